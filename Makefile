@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: play lab setup test lint bench notebooks lock browser
+
+play: setup
+	$(BIN)/lightsout play $(ARGS)
+
+lab: setup
+	$(BIN)/lightsout lab $(ARGS)
+
+setup: .venv/ready
+
+# Compiled bytecode more than halves the time that a player waits for a kernel.
+.venv/ready: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.12")'
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -c constraints.txt -e '.[dev]'
+	$(BIN)/python -m compileall -q lightsout
+	touch $@
+
+browser: setup
+	$(BIN)/python -m tests.browser.chromium
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test: lint browser
+	$(BIN)/lightsout levels check
+	$(BIN)/pytest -q -n 2 --dist loadfile --nbval --nbval-current-env \
+		--nbval-sanitize-with tests/nbval.cfg tests README.md docs notebooks
+
+bench: browser
+	@for benchmark in tests/benchmarks/bench_*.py; do \
+		$(BIN)/python -m tests.benchmarks.$$(basename $$benchmark .py) || exit; done
+
+lock: setup
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev \
+		--no-header --no-annotate -o constraints.txt pyproject.toml

@@ -1,0 +1,3 @@
+from lightsout.cli import app
+
+app(prog_name="lightsout")

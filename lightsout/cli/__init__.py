@@ -1,0 +1,15 @@
+"""The `lightsout` command. Each command imports what is slow only when it runs."""
+
+import typer
+
+from lightsout.cli import lab, play, solve
+
+app = typer.Typer(
+    help="Play Lights Out, solve boards, and design levels.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(play.play)
+app.command()(lab.lab)
+app.command()(solve.solve)

@@ -1,0 +1,5 @@
+"""`lightsout play`."""
+
+
+def play() -> None:
+    """Serve the game."""

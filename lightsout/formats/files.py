@@ -1,0 +1,102 @@
+"""Bounded reads, forgiving decoding and atomic writes."""
+
+import codecs
+import os
+import secrets
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from lightsout.errors import InputError, located
+
+KIB = 2**10
+MIB = 2**20
+
+T = TypeVar("T")
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    if len(data) > limit:
+        size = f"{limit // MIB} MiB" if limit >= MIB else f"{limit / KIB:g} KiB"
+        raise InputError(f"{path}: the file is larger than the limit of {size}")
+    return data
+
+
+def read_text(path: Path, limit: int) -> str:
+    data = read_bytes(path, limit)
+    with located(path):
+        return decode(data)
+
+
+def decode(data: bytes) -> str:
+    """Text from UTF-8, UTF-16 or Windows-1252, with no BOM and with plain line ends."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", errors="replace")
+    elif data[1:8:2] == b"\0\0\0\0":
+        text = data.decode("utf-16-le", errors="replace")
+    else:
+        try:
+            text = data.decode()
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", errors="replace")
+    if "\0" in text:
+        raise InputError("this is not a text file; save a spreadsheet as CSV first")
+    # Files that were joined end to end have a BOM in the middle; DOS ends a file with Ctrl-Z.
+    return text.replace("\ufeff", "").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+def decode_json(text: str, schema: type[T], newest: int) -> T:
+    """Read one of our versioned JSON formats, of which this release knows up to `newest`."""
+    try:
+        version = msgspec.json.decode(text, type=_Versioned, strict=False).format
+        if not 1 <= version <= newest:
+            raise InputError(f"this is format {version}, and this release reads up to {newest}")
+        return msgspec.json.decode(text, type=schema, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(str(error)) from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(_syntax_problem(text, error)) from None
+
+
+def _syntax_problem(text: str, error: Exception) -> str:
+    """msgspec counts bytes, and people count lines."""
+    cause, _, offset = str(error).removesuffix(")").partition(" (byte ")
+    line = text.encode()[: int(offset) if offset.isdigit() else None].count(b"\n") + 1
+    return f"line {line}: {cause}"
+
+
+def write_atomically(contents: Mapping[Path, str | bytes]) -> None:
+    """Write every file in full beside its place, and only then move them all in."""
+    staged: dict[Path, Path] = {}
+    try:
+        for path, content in contents.items():
+            target = path.resolve()
+            if target.is_dir():
+                raise InputError(f"{path}: cannot be written: it is a folder")
+            target.parent.mkdir(parents=True, exist_ok=True)
+            staged[target] = draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}")
+            with draft.open("wb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+        for path, draft in staged.items():
+            draft.replace(path)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+    finally:
+        for draft in staged.values():
+            draft.unlink(missing_ok=True)

@@ -1,0 +1,78 @@
+"""Game IDs and saves of Flip, from Simon Tatham's Portable Puzzle Collection."""
+
+import re
+from dataclasses import replace
+
+from lightsout.board import Board
+from lightsout.errors import InputError
+from lightsout.rules import SHAPES, Rules
+
+_GAME_ID = re.compile(r"(\d{1,4})(?:x(\d{1,4}))?[cr]?:([^,]*)(?:,(.*))?", re.IGNORECASE)
+_SEED_ID = re.compile(r"\d+x\d+[cr]?#.*", re.IGNORECASE)
+_SAVE_FIELD = re.compile(r"^[ \t]*(\w+) *:\d+:(.*)$", re.MULTILINE)
+
+
+def is_game_id(text: str) -> bool:
+    return bool(_GAME_ID.fullmatch(text) or _SEED_ID.fullmatch(text))
+
+
+def is_save(text: str) -> bool:
+    return text.lstrip()[:8].upper() == "SAVEFILE"
+
+
+def parse_game_id(text: str) -> Board:
+    """Read `<w>x<h>:<matrix>,<grid>`. Matrix bit i·cells + j says that pressing i flips j."""
+    match = _GAME_ID.fullmatch(text.strip())
+    if not match or match[4] is None:
+        raise InputError(
+            "a Flip game ID looks like 3x3:<matrix>,<grid>; copy it from Game > Specific, "
+            "not from Random Seed"
+        )
+    plain = Rules(int(match[1]), int(match[2] or match[1]))
+    count = plain.cell_count
+    matrix = _bits(match[3].strip(), count * count, "matrix")
+    wiring = tuple(
+        tuple(j for j in range(count) if matrix[i * count + j] == "1") for i in range(count)
+    )
+    locked = frozenset(divmod(i, plain.width) for i in range(count) if not wiring[i])
+    named = (
+        replace(plain, shape=shape, wrap=wrap, locked=locked)
+        for wrap in (False, True)
+        for shape in SHAPES
+    )
+    rules = next((r for r in named if r.effects == wiring), replace(plain, wiring=wiring))
+    return Board(rules, tuple(map(int, _bits(match[4].strip(), count, "grid"))))
+
+
+def game_id(board: Board) -> str:
+    rules = board.rules
+    if rules.states != 2:
+        raise InputError(f"Flip has two states, and this board has {rules.states}")
+    cells = range(rules.cell_count)
+    matrix = "".join("01"[j in changed] for changed in rules.effects for j in cells)
+    return f"{rules.width}x{rules.height}:{_hex(matrix)},{_hex(''.join(map(str, board.cells)))}"
+
+
+def parse_save(text: str) -> Board:
+    """The board that a saved game started from."""
+    fields = {name.upper(): value.strip() for name, value in _SAVE_FIELD.findall(text)}
+    if (game := fields.get("GAME", "Flip")).lower() != "flip":
+        raise InputError(f"this is a save of {game[:40]!r}, not of Flip")
+    size = fields.get("CPARAMS") or fields.get("PARAMS")
+    if not size or "DESC" not in fields:
+        raise InputError(f"the Flip save has no {'DESC' if size else 'PARAMS'} line")
+    return parse_game_id(f"{size}:{fields['DESC']}")
+
+
+def _bits(digits: str, count: int, part: str) -> str:
+    length = -(-count // 4)
+    if stray := re.search(r"[^0-9a-fA-F]", digits):
+        raise InputError(f"the Flip {part} has {stray[0]!r}, which is not a hex digit")
+    if len(digits) != length:
+        raise InputError(f"the Flip {part} has {len(digits)} hex digits; this size needs {length}")
+    return f"{int(digits, 16):0{4 * length}b}"[:count]
+
+
+def _hex(bits: str) -> str:
+    length = -(-len(bits) // 4)
+    return f"{int(bits.ljust(4 * length, '0'), 2):0{length}x}"

@@ -1,0 +1,73 @@
+"""Boards as people type them."""
+
+import re
+from math import isqrt
+
+from lightsout.errors import InputError
+from lightsout.rules import MAX_SIDE
+
+MAX_TEXT = 8 * MAX_SIDE**2
+
+_VALUES = {".": 0, "#": 1} | {str(digit): digit for digit in range(10)}
+_FORMATTED_NUMBER = re.compile(
+    r"\d+([.,]\d+)?e[+-]?\d+"  # 1.01011E+24
+    r"|[1-9]\d{0,2}(,\d{3}){4,}(\.0+)?"  # 1,010,110,101,000,...
+    r"|[1-9]\d{0,2}(\.\d{3}){4,}(,0+)?"
+    r"|\d{5,}[.,]0{1,2}",  # 1010110101.0
+    re.IGNORECASE,
+)
+SPREADSHEET_ADVICE = "Keep the column as text, or put / between the rows"
+
+
+def split_rows(text: str) -> list[str]:
+    """The rows of `text`, one character a cell. A flat board stays one row."""
+    rows: list[str] = []
+    for line in re.split(r"[/\r\n]", text):
+        words = line.split()
+        rows += ["".join(words)] if words and all(len(word) == 1 for word in words) else words
+    return rows
+
+
+def parse_rows(text: str, size: tuple[int, int] | None = None) -> list[list[int]]:
+    """Read rows split by `/`, spaces or lines, or one flat string; `size` is (width, height)."""
+    if len(text) > MAX_TEXT:
+        raise InputError(f"the board is too long; the limit is {MAX_SIDE}×{MAX_SIDE} cells")
+    text = text.strip()
+    if _FORMATTED_NUMBER.fullmatch(text):
+        raise InputError(
+            f"a spreadsheet has turned this board into the number {text}, which can lose cells. "
+            + SPREADSHEET_ADVICE
+        )
+    rows = split_rows(text)
+    if not rows:
+        raise InputError("the board is empty; type its rows like 010/111/010")
+    for number, row in enumerate(rows, 1):
+        if stray := next((char for char in row if char not in _VALUES), None):
+            raise InputError(
+                f"row {number}, column {row.index(stray) + 1} is {stray!r}; "
+                "a cell is a digit, or . for off and # for on"
+            )
+        if len(row) != len(rows[0]):
+            raise InputError(f"row {number} has {len(row)} cells, but row 1 has {len(rows[0])}")
+    if len(rows) == 1 and "/" not in text:
+        rows = _fold(rows[0], size)
+    if size and (len(rows[0]), len(rows)) != size:
+        raise InputError(
+            f"the board is {len(rows[0])}×{len(rows)}, but its size says {size[0]}×{size[1]}"
+        )
+    return [[_VALUES[char] for char in row] for row in rows]
+
+
+def _fold(flat: str, size: tuple[int, int] | None) -> list[str]:
+    width, height = size or (isqrt(len(flat)),) * 2
+    if len(flat) == width * height:
+        return [flat[start : start + width] for start in range(0, len(flat), width)]
+    wanted = f"a {width}×{height} board" if size else "a square board"
+    problem = f"{len(flat)} cells do not make {wanted}"
+    is_number = flat.isdigit() and (flat == "0" or not flat.startswith("0"))
+    if is_number and (not size or len(flat) < width * height):
+        raise InputError(
+            f"{problem}; a spreadsheet may have read it as a number and dropped its leading zeros. "
+            + SPREADSHEET_ADVICE
+        )
+    raise InputError(problem if size else f"{problem}; put / between the rows")

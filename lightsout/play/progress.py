@@ -1,0 +1,80 @@
+"""What a player has achieved: a JSON document that only grows.
+
+Two copies merge field by field: objects merge key by key, and of any other two values the larger
+stands. That is the join of a lattice, so copies may meet in any order, any number of times, and
+agree. It needs no knowledge of the fields, so those of a later release survive an earlier one.
+Anything stored here must therefore be a best-so-far number, or a set kept as an object's keys.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from lightsout.levels import LEVELS_PER_SET, VARIANTS, Variant
+from lightsout.scoring import score
+
+Document: TypeAlias = Mapping[str, Any]  # such as {"stars": {"4x4_2state_01": 3}}
+
+STARTER = Variant(4, 2)
+LEVELS_TO_UNLOCK = 10
+
+
+@dataclass(frozen=True)
+class Progress:
+    document: Document = field(default_factory=dict)
+
+    def merge(self, other: "Progress") -> "Progress":
+        return Progress(_join(self.document, other.document))
+
+    def with_stars(self, level_id: str, stars: int) -> "Progress":
+        return self.merge(Progress({"stars": {level_id: stars}}))
+
+    def section(self, name: str) -> Document:
+        """A top-level object of the document; empty if there is none."""
+        found = self.document.get(name)
+        return found if isinstance(found, dict) else {}
+
+    def stars(self, level_id: str) -> int:
+        return int(self.section("stars").get(level_id, 0))
+
+    def stars_in(self, variant: Variant) -> list[int]:
+        """The best stars of each level of a set, in order."""
+        return [self.stars(variant.level_id(n)) for n in range(1, LEVELS_PER_SET + 1)]
+
+    def completed(self, variant: Variant) -> int:
+        return sum(map(bool, self.stars_in(variant)))
+
+    @property
+    def total_score(self) -> int:
+        return sum(
+            score(number, *variant, stars)
+            for variant in VARIANTS
+            for number, stars in enumerate(self.stars_in(variant), 1)
+        )
+
+    @property
+    def levels_to_unlock(self) -> int:
+        """How many more 4×4 levels open the rest of the game; 0 once it is open."""
+        done = sum(self.completed(variant) for variant in VARIANTS if variant.size == STARTER.size)
+        return max(0, LEVELS_TO_UNLOCK - done)
+
+    def can_play(self, variant: Variant) -> bool:
+        return variant == STARTER or not self.levels_to_unlock
+
+
+def _join(left: Any, right: Any) -> Any:
+    if isinstance(left, dict) and isinstance(right, dict):
+        both = {key: _join(left[key], right[key]) for key in left.keys() & right.keys()}
+        return left | right | both
+    if type(left) is type(right) is int:
+        return max(left, right)
+    return max(left, right, key=_rank)
+
+
+def _rank(value: Any) -> tuple[int, float, str]:
+    """One total order over all JSON values: objects, then numbers, then the rest by their text."""
+    if isinstance(value, dict):
+        return 2, 0, ""
+    text = json.dumps(value, sort_keys=True)
+    return (1, value, text) if type(value) in (int, float) else (0, 0, text)

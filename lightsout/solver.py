@@ -1,0 +1,186 @@
+"""The fewest clicks that clear a board, proved by searching the whole null space."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from lightsout.board import Board, Rows, as_rows, rows_text
+from lightsout.errors import InputError, SearchTooLarge
+from lightsout.linear import Matrix, modulo, span, system
+from lightsout.picture import board_svg
+from lightsout.rules import Cell, Rules
+
+# Floats let BLAS do the sums; they stay far below 2^24, so they are exact.
+Floats: TypeAlias = NDArray[np.float32]
+
+MAX_COMBINATIONS = 2**24
+_SMALL_TABLE = 2**8  # null spaces up to this size are tabulated whole
+_BATCH_ENTRIES = 2**16  # a slice of a batch stays in the processor's cache
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A shortest plan. `presses` holds how often to press each cell, in any order."""
+
+    board: Board
+    presses: Rows
+
+    @property
+    def clicks(self) -> int:
+        return sum(map(sum, self.presses))
+
+    @property
+    def cells(self) -> list[Cell]:
+        """The plan click by click, in reading order."""
+        return [
+            (row, column)
+            for row, counts in enumerate(self.presses)
+            for column, count in enumerate(counts)
+            for _ in range(count)
+        ]
+
+    def _repr_svg_(self) -> str:
+        return board_svg(self.board.rules, self.board.cells, sum(self.presses, ()))
+
+
+class Unsolvable(InputError):
+    """No plan clears the board. `pattern` is the proof.
+
+    Weigh each light by its entry in `pattern`. No press changes that total, modulo the number of
+    states; the dark board totals 0, and this one totals `remainder`.
+    """
+
+    def __init__(self, board: Board, pattern: Rows, remainder: int) -> None:
+        self.board, self.pattern, self.remainder = board, pattern, remainder
+        states, quiet = board.rules.states, f"the quiet pattern {rows_text(pattern)}"
+        super().__init__(
+            f"an odd number of lights are on under {quiet}, and every press changes an even "
+            "number of them, so they can never all be off"
+            if states == 2
+            else f"weighted by {quiet}, the lights add up to {remainder} modulo {states}; "
+            "no press changes that total, and a dark board has 0"
+        )
+
+    def __reduce__(self) -> tuple[type, tuple[Board, Rows, int]]:
+        return type(self), (self.board, self.pattern, self.remainder)
+
+    def _repr_svg_(self) -> str:
+        return board_svg(self.board.rules, self.board.cells, sum(self.pattern, ()))
+
+
+class _Search:
+    """Prices every plan that clears a board: one such plan, plus each plan that changes nothing.
+
+    A plan's cost is a sum over cells, so pricing many plans against many quiet plans is a matrix
+    product. A large null space is split into an inner and an outer half, whose product then holds
+    the cost of every combination without the combinations ever being written out.
+    """
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self.system = rules, system(rules)
+        self.transform = np.vstack([self.system.clearing, self.system.checks]).astype(np.float32)
+
+    @cached_property
+    def halves(self) -> tuple[Matrix, Matrix]:
+        p, basis = self.rules.states, self.system.null_space
+        if p ** len(basis) > MAX_COMBINATIONS:
+            raise SearchTooLarge(
+                f"these rules give a solvable board {p}^{len(basis)} solutions, and the search for "
+                f"the shortest is limited to 2^{MAX_COMBINATIONS.bit_length() - 1}"
+            )
+        split = len(basis) if p ** len(basis) <= _SMALL_TABLE else len(basis) // 2
+        return span(basis[:split], p), span(basis[split:], p)
+
+    @cached_property
+    def prices(self) -> tuple[Floats, list[Floats]]:
+        """Each inner plan's own cost, and what a count of 1, 2, ... on a cell adds to it."""
+        p, inner = self.rules.states, self.halves[0]
+        base = inner.astype(np.float32)
+        extras = [modulo(inner + count, p) - base for count in range(1, p)]
+        return base.sum(axis=1, keepdims=True), extras
+
+    def reduce(self, boards: NDArray[np.integer]) -> tuple[Matrix, Matrix]:
+        """For boards in rows: a plan for each, and its checks' remainders, both in columns."""
+        sums = self.transform @ boards.astype(np.float32).T
+        result = modulo(sums.astype(np.uint16), self.rules.states)
+        return result[: self.rules.cell_count], result[self.rules.cell_count :]
+
+    def costs(self, plans: Matrix) -> Floats:
+        """The cost of plan + inner + outer, indexed [inner, outer, plan]."""
+        (base, extras), outer = self.prices, self.halves[1]
+        if len(outer) > 1:
+            shifted = modulo(plans[:, None, :] + outer.T[:, :, None], self.rules.states)
+            plans = shifted.reshape(len(plans), -1)
+        total = base + extras[0] @ (plans == 1).astype(np.float32)
+        for count, extra in enumerate(extras[1:], 2):
+            total += extra @ (plans == count).astype(np.float32)
+        return total.reshape(len(base), len(outer), -1)
+
+
+_search = lru_cache(maxsize=16)(_Search)
+
+
+def solve(board: Board) -> Solution:
+    """A plan with the fewest clicks. Raises Unsolvable, or SearchTooLarge instead of guessing."""
+    rules = board.rules
+    if board.is_solved:
+        return Solution(board, board.rows)
+    search = _search(rules)
+    plan, remainders = search.reduce(np.array([board.cells], np.uint8))
+    if remainders.any():
+        checks, failed = search.system.checks, np.flatnonzero(remainders)
+        simplest = min(failed, key=lambda check: np.count_nonzero(checks[check]))
+        pattern = as_rows(checks[simplest].tolist(), rules.width)
+        raise Unsolvable(board, pattern, int(remainders[simplest, 0]))
+    inner, outer = search.halves
+    best_inner, best_outer = divmod(int(search.costs(plan).argmin()), len(outer))
+    presses = (plan[:, 0] + inner[best_inner] + outer[best_outer]) % rules.states
+    return Solution(board, as_rows(presses.tolist(), rules.width))
+
+
+def optimal_clicks(
+    cells: ArrayLike, states: int = 2, *, rules: Rules | None = None
+) -> NDArray[np.int64]:
+    """The fewest clicks for each board of an (n, height, width) array; -1 where unsolvable.
+
+    `rules`, where given, settle the number of states.
+    """
+    boards, rules = _checked(cells, states, rules)
+    search = _search(rules)
+    inner, outer = search.halves
+    step = max(1, _BATCH_ENTRIES // (len(outer) * max(len(inner) // 4, rules.cell_count)))
+    clicks = np.empty(len(boards), np.int64)
+    for start in range(0, len(boards), step):
+        batch = boards[start : start + step]
+        if batch.min() < 0 or batch.max() >= rules.states:
+            index = start + int(((batch < 0) | (batch >= rules.states)).any(axis=1).argmax())
+            raise InputError(f"board {index} has a cell outside 0 to {rules.states - 1}")
+        plans, remainders = search.reduce(batch)
+        fewest = search.costs(plans).min(axis=(0, 1))
+        clicks[start : start + step] = np.where(remainders.any(axis=0), -1, fewest)
+    return clicks
+
+
+def _checked(
+    cells: ArrayLike, states: int, rules: Rules | None
+) -> tuple[NDArray[np.integer], Rules]:
+    wanted = "cells must be an integer array of shape (n, height, width)"
+    try:
+        array = np.asarray(cells)
+    except ValueError:
+        raise InputError(f"{wanted}, but its rows differ in length") from None
+    if array.ndim != 3 or array.dtype.kind not in "biu":
+        raise InputError(f"{wanted}, not {array.dtype} of shape {array.shape}")
+    count, height, width = array.shape
+    rules = rules or Rules(width, height, states)
+    if (width, height) != (rules.width, rules.height):
+        raise InputError(f"the boards are {width}×{height}, the rules {rules.width}×{rules.height}")
+    return array.reshape(count, rules.cell_count), rules
+
+
+def quiet_patterns(rules: Rules) -> list[Rows]:
+    """A basis of the plans that change nothing; its length is the nullity."""
+    return [as_rows(plan.tolist(), rules.width) for plan in system(rules).null_space]
