@@ -1,10 +1,24 @@
 """The designers' tools. Each name loads on first use, so no tool pays for another's imports."""
 
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__: list[str] = []
+if TYPE_CHECKING:
+    from lightsout.design.distribution import (
+        census,
+        estimate_census,
+        sample_boards,
+        scramble_yields,
+    )
 
-_HOMES: dict[str, str] = {}
+__all__ = ["census", "estimate_census", "sample_boards", "scramble_yields"]
+
+_HOMES = {
+    "census": "distribution",
+    "estimate_census": "distribution",
+    "sample_boards": "distribution",
+    "scramble_yields": "distribution",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -1,0 +1,194 @@
+"""An exact census that never visits the boards, for rules with a small null space.
+
+A solvable board is a coset: one plan plus every quiet plan. Its optimum is the least of the costs
+of those plans, so a board is described well enough by its *profile*, the list of those costs.
+
+Cells whose columns in the null space are multiples of each other form a *group*. A quiet plan moves
+a whole group by one amount, so the group has few profiles, however many plans it has, and a plan's
+profile is the sum of its groups' profiles. Cells with a zero column cost the same in every plan of
+a coset, and are convolved in at the end. Adding a quiet plan rotates the profiles of independent
+groups at will, so those need only one profile out of each rotation.
+
+For 5×5 with 3 states, 3^25 plans shrink to a few million sums, each with a whole-number weight.
+"""
+
+from collections import Counter, defaultdict
+from math import prod
+from operator import add
+from random import Random
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lightsout.design.plans import draw_index, draw_plan, draw_split, plan_counts, pressable_cells
+from lightsout.errors import SearchTooLarge
+from lightsout.linear import row_reduce, span, system
+from lightsout.rules import Rules
+
+Profile: TypeAlias = tuple[int, ...]  # a group's cost when moved by 0, 1, ..., such as (1, 3, 2)
+
+MAX_PRICES = 2**36  # sums of profiles, times the length of a profile
+MAX_SUMS = 2**29
+_MAX_QUIET_PLANS = 2**12
+_MAX_GROUP_STEPS = 2**17
+_MAX_HALF_ENTRIES = 2**26
+_MAX_RIGHT_ROWS = 2**20
+_LEFT_ROWS = 2**11
+_BLOCK = 2**17  # sums worked on at once, to stay in the processor's cache
+_LIMB_BITS = 32  # _MAX_RIGHT_ROWS limbs add up exactly in a float
+
+_TOO_LARGE = "an exact census of these rules is out of reach; estimate_census samples them instead"
+
+
+class _Group:
+    """Cells that every quiet plan moves together, each at its own rate."""
+
+    def __init__(self, column: tuple[int, ...], rates: dict[int, int], states: int) -> None:
+        self.column, self.cells = column, list(rates)
+        self.choices = [
+            [tuple((count + rate * t) % states for t in range(states)) for count in range(states)]
+            for rate in rates.values()
+        ]
+        self.layers = [Counter({(0,) * states: 1})]  # plans by profile, after each further cell
+        for choices in self.choices:
+            if sum(map(len, self.layers)) * states > _MAX_GROUP_STEPS:
+                raise SearchTooLarge(_TOO_LARGE)
+            layer: Counter[Profile] = Counter()
+            for profile, plans in self.layers[-1].items():
+                for choice in choices:
+                    layer[tuple(map(add, profile, choice))] += plans
+            self.layers.append(layer)
+        self.weights = self.layers[-1]
+
+    def merge_rotations(self) -> None:
+        self.weights = Counter()
+        for profile, plans in self.layers[-1].items():
+            self.weights[min(profile[t:] + profile[:t] for t in range(len(profile)))] += plans
+
+    def draw(self, profile: Profile, rng: Random) -> list[int]:
+        """Press counts, uniform among those with this profile."""
+        presses = []
+        for layer, choices in zip(self.layers[-2::-1], self.choices[::-1], strict=True):
+            before = [tuple(a - b for a, b in zip(profile, c, strict=True)) for c in choices]
+            presses.append(draw_index((layer[earlier] for earlier in before), rng))
+            profile = before[presses[-1]]
+        return presses[::-1]
+
+
+class _Half:
+    """Every choice of one profile from each of some groups: `costs[quiet plan, choice]`."""
+
+    def __init__(self, groups: list[_Group], quiet: NDArray[np.uint8], p: int, kind: type) -> None:
+        self.groups = groups
+        self.costs: NDArray[np.unsignedinteger] = np.zeros((len(quiet), 1), kind)
+        self.weights = np.ones(1, object)
+        for group in groups:
+            moves = quiet @ np.array(group.column) % p
+            costs: NDArray[np.unsignedinteger] = np.array(list(group.weights), kind).T[moves]
+            self.costs = (self.costs[:, :, None] + costs[:, None, :]).reshape(len(quiet), -1)
+            weights = np.array(list(group.weights.values()), object)
+            self.weights = np.outer(self.weights, weights).ravel()
+
+    def draw_into(self, plan: NDArray[np.uint8], choice: int, rng: Random) -> None:
+        for group in reversed(self.groups):
+            choice, index = divmod(choice, len(group.weights))
+            plan[group.cells] = group.draw(list(group.weights)[index], rng)
+
+
+class GroupCount:
+    """`counts[n]` boards have the optimum n. Raises SearchTooLarge before any long work."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        p, nullity = rules.states, system(rules).nullity
+        if p**nullity > _MAX_QUIET_PLANS:
+            raise SearchTooLarge(_TOO_LARGE)
+        self.plain_cells, groups = _groups(rules)
+        self.depth = (p - 1) * sum(len(group.cells) for group in groups) + 1
+        quiet = span(np.eye(nullity, dtype=np.uint8), p)
+        kind = np.uint8 if self.depth <= 2**8 else np.uint16
+        self.left, self.right = (_Half(half, quiet, p, kind) for half in _halve(groups, len(quiet)))
+
+        self.by_left = self._tally() * self.left.weights[:, None]
+        self.grouped = tuple(plans // len(quiet) for plans in self.by_left.sum(axis=0))
+        self.plain = plan_counts(len(self.plain_cells), p)
+        counts = np.convolve(np.array(self.grouped, object), np.array(self.plain, object))
+        self.counts: list[int] = np.trim_zeros(counts.tolist(), "b")
+
+    def _optima(self, rows: slice) -> NDArray[np.unsignedinteger]:
+        """The least cost of each sum, indexed [left choice, right choice]."""
+        left, right = self.left.costs[:, rows, None], self.right.costs
+        best = left[0] + right[0]
+        cost = np.empty_like(best)
+        for ours, theirs in zip(left[1:], right[1:], strict=True):
+            np.minimum(best, np.add(ours, theirs, out=cost), out=best)
+        return best  # type: ignore[no-any-return]
+
+    def _tally(self) -> NDArray[np.object_]:
+        """The weight of the right choices, indexed [left choice, optimum of the sum]."""
+        weights, rows = self.right.weights, len(self.left.weights)
+        shifts = range(0, weights.max().bit_length(), _LIMB_BITS)
+        limbs = [((weights >> shift) % 2**_LIMB_BITS).astype(float) for shift in shifts]
+        tally = np.empty((len(limbs), rows, self.depth), np.int64)
+        step = max(1, _BLOCK // len(weights))
+        for start in range(0, rows, step):
+            for row, optima in enumerate(self._optima(slice(start, start + step)), start):
+                tally[:, row] = [np.bincount(optima, limb, self.depth) for limb in limbs]
+        parts = [part.astype(object) << shift for part, shift in zip(tally, shifts, strict=True)]
+        return np.array(sum(parts), object)
+
+    def draw(self, optimal: int, count: int, rng: Random) -> NDArray[np.uint8]:
+        """Plans in rows, whose boards are uniform among those with this optimum."""
+        plans = np.zeros((count, self.rules.cell_count), np.uint8)
+        for plan in plans:
+            clicks = draw_split(self.grouped, self.plain, optimal, rng)
+            left = draw_index(self.by_left[:, clicks], rng)
+            fitting = np.flatnonzero(self._optima(slice(left, left + 1))[0] == clicks)
+            right = int(fitting[draw_index(self.right.weights[fitting], rng)])
+            self.left.draw_into(plan, left, rng)
+            self.right.draw_into(plan, right, rng)
+            plan[self.plain_cells] = draw_plan(
+                len(self.plain_cells), self.rules.states, optimal - clicks, rng
+            )
+        return plans
+
+
+def _groups(rules: Rules) -> tuple[list[int], list[_Group]]:
+    """The cells that no quiet plan presses, and the groups of the others."""
+    p, null_space = rules.states, system(rules).null_space
+    plain: list[int] = []
+    rates: dict[tuple[int, ...], dict[int, int]] = defaultdict(dict)
+    for cell in pressable_cells(rules):
+        column = null_space[:, cell].tolist()
+        if rate := next((entry for entry in column if entry), 0):
+            rates[tuple(entry * pow(rate, -1, p) % p for entry in column)][cell] = rate
+        else:
+            plain.append(cell)
+    groups: list[_Group] = []
+    for column in sorted(rates, key=lambda column: -len(rates[column])):
+        groups.append(_Group(column, rates[column], p))
+        if prod(len(group.weights) for group in groups) > MAX_SUMS * p ** len(null_space):
+            raise SearchTooLarge(_TOO_LARGE)
+    if groups:
+        columns = np.array([group.column for group in groups], np.uint8).T.copy()
+        for independent in row_reduce(columns, p, len(groups)):
+            groups[independent].merge_rotations()
+    return plain, groups
+
+
+def _halve(groups: list[_Group], quiet_plans: int) -> tuple[list[_Group], list[_Group]]:
+    """A short left half, because its rows are tallied one by one, and a long right half."""
+    sums = prod(len(group.weights) for group in groups)
+    left: list[_Group] = []
+    rows = 1
+    for group in sorted(groups, key=lambda group: -len(group.weights)):
+        more = rows * len(group.weights)
+        if more <= _LEFT_ROWS and more * more <= sums:
+            left.append(group)
+            rows = more
+    if sums > min(MAX_SUMS, MAX_PRICES // quiet_plans) or sums // rows > min(
+        _MAX_RIGHT_ROWS, _MAX_HALF_ENTRIES // quiet_plans
+    ):
+        raise SearchTooLarge(_TOO_LARGE)
+    return left, [group for group in groups if group not in left]

@@ -1,0 +1,62 @@
+"""An exact census from a table of every board's optimum, for rules with few solvable boards.
+
+The pivot cells of the elimination reach each solvable board in exactly one way, so their press
+counts number the boards, and the digit sum of that number is a first cost. Each further cell is
+worth some combination of pivots, and one pass over the table lets every board use it.
+"""
+
+from random import Random
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lightsout.linear import press_matrix, row_reduce, span
+from lightsout.rules import Rules
+
+MAX_BOARDS = 2**26
+MAX_UPDATES = 2**30
+
+
+def table_fits(rules: Rules, rank: int, nullity: int) -> bool:
+    boards: int = rules.states**rank
+    return boards <= MAX_BOARDS and boards * nullity * (rules.states - 1) <= MAX_UPDATES
+
+
+class TableCount:
+    """`counts[n]` boards have the optimum n."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules, p = rules, rules.states
+        reduced = press_matrix(rules)
+        self.pivots = row_reduce(reduced, p, rules.cell_count)
+        rank = len(self.pivots)
+        # A board's number is split into a high and a low half, to keep the index arrays small.
+        cut = rank // 2
+        self.digits = high, low = [span(np.eye(n, dtype=np.uint8), p) for n in (cut, rank - cut)]
+        self.optima = high.sum(axis=1, dtype=np.uint8)[:, None] + low.sum(axis=1, dtype=np.uint8)
+        for worth in np.delete(reduced[:rank], self.pivots, axis=1).T:
+            if not worth.any():
+                continue
+            rows, columns = _moved(high, worth[:cut], p), _moved(low, worth[cut:], p)
+            for _ in range(p - 1):
+                pressed = self.optima[rows].take(columns, axis=1)
+                pressed += 1
+                np.minimum(self.optima, pressed, out=self.optima)
+        depth = int(self.optima.max()) + 1
+        self.by_row = np.array([np.bincount(row, minlength=depth) for row in self.optima])
+        self.counts: list[int] = self.by_row.sum(axis=0).tolist()
+
+    def draw(self, optimal: int, count: int, rng: Random) -> NDArray[np.uint8]:
+        """Plans in rows, whose boards are uniform among those with this optimum."""
+        plans = np.zeros((count, self.rules.cell_count), np.uint8)
+        high, low = self.digits
+        rows = rng.choices(range(len(high)), self.by_row[:, optimal].tolist(), k=count)
+        for plan, row in zip(plans, rows, strict=True):
+            column = rng.choice(np.flatnonzero(self.optima[row] == optimal).tolist())
+            plan[self.pivots] = np.concatenate([high[row], low[column]])
+        return plans
+
+
+def _moved(digits: NDArray[np.uint8], worth: NDArray[np.uint8], p: int) -> NDArray[np.int64]:
+    """The number of each row of `digits`, once `worth` is taken from it."""
+    return (digits + (p - worth)) % p @ p ** np.arange(len(worth))

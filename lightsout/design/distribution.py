@@ -1,0 +1,199 @@
+"""How many boards need each number of clicks: exactly where we can, by sampling where we cannot."""
+
+from functools import lru_cache
+from numbers import Integral
+from random import Random
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from lightsout.board import Board
+from lightsout.design.count_by_groups import GroupCount
+from lightsout.design.count_by_table import TableCount, table_fits
+from lightsout.design.intervals import wilson
+from lightsout.design.plans import boards_cleared_by, draw_plan, plan_counts, pressable_cells
+from lightsout.errors import InputError, SearchTooLarge
+from lightsout.linear import modulo, system
+from lightsout.rules import Rules
+from lightsout.solver import optimal_clicks, solve
+
+MAX_SAMPLES = 10**7
+MAX_DRAWN = 10**5
+_MAX_WORK = 2**40  # cells priced by the solver in one call: a minute at the very most
+_SEARCH_WORK = 2**36  # the same, for a search that may well find nothing
+_SEARCH_TRIES = 2**20
+_BATCH_CELLS = 2**20
+_FEW_QUIET_PLANS = 2**6  # up to here, groups of cells beat a table of boards
+
+
+def census(size: int | None = None, states: int = 2, *, rules: Rules | None = None) -> pd.Series:
+    """The exact number of solvable boards for each optimal number of clicks.
+
+    Give the `size` of a classic square grid, or any `rules`. Where the total outgrows 64 bits the
+    counts are Python integers. Raises SearchTooLarge at once where exact is out of reach.
+    """
+    counts = _exact(_rules(size, states, rules)).counts
+    kind = np.int64 if sum(counts) < 2**63 else object
+    return pd.Series(counts, pd.RangeIndex(len(counts), name="clicks"), kind, "boards")
+
+
+def estimate_census(
+    size: int | None = None,
+    states: int = 2,
+    *,
+    rules: Rules | None = None,
+    samples: int = 100_000,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Each optimum's `share` of uniformly drawn solvable boards, within `low` to `high` at 95%."""
+    rules = _rules(size, states, rules)
+    _check_whole(samples, "samples", 1, min(MAX_SAMPLES, _affordable(rules, _MAX_WORK)))
+    rng, step = _generator(seed), max(1, _BATCH_CELLS // rules.cell_count)
+    optima = [
+        optimal_clicks(_uniform_boards(rules, min(step, samples - done), rng), rules=rules)
+        for done in range(0, samples, step)
+    ]
+    hits = np.bincount(np.concatenate(optima))
+    low, high = wilson(hits, samples)
+    columns = {"sampled": hits, "share": hits / samples, "low": low, "high": high}
+    return pd.DataFrame(columns).rename_axis("clicks")
+
+
+def scramble_yields(
+    size: int | None = None,
+    states: int = 2,
+    *,
+    rules: Rules | None = None,
+    up_to: int = 20,
+    method: Literal["random", "planned"] = "random",
+    samples: int = 2000,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """The share of scrambles of 1 to `up_to` clicks (rows) that have each optimum (columns).
+
+    A "random" scramble clicks anywhere on a dark board, repeats included. A "planned" one, which
+    the level generator uses, undoes a random plan in which no clicks cancel.
+    """
+    rules = _rules(size, states, rules)
+    p, cells = rules.states, np.array(pressable_cells(rules), np.intp)
+    if method not in ("random", "planned"):
+        raise InputError(f"method must be 'random' or 'planned', not {method!r}")
+    if not len(cells):
+        raise InputError("every cell is locked, so no board can be scrambled")
+    _check_whole(up_to, "up_to", 1, len(cells) * (p - 1) if method == "planned" else 10_000)
+    most = min(_affordable(rules, _MAX_WORK) // up_to, 2**25 // (rules.cell_count * p))
+    _check_whole(samples, "samples", 1, min(most, MAX_SAMPLES // up_to))
+    rng, everyone = _generator(seed), np.arange(samples)
+    if method == "planned":
+        clicks, step = rng.permuted(np.tile(cells, (samples, p - 1)), axis=1).T[:up_to], 1
+    else:
+        clicks, step = rng.choice(cells, (up_to, samples)), p - 1
+    plans, shares = np.zeros((samples, rules.cell_count), np.uint8), []
+    for clicked in clicks:
+        plans[everyone, clicked] = modulo(plans[everyone, clicked] + step, p)
+        optima = optimal_clicks(boards_cleared_by(plans, rules), rules=rules)
+        shares.append(pd.Series(np.bincount(optima) / samples))
+    table = pd.DataFrame(shares, pd.RangeIndex(1, up_to + 1, name="scramble clicks"))
+    return table.fillna(0.0).rename_axis(columns="optimal")
+
+
+def sample_boards(
+    size: int | None = None,
+    states: int = 2,
+    *,
+    rules: Rules | None = None,
+    optimal: int,
+    count: int = 1,
+    seed: int = 0,
+) -> list[Board]:
+    """Independent draws, uniform among the boards that need exactly `optimal` clicks.
+
+    Wherever `census` works, this reaches the rarest boards as easily as the commonest. Elsewhere
+    it draws and rejects, and raises SearchTooLarge if the boards prove too rare.
+    """
+    rules = _rules(size, states, rules)
+    _check_whole(count, "count", 0, MAX_DRAWN)
+    _check_whole(optimal, "optimal", 0, len(pressable_cells(rules)) * (rules.states - 1))
+    _check_whole(seed, "seed", 0, 2**63)
+    try:
+        exact = _exact(rules)
+    except SearchTooLarge:
+        return _by_rejection(rules, int(optimal), count, int(seed))
+    if optimal >= len(exact.counts):
+        raise InputError(f"no board needs {optimal} clicks; the most is {len(exact.counts) - 1}")
+    plans = exact.draw(int(optimal), count, Random(int(seed)))
+    return [Board.from_rows(rows, rules=rules) for rows in boards_cleared_by(plans, rules).tolist()]
+
+
+def _by_rejection(rules: Rules, optimal: int, count: int, seed: int) -> list[Board]:
+    """Draw from whichever are fewer: all solvable boards, or all plans of this length.
+
+    A board with several shortest plans would come up too often among plans. So a plan counts only
+    if it is the very one that the solver gives for its board, and every board has one chance.
+    """
+    p, cells = rules.states, pressable_cells(rules)
+    by_plans = plan_counts(len(cells), p)[optimal] < p ** (len(cells) - system(rules).nullity)
+    tries = min(_SEARCH_TRIES, 2**22 // len(cells) if by_plans else 2**28 // len(cells))
+    tries = max(1, min(tries, _affordable(rules, _SEARCH_WORK)))
+    lots, rng = Random(seed), _generator(seed)
+    found: list[Board] = []
+    tried = 0
+    while len(found) < count:
+        if tried >= tries:
+            raise SearchTooLarge(
+                f"boards of {optimal} clicks are too rare to draw under these rules: "
+                f"{tried:,} tries found {len(found)} of {count}"
+            )
+        if by_plans:
+            plan = np.zeros(rules.cell_count, np.uint8)
+            plan[cells] = draw_plan(len(cells), p, optimal, lots)
+            board = Board.from_rows(boards_cleared_by([plan], rules)[0].tolist(), rules=rules)
+            found += [board] * np.array_equal(np.ravel(solve(board).presses), plan)
+            tried += 1
+        else:
+            boards = _uniform_boards(rules, min(tries, 2**8), rng)
+            fitting = boards[optimal_clicks(boards, rules=rules) == optimal]
+            found += [Board.from_rows(rows, rules=rules) for rows in fitting.tolist()]
+            tried += len(boards)
+    return found[:count]
+
+
+@lru_cache(maxsize=8)
+def _exact(rules: Rules) -> GroupCount | TableCount:
+    nullity = system(rules).nullity
+    rank = len(pressable_cells(rules)) - nullity
+    if rules.states**nullity > _FEW_QUIET_PLANS and table_fits(rules, rank, nullity):
+        return TableCount(rules)
+    return GroupCount(rules)
+
+
+def _uniform_boards(rules: Rules, count: int, rng: np.random.Generator) -> NDArray[np.uint8]:
+    """Every solvable board has equally many plans, so a uniform plan gives a uniform board."""
+    return boards_cleared_by(rng.integers(rules.states, size=(count, rules.cell_count)), rules)
+
+
+def _affordable(rules: Rules, work: int) -> int:
+    """How many boards the solver can take for this much work. It refuses what is beyond it."""
+    optimal_clicks(np.zeros((0, rules.height, rules.width), np.uint8), rules=rules)
+    quiet_plans: int = rules.states ** system(rules).nullity
+    return work // (rules.cell_count * (quiet_plans * (rules.states - 1) + rules.cell_count))
+
+
+def _generator(seed: int) -> np.random.Generator:
+    _check_whole(seed, "seed", 0, 2**63)
+    return np.random.default_rng(seed)
+
+
+def _rules(size: int | None, states: int, rules: Rules | None) -> Rules:
+    if isinstance(rules, Rules) and size is None:
+        return rules
+    if isinstance(size, Integral) and rules is None:
+        return Rules(size, size, states)
+    raise InputError("give either a size, such as size=5, or rules, such as rules=Rules(5, 4)")
+
+
+def _check_whole(value: object, name: str, least: int, most: int) -> None:
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")
