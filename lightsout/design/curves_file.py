@@ -1,0 +1,143 @@
+"""Reading `levels/curves.toml`, and changing it without losing a designer's comments."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from dataclasses import asdict, fields
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+import tomlkit
+
+from lightsout.board import Board
+from lightsout.design.curves import MAX_SEED, Curves, SetCurves, TierCurve
+from lightsout.errors import InputError, located
+from lightsout.formats.files import KIB, read_text
+from lightsout.levels import LEVELS_PER_SET, TIERS, VARIANTS, Variant
+from lightsout.paths import levels_folder
+from lightsout.scoring import Thresholds
+
+FORMAT = 1
+MAX_BYTES = 256 * KIB
+
+_TIER_DEFAULTS = {"bend": 0.0, "variation": 0.0, "symmetric": 0}
+
+T = TypeVar("T")
+
+
+def curves_path(folder: Path | None = None) -> Path:
+    return Path(folder or levels_folder()) / "curves.toml"
+
+
+def read_curves(folder: Path | None = None) -> Curves:
+    """The design source of a `levels` folder."""
+    path = curves_path(folder)
+    text = read_text(path, MAX_BYTES)
+    with located(path):
+        return parse_curves(text)
+
+
+def parse_curves(text: str) -> Curves:
+    try:
+        document = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"this is not valid TOML: {error}") from None
+    # The version comes first: a later format may well have keys that this release does not know.
+    stated = {_plain(key): value for key, value in document.items()}.get("format", FORMAT)
+    if (version := _convert(stated, int, "format")) != FORMAT:
+        raise InputError(f"this is format {version}, and this release reads up to {FORMAT}")
+    top = _table(document, "", ["format", "seed", *(v.name for v in VARIANTS)], ["stars"])
+    seed = _convert(top["seed"], int, "seed")
+    if not 0 <= seed <= MAX_SEED:
+        raise InputError(f"seed must be 0 to {MAX_SEED}, not {seed}")
+    stars = _table(top.get("stars", {}), "stars", [], ["three", "two"])
+    return Curves(
+        {variant: _set(top[variant.name], variant, seed) for variant in VARIANTS},
+        _convert(stars, Thresholds, "stars"),
+    )
+
+
+def _set(value: object, variant: Variant, seed: int) -> SetCurves:
+    table, tiers, pins = _table(value, variant.name, TIERS, ["pins"]), {}, {}
+    for tier in TIERS:
+        key = f"{variant.name}.{tier}"
+        given = _table(table[tier], key, ["clicks", "effort"], [*_TIER_DEFAULTS, "seed"])
+        tiers[tier] = _convert({**_TIER_DEFAULTS, "seed": seed, **given}, TierCurve, key)
+    key = f"{variant.name}.pins"
+    numbers = map(str, range(1, LEVELS_PER_SET + 1))
+    for number, typed in _table(table.get("pins", {}), key, [], numbers).items():
+        board = _convert(typed, str, f"{key}.{number}")
+        with located(f"{key}.{number}"):
+            pins[int(number)] = Board.parse(board, rules=variant.rules)
+    return SetCurves(tiers, dict(sorted(pins.items())))
+
+
+def _plain(key: str) -> str:
+    """Keys are read whatever their case, and a pin may be `04` as in a level's id."""
+    return key.strip().lower().replace("×", "x").lstrip("0") or key
+
+
+def _table(
+    value: object, place: str, required: Iterable[str], optional: Iterable[str]
+) -> dict[str, Any]:
+    prefix, known, table = f"{place}." if place else "", [*required, *optional], {}
+    for key, entry in _convert(value, dict[str, Any], place).items():
+        if (name := _plain(key)) in table:
+            raise InputError(f"{prefix}{name} is given twice")
+        if name not in known:
+            close = get_close_matches(name, known, 1)
+            advice = f"did you mean {close[0]}?" if close else f"use one of {', '.join(known)}"
+            if place.endswith("pins"):
+                advice = f"levels are numbered 1 to {LEVELS_PER_SET}"
+            raise InputError(f"{prefix}{key[:40]} is not a known key; {advice}")
+        table[name] = entry
+    if missing := [name for name in required if name not in table]:
+        raise InputError(f"{prefix}{missing[0]} is missing")
+    return table
+
+
+def _convert(value: object, kind: type[T], place: str) -> T:
+    try:
+        return msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError as error:
+        cause, _, inner = str(error).partition(" - at `$")
+        cause = re.sub(r"`(\w+)`", r"\1", cause).replace("object", "table")
+        raise InputError(f"{place}{inner.rstrip('`')}: {cause[0].lower()}{cause[1:]}") from None
+
+
+def edited_text(text: str, old: Curves, new: Curves) -> str:
+    """`text` with the settings in which `new` differs from `old`. All else stays as written."""
+    document = tomlkit.parse(text)
+    for name, percent in asdict(new.stars).items():
+        if percent != getattr(old.stars, name):
+            _put(_child(document, "stars"), name, percent)
+    for variant in VARIANTS:
+        before, after = old.sets[variant], new.sets[variant]
+        for tier in TIERS:
+            for name in (field.name for field in fields(TierCurve)):
+                if (value := getattr(after.tiers[tier], name)) != getattr(before.tiers[tier], name):
+                    _put(_child(_child(document, variant.name), tier), name, value)
+        for number in sorted({*before.pins, *after.pins}):
+            if (board := after.pins.get(number)) != before.pins.get(number):
+                pins = _child(_child(document, variant.name), "pins")
+                _put(pins, str(number), board and str(board))
+    return tomlkit.dumps(document)
+
+
+def _spelling(table: Any, name: str) -> str:
+    return next((str(key) for key in table if _plain(key) == name), name)
+
+
+def _child(table: Any, name: str) -> Any:
+    if (key := _spelling(table, name)) not in table:
+        table[key] = {}
+    return table[key]
+
+
+def _put(table: Any, name: str, value: object) -> None:
+    if value is None:
+        table.pop(_spelling(table, name), None)
+    else:
+        table[_spelling(table, name)] = list(value) if isinstance(value, tuple) else value

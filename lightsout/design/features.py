@@ -1,0 +1,110 @@
+"""What makes a board hard to see through, beyond its par."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lightsout.board import Board
+from lightsout.linear import modulo, press_matrix, span, system
+from lightsout.rules import Rules
+from lightsout.solver import solve
+from lightsout.symmetry import canonical, symmetries
+
+__all__ = ["Features", "features"]
+
+_MAX_COMPARED = 16  # equally overlapping solutions among which the plainest is sought
+_INNER_PLANS = 2**12
+
+
+@dataclass(frozen=True)
+class Features:
+    """Where several solutions are optimal, the figures are those of the one that overlaps least."""
+
+    optimal: int
+    lit: int
+    overlap: int  # times that a press changes a cell that another pressed cell changes too
+    dark_presses: int  # pressed cells that are off at the start
+    forced_rises: int  # moments when every click left in the solution lights more than it clears
+    clusters: int  # groups of presses that change no cell in common
+    double_presses: int  # cells pressed more than once
+    solutions: int  # optimal ones
+    symmetry: int  # turns and flips that leave the board as it is: 1 (only itself) to 8
+
+
+def features(board: Board) -> Features:
+    """Raises Unsolvable, or SearchTooLarge, as `solve` does."""
+    # Ties break in reading order, so a board must be read one way up, however it is turned.
+    board = canonical(board)
+    rules, solution = board.rules, solve(board)
+    cells, matrix = np.array(board.cells), _matrix(rules)
+    plans = _optimal_plans(rules, np.array(solution.presses, np.uint8).ravel())
+    overlaps = np.maximum((plans > 0) @ matrix.T - 1, 0).sum(axis=1)
+    plainest = plans[overlaps == overlaps.min()][:_MAX_COMPARED].tolist()
+    dark, rises, clusters, doubles = min(_measures(board, plan) for plan in plainest)
+    return Features(
+        optimal=solution.clicks,
+        lit=board.lit,
+        overlap=int(overlaps.min()),
+        dark_presses=dark,
+        forced_rises=rises,
+        clusters=clusters,
+        double_presses=doubles,
+        solutions=len(plans),
+        symmetry=int((cells[symmetries(rules)] == cells).all(axis=1).sum()),
+    )
+
+
+@lru_cache(maxsize=64)
+def _matrix(rules: Rules) -> NDArray[np.int32]:
+    return press_matrix(rules).astype(np.int32)
+
+
+@lru_cache(maxsize=16)
+def _quiet_plans(rules: Rules) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    """The null space as sums of an inner and an outer plan, since it may not fit in memory."""
+    basis, p = system(rules).null_space, rules.states
+    split = max(n for n in range(len(basis) + 1) if p**n <= _INNER_PLANS)
+    return span(basis[:split], p), span(basis[split:], p)
+
+
+def _optimal_plans(rules: Rules, shortest: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    if not shortest.any():
+        return shortest[None]
+    inner, outer = _quiet_plans(rules)
+    batches = (modulo(inner + (shortest + quiet), rules.states) for quiet in outer)
+    return np.vstack([plans[plans.sum(axis=1) == shortest.sum()] for plans in batches])
+
+
+def _measures(board: Board, plan: list[int]) -> tuple[int, int, int, int]:
+    pressed = [number for number, count in enumerate(plan) if count]
+    return (
+        sum(board.cells[number] == 0 for number in pressed),
+        _forced_rises(board, plan),
+        _clusters(board.rules, pressed),
+        sum(plan[number] > 1 for number in pressed),
+    )
+
+
+def _clusters(rules: Rules, pressed: list[int]) -> int:
+    groups: list[set[int]] = []
+    for number in pressed:
+        changed = set(rules.effects[number])
+        joined = changed.union(*(group for group in groups if group & changed))
+        groups = [*(group for group in groups if not group & changed), joined]
+    return len(groups)
+
+
+def _forced_rises(board: Board, plan: list[int]) -> int:
+    """Play the plan, always by the click that leaves the fewest cells lit; how often more are."""
+    rules, cells, rises = board.rules, list(board.cells), 0
+    left = [number for number, count in enumerate(plan) for _ in range(count)]
+    lighting = [1, *[0] * (rules.states - 2), -1]  # by a cell's state: what a press does to it
+    while left:
+        change, number = min((sum(lighting[cells[c]] for c in rules.effects[n]), n) for n in left)
+        rises += change > 0
+        left.remove(number)
+        for cell in rules.effects[number]:
+            cells[cell] = (cells[cell] + 1) % rules.states
+    return rises

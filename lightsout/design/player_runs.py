@@ -1,0 +1,236 @@
+"""The simulated players' moves, compiled. Whole numbers only, so every machine plays alike."""
+
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from lightsout.design.chance import draws, mix
+from lightsout.linear import press_matrix, system
+from lightsout.rules import MAX_SIDE, Rules
+from lightsout.symmetry import symmetries
+
+Ints: TypeAlias = NDArray[np.int32]
+
+PLAYERS = ("greedy", "look-ahead", "pattern-spotter", "light-chaser")
+_GREEDY, _LOOK_AHEAD, _SPOTTER, _CHASER = range(len(PLAYERS))
+
+# A press's appeal is counted in sixtieths of a light, and its low bits hold its cell number.
+_CELLS = MAX_SIDE**2
+_LIGHT = 60
+_NOISE = 2 * _LIGHT  # each of two draws that are added to every press's appeal
+_REGRET = 3 * _LIGHT // 2  # reluctance to take back an earlier press
+_NEVER = -(2**29)
+_GLANCES = 3  # first moves that the look-ahead player weighs
+_RECALL = 50  # percent of chases after which the chaser remembers how to start the next
+_OFFSETS = 2**12
+
+
+class _Wiring(NamedTuple):
+    """A rule set as arrays. Lists of cells are rows, each with its length beside it."""
+
+    changes: Ints  # the cells that each press changes
+    change_counts: Ints
+    changers: Ints  # the presses that change each cell
+    changer_counts: Ints
+    chasers: Ints  # for each cell, a press that changes it and no cell before it, or -1
+    leaders: Ints  # the presses that chasing never makes: the top row, in the classic game
+    images: Ints
+
+
+def _lists(matrix: NDArray[np.uint8]) -> tuple[Ints, Ints]:
+    counts = matrix.sum(axis=1, dtype=np.int32)
+    order = np.argsort(matrix == 0, axis=1, kind="stable")[:, : max(1, counts.max())]
+    return np.ascontiguousarray(order, np.int32), counts
+
+
+@lru_cache(maxsize=64)
+def _wiring(rules: Rules) -> _Wiring:
+    matrix = press_matrix(rules)
+    first = {changed[0]: press for press, changed in enumerate(rules.effects) if changed}
+    chasers = [first.get(cell, -1) for cell in range(rules.cell_count)]
+    leaders = [p for p, changed in enumerate(rules.effects) if changed and first[changed[0]] != p]
+    arrays = (np.array(values, np.int32) for values in (chasers, leaders, symmetries(rules)))
+    return _Wiring(*_lists(matrix.T), *_lists(matrix), *arrays)
+
+
+_NOISE_TABLE = _CELLS * (draws(2 * (_OFFSETS + _CELLS), "noise") % np.uint64(_NOISE)).reshape(
+    2, -1
+).sum(axis=0).astype(np.int32)
+
+
+def patience(rules: Rules, optimal: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The clicks after which a player gives up."""
+    return rules.cell_count + 2 * optimal
+
+
+def play(
+    rules: Rules, cells: NDArray[np.uint8], optimal: NDArray[np.int64], runs: int, seed: int
+) -> tuple[Ints, NDArray[np.bool_]]:
+    """Clicks made, and whether they won, indexed [board, player, run], for solvable boards.
+
+    A run's luck comes from the seed and its own board, not from the board's place in the batch.
+    """
+    plans = cells.astype(np.int32) @ system(rules).clearing.T.astype(np.int32) % rules.states
+    luck = mix((cells + np.uint64(1)) @ draws(rules.cell_count, "players", seed))
+    clicks = np.zeros((len(cells), len(PLAYERS), runs), np.int32)
+    won = np.zeros(clicks.shape, np.bool_)
+    boards, limits = np.ascontiguousarray(cells, np.int32), patience(rules, optimal)
+    dice = draws(len(PLAYERS) * runs, "runs").reshape(runs, -1)
+    _play(
+        *_wiring(rules), rules.states, boards, plans, limits, luck, dice, _NOISE_TABLE, clicks, won
+    )
+    return clicks, won
+
+
+@njit(cache=True, nogil=True, error_model="numpy")  # type: ignore[untyped-decorator]
+def _play(
+    changes: Ints,
+    change_counts: Ints,
+    changers: Ints,
+    changer_counts: Ints,
+    chasers: Ints,
+    leaders: Ints,
+    images: Ints,
+    states: int,
+    boards: Ints,
+    plans: Ints,
+    limits: NDArray[np.int64],
+    luck: NDArray[np.uint64],
+    dice: NDArray[np.uint64],
+    noise: Ints,
+    clicks: Ints,
+    won: NDArray[np.bool_],
+) -> None:
+    # The helpers are closures because numba inlines those; calls that pass arrays cost far more.
+    # Unsigned indices spare it the test for negative ones.
+    count, at = boards.shape[1], np.uint32
+    cells, pressed = np.zeros(count, np.int32), np.zeros(count, np.int32)
+    dark, first_dark = np.zeros(count, np.int32), np.zeros(count, np.int32)  # under each press
+    full, per_dark = np.zeros(count, np.int32), np.zeros(count, np.int32)
+    queue = np.zeros(count * states + len(images), np.int32)
+    mirrors = np.zeros(len(images), np.bool_)
+    state = np.zeros(1, np.uint64)
+
+    def roll(sides: int) -> int:
+        state[0] = state[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+        return int(np.int64((state[0] >> np.uint64(32)) * np.uint64(sides) >> np.uint64(32)))
+
+    def turn(press: int, step: int) -> int:
+        """Add `step` to the lights under a press; the change in how many are lit."""
+        change = 0
+        for i in range(change_counts[at(press)]):
+            cell = at(changes[at(press), at(i)])
+            old = cells[cell]
+            cells[cell] = new = old + step - states * (old + step >= states)
+            darker = np.int32(new == 0) - np.int32(old == 0)
+            change -= darker
+            for j in range(changer_counts[cell]):
+                dark[at(changers[cell, at(j)])] += darker
+        return change
+
+    def glance() -> int:
+        """The most appealing press, as seen through noise, packed with its appeal."""
+        offset, best = roll(_OFFSETS), np.int32(_NEVER)
+        for p in range(count):
+            appeal = full[at(p)] - per_dark[at(p)] * dark[at(p)] + noise[at(offset + p)]
+            best = max(best, np.int32(appeal))
+        return best  # type: ignore[return-value]
+
+    def last_press(lit: int) -> int:
+        """The press that would clear the board, which no player misses, or -1."""
+        found = -1
+        if lit <= changes.shape[1]:
+            for p in range(count):
+                if dark[p] == 0 and change_counts[p] == lit:
+                    ready = 0
+                    for i in range(lit):
+                        ready += cells[changes[p, i]] == states - 1
+                    found = p if ready == lit else found
+        return found
+
+    for board in range(len(boards)):
+        start, first_lit = boards[board], 0
+        for p in range(count):
+            first_lit += start[p] != 0
+            first_dark[p] = 0
+            for i in range(change_counts[p]):
+                first_dark[p] += start[changes[p, i]] == 0
+        for k in range(len(images)):
+            mirrors[k] = True
+            for p in range(count):
+                mirrors[k] &= start[images[k, p]] == start[p]
+
+        for player in range(clicks.shape[1]):
+            for run in range(clicks.shape[2]):
+                state[0] = luck[board] ^ dice[run, player]
+                for p in range(count):
+                    cells[p], dark[p], pressed[p], size = (
+                        start[p],
+                        first_dark[p],
+                        0,
+                        change_counts[p],
+                    )
+                    # The spotter asks how whole a shape is; the others, how much a press clears.
+                    seen = 5 if player == _SPOTTER else size
+                    full[p] = (_LIGHT * _CELLS * seen if size else _NEVER) + p
+                    per_dark[p] = _CELLS * (_LIGHT * states * seen // max(size, 1))
+                lit, made, queued, cursor, last = first_lit, 0, 0, 0, -1
+
+                while lit and made < limits[board]:
+                    press = last_press(lit)
+                    if press < 0 and player == _CHASER and not queued:
+                        while cursor < count and (cells[cursor] == 0 or chasers[cursor] < 0):
+                            cursor += 1
+                        if cursor < count:
+                            press = chasers[cursor]
+                        else:
+                            cursor = 0
+                            if roll(100) < _RECALL:
+                                for leader in leaders:
+                                    for _ in range(
+                                        (plans[board, leader] - pressed[leader]) % states
+                                    ):
+                                        queue[queued] = leader
+                                        queued += 1
+                            if not queued:
+                                press = leaders[roll(len(leaders))]
+                    if press < 0 and queued:
+                        queued -= 1
+                        press = queue[queued]
+                    if press < 0:
+                        best = _NEVER
+                        for _ in range(_GLANCES if player == _LOOK_AHEAD else 1):
+                            appeal = glance()
+                            option = appeal & (_CELLS - 1)
+                            if player == _LOOK_AHEAD and option != press:
+                                turn(option, 1)
+                                full[option] += _NEVER * (states == 2)
+                                appeal += glance()
+                                full[option] -= _NEVER * (states == 2)
+                                turn(option, states - 1)
+                            if press < 0 or (option != press and appeal > best):
+                                press, best = option, appeal
+                        for k in range(len(images) if player == _SPOTTER else 0):
+                            image = images[k, press]
+                            fresh = mirrors[k] and image != press
+                            for i in range(queued):
+                                fresh &= queue[i] != image
+                            if fresh:
+                                queue[queued] = image
+                                queued += 1
+
+                    lit += turn(press, 1)
+                    made += 1
+                    # One more press of a cell pressed states − 1 times would take them all back.
+                    pressed[press] = (pressed[press] + 1) * (pressed[press] + 1 < states)
+                    spent = np.int32(pressed[press] == states - 1) - np.int32(pressed[press] == 0)
+                    full[press] -= _REGRET * _CELLS * spent
+                    if last >= 0:
+                        full[last] += 4 * _LIGHT * _CELLS
+                    last = press if spent > 0 else -1
+                    if last >= 0:
+                        full[last] -= 4 * _LIGHT * _CELLS
+                clicks[board, player, run], won[board, player, run] = made, lit == 0

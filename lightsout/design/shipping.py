@@ -1,0 +1,45 @@
+"""Writing a `levels` folder. Everything is built before anything is written."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from lightsout.design.curves import Curves
+from lightsout.design.curves_file import MAX_BYTES, curves_path, edited_text, parse_curves
+from lightsout.design.generator import build
+from lightsout.errors import located
+from lightsout.formats.files import read_text, write_atomically
+from lightsout.formats.level_file import set_path, set_text
+
+
+def rebuild(folder: Path) -> list[Path]:
+    """Build the sets from the folder's curves.toml; the files that changed."""
+    return _ship(folder, read_text(curves_path(folder), MAX_BYTES), {})
+
+
+def save(folder: Path, old: Curves, new: Curves) -> list[Path]:
+    """Make the changes from `old` to `new` in curves.toml, and rebuild; the files that changed.
+
+    Only those changes are made, so whatever was saved since `old` was read is kept.
+    """
+    path = curves_path(folder)
+    text = read_text(path, MAX_BYTES)
+    with located(path):
+        parse_curves(text)
+    edited = edited_text(text, old, new)
+    return _ship(folder, edited, {path: edited} if edited != text else {})
+
+
+def _ship(folder: Path, source: str, also: Mapping[Path, str]) -> list[Path]:
+    with located(curves_path(folder)):
+        sets = build(parse_curves(source))
+    built = {set_path(folder, variant): set_text(found) for variant, found in sets.items()}
+    changed = {**also, **{path: text for path, text in built.items() if not _holds(path, text)}}
+    write_atomically(changed)
+    return list(changed)
+
+
+def _holds(path: Path, text: str) -> bool:
+    try:
+        return path.stat().st_size == len(text) and path.read_bytes() == text.encode()
+    except OSError:
+        return False
