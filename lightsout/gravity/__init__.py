@@ -1,0 +1,22 @@
+"""Grav-85: turn gravity until gems of a colour meet and vanish. Its levels, rules and solver."""
+
+from lightsout.gravity.level import Colour, Direction, Gem, Level
+from lightsout.gravity.level_file import level_bytes, parse_level, read_levels
+from lightsout.gravity.rules import play
+from lightsout.gravity.search import Outcome
+from lightsout.gravity.solver import Answer, solve, solve_all
+
+__all__ = [
+    "Answer",
+    "Colour",
+    "Direction",
+    "Gem",
+    "Level",
+    "Outcome",
+    "level_bytes",
+    "parse_level",
+    "play",
+    "read_levels",
+    "solve",
+    "solve_all",
+]

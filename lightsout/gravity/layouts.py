@@ -1,0 +1,167 @@
+"""Finds levels of a given make-up whose shortest solution has a given length.
+
+Long solutions are rare among random layouts, but a solvable layout has solvable neighbours. So a
+hunt draws layouts until one can be solved, and then moves one wall or piece at a time, keeping each
+change that leaves the solution no shorter. Every hunt starts afresh from a seed of its own, so its
+level resembles no other, and does not depend on which core ran it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lightsout.gravity.compiling import compilable, compiled, int64
+from lightsout.gravity.level import CRATE, EMPTY, WALL, Direction, Level, from_interior
+from lightsout.gravity.search import ANY_FIRST_MOVE, Outcome, Workspace, search
+from lightsout.gravity.solver import letters
+from lightsout.gravity.workers import run_searches
+
+Cells: TypeAlias = NDArray[np.uint8]  # an interior, row by row
+Dice: TypeAlias = NDArray[np.uint64]  # one number: the state of a random generator
+# A row a recipe: the interior's width and height, walls, gems, colours, then the fewest and the
+# most crates, and the fewest and the most moves.
+Recipes: TypeAlias = NDArray[np.int16]
+
+# Why a layout was dropped. The solver's outcomes come first; a solved one was too short.
+_REASONS = ("too easy", "unsolvable", "too deep", "gave up", "too crowded")
+_CROWDED = len(Outcome)
+_PATIENCE = 100  # changes without a longer solution, before a fresh layout is drawn
+_EFFORT = 4_000_000  # positions, after which a hunt begins no further search
+_FAILED, _OUTGROWN = -1, -2
+
+
+@dataclass(frozen=True)
+class Find:
+    level: Level | None
+    solution: str
+    dropped: dict[str, int]  # layouts, by reason
+
+
+def find_levels(
+    recipes: Recipes, seeds: Sequence[int], max_attempts: int, max_states: int
+) -> list[Find]:
+    """A hunt for each seed. A level's optimum is the same under both rules for the first move."""
+    area = int((recipes[:, 0] * recipes[:, 1]).max())
+
+    def work(seed: int, space: Workspace) -> Find | None:
+        dice, tally = np.array([seed], np.uint64), np.zeros(len(_REASONS), np.int64)
+        cells = np.empty(area, np.uint8)
+        row, moves, turn = _hunt(recipes, max_attempts, max_states, dice, cells, tally, space)
+        if row == _OUTGROWN:
+            return None
+        dropped = dict(zip(_REASONS, tally.tolist(), strict=True))
+        if row == _FAILED:
+            return Find(None, "", dropped)
+        width, height = recipes[row, :2].tolist()
+        # The search allowed any first move; a start gravity other than that move bars nothing.
+        gravity = Direction((int(space.path[0]) + turn) % len(Direction))
+        level = from_interior(width + 2, height + 2, gravity, cells[: width * height].tobytes())
+        return Find(level, letters(space, moves), dropped)
+
+    return run_searches(work, seeds, area, max_states)
+
+
+@compiled
+def _hunt(
+    recipes: Recipes,
+    max_attempts: int,
+    max_states: int,
+    dice: Dice,
+    cells: Cells,
+    tally: NDArray[np.int64],
+    space: Workspace,
+) -> tuple[int, int, int]:
+    """The recipe's row, the optimum, and 1 to 3 quarter turns. The level is left in `cells`."""
+    row = best = stale = effort = 0
+    for _ in range(max_attempts):
+        if effort > _EFFORT:
+            break
+        if not best or stale > _PATIENCE:
+            row, best, stale = _roll(dice, len(recipes)), 0, 0
+        width, height = int64(recipes[row, 0]), int64(recipes[row, 1])
+        first = second = 0
+        if best:
+            first, second = _shuffle_two(cells, width, height, dice)
+        elif not _scatter(cells, recipes, row, dice):
+            tally[_CROWDED] += 1
+            continue
+        most = int64(recipes[row, 8])
+        outcome, moves, visited = search(cells, width, height, int64(ANY_FIRST_MOVE), most, space)
+        if outcome == Outcome.GAVE_UP.value and visited < max_states:
+            return _OUTGROWN, 0, 0
+        if moves >= recipes[row, 7]:
+            return row, moves, 1 + _roll(dice, int64(3))
+        tally[outcome] += 1
+        effort += visited
+        stale = 0 if moves > best else stale + 1
+        if moves < best:
+            cells[first], cells[second] = cells[second], cells[first]
+        else:
+            best = moves
+    return _FAILED, 0, 0
+
+
+@compilable
+def _scatter(cells: Cells, recipes: Recipes, row: int, dice: Dice) -> bool:
+    """Lay a recipe out at random. False if some gem found no cell clear of its colour."""
+    width = int64(recipes[row, 0])
+    area = width * recipes[row, 1]
+    walls, gems, colours = recipes[row, 2], recipes[row, 3], recipes[row, 4]
+    crates = recipes[row, 5] + _roll(dice, recipes[row, 6] - recipes[row, 5] + 1)
+    for cell in range(area):
+        cells[cell] = EMPTY
+    for piece in range(gems + walls + crates):
+        content = piece % colours + 1 if piece < gems else WALL if piece < gems + walls else CRATE
+        for _ in range(8 * area):
+            cell = _roll(dice, area)
+            if cells[cell] == EMPTY:
+                cells[cell] = content
+                if not _meets_its_colour(cells, cell, width, area):
+                    break
+                cells[cell] = EMPTY
+        else:
+            return False
+    return True
+
+
+@compilable
+def _shuffle_two(cells: Cells, width: int, height: int, dice: Dice) -> tuple[int, int]:
+    """Swap two cells that differ, and say which. No gem comes to touch its colour."""
+    area = width * height
+    for _ in range(area):
+        first, second = _roll(dice, area), _roll(dice, area)
+        if cells[first] != cells[second]:
+            cells[first], cells[second] = cells[second], cells[first]
+            if not (
+                _meets_its_colour(cells, first, width, area)
+                or _meets_its_colour(cells, second, width, area)
+            ):
+                return first, second
+            cells[first], cells[second] = cells[second], cells[first]
+    return 0, 0
+
+
+@compilable
+def _meets_its_colour(cells: Cells, cell: int, width: int, area: int) -> bool:
+    gem, column = cells[cell], cell % width
+    return bool(
+        EMPTY < gem < CRATE
+        and (
+            (column > 0 and cells[cell - 1] == gem)
+            or (column < width - 1 and cells[cell + 1] == gem)
+            or (cell >= width and cells[cell - width] == gem)
+            or (cell + width < area and cells[cell + width] == gem)
+        )
+    )
+
+
+@compilable
+def _roll(dice: Dice, sides: int) -> int:
+    """0 to `sides` − 1, by SplitMix64: unlike a library's generator, it can never change."""
+    dice[0] += np.uint64(0x9E3779B97F4A7C15)
+    bits = (dice[0] ^ dice[0] >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return int64(bits >> np.uint64(32)) * sides >> 32

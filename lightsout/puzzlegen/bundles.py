@@ -1,0 +1,102 @@
+"""From a config to bundles: one puzzle from each of five equal slots of a tier."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeAlias
+
+from lightsout.errors import InputError
+from lightsout.formats.bundle_file import PUZZLES_PER_BUNDLE, BundleTier
+from lightsout.puzzlegen.difficulty import Scores, Slot
+from lightsout.puzzlegen.game import Graded, Puzzles, game_for
+from lightsout.puzzlegen.pool import Pool, Stock
+from lightsout.puzzlegen.settings import Config
+
+Progress: TypeAlias = Callable[[BundleTier, int], None]  # a tier, and its puzzles so far
+
+_ROUND_STEPS = 20  # a span's ends are multiples of 0.05 where they can be
+_MAX_NARROWINGS = 2
+
+
+@dataclass(frozen=True)
+class TierBundles:
+    tier: BundleTier
+    stocks: list[Stock]  # one for each slot
+
+    @property
+    def span(self) -> Slot:
+        """The part of the tier that generation can reach."""
+        return Slot(self.stocks[0].slot.low, self.stocks[-1].slot.high)
+
+    @property
+    def bundles(self) -> list[Puzzles]:
+        return list(zip(*(stock.puzzles for stock in self.stocks), strict=False))
+
+    @property
+    def problems(self) -> list[str]:
+        """A sentence for each slot that could not be filled."""
+        return [
+            f"{self.tier} slot {number} ({stock.slot}) has "
+            f"{f'only {len(stock.puzzles):,}' if stock.puzzles else 'no puzzle'}: {stock.problem}"
+            for number, stock in enumerate(self.stocks, 1)
+            if stock.problem
+        ]
+
+
+def make_bundles(config: Config, progress: Progress = lambda *_: None) -> list[TierBundles]:
+    """`config.num_bundles` bundles for each tier that the config names, or as many as can be."""
+    pool = Pool(game_for(config), config.seeded().seed)
+    return [_tier_bundles(pool, config, tier, partial(progress, tier)) for tier in config.tiers]
+
+
+def sample_pool(config: Config) -> list[Graded[Any]]:
+    """`config.num_puzzles` puzzles as they come, steered toward no tier."""
+    stock = Stock(Slot(0, 1))
+    Pool(game_for(config), config.seeded().seed).fill(stock, config.num_puzzles)
+    if stock.problem:
+        raise InputError(f"only {len(stock.puzzles):,} puzzles were found: {stock.problem}")
+    return stock.puzzles
+
+
+def _tier_bundles(
+    pool: Pool, config: Config, tier: BundleTier, progress: Callable[[int], None]
+) -> TierBundles:
+    low, high = config.tier_range(tier)
+    stocks = _reachable_stocks(
+        pool, _possible_span(Slot(low / 100, high / 100), pool.possible_scores)
+    )
+    wanted = config.num_bundles if all(stock.puzzles for stock in stocks) else 0
+    # The outer slots run short first, and then the others need no more than they have.
+    for number in sorted(range(PUZZLES_PER_BUNDLE), key=lambda n: -abs(n - len(stocks) // 2)):
+        pool.fill(stocks[number], wanted, lambda: progress(sum(len(s.puzzles) for s in stocks)))
+        wanted = min(wanted, len(stocks[number].puzzles))
+    progress(wanted * PUZZLES_PER_BUNDLE)
+    return TierBundles(tier, stocks)
+
+
+def _possible_span(tier: Slot, scores: Scores) -> Slot:
+    """The part of a tier that the config's ranges allow; all of it if they allow none."""
+    if not tier.holds(scores).any():
+        return tier
+    ends = float(scores[0]), float(scores[-1])
+    # Rounding down also trims the very top, which only one make-up at its longest can reach.
+    low, high = (math.floor(round(end * _ROUND_STEPS, 6)) / _ROUND_STEPS for end in ends)
+    rounded = Slot(max(tier.low, low), min(tier.high, high))
+    if all(slot.holds(scores).any() for slot in rounded.split()):
+        return rounded
+    return Slot(max(tier.low, ends[0]), min(tier.high, ends[1]))
+
+
+def _reachable_stocks(pool: Pool, span: Slot, narrowings: int = _MAX_NARROWINGS) -> list[Stock]:
+    """Five slots, each with a first puzzle. Outer slots that yield none are cut off the span."""
+    stocks = [Stock(slot) for slot in span.split()]
+    for stock in stocks:
+        pool.fill(stock, 1)
+    reached = [stock.slot for stock in stocks if stock.puzzles]
+    if not reached or not narrowings or (stocks[0].puzzles and stocks[-1].puzzles):
+        return stocks
+    for stock in stocks:
+        pool.release(stock)
+    narrower = _reachable_stocks(pool, Slot(reached[0].low, reached[-1].high), narrowings - 1)
+    return narrower if all(stock.puzzles for stock in narrower) else stocks

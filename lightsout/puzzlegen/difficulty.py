@@ -1,0 +1,62 @@
+"""A puzzle's score from 0 to 1, and the slots into which a tier's scores are cut."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from lightsout.formats.bundle_file import PUZZLES_PER_BUNDLE
+
+Scores: TypeAlias = NDArray[np.float64]
+
+DIGITS = 4  # as sidecars print it; a score is rounded before it is given a slot
+
+
+class Metric(NamedTuple):
+    """Counts for nothing up to `low`, and for its whole weight from `high` on."""
+
+    low: float
+    high: float
+    weight: float  # in hundredths of a score
+
+
+@dataclass(frozen=True)
+class Scale:
+    metrics: Mapping[str, Metric]
+
+    def parts(self, measures: Mapping[str, ArrayLike]) -> dict[str, Scores]:
+        """What each metric adds to the score, for one puzzle or for arrays of many."""
+        return {
+            name: (np.clip(measures[name], low, high) - low) / (high - low or 1) * (weight / 100)
+            for name, (low, high, weight) in self.metrics.items()
+        }
+
+    def score(self, measures: Mapping[str, ArrayLike]) -> Scores:
+        total = sum(self.parts(measures).values(), np.zeros(()))
+        return np.asarray(np.minimum(total, 1).round(DIGITS))
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Scores from `low` up to `high`, which belongs to the next slot unless this is the last."""
+
+    low: float
+    high: float
+    last: bool = True
+
+    def holds(self, scores: Scores) -> NDArray[np.bool_]:
+        return (scores >= self.low) & (scores <= self.high if self.last else scores < self.high)
+
+    def split(self) -> list["Slot"]:
+        """Five equal slots."""
+        edges = np.linspace(self.low, self.high, PUZZLES_PER_BUNDLE + 1).round(2 * DIGITS).tolist()
+        return [
+            Slot(low, high, number == PUZZLES_PER_BUNDLE)
+            for number, (low, high) in enumerate(pairwise(edges), 1)
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.low:.3f} to {self.high:.3f}"

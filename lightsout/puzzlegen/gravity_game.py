@@ -1,0 +1,134 @@
+"""The pipeline's adapter for Grav-85."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lightsout.errors import InputError
+from lightsout.formats.bundle_file import BundleTier
+from lightsout.gravity.layouts import Find, Recipes, find_levels
+from lightsout.gravity.level import WALL, Colour, Level, canonical
+from lightsout.gravity.level_file import level_bytes
+from lightsout.puzzlegen.difficulty import Metric, Scale, Scores, Slot
+from lightsout.puzzlegen.game import Graded, Hunt, Puzzles
+from lightsout.puzzlegen.settings import Config
+
+_ODD_COLOUR_BONUS = 5  # hundredths; such a colour needs a match of three or more
+
+
+class GravityGame:
+    suffix = ".bin"
+
+    def __init__(self, config: Config) -> None:
+        self._config, self._knobs = config, config.gravity
+        knobs = config.gravity
+        self.scale = Scale(
+            {
+                "moves": Metric(1, knobs.max_solve_moves, knobs.weight_moves),
+                "gems": Metric(2, 16, knobs.weight_gems),
+                "colors": Metric(1, 3, knobs.weight_colors),
+                "density": Metric(0.1, 0.5, knobs.weight_density),
+                "odd colors": Metric(0, len(Colour), len(Colour) * _ODD_COLOUR_BONUS),
+            }
+        )
+        self._steered: dict[Slot, Recipes] = {}
+
+    def grade(self, level: Level, solution: str) -> Graded[Level]:
+        """Score a level, given a shortest solution."""
+        counts, interior = Counter(gem.colour for gem in level.gems), level.interior
+        measures = {
+            "moves": len(solution),
+            "gems": len(level.gems),
+            "colors": len(counts),
+            "density": interior.count(WALL) / len(interior),
+            "odd colors": sum(count % 2 for count in counts.values()),
+        }
+        return Graded(level, len(solution), solution, float(self.scale.score(measures)), measures)
+
+    def possible_scores(self) -> Scores:
+        return np.unique(self._scores[0])
+
+    def hunt(self, slot: Slot, seeds: Sequence[int]) -> list[Hunt]:
+        if slot not in self._steered:
+            self._steered[slot] = self._recipes_for(slot)
+        limits = self._config.max_attempts, self._knobs.max_visited_states
+        return [self._graded(find) for find in find_levels(self._steered[slot], seeds, *limits)]
+
+    def identity(self, puzzle: Graded[Level]) -> Hashable:
+        return canonical(puzzle.level)
+
+    def encode(self, tier: BundleTier, puzzles: Puzzles) -> bytes:
+        return b"".join(level_bytes(puzzle.level) for puzzle in puzzles)
+
+    def _graded(self, find: Find) -> Hunt:
+        return Hunt(self.grade(find.level, find.solution) if find.level else None, find.dropped)
+
+    def _recipes_for(self, slot: Slot) -> Recipes:
+        """The make-ups that can score in the slot, each with the lengths of solution that do."""
+        scores, kind = self._scores
+        fits = slot.holds(scores)
+        fewest = fits.argmax(axis=1) + 1
+        moves = np.column_stack([fewest, fewest + fits.sum(axis=1) - 1]).astype(np.int16)
+        return np.hstack([self._makeups, moves[kind]]).compress(fits.any(axis=1).take(kind), axis=0)
+
+    @cached_property
+    def _scores(self) -> tuple[Scores, NDArray[np.intp]]:
+        """The score of each kind of make-up by length of solution, and each make-up's kind."""
+        width, height, walls, gems, colours = self._makeups.T[:5].astype(np.int64)
+        density = walls / (width * height)
+        _, first, kind = np.unique(
+            (gems * 4 + colours) * 2 + density, return_index=True, return_inverse=True
+        )
+        gems, colours, density = (values[first, None] for values in (gems, colours, density))
+        each, spare = np.divmod(gems, colours)  # gem i has colour i mod the colour count
+        measures = {
+            "moves": np.arange(1, self._knobs.max_solve_moves + 1),
+            "gems": gems,
+            "colors": colours,
+            "density": density,
+            "odd colors": np.where(each % 2, colours - spare, spare),
+        }
+        return self.scale.score(measures), kind
+
+    @cached_property
+    def _makeups(self) -> Recipes:
+        """Every size, density and set of gems in the config's ranges that has room to be played."""
+        knobs = self._knobs
+        grids = [
+            (width - 2, height - 2, self._walls((width - 2) * (height - 2), percent))
+            for width, height in product(knobs.grid_width.values, knobs.grid_height.values)
+            for percent in knobs.wall_density.values
+        ]
+        sets = [
+            (gems, colours, *knobs.num_crates)
+            for gems, colours in product(knobs.num_gems.values, knobs.num_colors.values)
+            if gems >= 2 * colours
+        ]
+        rows = np.hstack(
+            [
+                np.repeat(np.array(grids, np.int16), len(sets), axis=0),
+                np.tile(np.array(sets, np.int16), (len(grids), 1)),
+            ]
+        )
+        width, height, walls, gems, _, fewest_crates, most_crates = rows.T
+        np.minimum(most_crates, width * height - walls - gems - 1, out=most_crates)
+        if not (roomy := most_crates >= fewest_crates).any():
+            raise InputError(
+                "the largest grid has no room for the fewest walls, gems and crates: widen "
+                "grid_width or grid_height, or lower wall_density, num_gems or num_crates"
+            )
+        return rows.compress(roomy, axis=0)
+
+    def _walls(self, area: int, percent: int) -> int:
+        """The nearest whole number of walls, kept within wall_density if any number is."""
+        low, high = self._knobs.wall_density
+        fewest, most, nearest = (
+            -(-area * low // 100),
+            area * high // 100,
+            round(area * percent / 100),
+        )
+        return min(max(nearest, fewest), most) if fewest <= most else nearest

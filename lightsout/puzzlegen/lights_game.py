@@ -1,0 +1,109 @@
+"""The pipeline's adapter for Lights Out."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from itertools import product
+from random import Random
+
+import numpy as np
+
+from lightsout.board import Board, rows_text
+from lightsout.design.features import features
+from lightsout.formats.bundle_file import Bundle, BundleTier, Puzzle, bundle_line, bundle_text
+from lightsout.puzzlegen.difficulty import Metric, Scale, Scores, Slot
+from lightsout.puzzlegen.game import Graded, Hunt, Puzzles
+from lightsout.puzzlegen.settings import Config
+from lightsout.rules import Rules
+from lightsout.solver import solve
+from lightsout.symmetry import canonical
+
+_FULL_OVERLAP, _FULL_DARK_PRESSES, _FULL_FORCED_RISES = 24, 6, 3
+_PATIENCE = 4  # moved clicks that come no nearer the slot, before a fresh plan is drawn
+
+
+class LightsGame:
+    suffix = ".json"
+
+    def __init__(self, config: Config) -> None:
+        self._config, knobs = config, config.lights
+        self.scale = Scale(
+            {
+                "par": Metric(1, knobs.par.high, knobs.weight_par),
+                "size": Metric(4, 6, knobs.weight_size),
+                "states": Metric(2, 3, knobs.weight_states),
+                "overlap": Metric(0, _FULL_OVERLAP, knobs.weight_overlap),
+                "dark presses": Metric(0, _FULL_DARK_PRESSES, knobs.weight_dark_presses),
+                "forced rises": Metric(0, _FULL_FORCED_RISES, knobs.weight_forced_rises),
+            }
+        )
+        variants = product(knobs.grid_size.values, knobs.num_states.values)
+        self._scores = {
+            (rules, par): self._scores_of(rules, par)
+            for rules in (Rules(size, size, states) for size, states in variants)
+            for par in knobs.par.values
+        }
+
+    def possible_scores(self) -> Scores:
+        return np.unique(np.concatenate(list(self._scores.values())))
+
+    def hunt(self, slot: Slot, seeds: Sequence[int]) -> list[Hunt]:
+        recipes = [recipe for recipe, scores in self._scores.items() if slot.holds(scores).any()]
+        return [self._hunt(slot, recipes, Random(seed)) for seed in seeds]
+
+    def identity(self, puzzle: Graded[Board]) -> Hashable:
+        return canonical(puzzle.level)
+
+    def encode(self, tier: BundleTier, puzzles: Puzzles) -> bytes:
+        bundle = Bundle(tier, tuple(Puzzle(p.level, p.optimal, p.difficulty) for p in puzzles))
+        write = bundle_line if self._config.lights.output_format == "jsonl" else bundle_text
+        return write(bundle).encode()
+
+    def _scores_of(self, rules: Rules, par: int) -> Scores:
+        """Bounded by counting alone: each click after the first overlaps on five cells at most."""
+        overlap, dark, rises = np.ogrid[: min(5 * (par - 1), _FULL_OVERLAP) + 1, : par + 1, :par]
+        tangles = {"overlap": overlap, "dark presses": dark, "forced rises": rises}
+        plain = {"par": par, "size": rules.width, "states": rules.states}
+        return np.unique(self.scale.score({**plain, **tangles}))
+
+    def _hunt(self, slot: Slot, recipes: list[tuple[Rules, int]], dice: Random) -> Hunt:
+        """Draw a plan, and move its clicks one at a time while its board comes nearer the slot."""
+        dropped: Counter[str] = Counter()
+        stale = _PATIENCE
+        for _ in range(self._config.max_attempts):
+            if stale >= _PATIENCE:
+                rules, par = dice.choice(recipes)
+                kept = plan = [dice.randrange(rules.cell_count) for _ in range(par)]
+                nearest = 1.0
+            else:
+                plan = [*dice.sample(kept, par - 1), dice.randrange(rules.cell_count)]
+            stale += 1
+            measures = _measures(board := _cleared_by(plan, rules))
+            if measures["par"] < self._config.lights.par.low:
+                dropped["under par"] += 1
+                continue
+            score = self.scale.score(measures)
+            if slot.holds(score):
+                best = solve(board)
+                puzzle = Graded(board, best.clicks, rows_text(best.presses), float(score), measures)
+                return Hunt(puzzle, dropped)
+            dropped["too easy" if score < slot.low else "too hard"] += 1
+            if (distance := abs(float(score) - (slot.low + slot.high) / 2)) < nearest:
+                kept, nearest, stale = plan, distance, 0
+        return Hunt(None, dropped)
+
+
+def _cleared_by(plan: list[int], rules: Rules) -> Board:
+    changes = Counter(cell for click in plan for cell in rules.effects[click])
+    return Board(rules, tuple(-changes[cell] % rules.states for cell in range(rules.cell_count)))
+
+
+def _measures(board: Board) -> dict[str, float]:
+    found = features(board)
+    return {
+        "par": found.optimal,
+        "size": board.rules.width,
+        "states": board.rules.states,
+        "overlap": found.overlap,
+        "dark presses": found.dark_presses,
+        "forced rises": found.forced_rises,
+    }

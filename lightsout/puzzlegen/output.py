@@ -1,0 +1,40 @@
+"""Bundles as files. All of a run's files are written in full before any replaces an old one."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from lightsout.formats.bundle_file import numbered_files
+from lightsout.formats.files import write_atomically
+from lightsout.puzzlegen.bundles import TierBundles
+from lightsout.puzzlegen.game import Puzzles, game_for
+from lightsout.puzzlegen.settings import Config
+
+
+def write_bundles(config: Config, made: Sequence[TierBundles]) -> list[Path]:
+    """Returns the older bundles of these tiers that are still in the folder."""
+    files = {path: content for tier in made for path, content in _files(config, tier)}
+    if not files:
+        return []
+    write_atomically(files)
+    older = [path for path in config.output_dir.iterdir() if path not in files]
+    suffix = game_for(config).suffix
+    return [path for tier in made for path in numbered_files(older, tier.tier, suffix)]
+
+
+def sidecar_text(puzzles: Puzzles) -> str:
+    lines = (
+        f"level_{number}: difficulty={puzzle.difficulty:.4f} optimal_moves={puzzle.optimal}\n"
+        for number, puzzle in enumerate(puzzles)
+    )
+    return "# Bundle metadata\n" + "".join(lines)
+
+
+def _files(config: Config, made: TierBundles) -> Iterator[tuple[Path, str | bytes]]:
+    game, folder, tier = game_for(config), config.output_dir, made.tier
+    if config.game == "lights" and config.lights.output_format == "jsonl":
+        if made.bundles:
+            yield folder / f"{tier}.jsonl", b"".join(game.encode(tier, b) for b in made.bundles)
+        return
+    for number, puzzles in enumerate(made.bundles):
+        yield folder / f"bundle_{tier}_{number:03}{game.suffix}", game.encode(tier, puzzles)
+        yield folder / f"bundle_{tier}_{number:03}.txt", sidecar_text(puzzles)
