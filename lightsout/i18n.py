@@ -7,3 +7,5 @@ _catalogue = gettext.translation("lightsout", Path(__file__).with_name("locale")
 
 _ = _catalogue.gettext
 ngettext = _catalogue.ngettext
+
+LANGUAGE = _catalogue.info().get("language", "en").replace("_", "-")

@@ -97,4 +97,4 @@ def span(basis: Matrix, p: int) -> Matrix:
 
 def modulo(values: NDArray[np.integer], p: int) -> Matrix:
     """`values % p`, several times faster: numpy vectorises division by a scalar, but not `%`."""
-    return (values - values // p * p).astype(np.uint8, copy=False)
+    return np.asarray(values - values // p * p, np.uint8)

@@ -114,7 +114,7 @@ class _Search:
         if len(outer) > 1:
             shifted = modulo(plans[:, None, :] + outer.T[:, :, None], self.rules.states)
             plans = shifted.reshape(len(plans), -1)
-        total = base + extras[0] @ (plans == 1).astype(np.float32)
+        total: Floats = base + extras[0] @ (plans == 1).astype(np.float32)
         for count, extra in enumerate(extras[1:], 2):
             total += extra @ (plans == count).astype(np.float32)
         return total.reshape(len(base), len(outer), -1)

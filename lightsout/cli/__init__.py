@@ -2,7 +2,7 @@
 
 import typer
 
-from lightsout.cli import lab, play, solve
+from lightsout.cli import lab, levels, play, report, solve
 
 app = typer.Typer(
     help="Play Lights Out, solve boards, and design levels.",
@@ -13,3 +13,5 @@ app = typer.Typer(
 app.command()(play.play)
 app.command()(lab.lab)
 app.command()(solve.solve)
+app.command()(report.report)
+app.add_typer(levels.app, name="levels")

@@ -1,0 +1,86 @@
+"""A player's progress as text, and what can be rescued from a damaged copy."""
+
+import json
+import math
+import re
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import msgspec
+
+from lightsout.formats.files import KIB
+from lightsout.play.progress import Progress
+from lightsout.scoring import MAX_STARS
+
+FORMAT = 1
+MAX_LENGTH = 256 * KIB
+_MAX_DEPTH = 32
+
+_STAR_ENTRY = re.compile(r'"(\dx\d_\dstate_\d\d)"\s*:\s*([1-3])(?!\d)')
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`progress` is all that could be read, whatever the save's condition."""
+
+    progress: Progress
+    condition: Literal["sound", "damaged", "newer"]
+
+
+def save_text(progress: Progress) -> str:
+    document = {"stars": {}, **progress.document, "format": FORMAT}
+    return json.dumps(document, sort_keys=True, separators=(",", ":"))
+
+
+def read_save(text: str | None) -> Reading:
+    """Never fails: None is a new player, and a bad save gives up what it can."""
+    if not text:
+        return Reading(Progress(), "sound")
+    document = _parse(text)
+    version = (document or {}).get("format")
+    if type(version) is int and version > FORMAT:
+        return Reading(_loose_stars(text), "newer")
+    whole = document is not None and version == FORMAT
+    fields = dict(document or _parse_truncated(text))
+    fields.pop("format", None)
+    stars = fields.pop("stars", {})
+    kept = _valid_stars(stars)
+    progress = Progress(fields | ({"stars": kept} if kept else {}))
+    if whole and isinstance(stars, dict) and len(kept) == sum(v != 0 for v in stars.values()):
+        return Reading(progress, "sound")
+    # Without a version nothing says that the other fields are ours.
+    rescued = progress if version == FORMAT or document is None else Progress()
+    return Reading(rescued.merge(_loose_stars(text)), "damaged")
+
+
+def _parse(text: str) -> dict[str, Any] | None:
+    if len(text) > MAX_LENGTH:
+        return None
+    try:
+        document = msgspec.json.decode(text.lstrip("\ufeff"), type=dict[str, Any])
+    except (msgspec.DecodeError, RecursionError, UnicodeError):
+        return None
+    return document if _is_mergeable(document, _MAX_DEPTH) else None
+
+
+def _is_mergeable(value: Any, depth: int) -> bool:
+    if isinstance(value, dict | list):
+        children = value.values() if isinstance(value, dict) else value
+        return depth > 0 and all(_is_mergeable(child, depth - 1) for child in children)
+    return not isinstance(value, float) or math.isfinite(value)
+
+
+def _parse_truncated(text: str) -> dict[str, Any]:
+    """Drop the entry that was cut short, and close the objects that were open."""
+    head = text[:MAX_LENGTH].rpartition(",")[0]
+    return _parse(head + "}" * (head.count("{") - head.count("}"))) or {}
+
+
+def _valid_stars(stars: Any) -> dict[str, int]:
+    entries = stars.items() if isinstance(stars, dict) else ()
+    return {level: n for level, n in entries if type(n) is int and 1 <= n <= MAX_STARS}
+
+
+def _loose_stars(text: str) -> Progress:
+    found = {level: int(n) for level, n in sorted(_STAR_ENTRY.findall(text[:MAX_LENGTH]))}
+    return Progress({"stars": found} if found else {})

@@ -1,0 +1,21 @@
+"""What the host chooses for every player. The launcher hands it to kernels in one variable."""
+
+import os
+
+import msgspec
+
+VARIABLE = "LIGHTSOUT_SETTINGS"
+
+
+class Settings(msgspec.Struct, frozen=True):
+    levels: str | None = None  # a `levels` folder
+    bundles: str | None = None  # a designer's own race bundles
+    record: str | None = None  # where playtest logs go
+    premium: bool = False  # every campaign pack is open
+
+    @classmethod
+    def from_environment(cls) -> "Settings":
+        return msgspec.json.decode(os.environ.get(VARIABLE, "{}"), type=cls)
+
+    def to_environment(self) -> dict[str, str]:
+        return {VARIABLE: msgspec.json.encode(self).decode()}

@@ -1,0 +1,1 @@
+"""The Python face of the PlayMesa SDK, and the sync that keeps every star."""

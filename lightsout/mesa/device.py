@@ -1,0 +1,45 @@
+"""The browser's own storage, which takes a write at once and needs no network."""
+
+from typing import TypeVar
+
+import msgspec
+
+from lightsout.mesa.page import Call, Page
+
+T = TypeVar("T")
+
+
+class Device:
+    """A mirror of our keys in localStorage. Unless `durable`, they last only as long as the tab."""
+
+    def __init__(self, page: Page, items: dict[str, str], durable: bool) -> None:
+        self.page, self.items, self.durable = page, items, durable
+
+    def put(self, key: str, text: str | None) -> None:
+        if self.items.get(key) != text:
+            self.observe(key, text)
+            self.page.tell("store", key, text)
+
+    async def swap(self, key: str, expected: str | None, text: str | None) -> bool:
+        """Write unless another tab has since. Either way the mirror then shows what is stored."""
+        reply = await Call("swap", (key, expected, text))
+        try:
+            found, self.durable = msgspec.convert(reply, tuple[str | None, bool])
+        except msgspec.ValidationError:
+            found, self.durable = text, False
+        self.observe(key, found)
+        return found == text
+
+    def observe(self, key: str, text: str | None) -> None:
+        if text is None:
+            self.items.pop(key, None)
+        else:
+            self.items[key] = text
+
+
+def parse_note(text: str | None, schema: type[T]) -> T | None:
+    """A small stored value, such as a half-played board; None if it is missing or unreadable."""
+    try:
+        return msgspec.json.decode(text, type=schema) if text else None
+    except (msgspec.DecodeError, RecursionError, UnicodeError):
+        return None

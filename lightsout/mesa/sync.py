@@ -1,0 +1,142 @@
+"""Keeps one account's progress on the device and at the portal: always read, merge, write.
+
+A win goes to the device at once, and the device's copy outlives any failure further on. The portal
+has no compare-and-set, so another device can overwrite what we sent; every write is therefore read
+back, once at once and once after the other's write would have landed, and again on every visit.
+"""
+
+from collections.abc import Callable
+from typing import Literal, TypeAlias
+from zlib import crc32
+
+from lightsout.formats.save_file import FORMAT, read_save, save_text
+from lightsout.mesa.device import Device
+from lightsout.mesa.page import sleep
+from lightsout.mesa.sdk import Account, Mesa, MesaError, back_off
+from lightsout.play.progress import Progress
+
+Status: TypeAlias = Literal["saved", "saving", "offline"]
+Problem: TypeAlias = Literal["damaged", "newer"]
+
+PROGRESS_KEY = "lightsout.progress"
+SECOND_LOOK = 7  # seconds: the SDK's debounce and time-out together, and one to spare
+
+
+def copy_key(account: Account) -> str:
+    """The format is in the key, so that a later release's copy is never in our way."""
+    return f"lightsout.copy.{FORMAT}.{account.owner}"
+
+
+GUEST_KEYS = (copy_key(Account()), f"mesa_local_{PROGRESS_KEY}")
+
+
+class Sync:
+    def __init__(
+        self,
+        device: Device,
+        mesa: Mesa,
+        progress: Progress,
+        on_problem: Callable[[Problem], None],
+    ) -> None:
+        self.progress = progress
+        self._device, self._mesa, self._on_problem = device, mesa, on_problem
+        self._key = copy_key(mesa.account)
+        self._keeping = self._sending = self._failing = False
+        self._writes = 0
+        self._unclaimed: dict[str, str] = {}
+        if mesa.account.kind == "member":
+            self._adopt_guest()
+        self.refresh()
+
+    @property
+    def status(self) -> Status:
+        if self._failing or (self._mesa.account.kind == "guest" and not self._device.durable):
+            return "offline"
+        return "saving" if self._keeping or self._sending else "saved"
+
+    def record(self, progress: Progress) -> None:
+        merged = self.progress.merge(progress)
+        if merged != self.progress:
+            self.progress = merged
+            self.refresh()
+
+    def refresh(self) -> None:
+        """Bring the device and the portal up to date, and learn what they know."""
+        self._start_keeping()
+        if not self._sending and self._mesa.account.kind != "guest":
+            self._mesa.page.start(self._send())
+
+    def notice_other_tab(self, key: str) -> None:
+        if key == self._key:
+            self._start_keeping()
+
+    def _adopt_guest(self) -> None:
+        for key in GUEST_KEYS:
+            if text := self._device.items.get(key):
+                reading = read_save(text)
+                self.progress = self.progress.merge(reading.progress)
+                if reading.condition == "sound":
+                    self._unclaimed[key] = text
+
+    def _start_keeping(self) -> None:
+        if not self._keeping:
+            self._mesa.page.start(self._keep())
+
+    async def _keep(self) -> None:
+        self._keeping = True
+        while True:
+            stored = self._device.items.get(self._key)
+            reading = read_save(stored)
+            self.progress = self.progress.merge(reading.progress)
+            if stored and reading.condition != "sound":
+                self._device.put(_aside_key(stored), stored)
+                self._on_problem("damaged")
+            elif self.progress == reading.progress:
+                break
+            await self._device.swap(self._key, stored, save_text(self.progress))
+        self._keeping = False
+        # Now that the account holds the guest's progress, no second account may inherit it.
+        while self._unclaimed and self._device.durable:
+            await self._device.swap(*self._unclaimed.popitem(), None)
+
+    async def _send(self) -> None:
+        self._sending, writes, pauses = True, self._writes, back_off()
+        while True:
+            try:
+                if await self._exchange():
+                    break
+                # A portal that accepts writes and keeps none must not be written to in a spin.
+                if self._writes - writes > 3:
+                    await sleep(next(pauses))
+            except MesaError:
+                self._failing = True
+                await sleep(next(pauses))
+        self._sending = False
+        if writes != (latest := self._writes):
+            await sleep(SECOND_LOOK)
+            if latest == self._writes:
+                self.refresh()
+
+    async def _exchange(self) -> bool:
+        """One read, and a write if the portal lacks something. True if there is no more to do."""
+        stored = await self._mesa.get_item(PROGRESS_KEY)
+        reading = read_save(stored)
+        self.progress = self.progress.merge(reading.progress)
+        self._start_keeping()
+        if reading.condition != "sound":
+            self._on_problem(reading.condition)
+        if reading.condition == "newer" or (
+            reading.condition == "sound" and self.progress == reading.progress
+        ):
+            self._failing = reading.condition == "newer"
+            return True
+        if stored and reading.condition == "damaged":
+            await self._mesa.set_item(_aside_key(stored), stored)
+        await self._mesa.set_item(PROGRESS_KEY, save_text(self.progress))
+        self._writes += 1
+        self._failing = False
+        return False
+
+
+def _aside_key(text: str) -> str:
+    return f"lightsout.damaged.{crc32(text.encode(errors='replace')):08x}"

@@ -1,0 +1,103 @@
+"""One try at a board. An attempt plus a move gives a new attempt, so a save is a list of moves."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple, Self
+
+from lightsout.board import Board
+from lightsout.errors import InputError
+from lightsout.rules import Cell
+from lightsout.solver import optimal_clicks, solve
+
+MAX_HINTS = 3
+MAX_UNDO = 500
+MAX_LOG = 30_000  # characters; about 10,000 moves
+
+_MOVE = re.compile(r"([ph])(\d{1,2})\.(\d{1,2})|([ur])")
+
+
+class Move(NamedTuple):
+    kind: Literal["press", "hint", "undo", "redo"]
+    cell: Cell = (0, 0)
+
+    def __str__(self) -> str:
+        """Such as `p2.3` or `u`."""
+        place = f"{self.cell[0]}.{self.cell[1]}" if self.kind in ("press", "hint") else ""
+        return self.kind[0] + place
+
+
+UNDO, REDO = Move("undo"), Move("redo")
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """Undo and redo walk along `trail` for free, but a click once made stays counted."""
+
+    start: Board
+    trail: tuple[Board, ...]
+    cursor: int = 0
+    clicks: int = 0
+    hints: int = 0
+    log: str = ""
+
+    @classmethod
+    def begin(cls, board: Board) -> Self:
+        return cls(board, (board,))
+
+    @classmethod
+    def replay(cls, board: Board, log: str) -> Self:
+        """The attempt whose `log` this is."""
+        if len(log) > MAX_LOG or _MOVE.sub("", log):
+            raise InputError("this is not a list of moves")
+        attempt = cls.begin(board)
+        for kind, row, column, step in _MOVE.findall(log):
+            if step:
+                move = UNDO if step == "u" else REDO
+            else:
+                move = Move("hint" if kind == "h" else "press", (int(row), int(column)))
+            attempt = attempt.push(move)
+        return attempt
+
+    @property
+    def board(self) -> Board:
+        return self.trail[self.cursor]
+
+    @property
+    def is_won(self) -> bool:
+        return self.board.is_solved
+
+    @property
+    def hints_left(self) -> int:
+        return MAX_HINTS - self.hints
+
+    def allows(self, move: Move) -> bool:
+        if self.is_won:
+            return False
+        if move.kind == "undo":
+            return self.cursor > 0
+        if move.kind == "redo":
+            return self.cursor < len(self.trail) - 1
+        return self.start.rules.can_press(move.cell) and (
+            move.kind != "hint" or self.hints_left > 0
+        )
+
+    def push(self, move: Move) -> Self:
+        if not self.allows(move):
+            raise InputError(f"the move {move} cannot be made here")
+        log = f"{self.log}{move}"
+        if move.kind in ("undo", "redo"):
+            return replace(self, cursor=self.cursor + (1 if move == REDO else -1), log=log)
+        trail = (*self.trail[: self.cursor + 1][-MAX_UNDO:], self.board.press(*move.cell))
+        hints = self.hints + (move.kind == "hint")
+        return replace(
+            self, trail=trail, cursor=len(trail) - 1, clicks=self.clicks + 1, hints=hints, log=log
+        )
+
+    def hint(self) -> Move:
+        """A press from a shortest plan for the present position."""
+        return Move("hint", solve(self.board).cells[0])
+
+    def fewest_clicks(self) -> int:
+        """The lowest count at which this attempt can still end, undoing first if that helps."""
+        remaining = optimal_clicks([board.rows for board in self.trail], rules=self.start.rules)
+        return self.clicks + int(remaining.min())

@@ -1,0 +1,1 @@
+"""The Voilà launcher, and the local portal."""

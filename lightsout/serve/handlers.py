@@ -1,0 +1,138 @@
+"""The server's routes: the page, its kernel's socket, scripts, and nothing else."""
+
+import gzip
+import mimetypes
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, ClassVar
+
+from tornado.web import HTTPError, RequestHandler
+from voila.tornado.handler import TornadoVoilaHandler
+from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
+
+from lightsout.i18n import LANGUAGE, _
+from lightsout.mesa.sdk import sdk_source
+
+RETRY_SECONDS = 5
+
+
+def show_notice(
+    handler: RequestHandler, status: int, title: str, text: str, retry: int = 0
+) -> None:
+    template = handler.settings["voila_jinja2_env"].get_template("notice.html")
+    handler.set_status(status)
+    handler.set_header("Cache-Control", "no-store")
+    handler.finish(template.render(language=LANGUAGE, title=title, text=text, retry_seconds=retry))
+
+
+class PageHandler(TornadoVoilaHandler):  # type: ignore[misc]
+    """Each visit starts a kernel, if a seat is free."""
+
+    async def get(self) -> None:
+        seats = self.settings["seats"]
+        if seats.taken >= seats.limit:
+            self.set_header("Retry-After", RETRY_SECONDS)
+            text = _("The game is full just now. This page tries again by itself in a moment.")
+            show_notice(self, 503, _("Every seat is taken"), text, RETRY_SECONDS)
+            return
+        pieces = self.get_generator()
+        with seats.held():
+            self.write(await anext(pieces))
+        # Whatever has piled up goes out as soon as the page has to wait for its kernel.
+        flush = self.settings["loop"].call_later(0.005, self.flush)
+        try:
+            async for piece in pieces:
+                self.write(piece)
+        finally:
+            flush.cancel()
+
+
+class SocketHandler(VoilaKernelWebsocketHandler):  # type: ignore[misc]
+    open_sockets: ClassVar[set["SocketHandler"]] = set()
+
+    async def open(self, kernel_id: str) -> None:
+        # Nagle's algorithm would hold each small reply back for 40 ms.
+        self.set_nodelay(True)
+        self.open_sockets.add(self)
+        self.settings["seats"].connected(kernel_id)
+        await super().open(kernel_id)
+
+    def on_message(self, message: str | bytes) -> None:
+        self.settings["seats"].active(self.kernel_id)
+        super().on_message(message)
+
+    def on_close(self) -> None:
+        if self in self.open_sockets:
+            self.open_sockets.remove(self)
+            self.settings["seats"].disconnected(self.kernel_id)
+        super().on_close()
+
+
+class LeaveHandler(RequestHandler):
+    """Frees a kernel when its page closes.
+
+    Knowing the kernel's random id is the proof of ownership. Voilà asks for an XSRF cookie too,
+    which a page framed by another site cannot keep; each of its reloads would leak a kernel.
+    """
+
+    async def post(self, kernel_id: str) -> None:
+        with suppress(KeyError, HTTPError):
+            await self.settings["kernel_manager"].shutdown_kernel(kernel_id, now=True)
+        self.set_status(204)
+
+
+class AssetHandler(RequestHandler):
+    """Voilà's and the widgets' scripts, compressed once and not again for every visitor."""
+
+    def initialize(self, roots: Sequence[str]) -> None:
+        self._roots = [Path(root).absolute() for root in roots]
+
+    def get(self, name: str) -> None:
+        if ".." in name or "\\" in name or name.startswith("/"):
+            raise HTTPError(404)
+        with suppress(OSError, ValueError):
+            for path in (root / name for root in self._roots):
+                if path.is_file():
+                    return self._send(path)
+        raise HTTPError(404)
+
+    def _send(self, path: Path) -> None:
+        self.set_header("Content-Type", mimetypes.guess_type(path)[0] or "application/octet-stream")
+        # Extensions put a hash in their file names; Voilà's own files change with its version.
+        is_hashed = "labextensions" in path.parts
+        self.set_header("Cache-Control", f"public, max-age={31536000 if is_hashed else 600}")
+        if "gzip" in self.request.headers.get("Accept-Encoding", ""):
+            self.set_header("Content-Encoding", "gzip")
+            self.write(_compressed(path))
+        else:
+            self.write(path.read_bytes())
+
+
+@lru_cache(maxsize=512)
+def _compressed(path: Path) -> bytes:
+    return gzip.compress(path.read_bytes(), compresslevel=6, mtime=0)
+
+
+class SdkHandler(RequestHandler):
+    def get(self) -> None:
+        self.set_header("Content-Type", "text/javascript; charset=utf-8")
+        self.set_header("Cache-Control", "no-cache")
+        self.write(sdk_source())
+
+
+class HealthHandler(RequestHandler):
+    """For proxies and monitors. It starts no kernel."""
+
+    def get(self) -> None:
+        seats = self.settings["seats"]
+        self.set_header("Cache-Control", "no-store")
+        self.write({"status": "ok", "players": seats.taken, "max_players": seats.limit})
+
+    head = get
+
+
+class NotFoundHandler(RequestHandler):
+    def prepare(self, *_path: Any) -> None:
+        show_notice(self, 404, _("Nothing here"), _("This address is not part of the game."))

@@ -1,0 +1,129 @@
+"""The whole game as one widget."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from lightsout.errors import InputError
+from lightsout.formats.level_file import read_classic
+from lightsout.formats.settings import Settings
+from lightsout.levels import LevelSet, Variant
+from lightsout.mesa.scores import TOTAL_BOARD
+from lightsout.mesa.sdk import Score, sdk_source
+from lightsout.play.progress import Progress
+from lightsout.ui.markup import Html, tag
+from lightsout.ui.messages import Act, Hello, Message, Stored, Woke
+from lightsout.ui.routes import LINKS, SCREENS, open_link
+from lightsout.ui.screen import Link, Screen
+from lightsout.ui.session import Session
+from lightsout.ui.stage import Frame, Stage
+
+
+class Game(Stage):
+    """Lights Out, on the shipped levels unless `sets` gives others.
+
+    `level` is the id of a level to open at once. In a `sandbox` everything is unlocked, and nothing
+    is read from the player's save or written to it.
+    """
+
+    def __init__(
+        self,
+        sets: Mapping[Variant, LevelSet] | None = None,
+        *,
+        level: str | None = None,
+        sandbox: bool = False,
+    ) -> None:
+        settings = Settings.from_environment()
+        sets = sets or read_classic(Path(settings.levels) if settings.levels else None)
+        super().__init__("" if sandbox else sdk_source())
+        self._session = Session(self.page, self._go, sets, settings, sandbox)
+        self._screen: Screen = SCREENS["menu"](self._session)
+        self._wanted: Link | None = {"level": level} if level else None
+        self._greeted = self._in_play = False
+        self._link: Link | None = None
+        self._scored: Progress | None = None
+
+    def load(self, sets: Mapping[Variant, LevelSet], level: str | None = None) -> None:
+        """Swap in other levels, as after retuning them."""
+        self._session.sets = sets
+        self._go("menu")
+        self._wanted = {"level": level} if level else None
+        if self._greeted:
+            self._follow_link()
+        self.refresh()
+
+    def handle(self, message: Message) -> None:
+        session = self._session
+        match message:
+            case Hello():
+                self._greet(message)
+            case Act():
+                self._wanted = None
+            case Stored(key, text):
+                session.device.observe(key, text)
+                session.sync.notice_other_tab(key)
+            case Woke():
+                session.sync.refresh()
+        self._follow_link()
+        self._report()
+
+    def frame(self) -> Frame:
+        screen, session = self._screen, self._session
+        dialog, content = screen.dialog(), screen.render()
+        body = tag(
+            "main.screen",
+            Html(content.text) if dialog else content,
+            data_key=type(screen).__name__,
+            inert=bool(dialog),
+            aria_hidden="true" if dialog else None,
+        )
+        return Frame(
+            tag("div.game", body, session.messages(), dialog, data_muted=session.muted),
+            screen.board,
+        )
+
+    def _go(self, name: str, *arguments: object) -> None:
+        self._screen.leave()
+        self._enter(SCREENS[name](self._session, *arguments))
+
+    def _enter(self, screen: Screen) -> None:
+        self._screen = screen
+        screen.resume()
+
+    def _greet(self, hello: Hello) -> None:
+        session, before = self._session, self._session.account
+        if before.kind == "member" and before.owner != hello.account.owner:
+            self._go("menu")
+        session.connect(hello)
+        self._link = self._scored = None
+        self._screen.resume()
+        if not self._greeted:
+            self._greeted = True
+            self._wanted = self._wanted or hello.link
+            session.mesa.report("loadingEnd")
+
+    def _follow_link(self) -> None:
+        """A link to something locked waits for the save, which may yet unlock it."""
+        if not self._wanted or not self._greeted:
+            return
+        try:
+            if screen := open_link(self._session, self._wanted):
+                self._enter(screen)
+        except InputError as refusal:
+            if self._session.sync.status == "saving":
+                return
+            self._session.notify(str(refusal))
+        self._wanted = None
+
+    def _report(self) -> None:
+        """Tell the address bar and the portal what has changed."""
+        session, screen = self._session, self._screen
+        if screen.link != self._link and not self._wanted:
+            self._link = screen.link
+            self.page.tell("setLink", {name: screen.link.get(name) for name in LINKS})
+        if screen.in_play != self._in_play:
+            self._in_play = screen.in_play
+            session.mesa.report("gameplayStart" if screen.in_play else "gameplayStop")
+        if session.progress is not self._scored:
+            self._scored = session.progress
+            total = session.progress.total_score
+            session.scores.offer({TOTAL_BOARD: Score(total, f"{total:,}")} if total else {})

@@ -1,0 +1,36 @@
+"""Line icons on a 24-unit grid, drawn in the colour of the text around them."""
+
+from functools import cache
+
+from lightsout.ui.markup import Html, tag
+
+_SPEAKER = "M4 9.5v5h3.5l4.5 4v-13l-4.5 4z"
+
+_PATHS = {
+    "back": "M14.5 5.5 8 12l6.5 6.5",
+    "next": "M9.5 5.5 16 12l-6.5 6.5",
+    "close": "M6 6l12 12M18 6 6 18",
+    "undo": "M8.5 5 4 9.5 8.5 14M4.5 9.5h10a5 5 0 0 1 0 10H10",
+    "redo": "M15.5 5 20 9.5 15.5 14M19.5 9.5h-10a5 5 0 0 0 0 10H14",
+    "reset": "M4 4.5v5h5M4.5 9.5A8 8 0 1 1 4.3 14",
+    "hint": "M9.5 21h5M9 17.5c0-3-3-4-3-8a6 6 0 0 1 12 0c0 4-3 5-3 8z",
+    "link": "M10 14a4 4 0 0 0 5.7 0l3.5-3.5a4 4 0 0 0-5.7-5.7l-1 1"
+    "M14 10a4 4 0 0 0-5.7 0l-3.5 3.5a4 4 0 0 0 5.7 5.7l1-1",
+    "lock": "M6 11h12v9H6zM8.5 11V8a3.5 3.5 0 0 1 7 0v3",
+    "sound": f"{_SPEAKER}M15.5 9a4 4 0 0 1 0 6M18 6.5a8 8 0 0 1 0 11",
+    "muted": f"{_SPEAKER}M16 9.5l5 5M21 9.5l-5 5",
+    "play": "M8 5v14l11-7z",
+    "help": "M8.5 9a3.5 3.5 0 1 1 5 3.2c-1 .5-1.5 1.2-1.5 2.3M12 18.5v.1",
+    "trophy": "M8 4h8v6a4 4 0 0 1-8 0zM8 6H4.5c0 3 1 4.5 3.5 5M16 6h3.5c0 3-1 4.5-3.5 5"
+    "M12 14v5M8.5 20h7",
+    "saved": "M5 12.5l4.5 4.5L19 7.5",
+    "saving": "M12 19V6M6.5 11 12 5.5l5.5 5.5",
+    "offline": "M12 4 2.5 20h19zM12 10.5v4M12 17.4v.1",
+    "star": "M12 2.8l2.8 5.9 6.4.8-4.7 4.5 1.2 6.4L12 17.3l-5.7 3.1 1.2-6.4L2.8 9.5l6.4-.8z",
+}
+
+
+@cache
+def icon(name: str) -> Html:
+    path = tag("path", d=_PATHS[name])
+    return tag("svg.icon", path, viewBox="0 0 24 24", aria_hidden="true")

@@ -1,0 +1,81 @@
+"""HTML that escapes all text, and that remembers what each of its buttons does."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from html import escape
+from typing import ParamSpec, TypeAlias, Union
+
+P = ParamSpec("P")
+
+
+@dataclass(frozen=True)
+class Html:
+    """`actions` lists all that a player may do; any other message from the page is ignored."""
+
+    text: str = ""
+    actions: dict[str, Callable[[], object]] = field(default_factory=dict)
+
+
+Content: TypeAlias = Union[Html, str, int, None, Iterable["Content"]]  # noqa: UP007
+
+
+@dataclass(frozen=True)
+class Action:
+    """`key` stays the same from frame to frame, so a click sent a frame late still counts."""
+
+    key: str
+    run: Callable[[], object]
+
+
+def action(function: Callable[P, object], *arguments: P.args, **keywords: P.kwargs) -> Action:
+    key = ":".join([function.__qualname__, *map(str, (*arguments, *keywords.values()))])
+    return Action(key, partial(function, *arguments, **keywords))
+
+
+def join(*children: Content) -> Html:
+    texts: list[str] = []
+    actions: dict[str, Callable[[], object]] = {}
+    for child in children:
+        if isinstance(child, str | int):
+            texts.append(escape(str(child)))
+        elif child is not None:
+            part = child if isinstance(child, Html) else join(*child)
+            texts.append(part.text)
+            actions |= part.actions
+    return Html("".join(texts), actions)
+
+
+def tag(selector: str, *children: Content, **attributes: object) -> Html:
+    """`tag("p.note", "Hi", aria_hidden="true")`. Classes get the prefix `lo-`.
+
+    An attribute that is True stands bare, and one that is False or None is left out.
+    """
+    name, *classes = selector.split(".")
+    opening = name + (f' class="lo-{" lo-".join(classes)}"' if classes else "")
+    for key, value in attributes.items():
+        if value is not None and value is not False:
+            opening += f' {key.replace("_", "-")}="{"" if value is True else escape(str(value))}"'
+    inside = join(*children)
+    closing = "" if name == "input" else f"</{name}>"
+    return Html(f"<{opening}>{inside.text}{closing}", inside.actions)
+
+
+def button(
+    classes: str, does: Action, *children: Content, enabled: bool = True, **attributes: object
+) -> Html:
+    """A disabled button keeps the keyboard's focus, and its clicks are judged in Python."""
+    html = tag(
+        f"button{classes}",
+        *children,
+        type="button",
+        data_action=does.key,
+        aria_disabled=None if enabled else "true",
+        **attributes,
+    )
+    return Html(html.text, {does.key: does.run} if enabled else {})
+
+
+def flag(value: bool) -> str:
+    """ARIA spells its booleans out."""
+    return "true" if value else "false"

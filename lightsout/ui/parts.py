@@ -1,0 +1,134 @@
+"""Pieces of HTML that several screens share."""
+
+from collections.abc import Callable, Mapping
+
+from lightsout.board import Board
+from lightsout.i18n import _, ngettext
+from lightsout.rules import Cell
+from lightsout.scoring import MAX_STARS
+from lightsout.ui.icons import icon
+from lightsout.ui.markup import Action, Content, Html, action, button, tag
+
+
+def state_name(value: int, states: int) -> str:
+    names = {2: (_("off"), _("on")), 3: (_("off"), _("dim"), _("bright"))}
+    return names[states][value] if states in names else str(value)
+
+
+def board_grid(
+    board: Board,
+    on_press: Callable[[Cell], object],
+    *,
+    marks: Mapping[Cell, Content] | None = None,
+    live: bool = True,
+    press_locked: bool = False,
+    extras: Callable[[Cell], Mapping[str, object]] | None = None,
+) -> Html:
+    """The canvas under a real button for each light, which gives touch, keys and names for free.
+
+    `extras` adds attributes to a cell's button, or replaces them.
+    """
+    rules, cells = board.rules, []
+    for number, value in enumerate(board.cells):
+        cell = row, column = divmod(number, rules.width)
+        locked = cell in rules.locked
+        name = _("Row {row}, column {column}, {state}").format(
+            row=row + 1, column=column + 1, state=state_name(value, rules.states)
+        )
+        mark = icon("lock") if locked else (marks or {}).get(cell)
+        attributes: dict[str, object] = {
+            "aria_label": _("{cell}, locked").format(cell=name) if locked else name,
+            "data_light": "bright" if value == rules.states - 1 else "dim" if value else "off",
+            "data_reach": " ".join(map(str, rules.effects[number])),
+            **(extras(cell) if extras else {}),
+        }
+        content = tag("span.mark", mark) if mark else None
+        enabled = live and (press_locked or not locked)
+        does = Action(f"cell:{row}:{column}", action(on_press, cell).run)
+        cells.append(button(".cell", does, content, enabled=enabled, **attributes))
+    return tag(
+        "div.board",
+        tag("div.canvas", data_canvas=True, aria_hidden="true"),
+        tag("div.cells", cells, role="group", aria_label=_("Board"), data_columns=rules.width),
+        style=f"--columns:{rules.width};--rows:{rules.height}",
+    )
+
+
+def star_row(earned: int, classes: str = "") -> Html:
+    """Filled and hollow stars."""
+    return tag(
+        f"span.stars{classes}",
+        (tag("span.star", icon("star"), data_earned=n < earned) for n in range(MAX_STARS)),
+        role="img",
+        aria_label=stars_text(earned),
+    )
+
+
+def stars_text(count: int) -> str:
+    return ngettext("{count} star", "{count} stars", count).format(count=count)
+
+
+def icon_button(name: str, label: str, does: Action, **attributes: object) -> Html:
+    return button(
+        ".round", does, icon(name), enabled=True, aria_label=label, title=label, **attributes
+    )
+
+
+def tool_button(
+    name: str, label: str, does: Action, *, enabled: bool, key: str, badge: Content = None
+) -> Html:
+    """An icon over a word, with a one-letter shortcut."""
+    count = None if badge is None else tag("span.badge", badge, aria_hidden="true")
+    return button(
+        ".tool",
+        does,
+        icon(name),
+        label,
+        count,
+        enabled=enabled,
+        aria_keyshortcuts=key,
+        title=f"{label} ({key})",
+    )
+
+
+def header(title: Content, left: Content = None, right: Content = None) -> Html:
+    return tag(
+        "header.header",
+        tag("div.header-side", left),
+        tag("h1.heading", title, tabindex=-1),
+        tag("div.header-side", right),
+    )
+
+
+def back_button(does: Action) -> Html:
+    return button(".quiet.back", does, icon("back"), _("Back"), aria_keyshortcuts="Escape")
+
+
+def dialog(classes: str, title: str, *children: Content, behind: Content = None) -> Html:
+    """A modal card. `behind` is decoration, such as confetti, between the card and the screen."""
+    card = tag(
+        f"div.dialog{classes}",
+        tag("h2.dialog-title", title, tabindex=-1),
+        *children,
+        role="dialog",
+        aria_modal="true",
+        aria_label=title,
+    )
+    return tag("div.overlay", behind, card, data_key=title)
+
+
+def confetti() -> Html:
+    # Steps of an irrational size scatter evenly, and the same way in every frame.
+    flakes = (tag("i", style=f"--x:{n * 0.618 % 1:.2f};--y:{n * 0.414 % 1:.2f}") for n in range(24))
+    return tag("div.confetti", flakes, aria_hidden="true")
+
+
+def tier_name(tier: str) -> str:
+    return {"easy": _("Easy"), "medium": _("Medium"), "hard": _("Hard"), "expert": _("Expert")}[
+        tier
+    ]
+
+
+def figures(values: Mapping[str, Content]) -> Html:
+    """A row of large numbers, each under its name."""
+    return tag("dl.figures", (tag("div", tag("dt", k), tag("dd", v)) for k, v in values.items()))

@@ -1,0 +1,29 @@
+"""Every screen by name, and the screen that a link opens."""
+
+from collections.abc import Callable
+
+from lightsout.ui.screen import Link, Screen
+from lightsout.ui.screens.leaderboard import LeaderboardScreen
+from lightsout.ui.screens.level import LevelScreen
+from lightsout.ui.screens.level_select import LevelSelectScreen
+from lightsout.ui.screens.menu import MenuScreen
+from lightsout.ui.screens.saves import SavesScreen
+from lightsout.ui.session import Session
+
+SCREENS: dict[str, Callable[..., Screen]] = {
+    "menu": MenuScreen,
+    "levels": LevelSelectScreen,
+    "level": LevelScreen,
+    "leaderboard": LeaderboardScreen,
+    "saves": SavesScreen,
+}
+
+# Each opener gives the screen for a query's value, or raises InputError with a sentence to show.
+LINKS: dict[str, Callable[[Session, str], Screen]] = {
+    "level": LevelScreen.from_link,
+}
+
+
+def open_link(session: Session, link: Link) -> Screen | None:
+    name = next((name for name in LINKS if name in link), None)
+    return LINKS[name](session, link[name]) if name else None

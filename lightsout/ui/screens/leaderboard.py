@@ -1,0 +1,28 @@
+"""The leaderboard of total scores."""
+
+from lightsout.i18n import _
+from lightsout.mesa.scores import TOTAL_BOARD
+from lightsout.ui.markup import Html, action, tag
+from lightsout.ui.parts import back_button, header
+from lightsout.ui.ranking import Ranking
+from lightsout.ui.screen import Screen
+from lightsout.ui.session import Session
+
+
+class LeaderboardScreen(Screen):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._ranking = Ranking(session, TOTAL_BOARD, _("Score"))
+
+    def resume(self) -> None:
+        self._ranking.load()
+
+    def render(self) -> Html:
+        session = self.session
+        total = _("Your total: {score}").format(score=f"{session.progress.total_score:,}")
+        return tag(
+            "div.sheet",
+            header(_("Leaderboard"), back_button(action(session.go, "menu"))),
+            tag("p.lead", total),
+            self._ranking.render(),
+        )

@@ -1,0 +1,194 @@
+"""Playing a classic level, and its victory popup."""
+
+import time
+from typing import Literal, Self
+
+from lightsout.board import Board
+from lightsout.errors import InputError
+from lightsout.i18n import _, ngettext
+from lightsout.levels import VARIANTS, Level
+from lightsout.play.progress import LEVELS_TO_UNLOCK, Progress
+from lightsout.scoring import MAX_STARS, stars
+from lightsout.ui import recorder
+from lightsout.ui.icons import icon
+from lightsout.ui.markup import Html, action, button, tag
+from lightsout.ui.parts import confetti, dialog, figures, header, icon_button, star_row
+from lightsout.ui.resume import find_level, forget_attempt, load_attempt, save_attempt
+from lightsout.ui.screen import Link, Screen
+from lightsout.ui.session import Session
+from lightsout.ui.status import save_status
+from lightsout.ui.table import Table
+
+_LONGEST_THOUGHT = 120  # seconds; a longer gap between moves is a break, not play
+
+
+class LevelScreen(Screen):
+    def __init__(self, session: Session, level: Level) -> None:
+        super().__init__(session)
+        self._level = level
+        attempt, self._ticket = load_attempt(session, level)
+        self._table = Table(attempt, self._moved, self._resetting)
+        self._last_move = time.monotonic()
+        self._before_win: Progress | None = None  # set while the popup is open
+
+    @classmethod
+    def from_link(cls, session: Session, level_id: str) -> Self:
+        if not (level := find_level(session, level_id.strip().lower())):
+            raise InputError(_("That link leads to no level of this game."))
+        if not session.can_play(level.variant):
+            locked = _("That level is locked. Complete {n} levels in 4×4 to open it.")
+            raise InputError(locked.format(n=LEVELS_TO_UNLOCK))
+        return cls(session, level)
+
+    @property
+    def board(self) -> Board:
+        return self._table.attempt.board
+
+    @property
+    def link(self) -> Link:
+        return {"level": self._level.id}
+
+    @property
+    def in_play(self) -> bool:
+        return not self._table.attempt.is_won
+
+    def leave(self) -> None:
+        if self.in_play:
+            self._record("left")
+
+    def close_popup(self) -> None:
+        self._before_win = None
+
+    def back(self) -> None:
+        self.session.go("levels", self._level.variant)
+
+    def next_level(self) -> None:
+        self.session.go("level", self._next())
+
+    def _next(self) -> Level | None:
+        """After a set's last level comes the first of the next set that is open."""
+        session, level = self.session, self._level
+        later = [
+            candidate
+            for variant in VARIANTS[VARIANTS.index(level.variant) :]
+            if variant in session.sets and session.can_play(variant)
+            for candidate in session.sets[variant].levels
+        ]
+        return later[level.number] if level.number < len(later) else None
+
+    def _stars(self) -> int:
+        """The stars still within reach; at the end, the stars earned."""
+        attempt, thresholds = self._table.attempt, self.session.sets[self._level.variant].thresholds
+        return stars(
+            attempt.fewest_clicks(), self._level.optimal, attempt.hints, thresholds=thresholds
+        )
+
+    def _moved(self) -> None:
+        session, attempt, now = self.session, self._table.attempt, time.monotonic()
+        self._ticket = self._ticket or recorder.new_ticket(session)
+        if self._ticket:
+            self._ticket.seconds += min(now - self._last_move, _LONGEST_THOUGHT)
+        self._last_move = now
+        self._record("won" if attempt.is_won else "playing")
+        if attempt.is_won:
+            self._before_win = session.progress
+            session.sync.record(Progress().with_stars(self._level.id, self._stars()))
+            session.page.tell("sound", "win", self._stars())
+            forget_attempt(session, self._level)
+        else:
+            save_attempt(session, self._level, attempt, self._ticket)
+
+    def _resetting(self) -> None:
+        if self.in_play:
+            self._record("reset")
+        forget_attempt(self.session, self._level)
+        self._ticket = self._before_win = None
+        self._last_move = time.monotonic()
+
+    def _record(self, outcome: Literal["playing", "won", "reset", "left"]) -> None:
+        if self._ticket:
+            recorder.record(self.session, self._ticket, self._level, self._table.attempt, outcome)
+
+    def render(self) -> Html:
+        session, level, attempt = self.session, self._level, self._table.attempt
+        title = _("{size}×{size} {states}-State - Level {number}").format(
+            **level.variant._asdict(), number=level.number
+        )
+        best = ngettext("Best: {count} move", "Best: {count} moves", level.optimal)
+        return tag(
+            "div.play",
+            header(title, session.link_button(_("Copy link")), session.sound_button()),
+            tag(
+                "div.stats",
+                tag("span.stat", _("Moves: {count}").format(count=attempt.clicks)),
+                tag(
+                    "span.stat",
+                    star_row(self._stars()),
+                    tag("span.spoken", _("earned") if attempt.is_won else _("within reach")),
+                    title=_("Stars still within reach"),
+                ),
+                tag("span.stat", best.format(count=level.optimal)),
+            ),
+            self._table.board(),
+            self._table.tools(),
+            tag(
+                "div.footer",
+                button(
+                    ".button",
+                    action(self.back),
+                    icon("back"),
+                    _("Back to Levels"),
+                    aria_keyshortcuts="Escape",
+                ),
+                (self._next_button() if attempt.is_won else None) or save_status(session),
+            ),
+            data_key=level.id,
+        )
+
+    def _next_button(self) -> Html | None:
+        if not self._next():
+            return None
+        return button(
+            ".button.primary",
+            action(self.next_level),
+            _("Next Level"),
+            icon("next"),
+            data_focus=True,
+        )
+
+    def dialog(self) -> Html | None:
+        if (before := self._before_win) is None:
+            return None
+        level, attempt, earned = self._level, self._table.attempt, self._stars()
+        result = {
+            _("Moves"): attempt.clicks,
+            _("Optimal"): level.optimal,
+            _("Points"): level.points(earned),
+        }
+        return dialog(
+            ".victory",
+            _("Level Complete!"),
+            star_row(earned, ".reveal"),
+            figures(result),
+            tag("p.remark", self._remark(before, earned)),
+            tag(
+                "div.dialog-buttons",
+                self._next_button(),
+                button(".button", action(self.back), _("Back to Levels")),
+                button(".button", action(self._table.reset), _("Replay")),
+            ),
+            icon_button("close", _("Close"), action(self.close_popup), aria_keyshortcuts="Escape"),
+            behind=confetti() if earned == MAX_STARS else None,
+        )
+
+    def _remark(self, before: Progress, earned: int) -> str:
+        session, best = self.session, before.stars(self._level.id)
+        if before.levels_to_unlock and session.is_unlocked and not session.sandbox:
+            return _("You unlocked 5×5, 6×6 and 3-state lights!")
+        if earned < best:
+            return _("Your best of {points} points stands.").format(points=self._level.points(best))
+        if self._table.attempt.hints:
+            return _("Solve it without hints for three stars.")
+        if self._table.attempt.clicks == self._level.optimal:
+            return _("Perfect: it cannot be done in fewer moves.")
+        return _("There is a shorter way. Can you find it?")

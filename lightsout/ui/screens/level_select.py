@@ -1,0 +1,107 @@
+"""Choosing a grid, a number of states and a level."""
+
+from lightsout.i18n import _
+from lightsout.levels import SIZES, TIERS, Level, Variant
+from lightsout.play.progress import LEVELS_TO_UNLOCK, STARTER
+from lightsout.scoring import MAX_STARS
+from lightsout.ui.icons import icon
+from lightsout.ui.markup import Action, Html, action, button, flag, tag
+from lightsout.ui.parts import back_button, header, star_row, stars_text, tier_name
+from lightsout.ui.screen import Screen
+from lightsout.ui.session import Session
+
+
+class LevelSelectScreen(Screen):
+    def __init__(self, session: Session, variant: Variant = STARTER) -> None:
+        super().__init__(session)
+        self._variant = variant
+
+    def choose(self, size: int, states: int) -> None:
+        self._variant = Variant(size, states)
+
+    def open_level(self, number: int) -> None:
+        self.session.go("level", self.session.sets[self._variant].levels[number - 1])
+
+    def render(self) -> Html:
+        session, (size, states) = self.session, self._variant
+        levels = session.sets[self._variant].levels if self._variant in session.sets else ()
+        upcoming = next((n.number for n in levels if not session.progress.stars(n.id)), 1)
+        sizes = (self._choice(Variant(n, states), f"{n}×{n}", "tab") for n in SIZES)
+        counts = (self._choice(Variant(size, n), _("{n}-state").format(n=n), None) for n in (2, 3))
+        legend = (tag("li", tag("i.tier-mark"), tier_name(tier), data_tier=tier) for tier in TIERS)
+        return tag(
+            "div.select",
+            header(
+                _("Select Level"), back_button(action(session.go, "menu")), session.sound_button()
+            ),
+            tag(
+                "div.select-controls",
+                tag("div.segments", sizes, role="tablist", aria_label=_("Grid size")),
+                tag("div.segments", counts, role="group", aria_label=_("Light states")),
+                self._standing(len(levels)),
+            ),
+            tag(
+                "div.levels",
+                (self._level_button(level, level.number == upcoming) for level in levels),
+                data_columns=6,
+            ),
+            tag("ul.legend", legend),
+        )
+
+    def _choice(self, variant: Variant, label: str, role: str | None) -> Html:
+        is_open, chosen = self.session.can_play(variant), flag(variant == self._variant)
+        return button(
+            ".segment",
+            Action(f"choose:{label}", action(self.choose, *variant).run),
+            None if is_open else icon("lock"),
+            label,
+            enabled=is_open,
+            role=role,
+            aria_selected=chosen if role else None,
+            aria_pressed=None if role else chosen,
+            aria_label=None if is_open else _("{name} (locked)").format(name=label),
+        )
+
+    def _standing(self, count: int) -> Html:
+        progress = self.session.progress
+        if self.session.is_unlocked:
+            done, goal = progress.completed(self._variant), count
+            stars = sum(progress.stars_in(self._variant))
+            text = _("{stars} of {most} stars").format(stars=stars, most=MAX_STARS * count)
+        else:
+            done, goal = LEVELS_TO_UNLOCK - progress.levels_to_unlock, LEVELS_TO_UNLOCK
+            text = _("Complete {n} levels in 4×4 to unlock other grids").format(n=goal)
+        return tag(
+            "div.standing",
+            tag("p", text),
+            tag("progress.meter", value=done, max=goal, aria_label=_("Levels completed")),
+            tag("span", f"{done}/{goal}"),
+        )
+
+    def _level_button(self, level: Level, is_upcoming: bool) -> Html:
+        stars = self.session.progress.stars(level.id)
+        most = level.points(MAX_STARS)
+        name = (
+            _("Level {number}, {tier}, completed, {stars}, {points} of {most} points")
+            if stars
+            else _("Level {number}, {tier}, not completed, up to {most} points")
+        ).format(
+            number=level.number,
+            tier=tier_name(level.tier),
+            stars=stars_text(stars),
+            points=level.points(stars),
+            most=most,
+        )
+        return button(
+            ".level",
+            action(self.open_level, level.number),
+            tag("i.tier-mark"),
+            tag("span.tick", "✓") if stars else None,
+            tag("span.level-number", level.number),
+            star_row(stars),
+            tag("span.level-points", _("{points} pts").format(points=level.points(stars) or most)),
+            aria_label=name,
+            data_tier=level.tier,
+            data_done=bool(stars),
+            data_focus=is_upcoming,
+        )

@@ -1,0 +1,71 @@
+// Playing by keyboard: shortcuts, arrow keys in grids, and where the focus goes.
+
+const live = (elements) => [...elements].filter((element) => !element.closest("[inert]"));
+
+let usesKeys = false;
+
+export function handleKey(root, event) {
+  usesKeys = true;
+  if (event.altKey || event.target.matches("input, textarea")) return;
+  const target = arrowTarget(event) ?? shortcutTarget(root, event);
+  if (!target) return;
+  event.preventDefault();
+  event.stopPropagation();
+  if (/^(Arrow|Home|End)/.test(event.key)) target.focus();
+  else if (!event.repeat) target.click();
+}
+
+function arrowTarget({ key, target }) {
+  const grid = target.closest("[data-columns], [role=tablist]");
+  if (!grid) return undefined;
+  const items = [...grid.children];
+  const columns = Number(grid.dataset.columns ?? items.length);
+  const index = items.indexOf(target);
+  const column = index % columns;
+  const step = {
+    ArrowLeft: column > 0 ? -1 : 0,
+    ArrowRight: column < columns - 1 ? 1 : 0,
+    ArrowUp: -columns,
+    ArrowDown: columns,
+    Home: -column,
+    End: columns - 1 - column,
+  }[key];
+  return step === undefined ? undefined : (items[index + step] ?? target);
+}
+
+function shortcutTarget(root, { key, ctrlKey, metaKey, shiftKey }) {
+  let name = key.toLowerCase();
+  if (ctrlKey || metaKey) {
+    if (name !== "z" && name !== "y") return undefined;
+    if (shiftKey) name = "y";
+  }
+  const buttons = live(root.querySelectorAll("[aria-keyshortcuts]"));
+  return buttons.find((button) => button.getAttribute("aria-keyshortcuts").toLowerCase() === name);
+}
+
+/** A board is one stop for the Tab key: the cell that last had the focus. */
+export function rove(root) {
+  for (const grid of root.querySelectorAll(".lo-cells")) {
+    const cells = [...grid.children];
+    const stop =
+      cells.find((cell) => cell === document.activeElement) ??
+      cells.find((cell) => cell.dataset.roving === "stop") ??
+      cells[0];
+    for (const cell of cells) {
+      const role = cell === stop ? "stop" : "skip";
+      if (cell.dataset.roving === role) continue;
+      cell.dataset.roving = role;
+      cell.tabIndex = cell === stop ? 0 : -1;
+    }
+  }
+}
+
+/** When the focused element has gone, or a dialog has covered it, pick the natural next one. */
+export function restoreFocus(root) {
+  const focused = document.activeElement;
+  if (root.contains(focused) && !focused.closest("[inert]")) return;
+  for (const selector of ["[data-focus]", "[data-roving=stop]", "h2, h1", "button"]) {
+    const [element] = live(root.querySelectorAll(selector));
+    if (element) return element.focus({ preventScroll: true, focusVisible: usesKeys });
+  }
+}

@@ -1,0 +1,57 @@
+// One on-screen copy of the widget: shows frames, and turns clicks into actions.
+
+import { ownsPage } from "./connection.js";
+import { handleKey, restoreFocus, rove } from "./keyboard.js";
+import { fadeLight, flashPress, previewReach } from "./lights.js";
+import { patchChildren } from "./patch.js";
+import { chooseFile, copyLink } from "./services.js";
+
+export function openView(root, canvas, { channel, speaker, chosen }, signal) {
+  const listen = (target, type, listener) => target.addEventListener(type, listener, { signal });
+  const cellOf = (event) => event.target.closest(".lo-cell");
+
+  // JupyterLab would otherwise take the keys and the context menu for its own commands.
+  root.dataset.lmSuppressShortcuts = "true";
+  root.dataset.jpSuppressContextMenu = "true";
+  canvas.removeAttribute("tabindex");
+
+  listen(root, "click", (event) => {
+    const button = event.target.closest("[data-action]");
+    if (!button) return;
+    // Even a button that looks disabled is sent: an earlier click may be about to enable it.
+    channel.send({ type: "act", key: button.dataset.action });
+    if (button.hasAttribute("aria-disabled")) return;
+    if ("copyLink" in button.dataset) copyLink(root);
+    if ("chooseFile" in button.dataset) chosen.file = chooseFile();
+    const cell = cellOf(event);
+    if (cell) flashPress(cell);
+    // The first sound starts the audio device, which should not hold up the click.
+    setTimeout(() => {
+      if (cell) speaker.play("press", [...(cell.parentElement?.children ?? [])].indexOf(cell) + 11);
+      else speaker.play("tap");
+    });
+  });
+  listen(ownsPage() ? document : root, "keydown", (event) => handleKey(root, event));
+  listen(root, "pointerover", (event) => {
+    if (event.pointerType === "mouse") previewReach(root, cellOf(event));
+  });
+  listen(root, "pointerleave", () => previewReach(root, null));
+  listen(root, "focusin", (event) => {
+    rove(root);
+    if (event.target.matches(":focus-visible")) previewReach(root, cellOf(event));
+  });
+
+  return function show(html) {
+    const hadFocus = root.contains(document.activeElement) || (ownsPage() && document.hasFocus());
+    const wanted = Object.assign(document.createElement("template"), { innerHTML: html }).content;
+    const changedLights = [];
+    patchChildren(root, wanted, (element, name, before) => {
+      if (name === "data-light") changedLights.push([element, before]);
+    });
+    const slot = [...root.querySelectorAll("[data-canvas]")].at(-1);
+    if (slot && canvas.parentElement !== slot) slot.append(canvas);
+    for (const [cell, before] of changedLights) fadeLight(cell, before);
+    rove(root);
+    if (hadFocus) restoreFocus(root);
+  };
+}

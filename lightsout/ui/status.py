@@ -1,0 +1,14 @@
+"""The small indicator that says whether progress is safe."""
+
+from lightsout.i18n import _
+from lightsout.ui.icons import icon
+from lightsout.ui.markup import Html, tag
+from lightsout.ui.session import Session
+
+
+def save_status(session: Session) -> Html:
+    if session.sandbox:
+        return Html()
+    status = session.sync.status
+    text = {"saved": _("Saved"), "saving": _("Saving…"), "offline": _("Offline")}[status]
+    return tag("span.status", icon(status), text, data_status=status)

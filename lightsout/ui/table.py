@@ -1,0 +1,79 @@
+"""An attempt on the table: its board and tools, wherever a classic board is played."""
+
+from collections.abc import Callable
+
+from lightsout.i18n import _, ngettext
+from lightsout.play.attempt import REDO, UNDO, Attempt, Move
+from lightsout.rules import Cell
+from lightsout.ui.markup import Html, action, join, tag
+from lightsout.ui.parts import board_grid, tool_button
+
+
+class Table:
+    """`on_move` runs after every move, so a win is seen however it comes."""
+
+    def __init__(
+        self,
+        attempt: Attempt,
+        on_move: Callable[[], None] = lambda: None,
+        on_reset: Callable[[], None] | None = None,
+    ) -> None:
+        self.attempt = attempt
+        self._on_move, self._on_reset = on_move, on_reset
+        self._hinted: Cell | None = None
+
+    def play(self, move: Move) -> None:
+        self.attempt = self.attempt.push(move)
+        self._hinted = move.cell if move.kind == "hint" else None
+        self._on_move()
+
+    def press(self, cell: Cell) -> None:
+        self.play(Move("press", cell))
+
+    def hint(self) -> None:
+        self.play(self.attempt.hint())
+
+    def reset(self) -> None:
+        if self._on_reset:
+            self._on_reset()
+        self.attempt, self._hinted = Attempt.begin(self.attempt.start), None
+
+    def board(self) -> Html:
+        board, hinted = self.attempt.board, self._hinted
+        said = ngettext("{count} light on", "{count} lights on", board.lit).format(count=board.lit)
+        if hinted:
+            said = _("The hint pressed row {row}, column {column}. {lights}").format(
+                row=hinted[0] + 1, column=hinted[1] + 1, lights=said
+            )
+        grid = board_grid(
+            board,
+            self.press,
+            live=not self.attempt.is_won,
+            extras=lambda cell: {"data_hinted": cell == hinted},
+        )
+        return tag("div.arena", grid, tag("p.spoken", said, role="status"))
+
+    def tools(self, *, hints: bool = True) -> Html:
+        attempt = self.attempt
+        hint = tool_button(
+            "hint",
+            _("Hint"),
+            action(self.hint),
+            enabled=attempt.hints_left > 0 and not attempt.is_won,
+            key="H",
+            badge=attempt.hints_left,
+        )
+        return tag(
+            "div.tools",
+            join(
+                tool_button(
+                    name, label, action(self.play, move), enabled=attempt.allows(move), key=key
+                )
+                for name, label, move, key in (
+                    ("undo", _("Undo"), UNDO, "Z"),
+                    ("redo", _("Redo"), REDO, "Y"),
+                )
+            ),
+            hint if hints else None,
+            tool_button("reset", _("Reset"), action(self.reset), enabled=True, key="R"),
+        )

@@ -1,0 +1,83 @@
+"""The real `lightsout play`, as a child process on a free port."""
+
+import json
+import re
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+
+import psutil
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, seconds=30, pause=time.sleep):
+    """The first true value of `condition()`."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        pause(0.05)
+    return value
+
+
+class Served:
+    def __init__(self, *flags, port=0, command=(sys.executable, "-m", "lightsout"), cwd=None):
+        self._folder = tempfile.TemporaryDirectory()
+        self._command = [*command, "play", "--no-browser", *map(str, flags)]
+        self._cwd, self.port = cwd or self._folder.name, port
+        self.start()
+
+    def start(self):
+        command = [*self._command, "--port", str(self.port)]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=self._cwd)
+        said = ""
+        while "Ctrl-C" not in said:
+            line = self.process.stdout.readline()
+            assert line, f"the server did not start: {said}"
+            said += line
+        self.url, *others = re.findall(r"http://\S+", said)
+        self.portal_url = others[0] if others else None
+        self.port = int(re.search(r":(\d+)/", self.url)[1])
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        self.process.wait(30)
+        self.process.stdout.close()
+
+    def health(self):
+        with urllib.request.urlopen(f"{self.url}health", timeout=30) as reply:
+            return json.load(reply)
+
+    def kernels(self):
+        """The processes that listen for a player; the server and the warm parent are not such."""
+        found = []
+        for child in psutil.Process(self.process.pid).children(recursive=True):
+            try:
+                if any(c.status == psutil.CONN_LISTEN for c in child.net_connections()):
+                    found.append(child)
+            except psutil.NoSuchProcess:
+                continue
+        return found
+
+    def ask_portal(self, user, kind, **fields):
+        body = json.dumps({"type": f"mesa:{kind}", "user": f"user-{user.lower()}", **fields})
+        request = urllib.request.Request(
+            f"{self.portal_url}api", body.encode(), {"Content-Type": "application/json"}
+        )
+        with urllib.request.urlopen(request, timeout=30) as reply:
+            return json.load(reply)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        self._folder.cleanup()
