@@ -48,6 +48,8 @@ SERIES_LOOKS = (
 )
 
 _SETTINGS: dict[Any, Any] = {
+    "figure.constrained_layout.h_pad": 0.07,
+    "figure.constrained_layout.w_pad": 0.07,
     "figure.facecolor": "white",
     "figure.titlesize": 13,
     "figure.titleweight": "bold",

@@ -1,0 +1,141 @@
+"""Tables, notices and boards for notebooks and reports. Whatever a user wrote stays text."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from math import ceil
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.patches import FancyBboxPatch
+
+from lightsout.board import Board, Rows
+from lightsout.design.style import ACCENT, MUTED, WARNING, Plot, figure
+from lightsout.picture import INK_ON_DARK, PANEL, board_svg, light_colour
+
+_NO_MATHS = 'class="tex2jax_ignore mathjax_ignore"'  # or Jupyter would typeset $names$
+_LONGEST_CELL = 200
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A sentence that should not be missed."""
+
+    text: str
+    warning: bool = False
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        colour = WARNING if self.warning else ACCENT
+        return (
+            f'<p {_NO_MATHS} style="border-left:4px solid {colour};background:{colour}14;'
+            f'padding:.7em 1em;white-space:pre-line"><b>{escape(self.text)}</b></p>'
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A DataFrame's columns, with boards drawn, gaps as dashes, and a format for any column."""
+
+    frame: pd.DataFrame
+    formats: Mapping[str, str] = field(default_factory=dict)
+    empty: str = "None."
+    limit: int = 300
+
+    def _text(self, column: object, value: object) -> str:
+        if pd.isna(value):
+            return "–"
+        plain = "," if pd.api.types.is_integer(value) else ""
+        return format(value, self.formats.get(str(column), plain))
+
+    def _rows(self) -> list[list[tuple[object, str]]]:
+        shown = self.frame.head(self.limit)
+        return [
+            [(value, self._text(name, value)) for name, value in zip(shown, row, strict=True)]
+            for row in shown.itertuples(index=False)
+        ]
+
+    def _rest(self) -> str:
+        hidden = len(self.frame) - self.limit
+        return f"And {hidden:,} more rows." if hidden > 0 else ""
+
+    def __repr__(self) -> str:
+        if self.frame.empty:
+            return self.empty
+        lines = [list(map(str, self.frame)), *([text for _, text in row] for row in self._rows())]
+        return "\n".join([*(" | ".join(line) for line in lines), self._rest()]).rstrip()
+
+    def _repr_html_(self) -> str:
+        if self.frame.empty:
+            return f"<p {_NO_MATHS}>{escape(self.empty)}</p>"
+        numeric = map(pd.api.types.is_numeric_dtype, self.frame.dtypes)
+        aligns = [f'style="text-align:{"right" if number else "left"}"' for number in numeric]
+        names = zip(aligns, self.frame, strict=True)
+        head = "".join(f"<th {align}>{escape(str(name))}</th>" for align, name in names)
+        body = "".join(
+            "<tr>"
+            + "".join(f"<td {a}>{_cell(*cell)}</td>" for a, cell in zip(aligns, row, strict=True))
+            + "</tr>"
+            for row in self._rows()
+        )
+        rest = self._rest() and f"<p>{self._rest()}</p>"
+        return (
+            f"<table {_NO_MATHS}><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{rest}"
+        )
+
+
+def _cell(value: object, text: str) -> str:
+    if isinstance(value, Board):
+        side = max(value.rules.width, value.rules.height)
+        return board_svg(value.rules, value.cells, cell_px=48 / side)
+    return escape(shortened(text, _LONGEST_CELL))
+
+
+def shortened(text: str, length: int) -> str:
+    """A user's text on one line, at most `length` characters long."""
+    text = "".join(char if char.isprintable() else " " for char in text)
+    return text if len(text) <= length else f"{text[: length - 1]}…"
+
+
+def gallery(
+    title: str,
+    boards: Sequence[Board],
+    captions: Sequence[str] = (),
+    marks: Sequence[Rows | None] = (),
+    columns: int = 6,
+) -> Plot:
+    """Boards side by side, with any `marks` (presses, say) written on their cells."""
+    rows = max(1, ceil(len(boards) / columns))
+    height = 0.5 + rows * (8.4 / columns + 0.3 * bool(captions))
+    plot, axes = figure(title, rows, columns, height=height, squeeze=False)
+    for index, panel in enumerate(axes.flat):
+        panel.set_axis_off()
+        if index < len(boards):
+            _draw(panel, boards[index], marks[index] if marks else None, 330 / columns)
+        if index < len(captions):
+            panel.set_title(captions[index], loc="center", size=9.5, weight="normal", color=MUTED)
+    return plot
+
+
+def _draw(axes: Axes, board: Board, marks: Rows | None, letter_size: float) -> None:
+    rules = board.rules
+    axes.set(xlim=(-0.2, rules.width + 0.2), ylim=(rules.height + 0.2, -0.2), aspect="equal")
+    panel = FancyBboxPatch((0, 0), rules.width, rules.height, "round,pad=0.16", fc=PANEL, lw=0)
+    axes.add_patch(panel)
+    for number, value in enumerate(board.cells):
+        row, column = divmod(number, rules.width)
+        colour, corner = light_colour(value, rules.states), (column + 0.22, row + 0.22)
+        axes.add_patch(FancyBboxPatch(corner, 0.56, 0.56, "round,pad=0.17", fc=colour, lw=0))
+        if mark := "×" if (row, column) in rules.locked else marks and marks[row][column]:
+            axes.text(
+                column + 0.5,
+                row + 0.54,
+                str(mark),
+                color=PANEL if value else INK_ON_DARK,
+                size=letter_size / max(rules.width, rules.height),
+                weight="bold",
+                ha="center",
+                va="center",
+            )
