@@ -10,12 +10,25 @@ if TYPE_CHECKING:
         sample_boards,
         scramble_yields,
     )
+    from lightsout.design.pack_audit import audit
+    from lightsout.design.playtests import funnel, rate_levels
 
-__all__ = ["census", "estimate_census", "sample_boards", "scramble_yields"]
+__all__ = [
+    "audit",
+    "census",
+    "estimate_census",
+    "funnel",
+    "rate_levels",
+    "sample_boards",
+    "scramble_yields",
+]
 
 _HOMES = {
+    "audit": "pack_audit",
     "census": "distribution",
     "estimate_census": "distribution",
+    "funnel": "playtests",
+    "rate_levels": "playtests",
     "sample_boards": "distribution",
     "scramble_yields": "distribution",
 }

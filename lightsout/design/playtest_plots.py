@@ -1,0 +1,127 @@
+"""Pictures and tables of a playtest."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from lightsout.design.display import Table
+from lightsout.design.style import (
+    ACCENT,
+    FAINT,
+    INK,
+    MUTED,
+    TIER_LOOKS,
+    WARNING,
+    Plot,
+    figure,
+)
+from lightsout.levels import LEVELS_PER_SET, VARIANTS, tier_of
+
+
+def plot_funnel(funnel: pd.DataFrame, title: str = "How far players get") -> Plot:
+    """For each set that was played: who won each level, and who tried it in vain."""
+    plot, panels = _panels(title, funnel)
+    for axes, rows in panels:
+        numbers = range(1, LEVELS_PER_SET + 1)
+        now, before = (
+            part.groupby("number")[["tried", "won", "stopped"]].sum().reindex(numbers, fill_value=0)
+            for part in (rows[rows.current], rows[~rows.current])
+        )
+        axes.bar(numbers, now.won, color=ACCENT, label="won")
+        axes.bar(numbers, now.tried - now.won, bottom=now.won, color=FAINT, label="tried in vain")
+        if not funnel.current[funnel.set != ""].all():
+            former: dict[str, Any] = {"fc": "white", "ec": MUTED, "lw": 0.6, "hatch": "////"}
+            axes.bar(
+                numbers, before.tried, bottom=now.tried, label="tried a former board", **former
+            )
+        stopped = now.stopped + before.stopped
+        axes.plot(numbers, stopped, "o", color=INK, mfc="white", ms=4.5, label="played no further")
+        axes.set_ylabel("players")
+        axes.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    return _with_legend(plot)
+
+
+def plot_ratings(ratings: pd.DataFrame, title: str = "Ratings beside the prediction") -> Plot:
+    """For each set that was played: ratings with their 95% intervals, and the levels to retune."""
+    plot, panels = _panels(title, ratings)
+    for axes, rows in panels:
+        now, before = rows[rows.current], rows[~rows.current]
+        axes.plot(now.number, now.predicted, color=MUTED, ls="--", lw=1.3, label="predicted")
+        for tier, look in TIER_LOOKS.items():
+            of_tier = now[[tier_of(number) == tier for number in now.number]] if len(now) else now
+            _intervals(axes, of_tier, 0, fmt=look.marker, color=look.colour, label=tier)
+        if not ratings.current[ratings.set != ""].all():
+            _intervals(axes, before, -0.35, fmt="x", color=MUTED, alpha=0.7, label="former board")
+        for row in now[now.advice != ""].to_dict("records"):
+            end, side = (row["high"], 1) if row["advice"] == "soften" else (row["low"], -1)
+            axes.annotate(
+                f"{row['advice']} {row['number']}",
+                (row["number"], end),
+                (0, 9 * side),
+                textcoords="offset points",
+                ha="center",
+                va="center",
+                color=WARNING,
+                size=9,
+                weight="bold",
+            )
+        axes.set(ylabel="rating (higher is harder)", ymargin=0.12)
+    return _with_legend(plot)
+
+
+def retune_table(ratings: pd.DataFrame) -> Table:
+    """The levels to retune, the furthest from its prediction first."""
+    named = ratings[ratings.advice != ""]
+    order = (named.rating - named.predicted).abs().sort_values(ascending=False).index
+    columns = [
+        "level",
+        "advice",
+        "attempts",
+        "wins",
+        "hinted",
+        "rating",
+        "low",
+        "high",
+        "predicted",
+    ]
+    judged = ratings.predicted.notna() & ratings.current
+    return Table(
+        named.loc[order, columns],
+        dict.fromkeys(("rating", "low", "high", "predicted"), "+.1f"),
+        empty="No level is surely far from its prediction."
+        if judged.any()
+        else "There are too few attempts at the present levels to name any.",
+    )
+
+
+def _intervals(axes: Axes, rows: pd.DataFrame, shift: float, **look: Any) -> None:
+    reach = (rows.high - rows.rating).to_numpy()
+    axes.errorbar(rows.number + shift, rows.rating.to_numpy(), reach, lw=1.3, **look)
+
+
+def _panels(title: str, table: pd.DataFrame) -> tuple[Plot, Iterator[tuple[Axes, pd.DataFrame]]]:
+    played = [variant for variant in VARIANTS if (table.set == variant.name).any()]
+    rows = max(1, len(played))
+    plot, grid = figure(title, rows, height=1.5 + 2.3 * rows, squeeze=False)
+    for axes, variant in zip(grid.flat, played, strict=False):
+        axes.set(
+            title=f"{variant.size}×{variant.size}, {variant.states} states",
+            xlabel="level",
+            xlim=(0.2, LEVELS_PER_SET + 0.8),
+            xticks=[1, *range(5, LEVELS_PER_SET + 1, 5)],
+        )
+    if not played:
+        grid[0, 0].set_axis_off()
+        grid[0, 0].text(0.5, 0.5, "No classic level was played.", ha="center", color=MUTED)
+    tables = (table[table.set == variant.name] for variant in played)
+    return plot, zip(grid.flat, tables, strict=False)
+
+
+def _with_legend(plot: Plot) -> Plot:
+    keys, labels = plot.axes[0].get_legend_handles_labels()
+    if keys:
+        plot.legend(keys, labels, loc="outside lower center", ncols=len(keys))
+    return plot

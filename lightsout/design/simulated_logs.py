@@ -1,0 +1,100 @@
+"""A simulated playtest, whose true difficulties are known. No person played any of it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
+from math import exp, log
+from pathlib import Path
+from random import Random
+from typing import Literal
+
+from lightsout.design.display import Notice
+from lightsout.design.players import difficulty
+from lightsout.errors import InputError
+from lightsout.formats.playlog import Record, read_logs
+from lightsout.levels import Level
+
+MAX_PLAYERS = 20_000
+_SKIPS = 0.04  # the chance of passing over a level
+_HINTS = 0.15  # of taking a hint, when stuck
+_RETRIES = 0.55  # of trying again after a failure
+_QUITS_WON, _QUITS_BEATEN = 0.012, 0.1  # of leaving the game, after a level
+_PRACTICE = 0.5  # how much easier each further attempt is
+_SKIPPED_LISTED = 10
+
+
+def recorded_or_simulated(
+    logs: str | Path | None,
+    levels: Sequence[Level],
+    difficulties: Sequence[float],
+    players: int,
+    seed: int = 0,
+) -> tuple[list[Record], str, Notice]:
+    """The attempts in `logs`, or simulated ones if there are none; a word for which; a notice."""
+    folder = Path(logs).expanduser() if logs else None
+    attempts, skipped = read_logs(folder) if folder and folder.exists() else ([], [])
+    if attempts:
+        people = len({attempt.player for attempt in attempts})
+        lines = [f"Recorded play: {len(attempts):,} attempts by {people:,} players."]
+    else:
+        lines = [
+            f"SIMULATED: {f'there are no logs in {logs}' if logs else 'no logs were given'}, so "
+            f"everything below comes from {players:,} simulated players, and is not about people."
+        ]
+    lines += skipped[:_SKIPPED_LISTED]
+    if len(skipped) > _SKIPPED_LISTED:
+        lines.append(f"And {len(skipped) - _SKIPPED_LISTED:,} more files with unreadable lines.")
+    notice = Notice("\n".join(lines), warning=bool(skipped) or not attempts)
+    if attempts:
+        return attempts, "recorded", notice
+    return simulated_attempts(levels, difficulties, players, seed), "simulated", notice
+
+
+def planted_difficulties(levels: Sequence[Level], surprises: Mapping[int, float]) -> list[float]:
+    """Ratings that climb with simulated effort, but for `surprises`, added by level number."""
+    scale = [log(effort) for effort in difficulty(level.board for level in levels)]
+    low, span = min(scale), (max(scale) - min(scale)) or 1
+    return [
+        -3 + 4 * (value - low) / span + surprises.get(level.number, 0)
+        for level, value in zip(levels, scale, strict=True)
+    ]
+
+
+def simulated_attempts(
+    levels: Sequence[Level], difficulties: Sequence[float], players: int, seed: int = 0
+) -> list[Record]:
+    """Players of varied skill go through the levels in order; they skip, retry, ask and quit."""
+    if not 1 <= players <= MAX_PLAYERS:
+        raise InputError(f"players must be 1 to {MAX_PLAYERS:,}, not {players}")
+    rng, course = Random(seed), list(zip(levels, difficulties, strict=True))
+    return [record for n in range(players) for record in _visit(f"simulated-{n}", course, rng)]
+
+
+def _visit(player: str, course: list[tuple[Level, float]], rng: Random) -> Iterator[Record]:
+    skill, started = rng.gauss(), count()
+    for level, rating in course:
+        if rng.random() < _SKIPS:
+            continue
+        for tries in count():
+            unaided = rng.random() < 1 / (1 + exp(rating - skill - _PRACTICE * tries))
+            hints = int(not unaided and rng.random() < _HINTS)
+            outcome: Literal["won", "reset", "left"] = "won"
+            if not unaided and not hints:
+                outcome = "reset" if rng.random() < _RETRIES else "left"
+            clicks = round(level.optimal * (1 + rng.expovariate(3 if unaided else 1)))
+            number = next(started)
+            yield Record(
+                player=player,
+                attempt=str(number),
+                started=number,
+                level=level.id,
+                board=str(level.board),
+                optimal=level.optimal,
+                outcome=outcome,
+                clicks=clicks,
+                hints=hints,
+                seconds=round(clicks * rng.uniform(1.5, 4)),
+            )
+            if outcome != "reset":
+                break
+        if rng.random() < (_QUITS_WON if outcome == "won" else _QUITS_BEATEN):
+            return

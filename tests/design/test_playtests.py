@@ -1,0 +1,143 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from lightsout import InputError
+from lightsout.design import funnel, rasch, rate_levels
+from lightsout.design.playtest_plots import plot_funnel, plot_ratings, retune_table
+from lightsout.design.simulated_logs import (
+    planted_difficulties,
+    recorded_or_simulated,
+    simulated_attempts,
+)
+from lightsout.formats.level_file import read_classic
+from lightsout.formats.playlog import PlayLog, Record, read_logs
+from lightsout.levels import Variant
+from tests.notebook_runs import run_notebook
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
+
+
+@pytest.fixture(scope="module")
+def levels():
+    return read_classic()[Variant(5, 2)].levels
+
+
+def attempt(player, started, level, outcome, hints=0):
+    return Record(
+        player=player,
+        attempt=f"{player}{started}",
+        started=started,
+        level=level.id,
+        board=str(level.board),
+        optimal=level.optimal,
+        outcome=outcome,
+        clicks=9,
+        hints=hints,
+        seconds=9,
+    )
+
+
+def record(folder, attempts):
+    log = PlayLog(folder)
+    for each in attempts:
+        log.append(each)
+
+
+def test_planted_difficulties_come_back_from_log_files(levels, tmp_path):
+    planted = np.random.default_rng(1).uniform(-2.5, 2, len(levels))
+    record(tmp_path, simulated_attempts(levels, planted, 600))
+    rated = rate_levels(read_logs(tmp_path).attempts)
+    assert np.corrcoef(rated.rating, planted)[0, 1] > 0.98
+    assert np.abs(rated.rating - planted).mean() < 0.2
+
+
+def test_the_fit_sees_through_who_plays_what():
+    """Only those who won most of the first ten levels go on, which flatters the last ten."""
+    rng, planted, held, raw = np.random.default_rng(2), np.tile(np.linspace(-1, 1, 10), 2), [], []
+    for _ in range(30):
+        won = rng.logistic(size=(400, 20)) < rng.normal(0, 1.5, (400, 1)) - planted
+        played = (np.arange(20) < 10) | (won[:, :10].sum(axis=1, keepdims=True) > 5)
+        fit = rasch.fit(*np.nonzero(played), won[played])
+        held.append(np.abs(fit.difficulty - planted) < 1.96 * fit.error)
+        raw.append(won[:, 10:][played[:, 10]].mean() - won[:, :10].mean())
+    assert np.mean(raw) > 0.15
+    assert 0.91 < np.mean(held) < 0.98
+
+
+@pytest.mark.parametrize(
+    ("surprises", "advice"), [({}, {}), ({8: 2.5, 19: -2.5}, {8: "soften", 19: "harden"})]
+)
+def test_exactly_the_surprises_are_named(levels, surprises, advice):
+    rated = rate_levels(simulated_attempts(levels, planted_difficulties(levels, surprises), 500))
+    assert {row.number: row.advice for row in rated.itertuples() if row.advice} == advice
+
+
+def test_only_first_unhinted_wins_count(levels):
+    one, two = levels[:2]
+    attempts = [
+        attempt("ann", 1, one, "won"),
+        attempt("ann", 0, one, "reset"),
+        attempt("bob", 0, one, "won", hints=1),
+        attempt("bob", 1, one, "won"),
+        attempt("bob", 2, two, "playing"),
+        attempt("cyd", 0, one, "won"),
+        attempt("cyd", 1, two, "won"),
+        attempt("dee", 0, one, "left"),
+    ]
+    rated = rate_levels(attempts)
+    assert rated[["attempts", "wins", "hinted"]].to_numpy().tolist() == [[4, 1, 1], [2, 1, 0]]
+    assert "too few attempts" in repr(retune_table(rated))
+    counts = funnel(attempts)[["tried", "won", "stopped", "attempts"]]
+    assert counts.to_numpy().tolist() == [[4, 3, 2, 6], [2, 1, 2, 2]]
+
+
+def test_a_retuned_level_is_rated_apart_from_its_former_board(levels):
+    former = [replace(levels[0], board=levels[1].board), *levels[1:]]
+    planted = planted_difficulties(levels, {})
+    before = simulated_attempts(former[:1], [2.0], 200, seed=1)
+    after = simulated_attempts(levels, planted, 200)
+    rated = rate_levels([*before, *after])
+    versions = rated[rated.number == 1].set_index("current")
+    assert versions.rating[False] > 1 > -1 > versions.rating[True]
+    assert versions.advice.tolist() == ["", ""]
+    for plot in (plot_ratings(rated), plot_funnel(funnel([*before, *after]))):
+        assert any("former board" in text.get_text() for text in plot.legends[0].texts)
+        assert plot.png()
+
+
+@pytest.mark.parametrize(("name", "board"), [("race-7", "01/10"), ("5x5_2state_01", "<b>")])
+def test_unknown_levels_and_boards_are_rated_without_a_prediction(name, board):
+    level = type("Level", (), {"id": name, "board": board, "optimal": 2})
+    attempts = [attempt(f"p{n}", 0, level, "won") for n in range(20)]
+    rated = rate_levels(attempts)
+    assert -8 < rated.rating[0] < -2
+    assert np.isnan(rated.predicted[0])
+    assert plot_ratings(rated).png()
+    assert plot_funnel(funnel(attempts)).png()
+
+
+def test_no_attempts_and_too_many_are_explained():
+    with pytest.raises(InputError, match="there are no attempts"):
+        rate_levels([])
+    with pytest.raises(InputError, match="1,000 levels"):
+        rasch.fit(np.zeros(1001, int), np.arange(1001), np.ones(1001, bool))
+
+
+def test_a_folder_without_logs_is_said_to_be_so(levels, tmp_path):
+    attempts, origin, notice = recorded_or_simulated(tmp_path / "none", levels, [0] * 30, 5)
+    assert {each.player for each in attempts} == {f"simulated-{n}" for n in range(5)}
+    assert origin == "simulated"
+    assert "SIMULATED: there are no logs in" in notice.text
+
+
+def test_the_notebook_reads_recorded_logs(tmp_path):
+    levels = read_classic()[Variant(4, 3)].levels
+    record(tmp_path / "logs", simulated_attempts(levels, planted_difficulties(levels, {6: 3}), 150))
+    (tmp_path / "logs/torn.jsonl").write_text('{"format": 1, "pla')
+    text = run_notebook("07-playtests", tmp_path, logs=str(tmp_path / "logs"), repeats=1)
+    assert "by 150 players" in text
+    assert "torn.jsonl: no attempt could be read" in text
+    assert "4x4_3state_06 | soften" in text
+    assert "SIMULATED" not in text
