@@ -15,6 +15,7 @@ from lightsout.design.count_by_table import TableCount
 from lightsout.design.intervals import wilson
 from lightsout.linear import system
 from lightsout.rules import SHAPES
+from tests.notebook_runs import run_notebook
 
 # fmt: off
 A079873 = [
@@ -231,3 +232,14 @@ def test_names_load_lazily_and_stay_functions():
         "assert all(callable(getattr(design, name)) for name in design.__all__)\n"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_the_first_notebook_takes_another_puzzle(tmp_path):
+    text = run_notebook("01-rules-and-algebra", tmp_path, puzzle="010/111/010", states=3, largest=6)
+    assert "2 clicks; all dark afterwards: True" in text
+
+
+def test_the_census_notebook_takes_another_variant(tmp_path):
+    text = run_notebook("02-click-counts", tmp_path, size=4, states=2, samples=500)
+    assert "4×4 with 2 states has 4,096 solvable boards." in text
+    assert "Boards of 7 clicks, one in 128" in text

@@ -1,0 +1,135 @@
+"""Pictures of click-count distributions, with the tiers and levels that were drawn from them."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from lightsout.design.curves import Curves
+from lightsout.design.display import Table
+from lightsout.design.distribution import census
+from lightsout.design.style import FAINT, INK, MUTED, TIER_LOOKS, WARNING, Plot, figure
+from lightsout.levels import SIZES, TIERS, LevelSet, Variant
+
+
+def plot_census(sets: Mapping[Variant, LevelSet], curves: Curves, *, log: bool = False) -> Plot:
+    """Each variant's census, over a strip with each tier's range and a mark for its levels."""
+    rows = len(sets) // len(SIZES) + bool(len(sets) % len(SIZES))
+    title = "Solvable boards by optimal clicks" + (", on a log scale" if log else "")
+    plot, grid = figure(
+        title, 2 * rows, len(SIZES), height=0.6 + 2.7 * rows, height_ratios=[2.4, 1] * rows
+    )
+    for axes, strip, variant in zip(grid[::2].flat, grid[1::2].flat, sets, strict=False):
+        counts = census(*variant)
+        heights = counts if log else counts / counts.sum()
+        axes.bar(counts.index, heights, 0.85 if len(counts) < 40 else 1, color=FAINT, log=log)
+        axes.set_title(f"{variant.size}×{variant.size}, {variant.states} states")
+        axes.sharex(strip)
+        axes.tick_params(bottom=False, labelbottom=False)
+        if log:
+            axes.set_ylim(bottom=0.5)
+            axes.minorticks_off()
+        else:
+            axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+            axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
+        _tier_strip(strip, sets[variant], curves)
+        strip.set_xlim(-0.7, len(counts) - 0.3)
+    plot.supxlabel("optimal clicks (bands: tier ranges; a larger mark: more levels)", color=MUTED)
+    return plot
+
+
+def _tier_strip(axes: Axes, level_set: LevelSet, curves: Curves) -> None:
+    for row, (tier, look) in enumerate(TIER_LOOKS.items()):
+        low, high = curves.sets[level_set.variant].tiers[tier].clicks
+        axes.barh(row, high - low + 1, 0.86, low - 0.5, color=look.colour, alpha=0.22)
+        pars = Counter(level.optimal for level in level_set.levels if level.tier == tier)
+        sizes = [7 * count for count in pars.values()]
+        axes.scatter(list(pars), [row] * len(pars), sizes, look.colour, marker=look.marker, lw=0)
+    axes.set_yticks(range(len(TIERS)), TIERS)
+    axes.set_ylim(len(TIERS) - 0.4, -0.6)
+    axes.tick_params(left=False)
+    axes.grid(False)
+    axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
+
+
+def tier_table(curves: Curves) -> Table:
+    """Each tier's range, and the share of all solvable boards that it holds."""
+    rows = []
+    for variant, source in curves.sets.items():
+        counts, row = census(*variant), {"set": variant.name}
+        for tier, curve in source.tiers.items():
+            low, high = curve.clicks
+            row[tier] = f"{low}–{high}: {_odds(counts.loc[low:high].sum(), counts.sum())}"
+        row["beyond hard"] = _odds(counts.loc[high + 1 :].sum(), counts.sum())
+        rows.append(row)
+    return Table(pd.DataFrame(rows))
+
+
+def _odds(boards: int, total: int) -> str:
+    if not boards:
+        return "no boards"
+    return f"{boards / total:.0%}" if boards / total >= 0.01 else f"1 in {total / boards:,.0f}"
+
+
+def plot_estimate(title: str, estimate: pd.DataFrame, exact: pd.Series | None = None) -> Plot:
+    """Sampled shares with their intervals, on a log scale, where the tails can be seen."""
+    plot, axes = figure(title)
+    floor = estimate.high.min() / 30
+    if exact is not None:
+        shares = np.array([count / exact.sum() for count in exact])
+        axes.bar(exact.index, shares, 0.85, color=FAINT, label="exact")
+    seen, unseen = estimate[estimate.sampled > 0], estimate[estimate.sampled == 0]
+    errors = [seen.share - seen.low, seen.high - seen.share]
+    axes.errorbar(seen.index, seen.share, errors, fmt="o", ms=3.5, lw=1.4, label="sampled, 95%")
+    if len(unseen):
+        axes.plot(unseen.index, unseen.high, "v", color=WARNING, label="never drawn: at most this")
+    axes.set(yscale="log", ylim=(floor, 1), xlabel="optimal clicks", ylabel="share of boards")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    axes.minorticks_off()
+    axes.legend(loc="upper left")
+    return plot
+
+
+def plot_yields(title: str, yields: Mapping[str, pd.DataFrame]) -> Plot:
+    """Scramble yields in percent, a panel for each table. What is off the diagonal is rejected."""
+    plot, panels = figure(title, 1, len(yields), height=4.4, sharey=True, squeeze=False)
+    top = max(table.shape[1] - 1 for table in yields.values())
+    for axes, (name, table) in zip(panels.flat, yields.items(), strict=True):
+        shares = table.where(table > 0).to_numpy().T
+        edges = np.arange(len(table) + 1) + 0.5, np.arange(len(shares) + 1) - 0.5
+        axes.pcolormesh(*edges, shares, cmap="Blues", vmin=-0.08, vmax=1)
+        for (optimal, column), share in np.ndenumerate(shares):
+            if share > 0.005 and len(table) <= 20:
+                colour, text = "white" if share > 0.5 else INK, f"{100 * share:.0f}"
+                axes.text(column + 1, optimal, text, color=colour, size=7, ha="center", va="center")
+        for clicks in table.index:
+            corner = (clicks - 0.5, clicks - 0.5)
+            axes.add_patch(Rectangle(corner, 1, 1, fill=False, ec=WARNING, lw=1.1))
+        axes.set(title=name, xlabel="scramble clicks", ylim=(-0.5, top + 0.5))
+        axes.grid(False)
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    panels[0, 0].set_ylabel("optimal clicks")
+    return plot
+
+
+def plot_acceptance(
+    sets: Mapping[Variant, LevelSet], yields: Mapping[Variant, pd.DataFrame]
+) -> Plot:
+    """The share of scrambles that need as many clicks as they took, which the generator keeps."""
+    plot, axes = figure("Planned scrambles that the generator can keep", height=3.8)
+    for variant, table in yields.items():
+        kept = [table.at[clicks, clicks] if clicks in table else 0 for clicks in table.index]
+        hardest = max(level.optimal for level in sets[variant].levels)
+        (line,) = axes.plot(table.index, kept, label=variant.name)
+        if hardest <= len(kept):
+            axes.plot(hardest, kept[hardest - 1], "o", color=line.get_color(), ms=7)
+    axes.plot([], [], "o", color=MUTED, label="hardest level")
+    axes.set(xlabel="clicks", ylim=(0, 1.04), xlim=(1, None))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    return plot
