@@ -23,7 +23,7 @@ class Notes:
     def __init__(self, device: Device, mesa: Mesa) -> None:
         self._device, self._mesa = device, mesa
         self._prefix = f"lightsout.note.{mesa.account.owner}."
-        self._portal_is_read = False
+        self._portal_is_read = self.is_loading = False
         if not device.durable and mesa.account.kind == "member":
             mesa.page.start(self._fetch())
 
@@ -38,12 +38,14 @@ class Notes:
             self._mesa.page.start(self._send())
 
     async def _fetch(self) -> None:
+        self.is_loading = True
         with suppress(MesaError):
             stored = parse_note(await self._mesa.get_item(_PORTAL_KEY), dict[str, str]) or {}
             for name, text in stored.items():
                 if self._prefix + name not in self._device.items:
                     self._device.put(self._prefix + name, text)
             self._portal_is_read = True
+        self.is_loading = False
 
     async def _send(self) -> None:
         notes = {

@@ -16,8 +16,8 @@ class Scores:
         self.is_sending = False
 
     def offer(self, best: dict[str, Score]) -> None:
-        """The player's best for each leaderboard; those that are news get submitted."""
-        self._best = best
+        """The player's best on some leaderboards; those that are news get submitted."""
+        self._best |= best
         if self._mesa.account.kind == "member" and not self.is_sending and self._news():
             self._mesa.page.start(self._send())
 

@@ -10,6 +10,7 @@ from lightsout.levels import LevelSet, Variant
 from lightsout.mesa.scores import TOTAL_BOARD
 from lightsout.mesa.sdk import Score, sdk_source
 from lightsout.play.progress import Progress
+from lightsout.ui.courses import offer_times
 from lightsout.ui.markup import Html, tag
 from lightsout.ui.messages import Act, Hello, Message, Stored, Woke
 from lightsout.ui.routes import LINKS, SCREENS, open_link
@@ -38,6 +39,8 @@ class Game(Stage):
         self._session = Session(self.page, self._go, sets, settings, sandbox)
         self._screen: Screen = SCREENS["menu"](self._session)
         self._wanted: Link | None = {"level": level} if level else None
+        self._followed: object = None
+        self._refusal = ""
         self._greeted = self._in_play = False
         self._link: Link | None = None
         self._scored: Progress | None = None
@@ -46,9 +49,8 @@ class Game(Stage):
         """Swap in other levels, as after retuning them."""
         self._session.sets = sets
         self._go("menu")
-        self._wanted = {"level": level} if level else None
-        if self._greeted:
-            self._follow_link()
+        self._wanted, self._followed = {"level": level} if level else None, None
+        self._follow_link()
         self.refresh()
 
     def handle(self, message: Message) -> None:
@@ -93,7 +95,9 @@ class Game(Stage):
         session, before = self._session, self._session.account
         if before.kind == "member" and before.owner != hello.account.owner:
             self._go("menu")
+            self._wanted = None
         session.connect(hello)
+        offer_times(session)
         self._link = self._scored = None
         self._screen.resume()
         if not self._greeted:
@@ -102,17 +106,24 @@ class Game(Stage):
             session.mesa.report("loadingEnd")
 
     def _follow_link(self) -> None:
-        """A link to something locked waits for the save, which may yet unlock it."""
-        if not self._wanted or not self._greeted:
+        """Until the player acts, the link is followed again whenever more of their save arrives.
+
+        A slow read or a late sign-in may yet unlock its level, or bring the half-played board.
+        """
+        session = self._session
+        known = (session.account, session.is_unlocked, session.notes.is_loading)
+        if not self._wanted or not self._greeted or known == self._followed:
             return
         try:
-            if screen := open_link(self._session, self._wanted):
+            if screen := open_link(session, self._wanted):
                 self._enter(screen)
+                session.withdraw(self._refusal)
         except InputError as refusal:
-            if self._session.sync.status == "saving":
+            if session.sync.status == "saving":
                 return
-            self._session.notify(str(refusal))
-        self._wanted = None
+            self._refusal = str(refusal)
+            session.notify(self._refusal)
+        self._followed = known
 
     def _report(self) -> None:
         """Tell the address bar and the portal what has changed."""

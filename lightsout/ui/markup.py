@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from html import escape
-from typing import ParamSpec, TypeAlias, Union
+from typing import ParamSpec, TypeAlias
 
 P = ParamSpec("P")
 
@@ -17,7 +17,7 @@ class Html:
     actions: dict[str, Callable[[], object]] = field(default_factory=dict)
 
 
-Content: TypeAlias = Union[Html, str, int, None, Iterable["Content"]]  # noqa: UP007
+Content: TypeAlias = Html | str | int | Iterable["Content"] | None
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ from lightsout.ui.screens.leaderboard import LeaderboardScreen
 from lightsout.ui.screens.level import LevelScreen
 from lightsout.ui.screens.level_select import LevelSelectScreen
 from lightsout.ui.screens.menu import MenuScreen
+from lightsout.ui.screens.race import RaceScreen
+from lightsout.ui.screens.race_lobby import RaceLobbyScreen
 from lightsout.ui.screens.saves import SavesScreen
 from lightsout.ui.session import Session
 
@@ -14,6 +16,8 @@ SCREENS: dict[str, Callable[..., Screen]] = {
     "menu": MenuScreen,
     "levels": LevelSelectScreen,
     "level": LevelScreen,
+    "races": RaceLobbyScreen,
+    "race": RaceScreen,
     "leaderboard": LeaderboardScreen,
     "saves": SavesScreen,
 }
@@ -21,6 +25,7 @@ SCREENS: dict[str, Callable[..., Screen]] = {
 # Each opener gives the screen for a query's value, or raises InputError with a sentence to show.
 LINKS: dict[str, Callable[[Session, str], Screen]] = {
     "level": LevelScreen.from_link,
+    "race": RaceScreen.from_link,
 }
 
 

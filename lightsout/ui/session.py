@@ -66,8 +66,13 @@ class Session:
 
     @property
     def is_unlocked(self) -> bool:
-        """Whether the other grids, three states and races are open."""
+        """Whether the other grids and three states are open."""
         return self.sandbox or not self.progress.levels_to_unlock
+
+    @property
+    def can_race(self) -> bool:
+        """A designer who brings their own bundles should not have to earn the right to try them."""
+        return self.is_unlocked or bool(self.settings.bundles)
 
     def can_play(self, variant: Variant) -> bool:
         return self.sandbox or self.progress.can_play(variant)
@@ -104,6 +109,11 @@ class Session:
     def notify(self, text: str) -> None:
         """Say something until the player dismisses it."""
         self._notice = text
+
+    def withdraw(self, text: str) -> None:
+        """Take back a notice that no longer holds."""
+        if self._notice == text:
+            self._notice = ""
 
     def messages(self) -> Html:
         dismiss = button(".round", action(self.notify, ""), icon("close"), aria_label=_("Dismiss"))

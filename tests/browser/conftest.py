@@ -2,6 +2,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.chromium import launch
+from tests.browser.player import new_device
+from tests.served import Served
 
 # A kernel can take long to start while the other test worker has both cores.
 expect.set_options(timeout=30_000)
@@ -14,3 +16,23 @@ def browser():
         browser = launch(playwright)
         yield browser
         browser.close()
+
+
+@pytest.fixture(scope="module")
+def served():
+    with Served() as server:
+        yield server
+
+
+@pytest.fixture
+def device(browser):
+    """Makes browser profiles (see `new_device`), and closes them after the test."""
+    contexts = []
+
+    def make(*arguments, **options):
+        contexts.append(new_device(browser, *arguments, **options))
+        return contexts[-1]
+
+    yield make
+    for context in contexts:
+        context.close()

@@ -2,6 +2,7 @@
 
 from lightsout.board import Board
 from lightsout.i18n import _
+from lightsout.play.progress import LEVELS_TO_UNLOCK
 from lightsout.ui.icons import icon
 from lightsout.ui.markup import Html, action, button, tag
 from lightsout.ui.resume import saved_level
@@ -50,13 +51,16 @@ class MenuScreen(Screen):
             tag("nav.menu-buttons", self._buttons(), aria_label=_("Main menu")),
         )
 
+    def open_races(self) -> None:
+        if self.session.can_race:
+            self.session.go("races")
+        else:
+            locked = _("Complete {n} levels in 4×4 to unlock races")
+            self.session.toast(locked.format(n=LEVELS_TO_UNLOCK))
+
     def _buttons(self) -> list[Html | None]:
-        go, level = self.session.go, saved_level(self.session)
-        resume = level and button(
-            ".button.wide",
-            action(self.continue_level),
-            _("Continue level {n}").format(n=level.number),
-        )
+        go, level, can_race = self.session.go, saved_level(self.session), self.session.can_race
+        resume = _("Continue level {n}").format(n=level.number) if level else None
         return [
             button(
                 ".button.primary.wide",
@@ -65,7 +69,14 @@ class MenuScreen(Screen):
                 _("Play"),
                 data_focus=True,
             ),
-            resume,
+            button(".button.wide", action(self.continue_level), resume) if resume else None,
+            button(
+                ".button.wide",
+                action(self.open_races),
+                icon("clock" if can_race else "lock"),
+                _("Race"),
+                aria_label=None if can_race else _("{name} (locked)").format(name=_("Race")),
+            ),
             button(".button", action(self.open_tutorial), icon("help"), _("How to Play")),
             button(".button", action(go, "leaderboard"), icon("trophy"), _("Leaderboard")),
         ]

@@ -80,7 +80,7 @@ class SavesScreen(Screen):
         if session.account.kind != "member":
             if is_durable:
                 return _(
-                    "Your progress is kept in this browser. Sign in on PlayMesa to have it everywhere."
+                    "Your progress is kept in this browser. Sign in on PlayMesa to take it along."
                 )
             return _("This browser blocks storage. Export your progress, or sign in on PlayMesa.")
         if session.sync.status != "offline":

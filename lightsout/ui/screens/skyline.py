@@ -12,7 +12,9 @@ _DISTANCE = ((34, 58), (22, 96), (40, 72), (26, 118), (44, 50), (30, 88), (38, 1
 
 
 def skyline(progress: Progress) -> Html:
-    walls, lit, dark = [], [], []
+    walls: list[str] = []
+    lit: list[str] = []
+    dark: list[str] = []
     for variant, (left, across, mast) in zip(VARIANTS, _TOWERS, strict=True):
         stars = progress.stars_in(variant)
         width, top = across * _PITCH + 6, _HEIGHT - 14 - -(-len(stars) // across) * (_PITCH + 1)

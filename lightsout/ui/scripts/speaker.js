@@ -9,6 +9,7 @@ const pitch = (step) => 262 * 2 ** (Math.floor(step / 5) + PENTATONIC[step % 5] 
 const SOUNDS = {
   press: (step) => [[step % 11, 0, 0.16]],
   tap: () => [[3, 0, 0.05]],
+  split: () => [[7, 0.1, 0.2], [10, 0.2, 0.4]],
   warn: () => [[1, 0, 0.1], [1, 0.14, 0.1]],
   fail: () => [[4, 0, 0.25], [2, 0.2, 0.25], [0, 0.4, 0.6]],
   win: (stars) => [

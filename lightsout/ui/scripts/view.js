@@ -1,5 +1,6 @@
 // One on-screen copy of the widget: shows frames, and turns clicks into actions.
 
+import { tickClocks } from "./clock.js";
 import { ownsPage } from "./connection.js";
 import { handleKey, restoreFocus, rove } from "./keyboard.js";
 import { fadeLight, flashPress, previewReach } from "./lights.js";
@@ -41,6 +42,9 @@ export function openView(root, canvas, { channel, speaker, chosen }, signal) {
     if (event.target.matches(":focus-visible")) previewReach(root, cellOf(event));
   });
 
+  const ticker = setInterval(tickClocks, 200, root);
+  signal.addEventListener("abort", () => clearInterval(ticker));
+
   return function show(html) {
     const hadFocus = root.contains(document.activeElement) || (ownsPage() && document.hasFocus());
     const wanted = Object.assign(document.createElement("template"), { innerHTML: html }).content;
@@ -51,6 +55,7 @@ export function openView(root, canvas, { channel, speaker, chosen }, signal) {
     const slot = [...root.querySelectorAll("[data-canvas]")].at(-1);
     if (slot && canvas.parentElement !== slot) slot.append(canvas);
     for (const [cell, before] of changedLights) fadeLight(cell, before);
+    tickClocks(root);
     rove(root);
     if (hadFocus) restoreFocus(root);
   };

@@ -1,0 +1,174 @@
+"""Running a race, and its result."""
+
+from contextlib import suppress
+
+from lightsout.board import Board
+from lightsout.errors import InputError
+from lightsout.i18n import _
+from lightsout.play import race
+from lightsout.play.attempt import Attempt
+from lightsout.play.race import Race, clock_text
+from lightsout.scoring import MAX_STARS
+from lightsout.ui import courses
+from lightsout.ui.courses import Course
+from lightsout.ui.icons import icon
+from lightsout.ui.markup import Html, action, button, tag
+from lightsout.ui.parts import confetti, dialog, header, tier_name
+from lightsout.ui.screen import Link, Screen
+from lightsout.ui.screens.race_lobby import RaceLobbyScreen
+from lightsout.ui.session import Session
+from lightsout.ui.table import Table
+
+
+class RaceScreen(Screen):
+    def __init__(self, session: Session, course: Course) -> None:
+        super().__init__(session)
+        self._course = course
+        self._own_best = courses.best_splits(session, course)
+        self._rival = self._own_best or race.record(session.progress, course.tier)
+        fresh = Race(course.boards, courses.now()), ""
+        self._race, moves = courses.load_race(session, course) or fresh
+        self._deal(moves)
+
+    @classmethod
+    def from_link(cls, session: Session, name: str) -> Screen:
+        """A race under way goes on; otherwise the clock waits in the lobby."""
+        lobby = RaceLobbyScreen.from_link(session, name)
+        course = courses.find_course(session, name)
+        return cls(session, course) if courses.load_race(session, course) else lobby
+
+    @property
+    def board(self) -> Board:
+        return self._table.attempt.board
+
+    @property
+    def link(self) -> Link:
+        return {"race": self._course.name}
+
+    @property
+    def in_play(self) -> bool:
+        return not self._race.is_finished
+
+    def back(self) -> None:
+        self.session.go("races", self._course)
+
+    def give_up(self) -> None:
+        courses.forget_race(self.session)
+        self.back()
+
+    def again(self) -> None:
+        self.session.go("race", self._course)
+
+    def _deal(self, moves: str = "") -> None:
+        attempt = Attempt.begin(self._race.boards[self._race.stage])
+        with suppress(InputError):
+            replayed = Attempt.replay(attempt.start, moves)
+            attempt = attempt if replayed.is_won else replayed
+        self._table = Table(attempt, self._moved, lambda: self._save(""))
+        self._save(attempt.log)
+
+    def _save(self, moves: str) -> None:
+        courses.save_race(self.session, self._course, self._race, moves)
+
+    def _moved(self) -> None:
+        if not self._table.attempt.is_won:
+            self._save(self._table.attempt.log)
+            return
+        self._race = self._race.with_board_cleared(courses.now())
+        if self._race.is_finished:
+            courses.finish(self.session, self._course, self._race.splits)
+            self.session.page.tell("sound", "win", MAX_STARS)
+        else:
+            self.session.page.tell("sound", "split")
+            self._deal()
+
+    def render(self) -> Html:
+        running, session = self._race, self.session
+        clock = running.clock(courses.now())
+        stage = _("Board {n} of {count}").format(n=running.stage + 1, count=len(running.boards))
+        return tag(
+            "div.play.racing",
+            header(
+                _("{tier} Race").format(tier=tier_name(self._course.tier)),
+                session.link_button(_("Copy link")),
+                session.sound_button(),
+            ),
+            tag(
+                "div.race-bar",
+                tag(
+                    "div.stats",
+                    tag("span.stat", stage, role="status"),
+                    tag(
+                        "span.clock",
+                        clock_text(clock, tenths=False),
+                        role="timer",
+                        data_clock=clock if self.in_play else None,
+                    ),
+                    tag("span.stat", _("Moves: {count}").format(count=self._table.attempt.clicks)),
+                ),
+                tag(
+                    "ol.splits",
+                    map(self._split, range(len(running.boards))),
+                    aria_label=_("Splits"),
+                ),
+            ),
+            self._table.board(),
+            self._table.tools(hints=False),
+            tag(
+                "div.footer",
+                button(
+                    ".button",
+                    action(self.back),
+                    icon("back"),
+                    _("Back"),
+                    aria_keyshortcuts="Escape",
+                ),
+                button(".quiet", action(self.give_up), _("Give up")),
+            ),
+        )
+
+    def _split(self, index: int) -> Html:
+        """A finished board's time and its gap to the best; until then, the time to beat."""
+        splits, rival = self._race.splits, self._rival[index : index + 1]
+        if index >= len(splits):
+            target = clock_text(rival[0]) if rival else "–"
+            return tag("li", target, aria_current="step" if index == len(splits) else None)
+        gap = (splits[index] - rival[0]) / 1000 if rival else None
+        change = (
+            None
+            if gap is None
+            else tag("small", f"{gap:+.1f}".replace("-", "−"), data_ahead=gap < 0)
+        )
+        return tag("li", tag("strong", clock_text(splits[index])), change, data_done=True)
+
+    def dialog(self) -> Html | None:
+        if not self._race.is_finished:
+            return None
+        total, before = self._race.splits[-1], self._own_best
+        is_best = not before or total < before[-1]
+        remark = (
+            _("Your best on these boards!")
+            if is_best
+            else _("Your best is {time}.").format(time=clock_text(before[-1]))
+        )
+        return dialog(
+            ".victory",
+            _("Race Complete!"),
+            tag("p.final-time", clock_text(total)),
+            tag(
+                "ol.splits", map(self._split, range(len(self._race.splits))), aria_label=_("Splits")
+            ),
+            tag("p.remark", remark),
+            tag(
+                "div.dialog-buttons",
+                button(
+                    ".button.primary",
+                    action(self.back),
+                    _("Back to Races"),
+                    data_focus=True,
+                    aria_keyshortcuts="Escape",
+                ),
+                button(".button", action(self.again), _("Race Again")),
+            ),
+            behind=confetti() if is_best else None,
+        )

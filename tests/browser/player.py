@@ -1,0 +1,114 @@
+"""Plays the game in a browser as a person would: by roles, names, clicks and pixels."""
+
+import json
+import re
+
+from playwright.sync_api import expect
+
+from lightsout import Board, solve
+from lightsout.formats.level_file import read_classic
+from tests.served import wait_until
+
+PHONE, SIDEWAYS, DESKTOP = (360, 640), (640, 360), (1280, 800)
+LEVELS = {level.id: level for found in read_classic().values() for level in found.levels}
+LOCAL_SAVE = "mesa_local_lightsout.progress"
+UNLOCKING = {f"4x4_2state_{number:02}": 3 for number in range(21, 31)}
+
+_VALUES = {"off": 0, "on": 1, "dim": 1, "bright": 2}
+_READ_PIXELS = """(cells) => cells.map((cell) => {
+    const canvas = cell.closest(".lo-board").querySelector("canvas");
+    const [area, box] = [canvas, cell].map((element) => element.getBoundingClientRect());
+    const scale = canvas.width / area.width;
+    const x = (box.x + 0.25 * box.width - area.x) * scale;
+    const y = (box.y + 0.2 * box.height - area.y) * scale;
+    return [...canvas.getContext("2d").getImageData(x, y, 1, 1).data];
+})"""
+
+
+def save_with(stars, **sections):
+    return json.dumps({"format": 1, "stars": stars, **sections})
+
+
+def new_device(browser, size=PHONE, save=None, **options):
+    """A browser profile of its own. Motion is off unless asked for, which saves waiting."""
+    options = {"reduced_motion": "reduce", **options}
+    context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
+    context.set_default_timeout(30_000)
+    if save:
+        context.add_init_script(f"localStorage[{json.dumps(LOCAL_SAVE)}] ??= {json.dumps(save)}")
+    return context
+
+
+class Player:
+    def __init__(self, context, url, framed=False):
+        self.page = context.new_page()
+        self.errors, self.requests = [], []
+        self.page.on("pageerror", lambda error: self.errors.append(error.message))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.game = self.page.frame_locator("iframe") if framed else self.page
+        self.visit(url)
+
+    def visit(self, url):
+        self.page.goto(url, wait_until="commit")
+        expect(self.game.locator(".lo-game")).to_be_visible()
+
+    def reload(self):
+        self.visit(self.page.url)
+
+    def leave(self):
+        """Close the tab as a person does, which frees its kernel."""
+        self.page.close(run_before_unload=True)
+
+    def button(self, name):
+        """By its whole name, or by the part before a comma."""
+        return self.game.get_by_role("button", name=re.compile(rf"^{re.escape(name)}(,|$)"))
+
+    def click(self, *names):
+        for name in names:
+            self.button(name).click()
+
+    def cell(self, row, column):
+        return self.button(f"Row {row + 1}, column {column + 1}")
+
+    def sees(self, text):
+        expect(self.game.get_by_text(text).first).to_be_visible()
+
+    def until(self, condition):
+        return wait_until(condition, pause=lambda s: self.page.wait_for_timeout(1000 * s))
+
+    def board(self, states=2):
+        """The board as a screen reader hears it."""
+        cells = self.game.locator(".lo-cell")
+        expect(cells.first).to_be_visible()
+        rows = {}
+        for name in cells.evaluate_all("cells => cells.map(cell => cell.ariaLabel)"):
+            row, _, state = name.split(", ")[:3]
+            rows.setdefault(row, []).append(_VALUES[state])
+        return Board.from_rows(rows.values(), states)
+
+    def painted(self, states):
+        """Each light's state, read from the canvas's pixels: dark, grey or yellow."""
+
+        def state(red, _green, blue, alpha):
+            return None if not alpha else 0 if red < 90 else states - 1 if red > blue + 90 else 1
+
+        pixels = self.game.locator(".lo-cell").evaluate_all(_READ_PIXELS)
+        return tuple(state(*pixel) for pixel in pixels)
+
+    def sees_painted(self, board):
+        self.until(lambda: self.painted(board.rules.states) == board.cells)
+
+    def clear(self, board):
+        for cell in solve(board).cells:
+            self.cell(*cell).click()
+
+    def win(self, level_id):
+        """From the start of that level, which must be on screen."""
+        level = LEVELS[level_id]
+        self.sees(re.compile(rf"- Level {level.number}$"))
+        self.clear(level.board)
+        self.sees("Level Complete!")
+
+    def stored(self, key=LOCAL_SAVE):
+        text = self.game.locator("body").evaluate("(_, key) => localStorage.getItem(key)", key)
+        return json.loads(text) if text else {}

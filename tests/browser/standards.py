@@ -1,0 +1,39 @@
+"""What every screen must meet at every size: it fits, its targets are big, and axe is content."""
+
+import os
+from pathlib import Path
+
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.browser.player import DESKTOP, PHONE, SIDEWAYS
+
+_MEASURE = """() => {
+    const shown = (element) => !element.closest("[inert]") && element.checkVisibility();
+    const name = (element) => element.ariaLabel ?? element.textContent;
+    const buttons = [...document.querySelectorAll(".lo-game button")].filter(shown);
+    const box = (element) => element.getBoundingClientRect();
+    const panes = [document.documentElement, ...document.querySelectorAll(".lo-screen, .lo-overlay")];
+    return {
+        small: buttons.filter((b) => Math.min(box(b).width, box(b).height) < 43.99).map(name),
+        beside: buttons.filter((b) => box(b).left < 0 || box(b).right > innerWidth).map(name),
+        below: buttons.filter((b) => box(b).top < 0 || box(b).bottom > innerHeight).map(name),
+        cramped: buttons.filter((b) => b.scrollWidth > b.clientWidth + 1).map(name),
+        wide: panes.filter((pane) => shown(pane) && pane.scrollWidth > pane.clientWidth).map(name),
+    };
+}"""
+
+
+def check_screen(player, name, may_scroll=False):
+    """Set SCREENSHOTS to a folder to keep a picture of each screen at each size."""
+    page = player.page
+    for width, height in (DESKTOP, SIDEWAYS, PHONE):
+        page.set_viewport_size({"width": width, "height": height})
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.screenshot(path=Path(folder) / f"{name}-{width}x{height}.png")
+        faults = page.evaluate(_MEASURE)
+        if may_scroll:
+            del faults["below"]
+        assert not any(faults.values()), f"{name} at {width}×{height}: {faults}"
+    violations = Axe().run(page).response["violations"]
+    serious = [v for v in violations if v["impact"] in ("serious", "critical")]
+    assert not [(v["id"], [node["html"] for node in v["nodes"]]) for v in serious], name

@@ -1,0 +1,116 @@
+"""Stands in for the browser: drives a widget through its real messages, and reads its HTML."""
+
+import json
+from itertools import count
+
+from bs4 import BeautifulSoup
+
+from lightsout import solve
+
+_clients = count()
+
+
+class FakePage:
+    def __init__(self, widget, storage=None, link=None):
+        self.widget, self.storage = widget, {} if storage is None else storage
+        self.client, self.number = f"page{next(_clients)}", 0
+        self.html, self.link, self.calls, self.timers, self.told = "", dict(link or {}), [], [], []
+        self.file = None
+        widget.send = self._receive
+        items = dict(self.storage)
+        self.send(
+            type="hello", account={"kind": "local"}, items=items, durable=True, link=self.link
+        )
+
+    def _receive(self, frame):
+        frame = json.loads(json.dumps(frame))
+        self.html = frame["html"] or self.html
+        self.calls += frame["calls"]
+
+    def deliver(self, content):
+        self.widget._handle_custom_msg(content, [])
+
+    def send(self, **body):
+        self.number += 1
+        self.deliver({"client": self.client, "number": self.number, "body": body})
+        while self.calls:
+            call = self.calls.pop(0)
+            if call["name"] == "sleep":
+                self.timers.append(call)
+                continue
+            result = self._run(call["name"], *call["arguments"])
+            if "id" in call:
+                self.send(type="reply", id=call["id"], result=result)
+
+    def fire_timers(self):
+        timers, self.timers = self.timers, []
+        for call in timers:
+            self.send(type="reply", id=call["id"])
+
+    def _run(self, name, *arguments):
+        match name, arguments:
+            case "store", (key, text):
+                self._store(key, text)
+            case "swap", (key, expected, text):
+                if self.storage.get(key) == expected:
+                    self._store(key, text)
+                return [self.storage.get(key), True]
+            case "mesa", (_, _, "data.getItem", key):
+                return self.storage.get(f"mesa_local_{key}")
+            case "mesa", (_, _, "data.setItem", key, text):
+                self._store(f"mesa_local_{key}", text)
+                return {"success": True}
+            case "setLink", (link,):
+                self.link = {name: value for name, value in link.items() if value}
+            case "chosenFile", _:
+                return self.file
+            case _:
+                self.told.append((name, *arguments))
+        return None
+
+    def _store(self, key, text):
+        if text is None:
+            self.storage.pop(key, None)
+        else:
+            self.storage[key] = text
+
+    @property
+    def soup(self):
+        """What is on screen, less anything behind a dialog."""
+        soup = BeautifulSoup(self.html, "html.parser")
+        for hidden in soup.select("[inert], .lo-banner, .lo-badge"):
+            hidden.decompose()
+        return soup
+
+    @property
+    def text(self):
+        return " ".join(self.soup.get_text(" ").split())
+
+    def button(self, name):
+        """By its whole name, or by the part before a comma; None if there is none."""
+        for button in self.soup.select("button"):
+            label = button.get("aria-label") or button.get_text()
+            if label == name or label.startswith(f"{name},"):
+                return button
+        return None
+
+    def click(self, *names):
+        for name in names:
+            button = self.button(name)
+            assert button, f"no button {name!r} among: {self.text}"
+            self.send(type="act", key=button["data-action"])
+
+    def press(self, *cells):
+        for row, column in cells:
+            self.send(type="act", key=f"cell:{row}:{column}")
+
+    def clear(self, board):
+        self.press(*solve(board).cells)
+
+    @property
+    def board(self):
+        return self.widget.frame().board
+
+    @property
+    def saved(self):
+        return json.loads(self.storage.get("mesa_local_lightsout.progress", "{}"))
