@@ -1,0 +1,253 @@
+"""A player's standing in the campaign. All that is owned is derived from stars and spending."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple, Self, assert_never
+
+from lightsout.campaign.economy import THEMES, Campaign, PowerUp, Reward, Theme, total
+from lightsout.campaign.hints import Hint, find_hint, why_no_hint
+from lightsout.campaign.ledger import FAILURE_LANES, SPENDING_LANES, Ledger, lane
+from lightsout.campaign.level import Level, Pack, Unlock
+from lightsout.campaign.moves import Bomb, HintBought, Move, Press, Undo
+from lightsout.campaign.pieces import piece_shape
+from lightsout.campaign.run import Refused, Run
+from lightsout.campaign.wording import power_up_name, ways_in
+from lightsout.i18n import _, ngettext
+from lightsout.play.progress import Progress
+
+
+class Turn(NamedTuple):
+    career: "Career"
+    run: Run
+    earned: Reward  # empty unless the move won something new
+
+
+@dataclass(frozen=True)
+class Career:
+    """Immutable: each action returns a new career, whose `progress` is the thing to save.
+
+    `device` is any text that stays the same in one browser and differs between browsers.
+    Actions raise Refused with a sentence for the player.
+    """
+
+    campaign: Campaign
+    progress: Progress = field(default_factory=Progress)
+    device: str = ""
+    premium: bool = False
+
+    @cached_property
+    def _ledger(self) -> Ledger:
+        return Ledger(self.progress)
+
+    def _with(self, ledger: Ledger) -> Self:
+        return replace(self, progress=ledger.progress)
+
+    def stars(self, level: Level) -> int:
+        return min(3, self._ledger.number("stars", level.id))
+
+    def best_score(self, level: Level) -> int:
+        return self._ledger.number("best", level.id)
+
+    def failures(self, level: Level) -> int:
+        """Counted only as far as the offer of a skip."""
+        return min(self._ledger.sum("failures", level.id), self.campaign.economy.failures_to_skip)
+
+    def is_skipped(self, level: Level) -> bool:
+        return not self.stars(level) and self._ledger.number("skips", level.id) > 0
+
+    def is_passed(self, level: Level) -> bool:
+        """Won or skipped: either opens the way on."""
+        return bool(self.stars(level)) or self.is_skipped(level)
+
+    def pack_stars(self, pack: Pack) -> int:
+        return sum(map(self.stars, pack.levels))
+
+    def pack_wins(self, pack: Pack) -> int:
+        return sum(bool(self.stars(level)) for level in pack.levels)
+
+    @cached_property
+    def total_stars(self) -> int:
+        return sum(map(self.pack_stars, self.campaign.packs))
+
+    @cached_property
+    def earned(self) -> Reward:
+        """Everything won so far, before any spending."""
+        economy, parts = self.campaign.economy, []
+        for pack in self.campaign.packs:
+            for level in filter(self.stars, pack.levels):
+                parts.append(economy.pay(pack.number, self.stars(level)))
+                parts.append(economy.level_rewards.get(level.id, Reward()))
+            if self.pack_wins(pack) == len(pack.levels):
+                parts.append(economy.packs[pack.number].reward)
+        parts += (prize for stars, prize in economy.milestones.items() if stars <= self.total_stars)
+        return total(parts)
+
+    def on_offer(self, level: Level, stars: int = 3) -> Reward:
+        """What winning the level with `stars` would add now."""
+        after = self._with(self._ledger.raised("stars", level.id, to=stars))
+        return after.earned.without(self.earned)
+
+    @property
+    def coins(self) -> int:
+        """Devices that each spent the same coins leave a debt, which later earnings pay off."""
+        spent = sum(map(self._ledger.sum, ("hints", "skips", "packs", "levels")))
+        return max(0, self.earned.coins - spent)
+
+    @property
+    def player_level(self) -> int:
+        return self.campaign.economy.player_level(self.earned.xp)
+
+    def power_ups(self, kind: PowerUp) -> int:
+        """How many can be used. Any that came early wait until their kind is unlocked."""
+        left = self.earned.power_ups.get(kind, 0) - self._ledger.sum(kind)
+        return max(0, left) if kind in self.earned.unlocks else 0
+
+    @property
+    def themes(self) -> tuple[Theme, ...]:
+        return tuple(t for t in THEMES if t == THEMES[0] or t in self.earned.themes)
+
+    @property
+    def theme(self) -> Theme:
+        return max(self.themes, key=lambda theme: self._ledger.number("theme", theme))
+
+    def choose_theme(self, theme: Theme) -> Self:
+        """Each choice takes the next number, so that the latest one wins a merge."""
+        if theme not in self.themes:
+            raise Refused(_("That theme has not been earned yet."))
+        if theme == self.theme:
+            return self
+        latest = self._ledger.number("theme", self.theme)
+        return self._with(self._ledger.raised("theme", theme, to=latest + 1))
+
+    def is_open(self, place: Level | Pack) -> bool:
+        """Whatever has been played or paid for stays open, even if premium ends."""
+        levels = place.levels if isinstance(place, Pack) else (place,)
+        if any(map(self.is_passed, levels)):
+            return True
+        if isinstance(place, Level) and not self.is_open(self.campaign.pack_of[place.id]):
+            return False
+        return any(self._meets(unlock, place) for unlock in self._unlocks(place))
+
+    def lock_reason(self, place: Level | Pack) -> str | None:
+        """How to open a level or a pack; None if it is open."""
+        if self.is_open(place):
+            return None
+        if isinstance(place, Level) and not self.is_open(pack := self.campaign.pack_of[place.id]):
+            return self.lock_reason(pack)
+        return ways_in(self.campaign, self._unlocks(place))
+
+    def price(self, place: Level | Pack) -> int | None:
+        """What `buy` would cost; None if the place is open or cannot be bought now."""
+        in_shut_pack = isinstance(place, Level) and not self.is_open(
+            self.campaign.pack_of[place.id]
+        )
+        prices = (way.value for way in self._unlocks(place) if way.type == "coinPurchase")
+        return None if in_shut_pack or self.is_open(place) else min(prices, default=None)
+
+    def buy(self, place: Level | Pack) -> Self:
+        if (price := self.price(place)) is None:
+            raise Refused(self.lock_reason(place) or _("This is open already."))
+        return self._with(self._ledger.raised(*_receipt(place), to=self._afford(price)))
+
+    @property
+    def next_level(self) -> Level | None:
+        """The first open level that is not passed, or else the first that was skipped."""
+        waiting = [
+            v for v in self.campaign.levels.values() if not self.stars(v) and self.is_open(v)
+        ]
+        return min(waiting, key=self.is_skipped, default=None)
+
+    def start(self, level: Level) -> Run:
+        if reason := self.lock_reason(level):
+            raise Refused(reason)
+        return Run.start(level)
+
+    def play(self, run: Run, move: Move) -> Turn:
+        """Make a move, charge for its power-up, and record the end of the run if this is it.
+
+        The end is recorded on the very move that brings it, so replaying a saved run pays nothing.
+        """
+        after, ledger, level = run.play(move), self._ledger, run.level
+        if kind := _power_up_for(run, move):
+            if not self.power_ups(kind):
+                raise Refused(_("You have no {name} to use.").format(name=power_up_name(kind)))
+            ledger = ledger.added(kind, lane(self.device, SPENDING_LANES), amount=1)
+        if after.won:
+            ledger = ledger.raised("stars", level.id, to=after.stars)
+            ledger = ledger.raised("best", level.id, to=after.position.score)
+        elif after.loss:
+            ledger = self._with(ledger)._failed(level)
+        if ledger is self._ledger:
+            return Turn(self, after, Reward())
+        career = self._with(ledger)
+        return Turn(career, after, career.earned.without(self.earned))
+
+    def give_up(self, run: Run) -> Self:
+        """Restarting after a move counts as a failure, so nobody has to play out a lost cause."""
+        counts = run.position.moves_used and not run.is_over
+        return self._with(self._failed(run.level)) if counts else self
+
+    def buy_hint(self, run: Run) -> tuple[Self, Run, Hint]:
+        """Free if there is no hint (Refused says so), or if this position's is paid for."""
+        if not (hint := find_hint(run)):
+            raise Refused(why_no_hint(run))
+        if run.hint_paid:
+            return self, run, hint
+        price = self._afford(self.campaign.economy.hint_price)
+        ledger = self._ledger.added("hints", lane(self.device, SPENDING_LANES), amount=price)
+        return self._with(ledger), run.play(HintBought()), hint
+
+    def offers_skip(self, level: Level) -> bool:
+        enough = self.failures(level) >= self.campaign.economy.failures_to_skip
+        return enough and not self.is_passed(level) and self.is_open(level)
+
+    def skip(self, level: Level) -> Self:
+        if not self.offers_skip(level):
+            raise Refused(_("This level cannot be skipped now."))
+        price = self._afford(self.campaign.economy.skip_price)
+        return self._with(self._ledger.raised("skips", level.id, to=price))
+
+    def _failed(self, level: Level) -> Ledger:
+        if self.is_passed(level) or self.failures(level) >= self.campaign.economy.failures_to_skip:
+            return self._ledger
+        return self._ledger.added("failures", level.id, lane(self.device, FAILURE_LANES), amount=1)
+
+    def _afford(self, price: int) -> int:
+        if (short := price - self.coins) > 0:
+            text = ngettext("You need {n} more coin.", "You need {n:,} more coins.", short)
+            raise Refused(text.format(n=short))
+        return price
+
+    def _unlocks(self, place: Level | Pack) -> tuple[Unlock, ...]:
+        terms = place if isinstance(place, Level) else self.campaign.economy.packs[place.number]
+        return terms.unlock
+
+    def _meets(self, unlock: Unlock, place: Level | Pack) -> bool:
+        match unlock.type:
+            case "always":
+                return True
+            case "levelCompleted":
+                return self.is_passed(self.campaign.levels[unlock.value])
+            case "starsEarned":
+                return self.total_stars >= unlock.value
+            case "playerLevel":
+                return self.player_level >= unlock.value
+            case "packCompleted":
+                levels = self.campaign.packs[unlock.value - 1].levels
+                return sum(map(self.is_passed, levels)) >= (unlock.levels or len(levels))
+            case "premium":
+                return self.premium
+            case "coinPurchase":
+                return self._ledger.number(*_receipt(place)) > 0
+        assert_never(unlock.type)
+
+
+def _receipt(place: Level | Pack) -> tuple[str, int]:
+    return ("packs", place.number) if isinstance(place, Pack) else ("levels", place.id)
+
+
+def _power_up_for(run: Run, move: Move) -> PowerUp | None:
+    if isinstance(move, Press):
+        piece = run.position.tray[move.slot]
+        return "rotation" if piece_shape(piece, move.turns) != piece_shape(piece) else None
+    return "undo" if isinstance(move, Undo) else "bomb" if isinstance(move, Bomb) else None

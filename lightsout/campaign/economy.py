@@ -1,0 +1,128 @@
+"""The prices and rewards of `levels/economy.toml`, and the campaign that they belong to."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import isqrt
+from typing import Literal, TypeAlias, get_args
+
+from lightsout.campaign.level import Level, Pack, Unlock
+from lightsout.campaign.moves import parse_moves
+from lightsout.campaign.run import Run
+from lightsout.errors import InputError
+
+PowerUp: TypeAlias = Literal["undo", "rotation", "bomb"]
+Theme: TypeAlias = Literal["classic", "woodenClassic", "crystalIce", "levelMaster"]
+Lesson: TypeAlias = Literal["hold", "undo", "rotation", "bomb"]
+
+POWER_UPS: tuple[PowerUp, ...] = get_args(PowerUp)
+THEMES: tuple[Theme, ...] = get_args(Theme)
+
+
+@dataclass(frozen=True)
+class Reward:
+    """Anything that can be earned. Badges, titles and borders are known by their English names."""
+
+    xp: int = 0
+    coins: int = 0
+    power_ups: dict[PowerUp, int] = field(default_factory=dict)
+    unlocks: tuple[PowerUp, ...] = ()
+    themes: tuple[Theme, ...] = ()
+    badges: tuple[str, ...] = ()
+    titles: tuple[str, ...] = ()
+    borders: tuple[str, ...] = ()
+    lessons: tuple[Lesson, ...] = ()
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+    def without(self, earlier: "Reward") -> "Reward":
+        """What this total has gained over an earlier one."""
+        gains = {kind: n - earlier.power_ups.get(kind, 0) for kind, n in self.power_ups.items()}
+        sets = {
+            name: tuple(item for item in getattr(self, name) if item not in getattr(earlier, name))
+            for name in _SETS
+        }
+        power_ups = {kind: n for kind, n in gains.items() if n}
+        return Reward(self.xp - earlier.xp, self.coins - earlier.coins, power_ups, **sets)
+
+
+_SETS = ("unlocks", "themes", "badges", "titles", "borders", "lessons")
+
+
+def total(rewards: Iterable[Reward]) -> Reward:
+    parts = list(rewards)
+    counts = {kind: sum(part.power_ups.get(kind, 0) for part in parts) for kind in POWER_UPS}
+    sets = {
+        name: tuple(dict.fromkeys(item for part in parts for item in getattr(part, name)))
+        for name in _SETS
+    }
+    power_ups = {kind: n for kind, n in counts.items() if n}
+    return Reward(sum(p.xp for p in parts), sum(p.coins for p in parts), power_ups, **sets)
+
+
+@dataclass(frozen=True)
+class PackTerms:
+    xp: int  # for each level
+    coins: int
+    unlock: tuple[Unlock, ...]  # any one will do
+    reward: Reward  # for winning every level
+
+
+@dataclass(frozen=True)
+class Economy:
+    hint_price: int
+    skip_price: int
+    failures_to_skip: int
+    first_win_xp: int
+    star_xp_percent: tuple[int, int, int]  # added at one, two and three stars
+    star_coins: tuple[int, int, int]
+    perfect_coins: int
+    xp_curve: int  # player level n takes xp_curve × (n − 1)² XP
+    packs: dict[int, PackTerms]
+    level_rewards: dict[int, Reward]
+    milestones: dict[int, Reward]  # by total stars
+
+    def pay(self, pack: int, stars: int) -> Reward:
+        """All the XP and coins that a level has paid once its best is `stars`."""
+        if not stars:
+            return Reward()
+        terms = self.packs[pack]
+        xp = terms.xp * (100 + self.star_xp_percent[stars - 1]) // 100 + self.first_win_xp
+        coins = terms.coins + self.star_coins[stars - 1] + self.perfect_coins * (stars == 3)
+        return Reward(xp, coins)
+
+    def player_level(self, xp: int) -> int:
+        return 1 + isqrt(xp // self.xp_curve)
+
+    def xp_for(self, player_level: int) -> int:
+        return self.xp_curve * (player_level - 1) ** 2
+
+
+@dataclass(frozen=True, eq=False)
+class Campaign:
+    packs: tuple[Pack, ...] = field(repr=False)
+    economy: Economy = field(repr=False)
+
+    @cached_property
+    def levels(self) -> dict[int, Level]:
+        """By id, in the order of play."""
+        return {level.id: level for pack in self.packs for level in pack.levels}
+
+    @cached_property
+    def pack_of(self) -> dict[int, Pack]:
+        """By level id."""
+        return {level.id: pack for pack in self.packs for level in pack.levels}
+
+    def resume(self, saved: object) -> Run | None:
+        """The run behind `Run.saved`; None if that is junk, over, or of a level since changed."""
+        for level in self.levels.values():
+            if isinstance(saved, str) and saved.startswith(f"{level.id}/"):
+                _, _, moves = saved.partition(f"/{level.fingerprint}/")
+                try:
+                    run = Run.start(level).play_all(parse_moves(moves))
+                except InputError:
+                    return None
+                unchanged = saved.startswith(f"{level.id}/{level.fingerprint}/")
+                return run if unchanged and not run.is_over else None
+        return None

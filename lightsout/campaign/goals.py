@@ -1,0 +1,71 @@
+"""How far a position has come toward an objective or a star requirement."""
+
+from typing import NamedTuple, assert_never
+
+from lightsout.campaign.level import Level, Objective, Requirement
+from lightsout.campaign.position import Position, is_flooded
+
+
+class Measure(NamedTuple):
+    have: int
+    need: int
+
+    @property
+    def met(self) -> bool:
+        return self.have >= self.need
+
+
+def measure_objective(level: Level, at: Position, objective: Objective) -> Measure:
+    match objective.type:
+        case "reachScore":
+            return Measure(at.score, objective.target)
+        case "clearLines":
+            return Measure(at.lines, objective.target)
+        case "achieveCombo":
+            return Measure(at.best_combo, objective.target)
+        case "perfectClear":
+            return Measure(at.clears, objective.target)
+        case "surviveTime":
+            return Measure(at.clock, objective.target)
+        case "createPattern":
+            pairs = zip(objective.pattern, at.cells, strict=True)
+            right = [value == wanted for wanted, value in pairs if wanted is not None]
+            return Measure(sum(right), len(right))
+        case "clearSpecificColor":
+            tinted = zip(level.tints, at.cells, strict=True)
+            off = [not value for tint, value in tinted if tint == objective.color]
+            return Measure(sum(off), len(off))
+        case "clearAllBlocks" | "useOnlyPieces" | "clearWithMoves":
+            # The limits on pieces and moves are enforced as the run goes, so only darkness is left.
+            to_come = at.lit + sum(wave.lit for wave in level.waves[at.wave :])
+            dealt = max(to_come, level.board.lit + sum(wave.lit for wave in level.waves))
+            return Measure(dealt - to_come, dealt)
+    assert_never(objective.type)
+
+
+def is_won(level: Level, at: Position) -> bool:
+    met = all(measure_objective(level, at, goal).met for goal in level.objectives)
+    return met and not is_flooded(level, at)
+
+
+def measure_requirement(level: Level, at: Position, undos: int, wanted: Requirement) -> Measure:
+    match wanted.type:
+        case "score":
+            return Measure(at.score, wanted.value)
+        case "movesRemaining":
+            return Measure((level.moves_allowed or 0) - at.moves_used, wanted.value)
+        case "timeRemaining":
+            return Measure((level.seconds_allowed or 0) - at.clock, wanted.value)
+        case "noHoldsUsed":
+            return Measure(int(not at.holds), 1)
+        case "noUndosUsed":
+            return Measure(int(not undos), 1)
+        case "perfectClears":
+            return Measure(at.clears, wanted.value)
+        case "comboAchieved":
+            return Measure(at.best_combo, wanted.value)
+        case "specificObjective":
+            if wanted.objective:
+                return measure_objective(level, at, wanted.objective)
+            return Measure(int(is_won(level, at)), 1)
+    assert_never(wanted.type)

@@ -1,0 +1,175 @@
+"""Ways to finish a run: by the stored run, by linear algebra, or by search."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from lightsout.campaign import position
+from lightsout.campaign.level import Level, Picture
+from lightsout.campaign.moves import Hold, Move, Press
+from lightsout.campaign.pieces import PLUS
+from lightsout.campaign.run import Refused, Run
+from lightsout.campaign.search import Plan, Search, Step
+from lightsout.linear import press_matrix, row_reduce, span
+from lightsout.rules import Rules
+
+EFFORT = 120_000  # presses that a hint may try
+MAX_DEPTH = 24
+
+_SURVIVAL_DEPTH = 3
+_MAX_TABLE = 2**12
+
+
+def moves_for(run: Run, step: Step) -> tuple[Move, ...]:
+    """The press that makes a step, after a hold if it needs one; nothing if it is out of reach."""
+    (piece, number), at = step, run.position
+    cell = divmod(number, run.level.rules.width)
+    if piece in at.tray:
+        return (Press(cell, at.tray.index(piece)),)
+    return (Hold(), Press(cell)) if piece in position.within_reach(run.level, at) else ()
+
+
+def follow(run: Run, plan: Sequence[Step]) -> Run:
+    """Play as much of a plan as the rules allow, putting off steps whose piece is yet to come."""
+    waiting = list(plan)
+    while step := next((step for step in waiting if moves_for(run, step)), None):
+        waiting.remove(step)
+        try:
+            run = run.play_all(moves_for(run, step))
+        except Refused:
+            break
+    return run
+
+
+def steps_of(run: Run, since: int = 0) -> Plan:
+    """The presses that stand in a run, leaving out the first `since` moves used."""
+    replay, steps = Run.start(run.level), {}
+    for move in run.moves:
+        at, width = replay.position, run.level.rules.width
+        replay = replay.play(move)
+        if isinstance(move, Press):
+            steps[at.moves_used] = at.tray[move.slot], move.cell[0] * width + move.cell[1]
+        steps.pop(replay.position.moves_used, None)
+    return tuple(step for used, step in steps.items() if used >= since)
+
+
+def best_finish(run: Run, effort: int = EFFORT) -> Run | None:
+    """The run played on to the best win that was found; None if none was.
+
+    A survival run is not played to the end, only to a board with fewer lights.
+    """
+    if run.is_over or run.moves_left == 0:
+        return None
+    if run.level.sparks:
+        return _relief(run, effort)
+    wins = []
+    for plan in _proposals(run, effort):
+        if (end := follow(run, plan)).won:
+            wins.append(end)
+            if end.stars == 3:
+                break
+    return max(wins, key=lambda end: (end.stars, -end.position.moves_used), default=None)
+
+
+def _proposals(run: Run, effort: int) -> Iterator[Plan]:
+    level = run.level
+    yield _rejoin_stored(run)
+    if not level.has_tray:
+        if level.picture and run.position.clear_pays:
+            yield algebraic_plan(run, via_dark=True)
+        yield algebraic_plan(run)
+    search = Search(level)
+    if level.has_tray or level.target("achieveCombo") or search.counts_lines:
+        depth = min(run.moves_left or MAX_DEPTH, MAX_DEPTH)
+        found = search.plans(run.position, depth, _width(run, depth, effort))
+        yield next((plan for plan, wins in found if wins), ())
+
+
+def _width(run: Run, depth: int, effort: int) -> int:
+    presses = run.level.rules.cell_count * len(position.within_reach(run.level, run.position))
+    return max(2, min(effort // (depth * presses), effort // 500))
+
+
+def _relief(run: Run, effort: int) -> Run | None:
+    depth = min(run.moves_left or _SURVIVAL_DEPTH, _SURVIVAL_DEPTH)
+    found = Search(run.level).plans(run.position, depth, _width(run, depth, effort))
+    ends = (follow(run, plan) for plan, _wins in found)
+    before, share = position.distance(run.level, run.position.cells), _ration(run)
+
+    def gain_a_move(end: Run) -> float:
+        used = end.position.moves_used - run.position.moves_used
+        gain = before - position.distance(run.level, end.position.cells)
+        wasted = end.loss or not used or gain < share * used
+        return 0 if wasted else (gain + 2 * (not end.position.lit)) / used
+
+    best = max(ends, key=gain_a_move, default=None)
+    return best if best and before and gain_a_move(best) > 0 else None
+
+
+def _ration(run: Run) -> float:
+    """How many lights each press must put out, on average, for limited presses to last."""
+    level, at = run.level, run.position
+    if not (level.sparks and run.moves_left):
+        return 0
+    excess = at.lit - level.sparks.max_lit
+    while spark := position.next_spark(level, at):
+        excess, at = excess + len(spark[1]), at._replace(clock=spark[0])
+    return excess / run.moves_left
+
+
+@lru_cache(maxsize=64)
+def _stored_steps(level: Level) -> Plan:
+    try:
+        return steps_of(Run.start(level).play_all(level.run))
+    except Refused:  # a level that is being edited may have outgrown its run
+        return ()
+
+
+def _rejoin_stored(run: Run) -> Plan:
+    """Cancel the presses that the stored run does not have, then make the rest of it."""
+    rest, strays, states = list(_stored_steps(run.level)), [], run.level.rules.states
+    for step in steps_of(run):
+        if step in rest:
+            rest.remove(step)
+        else:
+            strays.append(step)
+    repairs = [step for step in dict.fromkeys(strays) for _ in range(-strays.count(step) % states)]
+    steps = [*repairs, *rest]
+    if run.level.waves or run.level.picture:  # here a cell may be pressed again for a new purpose
+        return tuple(steps)
+    return tuple(
+        s for n, s in enumerate(steps) if steps[: n + 1].count(s) <= steps.count(s) % states
+    )
+
+
+def algebraic_plan(run: Run, *, via_dark: bool = False) -> Plan:
+    """With the plus alone: the presses that take this wave and those to come to the aim."""
+    level, at = run.level, run.position
+    dark = (0,) * level.rules.cell_count
+    legs = [(at.cells, dark), (dark, level.aim)] if via_dark else [(at.cells, level.aim)]
+    legs += [(wave.cells, level.aim) for wave in level.waves[at.wave :]]
+    return tuple((PLUS, n) for cells, aim in legs for n in _presses(level.rules, cells, aim))
+
+
+def _presses(rules: Rules, cells: Sequence[int], aim: Picture) -> list[int]:
+    """The core solver wants every light off; here some may be on, and some do not matter."""
+    p, count = rules.states, rules.cell_count
+    cared = [n for n, wanted in enumerate(aim) if wanted is not None]
+    needs = np.array([((aim[n] or 0) - cells[n]) % p for n in cared], np.uint8)
+    matrix = np.column_stack([press_matrix(rules)[cared], needs])
+    pivots = row_reduce(matrix, p, columns=count)
+    if matrix[len(pivots) :, count].any():
+        return []
+    plan = np.zeros(count, np.uint8)
+    plan[pivots] = matrix[: len(pivots), count]
+    free = [n for n in range(count) if n not in pivots and rules.effects[n]]
+    quiet = np.zeros((len(free), count), np.uint8)
+    quiet[range(len(free)), free] = 1
+    quiet[:, pivots] = (p - matrix[: len(pivots), free].T) % p
+    # A large null space is searched a part at a time, which gives a short plan, not the shortest.
+    part = int(np.log(_MAX_TABLE) / np.log(p) + 1e-9)
+    for first in range(0, len(free), part):
+        options = (plan + span(quiet[first : first + part], p)) % p
+        plan = options[options.sum(axis=1).argmin()]
+    return [n for n in range(count) for _ in range(plan[n])]

@@ -1,0 +1,195 @@
+"""One attempt at a level. A run plus a move gives a new run."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
+from typing import Literal, Self, TypeAlias
+
+from lightsout.board import Board
+from lightsout.campaign import position as rules
+from lightsout.campaign.goals import is_won, measure_requirement
+from lightsout.campaign.level import Level, Requirement
+from lightsout.campaign.moves import Bomb, HintBought, Hold, Move, Press, Tick, Undo, moves_text
+from lightsout.campaign.pieces import piece_name
+from lightsout.campaign.position import Position
+from lightsout.errors import InputError
+from lightsout.i18n import _
+from lightsout.rules import Cell
+
+Loss: TypeAlias = Literal["moves", "time", "flooded", "dark", "jammed"]
+Urgency: TypeAlias = Literal["normal", "warning", "critical"]
+
+WARNING_MOVES = 5
+CRITICAL_MOVES = 3
+
+
+class Refused(InputError):
+    """The move or purchase is not allowed now. The message is for the player."""
+
+
+@dataclass(frozen=True)
+class Ghost:
+    """What a press or a bomb would do."""
+
+    cells: dict[Cell, int]  # each cell that it covers, and the state that it would then have
+    points: int
+    lines: int
+    combo: int
+    perfect_clear: bool
+    wins: bool
+
+
+@dataclass(frozen=True)
+class Run:
+    level: Level = field(repr=False)
+    position: Position = field(repr=False)
+    moves: tuple[Move, ...] = ()
+    undos: int = 0
+    hint_paid: bool = False
+    earlier: tuple[Position, ...] = field(default=(), repr=False)  # before each press and bomb
+
+    @classmethod
+    def start(cls, level: Level) -> Self:
+        return cls(level, rules.start(level))
+
+    def play(self, move: Move) -> Self:
+        """Raises Refused. Power-ups are free here: `Career.play` charges for them."""
+        if reason := self.refusal(move):
+            raise Refused(reason)
+        level, at, moves = self.level, self.position, (*self.moves, move)
+        match move:
+            case Tick(seconds):
+                if self.moves and isinstance(last := self.moves[-1], Tick):
+                    moves = (*self.moves[:-1], Tick(last.seconds + seconds))
+                return replace(self, position=rules.wait(level, at, seconds), moves=moves)
+            case Hold(slot):
+                return replace(self, position=rules.hold(level, at, slot), moves=moves)
+            case HintBought():
+                return replace(self, moves=moves, hint_paid=True)
+            case Undo():
+                back = self.earlier[-1]
+                back = rules.wait(level, back, at.clock - back.clock)
+                return type(self)(level, back, moves, self.undos + 1, False, self.earlier[:-1])
+        after = rules.change(level, at, self._changes(move))
+        if isinstance(move, Press) and level.has_tray:
+            after = rules.refill(level, after, move.slot)
+        return type(self)(level, after, moves, self.undos, False, (*self.earlier, at))
+
+    def play_all(self, moves: Iterable[Move]) -> Self:
+        return reduce(type(self).play, moves, self)
+
+    def refusal(self, move: Move) -> str | None:
+        """Why the move cannot be made, or None if it can."""
+        level, at = self.level, self.position
+        if self.is_over:
+            return _("This attempt is over.")
+        if isinstance(move, Press | Hold) and not 0 <= move.slot < len(at.tray):
+            return _("There is no piece there.")
+        if isinstance(move, Press | Bomb) and not level.rules.contains(move.cell):
+            return _("That cell is outside the board.")
+        if isinstance(move, Press | Bomb) and self.moves_left == 0:
+            return _("No moves are left.")
+        match move:
+            case Press(cell) if cell in level.rules.locked:
+                return _("That cell is locked. Press next to it instead.")
+            case Press(slot=slot) if not level.allows(at.tray[slot]):
+                return _("The {piece} is not allowed here.").format(piece=piece_name(at.tray[slot]))
+            case Hold() if not level.has_hold:
+                return _("This level has no hold slot.")
+            case Undo() if not self.earlier:
+                return _("There is nothing to undo.")
+            case Tick(seconds) if seconds < 1 or not level.seconds_allowed:
+                return _("The clock is not running.")
+        return None
+
+    def ghost(self, move: Press | Bomb) -> Ghost | None:
+        """None if the move would be refused."""
+        if self.refusal(move):
+            return None
+        run, width = self.play(move), self.level.rules.width
+        at, then = self.position, run.position
+        cells = {divmod(number, width): value for number, value in self._changes(move).items()}
+        gains = then.score - at.score, then.lines - at.lines
+        return Ghost(cells, *gains, then.combo, then.clears > at.clears, run.won)
+
+    def _changes(self, move: Press | Bomb) -> dict[int, int]:
+        if isinstance(move, Bomb):
+            return rules.bomb_changes(self.level, move.cell)
+        return rules.press_changes(self.level, self.position, move.cell, move.slot, move.turns)
+
+    @cached_property
+    def won(self) -> bool:
+        return is_won(self.level, self.position)
+
+    @cached_property
+    def loss(self) -> Loss | None:
+        level, at = self.level, self.position
+        if self.won:
+            return None
+        if rules.is_flooded(level, at):
+            return "flooded"
+        if self.seconds_left == 0:
+            return "time"
+        if level.sparks:  # a survivor who cannot move may still last out
+            return None
+        if self.moves_left == 0:
+            return "moves"
+        if not (at.lit or level.picture):
+            return "dark"
+        return None if any(map(level.allows, rules.within_reach(level, at))) else "jammed"
+
+    @property
+    def is_over(self) -> bool:
+        return self.won or self.loss is not None
+
+    def meets(self, requirement: Requirement) -> bool:
+        return measure_requirement(self.level, self.position, self.undos, requirement).met
+
+    @property
+    def stars(self) -> int:
+        """0 until the run is won. Each star needs those below it."""
+        if not self.won:
+            return 0
+        if not all(map(self.meets, self.level.two_stars)):
+            return 1
+        return 3 if all(map(self.meets, self.level.three_stars)) else 2
+
+    @property
+    def board(self) -> Board:
+        return Board(self.level.rules, self.position.cells)
+
+    @property
+    def next_piece(self) -> str:
+        """The piece that the tray takes in next."""
+        return rules.queued(self.level, self.position.dealt)
+
+    @property
+    def next_spark(self) -> tuple[int, tuple[Cell, ...]] | None:
+        """In how many seconds lights next come on, and which."""
+        spark = rules.next_spark(self.level, self.position)
+        return (spark[0] - self.position.clock, spark[1]) if spark else None
+
+    @property
+    def moves_left(self) -> int | None:
+        allowed = self.level.moves_allowed
+        return None if allowed is None else allowed - self.position.moves_used
+
+    @property
+    def seconds_left(self) -> int | None:
+        allowed = self.level.seconds_allowed
+        return None if allowed is None else allowed - self.position.clock
+
+    @property
+    def urgency(self) -> Urgency:
+        """The state of the move counter."""
+        if self.moves_left is None or self.moves_left > WARNING_MOVES:
+            return "normal"
+        return "warning" if self.moves_left > CRITICAL_MOVES else "critical"
+
+    @property
+    def saved(self) -> str:
+        """Text for `Campaign.resume`."""
+        return f"{self.level.id}/{self.level.fingerprint}/{moves_text(self.moves)}"
+
+    def _repr_svg_(self) -> str:
+        return self.board._repr_svg_()

@@ -1,0 +1,215 @@
+"""A beam search over many positions at once, each board a pair of 64-bit masks.
+
+It mirrors the scoring of `position`, but ignores the clock. Its plans are only proposals: whoever
+uses one plays it through a real `Run` first.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lightsout.campaign import position
+from lightsout.campaign.level import DARKENING, Level, mask_of
+from lightsout.campaign.pieces import PIECES, footprints
+from lightsout.campaign.position import Position
+from lightsout.rules import Rules
+
+Step: TypeAlias = tuple[str, int]  # a piece and the number of the cell pressed, such as ("plus", 7)
+Plan: TypeAlias = tuple[Step, ...]
+Array: TypeAlias = NDArray[Any]
+
+_NAMES = tuple(PIECES)
+_WINS_A_DEPTH = 8
+_LINE_WORTH = 4  # in lights
+
+
+class Found(NamedTuple):
+    plan: Plan
+    wins: bool
+
+
+class _Beam(NamedTuple):
+    """An entry for each position. `ones` and `twos` mark the cells in state 1 and in state 2."""
+
+    ones: Array
+    twos: Array
+    unpaid: Array
+    open_lines: Array
+    clear_pays: Array
+    record: Array
+    wave: Array
+    score: Array
+    lines: Array
+    combo: Array
+    best_combo: Array
+    clears: Array
+
+    @classmethod
+    def of(cls, positions: Sequence[Position]) -> "_Beam":
+        planes = ([_plane(at.cells, state) for at in positions] for state in (1, 2))
+        rest = ([getattr(at, name) for at in positions] for name in cls._fields[2:])
+        return cls(*(np.array(column, np.int64) for column in (*planes, *rest)))
+
+    def take(self, rows: Array) -> "_Beam":
+        return _Beam(*[column[rows] for column in self])
+
+
+def _plane(cells: Sequence[int | None], state: int) -> int:
+    return mask_of(number for number, value in enumerate(cells) if value == state)
+
+
+def _count(masks: Array) -> Array:
+    return np.bitwise_count(masks.view(np.uint64)).astype(np.int64)
+
+
+@lru_cache(maxsize=64)
+def _piece_masks(rules: Rules, piece: str) -> tuple[int, ...]:
+    return tuple(map(mask_of, footprints(rules, piece)))
+
+
+class Search:
+    """`flair` is how many lights 100 points are worth; `only` limits the cells that are pressed."""
+
+    def __init__(
+        self, level: Level, *, holds: bool = True, flair: float = 0, only: Collection[int] = ()
+    ) -> None:
+        self.level, self.holds = level, holds
+        self.flair = flair or (1.0 if level.target("reachScore") else 0.01)
+        self.masks = np.zeros((len(_NAMES), level.rules.cell_count), np.int64)
+        for piece in filter(level.allows, set(level.pieces or _NAMES[:1])):
+            self.masks[_NAMES.index(piece)] = _piece_masks(level.rules, piece)
+        if only:
+            self.masks[:, [n for n in range(level.rules.cell_count) if n not in only]] = 0
+        self.aim = [_plane(level.aim, state) for state in range(3)]
+        self.lines = np.array(level.line_masks, np.int64)
+        self.line_bits = 1 << np.arange(len(self.lines))
+        blank = position.start(level)
+        self.waves = _Beam.of([position.with_board(level, blank, w.cells) for w in level.waves])
+        kinds = {goal.type for goal in level.objectives}
+        self.needs_aim = bool(kinds & {*DARKENING, "createPattern", "clearSpecificColor"})
+        self.counts_lines = bool(kinds & {"clearLines", "reachScore"})
+
+    def plans(self, at: Position, depth: int, width: int) -> Iterator[Found]:
+        """At each length from 1 to `depth`: some plans that win, then the best that does not."""
+        level, beam = self.level, _Beam.of([at])
+        reach = position.within_reach(level, at) if self.holds else at.tray
+        hands = np.array([[_NAMES.index(piece) for piece in reach]])
+        dealt = at.dealt + (len(reach) > len(at.tray) and at.held is None)
+        trail: list[tuple[Array, Array, Array]] = []
+        for length in range(depth):
+            parents, slots, cells, beam = self._expand(beam, hands, 3 * width)
+            hands = hands[parents]
+            rows = np.arange(len(hands))
+            pieces = hands[rows, slots]
+            hands[rows, slots] = _NAMES.index(position.queued(level, dealt + length))
+            left = self._distance(beam.ones, beam.twos)
+            order = np.argsort(-self._worth(beam, left), kind="stable")
+            won = self._won(beam, left)
+            last = parents, pieces, cells
+            for row in order[won[order]][:_WINS_A_DEPTH]:
+                yield Found(_trace([*trail, last], row), True)
+            alive = ~won
+            if not (level.picture or level.sparks):
+                alive &= (beam.ones | beam.twos) != 0
+            order = order[alive[order]]
+            if not len(order):
+                return
+            yield Found(_trace([*trail, last], order[0]), False)
+            # Presses commute, so most positions arrive many times over. Keep the best of each.
+            hand = ((hands + 1) ** 5).sum(axis=1)
+            key = beam.ones + beam.twos * 0x9E3779B1 + (hand << 38) + (beam.combo << 56)
+            keep = order[np.sort(np.unique(key[order], return_index=True)[1])[:width]]
+            trail.append((parents[keep], pieces[keep], cells[keep]))
+            beam, hands = beam.take(keep), hands[keep]
+
+    def _expand(self, beam: _Beam, hands: Array, limit: int) -> tuple[Array, Array, Array, _Beam]:
+        """Try every press, and score in full the `limit` that look best."""
+        masks = self.masks[hands].reshape(len(hands), -1)
+        ones, twos = self._pressed(beam.ones[:, None], beam.twos[:, None], masks)
+        left = self._distance(ones, twos)
+        promise = self._worth(beam, np.zeros(1, np.int64))[:, None] - left
+        if self.level.target("achieveCombo") or self.flair >= 1:
+            promise += (left < beam.record[:, None]) * (2 + 3 * beam.combo[:, None])
+        if self.counts_lines:
+            lit = ones | twos
+            for index, line in enumerate(self.lines):
+                pays = (beam.open_lines[:, None] >> index & 1).astype(bool)
+                promise += ((lit & line == 0) & pays) * float(_LINE_WORTH)
+        chosen = np.flatnonzero(masks)
+        if len(chosen) > limit:
+            # A stable sort, because a partition breaks ties differently on different processors.
+            ranks = np.clip((promise.max() - promise.ravel()[chosen]) * 8, 0, 30_000)
+            chosen = chosen[np.argsort(ranks.astype(np.int16), kind="stable")[:limit]]
+        parents, presses = np.divmod(chosen, masks.shape[1])
+        slots, cells = np.divmod(presses, self.masks.shape[1])
+        picked = (array.ravel()[chosen] for array in (ones, twos, left))
+        return parents, slots, cells, self._scored(beam.take(parents), *picked)
+
+    def _pressed(self, ones: Array, twos: Array, masks: Array) -> tuple[Array, Array]:
+        if self.level.rules.states == 2:
+            return ones ^ masks, np.zeros_like(masks)
+        return ones & ~masks | masks & ~(ones | twos), twos & ~masks | ones & masks
+
+    def _distance(self, ones: Array, twos: Array) -> Array:
+        to_0, to_1, to_2 = self.aim
+        if self.level.rules.states == 2:
+            return _count((ones ^ to_1) & (to_0 | to_1))
+        off = ~(ones | twos)
+        near, far = off & to_1 | ones & to_2 | twos & to_0, off & to_2 | ones & to_0 | twos & to_1
+        steps: Array = _count(near) + 2 * _count(far)
+        return steps
+
+    def _scored(self, was: _Beam, ones: Array, twos: Array, left: Array) -> _Beam:
+        lit = ones | twos
+        unpaid = was.unpaid & ((ones ^ self.aim[1]) | (twos ^ self.aim[2]))
+        open_lines = was.open_lines & ((lit[:, None] & self.lines != 0) @ self.line_bits)
+        lines = _count(was.open_lines ^ open_lines)
+        combo = (was.combo + 1) * (left < was.record)
+        cleared = was.clear_pays * (lit == 0)
+        points = (
+            position.LIGHT_POINTS * _count(was.unpaid ^ unpaid)
+            + position.LINE_POINTS * lines
+            + position.COMBO_POINTS * np.minimum(np.maximum(combo - 1, 0), position.MAX_COMBO_STEPS)
+            + position.CLEAR_POINTS * cleared
+        )
+        deal = (
+            ones,
+            twos,
+            unpaid,
+            open_lines,
+            was.clear_pays - cleared,
+            np.minimum(left, was.record),
+        )
+        tally = was.score + points, was.lines + lines, combo, np.maximum(combo, was.best_combo)
+        beam = _Beam(*deal, was.wave, *tally, was.clears + cleared)
+        if len(rows := np.flatnonzero(cleared * (beam.wave < len(self.level.waves)))):
+            for column, fresh in zip(deal, self.waves, strict=False):
+                column[rows] = fresh[beam.wave[rows]]
+            beam.wave[rows] += 1
+        return beam
+
+    def _worth(self, beam: _Beam, left: Array) -> Array:
+        level = self.level
+        worth: Array = beam.score * (self.flair / 100) - left + 80 * beam.wave
+        if lines := level.target("clearLines"):
+            worth += _LINE_WORTH * np.minimum(beam.lines, lines)
+        if combo := level.target("achieveCombo"):
+            worth += 6 * np.where(beam.best_combo >= combo, combo, beam.combo)
+        return worth
+
+    def _won(self, beam: _Beam, left: Array) -> Array:
+        target = self.level.target
+        won: Array = (beam.score >= target("reachScore")) & (beam.lines >= target("clearLines"))
+        won &= (beam.best_combo >= target("achieveCombo")) & (beam.clears >= target("perfectClear"))
+        return won & (left == 0) if self.needs_aim or self.level.sparks else won
+
+
+def _trace(trail: list[tuple[Array, Array, Array]], row: int) -> Plan:
+    steps = []
+    for parents, pieces, cells in reversed(trail):
+        steps.append((_NAMES[pieces[row]], int(cells[row])))
+        row = parents[row]
+    return tuple(reversed(steps))

@@ -1,0 +1,147 @@
+"""What the screens show, ready to print."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from lightsout.campaign.career import Career
+from lightsout.campaign.economy import THEMES, Reward
+from lightsout.campaign.goals import measure_objective
+from lightsout.campaign.level import DARKENING, Level, Objective, Requirement
+from lightsout.campaign.run import Run
+from lightsout.campaign.wording import objective_text, requirement_text, theme_name, translated
+from lightsout.i18n import _, ngettext
+
+
+@dataclass(frozen=True)
+class Briefing:
+    title: str
+    description: str
+    teach: str  # empty unless the level brings something new
+    difficulty: str
+    objectives: list[str]
+    limits: list[str]
+    stars: list[str]  # what the first, second and third star ask
+
+
+class ObjectiveLine(NamedTuple):
+    text: str  # "Clear 8 lines"
+    status: str  # "3 / 8"
+    fraction: float
+    met: bool
+
+
+class StarLine(NamedTuple):
+    text: str
+    met: bool  # by itself; a star also needs those below it
+
+
+class Collectible(NamedTuple):
+    kind: Literal["theme", "badge", "title", "border"]
+    key: str
+    name: str
+    how: str
+    owned: bool
+
+
+def briefing(level: Level) -> Briefing:
+    difficulty = {
+        "easy": _("Easy"),
+        "medium": _("Medium"),
+        "hard": _("Hard"),
+        "expert": _("Expert"),
+    }
+    return Briefing(
+        title=translated(level.title),
+        description=translated(level.description),
+        teach=translated(level.teach),
+        difficulty=difficulty[level.difficulty],
+        objectives=list(map(objective_text, level.objectives)),
+        limits=list(_limits(level)),
+        stars=[line.text for line in star_lines(Run.start(level))],
+    )
+
+
+def _limits(level: Level) -> Iterator[str]:
+    if n := level.moves_allowed:
+        yield ngettext("{n} move", "{n} moves", n).format(n=n)
+    if n := level.time_limit:
+        yield ngettext("{n} second", "{n} seconds", n).format(n=n)
+    if (n := len(level.waves) + 1) > 1:
+        yield ngettext("{n} wave", "{n} waves", n).format(n=n)
+    if n := level.sparks.max_lit if level.sparks else 0:
+        yield ngettext("At most {n} light on", "At most {n} lights on", n).format(n=n)
+
+
+def objective_lines(run: Run) -> list[ObjectiveLine]:
+    return [_objective_line(run, objective) for objective in run.level.objectives]
+
+
+def _objective_line(run: Run, objective: Objective) -> ObjectiveLine:
+    level, at = run.level, run.position
+    have, need = measure = measure_objective(level, at, objective)
+    if objective.type == "achieveCombo" and not measure.met:
+        have = at.combo
+    status = _("{have:,} / {need:,}").format(have=have, need=need)
+    if objective.type in DARKENING:
+        status = ngettext("{n} light on", "{n} lights on", at.lit).format(n=at.lit)
+        if level.waves:
+            wave = _("wave {n} of {count}").format(n=at.wave + 1, count=len(level.waves) + 1)
+            status = f"{status} · {wave}"
+    elif objective.type == "surviveTime" and level.sparks:
+        lit = _("{n} of {most} lights on").format(n=at.lit, most=level.sparks.max_lit)
+        status = f"{status} · {lit}"
+    return ObjectiveLine(objective_text(objective), status, min(1, have / need), measure.met)
+
+
+def star_lines(run: Run) -> list[StarLine]:
+    tiers = (Requirement("specificObjective"),), run.level.two_stars, run.level.three_stars
+    return [
+        StarLine(" · ".join(map(requirement_text, tier)), all(map(run.meets, tier)))
+        for tier in tiers
+    ]
+
+
+def loss_text(run: Run) -> str:
+    """Empty unless the run is lost."""
+    return {
+        None: "",
+        "moves": _("Out of moves."),
+        "time": _("Out of time."),
+        "flooded": _("Too many lights came on."),
+        "dark": _("The board went dark before the objective was met."),
+        "jammed": _("No allowed piece is left within reach."),
+    }[run.loss]
+
+
+def collection(career: Career) -> list[Collectible]:
+    """Every theme, badge, title and border, owned or not, with how to earn it."""
+    economy = career.campaign.economy
+    sources: list[tuple[str, Reward]] = [
+        *((_("Win level {n}").format(n=n), prize) for n, prize in economy.level_rewards.items()),
+        *(
+            (
+                _("Win every {pack} level").format(pack=translated(pack.title)),
+                economy.packs[pack.number].reward,
+            )
+            for pack in career.campaign.packs
+        ),
+        *((_("Earn {n} stars").format(n=n), prize) for n, prize in economy.milestones.items()),
+    ]
+
+    def how(shelf: str, key: str) -> str:
+        ways = (text for text, prize in sources if key in getattr(prize, shelf))
+        return " · ".join(ways) or _("Yours from the start")
+
+    items = [
+        Collectible("theme", key, theme_name(key), how("themes", key), key in career.themes)
+        for key in THEMES
+        if key in career.themes or any(key in prize.themes for _text, prize in sources)
+    ]
+    kinds: tuple[Literal["badge", "title", "border"], ...] = ("badge", "title", "border")
+    for kind in kinds:
+        shelf = f"{kind}s"
+        for key in dict.fromkeys(key for _text, prize in sources for key in getattr(prize, shelf)):
+            owned = key in getattr(career.earned, shelf)
+            items.append(Collectible(kind, key, translated(key), how(shelf, key), owned))
+    return items

@@ -1,0 +1,106 @@
+"""Pictures of the campaign and of its simulated players."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+
+from lightsout.campaign import Campaign
+from lightsout.design.style import FAINT, INK, MUTED, SERIES_LOOKS, WARNING, Plot, figure
+from lightsout.picture import PANEL, light_colour
+
+_STAR_COLOURS = {3: "#08457e", 2: "#3f8fc9", 1: "#a9d3ee"}
+_CELL_PIXELS = 8
+
+
+def plot_boards(campaign: Campaign) -> Plot:
+    """A row for each pack: every start board, or its picture where the level has one."""
+    columns = max(len(pack.levels) for pack in campaign.packs)
+    rows = len(campaign.packs)
+    plot, grid = figure("The boards", rows, columns, height=1.2 * rows + 0.3, squeeze=False)
+    for axes in grid.flat:
+        axes.axis("off")
+    for pack, row in zip(campaign.packs, grid, strict=True):
+        for level, axes in zip(pack.levels, row, strict=False):
+            rules = level.rules
+            colours = [
+                to_rgb(MUTED if value is None else light_colour(value, rules.states))
+                for value in level.picture or level.board.cells
+            ]
+            cells = np.reshape(colours, (rules.height, rules.width, 3))
+            image = cells.repeat(_CELL_PIXELS, 0).repeat(_CELL_PIXELS, 1)
+            image = np.pad(image, ((0, 1), (0, 1), (0, 0)))
+            image[::_CELL_PIXELS] = image[:, ::_CELL_PIXELS] = to_rgb(PANEL)
+            axes.imshow(image)
+            axes.text(
+                0.5,
+                -0.06,
+                f"{level.id}\n{level.title}",
+                transform=axes.transAxes,
+                ha="center",
+                va="top",
+                size=6.5,
+            )
+    return plot
+
+
+def plot_outcomes(outcomes: pd.DataFrame) -> Plot:
+    """For `level_outcomes`: a bar is as tall as the pass rate, and shaded by stars."""
+    players = outcomes.groupby("player", sort=False)
+    title = "Pass rate and star mix of a first attempt, simulated"
+    plot, grid = figure(title, len(players), height=6, sharex=True, squeeze=False)
+    for (name, runs), axes in zip(players, grid.flat, strict=True):
+        shares = pd.crosstab(runs["level"], runs["stars"], normalize="index") * 100
+        shares = shares.reindex(columns=list(_STAR_COLOURS), fill_value=0)
+        top = np.zeros(len(shares))
+        for stars, colour in _STAR_COLOURS.items():
+            axes.bar(shares.index, shares[stars], 0.82, top, color=colour, label="★" * stars)
+            top += shares[stars].to_numpy()
+        axes.set(title=str(name).capitalize(), ylabel="% of runs", ylim=(0, 100))
+        _mark_packs(axes, outcomes)
+    plot.legend(*grid.flat[0].get_legend_handles_labels(), loc="outside upper right", ncols=3)
+    return plot
+
+
+def _mark_packs(axes: Axes, outcomes: pd.DataFrame) -> None:
+    spans = outcomes.groupby("pack", sort=False)["level"].agg(["min", "max"])
+    for last in spans["max"].iloc[:-1]:
+        axes.axvline(last + 0.5, color=MUTED, linewidth=0.8, linestyle="-")
+    names = [f"{name}, {low}–{high}" for name, low, high in spans.itertuples()]
+    axes.set_xticks(spans.mean(axis=1), names)
+    axes.margins(x=0.005)
+
+
+def plot_coins(history: pd.DataFrame) -> Plot:
+    """For `careers`: a line for each career. The first has a numbered dot where a pack opens."""
+    players = history.groupby("player", sort=False)
+    title = "Coins in hand, and when each pack opens, simulated"
+    plot, grid = figure(title, 1, len(players), sharex=True, sharey=True, squeeze=False)
+    for (name, rows), axes, look in zip(players, grid.flat, SERIES_LOOKS, strict=False):
+        for number, career in rows.groupby("career"):
+            colour, layer = (FAINT, 1) if number else (look.colour, 2)
+            axes.plot(career["attempt"], career["coins"], "-", color=colour, zorder=layer)
+        opened = rows[rows["career"] == 0].drop_duplicates("packs_open").iloc[1:]
+        ring = {"boxstyle": "circle,pad=0.2", "facecolor": "white", "edgecolor": look.colour}
+        for attempt, coins, pack in opened[["attempt", "coins", "packs_open"]].to_numpy():
+            axes.text(attempt, coins, pack, ha="center", va="center", size=8, color=INK, bbox=ring)
+        axes.set(title=str(name).capitalize(), xlabel="Attempts")
+    grid.flat[0].set(ylabel="Coins", ylim=(0, None))
+    return plot
+
+
+def plot_sticking_points(history: pd.DataFrame) -> Plot:
+    """For `careers`: the attempts that each level takes, and where anyone skips."""
+    plot, axes = figure("Attempts that each level takes, with hints and practice, simulated")
+    tries = history.groupby(["player", "level", "career"], sort=False).size()
+    means = tries.groupby(["player", "level"], sort=False).mean()
+    for name, look in zip(history["player"].unique(), SERIES_LOOKS, strict=False):
+        line = means[name].sort_index()
+        style = {"marker": look.marker, "linestyle": look.line, "linewidth": 1.1, "markersize": 4}
+        axes.plot(line.index, line, color=look.colour, label=name, **style)
+    skipped = history.loc[history["skipped"], "level"].unique()
+    height = [means.max() + 0.5] * len(skipped)
+    axes.plot(skipped, height, "x", color=WARNING, markersize=7, label="someone skips")
+    axes.set(xlabel="Level", ylabel="Mean attempts", ylim=(0, None))
+    plot.legend(loc="outside lower right", ncols=4)
+    return plot

@@ -1,0 +1,54 @@
+"""Small levels and careers for the campaign's tests."""
+
+from functools import cache
+
+from lightsout.campaign import Career, Run, parse_moves
+from lightsout.formats.campaign_file import parse_level, read_campaign
+from lightsout.paths import project_folder
+from lightsout.play.progress import Progress
+
+PLUS = [".#.", "###", ".#."]
+TWO_PLUSES = [".#...", "###..", ".#.#.", "..###", "...#."]  # b2 and d4
+
+
+@cache
+def shipped():
+    return read_campaign(project_folder("levels"))
+
+
+def fields(**changes):
+    easy = [{"type": "specificObjective"}]
+    return {
+        "id": 1,
+        "title": "Trial",
+        "description": "A trial.",
+        "board": TWO_PLUSES,
+        "objective": {"type": "clearAllBlocks"},
+        "twoStars": easy,
+        "threeStars": easy,
+    } | changes
+
+
+def level(**changes):
+    return parse_level(fields(**changes))
+
+
+def played(moves, **changes):
+    return Run.start(level(**changes)).play_all(parse_moves(moves))
+
+
+def career_with(stars=(), device="phone", **options):
+    section = {"stars": {str(number): count for number, count in dict(stars).items()}}
+    return Career(shipped(), Progress({"campaign": section}), device, **options)
+
+
+def won_up_to(last, stars=1, **options):
+    return career_with(dict.fromkeys(range(1, last + 1), stars), **options)
+
+
+def play_out(career, number, moves=None):
+    """The last turn of a level, played by its stored run unless `moves` are given."""
+    run = career.start(shipped().levels[number])
+    for move in parse_moves(moves) if moves else run.level.run:
+        career, run, _ = turn = career.play(run, move)
+    return turn

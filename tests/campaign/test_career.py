@@ -1,0 +1,242 @@
+import json
+from dataclasses import replace
+from functools import reduce
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lightsout.campaign import (
+    POWER_UPS,
+    Bomb,
+    Career,
+    Press,
+    Refused,
+    Undo,
+    briefing,
+    collection,
+    reward_lines,
+)
+from lightsout.campaign.level import Unlock
+from lightsout.play.progress import Progress
+from tests.campaign.builders import career_with, play_out, shipped, won_up_to
+
+LEVELS, PACKS = shipped().levels, shipped().packs
+
+
+def merged(*careers):
+    return replace(careers[0], progress=reduce(Progress.merge, (c.progress for c in careers)))
+
+
+def reloaded(career):
+    return replace(career, progress=Progress(json.loads(json.dumps(career.progress.document))))
+
+
+def fail(career, number, times=1):
+    for _ in range(times):
+        career = career.give_up(career.start(LEVELS[number]).play(Press((1, 1))))
+    return career
+
+
+def hinted(career, number=1):
+    return career.buy_hint(career.start(LEVELS[number]))[0]
+
+
+def test_a_save_without_a_campaign_opens_and_keeps_the_rest():
+    career = Career(shipped(), Progress({"stars": {"4x4_2state_01": 3}}))
+    assert (career.coins, career.player_level, career.next_level.id) == (0, 1, 1)
+    assert play_out(career, 1).career.progress.stars("4x4_2state_01") == 3
+
+
+def test_a_level_pays_once_and_a_better_run_pays_the_difference():
+    start = won_up_to(1)
+    one = play_out(start, 2, "c3 c3 c3 c3 a1 e1 a5 e5")
+    assert (one.run.stars, reward_lines(one.earned)) == (1, ["+300 XP", "+50 coins"])
+    three = play_out(reloaded(one.career), 2)
+    assert (three.earned.xp, three.earned.coins) == (200, 150)
+    assert three.earned == one.career.on_offer(LEVELS[2])
+    again = play_out(reloaded(three.career), 2)
+    assert not again.earned
+    assert merged(one.career, three.career, again.career).coins == start.coins + 200
+
+
+def test_the_whole_campaign_by_its_stored_runs():
+    career, news = Career(shipped()), {}
+    while level := career.next_level:
+        career, _, earned = play_out(career, level.id)
+        news[level.id] = reward_lines(earned)
+    assert career.total_stars == 150
+    assert career.earned.xp == 10 * 2 * (200 + 400 + 600 + 800 + 1000) + 50 * 100
+    assert career.coins == 10 * 750 + 50 * 150 + (500 + 750 + 1000 + 1500 + 2000) + 1000
+    assert [career.power_ups(kind) for kind in POWER_UPS] == [21, 18, 18]
+    assert {"Tutorial Graduate badge", "Wooden Classic theme"} <= set(news[10])
+    assert "Wooden Classic theme" not in news[20]
+    assert {"Master title", "Master avatar border", "Level Master theme"} <= set(news[50])
+    assert len(collection(career)) == 9
+    assert all(item.owned for item in collection(career))
+    assert [item.name for item in collection(career_with()) if item.owned] == ["Classic"]
+
+
+def test_each_way_to_open_a_pack():
+    second = PACKS[1]
+    assert won_up_to(6).lock_reason(LEVELS[11]) == (
+        "To open this, complete 7 Tutorial levels, reach player level 25, pay 300 coins "
+        "or have premium."
+    )
+    assert won_up_to(7).is_open(second)
+    assert (won_up_to(5, 3).is_open(second), won_up_to(6, 3).is_open(second)) == (False, True)
+    assert all(map(career_with(premium=True).is_open, PACKS))
+    bought = won_up_to(6).buy(second)
+    assert (bought.coins, bought.is_open(LEVELS[11]), bought.is_open(LEVELS[12])) == (
+        0,
+        True,
+        False,
+    )
+    with pytest.raises(Refused, match="open already"):
+        bought.buy(second)
+    with pytest.raises(Refused, match="50 more coins"):
+        won_up_to(5).buy(second)
+
+
+def test_levels_open_by_the_one_before_by_stars_or_by_purchase():
+    with pytest.raises(Refused, match="complete level 1"):
+        career_with().start(LEVELS[2])
+    assert (won_up_to(7, 3).is_open(LEVELS[10]), won_up_to(8, 3).is_open(LEVELS[10])) == (
+        False,
+        True,
+    )
+    for_sale = replace(LEVELS[9], unlock=(Unlock("coinPurchase", 40),))
+    bought = won_up_to(1).buy(for_sale)
+    assert (bought.is_open(for_sale), bought.coins) == (True, 10)
+
+
+def test_what_was_won_with_premium_stays_open_without_it():
+    career = replace(play_out(career_with(premium=True), 41).career, premium=False)
+    assert career.is_open(LEVELS[42])
+    assert not career.is_open(PACKS[3])
+
+
+def test_a_skip_is_offered_after_three_failures_and_gives_no_stars():
+    career = fail(won_up_to(3, 3), 4, times=2)
+    with pytest.raises(Refused):
+        career.skip(LEVELS[4])
+    assert career.give_up(career.start(LEVELS[4])) == career
+    skipped = play_out(career, 4, "a1 " * 12).career.skip(LEVELS[4])
+    assert (skipped.coins, skipped.total_stars, skipped.next_level.id) == (100, 9, 5)
+    assert not skipped.offers_skip(LEVELS[4])
+    assert play_out(skipped, 4).career.coins == 300
+
+
+def test_two_devices_add_up_failures_and_hints_and_share_a_purchase():
+    phone = won_up_to(5, 3)
+    laptop = replace(phone, device="laptop")
+    both = merged(hinted(fail(phone, 6, 2)), hinted(fail(laptop, 6)))
+    assert (both.failures(LEVELS[6]), both.coins) == (3, 800)
+    assert merged(both, both, phone).coins == 800
+    assert merged(both.skip(LEVELS[6]), replace(both, device="laptop").skip(LEVELS[6])).coins == 300
+    assert merged(phone.buy(PACKS[1]), laptop.buy(PACKS[1])).coins == 700
+
+
+def test_coins_spent_twice_show_as_none_and_are_paid_back():
+    phone = won_up_to(2)
+    both = merged(hinted(phone), hinted(replace(phone, device="laptop")))
+    assert both.coins == 0
+    assert play_out(both, 3).career.coins == 100
+
+
+def test_a_hint_is_paid_once_a_position_even_across_a_reload():
+    career = won_up_to(5, 3)
+    career, run, hint = career.buy_hint(career.start(LEVELS[2]))
+    career, run, again = reloaded(career).buy_hint(shipped().resume(run.saved))
+    assert (career.coins, again) == (900, hint)
+    assert career.buy_hint(run.play_all(hint.moves))[0].coins == 800
+
+
+def test_a_hint_that_cannot_help_or_be_paid_for_is_refused():
+    career = won_up_to(5, 3)
+    with pytest.raises(Refused, match="free"):
+        career.buy_hint(career.start(LEVELS[2]).play_all([Press((2, 2))] * 12))
+    with pytest.raises(Refused, match="100 more coins"):
+        hinted(career_with())
+
+
+def test_power_ups_wait_for_their_level_and_run_out():
+    assert won_up_to(19, 3).power_ups("undo") == 0
+    assert [won_up_to(20, 3).power_ups(kind) for kind in POWER_UPS] == [8, 0, 0]
+    career = won_up_to(20)
+    run = career.start(LEVELS[2]).play_all([Press((2, 2))] * 4)
+    for _ in range(3):
+        career, run, _ = career.play(run, Undo())
+    for move in (Undo(), Bomb((0, 0))):
+        with pytest.raises(Refused, match="You have no"):
+            reloaded(career).play(run, move)
+
+
+def test_a_rotation_is_charged_only_if_it_changes_the_shape():
+    career = won_up_to(30)
+    run = career.start(LEVELS[8])
+    assert run.position.tray[2] == "line3"
+    left = [career.play(run, Press((2, 2), 2, n)).career.power_ups("rotation") for n in range(3)]
+    assert left == [13, 12, 13]
+
+
+def test_the_latest_theme_wins_a_merge():
+    with pytest.raises(Refused):
+        career_with().choose_theme("crystalIce")
+    wooden = won_up_to(20).choose_theme("woodenClassic")
+    back = wooden.choose_theme("classic")
+    assert (reloaded(wooden).theme, merged(wooden, back).theme) == ("woodenClassic", "classic")
+
+
+def test_the_section_stays_under_7_kb_on_any_number_of_devices():
+    rich, copies = won_up_to(50, 3), []
+    for number in range(400):
+        career = hinted(replace(rich, device=f"browser {number}"))
+        run = career.start(LEVELS[8])
+        for move in (Press((2, 2), 2, 1), Undo(), Bomb((0, 0))):
+            career, run, _ = career.play(run, move)
+        copies.append(career)
+    section = merged(*copies).progress.section("campaign")
+    each_level = [str(number) for number in LEVELS]
+    worst = section | {
+        "hints": dict.fromkeys(section["hints"], 22_000),
+        **{kind: dict.fromkeys(section[kind], 21) for kind in POWER_UPS},
+        "best": dict.fromkeys(each_level, 99_999),
+        "skips": dict.fromkeys(each_level, 500),
+        "failures": {key: dict.fromkeys("0123", 3) for key in each_level},
+        "packs": dict.fromkeys("2345", 1000),
+        "theme": dict.fromkeys(rich.themes, 10**6),
+    }
+    assert len(json.dumps(worst)) < 7000
+
+
+def test_failing_for_ever_stops_being_recorded():
+    career = merged(*(fail(career_with(device=str(n)), 1, times=5) for n in range(30)))
+    assert career.progress.section("campaign")["failures"] == {"1": dict.fromkeys("0123", 3)}
+
+
+KEYS = st.sampled_from(["stars", "best", "failures", "skips", "hints", "theme", "undo", "n", "1"])
+JUNK = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=2) | st.just([1]),
+    lambda inner: st.dictionaries(KEYS, inner, max_size=5),
+)
+
+
+@given(JUNK | st.builds(lambda junk: {"stars": {"1": junk}}, JUNK))
+def test_junk_in_the_section_neither_crashes_nor_blocks_a_win(junk):
+    career = Career(shipped(), Progress({"campaign": junk}))
+    assert career.coins >= 0
+    assert career.theme == "classic"
+    assert career.power_ups("undo") == 0
+    assert play_out(fail(career, 1), 1).career.stars(LEVELS[1]) == 3
+
+
+def test_every_level_has_a_briefing():
+    corner = briefing(LEVELS[15])
+    assert (corner.title, corner.difficulty, corner.limits) == (
+        "Corner Master",
+        "Medium",
+        ["20 moves"],
+    )
+    assert corner.stars == ["Complete the objective", "8 moves to spare", "Make 1 perfect clear"]
+    assert all(all(briefing(level).objectives) for level in LEVELS.values())

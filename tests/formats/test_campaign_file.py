@@ -1,0 +1,116 @@
+import json
+import shutil
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lightsout import InputError
+from lightsout.campaign import Run, briefing, find_hint, objective_lines
+from lightsout.formats.campaign_file import (
+    level_fields,
+    pack_path,
+    parse_level,
+    read_campaign,
+    read_pack,
+    save_level,
+)
+from lightsout.paths import project_folder
+from tests.campaign.builders import fields, shipped
+
+SPARKS = {"every": 3, "lights": ["a1"], "maxLit": 12}
+SURVIVE = {"type": "surviveTime", "target": 9}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    shutil.copytree(project_folder("levels") / "campaign", tmp_path / "campaign")
+    shutil.copy(project_folder("levels") / "economy.toml", tmp_path)
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"board": ["#" * 7] * 2}, "board: a board is 2 to 6 cells a side, not 7×2"),
+        ({"board": ["##", "#"]}, "board: row 2 has 1 cells, not 2"),
+        ({"board": ["##", "#2"]}, "board: row 2, column 2 is '2'"),
+        ({"board": ["..", ".."]}, "board: this objective needs a light"),
+        ({"states": 5}, "states: Expected `int` <= 3"),
+        ({"movelimit": 5}, "unknown field `movelimit`"),
+        ({"objective": {"type": "win"}}, "objective.type: Invalid enum value 'win'"),
+        ({"objective": {"type": "clearLines"}}, "objective: clearLines needs 'target'"),
+        (
+            {"objective": {"type": "clearSpecificColor", "color": "red"}},
+            "objective: color: no cell",
+        ),
+        ({"objective": {"type": "useOnlyPieces", "pieces": ["line2"]}}, "never deal line2"),
+        ({"objective": SURVIVE}, "sparks: sparks and a surviveTime"),
+        ({"objective": SURVIVE, "sparks": SPARKS | {"lights": ["f6"]}}, "sparks: lights: 'f6'"),
+        ({"also": [{"type": "clearAllBlocks"}]}, "also: each type"),
+        ({"pieces": ["zigzag"]}, "pieces: 'zigzag' is not one of"),
+        ({"locked": ["xxxxx"] * 5}, "locked: leave at least one"),
+        ({"waves": [["....."] * 5]}, "waves: every wave needs a light"),
+        ({"twoStars": [{"type": "movesRemaining", "value": 1}]}, "twoStars: movesRemaining needs"),
+        ({"unlock": [{"type": "starsEarned"}]}, "unlock: starsEarned needs a value"),
+        ({"run": "b2 then d4"}, "run: 'then' is not a move"),
+        ({"id": 7}, "id: levels are numbered in order, so this must be 1"),
+        ({"unlock": [{"type": "levelCompleted", "value": 99}]}, "unlock: there is no level 99"),
+    ],
+)
+def test_a_bad_level_is_refused_with_its_file_level_and_field(folder, changes, message):
+    path = pack_path(folder, 1)
+    pack = json.loads(path.read_text())
+    pack["levels"][0] = bad = fields(**changes)
+    path.write_text(json.dumps(pack))
+    with pytest.raises(InputError) as refusal:
+        read_campaign(folder)
+    assert str(refusal.value).startswith(f"{path}: level {bad['id']}: ")
+    assert message in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [('{"format": 2}', "format 2"), ('{"format": 1,\n!', "line 2"), (" " * 300_000, "256 KiB")],
+    ids=["newer", "broken", "huge"],
+)
+def test_a_bad_file_is_refused(folder, text, message):
+    pack_path(folder, 3).write_text(text)
+    with pytest.raises(InputError, match=f"pack-3.json: .*{message}"):
+        read_campaign(folder)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_saved_on_windows_reads_the_same(folder, encoding):
+    path = pack_path(folder, 2)
+    path.write_text(path.read_text(), encoding=encoding, newline="\r\n")
+    assert read_pack(path, 2) == shipped().packs[1]
+
+
+def test_saving_a_level_changes_only_its_own_lines(folder):
+    path = pack_path(folder, 2)
+    before = path.read_text()
+    save_level(level_fields(15, folder) | {"title": "Cornered"}, folder)
+    assert path.read_text() == before.replace("Corner Master", "Cornered")
+    with pytest.raises(InputError, match="level 15: moveLimit"):
+        save_level(level_fields(15, folder) | {"moveLimit": 0}, folder)
+    assert read_campaign(folder).levels[15].move_limit == 20
+
+
+RAW = [
+    entry
+    for number in range(1, 6)
+    for entry in json.loads(pack_path(project_folder("levels"), number).read_text())["levels"]
+]
+
+
+@given(st.sampled_from(RAW), st.sampled_from(RAW), st.data())
+def test_a_level_with_another_levels_field_is_refused_or_plays(entry, donor, data):
+    name = data.draw(st.sampled_from(sorted(donor)))
+    try:
+        run = Run.start(level := parse_level(entry | {name: donor[name]}))
+    except InputError:
+        return
+    assert len(objective_lines(run)) == len(briefing(level).objectives)
+    if hint := find_hint(run):
+        assert run.play_all(hint.moves).position.moves_used == 1
