@@ -11,26 +11,31 @@ if TYPE_CHECKING:
         scramble_yields,
     )
     from lightsout.design.pack_audit import audit
+    from lightsout.design.players import difficulty, simulate
     from lightsout.design.playtests import funnel, rate_levels
 
 __all__ = [
     "audit",
     "census",
+    "difficulty",
     "estimate_census",
     "funnel",
     "rate_levels",
     "sample_boards",
     "scramble_yields",
+    "simulate",
 ]
 
 _HOMES = {
     "audit": "pack_audit",
     "census": "distribution",
+    "difficulty": "players",
     "estimate_census": "distribution",
     "funnel": "playtests",
     "rate_levels": "playtests",
     "sample_boards": "distribution",
     "scramble_yields": "distribution",
+    "simulate": "players",
 }
 
 

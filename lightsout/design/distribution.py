@@ -23,7 +23,7 @@ MAX_SAMPLES = 10**7
 MAX_DRAWN = 10**5
 _MAX_WORK = 2**40  # cells priced by the solver in one call: a minute at the very most
 _SEARCH_WORK = 2**36  # the same, for a search that may well find nothing
-_SEARCH_TRIES = 2**20
+_SEARCH_TRIES = 2**19  # in a row that find nothing, before giving up
 _BATCH_CELLS = 2**20
 _FEW_QUIET_PLANS = 2**6  # up to here, groups of cells beat a table of boards
 
@@ -135,7 +135,7 @@ def _by_rejection(rules: Rules, optimal: int, count: int, seed: int) -> list[Boa
     """
     p, cells = rules.states, pressable_cells(rules)
     by_plans = plan_counts(len(cells), p)[optimal] < p ** (len(cells) - system(rules).nullity)
-    tries = min(_SEARCH_TRIES, 2**22 // len(cells) if by_plans else 2**28 // len(cells))
+    tries = min(_SEARCH_TRIES, (2**19 if by_plans else 2**26) // len(cells))
     tries = max(1, min(tries, _affordable(rules, _SEARCH_WORK)))
     lots, rng = Random(seed), _generator(seed)
     found: list[Board] = []
@@ -144,19 +144,19 @@ def _by_rejection(rules: Rules, optimal: int, count: int, seed: int) -> list[Boa
         if tried >= tries:
             raise SearchTooLarge(
                 f"boards of {optimal} clicks are too rare to draw under these rules: "
-                f"{tried:,} tries found {len(found)} of {count}"
+                f"{tried:,} tries in a row found none"
             )
         if by_plans:
             plan = np.zeros(rules.cell_count, np.uint8)
             plan[cells] = draw_plan(len(cells), p, optimal, lots)
             board = Board.from_rows(boards_cleared_by([plan], rules)[0].tolist(), rules=rules)
-            found += [board] * np.array_equal(np.ravel(solve(board).presses), plan)
-            tried += 1
+            drawn, kept = 1, [board] * np.array_equal(np.ravel(solve(board).presses), plan)
         else:
             boards = _uniform_boards(rules, min(tries, 2**8), rng)
             fitting = boards[optimal_clicks(boards, rules=rules) == optimal]
-            found += [Board.from_rows(rows, rules=rules) for rows in fitting.tolist()]
-            tried += len(boards)
+            drawn, kept = len(boards), [Board.from_rows(rows, rules=rules) for rows in fitting]
+        found += kept
+        tried = 0 if kept else tried + drawn
     return found[:count]
 
 

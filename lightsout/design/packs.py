@@ -68,7 +68,8 @@ def _entries(text: str, states: int) -> list[Entry]:
                 problems.append("and more rows below")
             else:
                 problems.append(str(error))
-                lines[int(row[1]) - 1] = ""
+                # Blank lines keep the numbering, and the next pass reads only what is below.
+                lines[header[0] + 1 : int(row[1])] = [""] * (int(row[1]) - header[0] - 1)
                 continue
         if problems:
             lead = "some rows cannot be read:\n  " if len(problems) > 1 else ""

@@ -197,7 +197,7 @@ def test_the_one_hardest_board_is_found():
 
 def test_boards_too_rare_to_find_are_refused(monkeypatch):
     monkeypatch.setattr(distribution, "_SEARCH_TRIES", 500)
-    with pytest.raises(SearchTooLarge, match="500 tries found 0 of 1"):
+    with pytest.raises(SearchTooLarge, match="500 tries in a row found none"):
         sample_boards(9, optimal=70)
 
 
