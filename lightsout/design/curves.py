@@ -1,7 +1,7 @@
 """What a designer asks of the classic levels: a curve for each tier, pins, and star thresholds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Self
 
 from lightsout.board import Board
@@ -97,6 +97,18 @@ class Curves:
         old = self.sets[variant]
         pins = {n: pin for n, pin in sorted({**old.pins, number: board}.items()) if pin}
         return self._with_set(variant, replace(old, pins=pins))
+
+    def with_changes(self, old: "Curves", new: "Curves") -> Self:
+        """These curves, changed in the ways in which `new` differs from `old`."""
+        merged = replace(self, stars=new.stars) if new.stars != old.stars else self
+        for variant, before in old.sets.items():
+            after = new.sets[variant]
+            for tier in TIERS:
+                settings = asdict(after.tiers[tier]).items() - asdict(before.tiers[tier]).items()
+                merged = merged.with_tier(variant, tier, **dict(settings))
+            for number, _ in before.pins.items() ^ after.pins.items():
+                merged = merged.with_pin(variant, number, after.pins.get(number))
+        return merged
 
     def _with_set(self, variant: Variant, curves: SetCurves) -> Self:
         return replace(self, sets={**self.sets, variant: curves})

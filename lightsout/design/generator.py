@@ -16,10 +16,11 @@ from lightsout.errors import InputError, located
 from lightsout.levels import LEVELS_PER_SET, TIERS, Level, LevelSet, Tier, Variant, tier_of
 from lightsout.solver import solve
 
-_SCREENING_RUNS = 4  # by each simulated player, of every candidate
-_FINAL_RUNS = 50  # of the finalists
+_SCREENING_RUNS = 8  # by each simulated player, of every candidate
+_FINAL_RUNS = 64  # of the finalists
 _FINALISTS = 5
-_SYMMETRY_WORTH = 2.5  # clicks of effort by which a symmetric board may be further from the aim
+_SYMMETRY_WORTH = 2.0  # clicks of effort by which a symmetric board may be further from the aim
+_UPRIGHT_WORTH = 1.0  # likewise a left-right mirror, which reads best, against other symmetries
 _JUDGING_SEED = -1  # no report uses this luck, so reports do not flatter the choice
 
 
@@ -158,10 +159,15 @@ class _Search(NamedTuple):
         self, aim: float, taken: set[int], *, symmetric: bool
     ) -> list[tuple[float, _Pick]]:
         boards, rough = _screened(self, symmetric)
-        order = np.argsort(np.abs(rough - aim), kind="stable")
+        grids = boards.cells.reshape(-1, self.variant.size, self.variant.size)
+        askew = _UPRIGHT_WORTH * symmetric * (grids != grids[:, :, ::-1]).any(axis=(1, 2))
+        order = np.argsort(np.abs(rough - aim) + askew, kind="stable")
         rows = [row for row in order if boards.keys[row] not in taken][:_FINALISTS]
         picks = [_Pick(tuple(boards.cells[r].tolist()), self.par, boards.keys[r]) for r in rows]
-        return [(abs(_judged(self.variant, pick) - aim), pick) for pick in picks]
+        return [
+            (abs(_judged(self.variant, pick) - aim) + askew[row], pick)
+            for row, pick in zip(rows, picks, strict=True)
+        ]
 
 
 @lru_cache(maxsize=2048)

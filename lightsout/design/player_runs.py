@@ -22,6 +22,7 @@ _CELLS = MAX_SIDE**2
 _LIGHT = 60
 _NOISE = 2 * _LIGHT  # each of two draws that are added to every press's appeal
 _REGRET = 3 * _LIGHT // 2  # reluctance to take back an earlier press
+_TABOO = 4 * _LIGHT  # and, on top of that, the very last one
 _NEVER = -(2**29)
 _GLANCES = 3  # first moves that the look-ahead player weighs
 _RECALL = 50  # percent of chases after which the chaser remembers how to start the next
@@ -110,6 +111,7 @@ def _play(
     cells, pressed = np.zeros(count, np.int32), np.zeros(count, np.int32)
     dark, first_dark = np.zeros(count, np.int32), np.zeros(count, np.int32)  # under each press
     full, per_dark = np.zeros(count, np.int32), np.zeros(count, np.int32)
+    plan = np.zeros(count, np.int32)  # one way to clear the board
     queue = np.zeros(count * states + len(images), np.int32)
     mirrors = np.zeros(len(images), np.bool_)
     state = np.zeros(1, np.uint64)
@@ -125,7 +127,7 @@ def _play(
             cell = at(changes[at(press), at(i)])
             old = cells[cell]
             cells[cell] = new = old + step - states * (old + step >= states)
-            darker = np.int32(new == 0) - np.int32(old == 0)
+            darker = int(new == 0) - int(old == 0)
             change -= darker
             for j in range(changer_counts[cell]):
                 dark[at(changers[cell, at(j)])] += darker
@@ -151,10 +153,92 @@ def _play(
                     found = p if ready == lit else found
         return found
 
-    for board in range(len(boards)):
-        start, first_lit = boards[board], 0
+    def choose(player: int) -> int:
+        """A press by sight. Looking ahead adds the appeal of the best press that could follow."""
+        press, best = -1, _NEVER
+        for _ in range(_GLANCES if player == _LOOK_AHEAD else 1):
+            appeal = glance()
+            option = appeal & (_CELLS - 1)
+            if player == _LOOK_AHEAD and option != press:
+                turn(option, 1)
+                full[option] += _NEVER * (states == 2)
+                appeal += glance()
+                full[option] -= _NEVER * (states == 2)
+                turn(option, states - 1)
+            if press < 0 or (option != press and appeal > best):
+                press, best = option, appeal
+        return press
+
+    def queue_images(press: int) -> int:
+        """Queue a press's mirror images on a symmetric board; how many there are."""
+        queued = 0
+        for k in range(len(images)):
+            fresh = mirrors[k] and images[k, press] != press
+            for i in range(queued):
+                fresh &= queue[i] != images[k, press]
+            if fresh:
+                queue[queued] = images[k, press]
+                queued += 1
+        return queued
+
+    def queue_leaders() -> int:
+        """Queue the presses that start another chase: the right ones, or a guess."""
+        queued = 0
+        for leader in leaders[: len(leaders) * (roll(100) < _RECALL)]:
+            for _ in range((plan[leader] - pressed[leader]) % states):
+                queue[queued] = leader
+                queued += 1
+        if not queued:
+            queue[0] = leaders[roll(len(leaders))]
+        return max(queued, 1)
+
+    def remember(press: int, last: int) -> int:
+        """Make a player loath to take presses back; the one that it must not take back next."""
+        pressed[press] = (pressed[press] + 1) * (pressed[press] + 1 < states)
+        spent = int(pressed[press] == states - 1) - int(pressed[press] == 0)
+        full[press] -= _CELLS * (_REGRET * spent + _TABOO * (spent > 0))
+        if last >= 0:
+            full[last] += _CELLS * _TABOO
+        return press if spent > 0 else -1
+
+    def set_up(board: int, player: int, side: int) -> None:
         for p in range(count):
-            first_lit += start[p] != 0
+            source, size = images[side, p], change_counts[p]
+            cells[p], plan[p] = boards[board, source], plans[board, source]
+            dark[p], pressed[p] = first_dark[source], 0
+            # The spotter asks how whole a shape is; the others, how much a press clears.
+            seen = 5 if player == _SPOTTER else size
+            full[p] = (_LIGHT * _CELLS * seen if size else _NEVER) + p
+            per_dark[p] = _CELLS * (_LIGHT * states * seen // max(size, 1))
+
+    def attempt(player: int, lit: int, limit: int) -> tuple[int, bool]:
+        made, queued, last, cursor = 0, 0, -1, -1  # the cursor is the cell being chased, if any
+        while lit and made < limit:
+            press = last_press(lit)
+            if press < 0 and not queued and cursor < 0:
+                press = choose(player)
+                if player == _SPOTTER:
+                    queued = queue_images(press)
+                elif player == _CHASER and dark[press]:
+                    press, cursor = -1, 0
+            if press < 0 and not queued:
+                while cursor < count and (cells[cursor] == 0 or chasers[cursor] < 0):
+                    cursor += 1
+                if cursor < count:
+                    press = chasers[cursor]
+                else:
+                    queued, cursor = queue_leaders(), 0
+            if press < 0:
+                queued -= 1
+                press = queue[queued]
+            lit += turn(press, 1)
+            made, last = made + 1, remember(press, last)
+        return made, lit == 0
+
+    for board in range(len(boards)):
+        start, lit = boards[board], 0
+        for p in range(count):
+            lit += start[p] != 0
             first_dark[p] = 0
             for i in range(change_counts[p]):
                 first_dark[p] += start[changes[p, i]] == 0
@@ -162,75 +246,10 @@ def _play(
             mirrors[k] = True
             for p in range(count):
                 mirrors[k] &= start[images[k, p]] == start[p]
-
         for player in range(clicks.shape[1]):
             for run in range(clicks.shape[2]):
                 state[0] = luck[board] ^ dice[run, player]
-                for p in range(count):
-                    cells[p], dark[p], pressed[p], size = (
-                        start[p],
-                        first_dark[p],
-                        0,
-                        change_counts[p],
-                    )
-                    # The spotter asks how whole a shape is; the others, how much a press clears.
-                    seen = 5 if player == _SPOTTER else size
-                    full[p] = (_LIGHT * _CELLS * seen if size else _NEVER) + p
-                    per_dark[p] = _CELLS * (_LIGHT * states * seen // max(size, 1))
-                lit, made, queued, cursor, last = first_lit, 0, 0, 0, -1
-
-                while lit and made < limits[board]:
-                    press = last_press(lit)
-                    if press < 0 and player == _CHASER and not queued:
-                        while cursor < count and (cells[cursor] == 0 or chasers[cursor] < 0):
-                            cursor += 1
-                        if cursor < count:
-                            press = chasers[cursor]
-                        else:
-                            cursor = 0
-                            if roll(100) < _RECALL:
-                                for leader in leaders:
-                                    for _ in range(
-                                        (plans[board, leader] - pressed[leader]) % states
-                                    ):
-                                        queue[queued] = leader
-                                        queued += 1
-                            if not queued:
-                                press = leaders[roll(len(leaders))]
-                    if press < 0 and queued:
-                        queued -= 1
-                        press = queue[queued]
-                    if press < 0:
-                        best = _NEVER
-                        for _ in range(_GLANCES if player == _LOOK_AHEAD else 1):
-                            appeal = glance()
-                            option = appeal & (_CELLS - 1)
-                            if player == _LOOK_AHEAD and option != press:
-                                turn(option, 1)
-                                full[option] += _NEVER * (states == 2)
-                                appeal += glance()
-                                full[option] -= _NEVER * (states == 2)
-                                turn(option, states - 1)
-                            if press < 0 or (option != press and appeal > best):
-                                press, best = option, appeal
-                        for k in range(len(images) if player == _SPOTTER else 0):
-                            image = images[k, press]
-                            fresh = mirrors[k] and image != press
-                            for i in range(queued):
-                                fresh &= queue[i] != image
-                            if fresh:
-                                queue[queued] = image
-                                queued += 1
-
-                    lit += turn(press, 1)
-                    made += 1
-                    # One more press of a cell pressed states − 1 times would take them all back.
-                    pressed[press] = (pressed[press] + 1) * (pressed[press] + 1 < states)
-                    spent = np.int32(pressed[press] == states - 1) - np.int32(pressed[press] == 0)
-                    full[press] -= _REGRET * _CELLS * spent
-                    if last >= 0:
-                        full[last] += 4 * _LIGHT * _CELLS
-                    last = press if spent > 0 else -1
-                    if last >= 0:
-                        full[last] -= 4 * _LIGHT * _CELLS
-                clicks[board, player, run], won[board, player, run] = made, lit == 0
+                # Chasing from each side in turn keeps a board's effort the same when it is turned.
+                set_up(board, player, run % len(images) if player == _CHASER else 0)
+                made, solved = attempt(player, lit, limits[board])
+                clicks[board, player, run], won[board, player, run] = made, solved

@@ -1,7 +1,8 @@
 """Simulated players. They are a model: nobody has yet checked them against people."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,34 +11,52 @@ from rich.console import Console
 from rich.progress import track
 
 from lightsout.board import Board
+from lightsout.design.intervals import Z95, wilson
 from lightsout.design.player_runs import PLAYERS, play
 from lightsout.errors import InputError, located
 from lightsout.levels import Level
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds, stars
 from lightsout.solver import Unsolvable, solve
 
-__all__ = ["PLAYERS", "difficulty", "simulate"]
+__all__ = ["PLAYERS", "Trial", "difficulty", "simulate", "trial"]
 
 RUNS = 200
 MAX_RUNS = 100_000
-_Z = 1.96  # 95% intervals
+_MEASURES = ("solve_rate", "clicks", "effort", "stars_1", "stars_2", "stars_3")
 
 
-@dataclass(frozen=True)
-class _Runs:
-    """One board's runs, indexed [player, run]."""
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """Every simulated run of one board. The arrays are indexed [player, run]."""
 
     optimal: int
     clicks: NDArray[np.int32]
     won: NDArray[np.bool_]
 
+    @cached_property
+    def effort(self) -> float:
+        """The mean clicks that a player spends, winning or giving up."""
+        return float(self.clicks.mean())
 
-def _played(board: Board, runs: int, seed: int) -> _Runs:
+    @cached_property
+    def won_by_sight(self) -> float:
+        """The solve rate of the players who have no method: all but the light-chaser."""
+        return float(np.delete(self.won, PLAYERS.index("light-chaser"), axis=0).mean())
+
+    def stars(self, thresholds: Thresholds = DEFAULT_THRESHOLDS) -> NDArray[np.int64]:
+        """Each run's stars; none for giving up."""
+        moves = range(self.clicks.max() + 1)
+        earned = np.array([stars(n, self.optimal, thresholds=thresholds) for n in moves])
+        return np.where(self.won, earned[self.clicks], 0)
+
+
+def trial(board: Board, runs: int = RUNS, seed: int = 0) -> Trial:
+    """Let each player try `board`, of any rules, `runs` times. Raises Unsolvable."""
     if not 2 <= runs <= MAX_RUNS:
         raise InputError(f"runs must be 2 to {MAX_RUNS:,}, not {runs}")
     optimal, cells = solve(board).clicks, np.array([board.cells], np.uint8)
     clicks, won = play(board.rules, cells, np.array([optimal]), runs, seed)
-    return _Runs(optimal, clicks[0], won[0])
+    return Trial(optimal, clicks[0], won[0])
 
 
 def difficulty(boards: Iterable[Board], runs: int = RUNS, seed: int = 0) -> NDArray[np.float64]:
@@ -48,7 +67,7 @@ def difficulty(boards: Iterable[Board], runs: int = RUNS, seed: int = 0) -> NDAr
     efforts = []
     for board in boards:
         try:
-            efforts.append(_played(board, runs, seed).clicks.mean())
+            efforts.append(trial(board, runs, seed).effort)
         except Unsolvable:
             efforts.append(np.nan)
     return np.array(efforts, np.float64)
@@ -68,27 +87,23 @@ def simulate(
     all runs. `stars_1` to `stars_3` are shares of all runs. Each of these has its 95% interval in
     columns ending `_low` and `_high`.
     """
-    items, rows, names = list(levels), [], []
-    steps: Iterable[Level | Board] = items
+    steps: Iterable[Level | Board] = list(levels)
     if progress:
-        steps = track(items, "Simulating players", console=Console(stderr=True), transient=True)
+        steps = track(steps, "Simulating players", console=Console(stderr=True), transient=True)
+    rows, names = [], []
     for place, item in enumerate(steps):
         name, board = (item.id, item.board) if isinstance(item, Level) else (place, item)
         with located(f"level {name}"):
-            rows.append(_summary(_played(board, runs, seed), thresholds))
+            rows.append(_summary(trial(board, runs, seed), thresholds))
         names.append(name)
-    measures = ("solve_rate", "clicks", "effort", "stars_1", "stars_2", "stars_3")
-    columns = ["optimal", *(f"{m}{end}" for m in measures for end in ("", "_low", "_high"))]
+    columns = ["optimal", *(f"{m}{end}" for m in _MEASURES for end in ("", "_low", "_high"))]
     index = pd.MultiIndex.from_product([names, PLAYERS], names=["level", "player"])
     table = pd.DataFrame(np.reshape(rows, (-1, len(columns))), index, columns)
     return table.astype({"optimal": int})
 
 
-def _summary(runs: _Runs, thresholds: Thresholds) -> NDArray[np.float64]:
-    by_clicks = [
-        stars(n, runs.optimal, thresholds=thresholds) for n in range(runs.clicks.max() + 1)
-    ]
-    earned = np.array(by_clicks)[runs.clicks] * runs.won
+def _summary(runs: Trial, thresholds: Thresholds) -> NDArray[np.float64]:
+    earned = runs.stars(thresholds)
     return np.column_stack(
         [
             np.full(len(PLAYERS), runs.optimal),
@@ -101,14 +116,10 @@ def _summary(runs: _Runs, thresholds: Thresholds) -> NDArray[np.float64]:
 
 
 def _share(hits: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """With Wilson's interval, which stays honest at 0% and 100%."""
-    count, share = hits.shape[1], hits.mean(axis=1)
-    middle = (count * share + _Z**2 / 2) / (count + _Z**2)
-    half = _Z * np.sqrt(count * share * (1 - share) + _Z**2 / 4) / (count + _Z**2)
-    return np.column_stack([share, (middle - half).clip(0, share), (middle + half).clip(share, 1)])
+    return np.column_stack([hits.mean(axis=1), *wilson(hits.sum(axis=1), hits.shape[1])])
 
 
-def _mean(values: NDArray[np.int32]) -> Sequence[float]:
+def _mean(values: NDArray[np.int32]) -> tuple[float, float, float]:
     mean = float(values.mean()) if len(values) else np.nan
-    half = _Z * float(values.std(ddof=1)) / len(values) ** 0.5 if len(values) > 1 else np.nan
+    half = Z95 * float(values.std(ddof=1)) / len(values) ** 0.5 if len(values) > 1 else np.nan
     return mean, mean - half, mean + half

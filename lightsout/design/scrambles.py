@@ -1,4 +1,4 @@
-"""Candidate boards by the classic method: click a dark board at random, solve it, keep or reject."""
+"""Candidate boards: click a dark board at random, solve the result, and keep or reject it."""
 
 from dataclasses import dataclass
 from functools import lru_cache

@@ -1,0 +1,97 @@
+"""Solvable boards that are one small edit away from a given board."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations, islice, product
+from typing import Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lightsout.board import Board
+from lightsout.design.players import trial
+from lightsout.errors import SearchTooLarge
+from lightsout.linear import press_matrix, system
+from lightsout.solver import optimal_clicks
+from lightsout.symmetry import canonical, symmetries
+
+Ranking: TypeAlias = Literal["closest", "easiest", "hardest", "symmetric"]
+
+MAX_VARIANTS = 64
+_MAX_SOLUTIONS = 2**12  # of one board; every variant has them all searched
+_RUNS = 40  # fewer than usual, to keep up with a designer's clicks
+_MAX_REPAINTS = 20_000
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    board: Board
+    edit: str  # such as "1 press"
+    changed: int  # cells that differ from the original
+    optimal: int
+    effort: float
+    symmetry: int
+
+
+def neighbours(board: Board) -> list[Neighbour]:
+    """The nearest variants, no two alike. Those of an unsolvable board are its repairs."""
+    rules = board.rules
+    if rules.states ** system(rules).nullity > _MAX_SOLUTIONS:
+        raise SearchTooLarge(
+            f"variants are offered where a board has up to {_MAX_SOLUTIONS:,} solutions"
+        )
+    cells, found = np.array(board.cells), list[Neighbour]()
+    seen = {canonical(board), Board.dark(rules)}
+    for edit, images in _edits(board):
+        clicks = optimal_clicks(images.reshape(-1, rules.height, rules.width), rules=rules)
+        for image in images[clicks > 0][:MAX_VARIANTS]:
+            other = Board(rules, tuple(image))
+            if len(found) < MAX_VARIANTS and (key := canonical(other)) not in seen:
+                seen.add(key)
+                runs, changed = trial(other, _RUNS), int((image != cells).sum())
+                symmetry = int((image[symmetries(rules)] == image).all(axis=1).sum())
+                found.append(Neighbour(other, edit, changed, runs.optimal, runs.effort, symmetry))
+    return found
+
+
+def ranked(variants: list[Neighbour], ranking: Ranking) -> list[Neighbour]:
+    def rank(variant: Neighbour) -> tuple[float, float]:
+        return {
+            "closest": (variant.changed, variant.effort),
+            "easiest": (variant.effort, variant.changed),
+            "hardest": (-variant.effort, variant.changed),
+            "symmetric": (-variant.symmetry, variant.changed),
+        }[ranking]
+
+    return sorted(variants, key=rank)
+
+
+def _edits(board: Board) -> Iterator[tuple[str, NDArray[np.int64]]]:
+    """Kinds of edit, the most telling first, each with the boards that it gives."""
+    rules, cells = board.rules, np.array(board.cells)
+    places, steps = np.arange(rules.cell_count), range(1, rules.states)
+    halves = [
+        np.where(side, cells, cells[order])
+        for order in symmetries(rules)
+        if (order[order] == places).all()
+        for side in (places <= order, places >= order)
+    ]
+    yield "mirrored", np.array(halves)
+    presses = press_matrix(rules).T.astype(np.int64)
+    edited = np.vstack([cells + step * presses for step in {1, rules.states - 1}]) % rules.states
+    # A press that takes lights away is the likelier to be wanted, when not all can be offered.
+    yield "1 press", edited[np.argsort((edited > 0).sum(axis=1), kind="stable")]
+    for count in (1, 2, 3):
+        choices = (
+            (chosen, added)
+            for chosen in combinations(places, count)
+            for added in product(steps, repeat=count)
+        )
+        if repaints := list(islice(choices, _MAX_REPAINTS)):
+            where, added = np.array(repaints).transpose(1, 0, 2)
+            images = np.tile(cells, (len(where), 1))
+            np.put_along_axis(images, where, (cells[where] + added) % rules.states, axis=1)
+            yield f"{count} light{'s' * (count > 1)}", images
+            # Larger repaints are only for a board that smaller ones cannot repair.
+            if not (system(rules).checks.astype(np.int64) @ images.T % rules.states).any(0).all():
+                return
