@@ -118,12 +118,16 @@ def _ration(run: Run) -> float:
     return excess / run.moves_left
 
 
+def stored_run(level: Level) -> Run:
+    try:
+        return Run.start(level).play_all(level.run)
+    except Refused:  # a level that is being edited may have outgrown its run
+        return Run.start(level)
+
+
 @lru_cache(maxsize=64)
 def _stored_steps(level: Level) -> Plan:
-    try:
-        return steps_of(Run.start(level).play_all(level.run))
-    except Refused:  # a level that is being edited may have outgrown its run
-        return ()
+    return steps_of(stored_run(level))
 
 
 def _rejoin_stored(run: Run) -> Plan:

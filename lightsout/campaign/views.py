@@ -8,6 +8,7 @@ from lightsout.campaign.career import Career
 from lightsout.campaign.economy import THEMES, Reward
 from lightsout.campaign.goals import measure_objective
 from lightsout.campaign.level import DARKENING, Level, Objective, Requirement
+from lightsout.campaign.plans import stored_run
 from lightsout.campaign.run import Run
 from lightsout.campaign.wording import objective_text, requirement_text, theme_name, translated
 from lightsout.i18n import _, ngettext
@@ -22,6 +23,7 @@ class Briefing:
     objectives: list[str]
     limits: list[str]
     stars: list[str]  # what the first, second and third star ask
+    par_score: int  # of the stored three-star run; 0 if there is none
 
 
 class ObjectiveLine(NamedTuple):
@@ -59,6 +61,7 @@ def briefing(level: Level) -> Briefing:
         objectives=list(map(objective_text, level.objectives)),
         limits=list(_limits(level)),
         stars=[line.text for line in star_lines(Run.start(level))],
+        par_score=stored_run(level).position.score,
     )
 
 

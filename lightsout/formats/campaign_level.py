@@ -1,7 +1,7 @@
 """One level of a campaign pack, from its JSON fields."""
 
 from collections.abc import Sequence
-from typing import Annotated, TypeAlias
+from typing import Annotated, TypeAlias, get_args
 
 import msgspec
 
@@ -17,6 +17,7 @@ from lightsout.campaign.level import (
     Requirement,
     RequirementType,
     Sparks,
+    UnlockType,
 )
 from lightsout.campaign.moves import parse_cell, parse_moves
 from lightsout.campaign.pieces import PIECES
@@ -36,6 +37,9 @@ _OBJECTIVE_FIELD = {
     "useOnlyPieces": "pieces",
     "clearAllBlocks": None,
 }
+_KINDS = (ObjectiveType, RequirementType, UnlockType, Difficulty)
+_NAMES = (*PIECES, *TINT_SYMBOLS, *(name for kind in _KINDS for name in get_args(kind)))
+_SPELLINGS = {name.lower(): name for name in _NAMES}
 
 
 class _Objective(Strict):
@@ -86,7 +90,7 @@ class _Level(Strict, rename="camel"):
 
 def parse_level(fields: object) -> Level:
     """Checks the level's form. Whether its run earns three stars is for `check_campaign`."""
-    stored = converted(fields, _Level)
+    stored = converted(_respelt(fields), _Level)
     rules = _rules(stored)
     with located("board"):
         board = _board(stored.board, rules)
@@ -133,6 +137,17 @@ def parse_level(fields: object) -> Level:
     if problem := _contradiction(level):
         raise InputError(problem)
     return level
+
+
+def _respelt(value: object, key: object = "", depth: int = 6) -> object:
+    """Names of types, pieces and colours may be typed in any letter case."""
+    if isinstance(value, str) and key in ("type", "pieces", "color", "difficulty"):
+        return _SPELLINGS.get(value.strip().lower(), value)
+    if depth and isinstance(value, dict):
+        return {name: _respelt(item, name, depth - 1) for name, item in value.items()}
+    if depth and isinstance(value, list):
+        return [_respelt(item, key, depth - 1) for item in value]
+    return value
 
 
 def _rules(stored: _Level) -> Rules:

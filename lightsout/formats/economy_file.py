@@ -75,8 +75,8 @@ def parse_economy(text: str) -> Economy:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(str(error)) from None
-    if (version := document.get("format", FORMAT)) != FORMAT:
-        raise InputError(f"this is format {version!r}, and this release reads up to {FORMAT}")
+    if (version := str(document.get("format", FORMAT))) != str(FORMAT):
+        raise InputError(f"this is format {version[:20]}, and this release reads up to {FORMAT}")
     stored = converted(document, _Economy)
     for name in ("star_xp_percent", "star_coins"):
         if list(steps := getattr(stored, name)) != sorted(steps):

@@ -239,4 +239,5 @@ def test_every_level_has_a_briefing():
         ["20 moves"],
     )
     assert corner.stars == ["Complete the objective", "8 moves to spare", "Make 1 perfect clear"]
+    assert briefing(LEVELS[1]).par_score == 10 * 20 + 10 * 100 + 50 + 300
     assert all(all(briefing(level).objectives) for level in LEVELS.values())

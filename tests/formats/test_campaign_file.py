@@ -87,6 +87,12 @@ def test_a_file_saved_on_windows_reads_the_same(folder, encoding):
     assert read_pack(path, 2) == shipped().packs[1]
 
 
+def test_names_may_be_typed_in_any_case():
+    typed = fields(objective={"type": " USEONLYPIECES", "pieces": ["LShape"]}, pieces=["lshape"])
+    clean = fields(objective={"type": "useOnlyPieces", "pieces": ["lShape"]}, pieces=["lShape"])
+    assert parse_level(typed) == parse_level(clean)
+
+
 def test_saving_a_level_changes_only_its_own_lines(folder):
     path = pack_path(folder, 2)
     before = path.read_text()

@@ -1,5 +1,7 @@
 """Pictures of the campaign and of its simulated players."""
 
+from textwrap import fill
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -31,15 +33,17 @@ def plot_boards(campaign: Campaign) -> Plot:
             image = cells.repeat(_CELL_PIXELS, 0).repeat(_CELL_PIXELS, 1)
             image = np.pad(image, ((0, 1), (0, 1), (0, 0)))
             image[::_CELL_PIXELS] = image[:, ::_CELL_PIXELS] = to_rgb(PANEL)
-            axes.imshow(image)
+            x, y = np.array([rules.width, rules.height]) / max(rules.width, rules.height)
+            axes.imshow(image, extent=(-x, x, -y, y))
+            axes.set(xlim=(-1, 1), ylim=(-1, 1))
             axes.text(
                 0.5,
                 -0.06,
-                f"{level.id}\n{level.title}",
+                fill(f"{level.id} {level.title}", 13),
                 transform=axes.transAxes,
                 ha="center",
                 va="top",
-                size=6.5,
+                size=7.5,
             )
     return plot
 
