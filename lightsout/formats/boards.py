@@ -20,7 +20,7 @@ from lightsout.rules import Rules
 MAX_BYTES = 16 * MIB
 MAX_BOARDS = 200_000
 
-_HEADING = re.compile(r"(#+|//)?\s*[\"']?([^\W\d_]{3}|[^\W\d_]+ )")
+_HEADING = re.compile(r"(#+|//)?\s*[\"']?([^\W\d_]{3}|[^\W\d_]+[ ,;\t])")
 _NO_PAR = {"", "-", "-1", "na", "n/a", "nan", "none", "null", "unsolvable"}
 _SPREADSHEET_DIGITS = 15  # a number keeps this many; the rest become zeros
 
@@ -70,6 +70,8 @@ def _entries(text: str, states: int) -> Iterator[Entry]:
     else:
         for line, typed in _typed_boards(text):
             with located(f"line {line}"):
+                if re.match(r".*[,;].*[,;]|.*;", typed):
+                    raise InputError("this looks like a CSV, but no header names a 'board' column")
                 yield Entry(parse_board(typed, states), f"line {line}")
 
 

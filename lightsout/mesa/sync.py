@@ -1,8 +1,8 @@
 """Keeps one account's progress on the device and at the portal: always read, merge, write.
 
 A win goes to the device at once, and the device's copy outlives any failure further on. The portal
-has no compare-and-set, so another device can overwrite what we sent; every write is therefore read
-back, once at once and once after the other's write would have landed, and again on every visit.
+has no compare-and-set, so another device can overwrite what we sent; we therefore read until the
+portal has it all, look again once the other's write would have landed, and again on every visit.
 """
 
 from collections.abc import Callable
@@ -42,7 +42,8 @@ class Sync:
         self._device, self._mesa, self._on_problem = device, mesa, on_problem
         self._key = copy_key(mesa.account)
         self._keeping = self._sending = self._failing = False
-        self._writes = 0
+        self._writes = self._rounds = 0
+        self._at_portal: Progress | None = None
         self._unclaimed: dict[str, str] = {}
         if mesa.account.kind == "member":
             self._adopt_guest()
@@ -52,7 +53,8 @@ class Sync:
     def status(self) -> Status:
         if self._failing or (self._mesa.account.kind == "guest" and not self._device.durable):
             return "offline"
-        return "saving" if self._keeping or self._sending else "saved"
+        is_behind = self._sending and self._at_portal != self.progress
+        return "saving" if self._keeping or is_behind else "saved"
 
     def record(self, progress: Progress) -> None:
         merged = self.progress.merge(progress)
@@ -99,8 +101,9 @@ class Sync:
         while self._unclaimed and self._device.durable:
             await self._device.swap(*self._unclaimed.popitem(), None)
 
-    async def _send(self) -> None:
+    async def _send(self, is_second_look: bool = False) -> None:
         self._sending, writes, pauses = True, self._writes, back_off()
+        self._rounds += 1
         while True:
             try:
                 if await self._exchange():
@@ -111,18 +114,20 @@ class Sync:
             except MesaError:
                 self._failing = True
                 await sleep(next(pauses))
-        self._sending = False
-        if writes != (latest := self._writes):
+        self._sending, this_round = False, self._rounds
+        if not is_second_look or self._writes != writes:
             await sleep(SECOND_LOOK)
-            if latest == self._writes:
-                self.refresh()
+            if this_round == self._rounds:
+                self._mesa.page.start(self._send(is_second_look=True))
 
     async def _exchange(self) -> bool:
         """One read, and a write if the portal lacks something. True if there is no more to do."""
         stored = await self._mesa.get_item(PROGRESS_KEY)
         reading = read_save(stored)
-        self.progress = self.progress.merge(reading.progress)
-        self._start_keeping()
+        self._at_portal = reading.progress
+        if (merged := self.progress.merge(reading.progress)) != self.progress:
+            self.progress = merged
+            self._start_keeping()
         if reading.condition != "sound":
             self._on_problem(reading.condition)
         if reading.condition == "newer" or (
@@ -132,8 +137,8 @@ class Sync:
             return True
         if stored and reading.condition == "damaged":
             await self._mesa.set_item(_aside_key(stored), stored)
-        await self._mesa.set_item(PROGRESS_KEY, save_text(self.progress))
         self._writes += 1
+        await self._mesa.set_item(PROGRESS_KEY, save_text(self.progress))
         self._failing = False
         return False
 

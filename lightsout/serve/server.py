@@ -19,7 +19,6 @@ from lightsout.serve.seats import Seats
 
 _KERNEL = r"(?P<kernel_id>[0-9a-f-]{36})"
 _MAX_MESSAGE = 2**22
-_PING_MS = 30_000
 # Voilà swaps the first for a manager of its own, but without it no widget works.
 _EXTENSIONS = [
     "@jupyter-widgets/jupyterlab-manager",
@@ -35,6 +34,8 @@ class GameServer(Voila):  # type: ignore[misc]
         paths = [str(folder), *filter(None, [os.environ.get("JUPYTER_PATH")])]
         os.environ["JUPYTER_PATH"] = os.pathsep.join(paths)
         os.environ.update(options.settings.to_environment())
+        # Tornado misreads Jupyter's ping settings as seconds, and warns about them to no effect.
+        logging.getLogger("tornado.general").setLevel(logging.ERROR)
         super().__init__(config=_config(), log_level=logging.ERROR, base_url=options.base_url)
         self.options, self.connection_dir = options, connection_dir
         self.initialize([str(folder / "game.ipynb")])
@@ -55,8 +56,6 @@ class GameServer(Voila):  # type: ignore[misc]
             default_handler_class=handlers.NotFoundHandler,
             headers={"Content-Security-Policy": f"frame-ancestors {ancestors}"},
             log_function=lambda handler: None,
-            ws_ping_timeout=_PING_MS,
-            ws_ping_interval=_PING_MS,
             websocket_max_message_size=_MAX_MESSAGE,
         )
 

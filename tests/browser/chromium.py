@@ -20,10 +20,10 @@ def find(playwright):
     return next((path for path in candidates if path and Path(path).exists()), None)
 
 
-def launch(playwright):
+def launch(playwright, *flags):
     if not (path := find(playwright)):
         raise RuntimeError(ADVICE)
-    return playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+    return playwright.chromium.launch(executable_path=path, args=["--disable-gpu", *flags])
 
 
 def install():

@@ -13,6 +13,11 @@ PHONE, SIDEWAYS, DESKTOP = (360, 640), (640, 360), (1280, 800)
 LEVELS = {level.id: level for found in read_classic().values() for level in found.levels}
 LOCAL_SAVE = "mesa_local_lightsout.progress"
 UNLOCKING = {f"4x4_2state_{number:02}": 3 for number in range(21, 31)}
+COUNT_TONES = """
+    window.tones = 0;
+    const start = OscillatorNode.prototype.start;
+    OscillatorNode.prototype.start = function (...when) { window.tones++; start.apply(this, when); };
+"""
 
 _VALUES = {"off": 0, "on": 1, "dim": 1, "bright": 2}
 _READ_PIXELS = """(cells) => cells.map((cell) => {
@@ -76,14 +81,15 @@ class Player:
     def until(self, condition):
         return wait_until(condition, pause=lambda s: self.page.wait_for_timeout(1000 * s))
 
-    def board(self, states=2):
+    def board(self):
         """The board as a screen reader hears it."""
         cells = self.game.locator(".lo-cell")
         expect(cells.first).to_be_visible()
-        rows = {}
+        rows, states = {}, 2
         for name in cells.evaluate_all("cells => cells.map(cell => cell.ariaLabel)"):
             row, _, state = name.split(", ")[:3]
             rows.setdefault(row, []).append(_VALUES[state])
+            states = 3 if state in ("dim", "bright") else states
         return Board.from_rows(rows.values(), states)
 
     def painted(self, states):

@@ -12,7 +12,7 @@ _MEASURE = """() => {
     const name = (element) => element.ariaLabel ?? element.textContent;
     const buttons = [...document.querySelectorAll(".lo-game button")].filter(shown);
     const box = (element) => element.getBoundingClientRect();
-    const panes = [document.documentElement, ...document.querySelectorAll(".lo-screen, .lo-overlay")];
+    const panes = [...document.querySelectorAll("html, .lo-screen, .lo-overlay")];
     return {
         small: buttons.filter((b) => Math.min(box(b).width, box(b).height) < 43.99).map(name),
         beside: buttons.filter((b) => box(b).left < 0 || box(b).right > innerWidth).map(name),

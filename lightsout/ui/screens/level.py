@@ -177,6 +177,7 @@ class LevelScreen(Screen):
                 button(".button", action(self.back), _("Back to Levels")),
                 button(".button", action(self._table.reset), _("Replay")),
             ),
+            save_status(self.session),
             icon_button("close", _("Close"), action(self.close_popup), aria_keyshortcuts="Escape"),
             behind=confetti() if earned == MAX_STARS else None,
         )

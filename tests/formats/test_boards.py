@@ -1,0 +1,128 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+
+from lightsout import Board, InputError, Rules, solve
+from lightsout.formats import boards as reader
+from lightsout.formats import flip
+from lightsout.formats.boards import parse_board, parse_boards, read_boards
+from lightsout.formats.table import table_text
+from tests.strategies import boards, rule_sets
+
+FLAT = "0010001110001000000000001"
+ROWS = "00100/01110/00100/00000/00001"
+CLEAN = f"id,size,states,board,optimal\nplüs,5,2,{FLAT},1\nb,2,3,0120,\n"
+ALL_ON_3X3 = "3x3:d074191345d1644c17058,ff8"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CLEAN.encode(),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("cp1252"),
+        CLEAN.replace("\n", "\r\n").encode(),
+        CLEAN.replace("\n", "\r").encode(),
+        CLEAN.replace(",", ";").encode(),
+        CLEAN.replace(",", "\t").encode(),
+        CLEAN.replace(",", " , ").encode(),
+        CLEAN.replace("\n", "\n,,,,\n\n").encode(),
+        CLEAN.replace("board", "BOARD").replace("states", "States").encode(),
+        CLEAN.replace(",5,2,", ",5x5,2.0,").encode(),
+        CLEAN.replace(FLAT, f'="{FLAT}"').encode(),
+        CLEAN.replace(FLAT, f"'{FLAT}").encode(),
+        f"sep=,\nMy board pack, second draft\n\n{CLEAN}".encode(),
+    ],
+)
+def test_a_csv_as_people_save_it(tmp_path, data):
+    (tmp_path / "pack.csv").write_bytes(data)
+    found = [(e.name, e.board, e.par) for e in read_boards(tmp_path / "pack.csv")]
+    assert found == [("plüs", Board.parse(ROWS), 1), ("b", Board.parse("01/20", 3), None)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("0100\n1110\n0100\n0000\n", ["0100/1110/0100/0000"]),
+        ("0100\n\n1110\n\n0100\n\n0000\n", ["0100/1110/0100/0000"]),
+        ("My puzzle\n# the first one\n.#\n##\n\n#.\n..\n", ["01/11", "10/00"]),
+        ("01/11\n10/00\n", ["01/11", "10/00"]),
+        (f"{FLAT}\n{FLAT}\n", [ROWS, ROWS]),
+        ("010\n111\n", ["010/111"]),
+        (f"{ALL_ON_3X3}\n01 11\n", ["111/111/111", "01/11"]),
+    ],
+)
+def test_a_text_file(text, expected):
+    assert [str(entry.board) for entry in parse_boards(text)] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "no board was found"),
+        ("id,cells\n", "needs a column named 'board'"),
+        ("board\n01/11\n1.00011E+23\n", "line 3: a spreadsheet has turned"),
+        ("size,board\n5,1110001000000000\n", "line 2: 16 cells.*leading zeros"),
+        ("board\n" + f"{'101' * 5}{'0' * 10}\n" * 3, "spreadsheet has rounded"),
+        ("board,size\n01/11,3\n", "line 2: the board is 2×2, but its size says 3×3"),
+        ("board,states\n01/11,two\n", "line 2: states must be a whole number"),
+        ("id,board\n7\n", "line 2: the board is empty"),
+        ("id,board\n7,01/11,3\n", "line 2: 3 cells under 2 headings"),
+        ("board,Board\n", "two columns"),
+        ("01/11\n0x/11\n", "line 2: row 1, column 2"),
+        ("PK\3\4\0\0", "not a text file"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_place(tmp_path, text, cause):
+    (tmp_path / "bad.csv").write_text(text)
+    with pytest.raises(InputError, match=rf"bad\.csv: .*{cause}"):
+        read_boards(tmp_path / "bad.csv")
+
+
+def test_limits(tmp_path, monkeypatch):
+    monkeypatch.setattr(reader, "MAX_BOARDS", 2)
+    with pytest.raises(InputError, match="limit of 2"):
+        parse_boards("01/11\n" * 3)
+    with (tmp_path / "huge").open("wb") as file:
+        file.truncate(reader.MAX_BYTES + 1)
+    with pytest.raises(InputError, match="limit of 16 MiB"):
+        read_boards(tmp_path / "huge")
+
+
+def test_a_flip_id_and_save():
+    board = parse_board(ALL_ON_3X3)
+    assert board == Board(Rules(3, 3), (1,) * 9)
+    assert flip.game_id(board) == ALL_ON_3X3
+    save = f"SAVEFILE:1:x\nGAME    :4:Flip\nPARAMS  :4:3x3c\nDESC    :25:{ALL_ON_3X3[4:]}\n"
+    assert parse_boards(save)[0].board == board
+    with pytest.raises(InputError, match="a save of 'Loopy'"):
+        parse_boards(save.replace("Flip", "Loopy"))
+
+
+def test_a_flip_matrix_is_read_by_rows():
+    # Matrix 10 11: the left cell flips itself, the right cell flips both.
+    assert solve(parse_board("2x1:b,c")).presses == ((0, 1),)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("3x3:d07,ff8", "has 3 hex digits"), ("2x1:z,c", "not a hex"), ("5x5c#123", "Random Seed")],
+)
+def test_a_bad_flip_id(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_board(text)
+
+
+@given(boards(rule_sets(states=[2])))
+def test_flip_ids_round_trip(board):
+    back = parse_board(flip.game_id(board))
+    assert (back.cells, back.rules.effects) == (board.cells, board.rules.effects)
+
+
+def test_exported_text_cannot_run_as_a_formula():
+    text = table_text(["id", "board", "optimal"], [["=1+1", "01/11", -1]])
+    assert list(csv.reader(io.StringIO(text)))[1] == ["'=1+1", "01/11", "-1"]
+    assert parse_boards(text)[0].name == "=1+1"

@@ -1,0 +1,54 @@
+import json
+
+import pytest
+
+from lightsout.formats.save_file import read_save, save_text
+from lightsout.play.progress import Progress
+
+STARS = {"4x4_2state_01": 3, "4x4_2state_02": 1}
+SAVE = '{"format":1,"pet":{"name":"Moth","tricks":[3,1]},"stars":{"4x4_2state_01":3,"4x4_2state_02":1}}'
+
+
+def test_unknown_fields_survive_a_save():
+    reading = read_save(SAVE)
+    assert reading.condition == "sound"
+    assert save_text(reading.progress) == SAVE
+    after = json.loads(save_text(reading.progress.with_stars("9x9_2state_01", 2)))
+    assert after["pet"] == {"name": "Moth", "tricks": [3, 1]}
+
+
+def test_no_save_is_a_new_player():
+    assert read_save(None) == read_save(save_text(Progress()))
+    assert read_save(None).condition == "sound"
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        (SAVE[:-2], STARS),
+        (SAVE[:-8], {"4x4_2state_01": 3}),
+        ("\0\0" + SAVE[9:], STARS),
+        (SAVE.replace(":1}}", ":7}}"), {"4x4_2state_01": 3}),
+        (SAVE.replace(":1}}", ":true}}"), {"4x4_2state_01": 3}),
+        (SAVE.replace('"format":1,', ""), STARS),
+        ('{"format":1,"stars":[1]}', {}),
+        ('{"format":1,"x":1e999}', {}),
+        ('{"format":1,"x":' + "[" * 99 + "]" * 99 + "}", {}),
+        ("[" * 100_000, {}),
+        ("null", {}),
+    ],
+    ids=lambda value: repr(value)[-24:],
+)
+def test_a_damaged_save_gives_up_what_it_can(text, kept):
+    reading = read_save(text)
+    assert (reading.condition, reading.progress.section("stars")) == ("damaged", kept)
+    assert read_save(save_text(reading.progress)).condition == "sound"
+
+
+def test_a_truncated_save_keeps_its_other_sections():
+    assert read_save(SAVE[:-8]).progress.section("pet")["name"] == "Moth"
+
+
+def test_a_newer_save_lends_only_its_stars():
+    reading = read_save(SAVE.replace('"format":1', '"format":2'))
+    assert (reading.condition, reading.progress) == ("newer", Progress({"stars": STARS}))

@@ -1,0 +1,117 @@
+import json
+import random
+
+from lightsout.mesa.notes import Notes
+from lightsout.mesa.scores import Scores
+from lightsout.mesa.sdk import Account, Score, fit_text
+from lightsout.mesa.sync import PROGRESS_KEY, copy_key
+from tests.mesa.world import ADA, BEN, Tab, World
+
+ONE, TWO = "4x4_2state_01", "4x4_2state_02"
+SAVED = json.dumps({"format": 1, "stars": {ONE: 3}})
+
+
+def test_a_thousand_schedules_of_faults_converge_with_nothing_lost():
+    for seed in range(1000):
+        random.seed(seed)  # the jitter of the back-off
+        world, won = World(seed, fault_rate=0.4), {}
+        dice, browsers = world.random, [{}, {}, {}]
+        # The first browser has two tabs.
+        tabs = [Tab(world, storage) for storage in (browsers[0], *browsers)]
+        for _ in range(14):
+            index = dice.randrange(len(tabs))
+            if dice.random() < 0.7:
+                level, stars = f"4x4_2state_{dice.randint(1, 9):02}", dice.randint(1, 3)
+                won[level] = max(won.get(level, 0), stars)
+                tabs[index].win(level, stars)
+            else:
+                tabs[index].close()
+                tabs[index] = Tab(world, tabs[index].storage)
+            world.run(dice.choice([0, 0.1, 1, 4]))
+        world.fault_rate = 0
+        world.run(600)
+        assert world.is_quiet, seed
+        assert world.stars() == won, seed
+        for tab in tabs:
+            tab.wake()
+        world.run(60)
+        for tab in tabs:
+            assert (tab.sync.progress.section("stars"), tab.sync.status) == (won, "saved"), seed
+            assert json.loads(tab.storage[copy_key(ADA)])["stars"] == won, seed
+
+
+def test_nothing_is_written_over_a_save_that_could_not_be_read():
+    world = World(fault_rate=1)
+    world.portal["ada", PROGRESS_KEY] = SAVED
+    tab = Tab(world, {})
+    tab.win(TWO, 2)
+    assert TWO in tab.storage[copy_key(ADA)]
+    world.run(300)
+    assert (world.writes, tab.sync.status) == (0, "offline")
+    world.fault_rate = 0
+    world.run(60)
+    assert (world.stars(), tab.sync.status) == ({ONE: 3, TWO: 2}, "saved")
+
+
+def test_a_visit_without_a_win_writes_nothing():
+    world = World()
+    world.portal["ada", PROGRESS_KEY] = SAVED
+    tab = Tab(world, {})
+    world.run(60)
+    assert (world.writes, tab.sync.progress.stars(ONE)) == (0, 3)
+
+
+def test_a_guest_joins_the_first_account_only():
+    world, storage = World(), {}
+    Tab(world, storage, Account("guest")).win(ONE, 3)
+    Tab(world, storage, ADA).win(TWO, 1)
+    ben = Tab(world, storage, BEN)
+    ben.win("4x4_2state_03", 2)
+    world.run(60)
+    assert world.stars(ADA) == {ONE: 3, TWO: 1}
+    assert world.stars(BEN) == ben.sync.progress.section("stars") == {"4x4_2state_03": 2}
+
+
+def test_damaged_saves_are_set_aside_in_both_places():
+    world, storage = World(), {copy_key(ADA): f'{{"stars":{{"{TWO}":2'}
+    world.portal["ada", PROGRESS_KEY] = SAVED[:-1]
+    tab = Tab(world, storage)
+    world.run(60)
+    assert world.stars() == {ONE: 3, TWO: 2}
+    assert SAVED[:-1] in world.portal.values()
+    assert f'{{"stars":{{"{TWO}":2' in storage.values()
+    assert tab.problems == ["damaged", "damaged"]
+
+
+def test_a_newer_save_is_never_overwritten():
+    world, newer = World(), SAVED.replace('"format": 1', '"format": 2')
+    world.portal["ada", PROGRESS_KEY] = newer
+    tab = Tab(world, {})
+    tab.win(TWO, 2)
+    world.run(600)
+    assert world.portal == {("ada", PROGRESS_KEY): newer}
+    assert (set(tab.problems), tab.sync.status) == ({"newer"}, "offline")
+    assert TWO in tab.storage[copy_key(ADA)]
+
+
+def test_a_score_is_retried_and_then_sent_only_when_it_rises():
+    world, storage = World(), {}
+    account = Account("member", "ada", "A" * 49 + "🙂")
+    for total, fault_rate in ((15, 1), (15, 0), (15, 0), (33, 0)):
+        world.fault_rate = fault_rate
+        tab = Tab(world, storage, account)
+        Scores(tab.mesa, Notes(tab.device, tab.mesa)).offer({"default": Score(total, str(total))})
+        tab.pump()
+        world.run(100)
+        world.fault_rate, before = 0, len(world.submitted)
+        world.run(100)
+        assert len(world.submitted) - before == fault_rate
+        if fault_rate:
+            del world.submitted[:-1]
+        tab.close()
+    sent = [(entry["playerName"], entry["sortValue"]) for entry in world.submitted]
+    assert sent == [("A" * 49, 15), ("A" * 49, 33)]
+
+
+def test_names_are_cut_between_characters():
+    assert fit_text("🙂" * 40) == "🙂" * 25

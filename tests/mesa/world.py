@@ -1,0 +1,109 @@
+"""A portal and browsers on a simulated clock, with faults drawn from a seed."""
+
+import heapq
+import json
+import random
+from itertools import count
+
+from lightsout.mesa.device import Device
+from lightsout.mesa.page import Page
+from lightsout.mesa.sdk import Account, Mesa
+from lightsout.mesa.sync import PROGRESS_KEY, Sync
+from lightsout.play.progress import Progress
+
+ADA, BEN = Account("member", "ada", "Ada"), Account("member", "ben", "Ben")
+CODES = ["timeout", "rate_limited", "quota_exceeded", "network_error"]
+
+
+class World:
+    def __init__(self, seed=0, fault_rate=0.0):
+        self.random, self.fault_rate = random.Random(seed), fault_rate
+        self.now, self._events, self._order = 0.0, [], count()
+        self.portal, self.submitted, self.writes = {}, [], 0
+
+    def later(self, seconds, event):
+        heapq.heappush(self._events, (self.now + seconds, next(self._order), event))
+
+    def run(self, seconds):
+        end = self.now + seconds
+        while self._events and self._events[0][0] <= end:
+            self.now, _, event = heapq.heappop(self._events)
+            event()
+        self.now = end
+
+    @property
+    def is_quiet(self):
+        return not self._events
+
+    def stars(self, account=ADA):
+        return json.loads(self.portal.get((account.id, PROGRESS_KEY), "{}")).get("stars", {})
+
+    def request(self, reply, user, method, *arguments):
+        """A request may be refused, or carried out with its reply lost."""
+        fault = self.random.random() < self.fault_rate and self.random.choice(["refused", "lost"])
+        error = {"error": {"code": self.random.choice(CODES)}}
+
+        def arrive():
+            result = error if fault == "refused" else self._carry_out(user, method, *arguments)
+            delay = 5 if fault == "lost" else self.random.uniform(0, 0.5)
+            self.later(delay, lambda: reply(error if fault else result))
+
+        self.later((method == "data.setItem") + self.random.uniform(0, 0.5), arrive)
+
+    def _carry_out(self, user, method, *arguments):
+        if method == "data.getItem":
+            return self.portal.get((user, arguments[0]))
+        if method == "data.setItem":
+            self.portal[user, arguments[0]] = arguments[1]
+            self.writes += 1
+        else:
+            self.submitted.append(arguments[0])
+        return {"success": True}
+
+
+class Tab:
+    """`storage` is the browser's; tabs of one browser share it."""
+
+    def __init__(self, world, storage, account=ADA):
+        self.world, self.storage, self.problems = world, storage, []
+        self.page = Page()
+        self.device = Device(self.page, dict(storage), True)
+        self.mesa = Mesa(self.page, account)
+        self.sync = Sync(self.device, self.mesa, Progress(), self.problems.append)
+        self.pump()
+
+    def win(self, level, stars):
+        self.sync.record(Progress().with_stars(level, stars))
+        self.pump()
+
+    def wake(self):
+        self.sync.refresh()
+        self.pump()
+
+    def close(self):
+        self.page.cancel_all()
+
+    def pump(self):
+        for call in self.page.take_calls():
+
+            def reply(result=None, call_id=call.get("id")):
+                self.page.answer(call_id, result)
+                self.pump()
+
+            match call["name"], call["arguments"]:
+                case "sleep", (seconds,):
+                    self.world.later(seconds, reply)
+                case "mesa", (_, user, *rest):
+                    self.world.request(reply, user, *rest)
+                case "store", (key, text):
+                    self._store(key, text)
+                case "swap", (key, expected, text):
+                    if self.storage.get(key) == expected:
+                        self._store(key, text)
+                    reply([self.storage.get(key), True])
+
+    def _store(self, key, text):
+        if text is None:
+            del self.storage[key]
+        else:
+            self.storage[key] = text

@@ -1,0 +1,43 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lightsout.formats.save_file import save_text
+from lightsout.levels import Variant
+from lightsout.play import race
+from lightsout.play.progress import Progress
+
+keys = st.sampled_from(["a", "b", "stars"])
+leaves = st.sampled_from(
+    [None, True, False, 0, 1, 1.0, 2, -0.0, 10**30, "", "x", [1], [1.0], [2, 1]]
+)
+values = st.recursive(leaves, lambda inner: st.dictionaries(keys, inner), max_leaves=6)
+copies = st.builds(Progress, st.dictionaries(keys, values))
+
+
+@settings(max_examples=300)
+@given(copies, copies, copies)
+def test_merging_is_commutative_associative_and_idempotent(a, b, c):
+    # Compared as text, because Python holds 1, 1.0 and True equal.
+    assert save_text(a.merge(b)) == save_text(b.merge(a))
+    assert save_text(a.merge(b).merge(c)) == save_text(a.merge(b.merge(c)))
+    assert save_text(a.merge(a)) == save_text(a)
+
+
+def test_a_level_counts_once_at_its_best():
+    progress = Progress().with_stars("4x4_3state_10", 2).with_stars("4x4_3state_10", 1)
+    assert progress.with_stars("6x6_2state_30", 3).total_score == 56 + 306
+
+
+def test_the_tenth_level_unlocks_the_rest():
+    nine = Progress({"stars": {f"4x4_2state_{n:02}": 1 for n in range(1, 27, 3)}})
+    assert nine.can_play(Variant(4, 2))
+    assert not nine.can_play(Variant(4, 3))
+    assert not nine.can_play(Variant(5, 2))
+    assert nine.with_stars("4x4_2state_30", 1).can_play(Variant(6, 3))
+
+
+def test_the_faster_race_wins_a_merge_whole():
+    slow = race.with_record(Progress(), "easy", (1, 2, 3, 4, 100_000))
+    fast = race.with_record(Progress(), "easy", (50, 60, 70, 80, 99_999))
+    assert race.record(slow.merge(fast), "easy") == (50, 60, 70, 80, 99_999)
+    assert race.record(Progress({"races": {"easy": "1 x"}}), "easy") == ()

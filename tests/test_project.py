@@ -1,0 +1,28 @@
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import yaml
+from packaging.requirements import Requirement
+
+ROOT = Path(__file__).parent.parent
+
+
+def test_conda_and_pip_ask_for_the_same_packages():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    conda = yaml.safe_load((ROOT / "environment.yml").read_text())
+    *named, from_pip = conda["dependencies"]
+    wanted = [*project["dependencies"], f"python{project['requires-python']}", "pip"]
+    assert {Requirement(name.replace("-base", "")) for name in named} == set(
+        map(Requirement, wanted)
+    )
+    assert from_pip == {"pip": ["-e ."]}
+    assert conda["channels"] == ["conda-forge", "nodefaults"]
+
+
+def test_a_players_kernel_loads_no_heavy_library():
+    code = "import sys; from lightsout.ui import Game; Game(); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+    assert "ipycanvas" in loaded.split()
+    assert not {"matplotlib", "numba", "pandas"} & set(loaded.split())

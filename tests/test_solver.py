@@ -1,0 +1,179 @@
+import itertools
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from lightsout import (
+    Board,
+    InputError,
+    Rules,
+    SearchTooLarge,
+    Unsolvable,
+    optimal_clicks,
+    quiet_patterns,
+    solve,
+)
+from lightsout.levels import VARIANTS
+from lightsout.linear import press_matrix, row_reduce, system
+from lightsout.symmetry import canonical
+from tests.reference import distances
+from tests.strategies import boards
+
+
+def all_on(size):
+    return Board(Rules(size, size), (1,) * size**2)
+
+
+def played(board, cells):
+    for cell in cells:
+        board = board.press(*cell)
+    return board
+
+
+@pytest.mark.parametrize(
+    ("options", "published"),
+    [
+        ({}, "0 0 0 4 2 0 0 0 8 0 6 0 0 4 0 8 2 0 16 0"),  # OEIS A159257
+        ({"wrap": True}, "0 0 4 0 8 8 0 0 4 16"),  # A165738
+        ({"states": 3}, "0 1 0 2 3 0 0 4"),
+    ],
+)
+def test_nullities(options, published):
+    expected = list(map(int, published.split()))
+    sizes = range(1, len(expected) + 1)
+    assert [len(quiet_patterns(Rules(n, n, **options))) for n in sizes] == expected
+
+
+def test_all_on_boards_match_a075464():
+    clicks = [solve(all_on(n)).clicks for n in range(1, 13)]
+    assert clicks == [1, 4, 5, 4, 15, 28, 33, 40, 25, 44, 55, 72]
+
+
+def test_every_5x5_board_matches_a079873():
+    # The last two cells can be left out of any plan, so these plans give each solvable board once.
+    matrix = press_matrix(Rules(5, 5)).astype(np.float32)[:, :23]
+    plans = (np.arange(2**18)[:, None] >> np.arange(23) & 1).astype(np.float32)
+    low, counts = (plans @ matrix.T).astype(np.uint8), np.zeros(16, int)
+    for high in itertools.product((0, 1), repeat=5):
+        cells = (low + (matrix[:, 18:] @ high).astype(np.uint8)) & 1
+        counts += np.bincount(optimal_clicks(cells.reshape(-1, 5, 5)), minlength=16)
+    assert counts.tolist() == [
+        *(1, 25, 300, 2300, 12650, 53130, 176176, 467104),
+        *(982335, 1596279, 1935294, 1684446, 1004934, 383670, 82614, 7350),
+    ]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"width": 4, "height": 4, "states": 2},
+        {"width": 3, "height": 3, "states": 3},
+        {"width": 2, "height": 2, "states": 3},
+        {"width": 5, "height": 1, "states": 5},
+        {"width": 2, "height": 2, "states": 7},
+        {"width": 3, "height": 2, "states": 3, "wrap": True},
+        {"width": 3, "height": 4, "states": 2, "locked": [(0, 1), (2, 2)]},
+        {"width": 3, "height": 3, "states": 3, "shape": [(0, 0), (0, 1), (1, 2)], "wrap": True},
+        {
+            "width": 3,
+            "height": 3,
+            "states": 3,
+            "shape": [(2, 2)],
+        },  # a null space searched in halves
+    ],
+    ids=str,
+)
+def test_every_small_board_matches_brute_force(options):
+    rules, known = Rules(**options), distances(**options)
+    every = list(itertools.product(range(rules.states), repeat=rules.cell_count))
+    cells = np.array(every).reshape(-1, rules.height, rules.width)
+    assert optimal_clicks(cells, rules=rules).tolist() == [known.get(b, -1) for b in every]
+    for board in list(known)[:: len(known) // 50 + 1]:
+        assert solve(Board(rules, board)).clicks == known[board]
+
+
+@pytest.mark.parametrize("states", [2, 3, 7])
+def test_elimination_matches_galois(states):
+    import galois
+
+    field = galois.GF(states, compile="python-calculate")
+    noise = np.random.default_rng(1).integers(states, size=(9, 14)).astype(np.uint8)
+    for matrix in (noise, press_matrix(Rules(5, 5)), press_matrix(Rules(4, 3, wrap=True))):
+        theirs = field(matrix).row_reduce()
+        row_reduce(matrix, states, matrix.shape[1])
+        assert matrix.tolist() == theirs.tolist()
+
+
+def test_distinct_4x4_boards_up_to_symmetry():
+    found = {canonical(Board(Rules(4, 4), b)): n for b, n in distances(4, 4, 2).items()}
+    assert np.bincount(list(found.values())).tolist() == [1, 3, 21, 77, 202, 202, 90, 6]
+
+
+@given(boards())
+def test_a_plan_clears_its_board_or_a_proof_holds(board):
+    rules = board.rules
+    assume(rules.states ** system(rules).nullity <= 2**16)
+    (batch,) = optimal_clicks([board.rows], rules=rules)
+    try:
+        solution = solve(board)
+    except Unsolvable as proof:
+        weights = np.ravel(proof.pattern)
+        assert weights @ board.cells % rules.states == proof.remainder != 0
+        assert not any(weights[list(changed)].sum() % rules.states for changed in rules.effects)
+        assert batch == -1
+    else:
+        assert played(board, solution.cells).is_solved
+        assert batch == solution.clicks
+
+
+@given(st.sampled_from(VARIANTS), st.lists(st.integers(0, 35), max_size=30))
+def test_symmetry_keeps_the_optimum(variant, presses):
+    cells = [divmod(n % variant.size**2, variant.size) for n in presses]
+    grid = np.array(played(Board.dark(variant.rules), cells).rows)
+    images = [np.rot90(side, turns) for side in (grid, grid.T) for turns in range(4)]
+    (clicks,) = set(optimal_clicks(images, variant.states).tolist())
+    assert 0 <= clicks <= len(presses) * (variant.states - 1)
+
+
+def test_the_largest_grid_searches_a_million_solutions():
+    rules, scramble = Rules(32, 32), [(0, 0), (7, 30), (16, 16), (31, 2)]
+    assert len(quiet_patterns(rules)) == 20
+    assert solve(played(Board.dark(rules), scramble)).cells == scramble
+
+
+def test_too_large_a_search_is_refused_but_a_proof_is_still_given():
+    dark = Board.dark(Rules(31, 31, wrap=True))
+    with pytest.raises(SearchTooLarge, match=r"2\^40 solutions.*limited to 2\^24"):
+        solve(dark.press(0, 0))
+    with pytest.raises(Unsolvable):
+        solve(Board(dark.rules, (1, *dark.cells[1:])))
+
+
+def test_a_proof_survives_a_process_boundary():
+    with pytest.raises(Unsolvable, match="10101/10101/00000/10101/10101") as caught:
+        solve(Board.parse("1" + "0" * 24))
+    assert pickle.loads(pickle.dumps(caught.value)).pattern == caught.value.pattern
+
+
+def test_an_empty_batch_and_booleans():
+    assert optimal_clicks(np.zeros((0, 5, 5), int)).shape == (0,)
+    assert optimal_clicks(np.ones((1, 5, 5), bool)).tolist() == [15]
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        (np.zeros((4, 4), int), "shape"),
+        (np.zeros((1, 4, 4)), "float64"),
+        ([[[0, 1], [0]]], "differ in length"),
+        ([[[0, 0]], [[0, 2]]], "board 1 has a cell outside 0 to 1"),
+        ([[[0, 256]]], "board 0"),
+        ([[[-1, 0]]], "board 0"),
+    ],
+)
+def test_a_bad_batch_is_refused(cells, cause):
+    with pytest.raises(InputError, match=cause):
+        optimal_clicks(cells)

@@ -1,0 +1,89 @@
+import json
+from datetime import UTC, datetime
+
+import pytest
+
+from lightsout.formats.bundle_file import bundle_text, read_bundles
+from lightsout.formats.settings import VARIABLE
+from lightsout.paths import project_folder
+from lightsout.ui import Game, courses
+from tests.browser.player import LOCAL_SAVE, UNLOCKING, save_with
+from tests.ui.fake_page import FakePage
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    now = [int(datetime(2027, 3, 1, 23, 58, tzinfo=UTC).timestamp() * 1000)]
+    monkeypatch.setattr(courses, "now", lambda: now[0])
+    return now
+
+
+def unlocked(link=None):
+    return FakePage(Game(), {LOCAL_SAVE: save_with(UNLOCKING)}, link)
+
+
+def run(page, clock, *seconds):
+    for each in seconds:
+        clock[0] += 1000 * each
+        page.clear(page.board)
+
+
+def test_races_open_with_the_other_grids(clock):
+    page = FakePage(Game(), link={"race": "easy-2027-03-01"})
+    assert "Races are locked" in page.text
+    page.click("Race (locked)")
+    assert "Complete 10 levels in 4×4 to unlock races" in page.text
+
+
+def test_everyone_gets_one_bundle_a_utc_day_and_a_link_keeps_it(clock):
+    def first_board(page):
+        page.click("Start Race")
+        return page.board
+
+    pages = [unlocked(), unlocked(), unlocked()]
+    for page in pages:
+        page.click("Race", "Hard")
+        clock[0] += 90_000
+    boards = [first_board(page) for page in pages]
+    assert boards[0] == boards[1] != boards[2]
+    assert first_board(unlocked(pages[0].link)) == boards[0]
+    assert "not opened yet" in unlocked({"race": "hard-2027-03-03"}).text
+    assert "leads to no race" in unlocked({"race": "silly-2027-03-01"}).text
+
+
+def test_a_reload_keeps_the_clock_and_the_board(clock):
+    page = unlocked()
+    page.click("Race", "Start Race")
+    run(page, clock, 10)
+    page.press((0, 0))
+    clock[0] += 200_000
+    again = FakePage(Game(), page.storage, page.link)
+    assert again.board == page.board
+    assert "Board 2 of 5 3:30 Moves: 1 0:10.0" in again.text
+
+
+def test_splits_compare_with_the_best_and_only_a_faster_run_replaces_it(clock):
+    page = unlocked()
+    page.click("Race", "Start Race")
+    run(page, clock, 10, 10, 10, 10, 10)
+    page.click("Race Again")
+    run(page, clock, 8, 15, 10, 10, 10)
+    assert "0:08.0 −2.0 0:23.0 +3.0" in page.text
+    assert "Your best is 0:50.0" in page.text
+    page.click("Race Again")
+    run(page, clock, 9, 9, 9, 9, 9)
+    page.click("Back to Races")
+    assert "Your best here 0:45.0 Your Easy record 0:45.0" in page.text
+
+
+def test_a_designers_bundles_need_no_unlocking_and_set_no_record(clock, tmp_path, monkeypatch):
+    own = read_bundles(project_folder("levels") / "races")["medium"][:2]
+    for number, bundle in enumerate(own):
+        (tmp_path / f"bundle_medium_{number:03}.json").write_text(bundle_text(bundle))
+    monkeypatch.setenv(VARIABLE, json.dumps({"bundles": str(tmp_path)}))
+    page = FakePage(Game())
+    page.click("Race", "Next bundle", "Start Race")
+    assert (page.board, page.link) == (own[1].puzzles[0].board, {"race": "medium-1"})
+    run(page, clock, 1, 1, 1, 1, 1)
+    assert "Race Complete!" in page.text
+    assert "races" not in page.saved
