@@ -29,6 +29,7 @@ Recipes: TypeAlias = NDArray[np.int16]
 _REASONS = ("too easy", "unsolvable", "too deep", "gave up", "too crowded")
 _CROWDED = len(Outcome)
 _PATIENCE = 100  # changes without a longer solution, before a fresh layout is drawn
+_FIRST_CAP = 2_000  # positions in each of a hunt's first searches
 _EFFORT = 4_000_000  # positions, after which a hunt begins no further search
 _FAILED, _OUTGROWN = -1, -2
 
@@ -88,9 +89,12 @@ def _hunt(
         elif not _scatter(cells, recipes, row, dice):
             tally[_CROWDED] += 1
             continue
-        most = int64(recipes[row, 8])
-        outcome, moves, visited = search(cells, width, height, int64(ANY_FIRST_MOVE), most, space)
-        if outcome == Outcome.GAVE_UP.value and visited < max_states:
+        # Another layout is a better bet than a long search, until many have failed.
+        most, cap = int64(recipes[row, 8]), min(max_states, max(_FIRST_CAP, effort // 2))
+        outcome, moves, visited = search(
+            cells, width, height, int64(ANY_FIRST_MOVE), most, cap, space
+        )
+        if outcome == Outcome.GAVE_UP.value and visited < cap:
             return _OUTGROWN, 0, 0
         if moves >= recipes[row, 7]:
             return row, moves, 1 + _roll(dice, int64(3))

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple, Self, TypeAlias
 
 from lightsout.errors import InputError
+from lightsout.gravity.picture import levels_svg
 
 Place: TypeAlias = tuple[int, int]  # (x, y) from the top left, such as (3, 1)
 
@@ -153,6 +154,9 @@ class Level:
 
     def __repr__(self) -> str:
         return f"Level.parse({str(self)!r}, gravity={self.gravity.letter!r})"
+
+    def _repr_svg_(self) -> str:
+        return levels_svg([self])
 
 
 def check_shape(width: int, height: int, crates: int, gems: int) -> None:

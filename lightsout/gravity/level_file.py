@@ -25,6 +25,8 @@ def read_levels(path: Path | str) -> list[Level]:
 def parse_levels(data: bytes) -> list[Level]:
     if not data:
         raise InputError(f"the file is empty; a level is {LEVEL_BYTES} bytes")
+    if len(data) > MAX_BYTES:
+        raise InputError(f"the file is larger than the limit of {MAX_BYTES // MIB} MiB")
     if data.isascii() and b"\0" not in data:
         raise InputError("this is text, not a Grav-85 level or bundle (.bin)")
     levels = []

@@ -105,7 +105,13 @@ def _slot(state: State, states: NDArray[np.uint64], table: NDArray[np.int32], bi
 
 @compiled
 def search(
-    cells: NDArray[np.uint8], width: int, height: int, barred: int, max_moves: int, space: Workspace
+    cells: NDArray[np.uint8],
+    width: int,
+    height: int,
+    barred: int,
+    max_moves: int,
+    max_states: int,
+    space: Workspace,
 ) -> tuple[int, int, int]:
     """The outcome, the length of the solution in `space.path`, and the positions visited.
 
@@ -146,7 +152,7 @@ def search(
             if moves == max_moves:  # the last layer is the largest, and is never expanded
                 outcome = Outcome.TOO_DEEP.value
                 continue
-            if found == len(links):
+            if found == min(max_states, len(links)):
                 return Outcome.GAVE_UP.value, 0, found
             for plane in range(3):
                 store(states, 3 * found + plane, state[plane])

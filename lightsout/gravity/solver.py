@@ -66,7 +66,7 @@ def solve_all(
         cells = np.frombuffer(bytearray(level.interior), np.uint8)
         barred = ANY_FIRST_MOVE if any_first_move else int(level.gravity)
         outcome, moves, states = search(
-            cells, level.width - 2, level.height - 2, barred, max_moves, space
+            cells, level.width - 2, level.height - 2, barred, max_moves, max_states, space
         )
         if outcome == Outcome.GAVE_UP and states < max_states:
             return None

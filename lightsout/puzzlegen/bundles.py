@@ -22,6 +22,7 @@ _MAX_NARROWINGS = 2
 @dataclass(frozen=True)
 class TierBundles:
     tier: BundleTier
+    scores: Slot  # the whole tier, as configured
     stocks: list[Stock]  # one for each slot
 
     @property
@@ -62,17 +63,16 @@ def sample_pool(config: Config) -> list[Graded[Any]]:
 def _tier_bundles(
     pool: Pool, config: Config, tier: BundleTier, progress: Callable[[int], None]
 ) -> TierBundles:
-    low, high = config.tier_range(tier)
-    stocks = _reachable_stocks(
-        pool, _possible_span(Slot(low / 100, high / 100), pool.possible_scores)
-    )
+    progress(0)
+    scores = Slot(*config.tier_scores(tier))
+    stocks = _reachable_stocks(pool, _possible_span(scores, pool.possible_scores))
     wanted = config.num_bundles if all(stock.puzzles for stock in stocks) else 0
     # The outer slots run short first, and then the others need no more than they have.
     for number in sorted(range(PUZZLES_PER_BUNDLE), key=lambda n: -abs(n - len(stocks) // 2)):
         pool.fill(stocks[number], wanted, lambda: progress(sum(len(s.puzzles) for s in stocks)))
         wanted = min(wanted, len(stocks[number].puzzles))
     progress(wanted * PUZZLES_PER_BUNDLE)
-    return TierBundles(tier, stocks)
+    return TierBundles(tier, scores, stocks)
 
 
 def _possible_span(tier: Slot, scores: Scores) -> Slot:

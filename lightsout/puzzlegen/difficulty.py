@@ -1,7 +1,7 @@
 """A puzzle's score from 0 to 1, and the slots into which a tier's scores are cut."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
@@ -25,18 +25,29 @@ class Metric(NamedTuple):
 
 @dataclass(frozen=True)
 class Scale:
-    metrics: Mapping[str, Metric]
+    metrics: Mapping[str, Metric]  # their weights sum to 100
+    bonuses: Mapping[str, Metric] = field(default_factory=dict)
 
     def parts(self, measures: Mapping[str, ArrayLike]) -> dict[str, Scores]:
         """What each metric adds to the score, for one puzzle or for arrays of many."""
         return {
             name: (np.clip(measures[name], low, high) - low) / (high - low or 1) * (weight / 100)
-            for name, (low, high, weight) in self.metrics.items()
+            for name, (low, high, weight) in {**self.metrics, **self.bonuses}.items()
         }
 
     def score(self, measures: Mapping[str, ArrayLike]) -> Scores:
         total = sum(self.parts(measures).values(), np.zeros(()))
         return np.asarray(np.minimum(total, 1).round(DIGITS))
+
+    def reweighted(self, name: str, weight: float) -> "Scale":
+        """With one weight changed, and the others sharing the rest in their old proportions."""
+        weight = min(weight, 100)
+        share = (100 - weight) / (100 - self.metrics[name].weight or 1)
+        metrics = {
+            other: metric._replace(weight=weight if other == name else metric.weight * share)
+            for other, metric in self.metrics.items()
+        }
+        return replace(self, metrics=metrics)
 
 
 @dataclass(frozen=True)

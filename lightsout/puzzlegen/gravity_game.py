@@ -32,8 +32,8 @@ class GravityGame:
                 "gems": Metric(2, 16, knobs.weight_gems),
                 "colors": Metric(1, 3, knobs.weight_colors),
                 "density": Metric(0.1, 0.5, knobs.weight_density),
-                "odd colors": Metric(0, len(Colour), len(Colour) * _ODD_COLOUR_BONUS),
-            }
+            },
+            {"odd colors": Metric(0, len(Colour), len(Colour) * _ODD_COLOUR_BONUS)},
         )
         self._steered: dict[Slot, Recipes] = {}
 

@@ -14,7 +14,7 @@ from lightsout.puzzlegen.game import Game, Graded
 MAX_FAILURES = 10
 MAX_REPEATS = 200
 
-_BATCHES = (4, 128)  # a batch grows with success, so that a hopeless slot wastes little
+_MAX_BATCH = 128
 
 
 @dataclass
@@ -45,12 +45,16 @@ class Pool:
                 f"(theirs run from {lowest:.3f} to {highest:.3f})"
             )
         while not stock.problem and (missing := count - len(stock.puzzles)) > 0:
-            size = min(missing, max(_BATCHES[0], 4 * len(stock.puzzles)), _BATCHES[1])
+            # A batch grows with success, so that a hopeless slot wastes little, and with failure,
+            # so that one stubborn puzzle has several cores.
+            size = max(min(missing, 4 * len(stock.puzzles), _MAX_BATCH), 1)
+            size = max(size, min(stock.failures + 1, MAX_FAILURES - stock.failures))
             seeds = [self._hunt_seed(stock.slot, stock.hunts + n) for n in range(size)]
             stock.hunts += size
             for puzzle, dropped in self._game.hunt(stock.slot, seeds):
                 stock.dropped.update(dropped)
-                self._keep(stock, puzzle)
+                if len(stock.puzzles) < count:
+                    self._keep(stock, puzzle)
             stock.problem = _problem(stock)
             advance()
 

@@ -24,7 +24,6 @@ def counted(count: int, noun: str) -> str:
 @contextmanager
 def progress_bars(config: Config) -> Iterator[Progress]:
     columns = (
-        progress.SpinnerColumn(),
         progress.TextColumn("{task.description}"),
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
@@ -44,9 +43,10 @@ def progress_bars(config: Config) -> Iterator[Progress]:
 
 def print_tier(made: TierBundles, verbose: bool) -> None:
     output, bundles = console(), made.bundles
-    output.print(
-        f"\n{made.tier}: {counted(len(bundles), 'bundle')}, scores {made.span}", style="bold"
-    )
+    heading = f"{made.tier}: {counted(len(bundles), 'bundle')}, scores {made.span}"
+    if made.span != made.scores:
+        heading += f" (the reachable part of {made.scores})"
+    output.print(f"\n{heading}", style="bold")
     if bundles:
         output.print(_slot_table(made))
     if not verbose:

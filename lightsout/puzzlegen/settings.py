@@ -125,7 +125,8 @@ class Config(_Checked):
     def __post_init__(self) -> None:
         super().__post_init__()
         for tier in BUNDLE_TIERS:
-            if len(self.tier_range(tier).values) < 2:
+            low, high = self.tier_scores(tier)
+            if low == high:
                 key = f"bundle_tier_{tier}"
                 raise Conflict(f"{key} must span some scores, to be cut into five slots", [key])
 
@@ -138,9 +139,9 @@ class Config(_Checked):
         """Of each tier: enough to hold `num_puzzles`."""
         return -(-self.num_puzzles // PUZZLES_PER_BUNDLE)
 
-    def tier_range(self, tier: BundleTier) -> Range:
-        """In hundredths of a score."""
-        return Range(*getattr(self, f"bundle_tier_{tier}"))
+    def tier_scores(self, tier: BundleTier) -> tuple[float, float]:
+        low, high = getattr(self, f"bundle_tier_{tier}")
+        return low / 100, high / 100
 
     def seeded(self) -> Self:
         """This config, with a random seed in place of 0."""

@@ -1,0 +1,106 @@
+"""How a level looks, as shapes measured in cells. SVG pictures and the canvas both draw these."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+from math import ceil
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from lightsout.gravity.level import Level, Place
+
+Outline: TypeAlias = Sequence[tuple[float, float]]  # the corners of a polygon
+Shape: TypeAlias = tuple[str, Outline]  # a colour, and where it goes
+Tile: TypeAlias = tuple[str, float, float]  # a colour, and the top left corner of a square
+
+BACKGROUND = "#10142b"
+TILE = 0.94  # the side of a tile; the rest of its cell is grout
+
+_WALL, _FLOOR, _PULL = "#565f85", "#1b2040", "#ffd84d"
+
+
+def _square(half: float) -> Outline:
+    return ((-half, -half), (half, -half), (half, half), (-half, half))
+
+
+def _gem(body: str, facet: str, outline: Outline) -> Sequence[Shape]:
+    return (body, outline), (facet, [(x * 0.5, y * 0.5 - 0.03) for x, y in outline])
+
+
+# Around a cell's centre. Each colour has an outline of its own, for colour-blind players.
+_GEMS = (
+    _gem("#f0503c", "#ffa394", ((0, -0.42), (0.42, 0), (0, 0.42), (-0.42, 0))),
+    _gem("#1fbf86", "#93f0cd", ((0, -0.38), (0.4, 0.33), (-0.4, 0.33))),
+    _gem(
+        "#3f9bf5",
+        "#abd5ff",
+        ((-0.2, -0.35), (0.2, -0.35), (0.4, 0), (0.2, 0.35), (-0.2, 0.35), (-0.4, 0)),
+    ),
+)
+_CRATE = (
+    ("#c99a5b", _square(0.4)),
+    ("#7d5a2e", _square(0.29)),
+    ("#c99a5b", ((-0.36, 0.25), (0.25, -0.36), (0.36, -0.25), (-0.25, 0.36))),
+)
+
+
+def tiles(level: "Level") -> Iterator[Tile]:
+    margin = (1 - TILE) / 2
+    for y in range(level.height):
+        for x in range(level.width):
+            yield _WALL if (x, y) in level.walls else _FLOOR, x + margin, y + margin
+
+
+def shapes(
+    level: "Level",
+    falling: frozenset["Place"] = frozenset(),
+    vanishing: frozenset["Place"] = frozenset(),
+    progress: float = 0,
+) -> Iterator[Shape]:
+    """The pieces, `progress` (0 to 1) of the way through a step, and an arrow for gravity."""
+    right, down = level.gravity.step
+    pieces = [(place, _GEMS[colour]) for place, colour in level.gems]
+    for place, parts in [*pieces, *((place, _CRATE) for place in level.crates)]:
+        fallen = progress * (place in falling)
+        size = 1 + progress * (1.5 - 2.5 * progress) * (place in vanishing)  # swells, then goes
+        x, y = place[0] + 0.5 + right * fallen, place[1] + 0.5 + down * fallen
+        for colour, outline in parts:
+            yield colour, [(x + across * size, y + along * size) for across, along in outline]
+    x = (level.width + right * (level.width - 1)) / 2
+    y = (level.height + down * (level.height - 1)) / 2
+    arrow = ((0.28, 0), (-0.04, 0.36), (-0.26, 0.36), (0.04, 0), (-0.26, -0.36), (-0.04, -0.36))
+    yield _PULL, [(x + on * right + off * down, y + on * down + off * right) for on, off in arrow]
+
+
+def levels_svg(levels: Sequence["Level"], captions: Sequence[str] = (), columns: int = 5) -> str:
+    """Levels side by side, each under its caption."""
+    pitch_x = max(level.width for level in levels) + 0.8
+    heading = pitch_x * 0.14 if captions else 0
+    pitch_y = max(level.height for level in levels) + heading + 0.8
+    width = min(len(levels), columns) * pitch_x
+    height = ceil(len(levels) / columns) * pitch_y
+    scale = min(28, 860 / width)
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-0.8 -0.8 {width + 0.8:g} '
+        f'{height + 0.8:g}" width="{width * scale:.0f}" height="{height * scale:.0f}" role="img" '
+        f'aria-label="Grav-85" font-family="sans-serif" font-size="{heading * 0.6:.2f}">'
+        f'<rect x="-0.8" y="-0.8" width="100%" height="100%" rx="0.4" fill="{BACKGROUND}"/>'
+    ]
+    for number, level in enumerate(levels):
+        row, column = divmod(number, columns)
+        parts.append(f'<g transform="translate({column * pitch_x:g} {row * pitch_y + heading:g})">')
+        if captions:
+            caption = escape(captions[number])
+            parts.append(f'<text y="{-heading * 0.4:.2f}" fill="#f4f1e8">{caption}</text>')
+        parts.extend([*_paths(level), "</g>"])
+    return "".join(parts) + "</svg>"
+
+
+def _paths(level: "Level") -> Iterator[str]:
+    squares = dict.fromkeys((_WALL, _FLOOR), "")
+    for colour, x, y in tiles(level):
+        squares[colour] += f"M{x:g} {y:g}h{TILE}v{TILE}h-{TILE}z"
+    for colour, path in squares.items():
+        yield f'<path fill="{colour}" d="{path}"/>'
+    for colour, outline in shapes(level):
+        corners = " ".join(f"{x:.2f} {y:.2f}" for x, y in outline)
+        yield f'<path fill="{colour}" d="M{corners}z"/>'

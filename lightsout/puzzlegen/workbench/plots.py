@@ -1,0 +1,154 @@
+"""Pictures of a pool, its weights and its bundles. The plots serve either game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from lightsout.design.display import Table
+from lightsout.design.style import (
+    ACCENT,
+    FAINT,
+    GRID,
+    INK,
+    MUTED,
+    TIER_LOOKS,
+    WARNING,
+    Look,
+    Plot,
+    figure,
+)
+from lightsout.formats.bundle_file import BUNDLE_TIERS, PUZZLES_PER_BUNDLE
+from lightsout.gravity import Direction, Level, play
+from lightsout.gravity.picture import levels_svg
+from lightsout.puzzlegen.bundles import TierBundles
+from lightsout.puzzlegen.difficulty import Scores, Slot
+from lightsout.puzzlegen.game import Graded, game_for
+from lightsout.puzzlegen.settings import Config
+
+Sample: TypeAlias = Sequence[Graded[Any]]
+
+_LOOKS = dict(
+    zip(BUNDLE_TIERS, [*TIER_LOOKS.values(), Look("#7b4fa8", "D", "-.", "---")], strict=True)
+)
+_BINS = np.linspace(0, 1, 41).round(3).tolist()
+
+
+def pool_plot(pool: Sample, config: Config) -> Plot:
+    """The pool's scores, above a bar for each tier that says how much of the pool it holds."""
+    scores = np.array([puzzle.difficulty for puzzle in pool])
+    plot, (counts, bars) = figure(
+        f"Difficulty of {len(pool):,} unsteered puzzles",
+        2,
+        height=4.2,
+        sharex=True,
+        height_ratios=[5, 2],
+    )
+    counts.hist(scores, _BINS, color=ACCENT, edgecolor="white", linewidth=0.6)
+    counts.set_ylabel("puzzles")
+    for tier in BUNDLE_TIERS:
+        low, high = config.tier_scores(tier)
+        bar = bars.barh(tier, high - low, left=low, height=0.82, color=_LOOKS[tier].colour)
+        share = f"{Slot(low, high).holds(scores).mean():.1%} of the pool"
+        ink = INK if tier == "medium" else "white"
+        bars.bar_label(bar, [share], label_type="center", color=ink, size=9, weight="bold")
+    bars.set(xlim=(0, 1), xlabel="difficulty", xticks=_BINS[::4])
+    bars.invert_yaxis()
+    bars.grid(False)
+    return plot
+
+
+def weights_plot(pool: Sample, config: Config) -> Plot:
+    """The same puzzles scored again, with each weight in turn dropped and doubled."""
+    scale, measures = game_for(config).scale, _measures(pool)
+    plot, axes = figure(
+        "What each weight does to the pool",
+        ceil(len(scale.metrics) / 2),
+        2,
+        sharex=True,
+        sharey=True,
+        height=1 + len(scale.metrics),
+        squeeze=False,
+    )
+    for panel, (name, metric) in zip(axes.flat, scale.metrics.items(), strict=False):
+        panel.hist(scale.score(measures), _BINS[::2], color=FAINT, label="as configured")
+        for factor, colour, line, label in (
+            (0, WARNING, "--", "dropped"),
+            (2, ACCENT, "-", "doubled"),
+        ):
+            scores = scale.reweighted(name, factor * metric.weight).score(measures)
+            style = {"color": colour, "linestyle": line, "linewidth": 1.8, "label": label}
+            panel.hist(scores, _BINS[::2], histtype="step", **style)
+        panel.set(title=f"{name}, weight {metric.weight:g}", xlim=(0, 1))
+    axes.flat[0].legend()
+    plot.supxlabel("difficulty", color=MUTED)
+    plot.supylabel("puzzles", color=MUTED)
+    return plot
+
+
+def weights_table(pool: Sample, config: Config) -> Table:
+    """What each metric adds on average, and how much of the scores' variance is owed to it."""
+    scale = game_for(config).scale
+    parts = scale.parts(_measures(pool))
+    total = np.sum(list(parts.values()), axis=0)
+    rows = [
+        {
+            "metric": name,
+            "weight": f"{scale.metrics[name].weight:g}" if name in scale.metrics else "bonus",
+            "adds on average": part.mean(),
+            "share of variance": np.mean((part - part.mean()) * total) / (total.var() or np.nan),
+        }
+        for name, part in parts.items()
+    ]
+    return Table(pd.DataFrame(rows), {"adds on average": ".3f", "share of variance": ".0%"})
+
+
+def curves_plot(made: Sequence[TierBundles], title: str = "Each bundle's curve") -> Plot:
+    """A line for each bundle, through the five slots of its tier."""
+    plot, axes = figure(title, 1, len(made), sharey=True, squeeze=False)
+    places = range(1, PUZZLES_PER_BUNDLE + 1)
+    for panel, tier in zip(axes.flat, made, strict=True):
+        look, slots = _LOOKS[tier.tier], [stock.slot for stock in tier.stocks]
+        heights, lows = [slot.high - slot.low for slot in slots], [slot.low for slot in slots]
+        panel.bar(places, heights, 0.86, lows, color=GRID, edgecolor=FAINT, linewidth=0.6)
+        for puzzles in tier.bundles:
+            scores = [puzzle.difficulty for puzzle in puzzles]
+            panel.plot(
+                places, scores, f"-{look.marker}", color=look.colour, lw=0.8, ms=2.5, alpha=0.6
+            )
+        panel.set(title=f"{tier.tier} ({len(tier.bundles):,})", xticks=places, ylim=(0, 1.02))
+    axes.flat[0].set_ylabel("difficulty")
+    plot.supxlabel("place in the bundle; the boxes are the slots", color=MUTED)
+    return plot
+
+
+@dataclass(frozen=True, repr=False)
+class Strip:
+    """Gravity levels side by side, each under a caption."""
+
+    levels: Sequence[Level]
+    captions: Sequence[str]
+
+    def __repr__(self) -> str:
+        return " | ".join(self.captions)
+
+    def _repr_svg_(self) -> str:
+        return levels_svg(self.levels, self.captions)
+
+
+def bundle_strip(puzzles: Sequence[Graded[Level]]) -> Strip:
+    captions = [f"{puzzle.difficulty:.2f}, optimal {puzzle.optimal}" for puzzle in puzzles]
+    return Strip([puzzle.level for puzzle in puzzles], captions)
+
+
+def solution_strip(level: Level, solution: str) -> Strip:
+    """The start, and the position after each move."""
+    moves = [f"{n}. {Direction.parse(move).name.lower()}" for n, move in enumerate(solution, 1)]
+    return Strip([play(level, solution[:n]) for n in range(len(moves) + 1)], ["start", *moves])
+
+
+def _measures(pool: Sample) -> dict[str, Scores]:
+    return {name: np.array([puzzle.measures[name] for puzzle in pool]) for name in pool[0].measures}

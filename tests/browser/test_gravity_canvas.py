@@ -1,0 +1,165 @@
+"""The gravity canvas in a real JupyterLab, whose own shortcuts compete for the arrow keys."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from itertools import count
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from lightsout.gravity import Level, level_bytes
+
+# Left or right clears the red gems. Up and then left clears all four.
+LEVEL = "#######/#r...r#/#b#####/#.....#/#####b#/#######"
+CELL = f"""
+from lightsout.gravity import Level
+from lightsout.puzzlegen.workbench import GravityPlayer
+GravityPlayer([Level.parse({LEVEL!r}), Level.parse("#####/#g#g#/#####")])
+"""
+FRESH_COUNTS = count(3)  # of levels, by which a test knows that its own file has arrived
+COLOURS = {"red": [240, 80, 60], "green": [31, 191, 134], "blue": [63, 155, 245]}
+# Where a colour is on the canvas, as the mean of its pixels' x; null if it is nowhere.
+MEAN_X = """(rgb) => {
+  const canvas = document.querySelector(".gravity-stage canvas");
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  let count = 0, total = 0;
+  for (let at = 0; at < data.length; at += 4) {
+    if (data[at] === rgb[0] && data[at + 1] === rgb[1] && data[at + 2] === rgb[2]) {
+      count += 1;
+      total += (at / 4) % canvas.width;
+    }
+  }
+  return count ? total / count / canvas.width : null;
+}"""
+
+
+@contextmanager
+def serving(folder, *arguments):
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(CELL)])
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, folder / "play.ipynb")
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    homes = ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTERLAB_WORKSPACES_DIR")
+    environment = os.environ | {name: str(folder / name) for name in homes}
+    command = [sys.executable, "-m", *arguments, "--no-browser", f"--port={port}"]
+    with subprocess.Popen(command, cwd=folder, env=environment) as server:
+        try:
+            while not is_listening(port):
+                assert server.poll() is None, "the server stopped"
+                time.sleep(0.1)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            server.terminate()
+
+
+def is_listening(port):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
+
+
+@pytest.fixture(scope="module")
+def lab(browser, tmp_path_factory):
+    options = (
+        "--allow-root",
+        "--ip=127.0.0.1",
+        "--IdentityProvider.token=test",
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+    )
+    with serving(tmp_path_factory.mktemp("lab"), "jupyterlab", *options) as url:
+        page = browser.new_page(viewport={"width": 1280, "height": 800})
+        page.set_default_timeout(60_000)
+        page.goto(f"{url}/lab/tree/play.ipynb?token=test")
+        page.get_by_text("| Idle").wait_for()
+        page.locator(".jp-Notebook .cm-content").click()
+        page.keyboard.press("Control+Enter")
+        page.get_by_role("application").wait_for()
+        yield page
+        page.close()
+
+
+@pytest.fixture
+def page(lab):
+    copies = next(FRESH_COUNTS)
+    open_file(lab, "start.bin", level_bytes(Level.parse(LEVEL)) * copies)
+    expect(lab.locator(".gravity-player option")).to_have_count(copies)
+    expect(status(lab)).to_contain_text("0 movesOptimal 2 · 4 gems left of 4")
+    lab.get_by_role("application").click()
+    return lab
+
+
+def status(page):
+    return page.locator(".gravity-status")
+
+
+def open_file(page, name, data):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Open .bin").click()
+    chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": data})
+
+
+def wait_for_gems(page, colour, condition):
+    script = f"(rgb) => {{ const x = ({MEAN_X})(rgb); return {condition}; }}"
+    page.wait_for_function(script, arg=COLOURS[colour], polling=100)
+
+
+def test_arrow_keys_clear_the_level_on_the_canvas(page):
+    wait_for_gems(page, "red", "x !== null")
+    page.keyboard.press("ArrowLeft")
+    expect(status(page)).to_contain_text("2 gems left of 4Solvable in 2 more")
+    wait_for_gems(page, "red", "x === null")
+    wait_for_gems(page, "blue", "Math.abs(x - 0.5) < 0.02")
+    for key in ("ArrowLeft", "ArrowDown", "ArrowRight"):  # a repeat is no move
+        page.keyboard.press(key)
+    expect(status(page)).to_contain_text("3 movesOptimal 2 · 0 gems left of 4Solved.← ↓ →")
+    wait_for_gems(page, "blue", "x === null")
+
+
+def test_undo_and_restart_leave_the_keys_with_the_level(page):
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("ArrowUp")
+    expect(status(page)).to_contain_text("← ↑")
+    page.get_by_role("button", name="Undo").click()
+    expect(status(page)).to_contain_text("1 move")
+    page.keyboard.press("r")
+    expect(status(page)).to_contain_text("0 moves")
+    wait_for_gems(page, "red", "x !== null")
+    expect(page.locator(".jp-CodeCell")).to_have_count(1)  # JupyterLab's R makes a cell raw
+    page.keyboard.press("Tab")
+    expect(page.locator(".gravity-player select")).to_be_focused()
+
+
+def test_watching_solves_the_level(page):
+    page.get_by_role("button", name="Watch it solved").click()
+    expect(status(page)).to_contain_text("Solved in the fewest moves")
+    wait_for_gems(page, "blue", "x === null")
+
+
+def test_a_bad_file_is_refused_and_a_good_one_offers_its_levels(page):
+    walled_off = level_bytes(Level.parse("#####/#g#g#/#####"))
+    open_file(page, "<b>cut.bin", walled_off[:50])
+    expect(status(page)).to_contain_text("<b>cut.bin: level 1: it is truncated")
+    open_file(page, "two.bin", level_bytes(Level.parse(LEVEL)) + walled_off)
+    page.locator(".gravity-player select").select_option(label="Level 2 of 2: 5×3")
+    expect(status(page)).to_contain_text("proven unsolvable")
+    expect(page.get_by_role("button", name="Watch it solved")).to_be_disabled()
+    wait_for_gems(page, "green", "x !== null")
+
+
+def test_the_canvas_draws_under_voila_too(browser, tmp_path):
+    with serving(tmp_path, "voila", "play.ipynb", "--Voila.ip=127.0.0.1") as url:
+        page = browser.new_page()
+        page.route(lambda address: not address.startswith(url), lambda route: route.abort())
+        page.goto(url)
+        page.get_by_role("application").click(timeout=60_000)
+        wait_for_gems(page, "red", "x !== null")
+        page.keyboard.press("ArrowRight")
+        wait_for_gems(page, "red", "x === null")
+        page.close()

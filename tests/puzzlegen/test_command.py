@@ -1,0 +1,126 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from lightsout.formats.bundle_file import read_bundles
+from lightsout.gravity import Level, level_bytes, read_levels
+from lightsout.puzzlegen.command import app
+from tests.gravity import reference
+
+SIDECAR_LINE = re.compile(r"level_(\d): difficulty=(\d\.\d{4}) optimal_moves=(\d+)")
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(arguments):
+    return CliRunner().invoke(app, arguments.split(), catch_exceptions=False)
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir() if path.is_file()}
+
+
+def sidecar(path):
+    heading, *lines = Path(path).read_text().splitlines()
+    entries = [SIDECAR_LINE.fullmatch(line).groups() for line in lines]
+    assert (heading, [number for number, _, _ in entries]) == ("# Bundle metadata", list("01234"))
+    return [(int(optimal), float(difficulty)) for _, difficulty, optimal in entries]
+
+
+def test_with_no_config_it_makes_twenty_medium_bundles_and_names_its_seed():
+    result = run("")
+    names = {f"bundle_medium_{n:03}.{suffix}" for n in range(20) for suffix in ("bin", "txt")}
+    assert result.exit_code == 0 and contents("bundles").keys() == names
+    assert "100/100 puzzles" in result.stderr and "Wrote 20 bundles" in result.stdout
+    seed = re.search(r"with seed (\d+)", result.stdout)[1]
+    run(f"-s {seed} -o again")
+    assert contents("again") == contents("bundles")
+
+
+def test_a_bundle_is_five_levels_and_its_sidecar_is_what_solve_says():
+    listing = run("-n 5 -s 1 -t easy -v").stdout
+    path = Path("bundles/bundle_easy_000.bin")
+    assert path.stat().st_size == 540
+    records = [json.loads(line) for line in run(f"--solve {path} --json").stdout.splitlines()]
+    assert [(r["optimal"], r["difficulty"]) for r in records] == sidecar(path.with_suffix(".txt"))
+    solutions = [reference.solve(level)[0] for level in read_levels(path)]
+    assert [r["solution"] for r in records] == re.findall(r"solution=(\w+)", listing) == solutions
+
+
+def test_flags_beat_the_config_of_the_current_folder():
+    Path("puzzlegen.cfg").write_text('num_puzzles=50\nbundle_tier="hard"\noutput_dir="mine"')
+    run("-n 7 -s 1")
+    assert sorted(contents("mine")) == [
+        f"bundle_hard_00{n}.{suffix}" for n in (0, 1) for suffix in ("bin", "txt")
+    ]
+
+
+def test_solve_tells_outcomes_and_first_move_rules_apart():
+    levels = ("#####/#r###/#.###/#.r.#/#####", "#####/#r#r#/#####")
+    Path("two.bin").write_bytes(b"".join(level_bytes(Level.parse(text)) for text in levels))
+    assert list(map(json.loads, run("--solve two.bin --json").stdout.splitlines())) == [
+        {"optimal": 2, "solution": "UD", "difficulty": 0.2044, "outcome": "solved"},
+        {"optimal": None, "solution": None, "difficulty": None, "outcome": "unsolvable"},
+    ]
+    assert "optimal 1 (D)" in run("--solve two.bin --any-first-move").stdout
+    for limit, verdict in (("max_solve_moves", "too deep"), ("max_visited_states", "gave up")):
+        Path("my.cfg").write_text(f"{limit} = 1")
+        assert (
+            f"level 1: 5×5, 2 gems, 0 crates: {verdict}" in run("--solve two.bin -c my.cfg").stdout
+        )
+
+
+def test_lights_out_bundles_load_in_the_game():
+    assert run("--game lights -n 10 -s 1 -t easy").exit_code == 0
+    first, second = read_bundles(Path("bundles"))["easy"]
+    stated = sidecar("bundles/bundle_easy_001.txt")
+    assert [(puzzle.optimal, puzzle.difficulty) for puzzle in second.puzzles] == stated
+    Path("puzzlegen.cfg").write_text("[lights]\noutput_format = jsonl")
+    run("--game lights -n 10 -s 1 -t easy -o lines")
+    assert list(read_bundles(Path("lines"))["easy"]) == [first, second]
+
+
+def test_a_tier_out_of_reach_exits_1_and_says_which_slots_and_why():
+    Path("puzzlegen.cfg").write_text("num_gems = 4\nnum_colors = 2")
+    result = run("-t expert")
+    assert result.exit_code == 1 and not Path("bundles").exists()
+    assert "expert slot 5 (0.950 to 1.000) has no puzzle: the config's ranges" in result.stderr
+
+
+def test_a_failed_write_leaves_the_old_bundles_whole():
+    run("-n 10 -s 1")
+    before = contents("bundles")
+    Path("bundles/bundle_medium_002.txt").mkdir()
+    result = run("-n 15 -s 2")
+    assert result.exit_code == 2 and "bundle_medium_002.txt: cannot be written" in result.stderr
+    assert contents("bundles") == before
+
+
+def test_leftovers_of_a_longer_run_are_kept_and_pointed_out():
+    run("-n 15 -s 1")
+    assert "2 older bundles, from bundle_medium_001.bin on" in run("-n 5 -s 2").stderr
+    assert len(contents("bundles")) == 6
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("-c missing.cfg", "missing.cfg: cannot be read"),
+        ("-t insane", "-t: bundle_tier must be easy, medium, hard, expert or all"),
+        ("-n 0", "-n: num_puzzles must be from 1 to 100,000"),
+        ("-s x", "-s: seed must be a whole number"),
+        ("--game chess", "game must be gravity or lights"),
+        ("--solve missing.bin", "missing.bin: cannot be read"),
+        ("--solve x.bin --game lights", "`lightsout solve`"),
+        ("--json", "go with --solve"),
+    ],
+)
+def test_bad_input_exits_2_with_a_message(arguments, message):
+    result = run(arguments)
+    assert result.exit_code == 2 and message in result.stderr

@@ -1,0 +1,41 @@
+from xml.etree import ElementTree
+
+import pytest
+
+from lightsout.gravity import Level, level_bytes
+from lightsout.puzzlegen import Config, sample_pool
+from lightsout.puzzlegen.game import game_for
+from lightsout.puzzlegen.workbench import solution_strip, weights_table
+from tests.notebook_runs import run_notebook
+
+LEVEL = Level.parse("#######/#r...r#/#b#####/#.....#/#####b#/#######")
+
+
+def test_the_weights_table_accounts_for_the_whole_score():
+    config = Config(seed=1, num_puzzles=200)
+    pool = sample_pool(config)
+    table = weights_table(pool, config).frame
+    mean = sum(puzzle.difficulty for puzzle in pool) / len(pool)
+    assert table["adds on average"].sum() == pytest.approx(mean, abs=0.0001)
+    assert table["share of variance"].sum() == pytest.approx(1)
+
+
+def test_a_changed_weight_leaves_the_others_in_proportion():
+    metrics = game_for(Config()).scale.reweighted("gems", 60).metrics
+    assert [metric.weight for metric in metrics.values()] == [22.5, 60, 7.5, 10]
+
+
+def test_a_solution_is_drawn_move_by_move():
+    strip = solution_strip(LEVEL, "UL")
+    assert [len(level.gems) for level in strip.levels] == [4, 4, 0]
+    texts = ElementTree.fromstring(strip._repr_svg_()).iterfind(".//{*}text")
+    assert [text.text for text in texts] == ["start", "1. up", "2. left"]
+
+
+def test_the_notebook_runs_on_a_designers_own_files(tmp_path):
+    (tmp_path / "my.cfg").write_text("weight_moves = 55\nweight_gems = 10\n[lights]\npar = [3, 8]")
+    (tmp_path / "my.bin").write_bytes(level_bytes(LEVEL) * 2)
+    files = {"config_file": str(tmp_path / "my.cfg"), "level_file": str(tmp_path / "my.bin")}
+    text = run_notebook("08-bundles", tmp_path, pool_size=150, bundles_per_tier=2, **files)
+    assert "150 unsteered puzzles" in text and "moves | 55 |" in text
+    assert "<GravityPlayer: 2 levels>" in text
