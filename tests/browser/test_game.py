@@ -149,7 +149,7 @@ def test_a_damaged_save_then_export_and_import(device, served, tmp_path):
         player.click("Import")
     chooser.value.set_files(tmp_path / "old.json")
     player.sees("old.json: added to your progress")
-    check_screen(player, "saves", may_scroll=True)
+    check_screen(player, "saves")
     with player.page.expect_download() as download:
         player.click("Export")
     expected = save_with({"4x4_2state_01": 3, "4x4_2state_03": 1}, pet="Moth")

@@ -60,7 +60,7 @@ class SavesScreen(Screen):
             _("Score"): progress.total_score,
         }
         return tag(
-            "div.sheet",
+            "div.sheet.saves",
             header(_("Your Progress"), back_button(action(session.go, "menu"))),
             tag("div.card", figures(totals), save_status(session), tag("p", self._whereabouts())),
             tag(
