@@ -124,8 +124,11 @@ class _Lines(Sequence[Bundle]):
         if isinstance(index, slice):
             return tuple(self[each] for each in range(len(self))[index])
         number, line = self._lines[index]
-        with located(f"{self._path}: the bundle on line {number}"):
+        try:
             return parse_bundle(line, self._tier)
+        except InputError as error:
+            cause = str(error).removeprefix("line 1: ")  # the parser saw this line alone
+            raise InputError(f"{self._path}: line {number}: {cause}") from None
 
 
 def parse_bundle(text: str, tier: BundleTier) -> Bundle:

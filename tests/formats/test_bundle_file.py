@@ -42,7 +42,7 @@ def test_only_the_line_that_is_taken_is_parsed(tmp_path):
     assert len(bundles) == 3
     assert bundles[0] == bundles[-1] == sample()
     assert bundles[::2] == (sample(), sample())
-    with pytest.raises(InputError, match=r"easy\.jsonl: the bundle on line 3"):
+    with pytest.raises(InputError, match=r"easy\.jsonl: line 3: JSON is malformed"):
         bundles[1]
 
 
