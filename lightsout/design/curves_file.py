@@ -31,11 +31,15 @@ def curves_path(folder: Path | None = None) -> Path:
     return Path(folder or levels_folder()) / "curves.toml"
 
 
+def read_source(folder: Path | None = None) -> str:
+    # Text pasted from a web page brings no-break spaces, which TOML forbids.
+    return read_text(curves_path(folder), MAX_BYTES).replace("\N{NO-BREAK SPACE}", " ")
+
+
 def read_curves(folder: Path | None = None) -> Curves:
     """The design source of a `levels` folder."""
-    path = curves_path(folder)
-    text = read_text(path, MAX_BYTES)
-    with located(path):
+    text = read_source(folder)
+    with located(curves_path(folder)):
         return parse_curves(text)
 
 

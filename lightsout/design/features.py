@@ -27,6 +27,7 @@ class Features:
     overlap: int  # times that a press changes a cell that another pressed cell changes too
     dark_presses: int  # pressed cells that are off at the start
     forced_rises: int  # moments when every click left in the solution lights more than it clears
+    decoys: int  # presses in no optimal solution that clear as much as the best right one
     clusters: int  # groups of presses that change no cell in common
     double_presses: int  # cells pressed more than once
     solutions: int  # optimal ones
@@ -49,6 +50,7 @@ def features(board: Board) -> Features:
         overlap=int(overlaps.min()),
         dark_presses=dark,
         forced_rises=rises,
+        decoys=_decoys(cells, rules, plans.max(axis=0) > 0),
         clusters=clusters,
         double_presses=doubles,
         solutions=len(plans),
@@ -75,6 +77,15 @@ def _optimal_plans(rules: Rules, shortest: NDArray[np.uint8]) -> NDArray[np.uint
     inner, outer = _quiet_plans(rules)
     batches = (modulo(inner + (shortest + quiet), rules.states) for quiet in outer)
     return np.vstack([plans[plans.sum(axis=1) == shortest.sum()] for plans in batches])
+
+
+def _decoys(cells: NDArray[np.int64], rules: Rules, right: NDArray[np.bool_]) -> int:
+    """A lit cell comes one press nearer to dark, and a dark one goes all the way round."""
+    if not right.any():
+        return 0
+    matrix = _matrix(rules)
+    cleared = np.where(cells > 0, 1, 1 - rules.states) @ matrix
+    return int(((cleared >= cleared[right].max()) & ~right & matrix.any(axis=0)).sum())
 
 
 def _measures(board: Board, plan: list[int]) -> tuple[int, int, int, int]:

@@ -1,5 +1,6 @@
 """The simulated players' moves, compiled. Whole numbers only, so every machine plays alike."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
@@ -27,6 +28,7 @@ _NEVER = -(2**29)
 _GLANCES = 3  # first moves that the look-ahead player weighs
 _RECALL = 50  # percent of chases after which the chaser remembers how to start the next
 _OFFSETS = 2**12
+_THREADS = 2
 
 
 class _Wiring(NamedTuple):
@@ -80,9 +82,13 @@ def play(
     won = np.zeros(clicks.shape, np.bool_)
     boards, limits = np.ascontiguousarray(cells, np.int32), patience(rules, optimal)
     dice = draws(len(PLAYERS) * runs, "runs").reshape(runs, -1)
-    _play(
-        *_wiring(rules), rules.states, boards, plans, limits, luck, dice, _NOISE_TABLE, clicks, won
-    )
+    job = (*_wiring(rules), rules.states, boards, plans, limits, luck, dice, _NOISE_TABLE)
+    # Every run has its own luck, so it does not matter which thread plays it.
+    with ThreadPoolExecutor(_THREADS) as helpers:
+        others = [helpers.submit(_play, *job, clicks, won, n) for n in range(1, _THREADS)]
+        _play(*job, clicks, won, 0)
+        for other in others:
+            other.result()
     return clicks, won
 
 
@@ -104,6 +110,7 @@ def _play(
     noise: Ints,
     clicks: Ints,
     won: NDArray[np.bool_],
+    thread: int,
 ) -> None:
     # The helpers are closures because numba inlines those; calls that pass arrays cost far more.
     # Unsigned indices spare it the test for negative ones.
@@ -247,7 +254,7 @@ def _play(
             for p in range(count):
                 mirrors[k] &= start[images[k, p]] == start[p]
         for player in range(clicks.shape[1]):
-            for run in range(clicks.shape[2]):
+            for run in range(thread, clicks.shape[2], _THREADS):
                 state[0] = luck[board] ^ dice[run, player]
                 # Chasing from each side in turn keeps a board's effort the same when it is turned.
                 set_up(board, player, run % len(images) if player == _CHASER else 0)

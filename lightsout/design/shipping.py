@@ -4,16 +4,21 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from lightsout.design.curves import Curves
-from lightsout.design.curves_file import MAX_BYTES, curves_path, edited_text, parse_curves
+from lightsout.design.curves_file import (
+    curves_path,
+    edited_text,
+    parse_curves,
+    read_source,
+)
 from lightsout.design.generator import build
 from lightsout.errors import located
-from lightsout.formats.files import read_text, write_atomically
+from lightsout.formats.files import write_atomically
 from lightsout.formats.level_file import set_path, set_text
 
 
 def rebuild(folder: Path) -> list[Path]:
     """Build the sets from the folder's curves.toml; the files that changed."""
-    return _ship(folder, read_text(curves_path(folder), MAX_BYTES), {})
+    return _ship(folder, read_source(folder), {})
 
 
 def save(folder: Path, old: Curves, new: Curves) -> list[Path]:
@@ -22,7 +27,7 @@ def save(folder: Path, old: Curves, new: Curves) -> list[Path]:
     Only those changes are made, so whatever was saved since `old` was read is kept.
     """
     path = curves_path(folder)
-    text = read_text(path, MAX_BYTES)
+    text = read_source(folder)
     with located(path):
         parse_curves(text)
     edited = edited_text(text, old, new)

@@ -66,7 +66,7 @@ class Editor(Tool):
         self._brush, self._show_solution, self._tab, self._slot = "press", True, "variants", 1
         self._ranking: Ranking = "closest"
         self._entries: list[Entry] = []
-        self._page = 0
+        self._page, self._news_is_below = 0, False
 
         self._canvas = BoardView(self.board, self.click)
         self._playground: Any = None
@@ -74,11 +74,13 @@ class Editor(Tool):
         self._header, self._status = self._surface("wb-header"), self._surface()
         self._tools, self._verdict = self._surface("wb-row"), self._surface("wb-analysis")
         self._tabs, self._panel, self._gallery = self._surface(), self._surface(), self._surface()
+        self._drawer_status = self._surface()
         self._stage, self._drawer = box("wb-stage"), box("wb-drawer")
         self._files = box("wb-files", self._import_controls(), self._panel)
         rules = box("wb-rules", *self._rule_controls())
         desk = box("wb-desk", self._stage, self._verdict)
-        self._lay_out([self._header, self._status, rules, desk, self._tabs, self._drawer])
+        details = [self._tabs, self._drawer_status, self._drawer]
+        self._lay_out([self._header, self._status, rules, desk, *details])
 
     def _rule_controls(self) -> list[Any]:
         sides = range(1, sketch.MAX_SIDE + 1)
@@ -135,11 +137,13 @@ class Editor(Tool):
         self._edit(self._tuning.after(classic_variant(self.board)).levels[self._slot - 1].board)
 
     def _pin(self, _: str) -> None:
+        self._news_is_below = True
         tuning = Tuning(self._tuning.folder)
         tuning.pin(self._slot, self.board)
         self._save(tuning, f"Pinned as level {self._slot}")
 
     def _unpin(self, _: str) -> None:
+        self._news_is_below = True
         tuning = Tuning(self._tuning.folder)
         tuning.change(tuning.draft.with_pin(classic_variant(self.board), self._slot, None))
         self._save(tuning, f"Unpinned level {self._slot}")
@@ -149,6 +153,7 @@ class Editor(Tool):
         self._news = ("good", f"{done}. Written in {self._reread().folder}: {names}")
 
     def _read(self, files: tuple[Any, ...]) -> None:
+        self._news_is_below = True
         for file in files:
             with located(file["name"]):
                 if len(file["content"]) > MAX_BYTES:
@@ -156,6 +161,7 @@ class Editor(Tool):
                 self._import(decode(bytes(file["content"])))
 
     def _import(self, text: str) -> None:
+        self._news_is_below = True
         entries = parse_boards(text, self.board.rules.states)
         for entry in entries:
             with located(entry.place):
@@ -182,7 +188,10 @@ class Editor(Tool):
             )
         self._stage.children = self._stage_parts(found if isinstance(found, Solution) else None)
         self._verdict.html = views.verdict(found, self._tuning.draft.stars)
-        self._status.html = self._notice(self._advice())
+        # News goes beside the button that caused it, since the two ends may not fit one screen.
+        below, self._news_is_below = self._news if self._news_is_below else None, False
+        self._status.html = notice(*self._advice()) if below else self._notice(self._advice())
+        self._drawer_status.html = notice(*below) if below else ""
         self._header.html = self._header_html()
         self._show_rules()
         self._tabs.html = choices("Details", "tab", _TABS, self._tab, "wb-tabs")

@@ -27,6 +27,7 @@ PIN = (
 )
 
 FEATURE_NAMES = {
+    "decoys": ("Decoys", "Wrong presses that look as good as the best right one"),
     "overlap": ("Overlap", "Times that a press changes a cell that another press changes too"),
     "dark_presses": ("Dark presses", "Pressed cells that are off at the start"),
     "forced_rises": ("Forced rises", "Moments when every right click lights more than it clears"),
@@ -34,7 +35,6 @@ FEATURE_NAMES = {
     "clusters": ("Clusters", "Groups of presses that change no cell in common"),
     "solutions": ("Solutions", "Different ways to reach par"),
     "symmetry": ("Symmetry", "Turns and flips that leave the board as it is: 1 to 8"),
-    "lit": ("Lit cells", "Lights that are not off"),
 }
 _ICONS: dict[Tone, str] = {"plain": "i", "good": "✓", "caution": "!", "problem": "!"}
 _SOURCE_KEY = re.compile(r"^\dx\d-\d\.[\w.]+: ")

@@ -48,9 +48,16 @@ def tier_controls() -> dict[str, Any]:
     }
 
 
+def setting(value: Any) -> Any:
+    """A slider's tenths arrive as 0.30000000000000004, and its zero as -0.0."""
+    return round(value, 2) + 0.0 if isinstance(value, float) else value
+
+
 def show_curve(controls: dict[str, Any], variant: Variant, curve: TierCurve) -> None:
     most = _MOST_CLICKS[variant]
     controls["clicks"].max = max(most, curve.clicks[1])
     controls["effort"].max = max(variant.size**2 + 2 * most, curve.effort[1])
     for name, control in controls.items():
-        control.value = getattr(curve, name)
+        # Sending a slider its own value, rounded, would pull the handle back in mid-drag.
+        if setting(control.value) != getattr(curve, name):
+            control.value = getattr(curve, name)

@@ -21,7 +21,7 @@ from lightsout.design.widgets.markup import (
     without_key,
 )
 from lightsout.design.widgets.surface import Tool, box, level_number, one_of
-from lightsout.design.widgets.tier_controls import show_curve, tier_controls
+from lightsout.design.widgets.tier_controls import setting, show_curve, tier_controls
 from lightsout.errors import InputError
 from lightsout.levels import SIZES, TIERS, VARIANTS, LevelSet, Tier, Variant
 from lightsout.scoring import Thresholds
@@ -86,9 +86,7 @@ class Tuner(Tool):
         return box(f"wb-tier wb-{tier}", self._cards[tier], *sliders, box("wb-row", seed, shuffle))
 
     def _set(self, tier: Tier, name: str, value: Any) -> None:
-        # A slider's tenths arrive as 0.30000000000000004.
-        value = round(value, 2) + 0.0 if isinstance(value, float) else value
-        draft = self.tuning.draft.with_tier(self._variant, tier, **{name: value})
+        draft = self.tuning.draft.with_tier(self._variant, tier, **{name: setting(value)})
         self.tuning.change(draft, gesture=(self._variant, tier, name))
 
     def _set_stars(self, name: str, percent: int) -> None:

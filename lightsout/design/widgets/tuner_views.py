@@ -15,7 +15,7 @@ from lightsout.levels import Level, LevelSet, Tier
 from lightsout.scoring import stars
 from lightsout.solver import solve
 
-_OBSTACLES = ("overlap", "dark_presses", "forced_rises", "double_presses")
+_OBSTACLES = ("decoys", "overlap", "dark_presses", "forced_rises", "double_presses")
 
 
 def tier_cards(
