@@ -1,0 +1,77 @@
+"""The tuner's redraw, the editor's answer to a click, and the simulated players."""
+
+import random
+from statistics import median
+
+from lightsout.design.features import features
+from lightsout.design.player_runs import PLAYERS
+from lightsout.design.players import simulate
+from lightsout.design.widgets import Editor, Tuner
+from lightsout.formats.level_file import read_classic
+from lightsout.levels import TIERS, VARIANTS
+from tests.benchmarks.timing import best_seconds, report
+
+RUNS = 200
+
+
+def redraws(variant):
+    """Each change is new to the caches; a new seed, which reuses nothing, is the slowest."""
+    tuner = Tuner(*variant)
+    for tier in TIERS:
+        controls = tuner.controls[tier]
+        low, high = controls["clicks"].value
+        changes = {
+            "seed": 900,
+            "clicks": (low, high - 1),
+            "bend": 0.9,
+            "variation": 2,
+            "symmetric": 8,
+        }
+        for name, value in changes.items():
+            yield best_seconds(lambda c=controls[name], v=value: setattr(c, "value", v), 1)
+
+
+def plain_greedy_run(level, chance):
+    """The cheapest of the four players, as one would first write it."""
+    board = level.board
+    cells = [divmod(n, board.rules.width) for n in range(board.rules.cell_count)]
+    for _ in range(len(cells) + 2 * level.optimal):
+        if board.is_solved:
+            return
+        board = min((board.press(*c) for c in cells), key=lambda b: b.lit + 3 * chance.random())
+
+
+def main():
+    sets = read_classic()
+    levels = [level for level_set in sets.values() for level in level_set.levels]
+    simulate(levels[:1])
+
+    for variant in VARIANTS:
+        times = list(redraws(variant))
+        report(
+            f"tuner redraw, {variant.name}",
+            f"{median(times) * 1e3:.0f} ms, worst {max(times) * 1e3:.0f} ms",
+            target="≤ 300 ms",
+            met=max(times) <= 0.3,
+        )
+    for variant in (VARIANTS[1], VARIANTS[-1]):
+        editor = Editor(sets[variant].levels[14].board)
+        times = [best_seconds(lambda e=editor, n=n: e.click((n, n)), 1) for n in range(5)]
+        report(f"editor click, {variant.name}", f"{median(times) * 1e3:.0f} ms")
+
+    ours, chance = best_seconds(lambda: simulate(levels, RUNS), 2), random.Random(1)
+    one_run_each = best_seconds(lambda: [plain_greedy_run(level, chance) for level in levels], 1)
+    plain = one_run_each * RUNS * len(PLAYERS)
+    report(
+        f"simulate, 180 levels × {RUNS} runs × 4 players",
+        f"{ours:.2f} s, {plain / ours:,.0f}×",
+        baseline=f"plain Python {plain:,.0f} s, scaled up",
+        target="≤ 30 s",
+        met=ours <= 30,
+    )
+    each = best_seconds(lambda: [features(level.board) for level in levels]) / len(levels)
+    report("features, a board", f"{each * 1e6:.0f} µs")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,208 @@
+"""The curve tuner and the level editor, in real JupyterLab, on a copy of the levels."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from urllib.request import urlopen
+
+import pytest
+from playwright.sync_api import expect
+
+from lightsout import Board, solve
+from lightsout.design.curves_file import read_curves
+from lightsout.design.level_checks import faults
+from lightsout.formats.level_file import read_classic
+from lightsout.levels import Variant
+from tests.design.sample_levels import sample_folder
+
+TOKEN = "workbench-test"
+FIVE = Variant(5, 2)
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    """The address of a running `lightsout lab`, and its levels folder."""
+    root, home = tmp_path_factory.mktemp("workspace"), tmp_path_factory.mktemp("jupyter")
+    folder = sample_folder(root)
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTERLAB_WORKSPACES_DIR")
+    environment = os.environ | {"JUPYTER_TOKEN": TOKEN} | dict.fromkeys(folders, str(home))
+    command = ["-m", "lightsout", "lab", "--folder", root, "--no-browser", "--port", str(port)]
+    address, log = f"http://127.0.0.1:{port}", home / "server.log"
+    with log.open("w") as output:
+        server = subprocess.Popen(
+            [sys.executable, *command], env=environment, stdout=output, stderr=output
+        )
+    try:
+        deadline = time.monotonic() + 90
+        while not answers(address):
+            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.2)
+        yield address, folder
+    finally:
+        server.terminate()
+        server.wait(30)
+
+
+def answers(address):
+    try:
+        with urlopen(f"{address}/api", timeout=5):
+            return True
+    except OSError:
+        return False
+
+
+@pytest.fixture
+def page(browser):
+    page = browser.new_page(viewport={"width": 1280, "height": 800})
+    page.set_default_timeout(90_000)
+    yield page
+    page.close()
+
+
+def open_tool(page, address, notebook):
+    """Open a notebook and run its first cells, as a designer does; the tool that appears."""
+    page.goto(f"{address}/lab/workspaces/{notebook}/tree/notebooks/{notebook}.ipynb?token={TOKEN}")
+    page.add_style_tag(content=".Toastify { display: none }")  # JupyterLab's offer of news
+    page.get_by_role("button", name="| Idle").wait_for()
+    page.locator(".jp-MarkdownCell .jp-InputPrompt").first.click()
+    for count in (1, 2, 3):
+        page.get_by_role("button", name=f"Cell {count}/").wait_for()
+        page.keyboard.press("Shift+Enter")
+    tool = page.locator(".wb")
+    expect(tool.locator("h2")).to_be_visible(timeout=90_000)
+    return tool
+
+
+def press(tool, name):
+    tool.get_by_role("button", name=name, exact=True).click()
+
+
+def click_cells(area, cells):
+    for row, column in cells:
+        area.get_by_role("button", name=f"Row {row + 1}, column {column + 1}").click()
+
+
+def drag(page, slider, handle, share):
+    """Move a slider's handle to a share of its track, with the mouse."""
+    slider.locator(".noUi-handle").nth(handle).hover()
+    track = slider.locator(".noUi-base").bounding_box()
+    page.mouse.down()
+    page.mouse.move(track["x"] + share * track["width"], track["y"], steps=4)
+    page.mouse.up()
+
+
+def test_a_designer_softens_the_wall_keeps_favourites_and_plays_the_result(page, lab):
+    address, folder = lab
+    before, source = read_classic(folder), (folder / "curves.toml").read_text()
+    tuner = open_tool(page, address, "03-difficulty-curves")
+    expect(tuner.locator(".wb-card")).to_have_count(30)
+    expect(tuner.locator(".wb-story")).to_contain_text("Level 14. Simulated players")
+
+    for number in (11, 12, 13):
+        press(tuner, f"Pin level {number}")
+    expect(tuner.locator(".wb-pin[aria-pressed=true]")).to_have_count(3)
+
+    par, effort, bend = (tuner.locator(".wb-medium .widget-slider").nth(n) for n in range(3))
+    drag(page, par, 1, (5 - 1) / 14)
+    expect(tuner.get_by_role("alert")).to_contain_text("pinned at level 12 has par 6")
+    expect(tuner.get_by_role("button", name="Save and rebuild")).to_be_disabled()
+    press(tuner, "Undo")
+    expect(par.locator(".widget-readout")).to_have_text("5 – 8")
+    drag(page, par, 1, (7 - 1) / 14)
+    expect(par.locator(".widget-readout")).to_have_text("5 – 7")
+    drag(page, effort, 1, (31 - 1) / 54)
+    expect(effort.locator(".widget-readout")).to_have_text("22 – 31")
+    drag(page, bend, 0, 0.75)
+    expect(tuner.get_by_role("status")).to_contain_text("Not saved yet")
+    assert (folder / "curves.toml").read_text() == source
+
+    press(tuner, "Save and rebuild")
+    expect(tuner.get_by_role("status")).to_contain_text("Saved and rebuilt")
+    curves, after = read_curves(folder), read_classic(folder)
+    medium = curves.sets[FIVE].tiers["medium"]
+    assert (medium.clicks, medium.effort, medium.bend) == ((5, 7), (22, 31), 0.5)
+    comments = [line for line in source.splitlines() if line.startswith("#")]
+    assert set(comments) <= set((folder / "curves.toml").read_text().splitlines())
+    assert not list(faults(after[FIVE], curves))
+    changed = [
+        new.id
+        for variant in before
+        for old, new in zip(before[variant].levels, after[variant].levels, strict=True)
+        if old != new
+    ]
+    assert changed and set(changed) <= {FIVE.level_id(n) for n in range(14, 21)}
+
+    press(tuner, f"Before and after ({len(changed)})")
+    expect(tuner.locator(".wb-change")).to_have_count(len(changed))
+
+    tuner.get_by_role("button", name="Level 20, par 7").click()
+    press(tuner, "Play it")
+    expect(tuner.get_by_text("5×5 2-State - Level 20")).to_be_visible()
+    click_cells(tuner, solve(after[FIVE].levels[19].board).cells)
+    expect(tuner.get_by_text("Level Complete!")).to_be_visible()
+
+
+def test_a_designer_draws_repairs_plays_pins_and_exports_a_board(page, lab, tmp_path):
+    address, folder = lab
+    editor = open_tool(page, address, "05-level-editor")
+    verdict, par = editor.locator(".wb-verdict"), editor.locator(".wb-figures b").first
+    press(editor, "Clear")
+    expect(verdict).to_have_text("All dark")
+
+    cells = [(0, 0), (1, 3), (2, 2), (4, 1)]
+    board = Board.dark(FIVE.rules)
+    for cell in cells:
+        board = board.press(*cell)
+    click_cells(editor, cells)
+    expect(par).to_have_text("4")
+
+    press(editor, "Paint")
+    click_cells(editor, [(0, 4)])
+    expect(verdict).to_contain_text("Unsolvable")
+    editor.locator(".wb-gallery button").first.click()
+    expect(verdict).to_have_text("✓ Solvable")
+    press(editor, "Undo")
+    expect(verdict).to_contain_text("Unsolvable")
+    press(editor, "Undo")
+    expect(par).to_have_text("4")
+
+    press(editor, "Play")
+    expect(editor.get_by_text("Moves: 0")).to_be_visible()
+    click_cells(editor, cells)
+    expect(editor.get_by_text("Solved!")).to_be_visible()
+    press(editor, "Press")
+
+    press(editor, "Levels")
+    editor.get_by_role("button", name="Level 25,").click()
+    expect(editor.locator(".wb-offer")).to_contain_text("par 4, and level 25 needs 8–12")
+    editor.get_by_role("button", name="Level 6,").click()
+    press(editor, "Pin and save")
+    expect(editor.get_by_text("Pinned as level 6.")).to_be_visible()
+    assert read_classic(folder)[FIVE].levels[5].board == board
+
+    press(editor, "Import and export")
+    with page.expect_download() as download:
+        editor.get_by_role("link", name="Download CSV").click()
+    assert download.value.path().read_text() == f"board,size,states,optimal\n{board},5x5,2,4\n"
+
+    editor.get_by_role("textbox").fill("3x3:d074191345d1644c17058,ff8")
+    press(editor, "Import")
+    expect(par).to_have_text("5")
+    editor.get_by_label("Wrap around").check()
+    expect(par).to_have_text("3")
+
+    pack = tmp_path / "pack.csv"
+    pack.write_text("name;board;states\n<b>one</b>;0200/2220/0200/0000;3\ntwo;11/10;2\n")
+    for _ in range(2):
+        with page.expect_file_chooser() as chooser:
+            editor.get_by_role("button", name="Open a file").click()
+        chooser.value.set_files(pack)
+        expect(editor.get_by_label("States")).to_have_value("3")
+        expect(editor.get_by_role("button", name="<b>one</b>")).to_be_visible()
+        editor.get_by_role("button", name="two").click()
+        expect(editor.get_by_label("Width")).to_have_value("2")

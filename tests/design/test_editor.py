@@ -1,0 +1,148 @@
+from datetime import UTC, datetime
+from html import unescape
+
+import numpy as np
+import pytest
+
+from lightsout import Board, Rules, solve
+from lightsout.design.curves_file import read_curves
+from lightsout.design.nearby import neighbours, ranked
+from lightsout.design.widgets import Editor
+from lightsout.formats.level_file import read_classic
+from lightsout.symmetry import canonical
+from tests.design.sample_levels import sample_folder
+from tests.design.tool_driver import click, html, text
+
+BOARD = Board.parse("01010/11011/00000/11011/01010")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return sample_folder(tmp_path)
+
+
+@pytest.fixture
+def editor(folder):
+    return Editor(BOARD, folder)
+
+
+def paste(editor, typed):
+    click(editor, "tab", "files")
+    editor.source.value = typed
+    click(editor, "import")
+
+
+@pytest.mark.parametrize("states", [2, 3, 7])
+def test_each_press_adds_one_click_to_the_solution(folder, states):
+    editor = Editor(Board.dark(Rules(6, 6, states)), folder)
+    for cell in [(0, 0), (3, 4)]:
+        editor.click(cell)
+    assert solve(editor.board).cells == [(0, 0), (3, 4)]
+    assert "Par 2" in text(editor)
+
+
+def test_rule_changes_keep_the_lights_that_fit_and_can_be_undone(editor):
+    click(editor, "brush", "lock")
+    editor.click((4, 4))
+    editor.click((0, 0))
+    editor.controls["width"].value = 3
+    editor.controls["shape"].value = "knight"
+    rules = Rules(3, 5, shape="knight", locked={(0, 0)})
+    assert editor.board == Board.parse("010/110/000/110/010", rules=rules)
+    click(editor, "tab", "levels")
+    assert "sets hold 4×4, 5×5 and 6×6" in text(editor)
+    click(editor, "brush", "press")
+    editor.click((0, 0))
+    assert "That cell is locked" in text(editor)
+    for _ in range(4):
+        click(editor, "undo")
+    assert (editor.board, editor.controls["width"].value) == (BOARD, 5)
+    click(editor, "redo")
+    assert editor.board.rules.locked == {(4, 4)}
+
+
+def test_rules_beyond_the_search_are_said_to_be_so(folder):
+    board = Board.dark(Rules(12, 12, 7, shape="neighbours")).press(3, 3)
+    assert "par unknown" in text(Editor(board, folder))
+
+
+def test_a_board_with_every_cell_locked_is_unsolvable(folder):
+    editor = Editor(Board(Rules(1, 1, locked={(0, 0)}), (1,)), folder)
+    assert "Unsolvable" in text(editor)
+    click(editor, "random")
+    assert "All dark" in text(editor)
+
+
+def test_every_export_imports_as_the_same_board(editor):
+    click(editor, "tab", "files")
+    exports = [unescape(part.split('"')[0]) for part in html(editor).split('data-copy="')[1:]]
+    assert len(exports) == 3
+    for exported in exports:
+        click(editor, "clear")
+        paste(editor, exported)
+        assert editor.board == BOARD
+
+
+def test_a_flip_board_with_its_own_wiring_can_be_edited(editor):
+    paste(editor, "2x1:d,c")
+    assert editor.controls["shape"].value == "custom" and "Par 1" in text(editor)
+    editor.controls["shape"].value = "plus"
+    assert editor.board == Board.parse("11/")
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("", "No board was found"),
+        ("board\n11/11\n11/1<", "Line 3: row 2, column 2 is '<'"),
+        ("1" * 169, "up to 12×12, not 13×13"),
+    ],
+)
+def test_a_bad_import_says_why_and_keeps_the_board(editor, typed, message):
+    paste(editor, typed)
+    assert message in text(editor) and editor.board == BOARD
+
+
+def test_a_pack_is_uploaded_and_paged(editor):
+    click(editor, "tab", "files")
+    content = "Board;Name\r\n" + "".join(f"{n:09b};Pack {n}\r\n" for n in range(1, 21))
+    file = {"name": "pack.csv", "type": "", "size": 0, "last_modified": datetime.now(UTC)}
+    editor.upload.value = [file | {"content": memoryview(content.encode("utf-16"))}]
+    click(editor, "page", 1)
+    assert "Boards 17–20 of 20" in text(editor)
+    click(editor, "entry", 19)
+    assert editor.board == Board.parse("000/010/100")
+
+
+def test_pinning_and_unpinning_write_one_level(editor, folder):
+    before = read_classic(folder)
+    click(editor, "tab", "levels")
+    click(editor, "slot", 6)
+    click(editor, "pin")
+    assert read_curves(folder).sets[5, 2].pins == {6: BOARD}
+    pairs = zip(before[5, 2].levels, read_classic(folder)[5, 2].levels, strict=True)
+    assert [new.board for old, new in pairs if old != new] == [BOARD]
+    click(editor, "slot", 7)
+    assert "already level 6" in text(editor)
+    click(editor, "open")
+    assert editor.board == before[5, 2].levels[6].board
+    click(editor, "slot", 6)
+    click(editor, "unpin")
+    assert read_classic(folder) == before
+
+
+def test_variants_are_distinct_solvable_and_ranked():
+    variants = neighbours(BOARD)
+    assert len({canonical(v.board) for v in variants} - {BOARD}) == len(variants) >= 8
+    for variant in variants:
+        assert solve(variant.board).clicks == variant.optimal
+        assert variant.changed == np.not_equal(variant.board.cells, BOARD.cells).sum()
+    assert ranked(variants, "easiest")[0].optimal == 3
+    assert ranked(variants, "hardest")[0].optimal == 15
+    assert ranked(variants, "closest")[0].changed == 1
+    assert ranked(variants, "symmetric")[0].symmetry == 8
+
+
+@pytest.mark.parametrize("typed", ["1100/0000/0110/0001", "11000/00000/00100/00000/00001"])
+def test_an_unsolvable_board_is_offered_repairs(typed):
+    assert ranked(neighbours(Board.parse(typed)), "closest")[0].changed <= 2

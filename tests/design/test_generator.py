@@ -1,0 +1,196 @@
+import json
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lightsout import Board, InputError, solve
+from lightsout.design.chance import STEP, mix
+from lightsout.design.curves_file import read_curves
+from lightsout.design.features import features
+from lightsout.design.generator import TooFewBoards, build, build_set
+from lightsout.design.level_checks import faults
+from lightsout.design.players import difficulty
+from lightsout.design.scrambles import pool
+from lightsout.formats.level_file import read_classic, set_path
+from lightsout.levels import TIERS, VARIANTS, Variant
+from lightsout.paths import project_folder
+from tests.design.sample_levels import CURVES
+
+SHIPPED = project_folder("levels")
+SETS = build(CURVES)
+FOUR, FIVE = Variant(4, 2), Variant(5, 2)
+RANGES = {
+    (4, 2): [(1, 3), (3, 5), (5, 7)],
+    (5, 2): [(3, 6), (5, 8), (8, 12)],
+    (6, 2): [(3, 8), (7, 12), (12, 18)],
+    (4, 3): [(3, 7), (7, 10), (10, 14)],
+    (5, 3): [(4, 8), (8, 12), (12, 20)],
+    (6, 3): [(5, 10), (10, 18), (18, 30)],
+}
+
+
+def moved(curves, variant):
+    built = build_set(curves, variant)
+    assert not list(faults(built, curves))
+    pairs = zip(SETS[variant].levels, built.levels, strict=True)
+    return {new.number for old, new in pairs if old != new}
+
+
+def turns(board):
+    grid = np.array(board.rows)
+    return [np.rot90(side, k) for side in (grid, grid.T) for k in range(4)]
+
+
+@pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: variant.name)
+def test_a_shipped_set_has_the_ranges_of_the_game_and_climbs(variant):
+    boards = [level.board for level in read_classic(SHIPPED)[variant].levels]
+    pars = [solve(board).clicks for board in boards]
+    assert (pars[0], pars[-1]) == (RANGES[variant][0][0], RANGES[variant][2][1])
+    for first, (low, high) in zip((0, 10, 20), RANGES[variant], strict=True):
+        tier = pars[first : first + 10]
+        assert low <= min(tier) and max(tier) <= high
+        assert all(b >= a - 1 for a, b in pairwise(tier))
+    assert len({min(turn.tobytes() for turn in turns(board)) for board in boards}) == 30
+    assert sum(features(board).symmetry > 1 for board in boards[:10]) >= 8
+
+    # With luck that the generator never saw.
+    efforts = difficulty(boards, seed=77)
+    steps = np.diff(efforts) / np.ptp(efforts)
+    assert np.corrcoef(efforts.argsort().argsort(), range(30))[0, 1] > 0.97
+    assert steps.min() > -0.12 and steps.max() < 0.2
+
+
+def test_the_shipped_files_are_what_the_curves_build():
+    assert build(read_curves(SHIPPED)) == read_classic(SHIPPED)
+
+
+def test_another_process_on_older_instructions_builds_the_same_bytes(tmp_path):
+    (tmp_path / "curves.toml").write_bytes((SHIPPED / "curves.toml").read_bytes())
+    plain = {"PYTHONHASHSEED": "5", "OPENBLAS_NUM_THREADS": "1", "NUMBA_CPU_NAME": "generic"}
+    command = [sys.executable, "-m", "lightsout", "levels", "build", "--folder", tmp_path]
+    subprocess.run(command, env=os.environ | plain, check=True, capture_output=True)
+    for variant in VARIANTS:
+        assert set_path(tmp_path, variant).read_bytes() == set_path(SHIPPED, variant).read_bytes()
+    assert json.loads(set_path(tmp_path, FOUR).read_text())["levels"][0]["id"] == "4x4_2state_01"
+
+
+def test_the_random_numbers_are_splitmix64():
+    stream = mix(np.uint64(1234567) + STEP * np.arange(1, 3, dtype=np.uint64))
+    assert stream.tolist() == [6457827717110365317, 3203168211198807973]
+
+
+@pytest.mark.parametrize(("par", "count"), [(1, 3), (2, 21), (7, 6), (8, 0)])
+def test_scrambling_finds_every_scarce_board_and_shares_them_out(par, count):
+    everything = pool(FOUR, par, 1, None, False).keys
+    shares = [key for tier in TIERS for key in pool(FOUR, par, 1, tier, False).keys]
+    assert len(everything) == count
+    assert sorted(shares) == sorted(everything)
+
+
+@settings(max_examples=40)
+@given(
+    st.sampled_from([FOUR, FIVE, Variant(4, 3)]),
+    st.sampled_from(TIERS),
+    st.tuples(st.integers(2, 5), st.integers(0, 2)),
+    st.integers(-10, 10),
+    st.integers(0, 3),
+    st.integers(0, 3),
+)
+def test_retuning_a_tier_keeps_the_rules_and_the_other_tiers(
+    variant, tier, span, bend, variation, seed
+):
+    clicks = (span[0], span[0] + max(span[1], span[0] == 2))
+    curves = CURVES.with_tier(
+        variant, tier, clicks=clicks, bend=bend / 10, variation=variation, seed=seed
+    )
+    first = 10 * TIERS.index(tier)
+    assert moved(curves, variant) <= set(range(first + 1, first + 11))
+    assert build_set(curves, Variant(5, 3)) == SETS[5, 3]
+
+
+def test_a_tier_that_has_run_out_takes_what_the_others_left():
+    curves = CURVES.with_tier(FOUR, "medium", clicks=(2, 2))
+    assert moved(curves, FOUR) == set(range(11, 21))
+
+
+def test_a_curve_that_lingers_on_a_scarce_par_moves_up_early():
+    curves = CURVES.with_tier(FOUR, "easy", clicks=(1, 2), bend=1, variation=0)
+    assert [level.optimal for level in build_set(curves, FOUR).levels[:10]] == [1] * 3 + [2] * 7
+
+
+@pytest.mark.parametrize(
+    ("tier", "clicks", "message"),
+    [
+        ("easy", (1, 1), "4x4-2.easy.clicks: too few .* level 4 .* only 3"),
+        ("hard", (7, 7), "4x4-2.hard.clicks: too few .* only 6"),
+        ("hard", (5, 8), "level 30 needs one of par 8, and scrambling finds none"),
+        ("hard", (60, 72), "finds none"),
+    ],
+)
+def test_a_range_with_too_few_boards_is_refused(tier, clicks, message):
+    with pytest.raises(TooFewBoards, match=message):
+        build_set(CURVES.with_tier(FOUR, tier, clicks=clicks), FOUR)
+
+
+def test_a_lower_effort_gives_easier_boards_of_the_same_par():
+    curves = [CURVES.with_tier(FIVE, "medium", effort=(n, n)) for n in (15, 40)]
+    soft, stiff = (build_set(c, FIVE).levels[10:20] for c in curves)
+    assert [level.optimal for level in soft] == [level.optimal for level in stiff]
+    gaps = difficulty(level.board for level in stiff) - difficulty(level.board for level in soft)
+    assert gaps.mean() > 5
+
+
+@pytest.mark.parametrize("variant", [FOUR, FIVE])
+def test_pinning_a_level_where_it_is_moves_nothing(variant):
+    for level in SETS[variant].levels:
+        assert not moved(CURVES.with_pin(variant, level.number, level.board), variant)
+
+
+def test_a_pin_outlasts_a_new_seed():
+    curves = CURVES.with_pin(FIVE, 14, SETS[FIVE].levels[13].board)
+    changed = moved(curves.with_tier(FIVE, "medium", seed=9), FIVE)
+    assert 14 not in changed and len(changed) >= 7
+
+
+@given(st.integers(2, 29), st.integers(0, 3), st.integers(0, 47))
+def test_any_fitting_pin_keeps_the_rules_and_the_other_tiers(number, step, index):
+    tier = SETS[FIVE].levels[number - 1].tier
+    par = CURVES.sets[FIVE].tiers[tier].clicks[0] + step
+    cells = pool(FIVE, par, 99, tier, False).cells
+    curves = CURVES.with_pin(FIVE, number, Board(FIVE.rules, cells[index % len(cells)]))
+    assert {SETS[FIVE].levels[n - 1].tier for n in moved(curves, FIVE)} <= {tier}
+
+
+def test_pinning_another_tiers_board_replaces_that_one_level():
+    turned = Board.from_rows(turns(SETS[FIVE].levels[9].board)[1])
+    assert moved(CURVES.with_pin(FIVE, 13, turned), FIVE) == {10, 13}
+
+
+@pytest.mark.parametrize(
+    ("pins", "message"),
+    [
+        ({14: 30}, "pins.14: .* par 12, and that level needs 5–8"),
+        ({1: 10}, "pins.1: .* needs 3;"),
+        ({12: 14, 14: 14}, "pins.14: this board is also pinned at level 12"),
+        ({12: 20, 19: 11}, "par would fall from 8 at level 12 to 5 at level 19"),
+    ],
+)
+def test_pins_that_break_a_rule_are_refused(pins, message):
+    curves = CURVES
+    for number, source in pins.items():
+        curves = curves.with_pin(FIVE, number, SETS[FIVE].levels[source - 1].board)
+    with pytest.raises(InputError, match=message):
+        build_set(curves, FIVE)
+
+
+def test_star_thresholds_change_no_board():
+    curves = replace(CURVES, stars=replace(CURVES.stars, three=99))
+    assert not moved(curves, FIVE)
+    assert build_set(curves, FIVE).thresholds.three == 99

@@ -1,0 +1,103 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from lightsout import Board, InputError, Rules
+from lightsout.design import sketch
+from lightsout.design.generator import build
+from lightsout.design.players import PLAYERS, difficulty, simulate, trial
+from lightsout.scoring import Thresholds
+from tests.design.sample_levels import CURVES
+
+SETS = build(CURVES)
+LEVELS = SETS[5, 2].levels
+CHASER = PLAYERS.index("light-chaser")
+
+
+def test_every_player_wins_a_one_click_board_at_once():
+    table = simulate([Board.parse("0100/1110/0100/0000")], runs=50)
+    assert list(table.index) == [(0, player) for player in PLAYERS]
+    assert (table[["solve_rate", "clicks", "effort", "stars_3"]] == 1).all(axis=None)
+    assert table.solve_rate_low.to_numpy() == pytest.approx(50 / (50 + 1.96**2), abs=1e-4)
+
+
+def test_one_chase_clears_any_4x4_board():
+    for level in SETS[4, 2].levels:
+        assert trial(level.board).won[CHASER].all()
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(5, 5),
+        Rules(4, 4, 3),
+        Rules(3, 4, 7),
+        Rules(5, 5, wrap=True),
+        Rules(4, 5, shape="knight"),
+        Rules(4, 4, shape="neighbours"),
+        Rules(4, 4, locked={(0, 0), (2, 1)}),
+        Rules(1, 1, 5),
+        Rules(32, 1),
+    ],
+    ids=repr,
+)
+def test_no_player_beats_the_solver_or_outlasts_its_patience(rules):
+    for seed in range(5):
+        runs = trial(sketch.scrambled(Board.dark(rules), seed), runs=100)
+        patience = rules.cell_count + 2 * runs.optimal
+        assert runs.optimal <= runs.clicks.min() and runs.clicks.max() <= patience
+        assert (runs.clicks[~runs.won] == patience).all()
+
+
+def test_wins_are_real_where_the_solution_is_unique():
+    """On 6×6 a win presses each cell of the one solution, and any other in pairs."""
+    for level in SETS[6, 2].levels:
+        runs = trial(level.board, runs=50)
+        assert runs.won.any()
+        assert ((runs.clicks[runs.won] - level.optimal) % 2 == 0).all()
+
+
+def test_a_boards_figures_depend_on_the_seed_and_not_on_its_company():
+    alone, together = simulate(LEVELS[13:14], seed=3), simulate(LEVELS[::-1], seed=3)
+    pd.testing.assert_frame_equal(alone, together.loc[["5x5_2state_14"]])
+    assert not alone.equals(simulate(LEVELS[13:14], seed=4))
+
+
+def test_intervals_cover_the_long_run_figure_about_95_times_in_100():
+    level, names = LEVELS[10:11], ["solve_rate", "clicks", "effort", "stars_1"]
+    truth = simulate(level, runs=20_000, seed=1000)
+    covered = [
+        (table[f"{name}_low"] <= truth[name]) & (truth[name] <= table[f"{name}_high"])
+        for table in (simulate(level, seed=seed) for seed in range(40))
+        for name in names
+    ]
+    assert 0.91 < np.mean(covered) < 0.99
+
+
+def test_stars_add_up_to_the_solve_rate_and_follow_the_thresholds():
+    usual, kind = (simulate(LEVELS, 50, thresholds=t) for t in (Thresholds(), Thresholds(0, 0)))
+    assert np.allclose(usual.stars_1 + usual.stars_2 + usual.stars_3, usual.solve_rate)
+    assert kind.stars_3.equals(usual.solve_rate) and usual.stars_1.any()
+
+
+def test_looking_ahead_helps_and_only_the_chaser_wins_hard_levels():
+    rates = simulate(LEVELS).solve_rate.unstack()
+    assert rates["look-ahead"].mean() > rates["greedy"].mean() + 0.03
+    hard = rates.iloc[20:].mean()
+    assert hard["light-chaser"] > 0.8 and hard.drop("light-chaser").max() < 0.1
+
+
+def test_a_turned_board_is_as_difficult():
+    turned = [Board.from_rows(np.rot90(level.board.rows)) for level in LEVELS[5:15]]
+    upright = difficulty([level.board for level in LEVELS[5:15]], runs=1000)
+    assert difficulty(turned, runs=1000) == pytest.approx(upright, abs=1)
+
+
+def test_dark_unsolvable_and_no_boards():
+    dark, unsolvable = Board.parse("00/00"), Board.parse("1000/0000/0000/0000")
+    assert difficulty([dark, unsolvable]) == pytest.approx([0, np.nan], nan_ok=True)
+    assert simulate([]).empty
+    with pytest.raises(InputError, match="level 1: an odd number"):
+        simulate([dark, unsolvable])
+    with pytest.raises(InputError, match="runs must be 2 to 100,000"):
+        simulate([dark], runs=0)

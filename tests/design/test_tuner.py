@@ -1,0 +1,150 @@
+"""The tuner without a browser: its controls are set, and its clicks arrive as messages."""
+
+import re
+import shutil
+
+import pytest
+
+from lightsout import InputError
+from lightsout.design.curves_file import read_curves
+from lightsout.design.level_checks import faults
+from lightsout.design.tuning import Tuning
+from lightsout.design.widgets import Tuner
+from lightsout.formats.level_file import read_classic
+from lightsout.levels import VARIANTS, Variant
+from lightsout.scoring import Thresholds
+from tests.design.sample_levels import sample_folder
+from tests.design.tool_driver import click, html, text
+
+FIVE = Variant(5, 2)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return sample_folder(tmp_path)
+
+
+@pytest.fixture
+def tuner(folder):
+    return Tuner(5, 2, 14, folder)
+
+
+def test_looking_at_every_set_and_tab_changes_nothing(tuner):
+    for variant in VARIANTS:
+        click(tuner, "set", f"{variant.size}x{variant.size}-{tuner._variant.states}")
+        click(tuner, "set", variant.name)
+        curve = tuner.tuning.saved.sets[variant].tiers["hard"]
+        assert tuner.controls["hard"]["clicks"].value == curve.clicks
+        for tab in ("changes", "stars", "play", "level"):
+            click(tuner, "tab", tab)
+        assert "Click a level" in text(tuner)
+    assert tuner.tuning.is_saved and not tuner.tuning.can_undo
+
+
+def test_too_few_boards_are_reported_at_once_and_from_any_set(tuner):
+    click(tuner, "set", "4x4-2")
+    tuner.controls["easy"]["clicks"].value = (1, 1)
+    assert "Too few distinct boards" in text(tuner)
+    click(tuner, "set", "6x6-2")
+    assert "In 4×4, 2 states: too few" in text(tuner)
+    assert re.search('data-action="save"[^>]* disabled', html(tuner))
+    click(tuner, "undo")
+    assert "too few" not in text(tuner).lower()
+
+
+def test_an_effort_out_of_reach_is_pointed_out(tuner):
+    tuner.controls["hard"]["effort"].value = (5, 10)
+    assert "No board easy enough for the curve was found for levels 21–30" in text(tuner)
+
+
+def test_one_drag_is_one_undo(tuner):
+    click(tuner, "shuffle", "easy")
+    for bend in (0.1, 0.2, 0.1 + 0.2):
+        tuner.controls["medium"]["bend"].value = bend
+    assert tuner.tuning.draft.sets[FIVE].tiers["medium"].bend == 0.3
+    click(tuner, "undo")
+    assert (tuner.controls["medium"]["bend"].value, tuner.controls["easy"]["seed"].value) == (
+        -0.2,
+        2,
+    )
+
+
+def test_an_old_board_can_be_kept_after_the_fact(tuner, folder):
+    before = read_classic(folder)[FIVE].levels
+    click(tuner, "shuffle", "medium")
+    click(tuner, "tab", "changes")
+    click(tuner, "keep", 16)
+    click(tuner, "save")
+    after = read_classic(folder)[FIVE].levels
+    assert after[15] == before[15] and after[16] != before[16]
+    assert "Level 17 Keep old" in text(tuner) and "Level 16 Keep old" not in text(tuner)
+
+
+def test_star_thresholds_push_each_other_and_reach_every_set(tuner, folder):
+    tuner.star_controls["three"].value = 60
+    assert tuner.star_controls["two"].value == 60
+    click(tuner, "save")
+    assert {found.thresholds for found in read_classic(folder).values()} == {Thresholds(60, 60)}
+
+
+def test_saving_keeps_what_was_saved_elsewhere_meanwhile(tuner, folder):
+    tuner.controls["medium"]["clicks"].value = (5, 7)
+    other = Tuning(folder)
+    other.pin(3, other.before[FIVE].levels[2].board)
+    other.save()
+    click(tuner, "save")
+    curves = read_curves(folder)
+    assert (list(curves.sets[FIVE].pins), curves.sets[FIVE].tiers["medium"].clicks) == ([3], (5, 7))
+    assert not list(faults(read_classic(folder)[FIVE], curves))
+
+
+def test_reloading_loses_no_work(tuner, folder):
+    click(tuner, "pin", 12)
+    tuner.controls["medium"]["symmetric"].value = 9
+    source = folder / "curves.toml"
+    source.write_text(source.read_text().replace("clicks = [8, 12]", "clicks = [8, 11]"))
+    click(tuner, "reload")
+    assert tuner.tuning.is_saved and tuner.controls["hard"]["clicks"].value == (8, 11)
+    click(tuner, "undo")
+    draft = tuner.tuning.draft.sets[FIVE]
+    assert (list(draft.pins), draft.tiers["medium"].symmetric) == ([12], 9)
+    assert draft.tiers["hard"].clicks == (8, 11)
+
+
+def test_a_source_broken_meanwhile_is_not_overwritten(tuner, folder):
+    click(tuner, "shuffle", "easy")
+    (folder / "curves.toml").write_text("format = <b>")
+    click(tuner, "save")
+    assert "not valid TOML" in text(tuner) and not tuner.tuning.is_saved
+    assert (folder / "curves.toml").read_text() == "format = <b>"
+
+
+def test_it_opens_without_built_levels_and_can_build_them(folder):
+    built = read_classic(folder)
+    shutil.rmtree(folder / "classic")
+    click(Tuner(folder=folder), "save")
+    assert read_classic(folder) == built
+
+
+def test_it_opens_on_a_source_that_asks_too_much(folder):
+    source = folder / "curves.toml"
+    source.write_text(source.read_text().replace("clicks = [8, 12]", "clicks = [8, 40]"))
+    tuner = Tuner(folder=folder)
+    assert "Too few distinct boards" in text(tuner)
+    assert tuner.controls["hard"]["clicks"].value == (8, 40)
+
+
+def test_bad_arguments_and_messages(tuner, folder):
+    with pytest.raises(InputError, match="'7x7-2' is not one of 4x4-2"):
+        Tuner(7, folder=folder)
+    with pytest.raises(InputError, match="numbered 1 to 30"):
+        Tuner(level=31, folder=folder)
+    for message in (
+        None,
+        {"action": "pin"},
+        {"action": [], "value": ""},
+        {"action": "x", "value": ""},
+    ):
+        tuner._on_message(None, message, [])
+    tuner._on_message(None, {"action": "pin", "value": "<i>"}, [])
+    assert "not &lt;i&gt;" in html(tuner) and tuner.tuning.is_saved
