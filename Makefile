@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play lab setup test lint bench notebooks lock browser
+.PHONY: play lab setup test lint bench notebooks lock programs
 
 play: setup
 	$(BIN)/lightsout play $(ARGS)
@@ -20,8 +20,8 @@ setup: .venv/ready
 	$(BIN)/python -m compileall -q lightsout
 	touch $@
 
-browser: setup
-	$(BIN)/python -m tests.browser.chromium
+programs: setup
+	$(BIN)/python -m tests.programs
 
 lint: setup
 	$(BIN)/ruff check .
@@ -29,14 +29,17 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test: lint browser
+test: lint programs
 	$(BIN)/lightsout levels check
 	$(BIN)/pytest -q -n 2 --dist loadfile --nbval --nbval-current-env \
 		--nbval-sanitize-with tests/nbval.cfg tests README.md docs notebooks
 
-bench: browser
+bench: programs
 	@for benchmark in tests/benchmarks/bench_*.py; do \
 		$(BIN)/python -m tests.benchmarks.$$(basename $$benchmark .py) || exit; done
+
+notebooks: setup
+	$(BIN)/python -m tests.refresh_notebooks $(ARGS)
 
 lock: setup
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev \

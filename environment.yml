@@ -21,6 +21,7 @@ dependencies:
   - numpy>=2.0
   - pandas>=2.2
   - papermill>=2.6
+  - psutil>=6.0
   - rich>=13.9
   - tomlkit>=0.13
   - tornado>=6.4

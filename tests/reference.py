@@ -6,7 +6,7 @@ PLUS = [(0, 0), (0, 1), (0, -1), (1, 0), (-1, 0)]
 
 
 def distances(width, height, states, shape=PLUS, wrap=False, locked=()):
-    """The fewest clicks for every solvable board, by breadth-first search back from the dark one."""
+    """The fewest clicks for every solvable board, by a search back from the dark one."""
     presses = []
     for row in range(height):
         for column in range(width):

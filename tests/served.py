@@ -19,6 +19,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def wait_until(condition, seconds=30, pause=time.sleep):
     """The first true value of `condition()`."""
     deadline = time.monotonic() + seconds
@@ -49,8 +54,11 @@ class Served:
 
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)
-        self.process.wait(30)
-        self.process.stdout.close()
+        try:
+            self.process.wait(30)
+        finally:
+            self.process.kill()
+            self.process.stdout.close()
 
     def health(self):
         with urllib.request.urlopen(f"{self.url}health", timeout=30) as reply:

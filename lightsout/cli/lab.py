@@ -40,8 +40,7 @@ def lab(
         f"--ServerApp.root_dir={root.resolve()}",
         f"--port={port}",
         "--LabApp.default_url=/lab/tree/notebooks",
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        f"--LabApp.app_settings_dir={project_folder('notebooks') / '.lab'}",
         "--allow-root",
         *([] if browser else ["--no-browser"]),
     ]

@@ -8,9 +8,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar
 
+from jupyter_server.services.kernels.websocket import KernelWebsocketHandler
 from tornado.web import HTTPError, RequestHandler
 from voila.tornado.handler import TornadoVoilaHandler
-from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
 
 from lightsout.i18n import LANGUAGE, _
 from lightsout.mesa.sdk import sdk_source
@@ -49,7 +49,12 @@ class PageHandler(TornadoVoilaHandler):  # type: ignore[misc]
             flush.cancel()
 
 
-class SocketHandler(VoilaKernelWebsocketHandler):  # type: ignore[misc]
+class SocketHandler(KernelWebsocketHandler):
+    """Jupyter's handler, not Voilà's, which hangs the server if a client speaks the JSON protocol.
+
+    All that Voilà's adds is to hide the notebook's source, and ours is no secret.
+    """
+
     open_sockets: ClassVar[set["SocketHandler"]] = set()
 
     async def open(self, kernel_id: str) -> None:
@@ -68,6 +73,18 @@ class SocketHandler(VoilaKernelWebsocketHandler):  # type: ignore[misc]
             self.open_sockets.remove(self)
             self.settings["seats"].disconnected(self.kernel_id)
         super().on_close()
+
+    def write_error(self, status_code: int, **_context: Any) -> None:
+        """Jupyter's error page needs files that are not served here."""
+        self.finish()
+
+
+class KernelHandler(RequestHandler):
+    """Tells a page whether its kernel is still there."""
+
+    def get(self, kernel_id: str) -> None:
+        self.set_header("Cache-Control", "no-store")
+        self.write(self.settings["kernel_manager"].kernel_model(kernel_id))
 
 
 class LeaveHandler(RequestHandler):

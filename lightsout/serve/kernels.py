@@ -1,9 +1,23 @@
-"""The kind of kernel that a player gets."""
+"""The kernel that a player gets: forked from a warm parent where the system can, else ordinary."""
 
+import asyncio
+import json
+import os
 import sys
+from contextlib import suppress
 from typing import Any
 
+import psutil
+from jupyter_client.connect import KernelConnectionInfo
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
+from jupyter_client.provisioning import LocalProvisioner
+
+# macOS has fork, but its system libraries are not safe to use after one.
+CAN_FORK = sys.platform == "linux"
+
+_LAUNCHER = [sys.executable, "-m", "ipykernel_launcher"]
+# The matrices are tiny, so a pool of threads would only cost memory, and would not survive a fork.
+_ENV = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
 
 
 class PlayerKernels(KernelSpecManager):
@@ -13,13 +27,71 @@ class PlayerKernels(KernelSpecManager):
         return {"python3": ""}
 
     def get_kernel_spec(self, kernel_name: str, *_: Any) -> KernelSpec:
+        provisioner = "lightsout-fork" if CAN_FORK else "local-provisioner"
         return KernelSpec(
             display_name="Lights Out",
             language="python",
-            argv=[
-                *(sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"),
-                "--HistoryManager.enabled=False",
-            ],
-            # The matrices are tiny, and a pool of threads for each player would only cost memory.
-            env={"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
+            argv=[*_LAUNCHER, "-f", "{connection_file}", "--HistoryManager.enabled=False"],
+            env=_ENV,
+            metadata={"kernel_provisioner": {"provisioner_name": provisioner}},
         )
+
+
+class WarmParent:
+    """Our end of warm_parent.py."""
+
+    def __init__(self) -> None:
+        self._process: asyncio.subprocess.Process | None = None
+        self._turn = asyncio.Lock()
+
+    async def start(self) -> asyncio.subprocess.Process:
+        """Start it, unless it is running."""
+        if self._process is None or self._process.returncode is not None:
+            self._process = await asyncio.create_subprocess_exec(
+                *(sys.executable, "-P", "-m", "lightsout.serve.warm_parent"),
+                stdin=asyncio.subprocess.PIPE,
+                stdout=asyncio.subprocess.PIPE,
+                env=os.environ | _ENV,
+            )
+        return self._process
+
+    async def fork(self, arguments: list[str], env: dict[str, str]) -> int:
+        async with self._turn:
+            process = await self.start()
+            assert process.stdin and process.stdout
+            process.stdin.write(json.dumps({"arguments": arguments, "env": env}).encode() + b"\n")
+            return int(await process.stdout.readline())
+
+    async def stop(self) -> None:
+        if self._process and self._process.returncode is None:
+            self._process.kill()
+            await self._process.wait()
+
+
+WARM_PARENT = WarmParent()
+
+
+class ForkProvisioner(LocalProvisioner):
+    """Registered as `lightsout-fork` in pyproject.toml."""
+
+    async def launch_kernel(self, cmd: list[str], **kwargs: Any) -> KernelConnectionInfo:
+        self.pid = self.pgid = await WARM_PARENT.fork(cmd[len(_LAUNCHER) :], kwargs["env"])
+        self.process = _Grandchild(self.pid)
+        return self.connection_info
+
+
+class _Grandchild(psutil.Process):
+    """The part of Popen that LocalProvisioner uses, for a process that is not our own child."""
+
+    stdin = stdout = stderr = None
+
+    def poll(self) -> int | None:
+        return None if self.is_running() else 0
+
+    def send_signal(self, sig: int) -> None:
+        with suppress(psutil.NoSuchProcess):
+            super().send_signal(sig)
+
+    def kill(self) -> None:
+        with suppress(psutil.NoSuchProcess):
+            super().kill()

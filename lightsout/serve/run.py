@@ -16,6 +16,7 @@ from tornado.netutil import bind_sockets
 
 from lightsout.errors import InputError
 from lightsout.serve.handlers import SocketHandler
+from lightsout.serve.kernels import CAN_FORK, WARM_PARENT
 from lightsout.serve.options import Options
 from lightsout.serve.portal import portal_application
 from lightsout.serve.server import GameServer
@@ -49,6 +50,8 @@ async def _serve(options: Options, folder: str, announce: Callable[[str], None])
         lines.append(f"The local portal is at {url} (a stand-in, without passwords)")
 
     game = GameServer(options, folder)
+    if CAN_FORK:
+        await WARM_PARENT.start()
     application = game.application(loop=loop)
     servers.append((HTTPServer(application, max_body_size=_MAX_BODY, xheaders=True), sockets))
     for server, its_sockets in servers:
@@ -73,6 +76,7 @@ async def _serve(options: Options, folder: str, announce: Callable[[str], None])
         for server, _ in servers:
             server.stop()
         await game.kernel_manager.shutdown_all(now=True)
+        await WARM_PARENT.stop()
 
 
 def _bind(host: str, port: int, flag: str) -> list[socket.socket]:

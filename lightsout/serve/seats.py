@@ -1,9 +1,9 @@
 """Counts the players, each of whom holds a kernel, and frees the kernels of those who have gone."""
 
-import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from time import monotonic
 from typing import Any
 
 from tornado.web import HTTPError
@@ -37,17 +37,17 @@ class Seats:
         self.active(kernel_id)
 
     def active(self, kernel_id: str) -> None:
-        self._deadlines[kernel_id] = time.monotonic() + self._idle_seconds
+        self._deadlines[kernel_id] = monotonic() + self._idle_seconds
 
     def disconnected(self, kernel_id: str) -> None:
         self._connections[kernel_id] -= 1
         if self._connections[kernel_id] <= 0:
             del self._connections[kernel_id]
-            self._deadlines[kernel_id] = time.monotonic() + RECONNECT_SECONDS
+            self._deadlines[kernel_id] = monotonic() + RECONNECT_SECONDS
 
     async def sweep(self) -> None:
         """Free the kernels that are overdue or dead."""
-        now = time.monotonic()
+        now = monotonic()
         self._deadlines = {
             kernel_id: self._deadlines.get(kernel_id, now + ARRIVAL_SECONDS)
             for kernel_id in self._kernels.list_kernel_ids()

@@ -5,7 +5,6 @@ import os
 import re
 from typing import Any
 
-from jupyter_server.services.kernels.handlers import KernelHandler
 from tornado.web import Application, RedirectHandler
 from traitlets.config import Config
 from voila.app import Voila
@@ -71,7 +70,7 @@ class GameServer(Voila):  # type: ignore[misc]
             ("", handlers.PageHandler, page),
             ("health", handlers.HealthHandler, {}),
             (r"sdk\.js", handlers.SdkHandler, {}),
-            (f"api/kernels/{_KERNEL}", KernelHandler, {}),
+            (f"api/kernels/{_KERNEL}", handlers.KernelHandler, {}),
             (f"api/kernels/{_KERNEL}/channels", handlers.SocketHandler, {}),
             (f"voila/api/shutdown/{_KERNEL}", handlers.LeaveHandler, {}),
             (r"voila/static/(.*\.js)", handlers.AssetHandler, {"roots": self.static_paths}),

@@ -16,7 +16,7 @@ UNLOCKING = {f"4x4_2state_{number:02}": 3 for number in range(21, 31)}
 COUNT_TONES = """
     window.tones = 0;
     const start = OscillatorNode.prototype.start;
-    OscillatorNode.prototype.start = function (...when) { window.tones++; start.apply(this, when); };
+    OscillatorNode.prototype.start = function (when) { window.tones++; start.call(this, when); };
 """
 
 _VALUES = {"off": 0, "on": 1, "dim": 1, "bright": 2}

@@ -132,7 +132,7 @@ def test_a_late_handshake(device, served):
     context.add_init_script(
         """if (parent === window) {
             const wait = setTimeout;
-            window.setTimeout = (run, ms) => (ms === 3000 ? (window.shakeHands = run) : wait(run, ms));
+            setTimeout = (run, ms) => (ms === 3000 ? (window.shakeHands = run) : wait(run, ms));
         }"""
     )
     player = enter(context, served, user="Flo", level=ONE, handshake=3000)

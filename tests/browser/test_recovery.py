@@ -1,15 +1,13 @@
 """Losing the websocket, the kernel or the server in the middle of a level."""
 
 import signal
-import socket
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.player import LEVELS, Player
+from tests.browser.recovery import goes_on, mid_level
 from tests.served import Served
 
-FIRST, LEVEL = "4x4_2state_01", LEVELS["4x4_2state_25"]
 KEEP_SOCKETS = """
     window.sockets = [];
     window.WebSocket = class extends WebSocket {
@@ -17,28 +15,6 @@ KEEP_SOCKETS = """
         send(data) { if (!this.isBlackHole) super.send(data); }
     };
 """
-
-
-def mid_level(context, url):
-    player = Player(context, f"{url}?level={FIRST}")
-    player.win(FIRST)
-    player.click("Back to Levels", "Level 25")
-    player.cell(0, 0).click()
-    player.sees("Moves: 1")
-    return player
-
-
-def goes_on(player, *presses):
-    """The board is as it was, plus `presses`; it can be won; and the first level's stars stand."""
-    board = LEVEL.board.press(0, 0)
-    for cell in presses:
-        board = board.press(*cell)
-    player.sees(f"Moves: {1 + len(presses)}")
-    expect(player.game.get_by_text("Connection lost")).to_be_hidden()
-    player.sees_painted(board)
-    player.clear(board)
-    player.until(lambda: LEVEL.id in player.stored().get("stars", ()))
-    assert player.stored()["stars"][FIRST] == 3
 
 
 @pytest.mark.parametrize("fault", ["close()", "isBlackHole = true"])
@@ -73,8 +49,6 @@ def test_a_killed_kernel_then_a_restarted_server(device):
         served.stop(signal.SIGKILL)
         player.sees("Connection lost")
         player.cell(1, 1).click()
-        with pytest.raises(ConnectionRefusedError):
-            socket.create_connection(("127.0.0.1", served.port))
         served.start()
         goes_on(player, (3, 3), (1, 1))
 

@@ -6,7 +6,10 @@ from lightsout.formats.save_file import read_save, save_text
 from lightsout.play.progress import Progress
 
 STARS = {"4x4_2state_01": 3, "4x4_2state_02": 1}
-SAVE = '{"format":1,"pet":{"name":"Moth","tricks":[3,1]},"stars":{"4x4_2state_01":3,"4x4_2state_02":1}}'
+SAVE = (
+    '{"format":1,"pet":{"name":"Moth","tricks":[3,1]},'
+    '"stars":{"4x4_2state_01":3,"4x4_2state_02":1}}'
+)
 
 
 def test_unknown_fields_survive_a_save():

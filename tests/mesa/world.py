@@ -3,6 +3,7 @@
 import heapq
 import json
 import random
+from functools import partial
 from itertools import count
 
 from lightsout.mesa.device import Device
@@ -85,11 +86,7 @@ class Tab:
 
     def pump(self):
         for call in self.page.take_calls():
-
-            def reply(result=None, call_id=call.get("id")):
-                self.page.answer(call_id, result)
-                self.pump()
-
+            reply = partial(self._answer, call.get("id"))
             match call["name"], call["arguments"]:
                 case "sleep", (seconds,):
                     self.world.later(seconds, reply)
@@ -101,6 +98,10 @@ class Tab:
                     if self.storage.get(key) == expected:
                         self._store(key, text)
                     reply([self.storage.get(key), True])
+
+    def _answer(self, call_id, result=None):
+        self.page.answer(call_id, result)
+        self.pump()
 
     def _store(self, key, text):
         if text is None:

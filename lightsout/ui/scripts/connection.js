@@ -33,7 +33,6 @@ export function watchConnection(kernel, channel, greet) {
     const url = `${kernel.serverSettings.baseUrl}api/kernels/${kernel.id}`;
     const reply = await fetch(url, { cache: "no-store", signal: AbortSignal.timeout(5000) });
     if (reply.status === 404) isGone = true;
-    if (!isGone && reply.ok && (await reply.json()).execution_state === "dead") isGone = true;
     if (!isGone) return reply.ok && kernel.reconnect();
     // Reloading for someone who has walked away would take the freed kernel straight back.
     if (isIdle() || reply.status >= 500) return;

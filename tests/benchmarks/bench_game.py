@@ -1,0 +1,198 @@
+"""The game beside a bare 5×5 ipycanvas board under stock Voilà, in the same browser."""
+
+import gc
+import subprocess
+import sys
+import tempfile
+import tracemalloc
+from contextlib import contextmanager
+from itertools import cycle, islice
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import psutil
+from ipywidgets.widgets.widget import _instances
+from playwright.sync_api import sync_playwright
+
+from lightsout.ui import Game
+from tests.benchmarks.timing import report
+from tests.browser.chromium import launch
+from tests.browser.player import DESKTOP, LEVELS, UNLOCKING, new_device, save_with
+from tests.served import Served, free_port, is_listening, wait_until
+from tests.ui.fake_page import FakePage
+
+VISITS, CLICKS = 7, 60
+
+BARE_BOARD = """
+from ipycanvas import Canvas, hold_canvas
+canvas, lit = Canvas(width=500, height=500), {(2, 2)}
+def draw():
+    with hold_canvas():
+        for cell in range(25):
+            canvas.fill_style = "gold" if divmod(cell, 5) in lit else "black"
+            canvas.fill_rect(cell % 5 * 100, cell // 5 * 100, 96, 96)
+def press(x, y):
+    r, c = int(y // 100), int(x // 100)
+    lit.symmetric_difference_update({(r, c), (r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)})
+    draw()
+canvas.on_client_ready(draw)
+canvas.on_mouse_down(press)
+canvas
+"""
+
+# Both pages are timed by the same probes: the input event, and the copy onto the visible canvas.
+PROBES = """
+    window.marks = { waits: [] };
+    const isBare = location.search.includes("bare");
+    function note() {
+        if (marks.input) marks.waits.push(performance.now() - marks.input);
+        marks.input = 0;
+    }
+    addEventListener(isBare ? "mousedown" : "click", (e) => (marks.input = e.timeStamp), true);
+    const { drawImage, fillRect } = CanvasRenderingContext2D.prototype;
+    CanvasRenderingContext2D.prototype.fillRect = function (...parameters) {
+        fillRect.apply(this, parameters);
+        marks.drawn = true;
+    };
+    CanvasRenderingContext2D.prototype.drawImage = function (...parameters) {
+        drawImage.apply(this, parameters);
+        checkReady();
+        if (this.canvas.isConnected && !marks.screens) note();
+    };
+    function checkReady() {
+        const sign = document.querySelector(isBare ? "canvas" : ".lo-menu");
+        if (sign && (marks.drawn || !isBare)) marks.ready ??= performance.now();
+    }
+    new MutationObserver(() => {
+        checkReady();
+        if (marks.screens) requestAnimationFrame(() => setTimeout(note));
+    }).observe(document, { childList: true, subtree: true });
+"""
+BYTES = """performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"""
+
+
+@contextmanager
+def stock_voila():
+    with tempfile.TemporaryDirectory() as folder:
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(BARE_BOARD)])
+        nbformat.write(notebook, Path(folder) / "bare.ipynb")
+        port = free_port()
+        command = [sys.executable, "-m", "voila", "bare.ipynb", "--no-browser", f"--port={port}"]
+        process = subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL)
+        wait_until(lambda: is_listening(port))
+        try:
+            yield process, f"http://localhost:{port}/?bare"
+        finally:
+            process.terminate()
+            process.wait()
+
+
+def visit(browser, url):
+    """A first visit, with an empty cache."""
+    context = new_device(browser, DESKTOP, save_with(UNLOCKING), reduced_motion="no-preference")
+    context.add_init_script(PROBES)
+    page, over_socket = context.new_page(), []
+    page.on(
+        "websocket", lambda s: s.on("framereceived", lambda data: over_socket.append(len(data)))
+    )
+    page.goto(url, wait_until="commit")
+    page.wait_for_function("marks.ready", polling=100)
+    return page, page.evaluate("marks.ready"), page.evaluate(BYTES) + sum(over_socket)
+
+
+def waits(page, clicks):
+    page.wait_for_timeout(500)
+    page.evaluate("marks.waits = []; marks.input = 0")
+    for done, click in enumerate(clicks, 1):
+        click()
+        page.wait_for_timeout(250)
+        page.wait_for_function(f"marks.waits.length >= {done}")
+    return np.percentile(page.evaluate("marks.waits"), [50, 95])
+
+
+def measure(browser, url, process, open_board):
+    """The last visits stay open, so that memory is shared out among several players."""
+    visit(browser, url)[0].close(run_before_unload=True)
+    pages, times, sizes = zip(*(visit(browser, url) for _ in range(VISITS)), strict=True)
+    page = pages[-1]
+    open_board(page)
+    box = page.locator("canvas").bounding_box()
+    spot = (box["x"] + box["width"] * 0.3, box["y"] + box["height"] * 0.3)
+    clicks = waits(page, [lambda: page.mouse.click(*spot)] * CLICKS)
+    kernels = psutil.Process(process.pid).children(recursive=True)
+    memory = sum(kernel.memory_full_info().pss for kernel in kernels) / VISITS / 2**20
+    return page, np.median(times), max(sizes) / 1e6, clicks, memory
+
+
+def open_5x5(page):
+    page.get_by_role("button", name="Play", exact=True).click()
+    page.get_by_role("tab", name="5×5").click()
+    page.get_by_role("button", name="Level 20").click()
+
+
+def in_a_browser(browser):
+    with stock_voila() as (process, url):
+        _, bare_start, bare_size, bare_clicks, bare_memory = measure(
+            browser, url, process, lambda page: None
+        )
+        for context in browser.contexts:
+            context.close()
+    with Served() as served:
+        page, start, size, (p50, p95), memory = measure(
+            browser, served.url, served.process, open_5x5
+        )
+        page.evaluate("marks.screens = true")
+        steps = islice(cycle(["Back to Levels", "Back", "Play", "Level 20"]), 40)
+        screens = waits(page, [page.get_by_role("button", name=name).first.click for name in steps])
+    for name, figure, baseline, target, met in (
+        ("Navigation to the menu", f"{start:.0f} ms, {start / bare_start:.2f}×", f"{bare_start:.0f} ms", "≤ 1×", start <= bare_start),
+        ("  with forked kernels", f"{start:.0f} ms", f"{bare_start:.0f} ms", "aim 1000 ms", start <= 1000),
+        ("Click to canvas, p50", f"{p50:.1f} ms, {p50 / bare_clicks[0]:.2f}×", f"{bare_clicks[0]:.1f} ms", "≤ 0.5×", p50 <= bare_clicks[0] / 2),
+        ("Click to canvas, p95", f"{p95:.1f} ms", f"{bare_clicks[1]:.1f} ms", "< 35 ms", p95 < 35),
+        ("Change of screen, to its paint", "p50 {:.0f} ms, p95 {:.0f} ms".format(*screens), "", "< 100 ms", screens[1] < 100),
+        ("First load, websocket included", f"{size:.2f} MB", f"{bare_size:.2f} MB", "≤ 1.6 MB", size <= 1.6),
+        (f"PSS a player, {VISITS} players", f"{memory:.1f} MiB", f"{bare_memory:.1f} MiB", "≤ 60 MiB", memory <= 60),
+    ):  # fmt: skip
+        report(
+            name,
+            figure,
+            baseline=baseline and f"bare board {baseline}",
+            target=target,
+            met=bool(met),
+        )
+
+
+def over_500_levels():
+    """After a first round of all 180, in which the save and the caches fill."""
+    page = FakePage(game := Game())
+    page.click("Play", "Level 1")
+
+    def play(count):
+        for level in islice(cycle(LEVELS.values()), count):
+            game.load(game._session.sets, level.id)
+            page.clear(level.board)
+            assert page.board.is_solved
+            page.fire_timers()
+            page.told.clear()
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0] / 2**10, len(_instances)
+
+    tracemalloc.start()
+    before, after = play(180), play(500)
+    growth, widgets = np.subtract(after, before)
+    report(
+        "Growth over 500 levels",
+        f"{growth:+.0f} KiB, {widgets:+.0f} widgets",
+        baseline=f"{before[1]} widgets after 180 levels",
+        target="none (under 64 KiB)",
+        met=bool(growth < 64 and not widgets),
+    )
+
+
+if __name__ == "__main__":
+    with sync_playwright() as playwright:
+        # Stock Voilà links to a CDN, which should neither be asked nor be waited for.
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
+        in_a_browser(launch(playwright, offline))
+    over_500_levels()

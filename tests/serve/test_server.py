@@ -1,0 +1,151 @@
+"""What a visitor can and cannot do, and how the server starts and stops."""
+
+import asyncio
+import http.client
+import signal
+import socket
+
+import pytest
+from tornado.httpclient import HTTPClientError
+from typer.testing import CliRunner
+
+from lightsout.cli import app
+from lightsout.serve import seats
+from lightsout.serve.seats import Seats
+from tests.served import Served, wait_until
+from tests.wire import BINARY, JSON, WirePlayer
+
+LEVEL = "4x4_2state_30"
+
+
+@pytest.fixture(scope="module")
+def served():
+    with Served("--max-players", 3, "--frame-ancestor", "HTTPS://Portal.example/") as server:
+        yield server
+
+
+def request(served, path, method="GET"):
+    connection = http.client.HTTPConnection("127.0.0.1", served.port, timeout=30)
+    connection.request(method, path)
+    return connection.getresponse()
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/game.ipynb",
+        "/voila/files/game.ipynb",
+        "/voila/files/nginx.conf",
+        "/voila/render/game.ipynb",
+        "/voila/templates/lightsout/index.html.j2",
+        "/voila/static/../../../../../../../sdk/mesa-client.js",
+        "/voila/static/%2e%2e/%2e%2e/lab/static/x.js",
+        "/voila/static//etc/x.js",
+        "/voila/labextensions/%00.js",
+        "/api/contents",
+        "/api/kernels",
+        "/api/kernelspecs",
+    ],
+)
+def test_no_other_route_answers_or_starts_a_kernel(served, path):
+    assert request(served, path).status == 404
+    assert served.health() == {"status": "ok", "players": 0, "max_players": 3}
+
+
+@pytest.mark.parametrize("protocol", [BINARY, JSON], ids=["binary", "json"])
+def test_a_visitor_cannot_run_code_or_see_another_player(served, tmp_path, protocol):
+    async def scenario():
+        ada, ben = [await WirePlayer.join(served.url, protocol) for _ in range(2)]
+        await ada.hello(level=LEVEL)
+        await ada.act("cell:0:0")
+        code = f"open({str(tmp_path / 'ran')!r}, 'w')"
+        for channel in ("shell", "control"):
+            await ben.send("execute_request", {"code": code, "silent": False}, channel)
+            await ben.send("inspect_request", {"code": code, "cursor_pos": 1}, channel)
+        await ben.send("comm_msg", {"comm_id": ada.widget_id, "data": {"method": "request_state"}})
+        await ben.hello(level=LEVEL)
+        assert "Moves: 0" in ben.html
+        assert ben.heard <= {"comm_msg", "status", "stream"}
+        await ada.act("cell:0:0")
+        assert "Moves: 2" in ada.html
+        await ada.leave()
+        await ben.leave()
+
+    asyncio.run(scenario())
+    assert not (tmp_path / "ran").exists()
+    assert served.kernels() == []
+
+
+def test_a_crowd_takes_exactly_the_free_seats(served):
+    async def scenario():
+        joining = (WirePlayer.join(served.url) for _ in range(8))
+        results = await asyncio.gather(*joining, return_exceptions=True)
+        refusals = [result for result in results if isinstance(result, HTTPClientError)]
+        assert [refusal.code for refusal in refusals] == [503] * 5
+        assert len(served.kernels()) == 3
+        for player in set(results) - set(refusals):
+            await player.leave()
+
+    asyncio.run(scenario())
+
+
+def test_only_the_named_origin_may_frame_the_game_and_stopping_leaves_no_kernel(served):
+    page = request(served, "/")
+    assert page.getheader("Content-Security-Policy") == "frame-ancestors https://portal.example"
+    page.read()
+    (kernel,) = served.kernels()
+    served.stop(signal.SIGINT)
+    assert served.process.returncode == 0
+    wait_until(lambda: not kernel.is_running() or kernel.status() == "zombie")
+
+
+class Kernels(dict):
+    def list_kernel_ids(self):
+        return list(self)
+
+    def get_kernel(self, _kernel_id):
+        return self
+
+    async def is_alive(self):
+        return True
+
+    async def shutdown_kernel(self, kernel_id, now):
+        del self[kernel_id]
+
+
+def test_seats_are_freed_when_dropped_never_taken_up_or_idle(monkeypatch):
+    kernels = Kernels.fromkeys(["dropped", "absent", "idle", "busy"])
+    table = Seats(kernels, limit=4, idle_seconds=600)
+
+    def left_at(second):
+        monkeypatch.setattr(seats, "monotonic", lambda: second)
+        asyncio.run(table.sweep())
+        table.active("busy")
+        return list(kernels)
+
+    left_at(0)
+    for kernel_id in ("dropped", "idle", "busy"):
+        table.connected(kernel_id)
+    table.disconnected("dropped")
+    assert len(left_at(10)) == 4
+    assert left_at(20) == ["absent", "idle", "busy"]
+    assert left_at(70) == ["idle", "busy"]
+    assert left_at(610) == ["busy"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--frame-ancestor", "*"], "one origin"),
+        (["--frame-ancestor", "https://a.example; script-src *"], "one origin"),
+        (["--base-url", "a b"], "takes a path"),
+        (["--bundles", "nowhere"], "nowhere: cannot be read"),
+        (["--record", __file__], "cannot hold the logs"),
+        ([], "is already in use; choose another with --port"),
+    ],
+)
+def test_a_bad_start_is_explained(flags, cause):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        result = CliRunner().invoke(app, ["play", "--no-browser", "--port", port, *flags])
+    assert (result.exit_code, cause in result.stderr) == (2, True)
