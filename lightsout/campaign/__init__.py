@@ -7,7 +7,14 @@ from lightsout.campaign.level import TINT_SYMBOLS, Level, Pack
 from lightsout.campaign.moves import Bomb, Hold, Move, Press, Tick, Undo, moves_text, parse_moves
 from lightsout.campaign.pieces import piece_name, piece_shape
 from lightsout.campaign.run import Ghost, Refused, Run
-from lightsout.campaign.views import briefing, collection, loss_text, objective_lines, star_lines
+from lightsout.campaign.views import (
+    Collectible,
+    briefing,
+    collection,
+    loss_text,
+    objective_lines,
+    star_lines,
+)
 from lightsout.campaign.wording import (
     colour_name,
     lesson_text,
@@ -22,6 +29,7 @@ __all__ = [
     "Bomb",
     "Campaign",
     "Career",
+    "Collectible",
     "Ghost",
     "Hint",
     "Hold",

@@ -27,6 +27,7 @@ class Career:
     """Immutable: each action returns a new career, whose `progress` is the thing to save.
 
     `device` is any text that stays the same in one browser and differs between browsers.
+    In a `sandbox` every level is open, and neither coins nor power-ups run out.
     Actions raise Refused with a sentence for the player.
     """
 
@@ -34,6 +35,7 @@ class Career:
     progress: Progress = field(default_factory=Progress)
     device: str = ""
     premium: bool = False
+    sandbox: bool = False
 
     @cached_property
     def _ledger(self) -> Ledger:
@@ -87,7 +89,7 @@ class Career:
         after = self._with(self._ledger.raised("stars", level.id, to=stars))
         return after.earned.without(self.earned)
 
-    @property
+    @cached_property
     def coins(self) -> int:
         """Devices that each spent the same coins leave a debt, which later earnings pay off."""
         spent = sum(map(self._ledger.sum, ("hints", "skips", "packs", "levels")))
@@ -97,16 +99,22 @@ class Career:
     def player_level(self) -> int:
         return self.campaign.economy.player_level(self.earned.xp)
 
+    def can_afford(self, price: int) -> bool:
+        return self.sandbox or price <= self.coins
+
+    def has_unlocked(self, kind: PowerUp) -> bool:
+        return self.sandbox or kind in self.earned.unlocks
+
     def power_ups(self, kind: PowerUp) -> int:
         """How many can be used. Any that came early wait until their kind is unlocked."""
         left = self.earned.power_ups.get(kind, 0) - self._ledger.sum(kind)
-        return max(0, left) if kind in self.earned.unlocks else 0
+        return max(int(self.sandbox), left) if self.has_unlocked(kind) else 0
 
     @property
     def themes(self) -> tuple[Theme, ...]:
         return tuple(t for t in THEMES if t == THEMES[0] or t in self.earned.themes)
 
-    @property
+    @cached_property
     def theme(self) -> Theme:
         return max(self.themes, key=lambda theme: self._ledger.number("theme", theme))
 
@@ -122,7 +130,7 @@ class Career:
     def is_open(self, place: Level | Pack) -> bool:
         """Whatever has been played or paid for stays open, even if premium ends."""
         levels = place.levels if isinstance(place, Pack) else (place,)
-        if any(map(self.is_passed, levels)):
+        if self.sandbox or any(map(self.is_passed, levels)):
             return True
         if isinstance(place, Level) and not self.is_open(self.campaign.pack_of[place.id]):
             return False
@@ -149,7 +157,7 @@ class Career:
             raise Refused(self.lock_reason(place) or _("This is open already."))
         return self._with(self._ledger.raised(*_receipt(place), to=self._afford(price)))
 
-    @property
+    @cached_property
     def next_level(self) -> Level | None:
         """The first open level that is not passed, or else the first that was skipped."""
         waiting = [
@@ -213,7 +221,8 @@ class Career:
         return self._ledger.added("failures", level.id, lane(self.device, FAILURE_LANES), amount=1)
 
     def _afford(self, price: int) -> int:
-        if (short := price - self.coins) > 0:
+        if not self.can_afford(price):
+            short = price - self.coins
             text = ngettext("You need {n} more coin.", "You need {n:,} more coins.", short)
             raise Refused(text.format(n=short))
         return price

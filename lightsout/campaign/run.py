@@ -112,6 +112,10 @@ class Run:
         gains = then.score - at.score, then.lines - at.lines
         return Ghost(cells, *gains, then.combo, then.clears > at.clears, run.won)
 
+    def reach(self, move: Press | Bomb) -> tuple[int, ...]:
+        """The numbers of the cells that the move would cover."""
+        return tuple(self._changes(move))
+
     def _changes(self, move: Press | Bomb) -> dict[int, int]:
         if isinstance(move, Bomb):
             return rules.bomb_changes(self.level, move.cell)

@@ -74,6 +74,8 @@ def _limits(level: Level) -> Iterator[str]:
         yield ngettext("{n} wave", "{n} waves", n).format(n=n)
     if n := level.sparks.max_lit if level.sparks else 0:
         yield ngettext("At most {n} light on", "At most {n} lights on", n).format(n=n)
+    if level.rules.wrap:
+        yield _("The edges join")
 
 
 def objective_lines(run: Run) -> list[ObjectiveLine]:
@@ -91,9 +93,6 @@ def _objective_line(run: Run, objective: Objective) -> ObjectiveLine:
         if level.waves:
             wave = _("wave {n} of {count}").format(n=at.wave + 1, count=len(level.waves) + 1)
             status = f"{status} · {wave}"
-    elif objective.type == "surviveTime" and level.sparks:
-        lit = _("{n} of {most} lights on").format(n=at.lit, most=level.sparks.max_lit)
-        status = f"{status} · {lit}"
     return ObjectiveLine(objective_text(objective), status, min(1, have / need), measure.met)
 
 

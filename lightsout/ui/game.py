@@ -17,6 +17,7 @@ from lightsout.ui.routes import LINKS, SCREENS, open_link
 from lightsout.ui.screen import Link, Screen
 from lightsout.ui.session import Session
 from lightsout.ui.stage import Frame, Stage
+from lightsout.ui.themes import PALETTES, chosen_theme, theme_attributes
 
 
 class Game(Stage):
@@ -78,16 +79,19 @@ class Game(Stage):
             inert=bool(dialog),
             aria_hidden="true" if dialog else None,
         )
-        return Frame(
-            tag("div.game", body, session.messages(), dialog, data_muted=session.muted),
-            screen.board,
-        )
+        theme = chosen_theme(session)
+        parts = body, session.messages(), dialog
+        game = tag("div.game", parts, data_muted=session.muted, **theme_attributes(theme))
+        return Frame(game, screen.board, PALETTES[theme])
 
     def _go(self, name: str, *arguments: object) -> None:
-        self._screen.leave()
-        self._enter(SCREENS[name](self._session, *arguments))
+        try:
+            self._enter(SCREENS[name](self._session, *arguments))
+        except InputError as fault:  # the campaign's files are not read until it is opened
+            self._session.notify(str(fault))
 
     def _enter(self, screen: Screen) -> None:
+        self._screen.leave()
         self._screen = screen
         screen.resume()
 

@@ -7,12 +7,26 @@ from lightsout.i18n import _, ngettext
 from lightsout.rules import Cell
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.icons import icon
-from lightsout.ui.markup import Action, Content, Html, action, button, tag
+from lightsout.ui.markup import Action, Content, Html, action, button, flag, tag
 
 
 def state_name(value: int, states: int) -> str:
     names = {2: (_("off"), _("on")), 3: (_("off"), _("dim"), _("bright"))}
     return names[states][value] if states in names else str(value)
+
+
+def light_name(value: int, states: int) -> str:
+    """A state as the style sheets know it."""
+    return "bright" if value == states - 1 else "dim" if value else "off"
+
+
+def cell_label(board: Board, cell: Cell) -> str:
+    (row, column), rules = cell, board.rules
+    state = state_name(board.cells[row * rules.width + column], rules.states)
+    name = _("Row {row}, column {column}, {state}").format(
+        row=row + 1, column=column + 1, state=state
+    )
+    return _("{cell}, locked").format(cell=name) if cell in rules.locked else name
 
 
 def board_grid(
@@ -23,29 +37,27 @@ def board_grid(
     live: bool = True,
     press_locked: bool = False,
     extras: Callable[[Cell], Mapping[str, object]] | None = None,
+    overlays: Mapping[Cell, Content] | None = None,
 ) -> Html:
     """The canvas under a real button for each light, which gives touch, keys and names for free.
 
-    `extras` adds attributes to a cell's button, or replaces them.
+    `extras` adds attributes to a cell's button, or replaces them; `overlays` are drawn in it.
     """
     rules, cells = board.rules, []
     for number, value in enumerate(board.cells):
         cell = row, column = divmod(number, rules.width)
         locked = cell in rules.locked
-        name = _("Row {row}, column {column}, {state}").format(
-            row=row + 1, column=column + 1, state=state_name(value, rules.states)
-        )
         mark = icon("lock") if locked else (marks or {}).get(cell)
         attributes: dict[str, object] = {
-            "aria_label": _("{cell}, locked").format(cell=name) if locked else name,
-            "data_light": "bright" if value == rules.states - 1 else "dim" if value else "off",
+            "aria_label": cell_label(board, cell),
+            "data_light": light_name(value, rules.states),
             "data_reach": " ".join(map(str, rules.effects[number])),
             **(extras(cell) if extras else {}),
         }
-        content = tag("span.mark", mark) if mark else None
+        content = tag("span.mark", mark) if mark else None, (overlays or {}).get(cell)
         enabled = live and (press_locked or not locked)
         does = Action(f"cell:{row}:{column}", action(on_press, cell).run)
-        cells.append(button(".cell", does, content, enabled=enabled, **attributes))
+        cells.append(button(".cell", does, *content, enabled=enabled, **attributes))
     return tag(
         "div.board",
         tag("div.canvas", data_canvas=True, aria_hidden="true"),
@@ -75,9 +87,17 @@ def icon_button(name: str, label: str, does: Action, **attributes: object) -> Ht
 
 
 def tool_button(
-    name: str, label: str, does: Action, *, enabled: bool, key: str, badge: Content = None
+    name: str,
+    label: str,
+    does: Action,
+    *,
+    enabled: bool,
+    key: str,
+    badge: Content = None,
+    spoken: str = "",
+    pressed: bool | None = None,
 ) -> Html:
-    """An icon over a word, with a one-letter shortcut."""
+    """An icon over a word, with a one-letter shortcut. `spoken` says what the badge shows."""
     count = None if badge is None else tag("span.badge", badge, aria_hidden="true")
     return button(
         ".tool",
@@ -86,6 +106,8 @@ def tool_button(
         label,
         count,
         enabled=enabled,
+        aria_label=f"{label}, {spoken}" if spoken else None,
+        aria_pressed=None if pressed is None else flag(pressed),
         aria_keyshortcuts=key,
         title=f"{label} ({key})",
     )

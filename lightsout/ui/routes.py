@@ -1,6 +1,7 @@
 """Every screen by name, and the screen that a link opens."""
 
 from collections.abc import Callable
+from importlib import import_module
 
 from lightsout.ui.screen import Link, Screen
 from lightsout.ui.screens.leaderboard import LeaderboardScreen
@@ -12,6 +13,18 @@ from lightsout.ui.screens.race_lobby import RaceLobbyScreen
 from lightsout.ui.screens.saves import SavesScreen
 from lightsout.ui.session import Session
 
+
+def _campaign(module: str, name: str) -> Callable[..., Screen]:
+    """The campaign is imported on first use, which keeps it out of the game's start-up."""
+
+    def open_screen(*arguments: object) -> Screen:
+        opener = getattr(import_module(f"lightsout.ui.screens.campaign.{module}"), name)
+        screen: Screen = opener(*arguments)
+        return screen
+
+    return open_screen
+
+
 SCREENS: dict[str, Callable[..., Screen]] = {
     "menu": MenuScreen,
     "levels": LevelSelectScreen,
@@ -20,12 +33,17 @@ SCREENS: dict[str, Callable[..., Screen]] = {
     "race": RaceScreen,
     "leaderboard": LeaderboardScreen,
     "saves": SavesScreen,
+    "campaign": _campaign("pack_map", "MapScreen"),
+    "campaign-details": _campaign("details", "DetailsScreen"),
+    "campaign-play": _campaign("play", "PlayScreen"),
+    "campaign-collection": _campaign("collection", "CollectionScreen"),
 }
 
 # Each opener gives the screen for a query's value, or raises InputError with a sentence to show.
 LINKS: dict[str, Callable[[Session, str], Screen]] = {
     "level": LevelScreen.from_link,
     "race": RaceScreen.from_link,
+    "campaign": _campaign("details", "from_link"),
 }
 
 

@@ -70,8 +70,9 @@ class MenuScreen(Screen):
                 data_focus=True,
             ),
             button(".button.wide", action(self.continue_level), resume) if resume else None,
+            button(".button", action(go, "campaign"), icon("map"), _("Campaign")),
             button(
-                ".button.wide",
+                ".button",
                 action(self.open_races),
                 icon("clock" if can_race else "lock"),
                 _("Race"),

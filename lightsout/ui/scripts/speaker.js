@@ -23,6 +23,7 @@ export function openSpeaker(isMuted) {
   return {
     play(name, detail) {
       if (isMuted() || !window.AudioContext) return;
+      if (name === "warn" && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(40);
       context ??= new AudioContext();
       context.resume();
       for (const [step, delay, length] of SOUNDS[name](detail)) {

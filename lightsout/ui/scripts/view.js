@@ -1,11 +1,13 @@
 // One on-screen copy of the widget: shows frames, and turns clicks into actions.
 
+import { watchAim } from "./aim.js";
 import { tickClocks } from "./clock.js";
 import { ownsPage } from "./connection.js";
 import { handleKey, restoreFocus, rove } from "./keyboard.js";
-import { fadeLight, flashPress, previewReach } from "./lights.js";
+import { fadeLight, flashPress } from "./lights.js";
 import { patchChildren } from "./patch.js";
 import { chooseFile, copyLink } from "./services.js";
+import { watchSwipes } from "./swipe.js";
 
 export function openView(root, canvas, { channel, speaker, chosen }, signal) {
   const listen = (target, type, listener) => target.addEventListener(type, listener, { signal });
@@ -16,9 +18,12 @@ export function openView(root, canvas, { channel, speaker, chosen }, signal) {
   root.dataset.jpSuppressContextMenu = "true";
   canvas.removeAttribute("tabindex");
 
+  const aim = watchAim(root, listen);
+  watchSwipes(root, listen);
+
   listen(root, "click", (event) => {
     const button = event.target.closest("[data-action]");
-    if (!button) return;
+    if (!button || aim.takesClick(event)) return;
     // Even a button that looks disabled is sent: an earlier click may be about to enable it.
     channel.send({ type: "act", key: button.dataset.action });
     if (button.hasAttribute("aria-disabled")) return;
@@ -33,14 +38,7 @@ export function openView(root, canvas, { channel, speaker, chosen }, signal) {
     });
   });
   listen(ownsPage() ? document : root, "keydown", (event) => handleKey(root, event));
-  listen(root, "pointerover", (event) => {
-    if (event.pointerType === "mouse") previewReach(root, cellOf(event));
-  });
-  listen(root, "pointerleave", () => previewReach(root, null));
-  listen(root, "focusin", (event) => {
-    rove(root);
-    if (event.target.matches(":focus-visible")) previewReach(root, cellOf(event));
-  });
+  listen(root, "focusin", () => rove(root));
 
   const ticker = setInterval(tickClocks, 200, root);
   signal.addEventListener("abort", () => clearInterval(ticker));
@@ -55,6 +53,7 @@ export function openView(root, canvas, { channel, speaker, chosen }, signal) {
     const slot = [...root.querySelectorAll("[data-canvas]")].at(-1);
     if (slot && canvas.parentElement !== slot) slot.append(canvas);
     for (const [cell, before] of changedLights) fadeLight(cell, before);
+    aim.redraw();
     tickClocks(root);
     rove(root);
     if (hadFocus) restoreFocus(root);

@@ -1,0 +1,1 @@
+"""The campaign's screens. Only routes.py and themes.py import them, and only when needed."""

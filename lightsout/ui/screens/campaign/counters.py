@@ -1,0 +1,84 @@
+"""A run in figures: its score, clock and moves, and how near it is to each objective."""
+
+from lightsout.campaign import Run, objective_lines
+from lightsout.i18n import _
+from lightsout.play.race import clock_text
+from lightsout.ui.icons import icon
+from lightsout.ui.markup import Content, Html, tag
+from lightsout.ui.screens.campaign.parts import miniature
+
+_WARNING_SECONDS, _CRITICAL_SECONDS = 10, 5
+
+
+def counters(run: Run) -> Html:
+    at = run.position
+    gain = at.score - run.earlier[-1].score if run.earlier else 0
+    return tag(
+        "div.stats",
+        tag(
+            "span.stat.score",
+            _("Score: {n:,}").format(n=at.score),
+            tag("span.combo", f"×{at.combo}", title=_("Combo")) if at.combo > 1 else None,
+            tag("span.gain", f"+{gain:,}", aria_hidden="true", data_key=at.moves_used)
+            if gain
+            else None,
+        ),
+        _clock(run),
+        _moves(run),
+    )
+
+
+def _clock(run: Run) -> Html | None:
+    if (left := run.seconds_left) is None:
+        return None
+    urgency = "warning" if left > _CRITICAL_SECONDS else "critical"
+    if run.level.sparks or left > _WARNING_SECONDS:  # a survivor is glad to see it run out
+        urgency = "normal"
+    face = icon("clock"), clock_text(1000 * left, tenths=False)
+    return tag("span.stat.counter", face, role="timer", data_urgency=urgency)
+
+
+def _moves(run: Run) -> Html:
+    if run.moves_left is None:
+        return tag("span.stat", _("Moves: {count}").format(count=run.position.moves_used))
+    sign = {"normal": None, "warning": icon("offline"), "critical": icon("alert")}[run.urgency]
+    text = _("Moves: {left} / {most}").format(left=run.moves_left, most=run.level.moves_allowed)
+    return tag(
+        "span.stat",
+        tag("span.counter", sign, text, title=_("Moves left"), data_urgency=run.urgency),
+    )
+
+
+def goals(run: Run) -> Html:
+    level = run.level
+    rows: list[Content] = [
+        tag(
+            "li",
+            tag("span", icon("saved") if line.met else None, line.text),
+            tag("b", line.status),
+            tag("progress.meter", value=f"{line.fraction:.3f}", aria_label=line.text),
+            data_met=line.met,
+        )
+        for line in objective_lines(run)
+    ]
+    if level.sparks:
+        lit, most = run.position.lit, level.sparks.max_lit
+        cells, width = run.position.cells, level.rules.width
+        coming = run.next_spark[1] if run.next_spark else ()
+        at_risk = lit + sum(not cells[row * width + column] for row, column in coming) > most
+        rows.append(
+            tag(
+                "li.crowding",
+                tag(
+                    "span",
+                    (icon("alert"), _("The next lights are too many!"))
+                    if at_risk
+                    else _("Lights on"),
+                ),
+                tag("b", _("{n} of at most {most}").format(n=lit, most=most)),
+                tag("progress.meter", value=lit, max=most, aria_label=_("Lights on")),
+                data_at_risk=at_risk,
+            )
+        )
+    picture = miniature(level.rules, level.picture, _("Picture")) if level.picture else None
+    return tag("div.goals", tag("ul", rows, aria_label=_("Objective")), picture)

@@ -1,0 +1,111 @@
+"""A level before it is played: what it asks, what it pays, and how to open it."""
+
+from lightsout.campaign import Level, Run, briefing, reward_lines, translated
+from lightsout.errors import InputError
+from lightsout.i18n import _
+from lightsout.ui.icons import icon
+from lightsout.ui.markup import Html, action, button, tag
+from lightsout.ui.parts import back_button, header, star_row
+from lightsout.ui.screen import Link, Screen
+from lightsout.ui.screens.campaign.base import CampaignScreen
+from lightsout.ui.screens.campaign.careers import career_of, saved_run
+from lightsout.ui.screens.campaign.collection import CollectionScreen
+from lightsout.ui.screens.campaign.pack_map import MapScreen
+from lightsout.ui.screens.campaign.parts import chips, coins, miniature, star_terms
+from lightsout.ui.screens.campaign.play import PlayScreen
+from lightsout.ui.session import Session
+
+
+def from_link(session: Session, value: str) -> Screen:
+    """A run under way goes on. Otherwise the level waits at its details, and so does its clock."""
+    name = value.strip().lower()
+    if name in ("", "map", "collection"):
+        return CollectionScreen(session) if name == "collection" else MapScreen(session)
+    levels = career_of(session).campaign.levels.values()
+    if not (level := next((v for v in levels if str(v.id) == name.lstrip("0")), None)):
+        raise InputError(_("That link leads to no level of this game."))
+    run = saved_run(session)
+    return (PlayScreen if run and run.level is level else DetailsScreen)(session, level)
+
+
+class DetailsScreen(CampaignScreen):
+    def __init__(self, session: Session, level: Level) -> None:
+        super().__init__(session)
+        self._level, self._briefing = level, briefing(level)
+        run = saved_run(session)
+        self._is_under_way = bool(run and run.level is level)
+
+    @property
+    def link(self) -> Link:
+        return {"campaign": str(self._level.id)}
+
+    def back(self) -> None:
+        self.session.go("campaign", self._level)
+
+    def play(self) -> None:
+        self.session.go("campaign-play", self._level)
+
+    def render(self) -> Html:
+        session, level = self.session, self._level
+        pack = self.career.campaign.pack_of[level.id]
+        return tag(
+            "div.details",
+            header(
+                _("{pack} · Level {n}").format(pack=translated(pack.title), n=level.id),
+                back_button(action(self.back)),
+                session.link_button(_("Copy link")),
+            ),
+            tag(
+                "div.briefing",
+                self._introduction(),
+                self._terms(),
+                role="region",
+                aria_label=self._briefing.title,
+                tabindex=0,
+            ),
+            self._buttons(),
+            data_key=level.id,
+        )
+
+    def _introduction(self) -> Html:
+        level, told = self._level, self._briefing
+        start = miniature(level.rules, level.board.cells, _("Start"), level.tints)
+        target = level.picture and miniature(level.rules, level.picture, _("Picture"))
+        tier = tag("li", tag("i.tier-mark"), told.difficulty, data_tier=level.difficulty)
+        return tag(
+            "div.introduction",
+            tag("div.pictures", start, (icon("next"), target) if target else None),
+            tag("h2", told.title),
+            tag("p.muted", told.description),
+            tag("ul.chips", tier, (tag("li", limit) for limit in told.limits)),
+            tag("p.teaching", icon("help"), told.teach) if told.teach else None,
+        )
+
+    def _terms(self) -> Html:
+        career, level = self.career, self._level
+        prizes, stars = reward_lines(career.on_offer(level)), career.stars(level)
+        best = _("{n:,} points").format(n=career.best_score(level))
+        return tag(
+            "div.conditions",
+            tag("h3", _("Objective")),
+            tag("ul.objectives", (tag("li", text) for text in self._briefing.objectives)),
+            tag("h3", _("Stars")),
+            star_terms(Run.start(level)),
+            (tag("h3", _("Rewards at three stars")), chips(prizes, _("Rewards"), ".prizes"))
+            if prizes
+            else None,
+            tag("p.best", _("Best:"), star_row(stars), best) if stars else None,
+        )
+
+    def _buttons(self) -> Html:
+        career, level = self.career, self._level
+        if reason := career.lock_reason(level):
+            buy = self.buy_button(level) or self.buy_button(career.campaign.pack_of[level.id])
+            return tag("div.details-buttons", icon("lock"), tag("p", reason), buy)
+        label = _("Continue") if self._is_under_way else _("Play")
+        skip = self.skip_button(level)
+        return tag(
+            "div.details-buttons",
+            button(".button.primary", action(self.play), icon("play"), label, data_focus=True),
+            (skip, coins(career.coins)) if skip else None,
+        )

@@ -1,0 +1,35 @@
+"""The card that follows a lost run."""
+
+from lightsout.campaign import Career, Run, loss_text
+from lightsout.i18n import _
+from lightsout.ui.markup import Content, Html, tag
+from lightsout.ui.parts import dialog
+from lightsout.ui.screens.campaign.counters import goals
+from lightsout.ui.screens.campaign.parts import coins
+
+
+def failure_card(run: Run, career: Career, buttons: Content) -> Html:
+    return dialog(
+        ".failure",
+        _("Level Failed"),
+        tag("p", tag("strong", loss_text(run)), " ", _("Try again?")),
+        goals(run),
+        tag(
+            "p.remark",
+            _attempts(run, career),
+            tag("span.coins", _("You have"), coins(career.coins)),
+        ),
+        tag("div.dialog-buttons", buttons),
+    )
+
+
+def _attempts(run: Run, career: Career) -> str:
+    if career.is_passed(run.level):
+        return _("Score: {n:,}").format(n=run.position.score)
+    count, most = career.failures(run.level), career.campaign.economy.failures_to_skip
+    text = (
+        _("Failed attempts: {count} / {most}. You may skip this level.")
+        if count == most
+        else _("Failed attempts: {count} / {most}. At {most} you may skip.")
+    )
+    return text.format(count=count, most=most)

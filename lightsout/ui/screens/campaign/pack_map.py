@@ -1,0 +1,165 @@
+"""The map: one pack at a time, with its levels, stars and locks."""
+
+from lightsout.campaign import Level, Pack, reward_lines, translated
+from lightsout.i18n import _
+from lightsout.scoring import MAX_STARS
+from lightsout.ui.icons import icon
+from lightsout.ui.markup import Action, Html, action, button, flag, tag
+from lightsout.ui.parts import back_button, header, star_row, stars_text, tier_name
+from lightsout.ui.screen import Link
+from lightsout.ui.screens.campaign.base import CampaignScreen
+from lightsout.ui.screens.campaign.careers import saved_run
+from lightsout.ui.screens.campaign.parts import profile, star_count
+from lightsout.ui.session import Session
+
+_COLUMNS = 5
+
+
+class MapScreen(CampaignScreen):
+    """Opens at the pack of `level`, or else at that of the first unfinished level."""
+
+    def __init__(self, session: Session, level: Level | None = None) -> None:
+        super().__init__(session)
+        self._chosen = self.career.campaign.pack_of[level.id].number if level else None
+        self._under_way = saved_run(session)
+        self._direction = ""
+
+    @property
+    def link(self) -> Link:
+        return {"campaign": "map"}
+
+    @property
+    def _pack(self) -> Pack:
+        campaign, upcoming = self.career.campaign, self.career.next_level
+        if self._chosen:
+            return campaign.packs[self._chosen - 1]
+        return campaign.pack_of[upcoming.id] if upcoming else campaign.packs[-1]
+
+    def show_pack(self, number: int) -> None:
+        self._direction = "next" if number > self._pack.number else "back"
+        self._chosen = number
+
+    def turn(self, step: int) -> None:
+        self.show_pack(self._pack.number + step)
+
+    def continue_run(self) -> None:
+        if self._under_way:
+            self.session.go("campaign-play", self._under_way.level)
+
+    def render(self) -> Html:
+        session, career, pack = self.session, self.career, self._pack
+        tabs = (self._tab(other, other is pack) for other in career.campaign.packs)
+        return tag(
+            "div.map",
+            header(_("Campaign"), back_button(action(session.go, "menu")), session.sound_button()),
+            profile(career),
+            tag("div.segments.pack-tabs", tabs, role="tablist", aria_label=_("Packs")),
+            tag("div.pack-holder", self._card(pack), data_swipe=True),
+            tag(
+                "div.map-buttons",
+                self._jump_button(),
+                button(
+                    ".button",
+                    action(session.go, "campaign-collection"),
+                    icon("medal"),
+                    _("Collection"),
+                ),
+            ),
+        )
+
+    def _jump_button(self) -> Html | None:
+        if run := self._under_way:
+            text, does = _("Continue level {n}").format(n=run.level.id), action(self.continue_run)
+        elif level := self.career.next_level:
+            text, does = _("Next: level {n}").format(n=level.id), action(self.open_level, level.id)
+        else:
+            return None
+        return button(".button.primary", Action("jump", does.run), text, data_focus=True)
+
+    def _tab(self, pack: Pack, is_shown: bool) -> Html:
+        career, title = self.career, translated(pack.title)
+        is_open, is_done = career.is_open(pack), career.pack_wins(pack) == len(pack.levels)
+        return button(
+            ".segment",
+            action(self.show_pack, pack.number),
+            icon("saved") if is_done else tag("b", pack.number) if is_open else icon("lock"),
+            title,
+            role="tab",
+            aria_selected=flag(is_shown),
+            aria_label=title if is_open else _("{name} (locked)").format(name=title),
+            data_pack=pack.number,
+        )
+
+    def _card(self, pack: Pack) -> Html:
+        career, count = self.career, len(pack.levels)
+        upcoming, wins = career.next_level, career.pack_wins(pack)
+        title = _("Pack {n}: {title}").format(n=pack.number, title=translated(pack.title))
+        return tag(
+            "section.pack",
+            tag(
+                "div.pack-head",
+                self._arrow("back", _("Previous pack"), -1),
+                tag("div", tag("h2", title), tag("p", translated(pack.description))),
+                self._arrow("next", _("Next pack"), 1),
+            ),
+            tag(
+                "div.pack-standing",
+                star_count(career.pack_stars(pack), MAX_STARS * count),
+                tag("progress.meter", value=wins, max=count, aria_label=_("Levels completed")),
+                tag("span", f"{wins / count:.0%}"),
+            ),
+            tag(
+                "div.pack-levels",
+                (self._level_button(level, level is upcoming) for level in pack.levels),
+                data_columns=_COLUMNS,
+            ),
+            self._foot(pack),
+            role="tabpanel",
+            aria_label=title,
+            data_key=pack.number,
+            data_pack=pack.number,
+            data_from=self._direction,
+        )
+
+    def _arrow(self, name: str, label: str, step: int) -> Html:
+        exists = 1 <= self._pack.number + step <= len(self.career.campaign.packs)
+        does = action(self.turn, step)
+        return button(".round", does, icon(name), enabled=exists, aria_label=label, data_turn=name)
+
+    def _foot(self, pack: Pack) -> Html:
+        career = self.career
+        if reason := career.lock_reason(pack):
+            return tag("div.pack-foot", tag("p", reason), self.buy_button(pack))
+        prizes = ", ".join(reward_lines(career.campaign.economy.packs[pack.number].reward))
+        is_done = career.pack_wins(pack) == len(pack.levels)
+        text = _("Pack complete: {prizes}") if is_done else _("For all the levels: {prizes}")
+        prize = tag("p", text.format(prizes=prizes))
+        return tag("div.pack-foot", (icon("trophy"), prize) if prizes else None)
+
+    def _level_button(self, level: Level, is_upcoming: bool) -> Html:
+        career = self.career
+        stars, is_open = career.stars(level), career.is_open(level)
+        if stars:
+            state, corner = _("completed, {stars}").format(stars=stars_text(stars)), "✓"
+        elif career.is_skipped(level):
+            state, corner = _("skipped"), "»"
+        else:
+            state, corner = _("not completed") if is_open else _("locked"), ""
+        name = _("Level {number}, {title}, {tier}, {state}").format(
+            number=level.id,
+            title=translated(level.title),
+            tier=tier_name(level.difficulty),
+            state=state,
+        )
+        return button(
+            ".level",
+            action(self.open_level, level.id),
+            tag("span.tick", corner) if corner else None,
+            tag("span.level-number", level.id),
+            star_row(stars) if is_open else icon("lock"),
+            tag("span.level-title", translated(level.title)),
+            aria_label=name,
+            aria_current="step" if is_upcoming else None,
+            data_done=bool(stars),
+            data_shut=not is_open,
+        )

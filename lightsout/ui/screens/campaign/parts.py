@@ -1,0 +1,107 @@
+"""Pieces of HTML that several of the campaign's screens share."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from lightsout.campaign import TINT_SYMBOLS, Career, Run, star_lines, translated
+from lightsout.campaign.level import Picture
+from lightsout.i18n import _, ngettext
+from lightsout.rules import Rules
+from lightsout.ui.icons import icon
+from lightsout.ui.markup import Action, Html, button, tag
+from lightsout.ui.parts import light_name, star_row, state_name
+
+
+def coins_text(count: int) -> str:
+    return ngettext("{n} coin", "{n:,} coins", count).format(n=count)
+
+
+def coins(count: int) -> Html:
+    return tag("span.coins", icon("coin"), f"{count:,}", role="img", aria_label=coins_text(count))
+
+
+def priced_button(label: str, price: int, does: Action, *, enabled: bool = True) -> Html:
+    name = f"{label}, {coins_text(price)}"
+    return button(".button", does, label, coins(price), enabled=enabled, aria_label=name)
+
+
+def star_count(stars: int, most: int) -> Html:
+    return tag(
+        "span.star-count",
+        icon("star"),
+        f"{stars}/{most}",
+        role="img",
+        aria_label=_("{stars} of {most} stars").format(stars=stars, most=most),
+    )
+
+
+def chips(texts: Iterable[str], label: str, classes: str = "") -> Html:
+    return tag(f"ul.chips{classes}", (tag("li", text) for text in texts), aria_label=label)
+
+
+def profile(career: Career) -> Html:
+    """The avatar in its border, the title, and all that has been earned."""
+    earned, rank, economy = career.earned, career.player_level, career.campaign.economy
+    floor, ceiling = economy.xp_for(rank), economy.xp_for(rank + 1)
+    border = earned.borders[-1] if earned.borders else None
+    framed = border and _("{name} avatar border").format(name=translated(border))
+    return tag(
+        "div.profile",
+        tag(
+            "span.avatar",
+            icon("hint"),
+            role="img",
+            aria_label=framed or _("Avatar"),
+            data_border=border,
+        ),
+        tag(
+            "div.profile-level",
+            tag(
+                "p",
+                _("Player level {n}").format(n=rank),
+                tag("strong", translated(earned.titles[-1])) if earned.titles else None,
+            ),
+            tag(
+                "progress.meter",
+                value=earned.xp - floor,
+                max=ceiling - floor,
+                aria_label=_("XP toward the next player level"),
+                title=_("{xp:,} of {goal:,} XP").format(xp=earned.xp, goal=ceiling),
+            ),
+        ),
+        tag(
+            "div.profile-wealth",
+            star_count(career.total_stars, 3 * len(career.campaign.levels)),
+            coins(career.coins),
+        ),
+    )
+
+
+def star_terms(run: Run, *, judged: bool = False) -> Html:
+    """What each star asks for. If `judged`, each line says whether the run has met it."""
+    rows = []
+    for count, line in enumerate(star_lines(run), 1):
+        name, word = ("saved", _("met")) if line.met else ("close", _("not met"))
+        verdict = tag("span.verdict", icon(name), role="img", aria_label=word, data_met=line.met)
+        rows.append(tag("li", star_row(count), tag("span", line.text), verdict if judged else None))
+    return tag("ul.terms", rows, aria_label=_("Stars"))
+
+
+@lru_cache(maxsize=128)
+def miniature(rules: Rules, cells: Picture, label: str, tints: tuple[str, ...] = ()) -> Html:
+    """A small picture of a board. A cell that does not matter shows a question mark."""
+    lamps = (
+        tag("i", "?", data_lamp="any")
+        if value is None
+        else tag("i", TINT_SYMBOLS.get(tint), data_lamp=light_name(value, rules.states))
+        for value, tint in zip(cells, tints or [""] * len(cells), strict=True)
+    )
+    names = [_("any") if value is None else state_name(value, rules.states) for value in cells]
+    rows = (" ".join(names[n : n + rules.width]) for n in range(0, len(names), rules.width))
+    return tag(
+        "span.miniature",
+        lamps,
+        role="img",
+        aria_label=f"{label}: {'; '.join(rows)}",
+        style=f"--columns:{rules.width};--longest:{max(rules.width, rules.height)}",
+    )

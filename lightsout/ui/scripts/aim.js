@@ -1,0 +1,70 @@
+// The ghost: it follows the mouse, the keyboard's focus, a finger, or a piece dragged from the tray.
+// On a cell with `data-aims`, a first tap only aims and a second presses.
+
+import { previewReach } from "./lights.js";
+
+export function watchAim(root, listen) {
+  let target = null;
+  let byFinger = false;
+  let gesture = null;
+
+  function redraw() {
+    if (!target?.isConnected || target.closest("[inert]")) target = null;
+    previewReach(root, target);
+    root.toggleAttribute("data-aiming", Boolean(target?.dataset.reach) && byFinger);
+  }
+
+  function aimAt(cell, isFinger = false) {
+    if (cell === target && isFinger === byFinger) return;
+    [target, byFinger] = [cell, isFinger];
+    redraw();
+  }
+
+  // A touch keeps reporting the element on which it began.
+  const cellUnder = ({ clientX, clientY }) =>
+    document.elementFromPoint(clientX, clientY)?.closest(".lo-cell") ?? null;
+
+  listen(root, "pointerdown", (event) => {
+    const cell = event.target.closest(".lo-cell[data-aims]");
+    const isAiming = Boolean(cell?.dataset.reach) && event.pointerType !== "mouse";
+    gesture = {
+      piece: event.button === 0 && event.target.closest("[data-piece]"),
+      isAiming,
+      onlyAims: isAiming && cell !== target,
+    };
+    if (isAiming) aimAt(cell, true);
+  });
+  listen(root, "pointermove", (event) => {
+    const isFinger = event.pointerType !== "mouse";
+    const isDragging = event.buttons && gesture?.piece;
+    if (isFinger && !isDragging && !gesture?.isAiming) return;
+    const cell = cellUnder(event);
+    if (isDragging && cell && !gesture.isCarrying) {
+      gesture.isCarrying = true;
+      gesture.piece.click();
+    }
+    if (isFinger && cell !== target) gesture.onlyAims = true;
+    aimAt(cell, isFinger && !isDragging);
+  });
+  listen(root, "pointerup", (event) => {
+    if (!gesture?.isCarrying) return;
+    gesture = null;
+    cellUnder(event)?.click();
+    if (event.pointerType !== "mouse") aimAt(null);
+  });
+  listen(root, "pointerleave", (event) => event.pointerType === "mouse" && aimAt(null));
+  listen(root, "focusin", ({ target: focused }) => {
+    if (focused.matches(":focus-visible")) aimAt(focused.closest(".lo-cell"));
+  });
+
+  return {
+    redraw,
+    /** Whether a click was only the tap that aims. */
+    takesClick(event) {
+      if (!event.target.closest(".lo-cell")) return false;
+      if (event.detail && gesture?.onlyAims) return true;
+      if (byFinger) aimAt(null);
+      return false;
+    },
+  };
+}
