@@ -81,7 +81,10 @@ class _Search:
 
     def __init__(self, rules: Rules) -> None:
         self.rules, self.system = rules, system(rules)
-        self.transform = np.vstack([self.system.clearing, self.system.checks]).astype(np.float32)
+        self.exact_transform = np.vstack([self.system.clearing, self.system.checks]).astype(int)
+        self.transform = self.exact_transform.astype(np.float32)
+        self.ones = np.ones(rules.cell_count, int)
+        self.residues = (np.arange(3 * rules.states) % rules.states).astype(np.uint8)
 
     @cached_property
     def halves(self) -> tuple[Matrix, Matrix]:
@@ -119,6 +122,16 @@ class _Search:
             total += extra @ (plans == count).astype(np.float32)
         return total.reshape(len(base), len(outer), -1)
 
+    def shortest(self, plan: Matrix) -> Matrix:
+        """The cheapest plan with the same effect as `plan`."""
+        inner, outer = self.halves
+        if len(outer) > 1:
+            plan = plan + outer[self.costs(plan[:, None]).min(axis=0).argmin()]
+        # For one small board the time goes on calls, and these are numpy's quickest mod and sum.
+        candidates = self.residues.take(inner + plan)
+        best: Matrix = candidates[candidates.dot(self.ones).argmin()]
+        return best
+
 
 _search = lru_cache(maxsize=16)(_Search)
 
@@ -129,16 +142,14 @@ def solve(board: Board) -> Solution:
     if board.is_solved:
         return Solution(board, board.rows)
     search = _search(rules)
-    plan, remainders = search.reduce(np.array([board.cells], np.uint8))
-    if remainders.any():
+    sums = search.exact_transform.dot(board.cells) % rules.states
+    plan, remainders = sums[: rules.cell_count], sums[rules.cell_count :]
+    if np.count_nonzero(remainders):
         checks, failed = search.system.checks, np.flatnonzero(remainders)
         simplest = min(failed, key=lambda check: np.count_nonzero(checks[check]))
         pattern = as_rows(checks[simplest].tolist(), rules.width)
-        raise Unsolvable(board, pattern, int(remainders[simplest, 0]))
-    inner, outer = search.halves
-    best_inner, best_outer = divmod(int(search.costs(plan).argmin()), len(outer))
-    presses = (plan[:, 0] + inner[best_inner] + outer[best_outer]) % rules.states
-    return Solution(board, as_rows(presses.tolist(), rules.width))
+        raise Unsolvable(board, pattern, int(remainders[simplest]))
+    return Solution(board, as_rows(search.shortest(plan.astype(np.uint8)).tolist(), rules.width))
 
 
 def optimal_clicks(
@@ -155,7 +166,8 @@ def optimal_clicks(
     clicks = np.empty(len(boards), np.int64)
     for start in range(0, len(boards), step):
         batch = boards[start : start + step]
-        if batch.min() < 0 or batch.max() >= rules.states:
+        # Read as unsigned, a negative cell is a huge one, so one pass finds both faults.
+        if batch.view(batch.dtype.str.replace("i", "u")).max() >= rules.states:
             index = start + int(((batch < 0) | (batch >= rules.states)).any(axis=1).argmax())
             raise InputError(f"board {index} has a cell outside 0 to {rules.states - 1}")
         plans, remainders = search.reduce(batch)
