@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from lightsout.console import console, refusing_bad_input
+from lightsout.console import console, printable, refusing_bad_input
 from lightsout.errors import located
 from lightsout.formats.level_file import read_classic, set_path
 from lightsout.levels import LEVELS_PER_SET, VARIANTS
@@ -43,6 +43,7 @@ def build(folder: Folder = None) -> None:
 @app.command()
 def check(folder: Folder = None) -> None:
     """Verify every level. Exits with 1 on a faulty level, and 2 on an unreadable file."""
+    from lightsout.design.campaign import check_campaign
     from lightsout.design.curves_file import curves_path, read_curves
     from lightsout.design.generator import build_set
     from lightsout.design.level_checks import faults
@@ -59,8 +60,13 @@ def check(folder: Folder = None) -> None:
                 if level != wanted
             ]
             problems += [f"{set_path(folder, variant)}: {fault}" for fault in found]
+        if problems:
+            problems.append("To build the classic levels afresh, run: lightsout levels build")
+        campaign_is_there = (folder / "campaign").is_dir()
+        problems += check_campaign(folder) if campaign_is_there else []
     if problems:
-        output.print("\n".join(problems))
-        output.print("To build the levels afresh, run: lightsout levels build", style="red")
+        output.print(printable("\n".join(problems)))
         raise typer.Exit(FAULTY)
     output.print(f"All {len(sets) * LEVELS_PER_SET} levels are sound.", style="green")
+    if campaign_is_there:
+        output.print("Every campaign level's stored run earns 3 stars.", style="green")
