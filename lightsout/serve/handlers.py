@@ -62,17 +62,17 @@ class SocketHandler(KernelWebsocketHandler):
         self.set_nodelay(True)
         self.open_sockets.add(self)
         self.settings["seats"].connected(kernel_id)
-        await super().open(kernel_id)
+        await super().open(kernel_id)  # type: ignore[no-untyped-call]
 
     def on_message(self, message: str | bytes) -> None:
         self.settings["seats"].active(self.kernel_id)
-        super().on_message(message)
+        super().on_message(message)  # type: ignore[no-untyped-call]
 
     def on_close(self) -> None:
         if self in self.open_sockets:
             self.open_sockets.remove(self)
             self.settings["seats"].disconnected(self.kernel_id)
-        super().on_close()
+        super().on_close()  # type: ignore[no-untyped-call]
 
     def write_error(self, status_code: int, **_context: Any) -> None:
         """Jupyter's error page needs files that are not served here."""

@@ -10,7 +10,7 @@ from typing import Any
 import psutil
 from jupyter_client.connect import KernelConnectionInfo
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
-from jupyter_client.provisioning import LocalProvisioner
+from jupyter_client.provisioning.local_provisioner import LocalProvisioner
 
 # macOS has fork, but its system libraries are not safe to use after one.
 CAN_FORK = sys.platform == "linux"
@@ -76,7 +76,7 @@ class ForkProvisioner(LocalProvisioner):
 
     async def launch_kernel(self, cmd: list[str], **kwargs: Any) -> KernelConnectionInfo:
         self.pid = self.pgid = await WARM_PARENT.fork(cmd[len(_LAUNCHER) :], kwargs["env"])
-        self.process = _Grandchild(self.pid)
+        self.process = _Grandchild(self.pid)  # type: ignore[assignment]
         return self.connection_info
 
 

@@ -11,6 +11,7 @@ import os
 import signal
 import sys
 from importlib import import_module
+from typing import Any
 
 # IPython and ipykernel do without these when they are missing, and no player debugs or completes.
 _UNWANTED = ("debugpy", "jedi")
@@ -54,7 +55,7 @@ def _become_kernel(arguments: list[str], env: dict[str, str]) -> None:
         # `random` reseeds itself after a fork; numpy's generator does not.
         if numpy_random := sys.modules.get("numpy.random"):
             numpy_random.seed()
-        kernel = IPKernelApp.instance(parent_handle=os.getppid())
+        kernel: Any = IPKernelApp.instance(parent_handle=os.getppid())
         kernel.initialize(arguments)
         # Both of these happen on import, when there was no kernel yet to hear of them.
         ipywidgets.register_comm_target()

@@ -145,22 +145,23 @@ def in_a_browser(browser):
         page.evaluate("marks.screens = true")
         steps = islice(cycle(["Back to Levels", "Back", "Play", "Level 20"]), 40)
         screens = waits(page, [page.get_by_role("button", name=name).first.click for name in steps])
-    for name, figure, baseline, target, met in (
-        ("Navigation to the menu", f"{start:.0f} ms, {start / bare_start:.2f}×", f"{bare_start:.0f} ms", "≤ 1×", start <= bare_start),
-        ("  with forked kernels", f"{start:.0f} ms", f"{bare_start:.0f} ms", "aim 1000 ms", start <= 1000),
-        ("Click to canvas, p50", f"{p50:.1f} ms, {p50 / bare_clicks[0]:.2f}×", f"{bare_clicks[0]:.1f} ms", "≤ 0.5×", p50 <= bare_clicks[0] / 2),
-        ("Click to canvas, p95", f"{p95:.1f} ms", f"{bare_clicks[1]:.1f} ms", "< 35 ms", p95 < 35),
-        ("Change of screen, to its paint", "p50 {:.0f} ms, p95 {:.0f} ms".format(*screens), "", "< 100 ms", screens[1] < 100),
-        ("First load, websocket included", f"{size:.2f} MB", f"{bare_size:.2f} MB", "≤ 1.6 MB", size <= 1.6),
-        (f"PSS a player, {VISITS} players", f"{memory:.1f} MiB", f"{bare_memory:.1f} MiB", "≤ 60 MiB", memory <= 60),
-    ):  # fmt: skip
-        report(
-            name,
-            figure,
-            baseline=baseline and f"bare board {baseline}",
-            target=target,
-            met=bool(met),
-        )
+    compare("Navigation to the menu", start, "ms", bare_start, times_bare=1)
+    compare("The same, against the aim for forked kernels", start, "ms", bare_start, most=1000)
+    compare("Click to canvas, p50", p50, "ms", bare_clicks[0], times_bare=0.5)
+    compare("Click to canvas, p95", p95, "ms", bare_clicks[1], most=35)
+    compare("Change of screen to its paint, p95", screens[1], "ms", most=100)
+    compare("First load, websocket included", size, "MB", bare_size, most=1.6)
+    compare(f"PSS a player, {VISITS} players", memory, "MiB", bare_memory, most=60)
+
+
+def compare(name, ours, unit, bare=None, *, times_bare=None, most=None):
+    report(
+        name,
+        f"{ours:.4g} {unit}" + (f", {ours / bare:.2f}×" if bare else ""),
+        baseline=f"bare board {bare:.4g} {unit}" if bare else "",
+        target=f"≤ {most} {unit}" if most else f"≤ {times_bare}×",
+        met=bool(ours <= (most or times_bare * bare)),
+    )
 
 
 def over_500_levels():

@@ -15,7 +15,7 @@ CLICKS = 30
 
 
 async def play(player, start):
-    """Each click is timed from when it was due, so that a stall cannot hide the clicks behind it."""
+    """Each click is timed from when it was due, so a stall cannot hide the clicks behind it."""
     waits = []
     for click in range(CLICKS):
         await asyncio.sleep(start + click - time.perf_counter())
