@@ -9,7 +9,7 @@ import msgspec
 from lightsout.campaign.economy import Campaign
 from lightsout.campaign.level import Pack, Unlock
 from lightsout.errors import InputError, located
-from lightsout.formats.campaign_level import Line, parse_level
+from lightsout.formats.campaign_level import Line, parse_level, respelt
 from lightsout.formats.economy_file import Name, Strict, read_economy
 from lightsout.formats.files import KIB, decode_json, read_text, write_atomically
 from lightsout.paths import levels_folder
@@ -81,7 +81,7 @@ def read_pack(path: Path, number: int) -> Pack:
 def level_fields(level_id: int, folder: Path | None = None) -> dict[str, Any]:
     """A level as its file has it, to edit and hand to `parse_level` or `save_level`."""
     _, stored, index = _find(level_id, folder)
-    return dict(stored.levels[index])
+    return dict(respelt(stored.levels[index]))
 
 
 def save_level(fields: dict[str, Any], folder: Path | None = None) -> None:

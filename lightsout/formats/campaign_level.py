@@ -1,7 +1,7 @@
 """One level of a campaign pack, from its JSON fields."""
 
 from collections.abc import Sequence
-from typing import Annotated, TypeAlias, get_args
+from typing import Annotated, Any, TypeAlias, get_args
 
 import msgspec
 
@@ -90,7 +90,7 @@ class _Level(Strict, rename="camel"):
 
 def parse_level(fields: object) -> Level:
     """Checks the level's form. Whether its run earns three stars is for `check_campaign`."""
-    stored = converted(_respelt(fields), _Level)
+    stored = converted(respelt(fields), _Level)
     rules = _rules(stored)
     with located("board"):
         board = _board(stored.board, rules)
@@ -139,14 +139,14 @@ def parse_level(fields: object) -> Level:
     return level
 
 
-def _respelt(value: object, key: object = "", depth: int = 6) -> object:
+def respelt(value: Any, key: object = "", depth: int = 6) -> Any:
     """Names of types, pieces and colours may be typed in any letter case."""
     if isinstance(value, str) and key in ("type", "pieces", "color", "difficulty"):
         return _SPELLINGS.get(value.strip().lower(), value)
     if depth and isinstance(value, dict):
-        return {name: _respelt(item, name, depth - 1) for name, item in value.items()}
+        return {name: respelt(item, name, depth - 1) for name, item in value.items()}
     if depth and isinstance(value, list):
-        return [_respelt(item, key, depth - 1) for item in value]
+        return [respelt(item, key, depth - 1) for item in value]
     return value
 
 

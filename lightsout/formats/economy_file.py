@@ -1,5 +1,6 @@
 """`levels/economy.toml`: prices, rewards, and what opens each pack."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias, TypeVar
@@ -18,6 +19,8 @@ Amount: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=1_000_000)]
 Positive: TypeAlias = Annotated[int, msgspec.Meta(ge=1, le=1_000_000)]
 Name: TypeAlias = Annotated[str, msgspec.Meta(min_length=1, max_length=40)]
 T = TypeVar("T")
+
+_PLAIN_TYPES = {"int": "a whole number", "str": "text", "bool": "true or false", "array": "a list"}
 
 
 class Strict(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -102,6 +105,7 @@ def converted(value: object, schema: type[T]) -> T:
         return msgspec.convert(value, schema, strict=False)
     except msgspec.ValidationError as error:
         cause, _, place = str(error).partition(" - at `$.")
+        cause = re.sub(r"`(\w+)(?: \| null)?`", lambda m: _PLAIN_TYPES.get(m[1], m[0]), cause)
         raise InputError(f"{place.rstrip('`')}: {cause}" if place else cause) from None
 
 

@@ -20,7 +20,7 @@ def test_the_shipped_prices_and_pay():
     ("old", "new", "message"),
     [
         ("format = 1", "format = 2", "format 2"),
-        ("hint_price = 100", "hint_price = -1", "hint_price: Expected `int` >= 1"),
+        ("hint_price = 100", "hint_price = -1", "hint_price: Expected a whole number >= 1"),
         ("hint_price = 100", "hint_prize = 100", "unknown field `hint_prize`"),
         ("hint_price = 100", "hint_price = ", "line 5"),
         ("star_coins = [0, 50, 100]", "star_coins = [0, 50, 10]", "star_coins: more stars"),

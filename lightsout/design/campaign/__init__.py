@@ -1,4 +1,4 @@
-"""Tools for the campaign's designers. `simulation` and `plots` add pandas and matplotlib."""
+"""Tools for the campaign's designers. `simulation`, `plots` and `editor` are imported by name."""
 
 from lightsout.design.campaign.check import check_campaign, check_level
 from lightsout.design.campaign.finder import find_run

@@ -21,8 +21,10 @@ export function watchAim(root, listen) {
   }
 
   // A touch keeps reporting the element on which it began.
-  const cellUnder = ({ clientX, clientY }) =>
-    document.elementFromPoint(clientX, clientY)?.closest(".lo-cell") ?? null;
+  function cellUnder({ clientX, clientY }) {
+    const cell = document.elementFromPoint(clientX, clientY)?.closest(".lo-cell") ?? null;
+    return root.contains(cell) ? cell : null;
+  }
 
   listen(root, "pointerdown", (event) => {
     const cell = event.target.closest(".lo-cell[data-aims]");
@@ -47,6 +49,7 @@ export function watchAim(root, listen) {
     aimAt(cell, isFinger && !isDragging);
   });
   listen(root, "pointerup", (event) => {
+    if (gesture) gesture.piece = null;
     if (!gesture?.isCarrying) return;
     gesture = null;
     cellUnder(event)?.click();

@@ -112,11 +112,11 @@ class MapScreen(CampaignScreen):
                 "div.pack-levels",
                 (self._level_button(level, level is upcoming) for level in pack.levels),
                 data_columns=_COLUMNS,
+                data_key=pack.number,
             ),
             self._foot(pack),
             role="tabpanel",
             aria_label=title,
-            data_key=pack.number,
             data_pack=pack.number,
             data_from=self._direction,
         )
@@ -132,7 +132,7 @@ class MapScreen(CampaignScreen):
             return tag("div.pack-foot", tag("p", reason), self.buy_button(pack))
         prizes = ", ".join(reward_lines(career.campaign.economy.packs[pack.number].reward))
         is_done = career.pack_wins(pack) == len(pack.levels)
-        text = _("Pack complete: {prizes}") if is_done else _("For all the levels: {prizes}")
+        text = _("Pack complete: {prizes}") if is_done else _("Win them all: {prizes}")
         prize = tag("p", text.format(prizes=prizes))
         return tag("div.pack-foot", (icon("trophy"), prize) if prizes else None)
 

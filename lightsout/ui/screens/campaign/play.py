@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from lightsout.board import Board
 from lightsout.campaign import (
+    POWER_UPS,
     Career,
     Hint,
     Hold,
@@ -193,23 +194,23 @@ class PlayScreen(CampaignScreen):
 
     def _tools(self) -> Iterator[Html]:
         career, run, hand = self.career, self._run, self._hand
-        for kind, does, key, is_usable, is_down in (
-            ("undo", action(self.play, Undo()), "Z", bool(run.earlier), None),
-            ("rotation", action(self.rotate), "T", self._level.has_tray, None),
-            ("bomb", action(self.toggle_bomb), "B", True, hand.has_bomb),
-        ):
-            if career.has_unlocked(kind):
-                count = career.power_ups(kind)
-                yield tool_button(
-                    kind,
-                    power_up_name(kind),
-                    does,
-                    enabled=is_usable and count > 0,
-                    key=key,
-                    badge=count,
-                    spoken=_("{n} left").format(n=count),
-                    pressed=is_down,
-                )
+        uses = {
+            "undo": (action(self.play, Undo()), "Z", bool(run.earlier)),
+            "rotation": (action(self.rotate), "T", self._level.has_tray),
+            "bomb": (action(self.toggle_bomb), "B", True),
+        }
+        for kind in filter(career.has_unlocked, POWER_UPS):
+            (does, key, is_usable), count = uses[kind], career.power_ups(kind)
+            yield tool_button(
+                kind,
+                power_up_name(kind),
+                does,
+                enabled=is_usable and count > 0,
+                key=key,
+                badge=count,
+                spoken=_("{n} left").format(n=count),
+                pressed=hand.has_bomb if kind == "bomb" else None,
+            )
         price = career.campaign.economy.hint_price
         yield tool_button(
             "hint",

@@ -1,0 +1,148 @@
+"""The campaign under Voilà, by mouse, touch and keyboard."""
+
+import re
+from typing import get_args
+
+from playwright.sync_api import expect
+
+from lightsout.campaign import Hold, Tick
+from lightsout.campaign.level import ObjectiveType
+from tests.browser.player import COUNT_TONES, Player, save_with
+from tests.browser.standards import check_screen
+from tests.campaign.builders import shipped
+
+LEVELS = shipped().levels
+ONE_OF_EACH = (1, 2, 3, 4, 5, 6, 7, 10, 11, 21)
+
+# The game's clock asks the page for one second at a time. These wait until the test lets them pass.
+HELD_SECONDS = """
+    window.seconds = [];
+    const later = setTimeout;
+    window.setTimeout = (run, ms, ...rest) =>
+        ms === 1000 && window.holdsTime ? seconds.push(run) : later(run, ms, ...rest);
+"""
+
+
+def won_up_to(last, stars=1):
+    return save_with({}, campaign={"stars": {str(n): stars for n in range(1, last + 1)}})
+
+
+def open_level(player, number):
+    player.game.get_by_role("tab").nth((number - 1) // 10).click()
+    player.click(f"Level {number}", "Play")
+    player.sees(f"{number}. {LEVELS[number].title}")
+
+
+def ghost(player):
+    names = player.game.locator("[data-preview]").evaluate_all("all => all.map(c => c.ariaLabel)")
+    return [tuple(int(n) - 1 for n in re.findall(r"\d", name)) for name in names]
+
+
+def slide(player, start, end):
+    """A finger's drag between the middles of two elements."""
+    session = player.page.context.new_cdp_session(player.page)
+    boxes = start.bounding_box(), end.bounding_box()
+    (x, y), (to_x, to_y) = ((b["x"] + b["width"] / 2, b["y"] + b["height"] / 2) for b in boxes)
+    for step in range(5):
+        point = {"x": x + (to_x - x) * step / 4, "y": y + (to_y - y) * step / 4}
+        kind = "touchMove" if step else "touchStart"
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def test_one_level_of_each_objective_type_is_won_by_mouse(device, served):
+    assert {LEVELS[n].objectives[0].type for n in ONE_OF_EACH} == set(get_args(ObjectiveType))
+    context = device(save=won_up_to(20))
+    context.add_init_script(HELD_SECONDS + COUNT_TONES)
+    player = Player(context, served.url)
+    player.click("Campaign")
+    player.page.evaluate("window.holdsTime = true")
+    for number in ONE_OF_EACH:
+        open_level(player, number)
+        player.sees_painted(LEVELS[number].board)
+        for move in LEVELS[number].run:
+            if isinstance(move, Tick):
+                for _ in range(move.seconds):
+                    player.page.wait_for_function("seconds.length", polling=10)
+                    player.page.evaluate("seconds.splice(0).forEach((run) => run())")
+            else:
+                player.click("Hold") if isinstance(move, Hold) else player.cell(*move.cell).click()
+        player.sees("Perfect!")
+        if number == 21:
+            check_screen(player, "campaign-victory")
+        player.click("Map")
+    player.until(lambda: "21" in player.stored()["campaign"]["stars"])
+    stars = player.stored()["campaign"]["stars"]
+    assert [stars[str(number)] for number in ONE_OF_EACH] == [3] * 10
+    assert player.page.evaluate("tones") >= 7 * 10  # three chimes and a chord a level
+    assert player.errors == []
+
+
+def test_by_touch_a_player_fails_takes_a_hint_skips_and_buys_a_pack(device, served):
+    player = Player(device(save=won_up_to(5, 3), has_touch=True), f"{served.url}?campaign=6")
+    player.sees("Second Wind")
+    check_screen(player, "campaign-details")
+    player.click("Play")
+    for _ in range(2):
+        player.cell(0, 0).tap()
+        player.click("Restart")
+    corner = player.cell(0, 0).bounding_box()
+    for _ in range(18):
+        player.page.touchscreen.tap(corner["x"] + 20, corner["y"] + 20)
+    player.sees("Failed attempts: 3 / 3")
+    check_screen(player, "campaign-failure")
+    player.click("Hint")
+    player.sees("Press row 5, column 3.")
+    player.click("Back", "Skip")
+    player.sees("Seeing Red")
+
+    player.click("Back")
+    slide(player, player.button("Level 4"), player.button("Level 1"))
+    player.sees("complete 7 Tutorial levels")
+    check_screen(player, "campaign-map")
+    player.click("Open now")
+    expect(player.game.get_by_role("img", name="100 coins")).to_be_visible()
+    player.click("Level 11", "Play")
+    player.sees("Match the picture")
+    assert player.errors == []
+
+
+def test_the_ghost_by_touch_mouse_and_keys_then_a_reload_and_a_theme(device, served):
+    player = Player(device(save=won_up_to(49), has_touch=True), f"{served.url}?campaign=42")
+    page = player.page
+    player.click("Play")
+    check_screen(player, "campaign-play")
+    player.cell(0, 0).tap()
+    player.until(lambda: ghost(player) == [(0, 0), (0, 1), (1, 0)])
+    player.sees("Moves: 11 / 11")
+    player.cell(0, 0).tap()
+    player.sees("Moves: 10 / 11")
+    slide(player, player.button("Piece 2"), player.cell(0, 4))
+    player.sees("Moves: 9 / 11")
+
+    player.cell(2, 2).hover()
+    page.keyboard.press("3")
+    player.until(lambda: ghost(player) == [(1, 2), (2, 1), (2, 2), (2, 3), (3, 2)])
+    player.cell(2, 2).click()
+    player.sees("Moves: 8 / 11")
+    board = player.board()
+    player.reload()
+    assert player.board() == board
+    for key in ("ArrowDown",) * 3:
+        page.keyboard.press(key)
+    player.until(lambda: ghost(player) == [(3, 0), (3, 1), (4, 0), (4, 1)])
+    for key in ("Enter", "2", "End", "Enter", "1", "ArrowDown", "ArrowLeft", "Enter"):
+        page.keyboard.press(key)
+    player.sees("Perfect!")
+
+    player.click("Map", "Collection", "Crystal Ice")
+    expect(player.button("Crystal Ice")).to_have_attribute("aria-pressed", "true")
+    check_screen(player, "campaign-collection", may_scroll=True)
+    player.click("Back", "Back", "Play", "Level 1")
+    corner = "canvas => [...canvas.getContext('2d').getImageData(1, 1, 1, 1).data]"
+    player.until(lambda: player.game.locator("canvas").evaluate(corner) == [7, 32, 47, 255])
+    player.cell(0, 0).click()
+    player.click("Back to Levels", "Back")
+    player.sees("Continue level 1")
+    check_screen(player, "menu-continue")
+    assert player.errors == []
