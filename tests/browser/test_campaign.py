@@ -15,11 +15,12 @@ LEVELS = shipped().levels
 ONE_OF_EACH = (1, 2, 3, 4, 5, 6, 7, 10, 11, 21)
 
 # The game's clock asks the page for one second at a time. These wait until the test lets them pass.
+# They resolve a promise directly, which tells them from the SDK's debounce of the same length.
 HELD_SECONDS = """
     window.seconds = [];
     const later = setTimeout;
     window.setTimeout = (run, ms, ...rest) =>
-        ms === 1000 && window.holdsTime ? seconds.push(run) : later(run, ms, ...rest);
+        ms === 1000 && /native/.test(run) ? seconds.push(run) : later(run, ms, ...rest);
 """
 
 
@@ -56,7 +57,6 @@ def test_one_level_of_each_objective_type_is_won_by_mouse(device, served):
     context.add_init_script(HELD_SECONDS + COUNT_TONES)
     player = Player(context, served.url)
     player.click("Campaign")
-    player.page.evaluate("window.holdsTime = true")
     for number in ONE_OF_EACH:
         open_level(player, number)
         player.sees_painted(LEVELS[number].board)
