@@ -2,18 +2,13 @@
 
 const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
-/** The canvas changes at once; the old colour then fades away above it. */
-export function fadeLight(cell, before) {
+/** One ring serves every press. It lies outside the patched HTML, and moves without a repaint. */
+export function flashPress(cell, ring) {
   if (calm()) return;
-  const colour = getComputedStyle(cell).getPropertyValue(`--${before}`);
-  const frames = [1, 0].map((opacity) => ({ opacity, backgroundColor: colour }));
-  cell.animate(frames, { duration: 190, easing: "ease-out", pseudoElement: "::after" });
-}
-
-export function flashPress(cell) {
-  if (calm()) return;
-  const ring = (outlineColor, outlineOffset) => ({ outlineColor, outlineOffset });
-  cell.animate([ring("#fff", "-9px"), ring("#fff0", "3px")], { duration: 320, easing: "ease-out" });
+  const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = cell;
+  ring.style.cssText = `left:${offsetLeft}px;top:${offsetTop}px;width:${offsetWidth}px;height:${offsetHeight}px`;
+  const frames = { opacity: [1, 0], scale: [0.7, 1.15] };
+  ring.animate(frames, { duration: 280, easing: "ease-out" });
 }
 
 /** Outline the lights that pressing `cell` would change. */

@@ -4,13 +4,13 @@
 /** Set by the page, not by Python. */
 const PAGE_ATTRIBUTES = ["data-preview", "data-roving"];
 
-export function patchChildren(parent, wanted, onAttribute) {
+export function patchChildren(parent, wanted) {
   const targets = [...wanted.childNodes];
   targets.forEach((target, index) => {
     const node = parent.childNodes[index];
     if (!node) parent.append(target);
     else if (!isSameKind(node, target)) node.replaceWith(target);
-    else if (node.nodeType === Node.ELEMENT_NODE) patchElement(node, target, onAttribute);
+    else if (node.nodeType === Node.ELEMENT_NODE) patchElement(node, target);
     else if (node.data !== target.data) node.data = target.data;
   });
   while (parent.childNodes.length > targets.length) parent.lastChild.remove();
@@ -23,16 +23,13 @@ function isSameKind(node, target) {
   );
 }
 
-function patchElement(element, target, onAttribute) {
+function patchElement(element, target) {
   for (const name of element.getAttributeNames()) {
     const isOurs = PAGE_ATTRIBUTES.includes(name) || (name === "tabindex" && "roving" in element.dataset);
     if (!target.hasAttribute(name) && !isOurs) element.removeAttribute(name);
   }
   for (const { name, value } of target.attributes) {
-    const before = element.getAttribute(name);
-    if (before === value) continue;
-    element.setAttribute(name, value);
-    onAttribute(element, name, before);
+    if (element.getAttribute(name) !== value) element.setAttribute(name, value);
   }
-  if (!("canvas" in element.dataset)) patchChildren(element, target, onAttribute);
+  if (!("canvas" in element.dataset)) patchChildren(element, target);
 }

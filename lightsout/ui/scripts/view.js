@@ -4,7 +4,7 @@ import { watchAim } from "./aim.js";
 import { tickClocks } from "./clock.js";
 import { ownsPage } from "./connection.js";
 import { handleKey, restoreFocus, rove } from "./keyboard.js";
-import { fadeLight, flashPress } from "./lights.js";
+import { flashPress } from "./lights.js";
 import { patchChildren } from "./patch.js";
 import { chooseFile, copyLink } from "./services.js";
 import { watchSwipes } from "./swipe.js";
@@ -17,6 +17,7 @@ export function openView(root, canvas, { channel, speaker, chosen }, signal) {
   root.dataset.lmSuppressShortcuts = "true";
   root.dataset.jpSuppressContextMenu = "true";
   canvas.removeAttribute("tabindex");
+  const ring = Object.assign(document.createElement("i"), { className: "lo-ring" });
 
   const aim = watchAim(root, listen);
   watchSwipes(root, listen);
@@ -30,7 +31,7 @@ export function openView(root, canvas, { channel, speaker, chosen }, signal) {
     if ("copyLink" in button.dataset) copyLink(root);
     if ("chooseFile" in button.dataset) chosen.file = chooseFile();
     const cell = cellOf(event);
-    if (cell) flashPress(cell);
+    if (cell) flashPress(cell, ring);
     // The first sound starts the audio device, which should not hold up the click.
     setTimeout(() => {
       if (cell) speaker.play("press", [...(cell.parentElement?.children ?? [])].indexOf(cell) + 11);
@@ -46,13 +47,9 @@ export function openView(root, canvas, { channel, speaker, chosen }, signal) {
   return function show(html) {
     const hadFocus = root.contains(document.activeElement) || (ownsPage() && document.hasFocus());
     const wanted = Object.assign(document.createElement("template"), { innerHTML: html }).content;
-    const changedLights = [];
-    patchChildren(root, wanted, (element, name, before) => {
-      if (name === "data-light") changedLights.push([element, before]);
-    });
+    patchChildren(root, wanted);
     const slot = [...root.querySelectorAll("[data-canvas]")].at(-1);
-    if (slot && canvas.parentElement !== slot) slot.append(canvas);
-    for (const [cell, before] of changedLights) fadeLight(cell, before);
+    if (slot && canvas.parentElement !== slot) slot.append(canvas, ring);
     aim.redraw();
     tickClocks(root);
     rove(root);
