@@ -65,7 +65,9 @@ class SocketHandler(KernelWebsocketHandler):
         await super().open(kernel_id)  # type: ignore[no-untyped-call]
 
     def on_message(self, message: str | bytes) -> None:
-        self.settings["seats"].active(self.kernel_id)
+        # Only a click counts: a page also talks by itself, as when it retries a failing portal.
+        if b'"act"' in message if isinstance(message, bytes) else '"act"' in message:
+            self.settings["seats"].active(self.kernel_id)
         super().on_message(message)  # type: ignore[no-untyped-call]
 
     def on_close(self) -> None:

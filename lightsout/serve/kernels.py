@@ -60,7 +60,10 @@ class WarmParent:
             process = await self.start()
             assert process.stdin and process.stdout
             process.stdin.write(json.dumps({"arguments": arguments, "env": env}).encode() + b"\n")
-            return int(await process.stdout.readline())
+            answer = (await process.stdout.readline()).decode().strip()
+        if not answer.isdigit():
+            raise OSError(f"no kernel could be started: {answer or 'the warm parent has ended'}")
+        return int(answer)
 
     async def stop(self) -> None:
         if self._process and self._process.returncode is None:

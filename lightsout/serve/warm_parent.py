@@ -1,17 +1,20 @@
 """A process that imports the game once, and forks a kernel from itself for each player.
 
 The kernels then start without importing anything, and share the memory that imports fill. Each line
-on standard input asks for one; the answer is its process id. When the server goes, that input ends,
-this process ends, and every kernel notices that its parent has gone.
+on standard input asks for one; the answer is its process id, or why there is none. When the server
+goes, that input ends, this process ends, and every kernel notices that its parent has gone.
 """
 
 import gc
 import json
 import os
+import resource
 import signal
 import sys
 from importlib import import_module
 from typing import Any
+
+import psutil
 
 # IPython and ipykernel do without these when they are missing, and no player debugs or completes.
 _UNWANTED = ("debugpy", "jedi")
@@ -22,6 +25,8 @@ _WARM = (
     "IPython.extensions.storemagic",
     "lightsout.ui",
 )
+# Far more than play needs. A visitor who floods their kernel ends it, and nobody else's.
+_ROOM_TO_GROW = 256 * 2**20
 
 
 def main() -> None:
@@ -34,7 +39,12 @@ def main() -> None:
     gc.collect()
     gc.freeze()
     for line in sys.stdin:
-        if pid := os.fork():
+        try:
+            pid = os.fork()
+        except OSError as error:  # to end here would end every player's kernel too
+            print(error.strerror, flush=True)
+            continue
+        if pid:
             print(pid, flush=True)
         else:
             request = json.loads(line)
@@ -61,6 +71,8 @@ def _become_kernel(arguments: list[str], env: dict[str, str]) -> None:
         ipywidgets.register_comm_target()
         _CANVAS_MANAGER.close()
         _CANVAS_MANAGER.open()
+        limit = psutil.Process().memory_info().data + _ROOM_TO_GROW
+        resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
         kernel.start()
     except BaseException:
         sys.excepthook(*sys.exc_info())

@@ -8,6 +8,7 @@ import socket
 import pytest
 from tornado.httpclient import HTTPClientError
 from typer.testing import CliRunner
+from websockets import ConnectionClosed
 
 from lightsout.cli import app
 from lightsout.serve import seats
@@ -97,6 +98,22 @@ def test_only_the_named_origin_may_frame_the_game_and_stopping_leaves_no_kernel(
     served.stop(signal.SIGINT)
     assert served.process.returncode == 0
     wait_until(lambda: not kernel.is_running() or kernel.status() == "zombie")
+
+
+def test_only_clicks_keep_a_seat():
+    async def scenario(served):
+        clicker, chatterer = [await WirePlayer.join(served.url) for _ in range(2)]
+        with pytest.raises(ConnectionClosed):
+            async with asyncio.timeout(60):
+                while True:
+                    await clicker.act("anything")
+                    await chatterer.say(type="woke")
+                    await asyncio.sleep(0.2)
+        await clicker.act("anything")
+        assert served.health()["players"] == 1
+
+    with Served("--idle-minutes", 0.1) as served:
+        asyncio.run(scenario(served))
 
 
 class Kernels(dict):
