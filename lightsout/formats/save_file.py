@@ -14,6 +14,8 @@ from lightsout.scoring import MAX_STARS
 
 FORMAT = 1
 MAX_LENGTH = 256 * KIB
+# Well under that, because other devices' imports are merged in too.
+MAX_AFTER_IMPORT = 32 * KIB
 _MAX_DEPTH = 32
 
 _STAR_ENTRY = re.compile(r'"(\dx\d_\dstate_\d\d)"\s*:\s*([1-3])(?!\d)')
@@ -82,5 +84,5 @@ def _valid_stars(stars: Any) -> dict[str, int]:
 
 
 def _loose_stars(text: str) -> Progress:
-    found = {level: int(n) for level, n in sorted(_STAR_ENTRY.findall(text[:MAX_LENGTH]))}
+    found = {level: int(n) for level, n in sorted(_STAR_ENTRY.findall(text))}
     return Progress({"stars": found} if found else {})

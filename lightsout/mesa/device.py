@@ -14,10 +14,18 @@ class Device:
 
     def __init__(self, page: Page, items: dict[str, str], durable: bool) -> None:
         self.page, self.items, self.durable = page, items, durable
+        self._written: dict[str, str | None] = {}
+
+    def reconnect(self, items: dict[str, str], durable: bool) -> None:
+        """Take what the page has now, and repeat the writes that a dropped connection lost."""
+        self.items, self.durable = items, durable
+        for key, text in list(self._written.items()):
+            self.put(key, text)
 
     def put(self, key: str, text: str | None) -> None:
         if self.items.get(key) != text:
             self.observe(key, text)
+            self._written[key] = text
             self.page.tell("store", key, text)
 
     async def swap(self, key: str, expected: str | None, text: str | None) -> bool:
@@ -31,6 +39,7 @@ class Device:
         return found == text
 
     def observe(self, key: str, text: str | None) -> None:
+        self._written.pop(key, None)
         if text is None:
             self.items.pop(key, None)
         else:

@@ -6,11 +6,15 @@ from typing import TypeVar
 import msgspec
 
 from lightsout.mesa.device import Device, parse_note
-from lightsout.mesa.sdk import Mesa, MesaError
+from lightsout.mesa.sdk import Account, Mesa, MesaError
 
 T = TypeVar("T")
 
 _PORTAL_KEY = "lightsout.notes"
+
+
+def _prefix(account: Account) -> str:
+    return f"lightsout.note.{account.owner}."
 
 
 class Notes:
@@ -22,7 +26,7 @@ class Notes:
 
     def __init__(self, device: Device, mesa: Mesa) -> None:
         self._device, self._mesa = device, mesa
-        self._prefix = f"lightsout.note.{mesa.account.owner}."
+        self._prefix = _prefix(mesa.account)
         self._portal_is_read = self.is_loading = False
         if not device.durable and mesa.account.kind == "member":
             mesa.page.start(self._fetch())
@@ -36,6 +40,14 @@ class Notes:
         self._device.put(self._prefix + name, text)
         if self._portal_is_read:
             self._mesa.page.start(self._send())
+
+    def take_from_guest(self, name: str, schema: type[T]) -> T | None:
+        """A note left by this browser's guest, which only the first member to ask will get."""
+        if self._mesa.account.kind != "member":
+            return None
+        text = self._device.items.get(key := _prefix(Account()) + name)
+        self._device.put(key, None)
+        return parse_note(text, schema)
 
     async def _fetch(self) -> None:
         self.is_loading = True

@@ -56,6 +56,11 @@ class Sync:
         is_behind = self._sending and self._at_portal != self.progress
         return "saving" if self._keeping or is_behind else "saved"
 
+    @property
+    def unkept(self) -> Progress:
+        """All of the progress if the device may lack some of it; else none."""
+        return self.progress if self._keeping or not self._device.durable else Progress()
+
     def record(self, progress: Progress) -> None:
         merged = self.progress.merge(progress)
         if merged != self.progress:
@@ -69,8 +74,12 @@ class Sync:
             self._mesa.page.start(self._send())
 
     def notice_other_tab(self, key: str) -> None:
-        if key == self._key:
-            self._start_keeping()
+        if key != self._key:
+            return
+        # A guest's copy is removed only once an account has taken it over.
+        if key in GUEST_KEYS and key not in self._device.items:
+            self.progress = self.unkept
+        self._start_keeping()
 
     def _adopt_guest(self) -> None:
         for key in GUEST_KEYS:

@@ -132,21 +132,25 @@ def best_splits(session: Session, course: Course) -> Splits:
     return next((b.splits for b in _bests(session) if (b.fingerprint, b.leaderboard) == key), ())
 
 
+def _keep_if_faster(session: Session, run: _Best) -> None:
+    bests, course = _bests(session), (run.fingerprint, run.leaderboard)
+    before = next((b for b in bests if (b.fingerprint, b.leaderboard) == course), None)
+    if not before or run.splits[-1] < before.splits[-1]:
+        session.notes.put(_BESTS, [run, *(b for b in bests if b is not before)][:_BESTS_KEPT])
+
+
 def finish(session: Session, course: Course, splits: Splits) -> None:
     forget_race(session)
-    before = best_splits(session, course)
-    if not before or splits[-1] < before[-1]:
-        best = _Best(race.fingerprint(course.boards), course.leaderboard, splits)
-        others = [
-            b for b in _bests(session) if b != _Best(best.fingerprint, best.leaderboard, before)
-        ]
-        session.notes.put(_BESTS, [best, *others][:_BESTS_KEPT])
+    _keep_if_faster(session, _Best(race.fingerprint(course.boards), course.leaderboard, splits))
     if course.day:
         session.sync.record(race.with_record(Progress(), course.tier, splits))
     offer_times(session)
 
 
 def offer_times(session: Session) -> None:
+    """Times raced as a guest count too, once the player has signed in."""
+    for run in reversed(session.notes.take_from_guest(_BESTS, list[_Best]) or []):
+        _keep_if_faster(session, run)
     session.scores.offer(
         {
             best.leaderboard: Score(

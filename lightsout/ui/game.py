@@ -6,13 +6,15 @@ from pathlib import Path
 from lightsout.errors import InputError
 from lightsout.formats.level_file import read_classic
 from lightsout.formats.settings import Settings
+from lightsout.i18n import _
 from lightsout.levels import LevelSet, Variant
+from lightsout.mesa.notes import Notes
 from lightsout.mesa.scores import TOTAL_BOARD
 from lightsout.mesa.sdk import Score, sdk_source
 from lightsout.play.progress import Progress
 from lightsout.ui.courses import offer_times
 from lightsout.ui.markup import Html, tag
-from lightsout.ui.messages import Act, Hello, Message, Stored, Woke
+from lightsout.ui.messages import Act, Hello, Message, Replay, Stored, Woke
 from lightsout.ui.routes import LINKS, SCREENS, open_link
 from lightsout.ui.screen import Link, Screen
 from lightsout.ui.session import Session
@@ -45,6 +47,8 @@ class Game(Stage):
         self._greeted = self._in_play = False
         self._link: Link | None = None
         self._scored: Progress | None = None
+        self._timed: Notes | None = None
+        self._unanswered: Replay | None = None
 
     def load(self, sets: Mapping[Variant, LevelSet], level: str | None = None) -> None:
         """Swap in other levels, as after retuning them."""
@@ -60,14 +64,22 @@ class Game(Stage):
             case Hello():
                 self._greet(message)
             case Act():
-                self._wanted = None
+                self._wanted = self._unanswered = None
+            case Replay():
+                self._unanswered = message
             case Stored(key, text):
                 session.device.observe(key, text)
                 session.sync.notice_other_tab(key)
             case Woke():
                 session.sync.refresh()
         self._follow_link()
+        self._replay()
         self._report()
+
+    def recover(self) -> None:
+        self._wanted = self._unanswered = None
+        self._screen = SCREENS["menu"](self._session)
+        self._session.notify(_("Something went wrong on that screen. Your progress is safe."))
 
     def frame(self) -> Frame:
         screen, session = self._screen, self._session
@@ -101,7 +113,6 @@ class Game(Stage):
             self._go("menu")
             self._wanted = None
         session.connect(hello)
-        offer_times(session)
         self._link = self._scored = None
         self._screen.resume()
         if not self._greeted:
@@ -129,6 +140,18 @@ class Game(Stage):
             session.notify(self._refusal)
         self._followed = known
 
+    def _replay(self) -> None:
+        """Wait until their player's board is back: on any other, the clicks would replace it."""
+        session, clicks = self._session, self._unanswered
+        if not clicks or clicks.account.owner != session.account.owner or session.notes.is_loading:
+            return
+        if LINKS.keys() & (self._wanted or {}) and not self._screen.link:
+            return
+        self._wanted = self._unanswered = None
+        for key in clicks.keys:
+            if run := self.frame().html.actions.get(key):
+                run()
+
     def _report(self) -> None:
         """Tell the address bar and the portal what has changed."""
         session, screen = self._session, self._screen
@@ -138,6 +161,9 @@ class Game(Stage):
         if screen.in_play != self._in_play:
             self._in_play = screen.in_play
             session.mesa.report("gameplayStart" if screen.in_play else "gameplayStop")
+        if session.notes is not self._timed and not session.notes.is_loading:
+            self._timed = session.notes
+            offer_times(session)
         if session.progress is not self._scored:
             self._scored = session.progress
             total = session.progress.total_score

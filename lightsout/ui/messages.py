@@ -30,6 +30,13 @@ class Act(msgspec.Struct, tag="act"):
     key: Name
 
 
+class Replay(msgspec.Struct, tag="replay"):
+    """The clicks that a lost kernel never answered, and whose they were."""
+
+    account: Account
+    keys: Annotated[list[Name], msgspec.Meta(max_length=200)]
+
+
 class Reply(msgspec.Struct, tag="reply"):
     id: int
     result: Any = None
@@ -46,4 +53,4 @@ class Woke(msgspec.Struct, tag="woke"):
     """The tab is in front again, or back on line."""
 
 
-Message: TypeAlias = Hello | Act | Reply | Stored | Woke
+Message: TypeAlias = Hello | Act | Replay | Reply | Stored | Woke

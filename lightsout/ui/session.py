@@ -41,17 +41,21 @@ class Session:
         self.levels_folder = Path(settings.levels) if settings.levels else levels_folder()
         self._told: set[Problem] = set()
         self._notice = self._toast = ""
-        self._open(Hello(), Progress())
+        self.device = Device(page, {}, durable=False)
+        self._open(Account(), Progress())
 
     def connect(self, hello: Hello) -> None:
         """A guest's progress follows them into an account; an account's goes nowhere else."""
-        is_same = self.account.kind != "member" or self.account.owner == hello.account.owner
+        if self.account.owner == hello.account.owner:
+            progress = self.progress
+        else:
+            progress = Progress() if self.account.kind == "member" else self.sync.unkept
         self._toast = ""
-        self._open(hello, self.progress if is_same else Progress())
+        self.device.reconnect(hello.items, hello.durable)
+        self._open(hello.account, progress)
 
-    def _open(self, hello: Hello, progress: Progress) -> None:
-        self.device = Device(self.page, hello.items, hello.durable)
-        self.mesa = Mesa(self.page, hello.account)
+    def _open(self, account: Account, progress: Progress) -> None:
+        self.mesa = Mesa(self.page, account)
         self.notes = Notes(self.device, self.mesa)
         self.scores = Scores(self.mesa, self.notes)
         self.sync = Sync(self.device, self.mesa, progress, self._explain)

@@ -4,6 +4,7 @@ A click travels as the key of an action. Python runs it and answers with the who
 the page patches in. No widget is made after start-up, however long someone plays.
 """
 
+import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -58,14 +59,22 @@ class Stage(anywidget.AnyWidget):
     def handle(self, message: Message) -> None:
         """Subclasses see every message here, after the stage has done its part."""
 
+    def recover(self) -> None:
+        """After a fault of ours, subclasses go to a state that can be shown."""
+
     def refresh(self) -> None:
         """Show the present state. Drawing before a page has said hello would break the canvas."""
         if self._handling or not self._received:
             return
-        frame = self.frame()
+        try:
+            frame = self.frame()
+        except Exception:
+            self._fail()
+            frame = self.frame()
+        if frame.board:
+            self._painter.paint(frame.board, frame.palette)
         html = tag("div.stage", frame.html, self._connection_banner())
         changed, self._html = html.text != self._html.text, html
-        # The HTML goes first: its fade from the old colours must be in place before they vanish.
         self.send(
             {
                 "received": dict(self._received),
@@ -73,8 +82,6 @@ class Stage(anywidget.AnyWidget):
                 "html": html.text if changed else None,
             }
         )
-        if frame.board:
-            self._painter.paint(frame.board, frame.palette)
 
     def close(self) -> None:
         self.page.cancel_all()
@@ -86,8 +93,10 @@ class Stage(anywidget.AnyWidget):
 
     def _receive(self, _widget: object, content: object, _buffers: object) -> None:
         try:
-            envelope = msgspec.convert(content, Envelope)
-        except (msgspec.ValidationError, UnicodeError):
+            # A browser can send half of a character, in a name say, which we could not send back.
+            mended = json.dumps(content, ensure_ascii=False).encode(errors="replace")
+            envelope = msgspec.json.decode(mended, type=Envelope)
+        except (msgspec.DecodeError, RecursionError):
             return
         # A repeat is dropped; so is a message after a gap, which the page will send again in order.
         is_next = envelope.number == self._received.get(envelope.client, 0) + 1
@@ -99,14 +108,20 @@ class Stage(anywidget.AnyWidget):
                 if len(self._received) > _MAX_CLIENTS:
                     del self._received[next(iter(self._received))]
                 self._dispatch(envelope.body)
+        except Exception:
+            self._fail()
         finally:
             self._handling = False
-            self.refresh()
+        self.refresh()
+
+    def _fail(self) -> None:
+        self.log.exception("%r met a fault", self)
+        self.recover()
 
     def _dispatch(self, body: object) -> None:
         try:
             message: Message = msgspec.convert(body, Message)
-        except (msgspec.ValidationError, UnicodeError):
+        except msgspec.ValidationError:
             return
         match message:
             case Hello():

@@ -18,6 +18,10 @@ from lightsout.campaign import (
     reward_lines,
 )
 from lightsout.campaign.level import Unlock
+from lightsout.formats.bundle_file import BUNDLE_TIERS
+from lightsout.formats.save_file import save_text
+from lightsout.levels import VARIANTS
+from lightsout.play import race
 from lightsout.play.progress import Progress
 from tests.campaign.builders import career_with, play_out, shipped, won_up_to
 
@@ -188,7 +192,7 @@ def test_the_latest_theme_wins_a_merge():
     assert (reloaded(wooden).theme, merged(wooden, back).theme) == ("woodenClassic", "classic")
 
 
-def test_the_section_stays_under_7_kb_on_any_number_of_devices():
+def test_a_full_save_stays_under_16_kb_on_any_number_of_devices():
     rich, copies = won_up_to(50, 3), []
     for number in range(400):
         career = hinted(replace(rich, device=f"browser {number}"))
@@ -208,6 +212,11 @@ def test_the_section_stays_under_7_kb_on_any_number_of_devices():
         "theme": dict.fromkeys(rich.themes, 10**6),
     }
     assert len(json.dumps(worst)) < 7000
+    stars = {variant.level_id(n): 3 for variant in VARIANTS for n in range(1, 31)}
+    full = Progress({"campaign": worst, "stars": stars})
+    for tier in BUNDLE_TIERS:
+        full = race.with_record(full, tier, (race.LONGEST,) * 5)
+    assert len(save_text(full)) < 16_000
 
 
 def test_failing_for_ever_stops_being_recorded():

@@ -37,6 +37,7 @@ def test_no_save_is_a_new_player():
         ('{"format":1,"stars":[1]}', {}),
         ('{"format":1,"x":1e999}', {}),
         ('{"format":1,"x":' + "[" * 99 + "]" * 99 + "}", {}),
+        (SAVE.replace("Moth", "x" * 300_000), STARS),
         ("[" * 100_000, {}),
         ("null", {}),
     ],

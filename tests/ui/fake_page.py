@@ -11,19 +11,24 @@ _clients = count()
 
 
 class FakePage:
-    def __init__(self, widget, storage=None, link=None):
+    def __init__(self, widget, storage=None, link=None, user=None):
         self.widget, self.storage = widget, {} if storage is None else storage
         self.client, self.number = f"page{next(_clients)}", 0
         self.html, self.link, self.calls, self.timers, self.told = "", dict(link or {}), [], [], []
-        self.file = None
+        self.file, self.portal, self.rows, self.submitted = None, {}, [], []
+        self.is_deaf = False
         widget.send = self._receive
+        self.greet(user)
+
+    def greet(self, user=None):
+        account = {"kind": "member", "id": user, "name": user} if user else {"kind": "local"}
         items = dict(self.storage)
-        self.send(
-            type="hello", account={"kind": "local"}, items=items, durable=True, link=self.link
-        )
+        self.send(type="hello", account=account, items=items, durable=True, link=self.link)
 
     def _receive(self, frame):
-        frame = json.loads(json.dumps(frame))
+        frame = json.loads(json.dumps(frame, ensure_ascii=False).encode())
+        if self.is_deaf:
+            return
         self.html = frame["html"] or self.html
         self.calls += frame["calls"]
 
@@ -55,6 +60,16 @@ class FakePage:
                 if self.storage.get(key) == expected:
                     self._store(key, text)
                 return [self.storage.get(key), True]
+            case "mesa", ("member", user, "data.getItem", key):
+                return self.portal.get((user, key))
+            case "mesa", ("member", user, "data.setItem", key, text):
+                self.portal[user, key] = text
+                return {"success": True}
+            case "mesa", (_, user, "leaderboard.submit", entry):
+                self.submitted.append((user, entry["key"], entry["displayValue"]))
+                return {"success": True}
+            case "mesa", (_, _, "leaderboard.get" | "leaderboard.getTop", _):
+                return {"entries": self.rows}
             case "mesa", (_, _, "data.getItem", key):
                 return self.storage.get(f"mesa_local_{key}")
             case "mesa", (_, _, "data.setItem", key, text):

@@ -181,6 +181,7 @@ def test_malformed_messages_are_ignored():
         (b'{"format": 2, "stars": {"4x4_2state_01": 2}}', "newer version", 0),
         (b"\x89PNG\0\0", "not a Lights Out save", 0),
         (b"", "not a Lights Out save", 0),
+        (('{"format":1,"x":"' + "é" * 50_000 + '"}').encode(), "grow past 32 KiB", 0),
         (b" " * 300_000, "limit of 256 KiB", 0),
     ],
     ids=lambda value: str(value)[:12],

@@ -87,3 +87,28 @@ def test_a_designers_bundles_need_no_unlocking_and_set_no_record(clock, tmp_path
     run(page, clock, 1, 1, 1, 1, 1)
     assert "Race Complete!" in page.text
     assert "races" not in page.saved
+
+
+def race_times(page):
+    return [entry for entry in page.submitted if entry[1].startswith("race")]
+
+
+def test_a_guests_time_goes_to_the_first_account_only(clock):
+    page = unlocked()
+    page.click("Race", "Start Race")
+    run(page, clock, 9, 9, 9, 9, 9)
+    page.greet("ada")
+    page.greet("ben")
+    assert race_times(page) == [("ada", "race-easy-2027-03-01", "0:45.0")]
+
+
+def test_a_time_is_submitted_although_the_connection_dropped_at_the_finish(clock):
+    page = unlocked()
+    page.greet("ada")
+    page.click("Race", "Start Race")
+    run(page, clock, 9, 9, 9, 9)
+    page.is_deaf = True
+    run(page, clock, 9)
+    page.is_deaf = False
+    page.greet("ada")
+    assert race_times(page) == [("ada", "race-easy-2027-03-01", "0:45.0")]

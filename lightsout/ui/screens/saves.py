@@ -4,7 +4,7 @@ from base64 import b64decode
 
 from lightsout.errors import InputError
 from lightsout.formats.files import KIB, decode
-from lightsout.formats.save_file import MAX_LENGTH, read_save, save_text
+from lightsout.formats.save_file import MAX_AFTER_IMPORT, MAX_LENGTH, read_save, save_text
 from lightsout.i18n import _
 from lightsout.levels import VARIANTS
 from lightsout.mesa.page import Call
@@ -47,6 +47,10 @@ class SavesScreen(Screen):
             return _("this save comes from a newer version of the game, so nothing was changed.")
         if reading.condition == "damaged" and not reading.progress.section("stars"):
             return unreadable
+        if len(save_text(self.session.progress.merge(reading.progress))) > MAX_AFTER_IMPORT:
+            return _("your save would grow past {n} KiB, so nothing was changed.").format(
+                n=MAX_AFTER_IMPORT // KIB
+            )
         self.session.sync.record(reading.progress)
         if reading.condition == "damaged":
             return _("the file is damaged; all that could be read was added to your progress.")

@@ -29,6 +29,6 @@ export function openChannel(model) {
     resend: () => unacknowledged.forEach(transmit),
     /** Milliseconds for which a message has gone unanswered. */
     silence: () => (unacknowledged.length ? performance.now() - lastProgress : 0),
-    pendingActions: () => unacknowledged.map(({ body }) => body).filter(({ type }) => type === "act"),
+    pendingKeys: () => unacknowledged.filter(({ body }) => body.type === "act").map(({ body }) => body.key),
   };
 }

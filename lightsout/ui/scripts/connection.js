@@ -1,7 +1,5 @@
 // Notices a lost connection or kernel on the game's own page, and gets play going again.
 
-import { remember } from "./device.js";
-
 const BANNER_AFTER_MS = 1500;
 const RECONNECT_AFTER_MS = 4000;
 const RETRY_EVERY_MS = 1500;
@@ -12,7 +10,7 @@ export function ownsPage() {
   return "lightsOut" in document.body.dataset;
 }
 
-export function watchConnection(kernel, channel, greet) {
+export function watchConnection(kernel, channel, greet, beforeReload) {
   const page = document.documentElement;
   let lastInput = performance.now();
   let nextTry = 0;
@@ -36,7 +34,7 @@ export function watchConnection(kernel, channel, greet) {
     if (!isGone) return reply.ok && kernel.reconnect();
     // Reloading for someone who has walked away would take the freed kernel straight back.
     if (isIdle() || reply.status >= 500) return;
-    remember("actions", channel.pendingActions());
+    beforeReload();
     location.reload();
   }
 

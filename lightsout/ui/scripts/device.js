@@ -51,7 +51,8 @@ export function openDevice(isSandbox) {
       return { items: Object.fromEntries(entries), durable };
     },
     swap(key, expected, text) {
-      if (read(key) === expected) write(key, text);
+      // Python sees half of a character as "?".
+      if ((read(key)?.replace(/\p{Surrogate}/gu, "?") ?? null) === expected) write(key, text);
       return [read(key), durable];
     },
     onChange(listener, signal) {

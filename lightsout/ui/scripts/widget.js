@@ -64,10 +64,11 @@ async function connect(model, signal) {
     device.onChange((key, text) => channel.send({ type: "stored", key, text }), signal);
   }
   if (ownsPage()) {
-    // Clicks that the last kernel never answered.
-    history.state?.actions?.forEach(channel.send);
-    remember("actions", []);
-    watchConnection(model.widget_manager.kernel, channel, greet);
+    const unanswered = history.state?.unanswered;
+    if (unanswered?.keys.length) channel.send({ type: "replay", ...unanswered });
+    remember("unanswered", null);
+    const beforeReload = () => remember("unanswered", { account, keys: channel.pendingKeys() });
+    watchConnection(model.widget_manager.kernel, channel, greet, beforeReload);
   }
 
   return async function addView(root, viewSignal) {
