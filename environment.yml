@@ -13,6 +13,7 @@ dependencies:
   - jupyter_client>=8.6
   - jupyter_server>=2.14
   - jupyterlab>=4.4
+  - llvmlite>=0.44
   - matplotlib-base>=3.9
   - msgspec>=0.19
   - nbconvert>=7.16

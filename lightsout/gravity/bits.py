@@ -2,7 +2,8 @@
 
 They take the operators of Python's own integers, so one text of the rules runs in the interpreter,
 compiled for one word (interiors up to 8×8), and compiled for three (up to 13×13). LLVM has
-integers of every width; this module only tells numba about them.
+integers of every width; this module only tells numba about them. It has vectors of them too, so
+the same text also plays four bitboards side by side, one for each direction.
 """
 
 # mypy: allow-untyped-decorators
@@ -18,6 +19,7 @@ Bits: TypeAlias = int  # bit n stands for cell n of a level's interior, such as 
 
 WORD_BITS = 64
 
+_LANES = 4
 _WORD = ir.IntType(WORD_BITS)
 _INSTRUCTIONS = {
     "and_": (operator.and_, operator.iand),
@@ -29,15 +31,30 @@ _INSTRUCTIONS = {
 
 
 class _BitsType(types.Type):  # type: ignore[misc]
-    def __init__(self, words: int) -> None:
-        self.words = words
-        super().__init__(name=f"Bits{words}")
+    def __init__(self, words: int, lanes: int = 1) -> None:
+        self.words, self.lanes = words, lanes
+        super().__init__(name=f"Bits{words}x{lanes}")
 
 
 @register_model(_BitsType)
 class _BitsModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, bits: _BitsType) -> None:
-        super().__init__(manager, bits, ir.IntType(WORD_BITS * bits.words))
+        board = ir.IntType(WORD_BITS * bits.words)
+        super().__init__(manager, bits, ir.VectorType(board, _LANES) if bits.lanes > 1 else board)
+
+
+def _vector(builder: Any, kind: Any, values: Any) -> Any:
+    vector = kind(None)
+    for number, value in enumerate(values):
+        vector = builder.insert_element(vector, builder.zext(value, kind.element), _WORD(number))
+    return vector
+
+
+def _widened(builder: Any, value: Any, kind: Any) -> Any:
+    """`value` as a `kind`. One number serves every lane."""
+    if isinstance(kind, ir.VectorType) and not isinstance(value.type, ir.VectorType):
+        return _vector(builder, kind, [value] * _LANES)
+    return builder.zext(value, kind)
 
 
 def _define_binary(function: Any, instruction: str) -> None:
@@ -46,10 +63,11 @@ def _define_binary(function: Any, instruction: str) -> None:
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         left, right = arguments
+        right = _widened(builder, right, left.type)
         if instruction in ("shl", "lshr"):
             # A shift that is known to be less than a word needs no branches.
-            right = builder.and_(right, right.type(WORD_BITS - 1))
-        return getattr(builder, instruction)(left, builder.zext(right, left.type))
+            right = builder.and_(right, _widened(builder, _WORD(WORD_BITS - 1), left.type))
+        return getattr(builder, instruction)(left, right)
 
     type_callable(function)(lambda context: result_type)
     for right in (_BitsType, types.Integer, types.Boolean):
@@ -71,7 +89,28 @@ def _invert(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 
 @lower_builtin(bool, _BitsType)
 def _is_any(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return builder.icmp_unsigned("!=", arguments[0], arguments[0].type(0))
+    bits = signature.args[0]
+    whole = ir.IntType(WORD_BITS * bits.words * bits.lanes)
+    return builder.icmp_unsigned("!=", builder.bitcast(arguments[0], whole), whole(0))
+
+
+@intrinsic
+def side_by_side(typing: Any, like: Any, four: Any) -> Any:
+    """Four bitboards or shifts as the lanes of one value, each as wide as `like`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        values = [builder.extract_value(arguments[1], number) for number in range(_LANES)]
+        return _vector(builder, context.get_value_type(signature.return_type), values)
+
+    return _BitsType(like.words, _LANES)(like, four), generate
+
+
+@intrinsic
+def lane(typing: Any, lanes: Any, number: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.extract_element(*arguments)
+
+    return _BitsType(lanes.words)(lanes, types.int64), generate
 
 
 @intrinsic
