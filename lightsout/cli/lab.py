@@ -1,7 +1,6 @@
 """`lightsout lab`."""
 
 import os
-import shutil
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +9,7 @@ import typer
 
 from lightsout.console import console, refusing_bad_input
 from lightsout.errors import InputError
+from lightsout.formats.files import write_atomically
 from lightsout.paths import in_checkout, project_folder
 
 DEFAULT_WORKSPACE = Path("lightsout-workbench")
@@ -54,7 +54,6 @@ def fill_workspace(root: Path) -> None:
             for file in source.rglob("*"):
                 copy = root / source.name / file.relative_to(source)
                 if file.is_file() and not copy.exists():
-                    copy.parent.mkdir(parents=True, exist_ok=True)
-                    shutil.copyfile(file, copy)
+                    write_atomically({copy: file.read_bytes()})
     except OSError as error:
         raise InputError(f"{root}: cannot be filled: {error.strerror}") from None

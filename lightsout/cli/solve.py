@@ -18,7 +18,7 @@ from lightsout.formats.boards import MAX_BYTES, Entry, parse_board, parse_boards
 from lightsout.formats.files import decode
 from lightsout.solver import Solution, Unsolvable
 
-_FILE_NAME = re.compile(r".*\.[a-zA-Z]{2,5}|[^:]*[a-zA-Z]{3}[^:]*")
+_FILE_NAME = re.compile(r".*\.[a-zA-Z]{2,5}|(?=.*[^xXoO\d.#/\s])[^:]*[a-zA-Z]{3}[^:]*")
 
 
 def solve(

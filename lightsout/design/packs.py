@@ -66,6 +66,8 @@ def _entries(text: str, states: int) -> list[Entry]:
                 problems = problems or [str(error)]
             elif len(problems) == _BAD_ROWS_LISTED:
                 problems.append("and more rows below")
+            elif lines[int(row[1]) - 1].count('"') % 2:  # the row goes on, inside a quoted cell
+                problems.append(str(error))
             else:
                 problems.append(str(error))
                 # Blank lines keep the numbering, and the next pass reads only what is below.

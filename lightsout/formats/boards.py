@@ -4,25 +4,25 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby, islice
-from math import isqrt
+from itertools import islice
 from pathlib import Path
 
 from lightsout.board import Board
 from lightsout.errors import InputError, located
 from lightsout.formats import flip
-from lightsout.formats.files import MIB, read_text
+from lightsout.formats.board_text import holds_cells, row_width, typed_boards
+from lightsout.formats.files import MIB, numbered_lines, read_text
 from lightsout.formats.level_file import parse_set
 from lightsout.formats.table import find_header, table_rows, whole_number
-from lightsout.notation import SPREADSHEET_ADVICE, split_rows
+from lightsout.notation import SPREADSHEET_ADVICE
 from lightsout.rules import Rules
 
 MAX_BYTES = 16 * MIB
 MAX_BOARDS = 200_000
 
-_HEADING = re.compile(r"(#+|//)?\s*[\"']?([^\W\d_]{3}|[^\W\d_]+[ ,;\t])")
 _NO_PAR = {"", "-", "-1", "na", "n/a", "nan", "none", "null", "unsolvable"}
 _SPREADSHEET_DIGITS = 15  # a number keeps this many; the rest become zeros
+_FOUR_CELLS = re.compile(r"^(?:[\d.#] ?){4}$", re.MULTILINE)  # a row, sooner than a 2×2 board
 
 _rules = lru_cache(maxsize=64)(Rules)
 
@@ -65,80 +65,76 @@ def _entries(text: str, states: int) -> Iterator[Entry]:
     elif text.lstrip().startswith("{"):
         for level in parse_set(text).levels:
             yield Entry(level.board, f"level {level.number}", level.id, level.optimal)
-    elif find_header(text, "board"):
-        yield from _csv_entries(text, states)
     else:
-        for line, typed in _typed_boards(text):
-            with located(f"line {line}"):
-                if re.match(r".*[,;].*[,;]|.*;", typed):
-                    raise InputError("this looks like a CSV, but no header names a 'board' column")
-                yield Entry(parse_board(typed, states), f"line {line}")
+        flat: list[str] = []
+        for typed, entry in (_csv_entries if _is_csv(text) else _text_entries)(text, states):
+            if typed.isdigit():
+                flat.append(typed)
+            yield entry
+        _refuse_if_rounded(flat)
 
 
-def _csv_entries(text: str, states: int) -> Iterator[Entry]:
-    long_numbers = rounded = 0
+def _is_csv(text: str) -> bool:
+    """A text file may have "Board" as a heading, with boards above it or a grid below."""
+    if not (header := find_header(text, "board")):
+        return False
+    index, separator = header
+    *above, heading, below = f"{text}\n".split("\n", index + 1)
+    if separator in heading.strip():
+        return True
+    widths = [row_width(line) for _, line in islice(numbered_lines(below), 2)]
+    starts_with_grid = len(widths) == 2 and 0 < widths[0] == widths[1] < 9
+    return not (starts_with_grid or _FOUR_CELLS.search(below) or any(map(holds_cells, above)))
+
+
+def _text_entries(text: str, states: int) -> Iterator[tuple[str, Entry]]:
+    for line, typed, name in typed_boards(text):
+        with located(place := f"line {line}"):
+            yield typed, Entry(parse_board(typed, states), place, name)
+
+
+def _csv_entries(text: str, states: int) -> Iterator[tuple[str, Entry]]:
     for line, row in table_rows(text, "board"):
-        with located(f"line {line}"):
-            stated = row.get("optimal", row.get("par", ""))
-            par = None if stated.lower() in _NO_PAR else whole_number(stated, "optimal")
-            name = row.get("id") or row.get("name", "")
-            yield Entry(_csv_board(row, states), f"line {line}", name, par)
-        if (flat := row["board"]).isdigit() and len(flat) > _SPREADSHEET_DIGITS + 1:
-            long_numbers += 1
-            rounded += flat[0] != "0" and not flat[_SPREADSHEET_DIGITS:].strip("0")
-    # One board may well end in dark rows, but not every board of several.
-    if rounded == long_numbers >= 3:
-        raise InputError(
-            f"every board has only zeros after its first {_SPREADSHEET_DIGITS} cells, as when a "
-            f"spreadsheet has rounded it as a number. {SPREADSHEET_ADVICE}"
-        )
+        try:
+            with located(place := f"line {line}"):
+                stated = row.get("optimal") or row.get("par", "")
+                par = None if stated.lower() in _NO_PAR else whole_number(stated, "optimal")
+                entry = Entry(
+                    _csv_board(row, states), place, row.get("id") or row.get("name", ""), par
+                )
+        except InputError:
+            # A level may be called Total, so only a row that holds no board is a row of totals.
+            if next(iter(row.values())).lower() in ("total", "totals") and "/" not in row.get(
+                "board", ""
+            ):
+                continue
+            raise
+        yield row["board"], entry
 
 
 def _csv_board(row: dict[str, str], states: int) -> Board:
     if row.get("states"):
         states = whole_number(row["states"], "states")
-    typed = row.get("board", "")
-    if not row.get("size") or flip.is_game_id(typed):
+    typed, size = row.get("board", ""), row.get("size")
+    if row.get("width") and row.get("height"):
+        size = f"{row['width']}x{row['height']}"
+    if not size or flip.is_game_id(typed):
         return parse_board(typed, states)
-    sides = [
-        whole_number(side.strip(), "size") for side in re.split("[xX×]", row["size"], maxsplit=1)
-    ]
+    sides = [whole_number(side.strip(), "size") for side in re.split("[xX×]", size, maxsplit=1)]
     return Board.parse(typed, rules=_rules(sides[0], sides[-1], states))
 
 
-def _typed_boards(text: str) -> Iterator[tuple[int, str]]:
-    """Each board's first line number and text. Headings and blank lines lie between boards."""
-    lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1)]
-    blocks = [
-        list(block)
-        for is_board, block in groupby(lines, lambda n: bool(n[1]) and not _HEADING.match(n[1]))
-        if is_board
-    ]
-    if _is_one_spaced_out_board(blocks):
-        blocks = [[line for block in blocks for line in block]]
-    for block in blocks:
-        if not _is_square(block) and all(_stands_alone(line) for _, line in block[:2]):
-            yield from block
-        else:
-            yield block[0][0], "\n".join(line for _, line in block)
-
-
-def _is_one_spaced_out_board(blocks: list[list[tuple[int, str]]]) -> bool:
-    lines = [line for block in blocks for line in block]
-    return bool(lines) and _is_square(lines) and not any(map(_is_square, blocks))
-
-
-def _is_square(block: list[tuple[int, str]]) -> bool:
-    return all(
-        "/" not in line and [len(row) for row in split_rows(line)] == [len(block)]
-        for _, line in block
-    )
-
-
-def _stands_alone(line: str) -> bool:
-    """Whether a line is a whole board, not one row. Flat boards count from 4×4 up."""
-    rows = split_rows(line)
-    if len(rows) != 1 or flip.is_game_id(line):
-        return True
-    side = isqrt(len(rows[0]))
-    return side >= 4 and side * side == len(rows[0])
+def _refuse_if_rounded(flat: list[str]) -> None:
+    """One board may well end in dark rows, but not every board of several."""
+    spans = [len(board.strip("0")) for board in flat]
+    long = [span for span, board in zip(spans, flat, strict=True) if len(board) > 4 * 4]
+    if max(long or spans, default=0) > _SPREADSHEET_DIGITS:
+        return
+    lost_zeros = not any(board.startswith("0") for board in flat)
+    # A number format can put the leading zeros back, and a 4×4 board loses just one cell.
+    cut_short = sum(span >= _SPREADSHEET_DIGITS - 1 for span in long or spans)
+    if (lost_zeros and (len(long) >= 3 or 0 < len(long) < len(flat))) or cut_short >= 12:
+        raise InputError(
+            f"the boards go dark within {_SPREADSHEET_DIGITS} cells of their first light, as when "
+            f"a spreadsheet has rounded them as numbers. {SPREADSHEET_ADVICE}"
+        )

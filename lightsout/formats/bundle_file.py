@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Literal, TypeAlias, overload
 
@@ -14,7 +15,7 @@ import msgspec
 
 from lightsout.board import Board
 from lightsout.errors import InputError, located
-from lightsout.formats.files import KIB, MIB, decode_json, read_text
+from lightsout.formats.files import KIB, MIB, decode_json, numbered_lines, read_text
 from lightsout.solver import solve
 
 __all__ = ["BUNDLE_TIERS", "Bundle", "BundleTier", "Puzzle", "read_bundles"]
@@ -55,7 +56,7 @@ class _StoredPuzzle(msgspec.Struct):
 
 class _StoredBundle(msgspec.Struct):
     format: int
-    tier: BundleTier
+    tier: str
     puzzles: list[_StoredPuzzle]
 
 
@@ -107,9 +108,9 @@ class _Lines(Sequence[Bundle]):
     """The bundles of a `.jsonl` file, each parsed only when it is taken."""
 
     def __init__(self, path: Path, tier: BundleTier) -> None:
-        lines = enumerate(read_text(path, MAX_LINES_BYTES).split("\n"), 1)
+        lines = numbered_lines(read_text(path, MAX_LINES_BYTES))
         self._path, self._tier = path, tier
-        self._lines = [(number, line) for number, line in lines if line.strip()]
+        self._lines = list(islice(lines, MAX_BUNDLES + 1))
         if len(self._lines) > MAX_BUNDLES:
             raise InputError(f"{path}: more bundles than the limit, {MAX_BUNDLES:,}")
 
@@ -134,8 +135,8 @@ class _Lines(Sequence[Bundle]):
 def parse_bundle(text: str, tier: BundleTier) -> Bundle:
     """One bundle, which its file's name says is of `tier`. Every par is proved again."""
     stored = decode_json(text, _StoredBundle, FORMAT)
-    if stored.tier != tier:
-        raise InputError(f"its tier is {stored.tier}, but the file's name says {tier}")
+    if stored.tier.strip().lower() != tier:
+        raise InputError(f"its tier is {stored.tier[:40]}, but the file's name says {tier}")
     if len(stored.puzzles) != PUZZLES_PER_BUNDLE:
         raise InputError(f"a bundle holds {PUZZLES_PER_BUNDLE} puzzles, not {len(stored.puzzles)}")
     puzzles = []

@@ -2,11 +2,13 @@
 
 import codecs
 import os
+import re
 import secrets
 import shutil
-from collections.abc import Mapping
+import tomllib
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -17,11 +19,18 @@ MIB = 2**20
 
 T = TypeVar("T")
 
+_FENCED = re.compile(r"(\s*+)```\w*+ *+(\n.*\n)```\s*+", re.DOTALL)
+_FILLED_LINE = re.compile(r"\S.*")
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^".\n]*+"|'[^'.\n]*+')[ \t]*+){32}""")
+
 
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            # One read of `limit` bytes would set that much memory aside, whatever the file's size.
+            data = file.read(min(os.fstat(file.fileno()).st_size, limit) + 1)
+            while len(data) <= limit and (more := file.read(len(data))):
+                data += more
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
     if len(data) > limit:
@@ -50,7 +59,30 @@ def decode(data: bytes) -> str:
     if "\0" in text:
         raise InputError("this is not a text file; save a spreadsheet as CSV first")
     # Files that were joined end to end have a BOM in the middle; DOS ends a file with Ctrl-Z.
-    return text.replace("\ufeff", "").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\ufeff", "").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    # Text copied from a page or a chat brings zero-width spaces, and its code fence.
+    text = text.replace("\N{ZERO WIDTH SPACE}", "")
+    return fenced[1] + fenced[2] if (fenced := _FENCED.fullmatch(text)) else text
+
+
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, stripped, without holding them all."""
+    number, position = 1, 0
+    for line in _FILLED_LINE.finditer(text):
+        number += text.count("\n", position, line.start())
+        position = line.end()
+        yield number, line[0].rstrip()
+
+
+def decode_toml(text: str) -> dict[str, Any]:
+    # tomllib's time and memory grow with the square of a dotted key's length.
+    if deep := _DEEP_KEY.search(text):
+        line = text.count("\n", 0, deep.start()) + 1
+        raise InputError(f"line {line}: a key has too many dotted parts")
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"this is not valid TOML: {error}") from None
 
 
 class _Versioned(msgspec.Struct):
@@ -66,6 +98,8 @@ def decode_json(text: str, schema: type[T], newest: int) -> T:
         return msgspec.json.decode(text, type=schema, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(str(error)) from None
+    except UnicodeError:
+        raise InputError("the text has a broken character") from None
     except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(_syntax_problem(text, error)) from None
 

@@ -2,13 +2,16 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from lightsout.board import Board
 from lightsout.errors import InputError
 from lightsout.rules import SHAPES, Rules
 
-_GAME_ID = re.compile(r"(\d{1,4})(?:x(\d{1,4}))?[cr]?:([^,]*)(?:,(.*))?", re.IGNORECASE)
-_SEED_ID = re.compile(r"\d+x\d+[cr]?#.*", re.IGNORECASE)
+_LINK = r"(?:https?://[^\s#]*+#)?"  # the web version puts the ID at the end of its address
+_GAME_ID = re.compile(_LINK + r"(\d{1,4})(?:[x×](\d{1,4}))?[cr]?:([^,]*)(?:,(.*))?", re.IGNORECASE)
+_SEED_ID = re.compile(_LINK + r"\d+x\d+[cr]?(?:#|%23).*", re.IGNORECASE)
+_SAVE_START = re.compile(r"^[ \t]*+SAVEFILE *+:", re.IGNORECASE | re.MULTILINE)
 _SAVE_FIELD = re.compile(r"^[ \t]*(\w+) *:\d+:(.*)$", re.MULTILINE)
 
 
@@ -17,7 +20,7 @@ def is_game_id(text: str) -> bool:
 
 
 def is_save(text: str) -> bool:
-    return text.lstrip()[:8].upper() == "SAVEFILE"
+    return bool(_SAVE_START.search(text))
 
 
 def parse_game_id(text: str) -> Board:
@@ -28,9 +31,15 @@ def parse_game_id(text: str) -> Board:
             "a Flip game ID looks like 3x3:<matrix>,<grid>; copy it from Game > Specific, "
             "not from Random Seed"
         )
-    plain = Rules(int(match[1]), int(match[2] or match[1]))
+    rules = _rules(int(match[1]), int(match[2] or match[1]), match[3].strip())
+    return Board(rules, tuple(map(int, _bits(match[4].strip(), rules.cell_count, "grid"))))
+
+
+@lru_cache(maxsize=16)
+def _rules(width: int, height: int, digits: str) -> Rules:
+    plain = Rules(width, height)
     count = plain.cell_count
-    matrix = _bits(match[3].strip(), count * count, "matrix")
+    matrix = _bits(digits, count * count, "matrix")
     wiring = tuple(
         tuple(j for j in range(count) if matrix[i * count + j] == "1") for i in range(count)
     )
@@ -40,8 +49,7 @@ def parse_game_id(text: str) -> Board:
         for wrap in (False, True)
         for shape in SHAPES
     )
-    rules = next((r for r in named if r.effects == wiring), replace(plain, wiring=wiring))
-    return Board(rules, tuple(map(int, _bits(match[4].strip(), count, "grid"))))
+    return next((r for r in named if r.effects == wiring), replace(plain, wiring=wiring))
 
 
 def game_id(board: Board) -> str:
@@ -55,7 +63,11 @@ def game_id(board: Board) -> str:
 
 def parse_save(text: str) -> Board:
     """The board that a saved game started from."""
-    fields = {name.upper(): value.strip() for name, value in _SAVE_FIELD.findall(text)}
+    fields: dict[str, str] = {}
+    for field in _SAVE_FIELD.finditer(text):
+        if (name := field[1].upper()) == "DESC" and name in fields:
+            raise InputError("there is more than one saved game; keep each in a file of its own")
+        fields[name] = field[2].strip()
     if (game := fields.get("GAME", "Flip")).lower() != "flip":
         raise InputError(f"this is a save of {game[:40]!r}, not of Flip")
     size = fields.get("CPARAMS") or fields.get("PARAMS")

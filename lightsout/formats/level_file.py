@@ -8,7 +8,7 @@ import msgspec
 from lightsout.board import Board
 from lightsout.errors import InputError, located
 from lightsout.formats.files import MIB, decode_json, read_text
-from lightsout.levels import LEVELS_PER_SET, VARIANTS, Level, LevelSet, Tier, Variant
+from lightsout.levels import LEVELS_PER_SET, VARIANTS, Level, LevelSet, Variant
 from lightsout.paths import levels_folder
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds
 
@@ -19,7 +19,7 @@ MAX_BYTES = MIB
 class _StoredLevel(msgspec.Struct):
     id: str
     number: int
-    tier: Tier
+    tier: str
     board: str
     optimal: int
 
@@ -66,8 +66,9 @@ def parse_set(text: str) -> LevelSet:
         with located(f"level {number}"):
             level = Level(number, Board.parse(entry.board, rules=rules), entry.optimal)
             for field in ("number", "id", "tier"):
-                if (found := getattr(entry, field)) != (wanted := getattr(level, field)):
-                    raise InputError(f"its {field} must be {wanted}, not {found}")
+                found, wanted = str(getattr(entry, field)), str(getattr(level, field))
+                if found.strip().lower() != wanted:
+                    raise InputError(f"its {field} must be {wanted}, not {found[:40]}")
             if level.optimal < 1 or level.board.is_solved:
                 raise InputError("a level needs a light that is on, and an optimal of 1 or more")
         levels.append(level)

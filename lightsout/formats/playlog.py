@@ -10,7 +10,7 @@ from typing import Annotated, Literal, NamedTuple
 import msgspec
 
 from lightsout.errors import InputError, located
-from lightsout.formats.files import MIB, decode, decode_json, read_bytes
+from lightsout.formats.files import MIB, decode, decode_json, numbered_lines, read_bytes
 
 FORMAT = 1
 SUFFIX = ".jsonl"
@@ -98,11 +98,9 @@ def _records(path: Path) -> Iterator[Record]:
     data = read_bytes(path, MAX_FILE_BYTES)
     with located(path):
         # A power cut can leave zeros where a line was being written.
-        lines = decode(re.sub(rb"\0{2,}", b"\n", data)).split("\n")
+        lines = numbered_lines(decode(re.sub(rb"\0{2,}", b"\n", data)))
         good, bad, first_problem = 0, 0, ""
-        for number, line in enumerate(lines, 1):
-            if not line.strip():
-                continue
+        for number, line in lines:
             try:
                 yield decode_json(line, Record, FORMAT)
                 good += 1

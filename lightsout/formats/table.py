@@ -3,19 +3,22 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from lightsout.errors import InputError
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50  # lines of titles and notes allowed above the header
+_HEADER_CHARACTERS = 2**20
+_END = "\0"  # no text file has one; a cell that takes it in was never closed
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def find_header(text: str, column: str) -> tuple[int, str] | None:
     """The index of the first line that names `column`, and the separator that it uses."""
-    for index, line in enumerate(islice(io.StringIO(text), _HEADER_WITHIN)):
+    for index, line in enumerate(text[:_HEADER_CHARACTERS].split("\n")[:_HEADER_WITHIN]):
         for separator in sorted(_SEPARATORS, key=line.count, reverse=True):
             if column in map(_column_name, line.split(separator)):
                 # A lone column shows no separator; commas may then be decimal or thousands marks.
@@ -28,30 +31,49 @@ def table_rows(text: str, column: str) -> Iterator[tuple[int, dict[str, str]]]:
     if not (header := find_header(text, column)):
         raise InputError(f"no header row names a {column!r} column")
     skipped, separator = header
-    lines = islice(io.StringIO(text), skipped, None)
+    lines = chain(islice(io.StringIO(text), skipped, None), [_END])
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=False)
+    names: list[str] = []
+    end = skipped
     try:
-        names = [_column_name(name) for name in next(reader)]
-        if repeated := [name for name in names if name and names.count(name) > 1]:
-            raise InputError(f"line {skipped + 1}: two columns are named {repeated[0]!r}")
         for row in reader:
-            cells, line = [_unguard(cell) for cell in row], skipped + reader.line_num
+            # A quoted cell can span lines; a row is known by its first.
+            line, end = end + 1, skipped + reader.line_num
+            if row == [_END]:
+                return
+            if row and row[-1].endswith(_END):
+                raise InputError(f'line {line}: a quotation mark (") is never closed')
+            if not names:
+                names = _column_names(row, line)
+                continue
+            cells = [_unguard(cell) for cell in row]
             if not any(cells) or [_column_name(cell) for cell in cells] == names:
                 continue
+            if all(re.fullmatch(r"(:?-{3,}:?)?", cell) for cell in cells):
+                continue  # the rule under a Markdown table's header
             if re.match(r"# *[^\W\d]", cells[0]) and not any(cells[1:]):
                 continue
             if any(cells[len(names) :]):
                 raise InputError(f"line {line}: {len(cells)} cells under {len(names)} headings")
             yield line, dict(zip(names, cells, strict=False))
     except csv.Error as error:
-        raise InputError(f"line {skipped + reader.line_num}: {error}") from None
+        raise InputError(f"line {end + 1}: {error}; is a quotation mark left open?") from None
+
+
+def _column_names(row: list[str], line: int) -> list[str]:
+    names = [_column_name(name) for name in row]
+    if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
+        raise InputError(f"line {line}: two columns are named {repeated[0][:40]!r}")
+    return names
 
 
 def whole_number(text: str, column: str) -> int:
-    """Spreadsheets write 5 as 5.0 or 5,00 too."""
-    if not (match := re.fullmatch(r"([+-]?\d{1,9})(?:[.,]0{1,2})?", text)):
-        raise InputError(f"{column} must be a whole number, not {text[:40]!r}")
-    return int(match[1])
+    """Spreadsheets write 5 as 5.0, 5,00 or 5.00E+00 too."""
+    if re.fullmatch(r"[+-]?\d{1,9}([.,]0{1,2})?|\d([.,]\d{1,15})?[eE]\+?0?\d", text):
+        number = float(text.replace(",", "."))
+        if number.is_integer():
+            return int(number)
+    raise InputError(f"{column} must be a whole number, not {text[:40]!r}")
 
 
 def table_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -141,7 +141,7 @@ def test_every_bad_row_is_listed(saved):
         ("id,board\n", "no board was found"),
         ("board,board\n1,1\n", "line 1: two columns"),
         ("board\n12\n", r"pack\.csv: line 2: 2 cells"),
-        ('board,par\n1/1,"a\nb"\n1/1,1\n1/1,1\n', r"csv: line 3: optimal must be [^\n]*$"),
+        ('board,par\n1/1,"a\nb"\n1/1,1\n1/1,1\n', r"csv: line 2: optimal must be [^\n]*$"),
         ("board\n" + "2/2\n" * 50, "line 11: .*\n  and more rows below"),
         ("board\n" + "/".join(["0" * 32] * 32) + "\n" * 3 * 2**20, "limit of 2 MiB"),
     ],

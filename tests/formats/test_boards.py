@@ -34,6 +34,14 @@ ALL_ON_3X3 = "3x3:d074191345d1644c17058,ff8"
         CLEAN.replace(",5,2,", ",5x5,2.0,").encode(),
         CLEAN.replace(FLAT, f'="{FLAT}"').encode(),
         CLEAN.replace(FLAT, f"'{FLAT}").encode(),
+        CLEAN.replace(",5,2,", ",5.00E+00,2E+00,").encode(),
+        CLEAN.replace("size", "width,height")
+        .replace(",5,", ",5,5,")
+        .replace("b,2", "b,2,2")
+        .encode(),
+        CLEAN.replace(",", " | ").replace("optimal", "optimal\n---|---|---|---|---").encode(),
+        f"```csv\n{CLEAN}```\n".encode(),
+        f"{CLEAN}Total,7,5,,1\n".encode(),
         f"sep=,\nMy board pack, second draft\n\n{CLEAN}".encode(),
     ],
 )
@@ -71,6 +79,10 @@ def test_a_text_file(text, expected):
         ("board,states\n01/11,two\n", "line 2: states must be a whole number"),
         ("id,board\n7\n", "line 2: the board is empty"),
         ("id,board\n7,01/11,3\n", "line 2: 3 cells under 2 headings"),
+        ('board,id\n01/11,"a\n10/00,b\n', "line 2: a quotation mark"),
+        ("board\n" + "1010101010101010\n" * 12, "spreadsheet has rounded"),
+        (f"board\n1000000000000001\n11{'0' * 23}\n", "spreadsheet has rounded"),
+        ("SAVEFILE:1:x\nDESC:1:a\n" * 2, "more than one saved game"),
         ("board,Board\n", "two columns"),
         ("01/11\n0x/11\n", "line 2: row 1, column 2"),
         ("PK\3\4\0\0", "not a text file"),

@@ -1,0 +1,69 @@
+import pytest
+
+from lightsout import InputError
+from lightsout.formats.boards import parse_boards
+
+PLUS = "010/111/010"
+GRID = "0100\n1110\n0100\n0000\n"
+FOUR = "0100/1110/0100/0000"
+FLAT = "0100111001000000"
+FLIP = "3x3:d074191345d1644c17058,ff8"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"Level 1: {PLUS}\nsecond\t{FLAT}\nFlip one: {FLIP}\n", [PLUS, FOUR, "111/111/111"]),
+        (f"Board\n{GRID}\nBoard\n{GRID}", [FOUR, FOUR]),
+        (f"{PLUS}\nBoard\n{FOUR}\n", [PLUS, FOUR]),
+        (f"{PLUS}\n010\n111\n010\n{PLUS}\n", [PLUS] * 3),
+        (GRID.replace("\n", "\n\n") * 2, [FOUR, FOUR]),
+        ("0100\n1110\n\n0100\n0000\n", [FOUR]),
+        ("Top half\n0100\n1110\nLow half\n0100\n0000\n", ["0100/1110", "0100/0000"]),
+        (f"4x4 boards\n=====\n# 1\n{GRID}# {PLUS}\n// {PLUS}\n2. Next\n{GRID}", [FOUR, FOUR]),
+        (f"Saved 12/25/2026 at 10:30\nLevel 101\nLevel 10/30\n{GRID}", [FOUR]),
+        ("### Level 3\n###\n#.#\n###\n", ["111/101/111"]),
+        ("# . #\n. # .\n# . #\n", ["101/010/101"]),
+        ("0,1,0\n1,1,1\n0,1,0\n,,\n0;1;0\n1;1;1\n0;1;0\n", [PLUS, PLUS]),
+        (f"{FLAT}\n\n" * 16, [FOUR] * 16),
+        (f"{FLAT}\n" * 40, [FOUR] * 40),
+        (f"{'.#' * 8}\n" * 16, ["/".join(["01" * 8] * 16)]),
+        ("010111010\n" * 9, ["/".join(["010111010"] * 9)]),
+        ("Tiny\n0110\n", ["01/10"]),
+        (f"https://example.org/flip.html#{FLIP}\n", ["111/111/111"]),
+    ],
+)
+def test_every_board_is_found(text, expected):
+    assert [str(entry.board) for entry in parse_boards(text)] == expected
+
+
+def test_a_name_goes_with_its_board():
+    (entry,) = parse_boards(f"\nThe plus: {PLUS}")
+    assert (entry.name, entry.place) == ("The plus", "line 2")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (f"{PLUS}\nsecond {PLUS}\n", "line 2: this line has both words and cells"),
+        (f"{PLUS}\nRow 1: 0100\n", "line 2: this line has both"),
+        (f"{PLUS}\nnext 0 1 0\n", "line 2: this line has both"),
+        (f"{PLUS}\nxox/oxo/xox\n", "line 2: row 1, column 1 is 'x'"),
+        ("0100\nOOO1\n0100\n0000\n", "line 1: row 2, column 1 is 'O'"),
+        ("0100\n1110\n# half\n0100\n0000\n", "line 1: a note lies between rows"),
+        ("### top\n#.#\n###\n", "a square one that starts on line 1"),
+        ("try 010\n100\n000\n", "a square one that starts on line 1"),
+        (f"{FLAT}\n{GRID}", "0100 could be a number, a stray row"),
+        (GRID * 2, "one 4×8 board, or 2 boards of 4×4"),
+        (GRID * 9, "more than 32 rows"),
+        (f"{FLAT}\n" * 16, "one 16×16 board, or 16 boards of 4×4"),
+        ("010111010\n" * 3, "one 9×3 board, or 3 boards of 3×3"),
+        ("010 101\n111 000\n010 101\n", "line 1: .*side by side"),
+        ("0100/1110/\n0100/0000\n", "line 1: .*go on"),
+        (f"1\n\n{GRID}", "line 1: 1 could be a number"),
+        (f"{'101' * 5}{'0' * 10}\n" * 3, "spreadsheet has rounded"),
+    ],
+)
+def test_nothing_is_guessed_or_passed_over(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_boards(text)

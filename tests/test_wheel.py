@@ -1,0 +1,104 @@
+"""The built wheel, installed where the checkout cannot be imported, and run from empty folders."""
+
+import asyncio
+import json
+import os
+import site
+import subprocess
+import sys
+import sysconfig
+import urllib.request
+import venv
+from pathlib import Path
+
+import pytest
+from uv import find_uv_bin
+
+from tests.served import Served, free_port, is_listening, wait_until
+from tests.wire import WirePlayer
+
+ROOT = Path(__file__).parent.parent
+
+
+def run(*command):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """The `bin` folder of an environment with the wheel, and this one's dependencies."""
+    folder, uv = tmp_path_factory.mktemp("wheel"), find_uv_bin()
+    home = folder / "env"
+    run(uv, "build", "--wheel", "--python", sys.executable, "--out-dir", folder, ROOT)
+    venv.create(home, symlinks=True)
+    run(uv, "pip", "install", "--no-deps", "--python", home / "bin/python", *folder.glob("*.whl"))
+    # Python does not follow the .pth files of a borrowed folder, so the checkout stays out.
+    packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(home)}))
+    (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    (home / "share").symlink_to(Path(sys.prefix, "share"))
+    (home / "etc").symlink_to(Path(sys.prefix, "etc"))
+    return home / "bin"
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+
+
+def test_the_wheel_has_every_file_and_the_checkout_is_out_of_reach(installed):
+    code = "import lightsout, sys; print(lightsout.__path__[0], *sys.path, sep='\\n')"
+    package, *search_path = map(Path, run(installed / "python", "-c", code).splitlines())
+    assert package.is_relative_to(installed.parent)
+    assert ROOT not in search_path
+    for name in ("lightsout", "levels", "notebooks", "sdk", "voila"):
+        copy = package if name == "lightsout" else package / "_assets" / name
+        for file in (ROOT / name).rglob("*"):
+            if file.is_file() and not {"__pycache__", ".ipynb_checkpoints"} & set(file.parts):
+                assert (copy / file.relative_to(ROOT / name)).is_file()
+
+
+def test_play(installed, tmp_path):
+    async def menu(url):
+        player = await WirePlayer.join(url)
+        await player.hello()
+        await player.leave()
+        return player.html
+
+    with Served(command=[installed / "lightsout"], cwd=tmp_path) as served:
+        assert "Total score" in asyncio.run(menu(served.url))
+
+
+def test_lab(installed, tmp_path):
+    port = free_port()
+    command = [installed / "lightsout", "lab", "--no-browser", f"--port={port}"]
+    settings = {"JUPYTER_TOKEN": "test", "JUPYTER_RUNTIME_DIR": str(tmp_path / "runtime")}
+
+    def get(path):
+        address = f"http://127.0.0.1:{port}/{path}?token=test"
+        with urllib.request.urlopen(address, timeout=60) as reply:
+            return reply.read().decode()
+
+    with subprocess.Popen(command, env=os.environ | settings) as lab:
+        try:
+            wait_until(lambda: lab.poll() is not None or is_listening(port), 120)
+            listed = {item["name"] for item in json.loads(get("api/contents/notebooks"))["content"]}
+            assert listed >= {notebook.name for notebook in ROOT.glob("notebooks/*.ipynb")}
+            assert "ipycanvas" in get("lab")
+        finally:
+            lab.terminate()
+    assert (tmp_path / "lightsout-workbench/levels/curves.toml").is_file()
+
+
+def test_report(installed, tmp_path):
+    run(installed / "lightsout", "report")
+    page = (tmp_path / "audit.html").read_text("utf-8")
+    assert "The classic levels" in page
+    assert "data:image/png" in page
+
+
+def test_puzzlegen(installed, tmp_path):
+    run(installed / "puzzlegen", "-n", 5, "-t", "easy", "-s", 1, "-o", "out")
+    assert (tmp_path / "out/bundle_easy_000.bin").stat().st_size == 5 * 108
