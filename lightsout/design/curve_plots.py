@@ -10,6 +10,7 @@ from lightsout.design.curves import numbers_of
 from lightsout.design.features import features
 from lightsout.design.players import PLAYERS
 from lightsout.design.tuning import measured
+from lightsout.design.words import set_title
 from lightsout.levels import TIERS, LevelSet, Variant
 
 
@@ -26,10 +27,6 @@ def level_table(level_set: LevelSet) -> pd.DataFrame:
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("level")
 
 
-def _title(variant: Variant) -> str:
-    return f"{variant.size}×{variant.size}, {variant.states} states"
-
-
 def plot_climb(sets: Mapping[Variant, LevelSet]) -> style.Plot:
     plot, grid = style.figure(
         "Simulated effort and par, level by level", 2, 3, height=5, sharex=True
@@ -42,7 +39,7 @@ def plot_climb(sets: Mapping[Variant, LevelSet]) -> style.Plot:
             axes.plot(
                 part, color=look.colour, marker=look.marker, ms=4, ls="-", label=f"effort, {tier}"
             )
-        axes.set(title=_title(variant), xticks=[1, 10, 20, 30])
+        axes.set(title=set_title(variant), xticks=[1, 10, 20, 30])
     plot.supxlabel("level")
     plot.supylabel("clicks")
     plot.legend(*grid.flat[0].get_legend_handles_labels(), loc="outside upper right", ncols=4)
@@ -50,7 +47,7 @@ def plot_climb(sets: Mapping[Variant, LevelSet]) -> style.Plot:
 
 
 def plot_before_after(before: LevelSet, after: LevelSet) -> style.Plot:
-    title = f"{_title(after.variant)}: before and after"
+    title = f"{set_title(after.variant)}: before and after"
     plot, (left, right) = style.figure(title, 1, 2, height=3.2)
     for name, level_set, look in zip(
         ("after", "before"), (after, before), style.SERIES_LOOKS, strict=False
@@ -85,7 +82,7 @@ def plot_solve_rates(results: pd.DataFrame, sets: Mapping[Variant, LevelSet]) ->
             axes.plot(
                 numbers, rates.solve_rate, color=look.colour, ls=look.line, lw=1.4, label=player
             )
-        axes.set(title=_title(variant), xticks=[1, 10, 20, 30])
+        axes.set(title=set_title(variant), xticks=[1, 10, 20, 30])
     plot.supxlabel("level")
     plot.supylabel("% won, with 95% interval")
     plot.legend(*grid.flat[0].get_legend_handles_labels(), loc="outside upper right", ncols=4)

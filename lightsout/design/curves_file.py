@@ -1,7 +1,6 @@
 """Reading `levels/curves.toml`, and changing it without losing a designer's comments."""
 
 import re
-import tomllib
 from collections.abc import Iterable
 from dataclasses import asdict, fields
 from difflib import get_close_matches
@@ -14,7 +13,7 @@ import tomlkit
 from lightsout.board import Board
 from lightsout.design.curves import MAX_SEED, Curves, SetCurves, TierCurve
 from lightsout.errors import InputError, located
-from lightsout.formats.files import KIB, read_text
+from lightsout.formats.files import KIB, decode_toml, read_text
 from lightsout.levels import LEVELS_PER_SET, TIERS, VARIANTS, Variant
 from lightsout.paths import levels_folder
 from lightsout.scoring import Thresholds
@@ -44,10 +43,7 @@ def read_curves(folder: Path | None = None) -> Curves:
 
 
 def parse_curves(text: str) -> Curves:
-    try:
-        document = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"this is not valid TOML: {error}") from None
+    document = decode_toml(text)
     # The version comes first: a later format may well have keys that this release does not know.
     stated = {_plain(key): value for key, value in document.items()}.get("format", FORMAT)
     if (version := _convert(stated, int, "format")) != FORMAT:

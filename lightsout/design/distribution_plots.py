@@ -13,6 +13,7 @@ from lightsout.design.curves import Curves
 from lightsout.design.display import Table
 from lightsout.design.distribution import census
 from lightsout.design.style import FAINT, INK, MUTED, TIER_LOOKS, WARNING, Plot, figure
+from lightsout.design.words import set_title
 from lightsout.levels import SIZES, TIERS, LevelSet, Variant
 
 
@@ -27,7 +28,7 @@ def plot_census(sets: Mapping[Variant, LevelSet], curves: Curves, *, log: bool =
         counts = census(*variant)
         heights = counts if log else counts / counts.sum()
         axes.bar(counts.index, heights, 0.85 if len(counts) < 40 else 1, color=FAINT, log=log)
-        axes.set_title(f"{variant.size}×{variant.size}, {variant.states} states")
+        axes.set_title(set_title(variant))
         axes.sharex(strip)
         axes.tick_params(bottom=False, labelbottom=False)
         if log:

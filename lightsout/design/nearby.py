@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from lightsout.board import Board
 from lightsout.design.players import trial
+from lightsout.design.words import counted
 from lightsout.errors import SearchTooLarge
 from lightsout.linear import press_matrix, system
 from lightsout.solver import optimal_clicks
@@ -91,7 +92,7 @@ def _edits(board: Board) -> Iterator[tuple[str, NDArray[np.int64]]]:
             where, added = np.array(repaints).transpose(1, 0, 2)
             images = np.tile(cells, (len(where), 1))
             np.put_along_axis(images, where, (cells[where] + added) % rules.states, axis=1)
-            yield f"{count} light{'s' * (count > 1)}", images
+            yield counted(count, "light"), images
             # Larger repaints are only for a board that smaller ones cannot repair.
             if not (system(rules).checks.astype(np.int64) @ images.T % rules.states).any(0).all():
                 return

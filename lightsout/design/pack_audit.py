@@ -8,6 +8,7 @@ import pandas as pd
 
 from lightsout.board import Board
 from lightsout.design.packs import Pack, pack_of, read_packs
+from lightsout.design.words import counted
 from lightsout.errors import InputError, located
 from lightsout.formats.boards import Entry
 from lightsout.levels import SIZES, LevelSet
@@ -70,7 +71,7 @@ def verdict(levels: pd.DataFrame) -> str:
     counts = {label: int(levels[fault].sum()) for fault, label in FAULTS.items()}
     found = ", ".join(f"{label} {count:,}" for label, count in counts.items() if count)
     flagged = int((levels.finding != "").sum())
-    total = f"{len(levels):,} level{'s' * (len(levels) != 1)}"
+    total = counted(len(levels), "level")
     return f"{total}, {flagged:,} flagged: {found}." if found else f"{total}, no faults."
 
 

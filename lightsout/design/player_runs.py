@@ -1,7 +1,7 @@
 """The simulated players' moves, compiled. Whole numbers only, so every machine plays alike."""
 
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -28,25 +28,28 @@ _NEVER = -(2**29)
 _GLANCES = 3  # first moves that the look-ahead player weighs
 _RECALL = 50  # percent of chases after which the chaser remembers how to start the next
 _OFFSETS = 2**12
-_THREADS = 2
+_BLOCK = 8
+_HELPER = ThreadPoolExecutor(1)  # kept, since a redraw of the tuner makes dozens of short calls
 
 
 class _Wiring(NamedTuple):
-    """A rule set as arrays. Lists of cells are rows, each with its length beside it."""
+    """A rule set as arrays. Lists of cells are rows, filled up with a spare cell past the last.
+
+    Loops of one length cost less than the branches that a processor mispredicts at the edges.
+    """
 
     changes: Ints  # the cells that each press changes
     change_counts: Ints
     changers: Ints  # the presses that change each cell
-    changer_counts: Ints
     chasers: Ints  # for each cell, a press that changes it and no cell before it, or -1
     leaders: Ints  # the presses that chasing never makes: the top row, in the classic game
     images: Ints
 
 
-def _lists(matrix: NDArray[np.uint8]) -> tuple[Ints, Ints]:
-    counts = matrix.sum(axis=1, dtype=np.int32)
-    order = np.argsort(matrix == 0, axis=1, kind="stable")[:, : max(1, counts.max())]
-    return np.ascontiguousarray(order, np.int32), counts
+def _lists(matrix: NDArray[np.uint8]) -> Ints:
+    spare = len(matrix)
+    cells = np.where(np.pad(matrix, ((0, 1), (0, 0))), np.arange(spare), spare)
+    return np.sort(cells)[:, : max(1, matrix.sum(axis=1).max())].astype(np.int32)
 
 
 @lru_cache(maxsize=64)
@@ -56,12 +59,17 @@ def _wiring(rules: Rules) -> _Wiring:
     chasers = [first.get(cell, -1) for cell in range(rules.cell_count)]
     leaders = [p for p, changed in enumerate(rules.effects) if changed and first[changed[0]] != p]
     arrays = (np.array(values, np.int32) for values in (chasers, leaders, symmetries(rules)))
-    return _Wiring(*_lists(matrix.T), *_lists(matrix), *arrays)
+    return _Wiring(_lists(matrix.T), matrix.sum(axis=0, dtype=np.int32), _lists(matrix), *arrays)
 
 
 _NOISE_TABLE = _CELLS * (draws(2 * (_OFFSETS + _CELLS), "noise") % np.uint64(_NOISE)).reshape(
     2, -1
 ).sum(axis=0).astype(np.int32)
+
+
+@lru_cache(maxsize=8)
+def _dice(runs: int) -> NDArray[np.uint64]:
+    return draws(len(PLAYERS) * runs, "runs").reshape(runs, -1)
 
 
 def patience(rules: Rules, optimal: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -81,14 +89,15 @@ def play(
     clicks = np.zeros((len(cells), len(PLAYERS), runs), np.int32)
     won = np.zeros(clicks.shape, np.bool_)
     boards, limits = np.ascontiguousarray(cells, np.int32), patience(rules, optimal)
-    dice = draws(len(PLAYERS) * runs, "runs").reshape(runs, -1)
-    job = (*_wiring(rules), rules.states, boards, plans, limits, luck, dice, _NOISE_TABLE)
+    job = (*_wiring(rules), rules.states, boards, plans, limits, luck, _dice(runs), _NOISE_TABLE)
+    play_half = partial(_play, *job, clicks, won)
     # Every run has its own luck, so it does not matter which thread plays it.
-    with ThreadPoolExecutor(_THREADS) as helpers:
-        others = [helpers.submit(_play, *job, clicks, won, n) for n in range(1, _THREADS)]
-        _play(*job, clicks, won, 0)
-        for other in others:
-            other.result()
+    other_half = _HELPER.submit(play_half, 1)
+    play_half(0)
+    if other_half.cancel():  # on a busy machine, the helper may not even have begun
+        play_half(1)
+    else:
+        other_half.result()
     return clicks, won
 
 
@@ -97,7 +106,6 @@ def _play(
     changes: Ints,
     change_counts: Ints,
     changers: Ints,
-    changer_counts: Ints,
     chasers: Ints,
     leaders: Ints,
     images: Ints,
@@ -110,14 +118,16 @@ def _play(
     noise: Ints,
     clicks: Ints,
     won: NDArray[np.bool_],
-    thread: int,
+    half: int,
 ) -> None:
     # The helpers are closures because numba inlines those; calls that pass arrays cost far more.
     # Unsigned indices spare it the test for negative ones.
     count, at = boards.shape[1], np.uint32
-    cells, pressed = np.zeros(count, np.int32), np.zeros(count, np.int32)
-    dark, first_dark = np.zeros(count, np.int32), np.zeros(count, np.int32)  # under each press
-    full, per_dark = np.zeros(count, np.int32), np.zeros(count, np.int32)
+    cells, pressed = np.zeros(count + 1, np.int32), np.zeros(count, np.int32)
+    padded = (count // _BLOCK + 1) * _BLOCK  # room for the spare cell, in whole vector registers
+    dark, first_dark = np.zeros(padded, np.int32), np.zeros(count, np.int32)  # under each press
+    imagined = np.zeros(padded, np.int32)  # `dark`, after a press that is only being weighed
+    full, per_dark = np.full(padded, _NEVER, np.int32), np.zeros(padded, np.int32)
     plan = np.zeros(count, np.int32)  # one way to clear the board
     queue = np.zeros(count * states + len(images), np.int32)
     mirrors = np.zeros(len(images), np.bool_)
@@ -127,24 +137,33 @@ def _play(
         state[0] = state[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
         return int(np.int64((state[0] >> np.uint64(32)) * np.uint64(sides) >> np.uint64(32)))
 
-    def turn(press: int, step: int) -> int:
-        """Add `step` to the lights under a press; the change in how many are lit."""
+    def turn(press: int) -> int:
+        """Add 1 to the lights under a press; the change in how many are lit."""
         change = 0
-        for i in range(change_counts[at(press)]):
+        for i in range(changes.shape[1]):
             cell = at(changes[at(press), at(i)])
             old = cells[cell]
-            cells[cell] = new = old + step - states * (old + step >= states)
+            cells[cell] = new = (old + 1) * (old + 1 < states)
             darker = int(new == 0) - int(old == 0)
-            change -= darker
-            for j in range(changer_counts[cell]):
+            change -= darker * (cell < count)
+            for j in range(changers.shape[1]):
                 dark[at(changers[cell, at(j)])] += darker
         return change
 
-    def glance() -> int:
+    def imagine(press: int) -> None:
+        for p in range(padded):
+            imagined[at(p)] = dark[at(p)]
+        for i in range(changes.shape[1]):
+            cell = at(changes[at(press), at(i)])
+            darker = int(cells[cell] == states - 1) - int(cells[cell] == 0)
+            for j in range(changers.shape[1]):
+                imagined[at(changers[cell, at(j)])] += darker
+
+    def glance(unlit: Ints) -> int:
         """The most appealing press, as seen through noise, packed with its appeal."""
-        offset, best = roll(_OFFSETS), np.int32(_NEVER)
-        for p in range(count):
-            appeal = full[at(p)] - per_dark[at(p)] * dark[at(p)] + noise[at(offset + p)]
+        offset, best = at(roll(_OFFSETS)), np.int32(_NEVER)
+        for p in range(padded):
+            appeal = full[at(p)] - per_dark[at(p)] * unlit[at(p)] + noise[offset + at(p)]
             best = max(best, np.int32(appeal))
         return best  # type: ignore[return-value]
 
@@ -164,14 +183,13 @@ def _play(
         """A press by sight. Looking ahead adds the appeal of the best press that could follow."""
         press, best = -1, _NEVER
         for _ in range(_GLANCES if player == _LOOK_AHEAD else 1):
-            appeal = glance()
+            appeal = glance(dark)
             option = appeal & (_CELLS - 1)
             if player == _LOOK_AHEAD and option != press:
-                turn(option, 1)
+                imagine(option)
                 full[option] += _NEVER * (states == 2)
-                appeal += glance()
+                appeal += glance(imagined)
                 full[option] -= _NEVER * (states == 2)
-                turn(option, states - 1)
             if press < 0 or (option != press and appeal > best):
                 press, best = option, appeal
         return press
@@ -238,7 +256,7 @@ def _play(
             if press < 0:
                 queued -= 1
                 press = queue[queued]
-            lit += turn(press, 1)
+            lit += turn(press)
             made, last = made + 1, remember(press, last)
         return made, lit == 0
 
@@ -254,7 +272,7 @@ def _play(
             for p in range(count):
                 mirrors[k] &= start[images[k, p]] == start[p]
         for player in range(clicks.shape[1]):
-            for run in range(thread, clicks.shape[2], _THREADS):
+            for run in range(half, clicks.shape[2], 2):
                 state[0] = luck[board] ^ dice[run, player]
                 # Chasing from each side in turn keeps a board's effort the same when it is turned.
                 set_up(board, player, run % len(images) if player == _CHASER else 0)

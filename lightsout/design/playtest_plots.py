@@ -18,6 +18,7 @@ from lightsout.design.style import (
     Plot,
     figure,
 )
+from lightsout.design.words import set_title
 from lightsout.levels import LEVELS_PER_SET, VARIANTS, tier_of
 
 
@@ -108,7 +109,7 @@ def _panels(title: str, table: pd.DataFrame) -> tuple[Plot, Iterator[tuple[Axes,
     plot, grid = figure(title, rows, height=1.5 + 2.3 * rows, squeeze=False)
     for axes, variant in zip(grid.flat, played, strict=False):
         axes.set(
-            title=f"{variant.size}×{variant.size}, {variant.states} states",
+            title=set_title(variant),
             xlabel="level",
             xlim=(0.2, LEVELS_PER_SET + 0.8),
             xticks=[1, *range(5, LEVELS_PER_SET + 1, 5)],

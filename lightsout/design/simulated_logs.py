@@ -9,6 +9,7 @@ from typing import Literal
 
 from lightsout.design.display import Notice
 from lightsout.design.players import difficulty
+from lightsout.design.words import counted
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record, read_logs
 from lightsout.levels import Level
@@ -33,8 +34,8 @@ def recorded_or_simulated(
     folder = Path(logs).expanduser() if logs else None
     attempts, skipped = read_logs(folder) if folder and folder.exists() else ([], [])
     if attempts:
-        people = len({attempt.player for attempt in attempts})
-        lines = [f"Recorded play: {len(attempts):,} attempts by {people:,} players."]
+        people = counted(len({attempt.player for attempt in attempts}), "player")
+        lines = [f"Recorded play: {counted(len(attempts), 'attempt')} by {people}."]
     else:
         lines = [
             f"SIMULATED: {f'there are no logs in {logs}' if logs else 'no logs were given'}, so "

@@ -8,12 +8,13 @@ import typer
 from typer import Option
 
 from lightsout.console import console, printable, refusing_bad_input
+from lightsout.design.words import counted
 from lightsout.errors import InputError, located
 from lightsout.formats.bundle_file import PUZZLES_PER_BUNDLE
 from lightsout.puzzlegen.bundles import make_bundles
 from lightsout.puzzlegen.config import DEFAULT_PATH, read_config, with_flag
 from lightsout.puzzlegen.output import write_bundles
-from lightsout.puzzlegen.report import counted, print_tier, progress_bars, warn
+from lightsout.puzzlegen.report import print_tier, progress_bars, warn
 from lightsout.puzzlegen.settings import Config
 
 NOTHING_WRITTEN = 1

@@ -31,7 +31,7 @@ _GAME_KEYS = {
 }
 
 # A quotation counts only where a value starts, since an apostrophe may be part of a name.
-_QUOTED = r""""[^"]*"|'[^']*'|“[^”]*”"""
+_QUOTED = r""""[^"]*"|'[^']*'|“[^“”]*”"""
 _COMMENT = re.compile(rf"(=\s*(?:{_QUOTED}))|#.*|(?<!\S)(?:;|//).*")
 _SECTION = re.compile(r"\[\s*(\w+)\s*\]")
 _NUMBER = re.compile(r"[+-]?[0-9]{1,30}")

@@ -7,6 +7,7 @@ from rich import box, progress
 from rich.table import Table
 
 from lightsout.console import console, printable
+from lightsout.design.words import counted
 from lightsout.formats.bundle_file import PUZZLES_PER_BUNDLE, BundleTier
 from lightsout.puzzlegen.bundles import Progress, TierBundles
 from lightsout.puzzlegen.pool import dropped_text
@@ -15,10 +16,6 @@ from lightsout.puzzlegen.settings import Config
 
 def warn(message: str) -> None:
     console(stderr=True).print(f"Warning: {printable(message)}", style="yellow")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 @contextmanager

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import typer
 
+from lightsout.design.words import counted
 from lightsout.gravity import Answer, Level, Outcome, read_levels, solve_all
 from lightsout.puzzlegen.gravity_game import GravityGame
-from lightsout.puzzlegen.report import counted
 from lightsout.puzzlegen.settings import Config
 
 

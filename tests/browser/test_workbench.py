@@ -1,11 +1,9 @@
 """The curve tuner and the level editor, in real JupyterLab, on a copy of the levels."""
 
 import os
-import socket
+import shutil
 import subprocess
 import sys
-import time
-from urllib.request import urlopen
 
 import pytest
 from playwright.sync_api import expect
@@ -15,66 +13,55 @@ from lightsout.design.curves_file import read_curves
 from lightsout.design.level_checks import faults
 from lightsout.formats.level_file import read_classic
 from lightsout.levels import Variant
+from tests.browser.player import DESKTOP, new_device
 from tests.design.sample_levels import sample_folder
+from tests.served import free_port, is_listening, wait_until
 
 TOKEN = "workbench-test"
 FIVE = Variant(5, 2)
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    """The address of a running `lightsout lab`, and its levels folder."""
+def lab(tmp_path_factory, browser):
+    """A page of a running `lightsout lab`, loaded once as that is slow, and its levels folder."""
     root, home = tmp_path_factory.mktemp("workspace"), tmp_path_factory.mktemp("jupyter")
-    folder = sample_folder(root)
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port, log = free_port(), home / "server.log"
     folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTERLAB_WORKSPACES_DIR")
     environment = os.environ | {"JUPYTER_TOKEN": TOKEN} | dict.fromkeys(folders, str(home))
     command = ["-m", "lightsout", "lab", "--folder", root, "--no-browser", "--port", str(port)]
-    address, log = f"http://127.0.0.1:{port}", home / "server.log"
     with log.open("w") as output:
         server = subprocess.Popen(
             [sys.executable, *command], env=environment, stdout=output, stderr=output
         )
     try:
-        deadline = time.monotonic() + 90
-        while not answers(address):
-            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
-            time.sleep(0.2)
-        yield address, folder
+        sample = sample_folder(home)  # while the server starts
+        wait_until(lambda: is_listening(port) or server.poll() is not None, 90)
+        assert server.poll() is None, log.read_text()
+        folder = shutil.copytree(sample, root / "levels", dirs_exist_ok=True)
+        with new_device(browser, DESKTOP) as context:
+            context.set_default_timeout(90_000)
+            page = context.new_page()
+            page.goto(f"http://127.0.0.1:{port}/lab/tree/notebooks?token={TOKEN}")
+            yield page, folder
     finally:
         server.terminate()
         server.wait(30)
 
 
-def answers(address):
-    try:
-        with urlopen(f"{address}/api", timeout=5):
-            return True
-    except OSError:
-        return False
-
-
-@pytest.fixture
-def page(browser):
-    page = browser.new_page(viewport={"width": 1280, "height": 800})
-    page.set_default_timeout(90_000)
-    yield page
-    page.close()
-
-
-def open_tool(page, address, notebook):
+def open_tool(page, notebook):
     """Open a notebook and run its first cells, as a designer does; the tool that appears."""
-    page.goto(f"{address}/lab/workspaces/{notebook}/tree/notebooks/{notebook}.ipynb?token={TOKEN}")
-    page.add_style_tag(content=".Toastify { display: none }")  # JupyterLab's offer of news
-    page.get_by_role("button", name="| Idle").wait_for()
-    page.locator(".jp-MarkdownCell .jp-InputPrompt").first.click()
+    page.locator(".jp-DirListing-item", has_text=notebook).dblclick()
+    status = page.locator("#jp-main-statusbar")
+    status.get_by_text(notebook).wait_for()
+    status.get_by_text("| Idle").wait_for()
+    panel = page.get_by_role("tabpanel", name=notebook)
+    panel.locator(".jp-MarkdownCell .jp-InputPrompt").first.click()
     for count in (1, 2, 3):
-        page.get_by_role("button", name=f"Cell {count}/").wait_for()
+        status.get_by_text(f"Cell {count}/").wait_for()
         page.keyboard.press("Shift+Enter")
-    tool = page.locator(".wb")
-    expect(tool.locator("h2")).to_be_visible(timeout=90_000)
+    tool = panel.locator(".wb")
+    tool.locator("h2").wait_for()
+    expect(page.locator(".Toastify__toast")).to_have_count(0)  # JupyterLab's offer of news
     return tool
 
 
@@ -96,10 +83,10 @@ def drag(page, slider, handle, share):
     page.mouse.up()
 
 
-def test_a_designer_softens_the_wall_keeps_favourites_and_plays_the_result(page, lab):
-    address, folder = lab
+def test_a_designer_softens_the_wall_keeps_favourites_and_plays_the_result(lab):
+    page, folder = lab
     before, source = read_classic(folder), (folder / "curves.toml").read_text()
-    tuner = open_tool(page, address, "03-difficulty-curves")
+    tuner = open_tool(page, "03-difficulty-curves")
     expect(tuner.locator(".wb-card")).to_have_count(30)
     expect(tuner.locator(".wb-story")).to_contain_text("Level 14. Simulated players")
 
@@ -147,9 +134,9 @@ def test_a_designer_softens_the_wall_keeps_favourites_and_plays_the_result(page,
     expect(tuner.get_by_text("Level Complete!")).to_be_visible()
 
 
-def test_a_designer_draws_repairs_plays_pins_and_exports_a_board(page, lab, tmp_path):
-    address, folder = lab
-    editor = open_tool(page, address, "05-level-editor")
+def test_a_designer_draws_repairs_plays_pins_and_exports_a_board(lab, tmp_path):
+    page, folder = lab
+    editor = open_tool(page, "05-level-editor")
     verdict, par = editor.locator(".wb-verdict"), editor.locator(".wb-figures b").first
     press(editor, "Clear")
     expect(verdict).to_have_text("All dark")

@@ -83,6 +83,13 @@ def test_every_export_imports_as_the_same_board(editor):
         assert editor.board == BOARD
 
 
+def test_a_csv_states_no_par_that_holds_only_under_other_rules(editor):
+    click(editor, "tab", "files")
+    assert f"{BOARD},5x5,2,4\n" in html(editor)
+    editor.controls["wrap"].value = True
+    assert "Par 4" in text(editor) and f"{BOARD},5x5,2,\n" in html(editor)
+
+
 def test_a_flip_board_with_its_own_wiring_can_be_edited(editor):
     paste(editor, "2x1:d,c")
     assert editor.controls["shape"].value == "custom" and "Par 1" in text(editor)

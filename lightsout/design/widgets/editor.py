@@ -22,7 +22,7 @@ from lightsout.solver import Solution
 from lightsout.ui import BoardView, Playground
 
 _BRUSHES = {
-    "press": (sketch.pressed, "Each click adds a press to the solution, so it stays solvable"),
+    "press": (sketch.pressed, "Each click adds a press, so a solvable board stays solvable"),
     "paint": (sketch.painted, "Each click changes one light, which can make the board unsolvable"),
     "lock": (
         sketch.lock_toggled,

@@ -11,6 +11,7 @@ from lightsout.design.nearby import Neighbour, Ranking, neighbours
 from lightsout.design.tuning import Tuning, classic_variant, measured
 from lightsout.design.widgets import markup
 from lightsout.design.widgets.markup import button, choices, notice, picture
+from lightsout.design.words import counted, set_title
 from lightsout.errors import InputError, SearchTooLarge
 from lightsout.formats import flip
 from lightsout.formats.boards import Entry
@@ -68,7 +69,7 @@ def variants_panel(variants: Sequence[Neighbour], ranking: Ranking) -> str:
     )
     return (
         f'<div class="wb-row">{choices("Ranking", "rank", RANKINGS, ranking)}'
-        f"<small>{markup.plural(len(variants), 'solvable board')} one small edit away. "
+        f"<small>{counted(len(variants), 'solvable board')} one small edit away. "
         f'Click one to take it.</small></div><div class="wb-gallery">{tiles}</div>'
     )
 
@@ -118,7 +119,7 @@ def _slots(level_set: LevelSet, pins: Collection[int], fitting: Collection[int],
         for level in level_set.levels
     )
     return (
-        f"<div><h4>{markup.set_title(level_set.variant)} <small>faded levels need another par"
+        f"<div><h4>{set_title(level_set.variant)} <small>faded levels need another par"
         f'</small></h4><div class="wb-cards wb-slots">{cards}</div></div>'
     )
 
@@ -135,7 +136,8 @@ def _offer(old: Board, new: Board, slot: int, outcome: str, *, pinned: bool, ok:
 
 def exports(board: Board) -> str:
     rules, found = board.rules, answer(board)
-    par = found.clicks if isinstance(found, Solution) else ""
+    # A CSV is read by the classic rules, under which another rule set's par would be wrong.
+    par = found.clicks if isinstance(found, Solution) and rules.is_classic else ""
     row = [str(board), f"{rules.width}x{rules.height}", rules.states, par]
     rows = [
         _export("Text", "board.txt", str(board)),

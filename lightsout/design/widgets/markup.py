@@ -12,7 +12,7 @@ from lightsout.board import Board
 from lightsout.design.features import Features
 from lightsout.design.intervals import wilson
 from lightsout.design.players import PLAYERS, Trial
-from lightsout.levels import Variant
+from lightsout.design.words import counted
 from lightsout.picture import board_svg
 from lightsout.scoring import Thresholds
 
@@ -38,14 +38,6 @@ FEATURE_NAMES = {
 }
 _ICONS: dict[Tone, str] = {"plain": "i", "good": "✓", "caution": "!", "problem": "!"}
 _SOURCE_KEY = re.compile(r"^\dx\d-\d\.[\w.]+: ")
-
-
-def set_title(variant: Variant) -> str:
-    return f"{variant.size}×{variant.size}, {variant.states} states"
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def levels_text(numbers: Sequence[int]) -> str:
@@ -125,7 +117,7 @@ def feature_list(found: Features, beside: Features | None = None) -> str:
 def star_bar(earned: NDArray[np.int64]) -> str:
     """The shares of runs with three, two and one stars; what is left of the bar gave up."""
     shares = {count: float((earned == count).mean()) for count in (3, 2, 1)}
-    label = ", ".join(f"{plural(count, 'star')} {share:.0%}" for count, share in shares.items())
+    label = ", ".join(f"{counted(count, 'star')} {share:.0%}" for count, share in shares.items())
     parts = (f'<i class="wb-stars-{n}" style="--share:{s:.1%}"></i>' for n, s in shares.items())
     return f'<span class="wb-bar" role="img" title="{label}">{"".join(parts)}</span>'
 

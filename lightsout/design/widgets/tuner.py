@@ -16,12 +16,11 @@ from lightsout.design.widgets.markup import (
     button,
     choices,
     levels_text,
-    plural,
-    set_title,
     without_key,
 )
 from lightsout.design.widgets.surface import Tool, box, level_number, one_of
 from lightsout.design.widgets.tier_controls import setting, show_curve, tier_controls
+from lightsout.design.words import counted, set_title
 from lightsout.errors import InputError
 from lightsout.levels import SIZES, TIERS, VARIANTS, LevelSet, Tier, Variant
 from lightsout.scoring import Thresholds
@@ -180,7 +179,7 @@ class Tuner(Tool):
         if changed:
             return (
                 "plain",
-                f"{plural(len(changed), 'board')} changed: {levels_text(changed)}. {state}",
+                f"{counted(len(changed), 'board')} changed: {levels_text(changed)}. {state}",
             )
         if self.tuning.is_saved:
             return "plain", "Click a level to see why it is hard, pin what you like, move a slider"

@@ -8,11 +8,11 @@ from typing import Any
 
 import ipywidgets
 
+from lightsout.design.words import counted
 from lightsout.errors import InputError, located
 from lightsout.gravity import Answer, Direction, Level, Outcome, play, read_levels, solve
 from lightsout.gravity.level_file import parse_levels
 from lightsout.gravity.rules import Frame
-from lightsout.puzzlegen.report import counted
 from lightsout.puzzlegen.workbench.canvas import LevelCanvas
 
 _ARROWS = "↑→↓←"
