@@ -14,6 +14,7 @@ from lightsout.board import Board
 SIDE = 960  # pixels: sharp on a phone, and a whole number to a cell at 4, 5 and 6 across
 
 Outline: TypeAlias = NDArray[np.float64]  # corners of a polygon, in a cell from (0, 0) to (1, 1)
+Drawing: TypeAlias = list[tuple[str, str]]  # layers, each an SVG path and a CSS colour
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,8 @@ class Painter:
         self._shown = None
         self.canvas._canvas_manager._current_canvas = None
 
-    def paint(self, board: Board, palette: Palette) -> None:
+    def paint(self, board: Board, palette: Palette) -> list[Drawing] | None:
+        """When the lamps are new, also each state's drawing, for the page's forecast of a press."""
         rules, before = board.rules, None
         if self._shown and (self._shown[0].rules, self._shown[1]) == (rules, palette):
             before = self._shown[0].cells
@@ -62,6 +64,18 @@ class Painter:
             flat = np.concatenate(points).astype(np.float32)
             with hold_canvas():
                 self.canvas.fill_styled_polygons(flat, colours, points_per_polygon=sizes)
+        if before is None:
+            return [_drawing(value, rules.states, palette) for value in range(rules.states)]
+        return None
+
+
+@lru_cache(maxsize=64)
+def _drawing(value: int, states: int, palette: Palette) -> Drawing:
+    corners, counts, colours = _lamp(value, states, palette)
+    return [
+        ("M" + " ".join(f"{x:.4f},{y:.4f}" for x, y in outline), f"#{bytes(rgb).hex()}")
+        for outline, rgb in zip(np.split(corners, np.cumsum(counts)[:-1]), colours, strict=True)
+    ]
 
 
 @lru_cache(maxsize=64)

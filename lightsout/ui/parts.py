@@ -36,12 +36,14 @@ def board_grid(
     marks: Mapping[Cell, Content] | None = None,
     live: bool = True,
     press_locked: bool = False,
+    forecast: bool = False,
     extras: Callable[[Cell], Mapping[str, object]] | None = None,
     overlays: Mapping[Cell, Content] | None = None,
 ) -> Html:
     """The canvas under a real button for each light, which gives touch, keys and names for free.
 
     `extras` adds attributes to a cell's button, or replaces them; `overlays` are drawn in it.
+    With `forecast`, a click is an ordinary press, which the page may show before Python answers.
     """
     rules, cells = board.rules, []
     for number, value in enumerate(board.cells):
@@ -61,7 +63,14 @@ def board_grid(
     return tag(
         "div.board",
         tag("div.canvas", data_canvas=True, aria_hidden="true"),
-        tag("div.cells", cells, role="group", aria_label=_("Board"), data_columns=rules.width),
+        tag(
+            "div.cells",
+            cells,
+            role="group",
+            aria_label=_("Board"),
+            data_columns=rules.width,
+            data_values="".join(map(str, board.cells)) if forecast else None,
+        ),
         style=f"--columns:{rules.width};--rows:{rules.height}",
     )
 

@@ -71,8 +71,7 @@ class Stage(anywidget.AnyWidget):
         except Exception:
             self._fail()
             frame = self.frame()
-        if frame.board:
-            self._painter.paint(frame.board, frame.palette)
+        lamps = self._painter.paint(frame.board, frame.palette) if frame.board else None
         html = tag("div.stage", frame.html, self._connection_banner())
         changed, self._html = html.text != self._html.text, html
         self.send(
@@ -80,6 +79,7 @@ class Stage(anywidget.AnyWidget):
                 "received": dict(self._received),
                 "calls": self.page.take_calls(),
                 "html": html.text if changed else None,
+                "lamps": lamps,
             }
         )
 

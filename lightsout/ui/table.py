@@ -49,6 +49,7 @@ class Table:
             board,
             self.press,
             live=not self.attempt.is_won,
+            forecast=True,
             extras=lambda cell: {"data_hinted": cell == hinted},
         )
         return tag("div.arena", grid, tag("p.spoken", said, role="status"))

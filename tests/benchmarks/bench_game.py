@@ -41,16 +41,22 @@ canvas.on_mouse_down(press)
 canvas
 """
 
-# Both pages are timed by the same probes: the input event, and the copy onto the visible canvas.
+# Both pages are timed by the same probes: the input event, then drawing on a visible canvas.
+# ipycanvas copies Python's drawing there with drawImage; the page's forecast draws with fill.
 PROBES = """
-    window.marks = { waits: [] };
+    window.marks = { waits: [], forecasts: [] };
     const isBare = location.search.includes("bare");
     function note() {
         if (marks.input) marks.waits.push(performance.now() - marks.input);
         marks.input = 0;
     }
     addEventListener(isBare ? "mousedown" : "click", (e) => (marks.input = e.timeStamp), true);
-    const { drawImage, fillRect } = CanvasRenderingContext2D.prototype;
+    const { drawImage, fill, fillRect } = CanvasRenderingContext2D.prototype;
+    CanvasRenderingContext2D.prototype.fill = function (...parameters) {
+        fill.apply(this, parameters);
+        if (!this.canvas.isConnected || !marks.input) return;
+        marks.forecasts[marks.waits.length] = performance.now() - marks.input;
+    };
     CanvasRenderingContext2D.prototype.fillRect = function (...parameters) {
         fillRect.apply(this, parameters);
         marks.drawn = true;
@@ -103,7 +109,7 @@ def visit(browser, url):
 
 def waits(page, clicks):
     page.wait_for_timeout(500)
-    page.evaluate("marks.waits = []; marks.input = 0")
+    page.evaluate("marks.waits = []; marks.forecasts = []; marks.input = 0")
     for done, click in enumerate(clicks, 1):
         click()
         page.wait_for_timeout(250)
@@ -117,7 +123,7 @@ def measure(browser, url, process, open_board):
     pages, times, sizes = zip(*(visit(browser, url) for _ in range(VISITS)), strict=True)
     page = pages[-1]
     open_board(page)
-    box = page.locator("canvas").bounding_box()
+    box = page.locator("canvas").first.bounding_box()
     spot = (box["x"] + box["width"] * 0.3, box["y"] + box["height"] * 0.3)
     clicks = waits(page, [lambda: page.mouse.click(*spot)] * CLICKS)
     kernels = psutil.Process(process.pid).children(recursive=True)
@@ -142,13 +148,18 @@ def in_a_browser(browser):
         page, start, size, (p50, p95), memory = measure(
             browser, served.url, served.process, open_5x5
         )
+        forecasts = page.evaluate("marks.forecasts")
+        assert len(forecasts) == CLICKS
         page.evaluate("marks.screens = true")
         steps = islice(cycle(["Back to Levels", "Back", "Play", "Level 20"]), 40)
         screens = waits(page, [page.get_by_role("button", name=name).first.click for name in steps])
     compare("Navigation to the menu", start, "ms", bare_start, times_bare=1)
     compare("The same, against the aim for forked kernels", start, "ms", bare_start, most=1000)
-    compare("Click to canvas, p50", p50, "ms", bare_clicks[0], times_bare=0.5)
-    compare("Click to canvas, p95", p95, "ms", bare_clicks[1], most=35)
+    shown = np.percentile(forecasts, [50, 95])
+    compare("Click to canvas, forecast, p50", shown[0], "ms", bare_clicks[0], times_bare=0.5)
+    compare("Click to canvas, forecast, p95", shown[1], "ms", bare_clicks[1], most=35)
+    compare("Click to canvas, from Python, p50", p50, "ms", bare_clicks[0], times_bare=0.5)
+    compare("Click to canvas, from Python, p95", p95, "ms", bare_clicks[1], most=35)
     compare("Change of screen to its paint, p95", screens[1], "ms", most=100)
     compare("First load, websocket included", size, "MB", bare_size, most=1.6)
     compare(f"PSS a player, {VISITS} players", memory, "MiB", bare_memory, most=60)

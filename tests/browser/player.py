@@ -20,8 +20,8 @@ COUNT_TONES = """
 """
 
 _VALUES = {"off": 0, "on": 1, "dim": 1, "bright": 2}
-_READ_PIXELS = """(cells) => cells.map((cell) => {
-    const canvas = cell.closest(".lo-board").querySelector("canvas");
+_READ_PIXELS = """(cells, layer) => cells.map((cell) => {
+    const canvas = cell.closest(".lo-board").querySelector(layer);
     const [area, box] = [canvas, cell].map((element) => element.getBoundingClientRect());
     const scale = canvas.width / area.width;
     const x = (box.x + 0.25 * box.width - area.x) * scale;
@@ -92,13 +92,13 @@ class Player:
             states = 3 if state in ("dim", "bright") else states
         return Board.from_rows(rows.values(), states)
 
-    def painted(self, states):
+    def painted(self, states, layer="canvas"):
         """Each light's state, read from the canvas's pixels: dark, grey or yellow."""
 
         def state(red, _green, blue, alpha):
             return None if not alpha else 0 if red < 90 else states - 1 if red > blue + 90 else 1
 
-        pixels = self.game.locator(".lo-cell").evaluate_all(_READ_PIXELS)
+        pixels = self.game.locator(".lo-cell").evaluate_all(_READ_PIXELS, layer)
         return tuple(state(*pixel) for pixel in pixels)
 
     def sees_painted(self, board):

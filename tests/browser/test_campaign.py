@@ -140,7 +140,8 @@ def test_the_ghost_by_touch_mouse_and_keys_then_a_reload_and_a_theme(device, ser
     check_screen(player, "campaign-collection", may_scroll=True)
     player.click("Back", "Back", "Play", "Level 1")
     corner = "canvas => [...canvas.getContext('2d').getImageData(1, 1, 1, 1).data]"
-    player.until(lambda: player.game.locator("canvas").evaluate(corner) == [7, 32, 47, 255])
+    canvas = player.game.locator("canvas").first
+    player.until(lambda: canvas.evaluate(corner) == [7, 32, 47, 255])
     player.cell(0, 0).click()
     player.click("Back to Levels", "Back")
     player.sees("Continue level 1")

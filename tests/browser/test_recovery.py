@@ -5,6 +5,7 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.player import LEVELS, UNLOCKING, Player, save_with
 from tests.browser.recovery import goes_on, mid_level
 from tests.served import Served
 
@@ -35,6 +36,29 @@ def test_a_dropped_websocket(device, served, fault):
     )
     goes_on(player, (1, 1), (2, 2))
     assert player.page.evaluate("isSamePage && bannerShown")
+
+
+def test_presses_show_before_python_answers(device, served):
+    level, context = LEVELS["5x5_3state_15"], device(save=save_with(UNLOCKING))
+    context.add_init_script(KEEP_SOCKETS)
+    player = Player(context, f"{served.url}?level={level.id}")
+    player.sees_painted(level.board)
+    player.page.evaluate(
+        """() => {
+            WebSocket.prototype.isBlackHole = true;
+            for (const number of [0, 1, 1]) document.querySelectorAll(".lo-cell")[number].click();
+        }"""
+    )
+    board = level.board.press(0, 0).press(0, 1).press(0, 1)
+    changed = {0, 1, 2, 5, 6}
+    expected = tuple(value if n in changed else None for n, value in enumerate(board.cells))
+    assert player.painted(3, ".lo-forecast") == expected
+    assert player.painted(3) == level.board.cells
+
+    player.page.evaluate("WebSocket.prototype.isBlackHole = false")
+    player.sees("Moves: 3")
+    player.sees_painted(board)
+    assert set(player.painted(3, ".lo-forecast")) == {None}
 
 
 def test_a_killed_kernel_then_a_restarted_server(device):

@@ -37,6 +37,7 @@ class Tutorial:
             board,
             self._table.press,
             live=not board.is_solved,
+            forecast=True,
             extras=lambda cell: {"data_hinted": cell in next_press},
         )
         again = button(".quiet", action(self.deal, states), _("Try again"))

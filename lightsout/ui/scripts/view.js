@@ -3,6 +3,7 @@
 import { watchAim } from "./aim.js";
 import { tickClocks } from "./clock.js";
 import { ownsPage } from "./connection.js";
+import { openForecast } from "./forecast.js";
 import { handleKey, restoreFocus, rove } from "./keyboard.js";
 import { flashPress } from "./lights.js";
 import { patchChildren } from "./patch.js";
@@ -19,6 +20,9 @@ export function openView(root, canvas, { channel, speaker, chosen }, signal) {
   canvas.removeAttribute("tabindex");
   const ring = Object.assign(document.createElement("i"), { className: "lo-ring" });
 
+  const forecast = openForecast(root, canvas, channel);
+  let lamps = null;
+
   const aim = watchAim(root, listen);
   watchSwipes(root, listen);
 
@@ -31,7 +35,10 @@ export function openView(root, canvas, { channel, speaker, chosen }, signal) {
     if ("copyLink" in button.dataset) copyLink(root);
     if ("chooseFile" in button.dataset) chosen.file = chooseFile();
     const cell = cellOf(event);
-    if (cell) flashPress(cell, ring);
+    if (cell) {
+      forecast(lamps);
+      flashPress(cell, ring);
+    }
     // The first sound starts the audio device, which should not hold up the click.
     setTimeout(() => {
       if (cell) speaker.play("press", [...(cell.parentElement?.children ?? [])].indexOf(cell) + 11);
@@ -44,7 +51,7 @@ export function openView(root, canvas, { channel, speaker, chosen }, signal) {
   const ticker = setInterval(tickClocks, 200, root);
   signal.addEventListener("abort", () => clearInterval(ticker));
 
-  return function show(html) {
+  function patch(html) {
     const hadFocus = root.contains(document.activeElement) || (ownsPage() && document.hasFocus());
     const wanted = Object.assign(document.createElement("template"), { innerHTML: html }).content;
     patchChildren(root, wanted);
@@ -54,5 +61,11 @@ export function openView(root, canvas, { channel, speaker, chosen }, signal) {
     tickClocks(root);
     rove(root);
     if (hadFocus) restoreFocus(root);
+  }
+
+  return function show(frame) {
+    lamps = frame.lamps ?? lamps;
+    if (frame.html) patch(frame.html);
+    forecast(lamps);
   };
 }

@@ -24,7 +24,7 @@ async function connect(model, signal) {
   );
   const parts = { channel, device, portal, speaker, chosen: {} };
   const services = pageServices(parts);
-  let html = "";
+  const latest = { html: null, lamps: null };
   let account;
 
   function greet() {
@@ -47,10 +47,9 @@ async function connect(model, signal) {
   model.on("msg:custom", (frame) => {
     channel.acknowledge(frame.received);
     frame.calls.forEach(run);
-    if (frame.html === null) return;
-    html = frame.html;
-    for (const show of views.values()) show(html);
-    document.getElementById("lo-splash")?.remove();
+    for (const part in latest) latest[part] = frame[part] ?? latest[part];
+    for (const show of views.values()) show(frame);
+    if (frame.html) document.getElementById("lo-splash")?.remove();
   });
 
   greet();
@@ -75,7 +74,7 @@ async function connect(model, signal) {
     const canvasView = await model.widget_manager.create_view(canvasModel);
     const show = openView(root, canvasView.el, parts, viewSignal);
     views.set(root, show);
-    if (html) show(html);
+    show(latest);
     viewSignal.addEventListener("abort", () => {
       views.delete(root);
       canvasView.remove();
