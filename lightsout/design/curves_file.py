@@ -13,7 +13,7 @@ import tomlkit
 from lightsout.board import Board
 from lightsout.design.curves import MAX_SEED, Curves, SetCurves, TierCurve
 from lightsout.errors import InputError, located
-from lightsout.formats.files import KIB, decode_toml, read_text
+from lightsout.formats.files import KIB, decode_toml, read_toml_text
 from lightsout.levels import LEVELS_PER_SET, TIERS, VARIANTS, Variant
 from lightsout.paths import levels_folder
 from lightsout.scoring import Thresholds
@@ -31,8 +31,7 @@ def curves_path(folder: Path | None = None) -> Path:
 
 
 def read_source(folder: Path | None = None) -> str:
-    # Text pasted from a web page brings no-break spaces, which TOML forbids.
-    return read_text(curves_path(folder), MAX_BYTES).replace("\N{NO-BREAK SPACE}", " ")
+    return read_toml_text(curves_path(folder), MAX_BYTES)
 
 
 def read_curves(folder: Path | None = None) -> Curves:

@@ -1,7 +1,6 @@
 """`levels/economy.toml`: prices, rewards, and what opens each pack."""
 
 import re
-import tomllib
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias, TypeVar
 
@@ -10,7 +9,7 @@ import msgspec
 from lightsout.campaign.economy import Economy, Lesson, PackTerms, PowerUp, Reward, Theme
 from lightsout.campaign.level import Unlock, UnlockType
 from lightsout.errors import InputError, located
-from lightsout.formats.files import KIB, read_text
+from lightsout.formats.files import KIB, decode_toml, read_toml_text
 
 FORMAT = 1
 MAX_BYTES = 64 * KIB
@@ -68,16 +67,13 @@ class _Economy(Strict):
 
 
 def read_economy(path: Path) -> Economy:
-    text = read_text(path, MAX_BYTES)
+    text = read_toml_text(path, MAX_BYTES)
     with located(path):
         return parse_economy(text)
 
 
 def parse_economy(text: str) -> Economy:
-    try:
-        document = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(str(error)) from None
+    document = decode_toml(text)
     if (version := str(document.get("format", FORMAT))) != str(FORMAT):
         raise InputError(f"this is format {version[:20]}, and this release reads up to {FORMAT}")
     stored = converted(document, _Economy)

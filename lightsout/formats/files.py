@@ -45,6 +45,11 @@ def read_text(path: Path, limit: int) -> str:
         return decode(data)
 
 
+def read_toml_text(path: Path, limit: int) -> str:
+    # Text pasted from a web page brings no-break spaces, which TOML forbids.
+    return read_text(path, limit).replace("\N{NO-BREAK SPACE}", " ")
+
+
 def decode(data: bytes) -> str:
     """Text from UTF-8, UTF-16 or Windows-1252, with no BOM and with plain line ends."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

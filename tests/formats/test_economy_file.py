@@ -23,6 +23,7 @@ def test_the_shipped_prices_and_pay():
         ("hint_price = 100", "hint_price = -1", "hint_price: Expected a whole number >= 1"),
         ("hint_price = 100", "hint_prize = 100", "unknown field `hint_prize`"),
         ("hint_price = 100", "hint_price = ", "line 5"),
+        ("hint_price", "a." * 40 + "hint_price", "line 5: a key has too many dotted parts"),
         ("star_coins = [0, 50, 100]", "star_coins = [0, 50, 10]", "star_coins: more stars"),
         ('"levelMaster"', '"neon"', "level_rewards.50: themes[0]: Invalid enum value 'neon'"),
         ("[packs.2]", "[packs.two]", "packs.two: the key must be a whole number"),
@@ -45,5 +46,6 @@ def test_a_bad_economy_is_refused_with_its_place(tmp_path, old, new, message):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
     path = tmp_path / "economy.toml"
-    path.write_text(TEXT, encoding=encoding, errors="replace", newline="\r\n")
+    pasted = TEXT.replace(" = ", "\N{NO-BREAK SPACE}= ")
+    path.write_text(pasted, encoding=encoding, errors="replace", newline="\r\n")
     assert read_economy(path) == parse_economy(TEXT)
