@@ -93,6 +93,7 @@ def test_a_designer_softens_the_wall_keeps_favourites_and_plays_the_result(lab):
     for number in (11, 12, 13):
         press(tuner, f"Pin level {number}")
     expect(tuner.locator(".wb-pin[aria-pressed=true]")).to_have_count(3)
+    page.keyboard.press("x")  # JupyterLab's key for cutting the cell
 
     par, effort, bend = (tuner.locator(".wb-medium .widget-slider").nth(n) for n in range(3))
     drag(page, par, 1, (5 - 1) / 14)
@@ -132,6 +133,9 @@ def test_a_designer_softens_the_wall_keeps_favourites_and_plays_the_result(lab):
     expect(tuner.get_by_text("5×5 2-State - Level 20")).to_be_visible()
     click_cells(tuner, solve(after[FIVE].levels[19].board).cells)
     expect(tuner.get_by_text("Level Complete!")).to_be_visible()
+    page.keyboard.press("x")
+    tops = {figure.bounding_box()["y"] for figure in tuner.locator(".lo-figures dd").all()}
+    assert len(tops) == 1  # side by side, whatever JupyterLab's own styles say
 
 
 def test_a_designer_draws_repairs_plays_pins_and_exports_a_board(lab, tmp_path):

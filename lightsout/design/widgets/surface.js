@@ -2,8 +2,6 @@
 
 function render({ model, el }) {
   el.classList.add("wb-surface");
-  // Otherwise JupyterLab takes Enter and the letter keys for itself.
-  el.dataset.lmSuppressShortcuts = "true";
 
   const sameControl = (a, b) =>
     a.dataset.action === b.dataset.action && a.dataset.value === b.dataset.value;
@@ -32,6 +30,12 @@ function render({ model, el }) {
   for (const name of ["pointerup", "pointercancel", "contextmenu"]) {
     window.addEventListener(name, release, { capture: true, signal: listening.signal });
   }
+
+  // JupyterLab takes Enter and the letter keys from any focused control that lacks this mark.
+  const keepKeys = ({ target }) => {
+    if (el.closest(".wb")?.contains(target)) target.dataset.lmSuppressShortcuts = "true";
+  };
+  document.addEventListener("focusin", keepKeys, { signal: listening.signal });
 
   el.addEventListener("click", async ({ target }) => {
     const control = target.closest("[data-action], [data-copy]");

@@ -14,8 +14,9 @@ export function openView(root, canvas, { channel, speaker, chosen }, signal) {
   const listen = (target, type, listener) => target.addEventListener(type, listener, { signal });
   const cellOf = (event) => event.target.closest(".lo-cell");
 
-  // JupyterLab would otherwise take the keys and the context menu for its own commands.
-  root.dataset.lmSuppressShortcuts = "true";
+  // JupyterLab would otherwise take the keys and the context menu for its own commands: X would cut
+  // the cell. Its shortcuts match the focused element itself, so a mark on the root is too far out.
+  listen(root, "focusin", ({ target }) => (target.dataset.lmSuppressShortcuts = "true"));
   root.dataset.jpSuppressContextMenu = "true";
   canvas.removeAttribute("tabindex");
   const ring = Object.assign(document.createElement("i"), { className: "lo-ring" });
