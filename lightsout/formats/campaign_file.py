@@ -14,7 +14,15 @@ from lightsout.formats.economy_file import Name, Strict, read_economy
 from lightsout.formats.files import KIB, decode_json, read_text, write_atomically
 from lightsout.paths import levels_folder
 
-__all__ = ["level_fields", "pack_path", "parse_level", "read_campaign", "read_pack", "save_level"]
+__all__ = [
+    "check_references",
+    "level_fields",
+    "pack_path",
+    "parse_level",
+    "read_campaign",
+    "read_pack",
+    "save_level",
+]
 
 FORMAT = 1
 MAX_BYTES = 256 * KIB
@@ -45,20 +53,20 @@ def read_campaign(folder: Path | None = None) -> Campaign:
     ids = iter(range(1, 10_000))
     for pack in campaign.packs:
         with located(f"{economy_path}: packs.{pack.number}"):
-            _check_references(campaign, economy.packs[pack.number].unlock)
+            check_references(campaign, economy.packs[pack.number].unlock)
         for level in pack.levels:
             with located(f"{pack_path(folder, pack.number)}: level {level.id}"):
                 if level.id != (wanted := next(ids)):
                     raise InputError(f"id: levels are numbered in order, so this must be {wanted}")
     for level in campaign.levels.values():
         with located(f"{pack_path(folder, campaign.pack_of[level.id].number)}: level {level.id}"):
-            _check_references(campaign, level.unlock)
+            check_references(campaign, level.unlock)
     if strays := economy.level_rewards.keys() - campaign.levels.keys():
         raise InputError(f"{economy_path}: level_rewards.{min(strays)}: there is no such level")
     return campaign
 
 
-def _check_references(campaign: Campaign, unlocks: tuple[Unlock, ...]) -> None:
+def check_references(campaign: Campaign, unlocks: tuple[Unlock, ...]) -> None:
     for way in unlocks:
         if way.type == "levelCompleted" and way.value not in campaign.levels:
             raise InputError(f"unlock: there is no level {way.value}")
@@ -88,7 +96,7 @@ def save_level(fields: dict[str, Any], folder: Path | None = None) -> None:
     """Replace the level that has this id. Fields that would not load are refused."""
     with located(f"level {fields.get('id')}"):
         level = parse_level(fields)
-        _check_references(read_campaign(folder), level.unlock)
+        check_references(read_campaign(folder), level.unlock)
     path, stored, index = _find(level.id, folder)
     stored.levels[index] = fields
     write_atomically({path: _laid_out(msgspec.structs.asdict(stored)) + "\n"})

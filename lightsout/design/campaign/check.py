@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import get_args
@@ -12,7 +13,7 @@ from lightsout.campaign.level import ObjectiveType
 from lightsout.design.campaign.finder import SECONDS_A_MOVE
 from lightsout.design.campaign.players import random_run
 from lightsout.errors import InputError
-from lightsout.formats.campaign_file import pack_path, read_campaign
+from lightsout.formats.campaign_file import check_references, pack_path, read_campaign
 
 RANDOM_RUNS = 200
 MAX_LUCK = 0.01
@@ -30,14 +31,29 @@ def check_campaign(folder: Path) -> list[str]:
         for level in pack.levels
         for fault in check_level(level, allow_luck=pack.number == 1)
     ]
-    faults += [*_repeats(campaign), *_untaught(campaign), *_unreachable(campaign)]
+    faults += _clashes(campaign)
     lines = [
         f"{pack_path(folder, campaign.pack_of[level.id].number)}: level {level.id}: {fault}"
         for level, fault in faults
     ]
-    uses = Counter(goal.type for level in campaign.levels.values() for goal in level.objectives)
-    rare = (kind for kind in get_args(ObjectiveType) if uses[kind] < 2)
-    return lines + [f"{folder / 'campaign'}: fewer than two levels use {kind}" for kind in rare]
+    return lines + [f"{folder / 'campaign'}: {fault}" for fault in _rare_objectives(campaign)]
+
+
+def check_replacement(campaign: Campaign, level: Level) -> list[str]:
+    """The faults of `level`, and those that it would bring to the campaign in its place."""
+
+    def shared_faults(whole: Campaign) -> list[str]:
+        clashes = (f"level {each.id}: {fault}" for each, fault in _clashes(whole))
+        return [*clashes, *_rare_objectives(whole)]
+
+    check_references(campaign, level.unlock)
+    packs = tuple(
+        replace(pack, levels=tuple(level if old.id == level.id else old for old in pack.levels))
+        for pack in campaign.packs
+    )
+    known = shared_faults(campaign)
+    brought = [f for f in shared_faults(Campaign(packs, campaign.economy)) if f not in known]
+    return check_level(level, allow_luck=campaign.pack_of[level.id].number == 1) + brought
 
 
 def check_level(level: Level, *, allow_luck: bool = False) -> list[str]:
@@ -90,6 +106,17 @@ def mechanics(level: Level) -> set[str]:
         "free cells in a picture": None in (level.picture or ()),
     }
     return {name for name, used in present.items() if used} | {o.type for o in level.objectives}
+
+
+def _clashes(campaign: Campaign) -> list[tuple[Level, str]]:
+    return [*_repeats(campaign), *_untaught(campaign), *_unreachable(campaign)]
+
+
+def _rare_objectives(campaign: Campaign) -> list[str]:
+    uses = Counter(goal.type for level in campaign.levels.values() for goal in level.objectives)
+    return [
+        f"fewer than two levels use {kind}" for kind in get_args(ObjectiveType) if uses[kind] < 2
+    ]
 
 
 def _untaught(campaign: Campaign) -> Iterator[tuple[Level, str]]:

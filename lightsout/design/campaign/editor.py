@@ -13,7 +13,7 @@ from lightsout.campaign import TINT_SYMBOLS, Campaign, Level, moves_text
 from lightsout.campaign.moves import cell_name, parse_cell
 from lightsout.campaign.plans import stored_run
 from lightsout.design.campaign import draft
-from lightsout.design.campaign.check import check_level
+from lightsout.design.campaign.check import check_replacement
 from lightsout.design.campaign.draft import Fields
 from lightsout.design.campaign.finder import find_run
 from lightsout.design.campaign.form import Edit, Form
@@ -138,7 +138,7 @@ class CampaignEditor(Tool):
 
     def _save(self, _: str) -> None:
         number = self._campaign.pack_of[self._id].number
-        if faults := check_level(parse_level(self.fields), allow_luck=number == 1):
+        if faults := check_replacement(read_campaign(self._folder), parse_level(self.fields)):
             raise InputError(f"Not saved. {'; '.join(faults)}")
         if level_fields(self._id, self._folder) != self._saved[self._id]:
             self._saved[self._id] = level_fields(self._id, self._folder)
@@ -176,7 +176,10 @@ class CampaignEditor(Tool):
         if not level:
             return "problem", f"Level {self._id}: {fault}"
         if self._mode == "play":
-            return "plain", "This is the real game, with free hints and power-ups. Nothing is kept"
+            return (
+                "plain",
+                "This is the real game, with endless coins and power-ups. Nothing is kept",
+            )
         if stored_run(level).stars < 3:
             return "caution", "The stored run does not earn three stars. Find a new one"
         if self.fields != self._saved[self._id]:

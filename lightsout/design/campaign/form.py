@@ -1,5 +1,6 @@
 """The campaign editor's form: a control for each field that is not a grid."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeAlias, get_args
@@ -31,6 +32,10 @@ _ARGUMENTS = {
 } | dict.fromkeys(
     ("", "createPattern", "clearAllBlocks", "noHoldsUsed", "noUndosUsed", "always", "premium")
 )
+
+
+def _in_words(name: str) -> str:
+    return re.sub("([A-Z])", r" \1", name).capitalize()
 
 
 def _groups(text: str) -> list[str]:
@@ -101,7 +106,8 @@ class Form:
         for index in range(draft.LISTS[name]):
             label = f"{title} {index + 1}"
             kind = ipywidgets.Dropdown(
-                description=label, options={"(none)": "", **{k: k for k in get_args(kinds)}}
+                description=label,
+                options={"(none)": "", **{_in_words(k): k for k in get_args(kinds)}},
             )
             argument = ipywidgets.Text(description=f"{label}, value", continuous_update=False)
             for control in (kind, argument):

@@ -70,8 +70,10 @@ def _mark_packs(axes: Axes, outcomes: pd.DataFrame) -> None:
     spans = outcomes.groupby("pack", sort=False)["level"].agg(["min", "max"])
     for last in spans["max"].iloc[:-1]:
         axes.axvline(last + 0.5, color=MUTED, linewidth=0.8, linestyle="-")
-    names = [f"{name}, {low}–{high}" for name, low, high in spans.itertuples()]
-    axes.set_xticks(spans.mean(axis=1), names)
+    axes.set_xticks(spans.mean(axis=1), [f"\n{name}" for name in spans.index])
+    numbered = range(5, spans["max"].max() + 1, 5)
+    axes.set_xticks(numbered, map(str, numbered), minor=True)
+    axes.tick_params(axis="x", which="major", length=0, pad=6)
     axes.margins(x=0.005)
 
 

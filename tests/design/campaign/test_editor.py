@@ -90,3 +90,20 @@ def test_resizing_and_restating_reach_every_grid():
     assert changed["board"] == ["2..", ".2."]
     assert (changed["waves"], changed["tints"]) == ([["22.", "..."]], ["r..", "..."])
     assert draft.clicked(changed, "tints", (0, 0), press=False)["tints"] == ["g..", "..."]
+
+
+@pytest.mark.parametrize(
+    ("change", "fault"),
+    [
+        ({"title": "Countdown"}, "level 27: title: it repeats level 23"),
+        ({"unlock": [{"type": "levelCompleted", "value": 28}]}, "level 27: unlock: a player"),
+        ({"unlock": [{"type": "levelCompleted", "value": 99}]}, "there is no level 99"),
+    ],
+)
+def test_a_level_that_would_break_the_campaign_is_not_saved(folder, change, fault):
+    path, editor = folder / "campaign/pack-3.json", CampaignEditor(27, folder)
+    before = path.read_bytes()
+    editor.attempt(lambda: editor.edit(lambda fields: fields | change))
+    click(editor, "save")
+    assert fault in text(editor)
+    assert path.read_bytes() == before
