@@ -49,7 +49,8 @@ class _Wiring(NamedTuple):
 def _lists(matrix: NDArray[np.uint8]) -> Ints:
     spare = len(matrix)
     cells = np.where(np.pad(matrix, ((0, 1), (0, 0))), np.arange(spare), spare)
-    return np.sort(cells)[:, : max(1, matrix.sum(axis=1).max())].astype(np.int32)
+    # One memory order for every rule set, or numba would compile again for the other.
+    return np.sort(cells)[:, : max(1, matrix.sum(axis=1).max())].astype(np.int32, order="C")
 
 
 @lru_cache(maxsize=64)

@@ -41,6 +41,7 @@ def classic_variant(board: Board) -> Variant:
 class Change:
     before: Level
     after: Level
+    moved_from: int | None  # the level that the new board was before, if any
 
 
 class Tuning:
@@ -95,8 +96,13 @@ class Tuning:
         return build_set(self.draft, variant)
 
     def changes(self, after: LevelSet) -> list[Change]:
-        pairs = zip(self.before[after.variant].levels, after.levels, strict=True)
-        return [Change(old, new) for old, new in pairs if old.board != new.board]
+        before = self.before[after.variant].levels
+        places = {canonical(level.board): level.number for level in before}
+        return [
+            Change(old, new, places.get(canonical(new.board)))
+            for old, new in zip(before, after.levels, strict=True)
+            if old.board != new.board
+        ]
 
     def best_slot(self, board: Board) -> int | None:
         """Among the levels of `board`'s par, the one nearest to it in effort."""
@@ -122,7 +128,9 @@ class Tuning:
             raise InputError(
                 f"this board has par {par}, and level {number} needs {span_text(allowed)}"
             )
-        for level in self.after(variant).levels:
+        # A board that the draft has moved may always come home; its new level is then refilled.
+        comes_home = board == self.before[variant].levels[number - 1].board
+        for level in () if comes_home else self.after(variant).levels:
             if level.number != number and canonical(level.board) == canonical(board):
                 raise InputError(f"this board is already level {level.number}, maybe turned")
         return build_set(self.draft.with_pin(variant, number, board), variant)

@@ -80,6 +80,20 @@ def test_an_old_board_can_be_kept_after_the_fact(tuner, folder):
     assert "Level 17 Keep old" in text(tuner) and "Level 16 Keep old" not in text(tuner)
 
 
+def test_a_moved_board_is_named_and_can_come_home(tuner):
+    old = tuner.tuning.before[FIVE].levels[13].board
+    for name, value in {"clicks": (5, 7), "effort": (18, 32), "bend": 0.3, "symmetric": 8}.items():
+        tuner.controls["medium"][name].value = value
+    click(tuner, "tab", "changes")
+    assert old in [level.board for level in tuner.tuning.after(FIVE).levels[14:]]
+    assert "was level 14" in text(tuner)
+    click(tuner, "keep", 14)
+    boards = [level.board for level in tuner.tuning.after(FIVE).levels]
+    assert (boards.index(old), boards.count(old)) == (13, 1)
+    click(tuner, "keep", 20)
+    assert "has par 8, and level 20 needs 5–7" in text(tuner).partition("Level 20 Keep old")[2]
+
+
 def test_star_thresholds_push_each_other_and_reach_every_set(tuner, folder):
     tuner.star_controls["three"].value = 60
     assert tuner.star_controls["two"].value == 60

@@ -55,6 +55,7 @@ class Tuner(Tool):
         self._variant = _SETS[one_of(Variant(size, states).name, _SETS)]
         self._selected, self._tab = level_number(str(level)), "level"
         self._shown = dict(self.tuning.before)  # each set as it last could be built
+        self._refusals: dict[int, str] = {}
         self._game: Any = None
         self._playing: tuple[LevelSet, int] | None = None
 
@@ -121,7 +122,10 @@ class Tuner(Tool):
 
     def _keep_old(self, value: str) -> None:
         number = level_number(value)
-        self.tuning.pin(number, self.tuning.before[self._variant].levels[number - 1].board)
+        try:
+            self.tuning.pin(number, self.tuning.before[self._variant].levels[number - 1].board)
+        except InputError as error:  # the status line is far above the button
+            self._refusals = {number: without_key(error)}
 
     def _reload(self, _: str) -> None:
         self.tuning.reload()
@@ -203,7 +207,8 @@ class Tuner(Tool):
             case "level":
                 self._panel.html = views.level_panel(shown, self._selected, pinned=pinned)
             case "changes":
-                self._panel.html = views.changes_panel(self.tuning.changes(shown))
+                self._panel.html = views.changes_panel(self.tuning.changes(shown), self._refusals)
+                self._refusals = {}
             case "stars":
                 self._panel.html = views.stars_panel(shown)
                 return [self._star_row, self._panel]

@@ -1,6 +1,6 @@
 """The tuner's HTML: the tiers' thumbnails, and the panels under its tabs."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from statistics import mean
 
 import numpy as np
@@ -87,18 +87,23 @@ def _story(levels: Sequence[Level], level: Level) -> str:
     return story + (f" Higher here: {', '.join(steeper)}." if steeper else "")
 
 
-def changes_panel(changes: Sequence[Change]) -> str:
+def changes_panel(changes: Sequence[Change], refusals: Mapping[int, str]) -> str:
+    """`refusals` says, by level, why its old board could not be kept."""
     if not changes:
         return '<p class="wb-empty">No board of this set has changed. Move a slider to compare.</p>'
-    return f'<div class="wb-changes">{"".join(map(_change, changes))}</div>'
+    cards = (_change(change, refusals.get(change.after.number)) for change in changes)
+    return f'<div class="wb-changes">{"".join(cards)}</div>'
 
 
-def _change(change: Change) -> str:
+def _change(change: Change, refusal: str | None) -> str:
     old, new = measured(change.before.board), measured(change.after.board)
+    origin = f"was level {change.moved_from}" if change.moved_from else "new"
     return (
         f'<div class="wb-change"><h4>Level {change.after.number}'
         f"{button('Keep old', 'keep', change.after.number, kind='wb-link')}</h4>"
         f'<div class="wb-row">{picture(change.before.board)}→{picture(change.after.board)}</div>'
+        f"{markup.notice('problem', refusal) if refusal else ''}"
+        f"<p><span>Board</span><b>{origin}</b></p>"
         f"<p><span>Par</span>{old.optimal} → <b>{new.optimal}</b></p>"
         f"<p><span>Effort</span>{old.effort:.0f} → <b>{new.effort:.0f}</b></p>"
         f"<p><span>Won by sight</span>{old.won_by_sight:.0%} → <b>{new.won_by_sight:.0%}</b></p>"
