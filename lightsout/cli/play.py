@@ -68,6 +68,12 @@ def play(
         Path | None,
         typer.Option(metavar="DIR", help="Log attempts for playtests.", rich_help_panel=_DESIGN),
     ] = None,
+    unlocked: Annotated[
+        bool,
+        typer.Option(
+            "--unlocked", help="Open every classic level to testers.", rich_help_panel=_DESIGN
+        ),
+    ] = False,
     bundles: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Race these bundles.", rich_help_panel=_DESIGN),
@@ -89,12 +95,14 @@ def play(
             portal_port=portal_port,
             portal_database=str(portal_database),
             open_browser=browser,
-            settings=_checked_settings(record, bundles, premium),
+            settings=_checked_settings(record, bundles, premium=premium, unlocked=unlocked),
         )
         serve(options, typer.echo)
 
 
-def _checked_settings(record: Path | None, bundles: Path | None, premium: bool) -> Settings:
+def _checked_settings(
+    record: Path | None, bundles: Path | None, *, premium: bool, unlocked: bool
+) -> Settings:
     """A bad file should stop the host now, with its cause, and not each player later."""
     levels = levels_folder()
     read_classic(levels)
@@ -110,4 +118,5 @@ def _checked_settings(record: Path | None, bundles: Path | None, premium: bool) 
         bundles=str(bundles.resolve()) if bundles else None,
         record=str(record.resolve()) if record else None,
         premium=premium,
+        unlocked=unlocked,
     )

@@ -38,8 +38,12 @@ def plot_funnel(funnel: pd.DataFrame, title: str = "How far players get") -> Plo
             axes.bar(
                 numbers, before.tried, bottom=now.tried, label="tried a former board", **former
             )
-        stopped = now.stopped + before.stopped
-        axes.plot(numbers, stopped, "o", color=INK, mfc="white", ms=4.5, label="played no further")
+        # Whoever reaches a set's last level has finished it, not dropped out.
+        stopped = (now.stopped + before.stopped).drop(LEVELS_PER_SET)
+        stopped = stopped[stopped > 0]
+        axes.plot(
+            stopped, "o", color=INK, mfc="white", ms=4.5, clip_on=False, label="played no further"
+        )
         axes.set_ylabel("players")
         axes.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     return _with_legend(plot)

@@ -13,6 +13,7 @@ from lightsout.design.words import counted
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record, read_logs
 from lightsout.levels import Level
+from lightsout.paths import levels_folder
 
 MAX_PLAYERS = 20_000
 _SKIPS = 0.04  # the chance of passing over a level
@@ -23,6 +24,12 @@ _PRACTICE = 0.5  # how much easier each further attempt is
 _SKIPPED_LISTED = 10
 
 
+def _log_folder(logs: str | Path) -> Path:
+    """A notebook runs in `notebooks/`, but the game is started in the workbench's top folder."""
+    typed = Path(logs).expanduser()
+    return (typed if typed.exists() else levels_folder().parent / typed).resolve()
+
+
 def recorded_or_simulated(
     logs: str | Path | None,
     levels: Sequence[Level],
@@ -31,14 +38,17 @@ def recorded_or_simulated(
     seed: int = 0,
 ) -> tuple[list[Record], str, Notice]:
     """The attempts in `logs`, or simulated ones if there are none; a word for which; a notice."""
-    folder = Path(logs).expanduser() if logs else None
+    folder = _log_folder(logs) if logs else None
     attempts, skipped = read_logs(folder) if folder and folder.exists() else ([], [])
     if attempts:
         people = counted(len({attempt.player for attempt in attempts}), "player")
         lines = [f"Recorded play: {counted(len(attempts), 'attempt')} by {people}."]
     else:
+        cause = f"there are no logs in {folder}" if folder else "no logs were given"
+        if folder and not folder.exists():
+            cause = f"{folder} does not exist"
         lines = [
-            f"SIMULATED: {f'there are no logs in {logs}' if logs else 'no logs were given'}, so "
+            f"SIMULATED: {cause}, so "
             f"everything below comes from {players:,} simulated players, and is not about people."
         ]
     lines += skipped[:_SKIPPED_LISTED]

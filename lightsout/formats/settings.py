@@ -11,6 +11,7 @@ class Settings(msgspec.Struct, frozen=True):
     levels: str | None = None  # a `levels` folder
     bundles: str | None = None  # a designer's own race bundles
     record: str | None = None  # where playtest logs go
+    unlocked: bool = False  # every classic level is open
     premium: bool = False  # every campaign pack is open
 
     @classmethod

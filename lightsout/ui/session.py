@@ -69,9 +69,13 @@ class Session:
         return self.sync.progress
 
     @property
+    def has_locks(self) -> bool:
+        return not (self.sandbox or self.settings.unlocked)
+
+    @property
     def is_unlocked(self) -> bool:
         """Whether the other grids and three states are open."""
-        return self.sandbox or not self.progress.levels_to_unlock
+        return not (self.has_locks and self.progress.levels_to_unlock)
 
     @property
     def can_race(self) -> bool:
@@ -79,7 +83,7 @@ class Session:
         return self.is_unlocked or bool(self.settings.bundles)
 
     def can_play(self, variant: Variant) -> bool:
-        return self.sandbox or self.progress.can_play(variant)
+        return not self.has_locks or self.progress.can_play(variant)
 
     def device_token(self) -> str:
         """A random name for this browser, made when first needed."""

@@ -129,7 +129,7 @@ def test_a_folder_without_logs_is_said_to_be_so(levels, tmp_path):
     attempts, origin, notice = recorded_or_simulated(tmp_path / "none", levels, [0] * 30, 5)
     assert {each.player for each in attempts} == {f"simulated-{n}" for n in range(5)}
     assert origin == "simulated"
-    assert "SIMULATED: there are no logs in" in notice.text
+    assert f"SIMULATED: {tmp_path / 'none'} does not exist" in notice.text
 
 
 def test_the_notebook_reads_recorded_logs(tmp_path):

@@ -216,6 +216,16 @@ def test_attempts_are_recorded_only_when_asked(tmp_path, monkeypatch):
     assert len({line["player"] for line in lines}) == 1
 
 
+def test_testers_can_be_sent_straight_to_any_level(monkeypatch):
+    monkeypatch.setenv(VARIABLE, json.dumps({"unlocked": True}))
+    page = FakePage(Game(), link={"level": "5x5_2state_14"})
+    assert "5×5 2-State - Level 14" in page.text
+    page.clear(page.board)
+    page.fire_timers()
+    assert "Level Complete!" in page.text
+    assert "You unlocked" not in page.text
+
+
 def test_a_sandbox_is_unlocked_and_takes_other_levels():
     game = Game(SETS, level="6x6_3state_30", sandbox=True)
     page = FakePage(game)

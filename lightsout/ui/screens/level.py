@@ -184,7 +184,7 @@ class LevelScreen(Screen):
 
     def _remark(self, before: Progress, earned: int) -> str:
         session, best = self.session, before.stars(self._level.id)
-        if before.levels_to_unlock and session.is_unlocked and not session.sandbox:
+        if before.levels_to_unlock and session.is_unlocked and session.has_locks:
             return _("You unlocked 5×5, 6×6 and 3-state lights!")
         if earned < best:
             return _("Your best of {points} points stands.").format(points=self._level.points(best))
