@@ -105,6 +105,7 @@ def tool_button(
     badge: Content = None,
     spoken: str = "",
     pressed: bool | None = None,
+    costs: bool = False,
 ) -> Html:
     """An icon over a word, with a one-letter shortcut. `spoken` says what the badge shows."""
     count = None if badge is None else tag("span.badge", badge, aria_hidden="true")
@@ -119,6 +120,7 @@ def tool_button(
         aria_pressed=None if pressed is None else flag(pressed),
         aria_keyshortcuts=key,
         title=f"{label} ({key})",
+        data_costs=costs,
     )
 
 

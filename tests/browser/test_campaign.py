@@ -115,6 +115,9 @@ def test_the_ghost_by_touch_mouse_and_keys_then_a_reload_and_a_theme(device, ser
     player.cell(0, 0).tap()
     player.until(lambda: ghost(player) == [(0, 0), (0, 1), (1, 0)])
     player.sees("Moves: 11 / 11")
+    player.button("Restart").tap()
+    player.until(lambda: ghost(player) == [])
+    player.cell(0, 0).tap()
     player.cell(0, 0).tap()
     player.sees("Moves: 10 / 11")
     slide(player, player.button("Piece 2"), player.cell(0, 4))
@@ -147,3 +150,17 @@ def test_the_ghost_by_touch_mouse_and_keys_then_a_reload_and_a_theme(device, ser
     player.sees("Continue level 1")
     check_screen(player, "menu-continue")
     assert player.errors == []
+
+
+def test_a_double_tap_on_play_does_not_buy_the_hint_that_appears_under_it(device, served):
+    player = Player(device(save=won_up_to(9)), f"{served.url}?campaign=10")
+    player.click("Play")
+    mouse = player.page.mouse
+    player.button("Hint").hover()
+    mouse.down(click_count=2)
+    mouse.up(click_count=2)
+    player.click("Hold")
+    expect(player.button("Hold, empty")).to_have_count(0)
+    expect(player.button("Hint, 100 coins")).to_be_visible()
+    player.click("Restart", "Hint")
+    expect(player.button("Hint, paid for")).to_be_visible()

@@ -189,3 +189,31 @@ def test_a_race_with_a_reload(device, served):
         player.clear(player.board())
     player.sees("Race Complete!")
     check_screen(player, "race-result")
+
+
+def test_a_click_past_a_win_does_not_reach_the_races_next_board(device, served):
+    player = Player(device(save=save_with(UNLOCKING)), served.url)
+    player.click("Race", "Start Race")
+    player.sees("Board 1 of 5")
+    board = player.board()
+    numbers = [row * board.rules.width + column for row, column in solve(board).cells]
+    player.game.locator(".lo-cell").evaluate_all(
+        "(cells, numbers) => numbers.forEach((n) => cells[n].click())", [*numbers, 0]
+    )
+    player.sees("Board 2 of 5")
+    player.click("Back", "Resume Race")
+    player.sees("Moves: 0")
+
+
+def test_the_back_button_goes_up_a_screen_and_leaves_from_the_menu(device, served):
+    player = Player(device(), served.url)
+    player.click("Play", "Level 3")
+    player.sees("- Level 3")
+    for above in ("Select Level", "Total score"):
+        player.page.evaluate("history.back()")
+        player.sees(above)
+    assert player.page.url == served.url
+    player.click("Play", "Back")
+    player.sees("Total score")
+    player.page.evaluate("history.back()")
+    player.page.wait_for_url("about:blank")

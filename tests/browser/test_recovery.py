@@ -54,6 +54,8 @@ def test_presses_show_before_python_answers(device, served):
     expected = tuple(value if n in changed else None for n, value in enumerate(board.cells))
     assert player.painted(3, ".lo-forecast") == expected
     assert player.painted(3) == level.board.cells
+    glowing = player.game.locator("[data-foreseen=glowing]").count()
+    assert glowing == expected.count(2)
 
     player.page.evaluate("WebSocket.prototype.isBlackHole = false")
     player.sees("Moves: 3")

@@ -125,6 +125,7 @@ class RaceScreen(Screen):
                 ),
                 button(".quiet", action(self.give_up), _("Give up")),
             ),
+            data_race_board=running.stage,
         )
 
     def _split(self, index: int) -> Html:

@@ -64,8 +64,8 @@ export function watchAim(root, listen) {
     redraw,
     /** Whether a click was only the tap that aims. */
     takesClick(event) {
-      if (!event.target.closest(".lo-cell")) return false;
-      if (event.detail && gesture?.onlyAims) return true;
+      if (event.target.closest("[data-piece]")) return false;
+      if (event.detail && gesture?.onlyAims && event.target.closest(".lo-cell")) return true;
       if (byFinger) aimAt(null);
       return false;
     },

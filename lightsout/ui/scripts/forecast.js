@@ -1,7 +1,7 @@
 // Shows a press before Python has answered, so that a slow connection does not feel slow.
 // It is a clear sheet over the real canvas, wiped as the answers come: a wrong guess cannot last.
 
-/** The lights that the unanswered clicks change, as far as those can be foreseen. */
+/** Each light's state after the unanswered clicks, as far as those can be foreseen. */
 function foresee(grid, keys, states) {
   const values = [...grid.dataset.values].map(Number);
   const changed = new Set();
@@ -14,31 +14,44 @@ function foresee(grid, keys, states) {
       changed.add(Number(number));
     }
   }
-  return [...changed].map((number) => [number, values[number]]);
+  return { values, changed };
 }
 
 export function openForecast(root, canvas, channel) {
   const sheet = Object.assign(document.createElement("canvas"), { className: "lo-forecast" });
   const pen = sheet.getContext("2d");
-  let isBlank = true;
+  let lamps = null;
+  let shown = null;
 
-  return function redraw(lamps) {
-    const grid = canvas.closest(".lo-board")?.querySelector("[data-values]");
-    if (!grid || !lamps || !root.contains(grid)) return sheet.remove();
-    if (sheet.parentElement !== canvas.parentElement) canvas.after(sheet);
-    if (sheet.width !== canvas.width) sheet.width = sheet.height = canvas.width;
-    pen.resetTransform();
-    if (!isBlank) pen.clearRect(0, 0, sheet.width, sheet.height);
-    const lights = foresee(grid, channel.pendingKeys(), lamps.length);
-    isBlank = !lights.length;
+  function drawLamp(grid, number, value) {
     const columns = Number(grid.dataset.columns);
     const pitch = sheet.width / Math.max(columns, grid.children.length / columns);
-    for (const [number, value] of lights) {
-      pen.setTransform(pitch, 0, 0, pitch, (number % columns) * pitch, Math.floor(number / columns) * pitch);
-      for (const [outline, colour] of lamps[value]) {
-        pen.fillStyle = colour;
-        pen.fill(new Path2D(outline));
-      }
+    pen.setTransform(pitch, 0, 0, pitch, (number % columns) * pitch, Math.floor(number / columns) * pitch);
+    for (const [outline, colour] of lamps[value]) {
+      pen.fillStyle = colour;
+      pen.fill(new Path2D(outline));
     }
+    grid.children[number].dataset.foreseen = value === lamps.length - 1 ? "glowing" : "dull";
+  }
+
+  function wipe() {
+    pen.resetTransform();
+    pen.clearRect(0, 0, sheet.width, sheet.height);
+    for (const cell of root.querySelectorAll("[data-foreseen]")) delete cell.dataset.foreseen;
+  }
+
+  return {
+    /** Python sends each state's drawing only when that changes. */
+    redraw(newLamps) {
+      lamps = newLamps ?? lamps;
+      if (shown?.changed.size) wipe();
+      const grid = canvas.closest(".lo-board")?.querySelector("[data-values]");
+      shown = lamps && root.contains(grid ?? null) ? foresee(grid, channel.pendingKeys(), lamps.length) : null;
+      if (!shown) return sheet.remove();
+      if (sheet.parentElement !== canvas.parentElement) canvas.after(sheet);
+      if (sheet.width !== canvas.width) sheet.width = sheet.height = canvas.width;
+      for (const number of shown.changed) drawLamp(grid, number, shown.values[number]);
+    },
+    isDark: () => Boolean(shown) && !shown.values.some(Boolean),
   };
 }

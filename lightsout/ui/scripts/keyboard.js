@@ -39,6 +39,10 @@ function shortcutTarget(root, { key, ctrlKey, metaKey, shiftKey }) {
     if (name !== "z" && name !== "y") return undefined;
     if (shiftKey) name = "y";
   }
+  return buttonForKey(root, name);
+}
+
+export function buttonForKey(root, name) {
   const buttons = live(root.querySelectorAll("[aria-keyshortcuts]"));
   return buttons.find((button) => button.getAttribute("aria-keyshortcuts").toLowerCase() === name);
 }

@@ -1,6 +1,7 @@
 // One on-screen copy of the widget: shows frames, and turns clicks into actions.
 
 import { watchAim } from "./aim.js";
+import { watchBackButton } from "./back.js";
 import { tickClocks } from "./clock.js";
 import { ownsPage } from "./connection.js";
 import { openForecast } from "./forecast.js";
@@ -22,14 +23,25 @@ export function openView(root, canvas, { channel, speaker, chosen }, signal) {
   const ring = Object.assign(document.createElement("i"), { className: "lo-ring" });
 
   const forecast = openForecast(root, canvas, channel);
-  let lamps = null;
+  const trackHistory = watchBackButton(root, listen);
 
   const aim = watchAim(root, listen);
   watchSwipes(root, listen);
 
+  let previous = {};
+  /** A click meant for what was here before must not spend coins, or touch a race's next board. */
+  function isStray(event, button) {
+    const board = cellOf(event)?.closest("[data-race-board]")?.dataset.raceBoard;
+    const isNewPurchase = "costs" in button.dataset && button !== previous.button;
+    const isNewBoard = board && previous.board && board !== previous.board;
+    if (event.detail > 1 && (isNewPurchase || isNewBoard)) return true;
+    previous = { button, board };
+    return Boolean(board) && forecast.isDark();
+  }
+
   listen(root, "click", (event) => {
     const button = event.target.closest("[data-action]");
-    if (!button || aim.takesClick(event)) return;
+    if (!button || isStray(event, button) || aim.takesClick(event)) return;
     // Even a button that looks disabled is sent: an earlier click may be about to enable it.
     channel.send({ type: "act", key: button.dataset.action });
     if (button.hasAttribute("aria-disabled")) return;
@@ -37,7 +49,7 @@ export function openView(root, canvas, { channel, speaker, chosen }, signal) {
     if ("chooseFile" in button.dataset) chosen.file = chooseFile();
     const cell = cellOf(event);
     if (cell) {
-      forecast(lamps);
+      forecast.redraw();
       flashPress(cell, ring);
     }
     // The first sound starts the audio device, which should not hold up the click.
@@ -65,8 +77,8 @@ export function openView(root, canvas, { channel, speaker, chosen }, signal) {
   }
 
   return function show(frame) {
-    lamps = frame.lamps ?? lamps;
     if (frame.html) patch(frame.html);
-    forecast(lamps);
+    forecast.redraw(frame.lamps);
+    trackHistory();
   };
 }

@@ -72,7 +72,7 @@ def goals(run: Run) -> Html:
                 tag(
                     "span",
                     (icon("alert"), _("The next lights are too many!"))
-                    if at_risk
+                    if at_risk and not run.is_over
                     else _("Lights on"),
                 ),
                 tag("b", _("{n} of at most {most}").format(n=lit, most=most)),

@@ -66,6 +66,8 @@ def run_board(run: Run, hand: Hand, hint: Hint | None, on_press: Callable[[Cell]
         on_press,
         live=not run.is_over,
         press_locked=hand.has_bomb,
+        # With a tray, only Python knows which piece the click after this one will place.
+        forecast=not (level.has_tray or hand.has_bomb or run.is_over),
         extras=attributes.__getitem__,
         overlays=marks,
     )

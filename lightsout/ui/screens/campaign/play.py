@@ -220,6 +220,7 @@ class PlayScreen(CampaignScreen):
             key="H",
             badge=None if run.hint_paid else (icon("coin"), price),
             spoken=_("paid for") if run.hint_paid else coins_text(price),
+            costs=not run.hint_paid,
         )
         yield tool_button("reset", _("Restart"), action(self.restart), enabled=True, key="R")
 
