@@ -129,10 +129,10 @@ class Tuning:
                 f"this board has par {par}, and level {number} needs {span_text(allowed)}"
             )
         # A board that the draft has moved may always come home; its new level is then refilled.
-        comes_home = board == self.before[variant].levels[number - 1].board
-        for level in () if comes_home else self.after(variant).levels:
-            if level.number != number and canonical(level.board) == canonical(board):
-                raise InputError(f"this board is already level {level.number}, maybe turned")
+        if board != self.before[variant].levels[number - 1].board:
+            for level in self.after(variant).levels:
+                if level.number != number and canonical(level.board) == canonical(board):
+                    raise InputError(f"this board is already level {level.number}, maybe turned")
         return build_set(self.draft.with_pin(variant, number, board), variant)
 
     def pin(self, number: int, board: Board) -> None:

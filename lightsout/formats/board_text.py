@@ -119,8 +119,7 @@ def _line(number: int, text: str) -> _Line:
             return _Line(number, "board", text)  # for the board's parser to refuse
         if _SPREADSHEET_ROW.fullmatch(text):
             text = re.sub("[,;]", " ", text)
-        elif ";" in text or text.count(",") > 1:
-            raise InputError("this looks like a CSV, but no header names a 'board' column")
+        _check_is_not_csv(text)
         return _Line(number, "row" if row_width(text) else "board", text)
 
 
@@ -134,12 +133,16 @@ def _heading(number: int, text: str) -> _Line:
             r"[\d.#]{3,}(?:[/ ][\d.#]+)++|[\d.#]{16,}", board
         ):
             return _Line(number, "board", board, named[1].strip())
-    if text.count(",") > 1 or ";" in text:
-        raise InputError("this looks like a CSV, but no header names a 'board' column")
+    _check_is_not_csv(text)
     raise InputError(
         "this line has both words and cells; write it like 'Level 1: 010/111/010', "
         "or start it with // to make it a note"
     )
+
+
+def _check_is_not_csv(text: str) -> None:
+    if ";" in text or text.count(",") > 1:
+        raise InputError("this looks like a CSV, but no header names a 'board' column")
 
 
 def _parts(lines: Iterable[_Line]) -> Iterator[TypedBoard | _Block]:

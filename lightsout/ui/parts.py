@@ -85,6 +85,10 @@ def star_row(earned: int, classes: str = "") -> Html:
     )
 
 
+def lights_text(count: int) -> str:
+    return ngettext("{count} light on", "{count} lights on", count).format(count=count)
+
+
 def stars_text(count: int) -> str:
     return ngettext("{count} star", "{count} stars", count).format(count=count)
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from lightsout.i18n import _, ngettext
+from lightsout.i18n import _
 from lightsout.play.attempt import REDO, UNDO, Attempt, Move
 from lightsout.rules import Cell
 from lightsout.ui.markup import Html, action, join, tag
-from lightsout.ui.parts import board_grid, tool_button
+from lightsout.ui.parts import board_grid, lights_text, tool_button
 
 
 class Table:
@@ -40,7 +40,7 @@ class Table:
 
     def board(self) -> Html:
         board, hinted = self.attempt.board, self._hinted
-        said = ngettext("{count} light on", "{count} lights on", board.lit).format(count=board.lit)
+        said = lights_text(board.lit)
         if hinted:
             said = _("The hint pressed row {row}, column {column}. {lights}").format(
                 row=hinted[0] + 1, column=hinted[1] + 1, lights=said

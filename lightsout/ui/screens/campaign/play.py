@@ -18,12 +18,12 @@ from lightsout.campaign import (
     lesson_text,
     power_up_name,
 )
-from lightsout.i18n import _, ngettext
+from lightsout.i18n import _
 from lightsout.mesa.page import sleep
 from lightsout.rules import Cell
 from lightsout.ui.icons import icon
 from lightsout.ui.markup import Html, action, button, tag
-from lightsout.ui.parts import header, icon_button, tool_button
+from lightsout.ui.parts import header, icon_button, lights_text, tool_button
 from lightsout.ui.screen import Link
 from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.careers import keep, save_run, saved_run
@@ -155,7 +155,6 @@ class PlayScreen(CampaignScreen):
 
     def render(self) -> Html:
         run, hand, hint = self._run, self._hand, self._hint
-        lit = run.position.lit
         return tag(
             "div.run",
             header(
@@ -170,11 +169,7 @@ class PlayScreen(CampaignScreen):
             self._coach(),
             tray(run, hand, hint, self.pick_up, action(self.hold)),
             tag("div.tools", self._tools()),
-            tag(
-                "p.spoken",
-                ngettext("{count} light on", "{count} lights on", lit).format(count=lit),
-                role="status",
-            ),
+            tag("p.spoken", lights_text(run.position.lit), role="status"),
             data_key=self._level.id,
             # Flipping this restarts the fade when a hint is shown again.
             data_hint_parity=self._hints_shown % 2,
