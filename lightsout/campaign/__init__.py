@@ -3,7 +3,7 @@
 from lightsout.campaign.career import Career, Turn
 from lightsout.campaign.economy import POWER_UPS, Campaign, Reward
 from lightsout.campaign.hints import Hint, find_hint
-from lightsout.campaign.level import TINT_SYMBOLS, Level, Pack
+from lightsout.campaign.level import TINT_SYMBOLS, CampaignLevel, CampaignPack
 from lightsout.campaign.moves import Bomb, Hold, Move, Press, Tick, Undo, moves_text, parse_moves
 from lightsout.campaign.pieces import piece_name, piece_shape
 from lightsout.campaign.run import Ghost, Refused, Run
@@ -23,11 +23,15 @@ from lightsout.campaign.wording import (
     translated,
 )
 
+Level, Pack = CampaignLevel, CampaignPack
+
 __all__ = [
     "POWER_UPS",
     "TINT_SYMBOLS",
     "Bomb",
     "Campaign",
+    "CampaignLevel",
+    "CampaignPack",
     "Career",
     "Collectible",
     "Ghost",

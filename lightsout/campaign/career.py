@@ -7,7 +7,7 @@ from typing import NamedTuple, Self, assert_never
 from lightsout.campaign.economy import THEMES, Campaign, PowerUp, Reward, Theme, total
 from lightsout.campaign.hints import Hint, find_hint, why_no_hint
 from lightsout.campaign.ledger import FAILURE_LANES, SPENDING_LANES, Ledger, lane
-from lightsout.campaign.level import Level, Pack, Unlock
+from lightsout.campaign.level import CampaignLevel, CampaignPack, Unlock
 from lightsout.campaign.moves import Bomb, HintBought, Move, Press, Undo
 from lightsout.campaign.pieces import piece_shape
 from lightsout.campaign.run import Refused, Run
@@ -44,27 +44,27 @@ class Career:
     def _with(self, ledger: Ledger) -> Self:
         return replace(self, progress=ledger.progress)
 
-    def stars(self, level: Level) -> int:
+    def stars(self, level: CampaignLevel) -> int:
         return min(3, self._ledger.number("stars", level.id))
 
-    def best_score(self, level: Level) -> int:
+    def best_score(self, level: CampaignLevel) -> int:
         return self._ledger.number("best", level.id)
 
-    def failures(self, level: Level) -> int:
+    def failures(self, level: CampaignLevel) -> int:
         """Counted only as far as the offer of a skip."""
         return min(self._ledger.sum("failures", level.id), self.campaign.economy.failures_to_skip)
 
-    def is_skipped(self, level: Level) -> bool:
+    def is_skipped(self, level: CampaignLevel) -> bool:
         return not self.stars(level) and self._ledger.number("skips", level.id) > 0
 
-    def is_passed(self, level: Level) -> bool:
+    def is_passed(self, level: CampaignLevel) -> bool:
         """Won or skipped: either opens the way on."""
         return bool(self.stars(level)) or self.is_skipped(level)
 
-    def pack_stars(self, pack: Pack) -> int:
+    def pack_stars(self, pack: CampaignPack) -> int:
         return sum(map(self.stars, pack.levels))
 
-    def pack_wins(self, pack: Pack) -> int:
+    def pack_wins(self, pack: CampaignPack) -> int:
         return sum(bool(self.stars(level)) for level in pack.levels)
 
     @cached_property
@@ -84,7 +84,7 @@ class Career:
         parts += (prize for stars, prize in economy.milestones.items() if stars <= self.total_stars)
         return total(parts)
 
-    def on_offer(self, level: Level, stars: int = 3) -> Reward:
+    def on_offer(self, level: CampaignLevel, stars: int = 3) -> Reward:
         """What winning the level with `stars` would add now."""
         after = self._with(self._ledger.raised("stars", level.id, to=stars))
         return after.earned.without(self.earned)
@@ -127,45 +127,47 @@ class Career:
         latest = self._ledger.number("theme", self.theme)
         return self._with(self._ledger.raised("theme", theme, to=latest + 1))
 
-    def is_open(self, place: Level | Pack) -> bool:
+    def is_open(self, place: CampaignLevel | CampaignPack) -> bool:
         """Whatever has been played or paid for stays open, even if premium ends."""
-        levels = place.levels if isinstance(place, Pack) else (place,)
+        levels = place.levels if isinstance(place, CampaignPack) else (place,)
         if self.sandbox or any(map(self.is_passed, levels)):
             return True
-        if isinstance(place, Level) and not self.is_open(self.campaign.pack_of[place.id]):
+        if isinstance(place, CampaignLevel) and not self.is_open(self.campaign.pack_of[place.id]):
             return False
         return any(self._meets(unlock, place) for unlock in self._unlocks(place))
 
-    def lock_reason(self, place: Level | Pack) -> str | None:
+    def lock_reason(self, place: CampaignLevel | CampaignPack) -> str | None:
         """How to open a level or a pack; None if it is open."""
         if self.is_open(place):
             return None
-        if isinstance(place, Level) and not self.is_open(pack := self.campaign.pack_of[place.id]):
+        if isinstance(place, CampaignLevel) and not self.is_open(
+            pack := self.campaign.pack_of[place.id]
+        ):
             return self.lock_reason(pack)
         return ways_in(self.campaign, self._unlocks(place))
 
-    def price(self, place: Level | Pack) -> int | None:
+    def price(self, place: CampaignLevel | CampaignPack) -> int | None:
         """What `buy` would cost; None if the place is open or cannot be bought now."""
-        in_shut_pack = isinstance(place, Level) and not self.is_open(
+        in_shut_pack = isinstance(place, CampaignLevel) and not self.is_open(
             self.campaign.pack_of[place.id]
         )
         prices = (way.value for way in self._unlocks(place) if way.type == "coinPurchase")
         return None if in_shut_pack or self.is_open(place) else min(prices, default=None)
 
-    def buy(self, place: Level | Pack) -> Self:
+    def buy(self, place: CampaignLevel | CampaignPack) -> Self:
         if (price := self.price(place)) is None:
             raise Refused(self.lock_reason(place) or _("This is open already."))
         return self._with(self._ledger.raised(*_receipt(place), to=self._afford(price)))
 
     @cached_property
-    def next_level(self) -> Level | None:
+    def next_level(self) -> CampaignLevel | None:
         """The first open level that is not passed, or else the first that was skipped."""
         waiting = [
             v for v in self.campaign.levels.values() if not self.stars(v) and self.is_open(v)
         ]
         return min(waiting, key=self.is_skipped, default=None)
 
-    def start(self, level: Level) -> Run:
+    def start(self, level: CampaignLevel) -> Run:
         if reason := self.lock_reason(level):
             raise Refused(reason)
         return Run.start(level)
@@ -205,17 +207,17 @@ class Career:
         ledger = self._ledger.added("hints", lane(self.device, SPENDING_LANES), amount=price)
         return self._with(ledger), run.play(HintBought()), hint
 
-    def offers_skip(self, level: Level) -> bool:
+    def offers_skip(self, level: CampaignLevel) -> bool:
         enough = self.failures(level) >= self.campaign.economy.failures_to_skip
         return enough and not self.is_passed(level) and self.is_open(level)
 
-    def skip(self, level: Level) -> Self:
+    def skip(self, level: CampaignLevel) -> Self:
         if not self.offers_skip(level):
             raise Refused(_("This level cannot be skipped now."))
         price = self._afford(self.campaign.economy.skip_price)
         return self._with(self._ledger.raised("skips", level.id, to=price))
 
-    def _failed(self, level: Level) -> Ledger:
+    def _failed(self, level: CampaignLevel) -> Ledger:
         if self.is_passed(level) or self.failures(level) >= self.campaign.economy.failures_to_skip:
             return self._ledger
         return self._ledger.added("failures", level.id, lane(self.device, FAILURE_LANES), amount=1)
@@ -227,11 +229,13 @@ class Career:
             raise Refused(text.format(n=short))
         return price
 
-    def _unlocks(self, place: Level | Pack) -> tuple[Unlock, ...]:
-        terms = place if isinstance(place, Level) else self.campaign.economy.packs[place.number]
+    def _unlocks(self, place: CampaignLevel | CampaignPack) -> tuple[Unlock, ...]:
+        terms = (
+            place if isinstance(place, CampaignLevel) else self.campaign.economy.packs[place.number]
+        )
         return terms.unlock
 
-    def _meets(self, unlock: Unlock, place: Level | Pack) -> bool:
+    def _meets(self, unlock: Unlock, place: CampaignLevel | CampaignPack) -> bool:
         match unlock.type:
             case "always":
                 return True
@@ -251,8 +255,8 @@ class Career:
         assert_never(unlock.type)
 
 
-def _receipt(place: Level | Pack) -> tuple[str, int]:
-    return ("packs", place.number) if isinstance(place, Pack) else ("levels", place.id)
+def _receipt(place: CampaignLevel | CampaignPack) -> tuple[str, int]:
+    return ("packs", place.number) if isinstance(place, CampaignPack) else ("levels", place.id)
 
 
 def _power_up_for(run: Run, move: Move) -> PowerUp | None:

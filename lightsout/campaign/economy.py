@@ -6,7 +6,7 @@ from functools import cached_property
 from math import isqrt
 from typing import Literal, TypeAlias, get_args
 
-from lightsout.campaign.level import Level, Pack, Unlock
+from lightsout.campaign.level import CampaignLevel, CampaignPack, Unlock
 from lightsout.campaign.moves import parse_moves
 from lightsout.campaign.run import Run
 from lightsout.errors import InputError
@@ -101,16 +101,16 @@ class Economy:
 
 @dataclass(frozen=True, eq=False)
 class Campaign:
-    packs: tuple[Pack, ...] = field(repr=False)
+    packs: tuple[CampaignPack, ...] = field(repr=False)
     economy: Economy = field(repr=False)
 
     @cached_property
-    def levels(self) -> dict[int, Level]:
+    def levels(self) -> dict[int, CampaignLevel]:
         """By id, in the order of play."""
         return {level.id: level for pack in self.packs for level in pack.levels}
 
     @cached_property
-    def pack_of(self) -> dict[int, Pack]:
+    def pack_of(self) -> dict[int, CampaignPack]:
         """By level id."""
         return {level.id: pack for pack in self.packs for level in pack.levels}
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, assert_never
 
-from lightsout.campaign.level import Level, Objective, Requirement
+from lightsout.campaign.level import CampaignLevel, Objective, Requirement
 from lightsout.campaign.position import Position, is_flooded
 
 
@@ -15,7 +15,7 @@ class Measure(NamedTuple):
         return self.have >= self.need
 
 
-def measure_objective(level: Level, at: Position, objective: Objective) -> Measure:
+def measure_objective(level: CampaignLevel, at: Position, objective: Objective) -> Measure:
     match objective.type:
         case "reachScore":
             return Measure(at.score, objective.target)
@@ -43,12 +43,14 @@ def measure_objective(level: Level, at: Position, objective: Objective) -> Measu
     assert_never(objective.type)
 
 
-def is_won(level: Level, at: Position) -> bool:
+def is_won(level: CampaignLevel, at: Position) -> bool:
     met = all(measure_objective(level, at, goal).met for goal in level.objectives)
     return met and not is_flooded(level, at)
 
 
-def measure_requirement(level: Level, at: Position, undos: int, wanted: Requirement) -> Measure:
+def measure_requirement(
+    level: CampaignLevel, at: Position, undos: int, wanted: Requirement
+) -> Measure:
     match wanted.type:
         case "score":
             return Measure(at.score, wanted.value)

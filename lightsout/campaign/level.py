@@ -87,7 +87,7 @@ class Sparks:
 
 
 @dataclass(frozen=True)
-class Level:
+class CampaignLevel:
     """`title`, `description` and `teach` are source text; `briefing` translates them."""
 
     id: int
@@ -169,15 +169,17 @@ class Level:
     def fingerprint(self) -> str:
         """Changes with anything that changes how the level plays."""
         bare = replace(self, title="", description="", teach="", unlock=(), run=())
-        return f"{zlib.crc32(repr(replace(bare, difficulty='easy')).encode()):08x}"
+        # Stored runs hold this value, so the class's own name must stay out of it.
+        fields = repr(replace(bare, difficulty="easy")).removeprefix(type(self).__name__)
+        return f"{zlib.crc32(f'Level{fields}'.encode()):08x}"
 
 
 @dataclass(frozen=True)
-class Pack:
+class CampaignPack:
     number: int
     title: str
     description: str
-    levels: tuple[Level, ...]
+    levels: tuple[CampaignLevel, ...]
 
 
 def mask_of(numbers: Iterable[int]) -> int:

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from lightsout.campaign import position
-from lightsout.campaign.level import Level, Picture
+from lightsout.campaign.level import CampaignLevel, Picture
 from lightsout.campaign.moves import Hold, Move, Press
 from lightsout.campaign.pieces import PLUS
 from lightsout.campaign.run import Refused, Run
@@ -118,7 +118,7 @@ def _ration(run: Run) -> float:
     return excess / run.moves_left
 
 
-def stored_run(level: Level) -> Run:
+def stored_run(level: CampaignLevel) -> Run:
     try:
         return Run.start(level).play_all(level.run)
     except Refused:  # a level that is being edited may have outgrown its run
@@ -126,7 +126,7 @@ def stored_run(level: Level) -> Run:
 
 
 @lru_cache(maxsize=64)
-def _stored_steps(level: Level) -> Plan:
+def _stored_steps(level: CampaignLevel) -> Plan:
     return steps_of(stored_run(level))
 
 

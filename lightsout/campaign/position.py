@@ -8,7 +8,7 @@ and a deal has only so many of those.
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from lightsout.campaign.level import Level, mask_of
+from lightsout.campaign.level import CampaignLevel, mask_of
 from lightsout.campaign.pieces import PLUS, footprints
 from lightsout.rules import Cell
 
@@ -43,28 +43,28 @@ class Position(NamedTuple):
         return len(self.cells) - self.cells.count(0)
 
 
-def start(level: Level) -> Position:
+def start(level: CampaignLevel) -> Position:
     tray = tuple(queued(level, n) for n in range(level.tray if level.has_tray else 1))
     return with_board(level, Position((), tray, dealt=len(tray)), level.board.cells)
 
 
-def queued(level: Level, index: int) -> str:
+def queued(level: CampaignLevel, index: int) -> str:
     return level.pieces[index % len(level.pieces)] if level.has_tray else PLUS
 
 
-def within_reach(level: Level, at: Position) -> tuple[str, ...]:
+def within_reach(level: CampaignLevel, at: Position) -> tuple[str, ...]:
     """The pieces that the next press could use: the tray, and what one hold would bring."""
     return (*at.tray, at.held or queued(level, at.dealt)) if level.has_hold else at.tray
 
 
-def distance(level: Level, cells: Sequence[int]) -> int:
+def distance(level: CampaignLevel, cells: Sequence[int]) -> int:
     """How many single steps the lights are from the level's aim."""
     states = level.rules.states
     pairs = zip(level.aim, cells, strict=True)
     return sum([(wanted - value) % states for wanted, value in pairs if wanted is not None])
 
 
-def with_board(level: Level, at: Position, cells: tuple[int, ...]) -> Position:
+def with_board(level: CampaignLevel, at: Position, cells: tuple[int, ...]) -> Position:
     """Deal a whole board."""
     return at._replace(
         cells=cells,
@@ -75,7 +75,7 @@ def with_board(level: Level, at: Position, cells: tuple[int, ...]) -> Position:
     )
 
 
-def hold(level: Level, at: Position, slot: int) -> Position:
+def hold(level: CampaignLevel, at: Position, slot: int) -> Position:
     return at._replace(
         tray=_with_piece(at.tray, slot, at.held or queued(level, at.dealt)),
         held=at.tray[slot],
@@ -84,24 +84,26 @@ def hold(level: Level, at: Position, slot: int) -> Position:
     )
 
 
-def press_changes(level: Level, at: Position, cell: Cell, slot: int, turns: int) -> dict[int, int]:
+def press_changes(
+    level: CampaignLevel, at: Position, cell: Cell, slot: int, turns: int
+) -> dict[int, int]:
     """The new state of each cell number under the piece."""
     rules = level.rules
     under = footprints(rules, at.tray[slot], turns % 4)[cell[0] * rules.width + cell[1]]
     return {number: (at.cells[number] + 1) % rules.states for number in under}
 
 
-def bomb_changes(level: Level, cell: Cell) -> dict[int, int]:
+def bomb_changes(level: CampaignLevel, cell: Cell) -> dict[int, int]:
     rules = level.rules
     area = ((cell[0] + down, cell[1] + right) for down in (-1, 0, 1) for right in (-1, 0, 1))
     return {r * rules.width + c: 0 for r, c in area if rules.contains((r, c))}
 
 
-def refill(level: Level, at: Position, slot: int) -> Position:
+def refill(level: CampaignLevel, at: Position, slot: int) -> Position:
     return at._replace(tray=_with_piece(at.tray, slot, queued(level, at.dealt)), dealt=at.dealt + 1)
 
 
-def change(level: Level, at: Position, changes: dict[int, int]) -> Position:
+def change(level: CampaignLevel, at: Position, changes: dict[int, int]) -> Position:
     """Spend a move on setting some cells, and pay for what that achieves."""
     changed = list(at.cells)
     for number, value in changes.items():
@@ -132,11 +134,11 @@ def change(level: Level, at: Position, changes: dict[int, int]) -> Position:
     return at
 
 
-def is_flooded(level: Level, at: Position) -> bool:
+def is_flooded(level: CampaignLevel, at: Position) -> bool:
     return level.sparks is not None and at.lit > level.sparks.max_lit
 
 
-def next_spark(level: Level, at: Position) -> tuple[int, tuple[Cell, ...]] | None:
+def next_spark(level: CampaignLevel, at: Position) -> tuple[int, tuple[Cell, ...]] | None:
     """The second at which lights next come on, and which; None if the clock stops first."""
     if not (sparks := level.sparks):
         return None
@@ -146,7 +148,7 @@ def next_spark(level: Level, at: Position) -> tuple[int, tuple[Cell, ...]] | Non
     return (due, sparks.lights[done % len(sparks.lights)]) if in_time else None
 
 
-def wait(level: Level, at: Position, seconds: int) -> Position:
+def wait(level: CampaignLevel, at: Position, seconds: int) -> Position:
     """Let time pass, until the clock stops or too many lights are on."""
     end = min(at.clock + seconds, level.seconds_allowed or 0)
     while (spark := next_spark(level, at)) and spark[0] <= end and not is_flooded(level, at):
@@ -154,7 +156,7 @@ def wait(level: Level, at: Position, seconds: int) -> Position:
     return at if is_flooded(level, at) else at._replace(clock=end)
 
 
-def _ignite(level: Level, at: Position, group: Iterable[Cell]) -> Position:
+def _ignite(level: CampaignLevel, at: Position, group: Iterable[Cell]) -> Position:
     rules = level.rules
     fresh = {n for n in (r * rules.width + c for r, c in group) if not at.cells[n]}
     cells = tuple(rules.states - 1 if n in fresh else value for n, value in enumerate(at.cells))
@@ -175,5 +177,5 @@ def _lit_mask(cells: Sequence[int]) -> int:
     return sum([1 << number for number, value in enumerate(cells) if value])
 
 
-def _lines_touching(level: Level, mask: int) -> int:
+def _lines_touching(level: CampaignLevel, mask: int) -> int:
     return sum([1 << index for index, line in enumerate(level.line_masks) if line & mask])

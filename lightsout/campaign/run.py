@@ -8,7 +8,7 @@ from typing import Literal, Self, TypeAlias
 from lightsout.board import Board
 from lightsout.campaign import position as rules
 from lightsout.campaign.goals import is_won, measure_requirement
-from lightsout.campaign.level import Level, Requirement
+from lightsout.campaign.level import CampaignLevel, Requirement
 from lightsout.campaign.moves import Bomb, HintBought, Hold, Move, Press, Tick, Undo, moves_text
 from lightsout.campaign.pieces import piece_name
 from lightsout.campaign.position import Position
@@ -41,7 +41,7 @@ class Ghost:
 
 @dataclass(frozen=True)
 class Run:
-    level: Level = field(repr=False)
+    level: CampaignLevel = field(repr=False)
     position: Position = field(repr=False)
     moves: tuple[Move, ...] = ()
     undos: int = 0
@@ -49,7 +49,7 @@ class Run:
     earlier: tuple[Position, ...] = field(default=(), repr=False)  # before each press and bomb
 
     @classmethod
-    def start(cls, level: Level) -> Self:
+    def start(cls, level: CampaignLevel) -> Self:
         return cls(level, rules.start(level))
 
     def play(self, move: Move) -> Self:

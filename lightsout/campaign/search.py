@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.campaign import position
-from lightsout.campaign.level import DARKENING, Level, mask_of
+from lightsout.campaign.level import DARKENING, CampaignLevel, mask_of
 from lightsout.campaign.pieces import PIECES, footprints
 from lightsout.campaign.position import Position
 from lightsout.rules import Rules
@@ -74,7 +74,12 @@ class Search:
     """`flair` is how many lights 100 points are worth; `only` limits the cells that are pressed."""
 
     def __init__(
-        self, level: Level, *, holds: bool = True, flair: float = 0, only: Collection[int] = ()
+        self,
+        level: CampaignLevel,
+        *,
+        holds: bool = True,
+        flair: float = 0,
+        only: Collection[int] = (),
     ) -> None:
         self.level, self.holds = level, holds
         self.flair = flair or (1.0 if level.target("reachScore") else 0.01)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from lightsout.campaign.career import Career
 from lightsout.campaign.economy import THEMES, Reward
 from lightsout.campaign.goals import measure_objective
-from lightsout.campaign.level import DARKENING, Level, Objective, Requirement
+from lightsout.campaign.level import DARKENING, CampaignLevel, Objective, Requirement
 from lightsout.campaign.plans import stored_run
 from lightsout.campaign.run import Run
 from lightsout.campaign.wording import objective_text, requirement_text, theme_name, translated
@@ -46,7 +46,7 @@ class Collectible(NamedTuple):
     owned: bool
 
 
-def briefing(level: Level) -> Briefing:
+def briefing(level: CampaignLevel) -> Briefing:
     difficulty = {
         "easy": _("Easy"),
         "medium": _("Medium"),
@@ -65,7 +65,7 @@ def briefing(level: Level) -> Briefing:
     )
 
 
-def _limits(level: Level) -> Iterator[str]:
+def _limits(level: CampaignLevel) -> Iterator[str]:
     if n := level.moves_allowed:
         yield ngettext("{n} move", "{n} moves", n).format(n=n)
     if n := level.time_limit:

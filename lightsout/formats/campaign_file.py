@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import msgspec
 
 from lightsout.campaign.economy import Campaign
-from lightsout.campaign.level import Pack, Unlock
+from lightsout.campaign.level import CampaignPack, Unlock
 from lightsout.errors import InputError, located
 from lightsout.formats.campaign_level import Line, parse_level, respelt
 from lightsout.formats.economy_file import Name, Strict, read_economy
@@ -77,13 +77,13 @@ def check_references(campaign: Campaign, unlocks: tuple[Unlock, ...]) -> None:
                 raise InputError(f"unlock: pack {way.value} has fewer than {way.levels} levels")
 
 
-def read_pack(path: Path, number: int) -> Pack:
+def read_pack(path: Path, number: int) -> CampaignPack:
     stored, levels = _read(path), []
     for place, fields in enumerate(stored.levels, 1):
         named = isinstance(fields, dict) and type(fields.get("id")) is int
         with located(f"{path}: level {fields['id']}" if named else f"{path}: entry {place}"):
             levels.append(parse_level(fields))
-    return Pack(number, stored.title, stored.description, tuple(levels))
+    return CampaignPack(number, stored.title, stored.description, tuple(levels))
 
 
 def level_fields(level_id: int, folder: Path | None = None) -> dict[str, Any]:

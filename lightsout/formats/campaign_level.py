@@ -9,8 +9,8 @@ from lightsout.board import Board
 from lightsout.campaign.level import (
     DARKENING,
     TINT_SYMBOLS,
+    CampaignLevel,
     Difficulty,
-    Level,
     Objective,
     ObjectiveType,
     Picture,
@@ -88,7 +88,7 @@ class _Level(Strict, rename="camel"):
     run: str = ""
 
 
-def parse_level(fields: object) -> Level:
+def parse_level(fields: object) -> CampaignLevel:
     """Checks the level's form. Whether its run earns three stars is for `check_campaign`."""
     stored = converted(respelt(fields), _Level)
     rules = _rules(stored)
@@ -117,7 +117,7 @@ def parse_level(fields: object) -> Level:
     with located("run"):
         run = parse_moves(stored.run)
     plain = ("teach", "difficulty", "pieces", "tray", "hold", "move_limit", "time_limit")
-    level = Level(
+    level = CampaignLevel(
         *(
             stored.id,
             stored.title,
@@ -244,7 +244,7 @@ def _sparks(stored: _Sparks, board: Board) -> Sparks:
     return Sparks(stored.every, tuple(lights), stored.max_lit)
 
 
-def _contradiction(level: Level) -> str | None:
+def _contradiction(level: CampaignLevel) -> str | None:
     kinds = [objective.type for objective in level.objectives]
     if len(set(kinds)) < len(kinds):
         return "also: each type of objective may appear once"

@@ -1,6 +1,6 @@
 """Sends scores to the leaderboards when they rise, until the portal acknowledges them."""
 
-from lightsout.mesa.notes import Notes
+from lightsout.mesa.account_storage import AccountStorage
 from lightsout.mesa.page import sleep
 from lightsout.mesa.sdk import Mesa, MesaError, Score, back_off
 
@@ -9,7 +9,7 @@ _NOTE = "submitted"
 
 
 class Scores:
-    def __init__(self, mesa: Mesa, notes: Notes) -> None:
+    def __init__(self, mesa: Mesa, notes: AccountStorage) -> None:
         self._mesa, self._notes = mesa, notes
         self._acknowledged = notes.get(_NOTE, dict[str, int]) or {}
         self._best: dict[str, Score] = {}

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 
 from lightsout.board import Board
 from lightsout.rules import Cell
-from lightsout.ui.markup import tag
-from lightsout.ui.parts import board_grid
-from lightsout.ui.stage import Frame, Stage
+from lightsout.ui.components.parts import board_grid
+from lightsout.ui.runtime.markup import tag
+from lightsout.ui.runtime.stage import Frame, Stage
 
 
 class BoardView(Stage):

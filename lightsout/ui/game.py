@@ -8,18 +8,18 @@ from lightsout.formats.level_file import read_classic
 from lightsout.formats.settings import Settings
 from lightsout.i18n import _
 from lightsout.levels import LevelSet, Variant
-from lightsout.mesa.notes import Notes
+from lightsout.mesa.account_storage import AccountStorage
 from lightsout.mesa.scores import TOTAL_BOARD
 from lightsout.mesa.sdk import Score, sdk_source
 from lightsout.play.progress import Progress
-from lightsout.ui.courses import offer_times
-from lightsout.ui.markup import Html, tag
-from lightsout.ui.messages import Act, Hello, Message, Replay, Stored, Woke
-from lightsout.ui.routes import LINKS, SCREENS, open_link
-from lightsout.ui.screen import Link, Screen
-from lightsout.ui.session import Session
-from lightsout.ui.stage import Frame, Stage
-from lightsout.ui.themes import PALETTES, chosen_theme, theme_attributes
+from lightsout.ui.runtime.markup import Html, tag
+from lightsout.ui.runtime.messages import Act, Hello, Message, Replay, Stored, Woke
+from lightsout.ui.runtime.stage import Frame, Stage
+from lightsout.ui.screens.routes import LINKS, SCREENS, open_link
+from lightsout.ui.screens.screen import Link, Screen
+from lightsout.ui.state.races import offer_times
+from lightsout.ui.state.session import Session
+from lightsout.ui.state.themes import PALETTES, chosen_theme, theme_attributes
 
 
 class Game(Stage):
@@ -47,7 +47,7 @@ class Game(Stage):
         self._greeted = self._in_play = False
         self._link: Link | None = None
         self._scored: Progress | None = None
-        self._timed: Notes | None = None
+        self._timed: AccountStorage | None = None
         self._unanswered: Replay | None = None
 
     def load(self, sets: Mapping[Variant, LevelSet], level: str | None = None) -> None:
@@ -126,7 +126,7 @@ class Game(Stage):
         A slow read or a late sign-in may yet unlock its level, or bring the half-played board.
         """
         session = self._session
-        known = (session.account, session.is_unlocked, session.notes.is_loading)
+        known = (session.account, session.is_unlocked, session.storage.is_loading)
         if not self._wanted or not self._greeted or known == self._followed:
             return
         try:
@@ -143,7 +143,11 @@ class Game(Stage):
     def _replay(self) -> None:
         """Wait until their player's board is back: on any other, the clicks would replace it."""
         session, clicks = self._session, self._unanswered
-        if not clicks or clicks.account.owner != session.account.owner or session.notes.is_loading:
+        if (
+            not clicks
+            or clicks.account.owner != session.account.owner
+            or session.storage.is_loading
+        ):
             return
         if LINKS.keys() & (self._wanted or {}) and not self._screen.link:
             return
@@ -161,8 +165,8 @@ class Game(Stage):
         if screen.in_play != self._in_play:
             self._in_play = screen.in_play
             session.mesa.report("gameplayStart" if screen.in_play else "gameplayStop")
-        if session.notes is not self._timed and not session.notes.is_loading:
-            self._timed = session.notes
+        if session.storage is not self._timed and not session.storage.is_loading:
+            self._timed = session.storage
             offer_times(session)
         if session.progress is not self._scored:
             self._scored = session.progress

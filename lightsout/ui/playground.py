@@ -5,9 +5,9 @@ from lightsout.errors import SearchTooLarge
 from lightsout.i18n import _
 from lightsout.play.attempt import Attempt
 from lightsout.solver import Unsolvable, solve
-from lightsout.ui.markup import tag
-from lightsout.ui.stage import Frame, Stage
-from lightsout.ui.table import Table
+from lightsout.ui.components.board_controls import BoardControls
+from lightsout.ui.runtime.markup import tag
+from lightsout.ui.runtime.stage import Frame, Stage
 
 
 class Playground(Stage):
@@ -18,7 +18,7 @@ class Playground(Stage):
         self.load(board)
 
     def load(self, board: Board) -> None:
-        self._table = Table(Attempt.begin(board))
+        self._controls = BoardControls(Attempt.begin(board))
         try:
             self._par, self._hints = _("Best: {count}").format(count=solve(board).clicks), True
         except Unsolvable:
@@ -28,12 +28,12 @@ class Playground(Stage):
         self.refresh()
 
     def frame(self) -> Frame:
-        attempt = self._table.attempt
+        attempt = self._controls.attempt
         status = tag(
             "div.stats",
             tag("span.stat", _("Moves: {count}").format(count=attempt.clicks)),
             tag("strong.stat.good", _("Solved!")) if attempt.is_won else None,
             tag("span.stat", self._par),
         )
-        tools = self._table.tools(hints=self._hints)
-        return Frame(tag("div.playground", status, self._table.board(), tools), attempt.board)
+        tools = self._controls.tools(hints=self._hints)
+        return Frame(tag("div.playground", status, self._controls.board(), tools), attempt.board)

@@ -1,7 +1,7 @@
 import json
 import random
 
-from lightsout.mesa.notes import Notes
+from lightsout.mesa.account_storage import AccountStorage
 from lightsout.mesa.scores import Scores
 from lightsout.mesa.sdk import Account, Score, fit_text
 from lightsout.mesa.sync import PROGRESS_KEY, copy_key
@@ -100,7 +100,9 @@ def test_a_score_is_retried_and_then_sent_only_when_it_rises():
     for total, fault_rate in ((15, 1), (15, 0), (15, 0), (33, 0)):
         world.fault_rate = fault_rate
         tab = Tab(world, storage, account)
-        Scores(tab.mesa, Notes(tab.device, tab.mesa)).offer({"default": Score(total, str(total))})
+        Scores(tab.mesa, AccountStorage(tab.device, tab.mesa)).offer(
+            {"default": Score(total, str(total))}
+        )
         tab.pump()
         world.run(100)
         world.fault_rate, before = 0, len(world.submitted)

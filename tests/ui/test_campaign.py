@@ -13,8 +13,8 @@ from lightsout.campaign.economy import THEMES
 from lightsout.formats.settings import VARIABLE, Settings
 from lightsout.paths import project_folder
 from lightsout.ui import Game
-from lightsout.ui.painter import Palette
-from lightsout.ui.themes import PALETTES
+from lightsout.ui.hosts.painter import Palette
+from lightsout.ui.state.themes import PALETTES
 from tests.campaign.builders import shipped
 from tests.ui.fake_page import FakePage
 

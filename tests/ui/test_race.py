@@ -6,7 +6,8 @@ import pytest
 from lightsout.formats.bundle_file import bundle_text, read_bundles
 from lightsout.formats.settings import VARIABLE
 from lightsout.paths import project_folder
-from lightsout.ui import Game, courses
+from lightsout.ui import Game
+from lightsout.ui.state import races
 from tests.browser.player import LOCAL_SAVE, UNLOCKING, save_with
 from tests.ui.fake_page import FakePage
 
@@ -14,7 +15,7 @@ from tests.ui.fake_page import FakePage
 @pytest.fixture
 def clock(monkeypatch):
     now = [int(datetime(2027, 3, 1, 23, 58, tzinfo=UTC).timestamp() * 1000)]
-    monkeypatch.setattr(courses, "now", lambda: now[0])
+    monkeypatch.setattr(races, "now", lambda: now[0])
     return now
 
 

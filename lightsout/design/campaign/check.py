@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 from typing import get_args
 
-from lightsout.campaign import Campaign, Career, Hold, Level, Press, Refused, Run, Tick
+from lightsout.campaign import Campaign, CampaignLevel, Career, Hold, Press, Refused, Run, Tick
 from lightsout.campaign.ledger import Ledger
 from lightsout.campaign.level import ObjectiveType
 from lightsout.design.campaign.finder import SECONDS_A_MOVE
@@ -39,7 +39,7 @@ def check_campaign(folder: Path) -> list[str]:
     return lines + [f"{folder / 'campaign'}: {fault}" for fault in _rare_objectives(campaign)]
 
 
-def check_replacement(campaign: Campaign, level: Level) -> list[str]:
+def check_replacement(campaign: Campaign, level: CampaignLevel) -> list[str]:
     """The faults of `level`, and those that it would bring to the campaign in its place."""
 
     def shared_faults(whole: Campaign) -> list[str]:
@@ -56,7 +56,7 @@ def check_replacement(campaign: Campaign, level: Level) -> list[str]:
     return check_level(level, allow_luck=campaign.pack_of[level.id].number == 1) + brought
 
 
-def check_level(level: Level, *, allow_luck: bool = False) -> list[str]:
+def check_level(level: CampaignLevel, *, allow_luck: bool = False) -> list[str]:
     """The faults of one level by itself."""
     faults = [f"run: {fault}"] if (fault := _run_fault(level)) else []
     idle = Run.start(level)
@@ -69,13 +69,13 @@ def check_level(level: Level, *, allow_luck: bool = False) -> list[str]:
     return faults
 
 
-def luck(level: Level, runs: int = RANDOM_RUNS) -> float:
+def luck(level: CampaignLevel, runs: int = RANDOM_RUNS) -> float:
     """The share of runs in which random pressing earns three stars."""
     random = Random(level.id)
     return sum(random_run(level, random).stars == 3 for _ in range(runs)) / runs
 
 
-def _run_fault(level: Level) -> str | None:
+def _run_fault(level: CampaignLevel) -> str | None:
     run, last_moved = Run.start(level), 0
     for number, move in enumerate(level.run, 1):
         if not isinstance(move, Press | Hold | Tick) or (isinstance(move, Press) and move.turns):
@@ -91,7 +91,7 @@ def _run_fault(level: Level) -> str | None:
     return None if run.stars == 3 else f"it earns {run.stars} of 3 stars"
 
 
-def mechanics(level: Level) -> set[str]:
+def mechanics(level: CampaignLevel) -> set[str]:
     """What a player must have been told about."""
     present = {
         "pieces": level.has_tray,
@@ -108,7 +108,7 @@ def mechanics(level: Level) -> set[str]:
     return {name for name, used in present.items() if used} | {o.type for o in level.objectives}
 
 
-def _clashes(campaign: Campaign) -> list[tuple[Level, str]]:
+def _clashes(campaign: Campaign) -> list[tuple[CampaignLevel, str]]:
     return [*_repeats(campaign), *_untaught(campaign), *_unreachable(campaign)]
 
 
@@ -119,7 +119,7 @@ def _rare_objectives(campaign: Campaign) -> list[str]:
     ]
 
 
-def _untaught(campaign: Campaign) -> Iterator[tuple[Level, str]]:
+def _untaught(campaign: Campaign) -> Iterator[tuple[CampaignLevel, str]]:
     known: set[str] = set()
     for level in campaign.levels.values():
         if (new := mechanics(level) - known) and not level.teach:
@@ -127,7 +127,7 @@ def _untaught(campaign: Campaign) -> Iterator[tuple[Level, str]]:
         known |= new
 
 
-def _repeats(campaign: Campaign) -> Iterator[tuple[Level, str]]:
+def _repeats(campaign: Campaign) -> Iterator[tuple[CampaignLevel, str]]:
     first: dict[object, int] = {}
     for level in campaign.levels.values():
         puzzle = level.board, level.objectives, level.pieces, level.sparks
@@ -136,7 +136,7 @@ def _repeats(campaign: Campaign) -> Iterator[tuple[Level, str]]:
                 yield level, f"{field}: it repeats level {first[key]}"
 
 
-def _unreachable(campaign: Campaign) -> Iterator[tuple[Level, str]]:
+def _unreachable(campaign: Campaign) -> Iterator[tuple[CampaignLevel, str]]:
     career = Career(campaign)
     while level := career.next_level:
         career = Career(campaign, Ledger(career.progress).raised("stars", level.id, to=1).progress)

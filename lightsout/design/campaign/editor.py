@@ -9,7 +9,7 @@ from typing import Any
 import anywidget
 import ipywidgets
 
-from lightsout.campaign import TINT_SYMBOLS, Campaign, Level, moves_text
+from lightsout.campaign import TINT_SYMBOLS, Campaign, CampaignLevel, moves_text
 from lightsout.campaign.moves import cell_name, parse_cell
 from lightsout.campaign.plans import stored_run
 from lightsout.design.campaign import draft
@@ -46,7 +46,7 @@ class Rehearsal(Game):
     def __init__(self) -> None:
         super().__init__(sandbox=True)
 
-    def open_level(self, campaign: Campaign, level: Level) -> None:
+    def open_level(self, campaign: Campaign, level: CampaignLevel) -> None:
         packs = (
             replace(pack, levels=tuple(level if v.id == level.id else v for v in pack.levels))
             for pack in campaign.packs
@@ -172,7 +172,7 @@ class CampaignEditor(Tool):
             is_changed = n in self._saved and self._histories[n][-1] != self._saved[n]
             yield f"{n}. {level.title}{' (not saved)' * is_changed}", n
 
-    def _advice(self, level: Level | None, fault: str) -> tuple[Tone, str]:
+    def _advice(self, level: CampaignLevel | None, fault: str) -> tuple[Tone, str]:
         if not level:
             return "problem", f"Level {self._id}: {fault}"
         if self._mode == "play":
@@ -196,7 +196,7 @@ class CampaignEditor(Tool):
             + button("Save", "save", kind="wb-primary", enabled=is_sound and is_changed)
         )
 
-    def _drawing_html(self, level: Level | None) -> str:
+    def _drawing_html(self, level: CampaignLevel | None) -> str:
         names = {layer: layer.capitalize() for layer in draft.layers(self.fields)}
         tools = (
             button("Clear", "clear")

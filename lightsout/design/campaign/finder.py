@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
-from lightsout.campaign import Level, Move, Press, Refused, Run, Tick
+from lightsout.campaign import CampaignLevel, Move, Press, Refused, Run, Tick
 from lightsout.campaign.plans import MAX_DEPTH, algebraic_plan, best_finish, follow
 from lightsout.campaign.search import Search
 from lightsout.errors import InputError
@@ -14,7 +14,7 @@ _WIDTHS = (200, 3000)
 _FLAIRS = (0, 1.5, 5)
 
 
-def find_run(level: Level) -> tuple[Move, ...]:
+def find_run(level: CampaignLevel) -> tuple[Move, ...]:
     """Raises InputError, saying how near it came, if no run is found. One may still exist."""
     run = best_run(level)
     if run is None:
@@ -28,7 +28,7 @@ def find_run(level: Level) -> tuple[Move, ...]:
     return run.moves
 
 
-def best_run(level: Level) -> Run | None:
+def best_run(level: CampaignLevel) -> Run | None:
     """The first three-star run found, or else the best win."""
     best = None
     for run in winning_runs(level):
@@ -38,13 +38,13 @@ def best_run(level: Level) -> Run | None:
     return best
 
 
-def winning_runs(level: Level) -> Iterator[Run]:
+def winning_runs(level: CampaignLevel) -> Iterator[Run]:
     """Wins of many styles, those that are quick to find first."""
     runs = _survivals(level) if level.sparks else map(_paced, _finishes(level))
     return (run for run in runs if run.won)
 
 
-def _finishes(level: Level) -> Iterator[Run]:
+def _finishes(level: CampaignLevel) -> Iterator[Run]:
     start = Run.start(level)
     choices: list[set[int]] = [set()]
     if not level.has_tray:
@@ -77,7 +77,7 @@ def _play_slowly(run: Run, moves: tuple[Move, ...]) -> Run:
     return run
 
 
-def _survivals(level: Level) -> Iterator[Run]:
+def _survivals(level: CampaignLevel) -> Iterator[Run]:
     """Players who wait until a press puts out at least so many lights, for each such number."""
     for patience in range(7):
         run = Run.start(level)

@@ -12,7 +12,7 @@ from random import Random
 
 import numpy as np
 
-from lightsout.campaign import Level, Move, Run, Tick
+from lightsout.campaign import CampaignLevel, Move, Run, Tick
 from lightsout.campaign.pieces import footprints
 from lightsout.campaign.plans import best_finish, moves_for, steps_of
 from lightsout.campaign.position import Position, distance, within_reach
@@ -100,7 +100,7 @@ def has_given_up(at: Position) -> bool:
     return at.moves_used >= _PATIENCE
 
 
-def simulated_run(level: Level, player: Player, random: Random) -> Run:
+def simulated_run(level: CampaignLevel, player: Player, random: Random) -> Run:
     """A first attempt, with no hint and no power-up."""
     run, attempt = Run.start(level), Attempt(player, random)
     while not (run.is_over or has_given_up(run.position)):
@@ -110,7 +110,7 @@ def simulated_run(level: Level, player: Player, random: Random) -> Run:
     return run
 
 
-def random_run(level: Level, random: Random) -> Run:
+def random_run(level: CampaignLevel, random: Random) -> Run:
     """Presses at random, at a human pace, for as long as three stars are still possible."""
     run = Run.start(level)
     cells = [number for number, under in enumerate(level.rules.effects) if under]

@@ -6,7 +6,7 @@ from random import Random
 
 import pandas as pd
 
-from lightsout.campaign import Campaign, Career, Level, Move, Refused, Run, Tick
+from lightsout.campaign import Campaign, CampaignLevel, Career, Move, Refused, Run, Tick
 from lightsout.design.campaign.players import PLAYERS, Attempt, Player, has_given_up, simulated_run
 from lightsout.errors import InputError
 
@@ -99,7 +99,7 @@ def _career(campaign: Campaign, player: Player, random: Random) -> Iterator[dict
         }
 
 
-def _choose(career: Career, failures: dict[int, int]) -> tuple[Career, Level | None]:
+def _choose(career: Career, failures: dict[int, int]) -> tuple[Career, CampaignLevel | None]:
     for level in career.campaign.levels.values():
         if not career.is_passed(level) and failures[level.id] < PATIENCE and career.is_open(level):
             return career, level
@@ -110,7 +110,7 @@ def _choose(career: Career, failures: dict[int, int]) -> tuple[Career, Level | N
 
 
 def _attempt(
-    career: Career, level: Level, player: Player, random: Random, failures: int
+    career: Career, level: CampaignLevel, player: Player, random: Random, failures: int
 ) -> tuple[Career, Run, int]:
     economy, run, hints = career.campaign.economy, career.start(level), 0
     attempt = Attempt(player, random, practice=failures)

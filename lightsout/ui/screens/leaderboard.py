@@ -2,11 +2,11 @@
 
 from lightsout.i18n import _
 from lightsout.mesa.scores import TOTAL_BOARD
-from lightsout.ui.markup import Html, action, tag
-from lightsout.ui.parts import back_button, header
-from lightsout.ui.ranking import Ranking
-from lightsout.ui.screen import Screen
-from lightsout.ui.session import Session
+from lightsout.ui.components.parts import back_button, header
+from lightsout.ui.components.ranking import Ranking
+from lightsout.ui.runtime.markup import Html, action, tag
+from lightsout.ui.screens.screen import Screen
+from lightsout.ui.state.session import Session
 
 
 class LeaderboardScreen(Screen):

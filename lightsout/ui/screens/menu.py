@@ -3,14 +3,14 @@
 from lightsout.board import Board
 from lightsout.i18n import _
 from lightsout.play.progress import LEVELS_TO_UNLOCK
-from lightsout.ui.icons import icon
-from lightsout.ui.markup import Html, action, button, tag
-from lightsout.ui.resume import saved_level
-from lightsout.ui.screen import Screen
+from lightsout.ui.components.icons import icon
+from lightsout.ui.components.status import save_status
+from lightsout.ui.runtime.markup import Html, action, button, tag
+from lightsout.ui.screens.screen import Screen
 from lightsout.ui.screens.skyline import skyline
 from lightsout.ui.screens.tutorial import Tutorial
-from lightsout.ui.session import Session
-from lightsout.ui.status import save_status
+from lightsout.ui.state.resume import saved_level
+from lightsout.ui.state.session import Session
 
 
 class MenuScreen(Screen):

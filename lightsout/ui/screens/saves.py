@@ -8,11 +8,11 @@ from lightsout.formats.save_file import MAX_AFTER_IMPORT, MAX_LENGTH, read_save,
 from lightsout.i18n import _
 from lightsout.levels import VARIANTS
 from lightsout.mesa.page import Call
-from lightsout.ui.markup import Html, action, button, tag
-from lightsout.ui.parts import back_button, figures, header
-from lightsout.ui.screen import Screen
-from lightsout.ui.session import Session
-from lightsout.ui.status import save_status
+from lightsout.ui.components.parts import back_button, figures, header
+from lightsout.ui.components.status import save_status
+from lightsout.ui.runtime.markup import Html, action, button, tag
+from lightsout.ui.screens.screen import Screen
+from lightsout.ui.state.session import Session
 
 _FILE_NAME = "lights-out-progress.json"
 

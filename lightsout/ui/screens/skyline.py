@@ -2,7 +2,7 @@
 
 from lightsout.levels import VARIANTS
 from lightsout.play.progress import Progress
-from lightsout.ui.markup import Html, tag
+from lightsout.ui.runtime.markup import Html, tag
 
 _WIDTH, _HEIGHT, _PITCH = 360, 170, 11
 # For each tower: its left edge, windows across, and the height of its mast.

@@ -7,9 +7,9 @@ from lightsout.i18n import _
 from lightsout.play.attempt import Attempt
 from lightsout.rules import Cell, Rules
 from lightsout.solver import solve
-from lightsout.ui.markup import Html, action, button, flag, tag
-from lightsout.ui.parts import board_grid, dialog
-from lightsout.ui.table import Table
+from lightsout.ui.components.board_controls import BoardControls
+from lightsout.ui.components.parts import board_grid, dialog
+from lightsout.ui.runtime.markup import Html, action, button, flag, tag
 
 # The presses that light each practice board, by its number of states.
 _SCRAMBLES: dict[int, tuple[Cell, ...]] = {2: ((1, 1), (2, 2)), 3: ((1, 1),)}
@@ -24,18 +24,18 @@ class Tutorial:
         board = Board.dark(Rules(3, 3, states))
         for cell in _SCRAMBLES[states]:
             board = board.press(*cell)
-        self._table = Table(Attempt.begin(board))
+        self._controls = BoardControls(Attempt.begin(board))
 
     @property
     def board(self) -> Board:
-        return self._table.attempt.board
+        return self._controls.attempt.board
 
     def render(self) -> Html:
         board, states = self.board, self.board.rules.states
         next_press = solve(board).cells[:1]
         grid = board_grid(
             board,
-            self._table.press,
+            self._controls.press,
             live=not board.is_solved,
             forecast=True,
             extras=lambda cell: {"data_hinted": cell in next_press},

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from lightsout.campaign import Career, Level, Pack, Refused
+from lightsout.campaign import CampaignLevel, CampaignPack, Career, Refused
 from lightsout.i18n import _
-from lightsout.ui.icons import icon
-from lightsout.ui.markup import Html, action, button
-from lightsout.ui.screen import Screen
+from lightsout.ui.components.icons import icon
+from lightsout.ui.runtime.markup import Html, action, button
 from lightsout.ui.screens.campaign.careers import career_of, keep, save_run, saved_run
 from lightsout.ui.screens.campaign.parts import priced_button
+from lightsout.ui.screens.screen import Screen
 
 
 class CampaignScreen(Screen):
@@ -28,13 +28,13 @@ class CampaignScreen(Screen):
     def open_level(self, number: int) -> None:
         self.session.go("campaign-details", self.career.campaign.levels[number])
 
-    def level_after(self, level: Level) -> Level | None:
+    def level_after(self, level: CampaignLevel) -> CampaignLevel | None:
         """The next in order if that is open, or else the first that is unfinished."""
         career = self.career
         following = career.campaign.levels.get(level.id + 1)
         return following if following and career.is_open(following) else career.next_level
 
-    def skip_button(self, level: Level) -> Html | None:
+    def skip_button(self, level: CampaignLevel) -> Html | None:
         career = self.career
         if not career.offers_skip(level):
             return None
@@ -50,7 +50,7 @@ class CampaignScreen(Screen):
         price = career.campaign.economy.skip_price
         return priced_button(_("Skip"), price, action(skip), enabled=career.can_afford(price))
 
-    def buy_button(self, place: Level | Pack) -> Html | None:
+    def buy_button(self, place: CampaignLevel | CampaignPack) -> Html | None:
         if (price := self.career.price(place)) is None:
             return None
 
@@ -60,7 +60,7 @@ class CampaignScreen(Screen):
 
         return priced_button(_("Open now"), price, action(buy))
 
-    def map_button(self, level: Level) -> Html:
+    def map_button(self, level: CampaignLevel) -> Html:
         def open_map() -> None:
             self.session.go("campaign", level)
 

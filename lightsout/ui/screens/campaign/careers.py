@@ -7,7 +7,7 @@ import msgspec
 
 from lightsout.campaign import Campaign, Career, Run
 from lightsout.formats.campaign_file import read_campaign
-from lightsout.ui.session import Session
+from lightsout.ui.state.session import Session
 
 _NOTE = "campaign"
 
@@ -46,11 +46,11 @@ def keep(session: Session, career: Career) -> None:
 
 def saved_run(session: Session) -> Run | None:
     """The run that is half played, unless its level is shut or has been retuned since."""
-    saved, career = session.notes.get(_NOTE, _Saved), career_of(session)
+    saved, career = session.storage.get(_NOTE, _Saved), career_of(session)
     run = career.campaign.resume(saved.run) if saved else None
     return run if run and career.is_open(run.level) else None
 
 
 def save_run(session: Session, run: Run) -> None:
     is_under_way = run.moves and not run.is_over
-    session.notes.put(_NOTE, _Saved(1, run.saved) if is_under_way else None)
+    session.storage.put(_NOTE, _Saved(1, run.saved) if is_under_way else None)

@@ -4,13 +4,13 @@ from lightsout.campaign import Collectible, collection
 from lightsout.campaign.economy import THEMES
 from lightsout.i18n import _
 from lightsout.rules import Rules
-from lightsout.ui.icons import icon
-from lightsout.ui.markup import Html, action, button, flag, tag
-from lightsout.ui.parts import back_button, header
-from lightsout.ui.screen import Link
+from lightsout.ui.components.icons import icon
+from lightsout.ui.components.parts import back_button, header
+from lightsout.ui.runtime.markup import Html, action, button, flag, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.parts import miniature, profile
-from lightsout.ui.themes import theme_attributes
+from lightsout.ui.screens.screen import Link
+from lightsout.ui.state.themes import theme_attributes
 
 _SAMPLE = Rules(3, 3, 3), (0, 2, 1, 2, 2, 2, 1, 2, 0)
 

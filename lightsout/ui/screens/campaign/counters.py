@@ -3,8 +3,8 @@
 from lightsout.campaign import Run, objective_lines
 from lightsout.i18n import _
 from lightsout.play.race import clock_text
-from lightsout.ui.icons import icon
-from lightsout.ui.markup import Content, Html, tag
+from lightsout.ui.components.icons import icon
+from lightsout.ui.runtime.markup import Content, Html, tag
 from lightsout.ui.screens.campaign.parts import miniature
 
 _WARNING_SECONDS, _CRITICAL_SECONDS = 10, 5

@@ -1,19 +1,19 @@
 """A level before it is played: what it asks, what it pays, and how to open it."""
 
-from lightsout.campaign import Level, Run, briefing, reward_lines, translated
+from lightsout.campaign import CampaignLevel, Run, briefing, reward_lines, translated
 from lightsout.errors import InputError
 from lightsout.i18n import _
-from lightsout.ui.icons import icon
-from lightsout.ui.markup import Html, action, button, tag
-from lightsout.ui.parts import back_button, header, star_row
-from lightsout.ui.screen import Link, Screen
+from lightsout.ui.components.icons import icon
+from lightsout.ui.components.parts import back_button, header, star_row
+from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.careers import career_of, saved_run
 from lightsout.ui.screens.campaign.collection import CollectionScreen
 from lightsout.ui.screens.campaign.pack_map import MapScreen
 from lightsout.ui.screens.campaign.parts import chips, coins, miniature, star_terms
 from lightsout.ui.screens.campaign.play import PlayScreen
-from lightsout.ui.session import Session
+from lightsout.ui.screens.screen import Link, Screen
+from lightsout.ui.state.session import Session
 
 
 def from_link(session: Session, value: str) -> Screen:
@@ -29,7 +29,7 @@ def from_link(session: Session, value: str) -> Screen:
 
 
 class DetailsScreen(CampaignScreen):
-    def __init__(self, session: Session, level: Level) -> None:
+    def __init__(self, session: Session, level: CampaignLevel) -> None:
         super().__init__(session)
         self._level, self._briefing = level, briefing(level)
         run = saved_run(session)

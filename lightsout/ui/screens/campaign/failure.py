@@ -2,8 +2,8 @@
 
 from lightsout.campaign import Career, Run, loss_text
 from lightsout.i18n import _
-from lightsout.ui.markup import Content, Html, tag
-from lightsout.ui.parts import dialog
+from lightsout.ui.components.parts import dialog
+from lightsout.ui.runtime.markup import Content, Html, tag
 from lightsout.ui.screens.campaign.counters import goals
 from lightsout.ui.screens.campaign.parts import coins
 

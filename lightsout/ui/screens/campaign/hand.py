@@ -16,9 +16,9 @@ from lightsout.campaign import (
 )
 from lightsout.i18n import _
 from lightsout.rules import Cell
-from lightsout.ui.icons import icon
-from lightsout.ui.markup import Action, Content, Html, action, button, flag, tag
-from lightsout.ui.parts import board_grid, cell_label, light_name, state_name
+from lightsout.ui.components.icons import icon
+from lightsout.ui.components.parts import board_grid, cell_label, light_name, state_name
+from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, tag
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,16 @@
 """The map: one pack at a time, with its levels, stars and locks."""
 
-from lightsout.campaign import Level, Pack, reward_lines, translated
+from lightsout.campaign import CampaignLevel, CampaignPack, reward_lines, translated
 from lightsout.i18n import _
 from lightsout.scoring import MAX_STARS
-from lightsout.ui.icons import icon
-from lightsout.ui.markup import Action, Html, action, button, flag, tag
-from lightsout.ui.parts import back_button, header, star_row, stars_text, tier_name
-from lightsout.ui.screen import Link
+from lightsout.ui.components.icons import icon
+from lightsout.ui.components.parts import back_button, header, star_row, stars_text, tier_name
+from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.careers import saved_run
 from lightsout.ui.screens.campaign.parts import profile, star_count
-from lightsout.ui.session import Session
+from lightsout.ui.screens.screen import Link
+from lightsout.ui.state.session import Session
 
 _COLUMNS = 5
 
@@ -18,7 +18,7 @@ _COLUMNS = 5
 class MapScreen(CampaignScreen):
     """Opens at the pack of `level`, or else at that of the first unfinished level."""
 
-    def __init__(self, session: Session, level: Level | None = None) -> None:
+    def __init__(self, session: Session, level: CampaignLevel | None = None) -> None:
         super().__init__(session)
         self._chosen = self.career.campaign.pack_of[level.id].number if level else None
         self._under_way = saved_run(session)
@@ -29,7 +29,7 @@ class MapScreen(CampaignScreen):
         return {"campaign": "map"}
 
     @property
-    def _pack(self) -> Pack:
+    def _pack(self) -> CampaignPack:
         campaign, upcoming = self.career.campaign, self.career.next_level
         if self._chosen:
             return campaign.packs[self._chosen - 1]
@@ -76,7 +76,7 @@ class MapScreen(CampaignScreen):
             return None
         return button(".button.primary", Action("jump", does.run), text, data_focus=True)
 
-    def _tab(self, pack: Pack, is_shown: bool) -> Html:
+    def _tab(self, pack: CampaignPack, is_shown: bool) -> Html:
         career, title = self.career, translated(pack.title)
         is_open, is_done = career.is_open(pack), career.pack_wins(pack) == len(pack.levels)
         return button(
@@ -90,7 +90,7 @@ class MapScreen(CampaignScreen):
             data_pack=pack.number,
         )
 
-    def _card(self, pack: Pack) -> Html:
+    def _card(self, pack: CampaignPack) -> Html:
         career, count = self.career, len(pack.levels)
         upcoming, wins = career.next_level, career.pack_wins(pack)
         title = _("Pack {n}: {title}").format(n=pack.number, title=translated(pack.title))
@@ -126,7 +126,7 @@ class MapScreen(CampaignScreen):
         does = action(self.turn, step)
         return button(".round", does, icon(name), enabled=exists, aria_label=label, data_turn=name)
 
-    def _foot(self, pack: Pack) -> Html:
+    def _foot(self, pack: CampaignPack) -> Html:
         career = self.career
         if reason := career.lock_reason(pack):
             return tag("div.pack-foot", tag("p", reason), self.buy_button(pack))
@@ -136,7 +136,7 @@ class MapScreen(CampaignScreen):
         prize = tag("p", text.format(prizes=prizes))
         return tag("div.pack-foot", (icon("trophy"), prize) if prizes else None)
 
-    def _level_button(self, level: Level, is_upcoming: bool) -> Html:
+    def _level_button(self, level: CampaignLevel, is_upcoming: bool) -> Html:
         career = self.career
         stars, is_open = career.stars(level), career.is_open(level)
         if stars:

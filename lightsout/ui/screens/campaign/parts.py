@@ -7,9 +7,9 @@ from lightsout.campaign import TINT_SYMBOLS, Career, Run, star_lines, translated
 from lightsout.campaign.level import Picture
 from lightsout.i18n import _, ngettext
 from lightsout.rules import Rules
-from lightsout.ui.icons import icon
-from lightsout.ui.markup import Action, Html, button, tag
-from lightsout.ui.parts import light_name, star_row, state_name
+from lightsout.ui.components.icons import icon
+from lightsout.ui.components.parts import light_name, star_row, state_name
+from lightsout.ui.runtime.markup import Action, Html, button, tag
 
 
 def coins_text(count: int) -> str:

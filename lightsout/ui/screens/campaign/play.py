@@ -6,10 +6,10 @@ from dataclasses import replace
 from lightsout.board import Board
 from lightsout.campaign import (
     POWER_UPS,
+    CampaignLevel,
     Career,
     Hint,
     Hold,
-    Level,
     Move,
     Refused,
     Tick,
@@ -21,10 +21,9 @@ from lightsout.campaign import (
 from lightsout.i18n import _
 from lightsout.mesa.page import sleep
 from lightsout.rules import Cell
-from lightsout.ui.icons import icon
-from lightsout.ui.markup import Html, action, button, tag
-from lightsout.ui.parts import header, icon_button, lights_text, tool_button
-from lightsout.ui.screen import Link
+from lightsout.ui.components.icons import icon
+from lightsout.ui.components.parts import header, icon_button, lights_text, tool_button
+from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.careers import keep, save_run, saved_run
 from lightsout.ui.screens.campaign.counters import counters, goals
@@ -32,7 +31,8 @@ from lightsout.ui.screens.campaign.failure import failure_card
 from lightsout.ui.screens.campaign.hand import Hand, run_board, tray
 from lightsout.ui.screens.campaign.parts import coins, coins_text, priced_button, star_terms
 from lightsout.ui.screens.campaign.victory import victory_card
-from lightsout.ui.session import Session
+from lightsout.ui.screens.screen import Link
+from lightsout.ui.state.session import Session
 
 _HINT_SECONDS = 5
 
@@ -40,7 +40,7 @@ _HINT_SECONDS = 5
 class PlayScreen(CampaignScreen):
     """The run is saved after every move and every second, so a reload gives nothing back."""
 
-    def __init__(self, session: Session, level: Level) -> None:
+    def __init__(self, session: Session, level: CampaignLevel) -> None:
         super().__init__(session)
         self._level, self._briefing = level, briefing(level)
         saved = saved_run(session)

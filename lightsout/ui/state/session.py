@@ -7,18 +7,18 @@ from pathlib import Path
 from lightsout.formats.settings import Settings
 from lightsout.i18n import _
 from lightsout.levels import LevelSet, Variant
+from lightsout.mesa.account_storage import AccountStorage
 from lightsout.mesa.device import Device
-from lightsout.mesa.notes import Notes
 from lightsout.mesa.page import Page, sleep
 from lightsout.mesa.scores import Scores
 from lightsout.mesa.sdk import Account, Mesa
 from lightsout.mesa.sync import Problem, Sync
 from lightsout.paths import levels_folder
 from lightsout.play.progress import Progress
-from lightsout.ui.icons import icon
-from lightsout.ui.markup import Html, action, button, flag, tag
-from lightsout.ui.messages import Hello
-from lightsout.ui.parts import icon_button
+from lightsout.ui.components.icons import icon
+from lightsout.ui.components.parts import icon_button
+from lightsout.ui.runtime.markup import Html, action, button, flag, tag
+from lightsout.ui.runtime.messages import Hello
 
 _MUTED_KEY = "lightsout.muted"
 _DEVICE_KEY = "lightsout.device"
@@ -56,8 +56,8 @@ class Session:
 
     def _open(self, account: Account, progress: Progress) -> None:
         self.mesa = Mesa(self.page, account)
-        self.notes = Notes(self.device, self.mesa)
-        self.scores = Scores(self.mesa, self.notes)
+        self.storage = AccountStorage(self.device, self.mesa)
+        self.scores = Scores(self.mesa, self.storage)
         self.sync = Sync(self.device, self.mesa, progress, self._explain)
 
     @property

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import TypeAlias
 
 from lightsout.board import Board
-from lightsout.ui.markup import Html
-from lightsout.ui.session import Session
+from lightsout.ui.runtime.markup import Html
+from lightsout.ui.state.session import Session
 
 Link: TypeAlias = Mapping[str, str]  # a page's query, such as {"level": "4x4_2state_07"}
 

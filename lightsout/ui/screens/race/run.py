@@ -9,37 +9,37 @@ from lightsout.play import race
 from lightsout.play.attempt import Attempt
 from lightsout.play.race import Race, clock_text
 from lightsout.scoring import MAX_STARS
-from lightsout.ui import courses
-from lightsout.ui.courses import Course
-from lightsout.ui.icons import icon
-from lightsout.ui.markup import Html, action, button, tag
-from lightsout.ui.parts import confetti, dialog, header, tier_name
-from lightsout.ui.screen import Link, Screen
-from lightsout.ui.screens.race_lobby import RaceLobbyScreen
-from lightsout.ui.session import Session
-from lightsout.ui.table import Table
+from lightsout.ui.components.board_controls import BoardControls
+from lightsout.ui.components.icons import icon
+from lightsout.ui.components.parts import confetti, dialog, header, tier_name
+from lightsout.ui.runtime.markup import Html, action, button, tag
+from lightsout.ui.screens.race.lobby import RaceLobbyScreen
+from lightsout.ui.screens.screen import Link, Screen
+from lightsout.ui.state import races
+from lightsout.ui.state.races import Course
+from lightsout.ui.state.session import Session
 
 
 class RaceScreen(Screen):
     def __init__(self, session: Session, course: Course) -> None:
         super().__init__(session)
         self._course = course
-        self._own_best = courses.best_splits(session, course)
+        self._own_best = races.best_splits(session, course)
         self._rival = self._own_best or race.record(session.progress, course.tier)
-        fresh = Race(course.boards, courses.now()), ""
-        self._race, moves = courses.load_race(session, course) or fresh
+        fresh = Race(course.boards, races.now()), ""
+        self._race, moves = races.load_race(session, course) or fresh
         self._deal(moves)
 
     @classmethod
     def from_link(cls, session: Session, name: str) -> Screen:
         """A race under way goes on; otherwise the clock waits in the lobby."""
         lobby = RaceLobbyScreen.from_link(session, name)
-        course = courses.find_course(session, name)
-        return cls(session, course) if courses.load_race(session, course) else lobby
+        course = races.find_course(session, name)
+        return cls(session, course) if races.load_race(session, course) else lobby
 
     @property
     def board(self) -> Board:
-        return self._table.attempt.board
+        return self._controls.attempt.board
 
     @property
     def link(self) -> Link:
@@ -53,7 +53,7 @@ class RaceScreen(Screen):
         self.session.go("races", self._course)
 
     def give_up(self) -> None:
-        courses.forget_race(self.session)
+        races.forget_race(self.session)
         self.back()
 
     def again(self) -> None:
@@ -64,19 +64,19 @@ class RaceScreen(Screen):
         with suppress(InputError):
             replayed = Attempt.replay(attempt.start, moves)
             attempt = attempt if replayed.is_won else replayed
-        self._table = Table(attempt, self._moved, lambda: self._save(""))
+        self._controls = BoardControls(attempt, self._moved, lambda: self._save(""))
         self._save(attempt.log)
 
     def _save(self, moves: str) -> None:
-        courses.save_race(self.session, self._course, self._race, moves)
+        races.save_race(self.session, self._course, self._race, moves)
 
     def _moved(self) -> None:
-        if not self._table.attempt.is_won:
-            self._save(self._table.attempt.log)
+        if not self._controls.attempt.is_won:
+            self._save(self._controls.attempt.log)
             return
-        self._race = self._race.with_board_cleared(courses.now())
+        self._race = self._race.with_board_cleared(races.now())
         if self._race.is_finished:
-            courses.finish(self.session, self._course, self._race.splits)
+            races.finish(self.session, self._course, self._race.splits)
             self.session.page.tell("sound", "win", MAX_STARS)
         else:
             self.session.page.tell("sound", "split")
@@ -84,7 +84,7 @@ class RaceScreen(Screen):
 
     def render(self) -> Html:
         running, session = self._race, self.session
-        clock = running.clock(courses.now())
+        clock = running.clock(races.now())
         stage = _("Board {n} of {count}").format(n=running.stage + 1, count=len(running.boards))
         return tag(
             "div.play.racing",
@@ -104,7 +104,9 @@ class RaceScreen(Screen):
                         role="timer",
                         data_clock=clock if self.in_play else None,
                     ),
-                    tag("span.stat", _("Moves: {count}").format(count=self._table.attempt.clicks)),
+                    tag(
+                        "span.stat", _("Moves: {count}").format(count=self._controls.attempt.clicks)
+                    ),
                 ),
                 tag(
                     "ol.splits",
@@ -112,8 +114,8 @@ class RaceScreen(Screen):
                     aria_label=_("Splits"),
                 ),
             ),
-            self._table.board(),
-            self._table.tools(hints=False),
+            self._controls.board(),
+            self._controls.tools(hints=False),
             tag(
                 "div.footer",
                 button(

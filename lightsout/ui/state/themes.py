@@ -3,8 +3,8 @@
 from functools import cache
 
 from lightsout.errors import InputError
-from lightsout.ui.painter import Palette
-from lightsout.ui.session import Session
+from lightsout.ui.hosts.painter import Palette
+from lightsout.ui.state.session import Session
 
 DEFAULT_THEME = "classic"
 

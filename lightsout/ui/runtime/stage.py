@@ -16,9 +16,9 @@ import traitlets
 from lightsout.board import Board
 from lightsout.i18n import _
 from lightsout.mesa.page import Page
-from lightsout.ui.markup import Html, tag
-from lightsout.ui.messages import Act, Envelope, Hello, Message, Reply
-from lightsout.ui.painter import Painter, Palette
+from lightsout.ui.hosts.painter import Painter, Palette
+from lightsout.ui.runtime.markup import Html, tag
+from lightsout.ui.runtime.messages import Act, Envelope, Hello, Message, Reply
 
 _HERE = Path(__file__).parent
 _MAX_CLIENTS = 16
@@ -39,7 +39,7 @@ class Frame:
 
 class Stage(anywidget.AnyWidget):
     _esm = _bundle("scripts")
-    _css = _bundle("styles")
+    _css = _bundle("../styles")
 
     canvas_id = traitlets.Unicode().tag(sync=True)
     sdk_source = traitlets.Unicode().tag(sync=True)  # empty for a widget that saves nothing

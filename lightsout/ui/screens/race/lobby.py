@@ -7,28 +7,28 @@ from lightsout.formats.bundle_file import BundleTier
 from lightsout.i18n import _
 from lightsout.play import race
 from lightsout.play.progress import LEVELS_TO_UNLOCK
-from lightsout.ui import courses
-from lightsout.ui.courses import Course
-from lightsout.ui.icons import icon
-from lightsout.ui.markup import Html, action, button, flag, tag
-from lightsout.ui.parts import back_button, figures, header, icon_button, tier_name
-from lightsout.ui.ranking import Ranking
-from lightsout.ui.screen import Link, Screen
-from lightsout.ui.session import Session
+from lightsout.ui.components.icons import icon
+from lightsout.ui.components.parts import back_button, figures, header, icon_button, tier_name
+from lightsout.ui.components.ranking import Ranking
+from lightsout.ui.runtime.markup import Html, action, button, flag, tag
+from lightsout.ui.screens.screen import Link, Screen
+from lightsout.ui.state import races
+from lightsout.ui.state.races import Course
+from lightsout.ui.state.session import Session
 
 
 class RaceLobbyScreen(Screen):
     def __init__(self, session: Session, course: Course | None = None) -> None:
         super().__init__(session)
-        easiest = next(iter(courses.bundles(session)))
+        easiest = next(iter(races.bundles(session)))
         self._course = (
-            course or courses.running_course(session) or courses.default_course(session, easiest)
+            course or races.running_course(session) or races.default_course(session, easiest)
         )
         self._ranking: Ranking | None = None
 
     @classmethod
     def from_link(cls, session: Session, name: str) -> Self:
-        course = courses.find_course(session, name)
+        course = races.find_course(session, name)
         if not session.can_race:
             locked = _("Races are locked. Complete {n} levels in 4×4 to open them.")
             raise InputError(locked.format(n=LEVELS_TO_UNLOCK))
@@ -45,14 +45,14 @@ class RaceLobbyScreen(Screen):
             self._ranking.load()
 
     def choose(self, tier: BundleTier) -> None:
-        self._course = courses.default_course(self.session, tier)
+        self._course = races.default_course(self.session, tier)
         self.resume()
 
     def step(self, by: int) -> None:
         """To another of a designer's bundles."""
         tier = self._course.tier
-        index = (self._course.index + by) % len(courses.bundles(self.session)[tier])
-        self._course = courses.find_course(self.session, f"{tier}-{index}")
+        index = (self._course.index + by) % len(races.bundles(self.session)[tier])
+        self._course = races.find_course(self.session, f"{tier}-{index}")
 
     def start(self) -> None:
         self.session.go("race", self._course)
@@ -68,15 +68,15 @@ class RaceLobbyScreen(Screen):
                 aria_pressed=flag(tier == course.tier),
                 data_tier=tier,
             )
-            for tier in courses.bundles(session)
+            for tier in races.bundles(session)
         )
         times = {
-            _("Your best here"): courses.best_splits(session, course),
+            _("Your best here"): races.best_splits(session, course),
             _("Your {tier} record").format(tier=tier_name(course.tier)): race.record(
                 session.progress, course.tier
             ),
         }
-        label = _("Resume Race") if courses.load_race(session, course) else _("Start Race")
+        label = _("Resume Race") if races.load_race(session, course) else _("Start Race")
         return tag(
             "div.sheet.lobby",
             header(
@@ -105,6 +105,6 @@ class RaceLobbyScreen(Screen):
                 tag("h2", _("Bundle {number:03}").format(number=course.index)),
                 icon_button("next", _("Next bundle"), action(self.step, 1)),
             )
-        title = _("Today’s race") if course.day == courses.today() else _("A shared race")
+        title = _("Today’s race") if course.day == races.today() else _("A shared race")
         about = _("{day} UTC · five boards, one clock").format(day=course.day)
         return tag("div", tag("h2", title), tag("p.remark", about))

@@ -17,7 +17,7 @@ def _prefix(account: Account) -> str:
     return f"lightsout.note.{account.owner}."
 
 
-class Notes:
+class AccountStorage:
     """One account's notes, by name. They stay on the device, and the last write wins.
 
     Only where the browser's storage is blocked do they go to the portal as well, whose debounce

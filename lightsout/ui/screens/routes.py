@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from importlib import import_module
 
-from lightsout.ui.screen import Link, Screen
+from lightsout.ui.screens.classic.level import LevelScreen
+from lightsout.ui.screens.classic.level_select import LevelSelectScreen
 from lightsout.ui.screens.leaderboard import LeaderboardScreen
-from lightsout.ui.screens.level import LevelScreen
-from lightsout.ui.screens.level_select import LevelSelectScreen
 from lightsout.ui.screens.menu import MenuScreen
-from lightsout.ui.screens.race import RaceScreen
-from lightsout.ui.screens.race_lobby import RaceLobbyScreen
+from lightsout.ui.screens.race.lobby import RaceLobbyScreen
+from lightsout.ui.screens.race.run import RaceScreen
 from lightsout.ui.screens.saves import SavesScreen
-from lightsout.ui.session import Session
+from lightsout.ui.screens.screen import Link, Screen
+from lightsout.ui.state.session import Session
 
 
 def _campaign(module: str, name: str) -> Callable[..., Screen]:

@@ -9,7 +9,7 @@ import msgspec
 from lightsout.formats.playlog import PlayLog, Record
 from lightsout.levels import Level
 from lightsout.play.attempt import Attempt
-from lightsout.ui.session import Session
+from lightsout.ui.state.session import Session
 
 _COUNT_KEY = "lightsout.attempts"
 _logs: dict[str, PlayLog] = {}

@@ -1,9 +1,9 @@
 """The small indicator that says whether progress is safe."""
 
 from lightsout.i18n import _
-from lightsout.ui.icons import icon
-from lightsout.ui.markup import Html, tag
-from lightsout.ui.session import Session
+from lightsout.ui.components.icons import icon
+from lightsout.ui.runtime.markup import Html, tag
+from lightsout.ui.state.session import Session
 
 
 def save_status(session: Session) -> Html:

@@ -9,15 +9,15 @@ from lightsout.i18n import _, ngettext
 from lightsout.levels import VARIANTS, Level
 from lightsout.play.progress import LEVELS_TO_UNLOCK, Progress
 from lightsout.scoring import MAX_STARS, stars
-from lightsout.ui import recorder
-from lightsout.ui.icons import icon
-from lightsout.ui.markup import Html, action, button, tag
-from lightsout.ui.parts import confetti, dialog, figures, header, icon_button, star_row
-from lightsout.ui.resume import find_level, forget_attempt, load_attempt, save_attempt
-from lightsout.ui.screen import Link, Screen
-from lightsout.ui.session import Session
-from lightsout.ui.status import save_status
-from lightsout.ui.table import Table
+from lightsout.ui.components.board_controls import BoardControls
+from lightsout.ui.components.icons import icon
+from lightsout.ui.components.parts import confetti, dialog, figures, header, icon_button, star_row
+from lightsout.ui.components.status import save_status
+from lightsout.ui.runtime.markup import Html, action, button, tag
+from lightsout.ui.screens.screen import Link, Screen
+from lightsout.ui.state import recorder
+from lightsout.ui.state.resume import find_level, forget_attempt, load_attempt, save_attempt
+from lightsout.ui.state.session import Session
 
 _LONGEST_THOUGHT = 120  # seconds; a longer gap between moves is a break, not play
 
@@ -27,7 +27,7 @@ class LevelScreen(Screen):
         super().__init__(session)
         self._level = level
         attempt, self._ticket = load_attempt(session, level)
-        self._table = Table(attempt, self._moved, self._resetting)
+        self._controls = BoardControls(attempt, self._moved, self._resetting)
         self._last_move = time.monotonic()
         self._before_win: Progress | None = None  # set while the popup is open
 
@@ -42,7 +42,7 @@ class LevelScreen(Screen):
 
     @property
     def board(self) -> Board:
-        return self._table.attempt.board
+        return self._controls.attempt.board
 
     @property
     def link(self) -> Link:
@@ -50,7 +50,7 @@ class LevelScreen(Screen):
 
     @property
     def in_play(self) -> bool:
-        return not self._table.attempt.is_won
+        return not self._controls.attempt.is_won
 
     def leave(self) -> None:
         if self.in_play:
@@ -78,13 +78,16 @@ class LevelScreen(Screen):
 
     def _stars(self) -> int:
         """The stars still within reach; at the end, the stars earned."""
-        attempt, thresholds = self._table.attempt, self.session.sets[self._level.variant].thresholds
+        attempt, thresholds = (
+            self._controls.attempt,
+            self.session.sets[self._level.variant].thresholds,
+        )
         return stars(
             attempt.fewest_clicks(), self._level.optimal, attempt.hints, thresholds=thresholds
         )
 
     def _moved(self) -> None:
-        session, attempt, now = self.session, self._table.attempt, time.monotonic()
+        session, attempt, now = self.session, self._controls.attempt, time.monotonic()
         self._ticket = self._ticket or recorder.new_ticket(session)
         if self._ticket:
             self._ticket.seconds += min(now - self._last_move, _LONGEST_THOUGHT)
@@ -107,10 +110,12 @@ class LevelScreen(Screen):
 
     def _record(self, outcome: Literal["playing", "won", "reset", "left"]) -> None:
         if self._ticket:
-            recorder.record(self.session, self._ticket, self._level, self._table.attempt, outcome)
+            recorder.record(
+                self.session, self._ticket, self._level, self._controls.attempt, outcome
+            )
 
     def render(self) -> Html:
-        session, level, attempt = self.session, self._level, self._table.attempt
+        session, level, attempt = self.session, self._level, self._controls.attempt
         title = _("{size}×{size} {states}-State - Level {number}").format(
             **level.variant._asdict(), number=level.number
         )
@@ -129,8 +134,8 @@ class LevelScreen(Screen):
                 ),
                 tag("span.stat", best.format(count=level.optimal)),
             ),
-            self._table.board(),
-            self._table.tools(),
+            self._controls.board(),
+            self._controls.tools(),
             tag(
                 "div.footer",
                 button(
@@ -159,7 +164,7 @@ class LevelScreen(Screen):
     def dialog(self) -> Html | None:
         if (before := self._before_win) is None:
             return None
-        level, attempt, earned = self._level, self._table.attempt, self._stars()
+        level, attempt, earned = self._level, self._controls.attempt, self._stars()
         result = {
             _("Moves"): attempt.clicks,
             _("Optimal"): level.optimal,
@@ -175,7 +180,7 @@ class LevelScreen(Screen):
                 "div.dialog-buttons",
                 self._next_button(),
                 button(".button", action(self.back), _("Back to Levels")),
-                button(".button", action(self._table.reset), _("Replay")),
+                button(".button", action(self._controls.reset), _("Replay")),
             ),
             save_status(self.session),
             icon_button("close", _("Close"), action(self.close_popup), aria_keyshortcuts="Escape"),
@@ -188,8 +193,8 @@ class LevelScreen(Screen):
             return _("You unlocked 5×5, 6×6 and 3-state lights!")
         if earned < best:
             return _("Your best of {points} points stands.").format(points=self._level.points(best))
-        if self._table.attempt.hints:
+        if self._controls.attempt.hints:
             return _("Solve it without hints for three stars.")
-        if self._table.attempt.clicks == self._level.optimal:
+        if self._controls.attempt.clicks == self._level.optimal:
             return _("Perfect: it cannot be done in fewer moves.")
         return _("There is a shorter way. Can you find it?")

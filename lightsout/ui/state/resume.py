@@ -7,8 +7,8 @@ import msgspec
 from lightsout.errors import InputError
 from lightsout.levels import Level
 from lightsout.play.attempt import Attempt
-from lightsout.ui.recorder import Ticket
-from lightsout.ui.session import Session
+from lightsout.ui.state.recorder import Ticket
+from lightsout.ui.state.session import Session
 
 _NOTE = "attempt"
 
@@ -28,7 +28,7 @@ def find_level(session: Session, level_id: str) -> Level | None:
 
 def saved_level(session: Session) -> Level | None:
     """The level that is half played, unless it has been retuned since."""
-    saved = session.notes.get(_NOTE, _Saved)
+    saved = session.storage.get(_NOTE, _Saved)
     level = find_level(session, saved.level) if saved else None
     is_unchanged = saved and level and str(level.board) == saved.board
     return level if level and is_unchanged and session.can_play(level.variant) else None
@@ -36,7 +36,7 @@ def saved_level(session: Session) -> Level | None:
 
 def load_attempt(session: Session, level: Level) -> tuple[Attempt, Ticket | None]:
     """The saved attempt at `level`, or a new one."""
-    saved = session.notes.get(_NOTE, _Saved)
+    saved = session.storage.get(_NOTE, _Saved)
     if saved and (saved.level, saved.board) == (level.id, str(level.board)):
         try:
             attempt = Attempt.replay(level.board, saved.moves)
@@ -48,9 +48,9 @@ def load_attempt(session: Session, level: Level) -> tuple[Attempt, Ticket | None
 
 
 def save_attempt(session: Session, level: Level, attempt: Attempt, ticket: Ticket | None) -> None:
-    session.notes.put(_NOTE, _Saved(1, level.id, str(level.board), attempt.log, ticket))
+    session.storage.put(_NOTE, _Saved(1, level.id, str(level.board), attempt.log, ticket))
 
 
 def forget_attempt(session: Session, level: Level) -> None:
     if saved_level(session) == level:
-        session.notes.put(_NOTE, None)
+        session.storage.put(_NOTE, None)

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from lightsout.i18n import _
 from lightsout.play.attempt import REDO, UNDO, Attempt, Move
 from lightsout.rules import Cell
-from lightsout.ui.markup import Html, action, join, tag
-from lightsout.ui.parts import board_grid, lights_text, tool_button
+from lightsout.ui.components.parts import board_grid, lights_text, tool_button
+from lightsout.ui.runtime.markup import Html, action, join, tag
 
 
-class Table:
+class BoardControls:
     """`on_move` runs after every move, so a win is seen however it comes."""
 
     def __init__(

@@ -3,9 +3,9 @@
 from lightsout.i18n import _
 from lightsout.mesa.page import sleep
 from lightsout.mesa.sdk import MesaError, Row
-from lightsout.ui.icons import icon
-from lightsout.ui.markup import Content, Html, action, button, tag
-from lightsout.ui.session import Session
+from lightsout.ui.components.icons import icon
+from lightsout.ui.runtime.markup import Content, Html, action, button, tag
+from lightsout.ui.state.session import Session
 
 _TOP = 10
 _NEIGHBOURS = 2

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from lightsout.ui.markup import Html, tag
+from lightsout.ui.runtime.markup import Html, tag
 
 _SPEAKER = "M4 9.5v5h3.5l4.5 4v-13l-4.5 4z"
 _RING = "M12 21a9 9 0 1 0 0-18 9 9 0 0 0 0 18z"

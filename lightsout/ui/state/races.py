@@ -18,7 +18,7 @@ from lightsout.mesa.sdk import Score
 from lightsout.play import race
 from lightsout.play.progress import Progress
 from lightsout.play.race import Race, Splits
-from lightsout.ui.session import Session
+from lightsout.ui.state.session import Session
 
 _RUNNING, _BESTS = "race", "race-bests"
 _BESTS_KEPT = 16
@@ -93,7 +93,7 @@ def find_course(session: Session, name: str) -> Course:
 
 
 def running_course(session: Session) -> Course | None:
-    saved = session.notes.get(_RUNNING, _Running)
+    saved = session.storage.get(_RUNNING, _Running)
     try:
         course = find_course(session, saved.course) if saved else None
     except InputError:
@@ -103,7 +103,7 @@ def running_course(session: Session) -> Course | None:
 
 def load_race(session: Session, course: Course) -> tuple[Race, str] | None:
     """The race under way on `course`, and the moves made on its present board."""
-    saved = session.notes.get(_RUNNING, _Running)
+    saved = session.storage.get(_RUNNING, _Running)
     if not saved or saved.fingerprint != race.fingerprint(course.boards):
         return None
     running = Race(course.boards, saved.started, saved.splits)
@@ -113,17 +113,17 @@ def load_race(session: Session, course: Course) -> tuple[Race, str] | None:
 
 def save_race(session: Session, course: Course, running: Race, moves: str) -> None:
     mark = race.fingerprint(course.boards)
-    session.notes.put(
+    session.storage.put(
         _RUNNING, _Running(1, course.name, mark, running.started, running.splits, moves)
     )
 
 
 def forget_race(session: Session) -> None:
-    session.notes.put(_RUNNING, None)
+    session.storage.put(_RUNNING, None)
 
 
 def _bests(session: Session) -> list[_Best]:
-    return session.notes.get(_BESTS, list[_Best]) or []
+    return session.storage.get(_BESTS, list[_Best]) or []
 
 
 def best_splits(session: Session, course: Course) -> Splits:
@@ -136,7 +136,7 @@ def _keep_if_faster(session: Session, run: _Best) -> None:
     bests, course = _bests(session), (run.fingerprint, run.leaderboard)
     before = next((b for b in bests if (b.fingerprint, b.leaderboard) == course), None)
     if not before or run.splits[-1] < before.splits[-1]:
-        session.notes.put(_BESTS, [run, *(b for b in bests if b is not before)][:_BESTS_KEPT])
+        session.storage.put(_BESTS, [run, *(b for b in bests if b is not before)][:_BESTS_KEPT])
 
 
 def finish(session: Session, course: Course, splits: Splits) -> None:
@@ -149,7 +149,7 @@ def finish(session: Session, course: Course, splits: Splits) -> None:
 
 def offer_times(session: Session) -> None:
     """Times raced as a guest count too, once the player has signed in."""
-    for run in reversed(session.notes.take_from_guest(_BESTS, list[_Best]) or []):
+    for run in reversed(session.storage.take_from_guest(_BESTS, list[_Best]) or []):
         _keep_if_faster(session, run)
     session.scores.offer(
         {

@@ -4,11 +4,11 @@ from lightsout.i18n import _
 from lightsout.levels import SIZES, TIERS, Level, Variant
 from lightsout.play.progress import LEVELS_TO_UNLOCK, STARTER
 from lightsout.scoring import MAX_STARS
-from lightsout.ui.icons import icon
-from lightsout.ui.markup import Action, Html, action, button, flag, tag
-from lightsout.ui.parts import back_button, header, star_row, stars_text, tier_name
-from lightsout.ui.screen import Screen
-from lightsout.ui.session import Session
+from lightsout.ui.components.icons import icon
+from lightsout.ui.components.parts import back_button, header, star_row, stars_text, tier_name
+from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
+from lightsout.ui.screens.screen import Screen
+from lightsout.ui.state.session import Session
 
 
 class LevelSelectScreen(Screen):

@@ -6,8 +6,8 @@ from lightsout.board import Board
 from lightsout.i18n import _, ngettext
 from lightsout.rules import Cell
 from lightsout.scoring import MAX_STARS
-from lightsout.ui.icons import icon
-from lightsout.ui.markup import Action, Content, Html, action, button, flag, tag
+from lightsout.ui.components.icons import icon
+from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, tag
 
 
 def state_name(value: int, states: int) -> str:

@@ -1,0 +1,1 @@
+"""What turns messages from a page into frames for it. It knows no screen and no host."""

@@ -1,0 +1,1 @@
+"""The classic levels: choosing one, and playing it."""

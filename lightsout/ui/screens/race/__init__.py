@@ -1,0 +1,1 @@
+"""Races: choosing one, and running it."""

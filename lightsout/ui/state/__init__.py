@@ -1,0 +1,1 @@
+"""What outlives a screen: the session, and the boards and races that are under way."""
