@@ -1,7 +1,10 @@
 """Lights Out: the rules, solver and scoring that the game and the workbench share."""
 
+import sys
+
 from lightsout.board import Board
 from lightsout.errors import InputError, SearchTooLarge
+from lightsout.moves import MovedModules
 from lightsout.rules import Rules
 from lightsout.scoring import score, stars
 from lightsout.solver import Solution, Unsolvable, optimal_clicks, quiet_patterns, solve
@@ -19,3 +22,5 @@ __all__ = [
     "solve",
     "stars",
 ]
+
+sys.meta_path.append(MovedModules())

@@ -22,8 +22,7 @@ from lightsout.campaign.wording import (
     reward_lines,
     translated,
 )
-
-Level, Pack = CampaignLevel, CampaignPack
+from lightsout.moves import forward_moved_names
 
 __all__ = [
     "POWER_UPS",
@@ -37,9 +36,7 @@ __all__ = [
     "Ghost",
     "Hint",
     "Hold",
-    "Level",
     "Move",
-    "Pack",
     "Press",
     "Refused",
     "Reward",
@@ -63,3 +60,5 @@ __all__ = [
     "star_lines",
     "translated",
 ]
+
+forward_moved_names(__name__)

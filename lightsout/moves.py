@@ -1,0 +1,48 @@
+"""Where released modules and names have gone, so that old imports keep working.
+
+A module that no longer exists needs only its row in `MOVES`. A module that still exists, but has
+lost a name, also calls `forward_moved_names(__name__)`. Nothing is imported until it is asked for.
+"""
+
+import sys
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+# "module" or "module:name", within the package: the released place, then today's.
+MOVES = {
+    "campaign:Level": "campaign.level:CampaignLevel",
+    "campaign:Pack": "campaign.level:CampaignPack",
+}
+
+
+def forward_moved_names(module_name: str) -> None:
+    """Let the module hand out the names that it had when released, also to `import *`."""
+    module, old = sys.modules[module_name], module_name.removeprefix("lightsout.")
+
+    def find(name: str) -> object:
+        if new := MOVES.get(f"{old}:{name}"):
+            home, new_name = new.split(":")
+            return getattr(import_module(f"lightsout.{home}"), new_name)
+        raise AttributeError(f"module {module_name!r} has no attribute {name!r}")
+
+    moved = [key.partition(":")[2] for key in MOVES if key.startswith(f"{old}:")]
+    public = [name for name in vars(module) if not name.startswith("_")]
+    vars(module).update(__getattr__=find, __all__=[*vars(module).get("__all__", public), *moved])
+
+
+class MovedModules:
+    """The last of Python's importers. It fills an old module with the names of its successor."""
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name.startswith("lightsout.") and name.removeprefix("lightsout.") in MOVES:
+            return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
+        return None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        """Python's own empty module will do."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        successor = import_module(f"lightsout.{MOVES[module.__name__.removeprefix('lightsout.')]}")
+        vars(module).update({k: v for k, v in vars(successor).items() if not k.startswith("_")})
+        forward_moved_names(module.__name__)
