@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play lab setup test lint bench notebooks lock programs
+.PHONY: play lab setup test lint bench notebooks lock programs scripts
 
 play: setup
 	$(BIN)/lightsout play $(ARGS)
@@ -23,13 +23,17 @@ setup: .venv/ready
 programs: setup
 	$(BIN)/python -m tests.programs
 
-lint: setup
+scripts: programs
+	$(BIN)/python -m tests.scripts build
+
+lint: programs
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python -m tests.scripts check
 
-test: lint programs
+test: lint
 	$(BIN)/lightsout levels check
 	$(BIN)/pytest -q -n 2 --dist loadfile --nbval --nbval-current-env \
 		--nbval-sanitize-with tests/nbval.cfg tests README.md docs notebooks

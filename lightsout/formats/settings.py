@@ -13,6 +13,7 @@ class Settings(msgspec.Struct, frozen=True):
     record: str | None = None  # where playtest logs go
     unlocked: bool = False  # every classic level is open
     premium: bool = False  # every campaign pack is open
+    share_url: str | None = None  # the address in the links that players copy
 
     @classmethod
     def from_environment(cls) -> "Settings":

@@ -14,7 +14,7 @@ Job: TypeAlias = Coroutine["Call", Any, None]
 
 @dataclass(frozen=True)
 class Call:
-    """Awaiting it runs a function of the page (see ui/scripts/services.js) and gives its result."""
+    """Awaiting it runs a function of the page, from `services.js`, and gives its result."""
 
     name: str
     arguments: tuple[object, ...] = ()
@@ -25,6 +25,11 @@ class Call:
 
 def sleep(seconds: float) -> Call:
     return Call("sleep", (seconds,))
+
+
+def clock(until: float = 0) -> Call:
+    """Waits until the page's own clock shows `until`, and gives its reading, in milliseconds."""
+    return Call("clock", (until,))
 
 
 class Page:

@@ -57,6 +57,11 @@ class Sync:
         return "saving" if self._keeping or is_behind else "saved"
 
     @property
+    def is_loading(self) -> bool:
+        """Whether the first read of the portal is still under way."""
+        return self._sending and self._at_portal is None and not self._failing
+
+    @property
     def unkept(self) -> Progress:
         """All of the progress if the device may lack some of it; else none."""
         return self.progress if self._keeping or not self._device.durable else Progress()

@@ -2,6 +2,7 @@
 
 import gzip
 import mimetypes
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -12,19 +13,34 @@ from jupyter_server.services.kernels.websocket import KernelWebsocketHandler
 from tornado.web import HTTPError, RequestHandler
 from voila.tornado.handler import TornadoVoilaHandler
 
-from lightsout.i18n import LANGUAGE, _
+from lightsout.i18n import _
 from lightsout.mesa.sdk import sdk_source
+from lightsout.ui.hosts.first_screen import first_screen, page_top, splash
+from lightsout.ui.runtime.markup import Html, tag
 
 RETRY_SECONDS = 5
+
+_INPUT = re.compile(rb'"(act|visit)"')
+
+
+# The hosted shell (see export/shell.py) shows its frame only once it has heard this.
+_GREETING = tag("script", Html('parent === window || parent.postMessage("lights-out:here", "*")'))
+
+
+def game_page_top(base_url: str) -> str:
+    """All of the page that needs no kernel. Voilà's template has the rest."""
+    sdk = f"{base_url}sdk.js"
+    return page_top(_("Lights Out"), _GREETING) + first_screen("voila", sdk=sdk)
 
 
 def show_notice(
     handler: RequestHandler, status: int, title: str, text: str, retry: int = 0
 ) -> None:
-    template = handler.settings["voila_jinja2_env"].get_template("notice.html")
+    reload = tag("script", Html(f"setTimeout(() => location.reload(), {1000 * retry})"))
+    top = page_top(title, (_GREETING, reload) if retry else None)
     handler.set_status(status)
     handler.set_header("Cache-Control", "no-store")
-    handler.finish(template.render(language=LANGUAGE, title=title, text=text, retry_seconds=retry))
+    handler.finish(top + splash(title, tag("p", text), role="main").text)
 
 
 class PageHandler(TornadoVoilaHandler):  # type: ignore[misc]
@@ -38,7 +54,10 @@ class PageHandler(TornadoVoilaHandler):  # type: ignore[misc]
             show_notice(self, 503, _("Every seat is taken"), text, RETRY_SECONDS)
             return
         pieces = self.get_generator()
+        self.set_header("Cache-Control", "no-store")
         with seats.held():
+            self.write(self.settings["first_screen"])
+            await self.flush()
             self.write(await anext(pieces))
         # Whatever has piled up goes out as soon as the page has to wait for its kernel.
         flush = self.settings["loop"].call_later(0.005, self.flush)
@@ -65,8 +84,8 @@ class SocketHandler(KernelWebsocketHandler):
         await super().open(kernel_id)  # type: ignore[no-untyped-call]
 
     def on_message(self, message: str | bytes) -> None:
-        # Only a click counts: a page also talks by itself, as when it retries a failing portal.
-        if b'"act"' in message if isinstance(message, bytes) else '"act"' in message:
+        # Only input counts: a page also talks by itself, as when it retries a failing portal.
+        if _INPUT.search(message if isinstance(message, bytes) else message.encode()):
             self.settings["seats"].active(self.kernel_id)
         super().on_message(message)  # type: ignore[no-untyped-call]
 
@@ -147,6 +166,7 @@ class HealthHandler(RequestHandler):
     def get(self) -> None:
         seats = self.settings["seats"]
         self.set_header("Cache-Control", "no-store")
+        self.set_header("Access-Control-Allow-Origin", "*")  # the hosted shell asks too
         self.write({"status": "ok", "players": seats.taken, "max_players": seats.limit})
 
     head = get

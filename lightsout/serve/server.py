@@ -9,7 +9,6 @@ from tornado.web import Application, RedirectHandler
 from traitlets.config import Config
 from voila.app import Voila
 
-from lightsout.i18n import LANGUAGE, _
 from lightsout.paths import project_folder
 from lightsout.serve import handlers
 from lightsout.serve.kernels import PlayerKernels
@@ -51,6 +50,7 @@ class GameServer(Voila):  # type: ignore[misc]
             **settings,
             **extra_settings,
             seats=self.seats,
+            first_screen=handlers.game_page_top(self.base_url),
             compress_response=True,
             default_handler_class=handlers.NotFoundHandler,
             headers={"Content-Security-Policy": f"frame-ancestors {ancestors}"},
@@ -88,13 +88,8 @@ class GameServer(Voila):  # type: ignore[misc]
 
 
 def _page_config(config: dict[str, Any], **_context: Any) -> dict[str, Any]:
-    texts = {
-        "language": LANGUAGE,
-        "title": _("Lights Out"),
-        "loading": _("Switching on the lights…"),
-    }
     disabled = ["@jupyterlab/mathjax-extension", "@jupyterlab/mermaid-extension"]
-    return config | {"lightsOut": texts, "disabledExtensions": disabled}
+    return config | {"disabledExtensions": disabled}
 
 
 def _config() -> Config:

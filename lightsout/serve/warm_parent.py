@@ -23,7 +23,7 @@ _WARM = (
     "ipykernel.debugger",
     "IPython.core.completerlib",
     "IPython.extensions.storemagic",
-    "lightsout.ui",
+    "lightsout.ui.hosts.notebook",
 )
 # Far more than play needs. A visitor who floods their kernel ends it, and nobody else's.
 _ROOM_TO_GROW = 256 * 2**20

@@ -1,7 +1,16 @@
 """The game's widgets. They work alike under Voilà and in JupyterLab."""
 
-from lightsout.ui.board_view import BoardView
-from lightsout.ui.game import Game
-from lightsout.ui.playground import Playground
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lightsout.ui.hosts.notebook import BoardView, Game, Playground
 
 __all__ = ["BoardView", "Game", "Playground"]
+
+
+def __getattr__(name: str) -> object:
+    """The widgets load on first use, because the exported game runs where Jupyter does not."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module("lightsout.ui.hosts.notebook"), name)

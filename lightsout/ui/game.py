@@ -1,88 +1,83 @@
-"""The whole game as one widget."""
+"""The whole game as a stage: which screen is showing, to whom, and at what address."""
 
 from collections.abc import Mapping
-from pathlib import Path
+from urllib.parse import urlencode
 
 from lightsout.errors import InputError
-from lightsout.formats.level_file import read_classic
 from lightsout.formats.settings import Settings
 from lightsout.i18n import _
 from lightsout.levels import LevelSet, Variant
 from lightsout.mesa.account_storage import AccountStorage
 from lightsout.mesa.scores import TOTAL_BOARD
-from lightsout.mesa.sdk import Score, sdk_source
+from lightsout.mesa.sdk import Score
 from lightsout.play.progress import Progress
+from lightsout.ui.components.chrome import messages
 from lightsout.ui.runtime.markup import Html, tag
-from lightsout.ui.runtime.messages import Act, Hello, Message, Replay, Stored, Woke
+from lightsout.ui.runtime.messages import Act, Hello, Hid, Message, Stored, Visit, Woke
 from lightsout.ui.runtime.stage import Frame, Stage
-from lightsout.ui.screens.routes import LINKS, SCREENS, open_link
-from lightsout.ui.screens.screen import Link, Screen
+from lightsout.ui.screens.routes import LINK_NAMES, SCREENS, open_link
+from lightsout.ui.screens.screen import ENDING, Link, Screen
 from lightsout.ui.state.races import offer_times
 from lightsout.ui.state.session import Session
 from lightsout.ui.state.themes import PALETTES, chosen_theme, theme_attributes
 
 
-class Game(Stage):
-    """Lights Out, on the shipped levels unless `sets` gives others.
-
-    `level` is the id of a level to open at once. In a `sandbox` everything is unlocked, and nothing
-    is read from the player's save or written to it.
-    """
-
+class GameStage(Stage):
     def __init__(
-        self,
-        sets: Mapping[Variant, LevelSet] | None = None,
-        *,
-        level: str | None = None,
-        sandbox: bool = False,
+        self, sets: Mapping[Variant, LevelSet], settings: Settings, sandbox: bool = False
     ) -> None:
-        settings = Settings.from_environment()
-        sets = sets or read_classic(Path(settings.levels) if settings.levels else None)
-        super().__init__("" if sandbox else sdk_source())
-        self._session = Session(self.page, self._go, sets, settings, sandbox)
-        self._screen: Screen = SCREENS["menu"](self._session)
-        self._wanted: Link | None = {"level": level} if level else None
+        super().__init__()
+        self.session = Session(self.page, self.go, sets, settings, sandbox)
+        self._screen: Screen = SCREENS["menu"](self.session)
+        self._wanted: Link | None = None
         self._followed: object = None
+        self._unanswered: list[Act] = []
         self._refusal = ""
-        self._greeted = self._in_play = False
-        self._link: Link | None = None
+        self._in_play = False
+        self._told_address: Link | None = None
         self._scored: Progress | None = None
         self._timed: AccountStorage | None = None
-        self._unanswered: Replay | None = None
 
-    def load(self, sets: Mapping[Variant, LevelSet], level: str | None = None) -> None:
-        """Swap in other levels, as after retuning them."""
-        self._session.sets = sets
-        self._go("menu")
-        self._wanted, self._followed = {"level": level} if level else None, None
+    def go(self, name: str, *arguments: object) -> None:
+        """Open a screen of `routes.SCREENS`."""
+        try:
+            self._enter(SCREENS[name](self.session, *arguments))
+        except InputError as fault:  # the campaign's files are not read until it is opened
+            self.session.notify(str(fault))
+
+    def follow(self, link: Link) -> None:
+        """Go to `link`, as soon as the player's save allows."""
+        self._wanted, self._followed, self._told_address = link, None, None
+        self._unanswered = []
         self._follow_link()
-        self.refresh()
 
     def handle(self, message: Message) -> None:
-        session = self._session
+        session = self.session
         match message:
             case Hello():
                 self._greet(message)
             case Act():
-                self._wanted = self._unanswered = None
-            case Replay():
-                self._unanswered = message
+                self._wanted, self._unanswered = None, []
+            case Visit(link):
+                self.follow(link)
             case Stored(key, text):
                 session.device.observe(key, text)
                 session.sync.notice_other_tab(key)
             case Woke():
                 session.sync.refresh()
+            case Hid():
+                self._screen.hide()
         self._follow_link()
         self._replay()
         self._report()
 
     def recover(self) -> None:
-        self._wanted = self._unanswered = None
-        self._screen = SCREENS["menu"](self._session)
-        self._session.notify(_("Something went wrong on that screen. Your progress is safe."))
+        self._wanted, self._unanswered = None, []
+        self._screen = SCREENS["menu"](self.session)
+        self.session.notify(_("Something went wrong on that screen. Your progress is safe."))
 
     def frame(self) -> Frame:
-        screen, session = self._screen, self._session
+        screen, session = self._screen, self.session
         dialog, content = screen.dialog(), screen.render()
         body = tag(
             "main.screen",
@@ -92,15 +87,17 @@ class Game(Stage):
             aria_hidden="true" if dialog else None,
         )
         theme = chosen_theme(session)
-        parts = body, session.messages(), dialog
-        game = tag("div.game", parts, data_muted=session.muted, **theme_attributes(theme))
-        return Frame(game, screen.board, PALETTES[theme])
-
-    def _go(self, name: str, *arguments: object) -> None:
-        try:
-            self._enter(SCREENS[name](self._session, *arguments))
-        except InputError as fault:  # the campaign's files are not read until it is opened
-            self._session.notify(str(fault))
+        game = tag(
+            "div.game",
+            (body, messages(session), dialog),
+            data_muted=session.muted,
+            data_ending=bool(dialog) and screen.opened == ENDING,
+            **theme_attributes(theme),
+        )
+        # Made of what a reload keeps, so that a click can outlive the Python that it was sent to.
+        scene = f"{session.account.owner} {urlencode(screen.link)} {screen.phase}"
+        scene += f" {screen.opened}" if dialog else ""
+        return Frame(game, screen.board, PALETTES[theme], scene)
 
     def _enter(self, screen: Screen) -> None:
         self._screen.leave()
@@ -108,60 +105,54 @@ class Game(Stage):
         screen.resume()
 
     def _greet(self, hello: Hello) -> None:
-        session, before = self._session, self._session.account
+        session = self.session
+        before, is_first = session.account, not session.is_connected
         if before.kind == "member" and before.owner != hello.account.owner:
-            self._go("menu")
-            self._wanted = None
+            self.go("menu")
+            self._wanted, self._unanswered = None, []
         session.connect(hello)
-        self._link = self._scored = None
+        self._told_address = self._scored = None
         self._screen.resume()
-        if not self._greeted:
-            self._greeted = True
-            self._wanted = self._wanted or hello.link
+        if is_first:
             session.mesa.report("loadingEnd")
+        if hello.unanswered or (is_first and not self._wanted and hello.link.keys() & LINK_NAMES):
+            self.follow(hello.link)
+            self._unanswered = hello.unanswered
 
     def _follow_link(self) -> None:
         """Until the player acts, the link is followed again whenever more of their save arrives.
 
         A slow read or a late sign-in may yet unlock its level, or bring the half-played board.
         """
-        session = self._session
+        session = self.session
         known = (session.account, session.is_unlocked, session.storage.is_loading)
-        if not self._wanted or not self._greeted or known == self._followed:
+        if self._wanted is None or not session.is_connected or known == self._followed:
             return
         try:
-            if screen := open_link(session, self._wanted):
-                self._enter(screen)
-                session.withdraw(self._refusal)
+            self._enter(open_link(session, self._wanted))
+            session.withdraw(self._refusal)
+            self._refusal = ""
         except InputError as refusal:
-            if session.sync.status == "saving":
+            self.go("menu")
+            if not session.knows_progress:
                 return
             self._refusal = str(refusal)
             session.notify(self._refusal)
         self._followed = known
 
     def _replay(self) -> None:
-        """Wait until their player's board is back: on any other, the clicks would replace it."""
-        session, clicks = self._session, self._unanswered
-        if (
-            not clicks
-            or clicks.account.owner != session.account.owner
-            or session.storage.is_loading
-        ):
+        """The clicks wait until their board is back: on a fresh one, they would replace it."""
+        if not self._unanswered or self.session.storage.is_loading:
             return
-        if LINKS.keys() & (self._wanted or {}) and not self._screen.link:
-            return
-        self._wanted = self._unanswered = None
-        for key in clicks.keys:
-            if run := self.frame().html.actions.get(key):
-                run()
+        if self._unanswered[0].scene in (None, self.frame().scene):
+            acts, self._unanswered, self._wanted = self._unanswered, [], None
+            for act in acts:
+                self.frame().perform(act)
 
     def _report(self) -> None:
         """Tell the address bar and the portal what has changed."""
-        session, screen = self._session, self._screen
-        if screen.link != self._link and not self._wanted:
-            self._link = screen.link
-            self.page.tell("setLink", {name: screen.link.get(name) for name in LINKS})
+        session, screen = self.session, self._screen
+        self._tell_address()
         if screen.in_play != self._in_play:
             self._in_play = screen.in_play
             session.mesa.report("gameplayStart" if screen.in_play else "gameplayStop")
@@ -172,3 +163,14 @@ class Game(Stage):
             self._scored = session.progress
             total = session.progress.total_score
             session.scores.offer({TOTAL_BOARD: Score(total, f"{total:,}")} if total else {})
+
+    def _tell_address(self) -> None:
+        screen = self._screen
+        if self._wanted is not None and (self._refusal or self._followed is None):
+            return  # the link may yet open, so it stays in the address bar
+        dialog = screen.opened if screen.opened and screen.dialog() else ""
+        address = {**screen.link, "tab": screen.tab, "dialog": dialog}
+        if address != self._told_address:
+            self._told_address = address
+            depth = screen.depth + (dialog not in ("", ENDING))
+            self.page.tell("setLink", {n: address.get(n) or None for n in LINK_NAMES}, depth)

@@ -182,7 +182,7 @@ def over_500_levels():
 
     def play(count):
         for level in islice(cycle(LEVELS.values()), count):
-            game.load(game._session.sets, level.id)
+            game.load(game.stage.session.sets, level.id)
             page.clear(level.board)
             assert page.board.is_solved
             page.fire_timers()

@@ -55,7 +55,10 @@ class Player:
 
     def visit(self, url):
         self.page.goto(url, wait_until="commit")
-        expect(self.game.locator(".lo-game")).to_be_visible()
+        self.waits_for_python()
+
+    def waits_for_python(self):
+        expect(self.game.locator("#lo-root:not([data-starting])")).to_be_visible()
 
     def reload(self):
         self.visit(self.page.url)
@@ -71,6 +74,14 @@ class Player:
     def click(self, *names):
         for name in names:
             self.button(name).click()
+
+    def looks(self):
+        """Take in a new screen, as a person does before pressing the same spot or key again."""
+        expect(self.game.locator("[data-unseen]")).to_have_count(0)
+
+    def type(self, key):
+        self.looks()
+        self.page.keyboard.press(key)
 
     def cell(self, row, column):
         return self.button(f"Row {row + 1}, column {column + 1}")

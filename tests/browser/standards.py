@@ -26,6 +26,7 @@ _MEASURE = """() => {
 def check_screen(player, name, may_scroll=False):
     """Set SCREENSHOTS to a folder to keep a picture of each screen at each size."""
     page = player.page
+    player.looks()
     for width, height in (DESKTOP, SIDEWAYS, PHONE):
         page.set_viewport_size({"width": width, "height": height})
         if folder := os.environ.get("SCREENSHOTS"):

@@ -104,7 +104,7 @@ def test_the_keyboard_alone_with_sound_and_mute(device, served):
     keys = player.page.keyboard
     for focused in ("Play", "Level 1"):
         expect(player.button(focused)).to_be_focused()
-        keys.press("Enter")
+        player.type("Enter")
     expect(player.cell(0, 0)).to_be_focused()
     keys.press("Tab")
     expect(player.button("Undo")).to_be_focused()
@@ -113,12 +113,12 @@ def test_the_keyboard_alone_with_sound_and_mute(device, served):
     for key in ["ArrowDown"] * row + ["ArrowRight"] * column + ["Space"]:
         keys.press(key)
     expect(player.button("Next Level")).to_be_focused()
-    keys.press("Enter")
+    player.type("Enter")
     player.sees("Level 2")
     assert player.page.evaluate("tones") > 0
 
     for key in ("Escape", "ArrowDown", "ArrowDown", "ArrowDown", "Enter"):
-        keys.press(key)
+        player.type(key)
         player.sees("Level 20" if key == "Enter" else "Select Level")
     keys.press("m")
     expect(player.button("Mute")).to_have_attribute("aria-pressed", "true")
@@ -144,9 +144,9 @@ def test_a_damaged_save_then_export_and_import(device, served, tmp_path):
     player.until(lambda: damaged in player.page.evaluate("Object.values(localStorage)"))
 
     (tmp_path / "old.json").write_text(save_with({"4x4_2state_03": 1}, pet="Moth"))
-    player.click("Dismiss", "Saved")
+    player.click("Dismiss", "Saved", "Import")
     with player.page.expect_file_chooser() as chooser:
-        player.click("Import")
+        player.click("Choose a file")
     chooser.value.set_files(tmp_path / "old.json")
     player.sees("old.json: added to your progress")
     check_screen(player, "saves")
@@ -155,20 +155,9 @@ def test_a_damaged_save_then_export_and_import(device, served, tmp_path):
     expected = save_with({"4x4_2state_01": 3, "4x4_2state_03": 1}, pet="Moth")
     assert json.loads(download.value.path().read_text()) == json.loads(expected)
 
-    player.click("Back", "Leaderboard")
+    player.click("Close", "Back", "Leaderboard")
     player.sees("You are playing as a guest")
     check_screen(player, "leaderboard-guest")
-
-
-def test_a_splash_shows_until_the_game_is_there(device, served):
-    page = device().new_page()
-    held = []
-    page.route("**/voila.js", lambda route: held.append(route))
-    page.goto(served.url, wait_until="commit")
-    expect(page.get_by_text("Switching on the lights")).to_be_visible()
-    page.unroute("**/voila.js")
-    expect(page.get_by_role("heading", name="Lights Out")).to_be_visible()
-    expect(page.get_by_text("Switching on the lights")).to_have_count(0)
 
 
 def test_a_race_with_a_reload(device, served):

@@ -1,29 +1,39 @@
 """Stands in for the browser: drives a widget through its real messages, and reads its HTML."""
 
 import json
+import re
+from html import unescape
 from itertools import count
 
 from bs4 import BeautifulSoup
 
 from lightsout import solve
 
+ADDRESS = "https://games.example/lights/"
+
 _clients = count()
 
 
 class FakePage:
-    def __init__(self, widget, storage=None, link=None, user=None):
+    def __init__(self, widget, storage=None, link=None, user=None, **hello):
         self.widget, self.storage = widget, {} if storage is None else storage
         self.client, self.number = f"page{next(_clients)}", 0
         self.html, self.link, self.calls, self.timers, self.told = "", dict(link or {}), [], [], []
-        self.file, self.portal, self.rows, self.submitted = None, {}, [], []
+        self.portal, self.rows, self.submitted = {}, [], []
+        self.now, self.depth = 0, None  # the page's clock in milliseconds, and the screen's depth
         self.is_deaf = False
         widget.send = self._receive
-        self.greet(user)
+        self.greet(user, **hello)
 
-    def greet(self, user=None):
+    def greet(self, user=None, **hello):
         account = {"kind": "member", "id": user, "name": user} if user else {"kind": "local"}
-        items = dict(self.storage)
-        self.send(type="hello", account=account, items=items, durable=True, link=self.link)
+        usual = {"account": account, "items": dict(self.storage), "durable": True}
+        self.send(type="hello", **usual | {"link": self.link, "address": ADDRESS} | hello)
+
+    def visit(self, link):
+        """The browser's Back or Forward."""
+        self.link = link
+        self.send(type="visit", link=link)
 
     def _receive(self, frame):
         frame = json.loads(json.dumps(frame, ensure_ascii=False).encode())
@@ -40,7 +50,7 @@ class FakePage:
         self.deliver({"client": self.client, "number": self.number, "body": body})
         while self.calls:
             call = self.calls.pop(0)
-            if call["name"] == "sleep":
+            if call["name"] in ("sleep", "clock"):
                 self.timers.append(call)
                 continue
             result = self._run(call["name"], *call["arguments"])
@@ -50,7 +60,9 @@ class FakePage:
     def fire_timers(self):
         timers, self.timers = self.timers, []
         for call in timers:
-            self.send(type="reply", id=call["id"])
+            if call["name"] == "clock":
+                self.now = max(self.now, *call["arguments"])
+            self.send(type="reply", id=call["id"], result=self.now)
 
     def _run(self, name, *arguments):
         match name, arguments:
@@ -75,10 +87,9 @@ class FakePage:
             case "mesa", (_, _, "data.setItem", key, text):
                 self._store(f"mesa_local_{key}", text)
                 return {"success": True}
-            case "setLink", (link,):
+            case "setLink", (link, depth):
+                self.depth = depth
                 self.link = {name: value for name, value in link.items() if value}
-            case "chosenFile", _:
-                return self.file
             case _:
                 self.told.append((name, *arguments))
         return None
@@ -98,6 +109,10 @@ class FakePage:
         return soup
 
     @property
+    def scene(self):
+        return unescape(re.search(r'data-scene="(.*?)"', self.html)[1])
+
+    @property
     def text(self):
         return " ".join(self.soup.get_text(" ").split())
 
@@ -109,15 +124,16 @@ class FakePage:
                 return button
         return None
 
-    def click(self, *names):
+    def click(self, *names, text=""):
+        """`text` is what the page brings back from a button's errand."""
         for name in names:
             button = self.button(name)
             assert button, f"no button {name!r} among: {self.text}"
-            self.send(type="act", key=button["data-action"])
+            self.send(type="act", key=button["data-action"], scene=self.scene, text=text)
 
     def press(self, *cells):
         for row, column in cells:
-            self.send(type="act", key=f"cell:{row}:{column}")
+            self.send(type="act", key=f"cell:{row}:{column}", scene=self.scene)
 
     def clear(self, board):
         self.press(*solve(board).cells)

@@ -13,7 +13,7 @@ from lightsout.campaign.economy import THEMES
 from lightsout.formats.settings import VARIABLE, Settings
 from lightsout.paths import project_folder
 from lightsout.ui import Game
-from lightsout.ui.hosts.painter import Palette
+from lightsout.ui.runtime.lamps import Palette
 from lightsout.ui.state.themes import PALETTES
 from tests.campaign.builders import shipped
 from tests.ui.fake_page import FakePage
@@ -51,7 +51,7 @@ def test_all_fifty_stored_runs_earn_everything_with_no_new_widget():
     widgets = set(_instances)
     page.click("Campaign", "Next: level 1")
     for level in shipped().levels.values():
-        assert page.link == {"campaign": str(level.id)}
+        assert page.link == {"campaign": str(level.id), "screen": "details"}
         assert f"Level {level.id}<" in page.html
         page.click("Play")
         for move in level.run:
@@ -106,7 +106,7 @@ def test_three_failures_offer_a_skip_that_opens_the_next_level():
         page.click("Restart")
     page.press((2, 2))
     page.click("Back", "Skip")
-    assert page.link == {"campaign": "13"}
+    assert page.link == {"campaign": "13", "screen": "details"}
     page.click("Back")
     assert coins(page) == before - 500
     assert page.button("Level 12")["aria-label"].endswith("skipped")

@@ -188,8 +188,8 @@ def test_malformed_messages_are_ignored():
 )
 def test_importing_a_file(content, said, stars):
     page = FakePage(Game())
-    page.file = ["mine.json", base64.b64encode(content).decode()]
     page.click("Saved", "Import")
+    page.click("Choose a file", text=f"{base64.b64encode(content).decode()} mine.json")
     assert "mine.json: " in page.text
     assert said in page.text
     assert page.saved.get("stars", {}).get("4x4_2state_01", 0) == stars

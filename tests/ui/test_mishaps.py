@@ -14,9 +14,10 @@ def test_unanswered_clicks_wait_for_their_players_board():
     before = FakePage(Game(), link={"level": LEVEL.id}, user="ada")
     before.press((0, 0))
     page = FakePage(Game(), before.storage, before.link)
-    page.send(type="replay", account={"kind": "member", "id": "ada"}, keys=["cell:1:1", "junk"])
+    acts = [{"type": "act", "key": key, "scene": before.scene} for key in ("cell:1:1", "junk")]
+    page.greet("ben", unanswered=acts)
     assert page.board == LEVEL.board
-    page.greet("ada")
+    page.greet("ada", unanswered=acts)
     assert page.board == LEVEL.board.press(0, 0).press(1, 1)
     page.greet("ada")
     assert "Moves: 2" in page.text

@@ -51,8 +51,8 @@ class Rehearsal(Game):
             replace(pack, levels=tuple(level if v.id == level.id else v for v in pack.levels))
             for pack in campaign.packs
         )
-        use_campaign(self._session, Campaign(tuple(packs), campaign.economy))
-        self._go("campaign-details", level)
+        use_campaign(self.stage.session, Campaign(tuple(packs), campaign.economy))
+        self.stage.go("campaign-details", level)
         self.refresh()
 
 

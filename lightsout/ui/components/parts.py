@@ -109,7 +109,6 @@ def tool_button(
     badge: Content = None,
     spoken: str = "",
     pressed: bool | None = None,
-    costs: bool = False,
 ) -> Html:
     """An icon over a word, with a one-letter shortcut. `spoken` says what the badge shows."""
     count = None if badge is None else tag("span.badge", badge, aria_hidden="true")
@@ -124,7 +123,6 @@ def tool_button(
         aria_pressed=None if pressed is None else flag(pressed),
         aria_keyshortcuts=key,
         title=f"{label} ({key})",
-        data_costs=costs,
     )
 
 
@@ -152,6 +150,13 @@ def dialog(classes: str, title: str, *children: Content, behind: Content = None)
         aria_label=title,
     )
     return tag("div.overlay", behind, card, data_key=title)
+
+
+def question(title: str, *body: Content, answer: Content, does: Action, cancel: Action) -> Html:
+    """Ask before something is spent or thrown away. The focus starts on the safe answer."""
+    no = button(".button", cancel, _("Cancel"), data_focus=True, aria_keyshortcuts="Escape")
+    buttons = tag("div.dialog-buttons", button(".button.primary", does, answer), no)
+    return dialog(".question", title, *body, buttons)
 
 
 def confetti() -> Html:

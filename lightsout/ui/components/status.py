@@ -11,4 +11,11 @@ def save_status(session: Session) -> Html:
         return Html()
     status = session.sync.status
     text = {"saved": _("Saved"), "saving": _("Saving…"), "offline": _("Offline")}[status]
-    return tag("span.status", icon(status), text, data_status=status)
+    # Only the page knows that a click has not reached us, and then shows `data-waiting` instead.
+    return tag(
+        "span.status",
+        icon(status),
+        tag("span", text),
+        data_status=status,
+        data_waiting=_("Saving…"),
+    )

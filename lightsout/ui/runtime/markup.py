@@ -14,7 +14,7 @@ class Html:
     """`actions` lists all that a player may do; any other message from the page is ignored."""
 
     text: str = ""
-    actions: dict[str, Callable[[], object]] = field(default_factory=dict)
+    actions: dict[str, "Action"] = field(default_factory=dict)
 
 
 Content: TypeAlias = Html | str | int | Iterable["Content"] | None
@@ -25,7 +25,8 @@ class Action:
     """`key` stays the same from frame to frame, so a click sent a frame late still counts."""
 
     key: str
-    run: Callable[[], object]
+    run: Callable[..., object]
+    takes_text: bool = False
 
 
 def action(function: Callable[P, object], *arguments: P.args, **keywords: P.kwargs) -> Action:
@@ -33,9 +34,14 @@ def action(function: Callable[P, object], *arguments: P.args, **keywords: P.kwar
     return Action(key, partial(function, *arguments, **keywords))
 
 
+def text_action(function: Callable[[str], object]) -> Action:
+    """For a button whose click brings a text from the page: see `scripts/errands.js`."""
+    return Action(function.__qualname__, function, takes_text=True)
+
+
 def join(*children: Content) -> Html:
     texts: list[str] = []
-    actions: dict[str, Callable[[], object]] = {}
+    actions: dict[str, Action] = {}
     for child in children:
         if isinstance(child, str | int):
             texts.append(escape(str(child)))
@@ -57,7 +63,7 @@ def tag(selector: str, *children: Content, **attributes: object) -> Html:
         if value is not None and value is not False:
             opening += f' {key.replace("_", "-")}="{"" if value is True else escape(str(value))}"'
     inside = join(*children)
-    closing = "" if name == "input" else f"</{name}>"
+    closing = "" if name in ("input", "link", "meta") else f"</{name}>"
     return Html(f"<{opening}>{inside.text}{closing}", inside.actions)
 
 
@@ -73,7 +79,7 @@ def button(
         aria_disabled=None if enabled else "true",
         **attributes,
     )
-    return Html(html.text, {does.key: does.run} if enabled else {})
+    return Html(html.text, {does.key: does} if enabled else {})
 
 
 def flag(value: bool) -> str:

@@ -17,6 +17,14 @@ class Envelope(msgspec.Struct):
     body: Any
 
 
+class Act(msgspec.Struct, tag="act"):
+    """A click. `scene` is the one on which the press began; the first screen has none."""
+
+    key: Name
+    scene: str | None = None
+    text: str = ""
+
+
 class Hello(msgspec.Struct, tag="hello"):
     """Sent on loading, on reconnecting, and when the account changes."""
 
@@ -24,17 +32,15 @@ class Hello(msgspec.Struct, tag="hello"):
     items: dict[str, str] = {}
     durable: bool = False
     link: dict[Name, Name] = {}
+    address: Name = ""  # of the page, if it is one that a friend could open
+    # This player's clicks on the screen at `link`, which Python never answered before a reload.
+    unanswered: Annotated[list[Act], msgspec.Meta(max_length=200)] = []
 
 
-class Act(msgspec.Struct, tag="act"):
-    key: Name
+class Visit(msgspec.Struct, tag="visit"):
+    """The browser's Back or Forward button has led to this link."""
 
-
-class Replay(msgspec.Struct, tag="replay"):
-    """The clicks that a lost kernel never answered, and whose they were."""
-
-    account: Account
-    keys: Annotated[list[Name], msgspec.Meta(max_length=200)]
+    link: dict[Name, Name]
 
 
 class Reply(msgspec.Struct, tag="reply"):
@@ -53,4 +59,8 @@ class Woke(msgspec.Struct, tag="woke"):
     """The tab is in front again, or back on line."""
 
 
-Message: TypeAlias = Hello | Act | Replay | Reply | Stored | Woke
+class Hid(msgspec.Struct, tag="hid"):
+    """The player has gone to another tab or app."""
+
+
+Message: TypeAlias = Hello | Act | Visit | Reply | Stored | Woke | Hid

@@ -1,103 +1,87 @@
-"""The one widget behind every screen: HTML from Python, with the ipycanvas board set into it.
+"""Turns a page's messages into frames for it. A host carries both, and draws the board.
 
-A click travels as the key of an action. Python runs it and answers with the whole screen, which
-the page patches in. No widget is made after start-up, however long someone plays.
+A click travels as the key of an action. The stage runs it and answers with the whole screen, which
+the page patches in.
 """
 
 import json
-import re
+import logging
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from pathlib import Path
 
-import anywidget
 import msgspec
-import traitlets
 
 from lightsout.board import Board
 from lightsout.i18n import _
 from lightsout.mesa.page import Page
-from lightsout.ui.hosts.painter import Painter, Palette
+from lightsout.ui.runtime.lamps import Palette, drawing
 from lightsout.ui.runtime.markup import Html, tag
 from lightsout.ui.runtime.messages import Act, Envelope, Hello, Message, Reply
 
-_HERE = Path(__file__).parent
 _MAX_CLIENTS = 16
-
-
-def _bundle(folder: str) -> str:
-    """anywidget takes one script and one style sheet, so our modules are joined, less imports."""
-    texts = (path.read_text(encoding="utf-8") for path in sorted((_HERE / folder).glob("*.*s")))
-    return re.sub(r'^import .* from "\./.*";$', "", "\n".join(texts), flags=re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Frame:
+    """`scene` names what the player takes themselves to be looking at: whose game, which screen,
+    dialog and board. A click counts only in the scene in which it began.
+    """
+
     html: Html
     board: Board | None = None
     palette: Palette = Palette()  # noqa: RUF009
+    scene: str = ""
+
+    def perform(self, act: Act) -> None:
+        does = self.html.actions.get(act.key)
+        if does and act.scene in (None, self.scene):
+            does.run(*([act.text] if does.takes_text else []))
+
+    @property
+    def markup(self) -> str:
+        """The banner is always there, because by the time it is needed Python is out of reach."""
+        banner = tag(
+            "div.banner",
+            tag("span.when-lost", _("Connection lost. Reconnecting…")),
+            tag("span.when-idle", _("Paused. Tap or press a key to go on.")),
+            role="alert",
+        )
+        return tag("div.stage", self.html, banner, data_scene=self.scene).text
 
 
-class Stage(anywidget.AnyWidget):
-    _esm = _bundle("scripts")
-    _css = _bundle("../styles")
+@dataclass(frozen=True)
+class Update:
+    frame: Frame
+    message: dict[str, object]  # for the page; `html` and `lamps` are None unless they changed
+    is_first: bool  # since a page said hello, so its canvas may be blank
 
-    canvas_id = traitlets.Unicode().tag(sync=True)
-    sdk_source = traitlets.Unicode().tag(sync=True)  # empty for a widget that saves nothing
 
-    def __init__(self, sdk_source: str = "") -> None:
+class Stage(ABC):
+    def __init__(self) -> None:
         self.page = Page()
-        self._painter = Painter()
-        self._html = Html()
         self._received: dict[str, int] = {}
         self._handling = False
-        super().__init__(canvas_id=self._painter.canvas.model_id, sdk_source=sdk_source)
-        self.on_msg(self._receive)
+        self._shown, self._markup = Frame(Html()), ""
+        self._lamps: tuple[int, Palette] | None = None
 
+    @abstractmethod
     def frame(self) -> Frame:
-        raise NotImplementedError
+        """The present state, as the player should see it."""
 
-    def handle(self, message: Message) -> None:
+    def handle(self, message: Message) -> None:  # noqa: B027
         """Subclasses see every message here, after the stage has done its part."""
 
-    def recover(self) -> None:
+    def recover(self) -> None:  # noqa: B027
         """After a fault of ours, subclasses go to a state that can be shown."""
 
-    def refresh(self) -> None:
-        """Show the present state. Drawing before a page has said hello would break the canvas."""
-        if self._handling or not self._received:
-            return
-        try:
-            frame = self.frame()
-        except Exception:
-            self._fail()
-            frame = self.frame()
-        lamps = self._painter.paint(frame.board, frame.palette) if frame.board else None
-        html = tag("div.stage", frame.html, self._connection_banner())
-        changed, self._html = html.text != self._html.text, html
-        self.send(
-            {
-                "received": dict(self._received),
-                "calls": self.page.take_calls(),
-                "html": html.text if changed else None,
-                "lamps": lamps,
-            }
-        )
-
-    def close(self) -> None:
-        self.page.cancel_all()
-        self._painter.canvas.close()
-        super().close()
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}()"
-
-    def _receive(self, _widget: object, content: object, _buffers: object) -> None:
+    def receive(self, content: object) -> Update | None:
+        """Act on one message of a page's, and answer it. Junk gets no answer."""
         try:
             # A browser can send half of a character, in a name say, which we could not send back.
             mended = json.dumps(content, ensure_ascii=False).encode(errors="replace")
             envelope = msgspec.json.decode(mended, type=Envelope)
         except (msgspec.DecodeError, RecursionError):
-            return
+            return None
         # A repeat is dropped; so is a message after a gap, which the page will send again in order.
         is_next = envelope.number == self._received.get(envelope.client, 0) + 1
         self._handling = True
@@ -112,10 +96,31 @@ class Stage(anywidget.AnyWidget):
             self._fail()
         finally:
             self._handling = False
-        self.refresh()
+        return self.update()
+
+    def update(self) -> Update | None:
+        """What brings the page up to date. None before any page, or in the middle of a message."""
+        if self._handling or not self._received:
+            return None
+        try:
+            frame = self.frame()
+        except Exception:
+            self._fail()
+            frame = self.frame()
+        markup, lamps, is_first = frame.markup, None, not self._markup
+        if frame.board and self._lamps != (look := (frame.board.rules.states, frame.palette)):
+            self._lamps, lamps = look, [drawing(value, *look) for value in range(look[0])]
+        message: dict[str, object] = {
+            "received": dict(self._received),
+            "calls": self.page.take_calls(),
+            "html": None if markup == self._markup else markup,
+            "lamps": lamps,
+        }
+        self._shown, self._markup = frame, markup
+        return Update(frame, message, is_first)
 
     def _fail(self) -> None:
-        self.log.exception("%r met a fault", self)
+        logging.getLogger(__name__).exception("%s met a fault", type(self).__name__)
         self.recover()
 
     def _dispatch(self, body: object) -> None:
@@ -126,20 +131,9 @@ class Stage(anywidget.AnyWidget):
         match message:
             case Hello():
                 self.page.cancel_all()
-                self._painter.forget()
-                self._html = Html()
-            case Act(key) if key in self._html.actions:
-                self._html.actions[key]()
+                self._markup, self._lamps = "", None
+            case Act():
+                self._shown.perform(message)
             case Reply(call_id, result):
                 self.page.answer(call_id, result)
         self.handle(message)
-
-    @staticmethod
-    def _connection_banner() -> Html:
-        """Always sent, because by the time it is needed Python is out of reach."""
-        return tag(
-            "div.banner",
-            tag("span.when-lost", _("Connection lost. Reconnecting…")),
-            tag("span.when-idle", _("Paused. Tap or press a key to go on.")),
-            role="alert",
-        )

@@ -5,7 +5,7 @@ from lightsout.mesa.scores import TOTAL_BOARD
 from lightsout.ui.components.parts import back_button, header
 from lightsout.ui.components.ranking import Ranking
 from lightsout.ui.runtime.markup import Html, action, tag
-from lightsout.ui.screens.screen import Screen
+from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.session import Session
 
 
@@ -13,6 +13,10 @@ class LeaderboardScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._ranking = Ranking(session, TOTAL_BOARD, _("Score"))
+
+    @property
+    def link(self) -> Link:
+        return {"screen": "leaderboard"}
 
     def resume(self) -> None:
         self._ranking.load()

@@ -3,6 +3,7 @@
 from lightsout.board import Board
 from lightsout.i18n import _
 from lightsout.play.progress import LEVELS_TO_UNLOCK
+from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.status import save_status
 from lightsout.ui.runtime.markup import Html, action, button, tag
@@ -10,13 +11,13 @@ from lightsout.ui.screens.screen import Screen
 from lightsout.ui.screens.skyline import skyline
 from lightsout.ui.screens.tutorial import Tutorial
 from lightsout.ui.state.resume import saved_level
-from lightsout.ui.state.session import Session
 
 
 class MenuScreen(Screen):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._tutorial: Tutorial | None = None
+    """It is also the first screen, which is drawn before the player's save is known."""
+
+    depth = 0
+    _tutorial: Tutorial | None = None
 
     @property
     def board(self) -> Board | None:
@@ -25,11 +26,9 @@ class MenuScreen(Screen):
     def dialog(self) -> Html | None:
         return self._tutorial.render() if self._tutorial else None
 
-    def open_tutorial(self) -> None:
-        self._tutorial = Tutorial(self.session.is_unlocked, self.close_tutorial)
-
-    def close_tutorial(self) -> None:
-        self._tutorial = None
+    def open(self, name: str) -> None:
+        super().open(name)
+        self._tutorial = Tutorial(self.session.is_unlocked, self.close) if name == "help" else None
 
     def continue_level(self) -> None:
         self.session.go("level", saved_level(self.session))
@@ -37,16 +36,21 @@ class MenuScreen(Screen):
     def render(self) -> Html:
         session = self.session
         status = button(".quiet", action(session.go, "saves"), save_status(session))
-        total = f"{session.progress.total_score}"
+        top = None if session.sandbox else status, sound_button(session)
+        total = (
+            tag("strong", session.progress.total_score)
+            if session.knows_progress
+            else tag("strong.unknown", role="img", aria_label=_("Loading…"))
+        )
         return tag(
             "div.menu",
             skyline(session.progress),
-            tag("div.menu-top", None if session.sandbox else status, session.sound_button()),
+            tag("div.menu-top", top if session.is_connected else None),
             tag(
                 "div.menu-brand",
                 tag("h1.title", _("Lights Out"), tabindex=-1),
                 tag("p.tagline", _("Put the city to sleep, one window at a time.")),
-                tag("p.total", tag("span", _("Total score")), " ", tag("strong", total)),
+                tag("p.total", tag("span", _("Total score")), " ", total),
             ),
             tag("nav.menu-buttons", self._buttons(), aria_label=_("Main menu")),
         )
@@ -59,7 +63,9 @@ class MenuScreen(Screen):
             self.session.toast(locked.format(n=LEVELS_TO_UNLOCK))
 
     def _buttons(self) -> list[Html | None]:
-        go, level, can_race = self.session.go, saved_level(self.session), self.session.can_race
+        session = self.session
+        go, level = session.go, saved_level(session)
+        can_race = session.can_race or not session.knows_progress
         resume = _("Continue level {n}").format(n=level.number) if level else None
         return [
             button(
@@ -78,6 +84,6 @@ class MenuScreen(Screen):
                 _("Race"),
                 aria_label=None if can_race else _("{name} (locked)").format(name=_("Race")),
             ),
-            button(".button", action(self.open_tutorial), icon("help"), _("How to Play")),
+            button(".button", action(self.open, "help"), icon("help"), _("How to Play")),
             button(".button", action(go, "leaderboard"), icon("trophy"), _("Leaderboard")),
         ]

@@ -39,14 +39,29 @@ SCREENS: dict[str, Callable[..., Screen]] = {
     "campaign-collection": _campaign("collection", "CollectionScreen"),
 }
 
-# Each opener gives the screen for a query's value, or raises InputError with a sentence to show.
-LINKS: dict[str, Callable[[Session, str], Screen]] = {
+
+def _named(session: Session, link: Link) -> Screen:
+    if (name := link["screen"]) == "races":
+        return RaceLobbyScreen.from_link(session, link)
+    return SCREENS[name if name in ("levels", "leaderboard", "saves") else "menu"](session)
+
+
+# Each opener gives the screen for a link, or raises InputError with a sentence to show.
+_OPENERS: dict[str, Callable[[Session, Link], Screen]] = {
     "level": LevelScreen.from_link,
     "race": RaceScreen.from_link,
     "campaign": _campaign("details", "from_link"),
+    "screen": _named,
 }
+LINK_NAMES = (*_OPENERS, "tab", "dialog")  # the rest of a page's query is not ours
 
 
-def open_link(session: Session, link: Link) -> Screen | None:
-    name = next((name for name in LINKS if name in link), None)
-    return LINKS[name](session, link[name]) if name else None
+def open_link(session: Session, link: Link) -> Screen:
+    """The screen, tab and dialog that `link` names; the menu if it names none."""
+    opener = next((opener for name, opener in _OPENERS.items() if name in link), None)
+    screen = opener(session, link) if opener else MenuScreen(session)
+    if tab := link.get("tab"):
+        screen.show_tab(tab)
+    if dialog := link.get("dialog"):
+        screen.open(dialog)
+    return screen

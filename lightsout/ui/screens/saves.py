@@ -1,17 +1,17 @@
-"""Where progress is kept, and moving it as a file."""
+"""Where progress is kept, and moving it as a file or as text."""
 
 from base64 import b64decode
+from contextlib import suppress
 
 from lightsout.errors import InputError
 from lightsout.formats.files import KIB, decode
 from lightsout.formats.save_file import MAX_AFTER_IMPORT, MAX_LENGTH, read_save, save_text
 from lightsout.i18n import _
 from lightsout.levels import VARIANTS
-from lightsout.mesa.page import Call
-from lightsout.ui.components.parts import back_button, figures, header
+from lightsout.ui.components.parts import back_button, dialog, figures, header
 from lightsout.ui.components.status import save_status
-from lightsout.ui.runtime.markup import Html, action, button, tag
-from lightsout.ui.screens.screen import Screen
+from lightsout.ui.runtime.markup import Html, action, button, tag, text_action
+from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.session import Session
 
 _FILE_NAME = "lights-out-progress.json"
@@ -22,21 +22,42 @@ class SavesScreen(Screen):
         super().__init__(session)
         self._outcome = ""
 
+    @property
+    def link(self) -> Link:
+        return {"screen": "saves"}
+
+    def open(self, name: str) -> None:
+        super().open(name)
+        self._outcome = ""
+
     def export_file(self) -> None:
+        """A frame may block the download and say nothing, so the text is always offered too."""
         self.session.page.tell("download", _FILE_NAME, save_text(self.session.progress))
+        self.open("export")
 
-    def import_file(self) -> None:
-        self.session.page.start(self._import())
+    def copied(self, text: str) -> None:
+        self._outcome = _("Copied.") if text else _("Select the text, and copy it yourself.")
 
-    async def _import(self) -> None:
-        match await Call("chosenFile", (MAX_LENGTH + 1,)):
-            case [str(name), str(encoded)]:
-                self._outcome = f"{name[:80]}: {self._merge(encoded)}"
+    def import_file(self, chosen: str) -> None:
+        """`chosen` is the file's bytes in base 64, a space, and its name."""
+        encoded, _space, name = chosen.partition(" ")
+        with suppress(ValueError):
+            self._import(name[:80], b64decode(encoded))
 
-    def _merge(self, encoded: str) -> str:
+    def import_text(self, text: str) -> None:
+        self._import(_("The pasted text"), text.encode())
+
+    def _import(self, source: str, data: bytes) -> None:
+        before, outcome = self.session.progress, self._merge(data)
+        # What was refused stays in its field, where it can be mended.
+        if self.session.progress != before:
+            self.close()
+        self._outcome = f"{source}: {outcome}"
+
+    def _merge(self, data: bytes) -> str:
         unreadable = _("this is not a Lights Out save, so nothing was changed.")
         try:
-            if len(data := b64decode(encoded)) > MAX_LENGTH:
+            if len(data) > MAX_LENGTH:
                 return _("the file is larger than the limit of {n} KiB.").format(
                     n=MAX_LENGTH // KIB
                 )
@@ -73,11 +94,37 @@ class SavesScreen(Screen):
                 tag(
                     "div.dialog-buttons",
                     button(".button", action(self.export_file), _("Export")),
-                    button(".button", action(self.import_file), _("Import"), data_choose_file=True),
+                    button(".button", action(self.open, "import"), _("Import")),
                 ),
-                tag("p.remark", self._outcome, role="status"),
+                tag("p.remark", "" if self.opened else self._outcome, role="status"),
             ),
         )
+
+    def dialog(self) -> Html | None:
+        if self.opened == "export":
+            text = save_text(self.session.progress)
+            return self._text_card(
+                _("Export"),
+                _("If no file was saved, copy this text and keep it. Import takes either."),
+                tag("textarea.field", text, readonly=True, aria_label=_("Your save")),
+                button(".button.primary", text_action(self.copied), _("Copy"), data_copy=text),
+            )
+        if self.opened == "import":
+            choose, add = text_action(self.import_file), text_action(self.import_text)
+            return self._text_card(
+                _("Import"),
+                _("Choose a file that you exported, or paste its text here."),
+                tag("textarea.field", spellcheck="false", aria_label=_("Text to import")),
+                button(".button.primary", add, _("Add this text"), data_read_field=MAX_LENGTH + 1),
+                button(".button", choose, _("Choose a file"), data_choose_file=MAX_LENGTH + 1),
+            )
+        return None
+
+    def _text_card(self, title: str, advice: str, field: Html, *buttons: Html) -> Html:
+        close = button(".button", action(self.close), _("Close"), aria_keyshortcuts="Escape")
+        outcome = tag("p.remark", self._outcome, role="status")
+        buttons_row = tag("div.dialog-buttons", buttons, close)
+        return dialog(".transfer", title, tag("p", advice), field, outcome, buttons_row)
 
     def _whereabouts(self) -> str:
         session, is_durable = self.session, self.session.device.durable

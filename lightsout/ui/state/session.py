@@ -1,4 +1,4 @@
-"""One player's visit: their progress, their storage, and the way to other screens."""
+"""One player's visit: their account, progress and storage, and what they are being told."""
 
 import secrets
 from collections.abc import Callable, Mapping
@@ -15,9 +15,6 @@ from lightsout.mesa.sdk import Account, Mesa
 from lightsout.mesa.sync import Problem, Sync
 from lightsout.paths import levels_folder
 from lightsout.play.progress import Progress
-from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import icon_button
-from lightsout.ui.runtime.markup import Html, action, button, flag, tag
 from lightsout.ui.runtime.messages import Hello
 
 _MUTED_KEY = "lightsout.muted"
@@ -26,7 +23,7 @@ _TOAST_SECONDS = 3
 
 
 class Session:
-    """`go(name, *arguments)` opens a screen of routes.py, so no screen imports another."""
+    """`go(name, *arguments)` opens a screen by its name, so no screen imports another."""
 
     def __init__(
         self,
@@ -40,17 +37,22 @@ class Session:
         self.sandbox = sandbox
         self.levels_folder = Path(settings.levels) if settings.levels else levels_folder()
         self._told: set[Problem] = set()
-        self._notice = self._toast = ""
+        self.notice = self.toast_text = ""
         self.device = Device(page, {}, durable=False)
+        self.share_address = ""
+        self.is_connected = self._knew_progress = False
         self._open(Account(), Progress())
 
     def connect(self, hello: Hello) -> None:
         """A guest's progress follows them into an account; an account's goes nowhere else."""
-        if self.account.owner == hello.account.owner:
+        is_same_player = self.account.owner == hello.account.owner
+        self._knew_progress, self.is_connected = is_same_player and self.knows_progress, True
+        self.share_address = "" if self.sandbox else self.settings.share_url or hello.address
+        if is_same_player:
             progress = self.progress
         else:
             progress = Progress() if self.account.kind == "member" else self.sync.unkept
-        self._toast = ""
+        self.toast_text = ""
         self.device.reconnect(hello.items, hello.durable)
         self._open(hello.account, progress)
 
@@ -67,6 +69,11 @@ class Session:
     @property
     def progress(self) -> Progress:
         return self.sync.progress
+
+    @property
+    def knows_progress(self) -> bool:
+        """False until the save has been read, or has failed to be: a total could be wrong."""
+        return self._knew_progress or (self.is_connected and not self.sync.is_loading)
 
     @property
     def has_locks(self) -> bool:
@@ -98,44 +105,24 @@ class Session:
     def toggle_sound(self) -> None:
         self.device.put(_MUTED_KEY, None if self.muted else "1")
 
-    def sound_button(self) -> Html:
-        name = "muted" if self.muted else "sound"
-        does = action(self.toggle_sound)
-        return icon_button(
-            name, _("Mute"), does, aria_pressed=flag(self.muted), aria_keyshortcuts="M"
-        )
-
-    def link_button(self, label: str) -> Html:
-        """The page copies its own address, which is the link of the present screen."""
-        return icon_button("link", label, action(self.toast, _("Link copied")), data_copy_link=True)
-
     def toast(self, text: str) -> None:
         """Say something briefly."""
-        self._toast = text
+        self.toast_text = text
         self.page.start(self._fade(text))
 
     def notify(self, text: str) -> None:
         """Say something until the player dismisses it."""
-        self._notice = text
+        self.notice = text
 
     def withdraw(self, text: str) -> None:
         """Take back a notice that no longer holds."""
-        if self._notice == text:
-            self._notice = ""
-
-    def messages(self) -> Html:
-        dismiss = button(".round", action(self.notify, ""), icon("close"), aria_label=_("Dismiss"))
-        return tag(
-            "div.messages",
-            tag("div.notice", tag("p", self._notice), dismiss) if self._notice else None,
-            tag("p.toast", self._toast) if self._toast else None,
-            role="status",
-        )
+        if self.notice == text:
+            self.notice = ""
 
     async def _fade(self, text: str) -> None:
         await sleep(_TOAST_SECONDS)
-        if self._toast == text:
-            self._toast = ""
+        if self.toast_text == text:
+            self.toast_text = ""
 
     def _explain(self, problem: Problem) -> None:
         if problem not in self._told:

@@ -3,7 +3,7 @@
 from functools import cache
 
 from lightsout.errors import InputError
-from lightsout.ui.hosts.painter import Palette
+from lightsout.ui.runtime.lamps import Palette
 from lightsout.ui.state.session import Session
 
 DEFAULT_THEME = "classic"

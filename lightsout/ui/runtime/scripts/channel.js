@@ -1,25 +1,28 @@
 // Messages to Python, each delivered once and in order even across a dropped connection.
 
-export function openChannel(model) {
+export function openChannel() {
   const client = Math.random().toString(36).slice(2);
   let unacknowledged = [];
   let count = 0;
   let lastProgress = 0;
+  let post;
 
   function transmit({ number, body }) {
     try {
-      model.send({ client, number, body });
+      post({ client, number, body });
     } catch {
       // The kernel is gone. The connection watcher will notice that nothing answers.
     }
   }
 
   return {
+    connect: (transport) => (post = transport),
     send(body) {
       if (!unacknowledged.length) lastProgress = performance.now();
       const message = { number: ++count, body };
       unacknowledged.push(message);
       transmit(message);
+      return count;
     },
     acknowledge(received) {
       const waiting = unacknowledged.filter(({ number }) => number > (received[client] ?? 0));
@@ -29,6 +32,7 @@ export function openChannel(model) {
     resend: () => unacknowledged.forEach(transmit),
     /** Milliseconds for which a message has gone unanswered. */
     silence: () => (unacknowledged.length ? performance.now() - lastProgress : 0),
-    pendingKeys: () => unacknowledged.filter(({ body }) => body.type === "act").map(({ body }) => body.key),
+    awaits: (wanted) => unacknowledged.some(({ number }) => number === wanted),
+    pendingActs: () => unacknowledged.map(({ body }) => body).filter(({ type }) => type === "act"),
   };
 }

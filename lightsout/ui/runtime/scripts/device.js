@@ -6,6 +6,7 @@ const OUR_KEYS = /^(mesa_local_)?lightsout\.(?!damaged)/;
 export function remember(name, value) {
   try {
     history.replaceState({ ...history.state, [name]: value }, "");
+    dispatchEvent(new Event("lightsout:remembered"));
   } catch {
     // Browsers limit how often a page may do this.
   }

@@ -1,6 +1,8 @@
 // Shows a press before Python has answered, so that a slow connection does not feel slow.
 // It is a clear sheet over the real canvas, wiped as the answers come: a wrong guess cannot last.
 
+import { drawLamp } from "./lamps.js";
+
 /** Each light's state after the unanswered clicks, as far as those can be foreseen. */
 function foresee(grid, keys, states) {
   const values = [...grid.dataset.values].map(Number);
@@ -17,20 +19,14 @@ function foresee(grid, keys, states) {
   return { values, changed };
 }
 
-export function openForecast(root, canvas, channel) {
+export function openForecast(root, canvas, pendingKeys) {
   const sheet = Object.assign(document.createElement("canvas"), { className: "lo-forecast" });
   const pen = sheet.getContext("2d");
   let lamps = null;
   let shown = null;
 
-  function drawLamp(grid, number, value) {
-    const columns = Number(grid.dataset.columns);
-    const pitch = sheet.width / Math.max(columns, grid.children.length / columns);
-    pen.setTransform(pitch, 0, 0, pitch, (number % columns) * pitch, Math.floor(number / columns) * pitch);
-    for (const [outline, colour] of lamps[value]) {
-      pen.fillStyle = colour;
-      pen.fill(new Path2D(outline));
-    }
+  function draw(grid, number, value) {
+    drawLamp(pen, lamps[value], number, Number(grid.dataset.columns), grid.children.length);
     grid.children[number].dataset.foreseen = value === lamps.length - 1 ? "glowing" : "dull";
   }
 
@@ -46,11 +42,11 @@ export function openForecast(root, canvas, channel) {
       lamps = newLamps ?? lamps;
       if (shown?.changed.size) wipe();
       const grid = canvas.closest(".lo-board")?.querySelector("[data-values]");
-      shown = lamps && root.contains(grid ?? null) ? foresee(grid, channel.pendingKeys(), lamps.length) : null;
+      shown = lamps && root.contains(grid ?? null) ? foresee(grid, pendingKeys(), lamps.length) : null;
       if (!shown) return sheet.remove();
       if (sheet.parentElement !== canvas.parentElement) canvas.after(sheet);
       if (sheet.width !== canvas.width) sheet.width = sheet.height = canvas.width;
-      for (const number of shown.changed) drawLamp(grid, number, shown.values[number]);
+      for (const number of shown.changed) draw(grid, number, shown.values[number]);
     },
     isDark: () => Boolean(shown) && !shown.values.some(Boolean),
   };

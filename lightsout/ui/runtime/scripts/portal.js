@@ -2,15 +2,9 @@
 
 const NOBODY = { kind: "guest", id: "", name: "" };
 
-/** The game's own page starts the SDK early; in a notebook it is started here. */
-export async function openPortal(source) {
-  if (source && !window.mesaReady) {
-    const script = Object.assign(document.createElement("script"), { textContent: source });
-    document.head.append(script);
-    window.mesaReady = window.Mesa?.init();
-  }
-  const mesa = source ? window.Mesa : undefined;
-  if (mesa) await Promise.resolve(window.mesaReady).catch(() => {});
+/** `mesa` is the SDK; a widget that saves nothing has none. */
+export async function openPortal(mesa) {
+  if (mesa) await (window.mesaReady ??= Promise.resolve(mesa.init()).catch(() => {}));
 
   function account() {
     if (!mesa) return NOBODY;

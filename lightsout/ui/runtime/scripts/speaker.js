@@ -21,6 +21,10 @@ const SOUNDS = {
 export function openSpeaker(isMuted) {
   let context;
   return {
+    /** Safari starts audio only inside the gesture itself. */
+    wake() {
+      if (!isMuted() && window.AudioContext) (context ??= new AudioContext()).resume();
+    },
     play(name, detail) {
       if (isMuted() || !window.AudioContext) return;
       if (name === "warn" && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(40);

@@ -1,17 +1,20 @@
 // One on-screen copy of the widget: shows frames, and turns clicks into actions.
 
 import { watchAim } from "./aim.js";
-import { watchBackButton } from "./back.js";
 import { tickClocks } from "./clock.js";
-import { ownsPage } from "./connection.js";
+import { ownsPage } from "./own-page.js";
+import { watchDialogs } from "./dialogs.js";
+import { runErrand } from "./errands.js";
 import { openForecast } from "./forecast.js";
+import { watchInput } from "./input.js";
 import { handleKey, restoreFocus, rove } from "./keyboard.js";
 import { flashPress } from "./lights.js";
 import { patchChildren } from "./patch.js";
-import { chooseFile, copyLink } from "./services.js";
 import { watchSwipes } from "./swipe.js";
 
-export function openView(root, canvas, { channel, speaker, chosen }, signal) {
+const SLOW_ANSWER_MS = 400;
+
+export function openView(root, { channel, send, speaker }, signal) {
   const listen = (target, type, listener) => target.addEventListener(type, listener, { signal });
   const cellOf = (event) => event.target.closest(".lo-cell");
 
@@ -19,66 +22,100 @@ export function openView(root, canvas, { channel, speaker, chosen }, signal) {
   // the cell. Its shortcuts match the focused element itself, so a mark on the root is too far out.
   listen(root, "focusin", ({ target }) => (target.dataset.lmSuppressShortcuts = "true"));
   root.dataset.jpSuppressContextMenu = "true";
-  canvas.removeAttribute("tabindex");
   const ring = Object.assign(document.createElement("i"), { className: "lo-ring" });
 
-  const forecast = openForecast(root, canvas, channel);
-  const trackHistory = watchBackButton(root, listen);
+  let canvas, forecast, lamps;
+  let errands = 0;
 
+  const keyboard = ownsPage() ? document : root;
+  const input = watchInput(root, keyboard, signal);
+  const dialogs = watchDialogs(root, signal);
   const aim = watchAim(root, listen);
   watchSwipes(root, listen);
 
-  let previous = {};
-  /** A click meant for what was here before must not spend coins, or touch a race's next board. */
-  function isStray(event, button) {
-    const board = cellOf(event)?.closest("[data-race-board]")?.dataset.raceBoard;
-    const isNewPurchase = "costs" in button.dataset && button !== previous.button;
-    const isNewBoard = board && previous.board && board !== previous.board;
-    if (event.detail > 1 && (isNewPurchase || isNewBoard)) return true;
-    previous = { button, board };
-    return Boolean(board) && forecast.isDark();
+  const pendingKeys = () => channel.pendingActs().filter(({ scene }) => scene === input.scene()).map(({ key }) => key);
+
+  /** "Saved" must not show while a click may have won the board without Python knowing. */
+  function showUnanswered() {
+    const isDoubtful = channel.silence() > SLOW_ANSWER_MS || Boolean(forecast?.isDark());
+    root.toggleAttribute("data-unanswered", isDoubtful && channel.pendingActs().length > 0);
+  }
+
+  async function sendAfter(errand, act) {
+    errands++;
+    const text = await errand;
+    errands--;
+    if (text !== null) send({ ...act, text });
   }
 
   listen(root, "click", (event) => {
+    const { scene, isStray } = input.pressOf(event);
     const button = event.target.closest("[data-action]");
-    if (!button || isStray(event, button) || aim.takesClick(event)) return;
+    if (!button || isStray || aim.takesClick(event)) return;
+    const act = { key: button.dataset.action, scene };
+    const isLive = !button.hasAttribute("aria-disabled") && [undefined, input.scene()].includes(scene);
+    const errand = isLive && runErrand(button);
     // Even a button that looks disabled is sent: an earlier click may be about to enable it.
-    channel.send({ type: "act", key: button.dataset.action });
-    if (button.hasAttribute("aria-disabled")) return;
-    if ("copyLink" in button.dataset) copyLink(root);
-    if ("chooseFile" in button.dataset) chosen.file = chooseFile();
+    if (errand) sendAfter(errand, act);
+    else send(act);
+    if (!isLive) return;
+    dialogs.clicked(button);
+    if (root.hasAttribute("data-starting")) {
+      root.querySelector("[aria-busy]")?.removeAttribute("aria-busy");
+      button.setAttribute("aria-busy", "true");
+    }
     const cell = cellOf(event);
     if (cell) {
-      forecast.redraw();
+      forecast?.redraw();
+      showUnanswered();
       flashPress(cell, ring);
     }
-    // The first sound starts the audio device, which should not hold up the click.
+    speaker.wake();
     setTimeout(() => {
       if (cell) speaker.play("press", [...(cell.parentElement?.children ?? [])].indexOf(cell) + 11);
       else speaker.play("tap");
     });
   });
-  listen(ownsPage() ? document : root, "keydown", (event) => handleKey(root, event));
+  listen(keyboard, "keydown", (event) => handleKey(root, event));
   listen(root, "focusin", () => rove(root));
 
-  const ticker = setInterval(tickClocks, 200, root);
+  const ticker = setInterval(() => {
+    tickClocks(root);
+    showUnanswered();
+  }, 200);
   signal.addEventListener("abort", () => clearInterval(ticker));
+
+  function placeCanvas() {
+    const slot = [...root.querySelectorAll("[data-canvas]")].at(-1);
+    if (slot && canvas && canvas.parentElement !== slot) slot.append(canvas, ring);
+  }
 
   function patch(html) {
     const hadFocus = root.contains(document.activeElement) || (ownsPage() && document.hasFocus());
     const wanted = Object.assign(document.createElement("template"), { innerHTML: html }).content;
-    patchChildren(root, wanted);
-    const slot = [...root.querySelectorAll("[data-canvas]")].at(-1);
-    if (slot && canvas.parentElement !== slot) slot.append(canvas, ring);
+    dialogs.around(() => patchChildren(root, wanted), hadFocus);
+    input.notice();
+    placeCanvas();
     aim.redraw();
     tickClocks(root);
     rove(root);
     if (hadFocus) restoreFocus(root);
   }
 
-  return function show(frame) {
-    if (frame.html) patch(frame.html);
-    forecast.redraw(frame.lamps);
-    trackHistory();
+  return {
+    isBusy: () => input.isDown() || errands > 0,
+    setCanvas(element) {
+      canvas = element;
+      canvas.removeAttribute("tabindex");
+      forecast = openForecast(root, canvas, pendingKeys);
+      placeCanvas();
+      forecast.redraw(lamps);
+    },
+    show(frame) {
+      lamps = frame.lamps ?? lamps;
+      if (frame.html) patch(frame.html);
+      forecast?.redraw(lamps);
+      showUnanswered();
+    },
   };
 }

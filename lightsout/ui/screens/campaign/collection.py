@@ -4,6 +4,7 @@ from lightsout.campaign import Collectible, collection
 from lightsout.campaign.economy import THEMES
 from lightsout.i18n import _
 from lightsout.rules import Rules
+from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import back_button, header
 from lightsout.ui.runtime.markup import Html, action, button, flag, tag
@@ -16,6 +17,8 @@ _SAMPLE = Rules(3, 3, 3), (0, 2, 1, 2, 2, 2, 1, 2, 0)
 
 
 class CollectionScreen(CampaignScreen):
+    depth = 2
+
     @property
     def link(self) -> Link:
         return {"campaign": "collection"}
@@ -28,7 +31,7 @@ class CollectionScreen(CampaignScreen):
         return tag(
             "div.collection",
             header(
-                _("Collection"), back_button(action(session.go, "campaign")), session.sound_button()
+                _("Collection"), back_button(action(session.go, "campaign")), sound_button(session)
             ),
             profile(self.career),
             tag("h2", _("Themes")),

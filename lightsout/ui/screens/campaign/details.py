@@ -3,6 +3,7 @@
 from lightsout.campaign import CampaignLevel, Run, briefing, reward_lines, translated
 from lightsout.errors import InputError
 from lightsout.i18n import _
+from lightsout.ui.components.chrome import link_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import back_button, header, star_row
 from lightsout.ui.runtime.markup import Html, action, button, tag
@@ -16,19 +17,21 @@ from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.session import Session
 
 
-def from_link(session: Session, value: str) -> Screen:
+def from_link(session: Session, link: Link) -> Screen:
     """A run under way goes on. Otherwise the level waits at its details, and so does its clock."""
-    name = value.strip().lower()
+    name = link["campaign"].strip().lower()
     if name in ("", "map", "collection"):
         return CollectionScreen(session) if name == "collection" else MapScreen(session)
     levels = career_of(session).campaign.levels.values()
     if not (level := next((v for v in levels if str(v.id) == name.lstrip("0")), None)):
         raise InputError(_("That link leads to no level of this game."))
-    run = saved_run(session)
+    run = None if link.get("screen") == "details" else saved_run(session)
     return (PlayScreen if run and run.level is level else DetailsScreen)(session, level)
 
 
 class DetailsScreen(CampaignScreen):
+    depth = 2
+
     def __init__(self, session: Session, level: CampaignLevel) -> None:
         super().__init__(session)
         self._level, self._briefing = level, briefing(level)
@@ -37,7 +40,7 @@ class DetailsScreen(CampaignScreen):
 
     @property
     def link(self) -> Link:
-        return {"campaign": str(self._level.id)}
+        return {"campaign": str(self._level.id), "screen": "details"}
 
     def back(self) -> None:
         self.session.go("campaign", self._level)
@@ -53,7 +56,7 @@ class DetailsScreen(CampaignScreen):
             header(
                 _("{pack} · Level {n}").format(pack=translated(pack.title), n=level.id),
                 back_button(action(self.back)),
-                session.link_button(_("Copy link")),
+                link_button(session, {"campaign": str(level.id)}),
             ),
             tag(
                 "div.briefing",

@@ -3,6 +3,7 @@
 from lightsout.campaign import CampaignLevel, CampaignPack, reward_lines, translated
 from lightsout.i18n import _
 from lightsout.scoring import MAX_STARS
+from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import back_button, header, star_row, stars_text, tier_name
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
@@ -29,6 +30,14 @@ class MapScreen(CampaignScreen):
         return {"campaign": "map"}
 
     @property
+    def tab(self) -> str:
+        return str(self._pack.number)
+
+    def show_tab(self, name: str) -> None:
+        numbers = (pack.number for pack in self.career.campaign.packs)
+        self._chosen = next((number for number in numbers if str(number) == name), None)
+
+    @property
     def _pack(self) -> CampaignPack:
         campaign, upcoming = self.career.campaign, self.career.next_level
         if self._chosen:
@@ -51,7 +60,7 @@ class MapScreen(CampaignScreen):
         tabs = (self._tab(other, other is pack) for other in career.campaign.packs)
         return tag(
             "div.map",
-            header(_("Campaign"), back_button(action(session.go, "menu")), session.sound_button()),
+            header(_("Campaign"), back_button(action(session.go, "menu")), sound_button(session)),
             profile(career),
             tag("div.segments.pack-tabs", tabs, role="tablist", aria_label=_("Packs")),
             tag("div.pack-holder", self._card(pack), data_swipe=True),

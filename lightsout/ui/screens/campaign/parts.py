@@ -22,9 +22,7 @@ def coins(count: int) -> Html:
 
 def priced_button(label: str, price: int, does: Action, *, enabled: bool = True) -> Html:
     name = f"{label}, {coins_text(price)}"
-    return button(
-        ".button", does, label, coins(price), data_costs=True, enabled=enabled, aria_label=name
-    )
+    return button(".button", does, label, coins(price), enabled=enabled, aria_label=name)
 
 
 def star_count(stars: int, most: int) -> Html:

@@ -21,6 +21,7 @@ from lightsout.campaign import (
 from lightsout.i18n import _
 from lightsout.mesa.page import sleep
 from lightsout.rules import Cell
+from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import header, icon_button, lights_text, tool_button
 from lightsout.ui.runtime.markup import Html, action, button, tag
@@ -31,7 +32,7 @@ from lightsout.ui.screens.campaign.failure import failure_card
 from lightsout.ui.screens.campaign.hand import Hand, run_board, tray
 from lightsout.ui.screens.campaign.parts import coins, coins_text, priced_button, star_terms
 from lightsout.ui.screens.campaign.victory import victory_card
-from lightsout.ui.screens.screen import Link
+from lightsout.ui.screens.screen import ENDING, Link
 from lightsout.ui.state.session import Session
 
 _HINT_SECONDS = 5
@@ -39,6 +40,8 @@ _HINT_SECONDS = 5
 
 class PlayScreen(CampaignScreen):
     """The run is saved after every move and every second, so a reload gives nothing back."""
+
+    depth = 3
 
     def __init__(self, session: Session, level: CampaignLevel) -> None:
         super().__init__(session)
@@ -57,6 +60,10 @@ class PlayScreen(CampaignScreen):
     @property
     def link(self) -> Link:
         return {"campaign": str(self._level.id)}
+
+    @property
+    def phase(self) -> int:
+        return self._run.position.wave
 
     @property
     def in_play(self) -> bool:
@@ -84,6 +91,8 @@ class PlayScreen(CampaignScreen):
         self._run = run
         keep(session, career)
         save_run(session, run)
+        if run.is_over:
+            self.opened = ENDING
         if run.won:
             self._win = before, career
             session.page.tell("sound", "win", run.stars)
@@ -144,6 +153,7 @@ class PlayScreen(CampaignScreen):
         self._run, self._win = self._run.start(self._level), None
         save_run(self.session, self._run)
         self.choose(0)
+        self.close()
         self.resume()
 
     def restart_with_hint(self) -> None:
@@ -160,7 +170,7 @@ class PlayScreen(CampaignScreen):
             header(
                 f"{self._level.id}. {self._briefing.title}",
                 icon_button("back", _("Back"), action(self.back), aria_keyshortcuts="Escape"),
-                (coins(self.career.coins), self.session.sound_button()),
+                (coins(self.career.coins), sound_button(self.session)),
             ),
             counters(run),
             goals(run),
@@ -215,7 +225,6 @@ class PlayScreen(CampaignScreen):
             key="H",
             badge=None if run.hint_paid else (icon("coin"), price),
             spoken=_("paid for") if run.hint_paid else coins_text(price),
-            costs=not run.hint_paid,
         )
         yield tool_button("reset", _("Restart"), action(self.restart), enabled=True, key="R")
 

@@ -10,11 +10,12 @@ from lightsout.levels import VARIANTS, Level
 from lightsout.play.progress import LEVELS_TO_UNLOCK, Progress
 from lightsout.scoring import MAX_STARS, stars
 from lightsout.ui.components.board_controls import BoardControls
+from lightsout.ui.components.chrome import link_button, sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import confetti, dialog, figures, header, icon_button, star_row
 from lightsout.ui.components.status import save_status
 from lightsout.ui.runtime.markup import Html, action, button, tag
-from lightsout.ui.screens.screen import Link, Screen
+from lightsout.ui.screens.screen import ENDING, Link, Screen
 from lightsout.ui.state import recorder
 from lightsout.ui.state.resume import find_level, forget_attempt, load_attempt, save_attempt
 from lightsout.ui.state.session import Session
@@ -23,17 +24,19 @@ _LONGEST_THOUGHT = 120  # seconds; a longer gap between moves is a break, not pl
 
 
 class LevelScreen(Screen):
+    depth = 2
+
     def __init__(self, session: Session, level: Level) -> None:
         super().__init__(session)
         self._level = level
         attempt, self._ticket = load_attempt(session, level)
         self._controls = BoardControls(attempt, self._moved, self._resetting)
         self._last_move = time.monotonic()
-        self._before_win: Progress | None = None  # set while the popup is open
+        self._before_win: Progress | None = None
 
     @classmethod
-    def from_link(cls, session: Session, level_id: str) -> Self:
-        if not (level := find_level(session, level_id.strip().lower())):
+    def from_link(cls, session: Session, link: Link) -> Self:
+        if not (level := find_level(session, link["level"].strip().lower())):
             raise InputError(_("That link leads to no level of this game."))
         if not session.can_play(level.variant):
             locked = _("That level is locked. Complete {n} levels in 4×4 to open it.")
@@ -55,9 +58,6 @@ class LevelScreen(Screen):
     def leave(self) -> None:
         if self.in_play:
             self._record("left")
-
-    def close_popup(self) -> None:
-        self._before_win = None
 
     def back(self) -> None:
         self.session.go("levels", self._level.variant)
@@ -94,7 +94,7 @@ class LevelScreen(Screen):
         self._last_move = now
         self._record("won" if attempt.is_won else "playing")
         if attempt.is_won:
-            self._before_win = session.progress
+            self._before_win, self.opened = session.progress, ENDING
             session.sync.record(Progress().with_stars(self._level.id, self._stars()))
             session.page.tell("sound", "win", self._stars())
             forget_attempt(session, self._level)
@@ -106,6 +106,7 @@ class LevelScreen(Screen):
             self._record("reset")
         forget_attempt(self.session, self._level)
         self._ticket = self._before_win = None
+        self.close()
         self._last_move = time.monotonic()
 
     def _record(self, outcome: Literal["playing", "won", "reset", "left"]) -> None:
@@ -122,7 +123,7 @@ class LevelScreen(Screen):
         best = ngettext("Best: {count} move", "Best: {count} moves", level.optimal)
         return tag(
             "div.play",
-            header(title, session.link_button(_("Copy link")), session.sound_button()),
+            header(title, link_button(session, self.link), sound_button(session)),
             tag(
                 "div.stats",
                 tag("span.stat", _("Moves: {count}").format(count=attempt.clicks)),
@@ -162,7 +163,7 @@ class LevelScreen(Screen):
         )
 
     def dialog(self) -> Html | None:
-        if (before := self._before_win) is None:
+        if (before := self._before_win) is None or self.opened != ENDING:
             return None
         level, attempt, earned = self._level, self._controls.attempt, self._stars()
         result = {
@@ -183,7 +184,7 @@ class LevelScreen(Screen):
                 button(".button", action(self._controls.reset), _("Replay")),
             ),
             save_status(self.session),
-            icon_button("close", _("Close"), action(self.close_popup), aria_keyshortcuts="Escape"),
+            icon_button("close", _("Close"), action(self.close), aria_keyshortcuts="Escape"),
             behind=confetti() if earned == MAX_STARS else None,
         )
 

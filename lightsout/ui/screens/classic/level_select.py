@@ -1,13 +1,15 @@
 """Choosing a grid, a number of states and a level."""
 
+from lightsout.errors import InputError
 from lightsout.i18n import _
-from lightsout.levels import SIZES, TIERS, Level, Variant
+from lightsout.levels import SIZES, TIERS, VARIANTS, Level, Variant
 from lightsout.play.progress import LEVELS_TO_UNLOCK, STARTER
 from lightsout.scoring import MAX_STARS
+from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import back_button, header, star_row, stars_text, tier_name
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
-from lightsout.ui.screens.screen import Screen
+from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.session import Session
 
 
@@ -15,6 +17,22 @@ class LevelSelectScreen(Screen):
     def __init__(self, session: Session, variant: Variant = STARTER) -> None:
         super().__init__(session)
         self._variant = variant
+
+    @property
+    def link(self) -> Link:
+        return {"screen": "levels"}
+
+    @property
+    def tab(self) -> str:
+        return self._variant.name
+
+    def show_tab(self, name: str) -> None:
+        if not (variant := next((v for v in VARIANTS if v.name == name), None)):
+            return
+        if not self.session.can_play(variant):
+            locked = _("Complete {n} levels in 4×4 to unlock other grids")
+            raise InputError(locked.format(n=LEVELS_TO_UNLOCK))
+        self.choose(*variant)
 
     def choose(self, size: int, states: int) -> None:
         self._variant = Variant(size, states)
@@ -32,7 +50,7 @@ class LevelSelectScreen(Screen):
         return tag(
             "div.select",
             header(
-                _("Select Level"), back_button(action(session.go, "menu")), session.sound_button()
+                _("Select Level"), back_button(action(session.go, "menu")), sound_button(session)
             ),
             tag(
                 "div.select-controls",

@@ -7,6 +7,7 @@ from lightsout.formats.bundle_file import BundleTier
 from lightsout.i18n import _
 from lightsout.play import race
 from lightsout.play.progress import LEVELS_TO_UNLOCK
+from lightsout.ui.components.chrome import link_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import back_button, figures, header, icon_button, tier_name
 from lightsout.ui.components.ranking import Ranking
@@ -27,8 +28,8 @@ class RaceLobbyScreen(Screen):
         self._ranking: Ranking | None = None
 
     @classmethod
-    def from_link(cls, session: Session, name: str) -> Self:
-        course = races.find_course(session, name)
+    def from_link(cls, session: Session, link: Link) -> Self:
+        course = races.find_course(session, link["race"]) if "race" in link else None
         if not session.can_race:
             locked = _("Races are locked. Complete {n} levels in 4×4 to open them.")
             raise InputError(locked.format(n=LEVELS_TO_UNLOCK))
@@ -36,7 +37,14 @@ class RaceLobbyScreen(Screen):
 
     @property
     def link(self) -> Link:
-        return {"race": self._course.name}
+        return {"screen": "races"}
+
+    @property
+    def tab(self) -> str:
+        return self._course.name
+
+    def show_tab(self, name: str) -> None:
+        self._course = races.find_course(self.session, name)
 
     def resume(self) -> None:
         board = self._course.leaderboard
@@ -82,7 +90,7 @@ class RaceLobbyScreen(Screen):
             header(
                 _("Race"),
                 back_button(action(session.go, "menu")),
-                session.link_button(_("Copy link")),
+                link_button(session, {"race": course.name}),
             ),
             tag("div.segments", tiers, role="group", aria_label=_("Tier")),
             tag(

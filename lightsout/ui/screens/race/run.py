@@ -10,17 +10,20 @@ from lightsout.play.attempt import Attempt
 from lightsout.play.race import Race, clock_text
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.board_controls import BoardControls
+from lightsout.ui.components.chrome import link_button, sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import confetti, dialog, header, tier_name
 from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.race.lobby import RaceLobbyScreen
-from lightsout.ui.screens.screen import Link, Screen
+from lightsout.ui.screens.screen import ENDING, Link, Screen
 from lightsout.ui.state import races
 from lightsout.ui.state.races import Course
 from lightsout.ui.state.session import Session
 
 
 class RaceScreen(Screen):
+    depth = 2
+
     def __init__(self, session: Session, course: Course) -> None:
         super().__init__(session)
         self._course = course
@@ -31,10 +34,10 @@ class RaceScreen(Screen):
         self._deal(moves)
 
     @classmethod
-    def from_link(cls, session: Session, name: str) -> Screen:
+    def from_link(cls, session: Session, link: Link) -> Screen:
         """A race under way goes on; otherwise the clock waits in the lobby."""
-        lobby = RaceLobbyScreen.from_link(session, name)
-        course = races.find_course(session, name)
+        lobby = RaceLobbyScreen.from_link(session, link)
+        course = races.find_course(session, link["race"])
         return cls(session, course) if races.load_race(session, course) else lobby
 
     @property
@@ -44,6 +47,10 @@ class RaceScreen(Screen):
     @property
     def link(self) -> Link:
         return {"race": self._course.name}
+
+    @property
+    def phase(self) -> int:
+        return self._race.stage
 
     @property
     def in_play(self) -> bool:
@@ -76,6 +83,7 @@ class RaceScreen(Screen):
             return
         self._race = self._race.with_board_cleared(races.now())
         if self._race.is_finished:
+            self.opened = ENDING
             races.finish(self.session, self._course, self._race.splits)
             self.session.page.tell("sound", "win", MAX_STARS)
         else:
@@ -90,8 +98,8 @@ class RaceScreen(Screen):
             "div.play.racing",
             header(
                 _("{tier} Race").format(tier=tier_name(self._course.tier)),
-                session.link_button(_("Copy link")),
-                session.sound_button(),
+                link_button(session, self.link),
+                sound_button(session),
             ),
             tag(
                 "div.race-bar",
@@ -127,7 +135,6 @@ class RaceScreen(Screen):
                 ),
                 button(".quiet", action(self.give_up), _("Give up")),
             ),
-            data_race_board=running.stage,
         )
 
     def _split(self, index: int) -> Html:

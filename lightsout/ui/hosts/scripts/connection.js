@@ -4,13 +4,11 @@ const BANNER_AFTER_MS = 1500;
 const RECONNECT_AFTER_MS = 4000;
 const RETRY_EVERY_MS = 1500;
 const IDLE_AFTER_MS = 60_000;
+const CLICK_LAG_MS = 80;
 
-/** Whether this is the page that `lightsout play` serves, and not a notebook. */
-export function ownsPage() {
-  return "lightsOut" in document.body.dataset;
-}
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-export function watchConnection(kernel, channel, greet, beforeReload) {
+export function watchConnection(kernel, { channel, greet, isBusy }) {
   const page = document.documentElement;
   let lastInput = performance.now();
   let nextTry = 0;
@@ -19,7 +17,7 @@ export function watchConnection(kernel, channel, greet, beforeReload) {
   let isLeaving = false;
 
   const isIdle = () => document.hidden || performance.now() - lastInput > IDLE_AFTER_MS;
-  for (const type of ["pointerdown", "keydown"]) {
+  for (const type of ["pointerdown", "keydown", "popstate"]) {
     addEventListener(type, () => (lastInput = performance.now()), true);
   }
   addEventListener("beforeunload", () => (isLeaving = true));
@@ -34,7 +32,10 @@ export function watchConnection(kernel, channel, greet, beforeReload) {
     if (!isGone) return reply.ok && kernel.reconnect();
     // Reloading for someone who has walked away would take the freed kernel straight back.
     if (isIdle() || reply.status >= 500) return;
-    beforeReload();
+    // The press that wakes the game must end first, and a finger's click comes just after it.
+    do await pause(CLICK_LAG_MS);
+    while (isBusy());
+    await pause(CLICK_LAG_MS);
     location.reload();
   }
 

@@ -1,18 +1,31 @@
-"""Any board under any rules, to play in a notebook."""
+"""Stages that show one board and keep nothing, for notebooks and editors."""
+
+from collections.abc import Callable, Mapping
 
 from lightsout.board import Board
 from lightsout.errors import SearchTooLarge
 from lightsout.i18n import _
 from lightsout.play.attempt import Attempt
+from lightsout.rules import Cell
 from lightsout.solver import Unsolvable, solve
 from lightsout.ui.components.board_controls import BoardControls
+from lightsout.ui.components.parts import board_grid
 from lightsout.ui.runtime.markup import tag
 from lightsout.ui.runtime.stage import Frame, Stage
 
 
-class Playground(Stage):
-    """The game's board and tools. Nothing is scored or saved."""
+class BoardStage(Stage):
+    def __init__(self, board: Board, on_press: Callable[[Cell], object]) -> None:
+        super().__init__()
+        self.board, self._on_press = board, on_press
+        self.marks: Mapping[Cell, str] = {}
 
+    def frame(self) -> Frame:
+        grid = board_grid(self.board, self._on_press, marks=self.marks, press_locked=True)
+        return Frame(tag("div.bare", grid), self.board)
+
+
+class PlaygroundStage(Stage):
     def __init__(self, board: Board) -> None:
         super().__init__()
         self.load(board)
@@ -25,7 +38,6 @@ class Playground(Stage):
             self._par, self._hints = _("Unsolvable"), False
         except SearchTooLarge:
             self._par, self._hints = _("Best: unknown"), False
-        self.refresh()
 
     def frame(self) -> Frame:
         attempt = self._controls.attempt

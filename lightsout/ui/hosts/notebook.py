@@ -1,0 +1,73 @@
+"""The widgets that notebooks use."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from lightsout.board import Board
+from lightsout.formats.level_file import read_classic
+from lightsout.formats.settings import Settings
+from lightsout.levels import LevelSet, Variant
+from lightsout.mesa.sdk import sdk_source
+from lightsout.rules import Cell
+from lightsout.ui.boards import BoardStage, PlaygroundStage
+from lightsout.ui.game import GameStage
+from lightsout.ui.hosts.widget import StageWidget
+
+
+class Game(StageWidget[GameStage]):
+    """Lights Out, on the shipped levels unless `sets` gives others.
+
+    `level` is the id of a level to open at once. In a `sandbox` everything is unlocked, and nothing
+    is read from the player's save or written to it.
+    """
+
+    def __init__(
+        self,
+        sets: Mapping[Variant, LevelSet] | None = None,
+        *,
+        level: str | None = None,
+        sandbox: bool = False,
+    ) -> None:
+        settings = Settings.from_environment()
+        sets = sets or read_classic(Path(settings.levels) if settings.levels else None)
+        super().__init__(GameStage(sets, settings, sandbox), "" if sandbox else sdk_source())
+        if level:
+            self.load(sets, level)
+
+    def load(self, sets: Mapping[Variant, LevelSet], level: str | None = None) -> None:
+        """Swap in other levels, as after retuning them."""
+        self.stage.session.sets = sets
+        self.stage.follow({"level": level} if level else {})
+        self.refresh()
+
+
+class BoardView(StageWidget[BoardStage]):
+    """Shows a board, and reports each click as (row, column), on locked cells too."""
+
+    def __init__(self, board: Board, on_press: Callable[[Cell], object]) -> None:
+        super().__init__(BoardStage(board, on_press))
+
+    @property
+    def board(self) -> Board:
+        return self.stage.board
+
+    @board.setter
+    def board(self, board: Board) -> None:
+        self.stage.board = board
+
+    def show(self, board: Board, marks: Mapping[Cell, str] | None = None) -> None:
+        """Show another board. `marks` writes a short text on some cells, such as press counts."""
+        self.stage.board, self.stage.marks = board, marks or {}
+        self.refresh()
+
+
+class Playground(StageWidget[PlaygroundStage]):
+    """Any board under any rules, with the game's tools. Nothing is scored or saved."""
+
+    def __init__(self, board: Board) -> None:
+        super().__init__(PlaygroundStage(board))
+
+    def load(self, board: Board) -> None:
+        """Start again on another board."""
+        self.stage.load(board)
+        self.refresh()

@@ -1,0 +1,23 @@
+// The page that `lightsout play` serves. It takes the widget's model as soon as that exists, and
+// needs no view of it: Voilà stops looking for a model after 2 s, and then never renders one.
+
+import { watchConnection } from "./connection.js";
+import { canvasView } from "./model.js";
+import { openPage } from "./page.js";
+
+const page = openPage();
+
+/** @param {import("./model.js").Model} model */
+async function attach(model) {
+  model.on("msg:custom", page.receive);
+  await page.connect((await canvasView(model)).el, (message) => model.send(message));
+  watchConnection(model.widget_manager.kernel, page.client);
+}
+
+Object.assign(window, {
+  /** The widget's script calls this. @param {import("./model.js").Model} model */
+  lightsOutAttach: (model) => attach(model).catch(() => page.fail("fault")),
+  voila_heartbeat() {},
+  voila_finish() {},
+});
+addEventListener("error", ({ target }) => target instanceof HTMLScriptElement && page.fail("download"), true);

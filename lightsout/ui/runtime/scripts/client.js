@@ -1,0 +1,176 @@
+// The page's side of a stage: it greets Python, shows frames and runs Python's calls. A host gives
+// it a way to send, and hands it what comes back.
+
+import { openChannel } from "./channel.js";
+import { openDevice } from "./device.js";
+import { pageServices } from "./services.js";
+import { openSpeaker } from "./speaker.js";
+import { openUnanswered } from "./unanswered.js";
+import { openView } from "./view.js";
+
+/**
+ * @typedef {{kind: string, id: string, name: string}} Account
+ * @typedef {Awaited<ReturnType<typeof import("./portal.js").openPortal>>} Portal
+ * @typedef {import("./unanswered.js").Act} Act
+ * @typedef {{id?: number, name: string, arguments: unknown[]}} Call
+ * @typedef {import("./lamps.js").Drawing} Drawing
+ * @typedef {{html: string | null, lamps: Drawing[] | null}} Picture
+ * @typedef {Picture & {received: Record<string, number>, calls: Call[]}} Frame
+ * @typedef {ReturnType<typeof openClient>} Client
+ */
+
+const ACCOUNT_POLL_MS = 250;
+
+/** @param {Account} account */
+const ownerOf = ({ kind, id }) => (kind === "member" ? id : "");
+
+/**
+ * @param {object} options
+ * @param {boolean} options.saves False for a widget that reads and writes no storage.
+ * @param {import("./address.js").Address} [options.address] Only the game's own page has one.
+ * @param {AbortSignal} options.signal
+ */
+export function openClient({ saves, address, signal }) {
+  const channel = openChannel();
+  const device = openDevice(!saves);
+  const unanswered = openUnanswered(Boolean(address));
+  /** @type {Map<HTMLElement, ReturnType<typeof openView>>} */
+  const views = new Map();
+  /** @type {Picture} */
+  const latest = { html: null, lamps: null };
+  /** @type {Portal | undefined} */
+  let portal;
+  /** @type {Account | undefined} */
+  let account;
+  /** @type {Act | undefined} The last click on the first screen, before there is a Python. */
+  let early;
+  /** @type {Record<string, (...parameters: any[]) => unknown>} */
+  let services = {};
+  // The numbers of the latest messages after which an older frame's address, or picture, is stale.
+  let lastVisit = 0;
+  let lastSwitch = 0;
+
+  const isAudible = () => [...views.keys()].some((root) => root.querySelector(".lo-game:not([data-muted])"));
+  const speaker = openSpeaker(() => portal?.isMuted() || !isAudible());
+
+  function greet() {
+    if (!portal) return;
+    const before = account;
+    account = portal.account();
+    const owner = ownerOf(account);
+    const hasLeft = before?.kind === "member" && before.id !== owner;
+    address?.claim(owner, hasLeft);
+    const link = address?.link() ?? {};
+    const inherited = unanswered.inherited(owner);
+    const number = channel.send({
+      type: "hello",
+      account,
+      address: address?.own() ?? "",
+      link: inherited[0]?.link ?? link,
+      unanswered: inherited.map(({ act }) => act),
+      ...device.snapshot(),
+    });
+    unanswered.resent(inherited, number);
+    if (inherited.length && JSON.stringify(inherited[0].link) !== JSON.stringify(link)) visit(link);
+    if (hasLeft) lastSwitch = number;
+    coverOthersScreen();
+  }
+
+  /** What one player was doing is never shown to the next, even while Python is out of reach. */
+  function coverOthersScreen() {
+    for (const root of views.keys()) root.toggleAttribute("data-covered", channel.awaits(lastSwitch));
+  }
+
+  function greetIfAnother() {
+    if (JSON.stringify(portal?.account()) !== JSON.stringify(account)) greet();
+  }
+
+  /** @param {Record<string, string>} link */
+  function visit(link) {
+    if (account) lastVisit = channel.send({ type: "visit", link });
+  }
+
+  /** @param {Act} act */
+  function send(act) {
+    if (!account) {
+      early = act;
+      return;
+    }
+    // The scene names its player, so after a change of account Python will refuse this click.
+    const owner = ownerOf(account);
+    greetIfAnother();
+    const number = channel.send({ type: "act", ...act });
+    if (owner === ownerOf(account)) unanswered.add({ owner, link: address?.shown() ?? {}, act, number });
+  }
+
+  /** @param {Call} call */
+  async function run({ id, name, arguments: parameters }) {
+    let result;
+    try {
+      result = await services[name](...parameters);
+    } catch (error) {
+      result = { error: { code: "page_error", message: String(error) } };
+    }
+    if (id) channel.send({ type: "reply", id, result: result ?? null });
+  }
+
+  function watchSurroundings() {
+    const timer = setInterval(greetIfAnother, ACCOUNT_POLL_MS);
+    signal.addEventListener("abort", () => clearInterval(timer));
+    addEventListener("online", () => document.hidden || channel.send({ type: "woke" }), { signal });
+    /** @type {(key: string, text: string | null) => void} */
+    const tellStored = (key, text) => channel.send({ type: "stored", key, text });
+    device.onChange(tellStored, signal);
+  }
+
+  address?.onVisit(visit);
+
+  return {
+    channel,
+    greet,
+    /** Whether a reload now would cut a press or an errand short. */
+    isBusy: () => [...views.values()].some((view) => view.isBusy()),
+
+    /**
+     * Python is there.
+     * @param {Portal} readyPortal
+     * @param {(message: object) => void} transmit
+     */
+    connect(readyPortal, transmit) {
+      portal = readyPortal;
+      /** @type {(link: Record<string, string | null>, depth: number) => void} */
+      const setLink = (link, depth) =>
+        address?.show(link, depth, channel.awaits(lastVisit) || channel.awaits(lastSwitch));
+      services = { ...pageServices({ device, portal, speaker }), setLink };
+      channel.connect(transmit);
+      greet();
+      if (early) send(early);
+      if (saves) watchSurroundings();
+      const tellVisibility = () => channel.send({ type: document.hidden ? "hid" : "woke" });
+      document.addEventListener("visibilitychange", tellVisibility, { signal });
+    },
+
+    /** @param {Frame} frame */
+    receive(frame) {
+      channel.acknowledge(frame.received);
+      unanswered.keep(channel.awaits);
+      frame.calls.forEach(run);
+      latest.html = frame.html ?? latest.html;
+      latest.lamps = frame.lamps ?? latest.lamps;
+      coverOthersScreen();
+      for (const view of views.values()) view.show(frame);
+    },
+
+    /**
+     * @param {HTMLElement} root
+     * @param {AbortSignal} viewSignal
+     */
+    addView(root, viewSignal) {
+      const view = openView(root, { channel, send, speaker }, viewSignal);
+      views.set(root, view);
+      view.show(latest);
+      viewSignal.addEventListener("abort", () => views.delete(root));
+      return view;
+    },
+  };
+}
