@@ -4,19 +4,24 @@ import sys
 
 from lightsout.board import Board
 from lightsout.errors import InputError, SearchTooLarge
+from lightsout.levels import VARIANTS, Variant
+from lightsout.linear import press_matrix
 from lightsout.moves import MovedModules
 from lightsout.rules import Rules
 from lightsout.scoring import score, stars
 from lightsout.solver import Solution, Unsolvable, optimal_clicks, quiet_patterns, solve
 
 __all__ = [
+    "VARIANTS",
     "Board",
     "InputError",
     "Rules",
     "SearchTooLarge",
     "Solution",
     "Unsolvable",
+    "Variant",
     "optimal_clicks",
+    "press_matrix",
     "quiet_patterns",
     "score",
     "solve",

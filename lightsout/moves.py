@@ -13,6 +13,26 @@ from types import ModuleType
 MOVES = {
     "campaign:Level": "campaign.level:CampaignLevel",
     "campaign:Pack": "campaign.level:CampaignPack",
+    "design.audit_plots": "design.plots.audit",
+    "design.campaign.editor": "design.widgets.campaign_editor",
+    "design.campaign.plots": "design.plots.campaign",
+    "design.curve_plots": "design.plots.curves",
+    "design.curves_file": "design.building.curves_file",
+    "design.display:gallery": "design.plots.boards:gallery",
+    "design.distribution_plots": "design.plots.distribution",
+    "design.features": "design.analysis.features",
+    "design.features:features": "design.analysis.features:board_features",
+    "design.nearby": "design.building.nearby",
+    "design.pack_audit": "design.analysis.audit",
+    "design.players:PLAYERS": "design.players.runs:PLAYERS",
+    "design.players:Trial": "design.players.trials:Trial",
+    "design.players:difficulty": "design.players.trials:difficulty",
+    "design.players:simulate": "design.players.trials:simulate",
+    "design.players:trial": "design.players.trials:trial",
+    "design.playtest_plots": "design.plots.playtests",
+    "design.simulated_logs": "design.analysis.simulated_logs",
+    "design.tuning": "design.building.tuning",
+    "gravity:Level": "gravity.level:GravityLevel",
 }
 
 

@@ -29,7 +29,7 @@ app = typer.Typer(
 @app.command()
 def build(folder: Folder = None) -> None:
     """Build the classic levels from curves.toml."""
-    from lightsout.design.shipping import rebuild
+    from lightsout.design.building.saving import rebuild
 
     folder, output = folder or levels_folder(), console()
     with refusing_bad_input(), console(stderr=True).status("Building the levels"):
@@ -43,10 +43,10 @@ def build(folder: Folder = None) -> None:
 @app.command()
 def check(folder: Folder = None) -> None:
     """Verify every level. Exits with 1 on a faulty level, and 2 on an unreadable file."""
+    from lightsout.design.building.checks import faults
+    from lightsout.design.building.curves_file import curves_path, read_curves
+    from lightsout.design.building.generator import build_set
     from lightsout.design.campaign import check_campaign
-    from lightsout.design.curves_file import curves_path, read_curves
-    from lightsout.design.generator import build_set
-    from lightsout.design.level_checks import faults
 
     folder, output, problems = folder or levels_folder(), console(), []
     with refusing_bad_input():

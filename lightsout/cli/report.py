@@ -26,7 +26,7 @@ def report(
     jump: Annotated[int, typer.Option(min=1, help="Clicks that make a spike or a dip.")] = 3,
 ) -> None:
     """Audit a pack of levels, and write the findings to one self-contained HTML file."""
-    from lightsout.design.pack_audit import audit, verdict
+    from lightsout.design.analysis.audit import audit, verdict
 
     output_console = console()
     with refusing_bad_input():
@@ -37,7 +37,7 @@ def report(
         # Bad input is refused here, before a kernel starts.
         summary = verdict(audit(source, states, jump=jump))
         with console(stderr=True).status("Running the audit notebook"):
-            from lightsout.design.report import report_html
+            from lightsout.design.analysis.report import report_html
 
             write_atomically({output: report_html(source, states, jump)})
     output_console.print(f"{summary}\nThe report is in {printable(str(output))}")

@@ -4,45 +4,78 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from lightsout.design.distribution import (
+    from lightsout.design.analysis.audit import audit, verdict
+    from lightsout.design.analysis.features import board_features
+    from lightsout.design.analysis.playtests import funnel, rate_levels
+    from lightsout.design.analysis.simulated_logs import (
+        planted_difficulties,
+        recorded_or_simulated,
+        simulated_attempts,
+    )
+    from lightsout.design.building.curves_file import read_curves
+    from lightsout.design.building.tuning import Tuning
+    from lightsout.design.counting.distribution import (
         census,
         estimate_census,
         sample_boards,
         scramble_yields,
     )
-    from lightsout.design.pack_audit import audit
-    from lightsout.design.players import difficulty, simulate
-    from lightsout.design.playtests import funnel, rate_levels
+    from lightsout.design.players.trials import difficulty, simulate
+    from lightsout.formats.boards import parse_boards
+    from lightsout.formats.level_file import read_classic
+    from lightsout.formats.playlog import read_logs
 
 __all__ = [
+    "Tuning",
     "audit",
+    "board_features",
     "census",
     "difficulty",
     "estimate_census",
     "funnel",
+    "parse_boards",
+    "planted_difficulties",
     "rate_levels",
+    "read_classic",
+    "read_curves",
+    "read_logs",
+    "recorded_or_simulated",
     "sample_boards",
     "scramble_yields",
     "simulate",
+    "simulated_attempts",
+    "verdict",
 ]
 
 _HOMES = {
-    "audit": "pack_audit",
-    "census": "distribution",
-    "difficulty": "players",
-    "estimate_census": "distribution",
-    "funnel": "playtests",
-    "rate_levels": "playtests",
-    "sample_boards": "distribution",
-    "scramble_yields": "distribution",
-    "simulate": "players",
+    "design.analysis.audit": ["audit", "verdict"],
+    "design.analysis.features": ["board_features"],
+    "design.analysis.playtests": ["funnel", "rate_levels"],
+    "design.analysis.simulated_logs": [
+        "planted_difficulties",
+        "recorded_or_simulated",
+        "simulated_attempts",
+    ],
+    "design.building.curves_file": ["read_curves"],
+    "design.building.tuning": ["Tuning"],
+    "design.counting.distribution": [
+        "census",
+        "estimate_census",
+        "sample_boards",
+        "scramble_yields",
+    ],
+    "design.players.trials": ["difficulty", "simulate"],
+    "formats.boards": ["parse_boards"],
+    "formats.level_file": ["read_classic"],
+    "formats.playlog": ["read_logs"],
 }
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"lightsout.{home}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

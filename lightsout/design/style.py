@@ -1,4 +1,4 @@
-"""The one plot style of the workbench.
+"""The one look of the workbench, for its plots, tables and tools.
 
 The colours are Okabe and Ito's, which colour-blind readers can tell apart, and each comes with a
 marker, a line and a hatch, so that colour is never the only cue.

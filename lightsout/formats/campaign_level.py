@@ -27,7 +27,7 @@ from lightsout.rules import Cell, Rules
 
 MAX_SIDE = 6
 
-Rows: TypeAlias = list[str]  # such as [".#.", "###", ".#."]
+TextRows: TypeAlias = list[str]  # such as [".#.", "###", ".#."]
 Line: TypeAlias = Annotated[str, msgspec.Meta(max_length=200)]
 Limit: TypeAlias = Annotated[int, msgspec.Meta(ge=1, le=600)]
 
@@ -66,7 +66,7 @@ class _Level(Strict, rename="camel"):
     id: Limit
     title: Name
     description: Line
-    board: Rows
+    board: TextRows
     objective: _Objective
     two_stars: Annotated[list[_Requirement], msgspec.Meta(min_length=1, max_length=4)]
     three_stars: Annotated[list[_Requirement], msgspec.Meta(min_length=1, max_length=4)]
@@ -77,7 +77,7 @@ class _Level(Strict, rename="camel"):
     wrap: bool = False
     locked: tuple[str, ...] = ()
     tints: tuple[str, ...] = ()
-    waves: Annotated[tuple[Rows, ...], msgspec.Meta(max_length=9)] = ()
+    waves: Annotated[tuple[TextRows, ...], msgspec.Meta(max_length=9)] = ()
     pieces: Annotated[tuple[str, ...], msgspec.Meta(max_length=100)] = ()
     tray: Annotated[int, msgspec.Meta(ge=1, le=3)] = 3
     hold: bool = True
@@ -184,7 +184,7 @@ def _picture(rows: Sequence[str], rules: Rules, extra: str = "") -> Picture:
     return tuple(map(states.get, _marks(rows, rules, "".join(states) + extra)))
 
 
-def _board(rows: Rows, rules: Rules) -> Board:
+def _board(rows: TextRows, rules: Rules) -> Board:
     return Board(rules, tuple(value or 0 for value in _picture(rows, rules)))
 
 

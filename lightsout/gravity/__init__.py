@@ -1,17 +1,18 @@
 """Grav-85: turn gravity until gems of a colour meet and vanish. Its levels, rules and solver."""
 
-from lightsout.gravity.level import Colour, Direction, Gem, Level
+from lightsout.gravity.level import Colour, Direction, Gem, GravityLevel
 from lightsout.gravity.level_file import level_bytes, parse_level, read_levels
 from lightsout.gravity.rules import play
 from lightsout.gravity.search import Outcome
 from lightsout.gravity.solver import Answer, solve, solve_all
+from lightsout.moves import forward_moved_names
 
 __all__ = [
     "Answer",
     "Colour",
     "Direction",
     "Gem",
-    "Level",
+    "GravityLevel",
     "Outcome",
     "level_bytes",
     "parse_level",
@@ -20,3 +21,5 @@ __all__ = [
     "solve",
     "solve_all",
 ]
+
+forward_moved_names(__name__)

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.gravity.compiling import compilable, compiled, int64
-from lightsout.gravity.level import CRATE, EMPTY, WALL, Direction, Level, from_interior
+from lightsout.gravity.level import CRATE, EMPTY, WALL, Direction, GravityLevel, from_interior
 from lightsout.gravity.search import ANY_FIRST_MOVE, Outcome, Workspace, search
 from lightsout.gravity.solver import letters
 from lightsout.gravity.workers import run_searches
@@ -36,7 +36,7 @@ _FAILED, _OUTGROWN = -1, -2
 
 @dataclass(frozen=True)
 class Find:
-    level: Level | None
+    level: GravityLevel | None
     solution: str
     dropped: dict[str, int]  # layouts, by reason
 

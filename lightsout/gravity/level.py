@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple, Self, TypeAlias
 
 from lightsout.errors import InputError
-from lightsout.gravity.picture import levels_svg
+from lightsout.gravity.picture import Layout, levels_svg
 
 Place: TypeAlias = tuple[int, int]  # (x, y) from the top left, such as (3, 1)
 
@@ -53,7 +53,7 @@ class Gem(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Level:
+class GravityLevel:
     """`width` and `height` include the border. Pieces keep the order that their file gave them."""
 
     width: int
@@ -148,15 +148,19 @@ class Level:
             found = found | edge
         return frozenset(found)
 
+    @property
+    def layout(self) -> Layout:
+        return Layout(str(self).split("/"), self.gravity.step)
+
     def __str__(self) -> str:
         text = "".join(_SYMBOLS[content] for content in self.cells)
         return "/".join(text[at : at + self.width] for at in range(0, len(text), self.width))
 
     def __repr__(self) -> str:
-        return f"Level.parse({str(self)!r}, gravity={self.gravity.letter!r})"
+        return f"GravityLevel.parse({str(self)!r}, gravity={self.gravity.letter!r})"
 
     def _repr_svg_(self) -> str:
-        return levels_svg([self])
+        return levels_svg([self.layout])
 
 
 def check_shape(width: int, height: int, crates: int, gems: int) -> None:
@@ -167,14 +171,14 @@ def check_shape(width: int, height: int, crates: int, gems: int) -> None:
             raise InputError(f"a level has at most {MAX_PIECES} {name}, not {count}")
 
 
-def from_interior(width: int, height: int, gravity: Direction, interior: bytes) -> Level:
+def from_interior(width: int, height: int, gravity: Direction, interior: bytes) -> GravityLevel:
     """The level that has a solid border around `interior`."""
     cells = dict(zip(interior_places(width, height), interior, strict=True))
     cells |= dict.fromkeys(_border(width, height), WALL)
-    return Level.from_cells(width, height, gravity, cells)
+    return GravityLevel.from_cells(width, height, gravity, cells)
 
 
-def canonical(level: Level) -> tuple[int, bytes]:
+def canonical(level: GravityLevel) -> tuple[int, bytes]:
     """The same for a level's rotations and reflections, whatever their colours and gravity."""
     width, height, cells = level.width - 2, level.height - 2, level.interior
     rows = [cells[at : at + width] for at in range(0, len(cells), width)]
@@ -196,7 +200,7 @@ def _recoloured(cells: bytes) -> bytes:
 
 @lru_cache(maxsize=MAX_SIDE**2)
 def interior_places(width: int, height: int) -> tuple[Place, ...]:
-    """The place of each cell of `Level.interior`."""
+    """The place of each cell of `GravityLevel.interior`."""
     return tuple((x, y) for y in range(1, height - 1) for x in range(1, width - 1))
 
 

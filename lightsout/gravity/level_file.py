@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lightsout.errors import InputError, located
 from lightsout.formats.files import MIB, read_bytes
-from lightsout.gravity.level import Colour, Direction, Gem, Level, Place, check_shape
+from lightsout.gravity.level import Colour, Direction, Gem, GravityLevel, Place, check_shape
 
 # Size, gravity, crate count, gem count, gem colours, crate places, gem places, walls.
 _LAYOUT = struct.Struct("<BBBBQ32s32s32s")
@@ -15,14 +15,14 @@ LEVEL_BYTES = _LAYOUT.size
 MAX_BYTES = 4 * MIB
 
 
-def read_levels(path: Path | str) -> list[Level]:
+def read_levels(path: Path | str) -> list[GravityLevel]:
     """Every level of a `.bin` file: one, a bundle's five, or more."""
     data = read_bytes(Path(path), MAX_BYTES)
     with located(path):
         return parse_levels(data)
 
 
-def parse_levels(data: bytes) -> list[Level]:
+def parse_levels(data: bytes) -> list[GravityLevel]:
     if not data:
         raise InputError(f"the file is empty; a level is {LEVEL_BYTES} bytes")
     if len(data) > MAX_BYTES:
@@ -36,7 +36,7 @@ def parse_levels(data: bytes) -> list[Level]:
     return levels
 
 
-def parse_level(data: bytes) -> Level:
+def parse_level(data: bytes) -> GravityLevel:
     """Like the game, this pays no heed to the bytes that the counts leave unused."""
     if len(data) != LEVEL_BYTES:
         fault = "truncated" if len(data) < LEVEL_BYTES else "too long"
@@ -47,7 +47,7 @@ def parse_level(data: bytes) -> Level:
     if gravity >= len(Direction):
         raise InputError(f"its gravity is {gravity}, and must be 0 to 3 (up, right, down, left)")
     solid = int.from_bytes(walls, "little")
-    return Level(
+    return GravityLevel(
         width,
         height,
         Direction(gravity),
@@ -57,7 +57,7 @@ def parse_level(data: bytes) -> Level:
     )
 
 
-def level_bytes(level: Level) -> bytes:
+def level_bytes(level: GravityLevel) -> bytes:
     return _LAYOUT.pack(
         level.width << 4 | level.height,
         level.gravity,

@@ -1,16 +1,14 @@
 """How a level looks, as shapes measured in cells. SVG pictures and the canvas both draw these."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from html import escape
 from math import ceil
-from typing import TYPE_CHECKING, TypeAlias
-
-if TYPE_CHECKING:
-    from lightsout.gravity.level import Level, Place
+from typing import NamedTuple, TypeAlias
 
 Outline: TypeAlias = Sequence[tuple[float, float]]  # the corners of a polygon
-Shape: TypeAlias = tuple[str, Outline]  # a colour, and where it goes
+Polygon: TypeAlias = tuple[str, Outline]  # a colour, and where it goes
 Tile: TypeAlias = tuple[str, float, float]  # a colour, and the top left corner of a square
+Places: TypeAlias = Container[tuple[int, int]]
 
 BACKGROUND = "#10142b"
 TILE = 0.94  # the side of a tile; the rest of its cell is grout
@@ -18,64 +16,66 @@ TILE = 0.94  # the side of a tile; the rest of its cell is grout
 _WALL, _FLOOR, _PULL = "#565f85", "#1b2040", "#ffd84d"
 
 
+class Layout(NamedTuple):
+    """What there is to see of a level."""
+
+    rows: Sequence[str]  # `#` wall, `.` empty, `c` crate, `r` `g` `b` gems
+    gravity: tuple[int, int]  # a step to the right and down
+
+
 def _square(half: float) -> Outline:
     return ((-half, -half), (half, -half), (half, half), (-half, half))
 
 
-def _gem(body: str, facet: str, outline: Outline) -> Sequence[Shape]:
+def _gem(body: str, facet: str, outline: Outline) -> Sequence[Polygon]:
     return (body, outline), (facet, [(x * 0.5, y * 0.5 - 0.03) for x, y in outline])
 
 
 # Around a cell's centre. Each colour has an outline of its own, for colour-blind players.
-_GEMS = (
-    _gem("#f0503c", "#ffa394", ((0, -0.42), (0.42, 0), (0, 0.42), (-0.42, 0))),
-    _gem("#1fbf86", "#93f0cd", ((0, -0.38), (0.4, 0.33), (-0.4, 0.33))),
-    _gem(
-        "#3f9bf5",
-        "#abd5ff",
-        ((-0.2, -0.35), (0.2, -0.35), (0.4, 0), (0.2, 0.35), (-0.2, 0.35), (-0.4, 0)),
+_HEXAGON = ((-0.2, -0.35), (0.2, -0.35), (0.4, 0), (0.2, 0.35), (-0.2, 0.35), (-0.4, 0))
+_PIECES = {
+    "r": _gem("#f0503c", "#ffa394", ((0, -0.42), (0.42, 0), (0, 0.42), (-0.42, 0))),
+    "g": _gem("#1fbf86", "#93f0cd", ((0, -0.38), (0.4, 0.33), (-0.4, 0.33))),
+    "b": _gem("#3f9bf5", "#abd5ff", _HEXAGON),
+    "c": (
+        ("#c99a5b", _square(0.4)),
+        ("#7d5a2e", _square(0.29)),
+        ("#c99a5b", ((-0.36, 0.25), (0.25, -0.36), (0.36, -0.25), (-0.25, 0.36))),
     ),
-)
-_CRATE = (
-    ("#c99a5b", _square(0.4)),
-    ("#7d5a2e", _square(0.29)),
-    ("#c99a5b", ((-0.36, 0.25), (0.25, -0.36), (0.36, -0.25), (-0.25, 0.36))),
-)
+}
 
 
-def tiles(level: "Level") -> Iterator[Tile]:
+def _symbols(layout: Layout) -> Iterator[tuple[tuple[int, int], str]]:
+    return (((x, y), symbol) for y, row in enumerate(layout.rows) for x, symbol in enumerate(row))
+
+
+def tiles(layout: Layout) -> Iterator[Tile]:
     margin = (1 - TILE) / 2
-    for y in range(level.height):
-        for x in range(level.width):
-            yield _WALL if (x, y) in level.walls else _FLOOR, x + margin, y + margin
+    for (x, y), symbol in _symbols(layout):
+        yield _WALL if symbol == "#" else _FLOOR, x + margin, y + margin
 
 
 def shapes(
-    level: "Level",
-    falling: frozenset["Place"] = frozenset(),
-    vanishing: frozenset["Place"] = frozenset(),
-    progress: float = 0,
-) -> Iterator[Shape]:
+    layout: Layout, falling: Places = (), vanishing: Places = (), progress: float = 0
+) -> Iterator[Polygon]:
     """The pieces, `progress` (0 to 1) of the way through a step, and an arrow for gravity."""
-    right, down = level.gravity.step
-    pieces = [(place, _GEMS[colour]) for place, colour in level.gems]
-    for place, parts in [*pieces, *((place, _CRATE) for place in level.crates)]:
+    (right, down), width, height = layout.gravity, len(layout.rows[0]), len(layout.rows)
+    for place, symbol in _symbols(layout):
         fallen = progress * (place in falling)
         size = 1 + progress * (1.5 - 2.5 * progress) * (place in vanishing)  # swells, then goes
         x, y = place[0] + 0.5 + right * fallen, place[1] + 0.5 + down * fallen
-        for colour, outline in parts:
+        for colour, outline in _PIECES.get(symbol, ()):
             yield colour, [(x + across * size, y + along * size) for across, along in outline]
-    x = (level.width + right * (level.width - 1)) / 2
-    y = (level.height + down * (level.height - 1)) / 2
+    x, y = (width + right * (width - 1)) / 2, (height + down * (height - 1)) / 2
     arrow = ((0.28, 0), (-0.04, 0.36), (-0.26, 0.36), (0.04, 0), (-0.26, -0.36), (-0.04, -0.36))
     yield _PULL, [(x + on * right + off * down, y + on * down + off * right) for on, off in arrow]
 
 
-def levels_svg(levels: Sequence["Level"], captions: Sequence[str] = (), columns: int = 5) -> str:
+def levels_svg(levels: Sequence[Layout], captions: Sequence[str] = (), columns: int = 5) -> str:
     """Levels side by side, each under its caption."""
-    pitch_x = max(level.width for level in levels) + 0.8
+    pitch_x = max(len(level.rows[0]) for level in levels) + 0.8
     heading = pitch_x * 0.14 if captions else 0
-    pitch_y = max(level.height for level in levels) + heading + 0.8
+    pitch_y = max(len(level.rows) for level in levels) + heading + 0.8
     width = min(len(levels), columns) * pitch_x
     height = ceil(len(levels) / columns) * pitch_y
     scale = min(28, 860 / width)
@@ -95,7 +95,7 @@ def levels_svg(levels: Sequence["Level"], captions: Sequence[str] = (), columns:
     return "".join(parts) + "</svg>"
 
 
-def _paths(level: "Level") -> Iterator[str]:
+def _paths(level: Layout) -> Iterator[str]:
     squares = dict.fromkeys((_WALL, _FLOOR), "")
     for colour, x, y in tiles(level):
         squares[colour] += f"M{x:g} {y:g}h{TILE}v{TILE}h-{TILE}z"

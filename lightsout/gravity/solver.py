@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lightsout.errors import InputError
-from lightsout.gravity.level import Direction, Level
+from lightsout.gravity.level import Direction, GravityLevel
 from lightsout.gravity.search import (
     ANY_FIRST_MOVE,
     MAX_MOVES,
@@ -36,7 +36,7 @@ class Answer:
 
 
 def solve(
-    level: Level,
+    level: GravityLevel,
     *,
     max_moves: int = DEFAULT_MOVES,
     max_states: int = DEFAULT_STATES,
@@ -50,7 +50,7 @@ def solve(
 
 
 def solve_all(
-    levels: Iterable[Level],
+    levels: Iterable[GravityLevel],
     *,
     max_moves: int = DEFAULT_MOVES,
     max_states: int = DEFAULT_STATES,
@@ -62,7 +62,7 @@ def solve_all(
         if not 1 <= value <= most:
             raise InputError(f"{name} must be from 1 to {most:,}, not {value:,}")
 
-    def work(level: Level, space: Workspace) -> Answer | None:
+    def work(level: GravityLevel, space: Workspace) -> Answer | None:
         cells = np.frombuffer(bytearray(level.interior), np.uint8)
         barred = ANY_FIRST_MOVE if any_first_move else int(level.gravity)
         outcome, moves, states = search(
@@ -73,7 +73,7 @@ def solve_all(
         solution = letters(space, moves) if outcome == Outcome.SOLVED else None
         return Answer(Outcome(outcome), solution, states)
 
-    by_width: dict[int, dict[int, Level]] = {}
+    by_width: dict[int, dict[int, GravityLevel]] = {}
     for number, level in enumerate(levels):
         by_width.setdefault(words_for(_area(level)), {})[number] = level
     answers: dict[int, Answer] = {}
@@ -89,5 +89,5 @@ def letters(space: Workspace, moves: int) -> str:
     return "".join(_LETTERS[move] for move in space.path[:moves].tolist())
 
 
-def _area(level: Level) -> int:
+def _area(level: GravityLevel) -> int:
     return (level.width - 2) * (level.height - 2)

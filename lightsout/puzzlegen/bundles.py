@@ -8,12 +8,12 @@ from typing import Any, TypeAlias
 
 from lightsout.errors import InputError
 from lightsout.formats.bundle_file import PUZZLES_PER_BUNDLE, BundleTier
+from lightsout.puzzlegen.adapter import GameAdapter, Graded, Puzzles
 from lightsout.puzzlegen.difficulty import Scores, Slot
-from lightsout.puzzlegen.game import Graded, Puzzles, game_for
 from lightsout.puzzlegen.pool import Pool, Stock
 from lightsout.puzzlegen.settings import Config
 
-Progress: TypeAlias = Callable[[BundleTier, int], None]  # a tier, and its puzzles so far
+ReportProgress: TypeAlias = Callable[[BundleTier, int], None]  # a tier, and its puzzles so far
 
 _ROUND_STEPS = 20  # a span's ends are multiples of 0.05 where they can be
 _MAX_NARROWINGS = 2
@@ -45,16 +45,27 @@ class TierBundles:
         ]
 
 
-def make_bundles(config: Config, progress: Progress = lambda *_: None) -> list[TierBundles]:
+def adapter_for(config: Config) -> GameAdapter:
+    # Each adapter takes long to import, and a run needs only one.
+    if config.game == "gravity":
+        from lightsout.puzzlegen.gravity_game import GravityGame
+
+        return GravityGame(config)
+    from lightsout.puzzlegen.lights_game import LightsGame
+
+    return LightsGame(config)
+
+
+def make_bundles(config: Config, progress: ReportProgress = lambda *_: None) -> list[TierBundles]:
     """`config.num_bundles` bundles for each tier that the config names, or as many as can be."""
-    pool = Pool(game_for(config), config.seeded().seed)
+    pool = Pool(adapter_for(config), config.seeded().seed)
     return [_tier_bundles(pool, config, tier, partial(progress, tier)) for tier in config.tiers]
 
 
 def sample_pool(config: Config) -> list[Graded[Any]]:
     """`config.num_puzzles` puzzles as they come, steered toward no tier."""
     stock = Stock(Slot(0, 1))
-    Pool(game_for(config), config.seeded().seed).fill(stock, config.num_puzzles)
+    Pool(adapter_for(config), config.seeded().seed).fill(stock, config.num_puzzles)
     if stock.problem:
         raise InputError(f"only {len(stock.puzzles):,} puzzles were found: {stock.problem}")
     return stock.puzzles

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from lightsout.errors import InputError
 from lightsout.formats.bundle_file import BundleTier
 from lightsout.gravity.layouts import Find, Recipes, find_levels
-from lightsout.gravity.level import WALL, Colour, Level, canonical
+from lightsout.gravity.level import WALL, Colour, GravityLevel, canonical
 from lightsout.gravity.level_file import level_bytes
+from lightsout.puzzlegen.adapter import Graded, Hunt, Puzzles
 from lightsout.puzzlegen.difficulty import Metric, Scale, Scores, Slot
-from lightsout.puzzlegen.game import Graded, Hunt, Puzzles
 from lightsout.puzzlegen.settings import Config
 
 _ODD_COLOUR_BONUS = 5  # hundredths; such a colour needs a match of three or more
@@ -37,7 +37,7 @@ class GravityGame:
         )
         self._steered: dict[Slot, Recipes] = {}
 
-    def grade(self, level: Level, solution: str) -> Graded[Level]:
+    def grade(self, level: GravityLevel, solution: str) -> Graded[GravityLevel]:
         """Score a level, given a shortest solution."""
         counts, interior = Counter(gem.colour for gem in level.gems), level.interior
         measures = {
@@ -58,7 +58,7 @@ class GravityGame:
         limits = self._config.max_attempts, self._knobs.max_visited_states
         return [self._graded(find) for find in find_levels(self._steered[slot], seeds, *limits)]
 
-    def identity(self, puzzle: Graded[Level]) -> Hashable:
+    def identity(self, puzzle: Graded[GravityLevel]) -> Hashable:
         return canonical(puzzle.level)
 
     def encode(self, tier: BundleTier, puzzles: Puzzles) -> bytes:

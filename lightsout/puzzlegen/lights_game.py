@@ -8,10 +8,10 @@ from random import Random
 import numpy as np
 
 from lightsout.board import Board, rows_text
-from lightsout.design.features import features
+from lightsout.design.analysis.features import board_features
 from lightsout.formats.bundle_file import Bundle, BundleTier, Puzzle, bundle_line, bundle_text
+from lightsout.puzzlegen.adapter import Graded, Hunt, Puzzles
 from lightsout.puzzlegen.difficulty import Metric, Scale, Scores, Slot
-from lightsout.puzzlegen.game import Graded, Hunt, Puzzles
 from lightsout.puzzlegen.settings import Config
 from lightsout.rules import Rules
 from lightsout.solver import solve
@@ -98,7 +98,7 @@ def _cleared_by(plan: list[int], rules: Rules) -> Board:
 
 
 def _measures(board: Board) -> dict[str, float]:
-    found = features(board)
+    found = board_features(board)
     return {
         "par": found.optimal,
         "size": board.rules.width,

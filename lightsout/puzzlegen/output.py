@@ -5,8 +5,8 @@ from pathlib import Path
 
 from lightsout.formats.bundle_file import numbered_files
 from lightsout.formats.files import write_atomically
-from lightsout.puzzlegen.bundles import TierBundles
-from lightsout.puzzlegen.game import Puzzles, game_for
+from lightsout.puzzlegen.adapter import Puzzles
+from lightsout.puzzlegen.bundles import TierBundles, adapter_for
 from lightsout.puzzlegen.settings import Config
 
 
@@ -17,7 +17,7 @@ def write_bundles(config: Config, made: Sequence[TierBundles]) -> list[Path]:
         return []
     write_atomically(files)
     older = [path for path in config.output_dir.iterdir() if path not in files]
-    suffix = game_for(config).suffix
+    suffix = adapter_for(config).suffix
     return [path for tier in made for path in numbered_files(older, tier.tier, suffix)]
 
 
@@ -30,7 +30,7 @@ def sidecar_text(puzzles: Puzzles) -> str:
 
 
 def _files(config: Config, made: TierBundles) -> Iterator[tuple[Path, str | bytes]]:
-    game, folder, tier = game_for(config), config.output_dir, made.tier
+    game, folder, tier = adapter_for(config), config.output_dir, made.tier
     if config.game == "lights" and config.lights.output_format == "jsonl":
         if made.bundles:
             yield folder / f"{tier}.jsonl", b"".join(game.encode(tier, b) for b in made.bundles)

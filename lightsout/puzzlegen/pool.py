@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
+from lightsout.puzzlegen.adapter import GameAdapter, Graded
 from lightsout.puzzlegen.difficulty import Slot
-from lightsout.puzzlegen.game import Game, Graded
 
 # A slot is given up after this many hunts in a row that ran out of attempts, or that found only
 # puzzles which the run has already.
@@ -31,7 +31,7 @@ class Stock:
 
 
 class Pool:
-    def __init__(self, game: Game, seed: int) -> None:
+    def __init__(self, game: GameAdapter, seed: int) -> None:
         self._game, self._seed = game, seed
         self._seen: set[Hashable] = set()
         self.possible_scores = game.possible_scores()

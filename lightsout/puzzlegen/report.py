@@ -9,7 +9,7 @@ from rich.table import Table
 from lightsout.console import console, printable
 from lightsout.design.words import counted
 from lightsout.formats.bundle_file import PUZZLES_PER_BUNDLE, BundleTier
-from lightsout.puzzlegen.bundles import Progress, TierBundles
+from lightsout.puzzlegen.bundles import ReportProgress, TierBundles
 from lightsout.puzzlegen.pool import dropped_text
 from lightsout.puzzlegen.settings import Config
 
@@ -19,7 +19,7 @@ def warn(message: str) -> None:
 
 
 @contextmanager
-def progress_bars(config: Config) -> Iterator[Progress]:
+def progress_bars(config: Config) -> Iterator[ReportProgress]:
     columns = (
         progress.TextColumn("{task.description}"),
         progress.BarColumn(),

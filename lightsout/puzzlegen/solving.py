@@ -6,7 +6,7 @@ from pathlib import Path
 import typer
 
 from lightsout.design.words import counted
-from lightsout.gravity import Answer, Level, Outcome, read_levels, solve_all
+from lightsout.gravity import Answer, GravityLevel, Outcome, read_levels, solve_all
 from lightsout.puzzlegen.gravity_game import GravityGame
 from lightsout.puzzlegen.settings import Config
 
@@ -28,7 +28,7 @@ def print_solutions(path: Path, config: Config, *, as_json: bool, any_first_move
             typer.echo(f"level {number}: {_description(level)}: {_verdict(answer, score, config)}")
 
 
-def _description(level: Level) -> str:
+def _description(level: GravityLevel) -> str:
     pieces = f"{counted(len(level.gems), 'gem')}, {counted(len(level.crates), 'crate')}"
     return f"{level.width}×{level.height}, {pieces}"
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from lightsout import Rules
-from lightsout.design import census, distribution
+from lightsout.design import census
+from lightsout.design.counting import distribution
 from lightsout.levels import VARIANTS
 from lightsout.linear import span, system
 from tests.benchmarks.timing import best_seconds, report

@@ -3,9 +3,9 @@
 import random
 from statistics import median
 
-from lightsout.design.features import features
-from lightsout.design.player_runs import PLAYERS
-from lightsout.design.players import simulate
+from lightsout.design.analysis.features import board_features
+from lightsout.design.players.runs import PLAYERS
+from lightsout.design.players.trials import simulate
 from lightsout.design.widgets import Editor, Tuner
 from lightsout.formats.level_file import read_classic
 from lightsout.levels import TIERS, VARIANTS
@@ -69,7 +69,7 @@ def main():
         target="≤ 30 s",
         met=ours <= 30,
     )
-    each = best_seconds(lambda: [features(level.board) for level in levels]) / len(levels)
+    each = best_seconds(lambda: [board_features(level.board) for level in levels]) / len(levels)
     report("features, a board", f"{each * 1e6:.0f} µs")
 
 

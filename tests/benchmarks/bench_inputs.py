@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from lightsout import InputError
-from lightsout.design.curves_file import read_curves
+from lightsout.design.building.curves_file import read_curves
 from lightsout.formats.boards import read_boards
 from lightsout.formats.bundle_file import read_bundles
 from lightsout.formats.campaign_file import read_pack

@@ -12,14 +12,14 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from lightsout.gravity import Level, level_bytes
+from lightsout.gravity import GravityLevel, level_bytes
 
 # Left or right clears the red gems. Up and then left clears all four.
 LEVEL = "#######/#r...r#/#b#####/#.....#/#####b#/#######"
 CELL = f"""
-from lightsout.gravity import Level
+from lightsout.gravity import GravityLevel
 from lightsout.puzzlegen.workbench import GravityPlayer
-GravityPlayer([Level.parse({LEVEL!r}), Level.parse("#####/#g#g#/#####")])
+GravityPlayer([GravityLevel.parse({LEVEL!r}), GravityLevel.parse("#####/#g#g#/#####")])
 """
 FRESH_COUNTS = count(3)  # of levels, by which a test knows that its own file has arrived
 COLOURS = {"red": [240, 80, 60], "green": [31, 191, 134], "blue": [63, 155, 245]}
@@ -88,7 +88,7 @@ def lab(browser, tmp_path_factory):
 @pytest.fixture
 def page(lab):
     copies = next(FRESH_COUNTS)
-    open_file(lab, "start.bin", level_bytes(Level.parse(LEVEL)) * copies)
+    open_file(lab, "start.bin", level_bytes(GravityLevel.parse(LEVEL)) * copies)
     expect(lab.locator(".gravity-player option")).to_have_count(copies)
     expect(status(lab)).to_contain_text("0 movesOptimal 2 · 4 gems left of 4")
     lab.get_by_role("application").click()
@@ -143,10 +143,10 @@ def test_watching_solves_the_level(page):
 
 
 def test_a_bad_file_is_refused_and_a_good_one_offers_its_levels(page):
-    walled_off = level_bytes(Level.parse("#####/#g#g#/#####"))
+    walled_off = level_bytes(GravityLevel.parse("#####/#g#g#/#####"))
     open_file(page, "<b>cut.bin", walled_off[:50])
     expect(status(page)).to_contain_text("<b>cut.bin: level 1: it is truncated")
-    open_file(page, "two.bin", level_bytes(Level.parse(LEVEL)) + walled_off)
+    open_file(page, "two.bin", level_bytes(GravityLevel.parse(LEVEL)) + walled_off)
     page.locator(".gravity-player select").select_option(label="Level 2 of 2: 5×3")
     expect(status(page)).to_contain_text("proven unsolvable")
     expect(page.get_by_role("button", name="Watch it solved")).to_be_disabled()

@@ -9,8 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from lightsout import Board, solve
-from lightsout.design.curves_file import read_curves
-from lightsout.design.level_checks import faults
+from lightsout.design.building.checks import faults
+from lightsout.design.building.curves_file import read_curves
 from lightsout.formats.level_file import read_classic
 from lightsout.levels import Variant
 from tests.browser.player import DESKTOP, new_device

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from lightsout.design.curves_file import parse_curves
-from lightsout.design.shipping import rebuild
+from lightsout.design.building.curves_file import parse_curves
+from lightsout.design.building.saving import rebuild
 
 TEXT = Path(__file__).with_name("sample_curves.toml").read_text("utf-8")
 CURVES = parse_curves(TEXT)

@@ -4,15 +4,16 @@ import pandas as pd
 import pytest
 
 from lightsout import Board, InputError, stars
-from lightsout.design import audit, packs, sample_boards
-from lightsout.design.audit_plots import (
+from lightsout.design import audit, sample_boards
+from lightsout.design.analysis import packs
+from lightsout.design.analysis.audit import FAULTS, economy, verdict
+from lightsout.design.plots.audit import (
     economy_table,
     findings_table,
     plot_economy,
     plot_pars,
     plot_spare_clicks,
 )
-from lightsout.design.pack_audit import FAULTS, economy, verdict
 from lightsout.formats.level_file import read_classic, set_text
 from lightsout.levels import Variant
 from lightsout.paths import project_folder

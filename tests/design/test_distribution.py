@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lightsout import Board, InputError, Rules, SearchTooLarge, optimal_clicks, solve
-from lightsout.design import census, distribution, estimate_census, sample_boards, scramble_yields
-from lightsout.design.count_by_groups import GroupCount
-from lightsout.design.count_by_table import TableCount
+from lightsout.design import census, estimate_census, sample_boards, scramble_yields
+from lightsout.design.counting import distribution
+from lightsout.design.counting.by_groups import GroupCount
+from lightsout.design.counting.by_table import TableCount
 from lightsout.design.intervals import wilson
 from lightsout.linear import system
 from lightsout.rules import SHAPES
@@ -223,7 +224,7 @@ def test_bad_requests_are_explained(call, message):
 
 def test_names_load_lazily_and_stay_functions():
     script = (
-        "import sys, lightsout.design.plans\n"
+        "import sys, lightsout.design.counting.plans\n"
         "assert not {'pandas', 'matplotlib', 'numba'} & sys.modules.keys()\n"
         "import pkgutil, lightsout.design as design\n"
         "assert not set(design.__all__) & {m.name for m in pkgutil.iter_modules(design.__path__)}\n"

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from lightsout import Board, Rules, solve
-from lightsout.design.curves_file import read_curves
-from lightsout.design.nearby import neighbours, ranked
+from lightsout.design.building.curves_file import read_curves
+from lightsout.design.building.nearby import neighbours, ranked
 from lightsout.design.widgets import Editor
 from lightsout.formats.level_file import read_classic
 from lightsout.symmetry import canonical

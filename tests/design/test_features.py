@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lightsout import Board, Rules, Unsolvable
-from lightsout.design.features import features
+from lightsout.design.analysis.features import board_features
 
 
 def cleared_by(rules, *cells):
@@ -34,11 +34,11 @@ def cleared_by(rules, *cells):
     ],
 )
 def test_features_of_boards_worked_out_on_paper(rules, cells, expected):
-    assert expected.items() <= asdict(features(cleared_by(rules, *cells))).items()
+    assert expected.items() <= asdict(board_features(cleared_by(rules, *cells))).items()
 
 
 def test_the_all_on_board_has_four_solutions_of_fifteen_clicks():
-    found = features(Board.parse("1" * 25))
+    found = board_features(Board.parse("1" * 25))
     assert (found.optimal, found.solutions, found.symmetry) == (15, 4, 8)
 
 
@@ -49,7 +49,7 @@ def test_solutions_are_counted_as_brute_force_counts_them(rules):
         cells = [divmod(n, rules.width) for n, count in enumerate(plan) for _ in range(count)]
         costs.setdefault(cleared_by(rules, *cells), []).append(sum(plan))
     for board, found in costs.items():
-        assert features(board).solutions == found.count(min(found))
+        assert board_features(board).solutions == found.count(min(found))
 
 
 @given(
@@ -58,9 +58,11 @@ def test_solutions_are_counted_as_brute_force_counts_them(rules):
 )
 def test_a_turned_board_has_the_same_features(rules, cells):
     board = cleared_by(rules, *cells)
-    assert features(Board.from_rows(np.rot90(board.rows), rules=rules)) == features(board)
+    assert board_features(Board.from_rows(np.rot90(board.rows), rules=rules)) == board_features(
+        board
+    )
 
 
 def test_an_unsolvable_board_has_none():
     with pytest.raises(Unsolvable):
-        features(Board.parse("1000/0000/0000/0000"))
+        board_features(Board.parse("1000/0000/0000/0000"))

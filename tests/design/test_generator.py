@@ -11,13 +11,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lightsout import Board, InputError, solve
-from lightsout.design.chance import STEP, mix
-from lightsout.design.curves_file import read_curves
-from lightsout.design.features import features
-from lightsout.design.generator import TooFewBoards, build, build_set
-from lightsout.design.level_checks import faults
-from lightsout.design.players import difficulty
-from lightsout.design.scrambles import pool
+from lightsout.design.analysis.features import board_features
+from lightsout.design.building.checks import faults
+from lightsout.design.building.curves_file import read_curves
+from lightsout.design.building.generator import TooFewBoards, build, build_set
+from lightsout.design.building.scrambles import candidates
+from lightsout.design.players.trials import difficulty
+from lightsout.design.random_streams import STEP, mix
 from lightsout.formats.level_file import read_classic, set_path
 from lightsout.levels import TIERS, VARIANTS, Variant
 from lightsout.paths import project_folder
@@ -58,7 +58,7 @@ def test_a_shipped_set_has_the_ranges_of_the_game_and_climbs(variant):
         assert low <= min(tier) and max(tier) <= high
         assert all(b >= a - 1 for a, b in pairwise(tier))
     assert len({min(turn.tobytes() for turn in turns(board)) for board in boards}) == 30
-    assert sum(features(board).symmetry > 1 for board in boards[:10]) >= 8
+    assert sum(board_features(board).symmetry > 1 for board in boards[:10]) >= 8
 
     # With luck that the generator never saw.
     efforts = difficulty(boards, seed=77)
@@ -88,8 +88,8 @@ def test_the_random_numbers_are_splitmix64():
 
 @pytest.mark.parametrize(("par", "count"), [(1, 3), (2, 21), (7, 6), (8, 0)])
 def test_scrambling_finds_every_scarce_board_and_shares_them_out(par, count):
-    everything = pool(FOUR, par, 1, None, False).keys
-    shares = [key for tier in TIERS for key in pool(FOUR, par, 1, tier, False).keys]
+    everything = candidates(FOUR, par, 1, None, False).keys
+    shares = [key for tier in TIERS for key in candidates(FOUR, par, 1, tier, False).keys]
     assert len(everything) == count
     assert sorted(shares) == sorted(everything)
 
@@ -163,7 +163,7 @@ def test_a_pin_outlasts_a_new_seed():
 def test_any_fitting_pin_keeps_the_rules_and_the_other_tiers(number, step, index):
     tier = SETS[FIVE].levels[number - 1].tier
     par = CURVES.sets[FIVE].tiers[tier].clicks[0] + step
-    cells = pool(FIVE, par, 99, tier, False).cells
+    cells = candidates(FIVE, par, 99, tier, False).cells
     curves = CURVES.with_pin(FIVE, number, Board(FIVE.rules, cells[index % len(cells)]))
     assert {SETS[FIVE].levels[n - 1].tier for n in moved(curves, FIVE)} <= {tier}
 

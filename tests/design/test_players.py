@@ -3,9 +3,10 @@ import pandas as pd
 import pytest
 
 from lightsout import Board, InputError, Rules
-from lightsout.design import sketch
-from lightsout.design.generator import build
-from lightsout.design.players import PLAYERS, difficulty, simulate, trial
+from lightsout.design.building import sketch
+from lightsout.design.building.generator import build
+from lightsout.design.players.runs import PLAYERS
+from lightsout.design.players.trials import difficulty, simulate, trial
 from lightsout.scoring import Thresholds
 from tests.design.sample_levels import CURVES
 

@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 
 from lightsout import InputError
-from lightsout.design import funnel, rasch, rate_levels
-from lightsout.design.playtest_plots import plot_funnel, plot_ratings, retune_table
-from lightsout.design.simulated_logs import (
+from lightsout.design import funnel, rate_levels
+from lightsout.design.analysis import rasch
+from lightsout.design.analysis.simulated_logs import (
     planted_difficulties,
     recorded_or_simulated,
     simulated_attempts,
 )
+from lightsout.design.plots.playtests import plot_funnel, plot_ratings, retune_table
 from lightsout.formats.level_file import read_classic
 from lightsout.formats.playlog import PlayLog, Record, read_logs
 from lightsout.levels import Variant

@@ -6,9 +6,9 @@ import shutil
 import pytest
 
 from lightsout import InputError
-from lightsout.design.curves_file import read_curves
-from lightsout.design.level_checks import faults
-from lightsout.design.tuning import Tuning
+from lightsout.design.building.checks import faults
+from lightsout.design.building.curves_file import read_curves
+from lightsout.design.building.tuning import Tuning
 from lightsout.design.widgets import Tuner
 from lightsout.formats.level_file import read_classic
 from lightsout.levels import VARIANTS, Variant

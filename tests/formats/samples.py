@@ -2,14 +2,14 @@
 
 import json
 
-from lightsout.gravity.level import Colour, Direction, Gem, Level
+from lightsout.gravity.level import Colour, Direction, Gem, GravityLevel
 from lightsout.gravity.level_file import level_bytes
 
 FLIP_ID = "3x3:d074191345d1644c17058,ff8"
 
 _GEMS = (Gem((1, 4), Colour(0)), Gem((4, 4), Colour(0)))
 _WALLS = frozenset((x, y) for x in range(6) for y in range(6) if {x, y} & {0, 5})
-GRAVITY_LEVEL = level_bytes(Level(6, 6, Direction(2), _WALLS, ((2, 4),), _GEMS))
+GRAVITY_LEVEL = level_bytes(GravityLevel(6, 6, Direction(2), _WALLS, ((2, 4),), _GEMS))
 
 
 def flip_save(moves):

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from lightsout import Board, InputError
-from lightsout.design.curves_file import read_curves
+from lightsout.design.building.curves_file import read_curves
 from lightsout.formats.boards import parse_boards, read_boards
 from lightsout.formats.bundle_file import read_bundles
 from lightsout.formats.campaign_file import read_pack

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from lightsout.gravity import Level
+from lightsout.gravity import GravityLevel
 
 STEPS = {"U": (0, -1), "R": (1, 0), "D": (0, 1), "L": (-1, 0)}
 CRATE = "c"
@@ -97,4 +97,4 @@ def random_level(
     random.shuffle(cells)
     rows = ["#" + "".join(cells[y * width : (y + 1) * width]) + "#" for y in range(height)]
     border = "#" * (width + 2)
-    return Level.parse("/".join([border, *rows, border]), random.choice("URDL"))
+    return GravityLevel.parse("/".join([border, *rows, border]), random.choice("URDL"))

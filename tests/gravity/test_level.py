@@ -3,11 +3,11 @@ from random import Random
 import pytest
 
 from lightsout import InputError
-from lightsout.gravity import Direction, Level, level_bytes, parse_level, read_levels
+from lightsout.gravity import Direction, GravityLevel, level_bytes, parse_level, read_levels
 from lightsout.gravity.level import canonical
 from tests.gravity import reference
 
-LEVEL = Level.parse("#####/#b.c#/#.#b#/#####", "L")
+LEVEL = GravityLevel.parse("#####/#b.c#/#.#b#/#####", "L")
 # Worked out from the format's table: 20 cells of walls are 11111 10001 10101 11111.
 BYTES = (
     bytes([0x54, 3, 1, 2])
@@ -41,7 +41,7 @@ def test_the_largest_level_survives_a_round_trip():
 
 
 def test_a_border_may_be_irregular():
-    level = Level.parse("..###./###.#./#r.r#./#####.")
+    level = GravityLevel.parse("..###./###.#./#r.r#./#####.")
     assert parse_level(level_bytes(level)) == level
 
 
@@ -75,13 +75,13 @@ def test_an_impossible_file_is_refused_with_its_cause(tmp_path, data, cause):
 )
 def test_mistyped_text_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):
-        Level.parse(text)
+        GravityLevel.parse(text)
 
 
 def test_copies_share_a_canonical_form_and_other_levels_do_not():
     levels = [reference.random_level(Random(seed)) for seed in range(30)]
     for level in levels:
         for rows in reference.images(str(level).split("/")):
-            copy = Level.parse("/".join(rows).translate(str.maketrans("rgb", "gbr")), "U")
+            copy = GravityLevel.parse("/".join(rows).translate(str.maketrans("rgb", "gbr")), "U")
             assert canonical(copy) == canonical(level)
     assert len(set(map(canonical, levels))) == len(levels)

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from lightsout import InputError
-from lightsout.gravity import Level, Outcome, play, solve, solve_all, workers
+from lightsout.gravity import GravityLevel, Outcome, play, solve, solve_all, workers
 from tests.gravity import reference
 
 # Each: how many levels, the depth to compare to, and their make-up.
@@ -64,18 +64,18 @@ def test_unsolvable_means_at_any_depth():
 
 
 def test_a_chain_reaction_is_one_move():
-    level = Level.parse("##########/#rg.b.bgr#/##########")
+    level = GravityLevel.parse("##########/#rg.b.bgr#/##########")
     assert play(level, "L").is_solved
     assert solve(level).solution == "R"
 
 
 def test_crates_never_match_and_gems_do_not_meet_round_the_edge():
-    level = Level.parse("#####/#ccr#/#r###/#####")
+    level = GravityLevel.parse("#####/#ccr#/#r###/#####")
     assert str(play(level, "R")) == str(level)
 
 
 def test_only_the_game_allows_the_start_gravity_as_a_first_move():
-    floating = Level.parse("#####/#r###/#.###/#.r.#/#####", "D")
+    floating = GravityLevel.parse("#####/#r###/#.###/#.r.#/#####", "D")
     assert solve(floating, any_first_move=True).solution == "D"
     assert solve(floating).solution == "UD"
 
@@ -86,8 +86,8 @@ def test_the_four_outcomes_are_told_apart():
     assert solve(level, max_moves=optimal).outcome is Outcome.SOLVED
     assert solve(level, max_moves=optimal - 1).outcome is Outcome.TOO_DEEP
     assert solve(level, max_states=5).outcome is Outcome.GAVE_UP
-    assert solve(Level.parse("#####/#r#r#/#####")).outcome is Outcome.UNSOLVABLE
-    assert solve(Level.parse("###/#c#/###")).optimal == 0
+    assert solve(GravityLevel.parse("#####/#r#r#/#####")).outcome is Outcome.UNSOLVABLE
+    assert solve(GravityLevel.parse("###/#c#/###")).optimal == 0
 
 
 def test_a_search_that_outgrows_its_first_workspace_gets_the_same_answer(monkeypatch):
@@ -102,4 +102,4 @@ def test_a_search_that_outgrows_its_first_workspace_gets_the_same_answer(monkeyp
 @pytest.mark.parametrize("limit", [{"max_moves": 65}, {"max_moves": 0}, {"max_states": 10**9}])
 def test_limits_are_checked(limit):
     with pytest.raises(InputError, match="must be from 1 to"):
-        solve(Level.parse("####/#rr#/####"), **limit)
+        solve(GravityLevel.parse("####/#rr#/####"), **limit)

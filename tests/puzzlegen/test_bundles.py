@@ -4,7 +4,7 @@ import numba
 import pytest
 
 from lightsout import InputError, solve
-from lightsout.design.features import features
+from lightsout.design.analysis.features import board_features
 from lightsout.gravity import workers
 from lightsout.puzzlegen import Config, make_bundles, parse_config, sample_pool
 from lightsout.puzzlegen.gravity_game import GravityGame
@@ -119,7 +119,7 @@ def test_lights_out_fills_every_tier_and_scores_by_its_own_metrics():
     made = make_bundles(Config(game="lights", seed=1, num_puzzles=10, bundle_tier="all"))
     assert [len(tier.bundles) for tier in made] == [2, 2, 2, 2]
     for puzzle in puzzles_of(made):
-        rules, found = puzzle.level.rules, features(puzzle.level)
+        rules, found = puzzle.level.rules, board_features(puzzle.level)
         assert 3 <= puzzle.optimal == solve(puzzle.level).clicks <= 12
         expected = (
             0.40 * (puzzle.optimal - 1) / 11

@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from lightsout.formats.bundle_file import read_bundles
-from lightsout.gravity import Level, level_bytes, read_levels
+from lightsout.gravity import GravityLevel, level_bytes, read_levels
 from lightsout.puzzlegen.command import app
 from tests.gravity import reference
 
@@ -63,7 +63,7 @@ def test_flags_beat_the_config_of_the_current_folder():
 
 def test_solve_tells_outcomes_and_first_move_rules_apart():
     levels = ("#####/#r###/#.###/#.r.#/#####", "#####/#r#r#/#####")
-    Path("two.bin").write_bytes(b"".join(level_bytes(Level.parse(text)) for text in levels))
+    Path("two.bin").write_bytes(b"".join(level_bytes(GravityLevel.parse(text)) for text in levels))
     assert list(map(json.loads, run("--solve two.bin --json").stdout.splitlines())) == [
         {"optimal": 2, "solution": "UD", "difficulty": 0.2044, "outcome": "solved"},
         {"optimal": None, "solution": None, "difficulty": None, "outcome": "unsolvable"},

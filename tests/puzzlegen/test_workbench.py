@@ -2,13 +2,13 @@ from xml.etree import ElementTree
 
 import pytest
 
-from lightsout.gravity import Level, level_bytes
+from lightsout.gravity import GravityLevel, level_bytes
 from lightsout.puzzlegen import Config, sample_pool
-from lightsout.puzzlegen.game import game_for
+from lightsout.puzzlegen.bundles import adapter_for
 from lightsout.puzzlegen.workbench import solution_strip, weights_table
 from tests.notebook_runs import run_notebook
 
-LEVEL = Level.parse("#######/#r...r#/#b#####/#.....#/#####b#/#######")
+LEVEL = GravityLevel.parse("#######/#r...r#/#b#####/#.....#/#####b#/#######")
 
 
 def test_the_weights_table_accounts_for_the_whole_score():
@@ -21,7 +21,7 @@ def test_the_weights_table_accounts_for_the_whole_score():
 
 
 def test_a_changed_weight_leaves_the_others_in_proportion():
-    metrics = game_for(Config()).scale.reweighted("gems", 60).metrics
+    metrics = adapter_for(Config()).scale.reweighted("gems", 60).metrics
     assert [metric.weight for metric in metrics.values()] == [22.5, 60, 7.5, 10]
 
 

@@ -1,6 +1,17 @@
-"""Tools for the campaign's designers. `simulation`, `plots` and `editor` are imported by name."""
+"""Reading, checking and simulating the campaign's levels."""
 
 from lightsout.design.campaign.check import check_campaign, check_level
 from lightsout.design.campaign.finder import find_run
+from lightsout.design.campaign.players import PLAYERS
+from lightsout.formats.campaign_file import level_fields, parse_level, read_campaign, save_level
 
-__all__ = ["check_campaign", "check_level", "find_run"]
+__all__ = [
+    "PLAYERS",
+    "check_campaign",
+    "check_level",
+    "find_run",
+    "level_fields",
+    "parse_level",
+    "read_campaign",
+    "save_level",
+]

@@ -36,7 +36,7 @@ class Player:
 PLAYERS = (Player("weak", 5, 0.8, 4), Player("average", 10, 0.6, 3), Player("strong", 28, 0.4, 2))
 
 
-class Attempt:
+class MoveChooser:
     """Chooses one player's moves through one run."""
 
     def __init__(self, player: Player, random: Random, practice: int = 0) -> None:
@@ -102,11 +102,11 @@ def has_given_up(at: Position) -> bool:
 
 def simulated_run(level: CampaignLevel, player: Player, random: Random) -> Run:
     """A first attempt, with no hint and no power-up."""
-    run, attempt = Run.start(level), Attempt(player, random)
+    run, chooser = Run.start(level), MoveChooser(player, random)
     while not (run.is_over or has_given_up(run.position)):
         if level.seconds_allowed and (run := run.play(Tick(player.seconds))).is_over:
             break
-        run = run.play_all(attempt.next_moves(run))
+        run = run.play_all(chooser.next_moves(run))
     return run
 
 

@@ -7,7 +7,13 @@ from random import Random
 import pandas as pd
 
 from lightsout.campaign import Campaign, CampaignLevel, Career, Move, Refused, Run, Tick
-from lightsout.design.campaign.players import PLAYERS, Attempt, Player, has_given_up, simulated_run
+from lightsout.design.campaign.players import (
+    PLAYERS,
+    MoveChooser,
+    Player,
+    has_given_up,
+    simulated_run,
+)
 from lightsout.errors import InputError
 
 PATIENCE = 12  # failures at one level, after which a player will not try it again
@@ -113,7 +119,7 @@ def _attempt(
     career: Career, level: CampaignLevel, player: Player, random: Random, failures: int
 ) -> tuple[Career, Run, int]:
     economy, run, hints = career.campaign.economy, career.start(level), 0
-    attempt = Attempt(player, random, practice=failures)
+    chooser = MoveChooser(player, random, practice=failures)
     while not (run.is_over or has_given_up(run.position)):
         if level.seconds_allowed:
             career, run, _ = career.play(run, Tick(player.seconds))
@@ -125,6 +131,6 @@ def _attempt(
             with suppress(Refused):
                 career, run, hint = career.buy_hint(run)
                 moves, hints = hint.moves, hints + 1
-        for move in moves or attempt.next_moves(run):
+        for move in moves or chooser.next_moves(run):
             career, run, _ = career.play(run, move)
     return career.give_up(run), run, hints

@@ -1,6 +1,7 @@
-"""The curve tuner and the level editor, for JupyterLab."""
+"""The curve tuner and the two editors, for JupyterLab."""
 
+from lightsout.design.widgets.campaign_editor import CampaignEditor
 from lightsout.design.widgets.editor import Editor
 from lightsout.design.widgets.tuner import Tuner
 
-__all__ = ["Editor", "Tuner"]
+__all__ = ["CampaignEditor", "Editor", "Tuner"]

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from math import ceil
 from typing import NamedTuple
 
-from lightsout.design.curves import SetCurves, numbers_of
+from lightsout.design.building.curves import SetCurves, numbers_of
+from lightsout.design.building.tuning import measured
 from lightsout.design.style import TIER_LOOKS
-from lightsout.design.tuning import measured
 from lightsout.levels import LEVELS_PER_SET, TIERS, Level, LevelSet
 
 _WIDTH, _HEIGHT, _LEFT, _RIGHT = 900, 226, 102, 2

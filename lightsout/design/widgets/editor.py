@@ -7,9 +7,9 @@ from typing import Any
 import ipywidgets
 
 from lightsout.board import Board
-from lightsout.design import sketch
-from lightsout.design.nearby import Ranking, ranked
-from lightsout.design.tuning import Tuning, classic_variant
+from lightsout.design.building import sketch
+from lightsout.design.building.nearby import SortOrder, ranked
+from lightsout.design.building.tuning import Tuning, classic_variant
 from lightsout.design.widgets import editor_views as views
 from lightsout.design.widgets.markup import Tone, button, choices, notice
 from lightsout.design.widgets.surface import Tool, box, level_number, number_below, one_of
@@ -64,7 +64,7 @@ class Editor(Tool):
         self._past: list[Board] = []
         self._future: list[Board] = []
         self._brush, self._show_solution, self._tab, self._slot = "press", True, "variants", 1
-        self._ranking: Ranking = "closest"
+        self._ranking: SortOrder = "closest"
         self._entries: list[Entry] = []
         self._page, self._news_is_below = 0, False
 

@@ -6,9 +6,9 @@ from html import escape
 from urllib.parse import quote
 
 from lightsout.board import Board
-from lightsout.design.features import features
-from lightsout.design.nearby import Neighbour, Ranking, neighbours
-from lightsout.design.tuning import Tuning, classic_variant, measured
+from lightsout.design.analysis.features import board_features
+from lightsout.design.building.nearby import Neighbour, SortOrder, neighbours
+from lightsout.design.building.tuning import Tuning, classic_variant, measured
 from lightsout.design.widgets import markup
 from lightsout.design.widgets.markup import button, choices, notice, picture
 from lightsout.design.words import counted, set_title
@@ -20,7 +20,7 @@ from lightsout.levels import LevelSet
 from lightsout.scoring import Thresholds
 from lightsout.solver import Solution, Unsolvable, solve
 
-RANKINGS: dict[Ranking, str] = {
+RANKINGS: dict[SortOrder, str] = {
     "closest": "Closest",
     "easiest": "Easiest",
     "hardest": "Hardest",
@@ -57,12 +57,12 @@ def verdict(found: Solution | Unsolvable | SearchTooLarge, thresholds: Threshold
     runs = measured(found.board)
     return (
         f'<h3 class="wb-verdict wb-yes">✓ Solvable</h3>{markup.headline(runs)}'
-        f"{markup.feature_list(features(found.board))}{markup.player_table(runs, thresholds)}"
+        f"{markup.feature_list(board_features(found.board))}{markup.player_table(runs, thresholds)}"
         f"<small>{markup.MODEL_NOTE}</small>"
     )
 
 
-def variants_panel(variants: Sequence[Neighbour], ranking: Ranking) -> str:
+def variants_panel(variants: Sequence[Neighbour], ranking: SortOrder) -> str:
     tiles = "".join(
         _tile("variant", v.board, v.board, f"Par {v.optimal}", f"effort ≈{v.effort:.0f}", v.edit)
         for v in variants[:PAGE]

@@ -4,7 +4,7 @@ from typing import Any
 
 import ipywidgets
 
-from lightsout.design.curves import MAX_SEED, MAX_VARIATION, TierCurve
+from lightsout.design.building.curves import MAX_SEED, MAX_VARIATION, TierCurve
 from lightsout.levels import LEVELS_PER_TIER, Variant
 
 # Where the sliders end: a little past what scrambling finds. curves.toml may go further.

@@ -7,8 +7,8 @@ from typing import Any
 
 import ipywidgets
 
-from lightsout.design.curves import MAX_SEED
-from lightsout.design.tuning import Tuning, strays
+from lightsout.design.building.curves import MAX_SEED
+from lightsout.design.building.tuning import Tuning, strays
 from lightsout.design.widgets import tuner_views as views
 from lightsout.design.widgets.chart import chart
 from lightsout.design.widgets.markup import (

@@ -5,10 +5,10 @@ from statistics import mean
 
 import numpy as np
 
-from lightsout.design.curves import numbers_of
-from lightsout.design.features import features
+from lightsout.design.analysis.features import board_features
+from lightsout.design.building.curves import numbers_of
+from lightsout.design.building.tuning import Change, measured
 from lightsout.design.style import TIER_LOOKS
-from lightsout.design.tuning import Change, measured
 from lightsout.design.widgets import markup
 from lightsout.design.widgets.markup import button, picture
 from lightsout.levels import Level, LevelSet, Tier
@@ -50,7 +50,7 @@ def level_panel(level_set: LevelSet, number: int, *, pinned: bool) -> str:
     level = level_set.levels[number - 1]
     previous = level_set.levels[number - 2] if number > 1 else None
     runs = measured(level.board)
-    beside = features(previous.board) if previous else None
+    beside = board_features(previous.board) if previous else None
     compared = f"<small>▲▼ against level {previous.number}</small>" if previous else ""
     return (
         '<div class="wb-level"><div class="wb-portrait">'
@@ -60,7 +60,7 @@ def level_panel(level_set: LevelSet, number: int, *, pinned: bool) -> str:
         f"{button('Play it', 'tab', 'play')}</div></div>"
         f'<p class="wb-story">{_story(level_set.levels, level)}</p>'
         f"<div>{markup.headline(runs)}<h4>Features {compared}</h4>"
-        f"{markup.feature_list(features(level.board), beside)}</div>"
+        f"{markup.feature_list(board_features(level.board), beside)}</div>"
         f"<div>{markup.player_table(runs, level_set.thresholds)}"
         f"<small>{markup.MODEL_NOTE}</small></div></div>"
     )
@@ -75,7 +75,7 @@ def _story(levels: Sequence[Level], level: Level) -> str:
         return f"{story}."
     usual = mean(measured(other.board).won_by_sight for other in recent)
     story += f", after {usual:.0%} on {markup.levels_text([other.number for other in recent])}."
-    own, others = features(level.board), [features(other.board) for other in recent]
+    own, others = board_features(level.board), [board_features(other.board) for other in recent]
     names = {"optimal": "par"} | {n: markup.FEATURE_NAMES[n][0].lower() for n in _OBSTACLES}
     steeper = [
         f"{title} ({getattr(own, name)}, from {typical:.1f})"

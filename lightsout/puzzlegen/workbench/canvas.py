@@ -8,9 +8,9 @@ import anywidget
 import ipywidgets
 from ipycanvas import Canvas, hold_canvas
 
-from lightsout.gravity.level import Direction, Level
+from lightsout.gravity.level import Direction, GravityLevel
 from lightsout.gravity.picture import BACKGROUND, TILE, shapes, tiles
-from lightsout.gravity.rules import Frame, frames
+from lightsout.gravity.rules import Moment, moments
 
 _PIXELS = 880  # twice the size on the page, to stay sharp on dense screens
 _TICK = 1 / 50  # seconds
@@ -25,41 +25,41 @@ class _Keys(anywidget.AnyWidget):
 
 
 class LevelCanvas(ipywidgets.Box):  # type: ignore[misc]
-    def __init__(self, level: Level, on_key: Callable[[str], None]) -> None:
+    def __init__(self, level: GravityLevel, on_key: Callable[[str], None]) -> None:
         self._canvas, keys = Canvas(width=_PIXELS, height=_PIXELS), _Keys()
-        self._shown, self._ready = (Frame(level), 0.0), False
+        self._shown, self._ready = (Moment(level), 0.0), False
         self._canvas.on_client_ready(self._on_ready)
         keys.on_msg(lambda _, key, buffers: on_key(str(key)))
         super().__init__([self._canvas, keys])
         self.add_class("gravity-stage")
 
-    def show(self, frame: Frame, progress: float = 0) -> None:
-        self._shown = frame, progress
+    def show(self, moment: Moment, progress: float = 0) -> None:
+        self._shown = moment, progress
         if self._ready:  # under Voilà, drawing any sooner blanks a canvas for good
-            self._draw(frame, progress)
+            self._draw(moment, progress)
 
-    async def animate(self, level: Level, direction: Direction) -> None:
-        for frame in frames(level, direction):
-            ticks = _VANISH_TICKS if frame.vanishing else _FALL_TICKS if frame.falling else 1
+    async def animate(self, level: GravityLevel, direction: Direction) -> None:
+        for moment in moments(level, direction):
+            ticks = _VANISH_TICKS if moment.vanishing else _FALL_TICKS if moment.falling else 1
             for tick in range(1, ticks + 1):
-                self.show(frame, tick / ticks)
+                self.show(moment, tick / ticks)
                 await asyncio.sleep(_TICK)
 
     def _on_ready(self) -> None:
         self._ready = True
         self.show(*self._shown)
 
-    def _draw(self, frame: Frame, progress: float) -> None:
-        canvas, level = self._canvas, frame.level
+    def _draw(self, moment: Moment, progress: float) -> None:
+        canvas, level = self._canvas, moment.level
         cell = _PIXELS / (max(level.width, level.height) + 0.5)
         left, top = ((_PIXELS - side * cell) / 2 for side in (level.width, level.height))
         # All is worked out first, because hold_canvas stays held after an exception.
         squares: dict[str, list[tuple[int, int]]] = {}
-        for colour, x, y in tiles(level):
+        for colour, x, y in tiles(level.layout):
             squares.setdefault(colour, []).append((round(left + x * cell), round(top + y * cell)))
         polygons = [
             (colour, [(left + x * cell, top + y * cell) for x, y in outline])
-            for colour, outline in shapes(*frame, progress)
+            for colour, outline in shapes(level.layout, moment.falling, moment.vanishing, progress)
         ]
         with hold_canvas():
             canvas.fill_style = BACKGROUND

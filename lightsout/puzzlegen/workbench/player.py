@@ -10,9 +10,9 @@ import ipywidgets
 
 from lightsout.design.words import counted
 from lightsout.errors import InputError, located
-from lightsout.gravity import Answer, Direction, Level, Outcome, play, read_levels, solve
+from lightsout.gravity import Answer, Direction, GravityLevel, Outcome, play, read_levels, solve
 from lightsout.gravity.level_file import parse_levels
-from lightsout.gravity.rules import Frame
+from lightsout.gravity.rules import Moment
 from lightsout.puzzlegen.workbench.canvas import LevelCanvas
 
 _ARROWS = "↑→↓←"
@@ -26,10 +26,10 @@ _GLANCE_STATES = 50_000  # after each move, when an answer must not be waited fo
 class GravityPlayer(ipywidgets.HBox):  # type: ignore[misc]
     """`source` is a level, several, or a `.bin` file. As in the game, any first move is allowed."""
 
-    def __init__(self, source: Level | Iterable[Level] | Path | str) -> None:
+    def __init__(self, source: GravityLevel | Iterable[GravityLevel] | Path | str) -> None:
         if isinstance(source, Path | str):
             source = read_levels(source)
-        levels = [source] if isinstance(source, Level) else list(source)
+        levels = [source] if isinstance(source, GravityLevel) else list(source)
         if not levels:
             raise InputError("there is no level to play")
         self._animation: asyncio.Task[None] | None = None
@@ -57,7 +57,7 @@ class GravityPlayer(ipywidgets.HBox):  # type: ignore[misc]
     def __repr__(self) -> str:
         return f"<GravityPlayer: {counted(len(self._chooser.options), 'level')}>"
 
-    def _offer(self, levels: list[Level]) -> None:
+    def _offer(self, levels: list[GravityLevel]) -> None:
         self._levels = levels
         self._chooser.options = [
             (f"Level {n + 1} of {len(levels)}: {level.width}×{level.height}", n)
@@ -106,7 +106,7 @@ class GravityPlayer(ipywidgets.HBox):  # type: ignore[misc]
 
     def _rewind(self, moves: int) -> None:
         del self._positions[moves + 1 :]
-        self._canvas.show(Frame(self._positions[-1]))
+        self._canvas.show(Moment(self._positions[-1]))
         self._report(self._verdict())
 
     async def _solution(self) -> None:
@@ -148,5 +148,5 @@ class GravityPlayer(ipywidgets.HBox):  # type: ignore[misc]
         )
 
 
-def _solved(level: Level, max_states: int) -> Answer:
+def _solved(level: GravityLevel, max_states: int) -> Answer:
     return solve(level, max_moves=_MAX_MOVES, max_states=max_states, any_first_move=True)

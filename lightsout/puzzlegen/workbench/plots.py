@@ -22,11 +22,11 @@ from lightsout.design.style import (
     figure,
 )
 from lightsout.formats.bundle_file import BUNDLE_TIERS, PUZZLES_PER_BUNDLE
-from lightsout.gravity import Direction, Level, play
+from lightsout.gravity import Direction, GravityLevel, play
 from lightsout.gravity.picture import levels_svg
-from lightsout.puzzlegen.bundles import TierBundles
+from lightsout.puzzlegen.adapter import Graded
+from lightsout.puzzlegen.bundles import TierBundles, adapter_for
 from lightsout.puzzlegen.difficulty import Scores, Slot
-from lightsout.puzzlegen.game import Graded, game_for
 from lightsout.puzzlegen.settings import Config
 
 Sample: TypeAlias = Sequence[Graded[Any]]
@@ -63,7 +63,7 @@ def pool_plot(pool: Sample, config: Config) -> Plot:
 
 def weights_plot(pool: Sample, config: Config) -> Plot:
     """The same puzzles scored again, with each weight in turn dropped and doubled."""
-    scale, measures = game_for(config).scale, _measures(pool)
+    scale, measures = adapter_for(config).scale, _measures(pool)
     plot, axes = figure(
         "What each weight does to the pool",
         ceil(len(scale.metrics) / 2),
@@ -91,7 +91,7 @@ def weights_plot(pool: Sample, config: Config) -> Plot:
 
 def weights_table(pool: Sample, config: Config) -> Table:
     """What each metric adds on average, and how much of the scores' variance is owed to it."""
-    scale = game_for(config).scale
+    scale = adapter_for(config).scale
     parts = scale.parts(_measures(pool))
     total = np.sum(list(parts.values()), axis=0)
     rows = [
@@ -129,22 +129,22 @@ def curves_plot(made: Sequence[TierBundles], title: str = "Each bundle's curve")
 class Strip:
     """Gravity levels side by side, each under a caption."""
 
-    levels: Sequence[Level]
+    levels: Sequence[GravityLevel]
     captions: Sequence[str]
 
     def __repr__(self) -> str:
         return " | ".join(self.captions)
 
     def _repr_svg_(self) -> str:
-        return levels_svg(self.levels, self.captions)
+        return levels_svg([level.layout for level in self.levels], self.captions)
 
 
-def bundle_strip(puzzles: Sequence[Graded[Level]]) -> Strip:
+def bundle_strip(puzzles: Sequence[Graded[GravityLevel]]) -> Strip:
     captions = [f"{puzzle.difficulty:.2f}, optimal {puzzle.optimal}" for puzzle in puzzles]
     return Strip([puzzle.level for puzzle in puzzles], captions)
 
 
-def solution_strip(level: Level, solution: str) -> Strip:
+def solution_strip(level: GravityLevel, solution: str) -> Strip:
     """The start, and the position after each move."""
     moves = [f"{n}. {Direction.parse(move).name.lower()}" for n, move in enumerate(solution, 1)]
     return Strip([play(level, solution[:n]) for n in range(len(moves) + 1)], ["start", *moves])

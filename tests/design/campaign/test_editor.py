@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from lightsout.design.campaign import check_level, draft
-from lightsout.design.campaign.editor import CampaignEditor
+from lightsout.design.widgets.campaign_editor import CampaignEditor
 from lightsout.formats.campaign_file import level_fields, parse_level, save_level
 from lightsout.paths import project_folder
 from tests.campaign.builders import fields

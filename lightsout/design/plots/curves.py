@@ -6,10 +6,10 @@ from dataclasses import asdict
 import pandas as pd
 
 from lightsout.design import style
-from lightsout.design.curves import numbers_of
-from lightsout.design.features import features
-from lightsout.design.players import PLAYERS
-from lightsout.design.tuning import measured
+from lightsout.design.analysis.features import board_features
+from lightsout.design.building.curves import numbers_of
+from lightsout.design.building.tuning import measured
+from lightsout.design.players.runs import PLAYERS
 from lightsout.design.words import set_title
 from lightsout.levels import TIERS, LevelSet, Variant
 
@@ -20,7 +20,7 @@ def level_table(level_set: LevelSet) -> pd.DataFrame:
         level.number: {
             "effort": measured(level.board).effort,
             "won_by_sight": measured(level.board).won_by_sight,
-            **asdict(features(level.board)),
+            **asdict(board_features(level.board)),
         }
         for level in level_set.levels
     }

@@ -8,7 +8,7 @@ from random import Random
 from typing import Literal
 
 from lightsout.design.display import Notice
-from lightsout.design.players import difficulty
+from lightsout.design.players.trials import difficulty
 from lightsout.design.words import counted
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record, read_logs

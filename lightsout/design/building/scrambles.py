@@ -6,19 +6,19 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lightsout.design.chance import draws, mix
+from lightsout.design.random_streams import draws, mix
 from lightsout.levels import TIERS, Tier, Variant
 from lightsout.linear import modulo, press_matrix
 from lightsout.solver import optimal_clicks
 from lightsout.symmetry import symmetries
 
-POOL_SIZE = 48  # of each kind, free and symmetric
-_BATCHES = (256, 1024, 8192)  # scrambles to try, while the pool is not yet full
+MAX_CANDIDATES = 48  # of each kind, free and symmetric
+_BATCHES = (256, 1024, 8192)  # scrambles to try, while more candidates are wanted
 _EASY_ONLY = 2  # boards of so few clicks are too scarce to share out
 
 
 @dataclass(frozen=True, eq=False)
-class Pool:
+class Candidates:
     """Boards of one par, a row each, no two alike under rotation or reflection."""
 
     cells: NDArray[np.uint8]
@@ -33,7 +33,9 @@ def class_keys(variant: Variant, cells: NDArray[np.uint8]) -> NDArray[np.int64]:
 
 
 @lru_cache(maxsize=2048)
-def pool(variant: Variant, par: int, seed: int, share: Tier | None, symmetric: bool) -> Pool:
+def candidates(
+    variant: Variant, par: int, seed: int, share: Tier | None, symmetric: bool
+) -> Candidates:
     """Boards whose optimum is `par`, from one tier's share of all boards, or from any.
 
     Every board belongs to one tier for good, by a hash of its class. Tiers that keep to their own
@@ -53,11 +55,11 @@ def pool(variant: Variant, par: int, seed: int, share: Tier | None, symmetric: b
         owners = mix(keys.astype(np.uint64)) % np.uint64(len(TIERS)) * (par > _EASY_ONLY)
         kept = np.flatnonzero(owners == TIERS.index(share)) if share else np.arange(len(keys))
         for index in kept[np.sort(np.unique(keys[kept], return_index=True)[1])]:
-            if len(found) < POOL_SIZE:
+            if len(found) < MAX_CANDIDATES:
                 found.setdefault(int(keys[index]), cells[index])
-        if len(found) == POOL_SIZE:
+        if len(found) == MAX_CANDIDATES:
             break
-    return Pool(np.array([*found.values()], np.uint8).reshape(-1, size * size), [*found])
+    return Candidates(np.array([*found.values()], np.uint8).reshape(-1, size * size), [*found])
 
 
 def _orbits(size: int) -> NDArray[np.int64]:

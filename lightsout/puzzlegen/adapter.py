@@ -6,14 +6,13 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from lightsout.formats.bundle_file import BundleTier
 from lightsout.puzzlegen.difficulty import Scale, Scores, Slot
-from lightsout.puzzlegen.settings import Config
 
 L = TypeVar("L")
 
 
 @dataclass(frozen=True)
 class Graded(Generic[L]):
-    """A solved and scored puzzle. `level` is a gravity Level or a Lights Out Board."""
+    """A solved and scored puzzle. `level` is a GravityLevel or a Lights Out Board."""
 
     level: L
     optimal: int
@@ -32,7 +31,7 @@ class Hunt(NamedTuple):
     dropped: Mapping[str, int]  # candidates, by reason
 
 
-class Game(Protocol):
+class GameAdapter(Protocol):
     scale: Scale
     suffix: str  # of a numbered bundle file
 
@@ -47,14 +46,3 @@ class Game(Protocol):
 
     def encode(self, tier: BundleTier, puzzles: Puzzles) -> bytes:
         """A bundle as the game loads it."""
-
-
-def game_for(config: Config) -> Game:
-    # Each adapter takes long to import, and a run needs only one.
-    if config.game == "gravity":
-        from lightsout.puzzlegen.gravity_game import GravityGame
-
-        return GravityGame(config)
-    from lightsout.puzzlegen.lights_game import LightsGame
-
-    return LightsGame(config)

@@ -7,7 +7,7 @@ from statistics import median
 import pandas as pd
 
 from lightsout.board import Board
-from lightsout.design.packs import Pack, pack_of, read_packs
+from lightsout.design.analysis.packs import AuditedPack, pack_of, read_packs
 from lightsout.design.words import counted
 from lightsout.errors import InputError, located
 from lightsout.formats.boards import Entry
@@ -75,7 +75,9 @@ def verdict(levels: pd.DataFrame) -> str:
     return f"{total}, {flagged:,} flagged: {found}." if found else f"{total}, no faults."
 
 
-def _rows(pack: Pack, jump: int, first_seen: dict[Board, Entry]) -> Iterator[dict[str, object]]:
+def _rows(
+    pack: AuditedPack, jump: int, first_seen: dict[Board, Entry]
+) -> Iterator[dict[str, object]]:
     optima = [_optimum(entry) for entry in pack.entries]
     jumps = _jumps(optima)
     for index, (entry, optimal) in enumerate(zip(pack.entries, optima, strict=True)):

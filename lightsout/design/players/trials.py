@@ -1,4 +1,4 @@
-"""Simulated players. They are a model: nobody has yet checked them against people."""
+"""How the simulated players fare on a board: effort, solve rates and stars."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,13 +12,11 @@ from rich.progress import track
 
 from lightsout.board import Board
 from lightsout.design.intervals import Z95, wilson
-from lightsout.design.player_runs import PLAYERS, play
+from lightsout.design.players.runs import PLAYERS, play
 from lightsout.errors import InputError, located
 from lightsout.levels import Level
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds, stars
 from lightsout.solver import Unsolvable, solve
-
-__all__ = ["PLAYERS", "Trial", "difficulty", "simulate", "trial"]
 
 RUNS = 200
 MAX_RUNS = 100_000

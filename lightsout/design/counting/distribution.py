@@ -10,10 +10,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lightsout.board import Board
-from lightsout.design.count_by_groups import GroupCount
-from lightsout.design.count_by_table import TableCount, table_fits
+from lightsout.design.counting.by_groups import GroupCount
+from lightsout.design.counting.by_table import TableCount, table_fits
+from lightsout.design.counting.plans import (
+    boards_cleared_by,
+    draw_plan,
+    plan_counts,
+    pressable_cells,
+)
 from lightsout.design.intervals import wilson
-from lightsout.design.plans import boards_cleared_by, draw_plan, plan_counts, pressable_cells
 from lightsout.errors import InputError, SearchTooLarge
 from lightsout.linear import modulo, system
 from lightsout.rules import Rules

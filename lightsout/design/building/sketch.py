@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from lightsout.board import Board
-from lightsout.design.chance import draws
+from lightsout.design.random_streams import draws
 from lightsout.errors import InputError
 from lightsout.rules import Cell
 

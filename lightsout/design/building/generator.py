@@ -9,9 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.board import Board
-from lightsout.design.curves import MAX_FALL, Curves, SetCurves, TierCurve, numbers_of, span_text
-from lightsout.design.player_runs import play
-from lightsout.design.scrambles import Pool, class_keys, pool
+from lightsout.design.building.curves import (
+    MAX_FALL,
+    Curves,
+    SetCurves,
+    TierCurve,
+    numbers_of,
+    span_text,
+)
+from lightsout.design.building.scrambles import Candidates, candidates, class_keys
+from lightsout.design.players.runs import play
 from lightsout.errors import InputError, located
 from lightsout.levels import LEVELS_PER_SET, TIERS, Level, LevelSet, Tier, Variant, tier_of
 from lightsout.solver import solve
@@ -122,12 +129,14 @@ def _filled(
         window = _window(number, picks, curve.allowed(number))
         taken = {pick.key for pick in picks.values()}
         for par in _nearest_first(window, pars[step]):
-            search = _Search(variant, par, curve.seed, share)
+            search = _BoardFinder(variant, par, curve.seed, share)
             if pick := search.best(efforts[step], taken, symmetric=step < curve.symmetric):
                 picks[number] = pick
                 break
         else:
-            found = sum(len(pool(variant, par, curve.seed, None, False).keys) for par in window)
+            found = sum(
+                len(candidates(variant, par, curve.seed, None, False).keys) for par in window
+            )
             supply = f"only {found}, and other levels have them all" if found else "none"
             raise TooFewBoards(
                 f"too few distinct boards: level {number} needs one of par {span_text(window)}, "
@@ -140,7 +149,7 @@ def _nearest_first(pars: Iterable[int], wanted: int) -> list[int]:
     return sorted(pars, key=lambda par: (abs(par - wanted), par))
 
 
-class _Search(NamedTuple):
+class _BoardFinder(NamedTuple):
     """Finds, among boards of one par, the one whose simulated effort is nearest an aim."""
 
     variant: Variant
@@ -171,8 +180,8 @@ class _Search(NamedTuple):
 
 
 @lru_cache(maxsize=2048)
-def _screened(search: _Search, symmetric: bool) -> tuple[Pool, NDArray[np.float64]]:
-    boards = pool(*search, symmetric)
+def _screened(search: _BoardFinder, symmetric: bool) -> tuple[Candidates, NDArray[np.float64]]:
+    boards = candidates(*search, symmetric)
     return boards, _efforts(search.variant, boards.cells, search.par, _SCREENING_RUNS)
 
 

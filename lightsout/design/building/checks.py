@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lightsout.board import Board
-from lightsout.design.curves import MAX_FALL, Curves, span_text
+from lightsout.design.building.curves import MAX_FALL, Curves, span_text
 from lightsout.levels import LEVELS_PER_SET, Level, LevelSet
 from lightsout.solver import Unsolvable, solve
 from lightsout.symmetry import canonical

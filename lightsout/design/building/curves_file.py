@@ -11,7 +11,7 @@ import msgspec
 import tomlkit
 
 from lightsout.board import Board
-from lightsout.design.curves import MAX_SEED, Curves, SetCurves, TierCurve
+from lightsout.design.building.curves import MAX_SEED, Curves, SetCurves, TierCurve
 from lightsout.errors import InputError, located
 from lightsout.formats.files import KIB, decode_toml, read_toml_text
 from lightsout.levels import LEVELS_PER_SET, TIERS, VARIANTS, Variant

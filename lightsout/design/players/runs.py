@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from lightsout.design.chance import draws, mix
+from lightsout.design.random_streams import draws, mix
 from lightsout.linear import press_matrix, system
 from lightsout.rules import MAX_SIDE, Rules
 from lightsout.symmetry import symmetries

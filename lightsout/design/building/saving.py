@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from lightsout.design.curves import Curves
-from lightsout.design.curves_file import (
+from lightsout.design.building.curves import Curves
+from lightsout.design.building.curves_file import (
     curves_path,
     edited_text,
     parse_curves,
     read_source,
 )
-from lightsout.design.generator import build
+from lightsout.design.building.generator import build
 from lightsout.errors import located
 from lightsout.formats.files import write_atomically
 from lightsout.formats.level_file import set_path, set_text
@@ -18,7 +18,7 @@ from lightsout.formats.level_file import set_path, set_text
 
 def rebuild(folder: Path) -> list[Path]:
     """Build the sets from the folder's curves.toml; the files that changed."""
-    return _ship(folder, read_source(folder), {})
+    return _build_and_write(folder, read_source(folder), {})
 
 
 def save(folder: Path, old: Curves, new: Curves) -> list[Path]:
@@ -31,10 +31,10 @@ def save(folder: Path, old: Curves, new: Curves) -> list[Path]:
     with located(path):
         parse_curves(text)
     edited = edited_text(text, old, new)
-    return _ship(folder, edited, {path: edited} if edited != text else {})
+    return _build_and_write(folder, edited, {path: edited} if edited != text else {})
 
 
-def _ship(folder: Path, source: str, also: Mapping[Path, str]) -> list[Path]:
+def _build_and_write(folder: Path, source: str, also: Mapping[Path, str]) -> list[Path]:
     with located(curves_path(folder)):
         sets = build(parse_curves(source))
     built = {set_path(folder, variant): set_text(found) for variant, found in sets.items()}

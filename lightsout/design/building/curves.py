@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Self
 
 from lightsout.board import Board
-from lightsout.design.chance import draws
+from lightsout.design.random_streams import draws
 from lightsout.errors import InputError
 from lightsout.levels import LEVELS_PER_SET, LEVELS_PER_TIER, TIERS, Tier, Variant
 from lightsout.scoring import Thresholds

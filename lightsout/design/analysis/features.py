@@ -12,8 +12,6 @@ from lightsout.rules import Rules
 from lightsout.solver import solve
 from lightsout.symmetry import canonical, symmetries
 
-__all__ = ["Features", "features"]
-
 _MAX_COMPARED = 16  # equally overlapping solutions among which the plainest is sought
 _INNER_PLANS = 2**12
 
@@ -34,7 +32,7 @@ class Features:
     symmetry: int  # turns and flips that leave the board as it is: 1 (only itself) to 8
 
 
-def features(board: Board) -> Features:
+def board_features(board: Board) -> Features:
     """Raises Unsolvable, or SearchTooLarge, as `solve` does."""
     # Ties break in reading order, so a board must be read one way up, however it is turned.
     board = canonical(board)

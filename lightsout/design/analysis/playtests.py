@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 
 from lightsout.board import Board
-from lightsout.design import rasch
+from lightsout.design.analysis import rasch
 from lightsout.design.intervals import Z95
-from lightsout.design.players import difficulty
+from lightsout.design.players.trials import difficulty
 from lightsout.errors import InputError
 from lightsout.formats.level_file import read_classic
 from lightsout.formats.playlog import Record

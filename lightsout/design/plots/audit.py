@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
+from lightsout.design.analysis.audit import FAULTS, economy
 from lightsout.design.display import Table, shortened
-from lightsout.design.pack_audit import FAULTS, economy
 from lightsout.design.style import ACCENT, FAINT, INK, MUTED, SERIES_LOOKS, WARNING, Plot, figure
 
 MAX_PANELS = 12

@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from lightsout.design.curves import Curves
+from lightsout.design.building.curves import Curves
+from lightsout.design.counting.distribution import census
 from lightsout.design.display import Table
-from lightsout.design.distribution import census
 from lightsout.design.style import FAINT, INK, MUTED, TIER_LOOKS, WARNING, Plot, figure
 from lightsout.design.words import set_title
 from lightsout.levels import SIZES, TIERS, LevelSet, Variant

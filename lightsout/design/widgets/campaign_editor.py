@@ -6,7 +6,6 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-import anywidget
 import ipywidgets
 
 from lightsout.campaign import TINT_SYMBOLS, Campaign, CampaignLevel, moves_text
@@ -16,7 +15,7 @@ from lightsout.design.campaign import draft
 from lightsout.design.campaign.check import check_replacement
 from lightsout.design.campaign.draft import Fields
 from lightsout.design.campaign.finder import find_run
-from lightsout.design.campaign.form import Edit, Form
+from lightsout.design.widgets.campaign_form import Edit, Form
 from lightsout.design.widgets.markup import Tone, button, choices, figure_tiles
 from lightsout.design.widgets.surface import Tool, box, one_of
 from lightsout.errors import InputError
@@ -33,11 +32,6 @@ from lightsout.ui.screens.campaign.careers import use_campaign
 
 _MODES = {"paint": "Paint", "press": "Press", "play": "Play"}
 _TINTS = {colour[0]: colour for colour in TINT_SYMBOLS}
-
-
-class _Styles(anywidget.AnyWidget):
-    _esm = "export default {};"
-    _css = Path(__file__).with_name("editor.css").read_text("utf-8")
 
 
 class Rehearsal(Game):
@@ -94,7 +88,7 @@ class CampaignEditor(Tool):
             box("wb-campaign", stage, self.form.widget),
             box("wb-rehearsal", self.game),
         )
-        self._lay_out([self._header, self._status, self._desk, self._table, _Styles()])
+        self._lay_out([self._header, self._status, self._desk, self._table])
 
     @property
     def fields(self) -> Fields:

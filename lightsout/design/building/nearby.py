@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.board import Board
-from lightsout.design.players import trial
+from lightsout.design.players.trials import trial
 from lightsout.design.words import counted
 from lightsout.errors import SearchTooLarge
 from lightsout.linear import press_matrix, system
 from lightsout.solver import optimal_clicks
 from lightsout.symmetry import canonical, symmetries
 
-Ranking: TypeAlias = Literal["closest", "easiest", "hardest", "symmetric"]
+SortOrder: TypeAlias = Literal["closest", "easiest", "hardest", "symmetric"]
 
 MAX_VARIANTS = 64
 _MAX_SOLUTIONS = 2**12  # of one board; every variant has them all searched
@@ -55,7 +55,7 @@ def neighbours(board: Board) -> list[Neighbour]:
     return found
 
 
-def ranked(variants: list[Neighbour], ranking: Ranking) -> list[Neighbour]:
+def ranked(variants: list[Neighbour], ranking: SortOrder) -> list[Neighbour]:
     def rank(variant: Neighbour) -> tuple[float, float]:
         return {
             "closest": (variant.changed, variant.effort),

@@ -22,7 +22,7 @@ _SHORTEST_SERIES = 5
 
 
 @dataclass(frozen=True)
-class Pack:
+class AuditedPack:
     """Levels that are played in order."""
 
     name: str
@@ -30,7 +30,7 @@ class Pack:
     thresholds: Thresholds = DEFAULT_THRESHOLDS
 
 
-def read_packs(source: Path | None, states: int) -> list[Pack]:
+def read_packs(source: Path | None, states: int) -> list[AuditedPack]:
     """A file's packs, or the six sets of a `levels` folder; None stands for the folder in use."""
     if source is None or source.is_dir():
         folder = source.parent if source and source.name == "classic" else source
@@ -45,12 +45,12 @@ def read_packs(source: Path | None, states: int) -> list[Pack]:
     return _split(entries)
 
 
-def pack_of(level_set: LevelSet) -> Pack:
+def pack_of(level_set: LevelSet) -> AuditedPack:
     entries = [
         Entry(level.board, f"level {level.number}", level.id, level.optimal)
         for level in level_set.levels
     ]
-    return Pack(level_set.variant.name, entries, level_set.thresholds)
+    return AuditedPack(level_set.variant.name, entries, level_set.thresholds)
 
 
 def _entries(text: str, states: int) -> list[Entry]:
@@ -79,7 +79,7 @@ def _entries(text: str, states: int) -> list[Entry]:
         return entries
 
 
-def _split(entries: list[Entry]) -> list[Pack]:
+def _split(entries: list[Entry]) -> list[AuditedPack]:
     """A pack for each rule set and, where all names run like easy-1, easy-2, for each series."""
     stems = [re.sub(r"(?<!\d)\d+$", "", entry.name).rstrip(" _-#.:/") for entry in entries]
     by_stem = _grouped(zip(stems, entries, strict=True))
@@ -90,7 +90,7 @@ def _split(entries: list[Entry]) -> list[Pack]:
         by_rules = _grouped((_rules_name(entry.board.rules), entry) for entry in series)
         for rules, members in by_rules.items():
             name = stem if stem and len(by_rules) == 1 else f"{stem} {rules}".strip()
-            packs.append(Pack(name, members))
+            packs.append(AuditedPack(name, members))
     return packs
 
 

@@ -6,11 +6,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from lightsout.board import Board
-from lightsout.design import shipping
-from lightsout.design.curves import Curves, numbers_of, span_text
-from lightsout.design.curves_file import curves_path, read_curves
-from lightsout.design.generator import build_set
-from lightsout.design.players import Trial, trial
+from lightsout.design.building import saving
+from lightsout.design.building.curves import Curves, numbers_of, span_text
+from lightsout.design.building.curves_file import curves_path, read_curves
+from lightsout.design.building.generator import build_set
+from lightsout.design.players.trials import Trial, trial
 from lightsout.errors import InputError, located
 from lightsout.formats.level_file import read_set, set_path
 from lightsout.levels import LEVELS_PER_SET, TIERS, VARIANTS, Level, LevelSet, Variant, tier_of
@@ -141,7 +141,7 @@ class Tuning:
 
     def save(self) -> list[Path]:
         """Write curves.toml and the sets; the files that changed."""
-        written = shipping.save(self.folder, self.saved, self.draft)
+        written = saving.save(self.folder, self.saved, self.draft)
         saved = read_curves(self.folder)
         if saved != self.draft:
             # Someone else has saved too. Undoing past that would take their work back.

@@ -21,7 +21,13 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lightsout.design.plans import draw_index, draw_plan, draw_split, plan_counts, pressable_cells
+from lightsout.design.counting.plans import (
+    draw_index,
+    draw_plan,
+    draw_split,
+    plan_counts,
+    pressable_cells,
+)
 from lightsout.errors import SearchTooLarge
 from lightsout.linear import row_reduce, span, system
 from lightsout.rules import Rules

@@ -1,0 +1,1 @@
+"""Judging levels: their features, audits of packs, and playtests."""

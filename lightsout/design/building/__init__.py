@@ -1,0 +1,1 @@
+"""Making classic levels: their design source, the generator, and retuning."""

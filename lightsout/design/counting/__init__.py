@@ -1,0 +1,1 @@
+"""How many boards have each par: the exact census, and sampling."""

@@ -1,0 +1,5 @@
+"""Simulated players of classic boards. They are a model, not yet checked against people."""
+
+from lightsout.moves import forward_moved_names
+
+forward_moved_names(__name__)

@@ -1,0 +1,54 @@
+"""The workbench's plots and tables. Each shows as a notebook cell's value."""
+
+from lightsout.design.display import Notice, Table
+from lightsout.design.plots.audit import (
+    economy_table,
+    findings_table,
+    plot_economy,
+    plot_pars,
+    plot_spare_clicks,
+)
+from lightsout.design.plots.boards import gallery
+from lightsout.design.plots.campaign import (
+    plot_boards,
+    plot_coins,
+    plot_outcomes,
+    plot_sticking_points,
+)
+from lightsout.design.plots.curves import (
+    level_table,
+    plot_before_after,
+    plot_climb,
+    plot_effort_by,
+    plot_solve_rates,
+)
+from lightsout.design.plots.distribution import plot_census, plot_yields, tier_table
+from lightsout.design.plots.playtests import plot_funnel, plot_ratings, retune_table
+from lightsout.design.style import figure
+
+__all__ = [
+    "Notice",
+    "Table",
+    "economy_table",
+    "figure",
+    "findings_table",
+    "gallery",
+    "level_table",
+    "plot_before_after",
+    "plot_boards",
+    "plot_census",
+    "plot_climb",
+    "plot_coins",
+    "plot_economy",
+    "plot_effort_by",
+    "plot_funnel",
+    "plot_outcomes",
+    "plot_pars",
+    "plot_ratings",
+    "plot_solve_rates",
+    "plot_spare_clicks",
+    "plot_sticking_points",
+    "plot_yields",
+    "retune_table",
+    "tier_table",
+]
