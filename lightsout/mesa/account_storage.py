@@ -1,7 +1,9 @@
 """Small things that change with every move, such as a half-played board."""
 
+import time
+from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 import msgspec
 
@@ -10,11 +12,19 @@ from lightsout.mesa.sdk import Account, Mesa, MesaError
 
 T = TypeVar("T")
 
+SHELF_SIZE = 20
+
 _PORTAL_KEY = "lightsout.notes"
+# The first release kept one note of each of these kinds, under the kind's bare name.
+_SINGLE_NOTES = ("attempt", "race", "campaign")
 
 
 def _prefix(account: Account) -> str:
     return f"lightsout.note.{account.owner}."
+
+
+def _names(device: Device, prefix: str) -> list[str]:
+    return [key.removeprefix(prefix) for key in device.items if key.startswith(prefix)]
 
 
 class AccountStorage:
@@ -28,8 +38,13 @@ class AccountStorage:
         self._device, self._mesa = device, mesa
         self._prefix = _prefix(mesa.account)
         self._portal_is_read = self.is_loading = False
-        if not device.durable and mesa.account.kind == "member":
-            mesa.page.start(self._fetch())
+        if mesa.account.kind == "member":
+            adopted = self._adopt_guest()
+            if not device.durable:
+                mesa.page.start(self._fetch(adopted))
+
+    def names(self) -> list[str]:
+        return _names(self._device, self._prefix)
 
     def get(self, name: str, schema: type[T]) -> T | None:
         return parse_note(self._device.items.get(self._prefix + name), schema)
@@ -49,21 +64,85 @@ class AccountStorage:
         self._device.put(key, None)
         return parse_note(text, schema)
 
-    async def _fetch(self) -> None:
+    def _adopt_guest(self) -> list[str]:
+        """Take over what the guest has on shelves, except where the account has its own."""
+        device, guest, adopted = self._device, _prefix(Account()), []
+        for name in _names(device, guest):
+            new_name = f"{name}.guest" if name in _SINGLE_NOTES else name
+            if "." in new_name:
+                if self._prefix + new_name not in device.items:
+                    device.put(self._prefix + new_name, device.items[guest + name])
+                    adopted.append(new_name)
+                device.put(guest + name, None)
+        return adopted
+
+    async def _fetch(self, adopted: list[str]) -> None:
         self.is_loading = True
         with suppress(MesaError):
             stored = parse_note(await self._mesa.get_item(_PORTAL_KEY), dict[str, str]) or {}
             for name, text in stored.items():
-                if self._prefix + name not in self._device.items:
+                if name in adopted or self._prefix + name not in self._device.items:
                     self._device.put(self._prefix + name, text)
             self._portal_is_read = True
         self.is_loading = False
+        if adopted and self._portal_is_read:
+            await self._send()
 
     async def _send(self) -> None:
-        notes = {
-            key.removeprefix(self._prefix): text
-            for key, text in self._device.items.items()
-            if key.startswith(self._prefix)
-        }
+        notes = {name: self._device.items[self._prefix + name] for name in self.names()}
         with suppress(MesaError):
             await self._mesa.set_item(_PORTAL_KEY, msgspec.json.encode(notes).decode())
+
+
+class _Entry(msgspec.Struct):
+    used: int  # milliseconds since the epoch
+    note: msgspec.Raw
+
+
+class Shelf(Generic[T]):
+    """The latest `SHELF_SIZE` notes of one kind, such as a half-played board for each level.
+
+    `subject` says which level a note is about. Each note has a storage key of its own, so tabs on
+    different levels never erase each other's. A guest's move into the first account that signs in.
+    """
+
+    def __init__(self, kind: str, schema: type[T], subject: Callable[[T], str]) -> None:
+        self._kind, self._schema, self._subject = kind, schema, subject
+
+    def notes(self, storage: AccountStorage) -> list[T]:
+        """All of them, the latest first."""
+        return [note for _used, _name, note in self._read(storage)]
+
+    def get(self, storage: AccountStorage, subject: str) -> T | None:
+        return next((note for note in self.notes(storage) if self._subject(note) == subject), None)
+
+    def put(self, storage: AccountStorage, note: T) -> None:
+        """Keep `note` in place of any on its subject. On a full shelf the oldest makes room."""
+        subject, before = self._subject(note), self._read(storage)
+        name = f"{self._kind}.{subject}"
+        used = max(round(time.time() * 1000), before[0][0] + 1 if before else 0)
+        storage.put(name, _Entry(used, msgspec.Raw(msgspec.json.encode(note))))
+        others = [old for _used, old, found in before if self._subject(found) != subject]
+        kept = {name, *others[: SHELF_SIZE - 1]}
+        for _used, old, _note in before:
+            if old not in kept:
+                storage.put(old, None)
+
+    def remove(self, storage: AccountStorage, subject: str) -> None:
+        for _used, name, note in self._read(storage):
+            if self._subject(note) == subject:
+                storage.put(name, None)
+
+    def _read(self, storage: AccountStorage) -> list[tuple[int, str, T]]:
+        """When each note was used, its name in the storage, and the note; the latest first."""
+        found = []
+        for name in storage.names():
+            if name.partition(".")[0] != self._kind:
+                continue
+            if entry := storage.get(name, _Entry):
+                used, note = entry.used, parse_note(bytes(entry.note).decode(), self._schema)
+            else:
+                used, note = 0, storage.get(name, self._schema)  # one of `_SINGLE_NOTES`
+            if note is not None:
+                found.append((used, name, note))
+        return sorted(found, key=lambda item: item[:2], reverse=True)

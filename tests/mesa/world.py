@@ -6,6 +6,7 @@ import random
 from functools import partial
 from itertools import count
 
+from lightsout.mesa.account_storage import AccountStorage
 from lightsout.mesa.device import Device
 from lightsout.mesa.page import Page
 from lightsout.mesa.sdk import Account, Mesa
@@ -65,11 +66,12 @@ class World:
 class Tab:
     """`storage` is the browser's; tabs of one browser share it."""
 
-    def __init__(self, world, storage, account=ADA):
+    def __init__(self, world, storage, account=ADA, durable=True):
         self.world, self.storage, self.problems = world, storage, []
         self.page = Page()
-        self.device = Device(self.page, dict(storage), True)
+        self.device = Device(self.page, dict(storage), durable)
         self.mesa = Mesa(self.page, account)
+        self.notes = AccountStorage(self.device, self.mesa)
         self.sync = Sync(self.device, self.mesa, Progress(), self.problems.append)
         self.pump()
 
@@ -97,7 +99,7 @@ class Tab:
                 case "swap", (key, expected, text):
                     if self.storage.get(key) == expected:
                         self._store(key, text)
-                    reply([self.storage.get(key), True])
+                    reply([self.storage.get(key), self.device.durable])
 
     def _answer(self, call_id, result=None):
         self.page.answer(call_id, result)
