@@ -30,7 +30,7 @@ class System:
 
 
 def press_matrix(rules: Rules) -> Matrix:
-    """A, whose column j is the effect of pressing cell j."""
+    """The matrix A of the rules: column j marks the lights that pressing cell j changes."""
     matrix = np.zeros((rules.cell_count, rules.cell_count), np.uint8)
     for pressed, changed in enumerate(rules.effects):
         matrix[list(changed), pressed] = 1
@@ -38,10 +38,14 @@ def press_matrix(rules: Rules) -> Matrix:
 
 
 @lru_cache(maxsize=64)
-def system(rules: Rules) -> System:
-    """Reduce [A | I]; the right half then records the row operations, to replay on any board."""
+def system(rules: Rules, *ignored: int) -> System:
+    """Reduce [A | I]; the right half then records the row operations, to replay on any board.
+
+    The cells numbered in `ignored` may end in any state, so their equations become 0 = 0.
+    """
     p, count = rules.states, rules.cell_count
     augmented = np.hstack([press_matrix(rules), np.eye(count, dtype=np.uint8)])
+    augmented[list(ignored)] = 0
     pivots = row_reduce(augmented, p, columns=count)
     rank = len(pivots)
     reduced, operations = augmented[:rank, :count], augmented[:, count:]

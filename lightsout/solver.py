@@ -1,5 +1,6 @@
-"""The fewest clicks that clear a board, proved by searching the whole null space."""
+"""The fewest moves that solve a board, proved by searching the whole null space."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TypeAlias
@@ -15,9 +16,11 @@ from lightsout.rules import Cell, Rules
 
 # Floats let BLAS do the sums; they stay far below 2^24, so they are exact.
 Floats: TypeAlias = NDArray[np.float32]
+Goal: TypeAlias = Sequence[int | None]  # each cell's wanted state, row by row; None for any
 
 MAX_COMBINATIONS = 2**24
 _SMALL_TABLE = 2**8  # null spaces up to this size are tabulated whole
+_PART_TABLE = 2**12  # quiet plans tried at a time, where a plan need not be the shortest
 _BATCH_ENTRIES = 2**16  # a slice of a batch stays in the processor's cache
 
 
@@ -34,7 +37,7 @@ class Solution:
 
     @property
     def cells(self) -> list[Cell]:
-        """The plan click by click, in reading order."""
+        """The plan press by press, in reading order."""
         return [
             (row, column)
             for row, counts in enumerate(self.presses)
@@ -79,8 +82,8 @@ class _Search:
     the cost of every combination without the combinations ever being written out.
     """
 
-    def __init__(self, rules: Rules) -> None:
-        self.rules, self.system = rules, system(rules)
+    def __init__(self, rules: Rules, *ignored: int) -> None:
+        self.rules, self.system = rules, system(rules, *ignored)
         self.exact_transform = np.vstack([self.system.clearing, self.system.checks]).astype(int)
         self.transform = self.exact_transform.astype(np.float32)
         self.ones = np.ones(rules.cell_count, int)
@@ -102,7 +105,7 @@ class _Search:
         """Each inner plan's own cost, and what a count of 1, 2, ... on a cell adds to it."""
         p, inner = self.rules.states, self.halves[0]
         base = inner.astype(np.float32)
-        extras = [modulo(inner + count, p) - base for count in range(1, p)]
+        extras = [modulo(inner + presses, p) - base for presses in range(1, p)]
         return base.sum(axis=1, keepdims=True), extras
 
     def reduce(self, boards: NDArray[np.integer]) -> tuple[Matrix, Matrix]:
@@ -118,8 +121,8 @@ class _Search:
             shifted = modulo(plans[:, None, :] + outer.T[:, :, None], self.rules.states)
             plans = shifted.reshape(len(plans), -1)
         total: Floats = base + extras[0] @ (plans == 1).astype(np.float32)
-        for count, extra in enumerate(extras[1:], 2):
-            total += extra @ (plans == count).astype(np.float32)
+        for presses, extra in enumerate(extras[1:], 2):
+            total += extra @ (plans == presses).astype(np.float32)
         return total.reshape(len(base), len(outer), -1)
 
     def shortest(self, plan: Matrix) -> Matrix:
@@ -132,32 +135,68 @@ class _Search:
         best: Matrix = candidates[candidates.dot(self.ones).argmin()]
         return best
 
+    def short(self, plan: Matrix) -> Matrix:
+        """A cheap plan with the same effect, from one part of the null space after another."""
+        p, basis = self.rules.states, self.system.null_space
+        part = max(n for n in range(_PART_TABLE.bit_length()) if p**n <= _PART_TABLE)
+        for first in range(0, len(basis), part):
+            candidates = self.residues.take(span(basis[first : first + part], p) + plan)
+            plan = candidates[candidates.dot(self.ones).argmin()]
+        return plan
+
 
 _search = lru_cache(maxsize=16)(_Search)
 
 
-def solve(board: Board) -> Solution:
-    """A plan with the fewest clicks. Raises Unsolvable, or SearchTooLarge instead of guessing."""
-    rules = board.rules
-    if board.is_solved:
-        return Solution(board, board.rows)
-    search = _search(rules)
-    sums = search.exact_transform.dot(board.cells) % rules.states
+def solve(board: Board, goal: Goal | None = None, *, shortest: bool = True) -> Solution:
+    """Find a plan with the fewest moves that turns every light off, or that reaches `goal`.
+
+    Raises Unsolvable, whose proof is about the board less its goal. Where the shortest plan is
+    beyond the search it raises SearchTooLarge; `shortest=False` settles for a short one.
+
+    >>> solve(Board.parse("010/111/010")).cells
+    [(1, 1)]
+    >>> solve(Board.parse("000/000/000"), goal=[1, 1, 1] + [None] * 6).cells
+    [(0, 1)]
+    """
+    rules, rest, ignored = board.rules, board, []
+    if goal is not None:
+        ignored = [number for number, wanted in enumerate(goal) if wanted is None]
+        aim = Board(rules, tuple(wanted or 0 for wanted in goal))
+        rest = Board(rules, tuple(np.subtract(board.cells, aim.cells) % rules.states))
+    if rest.is_solved:
+        return Solution(board, rest.rows)
+    search = _search(rules, *ignored)
+    sums = search.exact_transform.dot(rest.cells) % rules.states
     plan, remainders = sums[: rules.cell_count], sums[rules.cell_count :]
     if np.count_nonzero(remainders):
         checks, failed = search.system.checks, np.flatnonzero(remainders)
         simplest = min(failed, key=lambda check: np.count_nonzero(checks[check]))
         pattern = as_rows(checks[simplest].tolist(), rules.width)
-        raise Unsolvable(board, pattern, int(remainders[simplest]))
-    return Solution(board, as_rows(search.shortest(plan.astype(np.uint8)).tolist(), rules.width))
+        raise Unsolvable(rest, pattern, int(remainders[simplest]))
+    improve = search.shortest if shortest else search.short
+    return Solution(board, as_rows(improve(plan.astype(np.uint8)).tolist(), rules.width))
+
+
+def shortest_plans(board: Board) -> Matrix:
+    """Every plan that clears the board in the fewest moves, a row each."""
+    plan, search = np.array(solve(board).presses, np.uint8).ravel(), _search(board.rules)
+    if board.is_solved:
+        return plan[None]
+    inner, outer = search.halves
+    outers, inners = np.nonzero(plan.sum() == search.costs(plan[:, None])[..., 0].T)
+    return search.residues.take(plan + inner[inners] + outer[outers])
 
 
 def optimal_clicks(
     cells: ArrayLike, states: int = 2, *, rules: Rules | None = None
 ) -> NDArray[np.int64]:
-    """The fewest clicks for each board of an (n, height, width) array; -1 where unsolvable.
+    """Find the par of each board of an (n, height, width) array; -1 where it is unsolvable.
 
     `rules`, where given, settle the number of states.
+
+    >>> optimal_clicks([[[1] * 5] * 5]).tolist()
+    [15]
     """
     boards, rules = _checked(cells, states, rules)
     search = _search(rules)
@@ -194,5 +233,5 @@ def _checked(
 
 
 def quiet_patterns(rules: Rules) -> list[Rows]:
-    """A basis of the plans that change nothing; its length is the nullity."""
+    """List a basis of the plans that change nothing. Its length is the nullity."""
     return [as_rows(plan.tolist(), rules.width) for plan in system(rules).null_space]

@@ -18,6 +18,7 @@ from lightsout import (
 )
 from lightsout.levels import VARIANTS
 from lightsout.linear import press_matrix, row_reduce, system
+from lightsout.solver import shortest_plans
 from lightsout.symmetry import canonical
 from tests.reference import distances
 from tests.strategies import boards
@@ -177,3 +178,50 @@ def test_an_empty_batch_and_booleans():
 def test_a_bad_batch_is_refused(cells, cause):
     with pytest.raises(InputError, match=cause):
         optimal_clicks(cells)
+
+
+@pytest.mark.parametrize("rules", [Rules(3, 3), Rules(3, 2, 3), Rules(4, 3, locked={(1, 1)})])
+@given(data=st.data())
+def test_a_goal_costs_as_much_as_the_nearest_board_that_meets_it(rules, data):
+    def cells(values):
+        return data.draw(st.lists(values, min_size=rules.cell_count, max_size=rules.cell_count))
+
+    p, states = rules.states, st.integers(0, rules.states - 1)
+    board, goal = Board(rules, cells(states)), cells(st.none() | states)
+    cared = [n for n, wanted in enumerate(goal) if wanted is not None]
+    # Presses that would clear `rest` take `rest` away from any board.
+    costs = [
+        cost
+        for rest, cost in distances(rules.width, rules.height, p, locked=rules.locked).items()
+        if all((board.cells[n] - rest[n]) % p == goal[n] for n in cared)
+    ]
+    if not costs:
+        with pytest.raises(Unsolvable):
+            solve(board, goal)
+        return
+    for shortest in (True, False):
+        solution = solve(board, goal, shortest=shortest)
+        assert all(played(board, solution.cells).cells[n] == goal[n] for n in cared)
+        assert solution.clicks == min(costs)
+
+
+def test_a_goal_with_too_many_plans_is_refused_unless_a_short_one_will_do():
+    board, goal = all_on(6), [0] * 3 + [None] * 33
+    with pytest.raises(SearchTooLarge):
+        solve(board, goal)
+    solution = solve(board, goal, shortest=False)
+    assert played(board, solution.cells).cells[:3] == (0, 0, 0)
+    assert solution.clicks <= 3
+    with pytest.raises(InputError, match="3 cells do not make a 6×6 board"):
+        solve(board, goal[:3])
+
+
+@pytest.mark.parametrize("rules", [Rules(4, 4), Rules(3, 3, wrap=True), Rules(2, 2, 3)])
+def test_shortest_plans_are_all_the_cheapest_of_every_plan(rules):
+    p = rules.states
+    plans = np.array(list(itertools.product(range(p), repeat=rules.cell_count)))
+    cleared = -plans @ press_matrix(rules).T % p
+    for cells in cleared[:: len(plans) // 20]:
+        fitting = plans[(cleared == cells).all(axis=1)]
+        cheapest = fitting[fitting.sum(axis=1) == fitting.sum(axis=1).min()]
+        assert sorted(shortest_plans(Board(rules, cells)).tolist()) == cheapest.tolist()

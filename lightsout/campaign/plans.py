@@ -1,24 +1,27 @@
-"""Ways to finish a run: by the stored run, by linear algebra, or by search."""
+"""Ways to finish a run: by the stored run, by the solver, or by search.
 
+Each way only proposes a plan, and may ignore a rule such as the clock or the order of the pieces.
+`follow` then plays the plan through a real `Run`, so a finish that comes out is always a true one.
+"""
+
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 
-import numpy as np
-
+from lightsout.board import Board
 from lightsout.campaign import position
-from lightsout.campaign.level import CampaignLevel, Picture
+from lightsout.campaign.level import CampaignLevel
 from lightsout.campaign.moves import Hold, Move, Press
 from lightsout.campaign.pieces import PLUS
 from lightsout.campaign.run import Refused, Run
 from lightsout.campaign.search import Plan, Search, Step
-from lightsout.linear import press_matrix, row_reduce, span
-from lightsout.rules import Rules
+from lightsout.solver import Unsolvable, solve
 
 EFFORT = 120_000  # presses that a hint may try
 MAX_DEPTH = 24
 
 _SURVIVAL_DEPTH = 3
-_MAX_TABLE = 2**12
 
 
 def moves_for(run: Run, step: Step) -> tuple[Move, ...]:
@@ -44,6 +47,7 @@ def follow(run: Run, plan: Sequence[Step]) -> Run:
 
 def steps_of(run: Run, since: int = 0) -> Plan:
     """The presses that stand in a run, leaving out the first `since` moves used."""
+    # Each press is filed under the moves used before it. An undo returns there, and drops it.
     replay, steps = Run.start(run.level), {}
     for move in run.moves:
         at, width = replay.position, run.level.rules.width
@@ -87,11 +91,13 @@ def _proposals(run: Run, effort: int) -> Iterator[Plan]:
 
 
 def _width(run: Run, depth: int, effort: int) -> int:
+    """How many positions the beam can keep, if the search is to try about `effort` presses."""
     presses = run.level.rules.cell_count * len(position.within_reach(run.level, run.position))
     return max(2, min(effort // (depth * presses), effort // 500))
 
 
 def _relief(run: Run, effort: int) -> Run | None:
+    """The few presses that put out most lights a move. A dark board is worth two lights more."""
     depth = min(run.moves_left or _SURVIVAL_DEPTH, _SURVIVAL_DEPTH)
     found = Search(run.level).plans(run.position, depth, _width(run, depth, effort))
     ends = (follow(run, plan) for plan, _wins in found)
@@ -131,20 +137,22 @@ def _stored_steps(level: CampaignLevel) -> Plan:
 
 
 def _rejoin_stored(run: Run) -> Plan:
-    """Cancel the presses that the stored run does not have, then make the rest of it."""
-    rest, strays, states = list(_stored_steps(run.level)), [], run.level.rules.states
+    """Cancel the presses that the stored run does not have, then make the rest of it.
+
+    Presses commute, and one that is made `states` times changes nothing. So a stray press is
+    cancelled by making it up to `states` times, and whole rounds of any press can be left out.
+    """
+    rest, strays, states = list(_stored_steps(run.level)), Counter[Step](), run.level.rules.states
     for step in steps_of(run):
         if step in rest:
             rest.remove(step)
         else:
-            strays.append(step)
-    repairs = [step for step in dict.fromkeys(strays) for _ in range(-strays.count(step) % states)]
-    steps = [*repairs, *rest]
+            strays[step] += 1
+    steps = [step for step, made in strays.items() for _ in range(-made % states)] + rest
     if run.level.waves or run.level.picture:  # here a cell may be pressed again for a new purpose
         return tuple(steps)
-    return tuple(
-        s for n, s in enumerate(steps) if steps[: n + 1].count(s) <= steps.count(s) % states
-    )
+    wanted = {step: times % states for step, times in Counter(steps).items()}
+    return tuple(step for n, step in enumerate(steps) if steps[:n].count(step) < wanted[step])
 
 
 def algebraic_plan(run: Run, *, via_dark: bool = False) -> Plan:
@@ -153,27 +161,9 @@ def algebraic_plan(run: Run, *, via_dark: bool = False) -> Plan:
     dark = (0,) * level.rules.cell_count
     legs = [(at.cells, dark), (dark, level.aim)] if via_dark else [(at.cells, level.aim)]
     legs += [(wave.cells, level.aim) for wave in level.waves[at.wave :]]
-    return tuple((PLUS, n) for cells, aim in legs for n in _presses(level.rules, cells, aim))
-
-
-def _presses(rules: Rules, cells: Sequence[int], aim: Picture) -> list[int]:
-    """The core solver wants every light off; here some may be on, and some do not matter."""
-    p, count = rules.states, rules.cell_count
-    cared = [n for n, wanted in enumerate(aim) if wanted is not None]
-    needs = np.array([((aim[n] or 0) - cells[n]) % p for n in cared], np.uint8)
-    matrix = np.column_stack([press_matrix(rules)[cared], needs])
-    pivots = row_reduce(matrix, p, columns=count)
-    if matrix[len(pivots) :, count].any():
-        return []
-    plan = np.zeros(count, np.uint8)
-    plan[pivots] = matrix[: len(pivots), count]
-    free = [n for n in range(count) if n not in pivots and rules.effects[n]]
-    quiet = np.zeros((len(free), count), np.uint8)
-    quiet[range(len(free)), free] = 1
-    quiet[:, pivots] = (p - matrix[: len(pivots), free].T) % p
-    # A large null space is searched a part at a time, which gives a short plan, not the shortest.
-    part = int(np.log(_MAX_TABLE) / np.log(p) + 1e-9)
-    for first in range(0, len(free), part):
-        options = (plan + span(quiet[first : first + part], p)) % p
-        plan = options[options.sum(axis=1).argmin()]
-    return [n for n in range(count) for _ in range(plan[n])]
+    plan: list[Step] = []
+    for cells, aim in legs:
+        with suppress(Unsolvable):
+            presses = solve(Board(level.rules, cells), aim, shortest=False).cells
+            plan += [(PLUS, row * level.rules.width + column) for row, column in presses]
+    return tuple(plan)

@@ -124,9 +124,9 @@ class Search:
                 return
             yield Found(_trace([*trail, last], order[0]), False)
             # Presses commute, so most positions arrive many times over. Keep the best of each.
-            hand = ((hands + 1) ** 5).sum(axis=1)
-            key = beam.ones + beam.twos * 0x9E3779B1 + (hand << 38) + (beam.combo << 56)
-            keep = order[np.sort(np.unique(key[order], return_index=True)[1])[:width]]
+            keep = order[
+                np.sort(np.unique(_keys(beam, hands)[order], return_index=True)[1])[:width]
+            ]
             trail.append((parents[keep], pieces[keep], cells[keep]))
             beam, hands = beam.take(keep), hands[keep]
 
@@ -180,14 +180,9 @@ class Search:
             + position.COMBO_POINTS * np.minimum(np.maximum(combo - 1, 0), position.MAX_COMBO_STEPS)
             + position.CLEAR_POINTS * cleared
         )
-        deal = (
-            ones,
-            twos,
-            unpaid,
-            open_lines,
-            was.clear_pays - cleared,
-            np.minimum(left, was.record),
-        )
+        # These columns belong to the board, so the next wave replaces them; the tally carries on.
+        record = np.minimum(left, was.record)
+        deal = ones, twos, unpaid, open_lines, was.clear_pays - cleared, record
         tally = was.score + points, was.lines + lines, combo, np.maximum(combo, was.best_combo)
         beam = _Beam(*deal, was.wave, *tally, was.clears + cleared)
         if len(rows := np.flatnonzero(cleared * (beam.wave < len(self.level.waves)))):
@@ -210,6 +205,19 @@ class Search:
         won: Array = (beam.score >= target("reachScore")) & (beam.lines >= target("clearLines"))
         won &= (beam.best_combo >= target("achieveCombo")) & (beam.clears >= target("perfectClear"))
         return won & (left == 0) if self.needs_aim or self.level.sparks else won
+
+
+def _keys(beam: _Beam, hands: Array) -> Array:
+    """A number for each position, the same for those with one board, hand and combo.
+
+    The lights in state 1 fill bits 0 to 35, the hand starts at bit 38, and the combo at bit 56.
+    Those in state 2 have no bits left, so a large odd factor scatters them over the rest. A hand
+    is a sum, as its order does not matter; fifth powers keep different hands apart. Should two
+    positions share a number, the search loses a candidate, and proposes nothing wrong.
+    """
+    hand = ((hands + 1) ** 5).sum(axis=1)
+    keys: Array = beam.ones + beam.twos * 0x9E3779B1 + (hand << 38) + (beam.combo << 56)
+    return keys
 
 
 def _trace(trail: list[tuple[Array, Array, Array]], row: int) -> Plan:

@@ -10,8 +10,9 @@ from lightsout.campaign.economy import Campaign
 from lightsout.campaign.level import CampaignPack, Unlock
 from lightsout.errors import InputError, located
 from lightsout.formats.campaign_level import Line, parse_level, respelt
-from lightsout.formats.economy_file import Name, Strict, read_economy
+from lightsout.formats.economy_file import read_economy
 from lightsout.formats.files import KIB, decode_json, read_text, write_atomically
+from lightsout.formats.schema import Name, Strict
 from lightsout.paths import levels_folder
 
 __all__ = [

@@ -22,7 +22,8 @@ from lightsout.campaign.level import (
 from lightsout.campaign.moves import parse_cell, parse_moves
 from lightsout.campaign.pieces import PIECES
 from lightsout.errors import InputError, located
-from lightsout.formats.economy_file import Amount, Name, StoredUnlock, Strict, converted, unlocks
+from lightsout.formats.economy_file import StoredUnlock, unlocks
+from lightsout.formats.schema import Amount, Name, Strict, converted
 from lightsout.rules import Cell, Rules
 
 MAX_SIDE = 6

@@ -1,6 +1,5 @@
 """`levels/economy.toml`: prices, rewards, and what opens each pack."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias, TypeVar
 
@@ -10,20 +9,13 @@ from lightsout.campaign.economy import Economy, Lesson, PackTerms, PowerUp, Rewa
 from lightsout.campaign.level import Unlock, UnlockType
 from lightsout.errors import InputError, located
 from lightsout.formats.files import KIB, decode_toml, read_toml_text
+from lightsout.formats.schema import Amount, Name, Strict, check_format, converted
 
 FORMAT = 1
 MAX_BYTES = 64 * KIB
 
-Amount: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=1_000_000)]
 Positive: TypeAlias = Annotated[int, msgspec.Meta(ge=1, le=1_000_000)]
-Name: TypeAlias = Annotated[str, msgspec.Meta(min_length=1, max_length=40)]
 T = TypeVar("T")
-
-_PLAIN_TYPES = {"int": "a whole number", "str": "text", "bool": "true or false", "array": "a list"}
-
-
-class Strict(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
-    """A misspelt field is an error, never a silent default."""
 
 
 class StoredUnlock(Strict):
@@ -35,7 +27,7 @@ class StoredUnlock(Strict):
 class _Reward(Strict):
     xp: Amount = 0
     coins: Amount = 0
-    power_ups: dict[PowerUp, Positive] = {}
+    power_ups: dict[PowerUp, Positive] = msgspec.field(default_factory=dict)
     unlocks: tuple[PowerUp, ...] = ()
     themes: tuple[Theme, ...] = ()
     badges: tuple[Name, ...] = ()
@@ -62,8 +54,8 @@ class _Economy(Strict):
     perfect_coins: Amount
     xp_curve: Positive
     packs: dict[str, Any]
-    level_rewards: dict[str, Any] = {}
-    milestones: dict[str, Any] = {}
+    level_rewards: dict[str, Any] = msgspec.field(default_factory=dict)
+    milestones: dict[str, Any] = msgspec.field(default_factory=dict)
 
 
 def read_economy(path: Path) -> Economy:
@@ -74,8 +66,7 @@ def read_economy(path: Path) -> Economy:
 
 def parse_economy(text: str) -> Economy:
     document = decode_toml(text)
-    if (version := str(document.get("format", FORMAT))) != str(FORMAT):
-        raise InputError(f"this is format {version[:20]}, and this release reads up to {FORMAT}")
+    check_format(document.get("format", FORMAT), FORMAT)
     stored = converted(document, _Economy)
     for name in ("star_xp_percent", "star_coins"):
         if list(steps := getattr(stored, name)) != sorted(steps):
@@ -93,16 +84,6 @@ def parse_economy(text: str) -> Economy:
     fields: dict[str, Any] = msgspec.structs.asdict(stored) | rewards | {"packs": packs}
     del fields["format"]
     return Economy(**fields)
-
-
-def converted(value: object, schema: type[T]) -> T:
-    """`value` checked against `schema`, with the field at fault named first."""
-    try:
-        return msgspec.convert(value, schema, strict=False)
-    except msgspec.ValidationError as error:
-        cause, _, place = str(error).partition(" - at `$.")
-        cause = re.sub(r"`(\w+)(?: \| null)?`", lambda m: _PLAIN_TYPES.get(m[1], m[0]), cause)
-        raise InputError(f"{place.rstrip('`')}: {cause}" if place else cause) from None
 
 
 def unlocks(stored: list[StoredUnlock]) -> tuple[Unlock, ...]:

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from lightsout.errors import InputError, located
+from lightsout.formats.schema import check_format, reworded
 
 KIB = 2**10
 MIB = 2**20
@@ -97,12 +98,10 @@ class _Versioned(msgspec.Struct):
 def decode_json(text: str, schema: type[T], newest: int) -> T:
     """Read one of our versioned JSON formats, of which this release knows up to `newest`."""
     try:
-        version = msgspec.json.decode(text, type=_Versioned, strict=False).format
-        if not 1 <= version <= newest:
-            raise InputError(f"this is format {version}, and this release reads up to {newest}")
+        check_format(msgspec.json.decode(text, type=_Versioned, strict=False).format, newest)
         return msgspec.json.decode(text, type=schema, strict=False)
     except msgspec.ValidationError as error:
-        raise InputError(str(error)) from None
+        raise reworded(error) from None
     except UnicodeError:
         raise InputError("the text has a broken character") from None
     except (msgspec.DecodeError, RecursionError) as error:

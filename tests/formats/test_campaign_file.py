@@ -36,9 +36,9 @@ def folder(tmp_path):
         ({"board": ["##", "#"]}, "board: row 2 has 1 cells, not 2"),
         ({"board": ["##", "#2"]}, "board: row 2, column 2 is '2'"),
         ({"board": ["..", ".."]}, "board: this objective needs a light"),
-        ({"states": 5}, "states: Expected a whole number <= 3"),
+        ({"states": 5}, "states: expected a whole number <= 3"),
         ({"movelimit": 5}, "unknown field `movelimit`"),
-        ({"objective": {"type": "win"}}, "objective.type: Invalid enum value 'win'"),
+        ({"objective": {"type": "win"}}, "objective.type: invalid enum value 'win'"),
         ({"objective": {"type": "clearLines"}}, "objective: clearLines needs 'target'"),
         (
             {"objective": {"type": "clearSpecificColor", "color": "red"}},

@@ -20,12 +20,12 @@ def test_the_shipped_prices_and_pay():
     ("old", "new", "message"),
     [
         ("format = 1", "format = 2", "format 2"),
-        ("hint_price = 100", "hint_price = -1", "hint_price: Expected a whole number >= 1"),
+        ("hint_price = 100", "hint_price = -1", "hint_price: expected a whole number >= 1"),
         ("hint_price = 100", "hint_prize = 100", "unknown field `hint_prize`"),
         ("hint_price = 100", "hint_price = ", "line 5"),
         ("hint_price", "a." * 40 + "hint_price", "line 5: a key has too many dotted parts"),
         ("star_coins = [0, 50, 100]", "star_coins = [0, 50, 10]", "star_coins: more stars"),
-        ('"levelMaster"', '"neon"', "level_rewards.50: themes[0]: Invalid enum value 'neon'"),
+        ('"levelMaster"', '"neon"', "level_rewards.50: themes[0]: invalid enum value 'neon'"),
         ("[packs.2]", "[packs.two]", "packs.two: the key must be a whole number"),
         (
             '"playerLevel", value = 25',

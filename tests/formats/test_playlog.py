@@ -66,10 +66,10 @@ def test_a_torn_last_line_costs_only_itself(tmp_path, kept, tail):
     ("content", "cause"),
     [
         (b"\x89PNG\0\x01\x02", "not a text file"),
-        (b'{"event": "login"}\n' * 2000, "no attempt could be read (line 1: Object missing"),
+        (b'{"event": "login"}\n' * 2000, "no attempt could be read (line 1: object missing"),
         (b"[" * 100_000, "no attempt could be read"),
         (lines(changed(format=2)), "this is format 2, and this release reads up to 1"),
-        (lines(changed(clicks=-1)), "$.clicks"),
+        (lines(changed(clicks=-1)), "line 1: clicks: expected a whole number >= 0"),
     ],
     ids=["binary", "foreign", "nested", "newer", "negative"],
 )

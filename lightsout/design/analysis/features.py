@@ -7,13 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.board import Board
-from lightsout.linear import modulo, press_matrix, span, system
+from lightsout.linear import press_matrix
 from lightsout.rules import Rules
-from lightsout.solver import solve
+from lightsout.solver import shortest_plans
 from lightsout.symmetry import canonical, symmetries
 
 _MAX_COMPARED = 16  # equally overlapping solutions among which the plainest is sought
-_INNER_PLANS = 2**12
 
 
 @dataclass(frozen=True)
@@ -33,17 +32,20 @@ class Features:
 
 
 def board_features(board: Board) -> Features:
-    """Raises Unsolvable, or SearchTooLarge, as `solve` does."""
+    """Measure what hides a board's solution. Raises what `solve` raises.
+
+    >>> board_features(Board.parse("01010/11011/00000/11011/01010")).overlap
+    4
+    """
     # Ties break in reading order, so a board must be read one way up, however it is turned.
     board = canonical(board)
-    rules, solution = board.rules, solve(board)
+    rules, plans = board.rules, shortest_plans(board)
     cells, matrix = np.array(board.cells), _matrix(rules)
-    plans = _optimal_plans(rules, np.array(solution.presses, np.uint8).ravel())
     overlaps = np.maximum((plans > 0) @ matrix.T - 1, 0).sum(axis=1)
     plainest = plans[overlaps == overlaps.min()][:_MAX_COMPARED].tolist()
     dark, rises, clusters, doubles = min(_measures(board, plan) for plan in plainest)
     return Features(
-        optimal=solution.clicks,
+        optimal=int(plans[0].sum()),
         lit=board.lit,
         overlap=int(overlaps.min()),
         dark_presses=dark,
@@ -59,22 +61,6 @@ def board_features(board: Board) -> Features:
 @lru_cache(maxsize=64)
 def _matrix(rules: Rules) -> NDArray[np.int32]:
     return press_matrix(rules).astype(np.int32)
-
-
-@lru_cache(maxsize=16)
-def _quiet_plans(rules: Rules) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
-    """The null space as sums of an inner and an outer plan, since it may not fit in memory."""
-    basis, p = system(rules).null_space, rules.states
-    split = max(n for n in range(len(basis) + 1) if p**n <= _INNER_PLANS)
-    return span(basis[:split], p), span(basis[split:], p)
-
-
-def _optimal_plans(rules: Rules, shortest: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    if not shortest.any():
-        return shortest[None]
-    inner, outer = _quiet_plans(rules)
-    batches = (modulo(inner + (shortest + quiet), rules.states) for quiet in outer)
-    return np.vstack([plans[plans.sum(axis=1) == shortest.sum()] for plans in batches])
 
 
 def _decoys(cells: NDArray[np.int64], rules: Rules, right: NDArray[np.bool_]) -> int:

@@ -1,19 +1,18 @@
 """Reading `levels/curves.toml`, and changing it without losing a designer's comments."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import asdict, fields
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-import msgspec
 import tomlkit
 
 from lightsout.board import Board
 from lightsout.design.building.curves import MAX_SEED, Curves, SetCurves, TierCurve
 from lightsout.errors import InputError, located
 from lightsout.formats.files import KIB, decode_toml, read_toml_text
+from lightsout.formats.schema import check_format, converted
 from lightsout.levels import LEVELS_PER_SET, TIERS, VARIANTS, Variant
 from lightsout.paths import levels_folder
 from lightsout.scoring import Thresholds
@@ -22,8 +21,6 @@ FORMAT = 1
 MAX_BYTES = 256 * KIB
 
 _TIER_DEFAULTS = {"bend": 0.0, "variation": 0.0, "symmetric": 0}
-
-T = TypeVar("T")
 
 
 def curves_path(folder: Path | None = None) -> Path:
@@ -43,18 +40,15 @@ def read_curves(folder: Path | None = None) -> Curves:
 
 def parse_curves(text: str) -> Curves:
     document = decode_toml(text)
-    # The version comes first: a later format may well have keys that this release does not know.
-    stated = {_plain(key): value for key, value in document.items()}.get("format", FORMAT)
-    if (version := _convert(stated, int, "format")) != FORMAT:
-        raise InputError(f"this is format {version}, and this release reads up to {FORMAT}")
+    check_format({_plain(k): value for k, value in document.items()}.get("format", FORMAT), FORMAT)
     top = _table(document, "", ["format", "seed", *(v.name for v in VARIANTS)], ["stars"])
-    seed = _convert(top["seed"], int, "seed")
+    seed = converted(top["seed"], int, "seed")
     if not 0 <= seed <= MAX_SEED:
         raise InputError(f"seed must be 0 to {MAX_SEED}, not {seed}")
     stars = _table(top.get("stars", {}), "stars", [], ["three", "two"])
     return Curves(
         {variant: _set(top[variant.name], variant, seed) for variant in VARIANTS},
-        _convert(stars, Thresholds, "stars"),
+        converted(stars, Thresholds, "stars"),
     )
 
 
@@ -63,11 +57,11 @@ def _set(value: object, variant: Variant, seed: int) -> SetCurves:
     for tier in TIERS:
         key = f"{variant.name}.{tier}"
         given = _table(table[tier], key, ["clicks", "effort"], [*_TIER_DEFAULTS, "seed"])
-        tiers[tier] = _convert({**_TIER_DEFAULTS, "seed": seed, **given}, TierCurve, key)
+        tiers[tier] = converted({**_TIER_DEFAULTS, "seed": seed, **given}, TierCurve, key)
     key = f"{variant.name}.pins"
     numbers = map(str, range(1, LEVELS_PER_SET + 1))
     for number, typed in _table(table.get("pins", {}), key, [], numbers).items():
-        board = _convert(typed, str, f"{key}.{number}")
+        board = converted(typed, str, f"{key}.{number}")
         with located(f"{key}.{number}"):
             pins[int(number)] = Board.parse(board, rules=variant.rules)
     return SetCurves(tiers, dict(sorted(pins.items())))
@@ -82,7 +76,7 @@ def _table(
     value: object, place: str, required: Iterable[str], optional: Iterable[str]
 ) -> dict[str, Any]:
     prefix, known, table = f"{place}." if place else "", [*required, *optional], {}
-    for key, entry in _convert(value, dict[str, Any], place).items():
+    for key, entry in converted(value, dict[str, Any], place).items():
         if (name := _plain(key)) in table:
             raise InputError(f"{prefix}{name} is given twice")
         if name not in known:
@@ -95,15 +89,6 @@ def _table(
     if missing := [name for name in required if name not in table]:
         raise InputError(f"{prefix}{missing[0]} is missing")
     return table
-
-
-def _convert(value: object, kind: type[T], place: str) -> T:
-    try:
-        return msgspec.convert(value, kind, strict=False)
-    except msgspec.ValidationError as error:
-        cause, _, inner = str(error).partition(" - at `$")
-        cause = re.sub(r"`(\w+)`", r"\1", cause).replace("object", "table")
-        raise InputError(f"{place}{inner.rstrip('`')}: {cause[0].lower()}{cause[1:]}") from None
 
 
 def edited_text(text: str, old: Curves, new: Curves) -> str:
