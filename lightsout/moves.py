@@ -11,6 +11,22 @@ from types import ModuleType
 
 # "module" or "module:name", within the package: the released place, then today's.
 MOVES = {
+    "campaign.views": "ui.screens.campaign.views",
+    "campaign.wording": "ui.screens.campaign.wording",
+    "campaign:Collectible": "ui.screens.campaign.views:Collectible",
+    "campaign:Hint": "ui.screens.campaign.views:Hint",
+    "campaign:briefing": "ui.screens.campaign.views:briefing",
+    "campaign:collection": "ui.screens.campaign.views:collection",
+    "campaign:colour_name": "ui.screens.campaign.wording:colour_name",
+    "campaign:find_hint": "ui.screens.campaign.views:find_hint",
+    "campaign:lesson_text": "ui.screens.campaign.wording:lesson_text",
+    "campaign:loss_text": "ui.screens.campaign.wording:loss_text",
+    "campaign:objective_lines": "ui.screens.campaign.views:objective_lines",
+    "campaign:piece_name": "ui.screens.campaign.wording:piece_name",
+    "campaign:power_up_name": "ui.screens.campaign.wording:power_up_name",
+    "campaign:reward_lines": "ui.screens.campaign.wording:reward_lines",
+    "campaign:star_lines": "ui.screens.campaign.views:star_lines",
+    "campaign:translated": "ui.screens.campaign.wording:translated",
     "campaign:Level": "campaign.level:CampaignLevel",
     "campaign:Pack": "campaign.level:CampaignPack",
     "design.audit_plots": "design.plots.audit",
@@ -34,6 +50,11 @@ MOVES = {
     "design.tuning": "design.building.tuning",
     "gravity:Level": "gravity.level:GravityLevel",
 }
+
+
+def successor(old: str) -> ModuleType:
+    """Where a released module is now. A released method that has lost its job calls it there."""
+    return import_module(f"lightsout.{MOVES[old]}")
 
 
 def forward_moved_names(module_name: str) -> None:
@@ -63,6 +84,6 @@ class MovedModules:
         """Python's own empty module will do."""
 
     def exec_module(self, module: ModuleType) -> None:
-        successor = import_module(f"lightsout.{MOVES[module.__name__.removeprefix('lightsout.')]}")
-        vars(module).update({k: v for k, v in vars(successor).items() if not k.startswith("_")})
+        names = vars(successor(module.__name__.removeprefix("lightsout.")))
+        vars(module).update({k: v for k, v in names.items() if not k.startswith("_")})
         forward_moved_names(module.__name__)

@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple, Self, assert_never
+from typing import Any, NamedTuple, Self, assert_never
 
 from lightsout.campaign.economy import THEMES, Campaign, PowerUp, Reward, Theme, total
-from lightsout.campaign.hints import Hint, find_hint, why_no_hint
+from lightsout.campaign.hints import Advice, advise
 from lightsout.campaign.ledger import FAILURE_LANES, SPENDING_LANES, Ledger, lane
 from lightsout.campaign.level import CampaignLevel, CampaignPack, Unlock
 from lightsout.campaign.moves import Bomb, HintBought, Move, Press, Undo
 from lightsout.campaign.pieces import piece_shape
-from lightsout.campaign.run import Refused, Run
-from lightsout.campaign.wording import power_up_name, ways_in
-from lightsout.i18n import _, ngettext
+from lightsout.campaign.run import Refusal, Refused, Run
+from lightsout.moves import successor
 from lightsout.play.progress import Progress
 
 
@@ -22,13 +21,19 @@ class Turn(NamedTuple):
     earned: Reward  # empty unless the move won something new
 
 
+class Lock(NamedTuple):
+    campaign: Campaign
+    place: CampaignLevel | CampaignPack
+    ways: tuple[Unlock, ...]  # any one opens it
+
+
 @dataclass(frozen=True)
 class Career:
     """Immutable: each action returns a new career, whose `progress` is the thing to save.
 
     `device` is any text that stays the same in one browser and differs between browsers.
     In a `sandbox` every level is open, and neither coins nor power-ups run out.
-    Actions raise Refused with a sentence for the player.
+    An action that is not allowed raises Refused.
     """
 
     campaign: Campaign
@@ -121,7 +126,7 @@ class Career:
     def choose_theme(self, theme: Theme) -> Self:
         """Each choice takes the next number, so that the latest one wins a merge."""
         if theme not in self.themes:
-            raise Refused(_("That theme has not been earned yet."))
+            raise Refused(Refusal("theme not earned"))
         if theme == self.theme:
             return self
         latest = self._ledger.number("theme", self.theme)
@@ -136,27 +141,27 @@ class Career:
             return False
         return any(self._meets(unlock, place) for unlock in self._unlocks(place))
 
-    def lock_reason(self, place: CampaignLevel | CampaignPack) -> str | None:
-        """How to open a level or a pack; None if it is open."""
+    def lock(self, place: CampaignLevel | CampaignPack) -> Lock | None:
+        """What shuts a level or a pack, which for a level may be its pack's lock; None if open."""
         if self.is_open(place):
             return None
-        if isinstance(place, CampaignLevel) and not self.is_open(
-            pack := self.campaign.pack_of[place.id]
-        ):
-            return self.lock_reason(pack)
-        return ways_in(self.campaign, self._unlocks(place))
+        outer = isinstance(place, CampaignLevel) and self.lock(self.campaign.pack_of[place.id])
+        return outer or Lock(self.campaign, place, self._unlocks(place))
+
+    def lock_reason(self, place: CampaignLevel | CampaignPack) -> str | None:
+        """`lock` as a sentence."""
+        return str(Refusal("shut", lock)) if (lock := self.lock(place)) else None
 
     def price(self, place: CampaignLevel | CampaignPack) -> int | None:
         """What `buy` would cost; None if the place is open or cannot be bought now."""
-        in_shut_pack = isinstance(place, CampaignLevel) and not self.is_open(
-            self.campaign.pack_of[place.id]
-        )
-        prices = (way.value for way in self._unlocks(place) if way.type == "coinPurchase")
-        return None if in_shut_pack or self.is_open(place) else min(prices, default=None)
+        lock = self.lock(place)
+        ways = lock.ways if lock and lock.place is place else ()
+        return min((way.value for way in ways if way.type == "coinPurchase"), default=None)
 
     def buy(self, place: CampaignLevel | CampaignPack) -> Self:
         if (price := self.price(place)) is None:
-            raise Refused(self.lock_reason(place) or _("This is open already."))
+            lock = self.lock(place)
+            raise Refused(Refusal("shut", lock) if lock else Refusal("open already"))
         return self._with(self._ledger.raised(*_receipt(place), to=self._afford(price)))
 
     @cached_property
@@ -168,8 +173,8 @@ class Career:
         return min(waiting, key=self.is_skipped, default=None)
 
     def start(self, level: CampaignLevel) -> Run:
-        if reason := self.lock_reason(level):
-            raise Refused(reason)
+        if lock := self.lock(level):
+            raise Refused(Refusal("shut", lock))
         return Run.start(level)
 
     def play(self, run: Run, move: Move) -> Turn:
@@ -180,7 +185,7 @@ class Career:
         after, ledger, level = run.play(move), self._ledger, run.level
         if kind := _power_up_for(run, move):
             if not self.power_ups(kind):
-                raise Refused(_("You have no {name} to use.").format(name=power_up_name(kind)))
+                raise Refused(Refusal("no power-up", kind))
             ledger = ledger.added(kind, lane(self.device, SPENDING_LANES), amount=1)
         if after.won:
             ledger = ledger.raised("stars", level.id, to=after.stars)
@@ -197,15 +202,21 @@ class Career:
         counts = run.position.moves_used and not run.is_over
         return self._with(self._failed(run.level)) if counts else self
 
-    def buy_hint(self, run: Run) -> tuple[Self, Run, Hint]:
+    def buy_hint(self, run: Run) -> tuple[Self, Run, Any]:
+        """`buy_advice`, with the advice put into words as a `Hint`."""
+        career, run, advice = self.buy_advice(run)
+        return career, run, successor("campaign.views").as_hint(run, advice)
+
+    def buy_advice(self, run: Run) -> tuple[Self, Run, Advice]:
         """Free if there is no hint (Refused says so), or if this position's is paid for."""
-        if not (hint := find_hint(run)):
-            raise Refused(why_no_hint(run))
+        if not (advice := advise(run)):
+            may_wait = run.level.sparks and not run.is_over
+            raise Refused(Refusal("no press helps" if may_wait else "no win found"))
         if run.hint_paid:
-            return self, run, hint
+            return self, run, advice
         price = self._afford(self.campaign.economy.hint_price)
         ledger = self._ledger.added("hints", lane(self.device, SPENDING_LANES), amount=price)
-        return self._with(ledger), run.play(HintBought()), hint
+        return self._with(ledger), run.play(HintBought()), advice
 
     def offers_skip(self, level: CampaignLevel) -> bool:
         enough = self.failures(level) >= self.campaign.economy.failures_to_skip
@@ -213,7 +224,7 @@ class Career:
 
     def skip(self, level: CampaignLevel) -> Self:
         if not self.offers_skip(level):
-            raise Refused(_("This level cannot be skipped now."))
+            raise Refused(Refusal("no skip"))
         price = self._afford(self.campaign.economy.skip_price)
         return self._with(self._ledger.raised("skips", level.id, to=price))
 
@@ -224,9 +235,7 @@ class Career:
 
     def _afford(self, price: int) -> int:
         if not self.can_afford(price):
-            short = price - self.coins
-            text = ngettext("You need {n} more coin.", "You need {n:,} more coins.", short)
-            raise Refused(text.format(n=short))
+            raise Refused(Refusal("too few coins", price - self.coins))
         return price
 
     def _unlocks(self, place: CampaignLevel | CampaignPack) -> tuple[Unlock, ...]:

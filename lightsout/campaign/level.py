@@ -88,7 +88,7 @@ class Sparks:
 
 @dataclass(frozen=True)
 class CampaignLevel:
-    """`title`, `description` and `teach` are source text; `briefing` translates them."""
+    """`title`, `description` and `teach` are source text, which the screens translate."""
 
     id: int
     title: str

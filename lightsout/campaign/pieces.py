@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from lightsout.i18n import _
 from lightsout.rules import SHAPES, Rules, Shape, Wiring
 
 PLUS = "plus"
@@ -31,23 +30,6 @@ PIECES: dict[str, Shape] = {
     "tShape": _drawn("#@#/.#."),
     "corner": _drawn("@#/#."),
 }
-
-
-def piece_name(piece: str) -> str:
-    return {
-        PLUS: _("Plus"),
-        "single": _("Dot"),
-        "line2": _("Domino"),
-        "line3": _("Post"),
-        "line4": _("Beam"),
-        "line5": _("Pillar"),
-        "square2x2": _("Square"),
-        "square3x3": _("Big square"),
-        "lShape": _("L"),
-        "reverseLShape": _("Reverse L"),
-        "tShape": _("T"),
-        "corner": _("Corner"),
-    }[piece]
 
 
 def piece_shape(piece: str, turns: int = 0) -> Shape:

@@ -3,28 +3,43 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
-from typing import Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 from lightsout.board import Board
 from lightsout.campaign import position as rules
 from lightsout.campaign.goals import is_won, measure_requirement
 from lightsout.campaign.level import CampaignLevel, Requirement
 from lightsout.campaign.moves import Bomb, HintBought, Hold, Move, Press, Tick, Undo, moves_text
-from lightsout.campaign.pieces import piece_name
 from lightsout.campaign.position import Position
 from lightsout.errors import InputError
-from lightsout.i18n import _
+from lightsout.moves import successor
 from lightsout.rules import Cell
 
 Loss: TypeAlias = Literal["moves", "time", "flooded", "dark", "jammed"]
+RefusalKind: TypeAlias = Literal[
+    "over", "no piece", "off the board", "no moves", "locked cell", "barred piece", "no hold",
+    "nothing to undo", "no clock", "no power-up", "no press helps", "no win found",
+    "too few coins", "no skip", "shut", "open already", "theme not earned",
+]  # fmt: skip
 Urgency: TypeAlias = Literal["normal", "warning", "critical"]
 
 WARNING_MOVES = 5
 CRITICAL_MOVES = 3
 
 
+@dataclass(frozen=True)
+class Refusal:
+    """Why a move or a purchase is not allowed. `about` is the piece, sum or lock concerned."""
+
+    kind: RefusalKind
+    about: Any = None
+
+    def __str__(self) -> str:
+        return str(successor("campaign.wording").refusal_text(self))
+
+
 class Refused(InputError):
-    """The move or purchase is not allowed now. The message is for the player."""
+    """Raised with a `Refusal`, so it prints as a sentence for the player."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +69,7 @@ class Run:
 
     def play(self, move: Move) -> Self:
         """Raises Refused. Power-ups are free here: `Career.play` charges for them."""
-        if reason := self.refusal(move):
+        if reason := self.obstacle(move):
             raise Refused(reason)
         level, at, moves = self.level, self.position, (*self.moves, move)
         match move:
@@ -79,32 +94,36 @@ class Run:
         return reduce(type(self).play, moves, self)
 
     def refusal(self, move: Move) -> str | None:
+        """`obstacle` as a sentence."""
+        return str(found) if (found := self.obstacle(move)) else None
+
+    def obstacle(self, move: Move) -> Refusal | None:
         """Why the move cannot be made, or None if it can."""
         level, at = self.level, self.position
         if self.is_over:
-            return _("This attempt is over.")
+            return Refusal("over")
         if isinstance(move, Press | Hold) and not 0 <= move.slot < len(at.tray):
-            return _("There is no piece there.")
+            return Refusal("no piece")
         if isinstance(move, Press | Bomb) and not level.rules.contains(move.cell):
-            return _("That cell is outside the board.")
+            return Refusal("off the board")
         if isinstance(move, Press | Bomb) and self.moves_left == 0:
-            return _("No moves are left.")
+            return Refusal("no moves")
         match move:
             case Press(cell) if cell in level.rules.locked:
-                return _("That cell is locked. Press next to it instead.")
+                return Refusal("locked cell")
             case Press(slot=slot) if not level.allows(at.tray[slot]):
-                return _("The {piece} is not allowed here.").format(piece=piece_name(at.tray[slot]))
+                return Refusal("barred piece", at.tray[slot])
             case Hold() if not level.has_hold:
-                return _("This level has no hold slot.")
+                return Refusal("no hold")
             case Undo() if not self.earlier:
-                return _("There is nothing to undo.")
+                return Refusal("nothing to undo")
             case Tick(seconds) if seconds < 1 or not level.seconds_allowed:
-                return _("The clock is not running.")
+                return Refusal("no clock")
         return None
 
     def ghost(self, move: Press | Bomb) -> Ghost | None:
         """None if the move would be refused."""
-        if self.refusal(move):
+        if self.obstacle(move):
             return None
         run, width = self.play(move), self.level.rules.width
         at, then = self.position, run.position

@@ -1,3 +1,5 @@
+from typing import get_args
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -18,7 +20,8 @@ from lightsout.campaign import (
     star_lines,
 )
 from lightsout.campaign.pieces import PIECES
-from tests.campaign.builders import PLUS, TWO_PLUSES, level, played, shipped
+from lightsout.campaign.run import Refusal, RefusalKind
+from tests.campaign.builders import PLUS, TWO_PLUSES, career_with, level, played, shipped
 
 CELLS = st.tuples(st.integers(0, 4), st.integers(0, 4))
 ENDLESS = {"type": "reachScore", "target": 999_999}
@@ -246,3 +249,14 @@ def test_a_saved_run_resumes_only_on_an_unchanged_level():
     finished = Run.start(run.level).play_all(run.level.run)
     for junk in (None, 7, "", "24/", f"{run.saved} zz", f"{run.saved} 3:a1", finished.saved):
         assert campaign.resume(junk) is None
+
+
+def test_every_refusal_is_data_and_prints_as_a_sentence():
+    run = played("")
+    assert run.obstacle(Undo()) == Refusal("nothing to undo")
+    assert (run.refusal(Undo()), run.refusal(Press((0, 0)))) == ("There is nothing to undo.", None)
+    lock = career_with().lock(shipped().levels[2])
+    about = {"barred piece": "plus", "no power-up": "bomb", "too few coins": 3, "shut": lock}
+    said = {str(Refused(Refusal(kind, about.get(kind)))) for kind in get_args(RefusalKind)}
+    assert len(said) == len(get_args(RefusalKind))
+    assert all(sentence.endswith(".") for sentence in said)

@@ -129,7 +129,7 @@ def _attempt(
         wants_hint = failures and hints < HINTS_AN_ATTEMPT
         if wants_hint and career.coins >= economy.hint_price + economy.skip_price:
             with suppress(Refused):
-                career, run, hint = career.buy_hint(run)
+                career, run, hint = career.buy_advice(run)
                 moves, hints = hint.moves, hints + 1
         for move in moves or chooser.next_moves(run):
             career, run, _ = career.play(run, move)

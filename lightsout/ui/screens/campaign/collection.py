@@ -1,6 +1,5 @@
 """Themes to choose from, and the badges, title and border that have been or can be earned."""
 
-from lightsout.campaign import Collectible, collection
 from lightsout.campaign.economy import THEMES
 from lightsout.i18n import _
 from lightsout.rules import Rules
@@ -10,6 +9,7 @@ from lightsout.ui.components.parts import back_button, header
 from lightsout.ui.runtime.markup import Html, action, button, flag, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.parts import miniature, profile
+from lightsout.ui.screens.campaign.views import Collectible, collection
 from lightsout.ui.screens.screen import Link
 from lightsout.ui.state.themes import theme_attributes
 

@@ -1,11 +1,12 @@
 """A run in figures: its score, clock and moves, and how near it is to each objective."""
 
-from lightsout.campaign import Run, objective_lines
+from lightsout.campaign import Run
 from lightsout.i18n import _
 from lightsout.play.race import clock_text
 from lightsout.ui.components.icons import icon
 from lightsout.ui.runtime.markup import Content, Html, tag
 from lightsout.ui.screens.campaign.parts import miniature
+from lightsout.ui.screens.campaign.views import objective_lines
 
 _WARNING_SECONDS, _CRITICAL_SECONDS = 10, 5
 

@@ -1,6 +1,6 @@
 """A level before it is played: what it asks, what it pays, and how to open it."""
 
-from lightsout.campaign import CampaignLevel, Run, briefing, reward_lines, translated
+from lightsout.campaign import CampaignLevel, Run
 from lightsout.errors import InputError
 from lightsout.i18n import _
 from lightsout.ui.components.chrome import link_button
@@ -13,6 +13,8 @@ from lightsout.ui.screens.campaign.collection import CollectionScreen
 from lightsout.ui.screens.campaign.pack_map import MapScreen
 from lightsout.ui.screens.campaign.parts import chips, coins, miniature, star_terms
 from lightsout.ui.screens.campaign.play import PlayScreen
+from lightsout.ui.screens.campaign.views import briefing
+from lightsout.ui.screens.campaign.wording import reward_lines, translated
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.session import Session
 

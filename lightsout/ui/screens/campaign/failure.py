@@ -1,11 +1,12 @@
 """The card that follows a lost run."""
 
-from lightsout.campaign import Career, Run, loss_text
+from lightsout.campaign import Career, Run
 from lightsout.i18n import _
 from lightsout.ui.components.parts import dialog
 from lightsout.ui.runtime.markup import Content, Html, tag
 from lightsout.ui.screens.campaign.counters import goals
 from lightsout.ui.screens.campaign.parts import coins
+from lightsout.ui.screens.campaign.wording import loss_text
 
 
 def failure_card(run: Run, career: Career, buttons: Content) -> Html:

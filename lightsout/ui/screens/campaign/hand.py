@@ -4,21 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
-from lightsout.campaign import (
-    TINT_SYMBOLS,
-    Bomb,
-    Hint,
-    Press,
-    Run,
-    colour_name,
-    piece_name,
-    piece_shape,
-)
+from lightsout.campaign import TINT_SYMBOLS, Bomb, Press, Run, piece_shape
 from lightsout.i18n import _
 from lightsout.rules import Cell
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import board_grid, cell_label, light_name, state_name
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, tag
+from lightsout.ui.screens.campaign.views import Hint
+from lightsout.ui.screens.campaign.wording import colour_name, piece_name
 
 
 @dataclass(frozen=True)

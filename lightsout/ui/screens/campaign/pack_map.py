@@ -1,6 +1,6 @@
 """The map: one pack at a time, with its levels, stars and locks."""
 
-from lightsout.campaign import CampaignLevel, CampaignPack, reward_lines, translated
+from lightsout.campaign import CampaignLevel, CampaignPack
 from lightsout.i18n import _
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.chrome import sound_button
@@ -10,6 +10,7 @@ from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.careers import saved_run
 from lightsout.ui.screens.campaign.parts import profile, star_count
+from lightsout.ui.screens.campaign.wording import reward_lines, translated
 from lightsout.ui.screens.screen import Link
 from lightsout.ui.state.session import Session
 

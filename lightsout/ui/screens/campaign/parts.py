@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from lightsout.campaign import TINT_SYMBOLS, Career, Run, star_lines, translated
+from lightsout.campaign import TINT_SYMBOLS, Career, Run
 from lightsout.campaign.level import Picture
 from lightsout.i18n import _, ngettext
 from lightsout.rules import Rules
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import light_name, star_row, state_name
 from lightsout.ui.runtime.markup import Action, Html, button, tag
+from lightsout.ui.screens.campaign.views import star_lines
+from lightsout.ui.screens.campaign.wording import translated
 
 
 def coins_text(count: int) -> str:

@@ -4,20 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from lightsout.board import Board
-from lightsout.campaign import (
-    POWER_UPS,
-    CampaignLevel,
-    Career,
-    Hint,
-    Hold,
-    Move,
-    Refused,
-    Tick,
-    Undo,
-    briefing,
-    lesson_text,
-    power_up_name,
-)
+from lightsout.campaign import POWER_UPS, CampaignLevel, Career, Hold, Move, Refused, Tick, Undo
 from lightsout.i18n import _
 from lightsout.mesa.page import sleep
 from lightsout.rules import Cell
@@ -32,6 +19,8 @@ from lightsout.ui.screens.campaign.failure import failure_card
 from lightsout.ui.screens.campaign.hand import Hand, run_board, tray
 from lightsout.ui.screens.campaign.parts import coins, coins_text, priced_button, star_terms
 from lightsout.ui.screens.campaign.victory import victory_card
+from lightsout.ui.screens.campaign.views import Hint, as_hint, briefing
+from lightsout.ui.screens.campaign.wording import lesson_text, power_up_name
 from lightsout.ui.screens.screen import ENDING, Link
 from lightsout.ui.state.session import Session
 
@@ -133,13 +122,14 @@ class PlayScreen(CampaignScreen):
 
     def hint(self) -> None:
         try:
-            career, self._run, self._hint = self.career.buy_hint(self._run)
+            career, self._run, advice = self.career.buy_advice(self._run)
         except Refused as refusal:
             self._refusal = str(refusal)
             return
         keep(self.session, career)
         save_run(self.session, self._run)
-        self.choose(self._hint.press.slot)
+        self._hint = as_hint(self._run, advice)
+        self.choose(advice.press.slot)
         self._hints_shown += 1
         self.session.page.start(self._fade_hint(self._hints_shown))
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from lightsout.campaign import Career, Run, lesson_text, reward_lines, translated
+from lightsout.campaign import Career, Run
 from lightsout.i18n import _
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import confetti, dialog, figures, star_row
 from lightsout.ui.runtime.markup import Content, Html, tag
 from lightsout.ui.screens.campaign.parts import chips, star_terms
+from lightsout.ui.screens.campaign.wording import lesson_text, reward_lines, translated
 
 _PARTICLES = 10
 

@@ -7,11 +7,18 @@ from typing import Literal, NamedTuple
 from lightsout.campaign.career import Career
 from lightsout.campaign.economy import THEMES, Reward
 from lightsout.campaign.goals import measure_objective
+from lightsout.campaign.hints import Advice, advise
 from lightsout.campaign.level import DARKENING, CampaignLevel, Objective, Requirement
-from lightsout.campaign.plans import stored_run
-from lightsout.campaign.run import Run
-from lightsout.campaign.wording import objective_text, requirement_text, theme_name, translated
+from lightsout.campaign.plans import EFFORT, stored_run
+from lightsout.campaign.run import Ghost, Run
 from lightsout.i18n import _, ngettext
+from lightsout.ui.screens.campaign.wording import (
+    objective_text,
+    piece_name,
+    requirement_text,
+    theme_name,
+    translated,
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +31,12 @@ class Briefing:
     limits: list[str]
     stars: list[str]  # what the first, second and third star ask
     par_score: int  # of the stored three-star run; 0 if there is none
+
+
+@dataclass(frozen=True)
+class Hint(Advice):
+    text: str  # what to do
+    result: str  # what to expect
 
 
 class ObjectiveLine(NamedTuple):
@@ -104,16 +117,37 @@ def star_lines(run: Run) -> list[StarLine]:
     ]
 
 
-def loss_text(run: Run) -> str:
-    """Empty unless the run is lost."""
-    return {
-        None: "",
-        "moves": _("Out of moves."),
-        "time": _("Out of time."),
-        "flooded": _("Too many lights came on."),
-        "dark": _("The board went dark before the objective was met."),
-        "jammed": _("No allowed piece is left within reach."),
-    }[run.loss]
+def find_hint(run: Run, effort: int = EFFORT) -> Hint | None:
+    """The move to make, in words; None when none is known to help. This is free."""
+    return as_hint(run, advice) if (advice := advise(run, effort)) else None
+
+
+def as_hint(run: Run, advice: Advice) -> Hint:
+    press = advice.press
+    if advice.hold:
+        text = _("Hold the {held}, then place the {piece} on row {row}, column {column}.")
+    elif run.level.has_tray:
+        text = _("Place the {piece} on row {row}, column {column}.")
+    else:
+        text = _("Press row {row}, column {column}.")
+    text = text.format(
+        held=piece_name(run.position.tray[press.slot]),
+        piece=piece_name(advice.piece),
+        row=press.cell[0] + 1,
+        column=press.cell[1] + 1,
+    )
+    return Hint(advice.hold, press, advice.piece, advice.ghost, text, _expected(advice.ghost))
+
+
+def _expected(ghost: Ghost) -> str:
+    parts = []
+    if ghost.lines:
+        parts.append(ngettext("{n} line", "{n} lines", ghost.lines).format(n=ghost.lines))
+    if ghost.points:
+        parts.append(_("+{n:,} points").format(n=ghost.points))
+    if ghost.wins or ghost.perfect_clear:
+        parts.append(_("wins the level") if ghost.wins else _("perfect clear"))
+    return " · ".join(parts) or _("Sets up the next move")
 
 
 def collection(career: Career) -> list[Collectible]:

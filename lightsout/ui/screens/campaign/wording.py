@@ -1,11 +1,13 @@
-"""Objectives, star requirements, locks and rewards in the player's language."""
+"""Objectives, star requirements, refusals, locks and rewards in the player's language."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import assert_never
 
+from lightsout.campaign.career import Lock
 from lightsout.campaign.economy import Campaign, Lesson, PowerUp, Reward, Theme
 from lightsout.campaign.level import TINT_SYMBOLS, Objective, Requirement, Unlock
-from lightsout.campaign.pieces import piece_name
+from lightsout.campaign.pieces import PLUS
+from lightsout.campaign.run import Refusal, Run
 from lightsout.i18n import _, ngettext
 
 
@@ -17,6 +19,23 @@ def translated(text: str) -> str:
 def colour_name(colour: str) -> str:
     name = {"red": _("red"), "green": _("green"), "blue": _("blue")}[colour]
     return f"{name} {TINT_SYMBOLS[colour]}"
+
+
+def piece_name(piece: str) -> str:
+    return {
+        PLUS: _("Plus"),
+        "single": _("Dot"),
+        "line2": _("Domino"),
+        "line3": _("Post"),
+        "line4": _("Beam"),
+        "line5": _("Pillar"),
+        "square2x2": _("Square"),
+        "square3x3": _("Big square"),
+        "lShape": _("L"),
+        "reverseLShape": _("Reverse L"),
+        "tShape": _("T"),
+        "corner": _("Corner"),
+    }[piece]
 
 
 def power_up_name(kind: PowerUp) -> str:
@@ -97,8 +116,51 @@ def requirement_text(requirement: Requirement) -> str:
     assert_never(requirement.type)
 
 
-def ways_in(campaign: Campaign, unlocks: Iterable[Unlock]) -> str:
-    ways = [_unlock_text(campaign, unlock) for unlock in unlocks]
+def loss_text(run: Run) -> str:
+    """Empty unless the run is lost."""
+    return {
+        None: "",
+        "moves": _("Out of moves."),
+        "time": _("Out of time."),
+        "flooded": _("Too many lights came on."),
+        "dark": _("The board went dark before the objective was met."),
+        "jammed": _("No allowed piece is left within reach."),
+    }[run.loss]
+
+
+def refusal_text(refusal: Refusal) -> str:
+    about = refusal.about
+    match refusal.kind:
+        case "barred piece":
+            return _("The {piece} is not allowed here.").format(piece=piece_name(about))
+        case "no power-up":
+            return _("You have no {name} to use.").format(name=power_up_name(about))
+        case "too few coins":
+            text = ngettext("You need {n} more coin.", "You need {n:,} more coins.", about)
+            return text.format(n=about)
+        case "shut":
+            return lock_text(about)
+    return {
+        "over": _("This attempt is over."),
+        "no piece": _("There is no piece there."),
+        "off the board": _("That cell is outside the board."),
+        "no moves": _("No moves are left."),
+        "locked cell": _("That cell is locked. Press next to it instead."),
+        "no hold": _("This level has no hold slot."),
+        "nothing to undo": _("There is nothing to undo."),
+        "no clock": _("The clock is not running."),
+        "no skip": _("This level cannot be skipped now."),
+        "theme not earned": _("That theme has not been earned yet."),
+        "open already": _("This is open already."),
+        "no press helps": _("No press helps right now, so this hint is free."),
+        "no win found": _(
+            "No way to win was found from here, so this hint is free. Try starting again."
+        ),
+    }[refusal.kind]
+
+
+def lock_text(lock: Lock) -> str:
+    ways = [_unlock_text(lock.campaign, unlock) for unlock in lock.ways]
     return _("To open this, {ways}.").format(ways=_either(ways))
 
 
