@@ -62,6 +62,8 @@ def measure_requirement(
             return Measure(int(not at.holds), 1)
         case "noUndosUsed":
             return Measure(int(not undos), 1)
+        case "noBombsUsed":
+            return Measure(int(not at.bombs), 1)
         case "perfectClears":
             return Measure(at.clears, wanted.value)
         case "comboAchieved":

@@ -28,6 +28,7 @@ RequirementType: TypeAlias = Literal[
     "timeRemaining",
     "noHoldsUsed",
     "noUndosUsed",
+    "noBombsUsed",
     "perfectClears",
     "comboAchieved",
     "specificObjective",

@@ -37,6 +37,7 @@ class Position(NamedTuple):
     moves_used: int = 0
     holds: int = 0
     clock: int = 0
+    bombs: int = 0
 
     @property
     def lit(self) -> int:

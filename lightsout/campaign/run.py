@@ -86,7 +86,9 @@ class Run:
                 back = rules.wait(level, back, at.clock - back.clock)
                 return type(self)(level, back, moves, self.undos + 1, False, self.earlier[:-1])
         after = rules.change(level, at, self._changes(move))
-        if isinstance(move, Press) and level.has_tray:
+        if isinstance(move, Bomb):
+            after = after._replace(bombs=at.bombs + 1)
+        elif level.has_tray:
             after = rules.refill(level, after, move.slot)
         return type(self)(level, after, moves, self.undos, False, (*self.earlier, at))
 

@@ -219,7 +219,8 @@ def _requirement(
     stored: _Requirement, level: _Level, rules: Rules, tints: Sequence[str]
 ) -> Requirement:
     kind, kinds = stored.type, [goal.type for goal in (level.objective, *level.also)]
-    if bool(stored.value) == (kind in ("noHoldsUsed", "noUndosUsed", "specificObjective")):
+    is_bare = kind in ("noHoldsUsed", "noUndosUsed", "noBombsUsed", "specificObjective")
+    if bool(stored.value) == is_bare:
         raise InputError(f"{kind} {'takes no' if stored.value else 'needs a'} value")
     if kind == "movesRemaining" and not (level.move_limit or "clearWithMoves" in kinds):
         raise InputError("movesRemaining needs a moveLimit")

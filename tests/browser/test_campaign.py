@@ -12,7 +12,7 @@ from tests.browser.standards import check_screen
 from tests.campaign.builders import shipped
 
 LEVELS = shipped().levels
-ONE_OF_EACH = (1, 2, 3, 4, 5, 6, 7, 10, 11, 21)
+ONE_OF_EACH = (1, 2, 3, 5, 6, 7, 10, 11, 21, 27)
 
 # The game's clock asks the page for one second at a time. These wait until the test lets them pass.
 # They resolve a promise directly, which tells them from the SDK's debounce of the same length.
@@ -53,7 +53,7 @@ def slide(player, start, end):
 
 def test_one_level_of_each_objective_type_is_won_by_mouse(device, served):
     assert {LEVELS[n].objectives[0].type for n in ONE_OF_EACH} == set(get_args(ObjectiveType))
-    context = device(save=won_up_to(20))
+    context = device(save=won_up_to(26))
     context.add_init_script(HELD_SECONDS + COUNT_TONES)
     player = Player(context, served.url)
     player.click("Campaign")
@@ -71,7 +71,7 @@ def test_one_level_of_each_objective_type_is_won_by_mouse(device, served):
         if number == 21:
             check_screen(player, "campaign-victory")
         player.click("Map")
-    player.until(lambda: "21" in player.stored()["campaign"]["stars"])
+    player.until(lambda: "27" in player.stored()["campaign"]["stars"])
     stars = player.stored()["campaign"]["stars"]
     assert [stars[str(number)] for number in ONE_OF_EACH] == [3] * 10
     assert player.page.evaluate("tones") >= 7 * 10  # three chimes and a chord a level

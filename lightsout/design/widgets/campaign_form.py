@@ -30,7 +30,16 @@ _ARGUMENTS = {
     "packCompleted": "pack, then levels",
     draft.BONUS: "such as: clearLines 5",
 } | dict.fromkeys(
-    ("", "createPattern", "clearAllBlocks", "noHoldsUsed", "noUndosUsed", "always", "premium")
+    (
+        "",
+        "createPattern",
+        "clearAllBlocks",
+        "noHoldsUsed",
+        "noUndosUsed",
+        "noBombsUsed",
+        "always",
+        "premium",
+    )
 )
 
 

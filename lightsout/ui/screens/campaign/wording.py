@@ -106,6 +106,8 @@ def requirement_text(requirement: Requirement) -> str:
             return _("Use no hold")
         case "noUndosUsed":
             return _("Use no undo")
+        case "noBombsUsed":
+            return _("Use no bomb")
         case "perfectClears":
             return objective_text(Objective("perfectClear", n))
         case "comboAchieved":
