@@ -59,7 +59,7 @@ def open_tool(page, notebook):
     for count in (1, 2, 3):
         status.get_by_text(f"Cell {count}/").wait_for()
         page.keyboard.press("Shift+Enter")
-    tool = panel.locator(".wb")
+    tool = panel.locator(".lo-wb")
     tool.locator("h2").wait_for()
     expect(page.locator(".Toastify__toast")).to_have_count(0)  # JupyterLab's offer of news
     return tool
@@ -87,15 +87,15 @@ def test_a_designer_softens_the_wall_keeps_favourites_and_plays_the_result(lab):
     page, folder = lab
     before, source = read_classic(folder), (folder / "curves.toml").read_text()
     tuner = open_tool(page, "03-difficulty-curves")
-    expect(tuner.locator(".wb-card")).to_have_count(30)
-    expect(tuner.locator(".wb-story")).to_contain_text("Level 14. Simulated players")
+    expect(tuner.locator(".lo-wb-card")).to_have_count(30)
+    expect(tuner.locator(".lo-wb-story")).to_contain_text("Level 14. Simulated players")
 
     for number in (11, 12, 13):
         press(tuner, f"Pin level {number}")
-    expect(tuner.locator(".wb-pin[aria-pressed=true]")).to_have_count(3)
+    expect(tuner.locator(".lo-wb-pin[aria-pressed=true]")).to_have_count(3)
     page.keyboard.press("x")  # JupyterLab's key for cutting the cell
 
-    par, effort, bend = (tuner.locator(".wb-medium .widget-slider").nth(n) for n in range(3))
+    par, effort, bend = (tuner.locator(".lo-wb-medium .widget-slider").nth(n) for n in range(3))
     drag(page, par, 1, (5 - 1) / 14)
     expect(tuner.get_by_role("alert")).to_contain_text("pinned at level 12 has par 6")
     expect(tuner.get_by_role("button", name="Save and rebuild")).to_be_disabled()
@@ -126,7 +126,7 @@ def test_a_designer_softens_the_wall_keeps_favourites_and_plays_the_result(lab):
     assert changed and set(changed) <= {FIVE.level_id(n) for n in range(14, 21)}
 
     press(tuner, f"Before and after ({len(changed)})")
-    expect(tuner.locator(".wb-change")).to_have_count(len(changed))
+    expect(tuner.locator(".lo-wb-change")).to_have_count(len(changed))
 
     tuner.get_by_role("button", name="Level 20, par 7").click()
     press(tuner, "Play it")
@@ -141,7 +141,7 @@ def test_a_designer_softens_the_wall_keeps_favourites_and_plays_the_result(lab):
 def test_a_designer_draws_repairs_plays_pins_and_exports_a_board(lab, tmp_path):
     page, folder = lab
     editor = open_tool(page, "05-level-editor")
-    verdict, par = editor.locator(".wb-verdict"), editor.locator(".wb-figures b").first
+    verdict, par = editor.locator(".lo-wb-verdict"), editor.locator(".lo-wb-figures b").first
     press(editor, "Clear")
     expect(verdict).to_have_text("All dark")
 
@@ -155,7 +155,7 @@ def test_a_designer_draws_repairs_plays_pins_and_exports_a_board(lab, tmp_path):
     press(editor, "Paint")
     click_cells(editor, [(0, 4)])
     expect(verdict).to_contain_text("Unsolvable")
-    editor.locator(".wb-gallery button").first.click()
+    editor.locator(".lo-wb-gallery button").first.click()
     expect(verdict).to_have_text("✓ Solvable")
     press(editor, "Undo")
     expect(verdict).to_contain_text("Unsolvable")
@@ -170,7 +170,7 @@ def test_a_designer_draws_repairs_plays_pins_and_exports_a_board(lab, tmp_path):
 
     press(editor, "Levels")
     editor.get_by_role("button", name="Level 25,").click()
-    expect(editor.locator(".wb-offer")).to_contain_text("par 4, and level 25 needs 8–12")
+    expect(editor.locator(".lo-wb-offer")).to_contain_text("par 4, and level 25 needs 8–12")
     editor.get_by_role("button", name="Level 6,").click()
     press(editor, "Pin and save")
     expect(editor.get_by_text("Pinned as level 6.")).to_be_visible()

@@ -1,5 +1,4 @@
 from datetime import UTC, datetime
-from html import unescape
 
 import numpy as np
 import pytest
@@ -11,7 +10,7 @@ from lightsout.design.widgets import Editor
 from lightsout.formats.level_file import read_classic
 from lightsout.symmetry import canonical
 from tests.design.sample_levels import sample_folder
-from tests.design.tool_driver import click, html, text
+from tests.design.tool_driver import buttons, click, click_stock, html, text
 
 BOARD = Board.parse("01010/11011/00000/11011/01010")
 
@@ -27,9 +26,9 @@ def editor(folder):
 
 
 def paste(editor, typed):
-    click(editor, "tab", "files")
+    click(editor, "Import and export")
     editor.source.value = typed
-    click(editor, "import")
+    click_stock(editor, "Import")
 
 
 @pytest.mark.parametrize("states", [2, 3, 7])
@@ -42,22 +41,22 @@ def test_each_press_adds_one_click_to_the_solution(folder, states):
 
 
 def test_rule_changes_keep_the_lights_that_fit_and_can_be_undone(editor):
-    click(editor, "brush", "lock")
+    click(editor, "Lock")
     editor.click((4, 4))
     editor.click((0, 0))
     editor.controls["width"].value = 3
     editor.controls["shape"].value = "knight"
     rules = Rules(3, 5, shape="knight", locked={(0, 0)})
     assert editor.board == Board.parse("010/110/000/110/010", rules=rules)
-    click(editor, "tab", "levels")
+    click(editor, "Levels")
     assert "sets hold 4×4, 5×5 and 6×6" in text(editor)
-    click(editor, "brush", "press")
+    click(editor, "Press")
     editor.click((0, 0))
     assert "That cell is locked" in text(editor)
     for _ in range(4):
-        click(editor, "undo")
+        click(editor, "Undo")
     assert (editor.board, editor.controls["width"].value) == (BOARD, 5)
-    click(editor, "redo")
+    click(editor, "Redo")
     assert editor.board.rules.locked == {(4, 4)}
 
 
@@ -69,22 +68,22 @@ def test_rules_beyond_the_search_are_said_to_be_so(folder):
 def test_a_board_with_every_cell_locked_is_unsolvable(folder):
     editor = Editor(Board(Rules(1, 1, locked={(0, 0)}), (1,)), folder)
     assert "Unsolvable" in text(editor)
-    click(editor, "random")
+    click(editor, "Random")
     assert "All dark" in text(editor)
 
 
 def test_every_export_imports_as_the_same_board(editor):
-    click(editor, "tab", "files")
-    exports = [unescape(part.split('"')[0]) for part in html(editor).split('data-copy="')[1:]]
+    click(editor, "Import and export")
+    exports = [button["data-copy"] for button in buttons(editor, "[data-copy]")]
     assert len(exports) == 3
     for exported in exports:
-        click(editor, "clear")
+        click(editor, "Clear")
         paste(editor, exported)
         assert editor.board == BOARD
 
 
 def test_a_csv_states_no_par_that_holds_only_under_other_rules(editor):
-    click(editor, "tab", "files")
+    click(editor, "Import and export")
     assert f"{BOARD},5x5,2,4\n" in html(editor)
     editor.controls["wrap"].value = True
     assert "Par 4" in text(editor) and f"{BOARD},5x5,2,\n" in html(editor)
@@ -111,30 +110,35 @@ def test_a_bad_import_says_why_and_keeps_the_board(editor, typed, message):
 
 
 def test_a_pack_is_uploaded_and_paged(editor):
-    click(editor, "tab", "files")
+    click(editor, "Import and export")
     content = "Board;Name\r\n" + "".join(f"{n:09b};Pack {n}\r\n" for n in range(1, 21))
     file = {"name": "pack.csv", "type": "", "size": 0, "last_modified": datetime.now(UTC)}
     editor.upload.value = [file | {"content": memoryview(content.encode("utf-16"))}]
-    click(editor, "page", 1)
+    click(editor, "Next")
     assert "Boards 17–20 of 20" in text(editor)
-    click(editor, "entry", 19)
+    click(editor, "Pack 20")
     assert editor.board == Board.parse("000/010/100")
+
+
+def test_a_boards_name_stays_text(editor):
+    paste(editor, "name,board\n<b>one</b>,11/10\ntwo,11/01\n")
+    assert [name.text for name in buttons(editor, ".lo-wb-gallery b")] == ["<b>one</b>", "two"]
 
 
 def test_pinning_and_unpinning_write_one_level(editor, folder):
     before = read_classic(folder)
-    click(editor, "tab", "levels")
-    click(editor, "slot", 6)
-    click(editor, "pin")
+    click(editor, "Levels")
+    click(editor, "Level 6")
+    click(editor, "Pin and save")
     assert read_curves(folder).sets[5, 2].pins == {6: BOARD}
     pairs = zip(before[5, 2].levels, read_classic(folder)[5, 2].levels, strict=True)
     assert [new.board for old, new in pairs if old != new] == [BOARD]
-    click(editor, "slot", 7)
+    click(editor, "Level 7")
     assert "already level 6" in text(editor)
-    click(editor, "open")
+    click(editor, "Edit this level")
     assert editor.board == before[5, 2].levels[6].board
-    click(editor, "slot", 6)
-    click(editor, "unpin")
+    click(editor, "Level 6")
+    click(editor, "Unpin")
     assert read_classic(folder) == before
 
 

@@ -1,6 +1,5 @@
 """The tuner without a browser: its controls are set, and its clicks arrive as messages."""
 
-import re
 import shutil
 
 import pytest
@@ -14,7 +13,8 @@ from lightsout.formats.level_file import read_classic
 from lightsout.levels import VARIANTS, Variant
 from lightsout.scoring import Thresholds
 from tests.design.sample_levels import sample_folder
-from tests.design.tool_driver import click, html, text
+from tests.design.tool_driver import buttons, click, click_stock, text
+from tests.ui.fake_page import FakePage
 
 FIVE = Variant(5, 2)
 
@@ -31,24 +31,24 @@ def tuner(folder):
 
 def test_looking_at_every_set_and_tab_changes_nothing(tuner):
     for variant in VARIANTS:
-        click(tuner, "set", f"{variant.size}x{variant.size}-{tuner._variant.states}")
-        click(tuner, "set", variant.name)
+        click(tuner, f"{variant.size}×{variant.size}")
+        click(tuner, f"{variant.states} states")
         curve = tuner.tuning.saved.sets[variant].tiers["hard"]
         assert tuner.controls["hard"]["clicks"].value == curve.clicks
-        for tab in ("changes", "stars", "play", "level"):
-            click(tuner, "tab", tab)
+        for tab in ("Before and after", "Stars", "Play", "Level 14"):
+            click(tuner, tab)
         assert "Click a level" in text(tuner)
     assert tuner.tuning.is_saved and not tuner.tuning.can_undo
 
 
 def test_too_few_boards_are_reported_at_once_and_from_any_set(tuner):
-    click(tuner, "set", "4x4-2")
+    click(tuner, "4×4")
     tuner.controls["easy"]["clicks"].value = (1, 1)
     assert "Too few distinct boards" in text(tuner)
-    click(tuner, "set", "6x6-2")
+    click(tuner, "6×6")
     assert "In 4×4, 2 states: too few" in text(tuner)
-    assert re.search('data-action="save"[^>]* disabled', html(tuner))
-    click(tuner, "undo")
+    assert "Save and rebuild" in [button.text for button in buttons(tuner, "[aria-disabled]")]
+    click(tuner, "Undo")
     assert "too few" not in text(tuner).lower()
 
 
@@ -58,11 +58,11 @@ def test_an_effort_out_of_reach_is_pointed_out(tuner):
 
 
 def test_one_drag_is_one_undo(tuner):
-    click(tuner, "shuffle", "easy")
+    click_stock(tuner, "Shuffle")
     for bend in (0.1, 0.2, 0.1 + 0.2):
         tuner.controls["medium"]["bend"].value = bend
     assert tuner.tuning.draft.sets[FIVE].tiers["medium"].bend == 0.3
-    click(tuner, "undo")
+    click(tuner, "Undo")
     assert (tuner.controls["medium"]["bend"].value, tuner.controls["easy"]["seed"].value) == (
         -0.2,
         2,
@@ -71,10 +71,10 @@ def test_one_drag_is_one_undo(tuner):
 
 def test_an_old_board_can_be_kept_after_the_fact(tuner, folder):
     before = read_classic(folder)[FIVE].levels
-    click(tuner, "shuffle", "medium")
-    click(tuner, "tab", "changes")
-    click(tuner, "keep", 16)
-    click(tuner, "save")
+    click_stock(tuner, "Shuffle", 1)
+    click(tuner, "Before and after")
+    click(tuner, "Keep old level 16")
+    click(tuner, "Save and rebuild")
     after = read_classic(folder)[FIVE].levels
     assert after[15] == before[15] and after[16] != before[16]
     assert "Level 17 Keep old" in text(tuner) and "Level 16 Keep old" not in text(tuner)
@@ -84,20 +84,20 @@ def test_a_moved_board_is_named_and_can_come_home(tuner):
     old = tuner.tuning.before[FIVE].levels[13].board
     for name, value in {"clicks": (5, 7), "effort": (18, 32), "bend": 0.3, "symmetric": 8}.items():
         tuner.controls["medium"][name].value = value
-    click(tuner, "tab", "changes")
+    click(tuner, "Before and after")
     assert old in [level.board for level in tuner.tuning.after(FIVE).levels[14:]]
     assert "was level 14" in text(tuner)
-    click(tuner, "keep", 14)
+    click(tuner, "Keep old level 14")
     boards = [level.board for level in tuner.tuning.after(FIVE).levels]
     assert (boards.index(old), boards.count(old)) == (13, 1)
-    click(tuner, "keep", 20)
+    click(tuner, "Keep old level 20")
     assert "has par 8, and level 20 needs 5–7" in text(tuner).partition("Level 20 Keep old")[2]
 
 
 def test_star_thresholds_push_each_other_and_reach_every_set(tuner, folder):
     tuner.star_controls["three"].value = 60
     assert tuner.star_controls["two"].value == 60
-    click(tuner, "save")
+    click(tuner, "Save and rebuild")
     assert {found.thresholds for found in read_classic(folder).values()} == {Thresholds(60, 60)}
 
 
@@ -106,29 +106,29 @@ def test_saving_keeps_what_was_saved_elsewhere_meanwhile(tuner, folder):
     other = Tuning(folder)
     other.pin(3, other.before[FIVE].levels[2].board)
     other.save()
-    click(tuner, "save")
+    click(tuner, "Save and rebuild")
     curves = read_curves(folder)
     assert (list(curves.sets[FIVE].pins), curves.sets[FIVE].tiers["medium"].clicks) == ([3], (5, 7))
     assert not list(faults(read_classic(folder)[FIVE], curves))
 
 
 def test_reloading_loses_no_work(tuner, folder):
-    click(tuner, "pin", 12)
+    click(tuner, "Pin level 12")
     tuner.controls["medium"]["symmetric"].value = 9
     source = folder / "curves.toml"
     source.write_text(source.read_text().replace("clicks = [8, 12]", "clicks = [8, 11]"))
-    click(tuner, "reload")
+    click(tuner, "Reload")
     assert tuner.tuning.is_saved and tuner.controls["hard"]["clicks"].value == (8, 11)
-    click(tuner, "undo")
+    click(tuner, "Undo")
     draft = tuner.tuning.draft.sets[FIVE]
     assert (list(draft.pins), draft.tiers["medium"].symmetric) == ([12], 9)
     assert draft.tiers["hard"].clicks == (8, 11)
 
 
 def test_a_source_broken_meanwhile_is_not_overwritten(tuner, folder):
-    click(tuner, "shuffle", "easy")
+    click_stock(tuner, "Shuffle")
     (folder / "curves.toml").write_text("format = <b>")
-    click(tuner, "save")
+    click(tuner, "Save and rebuild")
     assert "not valid TOML" in text(tuner) and not tuner.tuning.is_saved
     assert (folder / "curves.toml").read_text() == "format = <b>"
 
@@ -136,7 +136,7 @@ def test_a_source_broken_meanwhile_is_not_overwritten(tuner, folder):
 def test_it_opens_without_built_levels_and_can_build_them(folder):
     built = read_classic(folder)
     shutil.rmtree(folder / "classic")
-    click(Tuner(folder=folder), "save")
+    click(Tuner(folder=folder), "Save and rebuild")
     assert read_classic(folder) == built
 
 
@@ -148,17 +148,16 @@ def test_it_opens_on_a_source_that_asks_too_much(folder):
     assert tuner.controls["hard"]["clicks"].value == (8, 40)
 
 
-def test_bad_arguments_and_messages(tuner, folder):
+def test_bad_arguments(folder):
     with pytest.raises(InputError, match="'7x7-2' is not one of 4x4-2"):
         Tuner(7, folder=folder)
     with pytest.raises(InputError, match="numbered 1 to 30"):
         Tuner(level=31, folder=folder)
-    for message in (
-        None,
-        {"action": "pin"},
-        {"action": [], "value": ""},
-        {"action": "x", "value": ""},
-    ):
-        tuner._on_message(None, message, [])
-    tuner._on_message(None, {"action": "pin", "value": "<i>"}, [])
-    assert "not &lt;i&gt;" in html(tuner) and tuner.tuning.is_saved
+
+
+def test_a_column_of_the_chart_selects_its_level(tuner):
+    page = FakePage(tuner.children[2])
+    page.send(type="act", key=page.soup.select(".lo-wb-column")[4]["data-action"])
+    assert "Level 5. Simulated players" in text(tuner)
+    page.send(type="act", key="Tuner._select:31")
+    assert "Level 5. Simulated players" in text(tuner)

@@ -47,13 +47,18 @@ def check_replacement(campaign: Campaign, level: CampaignLevel) -> list[str]:
         return [*clashes, *_rare_objectives(whole)]
 
     check_references(campaign, level.unlock)
+    known = shared_faults(campaign)
+    brought = [f for f in shared_faults(with_level(campaign, level)) if f not in known]
+    return check_level(level, allow_luck=campaign.pack_of[level.id].number == 1) + brought
+
+
+def with_level(campaign: Campaign, level: CampaignLevel) -> Campaign:
+    """The campaign with `level` in the place of the level that has its id."""
     packs = tuple(
         replace(pack, levels=tuple(level if old.id == level.id else old for old in pack.levels))
         for pack in campaign.packs
     )
-    known = shared_faults(campaign)
-    brought = [f for f in shared_faults(Campaign(packs, campaign.economy)) if f not in known]
-    return check_level(level, allow_luck=campaign.pack_of[level.id].number == 1) + brought
+    return Campaign(packs, campaign.economy)
 
 
 def check_level(level: CampaignLevel, *, allow_luck: bool = False) -> list[str]:

@@ -1,23 +1,21 @@
 """The campaign editor: change a level, have its three-star run found, play it, and save it."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from pathlib import Path
-from typing import Any
 
 import ipywidgets
 
 from lightsout.campaign import TINT_SYMBOLS, Campaign, CampaignLevel, moves_text
-from lightsout.campaign.moves import cell_name, parse_cell
+from lightsout.campaign.moves import cell_name
 from lightsout.campaign.plans import stored_run
 from lightsout.design.campaign import draft
-from lightsout.design.campaign.check import check_replacement
+from lightsout.design.campaign.check import check_replacement, with_level
 from lightsout.design.campaign.draft import Fields
 from lightsout.design.campaign.finder import find_run
 from lightsout.design.widgets.campaign_form import Edit, Form
-from lightsout.design.widgets.markup import Tone, button, choices, figure_tiles
-from lightsout.design.widgets.surface import Tool, box, one_of
+from lightsout.design.widgets.parts import Tone, choices, command, figure_tiles, notice
+from lightsout.design.widgets.tool import Panel, Tool, box
 from lightsout.errors import InputError
 from lightsout.formats.campaign_file import (
     level_fields,
@@ -27,25 +25,23 @@ from lightsout.formats.campaign_file import (
     save_level,
 )
 from lightsout.paths import levels_folder
+from lightsout.rules import Cell
 from lightsout.ui import Game
+from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.campaign.careers import use_campaign
 
 _MODES = {"paint": "Paint", "press": "Press", "play": "Play"}
 _TINTS = {colour[0]: colour for colour in TINT_SYMBOLS}
 
 
-class Rehearsal(Game):
+class SandboxGame(Game):
     """The real game, in a sandbox, on a campaign that need not be saved."""
 
     def __init__(self) -> None:
         super().__init__(sandbox=True)
 
     def open_level(self, campaign: Campaign, level: CampaignLevel) -> None:
-        packs = (
-            replace(pack, levels=tuple(level if v.id == level.id else v for v in pack.levels))
-            for pack in campaign.packs
-        )
-        use_campaign(self.stage.session, Campaign(tuple(packs), campaign.economy))
+        use_campaign(self.stage.session, with_level(campaign, level))
         self.stage.go("campaign-details", level)
         self.refresh()
 
@@ -56,21 +52,7 @@ class CampaignEditor(Tool):
     title = "Campaign editor"
 
     def __init__(self, level_id: int = 1, folder: Path | str | None = None) -> None:
-        super().__init__(
-            {
-                "mode": self._set_mode,
-                "layer": lambda name: setattr(
-                    self, "_layer", one_of(name, draft.layers(self.fields))
-                ),
-                "cell": self._click,
-                "clear": lambda _: self.edit(lambda fields: draft.cleared(fields, self._layer)),
-                "add-wave": self._add_wave,
-                "drop-wave": lambda _: self.edit(lambda f: draft.without_wave(f, self._layer)),
-                "undo": self._undo,
-                "find": self._find,
-                "save": self._save,
-            }
-        )
+        super().__init__()
         self._folder = Path(folder) if folder else levels_folder()
         self._campaign = read_campaign(self._folder)
         self._histories: dict[int, list[Fields]] = {}
@@ -80,15 +62,12 @@ class CampaignEditor(Tool):
 
         self.form = Form(self._watch, self.edit)
         self.chooser = self._watch(ipywidgets.Dropdown(description="Level"), self._open)
-        self.game = Rehearsal()
-        self._header, self._status = self._surface("wb-header"), self._surface()
-        self._grid = self._surface("wb-drawing")
+        self.game = SandboxGame()
+        self._grid = Panel(self.attempt)
         stage = box("wb-stage", box("wb-line", self.chooser), self.form.shape, self._grid)
-        self._desk, self._table = (
-            box("wb-campaign", stage, self.form.widget),
-            box("wb-rehearsal", self.game),
-        )
-        self._lay_out([self._header, self._status, self._desk, self._table])
+        self._desk = box("wb-campaign", stage, self.form.widget)
+        self._sandbox = box("wb-sandbox", self.game)
+        self._lay_out(self._desk, self._sandbox)
 
     @property
     def fields(self) -> Fields:
@@ -105,32 +84,35 @@ class CampaignEditor(Tool):
             self._histories[level_id] = [self._saved[level_id]]
         self._id = level_id
 
-    def _undo(self, _: str) -> None:
-        if len(history := self._histories[self._id]) > 1:
-            history.pop()
+    def _undo(self) -> None:
+        self._histories[self._id].pop()
 
     def _set_mode(self, name: str) -> None:
-        if one_of(name, _MODES) == "play":
+        if name == "play":
             self.game.open_level(self._campaign, parse_level(self.fields))
         self._mode = name
 
-    def _click(self, name: str) -> None:
-        cell, rows = parse_cell(name), draft.grid(self.fields, "board")
-        if cell[0] < len(rows) and cell[1] < len(rows[0]):
-            self.edit(lambda f: draft.clicked(f, self._layer, cell, press=self._mode == "press"))
+    def _set_layer(self, name: str) -> None:
+        self._layer = name
 
-    def _add_wave(self, _: str) -> None:
+    def _click(self, cell: Cell) -> None:
+        self.edit(lambda f: draft.clicked(f, self._layer, cell, press=self._mode == "press"))
+
+    def _edit_layer(self, change: Callable[[Fields, str], Fields]) -> None:
+        self.edit(lambda fields: change(fields, self._layer))
+
+    def _add_wave(self) -> None:
         self.edit(draft.with_wave)
         self._layer = f"wave {len(self.fields['waves']) + 1}"
 
-    def _find(self, _: str) -> None:
+    def _find(self) -> str:
         level = parse_level(draft.with_value(self.fields, "run", None))
-        self._status.html = self._notice(("plain", "Searching for a three-star run"))
+        self._status.show(notice("plain", "Searching for a three-star run"))
         run = moves_text(find_run(level))
         self.edit(lambda fields: draft.with_value(fields, "run", run))
-        self._news = ("good", f"Found a three-star run: {run}")
+        return f"Found a three-star run: {run}"
 
-    def _save(self, _: str) -> None:
+    def _save(self) -> str:
         number = self._campaign.pack_of[self._id].number
         if faults := check_replacement(read_campaign(self._folder), parse_level(self.fields)):
             raise InputError(f"Not saved. {'; '.join(faults)}")
@@ -141,7 +123,7 @@ class CampaignEditor(Tool):
             )
         save_level(self.fields, self._folder)
         self._saved[self._id], self._campaign = self.fields, read_campaign(self._folder)
-        self._news = ("good", f"Saved in {pack_path(self._folder, number).name}")
+        return f"Saved in {pack_path(self._folder, number).name}"
 
     def _draw(self) -> None:
         level, fault = None, ""
@@ -151,15 +133,21 @@ class CampaignEditor(Tool):
             fault = str(error)
         if self._layer not in draft.layers(self.fields):
             self._layer = "board"
-        self._header.html = self._header_html(is_sound=bool(level))
-        self._status.html = self._notice(self._advice(level, fault))
-        self._grid.html = self._drawing_html(level)
+        is_changed = self.fields != self._saved[self._id]
+        self._show_header(
+            choices("Mode", self._set_mode, _MODES, self._mode),
+            command("Undo", action(self._undo), len(self._histories[self._id]) > 1),
+            command("Find 3-star run", action(self._find), bool(level)),
+            command("Save", action(self._save), bool(level) and is_changed, primary=True),
+        )
+        self._status.show(notice(*(self._news or self._advice(level, fault))))
+        self._grid.show(self._drawing_board(level))
         self.form.show(self.fields, fault)
         if self.chooser.options != (options := tuple(self._level_names())):
             self.chooser.options = options
         self.chooser.value = self._id
         self._desk.layout.display = "none" if self._mode == "play" else None
-        self._table.layout.display = None if self._mode == "play" else "none"
+        self._sandbox.layout.display = None if self._mode == "play" else "none"
 
     def _level_names(self) -> Iterator[tuple[str, int]]:
         for n, level in self._campaign.levels.items():
@@ -170,61 +158,50 @@ class CampaignEditor(Tool):
         if not level:
             return "problem", f"Level {self._id}: {fault}"
         if self._mode == "play":
-            return (
-                "plain",
-                "This is the real game, with endless coins and power-ups. Nothing is kept",
-            )
+            return "plain", "The real game, with endless coins and power-ups. Nothing is kept"
         if stored_run(level).stars < 3:
             return "caution", "The stored run does not earn three stars. Find a new one"
         if self.fields != self._saved[self._id]:
             return "caution", "The run earns three stars. Not saved yet"
         return "plain", "Paint changes one cell. Press adds a plus to the solution"
 
-    def _header_html(self, is_sound: bool) -> str:
-        is_changed = self.fields != self._saved[self._id]
-        return (
-            f"<h2>{self.title}</h2>{choices('Mode', 'mode', _MODES, self._mode)}"
-            '<span class="wb-gap"></span>'
-            + button("Undo", "undo", enabled=len(self._histories[self._id]) > 1)
-            + button("Find 3-star run", "find", enabled=is_sound)
-            + button("Save", "save", kind="wb-primary", enabled=is_sound and is_changed)
-        )
-
-    def _drawing_html(self, level: CampaignLevel | None) -> str:
+    def _drawing_board(self, level: CampaignLevel | None) -> Html:
         names = {layer: layer.capitalize() for layer in draft.layers(self.fields)}
-        tools = (
-            button("Clear", "clear")
-            + button("Add wave", "add-wave")
-            + button("Remove wave", "drop-wave", enabled=self._layer.startswith("wave"))
+        is_wave = self._layer.startswith("wave")
+        commands = (
+            command("Clear", action(self._edit_layer, draft.cleared)),
+            command("Add wave", action(self._add_wave)),
+            command("Remove wave", action(self._edit_layer, draft.without_wave), is_wave),
         )
-        figures: dict[str, Any] = dict.fromkeys(("Stars", "Moves", "Score", "Combo"), "–")
+        figures: Sequence[str | int] = ["–"] * 4
         if level:
             at = (run := stored_run(level)).position
-            figures = dict(
-                zip(figures, (run.stars, at.moves_used, at.score, at.best_combo), strict=True)
-            )
-        return (
-            f"{choices('Layer', 'layer', names, self._layer)}{_grid_html(self.fields, self._layer)}"
-            f'<div class="wb-row">{tools}</div><h4>The stored run</h4>{figure_tiles(figures)}'
+            figures = run.stars, at.moves_used, at.score, at.best_combo
+        return tag(
+            "div.wb-drawing",
+            choices("Layer", self._set_layer, names, self._layer),
+            _cells(self.fields, self._layer, self._click),
+            tag("div.wb-row", commands),
+            tag("h4", "The stored run"),
+            figure_tiles(dict(zip(("Stars", "Moves", "Score", "Combo"), figures, strict=True))),
         )
 
 
-def _grid_html(fields: Fields, layer: str) -> str:
+def _cells(fields: Fields, layer: str, click: Callable[[Cell], None]) -> Html:
     """The lights of a layer, with the locks and tints that lie over every layer."""
     lights = draft.grid(fields, "board" if layer in ("locked", "tints") else layer)
     locks, tints = draft.grid(fields, "locked"), draft.grid(fields, "tints")
     names = ("off", "dim", "on") if draft.value_of(fields, "states") == 3 else ("off", "on", "on")
-    cells = []
-    for row, column in product(range(len(lights)), range(len(lights[0]))):
+    cells, height, width = [], len(lights), len(lights[0])
+    for row, column in product(range(height), range(width)):
         state, tint = draft.state_of(lights[row][column]), _TINTS.get(tints[row][column], "")
         name, light = cell_name((row, column)), "any" if state is None else names[state]
         lock = "locked" if locks[row][column] == "x" else ""
-        cells.append(
-            f'<button data-action="cell" data-value="{name}" data-light="{light}" '
-            f'data-tint="{tint}" aria-label="{", ".join(filter(None, (name, light, tint, lock)))}">'
-            f"<small>{name}</small><b>{TINT_SYMBOLS.get(tint, '')}</b>"
-            f"{'?' * (state is None)}{'✕' * bool(lock)}</button>"
+        marks = "?" * (state is None), "✕" * bool(lock)
+        face = tag("small", name), tag("b", TINT_SYMBOLS.get(tint)), marks
+        does, label = (
+            action(click, (row, column)),
+            ", ".join(filter(None, (name, light, tint, lock))),
         )
-    side = max(len(lights), len(lights[0]))
-    style = f"--columns:{len(lights[0])};--side:{side}"
-    return f'<div class="wb-cells" style="{style}">{"".join(cells)}</div>'
+        cells.append(button("", does, face, data_light=light, data_tint=tint, aria_label=label))
+    return tag("div.wb-cells", cells, style=f"--columns:{width};--side:{max(width, height)}")

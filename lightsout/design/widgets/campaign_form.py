@@ -11,7 +11,7 @@ from lightsout.campaign.level import Difficulty, ObjectiveType, RequirementType,
 from lightsout.campaign.pieces import PIECES
 from lightsout.design.campaign import draft
 from lightsout.design.campaign.draft import Fields
-from lightsout.design.widgets.surface import box
+from lightsout.design.widgets.tool import box
 from lightsout.formats.campaign_level import MAX_SIDE
 
 Edit: TypeAlias = Callable[[Fields], Fields]
@@ -164,4 +164,4 @@ class Form:
 
 
 def _mark(widget: Any, is_faulty: bool) -> None:
-    (widget.add_class if is_faulty else widget.remove_class)("wb-faulty")
+    (widget.add_class if is_faulty else widget.remove_class)("lo-wb-faulty")

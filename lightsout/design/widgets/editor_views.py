@@ -1,34 +1,33 @@
-"""The editor's HTML: the verdict on a board, and the panels under its tabs."""
+"""The editor's markup: the verdict on a board, and the panels under its tabs."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from html import escape
 from urllib.parse import quote
 
 from lightsout.board import Board
 from lightsout.design.analysis.features import board_features
-from lightsout.design.building.nearby import Neighbour, SortOrder, neighbours
+from lightsout.design.building.nearby import SortOrder, neighbours, ranked
 from lightsout.design.building.tuning import Tuning, classic_variant, measured
-from lightsout.design.widgets import markup
-from lightsout.design.widgets.markup import button, choices, notice, picture
+from lightsout.design.widgets import parts
+from lightsout.design.widgets.parts import notice, picture
 from lightsout.design.words import counted, set_title
 from lightsout.errors import InputError, SearchTooLarge
 from lightsout.formats import flip
 from lightsout.formats.boards import Entry
 from lightsout.formats.table import table_text
-from lightsout.levels import LevelSet
 from lightsout.scoring import Thresholds
 from lightsout.solver import Solution, Unsolvable, solve
+from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, join, tag
 
-RANKINGS: dict[SortOrder, str] = {
+_ORDERS: dict[SortOrder, str] = {
     "closest": "Closest",
     "easiest": "Easiest",
     "hardest": "Hardest",
     "symmetric": "Most symmetric",
 }
-PAGE = 16  # boards in a gallery
+_PAGE = 16  # boards in a gallery
 
-cached_neighbours = lru_cache(maxsize=32)(neighbours)
+_neighbours = lru_cache(maxsize=32)(neighbours)
 
 
 def answer(board: Board) -> Solution | Unsolvable | SearchTooLarge:
@@ -38,143 +37,108 @@ def answer(board: Board) -> Solution | Unsolvable | SearchTooLarge:
         return obstacle
 
 
-def verdict(found: Solution | Unsolvable | SearchTooLarge, thresholds: Thresholds) -> str:
+def verdict(found: Solution | Unsolvable | SearchTooLarge, thresholds: Thresholds) -> Content:
     if isinstance(found, SearchTooLarge):
-        return f'<h3 class="wb-verdict">Solvable, par unknown</h3>{notice("caution", str(found))}'
+        return tag("h3.wb-verdict", "Solvable, par unknown"), notice("caution", str(found))
     if isinstance(found, Unsolvable):
-        return (
-            '<h3 class="wb-verdict wb-no">✕ Unsolvable</h3><div class="wb-proof">'
-            f"{picture(found.board, found.pattern)}<div><h4>The proof</h4>"
-            f"<p>{escape(str(found).capitalize())}.</p>"
-            "<p>The numbers mark that pattern. <b>Variants</b>, below, lists the nearest boards "
-            "that can be solved.</p></div></div>"
-        )
+        repairs = tag("b", "Variants"), ", below, lists the nearest boards that can be solved."
+        proof = tag("h4", "The proof"), tag("p", f"{str(found).capitalize()}.")
+        words = tag("div", proof, tag("p", "The numbers mark that pattern. ", repairs))
+        title = tag("h3.wb-verdict.wb-no", "✕ Unsolvable")
+        return title, tag("div.wb-proof", picture(found.board, found.pattern), words)
     if not found.clicks:
-        return (
-            '<h3 class="wb-verdict">All dark</h3><p>Click the board to begin, start from a random '
-            "one, or open one of the game's under <b>Levels</b>.</p>"
-        )
-    runs = measured(found.board)
-    return (
-        f'<h3 class="wb-verdict wb-yes">✓ Solvable</h3>{markup.headline(runs)}'
-        f"{markup.feature_list(board_features(found.board))}{markup.player_table(runs, thresholds)}"
-        f"<small>{markup.MODEL_NOTE}</small>"
+        ways = "Click the board to begin, start from a random one, or open one of the game's under "
+        return tag("h3.wb-verdict", "All dark"), tag("p", ways, tag("b", "Levels"), ".")
+    runs, features = measured(found.board), parts.feature_list(board_features(found.board))
+    title = tag("h3.wb-verdict.wb-yes", "✓ Solvable")
+    return title, parts.headline(runs), features, parts.player_table(runs, thresholds)
+
+
+def variants_panel(
+    board: Board, order: SortOrder, sort: Callable[[SortOrder], None], edit: Callable[[Board], None]
+) -> Html:
+    variants = ranked(_neighbours(board), order)
+    tiles = (
+        _tile(action(edit, v.board), v.board, f"Par {v.optimal}", f"effort ≈{v.effort:.0f}", v.edit)
+        for v in variants[:_PAGE]
     )
-
-
-def variants_panel(variants: Sequence[Neighbour], ranking: SortOrder) -> str:
-    tiles = "".join(
-        _tile("variant", v.board, v.board, f"Par {v.optimal}", f"effort ≈{v.effort:.0f}", v.edit)
-        for v in variants[:PAGE]
+    remark = (
+        f"{counted(len(variants), 'solvable board')} one small edit away. Click one to take it."
     )
-    return (
-        f'<div class="wb-row">{choices("Ranking", "rank", RANKINGS, ranking)}'
-        f"<small>{counted(len(variants), 'solvable board')} one small edit away. "
-        f'Click one to take it.</small></div><div class="wb-gallery">{tiles}</div>'
-    )
+    top = tag("div.wb-row", parts.choices("Ranking", sort, _ORDERS, order), tag("small", remark))
+    return join(top, tag("div.wb-gallery", tiles))
 
 
-def _tile(action: str, value: object, board: Board, title: str, *lines: str) -> str:
-    notes = "".join(f"<small>{line}</small>" for line in lines)
-    return (
-        f'<button data-action="{action}" data-value="{value}">'
-        f"{picture(board)}<b>{escape(title)}</b>{notes}</button>"
-    )
+def _tile(does: Action, board: Board, title: str, *lines: str) -> Html:
+    return button("", does, picture(board), tag("b", title), (tag("small", line) for line in lines))
 
 
-def levels_panel(tuning: Tuning, board: Board, slot: int) -> str:
-    """The set that `board` could join, and what pinning it as level `slot` would do."""
+def slots(tuning: Tuning, board: Board, slot: int, choose: Callable[[int], None]) -> Html:
+    """The set that `board` could join."""
     variant, found = classic_variant(board), answer(board)
-    level_set, curves = tuning.after(variant), tuning.draft.sets[variant]
-    par = found.clicks if isinstance(found, Solution) else 0
-    fitting = [
-        level.number
-        for level in level_set.levels
-        if not par or par in curves.tiers[level.tier].allowed(level.number)
-    ]
+    curves, par = tuning.draft.sets[variant], found.clicks if isinstance(found, Solution) else 0
+    cards = []
+    for level in tuning.after(variant).levels:
+        n, pinned = level.number, level.number in curves.pins
+        face = picture(level.board), tag("span", n, parts.PIN if pinned else None)
+        label = f"Level {n}, par {level.optimal}{', pinned' * pinned}"
+        card = button("", action(choose, n), face, aria_pressed=flag(n == slot), aria_label=label)
+        fits = not par or par in curves.tiers[level.tier].allowed(n)
+        cards.append(tag("div.wb-card", card, data_unfit=not fits))
+    title = parts.heading(set_title(variant), "faded levels need another par")
+    return tag("div", title, tag("div.wb-cards.wb-slots", cards))
+
+
+def offer(tuning: Tuning, board: Board, slot: int, pin: Action, *others: Content) -> Html:
+    """What pinning `board` as level `slot` would do."""
+    levels = tuning.after(classic_variant(board)).levels
     try:
-        pairs = zip(level_set.levels, tuning.with_pinned(slot, board).levels, strict=True)
+        pairs = zip(levels, tuning.with_pinned(slot, board).levels, strict=True)
         moved = [new.number for old, new in pairs if old != new and new.number != slot]
         outcome, ok = "No other level changes", True
         if moved:
-            outcome = f"So that par does not fall, {markup.levels_text(moved)} will change too"
+            outcome = f"So that par does not fall, {parts.levels_text(moved)} will change too"
     except InputError as error:
-        outcome, ok = markup.without_key(error), False
-    old = level_set.levels[slot - 1].board
-    return (
-        f'<div class="wb-pinning">{_slots(level_set, curves.pins, fitting, slot)}'
-        f"{_offer(old, board, slot, outcome, pinned=slot in curves.pins, ok=ok)}</div>"
+        outcome, ok = parts.without_key(error), False
+    return tag(
+        "div.wb-offer",
+        tag("h4", f"Level {slot}"),
+        tag("div.wb-row", picture(levels[slot - 1].board), "→", picture(board)),
+        notice("plain" if ok else "caution", outcome),
+        tag("div.wb-row", parts.command("Pin and save", pin, ok, primary=True), others),
     )
 
 
-def _slots(level_set: LevelSet, pins: Collection[int], fitting: Collection[int], slot: int) -> str:
-    cards = "".join(
-        f'<div class="wb-card{" wb-unfit" * (level.number not in fitting)}">'
-        f'<button data-action="slot" data-value="{level.number}" '
-        f'aria-pressed="{str(level.number == slot).lower()}" '
-        f'aria-label="Level {level.number}, par {level.optimal}'
-        f'{", pinned" * (level.number in pins)}">'
-        f"{picture(level.board)}"
-        f"<span>{level.number}{markup.PIN * (level.number in pins)}</span></button></div>"
-        for level in level_set.levels
-    )
-    return (
-        f"<div><h4>{set_title(level_set.variant)} <small>faded levels need another par"
-        f'</small></h4><div class="wb-cards wb-slots">{cards}</div></div>'
-    )
+def exports(board: Board, copied: Action) -> Iterator[Content]:
+    def export(title: str, name: str, text: str) -> Content:
+        copy = button(".wb-link", copied, "Copy", data_copy=text)
+        href, label = f"data:text/plain;charset=utf-8,{quote(text)}", f"Download {title}"
+        link = tag("a.wb-link", "Download", download=name, href=href, aria_label=label)
+        return tag("h4", title, copy, link), tag("pre", text.strip(), tabindex="0")
 
-
-def _offer(old: Board, new: Board, slot: int, outcome: str, *, pinned: bool, ok: bool) -> str:
-    return (
-        f'<div class="wb-offer"><h4>Level {slot}</h4>'
-        f'<div class="wb-row">{picture(old)}→{picture(new)}</div>'
-        f"{notice('plain' if ok else 'caution', outcome)}"
-        f'<div class="wb-row">{button("Pin and save", "pin", kind="wb-primary", enabled=ok)}'
-        f"{button('Edit this level', 'open')}{button('Unpin', 'unpin') * pinned}</div></div>"
-    )
-
-
-def exports(board: Board) -> str:
     rules, found = board.rules, answer(board)
     # A CSV is read by the classic rules, under which another rule set's par would be wrong.
     par = found.clicks if isinstance(found, Solution) and rules.is_classic else ""
     row = [str(board), f"{rules.width}x{rules.height}", rules.states, par]
-    rows = [
-        _export("Text", "board.txt", str(board)),
-        _export("CSV", "board.csv", table_text(["board", "size", "states", "optimal"], [row])),
-    ]
+    yield export("Text", "board.txt", str(board))
+    yield export("CSV", "board.csv", table_text(["board", "size", "states", "optimal"], [row]))
     try:
-        rows.append(_export("Flip game ID", "flip.txt", flip.game_id(board)))
+        yield export("Flip game ID", "flip.txt", flip.game_id(board))
     except InputError as error:
-        rows.append(f"<h4>Flip game ID</h4><small>{error}.</small>")
+        yield tag("h4", "Flip game ID"), tag("small", f"{error}.")
     if not rules.is_classic:
         lost = "Text and CSV hold the lights alone, not the press shape, wrap-around or locks"
-        rows += [notice("caution", lost), _export("Python", "board.py", repr(board))]
-    return f'<div class="wb-exports">{"".join(rows)}</div>'
+        yield notice("caution", lost), export("Python", "board.py", repr(board))
 
 
-def _export(title: str, file_name: str, text: str) -> str:
-    return (
-        f'<h4>{title}<button class="wb-button wb-link" data-copy="{escape(text)}">Copy</button>'
-        f'<a class="wb-button wb-link" download="{file_name}" aria-label="Download {title}" '
-        f'href="data:text/plain;charset=utf-8,{quote(text)}">Download</a></h4>'
-        f'<pre tabindex="0">{escape(text.strip())}</pre>'
-    )
-
-
-def imported(entries: Sequence[Entry], page: int) -> str:
-    if len(entries) < 2:
-        return ""
-    start = page * PAGE
-    shown = entries[start : start + PAGE]
-    tiles = "".join(
-        _tile("entry", index, entry.board, entry.name[:40] or entry.place)
-        for index, entry in enumerate(shown, start)
-    )
-    more = start + PAGE < len(entries)
-    return (
-        f"<h4>Boards {start + 1:,}–{start + len(shown):,} of {len(entries):,}"
-        f"{button('Previous', 'page', page - 1, kind='wb-link', enabled=page > 0)}"
-        f"{button('Next', 'page', page + 1, kind='wb-link', enabled=more)}</h4>"
-        f'<div class="wb-gallery">{tiles}</div>'
-    )
+def imported(
+    entries: Sequence[Entry], start: int, turn: Callable[[int], None], take: Callable[[int], None]
+) -> Html:
+    """A page of a file's boards, from the index `start`."""
+    end = min(start + _PAGE, len(entries))
+    shown = enumerate(entries[start:end], start)
+    tiles = (_tile(action(take, n), e.board, e.name[:40] or e.place) for n, e in shown)
+    previous = button(".wb-link", action(turn, start - _PAGE), "Previous", enabled=start > 0)
+    following = button(".wb-link", action(turn, end), "Next", enabled=end < len(entries))
+    title = tag("h4", f"Boards {start + 1:,}–{end:,} of {len(entries):,}", previous, following)
+    return join(title, tag("div.wb-gallery", tiles))

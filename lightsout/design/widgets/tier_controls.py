@@ -15,12 +15,12 @@ def tier_controls() -> dict[str, Any]:
     """A control for each setting of TierCurve, under the setting's name."""
     return {
         "clicks": ipywidgets.IntRangeSlider(
-            description="Par", min=1, tooltip="Fewest clicks, for the first and the last level"
+            description="Par", min=1, tooltip="Fewest moves, for the first and the last level"
         ),
         "effort": ipywidgets.IntRangeSlider(
             description="Effort",
             min=1,
-            tooltip="Clicks that simulated players spend on the first and the last level",
+            tooltip="Moves that simulated players spend on the first and the last level",
         ),
         "bend": ipywidgets.FloatSlider(
             description="Bend",
@@ -35,7 +35,7 @@ def tier_controls() -> dict[str, Any]:
             max=MAX_VARIATION,
             step=0.1,
             readout_format=".1f",
-            tooltip="How many clicks par may stray from the curve",
+            tooltip="How many moves par may stray from the curve",
         ),
         "symmetric": ipywidgets.IntSlider(
             description="Symmetric",

@@ -7,27 +7,19 @@ from typing import Any
 
 import ipywidgets
 
-from lightsout.design.building.curves import MAX_SEED
+from lightsout.design.building.curves import MAX_SEED, numbers_of
 from lightsout.design.building.tuning import Tuning, strays
 from lightsout.design.widgets import tuner_views as views
 from lightsout.design.widgets.chart import chart
-from lightsout.design.widgets.markup import (
-    Tone,
-    button,
-    choices,
-    levels_text,
-    without_key,
-)
-from lightsout.design.widgets.surface import Tool, box, level_number, one_of
+from lightsout.design.widgets.parts import Tone, choices, command, levels_text, notice, without_key
 from lightsout.design.widgets.tier_controls import setting, show_curve, tier_controls
+from lightsout.design.widgets.tool import Panel, Tool, box
 from lightsout.design.words import counted, set_title
 from lightsout.errors import InputError
-from lightsout.levels import SIZES, TIERS, VARIANTS, LevelSet, Tier, Variant
+from lightsout.levels import LEVELS_PER_SET, SIZES, TIERS, VARIANTS, LevelSet, Tier, Variant
 from lightsout.scoring import Thresholds
 from lightsout.ui import Game
-
-_SETS = {variant.name: variant for variant in VARIANTS}
-_TABS = ("level", "changes", "stars", "play")
+from lightsout.ui.runtime.markup import Html, action, tag
 
 
 class Tuner(Tool):
@@ -38,51 +30,40 @@ class Tuner(Tool):
     def __init__(
         self, size: int = 5, states: int = 2, level: int = 1, folder: Path | str | None = None
     ) -> None:
-        super().__init__(
-            {
-                "set": self._open_set,
-                "select": self._select,
-                "tab": self._open_tab,
-                "pin": self._toggle_pin,
-                "keep": self._keep_old,
-                "shuffle": self._shuffle,
-                "undo": lambda _: self.tuning.undo(),
-                "reload": self._reload,
-                "save": self._save,
-            }
-        )
-        self.tuning = Tuning(folder)
-        self._variant = _SETS[one_of(Variant(size, states).name, _SETS)]
-        self._selected, self._tab = level_number(str(level)), "level"
+        super().__init__()
+        self._variant, self._tab = Variant(size, states), "level"
+        if self._variant not in VARIANTS:
+            names = ", ".join(variant.name for variant in VARIANTS)
+            raise InputError(f"{self._variant.name!r} is not one of {names}")
+        if str(level) not in map(str, range(1, LEVELS_PER_SET + 1)):
+            raise InputError(f"levels are numbered 1 to {LEVELS_PER_SET}, not {level!r}")
+        self.tuning, self._selected = Tuning(folder), int(level)
         self._shown = dict(self.tuning.before)  # each set as it last could be built
         self._refusals: dict[int, str] = {}
         self._game: Any = None
         self._playing: tuple[LevelSet, int] | None = None
 
-        self._header, self._status = self._surface("wb-header"), self._surface()
-        self._chart, self._tabs = self._surface("wb-preview"), self._surface()
-        self._panel, self._drawer = self._surface(), box("wb-drawer")
-        self._cards = {tier: self._surface("wb-preview") for tier in TIERS}
+        self._chart, self._tabs, self._panel = (Panel(self.attempt) for _ in range(3))
+        self._cards = {tier: Panel(self.attempt) for tier in TIERS}
         self.controls = {tier: tier_controls() for tier in TIERS}
         self.star_controls = {
-            name: self._watch(
-                ipywidgets.IntSlider(
-                    description=f"{label} above", max=99, tooltip="par / clicks, %"
-                ),
-                partial(self._set_stars, name),
+            name: ipywidgets.IntSlider(
+                description=f"{sign} above", max=99, tooltip="par / moves, %"
             )
-            for name, label in (("three", "★★★"), ("two", "★★"))
+            for name, sign in (("three", "★★★"), ("two", "★★"))
         }
+        for name, control in self.star_controls.items():
+            self._watch(control, partial(self._set_stars, name))
         self._star_row = box("wb-star-controls", *self.star_controls.values())
-        tiers = box("wb-tiers", *map(self._tier_column, TIERS))
-        self._lay_out([self._header, self._status, self._chart, tiers, self._tabs, self._drawer])
+        tiers, self._drawer = box("wb-tiers", *map(self._tier_column, TIERS)), box("wb-drawer")
+        self._lay_out(self._chart, tiers, self._tabs, self._drawer)
 
     def _tier_column(self, tier: Tier) -> Any:
         for name, control in self.controls[tier].items():
             self._watch(control, partial(self._set, tier, name))
         *sliders, seed = self.controls[tier].values()
-        shuffle = self._surface()
-        shuffle.html = button("Shuffle", "shuffle", tier, kind="wb-small")
+        shuffle = ipywidgets.Button(description="Shuffle")
+        shuffle.on_click(lambda _: self.attempt(self._shuffle, tier))
         return box(f"wb-tier wb-{tier}", self._cards[tier], *sliders, box("wb-row", seed, shuffle))
 
     def _set(self, tier: Tier, name: str, value: Any) -> None:
@@ -98,65 +79,73 @@ class Tuner(Tool):
             new = Thresholds(max(old.three, percent), percent)
         self.tuning.change(replace(self.tuning.draft, stars=new), gesture=name)
 
-    def _shuffle(self, value: str) -> None:
-        tier, draft = one_of(value, TIERS), self.tuning.draft
-        seed = draft.sets[self._variant].tiers[tier].seed % MAX_SEED + 1
-        self.tuning.change(draft.with_tier(self._variant, tier, seed=seed))
+    def _shuffle(self, tier: Tier) -> None:
+        seed = self.tuning.draft.sets[self._variant].tiers[tier].seed % MAX_SEED + 1
+        self.tuning.change(self.tuning.draft.with_tier(self._variant, tier, seed=seed))
 
-    def _open_set(self, name: str) -> None:
-        self._variant = _SETS[one_of(name, _SETS)]
+    def _open_set(self, variant: Variant) -> None:
+        self._variant = variant
 
     def _open_tab(self, name: str) -> None:
-        self._tab = one_of(name, _TABS)
+        self._tab = name
 
-    def _select(self, value: str) -> None:
-        self._selected = level_number(value)
-        if self._tab != "play":
-            self._tab = "level"
+    def _select(self, number: int) -> None:
+        self._selected, self._tab = number, "play" if self._tab == "play" else "level"
 
-    def _toggle_pin(self, value: str) -> None:
-        number, draft = level_number(value), self.tuning.draft
-        pinned = number in draft.sets[self._variant].pins
+    def _toggle_pin(self, number: int) -> None:
+        pinned = number in self.tuning.draft.sets[self._variant].pins
         board = None if pinned else self._shown[self._variant].levels[number - 1].board
-        self.tuning.change(draft.with_pin(self._variant, number, board))
+        self.tuning.change(self.tuning.draft.with_pin(self._variant, number, board))
 
-    def _keep_old(self, value: str) -> None:
-        number = level_number(value)
+    def _keep_old(self, number: int) -> None:
         try:
             self.tuning.pin(number, self.tuning.before[self._variant].levels[number - 1].board)
         except InputError as error:  # the status line is far above the button
             self._refusals = {number: without_key(error)}
 
-    def _reload(self, _: str) -> None:
+    def _reload(self) -> str:
         self.tuning.reload()
         self._shown = dict(self.tuning.before)
-        self._news = ("good", "Read the files again. Undo brings back what was not saved")
+        return "Read the files again. Undo brings back what was not saved"
 
-    def _save(self, _: str) -> None:
+    def _save(self) -> str:
         names = ", ".join(path.name for path in self.tuning.save()) or "nothing new"
-        self._news = ("good", f"Saved and rebuilt. Written in {self.tuning.folder}: {names}")
+        return f"Saved and rebuilt. Written in {self.tuning.folder}: {names}"
 
     def _draw(self) -> None:
         tuning, variant, problem = self.tuning, self._variant, self._rebuild()
         curves, shown = tuning.draft.sets[variant], self._shown[variant]
         changed = [change.after.number for change in tuning.changes(shown)]
-        self._status.html = self._notice(
-            ("problem", problem) if problem else self._summary(changed)
+        sizes = {variant._replace(size=n): f"{n}×{n}" for n in SIZES}
+        states = {variant._replace(states=n): f"{n} states" for n in (2, 3)}
+        rows = {"Size": sizes, "States": states}
+        self._show_header(
+            (choices(label, self._open_set, texts, variant) for label, texts in rows.items()),
+            command("Undo", action(tuning.undo), tuning.can_undo),
+            command("Reload", action(self._reload)),
+            command(
+                "Save and rebuild", action(self._save), not problem, primary=not tuning.is_saved
+            ),
         )
-        self._header.html = self._header_html(can_save=not problem)
-        (self.add_class if problem else self.remove_class)("wb-stale")
-        self._chart.html = chart(tuning.before[variant], shown, curves, self._selected)
+        advice: tuple[Tone, str] = ("problem", problem) if problem else self._summary(changed)
+        self._status.show(notice(*(self._news or advice)))
+        (self.add_class if problem else self.remove_class)("lo-wb-stale")
+        self._chart.show(chart(tuning.before[variant], shown, curves, self._selected, self._select))
         for tier in TIERS:
             show_curve(self.controls[tier], variant, curves.tiers[tier])
-            self._cards[tier].html = views.tier_cards(
-                tier, shown, curves.pins, changed, self._selected
-            )
+            cards = (self._card(n, n in curves.pins, n in changed) for n in numbers_of(tier))
+            self._cards[tier].show(views.tier_cards(tier, cards))
         for name, control in self.star_controls.items():
             control.value = getattr(tuning.draft.stars, name)
-        titles = (f"Level {self._selected}", f"Before and after ({len(changed)})", "Stars", "Play")
-        tabs = dict(zip(_TABS, titles, strict=True))
-        self._tabs.html = choices("Details", "tab", tabs, self._tab, "wb-tabs")
+        tabs = {"level": f"Level {self._selected}", "changes": f"Before and after ({len(changed)})"}
+        tabs |= {"stars": "Stars", "play": "Play"}
+        self._tabs.show(choices("Details", self._open_tab, tabs, self._tab, "tabs"))
         self._drawer.children = self._drawer_parts(shown, pinned=self._selected in curves.pins)
+
+    def _card(self, number: int, pinned: bool, changed: bool) -> Html:
+        level, chosen = self._shown[self._variant].levels[number - 1], number == self._selected
+        select, pin = action(self._select, number), action(self._toggle_pin, number)
+        return views.card(level, select, pin, chosen=chosen, pinned=pinned, changed=changed)
 
     def _rebuild(self) -> str:
         """Bring the set on show and all edited sets up to date; what stands in the way."""
@@ -181,36 +170,31 @@ class Tuner(Tool):
             )
         state = "Not saved yet" if not self.tuning.is_saved else "The curves are saved"
         if changed:
-            return (
-                "plain",
-                f"{counted(len(changed), 'board')} changed: {levels_text(changed)}. {state}",
-            )
+            boards = counted(len(changed), "board")
+            return "plain", f"{boards} changed: {levels_text(changed)}. {state}"
         if self.tuning.is_saved:
             return "plain", "Click a level to see why it is hard, pin what you like, move a slider"
         return "plain", f"No board of this set has changed. {state}"
 
-    def _header_html(self, *, can_save: bool) -> str:
-        size, states = self._variant
-        urge = "" if self.tuning.is_saved else "wb-primary"
-        sizes = {Variant(n, states).name: f"{n}×{n}" for n in SIZES}
-        state_counts = {Variant(size, n).name: f"{n} states" for n in (2, 3)}
-        return (
-            f"<h2>{self.title}</h2>{choices('Size', 'set', sizes, self._variant.name)}"
-            f"{choices('States', 'set', state_counts, self._variant.name)}"
-            f'<span class="wb-gap"></span>{button("Undo", "undo", enabled=self.tuning.can_undo)}'
-            f"{button('Reload', 'reload')}"
-            f"{button('Save and rebuild', 'save', kind=urge, enabled=can_save)}"
-        )
-
     def _drawer_parts(self, shown: LevelSet, *, pinned: bool) -> list[Any]:
         match self._tab:
             case "level":
-                self._panel.html = views.level_panel(shown, self._selected, pinned=pinned)
+                pin = command(
+                    "Unpin" if pinned else "Pin", action(self._toggle_pin, self._selected)
+                )
+                play = command("Play it", action(self._open_tab, "play"))
+                self._panel.show(views.level_panel(shown, self._selected, pin, play))
             case "changes":
-                self._panel.html = views.changes_panel(self.tuning.changes(shown), self._refusals)
-                self._refusals = {}
+                cards = [
+                    views.change_card(c, self._keep_old, self._refusals.pop(c.after.number, None))
+                    for c in self.tuning.changes(shown)
+                ]
+                empty = "No board of this set has changed. Move a slider to compare."
+                self._panel.show(
+                    tag("div.wb-changes", cards) if cards else tag("p.wb-empty", empty)
+                )
             case "stars":
-                self._panel.html = views.stars_panel(shown)
+                self._panel.show(views.stars_panel(shown))
                 return [self._star_row, self._panel]
             case "play":
                 return [self._loaded_game(shown)]

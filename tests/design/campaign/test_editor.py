@@ -19,24 +19,24 @@ def folder(tmp_path):
 def test_a_designer_draws_finds_a_run_plays_it_and_saves(folder):
     editor = CampaignEditor(2, folder)
     page = FakePage(editor.game)
-    click(editor, "mode", "press")
-    click(editor, "cell", "c3")
+    click(editor, "Press")
+    click(editor, "c3")
     assert "does not earn three stars" in text(editor)
-    click(editor, "save")
+    click(editor, "Save")
     assert "Not saved. run: it earns 0 of 3 stars" in text(editor)
-    click(editor, "find")
+    click(editor, "Find 3-star run")
     assert "earns 2 of 3 stars" in text(editor)
     editor.form.controls["moveLimit"].value = "15"
-    click(editor, "find")
+    click(editor, "Find 3-star run")
     assert sorted(editor.fields["run"].split()) == ["a1", "a5", "c3", "e1", "e5"]
 
-    click(editor, "mode", "play")
+    click(editor, "Play")
     page.click("Play")
     page.press((0, 0), (0, 4), (2, 2), (4, 0), (4, 4))
     assert "Perfect!" in page.text
     assert level_fields(2, folder)["moveLimit"] == 14
 
-    click(editor, "save")
+    click(editor, "Save")
     assert level_fields(2, folder)["board"] == ["##.##", "#.#.#", ".###.", "#.#.#", "##.##"]
     assert check_level(parse_level(level_fields(2, folder))) == []
 
@@ -50,10 +50,10 @@ def test_a_bad_field_is_named_and_marked_until_undone(folder, name, typed):
     control = editor.form.controls[name]
     before, control.value = control.value, typed
     assert f"Level 2: {name}: " in text(editor)
-    assert "wb-faulty" in control._dom_classes
-    click(editor, "undo")
+    assert "lo-wb-faulty" in control._dom_classes
+    click(editor, "Undo")
     assert control.value == before
-    assert "wb-faulty" not in control._dom_classes
+    assert "lo-wb-faulty" not in control._dom_classes
 
 
 def test_drafts_survive_a_change_of_level_and_a_changed_file_is_not_lost_unawares(folder):
@@ -63,10 +63,19 @@ def test_drafts_survive_a_change_of_level_and_a_changed_file_is_not_lost_unaware
     assert editor.form.controls["sparks.every"].value == "4"
     editor.chooser.value = 2
     save_level(level_fields(2, folder) | {"title": "Theirs"}, folder)
-    click(editor, "save")
+    click(editor, "Save")
     assert level_fields(2, folder)["title"] == "Theirs"
-    click(editor, "save")
+    click(editor, "Save")
     assert level_fields(2, folder)["title"] == "Mine"
+
+
+def test_a_wave_is_added_cleared_and_removed(folder):
+    editor = CampaignEditor(2, folder)
+    click(editor, "Add wave")
+    click(editor, "Clear")
+    assert editor.fields["waves"] == [["....."] * 5]
+    click(editor, "Remove wave")
+    assert editor.fields == level_fields(2, folder)
 
 
 def test_a_level_typed_loosely_opens_like_a_clean_one(folder):
@@ -104,6 +113,6 @@ def test_a_level_that_would_break_the_campaign_is_not_saved(folder, change, faul
     path, editor = folder / "campaign/pack-3.json", CampaignEditor(27, folder)
     before = path.read_bytes()
     editor.attempt(lambda: editor.edit(lambda fields: fields | change))
-    click(editor, "save")
+    click(editor, "Save")
     assert fault in text(editor)
     assert path.read_bytes() == before

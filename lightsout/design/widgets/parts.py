@@ -1,0 +1,133 @@
+"""The pieces of markup that the tools share."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lightsout.board import Board
+from lightsout.design.analysis.features import Features
+from lightsout.design.intervals import wilson
+from lightsout.design.players.runs import PLAYERS
+from lightsout.design.players.trials import Trial
+from lightsout.design.words import counted
+from lightsout.picture import board_svg
+from lightsout.scoring import Thresholds
+from lightsout.ui.runtime.markup import Action, Html, action, button, flag, join, tag
+
+Tone: TypeAlias = Literal["plain", "good", "caution", "problem"]
+T = TypeVar("T")
+
+_PIN_OUTLINE = "M5 1.5h6V3l-1 .6v3.6l2.5 2.3V11H8.7v3L8 15.5 7.3 14v-3H3.5V9.5L6 7.2V3.6L5 3z"
+PIN = tag("svg.wb-icon", tag("path", d=_PIN_OUTLINE), viewBox="0 0 16 16", aria_hidden="true")
+
+FEATURE_NAMES = {
+    "decoys": ("Decoys", "Wrong presses that look as good as the best right one"),
+    "overlap": ("Overlap", "Times that a press changes a cell that another press changes too"),
+    "dark_presses": ("Dark presses", "Pressed cells that are off at the start"),
+    "forced_rises": ("Forced rises", "Moments when every right press lights more than it clears"),
+    "double_presses": ("Double presses", "Cells that must be pressed more than once"),
+    "clusters": ("Clusters", "Groups of presses that change no cell in common"),
+    "solutions": ("Solutions", "Different ways to reach par"),
+    "symmetry": ("Symmetry", "Turns and flips that leave the board as it is: 1 to 8"),
+}
+_ICONS: dict[Tone, str] = {"plain": "i", "good": "✓", "caution": "!", "problem": "!"}
+_SOURCE_KEY = re.compile(r"^\dx\d-\d\.[\w.]+: ")
+
+
+def levels_text(numbers: Sequence[int]) -> str:
+    """Such as `levels 3, 11–14`."""
+    starts = [n for n in numbers if n - 1 not in numbers]
+    ends = [n for n in numbers if n + 1 not in numbers]
+    spans = (str(a) if a == b else f"{a}–{b}" for a, b in zip(starts, ends, strict=True))
+    return f"level{'s' * (len(numbers) > 1)} {', '.join(spans)}"
+
+
+def command(text: str, does: Action, enabled: bool = True, *, primary: bool = False) -> Html:
+    return button(".wb-button", does, text, enabled=enabled, data_primary=primary)
+
+
+def choices(
+    label: str,
+    choose: Callable[[T], object],
+    texts: Mapping[T, str],
+    chosen: T,
+    kind: str = "choices",
+) -> Html:
+    """A row of buttons, one for each option in `texts`, of which `chosen` is down."""
+    buttons = (
+        button("", action(choose, option), text, aria_pressed=flag(option == chosen))
+        for option, text in texts.items()
+    )
+    return tag(f"div.wb-{kind}", buttons, role="group", aria_label=label)
+
+
+def without_key(error: Exception) -> str:
+    """On screen the controls show the place, so its key in curves.toml would only be noise."""
+    return _SOURCE_KEY.sub("", str(error))
+
+
+def notice(tone: Tone, text: str) -> Html:
+    if text.split()[0].isalpha():  # a file's name keeps its case
+        text = text[0].upper() + text[1:]
+    parts = tag("b", _ICONS[tone], aria_hidden="true"), tag("span", f"{text.removesuffix('.')}.")
+    return tag(f"p.wb-notice.wb-{tone}", parts, role="alert" if tone == "problem" else "status")
+
+
+def heading(text: str, remark: str) -> Html:
+    return tag("h4", text, tag("small", remark))
+
+
+def picture(board: Board, marks: Sequence[Sequence[int]] = ()) -> Html:
+    return Html(board_svg(board.rules, board.cells, [mark for row in marks for mark in row]))
+
+
+def figure_tiles(figures: Mapping[str, str | int]) -> Html:
+    tiles = (tag("div", tag("span", name), tag("b", value)) for name, value in figures.items())
+    return tag("div.wb-figures", tiles)
+
+
+def headline(runs: Trial) -> Html:
+    effort, won = f"{runs.effort:.1f}", f"{runs.won_by_sight:.0%}"
+    return figure_tiles({"Par": runs.optimal, "Simulated effort": effort, "Won by sight": won})
+
+
+def feature_list(found: Features, beside: Features | None = None) -> Html:
+    """With `beside`, each figure shows how far it lies from that board's."""
+    rows = []
+    for name, (title, meaning) in FEATURE_NAMES.items():
+        value = getattr(found, name)
+        step = value - getattr(beside, name) if beside else 0
+        change = tag("small", "▲" if step > 0 else "▼", abs(step)) if step else None
+        rows.append(tag("div", tag("span", title), tag("b", change, value), title=meaning))
+    return tag("div.wb-features", rows)
+
+
+def star_bar(earned: NDArray[np.int64]) -> Html:
+    """The shares of runs with three, two and one stars; what is left of the bar gave up."""
+    shares = {count: float((earned == count).mean()) for count in (3, 2, 1)}
+    label = ", ".join(f"{counted(count, 'star')} {share:.0%}" for count, share in shares.items())
+    parts = (tag(f"i.wb-stars-{n}", style=f"--share:{share:.1%}") for n, share in shares.items())
+    return tag("span.wb-bar", parts, role="img", title=label)
+
+
+def star_legend() -> Html:
+    keys = (tag("span", tag(f"i.wb-stars-{n}"), "★" * n or "gave up") for n in (3, 2, 1, 0))
+    return tag("p.wb-legend", keys)
+
+
+def player_table(runs: Trial, thresholds: Thresholds) -> Html:
+    intervals = zip(*wilson(runs.won.sum(axis=1), runs.won.shape[1]), strict=True)
+    players = zip(PLAYERS, runs.stars(thresholds), runs.won, intervals, strict=True)
+    rows = []
+    for name, earned, won, (low, high) in players:
+        rate = tag("b", f"{won.mean():.0%}"), tag("small", f"{100 * low:.0f}–{100 * high:.0f}")
+        rows.append(tag("div", tag("span", name.capitalize()), star_bar(earned), rate))
+    return join(
+        heading("Simulated players", "runs won, with 95% interval"),
+        tag("div.wb-players", rows),
+        star_legend(),
+        tag("small", "Simulated players are a model, not yet checked against people."),
+    )

@@ -1,0 +1,99 @@
+"""What the tools share: a frame of stock ipywidgets, around panels in the game's own markup."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import ipywidgets
+
+from lightsout.design.widgets.parts import Tone
+from lightsout.errors import InputError
+from lightsout.ui.hosts.widget import StageWidget
+from lightsout.ui.runtime.markup import Content, Html, join, tag
+from lightsout.ui.runtime.stage import Frame, Stage
+
+_HERE = Path(__file__).parent
+
+
+class _PanelStage(Stage):
+    html = Html()
+
+    def frame(self) -> Frame:
+        return Frame(self.html)
+
+
+class Panel(StageWidget[_PanelStage]):
+    """A part of a tool. The actions of its buttons run through `attempt`."""
+
+    def __init__(self, attempt: Callable[..., None]) -> None:
+        super().__init__(_PanelStage())
+        self._attempt = attempt
+        self.add_class("lo-wb-panel")
+
+    def show(self, *content: Content) -> None:
+        html = join(*content)
+        actions = {
+            k: replace(a, run=partial(self._attempt, a.run)) for k, a in html.actions.items()
+        }
+        self.stage.html = Html(html.text, actions)
+        self.refresh()
+
+
+class _Assets(anywidget.AnyWidget):
+    _esm = (_HERE / "lab_keys.js").read_text("utf-8")
+    _css = "\n".join(path.read_text("utf-8") for path in sorted(_HERE.glob("*.css")))
+
+
+def box(classes: str, *children: Any) -> Any:
+    """Classes get the prefix `lo-`, as in the markup."""
+    return ipywidgets.Box(children, _dom_classes=[f"lo-{name}" for name in classes.split()])
+
+
+class Tool(ipywidgets.Box):  # type: ignore[misc]
+    title = ""
+
+    def __init__(self) -> None:
+        super().__init__(_dom_classes=["lo-wb"])
+        self._header, self._status = Panel(self.attempt), Panel(self.attempt)
+        self._news: tuple[Tone, str] | None = None
+        self._drawing = False
+
+    def attempt(self, work: Callable[..., object], *arguments: object) -> None:
+        """Do `work`, and redraw. A text that it returns, or its InputError, shows as a notice."""
+        try:
+            outcome = work(*arguments)
+            self._news = ("good", outcome) if isinstance(outcome, str) else None
+        except InputError as error:
+            self._news = ("problem", str(error))
+        self._drawing = True
+        try:
+            self._draw()
+        finally:
+            self._drawing = False
+
+    def _lay_out(self, *parts: Any) -> None:
+        self.children = [self._header, self._status, *parts, _Assets()]
+        self.attempt(lambda: None)
+
+    def _watch(self, control: Any, react: Callable[[Any], object]) -> Any:
+        """React to a person's changes of `control`, but not to those that drawing makes."""
+
+        def on_change(change: Any) -> None:
+            if not self._drawing:
+                self.attempt(react, change.new)
+
+        control.observe(on_change, "value")
+        return control
+
+    def _show_header(self, choices: Content, *commands: Html) -> None:
+        parts = tag("h2", self.title), choices, tag("span.wb-gap"), commands
+        self._header.show(tag("div.wb-header", parts))
+
+    def _draw(self) -> None:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return f"<{self.title}: run this cell in JupyterLab to use it>"
