@@ -1,18 +1,30 @@
 """A player's standing in the campaign. All that is owned is derived from stars and spending."""
 
+import zlib
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self, assert_never
+from typing import Any, Literal, NamedTuple, Self, TypeAlias, assert_never
 
-from lightsout.campaign.economy import THEMES, Campaign, PowerUp, Reward, Theme, total
+from lightsout.campaign.economy import POWER_UPS, THEMES, Campaign, PowerUp, Reward, Theme, total
 from lightsout.campaign.hints import Advice, advise
-from lightsout.campaign.ledger import FAILURE_LANES, SPENDING_LANES, Ledger, lane
+from lightsout.campaign.ledger import (
+    FAILURE_LANES,
+    MAX_HINTED,
+    RETURN_LANES,
+    SPENDING_LANES,
+    Ledger,
+    lane,
+)
 from lightsout.campaign.level import CampaignLevel, CampaignPack, Unlock
 from lightsout.campaign.moves import Bomb, HintBought, Move, Press, Undo
 from lightsout.campaign.pieces import piece_shape
+from lightsout.campaign.position import Position
 from lightsout.campaign.run import Refusal, Refused, Run
 from lightsout.moves import successor
 from lightsout.play.progress import Progress
+
+Goods: TypeAlias = Literal["coins"] | PowerUp
+_GOODS: tuple[Goods, ...] = ("coins", *POWER_UPS)
 
 
 class Turn(NamedTuple):
@@ -47,7 +59,7 @@ class Career:
         return Ledger(self.progress)
 
     def _with(self, ledger: Ledger) -> Self:
-        return replace(self, progress=ledger.progress)
+        return self if ledger is self._ledger else replace(self, progress=ledger.progress)
 
     def stars(self, level: CampaignLevel) -> int:
         return min(3, self._ledger.number("stars", level.id))
@@ -97,8 +109,40 @@ class Career:
     @cached_property
     def coins(self) -> int:
         """Devices that each spent the same coins leave a debt, which later earnings pay off."""
-        spent = sum(map(self._ledger.sum, ("hints", "skips", "packs", "levels")))
-        return max(0, self.earned.coins - spent)
+        return max(0, self._balance("coins"))
+
+    def _balance(self, kind: Goods) -> int:
+        """Of coins or of a power-up. It is negative for a debt."""
+        tables = ("hints", "skips", "packs", "levels") if kind == "coins" else (kind,)
+        spent = sum(map(self._ledger.sum, tables)) - self._ledger.sum("returned", kind)
+        earned = self.earned.coins if kind == "coins" else self.earned.power_ups.get(kind, 0)
+        return earned - max(0, spent)
+
+    def _spent(self, table: str, amount: int) -> Self:
+        return self._with(
+            self._ledger.added(table, lane(self.device, SPENDING_LANES), amount=amount)
+        )
+
+    def _returned(self, kind: Goods, amount: int) -> Self:
+        path = "returned", kind, lane(self.device, RETURN_LANES)
+        return self._with(self._ledger.added(*path, amount=amount))
+
+    def welcome(self, guest: Progress) -> Self:
+        """Take in what a guest won and bought, without ever being left with less.
+
+        A level that both have won pays once, so the guest may have spent what the account will
+        never get. Their spending is charged as far as their wins cover it; the rest is returned.
+        """
+        theirs = Ledger(guest)
+        # The guest counted in this browser's lane too, and a merge would keep only one count.
+        rest = theirs.without("hints", *POWER_UPS, "returned").progress
+        joined = replace(self, progress=self.progress.merge(rest))
+        for kind in _GOODS:
+            table = "hints" if kind == "coins" else kind
+            joined = joined._spent(table, theirs.sum(table))
+            joined = joined._returned(kind, theirs.sum("returned", kind))
+            joined = joined._returned(kind, self._balance(kind) - joined._balance(kind))
+        return joined
 
     @property
     def player_level(self) -> int:
@@ -107,13 +151,17 @@ class Career:
     def can_afford(self, price: int) -> bool:
         return self.sandbox or price <= self.coins
 
+    def unlocking_level(self, kind: PowerUp) -> int | None:
+        """The number of the level whose first win makes a power-up usable."""
+        rewards = self.campaign.economy.level_rewards
+        return min((n for n, reward in rewards.items() if kind in reward.unlocks), default=None)
+
     def has_unlocked(self, kind: PowerUp) -> bool:
         return self.sandbox or kind in self.earned.unlocks
 
     def power_ups(self, kind: PowerUp) -> int:
         """How many can be used. Any that came early wait until their kind is unlocked."""
-        left = self.earned.power_ups.get(kind, 0) - self._ledger.sum(kind)
-        return max(int(self.sandbox), left) if self.has_unlocked(kind) else 0
+        return max(int(self.sandbox), self._balance(kind)) if self.has_unlocked(kind) else 0
 
     @property
     def themes(self) -> tuple[Theme, ...]:
@@ -180,22 +228,24 @@ class Career:
     def play(self, run: Run, move: Move) -> Turn:
         """Make a move, charge for its power-up, and record the end of the run if this is it.
 
+        An Undo returns the power-up of the move that it takes back.
         The end is recorded on the very move that brings it, so replaying a saved run pays nothing.
         """
-        after, ledger, level = run.play(move), self._ledger, run.level
-        if kind := _power_up_for(run, move):
+        after, career, level = run.play(move), self, run.level
+        if kind := _power_up_for(run.position, move):
             if not self.power_ups(kind):
                 raise Refused(Refusal("no power-up", kind))
-            ledger = ledger.added(kind, lane(self.device, SPENDING_LANES), amount=1)
+            career = career._spent(kind, 1)
+        if isinstance(move, Undo) and (kind := _power_up_for(run.earlier[-1], _to_undo(run))):
+            career = career._returned(kind, 1)
         if after.won:
-            ledger = ledger.raised("stars", level.id, to=after.stars)
-            ledger = ledger.raised("best", level.id, to=after.position.score)
+            ledger = career._ledger.raised("stars", level.id, to=after.stars)
+            career = career._with(ledger.raised("best", level.id, to=after.position.score))
         elif after.loss:
-            ledger = self._with(ledger)._failed(level)
-        if ledger is self._ledger:
-            return Turn(self, after, Reward())
-        career = self._with(ledger)
-        return Turn(career, after, career.earned.without(self.earned))
+            career = career._with(career._failed(level))
+        return Turn(
+            career, after, Reward() if career is self else career.earned.without(self.earned)
+        )
 
     def give_up(self, run: Run) -> Self:
         """Restarting after a move counts as a failure, so nobody has to play out a lost cause."""
@@ -212,11 +262,17 @@ class Career:
         if not (advice := advise(run)):
             may_wait = run.level.sparks and not run.is_over
             raise Refused(Refusal("no press helps" if may_wait else "no win found"))
-        if run.hint_paid:
-            return self, run, advice
-        price = self._afford(self.campaign.economy.hint_price)
-        ledger = self._ledger.added("hints", lane(self.device, SPENDING_LANES), amount=price)
-        return self._with(ledger), run.play(HintBought()), advice
+        career = self
+        if not self.has_paid_for_hint(run):
+            career = self._spent("hints", self._afford(self.campaign.economy.hint_price))
+            run = run.play(HintBought())
+        if self._ledger.count("hinted") < MAX_HINTED:
+            career = career._with(career._ledger.raised("hinted", _position_key(run), to=1))
+        return career, run, advice
+
+    def has_paid_for_hint(self, run: Run) -> bool:
+        """Whether this board with these pieces has had its hint, in this run or in any other."""
+        return run.hint_paid or self._ledger.number("hinted", _position_key(run)) > 0
 
     def offers_skip(self, level: CampaignLevel) -> bool:
         enough = self.failures(level) >= self.campaign.economy.failures_to_skip
@@ -268,8 +324,26 @@ def _receipt(place: CampaignLevel | CampaignPack) -> tuple[str, int]:
     return ("packs", place.number) if isinstance(place, CampaignPack) else ("levels", place.id)
 
 
-def _power_up_for(run: Run, move: Move) -> PowerUp | None:
+def _position_key(run: Run) -> str:
+    """Five characters, which two of a player's positions share about once in 5,000 hints."""
+    level, at = run.level, run.position
+    facts = level.fingerprint, at.wave, at.cells, at.tray, at.held, run.next_piece
+    return f"{zlib.crc32(repr(facts).encode()):08x}"[:5]
+
+
+def _to_undo(run: Run) -> Move:
+    """The last press or bomb that stands."""
+    standing: list[Move] = []
+    for move in run.moves:
+        if isinstance(move, Press | Bomb):
+            standing.append(move)
+        elif isinstance(move, Undo):
+            standing.pop()
+    return standing[-1]
+
+
+def _power_up_for(at: Position, move: Move) -> PowerUp | None:
     if isinstance(move, Press):
-        piece = run.position.tray[move.slot]
+        piece = at.tray[move.slot]
         return "rotation" if piece_shape(piece, move.turns) != piece_shape(piece) else None
     return "undo" if isinstance(move, Undo) else "bomb" if isinstance(move, Bomb) else None

@@ -16,7 +16,9 @@ from lightsout.play.progress import Progress
 SECTION = "campaign"
 FORMAT = 1
 SPENDING_LANES = 64
+RETURN_LANES = 4
 FAILURE_LANES = 4
+MAX_HINTED = 220  # positions; all the coins of the shipped campaign buy 217 hints
 
 _LARGEST = 10**9
 # An object outranks every other value in a merge, so a number goes inside one to get past junk.
@@ -34,6 +36,15 @@ class Ledger:
     def sum(self, *path: object) -> int:
         table = self._at(path)
         return sum(map(_number, table.values())) if isinstance(table, dict) else 0
+
+    def count(self, *path: object) -> int:
+        """How many entries a table has."""
+        table = self._at(path)
+        return len(table) if isinstance(table, dict) else 0
+
+    def without(self, *tables: str) -> "Ledger":
+        section = {k: v for k, v in self.progress.section(SECTION).items() if k not in tables}
+        return Ledger(Progress({**self.progress.document, SECTION: section}))
 
     def raised(self, *path: object, to: int) -> "Ledger":
         if to <= self.number(*path):

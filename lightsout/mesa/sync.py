@@ -37,16 +37,20 @@ class Sync:
         mesa: Mesa,
         progress: Progress,
         on_problem: Callable[[Problem], None],
+        guest: Progress | None = None,
+        welcome: Callable[[Progress, Progress], Progress] = Progress.merge,
     ) -> None:
-        self.progress = progress
+        """`guest` is what a guest won on this page. `welcome` adds a guest's to an account's."""
+        self.progress, self._welcome = progress, welcome
         self._device, self._mesa, self._on_problem = device, mesa, on_problem
         self._key = copy_key(mesa.account)
+        self._joining_key = f"lightsout.joining.{mesa.account.owner}"
         self._keeping = self._sending = self._failing = False
         self._writes = self._rounds = 0
         self._at_portal: Progress | None = None
         self._unclaimed: dict[str, str] = {}
         if mesa.account.kind == "member":
-            self._adopt_guest()
+            self._adopt_guest(guest or Progress())
         self.refresh()
 
     @property
@@ -86,13 +90,18 @@ class Sync:
             self.progress = self.unkept
         self._start_keeping()
 
-    def _adopt_guest(self) -> None:
+    def _adopt_guest(self, guest: Progress) -> None:
         for key in GUEST_KEYS:
             if text := self._device.items.get(key):
                 reading = read_save(text)
-                self.progress = self.progress.merge(reading.progress)
+                guest = guest.merge(reading.progress)
                 if reading.condition == "sound":
                     self._unclaimed[key] = text
+        if guest.document:
+            own = self.progress.merge(read_save(self._device.items.get(self._key)).progress)
+            self.progress = self._welcome(own, guest)
+            # Only the portal knows all that the account had, so the guest is welcomed again there.
+            self._device.put(self._joining_key, save_text(guest))
 
     def _start_keeping(self) -> None:
         if not self._keeping:
@@ -139,7 +148,11 @@ class Sync:
         stored = await self._mesa.get_item(PROGRESS_KEY)
         reading = read_save(stored)
         self._at_portal = reading.progress
-        if (merged := self.progress.merge(reading.progress)) != self.progress:
+        known = reading.progress
+        if guest := self._device.items.get(self._joining_key):
+            known = self._welcome(known, read_save(guest).progress)
+            self._device.put(self._joining_key, None)
+        if (merged := self.progress.merge(known)) != self.progress:
             self.progress = merged
             self._start_keeping()
         if reading.condition != "sound":

@@ -17,6 +17,7 @@ from lightsout.campaign import (
     collection,
     reward_lines,
 )
+from lightsout.campaign.ledger import MAX_HINTED
 from lightsout.campaign.level import Unlock
 from lightsout.formats.bundle_file import BUNDLE_TIERS
 from lightsout.formats.save_file import save_text
@@ -156,6 +157,59 @@ def test_a_hint_is_paid_once_a_position_even_across_a_reload():
     assert career.buy_hint(run.play_all(hint.moves))[0].coins == 800
 
 
+def test_a_hint_stays_paid_for_after_an_undo_on_a_retry_and_on_another_device():
+    rich = won_up_to(20)
+    career, run, hint = rich.buy_hint(rich.start(LEVELS[2]))
+    career, run, _ = career.play(run, hint.press)
+    assert not career.has_paid_for_hint(run)
+    career, run, _ = career.play(run, Undo())
+    assert career.buy_hint(run)[0].coins == rich.coins - 100
+    assert hinted(replace(reloaded(career), device="laptop"), 2).coins == rich.coins - 100
+    assert hinted(career, 3).coins == rich.coins - 200
+
+
+def test_only_so_many_hinted_positions_are_remembered():
+    assert won_up_to(50, 3).coins // 100 <= MAX_HINTED
+    full = Progress({"campaign": {"hinted": {f"x{n}": 1 for n in range(MAX_HINTED)}}})
+    career = merged(won_up_to(5, 3), Career(shipped(), full))
+    career, run, _ = career.buy_hint(career.start(LEVELS[1]))
+    assert len(career.progress.section("campaign")["hinted"]) == MAX_HINTED
+    assert career.buy_hint(run)[0].coins == 900
+
+
+def test_an_undo_returns_the_power_up_that_it_takes_back_and_the_save_only_grows():
+    career = won_up_to(40)
+    run, left = career.start(LEVELS[8]), []
+    for move in (Press((2, 2), 2, 1), Press((0, 0)), Bomb((4, 4)), Undo(), Undo(), Undo()):
+        before, (career, run, _) = career, career.play(run, move)
+        assert merged(before, career) == career
+        left.append((career.power_ups("rotation"), career.power_ups("bomb")))
+    assert left == [(12, 13), (12, 13), (12, 12), (12, 13), (12, 13), (13, 13)]
+    assert career.power_ups("undo") == won_up_to(40).power_ups("undo") - 3
+
+
+@pytest.mark.parametrize(
+    ("account", "guest", "coins"),
+    [
+        (won_up_to(0), hinted(won_up_to(2, 3)), 300),
+        (won_up_to(2, 3), won_up_to(2, 3).buy(PACKS[1]), 400),
+        (won_up_to(2, 3), won_up_to(3, 3).buy(PACKS[1]), 400),
+        (won_up_to(2, 3), won_up_to(4, 3).buy(PACKS[1]), 500),
+        (hinted(won_up_to(1, 3)), hinted(won_up_to(3, 3), 2), 400),
+    ],
+)
+def test_a_guest_spends_only_what_their_wins_bring_to_the_account(account, guest, coins):
+    joined = account.welcome(guest.progress)
+    assert (joined.coins, joined.is_open(PACKS[1])) == (coins, guest.is_open(PACKS[1]))
+    assert merged(joined, account).coins == joined.welcome(guest.progress).coins == coins
+
+
+def test_a_guest_does_not_use_up_the_accounts_power_ups():
+    guest = play_out(won_up_to(20), 2, "a1 u a1 u").career
+    assert won_up_to(20).welcome(guest.progress).power_ups("undo") == 3
+    assert won_up_to(19).welcome(guest.progress).power_ups("undo") == 1
+
+
 def test_a_hint_that_cannot_help_or_be_paid_for_is_refused():
     career = won_up_to(5, 3)
     with pytest.raises(Refused, match="free"):
@@ -205,13 +259,18 @@ def test_a_full_save_stays_under_16_kb_on_any_number_of_devices():
     worst = section | {
         "hints": dict.fromkeys(section["hints"], 22_000),
         **{kind: dict.fromkeys(section[kind], 21) for kind in POWER_UPS},
+        "hinted": {f"{n:05}": 1 for n in range(MAX_HINTED)},
+        "returned": {
+            kind: dict.fromkeys(section["returned"]["rotation"], 22_000 if kind == "coins" else 21)
+            for kind in ("coins", *POWER_UPS)
+        },
         "best": dict.fromkeys(each_level, 99_999),
         "skips": dict.fromkeys(each_level, 500),
         "failures": {key: dict.fromkeys("0123", 3) for key in each_level},
         "packs": dict.fromkeys("2345", 1000),
         "theme": dict.fromkeys(rich.themes, 10**6),
     }
-    assert len(json.dumps(worst)) < 7000
+    assert len(json.dumps(worst)) < 10_000
     stars = {variant.level_id(n): 3 for variant in VARIANTS for n in range(1, 31)}
     full = Progress({"campaign": worst, "stars": stars})
     for tier in BUNDLE_TIERS:
@@ -224,7 +283,9 @@ def test_failing_for_ever_stops_being_recorded():
     assert career.progress.section("campaign")["failures"] == {"1": dict.fromkeys("0123", 3)}
 
 
-KEYS = st.sampled_from(["stars", "best", "failures", "skips", "hints", "theme", "undo", "n", "1"])
+KEYS = st.sampled_from(
+    ["stars", "best", "failures", "skips", "hints", "theme", "undo", "returned", "hinted", "n", "1"]
+)
 JUNK = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=2) | st.just([1]),
     lambda inner: st.dictionaries(KEYS, inner, max_size=5),
@@ -235,6 +296,7 @@ JUNK = st.recursive(
 def test_junk_in_the_section_neither_crashes_nor_blocks_a_win(junk):
     career = Career(shipped(), Progress({"campaign": junk}))
     assert career.coins >= 0
+    assert career.welcome(career.progress).coins >= career.coins
     assert career.theme == "classic"
     assert career.power_ups("undo") == 0
     assert play_out(fail(career, 1), 1).career.stars(LEVELS[1]) == 3

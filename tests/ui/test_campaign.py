@@ -169,7 +169,7 @@ def test_power_ups_are_spent_and_the_ghost_follows_them():
     page.press((1, 2))
     assert page.board.lit == shipped().levels[8].board.lit - 7
     left = [page.button(name)["aria-label"] for name in ("Undo", "Rotation", "Bomb")]
-    assert left == ["Undo, 15 left", "Rotation, 12 left", "Bomb, 12 left"]
+    assert left == ["Undo, 15 left", "Rotation, 13 left", "Bomb, 12 left"]
 
 
 def test_a_piece_that_is_not_allowed_is_refused_with_a_reason():

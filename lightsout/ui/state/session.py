@@ -2,8 +2,10 @@
 
 import secrets
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
+from lightsout.errors import InputError
 from lightsout.formats.settings import Settings
 from lightsout.i18n import _
 from lightsout.levels import LevelSet, Variant
@@ -41,26 +43,35 @@ class Session:
         self.device = Device(page, {}, durable=False)
         self.share_address = ""
         self.is_connected = self._knew_progress = False
-        self._open(Account(), Progress())
+        self._open(Account(), Progress(), Progress())
 
     def connect(self, hello: Hello) -> None:
         """A guest's progress follows them into an account; an account's goes nowhere else."""
         is_same_player = self.account.owner == hello.account.owner
         self._knew_progress, self.is_connected = is_same_player and self.knows_progress, True
         self.share_address = "" if self.sandbox else self.settings.share_url or hello.address
-        if is_same_player:
-            progress = self.progress
-        else:
-            progress = Progress() if self.account.kind == "member" else self.sync.unkept
+        progress = self.progress if is_same_player else Progress()
+        guest = Progress() if is_same_player or self.account.kind == "member" else self.sync.unkept
         self.toast_text = ""
         self.device.reconnect(hello.items, hello.durable)
-        self._open(hello.account, progress)
+        self._open(hello.account, progress, guest)
 
-    def _open(self, account: Account, progress: Progress) -> None:
+    def _open(self, account: Account, progress: Progress, guest: Progress) -> None:
         self.mesa = Mesa(self.page, account)
         self.storage = AccountStorage(self.device, self.mesa)
         self.scores = Scores(self.mesa, self.storage)
-        self.sync = Sync(self.device, self.mesa, progress, self._explain)
+        self.sync = Sync(self.device, self.mesa, progress, self._explain, guest, self._welcome)
+
+    def _welcome(self, own: Progress, guest: Progress) -> Progress:
+        """Add a guest's progress to an account's, which their spending must not leave poorer."""
+        if guest.section("campaign"):
+            from lightsout.campaign import Career
+            from lightsout.formats.campaign_file import read_campaign
+
+            with suppress(InputError):
+                career = Career(read_campaign(self.levels_folder), own, self.device_token())
+                return career.welcome(guest).progress
+        return own.merge(guest)
 
     @property
     def account(self) -> Account:
