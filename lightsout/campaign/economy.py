@@ -1,6 +1,7 @@
 """The prices and rewards of `levels/economy.toml`, and the campaign that they belong to."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import isqrt
@@ -115,14 +116,15 @@ class Campaign:
         return {level.id: pack for pack in self.packs for level in pack.levels}
 
     def resume(self, saved: object) -> Run | None:
-        """The run behind `Run.saved`; None if that is junk, over, or of a level since changed."""
+        """The run behind `Run.saved`, as `replay` gives it, unless it is over."""
+        return run if (run := self.replay(saved)) and not run.is_over else None
+
+    def replay(self, saved: object) -> Run | None:
+        """The run behind `Run.saved`; None if that is junk, or of a level since changed."""
         for level in self.levels.values():
             if isinstance(saved, str) and saved.startswith(f"{level.id}/"):
-                _, _, moves = saved.partition(f"/{level.fingerprint}/")
-                try:
-                    run = Run.start(level).play_all(parse_moves(moves))
-                except InputError:
-                    return None
-                unchanged = saved.startswith(f"{level.id}/{level.fingerprint}/")
-                return run if unchanged and not run.is_over else None
+                heading, _, moves = saved.rpartition("/")
+                with suppress(InputError):
+                    if heading == f"{level.id}/{level.fingerprint}":
+                        return Run.start(level).play_all(parse_moves(moves))
         return None

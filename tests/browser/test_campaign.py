@@ -14,13 +14,17 @@ from tests.campaign.builders import shipped
 LEVELS = shipped().levels
 ONE_OF_EACH = (1, 2, 3, 5, 6, 7, 10, 11, 21, 27)
 
-# The game's clock asks the page for one second at a time. These wait until the test lets them pass.
-# They resolve a promise directly, which tells them from the SDK's debounce of the same length.
+# The game's clock asks the page to wait for each second. These pass only when the test lets them,
+# and then the page's clock reads as if it were on time.
 HELD_SECONDS = """
     window.seconds = [];
     const later = setTimeout;
-    window.setTimeout = (run, ms, ...rest) =>
-        ms === 1000 && /native/.test(run) ? seconds.push(run) : later(run, ms, ...rest);
+    window.setTimeout = (run, ms, ...rest) => {
+        const until = performance.now() + ms;
+        const isSecond = String(run).includes("performance.now") && until > 100;
+        if (!isSecond) return later(run, ms, ...rest);
+        seconds.push(() => { performance.now = () => until; run(); delete performance.now; });
+    };
 """
 
 
@@ -92,15 +96,17 @@ def test_by_touch_a_player_fails_takes_a_hint_skips_and_buys_a_pack(device, serv
     player.sees("Failed attempts: 3 / 3")
     check_screen(player, "campaign-failure")
     player.click("Hint")
+    check_screen(player, "campaign-question")
+    player.click("Pay and retry")
     player.sees("Press row 5, column 3.")
-    player.click("Back", "Skip")
+    player.click("Back", "Skip", "Pay and skip")
     player.sees("Seeing Red")
 
     player.click("Back")
     slide(player, player.button("Level 4"), player.button("Level 1"))
     player.sees("complete 7 Tutorial levels")
     check_screen(player, "campaign-map")
-    player.click("Open now")
+    player.click("Open now", "Pay and open")
     expect(player.game.get_by_role("img", name="100 coins")).to_be_visible()
     player.click("Level 11", "Play")
     player.sees("Match the picture")
@@ -115,6 +121,10 @@ def test_the_ghost_by_touch_mouse_and_keys_then_a_reload_and_a_theme(device, ser
     player.cell(0, 0).tap()
     player.until(lambda: ghost(player) == [(0, 0), (0, 1), (1, 0)])
     player.sees("Moves: 11 / 11")
+    expect(player.game.locator("[data-aimed]")).to_have_accessible_name(
+        re.compile("^Row 1, column 1")
+    )
+    expect(player.game.get_by_text("5 moves to spare")).to_be_in_viewport(ratio=1)
     player.button("Restart").tap()
     player.until(lambda: ghost(player) == [])
     player.cell(0, 0).tap()

@@ -85,8 +85,7 @@ def test_the_whole_campaign_by_its_stored_runs():
 def test_each_way_to_open_a_pack():
     second = PACKS[1]
     assert won_up_to(6).lock_reason(LEVELS[11]) == (
-        "To open this, complete 7 Tutorial levels, reach player level 25, pay 300 coins "
-        "or have premium."
+        "To open this, complete 7 Tutorial levels, reach player level 25 or pay 300 coins."
     )
     assert won_up_to(7).is_open(second)
     assert (won_up_to(5, 3).is_open(second), won_up_to(6, 3).is_open(second)) == (False, True)

@@ -50,7 +50,8 @@ class FakePage:
         self.deliver({"client": self.client, "number": self.number, "body": body})
         while self.calls:
             call = self.calls.pop(0)
-            if call["name"] in ("sleep", "clock"):
+            is_to_come = call["name"] == "clock" and call["arguments"][0] > self.now
+            if call["name"] == "sleep" or is_to_come:
                 self.timers.append(call)
                 continue
             result = self._run(call["name"], *call["arguments"])
@@ -66,6 +67,8 @@ class FakePage:
 
     def _run(self, name, *arguments):
         match name, arguments:
+            case "clock", _:
+                return self.now
             case "store", (key, text):
                 self._store(key, text)
             case "swap", (key, expected, text):

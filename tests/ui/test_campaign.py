@@ -80,7 +80,7 @@ def test_a_replay_pays_nothing_twice():
     page.press((1, 1), (3, 3))
     assert "You have won all that this level pays." in page.text
     page = reload(page)
-    page.click("Back")
+    page.click("Map")
     assert coins(page) == 200
 
 
@@ -105,7 +105,7 @@ def test_three_failures_offer_a_skip_that_opens_the_next_level():
         page.press((2, 2))
         page.click("Restart")
     page.press((2, 2))
-    page.click("Back", "Skip")
+    page.click("Back", "Skip", "Pay and skip")
     assert page.link == {"campaign": "13", "screen": "details"}
     page.click("Back")
     assert coins(page) == before - 500
@@ -183,10 +183,10 @@ def test_a_locked_pack_says_how_to_open_it_and_can_be_bought():
     page = visit(11, won=1)
     assert "complete 7 Tutorial levels" in page.text
     assert not page.button("Play")
-    page.click("Open now")
+    page.click("Open pack")
     assert "You need 250 more coins." in page.text
     page = visit("map", won=2, stars=3)
-    page.click("Next pack", "Open now", "Level 11", "Play")
+    page.click("Next pack", "Open now", "Pay and open", "Level 11", "Play")
     assert coins(page) == 100
 
 

@@ -11,6 +11,8 @@ export function watchAim(root, listen) {
   function redraw() {
     if (!target?.isConnected || target.closest("[inert]")) target = null;
     previewReach(root, target);
+    root.querySelector("[data-aimed]")?.removeAttribute("data-aimed");
+    target?.toggleAttribute("data-aimed", byFinger);
     root.toggleAttribute("data-aiming", Boolean(target?.dataset.reach) && byFinger);
   }
 

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 
 from lightsout.campaign import CampaignLevel, CampaignPack, Career, Refused
-from lightsout.i18n import _
+from lightsout.i18n import _, ngettext
 from lightsout.ui.components.icons import icon
-from lightsout.ui.runtime.markup import Html, action, button
-from lightsout.ui.screens.campaign.careers import career_of, keep, save_run, saved_run
-from lightsout.ui.screens.campaign.parts import priced_button
+from lightsout.ui.components.parts import figures, question
+from lightsout.ui.runtime.markup import Action, Html, action, button, tag
+from lightsout.ui.screens.campaign.careers import career_of, keep
+from lightsout.ui.screens.campaign.parts import coins, priced_button
+from lightsout.ui.screens.campaign.wording import translated, ways_text
 from lightsout.ui.screens.screen import Screen
 
 
@@ -34,31 +36,93 @@ class CampaignScreen(Screen):
         following = career.campaign.levels.get(level.id + 1)
         return following if following and career.is_open(following) else career.next_level
 
+    def price_question(self, title: str, buys: str, answer: str, price: int, does: Action) -> Html:
+        """Ask before coins are spent, with what they buy and what would be left."""
+        have = self.career.coins
+        sums = {_("Price"): price, _("You have"): have, _("Left after"): max(0, have - price)}
+        return question(
+            title,
+            tag("p", buys),
+            figures({name: coins(amount) for name, amount in sums.items()}),
+            answer=answer,
+            does=does,
+            cancel=action(self.close),
+        )
+
     def skip_button(self, level: CampaignLevel) -> Html | None:
         career = self.career
         if not career.offers_skip(level):
             return None
+        price, does = career.campaign.economy.skip_price, action(self.open, "skip")
+        return priced_button(_("Skip"), price, does, enabled=career.can_afford(price))
+
+    def skip_question(self, level: CampaignLevel) -> Html | None:
+        try:
+            skipped = self.career.skip(level)
+        except Refused:
+            return None
 
         def skip() -> None:
-            if not self.change(lambda career: career.skip(level)):
-                return
-            if (run := saved_run(self.session)) and run.level == level:
-                save_run(self.session, career.start(level))
-            self.open_level((self.level_after(level) or level).id)
-            self.session.toast(_("Level {n} skipped. Come back for its stars.").format(n=level.id))
+            if self.change(lambda career: career.skip(level)):
+                self.open_level((self.level_after(level) or level).id)
+                text = _("Level {n} skipped. Come back for its stars.")
+                self.session.toast(text.format(n=level.id))
 
-        price = career.campaign.economy.skip_price
-        return priced_button(_("Skip"), price, action(skip), enabled=career.can_afford(price))
+        return self.price_question(
+            _("Skip level {n}?").format(n=level.id),
+            f"{self._what_opens(skipped)} "
+            + _("A skipped level earns no stars or rewards until you win it."),
+            _("Pay and skip"),
+            self.career.campaign.economy.skip_price,
+            action(skip),
+        )
 
-    def buy_button(self, place: CampaignLevel | CampaignPack) -> Html | None:
-        if (price := self.career.price(place)) is None:
+    def buy_button(self, wanted: CampaignLevel | CampaignPack) -> Html | None:
+        """For the way toward `wanted` that is on sale: itself, or the pack that it is shut in."""
+        if not (lock := self.career.lock(wanted)) or not (price := self.career.price(lock.place)):
+            return None
+
+        def ask() -> None:
+            try:
+                self.career.buy(lock.place)
+            except Refused as refusal:
+                self.session.toast(str(refusal))
+            else:
+                self.open("buy")
+
+        label = _("Open now") if lock.place is wanted else _("Open pack")
+        return priced_button(label, price, action(ask))
+
+    def buy_question(self, wanted: CampaignLevel | CampaignPack) -> Html | None:
+        place = lock.place if (lock := self.career.lock(wanted)) else wanted
+        try:
+            bought = self.career.buy(place)
+        except Refused:
             return None
 
         def buy() -> None:
+            self.close()
             if self.change(lambda career: career.buy(place)):
                 self.session.page.tell("sound", "split")
 
-        return priced_button(_("Open now"), price, action(buy))
+        buys = self._what_opens(bought)
+        if isinstance(wanted, CampaignLevel) and (still := bought.lock(wanted)):
+            stays = _("Level {n} stays locked until you {ways}.")
+            buys += " " + stays.format(n=wanted.id, ways=ways_text(still))
+        if isinstance(place, CampaignPack):
+            title = _("Open the {pack} pack?").format(pack=translated(place.title))
+        else:
+            title = _("Open level {n}?").format(n=place.id)
+        price = self.career.price(place) or 0
+        return self.price_question(title, buys, _("Pay and open"), price, action(buy))
+
+    def _what_opens(self, after: Career) -> str:
+        before, levels = self.career, after.campaign.levels.values()
+        opened = [str(v.id) for v in levels if after.is_open(v) and not before.is_open(v)]
+        if not opened:
+            return _("This opens no new level yet.")
+        text = ngettext("This opens level {n}.", "This opens levels {n}.", len(opened))
+        return text.format(n=", ".join(opened))
 
     def map_button(self, level: CampaignLevel) -> Html:
         def open_map() -> None:

@@ -5,7 +5,7 @@ from lightsout.i18n import _
 from lightsout.play.race import clock_text
 from lightsout.ui.components.icons import icon
 from lightsout.ui.runtime.markup import Content, Html, tag
-from lightsout.ui.screens.campaign.parts import miniature
+from lightsout.ui.screens.campaign.parts import miniature, star_terms
 from lightsout.ui.screens.campaign.views import objective_lines
 
 _WARNING_SECONDS, _CRITICAL_SECONDS = 10, 5
@@ -43,14 +43,16 @@ def _moves(run: Run) -> Html:
     if run.moves_left is None:
         return tag("span.stat", _("Moves: {count}").format(count=run.position.moves_used))
     sign = {"normal": None, "warning": icon("offline"), "critical": icon("alert")}[run.urgency]
-    text = _("Moves: {left} / {most}").format(left=run.moves_left, most=run.level.moves_allowed)
+    text = _("Moves: {left} / {most} left").format(
+        left=run.moves_left, most=run.level.moves_allowed
+    )
     return tag(
         "span.stat",
-        tag("span.counter", sign, text, title=_("Moves left"), data_urgency=run.urgency),
+        tag("span.counter", sign, text, data_urgency=run.urgency),
     )
 
 
-def goals(run: Run) -> Html:
+def goals(run: Run, *, with_stars: bool = False) -> Html:
     level = run.level
     rows: list[Content] = [
         tag(
@@ -82,4 +84,6 @@ def goals(run: Run) -> Html:
             )
         )
     picture = miniature(level.rules, level.picture, _("Picture")) if level.picture else None
-    return tag("div.goals", tag("ul", rows, aria_label=_("Objective")), picture)
+    aims = tag("ul.aims", rows, aria_label=_("Objective"))
+    stars = star_terms(run, first=2) if with_stars else None
+    return tag("div.goals", tag("div", aims, stars), picture)

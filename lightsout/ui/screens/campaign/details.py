@@ -8,27 +8,30 @@ from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import back_button, header, star_row
 from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
-from lightsout.ui.screens.campaign.careers import career_of, saved_run
+from lightsout.ui.screens.campaign.careers import career_of
 from lightsout.ui.screens.campaign.collection import CollectionScreen
 from lightsout.ui.screens.campaign.pack_map import MapScreen
 from lightsout.ui.screens.campaign.parts import chips, coins, miniature, star_terms
 from lightsout.ui.screens.campaign.play import PlayScreen
+from lightsout.ui.screens.campaign.runs import saved_ending, saved_run
 from lightsout.ui.screens.campaign.views import briefing
-from lightsout.ui.screens.campaign.wording import reward_lines, translated
+from lightsout.ui.screens.campaign.wording import reward_lines, translated, ways_text
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.session import Session
 
 
 def from_link(session: Session, link: Link) -> Screen:
-    """A run under way goes on. Otherwise the level waits at its details, and so does its clock."""
+    """Without a `screen`, a run under way goes on, and otherwise the level waits at its details."""
     name = link["campaign"].strip().lower()
     if name in ("", "map", "collection"):
         return CollectionScreen(session) if name == "collection" else MapScreen(session)
     levels = career_of(session).campaign.levels.values()
     if not (level := next((v for v in levels if str(v.id) == name.lstrip("0")), None)):
         raise InputError(_("That link leads to no level of this game."))
-    run = None if link.get("screen") == "details" else saved_run(session)
-    return (PlayScreen if run and run.level is level else DetailsScreen)(session, level)
+    screen, is_open = link.get("screen"), career_of(session).is_open(level)
+    if is_open and (screen == "play" or (screen != "details" and saved_run(session, level))):
+        return PlayScreen(session, level, ending=saved_ending(session, level))
+    return DetailsScreen(session, level)
 
 
 class DetailsScreen(CampaignScreen):
@@ -37,8 +40,6 @@ class DetailsScreen(CampaignScreen):
     def __init__(self, session: Session, level: CampaignLevel) -> None:
         super().__init__(session)
         self._level, self._briefing = level, briefing(level)
-        run = saved_run(session)
-        self._is_under_way = bool(run and run.level is level)
 
     @property
     def link(self) -> Link:
@@ -72,6 +73,10 @@ class DetailsScreen(CampaignScreen):
             data_key=level.id,
         )
 
+    def dialog(self) -> Html | None:
+        ask = {"skip": self.skip_question, "buy": self.buy_question}.get(self.opened)
+        return ask(self._level) if ask else None
+
     def _introduction(self) -> Html:
         level, told = self._level, self._briefing
         start = miniature(level.rules, level.board.cells, _("Start"), level.tints)
@@ -88,7 +93,7 @@ class DetailsScreen(CampaignScreen):
 
     def _terms(self) -> Html:
         career, level = self.career, self._level
-        prizes, stars = reward_lines(career.on_offer(level)), career.stars(level)
+        prizes, stars = reward_lines(career.on_offer(level), career, level.id), career.stars(level)
         best = _("{n:,} points").format(n=career.best_score(level))
         return tag(
             "div.conditions",
@@ -104,10 +109,13 @@ class DetailsScreen(CampaignScreen):
 
     def _buttons(self) -> Html:
         career, level = self.career, self._level
-        if reason := career.lock_reason(level):
-            buy = self.buy_button(level) or self.buy_button(career.campaign.pack_of[level.id])
-            return tag("div.details-buttons", icon("lock"), tag("p", reason), buy)
-        label = _("Continue") if self._is_under_way else _("Play")
+        if lock := career.lock(level):
+            text = _("To open this level, {ways}.")
+            if lock.place is not level:
+                text = _("To open its pack, {ways}.")
+            reason = tag("p", text.format(ways=ways_text(lock)))
+            return tag("div.details-buttons", icon("lock"), reason, self.buy_button(level))
+        label = _("Continue") if saved_run(self.session, level) else _("Play")
         skip = self.skip_button(level)
         return tag(
             "div.details-buttons",

@@ -1,12 +1,19 @@
 """The card that follows a lost run."""
 
-from lightsout.campaign import Career, Run
+from functools import lru_cache
+
+from lightsout.campaign import CampaignLevel, Career, Run, advise
 from lightsout.i18n import _
 from lightsout.ui.components.parts import dialog
 from lightsout.ui.runtime.markup import Content, Html, tag
 from lightsout.ui.screens.campaign.counters import goals
 from lightsout.ui.screens.campaign.parts import coins
 from lightsout.ui.screens.campaign.wording import loss_text
+
+
+@lru_cache(maxsize=8)
+def starts_with_hint(level: CampaignLevel) -> bool:
+    return advise(Run.start(level)) is not None
 
 
 def failure_card(run: Run, career: Career, buttons: Content) -> Html:

@@ -26,6 +26,22 @@ class Hand:
         return Bomb(cell) if self.has_bomb else Press(cell, self.slot, self.turns)
 
 
+def risks_dark_loss(run: Run, hand: Hand) -> bool:
+    """Whether some press with this hand would darken the board before the objective is met."""
+    rules, lit = run.level.rules, run.position.lit
+    moves = (hand.move_at(divmod(number, rules.width)) for number in range(rules.cell_count))
+    wide_enough = (m for m in moves if not run.obstacle(m) and len(run.reach(m)) >= lit)
+    return any(run.play(move).loss == "dark" for move in wide_enough)
+
+
+def _wants_dark_first(run: Run) -> bool:
+    """While the win or a star waits for a dark board, dots toward the picture would mislead."""
+    level = run.level
+    stars = (*level.two_stars, *level.three_stars)
+    asked = level.target("perfectClear") or any(star.type == "perfectClears" for star in stars)
+    return bool(asked) and run.position.clear_pays
+
+
 def run_board(run: Run, hand: Hand, hint: Hint | None, on_press: Callable[[Cell], object]) -> Html:
     """Each cell carries its ghost, so the page shows it with no round trip."""
     level, board, spark = run.level, run.board, run.next_spark
@@ -33,13 +49,14 @@ def run_board(run: Run, hand: Hand, hint: Hint | None, on_press: Callable[[Cell]
     marks: dict[Cell, list[Html]] = {}
     attributes: dict[Cell, dict[str, object]] = {}
     can_place = hand.has_bomb or level.allows(run.position.tray[hand.slot])
+    picture = None if _wants_dark_first(run) else level.picture
     for number, value in enumerate(board.cells):
         cell = divmod(number, width)
         words, drawn = [cell_label(board, cell)], marks.setdefault(cell, [])
         if tint := level.tints and level.tints[number]:
             words.append(colour_name(tint))
             drawn.append(tag("span.tint", tag("b", TINT_SYMBOLS[tint]), data_tint=tint))
-        if level.picture and (wanted := level.picture[number]) not in (None, value):
+        if picture and (wanted := picture[number]) not in (None, value):
             words.append(_("should be {state}").format(state=state_name(wanted or 0, states)))
             drawn.append(tag("i.wanted", data_lamp=light_name(wanted or 0, states)))
         if spark and cell in spark[1] and not run.is_over:
@@ -82,6 +99,7 @@ def tray(
                 ".slot",
                 action(on_choose, slot),
                 _piece(run, piece, hand.turns if is_chosen else 0),
+                tag("small", piece_name(piece)),
                 tag("kbd", slot + 1),
                 aria_label=name
                 if level.allows(piece)

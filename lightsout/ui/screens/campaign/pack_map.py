@@ -8,9 +8,9 @@ from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import back_button, header, star_row, stars_text, tier_name
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
-from lightsout.ui.screens.campaign.careers import saved_run
 from lightsout.ui.screens.campaign.parts import profile, star_count
-from lightsout.ui.screens.campaign.wording import reward_lines, translated
+from lightsout.ui.screens.campaign.runs import latest_run
+from lightsout.ui.screens.campaign.wording import lock_text, reward_lines, translated
 from lightsout.ui.screens.screen import Link
 from lightsout.ui.state.session import Session
 
@@ -22,8 +22,8 @@ class MapScreen(CampaignScreen):
 
     def __init__(self, session: Session, level: CampaignLevel | None = None) -> None:
         super().__init__(session)
-        self._chosen = self.career.campaign.pack_of[level.id].number if level else None
-        self._under_way = saved_run(session)
+        campaign = self.career.campaign  # a faulty file is refused here, not while drawing
+        self._chosen = campaign.pack_of[level.id].number if level else None
         self._direction = ""
 
     @property
@@ -52,9 +52,11 @@ class MapScreen(CampaignScreen):
     def turn(self, step: int) -> None:
         self.show_pack(self._pack.number + step)
 
-    def continue_run(self) -> None:
-        if self._under_way:
-            self.session.go("campaign-play", self._under_way.level)
+    def continue_run(self, number: int) -> None:
+        self.session.go("campaign-play", self.career.campaign.levels[number])
+
+    def dialog(self) -> Html | None:
+        return self.buy_question(self._pack) if self.opened == "buy" else None
 
     def render(self) -> Html:
         session, career, pack = self.session, self.career, self._pack
@@ -78,8 +80,9 @@ class MapScreen(CampaignScreen):
         )
 
     def _jump_button(self) -> Html | None:
-        if run := self._under_way:
-            text, does = _("Continue level {n}").format(n=run.level.id), action(self.continue_run)
+        if run := latest_run(self.session):
+            text = _("Continue level {n}").format(n=run.level.id)
+            does = action(self.continue_run, run.level.id)
         elif level := self.career.next_level:
             text, does = _("Next: level {n}").format(n=level.id), action(self.open_level, level.id)
         else:
@@ -138,9 +141,10 @@ class MapScreen(CampaignScreen):
 
     def _foot(self, pack: CampaignPack) -> Html:
         career = self.career
-        if reason := career.lock_reason(pack):
-            return tag("div.pack-foot", tag("p", reason), self.buy_button(pack))
-        prizes = ", ".join(reward_lines(career.campaign.economy.packs[pack.number].reward))
+        if lock := career.lock(pack):
+            return tag("div.pack-foot", tag("p", lock_text(lock)), self.buy_button(pack))
+        reward = career.campaign.economy.packs[pack.number].reward
+        prizes = ", ".join(reward_lines(reward, career, pack.levels[-1].id))
         is_done = career.pack_wins(pack) == len(pack.levels)
         text = _("Pack complete: {prizes}") if is_done else _("Win them all: {prizes}")
         prize = tag("p", text.format(prizes=prizes))

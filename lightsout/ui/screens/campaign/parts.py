@@ -68,8 +68,8 @@ def profile(career: Career) -> Html:
                 value=earned.xp - floor,
                 max=ceiling - floor,
                 aria_label=_("XP toward the next player level"),
-                title=_("{xp:,} of {goal:,} XP").format(xp=earned.xp, goal=ceiling),
             ),
+            tag("small", _("{xp:,} of {goal:,} XP").format(xp=earned.xp, goal=ceiling)),
         ),
         tag(
             "div.profile-wealth",
@@ -79,10 +79,10 @@ def profile(career: Career) -> Html:
     )
 
 
-def star_terms(run: Run, *, judged: bool = False) -> Html:
-    """What each star asks for. If `judged`, each line says whether the run has met it."""
+def star_terms(run: Run, *, first: int = 1, judged: bool = False) -> Html:
+    """What each star from `first` on asks for. If `judged`, each says whether it is met."""
     rows = []
-    for count, line in enumerate(star_lines(run), 1):
+    for count, line in enumerate(star_lines(run)[first - 1 :], first):
         name, word = ("saved", _("met")) if line.met else ("close", _("not met"))
         verdict = tag("span.verdict", icon(name), role="img", aria_label=word, data_met=line.met)
         rows.append(tag("li", star_row(count), tag("span", line.text), verdict if judged else None))

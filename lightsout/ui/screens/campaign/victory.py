@@ -9,18 +9,18 @@ from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import confetti, dialog, figures, star_row
 from lightsout.ui.runtime.markup import Content, Html, tag
 from lightsout.ui.screens.campaign.parts import chips, star_terms
+from lightsout.ui.screens.campaign.runs import News
 from lightsout.ui.screens.campaign.wording import lesson_text, reward_lines, translated
 
 _PARTICLES = 10
 
 
-def victory_card(run: Run, par: int, before: Career, after: Career, buttons: Content) -> Html:
+def victory_card(run: Run, par: int, news: News, career: Career, buttons: Content) -> Html:
     at, most, is_perfect = run.position, run.level.moves_allowed, run.stars == MAX_STARS
-    earned = after.earned.without(before.earned)
     result = {
         _("Score"): f"{at.score:,}",
-        _("Par"): f"{par:,}" if par else "–",
-        _("Moves"): f"{at.moves_used}/{most}" if most else f"{at.moves_used}",
+        _("Par Score"): f"{par:,}" if par else "–",
+        _("Moves Used"): f"{at.moves_used}/{most}" if most else f"{at.moves_used}",
         _("Clears"): f"{at.clears}",
     }
     bursts = (
@@ -30,7 +30,7 @@ def victory_card(run: Run, par: int, before: Career, after: Career, buttons: Con
         )
         for _star in range(run.stars)
     )
-    news = [*reward_lines(earned), *_openings(before, after)]
+    prizes = [*reward_lines(news.earned, career), *_openings(news)]
     return dialog(
         ".victory.ending",
         _("Level Complete!"),
@@ -43,20 +43,24 @@ def victory_card(run: Run, par: int, before: Career, after: Career, buttons: Con
         ),
         tag(
             "div.ending-news",
-            chips(news, _("Rewards"), ".prizes") if news else tag("p.remark", _no_news(run, after)),
-            (tag("p.teaching", icon("help"), lesson_text(lesson)) for lesson in earned.lessons),
+            chips(prizes, _("Rewards"), ".prizes")
+            if prizes
+            else tag("p.remark", _no_news(run, career)),
+            (
+                tag("p.teaching", icon("help"), lesson_text(lesson))
+                for lesson in news.earned.lessons
+            ),
         ),
         tag("div.dialog-buttons", buttons),
         behind=confetti() if is_perfect else None,
     )
 
 
-def _openings(before: Career, after: Career) -> Iterator[str]:
-    if after.player_level > before.player_level:
-        yield _("Player level {n}").format(n=after.player_level)
-    for pack in after.campaign.packs:
-        if after.is_open(pack) and not before.is_open(pack):
-            yield _("{pack} pack opened").format(pack=translated(pack.title))
+def _openings(news: News) -> Iterator[str]:
+    if news.player_level:
+        yield _("Player level {n}").format(n=news.player_level)
+    for title in news.packs:
+        yield _("{pack} pack opened").format(pack=translated(title))
 
 
 def _no_news(run: Run, career: Career) -> str:

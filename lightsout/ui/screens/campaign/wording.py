@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-from lightsout.campaign.career import Lock
+from lightsout.campaign.career import Career, Lock
 from lightsout.campaign.economy import Campaign, Lesson, PowerUp, Reward, Theme
 from lightsout.campaign.level import TINT_SYMBOLS, Objective, Requirement, Unlock
 from lightsout.campaign.pieces import PLUS
@@ -77,7 +77,9 @@ def objective_text(objective: Objective) -> str:
         case "clearAllBlocks":
             return _("Put out every light")
         case "clearSpecificColor":
-            return _("Put out every {colour} light").format(colour=colour_name(objective.color))
+            return _("Put out the lights marked {colour}").format(
+                colour=colour_name(objective.color)
+            )
         case "achieveCombo":
             return _("Reach a ×{n} combo").format(n=n)
         case "perfectClear":
@@ -162,8 +164,13 @@ def refusal_text(refusal: Refusal) -> str:
 
 
 def lock_text(lock: Lock) -> str:
-    ways = [_unlock_text(lock.campaign, unlock) for unlock in lock.ways]
-    return _("To open this, {ways}.").format(ways=_either(ways))
+    return _("To open this, {ways}.").format(ways=ways_text(lock))
+
+
+def ways_text(lock: Lock) -> str:
+    """Only a host can grant premium, so it is named only where there is no other way."""
+    ways = [way for way in lock.ways if way.type != "premium"] or lock.ways
+    return _either([_unlock_text(lock.campaign, way) for way in ways])
 
 
 def _unlock_text(campaign: Campaign, unlock: Unlock) -> str:
@@ -182,14 +189,20 @@ def _unlock_text(campaign: Campaign, unlock: Unlock) -> str:
     }[unlock.type].format(n=n)
 
 
-def reward_lines(reward: Reward) -> list[str]:
-    """A line for each thing in a reward but its lessons, for which there is `lesson_text`."""
+def reward_lines(reward: Reward, career: Career | None = None, after: int = 0) -> list[str]:
+    """A line for each thing in a reward but its lessons, for which there is `lesson_text`.
+
+    With a `career`, a power-up says so if it must wait for a level other than `after`.
+    """
     lines = [_("+{n:,} XP").format(n=reward.xp)] if reward.xp else []
     if n := reward.coins:
         lines.append(ngettext("+{n} coin", "+{n:,} coins", n).format(n=n))
     lines += (_("{name} unlocked").format(name=power_up_name(kind)) for kind in reward.unlocks)
     for kind, count in reward.power_ups.items():
-        lines.append(_("{name} ×{n}").format(name=power_up_name(kind), n=count))
+        level = career.unlocking_level(kind) if career and not career.has_unlocked(kind) else None
+        waits = level not in (None, after)
+        text = _("{name} ×{n} (usable after level {level})") if waits else _("{name} ×{n}")
+        lines.append(text.format(name=power_up_name(kind), n=count, level=level))
     lines += (_("{name} theme").format(name=theme_name(theme)) for theme in reward.themes)
     lines += (_("{name} badge").format(name=translated(name)) for name in reward.badges)
     lines += (_("{name} title").format(name=translated(name)) for name in reward.titles)

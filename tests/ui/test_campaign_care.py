@@ -1,0 +1,285 @@
+"""The campaign loses nothing, spends nothing unasked, and says only what is true."""
+
+import json
+
+import pytest
+
+from lightsout.mesa.account_storage import SHELF_SIZE
+from lightsout.ui import Game
+from tests.campaign.builders import shipped
+from tests.ui.fake_page import FakePage
+from tests.ui.test_campaign import SAVE, coins, reload, start, visit, wait
+
+LEVELS = shipped().levels
+
+
+def balance(page):
+    return coins(visit("map", storage=dict(page.storage)))
+
+
+def lose(page, times=1):
+    for attempt in range(times):
+        if attempt:
+            page.click("Retry")
+        while "Level Failed" not in page.text:
+            page.press((0, 0))
+
+
+def comes_back(page):
+    """The same page after a reload, which must look as it did."""
+    again = reload(page)
+    assert (again.text, again.link, again.scene) == (page.text, page.link, page.scene)
+    return again
+
+
+def share_storage(writer, reader):
+    for key in writer.storage.keys() | reader.storage.keys():
+        if (text := writer.storage.get(key)) != reader.storage.get(key):
+            reader._store(key, text)
+            reader.send(type="stored", key=key, text=text)
+
+
+def test_a_reload_returns_to_each_screen_tab_and_question():
+    page = visit("map", won=5, stars=3)
+    for step in ("Next pack", "Open now", "Cancel", "Level 12", "Open pack", "Cancel", "Back"):
+        page.click(step)
+        page = comes_back(page)
+    for step in ("Collection", "Back", "Level 6", "Play"):
+        page.click(step)
+        page = comes_back(page)
+    assert page.board == LEVELS[6].board
+
+
+def test_a_reload_returns_to_the_victory_card_with_its_rewards_and_pays_once():
+    page = visit(7, won=6)
+    page.click("Play")
+    page.press(*(move.cell for move in LEVELS[7].run))
+    page = comes_back(page)
+    assert "+500 XP +200 coins Player level 22 Pattern pack opened" in page.text
+    assert balance(page) == 6 * 50 + 200
+    page.click("Next Level")
+    assert page.link == {"campaign": "8", "screen": "details"}
+    page.visit({"campaign": "7"})
+    page.click("Play")
+    assert comes_back(page).board == LEVELS[7].board
+
+
+def test_a_reload_returns_to_the_failure_card_and_its_questions():
+    page = start(12)
+    lose(page, times=3)
+    for step in ("Skip", "Cancel", "Hint", "Cancel"):
+        page = comes_back(page)
+        page.click(step)
+    assert "Failed attempts: 3 / 3" in page.text
+    assert balance(page) == balance(start(12))
+
+
+@pytest.mark.parametrize("dialog", ["end", "skip", "hint", "buy", "pause", "<b>"])
+def test_an_address_cannot_open_a_card_that_is_not_apt(dialog):
+    for link in ({"screen": "play"}, {"screen": "details"}, {"campaign": "map"}):
+        page = visit(won=2)
+        page.visit({"campaign": "3", "dialog": dialog} | link)
+        assert not page.soup.select("[role=dialog]")
+    page.visit({"campaign": "9", "screen": "play", "dialog": dialog})
+    assert "To open this level, complete level 8." in page.text
+
+
+def test_a_released_link_opens_the_details_or_the_run_under_way():
+    page = start(3)
+    assert visit(3, storage=page.storage).button("Play")
+    page.press((0, 0))
+    assert visit(3, storage=page.storage).board == page.board
+
+
+def test_skip_asks_first_and_keeps_the_run():
+    page = start(12)
+    before = balance(page)
+    lose(page, times=3)
+    page.click("Retry")
+    page.press((2, 2))
+    board = page.board
+    page.click("Back", "Skip")
+    assert "Skip level 12? This opens level 13." in page.text
+    assert f"Price 500 You have {before:,} Left after {before - 500:,}" in page.text
+    assert balance(page) == before
+    page.click("Pay and skip")
+    assert (balance(page), visit(12, storage=page.storage).board) == (before - 500, board)
+
+
+def test_opening_a_pack_from_one_of_its_levels_says_what_stays_locked():
+    page = visit(25, won=5, stars=3)
+    assert "premium" not in page.text
+    page.click("Open pack")
+    assert (
+        "Open the Survival pack? This opens level 21. "
+        "Level 25 stays locked until you complete level 24. Price 500 You have 1,000 Left after 500"
+    ) in page.text
+    page.click("Cancel")
+    assert balance(page) == 1000
+    page.click("Open pack", "Pay and open")
+    assert balance(page) == 500
+    assert "To open this level, complete level 24." in page.text
+
+
+def test_the_failure_cards_hint_asks_first_and_is_paid_for_once():
+    page = start(5)
+    lose(page)
+    page.click("Hint")
+    assert balance(page) == 200
+    page.click("Pay and retry")
+    assert (coins(page), bool(page.soup.select(".lo-advice"))) == (100, True)
+    lose(page)
+    page = reload(page)
+    page.click("Hint, paid for")
+    assert (coins(page), bool(page.soup.select(".lo-advice"))) == (100, True)
+
+
+@pytest.mark.parametrize("number", [26, 30])
+def test_a_hint_is_neither_offered_nor_denied_falsely(number):
+    page = start(number)
+    page.click("Hint")
+    assert "No press helps right now" in page.text
+    wait(page, 3)
+    assert "No press helps right now" not in page.text
+    wait(page, 25)
+    assert "Level Failed" in page.text
+    assert not page.button("Hint")
+
+
+@pytest.mark.parametrize("tools", [["Hint"], ["Bomb"], ["Piece 2", "Rotation"]])
+def test_restarting_a_run_that_was_paid_for_asks_first(tools):
+    page = start(8, won=40)
+    page.click(*tools)
+    page.press((2, 2))
+    board = page.board
+    page.click("Restart")
+    page = comes_back(page)
+    page.click("Cancel")
+    assert page.board == board
+    page.click("Restart", "Restart")
+    assert page.board == LEVELS[8].board
+
+
+def test_each_of_the_last_twenty_levels_keeps_its_run_whatever_is_won_meanwhile():
+    page, boards = visit(won=50), {}
+    for number in [n for n, level in LEVELS.items() if n > 2 and not level.sparks][
+        : SHELF_SIZE + 1
+    ]:
+        page.visit({"campaign": str(number), "screen": "play"})
+        page.press((1, 2))
+        boards[number] = page.board
+    page.visit({"campaign": "1", "screen": "play"})
+    page.press((1, 1))
+    page.press((3, 3))
+    page = visit("map", storage=page.storage)
+    assert page.button(f"Continue level {number}")
+    for number, board in list(boards.items())[2:]:
+        page.visit({"campaign": str(number)})
+        assert page.board == board
+    page.visit({"campaign": "3"})
+    assert page.button("Play")
+
+
+def test_tabs_never_erase_each_others_runs():
+    first = start(3)
+    second = FakePage(Game(), dict(first.storage), first.link)
+    first.press((0, 0), (4, 4))
+    share_storage(first, second)
+    second.press((2, 2))
+    assert second.board == first.board
+    assert "played elsewhere" in second.text
+    second.visit({"campaign": "2", "screen": "play"})
+    second.press((2, 2))
+    share_storage(second, first)
+    assert reload(first).board == first.board
+
+
+def test_a_guests_run_follows_them_into_the_first_account_only():
+    page = start(1)
+    page.press((0, 0))
+    board = page.board
+    page.greet("ann")
+    assert FakePage(Game(), page.storage, {"campaign": "1"}, "ann").board == board
+    assert FakePage(Game(), page.storage, {"campaign": "1"}, "bob").button("Play")
+
+
+@pytest.mark.parametrize("pause", ["button", "hidden tab"])
+def test_a_pause_stops_the_clock_and_hides_the_board(pause):
+    page = start(23)
+    wait(page, 5)
+    page.click("Pause") if pause == "button" else page.send(type="hid")
+    assert "data-paused" in page.html
+    wait(page, 70)
+    page = comes_back(page)
+    wait(page, 70)
+    page.click("Resume")
+    wait(page, 2)
+    assert "0:53" in page.text
+
+
+def test_the_clock_is_stretched_neither_by_a_slow_link_nor_by_pausing():
+    page = start(23)
+    for _ in range(10):
+        page.now += 1400
+        page.fire_timers()
+    assert "0:46" in page.text
+    page.click("Pause")
+    page.timers.clear()
+    page.click("Resume")
+    page.now += 900
+    page.timers.clear()
+    page.click("Pause")
+    page.now += 60_000
+    page.click("Resume")
+    assert [call["arguments"] for call in page.timers] == [[page.now + 100]]
+
+
+def test_the_two_counts_of_moves_say_which_they_are():
+    page = start(1)
+    page.press((1, 1))
+    assert "Moves: 9 / 10 left" in page.text
+    page.press((3, 3))
+    assert "Moves Used 2/10" in page.text
+    page.click("Map")
+    assert "500 of 605 XP" in page.text
+
+
+def test_pieces_are_labelled_with_the_names_that_hints_use():
+    page = start(8)
+    labels = [small.get_text() for small in page.soup.select("[data-piece] small")]
+    page.click("Hint")
+    assert labels[1:] == ["Beam", "Post"]
+    assert any(f"Place the {label} on" in page.text for label in labels)
+
+
+def test_a_reward_that_must_wait_says_so():
+    page = visit("map", won=20)
+    assert "Undo ×10, Rotation ×10, Bomb ×10 (usable after level 40)" in page.text
+    stars = {str(n): 3 for n in range(1, 20)} | {"1": 1, "21": 3}
+    page = visit(
+        1, storage={SAVE: json.dumps({"format": 1, "stars": {}, "campaign": {"stars": stars}})}
+    )
+    assert "Undo ×5 (usable after level 20)" in page.text
+    page.click("Play")
+    page.press((1, 1), (3, 3))
+    assert "Rotation ×5 (usable after level 30)" in page.text
+
+
+@pytest.mark.parametrize(("number", "to_dark"), [(15, 4), (45, 3)])
+def test_no_dot_points_at_the_picture_while_the_board_should_go_dark(number, to_dark):
+    page = start(number)
+    for move in LEVELS[number].run[:to_dark]:
+        assert not page.soup.select(".lo-wanted")
+        page.press(move.cell)
+    assert len(page.soup.select(".lo-wanted")) == sum(map(bool, LEVELS[number].picture))
+
+
+def test_a_player_is_warned_before_a_dark_board_loses():
+    page = start(27)
+    first, *middle, last = (move.cell for move in LEVELS[27].run)
+    page.press(first, *middle)
+    assert "Careful" not in page.text
+    page.press(first, first)
+    assert "Careful: a dark board now would lose" in page.text
+    page.press(last)
+    assert "The board went dark before the objective was met." in page.text
