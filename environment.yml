@@ -22,6 +22,8 @@ dependencies:
   - numpy>=2.0
   - pandas>=2.2
   - papermill>=2.6
+  - pip>=23
+  - platformdirs>=4
   - psutil>=6.0
   - rich>=13.9
   - tomlkit>=0.13
@@ -29,6 +31,5 @@ dependencies:
   - traitlets>=5.14
   - typer>=0.15
   - voila>=0.5.11,<0.6
-  - pip
   - pip:
       - -e .

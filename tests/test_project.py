@@ -13,7 +13,7 @@ def test_conda_and_pip_ask_for_the_same_packages():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     conda = yaml.safe_load((ROOT / "environment.yml").read_text())
     *named, from_pip = conda["dependencies"]
-    wanted = [*project["dependencies"], f"python{project['requires-python']}", "pip"]
+    wanted = [*project["dependencies"], f"python{project['requires-python']}"]
     assert {Requirement(name.replace("-base", "")) for name in named} == set(
         map(Requirement, wanted)
     )

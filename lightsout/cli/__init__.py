@@ -2,7 +2,7 @@
 
 import typer
 
-from lightsout.cli import lab, levels, play, report, solve
+from lightsout.cli import export, lab, levels, play, report, solve
 
 app = typer.Typer(
     help="Play Lights Out, solve boards, and design levels.",
@@ -11,6 +11,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(play.play)
+app.command()(export.export)
 app.command()(lab.lab)
 app.command()(solve.solve)
 app.command()(report.report)

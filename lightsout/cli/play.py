@@ -4,14 +4,16 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from msgspec.structs import replace
 
+from lightsout.cli.export import ShareUrl
 from lightsout.console import refusing_bad_input
 from lightsout.errors import InputError
 from lightsout.formats.bundle_file import read_bundles
 from lightsout.formats.level_file import read_classic
 from lightsout.formats.settings import Settings
 from lightsout.paths import levels_folder
-from lightsout.serve.options import Options, parse_base_url, parse_origin
+from lightsout.serve.options import Options, parse_address, parse_base_url, parse_origin
 
 DEFAULT_PORT = 8866
 
@@ -78,6 +80,13 @@ def play(
         Path | None,
         typer.Option(metavar="DIR", help="Race these bundles.", rich_help_panel=_DESIGN),
     ] = None,
+    share_url: ShareUrl = None,
+    exported: Annotated[
+        Path | None,
+        typer.Option(
+            "--zip", help="Serve this export instead, to try it.", rich_help_panel=_PORTAL
+        ),
+    ] = None,
 ) -> None:
     """Serve the game."""
     from lightsout.serve.run import serve
@@ -85,6 +94,15 @@ def play(
     if portal and portal_port is None:
         portal_port = port and (port + 1) % 65536
     with refusing_bad_input():
+        if exported and any((record, bundles, premium, unlocked, share_url, frame_ancestor)):
+            raise InputError("--zip serves the zip as it was exported; leave out the game's flags")
+        settings = (
+            Settings()
+            if exported
+            else _checked_settings(record, bundles, premium=premium, unlocked=unlocked)
+        )
+        # A zip's service worker must not take over the address of the game's own server.
+        base_url = "/zip/" if exported and base_url == "/" else base_url
         options = Options(
             host=host,
             port=port,
@@ -95,7 +113,8 @@ def play(
             portal_port=portal_port,
             portal_database=str(portal_database),
             open_browser=browser,
-            settings=_checked_settings(record, bundles, premium=premium, unlocked=unlocked),
+            zip=str(exported) if exported else None,
+            settings=replace(settings, share_url=parse_address(share_url, "--share-url")),
         )
         serve(options, typer.echo)
 

@@ -2,12 +2,14 @@
 
 import random
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Literal, TypeVar
 
 import msgspec
 
+from lightsout.formats.files import MIB, read_text
 from lightsout.mesa.page import Call, Page
-from lightsout.paths import project_folder
+from lightsout.paths import levels_folder, project_folder
 
 TEXT_LIMIT = 50  # UTF-16 units, for a name or a displayed value
 LONGEST_PAUSE = 30
@@ -121,8 +123,13 @@ def back_off() -> Iterator[float]:
         pause = min(2 * pause, LONGEST_PAUSE)
 
 
+def sdk_path() -> Path:
+    """PlayMesa's own client if a publisher has put it in an `sdk` folder, else ours."""
+    ours = project_folder("sdk")
+    folders = (Path("sdk").absolute(), levels_folder().with_name("sdk"), ours)
+    official = (folder / "mesa-sdk.js" for folder in folders)
+    return next(filter(Path.is_file, official), ours / "mesa-client.js")
+
+
 def sdk_source() -> str:
-    """PlayMesa's own client if a publisher has put it in `sdk/`, else ours."""
-    official = project_folder("sdk") / "mesa-sdk.js"
-    client = official if official.is_file() else official.with_name("mesa-client.js")
-    return client.read_text(encoding="utf-8")
+    return read_text(sdk_path(), MIB)

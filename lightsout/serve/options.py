@@ -1,7 +1,9 @@
 """How the game is served."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
 from lightsout.errors import InputError
 from lightsout.formats.settings import Settings
@@ -19,6 +21,7 @@ class Options:
     idle_seconds: float
     portal_port: int | None = None  # None for no portal
     portal_database: str = ""
+    zip: str | None = None  # an export to serve in place of the game's server
     open_browser: bool = False
     settings: Settings = field(default_factory=Settings)
 
@@ -32,6 +35,22 @@ def parse_origin(text: str) -> str:
             f"wildcard, not {text!r}"
         )
     return origin
+
+
+def parse_address(text: str | None, flag: str) -> str | None:
+    """A whole web address, if one was given."""
+    if text is None:
+        return None
+    address = text.strip()
+    with suppress(ValueError):
+        parts = urlsplit(address)
+        origin = f"{parts.scheme}://{parts.netloc}".lower()
+        if _ORIGIN.fullmatch(origin) and parts.port != 0 and re.fullmatch("[!-~]{,400}", address):
+            return address
+    raise InputError(
+        f"{flag} takes a whole address such as https://example.com/lights-out/, of at most 400 "
+        f"characters and with no spaces, not {text[:80]!r}"
+    )
 
 
 def parse_base_url(text: str) -> str:

@@ -76,7 +76,7 @@ def answer(store: PortalStore, request: Request) -> dict[str, object]:
 class _ApiHandler(RequestHandler):
     def get(self) -> None:
         self.set_header("Cache-Control", "no-store")
-        self.write({"game": self.settings["game_url"]})
+        self.write({"game": self.settings["game_url"], "sandbox": self.settings["sandbox"]})
 
     def post(self) -> None:
         # Another site can post a form here, but cannot send JSON without our consent.
@@ -91,11 +91,13 @@ class _ApiHandler(RequestHandler):
             self.write(answer(self.settings["store"], request))
 
 
-def portal_application(game_url: str, database: Path) -> Application:
+def portal_application(game_url: str, database: Path, sandbox: bool = False) -> Application:
+    """With `sandbox`, the frame may only run scripts and keep its origin, as on a strict portal."""
     files = {"path": str(project_folder("sdk") / "portal"), "default_filename": "index.html"}
     return Application(
         [("/api", _ApiHandler), ("/(.*)", StaticFileHandler, files)],
         game_url=game_url,
+        sandbox=sandbox,
         store=PortalStore(database),
         log_function=lambda handler: None,
     )

@@ -20,6 +20,7 @@ from lightsout.serve.kernels import CAN_FORK, WARM_PARENT
 from lightsout.serve.options import Options
 from lightsout.serve.portal import portal_application
 from lightsout.serve.server import GameServer
+from lightsout.serve.zipped import zip_application
 
 _LOOPBACK = "127.0.0.1"
 _SWEEP_SECONDS = 1
@@ -42,17 +43,20 @@ async def _serve(options: Options, folder: str, announce: Callable[[str], None])
         # The stand-in has no passwords, so it listens only where the game itself does.
         portal_sockets = _bind(options.host, options.portal_port, "--portal-port")
         origin = _origin(options.host, portal_sockets)
-        portal = portal_application(url, Path(options.portal_database))
+        portal = portal_application(url, Path(options.portal_database), bool(options.zip))
         servers.append((HTTPServer(portal, max_body_size=_MAX_BODY), portal_sockets))
         aliases = (origin, origin.replace(_LOOPBACK, "localhost"))
         options = replace(options, frame_ancestors=tuple({*options.frame_ancestors, *aliases}))
         url = f"{origin}/"
         lines.append(f"The local portal is at {url} (a stand-in, without passwords)")
 
-    game = GameServer(options, folder)
-    if CAN_FORK:
-        await WARM_PARENT.start()
-    application = game.application(loop=loop)
+    if options.zip:
+        game, application = None, zip_application(Path(options.zip), options.base_url)
+    else:
+        game = GameServer(options, folder)
+        if CAN_FORK:
+            await WARM_PARENT.start()
+        application = game.application(loop=loop)
     servers.append((HTTPServer(application, max_body_size=_MAX_BODY, xheaders=True), sockets))
     for server, its_sockets in servers:
         server.add_sockets(its_sockets)
@@ -65,18 +69,23 @@ async def _serve(options: Options, folder: str, announce: Callable[[str], None])
     if options.open_browser:
         loop.run_in_executor(None, webbrowser.open, url)
     try:
-        while not stop.is_set():
-            await game.seats.sweep()
-            for orphan in list(SocketHandler.open_sockets):
-                if orphan.kernel_id not in game.kernel_manager:
-                    orphan.close()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(stop.wait(), _SWEEP_SECONDS)
+        await (_sweep_until(stop, game) if game else stop.wait())
     finally:
         for server, _ in servers:
             server.stop()
-        await game.kernel_manager.shutdown_all(now=True)
+        if game:
+            await game.kernel_manager.shutdown_all(now=True)
         await WARM_PARENT.stop()
+
+
+async def _sweep_until(stop: asyncio.Event, game: GameServer) -> None:
+    while not stop.is_set():
+        await game.seats.sweep()
+        for orphan in list(SocketHandler.open_sockets):
+            if orphan.kernel_id not in game.kernel_manager:
+                orphan.close()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(stop.wait(), _SWEEP_SECONDS)
 
 
 def _bind(host: str, port: int, flag: str) -> list[socket.socket]:

@@ -9,7 +9,8 @@ const element = (id) => document.getElementById(id);
 const frame = element("game");
 const switches = element("switches").elements;
 const query = new URLSearchParams(location.search);
-const gameUrl = new URL((await (await fetch("api")).json()).game);
+const { game, sandbox } = await (await fetch("api")).json();
+const gameUrl = new URL(game);
 // A game that listens on every address is reached by the name that reached the portal.
 if (gameUrl.hostname === "127.0.0.1" && !/localhost$/.test(location.hostname)) {
   gameUrl.hostname = location.hostname;
@@ -105,4 +106,5 @@ for (const [key, value] of query) {
   if (key !== "user" && !switches[key]) gameUrl.searchParams.set(key, value);
 }
 showAccount();
+if (sandbox) frame.sandbox = "allow-scripts allow-same-origin";
 frame.src = gameUrl;

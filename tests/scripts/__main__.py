@@ -13,7 +13,9 @@ ROOT = HERE.parent.parent
 BUNDLES = ROOT / "lightsout/ui/bundles"
 
 # Each entry point in lightsout/ui/hosts/scripts, and whether it is loaded as a module.
-ENTRIES = {"widget": True, "voila": False}
+ENTRIES = {"widget": True, "worker": True} | dict.fromkeys(
+    ("voila", "exported", "offline", "shell"), False
+)
 
 # These are older than the checks, which leave them alone.
 UNCHECKED = {
@@ -36,7 +38,7 @@ def install():
 
 
 def checked_files():
-    found = (path for folder in ("lightsout", "sdk") for path in (ROOT / folder).rglob("*.js"))
+    found = (path for folder in ("lightsout", "sdk") for path in (ROOT / folder).rglob("*.*js"))
     return sorted(p for p in found if p.name not in UNCHECKED and p.parent != BUNDLES)
 
 

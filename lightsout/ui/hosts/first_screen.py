@@ -55,9 +55,7 @@ def first_screen(script: str, **config: object) -> str:
     parts = (
         tag("div.root", tag("div.stage", menu), id="lo-root", data_starting=True),
         tag("div.outside.start", progress, tag("p", loading), id="lo-start", role="status"),
-        splash(
-            _("The game has not started"), causes, retry, id="lo-trouble", role="alert", hidden=True
-        ),
+        splash(_("Lights Out"), causes, retry, id="lo-trouble", role="alert", hidden=True),
         tag("noscript", splash(_("Lights Out"), tag("p", _("This game needs JavaScript.")))),
         inline_script(script, {"linkNames": LINK_NAMES, **config}),
     )
@@ -66,17 +64,17 @@ def first_screen(script: str, **config: object) -> str:
 
 def _causes() -> dict[str, str]:
     return {
-        "download": _("A part of it could not be downloaded. Check your connection."),
-        "slow": _("It is taking longer than it should. You can keep waiting, or try again."),
+        "download": _("A part of the game could not be downloaded. Check your connection."),
+        "slow": _("The game is taking too long to start. You can keep waiting, or try again."),
         "wasm": _(
-            "It needs WebAssembly, which is blocked here. A strict security mode of your browser "
-            "can do that: allow this site, or use another browser."
+            "The game needs WebAssembly, which is blocked here. A strict security mode of your "
+            "browser can do that: allow this site, or use another browser."
         ),
         "worker": _(
-            "It needs a web worker, which is blocked here. Allow this site in your browser or its "
-            "extensions, or use another browser."
+            "The game needs a web worker, which is blocked here. Allow this site in your browser "
+            "or its extensions, or use another browser."
         ),
-        "old": _("This browser is too old to run it. Update the browser, or use another."),
-        "file": _("It cannot run from a file on this device. Open it from a web server."),
+        "old": _("This browser is too old to run the game. Update the browser, or use another."),
+        "file": _("The game cannot run from a file on this device. Put it on a web server."),
         "fault": _("Something went wrong on our side. Your progress is safe."),
     }

@@ -1,0 +1,99 @@
+"""`lightsout export`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import urlsplit
+
+import typer
+
+from lightsout.cli import levels as levels_command
+from lightsout.console import console, refusing_bad_input
+from lightsout.errors import InputError
+from lightsout.formats.files import write_atomically
+from lightsout.formats.settings import Settings
+from lightsout.paths import levels_folder
+from lightsout.serve.options import parse_address
+
+ShareUrl = Annotated[
+    str | None,
+    typer.Option(
+        metavar="URL",
+        help="The address in the links that players copy. Without it, a frame offers no link.",
+        rich_help_panel="PlayMesa",
+    ),
+]
+
+
+def export(
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="By default game.zip, or shell.zip with --hosted."),
+    ] = None,
+    hosted: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Write only a page that frames the game served at URL."),
+    ] = None,
+    share_url: ShareUrl = None,
+    premium: Annotated[
+        bool, typer.Option("--premium", help="Open every campaign pack to all.")
+    ] = False,
+) -> None:
+    """Write the game as a zip of static files, for a portal or any file host."""
+    output = output or Path("game.zip" if hosted is None else "shell.zip")
+    with refusing_bad_input():
+        if output.suffix.lower() != ".zip":
+            raise InputError(f"{output}: the name after --output must end in .zip")
+        settings = Settings(share_url=parse_address(share_url, "--share-url"), premium=premium)
+        if url := parse_address(hosted, "--hosted"):
+            _export_shell(output, url, settings)
+        else:
+            _export_game(output, settings)
+
+
+def _export_game(output: Path, settings: Settings) -> None:
+    from lightsout.export import downloads
+    from lightsout.export.game import game_site, level_files
+
+    downloads.find_node()
+    folder = levels_folder()
+    console().print(f"Checking the levels in {folder}")
+    levels = level_files(folder)
+    levels_command.check(folder)
+    with console(stderr=True).status("Fetching Pyodide") as status:
+        cache = downloads.download()
+        status.update("Compiling the game")
+        _write(output, game_site(cache, levels, settings))
+    console().print(f"Try it: lightsout play --zip {shlex.quote(str(output))} --portal")
+
+
+def _export_shell(output: Path, url: str, settings: Settings) -> None:
+    from lightsout.export.shell import shell_site
+
+    parts = urlsplit(url)
+    # The shell finds /health beside the game, so the path must read as a folder.
+    _write(output, shell_site(parts._replace(path=f"{parts.path.rstrip('/')}/").geturl()))
+    flags = ["--base-url", parts.path] if parts.path.strip("/") else []
+    flags += ["--share-url", settings.share_url] if settings.share_url else []
+    flags += ["--premium"] if settings.premium else []
+    serve = shlex.join(["lightsout", "play", "--no-browser", *flags])
+    console().print(
+        f"The server at {url} must let every window above the game frame it. Start it with the "
+        "origin that serves this zip's files, and the portal's:\n"
+        f"  {serve} --frame-ancestor https://FILES --frame-ancestor https://PORTAL\n"
+        "Until it does, the shell shows the exact flags in place of the game.\n"
+        f"Try it: lightsout play --zip {shlex.quote(str(output))} --portal --port 8870\n"
+        "For that, the flags are: "
+        "--frame-ancestor http://127.0.0.1:8870 --frame-ancestor http://127.0.0.1:8871"
+    )
+    if parts.scheme == "http":
+        console().print("A portal on HTTPS can frame only an https:// address.", style="yellow")
+
+
+def _write(output: Path, files: dict[str, bytes]) -> None:
+    from lightsout.export.archive import zipped
+    from lightsout.mesa.sdk import sdk_path
+
+    write_atomically({output: (archive := zipped(files))})
+    size = f"{len(archive) / 1e6:.2f} MB"
+    console().print(f"Wrote {output}: {len(files)} files, {size}, with the SDK {sdk_path()}")

@@ -1,0 +1,91 @@
+"""The whole game as static files, which need no server of ours."""
+
+import json
+from pathlib import Path
+
+import msgspec
+
+from lightsout.export import runtime
+from lightsout.export.archive import SDK_PATH, Site, version_of
+from lightsout.export.downloads import build_facts, pyodide_in
+from lightsout.formats.bundle_file import read_bundles
+from lightsout.formats.campaign_file import pack_path, read_campaign
+from lightsout.formats.level_file import read_classic, set_path
+from lightsout.formats.settings import Settings
+from lightsout.i18n import _
+from lightsout.ui.hosts import assets
+from lightsout.ui.hosts.first_screen import NIGHT, first_screen, page_top
+from lightsout.ui.runtime.markup import Html, join, tag
+
+_ICONS = Path(__file__).with_name("icons")
+_ICON_SIDES = (192, 512)
+
+
+def level_files(folder: Path) -> dict[str, bytes]:
+    """What the game reads from a `levels` folder. Raises InputError for a faulty file."""
+    paths = [set_path(folder, variant) for variant in read_classic(folder)]
+    paths += [pack_path(folder, pack.number) for pack in read_campaign(folder).packs]
+    for bundles in read_bundles(folder / "races").values():
+        list(bundles)  # a line is checked only when it is taken
+    paths += [p for p in (folder / "races").iterdir() if p.suffix.lower() in (".json", ".jsonl")]
+    paths.append(folder / "economy.toml")
+    return {f"levels/{path.relative_to(folder).as_posix()}": path.read_bytes() for path in paths}
+
+
+def game_site(cache: Path, levels: dict[str, bytes], settings: Settings) -> Site:
+    """`cache` is what `downloads.download` gives, and `levels` what `level_files` does."""
+    site, pyodide = Site(), pyodide_in(cache)
+    settings = msgspec.structs.replace(settings, levels=f"{runtime.FOLDER}/levels")
+    # Some hosts do not know the type of an .mjs file, and a browser then refuses it.
+    loader, glue = (
+        site.add_versioned(f"python/{name}.js", (pyodide / f"{name}.mjs").read_bytes())
+        for name in ("pyodide", "pyodide.asm")
+    )
+    config = {
+        "sdk": site.sdk,
+        "worker": site.add_versioned("python/worker.js", assets.script("worker")),
+        "parts": {
+            "loader": loader,
+            "glue": glue,
+            "lock": build_facts(cache),
+            "settings": msgspec.json.encode(settings).decode(),
+        },
+        "packs": {
+            name: {"file": site.add_versioned(f"python/{name}.bin", pack), "size": len(pack)}
+            for name, pack in runtime.make_packs(cache, levels).items()
+        },
+    }
+    top = page_top(_("Lights Out"), _app_links(site))
+    # The page names the service worker, whose name must change with anything else in the page.
+    version = version_of((top + first_screen("exported", **config)).encode())
+    files = json.dumps(sorted(site.keys() - {SDK_PATH} | {site.sdk}))
+    script = f"// {version}\nglobalThis.FILES = {files};\n{assets.script('offline')}"
+    offline = site.add_versioned("offline.js", script)
+    site["index.html"] = (top + first_screen("exported", **config, offline=offline)).encode()
+    site.update(runtime.licences(cache))
+    return site
+
+
+def _app_links(site: Site) -> Html:
+    """What a phone needs to install the game."""
+    icons = [
+        {
+            "src": site.add_versioned(f"icon{side}.png", (_ICONS / f"{side}.png").read_bytes()),
+            "sizes": f"{side}x{side}",
+            "type": "image/png",
+            "purpose": "any maskable",
+        }
+        for side in _ICON_SIDES
+    ]
+    manifest = {
+        "name": _("Lights Out"),
+        "start_url": "./",
+        "display": "standalone",
+        "background_color": NIGHT,
+        "theme_color": NIGHT,
+        "icons": icons,
+    }
+    return join(
+        tag("link", rel="manifest", href=site.add_versioned("app.json", json.dumps(manifest))),
+        tag("link", rel="apple-touch-icon", href=icons[0]["src"]),
+    )

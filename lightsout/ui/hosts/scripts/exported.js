@@ -1,0 +1,91 @@
+// The exported game's page: it downloads Python for its worker, and then carries their messages.
+
+import { openCanvas } from "./canvas.js";
+import { openPage } from "./page.js";
+
+const DOWNLOAD_SHARE = 0.85; // of the progress bar; the rest is Python's start
+
+const page = openPage();
+/**
+ * See export/game.py.
+ * @type {{
+ *   worker: string,
+ *   offline: string,
+ *   parts: import("./python.js").Parts,
+ *   packs: Record<string, {file: string, size: number}>,
+ * }}
+ */
+const { worker: workerFile, offline, parts, packs } = page.config;
+const total = Object.values(packs).reduce((sum, { size }) => sum + size, 0);
+let received = 0;
+
+/** @param {import("./page.js").Cause} cause */
+function fail(cause) {
+  // A stale copy of this page names files that are gone, and a reload alone might get it again.
+  if (cause === "download") fetch(location.href, { cache: "reload" }).catch(() => {});
+  page.fail(cause);
+}
+
+/**
+ * The packs are compressed already, so that it does not matter whether the host compresses.
+ * @param {Worker} worker
+ * @param {string} pack
+ */
+async function download(worker, pack) {
+  const { body } = await fetch(packs[pack].file);
+  const counter = new TransformStream({
+    transform(chunk, stream) {
+      received += chunk.length;
+      page.advance((DOWNLOAD_SHARE * received) / total);
+      stream.enqueue(chunk);
+    },
+  });
+  // An error page, or a file that was cut short, fails the decompression.
+  const stream = body?.pipeThrough(counter).pipeThrough(new DecompressionStream("deflate"));
+  const bytes = await new Response(stream).arrayBuffer();
+  worker.postMessage({ pack, bytes }, [bytes]);
+}
+
+/** Playing offline and installing are for a site's own page. A portal's frame is left alone. */
+function keepForOffline() {
+  if (window === window.top) navigator.serviceWorker?.register(offline).catch(() => {});
+}
+
+/** @param {Worker} worker */
+function run(worker) {
+  const canvas = openCanvas();
+  worker.addEventListener("message", ({ data }) => {
+    if (data.failure) fail(data.failure);
+    if (data.frame) {
+      const frame = JSON.parse(data.frame);
+      canvas.paint(frame);
+      page.receive(frame);
+    }
+    if (data.isReady) {
+      page.connect(canvas.element, (message) => worker.postMessage({ message: JSON.stringify(message) }));
+      keepForOffline();
+    }
+  });
+  // The event does not say whether the script was missing or forbidden.
+  worker.addEventListener("error", async () => {
+    const isThere = (await fetch(workerFile).catch(() => null))?.ok;
+    fail(isThere ? "worker" : "download");
+  });
+  const [loader, glue] = [parts.loader, parts.glue].map((file) => new URL(file, location.href).href);
+  worker.postMessage({ parts: { ...parts, loader, glue } });
+  // The game's own pack comes last, while the worker is busy starting Python.
+  Promise.all([download(worker, "wasm"), download(worker, "stdlib")])
+    .then(() => download(worker, "game"))
+    .catch(() => fail("download"));
+}
+
+if (location.protocol === "file:") fail("file");
+else if (typeof WebAssembly === "undefined") fail("wasm");
+else if (typeof DecompressionStream === "undefined") fail("old");
+else {
+  try {
+    run(new Worker(workerFile, { type: "module" }));
+  } catch {
+    fail("worker");
+  }
+}

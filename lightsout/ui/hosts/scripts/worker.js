@@ -1,0 +1,51 @@
+// The exported game's worker. Python runs here, so that nothing it does can freeze the page.
+// The page sends the parts' names, then each pack as it arrives, then messages for the stage.
+
+import { startPython } from "./python.js";
+
+const EMPTY_MODULE = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0]);
+
+/** @type {Record<string, (bytes: ArrayBuffer) => void>} */
+const deliver = {};
+/** @type {Record<string, Promise<ArrayBuffer>>} */
+const packs = {};
+for (const name of ["wasm", "stdlib", "game"]) {
+  packs[name] = new Promise((resolve) => {
+    deliver[name] = resolve;
+  });
+}
+/** @type {(message: string) => string | undefined} */
+let answer;
+
+/**
+ * Tell the page why, if `work` fails.
+ * @template T
+ * @param {import("./page.js").Cause} cause
+ * @param {() => T | Promise<T>} work
+ * @returns {Promise<T>}
+ */
+async function blame(cause, work) {
+  try {
+    return await work();
+  } catch (error) {
+    postMessage({ failure: cause });
+    throw error;
+  }
+}
+
+/** @param {import("./python.js").Parts} parts */
+async function start(parts) {
+  await blame("wasm", () => WebAssembly.compile(EMPTY_MODULE));
+  // Pyodide only logs this failure, and then waits for ever.
+  const { instantiateStreaming } = WebAssembly;
+  WebAssembly.instantiateStreaming = (...given) => blame("old", () => instantiateStreaming(...given));
+  const modules = await blame("download", () => Promise.all([import(parts.loader), import(parts.glue)]));
+  answer = await blame("fault", () => startPython(modules, parts, (name) => packs[name]));
+  postMessage({ isReady: true });
+}
+
+addEventListener("message", ({ data }) => {
+  if (data.parts) start(data.parts);
+  else if (data.pack) deliver[data.pack](data.bytes);
+  else blame("fault", () => postMessage({ frame: answer(data.message) }));
+});
