@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play lab setup test lint bench notebooks lock programs scripts
+.PHONY: play lab export setup test browsers lint bench notebooks lock programs scripts
 
 play: setup
 	$(BIN)/lightsout play $(ARGS)
 
 lab: setup
 	$(BIN)/lightsout lab $(ARGS)
+
+export: setup
+	$(BIN)/lightsout export $(ARGS)
 
 setup: .venv/ready
 
@@ -36,7 +39,11 @@ lint: programs
 test: lint
 	$(BIN)/lightsout levels check
 	$(BIN)/pytest -q -n 2 --dist loadfile --nbval --nbval-current-env \
-		--nbval-sanitize-with tests/nbval.cfg tests README.md docs notebooks
+		--nbval-sanitize-with tests/nbval.cfg --ignore=tests/other_browsers tests README.md docs notebooks
+
+browsers: programs
+	$(BIN)/python -m tests.programs browsers
+	$(BIN)/pytest -q -n 2 tests/other_browsers
 
 bench: programs
 	@for benchmark in tests/benchmarks/bench_*.py; do \

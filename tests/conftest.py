@@ -1,4 +1,21 @@
+import fcntl
+
+import pytest
 from hypothesis import settings
+
+from tests.exported import export
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def game_zip(tmp_path_factory, worker_id):
+    """The exported game. Exporting is slow, so the test workers share one."""
+    folder = tmp_path_factory.getbasetemp()
+    path = (folder if worker_id == "master" else folder.parent) / "game.zip"
+    with path.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not path.exists():
+            export(path)
+    return path

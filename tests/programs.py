@@ -5,12 +5,20 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from lightsout import InputError
+from lightsout.export import downloads
+
 _CHROMIUMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 _OWN_NGINX = Path(sys.prefix) / "nginx"
+_OWN_NODE = Path(sys.prefix) / "node"
+_OWN_GECKODRIVER = Path(sys.prefix) / "geckodriver"
+_WEBKIT = ["webkit2gtk-driver", "xvfb", "xauth", "dbus-x11"]
+_WEBKIT += ["gstreamer1.0-plugins-base", "gstreamer1.0-plugins-good"]
 _APT = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
 
 
@@ -37,6 +45,35 @@ def find_nginx():
     )
 
 
+def find_node():
+    try:
+        return downloads.find_node()
+    except InputError as advice:
+        raise MissingProgram(str(advice)) from None
+
+
+def find_firefox():
+    if path := shutil.which("firefox-esr") or shutil.which("firefox"):
+        return path
+    raise MissingProgram("The tests need Firefox on PATH: sudo apt-get install firefox-esr")
+
+
+def find_geckodriver():
+    if path := shutil.which("geckodriver") or shutil.which(_OWN_GECKODRIVER / "bin/geckodriver"):
+        return str(path)
+    raise MissingProgram(
+        "The tests need geckodriver on PATH: conda install -c conda-forge geckodriver"
+    )
+
+
+def find_webkit():
+    """Its driver, its browser, and the virtual screen that it needs."""
+    browser = next(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser"), None)
+    if all(found := (shutil.which("WebKitWebDriver"), browser, shutil.which("Xvfb"))):
+        return tuple(map(str, found))
+    raise MissingProgram(f"The tests need WebKit: sudo apt-get install {' '.join(_WEBKIT)}")
+
+
 def _run(*command, **options):
     if shutil.which(command[0]):
         subprocess.run(command, check=False, stdout=subprocess.DEVNULL, **options)
@@ -49,9 +86,21 @@ def _apt_update():
     return is_possible
 
 
-def _chromium_from_apt():
+def _from_apt(*packages):
     if _apt_update():
-        _run(*_APT, "install", "-y", "--no-install-recommends", "chromium", "fonts-liberation")
+        _run(*_APT, "install", "-y", "--no-install-recommends", *packages)
+
+
+def _from_conda(folder, package):
+    _run("micromamba", "create", "-y", "-p", folder, "-c", "conda-forge", package)
+
+
+def _node_from_conda():
+    """Linked in beside Python, where the export looks too."""
+    _from_conda(_OWN_NODE, "nodejs")
+    for name in ("node", "npm"):
+        if (program := _OWN_NODE / "bin" / name).exists():
+            Path(sys.executable).with_name(name).symlink_to(program)
 
 
 def _chromium_from_playwright():
@@ -67,10 +116,6 @@ def _nginx_from_apt():
             _run("dpkg-deb", "--extract", package, _OWN_NGINX)
 
 
-def _nginx_from_conda():
-    _run("micromamba", "create", "-y", "-p", _OWN_NGINX, "-c", "conda-forge", "nginx")
-
-
 def _ensure(find, *installers):
     for install in (*installers, None):
         try:
@@ -82,7 +127,19 @@ def _ensure(find, *installers):
     return None
 
 
-if __name__ == "__main__":
+def _ensure_basics():
     with sync_playwright() as playwright:
-        _ensure(lambda: find_chromium(playwright), _chromium_from_apt, _chromium_from_playwright)
-    _ensure(find_nginx, _nginx_from_apt, _nginx_from_conda)
+        from_apt = partial(_from_apt, "chromium", "fonts-liberation")
+        _ensure(partial(find_chromium, playwright), from_apt, _chromium_from_playwright)
+    _ensure(find_nginx, _nginx_from_apt, partial(_from_conda, _OWN_NGINX, "nginx"))
+    _ensure(find_node, _node_from_conda, partial(_from_apt, "nodejs", "npm"))
+
+
+def _ensure_other_browsers():
+    _ensure(find_firefox, partial(_from_apt, "firefox-esr"))
+    _ensure(find_geckodriver, partial(_from_conda, _OWN_GECKODRIVER, "geckodriver"))
+    _ensure(find_webkit, partial(_from_apt, *_WEBKIT))
+
+
+if __name__ == "__main__":
+    _ensure_other_browsers() if "browsers" in sys.argv else _ensure_basics()

@@ -83,6 +83,10 @@ class Served:
         with urllib.request.urlopen(request, timeout=30) as reply:
             return json.load(reply)
 
+    def stars_of(self, user):
+        text = self.ask_portal(user, "data:get", key="lightsout.progress")["value"]
+        return json.loads(text)["stars"] if text else {}
+
     def __enter__(self):
         return self
 

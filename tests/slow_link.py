@@ -25,7 +25,9 @@ class SlowLink:
             self._writers.add(writer)
             await asyncio.sleep(2 * self._delay)  # TCP's handshake
             if not self._is_cut:
-                far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._target.port)
+                far_reader, far_writer = await asyncio.open_connection(
+                    "127.0.0.1", self._target.port
+                )
                 self._writers.add(far_writer)
                 await asyncio.gather(
                     self._carry(reader, far_writer, False), self._carry(far_reader, writer, True)

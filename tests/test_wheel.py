@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 from uv import find_uv_bin
 
+from tests.exported import export, unpacked
 from tests.served import Served, free_port, is_listening, wait_until
 from tests.wire import WirePlayer
 
@@ -69,6 +70,12 @@ def test_play(installed, tmp_path):
 
     with Served(command=[installed / "lightsout"], cwd=tmp_path) as served:
         assert "Total score" in asyncio.run(menu(served.url))
+
+
+def test_export_gives_the_same_zip_as_the_checkout(installed, tmp_path, game_zip):
+    export(tmp_path / "game.zip", command=[installed / "lightsout"])
+    assert unpacked(tmp_path / "game.zip").keys() == unpacked(game_zip).keys()
+    assert (tmp_path / "game.zip").read_bytes() == game_zip.read_bytes()
 
 
 def test_lab(installed, tmp_path):

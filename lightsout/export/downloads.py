@@ -15,7 +15,7 @@ from platformdirs import user_cache_path
 from lightsout.errors import InputError
 
 CACHE_VARIABLE = "LIGHTSOUT_CACHE"
-OLDEST_NODE = 20
+OLDEST_NODE = 18
 
 _PINS = Path(__file__).with_name("pins")
 _NO_NODE = (

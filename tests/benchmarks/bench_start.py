@@ -32,7 +32,8 @@ PROBES = """
         if (document.querySelector(".lo-board canvas")) marks.board ??= performance.now();
         const { click } = marks;
         marks.click = 0;
-        if (click) requestAnimationFrame(() => setTimeout(() => marks.screens.push(performance.now() - click)));
+        const note = () => marks.screens.push(performance.now() - click);
+        if (click) requestAnimationFrame(() => setTimeout(note));
     }).observe(document, { childList: true, subtree: true });
     new PerformanceObserver((list) => {
         marks.stalls.push(...list.getEntries().map(({ duration }) => duration));
@@ -69,7 +70,7 @@ def ratio(name, ours, theirs, baseline, most, aim=None):
 
 
 def bytes_to_the_first_win(browser, link):
-    """Less the service worker's copy for playing offline, which a real host's cache would answer."""
+    """Without the copy for playing offline, which comes from the browser's own cache."""
     with new_device(browser, service_workers="block") as context:
         before, player = link.bytes_down, Player(context, link.url)
         player.click("Play", "Level 1")

@@ -25,8 +25,21 @@ def browser(playwright):
 
 @pytest.fixture(scope="module")
 def served():
-    with Served() as server:
+    """The game under Voilà, alone at `url` and in the local portal at `portal_url`."""
+    with Served("--portal") as server:
         yield server
+
+
+@pytest.fixture(scope="module")
+def zipped(game_zip):
+    """The same for the exported game, which the portal puts in a sandboxed frame."""
+    with Served("--zip", game_zip, "--portal") as server:
+        yield server
+
+
+@pytest.fixture(params=["served", "zipped"], ids=["voila", "zip"])
+def host(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture

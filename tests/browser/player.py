@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 
 from playwright.sync_api import expect
 
@@ -11,6 +12,7 @@ from tests.served import wait_until
 
 PHONE, SIDEWAYS, DESKTOP = (360, 640), (640, 360), (1280, 800)
 LEVELS = {level.id: level for found in read_classic().values() for level in found.levels}
+HOLD_MS = 100  # the shortest press that a hand makes
 LOCAL_SAVE = "mesa_local_lightsout.progress"
 UNLOCKING = {f"4x4_2state_{number:02}": 3 for number in range(21, 31)}
 COUNT_TONES = """
@@ -45,13 +47,15 @@ def new_device(browser, size=PHONE, save=None, **options):
 
 
 class Player:
-    def __init__(self, context, url, framed=False):
+    def __init__(self, context, url, framed=False, waits=True):
         self.page = context.new_page()
         self.errors, self.requests = [], []
         self.page.on("pageerror", lambda error: self.errors.append(error.message))
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.game = self.page.frame_locator("iframe") if framed else self.page
-        self.visit(url)
+        self.page.goto(url, wait_until="commit")
+        if waits:
+            self.waits_for_python()
 
     def visit(self, url):
         self.page.goto(url, wait_until="commit")
@@ -61,7 +65,8 @@ class Player:
         expect(self.game.locator("#lo-root:not([data-starting])")).to_be_visible()
 
     def reload(self):
-        self.visit(self.page.url)
+        self.page.reload(wait_until="commit")
+        self.waits_for_python()
 
     def leave(self):
         """Close the tab as a person does, which frees its kernel."""
@@ -73,7 +78,33 @@ class Player:
 
     def click(self, *names):
         for name in names:
-            self.button(name).click()
+            self.button(name).click(delay=HOLD_MS)
+
+    def spot(self, target):
+        """The middle of a button, named or located, once the player has had time to see it."""
+        target = self.button(target) if isinstance(target, str) else target
+        expect(target).to_be_visible()
+        self.looks()
+        box = target.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def touch(self, spot, *, hold=HOLD_MS, again_after=None):
+        """A finger on a spot, whatever is there. `again_after` makes it a double tap, in ms."""
+        finger = self.page.context.new_cdp_session(self.page)
+        for pause in (None,) if again_after is None else (again_after, None):
+            point = {"x": spot[0], "y": spot[1]}
+            finger.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [point]})
+            time.sleep(hold / 1000)
+            finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+            time.sleep((pause or 0) / 1000)
+
+    def sign_in(self, name):
+        """At the local portal."""
+        self.page.get_by_label("Name").fill(name)
+        self.page.get_by_role("button", name="Sign in").click()
+
+    def sign_out(self):
+        self.page.get_by_role("button", name="Sign out").click()
 
     def looks(self):
         """Take in a new screen, as a person does before pressing the same spot or key again."""
@@ -87,7 +118,7 @@ class Player:
         return self.button(f"Row {row + 1}, column {column + 1}")
 
     def sees(self, text):
-        expect(self.game.get_by_text(text).first).to_be_visible()
+        expect(self.game.get_by_text(text).filter(visible=True).first).to_be_visible()
 
     def until(self, condition):
         return wait_until(condition, pause=lambda s: self.page.wait_for_timeout(1000 * s))
@@ -117,7 +148,7 @@ class Player:
 
     def clear(self, board):
         for cell in solve(board).cells:
-            self.cell(*cell).click()
+            self.cell(*cell).click(delay=HOLD_MS)
 
     def win(self, level_id):
         """From the start of that level, which must be on screen."""

@@ -6,6 +6,24 @@ from tests.browser.player import LEVELS, Player
 
 FIRST, LEVEL = "4x4_2state_01", LEVELS["4x4_2state_25"]
 
+# The page's clock can be put forward, as if the player had walked away.
+CAN_IDLE = """
+    const now = performance.now.bind(performance);
+    window.skipped = 0;
+    performance.now = () => now() + skipped;
+"""
+_IDLE = """async () => {
+    skipped += 600_000;
+    const { baseUrl, kernelId } = JSON.parse(document.getElementById("jupyter-config-data").text);
+    await fetch(`${baseUrl}voila/api/shutdown/${kernelId}`, { method: "POST" });
+}"""
+
+
+def goes_idle(player):
+    """The player walks away, and the server frees their kernel. Needs CAN_IDLE."""
+    player.game.locator("body").evaluate(_IDLE)
+    player.sees("Paused")
+
 
 def mid_level(context, url):
     player = Player(context, f"{url}?level={FIRST}")

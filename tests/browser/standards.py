@@ -10,7 +10,8 @@ from tests.browser.player import DESKTOP, PHONE, SIDEWAYS
 _MEASURE = """() => {
     const shown = (element) => !element.closest("[inert]") && element.checkVisibility();
     const name = (element) => element.ariaLabel ?? element.textContent;
-    const buttons = [...document.querySelectorAll(".lo-game button")].filter(shown);
+    const all = document.querySelectorAll(":is(.lo-game, .lo-outside) button");
+    const buttons = [...all].filter(shown);
     const box = (element) => element.getBoundingClientRect();
     const panes = [...document.querySelectorAll("html, .lo-screen, .lo-overlay")];
     return {

@@ -55,11 +55,11 @@ def slide(player, start, end):
     session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
-def test_one_level_of_each_objective_type_is_won_by_mouse(device, served):
+def test_one_level_of_each_objective_type_is_won_by_mouse(device, host):
     assert {LEVELS[n].objectives[0].type for n in ONE_OF_EACH} == set(get_args(ObjectiveType))
     context = device(save=won_up_to(26))
     context.add_init_script(HELD_SECONDS + COUNT_TONES)
-    player = Player(context, served.url)
+    player = Player(context, host.url)
     player.click("Campaign")
     for number in ONE_OF_EACH:
         open_level(player, number)

@@ -1,4 +1,4 @@
-"""The game under Voilà, outside any portal."""
+"""The game outside any portal."""
 
 import json
 import re
@@ -10,8 +10,8 @@ from tests.browser.player import COUNT_TONES, DESKTOP, LEVELS, UNLOCKING, Player
 from tests.browser.standards import check_screen
 
 
-def test_a_new_player_wins_by_touch_and_unlocks_the_game(device, served):
-    player = Player(device(has_touch=True), served.url)
+def test_a_new_player_wins_by_touch_and_unlocks_the_game(device, host):
+    player = Player(device(has_touch=True), host.url)
     player.sees("Total score 0")
     check_screen(player, "menu")
 
@@ -50,14 +50,14 @@ def test_a_new_player_wins_by_touch_and_unlocks_the_game(device, served):
     player.until(lambda: len(player.stored().get("stars", ())) == 10)
     assert player.errors == []
     assert [
-        url for url in player.requests if not url.removeprefix("blob:").startswith(served.url)
+        url for url in player.requests if not url.removeprefix("blob:").startswith(host.url)
     ] == []
 
 
-def test_the_biggest_board_with_tools_rapid_clicks_and_a_reload(device, served):
+def test_the_biggest_board_with_tools_rapid_clicks_and_a_reload(device, host):
     level = LEVELS["6x6_3state_30"]
     context = device(save=save_with(UNLOCKING), reduced_motion="no-preference")
-    player = Player(context, f"{served.url}?level={level.id}")
+    player = Player(context, f"{host.url}?level={level.id}")
     player.sees("Best: 30 moves")
     player.sees_painted(level.board)
 
@@ -135,9 +135,9 @@ def test_the_keyboard_alone_with_sound_and_mute(device, served):
     player.sees("Select Level")
 
 
-def test_a_damaged_save_then_export_and_import(device, served, tmp_path):
+def test_a_damaged_save_then_export_and_import(device, host, tmp_path):
     damaged = save_with({"4x4_2state_01": 3, "4x4_2state_02": 2})[:-9]
-    player = Player(device(save=damaged), served.url)
+    player = Player(device(save=damaged), host.url)
     player.sees("Your save was damaged")
     player.sees("Total score 15")
     check_screen(player, "notice")
@@ -160,8 +160,8 @@ def test_a_damaged_save_then_export_and_import(device, served, tmp_path):
     check_screen(player, "leaderboard-guest")
 
 
-def test_a_race_with_a_reload(device, served):
-    player = Player(device(save=save_with(UNLOCKING)), served.url)
+def test_a_race_with_a_reload(device, host):
+    player = Player(device(save=save_with(UNLOCKING)), host.url)
     player.click("Race")
     player.sees("Today’s race")
     check_screen(player, "race-lobby")
@@ -180,8 +180,8 @@ def test_a_race_with_a_reload(device, served):
     check_screen(player, "race-result")
 
 
-def test_a_click_past_a_win_does_not_reach_the_races_next_board(device, served):
-    player = Player(device(save=save_with(UNLOCKING)), served.url)
+def test_a_click_past_a_win_does_not_reach_the_races_next_board(device, host):
+    player = Player(device(save=save_with(UNLOCKING)), host.url)
     player.click("Race", "Start Race")
     player.sees("Board 1 of 5")
     board = player.board()
@@ -192,17 +192,3 @@ def test_a_click_past_a_win_does_not_reach_the_races_next_board(device, served):
     player.sees("Board 2 of 5")
     player.click("Back", "Resume Race")
     player.sees("Moves: 0")
-
-
-def test_the_back_button_goes_up_a_screen_and_leaves_from_the_menu(device, served):
-    player = Player(device(), served.url)
-    player.click("Play", "Level 3")
-    player.sees("- Level 3")
-    for above in ("Select Level", "Total score"):
-        player.page.evaluate("history.back()")
-        player.sees(above)
-    assert player.page.url == served.url
-    player.click("Play", "Back")
-    player.sees("Total score")
-    player.page.evaluate("history.back()")
-    player.page.wait_for_url("about:blank")

@@ -1,11 +1,9 @@
 """The game inside the local portal. Every test ends with every star in place."""
 
-import json
 import re
 from datetime import UTC, datetime
 from urllib.parse import urlencode
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chromium import launch
@@ -17,23 +15,12 @@ ONE, TWO, THREE, HARD = (f"4x4_2state_{n:02}" for n in (1, 2, 3, 25))
 KEY = "lightsout.progress"
 
 
-@pytest.fixture(scope="module")
-def served():
-    with Served("--portal") as server:
-        yield server
-
-
 def enter(context, served, **query):
     return Player(context, f"{served.portal_url}?{urlencode(query)}", framed=True)
 
 
-def stars_at_portal(served, user):
-    text = served.ask_portal(user, "data:get", key=KEY)["value"]
-    return json.loads(text)["stars"] if text else {}
-
-
 def ends_with(player, served, user, *levels):
-    player.until(lambda: stars_at_portal(served, user) == dict.fromkeys(levels, 3))
+    player.until(lambda: served.stars_of(user) == dict.fromkeys(levels, 3))
     player.sees("Saved")
 
 
@@ -48,14 +35,9 @@ def logged(player):
     return player.page.locator("#log li").all_text_contents()
 
 
-def sign_in(player, name):
-    player.page.get_by_label("Name").fill(name)
-    player.page.get_by_role("button", name="Sign in").click()
-
-
-def test_a_reload_mid_level_and_a_tab_closed_just_after_a_win(device, served):
+def test_a_reload_mid_level_and_a_tab_closed_just_after_a_win(device, host):
     context = device()
-    player = enter(context, served, user="Ada", level=HARD)
+    player = enter(context, host, user="Ada", level=HARD)
     player.cell(0, 0).click()
     player.sees("Moves: 1")
     player.reload()
@@ -65,7 +47,7 @@ def test_a_reload_mid_level_and_a_tab_closed_just_after_a_win(device, served):
     player.win(HARD)
     player.page.wait_for_timeout(100)
     player.page.close()
-    ends_with(enter(context, served, user="Ada"), served, "Ada", HARD)
+    ends_with(enter(context, host, user="Ada"), host, "Ada", HARD)
 
 
 def test_two_tabs(device, served):
@@ -85,20 +67,19 @@ def test_two_devices_that_each_played_offline(device, served):
         players.append(enter(device(), served, user="Cy", level=level, error="network_error"))
         players[-1].win(level)
         players[-1].sees("Offline")
-    assert stars_at_portal(served, "Cy") == {}
+    assert served.stars_of("Cy") == {}
     for player in players:
         switch(player, "Fail with", "")
     for player in players:
         player.click("Back to Levels", "Back")
         ends_with(player, served, "Cy", ONE, TWO)
     players[0].reload()
-    players[0].click("Back to Levels", "Back")
     players[0].sees("Total score 33")
 
 
-def test_a_failed_then_a_timed_out_first_read(device, served):
-    served.ask_portal("Di", "data:set", key=KEY, value=save_with({THREE: 3}))
-    player = enter(device(), served, user="Di", level=ONE, error="network_error", only="data:get")
+def test_a_failed_then_a_timed_out_first_read(device, host):
+    host.ask_portal("Di", "data:set", key=KEY, value=save_with({THREE: 3}))
+    player = enter(device(), host, user="Di", level=ONE, error="network_error", only="data:get")
     player.win(ONE)
     player.sees("Offline")
     player.click("Close")
@@ -108,7 +89,7 @@ def test_a_failed_then_a_timed_out_first_read(device, served):
     assert not [line for line in logged(player) if "data:set" in line]
     switch(player, "Drop replies", False)
     player.click("Back to Levels", "Back")
-    ends_with(player, served, "Di", ONE, THREE)
+    ends_with(player, host, "Di", ONE, THREE)
 
 
 def test_rate_limited_and_quota_exceeded(device, served):
@@ -144,10 +125,10 @@ def test_a_late_handshake(device, served):
     ends_with(player, served, "Flo", ONE, THREE)
 
 
-def test_a_guest_signs_in_and_a_second_account_stays_apart(device, served):
+def test_a_guest_signs_in_and_a_second_account_stays_apart(device, host):
     context = device()
     context.add_init_script(COUNT_TONES)
-    player = enter(context, served, level=ONE, mute=1)
+    player = enter(context, host, level=ONE, mute=1)
     player.win(ONE)
     player.until(
         lambda: (
@@ -155,17 +136,17 @@ def test_a_guest_signs_in_and_a_second_account_stays_apart(device, served):
         )
     )
     assert player.game.locator("body").evaluate("() => tones") == 0
-    sign_in(player, "Gus")
-    player.until(lambda: stars_at_portal(served, "Gus") == {ONE: 3})
+    player.sign_in("Gus")
+    player.until(lambda: host.stars_of("Gus") == {ONE: 3})
 
-    player.page.get_by_role("button", name="Sign out").click()
+    player.sign_out()
     player.sees("Total score 0")
-    sign_in(player, "Hal")
+    player.sign_in("Hal")
     player.click("Play", "Level 2")
     player.win(TWO)
     player.click("Back to Levels", "Back")
-    ends_with(player, served, "Hal", TWO)
-    assert stars_at_portal(served, "Gus") == {ONE: 3}
+    ends_with(player, host, "Hal", TWO)
+    assert host.stars_of("Gus") == {ONE: 3}
 
 
 def test_leaderboards(device, served):

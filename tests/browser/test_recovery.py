@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.player import LEVELS, UNLOCKING, Player, save_with
-from tests.browser.recovery import goes_on, mid_level
+from tests.browser.recovery import CAN_IDLE, goes_on, mid_level
 from tests.served import Served
 
 KEEP_SOCKETS = """
@@ -82,10 +82,7 @@ def test_a_killed_kernel_then_a_restarted_server(device):
 def test_an_idle_player_gives_up_the_seat_and_resumes_unharmed(device):
     with Served("--max-players", 1, "--idle-minutes", 0.1, "--base-url", "games/lo") as served:
         context = device()
-        context.add_init_script(
-            "const now = performance.now.bind(performance); window.skipped = 0;"
-            "performance.now = () => now() + skipped;"
-        )
+        context.add_init_script(CAN_IDLE)
         player = mid_level(context, served.url)
         visitor = device().new_page()
         assert visitor.goto(served.url).status == 503

@@ -3,10 +3,12 @@
 The bundles are committed, so that neither playing nor installing needs Node.
 """
 
-import shutil
+import os
 import subprocess
 import sys
 from pathlib import Path
+
+from lightsout.export.downloads import find_node
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
@@ -31,9 +33,11 @@ def tool(name, *arguments):
 
 
 def install():
+    node, npm = find_node()
+    os.environ["PATH"] = os.pathsep.join([str(Path(node).parent), os.environ["PATH"]])
     lock, marker = HERE / "package-lock.json", HERE / "node_modules/.package-lock.json"
     if not marker.exists() or marker.stat().st_mtime < lock.stat().st_mtime:
-        command = [shutil.which("npm") or "npm", "ci", "--ignore-scripts", "--no-audit", "--silent"]
+        command = [npm, "ci", "--ignore-scripts", "--no-audit", "--silent"]
         subprocess.run(command, cwd=HERE, check=True)
 
 

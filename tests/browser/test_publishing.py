@@ -1,0 +1,179 @@
+"""Both zips, unpacked on a plain file host: alone, and framed by a portal on another site."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from lightsout.export.archive import version_of
+from tests.browser.player import LEVELS, Player, save_with
+from tests.browser.standards import check_screen
+from tests.exported import FileHost, export, unpacked
+from tests.served import Served, free_port
+
+ONE, TWO, HARD = (f"4x4_2state_{n:02}" for n in (1, 2, 25))
+IS_KEPT = "navigator.serviceWorker.controller?.scriptURL.endsWith"
+
+
+@pytest.fixture(scope="module")
+def files(game_zip):
+    return unpacked(game_zip)
+
+
+def another_site(served):
+    """A name under .localhost is loopback too, but a different site from 127.0.0.1."""
+    return served.portal_url.replace("127.0.0.1", "portal.localhost")
+
+
+def framed(context, served, url, query, **options):
+    """The local portal, told to frame `url` in a sandbox in place of its own game."""
+
+    def answer(route):
+        if route.request.method == "GET":
+            route.fulfill(json={"game": url, "sandbox": True})
+        else:
+            route.continue_()
+
+    context.route("**/api", answer)
+    return Player(context, f"{another_site(served)}?{query}", framed=True, **options)
+
+
+def test_the_whole_game_syncs_from_a_sandboxed_frame_and_asks_for_nothing_else(
+    device, served, files
+):
+    served.ask_portal("Ada", "data:set", key="lightsout.progress", value=save_with({TWO: 3}))
+    with FileHost(files) as host:
+        context, asked = device(), []
+        context.on("request", lambda request: asked.append(request.url))
+        player = framed(context, served, host.url, "user=Ada")
+        player.sees("Total score 18")
+        player.click("Play", "Level 1")
+        player.win(ONE)
+        player.until(lambda: served.stars_of("Ada") == {ONE: 3, TWO: 3})
+        player.click("Next Level")
+        player.sees("- Level 2")
+        expect(player.button("Copy link")).to_have_count(0)
+        player.click("Back to Levels", "Back", "Leaderboard")
+        expect(player.game.locator("tr[aria-current]")).to_contain_text("33")
+
+        # The sandbox blocks downloads, and says nothing.
+        player.click("Back", "Saved", "Export")
+        text = player.game.get_by_label("Your save").input_value()
+        assert json.loads(text)["stars"] == {ONE: 3, TWO: 3}
+        player.click("Close")
+        player.sign_out()
+        player.sign_in("Ben")
+        player.click("Saved", "Import")
+        player.game.get_by_label("Text to import").fill(f" {text}\n")
+        player.click("Add this text")
+        player.until(lambda: served.stars_of("Ben") == {ONE: 3, TWO: 3})
+
+    assert player.errors == []
+    assert all(url.startswith((host.url, another_site(served), "blob:")) for url in asked)
+    assert not [name for name in host.asked if name.startswith("offline")]
+
+
+def test_a_frame_copies_the_publishers_address(device):
+    with Served("--portal", "--share-url", "https://portal.example/play?game=7#top") as served:
+        context = device(permissions=["clipboard-read", "clipboard-write"])
+        player = Player(context, f"{served.portal_url}?level={TWO}", framed=True)
+        player.click("Copy link")
+        player.sees("Link copied")
+        copied = player.page.evaluate("navigator.clipboard.readText()")
+    assert copied == f"https://portal.example/play?game=7&level={TWO}#top"
+
+
+def next_version(files):
+    """As another export would be: a changed page, a renamed pack and a new service worker."""
+    pack, worker = (next(name for name in files if part in name) for part in ("game-", "offline-"))
+    names = {name: re.sub(r"-\w+\.", f"-{version_of(b'next')}.", name) for name in (pack, worker)}
+    renamed = {names.get(name, name): content for name, content in files.items()}
+    for text in ("index.html", names[worker]):
+        for old, new in {**names, "<title>Lights Out": "<title>Next"}.items():
+            renamed[text] = renamed[text].replace(old.encode(), new.encode())
+    return renamed, worker, names[worker]
+
+
+def test_it_installs_plays_offline_and_takes_a_new_version_with_the_board_kept(device, files):
+    later, worker, later_worker = next_version(files)
+    with FileHost(files) as host:
+        host.headers["Cache-Control"] = "max-age=86400"  # even for the page
+        player = Player(device(), f"{host.url}?level={HARD}")
+        page = player.page
+        player.until(lambda: page.evaluate(f"{IS_KEPT}('{worker}')"))
+        browser = page.context.new_cdp_session(page)
+        manifest = browser.send("Page.getAppManifest")
+        assert (manifest["errors"], manifest["manifest"]["startUrl"]) == ([], host.url)
+        obstacles = browser.send("Page.getInstallabilityErrors")["installabilityErrors"]
+        assert {obstacle["errorId"] for obstacle in obstacles} <= {"in-incognito"}
+
+        def goes_on_after_a_reload(moves):
+            player.reload()
+            player.cell(0, moves - 1).click()
+            player.sees(f"Moves: {moves}")
+
+        def offline():
+            host.files = {}
+            browser.send("Network.clearBrowserCache")
+            page.context.set_offline(True)
+
+        offline()
+        goes_on_after_a_reload(1)
+        page.context.set_offline(False)
+        host.files = later
+        goes_on_after_a_reload(2)
+        assert page.title() == "Next"
+        player.until(lambda: page.evaluate(f"{IS_KEPT}('{later_worker}')"))
+        player.until(lambda: len(page.evaluate("caches.keys()")) == 1)
+        offline()
+        goes_on_after_a_reload(3)
+        assert page.title() == "Next"
+        player.sees_painted(LEVELS[HARD].board.press(0, 0).press(0, 1).press(0, 2))
+
+
+def test_the_shell_relays_the_sdk_and_says_why_there_is_no_game(device, served, tmp_path):
+    port = free_port()
+    export(shell := tmp_path / "shell.zip", "--hosted", f"http://localhost:{port}/lo")
+    with FileHost(unpacked(shell)) as host:
+        context = device()
+        player = framed(context, served, host.url, f"user=Cy&level={ONE}", waits=False)
+        player.sees("server is not answering")
+        with Served("--base-url", "lo", port=port):
+            player.sees("does not allow this page")
+            flags = player.game.locator("code").inner_text().split()
+        assert set(flags) == {"--frame-ancestor", host.origin, another_site(served).rstrip("/")}
+
+        shell_page, player.game = player.game, player.game.frame_locator("iframe")
+        player.page.goto("about:blank")
+        with Served("--base-url", "lo", "--max-players", 1, *flags, port=port) as server:
+            seated = Player(device(), server.url)
+            player.page.go_back()
+            player.sees("Every seat is taken")
+            expect(shell_page.locator("#lo-notice")).to_be_hidden()
+            seated.leave()
+            player.waits_for_python()
+            player.win(ONE)
+            player.until(lambda: served.stars_of("Cy") == {ONE: 3})
+
+            # Another frame of the portal's is neither heard by the game nor passed on upward.
+            player.page.evaluate(
+                """() => new Promise((done) => {
+                    const other = document.body.appendChild(document.createElement("iframe"));
+                    addEventListener("message", ({ data }) => (window.leaked ||= data.isStray));
+                    other.contentWindow.eval(`
+                        const shell = parent.frames[0];
+                        shell.postMessage({ type: "mesa:init", user: null, nonce: "x" }, "*");
+                        shell.postMessage({ source: "mesa-sdk", isStray: true }, "*");
+                    `);
+                    setTimeout(() => done(other.remove()), 600);
+                })"""
+            )
+            assert not player.page.evaluate("window.leaked")
+            player.click("Next Level")
+            player.win(TWO)
+            player.until(lambda: served.stars_of("Cy") == {ONE: 3, TWO: 3})
+
+        alone = Player(context, host.url, waits=False)
+        alone.sees("server is not answering")
+        check_screen(alone, "shell-down")
