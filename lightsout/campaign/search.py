@@ -101,7 +101,8 @@ class Search:
         """At each length from 1 to `depth`: some plans that win, then the best that does not."""
         level, beam = self.level, _Beam.of([at])
         reach = position.within_reach(level, at) if self.holds else at.tray
-        hands = np.array([[_NAMES.index(piece) for piece in reach]])
+        # In a browser numpy's own integers have 32 bits, too few for the keys.
+        hands = np.array([[_NAMES.index(piece) for piece in reach]], np.int64)
         dealt = at.dealt + (len(reach) > len(at.tray) and at.held is None)
         trail: list[tuple[Array, Array, Array]] = []
         for length in range(depth):

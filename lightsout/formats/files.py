@@ -7,6 +7,7 @@ import secrets
 import shutil
 import tomllib
 from collections.abc import Iterator, Mapping
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,10 +18,12 @@ from lightsout.formats.schema import check_format, reworded
 
 KIB = 2**10
 MIB = 2**20
+MAX_DEPTH = 32
 
 T = TypeVar("T")
 
 _FENCED = re.compile(r"(\s*+)```\w*+ *+(\n.*\n)```\s*+", re.DOTALL)
+_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([][{}])')  # the group is empty for a string
 _FILLED_LINE = re.compile(r"\S.*")
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^".\n]*+"|'[^'.\n]*+')[ \t]*+){32}""")
 
@@ -78,6 +81,14 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
         number += text.count("\n", position, line.start())
         position = line.end()
         yield number, line[0].rstrip()
+
+
+def is_too_deep(json_text: str) -> bool:
+    """Whether the JSON nests past `MAX_DEPTH`. A browser's Python cannot survive finding out."""
+    if json_text.count("[") + json_text.count("{") <= MAX_DEPTH:
+        return False
+    steps = (1 if mark in "[{" else -1 for mark in _BRACKET.findall(json_text) if mark)
+    return any(depth > MAX_DEPTH for depth in accumulate(steps))
 
 
 def decode_toml(text: str) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from lightsout.formats.files import KIB
+from lightsout.formats.files import KIB, is_too_deep
 from lightsout.play.progress import Progress
 from lightsout.scoring import MAX_STARS
 
@@ -16,7 +16,6 @@ FORMAT = 1
 MAX_LENGTH = 256 * KIB
 # Well under that, because other devices' imports are merged in too.
 MAX_AFTER_IMPORT = 32 * KIB
-_MAX_DEPTH = 32
 
 _STAR_ENTRY = re.compile(r'"(\dx\d_\dstate_\d\d)"\s*:\s*([1-3])(?!\d)')
 
@@ -56,19 +55,19 @@ def read_save(text: str | None) -> Reading:
 
 
 def _parse(text: str) -> dict[str, Any] | None:
-    if len(text) > MAX_LENGTH:
+    if len(text) > MAX_LENGTH or is_too_deep(text):
         return None
     try:
         document = msgspec.json.decode(text.lstrip("\ufeff"), type=dict[str, Any])
     except (msgspec.DecodeError, RecursionError, UnicodeError):
         return None
-    return document if _is_mergeable(document, _MAX_DEPTH) else None
+    return document if _is_mergeable(document) else None
 
 
-def _is_mergeable(value: Any, depth: int) -> bool:
+def _is_mergeable(value: Any) -> bool:
     if isinstance(value, dict | list):
         children = value.values() if isinstance(value, dict) else value
-        return depth > 0 and all(_is_mergeable(child, depth - 1) for child in children)
+        return all(map(_is_mergeable, children))
     return not isinstance(value, float) or math.isfinite(value)
 
 

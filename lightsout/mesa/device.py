@@ -4,6 +4,7 @@ from typing import TypeVar
 
 import msgspec
 
+from lightsout.formats.files import is_too_deep
 from lightsout.mesa.page import Call, Page
 
 T = TypeVar("T")
@@ -48,7 +49,9 @@ class Device:
 
 def parse_note(text: str | None, schema: type[T]) -> T | None:
     """A small stored value, such as a half-played board; None if it is missing or unreadable."""
+    if not text or is_too_deep(text):
+        return None
     try:
-        return msgspec.json.decode(text, type=schema) if text else None
+        return msgspec.json.decode(text, type=schema)
     except (msgspec.DecodeError, RecursionError, UnicodeError):
         return None

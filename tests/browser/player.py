@@ -160,3 +160,21 @@ class Player:
     def stored(self, key=LOCAL_SAVE):
         text = self.game.locator("body").evaluate("(_, key) => localStorage.getItem(key)", key)
         return json.loads(text) if text else {}
+
+
+def another_site(served):
+    """A name under .localhost is loopback too, but a different site from 127.0.0.1."""
+    return served.portal_url.replace("127.0.0.1", "portal.localhost")
+
+
+def framed(context, served, url, query, **options):
+    """The local portal, told to frame `url` in a sandbox in place of its own game."""
+
+    def answer(route):
+        if route.request.method == "GET":
+            route.fulfill(json={"game": url, "sandbox": True})
+        else:
+            route.continue_()
+
+    context.route("**/api", answer)
+    return Player(context, f"{another_site(served)}?{query}", framed=True, **options)

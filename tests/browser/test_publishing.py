@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lightsout.export.archive import version_of
-from tests.browser.player import LEVELS, Player, save_with
+from tests.browser.player import LEVELS, Player, another_site, framed, save_with
 from tests.browser.standards import check_screen
 from tests.exported import FileHost, export, unpacked
 from tests.served import Served, free_port
@@ -19,24 +19,6 @@ IS_KEPT = "navigator.serviceWorker.controller?.scriptURL.endsWith"
 @pytest.fixture(scope="module")
 def files(game_zip):
     return unpacked(game_zip)
-
-
-def another_site(served):
-    """A name under .localhost is loopback too, but a different site from 127.0.0.1."""
-    return served.portal_url.replace("127.0.0.1", "portal.localhost")
-
-
-def framed(context, served, url, query, **options):
-    """The local portal, told to frame `url` in a sandbox in place of its own game."""
-
-    def answer(route):
-        if route.request.method == "GET":
-            route.fulfill(json={"game": url, "sandbox": True})
-        else:
-            route.continue_()
-
-    context.route("**/api", answer)
-    return Player(context, f"{another_site(served)}?{query}", framed=True, **options)
 
 
 def test_the_whole_game_syncs_from_a_sandboxed_frame_and_asks_for_nothing_else(

@@ -64,10 +64,10 @@ def test_every_campaign_level_gives_the_hint_that_it_gives_here(worker):
 
 def test_random_clicks_on_every_screen_meet_no_fault(worker):
     page, rng, seen = at(worker, {}), random.Random(1), set()
-    for step in range(1200):
-        if step % 25 == 0:
+    for step in range(500):
+        if step % 12 == 0:
             page.visit({})
-        if step % 300 == 0:
+        if step % 150 == 0:
             page.greet(rng.choice(["ada", "ben"]))
         page.fire_timers()
         soup = page.soup

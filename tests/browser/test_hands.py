@@ -1,0 +1,267 @@
+"""Real hands on a slow link: Back, reloads, double taps, idling, and a shared browser."""
+
+import signal
+
+import pytest
+from playwright.sync_api import expect
+
+from lightsout import solve
+from tests.browser.player import DESKTOP, LEVELS, UNLOCKING, Player, another_site, framed, save_with
+from tests.browser.recovery import CAN_IDLE, goes_idle
+from tests.served import Served
+from tests.slow_link import SlowLink
+
+ONE, TWO, HARD = (LEVELS[f"4x4_2state_{n:02}"] for n in (1, 2, 25))
+VETERAN = save_with(UNLOCKING, campaign={"stars": dict.fromkeys(range(1, 6), 3)})
+# Notes when each scene appeared, by the page's own clock.
+TIME_SCENES = """
+    new MutationObserver(() => (window.appeared = performance.now())).observe(document, {
+        subtree: true, attributeFilter: ["data-scene"],
+    });
+"""
+
+
+@pytest.fixture
+def link(host):
+    with SlowLink(host.url, round_trip=0.2) as slow:
+        yield slow
+
+
+def go(player, *steps):
+    """Back and Forward, 200 ms apart."""
+    for step in steps:
+        player.page.evaluate(f"history.go({step})")
+        player.page.wait_for_timeout(200)
+
+
+def selected_tab(player):
+    return player.game.get_by_role("tab", selected=True)
+
+
+def test_back_forward_and_reloads_keep_the_screen_tab_and_dialog(device, link):
+    player = Player(device(save=VETERAN), link.url)
+    player.click("Play")
+    player.game.get_by_role("tab", name="6×6").click()
+    player.click("Level 3")
+    player.cell(0, 0).click()
+    player.sees("Moves: 1")
+    go(player, -1)
+    expect(selected_tab(player)).to_have_text("6×6")
+    player.reload()
+    expect(selected_tab(player)).to_have_text("6×6")
+    go(player, 1)
+    player.sees("6×6 2-State - Level 3")
+    player.sees("Moves: 1")
+    go(player, -1, -1)
+    player.sees("Total score")
+    assert player.page.url == link.url
+
+    player.click("How to Play")
+    player.sees("Try it")
+    player.reload()
+    player.sees("Try it")
+    go(player, -1)
+    expect(player.game.get_by_role("dialog")).to_have_count(0)
+
+    # The game's own Back buttons retrace the same steps, so nothing piles up.
+    player.click("Play")
+    expect(selected_tab(player)).to_have_text("6×6")
+    player.click("Level 4", "Back to Levels", "Back")
+    player.until(lambda: player.page.url == link.url)
+    player.page.go_back()
+    assert player.page.url == "about:blank"
+
+
+def test_a_portals_reload_returns_to_the_screen_of_the_same_player_only(device, host):
+    player = Player(device(), f"{host.portal_url}?user=Pia", framed=True)
+    entries = player.page.evaluate("history.length")
+    player.click("Play", "Level 25")
+    player.cell(0, 0).click()
+    player.sees("Moves: 1")
+    player.reload()
+    player.sees("Moves: 1")
+    assert player.page.evaluate("history.length") == entries
+    player.visit(f"{host.portal_url}?user=Quin")
+    player.sees("Total score 0")
+
+
+@pytest.mark.parametrize("gap", [150, 350, 600])
+def test_a_double_tap_acts_on_one_screen(device, link, gap):
+    player = Player(device(save=VETERAN, has_touch=True), link.url)
+
+    def double_tap(name, then):
+        player.touch(player.spot(name), again_after=gap)
+        player.page.wait_for_timeout(400)  # for the answer to a second click, had there been one
+        for text in then:
+            player.sees(text)
+
+    double_tap("Play", ["Select Level"])
+    double_tap("Level 9", ["- Level 9", "Moves: 0"])
+    player.looks()
+    player.clear(LEVELS["4x4_2state_09"].board)
+    double_tap("Next Level", ["- Level 10", "Moves: 0"])
+    player.click("Back to Levels")
+    double_tap("Back", ["Total score"])
+    player.click("Race")
+    double_tap("Start Race", ["Board 1 of 5", "Moves: 0"])
+    player.click("Back", "Back", "Campaign", "Level 6")
+    double_tap("Play", ["6. Second Wind"])
+    expect(player.button("Hint, 100 coins")).to_be_visible()
+    expect(player.game.get_by_role("dialog")).to_have_count(0)
+
+    # On one board, every quick tap counts.
+    player.click("Back", "Back", "Back", "Play", "Level 25")
+    player.touch(player.spot(player.cell(0, 0)), again_after=gap)
+    player.sees("Moves: 2")
+
+
+def test_a_tap_meant_for_the_board_does_nothing_to_the_card_that_ends_it(device, link):
+    context = device(save=VETERAN, has_touch=True)
+    context.add_init_script(TIME_SCENES)
+    player = Player(context, f"{link.url}?campaign=6")
+    player.click("Play")
+    corner = player.spot(player.cell(0, 0))
+    while not player.game.get_by_text("Level Failed").count():
+        player.page.touchscreen.tap(*corner)
+    box = player.button("Retry").bounding_box()
+    player.page.wait_for_function("performance.now() - appeared > 700", polling=10)
+    player.touch((box["x"] + 20, box["y"] + 20), hold=250)
+    player.looks()
+    player.page.wait_for_timeout(400)
+    player.sees("Level Failed")
+
+
+def test_a_held_or_repeated_enter_and_the_focus_in_dialogs(device, link):
+    player = Player(device(DESKTOP), link.url)
+    keys = player.page.keyboard
+    player.button("How to Play").focus()
+    keys.press("Enter")
+    player.sees("Try it")
+    stops = set()
+    for key in ("Tab",) * 3 + ("Shift+Tab",) * 4:
+        keys.press(key)
+        expect(player.game.locator(".lo-dialog :focus")).to_have_count(1)
+        stops.add(player.game.locator(":focus").get_attribute("class"))
+    assert len(stops) == 2
+    keys.press("Escape")
+    expect(player.button("How to Play")).to_be_focused()
+
+    player.click("Play", "Level 1")
+    player.spot(player.cell(0, 0))
+    player.cell(0, 0).focus()
+    for _ in range(8):
+        keys.down("Enter")  # all but the first are repeats
+        player.page.wait_for_timeout(40)
+    keys.up("Enter")
+    player.click("Undo")
+    expect(player.button("Redo")).to_be_enabled()
+    player.sees("Moves: 1")
+
+    player.cell(*solve(ONE.board).cells[0]).focus()
+    keys.press("Enter")
+    player.sees("Level Complete!")
+    keys.press("Enter")
+    player.looks()
+    player.sees("Level Complete!")
+    keys.press("Enter")
+    player.sees("- Level 2")
+
+
+def test_a_held_press_on_an_idle_screen_does_what_it_says(device, served):
+    context = device(has_touch=True)
+    context.add_init_script(CAN_IDLE)
+    player = Player(context, f"{served.url}?level={ONE.id}")
+    player.win(ONE.id)
+    goes_idle(player)
+    player.touch(player.spot("Next Level"), hold=250)
+    player.sees("- Level 2")
+
+    goes_idle(player)
+    player.cell(0, 0).click(delay=110)
+    player.sees("Moves: 1")
+
+    player.click("Back to Levels")
+    player.sees("Select Level")
+    goes_idle(player)
+    player.touch(player.spot("Level 25"), hold=250)
+    player.sees("- Level 25")
+
+    goes_idle(player)
+    go(player, -1)
+    player.sees("Select Level")
+
+
+def test_one_players_idle_board_is_never_the_next_ones(device, served):
+    context = device()
+    context.add_init_script(CAN_IDLE)
+    player = Player(context, f"{served.portal_url}?user=Bob&level={HARD.id}", framed=True)
+    for name, cell in (("Ada", (3, 3)), ("Bob", (0, 0))):
+        player.cell(*cell).click()
+        player.sees("Moves: 1")
+        spot = player.spot(player.cell(1, 1))
+        if name == "Bob":
+            goes_idle(player)
+        player.sign_out()
+        player.sign_in(name)
+        if name == "Ada":
+            player.click("Play", "Level 25")
+    expect(player.game.locator(".lo-board")).to_be_hidden()
+    player.page.mouse.click(*spot, delay=110)
+    player.sees("Total score 0")
+    player.click("Play", "Level 25")
+    player.sees("Moves: 1")
+    assert player.board() == HARD.board.press(3, 3)
+
+
+def test_a_win_with_the_server_down_is_not_called_saved_and_waits_for_its_player(device, served):
+    portal = served
+    with Served("--frame-ancestor", another_site(portal)) as served:
+        context = device()
+        player = framed(context, portal, served.url, f"user=Ann&level={ONE.id}")
+        player.sees("Saved")
+        served.stop(signal.SIGKILL)
+        player.clear(ONE.board)
+        player.sees("Connection lost")
+        expect(player.game.get_by_text("Saved", exact=True)).to_be_hidden()
+        player.sign_out()
+        player.sign_in("Rex")
+        served.start()
+        player.sees("Total score 0")
+        player.sees("Saved")
+
+        player.sign_out()
+        player.sign_in("Ann")
+        player.until(lambda: portal.stars_of("Ann") == {ONE.id: 3})
+        assert portal.stars_of("Rex") == {}
+
+
+def test_a_reload_keeps_a_winning_click_that_python_never_heard(device, host):
+    context = device()
+    context.add_init_script(
+        """for (const [kind, name] of [[WebSocket, "send"], [Worker, "postMessage"]]) {
+            const send = kind.prototype[name];
+            kind.prototype[name] = function (...parts) { window.isCut || send.apply(this, parts); };
+        }"""
+    )
+    player = Player(context, f"{host.url}?level={TWO.id}")
+    player.sees_painted(TWO.board)
+    player.page.evaluate("window.isCut = true")
+    player.clear(TWO.board)
+    expect(player.game.locator(".lo-status > span")).to_be_hidden()
+    player.reload()
+    player.sees("Level Complete!")
+    player.until(lambda: player.stored().get("stars") == {TWO.id: 3})
+
+
+def test_a_file_chosen_while_the_connection_blips_is_imported(device, served, tmp_path):
+    (path := tmp_path / "mine.json").write_text(save_with({ONE.id: 3}))
+    with SlowLink(served.url, round_trip=0.02) as link:
+        player = Player(device(), f"{link.url}?screen=saves&dialog=import")
+        with player.page.expect_file_chooser() as chooser:
+            player.click("Choose a file")
+        link.cut()
+        player.sees("Connection lost")
+        link.mend()
+        expect(player.game.get_by_text("Connection lost")).to_be_hidden()
+        chooser.value.set_files(path)
+        player.sees("added to your progress")
