@@ -8,7 +8,9 @@ from typing import Any, Literal
 
 import msgspec
 
+from lightsout.formats.bundle_file import BUNDLE_TIERS
 from lightsout.formats.files import KIB, is_too_deep
+from lightsout.play import race
 from lightsout.play.progress import Progress
 from lightsout.scoring import MAX_STARS
 
@@ -22,14 +24,20 @@ _STAR_ENTRY = re.compile(r'"(\dx\d_\dstate_\d\d)"\s*:\s*([1-3])(?!\d)')
 
 @dataclass(frozen=True)
 class Reading:
-    """`progress` is all that could be read, whatever the save's condition."""
+    """`progress` is all that could be read, whatever the save's condition.
+
+    `owner` is the stamp of the account that wrote it. Only a save at the portal has one.
+    """
 
     progress: Progress
     condition: Literal["sound", "damaged", "newer"]
+    owner: str = ""
 
 
-def save_text(progress: Progress) -> str:
+def save_text(progress: Progress, owner: str = "") -> str:
     document = {"stars": {}, **progress.document, "format": FORMAT}
+    if owner:
+        document["owner"] = owner
     return json.dumps(document, sort_keys=True, separators=(",", ":"))
 
 
@@ -39,19 +47,31 @@ def read_save(text: str | None) -> Reading:
         return Reading(Progress(), "sound")
     document = _parse(text)
     version = (document or {}).get("format")
-    if type(version) is int and version > FORMAT:
-        return Reading(_loose_stars(text), "newer")
-    whole = document is not None and version == FORMAT
     fields = dict(document or _parse_truncated(text))
+    stamp = fields.pop("owner", "")
+    owner = stamp if isinstance(stamp, str) else ""
+    if type(version) is int and version > FORMAT:
+        return Reading(_loose_stars(text), "newer", owner)
+    whole = document is not None and version == FORMAT
     fields.pop("format", None)
     stars = fields.pop("stars", {})
     kept = _valid_stars(stars)
     progress = Progress(fields | ({"stars": kept} if kept else {}))
     if whole and isinstance(stars, dict) and len(kept) == sum(v != 0 for v in stars.values()):
-        return Reading(progress, "sound")
+        return Reading(progress, "sound", owner)
     # Without a version nothing says that the other fields are ours.
     rescued = progress if version == FORMAT or document is None else Progress()
-    return Reading(rescued.merge(_loose_stars(text)), "damaged")
+    return Reading(rescued.merge(_loose_stars(text)), "damaged", owner)
+
+
+def is_of_this_game(progress: Progress) -> bool:
+    """Whether it holds a level won, a race run or a campaign begun. Any JSON can say "format"."""
+    campaign = progress.section("campaign")
+    return bool(
+        progress.total_score
+        or any(race.record(progress, tier) for tier in BUNDLE_TIERS)
+        or ("format" in campaign and campaign.keys() & {"stars", "failures"})
+    )
 
 
 def _parse(text: str) -> dict[str, Any] | None:

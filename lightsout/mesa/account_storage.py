@@ -8,13 +8,15 @@ from typing import Generic, TypeVar
 import msgspec
 
 from lightsout.mesa.device import Device, parse_note
-from lightsout.mesa.sdk import Account, Mesa, MesaError
+from lightsout.mesa.page import sleep
+from lightsout.mesa.sdk import Account, Mesa, MesaError, back_off
 
 T = TypeVar("T")
 
 SHELF_SIZE = 20
 
 _PORTAL_KEY = "lightsout.notes"
+_OWNER = "owner"  # among the notes at the portal, the stamp of the account that sent them
 # The first release kept one note of each of these kinds, under the kind's bare name.
 _SINGLE_NOTES = ("attempt", "race", "campaign")
 
@@ -38,6 +40,7 @@ class AccountStorage:
         self._device, self._mesa = device, mesa
         self._prefix = _prefix(mesa.account)
         self._portal_is_read = self.is_loading = False
+        self._changed: set[str] = set()
         if mesa.account.kind == "member":
             adopted = self._adopt_guest()
             if not device.durable:
@@ -53,6 +56,7 @@ class AccountStorage:
         """None removes the note."""
         text = None if value is None else msgspec.json.encode(value).decode()
         self._device.put(self._prefix + name, text)
+        self._changed.add(name)
         if self._portal_is_read:
             self._mesa.page.start(self._send())
 
@@ -77,19 +81,26 @@ class AccountStorage:
         return adopted
 
     async def _fetch(self, adopted: list[str]) -> None:
-        self.is_loading = True
-        with suppress(MesaError):
-            stored = parse_note(await self._mesa.get_item(_PORTAL_KEY), dict[str, str]) or {}
-            for name, text in stored.items():
-                if name in adopted or self._prefix + name not in self._device.items:
-                    self._device.put(self._prefix + name, text)
-            self._portal_is_read = True
-        self.is_loading = False
-        if adopted and self._portal_is_read:
+        self.is_loading, pauses = True, back_off()
+        while True:
+            try:
+                stored = parse_note(await self._mesa.get_item(_PORTAL_KEY), dict[str, str]) or {}
+                break
+            except MesaError:
+                self.is_loading = False
+                await sleep(next(pauses))
+        stamp = self._mesa.account.stamp
+        is_foreign = stored.pop(_OWNER, stamp) != stamp
+        missing = stored.keys() - (set(self.names()) - set(adopted)) - self._changed
+        for name in () if is_foreign else missing:
+            self._device.put(self._prefix + name, stored[name])
+        self._portal_is_read, self.is_loading = True, False
+        if adopted or self._changed or is_foreign:
             await self._send()
 
     async def _send(self) -> None:
         notes = {name: self._device.items[self._prefix + name] for name in self.names()}
+        notes[_OWNER] = self._mesa.account.stamp
         with suppress(MesaError):
             await self._mesa.set_item(_PORTAL_KEY, msgspec.json.encode(notes).decode())
 

@@ -5,9 +5,11 @@ from typing import TypeVar
 import msgspec
 
 from lightsout.formats.files import is_too_deep
-from lightsout.mesa.page import Call, Page
+from lightsout.mesa.page import Call, Page, sleep
 
 T = TypeVar("T")
+
+_CONFIRM_SECONDS = 2
 
 
 class Device:
@@ -15,12 +17,14 @@ class Device:
 
     def __init__(self, page: Page, items: dict[str, str], durable: bool) -> None:
         self.page, self.items, self.durable = page, items, durable
-        self._written: dict[str, str | None] = {}
+        self._written: dict[str, str | None] = {}  # what the page may not have received
+        self._confirming = False
 
     def reconnect(self, items: dict[str, str], durable: bool) -> None:
         """Take what the page has now, and repeat the writes that a dropped connection lost."""
-        self.items, self.durable = items, durable
-        for key, text in list(self._written.items()):
+        self.items, self.durable, self._confirming = items, durable, False
+        written, self._written = self._written, {}
+        for key, text in written.items():
             self.put(key, text)
 
     def put(self, key: str, text: str | None) -> None:
@@ -28,6 +32,19 @@ class Device:
             self.observe(key, text)
             self._written[key] = text
             self.page.tell("store", key, text)
+            if not self._confirming:
+                self.page.start(self._confirm())
+
+    async def _confirm(self) -> None:
+        """Forget the writes that arrived: repeated later, they would undo another tab's.
+
+        The page runs calls in order, so its answer to one vouches for all that came before.
+        """
+        self._confirming = True
+        while sent := dict(self._written):
+            await sleep(_CONFIRM_SECONDS)
+            self._written = dict(self._written.items() - sent.items())
+        self._confirming = False
 
     async def swap(self, key: str, expected: str | None, text: str | None) -> bool:
         """Write unless another tab has since. Either way the mirror then shows what is stored."""

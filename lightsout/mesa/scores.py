@@ -1,4 +1,6 @@
-"""Sends scores to the leaderboards when they rise, until the portal acknowledges them."""
+"""Sends scores to the leaderboards when they rise, until the portal takes or refuses them."""
+
+from collections.abc import Callable
 
 from lightsout.mesa.account_storage import AccountStorage
 from lightsout.mesa.page import sleep
@@ -13,12 +15,13 @@ class Scores:
         self._mesa, self._notes = mesa, notes
         self._acknowledged = notes.get(_NOTE, dict[str, int]) or {}
         self._best: dict[str, Score] = {}
-        self.is_sending = False
+        self._is_sending = False
+        self.watchers: dict[str, Callable[[], None]] = {}  # called when a board takes a score
 
     def offer(self, best: dict[str, Score]) -> None:
         """The player's best on some leaderboards; those that are news get submitted."""
         self._best |= best
-        if self._mesa.account.kind == "member" and not self.is_sending and self._news():
+        if self._mesa.account.kind == "member" and not self._is_sending and self._news():
             self._mesa.page.start(self._send())
 
     def _news(self) -> list[tuple[str, Score]]:
@@ -29,18 +32,21 @@ class Scores:
         ]
 
     async def _send(self) -> None:
-        self.is_sending, pauses = True, back_off()
+        self._is_sending, pauses = True, back_off()
         while news := self._news():
             failed = False
             for board, score in news:
                 try:
                     await self._mesa.submit(board, score)
-                except MesaError:
-                    failed = True
-                else:
-                    self._acknowledged[board] = score.value
-                    current = {b: v for b, v in self._acknowledged.items() if b in self._best}
-                    self._notes.put(_NOTE, current)
+                except MesaError as error:
+                    if not error.is_final:
+                        failed = True
+                        continue
+                self._acknowledged[board] = score.value
+                current = {b: v for b, v in self._acknowledged.items() if b in self._best}
+                self._notes.put(_NOTE, current)
+                if watcher := self.watchers.get(board):
+                    watcher()
             if failed:
                 await sleep(next(pauses))
-        self.is_sending = False
+        self._is_sending = False

@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, TypeVar
+from zlib import crc32
 
 import msgspec
 
@@ -34,6 +35,11 @@ class Account(msgspec.Struct, frozen=True):
         """Tells apart the copies that one browser keeps."""
         return f"user:{self.id}" if self.kind == "member" else "guest"
 
+    @property
+    def stamp(self) -> str:
+        """Marks what a member writes to the portal, which can deliver it to the wrong account."""
+        return f"{crc32(self.id.encode(errors='replace')):08x}" if self.kind == "member" else ""
+
 
 class Score(msgspec.Struct, frozen=True):
     value: int  # higher ranks higher
@@ -57,6 +63,16 @@ class _Outcome(msgspec.Struct):
 
 class MesaError(Exception):
     """The argument is the SDK's error code, such as `timeout` or `rate_limited`."""
+
+    @property
+    def is_final(self) -> bool:
+        """Whether the same request would only be refused again."""
+        return str(self) in ("invalid_input", "not_found")
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether the request may yet be carried out."""
+        return not self.is_final and str(self) not in ("rate_limited", "quota_exceeded")
 
 
 class Mesa:

@@ -12,6 +12,7 @@ from lightsout.play.progress import Progress
 Splits: TypeAlias = tuple[int, ...]  # the clock at the end of each board, such as (8200, 21900)
 
 LONGEST = 10**9 - 1  # the clock stops here, after eleven days
+DAYS_KEPT = 7  # for which a save knows the best time of each tier
 
 
 @dataclass(frozen=True)
@@ -52,14 +53,47 @@ def rank_value(milliseconds: int) -> int:
 
 
 def with_record(progress: Progress, tier: str, splits: Splits) -> Progress:
-    """One text holds the whole run, so that a merge never mixes the splits of two runs."""
-    text = f"{rank_value(splits[-1]):09} {' '.join(map(str, splits))}"
-    return progress.merge(Progress({"races": {tier: text}}))
+    return progress.merge(Progress({"races": {tier: _run_text(splits)}}))
 
 
 def record(progress: Progress, tier: str) -> Splits:
     """The player's fastest race of a tier, on any day; empty if there is none."""
-    words = str(progress.section("races").get(tier, "")).split()[1:]
+    return _splits(str(progress.section("races").get(tier, "")).split()[1:])
+
+
+def with_day_best(
+    progress: Progress, tier: str, day: date, boards: str, splits: Splits
+) -> Progress:
+    """Keep a run on `day`'s race, whose fingerprint is `boards`, if it is the fastest.
+
+    A save never loses a key, so the days take turns in a fixed number of slots. The text begins
+    with the day, which makes a merge prefer the later day, and then the faster run.
+    """
+    text = f"{day} {_run_text(splits)} {boards}"
+    return progress.merge(Progress({"days": {_slot(tier, day): text}}))
+
+
+def day_best(progress: Progress, tier: str, day: date, boards: str) -> Splits | None:
+    """The fastest run on `day`'s race: empty if there was none, None if the save cannot tell."""
+    days = progress.section("days")
+    if record(progress, tier) and not any(slot.startswith(tier) for slot in days):
+        return None  # the first release kept no days
+    words = str(days.get(_slot(tier, day), "")).split()
+    if not words or words[0] < str(day):
+        return ()
+    return _splits(words[2:-1]) if (words[0], words[-1]) == (str(day), boards) else None
+
+
+def _slot(tier: str, day: date) -> str:
+    return f"{tier}{day.toordinal() % DAYS_KEPT}"
+
+
+def _run_text(splits: Splits) -> str:
+    """One text holds the whole run, so that a merge never mixes the splits of two runs."""
+    return f"{rank_value(splits[-1]):09} {' '.join(map(str, splits))}"
+
+
+def _splits(words: list[str]) -> Splits:
     return tuple(map(int, words)) if all(w.isdecimal() and len(w) < 10 for w in words) else ()
 
 

@@ -101,6 +101,7 @@ class GameStage(Stage):
 
     def _enter(self, screen: Screen) -> None:
         self._screen.leave()
+        self.session.leave_screen()
         self._screen = screen
         screen.resume()
 
@@ -130,7 +131,6 @@ class GameStage(Stage):
             return
         try:
             self._enter(open_link(session, self._wanted))
-            session.withdraw(self._refusal)
             self._refusal = ""
         except InputError as refusal:
             self.go("menu")

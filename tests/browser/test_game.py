@@ -144,7 +144,7 @@ def test_a_damaged_save_then_export_and_import(device, host, tmp_path):
     player.until(lambda: damaged in player.page.evaluate("Object.values(localStorage)"))
 
     (tmp_path / "old.json").write_text(save_with({"4x4_2state_03": 1}, pet="Moth"))
-    player.click("Dismiss", "Saved", "Import")
+    player.click("Dismiss", "Saved in this browser", "Import")
     with player.page.expect_file_chooser() as chooser:
         player.click("Choose a file")
     chooser.value.set_files(tmp_path / "old.json")

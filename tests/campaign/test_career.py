@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from datetime import date
 from functools import reduce
 
 import pytest
@@ -274,6 +275,8 @@ def test_a_full_save_stays_under_16_kb_on_any_number_of_devices():
     full = Progress({"campaign": worst, "stars": stars})
     for tier in BUNDLE_TIERS:
         full = race.with_record(full, tier, (race.LONGEST,) * 5)
+        for day in range(1, 29):
+            full = race.with_day_best(full, tier, date(2027, 2, day), "f" * 8, (race.LONGEST,) * 5)
     assert len(save_text(full)) < 16_000
 
 

@@ -56,3 +56,8 @@ def test_a_truncated_save_keeps_its_other_sections():
 def test_a_newer_save_lends_only_its_stars():
     reading = read_save(SAVE.replace('"format":1', '"format":2'))
     assert (reading.condition, reading.progress) == ("newer", Progress({"stars": STARS}))
+
+
+def test_the_owners_stamp_is_no_part_of_the_progress():
+    reading = read_save(save_text(read_save(SAVE).progress, "0badcafe"))
+    assert (reading.owner, save_text(reading.progress)) == ("0badcafe", SAVE)

@@ -76,3 +76,43 @@ def test_a_guests_boards_move_into_the_first_account_and_replace_none_of_its_own
     if not durable:
         storage.clear()
     assert sorted(shelved(visit(ADA))) == expected
+
+
+def test_a_reconnection_does_not_undo_what_another_tab_has_done_since():
+    world, storage = World(), {}
+    guest = Tab(world, storage, GUEST)
+    play(guest, "one")
+    world.run(10)
+    Tab(world, storage, ADA)
+    guest.sign_in(BEN)
+    assert shelved(guest) == []
+
+
+def test_notes_that_land_in_the_next_account_are_never_taken():
+    world = World()
+    tab = Tab(world, {}, ADA, durable=False)
+    world.run(10)
+    play(tab, "one")
+    tab.sdk.user = BEN.id
+    world.run(10)
+    assert "one" in world.portal["ben", "lightsout.notes"]
+    ben = Tab(world, {}, BEN, durable=False)
+    world.run(10)
+    assert shelved(ben) == []
+
+
+def test_notes_that_could_not_be_read_at_first_arrive_later():
+    world = World()
+    tab = Tab(world, {}, ADA, durable=False)
+    play(tab, "one")
+    world.run(10)
+    world.refusal = "network_error"
+    tab = Tab(world, {}, ADA, durable=False)
+    world.run(10)
+    assert (tab.notes.is_loading, shelved(tab)) == (False, [])
+    play(tab, "two")
+    world.refusal = None
+    world.run(60)
+    later = Tab(world, {}, ADA, durable=False)
+    world.run(10)
+    assert sorted(shelved(later)) == [("one", "a1"), ("two", "a1")]

@@ -1,6 +1,8 @@
 import json
 import random
 
+import pytest
+
 from lightsout.mesa.account_storage import AccountStorage
 from lightsout.mesa.scores import Scores
 from lightsout.mesa.sdk import Account, Score, fit_text
@@ -61,15 +63,120 @@ def test_a_visit_without_a_win_writes_nothing():
     assert (world.writes, tab.sync.progress.stars(ONE)) == (0, 3)
 
 
-def test_a_guest_joins_the_first_account_only():
+@pytest.mark.parametrize("durable", [True, False])
+def test_a_guest_joins_the_first_account_only(durable):
     world, storage = World(), {}
-    Tab(world, storage, Account("guest")).win(ONE, 3)
-    Tab(world, storage, ADA).win(TWO, 1)
-    ben = Tab(world, storage, BEN)
+    Tab(world, storage, Account("guest"), durable).win(ONE, 3)
+    Tab(world, storage, ADA, durable).win(TWO, 1)
+    ben = Tab(world, storage, BEN, durable)
     ben.win("4x4_2state_03", 2)
     world.run(60)
     assert world.stars(ADA) == {ONE: 3, TWO: 1}
     assert world.stars(BEN) == ben.sync.progress.section("stars") == {"4x4_2state_03": 2}
+
+
+def test_saved_is_said_only_while_the_portal_has_the_win():
+    world, storage = World(), {}
+    first, second = Tab(world, storage), Tab(world, storage)
+    world.run(600)
+    first.win(ONE, 3)
+    first.close()
+    second.device.observe(copy_key(ADA), storage[copy_key(ADA)])
+    second.sync.notice_other_tab(copy_key(ADA))
+    second.pump()
+    seen = set()
+    for _ in range(100):
+        seen.add((second.sync.status, ONE in world.stars()))
+        world.run(0.05)
+    assert seen == {("saving", False), ("saving", True), ("saved", True)}
+
+
+@pytest.mark.parametrize(("durable", "status"), [(True, "browser"), (False, "unsaved")])
+def test_a_guests_win_is_never_called_saved(durable, status):
+    tab = Tab(World(), {}, Account("guest"), durable)
+    tab.win(ONE, 3)
+    assert tab.sync.status == status
+
+
+@pytest.mark.parametrize("late_by", [20, 60, 170])
+@pytest.mark.parametrize("who_stays", [0, 1])
+def test_a_win_that_a_late_write_erases_is_put_back(late_by, who_stays):
+    world = World()
+    tabs = [Tab(world, {}), Tab(world, {})]
+    world.run(600)
+    world.late_by = late_by
+    tabs[0].win(ONE, 3)
+    world.run(late_by - 10)
+    tabs[1].win(TWO, 2)
+    world.run(10)
+    assert world.stars() == {ONE: 3, TWO: 2}
+    tabs[1 - who_stays].close()
+    erased = 0
+    for _ in range(600):
+        world.run(1)
+        erased += TWO not in world.stars()
+    assert 0 < erased < 20
+    assert world.is_quiet
+
+
+def until_the_write_waits(tab):
+    while PROGRESS_KEY not in tab.sdk.waiting:
+        tab.world.run(0.01)
+
+
+@pytest.mark.parametrize("switch_after", [0, 0.9])
+@pytest.mark.parametrize("bens_copy", ["here", "elsewhere"])
+def test_a_write_that_lands_in_the_next_account_is_never_taken(switch_after, bens_copy):
+    world, storage, at_home = World(), {}, {}
+    ben = Tab(world, storage if bens_copy == "here" else at_home, BEN)
+    ben.win(TWO, 2)
+    tab = Tab(world, storage)
+    world.run(600)
+    tab.win(ONE, 3)
+    until_the_write_waits(tab)
+    world.run(switch_after)
+    tab.sdk.user = BEN.id
+    tab.close()
+    world.run(2)
+    assert world.stars(BEN) == {ONE: 3}
+
+    tab.sign_in(BEN)
+    world.run(60)
+    assert not tab.sync.progress.stars(ONE)
+    assert tab.problems == ([] if bens_copy == "here" else ["foreign"])
+    if bens_copy == "elsewhere":
+        ben.wake()
+    tab.sign_in(ADA)
+    world.run(60)
+    assert (world.stars(ADA), world.stars(BEN)) == ({ONE: 3}, {TWO: 2})
+
+
+def test_a_save_that_was_read_before_the_stray_write_landed_is_put_back():
+    world = World()
+    world.portal["ben", PROGRESS_KEY] = SAVED
+    tab = Tab(world, {})
+    world.run(60)
+    tab.win(TWO, 2)
+    until_the_write_waits(tab)
+    tab.sign_in(BEN)
+    world.run(2)
+    assert world.stars(BEN) == {TWO: 2}
+    world.run(10)
+    assert world.stars(BEN) == tab.sync.progress.section("stars") == {ONE: 3}
+
+
+def test_a_score_that_is_refused_for_good_is_sent_again_only_when_it_rises():
+    world, storage, counts = World(), {}, []
+    for total in (15, 15, 33):
+        world.refusal = None
+        tab = Tab(world, storage)
+        world.run(600)
+        world.refusal, world.requests = "invalid_input", 0
+        Scores(tab.mesa, tab.notes).offer({"default": Score(total, str(total))})
+        tab.pump()
+        world.run(600)
+        counts.append(world.requests)
+    assert counts == [1, 0, 1]
 
 
 def test_damaged_saves_are_set_aside_in_both_places():

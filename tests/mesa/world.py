@@ -22,6 +22,8 @@ class World:
         self.random, self.fault_rate = random.Random(seed), fault_rate
         self.now, self._events, self._order = 0.0, [], count()
         self.portal, self.submitted, self.writes = {}, [], 0
+        self.refusal, self.requests = None, 0  # an error code that every request gets
+        self.late_by = 0  # seconds after which the next write lands, although it has timed out
 
     def later(self, seconds, event):
         heapq.heappush(self._events, (self.now + seconds, next(self._order), event))
@@ -42,6 +44,13 @@ class World:
 
     def request(self, reply, user, method, *arguments):
         """A request may be refused, or carried out with its reply lost."""
+        self.requests += 1
+        if self.refusal:
+            return self.later(0.1, lambda: reply({"error": {"code": self.refusal}}))
+        if self.late_by and method == "data.setItem":
+            self.later(self.late_by, lambda: self._carry_out(user, method, *arguments))
+            self.late_by = 0
+            return self.later(5, lambda: reply({"error": {"code": "timeout"}}))
         fault = self.random.random() < self.fault_rate and self.random.choice(["refused", "lost"])
         error = {"error": {"code": self.random.choice(CODES)}}
 
@@ -50,7 +59,7 @@ class World:
             delay = 5 if fault == "lost" else self.random.uniform(0, 0.5)
             self.later(delay, lambda: reply(error if fault else result))
 
-        self.later((method == "data.setItem") + self.random.uniform(0, 0.5), arrive)
+        return self.later(self.random.uniform(0, 0.5), arrive)
 
     def _carry_out(self, user, method, *arguments):
         if method == "data.getItem":
@@ -63,13 +72,42 @@ class World:
         return {"success": True}
 
 
+class OfficialSdk:
+    """A write waits 1 s for a later one on its key, then goes to whoever is signed in by then."""
+
+    def __init__(self, world):
+        self.world, self.user, self.waiting = world, None, {}
+
+    def call(self, reply, method, *arguments):
+        if method != "data.setItem":
+            self.world.request(reply, self.user, method, *arguments)
+            return
+        key = arguments[0]
+        if overtaken := self.waiting.get(key):
+            self.world.later(0, lambda: overtaken({"superseded": True}))
+        self.waiting[key] = reply
+
+        def send():
+            if self.waiting.get(key) is reply:
+                self.world.request(self.waiting.pop(key), self.user, method, *arguments)
+
+        self.world.later(1, send)
+
+
 class Tab:
     """`storage` is the browser's; tabs of one browser share it."""
 
     def __init__(self, world, storage, account=ADA, durable=True):
         self.world, self.storage, self.problems = world, storage, []
-        self.page = Page()
-        self.device = Device(self.page, dict(storage), durable)
+        self.page, self.sdk = Page(), OfficialSdk(world)
+        self.device = Device(self.page, {}, durable)
+        self.sign_in(account)
+
+    def sign_in(self, account):
+        """The page says hello again, as it does after a lost connection too."""
+        self.page.cancel_all()
+        self.sdk.user = account.id
+        self.device.reconnect(dict(self.storage), self.device.durable)
         self.mesa = Mesa(self.page, account)
         self.notes = AccountStorage(self.device, self.mesa)
         self.sync = Sync(self.device, self.mesa, Progress(), self.problems.append)
@@ -92,8 +130,8 @@ class Tab:
             match call["name"], call["arguments"]:
                 case "sleep", (seconds,):
                     self.world.later(seconds, reply)
-                case "mesa", (_, user, *rest):
-                    self.world.request(reply, user, *rest)
+                case "mesa", (_, _, *rest):
+                    self.sdk.call(reply, *rest)
                 case "store", (key, text):
                     self._store(key, text)
                 case "swap", (key, expected, text):
@@ -107,6 +145,6 @@ class Tab:
 
     def _store(self, key, text):
         if text is None:
-            del self.storage[key]
+            self.storage.pop(key, None)
         else:
             self.storage[key] = text

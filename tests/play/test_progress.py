@@ -1,3 +1,5 @@
+from datetime import date, timedelta
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -41,3 +43,16 @@ def test_the_faster_race_wins_a_merge_whole():
     fast = race.with_record(Progress(), "easy", (50, 60, 70, 80, 99_999))
     assert race.record(slow.merge(fast), "easy") == (50, 60, 70, 80, 99_999)
     assert race.record(Progress({"races": {"easy": "1 x"}}), "easy") == ()
+
+
+def test_a_save_keeps_the_best_of_the_last_days_and_does_not_grow():
+    days = [date(2027, 3, 1) + timedelta(n) for n in range(100)]
+    progress = Progress()
+    for number, day in enumerate(days):
+        for time in (5000, 4000 + number, 6000):
+            progress = race.with_day_best(progress, "easy", day, "abc", (1, time))
+    known = [race.day_best(progress, "easy", day, "abc") for day in days]
+    assert known == [None] * 93 + [(1, 4000 + number) for number in range(93, 100)]
+    assert len(progress.section("days")) == 7
+    assert race.day_best(progress, "easy", days[-1] + timedelta(1), "abc") == ()
+    assert race.day_best(progress, "easy", days[-1], "retuned") is None

@@ -180,19 +180,28 @@ def test_malformed_messages_are_ignored():
         (b'{"format": 1, "stars": {"4x4_2state_01": 2', "damaged", 2),
         (b'{"format": 2, "stars": {"4x4_2state_01": 2}}', "newer version", 0),
         (b"\x89PNG\0\0", "not a Lights Out save", 0),
+        (b'{"format": 1, "name": "left-pad"}', "not a Lights Out save", 0),
+        (b'{"format": 1, "stars": {"react": 3}, "races": {"elf": "1 2"}}', "not a Lights Out", 0),
+        (b'{"format": 1, "campaign": {"name": "Spring sale"}}', "not a Lights Out save", 0),
+        (b'{"format": 1, "stars": {}}', "holds no progress", 0),
         (b"", "not a Lights Out save", 0),
-        (('{"format":1,"x":"' + "é" * 50_000 + '"}').encode(), "grow past 32 KiB", 0),
+        (
+            ('{"format":1,"stars":{"4x4_2state_01":2},"x":"' + "é" * 50_000 + '"}').encode(),
+            "grow past 32 KiB",
+            0,
+        ),
         (b" " * 300_000, "limit of 256 KiB", 0),
     ],
     ids=lambda value: str(value)[:12],
 )
 def test_importing_a_file(content, said, stars):
     page = FakePage(Game())
-    page.click("Saved", "Import")
+    page.click("Saved in this browser", "Import")
     page.click("Choose a file", text=f"{base64.b64encode(content).decode()} mine.json")
     assert "mine.json: " in page.text
     assert said in page.text
     assert page.saved.get("stars", {}).get("4x4_2state_01", 0) == stars
+    assert stars or not page.saved
 
 
 def test_attempts_are_recorded_only_when_asked(tmp_path, monkeypatch):

@@ -113,3 +113,73 @@ def test_a_time_is_submitted_although_the_connection_dropped_at_the_finish(clock
     page.is_deaf = False
     page.greet("ada")
     assert race_times(page) == [("ada", "race-easy-2027-03-01", "0:45.0")]
+
+
+def test_a_reload_returns_to_the_result_but_its_link_leads_to_the_lobby(clock):
+    page = unlocked()
+    page.click("Race", "Start Race")
+    run(page, clock, 10, 10, 10, 10, 10)
+    page.click("Race Again")
+    run(page, clock, 8, 8, 8, 8, 8)
+    clock[0] += 60_000
+    again = FakePage(Game(), page.storage, page.link)
+    assert "0:40.0 −10.0 Your best on these boards!" in again.text
+    assert (again.html, again.link) == (page.html, page.link)
+    assert FakePage(Game(), page.storage, {"race": page.link["race"]}).button("Start Race")
+    again.click("Race Again")
+    assert "Board 1 of 5 0:00" in again.text
+
+
+def test_giving_up_and_starting_another_race_ask_first(clock):
+    page = unlocked()
+    page.click("Race", "Start Race")
+    run(page, clock, 10)
+    page.click("Give up")
+    assert "Give up this race?" in FakePage(Game(), page.storage, page.link).text
+    page.click("Cancel", "Back", "Hard", "Start Race")
+    assert "Your Easy race is still under way" in page.text
+    page.click("Cancel", "Easy", "Resume Race")
+    assert "Board 2 of 5" in page.text
+    page.click("Back", "Hard", "Start Race", "Give up and start")
+    assert "Hard Race" in page.text
+    page.click("Give up", "Give up", "Easy", "Start Race")
+    assert "Board 1 of 5" in page.text
+
+
+def test_a_shared_race_stays_until_the_player_asks_for_todays(clock):
+    page = unlocked({"race": "hard-2027-02-20"})
+    for tiers in (["Hard"], ["Easy", "Hard"]):
+        page.click(*tiers)
+        assert page.link["tab"] == "hard-2027-02-20"
+    page.click("Today’s race")
+    assert page.link["tab"] == "hard-2027-03-01"
+
+
+def test_a_guests_race_goes_on_in_the_first_account_only(clock):
+    page = unlocked()
+    page.click("Race", "Start Race")
+    run(page, clock, 10)
+    page.storage["lightsout.copy.1.user:ben"] = save_with(UNLOCKING)
+    texts = [FakePage(Game(), page.storage, page.link, user).text for user in ("ada", "ben")]
+    assert ["Board 2 of 5" in text for text in texts] == [True, False]
+    assert "Start Race" in texts[1]
+
+
+@pytest.mark.parametrize(
+    ("later_races", "remark"),
+    [([], "Your best is 0:45.0."), (["easy-2027-03-01"], "is the one that counts")],
+)
+def test_a_second_device_does_not_call_a_slower_race_the_best(clock, later_races, remark):
+    first, second = unlocked(), unlocked()
+    second.portal = first.portal
+    first.greet("ada")
+    for name in ("easy-2027-02-22", *later_races):
+        first.visit({"race": name})
+        first.click("Start Race")
+        run(first, clock, 9, 9, 9, 9, 9)
+        assert "Your best on these boards!" in first.text
+    second.greet("ada")
+    second.visit({"race": "easy-2027-02-22"})
+    second.click("Start Race")
+    run(second, clock, 10, 10, 10, 10, 10)
+    assert remark in second.text

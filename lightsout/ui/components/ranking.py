@@ -1,7 +1,6 @@
 """One PlayMesa leaderboard as a table: the top rows, then the rows around the player."""
 
 from lightsout.i18n import _
-from lightsout.mesa.page import sleep
 from lightsout.mesa.sdk import MesaError, Row
 from lightsout.ui.components.icons import icon
 from lightsout.ui.runtime.markup import Content, Html, action, button, tag
@@ -9,39 +8,41 @@ from lightsout.ui.state.session import Session
 
 _TOP = 10
 _NEIGHBOURS = 2
-_WAITS_FOR_SUBMIT = 8
 
 
 class Ranking:
     def __init__(self, session: Session, board: str, column: str) -> None:
         self._session, self._board, self._column = session, board, column
         self._rows: list[Row] | None = None
-        self._failed = False
+        self._failed, self._fetches = False, 0
 
     def load(self) -> None:
+        """Read the table, and again whenever it takes a score of the player's, until `stop`."""
+        session = self._session
         self._rows, self._failed = None, False
-        if self._session.account.kind != "local" and not self._session.sandbox:
-            self._session.page.start(self._fetch())
+        if session.account.kind != "local" and not session.sandbox:
+            session.scores.watchers[self._board] = lambda: session.page.start(self._fetch())
+            session.page.start(self._fetch())
         else:
             self._rows = []
+        session.sync.refresh()
+
+    def stop(self) -> None:
+        self._session.scores.watchers.pop(self._board, None)
 
     async def _fetch(self) -> None:
-        session = self._session
-        # A score that was just earned should be in the table; do not wait long for it, though.
-        for _try in range(_WAITS_FOR_SUBMIT):
-            if session.scores.is_sending:
-                await sleep(0.25)
+        mesa = self._session.mesa
+        self._fetches = this_fetch = self._fetches + 1
         try:
-            rows = await session.mesa.top(self._board, _TOP)
-            if session.account.kind == "member":
-                around = await session.mesa.around_player(self._board)
-                mine = [n for n, row in enumerate(around) if row.is_current_user]
-                if mine:
-                    near = around[max(0, mine[0] - _NEIGHBOURS) : mine[0] + _NEIGHBOURS + 1]
-                    rows += [row for row in near if row not in rows and row.rank >= len(rows)]
-            self._rows = rows
+            around = await mesa.around_player(self._board) if mesa.account.kind == "member" else []
+            # Ranks shift between two reads, so where one holds the top as well, it is used alone.
+            has_top = around and around[0].rank == 1
+            top = around[:_TOP] if has_top else await mesa.top(self._board, _TOP)
+            rows = _joined(top, around)
         except MesaError:
-            self._failed = True
+            rows = None
+        if this_fetch == self._fetches:
+            self._rows, self._failed = self._rows if rows is None else rows, rows is None
 
     def render(self) -> Html:
         is_guest = self._session.account.kind != "member"
@@ -82,6 +83,17 @@ class Ranking:
         )
         table = tag("table.table", tag("thead", head), tag("tbody", lines))
         return tag("div.scroll", table, tabindex=0, role="group", aria_label=_("Rankings"))
+
+
+def _joined(top: list[Row], around: list[Row]) -> list[Row]:
+    """The top rows, and those next to the player's."""
+    mine = next((n for n, row in enumerate(around) if row.is_current_user), None)
+    if mine is None:
+        return top
+    if around[0].rank == 1:
+        return [row for n, row in enumerate(around) if n < _TOP or abs(n - mine) <= _NEIGHBOURS]
+    near = around[max(0, mine - _NEIGHBOURS) : mine + _NEIGHBOURS + 1]
+    return [row for row in top if row.rank < near[0].rank and not row.is_current_user] + near
 
 
 def _empty(picture: str, text: str, *more: Content) -> Html:

@@ -10,11 +10,17 @@ def save_status(session: Session) -> Html:
     if session.sandbox:
         return Html()
     status = session.sync.status
-    text = {"saved": _("Saved"), "saving": _("Saving…"), "offline": _("Offline")}[status]
+    picture, text = {
+        "saved": ("saved", _("Saved")),
+        "saving": ("saving", _("Saving…")),
+        "offline": ("offline", _("Offline")),
+        "browser": ("device", _("Saved in this browser")),
+        "unsaved": ("alert", _("Not saved")),
+    }[status]
     # Only the page knows that a click has not reached us, and then shows `data-waiting` instead.
     return tag(
         "span.status",
-        icon(status),
+        icon(picture),
         tag("span", text),
         data_status=status,
         data_waiting=_("Saving…"),

@@ -21,6 +21,9 @@ class LeaderboardScreen(Screen):
     def resume(self) -> None:
         self._ranking.load()
 
+    def leave(self) -> None:
+        self._ranking.stop()
+
     def render(self) -> Html:
         session = self.session
         total = _("Your total: {score}").format(score=f"{session.progress.total_score:,}")

@@ -30,6 +30,9 @@ class MenuScreen(Screen):
         super().open(name)
         self._tutorial = Tutorial(self.session.is_unlocked, self.close) if name == "help" else None
 
+    def resume(self) -> None:
+        self.session.sync.refresh()
+
     def continue_level(self) -> None:
         self.session.go("level", saved_level(self.session))
 
@@ -66,7 +69,8 @@ class MenuScreen(Screen):
         session = self.session
         go, level = session.go, saved_level(session)
         can_race = session.can_race or not session.knows_progress
-        resume = _("Continue level {n}").format(n=level.number) if level else None
+        label = _("Continue level {n}, {size}×{size} {states}-state")
+        resume = label.format(n=level.number, **level.variant._asdict()) if level else None
         return [
             button(
                 ".button.primary.wide",

@@ -5,7 +5,13 @@ from contextlib import suppress
 
 from lightsout.errors import InputError
 from lightsout.formats.files import KIB, decode
-from lightsout.formats.save_file import MAX_AFTER_IMPORT, MAX_LENGTH, read_save, save_text
+from lightsout.formats.save_file import (
+    MAX_AFTER_IMPORT,
+    MAX_LENGTH,
+    is_of_this_game,
+    read_save,
+    save_text,
+)
 from lightsout.i18n import _
 from lightsout.levels import VARIANTS
 from lightsout.ui.components.parts import back_button, dialog, figures, header
@@ -25,6 +31,9 @@ class SavesScreen(Screen):
     @property
     def link(self) -> Link:
         return {"screen": "saves"}
+
+    def resume(self) -> None:
+        self.session.sync.refresh()
 
     def open(self, name: str) -> None:
         super().open(name)
@@ -66,9 +75,13 @@ class SavesScreen(Screen):
             return unreadable
         if reading.condition == "newer":
             return _("this save comes from a newer version of the game, so nothing was changed.")
-        if reading.condition == "damaged" and not reading.progress.section("stars"):
-            return unreadable
-        if len(save_text(self.session.progress.merge(reading.progress))) > MAX_AFTER_IMPORT:
+        if not is_of_this_game(reading.progress):
+            is_blank = reading.condition == "sound" and not reading.progress.document
+            return _("this holds no progress, so nothing was changed.") if is_blank else unreadable
+        merged = self.session.progress.merge(reading.progress)
+        if merged == self.session.progress and reading.condition == "sound":
+            return _("you already have all of this progress.")
+        if len(save_text(merged)) > MAX_AFTER_IMPORT:
             return _("your save would grow past {n} KiB, so nothing was changed.").format(
                 n=MAX_AFTER_IMPORT // KIB
             )
@@ -87,9 +100,11 @@ class SavesScreen(Screen):
         return tag(
             "div.sheet.saves",
             header(_("Your Progress"), back_button(action(session.go, "menu"))),
-            tag("div.card", figures(totals), save_status(session), tag("p", self._whereabouts())),
+            tag("div.card", tag("h2", _("Classic levels")), figures(totals), self._campaign()),
             tag(
                 "div.card",
+                save_status(session),
+                tag("p", self._whereabouts()),
                 tag("p", _("Keep a copy as a file, or add one. Importing never takes stars away.")),
                 tag(
                     "div.dialog-buttons",
@@ -99,6 +114,21 @@ class SavesScreen(Screen):
                 tag("p.remark", "" if self.opened else self._outcome, role="status"),
             ),
         )
+
+    def _campaign(self) -> list[Html]:
+        # Imported here, which keeps the campaign out of the game's start-up.
+        from lightsout.ui.screens.campaign.careers import career_of
+
+        try:
+            career = career_of(self.session)
+        except InputError:
+            return []
+        totals = {
+            _("Levels"): sum(map(career.pack_wins, career.campaign.packs)),
+            _("Stars"): career.total_stars,
+            _("Coins"): career.coins,
+        }
+        return [tag("h2", _("Campaign")), figures(totals)]
 
     def dialog(self) -> Html | None:
         if self.opened == "export":
@@ -114,7 +144,12 @@ class SavesScreen(Screen):
             return self._text_card(
                 _("Import"),
                 _("Choose a file that you exported, or paste its text here."),
-                tag("textarea.field", spellcheck="false", aria_label=_("Text to import")),
+                tag(
+                    "textarea.field",
+                    spellcheck="false",
+                    placeholder=_("Paste here"),
+                    aria_label=_("Text to import"),
+                ),
                 button(".button.primary", add, _("Add this text"), data_read_field=MAX_LENGTH + 1),
                 button(".button", choose, _("Choose a file"), data_choose_file=MAX_LENGTH + 1),
             )
@@ -130,9 +165,7 @@ class SavesScreen(Screen):
         session, is_durable = self.session, self.session.device.durable
         if session.account.kind != "member":
             if is_durable:
-                return _(
-                    "Your progress is kept in this browser. Sign in on PlayMesa to take it along."
-                )
+                return _("Sign in on PlayMesa to take your progress to other devices.")
             return _("This browser blocks storage. Export your progress, or sign in on PlayMesa.")
         if session.sync.status != "offline":
             return _("Your progress follows your PlayMesa account to every device.")

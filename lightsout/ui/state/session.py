@@ -40,6 +40,7 @@ class Session:
         self.levels_folder = Path(settings.levels) if settings.levels else levels_folder()
         self._told: set[Problem] = set()
         self.notice = self.toast_text = ""
+        self._notice_lasts = False
         self.device = Device(page, {}, durable=False)
         self.share_address = ""
         self.is_connected = self._knew_progress = False
@@ -48,12 +49,21 @@ class Session:
     def connect(self, hello: Hello) -> None:
         """A guest's progress follows them into an account; an account's goes nowhere else."""
         is_same_player = self.account.owner == hello.account.owner
+        was_connected = self.is_connected
         self._knew_progress, self.is_connected = is_same_player and self.knows_progress, True
         self.share_address = "" if self.sandbox else self.settings.share_url or hello.address
-        progress = self.progress if is_same_player else Progress()
-        guest = Progress() if is_same_player or self.account.kind == "member" else self.sync.unkept
+        was_member = self.account.kind == "member"
+        # A guest's copy may have gone to an account in another tab, and must not be brought back.
+        kept = self.progress if was_member else self.sync.unkept
+        progress = kept if is_same_player else Progress()
+        guest = Progress() if is_same_player or was_member else kept
         self.toast_text = ""
+        self.page.cancel_all()
         self.device.reconnect(hello.items, hello.durable)
+        if was_member and not is_same_player:
+            self.sync.sign_out()
+        if was_connected and not is_same_player:
+            self.notice, self._told = "", set()
         self._open(hello.account, progress, guest)
 
     def _open(self, account: Account, progress: Progress, guest: Progress) -> None:
@@ -121,13 +131,12 @@ class Session:
         self.toast_text = text
         self.page.start(self._fade(text))
 
-    def notify(self, text: str) -> None:
-        """Say something until the player dismisses it."""
-        self.notice = text
+    def notify(self, text: str, *, lasting: bool = False) -> None:
+        """Say something until the player dismisses it or, unless `lasting`, leaves the screen."""
+        self.notice, self._notice_lasts = text, lasting
 
-    def withdraw(self, text: str) -> None:
-        """Take back a notice that no longer holds."""
-        if self.notice == text:
+    def leave_screen(self) -> None:
+        if not self._notice_lasts:
             self.notice = ""
 
     async def _fade(self, text: str) -> None:
@@ -138,11 +147,18 @@ class Session:
     def _explain(self, problem: Problem) -> None:
         if problem not in self._told:
             self._told.add(problem)
-            self.notify(
-                _("Your save was damaged. We set it aside and kept all that could be read.")
-                if problem == "damaged"
-                else _(
-                    "Your save comes from a newer version of the game and stays untouched. "
-                    "What you win here is kept in this browser."
-                )
-            )
+            self.notify(_problem_text(problem), lasting=True)
+
+
+def _problem_text(problem: Problem) -> str:
+    return {
+        "damaged": _("Your save was damaged. We set it aside and kept all that could be read."),
+        "newer": _(
+            "Your save comes from a newer version of the game and stays untouched. "
+            "What you win here is kept in this browser."
+        ),
+        "foreign": _(
+            "Another player’s save had replaced yours. If you have played before, open the game "
+            "where you last played, and your stars will come back."
+        ),
+    }[problem]

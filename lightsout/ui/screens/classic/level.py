@@ -17,10 +17,20 @@ from lightsout.ui.components.status import save_status
 from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.screen import ENDING, Link, Screen
 from lightsout.ui.state import recorder
-from lightsout.ui.state.resume import find_level, forget_attempt, load_attempt, save_attempt
+from lightsout.ui.state.resume import (
+    Standing,
+    find_level,
+    forget_attempt,
+    load_attempt,
+    load_win,
+    remember_set,
+    save_attempt,
+    save_win,
+)
 from lightsout.ui.state.session import Session
 
 _LONGEST_THOUGHT = 120  # seconds; a longer gap between moves is a break, not play
+_WON = "won"  # the address's tab for a won board whose card is closed
 
 
 class LevelScreen(Screen):
@@ -32,7 +42,7 @@ class LevelScreen(Screen):
         attempt, self._ticket = load_attempt(session, level)
         self._controls = BoardControls(attempt, self._moved, self._resetting)
         self._last_move = time.monotonic()
-        self._before_win: Progress | None = None
+        self._before_win: Standing | None = None
 
     @classmethod
     def from_link(cls, session: Session, link: Link) -> Self:
@@ -41,7 +51,12 @@ class LevelScreen(Screen):
         if not session.can_play(level.variant):
             locked = _("That level is locked. Complete {n} levels in 4×4 to open it.")
             raise InputError(locked.format(n=LEVELS_TO_UNLOCK))
-        return cls(session, level)
+        screen = cls(session, level)
+        is_over = link.get("dialog") == ENDING or link.get("tab") == _WON
+        if is_over and (win := load_win(session, level)):
+            screen._controls.attempt, screen._before_win = win
+            screen._ticket = None
+        return screen
 
     @property
     def board(self) -> Board:
@@ -52,8 +67,15 @@ class LevelScreen(Screen):
         return {"level": self._level.id}
 
     @property
+    def tab(self) -> str:
+        return "" if self.in_play or self.opened == ENDING else _WON
+
+    @property
     def in_play(self) -> bool:
         return not self._controls.attempt.is_won
+
+    def resume(self) -> None:
+        remember_set(self.session, self._level.variant)
 
     def leave(self) -> None:
         if self.in_play:
@@ -94,17 +116,18 @@ class LevelScreen(Screen):
         self._last_move = now
         self._record("won" if attempt.is_won else "playing")
         if attempt.is_won:
-            self._before_win, self.opened = session.progress, ENDING
+            before = Standing(session.progress.stars(self._level.id), not session.is_unlocked)
+            self._before_win, self.opened = before, ENDING
             session.sync.record(Progress().with_stars(self._level.id, self._stars()))
             session.page.tell("sound", "win", self._stars())
-            forget_attempt(session, self._level)
+            save_win(session, self._level, attempt, before)
         else:
             save_attempt(session, self._level, attempt, self._ticket)
 
     def _resetting(self) -> None:
         if self.in_play:
             self._record("reset")
-        forget_attempt(self.session, self._level)
+            forget_attempt(self.session, self._level)
         self._ticket = self._before_win = None
         self.close()
         self._last_move = time.monotonic()
@@ -188,10 +211,10 @@ class LevelScreen(Screen):
             behind=confetti() if earned == MAX_STARS else None,
         )
 
-    def _remark(self, before: Progress, earned: int) -> str:
-        session, best = self.session, before.stars(self._level.id)
-        if before.levels_to_unlock and session.is_unlocked and session.has_locks:
-            return _("You unlocked 5×5, 6×6 and 3-state lights!")
+    def _remark(self, before: Standing, earned: int) -> str:
+        session, best = self.session, before.stars
+        if before.was_locked and session.is_unlocked:
+            return _("You unlocked 5×5, 6×6, 3-state lights and races!")
         if earned < best:
             return _("Your best of {points} points stands.").format(points=self._level.points(best))
         if self._controls.attempt.hints:

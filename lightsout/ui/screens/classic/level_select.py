@@ -3,20 +3,26 @@
 from lightsout.errors import InputError
 from lightsout.i18n import _
 from lightsout.levels import SIZES, TIERS, VARIANTS, Level, Variant
-from lightsout.play.progress import LEVELS_TO_UNLOCK, STARTER
+from lightsout.play.progress import LEVELS_TO_UNLOCK
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import back_button, header, star_row, stars_text, tier_name
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
 from lightsout.ui.screens.screen import Link, Screen
+from lightsout.ui.state.resume import last_set, remember_set
 from lightsout.ui.state.session import Session
 
 
 class LevelSelectScreen(Screen):
-    def __init__(self, session: Session, variant: Variant = STARTER) -> None:
+    def __init__(self, session: Session, variant: Variant | None = None) -> None:
         super().__init__(session)
-        self._variant = variant
+        self._chosen = variant
+
+    @property
+    def _variant(self) -> Variant:
+        """Not fixed on entry, since a slow save may yet unlock the set that was last played."""
+        return self._chosen or last_set(self.session)
 
     @property
     def link(self) -> Link:
@@ -35,7 +41,8 @@ class LevelSelectScreen(Screen):
         self.choose(*variant)
 
     def choose(self, size: int, states: int) -> None:
-        self._variant = Variant(size, states)
+        self._chosen = Variant(size, states)
+        remember_set(self.session, self._chosen)
 
     def open_level(self, number: int) -> None:
         self.session.go("level", self.session.sets[self._variant].levels[number - 1])

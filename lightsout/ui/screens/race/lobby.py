@@ -9,31 +9,38 @@ from lightsout.play import race
 from lightsout.play.progress import LEVELS_TO_UNLOCK
 from lightsout.ui.components.chrome import link_button
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import back_button, figures, header, icon_button, tier_name
+from lightsout.ui.components.parts import (
+    back_button,
+    figures,
+    header,
+    icon_button,
+    question,
+    tier_name,
+)
 from lightsout.ui.components.ranking import Ranking
 from lightsout.ui.runtime.markup import Html, action, button, flag, tag
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state import races
-from lightsout.ui.state.races import Course
+from lightsout.ui.state.races import RaceBundle
 from lightsout.ui.state.session import Session
 
 
 class RaceLobbyScreen(Screen):
-    def __init__(self, session: Session, course: Course | None = None) -> None:
+    def __init__(self, session: Session, bundle: RaceBundle | None = None) -> None:
         super().__init__(session)
         easiest = next(iter(races.bundles(session)))
-        self._course = (
-            course or races.running_course(session) or races.default_course(session, easiest)
-        )
+        running = next(iter(races.running_bundles(session)), None)
+        self._bundle = bundle or running or races.default_bundle(session, easiest)
+        self._left: dict[BundleTier, RaceBundle] = {}  # what the other tiers were showing
         self._ranking: Ranking | None = None
 
     @classmethod
     def from_link(cls, session: Session, link: Link) -> Self:
-        course = races.find_course(session, link["race"]) if "race" in link else None
+        bundle = races.find_bundle(session, link["race"]) if "race" in link else None
         if not session.can_race:
             locked = _("Races are locked. Complete {n} levels in 4×4 to open them.")
             raise InputError(locked.format(n=LEVELS_TO_UNLOCK))
-        return cls(session, course)
+        return cls(session, bundle)
 
     @property
     def link(self) -> Link:
@@ -41,56 +48,96 @@ class RaceLobbyScreen(Screen):
 
     @property
     def tab(self) -> str:
-        return self._course.name
+        return self._bundle.name
 
     def show_tab(self, name: str) -> None:
-        self._course = races.find_course(self.session, name)
+        self._bundle = races.find_bundle(self.session, name)
 
     def resume(self) -> None:
-        board = self._course.leaderboard
+        board = self._bundle.leaderboard
         self._ranking = Ranking(self.session, board, _("Time")) if board else None
         if self._ranking:
             self._ranking.load()
 
+    def leave(self) -> None:
+        if self._ranking:
+            self._ranking.stop()
+
     def choose(self, tier: BundleTier) -> None:
-        self._course = races.default_course(self.session, tier)
+        """A tier keeps the race that it was showing, which may be a shared one."""
+        if tier != self._bundle.tier:
+            self._left[self._bundle.tier] = self._bundle
+            running = next((b for b in races.running_bundles(self.session) if b.tier == tier), None)
+            self._show(self._left.get(tier) or running or races.default_bundle(self.session, tier))
+
+    def show_today(self) -> None:
+        self._show(races.default_bundle(self.session, self._bundle.tier))
+
+    def _show(self, bundle: RaceBundle) -> None:
+        self.leave()
+        self._bundle = bundle
         self.resume()
 
     def step(self, by: int) -> None:
         """To another of a designer's bundles."""
-        tier = self._course.tier
-        index = (self._course.index + by) % len(races.bundles(self.session)[tier])
-        self._course = races.find_course(self.session, f"{tier}-{index}")
+        tier = self._bundle.tier
+        index = (self._bundle.index + by) % len(races.bundles(self.session)[tier])
+        self._bundle = races.find_bundle(self.session, f"{tier}-{index}")
 
     def start(self) -> None:
-        self.session.go("race", self._course)
+        if self._in_the_way():
+            self.open("start")
+        else:
+            self.session.go("race", self._bundle)
+
+    def give_up_and_start(self) -> None:
+        if other := self._in_the_way():
+            races.forget_race(self.session, other)
+        self.session.go("race", self._bundle)
+
+    def _in_the_way(self) -> RaceBundle | None:
+        """The race that starting this one would end."""
+        running = races.running_bundles(self.session)
+        return running[0] if running and self._bundle not in running else None
+
+    def dialog(self) -> Html | None:
+        if self.opened != "start" or not (other := self._in_the_way()):
+            return None
+        warning = _("Your {tier} race is still under way. Starting this one ends it with no time.")
+        return question(
+            _("Start another race?"),
+            tag("p", warning.format(tier=tier_name(other.tier))),
+            answer=_("Give up and start"),
+            does=action(self.give_up_and_start),
+            cancel=action(self.close),
+        )
 
     def render(self) -> Html:
-        session, course = self.session, self._course
+        session, bundle = self.session, self._bundle
         tiers = (
             button(
                 ".segment",
                 action(self.choose, tier),
                 tag("i.tier-mark"),
                 tier_name(tier),
-                aria_pressed=flag(tier == course.tier),
+                aria_pressed=flag(tier == bundle.tier),
                 data_tier=tier,
             )
             for tier in races.bundles(session)
         )
         times = {
-            _("Your best here"): races.best_splits(session, course),
-            _("Your {tier} record").format(tier=tier_name(course.tier)): race.record(
-                session.progress, course.tier
+            _("Your best here"): races.best_splits(session, bundle),
+            _("Your {tier} record").format(tier=tier_name(bundle.tier)): race.record(
+                session.progress, bundle.tier
             ),
         }
-        label = _("Resume Race") if races.load_race(session, course) else _("Start Race")
+        label = _("Resume Race") if races.load_race(session, bundle) else _("Start Race")
         return tag(
             "div.sheet.lobby",
             header(
                 _("Race"),
                 back_button(action(session.go, "menu")),
-                link_button(session, {"race": course.name}),
+                link_button(session, {"race": bundle.name}),
             ),
             tag("div.segments", tiers, role="group", aria_label=_("Tier")),
             tag(
@@ -105,14 +152,24 @@ class RaceLobbyScreen(Screen):
         )
 
     def _title(self) -> Html:
-        course = self._course
-        if not course.day:
+        bundle = self._bundle
+        if not bundle.day:
             return tag(
                 "div.stepper",
                 icon_button("back", _("Previous bundle"), action(self.step, -1)),
-                tag("h2", _("Bundle {number:03}").format(number=course.index)),
+                tag("h2", _("Bundle {number:03}").format(number=bundle.index)),
                 icon_button("next", _("Next bundle"), action(self.step, 1)),
             )
-        title = _("Today’s race") if course.day == races.today() else _("A shared race")
-        about = _("{day} UTC · five boards, one clock").format(day=course.day)
-        return tag("div", tag("h2", title), tag("p.remark", about))
+        about = _("{day} UTC · five boards, one clock").format(day=bundle.day)
+        if bundle.day == races.today():
+            return tag("div", tag("h2", _("Today’s race")), tag("p.remark", about))
+        today = button(
+            ".quiet",
+            action(self.show_today),
+            _("Today’s"),
+            icon("next"),
+            aria_label=_("Today’s race"),
+        )
+        return tag(
+            "div", tag("div.stepper", tag("h2", _("A shared race")), today), tag("p.remark", about)
+        )

@@ -12,33 +12,44 @@ from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.board_controls import BoardControls
 from lightsout.ui.components.chrome import link_button, sound_button
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import confetti, dialog, header, tier_name
+from lightsout.ui.components.parts import confetti, dialog, header, question, tier_name
 from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.race.lobby import RaceLobbyScreen
 from lightsout.ui.screens.screen import ENDING, Link, Screen
 from lightsout.ui.state import races
-from lightsout.ui.state.races import Course
+from lightsout.ui.state.races import RaceBundle, Verdict
 from lightsout.ui.state.session import Session
 
 
 class RaceScreen(Screen):
     depth = 2
 
-    def __init__(self, session: Session, course: Course) -> None:
+    def __init__(
+        self, session: Session, bundle: RaceBundle, result: tuple[Race, Verdict] | None = None
+    ) -> None:
+        """Start or resume the race on `bundle`, or else show its `result`."""
         super().__init__(session)
-        self._course = course
-        self._own_best = races.best_splits(session, course)
-        self._rival = self._own_best or race.record(session.progress, course.tier)
-        fresh = Race(course.boards, races.now()), ""
-        self._race, moves = races.load_race(session, course) or fresh
-        self._deal(moves)
+        self._bundle = bundle
+        self._verdict: Verdict | None = None
+        if result:
+            self._race, self._verdict = result
+            self._rival = self._verdict.rival
+            self._controls = BoardControls(Attempt.begin(Board.dark(bundle.boards[-1].rules)))
+        else:
+            own_best = races.best_splits(session, bundle)
+            self._rival = own_best or race.record(session.progress, bundle.tier)
+            fresh = Race(bundle.boards, races.now()), ""
+            self._race, moves = races.load_race(session, bundle) or fresh
+            self._deal(moves)
 
     @classmethod
     def from_link(cls, session: Session, link: Link) -> Screen:
-        """A race under way goes on; otherwise the clock waits in the lobby."""
+        """A race under way goes on, and a result stays; otherwise the clock waits in the lobby."""
         lobby = RaceLobbyScreen.from_link(session, link)
-        course = races.find_course(session, link["race"])
-        return cls(session, course) if races.load_race(session, course) else lobby
+        bundle = races.find_bundle(session, link["race"])
+        if link.get("dialog") == ENDING and (result := races.load_result(session, bundle)):
+            return cls(session, bundle, result)
+        return cls(session, bundle) if races.load_race(session, bundle) else lobby
 
     @property
     def board(self) -> Board:
@@ -46,7 +57,7 @@ class RaceScreen(Screen):
 
     @property
     def link(self) -> Link:
-        return {"race": self._course.name}
+        return {"race": self._bundle.name}
 
     @property
     def phase(self) -> int:
@@ -57,14 +68,14 @@ class RaceScreen(Screen):
         return not self._race.is_finished
 
     def back(self) -> None:
-        self.session.go("races", self._course)
+        self.session.go("races", self._bundle)
 
     def give_up(self) -> None:
-        races.forget_race(self.session)
+        races.forget_race(self.session, self._bundle)
         self.back()
 
     def again(self) -> None:
-        self.session.go("race", self._course)
+        self.session.go("race", self._bundle)
 
     def _deal(self, moves: str = "") -> None:
         attempt = Attempt.begin(self._race.boards[self._race.stage])
@@ -75,7 +86,7 @@ class RaceScreen(Screen):
         self._save(attempt.log)
 
     def _save(self, moves: str) -> None:
-        races.save_race(self.session, self._course, self._race, moves)
+        races.save_race(self.session, self._bundle, self._race, moves)
 
     def _moved(self) -> None:
         if not self._controls.attempt.is_won:
@@ -84,7 +95,8 @@ class RaceScreen(Screen):
         self._race = self._race.with_board_cleared(races.now())
         if self._race.is_finished:
             self.opened = ENDING
-            races.finish(self.session, self._course, self._race.splits)
+            self._verdict = races.finish(self.session, self._bundle, self._race, self._rival)
+            self._rival = self._verdict.rival
             self.session.page.tell("sound", "win", MAX_STARS)
         else:
             self.session.page.tell("sound", "split")
@@ -93,11 +105,12 @@ class RaceScreen(Screen):
     def render(self) -> Html:
         running, session = self._race, self.session
         clock = running.clock(races.now())
+        moves = _("Moves: {count}").format(count=self._controls.attempt.clicks)
         stage = _("Board {n} of {count}").format(n=running.stage + 1, count=len(running.boards))
         return tag(
             "div.play.racing",
             header(
-                _("{tier} Race").format(tier=tier_name(self._course.tier)),
+                _("{tier} Race").format(tier=tier_name(self._bundle.tier)),
                 link_button(session, self.link),
                 sound_button(session),
             ),
@@ -112,9 +125,7 @@ class RaceScreen(Screen):
                         role="timer",
                         data_clock=clock if self.in_play else None,
                     ),
-                    tag(
-                        "span.stat", _("Moves: {count}").format(count=self._controls.attempt.clicks)
-                    ),
+                    tag("span.stat", moves if self.in_play else None),
                 ),
                 tag(
                     "ol.splits",
@@ -133,7 +144,7 @@ class RaceScreen(Screen):
                     _("Back"),
                     aria_keyshortcuts="Escape",
                 ),
-                button(".quiet", action(self.give_up), _("Give up")),
+                button(".quiet", action(self.open, "give-up"), _("Give up")),
             ),
         )
 
@@ -152,15 +163,26 @@ class RaceScreen(Screen):
         return tag("li", tag("strong", clock_text(splits[index])), change, data_done=True)
 
     def dialog(self) -> Html | None:
-        if not self._race.is_finished:
+        if self._verdict:
+            return self._result(self._verdict)
+        if self.opened != "give-up":
             return None
-        total, before = self._race.splits[-1], self._own_best
-        is_best = not before or total < before[-1]
-        remark = (
-            _("Your best on these boards!")
-            if is_best
-            else _("Your best is {time}.").format(time=clock_text(before[-1]))
+        return question(
+            _("Give up this race?"),
+            tag("p", _("It will end with no time. The clock runs on while you decide.")),
+            answer=_("Give up"),
+            does=action(self.give_up),
+            cancel=action(self.close),
         )
+
+    def _result(self, verdict: Verdict) -> Html:
+        total, before = self._race.splits[-1], verdict.own_best
+        if verdict.is_best:
+            remark = _("Your best on these boards!")
+        elif before and before[-1] <= total:
+            remark = _("Your best is {time}.").format(time=clock_text(before[-1]))
+        else:
+            remark = _("Your fastest time on these boards is the one that counts.")
         return dialog(
             ".victory",
             _("Race Complete!"),
@@ -180,5 +202,5 @@ class RaceScreen(Screen):
                 ),
                 button(".button", action(self.again), _("Race Again")),
             ),
-            behind=confetti() if is_best else None,
+            behind=confetti() if verdict.is_best else None,
         )
