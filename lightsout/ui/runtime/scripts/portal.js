@@ -1,5 +1,7 @@
 // The PlayMesa SDK, used only through the calls that its official client has too.
 
+import { guardWrites } from "./writes.js";
+
 const NOBODY = { kind: "guest", id: "", name: "" };
 
 /** `mesa` is the SDK; a widget that saves nothing has none. */
@@ -13,6 +15,8 @@ export async function openPortal(mesa) {
     return { kind: "member", id: String(id), name: String(username ?? "") };
   }
 
+  const write = mesa && guardWrites(mesa.data, () => account().id);
+
   return {
     account,
     isMuted: () => Boolean(mesa?.audio.isMuted()),
@@ -22,7 +26,8 @@ export async function openPortal(mesa) {
     async call(kind, id, method, ...parameters) {
       const isCurrent = () => account().kind === kind && account().id === id;
       const [group, name] = method.split(".");
-      const result = isCurrent() ? await mesa[group][name](...parameters) : null;
+      const run = () => (method === "data.setItem" ? write(...parameters) : mesa[group][name](...parameters));
+      const result = isCurrent() ? await run() : null;
       return isCurrent() ? result : { error: { code: "unauthorized" } };
     },
   };
