@@ -1,11 +1,11 @@
 """A position: the rules, and the state of every light."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self, TypeAlias
 
-from lightsout.errors import InputError
-from lightsout.notation import parse_rows
+from lightsout.errors import InputError, located
+from lightsout.notation import HOLE, parse_rows, rows_text
 from lightsout.picture import board_svg
 from lightsout.rules import Rules
 
@@ -14,7 +14,7 @@ Rows: TypeAlias = tuple[tuple[int, ...], ...]  # such as ((0, 1), (1, 1))
 
 @dataclass(frozen=True, repr=False)
 class Board:
-    """An immutable board. `cells` runs row by row, and 0 is off."""
+    """An immutable board. `cells` runs row by row, and is 0 for a light that is off or a hole."""
 
     rules: Rules
     cells: tuple[int, ...]
@@ -31,26 +31,38 @@ class Board:
                 f"row {row + 1}, column {column + 1} is {cells[number]}, "
                 f"but with {rules.states} states a cell is 0 to {rules.states - 1}"
             )
+        for row, column in sorted(rules.holes):
+            if cells[row * rules.width + column]:
+                raise InputError(
+                    f"row {row + 1}, column {column + 1} is a hole, so it has no light"
+                )
 
     @classmethod
     def parse(cls, text: str, states: int = 2, *, rules: Rules | None = None) -> Self:
         """Read digits or `.#`, in rows split by `/`, spaces or lines, or as one flat square.
 
-        `rules`, where given, settle the size and the number of states.
+        `rules`, where given, settle the size and the number of states. Each `_` adds a hole.
+
+        >>> print(Board.parse("_#_ ### _#_").press(0, 1))
+        _0_/101/_1_
         """
         rows = parse_rows(text, (rules.width, rules.height) if rules else None)
         return cls.from_rows(rows, states, rules=rules)
 
     @classmethod
     def from_rows(
-        cls, rows: Iterable[Iterable[int]], states: int = 2, *, rules: Rules | None = None
+        cls, rows: Iterable[Iterable[int | None]], states: int = 2, *, rules: Rules | None = None
     ) -> Self:
-        """Build a board from nested lists or a two-dimensional array."""
+        """Build a board from nested lists or a two-dimensional array. Each None adds a hole."""
         grid = [list(row) for row in rows]
         rules = rules or Rules(len(grid[0]) if grid else 0, len(grid), states)
         if any(len(row) != rules.width for row in grid):
             raise InputError(f"every row must have {rules.width} cells")
-        return cls(rules, tuple(value for row in grid for value in row))
+        cells = [value for row in grid for value in row]
+        if None in cells:
+            holes = {divmod(n, rules.width) for n, value in enumerate(cells) if value is None}
+            rules = replace(rules, holes=rules.holes | holes)
+        return cls(rules, tuple(value or 0 for value in cells))
 
     @classmethod
     def dark(cls, rules: Rules) -> Self:
@@ -66,14 +78,48 @@ class Board:
         return len(self.cells) - self.cells.count(0)
 
     @property
+    def goal(self) -> Self:
+        """The board that wins, dark wherever any state will do."""
+        wanted = self.rules.goal or (0,) * len(self.cells)
+        return type(self)(self.rules, tuple(state or 0 for state in wanted))
+
+    def with_goal(self, text: str) -> Self:
+        """The same lights, to be made into `text`: a board, `off`, or `on` for the last state.
+
+        >>> Board.parse("101/000/101").with_goal("on").press(1, 1).is_solved
+        True
+        """
+        rules, word = self.rules, text.strip().lower()
+        if word in ("on", "off"):
+            goal = (rules.states - 1 if word == "on" else 0,) * rules.cell_count
+        else:
+            with located("the goal"):
+                picture = Board.parse(text, rules=replace(rules, holes=frozenset()))
+                if strays := picture.rules.holes - rules.holes:
+                    row, column = min(strays)
+                    raise InputError(f"row {row + 1}, column {column + 1} is no hole on the board")
+            goal = picture.cells
+        return type(self)(replace(rules, goal=goal), self.cells)
+
+    @property
+    def excess(self) -> tuple[int, ...]:
+        """How many states each light is past its goal. To clear these is to solve the board."""
+        goal, states = self.rules.goal, self.rules.states
+        if goal is None:
+            return self.cells
+        pairs = zip(self.cells, goal, strict=True)
+        return tuple(0 if wanted is None else (state - wanted) % states for state, wanted in pairs)
+
+    @property
     def is_solved(self) -> bool:
-        return not any(self.cells)
+        return not any(self.excess)
 
     def press(self, row: int, column: int) -> Self:
         """The board after one press; rows and columns count from 0."""
-        rules = self.rules
-        if not rules.can_press((row, column)):
-            cause = "locked" if rules.contains((row, column)) else "outside the board"
+        rules, cell = self.rules, (row, column)
+        if not rules.can_press(cell):
+            inside = "a hole" if cell in rules.holes else "locked"
+            cause = inside if rules.contains(cell) else "outside the board"
             raise InputError(f"the cell ({row}, {column}) is {cause}")
         cells = list(self.cells)
         for number in rules.effects[row * rules.width + column]:
@@ -81,7 +127,10 @@ class Board:
         return type(self)(rules, tuple(cells))
 
     def __str__(self) -> str:
-        return rows_text(self.rows)
+        rows: list[list[int | str]] = [list(row) for row in self.rows]
+        for row, column in self.rules.holes:
+            rows[row][column] = HOLE
+        return rows_text(rows)
 
     def __repr__(self) -> str:
         rules = self.rules
@@ -94,9 +143,3 @@ class Board:
 
 def as_rows(values: Iterable[int], width: int) -> Rows:
     return tuple(zip(*[iter(values)] * width, strict=True))
-
-
-def rows_text(rows: Rows) -> str:
-    text = "/".join("".join(map(str, row)) for row in rows)
-    # Without its slash, a single row would read back as a flat square.
-    return text if len(rows) > 1 else f"{text}/"

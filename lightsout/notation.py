@@ -1,12 +1,15 @@
 """Boards as people type them."""
 
 import re
+from collections.abc import Iterable
 from math import isqrt
 
 from lightsout.errors import InputError
 from lightsout.rules import MAX_SIDE
 
 MAX_TEXT = 8 * MAX_SIDE**2
+
+HOLE = "_"
 
 _VALUES = {".": 0, "#": 1} | {str(digit): digit for digit in range(10)}
 _FORMATTED_NUMBER = re.compile(
@@ -28,8 +31,18 @@ def split_rows(text: str) -> list[str]:
     return rows
 
 
-def parse_rows(text: str, size: tuple[int, int] | None = None) -> list[list[int]]:
-    """Read rows split by `/`, spaces or lines, or one flat string; `size` is (width, height)."""
+def rows_text(rows: Iterable[Iterable[object]]) -> str:
+    """Rows of cells on one line, such as `010/111/010`."""
+    lines = ["".join(map(str, row)) for row in rows]
+    # Without its slash, a single row would read back as a flat square.
+    return "/".join(lines) if len(lines) > 1 else f"{lines[0]}/"
+
+
+def parse_rows(text: str, size: tuple[int, int] | None = None) -> list[list[int | None]]:
+    """Read rows split by `/`, spaces or lines, or one flat string; `size` is (width, height).
+
+    A hole is read as None.
+    """
     if len(text) > MAX_TEXT:
         raise InputError(f"the board is too long; the limit is {MAX_SIDE}×{MAX_SIDE} cells")
     text = text.strip()
@@ -42,10 +55,10 @@ def parse_rows(text: str, size: tuple[int, int] | None = None) -> list[list[int]
     if not rows:
         raise InputError("the board is empty; type its rows like 010/111/010")
     for number, row in enumerate(rows, 1):
-        if stray := next((char for char in row if char not in _VALUES), None):
+        if stray := next((char for char in row if char not in _VALUES and char != HOLE), None):
             raise InputError(
                 f"row {number}, column {row.index(stray) + 1} is {stray!r}; "
-                "a cell is a digit, or . for off and # for on"
+                "a cell is a digit, or . for off, # for on and _ for a hole"
             )
         if len(row) != len(rows[0]):
             raise InputError(f"row {number} has {len(row)} cells, but row 1 has {len(rows[0])}")
@@ -55,7 +68,7 @@ def parse_rows(text: str, size: tuple[int, int] | None = None) -> list[list[int]
         raise InputError(
             f"the board is {len(rows[0])}×{len(rows)}, but its size says {size[0]}×{size[1]}"
         )
-    return [[_VALUES[char] for char in row] for row in rows]
+    return [[_VALUES.get(char) for char in row] for row in rows]
 
 
 def _fold(flat: str, size: tuple[int, int] | None) -> list[str]:

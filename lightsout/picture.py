@@ -26,7 +26,10 @@ def light_colour(value: int, states: int) -> str:
 def board_svg(
     rules: Rules, cells: Sequence[int], marks: Sequence[int] = (), *, cell_px: float = 28
 ) -> str:
-    """Draw `cells`, with each non-zero number of `marks` (presses, say) written on its cell."""
+    """Draw `cells`, with each non-zero number of `marks` (presses, say) written on its cell.
+
+    Holes are left out. Under a goal, a dot in each light's corner shows the state that it needs.
+    """
     width, height = rules.width * _PITCH + 3, rules.height * _PITCH + 3
     scale = min(cell_px, 480 / max(rules.width, rules.height)) / _PITCH
     lit = sum(1 for value in cells if value)
@@ -39,9 +42,16 @@ def board_svg(
     ]
     for number, value in enumerate(cells):
         row, column = divmod(number, rules.width)
+        if (row, column) in rules.holes:
+            continue
         x, y = column * _PITCH + 2, row * _PITCH + 2
         fill, ink = light_colour(value, rules.states), PANEL if value else INK_ON_DARK
         parts.append(f'<rect x="{x}" y="{y}" width="9" height="9" rx="2" fill="{fill}"/>')
+        if rules.goal and (wanted := rules.goal[number]) is not None:
+            parts.append(
+                f'<circle cx="{x + 7.4}" cy="{y + 1.6}" r="1.3" stroke="{ink}" stroke-width="0.3" '
+                f'fill="{light_colour(wanted, rules.states)}"/>'
+            )
         if (row, column) in rules.locked:
             parts.append(f'<path d="M{x + 3} {y + 3}l3 3m0-3l-3 3" stroke="{ink}"/>')
         elif marks and marks[number]:

@@ -1,5 +1,6 @@
-"""What a press does, as data."""
+"""What a press does and what wins, as data."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, fields
 from functools import cached_property
 from numbers import Integral
@@ -10,9 +11,10 @@ from lightsout.errors import InputError
 Cell: TypeAlias = tuple[int, int]  # (row, column) from the top left, such as (0, 3)
 Shape: TypeAlias = tuple[Cell, ...]  # offsets from the pressed cell, such as ((0, 0), (0, 1))
 Wiring: TypeAlias = tuple[tuple[int, ...], ...]  # for each cell number, the numbers it changes
+Goal: TypeAlias = tuple[int | None, ...]  # each cell's wanted state, row by row; None for any
 
-MAX_SIDE = 32
-STATE_COUNTS = (2, 3, 5, 7)
+MAX_SIDE = 64
+STATE_COUNTS = tuple(range(2, 10))
 
 SHAPES: dict[str, Shape] = {
     "plus": ((-1, 0), (0, -1), (0, 0), (0, 1), (1, 0)),
@@ -21,15 +23,21 @@ SHAPES: dict[str, Shape] = {
     "neighbours": ((-1, 0), (0, -1), (0, 1), (1, 0)),
     "knight": ((-2, -1), (-2, 1), (-1, -2), (-1, 2), (0, 0), (1, -2), (1, 2), (2, -1), (2, 1)),
 }
+SHAPE_NAMES = (*SHAPES, "lines", "merlin")  # the last two depend on the place of the press
 
 
 @dataclass(frozen=True, repr=False)
 class Rules:
     """A grid on which a press adds 1, modulo `states`, to every cell under `shape`.
 
-    `shape` is a name from SHAPES or a tuple of offsets. With `wrap` the edges join up. A `locked`
-    cell cannot be pressed, though presses nearby still change it. `wiring` replaces shape and wrap
-    where every cell has an effect of its own. Cells are numbered row by row from 0.
+    `shape` is a name from SHAPE_NAMES or a tuple of offsets. With `wrap` the edges join up. A
+    `locked` cell cannot be pressed, though presses nearby still change it. `wiring` replaces shape
+    and wrap where every cell has an effect of its own. `holes` have no light and no button; a press
+    changes the other cells under its shape as usual. `goal` is the board that wins, if that is not
+    the dark one. Cells are numbered row by row from 0.
+
+    >>> Rules(3, 3, shape="lines", holes={(0, 1)}).effects[0]
+    (0, 2, 3, 6)
     """
 
     width: int
@@ -39,10 +47,13 @@ class Rules:
     wrap: bool = False
     locked: frozenset[Cell] = frozenset()
     wiring: Wiring | None = None
+    holes: frozenset[Cell] = frozenset()
+    goal: Goal | None = None
 
     def __post_init__(self) -> None:
         # Any collection is welcome; equal rules must hash alike, because they key the caches.
-        object.__setattr__(self, "locked", frozenset(_pairs(self.locked, "locked")))
+        object.__setattr__(self, "holes", frozenset(_pairs(self.holes, "holes")))
+        object.__setattr__(self, "locked", frozenset(_pairs(self.locked, "locked")) - self.holes)
         if not isinstance(self.shape, str):
             offsets = _pairs(self.shape, "shape")
             names = (name for name, shape in SHAPES.items() if shape == offsets)
@@ -53,17 +64,34 @@ class Rules:
             raise InputError(problem)
         for name in ("width", "height", "states"):
             object.__setattr__(self, name, int(getattr(self, name)))
+        if self.goal is not None:
+            object.__setattr__(self, "goal", self._checked_goal(self.goal))
+
+    def _checked_goal(self, goal: Goal) -> Goal | None:
+        """The goal with 0 in its holes, or None where that makes it the dark board."""
+        if not isinstance(goal, Collection) or len(goal) != self.cell_count:
+            raise InputError(f"the goal must list {self.cell_count} cells, row by row")
+        for state in goal:
+            if state is not None and not (isinstance(state, Integral) and 0 <= state < self.states):
+                raise InputError(f"a cell of the goal is 0 to {self.states - 1}, not {state!r}")
+        wanted = [None if state is None else int(state) for state in goal]
+        for row, column in self.holes:
+            wanted[row * self.width + column] = 0
+        return None if set(wanted) == {0} else tuple(wanted)
 
     def _problem(self) -> str | None:
         sides = (self.width, self.height)
         if not all(isinstance(side, Integral) and 1 <= side <= MAX_SIDE for side in sides):
             return f"a grid is 1 to {MAX_SIDE} cells a side, not {self.width}×{self.height}"
         if not isinstance(self.states, Integral) or self.states not in STATE_COUNTS:
-            return f"the number of states must be 2, 3, 5 or 7, not {self.states!r}"
-        if not self.shape or (isinstance(self.shape, str) and self.shape not in SHAPES):
-            return f"the press shape must be offsets or one of {', '.join(SHAPES)}"
-        if outside := sorted(cell for cell in self.locked if not self.contains(cell)):
-            return f"the locked cell {outside[0]} is outside the {self.width}×{self.height} grid"
+            return f"the number of states must be 2 to 9, not {self.states!r}"
+        if not self.shape or (isinstance(self.shape, str) and self.shape not in SHAPE_NAMES):
+            return f"the press shape must be offsets or one of {', '.join(SHAPE_NAMES)}"
+        if self.shape == "merlin" and sides != (3, 3):
+            return f"the shape merlin needs a 3×3 grid, not {self.width}×{self.height}"
+        for kind, cells in (("locked cell", self.locked), ("hole", self.holes)):
+            if outside := sorted(cell for cell in cells if not self.contains(cell)):
+                return f"the {kind} {outside[0]} is outside the {self.width}×{self.height} grid"
         if self.wiring is not None and (
             len(self.wiring) != self.cell_count
             or any(not 0 <= number < self.cell_count for wires in self.wiring for number in wires)
@@ -79,33 +107,48 @@ class Rules:
         return 0 <= cell[0] < self.height and 0 <= cell[1] < self.width
 
     def can_press(self, cell: Cell) -> bool:
-        return self.contains(cell) and cell not in self.locked
+        return self.contains(cell) and cell not in self.locked and cell not in self.holes
 
     @cached_property
     def effects(self) -> Wiring:
-        """For each cell number, the cells that pressing it changes: none if it is locked."""
+        """For each cell number, the cells that pressing it changes: none if it has no button."""
         return tuple(self._effect(number) for number in range(self.cell_count))
 
     def _effect(self, number: int) -> tuple[int, ...]:
-        row, column = divmod(number, self.width)
-        if (row, column) in self.locked:
+        if not self.can_press(cell := divmod(number, self.width)):
             return ()
+        lights = filter(self.contains, self._reach(*cell) - self.holes)
+        return tuple(sorted(row * self.width + column for row, column in lights))
+
+    def _reach(self, row: int, column: int) -> set[Cell]:
+        """The cells under a press, with any that are holes or lie off the grid."""
         if self.wiring is not None:
-            return self.wiring[number]
+            return {divmod(number, self.width) for number in self.wiring[row * self.width + column]}
+        if self.shape == "lines":
+            across = {(row, c) for c in range(self.width)}
+            return across | {(r, column) for r in range(self.height)}
+        if self.shape == "merlin":
+            if (row, column) == (1, 1):
+                return {(1 + down, 1 + right) for down, right in SHAPES["plus"]}
+            near = {(row + down, column + right) for down, right in SHAPES["square"]}
+            if 1 not in (row, column):
+                return near
+            return {(r, c) for r, c in near if (c == column if row == 1 else r == row)}
         offsets = SHAPES[self.shape] if isinstance(self.shape, str) else self.shape
         cells = {(row + down, column + right) for down, right in offsets}
-        if self.wrap:
-            cells = {(r % self.height, c % self.width) for r, c in cells}
-        return tuple(sorted(r * self.width + c for r, c in cells if self.contains((r, c))))
+        return {(r % self.height, c % self.width) for r, c in cells} if self.wrap else cells
 
     @property
     def is_classic(self) -> bool:
         """Whether the size and the number of states say everything about these rules."""
-        return self.shape == "plus" and not (self.wrap or self.locked or self.wiring)
+        extras = (self.wrap, self.locked, self.wiring, self.holes, self.goal)
+        return self.shape == "plus" and not any(extras)
 
     def __repr__(self) -> str:
-        given = (f.name for f in fields(self) if getattr(self, f.name) != f.default)
-        return f"Rules({', '.join(f'{name}={getattr(self, name)!r}' for name in given)})"
+        given = {f.name: v for f in fields(self) if (v := getattr(self, f.name)) != f.default}
+        if self.holes:  # saves keep a hash of this text, and a set's order differs in a browser
+            given["holes"] = sorted(self.holes)
+        return f"Rules({', '.join(f'{name}={value!r}' for name, value in given.items())})"
 
 
 def _pairs(cells: frozenset[Cell] | Shape, name: str) -> Shape:

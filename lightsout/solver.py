@@ -1,26 +1,29 @@
 """The fewest moves that solve a board, proved by searching the whole null space."""
 
-from collections.abc import Sequence
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
+from math import isqrt, prod
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lightsout.board import Board, Rows, as_rows, rows_text
+from lightsout.board import Board, Rows, as_rows
 from lightsout.errors import InputError, SearchTooLarge
 from lightsout.linear import Matrix, modulo, span, system
+from lightsout.notation import rows_text
 from lightsout.picture import board_svg
 from lightsout.rules import Cell, Rules
 
 # Floats let BLAS do the sums; they stay far below 2^24, so they are exact.
 Floats: TypeAlias = NDArray[np.float32]
-Goal: TypeAlias = Sequence[int | None]  # each cell's wanted state, row by row; None for any
 
 MAX_COMBINATIONS = 2**24
 _SMALL_TABLE = 2**8  # null spaces up to this size are tabulated whole
 _PART_TABLE = 2**12  # quiet plans tried at a time, where a plan need not be the shortest
+_SMALL_GRID = 2**8  # cells up to which a matrix is worth keeping in wide integers, for speed
 _BATCH_ENTRIES = 2**16  # a slice of a batch stays in the processor's cache
 
 
@@ -50,22 +53,30 @@ class Solution:
 
 
 class Unsolvable(InputError):
-    """No plan clears the board. `pattern` is the proof.
+    """No plan solves the board. `pattern` is the proof.
 
     Weigh each light by its entry in `pattern`. No press changes that total, modulo the number of
-    states; the dark board totals 0, and this one totals `remainder`.
+    states, and this board's total is `remainder` more than its goal's.
     """
 
     def __init__(self, board: Board, pattern: Rows, remainder: int) -> None:
         self.board, self.pattern, self.remainder = board, pattern, remainder
-        states, quiet = board.rules.states, f"the quiet pattern {rows_text(pattern)}"
-        super().__init__(
-            f"an odd number of lights are on under {quiet}, and every press changes an even "
-            "number of them, so they can never all be off"
-            if states == 2
-            else f"weighted by {quiet}, the lights add up to {remainder} modulo {states}; "
-            "no press changes that total, and a dark board has 0"
-        )
+        rules, quiet = board.rules, f"the quiet pattern {rows_text(pattern)}"
+        if rules.states == 2:
+            fault, end = (
+                ("differ from the goal", "match it") if rules.goal else ("are on", "be off")
+            )
+            super().__init__(
+                f"an odd number of lights {fault} under {quiet}, and every press changes an even "
+                f"number of them, so they can never all {end}"
+            )
+        else:
+            wanted = int(np.dot(np.ravel(pattern), board.goal.cells)) % rules.states
+            super().__init__(
+                f"weighted by {quiet}, the lights add up to {(wanted + remainder) % rules.states} "
+                f"modulo {rules.states}; no press changes that total, and "
+                f"{'the goal' if rules.goal else 'a dark board'} has {wanted}"
+            )
 
     def __reduce__(self) -> tuple[type, tuple[Board, Rows, int]]:
         return type(self), (self.board, self.pattern, self.remainder)
@@ -82,23 +93,43 @@ class _Search:
     the cost of every combination without the combinations ever being written out.
     """
 
-    def __init__(self, rules: Rules, *ignored: int) -> None:
-        self.rules, self.system = rules, system(rules, *ignored)
-        self.exact_transform = np.vstack([self.system.clearing, self.system.checks]).astype(int)
-        self.transform = self.exact_transform.astype(np.float32)
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self.system = rules, system(rules)
+        # The checks are scaled like the plan, so that one division serves both.
+        rows = np.vstack([self.system.clearing, self.system.checks * self.system.scale])
+        self.exact_transform = rows.astype(int) if rules.cell_count <= _SMALL_GRID else rows
+        largest_sum = rules.cell_count * (rules.states - 1) * rules.states * self.system.scale
+        self.sum_type: type[np.integer] = np.uint16 if largest_sum < 2**16 else np.uint32
         self.ones = np.ones(rules.cell_count, int)
         self.residues = (np.arange(3 * rules.states) % rules.states).astype(np.uint8)
 
     @cached_property
+    def transform(self) -> Floats:
+        return self.exact_transform.astype(np.float32)
+
+    def parts(self, size: int) -> list[slice]:
+        """The null space's rows in runs, each of which spans `size` plans at most."""
+        orders, starts = self.system.orders, [0]
+        for row in range(1, len(orders)):
+            if prod(orders[starts[-1] : row + 1]) > size:
+                starts.append(row)
+        return [slice(*ends) for ends in pairwise([*starts, len(orders)])]
+
+    def quiet_plans(self, rows: slice) -> Matrix:
+        return span(self.system.null_space[rows], self.rules.states, self.system.orders[rows])
+
+    @cached_property
     def halves(self) -> tuple[Matrix, Matrix]:
-        p, basis = self.rules.states, self.system.null_space
-        if p ** len(basis) > MAX_COMBINATIONS:
+        count = self.system.quiet_count
+        if count > MAX_COMBINATIONS:
+            powers = sorted(Counter(self.system.orders).items())
             raise SearchTooLarge(
-                f"these rules give a solvable board {p}^{len(basis)} solutions, and the search for "
-                f"the shortest is limited to 2^{MAX_COMBINATIONS.bit_length() - 1}"
+                "these rules give a solvable board "
+                f"{' × '.join(f'{order}^{times}' for order, times in powers)} solutions, and the "
+                f"search for the shortest is limited to 2^{MAX_COMBINATIONS.bit_length() - 1}"
             )
-        split = len(basis) if p ** len(basis) <= _SMALL_TABLE else len(basis) // 2
-        return span(basis[:split], p), span(basis[split:], p)
+        split = self.parts(count if count <= _SMALL_TABLE else isqrt(count))[0].stop
+        return self.quiet_plans(slice(split)), self.quiet_plans(slice(split, None))
 
     @cached_property
     def prices(self) -> tuple[Floats, list[Floats]]:
@@ -110,8 +141,12 @@ class _Search:
 
     def reduce(self, boards: NDArray[np.integer]) -> tuple[Matrix, Matrix]:
         """For boards in rows: a plan for each, and its checks' remainders, both in columns."""
-        sums = self.transform @ boards.astype(np.float32).T
-        result = modulo(sums.astype(np.uint16), self.rules.states)
+        states, scale = self.rules.states, self.system.scale
+        if goal := self.rules.goal:
+            rest = np.array([-(wanted or 0) % states for wanted in goal], np.uint8)
+            boards = modulo(boards.astype(np.uint8) + rest, states)
+        sums = (self.transform @ boards.astype(np.float32).T).astype(self.sum_type)
+        result = modulo(sums if scale == 1 else sums // scale, states)
         return result[: self.rules.cell_count], result[self.rules.cell_count :]
 
     def costs(self, plans: Matrix) -> Floats:
@@ -137,10 +172,8 @@ class _Search:
 
     def short(self, plan: Matrix) -> Matrix:
         """A cheap plan with the same effect, from one part of the null space after another."""
-        p, basis = self.rules.states, self.system.null_space
-        part = max(n for n in range(_PART_TABLE.bit_length()) if p**n <= _PART_TABLE)
-        for first in range(0, len(basis), part):
-            candidates = self.residues.take(span(basis[first : first + part], p) + plan)
+        for rows in self.parts(_PART_TABLE):
+            candidates = self.residues.take(self.quiet_plans(rows) + plan)
             plan = candidates[candidates.dot(self.ones).argmin()]
         return plan
 
@@ -148,38 +181,35 @@ class _Search:
 _search = lru_cache(maxsize=16)(_Search)
 
 
-def solve(board: Board, goal: Goal | None = None, *, shortest: bool = True) -> Solution:
-    """Find a plan with the fewest moves that turns every light off, or that reaches `goal`.
+def solve(board: Board, *, shortest: bool = True) -> Solution:
+    """Find a plan with the fewest moves that turns every light off, or reaches the rules' goal.
 
-    Raises Unsolvable, whose proof is about the board less its goal. Where the shortest plan is
-    beyond the search it raises SearchTooLarge; `shortest=False` settles for a short one.
+    Raises Unsolvable, with a proof. Where the shortest plan is beyond the search it raises
+    SearchTooLarge; `shortest=False` settles for a short one.
 
     >>> solve(Board.parse("010/111/010")).cells
     [(1, 1)]
-    >>> solve(Board.parse("000/000/000"), goal=[1, 1, 1] + [None] * 6).cells
+    >>> solve(Board.dark(Rules(3, 3, goal=(1, 1, 1) + (None,) * 6))).cells
     [(0, 1)]
     """
-    rules, rest, ignored = board.rules, board, []
-    if goal is not None:
-        ignored = [number for number, wanted in enumerate(goal) if wanted is None]
-        aim = Board(rules, tuple(wanted or 0 for wanted in goal))
-        rest = Board(rules, tuple(np.subtract(board.cells, aim.cells) % rules.states))
-    if rest.is_solved:
-        return Solution(board, rest.rows)
-    search = _search(rules, *ignored)
-    sums = search.exact_transform.dot(rest.cells) % rules.states
-    plan, remainders = sums[: rules.cell_count], sums[rules.cell_count :]
+    rules, excess = board.rules, board.excess
+    if not any(excess):
+        return Solution(board, as_rows(excess, rules.width))
+    search = _search(rules)
+    sums, scale = search.exact_transform.dot(excess), search.system.scale
+    sums = (sums if scale == 1 else sums // scale) % rules.states
+    plan, remainders = sums[: len(excess)], sums[len(excess) :]
     if np.count_nonzero(remainders):
         checks, failed = search.system.checks, np.flatnonzero(remainders)
         simplest = min(failed, key=lambda check: np.count_nonzero(checks[check]))
         pattern = as_rows(checks[simplest].tolist(), rules.width)
-        raise Unsolvable(rest, pattern, int(remainders[simplest]))
+        raise Unsolvable(board, pattern, int(remainders[simplest]))
     improve = search.shortest if shortest else search.short
     return Solution(board, as_rows(improve(plan.astype(np.uint8)).tolist(), rules.width))
 
 
 def shortest_plans(board: Board) -> Matrix:
-    """Every plan that clears the board in the fewest moves, a row each."""
+    """Every plan that solves the board in the fewest moves, a row each."""
     plan, search = np.array(solve(board).presses, np.uint8).ravel(), _search(board.rules)
     if board.is_solved:
         return plan[None]
@@ -193,7 +223,7 @@ def optimal_clicks(
 ) -> NDArray[np.int64]:
     """Find the par of each board of an (n, height, width) array; -1 where it is unsolvable.
 
-    `rules`, where given, settle the number of states.
+    `rules`, where given, settle the number of states and the goal.
 
     >>> optimal_clicks([[[1] * 5] * 5]).tolist()
     [15]
@@ -233,5 +263,5 @@ def _checked(
 
 
 def quiet_patterns(rules: Rules) -> list[Rows]:
-    """List a basis of the plans that change nothing. Its length is the nullity."""
+    """List plans whose sums give every plan that changes nothing: a basis, for prime states."""
     return [as_rows(plan.tolist(), rules.width) for plan in system(rules).null_space]

@@ -3,11 +3,11 @@
 from hypothesis import strategies as st
 
 from lightsout import Board, Rules
-from lightsout.rules import SHAPES
+from lightsout.rules import SHAPES, STATE_COUNTS
 
 
 @st.composite
-def rule_sets(draw, side=4, states=(2, 3, 5, 7)):
+def rule_sets(draw, side=4, states=STATE_COUNTS):
     width, height = draw(st.integers(1, side)), draw(st.integers(1, side))
     cells = st.tuples(st.integers(0, height - 1), st.integers(0, width - 1))
     return Rules(

@@ -35,7 +35,7 @@ def test_every_spelling_reads_alike(text):
         ("1,01011e24", "spreadsheet"),
         ("1,010,110,101,000,001,010,110,101", "spreadsheet"),
         ("100011100010100011100010", "dropped its leading zeros"),
-        ("/".join(["0" * 33] * 2), "1 to 32 cells a side"),
+        ("/".join(["0" * 65] * 2), "1 to 64 cells a side"),
         ("0" * 10**6, "too long"),
     ],
     ids=lambda value: value[:20],
@@ -68,7 +68,7 @@ def test_a_locked_cell_changes_but_cannot_be_pressed():
 
 @pytest.mark.parametrize(
     "options",
-    [{"states": 4}, {"states": 11}, {"shape": "blob"}, {"shape": []}, {"locked": [(3, 0)]}],
+    [{"states": 1}, {"states": 11}, {"shape": "blob"}, {"shape": []}, {"locked": [(3, 0)]}],
 )
 def test_impossible_rules_are_refused(options):
     with pytest.raises(InputError):

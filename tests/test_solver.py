@@ -1,5 +1,6 @@
 import itertools
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -76,6 +77,11 @@ def test_every_5x5_board_matches_a079873():
         {"width": 5, "height": 1, "states": 5},
         {"width": 2, "height": 2, "states": 7},
         {"width": 3, "height": 2, "states": 3, "wrap": True},
+        {"width": 3, "height": 2, "states": 4},
+        {"width": 2, "height": 2, "states": 6},
+        {"width": 3, "height": 2, "states": 6, "wrap": True},
+        {"width": 2, "height": 2, "states": 9},
+        {"width": 4, "height": 1, "states": 8, "shape": [(0, 0), (0, 1)], "wrap": True},
         {"width": 3, "height": 4, "states": 2, "locked": [(0, 1), (2, 2)]},
         {"width": 3, "height": 3, "states": 3, "shape": [(0, 0), (0, 1), (1, 2)], "wrap": True},
         {
@@ -116,7 +122,7 @@ def test_distinct_4x4_boards_up_to_symmetry():
 @given(boards())
 def test_a_plan_clears_its_board_or_a_proof_holds(board):
     rules = board.rules
-    assume(rules.states ** system(rules).nullity <= 2**16)
+    assume(system(rules).quiet_count <= 2**16)
     (batch,) = optimal_clicks([board.rows], rules=rules)
     try:
         solution = solve(board)
@@ -187,7 +193,8 @@ def test_a_goal_costs_as_much_as_the_nearest_board_that_meets_it(rules, data):
         return data.draw(st.lists(values, min_size=rules.cell_count, max_size=rules.cell_count))
 
     p, states = rules.states, st.integers(0, rules.states - 1)
-    board, goal = Board(rules, cells(states)), cells(st.none() | states)
+    goal = cells(st.none() | states)
+    board = Board(replace(rules, goal=goal), cells(states))
     cared = [n for n, wanted in enumerate(goal) if wanted is not None]
     # Presses that would clear `rest` take `rest` away from any board.
     costs = [
@@ -197,23 +204,21 @@ def test_a_goal_costs_as_much_as_the_nearest_board_that_meets_it(rules, data):
     ]
     if not costs:
         with pytest.raises(Unsolvable):
-            solve(board, goal)
+            solve(board)
         return
     for shortest in (True, False):
-        solution = solve(board, goal, shortest=shortest)
+        solution = solve(board, shortest=shortest)
         assert all(played(board, solution.cells).cells[n] == goal[n] for n in cared)
         assert solution.clicks == min(costs)
 
 
 def test_a_goal_with_too_many_plans_is_refused_unless_a_short_one_will_do():
-    board, goal = all_on(6), [0] * 3 + [None] * 33
+    board = Board(Rules(6, 6, goal=[0] * 3 + [None] * 33), (1,) * 36)
     with pytest.raises(SearchTooLarge):
-        solve(board, goal)
-    solution = solve(board, goal, shortest=False)
+        solve(board)
+    solution = solve(board, shortest=False)
     assert played(board, solution.cells).cells[:3] == (0, 0, 0)
     assert solution.clicks <= 3
-    with pytest.raises(InputError, match="3 cells do not make a 6×6 board"):
-        solve(board, goal[:3])
 
 
 @pytest.mark.parametrize("rules", [Rules(4, 4), Rules(3, 3, wrap=True), Rules(2, 2, 3)])

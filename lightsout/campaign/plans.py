@@ -7,6 +7,7 @@ Each way only proposes a plan, and may ignore a rule such as the clock or the or
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 
 from lightsout.board import Board
@@ -164,6 +165,6 @@ def algebraic_plan(run: Run, *, via_dark: bool = False) -> Plan:
     plan: list[Step] = []
     for cells, aim in legs:
         with suppress(Unsolvable):
-            presses = solve(Board(level.rules, cells), aim, shortest=False).cells
+            presses = solve(Board(replace(level.rules, goal=aim), cells), shortest=False).cells
             plan += [(PLUS, row * level.rules.width + column) for row, column in presses]
     return tuple(plan)

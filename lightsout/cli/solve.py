@@ -11,11 +11,12 @@ import typer
 from rich.text import Text
 
 from lightsout import solver
-from lightsout.board import Board, Rows, rows_text
+from lightsout.board import Board, Rows
 from lightsout.console import console, printable, refusing_bad_input
 from lightsout.errors import InputError, located
 from lightsout.formats.boards import MAX_BYTES, Entry, parse_board, parse_boards, read_boards
 from lightsout.formats.files import decode
+from lightsout.notation import rows_text
 from lightsout.solver import Solution, Unsolvable
 
 _FILE_NAME = re.compile(r".*\.[a-zA-Z]{2,5}|(?=.*[^xXoO\d.#/\s])[^:]*[a-zA-Z]{3}[^:]*")
@@ -30,7 +31,7 @@ def solve(
             "a file (text, CSV, level set or Flip save), or - for standard input.",
         ),
     ],
-    states: Annotated[int, typer.Option(help="States of a light: 2, 3, 5 or 7.")] = 2,
+    states: Annotated[int, typer.Option(help="States of a light: 2 to 9.")] = 2,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON line a board.")] = False,
 ) -> None:
     """Find the fewest clicks that clear a board, or show why none can."""

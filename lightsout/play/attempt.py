@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal, NamedTuple, Self
 
 from lightsout.board import Board
@@ -99,5 +100,15 @@ class Attempt:
 
     def fewest_clicks(self) -> int:
         """The lowest count at which this attempt can still end, undoing first if that helps."""
-        remaining = optimal_clicks([board.rows for board in self.trail], rules=self.start.rules)
-        return self.clicks + int(remaining.min())
+        fewest, index = _par(self.trail[0]), 1
+        while index < len(self.trail):
+            par = _par(self.trail[index])
+            fewest = min(fewest, par)
+            # A press lowers the par by one at most, so the boards passed over are no better.
+            index += par - fewest + 1
+        return self.clicks + fewest
+
+
+@lru_cache(maxsize=2 * MAX_UNDO)
+def _par(board: Board) -> int:
+    return int(optimal_clicks([board.rows], rules=board.rules)[0])

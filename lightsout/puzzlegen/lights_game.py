@@ -7,9 +7,10 @@ from random import Random
 
 import numpy as np
 
-from lightsout.board import Board, rows_text
+from lightsout.board import Board
 from lightsout.design.analysis.features import board_features
 from lightsout.formats.bundle_file import Bundle, BundleTier, Puzzle, bundle_line, bundle_text
+from lightsout.notation import rows_text
 from lightsout.puzzlegen.adapter import Graded, Hunt, Puzzles
 from lightsout.puzzlegen.difficulty import Metric, Scale, Scores, Slot
 from lightsout.puzzlegen.settings import Config

@@ -47,7 +47,7 @@ def test_names_stay_text(tmp_path):
     [
         (["missing.csv"], "missing.csv: cannot be read"),
         (["012/000/000"], "column 3 is 2"),
-        (["010/111/010", "--states", "4"], "2, 3, 5 or 7"),
+        (["010/111/010", "--states", "10"], "2 to 9"),
         (["1.01011E+24"], "spreadsheet"),
     ],
 )

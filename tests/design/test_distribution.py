@@ -207,7 +207,7 @@ def test_boards_too_rare_to_find_are_refused(monkeypatch):
     [
         (lambda: census(), "give either a size"),
         (lambda: census(5, rules=Rules(4, 4)), "give either a size"),
-        (lambda: census(5, 4), "2, 3, 5 or 7"),
+        (lambda: census(5, 10), "2 to 9"),
         (lambda: sample_boards(5, optimal=16), "the most is 15"),
         (lambda: sample_boards(5, optimal=-1), "optimal must be"),
         (lambda: sample_boards(5, optimal=3, seed=-1), "seed must be"),

@@ -55,7 +55,7 @@ def test_a_name_goes_with_its_board():
         ("try 010\n100\n000\n", "a square one that starts on line 1"),
         (f"{FLAT}\n{GRID}", "0100 could be a number, a stray row"),
         (GRID * 2, "one 4×8 board, or 2 boards of 4×4"),
-        (GRID * 9, "more than 32 rows"),
+        (GRID * 17, "more than 64 rows"),
         (f"{FLAT}\n" * 16, "one 16×16 board, or 16 boards of 4×4"),
         ("010111010\n" * 3, "one 9×3 board, or 3 boards of 3×3"),
         ("010 101\n111 000\n010 101\n", "line 1: .*side by side"),

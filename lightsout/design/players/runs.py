@@ -9,8 +9,9 @@ from numba import njit
 from numpy.typing import NDArray
 
 from lightsout.design.random_streams import draws, mix
+from lightsout.errors import InputError
 from lightsout.linear import press_matrix, system
-from lightsout.rules import MAX_SIDE, Rules
+from lightsout.rules import Rules
 from lightsout.symmetry import symmetries
 
 Ints: TypeAlias = NDArray[np.int32]
@@ -19,7 +20,7 @@ PLAYERS = ("greedy", "look-ahead", "pattern-spotter", "light-chaser")
 _GREEDY, _LOOK_AHEAD, _SPOTTER, _CHASER = range(len(PLAYERS))
 
 # A press's appeal is counted in sixtieths of a light, and its low bits hold its cell number.
-_CELLS = MAX_SIDE**2
+_CELLS = 2**10
 _LIGHT = 60
 _NOISE = 2 * _LIGHT  # each of two draws that are added to every press's appeal
 _REGRET = 3 * _LIGHT // 2  # reluctance to take back an earlier press
@@ -85,7 +86,9 @@ def play(
 
     A run's luck comes from the seed and its own board, not from the board's place in the batch.
     """
-    plans = cells.astype(np.int32) @ system(rules).clearing.T.astype(np.int32) % rules.states
+    if rules.cell_count > _CELLS:
+        raise InputError(f"simulated players take boards of up to {_CELLS:,} cells")
+    plans = system(rules).plans(cells).astype(np.int32)
     luck = mix((cells + np.uint64(1)) @ draws(rules.cell_count, "players", seed))
     clicks = np.zeros((len(cells), len(PLAYERS), runs), np.int32)
     won = np.zeros(clicks.shape, np.bool_)

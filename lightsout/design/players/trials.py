@@ -52,7 +52,7 @@ def trial(board: Board, runs: int = RUNS, seed: int = 0) -> Trial:
     """Let each player try `board`, of any rules, `runs` times. Raises Unsolvable."""
     if not 2 <= runs <= MAX_RUNS:
         raise InputError(f"runs must be 2 to {MAX_RUNS:,}, not {runs}")
-    optimal, cells = solve(board).clicks, np.array([board.cells], np.uint8)
+    optimal, cells = solve(board).clicks, np.array([board.excess], np.uint8)
     clicks, won = play(board.rules, cells, np.array([optimal]), runs, seed)
     return Trial(optimal, clicks[0], won[0])
 
