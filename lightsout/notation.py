@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterable
 from math import isqrt
+from typing import TypeAlias
 
 from lightsout.errors import InputError
 from lightsout.rules import MAX_SIDE
+
+Size: TypeAlias = tuple[int, int]  # (width, height)
 
 MAX_TEXT = 8 * MAX_SIDE**2
 
@@ -20,6 +23,15 @@ _FORMATTED_NUMBER = re.compile(
     re.IGNORECASE,
 )
 SPREADSHEET_ADVICE = "Keep the column as text, or put / between the rows"
+
+
+class StraySymbol(InputError):
+    """A board has a character that stands for no state."""
+
+
+def is_flat(width: int, smallest: int = 4) -> bool:
+    """Whether a line of this many cells could be a whole square board."""
+    return (side := isqrt(width)) >= smallest and side * side == width
 
 
 def split_rows(text: str) -> list[str]:
@@ -38,11 +50,8 @@ def rows_text(rows: Iterable[Iterable[object]]) -> str:
     return "/".join(lines) if len(lines) > 1 else f"{lines[0]}/"
 
 
-def parse_rows(text: str, size: tuple[int, int] | None = None) -> list[list[int | None]]:
-    """Read rows split by `/`, spaces or lines, or one flat string; `size` is (width, height).
-
-    A hole is read as None.
-    """
+def parse_rows(text: str, size: Size | None = None) -> list[list[int | None]]:
+    """Read rows split by `/`, spaces or lines, or one flat string. A hole is None."""
     if len(text) > MAX_TEXT:
         raise InputError(f"the board is too long; the limit is {MAX_SIDE}×{MAX_SIDE} cells")
     text = text.strip()
@@ -56,7 +65,7 @@ def parse_rows(text: str, size: tuple[int, int] | None = None) -> list[list[int 
         raise InputError("the board is empty; type its rows like 010/111/010")
     for number, row in enumerate(rows, 1):
         if stray := next((char for char in row if char not in _VALUES and char != HOLE), None):
-            raise InputError(
+            raise StraySymbol(
                 f"row {number}, column {row.index(stray) + 1} is {stray!r}; "
                 "a cell is a digit, or . for off, # for on and _ for a hole"
             )
@@ -71,7 +80,7 @@ def parse_rows(text: str, size: tuple[int, int] | None = None) -> list[list[int 
     return [[_VALUES.get(char) for char in row] for row in rows]
 
 
-def _fold(flat: str, size: tuple[int, int] | None) -> list[str]:
+def _fold(flat: str, size: Size | None) -> list[str]:
     width, height = size or (isqrt(len(flat)),) * 2
     if len(flat) == width * height:
         return [flat[start : start + width] for start in range(0, len(flat), width)]

@@ -14,9 +14,19 @@ from lightsout import solver
 from lightsout.board import Board, Rows
 from lightsout.console import console, printable, refusing_bad_input
 from lightsout.errors import InputError, located
-from lightsout.formats.boards import MAX_BYTES, Entry, parse_board, parse_boards, read_boards
+from lightsout.formats.board_lists import LIST_START
+from lightsout.formats.boards import (
+    MAX_BYTES,
+    BoardOptions,
+    Entry,
+    parse_board,
+    parse_boards,
+    parse_size,
+    read_boards,
+)
 from lightsout.formats.files import decode
-from lightsout.notation import rows_text
+from lightsout.notation import HOLE, rows_text
+from lightsout.rules import SHAPE_NAMES, Rules
 from lightsout.solver import Solution, Unsolvable
 
 _FILE_NAME = re.compile(r".*\.[a-zA-Z]{2,5}|(?=.*[^xXoO\d.#/\s])[^:]*[a-zA-Z]{3}[^:]*")
@@ -27,16 +37,38 @@ def solve(
         str,
         typer.Argument(
             metavar="BOARD_OR_FILE",
-            help="A board such as 010/111/010, a Flip game ID, "
-            "a file (text, CSV, level set or Flip save), or - for standard input.",
+            help="A board such as 010/111/010, a list, a Flip game ID, "
+            "a file (text, CSV, JSON or Flip save), or - for standard input.",
         ),
     ],
     states: Annotated[int, typer.Option(help="States of a light: 2 to 9.")] = 2,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON line a board.")] = False,
+    *,
+    shape: Annotated[
+        str, typer.Option(metavar="NAME", help=f"What a press changes: {', '.join(SHAPE_NAMES)}.")
+    ] = "plus",
+    wrap: Annotated[bool, typer.Option("--wrap", help="Join opposite edges.")] = False,
+    goal: Annotated[
+        str, typer.Option(metavar="on|BOARD", help="What wins, if not the dark board.")
+    ] = "",
+    size: Annotated[
+        str, typer.Option(metavar="WxH", help="Each board's width and height, such as 5x4.")
+    ] = "",
+    symbols: Annotated[
+        str, typer.Option(metavar="TEXT", help="The characters for states 0, 1, ..., such as '#O'.")
+    ] = "",
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The file's encoding, such as cp1251.")
+    ] = None,
 ) -> None:
-    """Find the fewest clicks that clear a board, or show why none can."""
+    """Find the fewest clicks that solve a board, or show why none can."""
     with refusing_bad_input():
-        answers = [(entry, _answer(entry, source)) for entry in _entries(source, states)]
+        Rules(3, 3, states, shape.lower())  # a bad flag is no fault of the file's first board
+        options = BoardOptions(
+            shape.lower(), wrap, goal, parse_size(size) if size else None, symbols
+        )
+        entries = _entries(source, states, options, encoding)
+        answers = [(entry, _answer(entry, source)) for entry in entries]
     if as_json:
         typer.echo("\n".join(json.dumps(_record(entry, answer)) for entry, answer in answers))
         return
@@ -48,17 +80,20 @@ def solve(
         output.print(f"{len(answers):,} boards, {unsolvable:,} unsolvable")
 
 
-def _entries(source: str, states: int) -> list[Entry]:
+def _entries(source: str, states: int, options: BoardOptions, encoding: str | None) -> list[Entry]:
     if source == "-":
         with located("standard input"):
             if len(data := sys.stdin.buffer.read(MAX_BYTES + 1)) > MAX_BYTES:
                 raise InputError(f"more than the limit of {MAX_BYTES:,} bytes")
-            return parse_boards(decode(data), states)
+            return parse_boards(decode(data, encoding), states, options)
     # "../.." is a dark board as well as a folder; os.path takes over-long names calmly.
     is_file = os.path.exists(source) and not os.path.isdir(source)  # noqa: PTH110, PTH112
-    if is_file or (len(source) < 4096 and _FILE_NAME.fullmatch(source)):
-        return read_boards(Path(source), states)
-    return [Entry(parse_board(source, states), "")]
+    if not is_file and LIST_START.match(source):
+        return parse_boards(source, states, options)
+    is_drawn = set(source) <= set(f"{options.symbols}{HOLE}/ ")
+    if is_file or (len(source) < 4096 and _FILE_NAME.fullmatch(source) and not is_drawn):
+        return read_boards(Path(source), states, options, encoding)
+    return [Entry(parse_board(source, states, options), "")]
 
 
 def _answer(entry: Entry, source: str) -> Solution | Unsolvable:
@@ -76,13 +111,26 @@ def _record(entry: Entry, answer: Solution | Unsolvable) -> dict[str, object]:
         else {"optimal": None, "presses": None, "quiet_pattern": rows_text(answer.pattern)}
     )
     record |= {"board": str(entry.board), "states": entry.board.rules.states}
-    return record | ({"id": entry.name} if entry.name else {})
+    return record | _other_rules(entry.board) | ({"id": entry.name} if entry.name else {})
+
+
+def _other_rules(board: Board) -> dict[str, object]:
+    """What the board's text and states do not tell, where it is not as in the classic game."""
+    rules = board.rules
+    given = {
+        "shape": rules.shape != "plus" and rules.shape,
+        "wrap": rules.wrap,
+        "goal": rules.goal and str(board.goal),
+    }
+    return {name: value for name, value in given.items() if value}
 
 
 def _report(entry: Entry, answer: Solution | Unsolvable) -> Text:
     rules = entry.board.rules
     label = printable(entry.name) or entry.place
     title = f"{label + ': ' if label else ''}{rules.width}×{rules.height}, {rules.states} states"
+    for name, value in _other_rules(entry.board).items():
+        title += f", {name}" if value is True else f", {name} {value}"
     if isinstance(answer, Solution):
         verdict = f"optimal {answer.clicks} click{'' if answer.clicks == 1 else 's'}"
         grids = _side_by_side(entry.board, "Presses", answer.presses)
@@ -95,8 +143,10 @@ def _report(entry: Entry, answer: Solution | Unsolvable) -> Text:
 def _side_by_side(board: Board, heading: str, marks: Rows) -> Text:
     width = max(2 * board.rules.width + 3, 8)
     text = Text.assemble((f"  {'Board':<{width}}{heading}\n", "dim"))
-    for lights, counts in zip(board.rows, marks, strict=True):
-        left = " ".join(".#"[v] if board.rules.states == 2 else str(v or ".") for v in lights)
-        right = " ".join(str(count or ".") for count in counts)
+    symbols = str.maketrans("01", ".#" if board.rules.states == 2 else ".1")
+    for lights, counts in zip(str(board).rstrip("/").split("/"), marks, strict=True):
+        left = " ".join(lights.translate(symbols))
+        pairs = zip(lights, counts, strict=True)
+        right = " ".join(HOLE if light == HOLE else str(count or ".") for light, count in pairs)
         text.append(f"  {left:<{width}}", "yellow").append(f"{right}\n", "cyan")
     return text

@@ -1,8 +1,8 @@
-"""Boards from whatever a person has: typed text, a text file, a CSV, Flip, or a level file."""
+"""Boards from whatever a person has: typed text, a text file, a CSV, JSON, Flip or a level file."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -10,21 +10,50 @@ from pathlib import Path
 from lightsout.board import Board
 from lightsout.errors import InputError, located
 from lightsout.formats import flip
-from lightsout.formats.board_text import holds_cells, row_width, typed_boards
-from lightsout.formats.files import MIB, numbered_lines, read_text
+from lightsout.formats.board_lists import LIST_START, board_texts, parse_list
+from lightsout.formats.board_text import typed_boards
+from lightsout.formats.files import MIB, read_text
 from lightsout.formats.level_file import parse_set
-from lightsout.formats.table import find_header, table_rows, whole_number
-from lightsout.notation import SPREADSHEET_ADVICE
+from lightsout.formats.level_lists import (
+    JSON_START,
+    MAY_BE_TOTALS,
+    Fields,
+    board_column,
+    csv_levels,
+    json_documents,
+    json_levels,
+)
+from lightsout.formats.symbols import ADVICE, checked_symbols, plain_cells
+from lightsout.formats.table import whole_number
+from lightsout.notation import SPREADSHEET_ADVICE, Size, StraySymbol, parse_rows
 from lightsout.rules import Rules
 
 MAX_BYTES = 16 * MIB
 MAX_BOARDS = 200_000
 
 _NO_PAR = {"", "-", "-1", "na", "n/a", "nan", "none", "null", "unsolvable"}
+_SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _SPREADSHEET_DIGITS = 15  # a number keeps this many; the rest become zeros
-_FOUR_CELLS = re.compile(r"^(?:[\d.#] ?){4}$", re.MULTILINE)  # a row, sooner than a 2×2 board
 
 _rules = lru_cache(maxsize=64)(Rules)
+
+
+@dataclass(frozen=True)
+class BoardOptions:
+    """How to read boards whose file does not say. These are the flags of `lightsout solve`."""
+
+    shape: str = "plus"
+    wrap: bool = False
+    goal: str = ""  # `on`, or a board
+    size: Size | None = None
+    symbols: str = ""  # the characters for states 0, 1, and so on
+
+    def __post_init__(self) -> None:
+        if self.symbols:
+            object.__setattr__(self, "symbols", checked_symbols(self.symbols))
+
+
+NO_OPTIONS = BoardOptions()
 
 
 @dataclass(frozen=True)
@@ -37,91 +66,120 @@ class Entry:
     par: int | None = None
 
 
-def read_boards(path: Path, states: int = 2) -> list[Entry]:
-    """`states` applies to the boards whose file does not give their own."""
-    text = read_text(path, MAX_BYTES)
+def read_boards(
+    path: Path, states: int = 2, options: BoardOptions = NO_OPTIONS, encoding: str | None = None
+) -> list[Entry]:
+    """Every board of a file, with its rules, name and stated par."""
+    text = read_text(path, MAX_BYTES, encoding)
     with located(path):
-        return parse_boards(text, states)
+        return parse_boards(text, states, options)
 
 
-def parse_board(text: str, states: int = 2) -> Board:
-    """One typed board or Flip game ID."""
-    text = text.strip()
-    return flip.parse_game_id(text) if flip.is_game_id(text) else Board.parse(text, states)
-
-
-def parse_boards(text: str, states: int = 2) -> list[Entry]:
-    entries = list(islice(_entries(text, states), MAX_BOARDS + 1))
+def parse_boards(text: str, states: int = 2, options: BoardOptions = NO_OPTIONS) -> list[Entry]:
+    """Every board of a text. `states` and `options` hold where the text does not give its own."""
+    entries = list(islice(_entries(text, states, options), MAX_BOARDS + 1))
     if len(entries) > MAX_BOARDS:
         raise InputError(f"there are more boards than the limit of {MAX_BOARDS:,}")
     if not entries:
-        raise InputError("no board was found; a CSV needs a column named 'board'")
+        raise InputError(
+            "no board was found; a CSV or JSON list needs a column named 'board', "
+            "and cells that are letters need --symbols"
+        )
     return entries
 
 
-def _entries(text: str, states: int) -> Iterator[Entry]:
-    if flip.is_save(text):
-        yield Entry(flip.parse_save(text), "DESC", "start of the saved game")
-    elif text.lstrip().startswith("{"):
-        for level in parse_set(text).levels:
-            yield Entry(level.board, f"level {level.number}", level.id, level.optimal)
+def parse_board(text: str, states: int = 2, options: BoardOptions = NO_OPTIONS) -> Board:
+    """One typed board, list or Flip game ID."""
+    text, symbols = text.strip(), options.symbols
+    if flip.is_game_id(text):
+        board = flip.parse_game_id(text)
     else:
-        flat: list[str] = []
-        for typed, entry in (_csv_entries if _is_csv(text) else _text_entries)(text, states):
-            if typed.isdigit():
-                flat.append(typed)
-            yield entry
-        _refuse_if_rounded(flat)
-
-
-def _is_csv(text: str) -> bool:
-    """A text file may have "Board" as a heading, with boards above it or a grid below."""
-    if not (header := find_header(text, "board")):
-        return False
-    index, separator = header
-    *above, heading, below = f"{text}\n".split("\n", index + 1)
-    if separator in heading.strip():
-        return True
-    widths = [row_width(line) for _, line in islice(numbered_lines(below), 2)]
-    starts_with_grid = len(widths) == 2 and 0 < widths[0] == widths[1] < 9
-    return not (starts_with_grid or _FOUR_CELLS.search(below) or any(map(holds_cells, above)))
-
-
-def _text_entries(text: str, states: int) -> Iterator[tuple[str, Entry]]:
-    for line, typed, name in typed_boards(text):
-        with located(place := f"line {line}"):
-            yield typed, Entry(parse_board(typed, states), place, name)
-
-
-def _csv_entries(text: str, states: int) -> Iterator[tuple[str, Entry]]:
-    for line, row in table_rows(text, "board"):
+        if listed := LIST_START.match(text):
+            text = "/".join(board_texts(parse_list(text[listed.end() :])))
         try:
-            with located(place := f"line {line}"):
-                stated = row.get("optimal") or row.get("par", "")
-                par = None if stated.lower() in _NO_PAR else whole_number(stated, "optimal")
-                entry = Entry(
-                    _csv_board(row, states), place, row.get("id") or row.get("name", ""), par
-                )
-        except InputError:
-            # A level may be called Total, so only a row that holds no board is a row of totals.
-            if next(iter(row.values())).lower() in ("total", "totals") and "/" not in row.get(
-                "board", ""
-            ):
-                continue
-            raise
-        yield row["board"], entry
+            rows = parse_rows(plain_cells(text, symbols), options.size)
+        except StraySymbol as error:
+            raise InputError(f"{error}; for others, {ADVICE} '.X'") from None
+        states = max(states, len(symbols))
+        rules = _rules(len(rows[0]), len(rows), states, options.shape, options.wrap)
+        board = Board.from_rows(rows, rules=rules)
+    return _with_goal(board, options)
 
 
-def _csv_board(row: dict[str, str], states: int) -> Board:
-    if row.get("states"):
-        states = whole_number(row["states"], "states")
-    typed, size = row.get("board", ""), row.get("size")
-    if row.get("width") and row.get("height"):
-        size = f"{row['width']}x{row['height']}"
-    if not size or flip.is_game_id(typed):
-        return parse_board(typed, states)
-    sides = [whole_number(side.strip(), "size") for side in re.split("[xX×]", size, maxsplit=1)]
-    return Board.parse(typed, rules=_rules(sides[0], sides[-1], states))
+def _with_goal(board: Board, options: BoardOptions) -> Board:
+    goal = options.goal
+    if goal and goal.lower() not in ("on", "off"):
+        with located("the goal"):
+            goal = plain_cells(goal, options.symbols if set(goal) & set(options.symbols) else "")
+    return board.with_goal(goal) if goal else board
+
+
+def parse_size(text: str) -> Size:
+    """Read `5` or `5x4`, which is width by height."""
+    sides = [whole_number(side.strip(), "size") for side in re.split("[xX×]", text, maxsplit=1)]
+    rules = _rules(sides[0], sides[-1])
+    return rules.width, rules.height
+
+
+def _entries(text: str, states: int, options: BoardOptions) -> Iterator[Entry]:
+    if flip.is_save(text):
+        yield Entry(_with_goal(flip.parse_save(text), options), "DESC", "start of the saved game")
+    elif JSON_START.match(text):
+        yield from _json_entries(text, states, options)
+    else:
+        if column := board_column(text):
+            levels = csv_levels(text, column)
+        else:
+            lines = typed_boards(text, states, options.size, options.symbols)
+            levels = ((f"line {b.number}", {"board": b.text, "name": b.name}) for b in lines)
+        flat: list[str] = []
+        for place, fields in levels:
+            try:
+                yield _entry(place, fields, states, options)
+            except InputError:
+                if MAY_BE_TOTALS in fields:
+                    continue
+                raise
+            if fields["board"].isdigit():
+                flat.append(fields["board"])
+        if column or not LIST_START.search(text):
+            _refuse_if_rounded(flat)
+
+
+def _json_entries(text: str, states: int, options: BoardOptions) -> Iterator[Entry]:
+    match documents := json_documents(text):
+        case [{"format": _, "levels": _}]:
+            for level in parse_set(text).levels:
+                yield Entry(level.board, f"level {level.number}", level.id, level.optimal)
+        case _:
+            for place, fields in json_levels(documents):
+                yield _entry(place, fields, states, options)
+
+
+def _entry(place: str, fields: Fields, states: int, options: BoardOptions) -> Entry:
+    with located(place):
+        stated = fields.get("par", "")
+        par = None if stated.lower() in _NO_PAR else whole_number(stated, "optimal")
+        if "states" in fields:
+            states = whole_number(fields["states"], "states")
+        board = parse_board(fields["board"], states, _own_options(fields, options))
+        return Entry(board, place, fields.get("name", ""), par)
+
+
+def _own_options(fields: Fields, options: BoardOptions) -> BoardOptions:
+    """The options, with what a level says of itself in their place."""
+    size, wrap = fields.get("size"), fields.get("wrap", str(options.wrap)).lower()
+    if "width" in fields and "height" in fields:
+        size = f"{fields['width']}x{fields['height']}"
+    if wrap not in _SWITCHES:
+        raise InputError(f"wrap must be true or false, not {wrap[:40]!r}")
+    return replace(
+        options,
+        shape=fields.get("shape", options.shape).lower(),
+        wrap=_SWITCHES[wrap],
+        goal=fields.get("goal", options.goal),
+        size=parse_size(size) if size else options.size,
+    )
 
 
 def _refuse_if_rounded(flat: list[str]) -> None:

@@ -43,10 +43,10 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return data
 
 
-def read_text(path: Path, limit: int) -> str:
+def read_text(path: Path, limit: int, encoding: str | None = None) -> str:
     data = read_bytes(path, limit)
     with located(path):
-        return decode(data)
+        return decode(data, encoding)
 
 
 def read_toml_text(path: Path, limit: int) -> str:
@@ -54,9 +54,16 @@ def read_toml_text(path: Path, limit: int) -> str:
     return read_text(path, limit).replace("\N{NO-BREAK SPACE}", " ")
 
 
-def decode(data: bytes) -> str:
-    """Text from UTF-8, UTF-16 or Windows-1252, with no BOM and with plain line ends."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """Text from `encoding`, or else UTF-8, UTF-16 or Windows-1252, with plain line ends."""
+    if encoding:
+        try:
+            text = data.decode(encoding)
+        except LookupError:
+            raise InputError(f"there is no encoding named {encoding!r}; try cp1251") from None
+        except ValueError:
+            raise InputError(f"the text is not in the encoding {encoding}") from None
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         text = data.decode("utf-16", errors="replace")
     elif data[1:8:2] == b"\0\0\0\0":
         text = data.decode("utf-16-le", errors="replace")
@@ -116,10 +123,10 @@ def decode_json(text: str, schema: type[T], newest: int) -> T:
     except UnicodeError:
         raise InputError("the text has a broken character") from None
     except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(_syntax_problem(text, error)) from None
+        raise InputError(syntax_problem(text, error)) from None
 
 
-def _syntax_problem(text: str, error: Exception) -> str:
+def syntax_problem(text: str, error: Exception) -> str:
     """msgspec counts bytes, and people count lines."""
     cause, _, offset = str(error).removesuffix(")").partition(" (byte ")
     line = text.encode()[: int(offset) if offset.isdigit() else None].count(b"\n") + 1

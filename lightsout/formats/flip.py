@@ -53,12 +53,13 @@ def _rules(width: int, height: int, digits: str) -> Rules:
 
 
 def game_id(board: Board) -> str:
+    """Flip has no goal, so a light is on there if it differs from its goal here."""
     rules = board.rules
     if rules.states != 2:
         raise InputError(f"Flip has two states, and this board has {rules.states}")
     cells = range(rules.cell_count)
     matrix = "".join("01"[j in changed] for changed in rules.effects for j in cells)
-    return f"{rules.width}x{rules.height}:{_hex(matrix)},{_hex(''.join(map(str, board.cells)))}"
+    return f"{rules.width}x{rules.height}:{_hex(matrix)},{_hex(''.join(map(str, board.excess)))}"
 
 
 def parse_save(text: str) -> Board:

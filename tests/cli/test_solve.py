@@ -1,10 +1,13 @@
 import json
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 from lightsout.cli import app
 from lightsout.paths import project_folder
+
+CASES = Path(__file__).parent / "cases"
 
 
 def run(*arguments, **options):
@@ -49,9 +52,52 @@ def test_names_stay_text(tmp_path):
         (["012/000/000"], "column 3 is 2"),
         (["010/111/010", "--states", "10"], "2 to 9"),
         (["1.01011E+24"], "spreadsheet"),
+        (["010/111", "--shape", "merlin"], "needs a 3×3 grid"),
+        (["010/111", "--shape", "blob"], "one of plus"),
+        (["010/111", "--goal", "11/11"], "the goal: the board is 2×2"),
+        (["010/111", "--size", "99"], "1 to 64"),
+        (["010/111", "--symbols", "00"], "different characters"),
+        (["xox/oxo"], "--symbols"),
     ],
 )
 def test_bad_input_exits_2(arguments, cause):
     result = run(*arguments)
     assert (result.exit_code, result.stdout) == (2, "")
     assert cause in result.stderr
+
+
+@pytest.mark.parametrize(
+    "case", json.loads((CASES / "answers.json").read_text()), ids=lambda case: case["file"]
+)
+def test_boards_as_people_bring_them(case):
+    result = run(CASES / case["file"], *case["flags"], "--json")
+    assert [json.loads(line)["optimal"] for line in result.stdout.splitlines()] == case["optimal"]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["np.array([[False, True, False], [True, True, True]])"],
+        ["[0 1 0; 1 1 1]"],
+        ["010111", "--size", "3x2"],
+        ["aba/bbb", "--symbols", "ab"],
+        ["⬛🟨⬛/🟨🟨🟨"],
+    ],
+)
+def test_a_typed_board_in_other_forms(arguments):
+    assert json.loads(run(*arguments, "--json").stdout)["board"] == "010/111"
+
+
+def test_the_answer_shows_the_rules_and_reads_back():
+    flags = ["_1_/111/_1_", "--shape", "lines", "--wrap", "--goal", "on", "--states", 4]
+    assert "3×3, 4 states, shape lines, wrap, goal _3_/333/_3_: optimal 2 c" in run(*flags).stdout
+    assert "_ 1 _    _ . _" in run(*flags).stdout
+    printed = run(*flags, "--json").stdout
+    assert run("-", "--json", input=printed * 2).stdout == printed * 2
+
+
+def test_an_encoding_can_be_named(tmp_path):
+    (tmp_path / "p.csv").write_text("name;board\n Шифр;11/10\n", "cp1251")
+    assert "Шифр" in run(tmp_path / "p.csv", "--encoding", "cp1251").stdout
+    assert "not in the encoding utf-8" in run(tmp_path / "p.csv", "--encoding", "utf-8").stderr
+    assert "no encoding named 'rot13'" in run(tmp_path / "p.csv", "--encoding", "rot13").stderr

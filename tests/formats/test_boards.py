@@ -85,6 +85,10 @@ def test_a_text_file(text, expected):
         ("SAVEFILE:1:x\nDESC:1:a\n" * 2, "more than one saved game"),
         ("board,Board\n", "two columns"),
         ("01/11\n0x/11\n", "line 2: row 1, column 2"),
+        ('[{"board": "01/11"}, {"bord": "01/11"}]', "level 2: none of its keys is board"),
+        ('{"levels": ["01/11", 7]}', "level 2: "),
+        ('[{"board": "01/11"},\n]', "line 2: JSON is malformed"),
+        ('{"a":' * 99, "nested more than"),
         ("PK\3\4\0\0", "not a text file"),
     ],
 )
@@ -92,6 +96,31 @@ def test_a_bad_file_is_refused_with_its_place(tmp_path, text, cause):
     (tmp_path / "bad.csv").write_text(text)
     with pytest.raises(InputError, match=rf"bad\.csv: .*{cause}"):
         read_boards(tmp_path / "bad.csv")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Level,Cells,Num States,Optimal Moves,Wrap\nA,012/210,3,4,TRUE\n",
+        'name,board,states,par,wrap\nA,"[[0, 1, 2], [2, 1, 0]]",3,4,1\n',
+        '[{"name": "A", "grid": [[0, 1, 2], [2, 1, 0]], "states": 3, "par": 4, "wrap": true}]',
+        '{"id": "A", "board": "012/210", "states": "3", "optimal": 4.0, "wrap": "yes"}',
+        '{"name": "Mine", "states": 3, "wrap": true, "worlds": [{"cols": 3, "rows": 2, "levels":'
+        '[{"Id": "A", "Cells": [0, 1, 2, 2, 1, 0], "minMoves": 4, "solution": [1, 2]}]}]}',
+        '{"rules": {"states": 3, "wrap": true}, "levels": {"A": {"board": "012 210", "par": 4}}}',
+    ],
+)
+def test_csv_and_json_lists_have_the_same_headings(text):
+    (entry,) = parse_boards(text)
+    expected = Board.parse("012/210", rules=Rules(3, 2, 3, wrap=True))
+    assert (entry.name, entry.board, entry.par) == ("A", expected, 4)
+
+
+def test_a_level_has_its_own_rules_before_the_options():
+    text = "board,shape,goal\n_1/11,lines,_0/01\n01/11,,\n"
+    own, other = parse_boards(text, 2, reader.BoardOptions(shape="square", goal="on"))
+    assert own.board.rules == Rules(2, 2, shape="lines", holes={(0, 0)}, goal=(0, 0, 0, 1))
+    assert other.board.rules == Rules(2, 2, shape="square", goal=(1, 1, 1, 1))
 
 
 def test_limits(tmp_path, monkeypatch):

@@ -42,6 +42,9 @@ def read_and_save_again(path):
 READERS = {
     "boards.txt": (read_boards, b"Title\n# note\n010\n111\n010\n\none: .#./###/.#.\n0 1\n1 1\n"),
     "boards.csv": (read_boards, b'id,size,states,board,par\n"a",2,3,0120,2\nb,3x2,2,010/111,\n'),
+    "lists.txt": (read_boards, b"a = [[0, 1],\n [1, 1]]\nB = [0 1; 1 1];\n[['01', '1_']]\n"),
+    "counted.txt": (read_boards, b"2\n2 3\n.*.\n***\n3\n010\n111\n010\n"),
+    "levels.json": (read_boards, b'{"side":2,"stages":[{"id":1,"cells":[0,1,1,1],"goal":"on"}]}'),
     "flip.txt": (read_boards, FLIP_ID.encode()),
     "flip.sav": (read_boards, flip_save(3).encode()),
     "level.json": (read_set, shipped("classic/4x4-2.json")),

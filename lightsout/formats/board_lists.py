@@ -1,0 +1,95 @@
+"""Boards written as the lists of a programming language: Python, numpy, JSON, MATLAB or C."""
+
+import ast
+import re
+import warnings
+
+import numpy as np
+
+from lightsout.errors import InputError
+from lightsout.notation import HOLE, is_flat, rows_text
+
+MAX_LENGTH = 2**20  # characters in one list; Python's parser takes hundreds of bytes for each
+
+_CELL = r"(?:\d\.?0*|[Tt]rue|[Ff]alse|None|null)"
+LIST_START = re.compile(
+    rf"""^ (?: (?P<name> [^\n=:\#/%]{{1,80}} ) (?: :[^\n=]{{1,40}}= | [=:] ) )?  # grid =
+    [ \t]*+ (?: [\w.]{{1,40}} \( )?                                            # np.array(
+    (?= \[ \s*+ (?: {_CELL} [,;\s]++ {_CELL} [\],;\s] | ["'][^"'\n]++["'] \s*+ [,\]] )
+      | [\[({{] (?: \s*+ (?:\#.*\n\s*+)? [\[({{] ){{1,2}} \s*+ (?: {_CELL} | ["'] )
+      | \[ [ \t]*+ (?:[\#%].*)? \n )""",
+    re.VERBOSE | re.MULTILINE,
+)
+_BRACKET = re.compile(r"[][(){}]")
+_MATLAB_ROWS = re.compile(r";|\d[ \t]*+(?:%.*)?\n\s*+\d")
+_NUMPY_GAP = re.compile(r"(?<=[\w.\]])\s++(?=[\w.\[])")
+_JSON_WORDS = {"true": "True", "false": "False", "null": "None"}
+
+
+def list_end(text: str, start: int) -> int:
+    """Where the list that opens at `start` has closed."""
+    depth = 0
+    for bracket in _BRACKET.finditer(text, start, start + MAX_LENGTH):
+        depth += 1 if bracket[0] in "[({" else -1
+        if not depth:
+            return bracket.end()
+    raise InputError(f"this list is not closed within the limit of {MAX_LENGTH:,} characters")
+
+
+def parse_list(source: str) -> object:
+    """The value of a list. Nothing in it is run."""
+    inside = source[1:-1]
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            if not _BRACKET.search(inside) and _MATLAB_ROWS.search(inside):
+                rows = re.split("[;\n]", re.sub("%.*", "", inside).replace(",", " "))
+                return np.loadtxt(rows, ndmin=2).tolist()
+            python = source if "," in source else _NUMPY_GAP.sub(",", source)
+            python = re.sub("true|false|null", lambda word: _JSON_WORDS[word[0]], python)
+            return ast.literal_eval(python.replace("{", "[").replace("}", "]"))
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        raise InputError("this list cannot be read; it must hold rows of equal length") from None
+
+
+def board_texts(value: object) -> list[str]:
+    """Each board of a list, as text. A list of cells gives a flat board, with no slash."""
+    if isinstance(value, str):
+        return [value]
+    items = _items(value)
+    if all(map(_is_cell, items)):
+        return [_row(items)]
+    if all(isinstance(item, str) and not re.search(r"/|\S\S\s+\S", item) for item in items):
+        return _rows_or_boards([str(item).replace(" ", "") for item in items])
+    if all(isinstance(item, list | tuple) and all(map(_is_cell, item)) for item in items):
+        return _rows_or_boards([_row(_items(item)) for item in items])
+    return [text for item in items for text in board_texts(item)]
+
+
+def _rows_or_boards(rows: list[str]) -> list[str]:
+    """Lines that could each be a flat board are left for the caller to weigh, with no slash."""
+    return rows if all(is_flat(len(row), smallest=3) for row in rows) else [rows_text(rows)]
+
+
+def _items(value: object) -> list[object]:
+    if not isinstance(value, list | tuple) or not value:
+        raise InputError("a board must be a text, a list of rows or a list of cells")
+    return list(value)
+
+
+def _is_cell(value: object) -> bool:
+    return len(value) == 1 if isinstance(value, str) else not isinstance(value, list | tuple)
+
+
+def _row(cells: list[object]) -> str:
+    return "".join(map(_cell, cells))
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return HOLE
+    if isinstance(value, str):
+        return value
+    if isinstance(value, int | float) and value in range(10):
+        return str(int(value))
+    shown = f", not {value}" if isinstance(value, int | float) and abs(value) < 10**9 else ""
+    raise InputError(f"a cell of a list is a state from 0 to 8, or null for a hole{shown}")

@@ -1,0 +1,141 @@
+"""Another game's list of levels, as CSV or JSON. Both are read by the same headings."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from itertools import islice
+from typing import TypeAlias
+
+import msgspec
+
+from lightsout.errors import InputError, located
+from lightsout.formats.board_lines import holds_cells, row_width
+from lightsout.formats.board_lists import board_texts
+from lightsout.formats.files import MAX_DEPTH, is_too_deep, numbered_lines, syntax_problem
+from lightsout.formats.table import find_header, table_rows
+
+Fields: TypeAlias = dict[str, str]  # what a list says of one level, by the keys of HEADINGS
+
+# Each field's headings, the likeliest first. Case, spaces and punctuation do not count.
+HEADINGS = {
+    "board": ("board", "cells", "grid", "lights", "layout", "puzzle"),
+    "name": ("id", "name", "title", "levelid", "levelname", "level"),
+    "par": ("optimal", "par", "optimalmoves", "optimalclicks", "minmoves", "minclicks"),
+    "states": ("states", "numstates", "statecount"),
+    "size": ("size", "side", "gridsize", "boardsize"),
+    "width": ("width", "columns", "cols"),
+    "height": ("height", "rows"),
+    "shape": ("shape", "pressshape"),
+    "wrap": ("wrap", "wraparound", "torus"),
+    "goal": ("goal",),
+}
+MAY_BE_TOTALS = "totals"  # marks a row to pass over if it holds no board
+_SETTINGS = ("rules", "settings", "config", "options")
+_LISTS_OF_BOARDS = ("levels", "stages", "boards", "puzzles")
+_FOUR_CELLS = re.compile(r"^(?:[\d.#] ?){4}$", re.MULTILINE)  # a row, sooner than a 2×2 board
+JSON_START = re.compile(r"\s*+(?:\[\s*+)*+\{(?!\s*+\{)")
+
+
+@lru_cache(maxsize=256)
+def _plain(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.lower())
+
+
+def _known(record: Mapping[str, object]) -> dict[str, object]:
+    """A record's values by field, from the likeliest heading that has one."""
+    given = {_plain(key): value for key, value in record.items() if value not in (None, "")}
+    return {
+        field: given[heading]
+        for field, headings in HEADINGS.items()
+        for heading in reversed(headings)
+        if heading in given
+    }
+
+
+def board_column(text: str) -> str | None:
+    """The heading of the boards, if this is a CSV."""
+    if header := find_header(text, "board"):
+        return "board" if _is_table(text, *header) else None
+    for column in HEADINGS["board"][1:]:
+        if header := find_header(text, column):
+            headings = text.split("\n", header[0] + 1)[header[0]].split(header[1])
+            if len(_known(dict.fromkeys(headings, "x"))) > 1:
+                return column
+    return None
+
+
+def _is_table(text: str, index: int, separator: str) -> bool:
+    """A text file may have "Board" as a heading, with boards above it or a grid below."""
+    *above, heading, below = f"{text}\n".split("\n", index + 1)
+    if separator in heading.strip():
+        return True
+    widths = [row_width(line) for _, line in islice(numbered_lines(below), 2)]
+    starts_with_grid = len(widths) == 2 and 0 < widths[0] == widths[1] < 9
+    return not (starts_with_grid or _FOUR_CELLS.search(below) or any(map(holds_cells, above)))
+
+
+def csv_levels(text: str, column: str) -> Iterator[tuple[str, Fields]]:
+    """Each level's place in the file, and its fields."""
+    for line, row in table_rows(text, column):
+        board = row.get(column, "")
+        fields = {field: str(value) for field, value in _known(row).items()}
+        if next(iter(row.values())).lower() in ("total", "totals") and "/" not in board:
+            fields[MAY_BE_TOTALS] = "yes"
+        yield f"line {line}", fields | {"board": board}
+
+
+def json_documents(text: str) -> list[object]:
+    """One JSON document, or one a line."""
+    if is_too_deep(text):
+        raise InputError(f"the JSON is nested more than {MAX_DEPTH} deep")
+    try:
+        return msgspec.json.Decoder().decode_lines(text)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise InputError(syntax_problem(text, error)) from None
+
+
+def json_levels(documents: list[object]) -> Iterator[tuple[str, Fields]]:
+    """Each level's place in the file, and its fields."""
+    for number, record in enumerate(_records(documents, {}), 1):
+        with located(place := f"level {number}"):
+            if "board" not in record:
+                raise InputError(f"none of its keys is {', '.join(HEADINGS['board'])}")
+            yield place, {field: _as_text(field, value) for field, value in record.items()}
+
+
+def _records(items: list[object], shared: dict[str, object]) -> Iterator[dict[str, object]]:
+    """The levels among `items`, however deep. Rules that stand above a list hold for all of it."""
+    has_levels = any(isinstance(item, dict) and _is_level(item) for item in items)
+    for item in items:
+        if isinstance(item, list):
+            yield from _records(item, shared)
+        elif isinstance(item, dict) and has_levels:
+            yield shared | _known(item)
+        elif isinstance(item, dict):
+            rules = _rules_above(item)
+            for key, value in item.items():
+                inner = value if isinstance(value, list) else [value]
+                if isinstance(value, dict) and all(isinstance(v, dict) for v in value.values()):
+                    inner = [{"name": name} | level for name, level in value.items()]
+                elif isinstance(value, list) and _plain(key) in _LISTS_OF_BOARDS:
+                    inner = [v if isinstance(v, dict) else {"board": v} for v in value]
+                yield from _records(inner, shared | rules)
+
+
+def _rules_above(group: dict[str, object]) -> dict[str, object]:
+    fields = _known(group)
+    for key, value in group.items():
+        if isinstance(value, dict) and _plain(key) in _SETTINGS:
+            fields |= _known(value)
+    return {name: value for name, value in fields.items() if name not in ("board", "name", "par")}
+
+
+def _is_level(record: dict[str, object]) -> bool:
+    holds_levels = any(_plain(key) in _LISTS_OF_BOARDS for key in record)
+    return not holds_levels and isinstance(_known(record).get("board"), str | list)
+
+
+def _as_text(field: str, value: object) -> str:
+    if field in ("board", "goal") and isinstance(value, list):
+        return "/".join(board_texts(value))
+    return str(value)
