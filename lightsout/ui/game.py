@@ -126,7 +126,8 @@ class GameStage(Stage):
         A slow read or a late sign-in may yet unlock its level, or bring the half-played board.
         """
         session = self.session
-        known = (session.account, session.is_unlocked, session.storage.is_loading)
+        loaded = session.knows_progress, session.storage.is_loading
+        known = (session.account, session.is_unlocked, loaded)
         if self._wanted is None or not session.is_connected or known == self._followed:
             return
         try:

@@ -7,9 +7,10 @@ from playwright.sync_api import expect
 
 from lightsout.campaign import Hold, Tick
 from lightsout.campaign.level import ObjectiveType
-from tests.browser.player import COUNT_TONES, Player, save_with
+from tests.browser.player import COUNT_TONES, PHONE, SIDEWAYS, Player, save_with
 from tests.browser.standards import check_screen
 from tests.campaign.builders import shipped
+from tests.ui.test_campaign import play_stored_run, visit
 
 LEVELS = shipped().levels
 ONE_OF_EACH = (1, 2, 3, 5, 6, 7, 10, 11, 21, 27)
@@ -26,6 +27,17 @@ HELD_SECONDS = """
         seconds.push(() => { performance.now = () => until; run(); delete performance.now; });
     };
 """
+FIT = """(html) => {
+    document.querySelector(".lo-stage").outerHTML = html;
+    const all = (selector) => [...document.querySelectorAll(selector)];
+    const panes = all(".lo-screen:not([inert]), .lo-overlay, .lo-briefing");
+    const texts = all(".lo-game *").filter((e) => !e.children.length && e.textContent.trim());
+    return [
+        ...panes.filter((pane) => pane.scrollHeight > pane.clientHeight + 1),
+        ...texts.filter((text) => parseFloat(getComputedStyle(text).fontSize) < 11),
+        ...all(".lo-terms").filter((terms) => !terms.checkVisibility()),
+    ].map((element) => element.className || element.textContent);
+}"""
 
 
 def won_up_to(last, stars=1):
@@ -174,3 +186,20 @@ def test_a_double_tap_on_play_does_not_buy_the_hint_that_appears_under_it(device
     expect(player.button("Hint, 100 coins")).to_be_visible()
     player.click("Restart", "Hint")
     expect(player.button("Hint, paid for")).to_be_visible()
+
+
+def test_the_fullest_screens_fit_a_phone_either_way_up_with_no_tiny_symbol(device, served):
+    """The screens come from Python directly, so that one page serves for all of them."""
+    player, screens = Player(device(), served.url), {}
+    for number in (1, 7, 10, 20, 21, 42, 44, 48):
+        page = visit(number, number - 1, stars=3)
+        screens[f"details {number}"] = page.html
+        page.click("Play")
+        screens[f"play {number}"] = page.html
+        if number in (10, 20):
+            play_stored_run(page, LEVELS[number])
+            screens[f"victory {number}"] = page.html
+    for width, height in (PHONE, SIDEWAYS):
+        player.page.set_viewport_size({"width": width, "height": height})
+        faults = {name: player.page.evaluate(FIT, html) for name, html in screens.items()}
+        assert {name: found for name, found in faults.items() if found} == {}, (width, height)

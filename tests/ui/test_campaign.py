@@ -42,6 +42,15 @@ def wait(page, seconds):
         page.fire_timers()
 
 
+def play_stored_run(page, level):
+    for move in level.run:
+        if isinstance(move, Tick):
+            wait(page, move.seconds)
+            continue
+        page.send(type="act", key=f"PlayScreen.pick_up:{move.slot}")
+        page.click("Hold") if isinstance(move, Hold) else page.press(move.cell)
+
+
 def coins(page):
     return int(page.soup.select_one(".lo-coins[role]").get_text().replace(",", ""))
 
@@ -54,12 +63,7 @@ def test_all_fifty_stored_runs_earn_everything_with_no_new_widget():
         assert page.link == {"campaign": str(level.id), "screen": "details"}
         assert f"Level {level.id}<" in page.html
         page.click("Play")
-        for move in level.run:
-            if isinstance(move, Tick):
-                wait(page, move.seconds)
-                continue
-            page.send(type="act", key=f"PlayScreen.pick_up:{move.slot}")
-            page.click("Hold") if isinstance(move, Hold) else page.press(move.cell)
+        play_stored_run(page, level)
         assert "Perfect!" in page.html, level.title
         page.click("Next Level" if level.id < 50 else "Map")
     assert page.saved["campaign"]["stars"] == {str(n): 3 for n in range(1, 51)}

@@ -84,6 +84,12 @@ def test_an_address_cannot_open_a_card_that_is_not_apt(dialog):
     assert "To open this level, complete level 8." in page.text
 
 
+def test_the_address_of_a_run_waits_for_a_save_that_is_slow_to_arrive():
+    only_the_sdks = {SAVE: visit(won=9).storage[SAVE]}
+    page = FakePage(Game(), only_the_sdks, {"campaign": "10", "screen": "play"})
+    assert page.board == LEVELS[10].board
+
+
 def test_a_released_link_opens_the_details_or_the_run_under_way():
     page = start(3)
     assert visit(3, storage=page.storage).button("Play")

@@ -11,7 +11,7 @@ DEFAULT_THEME = "classic"
 PALETTES = {
     DEFAULT_THEME: Palette(),
     "woodenClassic": Palette(panel="#24150b", off="#4a2e1a", dim="#b08d68", bright="#ffc96b"),
-    "crystalIce": Palette(panel="#07202f", off="#143c52", dim="#5f93b8", bright="#a5f0ff"),
+    "crystalIce": Palette(panel="#07202f", off="#143c52", dim="#8b9ba6", bright="#f4fbff"),
     "levelMaster": Palette(panel="#170a1f", off="#3a1c47", dim="#b57fc9", bright="#ffdf8a"),
 }
 

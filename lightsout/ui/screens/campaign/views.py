@@ -103,7 +103,7 @@ def _objective_line(run: Run, objective: Objective) -> ObjectiveLine:
     status = _("{have:,} / {need:,}").format(have=have, need=need)
     if objective.type in DARKENING:
         status = ngettext("{n} light on", "{n} lights on", at.lit).format(n=at.lit)
-        if level.waves:
+        if level.waves and not level.target("perfectClear"):  # which counts them itself
             wave = _("wave {n} of {count}").format(n=at.wave + 1, count=len(level.waves) + 1)
             status = f"{status} · {wave}"
     return ObjectiveLine(objective_text(objective), status, min(1, have / need), measure.met)
