@@ -176,11 +176,15 @@ def test_the_ghost_by_touch_mouse_and_keys_then_a_reload_and_a_theme(device, ser
 
 def test_a_double_tap_on_play_does_not_buy_the_hint_that_appears_under_it(device, served):
     player = Player(device(save=won_up_to(9)), f"{served.url}?campaign=10")
-    player.click("Play")
-    mouse = player.page.mouse
-    player.button("Hint").hover()
-    mouse.down(click_count=2)
-    mouse.up(click_count=2)
+    play, mouse = player.button("Play").bounding_box(), player.page.mouse
+    x, y = play["x"] + play["width"] / 4, play["y"] + 0.9 * play["height"]
+    player.looks()
+    mouse.click(x, y, delay=110)
+    player.page.wait_for_timeout(200)
+    mouse.click(x, y, delay=110)
+    hint = player.button("Hint").bounding_box()
+    assert 0 < x - hint["x"] < hint["width"]
+    assert 0 < y - hint["y"] < hint["height"]
     player.click("Hold")
     expect(player.button("Hold, empty")).to_have_count(0)
     expect(player.button("Hint, 100 coins")).to_be_visible()

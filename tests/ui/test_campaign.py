@@ -47,7 +47,7 @@ def play_stored_run(page, level):
         if isinstance(move, Tick):
             wait(page, move.seconds)
             continue
-        page.send(type="act", key=f"PlayScreen.pick_up:{move.slot}")
+        page.send(type="act", key=f"RunScreen.pick_up:{move.slot}")
         page.click("Hold") if isinstance(move, Hold) else page.press(move.cell)
 
 

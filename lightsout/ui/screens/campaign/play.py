@@ -1,208 +1,24 @@
-"""Playing a campaign level, to its victory or its failure."""
+"""What a run looks like: its board, tools and cards, to its victory or its failure."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from lightsout.board import Board
-from lightsout.campaign import POWER_UPS, CampaignLevel, Hold, Move, Refused, Run, Tick, Undo
+from lightsout.campaign import POWER_UPS, Run, Undo
 from lightsout.i18n import _
-from lightsout.mesa.page import sleep
-from lightsout.rules import Cell
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import header, icon_button, lights_text, tool_button
 from lightsout.ui.runtime.markup import Html, action, button, tag
-from lightsout.ui.screens.campaign.base import CampaignScreen
-from lightsout.ui.screens.campaign.careers import keep
-from lightsout.ui.screens.campaign.clock import RunClock
 from lightsout.ui.screens.campaign.counters import counters, goals
 from lightsout.ui.screens.campaign.failure import failure_card, starts_with_hint
-from lightsout.ui.screens.campaign.hand import Hand, risks_dark_loss, run_board, tray
-from lightsout.ui.screens.campaign.interruptions import has_cost, pause_card, restart_question
+from lightsout.ui.screens.campaign.hand import risks_dark_loss, run_board, tray
+from lightsout.ui.screens.campaign.interruptions import pause_card, restart_question
 from lightsout.ui.screens.campaign.parts import coins, coins_text, priced_button
-from lightsout.ui.screens.campaign.runs import News, forget_ending, save_run, saved_run
+from lightsout.ui.screens.campaign.run import RunScreen
 from lightsout.ui.screens.campaign.victory import victory_card
-from lightsout.ui.screens.campaign.views import Hint, as_hint, briefing
 from lightsout.ui.screens.campaign.wording import lesson_text, power_up_name
-from lightsout.ui.screens.screen import ENDING, Link
-from lightsout.ui.state.session import Session
-
-_HINT_SECONDS = 5
 
 
-class PlayScreen(CampaignScreen):
-    """The run is saved after every move and every second, so a reload gives nothing back."""
-
-    depth = 3
-
-    def __init__(
-        self, session: Session, level: CampaignLevel, ending: tuple[Run, News] | None = None
-    ) -> None:
-        """Goes on with the level's run, or else shows `ending`, or else starts afresh."""
-        super().__init__(session)
-        self._level, self._briefing = level, briefing(level)
-        fresh, saved = self.career.start(level), saved_run(session, level)
-        self._run, self._news = ending if ending and not saved else (saved or fresh, News())
-        self._hand, self._refusal = Hand(), ""
-        self._hint: Hint | None = None
-        self._hints_shown = 0  # a fade that is not the latest does nothing
-        self._clock = RunClock(session.page, self._tick)
-        self.opened = ENDING if self._run.is_over else ""
-        if not ending:
-            forget_ending(session, level)
-
-    @property
-    def board(self) -> Board:
-        return self._run.board
-
-    @property
-    def link(self) -> Link:
-        return {"campaign": str(self._level.id), "screen": "play"}
-
-    @property
-    def phase(self) -> int:
-        return self._run.position.wave
-
-    @property
-    def in_play(self) -> bool:
-        return not self._run.is_over and not self._is_paused
-
-    @property
-    def _is_paused(self) -> bool:
-        """Any card stops the clock, and hides the board meanwhile."""
-        return bool(self._level.seconds_allowed and self.opened) and not self._run.is_over
-
-    def open(self, name: str) -> None:
-        """A name that is not apt gives way to the ending, or to the board."""
-        self.opened = name
-        if not self._card():
-            self.opened = ENDING if self._run.is_over else ""
-        self._wind_clock()
-
-    def resume(self) -> None:
-        self._hint = None
-        self._catch_up()
-        self._wind_clock()
-
-    def hide(self) -> None:
-        if self._level.seconds_allowed and self.in_play:
-            self.open("pause")
-
-    def leave(self) -> None:
-        self._clock.stop()
-
-    def _wind_clock(self) -> None:
-        if self._level.seconds_allowed and self.in_play:
-            self._clock.start()
-        else:
-            self._clock.stop()
-
-    def _catch_up(self) -> bool:
-        """Take up the level's run if another tab has moved it on, so as not to overwrite it."""
-        saved = saved_run(self.session, self._level, self._run)
-        if saved is None or saved is self._run:
-            return False
-        self._run, self._hint, self._hand = saved, None, Hand()
-        self._refusal = _("This level was played elsewhere meanwhile. Here is where it stands.")
-        self.close()
-        return True
-
-    def _tick(self, seconds: int) -> None:
-        if not self._catch_up():
-            cells = self._run.position.cells
-            self._commit(Tick(seconds))
-            if self._run.position.cells != cells:  # what was said of the old board may be false
-                self._refusal = ""
-
-    def _commit(self, move: Move) -> None:
-        session, before, moves_left = self.session, self.career, self._run.moves_left
-        career, run, _earned = before.play(self._run, move)
-        self._run, self._news = run, News.between(before, career) if run.won else News()
-        keep(session, career)
-        save_run(session, run, self._news if run.won else None)
-        if run.is_over:
-            self.open(ENDING)
-        if run.won:
-            session.page.tell("sound", "win", run.stars)
-        elif run.loss:
-            session.page.tell("sound", "fail")
-        elif run.urgency == "critical" and run.moves_left != moves_left:
-            session.page.tell("sound", "warn")
-
-    def play(self, move: Move) -> None:
-        if self._catch_up():
-            return
-        try:
-            self._commit(move)
-        except Refused as refusal:
-            self._refusal = str(refusal)
-            return
-        hint = self._hint
-        self._hint = replace(hint, hold=None) if hint and hint.hold == move else None
-        self.choose(self._hand.slot)
-
-    def press(self, cell: Cell) -> None:
-        self.play(self._hand.move_at(cell))
-
-    def choose(self, slot: int) -> None:
-        self._hand, self._refusal = Hand(slot), ""
-
-    def pick_up(self, slot: int) -> None:
-        """Taking up the piece that is in hand already keeps its turns."""
-        if self._hand.has_bomb or slot != self._hand.slot:
-            self.choose(slot)
-
-    def hold(self) -> None:
-        self.play(Hold(self._hand.slot))
-
-    def rotate(self) -> None:
-        self._hand, self._refusal = Hand(self._hand.slot, (self._hand.turns + 1) % 4), ""
-
-    def toggle_bomb(self) -> None:
-        self._hand, self._refusal = Hand(self._hand.slot, has_bomb=not self._hand.has_bomb), ""
-
-    def hint(self) -> None:
-        if self._catch_up():
-            return
-        try:
-            career, self._run, advice = self.career.buy_advice(self._run)
-        except Refused as refusal:
-            self._refusal = str(refusal)
-            return
-        keep(self.session, career)
-        save_run(self.session, self._run)
-        self._hint = as_hint(self._run, advice)
-        self.choose(advice.press.slot)
-        self._hints_shown += 1
-        self.session.page.start(self._fade_hint(self._hints_shown))
-
-    async def _fade_hint(self, shown: int) -> None:
-        await sleep(_HINT_SECONDS)
-        if shown == self._hints_shown:
-            self._hint = None
-
-    def ask_to_restart(self) -> None:
-        if has_cost(self._run):
-            self.open("restart")
-        else:
-            self.restart()
-
-    def restart(self) -> None:
-        if self._catch_up():
-            return
-        keep(self.session, self.career.give_up(self._run))
-        self._run, self._hint = Run.start(self._level), None
-        save_run(self.session, self._run)
-        self.choose(0)
-        self._clock.stop()
-        self._clock = RunClock(self.session.page, self._tick)
-        self.close()
-
-    def restart_with_hint(self) -> None:
-        self.restart()
-        if not self._run.moves:
-            self.hint()
-
+class PlayScreen(RunScreen):
     def back(self) -> None:
         self.session.go("campaign-details", self._level)
 
