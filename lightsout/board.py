@@ -14,7 +14,11 @@ Rows: TypeAlias = tuple[tuple[int, ...], ...]  # such as ((0, 1), (1, 1))
 
 @dataclass(frozen=True, repr=False)
 class Board:
-    """An immutable board. `cells` runs row by row, and is 0 for a light that is off or a hole."""
+    """An immutable board. `cells` runs row by row, and is 0 for a light that is off or a hole.
+
+    >>> print(Board.parse("000/000/000").press(1, 1))
+    010/111/010
+    """
 
     rules: Rules
     cells: tuple[int, ...]
@@ -115,7 +119,7 @@ class Board:
         return not any(self.excess)
 
     def press(self, row: int, column: int) -> Self:
-        """The board after one press; rows and columns count from 0."""
+        """Press a cell, and give the board that results. Rows and columns count from 0."""
         rules, cell = self.rules, (row, column)
         if not rules.can_press(cell):
             inside = "a hole" if cell in rules.holes else "locked"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from numbers import Integral
 
 
 class InputError(ValueError):
@@ -14,6 +15,11 @@ class InputError(ValueError):
 
 class SearchTooLarge(InputError):
     """Proving a plan the shortest would take more than the stated limit allows."""
+
+
+def check_whole(value: object, name: str, least: int, most: int) -> None:
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")
 
 
 @contextmanager

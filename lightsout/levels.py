@@ -16,6 +16,8 @@ SIZES = (4, 5, 6)
 
 
 class Variant(NamedTuple):
+    """The size and the number of states of one classic set."""
+
     size: int
     states: int
 

@@ -53,7 +53,7 @@ class System:
 
 
 def press_matrix(rules: Rules) -> Matrix:
-    """The matrix A of the rules: column j marks the lights that pressing cell j changes."""
+    """Build the matrix A, whose column j marks the lights that pressing cell j changes."""
     matrix = np.zeros((rules.cell_count, rules.cell_count), np.uint8)
     for pressed, changed in enumerate(rules.effects):
         matrix[list(changed), pressed] = 1

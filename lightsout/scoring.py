@@ -28,7 +28,11 @@ DEFAULT_THRESHOLDS = Thresholds()
 def stars(
     moves: int, optimal: int, hints: int = 0, *, thresholds: Thresholds = DEFAULT_THRESHOLDS
 ) -> int:
-    """Stars for a win, by efficiency = optimal / moves. One hint allows 2 at most, more allow 1."""
+    """Rate a win by its efficiency, optimal / moves. One hint allows 2 stars, and more 1.
+
+    >>> stars(moves=11, optimal=10), stars(moves=10, optimal=10, hints=1)
+    (3, 2)
+    """
     if min(moves, optimal, hints) < 0:
         raise InputError("moves, optimal and hints cannot be negative")
     # Whole numbers keep a run of exactly 90% from rounding to either side of it.
@@ -40,7 +44,7 @@ def stars(
 
 
 def score(level: int, size: int, states: int, stars: int) -> int:
-    """Points for a level's best stars."""
+    """Work out the points for a level's best stars."""
     if level < 1 or size < 4 or not 0 <= stars <= MAX_STARS:
         raise InputError("a score needs a level from 1, a size from 4, and 0 to 3 stars")
     return (level + 4) * (size - 3) * (2 if states == 3 else 1) * stars

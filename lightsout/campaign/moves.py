@@ -87,10 +87,12 @@ def parse_cell(name: str) -> Cell:
 
 
 def moves_text(moves: Iterable[Move]) -> str:
+    """Write moves as `parse_moves` reads them."""
     return " ".join(map(str, moves))
 
 
 def parse_moves(text: str) -> tuple[Move, ...]:
+    """Read moves in their notation, such as `c2 2:b4 h1 +2`."""
     if len(text) > MAX_TEXT:
         raise InputError(f"the run is longer than the limit of {MAX_TEXT:,} characters")
     return tuple(map(_parse_move, text.lower().split()))

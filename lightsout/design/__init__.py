@@ -13,6 +13,7 @@ if TYPE_CHECKING:
         simulated_attempts,
     )
     from lightsout.design.building.curves_file import read_curves
+    from lightsout.design.building.nearby import neighbours
     from lightsout.design.building.tuning import Tuning
     from lightsout.design.counting.distribution import (
         census,
@@ -33,6 +34,7 @@ __all__ = [
     "difficulty",
     "estimate_census",
     "funnel",
+    "neighbours",
     "parse_boards",
     "planted_difficulties",
     "rate_levels",
@@ -57,6 +59,7 @@ _HOMES = {
         "simulated_attempts",
     ],
     "design.building.curves_file": ["read_curves"],
+    "design.building.nearby": ["neighbours"],
     "design.building.tuning": ["Tuning"],
     "design.counting.distribution": [
         "census",

@@ -1,8 +1,8 @@
 """Tables and notices for notebooks and reports. Whatever a user wrote stays text."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from html import escape
+from itertools import starmap
 
 import pandas as pd
 
@@ -10,8 +10,9 @@ from lightsout.board import Board
 from lightsout.design.style import ACCENT, WARNING
 from lightsout.moves import forward_moved_names
 from lightsout.picture import board_svg
+from lightsout.ui.runtime.markup import Content, Html, join, tag
 
-_NO_MATHS = 'class="tex2jax_ignore mathjax_ignore"'  # or Jupyter would typeset $names$
+_NO_MATHS = {"class": "tex2jax_ignore mathjax_ignore"}  # or Jupyter would typeset $names$
 _LONGEST_CELL = 200
 
 
@@ -27,10 +28,8 @@ class Notice:
 
     def _repr_html_(self) -> str:
         colour = WARNING if self.warning else ACCENT
-        return (
-            f'<p {_NO_MATHS} style="border-left:4px solid {colour};background:{colour}14;'
-            f'padding:.7em 1em;white-space:pre-line"><b>{escape(self.text)}</b></p>'
-        )
+        box = f"border-left:4px solid {colour};background:{colour}14;padding:.7em 1em"
+        return tag("p", tag("b", self.text), style=f"{box};white-space:pre-line", **_NO_MATHS).text
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,28 +66,24 @@ class Table:
 
     def _repr_html_(self) -> str:
         if self.frame.empty:
-            return f"<p {_NO_MATHS}>{escape(self.empty)}</p>"
+            return tag("p", self.empty, **_NO_MATHS).text
         numeric = map(pd.api.types.is_numeric_dtype, self.frame.dtypes)
-        aligns = [f'style="text-align:{"right" if number else "left"}"' for number in numeric]
-        names = zip(aligns, self.frame, strict=True)
-        head = "".join(f"<th {align}>{escape(str(name))}</th>" for align, name in names)
-        body = "".join(
-            "<tr>"
-            + "".join(f"<td {a}>{_cell(*cell)}</td>" for a, cell in zip(aligns, row, strict=True))
-            + "</tr>"
-            for row in self._rows()
-        )
-        rest = self._rest() and f"<p>{self._rest()}</p>"
-        return (
-            f"<table {_NO_MATHS}><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{rest}"
-        )
+        aligns = [f"text-align:{'right' if number else 'left'}" for number in numeric]
+
+        def line(kind: str, cells: Iterable[Content]) -> Html:
+            return tag("tr", (tag(kind, c, style=a) for c, a in zip(cells, aligns, strict=True)))
+
+        head = tag("thead", line("th", map(str, self.frame)))
+        body = tag("tbody", (line("td", starmap(_cell, row)) for row in self._rows()))
+        rest = tag("p", self._rest()) if self._rest() else None
+        return join(tag("table", head, body, **_NO_MATHS), rest).text
 
 
-def _cell(value: object, text: str) -> str:
+def _cell(value: object, text: str) -> Content:
     if isinstance(value, Board):
         side = max(value.rules.width, value.rules.height)
-        return board_svg(value.rules, value.cells, cell_px=48 / side)
-    return escape(shortened(text, _LONGEST_CELL))
+        return Html(board_svg(value.rules, value.cells, cell_px=48 / side))
+    return shortened(text, _LONGEST_CELL)
 
 
 def shortened(text: str, length: int) -> str:

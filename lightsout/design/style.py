@@ -109,7 +109,7 @@ def figure(
     width: float = WIDTH,
     **grid: Any,
 ) -> tuple[Plot, Any]:
-    """A titled figure in this style, and its axes as `Figure.subplots(**grid)` gives them."""
+    """Start a titled figure in this style. Its axes come as from `Figure.subplots(**grid)`."""
     mpl.rcParams.update(_SETTINGS)
     plot = Plot(figsize=(width, height), dpi=DPI, layout="constrained")
     plot.set_label(title)

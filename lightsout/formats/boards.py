@@ -76,7 +76,7 @@ def read_boards(
 
 
 def parse_boards(text: str, states: int = 2, options: BoardOptions = NO_OPTIONS) -> list[Entry]:
-    """Every board of a text. `states` and `options` hold where the text does not give its own."""
+    """Read every board of a text. `states` and `options` hold unless the text gives its own."""
     entries = list(islice(_entries(text, states, options), MAX_BOARDS + 1))
     if len(entries) > MAX_BOARDS:
         raise InputError(f"there are more boards than the limit of {MAX_BOARDS:,}")

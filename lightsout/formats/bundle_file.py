@@ -18,8 +18,6 @@ from lightsout.errors import InputError, located
 from lightsout.formats.files import KIB, MIB, decode_json, numbered_lines, read_text
 from lightsout.solver import solve
 
-__all__ = ["BUNDLE_TIERS", "Bundle", "BundleTier", "Puzzle", "read_bundles"]
-
 BundleTier: TypeAlias = Literal["easy", "medium", "hard", "expert"]
 
 BUNDLE_TIERS: tuple[BundleTier, ...] = ("easy", "medium", "hard", "expert")

@@ -15,16 +15,6 @@ from lightsout.formats.files import KIB, decode_json, read_text, write_atomicall
 from lightsout.formats.schema import Name, Strict
 from lightsout.paths import levels_folder
 
-__all__ = [
-    "check_references",
-    "level_fields",
-    "pack_path",
-    "parse_level",
-    "read_campaign",
-    "read_pack",
-    "save_level",
-]
-
 FORMAT = 1
 MAX_BYTES = 256 * KIB
 
@@ -44,7 +34,7 @@ def pack_path(folder: Path, number: int) -> Path:
 
 
 def read_campaign(folder: Path | None = None) -> Campaign:
-    """The economy of a `levels` folder, and every pack that it names."""
+    """Read the economy of a `levels` folder, and every pack that it names."""
     folder = folder or levels_folder()
     economy = read_economy(economy_path := folder / "economy.toml")
     numbers = range(1, len(economy.packs) + 1)
@@ -88,7 +78,7 @@ def read_pack(path: Path, number: int) -> CampaignPack:
 
 
 def level_fields(level_id: int, folder: Path | None = None) -> dict[str, Any]:
-    """A level as its file has it, to edit and hand to `parse_level` or `save_level`."""
+    """Read a level as its file has it, to edit and hand to `parse_level` or `save_level`."""
     _, stored, index = _find(level_id, folder)
     return dict(respelt(stored.levels[index]))
 

@@ -90,7 +90,7 @@ class _Level(Strict, rename="camel"):
 
 
 def parse_level(fields: object) -> CampaignLevel:
-    """Checks the level's form. Whether its run earns three stars is for `check_campaign`."""
+    """Make a level from its fields. Whether its run earns three stars is for `check_level`."""
     stored = converted(respelt(fields), _Level)
     rules = _rules(stored)
     with located("board"):
@@ -109,26 +109,22 @@ def parse_level(fields: object) -> CampaignLevel:
     for name, objective in (("objective", stored.objective), *(("also", o) for o in stored.also)):
         with located(name):
             objectives.append(_objective(objective, rules, tints, stored.pieces))
-    tiers = []
-    for name, tier in (("twoStars", stored.two_stars), ("threeStars", stored.three_stars)):
-        with located(name):
-            tiers.append(tuple(_requirement(wanted, stored, rules, tints) for wanted in tier))
+    with located("twoStars"):
+        two = tuple(_requirement(wanted, stored, rules, tints) for wanted in stored.two_stars)
+    with located("threeStars"):
+        three = tuple(_requirement(wanted, stored, rules, tints) for wanted in stored.three_stars)
     with located("sparks"):
         sparks = _sparks(stored.sparks, board) if stored.sparks else None
     with located("run"):
         run = parse_moves(stored.run)
-    plain = ("teach", "difficulty", "pieces", "tray", "hold", "move_limit", "time_limit")
+    names = ("id", "title", "description", "teach", "difficulty")
+    settings = ("pieces", "tray", "hold", "move_limit", "time_limit")
     level = CampaignLevel(
-        *(
-            stored.id,
-            stored.title,
-            stored.description,
-            board,
-            tuple(objectives),
-            tiers[0],
-            tiers[1],
-        ),
-        **{name: getattr(stored, name) for name in plain},
+        **{name: getattr(stored, name) for name in (*names, *settings)},
+        board=board,
+        objectives=tuple(objectives),
+        two_stars=two,
+        three_stars=three,
         waves=waves,
         tints=tints,
         sparks=sparks,

@@ -37,7 +37,7 @@ def set_path(folder: Path, variant: Variant) -> Path:
 
 
 def read_classic(folder: Path | None = None) -> dict[Variant, LevelSet]:
-    """All six sets of a `levels` folder."""
+    """Read all six sets of a `levels` folder."""
     sets = {}
     for variant in VARIANTS:
         path = set_path(folder or levels_folder(), variant)

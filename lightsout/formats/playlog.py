@@ -58,7 +58,7 @@ class Logs(NamedTuple):
 
 
 def read_logs(source: Path) -> Logs:
-    """The attempts in a log file, or in a folder and its subfolders. Copies count once."""
+    """Read the attempts in a log file, or in a folder and its subfolders. Copies count once."""
     standing: dict[tuple[str, str], Record] = {}
     skipped: list[str] = []
     for path in _log_files(source):

@@ -4,6 +4,10 @@ They take the operators of Python's own integers, so one text of the rules runs 
 compiled for one word (interiors up to 8×8), and compiled for three (up to 13×13). LLVM has
 integers of every width; this module only tells numba about them. It has vectors of them too, so
 the same text also plays four bitboards side by side, one for each direction.
+
+numba learns an operation in two parts. One says what type it gives, and `generate` writes its LLVM
+instructions with `builder`. An `@intrinsic` is called with the types of its arguments, and returns
+both parts; compiled code calls it with values, and without `typing`.
 """
 
 # mypy: allow-untyped-decorators
@@ -31,6 +35,8 @@ _INSTRUCTIONS = {
 
 
 class _BitsType(types.Type):  # type: ignore[misc]
+    """numba's name for a bitboard, or for `lanes` of them. The model below gives its LLVM type."""
+
     def __init__(self, words: int, lanes: int = 1) -> None:
         self.words, self.lanes = words, lanes
         super().__init__(name=f"Bits{words}x{lanes}")
@@ -58,6 +64,8 @@ def _widened(builder: Any, value: Any, kind: Any) -> Any:
 
 
 def _define_binary(function: Any, instruction: str) -> None:
+    """Compile the operator `function`, with a bitboard on its left, to one LLVM instruction."""
+
     def result_type(left: Any, right: Any) -> Any:
         return left if isinstance(left, _BitsType) else None
 
@@ -107,6 +115,8 @@ def side_by_side(typing: Any, like: Any, four: Any) -> Any:
 
 @intrinsic
 def lane(typing: Any, lanes: Any, number: Any) -> Any:
+    """One of four bitboards that lie side by side."""
+
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.extract_element(*arguments)
 

@@ -54,7 +54,7 @@ class Gem(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class GravityLevel:
-    """`width` and `height` include the border. Pieces keep the order that their file gave them."""
+    """A position, whose `width` and `height` include the border. Pieces keep their order."""
 
     width: int
     height: int

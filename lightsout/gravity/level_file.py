@@ -16,7 +16,7 @@ MAX_BYTES = 4 * MIB
 
 
 def read_levels(path: Path | str) -> list[GravityLevel]:
-    """Every level of a `.bin` file: one, a bundle's five, or more."""
+    """Read every level of a `.bin` file: one, a bundle's five, or more."""
     data = read_bytes(Path(path), MAX_BYTES)
     with located(path):
         return parse_levels(data)
@@ -37,7 +37,7 @@ def parse_levels(data: bytes) -> list[GravityLevel]:
 
 
 def parse_level(data: bytes) -> GravityLevel:
-    """Like the game, this pays no heed to the bytes that the counts leave unused."""
+    """Unpack one level. Like the game, this ignores the bytes that the counts leave unused."""
     if len(data) != LEVEL_BYTES:
         fault = "truncated" if len(data) < LEVEL_BYTES else "too long"
         raise InputError(f"it is {fault}: a level is {LEVEL_BYTES} bytes, not {len(data)}")
@@ -58,6 +58,7 @@ def parse_level(data: bytes) -> GravityLevel:
 
 
 def level_bytes(level: GravityLevel) -> bytes:
+    """Pack a level as the game stores it."""
     return _LAYOUT.pack(
         level.width << 4 | level.height,
         level.gravity,

@@ -17,7 +17,7 @@ class Moment(NamedTuple):
 
 
 def play(level: GravityLevel, moves: Iterable[Direction | str]) -> GravityLevel:
-    """The position after `moves`, such as "RU". As in the game, any first move is allowed."""
+    """Play `moves`, such as "RU", to a new position. As in the game, any may come first."""
     for move in moves:
         *_, last = moments(level, Direction.parse(move) if isinstance(move, str) else move)
         level = last.level

@@ -26,6 +26,8 @@ _LETTERS = [direction.letter for direction in Direction]
 
 @dataclass(frozen=True)
 class Answer:
+    """What a search found."""
+
     outcome: Outcome
     solution: str | None  # such as "RU"
     states: int  # positions visited
@@ -42,7 +44,11 @@ def solve(
     max_states: int = DEFAULT_STATES,
     any_first_move: bool = False,
 ) -> Answer:
-    """A shortest solution. Unless `any_first_move`, it does not begin with the level's gravity."""
+    """Find a shortest solution. Unless `any_first_move`, its first move turns gravity.
+
+    >>> solve(GravityLevel.parse("#####/#r.r#/#####")).solution
+    'R'
+    """
     (answer,) = solve_all(
         [level], max_moves=max_moves, max_states=max_states, any_first_move=any_first_move
     )
@@ -56,7 +62,7 @@ def solve_all(
     max_states: int = DEFAULT_STATES,
     any_first_move: bool = False,
 ) -> list[Answer]:
-    """`solve` for each level, on all cores."""
+    """Solve each level as `solve` does, on all cores."""
     limits = (("max_moves", max_moves, MAX_MOVES), ("max_states", max_states, MAX_STATES))
     for name, value, most in limits:
         if not 1 <= value <= most:

@@ -57,13 +57,13 @@ def adapter_for(config: Config) -> GameAdapter:
 
 
 def make_bundles(config: Config, progress: ReportProgress = lambda *_: None) -> list[TierBundles]:
-    """`config.num_bundles` bundles for each tier that the config names, or as many as can be."""
+    """Make `config.num_bundles` bundles for each of the config's tiers, or as many as can be."""
     pool = Pool(adapter_for(config), config.seeded().seed)
     return [_tier_bundles(pool, config, tier, partial(progress, tier)) for tier in config.tiers]
 
 
 def sample_pool(config: Config) -> list[Graded[Any]]:
-    """`config.num_puzzles` puzzles as they come, steered toward no tier."""
+    """Draw `config.num_puzzles` puzzles as they come, steered toward no tier."""
     stock = Stock(Slot(0, 1))
     Pool(adapter_for(config), config.seeded().seed).fill(stock, config.num_puzzles)
     if stock.problem:

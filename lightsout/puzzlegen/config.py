@@ -47,6 +47,7 @@ class _Setting(NamedTuple):
 def read_config(
     path: Path | str, game: str = "gravity", warn: Callable[[str], None] = lambda _: None
 ) -> Config:
+    """Read the settings for `game` from a `puzzlegen.cfg`."""
     text = read_text(Path(path), MAX_BYTES)
     with located(path):
         return parse_config(text, game, lambda message: warn(f"{path}: {message}"))
@@ -55,7 +56,7 @@ def read_config(
 def parse_config(
     text: str, game: str = "gravity", warn: Callable[[str], None] = lambda _: None
 ) -> Config:
-    """The settings for `game`. Keys that are left out keep their defaults."""
+    """Read the settings for `game` from a text. Keys that are left out keep their defaults."""
     latest: dict[tuple[str, str], _Setting] = {}
     for setting in _settings(text):
         if earlier := latest.get((setting.section, setting.key)):

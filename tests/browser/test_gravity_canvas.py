@@ -89,14 +89,14 @@ def lab(browser, tmp_path_factory):
 def page(lab):
     copies = next(FRESH_COUNTS)
     open_file(lab, "start.bin", level_bytes(GravityLevel.parse(LEVEL)) * copies)
-    expect(lab.locator(".gravity-player option")).to_have_count(copies)
-    expect(status(lab)).to_contain_text("0 movesOptimal 2 · 4 gems left of 4")
+    expect(lab.locator(".lo-wb option")).to_have_count(copies)
+    expect(status(lab)).to_contain_text("Moves0Par2Gems left4 of 4")
     lab.get_by_role("application").click()
     return lab
 
 
 def status(page):
-    return page.locator(".gravity-status")
+    return page.locator(".lo-wb")
 
 
 def open_file(page, name, data):
@@ -113,12 +113,14 @@ def wait_for_gems(page, colour, condition):
 def test_arrow_keys_clear_the_level_on_the_canvas(page):
     wait_for_gems(page, "red", "x !== null")
     page.keyboard.press("ArrowLeft")
-    expect(status(page)).to_contain_text("2 gems left of 4Solvable in 2 more")
+    expect(status(page)).to_contain_text("Gems left2 of 4")
+    expect(status(page)).to_contain_text("Solvable in 2 more")
     wait_for_gems(page, "red", "x === null")
     wait_for_gems(page, "blue", "Math.abs(x - 0.5) < 0.02")
     for key in ("ArrowLeft", "ArrowDown", "ArrowRight"):  # a repeat is no move
         page.keyboard.press(key)
-    expect(status(page)).to_contain_text("3 movesOptimal 2 · 0 gems left of 4Solved.← ↓ →")
+    expect(status(page)).to_contain_text("Moves3Par2Gems left0 of 4← ↓ →")
+    expect(status(page)).to_contain_text("Solved.")
     wait_for_gems(page, "blue", "x === null")
 
 
@@ -127,13 +129,13 @@ def test_undo_and_restart_leave_the_keys_with_the_level(page):
     page.keyboard.press("ArrowUp")
     expect(status(page)).to_contain_text("← ↑")
     page.get_by_role("button", name="Undo").click()
-    expect(status(page)).to_contain_text("1 move")
+    expect(status(page)).to_contain_text("Moves1")
     page.keyboard.press("r")
-    expect(status(page)).to_contain_text("0 moves")
+    expect(status(page)).to_contain_text("Moves0")
     wait_for_gems(page, "red", "x !== null")
     expect(page.locator(".jp-CodeCell")).to_have_count(1)  # JupyterLab's R makes a cell raw
     page.keyboard.press("Tab")
-    expect(page.locator(".gravity-player select")).to_be_focused()
+    expect(page.locator(".lo-wb select")).to_be_focused()
 
 
 def test_watching_solves_the_level(page):
@@ -147,7 +149,7 @@ def test_a_bad_file_is_refused_and_a_good_one_offers_its_levels(page):
     open_file(page, "<b>cut.bin", walled_off[:50])
     expect(status(page)).to_contain_text("<b>cut.bin: level 1: it is truncated")
     open_file(page, "two.bin", level_bytes(GravityLevel.parse(LEVEL)) + walled_off)
-    page.locator(".gravity-player select").select_option(label="Level 2 of 2: 5×3")
+    page.locator(".lo-wb select").select_option(label="Level 2 of 2: 5×3")
     expect(status(page)).to_contain_text("proven unsolvable")
     expect(page.get_by_role("button", name="Watch it solved")).to_be_disabled()
     wait_for_gems(page, "green", "x !== null")

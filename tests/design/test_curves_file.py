@@ -19,7 +19,7 @@ MEDIUM = next(line for line in TEXT.splitlines() if line.startswith("medium = { 
         ("format = 1", "format = 2\nnovelty = 1", "format 2, and this release reads up to 1"),
         ("format = 1", "", "format is missing"),
         ("seed = 1", "seed = ", r"not valid TOML.*line 4"),
-        ("seed = 1", "seed = -4", "seed must be 0 to"),
+        ("seed = 1", "seed = -4", "seed must be a whole number from 0 to"),
         ("seed = 1", "seed = 1\nSEED = 2", "seed is given twice"),
         ("three = 90", "three = 60", "stars: star thresholds must"),
         ("three = 90", "three = 0.9", "stars.three: expected a whole number, got a decimal"),

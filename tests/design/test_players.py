@@ -100,5 +100,5 @@ def test_dark_unsolvable_and_no_boards():
     assert simulate([]).empty
     with pytest.raises(InputError, match="level 1: an odd number"):
         simulate([dark, unsolvable])
-    with pytest.raises(InputError, match="runs must be 2 to 100,000"):
+    with pytest.raises(InputError, match="runs must be a whole number from 2 to 100,000"):
         simulate([dark], runs=0)

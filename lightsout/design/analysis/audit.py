@@ -32,7 +32,7 @@ _MAY_BE_MISSING = ("stated", "optimal", "points", "spare_three", "spare_two")
 def audit(
     source: str | Path | LevelSet | None = None, states: int = 2, *, jump: int = 3
 ) -> pd.DataFrame:
-    """A row for each level, with a true-or-false column for each fault and the `finding` in words.
+    """Audit levels: a row for each, with a column for each fault and the `finding` in words.
 
     `source` is a file of boards, a `levels` folder or a LevelSet; by default, the levels in use.
     `states` applies where a file does not give its own. A spike or a dip lies `jump` clicks or more
@@ -67,7 +67,7 @@ def economy(levels: pd.DataFrame) -> pd.DataFrame:
 
 
 def verdict(levels: pd.DataFrame) -> str:
-    """An audit in one sentence."""
+    """Sum up an audit in one sentence."""
     counts = {label: int(levels[fault].sum()) for fault, label in FAULTS.items()}
     found = ", ".join(f"{label} {count:,}" for label, count in counts.items() if count)
     flagged = int((levels.finding != "").sum())

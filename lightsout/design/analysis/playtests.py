@@ -31,7 +31,7 @@ _RULES = {variant.name: variant.rules for variant in VARIANTS}
 def funnel(
     attempts: Iterable[Record], sets: Mapping[Variant, LevelSet] | None = None
 ) -> pd.DataFrame:
-    """The players who `tried` each level, who ever `won` it, and who `stopped` the game there.
+    """Count the players who `tried` each level, ever `won` it, and `stopped` the game there.
 
     `current` tells whether the board is the level's board in `sets` (the levels in use).
     """
@@ -52,7 +52,7 @@ def funnel(
 def rate_levels(
     attempts: Iterable[Record], sets: Mapping[Variant, LevelSet] | None = None
 ) -> pd.DataFrame:
-    """Each level's `rating`, within `low` to `high` at 95%, beside the `predicted` one.
+    """Fit each level's `rating`, within `low` to `high` at 95%, beside the `predicted` one.
 
     At rating 0 an average player wins half of first attempts unhinted; each point more divides the
     odds by e. `advice` is "soften" or "harden" where a current level is far, and surely, from its

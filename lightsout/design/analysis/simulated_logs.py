@@ -10,7 +10,7 @@ from typing import Literal
 from lightsout.design.display import Notice
 from lightsout.design.players.trials import difficulty
 from lightsout.design.words import counted
-from lightsout.errors import InputError
+from lightsout.errors import check_whole
 from lightsout.formats.playlog import Record, read_logs
 from lightsout.levels import Level
 from lightsout.paths import levels_folder
@@ -37,7 +37,7 @@ def recorded_or_simulated(
     players: int,
     seed: int = 0,
 ) -> tuple[list[Record], str, Notice]:
-    """The attempts in `logs`, or simulated ones if there are none; a word for which; a notice."""
+    """Read the attempts in `logs`, or else simulate some. Also gives which, and a notice."""
     folder = _log_folder(logs) if logs else None
     attempts, skipped = read_logs(folder) if folder and folder.exists() else ([], [])
     if attempts:
@@ -61,7 +61,7 @@ def recorded_or_simulated(
 
 
 def planted_difficulties(levels: Sequence[Level], surprises: Mapping[int, float]) -> list[float]:
-    """Ratings that climb with simulated effort, but for `surprises`, added by level number."""
+    """Make up ratings that climb with simulated effort, plus `surprises` by level number."""
     scale = [log(effort) for effort in difficulty(level.board for level in levels)]
     low, span = min(scale), (max(scale) - min(scale)) or 1
     return [
@@ -73,9 +73,8 @@ def planted_difficulties(levels: Sequence[Level], surprises: Mapping[int, float]
 def simulated_attempts(
     levels: Sequence[Level], difficulties: Sequence[float], players: int, seed: int = 0
 ) -> list[Record]:
-    """Players of varied skill go through the levels in order; they skip, retry, ask and quit."""
-    if not 1 <= players <= MAX_PLAYERS:
-        raise InputError(f"players must be 1 to {MAX_PLAYERS:,}, not {players}")
+    """Simulate a playtest: players of varied skill go in order, and skip, retry, ask and quit."""
+    check_whole(players, "players", 1, MAX_PLAYERS)
     rng, course = Random(seed), list(zip(levels, difficulties, strict=True))
     return [record for n in range(players) for record in _visit(f"simulated-{n}", course, rng)]
 

@@ -10,7 +10,7 @@ import tomlkit
 
 from lightsout.board import Board
 from lightsout.design.building.curves import MAX_SEED, Curves, SetCurves, TierCurve
-from lightsout.errors import InputError, located
+from lightsout.errors import InputError, check_whole, located
 from lightsout.formats.files import KIB, decode_toml, read_toml_text
 from lightsout.formats.schema import check_format, converted
 from lightsout.levels import LEVELS_PER_SET, TIERS, VARIANTS, Variant
@@ -32,7 +32,7 @@ def read_source(folder: Path | None = None) -> str:
 
 
 def read_curves(folder: Path | None = None) -> Curves:
-    """The design source of a `levels` folder."""
+    """Read `curves.toml`, the design source of a `levels` folder."""
     text = read_source(folder)
     with located(curves_path(folder)):
         return parse_curves(text)
@@ -43,8 +43,7 @@ def parse_curves(text: str) -> Curves:
     check_format({_plain(k): value for k, value in document.items()}.get("format", FORMAT), FORMAT)
     top = _table(document, "", ["format", "seed", *(v.name for v in VARIANTS)], ["stars"])
     seed = converted(top["seed"], int, "seed")
-    if not 0 <= seed <= MAX_SEED:
-        raise InputError(f"seed must be 0 to {MAX_SEED}, not {seed}")
+    check_whole(seed, "seed", 0, MAX_SEED)
     stars = _table(top.get("stars", {}), "stars", [], ["three", "two"])
     return Curves(
         {variant: _set(top[variant.name], variant, seed) for variant in VARIANTS},

@@ -35,7 +35,7 @@ class Neighbour:
 
 
 def neighbours(board: Board) -> list[Neighbour]:
-    """The nearest variants, no two alike. Those of an unsolvable board are its repairs."""
+    """List the solvable boards one small edit away. Those of an unsolvable one are its repairs."""
     rules = board.rules
     if rules.states ** system(rules).nullity > _MAX_SOLUTIONS:
         raise SearchTooLarge(

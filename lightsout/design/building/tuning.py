@@ -45,7 +45,7 @@ class Change:
 
 
 class Tuning:
-    """Nothing reaches the disk until `save`. "Before" is the folder as it was when opened."""
+    """Retunes a `levels` folder, which changes only on `save`. "Before" is how it was opened."""
 
     def __init__(self, folder: Path | str | None = None) -> None:
         self.folder = Path(folder or levels_folder())

@@ -20,7 +20,7 @@ MAX_LUCK = 0.01
 
 
 def check_campaign(folder: Path) -> list[str]:
-    """The faults of the campaign in a `levels` folder, each naming its file, level and field."""
+    """List the faults of a `levels` folder's campaign, each with its file, level and field."""
     try:
         campaign = read_campaign(folder)
     except InputError as error:
@@ -62,7 +62,7 @@ def with_level(campaign: Campaign, level: CampaignLevel) -> Campaign:
 
 
 def check_level(level: CampaignLevel, *, allow_luck: bool = False) -> list[str]:
-    """The faults of one level by itself."""
+    """List the faults of one level by itself."""
     faults = [f"run: {fault}"] if (fault := _run_fault(level)) else []
     idle = Run.start(level)
     if level.seconds_allowed and not idle.is_over:

@@ -15,7 +15,7 @@ _FLAIRS = (0, 1.5, 5)
 
 
 def find_run(level: CampaignLevel) -> tuple[Move, ...]:
-    """Raises InputError, saying how near it came, if no run is found. One may still exist."""
+    """Find a three-star run, or raise InputError, saying how near it came. One may still exist."""
     run = best_run(level)
     if run is None:
         raise InputError(f"level {level.id}: no way to win was found")

@@ -14,7 +14,7 @@ from lightsout.design.campaign.players import (
     has_given_up,
     simulated_run,
 )
-from lightsout.errors import InputError
+from lightsout.errors import check_whole
 
 PATIENCE = 12  # failures at one level, after which a player will not try it again
 FAILURES_BEFORE_SKIP = 5
@@ -24,8 +24,8 @@ HINTS_AN_ATTEMPT = 2
 def level_outcomes(
     campaign: Campaign, runs: int = 20, seed: int = 0, players: Sequence[Player] = PLAYERS
 ) -> pd.DataFrame:
-    """A row for each unaided first attempt: player, pack, level, title and stars (0 if lost)."""
-    _check_count("runs", runs)
+    """Simulate unaided first attempts: a row each, with player, level and stars (0 if lost)."""
+    check_whole(runs, "the number of runs", 1, 10_000)
     rows = []
     for level in campaign.levels.values():
         about = campaign.pack_of[level.id].title, level.id, level.title
@@ -39,13 +39,13 @@ def level_outcomes(
 def careers(
     campaign: Campaign, count: int = 4, seed: int = 0, players: Sequence[Player] = PLAYERS
 ) -> pd.DataFrame:
-    """A row for each attempt of `count` careers of each player, with the standing after it.
+    """Simulate `count` careers of each player: a row an attempt, with the standing after it.
 
     Players go in order and never replay for stars. After a failure they buy hints, but keep the
     price of a skip in hand; after several they skip. Out of patience, they take any other open
     level, and then buy a pack. A career that ends with levels `left` is a dead end.
     """
-    _check_count("careers", count)
+    check_whole(count, "the number of careers", 1, 10_000)
     return pd.DataFrame(
         {"player": player.name, "career": number, "attempt": attempt, **row}
         for player in players
@@ -57,7 +57,7 @@ def careers(
 
 
 def endings(history: pd.DataFrame) -> pd.DataFrame:
-    """Each career of `careers` in one row."""
+    """Sum up each career of `careers` in one row."""
     return history.groupby(["player", "career"], sort=False).agg(
         attempts=("attempt", "last"),
         hints=("hints", "sum"),
@@ -70,15 +70,10 @@ def endings(history: pd.DataFrame) -> pd.DataFrame:
 
 
 def pack_openings(history: pd.DataFrame) -> pd.DataFrame:
-    """The median attempt at which each pack opens for each player."""
+    """Find the median attempt at which each pack opens for each player."""
     first = history.groupby(["player", "career", "packs_open"], sort=False)["attempt"].min()
     medians = first.groupby(["player", "packs_open"], sort=False).median().unstack(sort=False)
     return medians.drop(columns=1, errors="ignore").rename_axis(columns="pack")
-
-
-def _check_count(name: str, count: int) -> None:
-    if not isinstance(count, int) or not 1 <= count <= 10_000:
-        raise InputError(f"the number of {name} must be 1 to 10,000, not {count!r}")
 
 
 def _career(campaign: Campaign, player: Player, random: Random) -> Iterator[dict[str, int]]:

@@ -1,4 +1,4 @@
-"""How many boards need each number of clicks: exactly where we can, by sampling where we cannot."""
+"""How many boards have each par: exactly where we can, by sampling where we cannot."""
 
 from functools import lru_cache
 from numbers import Integral
@@ -19,7 +19,7 @@ from lightsout.design.counting.plans import (
     pressable_cells,
 )
 from lightsout.design.intervals import wilson
-from lightsout.errors import InputError, SearchTooLarge
+from lightsout.errors import InputError, SearchTooLarge, check_whole
 from lightsout.linear import modulo, system
 from lightsout.rules import Rules
 from lightsout.solver import optimal_clicks, solve
@@ -34,10 +34,13 @@ _FEW_QUIET_PLANS = 2**6  # up to here, groups of cells beat a table of boards
 
 
 def census(size: int | None = None, states: int = 2, *, rules: Rules | None = None) -> pd.Series:
-    """The exact number of solvable boards for each optimal number of clicks.
+    """Count the solvable boards of each par, exactly.
 
     Give the `size` of a classic square grid, or any `rules`. Where the total outgrows 64 bits the
     counts are Python integers. Raises SearchTooLarge at once where exact is out of reach.
+
+    >>> census(size=4).tolist()
+    [1, 16, 120, 560, 1387, 1440, 540, 32]
     """
     counts = _exact(_rules(size, states, rules)).counts
     kind = np.int64 if sum(counts) < 2**63 else object
@@ -52,9 +55,9 @@ def estimate_census(
     samples: int = 100_000,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """Each optimum's `share` of uniformly drawn solvable boards, within `low` to `high` at 95%."""
+    """Estimate each par's `share` of the solvable boards, within `low` to `high` at 95%."""
     rules = _rules(size, states, rules)
-    _check_whole(samples, "samples", 1, min(MAX_SAMPLES, _affordable(rules, _MAX_WORK)))
+    check_whole(samples, "samples", 1, min(MAX_SAMPLES, _affordable(rules, _MAX_WORK)))
     rng, step = _generator(seed), max(1, _BATCH_CELLS // rules.cell_count)
     optima = [
         optimal_clicks(_uniform_boards(rules, min(step, samples - done), rng), rules=rules)
@@ -76,10 +79,10 @@ def scramble_yields(
     samples: int = 2000,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """The share of scrambles of 1 to `up_to` clicks (rows) that have each optimum (columns).
+    """Tabulate the share of scrambles of 1 to `up_to` presses (rows) that have each par.
 
-    A "random" scramble clicks anywhere on a dark board, repeats included. A "planned" one, which
-    the level generator uses, undoes a random plan in which no clicks cancel.
+    A "random" scramble presses anywhere on a dark board, repeats included. A "planned" one, which
+    the level generator uses, undoes a random plan in which no presses cancel.
     """
     rules = _rules(size, states, rules)
     p, cells = rules.states, np.array(pressable_cells(rules), np.intp)
@@ -87,9 +90,9 @@ def scramble_yields(
         raise InputError(f"method must be 'random' or 'planned', not {method!r}")
     if not len(cells):
         raise InputError("every cell is locked, so no board can be scrambled")
-    _check_whole(up_to, "up_to", 1, len(cells) * (p - 1) if method == "planned" else 10_000)
+    check_whole(up_to, "up_to", 1, len(cells) * (p - 1) if method == "planned" else 10_000)
     most = min(_affordable(rules, _MAX_WORK) // up_to, 2**25 // (rules.cell_count * p))
-    _check_whole(samples, "samples", 1, min(most, MAX_SAMPLES // up_to))
+    check_whole(samples, "samples", 1, min(most, MAX_SAMPLES // up_to))
     rng, everyone = _generator(seed), np.arange(samples)
     if method == "planned":
         clicks, step = rng.permuted(np.tile(cells, (samples, p - 1)), axis=1).T[:up_to], 1
@@ -113,15 +116,15 @@ def sample_boards(
     count: int = 1,
     seed: int = 0,
 ) -> list[Board]:
-    """Independent draws, uniform among the boards that need exactly `optimal` clicks.
+    """Draw boards of the par `optimal`, independently and uniformly.
 
     Wherever `census` works, this reaches the rarest boards as easily as the commonest. Elsewhere
     it draws and rejects, and raises SearchTooLarge if the boards prove too rare.
     """
     rules = _rules(size, states, rules)
-    _check_whole(count, "count", 0, MAX_DRAWN)
-    _check_whole(optimal, "optimal", 0, len(pressable_cells(rules)) * (rules.states - 1))
-    _check_whole(seed, "seed", 0, 2**63)
+    check_whole(count, "count", 0, MAX_DRAWN)
+    check_whole(optimal, "optimal", 0, len(pressable_cells(rules)) * (rules.states - 1))
+    check_whole(seed, "seed", 0, 2**63)
     try:
         exact = _exact(rules)
     except SearchTooLarge:
@@ -187,7 +190,7 @@ def _affordable(rules: Rules, work: int) -> int:
 
 
 def _generator(seed: int) -> np.random.Generator:
-    _check_whole(seed, "seed", 0, 2**63)
+    check_whole(seed, "seed", 0, 2**63)
     return np.random.default_rng(seed)
 
 
@@ -197,8 +200,3 @@ def _rules(size: int | None, states: int, rules: Rules | None) -> Rules:
     if isinstance(size, Integral) and rules is None:
         return Rules(size, size, states)
     raise InputError("give either a size, such as size=5, or rules, such as rules=Rules(5, 4)")
-
-
-def _check_whole(value: object, name: str, least: int, most: int) -> None:
-    if not isinstance(value, Integral) or not least <= int(value) <= most:
-        raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")

@@ -13,7 +13,7 @@ from rich.progress import track
 from lightsout.board import Board
 from lightsout.design.intervals import Z95, wilson
 from lightsout.design.players.runs import PLAYERS, play
-from lightsout.errors import InputError, located
+from lightsout.errors import check_whole, located
 from lightsout.levels import Level
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds, stars
 from lightsout.solver import Unsolvable, solve
@@ -50,17 +50,19 @@ class Trial:
 
 def trial(board: Board, runs: int = RUNS, seed: int = 0) -> Trial:
     """Let each player try `board`, of any rules, `runs` times. Raises Unsolvable."""
-    if not 2 <= runs <= MAX_RUNS:
-        raise InputError(f"runs must be 2 to {MAX_RUNS:,}, not {runs}")
+    check_whole(runs, "runs", 2, MAX_RUNS)
     optimal, cells = solve(board).clicks, np.array([board.excess], np.uint8)
     clicks, won = play(board.rules, cells, np.array([optimal]), runs, seed)
     return Trial(optimal, clicks[0], won[0])
 
 
 def difficulty(boards: Iterable[Board], runs: int = RUNS, seed: int = 0) -> NDArray[np.float64]:
-    """Each board's effort: the mean clicks that a simulated player spends, winning or giving up.
+    """Measure each board's effort: the mean moves of simulated players, winning or giving up.
 
     Boards may have any rules. An unsolvable one gets NaN. No board's figure depends on the others.
+
+    >>> difficulty([Board.parse("010/111/010")]).tolist()
+    [1.0]
     """
     efforts = []
     for board in boards:
@@ -79,7 +81,7 @@ def simulate(
     thresholds: Thresholds = DEFAULT_THRESHOLDS,
     progress: bool = False,
 ) -> pd.DataFrame:
-    """How each simulated player fares, indexed by level (its id, or a board's place) and player.
+    """Let the simulated players try each level: a row for each level (id or place) and player.
 
     `solve_rate` is the share of runs won, `clicks` the mean of the wins, and `effort` the mean of
     all runs. `stars_1` to `stars_3` are shares of all runs. Each of these has its 95% interval in

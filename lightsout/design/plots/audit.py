@@ -25,7 +25,7 @@ _MARKS = {
 
 
 def findings_table(levels: pd.DataFrame) -> Table:
-    """The flagged levels, gravest fault first."""
+    """List the flagged levels of an audit, gravest fault first."""
     flagged = levels[levels.finding != ""]
     fault = flagged[list(FAULTS)].to_numpy().argmax(axis=1)
     flagged = flagged.assign(fault=[list(FAULTS.values())[n] for n in fault])
@@ -34,13 +34,14 @@ def findings_table(levels: pd.DataFrame) -> Table:
 
 
 def economy_table(levels: pd.DataFrame) -> Table:
+    """Tabulate what each pack of an audit pays at three stars, and for what work."""
     formats = {"share of points": ".1%", "points a click": ".1f"}
     return Table(economy(levels).reset_index(), formats, empty="No level can be played.")
 
 
 def plot_pars(levels: pd.DataFrame) -> Plot:
-    """Each pack's optimal clicks in playing order, with its faults marked."""
-    plot, panels = _panels("Optimal clicks, level by level", levels, share_y=False)
+    """Plot each pack's pars in playing order, with its faults marked."""
+    plot, panels = _panels("Par, level by level", levels, share_y=False)
     for axes, pack in panels:
         playable = pack[pack.optimal.fillna(0) > 0]
         dots = "o" if len(pack) <= 250 else ""
@@ -58,12 +59,12 @@ def plot_pars(levels: pd.DataFrame) -> Plot:
     if keys:
         plot.legend(handles=keys, loc="outside upper right", ncols=len(keys), columnspacing=0.8,
                     handletextpad=0.1)  # fmt: skip
-    plot.supylabel("clicks", color=MUTED)
+    plot.supylabel("moves", color=MUTED)
     return plot
 
 
 def plot_economy(levels: pd.DataFrame) -> Plot:
-    """What each pack pays in all, and for each click."""
+    """Plot what each pack pays in all, and for each move."""
     packs = economy(levels).head(MAX_PANELS)
     names = [shortened(name, 24) for name in packs.index]
     title = "What the packs pay at three stars" + _left_out(levels)
@@ -83,8 +84,8 @@ def plot_economy(levels: pd.DataFrame) -> Plot:
 
 
 def plot_spare_clicks(levels: pd.DataFrame) -> Plot:
-    """How many clicks a player may waste on each level, and keep three stars or two."""
-    plot, panels = _panels("Clicks to spare", levels, share_y=True)
+    """Plot how many moves a player may waste on each level, and keep three stars or two."""
+    plot, panels = _panels("Moves to spare", levels, share_y=True)
     for axes, pack in panels:
         edges = [number + 0.5 for number in range(len(pack) + 1)]
         two, three = (pack[name].fillna(0).tolist() for name in ("spare_two", "spare_three"))
@@ -94,7 +95,7 @@ def plot_spare_clicks(levels: pd.DataFrame) -> Plot:
         ]
     axes.set_ylim(0, 0.5 + max(1, levels.spare_two.fillna(0).max()))
     plot.legend(handles=keys, loc="outside upper right", ncols=2)
-    plot.supylabel("clicks over the optimum", color=MUTED)
+    plot.supylabel("moves over par", color=MUTED)
     return plot
 
 

@@ -9,6 +9,7 @@ from matplotlib.patches import FancyBboxPatch
 from lightsout.board import Board, Rows
 from lightsout.design.style import MUTED, Plot, figure
 from lightsout.picture import INK_ON_DARK, PANEL, light_colour
+from lightsout.rules import Goal, Rules
 
 
 def gallery(
@@ -18,27 +19,30 @@ def gallery(
     marks: Sequence[Rows | None] = (),
     columns: int = 6,
 ) -> Plot:
-    """Boards side by side, with any `marks` (presses, say) written on their cells."""
+    """Draw boards side by side, with any `marks` (presses, say) written on their cells."""
     rows = max(1, ceil(len(boards) / columns))
     height = 0.5 + rows * (8.4 / columns + 0.3 * bool(captions))
     plot, axes = figure(title, rows, columns, height=height, squeeze=False)
     for index, panel in enumerate(axes.flat):
         panel.set_axis_off()
         if index < len(boards):
-            _draw(panel, boards[index], marks[index] if marks else None, 330 / columns)
+            board, written = boards[index], marks[index] if marks else None
+            draw_board(panel, board.rules, board.cells, written, 330 / columns)
         if index < len(captions):
             panel.set_title(captions[index], loc="center", size=9.5, weight="normal", color=MUTED)
     return plot
 
 
-def _draw(axes: Axes, board: Board, marks: Rows | None, letter_size: float) -> None:
-    rules = board.rules
+def draw_board(
+    axes: Axes, rules: Rules, cells: Goal, marks: Rows | None = None, letter_size: float = 30
+) -> None:
     axes.set(xlim=(-0.2, rules.width + 0.2), ylim=(rules.height + 0.2, -0.2), aspect="equal")
     panel = FancyBboxPatch((0, 0), rules.width, rules.height, "round,pad=0.16", fc=PANEL, lw=0)
     axes.add_patch(panel)
-    for number, value in enumerate(board.cells):
+    for number, value in enumerate(cells):
         row, column = divmod(number, rules.width)
-        colour, corner = light_colour(value, rules.states), (column + 0.22, row + 0.22)
+        colour = MUTED if value is None else light_colour(value, rules.states)
+        corner = column + 0.22, row + 0.22
         axes.add_patch(FancyBboxPatch(corner, 0.56, 0.56, "round,pad=0.17", fc=colour, lw=0))
         if mark := "×" if (row, column) in rules.locked else marks and marks[row][column]:
             axes.text(

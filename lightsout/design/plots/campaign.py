@@ -5,18 +5,17 @@ from textwrap import fill
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
 
 from lightsout.campaign import Campaign
+from lightsout.design.plots.boards import draw_board
 from lightsout.design.style import FAINT, INK, MUTED, SERIES_LOOKS, WARNING, Plot, figure
-from lightsout.picture import PANEL, light_colour
 
 _STAR_COLOURS = {3: "#08457e", 2: "#3f8fc9", 1: "#a9d3ee"}
-_CELL_PIXELS = 8
+_CAPTION = {"size": 7.5, "weight": "normal", "pad": 2}
 
 
 def plot_boards(campaign: Campaign) -> Plot:
-    """A row for each pack: every start board, or its picture where the level has one."""
+    """Draw each campaign level's start board, or else its picture, in a row for each pack."""
     columns = max(len(pack.levels) for pack in campaign.packs)
     rows = len(campaign.packs)
     plot, grid = figure("The boards", rows, columns, height=1.2 * rows + 0.3, squeeze=False)
@@ -24,32 +23,13 @@ def plot_boards(campaign: Campaign) -> Plot:
         axes.axis("off")
     for pack, row in zip(campaign.packs, grid, strict=True):
         for level, axes in zip(pack.levels, row, strict=False):
-            rules = level.rules
-            colours = [
-                to_rgb(MUTED if value is None else light_colour(value, rules.states))
-                for value in level.picture or level.board.cells
-            ]
-            cells = np.reshape(colours, (rules.height, rules.width, 3))
-            image = cells.repeat(_CELL_PIXELS, 0).repeat(_CELL_PIXELS, 1)
-            image = np.pad(image, ((0, 1), (0, 1), (0, 0)))
-            image[::_CELL_PIXELS] = image[:, ::_CELL_PIXELS] = to_rgb(PANEL)
-            x, y = np.array([rules.width, rules.height]) / max(rules.width, rules.height)
-            axes.imshow(image, extent=(-x, x, -y, y))
-            axes.set(xlim=(-1, 1), ylim=(-1, 1))
-            axes.text(
-                0.5,
-                -0.06,
-                fill(f"{level.id} {level.title}", 13),
-                transform=axes.transAxes,
-                ha="center",
-                va="top",
-                size=7.5,
-            )
+            draw_board(axes, level.rules, level.picture or level.board.cells)
+            axes.set_title(fill(f"{level.id} {level.title}", 13), loc="center", **_CAPTION)
     return plot
 
 
 def plot_outcomes(outcomes: pd.DataFrame) -> Plot:
-    """For `level_outcomes`: a bar is as tall as the pass rate, and shaded by stars."""
+    """Plot `level_outcomes`: a bar is as tall as the pass rate, and shaded by stars."""
     players = outcomes.groupby("player", sort=False)
     title = "Pass rate and star mix of a first attempt, simulated"
     plot, grid = figure(title, len(players), height=6, sharex=True, squeeze=False)
@@ -78,7 +58,7 @@ def _mark_packs(axes: Axes, outcomes: pd.DataFrame) -> None:
 
 
 def plot_coins(history: pd.DataFrame) -> Plot:
-    """For `careers`: a line for each career. The first has a numbered dot where a pack opens."""
+    """Plot the coins of each of `careers`. The first has a numbered dot where a pack opens."""
     players = history.groupby("player", sort=False)
     title = "Coins in hand, and when each pack opens, simulated"
     plot, grid = figure(title, 1, len(players), sharex=True, sharey=True, squeeze=False)
@@ -96,7 +76,7 @@ def plot_coins(history: pd.DataFrame) -> Plot:
 
 
 def plot_sticking_points(history: pd.DataFrame) -> Plot:
-    """For `careers`: the attempts that each level takes, and where anyone skips."""
+    """Plot the attempts that each level takes in `careers`, and where anyone skips."""
     plot, axes = figure("Attempts that each level takes, with hints and practice, simulated")
     tries = history.groupby(["player", "level", "career"], sort=False).size()
     means = tries.groupby(["player", "level"], sort=False).mean()

@@ -1,4 +1,4 @@
-"""Pictures of click-count distributions, with the tiers and levels that were drawn from them."""
+"""Pictures of the distribution of par, with the tiers and levels that were drawn from them."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -18,9 +18,9 @@ from lightsout.levels import SIZES, TIERS, LevelSet, Variant
 
 
 def plot_census(sets: Mapping[Variant, LevelSet], curves: Curves, *, log: bool = False) -> Plot:
-    """Each variant's census, over a strip with each tier's range and a mark for its levels."""
+    """Plot each variant's census, over a strip with each tier's range and its levels."""
     rows = len(sets) // len(SIZES) + bool(len(sets) % len(SIZES))
-    title = "Solvable boards by optimal clicks" + (", on a log scale" if log else "")
+    title = "Solvable boards by par" + (", on a log scale" if log else "")
     plot, grid = figure(
         title, 2 * rows, len(SIZES), height=0.6 + 2.7 * rows, height_ratios=[2.4, 1] * rows
     )
@@ -39,7 +39,7 @@ def plot_census(sets: Mapping[Variant, LevelSet], curves: Curves, *, log: bool =
             axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
         _tier_strip(strip, sets[variant], curves)
         strip.set_xlim(-0.7, len(counts) - 0.3)
-    plot.supxlabel("optimal clicks (bands: tier ranges; a larger mark: more levels)", color=MUTED)
+    plot.supxlabel("par (bands: tier ranges; a larger mark: more levels)", color=MUTED)
     return plot
 
 
@@ -58,7 +58,7 @@ def _tier_strip(axes: Axes, level_set: LevelSet, curves: Curves) -> None:
 
 
 def tier_table(curves: Curves) -> Table:
-    """Each tier's range, and the share of all solvable boards that it holds."""
+    """Tabulate each tier's range, and the share of all solvable boards that it holds."""
     rows = []
     for variant, source in curves.sets.items():
         counts, row = census(*variant), {"set": variant.name}
@@ -88,7 +88,7 @@ def plot_estimate(title: str, estimate: pd.DataFrame, exact: pd.Series | None = 
     axes.errorbar(seen.index, seen.share, errors, fmt="o", ms=3.5, lw=1.4, label="sampled, 95%")
     if len(unseen):
         axes.plot(unseen.index, unseen.high, "v", color=WARNING, label="never drawn: at most this")
-    axes.set(yscale="log", ylim=(floor, 1), xlabel="optimal clicks", ylabel="share of boards")
+    axes.set(yscale="log", ylim=(floor, 1), xlabel="par", ylabel="share of boards")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     axes.minorticks_off()
     axes.legend(loc="upper left")
@@ -96,7 +96,7 @@ def plot_estimate(title: str, estimate: pd.DataFrame, exact: pd.Series | None = 
 
 
 def plot_yields(title: str, yields: Mapping[str, pd.DataFrame]) -> Plot:
-    """Scramble yields in percent, a panel for each table. What is off the diagonal is rejected."""
+    """Plot scramble yields in percent, a panel a table. What is off the diagonal is rejected."""
     plot, panels = figure(title, 1, len(yields), height=4.4, sharey=True, squeeze=False)
     top = max(table.shape[1] - 1 for table in yields.values())
     for axes, (name, table) in zip(panels.flat, yields.items(), strict=True):
@@ -110,11 +110,11 @@ def plot_yields(title: str, yields: Mapping[str, pd.DataFrame]) -> Plot:
         for clicks in table.index:
             corner = (clicks - 0.5, clicks - 0.5)
             axes.add_patch(Rectangle(corner, 1, 1, fill=False, ec=WARNING, lw=1.1))
-        axes.set(title=name, xlabel="scramble clicks", ylim=(-0.5, top + 0.5))
+        axes.set(title=name, xlabel="presses in the scramble", ylim=(-0.5, top + 0.5))
         axes.grid(False)
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    panels[0, 0].set_ylabel("optimal clicks")
+    panels[0, 0].set_ylabel("par")
     return plot
 
 
@@ -130,7 +130,7 @@ def plot_acceptance(
         if hardest <= len(kept):
             axes.plot(hardest, kept[hardest - 1], "o", color=line.get_color(), ms=7)
     axes.plot([], [], "o", color=MUTED, label="hardest level")
-    axes.set(xlabel="clicks", ylim=(0, 1.04), xlim=(1, None))
+    axes.set(xlabel="presses", ylim=(0, 1.04), xlim=(1, None))
     axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     return plot

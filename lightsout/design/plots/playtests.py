@@ -23,7 +23,7 @@ from lightsout.levels import LEVELS_PER_SET, VARIANTS, tier_of
 
 
 def plot_funnel(funnel: pd.DataFrame, title: str = "How far players get") -> Plot:
-    """For each set that was played: who won each level, and who tried it in vain."""
+    """Plot who won each level and who tried it in vain, for each set that was played."""
     plot, panels = _panels(title, funnel)
     for axes, rows in panels:
         numbers = range(1, LEVELS_PER_SET + 1)
@@ -50,7 +50,7 @@ def plot_funnel(funnel: pd.DataFrame, title: str = "How far players get") -> Plo
 
 
 def plot_ratings(ratings: pd.DataFrame, title: str = "Ratings beside the prediction") -> Plot:
-    """For each set that was played: ratings with their 95% intervals, and the levels to retune."""
+    """Plot each played set's ratings with their 95% intervals, and the levels to retune."""
     plot, panels = _panels(title, ratings)
     for axes, rows in panels:
         now, before = rows[rows.current], rows[~rows.current]
@@ -78,7 +78,7 @@ def plot_ratings(ratings: pd.DataFrame, title: str = "Ratings beside the predict
 
 
 def retune_table(ratings: pd.DataFrame) -> Table:
-    """The levels to retune, the furthest from its prediction first."""
+    """List the levels to retune, the furthest from its prediction first."""
     named = ratings[ratings.advice != ""]
     order = (named.rating - named.predicted).abs().sort_values(ascending=False).index
     columns = [

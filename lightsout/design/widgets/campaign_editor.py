@@ -20,10 +20,10 @@ from lightsout.errors import InputError
 from lightsout.formats.campaign_file import (
     level_fields,
     pack_path,
-    parse_level,
     read_campaign,
     save_level,
 )
+from lightsout.formats.campaign_level import parse_level
 from lightsout.paths import levels_folder
 from lightsout.rules import Cell
 from lightsout.ui import Game

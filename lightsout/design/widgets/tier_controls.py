@@ -9,43 +9,30 @@ from lightsout.levels import LEVELS_PER_TIER, Variant
 
 # Where the sliders end: a little past what scrambling finds. curves.toml may go further.
 _MOST_CLICKS = {(4, 2): 8, (5, 2): 15, (6, 2): 26, (4, 3): 20, (5, 3): 28, (6, 3): 44}
+_TOOLTIPS = {
+    "clicks": "Fewest moves, for the first and the last level",
+    "effort": "Moves that simulated players spend on the first and the last level",
+    "bend": "The curve's shape: below 0 it climbs early, above 0 late",
+    "variation": "How many moves par may stray from the curve",
+    "symmetric": "How many of the first levels prefer a symmetric board",
+    "seed": "Another seed, other boards",
+}
 
 
 def tier_controls() -> dict[str, Any]:
     """A control for each setting of TierCurve, under the setting's name."""
-    return {
-        "clicks": ipywidgets.IntRangeSlider(
-            description="Par", min=1, tooltip="Fewest moves, for the first and the last level"
-        ),
-        "effort": ipywidgets.IntRangeSlider(
-            description="Effort",
-            min=1,
-            tooltip="Moves that simulated players spend on the first and the last level",
-        ),
-        "bend": ipywidgets.FloatSlider(
-            description="Bend",
-            min=-1,
-            max=1,
-            step=0.1,
-            readout_format=".1f",
-            tooltip="The curve's shape: below 0 it climbs early, above 0 late",
-        ),
-        "variation": ipywidgets.FloatSlider(
-            description="Variation",
-            max=MAX_VARIATION,
-            step=0.1,
-            readout_format=".1f",
-            tooltip="How many moves par may stray from the curve",
-        ),
-        "symmetric": ipywidgets.IntSlider(
-            description="Symmetric",
-            max=LEVELS_PER_TIER,
-            tooltip="How many of the first levels prefer a symmetric board",
-        ),
-        "seed": ipywidgets.BoundedIntText(
-            description="Seed", max=MAX_SEED, tooltip="Another seed, other boards"
-        ),
+    controls = {
+        "clicks": ipywidgets.IntRangeSlider(description="Par", min=1),
+        "effort": ipywidgets.IntRangeSlider(min=1),
+        "bend": ipywidgets.FloatSlider(min=-1, max=1, step=0.1, readout_format=".1f"),
+        "variation": ipywidgets.FloatSlider(max=MAX_VARIATION, step=0.1, readout_format=".1f"),
+        "symmetric": ipywidgets.IntSlider(max=LEVELS_PER_TIER),
+        "seed": ipywidgets.BoundedIntText(max=MAX_SEED),
     }
+    for name, control in controls.items():
+        control.description = control.description or name.capitalize()
+        control.tooltip = _TOOLTIPS[name]
+    return controls
 
 
 def setting(value: Any) -> Any:

@@ -19,7 +19,7 @@ function render({ model, el }) {
 
   // After a click on Undo or Restart, the arrow keys must still reach the level.
   const refocus = ({ target, detail }) => {
-    const player = target.closest?.(".gravity-buttons button")?.closest(".gravity-player");
+    const player = target.closest?.(".lo-wb-header button")?.closest(".lo-wb");
     if (detail > 0 && player?.contains(el)) el.focus();
   };
   document.addEventListener("click", refocus);

@@ -38,7 +38,7 @@ _BINS = np.linspace(0, 1, 41).round(3).tolist()
 
 
 def pool_plot(pool: Sample, config: Config) -> Plot:
-    """The pool's scores, above a bar for each tier that says how much of the pool it holds."""
+    """Plot the pool's scores, above a bar for each tier with the share that it holds."""
     scores = np.array([puzzle.difficulty for puzzle in pool])
     plot, (counts, bars) = figure(
         f"Difficulty of {len(pool):,} unsteered puzzles",
@@ -62,7 +62,7 @@ def pool_plot(pool: Sample, config: Config) -> Plot:
 
 
 def weights_plot(pool: Sample, config: Config) -> Plot:
-    """The same puzzles scored again, with each weight in turn dropped and doubled."""
+    """Plot the same puzzles scored again, with each weight in turn dropped and doubled."""
     scale, measures = adapter_for(config).scale, _measures(pool)
     plot, axes = figure(
         "What each weight does to the pool",
@@ -90,7 +90,7 @@ def weights_plot(pool: Sample, config: Config) -> Plot:
 
 
 def weights_table(pool: Sample, config: Config) -> Table:
-    """What each metric adds on average, and how much of the scores' variance is owed to it."""
+    """Tabulate what each metric adds on average, and its share of the scores' variance."""
     scale = adapter_for(config).scale
     parts = scale.parts(_measures(pool))
     total = np.sum(list(parts.values()), axis=0)
@@ -107,7 +107,7 @@ def weights_table(pool: Sample, config: Config) -> Table:
 
 
 def curves_plot(made: Sequence[TierBundles], title: str = "Each bundle's curve") -> Plot:
-    """A line for each bundle, through the five slots of its tier."""
+    """Plot a line for each bundle, through the five slots of its tier."""
     plot, axes = figure(title, 1, len(made), sharey=True, squeeze=False)
     places = range(1, PUZZLES_PER_BUNDLE + 1)
     for panel, tier in zip(axes.flat, made, strict=True):
@@ -140,12 +140,13 @@ class Strip:
 
 
 def bundle_strip(puzzles: Sequence[Graded[GravityLevel]]) -> Strip:
-    captions = [f"{puzzle.difficulty:.2f}, optimal {puzzle.optimal}" for puzzle in puzzles]
+    """Draw a gravity bundle's levels, each under its score and par."""
+    captions = [f"{puzzle.difficulty:.2f}, par {puzzle.optimal}" for puzzle in puzzles]
     return Strip([puzzle.level for puzzle in puzzles], captions)
 
 
 def solution_strip(level: GravityLevel, solution: str) -> Strip:
-    """The start, and the position after each move."""
+    """Draw the start, and the position after each move."""
     moves = [f"{n}. {Direction.parse(move).name.lower()}" for n, move in enumerate(solution, 1)]
     return Strip([play(level, solution[:n]) for n in range(len(moves) + 1)], ["start", *moves])
 

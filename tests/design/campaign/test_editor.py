@@ -60,7 +60,7 @@ def test_drafts_survive_a_change_of_level_and_a_changed_file_is_not_lost_unaware
     editor = CampaignEditor(2, folder)
     editor.form.controls["title"].value = "Mine"
     editor.chooser.value = 48
-    assert editor.form.controls["sparks.every"].value == "7"
+    assert editor.form.controls["sparks.every"].value == str(level_fields(48)["sparks"]["every"])
     editor.chooser.value = 2
     save_level(level_fields(2, folder) | {"title": "Theirs"}, folder)
     click(editor, "Save")
