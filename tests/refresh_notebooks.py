@@ -13,7 +13,7 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 
 def refresh(path):
     notebook = nbformat.read(path, as_version=4)
-    client = NotebookClient(notebook, record_timing=False, store_widget_state=False)
+    client = NotebookClient(notebook, record_timing=False)
     client.execute(cwd=path.parent)
     for cell in notebook.cells:
         if "nbval-ignore-output" in cell.metadata.get("tags", ()):
@@ -21,6 +21,7 @@ def refresh(path):
         # A widget lives only as long as its kernel; a reader would see an error in its place.
         for output in cell.get("outputs", ()):
             output.get("data", {}).pop(WIDGET, None)
+    notebook.metadata.pop("widgets", None)
     notebook.metadata.language_info = {"name": "python"}
     write_atomically({path: nbformat.writes(notebook) + "\n"})
 

@@ -39,7 +39,7 @@ def lab(
         *(sys.executable, "-m", "jupyterlab"),
         f"--ServerApp.root_dir={root.resolve()}",
         f"--port={port}",
-        "--LabApp.default_url=/lab/tree/notebooks",
+        "--LabApp.default_url=/lab/tree/notebooks/00-start.ipynb",
         f"--LabApp.app_settings_dir={project_folder('notebooks') / '.lab'}",
         "--allow-root",
         *([] if browser else ["--no-browser"]),

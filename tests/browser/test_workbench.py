@@ -41,22 +41,24 @@ def lab(tmp_path_factory, browser):
         with new_device(browser, DESKTOP) as context:
             context.set_default_timeout(90_000)
             page = context.new_page()
-            page.goto(f"http://127.0.0.1:{port}/lab/tree/notebooks?token={TOKEN}")
+            page.goto(f"http://127.0.0.1:{port}/?token={TOKEN}")
             yield page, folder
     finally:
         server.terminate()
         server.wait(30)
 
 
-def open_tool(page, notebook):
-    """Open a notebook and run its first cells, as a designer does; the tool that appears."""
-    page.locator(".jp-DirListing-item", has_text=notebook).dblclick()
+def open_tool(page, name):
+    """Follow the start notebook's link and run the cells, as a designer does; the tool."""
+    notebook = f"tool-{name.replace(' ', '-')}"
+    page.get_by_role("tab", name="00-start").click()
+    page.get_by_role("link", name=f"the {name}").click()
     status = page.locator("#jp-main-statusbar")
     status.get_by_text(notebook).wait_for()
     status.get_by_text("| Idle").wait_for()
     panel = page.get_by_role("tabpanel", name=notebook)
     panel.locator(".jp-MarkdownCell .jp-InputPrompt").first.click()
-    for count in (1, 2, 3):
+    for count in (1, 2):
         status.get_by_text(f"Cell {count}/").wait_for()
         page.keyboard.press("Shift+Enter")
     tool = panel.locator(".lo-wb")
@@ -86,7 +88,7 @@ def drag(page, slider, handle, share):
 def test_a_designer_softens_the_wall_keeps_favourites_and_plays_the_result(lab):
     page, folder = lab
     before, source = read_classic(folder), (folder / "curves.toml").read_text()
-    tuner = open_tool(page, "03-difficulty-curves")
+    tuner = open_tool(page, "curve tuner")
     expect(tuner.locator(".lo-wb-card")).to_have_count(30)
     expect(tuner.locator(".lo-wb-story")).to_contain_text("Level 14. Simulated players")
 
@@ -106,6 +108,7 @@ def test_a_designer_softens_the_wall_keeps_favourites_and_plays_the_result(lab):
     drag(page, effort, 1, (31 - 1) / 54)
     expect(effort.locator(".widget-readout")).to_have_text("22 – 31")
     drag(page, bend, 0, 0.75)
+    page.keyboard.press("x")  # with the focus on a stock slider
     expect(tuner.get_by_role("status")).to_contain_text("Not saved yet")
     assert (folder / "curves.toml").read_text() == source
 
@@ -140,7 +143,7 @@ def test_a_designer_softens_the_wall_keeps_favourites_and_plays_the_result(lab):
 
 def test_a_designer_draws_repairs_plays_pins_and_exports_a_board(lab, tmp_path):
     page, folder = lab
-    editor = open_tool(page, "05-level-editor")
+    editor = open_tool(page, "level editor")
     verdict, par = editor.locator(".lo-wb-verdict"), editor.locator(".lo-wb-figures b").first
     press(editor, "Clear")
     expect(verdict).to_have_text("All dark")

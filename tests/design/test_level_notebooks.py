@@ -7,13 +7,13 @@ from tests.notebook_runs import run_notebook
 @pytest.mark.parametrize(
     ("name", "parameters", "expected"),
     [
-        ("03-difficulty-curves", {"size": 4, "states": 3, "level": 25}, "4x4-3: levels [24,"),
+        ("03-difficulty-curves", {"size": 4, "states": 3, "level": 25}, "In 4x4-3, levels [24,"),
         (
             "04-beyond-par",
             {"size": 4, "states": 3, "par": 5, "sample": 20, "runs": 10},
             "180 levels × 10 runs",
         ),
-        ("05-level-editor", {"start": "020/222/020", "states": 3}, "variants of 020/222/020"),
+        ("05-small-edits", {"start": "020/222/020", "states": 3}, "variants of 020/222/020"),
     ],
 )
 def test_a_notebook_runs_with_other_parameters_and_writes_no_level(

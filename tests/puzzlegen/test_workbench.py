@@ -5,7 +5,8 @@ import pytest
 from lightsout.gravity import GravityLevel, level_bytes
 from lightsout.puzzlegen import Config, sample_pool
 from lightsout.puzzlegen.bundles import adapter_for
-from lightsout.puzzlegen.workbench import solution_strip, weights_table
+from lightsout.puzzlegen.workbench import GravityPlayer, solution_strip, weights_table
+from tests.design import tool_driver
 from tests.notebook_runs import run_notebook
 
 LEVEL = GravityLevel.parse("#######/#r...r#/#b#####/#.....#/#####b#/#######")
@@ -34,8 +35,15 @@ def test_a_solution_is_drawn_move_by_move():
 
 def test_the_notebook_runs_on_a_designers_own_files(tmp_path):
     (tmp_path / "my.cfg").write_text("weight_moves = 55\nweight_gems = 10\n[lights]\npar = [3, 8]")
-    (tmp_path / "my.bin").write_bytes(level_bytes(LEVEL) * 2)
-    files = {"config_file": str(tmp_path / "my.cfg"), "level_file": str(tmp_path / "my.bin")}
-    text = run_notebook("08-bundles", tmp_path, pool_size=150, bundles_per_tier=2, **files)
+    config = str(tmp_path / "my.cfg")
+    text = run_notebook(
+        "08-bundles", tmp_path, pool_size=150, bundles_per_tier=2, config_file=config
+    )
     assert "150 unsteered puzzles" in text and "moves | 55 |" in text
-    assert "<GravityPlayer: 2 levels>" in text
+
+
+def test_the_player_opens_a_file(tmp_path):
+    (tmp_path / "my.bin").write_bytes(level_bytes(LEVEL) * 2)
+    player = GravityPlayer(tmp_path / "my.bin")
+    assert repr(player) == "<GravityPlayer: 2 levels>"
+    assert "Moves 0 Par 2 Gems left 4 of 4" in tool_driver.text(player)

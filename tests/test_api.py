@@ -1,0 +1,55 @@
+"""The public API: its page, its docstrings and their examples, and what the notebooks import."""
+
+import doctest
+import inspect
+import json
+import re
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from lightsout.moves import MOVES
+from tests.released.surface import IMPORT
+
+ROOT = Path(__file__).parent.parent
+SECTIONS = re.findall(
+    r"^## `([\w.]+)`\n(.*?)(?=^## |\Z)", (ROOT / "docs/api.md").read_text("utf-8"), re.M | re.S
+)
+FACADES = {
+    module: set(re.findall(r"`(\w+)`", " ".join(re.findall(r"^\|([^|]*)", text, re.M))))
+    for module, text in SECTIONS
+}
+WITH_EXAMPLES = [
+    ".".join(path.relative_to(ROOT).with_suffix("").parts)
+    for path in sorted(ROOT.glob("lightsout/**/*.py"))
+    if ">>> " in path.read_text("utf-8")
+]
+
+
+@pytest.mark.parametrize("facade", FACADES)
+def test_the_page_lists_every_name_and_each_function_says_what_it_does(facade):
+    module, short = import_module(facade), facade.removeprefix("lightsout.")
+    assert FACADES[facade] == {name for name in module.__all__ if f"{short}:{name}" not in MOVES}
+    things = (getattr(module, name) for name in FACADES[facade])
+    assert [f.__name__ for f in things if inspect.isfunction(f) and not f.__doc__] == []
+
+
+@pytest.mark.parametrize("module", WITH_EXAMPLES)
+def test_the_examples_in_docstrings(module):
+    failed, attempted = doctest.testmod(import_module(module))
+    assert attempted and not failed
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda p: p.stem)
+def test_a_notebook_imports_from_the_facades_and_links_to_what_exists(path):
+    text = "\n".join("".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"])
+    for module, *names in IMPORT.findall(text):
+        assert set(re.findall(r"\w+", "".join(names))) <= FACADES[module]
+    for link in re.findall(r"\]\(([\w-]+\.ipynb)\)", text):
+        assert path.with_name(link).exists()
+
+
+def test_the_start_notebook_links_to_every_other():
+    start, *others = sorted(ROOT.glob("notebooks/*.ipynb"))
+    assert [path.name for path in others if f"({path.name})" not in start.read_text("utf-8")] == []
