@@ -88,15 +88,16 @@ class Player:
         box = target.bounding_box()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
-    def touch(self, spot, *, hold=HOLD_MS, again_after=None):
+    def touch(self, spot, *, hold=HOLD_MS, again_after=None, at=None):
         """A finger on a spot, whatever is there. `again_after` makes it a double tap, in ms."""
-        finger = self.page.context.new_cdp_session(self.page)
-        for pause in (None,) if again_after is None else (again_after, None):
-            point = {"x": spot[0], "y": spot[1]}
-            finger.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [point]})
-            time.sleep(hold / 1000)
-            finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-            time.sleep((pause or 0) / 1000)
+        finger, now = self.page.context.new_cdp_session(self.page), at or time.time()
+        points = [{"x": spot[0], "y": spot[1]}]
+        # Each event carries the time at which it was due, however busy the machine is.
+        for start in (0,) if again_after is None else (0, hold + again_after):
+            for kind, touches, due in (("Start", points, start), ("End", [], start + hold)):
+                event = {"type": f"touch{kind}", "touchPoints": touches}
+                time.sleep(max(0, now + due / 1000 - time.time()))
+                finger.send("Input.dispatchTouchEvent", event | {"timestamp": now + due / 1000})
 
     def sign_in(self, name):
         """At the local portal."""

@@ -13,9 +13,9 @@ from tests.slow_link import SlowLink
 
 ONE, TWO, HARD = (LEVELS[f"4x4_2state_{n:02}"] for n in (1, 2, 25))
 VETERAN = save_with(UNLOCKING, campaign={"stars": dict.fromkeys(range(1, 6), 3)})
-# Notes when each scene appeared, by the page's own clock.
+# Notes when each scene appeared.
 TIME_SCENES = """
-    new MutationObserver(() => (window.appeared = performance.now())).observe(document, {
+    new MutationObserver(() => (window.appeared = Date.now() / 1000)).observe(document, {
         subtree: true, attributeFilter: ["data-scene"],
     });
 """
@@ -124,8 +124,9 @@ def test_a_tap_meant_for_the_board_does_nothing_to_the_card_that_ends_it(device,
     while not player.game.get_by_text("Level Failed").count():
         player.page.touchscreen.tap(*corner)
     box = player.button("Retry").bounding_box()
-    player.page.wait_for_function("performance.now() - appeared > 700", polling=10)
-    player.touch((box["x"] + 20, box["y"] + 20), hold=250)
+    player.touch(
+        (box["x"] + 20, box["y"] + 20), hold=250, at=player.page.evaluate("appeared") + 0.8
+    )
     player.looks()
     player.page.wait_for_timeout(400)
     player.sees("Level Failed")

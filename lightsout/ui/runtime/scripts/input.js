@@ -5,8 +5,9 @@
 // last tap, or for the last key. A card that ends a board comes while the hand is busy all over it,
 // so there the whole screen waits. Presses within one scene never wait.
 
-const DOUBLE_TAP_MS = 650;
+const DOUBLE_TAP_MS = 700;
 const ENDING_MS = 1100;
+const FINGER_PX = 44;
 
 /**
  * @param {HTMLElement} root
@@ -21,6 +22,16 @@ export function watchInput(root, keyboard, signal) {
   let lastKey = "";
   let isDown = false;
   let timer = 0;
+  let hand = { x: -FINGER_PX, y: -FINGER_PX };
+  let unseen = { from: 0, until: 0, isEverywhere: false };
+
+  /**
+   * Judged by when it happened, since a busy phone may hand us an event much later.
+   * @param {Event} event
+   * @param {boolean} isInSamePlace
+   */
+  const isTooSoon = ({ timeStamp }, isInSamePlace) =>
+    timeStamp < unseen.from || (timeStamp < unseen.until && (unseen.isEverywhere || isInSamePlace));
 
   /**
    * @param {EventTarget} target
@@ -30,23 +41,20 @@ export function watchInput(root, keyboard, signal) {
   const listen = (target, type, listener) => target.addEventListener(type, listener, { signal, capture: true });
 
   listen(root, "pointerdown", (/** @type {PointerEvent} */ event) => {
-    const [stage, box] = [root.firstElementChild, root.getBoundingClientRect()];
-    // What is not yet seen lies under a shield, which is a part of the stage itself.
-    press = { scene, isStray: event.target === stage };
-    [isDown, lastKey] = [true, ""];
-    if (root.dataset.unseen) return;
-    root.style.setProperty("--hand-x", `${event.clientX - box.left}px`);
-    root.style.setProperty("--hand-y", `${event.clientY - box.top}px`);
+    const { left, top } = root.getBoundingClientRect();
+    const [x, y] = [event.clientX - left, event.clientY - top];
+    const isStray = isTooSoon(event, !lastKey && Math.hypot(x - hand.x, y - hand.y) < FINGER_PX);
+    [press, isDown] = [{ scene, isStray }, true];
+    if (!isStray) [hand, lastKey] = [{ x, y }, ""];
   });
   listen(root, "pointercancel", () => {
     press = null;
   });
   listen(keyboard, "keydown", (/** @type {KeyboardEvent} */ event) => {
     const { key, repeat, target } = event;
-    const { unseen } = root.dataset;
     const onlyMoves = /^(Tab|Arrow|Home|End|F\d)/.test(key) || event.ctrlKey || event.metaKey || event.altKey;
     const isTyping = target instanceof Element && target.matches("input, textarea");
-    const isStray = repeat || unseen === "all" || (unseen && key === lastKey);
+    const isStray = repeat || isTooSoon(event, key === lastKey);
     if (isStray && !onlyMoves && !isTyping) {
       event.preventDefault();
       event.stopImmediatePropagation();
@@ -79,10 +87,14 @@ export function watchInput(root, keyboard, signal) {
       const before = scene;
       scene = root.firstElementChild?.getAttribute("data-scene") ?? undefined;
       if (before === undefined || before === scene) return;
-      const isEnding = root.querySelector("[data-ending]");
-      root.dataset.unseen = isEnding ? "all" : lastKey ? "key" : "hand";
+      const isEverywhere = Boolean(root.querySelector("[data-ending]"));
+      const [from, wait] = [performance.now(), isEverywhere ? ENDING_MS : DOUBLE_TAP_MS];
+      unseen = { from, until: from + wait, isEverywhere };
+      // A clear shield over that area keeps its buttons from looking pressed, or taking the focus.
+      root.dataset.unseen = isEverywhere ? "all" : lastKey ? "key" : "hand";
+      root.style.setProperty("--hand", `circle(${FINGER_PX}px at ${hand.x}px ${hand.y}px)`);
       clearTimeout(timer);
-      timer = setTimeout(() => delete root.dataset.unseen, isEnding ? ENDING_MS : DOUBLE_TAP_MS);
+      timer = setTimeout(() => delete root.dataset.unseen, wait);
     },
   };
 }
