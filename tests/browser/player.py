@@ -78,6 +78,7 @@ class Player:
 
     def click(self, *names):
         for name in names:
+            expect(self.game.locator("[data-awaiting]")).to_have_count(0)
             self.button(name).click(delay=HOLD_MS)
 
     def spot(self, target):
@@ -109,7 +110,7 @@ class Player:
 
     def looks(self):
         """Take in a new screen, as a person does before pressing the same spot or key again."""
-        expect(self.game.locator("[data-unseen]")).to_have_count(0)
+        expect(self.game.locator("[data-awaiting], [data-unseen]")).to_have_count(0)
 
     def type(self, key):
         self.looks()

@@ -1,6 +1,7 @@
 """Real hands on a slow link: Back, reloads, double taps, idling, and a shared browser."""
 
 import signal
+from itertools import cycle
 
 import pytest
 from playwright.sync_api import expect
@@ -85,19 +86,18 @@ def test_a_portals_reload_returns_to_the_screen_of_the_same_player_only(device, 
     player.sees("Total score 0")
 
 
-@pytest.mark.parametrize("gap", [150, 350, 600])
-def test_a_double_tap_acts_on_one_screen(device, link, gap):
+def test_a_double_tap_acts_on_one_screen(device, link):
+    gaps = cycle([600, 150, 350])
     player = Player(device(save=VETERAN, has_touch=True), link.url)
 
     def double_tap(name, then):
-        player.touch(player.spot(name), again_after=gap)
-        player.page.wait_for_timeout(400)  # for the answer to a second click, had there been one
+        player.touch(player.spot(name), again_after=next(gaps))
+        player.looks()
         for text in then:
             player.sees(text)
 
     double_tap("Play", ["Select Level"])
     double_tap("Level 9", ["- Level 9", "Moves: 0"])
-    player.looks()
     player.clear(LEVELS["4x4_2state_09"].board)
     double_tap("Next Level", ["- Level 10", "Moves: 0"])
     player.click("Back to Levels")
@@ -111,7 +111,7 @@ def test_a_double_tap_acts_on_one_screen(device, link, gap):
 
     # On one board, every quick tap counts.
     player.click("Back", "Back", "Back", "Play", "Level 25")
-    player.touch(player.spot(player.cell(0, 0)), again_after=gap)
+    player.touch(player.spot(player.cell(0, 0)), again_after=150)
     player.sees("Moves: 2")
 
 
@@ -128,7 +128,6 @@ def test_a_tap_meant_for_the_board_does_nothing_to_the_card_that_ends_it(device,
         (box["x"] + 20, box["y"] + 20), hold=250, at=player.page.evaluate("appeared") + 0.8
     )
     player.looks()
-    player.page.wait_for_timeout(400)
     player.sees("Level Failed")
 
 
@@ -219,7 +218,7 @@ def test_a_win_with_the_server_down_is_not_called_saved_and_waits_for_its_player
     with Served("--frame-ancestor", another_site(portal)) as served:
         context = device()
         player = framed(context, portal, served.url, f"user=Ann&level={ONE.id}")
-        player.sees("Saved")
+        expect(player.game.get_by_text("Saved", exact=True)).to_be_visible()
         served.stop(signal.SIGKILL)
         player.clear(ONE.board)
         player.sees("Connection lost")

@@ -38,7 +38,9 @@ export function openView(root, { channel, send, speaker }, signal) {
   /** "Saved" must not show while a click may have won the board without Python knowing. */
   function showUnanswered() {
     const isDoubtful = channel.silence() > SLOW_ANSWER_MS || Boolean(forecast?.isDark());
-    root.toggleAttribute("data-unanswered", isDoubtful && channel.pendingActs().length > 0);
+    const isAwaited = channel.pendingActs().length > 0;
+    root.toggleAttribute("data-awaiting", isAwaited);
+    root.toggleAttribute("data-unanswered", isAwaited && isDoubtful);
   }
 
   async function sendAfter(errand, act) {
@@ -58,6 +60,7 @@ export function openView(root, { channel, send, speaker }, signal) {
     // Even a button that looks disabled is sent: an earlier click may be about to enable it.
     if (errand) sendAfter(errand, act);
     else send(act);
+    showUnanswered();
     if (!isLive) return;
     dialogs.clicked(button);
     if (root.hasAttribute("data-starting")) {
