@@ -31,7 +31,7 @@ class GameStage(Stage):
         self._screen: Screen = SCREENS["menu"](self.session)
         self._wanted: Link | None = None
         self._followed: object = None
-        self._unanswered: list[Act] = []
+        self._replaying: Hello | None = None  # one whose unanswered clicks are yet to be made
         self._refusal = ""
         self._in_play = False
         self._told_address: Link | None = None
@@ -48,7 +48,7 @@ class GameStage(Stage):
     def follow(self, link: Link) -> None:
         """Go to `link`, as soon as the player's save allows."""
         self._wanted, self._followed, self._told_address = link, None, None
-        self._unanswered = []
+        self._replaying = None
         self._follow_link()
 
     def handle(self, message: Message) -> None:
@@ -57,7 +57,7 @@ class GameStage(Stage):
             case Hello():
                 self._greet(message)
             case Act():
-                self._wanted, self._unanswered = None, []
+                self._wanted = self._replaying = None
             case Visit(link):
                 self.follow(link)
             case Stored(key, text):
@@ -72,7 +72,7 @@ class GameStage(Stage):
         self._report()
 
     def recover(self) -> None:
-        self._wanted, self._unanswered = None, []
+        self._wanted = self._replaying = None
         self._screen = SCREENS["menu"](self.session)
         self.session.notify(_("Something went wrong on that screen. Your progress is safe."))
 
@@ -110,15 +110,17 @@ class GameStage(Stage):
         before, is_first = session.account, not session.is_connected
         if before.kind == "member" and before.owner != hello.account.owner:
             self.go("menu")
-            self._wanted, self._unanswered = None, []
+            self._wanted = self._replaying = None
         session.connect(hello)
         self._told_address = self._scored = None
         self._screen.resume()
         if is_first:
             session.mesa.report("loadingEnd")
-        if hello.unanswered or (is_first and not self._wanted and hello.link.keys() & LINK_NAMES):
+        if hello.unanswered:
+            self.follow(hello.unanswered_at)
+            self._replaying = hello
+        elif is_first and not self._wanted and hello.link.keys() & LINK_NAMES:
             self.follow(hello.link)
-            self._unanswered = hello.unanswered
 
     def _follow_link(self) -> None:
         """Until the player acts, the link is followed again whenever more of their save arrives.
@@ -143,12 +145,14 @@ class GameStage(Stage):
 
     def _replay(self) -> None:
         """The clicks wait until their board is back: on a fresh one, they would replace it."""
-        if not self._unanswered or self.session.storage.is_loading:
+        if not (hello := self._replaying) or self.session.storage.is_loading:
             return
-        if self._unanswered[0].scene in (None, self.frame().scene):
-            acts, self._unanswered, self._wanted = self._unanswered, [], None
-            for act in acts:
+        if hello.unanswered[0].scene in (None, self.frame().scene):
+            self._wanted = self._replaying = None
+            for act in hello.unanswered:
                 self.frame().perform(act)
+            if hello.link != hello.unanswered_at:  # the player has gone elsewhere since
+                self.follow(hello.link)
 
     def _report(self) -> None:
         """Tell the address bar and the portal what has changed."""

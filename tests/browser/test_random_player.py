@@ -19,7 +19,7 @@ from tests.browser.player import Player, save_with
 from tests.browser.recovery import CAN_IDLE, goes_idle
 from tests.slow_link import SlowLink
 
-SEED, STEPS = map(int, os.environ.get("RANDOM_PLAYER", "1 70").split())
+SEED, STEPS = map(int, os.environ.get("RANDOM_PLAYER", "1 48").split())
 KEY = "lightsout.progress"
 # Each member heads for levels of their own, so that a star with the wrong one stands out.
 OWN_LEVELS = {"ada": range(1, 13, 2), "ben": range(2, 13, 2)}
@@ -146,8 +146,9 @@ class RandomPlayer:
         return None
 
     def go_shopping(self, seen):
-        inside = ("Pay and open", "Open now", "Hint", "Play", "Continue", "Level 6", "Next pack")
-        wanted = self.rng.sample(inside, 5) if "campaign" in seen["scene"] else ["Campaign"]
+        inside = ("Hint", "Play", "Continue", "Pay and open", "Open now", "Next pack", "Level 6")
+        wanted = [name for name in inside if self.rng.random() < 0.8]
+        wanted = wanted if "campaign" in seen["scene"] else ["Campaign"]
         self.head_for(seen, *wanted)
 
     def go_back(self, _seen):
@@ -171,7 +172,13 @@ class RandomPlayer:
         self.is_cut = False
         self.link.mend()
 
+    def recover(self):
+        """The link is back, and the game catches up by itself."""
+        self.mend()
+        self.player.until(lambda: not self.look()["isBehind"])
+
     def switch_account(self, _seen):
+        self.mend()
         self.who = "ben" if self.who == "ada" else "ada"
         self.player.until(self._set_account)
 
@@ -182,9 +189,10 @@ class RandomPlayer:
     def play(self):
         mishaps = [self.go_back, self.reload, self.idle, self.cut, self.switch_account]
         for step in range(STEPS):
-            aim = self.go_shopping if step % 35 > 22 else self.go_winning
+            aim = self.go_shopping if step % 24 > 11 else self.go_winning
             if step % 4 == 3:
-                self.mend()
+                if self.is_cut and self.rng.random() < 0.7:
+                    self.recover()
                 deed = mishaps[step // 4 % 5] if step < 20 else self.rng.choice(mishaps)
             else:
                 deed = self.rng.choices([aim, self.tap_anything], [5, 1])[0]

@@ -15,9 +15,9 @@ def test_unanswered_clicks_wait_for_their_players_board():
     before.press((0, 0))
     page = FakePage(Game(), before.storage, before.link)
     acts = [{"type": "act", "key": key, "scene": before.scene} for key in ("cell:1:1", "junk")]
-    page.greet("ben", unanswered=acts)
+    page.greet("ben", unanswered=acts, unanswered_at=before.link)
     assert page.board == LEVEL.board
-    page.greet("ada", unanswered=acts)
+    page.greet("ada", unanswered=acts, unanswered_at=before.link)
     assert page.board == LEVEL.board.press(0, 0).press(1, 1)
     page.greet("ada")
     assert "Moves: 2" in page.text

@@ -28,7 +28,7 @@ from lightsout.paths import levels_folder
 from lightsout.rules import Cell
 from lightsout.ui import Game
 from lightsout.ui.runtime.markup import Html, action, button, tag
-from lightsout.ui.screens.campaign.careers import use_campaign
+from lightsout.ui.state.careers import use_campaign
 
 _MODES = {"paint": "Paint", "press": "Press", "play": "Play"}
 _TINTS = {colour[0]: colour for colour in TINT_SYMBOLS}

@@ -33,8 +33,9 @@ class Hello(msgspec.Struct, tag="hello"):
     durable: bool = False
     link: dict[Name, Name] = {}
     address: Name = ""  # of the page, if it is one that a friend could open
-    # This player's clicks on the screen at `link`, which Python never answered before a reload.
+    # This player's clicks that Python never answered before a reload, and the link of their screen.
     unanswered: Annotated[list[Act], msgspec.Meta(max_length=200)] = []
+    unanswered_at: dict[Name, Name] = {}
 
 
 class Visit(msgspec.Struct, tag="visit"):

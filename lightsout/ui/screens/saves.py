@@ -117,7 +117,7 @@ class SavesScreen(Screen):
 
     def _campaign(self) -> list[Html]:
         # Imported here, which keeps the campaign out of the game's start-up.
-        from lightsout.ui.screens.campaign.careers import career_of
+        from lightsout.ui.state.careers import career_of
 
         try:
             career = career_of(self.session)

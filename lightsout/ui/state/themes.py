@@ -24,7 +24,7 @@ def chosen_theme(session: Session) -> str:
     orders = choices.values()
     if all(type(order) is int for order in orders) and max(orders) == choices.get(DEFAULT_THEME):
         return DEFAULT_THEME
-    from lightsout.ui.screens.campaign.careers import career_of
+    from lightsout.ui.state.careers import career_of
 
     try:
         return career_of(session).theme

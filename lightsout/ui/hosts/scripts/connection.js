@@ -3,6 +3,7 @@
 const BANNER_AFTER_MS = 1500;
 const RECONNECT_AFTER_MS = 4000;
 const RETRY_EVERY_MS = 1500;
+const CONNECT_LIMIT_MS = 8000;
 const IDLE_AFTER_MS = 60_000;
 const CLICK_LAG_MS = 80;
 
@@ -29,7 +30,8 @@ export function watchConnection(kernel, { channel, greet, isBusy }) {
     const url = `${kernel.serverSettings.baseUrl}api/kernels/${kernel.id}`;
     const reply = await fetch(url, { cache: "no-store", signal: AbortSignal.timeout(5000) });
     if (reply.status === 404) isGone = true;
-    if (!isGone) return reply.ok && kernel.reconnect();
+    // A slow link needs longer than one turn of ours to connect, so the next try waits for this one.
+    if (!isGone) return reply.ok && Promise.race([kernel.reconnect(), pause(CONNECT_LIMIT_MS)]);
     // Reloading for someone who has walked away would take the freed kernel straight back.
     if (isIdle() || reply.status >= 500) return;
     // The press that wakes the game must end first, and a finger's click comes just after it.
@@ -52,9 +54,12 @@ export function watchConnection(kernel, { channel, greet, isBusy }) {
     if (page.dataset.connection !== state) page.dataset.connection = state;
     const now = performance.now();
     if (state === "lost" && now > nextTry && (isCut || channel.silence() > RECONNECT_AFTER_MS)) {
-      nextTry = now + (isCut ? RETRY_EVERY_MS : RECONNECT_AFTER_MS);
+      const wait = isCut ? RETRY_EVERY_MS : RECONNECT_AFTER_MS;
+      nextTry = Infinity;
       wasCut = true;
-      recover().catch(() => {});
+      recover()
+        .catch(() => {})
+        .finally(() => (nextTry = performance.now() + wait));
     }
   }, 200);
 }

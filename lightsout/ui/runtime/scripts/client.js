@@ -60,18 +60,17 @@ export function openClient({ saves, address, signal }) {
     const owner = ownerOf(account);
     const hasLeft = before?.kind === "member" && before.id !== owner;
     address?.claim(owner, hasLeft);
-    const link = address?.link() ?? {};
     const inherited = unanswered.inherited(owner);
     const number = channel.send({
       type: "hello",
       account,
       address: address?.own() ?? "",
-      link: inherited[0]?.link ?? link,
+      link: address?.link() ?? {},
+      unanswered_at: inherited[0]?.link ?? {},
       unanswered: inherited.map(({ act }) => act),
       ...device.snapshot(),
     });
     unanswered.resent(inherited, number);
-    if (inherited.length && JSON.stringify(inherited[0].link) !== JSON.stringify(link)) visit(link);
     if (hasLeft) lastSwitch = number;
     coverOthersScreen();
   }

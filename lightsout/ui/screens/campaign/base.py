@@ -7,10 +7,10 @@ from lightsout.i18n import _, ngettext
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import figures, question
 from lightsout.ui.runtime.markup import Action, Html, action, button, tag
-from lightsout.ui.screens.campaign.careers import career_of, keep
 from lightsout.ui.screens.campaign.parts import coins, priced_button
 from lightsout.ui.screens.campaign.wording import translated, ways_text
 from lightsout.ui.screens.screen import Screen
+from lightsout.ui.state.careers import career_of, keep
 
 
 class CampaignScreen(Screen):

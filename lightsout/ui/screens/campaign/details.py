@@ -8,7 +8,6 @@ from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import back_button, header, star_row
 from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
-from lightsout.ui.screens.campaign.careers import career_of
 from lightsout.ui.screens.campaign.collection import CollectionScreen
 from lightsout.ui.screens.campaign.pack_map import MapScreen
 from lightsout.ui.screens.campaign.parts import chips, coins, miniature, star_terms
@@ -17,6 +16,7 @@ from lightsout.ui.screens.campaign.runs import saved_ending, saved_run
 from lightsout.ui.screens.campaign.views import briefing
 from lightsout.ui.screens.campaign.wording import reward_lines, translated, ways_text
 from lightsout.ui.screens.screen import Link, Screen
+from lightsout.ui.state.careers import career_of
 from lightsout.ui.state.session import Session
 
 

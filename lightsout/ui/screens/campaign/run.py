@@ -10,13 +10,13 @@ from lightsout.mesa.page import sleep
 from lightsout.rules import Cell
 from lightsout.ui.runtime.markup import Html
 from lightsout.ui.screens.campaign.base import CampaignScreen
-from lightsout.ui.screens.campaign.careers import keep
 from lightsout.ui.screens.campaign.clock import RunClock
 from lightsout.ui.screens.campaign.hand import Hand
 from lightsout.ui.screens.campaign.interruptions import has_cost
 from lightsout.ui.screens.campaign.runs import News, forget_ending, save_run, saved_run
 from lightsout.ui.screens.campaign.views import Hint, as_hint, briefing
 from lightsout.ui.screens.screen import ENDING, Link
+from lightsout.ui.state.careers import keep
 from lightsout.ui.state.session import Session
 
 _HINT_SECONDS = 5

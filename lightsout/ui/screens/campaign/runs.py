@@ -6,7 +6,7 @@ import msgspec
 
 from lightsout.campaign import CampaignLevel, Career, Reward, Run
 from lightsout.mesa.account_storage import Shelf
-from lightsout.ui.screens.campaign.careers import career_of
+from lightsout.ui.state.careers import career_of
 from lightsout.ui.state.session import Session
 
 
