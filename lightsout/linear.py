@@ -24,6 +24,7 @@ Matrix: TypeAlias = NDArray[np.uint8]
 
 # Presses that reach far fill the matrix in, and the work then grows as the cube of the cells.
 MAX_DENSE_CELLS = 2**10
+_ROWS_AT_ONCE = 16  # of the largest grid, this many stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,10 +102,12 @@ def system(rules: Rules) -> System:
 
 
 def _check_size(rules: Rules) -> None:
-    if rules.cell_count > MAX_DENSE_CELLS and (rules.wiring or rules.shape not in SHAPES):
+    offsets = SHAPES.get(rules.shape) if isinstance(rules.shape, str) else rules.shape
+    is_near = offsets and not rules.wiring and all(abs(down) <= 2 for down, _ in offsets)
+    if rules.cell_count > MAX_DENSE_CELLS and not is_near:
         raise SearchTooLarge(
-            f"a grid of more than {MAX_DENSE_CELLS:,} cells is solved only with the shapes "
-            + ", ".join(SHAPES)
+            f"a grid of more than {MAX_DENSE_CELLS:,} cells is solved only for a fixed shape "
+            "that reaches two rows at most, so not for lines or a wiring"
         )
 
 
@@ -160,8 +163,16 @@ def row_reduce(matrix: Matrix, n: int, columns: int) -> list[int]:
 
 
 def _eliminate(matrix: Matrix, n: int, top: int, column: int, rows: NDArray[np.intp]) -> None:
-    factors = n - matrix[rows, column]
-    matrix[rows] = modulo(matrix[rows] + factors[:, None] * matrix[top], n)
+    """Clear `column` in `rows` with multiples of the row `top`, which has 1 there."""
+    if not len(rows):
+        return
+    used = np.flatnonzero(matrix[top])
+    part = matrix[:, used[0] : used[-1] + 1]
+    multiples = modulo(np.arange(n, 0, -1, dtype=np.uint8)[:, None] * part[top], n)
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        some = rows[start : start + _ROWS_AT_ONCE]
+        sums = part[some] + multiples[matrix[some, column]]
+        part[some] = np.minimum(sums, sums - n)  # below n, the difference wraps round to over 200
 
 
 def span(basis: Matrix, n: int, orders: Sequence[int] = ()) -> Matrix:

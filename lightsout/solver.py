@@ -23,7 +23,7 @@ Floats: TypeAlias = NDArray[np.float32]
 MAX_COMBINATIONS = 2**24
 _SMALL_TABLE = 2**8  # null spaces up to this size are tabulated whole
 _PART_TABLE = 2**12  # quiet plans tried at a time, where a plan need not be the shortest
-_SMALL_GRID = 2**8  # cells up to which a matrix is worth keeping in wide integers, for speed
+_SMALL_GRID = 2**8  # cells up to which a matrix is kept in numpy's own integers, for speed
 _BATCH_ENTRIES = 2**16  # a slice of a batch stays in the processor's cache
 
 
@@ -162,6 +162,8 @@ class _Search:
 
     def shortest(self, plan: Matrix) -> Matrix:
         """The cheapest plan with the same effect as `plan`."""
+        if not self.system.orders:
+            return plan
         inner, outer = self.halves
         if len(outer) > 1:
             plan = plan + outer[self.costs(plan[:, None]).min(axis=0).argmin()]
@@ -196,10 +198,10 @@ def solve(board: Board, *, shortest: bool = True) -> Solution:
     if not any(excess):
         return Solution(board, as_rows(excess, rules.width))
     search = _search(rules)
-    sums, scale = search.exact_transform.dot(excess), search.system.scale
+    sums, scale = search.exact_transform.dot(np.fromiter(excess, int)), search.system.scale
     sums = (sums if scale == 1 else sums // scale) % rules.states
     plan, remainders = sums[: len(excess)], sums[len(excess) :]
-    if np.count_nonzero(remainders):
+    if any(remainders.tolist()):
         checks, failed = search.system.checks, np.flatnonzero(remainders)
         simplest = min(failed, key=lambda check: np.count_nonzero(checks[check]))
         pattern = as_rows(checks[simplest].tolist(), rules.width)

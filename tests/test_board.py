@@ -58,6 +58,31 @@ def test_a_press_cycles_the_cell_and_its_neighbours():
     assert str(Board.dark(Rules(3, 3, wrap=True)).press(0, 0)) == "111/100/100"
 
 
+def test_a_hole_has_no_light_and_no_button():
+    board = Board.parse("0_0/000", rules=Rules(3, 2, shape="lines", holes={(1, 2)}))
+    assert str(board.press(0, 0)) == "1_1/10_"
+    assert "holes=[(0, 1), (1, 2)]" in repr(board)
+    with pytest.raises(InputError, match="is a hole"):
+        board.press(0, 1)
+    with pytest.raises(InputError, match="row 2, column 3 is a hole"):
+        Board.parse("000/001", rules=board.rules)
+
+
+def test_a_goal_is_one_value_however_it_is_said():
+    board = Board.parse("_2/22", 3)
+    assert board.with_goal("on") == board.with_goal("_2/22") == board.with_goal("12/22")
+    assert board.with_goal("on").is_solved
+    assert board.with_goal("on").with_goal("00/00") == board
+    with pytest.raises(InputError, match="the goal: row 2, column 2 is no hole"):
+        board.with_goal("_2/2_")
+
+
+def test_a_picture_leaves_holes_out_and_marks_the_goal():
+    picture = ElementTree.fromstring(Board.parse("_1/00").with_goal("_0/10")._repr_svg_())
+    on, off, _ = (light.get("fill") for light in picture.findall("{*}rect")[1:])
+    assert [dot.get("fill") for dot in picture.findall("{*}circle")] == [off, on, off]
+
+
 def test_a_locked_cell_changes_but_cannot_be_pressed():
     board = Board.dark(Rules(2, 1, locked={(0, 0)}))
     assert board.press(0, 1).cells == (1, 1)
@@ -68,7 +93,17 @@ def test_a_locked_cell_changes_but_cannot_be_pressed():
 
 @pytest.mark.parametrize(
     "options",
-    [{"states": 1}, {"states": 11}, {"shape": "blob"}, {"shape": []}, {"locked": [(3, 0)]}],
+    [
+        {"states": 1},
+        {"states": 10},
+        {"shape": "blob"},
+        {"shape": []},
+        {"locked": [(3, 0)]},
+        {"holes": [(0, 3)]},
+        {"goal": (1,) * 8},
+        {"goal": (2,) * 9},
+        {"goal": "on"},
+    ],
 )
 def test_impossible_rules_are_refused(options):
     with pytest.raises(InputError):

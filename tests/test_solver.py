@@ -20,7 +20,7 @@ from lightsout import (
 from lightsout.levels import VARIANTS
 from lightsout.linear import press_matrix, row_reduce, system
 from lightsout.solver import shortest_plans
-from lightsout.symmetry import canonical
+from lightsout.symmetry import canonical, symmetries
 from tests.reference import distances
 from tests.strategies import boards
 
@@ -52,6 +52,7 @@ def test_nullities(options, published):
 def test_all_on_boards_match_a075464():
     clicks = [solve(all_on(n)).clicks for n in range(1, 13)]
     assert clicks == [1, 4, 5, 4, 15, 28, 33, 40, 25, 44, 55, 72]
+    assert [solve(all_on(n)).clicks for n in (33, 35, 40)] == [469, 563, 696]
 
 
 def test_every_5x5_board_matches_a079873():
@@ -81,6 +82,10 @@ def test_every_5x5_board_matches_a079873():
         {"width": 2, "height": 2, "states": 6},
         {"width": 3, "height": 2, "states": 6, "wrap": True},
         {"width": 2, "height": 2, "states": 9},
+        {"width": 3, "height": 3, "states": 2, "shape": "merlin", "goal": (1,) * 4 + (0,) * 5},
+        {"width": 3, "height": 3, "states": 2, "shape": "lines"},
+        {"width": 3, "height": 2, "states": 4, "shape": "lines", "holes": [(0, 1)]},
+        {"width": 3, "height": 2, "states": 4, "holes": [(0, 0)], "goal": (0, 1, 2, 3, 3, 1)},
         {"width": 4, "height": 1, "states": 8, "shape": [(0, 0), (0, 1)], "wrap": True},
         {"width": 3, "height": 4, "states": 2, "locked": [(0, 1), (2, 2)]},
         {"width": 3, "height": 3, "states": 3, "shape": [(0, 0), (0, 1), (1, 2)], "wrap": True},
@@ -128,7 +133,8 @@ def test_a_plan_clears_its_board_or_a_proof_holds(board):
         solution = solve(board)
     except Unsolvable as proof:
         weights = np.ravel(proof.pattern)
-        assert weights @ board.cells % rules.states == proof.remainder != 0
+        difference = np.subtract(board.cells, rules.goal or 0)
+        assert weights @ difference % rules.states == proof.remainder != 0
         assert not any(weights[list(changed)].sum() % rules.states for changed in rules.effects)
         assert batch == -1
     else:
@@ -145,10 +151,56 @@ def test_symmetry_keeps_the_optimum(variant, presses):
     assert 0 <= clicks <= len(presses) * (variant.states - 1)
 
 
-def test_the_largest_grid_searches_a_million_solutions():
+def test_a_large_grid_searches_a_million_solutions():
     rules, scramble = Rules(32, 32), [(0, 0), (7, 30), (16, 16), (31, 2)]
     assert len(quiet_patterns(rules)) == 20
     assert solve(played(Board.dark(rules), scramble)).cells == scramble
+
+
+def test_the_largest_grid_keeps_its_sums_exact():
+    board = Board.dark(Rules(64, 64, 9, shape=[(0, 0), (0, -1), (1, 0)]))
+    board = Board(board.rules, np.random.default_rng(1).integers(9, size=64 * 64))
+    solution = solve(board)
+    assert not ((press_matrix(board.rules) @ np.ravel(solution.presses) + board.cells) % 9).any()
+    assert optimal_clicks([board.rows], rules=board.rules).tolist() == [solution.clicks]
+    with pytest.raises(SearchTooLarge, match="more than 1,024 cells"):
+        solve(Board.dark(Rules(33, 32, shape="lines")).press(0, 0))
+
+
+@pytest.mark.parametrize("states", [4, 6, 8, 9])
+def test_any_wiring_with_composite_states_matches_every_plan(states):
+    rng, plans = np.random.default_rng(states), np.indices((states,) * 5).reshape(5, -1).T
+    numbers, cheapest_first = states ** np.arange(4, -1, -1), plans[plans.sum(axis=1).argsort()]
+    matrices = (m for m in rng.integers(2, size=(5000, 5, 5)) if abs(np.linalg.det(m)) > 1.5)
+    for matrix in itertools.islice(matrices, 12):
+        rules = Rules(5, 1, states, wiring=[np.flatnonzero(column).tolist() for column in matrix.T])
+        solved, first = np.unique(-cheapest_first @ matrix.T % states @ numbers, return_index=True)
+        expected = np.full(len(plans), -1)
+        expected[solved] = cheapest_first[first].sum(axis=1)
+        assert np.array_equal(optimal_clicks(plans[:, None], rules=rules), expected)
+
+
+@pytest.mark.parametrize("rules", [Rules(9, 9, 4), Rules(5, 5, 6), Rules(5, 5, 4, "lines")])
+def test_a_large_null_space_with_composite_states(rules):
+    # Each of these cells is one press short of a full round.
+    way_back = [(0, 1), (2, 2), (4, 3)]
+    board = played(Board.dark(rules), way_back * (rules.states - 1))
+    assert solve(board).cells == way_back
+    assert played(board, solve(board, shortest=False).cells).is_solved
+
+
+def test_a_proof_speaks_of_the_goal():
+    with pytest.raises(Unsolvable, match="odd number of lights differ from the goal"):
+        solve(Board.parse("00/").with_goal("10/"))
+    with pytest.raises(Unsolvable, match=r"add up to (\d) modulo 4; .*the goal has (?!\1)"):
+        solve(Board.parse("20/", 4).with_goal("10/"))
+
+
+def test_symmetries_keep_the_holes_and_the_goal():
+    heart = Board.parse("0_0/000/_0_")
+    assert len(symmetries(heart.rules)) == 2
+    assert len(symmetries(heart.with_goal("100/000/000").rules)) == 1
+    assert len(symmetries(Board.parse("000/000/000").with_goal("on").rules)) == 8
 
 
 def test_too_large_a_search_is_refused_but_a_proof_is_still_given():

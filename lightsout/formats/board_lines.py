@@ -40,8 +40,7 @@ _BOARD_INSIDE = re.compile(
       | [01.#]{{2}} / [01.#]{{2}} (?![\w/])     # 2×2, unless it is part of a date
       | (?:[012.#][\s,;]){{2}} [012.#] (?!\w)   # spaced cells
       | \d+x\d+ [cr]? [:#] \w                   # a Flip game ID
-    ) | : \s{{0,9}} [012.#]{{3,}} $             # Row 1: 0100
-      | [:\t] \s{{0,9}} (?=.*[\d#{DARK}]|.*\.\*) (?=.*[_{LIT}]) (?:{_CELL} [ /]?){{9,}}+ $""",
+    ) | : \s{{0,9}} [012.#]{{3,}} $             # Row 1: 0100""",
     re.VERBOSE,
 )
 _NAMED = re.compile(r"([^:\t]{1,80})[:\t]\s*(.+)")
@@ -144,11 +143,19 @@ def _is_drawn(text: str, symbols: str) -> bool:
     return 2 * sum(mark in symbols + HOLE for mark in marks) > len(marks)
 
 
+def _is_picture(text: str) -> bool:
+    """Whether this is a board's worth of cells, in symbols or with holes, and no date or rating."""
+    cells = re.sub("[ /]", "", unstyled(text))
+    is_mixed = len(set(cells)) > 1 and not set(cells).isdisjoint(LIT + HOLE)
+    return is_mixed and bool(re.fullmatch(f"{_CELL}{{9,}}", cells))
+
+
 def _heading(number: int, text: str) -> Line:
     """Words, or `name: board`. A board is never passed over as part of a heading."""
-    if not _BOARD_INSIDE.search(unstyled(text)):
+    named = _NAMED.fullmatch(text)
+    if not (_BOARD_INSIDE.search(unstyled(text)) or (named and _is_picture(named[2]))):
         return Line(number, "heading", text)
-    if (named := _NAMED.fullmatch(text)) and not _BOARD_INSIDE.search(named[1]):
+    if named and not _BOARD_INSIDE.search(named[1]):
         board = unstyled(named[2])
         if flip.is_game_id(board) or _WHOLE_BOARD.fullmatch(board):
             return Line(number, "board", board, named[1].strip())

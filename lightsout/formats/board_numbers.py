@@ -18,8 +18,8 @@ def number_lines(lines: Sequence[Line], states: int) -> list[Line]:
         text, width = lines[index].text, widths[index]
         if not NUMBERS.fullmatch(text) or (index and text.isdigit() and width > 2):
             continue
-        is_alone = widths[index + 1] != width or lines[index + 1] in found[-1:]
-        is_alone &= not index or widths[index - 1] != width or width == 1
+        is_alone = widths[index + 1] != width or (not index and lines[1] in found[-1:])
+        is_alone &= not index or widths[index - 1] != width or (index, width) == (1, 1)
         is_too_high = int(max(text)) >= states and (width < 3 or widths[index + 1] != width)
         if is_alone or is_too_high:
             found.append(lines[index])

@@ -58,8 +58,12 @@ def board_column(text: str) -> str | None:
         return "board" if _is_table(text, *header) else None
     for column in HEADINGS["board"][1:]:
         if header := find_header(text, column):
-            headings = text.split("\n", header[0] + 1)[header[0]].split(header[1])
-            if len(_known(dict.fromkeys(headings, "x"))) > 1:
+            # These are common words in a title too, so the line must clearly head a table.
+            index, separator = header
+            *above, heading, below = f"{text}\n".split("\n", index + 1)
+            is_known = len(_known(dict.fromkeys(heading.split(separator), "x"))) > 1
+            has_columns = separator in below.lstrip().partition("\n")[0]
+            if is_known and has_columns and not any(map(holds_cells, above)):
                 return column
     return None
 

@@ -62,6 +62,8 @@ CASES = {
     "boards.csv": (read_boards, lambda n: "id,size,board\n" + f"a,5,{FLAT}\n" * 1000 * n),
     "flat.txt": (read_boards, lambda n: f"{FLAT}\n" * 500 * n),
     "grids.txt": (read_boards, lambda n: "Level\n0100\n1110\n0100\n0000\n\n" * 200 * n),
+    "lists.txt": (read_boards, lambda n: "grid = [[0, 1], [1, 1]]\n" * 200 * n),
+    "stages.json": (read_boards, lambda n: json.dumps([{"id": 1, "cells": FLAT}] * 200 * n)),
     "flip-ids.txt": (read_boards, lambda n: f"{FLIP_ID}\n" * 200 * n),
     "flip.sav": (read_boards, lambda n: flip_save(1000 * n)),
     "level.json": (read_set, padded("classic/6x6-3.json", " \n")),
@@ -76,6 +78,7 @@ CASES = {
     # Shapes on which a careless pattern or loop is quadratic.
     "wide.csv": (refusing(read_boards), lambda n: f"board,{str([*range(2000 * n)])[1:-1]}"),
     "one-line.txt": (refusing(read_boards), lambda n: "Title " + "0a " * 10_000 * n),
+    "colons.txt": (refusing(read_boards), lambda n: "Title" + ": " * 10_000 * n),
     "blank.txt": (refusing(read_boards), lambda n: " \n" * 50_000 * n),
     "quotes.cfg": (refusing(read_config), lambda n: "=“" * 1500 * n),
     "dotted/curves.toml": (refusing(curves), lambda n: "a." * 10_000 * n + "a = 1"),

@@ -32,8 +32,8 @@ A079875 = [
 
 
 def search_outward(rules):
-    """The boards of each optimum, by undoing one click at a time from the dark board."""
-    rings = [{(0,) * rules.cell_count}]
+    """The boards of each optimum, by undoing one click at a time from the goal."""
+    rings = [{rules.goal or (0,) * rules.cell_count}]
     seen = set(rings[0])
     while (
         ring := {
@@ -84,6 +84,23 @@ def test_both_methods_agree_with_a_plain_search(rules):
     assert GroupCount(rules).counts == expected
     assert TableCount(rules).counts == expected
     assert census(rules=rules).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(3, 2, 4),
+        Rules(3, 2, 6, wrap=True),
+        Rules(2, 2, 6),
+        Rules(2, 2, 9),
+        Rules(5, 1, 8),
+        Rules(3, 3, 4, "lines", holes={(1, 1), (0, 0)}),
+        Rules(3, 3, shape="merlin", goal=(1, 1, 1, 1, 0, 1, 1, 1, 1)),
+    ],
+    ids=str,
+)
+def test_holes_goals_and_any_states_agree_with_a_plain_search(rules):
+    assert census(rules=rules).tolist() == [len(ring) for ring in search_outward(rules)]
 
 
 @pytest.mark.parametrize(
@@ -162,6 +179,8 @@ def assert_uniform(boards, population):
         (Rules(2, 3), 2),
         (Rules(5, 1, 3), 4),
         (Rules(2, 2, 3), 3),
+        (Rules(3, 2, 4, goal=(1, 2, 3, 0, 0, 0)), 3),
+        (Rules(3, 2, 6, holes={(0, 1)}), 3),
         (Rules(3, 2, 3, locked={(0, 0)}), 4),
         (Rules(4, 4, shape="neighbours", wrap=True), 3),
     ],
@@ -173,7 +192,8 @@ def test_draws_are_uniform(rules, optimal):
 
 
 @pytest.mark.parametrize(
-    ("rules", "optimal"), [(Rules(2, 3), 2), (Rules(5, 1, 3), 2), (Rules(4, 4), 7)]
+    ("rules", "optimal"),
+    [(Rules(2, 3), 2), (Rules(5, 1, 3), 2), (Rules(4, 4), 7), (Rules(3, 2, 4, goal=(3,) * 6), 2)],
 )
 def test_drawing_by_rejection_is_uniform_too(rules, optimal):
     population = search_outward(rules)[optimal]
@@ -207,6 +227,7 @@ def test_boards_too_rare_to_find_are_refused(monkeypatch):
     [
         (lambda: census(), "give either a size"),
         (lambda: census(5, rules=Rules(4, 4)), "give either a size"),
+        (lambda: census(rules=Rules(2, 1, goal=(1, None))), "gives every cell"),
         (lambda: census(5, 10), "2 to 9"),
         (lambda: sample_boards(5, optimal=16), "the most is 15"),
         (lambda: sample_boards(5, optimal=-1), "optimal must be"),

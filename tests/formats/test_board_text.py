@@ -48,6 +48,7 @@ FLIP = "3x3:d074191345d1644c17058,ff8"
         (f"[[[0, 1], [1, 1]], ['.#.', '###', '.#.'], '{PLUS}']", ["01/11", PLUS, PLUS]),
         (f"[{list(map(int, FLAT))}, {list(map(int, FLAT))}]", [FOUR, FOUR]),
         (f"[Level 1]\n{GRID}Level [2]\n{GRID}", [FOUR, FOUR]),
+        (f"Puzzle,Level\n{GRID}Hint: [1, 2]\nRating: ⭐⭐⭐\nName: __________\n{GRID}", [FOUR] * 2),
         # A count, a size or a running number
         (f"1\n\n{GRID}", [FOUR]),
         (f"4\n{GRID}", [FOUR]),
@@ -59,7 +60,7 @@ FLIP = "3x3:d074191345d1644c17058,ff8"
         (f"2\n4\n{GRID}3 3\n010\n111\n010\n", [FOUR, PLUS]),
         (f"1\n{GRID}2\n{GRID}3\n{GRID}", [FOUR] * 3),
         (f"10\n11\n\n{GRID}", ["10/11", FOUR]),
-        ("1\n0\n1\n", ["1/0/1"]),
+        (f"1\n1\n1\n\n{GRID}", ["1/1/1", FOUR]),
     ],
 )
 def test_every_board_is_found(text, expected):

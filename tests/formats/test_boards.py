@@ -157,7 +157,7 @@ def test_a_bad_flip_id(text, cause):
         parse_board(text)
 
 
-@given(boards(rule_sets(states=[2])))
+@given(boards(rule_sets(states=[2], plain=True)))
 def test_flip_ids_round_trip(board):
     back = parse_board(flip.game_id(board))
     assert (back.cells, back.rules.effects) == (board.cells, board.rules.effects)

@@ -1,9 +1,12 @@
+from functools import cache
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from lightsout import Board, InputError, Rules, solve
 from lightsout.play.attempt import REDO, UNDO, Attempt, Move
+from tests.reference import distances
 
 START = Board.dark(Rules(5, 5, 3)).press(0, 0).press(2, 2).press(4, 1)  # six clicks clear it
 WRONG = Move("press", (0, 4))
@@ -48,3 +51,22 @@ def test_the_log_rebuilds_the_attempt(wanted):
 def test_an_impossible_log_is_refused(log):
     with pytest.raises(InputError):
         Attempt.replay(START, log)
+
+
+@given(st.sampled_from([2, 4]), st.lists(st.integers(0, 7), max_size=25))
+def test_the_fewest_clicks_and_the_hints_under_other_rules(states, presses):
+    goal = (0, 1, 0, 1, 1, 1, 0, 1, 0)
+    pars = _pars(states, goal)
+    start = Board(Rules(3, 3, states, holes={(2, 2)}, goal=goal), max(pars, key=pars.get))
+    attempt = Attempt.begin(start)
+    for number in presses:
+        if not attempt.is_won:
+            attempt = attempt.push(Move("press", divmod(number, 3)))
+    assert attempt.fewest_clicks() == attempt.clicks + min(pars[b.cells] for b in attempt.trail)
+    if not attempt.is_won:
+        assert pars[attempt.push(attempt.hint()).board.cells] == pars[attempt.board.cells] - 1
+
+
+@cache
+def _pars(states, goal):
+    return distances(3, 3, states, holes={(2, 2)}, goal=goal)

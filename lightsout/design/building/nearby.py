@@ -37,7 +37,7 @@ class Neighbour:
 def neighbours(board: Board) -> list[Neighbour]:
     """List the solvable boards one small edit away. Those of an unsolvable one are its repairs."""
     rules = board.rules
-    if rules.states ** system(rules).nullity > _MAX_SOLUTIONS:
+    if system(rules).quiet_count > _MAX_SOLUTIONS:
         raise SearchTooLarge(
             f"variants are offered where a board has up to {_MAX_SOLUTIONS:,} solutions"
         )

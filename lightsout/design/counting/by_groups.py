@@ -3,17 +3,17 @@
 A solvable board is a coset: one plan plus every quiet plan. Its optimum is the least of the costs
 of those plans, so a board is described well enough by its *profile*, the list of those costs.
 
-Cells whose columns in the null space are multiples of each other form a *group*. A quiet plan moves
-a whole group by one amount, so the group has few profiles, however many plans it has, and a plan's
-profile is the sum of its groups' profiles. Cells with a zero column cost the same in every plan of
-a coset, and are convolved in at the end. Adding a quiet plan rotates the profiles of independent
-groups at will, so those need only one profile out of each rotation.
+Cells whose columns in the null space are invertible multiples of each other form a *group*. A quiet
+plan moves a whole group by one amount, so the group has few profiles, however many plans it has,
+and a plan's profile is the sum of its groups' profiles. Cells with a zero column cost the same in
+every plan of a coset, and are convolved in at the end. Adding a quiet plan rotates the profiles of
+independent groups at will, so those need only one profile out of each rotation.
 
 For 5×5 with 3 states, 3^25 plans shrink to a few million sums, each with a whole-number weight.
 """
 
 from collections import Counter, defaultdict
-from math import prod
+from math import gcd, prod
 from operator import add
 from random import Random
 from typing import TypeAlias
@@ -107,12 +107,12 @@ class GroupCount:
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        p, nullity = rules.states, system(rules).nullity
-        if p**nullity > _MAX_QUIET_PLANS:
+        p, reduced = rules.states, system(rules)
+        if reduced.quiet_count > _MAX_QUIET_PLANS:
             raise SearchTooLarge(_TOO_LARGE)
         self.plain_cells, groups = _groups(rules)
         self.depth = (p - 1) * sum(len(group.cells) for group in groups) + 1
-        quiet = span(np.eye(nullity, dtype=np.uint8), p)
+        quiet = span(np.eye(reduced.nullity, dtype=np.uint8), p, reduced.orders)
         kind = np.uint8 if self.depth <= 2**8 else np.uint16
         self.left, self.right = (_Half(half, quiet, p, kind) for half in _halve(groups, len(quiet)))
 
@@ -165,16 +165,18 @@ def _groups(rules: Rules) -> tuple[list[int], list[_Group]]:
     p, null_space = rules.states, system(rules).null_space
     plain: list[int] = []
     rates: dict[tuple[int, ...], dict[int, int]] = defaultdict(dict)
+    units = [unit for unit in range(1, p) if gcd(unit, p) == 1]
     for cell in pressable_cells(rules):
         column = null_space[:, cell].tolist()
-        if rate := next((entry for entry in column if entry), 0):
-            rates[tuple(entry * pow(rate, -1, p) % p for entry in column)][cell] = rate
+        if any(column):
+            least, unit = min((tuple(entry * u % p for entry in column), u) for u in units)
+            rates[least][cell] = pow(unit, -1, p)
         else:
             plain.append(cell)
     groups: list[_Group] = []
     for column in sorted(rates, key=lambda column: -len(rates[column])):
         groups.append(_Group(column, rates[column], p))
-        if prod(len(group.weights) for group in groups) > MAX_SUMS * p ** len(null_space):
+        if prod(len(group.weights) for group in groups) > MAX_SUMS * system(rules).quiet_count:
             raise SearchTooLarge(_TOO_LARGE)
     if groups:
         columns = np.array([group.column for group in groups], np.uint8).T.copy()

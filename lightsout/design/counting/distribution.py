@@ -89,7 +89,7 @@ def scramble_yields(
     if method not in ("random", "planned"):
         raise InputError(f"method must be 'random' or 'planned', not {method!r}")
     if not len(cells):
-        raise InputError("every cell is locked, so no board can be scrambled")
+        raise InputError("no cell can be pressed, so no board can be scrambled")
     check_whole(up_to, "up_to", 1, len(cells) * (p - 1) if method == "planned" else 10_000)
     most = min(_affordable(rules, _MAX_WORK) // up_to, 2**25 // (rules.cell_count * p))
     check_whole(samples, "samples", 1, min(most, MAX_SAMPLES // up_to))
@@ -142,7 +142,7 @@ def _by_rejection(rules: Rules, optimal: int, count: int, seed: int) -> list[Boa
     if it is the very one that the solver gives for its board, and every board has one chance.
     """
     p, cells = rules.states, pressable_cells(rules)
-    by_plans = plan_counts(len(cells), p)[optimal] < p ** (len(cells) - system(rules).nullity)
+    by_plans = plan_counts(len(cells), p)[optimal] < p ** len(cells) // system(rules).quiet_count
     tries = min(_SEARCH_TRIES, (2**19 if by_plans else 2**26) // len(cells))
     tries = max(1, min(tries, _affordable(rules, _SEARCH_WORK)))
     lots, rng = Random(seed), _generator(seed)
@@ -170,9 +170,7 @@ def _by_rejection(rules: Rules, optimal: int, count: int, seed: int) -> list[Boa
 
 @lru_cache(maxsize=8)
 def _exact(rules: Rules) -> GroupCount | TableCount:
-    nullity = system(rules).nullity
-    rank = len(pressable_cells(rules)) - nullity
-    if rules.states**nullity > _FEW_QUIET_PLANS and table_fits(rules, rank, nullity):
+    if system(rules).quiet_count > _FEW_QUIET_PLANS and table_fits(rules):
         return TableCount(rules)
     return GroupCount(rules)
 
@@ -185,7 +183,7 @@ def _uniform_boards(rules: Rules, count: int, rng: np.random.Generator) -> NDArr
 def _affordable(rules: Rules, work: int) -> int:
     """How many boards the solver can take for this much work. It refuses what is beyond it."""
     optimal_clicks(np.zeros((0, rules.height, rules.width), np.uint8), rules=rules)
-    quiet_plans: int = rules.states ** system(rules).nullity
+    quiet_plans = system(rules).quiet_count
     return work // (rules.cell_count * (quiet_plans * (rules.states - 1) + rules.cell_count))
 
 
@@ -196,6 +194,8 @@ def _generator(seed: int) -> np.random.Generator:
 
 def _rules(size: int | None, states: int, rules: Rules | None) -> Rules:
     if isinstance(rules, Rules) and size is None:
+        if rules.goal and None in rules.goal:
+            raise InputError("boards are counted and drawn only for a goal that gives every cell")
         return rules
     if isinstance(size, Integral) and rules is None:
         return Rules(size, size, states)

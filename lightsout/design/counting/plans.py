@@ -9,6 +9,7 @@ from random import Random
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from lightsout.board import Board
 from lightsout.linear import Matrix, modulo, press_matrix
 from lightsout.rules import Rules
 
@@ -18,10 +19,11 @@ def pressable_cells(rules: Rules) -> list[int]:
 
 
 def boards_cleared_by(plans: ArrayLike, rules: Rules) -> Matrix:
-    """For plans in rows, the boards that they clear, as an (n, height, width) array."""
+    """For plans in rows, the boards that they solve, as an (n, height, width) array."""
     p = rules.states
     effects: NDArray[np.float32] = np.asarray(plans, np.float32) @ press_matrix(rules).T
-    cells = modulo(effects.astype(np.uint16) * (p - 1), p)
+    goal = np.array(Board.dark(rules).goal.cells, np.uint8)
+    cells = modulo(effects.astype(np.uint32) * (p - 1) + goal, p)
     return cells.reshape(-1, rules.height, rules.width)
 
 
