@@ -28,32 +28,40 @@ def board_svg(
 ) -> str:
     """Draw `cells`, with each non-zero number of `marks` (presses, say) written on its cell.
 
-    Holes are left out. Under a goal, a dot in each light's corner shows the state that it needs.
+    Holes are left out. A goal other than the dark board stands to the right, at half the size.
     """
     width, height = rules.width * _PITCH + 3, rules.height * _PITCH + 3
     scale = min(cell_px, 480 / max(rules.width, rules.height)) / _PITCH
     lit = sum(1 for value in cells if value)
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
-        f'width="{width * scale:.0f}" height="{height * scale:.0f}" role="img" '
+    drawing, whole_width = _panel(rules, cells, marks), float(width)
+    if rules.goal:
+        drawing += (
+            f'<path d="M{width + 2} {height / 2 - 2}l3 2l-3 2z" fill="{DIM}"/>'
+            f'<g transform="translate({width + 7} {height / 4}) scale(0.5)">'
+            f"{_panel(rules, rules.goal, ())}</g>"
+        )
+        whole_width += 7 + width / 2
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {whole_width:g} {height}" '
+        f'width="{whole_width * scale:.0f}" height="{height * scale:.0f}" role="img" '
         f'aria-label="{rules.width}×{rules.height}, {lit} lit" '
         'font-family="sans-serif" font-size="6" font-weight="700" text-anchor="middle">'
-        f'<rect width="{width}" height="{height}" rx="3" fill="{PANEL}"/>'
-    ]
+        f"{drawing}</svg>"
+    )
+
+
+def _panel(rules: Rules, cells: Sequence[int | None], marks: Sequence[int]) -> str:
+    width, height = rules.width * _PITCH + 3, rules.height * _PITCH + 3
+    parts = [f'<rect width="{width}" height="{height}" rx="3" fill="{PANEL}"/>']
     for number, value in enumerate(cells):
         row, column = divmod(number, rules.width)
-        if (row, column) in rules.holes:
+        if value is None or (row, column) in rules.holes:
             continue
         x, y = column * _PITCH + 2, row * _PITCH + 2
         fill, ink = light_colour(value, rules.states), PANEL if value else INK_ON_DARK
         parts.append(f'<rect x="{x}" y="{y}" width="9" height="9" rx="2" fill="{fill}"/>')
-        if rules.goal and (wanted := rules.goal[number]) is not None:
-            parts.append(
-                f'<circle cx="{x + 7.4}" cy="{y + 1.6}" r="1.3" stroke="{ink}" stroke-width="0.3" '
-                f'fill="{light_colour(wanted, rules.states)}"/>'
-            )
         if (row, column) in rules.locked:
             parts.append(f'<path d="M{x + 3} {y + 3}l3 3m0-3l-3 3" stroke="{ink}"/>')
         elif marks and marks[number]:
             parts.append(f'<text x="{x + 4.5}" y="{y + 6.7}" fill="{ink}">{marks[number]}</text>')
-    return "".join(parts) + "</svg>"
+    return "".join(parts)

@@ -77,10 +77,10 @@ def test_a_goal_is_one_value_however_it_is_said():
         board.with_goal("_2/2_")
 
 
-def test_a_picture_leaves_holes_out_and_marks_the_goal():
+def test_a_picture_leaves_holes_out_and_shows_the_goal():
     picture = ElementTree.fromstring(Board.parse("_1/00").with_goal("_0/10")._repr_svg_())
     on, off, _ = (light.get("fill") for light in picture.findall("{*}rect")[1:])
-    assert [dot.get("fill") for dot in picture.findall("{*}circle")] == [off, on, off]
+    assert [light.get("fill") for light in picture.find("{*}g")[1:]] == [off, on, off]
 
 
 def test_a_locked_cell_changes_but_cannot_be_pressed():

@@ -33,7 +33,7 @@ MAY_BE_TOTALS = "totals"  # marks a row to pass over if it holds no board
 _SETTINGS = ("rules", "settings", "config", "options")
 _LISTS_OF_BOARDS = ("levels", "stages", "boards", "puzzles")
 _FOUR_CELLS = re.compile(r"^(?:[\d.#] ?){4}$", re.MULTILINE)  # a row, sooner than a 2×2 board
-JSON_START = re.compile(r"\s*+(?:\[\s*+)*+\{(?!\s*+\{)")
+JSON_START = re.compile(r"\s*+(?://.*\s*+)*+(?:\[\s*+)*+\{(?!\s*+\{)")
 
 
 @lru_cache(maxsize=256)
@@ -142,4 +142,4 @@ def _is_level(record: dict[str, object]) -> bool:
 def _as_text(field: str, value: object) -> str:
     if field in ("board", "goal") and isinstance(value, list):
         return "/".join(board_texts(value))
-    return str(value)
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)

@@ -88,6 +88,7 @@ def test_a_text_file(text, expected):
         ('[{"board": "01/11"}, {"bord": "01/11"}]', "level 2: none of its keys is board"),
         ('{"levels": ["01/11", 7]}', "level 2: "),
         ('[{"board": "01/11"},\n]', "line 2: JSON is malformed"),
+        ('// mine\n{"cells": [0, 1, 1, 1]}', "line 1: JSON is malformed"),
         ('{"a":' * 99, "nested more than"),
         ("PK\3\4\0\0", "not a text file"),
     ],
