@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from lightsout.moves import MOVES
-from tests.released.surface import IMPORT
+from tests.released.surface import IMPORT, find
 
 ROOT = Path(__file__).parent.parent
 SECTIONS = re.findall(
@@ -31,7 +31,7 @@ WITH_EXAMPLES = [
 def test_the_page_lists_every_name_and_each_function_says_what_it_does(facade):
     module, short = import_module(facade), facade.removeprefix("lightsout.")
     assert FACADES[facade] == {name for name in module.__all__ if f"{short}:{name}" not in MOVES}
-    things = (getattr(module, name) for name in FACADES[facade])
+    things = (find(f"{facade}:{name}") for name in FACADES[facade])
     assert [f.__name__ for f in things if inspect.isfunction(f) and not f.__doc__] == []
 
 
