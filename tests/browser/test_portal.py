@@ -158,9 +158,10 @@ def test_leaderboards(device, served):
     player = enter(device(), served, user=name, error="rate_limited", only="leaderboard")
     player.click("Leaderboard")
     player.sees("could not be loaded")
+    player.click("Try again")
+    # The table loads by itself once the portal has taken the score.
     switch(player, "Fail with", "")
     player.until(lambda: "mesa:leaderboard:submit ok" in logged(player))
-    player.click("Try again")
     mine = player.game.locator("tr[aria-current]")
     expect(mine.get_by_role("cell")).to_have_text(["31", f"{name[:39]}You", "885"])
     expect(player.game.get_by_role("row").nth(1)).to_have_text("1Test player 292,350")

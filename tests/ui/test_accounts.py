@@ -137,3 +137,13 @@ def test_your_progress_shows_the_campaign():
     coins = page.soup.select_one(".lo-coins[role]").get_text()
     page.visit({"screen": "saves"})
     assert f"Levels 1 Stars 3 Score 15 Campaign Levels 2 Stars 4 Coins {coins}" in page.text
+
+
+def test_a_leaderboard_that_failed_can_be_tried_again():
+    page = FakePage(Game(), user="ada")
+    page.rows = None
+    page.click("Leaderboard")
+    assert "could not be loaded" in page.text
+    page.rows = [{"rank": 1, "playerName": "Bo", "displayValue": "15"}]
+    page.click("Try again")
+    assert "1 Bo 15" in page.text
