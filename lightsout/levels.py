@@ -1,9 +1,12 @@
-"""The classic levels: six variants, each a set of 30 in three tiers."""
+"""Sets of levels: the six classic variants, each 30 in three tiers, and packs under any rules."""
 
-from dataclasses import dataclass
+import re
+import zlib
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal, NamedTuple, TypeAlias
 
 from lightsout.board import Board
+from lightsout.errors import InputError, located
 from lightsout.rules import Rules
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds, score
 
@@ -13,6 +16,15 @@ TIERS: tuple[Tier, ...] = ("easy", "medium", "hard")
 LEVELS_PER_TIER = 10
 LEVELS_PER_SET = LEVELS_PER_TIER * len(TIERS)
 SIZES = (4, 5, 6)
+
+MAX_PACK_LEVELS = 2_000
+MAX_PACK_SIDE = 10  # more cells than this are too small for a finger on a phone
+MAX_TITLE = 60
+MAX_DESCRIPTION = 200
+
+# A pack's id names a file and begins its levels' ids, so it must not look like a classic one.
+PACK_ID = re.compile(r"(?!\d+x\d+(?:-\d|_\dstate)\Z)[a-z0-9][a-z0-9_-]{0,31}")
+_PACK_LEVEL_ID = re.compile(rf"(?!\d+x\d+_\dstate_)({PACK_ID.pattern})_([a-z0-9]{{1,8}})")
 
 
 class Variant(NamedTuple):
@@ -27,6 +39,10 @@ class Variant(NamedTuple):
         return f"{self.size}x{self.size}-{self.states}"
 
     @property
+    def title(self) -> str:
+        return f"{self.size}×{self.size}, {self.states} states"
+
+    @property
     def rules(self) -> Rules:
         return Rules(self.size, self.size, self.states)
 
@@ -37,17 +53,66 @@ class Variant(NamedTuple):
 VARIANTS = tuple(Variant(size, states) for states in (2, 3) for size in SIZES)
 
 
+@dataclass(frozen=True)
+class Pack:
+    """What a designer's set is called and how it is played. It stands where a Variant can.
+
+    `name` is its id. Its levels may each have holes and a goal other than those of `rules`.
+
+    >>> Pack("torus", "Round and Round", Rules(7, 7, wrap=True)).level_id(3)
+    'torus_03'
+    """
+
+    name: str
+    title: str
+    rules: Rules
+    description: str = ""
+
+    def __post_init__(self) -> None:
+        if not PACK_ID.fullmatch(self.name):
+            raise InputError(
+                "a pack's id is 1 to 32 small letters, digits, - or _, such as my-pack, "
+                f"and not that of a classic set; {self.name[:40]!r} will not do"
+            )
+        if not self.title.strip() or len(self.title) > MAX_TITLE:
+            raise InputError(f"a pack's title has 1 to {MAX_TITLE} characters")
+        if len(self.description) > MAX_DESCRIPTION:
+            raise InputError(f"a pack's description has at most {MAX_DESCRIPTION} characters")
+        if max(self.rules.width, self.rules.height) > MAX_PACK_SIDE:
+            raise InputError(
+                f"the game plays boards up to {MAX_PACK_SIDE}×{MAX_PACK_SIDE}, "
+                f"not {self.rules.width}×{self.rules.height}"
+            )
+
+    def level_id(self, key: int | str) -> str:
+        """The id of the level that was given `key`, which it keeps wherever it is moved."""
+        return f"{self.name}_{key:02}" if isinstance(key, int) else f"{self.name}_{key}"
+
+
+def split_level_id(level_id: str) -> tuple[str, str] | None:
+    """The pack's id and the level's key in it, or None for an id that is no pack level's."""
+    found = _PACK_LEVEL_ID.fullmatch(level_id)
+    return (found[1], found[2]) if found else None
+
+
 def tier_of(number: int) -> Tier:
-    return TIERS[(number - 1) // LEVELS_PER_TIER]
+    return TIERS[min((number - 1) // LEVELS_PER_TIER, len(TIERS) - 1)]
 
 
 @dataclass(frozen=True)
 class Level:
-    """Slot `number` (from 1) of a variant's set."""
+    """The level at place `number` (from 1) of a set. A `breather` is meant to be an easy one.
+
+    Stars are kept by `id`. A classic level's is that of its place. A pack's level has `own_id`,
+    from `Pack.level_id`. Any other is known by its board.
+    """
 
     number: int
     board: Board
     optimal: int
+    _: KW_ONLY
+    own_id: str = ""
+    breather: bool = False
 
     @property
     def variant(self) -> Variant:
@@ -55,18 +120,86 @@ class Level:
 
     @property
     def id(self) -> str:
-        return self.variant.level_id(self.number)
+        rules = self.board.rules
+        if self.own_id:
+            return self.own_id
+        if rules.is_classic and rules.width == rules.height:
+            return self.variant.level_id(self.number)
+        return f"board_{zlib.crc32(repr(self.board).encode()):08x}"
+
+    @property
+    def is_classic(self) -> bool:
+        """Whether it holds one of the 180 places that the total score counts."""
+        placed = self.variant in VARIANTS and self.number <= LEVELS_PER_SET
+        return placed and self.id == self.variant.level_id(self.number)
 
     @property
     def tier(self) -> Tier:
         return tier_of(self.number)
 
     def points(self, stars: int) -> int:
-        return score(self.number, *self.variant, stars)
+        """What these stars add to the total score."""
+        return score(self.number, *self.variant, stars) if self.is_classic else 0
 
 
 @dataclass(frozen=True)
 class LevelSet:
-    variant: Variant
+    """Levels in the order of play: a classic set if `variant` is a Variant, or else a pack."""
+
+    variant: Variant | Pack
     levels: tuple[Level, ...]
     thresholds: Thresholds = DEFAULT_THRESHOLDS
+
+    def __post_init__(self) -> None:
+        if isinstance(self.variant, Pack):
+            _check_pack(self.variant, self.levels)
+
+    @property
+    def id(self) -> str:
+        return self.variant.name
+
+    @property
+    def title(self) -> str:
+        return self.variant.title
+
+    @property
+    def description(self) -> str:
+        return self.variant.description if isinstance(self.variant, Pack) else ""
+
+    @property
+    def rules(self) -> Rules:
+        return self.variant.rules
+
+    @property
+    def classic(self) -> Variant:
+        """The variant, for work that only a classic set allows."""
+        if isinstance(self.variant, Pack):
+            raise InputError(f"{self.id} is a pack, and this needs one of the classic sets")
+        return self.variant
+
+
+def _check_pack(pack: Pack, levels: tuple[Level, ...]) -> None:
+    if not 1 <= len(levels) <= MAX_PACK_LEVELS:
+        raise InputError(f"a pack holds 1 to {MAX_PACK_LEVELS:,} levels, not {len(levels):,}")
+    places: dict[str, int] = {}
+    fitting = {pack.rules}
+    for number, level in enumerate(levels, 1):
+        with located(f"level {number}"):
+            if level.number != number:
+                raise InputError(f"its number must be {number}, not {level.number}")
+            if (split_level_id(level.own_id) or ("",))[0] != pack.name:
+                raise InputError(
+                    f"its id must be {pack.name}_ and 1 to 8 small letters or digits, "
+                    f"not {level.own_id[:50]!r}"
+                )
+            if places.setdefault(level.id, number) != number:
+                raise InputError(f"its id {level.id} is also that of level {places[level.id]}")
+            rules = level.board.rules
+            if rules not in fitting and not _plays_alike(rules, pack.rules):
+                raise InputError("only its holes and its goal may differ from the pack's rules")
+            fitting.add(rules)
+
+
+def _plays_alike(own: Rules, shared: Rules) -> bool:
+    same_grid = (own.width, own.height, own.states) == (shared.width, shared.height, shared.states)
+    return same_grid and own == replace(shared, holes=own.holes, goal=own.goal)

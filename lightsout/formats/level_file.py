@@ -79,7 +79,7 @@ def set_text(level_set: LevelSet) -> str:
     """The file's text, a level a line, so that a retuning reads well as a diff."""
     head = {
         "format": FORMAT,
-        **level_set.variant._asdict(),
+        **level_set.classic._asdict(),
         "stars": msgspec.to_builtins(level_set.thresholds),
     }
     entries = (

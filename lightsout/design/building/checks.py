@@ -11,7 +11,7 @@ from lightsout.symmetry import canonical
 
 def faults(level_set: LevelSet, curves: Curves) -> Iterator[str]:
     """A sentence for each way in which `level_set` breaks the rules or its curves."""
-    source = curves.sets[level_set.variant]
+    source = curves.sets[level_set.classic]
     if len(level_set.levels) != LEVELS_PER_SET:
         yield f"the set has {len(level_set.levels)} levels, not {LEVELS_PER_SET}"
     if level_set.thresholds != curves.stars:

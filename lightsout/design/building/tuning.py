@@ -96,7 +96,7 @@ class Tuning:
         return build_set(self.draft, variant)
 
     def changes(self, after: LevelSet) -> list[Change]:
-        before = self.before[after.variant].levels
+        before = self.before[after.classic].levels
         places = {canonical(level.board): level.number for level in before}
         return [
             Change(old, new, places.get(canonical(new.board)))
@@ -137,7 +137,7 @@ class Tuning:
 
     def pin(self, number: int, board: Board) -> None:
         """Pin `board` into its set, unless that would break a rule or repeat another level."""
-        self.change(self.draft.with_pin(self.with_pinned(number, board).variant, number, board))
+        self.change(self.draft.with_pin(self.with_pinned(number, board).classic, number, board))
 
     def save(self) -> list[Path]:
         """Write curves.toml and the sets; the files that changed."""
@@ -152,7 +152,7 @@ class Tuning:
 
 def strays(curves: Curves, level_set: LevelSet) -> tuple[list[int], list[int]]:
     """The unpinned levels that are much harder, and much easier, than their effort curve asks."""
-    source = curves.sets[level_set.variant]
+    source = curves.sets[level_set.classic]
     misses = {
         number: measured(level_set.levels[number - 1].board).effort - aim
         for tier in TIERS

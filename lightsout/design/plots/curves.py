@@ -71,7 +71,7 @@ def _each_set(
 
 def plot_before_after(before: LevelSet, after: LevelSet) -> style.Plot:
     """Plot a set's simulated effort and its share won by sight, before and after a retuning."""
-    title = f"{set_title(after.variant)}: before and after"
+    title = f"{set_title(after.classic)}: before and after"
     plot, (left, right) = style.figure(title, 1, 2, height=3.2)
     for name, level_set, marker, layer in (("after", after, "o", 3), ("before", before, "s", 2)):
         table = level_table(level_set)

@@ -45,7 +45,7 @@ def plot_census(sets: Mapping[Variant, LevelSet], curves: Curves, *, log: bool =
 
 def _tier_strip(axes: Axes, level_set: LevelSet, curves: Curves) -> None:
     for row, (tier, look) in enumerate(TIER_LOOKS.items()):
-        low, high = curves.sets[level_set.variant].tiers[tier].clicks
+        low, high = curves.sets[level_set.classic].tiers[tier].clicks
         axes.barh(row, high - low + 1, 0.86, low - 0.5, color=look.colour, alpha=0.22)
         pars = Counter(level.optimal for level in level_set.levels if level.tier == tier)
         sizes = [7 * count for count in pars.values()]

@@ -1,0 +1,78 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from lightsout import Board, InputError, Rules, Variant
+from lightsout.formats.level_file import read_classic
+from lightsout.formats.pack_file import pack_path, pack_text, parse_pack, read_packs
+from lightsout.levels import Level, LevelSet, Pack
+
+RULES = Rules(4, 3, 4, shape="diagonal", wrap=True, holes={(0, 0)})
+
+
+def sample():
+    pack = Pack("my_pack", "Cœur <b>", RULES, "Corners only.")
+    bare = replace(RULES, holes=frozenset())
+    boards = [
+        Board.dark(RULES).press(1, 1),
+        Board.parse("0123/0__0/0000", rules=bare).with_goal("1111/1__1/0000"),
+        Board(replace(bare, goal=(None, 1) * 6), (0,) * 12),
+    ]
+    levels = (
+        Level(n, board, 3, own_id=pack.level_id(10 - n), breather=n == 2)
+        for n, board in enumerate(boards, 1)
+    )
+    return LevelSet(pack, tuple(levels))
+
+
+def test_a_pack_reads_back_with_each_levels_id_holes_and_goal(tmp_path):
+    assert read_packs(tmp_path) == {}
+    path = pack_path(tmp_path, "my_pack")
+    path.parent.mkdir()
+    path.write_text(pack_text(sample()))
+    assert read_packs(tmp_path) == {"my_pack": sample()}
+    assert json.loads(path.read_text())["levels"][1] == {
+        "id": "my_pack_08",
+        "board": "0123/0__0/0000",
+        "optimal": 3,
+        "goal": "1111/1001/0000",
+        "breather": True,
+    }
+    path.rename(path.with_name("copy.json"))
+    with pytest.raises(InputError, match=r"copy\.json: the file holds the pack my_pack"):
+        read_packs(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"format": 1', '"format": 2', "this is format 2"),
+        ('"width": 4', '"width": 11', "up to 10×10, not 11×3"),
+        ('"wrap"', '"warp"', "warp"),
+        ('"my_pack"', '"4x4_2state"', "not that of a classic set"),
+        ("my_pack_08", "my_pack_09", "level 2: its id my_pack_09 is also that of level 1"),
+        ("my_pack_08", "4x4_2state_01", "level 2: its id must be my_pack_"),
+        ("0123/0__0/0000", "0123/0__0", "level 2: the board is 4×2"),
+        ("0123/0__0/0000", "1111/1__1/0000", "level 2: a level needs an unsolved board"),
+    ],
+)
+def test_a_faulty_pack_is_refused_with_its_place(old, new, message):
+    with pytest.raises(InputError, match=message):
+        parse_pack(pack_text(sample()).replace(old, new))
+
+
+def test_a_level_under_other_rules_is_refused():
+    stray = Level(1, Board.parse("0110/0000/0000"), 1, own_id="my_pack_01")
+    with pytest.raises(InputError, match="level 1: only its holes and its goal"):
+        replace(sample(), levels=(stray,))
+
+
+def test_only_a_classic_board_takes_a_classic_id_and_scores():
+    classic = read_classic()[Variant(5, 2)]
+    assert (classic.id, classic.rules) == ("5x5-2", Rules(5, 5))
+    assert (classic.levels[0].id, classic.levels[0].points(3)) == ("5x5_2state_01", 30)
+    torus = Level(1, Board.dark(Rules(5, 5, wrap=True)).press(0, 0), 1)
+    assert "state" not in torus.id
+    assert torus.id == replace(torus, number=2).id
+    assert torus.points(3) == 0
