@@ -152,9 +152,10 @@ class Career:
         return self.sandbox or price <= self.coins
 
     def unlocking_level(self, kind: PowerUp) -> int | None:
-        """The number of the level whose first win makes a power-up usable."""
+        """The id of the earliest level whose first win makes a power-up usable."""
         rewards = self.campaign.economy.level_rewards
-        return min((n for n, reward in rewards.items() if kind in reward.unlocks), default=None)
+        ids = (n for n in self.campaign.levels if n in rewards and kind in rewards[n].unlocks)
+        return next(ids, None)
 
     def has_unlocked(self, kind: PowerUp) -> bool:
         return self.sandbox or kind in self.earned.unlocks

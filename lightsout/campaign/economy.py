@@ -115,6 +115,15 @@ class Campaign:
         """By level id."""
         return {level.id: pack for pack in self.packs for level in pack.levels}
 
+    @cached_property
+    def number_of(self) -> dict[int, int]:
+        """By level id, the place from 1 that players see. Saves and links hold the id instead."""
+        return {level_id: number for number, level_id in enumerate(self.levels, 1)}
+
+    def following(self, level: CampaignLevel) -> CampaignLevel | None:
+        later = list(self.levels.values())[self.number_of[level.id] :]
+        return later[0] if later else None
+
     def resume(self, saved: object) -> Run | None:
         """The run behind `Run.saved`, as `replay` gives it, unless it is over."""
         return run if (run := self.replay(saved)) and not run.is_over else None

@@ -17,15 +17,16 @@ from lightsout.paths import levels_folder
 
 FORMAT = 1
 MAX_BYTES = 256 * KIB
+MAX_LEVELS = 20  # in a pack
 
 _LINE_WIDTH = 100
 
 
-class _Pack(Strict):
+class StoredPack(Strict):
     format: int
     title: Name
     description: Line
-    levels: Annotated[list[Any], msgspec.Meta(min_length=1, max_length=20)]
+    levels: Annotated[list[Any], msgspec.Meta(min_length=1, max_length=MAX_LEVELS)]
 
 
 def pack_path(folder: Path, number: int) -> Path:
@@ -41,14 +42,18 @@ def read_campaign(folder: Path | None = None) -> Campaign:
     if not numbers or sorted(economy.packs) != list(numbers):
         raise InputError(f"{economy_path}: packs: number them from 1, with no gap")
     campaign = Campaign(tuple(read_pack(pack_path(folder, n), n) for n in numbers), economy)
-    ids = iter(range(1, 10_000))
+    homes: dict[int, int] = {}
     for pack in campaign.packs:
         with located(f"{economy_path}: packs.{pack.number}"):
             check_references(campaign, economy.packs[pack.number].unlock)
         for level in pack.levels:
             with located(f"{pack_path(folder, pack.number)}: level {level.id}"):
-                if level.id != (wanted := next(ids)):
-                    raise InputError(f"id: levels are numbered in order, so this must be {wanted}")
+                if level.id in homes:
+                    raise InputError(
+                        f"id: a level of pack {homes[level.id]} has this id already; "
+                        f"the next free one is {max(campaign.levels) + 1}"
+                    )
+            homes[level.id] = pack.number
     for level in campaign.levels.values():
         with located(f"{pack_path(folder, campaign.pack_of[level.id].number)}: level {level.id}"):
             check_references(campaign, level.unlock)
@@ -69,7 +74,7 @@ def check_references(campaign: Campaign, unlocks: tuple[Unlock, ...]) -> None:
 
 
 def read_pack(path: Path, number: int) -> CampaignPack:
-    stored, levels = _read(path), []
+    stored, levels = read_stored(path), []
     for place, fields in enumerate(stored.levels, 1):
         named = isinstance(fields, dict) and type(fields.get("id")) is int
         with located(f"{path}: level {fields['id']}" if named else f"{path}: entry {place}"):
@@ -90,21 +95,25 @@ def save_level(fields: dict[str, Any], folder: Path | None = None) -> None:
         check_references(read_campaign(folder), level.unlock)
     path, stored, index = _find(level.id, folder)
     stored.levels[index] = fields
-    write_atomically({path: _laid_out(msgspec.structs.asdict(stored)) + "\n"})
+    write_atomically({path: pack_text(stored)})
 
 
-def _read(path: Path) -> _Pack:
+def pack_text(stored: StoredPack) -> str:
+    return _laid_out(msgspec.structs.asdict(stored)) + "\n"
+
+
+def read_stored(path: Path) -> StoredPack:
     text = read_text(path, MAX_BYTES)
     with located(path):
-        return decode_json(text, _Pack, FORMAT)
+        return decode_json(text, StoredPack, FORMAT)
 
 
-def _find(level_id: int, folder: Path | None) -> tuple[Path, _Pack, int]:
+def _find(level_id: int, folder: Path | None) -> tuple[Path, StoredPack, int]:
     folder = folder or levels_folder()
     if not (pack := read_campaign(folder).pack_of.get(level_id)):
         raise InputError(f"the campaign has no level {level_id}")
     path = pack_path(folder, pack.number)
-    return path, _read(path), level_id - pack.levels[0].id
+    return path, read_stored(path), [level.id for level in pack.levels].index(level_id)
 
 
 def _laid_out(value: Any, key: str = "", indent: str = "") -> str:

@@ -54,7 +54,7 @@ def folder(tmp_path):
         ({"twoStars": [{"type": "movesRemaining", "value": 1}]}, "twoStars: movesRemaining needs"),
         ({"unlock": [{"type": "starsEarned"}]}, "unlock: starsEarned needs a value"),
         ({"run": "b2 then d4"}, "run: 'then' is not a move"),
-        ({"id": 7}, "id: levels are numbered in order, so this must be 1"),
+        ({"id": 7}, "id: a level of pack 1 has this id already; the next free one is 51"),
         ({"unlock": [{"type": "levelCompleted", "value": 99}]}, "unlock: there is no level 99"),
     ],
 )

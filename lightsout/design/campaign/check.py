@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import get_args
@@ -36,29 +35,39 @@ def check_campaign(folder: Path) -> list[str]:
         f"{pack_path(folder, campaign.pack_of[level.id].number)}: level {level.id}: {fault}"
         for level, fault in faults
     ]
-    return lines + [f"{folder / 'campaign'}: {fault}" for fault in _rare_objectives(campaign)]
+    lines += [f"{folder / 'campaign'}: {fault}" for fault in _rare_objectives(campaign)]
+    return lines + _unread_packs(campaign, folder)
 
 
-def check_replacement(campaign: Campaign, level: CampaignLevel) -> list[str]:
-    """The faults of `level`, and those that it would bring to the campaign in its place."""
+def _unread_packs(campaign: Campaign, folder: Path) -> list[str]:
+    known = {pack_path(folder, pack.number) for pack in campaign.packs}
+    following = len(known) + 1
+    return [
+        f"{path}: the game would not show this pack; the next pack is pack-{following}.json, "
+        f"and needs [packs.{following}] in {folder / 'economy.toml'}"
+        for path in sorted((folder / "campaign").glob("*.json"))
+        if path not in known and not path.name.startswith(".")
+    ]
+
+
+def check_replacement(before: Campaign, after: Campaign, level: CampaignLevel) -> list[str]:
+    """The faults of `level`, and those that it brings to the campaign."""
+    check_references(after, level.unlock)
+    own = check_level(level, allow_luck=after.pack_of[level.id].number == 1)
+    return own + brought_faults(before, after)
+
+
+def brought_faults(before: Campaign, after: Campaign) -> list[str]:
+    """The faults that `after` has and `before` has not, apart from those of a changed level."""
 
     def shared_faults(whole: Campaign) -> list[str]:
         clashes = (f"level {each.id}: {fault}" for each, fault in _clashes(whole))
         return [*clashes, *_rare_objectives(whole)]
 
-    check_references(campaign, level.unlock)
-    known = shared_faults(campaign)
-    brought = [f for f in shared_faults(with_level(campaign, level)) if f not in known]
-    return check_level(level, allow_luck=campaign.pack_of[level.id].number == 1) + brought
-
-
-def with_level(campaign: Campaign, level: CampaignLevel) -> Campaign:
-    """The campaign with `level` in the place of the level that has its id."""
-    packs = tuple(
-        replace(pack, levels=tuple(level if old.id == level.id else old for old in pack.levels))
-        for pack in campaign.packs
-    )
-    return Campaign(packs, campaign.economy)
+    known = shared_faults(before)
+    left_first_pack = (v for v in before.packs[0].levels if after.pack_of[v.id].number > 1)
+    lucky = [f"level {v.id}: {fault}" for v in left_first_pack for fault in check_level(v)]
+    return lucky + [fault for fault in shared_faults(after) if fault not in known]
 
 
 def check_level(level: CampaignLevel, *, allow_luck: bool = False) -> list[str]:

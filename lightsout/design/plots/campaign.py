@@ -24,7 +24,9 @@ def plot_boards(campaign: Campaign) -> Plot:
     for pack, row in zip(campaign.packs, grid, strict=True):
         for level, axes in zip(pack.levels, row, strict=False):
             draw_board(axes, level.rules, level.picture or level.board.cells)
-            axes.set_title(fill(f"{level.id} {level.title}", 13), loc="center", **_CAPTION)
+            axes.set_title(
+                fill(f"{campaign.number_of[level.id]} {level.title}", 13), loc="center", **_CAPTION
+            )
     return plot
 
 

@@ -1,28 +1,24 @@
 """The campaign editor: change a level, have its three-star run found, play it, and save it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import product
 from pathlib import Path
 
 import ipywidgets
 
-from lightsout.campaign import TINT_SYMBOLS, Campaign, CampaignLevel, moves_text
+from lightsout.campaign import TINT_SYMBOLS, Campaign, CampaignLevel, CampaignPack, moves_text
 from lightsout.campaign.moves import cell_name
 from lightsout.campaign.plans import stored_run
-from lightsout.design.campaign import draft
-from lightsout.design.campaign.check import check_replacement, with_level
+from lightsout.design.campaign import arranging, draft
 from lightsout.design.campaign.draft import Fields
 from lightsout.design.campaign.finder import find_run
 from lightsout.design.widgets.campaign_form import Edit, Form
 from lightsout.design.widgets.parts import Tone, choices, command, figure_tiles, notice
 from lightsout.design.widgets.tool import Panel, Tool, box
 from lightsout.errors import InputError
-from lightsout.formats.campaign_file import (
-    level_fields,
-    pack_path,
-    read_campaign,
-    save_level,
-)
+from lightsout.formats.campaign_file import level_fields, read_campaign
 from lightsout.formats.campaign_level import parse_level
 from lightsout.paths import levels_folder
 from lightsout.rules import Cell
@@ -41,7 +37,7 @@ class SandboxGame(Game):
         super().__init__(sandbox=True)
 
     def open_level(self, campaign: Campaign, level: CampaignLevel) -> None:
-        use_campaign(self.stage.session, with_level(campaign, level))
+        use_campaign(self.stage.session, campaign)
         self.stage.go("campaign-details", level)
         self.refresh()
 
@@ -57,15 +53,26 @@ class CampaignEditor(Tool):
         self._campaign = read_campaign(self._folder)
         self._histories: dict[int, list[Fields]] = {}
         self._saved: dict[int, Fields] = {}
+        self._headings: dict[int, dict[str, str]] = {}  # what was typed, by pack
+        self._new_id: int | None = None  # a level that no file has yet
         self._mode, self._layer = "paint", "board"
         self._open(level_id)
 
         self.form = Form(self._watch, self.edit)
         self.chooser = self._watch(ipywidgets.Dropdown(description="Level"), self._open)
+        self.pack_controls = {
+            name: self._watch(
+                ipywidgets.Text(description=label, continuous_update=False),
+                partial(self._set_heading, name),
+            )
+            for name, label in (("title", "Pack title"), ("description", "Pack description"))
+        }
         self.game = SandboxGame()
-        self._grid = Panel(self.attempt)
-        stage = box("wb-stage", box("wb-line", self.chooser), self.form.shape, self._grid)
-        self._desk = box("wb-campaign", stage, self.form.widget)
+        self._grid, self._arranger = Panel(self.attempt), Panel(self.attempt)
+        places = box("wb-line", self.chooser, *self.pack_controls.values())
+        stage = box("wb-stage", self.form.shape, self._grid)
+        top = box("wb-places", places, self._arranger)
+        self._desk = box("wb-campaign", top, stage, self.form.widget)
         self._sandbox = box("wb-sandbox", self.game)
         self._lay_out(self._desk, self._sandbox)
 
@@ -84,12 +91,61 @@ class CampaignEditor(Tool):
             self._histories[level_id] = [self._saved[level_id]]
         self._id = level_id
 
+    @property
+    def _pack(self) -> CampaignPack:
+        """The open level's pack, under the heading that was typed for it."""
+        pack = self._campaign.pack_of[self._id]
+        typed = {"title": pack.title, "description": pack.description}
+        typed |= self._headings.get(pack.number, {})
+        return replace(pack, title=typed["title"], description=typed["description"])
+
+    def _set_heading(self, name: str, text: str) -> None:
+        self._headings.setdefault(self._pack.number, {})[name] = text.strip()
+
+    def _add_level(self, *, in_new_pack: bool) -> str:
+        campaign = read_campaign(self._folder)
+        pack = arranging.new_pack(campaign) if in_new_pack else campaign.pack_of[self._id]
+        fields = arranging.new_level(campaign, pack)
+        self._campaign = arranging.placed(campaign, parse_level(fields), pack)
+        self._id = self._new_id = fields["id"]
+        self._histories[self._id], self._saved[self._id] = [fields], {}
+        return f"Started a level at the end of pack {pack.number}. Draw it, name it, and save it"
+
+    def _discard(self) -> None:
+        campaign, pack = read_campaign(self._folder), self._pack
+        del self._histories[self._id], self._saved[self._id]
+        if pack.number > len(campaign.packs):
+            self._headings.pop(pack.number, None)
+        self._campaign, self._new_id = campaign, None
+        self._open(campaign.packs[: pack.number][-1].levels[-1].id)
+
+    def _neighbour(self, step: int) -> int | None:
+        ids, index = list(self._campaign.levels), self._campaign.number_of[self._id] - 1 + step
+        return ids[index] if 0 <= index < len(ids) and not self._new_id else None
+
+    def _move(self, other: int) -> str:
+        try:
+            written = arranging.swap_levels(self._id, other, self._folder)
+        except InputError as error:
+            raise InputError(f"Not moved. {error}") from None
+        self._campaign = read_campaign(self._folder)
+        for level_id, saved in self._saved.items():  # drafts take the unlocks of their new places
+            ways = level_fields(level_id, self._folder).get("unlock")
+            if ways != saved.get("unlock"):
+                history = self._histories[level_id]
+                history[:] = [draft.with_value(fields, "unlock", ways) for fields in history]
+                self._saved[level_id] = draft.with_value(saved, "unlock", ways)
+        return (
+            f"Moved to place {self._campaign.number_of[self._id]}, and saved in {_names(written)}"
+        )
+
     def _undo(self) -> None:
         self._histories[self._id].pop()
 
     def _set_mode(self, name: str) -> None:
         if name == "play":
-            self.game.open_level(self._campaign, parse_level(self.fields))
+            level = parse_level(self.fields)
+            self.game.open_level(arranging.placed(self._campaign, level, self._pack), level)
         self._mode = name
 
     def _set_layer(self, name: str) -> None:
@@ -113,17 +169,28 @@ class CampaignEditor(Tool):
         return f"Found a three-star run: {run}"
 
     def _save(self) -> str:
-        number = self._campaign.pack_of[self._id].number
-        if faults := check_replacement(read_campaign(self._folder), parse_level(self.fields)):
-            raise InputError(f"Not saved. {'; '.join(faults)}")
-        if level_fields(self._id, self._folder) != self._saved[self._id]:
-            self._saved[self._id] = level_fields(self._id, self._folder)
+        in_files = read_campaign(self._folder).pack_of.get(self._id)
+        stored = level_fields(self._id, self._folder) if in_files else {}
+        pack = self._pack
+        if in_files and in_files.number != pack.number:
+            pack = in_files
+        if stored != self._saved[self._id]:
+            self._saved[self._id] = stored
             raise InputError(
                 "Not saved: the level has changed in its file. Save again to replace it"
             )
-        save_level(self.fields, self._folder)
-        self._saved[self._id], self._campaign = self.fields, read_campaign(self._folder)
-        return f"Saved in {pack_path(self._folder, number).name}"
+        try:
+            written = arranging.save_in_pack(self.fields, pack, self._folder)
+        except InputError as error:
+            raise InputError(f"Not saved. {error}") from None
+        self._saved[self._id], campaign = self.fields, read_campaign(self._folder)
+        if self._new_id and self._new_id != self._id:
+            level, home = self._campaign.levels[self._new_id], self._campaign.pack_of[self._new_id]
+            campaign = arranging.placed(campaign, level, home)
+        else:
+            self._new_id = None
+        self._campaign = campaign
+        return f"Saved in {_names(written)}"
 
     def _draw(self) -> None:
         level, fault = None, ""
@@ -133,7 +200,8 @@ class CampaignEditor(Tool):
             fault = str(error)
         if self._layer not in draft.layers(self.fields):
             self._layer = "board"
-        is_changed = self.fields != self._saved[self._id]
+        is_renamed = self._pack != self._campaign.pack_of[self._id]
+        is_changed = is_renamed or self.fields != self._saved[self._id]
         self._show_header(
             choices("Mode", self._set_mode, _MODES, self._mode),
             command("Undo", action(self._undo), len(self._histories[self._id]) > 1),
@@ -142,17 +210,32 @@ class CampaignEditor(Tool):
         )
         self._status.show(notice(*(self._news or self._advice(level, fault))))
         self._grid.show(self._drawing_board(level))
+        self._arranger.show(tag("div.wb-row", self._arranging_commands()))
         self.form.show(self.fields, fault)
+        for name, control in self.pack_controls.items():
+            control.value = getattr(self._pack, name)
         if self.chooser.options != (options := tuple(self._level_names())):
             self.chooser.options = options
         self.chooser.value = self._id
         self._desk.layout.display = "none" if self._mode == "play" else None
         self._sandbox.layout.display = None if self._mode == "play" else "none"
 
+    def _arranging_commands(self) -> Iterator[Html]:
+        for text, step in (("Move earlier", -1), ("Move later", 1)):
+            other = self._neighbour(step)
+            yield command(text, action(self._move, other or self._id), other is not None)
+        if self._id == self._new_id:
+            yield command("Discard", action(self._discard))
+            return
+        for text, in_new_pack in (("New level", False), ("New pack", True)):
+            yield command(text, action(self._add_level, in_new_pack=in_new_pack), not self._new_id)
+
     def _level_names(self) -> Iterator[tuple[str, int]]:
         for n, level in self._campaign.levels.items():
             is_changed = n in self._saved and self._histories[n][-1] != self._saved[n]
-            yield f"{n}. {level.title}{' (not saved)' * is_changed}", n
+            number = self._campaign.number_of[n]
+            remarks = f" (id {n})" * (n != number) + " (not saved)" * is_changed
+            yield f"{number}. {level.title}{remarks}", n
 
     def _advice(self, level: CampaignLevel | None, fault: str) -> tuple[Tone, str]:
         if not level:
@@ -185,6 +268,10 @@ class CampaignEditor(Tool):
             tag("h4", "The stored run"),
             figure_tiles(dict(zip(("Stars", "Moves", "Score", "Combo"), figures, strict=True))),
         )
+
+
+def _names(paths: Sequence[Path]) -> str:
+    return " and ".join(path.name for path in paths)
 
 
 def _cells(fields: Fields, layer: str, click: Callable[[Cell], None]) -> Html:

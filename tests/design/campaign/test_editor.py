@@ -2,9 +2,11 @@ import shutil
 
 import pytest
 
-from lightsout.design.campaign import check_level, draft
-from lightsout.design.widgets.campaign_editor import CampaignEditor
-from lightsout.formats.campaign_file import level_fields, parse_level, save_level
+from lightsout.campaign import Career, Run
+from lightsout.campaign.level import Unlock
+from lightsout.design.campaign import arranging, check_campaign, check_level, draft
+from lightsout.design.widgets.campaign_editor import CampaignEditor, SandboxGame
+from lightsout.formats.campaign_file import level_fields, parse_level, read_campaign, save_level
 from lightsout.paths import project_folder
 from tests.campaign.builders import fields
 from tests.design.tool_driver import click, text
@@ -115,4 +117,68 @@ def test_a_level_that_would_break_the_campaign_is_not_saved(folder, change, faul
     editor.attempt(lambda: editor.edit(lambda fields: fields | change))
     click(editor, "Save")
     assert fault in text(editor)
+    assert path.read_bytes() == before
+
+
+def test_a_new_level_is_moved_up_and_keeps_every_id_and_save(folder):
+    before = read_campaign(folder)
+    half_played = Run.start(before.levels[10]).play(before.levels[10].run[0]).saved
+    editor = CampaignEditor(2, folder)
+    editor.form.controls["title"].value = "A draft"
+    click(editor, "New level")
+    assert read_campaign(folder).levels.keys() == before.levels.keys()
+    click(editor, "Save")
+    click(editor, "Move earlier")
+    after = read_campaign(folder)
+    assert list(after.levels) == [*range(1, 10), 51, *range(10, 51)]
+    assert after.levels[51].unlock == before.levels[10].unlock
+    assert after.levels[10].unlock == (Unlock("levelCompleted", 51),)
+    assert after.resume(half_played).saved == half_played
+    assert level_fields(10, folder)["title"] == before.levels[10].title
+
+    editor.chooser.value = 2
+    click(editor, "Move later")
+    click(editor, "Save")
+    moved = read_campaign(folder).levels
+    assert (moved[2].title, moved[2].unlock[0].value, moved[4].unlock[0].value) == ("A draft", 3, 2)
+
+
+def test_players_see_places_and_go_on_in_the_new_order(folder):
+    arranging.swap_levels(2, 3, folder)
+    game, campaign = SandboxGame(), read_campaign(folder)
+    game.open_level(campaign, campaign.levels[1])
+    page = FakePage(game)
+    page.click("Play")
+    page.press((1, 1), (3, 3))
+    page.click("Next Level")
+    assert "Level 2" in page.text and "Overlap" in page.text
+    assert Career(campaign).lock_reason(campaign.levels[4]) == "To open this, complete level 3."
+
+
+def test_a_new_pack_gets_its_file_and_its_terms(folder):
+    economy = (folder / "economy.toml").read_text()
+    editor = CampaignEditor(2, folder)
+    click(editor, "New pack")
+    click(editor, "Discard")
+    click(editor, "New pack")
+    editor.pack_controls["title"].value = ""
+    click(editor, "Save")
+    assert "Not saved. the pack: title" in text(editor)
+    editor.pack_controls["title"].value = "Encore"
+    click(editor, "Save")
+    campaign = read_campaign(folder)
+    assert (campaign.packs[5].title, campaign.packs[5].levels[0].id) == ("Encore", 51)
+    assert campaign.economy.packs[6].unlock == (Unlock("packCompleted", 5),)
+    assert set(economy.splitlines()) < set((folder / "economy.toml").read_text().splitlines())
+
+    (folder / "economy.toml").write_text(economy)
+    (fault,) = check_campaign(folder)
+    assert "pack-6.json: the game would not show this pack" in fault
+
+
+def test_a_move_that_would_leave_a_mechanic_untaught_is_refused(folder):
+    path, editor = folder / "campaign/pack-2.json", CampaignEditor(12, folder)
+    before = path.read_bytes()
+    click(editor, "Move earlier")
+    assert "Not moved. level 12: teach: this is the first level with createPattern" in text(editor)
     assert path.read_bytes() == before

@@ -27,13 +27,16 @@ class CampaignScreen(Screen):
             return False
         return True
 
-    def open_level(self, number: int) -> None:
-        self.session.go("campaign-details", self.career.campaign.levels[number])
+    def number_of(self, level: CampaignLevel) -> int:
+        return self.career.campaign.number_of[level.id]
+
+    def open_level(self, level_id: int) -> None:
+        self.session.go("campaign-details", self.career.campaign.levels[level_id])
 
     def level_after(self, level: CampaignLevel) -> CampaignLevel | None:
         """The next in order if that is open, or else the first that is unfinished."""
         career = self.career
-        following = career.campaign.levels.get(level.id + 1)
+        following = career.campaign.following(level)
         return following if following and career.is_open(following) else career.next_level
 
     def price_question(self, title: str, buys: str, answer: str, price: int, does: Action) -> Html:
@@ -66,10 +69,10 @@ class CampaignScreen(Screen):
             if self.change(lambda career: career.skip(level)):
                 self.open_level((self.level_after(level) or level).id)
                 text = _("Level {n} skipped. Come back for its stars.")
-                self.session.toast(text.format(n=level.id))
+                self.session.toast(text.format(n=self.number_of(level)))
 
         return self.price_question(
-            _("Skip level {n}?").format(n=level.id),
+            _("Skip level {n}?").format(n=self.number_of(level)),
             f"{self._what_opens(skipped)} "
             + _("A skipped level earns no stars or rewards until you win it."),
             _("Pay and skip"),
@@ -108,17 +111,19 @@ class CampaignScreen(Screen):
         buys = self._what_opens(bought)
         if isinstance(wanted, CampaignLevel) and (still := bought.lock(wanted)):
             stays = _("Level {n} stays locked until you {ways}.")
-            buys += " " + stays.format(n=wanted.id, ways=ways_text(still))
+            buys += " " + stays.format(n=self.number_of(wanted), ways=ways_text(still))
         if isinstance(place, CampaignPack):
             title = _("Open the {pack} pack?").format(pack=translated(place.title))
         else:
-            title = _("Open level {n}?").format(n=place.id)
+            title = _("Open level {n}?").format(n=self.number_of(place))
         price = self.career.price(place) or 0
         return self.price_question(title, buys, _("Pay and open"), price, action(buy))
 
     def _what_opens(self, after: Career) -> str:
         before, levels = self.career, after.campaign.levels.values()
-        opened = [str(v.id) for v in levels if after.is_open(v) and not before.is_open(v)]
+        opened = [
+            str(self.number_of(v)) for v in levels if after.is_open(v) and not before.is_open(v)
+        ]
         if not opened:
             return _("This opens no new level yet.")
         text = ngettext("This opens level {n}.", "This opens levels {n}.", len(opened))

@@ -57,7 +57,9 @@ class DetailsScreen(CampaignScreen):
         return tag(
             "div.details",
             header(
-                _("{pack} · Level {n}").format(pack=translated(pack.title), n=level.id),
+                _("{pack} · Level {n}").format(
+                    pack=translated(pack.title), n=self.number_of(level)
+                ),
                 back_button(action(self.back)),
                 link_button(session, {"campaign": str(level.id)}),
             ),

@@ -52,8 +52,8 @@ class MapScreen(CampaignScreen):
     def turn(self, step: int) -> None:
         self.show_pack(self._pack.number + step)
 
-    def continue_run(self, number: int) -> None:
-        self.session.go("campaign-play", self.career.campaign.levels[number])
+    def continue_run(self, level_id: int) -> None:
+        self.session.go("campaign-play", self.career.campaign.levels[level_id])
 
     def dialog(self) -> Html | None:
         return self.buy_question(self._pack) if self.opened == "buy" else None
@@ -81,10 +81,11 @@ class MapScreen(CampaignScreen):
 
     def _jump_button(self) -> Html | None:
         if run := latest_run(self.session):
-            text = _("Continue level {n}").format(n=run.level.id)
+            text = _("Continue level {n}").format(n=self.number_of(run.level))
             does = action(self.continue_run, run.level.id)
         elif level := self.career.next_level:
-            text, does = _("Next: level {n}").format(n=level.id), action(self.open_level, level.id)
+            text = _("Next: level {n}").format(n=self.number_of(level))
+            does = action(self.open_level, level.id)
         else:
             return None
         return button(".button.primary", Action("jump", does.run), text, data_focus=True)
@@ -160,7 +161,7 @@ class MapScreen(CampaignScreen):
         else:
             state, corner = _("not completed") if is_open else _("locked"), ""
         name = _("Level {number}, {title}, {tier}, {state}").format(
-            number=level.id,
+            number=self.number_of(level),
             title=translated(level.title),
             tier=tier_name(level.difficulty),
             state=state,
@@ -169,7 +170,7 @@ class MapScreen(CampaignScreen):
             ".level",
             action(self.open_level, level.id),
             tag("span.tick", corner) if corner else None,
-            tag("span.level-number", level.id),
+            tag("span.level-number", self.number_of(level)),
             star_row(stars) if is_open else icon("lock"),
             tag("span.level-title", translated(level.title)),
             aria_label=name,

@@ -27,7 +27,7 @@ class PlayScreen(RunScreen):
         return tag(
             "div.run",
             header(
-                f"{self._level.id}. {self._briefing.title}",
+                f"{self.number_of(self._level)}. {self._briefing.title}",
                 icon_button("back", _("Back"), action(self.back), aria_keyshortcuts="Escape"),
                 (coins(self.career.coins), self._pause_button(), sound_button(self.session)),
             ),

@@ -154,7 +154,10 @@ def collection(career: Career) -> list[Collectible]:
     """Every theme, badge, title and border, owned or not, with how to earn it."""
     economy = career.campaign.economy
     sources: list[tuple[str, Reward]] = [
-        *((_("Win level {n}").format(n=n), prize) for n, prize in economy.level_rewards.items()),
+        *(
+            (_("Win level {n}").format(n=career.campaign.number_of[level_id]), prize)
+            for level_id, prize in economy.level_rewards.items()
+        ),
         *(
             (
                 _("Win every {pack} level").format(pack=translated(pack.title)),

@@ -174,7 +174,7 @@ def ways_text(lock: Lock) -> str:
 
 
 def _unlock_text(campaign: Campaign, unlock: Unlock) -> str:
-    n = unlock.value
+    n = campaign.number_of[unlock.value] if unlock.type == "levelCompleted" else unlock.value
     if unlock.type == "packCompleted":
         pack = campaign.packs[n - 1]
         count = unlock.levels or len(pack.levels)
@@ -201,8 +201,9 @@ def reward_lines(reward: Reward, career: Career | None = None, after: int = 0) -
     for kind, count in reward.power_ups.items():
         level = career.unlocking_level(kind) if career and not career.has_unlocked(kind) else None
         waits = level not in (None, after)
+        number = career.campaign.number_of[level] if career and level else None
         text = _("{name} ×{n} (usable after level {level})") if waits else _("{name} ×{n}")
-        lines.append(text.format(name=power_up_name(kind), n=count, level=level))
+        lines.append(text.format(name=power_up_name(kind), n=count, level=number))
     lines += (_("{name} theme").format(name=theme_name(theme)) for theme in reward.themes)
     lines += (_("{name} badge").format(name=translated(name)) for name in reward.badges)
     lines += (_("{name} title").format(name=translated(name)) for name in reward.titles)
