@@ -28,6 +28,8 @@ _GOODS: tuple[Goods, ...] = ("coins", *POWER_UPS)
 
 
 class Turn(NamedTuple):
+    """What one move leads to."""
+
     career: "Career"
     run: Run
     earned: Reward  # empty unless the move won something new

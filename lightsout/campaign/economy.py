@@ -102,6 +102,8 @@ class Economy:
 
 @dataclass(frozen=True, eq=False)
 class Campaign:
+    """The packs, and the economy that prices and rewards them."""
+
     packs: tuple[CampaignPack, ...] = field(repr=False)
     economy: Economy = field(repr=False)
 

@@ -9,6 +9,8 @@ from lightsout.campaign.run import Ghost, Run
 
 @dataclass(frozen=True)
 class Advice:
+    """The next press toward a win, and what it would do."""
+
     hold: Hold | None  # to be made first, when the piece is not in the tray
     press: Press
     piece: str

@@ -177,6 +177,8 @@ class CampaignLevel:
 
 @dataclass(frozen=True)
 class CampaignPack:
+    """A titled row of levels, in the order in which they are played."""
+
     number: int
     title: str
     description: str

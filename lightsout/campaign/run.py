@@ -56,6 +56,8 @@ class Ghost:
 
 @dataclass(frozen=True)
 class Run:
+    """One try at a level: its moves so far, and the position that they have led to."""
+
     level: CampaignLevel = field(repr=False)
     position: Position = field(repr=False)
     moves: tuple[Move, ...] = ()

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from lightsout.formats.boards import parse_boards
     from lightsout.formats.level_file import read_classic
     from lightsout.formats.playlog import read_logs
+    from lightsout.formats.save_file import read_save, save_text
 
 __all__ = [
     "Tuning",
@@ -41,8 +42,10 @@ __all__ = [
     "read_classic",
     "read_curves",
     "read_logs",
+    "read_save",
     "recorded_or_simulated",
     "sample_boards",
+    "save_text",
     "scramble_yields",
     "simulate",
     "simulated_attempts",
@@ -71,6 +74,7 @@ _HOMES = {
     "formats.boards": ["parse_boards"],
     "formats.level_file": ["read_classic"],
     "formats.playlog": ["read_logs"],
+    "formats.save_file": ["read_save", "save_text"],
 }
 
 

@@ -42,7 +42,7 @@ def save_text(progress: Progress, owner: str = "") -> str:
 
 
 def read_save(text: str | None) -> Reading:
-    """Never fails: None is a new player, and a bad save gives up what it can."""
+    """Read a save. It never fails: None is a new player, and a bad save gives up what it can."""
     if not text:
         return Reading(Progress(), "sound")
     document = _parse(text)

@@ -100,10 +100,13 @@ class Player:
                 time.sleep(max(0, now + due / 1000 - time.time()))
                 finger.send("Input.dispatchTouchEvent", event | {"timestamp": now + due / 1000})
 
-    def sign_in(self, name):
-        """At the local portal."""
+    def sign_in(self, name, *, waits=True):
+        """At the local portal. It `waits` until the game shows that account."""
         self.page.get_by_label("Name").fill(name)
         self.page.get_by_role("button", name="Sign in").click()
+        if waits:
+            own_scene = f"[data-scene^='user:user-{name.lower()} ']"
+            expect(self.game.locator(own_scene)).to_be_attached()
 
     def sign_out(self):
         self.page.get_by_role("button", name="Sign out").click()

@@ -202,7 +202,7 @@ def test_one_players_idle_board_is_never_the_next_ones(device, served):
         if name == "Bob":
             goes_idle(player)
         player.sign_out()
-        player.sign_in(name)
+        player.sign_in(name, waits=name == "Ada")
         if name == "Ada":
             player.click("Play", "Level 25")
     expect(player.game.locator(".lo-board")).to_be_hidden()
@@ -224,7 +224,7 @@ def test_a_win_with_the_server_down_is_not_called_saved_and_waits_for_its_player
         player.sees("Connection lost")
         expect(player.game.get_by_text("Saved", exact=True)).to_be_hidden()
         player.sign_out()
-        player.sign_in("Rex")
+        player.sign_in("Rex", waits=False)
         served.start()
         player.sees("Total score 0")
         player.sees("Saved")

@@ -20,4 +20,9 @@ Object.assign(window, {
   voila_heartbeat() {},
   voila_finish() {},
 });
+// Voilà frees the kernel on leaving only once its scripts have run, and the menu shows long before.
+addEventListener("pagehide", () => {
+  const { baseUrl, kernelId } = JSON.parse(document.getElementById("jupyter-config-data")?.textContent || "{}");
+  if (kernelId) navigator.sendBeacon(`${baseUrl}voila/api/shutdown/${kernelId}`);
+});
 addEventListener("error", ({ target }) => target instanceof HTMLScriptElement && page.fail("download"), true);
