@@ -35,6 +35,7 @@ class Reading:
 
 
 def save_text(progress: Progress, owner: str = "") -> str:
+    """Write a save. At the portal it names its `owner`, so that no other account takes it."""
     document = {"stars": {}, **progress.document, "format": FORMAT}
     if owner:
         document["owner"] = owner

@@ -67,7 +67,7 @@ PROBES = """
         if (this.canvas.isConnected && !marks.screens) note();
     };
     function checkReady() {
-        const sign = document.querySelector(isBare ? "canvas" : ".lo-menu");
+        const sign = document.querySelector(isBare ? "canvas" : "#lo-root:not([data-starting])");
         if (sign && (marks.drawn || !isBare)) marks.ready ??= performance.now();
     }
     new MutationObserver(() => {
@@ -153,7 +153,7 @@ def in_a_browser(browser):
         page.evaluate("marks.screens = true")
         steps = islice(cycle(["Back to Levels", "Back", "Play", "Level 20"]), 40)
         screens = waits(page, [page.get_by_role("button", name=name).first.click for name in steps])
-    compare("Navigation to the menu", start, "ms", bare_start, times_bare=1)
+    compare("Navigation to a game that answers", start, "ms", bare_start, times_bare=1)
     compare("The same, against the aim for forked kernels", start, "ms", bare_start, most=1000)
     shown = np.percentile(forecasts, [50, 95])
     compare("Click to canvas, forecast, p50", shown[0], "ms", bare_clicks[0], times_bare=0.5)
