@@ -2,7 +2,7 @@
 
 import typer
 
-from lightsout.cli import export, lab, levels, play, report, solve
+from lightsout.cli import export, lab, levels, packs, play, report, solve
 
 app = typer.Typer(
     help="Play Lights Out, solve boards, and design levels.",
@@ -16,3 +16,4 @@ app.command()(lab.lab)
 app.command()(solve.solve)
 app.command()(report.report)
 app.add_typer(levels.app, name="levels")
+app.add_typer(packs.app, name="packs")

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     )
     from lightsout.design.building.curves_file import read_curves
     from lightsout.design.building.nearby import neighbours
+    from lightsout.design.building.new_packs import new_pack
     from lightsout.design.building.tuning import Tuning
     from lightsout.design.counting.distribution import (
         census,
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from lightsout.design.players.trials import difficulty, simulate
     from lightsout.formats.boards import parse_boards
     from lightsout.formats.level_file import read_classic
+    from lightsout.formats.pack_file import read_packs
     from lightsout.formats.playlog import read_logs
     from lightsout.formats.save_file import read_save, save_text
 
@@ -36,12 +38,14 @@ __all__ = [
     "estimate_census",
     "funnel",
     "neighbours",
+    "new_pack",
     "parse_boards",
     "planted_difficulties",
     "rate_levels",
     "read_classic",
     "read_curves",
     "read_logs",
+    "read_packs",
     "read_save",
     "recorded_or_simulated",
     "sample_boards",
@@ -63,6 +67,7 @@ _HOMES = {
     ],
     "design.building.curves_file": ["read_curves"],
     "design.building.nearby": ["neighbours"],
+    "design.building.new_packs": ["new_pack"],
     "design.building.tuning": ["Tuning"],
     "design.counting.distribution": [
         "census",
@@ -73,6 +78,7 @@ _HOMES = {
     "design.players.trials": ["difficulty", "simulate"],
     "formats.boards": ["parse_boards"],
     "formats.level_file": ["read_classic"],
+    "formats.pack_file": ["read_packs"],
     "formats.playlog": ["read_logs"],
     "formats.save_file": ["read_save", "save_text"],
 }

@@ -14,13 +14,15 @@ from lightsout import Board, InputError, solve
 from lightsout.design.analysis.features import board_features
 from lightsout.design.building.checks import faults
 from lightsout.design.building.curves_file import read_curves
-from lightsout.design.building.generator import TooFewBoards, build, build_set
+from lightsout.design.building.finder import TooFewBoards
+from lightsout.design.building.generator import build, build_set
 from lightsout.design.building.scrambles import candidates
 from lightsout.design.players.trials import difficulty
 from lightsout.design.random_streams import STEP, mix
 from lightsout.formats.level_file import read_classic, set_path
 from lightsout.levels import TIERS, VARIANTS, Variant
 from lightsout.paths import project_folder
+from lightsout.symmetry import canonical
 from tests.design.sample_levels import CURVES
 
 SHIPPED = project_folder("levels")
@@ -88,8 +90,8 @@ def test_the_random_numbers_are_splitmix64():
 
 @pytest.mark.parametrize(("par", "count"), [(1, 3), (2, 21), (7, 6), (8, 0)])
 def test_scrambling_finds_every_scarce_board_and_shares_them_out(par, count):
-    everything = candidates(FOUR, par, 1, None, False).keys
-    shares = [key for tier in TIERS for key in candidates(FOUR, par, 1, tier, False).keys]
+    everything = candidates(FOUR.rules, par, 1, None, False).keys
+    shares = [key for tier in TIERS for key in candidates(FOUR.rules, par, 1, tier, False).keys]
     assert len(everything) == count
     assert sorted(shares) == sorted(everything)
 
@@ -160,12 +162,14 @@ def test_a_pin_outlasts_a_new_seed():
 
 
 @given(st.integers(2, 29), st.integers(0, 3), st.integers(0, 47))
-def test_any_fitting_pin_keeps_the_rules_and_the_other_tiers(number, step, index):
+def test_any_fitting_pin_changes_its_own_level_and_at_most_that_of_its_twin(number, step, index):
     tier = SETS[FIVE].levels[number - 1].tier
     par = CURVES.sets[FIVE].tiers[tier].clicks[0] + step
-    cells = candidates(FIVE, par, 99, tier, False).cells
+    cells = candidates(FIVE.rules, par, 99, tier, False).cells
     curves = CURVES.with_pin(FIVE, number, Board(FIVE.rules, cells[index % len(cells)]))
-    assert {SETS[FIVE].levels[n - 1].tier for n in moved(curves, FIVE)} <= {tier}
+    twin = canonical(curves.sets[FIVE].pins[number])
+    twins = {level.number for level in SETS[FIVE].levels if canonical(level.board) == twin}
+    assert moved(curves, FIVE) <= {number, *twins}
 
 
 def test_pinning_another_tiers_board_replaces_that_one_level():
@@ -179,7 +183,6 @@ def test_pinning_another_tiers_board_replaces_that_one_level():
         ({14: 30}, "pins.14: .* par 12, and that level needs 5–8"),
         ({1: 10}, "pins.1: .* needs 3;"),
         ({12: 14, 14: 14}, "pins.14: this board is also pinned at level 12"),
-        ({12: 20, 19: 11}, "par would fall from 8 at level 12 to 5 at level 19"),
     ],
 )
 def test_pins_that_break_a_rule_are_refused(pins, message):

@@ -1,1 +1,1 @@
-"""Making classic levels: their design source, the generator, and retuning."""
+"""Making classic levels and packs: their design sources, the generators, and retuning."""

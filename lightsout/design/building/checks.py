@@ -17,19 +17,28 @@ def faults(level_set: LevelSet, curves: Curves) -> Iterator[str]:
     if level_set.thresholds != curves.stars:
         yield "its star thresholds are not those of curves.toml"
     first_seen: dict[Board, int] = {}
+    by_hand = source.breathers | source.pins.keys()
     for level in level_set.levels:
         name, par = f"level {level.number}", level.optimal
         if problem := _wrong_par(level):
             yield f"{name}: {problem}"
-        if par not in (allowed := source.tiers[level.tier].allowed(level.number)):
+        if par not in (allowed := source.allowed(level.number)):
             yield f"{name}: its par is {par}, and the {level.tier} curve needs {span_text(allowed)}"
-        peak = max(o.optimal for o in level_set.levels[: level.number] if o.tier == level.tier)
-        if par < peak - MAX_FALL:
+        on_curve = (o for o in level_set.levels[: level.number] if o.number not in by_hand)
+        peak = max((o.optimal for o in on_curve if o.tier == level.tier), default=par)
+        if par < peak - MAX_FALL and level.number not in by_hand:
             yield f"{name}: par falls from {peak} to {par} within the {level.tier} tier"
         if (twin := first_seen.setdefault(canonical(level.board), level.number)) != level.number:
             yield f"{name}: it is level {twin} again, up to rotation or reflection"
         if source.pins.get(level.number, level.board) != level.board:
             yield f"{name}: it is not the board pinned in curves.toml"
+
+
+def pack_faults(pack: LevelSet) -> Iterator[str]:
+    """A sentence for each level of a pack that cannot be solved, or not in its par."""
+    for level in pack.levels:
+        if problem := _wrong_par(level):
+            yield f"level {level.number}: {problem}"
 
 
 def _wrong_par(level: Level) -> str | None:

@@ -1,22 +1,32 @@
-"""A retuning in progress: the curves as saved, as drafted, and the levels before and after."""
+"""A retuning in progress: the sources as saved, as drafted, and the levels before and after."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Any, TypeAlias
 
 from lightsout.board import Board
 from lightsout.design.building import saving
 from lightsout.design.building.curves import Curves, numbers_of, span_text
 from lightsout.design.building.curves_file import curves_path, read_curves
+from lightsout.design.building.finder import pinned_pick
 from lightsout.design.building.generator import build_set
+from lightsout.design.building.new_packs import new_pack
+from lightsout.design.building.pack_generator import aims, build_pack
+from lightsout.design.building.pack_source import PackSource, check_number
+from lightsout.design.building.pack_source_file import read_pack_source, source_ids, source_path
 from lightsout.design.players.trials import Trial, trial
 from lightsout.errors import InputError, located
 from lightsout.formats.level_file import read_set, set_path
-from lightsout.levels import LEVELS_PER_SET, TIERS, VARIANTS, Level, LevelSet, Variant, tier_of
+from lightsout.formats.pack_file import pack_path, read_pack
+from lightsout.levels import LEVELS_PER_SET, TIERS, VARIANTS, Level, LevelSet, Pack, Variant
 from lightsout.paths import levels_folder
+from lightsout.rules import Rules
 from lightsout.solver import Unsolvable, solve
 from lightsout.symmetry import canonical
+
+SetName: TypeAlias = Variant | Pack | str  # a str is an id, such as "5x5-2" or "torus"
 
 _TOLERANCE = 5  # clicks of effort by which a level may miss its curve unremarked
 
@@ -32,7 +42,7 @@ def classic_variant(board: Board) -> Variant:
     if variant not in VARIANTS or board.rules != variant.rules:
         raise InputError(
             "the game's sets hold 4×4, 5×5 and 6×6 boards with 2 or 3 states, the plus shape, "
-            "no wrap-around and no locks; any other board can still be played and exported"
+            "no wrap-around and no locks; any other board can go into a pack"
         )
     return variant
 
@@ -45,13 +55,33 @@ class Change:
 
 
 class Tuning:
-    """Retunes a `levels` folder, which changes only on `save`. "Before" is how it was opened."""
+    """Retunes and sequences the classic sets and the packs of a `levels` folder.
+
+    The files change only on `save` and `new_pack`. "Before" is how they were opened. A set is named
+    by its id or its `Variant`, and levels count from 1. An edit that cannot be built is refused
+    with an InputError, except in `change`, so that a slider may pass through such a draft.
+
+    >>> tuning = Tuning()
+    >>> before = tuning.after("5x5-2").levels
+    >>> tuning.swap("5x5-2", 12, 17)
+    >>> tuning.after("5x5-2").levels[11].board == before[16].board
+    True
+    >>> tuning.mark_breather("5x5-2", 19)
+    >>> [change.after.number for change in tuning.changes(tuning.after("5x5-2"))]
+    [12, 17, 19]
+    """
 
     def __init__(self, folder: Path | str | None = None) -> None:
         self.folder = Path(folder or levels_folder())
-        self.saved = self.draft = read_curves(self.folder)
+        self.saved = self.draft = self._read()
         self.before = {variant: self._built(self.saved, variant) for variant in VARIANTS}
+        self._packs_before: dict[str, LevelSet] = {}
         self._history: list[tuple[Curves, object]] = []
+
+    def _read(self) -> Curves:
+        curves, names = read_curves(self.folder), source_ids(self.folder)
+        packs = {name: read_pack_source(source_path(self.folder, name)) for name in names}
+        return replace(curves, packs=packs)
 
     def reload(self) -> None:
         """Start again from the files. One `undo` brings back the changes that were not saved."""
@@ -59,6 +89,52 @@ class Tuning:
         unsaved = fresh.saved.with_changes(self.saved, self.draft)
         self._history = [(unsaved, None)] if unsaved != fresh.saved else []
         self.saved, self.draft, self.before = fresh.saved, fresh.saved, fresh.before
+        self._packs_before = {}
+
+    def new_pack(
+        self, pack_id: str, rules: Rules | None = None, length: int | None = None, **others: Any
+    ) -> LevelSet:
+        """Write a pack, as `lightsout.design.new_pack` does, and open it. Drafts stay drafts."""
+        built = new_pack(pack_id, rules, length, folder=self.folder, **others)
+        source = read_pack_source(source_path(self.folder, pack_id))
+        self.saved, self.draft = self.saved.with_pack(source), self.draft.with_pack(source)
+        self._history = [(past.with_pack(source), gesture) for past, gesture in self._history]
+        self._packs_before[pack_id] = built
+        return built
+
+    def _find(self, name: SetName) -> Variant | PackSource:
+        wanted = name if isinstance(name, str) else name.name
+        known: dict[str, Variant | PackSource] = {variant.name: variant for variant in VARIANTS}
+        known |= self.draft.packs
+        if wanted not in known:
+            raise InputError(f"{wanted[:40]!r} is not one of {', '.join(known)}")
+        return known[wanted]
+
+    def _pack(self, name: SetName) -> PackSource:
+        if isinstance(found := self._find(name), Variant):
+            raise InputError(
+                f"a classic set always has {LEVELS_PER_SET} levels in three tiers; "
+                "this can only be done to a pack"
+            )
+        return found
+
+    def opened(self, name: SetName) -> LevelSet:
+        """The set or pack as it was before this retuning."""
+        if isinstance(found := self._find(name), Variant):
+            return self.before[found]
+        pack_id = found.pack.name
+        if pack_id not in self._packs_before:
+            self._packs_before[pack_id] = self._built_pack(pack_id)
+        return self._packs_before[pack_id]
+
+    def _built_pack(self, pack_id: str) -> LevelSet:
+        with suppress(InputError):
+            found = read_pack(pack_path(self.folder, pack_id))
+            for level in found.levels:
+                pinned_pick(level.board)
+            return found
+        with located(source_path(self.folder, pack_id)):
+            return build_pack(self.saved.packs[pack_id], self.saved.stars)
 
     def _built(self, curves: Curves, variant: Variant) -> LevelSet:
         """The set's file; where that is missing or damaged, what a rebuild would put there."""
@@ -73,6 +149,7 @@ class Tuning:
 
     def change(self, draft: Curves, gesture: object = None) -> None:
         """Changes in a row by the same `gesture`, such as one slider's, are undone together."""
+        draft = replace(draft, packs={**self.draft.packs, **draft.packs})
         if draft == self.draft:
             return
         if gesture is None or not self._history or self._history[-1][1] != gesture:
@@ -91,23 +168,100 @@ class Tuning:
     def is_saved(self) -> bool:
         return self.draft == self.saved
 
-    def after(self, variant: Variant) -> LevelSet:
-        """The drafted set. Raises InputError, saying why, where the draft cannot be built."""
-        return build_set(self.draft, variant)
+    def after(self, variant: SetName) -> LevelSet:
+        """The drafted set or pack. Raises InputError, saying why, where it cannot be built."""
+        return self._build(self.draft, variant)
+
+    def _build(self, draft: Curves, name: SetName) -> LevelSet:
+        if isinstance(found := self._find(name), Variant):
+            return build_set(draft, found)
+        return build_pack(draft.packs[found.pack.name], draft.stars)
+
+    def _take(self, name: SetName, draft: Curves | PackSource) -> None:
+        """Make a change, unless the set could not be built after it."""
+        whole = self.draft.with_pack(draft) if isinstance(draft, PackSource) else draft
+        self._build(whole, name)
+        self.change(whole)
 
     def changes(self, after: LevelSet) -> list[Change]:
-        before = self.before[after.classic].levels
+        """The levels with another board than before. A pack's are followed by id when they move."""
+        before = self.opened(after.variant).levels
+        by_id = {level.id: level for level in before}
+        pairs = [(by_id.get(new.id, new), new) for new in after.levels]
+        if not (pairs := [(old, new) for old, new in pairs if old.board != new.board]):
+            return []
         places = {canonical(level.board): level.number for level in before}
-        return [
-            Change(old, new, places.get(canonical(new.board)))
-            for old, new in zip(before, after.levels, strict=True)
-            if old.board != new.board
-        ]
+        return [Change(old, new, places.get(canonical(new.board))) for old, new in pairs]
 
-    def best_slot(self, board: Board) -> int | None:
+    def retune(self, pack: SetName, **settings: Any) -> None:
+        """Change a pack's curve, such as `retune("torus", clicks=(1, 9), bend=0.3)`."""
+        self._take(pack, self._pack(pack).with_curve(**settings))
+
+    def swap(self, name: SetName, first: int, second: int) -> None:
+        """Let two levels change places. In a classic set, this pins both."""
+        if isinstance(found := self._find(name), Variant):
+            self._rearrange(found, {first: second, second: first})
+        else:
+            self._take(name, found.swapped(first, second))
+
+    def move(self, name: SetName, number: int, to: int) -> None:
+        """Make level `number` level `to`; those between shift. In a classic set, this pins them."""
+        if isinstance(found := self._find(name), Variant):
+            for each in (number, to):
+                check_number(each, LEVELS_PER_SET)
+            step = 1 if to > number else -1
+            self._rearrange(found, {n: n + step for n in range(number, to, step)} | {to: number})
+        else:
+            self._take(name, found.moved(number, to))
+
+    def _rearrange(self, variant: Variant, origins: dict[int, int]) -> None:
+        """Pin in each of these levels the board that its origin has now."""
+        draft, levels = self.draft, self.after(variant).levels
+        for number in origins:
+            check_number(number, LEVELS_PER_SET)
+        for number, origin in origins.items():
+            if number != origin:
+                level, is_breather = levels[origin - 1], origin in self.breathers(variant)
+                draft = draft.with_breather(variant, number, is_breather)
+                draft = draft.with_pin(variant, number, level.board)
+                if level.optimal not in (allowed := draft.sets[variant].allowed(number)):
+                    raise InputError(
+                        f"level {origin} has par {level.optimal}, and level {number} needs "
+                        f"{span_text(allowed)}; widen that tier's range first"
+                    )
+        self._take(variant, draft)
+
+    def insert(self, pack: SetName, number: int, board: Board | None = None) -> None:
+        """Give a pack a new level `number`: `board`, or else one that suits its neighbours."""
+        draft = self._pack(pack).with_inserted(number, board)
+        if board:
+            _check_solvable(board)
+            _check_new(board, self.after(pack))
+        self._take(pack, draft)
+
+    def delete(self, pack: SetName, number: int) -> None:
+        """Take a level out of a pack. Its id is never used again."""
+        self._take(pack, self._pack(pack).without(number))
+
+    def mark_breather(self, name: SetName, number: int, breather: bool = True) -> None:
+        """Mark a level as a rest. Unless it is pinned, it gets an easier board."""
+        if isinstance(found := self._find(name), Variant):
+            self._take(name, self.draft.with_breather(found, number, breather))
+        else:
+            self._take(name, found.with_breather(number, breather))
+
+    def breathers(self, name: SetName) -> frozenset[int]:
+        found = self._find(name)
+        return (self.draft.sets[found] if isinstance(found, Variant) else found).breathers
+
+    def pins(self, name: SetName) -> dict[int, Board]:
+        found = self._find(name)
+        return dict((self.draft.sets[found] if isinstance(found, Variant) else found).pins)
+
+    def best_slot(self, board: Board, name: SetName | None = None) -> int | None:
         """Among the levels of `board`'s par, the one nearest to it in effort."""
         with suppress(InputError):
-            runs, levels = measured(board), self.after(classic_variant(board)).levels
+            runs, levels = measured(board), self.after(name or classic_variant(board)).levels
             gaps = {
                 level.number: abs(measured(level.board).effort - runs.effort)
                 for level in levels
@@ -116,33 +270,46 @@ class Tuning:
             return min(gaps, key=gaps.__getitem__, default=None)
         return None
 
-    def with_pinned(self, number: int, board: Board) -> LevelSet:
+    def with_pinned(self, number: int, board: Board, name: SetName | None = None) -> LevelSet:
         """The set as it would be with `board` pinned; InputError where that cannot be done."""
-        variant = classic_variant(board)
-        try:
-            par = solve(board).clicks
-        except Unsolvable:
-            raise InputError("an unsolvable board cannot be a level") from None
-        tier = tier_of(number)
-        if par not in (allowed := self.draft.sets[variant].tiers[tier].allowed(number)):
+        name = name or classic_variant(board)
+        return self._build(self._pinning(name, number, board), name)
+
+    def pin(self, number: int, board: Board, name: SetName | None = None) -> None:
+        """Pin `board` into the set `name`, or else its classic one, unless it cannot be a level."""
+        name = name or classic_variant(board)
+        self._take(name, self._pinning(name, number, board))
+
+    def unpin(self, name: SetName, number: int) -> None:
+        """Hand a level back to its curve."""
+        self._take(name, self._with_pin(name, number, None))
+
+    def _with_pin(self, name: SetName, number: int, board: Board | None) -> Curves:
+        if isinstance(found := self._find(name), Variant):
+            return self.draft.with_pin(found, number, board)
+        return self.draft.with_pack(found.with_pin(number, board))
+
+    def _pinning(self, name: SetName, number: int, board: Board) -> Curves:
+        draft, found = self._with_pin(name, number, board), self._find(name)
+        par, drafted = _check_solvable(board), self.after(name)
+        if isinstance(found, Variant) and par not in (span := draft.sets[found].allowed(number)):
             raise InputError(
-                f"this board has par {par}, and level {number} needs {span_text(allowed)}"
+                f"this board has par {par}, and level {number} needs {span_text(span)}"
             )
         # A board that the draft has moved may always come home; its new level is then refilled.
-        if board != self.before[variant].levels[number - 1].board:
-            for level in self.after(variant).levels:
-                if level.number != number and canonical(level.board) == canonical(board):
-                    raise InputError(f"this board is already level {level.number}, maybe turned")
-        return build_set(self.draft.with_pin(variant, number, board), variant)
-
-    def pin(self, number: int, board: Board) -> None:
-        """Pin `board` into its set, unless that would break a rule or repeat another level."""
-        self.change(self.draft.with_pin(self.with_pinned(number, board).classic, number, board))
+        level_id = drafted.levels[number - 1].id
+        if not any((old.id, old.board) == (level_id, board) for old in self.opened(name).levels):
+            _check_new(board, drafted, number)
+        return draft
 
     def save(self) -> list[Path]:
-        """Write curves.toml and the sets; the files that changed."""
+        """Write the sources and the built levels; the files that changed."""
+        for name, source in self.saved.packs.items():
+            if source != self.draft.packs.get(name):
+                with suppress(InputError):
+                    self.opened(name)  # its file is about to be replaced
         written = saving.save(self.folder, self.saved, self.draft)
-        saved = read_curves(self.folder)
+        saved = self._read()
         if saved != self.draft:
             # Someone else has saved too. Undoing past that would take their work back.
             self._history.clear()
@@ -150,14 +317,43 @@ class Tuning:
         return written
 
 
-def strays(curves: Curves, level_set: LevelSet) -> tuple[list[int], list[int]]:
-    """The unpinned levels that are much harder, and much easier, than their effort curve asks."""
-    source = curves.sets[level_set.classic]
-    misses = {
-        number: measured(level_set.levels[number - 1].board).effort - aim
+def _check_solvable(board: Board) -> int:
+    """The board's par."""
+    try:
+        return solve(board).clicks
+    except Unsolvable:
+        raise InputError("an unsolvable board cannot be a level") from None
+
+
+def _check_new(board: Board, level_set: LevelSet, replacing: int = 0) -> None:
+    key = canonical(board)
+    twins = [level.number for level in level_set.levels if canonical(level.board) == key]
+    if twins and replacing not in twins:
+        raise InputError(f"this board is already level {twins[0]}, maybe turned")
+
+
+def effort_aims(curves: Curves, level_set: LevelSet) -> dict[int, float]:
+    """The effort that the curve asks of each level, by number, but for pins and breathers."""
+    if isinstance(variant := level_set.variant, Pack):
+        pack = curves.packs[variant.name]
+        wanted = {n: aims(pack, slot) for n, slot in enumerate(pack.slots, 1) if not slot.breather}
+        return {number: aim[1] for number, aim in wanted.items() if aim}
+    source = curves.sets[variant]
+    return {
+        number: aim
         for tier in TIERS
         for number, aim in zip(numbers_of(tier), source.tiers[tier].efforts, strict=True)
-        if number not in source.pins
+        if number not in source.pins and number not in source.breathers
+    }
+
+
+def strays(curves: Curves, level_set: LevelSet) -> tuple[list[int], list[int]]:
+    """The levels that are much harder, and much easier, than their effort curve asks."""
+    wanted = effort_aims(curves, level_set)
+    misses = {
+        level.number: measured(level.board).effort - wanted[level.number]
+        for level in level_set.levels
+        if level.number in wanted
     }
     return (
         [number for number, miss in misses.items() if miss > _TOLERANCE],
