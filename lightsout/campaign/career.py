@@ -143,6 +143,12 @@ class Career:
             table = "hints" if kind == "coins" else kind
             joined = joined._spent(table, theirs.sum(table))
             joined = joined._returned(kind, theirs.sum("returned", kind))
+        return self.merge(joined.progress)
+
+    def merge(self, other: Progress) -> Self:
+        """Take in another save, and return whatever its spending would take from this one."""
+        joined = replace(self, progress=self.progress.merge(other))
+        for kind in _GOODS:
             joined = joined._returned(kind, self._balance(kind) - joined._balance(kind))
         return joined
 

@@ -54,6 +54,8 @@ class Sync:
         self._writes = self._rounds = 0
         self._looks = list(LOOKS)
         self._at_portal: Progress | None = None
+        self._is_writing = False
+        self.had_copy = self._key in device.items
         if mesa.account.kind == "member":
             self._adopt_guest(guest or Progress())
         self.refresh()
@@ -105,6 +107,12 @@ class Sync:
         if self.progress != self._at_portal:
             self.refresh()
 
+    def take_over_doubts(self, before: "Sync") -> None:
+        """A reconnection must not forget a write that got no answer, or cut one short unseen."""
+        self._looks = max(self._looks, before._looks, key=len)
+        if before._is_writing:
+            self._looks = list(DOUBTFUL_LOOKS)
+
     def sign_out(self) -> None:
         """Leave in the browser a win that the page never got, now that another player is here."""
         stored = read_save(self._device.items.get(self._key))
@@ -115,7 +123,11 @@ class Sync:
     def _adopt_guest(self, guest: Progress) -> None:
         """The guest's copies go in the same step as they join, so no second account gets them."""
         copies = {key: read_save(self._device.items.get(key)) for key in GUEST_KEYS}
-        copies = {key: copy for key, copy in copies.items() if copy.condition != "newer"}
+        copies = {
+            key: copy
+            for key, copy in copies.items()
+            if copy.condition != "newer" and copy.owner in ("", self._mesa.account.stamp)
+        }
         for copy in copies.values():
             guest = guest.merge(copy.progress)
         if guest.document:
@@ -199,13 +211,16 @@ class Sync:
         self._writes += 1
         if len(self._looks) < len(LOOKS):
             self._looks = list(LOOKS)
+        self._is_writing = True  # and it stays so if this call is cancelled
         try:
             text = save_text(self.progress, self._mesa.account.stamp)
             await self._mesa.set_item(PROGRESS_KEY, text)
         except MesaError as error:
+            self._is_writing = False
             if error.is_doubtful:
                 self._looks = list(DOUBTFUL_LOOKS)
             raise
+        self._is_writing = False
 
 
 def _aside_key(text: str) -> str:

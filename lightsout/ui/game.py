@@ -1,6 +1,7 @@
 """The whole game as a stage: which screen is showing, to whom, and at what address."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from urllib.parse import urlencode
 
 from lightsout.errors import InputError
@@ -21,6 +22,8 @@ from lightsout.ui.state.races import offer_times
 from lightsout.ui.state.session import Session
 from lightsout.ui.state.themes import PALETTES, chosen_theme, theme_attributes
 
+_MAX_HELD = 200
+
 
 class GameStage(Stage):
     def __init__(
@@ -31,7 +34,9 @@ class GameStage(Stage):
         self._screen: Screen = SCREENS["menu"](self.session)
         self._wanted: Link | None = None
         self._followed: object = None
-        self._replaying: Hello | None = None  # one whose unanswered clicks are yet to be made
+        self._arrival: Hello | None = None  # of a player whose save is still being read
+        self._held: list[Act] = []  # their clicks meanwhile
+        self._is_hidden = self._has_begun = False
         self._refusal = ""
         self._in_play = False
         self._told_address: Link | None = None
@@ -48,31 +53,42 @@ class GameStage(Stage):
     def follow(self, link: Link) -> None:
         """Go to `link`, as soon as the player's save allows."""
         self._wanted, self._followed, self._told_address = link, None, None
-        self._replaying = None
         self._follow_link()
+
+    def act(self, act: Act) -> None:
+        if self._arrival:
+            # On the first screen, which has no scene, the player may change their mind.
+            self._held = [*(held for held in self._held[:_MAX_HELD] if held.scene), act]
+        else:
+            self._wanted = None
+            super().act(act)
 
     def handle(self, message: Message) -> None:
         session = self.session
         match message:
             case Hello():
                 self._greet(message)
-            case Act():
-                self._wanted = self._replaying = None
             case Visit(link):
                 self.follow(link)
             case Stored(key, text):
                 session.device.observe(key, text)
                 session.sync.notice_other_tab(key)
             case Woke():
+                self._is_hidden = False
                 session.sync.refresh()
             case Hid():
+                self._is_hidden = True
                 self._screen.hide()
+        if self._arrival and not session.is_loading:
+            self._begin(self._arrival)
         self._follow_link()
-        self._replay()
         self._report()
 
     def recover(self) -> None:
-        self._wanted = self._replaying = None
+        self._wanted = self._arrival = None
+        self._has_begun = True
+        with suppress(Exception):  # the screen is at fault already
+            self._screen.leave()
         self._screen = SCREENS["menu"](self.session)
         self.session.notify(_("Something went wrong on that screen. Your progress is safe."))
 
@@ -97,40 +113,62 @@ class GameStage(Stage):
         # Made of what a reload keeps, so that a click can outlive the Python that it was sent to.
         scene = f"{session.account.owner} {urlencode(screen.link)} {screen.phase}"
         scene += f" {screen.opened}" if dialog else ""
-        return Frame(game, screen.board, PALETTES[theme], scene)
+        return Frame(game, screen.board, PALETTES[theme], scene, self._has_begun)
 
     def _enter(self, screen: Screen) -> None:
         self._screen.leave()
         self.session.leave_screen()
         self._screen = screen
         screen.resume()
+        if self._is_hidden:
+            screen.hide()
 
     def _greet(self, hello: Hello) -> None:
         session = self.session
         before, is_first = session.account, not session.is_connected
-        if before.kind == "member" and before.owner != hello.account.owner:
+        is_another = before.owner != hello.account.owner
+        if is_first:
+            session.mesa.report("loadingEnd")
+            if not self._wanted and hello.link.keys() & LINK_NAMES:
+                self._wanted = hello.link
+        elif is_another and before.kind == "member":
             self.go("menu")
-            self._wanted = self._replaying = None
+            self._wanted = None
+        elif is_another and self._wanted is None:
+            # The guest's screen must not write its board over the one that the account has.
+            self._wanted = self._address()
+        if is_first or is_another:
+            self._arrival, self._held, self._followed = hello, [], None
         session.connect(hello)
         self._told_address = self._scored = None
         self._screen.resume()
-        if is_first:
-            session.mesa.report("loadingEnd")
+
+    def _begin(self, hello: Hello) -> None:
+        """The player's save is here. Only now can a click not replace a board that they had."""
+        board, wanted = self._screen.board, self._wanted
+        self._arrival, self._has_begun = None, True
         if hello.unanswered:
             self.follow(hello.unanswered_at)
-            self._replaying = hello
-        elif is_first and not self._wanted and hello.link.keys() & LINK_NAMES:
-            self.follow(hello.link)
+            self._perform(hello.unanswered)
+            if hello.link != hello.unanswered_at:  # the player has gone elsewhere since
+                self.follow(wanted or {})
+        self._follow_link()
+        if self._screen.board == board:
+            self._perform(self._held)
+
+    def _perform(self, acts: list[Act]) -> None:
+        for act in acts:
+            self._wanted = None
+            self.frame().perform(act)
 
     def _follow_link(self) -> None:
         """Until the player acts, the link is followed again whenever more of their save arrives.
 
-        A slow read or a late sign-in may yet unlock its level, or bring the half-played board.
+        A slow read or a late sign-in may yet unlock its level.
         """
         session = self.session
-        loaded = session.knows_progress, session.storage.is_loading
-        known = (session.account, session.is_unlocked, loaded)
-        if self._wanted is None or not session.is_connected or known == self._followed:
+        known = (session.account, session.is_unlocked, session.knows_progress)
+        if self._wanted is None or self._arrival or not self._has_begun or known == self._followed:
             return
         try:
             self._enter(open_link(session, self._wanted))
@@ -142,17 +180,6 @@ class GameStage(Stage):
             self._refusal = str(refusal)
             session.notify(self._refusal)
         self._followed = known
-
-    def _replay(self) -> None:
-        """The clicks wait until their board is back: on a fresh one, they would replace it."""
-        if not (hello := self._replaying) or self.session.storage.is_loading:
-            return
-        if hello.unanswered[0].scene in (None, self.frame().scene):
-            self._wanted = self._replaying = None
-            for act in hello.unanswered:
-                self.frame().perform(act)
-            if hello.link != hello.unanswered_at:  # the player has gone elsewhere since
-                self.follow(hello.link)
 
     def _report(self) -> None:
         """Tell the address bar and the portal what has changed."""
@@ -169,13 +196,16 @@ class GameStage(Stage):
             total = session.progress.total_score
             session.scores.offer({TOTAL_BOARD: Score(total, f"{total:,}")} if total else {})
 
-    def _tell_address(self) -> None:
+    def _address(self) -> Link:
         screen = self._screen
-        if self._wanted is not None and (self._refusal or self._followed is None):
-            return  # the link may yet open, so it stays in the address bar
         dialog = screen.opened if screen.opened and screen.dialog() else ""
-        address = {**screen.link, "tab": screen.tab, "dialog": dialog}
-        if address != self._told_address:
+        parts = {**screen.link, "tab": screen.tab, "dialog": dialog}
+        return {name: value for name, value in parts.items() if value}
+
+    def _tell_address(self) -> None:
+        if self._arrival or (self._wanted is not None and (self._refusal or not self._followed)):
+            return  # the link may yet open, so it stays in the address bar
+        if (address := self._address()) != self._told_address:
             self._told_address = address
-            depth = screen.depth + (dialog not in ("", ENDING))
-            self.page.tell("setLink", {n: address.get(n) or None for n in LINK_NAMES}, depth)
+            depth = self._screen.depth + (address.get("dialog", ENDING) != ENDING)
+            self.page.tell("setLink", {name: address.get(name) for name in LINK_NAMES}, depth)

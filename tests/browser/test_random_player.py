@@ -10,6 +10,7 @@ import random
 import re
 from collections import Counter
 from contextlib import suppress
+from itertools import cycle
 from urllib.parse import parse_qs
 
 from playwright.sync_api import Error
@@ -33,7 +34,11 @@ SDK = """window.Mesa = {
     game: new Proxy({}, { get: () => () => {} }),
     data: {
         getItem: (key) => portal(localStorage.who, key),
-        setItem: (key, text) => portal(localStorage.who, key, text),
+        async setItem(key, text) {
+            const { who } = localStorage;
+            await new Promise((resolve) => setTimeout(resolve, 1000));
+            return portal(who, key, text);
+        },
     },
     leaderboard: new Proxy({}, { get: () => async () => ({ success: true, entries: [] }) }),
 };"""
@@ -63,6 +68,7 @@ class RandomPlayer:
         self.who, self.saves = "ada", dict.fromkeys(OWN_LEVELS, START)
         self.touched, self.won = ({name: set() for name in OWN_LEVELS} for _ in range(2))
         self.agreed, self.story, self.faults, self.is_cut = Counter(), [], [], False
+        self._write_fails = cycle([False, True, False, False])
         context.expose_function("portal", self._portal)
         context.add_init_script(f'{CAN_IDLE} localStorage.who ??= "ada";')
         for script in ("**/sdk.js", "**/mesa-sdk.js*"):
@@ -73,6 +79,8 @@ class RandomPlayer:
     def _portal(self, who, key, text=None):
         if key != KEY or text is None:
             return self.saves[who] if key == KEY else None
+        if next(self._write_fails):
+            return {"error": {"code": "network_error"}}
         before, self.saves[who] = self.stars(who), text
         if any(self.stars(who).get(level, 0) < stars for level, stars in before.items()):
             self.faults.append(f"{who}'s stars fell")

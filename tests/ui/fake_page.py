@@ -15,11 +15,13 @@ _clients = count()
 
 
 class FakePage:
-    def __init__(self, widget, storage=None, link=None, user=None, **hello):
+    def __init__(self, widget, storage=None, link=None, user=None, portal=None, **hello):
+        """Given a `portal`'s data, the page holds its answers back until `hear_portal`."""
         self.widget, self.storage = widget, {} if storage is None else storage
         self.client, self.number = f"page{next(_clients)}", 0
         self.html, self.link, self.calls, self.timers, self.told = "", dict(link or {}), [], [], []
-        self.portal, self.rows, self.submitted = {}, [], []
+        self.portal, self.rows, self.submitted = portal or {}, [], []
+        self.unheard = None if portal is None else []
         self.now, self.depth = 0, None  # the page's clock in milliseconds, and the screen's depth
         self.is_deaf = False
         widget.send = self._receive
@@ -54,9 +56,16 @@ class FakePage:
             if call["name"] == "sleep" or is_to_come:
                 self.timers.append(call)
                 continue
+            if call["name"] == "mesa" and self.unheard is not None:
+                self.unheard.append(call)
+                continue
             result = self._run(call["name"], *call["arguments"])
             if "id" in call:
                 self.send(type="reply", id=call["id"], result=result)
+
+    def hear_portal(self):
+        self.calls, self.unheard = self.unheard, None
+        self.send(type="woke")
 
     def fire_timers(self):
         timers, self.timers = self.timers, []

@@ -31,6 +31,7 @@ class Frame:
     board: Board | None = None
     palette: Palette = Palette()  # noqa: RUF009
     scene: str = ""
+    is_ready: bool = True  # if not, the page keeps what it shows
 
     def perform(self, act: Act) -> None:
         does = self.html.actions.get(act.key)
@@ -67,6 +68,10 @@ class Stage(ABC):
     @abstractmethod
     def frame(self) -> Frame:
         """The present state, as the player should see it."""
+
+    def act(self, act: Act) -> None:
+        """Judge a click by the frame that the page was last sent."""
+        self._shown.perform(act)
 
     def handle(self, message: Message) -> None:  # noqa: B027
         """Subclasses see every message here, after the stage has done its part."""
@@ -107,7 +112,8 @@ class Stage(ABC):
         except Exception:
             self._fail()
             frame = self.frame()
-        markup, lamps, is_first = frame.markup, None, not self._markup
+        markup = frame.markup if frame.is_ready else self._markup
+        lamps, is_first = None, not self._markup
         if frame.board and self._lamps != (look := (frame.board.rules.states, frame.palette)):
             self._lamps, lamps = look, [drawing(value, *look) for value in range(look[0])]
         message: dict[str, object] = {
@@ -133,7 +139,7 @@ class Stage(ABC):
                 self.page.cancel_all()
                 self._markup, self._lamps = "", None
             case Act():
-                self._shown.perform(message)
+                self.act(message)
             case Reply(call_id, result):
                 self.page.answer(call_id, result)
         self.handle(message)

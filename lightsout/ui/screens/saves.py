@@ -14,6 +14,7 @@ from lightsout.formats.save_file import (
 )
 from lightsout.i18n import _
 from lightsout.levels import VARIANTS
+from lightsout.play.progress import Progress
 from lightsout.ui.components.parts import back_button, dialog, figures, header
 from lightsout.ui.components.status import save_status
 from lightsout.ui.runtime.markup import Html, action, button, tag, text_action
@@ -85,10 +86,18 @@ class SavesScreen(Screen):
             return _("your save would grow past {n} KiB, so nothing was changed.").format(
                 n=MAX_AFTER_IMPORT // KIB
             )
-        self.session.sync.record(reading.progress)
+        self.session.sync.record(self._no_poorer(merged))
         if reading.condition == "damaged":
             return _("the file is damaged; all that could be read was added to your progress.")
         return _("added to your progress.")
+
+    def _no_poorer(self, merged: Progress) -> Progress:
+        """What was spent in the imported save must not come out of this one's balance."""
+        from lightsout.ui.state.careers import career_of
+
+        with suppress(InputError):
+            return career_of(self.session).merge(merged).progress
+        return merged
 
     def render(self) -> Html:
         session, progress = self.session, self.session.progress

@@ -64,7 +64,10 @@ class Session:
             self.sync.sign_out()
         if was_connected and not is_same_player:
             self.notice, self._told = "", set()
+        before = self.sync
         self._open(hello.account, progress, guest)
+        if is_same_player:
+            self.sync.take_over_doubts(before)
 
     def _open(self, account: Account, progress: Progress, guest: Progress) -> None:
         self.mesa = Mesa(self.page, account)
@@ -95,6 +98,12 @@ class Session:
     def knows_progress(self) -> bool:
         """False until the save has been read, or has failed to be: a total could be wrong."""
         return self._knew_progress or (self.is_connected and not self.sync.is_loading)
+
+    @property
+    def is_loading(self) -> bool:
+        """Whether a first read is under way, of something that this browser has no copy of."""
+        has_copy = self.sync.had_copy or self.account.kind != "member"
+        return self.storage.is_loading or not (has_copy or self.knows_progress)
 
     @property
     def has_locks(self) -> bool:

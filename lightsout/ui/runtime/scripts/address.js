@@ -73,7 +73,10 @@ export function openAddress(names) {
     if (steps > 0) {
       state = history.state;
       // Browsers keep only so many entries, and say nothing when asked for one that is gone.
-      travel = setTimeout(() => write("replaceState", search, { depths: [] }) ?? settle(), TRAVEL_MS);
+      travel = setTimeout(() => {
+        write("replaceState", search, { depths: [] });
+        settle();
+      }, TRAVEL_MS);
       history.go(-steps);
       return;
     }

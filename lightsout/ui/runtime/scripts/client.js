@@ -146,6 +146,7 @@ export function openClient({ saves, address, signal }) {
       if (early) send(early);
       if (saves) watchSurroundings();
       const tellVisibility = () => channel.send({ type: document.hidden ? "hid" : "woke" });
+      if (document.hidden) tellVisibility();
       document.addEventListener("visibilitychange", tellVisibility, { signal });
     },
 

@@ -5,8 +5,9 @@
  * @param {AbortSignal} signal
  */
 export function watchDialogs(root, signal) {
-  /** @type {Element | null} */
-  let opener = null;
+  /** @type {Map<string | null, string | null>} By scene, the key of the last button clicked in it. */
+  const clicked = new Map();
+  const scene = () => root.firstElementChild?.getAttribute("data-scene") ?? null;
   const dialog = () => root.querySelector(".lo-dialog");
 
   /** @param {KeyboardEvent} event */
@@ -24,7 +25,7 @@ export function watchDialogs(root, signal) {
   return {
     /** Safari gives a clicked button no focus, so the click says which it was. @param {Element} button */
     clicked(button) {
-      if (!dialog()) opener = button;
+      clicked.set(scene(), button.getAttribute("data-action"));
     },
 
     /**
@@ -32,9 +33,12 @@ export function watchDialogs(root, signal) {
      * @param {boolean} hasFocus
      */
     around(patch, hasFocus) {
-      const wasOpen = dialog();
+      const [left, wasQuestion] = [scene(), dialog() && !root.querySelector("[data-ending]")];
       patch();
-      if (hasFocus && wasOpen && !dialog() && opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+      if (scene() === left) return;
+      const buttons = /** @type {HTMLElement[]} */ ([...root.querySelectorAll("[data-action]")]);
+      const opener = buttons.find(({ dataset }) => dataset.action === clicked.get(scene()));
+      if (hasFocus && wasQuestion) opener?.focus({ preventScroll: true });
     },
   };
 }

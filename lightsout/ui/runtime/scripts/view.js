@@ -39,6 +39,7 @@ export function openView(root, { channel, send, speaker }, signal) {
   function showUnanswered() {
     const isDoubtful = channel.silence() > SLOW_ANSWER_MS || Boolean(forecast?.isDark());
     const isAwaited = channel.pendingActs().length > 0;
+    // Tests wait on this one, as a person waits for the screen to answer.
     root.toggleAttribute("data-awaiting", isAwaited);
     root.toggleAttribute("data-unanswered", isAwaited && isDoubtful);
   }
