@@ -138,8 +138,9 @@ class Level:
         return tier_of(self.number)
 
     def points(self, stars: int) -> int:
-        """What these stars add to the total score."""
-        return score(self.number, *self.variant, stars) if self.is_classic else 0
+        """What these stars are worth. Only a level with the id of its place has points."""
+        is_placed = self.id == self.variant.level_id(self.number)
+        return score(self.number, *self.variant, stars) if is_placed else 0
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,9 @@ def play(
     unlocked: Annotated[
         bool,
         typer.Option(
-            "--unlocked", help="Open every classic level to testers.", rich_help_panel=_DESIGN
+            "--unlocked",
+            help="Open every classic level and pack to testers.",
+            rich_help_panel=_DESIGN,
         ),
     ] = False,
     bundles: Annotated[

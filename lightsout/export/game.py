@@ -8,6 +8,7 @@ import msgspec
 from lightsout.export import runtime
 from lightsout.export.archive import SDK_PATH, Site, version_of
 from lightsout.export.downloads import build_facts, pyodide_in
+from lightsout.formats import pack_file
 from lightsout.formats.bundle_file import read_bundles
 from lightsout.formats.campaign_file import pack_path, read_campaign
 from lightsout.formats.level_file import read_classic, set_path
@@ -25,6 +26,7 @@ def level_files(folder: Path) -> dict[str, bytes]:
     """What the game reads from a `levels` folder. Raises InputError for a faulty file."""
     paths = [set_path(folder, variant) for variant in read_classic(folder)]
     paths += [pack_path(folder, pack.number) for pack in read_campaign(folder).packs]
+    paths += [pack_file.pack_path(folder, pack_id) for pack_id in pack_file.read_packs(folder)]
     for bundles in read_bundles(folder / "races").values():
         list(bundles)  # a line is checked only when it is taken
     paths += [p for p in (folder / "races").iterdir() if p.suffix.lower() in (".json", ".jsonl")]

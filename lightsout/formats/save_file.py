@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -16,10 +17,11 @@ from lightsout.scoring import MAX_STARS
 
 FORMAT = 1
 MAX_LENGTH = 256 * KIB
-# Well under that, because other devices' imports are merged in too.
+# Well under that, because other devices' imports are merged in too. See `is_too_full`.
 MAX_AFTER_IMPORT = 32 * KIB
 
-_STAR_ENTRY = re.compile(r'"(\dx\d_\dstate_\d\d)"\s*:\s*([1-3])(?!\d)')
+# A classic level's id has the same form as a pack level's.
+_STAR_ENTRY = re.compile(r'"([a-z0-9_-]{1,32}_[a-z0-9]{1,8})"\s*:\s*([1-3])(?!\d)')
 
 
 @dataclass(frozen=True)
@@ -65,14 +67,21 @@ def read_save(text: str | None) -> Reading:
     return Reading(rescued.merge(_loose_stars(text)), "damaged", owner)
 
 
-def is_of_this_game(progress: Progress) -> bool:
+def is_of_this_game(progress: Progress, pack_ids: Collection[str] = ()) -> bool:
     """Whether it holds a level won, a race run or a campaign begun. Any JSON can say "format"."""
     campaign = progress.section("campaign")
     return bool(
         progress.total_score
+        or progress.pack_stars(pack_ids)
         or any(race.record(progress, tier) for tier in BUNDLE_TIERS)
         or ("format" in campaign and campaign.keys() & {"stars", "failures"})
     )
+
+
+def is_too_full(progress: Progress, level_ids: Collection[str]) -> bool:
+    """Whether an import may not leave this. Stars for `level_ids` are free: play could win them."""
+    stars = {k: n for k, n in progress.section("stars").items() if k not in level_ids}
+    return len(save_text(Progress({**progress.document, "stars": stars}))) > MAX_AFTER_IMPORT
 
 
 def _parse(text: str) -> dict[str, Any] | None:

@@ -7,11 +7,11 @@ Anything stored here must therefore be a best-so-far number, or a set kept as an
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from lightsout.levels import LEVELS_PER_SET, VARIANTS, Variant
+from lightsout.levels import LEVELS_PER_SET, VARIANTS, Variant, split_level_id
 from lightsout.scoring import score
 
 Document: TypeAlias = Mapping[str, Any]  # such as {"stars": {"4x4_2state_01": 3}}
@@ -41,6 +41,14 @@ class Progress:
     def stars_in(self, variant: Variant) -> list[int]:
         """The best stars of each level of a set, in order."""
         return [self.stars(variant.level_id(n)) for n in range(1, LEVELS_PER_SET + 1)]
+
+    def pack_stars(self, pack_ids: Collection[str]) -> dict[str, int]:
+        """The best stars of each level won in these packs, by the level's id."""
+        return {
+            level_id: stars
+            for level_id, stars in self.section("stars").items()
+            if (parts := split_level_id(level_id)) and parts[0] in pack_ids
+        }
 
     def completed(self, variant: Variant) -> int:
         return sum(map(bool, self.stars_in(variant)))

@@ -278,6 +278,8 @@ def test_a_full_save_stays_under_16_kb_on_any_number_of_devices():
         for day in range(1, 29):
             full = race.with_day_best(full, tier, date(2027, 2, day), "f" * 8, (race.LONGEST,) * 5)
     assert len(save_text(full)) < 16_000
+    six_packs = {f"{pack * 32}_{n:08}": 3 for pack in "abcdef" for n in range(20)}  # longest ids
+    assert len(save_text(full.merge(Progress({"stars": six_packs})))) < 24_000
 
 
 def test_failing_for_ever_stops_being_recorded():

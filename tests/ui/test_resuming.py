@@ -24,7 +24,7 @@ def test_a_reload_returns_to_the_win_and_next_level_goes_on(clicks):
     page = at(SMALL, {LOCAL_SAVE: save_with(nine)})
     page.press((0, 0), (0, 0))
     page.clear(SMALL.board)
-    assert "You unlocked 5×5, 6×6, 3-state lights and races!" in page.text
+    assert "You unlocked 5×5, 6×6, 3-state lights, packs and races!" in page.text
     page.click(*clicks)
     again = reloaded(page)
     assert (again.html, again.link) == (page.html, page.link)

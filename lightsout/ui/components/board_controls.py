@@ -1,8 +1,8 @@
-"""An attempt on the table: its board and tools, wherever a classic board is played."""
+"""An attempt on the table: its board and tools, wherever a board is played."""
 
 from collections.abc import Callable
 
-from lightsout.i18n import _
+from lightsout.i18n import _, ngettext
 from lightsout.play.attempt import REDO, UNDO, Attempt, Move
 from lightsout.rules import Cell
 from lightsout.ui.components.parts import board_grid, lights_text, tool_button
@@ -41,6 +41,11 @@ class BoardControls:
     def board(self) -> Html:
         board, hinted = self.attempt.board, self._hinted
         said = lights_text(board.lit)
+        if board.rules.goal:
+            wrong = sum(map(bool, board.excess))
+            said = ngettext(
+                "{count} light differs from the goal", "{count} lights differ from the goal", wrong
+            ).format(count=wrong)
         if hinted:
             said = _("The hint pressed row {row}, column {column}. {lights}").format(
                 row=hinted[0] + 1, column=hinted[1] + 1, lights=said

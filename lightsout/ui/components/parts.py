@@ -1,6 +1,7 @@
 """Pieces of HTML that several screens share."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from lightsout.board import Board
 from lightsout.i18n import _, ngettext
@@ -12,7 +13,10 @@ from lightsout.ui.runtime.markup import Action, Content, Html, action, button, f
 
 def state_name(value: int, states: int) -> str:
     names = {2: (_("off"), _("on")), 3: (_("off"), _("dim"), _("bright"))}
-    return names[states][value] if states in names else str(value)
+    if states in names:
+        return names[states][value]
+    dots = ngettext("{count} dot", "{count} dots", value).format(count=value)
+    return dots if value else _("off")
 
 
 def light_name(value: int, states: int) -> str:
@@ -22,10 +26,15 @@ def light_name(value: int, states: int) -> str:
 
 def cell_label(board: Board, cell: Cell) -> str:
     (row, column), rules = cell, board.rules
-    state = state_name(board.cells[row * rules.width + column], rules.states)
+    number = row * rules.width + column
+    state = _("gap") if cell in rules.holes else state_name(board.cells[number], rules.states)
     name = _("Row {row}, column {column}, {state}").format(
         row=row + 1, column=column + 1, state=state
     )
+    if rules.goal and cell not in rules.holes:
+        wanted = rules.goal[number]
+        goal = _("any") if wanted is None else state_name(wanted, rules.states)
+        name = _("{cell}, goal: {state}").format(cell=name, state=goal)
     return _("{cell}, locked").format(cell=name) if cell in rules.locked else name
 
 
@@ -46,6 +55,8 @@ def board_grid(
     With `forecast`, a click is an ordinary press, which the page may show before Python answers.
     """
     rules, cells = board.rules, []
+    goal = ["?" if wanted is None else str(wanted) for wanted in rules.goal or ()]
+    is_plus = rules.shape == "plus" and not (rules.wrap or rules.wiring or rules.holes)
     for number, value in enumerate(board.cells):
         cell = row, column = divmod(number, rules.width)
         locked = cell in rules.locked
@@ -54,10 +65,14 @@ def board_grid(
             "aria_label": cell_label(board, cell),
             "data_light": light_name(value, rules.states),
             "data_reach": " ".join(map(str, rules.effects[number])),
+            "data_hole": cell in rules.holes,
             **(extras(cell) if extras else {}),
         }
-        content = tag("span.mark", mark) if mark else None, (overlays or {}).get(cell)
-        enabled = live and (press_locked or not locked)
+        content = [tag("span.mark", mark) if mark else None, (overlays or {}).get(cell)]
+        if goal and goal[number] != "0":
+            is_plain = rules.states == 2 and goal[number] == "1"
+            content.append(tag("span.wanted", None if is_plain else goal[number]))
+        enabled = live and (press_locked or rules.can_press(cell))
         does = Action(f"cell:{row}:{column}", action(on_press, cell).run)
         cells.append(button(".cell", does, *content, enabled=enabled, **attributes))
     return tag(
@@ -70,7 +85,10 @@ def board_grid(
             aria_label=_("Board"),
             data_columns=rules.width,
             data_values="".join(map(str, board.cells)) if forecast else None,
+            data_goal="".join(goal) or None,
+            data_previews=forecast and not is_plus,
         ),
+        data_wrap=bool(rules.wrap),
         style=f"--columns:{rules.width};--rows:{rules.height}",
     )
 
@@ -83,6 +101,18 @@ def star_row(earned: int, classes: str = "") -> Html:
         role="img",
         aria_label=stars_text(earned),
     )
+
+
+def level_tile(number: int, stars: int, does: Action, *more: Content, **attributes: Any) -> Html:
+    """A level in a list of them."""
+    face = tag("span.tick", "✓") if stars else None, tag("span.level-number", number)
+    return button(".level", does, face, star_row(stars), more, data_done=bool(stars), **attributes)
+
+
+def standing(text: str, done: int, count: int) -> Html:
+    """How far the player has come in a list of levels."""
+    meter = tag("progress.meter", value=done, max=count, aria_label=_("Levels completed"))
+    return tag("div.standing", tag("p", text), meter, tag("span", f"{done}/{count}"))
 
 
 def lights_text(count: int) -> str:

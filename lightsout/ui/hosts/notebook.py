@@ -1,42 +1,51 @@
 """The widgets that notebooks use."""
 
 from collections.abc import Callable, Mapping
-from pathlib import Path
+from typing import Any
 
 from lightsout.board import Board
 from lightsout.formats.level_file import read_classic
 from lightsout.formats.settings import Settings
-from lightsout.levels import LevelSet, Variant
+from lightsout.levels import LevelSet, Pack, Variant
 from lightsout.mesa.sdk import sdk_source
 from lightsout.rules import Cell
 from lightsout.ui.boards import BoardStage, PlaygroundStage
 from lightsout.ui.game import GameStage
 from lightsout.ui.hosts.widget import StageWidget
+from lightsout.ui.state.packs import PackLibrary
 
 
 class Game(StageWidget[GameStage]):
     """Lights Out, on the shipped levels unless `sets` gives others.
 
+    A pack among `sets`, under any key, joins the built packs or stands in for its own file.
     `level` is the id of a level to open at once. In a `sandbox` everything is unlocked, and nothing
     is read from the player's save or written to it.
     """
 
     def __init__(
         self,
-        sets: Mapping[Variant, LevelSet] | None = None,
+        sets: Mapping[Any, LevelSet] | None = None,
         *,
         level: str | None = None,
         sandbox: bool = False,
     ) -> None:
         settings = Settings.from_environment()
-        sets = sets or read_classic(Path(settings.levels) if settings.levels else None)
-        super().__init__(GameStage(sets, settings, sandbox), "" if sandbox else sdk_source())
+        super().__init__(GameStage({}, settings, sandbox), "" if sandbox else sdk_source())
+        self._use(sets or {})
         if level:
-            self.load(sets, level)
+            self.stage.follow({"level": level})
 
-    def load(self, sets: Mapping[Variant, LevelSet], level: str | None = None) -> None:
+    def _use(self, sets: Mapping[Any, LevelSet]) -> None:
+        session = self.stage.session
+        classic = {s.variant: s for s in sets.values() if isinstance(s.variant, Variant)}
+        session.sets = classic or session.sets or read_classic(session.levels_folder)
+        drafts = (found for found in sets.values() if isinstance(found.variant, Pack))
+        session.packs = PackLibrary(session.levels_folder, drafts)
+
+    def load(self, sets: Mapping[Any, LevelSet], level: str | None = None) -> None:
         """Swap in other levels, as after retuning them."""
-        self.stage.session.sets = sets
+        self._use(sets)
         self.stage.follow({"level": level} if level else {})
         self.refresh()
 

@@ -12,6 +12,9 @@ from lightsout import picture
 Outline: TypeAlias = NDArray[np.float64]  # corners of a polygon, in a cell from (0, 0) to (1, 1)
 Drawing: TypeAlias = list[tuple[str, str]]  # layers, each an SVG path and a CSS colour
 
+# Beyond three states a light shows its number as a die does: places in a 3×3, row by row.
+_DOTS = ("4", "26", "246", "0268", "02468", "023568", "0234568", "01235678")
+
 
 @dataclass(frozen=True)
 class Palette:
@@ -47,16 +50,19 @@ def polygons(
         (_tile(0.07, 0.95), _mix(colour, "#301000" if value else "#000000", 0.3)),
         (_tile(0.05, 0.91), _mix(colour, colour, 0)),
     ]
-    if value == states - 1:
+    if value and states > 3:
+        ink = _mix(palette.panel, colour, 0.1)
+        dots = (divmod(int(place), 3) for place in _DOTS[value - 1])
+        layers += [(_disc(0.075) + 0.21 * (np.array(dot[::-1]) - 1), ink) for dot in dots]
+    elif value == states - 1:
         layers += [
             (_sun(0.27, 0.175), _mix(colour, "#ffffff", 0.3)),
             (_disc(0.135), _mix(colour, "#ffffff", 0.55)),
         ]
     elif value:
-        share = value / (states - 1)
         layers += [
             (_disc(0.19), _mix(colour, palette.panel, 0.35)),
-            (_disc(0.165, share), _mix(colour, "#ffffff", 0.45)),
+            (_disc(0.165, 0.5), _mix(colour, "#ffffff", 0.45)),
         ]
     else:
         layers.append((_disc(0.06), _mix(colour, palette.dim, 0.14)))

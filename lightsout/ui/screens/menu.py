@@ -2,6 +2,7 @@
 
 from lightsout.board import Board
 from lightsout.i18n import _
+from lightsout.levels import Pack
 from lightsout.play.progress import LEVELS_TO_UNLOCK
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
@@ -10,7 +11,7 @@ from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.screen import Screen
 from lightsout.ui.screens.skyline import skyline
 from lightsout.ui.screens.tutorial import Tutorial
-from lightsout.ui.state.resume import saved_level
+from lightsout.ui.state.resume import find_set, saved_level
 
 
 class MenuScreen(Screen):
@@ -65,12 +66,21 @@ class MenuScreen(Screen):
             locked = _("Complete {n} levels in 4×4 to unlock races")
             self.session.toast(locked.format(n=LEVELS_TO_UNLOCK))
 
+    def _continue_button(self) -> Html | None:
+        level = saved_level(self.session)
+        if not level or not (found := find_set(self.session, level.id)):
+            return None
+        if isinstance(found.variant, Pack):
+            label = _("Continue level {n}, {pack}").format(n=level.number, pack=found.title)
+        else:
+            label = _("Continue level {n}, {size}×{size} {states}-state")
+            label = label.format(n=level.number, **found.variant._asdict())
+        return button(".button.wide", action(self.continue_level), tag("span", label))
+
     def _buttons(self) -> list[Html | None]:
         session = self.session
-        go, level = session.go, saved_level(session)
+        go = session.go
         can_race = session.can_race or not session.knows_progress
-        label = _("Continue level {n}, {size}×{size} {states}-state")
-        resume = label.format(n=level.number, **level.variant._asdict()) if level else None
         return [
             button(
                 ".button.primary.wide",
@@ -79,10 +89,11 @@ class MenuScreen(Screen):
                 _("Play"),
                 data_focus=True,
             ),
-            button(".button.wide", action(self.continue_level), resume) if resume else None,
-            button(".button", action(go, "campaign"), icon("map"), _("Campaign")),
+            self._continue_button(),
+            button(".button.mode", action(go, "campaign"), icon("map"), _("Campaign")),
+            button(".button.mode", action(go, "packs"), icon("packs"), _("Packs")),
             button(
-                ".button",
+                ".button.mode",
                 action(self.open_races),
                 icon("clock" if can_race else "lock"),
                 _("Race"),

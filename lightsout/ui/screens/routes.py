@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from importlib import import_module
+from operator import attrgetter
 
 from lightsout.ui.screens.classic.level import LevelScreen
 from lightsout.ui.screens.classic.level_select import LevelSelectScreen
@@ -14,11 +15,11 @@ from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.session import Session
 
 
-def _campaign(module: str, name: str) -> Callable[..., Screen]:
-    """The campaign is imported on first use, which keeps it out of the game's start-up."""
+def _on_first_use(module: str, name: str) -> Callable[..., Screen]:
+    """The campaign and the packs are imported late, which keeps them out of the game's start-up."""
 
     def open_screen(*arguments: object) -> Screen:
-        opener = getattr(import_module(f"lightsout.ui.screens.campaign.{module}"), name)
+        opener = attrgetter(name)(import_module(f"lightsout.ui.screens.{module}"))
         screen: Screen = opener(*arguments)
         return screen
 
@@ -33,24 +34,27 @@ SCREENS: dict[str, Callable[..., Screen]] = {
     "race": RaceScreen,
     "leaderboard": LeaderboardScreen,
     "saves": SavesScreen,
-    "campaign": _campaign("pack_map", "MapScreen"),
-    "campaign-details": _campaign("details", "DetailsScreen"),
-    "campaign-play": _campaign("play", "PlayScreen"),
-    "campaign-collection": _campaign("collection", "CollectionScreen"),
+    "packs": _on_first_use("packs.pack_list", "PackListScreen"),
+    "pack": _on_first_use("packs.pack", "PackScreen"),
+    "campaign": _on_first_use("campaign.pack_map", "MapScreen"),
+    "campaign-details": _on_first_use("campaign.details", "DetailsScreen"),
+    "campaign-play": _on_first_use("campaign.play", "PlayScreen"),
+    "campaign-collection": _on_first_use("campaign.collection", "CollectionScreen"),
 }
 
 
 def _named(session: Session, link: Link) -> Screen:
     if (name := link["screen"]) == "races":
         return RaceLobbyScreen.from_link(session, link)
-    return SCREENS[name if name in ("levels", "leaderboard", "saves") else "menu"](session)
+    return SCREENS[name if name in ("levels", "packs", "leaderboard", "saves") else "menu"](session)
 
 
 # Each opener gives the screen for a link, or raises InputError with a sentence to show.
 _OPENERS: dict[str, Callable[[Session, Link], Screen]] = {
     "level": LevelScreen.from_link,
+    "pack": _on_first_use("packs.pack", "PackScreen.from_link"),
     "race": RaceScreen.from_link,
-    "campaign": _campaign("details", "from_link"),
+    "campaign": _on_first_use("campaign.details", "from_link"),
     "screen": _named,
 }
 LINK_NAMES = (*_OPENERS, "tab", "dialog")  # the rest of a page's query is not ours

@@ -9,6 +9,7 @@ from lightsout.formats.save_file import (
     MAX_AFTER_IMPORT,
     MAX_LENGTH,
     is_of_this_game,
+    is_too_full,
     read_save,
     save_text,
 )
@@ -76,13 +77,14 @@ class SavesScreen(Screen):
             return unreadable
         if reading.condition == "newer":
             return _("this save comes from a newer version of the game, so nothing was changed.")
-        if not is_of_this_game(reading.progress):
+        if not is_of_this_game(reading.progress, self.session.packs.ids()):
             is_blank = reading.condition == "sound" and not reading.progress.document
             return _("this holds no progress, so nothing was changed.") if is_blank else unreadable
         merged = self.session.progress.merge(reading.progress)
         if merged == self.session.progress and reading.condition == "sound":
             return _("you already have all of this progress.")
-        if len(save_text(merged)) > MAX_AFTER_IMPORT:
+        pack_levels = {level.id for pack in self.session.packs.all() for level in pack.levels}
+        if is_too_full(merged, pack_levels):
             return _("your save would grow past {n} KiB, so nothing was changed.").format(
                 n=MAX_AFTER_IMPORT // KIB
             )
@@ -109,7 +111,13 @@ class SavesScreen(Screen):
         return tag(
             "div.sheet.saves",
             header(_("Your Progress"), back_button(action(session.go, "menu"))),
-            tag("div.card", tag("h2", _("Classic levels")), figures(totals), self._campaign()),
+            tag(
+                "div.card",
+                tag("h2", _("Classic levels")),
+                figures(totals),
+                self._campaign(),
+                self._packs(),
+            ),
             tag(
                 "div.card",
                 save_status(session),
@@ -123,6 +131,12 @@ class SavesScreen(Screen):
                 tag("p.remark", "" if self.opened else self._outcome, role="status"),
             ),
         )
+
+    def _packs(self) -> list[Html]:
+        if not (won := self.session.progress.pack_stars(self.session.packs.ids())):
+            return []
+        totals = {_("Levels"): len(won), _("Stars"): sum(won.values())}
+        return [tag("h2", _("Packs")), figures(totals)]
 
     def _campaign(self) -> list[Html]:
         # Imported here, which keeps the campaign out of the game's start-up.

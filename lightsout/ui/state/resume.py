@@ -1,11 +1,12 @@
-"""Where the player was in the classic levels, kept so that a reload goes on from there."""
+"""Where the player was in the levels and the packs, so that a reload goes on from there."""
 
+import zlib
 from typing import Annotated, Literal
 
 import msgspec
 
 from lightsout.errors import InputError
-from lightsout.levels import Level, Variant
+from lightsout.levels import Level, LevelSet, Pack, Variant, split_level_id
 from lightsout.mesa.account_storage import Shelf
 from lightsout.play.attempt import Attempt
 from lightsout.play.progress import STARTER
@@ -14,6 +15,7 @@ from lightsout.ui.state.recorder import Ticket
 from lightsout.ui.state.session import Session
 
 _LAST_SET = "set"
+_LAST_PACK = "pack"
 
 
 class _Saved(msgspec.Struct):
@@ -43,16 +45,37 @@ _ATTEMPTS = Shelf("attempt", _Saved, lambda saved: saved.level)
 _WINS = Shelf("won", _Won, lambda won: won.level)
 
 
+def find_set(session: Session, level_id: str) -> LevelSet | None:
+    """The set in which to look for a level. No pack is read but the one that its id names."""
+    for level_set in session.sets.values():
+        if any(level.id == level_id for level in level_set.levels):
+            return level_set
+    parts = split_level_id(level_id)
+    return session.packs.get(parts[0]) if parts else None
+
+
 def find_level(session: Session, level_id: str) -> Level | None:
-    levels = (level for level_set in session.sets.values() for level in level_set.levels)
+    levels = found.levels if (found := find_set(session, level_id)) else ()
     return next((level for level in levels if level.id == level_id), None)
+
+
+def can_play(session: Session, level: Level) -> bool:
+    """A pack's level opens for anyone who has its link."""
+    found = find_set(session, level.id)
+    return bool(found and (isinstance(found.variant, Pack) or session.can_play(found.variant)))
+
+
+def _fingerprint(level: Level) -> str:
+    """Tells versions of a level apart, also where only its goal or its press has changed."""
+    rules = level.board.rules
+    return str(level.board) + ("" if level.is_classic else f" {zlib.crc32(repr(rules).encode())}")
 
 
 def saved_level(session: Session) -> Level | None:
     """The level that was last left half played, of those that have not been retuned since."""
     for saved in _ATTEMPTS.notes(session.storage):
         level = find_level(session, saved.level)
-        if level and str(level.board) == saved.board and session.can_play(level.variant):
+        if level and _fingerprint(level) == saved.board and can_play(session, level):
             return level
     return None
 
@@ -66,7 +89,7 @@ def load_attempt(session: Session, level: Level) -> tuple[Attempt, Ticket | None
 
 
 def save_attempt(session: Session, level: Level, attempt: Attempt, ticket: Ticket | None) -> None:
-    _ATTEMPTS.put(session.storage, _Saved(1, level.id, str(level.board), attempt.log, ticket))
+    _ATTEMPTS.put(session.storage, _Saved(1, level.id, _fingerprint(level), attempt.log, ticket))
 
 
 def forget_attempt(session: Session, level: Level) -> None:
@@ -83,12 +106,14 @@ def load_win(session: Session, level: Level) -> tuple[Attempt, Standing] | None:
 
 def save_win(session: Session, level: Level, attempt: Attempt, before: Standing) -> None:
     forget_attempt(session, level)
-    _WINS.put(session.storage, _Won(1, level.id, str(level.board), attempt.log, before))
+    _WINS.put(session.storage, _Won(1, level.id, _fingerprint(level), attempt.log, before))
 
 
 def _replay(level: Level, saved: _Saved | _Won) -> Attempt | None:
+    if saved.board != _fingerprint(level):
+        return None
     try:
-        return Attempt.replay(level.board, saved.moves) if saved.board == str(level.board) else None
+        return Attempt.replay(level.board, saved.moves)
     except InputError:
         return None
 
@@ -97,6 +122,17 @@ def last_set(session: Session) -> Variant:
     """The set that the player last played or chose."""
     name = session.storage.get(_LAST_SET, str)
     return next((v for v in session.sets if v.name == name and session.can_play(v)), STARTER)
+
+
+def can_open_pack(session: Session, pack_id: str) -> bool:
+    """Before the packs unlock, the list still leads back to those that came by link."""
+    is_last = session.storage.get(_LAST_PACK, str) == pack_id
+    return session.is_unlocked or is_last or bool(session.progress.pack_stars({pack_id}))
+
+
+def remember_pack(session: Session, pack_id: str) -> None:
+    if session.storage.get(_LAST_PACK, str) != pack_id:
+        session.storage.put(_LAST_PACK, pack_id)
 
 
 def remember_set(session: Session, variant: Variant) -> None:

@@ -18,6 +18,7 @@ from lightsout.mesa.sync import Problem, Sync
 from lightsout.paths import levels_folder
 from lightsout.play.progress import Progress
 from lightsout.ui.runtime.messages import Hello
+from lightsout.ui.state.packs import PackLibrary
 
 _MUTED_KEY = "lightsout.muted"
 _DEVICE_KEY = "lightsout.device"
@@ -38,6 +39,7 @@ class Session:
         self.page, self.go, self.sets, self.settings = page, go, sets, settings
         self.sandbox = sandbox
         self.levels_folder = Path(settings.levels) if settings.levels else levels_folder()
+        self.packs = PackLibrary(self.levels_folder)
         self._told: set[Problem] = set()
         self.notice = self.toast_text = ""
         self._notice_lasts = False

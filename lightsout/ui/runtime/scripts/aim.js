@@ -1,5 +1,6 @@
 // The ghost: it follows the mouse, the keyboard's focus, a finger, or a piece dragged from the tray.
 // On a cell with `data-aims`, a first tap only aims and a second presses.
+// On a grid with `data-previews`, a tap presses, and the ghost shows while the finger is down.
 
 import { previewReach } from "./lights.js";
 
@@ -35,10 +36,13 @@ export function watchAim(root, listen) {
       piece: event.button === 0 && event.target.closest("[data-piece]"),
       isAiming,
       onlyAims: isAiming && cell !== target,
+      isPeeking: event.pointerType !== "mouse" && Boolean(event.target.closest("[data-previews]")),
     };
+    if (gesture.isPeeking) aimAt(cellUnder(event));
     if (isAiming) aimAt(cell, true);
   });
   listen(root, "pointermove", (event) => {
+    if (gesture?.isPeeking) return aimAt(cellUnder(event));
     const isFinger = event.pointerType !== "mouse";
     const isDragging = event.buttons && gesture?.piece;
     if (isFinger && !isDragging && !gesture?.isAiming) return;
@@ -57,6 +61,13 @@ export function watchAim(root, listen) {
     cellUnder(event)?.click();
     if (event.pointerType !== "mouse") aimAt(null);
   });
+  for (const type of ["pointerup", "pointercancel"]) {
+    listen(root, type, () => {
+      if (!gesture?.isPeeking) return;
+      gesture = null;
+      aimAt(null);
+    });
+  }
   listen(root, "pointerleave", (event) => event.pointerType === "mouse" && aimAt(null));
   listen(root, "focusin", ({ target: focused }) => {
     if (focused.matches(":focus-visible")) aimAt(focused.closest(".lo-cell"));

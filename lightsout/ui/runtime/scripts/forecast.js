@@ -3,20 +3,24 @@
 
 import { drawLamp } from "./lamps.js";
 
+/** The goal is dark unless the grid names one, in which `?` is any state. */
+const meetsGoal = (grid, values) =>
+  values.every((value, number) => ["?", String(value)].includes(grid.dataset.goal?.[number] ?? "0"));
+
 /** Each light's state after the unanswered clicks, as far as those can be foreseen. */
 function foresee(grid, keys, states) {
   const values = [...grid.dataset.values].map(Number);
   const changed = new Set();
   for (const key of keys) {
     const cell = [...grid.children].find(({ dataset }) => dataset.action === key);
-    if (!cell || !values.some(Boolean)) break;
+    if (!cell || meetsGoal(grid, values)) break;
     if (cell.hasAttribute("aria-disabled")) continue;
     for (const number of cell.dataset.reach.match(/\d+/g) ?? []) {
       values[number] = (values[number] + 1) % states;
       changed.add(Number(number));
     }
   }
-  return { values, changed };
+  return { values, changed, isWon: meetsGoal(grid, values) };
 }
 
 export function openForecast(root, canvas, pendingKeys) {
@@ -48,6 +52,6 @@ export function openForecast(root, canvas, pendingKeys) {
       if (sheet.width !== canvas.width) sheet.width = sheet.height = canvas.width;
       for (const number of shown.changed) draw(grid, number, shown.values[number]);
     },
-    isDark: () => Boolean(shown) && !shown.values.some(Boolean),
+    isWon: () => Boolean(shown?.isWon),
   };
 }

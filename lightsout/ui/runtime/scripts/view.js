@@ -37,7 +37,7 @@ export function openView(root, { channel, send, speaker }, signal) {
 
   /** "Saved" must not show while a click may have won the board without Python knowing. */
   function showUnanswered() {
-    const isDoubtful = channel.silence() > SLOW_ANSWER_MS || Boolean(forecast?.isDark());
+    const isDoubtful = channel.silence() > SLOW_ANSWER_MS || Boolean(forecast?.isWon());
     const isAwaited = channel.pendingActs().length > 0;
     // Tests wait on this one, as a person waits for the screen to answer.
     root.toggleAttribute("data-awaiting", isAwaited);

@@ -1,4 +1,4 @@
-"""Playing a classic level, and its victory popup."""
+"""Playing a level of a classic set or of a pack, and its victory popup."""
 
 import time
 from typing import Literal, Self
@@ -6,12 +6,13 @@ from typing import Literal, Self
 from lightsout.board import Board
 from lightsout.errors import InputError
 from lightsout.i18n import _, ngettext
-from lightsout.levels import VARIANTS, Level
+from lightsout.levels import VARIANTS, Level, Pack
 from lightsout.play.progress import LEVELS_TO_UNLOCK, Progress
 from lightsout.scoring import MAX_STARS, stars
 from lightsout.ui.components.board_controls import BoardControls
 from lightsout.ui.components.chrome import link_button, sound_button
 from lightsout.ui.components.icons import icon
+from lightsout.ui.components.lesson import lesson, rule_picture, rule_sentences
 from lightsout.ui.components.parts import confetti, dialog, figures, header, icon_button, star_row
 from lightsout.ui.components.status import save_status
 from lightsout.ui.runtime.markup import Html, action, button, tag
@@ -19,26 +20,32 @@ from lightsout.ui.screens.screen import ENDING, Link, Screen
 from lightsout.ui.state import recorder
 from lightsout.ui.state.resume import (
     Standing,
+    can_play,
     find_level,
+    find_set,
     forget_attempt,
     load_attempt,
     load_win,
+    remember_pack,
     remember_set,
     save_attempt,
     save_win,
 )
 from lightsout.ui.state.session import Session
+from lightsout.ui.state.themes import PALETTES, chosen_theme
 
 _LONGEST_THOUGHT = 120  # seconds; a longer gap between moves is a break, not play
 _WON = "won"  # the address's tab for a won board whose card is closed
 
 
 class LevelScreen(Screen):
-    depth = 2
-
     def __init__(self, session: Session, level: Level) -> None:
         super().__init__(session)
-        self._level = level
+        if not (level_set := find_set(session, level.id)):
+            raise InputError(_("That link leads to no level of this game."))
+        self._level, self._set = level, level_set
+        self._in_pack = isinstance(level_set.variant, Pack)
+        self.depth = 3 if self._in_pack else 2
         attempt, self._ticket = load_attempt(session, level)
         self._controls = BoardControls(attempt, self._moved, self._resetting)
         self._last_move = time.monotonic()
@@ -48,7 +55,7 @@ class LevelScreen(Screen):
     def from_link(cls, session: Session, link: Link) -> Self:
         if not (level := find_level(session, link["level"].strip().lower())):
             raise InputError(_("That link leads to no level of this game."))
-        if not session.can_play(level.variant):
+        if not can_play(session, level):
             locked = _("That level is locked. Complete {n} levels in 4×4 to open it.")
             raise InputError(locked.format(n=LEVELS_TO_UNLOCK))
         screen = cls(session, level)
@@ -75,35 +82,36 @@ class LevelScreen(Screen):
         return not self._controls.attempt.is_won
 
     def resume(self) -> None:
-        remember_set(self.session, self._level.variant)
+        if self._in_pack:
+            remember_pack(self.session, self._set.id)
+        else:
+            remember_set(self.session, self._set.classic)
 
     def leave(self) -> None:
         if self.in_play:
             self._record("left")
 
     def back(self) -> None:
-        self.session.go("levels", self._level.variant)
+        if self._in_pack:
+            self.session.go("pack", self._set.id, self._level.number)
+        else:
+            self.session.go("levels", self._set.variant)
 
     def next_level(self) -> None:
         self.session.go("level", self._next())
 
     def _next(self) -> Level | None:
-        """After a set's last level comes the first of the next set that is open."""
-        session, level = self.session, self._level
-        later = [
-            candidate
-            for variant in VARIANTS[VARIANTS.index(level.variant) :]
-            if variant in session.sets and session.can_play(variant)
-            for candidate in session.sets[variant].levels
-        ]
+        """After a classic set's last level comes the first of the next set that is open."""
+        session, level, own = self.session, self._level, self._set.variant
+        later = list(self._set.levels)
+        for variant in VARIANTS[VARIANTS.index(own) + 1 :] if own in VARIANTS else ():
+            if variant in session.sets and session.can_play(variant):
+                later += session.sets[variant].levels
         return later[level.number] if level.number < len(later) else None
 
     def _stars(self) -> int:
         """The stars still within reach; at the end, the stars earned."""
-        attempt, thresholds = (
-            self._controls.attempt,
-            self.session.sets[self._level.variant].thresholds,
-        )
+        attempt, thresholds = self._controls.attempt, self._set.thresholds
         return stars(
             attempt.fewest_clicks(), self._level.optimal, attempt.hints, thresholds=thresholds
         )
@@ -138,26 +146,42 @@ class LevelScreen(Screen):
                 self.session, self._ticket, self._level, self._controls.attempt, outcome
             )
 
+    def _title(self) -> Html | str:
+        number = self._level.number
+        if self._in_pack:
+            return tag(
+                "bdi", _("{pack} - Level {number}").format(pack=self._set.title, number=number)
+            )
+        title = _("{size}×{size} {states}-State - Level {number}")
+        return title.format(**self._set.classic._asdict(), number=number)
+
+    def _briefing(self) -> Html:
+        """The figures, and under them the rule, unless that is the one of How to Play."""
+        level, attempt, rules = self._level, self._controls.attempt, self._level.board.rules
+        best = ngettext("Best: {count} move", "Best: {count} moves", level.optimal)
+        stats = tag(
+            "div.stats",
+            tag("span.stat", _("Moves: {count}").format(count=attempt.clicks)),
+            tag(
+                "span.stat",
+                star_row(self._stars()),
+                tag("span.spoken", _("earned") if attempt.is_won else _("within reach")),
+                title=_("Stars still within reach"),
+            ),
+            tag("span.stat", best.format(count=level.optimal)),
+        )
+        if rules.is_classic and not self._in_pack:
+            return stats
+        rule = rule_picture(rules), tag("span", rule_sentences(rules)[0]), icon("help")
+        opener = button(".rule", action(self.open, "rule"), rule, aria_haspopup="dialog")
+        return tag("div.briefing", stats, opener)
+
     def render(self) -> Html:
         session, level, attempt = self.session, self._level, self._controls.attempt
-        title = _("{size}×{size} {states}-State - Level {number}").format(
-            **level.variant._asdict(), number=level.number
-        )
-        best = ngettext("Best: {count} move", "Best: {count} moves", level.optimal)
         return tag(
             "div.play",
-            header(title, link_button(session, self.link), sound_button(session)),
-            tag(
-                "div.stats",
-                tag("span.stat", _("Moves: {count}").format(count=attempt.clicks)),
-                tag(
-                    "span.stat",
-                    star_row(self._stars()),
-                    tag("span.spoken", _("earned") if attempt.is_won else _("within reach")),
-                    title=_("Stars still within reach"),
-                ),
-                tag("span.stat", best.format(count=level.optimal)),
-            ),
+            header(self._title(), link_button(session, self.link), sound_button(session)),
+            self._briefing(),
             self._controls.board(),
             self._controls.tools(),
             tag(
@@ -186,14 +210,18 @@ class LevelScreen(Screen):
         )
 
     def dialog(self) -> Html | None:
+        if self.opened == "rule":
+            done = button(
+                ".button.primary", action(self.close), _("Got it"), aria_keyshortcuts="Escape"
+            )
+            taught = lesson(self._level.board, PALETTES[chosen_theme(self.session)])
+            return dialog(".question", _("How to Play"), taught, tag("div.dialog-buttons", done))
         if (before := self._before_win) is None or self.opened != ENDING:
             return None
         level, attempt, earned = self._level, self._controls.attempt, self._stars()
-        result = {
-            _("Moves"): attempt.clicks,
-            _("Optimal"): level.optimal,
-            _("Points"): level.points(earned),
-        }
+        result = {_("Moves"): attempt.clicks, _("Optimal"): level.optimal}
+        if level.is_classic:
+            result[_("Points")] = level.points(earned)
         return dialog(
             ".victory",
             _("Level Complete!"),
@@ -214,7 +242,9 @@ class LevelScreen(Screen):
     def _remark(self, before: Standing, earned: int) -> str:
         session, best = self.session, before.stars
         if before.was_locked and session.is_unlocked:
-            return _("You unlocked 5×5, 6×6, 3-state lights and races!")
+            return _("You unlocked 5×5, 6×6, 3-state lights, packs and races!")
+        if earned < best and not self._level.is_classic:
+            return _("Your best of {n} stars stands.").format(n=best)
         if earned < best:
             return _("Your best of {points} points stands.").format(points=self._level.points(best))
         if self._controls.attempt.hints:

@@ -7,7 +7,14 @@ from lightsout.play.progress import LEVELS_TO_UNLOCK
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import back_button, header, star_row, stars_text, tier_name
+from lightsout.ui.components.parts import (
+    back_button,
+    header,
+    level_tile,
+    standing,
+    stars_text,
+    tier_name,
+)
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.resume import last_set, remember_set
@@ -96,12 +103,7 @@ class LevelSelectScreen(Screen):
         else:
             done, goal = LEVELS_TO_UNLOCK - progress.levels_to_unlock, LEVELS_TO_UNLOCK
             text = _("Complete {n} levels in 4×4 to unlock other grids").format(n=goal)
-        return tag(
-            "div.standing",
-            tag("p", text),
-            tag("progress.meter", value=done, max=goal, aria_label=_("Levels completed")),
-            tag("span", f"{done}/{goal}"),
-        )
+        return standing(text, done, goal)
 
     def _level_button(self, level: Level, is_upcoming: bool) -> Html:
         stars = self.session.progress.stars(level.id)
@@ -117,16 +119,13 @@ class LevelSelectScreen(Screen):
             points=level.points(stars),
             most=most,
         )
-        return button(
-            ".level",
+        return level_tile(
+            level.number,
+            stars,
             action(self.open_level, level.number),
             tag("i.tier-mark"),
-            tag("span.tick", "✓") if stars else None,
-            tag("span.level-number", level.number),
-            star_row(stars),
             tag("span.level-points", _("{points} pts").format(points=level.points(stars) or most)),
             aria_label=name,
             data_tier=level.tier,
-            data_done=bool(stars),
             data_focus=is_upcoming,
         )

@@ -1,0 +1,65 @@
+"""Choosing a pack."""
+
+from lightsout.i18n import _, ngettext
+from lightsout.levels import LevelSet
+from lightsout.play.progress import LEVELS_TO_UNLOCK
+from lightsout.scoring import MAX_STARS
+from lightsout.ui.components.chrome import sound_button
+from lightsout.ui.components.icons import icon
+from lightsout.ui.components.lesson import rule_picture, rule_sentences
+from lightsout.ui.components.parts import back_button, header
+from lightsout.ui.runtime.markup import Html, action, button, tag
+from lightsout.ui.screens.screen import Link, Screen
+from lightsout.ui.state.resume import can_open_pack
+
+
+class PackListScreen(Screen):
+    @property
+    def link(self) -> Link:
+        return {"screen": "packs"}
+
+    def render(self) -> Html:
+        session = self.session
+        packs = session.packs.all()
+        locked = _("Complete {n} levels in 4×4 to unlock every pack").format(n=LEVELS_TO_UNLOCK)
+        is_locked = packs and session.knows_progress and not session.is_unlocked
+        return tag(
+            "div.sheet.pack-list",
+            header(_("Packs"), back_button(action(session.go, "menu")), sound_button(session)),
+            tag("p.lead", locked) if is_locked else None,
+            (tag("p.remark", fault) for fault in session.packs.faults.values()),
+            tag("div.pack-cards", map(self._card, packs))
+            if packs
+            else tag("div.empty", icon("packs"), tag("p", _("This game has no packs yet."))),
+        )
+
+    def _card(self, pack: LevelSet) -> Html:
+        session, count, rules = self.session, len(pack.levels), pack.levels[0].board.rules
+        stars = [session.progress.stars(level.id) for level in pack.levels]
+        is_open = can_open_pack(session, pack.id)
+        name = ngettext(
+            "{title}, {done} of {count} level completed, {stars} of {most} stars",
+            "{title}, {done} of {count} levels completed, {stars} of {most} stars",
+            count,
+        ).format(
+            title=pack.title,
+            done=(done := sum(map(bool, stars))),
+            count=count,
+            stars=sum(stars),
+            most=MAX_STARS * count,
+        )
+        tally = (
+            tag("span.star", icon("star"), data_earned=True),
+            f"{sum(stars)}/{MAX_STARS * count}",
+        )
+        return button(
+            ".pack-card",
+            action(session.go, "pack", pack.id),
+            rule_picture(rules),
+            tag("strong.pack-name", pack.title, dir="auto"),
+            tag("span.pack-tally", tally if is_open else icon("lock")),
+            tag("span.pack-about", pack.description or rule_sentences(rules)[0], dir="auto"),
+            tag("progress.meter", value=done, max=count, aria_hidden="true"),
+            enabled=is_open,
+            aria_label=name if is_open else _("{name} (locked)").format(name=pack.title),
+        )
