@@ -1,7 +1,6 @@
 """Teaches any rules, in one picture and a few sentences."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from lightsout.board import Board
 from lightsout.i18n import _
@@ -27,11 +26,15 @@ def rule_sentences(rules: Rules) -> list[str]:
     }
     shape = rules.shape if isinstance(rules.shape, str) and not rules.wiring else ""
     press = presses.get(shape, _("Hold a light, or point at it, to see what it changes."))
-    cycle = _("Each change adds a dot, and the one after {n} turns the light off.")
+    cycle = _("Each change adds a dot. After {n} dots, a light goes off.")
     if rules.states == 3:
         cycle = _("Lights go from off to dim to bright, and then off again.")
+    picture = _("Make the picture: light the ringed cells, and no others.")
+    if rules.states > 2:
+        picture = _("Make the picture: bring each light to the number in its corner, or else off.")
     sentences = (
-        (rules.goal, _("Make the picture: light the marked cells, and no others.")),
+        (rules.goal, picture),
+        (None in (rules.goal or ()), _("A light marked ? may end in any state.")),
         (shape != "plus", press),
         (rules.wrap, _("The edges are joined: a press reaches round to the far side.")),
         (rules.states > 2, cycle.format(n=rules.states - 1)),
@@ -64,13 +67,7 @@ def rule_picture(rules: Rules) -> Html:
         return thumbnail(rules, rules.goal)
     pressed = _telling_press(rules)
     lit = rules.effects[pressed]
-    cells = [rules.states - 1 if number in lit else 0 for number in range(rules.cell_count)]
-    if rules.states > 3:  # a staircase of states says more than one press does
-        cells = [sum(divmod(n, rules.width)) % rules.states for n in range(rules.cell_count)]
-        if replace(rules, states=2).is_classic:
-            return thumbnail(rules, cells)
-        cells = [int(number in lit) for number in range(rules.cell_count)]
-    return thumbnail(rules, cells, pressed)
+    return thumbnail(rules, [int(number in lit) for number in range(rules.cell_count)], pressed)
 
 
 def _telling_press(rules: Rules) -> int:

@@ -71,7 +71,7 @@ def board_grid(
         content = [tag("span.mark", mark) if mark else None, (overlays or {}).get(cell)]
         if goal and goal[number] != "0":
             is_plain = rules.states == 2 and goal[number] == "1"
-            content.append(tag("span.wanted", None if is_plain else goal[number]))
+            content.append(tag("span.goal-mark", None if is_plain else goal[number]))
         enabled = live and (press_locked or rules.can_press(cell))
         does = Action(f"cell:{row}:{column}", action(on_press, cell).run)
         cells.append(button(".cell", does, *content, enabled=enabled, **attributes))

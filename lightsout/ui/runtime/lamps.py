@@ -64,7 +64,7 @@ def polygons(
             (_disc(0.19), _mix(colour, palette.panel, 0.35)),
             (_disc(0.165, 0.5), _mix(colour, "#ffffff", 0.45)),
         ]
-    else:
+    elif states <= 3:
         layers.append((_disc(0.06), _mix(colour, palette.dim, 0.14)))
     outlines = [outline for outline, _ in layers]
     return np.concatenate(outlines), [len(o) for o in outlines], [rgb for _, rgb in layers]

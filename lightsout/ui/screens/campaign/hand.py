@@ -81,7 +81,7 @@ def run_board(run: Run, hand: Hand, hint: Hint | None, on_press: Callable[[Cell]
         extras=attributes.__getitem__,
         overlays=marks,
     )
-    return tag("div.arena", grid, data_wrap=level.rules.wrap, data_bomb=hand.has_bomb)
+    return tag("div.arena", grid, data_bomb=hand.has_bomb)
 
 
 def tray(

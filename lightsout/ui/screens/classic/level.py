@@ -35,6 +35,7 @@ from lightsout.ui.state.session import Session
 from lightsout.ui.state.themes import PALETTES, chosen_theme
 
 _LONGEST_THOUGHT = 120  # seconds; a longer gap between moves is a break, not play
+_LONGEST_TITLE = 30  # characters of a pack's, which leaves a phone room for the level's number
 _WON = "won"  # the address's tab for a won board whose card is closed
 
 
@@ -149,9 +150,10 @@ class LevelScreen(Screen):
     def _title(self) -> Html | str:
         number = self._level.number
         if self._in_pack:
-            return tag(
-                "bdi", _("{pack} - Level {number}").format(pack=self._set.title, number=number)
-            )
+            pack = self._set.title
+            if len(pack) > _LONGEST_TITLE:
+                pack = pack[:_LONGEST_TITLE].rstrip() + "…"
+            return tag("bdi", _("{pack} - Level {number}").format(pack=pack, number=number))
         title = _("{size}×{size} {states}-State - Level {number}")
         return title.format(**self._set.classic._asdict(), number=number)
 
@@ -174,7 +176,7 @@ class LevelScreen(Screen):
             return stats
         rule = rule_picture(rules), tag("span", rule_sentences(rules)[0]), icon("help")
         opener = button(".rule", action(self.open, "rule"), rule, aria_haspopup="dialog")
-        return tag("div.briefing", stats, opener)
+        return tag("div.level-brief", stats, opener)
 
     def render(self) -> Html:
         session, level, attempt = self.session, self._level, self._controls.attempt

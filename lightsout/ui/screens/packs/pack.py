@@ -87,7 +87,7 @@ class PackScreen(Screen):
         stars = [session.progress.stars(level.id) for level in pack.levels]
         tally = _("{stars} of {most} stars").format(stars=sum(stars), most=MAX_STARS * len(stars))
         return tag(
-            "div.pack",
+            "div.pack-screen",
             header(
                 tag("bdi", pack.title),
                 back_button(action(session.go, "packs")),
