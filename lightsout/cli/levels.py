@@ -1,22 +1,26 @@
 """`lightsout levels`."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from lightsout.console import console, printable, refusing_bad_input
-from lightsout.errors import located
-from lightsout.formats.level_file import read_classic, set_path
+from lightsout.formats.level_file import set_path
+from lightsout.formats.pack_file import pack_ids, pack_path
 from lightsout.levels import LEVELS_PER_SET, VARIANTS
 from lightsout.paths import levels_folder
+
+if TYPE_CHECKING:
+    from lightsout.puzzlegen.settings import Config
 
 FAULTY = 1
 
 Folder = Annotated[
     Path | None,
     typer.Option(
-        help="The folder that holds curves.toml and classic/. "
+        help="The folder that holds curves.toml, classic/ and packs/. "
         "The default is this workspace's levels, else the shipped ones."
     ),
 ]
@@ -27,46 +31,72 @@ app = typer.Typer(
 
 
 @app.command()
-def build(folder: Folder = None) -> None:
-    """Build the classic levels from curves.toml."""
-    from lightsout.design.building.saving import rebuild
+def build(
+    folder: Folder = None,
+    races: Annotated[
+        bool,
+        typer.Option("--races", help="Also the races, from races/puzzlegen.cfg. Takes minutes."),
+    ] = False,
+) -> None:
+    """Build the classic levels from curves.toml, and each pack from its packs/ID.toml."""
+    from lightsout.design.building.pack_source_file import source_ids
+    from lightsout.design.building.saving import holds_packs_alone, rebuild
+    from lightsout.design.words import counted
 
     folder, output = folder or levels_folder(), console()
-    with refusing_bad_input(), console(stderr=True).status("Building the levels"):
-        changed = rebuild(folder)
-    for variant in VARIANTS:
-        path = set_path(folder, variant)
-        output.print(f"{path}: {'written' if path in changed else 'unchanged'}")
-    output.print(f"Built {len(VARIANTS) * LEVELS_PER_SET} levels.", style="green")
+    with refusing_bad_input():
+        config = _race_config(folder) if races else None
+        with console(stderr=True).status("Building the levels"):
+            changed = rebuild(folder)
+    sets = [] if holds_packs_alone(folder) else [set_path(folder, v) for v in VARIANTS]
+    packs = [pack_path(folder, name) for name in source_ids(folder)]
+    for path in sets + packs:
+        output.print(printable(f"{path}: {'written' if path in changed else 'unchanged'}"))
+    built = [f"{len(sets) * LEVELS_PER_SET} levels"] * bool(sets)
+    built += [counted(len(packs), "pack")] * bool(packs or not sets)
+    output.print(f"Built {' and '.join(built)}.", style="green")
+    if config:
+        from lightsout.puzzlegen.command import generate
+
+        with refusing_bad_input():
+            generate(config.seeded(), verbose=False)
+    elif (folder / "races").is_dir():
+        output.print("The races are as they were. To build them too, add --races.")
+
+
+def _race_config(folder: Path) -> "Config":
+    from lightsout.puzzlegen.config import DEFAULT_PATH, read_config
+    from lightsout.puzzlegen.report import warn
+
+    config = read_config(folder / "races" / DEFAULT_PATH, "lights", warn)
+    return replace(config, output_dir=folder / "races")
 
 
 @app.command()
 def check(folder: Folder = None) -> None:
     """Verify every level. Exits with 1 on a faulty level, and 2 on an unreadable file."""
-    from lightsout.design.building.checks import faults
-    from lightsout.design.building.curves_file import curves_path, read_curves
-    from lightsout.design.building.generator import build_set
+    from lightsout.design.building.folder_checks import check_classic, check_packs, check_races
+    from lightsout.design.building.saving import holds_packs_alone
     from lightsout.design.campaign import check_campaign
+    from lightsout.design.words import counted
 
-    folder, output, problems = folder or levels_folder(), console(), []
+    folder, output, problems, sound = folder or levels_folder(), console(), [], []
     with refusing_bad_input():
-        curves, sets = read_curves(folder), read_classic(folder)
-        for variant, level_set in sets.items():
-            with located(curves_path(folder)):
-                fresh = build_set(curves, variant)
-            found = list(faults(level_set, curves)) or [
-                f"level {level.number}: it is not the board that curves.toml builds"
-                for level, wanted in zip(level_set.levels, fresh.levels, strict=True)
-                if level != wanted
-            ]
-            problems += [f"{set_path(folder, variant)}: {fault}" for fault in found]
+        if not holds_packs_alone(folder):
+            problems += check_classic(folder)
+            sound.append(f"All {len(VARIANTS) * LEVELS_PER_SET} levels are sound.")
+        if (folder / "packs").is_dir():
+            problems += check_packs(folder)
+            sound.append(f"Every level of {counted(len(pack_ids(folder)), 'pack')} is sound.")
         if problems:
-            problems.append("To build the classic levels afresh, run: lightsout levels build")
-        campaign_is_there = (folder / "campaign").is_dir()
-        problems += check_campaign(folder) if campaign_is_there else []
+            problems.append("To build these levels afresh, run: lightsout levels build")
+        if (folder / "races").is_dir():
+            problems += check_races(folder)
+            sound.append("Every race has five boards with the right pars.")
+        if (folder / "campaign").is_dir():
+            problems += check_campaign(folder)
+            sound.append("Every campaign level's stored run earns 3 stars.")
     if problems:
         output.print(printable("\n".join(problems)))
         raise typer.Exit(FAULTY)
-    output.print(f"All {len(sets) * LEVELS_PER_SET} levels are sound.", style="green")
-    if campaign_is_there:
-        output.print("Every campaign level's stored run earns 3 stars.", style="green")
+    output.print("\n".join(sound), style="green")

@@ -27,8 +27,7 @@ def level_files(folder: Path) -> dict[str, bytes]:
     paths = [set_path(folder, variant) for variant in read_classic(folder)]
     paths += [pack_path(folder, pack.number) for pack in read_campaign(folder).packs]
     paths += [pack_file.pack_path(folder, pack_id) for pack_id in pack_file.read_packs(folder)]
-    for bundles in read_bundles(folder / "races").values():
-        list(bundles)  # a line is checked only when it is taken
+    read_bundles(folder / "races")  # the game cannot do without them
     paths += [p for p in (folder / "races").iterdir() if p.suffix.lower() in (".json", ".jsonl")]
     paths.append(folder / "economy.toml")
     return {f"levels/{path.relative_to(folder).as_posix()}": path.read_bytes() for path in paths}

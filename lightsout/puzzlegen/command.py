@@ -75,7 +75,7 @@ def puzzlegen(
         elif as_json or any_first_move:
             raise InputError("--json and --any-first-move go with --solve FILE")
         else:
-            _generate(config.seeded(), verbose)
+            generate(config.seeded(), verbose)
 
 
 def _solve(path: Path, config: Config, as_json: bool, any_first_move: bool) -> None:
@@ -86,7 +86,7 @@ def _solve(path: Path, config: Config, as_json: bool, any_first_move: bool) -> N
     print_solutions(path, config, as_json=as_json, any_first_move=any_first_move)
 
 
-def _generate(config: Config, verbose: bool) -> None:
+def generate(config: Config, verbose: bool) -> None:
     start, folder = time.perf_counter(), config.output_dir
     with progress_bars(config) as progress:
         made = make_bundles(config, progress)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lightsout.board import Board
 from lightsout.design.building.finder import pinned_pick
-from lightsout.design.building.pack_generator import build_pack, first_curve
+from lightsout.design.building.pack_generator import build_pack, first_source
 from lightsout.design.building.pack_source import PackSource, check_length, fits
 from lightsout.design.building.pack_source_file import source_path, source_text
 from lightsout.design.building.saving import folder_stars
@@ -19,7 +19,6 @@ from lightsout.paths import levels_folder
 from lightsout.rules import Rules
 from lightsout.solver import Unsolvable
 
-DEFAULT_LENGTH = 20
 DEFAULT_RULES = Rules(5, 5)
 
 
@@ -58,8 +57,7 @@ def new_pack(
     if length is not None:
         check_length(length)
     if boards is None:
-        length = length or DEFAULT_LENGTH
-        source = PackSource.from_curve(pack, first_curve(pack.rules, length), length)
+        source = first_source(pack, length)
     elif isinstance(boards, list):
         source = _listing(pack, boards, rules, length)
     else:

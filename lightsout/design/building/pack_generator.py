@@ -19,14 +19,24 @@ from lightsout.design.building.finder import (
 from lightsout.design.building.pack_source import PackSource, Slot
 from lightsout.design.building.scrambles import MAX_CANDIDATES, typical_par
 from lightsout.errors import InputError, located
-from lightsout.levels import Level, LevelSet
+from lightsout.levels import Level, LevelSet, Pack
 from lightsout.rules import Rules
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds
 from lightsout.solver import Unsolvable
 
 _PICKS_PER_PAGE = MAX_CANDIDATES // 2  # so that the last pick of a page still has a choice
 _PAGES_TRIED = 2  # before a par counts as used up
+_DEFAULT_LENGTH = 20
 _SHORT_PACK_PAR = 4  # a first curve climbs this far, and further by one for every two levels
+
+
+class UsedUp(TooFewBoards):
+    def __init__(self, found: int, pars: range) -> None:
+        self.found = found
+        super().__init__(
+            f"too few distinct boards: scrambling finds only {found:,} with a par of "
+            f"{pars[0]} to {pars[-1]}; ask for fewer levels, a wider range or a larger board"
+        )
 
 
 class _Supply:
@@ -54,10 +64,7 @@ class _Supply:
                     return pick
                 self._counts[tried] = (page + 1) * _PICKS_PER_PAGE
             self._used_up.add(tried)
-        raise TooFewBoards(
-            f"too few distinct boards: scrambling finds only {len(self.taken):,} with a par of "
-            f"{pars[0]} to {pars[-1]}; ask for fewer levels, a wider range or a larger board"
-        )
+        raise UsedUp(len(self.taken), pars)
 
 
 def build_pack(source: PackSource, stars: Thresholds = DEFAULT_THRESHOLDS) -> LevelSet:
@@ -144,10 +151,30 @@ def _steps(rules: Rules, curve: Curve, length: int) -> list[Pick]:
     return picks if pars == [pick.par for pick in picks] else sorted(picks, key=lambda p: p.par)
 
 
-def first_curve(rules: Rules, length: int) -> Curve:
-    """A curve from one press to boards as hard as a random one, or less far in a short pack."""
-    top = min(typical_par(rules) + 1, _SHORT_PACK_PAR + length // 2, Curve.MOST_CLICKS)
-    for par in range(top, 0, -1):
+def first_source(pack: Pack, length: int | None = None) -> PackSource:
+    """A curve from one press to boards as hard as a random one, or less far in a short pack.
+
+    It climbs further where it would run out of boards. Given no `length`, it has 20 levels, or as
+    many as the rules allow.
+    """
+    rules, wanted = pack.rules, length or _DEFAULT_LENGTH
+    usual = typical_par(rules)
+    curve = _curve_up_to(rules, min(usual + 1, _SHORT_PACK_PAR + wanted // 2), wanted)
+    try:
+        _steps(rules, curve, wanted)
+    except UsedUp:
+        curve = _curve_up_to(rules, 2 * usual + 1, wanted)
+        try:
+            _steps(rules, curve, wanted)
+        except UsedUp as shortage:
+            if length:
+                raise
+            return first_source(pack, shortage.found)
+    return PackSource.from_curve(pack, curve, wanted)
+
+
+def _curve_up_to(rules: Rules, top: int, length: int) -> Curve:
+    for par in range(min(top, Curve.MOST_CLICKS), 0, -1):
         if effort := BoardFinder(rules, par, seed=1).typical_effort():
             efforts = (1, min(round(effort), Curve.MOST_EFFORT))
             return Curve((1, par), efforts, symmetric=(length + 1) // 2)

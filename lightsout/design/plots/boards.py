@@ -41,6 +41,8 @@ def draw_board(
     axes.add_patch(panel)
     for number, value in enumerate(cells):
         row, column = divmod(number, rules.width)
+        if (row, column) in rules.holes:
+            continue
         colour = MUTED if value is None else light_colour(value, rules.states)
         corner = column + 0.22, row + 0.22
         axes.add_patch(FancyBboxPatch(corner, 0.56, 0.56, "round,pad=0.17", fc=colour, lw=0))

@@ -1,0 +1,64 @@
+"""What `lightsout levels check` finds in a `levels` folder: a line for each fault."""
+
+from itertools import zip_longest
+from pathlib import Path
+
+from lightsout.design.building.checks import faults, pack_faults
+from lightsout.design.building.curves_file import curves_path, read_curves
+from lightsout.design.building.generator import build_set
+from lightsout.design.building.pack_generator import build_pack
+from lightsout.design.building.pack_source_file import read_pack_source, source_ids, source_path
+from lightsout.design.building.saving import folder_stars
+from lightsout.errors import InputError, located
+from lightsout.formats.bundle_file import read_bundles
+from lightsout.formats.level_file import read_classic, set_path
+from lightsout.formats.pack_file import pack_path, read_packs
+from lightsout.levels import LevelSet
+
+
+def check_classic(folder: Path) -> list[str]:
+    curves, problems = read_curves(folder), []
+    for variant, level_set in read_classic(folder).items():
+        with located(curves_path(folder)):
+            fresh = build_set(curves, variant)
+        found = list(faults(level_set, curves)) or _differences(level_set, fresh, "curves.toml")
+        problems += [f"{set_path(folder, variant)}: {fault}" for fault in found]
+    return problems
+
+
+def check_packs(folder: Path) -> list[str]:
+    """A built pack with no source, such as one that a friend sent, is only solved."""
+    packs, stars, fresh = read_packs(folder), folder_stars(folder), {}
+    for name in source_ids(folder):
+        source = read_pack_source(path := source_path(folder, name))
+        with located(path):
+            fresh[name] = build_pack(source, stars)
+    problems = [f"{source_path(folder, n)}: it has not been built" for n in fresh if n not in packs]
+    for name, pack in packs.items():
+        with located(pack_path(folder, name)):
+            found = list(pack_faults(pack))
+        if not found and name in fresh:
+            found = _differences(pack, fresh[name], f"{name}.toml")
+        problems += [f"{pack_path(folder, name)}: {fault}" for fault in found]
+    return problems
+
+
+def check_races(folder: Path) -> list[str]:
+    problems = []
+    for bundles in read_bundles(folder / "races").values():
+        for index in range(len(bundles)):
+            try:
+                bundles[index]  # taking a line proves its pars
+            except InputError as fault:
+                problems.append(str(fault))
+    return problems
+
+
+def _differences(stored: LevelSet, fresh: LevelSet, source: str) -> list[str]:
+    if (stored.variant, stored.thresholds) != (fresh.variant, fresh.thresholds):
+        return [f"its title, description, rules or stars are not those that {source} builds"]
+    return [
+        f"level {number}: it is not the board that {source} builds"
+        for number, (level, wanted) in enumerate(zip_longest(stored.levels, fresh.levels), 1)
+        if level != wanted
+    ]
