@@ -14,8 +14,8 @@ def report(
     source: Annotated[
         Path | None,
         typer.Argument(
-            help="A CSV with a board column, a text file of boards, a level set, or a levels "
-            "folder. Without it, the classic levels.",
+            help="A CSV with a board column, a text file of boards, a built set or pack, or a "
+            "levels or packs folder. Without it, the classic levels.",
             show_default=False,
         ),
     ] = None,

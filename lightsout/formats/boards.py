@@ -23,6 +23,7 @@ from lightsout.formats.level_lists import (
     json_documents,
     json_levels,
 )
+from lightsout.formats.pack_file import parse_pack
 from lightsout.formats.symbols import ADVICE, checked_symbols, plain_cells
 from lightsout.formats.table import whole_number
 from lightsout.notation import SPREADSHEET_ADVICE, Size, StraySymbol, parse_rows
@@ -148,8 +149,8 @@ def _entries(text: str, states: int, options: BoardOptions) -> Iterator[Entry]:
 
 def _json_entries(text: str, states: int, options: BoardOptions) -> Iterator[Entry]:
     match documents := json_documents(text):
-        case [{"format": _, "levels": _}]:
-            for level in parse_set(text).levels:
+        case [{"format": _, "levels": _, **others}]:
+            for level in (parse_pack if "rules" in others else parse_set)(text).levels:
                 yield Entry(level.board, f"level {level.number}", level.id, level.optimal)
         case _:
             for place, fields in json_levels(documents):

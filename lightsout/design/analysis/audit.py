@@ -34,7 +34,8 @@ def audit(
 ) -> pd.DataFrame:
     """Audit levels: a row for each, with a column for each fault and the `finding` in words.
 
-    `source` is a file of boards, a `levels` folder or a LevelSet; by default, the levels in use.
+    `source` is a file of boards, a `levels` or `packs` folder, or a LevelSet; by default, the
+    classic levels in use.
     `states` applies where a file does not give its own. A spike or a dip lies `jump` clicks or more
     above or below its neighbours on both sides.
     """
@@ -86,7 +87,8 @@ def _rows(
         twin = "" if original is entry else original.name or original.place
         findings = {
             "unsolvable": optimal is None and "no clicks can clear it",
-            "already_solved": optimal == 0 and "no light is on",
+            "already_solved": optimal == 0
+            and ("it is its own goal" if rules.goal else "no light is on"),
             "wrong_par": (
                 None not in (optimal, entry.par)
                 and entry.par != optimal
@@ -95,9 +97,11 @@ def _rows(
             "duplicate": twin
             and f"{'the same as' if original.board == entry.board else 'a turn or flip of'} {twin}",
             "spike": gap >= jump and f"{gap:g} clicks above its neighbours",
-            "dip": -gap >= jump and f"{-gap:g} clicks below its neighbours",
+            "dip": -gap >= jump
+            and index + 1 not in pack.breathers
+            and f"{-gap:g} clicks below its neighbours",
         }
-        scored = optimal and rules.width == rules.height >= min(SIZES)
+        scored = pack.is_scored and optimal and rules.width == rules.height >= min(SIZES)
         yield {
             "pack": pack.name,
             "number": index + 1,

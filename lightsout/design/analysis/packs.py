@@ -1,24 +1,29 @@
 """Packs of levels to audit: ours, or anyone's file of boards."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 from lightsout.errors import InputError, located
+from lightsout.formats import pack_file
 from lightsout.formats.boards import Entry, parse_boards
 from lightsout.formats.files import MIB, read_text
 from lightsout.formats.level_file import parse_set, read_classic
 from lightsout.formats.table import find_header
-from lightsout.levels import LevelSet
+from lightsout.levels import LevelSet, Variant
 from lightsout.rules import Rules
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds
+
+_Key = TypeVar("_Key")
 
 MAX_BYTES = 2 * MIB
 MAX_LEVELS = 20_000
 _BAD_ROWS_LISTED = 10
 _SHORTEST_SERIES = 5
+_RULES = re.compile(r'"rules"\s*:')  # which a pack's file has, and a classic set's has not
 
 
 @dataclass(frozen=True)
@@ -28,17 +33,28 @@ class AuditedPack:
     name: str
     entries: list[Entry]
     thresholds: Thresholds = DEFAULT_THRESHOLDS
+    breathers: frozenset[int] = frozenset()  # level numbers
+    is_scored: bool = True
 
 
 def read_packs(source: Path | None, states: int) -> list[AuditedPack]:
-    """A file's packs, or the six sets of a `levels` folder; None stands for the folder in use."""
+    """The packs of a file or a `packs` folder, or the six sets of a `levels` folder.
+
+    None stands for the `levels` folder in use.
+    """
+    if source and source.is_dir() and source.resolve().name == "packs":
+        if packs := pack_file.read_packs(source.resolve().parent):
+            return [pack_of(pack) for pack in packs.values()]
+        raise InputError(f"{source}: the folder has no built pack; run lightsout levels build")
     if source is None or source.is_dir():
         folder = source.parent if source and source.name == "classic" else source
         return [pack_of(level_set) for level_set in read_classic(folder).values()]
+    if source.suffix.lower() == ".toml":
+        raise InputError(f"{source}: this is a design source; audit the .json that it builds")
     text = read_text(source, MAX_BYTES)
     with located(source):
         if text.lstrip().startswith("{"):
-            return [pack_of(parse_set(text))]
+            return [pack_of((pack_file.parse_pack if _RULES.search(text) else parse_set)(text))]
         entries = _entries(text, states)
         if len(entries) > MAX_LEVELS:
             raise InputError(f"there are more levels than an audit's limit of {MAX_LEVELS:,}")
@@ -50,7 +66,9 @@ def pack_of(level_set: LevelSet) -> AuditedPack:
         Entry(level.board, f"level {level.number}", level.id, level.optimal)
         for level in level_set.levels
     ]
-    return AuditedPack(level_set.variant.name, entries, level_set.thresholds)
+    breathers = frozenset(level.number for level in level_set.levels if level.breather)
+    is_scored = isinstance(level_set.variant, Variant)
+    return AuditedPack(level_set.id, entries, level_set.thresholds, breathers, is_scored)
 
 
 def _entries(text: str, states: int) -> list[Entry]:
@@ -87,19 +105,30 @@ def _split(entries: list[Entry]) -> list[AuditedPack]:
         by_stem = {"": entries}
     packs = []
     for stem, series in by_stem.items():
-        by_rules = _grouped((_rules_name(entry.board.rules), entry) for entry in series)
+        by_rules = _grouped((_shared(entry.board.rules), entry) for entry in series)
+        namesakes: Counter[str] = Counter()
         for rules, members in by_rules.items():
-            name = stem if stem and len(by_rules) == 1 else f"{stem} {rules}".strip()
-            packs.append(AuditedPack(name, members))
+            name = stem if stem and len(by_rules) == 1 else f"{stem} {_rules_name(rules)}".strip()
+            namesakes[name] += 1
+            count = namesakes[name]
+            packs.append(AuditedPack(f"{name} ({count})" if count > 1 else name, members))
     return packs
 
 
-def _grouped(pairs: Iterable[tuple[str, Entry]]) -> dict[str, list[Entry]]:
+def _grouped(pairs: Iterable[tuple[_Key, Entry]]) -> dict[_Key, list[Entry]]:
     groups = defaultdict(list)
     for key, entry in pairs:
         groups[key].append(entry)
     return groups
 
 
+def _shared(rules: Rules) -> Rules:
+    """The rules that a pack's levels have in common: each may have its own holes and goal."""
+    return replace(rules, holes=frozenset(), goal=None) if rules.holes or rules.goal else rules
+
+
 def _rules_name(rules: Rules) -> str:
-    return f"{rules.width}x{rules.height}-{rules.states}{'' if rules.is_classic else ' wired'}"
+    shape = rules.shape if isinstance(rules.shape, str) else "custom"
+    marks = {shape: shape != "plus", "wrap": rules.wrap, "wired": rules.wiring or rules.locked}
+    grid = f"{rules.width}x{rules.height}-{rules.states}"
+    return " ".join([grid, *(mark for mark, holds in marks.items() if holds)])

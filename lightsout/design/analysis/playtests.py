@@ -4,8 +4,10 @@ A level that has been retuned is another puzzle, so every table has a row for ea
 """
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import combinations
 from statistics import median
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -17,23 +19,22 @@ from lightsout.design.intervals import Z95
 from lightsout.design.players.trials import difficulty
 from lightsout.errors import InputError
 from lightsout.formats.level_file import read_classic
+from lightsout.formats.pack_file import read_packs
 from lightsout.formats.playlog import Record
-from lightsout.levels import VARIANTS, LevelSet, Variant
+from lightsout.levels import Level, LevelSet
 
 MIN_ATTEMPTS = 10  # first attempts, before a level is judged
 MIN_LEVELS = 5  # judged levels of a set, before predictions are scaled to it
 MIN_GAP = 1.0  # between rating and prediction, before a level is worth retuning
 _SURE = 3.0  # standard errors; among 180 levels, 2 would raise several false alarms
 _VERSION = ["level", "board"]
-_RULES = {variant.name: variant.rules for variant in VARIANTS}
 
 
-def funnel(
-    attempts: Iterable[Record], sets: Mapping[Variant, LevelSet] | None = None
-) -> pd.DataFrame:
+def funnel(attempts: Iterable[Record], sets: Mapping[Any, LevelSet] | None = None) -> pd.DataFrame:
     """Count the players who `tried` each level, ever `won` it, and `stopped` the game there.
 
-    `current` tells whether the board is the level's board in `sets` (the levels in use).
+    `current` tells whether the board is the level's board in `sets` (the classic sets and the
+    packs in use).
     """
     table = _table(attempts)
     table["last"] = ~table.duplicated("player", keep="last")
@@ -46,11 +47,11 @@ def funnel(
         stopped=("stopped", "sum"),
         attempts=("attempts", "sum"),
     )
-    return _placed(counts.reset_index(), sets)
+    return _placed(counts.reset_index(), _known(sets))
 
 
 def rate_levels(
-    attempts: Iterable[Record], sets: Mapping[Variant, LevelSet] | None = None
+    attempts: Iterable[Record], sets: Mapping[Any, LevelSet] | None = None
 ) -> pd.DataFrame:
     """Fit each level's `rating`, within `low` to `high` at 95%, beside the `predicted` one.
 
@@ -66,9 +67,12 @@ def rate_levels(
     ratings = versions.agg(attempts=("won", "size"), wins=("won", "sum"), hinted=("hinted", "sum"))
     players, levels = pd.factorize(first.player)[0], versions.ngroup().to_numpy()
     ratings["rating"], ratings["error"] = rasch.fit(players, levels, first.won.to_numpy())
-    ratings = _placed(ratings.reset_index(), sets)
+    known = _known(sets)
+    ratings = _placed(ratings.reset_index(), known)
     ratings["low"], ratings["high"] = (ratings.rating + z * ratings.error for z in (-Z95, Z95))
-    ratings["effort"] = np.array(list(map(_effort, ratings.set, ratings.board)), float)
+    played = zip(ratings.level, ratings.board, strict=True)
+    efforts = [_effort(known[name][1], text) if name in known else np.nan for name, text in played]
+    ratings["effort"] = np.array(efforts, float)
     ratings["predicted"] = np.nan
     for _, of_set in ratings.groupby("set"):
         ratings.loc[of_set.index, "predicted"] = _predicted(of_set)
@@ -87,23 +91,27 @@ def _table(attempts: Iterable[Record]) -> pd.DataFrame:
     return table.assign(won=table.outcome == "won").sort_values(["player", "started", "attempt"])
 
 
-def _placed(versions: pd.DataFrame, sets: Mapping[Variant, LevelSet] | None) -> pd.DataFrame:
-    """Say where each level stands in the classic sets. Any other level is in the set ""."""
-    known = {level.id: level for s in (sets or read_classic()).values() for level in s.levels}
-    levels = [known.get(name) for name in versions.level]
-    boards = zip(levels, versions.board, strict=True)
-    versions.insert(2, "set", [level.variant.name if level else "" for level in levels])
-    versions.insert(3, "number", [level.number if level else 0 for level in levels])
-    versions.insert(4, "current", [bool(level and str(level.board) == b) for level, b in boards])
+def _known(sets: Mapping[Any, LevelSet] | None) -> dict[str, tuple[LevelSet, Level]]:
+    chosen = sets.values() if sets else [*read_classic().values(), *read_packs().values()]
+    return {level.id: (home, level) for home in chosen for level in home.levels}
+
+
+def _placed(versions: pd.DataFrame, known: Mapping[str, tuple[LevelSet, Level]]) -> pd.DataFrame:
+    """Say where each level stands now in its set or pack. Any other level is in the set ""."""
+    places = [known.get(name) for name in versions.level]
+    boards = zip(places, versions.board, strict=True)
+    versions.insert(2, "set", [at[0].id if at else "" for at in places])
+    versions.insert(3, "number", [at[1].number if at else 0 for at in places])
+    versions.insert(4, "current", [bool(at and str(at[1].board) == text) for at, text in boards])
+    # For the plots, which draw a set's unplayed levels too.
+    versions.attrs["sets"] = {home.id: (home.title, len(home.levels)) for home, _ in known.values()}
     return versions
 
 
-def _effort(set_name: str, board: str) -> float:
+def _effort(level: Level, board: str) -> float:
     """The simulated players' verdict, on a level's former boards too."""
-    if not set_name:
-        return np.nan
     try:
-        parsed = Board.parse(board, rules=_RULES[set_name])
+        parsed = Board.parse(board, rules=replace(level.board.rules, holes=frozenset()))
     except InputError:
         return np.nan
     return float(difficulty([parsed])[0]) or np.nan
