@@ -11,11 +11,9 @@ from lightsout.console import refusing_bad_input
 from lightsout.errors import InputError
 from lightsout.formats.bundle_file import read_bundles
 from lightsout.formats.level_file import read_classic
-from lightsout.formats.settings import Settings
+from lightsout.formats.settings import DEFAULT_PORT, Settings
 from lightsout.paths import levels_folder
 from lightsout.serve.options import Options, parse_address, parse_base_url, parse_origin
-
-DEFAULT_PORT = 8866
 
 _HOSTING, _PORTAL, _DESIGN = "Hosting", "PlayMesa", "For designers"
 

@@ -5,6 +5,7 @@ import os
 import msgspec
 
 VARIABLE = "LIGHTSOUT_SETTINGS"
+DEFAULT_PORT = 8866
 
 
 class Settings(msgspec.Struct, frozen=True):

@@ -1,14 +1,22 @@
 """The tuner's redraw, the editor's answer to a click, and the simulated players."""
 
 import random
+import shutil
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
 from lightsout.design.analysis.features import board_features
+from lightsout.design.building.new_packs import new_pack
+from lightsout.design.building.outlines import holes_of
 from lightsout.design.players.runs import PLAYERS
 from lightsout.design.players.trials import simulate
 from lightsout.design.widgets import Editor, Tuner
 from lightsout.formats.level_file import read_classic
+from lightsout.formats.pack_file import pack_ids
 from lightsout.levels import TIERS, VARIANTS
+from lightsout.paths import project_folder
+from lightsout.rules import Rules
 from tests.benchmarks.timing import best_seconds, report
 
 RUNS = 200
@@ -31,6 +39,34 @@ def redraws(variant):
             yield best_seconds(lambda c=controls[name], v=value: setattr(c, "value", v), 1)
 
 
+def pack_redraws(folder, pack_id):
+    """Each slider, and then each edit by hand."""
+    tuner = Tuner(folder=folder, pack=pack_id)
+    controls, tuning = tuner.pack_desk.controls, tuner.tuning
+    if tuning.draft.packs[pack_id].curve:
+        low, high = controls["clicks"].value
+        for name, value in {"seed": 900, "clicks": (low, high - 1), "bend": 0.9}.items():
+            yield best_seconds(lambda c=controls[name], v=value: setattr(c, "value", v), 1)
+        yield best_seconds(lambda: tuner.attempt(tuning.insert, pack_id, 8), 1)
+    edits = {
+        tuning.swap: (12, 17),
+        tuning.move: (3, 9),
+        tuning.delete: (5,),
+        tuning.mark_breather: (12,),
+    }
+    for edit, numbers in edits.items():
+        yield best_seconds(lambda e=edit, n=numbers: tuner.attempt(e, pack_id, *n), 1)
+
+
+def report_redraws(name, times):
+    report(
+        f"tuner redraw, {name}",
+        f"{median(times) * 1e3:.0f} ms, worst {max(times) * 1e3:.0f} ms",
+        target="≤ 300 ms",
+        met=max(times) <= 0.3,
+    )
+
+
 def plain_greedy_run(level, chance):
     """The cheapest of the four players, as one would first write it."""
     board = level.board
@@ -47,13 +83,12 @@ def main():
     simulate(levels[:1])
 
     for variant in VARIANTS:
-        times = list(redraws(variant))
-        report(
-            f"tuner redraw, {variant.name}",
-            f"{median(times) * 1e3:.0f} ms, worst {max(times) * 1e3:.0f} ms",
-            target="≤ 300 ms",
-            met=max(times) <= 0.3,
-        )
+        report_redraws(variant.name, list(redraws(variant)))
+    with TemporaryDirectory() as scratch:
+        folder = shutil.copytree(project_folder("levels"), Path(scratch) / "levels")
+        new_pack("7x7-heart", Rules(7, 7, holes=holes_of("heart", 7, 7)), folder=folder)
+        for pack_id in pack_ids(folder):
+            report_redraws(f"pack {pack_id}", list(pack_redraws(folder, pack_id)))
     for variant in (VARIANTS[1], VARIANTS[-1]):
         editor = Editor(sets[variant].levels[14].board)
         times = [best_seconds(lambda e=editor, n=n: e.click((n, n)), 1) for n in range(5)]

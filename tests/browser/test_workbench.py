@@ -1,9 +1,10 @@
-"""The curve tuner and the level editor, in real JupyterLab, on a copy of the levels."""
+"""The curve tuner and the two editors, in real JupyterLab, on a copy of the levels."""
 
 import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -11,11 +12,13 @@ from playwright.sync_api import expect
 from lightsout import Board, solve
 from lightsout.design.building.checks import faults
 from lightsout.design.building.curves_file import read_curves
+from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.level_file import read_classic
+from lightsout.formats.pack_file import read_packs
 from lightsout.levels import Variant
-from tests.browser.player import DESKTOP, new_device
+from tests.browser.player import DESKTOP, Player, new_device
 from tests.design.sample_levels import sample_folder
-from tests.served import free_port, is_listening, wait_until
+from tests.served import Served, free_port, is_listening, wait_until
 
 TOKEN = "workbench-test"
 FIVE = Variant(5, 2)
@@ -69,6 +72,19 @@ def open_tool(page, name):
 
 def press(tool, name):
     tool.get_by_role("button", name=name, exact=True).click()
+
+
+def fill(tool, label, text):
+    tool.get_by_label(label, exact=True).fill(text)
+    tool.get_by_label(label, exact=True).press("Tab")
+
+
+def keep_picture(tool, name):
+    """Set SCREENSHOTS to a folder to keep a picture of the whole tool."""
+    if folder := os.environ.get("SCREENSHOTS"):
+        tool.page.set_viewport_size({"width": DESKTOP[0], "height": 1500})
+        tool.screenshot(path=Path(folder) / f"{name}.png")
+        tool.page.set_viewport_size({"width": DESKTOP[0], "height": DESKTOP[1]})
 
 
 def click_cells(area, cells):
@@ -131,6 +147,7 @@ def test_a_designer_softens_the_wall_keeps_favourites_and_plays_the_result(lab):
     press(tuner, f"Before and after ({len(changed)})")
     expect(tuner.locator(".lo-wb-change")).to_have_count(len(changed))
 
+    keep_picture(tuner, "tuner")
     tuner.get_by_role("button", name="Level 20, par 7").click()
     press(tuner, "Play it")
     expect(tuner.get_by_text("5×5 2-State - Level 20")).to_be_visible()
@@ -179,6 +196,16 @@ def test_a_designer_draws_repairs_plays_pins_and_exports_a_board(lab, tmp_path):
     expect(editor.get_by_text("Pinned as level 6.")).to_be_visible()
     assert read_classic(folder)[FIVE].levels[5].board == board
 
+    press(editor, "Hole")
+    click_cells(editor, [(0, 0), (0, 4)])
+    expect(editor.locator("[data-hole]")).to_have_count(2)
+    press(editor, "Packs")
+    expect(editor.locator(".lo-wb-packs-tab")).to_be_visible()
+    keep_picture(editor, "editor")
+    for _ in range(2):
+        press(editor, "Undo")
+    expect(editor.locator("[data-hole]")).to_have_count(0)
+
     press(editor, "Import and export")
     with page.expect_download() as download:
         editor.get_by_role("link", name="Download CSV").click()
@@ -200,3 +227,69 @@ def test_a_designer_draws_repairs_plays_pins_and_exports_a_board(lab, tmp_path):
         expect(editor.get_by_role("button", name="<b>one</b>")).to_be_visible()
         editor.get_by_role("button", name="two").click()
         expect(editor.get_by_label("Width")).to_have_value("2")
+
+
+def test_a_designer_adds_a_campaign_level_moves_it_and_starts_a_pack(lab):
+    page, folder = lab
+    editor = open_tool(page, "campaign editor")
+    news = editor.locator(".lo-wb-notice")
+    editor.get_by_label("Level", exact=True).select_option(index=1)
+    press(editor, "New level")
+    expect(editor.get_by_label("Title", exact=True)).to_have_value("New level")
+    fill(editor, "Title", "Staircase")
+    press(editor, "Press")
+    press(editor, "e1, off")
+    expect(news).to_contain_text("does not earn three stars")
+    press(editor, "Find 3-star run")
+    expect(news).to_contain_text("Found a three-star run")
+    press(editor, "Save")
+    expect(news).to_contain_text("Saved in pack-1.json")
+    press(editor, "Move earlier")
+    expect(news).to_contain_text("Moved to place 10")
+    keep_picture(editor, "campaign-editor")
+
+    press(editor, "New pack")
+    expect(editor.get_by_label("Pack title")).to_have_value("New pack")
+    fill(editor, "Pack title", "Encore")
+    press(editor, "Save")
+    expect(news).to_contain_text("Saved in pack-6.json and economy.toml")
+    campaign = read_campaign(folder)
+    assert list(campaign.levels) == [*range(1, 10), 51, *range(10, 51), 52]
+    assert (campaign.levels[51].title, campaign.packs[5].title) == ("Staircase", "Encore")
+
+
+def test_a_heart_shaped_pack_goes_from_the_workbench_to_a_friend(lab, device):
+    page, folder = lab
+    tuner = open_tool(page, "pack maker")
+    fill(tuner, "Title", "Hearts")
+    press(tuner, "Heart")
+    expect(tuner.locator(".lo-wb-painter [data-hole]")).to_have_count(15)
+    keep_picture(tuner, "new-pack")
+    press(tuner, "Create pack")
+    expect(tuner.locator(".lo-wb-card")).to_have_count(20)
+    tuner.get_by_role("button", name="Level 12,").click()
+    expect(tuner.locator(".lo-wb-sequencer")).to_contain_text("Level 12")
+    press(tuner, "Breather")
+    expect(tuner.locator("[data-breather]")).to_have_text("12")
+    press(tuner, "Save and rebuild")
+    advice = tuner.locator(".lo-wb-send pre")
+    expect(advice).to_have_count(4)
+    keep_picture(tuner, "pack")
+
+    levels = read_packs(folder)["hearts"].levels
+    outline = "_00_00_/0000000/0000000/0000000/_00000_/__000__/___0___"
+    assert [str(level.board.goal) for level in levels] == [outline] * 20
+    assert [level.number for level in levels if level.breather] == [12]
+    assert levels[11].optimal < min(levels[10].optimal, levels[12].optimal)
+
+    _serve, link, export, ending = advice.all_inner_texts()
+    assert link.endswith(ending)
+    subprocess.run(export, shell=True, check=True)
+    for flags in ((), ("--zip", folder.parent / "game.zip")):
+        with Served(*flags, cwd=folder.parent) as server:
+            friend = Player(device(), server.url + ending)
+            friend.sees("Hearts")
+            friend.click("Level 1")
+            friend.clear(levels[0].board)
+            friend.sees("Level Complete!")
+            friend.leave()

@@ -9,11 +9,12 @@ from lightsout.design.building.checks import faults
 from lightsout.design.building.curves_file import read_curves
 from lightsout.design.building.tuning import Tuning
 from lightsout.design.widgets import Tuner
+from lightsout.design.widgets.tool import Panel
 from lightsout.formats.level_file import read_classic
 from lightsout.levels import VARIANTS, Variant
 from lightsout.scoring import Thresholds
 from tests.design.sample_levels import sample_folder
-from tests.design.tool_driver import buttons, click, click_stock, text
+from tests.design.tool_driver import buttons, click, click_stock, on_show, text
 from tests.ui.fake_page import FakePage
 
 FIVE = Variant(5, 2)
@@ -31,8 +32,7 @@ def tuner(folder):
 
 def test_looking_at_every_set_and_tab_changes_nothing(tuner):
     for variant in VARIANTS:
-        click(tuner, f"{variant.size}×{variant.size}")
-        click(tuner, f"{variant.states} states")
+        tuner.chooser.value = variant.name
         curve = tuner.tuning.saved.sets[variant].tiers["hard"]
         assert tuner.controls["hard"]["clicks"].value == curve.clicks
         for tab in ("Before and after", "Stars", "Play", "Level 14"):
@@ -42,10 +42,10 @@ def test_looking_at_every_set_and_tab_changes_nothing(tuner):
 
 
 def test_too_few_boards_are_reported_at_once_and_from_any_set(tuner):
-    click(tuner, "4×4")
+    tuner.chooser.value = "4x4-2"
     tuner.controls["easy"]["clicks"].value = (1, 1)
     assert "Too few distinct boards" in text(tuner)
-    click(tuner, "6×6")
+    tuner.chooser.value = "6x6-2"
     assert "In 4×4, 2 states: too few" in text(tuner)
     assert "Save and rebuild" in [button.text for button in buttons(tuner, "[aria-disabled]")]
     click(tuner, "Undo")
@@ -156,7 +156,7 @@ def test_bad_arguments(folder):
 
 
 def test_a_column_of_the_chart_selects_its_level(tuner):
-    page = FakePage(tuner.children[2])
+    page = next(p for p in map(FakePage, on_show(tuner, Panel)) if p.soup.select(".lo-wb-column"))
     page.send(type="act", key=page.soup.select(".lo-wb-column")[4]["data-action"])
     assert "Level 5. Simulated players" in text(tuner)
     page.send(type="act", key="Tuner._select:31")

@@ -16,7 +16,7 @@ from lightsout.design.campaign.draft import Fields
 from lightsout.design.campaign.finder import find_run
 from lightsout.design.widgets.campaign_form import Edit, Form
 from lightsout.design.widgets.parts import Tone, choices, command, figure_tiles, notice
-from lightsout.design.widgets.tool import Panel, Tool, box
+from lightsout.design.widgets.tool import Panel, Tool, box, show_options
 from lightsout.errors import InputError
 from lightsout.formats.campaign_file import level_fields, read_campaign
 from lightsout.formats.campaign_level import parse_level
@@ -69,9 +69,9 @@ class CampaignEditor(Tool):
         }
         self.game = SandboxGame()
         self._grid, self._arranger = Panel(self.attempt), Panel(self.attempt)
-        places = box("wb-line", self.chooser, *self.pack_controls.values())
+        heading = box("wb-line wb-pack-heading", *self.pack_controls.values())
         stage = box("wb-stage", self.form.shape, self._grid)
-        top = box("wb-places", places, self._arranger)
+        top = box("wb-places", box("wb-line", self.chooser), self._arranger, heading)
         self._desk = box("wb-campaign", top, stage, self.form.widget)
         self._sandbox = box("wb-sandbox", self.game)
         self._lay_out(self._desk, self._sandbox)
@@ -214,9 +214,7 @@ class CampaignEditor(Tool):
         self.form.show(self.fields, fault)
         for name, control in self.pack_controls.items():
             control.value = getattr(self._pack, name)
-        if self.chooser.options != (options := tuple(self._level_names())):
-            self.chooser.options = options
-        self.chooser.value = self._id
+        show_options(self.chooser, dict(self._level_names()), self._id)
         self._desk.layout.display = "none" if self._mode == "play" else None
         self._sandbox.layout.display = None if self._mode == "play" else "none"
 

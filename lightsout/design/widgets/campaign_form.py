@@ -11,11 +11,10 @@ from lightsout.campaign.level import Difficulty, ObjectiveType, RequirementType,
 from lightsout.campaign.pieces import PIECES
 from lightsout.design.campaign import draft
 from lightsout.design.campaign.draft import Fields
-from lightsout.design.widgets.tool import box
+from lightsout.design.widgets.tool import Watch, box
 from lightsout.formats.campaign_level import MAX_SIDE
 
 Edit: TypeAlias = Callable[[Fields], Fields]
-Watch: TypeAlias = Callable[[Any, Callable[[Any], object]], Any]
 
 _LISTS = {
     "objectives": ("Objectives", ObjectiveType),
@@ -27,6 +26,7 @@ _LISTS = {
 _ARGUMENTS = {
     "clearSpecificColor": "red, green or blue",
     "useOnlyPieces": "piece names",
+    "levelCompleted": "a level's id",
     "packCompleted": "pack, then levels",
     draft.BONUS: "such as: clearLines 5",
 } | dict.fromkeys(

@@ -1,5 +1,6 @@
 """The level editor: draw a board, and see at once what kind of puzzle it is."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,30 +12,41 @@ from lightsout.design.building import sketch
 from lightsout.design.building.nearby import SortOrder
 from lightsout.design.building.tuning import Tuning, classic_variant
 from lightsout.design.widgets import editor_views as views
+from lightsout.design.widgets.editor_packs import PacksTab
+from lightsout.design.widgets.new_pack_form import NewPackForm
+from lightsout.design.widgets.painter import painter
 from lightsout.design.widgets.parts import choices, command, notice
-from lightsout.design.widgets.tool import Panel, Tool, box
+from lightsout.design.widgets.sending import copied
+from lightsout.design.widgets.tool import Panel, Tool, box, uploaded_text
 from lightsout.errors import InputError, located
-from lightsout.formats.boards import MAX_BYTES, Entry, parse_boards
-from lightsout.formats.files import MIB, decode
+from lightsout.formats.boards import Entry, parse_boards
 from lightsout.levels import Variant
-from lightsout.rules import SHAPES, STATE_COUNTS, Cell
+from lightsout.rules import SHAPE_NAMES, STATE_COUNTS, Cell
 from lightsout.solver import Solution
 from lightsout.ui import BoardView, Playground
 from lightsout.ui.runtime.markup import Content, action, tag, text_action
 
-_BRUSHES = {"press": sketch.pressed, "paint": sketch.painted, "lock": sketch.lock_toggled}
+_BRUSHES = {
+    "press": sketch.pressed,
+    "paint": sketch.painted,
+    "lock": sketch.lock_toggled,
+    "hole": sketch.hole_toggled,
+    "goal": sketch.goal_painted,
+}
 _ADVICE = {
     "press": "Each click adds a press, so a solvable board stays solvable",
     "paint": "Each click changes one light, which can make the board unsolvable",
     "lock": "A locked cell cannot be pressed, though presses nearby change it",
+    "hole": "Each click takes a cell out of the board, or puts it back",
+    "goal": "This is the picture that wins. Each click changes one of its lights",
     "play": "Playing does not change the design. Choose Press or Paint to edit again",
 }
-_TABS = {"variants": "Variants", "levels": "Levels", "files": "Import and export"}
+_TABS = {"variants": "Variants", "levels": "Levels", "packs": "Packs", "files": "Import and export"}
 _CUSTOM = "custom"
 
 
 class Editor(Tool):
-    """Edits `board`. Only pinning and unpinning write to the `levels` folder."""
+    """Edits `board`. Only Unpin, Create pack and the buttons that say "save" write any file."""
 
     title = "Level editor"
 
@@ -53,11 +65,29 @@ class Editor(Tool):
         self._playground: Any = None
         self._playing: Board | None = None
         self._tools, self._verdict, self._tabs = (Panel(self.attempt) for _ in range(3))
-        self._panel, self._gallery = Panel(self.attempt), Panel(self.attempt)
+        self._panel, self._gallery, self._painter = (Panel(self.attempt) for _ in range(3))
         self._stage, self._drawer = box("wb-stage"), box("wb-drawer")
         self._files = box("wb-files", self._import_controls(), self._panel)
         desk = box("wb-desk", self._stage, self._verdict)
-        self._lay_out(box("wb-rules", *self._rule_controls()), desk, self._tabs, self._drawer)
+        self.form = NewPackForm(self._tuning, self.attempt, self._watch, self._open_new_pack)
+        self.packs = PacksTab(self._tuning, self._attempt_below, self._watch, self._edit)
+        rules = box("wb-rules", *self._rule_controls())
+        self._work = box("wb-block", rules, desk, self._tabs, self._drawer)
+        self._body = box("wb-block")
+        self._lay_out(self._body)
+
+    def _attempt_below(self, work: Callable[..., object]) -> None:
+        self._news_is_below = True
+        self.attempt(work)
+
+    def _start_pack(self) -> None:
+        self.form.open(self.board.rules)
+
+    def _open_new_pack(self, pack_id: str) -> None:
+        self.packs.open(pack_id, is_new=True)
+        self._tab = "packs"
+        if self.board.is_solved:  # nothing is drawn yet
+            self._edit(self._tuning.after(pack_id).levels[0].board)
 
     def _rule_controls(self) -> list[Any]:
         sides = range(1, sketch.MAX_SIDE + 1)
@@ -65,7 +95,7 @@ class Editor(Tool):
             "width": ipywidgets.Dropdown(description="Width", options=sides),
             "height": ipywidgets.Dropdown(description="Height", options=sides),
             "states": ipywidgets.Dropdown(description="States", options=STATE_COUNTS),
-            "shape": ipywidgets.Dropdown(description="Press shape", options=list(SHAPES)),
+            "shape": ipywidgets.Dropdown(description="Press shape", options=SHAPE_NAMES),
             "wrap": ipywidgets.Checkbox(description="Wrap around", indent=False),
         }
         return [self._watch(c, partial(self._set_rule, name)) for name, c in self.controls.items()]
@@ -83,7 +113,10 @@ class Editor(Tool):
     def click(self, cell: Cell) -> None:
         """Use the chosen brush on a cell, as a click on the canvas does."""
         if self._brush in _BRUSHES and self.board.rules.contains(cell):
-            self.attempt(lambda: self._edit(_BRUSHES[self._brush](self.board, cell)))
+            self.attempt(self._use_brush, cell)
+
+    def _use_brush(self, cell: Cell) -> None:
+        self._edit(_BRUSHES[self._brush](self.board, cell))
 
     def _edit(self, board: Board) -> None:
         if sketch.editable(board) != self.board:
@@ -119,8 +152,9 @@ class Editor(Tool):
 
     def _open_tab(self, name: str) -> None:
         self._tab = name
+        if name in ("levels", "packs"):
+            self._tuning.reload()  # the tuner may have saved since
         if name == "levels":
-            self._tuning = Tuning(self._tuning.folder)  # the tuner may have saved since
             self._slot = self._tuning.best_slot(self.board) or self._slot
 
     def _save_pin(self, *, pinned: bool) -> str:
@@ -130,16 +164,16 @@ class Editor(Tool):
         else:
             tuning.change(tuning.draft.with_pin(classic_variant(self.board), self._slot, None))
         names = ", ".join(path.name for path in tuning.save()) or "nothing new"
-        self._tuning, done = Tuning(tuning.folder), "Pinned as" if pinned else "Unpinned"
+        self._tuning.reload()
+        done = "Pinned as" if pinned else "Unpinned"
         return f"{done} level {self._slot}. Written in {tuning.folder}: {names}"
 
     def _read(self, files: tuple[Any, ...]) -> str | None:
         self._news_is_below = True
         for file in files:
+            text = uploaded_text(file)
             with located(file["name"]):
-                if len(file["content"]) > MAX_BYTES:
-                    raise InputError(f"the file is larger than the limit of {MAX_BYTES // MIB} MiB")
-                return self._import(decode(bytes(file["content"])))
+                return self._import(text)
         return None
 
     def _import(self, text: str) -> str:
@@ -161,19 +195,24 @@ class Editor(Tool):
 
     def _copied(self, outcome: str) -> str:
         self._news_is_below = True
-        if not outcome:
-            raise InputError("the browser would not copy; select the text, and copy it yourself")
-        return "Copied"
+        return copied(outcome)
 
     def _draw(self) -> None:
         found = views.answer(self.board)
         solution = found if isinstance(found, Solution) else None
         if self._brush == "play" and not (solution and solution.clicks):
-            refusal = "Only a solvable board with a light on can be played"
+            refusal = "Only a solvable board that is not yet solved can be played"
             self._brush, self._news = "press", self._news or ("caution", refusal)
         brushes = {name: name.capitalize() for name in _ADVICE}
+        self._body.children = [self.form.widget if self.form.is_open else self._work]
+        if self.form.is_open:
+            self._show_header(None)
+            self._status.show(notice(*(self._news or self.form.advice)))
+            self.form.draw()
+            return
         self._show_header(
             choices("Brush", self._choose_brush, brushes, self._brush),
+            command("New pack", action(self._start_pack)),
             command("Undo", action(self._undo), bool(self._past)),
             command("Redo", action(self._redo), bool(self._future)),
         )
@@ -186,6 +225,10 @@ class Editor(Tool):
         self._tabs.show(choices("Details", self._open_tab, _TABS, self._tab, "tabs"), below)
         self._news_is_below = False
         self._show_rules()
+        if self._tab == "packs":
+            self.packs.draw(self.board)
+            self._drawer.children = [self.packs.widget]
+            return
         try:
             self._panel.show(self._panel_content())
         except InputError as error:
@@ -210,15 +253,19 @@ class Editor(Tool):
         commands = (
             command(toggle, action(self._toggle_solution)),
             command("Random", action(self._scramble)),
-            command("Clear", action(self._edit, Board.dark(self.board.rules))),
+            command("Clear", action(self._edit, self.board.goal)),
         )
         self._tools.show(tag("div.wb-row", commands))
+        if self._brush in ("hole", "goal"):
+            shown = self.board.goal if self._brush == "goal" else self.board
+            self._painter.show(painter(shown, self._use_brush))
+            return [self._painter, self._tools]
         return [self._canvas, self._tools]
 
     def _show_rules(self) -> None:
         rules = self.board.rules
-        shape = rules.shape if rules.shape in SHAPES and not rules.wiring else _CUSTOM
-        self.controls["shape"].options = [*SHAPES, *[_CUSTOM] * (shape == _CUSTOM)]
+        shape = rules.shape if rules.shape in SHAPE_NAMES and not rules.wiring else _CUSTOM
+        self.controls["shape"].options = [*SHAPE_NAMES, *[_CUSTOM] * (shape == _CUSTOM)]
         for name, control in self.controls.items():
             control.value = shape if name == "shape" else getattr(rules, name)
         # Otherwise choosing the same file again would not count as a change.

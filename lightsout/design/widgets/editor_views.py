@@ -48,7 +48,8 @@ def verdict(found: Solution | Unsolvable | SearchTooLarge, thresholds: Threshold
         return title, tag("div.wb-proof", picture(found.board, found.pattern), words)
     if not found.clicks:
         ways = "Click the board to begin, start from a random one, or open one of the game's under "
-        return tag("h3.wb-verdict", "All dark"), tag("p", ways, tag("b", "Levels"), ".")
+        state = "At its goal" if found.board.rules.goal else "All dark"
+        return tag("h3.wb-verdict", state), tag("p", ways, tag("b", "Levels"), ".")
     runs, features = measured(found.board), parts.feature_list(board_features(found.board))
     title = tag("h3.wb-verdict.wb-yes", "✓ Solvable")
     return title, parts.headline(runs), features, parts.player_table(runs, thresholds)
@@ -127,7 +128,7 @@ def exports(board: Board, copied: Action) -> Iterator[Content]:
     except InputError as error:
         yield tag("h4", "Flip game ID"), tag("small", f"{error}.")
     if not rules.is_classic:
-        lost = "Text and CSV hold the lights alone, not the press shape, wrap-around or locks"
+        lost = "Text and CSV hold lights and holes, not the press shape, wrap-around, locks or goal"
         yield notice("caution", lost), export("Python", "board.py", repr(board))
 
 

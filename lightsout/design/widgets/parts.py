@@ -49,6 +49,10 @@ def command(text: str, does: Action, enabled: bool = True, *, primary: bool = Fa
     return button(".wb-button", does, text, enabled=enabled, data_primary=primary)
 
 
+def toggle(text: str, does: Action, is_down: bool) -> Html:
+    return button(".wb-button", does, text, aria_pressed=flag(is_down))
+
+
 def choices(
     label: str,
     choose: Callable[[T], object],

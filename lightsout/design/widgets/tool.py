@@ -1,19 +1,23 @@
 """What the tools share: a frame of stock ipywidgets, around panels in the game's own markup."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import anywidget
 import ipywidgets
 
 from lightsout.design.widgets.parts import Tone
-from lightsout.errors import InputError
+from lightsout.errors import InputError, located
+from lightsout.formats.boards import MAX_BYTES
+from lightsout.formats.files import MIB, decode
 from lightsout.ui.hosts.widget import StageWidget
 from lightsout.ui.runtime.markup import Content, Html, join, tag
 from lightsout.ui.runtime.stage import Frame, Stage
+
+Watch: TypeAlias = Callable[[Any, Callable[[Any], object]], Any]  # as `Tool._watch`
 
 _HERE = Path(__file__).parent
 
@@ -52,6 +56,21 @@ def box(classes: str, *children: Any) -> Any:
     return ipywidgets.Box(children, _dom_classes=[f"lo-{name}" for name in classes.split()])
 
 
+def show_options(dropdown: Any, options: Mapping[str, object], chosen: object) -> None:
+    """Setting the same options again would close the list under the pointer."""
+    if dropdown.options != (pairs := tuple(options.items())):
+        dropdown.options = pairs
+    dropdown.value = chosen
+
+
+def uploaded_text(file: Any) -> str:
+    """The text of one file of a FileUpload."""
+    with located(file["name"]):
+        if len(file["content"]) > MAX_BYTES:
+            raise InputError(f"the file is larger than the limit of {MAX_BYTES // MIB} MiB")
+        return decode(bytes(file["content"]))
+
+
 class Tool(ipywidgets.Box):  # type: ignore[misc]
     title = ""
 
@@ -74,8 +93,9 @@ class Tool(ipywidgets.Box):  # type: ignore[misc]
         finally:
             self._drawing = False
 
-    def _lay_out(self, *parts: Any) -> None:
-        self.children = [self._header, self._status, *parts, _Assets()]
+    def _lay_out(self, *parts: Any, beside_title: Any = None) -> None:
+        top = box("wb-top", self._header, beside_title) if beside_title else self._header
+        self.children = [top, self._status, *parts, _Assets()]
         self.attempt(lambda: None)
 
     def _watch(self, control: Any, react: Callable[[Any], object]) -> Any:

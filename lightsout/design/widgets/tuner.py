@@ -1,5 +1,6 @@
-"""The curve tuner: sliders in, a chart and thirty boards out."""
+"""The curve tuner: sliders and a hand's ordering in, a chart and boards out."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -7,45 +8,59 @@ from typing import Any
 
 import ipywidgets
 
-from lightsout.design.building.curves import MAX_SEED, numbers_of
-from lightsout.design.building.tuning import Tuning, strays
+from lightsout.design.building.tuning import Change, Tuning, strays
 from lightsout.design.widgets import tuner_views as views
 from lightsout.design.widgets.chart import chart
+from lightsout.design.widgets.new_pack_form import NewPackForm
 from lightsout.design.widgets.parts import Tone, choices, command, levels_text, notice, without_key
-from lightsout.design.widgets.tier_controls import setting, show_curve, tier_controls
-from lightsout.design.widgets.tool import Panel, Tool, box
-from lightsout.design.words import counted, set_title
+from lightsout.design.widgets.sending import send_panel
+from lightsout.design.widgets.sequencer import Sequencer
+from lightsout.design.widgets.tool import Panel, Tool, box, show_options
+from lightsout.design.widgets.tuner_desks import ClassicDesk, PackDesk
+from lightsout.design.words import counted
 from lightsout.errors import InputError
-from lightsout.levels import LEVELS_PER_SET, SIZES, TIERS, VARIANTS, LevelSet, Tier, Variant
+from lightsout.levels import VARIANTS, Level, LevelSet, Variant
 from lightsout.scoring import Thresholds
 from lightsout.ui import Game
 from lightsout.ui.runtime.markup import Html, action, tag
 
 
 class Tuner(Tool):
-    """Retunes the classic sets of a `levels` folder. Only its Save button writes anything."""
+    """Retunes and sequences the classic sets and the packs of a `levels` folder.
+
+    It opens on `pack`, on the form for a `new_pack`, or else on a classic set. Only Save and
+    Create pack write anything.
+    """
 
     title = "Curve tuner"
 
     def __init__(
-        self, size: int = 5, states: int = 2, level: int = 1, folder: Path | str | None = None
+        self,
+        size: int = 5,
+        states: int = 2,
+        level: int = 1,
+        folder: Path | str | None = None,
+        *,
+        pack: str | None = None,
+        new_pack: bool = False,
     ) -> None:
         super().__init__()
-        self._variant, self._tab = Variant(size, states), "level"
-        if self._variant not in VARIANTS:
-            names = ", ".join(variant.name for variant in VARIANTS)
-            raise InputError(f"{self._variant.name!r} is not one of {names}")
-        if str(level) not in map(str, range(1, LEVELS_PER_SET + 1)):
-            raise InputError(f"levels are numbered 1 to {LEVELS_PER_SET}, not {level!r}")
-        self.tuning, self._selected = Tuning(folder), int(level)
-        self._shown = dict(self.tuning.before)  # each set as it last could be built
+        self.tuning, self._tab = Tuning(folder), "level"
+        first = self.tuning.opened(pack or Variant(size, states))
+        if str(level) not in map(str, range(1, len(first.levels) + 1)):
+            raise InputError(f"levels are numbered 1 to {len(first.levels)}, not {level!r}")
+        self._order = Sequencer(self.tuning, first.id, int(level))
+        self._shown: dict[str, LevelSet] = {}  # each set as it last could be built
         self._refusals: dict[int, str] = {}
         self._game: Any = None
         self._playing: tuple[LevelSet, int] | None = None
 
-        self._chart, self._tabs, self._panel = (Panel(self.attempt) for _ in range(3))
-        self._cards = {tier: Panel(self.attempt) for tier in TIERS}
-        self.controls = {tier: tier_controls() for tier in TIERS}
+        self._chart, self._bar, self._tabs, self._panel = (Panel(self.attempt) for _ in range(4))
+        self.chooser = self._watch(ipywidgets.Dropdown(description="Open"), self._open)
+        self.form = NewPackForm(self.tuning, self.attempt, self._watch, self._open_new)
+        self._classic_desk = ClassicDesk(self.tuning, self.attempt, self._watch)
+        self.pack_desk = PackDesk(self.tuning, self.attempt, self._watch)
+        self.controls = self._classic_desk.controls
         self.star_controls = {
             name: ipywidgets.IntSlider(
                 description=f"{sign} above", max=99, tooltip="par / moves, %"
@@ -55,20 +70,11 @@ class Tuner(Tool):
         for name, control in self.star_controls.items():
             self._watch(control, partial(self._set_stars, name))
         self._star_row = box("wb-star-controls", *self.star_controls.values())
-        tiers, self._drawer = box("wb-tiers", *map(self._tier_column, TIERS)), box("wb-drawer")
-        self._lay_out(self._chart, tiers, self._tabs, self._drawer)
-
-    def _tier_column(self, tier: Tier) -> Any:
-        for name, control in self.controls[tier].items():
-            self._watch(control, partial(self._set, tier, name))
-        *sliders, seed = self.controls[tier].values()
-        shuffle = ipywidgets.Button(description="Shuffle")
-        shuffle.on_click(lambda _: self.attempt(self._shuffle, tier))
-        return box(f"wb-tier wb-{tier}", self._cards[tier], *sliders, box("wb-row", seed, shuffle))
-
-    def _set(self, tier: Tier, name: str, value: Any) -> None:
-        draft = self.tuning.draft.with_tier(self._variant, tier, **{name: setting(value)})
-        self.tuning.change(draft, gesture=(self._variant, tier, name))
+        self._desk, self._drawer = box("wb-block"), box("wb-drawer")
+        self._work = box("wb-block", self._chart, self._bar, self._desk, self._tabs, self._drawer)
+        self._body = box("wb-block")
+        self.form.is_open = new_pack
+        self._lay_out(self._body, beside_title=self.chooser)
 
     def _set_stars(self, name: str, percent: int) -> None:
         """One threshold pushes the other along, since two stars cannot be the harder to earn."""
@@ -79,89 +85,134 @@ class Tuner(Tool):
             new = Thresholds(max(old.three, percent), percent)
         self.tuning.change(replace(self.tuning.draft, stars=new), gesture=name)
 
-    def _shuffle(self, tier: Tier) -> None:
-        seed = self.tuning.draft.sets[self._variant].tiers[tier].seed % MAX_SEED + 1
-        self.tuning.change(self.tuning.draft.with_tier(self._variant, tier, seed=seed))
+    def _open(self, set_id: str) -> None:
+        self.tuning.opened(set_id)  # a pack that cannot be built is refused
+        self._order.open(set_id)
+        self.form.close()
 
-    def _open_set(self, variant: Variant) -> None:
-        self._variant = variant
+    def _open_new(self, pack_id: str) -> None:
+        self._open(pack_id)
+        self._select(1)
 
     def _open_tab(self, name: str) -> None:
         self._tab = name
 
-    def _select(self, number: int) -> None:
-        self._selected, self._tab = number, "play" if self._tab == "play" else "level"
+    def _select(self, number: int) -> str | None:
+        self._tab = "play" if self._tab == "play" else "level"
+        return self._order.click(number)
 
     def _toggle_pin(self, number: int) -> None:
-        pinned = number in self.tuning.draft.sets[self._variant].pins
-        board = None if pinned else self._shown[self._variant].levels[number - 1].board
-        self.tuning.change(self.tuning.draft.with_pin(self._variant, number, board))
+        tuning, shown = self.tuning, self._shown[self._order.set_id]
+        board = None if number in tuning.pins(shown.id) else shown.levels[number - 1].board
+        if source := tuning.draft.packs.get(shown.id):
+            tuning.change(tuning.draft.with_pack(source.with_pin(number, board)))
+        else:
+            tuning.change(tuning.draft.with_pin(shown.classic, number, board))
 
     def _keep_old(self, number: int) -> None:
+        shown = self._shown[self._order.set_id]
+        old = next(c.before for c in self.tuning.changes(shown) if c.after.number == number)
         try:
-            self.tuning.pin(number, self.tuning.before[self._variant].levels[number - 1].board)
+            self.tuning.pin(number, old.board, shown.id)
         except InputError as error:  # the status line is far above the button
             self._refusals = {number: without_key(error)}
 
     def _reload(self) -> str:
         self.tuning.reload()
-        self._shown = dict(self.tuning.before)
+        self._shown, wanted = {}, self._order.set_id
+        self._order.open(VARIANTS[0].name)  # in case the pack is gone, or cannot be built
+        self._open(wanted)
         return "Read the files again. Undo brings back what was not saved"
 
     def _save(self) -> str:
         names = ", ".join(path.name for path in self.tuning.save()) or "nothing new"
-        return f"Saved and rebuilt. Written in {self.tuning.folder}: {names}"
+        if self._order.set_id not in self.tuning.draft.packs:
+            return f"Saved and rebuilt. Written in {self.tuning.folder}: {names}"
+        self._tab = "send"
+        return f"Saved and rebuilt. Written: {names}. Send, below, tells how to share the pack"
 
     def _draw(self) -> None:
-        tuning, variant, problem = self.tuning, self._variant, self._rebuild()
-        curves, shown = tuning.draft.sets[variant], self._shown[variant]
-        changed = [change.after.number for change in tuning.changes(shown)]
-        sizes = {variant._replace(size=n): f"{n}×{n}" for n in SIZES}
-        states = {variant._replace(states=n): f"{n} states" for n in (2, 3)}
-        rows = {"Size": sizes, "States": states}
+        tuning, order = self.tuning, self._order
+        if order.set_id not in self._titles().values():  # a save found its file deleted
+            order.open(VARIANTS[0].name)
+        self._body.children = [self.form.widget if self.form.is_open else self._work]
+        if self.form.is_open:
+            show_options(self.chooser, {"New pack": ""} | self._titles(), "")
+            self._show_header(None)
+            self._status.show(notice(*(self._news or self.form.advice)))
+            self.form.draw()
+            return
+        problem = self._rebuild()
+        show_options(self.chooser, self._titles(), order.set_id)
         self._show_header(
-            (choices(label, self._open_set, texts, variant) for label, texts in rows.items()),
+            None,
+            command("New pack", action(self.form.open)),
             command("Undo", action(tuning.undo), tuning.can_undo),
             command("Reload", action(self._reload)),
             command(
                 "Save and rebuild", action(self._save), not problem, primary=not tuning.is_saved
             ),
         )
-        advice: tuple[Tone, str] = ("problem", problem) if problem else self._summary(changed)
+        self._draw_set(self._shown[order.set_id], problem)
+
+    def _titles(self) -> dict[str, str]:
+        packs = {f"{s.pack.title} ({name})": name for name, s in self.tuning.draft.packs.items()}
+        return {f"Classic {variant.title}": variant.name for variant in VARIANTS} | packs
+
+    def _draw_set(self, shown: LevelSet, problem: str) -> None:
+        tuning, order = self.tuning, self._order
+        numbers, pins, changes = (
+            order.fit(len(shown.levels)),
+            tuning.pins(shown.id),
+            tuning.changes(shown),
+        )
+        page, changed = slice(numbers[0] - 1, numbers[-1]), [c.after.number for c in changes]
+        advice: tuple[Tone, str] = (
+            ("problem", problem) if problem else self._summary(shown, changed)
+        )
         self._status.show(notice(*(self._news or advice)))
         (self.add_class if problem else self.remove_class)("lo-wb-stale")
-        self._chart.show(chart(tuning.before[variant], shown, curves, self._selected, self._select))
-        for tier in TIERS:
-            show_curve(self.controls[tier], variant, curves.tiers[tier])
-            cards = (self._card(n, n in curves.pins, n in changed) for n in numbers_of(tier))
-            self._cards[tier].show(views.tier_cards(tier, cards))
+        is_pack, breathers = shown.id in tuning.draft.packs, tuning.breathers(shown.id)
+        levels = [replace(v, breather=v.number in breathers) for v in shown.levels[page]]
+        desk = self.pack_desk if is_pack else self._classic_desk
+        self._desk.children = [desk.widget]
+        cards = {v.number: self._card(v, v.number in pins, v.number in changed) for v in levels}
+        stretches, before = desk.show(shown, cards), tuning.opened(shown.id).levels[page]
+        self._chart.show(chart(before, levels, stretches, pins, order.selected, self._select))
+        self._bar.show(order.bar(len(shown.levels)))
         for name, control in self.star_controls.items():
             control.value = getattr(tuning.draft.stars, name)
-        tabs = {"level": f"Level {self._selected}", "changes": f"Before and after ({len(changed)})"}
-        tabs |= {"stars": "Stars", "play": "Play"}
+        tabs = {"level": f"Level {order.selected}", "changes": f"Before and after ({len(changed)})"}
+        tabs |= {"stars": "Stars", "play": "Play"} | ({"send": "Send"} if is_pack else {})
+        self._tab = self._tab if self._tab in tabs else "level"
         self._tabs.show(choices("Details", self._open_tab, tabs, self._tab, "tabs"))
-        self._drawer.children = self._drawer_parts(shown, pinned=self._selected in curves.pins)
+        on_page = [change for change in changes if change.after.number in numbers]
+        self._drawer.children = self._drawer_parts(shown, levels, on_page)
 
-    def _card(self, number: int, pinned: bool, changed: bool) -> Html:
-        level, chosen = self._shown[self._variant].levels[number - 1], number == self._selected
+    def _card(self, level: Level, pinned: bool, changed: bool) -> Html:
+        number, chosen = level.number, level.number == self._order.selected
         select, pin = action(self._select, number), action(self._toggle_pin, number)
         return views.card(level, select, pin, chosen=chosen, pinned=pinned, changed=changed)
 
     def _rebuild(self) -> str:
         """Bring the set on show and all edited sets up to date; what stands in the way."""
-        tuning, problems = self.tuning, {}
-        for variant in VARIANTS:
-            edited = tuning.draft.sets[variant] != tuning.saved.sets[variant]
-            if edited or variant == self._variant:
-                try:
-                    self._shown[variant] = tuning.after(variant)
-                except InputError as error:
-                    problems[variant] = without_key(error)
-        elsewhere = (f"In {set_title(v)}: {text}" for v, text in problems.items())
-        return problems.get(self._variant) or next(elsewhere, "")
+        tuning, problems, on_show = self.tuning, {}, self._order.set_id
+        draft, saved = tuning.draft, tuning.saved
+        edited = [v.name for v in VARIANTS if draft.sets[v] != saved.sets[v]]
+        edited += [name for name, source in draft.packs.items() if source != saved.packs.get(name)]
+        for name in dict.fromkeys([on_show, *edited]):
+            try:
+                self._shown[name] = tuning.after(name)
+            except InputError as error:
+                problems[name] = without_key(error)
+                self._shown.setdefault(name, tuning.opened(name))
+        elsewhere = (f"In {self._shown[name].title}: {text}" for name, text in problems.items())
+        return problems.get(on_show) or next(elsewhere, "")
 
-    def _summary(self, changed: list[int]) -> tuple[Tone, str]:
-        harder, easier = strays(self.tuning.draft, self._shown[self._variant])
+    def _summary(self, shown: LevelSet, changed: list[int]) -> tuple[Tone, str]:
+        if prompt := self._order.prompt:
+            return "caution", prompt
+        harder, easier = strays(self.tuning.draft, shown)
         if harder or easier:
             numbers, way, cure = (harder, "easy", "lower") if harder else (easier, "hard", "raise")
             return "caution", (
@@ -176,36 +227,44 @@ class Tuner(Tool):
             return "plain", "Click a level to see why it is hard, pin what you like, move a slider"
         return "plain", f"No board of this set has changed. {state}"
 
-    def _drawer_parts(self, shown: LevelSet, *, pinned: bool) -> list[Any]:
+    def _drawer_parts(
+        self, shown: LevelSet, on_page: Sequence[Level], changes: Sequence[Change]
+    ) -> list[Any]:
+        selected = self._order.selected
         match self._tab:
             case "level":
-                pin = command(
-                    "Unpin" if pinned else "Pin", action(self._toggle_pin, self._selected)
-                )
+                text = "Unpin" if selected in self.tuning.pins(shown.id) else "Pin"
+                pin = command(text, action(self._toggle_pin, selected))
                 play = command("Play it", action(self._open_tab, "play"))
-                self._panel.show(views.level_panel(shown, self._selected, pin, play))
+                self._panel.show(views.level_panel(shown, selected, pin, play))
             case "changes":
                 cards = [
                     views.change_card(c, self._keep_old, self._refusals.pop(c.after.number, None))
-                    for c in self.tuning.changes(shown)
+                    for c in changes
                 ]
-                empty = "No board of this set has changed. Move a slider to compare."
+                empty = "No board on show has changed. Move a slider to compare."
                 self._panel.show(
                     tag("div.wb-changes", cards) if cards else tag("p.wb-empty", empty)
                 )
             case "stars":
-                self._panel.show(views.stars_panel(shown))
+                self._panel.show(views.stars_panel(on_page, shown.thresholds))
                 return [self._star_row, self._panel]
             case "play":
-                return [self._loaded_game(shown)]
+                return [self._loaded_game(shown, selected)]
+            case "send":
+                tuning = self.tuning
+                is_saved = tuning.draft.packs[shown.id] == tuning.saved.packs[shown.id]
+                self._panel.show(send_panel(shown.id, tuning.folder, is_saved=is_saved))
         return [self._panel]
 
-    def _loaded_game(self, shown: LevelSet) -> Any:
+    def _loaded_game(self, shown: LevelSet, selected: int) -> Any:
         """The real game on the draft. It restarts only when its set or level has changed."""
-        level = self._variant.level_id(self._selected)
+        level = shown.levels[selected - 1].id
+        sets: dict[Any, LevelSet] = {found.variant: found for found in self._shown.values()}
+        sets = self.tuning.before | sets
         if self._game is None:
-            self._game = Game(dict(self._shown), level=level, sandbox=True)
-        elif self._playing != (shown, self._selected):
-            self._game.load(dict(self._shown), level)
-        self._playing = (shown, self._selected)
+            self._game = Game(sets, level=level, sandbox=True)
+        elif self._playing != (shown, selected):
+            self._game.load(sets, level)
+        self._playing = (shown, selected)
         return self._game

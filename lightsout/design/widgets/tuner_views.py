@@ -12,7 +12,7 @@ from lightsout.design.style import TIER_LOOKS
 from lightsout.design.widgets import parts
 from lightsout.design.widgets.parts import heading, levels_text, picture
 from lightsout.levels import Level, LevelSet, Tier
-from lightsout.scoring import stars
+from lightsout.scoring import Thresholds, stars
 from lightsout.solver import solve
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, join, tag
 
@@ -28,7 +28,8 @@ def tier_cards(tier: Tier, cards: Iterable[Html]) -> Html:
 def card(
     level: Level, select: Action, pin: Action, *, chosen: bool, pinned: bool, changed: bool
 ) -> Html:
-    label = f"Level {level.number}, par {level.optimal}{', changed' * changed}"
+    label = f"Level {level.number}, par {level.optimal}{', breather' * level.breather}"
+    label += ", changed" * changed
     face = picture(level.board), tag("span", level.number)
     name, tip = f"Pin level {level.number}", "Unpin" if pinned else "Pin: keep this board"
     return tag(
@@ -36,6 +37,7 @@ def card(
         button("", select, face, aria_pressed=flag(chosen), aria_label=label),
         button(".wb-pin", pin, parts.PIN, aria_pressed=flag(pinned), aria_label=name, title=tip),
         data_changed=changed,
+        data_breather=level.breather,
     )
 
 
@@ -95,10 +97,9 @@ def change_card(change: Change, keep: Callable[[int], object], refusal: str | No
     )
 
 
-def stars_panel(level_set: LevelSet) -> Html:
-    thresholds = level_set.thresholds
+def stars_panel(levels: Sequence[Level], thresholds: Thresholds) -> Html:
     columns = [tag("div", tag("span"), tag("b", "Level"), tag("span", "★★★"), tag("span", "★★"))]
-    for level in level_set.levels:
+    for level in levels:
         par, bar = level.optimal, parts.star_bar(measured(level.board).stars(thresholds))
         earned = np.array([stars(n, par, thresholds=thresholds) for n in range(par, par + 100)])
         spare = [int((earned >= count).sum()) - 1 for count in (3, 2)]
@@ -106,4 +107,6 @@ def stars_panel(level_set: LevelSet) -> Html:
         columns.append(tag("div", bar, tag("b", level.number), figures))
     remark = "and the moves over par that each level forgives"
     title = heading("Stars that simulated players earn", remark)
-    return join(title, tag("div.wb-star-mix", columns), parts.star_legend())
+    return join(
+        title, tag("div.wb-star-mix", columns, style=f"--levels:{len(levels)}"), parts.star_legend()
+    )

@@ -1,10 +1,11 @@
-"""The sliders of one tier."""
+"""The sliders of one curve."""
 
 from typing import Any
 
 import ipywidgets
 
-from lightsout.design.building.curves import MAX_SEED, MAX_VARIATION, TierCurve
+from lightsout.design.building.curve import MAX_SEED, MAX_VARIATION, Curve
+from lightsout.design.building.pack_source import PackSource
 from lightsout.levels import LEVELS_PER_TIER, Variant
 
 # Where the sliders end: a little past what scrambling finds. curves.toml may go further.
@@ -19,8 +20,8 @@ _TOOLTIPS = {
 }
 
 
-def tier_controls() -> dict[str, Any]:
-    """A control for each setting of TierCurve, under the setting's name."""
+def curve_controls() -> dict[str, Any]:
+    """A control for each setting of Curve, under the setting's name."""
     controls = {
         "clicks": ipywidgets.IntRangeSlider(description="Par", min=1),
         "effort": ipywidgets.IntRangeSlider(min=1),
@@ -40,10 +41,20 @@ def setting(value: Any) -> Any:
     return round(value, 2) + 0.0 if isinstance(value, float) else value
 
 
-def show_curve(controls: dict[str, Any], variant: Variant, curve: TierCurve) -> None:
-    most = _MOST_CLICKS[variant]
-    controls["clicks"].max = max(most, curve.clicks[1])
-    controls["effort"].max = max(variant.size**2 + 2 * most, curve.effort[1])
+def show_tier_curve(controls: dict[str, Any], variant: Variant, curve: Curve) -> None:
+    _show(controls, curve, _MOST_CLICKS[variant], variant.size**2)
+
+
+def show_pack_curve(controls: dict[str, Any], source: PackSource, curve: Curve) -> None:
+    lights = source.rules.cell_count - len(source.rules.holes)
+    most = min(2 * lights * (source.rules.states - 1) // 3, Curve.MOST_CLICKS)
+    controls["symmetric"].max = max(source.length, curve.symmetric)
+    _show(controls, curve, most, lights)
+
+
+def _show(controls: dict[str, Any], curve: Curve, most_clicks: int, lights: int) -> None:
+    controls["clicks"].max = max(most_clicks, curve.clicks[1])
+    controls["effort"].max = max(lights + 2 * most_clicks, curve.effort[1])
     for name, control in controls.items():
         # Sending a slider its own value, rounded, would pull the handle back in mid-drag.
         if setting(control.value) != getattr(curve, name):
