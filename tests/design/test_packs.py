@@ -207,7 +207,8 @@ def test_playtest_logs_follow_a_packs_levels_when_they_move():
         assert plot.axes[0].get_xlim()[1] == 20.8
     turned = tuple(replace(level, number=21 - level.number) for level in reversed(pack.levels))
     counts = funnel(attempts, {"shapes": replace(pack, levels=turned)}).set_index("level")
-    assert (counts.number["shapes_01"], counts.tried["shapes_01"]) == (20, 30)
+    testers = {attempt.player for attempt in attempts if attempt.level == "shapes_01"}
+    assert (counts.number["shapes_01"], counts.tried["shapes_01"]) == (20, len(testers))
 
 
 def test_a_file_of_boards_keeps_its_own_rules_and_names_a_bad_row(tmp_path):
