@@ -41,6 +41,7 @@ def lab(tmp_path_factory, browser):
         wait_until(lambda: is_listening(port) or server.poll() is not None, 90)
         assert server.poll() is None, log.read_text()
         folder = shutil.copytree(sample, root / "levels", dirs_exist_ok=True)
+        shutil.rmtree(folder / "packs")  # every save and the export would build them again
         with new_device(browser, DESKTOP) as context:
             context.set_default_timeout(90_000)
             page = context.new_page()

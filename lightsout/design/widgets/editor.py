@@ -16,12 +16,13 @@ from lightsout.design.widgets.editor_packs import PacksTab
 from lightsout.design.widgets.new_pack_form import NewPackForm
 from lightsout.design.widgets.painter import painter
 from lightsout.design.widgets.parts import choices, command, notice
+from lightsout.design.widgets.rule_controls import rule_controls
 from lightsout.design.widgets.sending import copied
 from lightsout.design.widgets.tool import Panel, Tool, box, uploaded_text
 from lightsout.errors import InputError, located
 from lightsout.formats.boards import Entry, parse_boards
 from lightsout.levels import Variant
-from lightsout.rules import SHAPE_NAMES, STATE_COUNTS, Cell
+from lightsout.rules import SHAPE_NAMES, Cell
 from lightsout.solver import Solution
 from lightsout.ui import BoardView, Playground
 from lightsout.ui.runtime.markup import Content, action, tag, text_action
@@ -90,14 +91,7 @@ class Editor(Tool):
             self._edit(self._tuning.after(pack_id).levels[0].board)
 
     def _rule_controls(self) -> list[Any]:
-        sides = range(1, sketch.MAX_SIDE + 1)
-        self.controls = {
-            "width": ipywidgets.Dropdown(description="Width", options=sides),
-            "height": ipywidgets.Dropdown(description="Height", options=sides),
-            "states": ipywidgets.Dropdown(description="States", options=STATE_COUNTS),
-            "shape": ipywidgets.Dropdown(description="Press shape", options=SHAPE_NAMES),
-            "wrap": ipywidgets.Checkbox(description="Wrap around", indent=False),
-        }
+        self.controls = rule_controls(range(1, sketch.MAX_SIDE + 1))
         return [self._watch(c, partial(self._set_rule, name)) for name, c in self.controls.items()]
 
     def _import_controls(self) -> Any:

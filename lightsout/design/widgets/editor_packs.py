@@ -105,6 +105,7 @@ class PacksTab:
         commands = (
             command("Replace and save", action(self._save, board, as_new=False), ok, primary=True),
             command("Insert after and save", action(self._save, board, as_new=True), ok),
+            command("Edit this level", action(self._edit, level.board)),
         )
         return tag(
             "div.wb-offer",
@@ -112,5 +113,4 @@ class PacksTab:
             tag("div.wb-row", picture(level.board), "→", picture(board)),
             notice("plain" if ok else "caution", outcome),
             tag("div.wb-row", commands),
-            tag("div.wb-row", command("Edit this level", action(self._edit, level.board))),
         )

@@ -17,13 +17,14 @@ from lightsout.design.building.outlines import OUTLINES, holes_of
 from lightsout.design.building.tuning import Tuning
 from lightsout.design.widgets.painter import painter
 from lightsout.design.widgets.parts import Tone, choices, command, heading, picture
+from lightsout.design.widgets.rule_controls import rule_controls
 from lightsout.design.widgets.tool import Panel, Watch, box, uploaded_text
 from lightsout.design.words import counted
 from lightsout.errors import InputError, located
 from lightsout.formats.boards import BoardOptions, Entry, parse_boards
 from lightsout.levels import MAX_PACK_LEVELS, MAX_PACK_SIDE, PACK_ID
 from lightsout.picture import board_svg
-from lightsout.rules import SHAPE_NAMES, STATE_COUNTS, Cell, Rules
+from lightsout.rules import Cell, Rules
 from lightsout.ui.runtime.markup import Content, Html, action, button, flag, tag
 
 _BRUSHES = {"Paint holes": sketch.hole_toggled, "Paint the goal": sketch.goal_painted}
@@ -62,19 +63,12 @@ class NewPackForm:
         self._file: tuple[str, str] | None = None  # its name and its text
         self._entries: list[Entry] = []
 
-        sides = range(2, MAX_PACK_SIDE + 1)
         self.title = ipywidgets.Text(description="Title", placeholder="what players will see")
         self.length = ipywidgets.BoundedIntText(
             DEFAULT_LENGTH, description="Levels", min=1, max=MAX_PACK_LEVELS
         )
         self.description = ipywidgets.Text(description="Description", placeholder="optional")
-        self.controls = {
-            "width": ipywidgets.Dropdown(description="Width", options=sides),
-            "height": ipywidgets.Dropdown(description="Height", options=sides),
-            "states": ipywidgets.Dropdown(description="States", options=STATE_COUNTS),
-            "shape": ipywidgets.Dropdown(description="Press shape", options=SHAPE_NAMES),
-            "wrap": ipywidgets.Checkbox(description="Wrap around", indent=False),
-        }
+        self.controls = rule_controls(range(2, MAX_PACK_SIDE + 1))
         for name, control in self.controls.items():
             watch(control, partial(self._set_rule, name))
         self.upload = watch(
