@@ -26,7 +26,7 @@ from lightsout.solver import Unsolvable
 
 _PICKS_PER_PAGE = MAX_CANDIDATES // 2  # so that the last pick of a page still has a choice
 _PAGES_TRIED = 2  # before a par counts as used up
-_DEFAULT_LENGTH = 20
+DEFAULT_LENGTH = 20
 _SHORT_PACK_PAR = 4  # a first curve climbs this far, and further by one for every two levels
 
 
@@ -157,7 +157,7 @@ def first_source(pack: Pack, length: int | None = None) -> PackSource:
     It climbs further where it would run out of boards. Given no `length`, it has 20 levels, or as
     many as the rules allow.
     """
-    rules, wanted = pack.rules, length or _DEFAULT_LENGTH
+    rules, wanted = pack.rules, length or DEFAULT_LENGTH
     usual = typical_par(rules)
     curve = _curve_up_to(rules, min(usual + 1, _SHORT_PACK_PAR + wanted // 2), wanted)
     try:

@@ -12,8 +12,8 @@ import ipywidgets
 
 from lightsout.board import Board
 from lightsout.design.building import sketch
-from lightsout.design.building.new_packs import DEFAULT_LENGTH
 from lightsout.design.building.outlines import OUTLINES, holes_of
+from lightsout.design.building.pack_generator import DEFAULT_LENGTH
 from lightsout.design.building.tuning import Tuning
 from lightsout.design.widgets.painter import painter
 from lightsout.design.widgets.parts import Tone, choices, command, heading, picture
