@@ -34,7 +34,8 @@ class PackListScreen(Screen):
         )
 
     def _card(self, pack: LevelSet) -> Html:
-        session, count, rules = self.session, len(pack.levels), pack.levels[0].board.rules
+        session, count = self.session, len(pack.levels)
+        rules = pack.levels[count // 2].board.rules  # a first level's picture is often bare
         stars = [session.progress.stars(level.id) for level in pack.levels]
         is_open = can_open_pack(session, pack.id)
         name = ngettext(
