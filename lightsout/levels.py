@@ -196,11 +196,12 @@ def _check_pack(pack: Pack, levels: tuple[Level, ...]) -> None:
             if places.setdefault(level.id, number) != number:
                 raise InputError(f"its id {level.id} is also that of level {places[level.id]}")
             rules = level.board.rules
-            if rules not in fitting and not _plays_alike(rules, pack.rules):
+            if rules not in fitting and not plays_alike(rules, pack.rules):
                 raise InputError("only its holes and its goal may differ from the pack's rules")
             fitting.add(rules)
 
 
-def _plays_alike(own: Rules, shared: Rules) -> bool:
+def plays_alike(own: Rules, shared: Rules) -> bool:
+    """Whether the rules differ in holes and goal at most, as a pack's levels may."""
     same_grid = (own.width, own.height, own.states) == (shared.width, shared.height, shared.states)
     return same_grid and own == replace(shared, holes=own.holes, goal=own.goal)

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from lightsout.board import Board
+from lightsout.cli import rule_flags
 from lightsout.cli.levels import Folder
 from lightsout.console import console, printable, refusing_bad_input
 from lightsout.errors import located
@@ -14,7 +15,7 @@ from lightsout.formats.boards import BoardOptions, parse_size, read_boards
 from lightsout.formats.pack_file import pack_path
 from lightsout.notation import parse_rows
 from lightsout.paths import levels_folder
-from lightsout.rules import SHAPE_NAMES, Rules
+from lightsout.rules import Rules
 
 app = typer.Typer(help="Make packs of levels under any rules.", no_args_is_help=True)
 
@@ -28,17 +29,13 @@ def new(
     size: Annotated[
         str, typer.Option(metavar="WxH", help="Such as 7 or 7x5, up to 10. The default is 5.")
     ] = "",
-    states: Annotated[int, typer.Option(help="States of a light: 2 to 9.")] = 2,
-    shape: Annotated[
-        str, typer.Option(metavar="NAME", help=f"What a press changes: {', '.join(SHAPE_NAMES)}.")
-    ] = "plus",
-    wrap: Annotated[bool, typer.Option("--wrap", help="Join opposite edges.")] = False,
+    states: rule_flags.States = 2,
+    shape: rule_flags.Shape = "plus",
+    wrap: rule_flags.Wrap = False,
     outline: Annotated[
         str, typer.Option(metavar="BOARD", help="The cells, with _ for a hole: '_#_/###/_#_'.")
     ] = "",
-    goal: Annotated[
-        str, typer.Option(metavar="on|BOARD", help="What wins, if not the dark board.")
-    ] = "",
+    goal: rule_flags.Goal = "",
     levels: Annotated[
         int | None, typer.Option(help="How many levels. The default is 20, or all of --from.")
     ] = None,

@@ -12,6 +12,7 @@ from rich.text import Text
 
 from lightsout import solver
 from lightsout.board import Board, Rows
+from lightsout.cli import rule_flags
 from lightsout.console import console, printable, refusing_bad_input
 from lightsout.errors import InputError, located
 from lightsout.formats.board_lists import LIST_START
@@ -26,7 +27,7 @@ from lightsout.formats.boards import (
 )
 from lightsout.formats.files import decode
 from lightsout.notation import HOLE, rows_text
-from lightsout.rules import SHAPE_NAMES, Rules
+from lightsout.rules import Rules
 from lightsout.solver import Solution, Unsolvable
 
 _FILE_NAME = re.compile(r".*\.[a-zA-Z]{2,5}|(?=.*[^xXoO\d.#/\s])[^:]*[a-zA-Z]{3}[^:]*")
@@ -41,16 +42,12 @@ def solve(
             "a file (text, CSV, JSON or Flip save), or - for standard input.",
         ),
     ],
-    states: Annotated[int, typer.Option(help="States of a light: 2 to 9.")] = 2,
+    states: rule_flags.States = 2,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON line a board.")] = False,
     *,
-    shape: Annotated[
-        str, typer.Option(metavar="NAME", help=f"What a press changes: {', '.join(SHAPE_NAMES)}.")
-    ] = "plus",
-    wrap: Annotated[bool, typer.Option("--wrap", help="Join opposite edges.")] = False,
-    goal: Annotated[
-        str, typer.Option(metavar="on|BOARD", help="What wins, if not the dark board.")
-    ] = "",
+    shape: rule_flags.Shape = "plus",
+    wrap: rule_flags.Wrap = False,
+    goal: rule_flags.Goal = "",
     size: Annotated[
         str, typer.Option(metavar="WxH", help="Each board's width and height, such as 5x4.")
     ] = "",

@@ -5,8 +5,6 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import ClassVar, Self
 
 from lightsout.board import Board
-from lightsout.design.building.curve import MAX_SEED as MAX_SEED
-from lightsout.design.building.curve import MAX_VARIATION as MAX_VARIATION
 from lightsout.design.building.curve import Curve
 from lightsout.design.building.pack_source import PackSource, check_number
 from lightsout.errors import InputError

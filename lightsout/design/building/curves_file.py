@@ -6,7 +6,8 @@ from pathlib import Path
 import tomlkit
 
 from lightsout.board import Board
-from lightsout.design.building.curves import MAX_SEED, Curves, SetCurves, TierCurve
+from lightsout.design.building.curve import MAX_SEED
+from lightsout.design.building.curves import Curves, SetCurves, TierCurve
 from lightsout.design.building.keys import child, known_table, plain, put
 from lightsout.errors import check_whole, located
 from lightsout.formats.files import KIB, decode_toml, read_toml_text

@@ -7,7 +7,7 @@ from typing import Any, Self
 from lightsout.board import Board
 from lightsout.design.building.curve import Curve
 from lightsout.errors import InputError
-from lightsout.levels import MAX_PACK_LEVELS, Pack
+from lightsout.levels import MAX_PACK_LEVELS, Pack, plays_alike
 from lightsout.rules import Rules
 
 MAX_KEY = 999_999
@@ -163,9 +163,7 @@ def check_number(number: int, count: int) -> None:
 
 def fits(board: Board, rules: Rules) -> bool:
     """Whether `board` can be a level of a pack with these rules."""
-    own = board.rules
-    same_grid = (own.width, own.height, own.states) == (rules.width, rules.height, rules.states)
-    return same_grid and own == replace(rules, holes=own.holes, goal=own.goal)
+    return plays_alike(board.rules, rules)
 
 
 def _holding(slot: Slot, board: Board, rules: Rules) -> Slot:
