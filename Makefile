@@ -36,9 +36,10 @@ lint: programs
 	$(BIN)/lint-imports
 	$(BIN)/python -m tests.scripts check
 
+# Three workers keep two cores busy, since the browser tests spend much of their time waiting.
 test: lint
 	$(BIN)/lightsout levels check
-	$(BIN)/pytest -q -n 2 --dist loadfile --nbval --nbval-current-env \
+	$(BIN)/pytest -q -n 3 --dist loadfile --nbval --nbval-current-env \
 		--nbval-sanitize-with tests/nbval.cfg --ignore=tests/other_browsers tests README.md docs notebooks
 
 browsers: programs
