@@ -23,7 +23,7 @@ MAX_TITLE = 60
 MAX_DESCRIPTION = 200
 
 # A pack's id names a file and begins its levels' ids, so it must not look like a classic one.
-PACK_ID = re.compile(r"(?!\d+x\d+(?:-\d|_\dstate)\Z)[a-z0-9][a-z0-9_-]{0,31}")
+PACK_ID = re.compile(r"(?!\d+x\d+(?:-\d\Z|_\dstate(?:_|\Z)))[a-z0-9][a-z0-9_-]{0,31}")
 _PACK_LEVEL_ID = re.compile(rf"(?!\d+x\d+_\dstate_)({PACK_ID.pattern})_([a-z0-9]{{1,8}})")
 
 

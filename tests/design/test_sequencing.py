@@ -80,3 +80,44 @@ def test_two_designers_merge_a_curve_with_an_order_but_not_two_orders(tuning):
         third.save()
     source = Tuning(tuning.folder).saved.packs["torus"]
     assert (source.curve.seed, [slot.key for slot in source.slots[:2]]) == (5, [2, 1])
+
+
+def test_a_save_that_only_retires_an_id_does_not_erase_anothers_order(tuning):
+    other = Tuning(tuning.folder)
+    tuning.insert("torus", 2)
+    tuning.delete("torus", 2)
+    other.swap("torus", 2, 5)
+    other.save()
+    with pytest.raises(InputError, match="its levels have changed"):
+        tuning.save()
+
+
+def test_a_saved_id_never_passes_to_another_level(tuning):
+    def saved_id(number):
+        tuning.save()
+        return read_packs(tuning.folder)["torus"].levels[number - 1].id
+
+    tuning.insert("torus", 2)
+    first = saved_id(2)
+    tuning.undo()
+    tuning.insert("torus", 8)
+    second = saved_id(8)
+
+    other = Tuning(tuning.folder)
+    other.insert("torus", 1)
+    other.save()
+    tuning.insert("torus", 5)
+    tuning.reload()
+    tuning.undo()
+    assert len({first, second, other.after("torus").levels[0].id, saved_id(5)}) == 4
+
+
+def test_a_breather_is_never_harder_than_the_level_was(tuning):
+    before = tuning.new_pack("small", Rules(4, 4)).levels[0]
+    tuning.mark_breather("small", 1)
+    assert tuning.after("small").levels[0].optimal == before.optimal == 1
+
+
+def test_a_pack_cannot_borrow_the_start_of_a_classic_id(tuning):
+    with pytest.raises(InputError, match="classic"):
+        tuning.new_pack("5x5_3state_hard", Rules(5, 5), 2)

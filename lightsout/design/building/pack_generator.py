@@ -2,7 +2,7 @@
 
 The curve first gives each of its steps a board, with no thought of order, pins or deletions. All
 other levels are chosen afterwards, from the boards that are left. So no edit of one level changes
-another, unless a pin takes that level's very board.
+a level on its own step, unless a pin takes that level's very board.
 """
 
 from collections import Counter, defaultdict
@@ -116,15 +116,15 @@ def _generated(source: PackSource, curve: Curve, pinned: dict[Rules, set[int]]) 
         for rules in {source.rules, *(slot.rules for slot, _ in wanted if slot.rules)}
     }
     picks: dict[int, Pick] = {}
+    usual: dict[int, Pick] = {}  # by key, the curve's own boards that no pin has taken
     if any(slot.rules is None for slot, _ in wanted):
         with located("curve.clicks"):
             steps = _steps(source.rules, curve, source.length)
         for pick in steps:
             supplies[source.rules].note(pick)
-        for slot, _ in wanted:
-            if slot == Slot(slot.key, slot.key) and slot.key <= source.length:
-                picks[slot.key] = steps[slot.key - 1]
-        picks = {key: pick for key, pick in picks.items() if pick.key not in pinned[source.rules]}
+        usual = {n: pick for n, pick in enumerate(steps, 1) if pick.key not in pinned[source.rules]}
+        plain = (slot.key for slot, _ in wanted if slot == Slot(slot.key, slot.key))
+        picks = {key: usual[key] for key in plain if key in usual}
     for rules, supply in supplies.items():
         supply.taken |= pinned[rules]
     for slot, number in sorted(wanted, key=lambda pair: pair[0].key):
@@ -134,6 +134,9 @@ def _generated(source: PackSource, curve: Curve, pinned: dict[Rules, set[int]]) 
                 picks[slot.key] = supplies[slot.rules or source.rules].take(
                     range(1, curve.clicks[1] + 1), *aim, symmetric=symmetric
                 )
+            own = usual.get(slot.key) if slot.breather and not slot.rules else None
+            if own and own.par < picks[slot.key].par:  # the easier boards have run out
+                picks[slot.key] = own
     return picks
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
+from itertools import count
 from typing import Any, Self
 
 from lightsout.board import Board
@@ -70,6 +71,11 @@ class PackSource:
     def breathers(self) -> frozenset[int]:
         return frozenset(number for number, slot in enumerate(self.slots, 1) if slot.breather)
 
+    @property
+    def last_key(self) -> int:
+        """The highest that a level of this pack has ever had."""
+        return max(self.length, *self.deleted, *(slot.key for slot in self.slots))
+
     def slot(self, number: int) -> Slot:
         check_number(number, len(self.slots))
         return self.slots[number - 1]
@@ -105,10 +111,13 @@ class PackSource:
         slot, rest = self.slot(number), self.slots[: number - 1] + self.slots[number:]
         return replace(self, slots=(*rest[: to - 1], slot, *rest[to - 1 :]))
 
-    def with_inserted(self, number: int, board: Board | None = None) -> Self:
-        """A new level `number`: `board`, or else one from the curve, between its neighbours."""
+    def with_inserted(self, number: int, board: Board | None = None, *, after: int = 0) -> Self:
+        """A new level `number`: `board`, or else one from the curve, between its neighbours.
+
+        Its key is above `after`, which is the last that another copy of the pack has given out.
+        """
         check_number(number, len(self.slots) + 1)
-        key = 1 + max(self.length, *self.deleted, *(slot.key for slot in self.slots))
+        key = 1 + max(self.last_key, after)
         if board:
             slot = _holding(Slot(key), board, self.rules)
         else:
@@ -132,9 +141,14 @@ class PackSource:
             settings = asdict(new.curve).items() - asdict(old.curve).items()
             merged = merged.with_curve(**dict(settings))
         if new.slots != old.slots or new.deleted != old.deleted:
+            # Where both have given out the same new key, it stays with the level that was saved.
+            spare = count(1 + max(self.last_key, new.last_key))
+            slots = tuple(
+                replace(slot, key=next(spare)) if old.last_key < slot.key <= self.last_key else slot
+                for slot in new.slots
+            )
             keys = {slot.key for slot in self.slots} | self.deleted | new.deleted
-            deleted = frozenset(keys - {slot.key for slot in new.slots})
-            merged = replace(merged, slots=new.slots, deleted=deleted)
+            merged = replace(merged, slots=slots, deleted=frozenset(keys - {s.key for s in slots}))
         return merged
 
     def _with_slot(self, number: int, slot: Slot) -> Self:

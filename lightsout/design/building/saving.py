@@ -75,7 +75,8 @@ def _edited_pack(folder: Path, old: PackSource, new: PackSource) -> str:
     with located(source_path(folder, name)):
         now = parse_pack_source(text, name)
         # Two new levels could share a key, so two sequences are never merged.
-        if new.slots != old.slots and (now.slots, now.rules) != (old.slots, old.rules):
+        is_sequenced = (new.slots, new.deleted) != (old.slots, old.deleted)
+        if is_sequenced and (now.slots, now.rules) != (old.slots, old.rules):
             raise InputError(
                 "its levels have changed since it was opened; reload to see them, "
                 "and then undo if yours are to replace them"

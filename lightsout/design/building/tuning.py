@@ -233,7 +233,9 @@ class Tuning:
 
     def insert(self, pack: SetName, number: int, board: Board | None = None) -> None:
         """Give a pack a new level `number`: `board`, or else one that suits its neighbours."""
-        draft = self._pack(pack).with_inserted(number, board)
+        source = self._pack(pack)
+        saved = self.saved.packs.get(source.pack.name, source)  # an undo may have gone back past it
+        draft = source.with_inserted(number, board, after=saved.last_key)
         if board:
             _check_solvable(board)
             _check_new(board, self.after(pack))
