@@ -69,8 +69,7 @@ def test_back_forward_and_reloads_keep_the_screen_tab_and_dialog(device, link):
     expect(selected_tab(player)).to_have_text("6×6")
     player.click("Level 4", "Back to Levels", "Back")
     player.until(lambda: player.page.url == link.url)
-    player.page.evaluate("history.back()")
-    player.page.wait_for_url("about:blank")
+    assert player.page.evaluate("navigation.currentEntry.index") == 0
 
 
 def test_a_portals_reload_returns_to_the_screen_of_the_same_player_only(device, host):

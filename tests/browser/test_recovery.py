@@ -91,7 +91,7 @@ def test_an_idle_player_gives_up_the_seat_and_resumes_unharmed(device):
         player.page.evaluate("skipped = 600_000")
         player.sees("Paused")
         expect(visitor.get_by_role("heading", name="Lights Out")).to_be_visible()
-        expect(visitor.locator("#jupyter-config-data")).to_be_attached()
+        expect(visitor.locator("#lo-root:not([data-starting])")).to_be_visible()
         visitor.close(run_before_unload=True)
         player.until(lambda: served.health()["players"] == 0)
         with player.page.expect_event("load"):

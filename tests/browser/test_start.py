@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.player import LEVELS, UNLOCKING, Player, save_with
 from tests.browser.standards import check_screen
 from tests.exported import FileHost, unpacked
+from tests.served import Served
 
 # What each host cannot start without.
 PYTHON = ("**/voila.js", "**/wasm-*.bin")
@@ -87,6 +88,17 @@ def test_a_link_hides_the_menus_buttons_while_it_waits(device, served):
     expect(player.button("Play")).to_be_hidden()
     release()
     player.sees("- Level 7")
+
+
+def test_leaving_the_first_screen_frees_the_seat(device):
+    with Served() as served:
+        context = device()
+        held_back(context)
+        player = Player(context, served.url, waits=False)
+        expect(player.game.locator("#rendered_cells script")).to_be_attached()
+        assert served.health()["players"] == 1
+        player.page.goto(f"{served.url}nothing")
+        player.until(lambda: served.health()["players"] == 0)
 
 
 def test_voila_starts_although_it_has_stopped_looking_for_the_model(device, served):
