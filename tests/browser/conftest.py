@@ -1,12 +1,9 @@
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from tests.browser.chromium import launch
 from tests.browser.player import new_device
 from tests.served import Served
-
-# A kernel can take long to start while the other test worker has both cores.
-expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
