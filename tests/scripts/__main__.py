@@ -23,7 +23,7 @@ ENTRIES = {"widget": True, "worker": True} | dict.fromkeys(
 UNCHECKED = {
     *(f"{name}.js" for name in ("aim", "channel", "clock", "connection", "device", "forecast")),
     *(f"{name}.js" for name in ("keyboard", "keys", "lights", "patch", "portal", "services")),
-    *(f"{name}.js" for name in ("mesa-client", "mesa-sdk", "speaker", "surface", "swipe", "view")),
+    *(f"{name}.js" for name in ("mesa-client", "mesa-sdk", "speaker", "swipe", "view")),
 }
 
 
