@@ -6,6 +6,8 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.18
+  - babel>=2.16
+  - chardet>=7.0
   - cycler>=0.12
   - ipycanvas>=0.14
   - ipykernel>=6.29,<7
@@ -13,6 +15,7 @@ dependencies:
   - jupyter_client>=8.6
   - jupyter_server>=2.14
   - jupyterlab>=4.4
+  - lifelines>=0.30
   - llvmlite>=0.44
   - matplotlib-base>=3.9
   - msgspec>=0.19

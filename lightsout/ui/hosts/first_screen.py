@@ -4,7 +4,7 @@ import json
 from urllib.parse import quote
 
 from lightsout.formats.settings import Settings
-from lightsout.i18n import LANGUAGE, _
+from lightsout.i18n import _, direction, language
 from lightsout.ui.game import GameStage
 from lightsout.ui.hosts import assets
 from lightsout.ui.runtime.markup import Content, Html, tag
@@ -29,7 +29,9 @@ def page_top(title: str, *head: Content) -> str:
         tag("style", Html(assets.styles())),
     )
     top = tag("head", parts, head).text
-    return f'<!DOCTYPE html><html lang="{LANGUAGE}">{top}<body data-lights-out>'
+    return (
+        f'<!DOCTYPE html><html lang="{language()}" dir="{direction()}">{top}<body data-lights-out>'
+    )
 
 
 def inline_script(name: str, config: object) -> Html:
