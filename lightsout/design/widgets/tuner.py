@@ -1,6 +1,6 @@
 """The curve tuner: sliders and a hand's ordering in, a chart and boards out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,12 +11,14 @@ import ipywidgets
 from lightsout.design.building.tuning import Change, Tuning, strays
 from lightsout.design.widgets import tuner_views as views
 from lightsout.design.widgets.chart import chart
+from lightsout.design.widgets.log_chooser import LogChooser
 from lightsout.design.widgets.new_pack_form import NewPackForm
 from lightsout.design.widgets.parts import Tone, choices, command, levels_text, notice, without_key
 from lightsout.design.widgets.sending import send_panel
 from lightsout.design.widgets.sequencer import Sequencer
 from lightsout.design.widgets.tool import Panel, Tool, box, show_options
 from lightsout.design.widgets.tuner_desks import ClassicDesk, PackDesk
+from lightsout.design.widgets.tuner_tab import TunerTab, Workbench
 from lightsout.design.words import counted
 from lightsout.errors import InputError
 from lightsout.levels import VARIANTS, Level, LevelSet, Variant
@@ -24,12 +26,14 @@ from lightsout.scoring import Thresholds
 from lightsout.ui import Game
 from lightsout.ui.runtime.markup import Html, action, tag
 
+MORE_TABS: list[Callable[[Workbench], TunerTab]] = []
+
 
 class Tuner(Tool):
     """Retunes and sequences the classic sets and the packs of a `levels` folder.
 
     It opens on `pack`, on the form for a `new_pack`, or else on a classic set. Only Save and
-    Create pack write anything.
+    Create pack write anything. `logs` is a folder of playtest logs, from the workspace's top.
     """
 
     title = "Curve tuner"
@@ -43,6 +47,7 @@ class Tuner(Tool):
         *,
         pack: str | None = None,
         new_pack: bool = False,
+        logs: Path | str | None = None,
     ) -> None:
         super().__init__()
         self.tuning, self._tab = Tuning(folder), "level"
@@ -70,6 +75,11 @@ class Tuner(Tool):
         for name, control in self.star_controls.items():
             self._watch(control, partial(self._set_stars, name))
         self._star_row = box("wb-star-controls", *self.star_controls.values())
+        self.logs = LogChooser(self.tuning.folder.resolve().parent, self.attempt, self._watch)
+        if logs:
+            self.logs.read(logs)
+        bench = Workbench(self.tuning, self.logs, self.attempt, self._watch, self._select)
+        self.more_tabs = {tab.title: tab for tab in (build(bench) for build in MORE_TABS)}
         self._desk, self._drawer = box("wb-block"), box("wb-drawer")
         self._work = box("wb-block", self._chart, self._bar, self._desk, self._tabs, self._drawer)
         self._body = box("wb-block")
@@ -98,7 +108,7 @@ class Tuner(Tool):
         self._tab = name
 
     def _select(self, number: int) -> str | None:
-        self._tab = "play" if self._tab == "play" else "level"
+        self._tab = self._tab if self._tab in ("play", *self.more_tabs) else "level"
         return self._order.click(number)
 
     def _toggle_pin(self, number: int) -> None:
@@ -184,6 +194,7 @@ class Tuner(Tool):
             control.value = getattr(tuning.draft.stars, name)
         tabs = {"level": f"Level {order.selected}", "changes": f"Before and after ({len(changed)})"}
         tabs |= {"stars": "Stars", "play": "Play"} | ({"send": "Send"} if is_pack else {})
+        tabs |= {title: title for title in self.more_tabs}
         self._tab = self._tab if self._tab in tabs else "level"
         self._tabs.show(choices("Details", self._open_tab, tabs, self._tab, "tabs"))
         on_page = [change for change in changes if change.after.number in numbers]
@@ -231,6 +242,8 @@ class Tuner(Tool):
         self, shown: LevelSet, on_page: Sequence[Level], changes: Sequence[Change]
     ) -> list[Any]:
         selected = self._order.selected
+        if tab := self.more_tabs.get(self._tab):
+            return tab.parts(shown, selected)
         match self._tab:
             case "level":
                 text = "Unpin" if selected in self.tuning.pins(shown.id) else "Pin"

@@ -1,0 +1,103 @@
+"""The one place in the tuner where playtest logs are chosen. Every tab that needs logs shows it."""
+
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import ipywidgets
+
+from lightsout.design.widgets.parts import notice
+from lightsout.design.widgets.tool import Panel, Watch, box
+from lightsout.design.words import counted
+from lightsout.errors import InputError
+from lightsout.formats.files import write_atomically
+from lightsout.formats.playlog import SUFFIX, Logs, Record, read_logs
+
+_SKIPPED_LISTED = 3
+
+
+class LogChooser:
+    """Reads a folder of logs, or uploaded files. A relative path starts at `workspace`.
+
+    `attempts` is another list whenever other logs are read, so a tab can tell by `is` that what it
+    worked out is stale.
+    """
+
+    def __init__(self, workspace: Path, attempt: Callable[..., None], watch: Watch) -> None:
+        self.attempts: list[Record] = []
+        self._workspace, self._source, self._problem = workspace, "", ""
+        self._skipped: list[str] = []
+        self._uploads: list[tuple[str, bytes]] = []
+        self.path = ipywidgets.Text(
+            description="Logs",
+            placeholder="the folder given to lightsout play --record",
+            continuous_update=False,
+        )
+        self.upload = ipywidgets.FileUpload(
+            description="Upload logs", icon="", accept=SUFFIX, multiple=True
+        )
+        watch(self.path, lambda _: self._try(self._read_typed))
+        watch(self.upload, lambda files: self._try(self._add_uploads, files))
+        read = ipywidgets.Button(description="Read")
+        read.on_click(lambda _: attempt(self._try, self._read_typed))
+        self._report = Panel(attempt)
+        self._widget = box("wb-logs", box("wb-row", self.path, read, self.upload), self._report)
+
+    def read(self, source: Path | str) -> None:
+        """Take the logs in a file or a folder, in place of those read before."""
+        self._use(read_logs(self._workspace / Path(source).expanduser()), str(source))
+        self._uploads = []
+
+    @property
+    def is_simulated(self) -> bool:
+        return any(each.player.startswith("simulated") for each in self.attempts)
+
+    def widget(self) -> Any:
+        """The controls, above what was read and what was left out."""
+        lines = [notice("problem", self._problem)] if self._problem else []
+        if self.attempts:
+            kind = "simulated player" if self.is_simulated else "player"
+            players = counted(len({each.player for each in self.attempts}), kind)
+            text = f"{counted(len(self.attempts), 'attempt')} by {players}, from {self._source}"
+            lines.append(notice("caution" if self.is_simulated else "plain", text))
+        lines += [notice("caution", text) for text in self._skipped[:_SKIPPED_LISTED]]
+        if (more := len(self._skipped) - _SKIPPED_LISTED) > 0:
+            lines.append(notice("caution", f"And {counted(more, 'more file')} with bad lines"))
+        self._report.show(lines)
+        return self._widget
+
+    def _try(self, work: Callable[..., None], *arguments: object) -> None:
+        """A problem shows beside the controls, since the tuner's status line is far above them."""
+        try:
+            work(*arguments)
+            self._problem = ""
+        except InputError as error:
+            self._problem = str(error)
+
+    def _read_typed(self) -> None:
+        if not (typed := self.path.value.strip().strip("\"'")):
+            raise InputError("type the folder that holds the logs, or upload them")
+        self.read(typed)
+
+    def _add_uploads(self, files: Sequence[Any]) -> None:
+        """Testers send their files one by one, so uploads add up."""
+        if not files:
+            return
+        new = [(Path(file["name"]).name, bytes(file["content"])) for file in files]
+        uploads = list(dict.fromkeys([*self._uploads, *new]))
+        with tempfile.TemporaryDirectory() as folder:
+            paths = {
+                Path(folder, str(n), name.removesuffix(SUFFIX) + SUFFIX): content
+                for n, (name, content) in enumerate(uploads)
+            }
+            write_atomically(paths)
+            attempts, skipped = read_logs(Path(folder))
+        named = [text.lstrip("0123456789")[1:] for text in skipped]
+        self._use(Logs(attempts, named), counted(len(uploads), "uploaded file"))
+        self._uploads = uploads
+
+    def _use(self, logs: Logs, source: str) -> None:
+        if not logs.attempts:
+            raise InputError(next(iter(logs.skipped), f"there are no {SUFFIX} logs in {source}"))
+        self.attempts, self._skipped, self._source = logs.attempts, logs.skipped, source
