@@ -1,0 +1,209 @@
+"""Playing one board for stars, and its victory card, wherever the board comes from."""
+
+import time
+from abc import abstractmethod
+from typing import Literal, Self
+
+from lightsout.board import Board
+from lightsout.i18n import _, ngettext
+from lightsout.levels import Level
+from lightsout.scoring import DEFAULT_THRESHOLDS, MAX_STARS, Thresholds, stars
+from lightsout.ui.components.board_controls import BoardControls
+from lightsout.ui.components.chrome import link_button, sound_button
+from lightsout.ui.components.icons import icon
+from lightsout.ui.components.lesson import lesson, rule_picture, rule_sentences
+from lightsout.ui.components.parts import confetti, dialog, figures, header, icon_button, star_row
+from lightsout.ui.components.status import save_status
+from lightsout.ui.runtime.markup import Content, Html, action, button, tag
+from lightsout.ui.screens.screen import ENDING, Link, Screen
+from lightsout.ui.state import recorder
+from lightsout.ui.state.resume import (
+    Standing,
+    forget_attempt,
+    load_attempt,
+    load_win,
+    save_attempt,
+    save_win,
+)
+from lightsout.ui.state.session import Session
+from lightsout.ui.state.themes import PALETTES, chosen_theme
+
+_LONGEST_THOUGHT = 120  # seconds; a longer gap between moves is a break, not play
+_WON = "won"  # the address's tab for a won board whose card is closed
+
+
+class BoardScreen(Screen):
+    """A subclass says what the board is called, what a win earns, and where the buttons lead."""
+
+    depth = 2
+
+    def __init__(
+        self, session: Session, level: Level, thresholds: Thresholds = DEFAULT_THRESHOLDS
+    ) -> None:
+        super().__init__(session)
+        self._level, self._thresholds = level, thresholds
+        attempt, self._ticket = load_attempt(session, level)
+        self._controls = BoardControls(attempt, self._moved, self._resetting)
+        self._last_move = time.monotonic()
+        self._before_win: Standing | None = None
+
+    @abstractmethod
+    def back(self) -> None:
+        """Go to the screen that the board was chosen on."""
+
+    @abstractmethod
+    def _title(self) -> Html | str:
+        """The heading over the board."""
+
+    def _back_label(self) -> str:
+        return _("Back")
+
+    def _won_title(self) -> str:
+        return _("Solved!")
+
+    def _next_button(self) -> Html | None:
+        return None
+
+    def _award(self, earned: int) -> None:
+        """Put a win into the save."""
+
+    def _as_left(self, link: Link) -> Self:
+        """Bring back the win that `link` was showing, if it was showing one."""
+        is_over = link.get("dialog") == ENDING or link.get("tab") == _WON
+        if is_over and (win := load_win(self.session, self._level)):
+            self._controls.attempt, self._before_win = win
+            self._ticket = None
+        return self
+
+    @property
+    def board(self) -> Board:
+        return self._controls.attempt.board
+
+    @property
+    def tab(self) -> str:
+        return "" if self.in_play or self.opened == ENDING else _WON
+
+    @property
+    def in_play(self) -> bool:
+        return not self._controls.attempt.is_won
+
+    def leave(self) -> None:
+        if self.in_play:
+            self._record("left")
+
+    def _stars(self) -> int:
+        """The stars still within reach; at the end, the stars earned."""
+        attempt, thresholds = self._controls.attempt, self._thresholds
+        return stars(
+            attempt.fewest_clicks(), self._level.optimal, attempt.hints, thresholds=thresholds
+        )
+
+    def _moved(self) -> None:
+        session, attempt, now = self.session, self._controls.attempt, time.monotonic()
+        self._ticket = self._ticket or recorder.new_ticket(session)
+        if self._ticket:
+            self._ticket.seconds += min(now - self._last_move, _LONGEST_THOUGHT)
+        self._last_move = now
+        self._record("won" if attempt.is_won else "playing")
+        if attempt.is_won:
+            before = Standing(session.progress.stars(self._level.id), not session.is_unlocked)
+            self._before_win, self.opened = before, ENDING
+            self._award(self._stars())
+            session.page.tell("sound", "win", self._stars())
+            save_win(session, self._level, attempt, before)
+        else:
+            save_attempt(session, self._level, attempt, self._ticket)
+
+    def _resetting(self) -> None:
+        if self.in_play:
+            self._record("reset")
+            forget_attempt(self.session, self._level)
+        self._ticket = self._before_win = None
+        self.close()
+        self._last_move = time.monotonic()
+
+    def _record(self, outcome: Literal["playing", "won", "reset", "left"]) -> None:
+        if self._ticket:
+            recorder.record(
+                self.session, self._ticket, self._level, self._controls.attempt, outcome
+            )
+
+    def _briefing(self) -> Html:
+        """The figures, and under them the rule, unless the level is a classic one."""
+        level, attempt, rules = self._level, self._controls.attempt, self._level.board.rules
+        best = ngettext("Best: {count} move", "Best: {count} moves", level.optimal)
+        stats = tag(
+            "div.stats",
+            tag("span.stat", _("Moves: {count}").format(count=attempt.clicks)),
+            tag(
+                "span.stat",
+                star_row(self._stars()),
+                tag("span.spoken", _("earned") if attempt.is_won else _("within reach")),
+                title=_("Stars still within reach"),
+            ),
+            tag("span.stat", best.format(count=level.optimal)),
+        )
+        if level.is_classic:
+            return stats
+        rule = rule_picture(rules), tag("span", rule_sentences(rules)[0]), icon("help")
+        opener = button(".rule", action(self.open, "rule"), rule, aria_haspopup="dialog")
+        return tag("div.level-brief", stats, opener)
+
+    def render(self) -> Html:
+        session, level, attempt = self.session, self._level, self._controls.attempt
+        return tag(
+            "div.play",
+            header(self._title(), link_button(session, self.link), sound_button(session)),
+            self._briefing(),
+            self._controls.board(),
+            self._controls.tools(),
+            tag(
+                "div.footer",
+                button(
+                    ".button",
+                    action(self.back),
+                    icon("back"),
+                    self._back_label(),
+                    aria_keyshortcuts="Escape",
+                ),
+                (self._next_button() if attempt.is_won else None) or save_status(session),
+            ),
+            data_key=level.id,
+        )
+
+    def dialog(self) -> Html | None:
+        if self.opened == "rule":
+            done = button(
+                ".button.primary", action(self.close), _("Got it"), aria_keyshortcuts="Escape"
+            )
+            taught = lesson(self._level.board, PALETTES[chosen_theme(self.session)])
+            return dialog(".question", _("How to Play"), taught, tag("div.dialog-buttons", done))
+        if (before := self._before_win) is None or self.opened != ENDING:
+            return None
+        earned = self._stars()
+        return dialog(
+            ".victory",
+            self._won_title(),
+            star_row(earned, ".reveal"),
+            figures(self._figures(earned)),
+            tag("p.remark", self._remark(before, earned)),
+            tag(
+                "div.dialog-buttons",
+                self._next_button(),
+                button(".button", action(self.back), self._back_label()),
+                button(".button", action(self._controls.reset), _("Replay")),
+            ),
+            save_status(self.session),
+            icon_button("close", _("Close"), action(self.close), aria_keyshortcuts="Escape"),
+            behind=confetti() if earned == MAX_STARS else None,
+        )
+
+    def _figures(self, earned: int) -> dict[str, Content]:
+        return {_("Moves"): self._controls.attempt.clicks, _("Optimal"): self._level.optimal}
+
+    def _remark(self, before: Standing, earned: int) -> str:
+        if self._controls.attempt.hints:
+            return _("Solve it without hints for three stars.")
+        if self._controls.attempt.clicks == self._level.optimal:
+            return _("Perfect: it cannot be done in fewer moves.")
+        return _("There is a shorter way. Can you find it?")
