@@ -26,7 +26,9 @@ MAX_BYTES = 2 * MIB
 _ANY_STATE = "?"
 
 
-class _StoredRules(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+class StoredRules(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """`Rules` as packs and play logs hold them."""
+
     width: int
     height: int
     states: int
@@ -49,7 +51,7 @@ class _StoredLevel(msgspec.Struct, omit_defaults=True):
 class _StoredPack(msgspec.Struct):
     id: str
     title: str
-    rules: _StoredRules
+    rules: StoredRules
     levels: list[_StoredLevel]
     description: str = ""
     stars: Thresholds = DEFAULT_THRESHOLDS
@@ -85,7 +87,7 @@ def parse_pack(text: str) -> LevelSet:
     """Checks the file's form. Whether its pars are right is for `lightsout levels check`."""
     stored = decode_json(text, _StoredPack, FORMAT)
     with located("rules"):
-        rules = _rules(stored.rules)
+        rules = rules_from(stored.rules)
     pack = Pack(stored.id.strip(), stored.title.strip(), rules, stored.description.strip())
     if len(stored.levels) > MAX_PACK_LEVELS:
         raise InputError(
@@ -104,24 +106,12 @@ def parse_pack(text: str) -> LevelSet:
 
 def pack_text(pack: LevelSet) -> str:
     """The file's text, a level a line, so that a retuning reads well as a diff."""
-    rules = pack.rules
-    stored_rules = _StoredRules(
-        rules.width,
-        rules.height,
-        rules.states,
-        rules.shape,
-        bool(rules.wrap),
-        tuple(sorted(rules.locked)),
-        rules.wiring,
-        tuple(sorted(rules.holes)),
-        _goal_text(rules),
-    )
     head = {
         "format": FORMAT,
         "id": pack.id,
         "title": pack.title,
         "description": pack.description,
-        "rules": stored_rules,
+        "rules": stored_rules(pack.rules),
         "stars": pack.thresholds,
     }
     entries = (
@@ -142,7 +132,21 @@ def _json(value: object) -> str:
     return json.dumps(msgspec.to_builtins(value), ensure_ascii=False)
 
 
-def _rules(stored: _StoredRules) -> Rules:
+def stored_rules(rules: Rules) -> StoredRules:
+    return StoredRules(
+        rules.width,
+        rules.height,
+        rules.states,
+        rules.shape,
+        bool(rules.wrap),
+        tuple(sorted(rules.locked)),
+        rules.wiring,
+        tuple(sorted(rules.holes)),
+        _goal_text(rules),
+    )
+
+
+def rules_from(stored: StoredRules) -> Rules:
     fields = msgspec.structs.asdict(stored)
     goal = fields.pop("goal")
     grid = Rules(**fields)

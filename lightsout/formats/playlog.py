@@ -2,31 +2,42 @@
 
 import re
 import secrets
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, Self, TypeAlias
 
 import msgspec
+from msgspec.structs import replace
 
+from lightsout.board import Board
 from lightsout.errors import InputError, located
 from lightsout.formats.files import MIB, decode, decode_json, numbered_lines, read_bytes
+from lightsout.formats.pack_file import StoredRules, rules_from
+from lightsout.levels import split_level_id
+from lightsout.play.attempt import Attempt, Move, read_moves
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".jsonl"
 MAX_FILES = 100_000
 MAX_FILE_BYTES = 16 * MIB
 MAX_TOTAL_BYTES = 256 * MIB
 _MAX_BAD_LINES = 1000  # with no good line among them, the file is something else
+_CLASSIC_ID = re.compile(r"\d+x\d+_(\d)state_\d+")
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
+Mode: TypeAlias = Literal["classic", "pack", "campaign", "race", "practice", "shared", "lesson"]
+Outcome: TypeAlias = Literal["playing", "won", "lost", "reset", "left"]
+Source: TypeAlias = str | Path | Iterable[str | Path]  # log files, or folders of them
 
 
 class Record(msgspec.Struct, frozen=True, kw_only=True):
     """An attempt as it stood at one moment.
 
-    An attempt is logged at its first move, now and then while it lasts, and when it ends. Its line
-    with the most clicks stands, an ending before "playing"; so a closed tab shows as "playing".
+    An attempt is logged at every move, and when it ends. Its furthest line stands, an ending before
+    "playing"; so a closed tab shows as "playing". Format 1 had none of the fields after `seconds`.
     """
 
     format: int = FORMAT
@@ -35,11 +46,47 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     started: Count  # the number of attempts that this player had begun before, on any level
     level: str
     board: str  # the level's start, which tells versions of a retuned level apart
-    optimal: Count
-    outcome: Literal["playing", "won", "reset", "left"]
+    optimal: Count  # 0 in the campaign, whose levels have no par
+    outcome: Outcome
     clicks: Count
     hints: Count
     seconds: Count
+    mode: Mode = "classic"
+    rules: StoredRules | None = None
+    version: str = ""  # a campaign level's fingerprint, as more than its board can be retuned
+    time: Annotated[int, msgspec.Meta(ge=0, le=2**33)] = 0  # Unix time, to the minute; 0 if unknown
+    earlier: Count = 0  # how many moves come before `moves`, in earlier lines
+    moves: tuple[str, ...] = ()  # as `play.attempt` writes them, or else `campaign.moves`
+    times: tuple[Count, ...] = ()  # for each move, the milliseconds of play since the board showed
+
+    def __post_init__(self) -> None:
+        if len(self.moves) != len(self.times):
+            raise ValueError(f"there are {len(self.moves)} moves, but {len(self.times)} times")
+
+    def start(self) -> Board:
+        """The board on which the attempt began. Raises InputError if its rules are not known."""
+        if self.rules:
+            return _board(self.board, self.rules)
+        if classic := _CLASSIC_ID.fullmatch(self.level):
+            return Board.parse(self.board, int(classic[1]))
+        raise InputError(f"the log does not give the rules of {self.level[:60]}")
+
+    def steps(self) -> Iterator[tuple[Move, Attempt]]:
+        """Replay the attempt: each move, and the attempt after it. `Run` replays the campaign's."""
+        if self.mode == "campaign":
+            raise InputError("a campaign run can be replayed only on its level")
+        attempt = Attempt.begin(self.start())
+        for move in read_moves("".join(self.moves)):
+            yield move, (attempt := attempt.push(move))
+
+    def since(self, count: int) -> Self:
+        """This whole attempt as a line that leaves out its first `count` moves."""
+        return replace(self, earlier=count, moves=self.moves[count:], times=self.times[count:])
+
+
+@lru_cache(maxsize=1024)
+def _board(text: str, rules: StoredRules) -> Board:
+    return Board.parse(text, rules=rules_from(rules))
 
 
 class PlayLog:
@@ -57,24 +104,44 @@ class Logs(NamedTuple):
     skipped: list[str]  # a sentence for each file that was left out, wholly or in part
 
 
-def read_logs(source: Path) -> Logs:
-    """Read the attempts in a log file, or in a folder and its subfolders. Copies count once."""
+def read_logs(source: Source) -> Logs:
+    """Read the attempts in a log file, a folder with its subfolders, or a list of either.
+
+    Copies count once. Each attempt comes whole, with all of its moves.
+    """
     standing: dict[tuple[str, str], Record] = {}
+    made: dict[tuple[str, str], dict[int, tuple[str, int]]] = defaultdict(dict)
     skipped: list[str] = []
-    for path in _log_files(source):
-        try:
-            for record in _records(path):
-                key = record.player, record.attempt
-                standing[key] = max(standing.get(key, record), record, key=_progress)
-        except InputError as error:
-            name = path.name if path == source else path.relative_to(source)
-            skipped.append(f"{name}{str(error).removeprefix(str(path))}")
-    return Logs(sorted(standing.values(), key=lambda r: (r.player, r.started, r.attempt)), skipped)
+    for place in map(Path, [source] if isinstance(source, str | Path) else source):
+        for path in _log_files(place):
+            try:
+                for record in _records(path):
+                    key = record.player, record.attempt
+                    standing[key] = max(standing.get(key, record), record, key=_progress)
+                    timed = zip(record.moves, record.times, strict=True)
+                    made[key].update(enumerate(timed, record.earlier))
+            except InputError as error:
+                name = path.name if path == place else path.relative_to(place)
+                skipped.append(f"{name}{str(error).removeprefix(str(path))}")
+    attempts = (_whole(record, made[key]) for key, record in standing.items())
+    return Logs(sorted(attempts, key=lambda r: (r.player, r.started, r.attempt)), skipped)
 
 
-def _progress(record: Record) -> tuple[int, bool, bool, int, int]:
+def _progress(record: Record) -> tuple[int, int, bool, bool, int, int, str]:
     ended, won = record.outcome != "playing", record.outcome == "won"
-    return record.clicks, ended, won, record.hints, record.seconds
+    moves = record.earlier + len(record.moves)
+    return record.clicks, moves, ended, won, record.hints, record.seconds, record.outcome
+
+
+def _whole(record: Record, made: dict[int, tuple[str, int]]) -> Record:
+    """Fill in what a line leaves out. If an earlier line was lost, the moves stop short there."""
+    if record.format == 1 and split_level_id(record.level):
+        return replace(record, mode="pack")
+    if not record.earlier:
+        return record
+    known = [made[n] for n in range(next(n for n in range(len(made) + 1) if n not in made))]
+    moves, times = tuple(move for move, _ in known), tuple(time for _, time in known)
+    return replace(record, earlier=0, moves=moves, times=times)
 
 
 def _log_files(source: Path) -> list[Path]:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Literal, NamedTuple, Self
 
 from lightsout.board import Board
@@ -30,6 +30,17 @@ class Move(NamedTuple):
 UNDO, REDO = Move("undo"), Move("redo")
 
 
+def read_moves(log: str) -> list[Move]:
+    """The moves in an attempt's `log`, such as `p2.3uh0.1`."""
+    if _MOVE.sub("", log):
+        raise InputError("this is not a list of moves")
+    steps = {"u": UNDO, "r": REDO}
+    return [
+        steps[step] if step else Move("hint" if kind == "h" else "press", (int(row), int(column)))
+        for kind, row, column, step in _MOVE.findall(log)
+    ]
+
+
 @dataclass(frozen=True)
 class Attempt:
     """Undo and redo walk along `trail` for free, but a click once made stays counted."""
@@ -48,16 +59,9 @@ class Attempt:
     @classmethod
     def replay(cls, board: Board, log: str) -> Self:
         """The attempt whose `log` this is."""
-        if len(log) > MAX_LOG or _MOVE.sub("", log):
+        if len(log) > MAX_LOG:
             raise InputError("this is not a list of moves")
-        attempt = cls.begin(board)
-        for kind, row, column, step in _MOVE.findall(log):
-            if step:
-                move = UNDO if step == "u" else REDO
-            else:
-                move = Move("hint" if kind == "h" else "press", (int(row), int(column)))
-            attempt = attempt.push(move)
-        return attempt
+        return reduce(cls.push, read_moves(log), cls.begin(board))
 
     @property
     def board(self) -> Board:

@@ -68,10 +68,11 @@ def test_a_torn_last_line_costs_only_itself(tmp_path, kept, tail):
         (b"\x89PNG\0\x01\x02", "not a text file"),
         (b'{"event": "login"}\n' * 2000, "no attempt could be read (line 1: object missing"),
         (b"[" * 100_000, "no attempt could be read"),
-        (lines(changed(format=2)), "this is format 2, and this release reads up to 1"),
+        (lines(changed(format=3)), "this is format 3, and this release reads up to 2"),
+        (lines(STARTED).replace(b'"times":[]', b'"times":[5]'), "0 moves, but 1 times"),
         (lines(changed(clicks=-1)), "line 1: clicks: expected a whole number >= 0"),
     ],
-    ids=["binary", "foreign", "nested", "newer", "negative"],
+    ids=["binary", "foreign", "nested", "newer", "untimed", "negative"],
 )
 def test_foreign_files_are_named_and_passed_over(tmp_path, content, cause):
     (tmp_path / "good.jsonl").write_bytes(lines(STARTED))
@@ -108,3 +109,35 @@ def test_limits(tmp_path, monkeypatch):
 def test_a_missing_folder_is_named(tmp_path):
     with pytest.raises(InputError, match="nowhere: cannot be read"):
         read_logs(tmp_path / "nowhere")
+
+
+WHOLE = changed(clicks=2, moves=("p0.0", "u", "h1.1"), times=(900, 1500, 4000), hints=1)
+PIECES = [
+    changed(moves=WHOLE.moves[:count], times=WHOLE.times[:count]).since(count - 1)
+    for count in (1, 2)
+] + [WHOLE.since(2)]
+
+
+def test_lines_of_one_move_each_join_up_from_any_files_in_any_order(tmp_path):
+    for order in permutations(PIECES):
+        (tmp_path / "one.txt").write_bytes(lines(*order[:2]))
+        (tmp_path / "two.txt").write_bytes(lines(*order[1:]))
+        assert read_logs([tmp_path / "one.txt", str(tmp_path / "two.txt")]) == ([WHOLE], [])
+    boards = [str(attempt.board) for _move, attempt in WHOLE.steps()]
+    assert boards == ["1000/0110/0100/0000", STARTED.board, "0000/0000/0000/0000"]
+
+
+def test_moves_stop_short_at_a_lost_line_and_the_totals_stand(tmp_path):
+    (tmp_path / "a.jsonl").write_bytes(lines(PIECES[0], PIECES[2]))
+    (attempt,) = read_logs(tmp_path).attempts
+    assert (attempt.moves, attempt.times, attempt.clicks) == (("p0.0",), (900,), 2)
+
+
+def test_a_pack_level_of_format_1_has_its_mode_and_no_rules(tmp_path):
+    line = '{"format":1,"player":"p","attempt":"a","started":0,"level":"shapes_01","board":"1/",'
+    line += '"optimal":1,"outcome":"won","clicks":1,"hints":0,"seconds":4}'
+    (tmp_path / "a.jsonl").write_text(line)
+    (attempt,) = read_logs(tmp_path).attempts
+    assert (attempt.mode, attempt.moves) == ("pack", ())
+    with pytest.raises(InputError, match="does not give the rules of shapes_01"):
+        attempt.start()

@@ -4,6 +4,7 @@ import pytest
 
 from lightsout.ui import Game
 from lightsout.ui.screens.classic.level import LevelScreen
+from lightsout.ui.state.recorder import Recorder
 from tests.browser.player import LEVELS
 from tests.ui.fake_page import FakePage
 
@@ -54,11 +55,11 @@ def test_half_a_character_in_a_name():
     assert "1 Bo? 15" in page.text
 
 
-@pytest.mark.parametrize("broken", ["render", "_record"])
+@pytest.mark.parametrize("broken", [(LevelScreen, "render"), (Recorder, "note")])
 def test_a_fault_leads_to_the_menu_and_play_goes_on(monkeypatch, broken):
     page = FakePage(Game(), link={"level": FIRST.id})
     with monkeypatch.context() as patch:
-        patch.setattr(LevelScreen, broken, lambda *_: 1 / 0)
+        patch.setattr(*broken, lambda *_: 1 / 0)
         page.press((0, 0))
     assert "Something went wrong" in page.text
     page.click("Play", "Level 1")

@@ -2,29 +2,36 @@
 
 from collections.abc import Callable
 
+from lightsout.formats.playlog import Outcome
 from lightsout.i18n import _, ngettext
 from lightsout.play.attempt import REDO, UNDO, Attempt, Move
 from lightsout.rules import Cell
 from lightsout.ui.components.parts import board_grid, lights_text, tool_button
 from lightsout.ui.runtime.markup import Html, action, join, tag
+from lightsout.ui.state.recorder import Recorder
 
 
 class BoardControls:
-    """`on_move` runs after every move, so a win is seen however it comes."""
+    """`on_move` runs after every move, so a win is seen however it comes.
+
+    With a `recorder`, call `leave` when the player goes, and playtests have every move.
+    """
 
     def __init__(
         self,
         attempt: Attempt,
         on_move: Callable[[], None] = lambda: None,
         on_reset: Callable[[], None] | None = None,
+        recorder: Recorder | None = None,
     ) -> None:
-        self.attempt = attempt
+        self.attempt, self._recorder = attempt, recorder
         self._on_move, self._on_reset = on_move, on_reset
         self._hinted: Cell | None = None
 
     def play(self, move: Move) -> None:
         self.attempt = self.attempt.push(move)
         self._hinted = move.cell if move.kind == "hint" else None
+        self._record("won" if self.attempt.is_won else "playing")
         self._on_move()
 
     def press(self, cell: Cell) -> None:
@@ -33,7 +40,15 @@ class BoardControls:
     def hint(self) -> None:
         self.play(self.attempt.hint())
 
+    def leave(self) -> None:
+        self._record("left")
+
+    def _record(self, outcome: Outcome) -> None:
+        if self._recorder:
+            self._recorder.note(self.attempt, outcome)
+
     def reset(self) -> None:
+        self._record("reset")
         if self._on_reset:
             self._on_reset()
         self.attempt, self._hinted = Attempt.begin(self.attempt.start), None

@@ -1,58 +1,103 @@
 """Logs attempts for playtests, when the host has asked for that."""
 
 import logging
+import time
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
 
-import msgspec
-
-from lightsout.formats.playlog import PlayLog, Record
-from lightsout.levels import Level
-from lightsout.play.attempt import Attempt
+from lightsout.board import Board
+from lightsout.formats.pack_file import stored_rules
+from lightsout.formats.playlog import Mode, Outcome, PlayLog, Record
+from lightsout.mesa.account_storage import Shelf
+from lightsout.play.attempt import Attempt, read_moves
+from lightsout.solver import solve
 from lightsout.ui.state.session import Session
 
 _COUNT_KEY = "lightsout.attempts"
+_LONGEST_THOUGHT = 120  # seconds; a longer gap between moves is a break, not play
 _logs: dict[str, PlayLog] = {}
 
 
-class Ticket(msgspec.Struct):
-    """Follows an attempt across reloads."""
+class Recorder:
+    """Logs the attempts at one board, from the moment that it shows. Unasked, it does nothing.
 
-    started: int
-    seconds: float = 0
+    The attempt under way is kept on a shelf, so it is still the same attempt after a reload.
+    """
+
+    def __init__(
+        self, session: Session, mode: Mode, level_id: str, start: Board, version: str = ""
+    ) -> None:
+        self._session, self._level_id, self._start = session, level_id, start
+        self._mode, self._version = mode, version
+        self._under_way = Shelf(f"recorded-{mode}", Record, lambda record: record.level)
+        self._last_move = time.monotonic()
+
+    @property
+    def is_on(self) -> bool:
+        return bool(self._session.settings.record) and not self._session.sandbox
+
+    def note(self, attempt: Attempt, outcome: Outcome) -> None:
+        """Log how `attempt` stands."""
+        if self.is_on:
+            moves = [str(move) for move in read_moves(attempt.log)]
+            self.note_moves(moves, outcome, attempt.clicks, attempt.hints)
+
+    def note_moves(self, moves: Sequence[str], outcome: Outcome, clicks: int, hints: int) -> None:
+        """Log an attempt, given all of its moves so far. One with no move is not yet an attempt."""
+        if not self.is_on:
+            return
+        now, storage = time.monotonic(), self._session.storage
+        thought, self._last_move = min(now - self._last_move, _LONGEST_THOUGHT), now
+        before = self._continued(moves)
+        if not moves or (not before and outcome in ("reset", "left")):
+            return
+        known = before.times if before else ()
+        played = (known[-1] if known else 0) + round(1000 * thought)
+        player = before.player if before else self._session.device_token()
+        started = before.started if before else self._count_attempt()
+        record = Record(
+            player=player,
+            attempt=f"{player}-{started}",
+            started=started,
+            level=self._level_id,
+            board=str(self._start),
+            optimal=before.optimal if before else self._par(),
+            outcome=outcome,
+            clicks=clicks,
+            hints=hints,
+            seconds=round(played / 1000),
+            mode=self._mode,
+            rules=stored_rules(self._start.rules),
+            version=self._version,
+            time=int(time.time()) // 60 * 60,
+            moves=tuple(moves),
+            times=known + (played,) * (len(moves) - len(known)),
+        )
+        if outcome in ("playing", "left"):
+            self._under_way.put(storage, record)
+        else:
+            self._under_way.remove(storage, self._level_id)
+        if folder := self._session.settings.record:
+            # Every line holding every move would make a log grow with the square of its length.
+            _append(folder, record.since(len(known)) if outcome == "playing" else record)
+
+    def _continued(self, moves: Sequence[str]) -> Record | None:
+        """The attempt under way, if `moves` go on from it. Another tab's may have gone its way."""
+        kept = self._under_way.get(self._session.storage, self._level_id)
+        is_same = kept and (kept.board, kept.version) == (str(self._start), self._version)
+        return kept if kept and is_same and tuple(moves[: len(kept.moves)]) == kept.moves else None
+
+    def _count_attempt(self) -> int:
+        count = self._session.device.items.get(_COUNT_KEY, "")
+        started = int(count) if count.isdecimal() and len(count) < 9 else 0
+        self._session.device.put(_COUNT_KEY, str(started + 1))
+        return started
+
+    def _par(self) -> int:
+        return 0 if self._mode == "campaign" else len(solve(self._start).cells)
 
 
-def new_ticket(session: Session) -> Ticket | None:
-    if not session.settings.record or session.sandbox:
-        return None
-    count = session.device.items.get(_COUNT_KEY, "")
-    started = int(count) if count.isdecimal() and len(count) < 9 else 0
-    session.device.put(_COUNT_KEY, str(started + 1))
-    return Ticket(started)
-
-
-def record(
-    session: Session,
-    ticket: Ticket,
-    level: Level,
-    attempt: Attempt,
-    outcome: Literal["playing", "won", "reset", "left"],
-) -> None:
-    if not (folder := session.settings.record):
-        return
-    player = session.device_token()
-    line = Record(
-        player=player,
-        attempt=f"{player}-{ticket.started}",
-        started=ticket.started,
-        level=level.id,
-        board=str(level.board),
-        optimal=level.optimal,
-        outcome=outcome,
-        clicks=attempt.clicks,
-        hints=attempt.hints,
-        seconds=round(ticket.seconds),
-    )
+def _append(folder: str, line: Record) -> None:
     try:
         _logs.setdefault(folder, PlayLog(Path(folder))).append(line)
     except OSError as error:

@@ -11,7 +11,6 @@ from lightsout.mesa.account_storage import Shelf
 from lightsout.play.attempt import Attempt
 from lightsout.play.progress import STARTER
 from lightsout.scoring import MAX_STARS
-from lightsout.ui.state.recorder import Ticket
 from lightsout.ui.state.session import Session
 
 _LAST_SET = "set"
@@ -23,7 +22,6 @@ class _Saved(msgspec.Struct):
     level: str
     board: str
     moves: str
-    ticket: Ticket | None = None
 
 
 class Standing(msgspec.Struct):
@@ -80,16 +78,16 @@ def saved_level(session: Session) -> Level | None:
     return None
 
 
-def load_attempt(session: Session, level: Level) -> tuple[Attempt, Ticket | None]:
+def load_attempt(session: Session, level: Level) -> Attempt:
     """The saved attempt at `level`, or a new one."""
     saved = _ATTEMPTS.get(session.storage, level.id)
     if saved and (attempt := _replay(level, saved)) and not attempt.is_won:
-        return attempt, saved.ticket
-    return Attempt.begin(level.board), None
+        return attempt
+    return Attempt.begin(level.board)
 
 
-def save_attempt(session: Session, level: Level, attempt: Attempt, ticket: Ticket | None) -> None:
-    _ATTEMPTS.put(session.storage, _Saved(1, level.id, _fingerprint(level), attempt.log, ticket))
+def save_attempt(session: Session, level: Level, attempt: Attempt) -> None:
+    _ATTEMPTS.put(session.storage, _Saved(1, level.id, _fingerprint(level), attempt.log))
 
 
 def forget_attempt(session: Session, level: Level) -> None:

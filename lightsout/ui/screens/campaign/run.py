@@ -13,6 +13,7 @@ from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.clock import RunClock
 from lightsout.ui.screens.campaign.hand import Hand
 from lightsout.ui.screens.campaign.interruptions import has_cost
+from lightsout.ui.screens.campaign.recording import RunRecorder
 from lightsout.ui.screens.campaign.runs import News, forget_ending, save_run, saved_run
 from lightsout.ui.screens.campaign.views import Hint, as_hint, briefing
 from lightsout.ui.screens.screen import ENDING, Link
@@ -39,6 +40,7 @@ class RunScreen(CampaignScreen):
         self._hint: Hint | None = None
         self._hints_shown = 0  # a fade that is not the latest does nothing
         self._clock = RunClock(session.page, self._tick)
+        self._recorder = RunRecorder(session, level)
         self.opened = ENDING if self._run.is_over else ""
         if not ending:
             forget_ending(session, level)
@@ -85,6 +87,7 @@ class RunScreen(CampaignScreen):
             self.open("pause")
 
     def leave(self) -> None:
+        self._recorder.note_run(self._run, "left")
         self._clock.stop()
 
     def _wind_clock(self) -> None:
@@ -116,6 +119,7 @@ class RunScreen(CampaignScreen):
         self._run, self._news = run, News.between(before, career) if run.won else News()
         keep(session, career)
         save_run(session, run, self._news if run.won else None)
+        self._recorder.note_run(run)
         if run.is_over:
             self.open(ENDING)
         if run.won:
@@ -167,6 +171,7 @@ class RunScreen(CampaignScreen):
             return
         keep(self.session, career)
         save_run(self.session, self._run)
+        self._recorder.note_run(self._run)
         self._hint = as_hint(self._run, advice)
         self.choose(advice.press.slot)
         self._hints_shown += 1
@@ -187,6 +192,7 @@ class RunScreen(CampaignScreen):
         if self._catch_up():
             return
         keep(self.session, self.career.give_up(self._run))
+        self._recorder.note_run(self._run, "reset")
         self._run, self._hint = Run.start(self._level), None
         save_run(self.session, self._run)
         self.choose(0)

@@ -1,10 +1,10 @@
 """Playing one board for stars, and its victory card, wherever the board comes from."""
 
-import time
 from abc import abstractmethod
-from typing import Literal, Self
+from typing import Self
 
 from lightsout.board import Board
+from lightsout.formats.playlog import Mode
 from lightsout.i18n import _, ngettext
 from lightsout.levels import Level
 from lightsout.scoring import DEFAULT_THRESHOLDS, MAX_STARS, Thresholds, stars
@@ -16,7 +16,7 @@ from lightsout.ui.components.parts import confetti, dialog, figures, header, ico
 from lightsout.ui.components.status import save_status
 from lightsout.ui.runtime.markup import Content, Html, action, button, tag
 from lightsout.ui.screens.screen import ENDING, Link, Screen
-from lightsout.ui.state import recorder
+from lightsout.ui.state.recorder import Recorder
 from lightsout.ui.state.resume import (
     Standing,
     forget_attempt,
@@ -28,7 +28,6 @@ from lightsout.ui.state.resume import (
 from lightsout.ui.state.session import Session
 from lightsout.ui.state.themes import PALETTES, chosen_theme
 
-_LONGEST_THOUGHT = 120  # seconds; a longer gap between moves is a break, not play
 _WON = "won"  # the address's tab for a won board whose card is closed
 
 
@@ -36,15 +35,16 @@ class BoardScreen(Screen):
     """A subclass says what the board is called, what a win earns, and where the buttons lead."""
 
     depth = 2
+    mode: Mode = "shared"  # in playtest logs
 
     def __init__(
         self, session: Session, level: Level, thresholds: Thresholds = DEFAULT_THRESHOLDS
     ) -> None:
         super().__init__(session)
         self._level, self._thresholds = level, thresholds
-        attempt, self._ticket = load_attempt(session, level)
-        self._controls = BoardControls(attempt, self._moved, self._resetting)
-        self._last_move = time.monotonic()
+        attempt = load_attempt(session, level)
+        recorder = Recorder(session, self.mode, level.id, level.board)
+        self._controls = BoardControls(attempt, self._moved, self._resetting, recorder)
         self._before_win: Standing | None = None
 
     @abstractmethod
@@ -72,7 +72,6 @@ class BoardScreen(Screen):
         is_over = link.get("dialog") == ENDING or link.get("tab") == _WON
         if is_over and (win := load_win(self.session, self._level)):
             self._controls.attempt, self._before_win = win
-            self._ticket = None
         return self
 
     @property
@@ -88,8 +87,7 @@ class BoardScreen(Screen):
         return not self._controls.attempt.is_won
 
     def leave(self) -> None:
-        if self.in_play:
-            self._record("left")
+        self._controls.leave()
 
     def _stars(self) -> int:
         """The stars still within reach; at the end, the stars earned."""
@@ -99,12 +97,7 @@ class BoardScreen(Screen):
         )
 
     def _moved(self) -> None:
-        session, attempt, now = self.session, self._controls.attempt, time.monotonic()
-        self._ticket = self._ticket or recorder.new_ticket(session)
-        if self._ticket:
-            self._ticket.seconds += min(now - self._last_move, _LONGEST_THOUGHT)
-        self._last_move = now
-        self._record("won" if attempt.is_won else "playing")
+        session, attempt = self.session, self._controls.attempt
         if attempt.is_won:
             before = Standing(session.progress.stars(self._level.id), not session.is_unlocked)
             self._before_win, self.opened = before, ENDING
@@ -112,21 +105,13 @@ class BoardScreen(Screen):
             session.page.tell("sound", "win", self._stars())
             save_win(session, self._level, attempt, before)
         else:
-            save_attempt(session, self._level, attempt, self._ticket)
+            save_attempt(session, self._level, attempt)
 
     def _resetting(self) -> None:
         if self.in_play:
-            self._record("reset")
             forget_attempt(self.session, self._level)
-        self._ticket = self._before_win = None
+        self._before_win = None
         self.close()
-        self._last_move = time.monotonic()
-
-    def _record(self, outcome: Literal["playing", "won", "reset", "left"]) -> None:
-        if self._ticket:
-            recorder.record(
-                self.session, self._ticket, self._level, self._controls.attempt, outcome
-            )
 
     def _briefing(self) -> Html:
         """The figures, and under them the rule, unless the level is a classic one."""

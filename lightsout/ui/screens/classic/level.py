@@ -27,6 +27,7 @@ class LevelScreen(BoardScreen):
     def __init__(self, session: Session, level: Level) -> None:
         if not (level_set := find_set(session, level.id)):
             raise InputError(_("That link leads to no level of this game."))
+        self.mode = "pack" if isinstance(level_set.variant, Pack) else "classic"
         super().__init__(session, level, level_set.thresholds)
         self._set, self._in_pack = level_set, isinstance(level_set.variant, Pack)
         self.depth = 3 if self._in_pack else 2

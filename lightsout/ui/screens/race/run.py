@@ -18,6 +18,7 @@ from lightsout.ui.screens.race.lobby import RaceLobbyScreen
 from lightsout.ui.screens.screen import ENDING, Link, Screen
 from lightsout.ui.state import races
 from lightsout.ui.state.races import RaceBundle, Verdict
+from lightsout.ui.state.recorder import Recorder
 from lightsout.ui.state.session import Session
 
 
@@ -67,6 +68,9 @@ class RaceScreen(Screen):
     def in_play(self) -> bool:
         return not self._race.is_finished
 
+    def leave(self) -> None:
+        self._controls.leave()
+
     def back(self) -> None:
         self.session.go("races", self._bundle)
 
@@ -82,7 +86,9 @@ class RaceScreen(Screen):
         with suppress(InputError):
             replayed = Attempt.replay(attempt.start, moves)
             attempt = attempt if replayed.is_won else replayed
-        self._controls = BoardControls(attempt, self._moved, lambda: self._save(""))
+        level_id = f"race_{self._bundle.name}_{self._race.stage + 1}"
+        recorder = Recorder(self.session, "race", level_id, attempt.start)
+        self._controls = BoardControls(attempt, self._moved, lambda: self._save(""), recorder)
         self._save(attempt.log)
 
     def _save(self, moves: str) -> None:

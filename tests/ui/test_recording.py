@@ -1,0 +1,119 @@
+"""Every mode is played through the page, and its log is replayed."""
+
+import json
+from types import SimpleNamespace
+
+import pytest
+
+from lightsout import solve
+from lightsout.campaign import Career, Run
+from lightsout.campaign.moves import Press, parse_moves
+from lightsout.formats.campaign_file import read_campaign
+from lightsout.formats.playlog import read_logs
+from lightsout.formats.settings import VARIABLE
+from lightsout.ui import Game
+from lightsout.ui.state import recorder
+from tests.ui.fake_page import FakePage
+
+
+@pytest.fixture
+def logs(tmp_path, monkeypatch):
+    settings = {"record": str(tmp_path), "unlocked": True, "premium": True}
+    monkeypatch.setenv(VARIABLE, json.dumps(settings))
+    return tmp_path
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    now = SimpleNamespace(seconds=0)
+    fake = SimpleNamespace(monotonic=lambda: now.seconds, time=lambda: 6_000 + now.seconds)
+    monkeypatch.setattr(recorder, "time", fake)
+    return now
+
+
+def attempts_in(logs):
+    attempts, skipped = read_logs(logs)
+    assert not skipped
+    return attempts
+
+
+def test_every_move_has_its_time_across_a_reload_and_a_break(logs, clock):
+    link = {"level": "5x5_2state_14"}
+    page = FakePage(Game(), link=link, user="ada-lovelace")
+    clock.seconds += 2.5
+    page.press((0, 1))
+    clock.seconds += 1
+    page.click("Undo")
+    clock.seconds += 5000
+    page.click("Redo")
+    page = FakePage(Game(), page.storage, link, user="ada-lovelace")
+    clock.seconds += 0.25
+    page.click("Hint")
+    (attempt,) = attempts_in(logs)
+    assert attempt.moves[:3] == ("p0.1", "u", "r")
+    assert attempt.times == (2500, 3500, 123_500, 123_750)
+    assert (attempt.mode, attempt.outcome, attempt.time) == ("classic", "playing", 10_980)
+    assert (attempt.clicks, attempt.hints, attempt.seconds) == (2, 1, 124)
+    assert [*attempt.steps()][-1][1].board == page.board
+    page.click("Back to Levels")
+    assert [attempt.outcome for attempt in attempts_in(logs)] == ["left"]
+    assert all("ada" not in path.read_text().replace(attempt.player, "") for path in logs.iterdir())
+
+
+@pytest.mark.parametrize("level", ["pictures_03", "shapes_02", "wrap-around_04"])
+def test_a_packs_attempt_has_its_rules(logs, level):
+    page = FakePage(Game(), link={"level": level})
+    start = page.board
+    page.clear(start)
+    page.click("Back to Levels")
+    (attempt,) = attempts_in(logs)
+    assert (attempt.mode, attempt.outcome, attempt.start()) == ("pack", "won", start)
+    assert attempt.optimal == attempt.clicks == len(solve(start).cells)
+    assert [*attempt.steps()][-1][1].is_won
+
+
+def test_each_board_of_a_race_is_an_attempt(logs):
+    page = FakePage(Game(), link={"race": "easy-2025-03-01"})
+    page.click("Start Race")
+    page.clear(page.board)
+    page.press((0, 0))
+    page.click("Reset")
+    page.press((0, 1))
+    page.click("Give up", "Give up")
+    assert [(a.mode, a.level, a.outcome) for a in attempts_in(logs)] == [
+        ("race", "race_easy-2025-03-01_1", "won"),
+        ("race", "race_easy-2025-03-01_2", "reset"),
+        ("race", "race_easy-2025-03-01_2", "left"),
+    ]
+
+
+def test_a_campaign_run_replays_on_its_level(logs):
+    level = read_campaign().packs[0].levels[0]
+    page = FakePage(Game(), link={"campaign": "1", "screen": "play"})
+    page.press(*(move.cell for move in level.run if isinstance(move, Press)))
+    (attempt,) = attempts_in(logs)
+    assert (attempt.mode, attempt.level, attempt.outcome) == ("campaign", "campaign_01", "won")
+    assert attempt.version == level.fingerprint
+    assert Run.start(level).play_all(parse_moves(" ".join(attempt.moves))).won
+
+
+def test_a_run_that_the_clock_ends_is_lost_and_is_one_attempt(logs, monkeypatch):
+    monkeypatch.setattr(Career, "is_open", lambda *_: True)
+    levels = (level for pack in read_campaign().packs for level in pack.levels)
+    level = next(level for level in levels if level.time_limit and not level.has_tray)
+    page = FakePage(Game(), link={"campaign": str(level.id), "screen": "play"})
+    page.fire_timers()
+    page.press((0, 0))
+    for _ in range(level.time_limit + 5):
+        page.fire_timers()
+    (attempt,) = attempts_in(logs)
+    assert (attempt.outcome, attempt.clicks) == ("lost", 1)
+    assert Run.start(level).play_all(parse_moves(" ".join(attempt.moves))).loss == "time"
+
+
+def test_a_log_grows_in_step_with_the_moves(logs):
+    page = FakePage(Game(), link={"level": "4x4_2state_20"})
+    page.press(*[(0, 0)] * 30)
+    (path,) = logs.iterdir()
+    assert [len(json.loads(line)["moves"]) for line in path.read_text().splitlines()] == [1] * 30
+    assert attempts_in(logs)[0].moves == ("p0.0",) * 30
