@@ -51,6 +51,7 @@ class Attempt:
     clicks: int = 0
     hints: int = 0
     log: str = ""
+    reviewed: bool = False  # played straight after a review, which showed a solution
 
     @classmethod
     def begin(cls, board: Board) -> Self:

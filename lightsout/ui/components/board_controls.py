@@ -1,6 +1,7 @@
 """An attempt on the table: its board and tools, wherever a board is played."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from lightsout.formats.playlog import Outcome
 from lightsout.i18n import _, ngettext
@@ -23,13 +24,20 @@ class BoardControls:
         on_move: Callable[[], None] = lambda: None,
         on_reset: Callable[[], None] | None = None,
         recorder: Recorder | None = None,
+        was_reviewed: Callable[[], bool] = lambda: False,
     ) -> None:
         self.attempt, self._recorder = attempt, recorder
         self._on_move, self._on_reset = on_move, on_reset
+        self._was_reviewed = was_reviewed
         self._hinted: Cell | None = None
 
+    @property
+    def follows_review(self) -> bool:
+        """Once a move has been made straight after a review, it holds for the whole attempt."""
+        return self.attempt.reviewed or (not self.attempt.is_won and self._was_reviewed())
+
     def play(self, move: Move) -> None:
-        self.attempt = self.attempt.push(move)
+        self.attempt = replace(self.attempt.push(move), reviewed=self.follows_review)
         self._hinted = move.cell if move.kind == "hint" else None
         self._record("won" if self.attempt.is_won else "playing")
         self._on_move()
@@ -44,7 +52,7 @@ class BoardControls:
         self._record("left")
 
     def _record(self, outcome: Outcome) -> None:
-        if self._recorder:
+        if self._recorder and not self.attempt.reviewed:
             self._recorder.note(self.attempt, outcome)
 
     def reset(self) -> None:

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from importlib import import_module
 from operator import attrgetter
 
+from lightsout.ui.screens.classic.board import WON, BoardScreen
 from lightsout.ui.screens.classic.level import LevelScreen
 from lightsout.ui.screens.classic.level_select import LevelSelectScreen
 from lightsout.ui.screens.leaderboard import LeaderboardScreen
 from lightsout.ui.screens.menu import MenuScreen
 from lightsout.ui.screens.race.lobby import RaceLobbyScreen
 from lightsout.ui.screens.race.run import RaceScreen
+from lightsout.ui.screens.review.screen import REVIEW_TAB, ReviewScreen
 from lightsout.ui.screens.saves import SavesScreen
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.session import Session
@@ -30,6 +32,8 @@ SCREENS: dict[str, Callable[..., Screen]] = {
     "menu": MenuScreen,
     "levels": LevelSelectScreen,
     "level": LevelScreen,
+    "review": ReviewScreen,
+    "again": lambda _session, screen: screen,  # one that was left for a review
     "races": RaceLobbyScreen,
     "race": RaceScreen,
     "leaderboard": LeaderboardScreen,
@@ -63,7 +67,11 @@ LINK_NAMES = (*_OPENERS, "tab", "dialog")  # the rest of a page's query is not o
 def open_link(session: Session, link: Link) -> Screen:
     """The screen, tab and dialog that `link` names; the menu if it names none."""
     opener = next((opener for name, opener in _OPENERS.items() if name in link), None)
+    if is_review := REVIEW_TAB.fullmatch(link.get("tab", "")):
+        link = {**link, "tab": WON}
     screen = opener(session, link) if opener else MenuScreen(session)
+    if is_review and isinstance(screen, BoardScreen) and screen.attempt.is_won:
+        screen, link = ReviewScreen(session, screen), {"tab": is_review[0]}
     if tab := link.get("tab"):
         screen.show_tab(tab)
     if dialog := link.get("dialog"):

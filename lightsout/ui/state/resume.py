@@ -1,6 +1,7 @@
 """Where the player was in the levels and the packs, so that a reload goes on from there."""
 
 import zlib
+from dataclasses import replace
 from typing import Annotated, Literal
 
 import msgspec
@@ -22,6 +23,7 @@ class _Saved(msgspec.Struct):
     level: str
     board: str
     moves: str
+    reviewed: bool = False
 
 
 class Standing(msgspec.Struct):
@@ -37,6 +39,7 @@ class _Won(msgspec.Struct):
     board: str
     moves: str
     before: Standing
+    reviewed: bool = False
 
 
 _ATTEMPTS = Shelf("attempt", _Saved, lambda saved: saved.level)
@@ -87,7 +90,8 @@ def load_attempt(session: Session, level: Level) -> Attempt:
 
 
 def save_attempt(session: Session, level: Level, attempt: Attempt) -> None:
-    _ATTEMPTS.put(session.storage, _Saved(1, level.id, _fingerprint(level), attempt.log))
+    saved = _Saved(1, level.id, _fingerprint(level), attempt.log, attempt.reviewed)
+    _ATTEMPTS.put(session.storage, saved)
 
 
 def forget_attempt(session: Session, level: Level) -> None:
@@ -104,14 +108,15 @@ def load_win(session: Session, level: Level) -> tuple[Attempt, Standing] | None:
 
 def save_win(session: Session, level: Level, attempt: Attempt, before: Standing) -> None:
     forget_attempt(session, level)
-    _WINS.put(session.storage, _Won(1, level.id, _fingerprint(level), attempt.log, before))
+    won = _Won(1, level.id, _fingerprint(level), attempt.log, before, attempt.reviewed)
+    _WINS.put(session.storage, won)
 
 
 def _replay(level: Level, saved: _Saved | _Won) -> Attempt | None:
     if saved.board != _fingerprint(level):
         return None
     try:
-        return Attempt.replay(level.board, saved.moves)
+        return replace(Attempt.replay(level.board, saved.moves), reviewed=saved.reviewed)
     except InputError:
         return None
 

@@ -7,12 +7,13 @@ let usesKeys = false;
 export function handleKey(root, event) {
   usesKeys = true;
   if (event.altKey || event.target.matches("input, textarea")) return;
-  const target = arrowTarget(event) ?? shortcutTarget(root, event);
+  const neighbour = arrowTarget(event);
+  const target = neighbour ?? shortcutTarget(root, event);
   if (!target) return;
   event.preventDefault();
   event.stopPropagation();
-  if (/^(Arrow|Home|End)/.test(event.key)) target.focus();
-  else if (!event.repeat) target.click();
+  if (neighbour) target.focus();
+  else if (!event.repeat || event.key.startsWith("Arrow")) target.click();
 }
 
 function arrowTarget({ key, target }) {

@@ -5,8 +5,9 @@ from typing import Self
 
 from lightsout.board import Board
 from lightsout.formats.playlog import Mode
-from lightsout.i18n import _, ngettext
+from lightsout.i18n import N_, _, ngettext
 from lightsout.levels import Level
+from lightsout.play.attempt import Attempt
 from lightsout.scoring import DEFAULT_THRESHOLDS, MAX_STARS, Thresholds, stars
 from lightsout.ui.components.board_controls import BoardControls
 from lightsout.ui.components.chrome import link_button, sound_button
@@ -25,10 +26,12 @@ from lightsout.ui.state.resume import (
     save_attempt,
     save_win,
 )
+from lightsout.ui.state.reviews import was_just_reviewed
 from lightsout.ui.state.session import Session
 from lightsout.ui.state.themes import PALETTES, chosen_theme
 
-_WON = "won"  # the address's tab for a won board whose card is closed
+WON = "won"  # the address's tab for a won board whose card is closed
+_AFTER_REVIEW = N_("For ten minutes after a review, a replay earns at most two stars.")
 
 
 class BoardScreen(Screen):
@@ -44,7 +47,13 @@ class BoardScreen(Screen):
         self._level, self._thresholds = level, thresholds
         attempt = load_attempt(session, level)
         recorder = Recorder(session, self.mode, level.id, level.board)
-        self._controls = BoardControls(attempt, self._moved, self._resetting, recorder)
+        self._controls = BoardControls(
+            attempt,
+            self._moved,
+            self._resetting,
+            recorder,
+            lambda: was_just_reviewed(session, level.id),
+        )
         self._before_win: Standing | None = None
 
     @abstractmethod
@@ -69,10 +78,27 @@ class BoardScreen(Screen):
 
     def _as_left(self, link: Link) -> Self:
         """Bring back the win that `link` was showing, if it was showing one."""
-        is_over = link.get("dialog") == ENDING or link.get("tab") == _WON
+        is_over = link.get("dialog") == ENDING or link.get("tab") == WON
         if is_over and (win := load_win(self.session, self._level)):
             self._controls.attempt, self._before_win = win
         return self
+
+    def open_review(self) -> None:
+        self.session.go("review", self)
+
+    def start_from(self, attempt: Attempt) -> None:
+        """Put an attempt that is under way in place of the one on the table."""
+        self._controls.reset()
+        self._controls.attempt = attempt
+        save_attempt(self.session, self._level, attempt)
+
+    @property
+    def level_id(self) -> str:
+        return self._level.id
+
+    @property
+    def attempt(self) -> Attempt:
+        return self._controls.attempt
 
     @property
     def board(self) -> Board:
@@ -80,7 +106,7 @@ class BoardScreen(Screen):
 
     @property
     def tab(self) -> str:
-        return "" if self.in_play or self.opened == ENDING else _WON
+        return "" if self.in_play or self.opened == ENDING else WON
 
     @property
     def in_play(self) -> bool:
@@ -91,10 +117,9 @@ class BoardScreen(Screen):
 
     def _stars(self) -> int:
         """The stars still within reach; at the end, the stars earned."""
-        attempt, thresholds = self._controls.attempt, self._thresholds
-        return stars(
-            attempt.fewest_clicks(), self._level.optimal, attempt.hints, thresholds=thresholds
-        )
+        moves, hints = self.attempt.fewest_clicks(), self.attempt.hints
+        hints += self._controls.follows_review
+        return stars(moves, self._level.optimal, hints, thresholds=self._thresholds)
 
     def _moved(self) -> None:
         session, attempt = self.session, self._controls.attempt
@@ -128,11 +153,13 @@ class BoardScreen(Screen):
             ),
             tag("span.stat", best.format(count=level.optimal)),
         )
+        is_capped = self.in_play and self._controls.follows_review
+        note = tag("p.level-note", _(_AFTER_REVIEW)) if is_capped else None
         if level.is_classic:
-            return stats
+            return tag("div.level-brief", stats, note)
         rule = rule_picture(rules), tag("span", rule_sentences(rules)[0]), icon("help")
         opener = button(".rule", action(self.open, "rule"), rule, aria_haspopup="dialog")
-        return tag("div.level-brief", stats, opener)
+        return tag("div.level-brief", stats, opener, note)
 
     def render(self) -> Html:
         session, level, attempt = self.session, self._level, self._controls.attempt
@@ -175,8 +202,9 @@ class BoardScreen(Screen):
             tag(
                 "div.dialog-buttons",
                 self._next_button(),
+                button(".button", action(self.open_review), icon("chart"), _("Review")),
+                button(".button", action(self._controls.reset), icon("reset"), _("Replay")),
                 button(".button", action(self.back), self._back_label()),
-                button(".button", action(self._controls.reset), _("Replay")),
             ),
             save_status(self.session),
             icon_button("close", _("Close"), action(self.close), aria_keyshortcuts="Escape"),
@@ -187,6 +215,8 @@ class BoardScreen(Screen):
         return {_("Moves"): self._controls.attempt.clicks, _("Optimal"): self._level.optimal}
 
     def _remark(self, before: Standing, earned: int) -> str:
+        if self.attempt.reviewed:
+            return _(_AFTER_REVIEW)
         if self._controls.attempt.hints:
             return _("Solve it without hints for three stars.")
         if self._controls.attempt.clicks == self._level.optimal:

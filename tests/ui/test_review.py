@@ -1,0 +1,104 @@
+import time
+
+import pytest
+
+from lightsout import solve
+from lightsout.formats.level_file import read_classic
+from lightsout.formats.pack_file import read_packs
+from lightsout.levels import Variant
+from lightsout.ui import Game
+from tests.ui.fake_page import FakePage
+
+LEVEL = next(level for level in read_classic()[Variant(4, 2)].levels if level.optimal == 3)
+PLAN = solve(LEVEL.board).cells
+STRAY = next(
+    cell
+    for cell in (divmod(number, 4) for number in range(16))
+    if solve(LEVEL.board.press(*PLAN[0]).press(*cell)).clicks == 3 and cell not in PLAN
+)
+
+
+def reviewing(**options):
+    page = FakePage(Game(), link={"level": LEVEL.id}, **options)
+    page.press(PLAN[0], STRAY, STRAY, *PLAN[1:])
+    page.click("Review")
+    return page
+
+
+def stars_shown(page):
+    return page.soup.select_one(".lo-stars")["aria-label"]
+
+
+def test_a_review_steps_through_the_run_and_survives_a_reload_and_back():
+    page = reviewing()
+    assert (page.board, page.depth) == (LEVEL.board, 3)
+    assert "Move 0 of 5 Distance to goal: 3 Needed 3 Cancelled 2" in page.text
+    page.click("Next move", "Next move")
+    for shown in (page, FakePage(Game(), page.storage, page.link)):
+        assert shown.board == LEVEL.board.press(*PLAN[0]).press(*STRAY)
+        assert "First slip Moves 2, 3 pressed the same light" in shown.text
+    page.send(type="act", key=page.soup.select(".lo-stops span")[4]["data-action"])
+    assert "Move 4 of 5 Distance to goal: 1" in page.text
+    page.click("Back")
+    assert page.link == {"level": LEVEL.id, "dialog": "end"}
+    page.visit({"level": LEVEL.id, "tab": "review-99"})
+    assert page.board.is_solved
+    assert page.link["tab"] == "review-5"
+    assert page.saved["stars"] == {LEVEL.id: 1}
+
+
+def test_the_solution_plays_by_itself_until_it_is_paused():
+    page = reviewing()
+    page.click("Watch solution")
+    page.fire_timers()
+    page.click("Pause")
+    page.fire_timers()
+    assert page.board == LEVEL.board.press(*PLAN[0])
+    page.click("Play", "Pause", "Play")
+    page.fire_timers()
+    assert "Move 2 of 3" in page.text
+    page.fire_timers()
+    assert page.board.is_solved
+    assert page.button("Play")
+
+
+def test_a_retry_begins_before_the_slip_and_earns_two_stars_however_long_it_takes(monkeypatch):
+    page = reviewing()
+    page.click("Retry from first slip")
+    later = time.time() + 3600
+    monkeypatch.setattr(time, "time", lambda: later)
+    page = FakePage(Game(), page.storage, page.link)
+    assert page.board == LEVEL.board.press(*PLAN[0])
+    assert "Moves: 1" in page.text
+    page.press(*PLAN[1:])
+    assert "at most two stars" in page.text
+    assert stars_shown(FakePage(Game(), page.storage, page.link)) == "2 stars"
+    assert page.saved["stars"] == {LEVEL.id: 2}
+
+
+@pytest.mark.parametrize(("minutes", "stars"), [(9, 2), (11, 3)])
+def test_a_replay_on_any_device_is_capped_for_ten_minutes(monkeypatch, minutes, stars):
+    first = reviewing(user="ann")
+    later = time.time() + 60 * minutes
+    monkeypatch.setattr(time, "time", lambda: later)
+    page = FakePage(Game(), link={"level": LEVEL.id}, user="ann", portal=first.portal)
+    page.hear_portal()
+    assert ("at most two stars" in page.text) == (stars == 2)
+    page.press(*PLAN)
+    assert stars_shown(page) == f"{stars} stars"
+
+
+def test_a_review_takes_no_star_from_the_win_itself_under_a_packs_rules():
+    level = read_packs()["pictures"].levels[2]
+    page = FakePage(Game(), link={"level": level.id})
+    page.clear(level.board)
+    page.click("Review")
+    assert "Perfect" in page.text
+    assert not page.button("Retry from first slip")
+    page.click("Back")
+    assert stars_shown(page) == "3 stars"
+
+
+def test_a_link_to_somebody_elses_review_opens_the_level():
+    page = FakePage(Game(), link={"level": LEVEL.id, "tab": "solution-2"})
+    assert (page.link, page.board) == ({"level": LEVEL.id}, LEVEL.board)
