@@ -1,7 +1,7 @@
 """Everything that players read passes through here, in the language that `speaking` has set.
 
-Babel compiles the catalogues, and puts each language's number and date formats into them (see
-`lightsout/locales`), so that a player's Python needs only `gettext`.
+Babel compiles the catalogues, and puts each language's number and date formats into them, so
+that a player's Python needs only `gettext`.
 """
 
 import datetime
@@ -51,6 +51,7 @@ OTHER_CODES = {"fil": "tl"}  # what browsers call a language, where PlayMesa dif
 RIGHT_TO_LEFT = ("ar", "fa")
 CATALOGUES = Path(__file__).with_name("locale")
 FORMAT = "format"  # the context of the entries that Babel's data fills in
+LEVELS = "levels"  # and of the texts of level files
 
 _language = ContextVar("language", default=ENGLISH)
 
@@ -84,16 +85,19 @@ def catalogue_path(code: str) -> Path:
     return CATALOGUES / f"{code}.mo"
 
 
+def is_installed(code: str) -> bool:
+    return code == ENGLISH or catalogue_path(code).exists()
+
+
 @cache
 def _catalogue(code: str) -> gettext.NullTranslations:
-    if code == ENGLISH:
+    if code == ENGLISH or not is_installed(code):  # TEMP
         return gettext.NullTranslations()
     with catalogue_path(code).open("rb") as file:
         return gettext.GNUTranslations(file)
 
 
 def _(text: str) -> str:
-    """A text that no catalogue has, such as a designer's own title, stays as it is."""
     return text and _catalogue(language()).gettext(text)
 
 
@@ -104,6 +108,11 @@ def ngettext(one: str, many: str, count: int) -> str:
 def pgettext(context: str, text: str) -> str:
     """For a text that means one thing here and another elsewhere."""
     return _catalogue(language()).pgettext(context, text)
+
+
+def level_text(text: str) -> str:
+    """A title or text from a level file. One that no catalogue has stays in its own words."""
+    return text and _catalogue(language()).pgettext(LEVELS, text)
 
 
 def N_(text: str) -> str:  # noqa: N802

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from lightsout.export import runtime
+from lightsout.export import languages, runtime
 from lightsout.export.archive import SDK_PATH, Site, version_of
 from lightsout.export.downloads import build_facts, pyodide_in
 from lightsout.formats import pack_file
@@ -13,12 +13,13 @@ from lightsout.formats.bundle_file import read_bundles
 from lightsout.formats.campaign_file import pack_path, read_campaign
 from lightsout.formats.level_file import read_classic, set_path
 from lightsout.formats.settings import Settings
-from lightsout.i18n import _
 from lightsout.ui.hosts import assets
 from lightsout.ui.hosts.first_screen import NIGHT, first_screen, page_top
+from lightsout.ui.hosts.page_texts import TITLE
 from lightsout.ui.runtime.markup import Html, join, tag
 
 _ICONS = Path(__file__).with_name("icons")
+_OFFLINE_TO_COME = "offline-unnamed.js"
 _ICON_SIDES = (192, 512)
 
 
@@ -51,18 +52,20 @@ def game_site(cache: Path, levels: dict[str, bytes], settings: Settings) -> Site
             "lock": build_facts(cache),
             "settings": msgspec.json.encode(settings).decode(),
         },
+        "catalogues": languages.add_catalogues(site),
         "packs": {
             name: {"file": site.add_versioned(f"python/{name}.bin", pack), "size": len(pack)}
             for name, pack in runtime.make_packs(cache, levels).items()
         },
     }
-    top = page_top(_("Lights Out"), _app_links(site))
+    top, words = page_top(TITLE, _app_links(site)), languages.add_words(site)
+    page = top + first_screen("exported", words, **config, offline=_OFFLINE_TO_COME)
+    common = {name for name in site if not name.startswith(languages.FOLDER)}
+    files = json.dumps(sorted(common - {SDK_PATH} | {site.sdk}))
     # The page names the service worker, whose name must change with anything else in the page.
-    version = version_of((top + first_screen("exported", **config)).encode())
-    files = json.dumps(sorted(site.keys() - {SDK_PATH} | {site.sdk}))
-    script = f"// {version}\nglobalThis.FILES = {files};\n{assets.script('offline')}"
-    offline = site.add_versioned("offline.js", script)
-    site["index.html"] = (top + first_screen("exported", **config, offline=offline)).encode()
+    script = f"// {version_of(page.encode())}\nglobalThis.FILES = {files};\n"
+    offline = site.add_versioned("offline.js", script + assets.script("offline"))
+    site["index.html"] = page.replace(_OFFLINE_TO_COME, offline).encode()
     site.update(runtime.licences(cache))
     return site
 
@@ -79,7 +82,7 @@ def _app_links(site: Site) -> Html:
         for side in _ICON_SIDES
     ]
     manifest = {
-        "name": _("Lights Out"),
+        "name": TITLE,
         "start_url": "./",
         "display": "standalone",
         "background_color": NIGHT,

@@ -5,7 +5,7 @@ import mimetypes
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -13,9 +13,11 @@ from jupyter_server.services.kernels.websocket import KernelWebsocketHandler
 from tornado.web import HTTPError, RequestHandler
 from voila.tornado.handler import TornadoVoilaHandler
 
-from lightsout.i18n import _
+from lightsout.i18n import _, speaking
 from lightsout.mesa.sdk import sdk_source
-from lightsout.ui.hosts.first_screen import first_screen, page_top, splash
+from lightsout.serve.languages import language_of, words_files
+from lightsout.ui.hosts.first_screen import first_screen, page_top, splash, words_swapper
+from lightsout.ui.hosts.page_texts import FULL, NOT_FOUND, TITLE
 from lightsout.ui.runtime.markup import Html, tag
 
 RETRY_SECONDS = 5
@@ -27,20 +29,26 @@ _INPUT = re.compile(rb'"(act|visit)"')
 _GREETING = tag("script", Html('parent === window || parent.postMessage("lights-out:here", "*")'))
 
 
-def game_page_top(base_url: str) -> str:
+@cache
+def game_page_top(base_url: str, language: str) -> str:
     """All of the page that needs no kernel. Voilà's template has the rest."""
-    sdk = f"{base_url}sdk.js"
-    return page_top(_("Lights Out"), _GREETING) + first_screen("voila", sdk=sdk)
+    with speaking(language):
+        screen = first_screen("voila", words_files(base_url), sdk=f"{base_url}sdk.js")
+        return page_top(_(TITLE), _GREETING) + screen
 
 
 def show_notice(
     handler: RequestHandler, status: int, title: str, text: str, retry: int = 0
 ) -> None:
+    """`title` and `text` come from `page_texts`."""
     reload = tag("script", Html(f"setTimeout(() => location.reload(), {1000 * retry})"))
-    top = page_top(title, (_GREETING, reload) if retry else None)
+    with speaking(language_of(handler)):
+        top = page_top(_(title), (_GREETING, reload) if retry else None)
+        body = splash(_(title), tag("p", _(text)), role="main")
+        swapper = words_swapper(words_files(handler.settings["base_url"]))
     handler.set_status(status)
     handler.set_header("Cache-Control", "no-store")
-    handler.finish(top + splash(title, tag("p", text), role="main").text)
+    handler.finish(top + body.text + swapper.text)
 
 
 class PageHandler(TornadoVoilaHandler):  # type: ignore[misc]
@@ -50,13 +58,12 @@ class PageHandler(TornadoVoilaHandler):  # type: ignore[misc]
         seats = self.settings["seats"]
         if seats.taken >= seats.limit:
             self.set_header("Retry-After", RETRY_SECONDS)
-            text = _("The game is full just now. This page tries again by itself in a moment.")
-            show_notice(self, 503, _("Every seat is taken"), text, RETRY_SECONDS)
+            show_notice(self, 503, *FULL, RETRY_SECONDS)
             return
         pieces = self.get_generator()
         self.set_header("Cache-Control", "no-store")
         with seats.held():
-            self.write(self.settings["first_screen"])
+            self.write(game_page_top(self.base_url, language_of(self)))
             await self.flush()
             self.write(await anext(pieces))
         # Whatever has piled up goes out as soon as the page has to wait for its kernel.
@@ -174,4 +181,4 @@ class HealthHandler(RequestHandler):
 
 class NotFoundHandler(RequestHandler):
     def prepare(self, *_path: Any) -> None:
-        show_notice(self, 404, _("Nothing here"), _("This address is not part of the game."))
+        show_notice(self, 404, *NOT_FOUND)

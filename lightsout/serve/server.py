@@ -10,7 +10,7 @@ from traitlets.config import Config
 from voila.app import Voila
 
 from lightsout.paths import project_folder
-from lightsout.serve import handlers
+from lightsout.serve import handlers, languages
 from lightsout.serve.kernels import PlayerKernels
 from lightsout.serve.options import Options
 from lightsout.serve.seats import Seats
@@ -50,7 +50,6 @@ class GameServer(Voila):  # type: ignore[misc]
             **settings,
             **extra_settings,
             seats=self.seats,
-            first_screen=handlers.game_page_top(self.base_url),
             compress_response=True,
             default_handler_class=handlers.NotFoundHandler,
             headers={"Content-Security-Policy": f"frame-ancestors {ancestors}"},
@@ -69,6 +68,7 @@ class GameServer(Voila):  # type: ignore[misc]
         routes = [
             ("", handlers.PageHandler, page),
             ("health", handlers.HealthHandler, {}),
+            (languages.ROUTE, languages.WordsHandler, {}),
             (r"sdk\.js", handlers.SdkHandler, {}),
             (f"api/kernels/{_KERNEL}", handlers.KernelHandler, {}),
             (f"api/kernels/{_KERNEL}/channels", handlers.SocketHandler, {}),

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from lightsout.errors import InputError
 from lightsout.formats.settings import Settings
-from lightsout.i18n import _
+from lightsout.i18n import _, speaking
 from lightsout.levels import LevelSet, Variant
 from lightsout.mesa.account_storage import AccountStorage
 from lightsout.mesa.scores import TOTAL_BOARD
@@ -43,6 +43,10 @@ class GameStage(Stage):
         self._scored: Progress | None = None
         self._timed: AccountStorage | None = None
 
+    @property
+    def language(self) -> str:
+        return self.session.language.spoken
+
     def go(self, name: str, *arguments: object) -> None:
         """Open a screen of `routes.SCREENS`."""
         try:
@@ -73,16 +77,18 @@ class GameStage(Stage):
             case Stored(key, text):
                 session.device.observe(key, text)
                 session.sync.notice_other_tab(key)
+                session.language.settle()
             case Woke():
                 self._is_hidden = False
                 session.sync.refresh()
             case Hid():
                 self._is_hidden = True
                 self._screen.hide()
-        if self._arrival and not session.is_loading:
-            self._begin(self._arrival)
-        self._follow_link()
-        self._report()
+        with speaking(self.language):  # which this message may have changed
+            if self._arrival and not session.is_loading:
+                self._begin(self._arrival)
+            self._follow_link()
+            self._report()
 
     def recover(self) -> None:
         self._wanted = self._arrival = None

@@ -16,7 +16,7 @@ BUNDLES = ROOT / "lightsout/ui/bundles"
 
 # Each entry point in lightsout/ui/hosts/scripts, and whether it is loaded as a module.
 ENTRIES = {"widget": True, "worker": True} | dict.fromkeys(
-    ("voila", "exported", "offline", "shell"), False
+    ("voila", "exported", "offline", "shell", "words"), False
 )
 
 # These are older than the checks, which leave them alone.

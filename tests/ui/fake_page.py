@@ -99,6 +99,8 @@ class FakePage:
             case "mesa", (_, _, "data.setItem", key, text):
                 self._store(f"mesa_local_{key}", text)
                 return {"success": True}
+            case "speak", (code,):
+                self.language = code
             case "setLink", (link, depth):
                 self.depth = depth
                 self.link = {name: value for name, value in link.items() if value}

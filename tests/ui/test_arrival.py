@@ -6,7 +6,6 @@ from lightsout import solve
 from lightsout.mesa.sdk import Account
 from lightsout.mesa.sync import SECOND_LOOK
 from lightsout.ui import Game
-from lightsout.ui.screens.menu import MenuScreen
 from tests.browser.player import LEVELS, LOCAL_SAVE, UNLOCKING, save_with
 from tests.ui.fake_page import FakePage
 
@@ -31,11 +30,11 @@ def test_a_tap_before_a_late_handshake_does_not_replace_the_accounts_board():
 def test_a_guests_race_does_not_replace_the_accounts():
     storage = {"lightsout.copy.1.user:ada": save_with(UNLOCKING)}
     own = FakePage(Game(), storage, user="ada")
-    own.click("Race", "Start Race")
+    own.click("More", "Race", "Start Race")
     own.clear(own.board)
     storage["lightsout.copy.1.guest"] = save_with(UNLOCKING)
     page = FakePage(Game(), storage, **GUEST)
-    page.click("Race", "Start Race")
+    page.click("More", "Race", "Start Race")
     page.greet("ada")
     assert "Board 2 of 5" in page.text
 
@@ -52,17 +51,17 @@ def test_a_guests_board_in_two_tabs_reaches_one_account():
 
 def test_an_early_tap_waits_for_the_save_on_a_new_device():
     page = FakePage(Game(), user="ada", portal={("ada", KEY): save_with(UNLOCKING)})
-    for key in ("GameStage.go:leaderboard", MenuScreen.open_races.__qualname__):
+    for key in ("GameStage.go:levels", "MenuScreen.open:more"):
         page.send(type="act", key=key)
     assert page.html == ""  # the first screen stays, with its waiting button
     page.hear_portal()
-    assert "Today’s race" in page.text
+    assert page.button("Race")
 
 
 def test_a_browser_with_a_copy_does_not_wait_for_the_portal():
     storage = {"lightsout.copy.1.user:ada": save_with(UNLOCKING)}
     page = FakePage(Game(), storage, user="ada", portal={})
-    page.click("Race")
+    page.click("More", "Race")
     assert "Today’s race" in page.text
 
 

@@ -41,7 +41,7 @@ def test_all_180_levels_can_be_won_and_no_widget_is_added():
     assert page.button("Next Level") is None
     page.click("Back to Levels", "Back")
     # (5 + ... + 34) × (1 + 2 + 3) × (1 + 2) × 3 stars
-    assert "Total score 31590" in page.text
+    assert "Total score 31,590" in page.text
     assert len(page.saved["stars"]) == 180
     assert len(ipywidgets.widgets.widget._instances) == widgets
 

@@ -32,7 +32,7 @@ def run(page, clock, *seconds):
 def test_races_open_with_the_other_grids(clock):
     page = FakePage(Game(), link={"race": "easy-2027-03-01"})
     assert "Races are locked" in page.text
-    page.click("Race (locked)")
+    page.click("More", "Race (locked)")
     assert "Complete 10 levels in 4×4 to unlock races" in page.text
 
 
@@ -43,7 +43,7 @@ def test_everyone_gets_one_bundle_a_utc_day_and_a_link_keeps_it(clock):
 
     pages = [unlocked(), unlocked(), unlocked()]
     for page in pages:
-        page.click("Race", "Hard")
+        page.click("More", "Race", "Hard")
         clock[0] += 90_000
     boards = [first_board(page) for page in pages]
     assert boards[0] == boards[1] != boards[2]
@@ -54,7 +54,7 @@ def test_everyone_gets_one_bundle_a_utc_day_and_a_link_keeps_it(clock):
 
 def test_a_reload_keeps_the_clock_and_the_board(clock):
     page = unlocked()
-    page.click("Race", "Start Race")
+    page.click("More", "Race", "Start Race")
     run(page, clock, 10)
     page.press((0, 0))
     clock[0] += 200_000
@@ -65,7 +65,7 @@ def test_a_reload_keeps_the_clock_and_the_board(clock):
 
 def test_splits_compare_with_the_best_and_only_a_faster_run_replaces_it(clock):
     page = unlocked()
-    page.click("Race", "Start Race")
+    page.click("More", "Race", "Start Race")
     run(page, clock, 10, 10, 10, 10, 10)
     page.click("Race Again")
     run(page, clock, 8, 15, 10, 10, 10)
@@ -83,7 +83,7 @@ def test_a_designers_bundles_need_no_unlocking_and_set_no_record(clock, tmp_path
         (tmp_path / f"bundle_medium_{number:03}.json").write_text(bundle_text(bundle))
     monkeypatch.setenv(VARIABLE, json.dumps({"bundles": str(tmp_path)}))
     page = FakePage(Game())
-    page.click("Race", "Next bundle", "Start Race")
+    page.click("More", "Race", "Next bundle", "Start Race")
     assert (page.board, page.link) == (own[1].puzzles[0].board, {"race": "medium-1"})
     run(page, clock, 1, 1, 1, 1, 1)
     assert "Race Complete!" in page.text
@@ -96,7 +96,7 @@ def race_times(page):
 
 def test_a_guests_time_goes_to_the_first_account_only(clock):
     page = unlocked()
-    page.click("Race", "Start Race")
+    page.click("More", "Race", "Start Race")
     run(page, clock, 9, 9, 9, 9, 9)
     page.greet("ada")
     page.greet("ben")
@@ -106,7 +106,7 @@ def test_a_guests_time_goes_to_the_first_account_only(clock):
 def test_a_time_is_submitted_although_the_connection_dropped_at_the_finish(clock):
     page = unlocked()
     page.greet("ada")
-    page.click("Race", "Start Race")
+    page.click("More", "Race", "Start Race")
     run(page, clock, 9, 9, 9, 9)
     page.is_deaf = True
     run(page, clock, 9)
@@ -117,7 +117,7 @@ def test_a_time_is_submitted_although_the_connection_dropped_at_the_finish(clock
 
 def test_a_reload_returns_to_the_result_but_its_link_leads_to_the_lobby(clock):
     page = unlocked()
-    page.click("Race", "Start Race")
+    page.click("More", "Race", "Start Race")
     run(page, clock, 10, 10, 10, 10, 10)
     page.click("Race Again")
     run(page, clock, 8, 8, 8, 8, 8)
@@ -132,7 +132,7 @@ def test_a_reload_returns_to_the_result_but_its_link_leads_to_the_lobby(clock):
 
 def test_giving_up_and_starting_another_race_ask_first(clock):
     page = unlocked()
-    page.click("Race", "Start Race")
+    page.click("More", "Race", "Start Race")
     run(page, clock, 10)
     page.click("Give up")
     assert "Give up this race?" in FakePage(Game(), page.storage, page.link).text
@@ -157,7 +157,7 @@ def test_a_shared_race_stays_until_the_player_asks_for_todays(clock):
 
 def test_a_guests_race_goes_on_in_the_first_account_only(clock):
     page = unlocked()
-    page.click("Race", "Start Race")
+    page.click("More", "Race", "Start Race")
     run(page, clock, 10)
     page.storage["lightsout.copy.1.user:ben"] = save_with(UNLOCKING)
     texts = [FakePage(Game(), page.storage, page.link, user).text for user in ("ada", "ben")]

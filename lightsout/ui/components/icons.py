@@ -38,6 +38,8 @@ _PATHS = {
     "offline": "M12 4 2.5 20h19zM12 10.5v4M12 17.4v.1",
     "map": "M3.5 6.5 9 4.5l6 2 5.5-2v13l-5.5 2-6-2-5.5 2zM9 4.5v13M15 6.5v13",
     "packs": "M4 4h6.5v6.5H4zM4 13.5h6.5V20H4zM13.5 13.5H20V20h-6.5zM17 2.8 21.2 7 17 11.2 12.8 7z",
+    "more": "M4 6.5h16M4 12h16M4 17.5h16",
+    "globe": f"{_RING}M3 12h18M12 3c-5 5-5 13 0 18M12 3c5 5 5 13 0 18",
     "coin": f"{_RING}M12 8l3 4-3 4-3-4z",
     "alert": f"{_RING}M12 7.5v5.5M12 16.4v.1",
     "barred": f"{_RING}M5.7 5.7l12.6 12.6",
@@ -48,9 +50,12 @@ _PATHS = {
     "crown": "M5 18 3 7l5.5 4L12 4.5l3.5 6.5L21 7l-2 11z",
     "star": "M12 2.8l2.8 5.9 6.4.8-4.7 4.5 1.2 6.4L12 17.3l-5.7 3.1 1.2-6.4L2.8 9.5l6.4-.8z",
 }
+_TURNING = ("back", "next", "undo", "redo")  # these point the other way in Arabic and Persian
 
 
 @cache
 def icon(name: str) -> Html:
     path = tag("path", d=_PATHS[name])
-    return tag("svg.icon", path, viewBox="0 0 24 24", aria_hidden="true")
+    return tag(
+        "svg.icon", path, viewBox="0 0 24 24", aria_hidden="true", data_turns=name in _TURNING
+    )

@@ -1,12 +1,11 @@
 """The HTML that a browser gets before there is any Python to talk to, under either host."""
 
 import json
+from collections.abc import Mapping
 from urllib.parse import quote
 
-from lightsout.formats.settings import Settings
-from lightsout.i18n import _, direction, language
-from lightsout.ui.game import GameStage
-from lightsout.ui.hosts import assets
+from lightsout.i18n import OTHER_CODES, _, direction, language
+from lightsout.ui.hosts import assets, page_texts
 from lightsout.ui.runtime.markup import Content, Html, tag
 from lightsout.ui.screens.routes import LINK_NAMES
 
@@ -34,10 +33,10 @@ def page_top(title: str, *head: Content) -> str:
     )
 
 
-def inline_script(name: str, config: object) -> Html:
-    """A bundle, after the data that it reads from `#lo-config`."""
+def inline_script(name: str, config: object, config_id: str = "lo-config") -> Html:
+    """A bundle, after the data that it reads."""
     data = Html(json.dumps(config).replace("<", "\\u003c"))
-    settings = tag("script", data, id="lo-config", type="application/json")
+    settings = tag("script", data, id=config_id, type="application/json")
     return Html(settings.text + tag("script", Html(assets.script(name))).text)
 
 
@@ -47,36 +46,28 @@ def splash(title: str, *content: Content, **attributes: object) -> Html:
     return tag("div.outside.splash", lights, tag("h1", title), content, **attributes)
 
 
-def first_screen(script: str, **config: object) -> str:
+def words_swapper(files: Mapping[str, str]) -> Html:
+    """Ends a page's texts. `files` has the address of each language's `words_script`."""
+    config = {"words": page_texts.words(language()), "files": files, "otherCodes": OTHER_CODES}
+    return inline_script("words", config, "lo-words")
+
+
+def first_screen(script: str, words: Mapping[str, str], **config: object) -> str:
     """The real menu, with the script that takes its taps and starts the game behind it."""
-    menu = GameStage({}, Settings()).frame().html
-    loading = _("Switching on the lights…")
+    title, loading = _(page_texts.TITLE), _(page_texts.LOADING)
     progress = tag("progress.meter", id="lo-progress", aria_label=loading)
-    causes = (tag("p", text, data_cause=cause, hidden=True) for cause, text in _causes().items())
-    retry = tag("button.button.primary", _("Try again"), type="button")
+    causes = (
+        tag("p", _(text), data_cause=cause, hidden=True)
+        for cause, text in page_texts.CAUSES.items()
+    )
+    retry = tag("button.button.primary", _(page_texts.RETRY), type="button")
+    menu = tag("div.stage", page_texts.first_menu())
     parts = (
-        tag("div.root", tag("div.stage", menu), id="lo-root", data_starting=True),
+        tag("div.root", menu, id="lo-root", data_starting=True),
         tag("div.outside.start", progress, tag("p", loading), id="lo-start", role="status"),
-        splash(_("Lights Out"), causes, retry, id="lo-trouble", role="alert", hidden=True),
-        tag("noscript", splash(_("Lights Out"), tag("p", _("This game needs JavaScript.")))),
+        splash(title, causes, retry, id="lo-trouble", role="alert", hidden=True),
+        tag("noscript", splash(title, tag("p", _(page_texts.NO_SCRIPT)))),
+        words_swapper(words),
         inline_script(script, {"linkNames": LINK_NAMES, **config}),
     )
     return "".join(part.text for part in parts)
-
-
-def _causes() -> dict[str, str]:
-    return {
-        "download": _("A part of the game could not be downloaded. Check your connection."),
-        "slow": _("The game is taking too long to start. You can keep waiting, or try again."),
-        "wasm": _(
-            "The game needs WebAssembly, which is blocked here. A strict security mode of your "
-            "browser can do that: allow this site, or use another browser."
-        ),
-        "worker": _(
-            "The game needs a web worker, which is blocked here. Allow this site in your browser "
-            "or its extensions, or use another browser."
-        ),
-        "old": _("This browser is too old to run the game. Update the browser, or use another."),
-        "file": _("The game cannot run from a file on this device. Put it on a web server."),
-        "fault": _("Something went wrong on our side. Your progress is safe."),
-    }

@@ -33,6 +33,7 @@ class Hello(msgspec.Struct, tag="hello"):
     durable: bool = False
     link: dict[Name, Name] = {}
     address: Name = ""  # of the page, if it is one that a friend could open
+    languages: Annotated[list[Name], msgspec.Meta(max_length=20)] = []  # most wanted first
     # This player's clicks that Python never answered before a reload, and the link of their screen.
     unanswered: Annotated[list[Act], msgspec.Meta(max_length=200)] = []
     unanswered_at: dict[Name, Name] = {}

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import msgspec
 
 from lightsout.board import Board
-from lightsout.i18n import _
+from lightsout.i18n import ENGLISH, _, direction, language, speaking
 from lightsout.mesa.page import Page
 from lightsout.ui.runtime.lamps import Palette, drawing
 from lightsout.ui.runtime.markup import Html, tag
@@ -47,7 +47,8 @@ class Frame:
             tag("span.when-idle", _("Paused. Tap or press a key to go on.")),
             role="alert",
         )
-        return tag("div.stage", self.html, banner, data_scene=self.scene).text
+        spoken = {"lang": language(), "dir": direction()}
+        return tag("div.stage", self.html, banner, data_scene=self.scene, **spoken).text
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,10 @@ class Stage(ABC):
     @abstractmethod
     def frame(self) -> Frame:
         """The present state, as the player should see it."""
+
+    @property
+    def language(self) -> str:
+        return ENGLISH
 
     def act(self, act: Act) -> None:
         """Judge a click by the frame that the page was last sent."""
@@ -96,7 +101,8 @@ class Stage(ABC):
                 self._received[envelope.client] = envelope.number
                 if len(self._received) > _MAX_CLIENTS:
                     del self._received[next(iter(self._received))]
-                self._dispatch(envelope.body)
+                with speaking(self.language):
+                    self._dispatch(envelope.body)
         except Exception:
             self._fail()
         finally:
@@ -107,12 +113,13 @@ class Stage(ABC):
         """What brings the page up to date. None before any page, or in the middle of a message."""
         if self._handling or not self._received:
             return None
-        try:
-            frame = self.frame()
-        except Exception:
-            self._fail()
-            frame = self.frame()
-        markup = frame.markup if frame.is_ready else self._markup
+        with speaking(self.language):
+            try:
+                frame = self.frame()
+            except Exception:
+                self._fail()
+                frame = self.frame()
+            markup = frame.markup if frame.is_ready else self._markup
         lamps, is_first = None, not self._markup
         if frame.board and self._lamps != (look := (frame.board.rules.states, frame.palette)):
             self._lamps, lamps = look, [drawing(value, *look) for value in range(look[0])]
@@ -127,7 +134,8 @@ class Stage(ABC):
 
     def _fail(self) -> None:
         logging.getLogger(__name__).exception("%s met a fault", type(self).__name__)
-        self.recover()
+        with speaking(self.language):
+            self.recover()
 
     def _dispatch(self, body: object) -> None:
         try:

@@ -1,13 +1,14 @@
 """The main menu."""
 
 from lightsout.board import Board
-from lightsout.i18n import _
+from lightsout.i18n import _, level_text, number
 from lightsout.levels import Pack
-from lightsout.play.progress import LEVELS_TO_UNLOCK
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
+from lightsout.ui.components.parts import icon_button
 from lightsout.ui.components.status import save_status
 from lightsout.ui.runtime.markup import Html, action, button, tag
+from lightsout.ui.screens.menu_cards import language_card, more_card
 from lightsout.ui.screens.screen import Screen
 from lightsout.ui.screens.skyline import skyline
 from lightsout.ui.screens.tutorial import Tutorial
@@ -25,7 +26,15 @@ class MenuScreen(Screen):
         return self._tutorial.board if self._tutorial else None
 
     def dialog(self) -> Html | None:
+        if self.opened == "more":
+            return more_card(self.session, action(self.close))
+        if self.opened == "language":
+            return language_card(self.session, self.choose_language, action(self.close))
         return self._tutorial.render() if self._tutorial else None
+
+    def choose_language(self, code: str) -> None:
+        self.session.language.choose(code)
+        self.close()
 
     def open(self, name: str) -> None:
         super().open(name)
@@ -40,9 +49,10 @@ class MenuScreen(Screen):
     def render(self) -> Html:
         session = self.session
         status = button(".quiet", action(session.go, "saves"), save_status(session))
-        top = None if session.sandbox else status, sound_button(session)
+        languages = icon_button("globe", _("Language"), action(self.open, "language"))
+        top = None if session.sandbox else status, languages, sound_button(session)
         total = (
-            tag("strong", session.progress.total_score)
+            tag("strong", number(session.progress.total_score))
             if session.knows_progress
             else tag("strong.unknown", role="img", aria_label=_("Loading…"))
         )
@@ -59,46 +69,25 @@ class MenuScreen(Screen):
             tag("nav.menu-buttons", self._buttons(), aria_label=_("Main menu")),
         )
 
-    def open_races(self) -> None:
-        if self.session.can_race:
-            self.session.go("races")
-        else:
-            locked = _("Complete {n} levels in 4×4 to unlock races")
-            self.session.toast(locked.format(n=LEVELS_TO_UNLOCK))
-
     def _continue_button(self) -> Html | None:
         level = saved_level(self.session)
         if not level or not (found := find_set(self.session, level.id)):
             return None
         if isinstance(found.variant, Pack):
-            label = _("Continue level {n}, {pack}").format(n=level.number, pack=found.title)
+            label = _("Continue level {n}, {pack}")
+            label = label.format(n=level.number, pack=level_text(found.title))
         else:
             label = _("Continue level {n}, {size}×{size} {states}-state")
             label = label.format(n=level.number, **found.variant._asdict())
         return button(".button.wide", action(self.continue_level), tag("span", label))
 
     def _buttons(self) -> list[Html | None]:
-        session = self.session
-        go = session.go
-        can_race = session.can_race or not session.knows_progress
+        play = action(self.session.go, "levels")
         return [
-            button(
-                ".button.primary.wide",
-                action(go, "levels"),
-                icon("play"),
-                _("Play"),
-                data_focus=True,
-            ),
+            # Translators: A verb, on the main menu's big button.
+            button(".button.primary.wide", play, icon("play"), _("Play"), data_focus=True),
             self._continue_button(),
-            button(".button.mode", action(go, "campaign"), icon("map"), _("Campaign")),
-            button(".button.mode", action(go, "packs"), icon("packs"), _("Packs")),
-            button(
-                ".button.mode",
-                action(self.open_races),
-                icon("clock" if can_race else "lock"),
-                _("Race"),
-                aria_label=None if can_race else _("{name} (locked)").format(name=_("Race")),
-            ),
             button(".button", action(self.open, "help"), icon("help"), _("How to Play")),
-            button(".button", action(go, "leaderboard"), icon("trophy"), _("Leaderboard")),
+            # Translators: Opens the rest of the menu.
+            button(".button", action(self.open, "more"), icon("more"), _("More")),
         ]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lightsout.errors import InputError
 from lightsout.formats.settings import Settings
-from lightsout.i18n import _
+from lightsout.i18n import N_, _
 from lightsout.levels import LevelSet, Variant
 from lightsout.mesa.account_storage import AccountStorage
 from lightsout.mesa.device import Device
@@ -18,11 +18,23 @@ from lightsout.mesa.sync import Problem, Sync
 from lightsout.paths import levels_folder
 from lightsout.play.progress import Progress
 from lightsout.ui.runtime.messages import Hello
+from lightsout.ui.state.language import Language
 from lightsout.ui.state.packs import PackLibrary
 
 _MUTED_KEY = "lightsout.muted"
 _DEVICE_KEY = "lightsout.device"
 _TOAST_SECONDS = 3
+_PROBLEMS: dict[Problem, str] = {
+    "damaged": N_("Your save was damaged. We set it aside and kept all that could be read."),
+    "newer": N_(
+        "Your save comes from a newer version of the game and stays untouched. "
+        "What you win here is kept in this browser."
+    ),
+    "foreign": N_(
+        "Another player’s save had replaced yours. If you have played before, open the game "
+        "where you last played, and your stars will come back."
+    ),
+}
 
 
 class Session:
@@ -41,9 +53,10 @@ class Session:
         self.levels_folder = Path(settings.levels) if settings.levels else levels_folder()
         self.packs = PackLibrary(self.levels_folder)
         self._told: set[Problem] = set()
-        self.notice = self.toast_text = ""
+        self._notice = self.toast_text = ""
         self._notice_lasts = False
         self.device = Device(page, {}, durable=False)
+        self.language = Language(self.device, self._lacks_language)
         self.share_address = ""
         self.is_connected = self._knew_progress = False
         self._open(Account(), Progress(), Progress())
@@ -62,10 +75,11 @@ class Session:
         self.toast_text = ""
         self.page.cancel_all()
         self.device.reconnect(hello.items, hello.durable)
+        self.language.hear(() if self.sandbox else hello.languages)
         if was_member and not is_same_player:
             self.sync.sign_out()
         if was_connected and not is_same_player:
-            self.notice, self._told = "", set()
+            self._notice, self._told = "", set()
         before = self.sync
         self._open(hello.account, progress, guest)
         if is_same_player:
@@ -143,33 +157,29 @@ class Session:
         self.page.start(self._fade(text))
 
     def notify(self, text: str, *, lasting: bool = False) -> None:
-        """Say something until the player dismisses it or, unless `lasting`, leaves the screen."""
-        self.notice, self._notice_lasts = text, lasting
+        """Say something until the player dismisses it or, unless `lasting`, leaves the screen.
+
+        A `lasting` text may outlive the language, so it is given in English, marked with `N_`.
+        """
+        self._notice, self._notice_lasts = text, lasting
+
+    @property
+    def notice(self) -> str:
+        return _(self._notice) if self._notice_lasts else self._notice
 
     def leave_screen(self) -> None:
         if not self._notice_lasts:
-            self.notice = ""
+            self._notice = ""
 
     async def _fade(self, text: str) -> None:
         await sleep(_TOAST_SECONDS)
         if self.toast_text == text:
             self.toast_text = ""
 
+    def _lacks_language(self) -> None:
+        self.notify(_("A part of the game could not be downloaded. Check your connection."))
+
     def _explain(self, problem: Problem) -> None:
         if problem not in self._told:
             self._told.add(problem)
-            self.notify(_problem_text(problem), lasting=True)
-
-
-def _problem_text(problem: Problem) -> str:
-    return {
-        "damaged": _("Your save was damaged. We set it aside and kept all that could be read."),
-        "newer": _(
-            "Your save comes from a newer version of the game and stays untouched. "
-            "What you win here is kept in this browser."
-        ),
-        "foreign": _(
-            "Another player’s save had replaced yours. If you have played before, open the game "
-            "where you last played, and your stars will come back."
-        ),
-    }[problem]
+            self.notify(_PROBLEMS[problem], lasting=True)

@@ -5,19 +5,24 @@ import { openPage } from "./page.js";
 
 const DOWNLOAD_SHARE = 0.85; // of the progress bar; the rest is Python's start
 
-const page = openPage();
+const page = openPage(installLanguage);
 /**
  * See export/game.py.
  * @type {{
  *   worker: string,
  *   offline: string,
  *   parts: import("./python.js").Parts,
+ *   catalogues: Record<string, string>,
  *   packs: Record<string, {file: string, size: number}>,
  * }}
  */
-const { worker: workerFile, offline, parts, packs } = page.config;
+const { worker: workerFile, offline, parts, packs, catalogues } = page.config;
 const total = Object.values(packs).reduce((sum, { size }) => sum + size, 0);
 let received = 0;
+/** @type {Worker | undefined} */
+let python;
+/** @type {Set<string>} */
+const installed = new Set();
 
 /** @param {import("./page.js").Cause} cause */
 function fail(cause) {
@@ -46,9 +51,28 @@ async function download(worker, pack) {
   worker.postMessage({ pack, bytes }, [bytes]);
 }
 
+/** @param {string} language */
+async function installLanguage(language) {
+  if (catalogues[language] && !installed.has(language)) {
+    const { body } = await fetch(catalogues[language]);
+    const bytes = await new Response(body?.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
+    python?.postMessage({ language, bytes }, [bytes]);
+    installed.add(language);
+    keepLanguages();
+  }
+}
+
+/** The service worker keeps only the languages that have been used here. */
+function keepLanguages() {
+  const files = [...installed].flatMap((language) => [catalogues[language], page.words.files[language]]);
+  if (window === window.top) navigator.serviceWorker?.controller?.postMessage(files);
+}
+
 /** Playing offline and installing are for a site's own page. A portal's frame is left alone. */
 function keepForOffline() {
-  if (window === window.top) navigator.serviceWorker?.register(offline).catch(() => {});
+  if (window !== window.top) return;
+  navigator.serviceWorker?.addEventListener("controllerchange", keepLanguages);
+  navigator.serviceWorker?.register(offline).catch(() => {});
 }
 
 /** @param {Worker} worker */
@@ -84,7 +108,8 @@ else if (typeof WebAssembly === "undefined") fail("wasm");
 else if (typeof DecompressionStream === "undefined") fail("old");
 else {
   try {
-    run(new Worker(workerFile, { type: "module" }));
+    python = new Worker(workerFile, { type: "module" });
+    run(python);
   } catch {
     fail("worker");
   }

@@ -16,11 +16,17 @@ const cacheName = family + ownName;
 // A file host may call an old page fresh: every zip dates its files alike.
 const freshPage = () => fetch(`${home}index.html`, { cache: "reload" });
 
+/** @param {string[]} files */
+async function keep(files) {
+  const cache = await caches.open(cacheName);
+  await cache.addAll(files.map((file) => new Request(file, { cache: "force-cache" })));
+}
+
 async function keepAll() {
   const [cache, page] = await Promise.all([caches.open(cacheName), freshPage()]);
   const text = await page.text();
   if (!text.includes(ownName)) throw new Error("A later version has been published meanwhile.");
-  await cache.addAll(FILES.map((file) => new Request(file, { cache: "force-cache" })));
+  await keep(FILES);
   await cache.put(home, new Response(text, { headers: page.headers }));
   await worker.skipWaiting();
 }
@@ -46,4 +52,6 @@ async function respond(request) {
 
 worker.addEventListener("install", (/** @type {any} */ event) => event.waitUntil(keepAll()));
 worker.addEventListener("activate", (/** @type {any} */ event) => event.waitUntil(dropOlder()));
+// A page names the files of the languages that its player uses.
+worker.addEventListener("message", (/** @type {any} */ event) => event.waitUntil(keep(event.data).catch(() => {})));
 worker.addEventListener("fetch", (/** @type {any} */ event) => event.respondWith(respond(event.request)));

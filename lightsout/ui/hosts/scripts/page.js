@@ -12,13 +12,21 @@ const PATIENCE_MS = 30_000;
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-export function openPage() {
+/** @param {(language: string) => Promise<void>} [install] Gives Python a catalogue that it lacks. */
+export function openPage(install = async () => {}) {
+  /** @type {import("./words.js").PageWords} */
+  const words = /** @type {any} */ (window).lightsOutWords;
   const [root, trouble] = [element("lo-root"), element("lo-trouble")];
   /** See hosts/first_screen.py. */
   const config = JSON.parse(element("lo-config").textContent ?? "");
   const address = openAddress(config.linkNames);
   const { signal } = new AbortController();
-  const client = openClient({ saves: true, address, signal });
+  /** @param {string} language */
+  async function speak(language) {
+    await install(language);
+    words.follow((await portal).profileLanguages(), language);
+  }
+  const client = openClient({ saves: true, address, speak, signal });
   const view = client.addView(root, signal);
   let patience = 0;
 
@@ -51,6 +59,8 @@ export function openPage() {
     script.addEventListener("load", async () => {
       const opened = await openPortal(/** @type {any} */ (window).Mesa);
       opened.report("loadingStart");
+      // With its catalogue in place, Python's first screen is in the right language too.
+      await install(words.follow(opened.profileLanguages())).catch(() => {});
       resolve(opened);
     });
     document.head.append(script);
@@ -63,6 +73,7 @@ export function openPage() {
 
   return {
     config,
+    words,
     client,
     fail,
     advance,

@@ -10,6 +10,7 @@
  */
 
 const NOWHERE = "https://pyodide.invalid/";
+const CATALOGUES = "/game/lightsout/locale";
 
 /**
  * A pack is a line of JSON that lists each file's path and size, and then the files.
@@ -31,7 +32,6 @@ function unpack(files, folder, pack) {
  * @param {any[]} modules Pyodide's loader and its Emscripten module.
  * @param {Parts} parts
  * @param {Packs} packs
- * @returns {Promise<(message: string) => string | undefined>} Answers one of the page's messages.
  */
 export async function startPython([loader, glue], { lock, settings }, packs) {
   // Pyodide fetches its two big files by fixed names. It gets them from memory, and nothing else.
@@ -50,5 +50,11 @@ export async function startPython([loader, glue], { lock, settings }, packs) {
   pyodide.runPython("import gc, sys; gc.disable(); sys.path.insert(0, '/game')");
   const host = pyodide.pyimport("lightsout.ui.hosts.worker").WorkerHost(settings);
   pyodide.runPython("gc.freeze(); gc.enable()");
-  return (message) => host.receive(message);
+  pyodide.FS.mkdirTree(CATALOGUES);
+  return {
+    /** @type {(message: string) => string | undefined} Answers one of the page's messages. */
+    receive: (message) => host.receive(message),
+    /** @type {(language: string, bytes: ArrayBuffer) => void} */
+    install: (language, bytes) => pyodide.FS.writeFile(`${CATALOGUES}/${language}.mo`, new Uint8Array(bytes)),
+  };
 }

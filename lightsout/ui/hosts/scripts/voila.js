@@ -25,4 +25,6 @@ addEventListener("pagehide", () => {
   const { baseUrl, kernelId } = JSON.parse(document.getElementById("jupyter-config-data")?.textContent || "{}");
   if (kernelId) navigator.sendBeacon(`${baseUrl}voila/api/shutdown/${kernelId}`);
 });
-addEventListener("error", ({ target }) => target instanceof HTMLScriptElement && page.fail("download"), true);
+/** @param {Event} event */
+const isNeededScript = ({ target }) => target instanceof HTMLScriptElement && !("optional" in target.dataset);
+addEventListener("error", (event) => isNeededScript(event) && page.fail("download"), true);

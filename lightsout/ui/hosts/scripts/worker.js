@@ -1,5 +1,6 @@
 // The exported game's worker. Python runs here, so that nothing it does can freeze the page.
-// The page sends the parts' names, then each pack as it arrives, then messages for the stage.
+// The page sends the parts' names, then each pack as it arrives, then messages for the stage,
+// and at any time a language's catalogue.
 
 import { startPython } from "./python.js";
 
@@ -14,8 +15,10 @@ for (const name of ["wasm", "stdlib", "game"]) {
     deliver[name] = resolve;
   });
 }
-/** @type {(message: string) => string | undefined} */
-let answer;
+/** @type {Awaited<ReturnType<typeof startPython>>} */
+let python;
+/** @type {Map<string, ArrayBuffer>} Catalogues that Python has yet to be given. */
+const catalogues = new Map();
 
 /**
  * Tell the page why, if `work` fails.
@@ -40,12 +43,20 @@ async function start(parts) {
   const { instantiateStreaming } = WebAssembly;
   WebAssembly.instantiateStreaming = (...given) => blame("old", () => instantiateStreaming(...given));
   const modules = await blame("download", () => Promise.all([import(parts.loader), import(parts.glue)]));
-  answer = await blame("fault", () => startPython(modules, parts, (name) => packs[name]));
+  python = await blame("fault", () => startPython(modules, parts, (name) => packs[name]));
   postMessage({ isReady: true });
+}
+
+/** @param {string} message */
+function answer(message) {
+  for (const [language, bytes] of catalogues) python.install(language, bytes);
+  catalogues.clear();
+  return python.receive(message);
 }
 
 addEventListener("message", ({ data }) => {
   if (data.parts) start(data.parts);
   else if (data.pack) deliver[data.pack](data.bytes);
+  else if (data.language) catalogues.set(data.language, data.bytes);
   else blame("fault", () => postMessage({ frame: answer(data.message) }));
 });

@@ -20,17 +20,27 @@ import { openView } from "./view.js";
  */
 
 const ACCOUNT_POLL_MS = 250;
+const MOST_LANGUAGES = 20;
+const LONGEST_TAG = 35;
 
 /** @param {Account} account */
 const ownerOf = ({ kind, id }) => (kind === "member" ? id : "");
+
+/** What the link, the player's profile and the browser ask for, in that order. @param {Portal} portal */
+function languages(portal) {
+  const linked = new URLSearchParams(location.search).get("lang") ?? "";
+  const tags = [linked, ...portal.profileLanguages(), ...navigator.languages];
+  return tags.slice(0, MOST_LANGUAGES).map((tag) => tag.slice(0, LONGEST_TAG));
+}
 
 /**
  * @param {object} options
  * @param {boolean} options.saves False for a widget that reads and writes no storage.
  * @param {import("./address.js").Address} [options.address] Only the game's own page has one.
+ * @param {(language: string) => unknown} [options.speak] Gets the page ready for a language.
  * @param {AbortSignal} options.signal
  */
-export function openClient({ saves, address, signal }) {
+export function openClient({ saves, address, speak = () => {}, signal }) {
   const channel = openChannel();
   const device = openDevice(!saves);
   const unanswered = openUnanswered(Boolean(address));
@@ -66,6 +76,7 @@ export function openClient({ saves, address, signal }) {
       account,
       address: address?.own() ?? "",
       link: address?.link() ?? {},
+      languages: languages(portal),
       unanswered_at: inherited[0]?.link ?? {},
       unanswered: inherited.map(({ act }) => act),
       ...device.snapshot(),
@@ -140,7 +151,7 @@ export function openClient({ saves, address, signal }) {
       /** @type {(link: Record<string, string | null>, depth: number) => void} */
       const setLink = (link, depth) =>
         address?.show(link, depth, channel.awaits(lastVisit) || channel.awaits(lastSwitch));
-      services = { ...pageServices({ device, portal, speaker }), setLink };
+      services = { ...pageServices({ device, portal, speaker }), setLink, speak };
       channel.connect(transmit);
       greet();
       if (early) send(early);

@@ -23,9 +23,10 @@ function arrowTarget({ key, target }) {
   const columns = Number(grid.dataset.columns ?? items.length);
   const index = items.indexOf(target);
   const column = index % columns;
+  const isTurned = getComputedStyle(grid).direction === "rtl";
   const step = {
-    ArrowLeft: column > 0 ? -1 : 0,
-    ArrowRight: column < columns - 1 ? 1 : 0,
+    [isTurned ? "ArrowRight" : "ArrowLeft"]: column > 0 ? -1 : 0,
+    [isTurned ? "ArrowLeft" : "ArrowRight"]: column < columns - 1 ? 1 : 0,
     ArrowUp: -columns,
     ArrowDown: columns,
     Home: -column,
@@ -34,8 +35,10 @@ function arrowTarget({ key, target }) {
   return step === undefined ? undefined : (items[index + step] ?? target);
 }
 
-function shortcutTarget(root, { key, ctrlKey, metaKey, shiftKey }) {
-  let name = key.toLowerCase();
+function shortcutTarget(root, { key, code, ctrlKey, metaKey, shiftKey }) {
+  // On a layout with no Latin letters, or a row of digits that needs Shift, the key's place counts.
+  const place = /^(?:Key|Digit)(.)$/.exec(code)?.[1];
+  let name = (/^[a-z0-9]$/i.test(key) ? key : (place ?? key)).toLowerCase();
   if (ctrlKey || metaKey) {
     if (name !== "z" && name !== "y") return undefined;
     if (shiftKey) name = "y";

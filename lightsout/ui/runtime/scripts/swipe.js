@@ -10,7 +10,8 @@ export function watchSwipes(root, listen) {
   let lastWheel = -Infinity;
 
   function turn(across, down) {
-    const way = (Math.abs(across) > Math.abs(down) ? across : down) > 0 ? "next" : "back";
+    const onward = root.querySelector(".lo-stage").dir === "rtl" ? -across : across;
+    const way = (Math.abs(across) > Math.abs(down) ? onward : down) > 0 ? "next" : "back";
     root.querySelector(`[data-swipe] [data-turn="${way}"]:not([aria-disabled])`)?.click();
   }
 
