@@ -12,6 +12,7 @@ if TYPE_CHECKING:
         recorded_or_simulated,
         simulated_attempts,
     )
+    from lightsout.design.analysis.versions import compare_versions
     from lightsout.design.building.curves_file import read_curves
     from lightsout.design.building.nearby import neighbours
     from lightsout.design.building.new_packs import new_pack
@@ -34,6 +35,7 @@ __all__ = [
     "audit",
     "board_features",
     "census",
+    "compare_versions",
     "difficulty",
     "estimate_census",
     "funnel",
@@ -65,6 +67,7 @@ _HOMES = {
         "recorded_or_simulated",
         "simulated_attempts",
     ],
+    "design.analysis.versions": ["compare_versions"],
     "design.building.curves_file": ["read_curves"],
     "design.building.nearby": ["neighbours"],
     "design.building.new_packs": ["new_pack"],

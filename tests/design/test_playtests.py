@@ -91,7 +91,7 @@ def test_only_first_unhinted_wins_count(levels):
     assert rated[["attempts", "wins", "hinted"]].to_numpy().tolist() == [[4, 1, 1], [2, 1, 0]]
     assert "too few attempts" in repr(retune_table(rated))
     counts = funnel(attempts)[["tried", "won", "stopped", "attempts"]]
-    assert counts.to_numpy().tolist() == [[4, 3, 2, 6], [2, 1, 2, 2]]
+    assert counts.to_numpy().tolist() == [[4, 3, 2, 6], [2, 1, 1, 2]]
 
 
 def test_a_retuned_level_is_rated_apart_from_its_former_board(levels):

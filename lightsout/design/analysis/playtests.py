@@ -1,77 +1,118 @@
-"""From playtest logs to a funnel, a rating for each level, and the levels to retune.
+"""From a playtest's attempts to a funnel, a rating for each level, and the levels to retune.
 
 A level that has been retuned is another puzzle, so every table has a row for each level and board.
 """
 
-from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import combinations
 from statistics import median
-from typing import Any
 
-import msgspec
 import numpy as np
 import pandas as pd
 
 from lightsout.board import Board
 from lightsout.design.analysis import rasch
+from lightsout.design.analysis.attempts import (
+    VERSION,
+    Attempts,
+    Columns,
+    Sets,
+    read_playtest,
+    visits,
+)
+from lightsout.design.analysis.costs import fit_costs, sharpened
+from lightsout.design.analysis.retention import SURVIVAL, Duration, endings, survival
 from lightsout.design.intervals import Z95
 from lightsout.design.players.trials import difficulty
 from lightsout.errors import InputError
-from lightsout.formats.level_file import read_classic
-from lightsout.formats.pack_file import read_packs
-from lightsout.formats.playlog import Record
-from lightsout.levels import Level, LevelSet
+from lightsout.levels import Level
 
-MIN_ATTEMPTS = 10  # first attempts, before a level is judged
+MIN_ATTEMPTS = 5  # first attempts, before a level is judged
 MIN_LEVELS = 5  # judged levels of a set, before predictions are scaled to it
 MIN_GAP = 1.0  # between rating and prediction, before a level is worth retuning
 _SURE = 3.0  # standard errors; among 180 levels, 2 would raise several false alarms
-_VERSION = ["level", "board"]
 
 
-def funnel(attempts: Iterable[Record], sets: Mapping[Any, LevelSet] | None = None) -> pd.DataFrame:
+def funnel(
+    attempts: Attempts,
+    sets: Sets = None,
+    *,
+    columns: Columns = None,
+    away: Duration = None,
+    session: Duration = None,
+) -> pd.DataFrame:
     """Count the players who `tried` each level, ever `won` it, and `stopped` the game there.
 
+    Those who `finished` the set or are still `playing` have not stopped. `survival` is the share
+    who have not quit by the end of the level, within `survival_low` to `survival_high` at 95%.
+    `clicks` and `seconds` are the medians of what a player spent, and `hints` is the total.
     `current` tells whether the board is the level's board in `sets` (the classic sets and the
     packs in use).
+
+    `attempts` are records, a folder of logs, or any game's DataFrame or CSV file, whose own column
+    names go in `columns`. A player has quit once they have been `away` for so long, unless they
+    had played out a `session` of fixed length, such as "30 min".
+
+    >>> log = pd.DataFrame({"player": [*"aabbcd"], "level": [1, 2, 1, 2, 1, 1]})
+    >>> funnel(log.assign(won=[1, 1, 1, 0, 0, 0]))[["tried", "stopped", "finished", "survival"]]
+       tried  stopped  finished  survival
+    0      4        2         0      0.50
+    1      2        1         1      0.25
     """
-    table = _table(attempts)
-    table["last"] = ~table.duplicated("player", keep="last")
-    visits = table.groupby([*_VERSION, "player"]).agg(
-        won=("won", "any"), stopped=("last", "any"), attempts=("won", "size")
-    )
-    counts = visits.groupby(_VERSION).agg(
-        tried=("won", "size"),
-        won=("won", "sum"),
-        stopped=("stopped", "sum"),
-        attempts=("attempts", "sum"),
-    )
-    return _placed(counts.reset_index(), _known(sets))
+    playtest = read_playtest(attempts, sets, columns)
+    ends, spent = endings(playtest, away, session), visits(playtest.table).groupby(VERSION)
+
+    def ended(how: str) -> pd.Series:
+        return ends[ends.ending == how].groupby(VERSION).size().reindex(counts.index, fill_value=0)
+
+    counts = spent.agg(tried=("won", "size"), won=("won", "sum"))
+    counts["stopped"], counts["attempts"] = ended("stopped"), playtest.table.groupby(VERSION).size()
+    counts["finished"], counts["playing"] = ended("finished"), ended("playing")
+    counts[["clicks", "seconds"]] = spent[["clicks", "seconds"]].median()
+    counts["hints"] = spent.hints.sum().astype(int)
+    table = playtest.by_version(counts)
+    table[SURVIVAL] = np.nan
+    for name, of_set in ends.groupby("set"):
+        if name and playtest.is_ordered:
+            rows = table.set == name
+            table.loc[rows, SURVIVAL] = survival(of_set).reindex(table.number[rows]).to_numpy()
+    return table
 
 
-def rate_levels(
-    attempts: Iterable[Record], sets: Mapping[Any, LevelSet] | None = None
-) -> pd.DataFrame:
+def rate_levels(attempts: Attempts, sets: Sets = None, *, columns: Columns = None) -> pd.DataFrame:
     """Fit each level's `rating`, within `low` to `high` at 95%, beside the `predicted` one.
 
     At rating 0 an average player wins half of first attempts unhinted; each point more divides the
-    odds by e. `advice` is "soften" or "harden" where a current level is far, and surely, from its
-    prediction.
+    odds by e. `by_wins` is that rating from wins alone, before clicks and time have sharpened it.
+    `advice` is "soften" or "harden" where a current level is far, and surely, from its prediction.
+    `attempts`, `sets` and `columns` are as for `funnel`.
+
+    >>> log = pd.DataFrame({"player": [*"aabbcc"], "level": [1, 2] * 3, "won": True})
+    >>> rated = rate_levels(log.assign(clicks=[6, 16] * 3))
+    >>> bool(rated.rating[1] > rated.rating[0] + 1)
+    True
     """
-    first = _table(attempts).drop_duplicates([*_VERSION, "player"])
+    playtest = read_playtest(attempts, sets, columns)
     # A hint ends the unhinted attempt, unwon. To drop such attempts would hide the hardest levels,
     # where all who are stuck ask for a hint and only the winners would be left.
-    first = first.assign(won=first.won & (first.hints == 0), hinted=first.hints > 0)
-    versions = first.groupby(_VERSION)
-    ratings = versions.agg(attempts=("won", "size"), wins=("won", "sum"), hinted=("hinted", "sum"))
-    players, levels = pd.factorize(first.player)[0], versions.ngroup().to_numpy()
-    ratings["rating"], ratings["error"] = rasch.fit(players, levels, first.won.to_numpy())
-    known = _known(sets)
-    ratings = _placed(ratings.reset_index(), known)
+    spent = visits(playtest.table).reset_index()
+    versions = spent.groupby(VERSION)
+    ratings = versions.agg(
+        attempts=("won", "size"), wins=("at_once", "sum"), hinted=("hinted_at_once", "sum")
+    )
+    players, levels = pd.factorize(spent.player)[0], versions.ngroup().to_numpy()
+    by_wins = rasch.fit(players, levels, spent.at_once.to_numpy())
+    par = spent.par.where(spent.par > 0) if (spent.par > 0).any() else 1
+    costs = [
+        fit_costs(players, levels, np.log(cost.to_numpy(float)), spent.unaided.to_numpy())
+        for cost in (spent.clicks.clip(lower=1) / par, spent.seconds.clip(lower=0.5) / par)
+    ]
+    ratings["rating"], ratings["error"] = sharpened(by_wins, costs, players.max() + 1)
     ratings["low"], ratings["high"] = (ratings.rating + z * ratings.error for z in (-Z95, Z95))
+    ratings["by_wins"] = by_wins.difficulty
+    ratings, ours = playtest.by_version(ratings), playtest.levels
     played = zip(ratings.level, ratings.board, strict=True)
-    efforts = [_effort(known[name][1], text) if name in known else np.nan for name, text in played]
+    efforts = [_effort(ours[name], text) if name in ours else np.nan for name, text in played]
     ratings["effort"] = np.array(efforts, float)
     ratings["predicted"] = np.nan
     for _, of_set in ratings.groupby("set"):
@@ -81,31 +122,6 @@ def rate_levels(
     named = sure & ratings.current & (ratings.attempts >= MIN_ATTEMPTS)
     ratings["advice"] = np.where(named, np.where(gap > 0, "soften", "harden"), "")
     return ratings
-
-
-def _table(attempts: Iterable[Record]) -> pd.DataFrame:
-    rows = list(map(msgspec.structs.astuple, attempts))
-    if not rows:
-        raise InputError("there are no attempts; `lightsout play --record DIR` logs them")
-    table = pd.DataFrame(rows, columns=list(Record.__struct_fields__))
-    return table.assign(won=table.outcome == "won").sort_values(["player", "started", "attempt"])
-
-
-def _known(sets: Mapping[Any, LevelSet] | None) -> dict[str, tuple[LevelSet, Level]]:
-    chosen = sets.values() if sets else [*read_classic().values(), *read_packs().values()]
-    return {level.id: (home, level) for home in chosen for level in home.levels}
-
-
-def _placed(versions: pd.DataFrame, known: Mapping[str, tuple[LevelSet, Level]]) -> pd.DataFrame:
-    """Say where each level stands now in its set or pack. Any other level is in the set ""."""
-    places = [known.get(name) for name in versions.level]
-    boards = zip(places, versions.board, strict=True)
-    versions.insert(2, "set", [at[0].id if at else "" for at in places])
-    versions.insert(3, "number", [at[1].number if at else 0 for at in places])
-    versions.insert(4, "current", [bool(at and str(at[1].board) == text) for at, text in boards])
-    # For the plots, which draw a set's unplayed levels too.
-    versions.attrs["sets"] = {home.id: (home.title, len(home.levels)) for home, _ in known.values()}
-    return versions
 
 
 def _effort(level: Level, board: str) -> float:

@@ -23,12 +23,19 @@ from lightsout.design.plots.curves import (
     plot_solve_rates,
 )
 from lightsout.design.plots.distribution import plot_census, plot_yields, tier_table
-from lightsout.design.plots.playtests import plot_funnel, plot_ratings, retune_table
+from lightsout.design.plots.playtests import (
+    comparison_table,
+    plot_funnel,
+    plot_ratings,
+    plot_survival,
+    retune_table,
+)
 from lightsout.design.style import figure
 
 __all__ = [
     "Notice",
     "Table",
+    "comparison_table",
     "economy_table",
     "figure",
     "findings_table",
@@ -48,6 +55,7 @@ __all__ = [
     "plot_solve_rates",
     "plot_spare_clicks",
     "plot_sticking_points",
+    "plot_survival",
     "plot_yields",
     "retune_table",
     "tier_table",

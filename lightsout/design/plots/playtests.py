@@ -6,9 +6,11 @@ from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from lightsout.design.display import Table
+from lightsout.design.analysis.attempts import OTHER_GAME
+from lightsout.design.analysis.retention import SURVIVAL
+from lightsout.design.display import Table, shortened
 from lightsout.design.style import (
     ACCENT,
     FAINT,
@@ -19,6 +21,7 @@ from lightsout.design.style import (
     Plot,
     figure,
 )
+from lightsout.design.words import counted
 from lightsout.levels import LEVELS_PER_SET, VARIANTS, tier_of
 
 _CLASSIC = {variant.name: (variant.title, LEVELS_PER_SET) for variant in VARIANTS}
@@ -40,15 +43,48 @@ def plot_funnel(funnel: pd.DataFrame, title: str = "How far players get") -> Plo
             axes.bar(
                 numbers, before.tried, bottom=now.tried, label="tried a former board", **former
             )
-        # Whoever reaches a set's last level has finished it, not dropped out.
-        stopped = (now.stopped + before.stopped).drop(length)
+        stopped = now.stopped + before.stopped
         stopped = stopped[stopped > 0]
-        axes.plot(
-            stopped, "o", color=INK, mfc="white", ms=4.5, clip_on=False, label="played no further"
-        )
+        axes.plot(stopped, "o", color=INK, mfc="white", ms=4.5, clip_on=False, label="quit here")
         axes.set_ylabel("players")
         axes.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     return _with_legend(plot)
+
+
+def plot_survival(funnel: pd.DataFrame, title: str = "Who is still playing") -> Plot:
+    """Plot the share who have not quit after each level, with its 95% interval, for each set."""
+    plot, panels = _panels(title, funnel)
+    for axes, rows, _ in panels:
+        levels = rows.groupby("number")
+        curve = levels[SURVIVAL].first().dropna()
+        if curve.empty:
+            text = "Players took the levels in no one order, so there is no curve."
+            axes.text(0.5, 0.5, text, ha="center", color=MUTED, transform=axes.transAxes)
+            continue
+        share, low, high = (curve[name] for name in SURVIVAL)
+        axes.plot(share, color=ACCENT, drawstyle="steps-post", clip_on=False, label="not quit")
+        band: dict[str, Any] = {"step": "post", "color": ACCENT, "alpha": 0.14, "lw": 0}
+        axes.fill_between(curve.index, low, high, label="95% interval", **band)
+        left = (levels.finished.sum() + levels.playing.sum()).reindex(curve.index) > 0
+        marks: dict[str, Any] = {"color": INK, "ms": 9, "mew": 1.3, "clip_on": False}
+        axes.plot(share[left], "|", label="someone finished, or is still playing", **marks)
+        axes.set(ylabel="players", ylim=(0, 1))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    return _with_legend(plot)
+
+
+def comparison_table(comparison: pd.DataFrame) -> Table:
+    """Show what `compare_versions` found, and whether each change could be chance."""
+    rows = []
+    for measure, before, after, change, low, high in comparison.itertuples(index=False):
+        form = ".1f" if measure in ("clicks", "seconds") else ".0%"
+        interval = "–" if pd.isna(low) else f"{low:+{form}} to {high:+{form}}"
+        verdict = "up" if low > 0 else "down" if high < 0 else "could be chance"
+        figures = f"{before:{form}}", f"{after:{form}}", f"{change:+{form}}"
+        rows.append((measure, *figures, interval, verdict))
+    old, new = (counted(count, "player") for count in comparison.attrs["players"])
+    names = ["measure", f"before ({old})", f"after ({new})", "change", "95% interval", "verdict"]
+    return Table(pd.DataFrame(rows, columns=names))
 
 
 def plot_ratings(ratings: pd.DataFrame, title: str = "Ratings beside the prediction") -> Plot:
@@ -56,7 +92,8 @@ def plot_ratings(ratings: pd.DataFrame, title: str = "Ratings beside the predict
     plot, panels = _panels(title, ratings)
     for axes, rows, _ in panels:
         now, before = rows[rows.current], rows[~rows.current]
-        axes.plot(now.number, now.predicted, color=MUTED, ls="--", lw=1.3, label="predicted")
+        if ratings.predicted.notna().any():
+            axes.plot(now.number, now.predicted, color=MUTED, ls="--", lw=1.3, label="predicted")
         if rows.set.iloc[0] in _CLASSIC:
             for tier, look in TIER_LOOKS.items():
                 of_tier = now.loc[[tier_of(number) == tier for number in now.number]]
@@ -119,7 +156,7 @@ def _panels(
     sets = table.attrs.get("sets", _CLASSIC)
     played = [name for name in sets if (table.set == name).any()]
     rows = max(1, len(played))
-    plot, grid = figure(title, rows, height=1.5 + 2.3 * rows, squeeze=False)
+    plot, grid = figure(title, rows, height=1.5 + 2.3 * rows + (OTHER_GAME in sets), squeeze=False)
     for axes, name in zip(grid.flat, played, strict=False):
         heading, length = sets[name]
         step = 5 * ceil(length / 50)
@@ -127,11 +164,22 @@ def _panels(
         axes.set(
             xlabel="level", xlim=(0.2, length + 0.8), xticks=[1, *range(step, length + 1, step)]
         )
+        if name == OTHER_GAME:
+            _name_ticks(axes, table.drop_duplicates("number"))
     if not played:
         grid[0, 0].set_axis_off()
         grid[0, 0].text(0.5, 0.5, "No level of a set or pack was played.", ha="center", color=MUTED)
     pairs = zip(grid.flat, played, strict=False)
     return plot, ((axes, table[table.set == name], sets[name][1]) for axes, name in pairs)
+
+
+def _name_ticks(axes: Axes, levels: pd.DataFrame) -> None:
+    """Another game's levels go by their own names."""
+    shown = levels.iloc[:: ceil(len(levels) / 30)]
+    names = [shortened(str(name), 26) for name in shown.level]
+    slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor", "size": 8}
+    is_long = max(map(len, names)) > 3
+    axes.set_xticks(shown.number, names, parse_math=False, **(slant if is_long else {}))
 
 
 def _with_legend(plot: Plot) -> Plot:

@@ -1,0 +1,107 @@
+"""Any game's log, as a DataFrame or a CSV file; and ratings that use clicks and time."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from lightsout import InputError, Variant
+from lightsout.design import funnel, rate_levels, read_classic
+from lightsout.design.plots import plot_funnel, plot_ratings
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
+
+# Section 6 of the Law School Admission Test, from Bock and Lieberman (1970): how many of 1,000
+# people gave each pattern of five answers, from 00000 to 11111.
+LSAT = [3, 6, 2, 11, 1, 1, 3, 4, 1, 8, 0, 16, 0, 3, 2, 15]
+LSAT += [10, 29, 14, 81, 3, 28, 15, 80, 16, 56, 21, 173, 11, 61, 28, 298]
+CLEAN = "player,level,won,seconds\nann,9,1,4.5\nann,10,0,\nbob,9,1,6\nbob,10,1,20\n"
+
+
+def test_the_lsat_ratings_are_those_of_the_r_package_ltm():
+    answers = np.repeat(list(product((0, 1), repeat=5)), LSAT, axis=0)
+    log = pd.DataFrame(answers).melt(var_name="level", value_name="won", ignore_index=False)
+    rated = rate_levels(log.reset_index(names="player"))
+    assert rated.rating.tolist() == pytest.approx(
+        [-2.730, -0.999, -0.240, -1.306, -2.099], abs=0.01
+    )
+
+
+@pytest.mark.parametrize("cost", ["clicks", "seconds"])
+def test_a_level_that_costs_more_rates_harder_though_everyone_wins(cost):
+    log = pd.DataFrame(product(range(8), range(1, 7)), columns=["player", "level"])
+    log[cost] = np.where(log.level == 4, 16, 6)
+    rated = rate_levels(log.assign(won=True, par=6)).set_index("level")
+    assert np.ptp(rated.by_wins) < 1e-6
+    assert rated.rating[4] > rated.rating.drop(4).max() + 1
+    assert np.ptp(rate_levels(log.assign(won=True, par=log[cost])).rating) < 1e-6
+
+
+@pytest.mark.parametrize(("link", "most_error"), [(0.3, 0.75), (0, 1.15)])
+def test_costs_sharpen_a_small_test_and_do_little_harm_when_they_are_noise(link, most_error):
+    rng, truth, misses, held = np.random.default_rng(3), np.linspace(-2, 2, 20), [], []
+    log = pd.DataFrame(product(range(8), range(20)), columns=["player", "level"])
+    for _ in range(10):
+        margin = truth[log.level] - rng.normal(size=8)[log.player]
+        won = rng.logistic(size=160) > margin
+        clicks = 20 * np.exp(link * margin + rng.normal(0, 0.3, 160))
+        rated = rate_levels(log.assign(won=won, clicks=np.where(won, clicks, clicks / 2)))
+        misses.append([np.std(rated[name] - truth) for name in ("rating", "by_wins")])
+        held.append(((rated.low < truth) & (truth < rated.high)).mean())
+    with_costs, without = np.mean(misses, axis=0)
+    assert with_costs < most_error * without
+    assert np.mean(held) > 0.9
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        "\ufeffMy test\r\n\r\nPlayer;LEVEL;Won;Seconds\r\nann;9;TRUE;4,5\r\nann;10;no;NA\r\n"
+        ";;;\r\nbob;9;yes;6\r\nbob;10;1;20\r\n",
+        "player,level,won,seconds,time\nbob,10,1,20,2025-01-01 10:01\nann,10,0,,2024-01-01T10:01Z\n"
+        "ann,9,1,4.5,2024-01-01 10:00\nbob,9,1,6,2025-01-01\n",
+    ],
+)
+def test_a_csv_file_reads_as_people_save_it(tmp_path, text):
+    (path := tmp_path / "log.csv").write_bytes(text.encode())
+    table = funnel(path)[["level", "tried", "won", "stopped", "finished", "seconds"]]
+    assert table.to_numpy().tolist() == [[9, 2, 2, 0, 0, 5.25], [10, 2, 1, 1, 1, 20]]
+
+
+def test_columns_go_by_the_logs_own_names_and_levels_by_the_order_of_play():
+    names = ["$tart", "cave", "boss"]
+    log = pd.DataFrame({"User": [1, 1, 1, 2, 2], "Map": names + names[:2], "ok": [1, 1, 1, 1, 0]})
+    columns = {"player": "User", "level": "Map", "won": "ok"}
+    table, rated = funnel(log, columns=columns), rate_levels(log, columns=columns)
+    assert table.level.tolist() == rated.level.tolist() == names
+    assert table.stopped.tolist() == [0, 1, 0]
+    assert funnel(log.assign(finished=True), columns=columns).stopped.sum() == 0
+    for plot in (plot_funnel(table), plot_ratings(rated)):
+        assert [label.get_text() for label in plot.axes[0].get_xticklabels()] == names
+
+
+def test_a_table_of_our_own_levels_puts_them_in_their_sets():
+    level = read_classic()[Variant(4, 3)].levels[6]
+    rated = rate_levels(pd.DataFrame({"player": [1, 2], "level": level.id, "won": [True, False]}))
+    assert rated.loc[0, ["set", "number", "current"]].tolist() == ["4x4-3", 7, True]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("won", "solved", "no column is named 'won' among player, level, solved, seconds; name"),
+        ("bob,9,1", "bob,9,2", "line 4: won must be 1 or 0, true or false, or yes or no, not '2'"),
+        ("bob,9", ",9", "line 4: player must be a name or a number, not ''"),
+        ("4.5", '"1,234"', "line 2: seconds must be a number from 0 up, with no thousands mark"),
+        ("4.5", "-1", "line 2: seconds must be a number from 0 up"),
+        ("seconds", "time", "line 3: time must be a number of seconds, or a date such as"),
+        (CLEAN, "player,level,won\n", "there are no attempts"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_place_and_cause(tmp_path, old, new, message):
+    (path := tmp_path / "log.csv").write_text(CLEAN.replace(old, new))
+    with pytest.raises(InputError) as refusal:
+        rate_levels(path)
+    assert str(refusal.value).startswith(f"{path}: {message}")
