@@ -29,6 +29,7 @@ dependencies:
   - platformdirs>=4
   - psutil>=6.0
   - rich>=13.9
+  - scipy>=1.13
   - tomlkit>=0.13
   - tornado>=6.4
   - traitlets>=5.14
