@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play lab export setup test browsers lint bench notebooks lock programs scripts
+.PHONY: play lab export setup test browsers lint bench notebooks locales lock programs scripts
 
 play: setup
 	$(BIN)/lightsout play $(ARGS)
@@ -52,6 +52,9 @@ bench: programs
 
 notebooks: setup
 	$(BIN)/python -m tests.refresh_notebooks $(ARGS)
+
+locales: setup
+	$(BIN)/python -m tests.locales $(ARGS)
 
 lock: setup
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev \

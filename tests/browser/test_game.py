@@ -148,7 +148,7 @@ def test_a_damaged_save_then_export_and_import(device, host, tmp_path):
     with player.page.expect_file_chooser() as chooser:
         player.click("Choose a file")
     chooser.value.set_files(tmp_path / "old.json")
-    player.sees("old.json: added to your progress")
+    player.sees("This was added to your progress")
     check_screen(player, "saves")
     with player.page.expect_download() as download:
         player.click("Export")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from lightsout.board import Board
-from lightsout.i18n import _, ngettext
+from lightsout.i18n import _, ngettext, number
 from lightsout.rules import Cell
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.icons import icon
@@ -12,9 +12,11 @@ from lightsout.ui.runtime.markup import Action, Content, Html, action, button, f
 
 
 def state_name(value: int, states: int) -> str:
+    # Translators: The states of a light, as a screen reader says them.
     names = {2: (_("off"), _("on")), 3: (_("off"), _("dim"), _("bright"))}
     if states in names:
         return names[states][value]
+    # Translators: A light with more than three states shows its state as dots.
     dots = ngettext("{count} dot", "{count} dots", value).format(count=value)
     return dots if value else _("off")
 
@@ -26,13 +28,15 @@ def light_name(value: int, states: int) -> str:
 
 def cell_label(board: Board, cell: Cell) -> str:
     (row, column), rules = cell, board.rules
-    number = row * rules.width + column
-    state = _("gap") if cell in rules.holes else state_name(board.cells[number], rules.states)
+    index = row * rules.width + column
+    # Translators: A place on the board that has no light.
+    state = _("gap") if cell in rules.holes else state_name(board.cells[index], rules.states)
     name = _("Row {row}, column {column}, {state}").format(
         row=row + 1, column=column + 1, state=state
     )
     if rules.goal and cell not in rules.holes:
-        wanted = rules.goal[number]
+        wanted = rules.goal[index]
+        # Translators: This light may end in any state.
         goal = _("any") if wanted is None else state_name(wanted, rules.states)
         name = _("{cell}, goal: {state}").format(cell=name, state=goal)
     return _("{cell}, locked").format(cell=name) if cell in rules.locked else name
@@ -57,21 +61,21 @@ def board_grid(
     rules, cells = board.rules, []
     goal = ["?" if wanted is None else str(wanted) for wanted in rules.goal or ()]
     is_plus = rules.shape == "plus" and not (rules.wrap or rules.wiring or rules.holes)
-    for number, value in enumerate(board.cells):
-        cell = row, column = divmod(number, rules.width)
+    for index, value in enumerate(board.cells):
+        cell = row, column = divmod(index, rules.width)
         locked = cell in rules.locked
         mark = icon("lock") if locked else (marks or {}).get(cell)
         attributes: dict[str, object] = {
             "aria_label": cell_label(board, cell),
             "data_light": light_name(value, rules.states),
-            "data_reach": " ".join(map(str, rules.effects[number])),
+            "data_reach": " ".join(map(str, rules.effects[index])),
             "data_hole": cell in rules.holes,
             **(extras(cell) if extras else {}),
         }
         content = [tag("span.mark", mark) if mark else None, (overlays or {}).get(cell)]
-        if goal and goal[number] != "0":
-            is_plain = rules.states == 2 and goal[number] == "1"
-            content.append(tag("span.goal-mark", None if is_plain else goal[number]))
+        if goal and goal[index] != "0":
+            is_plain = rules.states == 2 and goal[index] == "1"
+            content.append(tag("span.goal-mark", None if is_plain else goal[index]))
         enabled = live and (press_locked or rules.can_press(cell))
         does = Action(f"cell:{row}:{column}", action(on_press, cell).run)
         cells.append(button(".cell", does, *content, enabled=enabled, **attributes))
@@ -103,9 +107,9 @@ def star_row(earned: int, classes: str = "") -> Html:
     )
 
 
-def level_tile(number: int, stars: int, does: Action, *more: Content, **attributes: Any) -> Html:
+def level_tile(place: int, stars: int, does: Action, *more: Content, **attributes: Any) -> Html:
     """A level in a list of them."""
-    face = tag("span.tick", "✓") if stars else None, tag("span.level-number", number)
+    face = tag("span.tick", "✓") if stars else None, tag("span.level-number", place)
     return button(".level", does, face, star_row(stars), more, data_done=bool(stars), **attributes)
 
 
@@ -121,6 +125,11 @@ def lights_text(count: int) -> str:
 
 def stars_text(count: int) -> str:
     return ngettext("{count} star", "{count} stars", count).format(count=count)
+
+
+def tally_text(stars: int, most: int) -> str:
+    tally = ngettext("{stars} of {most} star", "{stars} of {most} stars", most)
+    return tally.format(stars=number(stars), most=number(most))
 
 
 def icon_button(name: str, label: str, does: Action, **attributes: object) -> Html:
@@ -166,6 +175,7 @@ def header(title: Content, left: Content = None, right: Content = None) -> Html:
 
 
 def back_button(does: Action) -> Html:
+    # Translators: Goes to the screen before.
     return button(".quiet.back", does, icon("back"), _("Back"), aria_keyshortcuts="Escape")
 
 

@@ -1,6 +1,6 @@
 """The leaderboard of total scores."""
 
-from lightsout.i18n import _
+from lightsout.i18n import _, number
 from lightsout.mesa.scores import TOTAL_BOARD
 from lightsout.ui.components.parts import back_button, header
 from lightsout.ui.components.ranking import Ranking
@@ -26,7 +26,7 @@ class LeaderboardScreen(Screen):
 
     def render(self) -> Html:
         session = self.session
-        total = _("Your total: {score}").format(score=f"{session.progress.total_score:,}")
+        total = _("Your total: {score}").format(score=number(session.progress.total_score))
         return tag(
             "div.sheet",
             header(_("Leaderboard"), back_button(action(session.go, "menu"))),

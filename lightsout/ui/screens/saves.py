@@ -13,12 +13,12 @@ from lightsout.formats.save_file import (
     read_save,
     save_text,
 )
-from lightsout.i18n import _
+from lightsout.i18n import _, number
 from lightsout.levels import VARIANTS
 from lightsout.play.progress import Progress
 from lightsout.ui.components.parts import back_button, dialog, figures, header
 from lightsout.ui.components.status import save_status
-from lightsout.ui.runtime.markup import Html, action, button, tag, text_action
+from lightsout.ui.runtime.markup import Content, Html, action, button, tag, text_action
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.session import Session
 
@@ -28,7 +28,7 @@ _FILE_NAME = "lights-out-progress.json"
 class SavesScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._outcome = ""
+        self._outcome = self._source = ""
 
     @property
     def link(self) -> Link:
@@ -39,7 +39,7 @@ class SavesScreen(Screen):
 
     def open(self, name: str) -> None:
         super().open(name)
-        self._outcome = ""
+        self._outcome = self._source = ""
 
     def export_file(self) -> None:
         """A frame may block the download and say nothing, so the text is always offered too."""
@@ -56,42 +56,41 @@ class SavesScreen(Screen):
             self._import(name[:80], b64decode(encoded))
 
     def import_text(self, text: str) -> None:
-        self._import(_("The pasted text"), text.encode())
+        self._import("", text.encode())
 
     def _import(self, source: str, data: bytes) -> None:
         before, outcome = self.session.progress, self._merge(data)
         # What was refused stays in its field, where it can be mended.
         if self.session.progress != before:
             self.close()
-        self._outcome = f"{source}: {outcome}"
+        self._outcome = outcome
+        self._source = source
 
     def _merge(self, data: bytes) -> str:
-        unreadable = _("this is not a Lights Out save, so nothing was changed.")
+        unreadable = _("This is not a Lights Out save, so nothing was changed.")
         try:
             if len(data) > MAX_LENGTH:
-                return _("the file is larger than the limit of {n} KiB.").format(
-                    n=MAX_LENGTH // KIB
-                )
+                return _("This is larger than the limit of {n} KiB.").format(n=MAX_LENGTH // KIB)
             reading = read_save(decode(data).strip() or "?")
         except (InputError, ValueError):
             return unreadable
         if reading.condition == "newer":
-            return _("this save comes from a newer version of the game, so nothing was changed.")
+            return _("This save comes from a newer version of the game, so nothing was changed.")
         if not is_of_this_game(reading.progress, self.session.packs.ids()):
             is_blank = reading.condition == "sound" and not reading.progress.document
-            return _("this holds no progress, so nothing was changed.") if is_blank else unreadable
+            return _("This holds no progress, so nothing was changed.") if is_blank else unreadable
         merged = self.session.progress.merge(reading.progress)
         if merged == self.session.progress and reading.condition == "sound":
-            return _("you already have all of this progress.")
+            return _("You already have all of this progress.")
         pack_levels = {level.id for pack in self.session.packs.all() for level in pack.levels}
         if is_too_full(merged, pack_levels):
-            return _("your save would grow past {n} KiB, so nothing was changed.").format(
+            return _("Your save would grow past {n} KiB, so nothing was changed.").format(
                 n=MAX_AFTER_IMPORT // KIB
             )
         self.session.sync.record(self._no_poorer(merged))
         if reading.condition == "damaged":
-            return _("the file is damaged; all that could be read was added to your progress.")
-        return _("added to your progress.")
+            return _("This save is damaged. All that could be read was added to your progress.")
+        return _("This was added to your progress.")
 
     def _no_poorer(self, merged: Progress) -> Progress:
         """What was spent in the imported save must not come out of this one's balance."""
@@ -106,7 +105,7 @@ class SavesScreen(Screen):
         totals = {
             _("Levels"): sum(map(progress.completed, VARIANTS)),
             _("Stars"): sum(sum(progress.stars_in(variant)) for variant in VARIANTS),
-            _("Score"): progress.total_score,
+            _("Score"): number(progress.total_score),
         }
         return tag(
             "div.sheet.saves",
@@ -125,12 +124,18 @@ class SavesScreen(Screen):
                 tag("p", _("Keep a copy as a file, or add one. Importing never takes stars away.")),
                 tag(
                     "div.dialog-buttons",
+                    # Translators: A verb: save the player's progress as a file.
                     button(".button", action(self.export_file), _("Export")),
+                    # Translators: A verb: add progress from a file.
                     button(".button", action(self.open, "import"), _("Import")),
                 ),
-                tag("p.remark", "" if self.opened else self._outcome, role="status"),
+                tag("p.remark", None if self.opened else self._remark(), role="status"),
             ),
         )
+
+    def _remark(self) -> Content:
+        """How the last import went, under the name of its file."""
+        return tag("bdi.source", self._source) if self._source else None, self._outcome
 
     def _packs(self) -> list[Html]:
         if not (won := self.session.progress.pack_stars(self.session.packs.ids())):
@@ -149,7 +154,7 @@ class SavesScreen(Screen):
         totals = {
             _("Levels"): sum(map(career.pack_wins, career.campaign.packs)),
             _("Stars"): career.total_stars,
-            _("Coins"): career.coins,
+            _("Coins"): number(career.coins),
         }
         return [tag("h2", _("Campaign")), figures(totals)]
 
@@ -180,7 +185,7 @@ class SavesScreen(Screen):
 
     def _text_card(self, title: str, advice: str, field: Html, *buttons: Html) -> Html:
         close = button(".button", action(self.close), _("Close"), aria_keyshortcuts="Escape")
-        outcome = tag("p.remark", self._outcome, role="status")
+        outcome = tag("p.remark", self._remark(), role="status")
         buttons_row = tag("div.dialog-buttons", buttons, close)
         return dialog(".transfer", title, tag("p", advice), field, outcome, buttons_row)
 

@@ -5,6 +5,7 @@ import { tickClocks } from "./clock.js";
 import { ownsPage } from "./own-page.js";
 import { watchDialogs } from "./dialogs.js";
 import { runErrand } from "./errands.js";
+import { fitLabels } from "./fit.js";
 import { openForecast } from "./forecast.js";
 import { watchInput } from "./input.js";
 import { handleKey, restoreFocus, rove } from "./keyboard.js";
@@ -83,6 +84,8 @@ export function openView(root, { channel, send, speaker }, signal) {
   listen(keyboard, "keydown", (event) => handleKey(root, event));
   listen(root, "focusin", () => rove(root));
 
+  listen(window, "resize", () => fitLabels(root));
+
   const ticker = setInterval(() => {
     tickClocks(root);
     showUnanswered();
@@ -99,6 +102,7 @@ export function openView(root, { channel, send, speaker }, signal) {
     const wanted = Object.assign(document.createElement("template"), { innerHTML: html }).content;
     dialogs.around(() => patchChildren(root, wanted), hadFocus);
     input.notice();
+    fitLabels(root);
     placeCanvas();
     aim.redraw();
     tickClocks(root);

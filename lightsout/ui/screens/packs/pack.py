@@ -3,7 +3,7 @@
 from typing import Self
 
 from lightsout.errors import InputError
-from lightsout.i18n import _
+from lightsout.i18n import _, level_text
 from lightsout.levels import Level
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.chrome import link_button
@@ -16,6 +16,7 @@ from lightsout.ui.components.parts import (
     level_tile,
     standing,
     stars_text,
+    tally_text,
 )
 from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.screen import Link, Screen
@@ -85,11 +86,11 @@ class PackScreen(Screen):
     def render(self) -> Html:
         session, pack, upcoming = self.session, self._pack, self._upcoming
         stars = [session.progress.stars(level.id) for level in pack.levels]
-        tally = _("{stars} of {most} stars").format(stars=sum(stars), most=MAX_STARS * len(stars))
+        tally = tally_text(sum(stars), MAX_STARS * len(stars))
         return tag(
             "div.pack-screen",
             header(
-                tag("bdi", pack.title),
+                tag("bdi", level_text(pack.title)),
                 back_button(action(session.go, "packs")),
                 link_button(session, self.link),
             ),

@@ -1,13 +1,13 @@
 """Choosing a pack."""
 
-from lightsout.i18n import _, ngettext
+from lightsout.i18n import _, level_text, ngettext
 from lightsout.levels import LevelSet
 from lightsout.play.progress import LEVELS_TO_UNLOCK
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.lesson import rule_picture, rule_sentences
-from lightsout.ui.components.parts import back_button, header
+from lightsout.ui.components.parts import back_button, header, tally_text
 from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.resume import can_open_pack
@@ -21,7 +21,11 @@ class PackListScreen(Screen):
     def render(self) -> Html:
         session = self.session
         packs = session.packs.all()
-        locked = _("Complete {n} levels in 4×4 to unlock every pack").format(n=LEVELS_TO_UNLOCK)
+        locked = ngettext(
+            "Complete {n} level in 4×4 to unlock every pack",
+            "Complete {n} levels in 4×4 to unlock every pack",
+            LEVELS_TO_UNLOCK,
+        ).format(n=LEVELS_TO_UNLOCK)
         is_locked = packs and session.knows_progress and not session.is_unlocked
         return tag(
             "div.sheet.pack-list",
@@ -38,16 +42,13 @@ class PackListScreen(Screen):
         rules = pack.levels[count // 2].board.rules  # a first level's picture is often bare
         stars = [session.progress.stars(level.id) for level in pack.levels]
         is_open = can_open_pack(session, pack.id)
+        title, done = level_text(pack.title), sum(map(bool, stars))
         name = ngettext(
-            "{title}, {done} of {count} level completed, {stars} of {most} stars",
-            "{title}, {done} of {count} levels completed, {stars} of {most} stars",
+            "{title}, {done} of {count} level completed, {stars}",
+            "{title}, {done} of {count} levels completed, {stars}",
             count,
         ).format(
-            title=pack.title,
-            done=(done := sum(map(bool, stars))),
-            count=count,
-            stars=sum(stars),
-            most=MAX_STARS * count,
+            title=title, done=done, count=count, stars=tally_text(sum(stars), MAX_STARS * count)
         )
         tally = (
             tag("span.star", icon("star"), data_earned=True),
@@ -57,10 +58,14 @@ class PackListScreen(Screen):
             ".pack-card",
             action(session.go, "pack", pack.id),
             rule_picture(rules),
-            tag("strong.pack-name", pack.title, dir="auto"),
+            tag("strong.pack-name", title, dir="auto"),
             tag("span.pack-tally", tally if is_open else icon("lock")),
-            tag("span.pack-about", pack.description or rule_sentences(rules)[0], dir="auto"),
+            tag(
+                "span.pack-about",
+                level_text(pack.description) or rule_sentences(rules)[0],
+                dir="auto",
+            ),
             tag("progress.meter", value=done, max=count, aria_hidden="true"),
             enabled=is_open,
-            aria_label=name if is_open else _("{name} (locked)").format(name=pack.title),
+            aria_label=name if is_open else _("{name} (locked)").format(name=title),
         )
