@@ -38,13 +38,32 @@ def export(
     premium: Annotated[
         bool, typer.Option("--premium", help="Open every campaign pack to all.")
     ] = False,
+    playtest: Annotated[
+        bool,
+        typer.Option("--playtest", help="Log play in the browser, for testers to save as a file."),
+    ] = False,
+    unlocked: Annotated[
+        bool, typer.Option("--unlocked", help="With --playtest, open every classic level and pack.")
+    ] = False,
 ) -> None:
     """Write the game as a zip of static files, for a portal or any file host."""
     output = output or Path("game.zip" if hosted is None else "shell.zip")
     with refusing_bad_input():
         if output.suffix.lower() != ".zip":
             raise InputError(f"{output}: the name after --output must end in .zip")
-        settings = Settings(share_url=parse_address(share_url, "--share-url"), premium=premium)
+        if playtest and hosted is not None:
+            raise InputError(
+                "--playtest does not go with --hosted; "
+                "a hosted game is logged by its server, with lightsout play --record DIR"
+            )
+        if unlocked and not playtest:
+            raise InputError("--unlocked is for testers, so it needs --playtest")
+        settings = Settings(
+            share_url=parse_address(share_url, "--share-url"),
+            premium=premium,
+            playtest=playtest,
+            unlocked=unlocked,
+        )
         if url := parse_address(hosted, "--hosted"):
             _export_shell(output, url, settings)
         else:
@@ -64,6 +83,8 @@ def _export_game(output: Path, settings: Settings) -> None:
         cache = downloads.download()
         status.update("Compiling the game")
         _write(output, game_site(cache, levels, settings))
+    if settings.playtest:
+        console().print("This is a playtest build. Testers save their log from its menu.")
     console().print(f"Try it: lightsout play --zip {shlex.quote(str(output))} --portal")
 
 

@@ -12,6 +12,7 @@ class Settings(msgspec.Struct, frozen=True):
     levels: str | None = None  # a `levels` folder
     bundles: str | None = None  # a designer's own race bundles
     record: str | None = None  # where playtest logs go
+    playtest: bool = False  # the browser keeps a playtest log, for the tester to save
     unlocked: bool = False  # every classic level, and every pack of `levels/packs`, is open
     premium: bool = False  # every campaign pack is open
     share_url: str | None = None  # the address in the links that players copy

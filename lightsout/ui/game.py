@@ -18,6 +18,7 @@ from lightsout.ui.runtime.messages import Act, Hello, Hid, Message, Stored, Visi
 from lightsout.ui.runtime.stage import Frame, Stage
 from lightsout.ui.screens.routes import LINK_NAMES, SCREENS, open_link
 from lightsout.ui.screens.screen import ENDING, Link, Screen
+from lightsout.ui.state.browser_log import BrowserLog
 from lightsout.ui.state.races import offer_times
 from lightsout.ui.state.session import Session
 from lightsout.ui.state.themes import PALETTES, chosen_theme, theme_attributes
@@ -146,6 +147,8 @@ class GameStage(Stage):
         if is_first or is_another:
             self._arrival, self._held, self._followed = hello, [], None
         session.connect(hello)
+        if is_first:
+            BrowserLog(session).welcome()
         self._told_address = self._scored = None
         self._screen.resume()
 

@@ -4,15 +4,17 @@ import json
 from types import SimpleNamespace
 
 import pytest
+from typer.testing import CliRunner
 
 from lightsout import solve
 from lightsout.campaign import Career, Run
 from lightsout.campaign.moves import Press, parse_moves
+from lightsout.cli import app
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.playlog import read_logs
 from lightsout.formats.settings import VARIABLE
 from lightsout.ui import Game
-from lightsout.ui.state import recorder
+from lightsout.ui.state import browser_log, recorder
 from tests.ui.fake_page import FakePage
 
 
@@ -117,3 +119,65 @@ def test_a_log_grows_in_step_with_the_moves(logs):
     (path,) = logs.iterdir()
     assert [len(json.loads(line)["moves"]) for line in path.read_text().splitlines()] == [1] * 30
     assert attempts_in(logs)[0].moves == ("p0.0",) * 30
+
+
+@pytest.fixture
+def playtest_build(monkeypatch):
+    monkeypatch.setenv(VARIABLE, json.dumps({"playtest": True}))
+
+
+def saved_log(page, folder):
+    page.visit({"screen": "playtest"})
+    page.click("Save as a file")
+    _, name, text = next(told for told in reversed(page.told) if told[0] == "download")
+    assert page.soup.select_one("textarea").text == text
+    (folder / name).write_text(text)
+    page.click("Close")
+    return attempts_in(folder)
+
+
+def test_a_tester_is_told_and_saves_what_two_visits_recorded(playtest_build, tmp_path):
+    page = FakePage(Game(), link={"level": "4x4_2state_01"})
+    assert "Your moves are recorded in this browser" in page.text
+    page.press((3, 3))
+    page = FakePage(Game(), page.storage, {"level": "4x4_2state_01"})
+    page.clear(page.board)
+    page.visit({})
+    page.click("Playtest log")
+    assert "Attempts 1 Space used 0%" in page.text
+    (attempt,) = saved_log(page, tmp_path)
+    assert attempt.moves[0] == "p3.3"
+    assert [*attempt.steps()][-1][1].is_won
+    page.click("Delete", "Delete")
+    assert "Nothing has been recorded yet" in page.text
+    assert not any("playtest" in key for key in page.storage)
+    assert page.saved["stars"]
+
+
+def test_a_full_log_keeps_its_start_and_says_so(playtest_build, monkeypatch, tmp_path):
+    monkeypatch.setattr(browser_log, "LIMIT", 500)
+    page = FakePage(Game())
+    for number in (1, 2, 3, 4):
+        page.visit({"level": f"4x4_2state_0{number}"})
+        page.clear(page.board)
+    assert "The log is full" in page.text
+    assert [attempt.level[-1] for attempt in saved_log(page, tmp_path)] == ["1", "2"]
+
+
+def test_an_ordinary_game_keeps_no_log_and_offers_none():
+    page = FakePage(Game(), link={"level": "4x4_2state_01"})
+    page.press((3, 3))
+    assert not any("playtest" in key or "recorded" in key for key in page.storage)
+    page.visit({"screen": "playtest"})
+    assert "This game keeps no playtest log" in page.text
+    assert not page.button("Playtest log")
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [(["--playtest", "--hosted", "https://a.example"], "--record"), (["--unlocked"], "--playtest")],
+)
+def test_flags_that_make_no_playtest_build_are_refused(flags, said, tmp_path):
+    result = CliRunner().invoke(app, ["export", "-o", str(tmp_path / "game.zip"), *flags])
+    assert (result.exit_code, list(tmp_path.iterdir())) == (2, [])
+    assert said in result.output

@@ -9,6 +9,7 @@ from lightsout.ui.screens.classic.level import LevelScreen
 from lightsout.ui.screens.classic.level_select import LevelSelectScreen
 from lightsout.ui.screens.leaderboard import LeaderboardScreen
 from lightsout.ui.screens.menu import MenuScreen
+from lightsout.ui.screens.playtest import PlaytestScreen
 from lightsout.ui.screens.race.lobby import RaceLobbyScreen
 from lightsout.ui.screens.race.run import RaceScreen
 from lightsout.ui.screens.review.screen import REVIEW_TAB, ReviewScreen
@@ -38,6 +39,7 @@ SCREENS: dict[str, Callable[..., Screen]] = {
     "race": RaceScreen,
     "leaderboard": LeaderboardScreen,
     "saves": SavesScreen,
+    "playtest": PlaytestScreen,
     "packs": _on_first_use("packs.pack_list", "PackListScreen"),
     "pack": _on_first_use("packs.pack", "PackScreen"),
     "campaign": _on_first_use("campaign.pack_map", "MapScreen"),
@@ -50,7 +52,9 @@ SCREENS: dict[str, Callable[..., Screen]] = {
 def _named(session: Session, link: Link) -> Screen:
     if (name := link["screen"]) == "races":
         return RaceLobbyScreen.from_link(session, link)
-    return SCREENS[name if name in ("levels", "packs", "leaderboard", "saves") else "menu"](session)
+    return SCREENS[
+        name if name in ("levels", "packs", "leaderboard", "saves", "playtest") else "menu"
+    ](session)
 
 
 # Each opener gives the screen for a link, or raises InputError with a sentence to show.

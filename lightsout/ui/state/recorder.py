@@ -11,6 +11,7 @@ from lightsout.formats.playlog import Mode, Outcome, PlayLog, Record
 from lightsout.mesa.account_storage import Shelf
 from lightsout.play.attempt import Attempt, read_moves
 from lightsout.solver import solve
+from lightsout.ui.state.browser_log import BrowserLog
 from lightsout.ui.state.session import Session
 
 _COUNT_KEY = "lightsout.attempts"
@@ -34,7 +35,8 @@ class Recorder:
 
     @property
     def is_on(self) -> bool:
-        return bool(self._session.settings.record) and not self._session.sandbox
+        settings = self._session.settings
+        return bool(settings.record or settings.playtest) and not self._session.sandbox
 
     def note(self, attempt: Attempt, outcome: Outcome) -> None:
         """Log how `attempt` stands."""
@@ -77,6 +79,8 @@ class Recorder:
             self._under_way.put(storage, record)
         else:
             self._under_way.remove(storage, self._level_id)
+        if self._session.settings.playtest:
+            BrowserLog(self._session).keep(record)
         if folder := self._session.settings.record:
             # Every line holding every move would make a log grow with the square of its length.
             _append(folder, record.since(len(known)) if outcome == "playing" else record)
