@@ -198,7 +198,7 @@ def test_importing_a_file(content, said, stars):
     page = FakePage(Game())
     page.click("Saved in this browser", "Import")
     page.click("Choose a file", text=f"{base64.b64encode(content).decode()} mine.json")
-    assert "mine.json: " in page.text
+    assert "mine.json " in page.text
     assert said in page.text
     assert page.saved.get("stars", {}).get("4x4_2state_01", 0) == stars
     assert stars or not page.saved
