@@ -40,7 +40,7 @@ MOVES = {
     "design.features:features": "design.analysis.features:board_features",
     "design.nearby": "design.building.nearby",
     "design.pack_audit": "design.analysis.audit",
-    "design.players:PLAYERS": "design.players.runs:PLAYERS",
+    "design.players:PLAYERS": "design.players.population:PLAYERS",
     "design.players:Trial": "design.players.trials:Trial",
     "design.players:difficulty": "design.players.trials:difficulty",
     "design.players:simulate": "design.players.trials:simulate",

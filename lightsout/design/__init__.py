@@ -23,15 +23,21 @@ if TYPE_CHECKING:
         sample_boards,
         scramble_yields,
     )
+    from lightsout.design.players.plan_chances import surprisal
+    from lightsout.design.players.population import Player, population
     from lightsout.design.players.trials import difficulty, simulate
+    from lightsout.design.players.weights_file import read_weights, write_weights
     from lightsout.formats.boards import parse_boards
     from lightsout.formats.level_file import read_classic
     from lightsout.formats.pack_file import read_packs
     from lightsout.formats.playlog import read_logs
     from lightsout.formats.save_file import read_save, save_text
+    from lightsout.play.sight import Weights
 
 __all__ = [
+    "Player",
     "Tuning",
+    "Weights",
     "audit",
     "board_features",
     "census",
@@ -43,19 +49,23 @@ __all__ = [
     "new_pack",
     "parse_boards",
     "planted_difficulties",
+    "population",
     "rate_levels",
     "read_classic",
     "read_curves",
     "read_logs",
     "read_packs",
     "read_save",
+    "read_weights",
     "recorded_or_simulated",
     "sample_boards",
     "save_text",
     "scramble_yields",
     "simulate",
     "simulated_attempts",
+    "surprisal",
     "verdict",
+    "write_weights",
 ]
 
 _HOMES = {
@@ -78,12 +88,16 @@ _HOMES = {
         "sample_boards",
         "scramble_yields",
     ],
+    "design.players.plan_chances": ["surprisal"],
+    "design.players.population": ["Player", "population"],
     "design.players.trials": ["difficulty", "simulate"],
+    "design.players.weights_file": ["read_weights", "write_weights"],
     "formats.boards": ["parse_boards"],
     "formats.level_file": ["read_classic"],
     "formats.pack_file": ["read_packs"],
     "formats.playlog": ["read_logs"],
     "formats.save_file": ["read_save", "save_text"],
+    "play.sight": ["Weights"],
 }
 
 

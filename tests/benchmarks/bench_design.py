@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from lightsout.design.analysis.features import board_features
 from lightsout.design.building.new_packs import new_pack
 from lightsout.design.building.outlines import holes_of
-from lightsout.design.players.runs import PLAYERS
+from lightsout.design.players.population import PLAYERS
 from lightsout.design.players.trials import simulate
 from lightsout.design.widgets import Editor, Tuner
 from lightsout.formats.level_file import read_classic

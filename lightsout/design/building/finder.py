@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lightsout.board import Board
 from lightsout.design.building.scrambles import Candidates, candidates, class_keys
-from lightsout.design.players.runs import play
+from lightsout.design.players.earlier_runs import play
 from lightsout.errors import InputError
 from lightsout.levels import Tier
 from lightsout.rules import Rules

@@ -6,6 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from lightsout.board import Board
 from lightsout.design.building import saving
 from lightsout.design.building.curves import Curves, numbers_of, span_text
@@ -16,7 +18,8 @@ from lightsout.design.building.new_packs import new_pack
 from lightsout.design.building.pack_generator import aims, build_pack
 from lightsout.design.building.pack_source import PackSource, check_number
 from lightsout.design.building.pack_source_file import read_pack_source, source_ids, source_path
-from lightsout.design.players.trials import Trial, trial
+from lightsout.design.players.earlier_runs import play
+from lightsout.design.players.trials import RUNS, Trial
 from lightsout.errors import InputError, located
 from lightsout.formats.level_file import read_set, set_path
 from lightsout.formats.pack_file import pack_path, read_pack
@@ -34,7 +37,9 @@ _TOLERANCE = 5  # clicks of effort by which a level may miss its curve unremarke
 @lru_cache(maxsize=4096)
 def measured(board: Board) -> Trial:
     """The simulated runs behind every figure that the tuner and the editor show."""
-    return trial(board)
+    par, cells = solve(board).clicks, np.array([board.excess], np.uint8)
+    clicks, won = play(board.rules, cells, np.array([par]), RUNS, 0)
+    return Trial(par, clicks[0], won[0])
 
 
 def classic_variant(board: Board) -> Variant:

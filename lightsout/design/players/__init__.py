@@ -1,4 +1,4 @@
-"""Simulated players of classic boards. They are a model, not yet checked against people."""
+"""The simulated players of every mode. They are a model, not yet checked against people."""
 
 from lightsout.moves import forward_moved_names
 

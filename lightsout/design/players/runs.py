@@ -1,284 +1,275 @@
-"""The simulated players' moves, compiled. Whole numbers only, so every machine plays alike."""
+"""The model of `play.sight`, compiled, to play many runs. Every machine plays them alike."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache, partial
-from typing import NamedTuple, TypeAlias
+from functools import lru_cache
+from math import frexp
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
+from lightsout.design.players.population import Player
+from lightsout.design.players.tables import (
+    FLAGS,
+    SYMMETRIES,
+    Floats,
+    Ints,
+    Odds,
+    Wiring,
+    odds,
+    wiring,
+)
 from lightsout.design.random_streams import draws, mix
-from lightsout.errors import InputError
-from lightsout.linear import press_matrix, system
+from lightsout.play.sight import MAX_FORESEEN, Weights, layout
 from lightsout.rules import Rules
-from lightsout.symmetry import symmetries
 
-Ints: TypeAlias = NDArray[np.int32]
-
-PLAYERS = ("greedy", "look-ahead", "pattern-spotter", "light-chaser")
-_GREEDY, _LOOK_AHEAD, _SPOTTER, _CHASER = range(len(PLAYERS))
-
-# A press's appeal is counted in sixtieths of a light, and its low bits hold its cell number.
-_CELLS = 2**10
-_LIGHT = 60
-_NOISE = 2 * _LIGHT  # each of two draws that are added to every press's appeal
-_REGRET = 3 * _LIGHT // 2  # reluctance to take back an earlier press
-_TABOO = 4 * _LIGHT  # and, on top of that, the very last one
-_NEVER = -(2**29)
-_GLANCES = 3  # first moves that the look-ahead player weighs
-_RECALL = 50  # percent of chases after which the chaser remembers how to start the next
-_OFFSETS = 2**12
-_BLOCK = 8
+_LIT, _MIRROR, _OPENS, _FINISH, _CHASE = (
+    FLAGS[name] for name in ("lit", "mirror", "opens", "finish", "chase")
+)
+# A shape's state is one number, so that one addition keeps it up to date. From the lowest bit up,
+# it holds which of its lights are right, which are a step from that, and how many are right.
+_READY, _COUNT, _BITS = MAX_FORESEEN, 2 * MAX_FORESEEN, 2**MAX_FORESEEN - 1
 _HELPER = ThreadPoolExecutor(1)  # kept, since a redraw of the tuner makes dozens of short calls
+_WORTH_SHARING = 64  # runs
 
 
-class _Wiring(NamedTuple):
-    """A rule set as arrays. Lists of cells are rows, filled up with a spare cell past the last.
+class _Runs(NamedTuple):
+    """One player's runs, a row each."""
 
-    Loops of one length cost less than the branches that a processor mispredicts at the edges.
-    """
-
-    changes: Ints  # the cells that each press changes
-    change_counts: Ints
-    changers: Ints  # the presses that change each cell
-    chasers: Ints  # for each cell, a press that changes it and no cell before it, or -1
-    leaders: Ints  # the presses that chasing never makes: the top row, in the classic game
-    images: Ints
+    boards: NDArray[np.uint8]
+    starts: Ints  # the row of `boards` from which each run starts
+    luck: NDArray[np.uint64]
+    limit: int
+    plans: NDArray[np.uint8]  # no rows in free play; else the presses that each run is held to
 
 
-def _lists(matrix: NDArray[np.uint8]) -> Ints:
-    spare = len(matrix)
-    cells = np.where(np.pad(matrix, ((0, 1), (0, 0))), np.arange(spare), spare)
-    # One memory order for every rule set, or numba would compile again for the other.
-    return np.sort(cells)[:, : max(1, matrix.sum(axis=1).max())].astype(np.int32, order="C")
+class Ends(NamedTuple):
+    """How each run ended. One that is held to a plan had the chance `fraction` × 2^`power`."""
 
-
-@lru_cache(maxsize=64)
-def _wiring(rules: Rules) -> _Wiring:
-    matrix = press_matrix(rules)
-    first = {changed[0]: press for press, changed in enumerate(rules.effects) if changed}
-    chasers = [first.get(cell, -1) for cell in range(rules.cell_count)]
-    leaders = [p for p, changed in enumerate(rules.effects) if changed and first[changed[0]] != p]
-    arrays = (np.array(values, np.int32) for values in (chasers, leaders, symmetries(rules)))
-    return _Wiring(_lists(matrix.T), matrix.sum(axis=0, dtype=np.int32), _lists(matrix), *arrays)
-
-
-_NOISE_TABLE = _CELLS * (draws(2 * (_OFFSETS + _CELLS), "noise") % np.uint64(_NOISE)).reshape(
-    2, -1
-).sum(axis=0).astype(np.int32)
-
-
-@lru_cache(maxsize=8)
-def _dice(runs: int) -> NDArray[np.uint64]:
-    return draws(len(PLAYERS) * runs, "runs").reshape(runs, -1)
-
-
-def patience(rules: Rules, optimal: NDArray[np.int64]) -> NDArray[np.int64]:
-    """The clicks after which a player gives up."""
-    return rules.cell_count + 2 * optimal
+    moves: Ints
+    won: NDArray[np.bool_]
+    fraction: Floats
+    power: Ints
 
 
 def play(
-    rules: Rules, cells: NDArray[np.uint8], optimal: NDArray[np.int64], runs: int, seed: int
+    rules: Rules,
+    boards: NDArray[np.uint8],
+    runs: int,
+    seed: int,
+    *,
+    weights: Weights,
+    players: Sequence[Player],
 ) -> tuple[Ints, NDArray[np.bool_]]:
-    """Clicks made, and whether they won, indexed [board, player, run], for solvable boards.
+    """The moves made, and whether they won, indexed [board, player, run].
 
-    A run's luck comes from the seed and its own board, not from the board's place in the batch.
+    A run's luck comes from the seed, its player's name and its own board, not from the batch.
     """
-    if rules.cell_count > _CELLS:
-        raise InputError(f"simulated players take boards of up to {_CELLS:,} cells")
-    plans = system(rules).plans(cells).astype(np.int32)
-    luck = mix((cells + np.uint64(1)) @ draws(rules.cell_count, "players", seed))
-    clicks = np.zeros((len(cells), len(PLAYERS), runs), np.int32)
-    won = np.zeros(clicks.shape, np.bool_)
-    boards, limits = np.ascontiguousarray(cells, np.int32), patience(rules, optimal)
-    job = (*_wiring(rules), rules.states, boards, plans, limits, luck, _dice(runs), _NOISE_TABLE)
-    play_half = partial(_play, *job, clicks, won)
+    moves = np.zeros((len(boards), len(players), runs), np.int32)
+    won, no_plans = np.zeros(moves.shape, np.bool_), np.zeros((0, rules.cell_count), np.uint8)
+    for column, player in enumerate(players):
+        # A chaser starts from each side in turn, so that a turned board is as difficult.
+        sides = wiring(rules).images[: None if "chase" in dict(player.habits) else 1]
+        turned = _counted(rules, boards[:, sides].reshape(-1, rules.cell_count))
+        starts = np.arange(len(boards))[:, None] * len(sides) + np.arange(runs) % len(sides)
+        luck = _luck(boards, seed)[:, None] ^ _dice(runs, player.name)
+        limit = player.move_limit(rules)
+        batch = _Runs(turned, starts.astype(np.int32).ravel(), luck.ravel(), limit, no_plans)
+        ends = _finish(rules, player.weights(weights), batch)
+        moves[:, column], won[:, column] = ends.moves.reshape(-1, runs), ends.won.reshape(-1, runs)
+    return moves, won
+
+
+def follow(
+    rules: Rules,
+    boards: NDArray[np.uint8],
+    plans: Sequence[NDArray[np.uint8]],
+    seed: int,
+    weights: Weights,
+) -> Ends:
+    """Hold a run to each row of each board's `plans`, to learn how likely a player is to do so."""
+    counts = [len(rows) for rows in plans]
+    starts = np.repeat(np.arange(len(boards), dtype=np.int32), counts)
+    luck = _luck(boards, seed)[starts] ^ np.concatenate([_dice(n, "plans") for n in counts])
+    limit = rules.cell_count * rules.states
+    batch = _Runs(_counted(rules, boards), starts, luck, limit, np.concatenate(plans))
+    return _finish(rules, weights, batch)
+
+
+def _counted(rules: Rules, boards: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    return np.ascontiguousarray(boards * layout(rules).counted, np.uint8)
+
+
+def _luck(boards: NDArray[np.uint8], seed: int) -> NDArray[np.uint64]:
+    return mix((boards + np.uint64(1)) @ _dice(boards.shape[1], f"players/{seed}"))
+
+
+@lru_cache(maxsize=256)
+def _dice(count: int, name: str) -> NDArray[np.uint64]:
+    return draws(count, name)
+
+
+def _finish(rules: Rules, weights: Weights, runs: _Runs) -> Ends:
+    count = len(runs.starts)
+    ends = Ends(
+        np.zeros(count, np.int32), np.zeros(count, bool), np.ones(count), np.zeros(count, np.int32)
+    )
+    job = wiring(rules), odds(rules, weights), runs, ends
     # Every run has its own luck, so it does not matter which thread plays it.
-    other_half = _HELPER.submit(play_half, 1)
-    play_half(0)
-    if other_half.cancel():  # on a busy machine, the helper may not even have begun
-        play_half(1)
-    else:
+    half = count // 2 if count >= _WORTH_SHARING else 0
+    other_half = _HELPER.submit(_play, *job, 0, half) if half else None
+    _play(*job, half, count)
+    if other_half and other_half.cancel():  # on a busy machine, the helper may not have begun
+        _play(*job, 0, half)
+    elif other_half:
         other_half.result()
-    return clicks, won
+    return ends
 
 
 @njit(cache=True, nogil=True, error_model="numpy")  # type: ignore[untyped-decorator]
-def _play(
-    changes: Ints,
-    change_counts: Ints,
-    changers: Ints,
-    chasers: Ints,
-    leaders: Ints,
-    images: Ints,
-    states: int,
-    boards: Ints,
-    plans: Ints,
-    limits: NDArray[np.int64],
-    luck: NDArray[np.uint64],
-    dice: NDArray[np.uint64],
-    noise: Ints,
-    clicks: Ints,
-    won: NDArray[np.bool_],
-    half: int,
-) -> None:
+def _play(rules: Wiring, tables: Odds, runs: _Runs, ends: Ends, first: int, stop: int) -> None:
     # The helpers are closures because numba inlines those; calls that pass arrays cost far more.
     # Unsigned indices spare it the test for negative ones.
-    count, at = boards.shape[1], np.uint32
-    cells, pressed = np.zeros(count + 1, np.int32), np.zeros(count, np.int32)
-    padded = (count // _BLOCK + 1) * _BLOCK  # room for the spare cell, in whole vector registers
-    dark, first_dark = np.zeros(padded, np.int32), np.zeros(count, np.int32)  # under each press
-    imagined = np.zeros(padded, np.int32)  # `dark`, after a press that is only being weighed
-    full, per_dark = np.full(padded, _NEVER, np.int32), np.zeros(padded, np.int32)
-    plan = np.zeros(count, np.int32)  # one way to clear the board
-    queue = np.zeros(count * states + len(images), np.int32)
-    mirrors = np.zeros(len(images), np.bool_)
-    state = np.zeros(1, np.uint64)
+    states, sizes, changes, changers, places, shared, most_shared, follows = rules[:8]
+    chasers, leaders, images, skews = rules[8:]
+    by_dark, by_flags = tables
+    boards, starts, luck, limit, plans = runs
+    count, at = len(sizes), np.uint32
+    cells, left = np.zeros(count + 1, np.int32), np.zeros(count, np.int32)
+    shapes, flags = np.zeros(count + 1, np.int64), np.zeros(count + 1, np.int32)
+    skew, twins = np.zeros(SYMMETRIES, np.int64), np.zeros(SYMMETRIES, np.int32)
+    nearly_whole, state = np.zeros(count + 1, np.int32), np.zeros(1, np.uint64)
+    chances, running = np.zeros(count), np.zeros(count)
 
-    def roll(sides: int) -> int:
-        state[0] = state[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-        return int(np.int64((state[0] >> np.uint64(32)) * np.uint64(sides) >> np.uint64(32)))
+    def shift(cell: int, darker: int, readier: int, step: int) -> None:
+        """Tell the shapes over a light, and the symmetries, how it has changed."""
+        each, counted = darker + (readier << _READY), darker << _COUNT
+        for j in range(changers.shape[1]):
+            shapes[at(changers[at(cell), at(j)])] += places[at(cell), at(j)] * each + counted
+        for k in range(SYMMETRIES):
+            skew[k] += skews[at(cell), k] * step
+
+    def set_up(board: int) -> int:
+        """Lay a board out; how many of its lights are wrong."""
+        wrong = 0
+        for p in range(count):
+            shapes[p], flags[p] = 0, 0
+        for k in range(SYMMETRIES):
+            skew[k] = 0
+        for cell in range(count):
+            cells[cell] = light = boards[board, cell]
+            shift(cell, int(light == 0), int(light == states - 1), np.int64(light))
+            wrong += light != 0
+        return wrong
 
     def turn(press: int) -> int:
-        """Add 1 to the lights under a press; the change in how many are lit."""
+        """Add 1 to the lights under a press; the change in how many are wrong."""
         change = 0
         for i in range(changes.shape[1]):
             cell = at(changes[at(press), at(i)])
             old = cells[cell]
             cells[cell] = new = (old + 1) * (old + 1 < states)
             darker = int(new == 0) - int(old == 0)
+            shift(cell, darker, int(new == states - 1) - int(new == 0), new - old)
             change -= darker * (cell < count)
-            for j in range(changers.shape[1]):
-                dark[at(changers[cell, at(j)])] += darker
         return change
 
-    def imagine(press: int) -> None:
-        for p in range(padded):
-            imagined[at(p)] = dark[at(p)]
-        for i in range(changes.shape[1]):
-            cell = at(changes[at(press), at(i)])
-            darker = int(cells[cell] == states - 1) - int(cells[cell] == 0)
-            for j in range(changers.shape[1]):
-                imagined[at(changers[cell, at(j)])] += darker
-
-    def glance(unlit: Ints) -> int:
-        """The most appealing press, as seen through noise, packed with its appeal."""
-        offset, best = at(roll(_OFFSETS)), np.int32(_NEVER)
-        for p in range(padded):
-            appeal = full[at(p)] - per_dark[at(p)] * unlit[at(p)] + noise[offset + at(p)]
-            best = max(best, np.int32(appeal))
-        return best  # type: ignore[return-value]
-
-    def last_press(lit: int) -> int:
-        """The press that would clear the board, which no player misses, or -1."""
-        found = -1
-        if lit <= changes.shape[1]:
-            for p in range(count):
-                if dark[p] == 0 and change_counts[p] == lit:
-                    ready = 0
-                    for i in range(lit):
-                        ready += cells[changes[p, i]] == states - 1
-                    found = p if ready == lit else found
+    def find_twins(press: int) -> int:
+        """List a press's other images under the symmetries that the board has; how many."""
+        found = 0
+        for k in range(1, len(images)):
+            if skew[at(k)] == 0 and images[k, press] != press:
+                twins[found] = images[k, press]
+                found += 1
         return found
 
-    def choose(player: int) -> int:
-        """A press by sight. Looking ahead adds the appeal of the best press that could follow."""
-        press, best = -1, _NEVER
-        for _ in range(_GLANCES if player == _LOOK_AHEAD else 1):
-            appeal = glance(dark)
-            option = appeal & (_CELLS - 1)
-            if player == _LOOK_AHEAD and option != press:
-                imagine(option)
-                full[option] += _NEVER * (states == 2)
-                appeal += glance(imagined)
-                full[option] -= _NEVER * (states == 2)
-            if press < 0 or (option != press and appeal > best):
-                press, best = option, appeal
+    def flag_openers() -> None:
+        """Another press completes a shape if it changes its right lights, and puts none right."""
+        found = 0
+        for p in range(count):
+            nearly_whole[at(found)], shape = p, shapes[at(p)]
+            found += (shape & _BITS != 0) & (shape >> _COUNT <= most_shared)
+        for n in range(found):
+            near = at(nearly_whole[at(n)])
+            missing = shapes[near] & _BITS
+            touchy = missing | shapes[near] >> _READY & _BITS
+            cell = at(changes[near, at(trailing_zeros(missing))])
+            for j in range(changers.shape[1]):
+                p = at(changers[cell, at(j)])
+                flags[p] |= _OPENS * (shared[near, p] & touchy == missing)
+
+    def flag_finish(wrong: int) -> None:
+        for p in range(count):
+            if shapes[at(p)] >> _COUNT == 0 and sizes[p] == wrong:
+                ready = 0
+                for i in range(wrong):
+                    ready += cells[changes[p, i]] == states - 1
+                flags[p] |= _FINISH * (ready == wrong)
+
+    def flag_chase() -> None:
+        cell = 0
+        while cell < count and (cells[at(cell)] == 0 or chasers[at(cell)] < 0):
+            cell += 1
+        if cell < count:
+            flags[chasers[cell]] |= _CHASE
+        else:
+            for i in range(len(leaders)):
+                flags[leaders[i]] |= _CHASE
+
+    def look(last: int, twin_count: int, wrong: int) -> float:
+        """Find every press's odds, and their running total; the sum of all."""
+        for i in range(twin_count):
+            flags[twins[i]] |= _MIRROR
+        flag_openers()
+        if wrong <= changes.shape[1]:
+            flag_finish(wrong)
+        if by_flags[_CHASE] != 1:
+            flag_chase()
+        total = 0.0
+        for p in range(count):
+            seen = flags[at(p)] | follows[at(last), at(p)] | _LIT * (cells[at(p)] != 0)
+            chance = by_dark[at(p), at(shapes[at(p)] >> _COUNT)] * by_flags[at(seen)]
+            chances[at(p)], flags[at(p)] = chance, 0
+            total += chance
+            running[at(p)] = total
+        return total
+
+    def keep_to_plan() -> float:
+        total = 0.0
+        for p in range(count):
+            total += chances[at(p)] * (left[at(p)] > 0)
+            running[at(p)] = total
+        return total
+
+    def choose(total: float) -> int:
+        state[0] = state[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+        lot, press = total * (np.int64(state[0] >> np.uint64(24)) / (1 << 40)), 0
+        for p in range(count):
+            press += running[at(p)] <= lot
         return press
 
-    def queue_images(press: int) -> int:
-        """Queue a press's mirror images on a symmetric board; how many there are."""
-        queued = 0
-        for k in range(len(images)):
-            fresh = mirrors[k] and images[k, press] != press
-            for i in range(queued):
-                fresh &= queue[i] != images[k, press]
-            if fresh:
-                queue[queued] = images[k, press]
-                queued += 1
-        return queued
-
-    def queue_leaders() -> int:
-        """Queue the presses that start another chase: the right ones, or a guess."""
-        queued = 0
-        for leader in leaders[: len(leaders) * (roll(100) < _RECALL)]:
-            for _ in range((plan[leader] - pressed[leader]) % states):
-                queue[queued] = leader
-                queued += 1
-        if not queued:
-            queue[0] = leaders[roll(len(leaders))]
-        return max(queued, 1)
-
-    def remember(press: int, last: int) -> int:
-        """Make a player loath to take presses back; the one that it must not take back next."""
-        pressed[press] = (pressed[press] + 1) * (pressed[press] + 1 < states)
-        spent = int(pressed[press] == states - 1) - int(pressed[press] == 0)
-        full[press] -= _CELLS * (_REGRET * spent + _TABOO * (spent > 0))
-        if last >= 0:
-            full[last] += _CELLS * _TABOO
-        return press if spent > 0 else -1
-
-    def set_up(board: int, player: int, side: int) -> None:
-        for p in range(count):
-            source, size = images[side, p], change_counts[p]
-            cells[p], plan[p] = boards[board, source], plans[board, source]
-            dark[p], pressed[p] = first_dark[source], 0
-            # The spotter asks how whole a shape is; the others, how much a press clears.
-            seen = 5 if player == _SPOTTER else size
-            full[p] = (_LIGHT * _CELLS * seen if size else _NEVER) + p
-            per_dark[p] = _CELLS * (_LIGHT * states * seen // max(size, 1))
-
-    def attempt(player: int, lit: int, limit: int) -> tuple[int, bool]:
-        made, queued, last, cursor = 0, 0, -1, -1  # the cursor is the cell being chased, if any
-        while lit and made < limit:
-            press = last_press(lit)
-            if press < 0 and not queued and cursor < 0:
-                press = choose(player)
-                if player == _SPOTTER:
-                    queued = queue_images(press)
-                elif player == _CHASER and dark[press]:
-                    press, cursor = -1, 0
-            if press < 0 and not queued:
-                while cursor < count and (cells[cursor] == 0 or chasers[cursor] < 0):
-                    cursor += 1
-                if cursor < count:
-                    press = chasers[cursor]
-                else:
-                    queued, cursor = queue_leaders(), 0
-            if press < 0:
-                queued -= 1
-                press = queue[queued]
-            lit += turn(press)
-            made, last = made + 1, remember(press, last)
-        return made, lit == 0
-
-    for board in range(len(boards)):
-        start, lit = boards[board], 0
-        for p in range(count):
-            lit += start[p] != 0
-            first_dark[p] = 0
-            for i in range(change_counts[p]):
-                first_dark[p] += start[changes[p, i]] == 0
-        for k in range(len(images)):
-            mirrors[k] = True
-            for p in range(count):
-                mirrors[k] &= start[images[k, p]] == start[p]
-        for player in range(clicks.shape[1]):
-            for run in range(half, clicks.shape[2], 2):
-                state[0] = luck[board] ^ dice[run, player]
-                # Chasing from each side in turn keeps a board's effort the same when it is turned.
-                set_up(board, player, run % len(images) if player == _CHASER else 0)
-                made, solved = attempt(player, lit, limits[board])
-                clicks[board, player, run], won[board, player, run] = made, solved
+    is_held = len(plans) > 0
+    for run in range(first, stop):
+        state[0], wrong = luck[run], set_up(starts[run])
+        moves, last, twin_count = 0, count, 0
+        for p in range(count * is_held):
+            left[p] = plans[run, p]
+        while wrong and moves < limit:
+            total = look(last, twin_count, wrong)
+            if not total:  # no press changes anything
+                moves = limit
+                break
+            if is_held:
+                right = keep_to_plan()
+                ends.fraction[run], power = frexp(ends.fraction[run] * (right / total))
+                ends.power[run] += power
+                total = right
+            last = choose(total)
+            left[last] -= 1
+            twin_count = find_twins(last)
+            wrong += turn(last)
+            moves += 1
+        ends.moves[run], ends.won[run] = moves, wrong == 0

@@ -1,6 +1,6 @@
 """How the simulated players fare on a board: effort, solve rates and stars."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,9 +12,12 @@ from rich.progress import track
 
 from lightsout.board import Board
 from lightsout.design.intervals import Z95, wilson
-from lightsout.design.players.runs import PLAYERS, play
-from lightsout.errors import check_whole, located
+from lightsout.design.players.population import CHASER, PANEL, PLAYERS, Player
+from lightsout.design.players.runs import play
+from lightsout.design.players.weights_file import read_weights
+from lightsout.errors import InputError, check_whole, located
 from lightsout.levels import Level
+from lightsout.play.sight import Weights
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds, stars
 from lightsout.solver import Unsolvable, solve
 
@@ -30,16 +33,17 @@ class Trial:
     optimal: int
     clicks: NDArray[np.int32]
     won: NDArray[np.bool_]
+    players: tuple[str, ...] = PLAYERS
 
     @cached_property
     def effort(self) -> float:
-        """The mean clicks that a player spends, winning or giving up."""
+        """The mean moves that a player spends, winning or giving up."""
         return float(self.clicks.mean())
 
     @cached_property
     def won_by_sight(self) -> float:
         """The solve rate of the players who have no method: all but the light-chaser."""
-        return float(np.delete(self.won, PLAYERS.index("light-chaser"), axis=0).mean())
+        return float(self.won[[name != CHASER.name for name in self.players]].mean())
 
     def stars(self, thresholds: Thresholds = DEFAULT_THRESHOLDS) -> NDArray[np.int64]:
         """Each run's stars; none for giving up."""
@@ -48,15 +52,33 @@ class Trial:
         return np.where(self.won, earned[self.clicks], 0)
 
 
-def trial(board: Board, runs: int = RUNS, seed: int = 0) -> Trial:
-    """Let each player try `board`, of any rules, `runs` times. Raises Unsolvable."""
-    check_whole(runs, "runs", 2, MAX_RUNS)
+def trial(
+    board: Board,
+    runs: int = RUNS,
+    seed: int = 0,
+    *,
+    weights: Weights | None = None,
+    players: Sequence[Player] = PANEL,
+) -> Trial:
+    """Let each player try `board`, of any rules, `runs` times. Raises Unsolvable.
+
+    >>> from lightsout.design.players.population import population
+    >>> trial(Board.parse("010/111/010"), runs=2, players=population(30)).won.shape
+    (30, 2)
+    """
+    check_whole(runs, "runs", 1, MAX_RUNS)
+    names = tuple(player.name for player in players)
+    if not names or len(set(names)) < len(names):
+        raise InputError("there must be at least one player, and no two of the same name")
     optimal, cells = solve(board).clicks, np.array([board.excess], np.uint8)
-    clicks, won = play(board.rules, cells, np.array([optimal]), runs, seed)
-    return Trial(optimal, clicks[0], won[0])
+    weights = weights or read_weights()
+    clicks, won = play(board.rules, cells, runs, seed, weights=weights, players=players)
+    return Trial(optimal, clicks[0], won[0], names)
 
 
-def difficulty(boards: Iterable[Board], runs: int = RUNS, seed: int = 0) -> NDArray[np.float64]:
+def difficulty(
+    boards: Iterable[Board], runs: int = RUNS, seed: int = 0, *, weights: Weights | None = None
+) -> NDArray[np.float64]:
     """Measure each board's effort: the mean moves of simulated players, winning or giving up.
 
     Boards may have any rules. An unsolvable one gets NaN. No board's figure depends on the others.
@@ -64,10 +86,10 @@ def difficulty(boards: Iterable[Board], runs: int = RUNS, seed: int = 0) -> NDAr
     >>> difficulty([Board.parse("010/111/010")]).tolist()
     [1.0]
     """
-    efforts = []
+    efforts, weights = [], weights or read_weights()
     for board in boards:
         try:
-            efforts.append(trial(board, runs, seed).effort)
+            efforts.append(trial(board, runs, seed, weights=weights).effort)
         except Unsolvable:
             efforts.append(np.nan)
     return np.array(efforts, np.float64)
@@ -80,24 +102,30 @@ def simulate(
     *,
     thresholds: Thresholds = DEFAULT_THRESHOLDS,
     progress: bool = False,
+    weights: Weights | None = None,
+    players: Sequence[Player] = PANEL,
 ) -> pd.DataFrame:
     """Let the simulated players try each level: a row for each level (id or place) and player.
 
     `solve_rate` is the share of runs won, `clicks` the mean of the wins, and `effort` the mean of
     all runs. `stars_1` to `stars_3` are shares of all runs. Each of these has its 95% interval in
-    columns ending `_low` and `_high`.
+    columns ending `_low` and `_high`. `weights` are the workspace's unless given.
     """
+    check_whole(runs, "runs", 2, MAX_RUNS)
     steps: Iterable[Level | Board] = list(levels)
     if progress:
         steps = track(steps, "Simulating players", console=Console(stderr=True), transient=True)
-    rows, names = [], []
+    rows, names, weights = [], [], weights or read_weights()
     for place, item in enumerate(steps):
         name, board = (item.id, item.board) if isinstance(item, Level) else (place, item)
         with located(f"level {name}"):
-            rows.append(_summary(trial(board, runs, seed), thresholds))
+            tried = trial(board, runs, seed, weights=weights, players=players)
+        rows.append(_summary(tried, thresholds))
         names.append(name)
     columns = ["optimal", *(f"{m}{end}" for m in _MEASURES for end in ("", "_low", "_high"))]
-    index = pd.MultiIndex.from_product([names, PLAYERS], names=["level", "player"])
+    index = pd.MultiIndex.from_product(
+        [names, [player.name for player in players]], names=["level", "player"]
+    )
     table = pd.DataFrame(np.reshape(rows, (-1, len(columns))), index, columns)
     return table.astype({"optimal": int})
 
@@ -106,7 +134,7 @@ def _summary(runs: Trial, thresholds: Thresholds) -> NDArray[np.float64]:
     earned = runs.stars(thresholds)
     return np.column_stack(
         [
-            np.full(len(PLAYERS), runs.optimal),
+            np.full(len(runs.players), runs.optimal),
             _share(runs.won),
             [_mean(clicks[won]) for clicks, won in zip(runs.clicks, runs.won, strict=True)],
             [_mean(clicks) for clicks in runs.clicks],

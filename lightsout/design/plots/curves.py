@@ -10,7 +10,7 @@ from lightsout.design import style
 from lightsout.design.analysis.features import board_features
 from lightsout.design.building.curves import numbers_of
 from lightsout.design.building.tuning import measured
-from lightsout.design.players.runs import PLAYERS
+from lightsout.design.players.population import PLAYERS
 from lightsout.design.words import set_title
 from lightsout.levels import LevelSet, Variant
 

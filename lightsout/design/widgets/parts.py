@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from lightsout.board import Board
 from lightsout.design.analysis.features import Features
 from lightsout.design.intervals import wilson
-from lightsout.design.players.runs import PLAYERS
+from lightsout.design.players.population import PLAYERS
 from lightsout.design.players.trials import Trial
 from lightsout.design.words import counted
 from lightsout.picture import board_svg

@@ -1,0 +1,243 @@
+"""The player model: what can be seen of a press, and how much each thing draws a player to it.
+
+A press is chosen with a chance in proportion to exp(weights · features). No feature needs a
+solution. The default weights are assumptions: the model has not been checked against people.
+
+Boards come in rows of `Board.excess`, and a press is a cell's number, row by row.
+"""
+
+from dataclasses import astuple, dataclass, fields
+from functools import lru_cache
+from numbers import Real
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from lightsout.board import Board
+from lightsout.errors import InputError
+from lightsout.linear import press_matrix
+from lightsout.rules import Rules
+from lightsout.solver import shortest_plans
+from lightsout.symmetry import symmetries
+
+NO_PRESS = -1  # the last press, before the first is made
+MAX_WEIGHT = 50
+MAX_CELLS = 2**10
+MAX_FORESEEN = 24  # lights in a shape that a player can still picture after another press
+SAMPLES = 256
+_BATCH_ENTRIES = 2**20
+
+
+@dataclass(frozen=True)
+class Weights:
+    """How much each feature of a press adds to the logarithm of its odds.
+
+    A light is *wrong* while it differs from the goal. All features but `gain` are 0 or 1.
+
+    >>> Weights(gain=1).scaled(2).gain
+    2.0
+    """
+
+    gain: float = 0.9  # lights cleared less lights lit; with more states, steps saved less added
+    whole: float = 1.5  # every light under the press is wrong: a complete shape
+    lit: float = 0.3  # the pressed cell is wrong itself
+    near: float = 0.3  # it is within one cell of the last press, and is no undo
+    undo: float = -4.0  # it takes the last press back, as pressing again does with two states
+    mirror: float = 2.0  # it mirrors the last press, and the board was symmetric before that
+    opens: float = 1.5  # it completes another press's shape: one move of looking ahead
+    finish: float = 8.0  # it solves the board
+    chase: float = 0.0  # it is the next press of chasing the lights down, or starts a new chase
+
+    def __post_init__(self) -> None:
+        for name, weight in vars(self).items():
+            if not isinstance(weight, Real) or not -MAX_WEIGHT <= float(weight) <= MAX_WEIGHT:
+                raise InputError(f"{name} must be -{MAX_WEIGHT} to {MAX_WEIGHT}, not {weight!r}")
+            object.__setattr__(self, name, float(weight))
+
+    @property
+    def vector(self) -> NDArray[np.float64]:
+        """The weights in the order of FEATURES. `Weights(*vector)` is the way back."""
+        return np.array(astuple(self))
+
+    def scaled(self, skill: float) -> "Weights":
+        """The same tastes, followed more surely. At skill 0 every press is as likely."""
+        return Weights(*np.clip(self.vector * skill, -MAX_WEIGHT, MAX_WEIGHT))
+
+
+FEATURES = tuple(field.name for field in fields(Weights))
+DEFAULT_WEIGHTS = Weights()
+
+
+class Layout(NamedTuple):
+    """What a player knows of a set of rules before seeing a board."""
+
+    buttons: NDArray[np.bool_]  # the presses that change anything
+    counted: NDArray[np.bool_]  # the cells that the goal asks a state of
+    covers: NDArray[np.bool_]  # [press, cell]: the counted cells that a press changes
+    near: NDArray[np.bool_]  # [last press, press]
+    chasers: NDArray[np.intp]  # for each cell, a press that changes it and none before it, or -1
+    leaders: NDArray[np.bool_]  # the presses that chasing never makes: the classic top row
+
+
+@lru_cache(maxsize=64)
+def layout(rules: Rules) -> Layout:
+    if rules.cell_count > MAX_CELLS:
+        raise InputError(f"simulated players take boards of up to {MAX_CELLS:,} cells")
+    cells, changes = np.arange(rules.cell_count), press_matrix(rules).T.astype(bool)
+    counted = np.array([state is not None for state in rules.goal or (0,) * len(cells)])
+    buttons, covers = changes.any(axis=1), changes & counted
+    near = np.ones_like(covers)
+    for places, side in zip(divmod(cells, rules.width), (rules.height, rules.width), strict=True):
+        apart = np.abs(places[:, None] - places)
+        near &= (np.minimum(apart, side - apart) if rules.wrap else apart) <= 1
+    np.fill_diagonal(near, rules.states > 2)
+    chasers = np.full(len(cells), NO_PRESS)
+    for press in np.flatnonzero(covers.any(axis=1)):
+        chasers[covers[press].argmax()] = press
+    leaders = buttons.copy()
+    leaders[chasers[chasers >= 0]] = False
+    return Layout(buttons, counted, covers, near, chasers, leaders)
+
+
+def features(rules: Rules, boards: ArrayLike, last: ArrayLike = NO_PRESS) -> NDArray[np.int16]:
+    """Describe every press of each board, indexed [board, press, feature].
+
+    `last` is the press that led to each board. Only `layout(rules).buttons` can be chosen.
+
+    >>> board = Board.parse("010/111/010")
+    >>> centre = features(board.rules, [board.excess])[0, 4]
+    >>> {name: int(value) for name, value in zip(FEATURES, centre) if value}
+    {'gain': 5, 'whole': 1, 'lit': 1, 'finish': 1, 'chase': 1}
+    """
+    known, states = layout(rules), rules.states
+    cells = np.asarray(boards, np.int16).reshape(-1, rules.cell_count) * known.counted
+    previous = np.broadcast_to(np.asarray(last, np.intp), len(cells))
+    covers, sizes = known.covers.T.astype(np.float32), known.covers.sum(axis=1)
+    wrong, ready = cells > 0, cells == states - 1
+    # Sums of small whole numbers are exact in floats, in whatever order they are added.
+    dark = (~wrong @ covers).astype(np.int16)
+    has_last = (previous != NO_PRESS)[:, None]
+    seen = {
+        "gain": sizes - states * dark,
+        "whole": (dark == 0) & (sizes > 0),
+        "lit": wrong,
+        "near": known.near[previous] & has_last,
+        "undo": (np.arange(rules.cell_count) == previous[:, None]) & (states == 2),
+        "mirror": _mirrors(rules, cells, previous) & has_last,
+        "opens": _openers(rules, ready.astype(np.int16) - ~wrong, dark),
+        "finish": (ready @ covers == sizes) & (wrong.sum(axis=1)[:, None] == sizes) & (sizes > 0),
+        "chase": _chasing(known, wrong),
+    }
+    table = np.empty((*cells.shape, len(FEATURES)), np.int16)
+    for index, name in enumerate(FEATURES):
+        table[..., index] = seen[name] * known.buttons
+    return table
+
+
+def _mirrors(rules: Rules, cells: NDArray[np.int16], last: NDArray[np.intp]) -> NDArray[np.bool_]:
+    before = cells - layout(rules).covers[last]
+    before[before < 0] = rules.states - 1
+    found, rows = np.zeros(cells.shape, bool), np.arange(len(cells))
+    for image in symmetries(rules)[1:]:
+        found[rows, image[last]] |= (before[:, image] == before).all(axis=1)
+    found[rows, last] = False
+    return found
+
+
+class _Overlaps(NamedTuple):
+    """Every pair of a press and another's shape that share cells, in the order of the presses."""
+
+    presses: NDArray[np.intp]
+    shapes: NDArray[np.intp]
+    cells: NDArray[np.intp]  # [nth shared cell, pair], filled up with a spare cell past the last
+
+
+@lru_cache(maxsize=64)
+def _overlaps(rules: Rules) -> _Overlaps:
+    covers = layout(rules).covers
+    shared: dict[tuple[int, int], list[int]] = {}
+    for shape in np.flatnonzero(covers.sum(axis=1) <= MAX_FORESEEN).tolist():
+        for cell in np.flatnonzero(covers[shape]).tolist():
+            for press in set(np.flatnonzero(covers[:, cell]).tolist()) - {shape}:
+                shared.setdefault((press, shape), []).append(cell)
+    most, pairs = max(map(len, shared.values()), default=1), sorted(shared)
+    cells = [shared[pair] + [len(covers)] * (most - len(shared[pair])) for pair in pairs]
+    presses, shapes = np.array(pairs, np.intp).reshape(-1, 2).T
+    return _Overlaps(presses, shapes, np.array(cells, np.intp).reshape(-1, most).T)
+
+
+def _openers(rules: Rules, darker: NDArray[np.int16], dark: NDArray[np.int16]) -> NDArray[np.bool_]:
+    """`darker` is 1 for a light that a press would put right, and -1 for one it would spoil."""
+    presses, shapes, shared = _overlaps(rules)
+    found, step = np.zeros(dark.shape, bool), _BATCH_ENTRIES // (len(presses) + 1) + 1
+    darker = np.hstack([darker, np.zeros((len(darker), 1), np.int16)])
+    for start in range(0, len(dark), step):
+        now, change = dark[start : start + step, shapes], darker[start : start + step]
+        after = sum((change[:, cells] for cells in shared), now)
+        rows, pairs = np.nonzero((after == 0) & (now > 0))
+        found[start + rows, presses[pairs]] = True
+    return found
+
+
+def _chasing(known: Layout, wrong: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    waiting = wrong & (known.chasers >= 0)
+    following = np.arange(wrong.shape[1]) == known.chasers[waiting.argmax(axis=1)][:, None]
+    return np.where(waiting.any(axis=1)[:, None], following, known.leaders)
+
+
+def press_chances(
+    rules: Rules, boards: ArrayLike, last: ArrayLike = NO_PRESS, weights: Weights = DEFAULT_WEIGHTS
+) -> NDArray[np.float64]:
+    """The chance of every press of each board, indexed [board, press]."""
+    odds = np.exp(_appeals(rules, boards, last, weights))
+    chances: NDArray[np.float64] = odds / odds.sum(axis=1, keepdims=True)
+    return chances
+
+
+def _appeals(
+    rules: Rules, boards: ArrayLike, last: ArrayLike, weights: Weights
+) -> NDArray[np.float64]:
+    """The logarithm of each press's odds against the most appealing one."""
+    appeals = features(rules, boards, last) @ weights.vector
+    appeals[:, ~layout(rules).buttons] = -np.inf
+    relative: NDArray[np.float64] = appeals - appeals.max(axis=1, keepdims=True)
+    return relative
+
+
+def sampled_plans(board: Board, samples: int) -> tuple[NDArray[np.uint8], int]:
+    """About `samples` rows, shared evenly among the shortest plans, and the number of plans."""
+    plans = shortest_plans(board)
+    rows = samples // len(plans) * len(plans) or samples
+    return plans[[row * len(plans) // rows for row in range(rows)]], len(plans)
+
+
+def surprisal(board: Board, weights: Weights = DEFAULT_WEIGHTS, samples: int = SAMPLES) -> float:
+    """Estimate −log2 of the chance that a player follows a shortest plan without a slip.
+
+    Each sample makes only its plan's presses, as a player would choose among them, and multiplies
+    the chances that a player picks any of them. The mean of that product is the plan's chance.
+    Raises Unsolvable. This is the game's estimate: its last digits may differ between machines.
+
+    >>> round(surprisal(Board.parse("010/111/010")), 2)
+    0.0
+    """
+    if board.is_solved:
+        return 0.0
+    rules, dice = board.rules, Random(0)
+    left, plan_count = sampled_plans(board, samples)
+    cells, rows = np.tile(np.array(board.excess, np.int16), (len(left), 1)), np.arange(len(left))
+    last, logs = np.full(len(left), NO_PRESS), np.zeros(len(left))
+    for _ in range(int(left[0].sum())):
+        appeals = _appeals(rules, cells, last, weights)
+        right = np.where(left > 0, appeals, -np.inf)
+        best = right.max(axis=1)
+        running = np.exp(right - best[:, None]).cumsum(axis=1)
+        logs += best + np.log(running[:, -1] / np.exp(appeals).sum(axis=1))
+        lots = running[:, -1] * [dice.random() for _ in rows]
+        last = (running <= lots[:, None]).sum(axis=1)
+        left[rows, last] -= 1
+        cells = (cells + layout(rules).covers[last]) % rules.states
+    total = logs.max() + np.log(plan_count * np.exp(logs - logs.max()).mean())
+    return max(0.0, float(-total / np.log(2)))
