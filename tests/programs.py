@@ -13,12 +13,15 @@ from playwright.sync_api import sync_playwright
 from lightsout import InputError
 from lightsout.export import downloads
 
-_CHROMIUMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+# The headless shell is Chromium without its own window, which makes a page four times cheaper.
+_SHELL = "chromium-headless-shell"
+_CHROMIUMS = (_SHELL, "chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 _OWN_NGINX = Path(sys.prefix) / "nginx"
 _OWN_NODE = Path(sys.prefix) / "node"
 _OWN_GECKODRIVER = Path(sys.prefix) / "geckodriver"
 _WEBKIT = ["webkit2gtk-driver", "xvfb", "xauth", "dbus-x11"]
 _WEBKIT += ["gstreamer1.0-plugins-base", "gstreamer1.0-plugins-good"]
+_NOTO = ["fonts-noto-core", "fonts-noto-cjk"]
 _APT = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
 
 
@@ -34,6 +37,14 @@ def find_chromium(playwright):
         "The tests need Chromium. Put one on PATH (on Debian: sudo apt-get install chromium), "
         "or run: .venv/bin/playwright install --with-deps chromium"
     )
+
+
+def find_fonts():
+    """Without them, text would be measured as empty boxes. macOS and Windows bring their own."""
+    for language in ("ar", "bn", "hi", "ja", "ko", "ta", "th") if sys.platform == "linux" else ():
+        listing = ["fc-list", f":lang={language}"]
+        if not shutil.which("fc-list") or b"Noto" not in subprocess.check_output(listing):
+            raise MissingProgram(f"The tests need fonts: sudo apt-get install {' '.join(_NOTO)}")
 
 
 def find_nginx():
@@ -128,9 +139,11 @@ def _ensure(find, *installers):
 
 
 def _ensure_basics():
+    if not shutil.which(_SHELL):
+        _from_apt(_SHELL, "fonts-liberation", *_NOTO)
     with sync_playwright() as playwright:
-        from_apt = partial(_from_apt, "chromium", "fonts-liberation")
-        _ensure(partial(find_chromium, playwright), from_apt, _chromium_from_playwright)
+        _ensure(partial(find_chromium, playwright), _chromium_from_playwright)
+    _ensure(find_fonts, partial(_from_apt, "fontconfig", *_NOTO))
     _ensure(find_nginx, _nginx_from_apt, partial(_from_conda, _OWN_NGINX, "nginx"))
     _ensure(find_node, _node_from_conda, partial(_from_apt, "nodejs", "npm"))
 

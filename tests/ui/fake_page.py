@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from html import unescape
 from itertools import count
 
@@ -12,6 +13,14 @@ from lightsout import solve
 ADDRESS = "https://games.example/lights/"
 
 _clients = count()
+
+
+@lru_cache(maxsize=8)
+def _parsed(html):
+    soup = BeautifulSoup(html, "html.parser")
+    for hidden in soup.find_all(inert=True) + soup.find_all(class_=["lo-banner", "lo-badge"]):
+        hidden.extract()
+    return soup
 
 
 class FakePage:
@@ -117,10 +126,7 @@ class FakePage:
     @property
     def soup(self):
         """What is on screen, less anything behind a dialog."""
-        soup = BeautifulSoup(self.html, "html.parser")
-        for hidden in soup.select("[inert], .lo-banner, .lo-badge"):
-            hidden.decompose()
-        return soup
+        return _parsed(self.html)
 
     @property
     def scene(self):
@@ -132,7 +138,7 @@ class FakePage:
 
     def button(self, name):
         """By its whole name, or by the part before a comma; None if there is none."""
-        for button in self.soup.select("button"):
+        for button in self.soup.find_all("button"):
             label = button.get("aria-label") or button.get_text()
             if label == name or label.startswith(f"{name},"):
                 return button

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from html import escape
 from typing import ParamSpec, TypeAlias
 
@@ -40,16 +40,22 @@ def text_action(function: Callable[[str], object]) -> Action:
 
 
 def join(*children: Content) -> Html:
-    texts: list[str] = []
     actions: dict[str, Action] = {}
+    return Html(_gather(children, actions), actions)
+
+
+def _gather(children: Iterable[Content], actions: dict[str, Action]) -> str:
+    """The children's text. Their actions are added to `actions`."""
+    text = ""
     for child in children:
-        if isinstance(child, str | int):
-            texts.append(escape(str(child)))
+        if isinstance(child, Html):
+            text += child.text
+            actions.update(child.actions)
+        elif isinstance(child, (str, int)):
+            text += escape(str(child))
         elif child is not None:
-            part = child if isinstance(child, Html) else join(*child)
-            texts.append(part.text)
-            actions |= part.actions
-    return Html("".join(texts), actions)
+            text += _gather(child, actions)
+    return text
 
 
 def tag(selector: str, *children: Content, **attributes: object) -> Html:
@@ -57,14 +63,19 @@ def tag(selector: str, *children: Content, **attributes: object) -> Html:
 
     An attribute that is True stands bare, and one that is False or None is left out.
     """
-    name, *classes = selector.split(".")
-    opening = name + (f' class="lo-{" lo-".join(classes)}"' if classes else "")
+    opening, closing = _ends(selector)
     for key, value in attributes.items():
         if value is not None and value is not False:
             opening += f' {key.replace("_", "-")}="{"" if value is True else escape(str(value))}"'
-    inside = join(*children)
-    closing = "" if name in ("input", "link", "meta") else f"</{name}>"
-    return Html(f"<{opening}>{inside.text}{closing}", inside.actions)
+    actions: dict[str, Action] = {}
+    return Html(f"{opening}>{_gather(children, actions)}{closing}", actions)
+
+
+@lru_cache(maxsize=1024)
+def _ends(selector: str) -> tuple[str, str]:
+    name, *classes = selector.split(".")
+    opening = f"<{name}" + (f' class="lo-{" lo-".join(classes)}"' if classes else "")
+    return opening, "" if name in ("input", "link", "meta") else f"</{name}>"
 
 
 def button(
