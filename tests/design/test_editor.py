@@ -157,3 +157,12 @@ def test_variants_are_distinct_solvable_and_ranked():
 @pytest.mark.parametrize("typed", ["1100/0000/0110/0001", "11000/00000/00100/00000/00001"])
 def test_an_unsolvable_board_is_offered_repairs(typed):
     assert ranked(neighbours(Board.parse(typed)), "closest")[0].changed <= 2
+
+
+def test_copy_link_gives_the_games_link_to_the_board():
+    editor = Editor(Board.dark(Rules(3, 3, shape="diagonal")).press(0, 0))
+    (copy,) = buttons(editor, "[data-action=copy-link]")
+    assert copy["data-copy"] == "http://127.0.0.1:8866/?board=100/010/000&shape=diagonal"
+    editor = Editor(Board.parse("1000/0000/0000/0000"))
+    click(editor, "Copy link")
+    assert "The board cannot be solved" in text(editor)

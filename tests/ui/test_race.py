@@ -30,10 +30,30 @@ def run(page, clock, *seconds):
 
 
 def test_races_open_with_the_other_grids(clock):
-    page = FakePage(Game(), link={"race": "easy-2027-03-01"})
+    page = FakePage(Game(), link={"screen": "races"})
     assert "Races are locked" in page.text
     page.click("More", "Race (locked)")
     assert "Complete 10 levels in 4×4 to unlock races" in page.text
+
+
+def test_a_friends_link_or_code_opens_that_race_and_no_other(clock):
+    page = FakePage(Game(), link={"race": "hard-2027-02-20"}, address="")
+    code = page.button("Copy code")["data-copy"]
+    page = FakePage(Game(), link={"screen": "make", "dialog": "code"})
+    page.click("Play", text=code)
+    assert "20 February 2027" in page.text
+    assert not page.button("Easy")
+    assert not page.button("Today’s race")
+    page = FakePage(Game(), page.storage, page.link)
+    page.click("Start Race")
+    run(page, clock, 9, 9)
+    page = FakePage(Game(), page.storage, page.link)
+    run(page, clock, 9, 9, 9)
+    result = page.button("Copy result")["data-copy"]
+    assert "0:45.0" in result
+    assert result.endswith("?race=hard-2027-02-20")
+    page.visit({"screen": "races"})
+    assert "Races are locked" in page.text
 
 
 def test_everyone_gets_one_bundle_a_utc_day_and_a_link_keeps_it(clock):
@@ -137,7 +157,7 @@ def test_giving_up_and_starting_another_race_ask_first(clock):
     page.click("Give up")
     assert "Give up this race?" in FakePage(Game(), page.storage, page.link).text
     page.click("Cancel", "Back", "Hard", "Start Race")
-    assert "Your Easy race is still under way" in page.text
+    assert "Another race is still under way" in page.text
     page.click("Cancel", "Easy", "Resume Race")
     assert "Board 2 of 5" in page.text
     page.click("Back", "Hard", "Start Race", "Give up and start")

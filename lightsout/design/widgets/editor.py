@@ -12,6 +12,7 @@ from lightsout.design.building import sketch
 from lightsout.design.building.nearby import SortOrder
 from lightsout.design.building.tuning import Tuning, classic_variant
 from lightsout.design.widgets import editor_views as views
+from lightsout.design.widgets.board_links import copy_link_command
 from lightsout.design.widgets.editor_packs import PacksTab
 from lightsout.design.widgets.new_pack_form import NewPackForm
 from lightsout.design.widgets.painter import painter
@@ -22,17 +23,18 @@ from lightsout.design.widgets.tool import Panel, Tool, box, uploaded_text
 from lightsout.errors import InputError, located
 from lightsout.formats.boards import Entry, parse_boards
 from lightsout.levels import Variant
+from lightsout.play import edits
 from lightsout.rules import SHAPE_NAMES, Cell
 from lightsout.solver import Solution
 from lightsout.ui import BoardView, Playground
 from lightsout.ui.runtime.markup import Content, action, tag, text_action
 
 _BRUSHES = {
-    "press": sketch.pressed,
-    "paint": sketch.painted,
-    "lock": sketch.lock_toggled,
-    "hole": sketch.hole_toggled,
-    "goal": sketch.goal_painted,
+    "press": edits.pressed,
+    "paint": edits.painted,
+    "lock": edits.lock_toggled,
+    "hole": edits.hole_toggled,
+    "goal": edits.goal_painted,
 }
 _ADVICE = {
     "press": "Each click adds a press, so a solvable board stays solvable",
@@ -130,7 +132,7 @@ class Editor(Tool):
         self._edit(sketch.scrambled(self.board, len(self._past)))
 
     def _set_rule(self, name: str, value: object) -> None:
-        self._edit(sketch.with_rules(self.board, **{name: value}))
+        self._edit(edits.with_rules(self.board, **{name: value}))
 
     def _choose_brush(self, name: str) -> None:
         self._brush = name
@@ -206,6 +208,7 @@ class Editor(Tool):
             return
         self._show_header(
             choices("Brush", self._choose_brush, brushes, self._brush),
+            copy_link_command(self.board),
             command("New pack", action(self._start_pack)),
             command("Undo", action(self._undo), bool(self._past)),
             command("Redo", action(self._redo), bool(self._future)),

@@ -11,7 +11,6 @@ from typing import Any
 import ipywidgets
 
 from lightsout.board import Board
-from lightsout.design.building import sketch
 from lightsout.design.building.outlines import OUTLINES, holes_of
 from lightsout.design.building.pack_generator import DEFAULT_LENGTH
 from lightsout.design.building.tuning import Tuning
@@ -24,10 +23,11 @@ from lightsout.errors import InputError, located
 from lightsout.formats.boards import BoardOptions, Entry, parse_boards
 from lightsout.levels import MAX_PACK_LEVELS, MAX_PACK_SIDE, PACK_ID
 from lightsout.picture import board_svg
+from lightsout.play import edits
 from lightsout.rules import Cell, Rules
 from lightsout.ui.runtime.markup import Content, Html, action, button, flag, tag
 
-_BRUSHES = {"Paint holes": sketch.hole_toggled, "Paint the goal": sketch.goal_painted}
+_BRUSHES = {"Paint holes": edits.hole_toggled, "Paint the goal": edits.goal_painted}
 _ID_LENGTH = 24
 _SAMPLES = 9  # boards of a file that are shown
 
@@ -91,7 +91,7 @@ class NewPackForm:
             shape = rules.shape if isinstance(rules.shape, str) else "plus"
             sides = {"width": rules.width, "height": rules.height}
             fitted = {name: min(max(side, 2), MAX_PACK_SIDE) for name, side in sides.items()}
-            self._board = sketch.with_rules(Board.dark(rules), shape=shape, **fitted)
+            self._board = edits.with_rules(Board.dark(rules), shape=shape, **fitted)
             self._outline = ""
         self.is_open = True
 
@@ -102,13 +102,13 @@ class NewPackForm:
         settings: dict[str, Any] = {name: value}
         if value == "merlin":
             settings |= {"width": 3, "height": 3}
-        board = sketch.with_rules(self._board, **settings)
+        board = edits.with_rules(self._board, **settings)
         if self._file:
             self._entries = _entries(*self._file, board.rules)
         self._board = self._cut(board, self._outline) if self._outline else board
 
     def _cut(self, board: Board, outline: str) -> Board:
-        return sketch.with_holes(board, holes_of(outline, board.rules.width, board.rules.height))
+        return edits.with_holes(board, holes_of(outline, board.rules.width, board.rules.height))
 
     def _choose_outline(self, outline: str) -> None:
         self._board, self._outline = self._cut(self._board, outline), outline

@@ -10,6 +10,7 @@ import ipywidgets
 
 from lightsout.design.building.tuning import Change, Tuning, strays
 from lightsout.design.widgets import tuner_views as views
+from lightsout.design.widgets.board_links import copy_link_command
 from lightsout.design.widgets.chart import chart
 from lightsout.design.widgets.log_chooser import LogChooser
 from lightsout.design.widgets.new_pack_form import NewPackForm
@@ -249,7 +250,8 @@ class Tuner(Tool):
                 text = "Unpin" if selected in self.tuning.pins(shown.id) else "Pin"
                 pin = command(text, action(self._toggle_pin, selected))
                 play = command("Play it", action(self._open_tab, "play"))
-                self._panel.show(views.level_panel(shown, selected, pin, play))
+                link = copy_link_command(shown.levels[selected - 1].board)
+                self._panel.show(views.level_panel(shown, selected, pin, play, link))
             case "changes":
                 cards = [
                     views.change_card(c, self._keep_old, self._refusals.pop(c.after.number, None))

@@ -1,11 +1,11 @@
 """Controls and messages that belong to the session, whichever screen is showing."""
 
 from collections.abc import Mapping
-from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from lightsout.i18n import _
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import icon_button
+from lightsout.ui.components.sharing import code_advice, invitation
 from lightsout.ui.runtime.markup import Html, action, button, flag, tag, text_action
 from lightsout.ui.state.session import Session
 
@@ -17,20 +17,21 @@ def sound_button(session: Session) -> Html:
     )
 
 
-def link_button(session: Session, link: Mapping[str, str]) -> Html | None:
-    """Copies the address of `link`. There is no button where no address would work for a friend."""
-    if not session.share_address:
+def link_button(session: Session, link: Mapping[str, str], code: str = "") -> Html | None:
+    """Copies the address of `link` or, where no address would work for a friend, the `code`."""
+    if session.sandbox or not (text := invitation(session, link, code)):
         return None
-    parts = urlsplit(session.share_address)
-    address = parts._replace(query=urlencode({**dict(parse_qsl(parts.query)), **link})).geturl()
 
-    def copied(text: str) -> None:
-        if text:
-            session.toast(_("Link copied"))
-        else:
-            session.notify(_("Copy this link yourself: {address}").format(address=address))
+    def copied(outcome: str) -> None:
+        if outcome:
+            session.toast(_("Copied.") if text == code else _("Link copied"))
+        if text == code:  # it stays on show, left to right, so that it can be read out
+            session.notify(f"\u2066{code}\u2069 · {code_advice()}")
+        elif not outcome:
+            session.notify(_("Copy this link yourself: {address}").format(address=text))
 
-    return icon_button("link", _("Copy link"), text_action(copied), data_copy=address)
+    label = _("Copy code") if text == code else _("Copy link")
+    return icon_button("link", label, text_action(copied), data_copy=text)
 
 
 def messages(session: Session) -> Html:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from operator import attrgetter
 
+from lightsout.formats.board_link import RULE_NAMES
 from lightsout.ui.screens.classic.board import WON, BoardScreen
 from lightsout.ui.screens.classic.level import LevelScreen
 from lightsout.ui.screens.classic.level_select import LevelSelectScreen
@@ -42,6 +43,8 @@ SCREENS: dict[str, Callable[..., Screen]] = {
     "playtest": PlaytestScreen,
     "packs": _on_first_use("packs.pack_list", "PackListScreen"),
     "pack": _on_first_use("packs.pack", "PackScreen"),
+    "make": _on_first_use("make.maker", "MakeScreen"),
+    "shared": _on_first_use("make.shared", "SharedBoardScreen"),
     "campaign": _on_first_use("campaign.pack_map", "MapScreen"),
     "campaign-details": _on_first_use("campaign.details", "DetailsScreen"),
     "campaign-play": _on_first_use("campaign.play", "PlayScreen"),
@@ -52,9 +55,8 @@ SCREENS: dict[str, Callable[..., Screen]] = {
 def _named(session: Session, link: Link) -> Screen:
     if (name := link["screen"]) == "races":
         return RaceLobbyScreen.from_link(session, link)
-    return SCREENS[
-        name if name in ("levels", "packs", "leaderboard", "saves", "playtest") else "menu"
-    ](session)
+    is_plain = name in ("levels", "packs", "leaderboard", "saves", "playtest", "make")
+    return SCREENS[name if is_plain else "menu"](session)
 
 
 # Each opener gives the screen for a link, or raises InputError with a sentence to show.
@@ -63,9 +65,10 @@ _OPENERS: dict[str, Callable[[Session, Link], Screen]] = {
     "pack": _on_first_use("packs.pack", "PackScreen.from_link"),
     "race": RaceScreen.from_link,
     "campaign": _on_first_use("campaign.details", "from_link"),
+    "board": _on_first_use("make.shared", "SharedBoardScreen.from_link"),
     "screen": _named,
 }
-LINK_NAMES = (*_OPENERS, "tab", "dialog")  # the rest of a page's query is not ours
+LINK_NAMES = (*_OPENERS, *RULE_NAMES, "tab", "dialog")  # the rest of a page's query is not ours
 
 
 def open_link(session: Session, link: Link) -> Screen:

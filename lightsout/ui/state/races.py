@@ -14,6 +14,7 @@ import msgspec
 from lightsout.board import Board
 from lightsout.errors import InputError
 from lightsout.formats.bundle_file import BUNDLE_TIERS, Bundle, BundleTier, read_bundles
+from lightsout.formats.short_code import race_code
 from lightsout.i18n import _
 from lightsout.mesa.account_storage import Shelf
 from lightsout.mesa.sdk import Score
@@ -45,6 +46,11 @@ class RaceBundle:
     @property
     def leaderboard(self) -> str | None:
         return f"race-{self.name}" if self.day else None
+
+    @property
+    def code(self) -> str:
+        """For a friend to type. A designer's bundles have none."""
+        return race_code(self.tier, self.day) if self.day else ""
 
     @property
     def fingerprint(self) -> str:

@@ -6,6 +6,11 @@ let usesKeys = false;
 
 export function handleKey(root, event) {
   usesKeys = true;
+  if (event.key === "Enter" && !event.isComposing && event.target.matches("textarea[rows='1']")) {
+    event.preventDefault();
+    event.target.closest(".lo-dialog")?.querySelector("[data-read-field]")?.click();
+  }
+  if (event.key === "Escape" && event.target.matches("textarea[rows='1']")) buttonForKey(root, "escape")?.click();
   if (event.altKey || event.target.matches("input, textarea")) return;
   const neighbour = arrowTarget(event);
   const target = neighbour ?? shortcutTarget(root, event);

@@ -4,7 +4,9 @@ from abc import abstractmethod
 from typing import Self
 
 from lightsout.board import Board
+from lightsout.formats.board_link import board_link
 from lightsout.formats.playlog import Mode
+from lightsout.formats.short_code import board_code
 from lightsout.i18n import N_, _, ngettext
 from lightsout.levels import Level
 from lightsout.play.attempt import Attempt
@@ -14,6 +16,7 @@ from lightsout.ui.components.chrome import link_button, sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.lesson import lesson, rule_picture, rule_sentences
 from lightsout.ui.components.parts import confetti, dialog, figures, header, icon_button, star_row
+from lightsout.ui.components.sharing import invitation, result_button
 from lightsout.ui.components.status import save_status
 from lightsout.ui.runtime.markup import Content, Html, action, button, tag
 from lightsout.ui.screens.screen import ENDING, Link, Screen
@@ -61,7 +64,7 @@ class BoardScreen(Screen):
         """Go to the screen that the board was chosen on."""
 
     @abstractmethod
-    def _title(self) -> Html | str:
+    def _title(self) -> str:
         """The heading over the board."""
 
     def _back_label(self) -> str:
@@ -72,6 +75,9 @@ class BoardScreen(Screen):
 
     def _next_button(self) -> Html | None:
         return None
+
+    def _link_to_share(self) -> Link:
+        return self.link
 
     def _award(self, earned: int) -> None:
         """Put a win into the save."""
@@ -165,7 +171,11 @@ class BoardScreen(Screen):
         session, level, attempt = self.session, self._level, self._controls.attempt
         return tag(
             "div.play",
-            header(self._title(), link_button(session, self.link), sound_button(session)),
+            header(
+                tag("bdi", self._title()),
+                link_button(session, self._link_to_share(), board_code(level.board)),
+                sound_button(session),
+            ),
             self._briefing(),
             self._controls.board(),
             self._controls.tools(),
@@ -207,9 +217,26 @@ class BoardScreen(Screen):
                 button(".button", action(self.back), self._back_label()),
             ),
             save_status(self.session),
+            result_button(self.session, *self._result_lines(earned)),
             icon_button("close", _("Close"), action(self.close), aria_keyshortcuts="Escape"),
             behind=confetti() if earned == MAX_STARS else None,
         )
+
+    def _result_lines(self, earned: int) -> list[str]:
+        """The link is to the board itself, since a friend may not have unlocked its level."""
+        level, attempt = self._level, self._controls.attempt
+        moves = _("Moves: {count}").format(count=attempt.clicks)
+        best = ngettext("Best: {count} move", "Best: {count} moves", level.optimal)
+        return [
+            f"Lights Out · {self._title_for_friends()}",
+            " ".join(["★" * earned + "☆" * (MAX_STARS - earned), *"💡" * attempt.hints]),
+            f"{moves} · {best.format(count=level.optimal)}",
+            invitation(self.session, board_link(level.board), board_code(level.board)),
+        ]
+
+    def _title_for_friends(self) -> str:
+        rules = self._level.board.rules
+        return f"{rules.width}×{rules.height}"
 
     def _figures(self, earned: int) -> dict[str, Content]:
         return {_("Moves"): self._controls.attempt.clicks, _("Optimal"): self._level.optimal}

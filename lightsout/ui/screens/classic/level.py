@@ -7,7 +7,7 @@ from lightsout.i18n import _
 from lightsout.levels import VARIANTS, Level, Pack
 from lightsout.play.progress import LEVELS_TO_UNLOCK, Progress
 from lightsout.ui.components.icons import icon
-from lightsout.ui.runtime.markup import Content, Html, action, button, tag
+from lightsout.ui.runtime.markup import Content, Html, action, button
 from lightsout.ui.screens.classic.board import BoardScreen
 from lightsout.ui.screens.screen import Link
 from lightsout.ui.state.resume import (
@@ -72,15 +72,18 @@ class LevelScreen(BoardScreen):
     def _award(self, earned: int) -> None:
         self.session.sync.record(Progress().with_stars(self._level.id, earned))
 
-    def _title(self) -> Html | str:
+    def _title(self) -> str:
         number = self._level.number
         if self._in_pack:
             pack = self._set.title
             if len(pack) > _LONGEST_TITLE:
                 pack = pack[:_LONGEST_TITLE].rstrip() + "…"
-            return tag("bdi", _("{pack} - Level {number}").format(pack=pack, number=number))
+            return _("{pack} - Level {number}").format(pack=pack, number=number)
         title = _("{size}×{size} {states}-State - Level {number}")
         return title.format(**self._set.classic._asdict(), number=number)
+
+    def _title_for_friends(self) -> str:
+        return self._title()
 
     def _back_label(self) -> str:
         return _("Back to Levels")

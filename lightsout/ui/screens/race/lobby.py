@@ -4,7 +4,7 @@ from typing import Self
 
 from lightsout.errors import InputError
 from lightsout.formats.bundle_file import BundleTier
-from lightsout.i18n import _
+from lightsout.i18n import _, day
 from lightsout.play import race
 from lightsout.play.progress import LEVELS_TO_UNLOCK
 from lightsout.ui.components.chrome import link_button
@@ -25,6 +25,15 @@ from lightsout.ui.state.races import RaceBundle
 from lightsout.ui.state.session import Session
 
 
+def race_title(tier: BundleTier) -> str:
+    return {
+        "easy": _("Easy Race"),
+        "medium": _("Medium Race"),
+        "hard": _("Hard Race"),
+        "expert": _("Expert Race"),
+    }[tier]
+
+
 class RaceLobbyScreen(Screen):
     def __init__(self, session: Session, bundle: RaceBundle | None = None) -> None:
         super().__init__(session)
@@ -36,8 +45,10 @@ class RaceLobbyScreen(Screen):
 
     @classmethod
     def from_link(cls, session: Session, link: Link) -> Self:
-        bundle = races.find_bundle(session, link["race"]) if "race" in link else None
-        if not session.can_race:
+        """A link that names a race opens it for anyone, and no other."""
+        name = link.get("race", link.get("tab"))
+        bundle = None if name is None else races.find_bundle(session, name)
+        if not (bundle or session.can_race):
             locked = _("Races are locked. Complete {n} levels in 4×4 to open them.")
             raise InputError(locked.format(n=LEVELS_TO_UNLOCK))
         return cls(session, bundle)
@@ -101,12 +112,11 @@ class RaceLobbyScreen(Screen):
         return running[0] if running and self._bundle not in running else None
 
     def dialog(self) -> Html | None:
-        if self.opened != "start" or not (other := self._in_the_way()):
+        if self.opened != "start" or not self._in_the_way():
             return None
-        warning = _("Your {tier} race is still under way. Starting this one ends it with no time.")
         return question(
             _("Start another race?"),
-            tag("p", warning.format(tier=tier_name(other.tier))),
+            tag("p", _("Another race is still under way. Starting this one ends it with no time.")),
             answer=_("Give up and start"),
             does=action(self.give_up_and_start),
             cancel=action(self.close),
@@ -126,20 +136,25 @@ class RaceLobbyScreen(Screen):
             for tier in races.bundles(session)
         )
         times = {
+            # Translators: the player's fastest time on these boards.
             _("Your best here"): races.best_splits(session, bundle),
+            # Translators: the player's fastest race of any day. The tier is a name, such as "Easy".
             _("Your {tier} record").format(tier=tier_name(bundle.tier)): race.record(
                 session.progress, bundle.tier
             ),
         }
+        locked = _("Complete {n} levels in 4×4 to unlock races")
         label = _("Resume Race") if races.load_race(session, bundle) else _("Start Race")
         return tag(
             "div.sheet.lobby",
             header(
-                _("Race"),
+                _("Race") if session.can_race else race_title(bundle.tier),
                 back_button(action(session.go, "menu")),
-                link_button(session, {"race": bundle.name}),
+                link_button(session, {"race": bundle.name}, bundle.code),
             ),
-            tag("div.segments", tiers, role="group", aria_label=_("Tier")),
+            tag("div.segments", tiers, role="group", aria_label=_("Difficulty"))
+            if session.can_race
+            else tag("p.remark", locked.format(n=LEVELS_TO_UNLOCK)),
             tag(
                 "div.card",
                 self._title(),
@@ -156,20 +171,17 @@ class RaceLobbyScreen(Screen):
         if not bundle.day:
             return tag(
                 "div.stepper",
+                # Translators: a bundle is the set of boards of one race.
                 icon_button("back", _("Previous bundle"), action(self.step, -1)),
-                tag("h2", _("Bundle {number:03}").format(number=bundle.index)),
+                tag("h2", _("Bundle {number}").format(number=f"{bundle.index:03}")),
                 icon_button("next", _("Next bundle"), action(self.step, 1)),
             )
-        about = _("{day} UTC · five boards, one clock").format(day=bundle.day)
+        about = _("{day} UTC · five boards, one clock").format(day=day(bundle.day))
         if bundle.day == races.today():
             return tag("div", tag("h2", _("Today’s race")), tag("p.remark", about))
-        today = button(
-            ".quiet",
-            action(self.show_today),
-            _("Today’s"),
-            icon("next"),
-            aria_label=_("Today’s race"),
-        )
+        today = None
+        if self.session.can_race:
+            today = button(".quiet", action(self.show_today), _("Today’s race"), icon("next"))
         return tag(
             "div", tag("div.stepper", tag("h2", _("A shared race")), today), tag("p.remark", about)
         )

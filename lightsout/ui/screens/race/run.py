@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from lightsout.board import Board
 from lightsout.errors import InputError
-from lightsout.i18n import _
+from lightsout.i18n import _, day
 from lightsout.play import race
 from lightsout.play.attempt import Attempt
 from lightsout.play.race import Race, clock_text
@@ -12,9 +12,10 @@ from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.board_controls import BoardControls
 from lightsout.ui.components.chrome import link_button, sound_button
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import confetti, dialog, header, question, tier_name
+from lightsout.ui.components.parts import confetti, dialog, header, question
+from lightsout.ui.components.sharing import invitation, result_button
 from lightsout.ui.runtime.markup import Html, action, button, tag
-from lightsout.ui.screens.race.lobby import RaceLobbyScreen
+from lightsout.ui.screens.race.lobby import RaceLobbyScreen, race_title
 from lightsout.ui.screens.screen import ENDING, Link, Screen
 from lightsout.ui.state import races
 from lightsout.ui.state.races import RaceBundle, Verdict
@@ -116,8 +117,8 @@ class RaceScreen(Screen):
         return tag(
             "div.play.racing",
             header(
-                _("{tier} Race").format(tier=tier_name(self._bundle.tier)),
-                link_button(session, self.link),
+                race_title(self._bundle.tier),
+                link_button(session, self.link, self._bundle.code),
                 sound_button(session),
             ),
             tag(
@@ -133,11 +134,7 @@ class RaceScreen(Screen):
                     ),
                     tag("span.stat", moves if self.in_play else None),
                 ),
-                tag(
-                    "ol.splits",
-                    map(self._split, range(len(running.boards))),
-                    aria_label=_("Splits"),
-                ),
+                self._splits(),
             ),
             self._controls.board(),
             self._controls.tools(hints=False),
@@ -153,6 +150,11 @@ class RaceScreen(Screen):
                 button(".quiet", action(self.open, "give-up"), _("Give up")),
             ),
         )
+
+    def _splits(self) -> Html:
+        items = map(self._split, range(len(self._race.boards)))
+        # Translators: the clock's time at the end of each board of a race.
+        return tag("ol.splits", items, aria_label=_("Splits"))
 
     def _split(self, index: int) -> Html:
         """A finished board's time and its gap to the best; until then, the time to beat."""
@@ -193,9 +195,7 @@ class RaceScreen(Screen):
             ".victory",
             _("Race Complete!"),
             tag("p.final-time", clock_text(total)),
-            tag(
-                "ol.splits", map(self._split, range(len(self._race.splits))), aria_label=_("Splits")
-            ),
+            self._splits(),
             tag("p.remark", remark),
             tag(
                 "div.dialog-buttons",
@@ -208,5 +208,15 @@ class RaceScreen(Screen):
                 ),
                 button(".button", action(self.again), _("Race Again")),
             ),
+            result_button(self.session, *self._result_lines()),
             behind=confetti() if verdict.is_best else None,
         )
+
+    def _result_lines(self) -> list[str]:
+        bundle, splits = self._bundle, self._race.splits
+        return [
+            f"Lights Out · {race_title(bundle.tier)}",
+            day(bundle.day) if bundle.day else "",
+            f"⏱ {clock_text(splits[-1])}",
+            invitation(self.session, self.link, bundle.code),
+        ]
