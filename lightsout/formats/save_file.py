@@ -68,11 +68,12 @@ def read_save(text: str | None) -> Reading:
 
 
 def is_of_this_game(progress: Progress, pack_ids: Collection[str] = ()) -> bool:
-    """Whether it holds a level won, a race run or a campaign begun. Any JSON can say "format"."""
+    """Whether it holds a win, a race, a campaign or a lesson. Any JSON can say "format"."""
     campaign = progress.section("campaign")
     return bool(
         progress.total_score
         or progress.pack_stars(pack_ids)
+        or "steps" in progress.section("learn")
         or any(race.record(progress, tier) for tier in BUNDLE_TIERS)
         or ("format" in campaign and campaign.keys() & {"stars", "failures"})
     )

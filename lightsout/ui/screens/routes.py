@@ -4,6 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from operator import attrgetter
 
+from lightsout.errors import InputError
 from lightsout.formats.board_link import RULE_NAMES
 from lightsout.ui.screens.classic.board import WON, BoardScreen
 from lightsout.ui.screens.classic.level import LevelScreen
@@ -30,12 +31,23 @@ def _on_first_use(module: str, name: str) -> Callable[..., Screen]:
     return open_screen
 
 
+def _back_from_lesson(session: Session, link: Link) -> Screen:
+    """The screen that `link` names, or the list of lessons if it no longer opens."""
+    try:
+        return open_link(session, link)
+    except InputError:
+        return SCREENS["learn"](session)
+
+
 SCREENS: dict[str, Callable[..., Screen]] = {
     "menu": MenuScreen,
     "levels": LevelSelectScreen,
     "level": LevelScreen,
     "review": ReviewScreen,
     "again": lambda _session, screen: screen,  # one that was left for a review
+    "learn": _on_first_use("learn.lesson_list", "LessonListScreen"),
+    "lesson": _on_first_use("learn.lesson", "LessonScreen"),
+    "after-lesson": _back_from_lesson,
     "races": RaceLobbyScreen,
     "race": RaceScreen,
     "leaderboard": LeaderboardScreen,
@@ -55,12 +67,14 @@ SCREENS: dict[str, Callable[..., Screen]] = {
 def _named(session: Session, link: Link) -> Screen:
     if (name := link["screen"]) == "races":
         return RaceLobbyScreen.from_link(session, link)
-    is_plain = name in ("levels", "packs", "leaderboard", "saves", "playtest", "make")
+    is_plain = name in ("levels", "packs", "learn", "leaderboard", "saves", "playtest", "make")
     return SCREENS[name if is_plain else "menu"](session)
 
 
 # Each opener gives the screen for a link, or raises InputError with a sentence to show.
 _OPENERS: dict[str, Callable[[Session, Link], Screen]] = {
+    # First, since its link also holds that of the board from which the player came.
+    "lesson": _on_first_use("learn.lesson", "LessonScreen.from_link"),
     "level": LevelScreen.from_link,
     "pack": _on_first_use("packs.pack", "PackScreen.from_link"),
     "race": RaceScreen.from_link,

@@ -1,18 +1,17 @@
-"""How to Play: an overlay on the menu, with a board to try."""
+"""How to Play: an overlay on the menu, with one step of a lesson to try."""
 
 from collections.abc import Callable
 
 from lightsout.board import Board
-from lightsout.i18n import _
-from lightsout.play.attempt import Attempt
-from lightsout.rules import Cell, Rules
-from lightsout.solver import solve
-from lightsout.ui.components.board_controls import BoardControls
-from lightsout.ui.components.parts import board_grid, dialog
+from lightsout.i18n import N_, _
+from lightsout.play.tasks import Play, Presses, pressed
+from lightsout.rules import Rules
+from lightsout.ui.components.parts import dialog
 from lightsout.ui.runtime.markup import Html, action, button, flag, tag
+from lightsout.ui.screens.learn.exercise import Exercise, Step
 
 # The presses that light each practice board, by its number of states.
-_SCRAMBLES: dict[int, tuple[Cell, ...]] = {2: ((1, 1), (2, 2)), 3: ((1, 1),)}
+_SCRAMBLES: dict[int, Presses] = {2: ((1, 1), (2, 2)), 3: ((1, 1),)}
 
 
 class Tutorial:
@@ -21,35 +20,21 @@ class Tutorial:
         self.deal(2)
 
     def deal(self, states: int) -> None:
-        board = Board.dark(Rules(3, 3, states))
-        for cell in _SCRAMBLES[states]:
-            board = board.press(*cell)
-        self._controls = BoardControls(Attempt.begin(board))
+        task = Play(pressed(Board.dark(Rules(3, 3, states)), _SCRAMBLES[states]))
+        self._exercise = Exercise(Step(task, N_("Try it: press the ringed light."), is_guided=True))
 
     @property
     def board(self) -> Board:
-        return self._controls.attempt.board
+        return self._exercise.board
 
     def render(self) -> Html:
-        board, states = self.board, self.board.rules.states
-        next_press = solve(board).cells[:1]
-        grid = board_grid(
-            board,
-            self._controls.press,
-            live=not board.is_solved,
-            forecast=True,
-            extras=lambda cell: {"data_hinted": cell in next_press},
-        )
+        exercise, states = self._exercise, self.board.rules.states
         again = button(".quiet", action(self.deal, states), _("Try again"))
-        coaching = (
-            [tag("strong.good", _("All dark. Well done!")), again]
-            if board.is_solved
-            else [_("Try it: press the ringed light.")]
-        )
+        coaching = (exercise.reply(), again) if exercise.is_done else _(exercise.step.prompt)
         return dialog(
             ".tutorial",
             _("How to Play"),
-            tag("div.practice", grid, tag("p.coaching", coaching, role="status")),
+            tag("div.practice", exercise.grid(), tag("p.coaching", coaching, role="status")),
             tag(
                 "div.lesson",
                 tag("p", _("Click a light to toggle it and its neighbors.")),
@@ -64,6 +49,7 @@ class Tutorial:
         )
 
     def _states_lesson(self, shown: int) -> Html:
+        # Translators: the states that a light goes through. Point the arrows the way you read.
         lessons = {2: _("2-state: off → on → off"), 3: _("3-state: off → dim → bright → off")}
         choices = (
             button(".segment", action(self.deal, states), text, aria_pressed=flag(states == shown))

@@ -19,7 +19,9 @@ from lightsout.ui.components.parts import confetti, dialog, figures, header, ico
 from lightsout.ui.components.sharing import invitation, result_button
 from lightsout.ui.components.status import save_status
 from lightsout.ui.runtime.markup import Content, Html, action, button, tag
+from lightsout.ui.screens.learn.coach import Coach
 from lightsout.ui.screens.screen import ENDING, Link, Screen
+from lightsout.ui.state.learning import was_just_reviewed
 from lightsout.ui.state.recorder import Recorder
 from lightsout.ui.state.resume import (
     Standing,
@@ -29,7 +31,6 @@ from lightsout.ui.state.resume import (
     save_attempt,
     save_win,
 )
-from lightsout.ui.state.reviews import was_just_reviewed
 from lightsout.ui.state.session import Session
 from lightsout.ui.state.themes import PALETTES, chosen_theme
 
@@ -57,6 +58,7 @@ class BoardScreen(Screen):
             recorder,
             lambda: was_just_reviewed(session, level.id),
         )
+        self._coach = Coach(self, level)
         self._before_win: Standing | None = None
 
     @abstractmethod
@@ -120,6 +122,7 @@ class BoardScreen(Screen):
 
     def leave(self) -> None:
         self._controls.leave()
+        self._coach.notice_leaving()
 
     def _stars(self) -> int:
         """The stars still within reach; at the end, the stars earned."""
@@ -129,6 +132,7 @@ class BoardScreen(Screen):
 
     def _moved(self) -> None:
         session, attempt = self.session, self._controls.attempt
+        self._coach.notice_move(attempt)
         if attempt.is_won:
             before = Standing(session.progress.stars(self._level.id), not session.is_unlocked)
             self._before_win, self.opened = before, ENDING
@@ -139,6 +143,7 @@ class BoardScreen(Screen):
             save_attempt(session, self._level, attempt)
 
     def _resetting(self) -> None:
+        self._coach.notice_reset(self.attempt)
         if self.in_play:
             forget_attempt(self.session, self._level)
         self._before_win = None
@@ -174,8 +179,9 @@ class BoardScreen(Screen):
             header(
                 tag("bdi", self._title()),
                 link_button(session, self._link_to_share(), board_code(level.board)),
-                sound_button(session),
+                (self._coach.method_button(), sound_button(session)),
             ),
+            self._coach.offer(),
             self._briefing(),
             self._controls.board(),
             self._controls.tools(),
@@ -194,6 +200,8 @@ class BoardScreen(Screen):
         )
 
     def dialog(self) -> Html | None:
+        if self.opened == "method":
+            return self._coach.method_dialog(self.attempt)
         if self.opened == "rule":
             done = button(
                 ".button.primary", action(self.close), _("Got it"), aria_keyshortcuts="Escape"

@@ -17,7 +17,7 @@ from lightsout.ui.screens.classic.board import BoardScreen
 from lightsout.ui.screens.review.chart import distance_chart
 from lightsout.ui.screens.review.verdicts import by_cell, chip, explanation, tally, verdict_name
 from lightsout.ui.screens.screen import ENDING, Link, Screen
-from lightsout.ui.state.reviews import note_review
+from lightsout.ui.state.learning import note_review
 from lightsout.ui.state.session import Session
 
 REVIEW_TAB = re.compile(r"(review|solution)(?:-([0-9]{1,5}))?")  # and the moves shown

@@ -1,0 +1,79 @@
+"""The method that the game teaches: chase the lights down, mend the top row, and chase again.
+
+Once the top row's presses are chosen, chasing forces all the others. What is then left in the
+bottom row is linear in those presses. So a table needs a line only for a basis of the bottom rows
+that can be left, and in echelon form each line belongs to one light, which no other line has lit.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from lightsout.board import Board
+from lightsout.linear import modulo, row_reduce, span, system
+from lightsout.rules import Cell, Rules
+
+
+@dataclass(frozen=True)
+class Mend:
+    """A line of the table. Each time that it is used takes the bottom light one state on."""
+
+    column: int  # of the bottom light
+    presses: tuple[int, ...]  # for each cell of the top row
+
+
+def has_method(rules: Rules) -> bool:
+    """Whether the method holds as it is worded. In two rows, mending would change the bottom."""
+    return rules.is_classic and rules.states <= 3 and rules.height >= 3
+
+
+def chase_presses(board: Board) -> list[Cell]:
+    """The cells below the lights of the highest lit row; none if only the bottom row is left."""
+    for row, lights in enumerate(board.rows[:-1]):
+        if any(lights):
+            return [(row + 1, column) for column, light in enumerate(lights) if light]
+    return []
+
+
+def chase(board: Board) -> Board:
+    """Drive every light down to the bottom row.
+
+    >>> print(chase(Board.parse("100/000/000")))
+    000/000/101
+    """
+    while cells := chase_presses(board):
+        board = board.press(*cells[0])
+    return board
+
+
+def needs_mending(board: Board) -> bool:
+    return not (board.is_solved or chase_presses(board))
+
+
+@lru_cache(maxsize=16)
+def mending_table(rules: Rules) -> tuple[Mend, ...]:
+    """The table for rules that have the method. It is empty where chasing alone wins.
+
+    >>> [(line.column, line.presses) for line in mending_table(Rules(5, 5))]
+    [(0, (0, 0, 0, 1, 1)), (1, (0, 1, 0, 0, 1)), (2, (0, 0, 0, 1, 0))]
+    """
+    width, states, solver = rules.width, rules.states, system(rules)
+    left = (chase(Board.dark(rules).press(0, column)).rows[-1] for column in range(width))
+    bottoms = np.array(list(left), np.uint8)
+    columns = row_reduce(bottoms, states, width)
+    quiet_tops = span(solver.null_space[:, :width], states)
+    table = []
+    for column, bottom in zip(columns, bottoms, strict=False):
+        # Negated, so that the line's own light is one press from off.
+        cells = np.pad(modulo(bottom * (states - 1), states), (rules.cell_count - width, 0))
+        tops = modulo(quiet_tops + solver.plans([cells])[0, :width], states)
+        table.append(Mend(column, tuple(tops[tops.sum(axis=1).argmin()].tolist())))
+    return tuple(table)
+
+
+def mending_presses(board: Board) -> list[int]:
+    """How often the table asks for each top cell, given the bottom row. Nothing is cancelled."""
+    rules, bottom = board.rules, board.rows[-1]
+    uses = [(line, -bottom[line.column] % rules.states) for line in mending_table(rules)]
+    return [sum(line.presses[n] * times for line, times in uses) for n in range(rules.width)]

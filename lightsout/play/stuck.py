@@ -1,0 +1,32 @@
+"""When a player is plainly stuck on a board, and which lessons would help."""
+
+from lightsout.play.attempt import Attempt
+from lightsout.play.method import has_method, mending_table, needs_mending
+from lightsout.solver import solve
+
+_FEWEST_MOVES = 20
+_TIMES_PAR = 3
+_NEARLY_WON = 2  # moves from the goal
+_PLAIN_TO_SEE = 4  # the highest par at which spotting the presses is quicker than the method
+
+
+def is_stuck(attempt: Attempt, par: int, moves: int) -> bool:
+    """`moves` counts those of earlier attempts at this sitting too."""
+    if moves < max(_FEWEST_MOVES, _TIMES_PAR * par):
+        return False
+    return solve(attempt.board).clicks > _NEARLY_WON
+
+
+def helpful_lessons(attempt: Attempt, par: int) -> list[str]:
+    """The lessons that bear on this attempt, the most fitting first."""
+    rules = attempt.start.rules
+    if not has_method(rules):
+        return ["twice"] if rules.states == 2 else []
+    has_chased = any(map(needs_mending, attempt.trail[1:]))
+    lessons = (
+        (par <= _PLAIN_TO_SEE, "overlap" if rules.states == 2 else "three"),
+        (not has_chased, "chase"),
+        (bool(mending_table(rules)), "mend"),
+        (rules.states == 3, "three"),
+    )
+    return [lesson for helps, lesson in lessons if helps]

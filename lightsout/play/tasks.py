@@ -1,0 +1,224 @@
+"""What a step of a lesson asks for, and which mistake any other press would be.
+
+A task keeps no state: it is asked about the presses accepted so far.
+"""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import reduce
+from itertools import dropwhile
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from lightsout.board import Board
+from lightsout.play.method import chase_presses, mending_presses
+from lightsout.rules import Cell
+from lightsout.solver import shortest_plans
+
+Presses: TypeAlias = tuple[Cell, ...]
+
+UNSOLVABLE: Cell = (-1, -1)  # stands among the presses for the answer that no plan exists
+
+
+class Mistake(Enum):
+    UNMARKED = auto()
+    TOO_EARLY = auto()
+    REPEATED = auto()
+    EVEN_PRESSES = auto()
+    BESIDE_THE_MIDDLE = auto()
+    LIGHTS_MORE = auto()
+    DECOY = auto()
+    ON_THE_LIGHT = auto()
+    TOO_HIGH = auto()
+    TOO_LOW = auto()
+    NOTHING_ABOVE = auto()
+    NOT_IN_THE_TABLE = auto()
+    MENDED_ALREADY = auto()
+    NOT_MENDED = auto()
+    COUNT_IS_ODD = auto()
+    COUNT_IS_EVEN = auto()
+    SWAPPED_OUT = auto()
+
+
+def pressed(board: Board, presses: Presses) -> Board:
+    return reduce(lambda b, cell: b if cell == UNSOLVABLE else b.press(*cell), presses, board)
+
+
+@dataclass(frozen=True)
+class Task(ABC):
+    start: Board
+
+    @abstractmethod
+    def wanted(self, presses: Presses) -> list[Cell]:
+        """The presses that lead on from here. There are none once the task is done."""
+
+    def mistake(self, presses: Presses, cell: Cell) -> Mistake | None:
+        """What is wrong with pressing `cell` next, if anything."""
+        return None if cell in self.wanted(presses) else self._blame(presses, cell)
+
+    def _blame(self, presses: Presses, cell: Cell) -> Mistake | None:
+        return None
+
+    def numbers(self) -> Mapping[Cell, int]:
+        """What is written on the lights."""
+        return {}
+
+
+@dataclass(frozen=True)
+class Play(Task):
+    """Clear the board in any way, or stop after `most` presses."""
+
+    most: int | None = None
+
+    def wanted(self, presses: Presses) -> list[Cell]:
+        if self.most is None:
+            return _shortening(pressed(self.start, presses))[:1]
+        return [(len(presses),) * 2] if len(presses) < self.most else []
+
+
+@dataclass(frozen=True)
+class Follow(Task):
+    """Make the given presses."""
+
+    cells: Presses
+    in_order: bool = False
+
+    def wanted(self, presses: Presses) -> list[Cell]:
+        if self.in_order:
+            return list(self.cells[len(presses) :][:1])
+        return list(Counter(self.cells) - Counter(presses))
+
+    def _blame(self, presses: Presses, cell: Cell) -> Mistake:
+        if cell in presses:
+            return Mistake.REPEATED
+        return Mistake.TOO_EARLY if cell in self.cells else Mistake.UNMARKED
+
+    def numbers(self) -> Mapping[Cell, int]:
+        return {cell: n for n, cell in enumerate(self.cells, 1)} if self.in_order else {}
+
+
+@dataclass(frozen=True)
+class Trim(Task):
+    """Play a `solution` of a board with two states, less the presses that cancel."""
+
+    solution: Presses
+
+    def wanted(self, presses: Presses) -> list[Cell]:
+        return [cell for cell, n in self.numbers().items() if n % 2 and cell not in presses]
+
+    def _blame(self, presses: Presses, cell: Cell) -> Mistake:
+        if cell in presses:
+            return Mistake.REPEATED
+        return Mistake.EVEN_PRESSES if cell in self.solution else Mistake.UNMARKED
+
+    def numbers(self) -> Mapping[Cell, int]:
+        return Counter(self.solution)
+
+
+@dataclass(frozen=True)
+class Swap(Task):
+    """Play a `solution` with its part of a quiet `pattern` swapped for the other part."""
+
+    solution: Presses
+    pattern: Presses
+
+    def wanted(self, presses: Presses) -> list[Cell]:
+        return sorted((set(self.solution) ^ set(self.pattern)) - set(presses))
+
+    def _blame(self, presses: Presses, cell: Cell) -> Mistake:
+        if cell in presses:
+            return Mistake.REPEATED
+        return Mistake.SWAPPED_OUT if cell in self.solution else Mistake.UNMARKED
+
+    def numbers(self) -> Mapping[Cell, int]:
+        return {cell: n for n, cell in enumerate(self.solution, 1)}
+
+
+@dataclass(frozen=True)
+class Spot(Task):
+    """Clear the board in par."""
+
+    def wanted(self, presses: Presses) -> list[Cell]:
+        return _shortening(pressed(self.start, presses))
+
+    def _blame(self, presses: Presses, cell: Cell) -> Mistake:
+        board, (row, column) = pressed(self.start, presses), cell
+        if presses.count(cell) == board.rules.states - 1:
+            return Mistake.REPEATED
+        is_beside = any(abs(r - row) + abs(c - column) == 1 for r, c in self.wanted(presses))
+        if is_beside and board.rows[row][column]:
+            return Mistake.BESIDE_THE_MIDDLE
+        return Mistake.LIGHTS_MORE if board.press(*cell).lit > board.lit else Mistake.DECOY
+
+
+@dataclass(frozen=True)
+class Decide(Spot):
+    """Answer `UNSOLVABLE` if an odd number of a quiet `pattern` is lit, or else clear the board."""
+
+    pattern: Presses
+
+    @property
+    def _is_odd(self) -> bool:
+        return lit_among(self.start, self.pattern) % 2 == 1
+
+    def wanted(self, presses: Presses) -> list[Cell]:
+        if self._is_odd:
+            return [] if presses else [UNSOLVABLE]
+        return super().wanted(presses)
+
+    def _blame(self, presses: Presses, cell: Cell) -> Mistake:
+        if self._is_odd:
+            return Mistake.COUNT_IS_ODD
+        return Mistake.COUNT_IS_EVEN if cell == UNSOLVABLE else super()._blame(presses, cell)
+
+
+@dataclass(frozen=True)
+class Method(Task):
+    """Chase, mend and chase again, as far as `until`."""
+
+    until: Literal["top row", "chased", "mended", "solved"] = "solved"
+
+    def wanted(self, presses: Presses) -> list[Cell]:
+        board, states = pressed(self.start, presses), self.start.rules.states
+        if self.until == "top row" and not any(board.rows[0]):
+            return []
+        if self.until == "chased" or (unused := self._unused(presses)) is None:
+            return chase_presses(board)
+        mends = [(0, column) for column, count in enumerate(unused) if count % states]
+        return mends if mends or self.until == "mended" else chase_presses(board)
+
+    def _unused(self, presses: Presses) -> list[int] | None:
+        """The presses that the table still asks of each top cell; None during a chase."""
+        board, mending = pressed(self.start, presses), list(dropwhile(lambda c: c[0], presses))
+        if any(row for row, _ in mending) or (not mending and chase_presses(board)):
+            return None
+        return [count - mending.count((0, n)) for n, count in enumerate(mending_presses(board))]
+
+    def _blame(self, presses: Presses, cell: Cell) -> Mistake | None:
+        (row, column), unused = cell, self._unused(presses)
+        if unused is not None and row == 0:
+            if unused[column]:  # presses that cancel may be made or left out
+                return None
+            return Mistake.MENDED_ALREADY if cell in presses else Mistake.NOT_IN_THE_TABLE
+        due = self.wanted(presses)[0][0]
+        if due == 0:
+            return Mistake.NOT_MENDED
+        if row == due - 1 and pressed(self.start, presses).rows[row][column]:
+            return Mistake.ON_THE_LIGHT
+        if row == due:
+            return Mistake.NOTHING_ABOVE
+        return Mistake.TOO_HIGH if row < due else Mistake.TOO_LOW
+
+
+def lit_among(board: Board, cells: Presses) -> int:
+    return sum(board.rows[row][column] > 0 for row, column in cells)
+
+
+def _shortening(board: Board) -> list[Cell]:
+    """Every press that is part of a shortest solution."""
+    numbers = np.flatnonzero(shortest_plans(board).any(axis=0)).tolist()
+    return [divmod(number, board.rules.width) for number in numbers]

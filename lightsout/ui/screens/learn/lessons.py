@@ -1,0 +1,238 @@
+"""The lessons: their boards, and the sentence or two of each step."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from lightsout.board import Board
+from lightsout.i18n import N_
+from lightsout.play.method import chase, chase_presses, mending_presses
+from lightsout.play.tasks import Decide, Follow, Method, Play, Presses, Spot, Swap, Trim, pressed
+from lightsout.rules import Rules
+from lightsout.ui.screens.learn.exercise import Step
+from lightsout.ui.screens.learn.method_card import CHASE, CHASE_AGAIN, CHASING_IS_ENOUGH, MEND
+from lightsout.ui.state.learning import steps_done
+from lightsout.ui.state.session import Session
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Saves and links know it by its `id`. The `title` is still to be translated."""
+
+    id: str
+    title: str
+    cover: str  # a board for its card
+    build: Callable[[], tuple[Step, ...]]
+
+    @cached_property
+    def steps(self) -> tuple[Step, ...]:
+        """Built when first needed, which keeps the solver out of the game's start-up."""
+        return self.build()
+
+    def is_finished(self, session: Session) -> bool:
+        return steps_done(session, self.id) >= len(self.steps)
+
+
+def _cells(picture: str) -> Presses:
+    """Each cell as often as its digit says."""
+    rows = enumerate(picture.split("/"))
+    return tuple((r, c) for r, row in rows for c, n in enumerate(row) for _ in range(int(n)))
+
+
+def _solved_by(picture: str, states: int = 2) -> Board:
+    """The square board that a picture of presses clears."""
+    size = picture.count("/") + 1
+    return pressed(Board.dark(Rules(size, size, states)), _cells(picture) * (states - 1))
+
+
+def _order() -> tuple[Step, ...]:
+    board, cells = _solved_by("1000/0010/0000/0100"), ((0, 0), (1, 2), (3, 1))
+    return (
+        Step(Follow(board, cells, in_order=True), N_("Press the numbered lights in order.")),
+        Step(
+            Follow(board, cells[::-1], in_order=True),
+            N_("Here is the same board. Press the same lights in the opposite order."),
+            N_("Dark again. The order of your presses never matters."),
+        ),
+        Step(
+            Spot(_solved_by("00001/01000/00000/00000/00010")),
+            N_("A press makes a plus, which an edge can cut short. Press the middle of each."),
+        ),
+    )
+
+
+def _twice() -> tuple[Step, ...]:
+    long = "0200/0003/1000/0040"
+    return (
+        Step(
+            Follow(_solved_by("0000/0000/0010/0000"), ((1, 1),) * 2),
+            N_("Press the ringed light twice."),
+            N_("Nothing has changed. The second press cancels the first."),
+            is_guided=True,
+        ),
+        Step(
+            Trim(_solved_by(long), _cells(long)),
+            N_("Pressing each light as often as its number wins. Win in just two moves."),
+            N_("With two states, no light ever needs a second press."),
+        ),
+    )
+
+
+def _overlap() -> tuple[Step, ...]:
+    return (
+        Step(
+            Follow(Board.dark(Rules(5, 5)), ((2, 1), (2, 3))),
+            N_("Press both ringed lights, and watch the light between them."),
+            N_("Where two presses overlap, a light changes twice and ends dark."),
+            is_guided=True,
+        ),
+        Step(
+            Spot(_solved_by("00000/01000/00100/00000/00000")),
+            N_("Two presses overlap here. Find them both."),
+        ),
+        Step(
+            Spot(_solved_by("00000/00000/00010/00010/00000")),
+            N_("Presses side by side hide each other: both of their lights are dark. Find them."),
+        ),
+        Step(Spot(_solved_by("00000/01100/00000/00100/00000")), N_("Now find three presses.")),
+    )
+
+
+def _chase() -> tuple[Step, ...]:
+    board = _solved_by("0000/1010/0001/0110")
+    return (
+        Step(
+            Method(board, "top row"),
+            N_("Turn off the top row: press the light below each lit one."),
+            N_("The top row is dark. The next row can be cleared in the same way."),
+            is_guided=True,
+        ),
+        Step(Method(pressed(board, tuple(chase_presses(board)))), CHASE, CHASING_IS_ENOUGH),
+        Step(
+            Method(_solved_by(_LEAVES_LIGHTS), "chased"),
+            N_("Now chase the lights down a larger board."),
+            N_("Some lights are left in the bottom row. The next lesson clears them."),
+        ),
+    )
+
+
+def _mend() -> tuple[Step, ...]:
+    chased = chase(_solved_by(_LEAVES_LIGHTS))
+    mends = tuple((0, n) for n, count in enumerate(mending_presses(chased)) if count % 2)
+    return (
+        Step(
+            Method(chased, "mended"),
+            MEND,
+            N_("The top row is mended. Bottom lights that are not in the table need nothing."),
+            is_guided=True,
+            shows_table=True,
+        ),
+        Step(Method(pressed(chased, mends)), CHASE_AGAIN),
+        Step(
+            Method(pressed(Board.parse("00000/00000/00000/00000/11011"), ((3, 2), (4, 0)))),
+            N_("Now use the whole method: chase, mend, and chase again."),
+            shows_table=True,
+        ),
+        Step(
+            Method(Board.parse("000000/000000/000000/000000/000000/100001")),
+            N_("Each grid has its own table. Mend this board, then chase."),
+            N_("In a level, the table is behind the button at the top of the screen."),
+            shows_table=True,
+        ),
+    )
+
+
+def _unsolvable() -> tuple[Step, ...]:
+    odd, even = Board.parse("10000/00110/01000/00000/00001"), "00000/00000/01000/00010/00000"
+    return (
+        Step(
+            Play(Board.parse("10000/00000/00000/00000/00000"), most=4),
+            N_("Press any four lights. Watch how many lights are lit in the dashed pattern."),
+            N_("The count stays odd whatever you press, so it can never reach zero."),
+            pattern=_COLUMNS,
+            shows_count=True,
+        ),
+        Step(
+            Decide(odd, _COLUMNS),
+            N_("Clear this board, or say that it cannot be solved."),
+            N_("Right: the count is odd, so no solution exists."),
+            pattern=_COLUMNS,
+        ),
+        Step(
+            Decide(_solved_by(even), _ROWS),
+            N_("This grid has a second pattern. The count in the first is even. Decide again."),
+            N_("Two even counts mean that a solution exists. Every level in this game has one."),
+            pattern=_ROWS,
+        ),
+    )
+
+
+def _quiet() -> tuple[Step, ...]:
+    ring = _cells("0110/1001/1001/0110")
+    small, large = "0010/1001/1001/0100", "10101/10001/01000/00101/00100"
+    return (
+        Step(
+            Follow(_solved_by("0000/0100/0000/0000"), ring),
+            N_("Press all the ringed lights."),
+            N_("The board is as it was. Presses that change nothing make a quiet pattern."),
+            is_guided=True,
+        ),
+        Step(
+            Swap(_solved_by(small), _cells(small), ring),
+            N_("The numbered presses win. Press the rest of their quiet pattern instead."),
+            N_("Two moves instead of six!"),
+            pattern=ring,
+        ),
+        Step(
+            Swap(_solved_by(large), _cells(large), _COLUMNS),
+            N_("Swap the numbered presses inside the pattern for the rest. Keep the one outside."),
+            N_("A solution with more than half of a quiet pattern can always be shortened."),
+            pattern=_COLUMNS,
+        ),
+    )
+
+
+def _three() -> tuple[Step, ...]:
+    return (
+        Step(
+            Follow(Board.dark(Rules(3, 3, 3)), ((1, 1),) * 3),
+            N_("Press the ringed light three times."),
+            N_("Lights go from off to dim to bright, and then off again."),
+            is_guided=True,
+        ),
+        Step(
+            Spot(_solved_by("0000/0100/0000/0002", 3)),
+            N_("A bright light needs one press, and a dim light needs two. Clear the board."),
+        ),
+        Step(
+            Method(_solved_by("0000/1020/0100/0002", 3)),
+            N_("Chase: press once below a bright light, and twice below a dim one."),
+        ),
+        Step(
+            Method(chase(_solved_by("1000/0000/0000/0000", 3))),
+            N_(
+                "Use the table once for a bright bottom light, and twice for a dim one. Then chase."
+            ),
+            shows_table=True,
+        ),
+    )
+
+
+_LEAVES_LIGHTS = "00010/01000/00000/10001/00000"  # presses; a chase does not find the first
+# Two quiet patterns of 5×5. Its only other one is their sum.
+_COLUMNS = _cells("10101/10101/00000/10101/10101")
+_ROWS = _cells("11011/00000/11011/00000/11011")
+
+LESSONS = {
+    lesson.id: lesson
+    for lesson in (
+        Lesson("order", N_("Any order"), "1100/1000/0001/0011", _order),
+        Lesson("twice", N_("Pressing twice"), "0100/1110/0100/0000", _twice),
+        Lesson("overlap", N_("Overlapping presses"), "00000/01010/11011/01010/00000", _overlap),
+        Lesson("chase", N_("Chasing the lights"), "0000/0000/1011/0110", _chase),
+        Lesson("mend", N_("Mending the top row"), "00010/00000/00000/00000/00111", _mend),
+        Lesson("unsolvable", N_("Unsolvable boards"), "1000/0000/0000/0000", _unsolvable),
+        Lesson("quiet", N_("Quiet patterns"), "0110/1001/1001/0110", _quiet),
+        Lesson("three", N_("Three states"), "012/120/201", _three),
+    )
+}

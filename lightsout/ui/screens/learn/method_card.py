@@ -1,0 +1,68 @@
+"""The method in words, and its mending table as a picture."""
+
+from collections.abc import Iterable, Sequence
+
+from lightsout.board import Board
+from lightsout.i18n import N_, _
+from lightsout.play.method import mending_presses, mending_table
+from lightsout.rules import Rules
+from lightsout.ui.components.icons import icon
+from lightsout.ui.components.parts import light_name
+from lightsout.ui.runtime.markup import Html, tag
+
+# Translators: to "chase" is to clear the rows one by one, which drives the lights downward.
+CHASE = N_("Chase: from the top row down, press the light below each lit one.")
+# Translators: to "mend" is to correct the top row, so that the next chase clears the board.
+MEND = N_("Mend: for each lit bottom light in the table, press the top lights shown beside it.")
+CHASE_AGAIN = N_("Chase the lights down again.")
+THREE_STATES = N_("Do it once for a bright light, and twice for a dim one.")
+CHASING_IS_ENOUGH = N_("On this grid, chasing alone clears every board that can be solved.")
+
+
+def method_card(rules: Rules, chased: Board | None = None) -> Html:
+    """With a board that has been `chased`, the table also adds up its lines for that board."""
+    has_table = bool(mending_table(rules))
+    steps = (CHASE, MEND, CHASE_AGAIN) if has_table else (CHASE,)
+    words = (
+        tag("ol", (tag("li", _(step)) for step in steps)),
+        tag("p", _(THREE_STATES)) if rules.states == 3 else None,
+        None if has_table else tag("p", _(CHASING_IS_ENOUGH)),
+    )
+    table = table_picture(rules, chased, adds_up=True) if has_table else None
+    return tag("div.method", tag("div.method-words", words), table)
+
+
+def table_picture(rules: Rules, chased: Board | None = None, *, adds_up: bool = False) -> Html:
+    """The lines that a `chased` board calls for stand out."""
+    lines = []
+    for line in mending_table(rules):
+        lights = [rules.states - 1 if n == line.column else 0 for n in range(rules.width)]
+        # Translators: spoken. {columns} is a list, such as "1, 2".
+        label = _("Bottom light {column}: press top lights {columns}")
+        label = label.format(column=line.column + 1, columns=_listed(line.presses))
+        is_due = bool(chased and chased.rows[-1][line.column])
+        lines.append(_line(rules, lights, line.presses, label, data_due=is_due))
+    if chased and adds_up:
+        presses = [count % rules.states for count in mending_presses(chased)]
+        label = _("Your board: press top lights {columns}").format(columns=_listed(presses))
+        lines.append(tag("p.mend-sum", _("Your board"), aria_hidden="true"))
+        lines.append(_line(rules, chased.rows[-1], presses, label, data_due=True))
+    heads = tag("span", _("Bottom row")), tag("span"), tag("span", _("Top row"))
+    heading = tag("div.mend-heads", heads, aria_hidden="true")
+    return tag("div.mending-table", heading, lines, style=f"--columns:{rules.width}")
+
+
+def _listed(presses: Sequence[int]) -> str:
+    return ", ".join(str(n) for n, count in enumerate(presses, 1) for _time in range(count))
+
+
+def _line(
+    rules: Rules, lights: Iterable[int], presses: Iterable[int], label: str, data_due: bool
+) -> Html:
+    bottom = (tag("i", data_is=light_name(light, rules.states)) for light in lights)
+    top = (
+        tag("i", count if count and rules.states > 2 else None, data_pressed=count > 0)
+        for count in presses
+    )
+    strips = tag("span.strip", bottom), icon("next"), tag("span.strip", top)
+    return tag("div.mend", strips, role="img", aria_label=label, data_due=data_due)

@@ -1,0 +1,132 @@
+"""Plays the method as a level's card words and draws it, with no help from the solver."""
+
+import json
+import re
+from itertools import product
+
+import pytest
+
+from lightsout import Board, Rules
+from lightsout.formats.level_file import read_classic
+from lightsout.play.method import chase, chase_presses, mending_presses, mending_table
+from lightsout.play.tasks import pressed
+from lightsout.ui import Game
+from tests import reference
+from tests.ui.fake_page import FakePage
+
+SETS = read_classic()
+UNLOCKED = {
+    "mesa_local_lightsout.progress": json.dumps(
+        {"format": 1, "stars": {f"4x4_2state_{n:02}": 1 for n in range(1, 11)}}
+    )
+}
+
+
+class Reader:
+    """Has one action for each sentence. A sentence that is reworded must be played anew."""
+
+    def __init__(self, card):
+        self.sentences = [item.get_text() for item in card.select("li")]
+        self.times = {1: 1}
+        if "Do it once for a bright light, and twice for a dim one." in card.get_text():
+            self.times = {2: 1, 1: 2}
+        self.table = {}
+        for bottom, top in (line.select(".lo-strip") for line in card.select(".lo-mend")):
+            column = [light["data-is"] for light in bottom].index("bright")
+            self.table[column] = [
+                int(light.get_text() or 1) if light.has_attr("data-pressed") else 0 for light in top
+            ]
+
+    def play(self, board):
+        self.rows, self.states = [list(row) for row in board.rows], board.rules.states
+        for sentence in self.sentences:
+            {
+                "Chase: from the top row down, press the light below each lit one.": self.chase,
+                "Mend: for each lit bottom light in the table, "
+                "press the top lights shown beside it.": self.mend,
+                "Chase the lights down again.": self.chase,
+            }[sentence]()
+        return self.rows
+
+    def press(self, row, column, times):
+        size = len(self.rows)
+        for r, c in reference.reach(row, column, size, size, reference.PLUS, wrap=False):
+            if 0 <= r < size and 0 <= c < size:
+                self.rows[r][c] = (self.rows[r][c] + times) % self.states
+
+    def chase(self):
+        for row, column in product(range(len(self.rows) - 1), range(len(self.rows))):
+            if light := self.rows[row][column]:
+                self.press(row + 1, column, self.times[light])
+
+    def mend(self):
+        for column, presses in self.table.items():
+            if light := self.rows[-1][column]:
+                for top, count in enumerate(presses):
+                    self.press(0, top, count * self.times[light])
+
+
+def test_the_method_as_worded_wins_all_180_levels():
+    page, won = FakePage(Game(), dict(UNLOCKED)), 0
+    for found in SETS.values():
+        page.visit({"level": found.levels[0].id, "dialog": "method"})
+        reader = Reader(page.soup.select_one(".lo-method"))
+        won += sum(not any(map(any, reader.play(level.board))) for level in found.levels)
+    assert won == 180
+
+
+def test_the_5x5_table_agrees_with_the_published_one():
+    """The seven bottom rows that chasing can leave, and top presses known to clear them."""
+    published = {
+        "10001": "11000",
+        "01010": "10010",
+        "11100": "01000",
+        "00111": "00010",
+        "10110": "00001",
+        "01101": "10000",
+        "11011": "00100",
+    }
+    quiet_tops = {0b00000, 0b01110, 0b10101, 0b11011}
+    for bottom, top in published.items():
+        ours = 0
+        for line in mending_table(Rules(5, 5)):
+            ours ^= int("".join(map(str, line.presses)), 2) * int(bottom[line.column])
+        assert ours ^ int(top, 2) in quiet_tops
+
+
+@pytest.mark.parametrize(("width", "height", "states"), [(2, 3, 3), (2, 4, 2), (1, 5, 3)])
+def test_other_grids_have_tables_that_clear_every_solvable_board(width, height, states):
+    for cells in reference.distances(width, height, states):
+        board = chase(Board(Rules(width, height, states), cells))
+        for column, count in enumerate(mending_presses(board)):
+            board = pressed(board, ((0, column),) * count)
+        assert chase(board).is_solved
+
+
+def test_the_table_opens_over_a_level_and_adds_up_for_the_board_that_is_being_mended():
+    level = next(
+        n for n in SETS[6, 2].levels if sum(n % 2 for n in mending_presses(chase(n.board))) > 1
+    )
+    page = FakePage(Game(), dict(UNLOCKED), {"level": level.id})
+    page.click("The method")
+    assert "Your board" not in page.text
+    page.click("Got it")
+    while cells := chase_presses(page.board):
+        page.press(*cells)
+    page.click("The method")
+    advice = page.soup.select(".lo-mend")[-1]["aria-label"]
+    first, *others = [(0, int(column) - 1) for column in re.findall(r"\d", advice)]
+    page.click("Got it")
+    page.press(first)
+    page.click("The method")
+    page = FakePage(Game(), page.storage, page.link)
+    assert page.soup.select(".lo-mend")[-1]["aria-label"] == advice
+    page.click("Got it")
+    page.press(*others)
+    assert chase(page.board).is_solved
+
+
+def test_rules_that_the_method_does_not_fit_have_no_table():
+    page = FakePage(Game(), link={"level": "wrap-around_01", "dialog": "method"})
+    assert page.link == {"level": "wrap-around_01"}
+    assert not page.button("The method")
