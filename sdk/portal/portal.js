@@ -36,7 +36,7 @@ function log(text) {
 
 function shakeHands() {
   nonce = Math.random().toString(36).slice(2);
-  const languages = { primary: navigator.language.split("-")[0], secondary: null };
+  const languages = { primary: switches.language.value.trim() || navigator.language, secondary: null };
   const user = name() && { id: userId(), username: name(), avatar: null, languages };
   tell({ type: "mesa:init", user, config: { env: "mesa" }, nonce });
   tell({ type: "mesa:audio:mute", muted: switches.mute.checked });

@@ -114,8 +114,9 @@ def formats(code):
     return found
 
 
-def mo_bytes(code):
-    catalogue, written = read(code), io.BytesIO()
+def mo_bytes(code, catalogue):
+    """Adds the formats to `catalogue`."""
+    written = io.BytesIO()
     for english, local in formats(code).items():
         catalogue.add(english, local, context=i18n.FORMAT)
     mofile.write_mo(written, catalogue)
@@ -147,5 +148,5 @@ def update(code):
     catalogue = updated(code, read(code))
     write_atomically({po_path(code): po_bytes(catalogue)})
     if not (found := list(faults(code, catalogue))):
-        write_atomically({i18n.catalogue_path(code): mo_bytes(code)})
+        write_atomically({i18n.catalogue_path(code): mo_bytes(code, read(code))})
     return found

@@ -21,6 +21,11 @@ def more_card(session: Session, close: Action) -> Html:
             entry("packs", _("Packs"), "packs"),
             _race_entry(session),
         ),
+        # Translators: Heads the lessons and the making of one's own board.
+        _("Explore"): (
+            entry("book", _("Learn"), "learn"),
+            entry("pencil", _("Make a board"), "make"),
+        ),
         # Translators: Heads the leaderboard and the player's own progress.
         _("Results"): (
             entry("trophy", _("Leaderboard"), "leaderboard"),
