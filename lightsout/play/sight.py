@@ -87,7 +87,7 @@ def layout(rules: Rules) -> Layout:
         raise InputError(f"simulated players take boards of up to {MAX_CELLS:,} cells")
     cells, changes = np.arange(rules.cell_count), press_matrix(rules).T.astype(bool)
     counted = np.array([state is not None for state in rules.goal or (0,) * len(cells)])
-    buttons, covers = changes.any(axis=1), changes & counted
+    buttons, covers = np.array([bool(changed) for changed in rules.effects]), changes & counted
     near = np.ones_like(covers)
     for places, side in zip(divmod(cells, rules.width), (rules.height, rules.width), strict=True):
         apart = np.abs(places[:, None] - places)
@@ -184,7 +184,7 @@ def _openers(rules: Rules, darker: NDArray[np.int16], dark: NDArray[np.int16]) -
 def _chasing(known: Layout, wrong: NDArray[np.bool_]) -> NDArray[np.bool_]:
     waiting = wrong & (known.chasers >= 0)
     following = np.arange(wrong.shape[1]) == known.chasers[waiting.argmax(axis=1)][:, None]
-    return np.where(waiting.any(axis=1)[:, None], following, known.leaders)
+    return np.where(waiting.any(axis=1, keepdims=True), following, known.leaders)
 
 
 def press_chances(

@@ -16,6 +16,7 @@ from lightsout.design import (
     rate_levels,
     read_packs,
     simulated_attempts,
+    surprisal,
 )
 from lightsout.design.building.curve import Curve
 from lightsout.design.building.folder_checks import check_packs
@@ -172,8 +173,8 @@ def test_a_shipped_pack_starts_with_one_press_and_climbs(pack):
     pars = [solve(level.board).clicks for level in climbing]
     assert len(pack.levels) == 20 and pack.description and pars[0] == 1 and pars[-1] >= 9
     assert all(-1 <= later - earlier <= 2 for earlier, later in pairwise(pars))
-    efforts = difficulty((level.board for level in climbing), runs=50, seed=77)
-    assert np.corrcoef(efforts.argsort().argsort(), range(len(pars)))[0, 1] > 0.85
+    bits = surprisal(climbing, seed=77)
+    assert np.corrcoef(bits.argsort().argsort(), range(len(pars)))[0, 1] > 0.85
     assert (audit(pack).finding == "").all()
 
 

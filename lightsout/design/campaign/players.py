@@ -1,109 +1,110 @@
-"""Simulated players. Their numbers are assumptions that rank levels, not measurements of people.
+"""The player model at a campaign level. It has not been checked against people.
 
-At each move a player either sees a way to finish and takes its next step, or makes a tempting
-press: one that looks good for the lights it puts right at once. Seeing gets harder as more lights
-are wrong, and easier with each attempt at the same level.
+A player weighs every press of every piece within reach, by `play.sight`, toward the level's aim.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from math import exp
 from random import Random
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lightsout.campaign import CampaignLevel, Move, Run, Tick
-from lightsout.campaign.pieces import footprints
-from lightsout.campaign.plans import best_finish, moves_for, steps_of
-from lightsout.campaign.position import Position, distance, within_reach
-from lightsout.campaign.search import Array, Plan, Step
+from lightsout.campaign.pieces import piece_shape
+from lightsout.campaign.plans import moves_for
+from lightsout.campaign.position import within_reach
+from lightsout.campaign.search import Step
 from lightsout.design.campaign.finder import SECONDS_A_MOVE
-from lightsout.rules import Rules
+from lightsout.design.players import population
+from lightsout.design.players.weights_file import read_weights
+from lightsout.play.sight import FEATURES, NO_PRESS, Weights, features, layout
+from lightsout.rules import Goal, Rules
 
-_EFFORT = 15_000
-_PATIENCE = 60  # moves, where a level sets no limit
-_PRACTICE = 0.25  # the share of extra sight that each earlier attempt brings
+_RANDOM_MOVES = 60  # where a level sets no limit
+_PRACTICE = 0.1  # the share of extra skill that each earlier attempt at a level brings
+_WORTH_A_RATIONED_PRESS = 4  # lights
+_GAIN = FEATURES.index("gain")
 
 
 @dataclass(frozen=True)
-class Player:
-    name: str
-    sight: float  # with this many lights wrong, a finish is seen about one time in three
-    carelessness: float  # a press that is this many lights worse is about a third as tempting
-    seconds: int  # a move
+class Player(population.Player):
+    seconds: int = 3  # a move
 
 
-PLAYERS = (Player("weak", 5, 0.8, 4), Player("average", 10, 0.6, 3), Player("strong", 28, 0.4, 2))
+PLAYERS = (
+    Player("weak", skill=0.8, seconds=4),
+    Player("average", skill=1.2, seconds=3),
+    Player("strong", skill=2.0, patience=1.5, seconds=2),
+)
 
 
 class MoveChooser:
-    """Chooses one player's moves through one run."""
+    """Chooses one player's moves through one run. `weights` are the workspace's unless given."""
 
-    def __init__(self, player: Player, random: Random, practice: int = 0) -> None:
+    def __init__(
+        self, player: Player, random: Random, practice: int = 0, weights: Weights | None = None
+    ) -> None:
         self.player, self.random = player, random
-        self.sight = player.sight * (1 + _PRACTICE * practice)
-        self.plan: list[Step] = []
+        self.weights = _practised(player, practice, weights or read_weights())
+        self.last: Step | None = None
+
+    def has_given_up(self, run: Run) -> bool:
+        """A level that sets a limit of its own is played to the end."""
+        level = run.level
+        is_open_ended = not (level.moves_allowed or level.seconds_allowed)
+        return is_open_ended and run.position.moves_used >= self.player.move_limit(level.rules)
 
     def next_moves(self, run: Run) -> tuple[Move, ...]:
         """Nothing if the player would rather wait."""
-        level = run.level
-        if run.moves_left == 0 or (level.sparks and not run.position.lit):
-            return ()
-        wrong = distance(level, run.position.cells)
-        if self.random.random() < exp(-wrong / self.sight):
-            if level.sparks or not self.plan or not moves_for(run, self.plan[0]):
-                self.plan = list(_plan(run))
-            if self.plan and not level.sparks:
-                return moves_for(run, self.plan.pop(0))
-            if self.plan and level.moves_allowed is None:
-                return moves_for(run, self.plan[0])
-        step = self._tempting(run)
-        if step in self.plan:
-            self.plan.remove(step)
-        else:
-            self.plan = []
-        return moves_for(run, step) if step else ()
-
-    def _tempting(self, run: Run) -> Step | None:
         level, at = run.level, run.position
-        states = level.rules.states
-        gain = [
-            0 if wanted is None else 1 if wanted != value else 1 - states
-            for wanted, value in zip(level.aim, at.cells, strict=True)
-        ]
         pieces = list(filter(level.allows, dict.fromkeys(within_reach(level, at))))
-        if not pieces:
-            return None
-        covers = np.vstack([_covers(level.rules, piece) for piece in pieces])
-        gains = np.where(covers.any(axis=1), covers @ gain, -np.inf)
+        if run.moves_left == 0 or not pieces or (level.sparks and not at.lit):
+            return ()
+        views = [_view(level.rules, level.aim, at.cells, p, self._last_of(p)) for p in pieces]
+        seen, buttons = (np.concatenate(parts) for parts in zip(*views, strict=True))
         # A survivor may wait, and does so for a good press when presses are rationed.
-        if level.sparks and gains.max() < (4 if level.moves_allowed else 0):
-            return None
-        weights = np.exp((gains - gains.max()) / self.player.carelessness).round(6)
-        (choice,) = self.random.choices(range(len(gains)), weights.tolist())
+        least = _WORTH_A_RATIONED_PRESS if level.moves_allowed else 0
+        if level.sparks and seen[buttons, _GAIN].max() < least:
+            return ()
+        appeals = np.where(buttons, seen @ self.weights, -np.inf)
+        odds = np.exp(appeals - appeals.max()).round(6)  # hides how a machine rounds `exp`
+        (choice,) = self.random.choices(range(len(odds)), odds.tolist())
         piece, cell = divmod(choice, level.rules.cell_count)
-        return pieces[piece], cell
+        self.last = pieces[piece], cell
+        return moves_for(run, self.last)
+
+    def _last_of(self, piece: str) -> int:
+        """Another piece can neither undo nor mirror the last press."""
+        return self.last[1] if self.last and self.last[0] == piece else NO_PRESS
 
 
 @lru_cache(maxsize=256)
-def _covers(rules: Rules, piece: str) -> Array:
-    cells = range(rules.cell_count)
-    return np.array([[n in under for n in cells] for under in footprints(rules, piece)], int)
+def _practised(player: Player, attempts: int, weights: Weights) -> NDArray[np.float64]:
+    return player.weights(weights).scaled(1 + _PRACTICE * attempts).vector
 
 
-def _plan(run: Run) -> Plan:
-    end = best_finish(run, _EFFORT)
-    return steps_of(end, since=run.position.moves_used) if end else ()
+@lru_cache(maxsize=256)
+def _rules_of(rules: Rules, aim: Goal, piece: str) -> Rules:
+    return replace(rules, shape=piece_shape(piece), goal=aim)
 
 
-def has_given_up(at: Position) -> bool:
-    return at.moves_used >= _PATIENCE
+@lru_cache(maxsize=2**14)
+def _view(
+    rules: Rules, aim: Goal, cells: tuple[int, ...], piece: str, last: int
+) -> tuple[NDArray[np.int16], NDArray[np.bool_]]:
+    """The features of a piece's presses, and which of those can be made."""
+    excess = [(light - (want or 0)) % rules.states for light, want in zip(cells, aim, strict=True)]
+    own = _rules_of(rules, aim, piece)
+    return features(own, [excess], last)[0], layout(own).buttons
 
 
-def simulated_run(level: CampaignLevel, player: Player, random: Random) -> Run:
+def simulated_run(
+    level: CampaignLevel, player: Player, random: Random, weights: Weights | None = None
+) -> Run:
     """A first attempt, with no hint and no power-up."""
-    run, chooser = Run.start(level), MoveChooser(player, random)
-    while not (run.is_over or has_given_up(run.position)):
+    run, chooser = Run.start(level), MoveChooser(player, random, weights=weights)
+    while not (run.is_over or chooser.has_given_up(run)):
         if level.seconds_allowed and (run := run.play(Tick(player.seconds))).is_over:
             break
         run = run.play_all(chooser.next_moves(run))
@@ -115,7 +116,9 @@ def random_run(level: CampaignLevel, random: Random) -> Run:
     run = Run.start(level)
     cells = [number for number, under in enumerate(level.rules.effects) if under]
     budgets = [r for r in (*level.two_stars, *level.three_stars) if r.type == "movesRemaining"]
-    while not (run.is_over or has_given_up(run.position)) and all(map(run.meets, budgets)):
+    while not run.is_over and all(map(run.meets, budgets)):
+        if run.position.moves_used >= _RANDOM_MOVES:
+            break
         if level.seconds_allowed and (run := run.play(Tick(SECONDS_A_MOVE))).is_over:
             break
         pieces = list(filter(level.allows, within_reach(level, run.position)))

@@ -11,7 +11,6 @@ from lightsout.design.campaign.players import (
     PLAYERS,
     MoveChooser,
     Player,
-    has_given_up,
     simulated_run,
 )
 from lightsout.errors import check_whole
@@ -115,7 +114,7 @@ def _attempt(
 ) -> tuple[Career, Run, int]:
     economy, run, hints = career.campaign.economy, career.start(level), 0
     chooser = MoveChooser(player, random, practice=failures)
-    while not (run.is_over or has_given_up(run.position)):
+    while not (run.is_over or chooser.has_given_up(run)):
         if level.seconds_allowed:
             career, run, _ = career.play(run, Tick(player.seconds))
             if run.is_over:

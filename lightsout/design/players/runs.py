@@ -1,10 +1,10 @@
 """The model of `play.sight`, compiled, to play many runs. Every machine plays them alike."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import frexp
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
@@ -32,6 +32,7 @@ _LIT, _MIRROR, _OPENS, _FINISH, _CHASE = (
 # A shape's state is one number, so that one addition keeps it up to date. From the lowest bit up,
 # it holds which of its lights are right, which are a step from that, and how many are right.
 _READY, _COUNT, _BITS = MAX_FORESEEN, 2 * MAX_FORESEEN, 2**MAX_FORESEEN - 1
+at: Callable[[Any], int] = np.uint32  # type: ignore[assignment]
 _HELPER = ThreadPoolExecutor(1)  # kept, since a redraw of the tuner makes dozens of short calls
 _WORTH_SHARING = 64  # runs
 
@@ -117,13 +118,13 @@ def _finish(rules: Rules, weights: Weights, runs: _Runs) -> Ends:
     ends = Ends(
         np.zeros(count, np.int32), np.zeros(count, bool), np.ones(count), np.zeros(count, np.int32)
     )
-    job = wiring(rules), odds(rules, weights), runs, ends
+    play_part = partial(_play, wiring(rules), odds(rules, weights), runs, ends)
     # Every run has its own luck, so it does not matter which thread plays it.
     half = count // 2 if count >= _WORTH_SHARING else 0
-    other_half = _HELPER.submit(_play, *job, 0, half) if half else None
-    _play(*job, half, count)
+    other_half = _HELPER.submit(play_part, 0, half) if half else None
+    play_part(half, count)
     if other_half and other_half.cancel():  # on a busy machine, the helper may not have begun
-        _play(*job, 0, half)
+        play_part(0, half)
     elif other_half:
         other_half.result()
     return ends
@@ -137,7 +138,7 @@ def _play(rules: Wiring, tables: Odds, runs: _Runs, ends: Ends, first: int, stop
     chasers, leaders, images, skews = rules[8:]
     by_dark, by_flags = tables
     boards, starts, luck, limit, plans = runs
-    count, at = len(sizes), np.uint32
+    count = len(sizes)
     cells, left = np.zeros(count + 1, np.int32), np.zeros(count, np.int32)
     shapes, flags = np.zeros(count + 1, np.int64), np.zeros(count + 1, np.int32)
     skew, twins = np.zeros(SYMMETRIES, np.int64), np.zeros(SYMMETRIES, np.int32)
@@ -161,7 +162,7 @@ def _play(rules: Wiring, tables: Odds, runs: _Runs, ends: Ends, first: int, stop
             skew[k] = 0
         for cell in range(count):
             cells[cell] = light = boards[board, cell]
-            shift(cell, int(light == 0), int(light == states - 1), np.int64(light))
+            shift(cell, int(light == 0), int(light == states - 1), light + 0)
             wrong += light != 0
         return wrong
 

@@ -1,0 +1,32 @@
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from lightsout import Board
+from lightsout.campaign import Run
+from lightsout.design.campaign.players import PLAYERS, MoveChooser, simulated_run
+from lightsout.play.sight import Weights, press_chances
+from tests.campaign.builders import shipped
+
+LONE_LIGHT = Board.parse("00000/00000/00100/00000/00000")
+
+
+def level_of(board):
+    return replace(shipped().levels[1], board=board, move_limit=None)
+
+
+def test_a_plain_level_is_played_by_the_classic_model():
+    board, weights = Board.parse("01010/11011/01110/00100/00000"), Weights(gain=0.5, whole=0.5)
+    run, random = Run.start(level_of(board)), Random(1)
+    moves = [MoveChooser(PLAYERS[0], random, weights=weights).next_moves(run) for _ in range(2000)]
+    shares = [sum(m[0].cell == divmod(n, 5) for m in moves) / 2000 for n in range(25)]
+    expected = press_chances(board.rules, [board.excess], weights=PLAYERS[0].weights(weights))
+    assert shares == pytest.approx(expected[0], abs=0.03)
+
+
+def test_few_lights_hand_nobody_the_plan():
+    random = Random(1)
+    runs = [simulated_run(level_of(LONE_LIGHT), PLAYERS[0], random) for _ in range(20)]
+    assert sum(run.won for run in runs) <= 3
+    assert {run.position.moves_used for run in runs if not run.won} == {45}
