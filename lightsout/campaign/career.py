@@ -1,11 +1,26 @@
-"""A player's standing in the campaign. All that is owned is derived from stars and spending."""
+"""A player's standing in the campaign. All that is owned is derived from wins and spending."""
 
 import zlib
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, Self, TypeAlias, assert_never
+from typing import Any, NamedTuple, Self, assert_never
 
-from lightsout.campaign.economy import POWER_UPS, THEMES, Campaign, PowerUp, Reward, Theme, total
+from lightsout.campaign.earnings import earnings, settled, with_win
+from lightsout.campaign.economy import (
+    GOODS,
+    LIGHTS,
+    POWER_UPS,
+    THEMES,
+    Campaign,
+    Goods,
+    Lights,
+    Look,
+    PowerUp,
+    Reward,
+    Theme,
+    Ware,
+    is_power_up,
+)
 from lightsout.campaign.hints import Advice, advise
 from lightsout.campaign.ledger import (
     FAILURE_LANES,
@@ -22,9 +37,6 @@ from lightsout.campaign.position import Position
 from lightsout.campaign.run import Refusal, Refused, Run
 from lightsout.moves import successor
 from lightsout.play.progress import Progress
-
-Goods: TypeAlias = Literal["coins"] | PowerUp
-_GOODS: tuple[Goods, ...] = ("coins", *POWER_UPS)
 
 
 class Turn(NamedTuple):
@@ -58,10 +70,15 @@ class Career:
 
     @cached_property
     def _ledger(self) -> Ledger:
-        return Ledger(self.progress)
+        return settled(self.campaign, Ledger(self.progress))
 
     def _with(self, ledger: Ledger) -> Self:
         return self if ledger is self._ledger else replace(self, progress=ledger.progress)
+
+    def settle(self) -> Self:
+        """Write into `progress` what has been earned, so that no later rebalance can lower it."""
+        progress = self._ledger.progress
+        return self if progress is self.progress else replace(self, progress=progress)
 
     def stars(self, level: CampaignLevel) -> int:
         return min(3, self._ledger.number("stars", level.id))
@@ -93,19 +110,11 @@ class Career:
     @cached_property
     def earned(self) -> Reward:
         """Everything won so far, before any spending."""
-        economy, parts = self.campaign.economy, []
-        for pack in self.campaign.packs:
-            for level in filter(self.stars, pack.levels):
-                parts.append(economy.pay(pack.number, self.stars(level)))
-                parts.append(economy.level_rewards.get(level.id, Reward()))
-            if self.pack_wins(pack) == len(pack.levels):
-                parts.append(economy.packs[pack.number].reward)
-        parts += (prize for stars, prize in economy.milestones.items() if stars <= self.total_stars)
-        return total(parts)
+        return earnings(self.campaign, self._ledger)
 
     def on_offer(self, level: CampaignLevel, stars: int = 3) -> Reward:
         """What winning the level with `stars` would add now."""
-        after = self._with(self._ledger.raised("stars", level.id, to=stars))
+        after = self._with(with_win(self._ledger, level.id, stars))
         return after.earned.without(self.earned)
 
     @cached_property
@@ -115,15 +124,18 @@ class Career:
 
     def _balance(self, kind: Goods) -> int:
         """Of coins or of a power-up. It is negative for a debt."""
-        tables = ("hints", "skips", "packs", "levels") if kind == "coins" else (kind,)
+        tables = ("hints", "skips", "packs", "levels", "looks") if kind == "coins" else (kind,)
         spent = sum(map(self._ledger.sum, tables)) - self._ledger.sum("returned", kind)
-        earned = self.earned.coins if kind == "coins" else self.earned.power_ups.get(kind, 0)
-        return earned - max(0, spent)
+        return self.earned.amount(kind) + self._ledger.sum("bought", kind) - max(0, spent)
 
     def _spent(self, table: str, amount: int) -> Self:
         return self._with(
             self._ledger.added(table, lane(self.device, SPENDING_LANES), amount=amount)
         )
+
+    def _stocked(self, kind: PowerUp, count: int) -> Self:
+        path = "bought", kind, lane(self.device, SPENDING_LANES)
+        return self._with(self._ledger.added(*path, amount=count))
 
     def _returned(self, kind: Goods, amount: int) -> Self:
         path = "returned", kind, lane(self.device, RETURN_LANES)
@@ -135,11 +147,13 @@ class Career:
         A level that both have won pays once, so the guest may have spent what the account will
         never get. Their spending is charged as far as their wins cover it; the rest is returned.
         """
-        theirs = Ledger(guest)
+        theirs = settled(self.campaign, Ledger(guest))
         # The guest counted in this browser's lane too, and a merge would keep only one count.
-        rest = theirs.without("hints", *POWER_UPS, "returned").progress
-        joined = replace(self, progress=self.progress.merge(rest))
-        for kind in _GOODS:
+        rest = theirs.without("hints", *POWER_UPS, "bought", "returned").progress
+        joined = replace(self, progress=self._ledger.progress.merge(rest))
+        for power_up in POWER_UPS:
+            joined = joined._stocked(power_up, theirs.sum("bought", power_up))
+        for kind in GOODS:
             table = "hints" if kind == "coins" else kind
             joined = joined._spent(table, theirs.sum(table))
             joined = joined._returned(kind, theirs.sum("returned", kind))
@@ -147,8 +161,9 @@ class Career:
 
     def merge(self, other: Progress) -> Self:
         """Take in another save, and return whatever its spending would take from this one."""
-        joined = replace(self, progress=self.progress.merge(other))
-        for kind in _GOODS:
+        theirs = settled(self.campaign, Ledger(other))
+        joined = replace(self, progress=self._ledger.progress.merge(theirs.progress))
+        for kind in GOODS:
             joined = joined._returned(kind, self._balance(kind) - joined._balance(kind))
         return joined
 
@@ -172,22 +187,50 @@ class Career:
         """How many can be used. Any that came early wait until their kind is unlocked."""
         return max(int(self.sandbox), self._balance(kind)) if self.has_unlocked(kind) else 0
 
+    def owns(self, look: Look) -> bool:
+        is_given = look in (THEMES[0], LIGHTS[0], *self.earned.themes)
+        return is_given or self._ledger.number("looks", look) > 0
+
     @property
     def themes(self) -> tuple[Theme, ...]:
-        return tuple(t for t in THEMES if t == THEMES[0] or t in self.earned.themes)
+        return tuple(filter(self.owns, THEMES))
 
     @cached_property
     def theme(self) -> Theme:
         return max(self.themes, key=lambda theme: self._ledger.number("theme", theme))
 
-    def choose_theme(self, theme: Theme) -> Self:
-        """Each choice takes the next number, so that the latest one wins a merge."""
-        if theme not in self.themes:
+    @cached_property
+    def lights(self) -> Lights:
+        """The shape of the lights in use."""
+        return max(filter(self.owns, LIGHTS), key=lambda name: self._ledger.number("lights", name))
+
+    def choose_theme(self, theme: Look) -> Self:
+        """Use a theme, or a shape of lights. Choices are numbered, so the latest wins a merge."""
+        if not self.owns(theme):
             raise Refused(Refusal("theme not earned"))
-        if theme == self.theme:
+        table, in_use = ("theme", self.theme) if theme in THEMES else ("lights", self.lights)
+        if theme == in_use:
             return self
-        latest = self._ledger.number("theme", self.theme)
-        return self._with(self._ledger.raised("theme", theme, to=latest + 1))
+        latest = self._ledger.number(table, in_use)
+        return self._with(self._ledger.raised(table, theme, to=latest + 1))
+
+    def bought(self, kind: PowerUp) -> int:
+        """How many of a power-up have ever been bought."""
+        return self._ledger.sum("bought", kind)
+
+    def ware_price(self, ware: Ware) -> int | None:
+        """What the shop asks; None for a look that is owned, or a power-up that is not unlocked."""
+        is_wanted = self.has_unlocked(ware) if is_power_up(ware) else not self.owns(ware)
+        return self.campaign.economy.shop.get(ware) if is_wanted else None
+
+    def buy_ware(self, ware: Ware) -> Self:
+        """Buy one power-up, or buy a look and use it."""
+        if (price := self.ware_price(ware)) is None:
+            raise Refused(Refusal("not for sale"))
+        if is_power_up(ware):
+            return self._spent("hints", self._afford(price))._stocked(ware, 1)
+        owner = self._with(self._ledger.raised("looks", ware, to=self._afford(price)))
+        return owner.choose_theme(ware)
 
     def is_open(self, place: CampaignLevel | CampaignPack) -> bool:
         """Whatever has been played or paid for stays open, even if premium ends."""
@@ -248,8 +291,8 @@ class Career:
         if isinstance(move, Undo) and (kind := _power_up_for(run.earlier[-1], _to_undo(run))):
             career = career._returned(kind, 1)
         if after.won:
-            ledger = career._ledger.raised("stars", level.id, to=after.stars)
-            career = career._with(ledger.raised("best", level.id, to=after.position.score))
+            ledger = with_win(career._ledger, level.id, after.stars)
+            career = career._with(ledger.raised("best", level.id, to=after.position.score)).settle()
         elif after.loss:
             career = career._with(career._failed(level))
         return Turn(
@@ -276,12 +319,12 @@ class Career:
             career = self._spent("hints", self._afford(self.campaign.economy.hint_price))
             run = run.play(HintBought())
         if self._ledger.count("hinted") < MAX_HINTED:
-            career = career._with(career._ledger.raised("hinted", _position_key(run), to=1))
+            career = career._with(career._ledger.raised("hinted", _position_keys(run)[0], to=1))
         return career, run, advice
 
     def has_paid_for_hint(self, run: Run) -> bool:
         """Whether this board with these pieces has had its hint, in this run or in any other."""
-        return run.hint_paid or self._ledger.number("hinted", _position_key(run)) > 0
+        return run.hint_paid or any(self._ledger.number("hinted", k) for k in _position_keys(run))
 
     def offers_skip(self, level: CampaignLevel) -> bool:
         enough = self.failures(level) >= self.campaign.economy.failures_to_skip
@@ -333,11 +376,15 @@ def _receipt(place: CampaignLevel | CampaignPack) -> tuple[str, int]:
     return ("packs", place.number) if isinstance(place, CampaignPack) else ("levels", place.id)
 
 
-def _position_key(run: Run) -> str:
-    """Five characters, which two of a player's positions share about once in 5,000 hints."""
-    level, at = run.level, run.position
-    facts = level.fingerprint, at.wave, at.cells, at.tray, at.held, run.next_piece
-    return f"{zlib.crc32(repr(facts).encode()):08x}"[:5]
+def _position_keys(run: Run) -> list[str]:
+    """Five characters, which two of a player's positions share about once in 5,000 hints.
+
+    There is one for each of the level's fingerprints.
+    """
+    at = run.position
+    facts = at.wave, at.cells, at.tray, at.held, run.next_piece
+    texts = (repr((mark, *facts)) for mark in run.level.fingerprints)
+    return [f"{zlib.crc32(text.encode()):08x}"[:5] for text in texts]
 
 
 def _to_undo(run: Run) -> Move:

@@ -5,19 +5,51 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import isqrt
-from typing import Literal, TypeAlias, get_args
+from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 
 from lightsout.campaign.level import CampaignLevel, CampaignPack, Unlock
 from lightsout.campaign.moves import parse_moves
 from lightsout.campaign.run import Run
 from lightsout.errors import InputError
 
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
+
 PowerUp: TypeAlias = Literal["undo", "rotation", "bomb"]
-Theme: TypeAlias = Literal["classic", "woodenClassic", "crystalIce", "levelMaster"]
+Theme: TypeAlias = Literal[
+    "classic", "woodenClassic", "crystalIce", "levelMaster", "fireflies", "sunset", "neon"
+]
+Lights: TypeAlias = Literal["tiles", "pearls", "gems", "flowers", "hearts", "stars"]  # their shape
+Look: TypeAlias = Theme | Lights
+Ware: TypeAlias = PowerUp | Look
+Goods: TypeAlias = Literal["coins"] | PowerUp
 Lesson: TypeAlias = Literal["hold", "undo", "rotation", "bomb"]
 
 POWER_UPS: tuple[PowerUp, ...] = get_args(PowerUp)
+GOODS: tuple[Goods, ...] = ("coins", *POWER_UPS)
+# The first theme and the first lights are everyone's from the start.
 THEMES: tuple[Theme, ...] = get_args(Theme)
+LIGHTS: tuple[Lights, ...] = get_args(Lights)
+WARES: tuple[Ware, ...] = (*POWER_UPS, *LIGHTS[1:], *THEMES[1:])
+
+# For an economy that names no shop.
+USUAL_SHOP: dict[Ware, int] = {
+    "undo": 150,
+    "rotation": 150,
+    "bomb": 300,
+    "pearls": 600,
+    "gems": 900,
+    "flowers": 1200,
+    "hearts": 1500,
+    "stars": 2000,
+    "fireflies": 1500,
+    "sunset": 2500,
+    "neon": 3500,
+}
+
+
+def is_power_up(ware: Ware) -> "TypeIs[PowerUp]":
+    return ware in POWER_UPS
 
 
 @dataclass(frozen=True)
@@ -36,6 +68,9 @@ class Reward:
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
+
+    def amount(self, kind: Goods) -> int:
+        return self.coins if kind == "coins" else self.power_ups.get(kind, 0)
 
     def without(self, earlier: "Reward") -> "Reward":
         """What this total has gained over an earlier one."""
@@ -83,6 +118,7 @@ class Economy:
     packs: dict[int, PackTerms]
     level_rewards: dict[int, Reward]
     milestones: dict[int, Reward]  # by total stars
+    shop: dict[Ware, int] = field(default_factory=USUAL_SHOP.copy)  # what is on sale, at what price
 
     def pay(self, pack: int, stars: int) -> Reward:
         """All the XP and coins that a level has paid once its best is `stars`."""
@@ -136,6 +172,6 @@ class Campaign:
             if isinstance(saved, str) and saved.startswith(f"{level.id}/"):
                 heading, _, moves = saved.rpartition("/")
                 with suppress(InputError):
-                    if heading == f"{level.id}/{level.fingerprint}":
+                    if heading in (f"{level.id}/{mark}" for mark in level.fingerprints):
                         return Run.start(level).play_all(parse_moves(moves))
         return None

@@ -166,13 +166,22 @@ class CampaignLevel:
         columns = (range(start, count, width) for start in range(width))
         return tuple(map(mask_of, (*rows, *columns)))
 
-    @cached_property
+    @property
     def fingerprint(self) -> str:
-        """Changes with anything that changes how the level plays."""
+        """Changes with anything that changes how the level plays, and is the same on any host."""
+        return self.fingerprints[0]
+
+    @cached_property
+    def fingerprints(self) -> tuple[str, ...]:
+        """`fingerprint`, then the one in older saves, which listed locks in this host's order."""
         bare = replace(self, title="", description="", teach="", unlock=(), run=())
         # Stored runs hold this value, so the class's own name must stay out of it.
         fields = repr(replace(bare, difficulty="easy")).removeprefix(type(self).__name__)
-        return f"{zlib.crc32(f'Level{fields}'.encode()):08x}"
+        in_order = fields
+        for board in (self.board, *self.waves):
+            in_order = in_order.replace(repr(board.rules.locked), repr(sorted(board.rules.locked)))
+        texts = dict.fromkeys((in_order, fields))
+        return tuple(f"{zlib.crc32(f'Level{text}'.encode()):08x}" for text in texts)
 
 
 @dataclass(frozen=True)

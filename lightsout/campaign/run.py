@@ -20,6 +20,7 @@ RefusalKind: TypeAlias = Literal[
     "over", "no piece", "off the board", "no moves", "locked cell", "barred piece", "no hold",
     "nothing to undo", "no clock", "no power-up", "no press helps", "no win found",
     "too few coins", "no skip", "shut", "open already", "theme not earned",
+    "not for sale", "played elsewhere",
 ]  # fmt: skip
 Urgency: TypeAlias = Literal["normal", "warning", "critical"]
 

@@ -5,7 +5,17 @@ from typing import Annotated, Any, TypeAlias, TypeVar
 
 import msgspec
 
-from lightsout.campaign.economy import Economy, Lesson, PackTerms, PowerUp, Reward, Theme
+from lightsout.campaign.economy import (
+    USUAL_SHOP,
+    WARES,
+    Economy,
+    Lesson,
+    PackTerms,
+    PowerUp,
+    Reward,
+    Theme,
+    Ware,
+)
 from lightsout.campaign.level import Unlock, UnlockType
 from lightsout.errors import InputError, located
 from lightsout.formats.files import KIB, decode_toml, read_toml_text
@@ -56,6 +66,7 @@ class _Economy(Strict):
     packs: dict[str, Any]
     level_rewards: dict[str, Any] = msgspec.field(default_factory=dict)
     milestones: dict[str, Any] = msgspec.field(default_factory=dict)
+    shop: dict[str, Any] | None = None
 
 
 def read_economy(path: Path) -> Economy:
@@ -82,6 +93,7 @@ def parse_economy(text: str) -> Economy:
         for name in ("level_rewards", "milestones")
     }
     fields: dict[str, Any] = msgspec.structs.asdict(stored) | rewards | {"packs": packs}
+    fields["shop"] = dict(USUAL_SHOP) if stored.shop is None else _shop(stored.shop)
     del fields["format"]
     return Economy(**fields)
 
@@ -95,6 +107,16 @@ def unlocks(stored: list[StoredUnlock]) -> tuple[Unlock, ...]:
         if way.levels and way.type != "packCompleted":
             raise InputError("unlock: only packCompleted takes levels")
     return tuple(Unlock(way.type, way.value, way.levels) for way in stored)
+
+
+def _shop(table: dict[str, Any]) -> dict[Ware, int]:
+    prices = {}
+    for name, price in table.items():
+        with located(f"shop.{name}"):
+            if name not in WARES:
+                raise InputError(f"the shop can sell only {', '.join(WARES)}")
+            prices[name] = converted(price, Positive)
+    return {ware: prices[ware] for ware in WARES if ware in prices}
 
 
 def _numbered(table: dict[str, Any], name: str, schema: type[T]) -> dict[int, T]:

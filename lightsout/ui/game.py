@@ -21,7 +21,7 @@ from lightsout.ui.screens.screen import ENDING, Link, Screen
 from lightsout.ui.state.browser_log import BrowserLog
 from lightsout.ui.state.races import offer_times
 from lightsout.ui.state.session import Session
-from lightsout.ui.state.themes import PALETTES, chosen_theme, theme_attributes
+from lightsout.ui.state.themes import chosen_palette, chosen_theme, theme_attributes
 
 _MAX_HELD = 200
 
@@ -109,18 +109,19 @@ class GameStage(Stage):
             inert=bool(dialog),
             aria_hidden="true" if dialog else None,
         )
-        theme = chosen_theme(session)
+        theme, palette = chosen_theme(session), chosen_palette(session)
         game = tag(
             "div.game",
             (body, messages(session), dialog),
             data_muted=session.muted,
             data_ending=bool(dialog) and screen.opened == ENDING,
+            data_lights=palette.shape,
             **theme_attributes(theme),
         )
         # Made of what a reload keeps, so that a click can outlive the Python that it was sent to.
         scene = f"{session.account.owner} {urlencode(screen.link)} {screen.phase}"
         scene += f" {screen.opened}" if dialog else ""
-        return Frame(game, screen.board, PALETTES[theme], scene, self._has_begun)
+        return Frame(game, screen.board, palette, scene, self._has_begun)
 
     def _enter(self, screen: Screen) -> None:
         self._screen.leave()

@@ -116,7 +116,7 @@ def test_by_touch_a_player_fails_takes_a_hint_skips_and_buys_a_pack(device, serv
 
     player.click("Back")
     slide(player, player.button("Level 4"), player.button("Level 1"))
-    player.sees("complete 7 Tutorial levels")
+    player.sees("Complete 7 Tutorial levels")
     check_screen(player, "campaign-map")
     player.click("Open now", "Pay and open")
     expect(player.game.get_by_role("img", name="100 coins")).to_be_visible()
@@ -171,6 +171,29 @@ def test_the_ghost_by_touch_mouse_and_keys_then_a_reload_and_a_theme(device, ser
     player.click("Back to Levels", "Back")
     player.sees("Continue level 1")
     check_screen(player, "menu-continue")
+    assert player.errors == []
+
+
+def test_double_taps_in_the_shop_buy_once_and_the_canvas_shows_the_look(device, host):
+    player = Player(device(save=won_up_to(20, 3), has_touch=True), f"{host.url}?campaign=shop")
+    for ware in ("Undo", "Hearts"):
+        player.click(ware)
+        player.touch(player.spot(player.button("Buy")), again_after=300)
+        expect(player.game.get_by_role("dialog")).to_have_count(0)
+    expect(player.game.get_by_role("img", name="4,100 coins")).to_be_visible()
+    check_screen(player, "campaign-shop", may_scroll=True)
+    player.click("Back", "Level 21", "Play")
+    # The foot of a tile is lit or grey from side to side. Beside a heart's point is bare panel.
+    colours = """(canvas, columns) => [[0.02, 0.02], [0.2, 0.8], [0.5, 0.8]].map((at) => String(
+        canvas.getContext("2d").getImageData(...at.map(x => x * canvas.width / columns), 1, 1).data
+    ))"""
+    canvas = player.game.locator("canvas").first
+
+    def shows_a_heart():
+        panel, beside, point = canvas.evaluate(colours, LEVELS[21].rules.width)
+        return panel == beside != point
+
+    player.until(shows_a_heart)
     assert player.errors == []
 
 

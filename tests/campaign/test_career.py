@@ -18,6 +18,7 @@ from lightsout.campaign import (
     collection,
     reward_lines,
 )
+from lightsout.campaign.economy import LIGHTS, THEMES
 from lightsout.campaign.ledger import MAX_HINTED
 from lightsout.campaign.level import Unlock
 from lightsout.formats.bundle_file import BUNDLE_TIERS
@@ -86,7 +87,8 @@ def test_the_whole_campaign_by_its_stored_runs():
 def test_each_way_to_open_a_pack():
     second = PACKS[1]
     assert won_up_to(6).lock_reason(LEVELS[11]) == (
-        "To open this, complete 7 Tutorial levels, reach player level 25 or pay 300 coins."
+        "To open this pack, do one of these: "
+        "Complete 7 Tutorial levels. Reach player level 25. Pay 300 coins."
     )
     assert won_up_to(7).is_open(second)
     assert (won_up_to(5, 3).is_open(second), won_up_to(6, 3).is_open(second)) == (False, True)
@@ -104,7 +106,7 @@ def test_each_way_to_open_a_pack():
 
 
 def test_levels_open_by_the_one_before_by_stars_or_by_purchase():
-    with pytest.raises(Refused, match="complete level 1"):
+    with pytest.raises(Refused, match="Complete level 1"):
         career_with().start(LEVELS[2])
     assert (won_up_to(7, 3).is_open(LEVELS[10]), won_up_to(8, 3).is_open(LEVELS[10])) == (
         False,
@@ -246,7 +248,7 @@ def test_the_latest_theme_wins_a_merge():
     assert (reloaded(wooden).theme, merged(wooden, back).theme) == ("woodenClassic", "classic")
 
 
-def test_a_full_save_stays_under_16_kb_on_any_number_of_devices():
+def test_a_full_save_stays_under_17_kb_on_any_number_of_devices():
     rich, copies = won_up_to(50, 3), []
     for number in range(400):
         career = hinted(replace(rich, device=f"browser {number}"))
@@ -268,18 +270,21 @@ def test_a_full_save_stays_under_16_kb_on_any_number_of_devices():
         "skips": dict.fromkeys(each_level, 500),
         "failures": {key: dict.fromkeys("0123", 3) for key in each_level},
         "packs": dict.fromkeys("2345", 1000),
-        "theme": dict.fromkeys(rich.themes, 10**6),
+        "theme": dict.fromkeys(THEMES, 10**6),
+        "lights": dict.fromkeys(LIGHTS, 10**6),
+        "looks": dict.fromkeys(LIGHTS + THEMES, 3500),
+        "bought": {kind: dict.fromkeys(section["hints"], 2) for kind in POWER_UPS},
     }
-    assert len(json.dumps(worst)) < 10_000
+    assert len(json.dumps(worst, separators=(",", ":"))) < 11_000
     stars = {variant.level_id(n): 3 for variant in VARIANTS for n in range(1, 31)}
     full = Progress({"campaign": worst, "stars": stars})
     for tier in BUNDLE_TIERS:
         full = race.with_record(full, tier, (race.LONGEST,) * 5)
         for day in range(1, 29):
             full = race.with_day_best(full, tier, date(2027, 2, day), "f" * 8, (race.LONGEST,) * 5)
-    assert len(save_text(full)) < 16_000
+    assert len(save_text(full)) < 17_000
     six_packs = {f"{pack * 32}_{n:08}": 3 for pack in "abcdef" for n in range(20)}  # longest ids
-    assert len(save_text(full.merge(Progress({"stars": six_packs})))) < 24_000
+    assert len(save_text(full.merge(Progress({"stars": six_packs})))) < 25_000
 
 
 def test_failing_for_ever_stops_being_recorded():
@@ -287,9 +292,8 @@ def test_failing_for_ever_stops_being_recorded():
     assert career.progress.section("campaign")["failures"] == {"1": dict.fromkeys("0123", 3)}
 
 
-KEYS = st.sampled_from(
-    ["stars", "best", "failures", "skips", "hints", "theme", "undo", "returned", "hinted", "n", "1"]
-)
+TABLES = ["stars", "best", "failures", "skips", "hints", "theme", "returned", "hinted", "paid"]
+KEYS = st.sampled_from([*TABLES, "undo", "coins", "packs", "looks", "n", "1"])
 JUNK = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=2) | st.just([1]),
     lambda inner: st.dictionaries(KEYS, inner, max_size=5),

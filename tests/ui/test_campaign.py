@@ -179,13 +179,13 @@ def test_power_ups_are_spent_and_the_ghost_follows_them():
 def test_a_piece_that_is_not_allowed_is_refused_with_a_reason():
     page = start(10)
     page.press((0, 2), (2, 2))
-    assert "The Big square is not allowed here." in page.text
+    assert "This piece is not allowed here: Big square." in page.text
     assert "Moves: 9 / 10" in page.text
 
 
 def test_a_locked_pack_says_how_to_open_it_and_can_be_bought():
     page = visit(11, won=1)
-    assert "complete 7 Tutorial levels" in page.text
+    assert "Complete 7 Tutorial levels" in page.text
     assert not page.button("Play")
     page.click("Open pack")
     assert "You need 250 more coins." in page.text

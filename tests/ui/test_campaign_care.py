@@ -81,7 +81,7 @@ def test_an_address_cannot_open_a_card_that_is_not_apt(dialog):
         page.visit({"campaign": "3", "dialog": dialog} | link)
         assert not page.soup.select("[role=dialog]")
     page.visit({"campaign": "9", "screen": "play", "dialog": dialog})
-    assert "To open this level, complete level 8." in page.text
+    assert "To open this level: Complete level 8." in page.text
 
 
 def test_the_address_of_a_run_waits_for_a_save_that_is_slow_to_arrive():
@@ -118,13 +118,14 @@ def test_opening_a_pack_from_one_of_its_levels_says_what_stays_locked():
     page.click("Open pack")
     assert (
         "Open the Survival pack? This opens level 21. "
-        "Level 25 stays locked until you complete level 24. Price 500 You have 1,000 Left after 500"
+        "Level 25 stays locked. To open this level: Complete level 24. "
+        "Price 500 You have 1,000 Left after 500"
     ) in page.text
     page.click("Cancel")
     assert balance(page) == 1000
     page.click("Open pack", "Pay and open")
     assert balance(page) == 500
-    assert "To open this level, complete level 24." in page.text
+    assert "To open this level: Complete level 24." in page.text
 
 
 def test_the_failure_cards_hint_asks_first_and_is_paid_for_once():

@@ -61,6 +61,7 @@ SCREENS: dict[str, Callable[..., Screen]] = {
     "campaign-details": _on_first_use("campaign.details", "DetailsScreen"),
     "campaign-play": _on_first_use("campaign.play", "PlayScreen"),
     "campaign-collection": _on_first_use("campaign.collection", "CollectionScreen"),
+    "campaign-shop": _on_first_use("campaign.shop", "ShopScreen"),
 }
 
 

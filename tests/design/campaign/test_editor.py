@@ -152,7 +152,9 @@ def test_players_see_places_and_go_on_in_the_new_order(folder):
     page.press((1, 1), (3, 3))
     page.click("Next Level")
     assert "Level 2" in page.text and "Overlap" in page.text
-    assert Career(campaign).lock_reason(campaign.levels[4]) == "To open this, complete level 3."
+    assert (
+        Career(campaign).lock_reason(campaign.levels[4]) == "To open this level: Complete level 3."
+    )
 
 
 def test_a_new_pack_gets_its_file_and_its_terms(folder):

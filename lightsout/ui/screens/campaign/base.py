@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from lightsout.campaign import CampaignLevel, CampaignPack, Career, Refused
-from lightsout.i18n import _, ngettext
+from lightsout.i18n import _
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import figures, question
-from lightsout.ui.runtime.markup import Action, Html, action, button, tag
+from lightsout.ui.runtime.markup import Action, Content, Html, action, button, tag
 from lightsout.ui.screens.campaign.parts import coins, priced_button
-from lightsout.ui.screens.campaign.wording import translated, ways_text
+from lightsout.ui.screens.campaign.wording import lock_text, translated
 from lightsout.ui.screens.screen import Screen
 from lightsout.ui.state.careers import career_of, keep
 
@@ -17,6 +17,10 @@ class CampaignScreen(Screen):
     @property
     def career(self) -> Career:
         return career_of(self.session)
+
+    def resume(self) -> None:
+        """Coins that the player has been shown are theirs, whatever the economy says later."""
+        keep(self.session, self.career.settle())
 
     def change(self, deed: Callable[[Career], Career]) -> bool:
         """Save the changed career, or else tell the player why it was refused."""
@@ -39,13 +43,16 @@ class CampaignScreen(Screen):
         following = career.campaign.following(level)
         return following if following and career.is_open(following) else career.next_level
 
-    def price_question(self, title: str, buys: str, answer: str, price: int, does: Action) -> Html:
+    def price_question(
+        self, title: str, buys: Content, answer: str, price: int, does: Action
+    ) -> Html:
         """Ask before coins are spent, with what they buy and what would be left."""
         have = self.career.coins
+        # Translators: Three headings over sums of coins. "Left after" is what would remain.
         sums = {_("Price"): price, _("You have"): have, _("Left after"): max(0, have - price)}
         return question(
             title,
-            tag("p", buys),
+            buys,
             figures({name: coins(amount) for name, amount in sums.items()}),
             answer=answer,
             does=does,
@@ -57,6 +64,7 @@ class CampaignScreen(Screen):
         if not career.offers_skip(level):
             return None
         price, does = career.campaign.economy.skip_price, action(self.open, "skip")
+        # Translators: A button: pay to pass a level without winning it.
         return priced_button(_("Skip"), price, does, enabled=career.can_afford(price))
 
     def skip_question(self, level: CampaignLevel) -> Html | None:
@@ -73,8 +81,12 @@ class CampaignScreen(Screen):
 
         return self.price_question(
             _("Skip level {n}?").format(n=self.number_of(level)),
-            f"{self._what_opens(skipped)} "
-            + _("A skipped level earns no stars or rewards until you win it."),
+            tag(
+                "p",
+                self._what_opens(skipped),
+                " ",
+                _("A skipped level earns no stars or rewards until you win it."),
+            ),
             _("Pay and skip"),
             self.career.campaign.economy.skip_price,
             action(skip),
@@ -93,6 +105,7 @@ class CampaignScreen(Screen):
             else:
                 self.open("buy")
 
+        # Translators: Buttons: pay coins to unlock a level, or a pack of levels.
         label = _("Open now") if lock.place is wanted else _("Open pack")
         return priced_button(label, price, action(ask))
 
@@ -108,16 +121,18 @@ class CampaignScreen(Screen):
             if self.change(lambda career: career.buy(place)):
                 self.session.page.tell("sound", "split")
 
-        buys = self._what_opens(bought)
+        buys = [self._what_opens(bought)]
         if isinstance(wanted, CampaignLevel) and (still := bought.lock(wanted)):
-            stays = _("Level {n} stays locked until you {ways}.")
-            buys += " " + stays.format(n=self.number_of(wanted), ways=ways_text(still))
+            stays = _("Level {n} stays locked.").format(n=self.number_of(wanted))
+            buys += [stays, lock_text(still)]
         if isinstance(place, CampaignPack):
             title = _("Open the {pack} pack?").format(pack=translated(place.title))
         else:
             title = _("Open level {n}?").format(n=self.number_of(place))
         price = self.career.price(place) or 0
-        return self.price_question(title, buys, _("Pay and open"), price, action(buy))
+        return self.price_question(
+            title, tag("p", " ".join(buys)), _("Pay and open"), price, action(buy)
+        )
 
     def _what_opens(self, after: Career) -> str:
         before, levels = self.career, after.campaign.levels.values()
@@ -126,13 +141,15 @@ class CampaignScreen(Screen):
         ]
         if not opened:
             return _("This opens no new level yet.")
-        text = ngettext("This opens level {n}.", "This opens levels {n}.", len(opened))
-        return text.format(n=", ".join(opened))
+        if len(opened) == 1:
+            return _("This opens level {n}.").format(n=opened[0])
+        # Translators: {numbers} is a list, such as "11, 12".
+        return _("This opens these levels: {numbers}.").format(numbers=", ".join(opened))
 
     def map_button(self, level: CampaignLevel) -> Html:
         def open_map() -> None:
             self.session.go("campaign", level)
 
-        return button(
-            ".button", action(open_map), icon("map"), _("Map"), aria_keyshortcuts="Escape"
-        )
+        # Translators: A button that leads to the campaign's overview of levels.
+        label = _("Map")
+        return button(".button", action(open_map), icon("map"), label, aria_keyshortcuts="Escape")

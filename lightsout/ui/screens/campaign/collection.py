@@ -2,18 +2,15 @@
 
 from lightsout.campaign.economy import THEMES
 from lightsout.i18n import _
-from lightsout.rules import Rules
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import back_button, header
 from lightsout.ui.runtime.markup import Html, action, button, flag, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
-from lightsout.ui.screens.campaign.parts import miniature, profile
+from lightsout.ui.screens.campaign.parts import profile
+from lightsout.ui.screens.campaign.swatch import swatch
 from lightsout.ui.screens.campaign.views import Collectible, collection
 from lightsout.ui.screens.screen import Link
-from lightsout.ui.state.themes import theme_attributes
-
-_SAMPLE = Rules(3, 3, 3), (0, 2, 1, 2, 2, 2, 1, 2, 0)
 
 
 class CollectionScreen(CampaignScreen):
@@ -34,8 +31,10 @@ class CollectionScreen(CampaignScreen):
                 _("Collection"), back_button(action(session.go, "campaign")), sound_button(session)
             ),
             profile(self.career),
+            # Translators: Sets of colours for the game.
             tag("h2", _("Themes")),
             tag("div.themes", (self._theme(item) for item in items if item.kind == "theme")),
+            # Translators: Badges and titles that the player can earn.
             tag("h2", _("Honours")),
             tag("ul.honours", (_honour(item) for item in items if item.kind != "theme")),
         )
@@ -43,11 +42,12 @@ class CollectionScreen(CampaignScreen):
     def _theme(self, item: Collectible) -> Html:
         in_use = item.key == self.career.theme
         state = _("In use") if in_use else _("Use this theme") if item.owned else item.how
+        # Translators: Spoken. {how} says how to earn a theme, such as "Win level 50".
         spoken = state if item.owned else _("locked: {how}").format(how=item.how)
         return button(
             ".theme",
             action(self.choose, item.key),
-            tag("span.swatch", miniature(*_SAMPLE, item.name), **theme_attributes(item.key)),
+            swatch(item.key, self.career.lights),
             tag(
                 "strong",
                 icon("saved") if in_use else None if item.owned else icon("lock"),

@@ -1,7 +1,7 @@
 """A run in figures: its score, clock and moves, and how near it is to each objective."""
 
 from lightsout.campaign import Run
-from lightsout.i18n import _
+from lightsout.i18n import _, number
 from lightsout.play.race import clock_text
 from lightsout.ui.components.icons import icon
 from lightsout.ui.runtime.markup import Content, Html, tag
@@ -18,9 +18,10 @@ def counters(run: Run) -> Html:
         "div.stats",
         tag(
             "span.stat.score",
-            _("Score: {n:,}").format(n=at.score),
+            _("Score: {n}").format(n=number(at.score)),
+            # Translators: A series of good moves.
             tag("span.combo", f"×{at.combo}", title=_("Combo")) if at.combo > 1 else None,
-            tag("span.gain", f"+{gain:,}", aria_hidden="true", data_key=at.moves_used)
+            tag("span.gain", f"+{number(gain)}", aria_hidden="true", data_key=at.moves_used)
             if gain
             else None,
         ),
@@ -43,6 +44,7 @@ def _moves(run: Run) -> Html:
     if run.moves_left is None:
         return tag("span.stat", _("Moves: {count}").format(count=run.position.moves_used))
     sign = {"normal": None, "warning": icon("offline"), "critical": icon("alert")}[run.urgency]
+    # Translators: {left} moves remain of the {most} allowed. Keep it short.
     text = _("Moves: {left} / {most} left").format(
         left=run.moves_left, most=run.level.moves_allowed
     )
@@ -78,11 +80,13 @@ def goals(run: Run, *, with_stars: bool = False) -> Html:
                     if at_risk and not run.is_over
                     else _("Lights on"),
                 ),
+                # Translators: {n} lights are on, and more than {most} would lose the level.
                 tag("b", _("{n} of at most {most}").format(n=lit, most=most)),
                 tag("progress.meter", value=lit, max=most, aria_label=_("Lights on")),
                 data_at_risk=at_risk,
             )
         )
+    # Translators: The pattern of lights that the player must make.
     picture = miniature(level.rules, level.picture, _("Picture")) if level.picture else None
     aims = tag("ul.aims", rows, aria_label=_("Objective"))
     stars = star_terms(run, first=2) if with_stars else None

@@ -1,8 +1,10 @@
 """A level before it is played: what it asks, what it pays, and how to open it."""
 
+from collections.abc import Callable
+
 from lightsout.campaign import CampaignLevel, Run
 from lightsout.errors import InputError
-from lightsout.i18n import _
+from lightsout.i18n import _, ngettext, number
 from lightsout.ui.components.chrome import link_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import back_button, header, star_row
@@ -10,11 +12,12 @@ from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.collection import CollectionScreen
 from lightsout.ui.screens.campaign.pack_map import MapScreen
-from lightsout.ui.screens.campaign.parts import chips, coins, miniature, star_terms
+from lightsout.ui.screens.campaign.parts import chips, coins, lock_terms, miniature, star_terms
 from lightsout.ui.screens.campaign.play import PlayScreen
 from lightsout.ui.screens.campaign.runs import saved_ending, saved_run
-from lightsout.ui.screens.campaign.views import briefing
-from lightsout.ui.screens.campaign.wording import reward_lines, translated, ways_text
+from lightsout.ui.screens.campaign.shop import ShopScreen
+from lightsout.ui.screens.campaign.views import Briefing, briefing
+from lightsout.ui.screens.campaign.wording import reward_lines, translated
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.careers import career_of
 from lightsout.ui.state.session import Session
@@ -23,8 +26,14 @@ from lightsout.ui.state.session import Session
 def from_link(session: Session, link: Link) -> Screen:
     """Without a `screen`, a run under way goes on, and otherwise the level waits at its details."""
     name = link["campaign"].strip().lower()
-    if name in ("", "map", "collection"):
-        return CollectionScreen(session) if name == "collection" else MapScreen(session)
+    named: dict[str, Callable[[Session], Screen]] = {
+        "": MapScreen,
+        "map": MapScreen,
+        "collection": CollectionScreen,
+        "shop": ShopScreen,
+    }
+    if name in named:
+        return named[name](session)
     levels = career_of(session).campaign.levels.values()
     if not (level := next((v for v in levels if str(v.id) == name.lstrip("0")), None)):
         raise InputError(_("That link leads to no level of this game."))
@@ -39,7 +48,11 @@ class DetailsScreen(CampaignScreen):
 
     def __init__(self, session: Session, level: CampaignLevel) -> None:
         super().__init__(session)
-        self._level, self._briefing = level, briefing(level)
+        self._level = level
+
+    @property
+    def _briefing(self) -> Briefing:
+        return briefing(self._level)
 
     @property
     def link(self) -> Link:
@@ -81,7 +94,8 @@ class DetailsScreen(CampaignScreen):
 
     def _introduction(self) -> Html:
         level, told = self._level, self._briefing
-        start = miniature(level.rules, level.board.cells, _("Start"), level.tints)
+        # Translators: Spoken before a description of the board as a level begins.
+        start = miniature(level.rules, level.board.cells, _("Starting board"), level.tints)
         target = level.picture and miniature(level.rules, level.picture, _("Picture"))
         tier = tag("li", tag("i.tier-mark"), told.difficulty, data_tier=level.difficulty)
         return tag(
@@ -96,7 +110,8 @@ class DetailsScreen(CampaignScreen):
     def _terms(self) -> Html:
         career, level = self.career, self._level
         prizes, stars = reward_lines(career.on_offer(level), career, level.id), career.stars(level)
-        best = _("{n:,} points").format(n=career.best_score(level))
+        score = career.best_score(level)
+        best = ngettext("Best: {n} point", "Best: {n} points", score).format(n=number(score))
         return tag(
             "div.conditions",
             tag("h3", _("Objective")),
@@ -106,16 +121,13 @@ class DetailsScreen(CampaignScreen):
             (tag("h3", _("Rewards at three stars")), chips(prizes, _("Rewards"), ".prizes"))
             if prizes
             else None,
-            tag("p.best", _("Best:"), star_row(stars), best) if stars else None,
+            tag("p.best", star_row(stars), best) if stars else None,
         )
 
     def _buttons(self) -> Html:
         career, level = self.career, self._level
         if lock := career.lock(level):
-            text = _("To open this level, {ways}.")
-            if lock.place is not level:
-                text = _("To open its pack, {ways}.")
-            reason = tag("p", text.format(ways=ways_text(lock)))
+            reason = lock_terms(lock)
             return tag("div.details-buttons", icon("lock"), reason, self.buy_button(level))
         label = _("Continue") if saved_run(self.session, level) else _("Play")
         skip = self.skip_button(level)

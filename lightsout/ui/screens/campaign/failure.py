@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from lightsout.campaign import CampaignLevel, Career, Run, advise
-from lightsout.i18n import _
+from lightsout.i18n import _, number
 from lightsout.ui.components.parts import dialog
 from lightsout.ui.runtime.markup import Content, Html, tag
 from lightsout.ui.screens.campaign.counters import goals
@@ -25,7 +25,7 @@ def failure_card(run: Run, career: Career, buttons: Content) -> Html:
         tag(
             "p.remark",
             _attempts(run, career),
-            tag("span.coins", _("You have"), coins(career.coins)),
+            coins(career.coins),
         ),
         tag("div.dialog-buttons", buttons),
     )
@@ -33,11 +33,12 @@ def failure_card(run: Run, career: Career, buttons: Content) -> Html:
 
 def _attempts(run: Run, career: Career) -> str:
     if career.is_passed(run.level):
-        return _("Score: {n:,}").format(n=run.position.score)
+        return _("Score: {n}").format(n=number(run.position.score))
     count, most = career.failures(run.level), career.campaign.economy.failures_to_skip
     text = (
         _("Failed attempts: {count} / {most}. You may skip this level.")
         if count == most
+        # Translators: After {most} failed attempts the player may skip the level.
         else _("Failed attempts: {count} / {most}. At {most} you may skip.")
     )
     return text.format(count=count, most=most)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from lightsout.campaign import TINT_SYMBOLS, Bomb, Press, Run, piece_shape
-from lightsout.i18n import _
+from lightsout.i18n import _, pgettext
 from lightsout.rules import Cell
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import board_grid, cell_label, light_name, state_name
@@ -57,10 +57,12 @@ def run_board(run: Run, hand: Hand, hint: Hint | None, on_press: Callable[[Cell]
             words.append(colour_name(tint))
             drawn.append(tag("span.tint", tag("b", TINT_SYMBOLS[tint]), data_tint=tint))
         if picture and (wanted := picture[number]) not in (None, value):
+            # Translators: Spoken after a light's name. {state} is on, off, dim or bright.
             words.append(_("should be {state}").format(state=state_name(wanted or 0, states)))
             drawn.append(tag("i.wanted", data_lamp=light_name(wanted or 0, states)))
         if spark and cell in spark[1] and not run.is_over:
-            words.append(_("lights next"))
+            # Translators: Spoken after a light's name.
+            words.append(_("about to come on"))
             drawn.append(tag("span.spark", tag("b", spark[0])))
         if hint and cell in hint.ghost.cells:
             drawn.append(tag("span.advice", data_centre=cell == hint.press.cell))
@@ -93,6 +95,7 @@ def tray(
     slots = []
     for slot, piece in enumerate(at.tray):
         is_chosen = slot == hand.slot and not hand.has_bomb
+        # Translators: Spoken. {piece} is a name, such as Domino.
         name = _("Piece {n}, {piece}").format(n=slot + 1, piece=piece_name(piece))
         slots.append(
             button(
@@ -114,7 +117,8 @@ def tray(
     upcoming = tag(
         "span.slot.upcoming",
         _piece(run, run.next_piece),
-        tag("small", _("Next")),
+        # Translators: Under the piece that comes next. Keep it very short.
+        tag("small", pgettext("piece", "Next")),
         role="img",
         aria_label=_("Next piece: {piece}").format(piece=piece_name(run.next_piece)),
     )
@@ -122,10 +126,13 @@ def tray(
         ".slot.held",
         hold,
         _piece(run, at.held) if at.held else icon("swap"),
+        # Translators: A button that puts a piece aside for later. Keep it very short.
         tag("small", _("Hold")),
-        aria_label=_("Hold, {piece}").format(piece=piece_name(at.held) if at.held else _("empty")),
+        aria_label=_("Hold, {piece}").format(piece=piece_name(at.held))
+        if at.held
+        else _("Hold, empty"),
         aria_keyshortcuts="C",
-        title=f"{_('Hold')} (C)",
+        title=_("Hold") + " (C)",
         data_advised=bool(hint and hint.hold),
     )
     parts = held if level.has_hold else None, slots, upcoming

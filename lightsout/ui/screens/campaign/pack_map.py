@@ -1,16 +1,16 @@
 """The map: one pack at a time, with its levels, stars and locks."""
 
 from lightsout.campaign import CampaignLevel, CampaignPack
-from lightsout.i18n import _
+from lightsout.i18n import _, percent
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import back_button, header, star_row, stars_text, tier_name
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
-from lightsout.ui.screens.campaign.parts import profile, star_count
+from lightsout.ui.screens.campaign.parts import lock_terms, profile, star_count
 from lightsout.ui.screens.campaign.runs import latest_run
-from lightsout.ui.screens.campaign.wording import lock_text, reward_lines, translated
+from lightsout.ui.screens.campaign.wording import reward_lines, translated
 from lightsout.ui.screens.screen import Link
 from lightsout.ui.state.session import Session
 
@@ -74,10 +74,18 @@ class MapScreen(CampaignScreen):
                     ".button",
                     action(session.go, "campaign-collection"),
                     icon("medal"),
+                    # Translators: The screen of the player's themes and badges.
                     _("Collection"),
                 ),
+                self._shop_button(),
             ),
         )
+
+    def _shop_button(self) -> Html | None:
+        if not self.career.campaign.economy.shop:
+            return None
+        # Translators: A noun: the screen where coins are spent.
+        return button(".button", action(self.session.go, "campaign-shop"), icon("shop"), _("Shop"))
 
     def _jump_button(self) -> Html | None:
         if run := latest_run(self.session):
@@ -120,7 +128,7 @@ class MapScreen(CampaignScreen):
                 "div.pack-standing",
                 star_count(career.pack_stars(pack), MAX_STARS * count),
                 tag("progress.meter", value=wins, max=count, aria_label=_("Levels completed")),
-                tag("span", f"{wins / count:.0%}"),
+                tag("span", percent(wins / count)),
             ),
             tag(
                 "div.pack-levels",
@@ -143,10 +151,11 @@ class MapScreen(CampaignScreen):
     def _foot(self, pack: CampaignPack) -> Html:
         career = self.career
         if lock := career.lock(pack):
-            return tag("div.pack-foot", tag("p", lock_text(lock)), self.buy_button(pack))
+            return tag("div.pack-foot", lock_terms(lock), self.buy_button(pack))
         reward = career.campaign.economy.packs[pack.number].reward
         prizes = ", ".join(reward_lines(reward, career, pack.levels[-1].id))
         is_done = career.pack_wins(pack) == len(pack.levels)
+        # Translators: {prizes} is a list of the rewards for winning every level of a pack.
         text = _("Pack complete: {prizes}") if is_done else _("Win them all: {prizes}")
         prize = tag("p", text.format(prizes=prizes))
         return tag("div.pack-foot", (icon("trophy"), prize) if prizes else None)
@@ -157,6 +166,7 @@ class MapScreen(CampaignScreen):
         if stars:
             state, corner = _("completed, {stars}").format(stars=stars_text(stars)), "✓"
         elif career.is_skipped(level):
+            # Translators: Spoken of a level.
             state, corner = _("skipped"), "»"
         else:
             state, corner = _("not completed") if is_open else _("locked"), ""

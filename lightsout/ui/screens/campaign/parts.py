@@ -1,25 +1,25 @@
 """Pieces of HTML that several of the campaign's screens share."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 from lightsout.campaign import TINT_SYMBOLS, Career, Run
+from lightsout.campaign.career import Lock
 from lightsout.campaign.level import Picture
-from lightsout.i18n import _, ngettext
+from lightsout.i18n import _, ngettext, number
 from lightsout.rules import Rules
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import light_name, star_row, state_name
 from lightsout.ui.runtime.markup import Action, Html, button, tag
 from lightsout.ui.screens.campaign.views import star_lines
-from lightsout.ui.screens.campaign.wording import translated
+from lightsout.ui.screens.campaign.wording import lock_heading, translated, ways_in
 
 
 def coins_text(count: int) -> str:
-    return ngettext("{n} coin", "{n:,} coins", count).format(n=count)
+    return ngettext("{n} coin", "{n} coins", count).format(n=number(count))
 
 
 def coins(count: int) -> Html:
-    return tag("span.coins", icon("coin"), f"{count:,}", role="img", aria_label=coins_text(count))
+    return tag("span.coins", icon("coin"), number(count), role="img", aria_label=coins_text(count))
 
 
 def priced_button(label: str, price: int, does: Action, *, enabled: bool = True) -> Html:
@@ -33,12 +33,19 @@ def star_count(stars: int, most: int) -> Html:
         icon("star"),
         f"{stars}/{most}",
         role="img",
-        aria_label=_("{stars} of {most} stars").format(stars=stars, most=most),
+        aria_label=ngettext("{stars} of {most} star", "{stars} of {most} stars", most).format(
+            stars=stars, most=most
+        ),
     )
 
 
 def chips(texts: Iterable[str], label: str, classes: str = "") -> Html:
     return tag(f"ul.chips{classes}", (tag("li", text) for text in texts), aria_label=label)
+
+
+def lock_terms(lock: Lock) -> Html:
+    ways = tag("ul", (tag("li", way) for way in ways_in(lock)))
+    return tag("div.lock-terms", tag("p", lock_heading(lock)), ways)
 
 
 def profile(career: Career) -> Html:
@@ -60,6 +67,7 @@ def profile(career: Career) -> Html:
             "div.profile-level",
             tag(
                 "p",
+                # Translators: The player's rank, which rises with experience points (XP).
                 _("Player level {n}").format(n=rank),
                 tag("strong", translated(earned.titles[-1])) if earned.titles else None,
             ),
@@ -69,7 +77,7 @@ def profile(career: Career) -> Html:
                 max=ceiling - floor,
                 aria_label=_("XP toward the next player level"),
             ),
-            tag("small", _("{xp:,} of {goal:,} XP").format(xp=earned.xp, goal=ceiling)),
+            tag("small", _("{xp} of {goal} XP").format(xp=number(earned.xp), goal=number(ceiling))),
         ),
         tag(
             "div.profile-wealth",
@@ -83,13 +91,13 @@ def star_terms(run: Run, *, first: int = 1, judged: bool = False) -> Html:
     """What each star from `first` on asks for. If `judged`, each says whether it is met."""
     rows = []
     for count, line in enumerate(star_lines(run)[first - 1 :], first):
+        # Translators: Spoken after what a star asks for: whether the player achieved it.
         name, word = ("saved", _("met")) if line.met else ("close", _("not met"))
         verdict = tag("span.verdict", icon(name), role="img", aria_label=word, data_met=line.met)
         rows.append(tag("li", star_row(count), tag("span", line.text), verdict if judged else None))
     return tag("ul.terms", rows, aria_label=_("Stars"))
 
 
-@lru_cache(maxsize=128)
 def miniature(rules: Rules, cells: Picture, label: str, tints: tuple[str, ...] = ()) -> Html:
     """A small picture of a board. A cell that does not matter shows a question mark."""
     lamps = (
@@ -98,6 +106,7 @@ def miniature(rules: Rules, cells: Picture, label: str, tints: tuple[str, ...] =
         else tag("i", TINT_SYMBOLS.get(tint), data_lamp=light_name(value, rules.states))
         for value, tint in zip(cells, tints or [""] * len(cells), strict=True)
     )
+    # Translators: Spoken for a light that may be on or off.
     names = [_("any") if value is None else state_name(value, rules.states) for value in cells]
     rows = (" ".join(names[n : n + rules.width]) for n in range(0, len(names), rules.width))
     return tag(

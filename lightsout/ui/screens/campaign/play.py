@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lightsout.campaign import POWER_UPS, Run, Undo
-from lightsout.i18n import _
+from lightsout.i18n import _, ngettext, number
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import header, icon_button, lights_text, tool_button
@@ -15,7 +15,8 @@ from lightsout.ui.screens.campaign.interruptions import pause_card, restart_ques
 from lightsout.ui.screens.campaign.parts import coins, coins_text, priced_button
 from lightsout.ui.screens.campaign.run import RunScreen
 from lightsout.ui.screens.campaign.victory import victory_card
-from lightsout.ui.screens.campaign.wording import lesson_text, power_up_name
+from lightsout.ui.screens.campaign.views import Hint, as_hint, briefing
+from lightsout.ui.screens.campaign.wording import lesson_text, power_up_name, translated
 
 
 class PlayScreen(RunScreen):
@@ -23,18 +24,19 @@ class PlayScreen(RunScreen):
         self.session.go("campaign-details", self._level)
 
     def render(self) -> Html:
-        run, hand, hint = self._run, self._hand, self._hint
+        run, hand = self._run, self._hand
+        hint = as_hint(run, self._advice) if self._advice else None
         return tag(
             "div.run",
             header(
-                f"{self.number_of(self._level)}. {self._briefing.title}",
+                f"{self.number_of(self._level)}. {translated(self._level.title)}",
                 icon_button("back", _("Back"), action(self.back), aria_keyshortcuts="Escape"),
                 (coins(self.career.coins), self._pause_button(), sound_button(self.session)),
             ),
             counters(run),
             goals(run, with_stars=True),
             run_board(run, hand, hint, self.press),
-            self._coach(),
+            self._coach(hint),
             tray(run, hand, hint, self.pick_up, action(self.hold)),
             tag("div.tools", self._tools()),
             tag("p.spoken", lights_text(run.position.lit), role="status"),
@@ -49,10 +51,10 @@ class PlayScreen(RunScreen):
             return None
         return icon_button("pause", _("Pause"), action(self.open, "pause"), aria_keyshortcuts="P")
 
-    def _coach(self) -> Html:
+    def _coach(self, hint: Hint | None) -> Html:
         if self._refusal:
-            said = tag("p.refusal", self._refusal)
-        elif hint := self._hint:
+            said = tag("p.refusal", str(self._refusal))
+        elif hint:
             said = tag("p.advised", tag("strong", hint.text), " ", hint.result)
         elif risks_dark_loss(self._run, self._hand):
             said = tag(
@@ -61,7 +63,7 @@ class PlayScreen(RunScreen):
         elif self._hand.has_bomb or self._hand.turns:
             said = tag("p", lesson_text("bomb" if self._hand.has_bomb else "rotation"))
         else:
-            said = tag("p", self._briefing.teach or self._briefing.description)
+            said = tag("p", translated(self._level.teach or self._level.description))
         tip = tag("p.aim-tip", _("Tap the ringed cell again to place it, or slide to aim."))
         return tag("div.coach", said, tip, role="status")
 
@@ -81,7 +83,8 @@ class PlayScreen(RunScreen):
                 enabled=is_usable and count > 0,
                 key=key,
                 badge=count,
-                spoken=_("{n} left").format(n=count),
+                # Translators: Spoken after a power-up's name: how many remain.
+                spoken=ngettext("{n} left", "{n} left", count).format(n=count),
                 pressed=hand.has_bomb if kind == "bomb" else None,
             )
         price, is_paid = career.campaign.economy.hint_price, career.has_paid_for_hint(run)
@@ -91,7 +94,8 @@ class PlayScreen(RunScreen):
             action(self.hint),
             enabled=True,
             key="H",
-            badge=None if is_paid else (icon("coin"), price),
+            badge=None if is_paid else (icon("coin"), number(price)),
+            # Translators: Spoken after "Hint": this one costs nothing more.
             spoken=_("paid for") if is_paid else coins_text(price),
         )
         yield tool_button("reset", _("Restart"), action(self.ask_to_restart), enabled=True, key="R")
@@ -116,9 +120,10 @@ class PlayScreen(RunScreen):
     def _ending(self) -> Html:
         run, career, level = self._run, self.career, self._level
         if run.won:
+            # Translators: A button: play this level again.
             replay = button(".button", action(self.restart), icon("reset"), _("Replay"))
             buttons = self._next_button(), replay, self.map_button(level)
-            return victory_card(run, self._briefing.par_score, self._news, career, buttons)
+            return victory_card(run, briefing(level).par_score, self._news, career, buttons)
         retry = button(
             ".button.primary",
             action(self.restart),
@@ -141,7 +146,7 @@ class PlayScreen(RunScreen):
         if price := self._first_hint_price():
             does = action(self.open, "hint")
             return priced_button(_("Hint"), price, does, enabled=self.career.can_afford(price))
-        does, name = action(self.restart_with_hint), f"{_('Hint')}, {_('paid for')}"
+        does, name = action(self.restart_with_hint), ", ".join([_("Hint"), _("paid for")])
         paid = button(".button", does, icon("hint"), _("Hint"), aria_label=name)
         return None if price is None else paid
 
@@ -151,7 +156,7 @@ class PlayScreen(RunScreen):
             return None
         return self.price_question(
             _("Retry with a hint?"),
-            _("The level starts again and shows its first move, which stays paid for."),
+            tag("p", _("The level starts again and shows its first move, which stays paid for.")),
             _("Pay and retry"),
             price,
             action(self.restart_with_hint),

@@ -4,8 +4,8 @@ from abc import abstractmethod
 from dataclasses import replace
 
 from lightsout.board import Board
-from lightsout.campaign import CampaignLevel, Hold, Move, Refused, Run, Tick
-from lightsout.i18n import _
+from lightsout.campaign import Advice, CampaignLevel, Hold, Move, Refused, Run, Tick
+from lightsout.campaign.run import Refusal
 from lightsout.mesa.page import sleep
 from lightsout.rules import Cell
 from lightsout.ui.runtime.markup import Html
@@ -15,7 +15,6 @@ from lightsout.ui.screens.campaign.hand import Hand
 from lightsout.ui.screens.campaign.interruptions import has_cost
 from lightsout.ui.screens.campaign.recording import RunRecorder
 from lightsout.ui.screens.campaign.runs import News, forget_ending, save_run, saved_run
-from lightsout.ui.screens.campaign.views import Hint, as_hint, briefing
 from lightsout.ui.screens.screen import ENDING, Link
 from lightsout.ui.state.careers import keep
 from lightsout.ui.state.session import Session
@@ -33,11 +32,12 @@ class RunScreen(CampaignScreen):
     ) -> None:
         """Goes on with the level's run, or else shows `ending`, or else starts afresh."""
         super().__init__(session)
-        self._level, self._briefing = level, briefing(level)
+        self._level = level
         fresh, saved = self.career.start(level), saved_run(session, level)
         self._run, self._news = ending if ending and not saved else (saved or fresh, News())
-        self._hand, self._refusal = Hand(), ""
-        self._hint: Hint | None = None
+        self._hand = Hand()
+        self._refusal: Refusal | None = None
+        self._advice: Advice | None = None
         self._hints_shown = 0  # a fade that is not the latest does nothing
         self._clock = RunClock(session.page, self._tick)
         self._recorder = RunRecorder(session, level)
@@ -78,7 +78,8 @@ class RunScreen(CampaignScreen):
         """The pause or the question that `opened` names, if it is apt."""
 
     def resume(self) -> None:
-        self._hint = None
+        super().resume()
+        self._advice = None
         self._catch_up()
         self._wind_clock()
 
@@ -101,8 +102,8 @@ class RunScreen(CampaignScreen):
         saved = saved_run(self.session, self._level, self._run)
         if saved is None or saved is self._run:
             return False
-        self._run, self._hint, self._hand = saved, None, Hand()
-        self._refusal = _("This level was played elsewhere meanwhile. Here is where it stands.")
+        self._run, self._advice, self._hand = saved, None, Hand()
+        self._refusal = Refusal("played elsewhere")
         self.close()
         return True
 
@@ -111,7 +112,7 @@ class RunScreen(CampaignScreen):
             cells = self._run.position.cells
             self._commit(Tick(seconds))
             if self._run.position.cells != cells:  # what was said of the old board may be false
-                self._refusal = ""
+                self._refusal = None
 
     def _commit(self, move: Move) -> None:
         session, before, moves_left = self.session, self.career, self._run.moves_left
@@ -135,17 +136,17 @@ class RunScreen(CampaignScreen):
         try:
             self._commit(move)
         except Refused as refusal:
-            self._refusal = str(refusal)
+            self._refusal = refusal.args[0]
             return
-        hint = self._hint
-        self._hint = replace(hint, hold=None) if hint and hint.hold == move else None
+        advice = self._advice
+        self._advice = replace(advice, hold=None) if advice and advice.hold == move else None
         self.choose(self._hand.slot)
 
     def press(self, cell: Cell) -> None:
         self.play(self._hand.move_at(cell))
 
     def choose(self, slot: int) -> None:
-        self._hand, self._refusal = Hand(slot), ""
+        self._hand, self._refusal = Hand(slot), None
 
     def pick_up(self, slot: int) -> None:
         """Taking up the piece that is in hand already keeps its turns."""
@@ -156,10 +157,10 @@ class RunScreen(CampaignScreen):
         self.play(Hold(self._hand.slot))
 
     def rotate(self) -> None:
-        self._hand, self._refusal = Hand(self._hand.slot, (self._hand.turns + 1) % 4), ""
+        self._hand, self._refusal = Hand(self._hand.slot, (self._hand.turns + 1) % 4), None
 
     def toggle_bomb(self) -> None:
-        self._hand, self._refusal = Hand(self._hand.slot, has_bomb=not self._hand.has_bomb), ""
+        self._hand, self._refusal = Hand(self._hand.slot, has_bomb=not self._hand.has_bomb), None
 
     def hint(self) -> None:
         if self._catch_up():
@@ -167,12 +168,12 @@ class RunScreen(CampaignScreen):
         try:
             career, self._run, advice = self.career.buy_advice(self._run)
         except Refused as refusal:
-            self._refusal = str(refusal)
+            self._refusal = refusal.args[0]
             return
         keep(self.session, career)
         save_run(self.session, self._run)
         self._recorder.note_run(self._run)
-        self._hint = as_hint(self._run, advice)
+        self._advice = advice
         self.choose(advice.press.slot)
         self._hints_shown += 1
         self.session.page.start(self._fade_hint(self._hints_shown))
@@ -180,7 +181,7 @@ class RunScreen(CampaignScreen):
     async def _fade_hint(self, shown: int) -> None:
         await sleep(_HINT_SECONDS)
         if shown == self._hints_shown:
-            self._hint = None
+            self._advice = None
 
     def ask_to_restart(self) -> None:
         if has_cost(self._run):
@@ -193,7 +194,7 @@ class RunScreen(CampaignScreen):
             return
         keep(self.session, self.career.give_up(self._run))
         self._recorder.note_run(self._run, "reset")
-        self._run, self._hint = Run.start(self._level), None
+        self._run, self._advice = Run.start(self._level), None
         save_run(self.session, self._run)
         self.choose(0)
         self._clock.stop()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lightsout.campaign import Career, Run
-from lightsout.i18n import _
+from lightsout.i18n import _, number
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import confetti, dialog, figures, star_row
@@ -18,9 +18,11 @@ _PARTICLES = 10
 def victory_card(run: Run, par: int, news: News, career: Career, buttons: Content) -> Html:
     at, most, is_perfect = run.position, run.level.moves_allowed, run.stars == MAX_STARS
     result = {
-        _("Score"): f"{at.score:,}",
-        _("Par Score"): f"{par:,}" if par else "–",
+        _("Score"): number(at.score),
+        # Translators: The score to aim for: that of a three-star solution.
+        _("Par Score"): number(par) if par else "–",
         _("Moves Used"): f"{at.moves_used}/{most}" if most else f"{at.moves_used}",
+        # Translators: How many times every light was put out. Keep it short.
         _("Clears"): f"{at.clears}",
     }
     bursts = (
@@ -60,6 +62,7 @@ def _openings(news: News) -> Iterator[str]:
     if news.player_level:
         yield _("Player level {n}").format(n=news.player_level)
     for title in news.packs:
+        # Translators: {pack} is the name of a pack of levels, such as Pattern.
         yield _("{pack} pack opened").format(pack=translated(title))
 
 

@@ -11,12 +11,13 @@ from lightsout.campaign.hints import Advice, advise
 from lightsout.campaign.level import DARKENING, CampaignLevel, Objective, Requirement
 from lightsout.campaign.plans import EFFORT, stored_run
 from lightsout.campaign.run import Ghost, Run
-from lightsout.i18n import _, ngettext
+from lightsout.i18n import _, ngettext, number
+from lightsout.ui.components.parts import lights_text, tier_name
 from lightsout.ui.screens.campaign.wording import (
+    look_name,
     objective_text,
     piece_name,
     requirement_text,
-    theme_name,
     translated,
 )
 
@@ -60,17 +61,11 @@ class Collectible(NamedTuple):
 
 
 def briefing(level: CampaignLevel) -> Briefing:
-    difficulty = {
-        "easy": _("Easy"),
-        "medium": _("Medium"),
-        "hard": _("Hard"),
-        "expert": _("Expert"),
-    }
     return Briefing(
         title=translated(level.title),
         description=translated(level.description),
         teach=translated(level.teach),
-        difficulty=difficulty[level.difficulty],
+        difficulty=tier_name(level.difficulty),
         objectives=list(map(objective_text, level.objectives)),
         limits=list(_limits(level)),
         stars=[line.text for line in star_lines(Run.start(level))],
@@ -84,10 +79,12 @@ def _limits(level: CampaignLevel) -> Iterator[str]:
     if n := level.time_limit:
         yield ngettext("{n} second", "{n} seconds", n).format(n=n)
     if (n := len(level.waves) + 1) > 1:
+        # Translators: A wave is one of several boards that follow each other in a level.
         yield ngettext("{n} wave", "{n} waves", n).format(n=n)
     if n := level.sparks.max_lit if level.sparks else 0:
         yield ngettext("At most {n} light on", "At most {n} lights on", n).format(n=n)
     if level.rules.wrap:
+        # Translators: A press at one edge of the board also reaches the opposite edge.
         yield _("The edges join")
 
 
@@ -100,9 +97,9 @@ def _objective_line(run: Run, objective: Objective) -> ObjectiveLine:
     have, need = measure = measure_objective(level, at, objective)
     if objective.type == "achieveCombo" and not measure.met:
         have = at.combo
-    status = _("{have:,} / {need:,}").format(have=have, need=need)
+    status = f"{number(have)} / {number(need)}"
     if objective.type in DARKENING:
-        status = ngettext("{n} light on", "{n} lights on", at.lit).format(n=at.lit)
+        status = lights_text(at.lit)
         if level.waves and not level.target("perfectClear"):  # which counts them itself
             wave = _("wave {n} of {count}").format(n=at.wave + 1, count=len(level.waves) + 1)
             status = f"{status} · {wave}"
@@ -125,8 +122,10 @@ def find_hint(run: Run, effort: int = EFFORT) -> Hint | None:
 def as_hint(run: Run, advice: Advice) -> Hint:
     press = advice.press
     if advice.hold:
+        # Translators: To hold is to put a piece aside. {held} and {piece} are names such as Domino.
         text = _("Hold the {held}, then place the {piece} on row {row}, column {column}.")
     elif run.level.has_tray:
+        # Translators: {piece} is a piece's name, such as Domino.
         text = _("Place the {piece} on row {row}, column {column}.")
     else:
         text = _("Press row {row}, column {column}.")
@@ -142,11 +141,15 @@ def as_hint(run: Run, advice: Advice) -> Hint:
 def _expected(ghost: Ghost) -> str:
     parts = []
     if ghost.lines:
+        # Translators: How many rows and columns a move would put out.
         parts.append(ngettext("{n} line", "{n} lines", ghost.lines).format(n=ghost.lines))
     if ghost.points:
-        parts.append(_("+{n:,} points").format(n=ghost.points))
+        text = ngettext("+{n} point", "+{n} points", ghost.points)
+        parts.append(text.format(n=number(ghost.points)))
     if ghost.wins or ghost.perfect_clear:
+        # Translators: What the hinted move would do. A perfect clear puts out every light.
         parts.append(_("wins the level") if ghost.wins else _("perfect clear"))
+    # Translators: Said of a hinted move that gains nothing by itself.
     return " · ".join(parts) or _("Sets up the next move")
 
 
@@ -160,20 +163,25 @@ def collection(career: Career) -> list[Collectible]:
         ),
         *(
             (
+                # Translators: {pack} is the name of a pack of levels, such as Tutorial.
                 _("Win every {pack} level").format(pack=translated(pack.title)),
                 economy.packs[pack.number].reward,
             )
             for pack in career.campaign.packs
         ),
-        *((_("Earn {n} stars").format(n=n), prize) for n, prize in economy.milestones.items()),
+        *(
+            (ngettext("Earn {n} star", "Earn {n} stars", n).format(n=n), prize)
+            for n, prize in economy.milestones.items()
+        ),
     ]
 
     def how(shelf: str, key: str) -> str:
         ways = (text for text, prize in sources if key in getattr(prize, shelf))
-        return " · ".join(ways) or _("Yours from the start")
+        otherwise = _("Yours from the start") if key == THEMES[0] else _("Bought in the shop")
+        return " · ".join(ways) or otherwise
 
     items = [
-        Collectible("theme", key, theme_name(key), how("themes", key), key in career.themes)
+        Collectible("theme", key, look_name(key), how("themes", key), key in career.themes)
         for key in THEMES
         if key in career.themes or any(key in prize.themes for _text, prize in sources)
     ]

@@ -1,54 +1,78 @@
 """Objectives, star requirements, refusals, locks and rewards in the player's language."""
 
-from collections.abc import Sequence
 from typing import assert_never
 
 from lightsout.campaign.career import Career, Lock
-from lightsout.campaign.economy import Campaign, Lesson, PowerUp, Reward, Theme
-from lightsout.campaign.level import TINT_SYMBOLS, Objective, Requirement, Unlock
+from lightsout.campaign.economy import Campaign, Lesson, Look, PowerUp, Reward
+from lightsout.campaign.level import TINT_SYMBOLS, CampaignPack, Objective, Requirement, Unlock
 from lightsout.campaign.pieces import PLUS
 from lightsout.campaign.run import Refusal, Run
-from lightsout.i18n import _, ngettext
+from lightsout.i18n import _, ngettext, number, pgettext
 
 
 def translated(text: str) -> str:
-    """For text from a design source. To gettext, the empty text means the catalogue's header."""
-    return text and _(text)
+    """A text from a design source, such as a level's title, in the player's language."""
+    return _(text)
 
 
 def colour_name(colour: str) -> str:
+    # Translators: The colour of a mark on a light. Its symbol follows it, as in "red ▲".
     name = {"red": _("red"), "green": _("green"), "blue": _("blue")}[colour]
     return f"{name} {TINT_SYMBOLS[colour]}"
 
 
 def piece_name(piece: str) -> str:
     return {
-        PLUS: _("Plus"),
-        "single": _("Dot"),
-        "line2": _("Domino"),
-        "line3": _("Post"),
-        "line4": _("Beam"),
-        "line5": _("Pillar"),
-        "square2x2": _("Square"),
-        "square3x3": _("Big square"),
-        "lShape": _("L"),
-        "reverseLShape": _("Reverse L"),
-        "tShape": _("T"),
-        "corner": _("Corner"),
+        # Translators: A piece of five cells in the shape of +. Pieces' names must be very short.
+        PLUS: pgettext("piece", "Plus"),
+        # Translators: One cell.
+        "single": pgettext("piece", "Dot"),
+        # Translators: Two cells side by side.
+        "line2": pgettext("piece", "Domino"),
+        # Translators: An upright line of three cells, like a fence post.
+        "line3": pgettext("piece", "Post"),
+        # Translators: A level line of four cells, like a roof beam.
+        "line4": pgettext("piece", "Beam"),
+        # Translators: An upright line of five cells.
+        "line5": pgettext("piece", "Pillar"),
+        "square2x2": pgettext("piece", "Square"),
+        "square3x3": pgettext("piece", "Big square"),
+        # Translators: Shaped like the Latin letter.
+        "lShape": pgettext("piece", "L"),
+        # Translators: Shaped like the Latin letter in a mirror.
+        "reverseLShape": pgettext("piece", "Reverse L"),
+        # Translators: Shaped like the Latin letter.
+        "tShape": pgettext("piece", "T"),
+        "corner": pgettext("piece", "Corner"),
     }[piece]
 
 
 def power_up_name(kind: PowerUp) -> str:
-    return {"undo": _("Undo"), "rotation": _("Rotation"), "bomb": _("Bomb")}[kind]
-
-
-def theme_name(theme: Theme) -> str:
     return {
-        "classic": _("Classic"),
-        "woodenClassic": _("Wooden Classic"),
-        "crystalIce": _("Crystal Ice"),
-        "levelMaster": _("Level Master"),
-    }[theme]
+        "undo": _("Undo"),
+        # Translators: A power-up that turns a piece.
+        "rotation": _("Rotation"),
+        # Translators: A power-up that puts out nine lights.
+        "bomb": _("Bomb"),
+    }[kind]
+
+
+def look_name(look: Look) -> str:
+    return {
+        "classic": pgettext("theme", "Classic"),
+        "woodenClassic": pgettext("theme", "Wooden Classic"),
+        "crystalIce": pgettext("theme", "Crystal Ice"),
+        "levelMaster": pgettext("theme", "Level Master"),
+        "fireflies": pgettext("theme", "Fireflies"),
+        "sunset": pgettext("theme", "Sunset"),
+        "neon": pgettext("theme", "Neon"),
+        "tiles": pgettext("shape of lights", "Tiles"),
+        "pearls": pgettext("shape of lights", "Pearls"),
+        "gems": pgettext("shape of lights", "Gems"),
+        "flowers": pgettext("shape of lights", "Flowers"),
+        "hearts": pgettext("shape of lights", "Hearts"),
+        "stars": pgettext("shape of lights", "Stars"),
+    }[look]
 
 
 def lesson_text(lesson: Lesson) -> str:
@@ -67,8 +91,9 @@ def objective_text(objective: Objective) -> str:
     n = objective.target
     match objective.type:
         case "reachScore":
-            return _("Score {n:,} points").format(n=n)
+            return ngettext("Score {n} point", "Score {n} points", n).format(n=number(n))
         case "clearLines":
+            # Translators: To clear a line is to put out every light in a row or a column.
             return ngettext("Clear {n} line", "Clear {n} lines", n).format(n=n)
         case "createPattern":
             return _("Match the picture")
@@ -77,16 +102,20 @@ def objective_text(objective: Objective) -> str:
         case "clearAllBlocks":
             return _("Put out every light")
         case "clearSpecificColor":
+            # Translators: {colour} is a colour and its symbol, such as "red ▲".
             return _("Put out the lights marked {colour}").format(
                 colour=colour_name(objective.color)
             )
         case "achieveCombo":
+            # Translators: A combo is a series of good moves, and {n} is its length.
             return _("Reach a ×{n} combo").format(n=n)
         case "perfectClear":
+            # Translators: A perfect clear is putting out every light on the board.
             return ngettext("Make {n} perfect clear", "Make {n} perfect clears", n).format(n=n)
         case "useOnlyPieces":
-            pieces = _either([piece_name(piece) for piece in objective.pieces])
-            return _("Put out every light using only the {pieces}").format(pieces=pieces)
+            pieces = ", ".join(map(piece_name, objective.pieces))
+            # Translators: {pieces} is a list of one or more names, such as "Dot, Domino".
+            return _("Put out every light using only: {pieces}").format(pieces=pieces)
         case "clearWithMoves":
             text = ngettext(
                 "Put out every light in {n} move", "Put out every light in {n} moves", n
@@ -105,6 +134,7 @@ def requirement_text(requirement: Requirement) -> str:
         case "timeRemaining":
             return ngettext("{n} second to spare", "{n} seconds to spare", n).format(n=n)
         case "noHoldsUsed":
+            # Translators: Do not use the Hold button, which puts a piece aside.
             return _("Use no hold")
         case "noUndosUsed":
             return _("Use no undo")
@@ -136,12 +166,17 @@ def refusal_text(refusal: Refusal) -> str:
     about = refusal.about
     match refusal.kind:
         case "barred piece":
-            return _("The {piece} is not allowed here.").format(piece=piece_name(about))
+            # Translators: {piece} is a piece's name, such as Domino.
+            return _("This piece is not allowed here: {piece}.").format(piece=piece_name(about))
         case "no power-up":
-            return _("You have no {name} to use.").format(name=power_up_name(about))
+            return {
+                "undo": _("You have no Undo to use."),
+                "rotation": _("You have no Rotation to use."),
+                "bomb": _("You have no Bomb to use."),
+            }[about]
         case "too few coins":
-            text = ngettext("You need {n} more coin.", "You need {n:,} more coins.", about)
-            return text.format(n=about)
+            text = ngettext("You need {n} more coin.", "You need {n} more coins.", about)
+            return text.format(n=number(about))
         case "shut":
             return lock_text(about)
     return {
@@ -155,6 +190,10 @@ def refusal_text(refusal: Refusal) -> str:
         "no clock": _("The clock is not running."),
         "no skip": _("This level cannot be skipped now."),
         "theme not earned": _("That theme has not been earned yet."),
+        "not for sale": _("This is not for sale now."),
+        "played elsewhere": _(
+            "This level was played elsewhere meanwhile. Here is where it stands."
+        ),
         "open already": _("This is open already."),
         "no press helps": _("No press helps right now, so this hint is free."),
         "no win found": _(
@@ -164,13 +203,21 @@ def refusal_text(refusal: Refusal) -> str:
 
 
 def lock_text(lock: Lock) -> str:
-    return _("To open this, {ways}.").format(ways=ways_text(lock))
+    return " ".join([lock_heading(lock), *ways_in(lock)])
 
 
-def ways_text(lock: Lock) -> str:
-    """Only a host can grant premium, so it is named only where there is no other way."""
+def lock_heading(lock: Lock) -> str:
+    """What stands above `ways_in`."""
+    is_one = len(ways_in(lock)) == 1
+    if isinstance(lock.place, CampaignPack):
+        return _("To open this pack:") if is_one else _("To open this pack, do one of these:")
+    return _("To open this level:") if is_one else _("To open this level, do one of these:")
+
+
+def ways_in(lock: Lock) -> list[str]:
+    """A sentence for each. Only a host grants premium, so it is named only as the last way."""
     ways = [way for way in lock.ways if way.type != "premium"] or lock.ways
-    return _either([_unlock_text(lock.campaign, way) for way in ways])
+    return [_unlock_text(lock.campaign, way) for way in ways]
 
 
 def _unlock_text(campaign: Campaign, unlock: Unlock) -> str:
@@ -178,15 +225,18 @@ def _unlock_text(campaign: Campaign, unlock: Unlock) -> str:
     if unlock.type == "packCompleted":
         pack = campaign.packs[n - 1]
         count = unlock.levels or len(pack.levels)
-        text = ngettext("complete {n} {pack} level", "complete {n} {pack} levels", count)
+        # Translators: {pack} is the name of a pack of levels, such as Tutorial.
+        text = ngettext("Complete {n} {pack} level.", "Complete {n} {pack} levels.", count)
         return text.format(n=count, pack=translated(pack.title))
     return {
-        "levelCompleted": _("complete level {n}"),
-        "starsEarned": ngettext("earn {n} star", "earn {n} stars", n),
-        "playerLevel": _("reach player level {n}"),
-        "premium": _("have premium"),
-        "coinPurchase": ngettext("pay {n} coin", "pay {n:,} coins", n),
-    }[unlock.type].format(n=n)
+        "levelCompleted": _("Complete level {n}."),
+        "starsEarned": ngettext("Earn {n} star.", "Earn {n} stars.", n),
+        # Translators: The player level is the player's rank, which rises with experience.
+        "playerLevel": _("Reach player level {n}."),
+        # Translators: Premium is a paid membership.
+        "premium": _("Get premium."),
+        "coinPurchase": ngettext("Pay {n} coin.", "Pay {n} coins.", n),
+    }[unlock.type].format(n=number(n))
 
 
 def reward_lines(reward: Reward, career: Career | None = None, after: int = 0) -> list[str]:
@@ -194,24 +244,23 @@ def reward_lines(reward: Reward, career: Career | None = None, after: int = 0) -
 
     With a `career`, a power-up says so if it must wait for a level other than `after`.
     """
-    lines = [_("+{n:,} XP").format(n=reward.xp)] if reward.xp else []
+    # Translators: XP is experience points.
+    lines = [_("+{n} XP").format(n=number(reward.xp))] if reward.xp else []
     if n := reward.coins:
-        lines.append(ngettext("+{n} coin", "+{n:,} coins", n).format(n=n))
+        lines.append(ngettext("+{n} coin", "+{n} coins", n).format(n=number(n)))
+    # Translators: {name} is a power-up: Undo, Rotation or Bomb.
     lines += (_("{name} unlocked").format(name=power_up_name(kind)) for kind in reward.unlocks)
     for kind, count in reward.power_ups.items():
         level = career.unlocking_level(kind) if career and not career.has_unlocked(kind) else None
         waits = level not in (None, after)
-        number = career.campaign.number_of[level] if career and level else None
+        place = career.campaign.number_of[level] if career and level else None
+        # Translators: {name} is a power-up, and {n} is how many are given.
         text = _("{name} ×{n} (usable after level {level})") if waits else _("{name} ×{n}")
-        lines.append(text.format(name=power_up_name(kind), n=count, level=number))
-    lines += (_("{name} theme").format(name=theme_name(theme)) for theme in reward.themes)
+        lines.append(text.format(name=power_up_name(kind), n=count, level=place))
+    # Translators: {name} is the name of a set of colours, such as Crystal Ice.
+    lines += (_("{name} theme").format(name=look_name(theme)) for theme in reward.themes)
     lines += (_("{name} badge").format(name=translated(name)) for name in reward.badges)
+    # Translators: A title of honour that the player earns, such as Master.
     lines += (_("{name} title").format(name=translated(name)) for name in reward.titles)
     lines += (_("{name} avatar border").format(name=translated(name)) for name in reward.borders)
     return lines
-
-
-def _either(options: Sequence[str]) -> str:
-    if len(options) == 1:
-        return options[0]
-    return _("{some} or {last}").format(some=", ".join(options[:-1]), last=options[-1])

@@ -22,7 +22,7 @@ from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.resume import remember_pack
 from lightsout.ui.state.session import Session
-from lightsout.ui.state.themes import PALETTES, chosen_theme
+from lightsout.ui.state.themes import chosen_palette
 
 _PAGE_SIZE = 20
 _COLUMNS = 5
@@ -96,7 +96,7 @@ class PackScreen(Screen):
             ),
             tag(
                 "div.pack-brief",
-                lesson(pack.levels[0].board, PALETTES[chosen_theme(session)]),
+                lesson(pack.levels[0].board, chosen_palette(session)),
                 standing(tally, sum(map(bool, stars)), len(stars)),
             ),
             tag(

@@ -1,0 +1,137 @@
+"""Power-ups, shapes of lights and themes, for spare coins."""
+
+from lightsout.campaign import POWER_UPS, Refused
+from lightsout.campaign.economy import LIGHTS, THEMES, WARES, Look, PowerUp, Ware, is_power_up
+from lightsout.i18n import _, number
+from lightsout.ui.components.icons import icon
+from lightsout.ui.components.parts import back_button, dialog, header
+from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, tag
+from lightsout.ui.screens.campaign.base import CampaignScreen
+from lightsout.ui.screens.campaign.parts import coins, coins_text
+from lightsout.ui.screens.campaign.swatch import swatch
+from lightsout.ui.screens.campaign.wording import lesson_text, look_name, power_up_name
+from lightsout.ui.screens.screen import Link
+from lightsout.ui.state.careers import career_of
+from lightsout.ui.state.session import Session
+
+
+class ShopScreen(CampaignScreen):
+    """The dialog that asks before a purchase has the ware's name."""
+
+    depth = 2
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        career_of(session)  # a faulty file is refused here, not while drawing
+
+    @property
+    def link(self) -> Link:
+        return {"campaign": "shop"}
+
+    def use(self, look: Look) -> None:
+        self.change(lambda career: career.choose_theme(look))
+
+    def buy(self, ware: Ware) -> None:
+        self.close()
+        if self.change(lambda career: career.buy_ware(ware)):
+            self.session.page.tell("sound", "split")
+
+    def render(self) -> Html:
+        career = self.career
+        on_sale = career.campaign.economy.shop
+        lights, themes = (
+            [self._look(look) for look in looks if look in on_sale or career.owns(look)]
+            for looks in (LIGHTS, THEMES)
+        )
+        power_ups = [self._power_up(kind) for kind in POWER_UPS if kind in on_sale]
+        back = back_button(action(self.session.go, "campaign"))
+        return tag(
+            "div.collection.shop",
+            header(_("Shop"), back, coins(career.coins)),
+            _shelf(_("Power-ups"), power_ups),
+            # Translators: A heading over shapes that the board's lights can have.
+            _shelf(_("Lights"), lights),
+            _shelf(_("Themes"), themes),
+        )
+
+    def _power_up(self, kind: PowerUp) -> Html:
+        career, name = self.career, power_up_name(kind)
+        if price := career.ware_price(kind):
+            # Translators: How many of a power-up the player has.
+            stock = _("You have: {n}").format(n=number(career.power_ups(kind)))
+            return self._offer(kind, name, price, stock)
+        level_id = career.unlocking_level(kind)
+        how = _("Win level {n}").format(n=career.campaign.number_of[level_id]) if level_id else ""
+        return button(
+            ".theme",
+            action(self.open, kind),
+            self._picture(kind),
+            tag("strong", icon("lock"), name),
+            tag("small", how),
+            enabled=False,
+            aria_label=", ".join([name, _("locked: {how}").format(how=how)]),
+        )
+
+    def _look(self, look: Look) -> Html:
+        career, name = self.career, look_name(look)
+        if price := career.ware_price(look):
+            return self._offer(look, name, price)
+        in_use = look in (career.theme, career.lights)
+        # Translators: Under a look that the player owns. "Use" is a verb.
+        state = _("In use") if in_use else _("Use")
+        return button(
+            ".theme",
+            action(self.use, look),
+            self._picture(look),
+            tag("strong", icon("saved") if in_use else None, name),
+            tag("small", state),
+            aria_pressed=flag(in_use),
+            aria_label=f"{name}, {state}",
+        )
+
+    def _offer(self, ware: Ware, name: str, price: int, stock: str = "") -> Html:
+        return button(
+            ".theme",
+            action(self.open, ware),
+            self._picture(ware),
+            tag("strong", name),
+            tag("small", stock) if stock else None,
+            tag("span.price", coins(price), data_affordable=self.career.can_afford(price)),
+            aria_label=", ".join(filter(None, (name, coins_text(price), stock))),
+        )
+
+    def _picture(self, ware: Ware) -> Html:
+        """A look is shown as it would be with the player's other choice."""
+        if is_power_up(ware):
+            return tag("span.swatch.power-up", icon(ware))
+        career = self.career
+        return swatch(ware, career.lights) if ware in THEMES else swatch(career.theme, ware)
+
+    def dialog(self) -> Html | None:
+        career = self.career
+        ware = next((ware for ware in WARES if ware == self.opened), None)
+        if not ware or not (price := career.ware_price(ware)):
+            return None
+        if is_power_up(ware):
+            name, about, bought = power_up_name(ware), lesson_text(ware), career.bought(ware)
+        else:
+            name, about, bought = look_name(ware), _("Yours to keep, on every board."), 0
+        shown = tag("div.showcase", self._picture(ware)), tag("p", about)
+        try:
+            career.buy_ware(ware)
+        except Refused as refusal:
+            return self._out_of_reach(name, (shown, tag("p", tag("strong", str(refusal)))))
+        # With the count in its key, a click that is sent again after a reload buys no second one.
+        does = Action(f"buy:{ware}:{price}:{bought}", action(self.buy, ware).run)
+        # Translators: A button: pay coins for this.
+        return self.price_question(name, shown, _("Buy"), price, does)
+
+    def _out_of_reach(self, name: str, body: Content) -> Html:
+        close = button(
+            ".button", action(self.close), _("Close"), data_focus=True, aria_keyshortcuts="Escape"
+        )
+        return dialog(".question", name, body, tag("div.dialog-buttons", close))
+
+
+def _shelf(title: str, wares: list[Html]) -> Content:
+    return (tag("h2", title), tag("div.themes", wares)) if wares else None

@@ -1,0 +1,108 @@
+"""What a change to the economy, or to a pack, does to saves that exist."""
+
+import json
+from dataclasses import replace
+from functools import reduce
+from itertools import permutations
+from pathlib import Path
+
+import pytest
+
+from lightsout.campaign import POWER_UPS, Campaign, Career, Reward
+from lightsout.formats.save_file import read_save
+from lightsout.play.progress import Progress
+from tests.campaign.builders import play_out, shipped, won_up_to
+
+LEVELS, PACKS = shipped().levels, shipped().packs
+
+
+def paying(coins, **changes):
+    """The shipped levels, where each pays `coins` and nothing else pays at all."""
+    economy = shipped().economy
+    packs = {n: replace(terms, coins=coins, reward=Reward()) for n, terms in economy.packs.items()}
+    bare = {"star_coins": (0, 0, 0), "perfect_coins": 0, "level_rewards": {}, "milestones": {}}
+    return Campaign(PACKS, replace(economy, packs=packs, **bare | changes))
+
+
+def played_up_to(last, campaign=None):
+    career = Career(campaign or shipped(), device="phone")
+    for number in range(1, last + 1):
+        career = play_out(career, number).career
+    return career
+
+
+def test_a_cut_leaves_twenty_wins_their_coins_and_applies_to_the_next():
+    for career in (played_up_to(20), won_up_to(20, 3)):  # with receipts, and from before them
+        cut = replace(career, campaign=paying(10))
+        assert (career.coins, cut.coins) == (5750, 5750)
+        assert cut.earned.power_ups == {"undo": 8, "rotation": 5, "bomb": 5}
+        assert cut.on_offer(LEVELS[21]).coins == 10
+        assert play_out(cut, 21).career.coins == 5760
+
+
+@pytest.mark.parametrize(("stars", "coins"), [(1, 13_250), (2, 15_750), (3, 21_750)])
+def test_a_save_without_receipts_keeps_all_that_the_first_release_paid(stars, coins):
+    career = replace(won_up_to(50, stars), campaign=paying(0))
+    bundle = 5 * (stars > 1)
+    assert career.coins == coins
+    assert [career.earned.amount(kind) - bundle for kind in POWER_UPS] == [16, 13, 13]
+
+
+def test_the_released_games_own_saves_keep_their_coins():
+    browsers = Path(__file__).parents[1] / "released/fixtures/browsers.json"
+    ada = json.loads(browsers.read_bytes())["ada"]
+    progress = read_save(ada["storage"]["lightsout.copy.1.user:ada"]).progress
+    coins = Career(paying(1, hint_price=9999, skip_price=9999), progress).coins
+    assert f"{coins:,}" == ada["seen"]["coins"]
+
+
+def test_a_new_player_is_paid_by_todays_terms_alone():
+    assert played_up_to(10, paying(10)).coins == 100
+
+
+def test_a_raise_reaches_old_wins_and_outlasts_a_later_cut():
+    raised = replace(played_up_to(2), campaign=paying(1000)).settle()
+    assert (raised.coins, replace(raised, campaign=paying(1)).coins) == (2000, 2000)
+
+
+def test_better_stars_after_a_cut_never_lower_a_levels_pay():
+    career = replace(won_up_to(2), campaign=paying(10))
+    assert play_out(career, 2).career.coins == 100
+
+
+def test_higher_prices_leave_past_purchases_alone():
+    career = won_up_to(20, 3).buy(PACKS[4]).buy_ware("undo").buy_ware("gems")
+    career = career.buy_advice(career.start(LEVELS[1]))[0]
+    dear = paying(0, hint_price=9999, shop=dict.fromkeys(shipped().economy.shop, 9999))
+    assert replace(career, campaign=dear).coins == career.coins == 5750 - 1000 - 150 - 900 - 100
+
+
+def test_copies_from_three_economies_merge_in_any_order_and_none_loses_by_it():
+    copies = [played_up_to(3, paying(10)), played_up_to(1, paying(700)), won_up_to(2, 3).settle()]
+    for order in permutations(copy.progress for copy in copies):
+        progress = reduce(Progress.merge, order)
+        assert progress == reduce(Progress.merge, (copy.progress for copy in copies))
+        assert Career(paying(1), progress).coins == 700 + 200 + 10
+
+
+def test_an_imported_save_without_receipts_brings_what_it_earned():
+    own = played_up_to(2, paying(10))
+    assert own.merge(won_up_to(2, 3).progress).coins == 400
+    assert own.welcome(won_up_to(2, 3).progress).coins == 400
+
+
+def test_a_level_that_joins_a_complete_pack_leaves_its_reward():
+    longer = replace(PACKS[0], levels=(*PACKS[0].levels, replace(LEVELS[1], id=51)))
+    campaign = Campaign((longer, *PACKS[1:]), shipped().economy)
+    for career in (played_up_to(10), won_up_to(10, 3)):
+        after = replace(career, campaign=campaign)
+        assert (after.coins, after.earned.badges) == (2500, ("Tutorial Graduate",))
+    assert played_up_to(10, campaign).coins == 2000
+
+
+def test_a_run_with_locked_cells_has_one_fingerprint_and_the_older_one_still_resumes():
+    level = LEVELS[30]
+    assert level.fingerprints == ("cafc0f18", "7506dc03")
+    for mark in level.fingerprints:
+        assert shipped().resume(f"30/{mark}/a1").saved == f"30/{level.fingerprint}/a1"
+    assert len(LEVELS[1].fingerprints) == 1
