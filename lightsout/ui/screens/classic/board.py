@@ -32,7 +32,7 @@ from lightsout.ui.state.resume import (
     save_win,
 )
 from lightsout.ui.state.session import Session
-from lightsout.ui.state.themes import PALETTES, chosen_theme
+from lightsout.ui.state.themes import chosen_palette
 
 WON = "won"  # the address's tab for a won board whose card is closed
 _AFTER_REVIEW = N_("For ten minutes after a review, a replay earns at most two stars.")
@@ -206,7 +206,7 @@ class BoardScreen(Screen):
             done = button(
                 ".button.primary", action(self.close), _("Got it"), aria_keyshortcuts="Escape"
             )
-            taught = lesson(self._level.board, PALETTES[chosen_theme(self.session)])
+            taught = lesson(self._level.board, chosen_palette(self.session))
             return dialog(".question", _("How to Play"), taught, tag("div.dialog-buttons", done))
         if (before := self._before_win) is None or self.opened != ENDING:
             return None
