@@ -7,6 +7,7 @@ settled under different terms still agree in any order.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lightsout.campaign.economy import GOODS, POWER_UPS, Campaign, PowerUp, Reward, total
 from lightsout.campaign.ledger import Ledger
@@ -32,7 +33,7 @@ def earnings(campaign: Campaign, ledger: Ledger) -> Reward:
     """All that a settled ledger has won: goods by its receipts, and the rest by today's terms."""
     today = total(reward for _source, reward in _due(campaign, ledger))
     counts = {kind: count for kind in POWER_UPS if (count := ledger.sum(_PAID, kind))}
-    return Reward(**vars(today) | {"coins": ledger.sum(_PAID, "coins"), "power_ups": counts})
+    return replace(today, coins=ledger.sum(_PAID, "coins"), power_ups=counts)
 
 
 def settled(campaign: Campaign, ledger: Ledger) -> Ledger:

@@ -72,7 +72,7 @@ def _honour(item: Collectible) -> Html:
         tag("span.avatar", icon(picture), data_border=item.key if has_border else None),
         tag("div", tag("strong", name.format(name=item.name)), tag("small", item.how)),
         tag(
-            "span.verdict",
+            "span.met-mark",
             icon("saved" if item.owned else "lock"),
             role="img",
             aria_label=_("earned") if item.owned else _("locked"),

@@ -103,8 +103,8 @@ class DetailsScreen(CampaignScreen):
             tag("div.pictures", start, (icon("next"), target) if target else None),
             tag("h2", told.title),
             tag("p.muted", told.description),
-            tag("ul.chips", tier, (tag("li", limit) for limit in told.limits)),
-            tag("p.teaching", icon("help"), told.teach) if told.teach else None,
+            tag("ul.pills", tier, (tag("li", limit) for limit in told.limits)),
+            tag("p.level-tip", icon("help"), told.teach) if told.teach else None,
         )
 
     def _terms(self) -> Html:

@@ -40,7 +40,7 @@ def star_count(stars: int, most: int) -> Html:
 
 
 def chips(texts: Iterable[str], label: str, classes: str = "") -> Html:
-    return tag(f"ul.chips{classes}", (tag("li", text) for text in texts), aria_label=label)
+    return tag(f"ul.pills{classes}", (tag("li", text) for text in texts), aria_label=label)
 
 
 def lock_terms(lock: Lock) -> Html:
@@ -93,7 +93,7 @@ def star_terms(run: Run, *, first: int = 1, judged: bool = False) -> Html:
     for count, line in enumerate(star_lines(run)[first - 1 :], first):
         # Translators: Spoken after what a star asks for: whether the player achieved it.
         name, word = ("saved", _("met")) if line.met else ("close", _("not met"))
-        verdict = tag("span.verdict", icon(name), role="img", aria_label=word, data_met=line.met)
+        verdict = tag("span.met-mark", icon(name), role="img", aria_label=word, data_met=line.met)
         rows.append(tag("li", star_row(count), tag("span", line.text), verdict if judged else None))
     return tag("ul.terms", rows, aria_label=_("Stars"))
 

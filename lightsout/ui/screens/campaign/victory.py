@@ -49,7 +49,7 @@ def victory_card(run: Run, par: int, news: News, career: Career, buttons: Conten
             if prizes
             else tag("p.remark", _no_news(run, career)),
             (
-                tag("p.teaching", icon("help"), lesson_text(lesson))
+                tag("p.level-tip", icon("help"), lesson_text(lesson))
                 for lesson in news.earned.lessons
             ),
         ),
