@@ -8,6 +8,7 @@ dependencies:
   - anywidget>=0.9.18
   - babel>=2.16
   - chardet>=7.0
+  - comm>=0.2
   - cycler>=0.12
   - ipycanvas>=0.14
   - ipykernel>=6.29,<7
@@ -28,6 +29,7 @@ dependencies:
   - pip>=23
   - platformdirs>=4
   - psutil>=6.0
+  - pyzmq>=26
   - rich>=13.9
   - scipy>=1.13
   - tomlkit>=0.13

@@ -1,7 +1,9 @@
 """The real `lightsout play`, as a child process on a free port."""
 
 import json
+import os
 import re
+import resource
 import signal
 import socket
 import subprocess
@@ -9,8 +11,12 @@ import sys
 import tempfile
 import time
 import urllib.request
+from contextlib import suppress
+from pathlib import Path
 
 import psutil
+
+LIGHTSOUT = (sys.executable, "-m", "lightsout")
 
 
 def free_port():
@@ -34,20 +40,41 @@ def wait_until(condition, seconds=30, pause=time.sleep):
 
 
 class Served:
-    def __init__(self, *flags, port=0, command=(sys.executable, "-m", "lightsout"), cwd=None):
+    """`open_files` is a soft and a hard limit; `env` adds to the environment."""
+
+    def __init__(self, *flags, port=0, command=LIGHTSOUT, cwd=None, open_files=None, env=None):
         self._folder = tempfile.TemporaryDirectory()
         self._command = [*command, "play", "--no-browser", *map(str, flags)]
         self._cwd, self.port = cwd or self._folder.name, port
+        self._open_files, self._env = open_files, os.environ | (env or {})
+        self._log = Path(self._folder.name, "server.log")
         self.start()
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    def _limit(self):
+        resource.setrlimit(resource.RLIMIT_NOFILE, self._open_files)
 
     def start(self):
         command = [*self._command, "--port", str(self.port)]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=self._cwd)
+        with self._log.open("a") as log:
+            self.process = subprocess.Popen(
+                command,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+                cwd=self._cwd,
+                env=self._env,
+                preexec_fn=self._open_files and self._limit,
+            )
         said = ""
         while "Ctrl-C" not in said:
             line = self.process.stdout.readline()
-            assert line, f"the server did not start: {said}"
+            assert line, f"the server did not start: {said}{self.log}"
             said += line
+        self.said = said
         self.url, *others = re.findall(r"http://\S+", said)
         self.portal_url = others[0] if others else None
         self.port = int(re.search(r":(\d+)/", self.url)[1])
@@ -68,11 +95,9 @@ class Served:
         """The processes that listen for a player; the server and the warm parent are not such."""
         found = []
         for child in psutil.Process(self.process.pid).children(recursive=True):
-            try:
-                if any(c.status == psutil.CONN_LISTEN for c in child.net_connections()):
+            with suppress(psutil.NoSuchProcess):
+                if any(connection.laddr for connection in child.net_connections("all")):
                     found.append(child)
-            except psutil.NoSuchProcess:
-                continue
         return found
 
     def ask_portal(self, user, kind, **fields):
@@ -92,4 +117,5 @@ class Served:
 
     def __exit__(self, *_):
         self.stop()
+        print(self.log, end="", file=sys.stderr)
         self._folder.cleanup()

@@ -16,11 +16,17 @@ from websockets.asyncio.client import connect
 BINARY, JSON = ["v1.kernel.websocket.jupyter.org"], None  # browsers speak the first
 
 
+class TurnedAway(Exception):
+    """The full page has taken the place of the first screen."""
+
+
 class WirePlayer:
     @classmethod
     async def join(cls, url, protocol=BINARY):
         self = cls()
         page = (await AsyncHTTPClient().fetch(url, request_timeout=120)).body.decode()
+        if "<h1>Every seat is taken" in page:
+            raise TurnedAway(page)
         self.kernel_id = re.search(r'"kernelId": "([^"]+)"', page)[1]
         self.widget_id = re.search(r'"model_id": "([^"]+)"', page)[1]
         self.url, self.number, self.html, self.heard = url, 0, "", set()
@@ -31,10 +37,11 @@ class WirePlayer:
         )
         return self
 
-    async def send(self, kind, content, channel="shell"):
+    async def send(self, kind, content, channel="shell", metadata=None):
         header = {"msg_id": uuid.uuid4().hex, "msg_type": kind, "session": self.session}
         header |= {"username": "", "version": "5.3"}
-        message = {"header": header, "parent_header": {}, "metadata": {}, "content": content}
+        message = {"header": header, "parent_header": {}, "metadata": metadata or {}}
+        message["content"] = content
         if self.socket.subprotocol:
             parts = [json.dumps(part).encode() for part in message.values()]
             await self.socket.send(serialize_msg_to_ws_v1(parts, channel))

@@ -1,5 +1,6 @@
 """`lightsout play`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -9,8 +10,6 @@ from msgspec.structs import replace
 from lightsout.cli.export import ShareUrl
 from lightsout.console import refusing_bad_input
 from lightsout.errors import InputError
-from lightsout.formats.bundle_file import read_bundles
-from lightsout.formats.level_file import read_classic
 from lightsout.formats.settings import DEFAULT_PORT, Settings
 from lightsout.paths import levels_folder
 from lightsout.serve.options import Options, parse_address, parse_base_url, parse_origin
@@ -89,6 +88,8 @@ def play(
     ] = None,
 ) -> None:
     """Serve the game."""
+    # jsonschema does without this optional checker, whose import would be half of the start.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from lightsout.serve.run import serve
 
     if portal and portal_port is None:
@@ -99,7 +100,7 @@ def play(
         settings = (
             Settings()
             if exported
-            else _checked_settings(record, bundles, premium=premium, unlocked=unlocked)
+            else _game_settings(record, bundles, premium=premium, unlocked=unlocked)
         )
         # A zip's service worker must not take over the address of the game's own server.
         base_url = "/zip/" if exported and base_url == "/" else base_url
@@ -119,14 +120,10 @@ def play(
         serve(options, typer.echo)
 
 
-def _checked_settings(
+def _game_settings(
     record: Path | None, bundles: Path | None, *, premium: bool, unlocked: bool
 ) -> Settings:
-    """A bad file should stop the host now, with its cause, and not each player later."""
     levels = levels_folder()
-    read_classic(levels)
-    if bundles:
-        read_bundles(bundles)
     if record:
         try:
             record.mkdir(parents=True, exist_ok=True)

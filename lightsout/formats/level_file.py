@@ -1,6 +1,7 @@
 """`levels/classic/*.json`: one built set of levels a file."""
 
 import json
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -53,6 +54,7 @@ def read_set(path: Path) -> LevelSet:
         return parse_set(text)
 
 
+@lru_cache(maxsize=len(VARIANTS))  # a kernel finds here what its warm parent has parsed
 def parse_set(text: str) -> LevelSet:
     """Checks the file's form. Whether its pars are right is for `lightsout levels check`."""
     stored = decode_json(text, _StoredSet, FORMAT)

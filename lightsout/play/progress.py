@@ -9,6 +9,7 @@ Anything stored here must therefore be a best-so-far number, or a set kept as an
 import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from lightsout.levels import LEVELS_PER_SET, VARIANTS, Variant, split_level_id
@@ -53,7 +54,7 @@ class Progress:
     def completed(self, variant: Variant) -> int:
         return sum(map(bool, self.stars_in(variant)))
 
-    @property
+    @cached_property
     def total_score(self) -> int:
         return sum(
             score(number, *variant, stars)
@@ -61,7 +62,7 @@ class Progress:
             for number, stars in enumerate(self.stars_in(variant), 1)
         )
 
-    @property
+    @cached_property
     def levels_to_unlock(self) -> int:
         """How many more 4×4 levels open the rest of the game; 0 once it is open."""
         done = sum(self.completed(variant) for variant in VARIANTS if variant.size == STARTER.size)

@@ -1,17 +1,14 @@
-"""The server's routes: the page, its kernel's socket, scripts, and nothing else."""
+"""The server's routes: the page, its scripts, and little else. relay.py has the websocket."""
 
 import gzip
 import mimetypes
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
-from jupyter_server.services.kernels.websocket import KernelWebsocketHandler
 from tornado.web import HTTPError, RequestHandler
-from voila.tornado.handler import TornadoVoilaHandler
 
 from lightsout.i18n import _, speaking
 from lightsout.mesa.sdk import sdk_source
@@ -22,97 +19,84 @@ from lightsout.ui.runtime.markup import Html, tag
 
 RETRY_SECONDS = 5
 
-_INPUT = re.compile(rb'"(act|visit)"')
-
 
 # The hosted shell (see export/shell.py) shows its frame only once it has heard this.
 _GREETING = tag("script", Html('parent === window || parent.postMessage("lights-out:here", "*")'))
+_HIDE_FIRST_SCREEN = "<style>#lo-root, #lo-start { display: none }</style>"
 
 
 @cache
 def game_page_top(base_url: str, language: str) -> str:
     """All of the page that needs no kernel. Voilà's template has the rest."""
+    preload = f'<link rel="preload" as="script" href="{base_url}voila/static/voila.js">'
     with speaking(language):
         screen = first_screen("voila", words_files(base_url), sdk=f"{base_url}sdk.js")
-        return page_top(_(TITLE), _GREETING) + screen
+        return page_top(_(TITLE), _GREETING) + screen + preload
 
 
 def show_notice(
     handler: RequestHandler, status: int, title: str, text: str, retry: int = 0
 ) -> None:
     """`title` and `text` come from `page_texts`."""
-    reload = tag("script", Html(f"setTimeout(() => location.reload(), {1000 * retry})"))
     with speaking(language_of(handler)):
-        top = page_top(_(title), (_GREETING, reload) if retry else None)
-        body = splash(_(title), tag("p", _(text)), role="main")
-        swapper = words_swapper(words_files(handler.settings["base_url"]))
+        top = page_top(_(title), _GREETING if retry else None)
     handler.set_status(status)
     handler.set_header("Cache-Control", "no-store")
-    handler.finish(top + body.text + swapper.text)
+    handler.finish(top + _notice(handler, title, text, retry))
 
 
-class PageHandler(TornadoVoilaHandler):  # type: ignore[misc]
+def _notice(handler: RequestHandler, title: str, text: str, retry: int) -> str:
+    reload = tag("script", Html(f"setTimeout(() => location.reload(), {1000 * retry})"))
+    with speaking(language_of(handler)):
+        body = splash(_(title), tag("p", _(text)), role="main")
+        swapper = words_swapper(words_files(handler.settings["base_url"]))
+    return body.text + swapper.text + (reload.text if retry else "")
+
+
+class PageHandler(RequestHandler):
     """Each visit starts a kernel, if a seat is free."""
+
+    _has_left = False
+
+    def set_default_headers(self) -> None:
+        self.set_header("Cache-Control", "no-store")
+        self.set_header("X-Content-Type-Options", "nosniff")
+        self.set_header("Content-Security-Policy", self.settings["content_security_policy"])
+
+    def head(self) -> None:
+        if self.settings["seats"].is_full:
+            self._turn_away()
+        else:
+            self.flush()  # so that no length is claimed for the page
 
     async def get(self) -> None:
         seats = self.settings["seats"]
-        if seats.taken >= seats.limit:
-            self.set_header("Retry-After", RETRY_SECONDS)
-            show_notice(self, 503, *FULL, RETRY_SECONDS)
+        if seats.is_full:
+            self._turn_away()
             return
-        pieces = self.get_generator()
-        self.set_header("Cache-Control", "no-store")
         with seats.held():
-            self.write(game_page_top(self.base_url, language_of(self)))
-            await self.flush()
-            self.write(await anext(pieces))
-        # Whatever has piled up goes out as soon as the page has to wait for its kernel.
-        flush = self.settings["loop"].call_later(0.005, self.flush)
-        try:
-            async for piece in pieces:
-                self.write(piece)
-        finally:
-            flush.cancel()
+            self.write(game_page_top(self.settings["base_url"], language_of(self)))
+            self.flush()
+            rest = await self.settings["games"].start(lambda: self._has_left)
+        # The first screen has gone out, so the full page can only take its place.
+        self.write(rest or _HIDE_FIRST_SCREEN + _notice(self, *FULL, RETRY_SECONDS))
 
+    def on_connection_close(self) -> None:
+        self._has_left = True
 
-class SocketHandler(KernelWebsocketHandler):
-    """Jupyter's handler, not Voilà's, which hangs the server if a client speaks the JSON protocol.
-
-    All that Voilà's adds is to hide the notebook's source, and ours is no secret.
-    """
-
-    open_sockets: ClassVar[set["SocketHandler"]] = set()
-
-    async def open(self, kernel_id: str) -> None:
-        # Nagle's algorithm would hold each small reply back for 40 ms.
-        self.set_nodelay(True)
-        self.open_sockets.add(self)
-        self.settings["seats"].connected(kernel_id)
-        await super().open(kernel_id)  # type: ignore[no-untyped-call]
-
-    def on_message(self, message: str | bytes) -> None:
-        # Only input counts: a page also talks by itself, as when it retries a failing portal.
-        if _INPUT.search(message if isinstance(message, bytes) else message.encode()):
-            self.settings["seats"].active(self.kernel_id)
-        super().on_message(message)  # type: ignore[no-untyped-call]
-
-    def on_close(self) -> None:
-        if self in self.open_sockets:
-            self.open_sockets.remove(self)
-            self.settings["seats"].disconnected(self.kernel_id)
-        super().on_close()  # type: ignore[no-untyped-call]
-
-    def write_error(self, status_code: int, **_context: Any) -> None:
-        """Jupyter's error page needs files that are not served here."""
-        self.finish()
+    def _turn_away(self) -> None:
+        self.set_header("Retry-After", RETRY_SECONDS)
+        show_notice(self, 503, *FULL, RETRY_SECONDS)
 
 
 class KernelHandler(RequestHandler):
     """Tells a page whether its kernel is still there."""
 
-    def get(self, kernel_id: str) -> None:
+    async def get(self, kernel_id: str) -> None:
         self.set_header("Cache-Control", "no-store")
-        self.write(self.settings["kernel_manager"].kernel_model(kernel_id))
+        if not await self.settings["games"].check(kernel_id):
+            raise HTTPError(404)
+        self.write({"id": kernel_id, "name": "python3", "execution_state": "idle"})
 
 
 class LeaveHandler(RequestHandler):
@@ -123,8 +107,7 @@ class LeaveHandler(RequestHandler):
     """
 
     async def post(self, kernel_id: str) -> None:
-        with suppress(KeyError, HTTPError):
-            await self.settings["kernel_manager"].shutdown_kernel(kernel_id, now=True)
+        await self.settings["games"].end(kernel_id)
         self.set_status(204)
 
 
@@ -142,6 +125,8 @@ class AssetHandler(RequestHandler):
                 if path.is_file():
                     return self._send(path)
         raise HTTPError(404)
+
+    head = get
 
     def _send(self, path: Path) -> None:
         self.set_header("Content-Type", mimetypes.guess_type(path)[0] or "application/octet-stream")
@@ -166,6 +151,8 @@ class SdkHandler(RequestHandler):
         self.set_header("Cache-Control", "no-cache")
         self.write(sdk_source())
 
+    head = get
+
 
 class HealthHandler(RequestHandler):
     """For proxies and monitors. It starts no kernel."""
@@ -174,7 +161,11 @@ class HealthHandler(RequestHandler):
         seats = self.settings["seats"]
         self.set_header("Cache-Control", "no-store")
         self.set_header("Access-Control-Allow-Origin", "*")  # the hosted shell asks too
-        self.write({"status": "ok", "players": seats.taken, "max_players": seats.limit})
+        health = {"status": "ok", "players": seats.taken, "max_players": seats.limit}
+        # The status code stays 200, since those who are here play on.
+        if problems := self.settings["games"].problems:
+            health |= {"status": "degraded", "problems": problems}
+        self.write(health)
 
     head = get
 

@@ -1,4 +1,4 @@
-"""The kernel that a player gets: forked from a warm parent where the system can, else ordinary."""
+"""The kernel that a player gets: forked from a warm parent where the system can, else afresh."""
 
 import asyncio
 import json
@@ -8,16 +8,20 @@ from contextlib import suppress
 from typing import Any
 
 import psutil
+from jupyter_client.asynchronous.client import AsyncKernelClient
 from jupyter_client.connect import KernelConnectionInfo
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyter_client.provisioning.local_provisioner import LocalProvisioner
 
+from lightsout.serve.player_kernel import is_alive
+
 # macOS has fork, but its system libraries are not safe to use after one.
 CAN_FORK = sys.platform == "linux"
 
-_LAUNCHER = [sys.executable, "-m", "ipykernel_launcher"]
+_LAUNCHER = [sys.executable, "-P", "-m", "lightsout.serve.player_kernel"]
 # The matrices are tiny, so a pool of threads would only cost memory, and would not survive a fork.
 _ENV = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
+_FORK_SECONDS = 10
 
 
 class PlayerKernels(KernelSpecManager):
@@ -31,10 +35,29 @@ class PlayerKernels(KernelSpecManager):
         return KernelSpec(
             display_name="Lights Out",
             language="python",
-            argv=[*_LAUNCHER, "-f", "{connection_file}", "--HistoryManager.enabled=False"],
+            argv=[*_LAUNCHER, "{connection_file}", str(os.getpid())],
             env=_ENV,
             metadata={"kernel_provisioner": {"provisioner_name": provisioner}},
         )
+
+
+class PlayerClient(AsyncKernelClient):
+    """What Voilà runs the notebook with. See player_kernel.py for the other end."""
+
+    def __init__(self, **options: Any) -> None:
+        """A context of its own would cost two threads."""
+        super().__init__(context=options["parent"].context, **options)
+
+    def start_channels(self, *_wanted: bool, **_named: bool) -> None:
+        super().start_channels(stdin=False, hb=False, control=False)
+
+    def stop_channels(self) -> None:
+        """Jupyter's would first open the other three."""
+        self.shell_channel.stop()
+        self.iopub_channel.stop()
+
+    async def wait_for_ready(self, timeout: float | None = None) -> None:
+        """The kernel waits for us instead, which saves a third of a second."""
 
 
 class WarmParent:
@@ -45,7 +68,7 @@ class WarmParent:
         self._turn = asyncio.Lock()
 
     async def start(self) -> asyncio.subprocess.Process:
-        """Start it, unless it is running."""
+        """Start it, unless it is running, and wait until it has imported the game."""
         if self._process is None or self._process.returncode is not None:
             self._process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", "-m", "lightsout.serve.warm_parent"),
@@ -53,6 +76,8 @@ class WarmParent:
                 stdout=asyncio.subprocess.PIPE,
                 env=os.environ | _ENV,
             )
+            assert self._process.stdout
+            await self._process.stdout.readline()
         return self._process
 
     async def fork(self, arguments: list[str], env: dict[str, str]) -> int:
@@ -60,7 +85,12 @@ class WarmParent:
             process = await self.start()
             assert process.stdin and process.stdout
             process.stdin.write(json.dumps({"arguments": arguments, "env": env}).encode() + b"\n")
-            answer = (await process.stdout.readline()).decode().strip()
+            try:
+                async with asyncio.timeout(_FORK_SECONDS):
+                    answer = (await process.stdout.readline()).decode().strip()
+            except TimeoutError:
+                await self.stop()  # the next visitor gets a new one
+                answer = "the warm parent did not answer"
         if not answer.isdigit():
             raise OSError(f"no kernel could be started: {answer or 'the warm parent has ended'}")
         return int(answer)
@@ -89,7 +119,11 @@ class _Grandchild(psutil.Process):
     stdin = stdout = stderr = None
 
     def poll(self) -> int | None:
-        return None if self.is_running() else 0
+        return None if is_alive(self) else 0
+
+    def wait(self, timeout: float | None = None) -> int:
+        """Called once `poll` has seen the end. Reaping is for the process's own parent."""
+        return 0
 
     def send_signal(self, sig: int) -> None:
         with suppress(psutil.NoSuchProcess):

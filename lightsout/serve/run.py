@@ -2,11 +2,13 @@
 
 import asyncio
 import errno
+import gc
+import logging
 import signal
 import socket
 import tempfile
 import webbrowser
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -15,8 +17,8 @@ from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
 
 from lightsout.errors import InputError
-from lightsout.serve.handlers import SocketHandler
-from lightsout.serve.kernels import CAN_FORK, WARM_PARENT
+from lightsout.serve.log import start_log
+from lightsout.serve.open_files import make_room
 from lightsout.serve.options import Options
 from lightsout.serve.portal import portal_application
 from lightsout.serve.server import GameServer
@@ -25,10 +27,16 @@ from lightsout.serve.zipped import zip_application
 _LOOPBACK = "127.0.0.1"
 _SWEEP_SECONDS = 1
 _MAX_BODY = 2**20
+_BACKLOG = 1024
+# A browser opens six connections for the scripts, and would keep each, a file of ours, for minutes.
+_KEEP_ALIVE_SECONDS = 10
+
+_log = logging.getLogger(__name__)
 
 
 def serve(options: Options, announce: Callable[[str], None]) -> None:
     """Serve until interrupted."""
+    start_log()
     with tempfile.TemporaryDirectory(prefix="lightsout-") as folder, suppress(KeyboardInterrupt):
         asyncio.run(_serve(options, folder, announce))
 
@@ -53,11 +61,14 @@ async def _serve(options: Options, folder: str, announce: Callable[[str], None])
     if options.zip:
         game, application = None, zip_application(Path(options.zip), options.base_url)
     else:
-        game = GameServer(options, folder)
-        if CAN_FORK:
-            await WARM_PARENT.start()
-        application = game.application(loop=loop)
-    servers.append((HTTPServer(application, max_body_size=_MAX_BODY, xheaders=True), sockets))
+        seats, shortage = make_room(options.max_players)
+        game = GameServer(replace(options, max_players=seats), folder)
+        application = game.application()
+        await game.games.open()
+        lines += [shortage] if shortage else []
+        gc.freeze()  # a full collection of all that is imported would stall every click
+    limits = {"max_body_size": _MAX_BODY, "idle_connection_timeout": _KEEP_ALIVE_SECONDS}
+    servers.append((HTTPServer(application, xheaders=True, **limits), sockets))
     for server, its_sockets in servers:
         server.add_sockets(its_sockets)
 
@@ -69,28 +80,35 @@ async def _serve(options: Options, folder: str, announce: Callable[[str], None])
     if options.open_browser:
         loop.run_in_executor(None, webbrowser.open, url)
     try:
-        await (_sweep_until(stop, game) if game else stop.wait())
+        chores = (game.seats.sweep, game.levels.refresh) if game else ()
+        await asyncio.gather(stop.wait(), *(repeat_until(stop, chore) for chore in chores))
     finally:
         for server, _ in servers:
             server.stop()
         if game:
-            await game.kernel_manager.shutdown_all(now=True)
-        await WARM_PARENT.stop()
+            await game.games.close()
+        for server, _ in servers:
+            await server.close_all_connections()
 
 
-async def _sweep_until(stop: asyncio.Event, game: GameServer) -> None:
+async def repeat_until(stop: asyncio.Event, chore: Callable[[], Awaitable[None]]) -> None:
+    """Do a chore each second. Its errors are logged, a run of the same one only once."""
+    last_error = ""
     while not stop.is_set():
-        await game.seats.sweep()
-        for orphan in list(SocketHandler.open_sockets):
-            if orphan.kernel_id not in game.kernel_manager:
-                orphan.close()
+        try:
+            await chore()
+            last_error = ""
+        except Exception as error:
+            if repr(error) != last_error:
+                _log.exception("A chore has failed, and will be tried again")
+            last_error = repr(error)
         with suppress(TimeoutError):
             await asyncio.wait_for(stop.wait(), _SWEEP_SECONDS)
 
 
 def _bind(host: str, port: int, flag: str) -> list[socket.socket]:
     try:
-        return bind_sockets(port, host)
+        return bind_sockets(port, host, backlog=_BACKLOG)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise InputError(f"port {port} is already in use; choose another with {flag}") from None

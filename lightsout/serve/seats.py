@@ -1,31 +1,38 @@
 """Counts the players, each of whom holds a kernel, and frees the kernels of those who have gone."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from time import monotonic
-from typing import Any
 
-from tornado.web import HTTPError
+from lightsout.serve.games import Games
 
 ARRIVAL_SECONDS = 60  # for a page to load its scripts and connect
 RECONNECT_SECONDS = 15  # for a dropped connection to come back
 
+_CHECKS = 20  # kernels in one sweep; asking hundreds whether they live would hold up clicks
+
 
 class Seats:
-    def __init__(self, kernels: Any, limit: int, idle_seconds: float) -> None:
-        self._kernels, self.limit, self._idle_seconds = kernels, limit, idle_seconds
+    def __init__(self, games: Games, limit: int, idle_seconds: float) -> None:
+        self._games, self.limit, self._idle_seconds = games, limit, idle_seconds
         self._arriving = 0
         self._connections: Counter[str] = Counter()
         self._deadlines: dict[str, float] = {}
+        self._unchecked: list[str] = []
 
     @property
     def taken(self) -> int:
-        return len(self._kernels.list_kernel_ids()) + self._arriving
+        return len(self._games.running) + self._arriving
+
+    @property
+    def is_full(self) -> bool:
+        return self.taken >= self.limit
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """Holds a seat until its kernel exists, so that a crowd cannot all take the last one."""
+        """Holds a seat until its game runs, so that a crowd cannot all take the last one."""
         self._arriving += 1
         try:
             yield
@@ -50,11 +57,11 @@ class Seats:
         now = monotonic()
         self._deadlines = {
             kernel_id: self._deadlines.get(kernel_id, now + ARRIVAL_SECONDS)
-            for kernel_id in self._kernels.list_kernel_ids()
+            for kernel_id in self._games.running
         }
-        for kernel_id in list(self._deadlines):
-            # Its player may free a kernel while we are at it.
-            with suppress(KeyError, HTTPError):
-                kernel = self._kernels.get_kernel(kernel_id)
-                if self._deadlines[kernel_id] < now or not await kernel.is_alive():
-                    await self._kernels.shutdown_kernel(kernel_id, now=True)
+        overdue = [kernel_id for kernel_id, deadline in self._deadlines.items() if deadline < now]
+        await asyncio.gather(*map(self._games.end, overdue))
+        self._unchecked = self._unchecked or list(self._deadlines)
+        batch, self._unchecked = self._unchecked[:_CHECKS], self._unchecked[_CHECKS:]
+        for kernel_id in batch:
+            await self._games.check(kernel_id)

@@ -3,20 +3,26 @@
 import logging
 import os
 import re
+from pathlib import Path
 from typing import Any
 
 from tornado.web import Application, RedirectHandler
 from traitlets.config import Config
 from voila.app import Voila
+from voila.notebook_renderer import NotebookRenderer
+from voila.utils import get_page_config
 
 from lightsout.paths import project_folder
 from lightsout.serve import handlers, languages
-from lightsout.serve.kernels import PlayerKernels
+from lightsout.serve.games import Games
+from lightsout.serve.levels import ServedLevels
 from lightsout.serve.options import Options
+from lightsout.serve.relay import SocketHandler
 from lightsout.serve.seats import Seats
 
 _KERNEL = r"(?P<kernel_id>[0-9a-f-]{36})"
 _MAX_MESSAGE = 2**22
+_PING_SECONDS = 30  # keeps a quiet connection open through proxies, and finds a dead one
 # Voilà swaps the first for a manager of its own, but without it no widget works.
 _EXTENSIONS = [
     "@jupyter-widgets/jupyterlab-manager",
@@ -24,6 +30,7 @@ _EXTENSIONS = [
     "anywidget",
     "ipycanvas",
 ]
+_UNUSED_EXTENSIONS = ["@jupyterlab/mathjax-extension", "@jupyterlab/mermaid-extension"]
 
 
 class GameServer(Voila):  # type: ignore[misc]
@@ -31,9 +38,6 @@ class GameServer(Voila):  # type: ignore[misc]
         folder = project_folder("voila")
         paths = [str(folder), *filter(None, [os.environ.get("JUPYTER_PATH")])]
         os.environ["JUPYTER_PATH"] = os.pathsep.join(paths)
-        os.environ.update(options.settings.to_environment())
-        # Tornado misreads Jupyter's ping settings as seconds, and warns about them to no effect.
-        logging.getLogger("tornado.general").setLevel(logging.ERROR)
         super().__init__(config=_config(), log_level=logging.ERROR, base_url=options.base_url)
         self.options, self.connection_dir = options, connection_dir
         self.initialize([str(folder / "game.ipynb")])
@@ -42,36 +46,47 @@ class GameServer(Voila):  # type: ignore[misc]
         """A voila.json meant for someone's notebooks must not loosen a public server."""
 
     def application(self, **extra_settings: Any) -> Application:
-        settings = self.init_settings()
-        self.seats = Seats(self.kernel_manager, self.options.max_players, self.options.idle_seconds)
-        ancestors = " ".join(self.options.frame_ancestors) or "'none'"
+        options, folder = self.options, Path(self.connection_dir)
+        self.levels = ServedLevels(options.settings, folder)
+        self.games = Games(self._renderer(), self.levels, folder)
+        self.seats = Seats(self.games, options.max_players, options.idle_seconds)
+        ancestors = " ".join(options.frame_ancestors) or "'none'"
         return Application(
             self.init_handlers(),
-            **settings,
             **extra_settings,
+            base_url=self.base_url,
+            games=self.games,
             seats=self.seats,
             compress_response=True,
             default_handler_class=handlers.NotFoundHandler,
-            headers={"Content-Security-Policy": f"frame-ancestors {ancestors}"},
+            content_security_policy=f"frame-ancestors {ancestors}",
             log_function=lambda handler: None,
             websocket_max_message_size=_MAX_MESSAGE,
+            websocket_ping_interval=_PING_SECONDS,
+        )
+
+    def _renderer(self) -> NotebookRenderer:
+        settings = self.init_settings()
+        page = get_page_config(self.base_url, settings, self.log, self.voila_configuration)
+        return NotebookRenderer(
+            voila_configuration=self.voila_configuration,
+            traitlet_config=self.config,
+            notebook_path="game.ipynb",
+            template_paths=self.template_paths,
+            contents_manager=self.contents_manager,
+            base_url=self.base_url,
+            page_config=page | {"disabledExtensions": _UNUSED_EXTENSIONS},
         )
 
     def init_handlers(self) -> list[Any]:
         """Voilà's own list also serves the files beside the notebook."""
-        page = {
-            "notebook_path": "game.ipynb",
-            "template_paths": self.template_paths,
-            "config": self.config,
-            "voila_configuration": self.voila_configuration,
-        }
         routes = [
-            ("", handlers.PageHandler, page),
+            ("", handlers.PageHandler, {}),
             ("health", handlers.HealthHandler, {}),
             (languages.ROUTE, languages.WordsHandler, {}),
             (r"sdk\.js", handlers.SdkHandler, {}),
             (f"api/kernels/{_KERNEL}", handlers.KernelHandler, {}),
-            (f"api/kernels/{_KERNEL}/channels", handlers.SocketHandler, {}),
+            (f"api/kernels/{_KERNEL}/channels", SocketHandler, {}),
             (f"voila/api/shutdown/{_KERNEL}", handlers.LeaveHandler, {}),
             (r"voila/static/(.*\.js)", handlers.AssetHandler, {"roots": self.static_paths}),
             (
@@ -87,11 +102,6 @@ class GameServer(Voila):  # type: ignore[misc]
         ]
 
 
-def _page_config(config: dict[str, Any], **_context: Any) -> dict[str, Any]:
-    disabled = ["@jupyterlab/mathjax-extension", "@jupyterlab/mermaid-extension"]
-    return config | {"disabledExtensions": disabled}
-
-
 def _config() -> Config:
     return Config(
         VoilaConfiguration={
@@ -100,13 +110,7 @@ def _config() -> Config:
             "allow_theme_override": "NO",
             "attempt_fix_notebook": False,
             "extension_allowlist": _EXTENSIONS,
-            "kernel_spec_manager_class": PlayerKernels,
-            "page_config_hook": _page_config,
         },
-        # A restarted kernel would be empty; the page reloads into a new one instead.
-        KernelManager={"autorestart": False},
-        # These limits drop messages silently, and quick play could reach them.
-        ZMQChannelsWebsocketConnection={"limit_rate": False},
         # Checking the notebook's signature would write a key and a database in the user's home.
         NotebookNotary={"db_file": ":memory:", "secret": b"unused"},
     )

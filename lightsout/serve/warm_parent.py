@@ -1,8 +1,8 @@
 """A process that imports the game once, and forks a kernel from itself for each player.
 
-The kernels then start without importing anything, and share the memory that imports fill. Each line
-on standard input asks for one; the answer is its process id, or why there is none. When the server
-goes, that input ends, this process ends, and every kernel notices that its parent has gone.
+The kernels then start without importing anything, and share the memory that imports fill. It prints
+an empty line when it is ready. Each line on standard input then asks for a kernel; the answer is
+its process id, or why there is none. When the server goes, that input ends, and so does this.
 """
 
 import gc
@@ -11,33 +11,34 @@ import os
 import resource
 import signal
 import sys
+from contextlib import suppress
 from importlib import import_module
-from typing import Any
 
 import psutil
 
-# IPython and ipykernel do without these when they are missing, and no player debugs or completes.
+from lightsout.errors import InputError
+from lightsout.formats.level_file import read_classic
+from lightsout.formats.settings import Settings
+from lightsout.serve import player_kernel
+from lightsout.ui.game import GameStage
+
+# IPython, which ipywidgets imports, does without these when they are missing.
 _UNWANTED = ("debugpy", "jedi")
-_WARM = (
-    "ipykernel.kernelapp",
-    "ipykernel.debugger",
-    "IPython.core.completerlib",
-    "IPython.extensions.storemagic",
-    "lightsout.ui.hosts.notebook",
-)
 # Far more than play needs. A visitor who floods their kernel ends it, and nobody else's.
 _ROOM_TO_GROW = 256 * 2**20
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops us
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # ended kernels leave no zombies
     sys.modules.update(dict.fromkeys(_UNWANTED))  # type: ignore[arg-type]
-    for name in _WARM:
-        import_module(name)
+    player_kernel.prepare()
+    import_module("lightsout.ui.hosts.notebook")
+    with suppress(InputError):  # the server tells of a faulty file
+        _rehearse()
     # A collection writes to every object that it visits, which would unshare their pages.
     gc.collect()
     gc.freeze()
+    print(flush=True)
     for line in sys.stdin:
         try:
             pid = os.fork()
@@ -51,30 +52,29 @@ def main() -> None:
             _become_kernel(request["arguments"], request["env"])
 
 
-def _become_kernel(arguments: list[str], env: dict[str, str]) -> None:
-    import ipywidgets
-    from ipycanvas.canvas import _CANVAS_MANAGER
-    from ipykernel.kernelapp import IPKernelApp
+def _rehearse() -> None:
+    """Play a little, so that kernels share the parsed levels, the caches and the tuned bytecode."""
+    sets = read_classic()
+    for level_set in sets.values():
+        stage = GameStage(sets, Settings(), sandbox=True)
+        hello = {"type": "hello", "durable": False, "link": {"level": level_set.levels[-1].id}}
+        for number, body in enumerate([hello, *[{"type": "act", "key": "cell:1:1"}] * 3], 1):
+            stage.receive({"client": "", "number": number, "body": body})
 
+
+def _become_kernel(arguments: list[str], env: dict[str, str]) -> None:
     try:
         os.setsid()
-        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         for parents_pipe in (0, 1):
             os.dup2(os.open(os.devnull, os.O_RDWR), parents_pipe)
         os.environ.update(env)
         # `random` reseeds itself after a fork; numpy's generator does not.
         if numpy_random := sys.modules.get("numpy.random"):
             numpy_random.seed()
-        kernel: Any = IPKernelApp.instance(parent_handle=os.getppid())
-        kernel.initialize(arguments)
-        # Both of these happen on import, when there was no kernel yet to hear of them.
-        ipywidgets.register_comm_target()
-        _CANVAS_MANAGER.close()
-        _CANVAS_MANAGER.open()
         limit = psutil.Process().memory_info().data + _ROOM_TO_GROW
         resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
-        kernel.start()
-    except BaseException:
+        player_kernel.run(*arguments)
+    except Exception:
         sys.excepthook(*sys.exc_info())
     finally:
         os._exit(0)

@@ -1,53 +1,156 @@
-"""Many simulated players at once, each clicking once a second over the real websocket."""
+"""How many simulated players the server holds, started under the usual limit of 1,024 open files.
 
+The parts are a burst of visitors, memory a player, and the ceiling: more and more players, each
+clicking once a second over the real websocket, until p95 passes 100 ms.
+"""
+
+import argparse
 import asyncio
+import gc
 import random
+import resource
+import sys
 import time
+from contextlib import suppress
 
 import numpy as np
 import psutil
 
+from tests.benchmarks.light_player import LightPlayer
 from tests.benchmarks.timing import report
 from tests.served import Served
-from tests.wire import WirePlayer
 
-CLICKS = 30
-
-
-async def play(player, start):
-    """Each click is timed from when it was due, so a stall cannot hide the clicks behind it."""
-    waits = []
-    for click in range(CLICKS):
-        await asyncio.sleep(start + click - time.perf_counter())
-        await player.act("cell:1:1")
-        waits.append(1000 * (time.perf_counter() - start - click))
-    return waits
+LEVEL = "4x4_2state_30"
+CELLS = [f"cell:{row}:{column}" for row in range(3) for column in range(3)]  # these cannot win it
+OPEN_FILES = 1024
+PATIENCE_SECONDS = 30  # the page's own
+AIM = 400
 
 
-async def measure(served, count):
-    players = [await WirePlayer.join(served.url) for _ in range(count)]
-    for player in players:
-        await player.hello(level="4x4_2state_30")
-    now, dice = time.perf_counter(), random.Random(1)
-    waits = await asyncio.gather(*(play(player, now + 1 + dice.random()) for player in players))
-    lost = sum(f"Moves: {CLICKS}<" not in player.html for player in players)
-    p50, p95 = np.percentile(waits, [50, 95])
+def server(seats):
+    hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    return Served("--max-players", seats, open_files=(OPEN_FILES, hard))
+
+
+async def burst(served, count):
+    async def visit():
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            return await LightPlayer.join(served.url, LEVEL)
+
+    start = time.perf_counter()
+    results = await asyncio.gather(*(visit() for _ in range(count)), return_exceptions=True)
+    seconds = time.perf_counter() - start
+    failed, full = sum(isinstance(one, Exception) for one in results), results.count(None)
     report(
-        f"{count} players, click to answer",
+        f"{count} visitors at once, {served.health()['max_players']} seats",
+        f"{failed} got neither",
+        baseline=f"{count - failed - full} game, {full} full, in {seconds:.1f} s",
+        target="the game or the full page",
+        met=not failed,
+    )
+    served.stop()
+    status, lines = served.process.returncode, len(served.log.splitlines())
+    figure = f"status {status}, {lines} lines of log"
+    report("SIGTERM after that", figure, target="no traceback", met="Traceback" not in served.log)
+
+
+async def fill(served, players, count):
+    while (missing := count - len(players)) > 0:
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            joining = (LightPlayer.join(served.url, LEVEL) for _ in range(min(missing, 10)))
+            players += await asyncio.gather(*joining)
+        assert None not in players, f"a visitor was turned away: {served.log}"
+
+
+def cpu_seconds(served):
+    """Of the server, of its kernels, and of the simulated players."""
+    process = psutil.Process(served.process.pid)
+    kernels = sum(sum(child.cpu_times()[:2]) for child in process.children(recursive=True))
+    return np.array([sum(process.cpu_times()[:2]), kernels, time.process_time()])
+
+
+async def play(served, players, seconds):
+    """Whether p95 holds. A click is timed from when it was due, so a stall hides none behind it."""
+    loop, dice, before = asyncio.get_running_loop(), random.Random(1), cpu_seconds(served)
+    start, due = time.perf_counter() + 0.5, {}
+
+    def click(player):
+        player.say(type="act", key=dice.choice(CELLS))
+
+    for player in players:
+        due[player] = start + dice.random() + np.arange(seconds)
+        for moment in due[player]:
+            loop.call_later(moment - time.perf_counter(), click, player)
+    await asyncio.sleep(start + seconds + 0.1 - time.perf_counter())
+    with suppress(TimeoutError):
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            await asyncio.gather(*(player.answered() for player in players))
+    whole = [player for player in players if f"Moves: {player.said - 1}<".encode() in player.screen]
+    waits = [1000 * (player.answered_at[-seconds:] - due[player]) for player in whole]
+    p50, p95 = np.percentile(waits or [np.inf], [50, 95])
+    lost = len(players) - len(whole)
+    holds = bool(p95 < 100 and not lost)
+    report(
+        f"{len(players)} players, click to answer",
         f"p50 {p50:.0f} ms, p95 {p95:.0f} ms",
         baseline=f"{lost} players lost a click",
         target="p95 < 100 ms, none lost",
-        met=bool(p95 < 100 and not lost),
+        met=holds,
     )
-    # The warm parent is counted too: it holds a share of the kernels' pages.
-    processes = psutil.Process(served.process.pid).children(recursive=True)
-    each = sum(process.memory_full_info().pss for process in processes) / count / 2**20
-    report(f"{count} players, PSS a player", f"{each:.1f} MiB", target="≤ 25 MiB", met=each <= 25)
-    for player in players:
-        await player.leave()
+    cpu = 1000 * (cpu_seconds(served) - before) / len(players) / seconds
+    shares = "server {:.1f}, kernel {:.1f}, generator {:.1f}".format(*cpu)
+    report("    CPU time a click", f"{cpu.sum():.1f} ms", baseline=shares)
+    return holds
+
+
+def report_memory(served, count):
+    """The warm parent is counted too: it holds a share of the kernels' pages."""
+    process = psutil.Process(served.process.pid)
+    each = sum(child.memory_full_info().pss for child in process.children(recursive=True)) / count
+    own = f"the server itself {process.memory_full_info().pss / 2**20:.0f} MiB"
+    figure, met = f"{each / 2**20:.1f} MiB", each <= 25 * 2**20
+    report(f"{count} players, PSS a player", figure, baseline=own, target="≤ 25 MiB", met=met)
+
+
+async def climb(served, counts, seconds, parts):
+    players, ceiling = [], 0
+    for count in counts:
+        await fill(served, players, count)
+        holds = await play(served, players, seconds)
+        if "memory" in parts and count == counts[0]:
+            report_memory(served, count)
+        ceiling = count if holds else ceiling
+        if not holds or "ceiling" not in parts:
+            break
+    if "ceiling" in parts:
+        figure = f"{ceiling} players{' or more' if ceiling == counts[-1] else ''}"
+        cores = f"on {len(psutil.Process().cpu_affinity())} cores, with the generator"
+        report("The ceiling", figure, baseline=cores, target=f"≥ {AIM}", met=ceiling >= AIM)
+
+
+def main():
+    parts = ["burst", "memory", "ceiling"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts, help="parts to run")
+    parser.add_argument("--visitors", type=int, default=150, help="in the burst")
+    parser.add_argument("--seats", type=int, default=150, help="in the burst")
+    parser.add_argument("--start", type=int, default=100, help="players at first")
+    parser.add_argument("--step", type=int, default=100, help="players added each time")
+    parser.add_argument("--most", type=int, default=1000, help="players at most")
+    parser.add_argument("--seconds", type=int, default=20, help="of clicks at each step")
+    flags = parser.parse_args()
+    sys.stdout.reconfigure(line_buffering=True)
+    hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 10_240), hard))  # for the generator
+    gc.freeze()
+    if "burst" in flags.only:
+        with server(flags.seats) as served:
+            asyncio.run(burst(served, flags.visitors))
+    if {"memory", "ceiling"} & {*flags.only}:
+        counts = range(flags.start, flags.most + 1, flags.step)
+        with server(flags.most) as served:
+            asyncio.run(climb(served, counts, flags.seconds, flags.only))
 
 
 if __name__ == "__main__":
-    with Served() as served:
-        for count in (10, 100):
-            asyncio.run(measure(served, count))
+    main()

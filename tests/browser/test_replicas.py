@@ -39,8 +39,8 @@ def test_a_player_outlives_their_replica(device, tmp_path):
                 goes_on(player, (2, 2))
                 assert spare.health()["players"] == 1
                 wait_until(lambda: not kernel.is_running() or kernel.status() == "zombie")
-                # The game answers HEAD on its page with 405, and starts no kernel for it.
-                for path, statuses in (("", {405, 429}), ("health", {200})):
+                # HEAD on the page starts no kernel.
+                for path, statuses in (("", {200, 429}), ("health", {200})):
                     address = f"http://127.0.0.1:{port}/{path}"
                     assert {player.page.request.head(address).status for _ in range(50)} == statuses
             finally:

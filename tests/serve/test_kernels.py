@@ -1,4 +1,5 @@
 import asyncio
+import os
 import subprocess
 import sys
 
@@ -9,51 +10,51 @@ from lightsout.serve import kernels
 
 PROBE = """
 import os, random, secrets, sys, numpy, lightsout
-print(hasattr(lightsout, "left_behind"), "lightsout.ui" in sys.modules)
-print(random.random(), numpy.random.random(), secrets.token_hex(8), os.getpid())
+found = hasattr(lightsout, "left_behind"), "lightsout.ui" in sys.modules
 lightsout.left_behind = True
+(*found, random.random(), numpy.random.random(), secrets.token_hex(8), os.getpid())
+"""
+FLOOD = """
+try: bytearray(2**29); outcome = "granted"
+except MemoryError: outcome = "refused"
+outcome
 """
 
 
-async def probe(code=PROBE):
-    manager = AsyncKernelManager(kernel_spec_manager=kernels.PlayerKernels())
-    await manager.start_kernel()
-    client, said = manager.client(), []
-    client.start_channels()
-    await client.wait_for_ready(60)
-    await client.execute_interactive(
-        code, output_hook=lambda m: said.append(m["content"].get("text", ""))
-    )
-    client.stop_channels()
-    await manager.shutdown_kernel(now=True)
-    return "".join(said).split()
+async def run_in_turn(*cells):
+    """The value of each cell, run in a kernel of its own over TCP, as on Windows."""
+    values = []
+
+    def keep(message):
+        if message["msg_type"] == "execute_result":
+            values.append(eval(message["content"]["data"]["text/plain"]))
+
+    try:
+        for cell in cells:
+            manager = AsyncKernelManager(kernel_spec_manager=kernels.PlayerKernels())
+            await manager.start_kernel(env=dict(os.environ))
+            client = manager.client()
+            client.start_channels(hb=False)
+            await client.execute_interactive(cell, output_hook=keep, timeout=60)
+            client.stop_channels()
+            await manager.shutdown_kernel(now=True)
+    finally:
+        await kernels.WARM_PARENT.stop()
+    return values
 
 
 @pytest.mark.parametrize("forking", sorted({kernels.CAN_FORK, False}))
-def test_kernels_share_no_state_and_no_random_numbers(monkeypatch, forking):
+def test_kernels_share_nothing_and_a_forked_one_cannot_take_the_machines_memory(
+    monkeypatch, forking
+):
     monkeypatch.setattr(kernels, "CAN_FORK", forking)
-
-    async def two_in_turn():
-        try:
-            return await probe(), await probe()
-        finally:
-            await kernels.WARM_PARENT.stop()
-
-    first, second = asyncio.run(two_in_turn())
-    assert first[:2] == second[:2] == ["False", str(forking)]
+    first, second, *flood = asyncio.run(run_in_turn(PROBE, PROBE, *[FLOOD] * forking))
+    assert first[:2] == second[:2] == (False, forking)
     assert len({*first[2:], *second[2:]}) == 8
+    assert flood == ["refused"] * forking
 
 
 if kernels.CAN_FORK:
-
-    def test_a_forked_kernel_cannot_take_the_machines_memory():
-        async def flood():
-            try:
-                return await probe("try: bytearray(2**29)\nexcept MemoryError: print('refused')")
-            finally:
-                await kernels.WARM_PARENT.stop()
-
-        assert asyncio.run(flood()) == ["refused"]
 
     def test_the_warm_parent_outlives_a_failed_fork():
         code = (
@@ -62,4 +63,4 @@ if kernels.CAN_FORK:
             "os.fork = fork; warm_parent.main()"
         )
         said = subprocess.check_output([sys.executable, "-c", code], input="{}\n{}\n", text=True)
-        assert said == "No memory\n" * 2
+        assert said == "\n" + "No memory\n" * 2

@@ -2,6 +2,7 @@
 
 import asyncio
 import http.client
+import resource
 import signal
 import socket
 
@@ -11,7 +12,8 @@ from typer.testing import CliRunner
 from websockets import ConnectionClosed
 
 from lightsout.cli import app
-from lightsout.serve import seats
+from lightsout.serve import run, seats
+from lightsout.serve.open_files import make_room
 from lightsout.serve.seats import Seats
 from tests.served import Served, wait_until
 from tests.wire import BINARY, JSON, WirePlayer
@@ -116,29 +118,60 @@ def test_only_clicks_keep_a_seat():
         asyncio.run(scenario(served))
 
 
-class Kernels(dict):
-    def list_kernel_ids(self):
-        return list(self)
+class Games:
+    def __init__(self, *names):
+        self.running = dict.fromkeys(names)
 
-    def get_kernel(self, _kernel_id):
-        return self
-
-    async def is_alive(self):
+    async def check(self, kernel_id):
         return True
 
-    async def shutdown_kernel(self, kernel_id, now):
-        del self[kernel_id]
+    async def end(self, kernel_id):
+        del self.running[kernel_id]
+
+
+def test_no_error_in_a_chore_ends_the_server_and_a_repeat_is_logged_once(monkeypatch, caplog):
+    monkeypatch.setattr(run, "_SWEEP_SECONDS", 0)
+    stop, errors = asyncio.Event(), [KeyError(), *[OSError(24, "Too many open files")] * 3]
+
+    async def chore():
+        if errors:
+            raise errors.pop()
+        stop.set()
+
+    asyncio.run(run.repeat_until(stop, chore))
+    assert [record.exc_info[0] for record in caplog.records] == [OSError, KeyError]
+
+
+@pytest.mark.parametrize(
+    ("soft", "hard", "ceiling", "seats"),
+    [(1024, 524_288, 524_288, 2000), (1024, 1024, 1024, 112), (256, -1, 10_240, 1264)],
+    ids=["linux", "a hard limit", "macos"],
+)
+def test_seats_are_capped_only_if_the_limit_cannot_be_raised(
+    monkeypatch, soft, hard, ceiling, seats
+):
+    limits = [soft, hard]
+
+    def set_limit(_resource, wanted):
+        if wanted[0] > ceiling:
+            raise ValueError("not allowed")
+        limits[:] = wanted
+
+    monkeypatch.setattr(resource, "getrlimit", lambda _resource: tuple(limits))
+    monkeypatch.setattr(resource, "setrlimit", set_limit)
+    fitting, said = make_room(2000)
+    assert (fitting, bool(said)) == (seats, seats < 2000)
 
 
 def test_seats_are_freed_when_dropped_never_taken_up_or_idle(monkeypatch):
-    kernels = Kernels.fromkeys(["dropped", "absent", "idle", "busy"])
-    table = Seats(kernels, limit=4, idle_seconds=600)
+    games = Games("dropped", "absent", "idle", "busy")
+    table = Seats(games, limit=4, idle_seconds=600)
 
     def left_at(second):
         monkeypatch.setattr(seats, "monotonic", lambda: second)
         asyncio.run(table.sweep())
         table.active("busy")
-        return list(kernels)
+        return list(games.running)
 
     left_at(0)
     for kernel_id in ("dropped", "idle", "busy"):
@@ -156,7 +189,7 @@ def test_seats_are_freed_when_dropped_never_taken_up_or_idle(monkeypatch):
         (["--frame-ancestor", "*"], "one origin"),
         (["--frame-ancestor", "https://a.example; script-src *"], "one origin"),
         (["--base-url", "a b"], "takes a path"),
-        (["--bundles", "nowhere"], "nowhere: cannot be read"),
+        (["--bundles", "nowhere", "--port", "0"], "nowhere: cannot be read"),
         (["--record", __file__], "cannot hold the logs"),
         ([], "is already in use; choose another with --port"),
     ],

@@ -1,6 +1,7 @@
 """Pieces of HTML that several screens share."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from lightsout.board import Board
@@ -8,17 +9,18 @@ from lightsout.i18n import _, ngettext, number
 from lightsout.rules import Cell
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.icons import icon
-from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, tag
+from lightsout.ui.runtime.markup import Action, Content, Html, button, flag, tag
 
 
 def state_name(value: int, states: int) -> str:
-    # Translators: The states of a light, as a screen reader says them.
-    names = {2: (_("off"), _("on")), 3: (_("off"), _("dim"), _("bright"))}
-    if states in names:
-        return names[states][value]
+    if not value:
+        # Translators: The states of a light, as a screen reader says them.
+        return _("off")
+    if states <= 3:
+        # Translators: The states of a light, as a screen reader says them.
+        return _("on") if states == 2 else _("dim") if value == 1 else _("bright")
     # Translators: A light with more than three states shows its state as dots.
-    dots = ngettext("{count} dot", "{count} dots", value).format(count=value)
-    return dots if value else _("off")
+    return ngettext("{count} dot", "{count} dots", value).format(count=value)
 
 
 def light_name(value: int, states: int) -> str:
@@ -77,7 +79,7 @@ def board_grid(
             is_plain = rules.states == 2 and goal[index] == "1"
             content.append(tag("span.goal-mark", None if is_plain else goal[index]))
         enabled = live and (press_locked or rules.can_press(cell))
-        does = Action(f"cell:{row}:{column}", action(on_press, cell).run)
+        does = Action(f"cell:{row}:{column}", partial(on_press, cell))
         cells.append(button(".cell", does, *content, enabled=enabled, **attributes))
     return tag(
         "div.board",

@@ -41,21 +41,21 @@ def text_action(function: Callable[[str], object]) -> Action:
 
 def join(*children: Content) -> Html:
     actions: dict[str, Action] = {}
-    return Html(_gather(children, actions), actions)
+    return Html(_text_of(children, actions), actions)
 
 
-def _gather(children: Iterable[Content], actions: dict[str, Action]) -> str:
-    """The children's text. Their actions are added to `actions`."""
-    text = ""
+def _text_of(children: Iterable[Content], actions: dict[str, Action]) -> str:
+    """The children's markup. Their actions are added to `actions`."""
+    texts: list[str] = []
     for child in children:
         if isinstance(child, Html):
-            text += child.text
-            actions.update(child.actions)
+            texts.append(child.text)
+            actions |= child.actions
         elif isinstance(child, (str, int)):
-            text += escape(str(child))
+            texts.append(escape(str(child)))
         elif child is not None:
-            text += _gather(child, actions)
-    return text
+            texts.append(_text_of(child, actions))
+    return "".join(texts)
 
 
 def tag(selector: str, *children: Content, **attributes: object) -> Html:
@@ -63,34 +63,34 @@ def tag(selector: str, *children: Content, **attributes: object) -> Html:
 
     An attribute that is True stands bare, and one that is False or None is left out.
     """
-    opening, closing = _ends(selector)
+    opening, closing = _ends(selector, **attributes)
+    actions: dict[str, Action] = {}
+    return Html(opening + _text_of(children, actions) + closing, actions)
+
+
+@lru_cache(maxsize=512, typed=True)
+def _ends(selector: str, **attributes: object) -> tuple[str, str]:
+    """An element's two tags. Nearly all of a frame's are those of the frame before."""
+    name, *classes = selector.split(".")
+    opening = name + (f' class="lo-{" lo-".join(classes)}"' if classes else "")
     for key, value in attributes.items():
         if value is not None and value is not False:
             opening += f' {key.replace("_", "-")}="{"" if value is True else escape(str(value))}"'
-    actions: dict[str, Action] = {}
-    return Html(f"{opening}>{_gather(children, actions)}{closing}", actions)
-
-
-@lru_cache(maxsize=1024)
-def _ends(selector: str) -> tuple[str, str]:
-    name, *classes = selector.split(".")
-    opening = f"<{name}" + (f' class="lo-{" lo-".join(classes)}"' if classes else "")
-    return opening, "" if name in ("input", "link", "meta") else f"</{name}>"
+    return f"<{opening}>", "" if name in ("input", "link", "meta") else f"</{name}>"
 
 
 def button(
     classes: str, does: Action, *children: Content, enabled: bool = True, **attributes: object
 ) -> Html:
     """A disabled button keeps the keyboard's focus, and its clicks are judged in Python."""
-    html = tag(
+    opening, closing = _ends(
         f"button{classes}",
-        *children,
         type="button",
         data_action=does.key,
         aria_disabled=None if enabled else "true",
         **attributes,
     )
-    return Html(html.text, {does.key: does} if enabled else {})
+    return Html(opening + _text_of(children, {}) + closing, {does.key: does} if enabled else {})
 
 
 def flag(value: bool) -> str:

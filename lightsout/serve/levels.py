@@ -1,0 +1,123 @@
+"""The levels that players get: a checked copy, renewed whenever the host's files change."""
+
+import asyncio
+import logging
+import os
+import shutil
+import tempfile
+import weakref
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from lightsout.errors import InputError
+from lightsout.formats.playable import check_bundles, check_playable
+from lightsout.formats.settings import Settings
+from lightsout.paths import levels_folder
+
+_SUFFIXES = (".json", ".jsonl", ".toml", ".cfg")
+
+_log = logging.getLogger(__name__)
+
+_Stamps = dict[str, tuple[int, int, int]]  # by path, a file's size and times of change
+
+
+class Edition:
+    """One copy of the files, which is deleted when nothing refers to it any more."""
+
+    def __init__(self, settings: Settings, parent: Path) -> None:
+        parent.mkdir(mode=0o700, exist_ok=True)
+        self.folder = Path(tempfile.mkdtemp(dir=parent))
+        weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
+        self.settings = replace(
+            settings,
+            levels=str(self.folder / "levels"),
+            bundles=settings.bundles and str(self.folder / "bundles"),
+        )
+
+
+class ServedLevels:
+    edition: Edition
+
+    def __init__(self, settings: Settings, folder: Path) -> None:
+        self.problem = ""  # why the host's files are not those served, without their folder
+        self._settings, self._folder = settings, folder
+        self._sources = {"levels": Path(settings.levels or levels_folder())}
+        if settings.bundles:
+            self._sources["bundles"] = Path(settings.bundles)
+        self._seen: _Stamps = {}
+        self._copied: _Stamps = {}
+        self._refreshing: asyncio.Task[None] | None = None
+
+    async def open(self) -> None:
+        """Make the first copy. Raises InputError for a faulty file."""
+        await asyncio.to_thread(self._renew, self._look())
+
+    async def refresh(self) -> None:
+        """Serve the files as they are now, unless one is faulty. A crowd shares one look."""
+        if not self._refreshing or self._refreshing.done():
+            self._refreshing = asyncio.create_task(asyncio.to_thread(self._refresh))
+        await self._refreshing
+
+    def _refresh(self) -> None:
+        found = self._look()
+        # Systems clear old temporary files, so the copy is watched too.
+        if (found, _stamps(self.edition.folder)) == (self._seen, self._copied):
+            return
+        try:
+            self._renew(found)
+            if self.problem:
+                _log.warning("The levels are sound again, and new visitors get them")
+            self.problem = ""
+        except InputError as fault:
+            _log.error("Still serving the last good levels: %s", fault)
+            self._seen, self._copied, problem = found, _stamps(self.edition.folder), str(fault)
+            for name, source in self._sources.items():
+                problem = problem.replace(str(source), name)
+            self.problem = f"serving the last good levels: {problem}"
+
+    def _look(self) -> _Stamps:
+        found = _stamps(self._sources["levels"], self._settings.record)
+        if "bundles" in self._sources:
+            found |= _stamps(self._sources["bundles"], self._settings.record, deep=False)
+        return found
+
+    def _renew(self, files: _Stamps) -> None:
+        """The copy is what gets checked, since the files may change again meanwhile."""
+        try:
+            edition = Edition(self._settings, self._folder)
+            for name, source in self._sources.items():
+                for file in filter(lambda path: path.is_relative_to(source), map(Path, files)):
+                    copy = edition.folder / name / file.relative_to(source)
+                    copy.parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(file, copy)
+                if source.is_dir():
+                    (edition.folder / name).mkdir(exist_ok=True)
+        except OSError as error:
+            raise InputError(f"{error.filename}: cannot be copied: {error.strerror}") from None
+        try:
+            if edition.settings.bundles:
+                check_bundles(edition.folder / "bundles")
+            check_playable(edition.folder / "levels", races=not edition.settings.bundles)
+        except InputError as fault:
+            cause = str(fault)
+            for name, source in self._sources.items():
+                cause = cause.replace(str(edition.folder / name), str(source))
+            raise InputError(cause) from None
+        self.edition, self._seen, self._copied = edition, files, _stamps(edition.folder)
+
+
+def _stamps(folder: Path, logs: str | None = None, *, deep: bool = True) -> _Stamps:
+    """Of the files that the game might read. The folder of playtest logs is passed over."""
+    found = {}
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        inner = (name for name in folders if deep and not name.startswith("."))
+        folders[:] = [name for name in inner if f"{parent}{os.sep}{name}" != logs]
+        for name in names:
+            if name.lower().endswith(_SUFFIXES) and not name.startswith("."):
+                try:
+                    facts = os.stat(path := f"{parent}{os.sep}{name}")  # noqa: PTH116
+                except OSError:
+                    continue
+                found[path] = (facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns)
+    return found

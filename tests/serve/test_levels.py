@@ -1,0 +1,63 @@
+"""What the server checks before any player can meet it."""
+
+import asyncio
+import shutil
+from pathlib import Path
+
+import pytest
+
+from lightsout.errors import InputError
+from lightsout.formats.settings import Settings
+from lightsout.paths import project_folder
+from lightsout.serve.levels import ServedLevels
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """The shipped levels with three races a tier, which are quick to check."""
+    folder = shutil.copytree(project_folder("levels"), tmp_path / "levels")
+    for path in folder.glob("races/*.jsonl"):
+        path.write_text("".join(path.read_text().splitlines(keepends=True)[:3]))
+    return folder
+
+
+def opened(folder):
+    levels = ServedLevels(Settings(levels=str(folder)), folder.with_name("served"))
+    asyncio.run(levels.open())
+    return levels
+
+
+def test_a_fault_in_any_file_that_the_game_reads_stops_the_start(folder):
+    """A new kind of level file fails this until the server checks it too."""
+    sources = {folder / "curves.toml", *folder.glob("packs/*.toml"), *folder.glob("races/*.cfg")}
+    files = (path for path in sorted(folder.rglob("*.*")) if path not in sources)
+    for path in {(path.parent, path.parent == folder and path): path for path in files}.values():
+        good = path.read_bytes()
+        path.write_bytes(good[:-20] + b"\n[")
+        with pytest.raises(InputError) as refusal:
+            opened(folder)
+        assert str(refusal.value).startswith(f"{path}: ")
+        path.write_bytes(good)
+
+
+@pytest.mark.parametrize("lines", [0, 2])
+def test_a_race_file_that_has_lost_whole_lines_is_refused(folder, lines):
+    path = folder / "races/hard.jsonl"
+    path.write_text("".join(path.read_text().splitlines(keepends=True)[:lines]))
+    with pytest.raises(InputError, match=f"hard.jsonl: it has {lines} of the 3 races"):
+        opened(folder)
+
+
+def test_a_copy_stays_while_a_game_holds_it_and_a_cleared_one_is_made_again(folder):
+    levels = opened(folder)
+    held, first = levels.edition, levels.edition.folder
+    (folder / "packs/shapes.json").unlink()
+    asyncio.run(levels.refresh())
+    assert (first / "levels/packs/shapes.json").exists()
+    assert not Path(levels.edition.settings.levels, "packs/shapes.json").exists()
+    del held
+    assert not first.exists()
+
+    shutil.rmtree(first.parent)
+    asyncio.run(levels.refresh())
+    assert Path(levels.edition.settings.levels, "economy.toml").exists()
