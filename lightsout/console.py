@@ -1,14 +1,53 @@
-"""What every command shares: its output, and how it ends on bad input."""
+"""What every command shares: its output, and how it ends on bad input or a full disk."""
 
+import codecs
+import errno
+import io
+import os
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import Any
 
 import typer
 from rich.console import Console
 
-from lightsout.errors import InputError
+from lightsout.errors import InputError, hearing_warnings
 
+OUTPUT_LOST = 1
 BAD_INPUT = 2
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+class Program(typer.Typer):
+    """Commands that end without a traceback wherever their output goes.
+
+    A closed pipe, as after `| head`, is typer's and rich's to handle: they end the command quietly.
+    """
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        codecs.register_error("spelt-out", _spelt_out)
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="spelt-out")
+        try:
+            return super().__call__(*arguments, **options)
+        except OSError as error:
+            if error.errno not in _NO_ROOM:
+                raise
+            with suppress(OSError):
+                print_error(f"{error.filename or 'the output'} cannot be written: {error.strerror}")
+            # Python would try the unwritten rest again as it exits, and complain.
+            for descriptor in (1, 2):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+            sys.exit(OUTPUT_LOST)
+
+
+def _spelt_out(error: UnicodeError) -> tuple[str, int]:
+    """What the output's encoding lacks becomes an escape, such as \\u521d, and × becomes x."""
+    escapes, end = codecs.backslashreplace_errors(error)
+    return str(escapes).replace(r"\xd7", "x"), end
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -21,10 +60,20 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() or char == "\n" else " " for char in text)
 
 
+def print_warning(message: str) -> None:
+    console(stderr=True).print(f"Warning: {printable(message)}", style="yellow")
+
+
+def print_error(message: str) -> None:
+    console(stderr=True).print(f"Error: {printable(message)}", style="red")
+
+
 @contextmanager
 def refusing_bad_input() -> Iterator[None]:
+    """Print warnings about the input as they come, and end the command on an error in it."""
     try:
-        yield
+        with hearing_warnings(print_warning):
+            yield
     except InputError as error:
-        console(stderr=True).print(f"Error: {printable(str(error))}", style="red")
+        print_error(str(error))
         raise typer.Exit(BAD_INPUT) from None

@@ -1,8 +1,10 @@
 """Errors whose message is a sentence for the user; commands print them without a traceback."""
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from numbers import Integral
+from typing import Any
 
 
 class InputError(ValueError):
@@ -15,6 +17,32 @@ class InputError(ValueError):
 
 class SearchTooLarge(InputError):
     """Proving a plan the shortest would take more than the stated limit allows."""
+
+
+class InputWarning(UserWarning):
+    """Something was read, but perhaps not as its author meant. The message says how to be sure."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, InputWarning, stacklevel=2)
+
+
+@contextmanager
+def hearing_warnings(hear: Callable[[str], object]) -> Iterator[None]:
+    """Hand each InputWarning's message to `hear`, once, in place of printing it."""
+    heard: set[str] = set()
+    show_other = warnings.showwarning
+
+    def show(message: Warning | str, *details: Any, **more: Any) -> None:
+        if not isinstance(message, InputWarning):
+            show_other(message, *details, **more)
+        elif str(message) not in heard:
+            heard.add(str(message))
+            hear(str(message))
+
+    with warnings.catch_warnings(action="always", category=InputWarning):
+        warnings.showwarning = show
+        yield
 
 
 def check_whole(value: object, name: str, least: int, most: int) -> None:

@@ -1,10 +1,9 @@
 """The `lightsout` command. Each command imports what is slow only when it runs."""
 
-import typer
-
 from lightsout.cli import export, lab, levels, packs, play, report, solve
+from lightsout.console import Program
 
-app = typer.Typer(
+app = Program(
     help="Play Lights Out, solve boards, and design levels.",
     no_args_is_help=True,
     add_completion=False,

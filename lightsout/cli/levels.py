@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lightsout.console import console, printable, refusing_bad_input
+from lightsout.console import console, print_warning, printable, refusing_bad_input
 from lightsout.formats.level_file import set_path
 from lightsout.formats.pack_file import pack_ids, pack_path
 from lightsout.levels import LEVELS_PER_SET, VARIANTS
@@ -66,9 +66,8 @@ def build(
 
 def _race_config(folder: Path) -> "Config":
     from lightsout.puzzlegen.config import DEFAULT_PATH, read_config
-    from lightsout.puzzlegen.report import warn
 
-    config = read_config(folder / "races" / DEFAULT_PATH, "lights", warn)
+    config = read_config(folder / "races" / DEFAULT_PATH, "lights", print_warning)
     return replace(config, output_dir=folder / "races")
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from lightsout.board import Board
-from lightsout.cli import rule_flags
+from lightsout.cli import file_flags, rule_flags
 from lightsout.cli.levels import Folder
 from lightsout.console import console, printable, refusing_bad_input
 from lightsout.errors import located
@@ -43,6 +43,8 @@ def new(
         Path | None,
         typer.Option("--from", metavar="FILE", help="Take the boards of a CSV, text or JSON file."),
     ] = None,
+    encoding: file_flags.Encoding = None,
+    ignore_column: file_flags.IgnoreColumn = None,
     title: Annotated[str, typer.Option(help="The name that players see.")] = "",
     folder: Folder = None,
 ) -> None:
@@ -59,8 +61,9 @@ def new(
             side = 3 if shape == "merlin" else 5
             grid = with_outline(Rules(*sides or (side, side), states, shape, wrap), outline)
             rules = Board.dark(grid).with_goal(goal or "off").rules
-        options = BoardOptions(shape, wrap, "" if rules else goal, sides)
-        entries = read_boards(source, states, options) if source else []
+        ignored = tuple(ignore_column or ())
+        options = BoardOptions(shape, wrap, "" if rules else goal, sides, ignore_columns=ignored)
+        entries = read_boards(source, states, options, encoding) if source else []
         boards = [replace(entry, place=f"{source}: {entry.place}") for entry in entries] or None
         pack = new_pack(pack_id, rules, levels, boards=boards, title=title, folder=folder)
     pars = [level.optimal for level in pack.levels]

@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from lightsout.console import console, printable, refusing_bad_input
-from lightsout.errors import InputError
-from lightsout.formats.files import write_atomically
+from lightsout.cli import file_flags
+from lightsout.console import console, print_warning, printable, refusing_bad_input
+from lightsout.errors import InputError, hearing_warnings
+from lightsout.formats.files import check_writable, write_atomically
 
 
 def report(
@@ -24,6 +25,8 @@ def report(
     ),
     states: Annotated[int, typer.Option(help="States of a light, unless the file says.")] = 2,
     jump: Annotated[int, typer.Option(min=1, help="Clicks that make a spike or a dip.")] = 3,
+    encoding: file_flags.Encoding = None,
+    ignore_column: file_flags.IgnoreColumn = None,
 ) -> None:
     """Audit a pack of levels, and write the findings to one self-contained HTML file."""
     from lightsout.design.analysis.audit import audit, verdict
@@ -35,9 +38,23 @@ def report(
                 f"{output}: the report would replace its source; give another --output"
             )
         # Bad input is refused here, before a kernel starts.
-        summary = verdict(audit(source, states, jump=jump))
+        ignored, doubts = ignore_column or [], list[str]()
+        with hearing_warnings(doubts.append):
+            levels = audit(source, states, jump=jump, encoding=encoding, ignore_columns=ignored)
+        for doubt in doubts:
+            print_warning(doubt)
+        check_writable(output.parent)
         with console(stderr=True).status("Running the audit notebook"):
             from lightsout.design.analysis.report import report_html
 
-            write_atomically({output: report_html(source, states, jump)})
-    output_console.print(f"{summary}\nThe report is in {printable(str(output))}")
+            settings = {
+                "states": states,
+                "jump": jump,
+                "encoding": encoding,
+                "ignore_columns": ignored,
+            }
+            page = report_html(
+                source, settings, doubts, is_scored=bool(levels.points.notna().any())
+            )
+            write_atomically({output: page})
+    output_console.print(f"{verdict(levels)}\nThe report is in {printable(str(output))}")

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from lightsout import solver
 from lightsout.board import Board, Rows
-from lightsout.cli import rule_flags
+from lightsout.cli import file_flags, rule_flags
 from lightsout.console import console, printable, refusing_bad_input
 from lightsout.errors import InputError, located
 from lightsout.formats.board_lists import LIST_START
@@ -54,16 +54,14 @@ def solve(
     symbols: Annotated[
         str, typer.Option(metavar="TEXT", help="The characters for states 0, 1, ..., such as '#O'.")
     ] = "",
-    encoding: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The file's encoding, such as cp1251.")
-    ] = None,
+    encoding: file_flags.Encoding = None,
+    ignore_column: file_flags.IgnoreColumn = None,
 ) -> None:
     """Find the fewest clicks that solve a board, or show why none can."""
     with refusing_bad_input():
         Rules(3, 3, states, shape.lower())  # a bad flag is no fault of the file's first board
-        options = BoardOptions(
-            shape.lower(), wrap, goal, parse_size(size) if size else None, symbols
-        )
+        sides, ignored = parse_size(size) if size else None, tuple(ignore_column or ())
+        options = BoardOptions(shape.lower(), wrap, goal, sides, symbols, ignored)
         entries = _entries(source, states, options, encoding)
         answers = [(entry, _answer(entry, source)) for entry in entries]
     if as_json:
@@ -82,7 +80,7 @@ def _entries(source: str, states: int, options: BoardOptions, encoding: str | No
         with located("standard input"):
             if len(data := sys.stdin.buffer.read(MAX_BYTES + 1)) > MAX_BYTES:
                 raise InputError(f"more than the limit of {MAX_BYTES:,} bytes")
-            return parse_boards(decode(data, encoding), states, options)
+            return parse_boards(decode(data, encoding, "standard input"), states, options)
     # "../.." is a dark board as well as a folder; os.path takes over-long names calmly.
     is_file = os.path.exists(source) and not os.path.isdir(source)  # noqa: PTH110, PTH112
     if not is_file and LIST_START.match(source):

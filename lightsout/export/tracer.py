@@ -15,7 +15,6 @@ LATE = (
     "_strptime",
     "encodings.ascii",
     "encodings.cp437",  # for reading the standard library's zip
-    "encodings.cp1252",
     "encodings.utf_16",
     "encodings.utf_16_le",
     "encodings.utf_8_sig",

@@ -8,11 +8,12 @@ from itertools import islice
 from pathlib import Path
 
 from lightsout.board import Board
-from lightsout.errors import InputError, located
+from lightsout.errors import InputError, located, warn
 from lightsout.formats import flip
 from lightsout.formats.board_lists import LIST_START, board_texts, parse_list
 from lightsout.formats.board_text import typed_boards
 from lightsout.formats.files import MIB, read_text
+from lightsout.formats.headings import Headings
 from lightsout.formats.level_file import parse_set
 from lightsout.formats.level_lists import (
     JSON_START,
@@ -26,13 +27,16 @@ from lightsout.formats.level_lists import (
 from lightsout.formats.pack_file import parse_pack
 from lightsout.formats.symbols import ADVICE, checked_symbols, plain_cells
 from lightsout.formats.table import whole_number
+from lightsout.levels import LevelSet
 from lightsout.notation import SPREADSHEET_ADVICE, Size, StraySymbol, parse_rows
 from lightsout.rules import Rules
 
 MAX_BYTES = 16 * MIB
 MAX_BOARDS = 200_000
 
-_NO_PAR = {"", "-", "-1", "na", "n/a", "nan", "none", "null", "unsolvable"}
+_UNSOLVABLE = {"-1", "unsolvable", "not solvable", "impossible", "no solution"}
+_NO_PAR = {"", "-", "na", "n/a", "nan", "none", "null", *_UNSOLVABLE}
+_COMMON_WORDS = ("shape", "wrap", "goal")  # a column of such a name may be about something else
 _SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _SPREADSHEET_DIGITS = 15  # a number keeps this many; the rest become zeros
 
@@ -48,6 +52,7 @@ class BoardOptions:
     goal: str = ""  # `on`, or a board
     size: Size | None = None
     symbols: str = ""  # the characters for states 0, 1, and so on
+    ignore_columns: tuple[str, ...] = ()  # headings, or keys of JSON
 
     def __post_init__(self) -> None:
         if self.symbols:
@@ -65,6 +70,7 @@ class Entry:
     place: str  # for messages, such as "line 7"
     name: str = ""
     par: int | None = None
+    said_unsolvable: bool = False
 
 
 def read_boards(
@@ -122,14 +128,33 @@ def parse_size(text: str) -> Size:
     return rules.width, rules.height
 
 
+def own_level_set(text: str) -> LevelSet | None:
+    """The text's levels, if it is one of our classic sets or packs."""
+    match json_documents(text) if JSON_START.match(text) else None:
+        case [{"format": _, "levels": _, **others}]:
+            return (parse_pack if "rules" in others else parse_set)(text)
+    return None
+
+
+def set_entries(level_set: LevelSet) -> list[Entry]:
+    return [
+        Entry(level.board, f"level {level.number}", level.id, level.optimal)
+        for level in level_set.levels
+    ]
+
+
 def _entries(text: str, states: int, options: BoardOptions) -> Iterator[Entry]:
+    headings = Headings(options.ignore_columns)
     if flip.is_save(text):
         yield Entry(_with_goal(flip.parse_save(text), options), "DESC", "start of the saved game")
+    elif level_set := own_level_set(text):
+        yield from set_entries(level_set)
     elif JSON_START.match(text):
-        yield from _json_entries(text, states, options)
+        for place, fields in _noted(json_levels(json_documents(text), headings), headings, "keys"):
+            yield _entry(place, fields, states, options)
     else:
         if column := board_column(text):
-            levels = csv_levels(text, column)
+            levels = _noted(csv_levels(text, column, headings), headings, "columns")
         else:
             lines = typed_boards(text, states, options.size, options.symbols)
             levels = ((f"line {b.number}", {"board": b.text, "name": b.name}) for b in lines)
@@ -147,24 +172,65 @@ def _entries(text: str, states: int, options: BoardOptions) -> Iterator[Entry]:
             _refuse_if_rounded(flat)
 
 
-def _json_entries(text: str, states: int, options: BoardOptions) -> Iterator[Entry]:
-    match documents := json_documents(text):
-        case [{"format": _, "levels": _, **others}]:
-            for level in (parse_pack if "rules" in others else parse_set)(text).levels:
-                yield Entry(level.board, f"level {level.number}", level.id, level.optimal)
-        case _:
-            for place, fields in json_levels(documents):
-                yield _entry(place, fields, states, options)
+def _noted(
+    levels: Iterator[tuple[str, Fields]], headings: Headings, noun: str
+) -> Iterator[tuple[str, Fields]]:
+    """The levels; and after the last, a warning of whatever the list said in vain."""
+    used: set[str] = set()
+    shapes: set[str] = set()
+    for place, fields in levels:
+        used.update(fields)
+        shapes.add(fields.get("shape", "").lower())
+        yield place, fields
+    if not {"width", "height"} <= used:
+        used -= {"width", "height"}  # one alone gives no size
+    if used and (unread := headings.unread(used)):
+        warn(f"these {noun} were ignored: {unread}")
+    if shapes - {""} == {"square"}:
+        warn(
+            "the shape 'square' was read as a press that changes 3×3 cells; if it describes the "
+            f"board, {_way_around(['shape'])}"
+        )
 
 
 def _entry(place: str, fields: Fields, states: int, options: BoardOptions) -> Entry:
     with located(place):
         stated = fields.get("par", "")
         par = None if stated.lower() in _NO_PAR else whole_number(stated, "optimal")
+        solvable = _SWITCHES.get(fields.get("solvable", "").lower(), True)
         if "states" in fields:
             states = whole_number(fields["states"], "states")
-        board = parse_board(fields["board"], states, _own_options(fields, options))
-        return Entry(board, place, fields.get("name", ""), par)
+        try:
+            board = parse_board(fields["board"], states, _own_options(fields, options))
+        except InputError as error:
+            if culprits := _culprits(fields, states, options):
+                raise InputError(
+                    f"{error}; if the file means something else by {' and '.join(culprits)}, "
+                    f"{_way_around(culprits)}"
+                ) from None
+            raise
+        said_unsolvable = stated.lower() in _UNSOLVABLE or not solvable
+        return Entry(board, place, fields.get("name", ""), par, said_unsolvable)
+
+
+def _culprits(fields: Fields, states: int, options: BoardOptions) -> list[str]:
+    """Those fields with a common word for a name that keep a sound board from being read."""
+
+    def reads_with(*kept: str) -> bool:
+        own = {name: fields[name] for name in fields if name in kept or name not in _COMMON_WORDS}
+        try:
+            parse_board(fields["board"], states, _own_options(own, options))
+        except InputError:
+            return False
+        return True
+
+    suspects = [name for name in _COMMON_WORDS if name in fields]
+    return [name for name in suspects if not reads_with(name)] if suspects and reads_with() else []
+
+
+def _way_around(columns: list[str]) -> str:
+    flags = " ".join(f"--ignore-column {column}" for column in columns)
+    return f"rename the heading, or give {flags}"
 
 
 def _own_options(fields: Fields, options: BoardOptions) -> BoardOptions:

@@ -15,7 +15,7 @@ import msgspec
 
 from lightsout.board import Board
 from lightsout.errors import InputError, located
-from lightsout.formats.files import KIB, MIB, decode_json, numbered_lines, read_text
+from lightsout.formats.files import KIB, MIB, decode_json, numbered_lines, read_game_text
 from lightsout.solver import solve
 
 BundleTier: TypeAlias = Literal["easy", "medium", "hard", "expert"]
@@ -77,7 +77,7 @@ def read_bundles(folder: Path) -> dict[BundleTier, Sequence[Bundle]]:
     return found
 
 
-def numbered_files(paths: Sequence[Path], tier: BundleTier, suffix: str) -> list[Path]:
+def numbered_files(paths: Sequence[Path], tier: str, suffix: str) -> list[Path]:
     """Those of `paths` that are named `bundle_<tier>_<NNN><suffix>`, in order of number."""
     name = re.compile(rf"bundle_{tier}_([0-9]{{3,}}){re.escape(suffix)}", re.IGNORECASE)
     numbered = ((int(match[1]), path) for path in paths if (match := name.fullmatch(path.name)))
@@ -97,7 +97,7 @@ def _read_tier(paths: Sequence[Path], tier: BundleTier) -> Sequence[Bundle]:
 
 
 def _read_file(path: Path, tier: BundleTier) -> Bundle:
-    text = read_text(path, MAX_BUNDLE_BYTES)
+    text = read_game_text(path, MAX_BUNDLE_BYTES)
     with located(path):
         return parse_bundle(text, tier)
 
@@ -106,7 +106,7 @@ class _Lines(Sequence[Bundle]):
     """The bundles of a `.jsonl` file, each parsed only when it is taken."""
 
     def __init__(self, path: Path, tier: BundleTier) -> None:
-        lines = numbered_lines(read_text(path, MAX_LINES_BYTES))
+        lines = numbered_lines(read_game_text(path, MAX_LINES_BYTES))
         self._path, self._tier = path, tier
         self._lines = list(islice(lines, MAX_BUNDLES + 1))
         if len(self._lines) > MAX_BUNDLES:

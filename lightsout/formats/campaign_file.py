@@ -11,7 +11,7 @@ from lightsout.campaign.level import CampaignPack, Unlock
 from lightsout.errors import InputError, located
 from lightsout.formats.campaign_level import Line, parse_level, respelt
 from lightsout.formats.economy_file import read_economy
-from lightsout.formats.files import KIB, decode_json, read_text, write_atomically
+from lightsout.formats.files import KIB, decode_json, read_game_text, write_atomically
 from lightsout.formats.schema import Name, Strict
 from lightsout.paths import levels_folder
 
@@ -103,7 +103,7 @@ def pack_text(stored: StoredPack) -> str:
 
 
 def read_stored(path: Path) -> StoredPack:
-    text = read_text(path, MAX_BYTES)
+    text = read_game_text(path, MAX_BYTES)
     with located(path):
         return decode_json(text, StoredPack, FORMAT)
 

@@ -18,7 +18,7 @@ from lightsout.campaign.economy import (
 )
 from lightsout.campaign.level import Unlock, UnlockType
 from lightsout.errors import InputError, located
-from lightsout.formats.files import KIB, decode_toml, read_toml_text
+from lightsout.formats.files import KIB, decode_toml, read_game_text
 from lightsout.formats.schema import Amount, Name, Strict, check_format, converted
 
 FORMAT = 1
@@ -70,7 +70,9 @@ class _Economy(Strict):
 
 
 def read_economy(path: Path) -> Economy:
-    text = read_toml_text(path, MAX_BYTES)
+    # Only comments and pasted no-break spaces go beyond ASCII, so any code page reads alike.
+    text = read_game_text(path, MAX_BYTES, errors="replace")
+    text = text.replace("\N{REPLACEMENT CHARACTER}", " ").replace("\N{NO-BREAK SPACE}", " ")
     with located(path):
         return parse_economy(text)
 

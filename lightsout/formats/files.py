@@ -1,26 +1,40 @@
-"""Bounded reads, forgiving decoding and atomic writes."""
+"""Bounded reads, decoding and atomic writes."""
 
-import codecs
+import json
 import os
 import re
 import secrets
 import shutil
 import tomllib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
-from lightsout.errors import InputError, located
+from lightsout.errors import InputError, located, warn
 from lightsout.formats.schema import check_format, reworded
 
 KIB = 2**10
 MIB = 2**20
 MAX_DEPTH = 32
+SAVE_AS_UTF8 = "save it as UTF-8"
 
 T = TypeVar("T")
+
+# What can be detected, and its name in the warning.
+_ENCODINGS = {
+    "ascii": "",
+    "utf-8": "",
+    "utf-8-sig": "",
+    "utf-16": "UTF-16",
+    "utf-16-le": "UTF-16",
+    "cp1252": "Windows-1252",
+}
+_NAME_IT = "name its encoding, as in --encoding cp1251"
+_NOT_TEXT = "this is not a text file; save a spreadsheet as CSV first"
 
 _FENCED = re.compile(r"(\s*+)```\w*+ *+(\n.*\n)```\s*+", re.DOTALL)
 _BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([][{}])')  # the group is empty for a string
@@ -43,37 +57,63 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return data
 
 
-def read_text(path: Path, limit: int, encoding: str | None = None) -> str:
+def read_text(path: Path, limit: int, encoding: str | None = None, advice: str = _NAME_IT) -> str:
+    """Read a user's file, as `decode` does."""
     data = read_bytes(path, limit)
     with located(path):
-        return decode(data, encoding)
+        return decode(data, encoding, path.name, advice)
 
 
 def read_toml_text(path: Path, limit: int) -> str:
+    text = read_text(path, limit, advice=SAVE_AS_UTF8)
     # Text pasted from a web page brings no-break spaces, which TOML forbids.
-    return read_text(path, limit).replace("\N{NO-BREAK SPACE}", " ")
+    return text.replace("\N{NO-BREAK SPACE}", " ")
 
 
-def decode(data: bytes, encoding: str | None = None) -> str:
-    """Text from `encoding`, or else UTF-8, UTF-16 or Windows-1252, with plain line ends."""
+def read_game_text(path: Path, limit: int, errors: str = "strict") -> str:
+    """Read a file that the game itself loads, as `decode_game_text` does."""
+    data = read_bytes(path, limit)
+    with located(path):
+        return decode_game_text(data, errors)
+
+
+def decode(
+    data: bytes, encoding: str | None = None, name: str = "the file", advice: str = _NAME_IT
+) -> str:
+    """A user's text, from `encoding` or the one detected. It warns if that is not UTF-8."""
     if encoding:
-        try:
-            text = data.decode(encoding)
-        except LookupError:
-            raise InputError(f"there is no encoding named {encoding!r}; try cp1251") from None
-        except ValueError:
-            raise InputError(f"the text is not in the encoding {encoding}") from None
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    elif data[1:8:2] == b"\0\0\0\0":
-        text = data.decode("utf-16-le", errors="replace")
-    else:
-        try:
-            text = data.decode()
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
+        return _text(data, encoding, "strict", advice="")
+    import chardet  # here, since players import this module and have no chardet
+
+    # Given a free choice, chardet misjudges short files. It names none for what looks binary.
+    found = chardet.detect(
+        data.removesuffix(b"\x1a"),
+        max_bytes=len(data) + 1,
+        include_encodings=_ENCODINGS,
+        compat_names=False,
+    )["encoding"]
+    text = _text(data, found or "utf-8", "replace" if found else "strict", advice)
+    if found and (title := _ENCODINGS[found]):
+        warn(f"{name} was read as {title}; if its letters look wrong, {advice}")
+    return text
+
+
+def decode_game_text(data: bytes, errors: str = "strict") -> str:
+    """The text of one of the game's own files, which is UTF-8 or UTF-16, as JSON may be."""
+    return _text(data, json.detect_encoding(data), errors, SAVE_AS_UTF8)
+
+
+def _text(data: bytes, encoding: str, errors: str, advice: str) -> str:
+    """Decode, and drop what editors and pasting add to a text."""
+    try:
+        text = data.decode(encoding, errors)
+    except LookupError:
+        raise InputError(f"there is no encoding named {encoding!r}; try cp1251") from None
+    except ValueError:
+        problem = f"the text is not in the encoding {encoding}; {advice or 'try another'}"
+        raise InputError(_NOT_TEXT if advice and b"\0\0" in data else problem) from None
     if "\0" in text:
-        raise InputError("this is not a text file; save a spreadsheet as CSV first")
+        raise InputError(_NOT_TEXT)
     # Files that were joined end to end have a BOM in the middle; DOS ends a file with Ctrl-Z.
     text = text.replace("\ufeff", "").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     # Text copied from a page or a chat brings zero-width spaces, and its code fence.
@@ -133,6 +173,18 @@ def syntax_problem(text: str, error: Exception) -> str:
     return f"line {line}: {cause}"
 
 
+def check_writable(folder: Path) -> None:
+    """Refuse now, before long work, a folder that could not be made or could take no file."""
+    import tempfile  # here, to keep it out of the players' download
+
+    try:
+        nearest = next(place for place in (folder, *folder.parents) if os.path.lexists(place))
+        with tempfile.TemporaryFile(dir=nearest, buffering=0) as probe:
+            probe.write(b"\0")
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be written: {error.strerror}") from None
+
+
 def write_atomically(contents: Mapping[Path, str | bytes]) -> None:
     """Write every file in full beside its place, and only then move them all in."""
     staged: dict[Path, Path] = {}
@@ -142,7 +194,9 @@ def write_atomically(contents: Mapping[Path, str | bytes]) -> None:
             if target.is_dir():
                 raise InputError(f"{path}: cannot be written: it is a folder")
             target.parent.mkdir(parents=True, exist_ok=True)
-            staged[target] = draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}")
+            # The process's number lets a later run tell a killed run's draft from a live one.
+            mark = f"{secrets.token_hex(4)}.{os.getpid()}"
+            staged[target] = draft = target.with_name(f".{target.name}.{mark}")
             with draft.open("wb") as file:
                 file.write(content.encode() if isinstance(content, str) else content)
                 file.flush()
@@ -155,4 +209,5 @@ def write_atomically(contents: Mapping[Path, str | bytes]) -> None:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from None
     finally:
         for draft in staged.values():
-            draft.unlink(missing_ok=True)
+            with suppress(OSError):  # a draft that could not be made cannot be removed either
+                draft.unlink()

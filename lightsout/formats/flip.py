@@ -10,7 +10,11 @@ from lightsout.rules import SHAPES, Rules
 
 _LINK = r"(?:https?://[^\s#]*+#)?"  # the web version puts the ID at the end of its address
 _GAME_ID = re.compile(_LINK + r"(\d{1,4})(?:[x×](\d{1,4}))?[cr]?:([^,]*)(?:,(.*))?", re.IGNORECASE)
-_SEED_ID = re.compile(_LINK + r"\d+x\d+[cr]?(?:#|%23).*", re.IGNORECASE)
+# A square's seed may give one side, as in 5#12345. 10#1 is a board, since # is a light too.
+_SEED_ID = re.compile(
+    _LINK + r"(?:(?:\d+x\d+[cr]?|\d+[cr])(?:#|%23).*|(?=.*[2-9])[1-9]\d?(?:#|%23)\d+)",
+    re.IGNORECASE,
+)
 _SAVE_START = re.compile(r"^[ \t]*+SAVEFILE *+:", re.IGNORECASE | re.MULTILINE)
 _SAVE_FIELD = re.compile(r"^[ \t]*(\w+) *:\d+:(.*)$", re.MULTILINE)
 

@@ -8,7 +8,7 @@ import msgspec
 
 from lightsout.board import Board
 from lightsout.errors import InputError, located
-from lightsout.formats.files import MIB, decode_json, read_text
+from lightsout.formats.files import MIB, decode_json, read_game_text
 from lightsout.levels import LEVELS_PER_SET, VARIANTS, Level, LevelSet, Variant
 from lightsout.paths import levels_folder
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds
@@ -49,7 +49,7 @@ def read_classic(folder: Path | None = None) -> dict[Variant, LevelSet]:
 
 
 def read_set(path: Path) -> LevelSet:
-    text = read_text(path, MAX_BYTES)
+    text = read_game_text(path, MAX_BYTES)
     with located(path):
         return parse_set(text)
 

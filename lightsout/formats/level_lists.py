@@ -1,8 +1,7 @@
 """Another game's list of levels, as CSV or JSON. Both are read by the same headings."""
 
 import re
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Iterator
 from itertools import islice
 from typing import TypeAlias
 
@@ -12,44 +11,16 @@ from lightsout.errors import InputError, located
 from lightsout.formats.board_lines import holds_cells, row_width
 from lightsout.formats.board_lists import board_texts
 from lightsout.formats.files import MAX_DEPTH, is_too_deep, numbered_lines, syntax_problem
+from lightsout.formats.headings import HEADINGS, Headings, field_of, plain
 from lightsout.formats.table import find_header, table_rows
 
 Fields: TypeAlias = dict[str, str]  # what a list says of one level, by the keys of HEADINGS
 
-# Each field's headings, the likeliest first. Case, spaces and punctuation do not count.
-HEADINGS = {
-    "board": ("board", "cells", "grid", "lights", "layout", "puzzle"),
-    "name": ("id", "name", "title", "levelid", "levelname", "level"),
-    "par": ("optimal", "par", "optimalmoves", "optimalclicks", "minmoves", "minclicks"),
-    "states": ("states", "numstates", "statecount"),
-    "size": ("size", "side", "gridsize", "boardsize"),
-    "width": ("width", "columns", "cols"),
-    "height": ("height", "rows"),
-    "shape": ("shape", "pressshape"),
-    "wrap": ("wrap", "wraparound", "torus"),
-    "goal": ("goal",),
-}
 MAY_BE_TOTALS = "totals"  # marks a row to pass over if it holds no board
 _SETTINGS = ("rules", "settings", "config", "options")
 _LISTS_OF_BOARDS = ("levels", "stages", "boards", "puzzles")
 _FOUR_CELLS = re.compile(r"^(?:[\d.#] ?){4}$", re.MULTILINE)  # a row, sooner than a 2×2 board
 JSON_START = re.compile(r"\s*+(?://.*\s*+)*+(?:\[\s*+)*+\{(?!\s*+\{)")
-
-
-@lru_cache(maxsize=256)
-def _plain(heading: str) -> str:
-    return re.sub(r"[\W_]", "", heading.lower())
-
-
-def _known(record: Mapping[str, object]) -> dict[str, object]:
-    """A record's values by field, from the likeliest heading that has one."""
-    given = {_plain(key): value for key, value in record.items() if value not in (None, "")}
-    return {
-        field: given[heading]
-        for field, headings in HEADINGS.items()
-        for heading in reversed(headings)
-        if heading in given
-    }
 
 
 def board_column(text: str) -> str | None:
@@ -61,7 +32,7 @@ def board_column(text: str) -> str | None:
             # These are common words in a title too, so the line must clearly head a table.
             index, separator = header
             *above, heading, below = f"{text}\n".split("\n", index + 1)
-            is_known = len(_known(dict.fromkeys(heading.split(separator), "x"))) > 1
+            is_known = len(set(map(field_of, heading.split(separator))) - {None}) > 1
             has_columns = separator in below.lstrip().partition("\n")[0]
             if is_known and has_columns and not any(map(holds_cells, above)):
                 return column
@@ -78,11 +49,11 @@ def _is_table(text: str, index: int, separator: str) -> bool:
     return not (starts_with_grid or _FOUR_CELLS.search(below) or any(map(holds_cells, above)))
 
 
-def csv_levels(text: str, column: str) -> Iterator[tuple[str, Fields]]:
+def csv_levels(text: str, column: str, headings: Headings) -> Iterator[tuple[str, Fields]]:
     """Each level's place in the file, and its fields."""
-    for line, row in table_rows(text, column):
-        board = row.get(column, "")
-        fields = {field: str(value) for field, value in _known(row).items()}
+    for line, row in table_rows(text, column, keep_case=True):
+        board = next((cell for heading, cell in row.items() if heading.lower() == column), "")
+        fields = {field: str(value) for field, value in headings.read(row).items()}
         if next(iter(row.values())).lower() in ("total", "totals") and "/" not in board:
             fields[MAY_BE_TOTALS] = "yes"
         yield f"line {line}", fields | {"board": board}
@@ -98,45 +69,54 @@ def json_documents(text: str) -> list[object]:
         raise InputError(syntax_problem(text, error)) from None
 
 
-def json_levels(documents: list[object]) -> Iterator[tuple[str, Fields]]:
+def json_levels(documents: list[object], headings: Headings) -> Iterator[tuple[str, Fields]]:
     """Each level's place in the file, and its fields."""
-    for number, record in enumerate(_records(documents, {}), 1):
+    for number, record in enumerate(_records(documents, {}, headings), 1):
         with located(place := f"level {number}"):
             if "board" not in record:
                 raise InputError(f"none of its keys is {', '.join(HEADINGS['board'])}")
             yield place, {field: _as_text(field, value) for field, value in record.items()}
 
 
-def _records(items: list[object], shared: dict[str, object]) -> Iterator[dict[str, object]]:
+def _records(
+    items: list[object], shared: dict[str, object], headings: Headings
+) -> Iterator[dict[str, object]]:
     """The levels among `items`, however deep. Rules that stand above a list hold for all of it."""
-    has_levels = any(isinstance(item, dict) and _is_level(item) for item in items)
+    has_levels = any(isinstance(item, dict) and _is_level(item, headings) for item in items)
     for item in items:
         if isinstance(item, list):
-            yield from _records(item, shared)
+            yield from _records(item, shared, headings)
         elif isinstance(item, dict) and has_levels:
-            yield shared | _known(item)
+            yield shared | headings.read(item)
         elif isinstance(item, dict):
-            rules = _rules_above(item)
+            rules = _rules_above(item, headings)
             for key, value in item.items():
                 inner = value if isinstance(value, list) else [value]
                 if isinstance(value, dict) and all(isinstance(v, dict) for v in value.values()):
                     inner = [{"name": name} | level for name, level in value.items()]
-                elif isinstance(value, list) and _plain(key) in _LISTS_OF_BOARDS:
+                elif isinstance(value, list) and plain(key) in _LISTS_OF_BOARDS:
                     inner = [v if isinstance(v, dict) else {"board": v} for v in value]
-                yield from _records(inner, shared | rules)
+                yield from _records(inner, shared | rules, headings)
 
 
-def _rules_above(group: dict[str, object]) -> dict[str, object]:
-    fields = _known(group)
-    for key, value in group.items():
-        if isinstance(value, dict) and _plain(key) in _SETTINGS:
-            fields |= _known(value)
-    return {name: value for name, value in fields.items() if name not in ("board", "name", "par")}
+def _rules_above(group: dict[str, object], headings: Headings) -> dict[str, object]:
+    settings = [v for key, v in group.items() if isinstance(v, dict) and plain(key) in _SETTINGS]
+    fields: dict[str, object] = {}
+    for record in (group, *settings):
+        fields |= headings.read({k: v for k, v in record.items() if _may_be_a_rule(k, v)})
+    return fields
 
 
-def _is_level(record: dict[str, object]) -> bool:
-    holds_levels = any(_plain(key) in _LISTS_OF_BOARDS for key in record)
-    return not holds_levels and isinstance(_known(record).get("board"), str | list)
+def _may_be_a_rule(key: str, value: object) -> bool:
+    """A group's other lists and objects are searched for levels, and its name is no level's."""
+    if field := field_of(key):
+        return field not in ("board", "name", "par", "solvable")
+    return not isinstance(value, list | dict)
+
+
+def _is_level(record: dict[str, object], headings: Headings) -> bool:
+    holds_levels = any(plain(key) in _LISTS_OF_BOARDS for key in record)
+    return not holds_levels and isinstance(headings.values(record).get("board"), str | list)
 
 
 def _as_text(field: str, value: object) -> str:

@@ -13,7 +13,7 @@ import msgspec
 
 from lightsout.board import Board
 from lightsout.errors import InputError, located
-from lightsout.formats.files import MIB, decode_json, read_text
+from lightsout.formats.files import MIB, decode_json, read_game_text
 from lightsout.levels import MAX_PACK_LEVELS, Level, LevelSet, Pack
 from lightsout.notation import HOLE, parse_rows, rows_text
 from lightsout.paths import levels_folder
@@ -75,7 +75,7 @@ def read_packs(folder: Path | None = None) -> dict[str, LevelSet]:
 
 
 def read_pack(path: Path) -> LevelSet:
-    text = read_text(path, MAX_BYTES)
+    text = read_game_text(path, MAX_BYTES)
     with located(path):
         pack = parse_pack(text)
         if pack.id != path.stem:

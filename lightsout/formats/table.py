@@ -26,14 +26,17 @@ def find_header(text: str, column: str) -> tuple[int, str] | None:
     return None
 
 
-def table_rows(text: str, column: str) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each data row's line number, and its cells by lower-case column name."""
+def table_rows(
+    text: str, column: str, *, keep_case: bool = False
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each data row's line number, and its cells by column name: lower-case, unless `keep_case`."""
     if not (header := find_header(text, column)):
         raise InputError(f"no header row names a {column!r} column")
     skipped, separator = header
     lines = chain(islice(io.StringIO(text), skipped, None), [_END])
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=False)
     names: list[str] = []
+    keys: list[str] = []
     end = skipped
     try:
         for row in reader:
@@ -45,6 +48,7 @@ def table_rows(text: str, column: str) -> Iterator[tuple[int, dict[str, str]]]:
                 raise InputError(f'line {line}: a quotation mark (") is never closed')
             if not names:
                 names = _column_names(row, line)
+                keys = list(map(_heading, row)) if keep_case else names
                 continue
             cells = [_unguard(cell) for cell in row]
             if not any(cells) or [_column_name(cell) for cell in cells] == names:
@@ -55,7 +59,7 @@ def table_rows(text: str, column: str) -> Iterator[tuple[int, dict[str, str]]]:
                 continue
             if any(cells[len(names) :]):
                 raise InputError(f"line {line}: {len(cells)} cells under {len(names)} headings")
-            yield line, dict(zip(names, cells, strict=False))
+            yield line, dict(zip(keys, cells, strict=False))
     except csv.Error as error:
         raise InputError(f"line {end + 1}: {error}; is a quotation mark left open?") from None
 
@@ -88,8 +92,12 @@ def table_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return output.getvalue()
 
 
+def _heading(cell: str) -> str:
+    return cell.strip().strip("\"'").strip()
+
+
 def _column_name(cell: str) -> str:
-    return cell.strip().strip("\"'").strip().lower()
+    return _heading(cell).lower()
 
 
 def _unguard(cell: str) -> str:

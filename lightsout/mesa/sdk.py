@@ -8,7 +8,7 @@ from zlib import crc32
 
 import msgspec
 
-from lightsout.formats.files import MIB, read_text
+from lightsout.formats.files import MIB, read_game_text
 from lightsout.mesa.page import Call, Page
 from lightsout.paths import levels_folder, project_folder
 
@@ -148,4 +148,4 @@ def sdk_path() -> Path:
 
 
 def sdk_source() -> str:
-    return read_text(sdk_path(), MIB)
+    return read_game_text(sdk_path(), MIB)

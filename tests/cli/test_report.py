@@ -12,8 +12,8 @@ from lightsout.cli import app
 from tests.browser.chromium import launch
 
 NAME = "<script>alert(1)</script><img src=x> $a_b$ **{bold}**"
-PACK = f"""id,board,optimal
-{NAME},0100/1110/0100/0000,2
+PACK = f"""id,board,optimal,<b>Best
+{NAME},0100/1110/0100/0000,2,9
 corner,1000/0000/0000/0000,4
 turned,0000/0010/0111/0010,1
 """
@@ -57,8 +57,10 @@ def test_the_page_stands_alone_and_names_stay_text(made):
         assert page.locator("h1").inner_text() == "<i>{pack}.csv"
         assert page.get_by_role("cell", name=NAME, exact=True).count() == 1
         assert page.locator("script").count() == 0
-        assert page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True] * 3
+        assert page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True] * 2
         assert page.evaluate("document.documentElement.scrollWidth") == 360
+        assert "score economy" not in page.inner_text("main")
+        assert "these columns were ignored: '<b>Best'" in page.inner_text("main")
         assert "planted" not in page.inner_text("main")
         assert Axe().run(page).response["violations"] == []
     assert [request for request in requests if not request.startswith("data:")] == [url]

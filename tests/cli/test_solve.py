@@ -101,3 +101,14 @@ def test_an_encoding_can_be_named(tmp_path):
     assert "Шифр" in run(tmp_path / "p.csv", "--encoding", "cp1251").stdout
     assert "not in the encoding utf-8" in run(tmp_path / "p.csv", "--encoding", "utf-8").stderr
     assert "no encoding named 'rot13'" in run(tmp_path / "p.csv", "--encoding", "rot13").stderr
+
+
+def test_a_guessed_encoding_and_an_ignored_column_are_told_beside_clean_json(tmp_path):
+    (tmp_path / "p.csv").write_text("name;board;Best;shape\n1 Шифр;11/10;1;key\n", "cp1251")
+    result = run(tmp_path / "p.csv", "--json", "--ignore-column", "Shape")
+    assert json.loads(result.stdout)["optimal"] == 1
+    assert result.stderr.splitlines() == [
+        "Warning: p.csv was read as Windows-1252; if its letters look wrong, name its encoding, "
+        "as in --encoding cp1251",
+        "Warning: these columns were ignored: 'Best'",
+    ]

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from lightsout import Board, InputError, stars
-from lightsout.design import audit, sample_boards
+from lightsout.design import audit, new_pack, sample_boards
 from lightsout.design.analysis import packs
 from lightsout.design.analysis.audit import FAULTS, economy, verdict
 from lightsout.design.plots.audit import (
@@ -188,3 +188,37 @@ def test_the_notebook_audits_another_pack(saved, tmp_path):
     source = saved(pack_of_pars([3, 4, 4, 6, 4, 4, 5]))
     text = run_notebook("06-audit", tmp_path, source=str(source), jump=2)
     assert "7 levels, 1 flagged: spike 1." in text
+
+
+@pytest.mark.parametrize("label", ["par\n{},Unsolvable", "par\n{},-1", "Solvable\n{},no"])
+def test_a_solvable_board_that_is_labelled_unsolvable(saved, label):
+    wrong, right = (
+        audit(saved("board," + label.format(board))) for board in ("010/111/010", "1" + "0" * 15)
+    )
+    assert wrong.finding.tolist() == ["it is given as unsolvable, but the optimum is 1"]
+    assert wrong.wrong_par.all() and not right.wrong_par.any()
+
+
+@pytest.mark.parametrize(
+    ("pars", "ending"),
+    [
+        ((1, 1), "no faults."),
+        ((1, ""), "No par was checked for 1 level with none given."),
+        (("", ""), "No par was checked, since none was found in the file."),
+    ],
+)
+def test_the_verdict_says_which_pars_went_unchecked(saved, pars, ending):
+    text = "board,Optimal Moves\n010/111/010,{}\n110/100/000,{}\n".format(*pars)
+    assert verdict(audit(saved(text))).endswith(ending)
+
+
+def test_another_games_json_is_audited_and_earns_no_points(saved):
+    levels = audit(saved('{"levels": [{"grid": "0100/1110/0100/0000", "par": 7}]}', "a.json"))
+    assert levels.wrong_par.all() and levels.points.isna().all()
+
+
+def test_a_file_is_read_as_the_caller_says(tmp_path):
+    (path := tmp_path / "p.csv").write_text("board,name,goal\n010/111/010,Шифр,fun\n", "cp1251")
+    how = {"encoding": "cp1251", "ignore_columns": ["goal"]}
+    assert audit(path, **how).name.tolist() == ["Шифр"]
+    assert new_pack("mine", boards=path, folder=tmp_path, **how).levels[0].optimal == 1

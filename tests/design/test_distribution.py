@@ -265,3 +265,19 @@ def test_the_census_notebook_takes_another_variant(tmp_path):
     text = run_notebook("02-click-counts", tmp_path, size=4, states=2, samples=500)
     assert "4×4 with 2 states has 4,096 solvable boards." in text
     assert "Boards of par 7, one in 128" in text
+
+
+def test_the_estimate_that_a_census_recommends_takes_its_own_default(monkeypatch):
+    monkeypatch.setattr(distribution, "_MAX_WORK", 2**29)  # for speed
+    with pytest.raises(SearchTooLarge, match="estimate_census"):
+        census(19)
+    assert estimate_census(19).sampled.sum() == 22
+    assert len(scramble_yields(19)) == 20
+    with pytest.raises(InputError, match="samples must be a whole number from 1 to 22"):
+        estimate_census(19, samples=23)
+
+
+def test_a_census_recommends_no_estimate_that_is_out_of_reach_too():
+    with pytest.raises(SearchTooLarge) as caught:
+        census(39)
+    assert "estimate_census" not in str(caught.value)

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 
 from lightsout import Board, InputError, Rules, solve
+from lightsout.errors import hearing_warnings
 from lightsout.formats import boards as reader
 from lightsout.formats import flip
 from lightsout.formats.boards import parse_board, parse_boards, read_boards
@@ -151,7 +152,11 @@ def test_a_flip_matrix_is_read_by_rows():
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("3x3:d07,ff8", "has 3 hex digits"), ("2x1:z,c", "not a hex"), ("5x5c#123", "Random Seed")],
+    [
+        ("3x3:d07,ff8", "has 3 hex digits"),
+        ("2x1:z,c", "not a hex"),
+        *((seed, "Random Seed") for seed in ("5x5c#123", "5#12345", "5r#abc", "10#987")),
+    ],
 )
 def test_a_bad_flip_id(text, cause):
     with pytest.raises(InputError, match=cause):
@@ -168,3 +173,63 @@ def test_exported_text_cannot_run_as_a_formula():
     text = table_text(["id", "board", "optimal"], [["=1+1", "01/11", -1]])
     assert list(csv.reader(io.StringIO(text)))[1] == ["'=1+1", "01/11", "-1"]
     assert parse_boards(text)[0].name == "=1+1"
+
+
+def test_a_board_with_digits_and_hashes_is_no_seed():
+    assert str(parse_board("10#1")) == "10/11"
+
+
+def heard(text, **options):
+    doubts = []
+    with hearing_warnings(doubts.append):
+        return parse_boards(text, 2, reader.BoardOptions(**options)), doubts
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("Level,Board,Fewest Presses,Number of states\nA,01/11,3,2\n", None),
+        (
+            "Board,Best Score,Colours,Empty\n01/11,3,3,\n",
+            "columns were ignored: 'Best Score', 'Colours'",
+        ),
+        ("id,name,board,optimal,par\n1,A,01/11,3,4\n", "columns were ignored: 'name', 'par'"),
+        (",board,width\n0,01/11,2\n", "columns were ignored: one with no heading, 'width'"),
+        (
+            '{"name": "A", "mod": 3, "levels": [{"board": "01/11", "best": 1}]}',
+            "keys were ignored: 'mod', 'best'",
+        ),
+    ],
+)
+def test_every_ignored_column_is_named(text, named):
+    (entry,), doubts = heard(text)
+    assert doubts == ([f"these {named}"] if named else [])
+    assert named or (entry.name, entry.par) == ("A", 3)
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells", "ignored"),
+    [
+        ("Shape", "heart", ["shape"]),
+        ("wrap", "gift paper", ["wrap"]),
+        ("goal", "under 5 moves", ["goal"]),
+        ("shape,wrap,Goal", "heart,no,12", ["shape", "goal"]),
+    ],
+)
+def test_a_column_about_something_else_is_refused_with_the_way_around(headings, cells, ignored):
+    text = f"board,{headings}\n010/111/010,{cells}\n"
+    flags = " ".join(f"--ignore-column {name}" for name in ignored)
+    with pytest.raises(InputError, match=f"^line 2: .*give {flags}$"):
+        parse_boards(text)
+    (entry,), doubts = heard(text, ignore_columns=tuple(ignored))
+    assert (entry.board, doubts) == (Board.parse("010/111/010"), [])
+
+
+def test_a_bad_board_is_not_blamed_on_its_shape():
+    with pytest.raises(InputError) as caught:
+        parse_boards("board,shape\n01/1,plus\n")
+    assert "--ignore-column" not in str(caught.value)
+
+
+def test_a_column_of_squares_may_be_about_the_boards():
+    assert "--ignore-column shape" in heard("board,shape\n01/11,square\n")[1][0]

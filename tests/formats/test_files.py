@@ -1,9 +1,12 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
 from lightsout import InputError
-from lightsout.formats.files import write_atomically
+from lightsout.errors import hearing_warnings
+from lightsout.formats.files import decode, decode_game_text, write_atomically
 from lightsout.formats.level_file import parse_set, set_path, set_text
 from lightsout.levels import VARIANTS
 from lightsout.paths import project_folder
@@ -47,3 +50,60 @@ def test_shipped_level_files_round_trip():
 def test_a_bad_level_file(text, cause):
     with pytest.raises(InputError, match=cause):
         parse_set(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["11/10", "é,11/10", "11/10 # café", "Été – à;1/1\n", "BM 11/10", "11/10\n" * 50_000 + "é\n"],
+    ids=lambda text: text[:12],
+)
+@pytest.mark.parametrize(
+    ("encoding", "title"),
+    [
+        ("utf-8", ""),
+        ("utf-8-sig", ""),
+        ("utf-16", "UTF-16"),
+        ("utf-16-le", "UTF-16"),
+        ("cp1252", "Windows-1252"),
+    ],
+)
+def test_text_is_decoded_and_any_encoding_but_utf8_is_named(text, encoding, title):
+    doubts = []
+    data = text.encode(encoding)
+    with hearing_warnings(doubts.append):
+        assert decode(data, name="a.csv") == text
+    is_named = title and data != text.encode()
+    assert [doubt.split(";")[0] for doubt in doubts] == [f"a.csv was read as {title}"] * bool(
+        is_named
+    )
+
+
+def test_a_file_from_dos():
+    with pytest.warns(UserWarning, match="Windows-1252"):
+        assert decode(b"caf\xe9\r\n11/10\r\n\x1a") == "café\n11/10\n"
+
+
+def test_a_file_of_the_game_in_a_code_page_is_refused_and_not_garbled():
+    with pytest.raises(InputError, match="save it as UTF-8"):
+        decode_game_text('{"title": "Été"}'.encode("cp1252"))
+
+
+def test_the_game_reads_all_its_files_and_a_save_without_chardet():
+    script = """
+import base64, sys
+sys.modules["chardet"] = None  # importing it now fails
+from lightsout.mesa.sdk import sdk_source
+from lightsout.ui import Game
+from tests.ui.fake_page import FakePage
+sdk_source()
+for link in ({"screen": "campaign"}, {"screen": "race"}, {"pack": "shapes"}):
+    print(FakePage(Game(), {}, link).text)
+page = FakePage(Game(), {}, {"screen": "saves", "dialog": "import"})
+save = '{"format": 1, "stars": {"4x4_2state_01": 2}}'.encode("utf-16")
+page.click("Choose a file", text=f"{base64.b64encode(save).decode()} mine.json")
+print(page.text)
+"""
+    root = project_folder("levels").parent
+    run = subprocess.run([sys.executable, "-c", script], cwd=root, capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (0, "")
+    assert "added to" in run.stdout and "went wrong" not in run.stdout

@@ -1,6 +1,6 @@
 """What is wrong with a pack of levels, and what it pays."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import median
 
@@ -10,8 +10,8 @@ from lightsout.board import Board
 from lightsout.design.analysis.packs import AuditedPack, pack_of, read_packs
 from lightsout.design.words import counted
 from lightsout.errors import InputError, located
-from lightsout.formats.boards import Entry
-from lightsout.levels import SIZES, LevelSet
+from lightsout.formats.boards import BoardOptions, Entry
+from lightsout.levels import LevelSet
 from lightsout.scoring import MAX_STARS, Thresholds, score, stars
 from lightsout.solver import Unsolvable, solve
 from lightsout.symmetry import canonical
@@ -30,21 +30,28 @@ _MAY_BE_MISSING = ("stated", "optimal", "points", "spare_three", "spare_two")
 
 
 def audit(
-    source: str | Path | LevelSet | None = None, states: int = 2, *, jump: int = 3
+    source: str | Path | LevelSet | None = None,
+    states: int = 2,
+    *,
+    jump: int = 3,
+    encoding: str | None = None,
+    ignore_columns: Sequence[str] = (),
 ) -> pd.DataFrame:
     """Audit levels: a row for each, with a column for each fault and the `finding` in words.
 
     `source` is a file of boards, a `levels` or `packs` folder, or a LevelSet; by default, the
     classic levels in use.
     `states` applies where a file does not give its own. A spike or a dip lies `jump` clicks or more
-    above or below its neighbours on both sides.
+    above or below its neighbours on both sides. `encoding` names a file's encoding, and
+    `ignore_columns` the columns to pass over.
     """
     if not jump >= 1:
         raise InputError(f"jump must be 1 click or more, not {jump}")
     if isinstance(source, LevelSet):
         packs = [pack_of(source)]
     else:
-        packs = read_packs(Path(source).expanduser() if source else None, states)
+        options = BoardOptions(ignore_columns=tuple(ignore_columns))
+        packs = read_packs(Path(source).expanduser() if source else None, states, options, encoding)
     first_seen: dict[Board, Entry] = {}
     with located(source if isinstance(source, str | Path) else "the levels"):
         rows = [row for pack in packs for row in _rows(pack, jump, first_seen)]
@@ -68,12 +75,17 @@ def economy(levels: pd.DataFrame) -> pd.DataFrame:
 
 
 def verdict(levels: pd.DataFrame) -> str:
-    """Sum up an audit in one sentence."""
+    """Sum up an audit in a sentence, and say in another if any par went unchecked."""
     counts = {label: int(levels[fault].sum()) for fault, label in FAULTS.items()}
     found = ", ".join(f"{label} {count:,}" for label, count in counts.items() if count)
     flagged = int((levels.finding != "").sum())
     total = counted(len(levels), "level")
-    return f"{total}, {flagged:,} flagged: {found}." if found else f"{total}, no faults."
+    summary = f"{total}, {flagged:,} flagged: {found}." if found else f"{total}, no faults."
+    if levels.stated.isna().all():
+        return f"{summary} No par was checked, since none was found in the file."
+    if unchecked := int((levels.stated.isna() & ~levels.unsolvable & ~levels.wrong_par).sum()):
+        return f"{summary} No par was checked for {counted(unchecked, 'level')} with none given."
+    return summary
 
 
 def _rows(
@@ -89,11 +101,7 @@ def _rows(
             "unsolvable": optimal is None and "no clicks can clear it",
             "already_solved": optimal == 0
             and ("it is its own goal" if rules.goal else "no light is on"),
-            "wrong_par": (
-                None not in (optimal, entry.par)
-                and entry.par != optimal
-                and f"par is given as {entry.par}, but the optimum is {optimal}"
-            ),
+            "wrong_par": _par_problem(entry, optimal),
             "duplicate": twin
             and f"{'the same as' if original.board == entry.board else 'a turn or flip of'} {twin}",
             "spike": gap >= jump and f"{gap:g} clicks above its neighbours",
@@ -101,7 +109,7 @@ def _rows(
             and index + 1 not in pack.breathers
             and f"{-gap:g} clicks below its neighbours",
         }
-        scored = pack.is_scored and optimal and rules.width == rules.height >= min(SIZES)
+        scored = pack.is_scored and optimal
         yield {
             "pack": pack.name,
             "number": index + 1,
@@ -117,6 +125,16 @@ def _rows(
             "spare_two": _spare(optimal, 2, pack.thresholds) if optimal else None,
             "finding": "; ".join(words for words in findings.values() if words),
         }
+
+
+def _par_problem(entry: Entry, optimal: int | None) -> str:
+    if optimal is None:
+        return ""
+    if entry.said_unsolvable:
+        return f"it is given as unsolvable, but the optimum is {optimal}"
+    if entry.par not in (None, optimal):
+        return f"par is given as {entry.par}, but the optimum is {optimal}"
+    return ""
 
 
 def _optimum(entry: Entry) -> int | None:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lightsout.errors import InputError, located
-from lightsout.formats.files import MIB, read_text
+from lightsout.formats.files import MIB, SAVE_AS_UTF8, read_text
 from lightsout.formats.table import table_rows
 
 MAX_BYTES = 64 * MIB
@@ -21,7 +21,7 @@ _BLANKS = ("", "na", "n/a", "nan", "null", "none", "-")
 
 def read_table(path: Path, columns: Mapping[str, str]) -> pd.DataFrame:
     """Read a CSV file's attempts. `columns` gives the file's name for any of ours."""
-    text = read_text(path, MAX_BYTES)
+    text = read_text(path, MAX_BYTES, advice=SAVE_AS_UTF8)
     with located(path):
         rows = dict(table_rows(text, _plain(columns.get("player", "player"))))
         return checked_table(pd.DataFrame(list(rows.values()), list(rows)), columns, "line")

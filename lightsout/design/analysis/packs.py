@@ -9,9 +9,9 @@ from typing import TypeVar
 
 from lightsout.errors import InputError, located
 from lightsout.formats import pack_file
-from lightsout.formats.boards import Entry, parse_boards
+from lightsout.formats.boards import BoardOptions, Entry, own_level_set, parse_boards, set_entries
 from lightsout.formats.files import MIB, read_text
-from lightsout.formats.level_file import parse_set, read_classic
+from lightsout.formats.level_file import read_classic
 from lightsout.formats.table import find_header
 from lightsout.levels import LevelSet, Variant
 from lightsout.rules import Rules
@@ -23,7 +23,6 @@ MAX_BYTES = 2 * MIB
 MAX_LEVELS = 20_000
 _BAD_ROWS_LISTED = 10
 _SHORTEST_SERIES = 5
-_RULES = re.compile(r'"rules"\s*:')  # which a pack's file has, and a classic set's has not
 
 
 @dataclass(frozen=True)
@@ -34,10 +33,12 @@ class AuditedPack:
     entries: list[Entry]
     thresholds: Thresholds = DEFAULT_THRESHOLDS
     breathers: frozenset[int] = frozenset()  # level numbers
-    is_scored: bool = True
+    is_scored: bool = False  # only our classic levels earn points
 
 
-def read_packs(source: Path | None, states: int) -> list[AuditedPack]:
+def read_packs(
+    source: Path | None, states: int, options: BoardOptions, encoding: str | None
+) -> list[AuditedPack]:
     """The packs of a file or a `packs` folder, or the six sets of a `levels` folder.
 
     None stands for the `levels` folder in use.
@@ -51,33 +52,30 @@ def read_packs(source: Path | None, states: int) -> list[AuditedPack]:
         return [pack_of(level_set) for level_set in read_classic(folder).values()]
     if source.suffix.lower() == ".toml":
         raise InputError(f"{source}: this is a design source; audit the .json that it builds")
-    text = read_text(source, MAX_BYTES)
+    text = read_text(source, MAX_BYTES, encoding)
     with located(source):
-        if text.lstrip().startswith("{"):
-            return [pack_of((pack_file.parse_pack if _RULES.search(text) else parse_set)(text))]
-        entries = _entries(text, states)
+        if level_set := own_level_set(text):
+            return [pack_of(level_set)]
+        entries = _entries(text, states, options)
         if len(entries) > MAX_LEVELS:
             raise InputError(f"there are more levels than an audit's limit of {MAX_LEVELS:,}")
     return _split(entries)
 
 
 def pack_of(level_set: LevelSet) -> AuditedPack:
-    entries = [
-        Entry(level.board, f"level {level.number}", level.id, level.optimal)
-        for level in level_set.levels
-    ]
+    entries = set_entries(level_set)
     breathers = frozenset(level.number for level in level_set.levels if level.breather)
     is_scored = isinstance(level_set.variant, Variant)
     return AuditedPack(level_set.id, entries, level_set.thresholds, breathers, is_scored)
 
 
-def _entries(text: str, states: int) -> list[Entry]:
+def _entries(text: str, states: int, options: BoardOptions) -> list[Entry]:
     """The boards, or an error that lists a CSV's bad rows, so that one visit can mend them all."""
     header, lines = find_header(text, "board"), text.split("\n")
     problems: list[str] = []
     while True:
         try:
-            entries = parse_boards("\n".join(lines), states)
+            entries = parse_boards("\n".join(lines), states, options)
         except InputError as error:
             row = re.match(r"line (\d+): ", str(error))
             if not (header and row and int(row[1]) > header[0] + 1 and lines[int(row[1]) - 1]):

@@ -1,6 +1,7 @@
 """The audit notebook, run through papermill and turned into one page that needs nothing else."""
 
 import tempfile
+from collections.abc import Mapping, Sequence
 from html import escape
 from importlib.resources import files
 from pathlib import Path
@@ -12,11 +13,13 @@ from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbconvert.filters import markdown2html
 
+from lightsout.design.display import Notice
 from lightsout.errors import InputError
 from lightsout.paths import levels_folder, project_folder
 
 NOTEBOOK = "06-audit.ipynb"
 _ONLY_IN_NOTEBOOK = "workbench"  # the tag of cells that teach, and are about no particular pack
+_ONLY_IF_SCORED = "scored"  # the tag of cells about points, which only the classic levels earn
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -46,10 +49,14 @@ class _ThisInterpreter(AsyncKernelManager):
         super().__init__(**options, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
 
 
-def report_html(source: Path | None, states: int, jump: int) -> str:
+def report_html(
+    source: Path | None, settings: Mapping[str, object], doubts: Sequence[str], *, is_scored: bool
+) -> str:
+    """`settings` are the notebook's parameters, and `doubts` the warnings that head the page."""
     notebook = nbformat.read(project_folder("notebooks") / NOTEBOOK, as_version=4)
+    left_out = {_ONLY_IN_NOTEBOOK} if is_scored else {_ONLY_IN_NOTEBOOK, _ONLY_IF_SCORED}
     notebook.cells = [
-        cell for cell in notebook.cells if _ONLY_IN_NOTEBOOK not in cell.metadata.get("tags", [])
+        cell for cell in notebook.cells if left_out.isdisjoint(cell.metadata.get("tags", []))
     ]
     path = (source or levels_folder()).expanduser().absolute()
     # In a folder of its own, the kernel cannot import a user's stray random.py.
@@ -58,7 +65,7 @@ def report_html(source: Path | None, states: int, jump: int) -> str:
             notebook = papermill.execute_notebook(
                 notebook,
                 None,
-                {"source": str(path), "states": states, "jump": jump},
+                {"source": str(path), **settings},
                 kernel_name=NATIVE_KERNEL_NAME,
                 kernel_manager_class=_ThisInterpreter,
                 cwd=folder,
@@ -66,10 +73,11 @@ def report_html(source: Path | None, states: int, jump: int) -> str:
             )
         except papermill.PapermillExecutionError as error:
             raise InputError(f"the audit stopped: {error.evalue}") from None
+    notes = [Notice(f"Note: {doubt}.", warning=True)._repr_html_() for doubt in doubts]
     return _PAGE.format(
         subject=escape(path.name if source else "The classic levels"),
         style=files(__package__).joinpath("report.css").read_text("utf-8"),
-        body="\n".join(filter(None, map(_cell_html, notebook.cells))),
+        body="\n".join(filter(None, [*notes, *map(_cell_html, notebook.cells)])),
     )
 
 

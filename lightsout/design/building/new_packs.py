@@ -1,5 +1,6 @@
 """Starting a pack from rules alone, or from a file of boards."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,12 +32,15 @@ def new_pack(
     title: str = "",
     description: str = "",
     folder: Path | str | None = None,
+    encoding: str | None = None,
+    ignore_columns: Sequence[str] = (),
 ) -> LevelSet:
     """Write the source `packs/ID.toml` in a `levels` folder, and build `ID.json` beside it.
 
     The pack gets a curve that suits its `rules`, of 20 levels unless `length` is given. With
     `boards`, which is a file or what `parse_boards` gives, it lists the first `length` of those
     instead, under their own rules unless `rules` is given. A pack that exists is never replaced.
+    `encoding` and `ignore_columns` say how to read the file.
 
     >>> from tempfile import TemporaryDirectory
     >>> from lightsout import Board
@@ -61,7 +65,9 @@ def new_pack(
     elif isinstance(boards, list):
         source = _listing(pack, boards, rules, length)
     else:
-        entries = _read(Path(boards), rules)
+        entries = _read(
+            Path(boards), rules, encoding, BoardOptions(ignore_columns=tuple(ignore_columns))
+        )
         with located(boards):
             source = _listing(pack, entries, rules, length)
     built = build_pack(source, folder_stars(folder))
@@ -69,12 +75,14 @@ def new_pack(
     return built
 
 
-def _read(path: Path, rules: Rules | None) -> list[Entry]:
+def _read(
+    path: Path, rules: Rules | None, encoding: str | None, options: BoardOptions
+) -> list[Entry]:
     if rules is None:
-        return read_boards(path)
+        return read_boards(path, options=options, encoding=encoding)
     shape = rules.shape if isinstance(rules.shape, str) else "plus"
-    options = BoardOptions(shape, rules.wrap, size=(rules.width, rules.height))
-    return read_boards(path, rules.states, options)
+    options = replace(options, shape=shape, wrap=rules.wrap, size=(rules.width, rules.height))
+    return read_boards(path, rules.states, options, encoding)
 
 
 def _listing(

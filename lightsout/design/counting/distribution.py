@@ -33,6 +33,13 @@ _BATCH_CELLS = 2**20
 _FEW_QUIET_PLANS = 2**6  # up to here, groups of cells beat a table of boards
 
 
+class _UpTo(int):
+    """A default number of samples, which shrinks to the limit where a caller's own is refused."""
+
+
+_USUAL_SAMPLES, _USUAL_SCRAMBLES = _UpTo(100_000), _UpTo(2000)
+
+
 def census(size: int | None = None, states: int = 2, *, rules: Rules | None = None) -> pd.Series:
     """Count the solvable boards of each par, exactly.
 
@@ -42,7 +49,12 @@ def census(size: int | None = None, states: int = 2, *, rules: Rules | None = No
     >>> census(size=4).tolist()
     [1, 16, 120, 560, 1387, 1440, 540, 32]
     """
-    counts = _exact(_rules(size, states, rules)).counts
+    rules = _rules(size, states, rules)
+    try:
+        counts = _exact(rules).counts
+    except SearchTooLarge:
+        _affordable(rules, _MAX_WORK)  # beyond the solver, the advice to sample would fail too
+        raise
     kind = np.int64 if sum(counts) < 2**63 else object
     return pd.Series(counts, pd.RangeIndex(len(counts), name="clicks"), kind, "boards")
 
@@ -52,12 +64,15 @@ def estimate_census(
     states: int = 2,
     *,
     rules: Rules | None = None,
-    samples: int = 100_000,
+    samples: int = _USUAL_SAMPLES,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """Estimate each par's `share` of the solvable boards, within `low` to `high` at 95%."""
+    """Estimate each par's `share` of the solvable boards, within `low` to `high` at 95%.
+
+    Where boards are slow to solve, the default number of `samples` shrinks to what is allowed.
+    """
     rules = _rules(size, states, rules)
-    check_whole(samples, "samples", 1, min(MAX_SAMPLES, _affordable(rules, _MAX_WORK)))
+    samples = _allowed(samples, min(MAX_SAMPLES, _affordable(rules, _MAX_WORK)))
     rng, step = _generator(seed), max(1, _BATCH_CELLS // rules.cell_count)
     optima = [
         optimal_clicks(_uniform_boards(rules, min(step, samples - done), rng), rules=rules)
@@ -76,7 +91,7 @@ def scramble_yields(
     rules: Rules | None = None,
     up_to: int = 20,
     method: Literal["random", "planned"] = "random",
-    samples: int = 2000,
+    samples: int = _USUAL_SCRAMBLES,
     seed: int = 0,
 ) -> pd.DataFrame:
     """Tabulate the share of scrambles of 1 to `up_to` presses (rows) that have each par.
@@ -92,7 +107,7 @@ def scramble_yields(
         raise InputError("no cell can be pressed, so no board can be scrambled")
     check_whole(up_to, "up_to", 1, len(cells) * (p - 1) if method == "planned" else 10_000)
     most = min(_affordable(rules, _MAX_WORK) // up_to, 2**25 // (rules.cell_count * p))
-    check_whole(samples, "samples", 1, min(most, MAX_SAMPLES // up_to))
+    samples = _allowed(samples, min(most, MAX_SAMPLES // up_to))
     rng, everyone = _generator(seed), np.arange(samples)
     if method == "planned":
         clicks, step = rng.permuted(np.tile(cells, (samples, p - 1)), axis=1).T[:up_to], 1
@@ -178,6 +193,14 @@ def _exact(rules: Rules) -> GroupCount | TableCount:
 def _uniform_boards(rules: Rules, count: int, rng: np.random.Generator) -> NDArray[np.uint8]:
     """Every solvable board has equally many plans, so a uniform plan gives a uniform board."""
     return boards_cleared_by(rng.integers(rules.states, size=(count, rules.cell_count)), rules)
+
+
+def _allowed(samples: int, most: int) -> int:
+    most = max(most, 1)
+    if isinstance(samples, _UpTo):
+        return min(int(samples), most)
+    check_whole(samples, "samples", 1, most)
+    return samples
 
 
 def _affordable(rules: Rules, work: int) -> int:

@@ -10,9 +10,9 @@ import anywidget
 import ipywidgets
 
 from lightsout.design.widgets.parts import Tone
-from lightsout.errors import InputError, located
+from lightsout.errors import InputError, hearing_warnings, located
 from lightsout.formats.boards import MAX_BYTES
-from lightsout.formats.files import MIB, decode
+from lightsout.formats.files import MIB, SAVE_AS_UTF8, decode
 from lightsout.ui.hosts.widget import StageWidget
 from lightsout.ui.runtime.markup import Content, Html, join, tag
 from lightsout.ui.runtime.stage import Frame, Stage
@@ -68,7 +68,7 @@ def uploaded_text(file: Any) -> str:
     with located(file["name"]):
         if len(file["content"]) > MAX_BYTES:
             raise InputError(f"the file is larger than the limit of {MAX_BYTES // MIB} MiB")
-        return decode(bytes(file["content"]))
+        return decode(bytes(file["content"]), name=file["name"], advice=SAVE_AS_UTF8)
 
 
 class Tool(ipywidgets.Box):  # type: ignore[misc]
@@ -82,9 +82,13 @@ class Tool(ipywidgets.Box):  # type: ignore[misc]
 
     def attempt(self, work: Callable[..., object], *arguments: object) -> None:
         """Do `work`, and redraw. A text that it returns, or its InputError, shows as a notice."""
+        doubts: list[str] = []
         try:
-            outcome = work(*arguments)
-            self._news = ("good", outcome) if isinstance(outcome, str) else None
+            with hearing_warnings(doubts.append):
+                outcome = work(*arguments)
+            said = [outcome] if isinstance(outcome, str) else []
+            text = ". ".join(said + [f"Note: {doubt}" for doubt in doubts])
+            self._news = ("caution" if doubts else "good", text) if text else None
         except InputError as error:
             self._news = ("problem", str(error))
         self._drawing = True
