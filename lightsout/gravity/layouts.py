@@ -2,8 +2,9 @@
 
 Long solutions are rare among random layouts, but a solvable layout has solvable neighbours. So a
 hunt draws layouts until one can be solved, and then moves one wall or piece at a time, keeping each
-change that leaves the solution no shorter. Every hunt starts afresh from a seed of its own, so its
-level resembles no other, and does not depend on which core ran it.
+change that leaves the solution no shorter. If blind play wins the result, the changes go on. Every
+hunt starts afresh from a seed of its own, so its level resembles no other, and does not depend on
+which core ran it.
 """
 
 from collections.abc import Sequence
@@ -13,22 +14,24 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from lightsout.gravity.blind import falls_to_blind_play
 from lightsout.gravity.compiling import compilable, compiled, int64
+from lightsout.gravity.dice import Dice, roll
 from lightsout.gravity.level import CRATE, EMPTY, WALL, Direction, GravityLevel, from_interior
 from lightsout.gravity.search import ANY_FIRST_MOVE, Outcome, Workspace, search
 from lightsout.gravity.solver import letters
 from lightsout.gravity.workers import run_searches
 
 Cells: TypeAlias = NDArray[np.uint8]  # an interior, row by row
-Dice: TypeAlias = NDArray[np.uint64]  # one number: the state of a random generator
 # A row a recipe: the interior's width and height, walls, gems, colours, then the fewest and the
 # most crates, and the fewest and the most moves.
 Recipes: TypeAlias = NDArray[np.int16]
 
 # Why a layout was dropped. The solver's outcomes come first; a solved one was too short.
-_REASONS = ("too easy", "unsolvable", "too deep", "gave up", "too crowded")
-_CROWDED = len(Outcome)
+_REASONS = ("too easy", "unsolvable", "too deep", "gave up", "too crowded", "won blindly")
+_CROWDED, _WON_BLINDLY = len(Outcome), len(Outcome) + 1
 _PATIENCE = 100  # changes without a longer solution, before a fresh layout is drawn
+_BLIND_WIN_COST = 20  # of that patience
 _FIRST_CAP = 2_000  # positions in each of a hunt's first searches
 _EFFORT = 4_000_000  # positions, after which a hunt begins no further search
 _FAILED, _OUTGROWN = -1, -2
@@ -42,15 +45,21 @@ class Find:
 
 
 def find_levels(
-    recipes: Recipes, seeds: Sequence[int], max_attempts: int, max_states: int
+    recipes: Recipes, seeds: Sequence[int], max_attempts: int, max_states: int, blind_proof: bool
 ) -> list[Find]:
-    """A hunt for each seed. A level's optimum is the same under both rules for the first move."""
+    """A hunt for each seed. A level's optimum is the same under both rules for the first move.
+
+    No gem touches its colour at the start, so none matches before something has moved. The real
+    game, which looks for matches only then, therefore plays these levels as the solver does.
+    """
     area = int((recipes[:, 0] * recipes[:, 1]).max())
 
     def work(seed: int, space: Workspace) -> Find | None:
         dice, tally = np.array([seed], np.uint64), np.zeros(len(_REASONS), np.int64)
         cells = np.empty(area, np.uint8)
-        row, moves, turn = _hunt(recipes, max_attempts, max_states, dice, cells, tally, space)
+        row, moves, turn = _hunt(
+            recipes, max_attempts, max_states, blind_proof, dice, cells, tally, space
+        )
         if row == _OUTGROWN:
             return None
         dropped = dict(zip(_REASONS, tally.tolist(), strict=True))
@@ -70,6 +79,7 @@ def _hunt(
     recipes: Recipes,
     max_attempts: int,
     max_states: int,
+    blind_proof: bool,
     dice: Dice,
     cells: Cells,
     tally: NDArray[np.int64],
@@ -81,7 +91,7 @@ def _hunt(
         if effort > _EFFORT:
             break
         if not best or stale > _PATIENCE:
-            row, best, stale = _roll(dice, len(recipes)), 0, 0
+            row, best, stale = roll(dice, len(recipes)), 0, 0
         width, height = int64(recipes[row, 0]), int64(recipes[row, 1])
         first = second = 0
         if best:
@@ -96,10 +106,16 @@ def _hunt(
         )
         if outcome == Outcome.GAVE_UP.value and visited < cap:
             return _OUTGROWN, 0, 0
-        if moves >= recipes[row, 7]:
-            return row, moves, 1 + _roll(dice, int64(3))
-        tally[outcome] += 1
         effort += visited
+        if moves >= recipes[row, 7]:
+            if not (blind_proof and falls_to_blind_play(cells, width, height, moves, dice, space)):
+                return row, moves, 1 + roll(dice, int64(3))
+            tally[_WON_BLINDLY] += 1
+            # A few of its neighbours are worth a look, however long this layout took to find.
+            stale = stale + _BLIND_WIN_COST if best >= recipes[row, 7] else 0
+            best = int64(recipes[row, 7])
+            continue
+        tally[outcome] += 1
         stale = 0 if moves > best else stale + 1
         if moves < best:
             cells[first], cells[second] = cells[second], cells[first]
@@ -114,13 +130,13 @@ def _scatter(cells: Cells, recipes: Recipes, row: int, dice: Dice) -> bool:
     width = int64(recipes[row, 0])
     area = width * recipes[row, 1]
     walls, gems, colours = recipes[row, 2], recipes[row, 3], recipes[row, 4]
-    crates = recipes[row, 5] + _roll(dice, recipes[row, 6] - recipes[row, 5] + 1)
+    crates = recipes[row, 5] + roll(dice, recipes[row, 6] - recipes[row, 5] + 1)
     for cell in range(area):
         cells[cell] = EMPTY
     for piece in range(gems + walls + crates):
         content = piece % colours + 1 if piece < gems else WALL if piece < gems + walls else CRATE
         for _ in range(8 * area):
-            cell = _roll(dice, area)
+            cell = roll(dice, area)
             if cells[cell] == EMPTY:
                 cells[cell] = content
                 if not _meets_its_colour(cells, cell, width, area):
@@ -136,7 +152,7 @@ def _shuffle_two(cells: Cells, width: int, height: int, dice: Dice) -> tuple[int
     """Swap two cells that differ, and say which. No gem comes to touch its colour."""
     area = width * height
     for _ in range(area):
-        first, second = _roll(dice, area), _roll(dice, area)
+        first, second = roll(dice, area), roll(dice, area)
         if cells[first] != cells[second]:
             cells[first], cells[second] = cells[second], cells[first]
             if not (
@@ -160,12 +176,3 @@ def _meets_its_colour(cells: Cells, cell: int, width: int, area: int) -> bool:
             or (cell + width < area and cells[cell + width] == gem)
         )
     )
-
-
-@compilable
-def _roll(dice: Dice, sides: int) -> int:
-    """0 to `sides` − 1, by SplitMix64: unlike a library's generator, it can never change."""
-    dice[0] += np.uint64(0x9E3779B97F4A7C15)
-    bits = (dice[0] ^ dice[0] >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return int64(bits >> np.uint64(32)) * sides >> 32

@@ -186,6 +186,7 @@ def canonical(level: GravityLevel) -> tuple[int, bytes]:
     images = [
         (side, b"".join(lines[::order])[::turn])
         for side, lines in ((width, rows), (height, columns))
+        if side == min(width, height)
         for order in (1, -1)
         for turn in (1, -1)
     ]

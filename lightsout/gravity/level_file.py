@@ -4,9 +4,17 @@ import struct
 from collections.abc import Iterable
 from pathlib import Path
 
-from lightsout.errors import InputError, located
+from lightsout.errors import InputError, located, warn
 from lightsout.formats.files import MIB, read_bytes
-from lightsout.gravity.level import Colour, Direction, Gem, GravityLevel, Place, check_shape
+from lightsout.gravity.level import (
+    MAX_PIECES,
+    Colour,
+    Direction,
+    Gem,
+    GravityLevel,
+    Place,
+    check_shape,
+)
 
 # Size, gravity, crate count, gem count, gem colours, crate places, gem places, walls.
 _LAYOUT = struct.Struct("<BBBBQ32s32s32s")
@@ -33,6 +41,12 @@ def parse_levels(data: bytes) -> list[GravityLevel]:
     for number, start in enumerate(range(0, len(data), LEVEL_BYTES), 1):
         with located(f"level {number}"):
             levels.append(parse_level(data[start : start + LEVEL_BYTES]))
+    if full := [number for number, level in enumerate(levels, 1) if len(level.gems) == MAX_PIECES]:
+        others = f", as do {len(full) - 1:,} more" if full[1:] else ""
+        warn(
+            f"level {full[0]} has {MAX_PIECES} gems{others}; Grav-85 starts such a level with "
+            f"none, so keep to {MAX_PIECES - 1}"
+        )
     return levels
 
 

@@ -12,20 +12,11 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lightsout.gravity.bits import (
-    WORD_BITS,
-    Bits,
-    count_bits,
-    lane,
-    load,
-    mix,
-    no_bits,
-    side_by_side,
-    store,
-)
+from lightsout.gravity.bits import WORD_BITS, Bits, count_bits, load, mix, no_bits, store
 from lightsout.gravity.compiling import compilable, compiled, int64
+from lightsout.gravity.lanes import four_moves, four_pulls, four_states, state_in
 from lightsout.gravity.level import MAX_SIDE
-from lightsout.gravity.physics import Maze, Pull, State, fall, pull_of, unpack, vanish
+from lightsout.gravity.physics import State, unpack
 
 MAX_MOVES = 64
 MAX_STATES = 10_000_000
@@ -76,42 +67,11 @@ def words_for(cells: int) -> int:
 
 
 @compilable
-def _is_dead_end(state: State) -> bool:
+def is_dead_end(state: State) -> bool:
     """Whether some colour is down to one gem, which nothing can match."""
     _, low, high = state
     counts = count_bits(low & ~high), count_bits(high & ~low), count_bits(low & high)
     return bool((counts[0] == 1) | (counts[1] == 1) | (counts[2] == 1))
-
-
-@compilable
-def _fourfold(bits: Bits) -> Bits:
-    lanes: Bits = side_by_side(bits, (bits, bits, bits, bits))
-    return lanes
-
-
-@compilable
-def _pulls(maze: Maze) -> Pull:
-    """The pulls of the four directions, a lane each."""
-    up, right = pull_of(maze, int64(0)), pull_of(maze, int64(1))
-    down, left = pull_of(maze, int64(2)), pull_of(maze, int64(3))
-    return (
-        side_by_side(maze[0], (up[0], right[0], down[0], left[0])),
-        side_by_side(maze[0], (up[1], right[1], down[1], left[1])),
-        side_by_side(maze[0], (up[2], right[2], down[2], left[2])),
-    )
-
-
-@compilable
-def _moves(start: State, maze: Maze, pulls: Pull) -> State:
-    """All four moves at once, a lane each. A lane that is at rest first waits, unchanged."""
-    state = _fourfold(start[0]), _fourfold(start[1]), _fourfold(start[2])
-    mazes = _fourfold(maze[0]), _fourfold(maze[1]), maze[2]
-    while True:
-        state, changed = fall(state, pulls)
-        if not changed:
-            state, changed = vanish(state, mazes)
-            if not changed:
-                return state
 
 
 @compilable
@@ -152,10 +112,10 @@ def search(
     maze, start = unpack(cells, width, height, none)
     if not bool(start[1] | start[2]):
         return Outcome.SOLVED.value, 0, 1
-    if _is_dead_end(start):
+    if is_dead_end(start):
         return Outcome.UNSOLVABLE.value, 0, 1
 
-    pulls, bits = _pulls(maze), _FIRST_TABLE_BITS
+    pulls, bits = four_pulls(maze, int64(0)), _FIRST_TABLE_BITS
     for slot in range(1 << bits):
         table[slot] = 0
     outcome = Outcome.UNSOLVABLE.value
@@ -165,17 +125,17 @@ def search(
             moves, layer_end = moves + 1, found
         before = _stored(states, parent, none) if parent else start
         skipped = links[parent] & 3 if parent else barred
-        pieces, low, high = _moves(before, maze, pulls)
+        after = four_moves(four_states(before), maze, pulls)
         for direction in range(4):
             if direction == skipped:
                 continue
-            state = lane(pieces, direction), lane(low, direction), lane(high, direction)
+            state = state_in(after, direction)
             if not bool(state[1] | state[2]):
                 link = 4 * parent + direction
                 for step in range(moves - 1, -1, -1):
                     path[step], link = link & 3, links[link >> 2]
                 return Outcome.SOLVED.value, moves, found
-            if outcome == Outcome.TOO_DEEP.value or _is_dead_end(state):
+            if outcome == Outcome.TOO_DEEP.value or is_dead_end(state):
                 continue
             slot = _slot(state, states, table, bits)
             if table[slot]:

@@ -4,7 +4,6 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
-from lightsout.formats.bundle_file import BundleTier
 from lightsout.puzzlegen.difficulty import Scale, Scores, Slot
 
 L = TypeVar("L")
@@ -44,5 +43,5 @@ class GameAdapter(Protocol):
     def identity(self, puzzle: Graded[Any]) -> Hashable:
         """Equal for a puzzle's rotations and reflections."""
 
-    def encode(self, tier: BundleTier, puzzles: Puzzles) -> bytes:
+    def encode(self, tier: str, puzzles: Puzzles) -> bytes:
         """A bundle as the game loads it."""

@@ -1,19 +1,19 @@
 """From a config to bundles: one puzzle from each of five equal slots of a tier."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Any, TypeAlias
 
 from lightsout.errors import InputError
-from lightsout.formats.bundle_file import PUZZLES_PER_BUNDLE, BundleTier
+from lightsout.formats.bundle_file import PUZZLES_PER_BUNDLE
 from lightsout.puzzlegen.adapter import GameAdapter, Graded, Puzzles
 from lightsout.puzzlegen.difficulty import Scores, Slot
 from lightsout.puzzlegen.pool import Pool, Stock
 from lightsout.puzzlegen.settings import Config
 
-ReportProgress: TypeAlias = Callable[[BundleTier, int], None]  # a tier, and its puzzles so far
+ReportProgress: TypeAlias = Callable[[str, int], None]  # a tier, and its puzzles so far
 
 _ROUND_STEPS = 20  # a span's ends are multiples of 0.05 where they can be
 _MAX_NARROWINGS = 2
@@ -21,9 +21,10 @@ _MAX_NARROWINGS = 2
 
 @dataclass(frozen=True)
 class TierBundles:
-    tier: BundleTier
+    tier: str
     scores: Slot  # the whole tier, as configured
     stocks: list[Stock]  # one for each slot
+    fell_back: bool = False  # to keeping what blind play wins, for lack of other puzzles
 
     @property
     def span(self) -> Slot:
@@ -36,8 +37,12 @@ class TierBundles:
 
     @property
     def problems(self) -> list[str]:
-        """A sentence for each slot that could not be filled."""
-        return [
+        """A sentence for each slot that could not be filled, and one if the tier fell back."""
+        fallback = (
+            f"{self.tier} may hold puzzles that blind play wins, since the config yields too few "
+            "others; blind_play = reject leaves them out"
+        )
+        return [fallback] * self.fell_back + [
             f"{self.tier} slot {number} ({stock.slot}) has "
             f"{f'only {len(stock.puzzles):,}' if stock.puzzles else 'no puzzle'}: {stock.problem}"
             for number, stock in enumerate(self.stocks, 1)
@@ -58,21 +63,44 @@ def adapter_for(config: Config) -> GameAdapter:
 
 def make_bundles(config: Config, progress: ReportProgress = lambda *_: None) -> list[TierBundles]:
     """Make `config.num_bundles` bundles for each of the config's tiers, or as many as can be."""
-    pool = Pool(adapter_for(config), config.seeded().seed)
-    return [_tier_bundles(pool, config, tier, partial(progress, tier)) for tier in config.tiers]
+    config = config.seeded()
+    seen: set[Hashable] = set()
+
+    @cache
+    def pool(blind_proof: bool) -> Pool:
+        game = adapter_for(config if blind_proof else config.allowing_blind_play())
+        return Pool(game, config.seed, seen)
+
+    def bundles_of(tier: str) -> TierBundles:
+        blind_proof, advance = config.is_blind_proof(tier), partial(progress, tier)
+        made = _tier_bundles(pool(blind_proof), config, tier, advance)
+        if not (blind_proof and made.problems and config.gravity.blind_play == "avoid"):
+            return made
+        taken = seen.copy()
+        for stock in made.stocks:
+            pool(True).release(stock)
+        lenient = _tier_bundles(pool(False), config, tier, advance)
+        if len(lenient.bundles) > len(made.bundles):
+            return replace(lenient, fell_back=True)
+        seen.clear()
+        seen.update(taken)
+        return made
+
+    return [bundles_of(tier) for tier in config.tiers]
 
 
 def sample_pool(config: Config) -> list[Graded[Any]]:
     """Draw `config.num_puzzles` puzzles as they come, steered toward no tier."""
     stock = Stock(Slot(0, 1))
-    Pool(adapter_for(config), config.seeded().seed).fill(stock, config.num_puzzles)
+    game = adapter_for(config.allowing_blind_play())
+    Pool(game, config.seeded().seed, set()).fill(stock, config.num_puzzles)
     if stock.problem:
         raise InputError(f"only {len(stock.puzzles):,} puzzles were found: {stock.problem}")
     return stock.puzzles
 
 
 def _tier_bundles(
-    pool: Pool, config: Config, tier: BundleTier, progress: Callable[[int], None]
+    pool: Pool, config: Config, tier: str, progress: Callable[[int], None]
 ) -> TierBundles:
     progress(0)
     scores = Slot(*config.tier_scores(tier))

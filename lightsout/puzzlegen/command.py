@@ -7,19 +7,26 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from lightsout.console import console, printable, refusing_bad_input
+from lightsout.console import (
+    Program,
+    console,
+    print_error,
+    print_warning,
+    printable,
+    refusing_bad_input,
+)
 from lightsout.design.words import counted
 from lightsout.errors import InputError, located
-from lightsout.formats.bundle_file import PUZZLES_PER_BUNDLE
+from lightsout.formats.bundle_file import BUNDLE_TIERS, PUZZLES_PER_BUNDLE
 from lightsout.puzzlegen.bundles import make_bundles
 from lightsout.puzzlegen.config import DEFAULT_PATH, read_config, with_flag
-from lightsout.puzzlegen.output import write_bundles
-from lightsout.puzzlegen.report import print_tier, progress_bars, warn
+from lightsout.puzzlegen.output import prepare_folder, write_bundles
+from lightsout.puzzlegen.report import print_tier, progress_bars
 from lightsout.puzzlegen.settings import Config
 
 NOTHING_WRITTEN = 1
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+app = Program(add_completion=False, pretty_exceptions_enable=False)
 
 
 @app.command(context_settings={"help_option_names": ["-h", "--help"]})
@@ -34,7 +41,12 @@ def puzzlegen(
     ] = None,
     tier: Annotated[
         str | None,
-        Option("-t", "--tier", metavar="TIER", help="easy, medium, hard, expert or all."),
+        Option(
+            "-t",
+            "--tier",
+            metavar="TIER",
+            help="easy, medium, hard, expert, one that the config defines, or all.",
+        ),
     ] = None,
     seed: Annotated[
         str | None, Option("-s", "--seed", metavar="N", help="Seed; 0 picks one at random.")
@@ -54,6 +66,9 @@ def puzzlegen(
         bool,
         Option("--any-first-move", help="With --solve: the first move may be the start gravity."),
     ] = False,
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="The config's encoding, such as cp1251.")
+    ] = None,
 ) -> None:
     """Make bundles of five solved puzzles in rising difficulty, for Grav-85 or Lights Out."""
     flags = {
@@ -65,7 +80,9 @@ def puzzlegen(
     with refusing_bad_input():
         config = Config(game=game.lower())
         if path or DEFAULT_PATH.exists():
-            config = read_config(path or DEFAULT_PATH, config.game, warn)
+            config = read_config(
+                path or DEFAULT_PATH, config.game, print_warning, encoding=encoding
+            )
         for (flag, key), text in flags.items():
             if text is not None:
                 with located(flag):
@@ -88,18 +105,22 @@ def _solve(path: Path, config: Config, as_json: bool, any_first_move: bool) -> N
 
 def generate(config: Config, verbose: bool) -> None:
     start, folder = time.perf_counter(), config.output_dir
+    prepare_folder(folder)
     with progress_bars(config) as progress:
         made = make_bundles(config, progress)
-    older = write_bundles(config, made)
+        older = write_bundles(config, made)  # before the bars' last drawing, which may fail
     for tier in made:
         print_tier(tier, verbose)
         for problem in tier.problems:
-            warn(problem)
+            print_warning(problem)
+        if config.game == "lights" and tier.tier not in BUNDLE_TIERS:
+            print_warning(f"the game's races load only the four usual tiers, and not {tier.tier}")
     if older:
-        warn(f"{folder} still holds {counted(len(older), 'older bundle')}, from {older[0].name} on")
+        print_warning(
+            f"{folder} still holds {counted(len(older), 'older bundle')}, from {older[0].name} on"
+        )
     if not (written := sum(len(tier.bundles) for tier in made)):
-        message = f"Error: no bundle was written (seed {config.seed})"
-        console(stderr=True).print(message, style="red")
+        print_error(f"no bundle was written (seed {config.seed})")
         raise typer.Exit(NOTHING_WRITTEN)
     wanted = config.num_bundles * len(made)
     console().print(

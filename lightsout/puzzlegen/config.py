@@ -2,21 +2,25 @@
 
 import difflib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import Field, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from lightsout.errors import InputError, located
+from lightsout.formats.bundle_file import BUNDLE_TIERS
 from lightsout.formats.files import KIB, read_text
 from lightsout.puzzlegen.settings import (
     GAMES,
+    MOST_GEMS,
+    TIER_PREFIX,
     Config,
     Conflict,
     GravityKnobs,
     LightsKnobs,
     Range,
     check_value,
+    tier_key,
 )
 
 T = TypeVar("T", Config, GravityKnobs, LightsKnobs)
@@ -24,7 +28,9 @@ T = TypeVar("T", Config, GravityKnobs, LightsKnobs)
 DEFAULT_PATH = Path("puzzlegen.cfg")
 MAX_BYTES = 64 * KIB
 
-_SHARED_KEYS = {key.name: key for key in fields(Config) if key.name not in ("game", *GAMES)}
+_SHARED_KEYS = {
+    key.name: key for key in fields(Config) if key.name not in ("game", "custom_tiers", *GAMES)
+}
 _GAME_KEYS = {
     "gravity": {key.name: key for key in fields(GravityKnobs)},
     "lights": {key.name: key for key in fields(LightsKnobs)},
@@ -45,10 +51,14 @@ class _Setting(NamedTuple):
 
 
 def read_config(
-    path: Path | str, game: str = "gravity", warn: Callable[[str], None] = lambda _: None
+    path: Path | str,
+    game: str = "gravity",
+    warn: Callable[[str], None] = lambda _: None,
+    *,
+    encoding: str | None = None,
 ) -> Config:
     """Read the settings for `game` from a `puzzlegen.cfg`."""
-    text = read_text(Path(path), MAX_BYTES)
+    text = read_text(Path(path), MAX_BYTES, encoding)
     with located(path):
         return parse_config(text, game, lambda message: warn(f"{path}: {message}"))
 
@@ -61,9 +71,11 @@ def parse_config(
     for setting in _settings(text):
         if earlier := latest.get((setting.section, setting.key)):
             warn(f"line {setting.line} sets {setting.key} again, and overrides line {earlier.line}")
+        if doubt := _doubt(setting):
+            warn(f"line {setting.line}: {doubt}")
         latest[setting.section, setting.key] = setting
 
-    def chosen(keys: dict[str, Field[Any]], section: str) -> list[_Setting]:
+    def chosen(keys: Iterable[str], section: str) -> list[_Setting]:
         return [
             latest[at] for part in ("", section) for key in keys if (at := (part, key)) in latest
         ]
@@ -73,7 +85,9 @@ def parse_config(
         gravity=_applied(GravityKnobs(), chosen(_GAME_KEYS["gravity"], "gravity")),
         lights=_applied(LightsKnobs(), chosen(_GAME_KEYS["lights"], "lights")),
     )
-    return _applied(config, chosen(_SHARED_KEYS, game))
+    tiers = chosen([key for _, key in latest if _custom_tier(key)], game)
+    ranges = {_custom_tier(tier.key): tier.value for tier in tiers}
+    return _applied(config, chosen(_SHARED_KEYS, game) + tiers, custom_tiers=tuple(ranges.items()))
 
 
 def with_flag(config: Config, key: str, text: str) -> Config:
@@ -81,9 +95,26 @@ def with_flag(config: Config, key: str, text: str) -> Config:
     return replace(config, **{key: _value(_SHARED_KEYS[key], text)})
 
 
-def _applied(defaults: T, settings: list[_Setting]) -> T:
+def _custom_tier(key: str) -> str:
+    """The tier of the user's own that `key` defines, if it does."""
+    is_custom = key.startswith(TIER_PREFIX) and key not in _SHARED_KEYS
+    return key.removeprefix(TIER_PREFIX) if is_custom else ""
+
+
+def _doubt(setting: _Setting) -> str:
+    """Why an allowed setting may not do what was meant."""
+    if setting.key == "num_gems" and setting.value.high > MOST_GEMS:
+        return f"Grav-85 starts a level of 32 gems with none, so levels get at most {MOST_GEMS}"
+    tier = _custom_tier(setting.key)
+    if (near := difflib.get_close_matches(tier, BUNDLE_TIERS, 1, 0.75)) and near[0] not in tier:
+        return f"this defines a new tier, {tier}; did you mean {near[0]}?"
+    return ""
+
+
+def _applied(defaults: T, settings: list[_Setting], **others: Any) -> T:
+    values = {setting.key: setting.value for setting in settings if not _custom_tier(setting.key)}
     try:
-        return replace(defaults, **{setting.key: setting.value for setting in settings})
+        return replace(defaults, **values, **others)
     except Conflict as conflict:
         lines = sorted(setting.line for setting in settings if setting.key in conflict.keys)
         raise InputError(f"{', '.join(f'line {n}' for n in lines)}: {conflict}") from None
@@ -115,10 +146,8 @@ def _key(name: str, game: str) -> Field[Any]:
         return keys[name]
     if home := next((other for other in GAMES if name in _GAME_KEYS[other]), None):
         raise InputError(f"{name} is not a key of {game}; put it under a line [{home}]")
-    if name.startswith("bundle_tier_"):
-        raise InputError(
-            f"unknown tier in {name[:40]}; the tiers are easy, medium, hard and expert"
-        )
+    if name.startswith(TIER_PREFIX):
+        return tier_key(name.removeprefix(TIER_PREFIX))
     near = difflib.get_close_matches(name[:40], keys, 1)
     raise InputError(f"unknown key {name[:40]!r}" + (f"; did you mean {near[0]}?" if near else ""))
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,6 +23,13 @@ class Metric(NamedTuple):
     weight: float  # in hundredths of a score
 
 
+def _clamped(values: ArrayLike, low: float, high: float) -> Any:
+    """One number goes round numpy, which would take ten times as long."""
+    if isinstance(values, int | float):
+        return min(max(values, low), high)
+    return np.clip(values, low, high)
+
+
 @dataclass(frozen=True)
 class Scale:
     metrics: Mapping[str, Metric]  # their weights sum to 100
@@ -31,7 +38,7 @@ class Scale:
     def parts(self, measures: Mapping[str, ArrayLike]) -> dict[str, Scores]:
         """What each metric adds to the score, for one puzzle or for arrays of many."""
         return {
-            name: (np.clip(measures[name], low, high) - low) / (high - low or 1) * (weight / 100)
+            name: (_clamped(measures[name], low, high) - low) / (high - low or 1) * (weight / 100)
             for name, (low, high, weight) in {**self.metrics, **self.bonuses}.items()
         }
 

@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.errors import InputError
-from lightsout.formats.bundle_file import BundleTier
 from lightsout.gravity.layouts import Find, Recipes, find_levels
 from lightsout.gravity.level import WALL, Colour, GravityLevel, canonical
 from lightsout.gravity.level_file import level_bytes
 from lightsout.puzzlegen.adapter import Graded, Hunt, Puzzles
 from lightsout.puzzlegen.difficulty import Metric, Scale, Scores, Slot
-from lightsout.puzzlegen.settings import Config
+from lightsout.puzzlegen.settings import MOST_GEMS, Config
 
 _ODD_COLOUR_BONUS = 5  # hundredths; such a colour needs a match of three or more
+_SHORTEST_PUZZLE, _SHORTEST_OF_PAIRS = 3, 11  # moves
 
 
 class GravityGame:
@@ -35,6 +35,7 @@ class GravityGame:
             },
             {"odd colors": Metric(0, len(Colour), len(Colour) * _ODD_COLOUR_BONUS)},
         )
+        self._blind_proof = knobs.blind_play != "allow"
         self._steered: dict[Slot, Recipes] = {}
 
     def grade(self, level: GravityLevel, solution: str) -> Graded[GravityLevel]:
@@ -56,12 +57,13 @@ class GravityGame:
         if slot not in self._steered:
             self._steered[slot] = self._recipes_for(slot)
         limits = self._config.max_attempts, self._knobs.max_visited_states
-        return [self._graded(find) for find in find_levels(self._steered[slot], seeds, *limits)]
+        finds = find_levels(self._steered[slot], seeds, *limits, self._blind_proof)
+        return [self._graded(find) for find in finds]
 
     def identity(self, puzzle: Graded[GravityLevel]) -> Hashable:
         return canonical(puzzle.level)
 
-    def encode(self, tier: BundleTier, puzzles: Puzzles) -> bytes:
+    def encode(self, tier: str, puzzles: Puzzles) -> bytes:
         return b"".join(level_bytes(puzzle.level) for puzzle in puzzles)
 
     def _graded(self, find: Find) -> Hunt:
@@ -73,7 +75,8 @@ class GravityGame:
         fits = slot.holds(scores)
         fewest = fits.argmax(axis=1) + 1
         moves = np.column_stack([fewest, fewest + fits.sum(axis=1) - 1]).astype(np.int16)
-        return np.hstack([self._makeups, moves[kind]]).compress(fits.any(axis=1).take(kind), axis=0)
+        rows = np.hstack([self._makeups, moves[kind]]).compress(fits.any(axis=1).take(kind), axis=0)
+        return _promising(rows) if self._blind_proof else rows
 
     @cached_property
     def _scores(self) -> tuple[Scores, NDArray[np.intp]]:
@@ -103,9 +106,10 @@ class GravityGame:
             for width, height in product(knobs.grid_width.values, knobs.grid_height.values)
             for percent in knobs.wall_density.values
         ]
+        fewest_gems, most_gems = (min(count, MOST_GEMS) for count in knobs.num_gems)
         sets = [
             (gems, colours, *knobs.num_crates)
-            for gems, colours in product(knobs.num_gems.values, knobs.num_colors.values)
+            for gems, colours in product(range(fewest_gems, most_gems + 1), knobs.num_colors.values)
             if gems >= 2 * colours
         ]
         rows = np.hstack(
@@ -132,3 +136,14 @@ class GravityGame:
             round(area * percent / 100),
         )
         return min(max(nearest, fewest), most) if fewest <= most else nearest
+
+
+def _promising(recipes: Recipes) -> Recipes:
+    """Without the recipes that blind play nearly always wins, unless there are no others.
+
+    Those are the shortest, and short ones with two gems of each colour, where no match can hurt.
+    """
+    _, _, _, gems, colours, _, _, _, most_moves = recipes.T
+    needed = np.where(gems == 2 * colours, _SHORTEST_OF_PAIRS, _SHORTEST_PUZZLE)
+    kept = recipes.compress(most_moves >= needed, axis=0)
+    return kept if len(kept) else recipes

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import product
 from random import Random
+from typing import cast
 
 import numpy as np
 
@@ -54,8 +55,9 @@ class LightsGame:
     def identity(self, puzzle: Graded[Board]) -> Hashable:
         return canonical(puzzle.level)
 
-    def encode(self, tier: BundleTier, puzzles: Puzzles) -> bytes:
-        bundle = Bundle(tier, tuple(Puzzle(p.level, p.optimal, p.difficulty) for p in puzzles))
+    def encode(self, tier: str, puzzles: Puzzles) -> bytes:
+        name = cast(BundleTier, tier)  # a config's own tier is written alike, though never loaded
+        bundle = Bundle(name, tuple(Puzzle(p.level, p.optimal, p.difficulty) for p in puzzles))
         write = bundle_line if self._config.lights.output_format == "jsonl" else bundle_text
         return write(bundle).encode()
 

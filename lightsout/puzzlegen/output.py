@@ -1,13 +1,30 @@
 """Bundles as files. All of a run's files are written in full before any replaces an old one."""
 
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 from lightsout.formats.bundle_file import numbered_files
-from lightsout.formats.files import write_atomically
+from lightsout.formats.files import check_writable, write_atomically
 from lightsout.puzzlegen.adapter import Puzzles
 from lightsout.puzzlegen.bundles import TierBundles, adapter_for
 from lightsout.puzzlegen.settings import Config
+
+# As `write_atomically` names them. Those of earlier releases lack the number of the process.
+_DRAFT = re.compile(r"\.(?:bundle_.+\.(?:bin|json|txt)|.+\.jsonl)\.[0-9a-f]{8}(?:\.(\d{1,9}))?")
+
+
+def prepare_folder(folder: Path) -> None:
+    """Refuse a folder that cannot be written, and clear it of the drafts of killed runs."""
+    with suppress(OSError):  # first, since they may be what fills the disk
+        for path in folder.glob(".*"):
+            draft = _DRAFT.fullmatch(path.name)
+            if draft and not (draft[1] and psutil.pid_exists(int(draft[1]))):
+                path.unlink(missing_ok=True)
+    check_writable(folder)
 
 
 def write_bundles(config: Config, made: Sequence[TierBundles]) -> list[Path]:

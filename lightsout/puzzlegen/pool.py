@@ -31,9 +31,9 @@ class Stock:
 
 
 class Pool:
-    def __init__(self, game: GameAdapter, seed: int) -> None:
-        self._game, self._seed = game, seed
-        self._seen: set[Hashable] = set()
+    def __init__(self, game: GameAdapter, seed: int, seen: set[Hashable]) -> None:
+        """`seen` holds the identities of the run's puzzles, and grows."""
+        self._game, self._seed, self._seen = game, seed, seen
         self.possible_scores = game.possible_scores()
 
     def fill(self, stock: Stock, count: int, advance: Callable[[], None] = lambda: None) -> None:

@@ -6,16 +6,12 @@ from contextlib import contextmanager
 from rich import box, progress
 from rich.table import Table
 
-from lightsout.console import console, printable
+from lightsout.console import console
 from lightsout.design.words import counted
-from lightsout.formats.bundle_file import PUZZLES_PER_BUNDLE, BundleTier
+from lightsout.formats.bundle_file import PUZZLES_PER_BUNDLE
 from lightsout.puzzlegen.bundles import ReportProgress, TierBundles
 from lightsout.puzzlegen.pool import dropped_text
 from lightsout.puzzlegen.settings import Config
-
-
-def warn(message: str) -> None:
-    console(stderr=True).print(f"Warning: {printable(message)}", style="yellow")
 
 
 @contextmanager
@@ -31,7 +27,7 @@ def progress_bars(config: Config) -> Iterator[ReportProgress]:
     with progress.Progress(*columns, console=console(stderr=True)) as bars:
         tasks = {tier: bars.add_task(tier, total=total, start=False) for tier in config.tiers}
 
-        def show(tier: BundleTier, found: int) -> None:
+        def show(tier: str, found: int) -> None:
             bars.start_task(tasks[tier])
             bars.update(tasks[tier], completed=found)
 

@@ -2,17 +2,22 @@
 
 # ruff: noqa: RUF009  (the calls in the defaults make dataclass fields)
 
+import re
 import secrets
+from collections.abc import Sequence
 from dataclasses import Field, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from lightsout.errors import InputError
 from lightsout.formats import bundle_file
-from lightsout.formats.bundle_file import BUNDLE_TIERS, PUZZLES_PER_BUNDLE, BundleTier
+from lightsout.formats.bundle_file import BUNDLE_TIERS, PUZZLES_PER_BUNDLE
 
 GAMES = ("gravity", "lights")
 ALL_TIERS = "all"
+TIER_PREFIX = "bundle_tier_"
+# A file has room for 32, but the game shifts a 32-bit mask by the count, and then starts with none.
+MOST_GEMS = 31
 
 
 class Range(NamedTuple):
@@ -42,10 +47,25 @@ def _one_of(*choices: str, default: str) -> Any:
     return field(default=default, metadata={"choices": choices})
 
 
+def _choice_problem(name: str, choices: Sequence[str], value: str) -> str:
+    return f"{name} must be {', '.join(choices[:-1])} or {choices[-1]}, not {value[:40]!r}"
+
+
+def tier_key(tier: str) -> Field[Any]:
+    """The key that defines a tier of the user's own, whose name goes into file names."""
+    if tier == ALL_TIERS or not re.fullmatch(r"[a-z0-9_-]{1,40}", tier):
+        raise InputError(
+            f"a tier cannot be named {tier[:40]!r}; use up to 40 letters, digits, - and _, "
+            f"other than {ALL_TIERS!r}"
+        )
+    key: Field[Any] = _within(0, 100, Range(0, 100))
+    key.name = TIER_PREFIX + tier
+    return key
+
+
 def check_value(key: Field[Any], value: Any) -> None:
     if (choices := key.metadata.get("choices")) and value not in choices:
-        listed = f"{', '.join(choices[:-1])} or {choices[-1]}"
-        raise InputError(f"{key.name} must be {listed}, not {value[:40]!r}")
+        raise InputError(_choice_problem(key.name, choices, value))
     if limits := key.metadata.get("limits"):
         low, high = value if isinstance(value, Range) else (value, value)
         if low > high:
@@ -80,6 +100,7 @@ class GravityKnobs(_Checked):
     weight_gems: int = _within(0, 100, 20)
     weight_colors: int = _within(0, 100, 15)
     weight_density: int = _within(0, 100, 20)
+    blind_play: str = _one_of("avoid", "reject", "allow", default="avoid")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -118,30 +139,53 @@ class Config(_Checked):
     bundle_tier_hard: Range = _within(0, 100, Range(50, 85))
     bundle_tier_expert: Range = _within(0, 100, Range(75, 100))
     output_dir: Path = Path("bundles")
-    bundle_tier: str = _one_of(*BUNDLE_TIERS, ALL_TIERS, default="medium")
+    bundle_tier: str = "medium"
     gravity: GravityKnobs = GravityKnobs()
     lights: LightsKnobs = LightsKnobs()
+    custom_tiers: tuple[tuple[str, Range], ...] = ()
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for tier in BUNDLE_TIERS:
-            low, high = self.tier_scores(tier)
+        for tier, scores in self.custom_tiers:
+            check_value(tier_key(tier), Range(*scores))
+        for tier, (low, high) in self._tier_ranges.items():
             if low == high:
-                key = f"bundle_tier_{tier}"
+                key = TIER_PREFIX + tier
                 raise Conflict(f"{key} must span some scores, to be cut into five slots", [key])
+        if not self.tiers:
+            choices = [*self._tier_ranges, ALL_TIERS]
+            raise Conflict(
+                f"{_choice_problem('bundle_tier', choices, self.bundle_tier)}; a config defines "
+                f"another with a line such as {TIER_PREFIX}mine = [40, 70]",
+                ["bundle_tier"],
+            )
 
     @property
-    def tiers(self) -> list[BundleTier]:
-        return [tier for tier in BUNDLE_TIERS if self.bundle_tier in (tier, ALL_TIERS)]
+    def _tier_ranges(self) -> dict[str, Range]:
+        standard = {tier: getattr(self, TIER_PREFIX + tier) for tier in BUNDLE_TIERS}
+        return standard | dict(self.custom_tiers)
+
+    @property
+    def tiers(self) -> list[str]:
+        return [tier for tier in self._tier_ranges if self.bundle_tier in (tier, ALL_TIERS)]
 
     @property
     def num_bundles(self) -> int:
         """Of each tier: enough to hold `num_puzzles`."""
         return -(-self.num_puzzles // PUZZLES_PER_BUNDLE)
 
-    def tier_scores(self, tier: BundleTier) -> tuple[float, float]:
-        low, high = getattr(self, f"bundle_tier_{tier}")
+    def tier_scores(self, tier: str) -> tuple[float, float]:
+        low, high = self._tier_ranges[tier]
         return low / 100, high / 100
+
+    def is_blind_proof(self, tier: str) -> bool:
+        """Whether a tier drops what blind play wins. In an easy one, little else is found."""
+        starts_low = self.tier_scores(tier)[0] < self.tier_scores("medium")[0]
+        is_easy = tier == "easy" if tier in BUNDLE_TIERS else starts_low
+        return self.game == "gravity" and self.gravity.blind_play != "allow" and not is_easy
+
+    def allowing_blind_play(self) -> Self:
+        return replace(self, gravity=replace(self.gravity, blind_play="allow"))
 
     def seeded(self) -> Self:
         """This config, with a random seed in place of 0."""

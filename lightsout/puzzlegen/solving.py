@@ -6,7 +6,9 @@ from pathlib import Path
 import typer
 
 from lightsout.design.words import counted
-from lightsout.gravity import Answer, GravityLevel, Outcome, read_levels, solve_all
+from lightsout.errors import warn
+from lightsout.gravity import Answer, Direction, GravityLevel, Outcome, read_levels, solve_all
+from lightsout.gravity.rules import moments
 from lightsout.puzzlegen.gravity_game import GravityGame
 from lightsout.puzzlegen.settings import Config
 
@@ -21,11 +23,20 @@ def print_solutions(path: Path, config: Config, *, as_json: bool, any_first_move
     )
     for number, (level, answer) in enumerate(zip(levels, answers, strict=True), 1):
         score = None if answer.solution is None else game.grade(level, answer.solution).difficulty
+        if answer.solution and _matches_at_rest(level, Direction.parse(answer.solution[0])):
+            warn(
+                f"level {number}: the first move of {answer.solution} matches gems though nothing "
+                "moves; Grav-85 matches only after something has moved, and may not win this way"
+            )
         if as_json:
             record = {"optimal": answer.optimal, "solution": answer.solution, "difficulty": score}
             typer.echo(json.dumps(record | {"outcome": str(answer.outcome)}))
         else:
             typer.echo(f"level {number}: {_description(level)}: {_verdict(answer, score, config)}")
+
+
+def _matches_at_rest(level: GravityLevel, move: Direction) -> bool:
+    return bool(next(moments(level, move)).vanishing)
 
 
 def _description(level: GravityLevel) -> str:

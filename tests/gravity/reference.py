@@ -37,6 +37,29 @@ def move(pieces, walls, letter):
     return pieces
 
 
+def move_as_the_game(pieces, walls, letter):
+    """The real game looks for matches only after something has moved."""
+    return pieces if slide(pieces, walls, letter) == pieces else move(pieces, walls, letter)
+
+
+def is_won_by(level, letters):
+    pieces = pieces_of(level)
+    for letter in letters:
+        pieces = move_as_the_game(pieces, level.walls, letter)
+        if not (counts := gem_counts(pieces)) or 1 in counts.values():
+            break
+    return not counts
+
+
+def falls_to_a_circle(level, laps=10):
+    circles = (order[side:] + order[:side] for order in ("URDL", "ULDR") for side in range(4))
+    return any(is_won_by(level, circle * laps) for circle in circles)
+
+
+def random_win_rate(level, random, games, keys=50):
+    return sum(is_won_by(level, random.choices("URDL", k=keys)) for _ in range(games)) / games
+
+
 def gem_counts(pieces):
     return Counter(kind for kind in pieces.values() if kind != CRATE)
 

@@ -1,11 +1,12 @@
 from itertools import pairwise
+from random import Random
 
 import numba
 import pytest
 
 from lightsout import InputError, solve
 from lightsout.design.analysis.features import board_features
-from lightsout.gravity import workers
+from lightsout.gravity import GravityLevel, workers
 from lightsout.puzzlegen import Config, make_bundles, parse_config, sample_pool
 from lightsout.puzzlegen.gravity_game import GravityGame
 from tests.gravity import reference
@@ -61,6 +62,39 @@ def test_the_optimum_is_the_references_under_both_first_move_rules(made):
             assert solution == puzzle.solution and len(solution) == puzzle.optimal
 
 
+def test_the_real_games_rule_for_matching_wins_every_generated_level(made):
+    assert not reference.is_won_by(GravityLevel.parse("####/#rr#/####"), "URDL")
+    assert all(reference.is_won_by(p.level, p.solution) for p in puzzles_of(made))
+
+
+@pytest.mark.parametrize(("tier", "share_if_allowed"), [("medium", 0.4), ("hard", 0.04)])
+def test_circles_win_no_puzzle_unless_that_is_allowed(made, tier, share_if_allowed):
+    def share(tiers):
+        levels = [puzzle.level for puzzle in puzzles_of(tiers)[:25]]
+        return sum(map(reference.falls_to_a_circle, levels)) / len(levels)
+
+    assert share([bundles for bundles in made if bundles.tier == tier]) == 0
+    allowed = parse_config(f"seed=1\nnum_puzzles=25\nbundle_tier={tier}\nblind_play=allow")
+    assert share(make_bundles(allowed)) >= share_if_allowed
+
+
+def test_random_keys_seldom_win_a_medium_puzzle(made):
+    def rate(tiers):
+        levels = [puzzle.level for puzzle in puzzles_of(tiers)[:20]]
+        return sum(reference.random_win_rate(level, Random(1), 10) for level in levels) / 20
+
+    allowed = make_bundles(parse_config("seed=1\nnum_puzzles=20\nblind_play=allow"))
+    assert rate(made[1:2]) < 0.1 and rate(allowed) > 0.2
+
+
+def test_a_config_that_yields_only_what_blind_play_wins_still_works_and_says_so():
+    text = "seed=1\nnum_puzzles=5\nmax_solve_moves=1\nmax_attempts=200\n"
+    (avoided,) = make_bundles(parse_config(text))
+    assert len(avoided.bundles) == 1 and "blind play wins" in avoided.problems[0]
+    (rejected,) = make_bundles(parse_config(text + "blind_play=reject"))
+    assert not rejected.bundles and "won blindly" in rejected.problems[0]
+
+
 def test_weights_and_the_move_limit_change_the_scores():
     text = "seed=1\nnum_puzzles=30\nmax_solve_moves=8\nweight_moves=60\nweight_gems=5"
     for puzzle in sample_pool(parse_config(text)):
@@ -104,7 +138,7 @@ def test_the_largest_levels_can_be_generated():
     text = "seed=1\nnum_puzzles=2\ngrid_width=15\ngrid_height=15\nnum_gems=32\nnum_crates=32"
     for puzzle in sample_pool(parse_config(text + "\nmax_solve_moves=9\nnum_colors=[1,3]")):
         pieces = reference.pieces_of(puzzle.level)
-        assert len(pieces) == 64 and not reference.matched(pieces)
+        assert len(pieces) == 31 + 32 and not reference.matched(pieces)
         for letter in puzzle.solution:
             pieces = reference.move(pieces, puzzle.level.walls, letter)
         assert not reference.gem_counts(pieces)

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from typer.testing import CliRunner
 
 from lightsout.formats.bundle_file import read_bundles
 from lightsout.gravity import GravityLevel, level_bytes, read_levels
+from lightsout.puzzlegen import command
 from lightsout.puzzlegen.command import app
 from tests.gravity import reference
 
@@ -124,3 +126,58 @@ def test_leftovers_of_a_longer_run_are_kept_and_pointed_out():
 def test_bad_input_exits_2_with_a_message(arguments, message):
     result = run(arguments)
     assert result.exit_code == 2 and message in result.stderr
+
+
+def test_a_tier_of_the_configs_own():
+    Path("puzzlegen.cfg").write_text("bundle_tier_custom = [40, 50]")
+    assert run("-t custom -n 5 -s 1").exit_code == 0
+    assert all(0.4 <= score <= 0.5 for _, score in sidecar("bundles/bundle_custom_000.txt"))
+    assert "races load only" in run("-t custom -n 5 -s 1 --game lights").stderr
+
+
+@pytest.mark.parametrize("folder", ["file", "file/below", "broken-link"])
+def test_a_folder_that_cannot_be_written_is_refused_before_generating(folder, monkeypatch):
+    Path("file").touch()
+    Path("broken-link").symlink_to("file/nothing")
+    monkeypatch.setattr(command, "make_bundles", lambda *_: pytest.fail("it began to generate"))
+    result = run(f"-o {folder}")
+    assert result.exit_code == 2 and f"{folder}: cannot be written" in result.stderr
+
+
+def test_drafts_of_killed_runs_are_cleared_and_no_other_file():
+    dead = [".bundle_hard_000.bin.0123abcd", ".easy.jsonl.0123abcd.999999999"]
+    kept = [f".bundle_easy_000.bin.0123abcd.{os.getpid()}", ".gitkeep", ".notes.txt.0123abcd"]
+    Path("bundles").mkdir()
+    for name in dead + kept:
+        Path("bundles", name).touch()
+    run("-n 5 -s 1")
+    assert sorted(name for name in contents("bundles") if name[0] == ".") == kept
+
+
+def test_the_drafts_that_a_run_makes_are_those_that_the_next_clears(monkeypatch):
+    with monkeypatch.context() as killed:
+        killed.setattr(os, "getpid", lambda: 999_999_999)
+        killed.setattr(Path, "replace", lambda *_: None)
+        killed.setattr(Path, "unlink", lambda *_, **__: None)
+        run("-n 5 -s 1 -t easy")
+    assert [name[0] for name in contents("bundles")] == [".", "."]
+    run("-n 5 -s 1")
+    assert sorted(contents("bundles")) == ["bundle_medium_000.bin", "bundle_medium_000.txt"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "warning"),
+    [
+        (["rr"], "level 1: the first move of U matches gems though nothing moves"),
+        (["r.r.r.r.", ".r.r.r.r"] * 4, "level 1 has 32 gems"),
+        (["rr.", "..."], "level 1: the first move of U"),
+        (["r.r"], ""),
+    ],
+)
+def test_solve_warns_where_the_real_game_differs(rows, warning):
+    border = "#" * (len(rows[0]) + 2)
+    level = GravityLevel.parse("/".join([border, *(f"#{row}#" for row in rows), border]))
+    Path("one.bin").write_bytes(level_bytes(level))
+    result = run("--solve one.bin")
+    assert result.exit_code == 0 and "optimal" in result.stdout
+    assert warning in result.stderr and bool(result.stderr) == bool(warning)

@@ -48,7 +48,11 @@ def test_a_repeated_key_is_not_passed_over_in_silence():
     ("line", "cause"),
     [
         ("num_gem = [4, 5]", "unknown key 'num_gem'; did you mean num_gems"),
-        ("bundle_tier_insane = [90, 100]", "unknown tier"),
+        ("bundle_tier_../up = [90, 100]", "a tier cannot be named '../up'"),
+        ("bundle_tier_all = [90, 100]", "a tier cannot be named 'all'"),
+        ("bundle_tier_mine = [90, 101]", "bundle_tier_mine must be from 0 to 100"),
+        ("bundle_tier_mine = 90", "bundle_tier_mine must span some scores"),
+        ("blind_play = no", "blind_play must be avoid, reject or allow"),
         ('bundle_tier = "insane"', "bundle_tier must be easy, medium, hard, expert or all"),
         ("seed 5", "expected key = value"),
         ("seed =", "seed has no value"),
@@ -77,3 +81,22 @@ def test_a_bad_line_is_refused_with_its_file_number_and_cause(tmp_path, line, ca
 def test_weights_that_miss_100_name_all_their_lines():
     with pytest.raises(InputError, match="line 2, line 3: the weights sum to 90"):
         parse_config("[lights]\nweight_par = 20\nweight_size = 15")
+
+
+def test_a_config_may_define_tiers_anywhere_in_the_file():
+    text = "bundle_tier=Mine\nbundle_tier_mine=[40,70]\nbundle_tier_kids=[5,20]\n"
+    config = parse_config(text)
+    assert (config.tiers, config.tier_scores("mine")) == (["mine"], (0.4, 0.7))
+    assert config.is_blind_proof("mine") and not config.is_blind_proof("kids")
+    lights = parse_config(text + "[lights]\nbundle_tier=all\nbundle_tier_mine=[1,9]", "lights")
+    assert (lights.tiers[4:], lights.tier_scores("mine")) == (["mine", "kids"], (0.01, 0.09))
+
+
+@pytest.mark.parametrize(
+    ("line", "doubt"),
+    [("num_gems = [4, 32]", "at most 31"), ("bundle_tier_meduim = [1, 9]", "did you mean medium")],
+)
+def test_a_doubtful_line_is_read_with_a_warning(line, doubt):
+    warnings = []
+    parse_config(line, warn=warnings.append)
+    assert len(warnings) == 1 and doubt in warnings[0]

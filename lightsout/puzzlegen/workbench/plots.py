@@ -31,7 +31,7 @@ from lightsout.puzzlegen.settings import Config
 
 Sample: TypeAlias = Sequence[Graded[Any]]
 
-_LOOKS = dict(
+_LOOKS: dict[str, Look] = dict(
     zip(BUNDLE_TIERS, [*TIER_LOOKS.values(), Look("#7b4fa8", "D", "-.", "---")], strict=True)
 )
 _BINS = np.linspace(0, 1, 41).round(3).tolist()
@@ -111,7 +111,7 @@ def curves_plot(made: Sequence[TierBundles], title: str = "Each bundle's curve")
     plot, axes = figure(title, 1, len(made), sharey=True, squeeze=False)
     places = range(1, PUZZLES_PER_BUNDLE + 1)
     for panel, tier in zip(axes.flat, made, strict=True):
-        look, slots = _LOOKS[tier.tier], [stock.slot for stock in tier.stocks]
+        look, slots = _LOOKS.get(tier.tier, _LOOKS["easy"]), [stock.slot for stock in tier.stocks]
         heights, lows = [slot.high - slot.low for slot in slots], [slot.low for slot in slots]
         panel.bar(places, heights, 0.86, lows, color=GRID, edgecolor=FAINT, linewidth=0.6)
         for puzzles in tier.bundles:
