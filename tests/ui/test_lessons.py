@@ -95,7 +95,7 @@ def test_every_kind_of_mistake_can_be_made_and_has_a_reply_of_its_own():
         ("chase", 2, [(0, 1)], "too high"),
         ("mend", 1, [(4, 2)], "still asks for a press in the top row"),
         ("mend", 1, [(0, 0)], "No lit bottom light"),
-        ("unsolvable", 2, [(0, 0)], "No press can make that even"),
+        ("unsolvable", 2, [(0, 0)], "odd count of lit lights"),
         ("quiet", 2, [(1, 0)], "only the lights without a number"),
     ],
 )

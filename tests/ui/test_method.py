@@ -30,11 +30,14 @@ class Reader:
         self.times = {1: 1}
         if "Do it once for a bright light, and twice for a dim one." in card.get_text():
             self.times = {2: 1, 1: 2}
+        counts = {"": 1, "1": 1}
+        if "A 2 in the table means two presses." in card.get_text():
+            counts["2"] = 2
         self.table = {}
         for bottom, top in (line.select(".lo-strip") for line in card.select(".lo-mend")):
             column = [light["data-is"] for light in bottom].index("bright")
             self.table[column] = [
-                int(light.get_text() or 1) if light.has_attr("data-pressed") else 0 for light in top
+                counts[light.get_text()] if light.has_attr("data-pressed") else 0 for light in top
             ]
 
     def play(self, board):

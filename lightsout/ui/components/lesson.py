@@ -1,9 +1,9 @@
-"""Teaches any rules, in one picture and a few sentences."""
+"""States any rules, in one picture and a few sentences. `screens/learn` teaches how to win."""
 
 from collections.abc import Sequence
 
 from lightsout.board import Board
-from lightsout.i18n import _
+from lightsout.i18n import _, ngettext
 from lightsout.rules import Rules
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import light_name
@@ -20,13 +20,18 @@ def rule_sentences(rules: Rules) -> list[str]:
         "diagonal": _("A press changes a light and its four diagonal neighbors."),
         "square": _("A press changes a light and all eight around it."),
         "neighbours": _("A press changes the four neighbors, but not the light itself."),
+        # Translators: the knight of chess.
         "knight": _("A press changes a light and those a knight’s move away."),
         "lines": _("A press changes its whole row and column."),
         "merlin": _("A corner changes its block of four, a side its edge, and the center a plus."),
     }
     shape = rules.shape if isinstance(rules.shape, str) and not rules.wiring else ""
     press = presses.get(shape, _("Hold a light, or point at it, to see what it changes."))
-    cycle = _("Each change adds a dot. After {n} dots, a light goes off.")
+    cycle = ngettext(
+        "Each change adds a dot. After {n} dot, a light goes off.",
+        "Each change adds a dot. After {n} dots, a light goes off.",
+        rules.states - 1,
+    )
     if rules.states == 3:
         cycle = _("Lights go from off to dim to bright, and then off again.")
     picture = _("Make the picture: light the ringed cells, and no others.")

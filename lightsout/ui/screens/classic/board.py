@@ -7,7 +7,7 @@ from lightsout.board import Board
 from lightsout.formats.board_link import board_link
 from lightsout.formats.playlog import Mode
 from lightsout.formats.short_code import board_code
-from lightsout.i18n import N_, _, ngettext
+from lightsout.i18n import N_, _, ngettext, number, pgettext
 from lightsout.levels import Level
 from lightsout.play.attempt import Attempt
 from lightsout.scoring import DEFAULT_THRESHOLDS, MAX_STARS, Thresholds, stars
@@ -153,13 +153,14 @@ class BoardScreen(Screen):
         """The figures, and under them the rule, unless the level is a classic one."""
         level, attempt, rules = self._level, self._controls.attempt, self._level.board.rules
         best = ngettext("Best: {count} move", "Best: {count} moves", level.optimal)
+        reach = pgettext("stars", "earned") if attempt.is_won else pgettext("stars", "within reach")
         stats = tag(
             "div.stats",
-            tag("span.stat", _("Moves: {count}").format(count=attempt.clicks)),
+            tag("span.stat", _("Moves: {count}").format(count=number(attempt.clicks))),
             tag(
                 "span.stat",
                 star_row(self._stars()),
-                tag("span.spoken", _("earned") if attempt.is_won else _("within reach")),
+                tag("span.spoken", reach),
                 title=_("Stars still within reach"),
             ),
             tag("span.stat", best.format(count=level.optimal)),
@@ -221,6 +222,7 @@ class BoardScreen(Screen):
                 "div.dialog-buttons",
                 self._next_button(),
                 button(".button", action(self.open_review), icon("chart"), _("Review")),
+                # Translators: play the same board again.
                 button(".button", action(self._controls.reset), icon("reset"), _("Replay")),
                 button(".button", action(self.back), self._back_label()),
             ),
@@ -247,7 +249,8 @@ class BoardScreen(Screen):
         return f"{rules.width}×{rules.height}"
 
     def _figures(self, earned: int) -> dict[str, Content]:
-        return {_("Moves"): self._controls.attempt.clicks, _("Optimal"): self._level.optimal}
+        # Translators: they head two numbers: the moves made, and the fewest possible.
+        return {_("Moves"): number(self.attempt.clicks), _("Optimal"): self._level.optimal}
 
     def _remark(self, before: Standing, earned: int) -> str:
         if self.attempt.reviewed:

@@ -3,7 +3,7 @@
 from typing import Self
 
 from lightsout.errors import InputError
-from lightsout.i18n import _
+from lightsout.i18n import _, level_text, ngettext
 from lightsout.levels import VARIANTS, Level, Pack
 from lightsout.play.progress import LEVELS_TO_UNLOCK, Progress
 from lightsout.ui.components.icons import icon
@@ -37,7 +37,11 @@ class LevelScreen(BoardScreen):
         if not (level := find_level(session, link["level"].strip().lower())):
             raise InputError(_("That link leads to no level of this game."))
         if not can_play(session, level):
-            locked = _("That level is locked. Complete {n} levels in 4×4 to open it.")
+            locked = ngettext(
+                "That level is locked. Complete {n} level in 4×4 to open it.",
+                "That level is locked. Complete {n} levels in 4×4 to open it.",
+                LEVELS_TO_UNLOCK,
+            )
             raise InputError(locked.format(n=LEVELS_TO_UNLOCK))
         return cls(session, level)._as_left(link)
 
@@ -75,10 +79,11 @@ class LevelScreen(BoardScreen):
     def _title(self) -> str:
         number = self._level.number
         if self._in_pack:
-            pack = self._set.title
+            pack = level_text(self._set.title)
             if len(pack) > _LONGEST_TITLE:
                 pack = pack[:_LONGEST_TITLE].rstrip() + "…"
             return _("{pack} - Level {number}").format(pack=pack, number=number)
+        # Translators: such as "5×5 2-State - Level 7". The lights have 2 or 3 states.
         title = _("{size}×{size} {states}-State - Level {number}")
         return title.format(**self._set.classic._asdict(), number=number)
 
@@ -111,7 +116,14 @@ class LevelScreen(BoardScreen):
         if before.was_locked and session.is_unlocked:
             return _("You unlocked 5×5, 6×6, 3-state lights, packs and races!")
         if earned < best and not self._level.is_classic:
-            return _("Your best of {n} stars stands.").format(n=best)
+            return ngettext(
+                "Your best of {n} star stands.", "Your best of {n} stars stands.", best
+            ).format(n=best)
         if earned < best:
-            return _("Your best of {points} points stands.").format(points=self._level.points(best))
+            points = self._level.points(best)
+            return ngettext(
+                "Your best of {points} point stands.",
+                "Your best of {points} points stands.",
+                points,
+            ).format(points=points)
         return super()._remark(before, earned)

@@ -1,7 +1,7 @@
 """Choosing a grid, a number of states and a level."""
 
 from lightsout.errors import InputError
-from lightsout.i18n import _
+from lightsout.i18n import _, ngettext
 from lightsout.levels import SIZES, TIERS, VARIANTS, Level, Variant
 from lightsout.play.progress import LEVELS_TO_UNLOCK
 from lightsout.scoring import MAX_STARS
@@ -13,6 +13,7 @@ from lightsout.ui.components.parts import (
     level_tile,
     standing,
     stars_text,
+    tally_text,
     tier_name,
 )
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
@@ -43,8 +44,7 @@ class LevelSelectScreen(Screen):
         if not (variant := next((v for v in VARIANTS if v.name == name), None)):
             return
         if not self.session.can_play(variant):
-            locked = _("Complete {n} levels in 4×4 to unlock other grids")
-            raise InputError(locked.format(n=LEVELS_TO_UNLOCK))
+            raise InputError(_how_to_unlock())
         self.choose(*variant)
 
     def choose(self, size: int, states: int) -> None:
@@ -59,6 +59,7 @@ class LevelSelectScreen(Screen):
         levels = session.sets[self._variant].levels if self._variant in session.sets else ()
         upcoming = next((n.number for n in levels if not session.progress.stars(n.id)), 1)
         sizes = (self._choice(Variant(n, states), f"{n}×{n}", "tab") for n in SIZES)
+        # Translators: how many states each light has, 2 or 3.
         counts = (self._choice(Variant(size, n), _("{n}-state").format(n=n), None) for n in (2, 3))
         legend = (tag("li", tag("i.tier-mark"), tier_name(tier), data_tier=tier) for tier in TIERS)
         return tag(
@@ -99,19 +100,27 @@ class LevelSelectScreen(Screen):
         if self.session.is_unlocked:
             done, goal = progress.completed(self._variant), count
             stars = sum(progress.stars_in(self._variant))
-            text = _("{stars} of {most} stars").format(stars=stars, most=MAX_STARS * count)
+            text = tally_text(stars, MAX_STARS * count)
         else:
             done, goal = LEVELS_TO_UNLOCK - progress.levels_to_unlock, LEVELS_TO_UNLOCK
-            text = _("Complete {n} levels in 4×4 to unlock other grids").format(n=goal)
+            text = _how_to_unlock()
         return standing(text, done, goal)
 
     def _level_button(self, level: Level, is_upcoming: bool) -> Html:
         stars = self.session.progress.stars(level.id)
         most = level.points(MAX_STARS)
         name = (
-            _("Level {number}, {tier}, completed, {stars}, {points} of {most} points")
+            ngettext(
+                "Level {number}, {tier}, completed, {stars}, {points} of {most} point",
+                "Level {number}, {tier}, completed, {stars}, {points} of {most} points",
+                most,
+            )
             if stars
-            else _("Level {number}, {tier}, not completed, up to {most} points")
+            else ngettext(
+                "Level {number}, {tier}, not completed, up to {most} point",
+                "Level {number}, {tier}, not completed, up to {most} points",
+                most,
+            )
         ).format(
             number=level.number,
             tier=tier_name(level.tier),
@@ -124,8 +133,17 @@ class LevelSelectScreen(Screen):
             stars,
             action(self.open_level, level.number),
             tag("i.tier-mark"),
+            # Translators: short for points, on a tile with room for about seven characters.
             tag("span.level-points", _("{points} pts").format(points=level.points(stars) or most)),
             aria_label=name,
             data_tier=level.tier,
             data_focus=is_upcoming,
         )
+
+
+def _how_to_unlock() -> str:
+    return ngettext(
+        "Complete {n} level in 4×4 to unlock other grids",
+        "Complete {n} levels in 4×4 to unlock other grids",
+        LEVELS_TO_UNLOCK,
+    ).format(n=LEVELS_TO_UNLOCK)

@@ -58,6 +58,7 @@ class Coach:
         lesson = LESSONS.get(open_offer(self._session, self._level.id) or "")
         if not lesson:
             return tag("div.lesson-offer", role="status")
+        # Translators: to a player who is making no progress. The lesson's title follows.
         words = tag("span", _("Stuck? Try a short lesson.")), tag("strong", _(lesson.title))
         return tag(
             "div.lesson-offer",

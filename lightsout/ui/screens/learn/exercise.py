@@ -28,7 +28,7 @@ REPLIES = {
     Mistake.TOO_EARLY: N_("That light comes later. Follow the numbers."),
     Mistake.REPEATED: N_("You have pressed that light already. Another press would cancel that."),
     Mistake.EVEN_PRESSES: N_("That number is even, so those presses cancel each other."),
-    Mistake.BESIDE_THE_MIDDLE: N_("Close! That light is beside the one to press."),
+    Mistake.BESIDE_THE_MIDDLE: N_("Almost! That light is beside the one to press."),
     Mistake.LIGHTS_MORE: N_("That press would turn on more lights than it turns off."),
     Mistake.DECOY: N_("That press looks useful, but it leads to a longer solution."),
     Mistake.ON_THE_LIGHT: N_("Press the light below a lit one, not the lit one itself."),
@@ -38,7 +38,7 @@ REPLIES = {
     Mistake.NOT_IN_THE_TABLE: N_("No lit bottom light has that press beside it in the table."),
     Mistake.MENDED_ALREADY: N_("You have pressed that light as often as the table says."),
     Mistake.NOT_MENDED: N_("The table still asks for a press in the top row."),
-    Mistake.COUNT_IS_ODD: N_("Count the lit lights in the pattern. No press can make that even."),
+    Mistake.COUNT_IS_ODD: N_("The pattern has an odd count of lit lights. No press changes that."),
     Mistake.COUNT_IS_EVEN: N_("The count is even in both patterns, so there is a solution."),
     Mistake.SWAPPED_OUT: N_("Inside the pattern, press only the lights without a number."),
 }
@@ -125,6 +125,7 @@ class Exercise:
         def extras(cell: Cell) -> dict[str, object]:
             notes = (
                 (True, cell_label(board, cell)),
+                # Translators: spoken, of a light with a number written on it.
                 (cell in numbers, _("number {number}").format(number=numbers.get(cell))),
                 # Translators: spoken, of a light that has a ring around it.
                 (cell in ringed, _("ringed")),

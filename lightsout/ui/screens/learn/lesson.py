@@ -31,7 +31,7 @@ class LessonScreen(Screen):
         if lesson_id not in LESSONS:
             raise InputError(_("That link leads to no lesson of this game."))
         self._lesson, self._origin = LESSONS[lesson_id], origin or {}
-        self.depth = _BELOW_ANY_BOARD if origin else 3
+        self.depth = _BELOW_ANY_BOARD if origin else 2
         is_finished = self._lesson.is_finished(session)
         self._return_to(0 if is_finished else steps_done(session, lesson_id))
         if self._exercise.is_done:
@@ -103,7 +103,7 @@ class LessonScreen(Screen):
             count = _("Lit in the pattern: {count}").format(count=lit_among(board, step.pattern))
             aside = tag("p.pattern-count", count, role="status")
         return tag(
-            "div.study.teaching",
+            "div.study.lesson-step",
             header(
                 _(self._lesson.title), back_button(action(self.back)), sound_button(self.session)
             ),

@@ -16,7 +16,6 @@ from lightsout.ui.state.learning import steps_done
 
 
 class LessonListScreen(Screen):
-    depth = 2
     _variant = Variant(5, 2)  # whose table is shown
 
     @property

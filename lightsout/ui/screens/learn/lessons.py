@@ -52,11 +52,11 @@ def _order() -> tuple[Step, ...]:
         Step(
             Follow(board, cells[::-1], in_order=True),
             N_("Here is the same board. Press the same lights in the opposite order."),
-            N_("Dark again. The order of your presses never matters."),
+            N_("All dark again. The order of your presses never matters."),
         ),
         Step(
             Spot(_solved_by("00001/01000/00000/00000/00010")),
-            N_("A press makes a plus, which an edge can cut short. Press the middle of each."),
+            N_("Each press lights a + shape, which an edge can cut. Press the middle of each."),
         ),
     )
 
@@ -72,7 +72,9 @@ def _twice() -> tuple[Step, ...]:
         ),
         Step(
             Trim(_solved_by(long), _cells(long)),
-            N_("Pressing each light as often as its number wins. Win in just two moves."),
+            N_(
+                "This solution presses each light as often as its number. Win in two moves instead."
+            ),
             N_("With two states, no light ever needs a second press."),
         ),
     )
@@ -179,13 +181,13 @@ def _quiet() -> tuple[Step, ...]:
         ),
         Step(
             Swap(_solved_by(small), _cells(small), ring),
-            N_("The numbered presses win. Press the rest of their quiet pattern instead."),
+            N_("The numbered presses win. Press the rest of the dashed quiet pattern instead."),
             N_("Two moves instead of six!"),
             pattern=ring,
         ),
         Step(
             Swap(_solved_by(large), _cells(large), _COLUMNS),
-            N_("Swap the numbered presses inside the pattern for the rest. Keep the one outside."),
+            N_("Swap again inside the pattern. The numbered press outside it is still needed."),
             N_("A solution with more than half of a quiet pattern can always be shortened."),
             pattern=_COLUMNS,
         ),
@@ -229,9 +231,12 @@ LESSONS = {
         Lesson("order", N_("Any order"), "1100/1000/0001/0011", _order),
         Lesson("twice", N_("Pressing twice"), "0100/1110/0100/0000", _twice),
         Lesson("overlap", N_("Overlapping presses"), "00000/01010/11011/01010/00000", _overlap),
+        # Translators: clearing the rows one by one, which drives the lights downward.
         Lesson("chase", N_("Chasing the lights"), "0000/0000/1011/0110", _chase),
+        # Translators: correcting the top row, so that the next chase clears the board.
         Lesson("mend", N_("Mending the top row"), "00010/00000/00000/00000/00111", _mend),
         Lesson("unsolvable", N_("Unsolvable boards"), "1000/0000/0000/0000", _unsolvable),
+        # Translators: sets of presses that together change no light.
         Lesson("quiet", N_("Quiet patterns"), "0110/1001/1001/0110", _quiet),
         Lesson("three", N_("Three states"), "012/120/201", _three),
     )

@@ -15,7 +15,9 @@ CHASE = N_("Chase: from the top row down, press the light below each lit one.")
 # Translators: to "mend" is to correct the top row, so that the next chase clears the board.
 MEND = N_("Mend: for each lit bottom light in the table, press the top lights shown beside it.")
 CHASE_AGAIN = N_("Chase the lights down again.")
+# Translators: "it" is each of the steps above: chasing a light, or mending for one.
 THREE_STATES = N_("Do it once for a bright light, and twice for a dim one.")
+DOUBLE_PRESSES = N_("A 2 in the table means two presses.")
 CHASING_IS_ENOUGH = N_("On this grid, chasing alone clears every board that can be solved.")
 
 
@@ -23,9 +25,11 @@ def method_card(rules: Rules, chased: Board | None = None) -> Html:
     """With a board that has been `chased`, the table also adds up its lines for that board."""
     has_table = bool(mending_table(rules))
     steps = (CHASE, MEND, CHASE_AGAIN) if has_table else (CHASE,)
+    has_twos = any(2 in line.presses for line in mending_table(rules))
     words = (
         tag("ol", (tag("li", _(step)) for step in steps)),
         tag("p", _(THREE_STATES)) if rules.states == 3 else None,
+        tag("p", _(DOUBLE_PRESSES)) if has_twos else None,
         None if has_table else tag("p", _(CHASING_IS_ENOUGH)),
     )
     table = table_picture(rules, chased, adds_up=True) if has_table else None
@@ -41,12 +45,12 @@ def table_picture(rules: Rules, chased: Board | None = None, *, adds_up: bool = 
         label = _("Bottom light {column}: press top lights {columns}")
         label = label.format(column=line.column + 1, columns=_listed(line.presses))
         is_due = bool(chased and chased.rows[-1][line.column])
-        lines.append(_line(rules, lights, line.presses, label, data_due=is_due))
+        lines.append(_line(rules, lights, line.presses, label, is_due))
     if chased and adds_up:
         presses = [count % rules.states for count in mending_presses(chased)]
         label = _("Your board: press top lights {columns}").format(columns=_listed(presses))
         lines.append(tag("p.mend-sum", _("Your board"), aria_hidden="true"))
-        lines.append(_line(rules, chased.rows[-1], presses, label, data_due=True))
+        lines.append(_line(rules, chased.rows[-1], presses, label, is_due=True))
     heads = tag("span", _("Bottom row")), tag("span"), tag("span", _("Top row"))
     heading = tag("div.mend-heads", heads, aria_hidden="true")
     return tag("div.mending-table", heading, lines, style=f"--columns:{rules.width}")
@@ -57,7 +61,7 @@ def _listed(presses: Sequence[int]) -> str:
 
 
 def _line(
-    rules: Rules, lights: Iterable[int], presses: Iterable[int], label: str, data_due: bool
+    rules: Rules, lights: Iterable[int], presses: Iterable[int], label: str, is_due: bool
 ) -> Html:
     bottom = (tag("i", data_is=light_name(light, rules.states)) for light in lights)
     top = (
@@ -65,4 +69,4 @@ def _line(
         for count in presses
     )
     strips = tag("span.strip", bottom), icon("next"), tag("span.strip", top)
-    return tag("div.mend", strips, role="img", aria_label=label, data_due=data_due)
+    return tag("div.mend", strips, role="img", aria_label=label, data_due=is_due)

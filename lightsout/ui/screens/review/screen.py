@@ -15,7 +15,7 @@ from lightsout.ui.components.parts import back_button, board_grid, cell_label, h
 from lightsout.ui.runtime.markup import Content, Html, action, button, tag
 from lightsout.ui.screens.classic.board import BoardScreen
 from lightsout.ui.screens.review.chart import distance_chart
-from lightsout.ui.screens.review.verdicts import by_cell, chip, explanation, tally, verdict_name
+from lightsout.ui.screens.review.verdicts import by_cell, emblem, explanation, tally, verdict_name
 from lightsout.ui.screens.screen import ENDING, Link, Screen
 from lightsout.ui.state.learning import note_review
 from lightsout.ui.state.session import Session
@@ -172,7 +172,7 @@ class ReviewScreen(Screen):
             }
 
         overlays = {
-            cell: tag("span.chips", (chip(*entry) for entry in counts.items()))
+            cell: tag("span.emblems", (emblem(*entry) for entry in counts.items()))
             for cell, counts in marked.items()
         }
         return board_grid(board, lambda _cell: None, live=False, extras=extras, overlays=overlays)

@@ -42,10 +42,10 @@ def explanation(step: Step) -> str:
     }[step.verdict]
 
 
-def chip(verdict: Verdict, count: int = 1) -> Html:
+def emblem(verdict: Verdict, count: int = 1) -> Html:
     """Each verdict has an emblem, so none depends on colour."""
     return tag(
-        "span.chip", icon(_ICONS[verdict]), count if count > 1 else None, data_verdict=verdict
+        "span.emblem", icon(_ICONS[verdict]), count if count > 1 else None, data_verdict=verdict
     )
 
 
@@ -60,7 +60,7 @@ def tally(steps: Iterable[Step]) -> Html:
     """How many presses earned each verdict. It is also the key to the emblems."""
     counts = Counter(step.verdict for step in steps)
     entries = (
-        tag("li", chip(verdict), verdict_name(verdict), tag("strong", counts[verdict]))
+        tag("li", emblem(verdict), verdict_name(verdict), tag("strong", counts[verdict]))
         for verdict in VERDICTS
         if counts[verdict]
     )
