@@ -1,3 +1,4 @@
+import json
 import time
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 from lightsout import solve
 from lightsout.formats.level_file import read_classic
 from lightsout.formats.pack_file import read_packs
+from lightsout.formats.settings import VARIABLE
 from lightsout.levels import Variant
 from lightsout.ui import Game
 from tests.ui.fake_page import FakePage
@@ -102,3 +104,25 @@ def test_a_review_takes_no_star_from_the_win_itself_under_a_packs_rules():
 def test_a_link_to_somebody_elses_review_opens_the_level():
     page = FakePage(Game(), link={"level": LEVEL.id, "tab": "solution-2"})
     assert (page.link, page.board) == ({"level": LEVEL.id}, LEVEL.board)
+
+
+def test_a_shared_board_is_reviewed_under_its_own_rules():
+    link = {"board": "1000/0000/0000/0001", "wrap": "1", "shape": "lines"}
+    page = FakePage(Game(), link=link)
+    start = page.board
+    page.clear(start)
+    page.click("Review", "Next move")
+    page = FakePage(Game(), page.storage, page.link)
+    assert page.board == start.press(*solve(start).cells[0])
+    assert "part of a shortest solution" in page.text
+
+
+def test_a_retry_is_left_out_of_playtest_logs(monkeypatch, tmp_path):
+    monkeypatch.setenv(VARIABLE, json.dumps({"record": str(tmp_path)}))
+    page = reviewing()
+    (log,) = tmp_path.iterdir()
+    before = log.read_text()
+    page.click("Retry from first slip")
+    page.press(*PLAN[1:])
+    assert "Level Complete!" in page.text
+    assert log.read_text() == before

@@ -117,6 +117,11 @@ class BoardScreen(Screen):
         return "" if self.in_play or self.opened == ENDING else WON
 
     @property
+    def phase(self) -> int:
+        """A double tap that dismisses the offer of a lesson must not hit the button under it."""
+        return int(self._coach.is_offer_over)
+
+    @property
     def in_play(self) -> bool:
         return not self._controls.attempt.is_won
 

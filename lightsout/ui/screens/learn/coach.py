@@ -24,6 +24,11 @@ class Coach:
         self._screen, self._session, self._level = screen, screen.session, level
         self._earlier_moves, self._has_played = 0, False
 
+    @property
+    def is_offer_over(self) -> bool:
+        session, level_id = self._session, self._level.id
+        return level_id in offers(session).values() and not open_offer(session, level_id)
+
     def notice_reset(self, attempt: Attempt) -> None:
         self._earlier_moves = 0 if attempt.is_won else self._earlier_moves + attempt.clicks
 
