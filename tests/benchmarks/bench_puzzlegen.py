@@ -10,9 +10,10 @@ import sys
 import time
 from pathlib import Path
 from random import Random
+from statistics import mean
 
 from lightsout.gravity import Outcome, parse_level, solve_all
-from lightsout.puzzlegen import Config, make_bundles
+from lightsout.puzzlegen import Config, make_bundles, parse_config
 from tests.benchmarks.timing import best_seconds, report
 from tests.gravity import reference
 
@@ -63,6 +64,34 @@ def measure_pipeline(original_seconds):
         )
 
 
+def measure_blind_play():
+    """The players are the reference's, and share no code with the filter."""
+    make_bundles(Config(seed=1, num_puzzles=5))  # loads the compiled search
+    for tier, most in (("medium", 0.1), ("hard", 0)):
+        seconds = {}
+        for choice in ("allow", "avoid"):
+            config = parse_config(
+                f"seed=1\nnum_puzzles=1000\nbundle_tier={tier}\nblind_play={choice}"
+            )
+            start = time.process_time()
+            (made,) = make_bundles(config)
+            seconds[choice] = time.process_time() - start
+            levels = [puzzle.level for bundle in made.bundles[:20] for puzzle in bundle]
+            circles = mean(map(reference.falls_to_a_circle, levels))
+            rates = [reference.random_win_rate(lv, Random(n), 20) for n, lv in enumerate(levels)]
+            report(
+                f"blind play on 100 {tier} puzzles, with {choice}",
+                f"circles {circles:.0%}, random keys {mean(rates):.1%}, at worst {max(rates):.0%}",
+                **(
+                    {"target": f"circles ≤ {most:.0%}", "met": circles <= most}
+                    if choice == "avoid"
+                    else {}
+                ),
+            )
+        ratio = seconds["avoid"] / seconds["allow"]
+        report(f"CPU time of that filter, {tier}", f"{ratio:.1f}×")
+
+
 def measure_memory():
     makeup = {"sides": (15, 15), "gems": (32, 32), "crates": (32, 32), "colours": (3, 3)}
     levels = [reference.random_level(Random(seed), **makeup) for seed in range(8)]
@@ -80,4 +109,5 @@ def measure_memory():
 
 if __name__ == "__main__":
     measure_pipeline(measure_solver(sample_levels()))
+    measure_blind_play()
     measure_memory()
