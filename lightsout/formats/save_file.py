@@ -13,6 +13,7 @@ from lightsout.formats.bundle_file import BUNDLE_TIERS
 from lightsout.formats.files import KIB, is_too_deep
 from lightsout.play import race
 from lightsout.play.progress import Progress
+from lightsout.play.rating import History
 from lightsout.scoring import MAX_STARS
 
 FORMAT = 1
@@ -68,12 +69,13 @@ def read_save(text: str | None) -> Reading:
 
 
 def is_of_this_game(progress: Progress, pack_ids: Collection[str] = ()) -> bool:
-    """Whether it holds a win, a race, a campaign or a lesson. Any JSON can say "format"."""
+    """Whether it holds progress in any mode of the game. Any JSON can say "format"."""
     campaign = progress.section("campaign")
     return bool(
         progress.total_score
         or progress.pack_stars(pack_ids)
         or "steps" in progress.section("learn")
+        or History.of(progress).rating.boards
         or any(race.record(progress, tier) for tier in BUNDLE_TIERS)
         or ("format" in campaign and campaign.keys() & {"stars", "failures"})
     )

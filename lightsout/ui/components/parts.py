@@ -1,15 +1,17 @@
 """Pieces of HTML that several screens share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from lightsout.board import Board
 from lightsout.i18n import _, ngettext, number
 from lightsout.rules import Cell
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.icons import icon
-from lightsout.ui.runtime.markup import Action, Content, Html, button, flag, tag
+from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, tag
+
+T = TypeVar("T", bound=str)
 
 
 def state_name(value: int, states: int) -> str:
@@ -211,6 +213,21 @@ def tier_name(tier: str) -> str:
     return {"easy": _("Easy"), "medium": _("Medium"), "hard": _("Hard"), "expert": _("Expert")}[
         tier
     ]
+
+
+def tier_picker(tiers: Iterable[T], chosen: T, choose: Callable[[T], object]) -> Html:
+    segments = (
+        button(
+            ".segment",
+            action(choose, tier),
+            tag("i.tier-mark"),
+            tier_name(tier),
+            aria_pressed=flag(tier == chosen),
+            data_tier=tier,
+        )
+        for tier in tiers
+    )
+    return tag("div.segments.tiers", segments, role="group", aria_label=_("Difficulty"))
 
 
 def figures(values: Mapping[str, Content]) -> Html:

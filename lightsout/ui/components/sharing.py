@@ -15,8 +15,8 @@ def invitation(session: Session, link: Mapping[str, str], code: str) -> str:
 
 
 def code_advice() -> str:
-    # Translators: "Make and share" is the name of a screen.
-    return _("Friends can enter this code in “Make and share”.")
+    # Translators: "Make a board" is the name of a screen.
+    return _("Friends can enter this code in “Make a board”.")
 
 
 def result_button(session: Session, *lines: str) -> Html | None:

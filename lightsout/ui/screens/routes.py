@@ -48,6 +48,7 @@ SCREENS: dict[str, Callable[..., Screen]] = {
     "learn": _on_first_use("learn.lesson_list", "LessonListScreen"),
     "lesson": _on_first_use("learn.lesson", "LessonScreen"),
     "after-lesson": _back_from_lesson,
+    "link": lambda session, link: open_link(session, link),
     "races": RaceLobbyScreen,
     "race": RaceScreen,
     "leaderboard": LeaderboardScreen,
@@ -55,6 +56,9 @@ SCREENS: dict[str, Callable[..., Screen]] = {
     "playtest": PlaytestScreen,
     "packs": _on_first_use("packs.pack_list", "PackListScreen"),
     "pack": _on_first_use("packs.pack", "PackScreen"),
+    "practice": _on_first_use("practice.lobby", "PracticeLobbyScreen"),
+    "practice-board": _on_first_use("practice.board", "PracticeScreen"),
+    "practice-next": _on_first_use("practice.board", "PracticeScreen.start"),
     "make": _on_first_use("make.maker", "MakeScreen"),
     "shared": _on_first_use("make.shared", "SharedBoardScreen"),
     "campaign": _on_first_use("campaign.pack_map", "MapScreen"),
@@ -63,13 +67,13 @@ SCREENS: dict[str, Callable[..., Screen]] = {
     "campaign-collection": _on_first_use("campaign.collection", "CollectionScreen"),
     "campaign-shop": _on_first_use("campaign.shop", "ShopScreen"),
 }
+_PLAIN = ("levels", "packs", "learn", "practice", "make", "leaderboard", "saves", "playtest")
 
 
 def _named(session: Session, link: Link) -> Screen:
     if (name := link["screen"]) == "races":
         return RaceLobbyScreen.from_link(session, link)
-    is_plain = name in ("levels", "packs", "learn", "leaderboard", "saves", "playtest", "make")
-    return SCREENS[name if is_plain else "menu"](session)
+    return SCREENS[name if name in _PLAIN else "menu"](session)
 
 
 # Each opener gives the screen for a link, or raises InputError with a sentence to show.
@@ -80,6 +84,7 @@ _OPENERS: dict[str, Callable[[Session, Link], Screen]] = {
     "pack": _on_first_use("packs.pack", "PackScreen.from_link"),
     "race": RaceScreen.from_link,
     "campaign": _on_first_use("campaign.details", "from_link"),
+    "practice": _on_first_use("practice.board", "PracticeScreen.from_link"),
     "board": _on_first_use("make.shared", "SharedBoardScreen.from_link"),
     "screen": _named,
 }

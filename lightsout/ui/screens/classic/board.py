@@ -154,6 +154,15 @@ class BoardScreen(Screen):
         self._before_win = None
         self.close()
 
+    def _shows_rule(self) -> bool:
+        return not self._level.is_classic
+
+    def _note(self) -> str:
+        return _(_AFTER_REVIEW) if self.in_play and self._controls.follows_review else ""
+
+    def _beside_back(self) -> Html | None:
+        return self._next_button() if self.attempt.is_won else None
+
     def _briefing(self) -> Html:
         """The figures, and under them the rule, unless the level is a classic one."""
         level, attempt, rules = self._level, self._controls.attempt, self._level.board.rules
@@ -170,16 +179,15 @@ class BoardScreen(Screen):
             ),
             tag("span.stat", best.format(count=level.optimal)),
         )
-        is_capped = self.in_play and self._controls.follows_review
-        note = tag("p.level-note", _(_AFTER_REVIEW)) if is_capped else None
-        if level.is_classic:
+        note = tag("p.level-note", text, role="status") if (text := self._note()) else None
+        if not self._shows_rule():
             return tag("div.level-brief", stats, note)
         rule = rule_picture(rules), tag("span", rule_sentences(rules)[0]), icon("help")
         opener = button(".rule", action(self.open, "rule"), rule, aria_haspopup="dialog")
         return tag("div.level-brief", stats, opener, note)
 
     def render(self) -> Html:
-        session, level, attempt = self.session, self._level, self._controls.attempt
+        session, level = self.session, self._level
         return tag(
             "div.play",
             header(
@@ -200,7 +208,7 @@ class BoardScreen(Screen):
                     self._back_label(),
                     aria_keyshortcuts="Escape",
                 ),
-                (self._next_button() if attempt.is_won else None) or save_status(session),
+                self._beside_back() or save_status(session),
             ),
             data_key=level.id,
         )
@@ -243,7 +251,7 @@ class BoardScreen(Screen):
         moves = _("Moves: {count}").format(count=attempt.clicks)
         best = ngettext("Best: {count} move", "Best: {count} moves", level.optimal)
         return [
-            f"Lights Out · {self._title_for_friends()}",
+            f"{_('Lights Out')} · {self._title_for_friends()}",
             " ".join(["★" * earned + "☆" * (MAX_STARS - earned), *"💡" * attempt.hints]),
             f"{moves} · {best.format(count=level.optimal)}",
             invitation(self.session, board_link(level.board), board_code(level.board)),

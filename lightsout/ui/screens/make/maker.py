@@ -25,7 +25,7 @@ from lightsout.ui.components.rule_form import RuleForm
 from lightsout.ui.components.sharing import code_advice, copy_action, fault_text
 from lightsout.ui.runtime.markup import Content, Html, action, button, flag, tag, text_action
 from lightsout.ui.screens.screen import Link, Screen
-from lightsout.ui.state import drafts, races
+from lightsout.ui.state import drafts
 from lightsout.ui.state.session import Session
 
 _BRUSHES = {"press": edits.pressed, "paint": edits.painted, "gap": edits.hole_toggled}
@@ -33,10 +33,16 @@ _SIDES = range(2, MAX_SIDE + 1)
 _RANGES = {"width": _SIDES, "height": _SIDES, "states": range(2, max(STATE_COUNTS) + 1)}
 
 
+def _playable_link(board: Board) -> dict[str, str]:
+    shared_par(board)
+    return board_link(board)
+
+
 class MakeScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._brush, self._refusal = "press", ""
+        self._brush = "press"
+        self._refusal: Fault | None = None
 
     @property
     def board(self) -> Board:
@@ -55,7 +61,7 @@ class MakeScreen(Screen):
 
     def open(self, name: str) -> None:
         super().open(name)
-        self._refusal = ""
+        self._refusal = None
 
     def draw(self, cell: Cell) -> None:
         try:
@@ -83,19 +89,17 @@ class MakeScreen(Screen):
 
     def enter(self, text: str) -> None:
         """`text` is a code or a link, alone or as the last line of a friend's result."""
-        session, last_line = self.session, text.strip().rpartition("\n")[2]
-        link = dict(parse_qsl(query[1])) if (query := re.search(r"\?(\S+=\S+)", text)) else None
+        query = re.search(r"\?(\S+=\S+)", text)
+        link = dict(parse_qsl(query[1])) if query else {}
         try:
-            found = link.get("race") or read_board_link(link) if link else read_code(last_line)
-            if isinstance(found, Board):
-                shared_par(found)
-                session.go("shared", found)
-            else:
-                session.go("races", races.find_bundle(session, found))
+            if not link.keys() & {"level", "pack", "race"}:
+                found = read_board_link(link) if link else read_code(text.strip().split("\n")[-1])
+                link = {"race": found} if isinstance(found, str) else _playable_link(found)
         except Unshareable as refusal:
-            self._refusal = fault_text(refusal.fault)
-        except InputError as refusal:
-            self._refusal = str(refusal)
+            self._refusal = refusal.fault
+            return
+        self.close()
+        self.session.go("link", link)
 
     def _judged(self) -> int | Fault:
         """The board's par, or why it has none."""
@@ -111,7 +115,7 @@ class MakeScreen(Screen):
         play, share = action(self.play), action(self.open, "share")
         return tag(
             "div.play.maker",
-            header(_("Make and share"), back_button(action(self.session.go, "menu"))),
+            header(_("Make a board"), back_button(action(self.session.go, "menu"))),
             self._verdict(judged, bool(mends)),
             tag("div.arena", self._grid(board, mends)),
             tag("div.maker-tools", self._brushes(), self._tools(board)),
@@ -128,13 +132,14 @@ class MakeScreen(Screen):
             best = ngettext("Best: {count} move", "Best: {count} moves", judged)
             words = tag("strong.good", icon("saved"), _("Solvable")), best.format(count=judged)
         elif judged == "unsolvable":
-            advice = _("Paint one marked light to fix it.") if can_mend else None
+            # Translators: "Paint" is the tool that changes one light.
+            advice = _("Paint one marked light.") if can_mend else None
             words = tag("strong.bad", icon("barred"), _("Unsolvable")), advice
         elif judged == "solved":
             words = _("Choose cells on the board to make a puzzle.")
         else:
             words = fault_text(judged)
-        return tag("p.stats.verdict", words, role="status")
+        return tag("p.stats.solvability", words, role="status")
 
     def _grid(self, board: Board, mends: list[Cell]) -> Html:
         rules, is_pressing = board.rules, self._brush == "press"
@@ -208,7 +213,7 @@ class MakeScreen(Screen):
             _("Enter code"),
             tag("p", _("Type a friend’s code, or paste their link.")),
             field,
-            tag("p.remark", self._refusal, role="status"),
+            tag("p.remark", self._refusal and fault_text(self._refusal), role="status"),
             tag("div.dialog-buttons", go, close),
         )
 

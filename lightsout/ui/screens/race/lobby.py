@@ -4,7 +4,7 @@ from typing import Self
 
 from lightsout.errors import InputError
 from lightsout.formats.bundle_file import BundleTier
-from lightsout.i18n import _, day
+from lightsout.i18n import _, day, ngettext
 from lightsout.play import race
 from lightsout.play.progress import LEVELS_TO_UNLOCK
 from lightsout.ui.components.chrome import link_button
@@ -16,9 +16,10 @@ from lightsout.ui.components.parts import (
     icon_button,
     question,
     tier_name,
+    tier_picker,
 )
 from lightsout.ui.components.ranking import Ranking
-from lightsout.ui.runtime.markup import Html, action, button, flag, tag
+from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state import races
 from lightsout.ui.state.races import RaceBundle
@@ -49,7 +50,11 @@ class RaceLobbyScreen(Screen):
         name = link.get("race", link.get("tab"))
         bundle = None if name is None else races.find_bundle(session, name)
         if not (bundle or session.can_race):
-            locked = _("Races are locked. Complete {n} levels in 4×4 to open them.")
+            locked = ngettext(
+                "Races are locked. Complete {n} level in 4×4 to open them.",
+                "Races are locked. Complete {n} levels in 4×4 to open them.",
+                LEVELS_TO_UNLOCK,
+            )
             raise InputError(locked.format(n=LEVELS_TO_UNLOCK))
         return cls(session, bundle)
 
@@ -124,17 +129,6 @@ class RaceLobbyScreen(Screen):
 
     def render(self) -> Html:
         session, bundle = self.session, self._bundle
-        tiers = (
-            button(
-                ".segment",
-                action(self.choose, tier),
-                tag("i.tier-mark"),
-                tier_name(tier),
-                aria_pressed=flag(tier == bundle.tier),
-                data_tier=tier,
-            )
-            for tier in races.bundles(session)
-        )
         times = {
             # Translators: the player's fastest time on these boards.
             _("Your best here"): races.best_splits(session, bundle),
@@ -143,7 +137,11 @@ class RaceLobbyScreen(Screen):
                 session.progress, bundle.tier
             ),
         }
-        locked = _("Complete {n} levels in 4×4 to unlock races")
+        locked = ngettext(
+            "Complete {n} level in 4×4 to unlock races",
+            "Complete {n} levels in 4×4 to unlock races",
+            LEVELS_TO_UNLOCK,
+        )
         label = _("Resume Race") if races.load_race(session, bundle) else _("Start Race")
         return tag(
             "div.sheet.lobby",
@@ -152,7 +150,7 @@ class RaceLobbyScreen(Screen):
                 back_button(action(session.go, "menu")),
                 link_button(session, {"race": bundle.name}, bundle.code),
             ),
-            tag("div.segments", tiers, role="group", aria_label=_("Difficulty"))
+            tier_picker(races.bundles(session), bundle.tier, self.choose)
             if session.can_race
             else tag("p.remark", locked.format(n=LEVELS_TO_UNLOCK)),
             tag(

@@ -215,7 +215,7 @@ class RaceScreen(Screen):
     def _result_lines(self) -> list[str]:
         bundle, splits = self._bundle, self._race.splits
         return [
-            f"Lights Out · {race_title(bundle.tier)}",
+            f"{_('Lights Out')} · {race_title(bundle.tier)}",
             day(bundle.day) if bundle.day else "",
             f"⏱ {clock_text(splits[-1])}",
             invitation(self.session, self.link, bundle.code),

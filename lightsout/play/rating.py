@@ -1,0 +1,149 @@
+"""A player's practice rating, and how a save holds it so that any copies merge.
+
+Ratings are on Elo's scale: 400 points over a board's own rating give odds of ten to one.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from itertools import accumulate
+from math import exp, log, pi, sqrt
+from typing import NamedTuple, Self
+from zlib import crc32
+
+from lightsout.play.progress import Progress
+
+GOOD_STARS = 2  # a win with as many, and no hint, is a good win
+AIM = 0.75  # the share of good wins that boards are chosen for
+LOWEST, HIGHEST = 100, 3000
+LANES, RESULTS_KEPT = 16, 24
+
+_POINTS = 400 / log(10)  # for each unit of log odds
+_FIRST_DOUBT, _LEAST_DOUBT = 300, 80
+_SETTLED_DOUBT = 120
+
+_RESULT = re.compile(r" ([0-9]{1,10}),([0-9]{1,4}),([0-4])")
+_LANE = re.compile(
+    rf"([0-9]{{10}}) ([0-9]{{1,4}}) ([0-9]{{1,3}}) ([0-9]{{1,9}}) ([0-9]{{1,10}})"
+    rf"(?:{_RESULT.pattern}){{0,{RESULTS_KEPT}}}"
+)
+
+
+class Outcome(IntEnum):
+    """How a first attempt stands. Where two devices disagree, the later in this list holds."""
+
+    BEGUN = 0
+    ABANDONED = 1  # another board was dealt meanwhile; this counts as lost
+    HINTED = 2  # this does not count
+    WON = 3
+    LOST = 4
+
+
+class Key(NamedTuple):
+    """Names an attempt: when it began, in seconds, and the rating of its board."""
+
+    time: int
+    difficulty: int
+
+
+@dataclass(frozen=True)
+class Rating:
+    """A belief about a player: `points`, give or take `doubt`, after so many `boards`."""
+
+    points: int = 800
+    doubt: int = _FIRST_DOUBT
+    boards: int = 0
+
+    @property
+    def is_settled(self) -> bool:
+        return self.doubt <= _SETTLED_DOUBT
+
+    @property
+    def fitting(self) -> int:
+        """The rating of a board that this player wins well three times in four."""
+        return round(self.points - _POINTS * log(AIM / (1 - AIM)))
+
+    def after(self, difficulty: int, outcome: Outcome) -> Self:
+        """Update the belief as a normal one, much as Glicko does.
+
+        The doubt stays whole until the first loss. Boards are chosen to be won, so an opening run
+        of wins says only that the player is better, and an expert should not have to crawl up.
+
+        >>> Rating().after(609, Outcome.WON).points, Rating().after(609, Outcome.LOST).points
+        (917, 542)
+        """
+        if outcome in (Outcome.BEGUN, Outcome.HINTED):
+            return self
+        won, variance = outcome == Outcome.WON, (self.doubt / _POINTS) ** 2
+        damping = 1 / sqrt(1 + 3 * variance / pi**2)
+        chance = 1 / (1 + exp(damping * (difficulty - self.points) / _POINTS))
+        change = max(1, round(_POINTS * variance * damping * abs(won - chance)))
+        if not (won and self.doubt == _FIRST_DOUBT):
+            variance -= (variance * damping) ** 2 * chance * (1 - chance)
+        points = min(max(self.points + (change if won else -change), LOWEST), HIGHEST)
+        doubt = max(round(_POINTS * sqrt(variance)), _LEAST_DOUBT)
+        return type(self)(points, doubt, self.boards + 1)
+
+
+@dataclass(frozen=True)
+class History:
+    """The latest results, and `base`, the rating after all that began by the time `folded`.
+
+    A device writes its whole history as one text, into one of a fixed number of lanes. The text
+    begins with `stamp`, which only rises, so a merge keeps each lane's latest. Reading pools the
+    lanes' results and plays them, in order of time, onto the base that has seen most boards. That
+    depends on the lanes alone, and so not on the order in which saves met.
+    """
+
+    base: Rating = field(default_factory=Rating)
+    folded: int = 0
+    results: Mapping[Key, Outcome] = field(default_factory=dict)
+    stamp: int = 0
+
+    @classmethod
+    def of(cls, progress: Progress) -> Self:
+        texts = progress.section("practice")
+        lanes = [_LANE.fullmatch(str(texts.get(str(lane)))) for lane in range(LANES)]
+        bases, stamp, results = [(0, 0, Rating().points, _FIRST_DOUBT)], 0, dict[Key, Outcome]()
+        for lane in filter(None, lanes):
+            written, points, doubt, boards, folded = map(int, lane.groups()[:5])
+            bases.append((boards, folded, points, min(doubt, _FIRST_DOUBT)))
+            stamp = max(stamp, written)
+            for time, difficulty, outcome in _RESULT.findall(lane[0]):
+                key = Key(int(time), int(difficulty))
+                results[key] = max(Outcome(int(outcome)), results.get(key, Outcome.BEGUN))
+        boards, folded, points, doubt = max(bases)
+        later = {key: results[key] for key in sorted(results) if key.time > folded}
+        return cls(Rating(points, doubt, boards), folded, later, stamp)
+
+    @property
+    def ratings(self) -> list[Rating]:
+        """The base, and then the rating after each result."""
+
+        def step(rating: Rating, key: Key) -> Rating:
+            return rating.after(key.difficulty, self.results[key])
+
+        return list(accumulate(self.results, step, initial=self.base))
+
+    @property
+    def rating(self) -> Rating:
+        return self.ratings[-1]
+
+    def new_key(self, now: int, difficulty: int) -> Key:
+        """It comes after all that are known, even on a device whose clock is behind."""
+        return Key(max(now, self.stamp + 1), difficulty)
+
+    def with_outcomes(self, outcomes: Mapping[Key, Outcome]) -> Self:
+        stamp = max(self.stamp + 1, *(key.time for key in outcomes))
+        results = dict(sorted({**self.results, **outcomes}.items()))
+        return replace(self, results=results, stamp=stamp)
+
+    def written(self, device: str) -> Progress:
+        """What `device` adds to its save."""
+        keys = list(self.results)
+        spare = max(0, len(keys) - RESULTS_KEPT)
+        base, folded = self.ratings[spare], keys[spare - 1].time if spare else self.folded
+        text = f"{self.stamp:010} {base.points} {base.doubt} {base.boards} {folded}"
+        text += "".join(f" {k.time},{k.difficulty},{self.results[k]:d}" for k in keys[spare:])
+        return Progress({"practice": {str(crc32(device.encode()) % LANES): text}})

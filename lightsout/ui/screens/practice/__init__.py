@@ -1,0 +1,1 @@
+"""Practice: endless fresh boards, chosen by the player or by their rating."""

@@ -1,0 +1,145 @@
+"""The practice boards that a player has been dealt, and what becomes of their rating."""
+
+import time
+from contextlib import suppress
+from random import Random
+from typing import Annotated, Literal, TypeAlias
+
+import msgspec
+
+from lightsout.board import Board
+from lightsout.errors import InputError
+from lightsout.formats.board_link import check_rules, shared_par
+from lightsout.formats.bundle_file import BundleTier
+from lightsout.formats.short_code import board_code, read_code
+from lightsout.levels import Level
+from lightsout.mesa.account_storage import Shelf
+from lightsout.play import practice
+from lightsout.play.progress import STARTER
+from lightsout.play.rating import History, Key, Outcome
+from lightsout.rules import Rules
+from lightsout.ui.state.resume import forget_attempt
+from lightsout.ui.state.session import Session
+
+Kind: TypeAlias = Literal["rated", "custom"]
+
+_RECENT_BOARDS = 12  # that are not dealt again, where the rules have enough others
+
+
+class Choice(msgspec.Struct, frozen=True):
+    """What the player has asked of custom boards."""
+
+    format: Literal[1] = 1
+    size: Annotated[int, msgspec.Meta(ge=practice.SIZES[0], le=practice.SIZES[-1])] = 5
+    states: Annotated[int, msgspec.Meta(ge=practice.STATES[0], le=practice.STATES[-1])] = 2
+    shape: Literal["plus", "diagonal", "square", "neighbours", "knight", "lines"] = "plus"
+    wrap: bool = False
+    tier: BundleTier = "easy"
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.size, self.size, self.states, self.shape, self.wrap)
+
+
+class Deal(msgspec.Struct):
+    """The latest board of a kind. A rated one gets `began` with its first move."""
+
+    format: Literal[1]
+    kind: Kind
+    serial: int
+    codes: Annotated[list[str], msgspec.Meta(min_length=1)]  # this board's, then earlier ones'
+    difficulty: Annotated[int, msgspec.Meta(ge=0, le=9999)]
+    began: int = 0
+    change: int = 0  # that it made to the rating
+
+    @property
+    def level(self) -> Level:
+        board = read_code(self.codes[0])
+        if not isinstance(board, Board):
+            raise InputError("this is not the code of a board")
+        return Level(1, board, shared_par(board), own_id=f"practice-{self.serial:08x}")
+
+
+_CHOICES = Shelf("practice-choice", Choice, lambda _choice: "rules")
+_DEALS: Shelf[Deal] = Shelf("practice", Deal, lambda deal: deal.kind)
+
+
+def choice(session: Session) -> Choice:
+    """Other grids and more states unlock with the classic ones."""
+    chosen = _CHOICES.get(session.storage, "rules") or Choice()
+    return chosen if session.is_unlocked else msgspec.structs.replace(chosen, **STARTER._asdict())
+
+
+def choose(session: Session, **changes: object) -> None:
+    _CHOICES.put(session.storage, msgspec.structs.replace(choice(session), **changes))
+
+
+def latest_deal(session: Session, kind: Kind) -> Deal | None:
+    with suppress(InputError):
+        if (deal := _DEALS.get(session.storage, kind)) and deal.level:
+            return deal
+    return None
+
+
+def new_deal(session: Session, kind: Kind) -> Deal:
+    """Raises Unshareable if the chosen rules have too many solutions."""
+    dice, before = Random(), latest_deal(session, kind)
+    if kind == "rated":
+        # A board that was begun on another device cannot be left hanging to spare the rating.
+        begun = [k for k, outcome in history(session).results.items() if outcome == Outcome.BEGUN]
+        _record(session, dict.fromkeys(begun, Outcome.ABANDONED))
+        rating, share = history(session).rating.fitting, 1.0
+        rules = practice.rules_for(rating, dice) if session.is_unlocked else STARTER.rules
+    else:
+        rules, (rating, share) = choice(session).rules, practice.TIERS[choice(session).tier]
+        check_rules(rules)
+    recent = before.codes[:_RECENT_BOARDS] if before else []
+    puzzle = practice.deal(rules, rating, dice, share, lambda board: board_code(board) in recent)
+    if before:
+        forget_attempt(session, before.level)
+    deal = Deal(1, kind, dice.getrandbits(30), [board_code(puzzle.board), *recent], puzzle.rating)
+    _DEALS.put(session.storage, deal)
+    return deal
+
+
+def history(session: Session) -> History:
+    return History.of(session.progress)
+
+
+def outcome_of(session: Session, deal: Deal) -> Outcome | None:
+    """How the first attempt at a rated board stands; None before its first move."""
+    if not (began := _as_stored(session, deal).began):
+        return None
+    return history(session).results.get(Key(began, deal.difficulty), Outcome.ABANDONED)
+
+
+def is_open(session: Session, deal: Deal) -> bool:
+    """Whether the rating still hangs on this board."""
+    is_latest = (_DEALS.get(session.storage, deal.kind) or deal).serial == deal.serial
+    is_undecided = outcome_of(session, deal) in (None, Outcome.BEGUN)
+    return deal.kind == "rated" and is_latest and is_undecided
+
+
+def change_by(session: Session, deal: Deal) -> int:
+    return _as_stored(session, deal).change
+
+
+def report(session: Session, deal: Deal, outcome: Outcome) -> None:
+    """Say how the first attempt at an open board stands."""
+    known, began = history(session), _as_stored(session, deal).began
+    key = Key(began, deal.difficulty) if began else known.new_key(int(time.time()), deal.difficulty)
+    _record(session, {key: outcome})
+    deal.began, deal.change = key.time, history(session).rating.points - known.rating.points
+    _DEALS.put(session.storage, deal)
+
+
+def _as_stored(session: Session, deal: Deal) -> Deal:
+    """Another tab may have played the same board."""
+    stored = _DEALS.get(session.storage, deal.kind)
+    return stored if stored and stored.serial == deal.serial else deal
+
+
+def _record(session: Session, outcomes: dict[Key, Outcome]) -> None:
+    if outcomes:
+        known = history(session).with_outcomes(outcomes)
+        session.sync.record(known.written(session.device_token()))

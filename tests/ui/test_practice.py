@@ -1,0 +1,114 @@
+"""Practice as a player meets it."""
+
+import json
+
+import pytest
+
+from lightsout import Rules, solve
+from lightsout.play.rating import History
+from lightsout.ui import Game
+from tests.browser.player import LOCAL_SAVE, UNLOCKING, save_with
+from tests.ui.fake_page import FakePage
+
+LOBBY = {"screen": "practice"}
+# A settled rating at which boards are long enough for one slip to be forgiven.
+EXPERT = save_with(UNLOCKING, practice={"0": "0000000001 1800 80 50 1"})
+
+
+def points(page):
+    return History.of(page.widget.stage.session.progress).rating.points
+
+
+def reloaded(page):
+    return FakePage(Game(), page.storage, page.link)
+
+
+@pytest.fixture
+def page():
+    page = FakePage(Game(), {LOCAL_SAVE: EXPERT}, LOBBY)
+    page.click("Play")
+    return page
+
+
+def test_a_good_win_raises_the_rating_once_and_nothing_else():
+    page = FakePage(Game(), link=LOBBY)
+    assert "Provisional rating 800" in page.text
+    page.click("Play")
+    first = page.board
+    assert first.rules == Rules(4, 4)
+    page.clear(first)
+    raised, page = points(page), reloaded(page)
+    assert raised > 800
+    assert f"+{raised - 800}" in page.text
+    page.click("Replay")
+    page.clear(first)
+    assert points(page) == raised
+    assert (page.saved["stars"], page.submitted) == ({}, [])
+    page.click("Next board")
+    assert page.board != first
+    assert "Moves: 0" in page.text
+
+    other = FakePage(Game(), link={"screen": "saves", "dialog": "import"})
+    other.click("Add this text", text=json.dumps(page.saved))
+    assert points(other) == raised
+
+
+def test_leaving_and_reloading_keep_the_same_attempt(page):
+    page.press(solve(page.board).cells[0])
+    board = page.board
+    page.click("Back", "Custom", "Play", "Back", "Rated")
+    page = reloaded(page)
+    page.click("Continue")
+    assert (page.board, points(page)) == (board, 1800)
+    page.clear(board)
+    assert points(page) > 1800
+
+
+@pytest.mark.parametrize("way_out", [("Give up", "Give up"), ("Reset",), ()])
+def test_no_way_out_of_a_failing_attempt_spares_the_rating(page, way_out):
+    page.press(solve(page.board).cells[0])
+    page.click(*way_out)
+    while not way_out and "To raise your rating" in page.text:
+        page.press((0, 0))
+        page.click("Undo")
+    lowered, page = points(page), reloaded(page)
+    assert lowered < 1800
+    page.click("Hint")
+    page.clear(page.board)
+    assert points(page) == lowered
+    assert "This board lowered your rating" in page.text
+
+
+def test_erasing_the_moves_or_changing_device_counts_as_a_loss(page):
+    page.press(solve(page.board).cells[0])
+    laptop = FakePage(Game(), {LOCAL_SAVE: page.storage[LOCAL_SAVE]}, LOBBY)
+    laptop.click("Play")
+    assert points(laptop) < 1800
+
+    page.storage = {key: text for key, text in page.storage.items() if ".attempt." not in key}
+    page = reloaded(page)
+    page.clear(page.board)
+    assert points(page) < 1800
+
+
+def test_a_hinted_board_is_not_rated(page):
+    page.click("Hint")
+    page.clear(page.board)
+    assert "After a hint, a board is not rated" in page.text
+    assert points(page) == 1800
+
+
+def test_custom_boards_have_the_chosen_rules_and_no_rating():
+    page = FakePage(Game(), {LOCAL_SAVE: save_with(UNLOCKING)}, {**LOBBY, "tab": "custom"})
+    page.click("Size +1", "Size +1", "States +1", "A press changes its whole row and column.")
+    assert "too many solutions" in page.text
+    assert not page.button("Play")
+    page.click("Size -1", "Size -1", "Joined edges", "Medium")
+    page = reloaded(page)
+    page.click("Play")
+    assert page.board.rules == Rules(5, 5, 3, "lines", wrap=True)
+    assert "board=" in page.button("Copy link")["data-copy"]
+    page.clear(page.board)
+    page.click("Review")
+    assert reloaded(page).text == page.text
+    assert "practice" not in page.saved
