@@ -7,11 +7,13 @@ that can be left, and in echelon form each line belongs to one light, which no o
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 
 import numpy as np
 
 from lightsout.board import Board
 from lightsout.linear import modulo, row_reduce, span, system
+from lightsout.play.attempt import Attempt
 from lightsout.rules import Cell, Rules
 
 
@@ -49,6 +51,13 @@ def chase(board: Board) -> Board:
 
 def needs_mending(board: Board) -> bool:
     return not (board.is_solved or chase_presses(board))
+
+
+def being_mended(attempt: Attempt) -> Board | None:
+    """The board as a chase left it, if only the top row has been pressed since."""
+    lower_rows, latest_first = attempt.board.rows[2:], attempt.trail[attempt.cursor :: -1]
+    since = takewhile(lambda board: board.rows[2:] == lower_rows, latest_first)
+    return next(filter(needs_mending, since), None)
 
 
 @lru_cache(maxsize=16)

@@ -1,7 +1,16 @@
 """When a player is plainly stuck on a board, and which lessons would help."""
 
+from itertools import pairwise
+
+from lightsout.board import Board
 from lightsout.play.attempt import Attempt
-from lightsout.play.method import has_method, mending_table, needs_mending
+from lightsout.play.method import (
+    being_mended,
+    chase_presses,
+    has_method,
+    mending_table,
+    needs_mending,
+)
 from lightsout.solver import solve
 
 _FEWEST_MOVES = 20
@@ -14,7 +23,23 @@ def is_stuck(attempt: Attempt, par: int, moves: int) -> bool:
     """`moves` counts those of earlier attempts at this sitting too."""
     if moves < max(_FEWEST_MOVES, _TIMES_PAR * par):
         return False
-    return solve(attempt.board).clicks > _NEARLY_WON
+    return solve(attempt.board).clicks > _NEARLY_WON and not _follows_method(attempt)
+
+
+def _follows_method(attempt: Attempt) -> bool:
+    """The method takes many moves. It has gone wrong only when a second chase leaves lights."""
+    if not has_method(attempt.start.rules):
+        return False
+    presses = list(pairwise(attempt.trail[: attempt.cursor + 1]))
+    failed_chases = sum(
+        needs_mending(after) and _is_chase(before, after) for before, after in presses
+    )
+    is_chasing = any(_is_chase(*press) for press in presses[-1:])
+    return failed_chases < 2 and (is_chasing or bool(being_mended(attempt)))
+
+
+def _is_chase(before: Board, after: Board) -> bool:
+    return any(before.press(*cell) == after for cell in chase_presses(before))
 
 
 def helpful_lessons(attempt: Attempt, par: int) -> list[str]:

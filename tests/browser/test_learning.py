@@ -15,7 +15,7 @@ def test_a_lesson_by_touch_and_a_review_by_keys(host, device):
     player.reload()
     expect(player.button("Next step")).to_be_focused()
     player.type("Enter")
-    player.sees("Win in just two moves")
+    player.sees("Win in two moves")
     check_screen(player, "lesson")
 
     level = LEVELS["4x4_2state_09"]

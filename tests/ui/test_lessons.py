@@ -4,9 +4,11 @@ from itertools import product
 
 import pytest
 
-from lightsout import Board, solve
+from lightsout import Board, Rules, solve
 from lightsout.formats.level_file import read_classic
+from lightsout.play.attempt import Attempt, Move
 from lightsout.play.method import chase, chase_presses
+from lightsout.play.stuck import helpful_lessons, is_stuck
 from lightsout.play.tasks import UNSOLVABLE, Decide, Method, Mistake, Swap, lit_among, pressed
 from lightsout.solver import Unsolvable
 from lightsout.ui import Game
@@ -196,3 +198,20 @@ def test_a_player_who_chases_already_is_offered_mending_and_may_decline():
     assert "Mending the top row" in offered(page)
     page.click("Dismiss")
     assert not offered(page)
+
+
+def test_the_method_is_not_taken_for_being_stuck_but_guessing_at_the_top_row_is():
+    start = Board.dark(Rules(6, 6, 3)).press(0, 0).press(0, 3).press(2, 2)
+    attempt = Attempt.begin(start)
+    for cell in right_presses(Method(start)):
+        attempt = attempt.push(Move("press", cell))
+        assert not is_stuck(attempt, 6, attempt.clicks)
+    assert attempt.clicks > 40
+
+    attempt = Attempt.begin(start)
+    for _guess in range(2):
+        attempt = attempt.push(Move("press", (0, 5)))
+        while cells := chase_presses(attempt.board):
+            attempt = attempt.push(Move("press", cells[0]))
+    assert is_stuck(attempt, 6, attempt.clicks)
+    assert helpful_lessons(attempt, 6) == ["mend", "three"]

@@ -1,12 +1,9 @@
 """Help for the player of a board: the method's table, and one offer of a lesson when stuck."""
 
-from itertools import takewhile
-
-from lightsout.board import Board
 from lightsout.i18n import _
 from lightsout.levels import Level
 from lightsout.play.attempt import Attempt
-from lightsout.play.method import has_method, needs_mending
+from lightsout.play.method import being_mended, has_method
 from lightsout.play.stuck import helpful_lessons, is_stuck
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import dialog, icon_button
@@ -91,12 +88,5 @@ class Coach:
                 ".button.primary", close, _("Got it"), aria_keyshortcuts="Escape", data_focus=True
             ),
         )
-        card = method_card(rules, _being_mended(attempt))
+        card = method_card(rules, being_mended(attempt))
         return dialog(".method-dialog", _("The method"), card, tag("div.study-buttons", buttons))
-
-
-def _being_mended(attempt: Attempt) -> Board | None:
-    """The board as a chase left it, if only the top row has been pressed since."""
-    lower_rows, latest_first = attempt.board.rows[2:], attempt.trail[attempt.cursor :: -1]
-    since = takewhile(lambda board: board.rows[2:] == lower_rows, latest_first)
-    return next(filter(needs_mending, since), None)
