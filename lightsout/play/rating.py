@@ -91,31 +91,33 @@ class History:
     """The latest results, and `base`, the rating after all that began by the time `folded`.
 
     A device writes its whole history as one text, into one of a fixed number of lanes. The text
-    begins with `stamp`, which only rises, so a merge keeps each lane's latest. Reading pools the
-    lanes' results and plays them, in order of time, onto the base that has seen most boards. That
-    depends on the lanes alone, and so not on the order in which saves met.
+    begins with `revision`, one more than any that the device has seen, so a merge keeps a lane's
+    latest, and of two strangers in one lane the longer history. Reading pools the lanes' results
+    and plays them, in order of time, onto the base that has seen most boards. That depends on the
+    lanes alone, and so not on the order in which saves met.
     """
 
     base: Rating = field(default_factory=Rating)
     folded: int = 0
     results: Mapping[Key, Outcome] = field(default_factory=dict)
-    stamp: int = 0
+    revision: int = 0
 
     @classmethod
     def of(cls, progress: Progress) -> Self:
         texts = progress.section("practice")
         lanes = [_LANE.fullmatch(str(texts.get(str(lane)))) for lane in range(LANES)]
-        bases, stamp, results = [(0, 0, Rating().points, _FIRST_DOUBT)], 0, dict[Key, Outcome]()
+        bases, revision = [(0, 0, Rating().points, _FIRST_DOUBT)], 0
+        results: dict[Key, Outcome] = {}
         for lane in filter(None, lanes):
             written, points, doubt, boards, folded = map(int, lane.groups()[:5])
             bases.append((boards, folded, points, min(doubt, _FIRST_DOUBT)))
-            stamp = max(stamp, written)
+            revision = max(revision, written)
             for time, difficulty, outcome in _RESULT.findall(lane[0]):
                 key = Key(int(time), int(difficulty))
                 results[key] = max(Outcome(int(outcome)), results.get(key, Outcome.BEGUN))
         boards, folded, points, doubt = max(bases)
         later = {key: results[key] for key in sorted(results) if key.time > folded}
-        return cls(Rating(points, doubt, boards), folded, later, stamp)
+        return cls(Rating(points, doubt, boards), folded, later, revision)
 
     @property
     def ratings(self) -> list[Rating]:
@@ -132,18 +134,18 @@ class History:
 
     def new_key(self, now: int, difficulty: int) -> Key:
         """It comes after all that are known, even on a device whose clock is behind."""
-        return Key(max(now, self.stamp + 1), difficulty)
+        latest = max([self.folded, *(key.time for key in self.results)])
+        return Key(max(now, latest + 1), difficulty)
 
     def with_outcomes(self, outcomes: Mapping[Key, Outcome]) -> Self:
-        stamp = max(self.stamp + 1, *(key.time for key in outcomes))
         results = dict(sorted({**self.results, **outcomes}.items()))
-        return replace(self, results=results, stamp=stamp)
+        return replace(self, results=results, revision=self.revision + 1)
 
     def written(self, device: str) -> Progress:
         """What `device` adds to its save."""
         keys = list(self.results)
         spare = max(0, len(keys) - RESULTS_KEPT)
         base, folded = self.ratings[spare], keys[spare - 1].time if spare else self.folded
-        text = f"{self.stamp:010} {base.points} {base.doubt} {base.boards} {folded}"
+        text = f"{self.revision:010} {base.points} {base.doubt} {base.boards} {folded}"
         text += "".join(f" {k.time},{k.difficulty},{self.results[k]:d}" for k in keys[spare:])
         return Progress({"practice": {str(crc32(device.encode()) % LANES): text}})

@@ -161,3 +161,9 @@ def test_a_column_of_the_chart_selects_its_level(tuner):
     assert "Level 5. Simulated players" in text(tuner)
     page.send(type="act", key="Tuner._select:31")
     assert "Level 5. Simulated players" in text(tuner)
+
+
+def test_copy_link_gives_the_chosen_levels_board(tuner):
+    (copy,) = buttons(tuner, "[data-action=copy-link]")
+    board = tuner.tuning.after(FIVE).levels[13].board
+    assert copy["data-copy"] == f"http://127.0.0.1:8866/?board={board}"

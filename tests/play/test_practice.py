@@ -98,6 +98,11 @@ def test_devices_that_played_apart_merge_in_any_order_and_lose_no_result():
     assert merged.boards == 35
 
 
+def test_a_newcomer_in_the_same_lane_does_not_replace_a_long_history():
+    account = played(Progress(), "phone", 1000, *[WON, WON, LOST] * 10)
+    assert rating(account.merge(played(Progress(), "phone", 9000, LOST))) == rating(account)
+
+
 def test_two_climbs_from_the_start_do_not_add_up():
     climb = [WON] * 5 + [LOST, WON, WON, WON] * 3
     guest, account = played(Progress(), "a", 5000, *climb), played(Progress(), "b", 1000, *climb)

@@ -108,3 +108,9 @@ def test_a_result_tells_nothing_of_the_presses_and_leads_to_the_board(address):
     page.visit({**MAKE, "dialog": "code"})
     page.click("Play", text=result)
     assert page.board == Board.parse(CORNERS["board"], 3)
+
+
+def test_a_pasted_link_to_a_level_opens_it():
+    page = FakePage(Game(), link={**MAKE, "dialog": "code"}, address="")
+    page.click("Play", text=f"{ADDRESS}?level=pictures_03")
+    assert page.link == {"level": "pictures_03"}

@@ -142,4 +142,5 @@ def _as_stored(session: Session, deal: Deal) -> Deal:
 def _record(session: Session, outcomes: dict[Key, Outcome]) -> None:
     if outcomes:
         known = history(session).with_outcomes(outcomes)
-        session.sync.record(known.written(session.device_token()))
+        # A browser's guest needs a lane apart from its member's, since the two saves will meet.
+        session.sync.record(known.written(f"{session.device_token()} {session.account.owner}"))

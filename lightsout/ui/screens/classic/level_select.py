@@ -44,7 +44,7 @@ class LevelSelectScreen(Screen):
         if not (variant := next((v for v in VARIANTS if v.name == name), None)):
             return
         if not self.session.can_play(variant):
-            raise InputError(_how_to_unlock())
+            raise InputError(how_to_unlock())
         self.choose(*variant)
 
     def choose(self, size: int, states: int) -> None:
@@ -103,7 +103,7 @@ class LevelSelectScreen(Screen):
             text = tally_text(stars, MAX_STARS * count)
         else:
             done, goal = LEVELS_TO_UNLOCK - progress.levels_to_unlock, LEVELS_TO_UNLOCK
-            text = _how_to_unlock()
+            text = how_to_unlock()
         return standing(text, done, goal)
 
     def _level_button(self, level: Level, is_upcoming: bool) -> Html:
@@ -141,7 +141,7 @@ class LevelSelectScreen(Screen):
         )
 
 
-def _how_to_unlock() -> str:
+def how_to_unlock() -> str:
     return ngettext(
         "Complete {n} level in 4×4 to unlock other grids",
         "Complete {n} levels in 4×4 to unlock other grids",

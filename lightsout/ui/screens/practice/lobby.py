@@ -7,7 +7,7 @@ from lightsout.formats.board_link import Unshareable, check_rules
 from lightsout.formats.bundle_file import BUNDLE_TIERS, BundleTier
 from lightsout.i18n import _, number, percent, pgettext
 from lightsout.play.practice import SIZES, STATES
-from lightsout.play.progress import LEVELS_TO_UNLOCK, STARTER
+from lightsout.play.progress import STARTER
 from lightsout.play.rating import Outcome
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
@@ -15,6 +15,7 @@ from lightsout.ui.components.parts import back_button, figures, header, tier_pic
 from lightsout.ui.components.rule_form import RuleForm
 from lightsout.ui.components.sharing import fault_text
 from lightsout.ui.runtime.markup import Content, Html, action, button, flag, tag
+from lightsout.ui.screens.classic.level_select import how_to_unlock
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state import practice
 from lightsout.ui.state.practice import Kind
@@ -66,7 +67,6 @@ class PracticeLobbyScreen(Screen):
             button(".segment", action(self.show_tab, k), name, aria_pressed=flag(k == self._kind))
             for k, name in kinds.items()
         )
-        locked = _("Complete {n} levels in 4×4 to unlock other grids").format(n=LEVELS_TO_UNLOCK)
         is_locked = session.knows_progress and not session.is_unlocked
         return tag(
             "div.sheet.practice-lobby",
@@ -74,7 +74,7 @@ class PracticeLobbyScreen(Screen):
             header(_("Practice"), back_button(action(session.go, "menu")), sound_button(session)),
             tag("div.segments", tabs),
             self._rated() if self._kind == "rated" else self._custom(),
-            tag("p.remark", locked if is_locked else None),
+            tag("p.remark", how_to_unlock() if is_locked else None),
         )
 
     def _rated(self) -> Html:

@@ -174,12 +174,14 @@ class RaceLobbyScreen(Screen):
                 tag("h2", _("Bundle {number}").format(number=f"{bundle.index:03}")),
                 icon_button("next", _("Next bundle"), action(self.step, 1)),
             )
-        about = _("{day} UTC · five boards, one clock").format(day=day(bundle.day))
+        about = tag("div", f"{day(bundle.day)} UTC"), _("Five boards, one clock")
         if bundle.day == races.today():
-            return tag("div", tag("h2", _("Today’s race")), tag("p.remark", about))
+            return tag("div", tag("h2", _("Today’s race")), tag("div.remark", about))
         today = None
         if self.session.can_race:
             today = button(".quiet", action(self.show_today), _("Today’s race"), icon("next"))
         return tag(
-            "div", tag("div.stepper", tag("h2", _("A shared race")), today), tag("p.remark", about)
+            "div",
+            tag("div.stepper", tag("h2", _("A shared race")), today),
+            tag("div.remark", about),
         )
