@@ -12,6 +12,7 @@ if TYPE_CHECKING:
         recorded_or_simulated,
         simulated_attempts,
     )
+    from lightsout.design.analysis.simulated_testers import simulated_playtest
     from lightsout.design.analysis.versions import compare_versions
     from lightsout.design.building.curves_file import read_curves
     from lightsout.design.building.nearby import neighbours
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
         sample_boards,
         scramble_yields,
     )
+    from lightsout.design.players.fit import calibrate
     from lightsout.design.players.plan_chances import surprisal
     from lightsout.design.players.population import Player, population
     from lightsout.design.players.trials import difficulty, simulate
@@ -40,6 +42,7 @@ __all__ = [
     "Weights",
     "audit",
     "board_features",
+    "calibrate",
     "census",
     "compare_versions",
     "difficulty",
@@ -63,6 +66,7 @@ __all__ = [
     "scramble_yields",
     "simulate",
     "simulated_attempts",
+    "simulated_playtest",
     "surprisal",
     "verdict",
     "write_weights",
@@ -78,6 +82,7 @@ _HOMES = {
         "simulated_attempts",
     ],
     "design.analysis.versions": ["compare_versions"],
+    "design.analysis.simulated_testers": ["simulated_playtest"],
     "design.building.curves_file": ["read_curves"],
     "design.building.nearby": ["neighbours"],
     "design.building.new_packs": ["new_pack"],
@@ -90,6 +95,7 @@ _HOMES = {
     ],
     "design.players.plan_chances": ["surprisal"],
     "design.players.population": ["Player", "population"],
+    "design.players.fit": ["calibrate"],
     "design.players.trials": ["difficulty", "simulate"],
     "design.players.weights_file": ["read_weights", "write_weights"],
     "formats.boards": ["parse_boards"],

@@ -28,7 +28,7 @@ _MAX_BAD_LINES = 1000  # with no good line among them, the file is something els
 _CLASSIC_ID = re.compile(r"\d+x\d+_(\d)state_\d+")
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
-Mode: TypeAlias = Literal["classic", "pack", "campaign", "race", "practice", "shared", "lesson"]
+Mode: TypeAlias = Literal["classic", "pack", "campaign", "race", "practice", "shared"]
 Outcome: TypeAlias = Literal["playing", "won", "lost", "reset", "left"]
 Source: TypeAlias = str | Path | Iterable[str | Path]  # log files, or folders of them
 

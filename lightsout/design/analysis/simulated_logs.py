@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 from typing import Literal
 
+from lightsout.design.analysis.simulated_testers import simulated_record
 from lightsout.design.display import Notice
 from lightsout.design.players.trials import difficulty
 from lightsout.design.words import counted
@@ -14,6 +15,9 @@ from lightsout.errors import check_whole
 from lightsout.formats.playlog import Record, read_logs
 from lightsout.levels import Level
 from lightsout.paths import levels_folder
+from lightsout.play.attempt import UNDO, Move
+from lightsout.rules import Cell
+from lightsout.solver import solve
 
 MAX_PLAYERS = 20_000
 _SKIPS = 0.04  # the chance of passing over a level
@@ -73,14 +77,23 @@ def planted_difficulties(levels: Sequence[Level], surprises: Mapping[int, float]
 def simulated_attempts(
     levels: Sequence[Level], difficulties: Sequence[float], players: int, seed: int = 0
 ) -> list[Record]:
-    """Simulate a playtest: players of varied skill go in order, and skip, retry, ask and quit."""
+    """Simulate a playtest: players of varied skill go in order, and skip, retry, ask and quit.
+
+    Each ending is drawn from its level's rating, and the presses are made up to suit it. For
+    testers who choose each press, there is `simulated_playtest`.
+    """
     check_whole(players, "players", 1, MAX_PLAYERS)
     rng, course = Random(seed), list(zip(levels, difficulties, strict=True))
-    return [record for n in range(players) for record in _visit(f"simulated-{n}", course, rng)]
+    plans = {level.id: solve(level.board).cells for level in levels}
+    visits = (_visit(f"simulated-{n}", course, plans, rng) for n in range(players))
+    return [record for visit in visits for record in visit]
 
 
-def _visit(player: str, course: list[tuple[Level, float]], rng: Random) -> Iterator[Record]:
+def _visit(
+    player: str, course: list[tuple[Level, float]], plans: dict[str, list[Cell]], rng: Random
+) -> Iterator[Record]:
     skill, started = rng.gauss(), count()
+    hand = Random(skill)
     for level, rating in course:
         if rng.random() < _SKIPS:
             continue
@@ -91,20 +104,25 @@ def _visit(player: str, course: list[tuple[Level, float]], rng: Random) -> Itera
             if not unaided and not hints:
                 outcome = "reset" if rng.random() < _RETRIES else "left"
             clicks = round(level.optimal * (1 + rng.expovariate(3 if unaided else 1)))
-            number = next(started)
-            yield Record(
-                player=player,
-                attempt=str(number),
-                started=number,
-                level=level.id,
-                board=str(level.board),
-                optimal=level.optimal,
-                outcome=outcome,
-                clicks=clicks,
-                hints=hints,
-                seconds=round(clicks * rng.uniform(1.5, 4)),
-            )
+            pace = rng.uniform(1.5, 4)
+            moves = _moves(plans[level.id], level, clicks, hints, outcome == "won", hand)
+            yield simulated_record(player, next(started), level, moves, outcome, pace, hand)
             if outcome != "reset":
                 break
         if rng.random() < (_QUITS_WON if outcome == "won" else _QUITS_BEATEN):
             return
+
+
+def _moves(
+    plan: list[Cell], level: Level, clicks: int, hints: int, wins: bool, rng: Random
+) -> list[Move]:
+    """`clicks` presses: the plan, or all but its last, among wrong presses that are undone."""
+    rules, order = level.board.rules, rng.sample(plan, len(plan))
+    buttons = (divmod(n, rules.width) for n, lights in enumerate(rules.effects) if lights)
+    wrong = [cell for cell in buttons if cell not in plan]
+    steps = [[Move("press", cell)] for cell in order[:-1]]
+    last = [Move("hint" if hints else "press", order[-1])] if wins else []
+    slips = rng.choices(wrong, k=clicks - len(steps) - len(last)) if wrong else []
+    steps += ([Move("press", cell), UNDO] for cell in slips)
+    rng.shuffle(steps)
+    return [move for step in steps for move in step] + last

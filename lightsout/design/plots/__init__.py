@@ -9,6 +9,7 @@ from lightsout.design.plots.audit import (
     plot_spare_clicks,
 )
 from lightsout.design.plots.boards import gallery
+from lightsout.design.plots.calibration import plot_calibration
 from lightsout.design.plots.campaign import (
     plot_boards,
     plot_coins,
@@ -43,6 +44,7 @@ __all__ = [
     "level_table",
     "plot_before_after",
     "plot_boards",
+    "plot_calibration",
     "plot_census",
     "plot_climb",
     "plot_coins",

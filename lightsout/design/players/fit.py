@@ -1,0 +1,253 @@
+"""Calibration: fits the player model to logs, and tests the fit on what it has not seen."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from lightsout.board import Board
+from lightsout.design.display import Notice, Table
+from lightsout.design.players import fit_levels
+from lightsout.design.players.fit_presses import Fit, Presses, fit_weights, read_presses
+from lightsout.design.players.weights_file import write_weights
+from lightsout.design.words import counted
+from lightsout.errors import InputError
+from lightsout.formats.playlog import Record, read_logs
+from lightsout.play.sight import DEFAULT_WEIGHTS, FEATURES, Weights, layout
+from lightsout.solver import Unsolvable, solve
+
+Verdict: TypeAlias = Literal["better", "no better", "too thin"]
+
+PAR, DEFAULT, FITTED = PREDICTORS = ("par alone", "default weights", "fitted weights")
+MIN_PRESSES = 500
+MIN_LEVELS = 6  # each played by `fit_levels.MIN_TESTERS`
+MAX_LEVELS = 500  # the most played are judged
+MIN_GAIN = 0.02  # bits a press
+_FOLDS = 5
+_SURE = 2.0  # standard errors, among levels
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Calibration:
+    """What `calibrate` found. In a notebook it shows as its verdict and its scores.
+
+    `scores` has a row for each predictor: `bits` of surprise at a held-out press, and the typical
+    `miss` of a held-out level's cost, as a share. `levels` has a row for each level and board, with
+    its `observed` cost, each predictor's, and whether it is a `wall`. `estimates` has each weight.
+    """
+
+    weights: Weights
+    verdict: Verdict
+    summary: str
+    testers: int
+    presses: int
+    is_simulated: bool
+    estimates: pd.DataFrame
+    scores: pd.DataFrame
+    levels: pd.DataFrame
+    noise: float  # the miss that a perfect predictor would show, with so few testers
+    skipped: list[str]
+    saved: Path | None = None
+
+    @property
+    def walls(self) -> list[str]:
+        """The ids of the levels much harder than the fitted model predicts, worst first."""
+        return list(self.levels[self.levels.wall].sort_values("ratio", ascending=False).level)
+
+    @property
+    def note(self) -> str:
+        """Where the weights came from, for their file."""
+        testers = counted(self.testers, "simulated tester" if self.is_simulated else "tester")
+        return f"Fitted to {self.presses:,} presses by {testers}. Verdict: {self.verdict}."
+
+    def save(self, folder: Path | str | None = None, *, force: bool = False) -> Path:
+        """Write the weights to a `levels` folder, where the tuner and the generator use them.
+
+        A fit that is too thin, or no better, is refused unless you `force` it.
+        """
+        if self.verdict != "better" and not force:
+            raise InputError(f"{self.summary} Nothing was saved; force=True saves it anyway.")
+        return write_weights(self.weights, folder, self.note)
+
+    def _parts(self) -> tuple[Notice, Table]:
+        lines = [self.note, self.summary, *self.skipped]
+        if self.walls:
+            lines.insert(2, f"Much harder than predicted: {', '.join(self.walls)}.")
+        if self.saved:
+            lines.append(f"Saved to {self.saved}. Run `lightsout levels build` to retune by it.")
+        is_warning = self.verdict != "better" or self.is_simulated
+        names = {"bits": "bits a held-out press", "miss": "miss on a held-out level"}
+        formats = {names["bits"]: ".2f", names["miss"]: ".0%"}
+        scores = self.scores.rename(columns=names).reset_index()
+        return Notice("\n".join(lines), is_warning), Table(scores, formats)
+
+    def __repr__(self) -> str:
+        return "\n".join(map(repr, self._parts()))
+
+    def _repr_html_(self) -> str:
+        return "".join(part._repr_html_() for part in self._parts())
+
+
+def calibrate(
+    logs: str | Path | Iterable[str | Path | Record], *, save_to: Path | str | None = None
+) -> Calibration:
+    """Fit the player model's weights to logs: a file, a folder, a list of those, or attempts.
+
+    Levels are held out a fifth at a time. Their presses and their costs are predicted from the
+    rest, by par alone, by the default weights and by fitted ones. With `save_to`, a `levels`
+    folder, a fit that proves better is saved there.
+
+    >>> from lightsout.design import read_packs, simulated_playtest
+    >>> calibrate(simulated_playtest(read_packs()["shapes"].levels[:3], testers=2)).verdict
+    'too thin'
+    """
+    attempts, skipped = _read(logs)
+    usable = [each for each in attempts if each.mode != "campaign"]
+    testers = {name: n for n, name in enumerate(sorted({each.player for each in usable}))}
+    samples = {(each.level, each.board): each for each in usable}
+    versions = {version: n for n, version in enumerate(sorted(samples))}
+    presses, faulty = read_presses(usable, testers, versions)
+    if left_out := len(attempts) - len(usable):
+        skipped.append(f"Left out: {counted(left_out, 'campaign run')}, as the aims differ there.")
+    if faulty:
+        skipped.append(
+            f"Left out: the presses of {counted(faulty, 'attempt')} that failed to replay."
+        )
+    fit = fit_weights(presses, len(testers))
+
+    costs = fit_levels.observed_costs(usable, versions).nlargest(MAX_LEVELS, "testers").sort_index()
+    records = [samples[version] for version in versions]
+    boards = {n: board for n in costs.index if (board := _playable(records[n]))}
+    costs = costs.loc[list(boards)]
+    bits, guesses = _held_out(presses, fit, costs.cost, list(boards.values()), len(versions))
+    levels = _level_table([records[n] for n in boards], costs, guesses)
+    misses = guesses.rsub(costs.cost, axis=0).abs()
+    scores = pd.DataFrame({"bits": bits.mean(), "miss": np.expm1(misses.mean())})
+    verdict, summary = _judge(presses, bits, misses)
+    found = Calibration(
+        weights=fit.weights,
+        verdict=verdict,
+        summary=summary,
+        testers=len(set(presses.testers)),
+        presses=len(presses),
+        is_simulated=any(name.startswith("simulated") for name in testers),
+        estimates=pd.DataFrame(
+            {"default": DEFAULT_WEIGHTS.vector, "fitted": fit.weights.vector, "error": fit.errors},
+            pd.Index(FEATURES, name="weight"),
+        ),
+        scores=scores.rename_axis("predictor"),
+        levels=levels,
+        noise=float(np.expm1(costs.error.mean() * np.sqrt(2 / np.pi))),
+        skipped=skipped,
+    )
+    if save_to is not None and verdict == "better":
+        return replace(found, saved=found.save(save_to))
+    return found
+
+
+def _read(logs: str | Path | Iterable[str | Path | Record]) -> tuple[list[Record], list[str]]:
+    given = [logs] if isinstance(logs, str | Path) else list(logs)
+    if not all(isinstance(each, str | Path | Record) for each in given):
+        raise InputError("logs are files, folders, or the attempts that read_logs gives")
+    read, skipped = read_logs(
+        Path(each).expanduser() for each in given if isinstance(each, str | Path)
+    )
+    if not (attempts := [*read, *(each for each in given if isinstance(each, Record))]):
+        usual = "there are no attempts; `lightsout play --record DIR` logs them"
+        raise InputError(next(iter(skipped), usual))
+    return attempts, skipped
+
+
+def _playable(record: Record) -> Board | None:
+    """The board, if the simulated players can try it."""
+    with suppress(InputError, Unsolvable):
+        board = record.start()
+        layout(board.rules)
+        return board if solve(board).clicks else None
+    return None
+
+
+def _held_out(
+    presses: Presses, fit: Fit, costs: pd.Series, boards: Sequence[Board], versions: int
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """By each predictor, the bits of every press and the cost of every judged level."""
+    # Neighbouring levels go to different folds, so that each fold spans the curve.
+    folds = np.arange(versions) % _FOLDS
+    folds[costs.index.to_numpy(int)] = np.arange(len(costs)) % _FOLDS
+    bits = pd.DataFrame(np.nan, range(len(presses)), PREDICTORS)
+    guesses = pd.DataFrame(np.nan, costs.index, PREDICTORS)
+    pars = [solve(board).clicks for board in boards]
+    by_default = fit_levels.simulated_costs(boards, pars, DEFAULT_WEIGHTS)
+    for fold in np.unique(folds):
+        is_held = folds[presses.levels] == fold
+        trained = fit_weights(presses.where(~is_held), len(fit.skills), fit)
+        if len(held := presses.where(is_held)):
+            # Par says nothing of which press comes next, so by par alone all are as likely.
+            vectors = np.zeros(len(FEATURES)), DEFAULT_WEIGHTS.vector, trained.weights.vector
+            bits.loc[is_held] = np.column_stack([held.bits(v, trained.skills) for v in vectors])
+        if len(costs) >= MIN_LEVELS:
+            known = folds[costs.index] != fold
+            scales = None, by_default, fit_levels.simulated_costs(boards, pars, trained.weights)
+            lines = [fit_levels.predicted(costs.to_numpy(), known, pars, s) for s in scales]
+            guesses.loc[~known] = np.column_stack(lines)[~known]
+    return bits, guesses
+
+
+def _level_table(
+    records: Sequence[Record], costs: pd.DataFrame, guesses: pd.DataFrame
+) -> pd.DataFrame:
+    misses = (costs.cost - guesses[FITTED]).to_numpy()
+    is_judged = len(costs) >= MIN_LEVELS
+    columns = {
+        "level": [record.level for record in records],
+        "board": [record.board for record in records],
+        "par": [record.optimal for record in records],
+        "testers": costs.testers,
+        "observed": np.exp(costs.cost),
+        **{name: np.exp(guesses[name]) for name in PREDICTORS},
+        "ratio": np.exp(misses),
+        "wall": is_judged and fit_levels.are_walls(misses, costs.error.to_numpy()),
+    }
+    return pd.DataFrame(columns).reset_index(drop=True)
+
+
+def _judge(presses: Presses, bits: pd.DataFrame, misses: pd.DataFrame) -> tuple[Verdict, str]:
+    if len(presses) < MIN_PRESSES or len(misses) < MIN_LEVELS:
+        old = "" if len(presses) else " Logs of format 1 hold no presses."
+        return "too thin", (
+            f"The data is too thin to judge a fit. That takes {MIN_PRESSES} presses, and "
+            f"{MIN_LEVELS} levels that {fit_levels.MIN_TESTERS} testers have played to an end; "
+            f"these logs have {len(presses):,} and {len(misses)}.{old}"
+        )
+    # Presses on one level are alike, so the levels are what is counted as evidence.
+    gains = bits[DEFAULT] - bits[FITTED]
+    if gains.mean() < MIN_GAIN or not _is_surely_positive(gains.groupby(presses.levels).sum()):
+        return "no better", "The fit is no better than the default weights at held-out presses."
+    if _is_surely_positive(misses[FITTED] - misses[DEFAULT]):
+        return "no better", (
+            "The fit is no better: it predicts held-out presses better than the default weights, "
+            "but held-out levels worse."
+        )
+    rivals = {PAR: "par alone", DEFAULT: "the default weights"}
+    unbeaten = [
+        text
+        for name, text in rivals.items()
+        if not _is_surely_positive(misses[name] - misses[FITTED])
+    ]
+    on_levels = (
+        f"it is not surely better than {' or '.join(unbeaten)}"
+        if unbeaten
+        else "it beats both them and par alone"
+    )
+    return "better", (
+        "The fit predicts held-out presses better than the default weights. "
+        f"On held-out levels {on_levels}."
+    )
+
+
+def _is_surely_positive(values: pd.Series) -> bool:
+    return bool(values.mean() > _SURE * values.std() / len(values) ** 0.5)

@@ -1,0 +1,165 @@
+from random import Random
+
+import msgspec
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from lightsout import Board, InputError, Rules
+from lightsout.design import calibrate, read_logs, simulated_attempts, simulated_playtest
+from lightsout.design.analysis.simulated_testers import simulated_record
+from lightsout.design.players.fit import DEFAULT, FITTED, PAR
+from lightsout.design.players.fit_levels import observed_costs
+from lightsout.design.players.fit_presses import read_presses
+from lightsout.design.players.weights_file import read_weights
+from lightsout.design.plots import plot_calibration
+from lightsout.levels import Level
+from lightsout.play.attempt import read_moves
+from lightsout.play.sight import DEFAULT_WEIGHTS, Weights, press_chances
+from lightsout.solver import solve
+from tests.released.test_stored_data import FIXTURES
+
+PLANTED = Weights(gain=0.4, whole=2.5, lit=1, near=1.1, undo=-1, mirror=1, opens=0.3, chase=1)
+
+
+def scrambled(rules, presses, rng):
+    board = Board.dark(rules)
+    for number in rng.sample(range(rules.cell_count), presses):
+        board = board.press(*divmod(number, rules.width))
+    return board
+
+
+def course(rules, count=15):
+    """Boards of about par 3 to 7, which stay the same when the shipped levels are retuned."""
+    rng = Random(1)
+    boards = [scrambled(rules, 3 + n // 3, rng) for n in range(count)]
+    return [Level(n, board, solve(board).clicks) for n, board in enumerate(boards, 1)]
+
+
+LEVELS = course(Rules(5, 5))
+
+
+@pytest.fixture(scope="module")
+def wayward():
+    return simulated_playtest(LEVELS, walls={9: 0.6})
+
+
+@pytest.fixture(scope="module")
+def found(wayward):
+    return calibrate(wayward)
+
+
+def test_planted_weights_are_recovered():
+    found = calibrate(simulated_playtest(LEVELS[:10], weights=PLANTED))
+    misses = (found.estimates.fitted - PLANTED.vector).abs()
+    assert (misses < 3 * found.estimates.error + 0.05).all()
+    assert misses[["gain", "whole", "lit", "near", "undo", "opens", "chase"]].max() < 0.25
+    assert found.verdict == "better"
+    bits = found.scores.bits
+    assert bits[FITTED] + 0.2 < bits[DEFAULT] < bits[PAR] == pytest.approx(np.log2(25))
+
+
+def test_a_fit_to_testers_who_follow_the_defaults_is_no_better_and_is_not_saved(tmp_path):
+    found = calibrate(simulated_playtest(LEVELS[:8], 5, weights=DEFAULT_WEIGHTS), save_to=tmp_path)
+    assert (found.verdict, found.saved) == ("no better", None)
+    with pytest.raises(InputError, match="no better than the default weights"):
+        found.save(tmp_path)
+    assert not list(tmp_path.iterdir())
+    assert found.save(tmp_path, force=True).exists()
+
+
+def test_eight_testers_who_do_not_obey_the_model_give_a_wall_away():
+    """The wall halves their skill, which about triples their moves."""
+    named = false_alarms = 0
+    for seed, wall in enumerate(LEVELS[3:13]):
+        walls = calibrate(simulated_playtest(LEVELS, 8, seed, walls={wall.number: 0.5})).walls
+        named += wall.id in walls
+        false_alarms += len(set(walls) - {wall.id})
+    assert named >= 8
+    assert false_alarms < 10
+
+
+def test_a_level_has_no_say_in_its_own_prediction(wayward, found):
+    wall, drumming = LEVELS[8], read_moves("p0.0p4.4" * 30)
+    changed = [
+        simulated_record(each.player, each.started, wall, drumming, "left", 1, Random(0))
+        if each.level == wall.id
+        else each
+        for each in wayward
+    ]
+    after = calibrate(changed)
+    assert abs(after.weights.near - found.weights.near) > 0.1
+    # Each tester's pace is taken from all levels, so a trace remains.
+    assert after.levels[FITTED][8] == pytest.approx(found.levels[FITTED][8], rel=0.05)
+
+
+def test_several_testers_files_are_fitted_and_saved_in_one_call(wayward, found, tmp_path):
+    paths = {each.player: tmp_path / f"{each.player}.txt" for each in wayward}
+    for each in wayward:
+        with paths[each.player].open("ab") as file:
+            file.write(msgspec.json.encode(each) + b"\n")
+    again = calibrate([*paths.values(), paths["simulated-0"]], save_to=tmp_path / "levels")
+    assert read_weights(tmp_path / "levels") == again.weights == found.weights != DEFAULT_WEIGHTS
+    assert "by 8 simulated testers" in again.saved.read_text()
+    assert "Much harder than predicted: 5x5_2state_09" in repr(again)
+    assert plot_calibration(again).png()
+
+
+def test_presses_are_scored_as_the_model_gives_them():
+    board = Board.parse("_10/121/010", 3)
+    level, moves = Level(1, board, 1), read_moves("p0.1p1.1uh2.2p1.0")
+    record = simulated_record("a", 0, level, moves, "left", 1, Random(0))
+    presses, faulty = read_presses([record], {"a": 0}, {(record.level, record.board): 0})
+    first = board.press(0, 1)
+    choices = [(board, -1, 1), (first, 1, 4), (first.press(2, 2), 8, 3)]
+    chances = [press_chances(b.rules, [b.excess], last, PLANTED)[0, n] for b, last, n in choices]
+    assert presses.bits(PLANTED.vector, np.ones(1)) == pytest.approx(-np.log2(chances))
+    assert not faulty
+
+
+def test_a_cost_counts_resets_and_doubles_for_hints_and_giving_up(wayward):
+    def cost(*tries):
+        attempts = [
+            replace(wayward[0], player=who, started=n, outcome=end, clicks=clicks, hints=hints)
+            for who in "abc"
+            for n, (end, clicks, hints) in enumerate(tries)
+        ]
+        return np.exp(observed_costs(attempts, {(wayward[0].level, wayward[0].board): 0}).cost)
+
+    assert wayward[0].optimal == 3
+    assert cost(("reset", 4, 0), ("won", 5, 0), ("won", 3, 0))[0] == pytest.approx(9)
+    assert cost(("won", 5, 1))[0] == cost(("left", 5, 0))[0] == pytest.approx(16)
+    assert cost(("playing", 1, 0)).empty
+
+
+@pytest.mark.parametrize("kept", ["two testers", "three levels", "format 1", "campaign", "broken"])
+def test_thin_data_is_called_thin(wayward, kept, tmp_path):
+    logs = {
+        "two testers": [each for each in wayward if each.player < "simulated-2"],
+        "three levels": [each for each in wayward if each.level <= LEVELS[2].id],
+        "format 1": read_logs(FIXTURES / "logs").attempts,
+        "campaign": [replace(each, mode="campaign") for each in wayward],
+        "broken": [replace(each, board="01") for each in wayward],
+    }
+    found = calibrate(logs[kept], save_to=tmp_path)
+    assert (found.verdict, found.walls, list(tmp_path.iterdir())) == ("too thin", [], [])
+    assert "too thin" in found._repr_html_()
+    assert bool(found.skipped) == (kept in ("campaign", "broken"))
+    if kept == "campaign":
+        assert plot_calibration(found).get_axes()
+
+
+def test_no_logs_are_refused_plainly(tmp_path):
+    with pytest.raises(InputError, match="there are no attempts"):
+        calibrate(tmp_path)
+    with pytest.raises(InputError, match="nowhere: cannot be read"):
+        calibrate(str(tmp_path / "nowhere"))
+
+
+@pytest.mark.parametrize("rules", [Rules(4, 4, 3), Rules(5, 4, wrap=True)])
+def test_simulated_logs_replay_to_what_they_say(rules):
+    levels = course(rules, 4)
+    for each in [*simulated_playtest(levels, 4), *simulated_attempts(levels, [0] * 4, 6)]:
+        _move, end = [*each.steps()][-1]
+        assert (end.is_won, end.clicks) == (each.outcome == "won", each.clicks)
+        assert list(each.times) == sorted(each.times)
