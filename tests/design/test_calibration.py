@@ -1,3 +1,4 @@
+import shutil
 from random import Random
 
 import msgspec
@@ -13,10 +14,13 @@ from lightsout.design.players.fit_levels import observed_costs
 from lightsout.design.players.fit_presses import read_presses
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.plots import plot_calibration
+from lightsout.design.widgets import Tuner
 from lightsout.levels import Level
+from lightsout.paths import levels_folder
 from lightsout.play.attempt import read_moves
 from lightsout.play.sight import DEFAULT_WEIGHTS, Weights, press_chances
 from lightsout.solver import solve
+from tests.design.tool_driver import click, text
 from tests.released.test_stored_data import FIXTURES
 
 PLANTED = Weights(gain=0.4, whole=2.5, lit=1, near=1.1, undo=-1, mirror=1, opens=0.3, chase=1)
@@ -163,3 +167,26 @@ def test_simulated_logs_replay_to_what_they_say(rules):
         _move, end = [*each.steps()][-1]
         assert (end.is_won, end.clicks) == (each.outcome == "won", each.clicks)
         assert list(each.times) == sorted(each.times)
+
+
+def test_the_tuners_button_fits_saves_and_can_be_taken_back(wayward, found, tmp_path):
+    folder = shutil.copytree(levels_folder(), tmp_path / "levels")
+    before = read_weights(folder)
+    for name, attempts in (("all", wayward), ("few", wayward[:9])):
+        (tmp_path / f"{name}.jsonl").write_bytes(msgspec.json.Encoder().encode_lines(attempts))
+    tuner = Tuner(folder=folder, logs="few.jsonl")
+    tuner.attempt(tuner.tuning.mark_breather, "4x4-2", 7)
+    click(tuner, "Calibrate")
+    click(tuner, "Calibrate and save")
+    assert "too thin" in text(tuner)
+    assert read_weights(folder) == before
+
+    tuner.attempt(tuner.logs.read, "all.jsonl")
+    assert "too thin" not in text(tuner)
+    click(tuner, "Calibrate and save")
+    assert f"cost {found.levels.ratio[8]:.1f} times the prediction" in text(tuner)
+    assert f"Fitted weights {found.scores.bits[FITTED]:.2f}" in text(tuner)
+    assert read_weights(folder) == found.weights
+    assert 7 in tuner.tuning.breathers("4x4-2")
+    click(tuner, "Restore the earlier weights")
+    assert read_weights(folder) == before

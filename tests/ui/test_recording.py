@@ -181,3 +181,27 @@ def test_flags_that_make_no_playtest_build_are_refused(flags, said, tmp_path):
     result = CliRunner().invoke(app, ["export", "-o", str(tmp_path / "game.zip"), *flags])
     assert (result.exit_code, list(tmp_path.iterdir())) == (2, [])
     assert said in result.output
+
+
+def test_a_shared_board_is_logged_with_its_rules(logs):
+    link = {"board": "200/000/000", "states": "3", "shape": "plus"}
+    page = FakePage(Game(), link=link)
+    start = page.board
+    page.clear(start)
+    (attempt,) = attempts_in(logs)
+    assert (attempt.mode, attempt.outcome, attempt.start()) == ("shared", "won", start)
+
+
+def test_each_practice_board_is_logged_under_an_id_of_its_own(logs):
+    page, starts = FakePage(Game(), link={"screen": "practice"}), []
+    for _ in range(2):
+        page.send(
+            type="act", key=page.soup.select_one(".lo-primary")["data-action"], scene=page.scene
+        )
+        starts.append(page.board)
+        page.clear(page.board)
+    attempts = attempts_in(logs)
+    assert [(a.mode, a.outcome, a.start()) for a in attempts] == [
+        ("practice", "won", start) for start in starts
+    ]
+    assert attempts[0].level != attempts[1].level

@@ -99,7 +99,8 @@ def read_presses(
         if rows:
             boards, last, cells, *labelled = zip(*rows, strict=True)
             buttons = layout(rules).buttons
-            options.append(features(rules, boards, last)[:, buttons].reshape(-1, len(FEATURES)))
+            seen = features(rules, boards, last)[:, buttons].astype(float)
+            options.append(seen.reshape(-1, len(FEATURES)))
             places = (buttons.cumsum() - 1)[list(cells)]
             columns.append(np.array([np.full(len(rows), buttons.sum()), places, *labelled]))
     return Presses(np.concatenate(options), *np.hstack(columns)), faulty

@@ -11,6 +11,7 @@ import ipywidgets
 from lightsout.design.building.tuning import Change, Tuning, strays
 from lightsout.design.widgets import tuner_views as views
 from lightsout.design.widgets.board_links import copy_link_command
+from lightsout.design.widgets.calibration_tab import CalibrationTab
 from lightsout.design.widgets.chart import chart
 from lightsout.design.widgets.log_chooser import LogChooser
 from lightsout.design.widgets.new_pack_form import NewPackForm
@@ -27,7 +28,7 @@ from lightsout.scoring import Thresholds
 from lightsout.ui import Game
 from lightsout.ui.runtime.markup import Html, action, tag
 
-MORE_TABS: list[Callable[[Workbench], TunerTab]] = []
+MORE_TABS: list[Callable[[Workbench], TunerTab]] = [CalibrationTab]
 
 
 class Tuner(Tool):

@@ -1,0 +1,139 @@
+"""The tuner's tab that fits the player model to the chosen logs, and saves its weights."""
+
+from base64 import b64encode
+from math import isnan
+from typing import Any
+
+from lightsout.design.players.fit import Calibration, calibrate
+from lightsout.design.players.weights_file import MAX_BYTES, weights_path
+from lightsout.design.plots.calibration import plot_calibration
+from lightsout.design.widgets.parts import command, heading, notice
+from lightsout.design.widgets.tool import Panel
+from lightsout.design.widgets.tuner_tab import Workbench
+from lightsout.errors import InputError
+from lightsout.formats.files import read_bytes, write_atomically
+from lightsout.formats.playlog import Record
+from lightsout.levels import LevelSet
+from lightsout.ui.runtime.markup import Content, Html, action, button, tag
+
+_OFFER = (
+    "Calibrate fits the simulated players to these logs, and tests the fit on levels that it has "
+    "not seen. It saves the weights only if they prove better than the defaults."
+)
+_WALLS_LISTED = 10
+
+
+class CalibrationTab:
+    title = "Calibrate"
+
+    def __init__(self, bench: Workbench) -> None:
+        self._bench, self._panel = bench, Panel(bench.attempt)
+        self._path = weights_path(bench.tuning.folder)
+        self._found: Calibration | None = None
+        self._fitted_to: list[Record] | None = None
+        self._picture = self._problem = ""
+        self._replaced: bytes | None = None  # what saving overwrote; empty if there was no file
+
+    def parts(self, shown: LevelSet, selected: int) -> list[Any]:
+        attempts = self._bench.logs.attempts
+        if attempts is not self._fitted_to:
+            self._found, self._replaced, self._problem = None, None, ""
+        has_logs = bool(attempts)
+        offer = tag(
+            "div.wb-row.wb-calibration-offer",
+            tag("p", _OFFER),
+            command("Test only", action(self._fit), has_logs),
+            command("Calibrate and save", action(self._calibrate), has_logs, primary=True),
+        )
+        result = self._result(self._found, shown) if self._found else None
+        problem = notice("problem", self._problem) if self._problem else None
+        self._panel.show(tag("div.wb-calibration", offer, problem, result))
+        return [self._bench.logs.widget(), self._panel]
+
+    def _fit(self) -> Calibration:
+        if not self._found:
+            self._fitted_to = self._bench.logs.attempts
+            self._found = calibrate(self._fitted_to)
+            self._picture = b64encode(plot_calibration(self._found, "").png()).decode()
+        return self._found
+
+    def _calibrate(self) -> None:
+        if self._fit().verdict == "better":
+            self._save()
+
+    def _save(self) -> None:
+        if self._replaced is not None:
+            return
+        try:
+            earlier = read_bytes(self._path, MAX_BYTES) if self._path.exists() else b""
+            self._fit().save(self._bench.tuning.folder, force=True)
+        except InputError as error:  # the status line is far above the button
+            self._problem = str(error)
+            return
+        self._replaced, self._problem = earlier, ""
+        self._retune()
+
+    def _restore(self) -> None:
+        if self._replaced:
+            write_atomically({self._path: self._replaced})
+        else:
+            self._path.unlink(missing_ok=True)
+        self._replaced = None
+        self._retune()
+
+    def _retune(self) -> None:
+        """Have the tuner read the weights again, and keep the designer's unsaved changes."""
+        tuning = self._bench.tuning
+        tuning.reload()
+        tuning.undo()
+
+    def _result(self, found: Calibration, shown: LevelSet) -> Content:
+        source = f"data:image/png;base64,{self._picture}"
+        return (
+            notice("good" if found.verdict == "better" else "caution", found.summary),
+            self._saving(found),
+            tag("img", src=source, alt="The fitted weights, and their tests on held-out data"),
+            tag("div.wb-calibration-columns", _scores(found), self._walls(found, shown)),
+            tag("small", " ".join([found.note, *found.skipped])),
+        )
+
+    def _saving(self, found: Calibration) -> Html | None:
+        if self._replaced is not None:
+            text = f"Saved to {self._path.name}. The levels above now follow these weights, and "
+            text += "Save writes them"
+            restore = command("Restore the earlier weights", action(self._restore))
+            return tag("div.wb-row", notice("good", text), restore)
+        if found.verdict == "better" or not found.presses:
+            return None
+        anyway = command("Use them anyway", action(self._save))
+        return tag("div.wb-row", notice("plain", "These weights were not saved"), anyway)
+
+    def _walls(self, found: Calibration, shown: LevelSet) -> Html:
+        numbers = {level.id: level.number for level in shown.levels}
+        walls = found.levels[found.levels.wall].nlargest(_WALLS_LISTED, "ratio")
+        lines = []
+        for wall in walls.to_dict("records"):
+            name: Content = tag("b", wall["level"])
+            if number := numbers.get(wall["level"]):
+                name = button(".wb-link", action(self._bench.select, number), f"Level {number}")
+            cost = f" cost {wall['ratio']:.1f} times the prediction, for {wall['testers']} testers."
+            lines.append(tag("p", name, cost))
+        none = "No level stands out." if found.scores.miss.notna().all() else "Too few levels."
+        return tag("div", heading("Walls", "much harder than predicted"), lines or tag("p", none))
+
+
+def _scores(found: Calibration) -> Html:
+    def row(name: str, bits: float, miss: float) -> Html:
+        figures = "–" if isnan(bits) else f"{bits:.2f}", "–" if isnan(miss) else f"{miss:.0%}"
+        return tag("tr", tag("th", name.capitalize()), (tag("td", text) for text in figures))
+
+    titles = "", "Bits a press", "Miss on a level"
+    head = tag("tr", (tag("th", title) for title in titles))
+    table = tag("table", head, (row(*each) for each in found.scores.itertuples()))
+    noise = f"With these testers, even a perfect prediction would miss by {found.noise:.0%}."
+    return tag(
+        "div",
+        heading("Held-out scores", "lower is better"),
+        table,
+        tag("small", noise) if found.scores.miss.notna().all() else None,
+    )
