@@ -24,7 +24,8 @@ class InputWarning(UserWarning):
 
 
 def warn(message: str) -> None:
-    warnings.warn(message, InputWarning, stacklevel=2)
+    """Issue an InputWarning. It cites no line of code, since the cause is in the input."""
+    warnings.warn_explicit(message, InputWarning, "lightsout", 0)
 
 
 @contextmanager
