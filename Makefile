@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play lab export setup test browsers lint bench notebooks locales lock programs scripts
+.PHONY: play lab export setup test browsers lint bench notebooks locales lock lowest programs scripts
 
 play: setup
 	$(BIN)/lightsout play $(ARGS)
@@ -45,6 +45,17 @@ test: lint
 browsers: programs
 	$(BIN)/python -m tests.programs browsers
 	$(BIN)/pytest -q -n 2 tests/other_browsers
+
+# The oldest versions that pyproject.toml admits. The linters stay out, since they would raise some.
+LOWEST := .venv/lowest
+LOWEST_TESTS := tests/serve tests/cli tests/browser/test_recovery.py
+lowest: programs
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct -r pyproject.toml
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --compile-bytecode -e . axe-playwright-python \
+		beautifulsoup4 hypothesis pytest pytest-timeout pytest-xdist websockets \
+		$$(grep ^playwright= constraints.txt)
+	$(LOWEST)/bin/pytest -q $(LOWEST_TESTS)
 
 bench: programs
 	@for benchmark in tests/benchmarks/bench_*.py; do \

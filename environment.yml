@@ -7,10 +7,10 @@ dependencies:
   - python>=3.11
   - anywidget>=0.9.18
   - babel>=2.16
-  - chardet>=7.0
+  - chardet>=7.2
   - comm>=0.2
   - cycler>=0.12
-  - ipycanvas>=0.14
+  - ipycanvas>=0.14.1,<0.15
   - ipykernel>=6.29,<7
   - ipywidgets>=8.1
   - jupyter_client>=8.6
@@ -20,7 +20,7 @@ dependencies:
   - llvmlite>=0.44
   - matplotlib-base>=3.9
   - msgspec>=0.19
-  - nbconvert>=7.16
+  - nbconvert>=7.16.5
   - nbformat>=5.10
   - numba>=0.61
   - numpy>=2.0
@@ -35,7 +35,7 @@ dependencies:
   - tomlkit>=0.13
   - tornado>=6.4
   - traitlets>=5.14
-  - typer>=0.15
+  - typer>=0.18
   - voila>=0.5.11,<0.6
   - pip:
       - -e .

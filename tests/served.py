@@ -48,11 +48,13 @@ class Served:
         self._cwd, self.port = cwd or self._folder.name, port
         self._open_files, self._env = open_files, os.environ | (env or {})
         self._log = Path(self._folder.name, "server.log")
+        self._logged_at_start = 0
         self.start()
 
     @property
     def log(self):
-        return self._log.read_text()
+        """What the server has written to standard error since it was ready."""
+        return self._log.read_text()[self._logged_at_start :]
 
     def _limit(self):
         resource.setrlimit(resource.RLIMIT_NOFILE, self._open_files)
@@ -74,7 +76,7 @@ class Served:
             line = self.process.stdout.readline()
             assert line, f"the server did not start: {said}{self.log}"
             said += line
-        self.said = said
+        self.said, self._logged_at_start = said, len(self._log.read_text())
         self.url, *others = re.findall(r"http://\S+", said)
         self.portal_url = others[0] if others else None
         self.port = int(re.search(r":(\d+)/", self.url)[1])

@@ -78,7 +78,9 @@ def test_export_gives_the_same_zip_as_the_checkout(installed, tmp_path, game_zip
     assert (tmp_path / "game.zip").read_bytes() == game_zip.read_bytes()
 
 
-def test_lab(installed, tmp_path):
+def test_lab(installed, tmp_path, monkeypatch):
+    (tmp_path := tmp_path / "my puzzles").mkdir()
+    monkeypatch.chdir(tmp_path)
     port = free_port()
     command = [installed / "lightsout", "lab", "--no-browser", f"--port={port}"]
     settings = {"JUPYTER_TOKEN": "test", "JUPYTER_RUNTIME_DIR": str(tmp_path / "runtime")}

@@ -8,11 +8,11 @@ from urllib.parse import urlsplit
 import typer
 
 from lightsout.cli import levels as levels_command
+from lightsout.cli.workspace import levels_to_read
 from lightsout.console import console, refusing_bad_input
 from lightsout.errors import InputError
 from lightsout.formats.files import write_atomically
 from lightsout.formats.settings import Settings
-from lightsout.paths import levels_folder
 from lightsout.serve.options import parse_address
 
 ShareUrl = Annotated[
@@ -75,8 +75,8 @@ def _export_game(output: Path, settings: Settings) -> None:
     from lightsout.export.game import game_site, level_files
 
     downloads.find_node()
-    folder = levels_folder()
-    console().print(f"Checking the levels in {folder}")
+    folder = levels_to_read()
+    console().print("Checking the levels")
     levels = level_files(folder)
     levels_command.check(folder)
     with console(stderr=True).status("Fetching Pyodide") as status:

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lightsout.cli.workspace import levels_to_change, levels_to_read
 from lightsout.console import console, print_warning, printable, refusing_bad_input
 from lightsout.formats.level_file import set_path
 from lightsout.formats.pack_file import pack_ids, pack_path
 from lightsout.levels import LEVELS_PER_SET, VARIANTS
-from lightsout.paths import levels_folder
 
 if TYPE_CHECKING:
     from lightsout.puzzlegen.settings import Config
@@ -43,7 +43,7 @@ def build(
     from lightsout.design.building.saving import holds_packs_alone, rebuild
     from lightsout.design.words import counted
 
-    folder, output = folder or levels_folder(), console()
+    folder, output = folder or levels_to_change(), console()
     with refusing_bad_input():
         config = _race_config(folder) if races else None
         with console(stderr=True).status("Building the levels"):
@@ -79,7 +79,7 @@ def check(folder: Folder = None) -> None:
     from lightsout.design.campaign import check_campaign
     from lightsout.design.words import counted
 
-    folder, output, problems, sound = folder or levels_folder(), console(), [], []
+    folder, output, problems, sound = folder or levels_to_read(), console(), [], []
     with refusing_bad_input():
         if not holds_packs_alone(folder):
             problems += check_classic(folder)

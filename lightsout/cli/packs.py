@@ -9,12 +9,12 @@ import typer
 from lightsout.board import Board
 from lightsout.cli import file_flags, rule_flags
 from lightsout.cli.levels import Folder
+from lightsout.cli.workspace import levels_to_change
 from lightsout.console import console, printable, refusing_bad_input
 from lightsout.errors import located
 from lightsout.formats.boards import BoardOptions, parse_size, read_boards
 from lightsout.formats.pack_file import pack_path
 from lightsout.notation import parse_rows
-from lightsout.paths import levels_folder
 from lightsout.rules import Rules
 
 app = typer.Typer(help="Make packs of levels under any rules.", no_args_is_help=True)
@@ -53,7 +53,7 @@ def new(
     from lightsout.design.building.pack_source_file import source_path, with_outline
     from lightsout.design.words import counted, rules_text
 
-    folder, shape = folder or levels_folder(), shape.strip().lower()
+    folder, shape = folder or levels_to_change(), shape.strip().lower()
     with refusing_bad_input(), console(stderr=True).status("Building the pack"):
         Rules(3, 3, states, shape)  # a bad flag is no fault of the file's first board
         sides, rules = parse_size(size) if size else _drawn_size(outline, goal), None

@@ -8,10 +8,10 @@ import typer
 from msgspec.structs import replace
 
 from lightsout.cli.export import ShareUrl
+from lightsout.cli.workspace import levels_to_read
 from lightsout.console import refusing_bad_input
 from lightsout.errors import InputError
 from lightsout.formats.settings import DEFAULT_PORT, Settings
-from lightsout.paths import levels_folder
 from lightsout.serve.options import Options, parse_address, parse_base_url, parse_origin
 
 _HOSTING, _PORTAL, _DESIGN = "Hosting", "PlayMesa", "For designers"
@@ -123,7 +123,7 @@ def play(
 def _game_settings(
     record: Path | None, bundles: Path | None, *, premium: bool, unlocked: bool
 ) -> Settings:
-    levels = levels_folder()
+    levels = levels_to_read()
     if record:
         try:
             record.mkdir(parents=True, exist_ok=True)

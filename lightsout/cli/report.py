@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from lightsout.cli import file_flags
+from lightsout.cli.workspace import levels_to_read
 from lightsout.console import console, print_warning, printable, refusing_bad_input
 from lightsout.errors import InputError, hearing_warnings
 from lightsout.formats.files import check_writable, write_atomically
@@ -32,6 +33,8 @@ def report(
     from lightsout.design.analysis.audit import audit, verdict
 
     output_console = console()
+    if source is None:
+        levels_to_read()
     with refusing_bad_input():
         if source and output.resolve() == source.resolve():
             raise InputError(

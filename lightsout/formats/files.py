@@ -16,6 +16,7 @@ import msgspec
 
 from lightsout.errors import InputError, located, warn
 from lightsout.formats.schema import check_format, reworded
+from lightsout.paths import is_installed
 
 KIB = 2**10
 MIB = 2**20
@@ -193,6 +194,11 @@ def write_atomically(contents: Mapping[Path, str | bytes]) -> None:
             target = path.resolve()
             if target.is_dir():
                 raise InputError(f"{path}: cannot be written: it is a folder")
+            if is_installed(target):
+                raise InputError(
+                    f"{path}: cannot be written: it is part of the installed package; "
+                    "`lightsout lab` makes a workspace with copies"
+                )
             target.parent.mkdir(parents=True, exist_ok=True)
             # The process's number lets a later run tell a killed run's draft from a live one.
             mark = f"{secrets.token_hex(4)}.{os.getpid()}"

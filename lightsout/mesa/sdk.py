@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from os.path import isfile
 from pathlib import Path
 from typing import Literal, TypeVar
 from zlib import crc32
@@ -144,7 +145,7 @@ def sdk_path() -> Path:
     ours = project_folder("sdk")
     folders = (Path("sdk").absolute(), levels_folder().with_name("sdk"), ours)
     official = (folder / "mesa-sdk.js" for folder in folders)
-    return next(filter(Path.is_file, official), ours / "mesa-client.js")
+    return next(filter(isfile, official), ours / "mesa-client.js")
 
 
 def sdk_source() -> str:

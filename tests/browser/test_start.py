@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from lightsout.mesa.sdk import sdk_path
 from tests.browser.player import LEVELS, UNLOCKING, Player, save_with
 from tests.browser.standards import check_screen
 from tests.exported import FileHost, unpacked
@@ -161,3 +162,16 @@ def test_each_cause_that_stops_the_zip_is_named_and_a_retry_works(device, files)
 def test_the_zip_opened_from_a_folder_says_that_it_needs_a_server(device, files, tmp_path):
     (page := tmp_path / "index.html").write_bytes(files["index.html"])
     Player(device(), page.as_uri(), waits=False).sees("Put it on a web server")
+
+
+def test_a_kernel_that_fails_shows_the_full_page_which_tries_again(device, tmp_path):
+    (sdk := tmp_path / "sdk/mesa-sdk.js").parent.mkdir()
+    with Served(cwd=tmp_path) as served:
+        sdk.write_bytes(b" " * 2**21)  # too large, which only a kernel finds out
+        context = device()
+        context.route("**/sdk.js", lambda route: route.fulfill(path=sdk_path()))
+        player = Player(context, served.url, waits=False)
+        player.sees("Every seat is taken")
+        expect(player.button("Play")).to_be_hidden()
+        sdk.unlink()
+        player.waits_for_python()

@@ -13,6 +13,7 @@ from lightsout.errors import InputError, located
 from lightsout.formats.bundle_file import read_bundles
 from lightsout.formats.level_file import read_classic, set_path
 from lightsout.formats.pack_file import pack_path, read_packs
+from lightsout.formats.playable import check_race_lengths
 from lightsout.levels import LevelSet
 
 
@@ -45,7 +46,12 @@ def check_packs(folder: Path) -> list[str]:
 
 def check_races(folder: Path) -> list[str]:
     problems = []
-    for bundles in read_bundles(folder / "races").values():
+    tiers = read_bundles(folder / "races")
+    try:
+        check_race_lengths(folder / "races", tiers)
+    except InputError as fault:
+        problems.append(str(fault))
+    for bundles in tiers.values():
         for index in range(len(bundles)):
             try:
                 bundles[index]  # taking a line proves its pars
