@@ -5,6 +5,7 @@ import gettext
 import io
 import json
 import re
+import tomllib
 from collections import Counter
 from functools import cache
 from pathlib import Path
@@ -55,7 +56,22 @@ def template():
             for field in filter(holder.get, _LEVEL_FIELDS):
                 about = [f"{_LEVEL_FIELDS[field]} of a {kind}."]
                 found.add(holder[field], None, place, auto_comments=about, context=i18n.LEVELS)
+    economy = (ROOT / "levels/economy.toml").read_text("utf-8")
+    for name in _honours(tomllib.loads(economy)):
+        about = ["The name of a badge, a title of honour or an avatar's border."]
+        found.add(
+            name, None, [("levels/economy.toml", None)], auto_comments=about, context=i18n.LEVELS
+        )
     return found
+
+
+def _honours(value):
+    if isinstance(value, list):
+        for item in value:
+            yield from _honours(item)
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield from item if key in ("badges", "titles", "borders") else _honours(item)
 
 
 def read(code):

@@ -1,6 +1,8 @@
 """One PlayMesa leaderboard as a table: the top rows, then the rows around the player."""
 
-from lightsout.i18n import _
+import re
+
+from lightsout.i18n import _, number
 from lightsout.mesa.sdk import MesaError, Row
 from lightsout.ui.components.icons import icon
 from lightsout.ui.runtime.markup import Content, Html, action, button, tag
@@ -8,6 +10,7 @@ from lightsout.ui.state.session import Session
 
 _TOP = 10
 _NEIGHBOURS = 2
+_TOTAL = re.compile(r"[0-9]{1,3}(,[0-9]{3}){1,3}")
 
 
 class Ranking:
@@ -74,7 +77,7 @@ class Ranking:
                     "tr",
                     tag("td", tag("span.rank", row.rank, data_rank=row.rank)),
                     tag("td", tag("div.player", tag("bdi", row.player_name), you)),
-                    tag("td", tag("bdi", row.display_value)),
+                    tag("td", tag("bdi", _local(row.display_value))),
                     aria_current="true" if you else None,
                 )
             )
@@ -94,6 +97,11 @@ def _joined(top: list[Row], around: list[Row]) -> list[Row]:
         return [row for n, row in enumerate(around) if n < _TOP or abs(n - mine) <= _NEIGHBOURS]
     near = around[max(0, mine - _NEIGHBOURS) : mine + _NEIGHBOURS + 1]
     return [row for row in top if row.rank < near[0].rank and not row.is_current_user] + near
+
+
+def _local(shown: str) -> str:
+    """Every player submits a total with commas, whatever their language."""
+    return number(int(shown.replace(",", ""))) if _TOTAL.fullmatch(shown) else shown
 
 
 def _empty(picture: str, text: str, *more: Content) -> Html:

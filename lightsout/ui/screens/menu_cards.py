@@ -19,6 +19,7 @@ def more_card(session: Session, close: Action) -> Html:
         _("Ways to play"): (
             entry("map", _("Campaign"), "campaign"),
             entry("packs", _("Packs"), "packs"),
+            entry("endless", _("Practice"), "practice"),
             _race_entry(session),
         ),
         # Translators: Heads the lessons and the making of one's own board.

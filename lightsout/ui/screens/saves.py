@@ -102,7 +102,7 @@ class SavesScreen(Screen):
 
     def render(self) -> Html:
         session, progress = self.session, self.session.progress
-        totals = {
+        totals: dict[str, Content] = {
             _("Levels"): sum(map(progress.completed, VARIANTS)),
             _("Stars"): sum(sum(progress.stars_in(variant)) for variant in VARIANTS),
             _("Score"): number(progress.total_score),
@@ -151,7 +151,7 @@ class SavesScreen(Screen):
             career = career_of(self.session)
         except InputError:
             return []
-        totals = {
+        totals: dict[str, Content] = {
             _("Levels"): sum(map(career.pack_wins, career.campaign.packs)),
             _("Stars"): career.total_stars,
             _("Coins"): number(career.coins),

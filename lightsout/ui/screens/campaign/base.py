@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from lightsout.campaign import CampaignLevel, CampaignPack, Career, Refused
-from lightsout.i18n import _
+from lightsout.i18n import _, level_text
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import figures, question
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, tag
 from lightsout.ui.screens.campaign.parts import coins, priced_button
-from lightsout.ui.screens.campaign.wording import lock_text, translated
+from lightsout.ui.screens.campaign.wording import lock_text
 from lightsout.ui.screens.screen import Screen
 from lightsout.ui.state.careers import career_of, keep
 
@@ -126,7 +126,7 @@ class CampaignScreen(Screen):
             stays = _("Level {n} stays locked.").format(n=self.number_of(wanted))
             buys += [stays, lock_text(still)]
         if isinstance(place, CampaignPack):
-            title = _("Open the {pack} pack?").format(pack=translated(place.title))
+            title = _("Open the {pack} pack?").format(pack=level_text(place.title))
         else:
             title = _("Open level {n}?").format(n=self.number_of(place))
         price = self.career.price(place) or 0

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from lightsout.campaign import CampaignLevel, Run
 from lightsout.errors import InputError
-from lightsout.i18n import _, ngettext, number
+from lightsout.i18n import _, level_text, ngettext, number
 from lightsout.ui.components.chrome import link_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import back_button, header, star_row
@@ -17,7 +17,7 @@ from lightsout.ui.screens.campaign.play import PlayScreen
 from lightsout.ui.screens.campaign.runs import saved_ending, saved_run
 from lightsout.ui.screens.campaign.shop import ShopScreen
 from lightsout.ui.screens.campaign.views import Briefing, briefing
-from lightsout.ui.screens.campaign.wording import reward_lines, translated
+from lightsout.ui.screens.campaign.wording import reward_lines
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.careers import career_of
 from lightsout.ui.state.session import Session
@@ -71,7 +71,7 @@ class DetailsScreen(CampaignScreen):
             "div.details",
             header(
                 _("{pack} · Level {n}").format(
-                    pack=translated(pack.title), n=self.number_of(level)
+                    pack=level_text(pack.title), n=self.number_of(level)
                 ),
                 back_button(action(self.back)),
                 link_button(session, {"campaign": str(level.id)}),

@@ -1,7 +1,7 @@
 """The map: one pack at a time, with its levels, stars and locks."""
 
 from lightsout.campaign import CampaignLevel, CampaignPack
-from lightsout.i18n import _, percent
+from lightsout.i18n import _, level_text, percent
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
@@ -10,7 +10,7 @@ from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.parts import lock_terms, profile, star_count
 from lightsout.ui.screens.campaign.runs import latest_run
-from lightsout.ui.screens.campaign.wording import reward_lines, translated
+from lightsout.ui.screens.campaign.wording import reward_lines
 from lightsout.ui.screens.screen import Link
 from lightsout.ui.state.session import Session
 
@@ -99,7 +99,7 @@ class MapScreen(CampaignScreen):
         return button(".button.primary", Action("jump", does.run), text, data_focus=True)
 
     def _tab(self, pack: CampaignPack, is_shown: bool) -> Html:
-        career, title = self.career, translated(pack.title)
+        career, title = self.career, level_text(pack.title)
         is_open, is_done = career.is_open(pack), career.pack_wins(pack) == len(pack.levels)
         return button(
             ".segment",
@@ -115,13 +115,13 @@ class MapScreen(CampaignScreen):
     def _card(self, pack: CampaignPack) -> Html:
         career, count = self.career, len(pack.levels)
         upcoming, wins = career.next_level, career.pack_wins(pack)
-        title = _("Pack {n}: {title}").format(n=pack.number, title=translated(pack.title))
+        title = _("Pack {n}: {title}").format(n=pack.number, title=level_text(pack.title))
         return tag(
             "section.pack",
             tag(
                 "div.pack-head",
                 self._arrow("back", _("Previous pack"), -1),
-                tag("div", tag("h2", title), tag("p", translated(pack.description))),
+                tag("div", tag("h2", title), tag("p", level_text(pack.description))),
                 self._arrow("next", _("Next pack"), 1),
             ),
             tag(
@@ -172,7 +172,7 @@ class MapScreen(CampaignScreen):
             state, corner = _("not completed") if is_open else _("locked"), ""
         name = _("Level {number}, {title}, {tier}, {state}").format(
             number=self.number_of(level),
-            title=translated(level.title),
+            title=level_text(level.title),
             tier=tier_name(level.difficulty),
             state=state,
         )
@@ -182,7 +182,7 @@ class MapScreen(CampaignScreen):
             tag("span.tick", corner) if corner else None,
             tag("span.level-number", self.number_of(level)),
             star_row(stars) if is_open else icon("lock"),
-            tag("span.level-title", translated(level.title)),
+            tag("span.level-title", level_text(level.title)),
             aria_label=name,
             aria_current="step" if is_upcoming else None,
             data_done=bool(stars),

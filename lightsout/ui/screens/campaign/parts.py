@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from lightsout.campaign import TINT_SYMBOLS, Career, Run
 from lightsout.campaign.career import Lock
 from lightsout.campaign.level import Picture
-from lightsout.i18n import _, ngettext, number
+from lightsout.i18n import _, level_text, ngettext, number
 from lightsout.rules import Rules
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import light_name, star_row, state_name
 from lightsout.ui.runtime.markup import Action, Html, button, tag
 from lightsout.ui.screens.campaign.views import star_lines
-from lightsout.ui.screens.campaign.wording import lock_heading, translated, ways_in
+from lightsout.ui.screens.campaign.wording import lock_heading, ways_in
 
 
 def coins_text(count: int) -> str:
@@ -53,7 +53,7 @@ def profile(career: Career) -> Html:
     earned, rank, economy = career.earned, career.player_level, career.campaign.economy
     floor, ceiling = economy.xp_for(rank), economy.xp_for(rank + 1)
     border = earned.borders[-1] if earned.borders else None
-    framed = border and _("{name} avatar border").format(name=translated(border))
+    framed = border and _("{name} avatar border").format(name=level_text(border))
     return tag(
         "div.profile",
         tag(
@@ -69,7 +69,7 @@ def profile(career: Career) -> Html:
                 "p",
                 # Translators: The player's rank, which rises with experience points (XP).
                 _("Player level {n}").format(n=rank),
-                tag("strong", translated(earned.titles[-1])) if earned.titles else None,
+                tag("strong", level_text(earned.titles[-1])) if earned.titles else None,
             ),
             tag(
                 "progress.meter",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lightsout.campaign import POWER_UPS, Run, Undo
-from lightsout.i18n import _, ngettext, number
+from lightsout.i18n import _, level_text, ngettext, number
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import header, icon_button, lights_text, tool_button
@@ -16,7 +16,7 @@ from lightsout.ui.screens.campaign.parts import coins, coins_text, priced_button
 from lightsout.ui.screens.campaign.run import RunScreen
 from lightsout.ui.screens.campaign.victory import victory_card
 from lightsout.ui.screens.campaign.views import Hint, as_hint, briefing
-from lightsout.ui.screens.campaign.wording import lesson_text, power_up_name, translated
+from lightsout.ui.screens.campaign.wording import lesson_text, power_up_name
 
 
 class PlayScreen(RunScreen):
@@ -29,7 +29,7 @@ class PlayScreen(RunScreen):
         return tag(
             "div.run",
             header(
-                f"{self.number_of(self._level)}. {translated(self._level.title)}",
+                f"{self.number_of(self._level)}. {level_text(self._level.title)}",
                 icon_button("back", _("Back"), action(self.back), aria_keyshortcuts="Escape"),
                 (coins(self.career.coins), self._pause_button(), sound_button(self.session)),
             ),
@@ -63,7 +63,7 @@ class PlayScreen(RunScreen):
         elif self._hand.has_bomb or self._hand.turns:
             said = tag("p", lesson_text("bomb" if self._hand.has_bomb else "rotation"))
         else:
-            said = tag("p", translated(self._level.teach or self._level.description))
+            said = tag("p", level_text(self._level.teach or self._level.description))
         tip = tag("p.aim-tip", _("Tap the ringed cell again to place it, or slide to aim."))
         return tag("div.coach", said, tip, role="status")
 

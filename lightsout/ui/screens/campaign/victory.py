@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from lightsout.campaign import Career, Run
-from lightsout.i18n import _, number
+from lightsout.i18n import _, level_text, number
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import confetti, dialog, figures, star_row
 from lightsout.ui.runtime.markup import Content, Html, tag
 from lightsout.ui.screens.campaign.parts import chips, star_terms
 from lightsout.ui.screens.campaign.runs import News
-from lightsout.ui.screens.campaign.wording import lesson_text, reward_lines, translated
+from lightsout.ui.screens.campaign.wording import lesson_text, reward_lines
 
 _PARTICLES = 10
 
@@ -63,7 +63,7 @@ def _openings(news: News) -> Iterator[str]:
         yield _("Player level {n}").format(n=news.player_level)
     for title in news.packs:
         # Translators: {pack} is the name of a pack of levels, such as Pattern.
-        yield _("{pack} pack opened").format(pack=translated(title))
+        yield _("{pack} pack opened").format(pack=level_text(title))
 
 
 def _no_news(run: Run, career: Career) -> str:

@@ -11,14 +11,13 @@ from lightsout.campaign.hints import Advice, advise
 from lightsout.campaign.level import DARKENING, CampaignLevel, Objective, Requirement
 from lightsout.campaign.plans import EFFORT, stored_run
 from lightsout.campaign.run import Ghost, Run
-from lightsout.i18n import _, ngettext, number
+from lightsout.i18n import _, level_text, ngettext, number
 from lightsout.ui.components.parts import lights_text, tier_name
 from lightsout.ui.screens.campaign.wording import (
     look_name,
     objective_text,
     piece_name,
     requirement_text,
-    translated,
 )
 
 
@@ -62,9 +61,9 @@ class Collectible(NamedTuple):
 
 def briefing(level: CampaignLevel) -> Briefing:
     return Briefing(
-        title=translated(level.title),
-        description=translated(level.description),
-        teach=translated(level.teach),
+        title=level_text(level.title),
+        description=level_text(level.description),
+        teach=level_text(level.teach),
         difficulty=tier_name(level.difficulty),
         objectives=list(map(objective_text, level.objectives)),
         limits=list(_limits(level)),
@@ -164,7 +163,7 @@ def collection(career: Career) -> list[Collectible]:
         *(
             (
                 # Translators: {pack} is the name of a pack of levels, such as Tutorial.
-                _("Win every {pack} level").format(pack=translated(pack.title)),
+                _("Win every {pack} level").format(pack=level_text(pack.title)),
                 economy.packs[pack.number].reward,
             )
             for pack in career.campaign.packs
@@ -190,5 +189,5 @@ def collection(career: Career) -> list[Collectible]:
         shelf = f"{kind}s"
         for key in dict.fromkeys(key for _text, prize in sources for key in getattr(prize, shelf)):
             owned = key in getattr(career.earned, shelf)
-            items.append(Collectible(kind, key, translated(key), how(shelf, key), owned))
+            items.append(Collectible(kind, key, level_text(key), how(shelf, key), owned))
     return items

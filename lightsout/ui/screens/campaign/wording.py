@@ -7,12 +7,7 @@ from lightsout.campaign.economy import Campaign, Lesson, Look, PowerUp, Reward
 from lightsout.campaign.level import TINT_SYMBOLS, CampaignPack, Objective, Requirement, Unlock
 from lightsout.campaign.pieces import PLUS
 from lightsout.campaign.run import Refusal, Run
-from lightsout.i18n import _, ngettext, number, pgettext
-
-
-def translated(text: str) -> str:
-    """A text from a design source, such as a level's title, in the player's language."""
-    return _(text)
+from lightsout.i18n import _, level_text, ngettext, number, pgettext
 
 
 def colour_name(colour: str) -> str:
@@ -227,7 +222,7 @@ def _unlock_text(campaign: Campaign, unlock: Unlock) -> str:
         count = unlock.levels or len(pack.levels)
         # Translators: {pack} is the name of a pack of levels, such as Tutorial.
         text = ngettext("Complete {n} {pack} level.", "Complete {n} {pack} levels.", count)
-        return text.format(n=count, pack=translated(pack.title))
+        return text.format(n=count, pack=level_text(pack.title))
     return {
         "levelCompleted": _("Complete level {n}."),
         "starsEarned": ngettext("Earn {n} star.", "Earn {n} stars.", n),
@@ -259,8 +254,8 @@ def reward_lines(reward: Reward, career: Career | None = None, after: int = 0) -
         lines.append(text.format(name=power_up_name(kind), n=count, level=place))
     # Translators: {name} is the name of a set of colours, such as Crystal Ice.
     lines += (_("{name} theme").format(name=look_name(theme)) for theme in reward.themes)
-    lines += (_("{name} badge").format(name=translated(name)) for name in reward.badges)
+    lines += (_("{name} badge").format(name=level_text(name)) for name in reward.badges)
     # Translators: A title of honour that the player earns, such as Master.
-    lines += (_("{name} title").format(name=translated(name)) for name in reward.titles)
-    lines += (_("{name} avatar border").format(name=translated(name)) for name in reward.borders)
+    lines += (_("{name} title").format(name=level_text(name)) for name in reward.titles)
+    lines += (_("{name} avatar border").format(name=level_text(name)) for name in reward.borders)
     return lines

@@ -1,0 +1,238 @@
+"""A simulated player who goes everywhere in the game, for checks that every screen must pass."""
+
+import gettext
+import json
+import os
+import random
+import re
+from collections import Counter
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from html import unescape
+from unittest import mock
+from urllib.parse import parse_qsl
+
+from lightsout import Unsolvable, i18n, solve
+from lightsout.campaign import Hold
+from lightsout.formats.level_file import read_classic
+from lightsout.formats.settings import Settings
+from lightsout.paths import project_folder
+from lightsout.ui import Game
+from lightsout.ui.screens.learn.lessons import LESSONS
+from tests.campaign.builders import shipped
+from tests.ui.fake_page import FakePage
+from tests.ui.test_campaign import SAVE, play_stored_run
+
+PSEUDO = "xx"
+# The languages whose layout is measured. LANGUAGES="fr hi" names others.
+MEASURED = tuple(os.environ.get("LANGUAGES", "en de ru ta th ja ar").split())
+_ACCENTED = str.maketrans(
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ",
+    "áƀçďéƒğĥíĵķłɱñóþʠřšţúṽŵẋýžÁƁÇĎÉƑĞĤÍĴĶŁṀÑÓÞǪŘŠŢÚṼŴẊÝŽ",
+)
+_LEVELS = project_folder("levels")
+_classic = cache(read_classic)
+_VETERAN = {
+    "format": 1,
+    "stars": {f"4x4_2state_{number:02}": 3 for number in range(1, 31)},
+    "campaign": {"stars": {str(number): 2 for number in range(1, 51)}},
+}
+_MIDWAY = {**_VETERAN, "campaign": {"stars": {str(number): 3 for number in range(1, 13)}}}
+_NEWCOMER = {"format": 1}
+# Where the tour starts, with whose save, and for how many steps it wanders from there.
+_WALKS = (
+    ("", _NEWCOMER, 12),
+    ("dialog=more", _NEWCOMER, 0),
+    ("dialog=language", _NEWCOMER, 0),
+    ("dialog=help", _VETERAN, 3),
+    ("screen=levels", _NEWCOMER, 3),
+    ("screen=levels", _VETERAN, 0),
+    ("screen=saves", _VETERAN, 8),
+    ("screen=leaderboard", _NEWCOMER, 0),
+    ("screen=leaderboard", _VETERAN, 0),
+    ("screen=races", _VETERAN, 25),
+    ("screen=packs", _NEWCOMER, 0),
+    ("screen=packs", _VETERAN, 0),
+    ("screen=learn", _NEWCOMER, 0),
+    ("screen=learn&dialog=method", _VETERAN, 3),
+    ("screen=practice", _NEWCOMER, 30),
+    ("screen=practice&tab=custom", _VETERAN, 4),
+    ("screen=make", _NEWCOMER, 25),
+    ("screen=playtest", _NEWCOMER, 8),
+    ("board=010/111/010", _NEWCOMER, 4),
+    ("level=4x4_2state_09", _NEWCOMER, 40),
+    ("level=6x6_3state_12&dialog=method", _VETERAN, 2),
+    ("level=pictures_03", _VETERAN, 2),
+    ("campaign=map", _NEWCOMER, 8),
+    ("campaign=collection", _MIDWAY, 2),
+    ("campaign=shop", _MIDWAY, 12),
+    ("campaign=13", _MIDWAY, 40),
+    ("campaign=25", _MIDWAY, 3),
+    ("campaign=41", _VETERAN, 15),
+    *((f"pack={path.stem}", _VETERAN, 0) for path in sorted(_LEVELS.glob("packs/*.json"))),
+    *(
+        (f"lesson={lesson.id}&tab={step + 1}", _NEWCOMER, 0)
+        for lesson in LESSONS.values()
+        for step in range(len(lesson.steps))
+    ),
+)
+_ROWS = [
+    {"rank": rank, "playerName": "Åñ", "displayValue": "12,345", "isCurrentUser": rank == 2}
+    for rank in (1, 2, 3)
+]
+
+
+@cache
+def _accented(text):
+    parts = re.split(r"(\{.*?\})", text)
+    return "".join(part if part[:1] == "{" else part.translate(_ACCENTED) for part in parts)
+
+
+class Pseudo(gettext.NullTranslations):
+    """Accents every letter that went through a catalogue, and notes the texts that it is asked."""
+
+    def __init__(self):
+        super().__init__()
+        self.asked = set()
+
+    def gettext(self, message):
+        self.asked.add(message)
+        return _accented(message)
+
+    def ngettext(self, one, many, count):
+        return self.gettext(one if count == 1 else many)
+
+    def pgettext(self, context, message):
+        return self.gettext(message)
+
+
+@contextmanager
+def pseudo_locale():
+    pseudo, real = Pseudo(), i18n._catalogue
+    with (
+        mock.patch.object(i18n, "_catalogue", lambda c: pseudo if c == PSEUDO else real(c)),
+        mock.patch.dict(i18n.LANGUAGES, {PSEUDO: "Pseudo"}),
+        mock.patch("lightsout.ui.state.language.is_installed", return_value=True),
+    ):
+        yield pseudo
+
+
+def _walk():
+    """Yields the page after each step."""
+    rng, tried = random.Random(1), Counter()
+    for start, save, steps in _WALKS:
+        yield (page := _arrive(start, save))
+        for _step in range(steps):
+            _take_step(page, rng, tried)
+            yield page
+        if start.startswith("lesson"):
+            for cell in ((0, 0), (2, 1), *_solution(page.board)):
+                page.press(cell)
+                yield page
+    yield from _race()
+    yield from _campaign()
+
+
+def _race():
+    page = _arrive("screen=races", _VETERAN)
+    _press_main_button(page)
+    for _board in range(5):
+        page.fire_timers()
+        page.clear(page.board)
+        yield page
+
+
+def _campaign():
+    page = _arrive("campaign=map", _VETERAN)
+    for level in shipped().levels.values():
+        page.visit({"campaign": str(level.id), "screen": "details"})
+        yield page
+        _press_main_button(page)
+        yield page
+        if level.id in (1, 9, 20) and not any(isinstance(move, Hold) for move in level.run):
+            play_stored_run(page, level)
+            yield page
+
+
+def _press_main_button(page):
+    page.send(type="act", key=page.soup.select_one(".lo-primary")["data-action"])
+
+
+def _solution(board):
+    try:
+        return solve(board).cells
+    except Unsolvable:
+        return []
+
+
+def _arrive(query, save):
+    link = dict(parse_qsl(query))
+    settings = Settings(playtest=link.get("screen") == "playtest")
+    with mock.patch.dict(os.environ, settings.to_environment()):
+        page = FakePage(Game(_classic()), {SAVE: json.dumps(save)}, link, languages=[PSEUDO])
+    if save is _VETERAN and link.get("screen") in ("leaderboard", "races"):
+        page.rows = _ROWS
+        page.greet("Åñ", languages=[PSEUDO], link=link)
+    return page
+
+
+def _take_step(page, rng, tried):
+    """Does what has been tried least, of the buttons, winning, and playing at random."""
+    shown = page.html.rpartition("</main>")[2] if " inert=" in page.html else page.html
+    keys = [unescape(key) for key in re.findall(r'data-action="([^"]+)"(?! aria-disabled)', shown)]
+    cells = [key for key in keys if key.startswith("cell:")]
+    choices = [key for key in keys if key not in cells and "choose_language" not in key]
+    choices += ["win", "blunder"] if cells else []
+    screen = re.search(r'<main[^>]* data-key="(\w+)"', page.html)[1]
+    kinds = {key: (screen, re.sub(r"\d+", "", key)) for key in choices}
+    key = min(choices, key=lambda key: (tried[kinds[key]], rng.random()))
+    tried[kinds[key]] += 1 if key in keys else 0.3
+    if key == "win":
+        page.press(*_solution(page.board))
+        page.fire_timers()
+    elif key == "blunder":
+        for cell in rng.choices(cells, k=rng.choice([1, 2, 12])):
+            page.send(type="act", key=cell)
+    else:
+        page.send(type="act", key=key)
+
+
+@dataclass
+class Stop:
+    """A screen on which the tour first met some text."""
+
+    link: dict
+    by_language: dict
+
+    def markup(self, code):
+        return self.by_language[code]
+
+
+@dataclass
+class Tour:
+    screens: set  # the HTML after every step, in the pseudo-locale
+    stops: list
+    asked: set  # the English texts that it met
+
+
+@cache
+def toured(languages=MEASURED):
+    screens, stops, known = set(), [], 0
+    campaign = mock.patch("lightsout.ui.state.careers.read_campaign", return_value=shipped())
+    with pseudo_locale() as pseudo, campaign:
+        for page in _walk():
+            screens.add(page.html)
+            if len(pseudo.asked) > known:
+                # A notice or a toast was worded when it was raised.
+                known, session = len(pseudo.asked), page.widget.stage.session
+                session.notify("")
+                session.toast_text = ""
+                markup = {code: _markup(page, code) for code in {"en", "ar", *languages}}
+                stops.append(Stop(page.link, markup))
+    return Tour(screens, stops, pseudo.asked)
+
+
+def _markup(page, code):
+    with i18n.speaking(code):
+        return page.widget.frame().markup
