@@ -10,13 +10,14 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from time import monotonic
-from typing import Any
+from typing import Any, TypeVar
 
 import zmq
 import zmq.asyncio
 from jupyter_client.manager import AsyncKernelManager
 from voila.notebook_renderer import NotebookRenderer
 
+from lightsout.mesa.sdk import sdk_source
 from lightsout.serve.kernels import CAN_FORK, WARM_PARENT, PlayerKernels
 from lightsout.serve.levels import Edition, ServedLevels
 
@@ -27,6 +28,8 @@ START_SECONDS = 10
 _STARTS_AT_ONCE = 4  # more would be no quicker, and would slow the clicks of those who are playing
 _LONGEST_SOCKET_FOLDER = 85  # bytes; macOS allows a Unix socket's whole path 103
 _WIDGET = "application/vnd.jupyter.widget-view+json"
+
+T = TypeVar("T")
 
 _log = logging.getLogger(__name__)
 
@@ -57,9 +60,10 @@ class Games:
         return [*filter(None, [self._levels.problem, failure if self._start_failed else ""])]
 
     async def open(self) -> None:
-        """Get ready for the first visitor. Raises InputError if a level file is faulty."""
+        """Get ready for the first visitor. Raises InputError if a file of the game is faulty."""
         warming = asyncio.create_task(WARM_PARENT.start() if CAN_FORK else asyncio.sleep(0))
         try:
+            sdk_source()
             await self._levels.open()
             await self._renderer.initialize()
         except Exception:
@@ -78,8 +82,7 @@ class Games:
 
     async def start(self, has_left: Callable[[], bool]) -> str | None:
         """The rest of a visitor's page, or None if they cannot have a game soon."""
-        page: str | None = await self._track(self._start_in_turn(has_left))
-        return page
+        return await self._track(self._start_in_turn(has_left))
 
     async def check(self, kernel_id: str) -> bool:
         """Whether a game still runs. One whose kernel has died is ended."""
@@ -94,7 +97,7 @@ class Games:
                 listener()
             await self._track(_stop(game.kernel))
 
-    def _track(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+    def _track(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         """Work that `close` waits for."""
         task = asyncio.create_task(work)
         self._work.add(task)
@@ -125,7 +128,6 @@ class Games:
 
     def _kernel(self) -> AsyncKernelManager:
         """Unix sockets where they can be had: kernels that start together race for TCP ports."""
-        self._folder.mkdir(mode=0o700, exist_ok=True)  # systems clear old temporary folders
         name = self._folder / str(next(self._numbers))
         has_ipc = os.name == "posix" and len(bytes(self._folder)) <= _LONGEST_SOCKET_FOLDER
         return AsyncKernelManager(

@@ -69,8 +69,9 @@ class ServedLevels:
             if self.problem:
                 _log.warning("The levels are sound again, and new visitors get them")
             self.problem = ""
-        except InputError as fault:
-            _log.error("Still serving the last good levels: %s", fault)
+        except Exception as fault:
+            is_ours = not isinstance(fault, InputError)
+            _log.error("Still serving the last good levels: %s", fault, exc_info=is_ours)
             self._seen, self._copied, problem = found, _stamps(self.edition.folder), str(fault)
             for name, source in self._sources.items():
                 problem = problem.replace(str(source), name)
