@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from lightsout.design.analysis.audit import audit, verdict
     from lightsout.design.analysis.features import board_features
+    from lightsout.design.analysis.findings import playtest_findings
+    from lightsout.design.analysis.forecast import forecast_quits
     from lightsout.design.analysis.playtests import funnel, rate_levels
     from lightsout.design.analysis.simulated_logs import (
         planted_difficulties,
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
     from lightsout.design.players.population import Player, population
     from lightsout.design.players.trials import difficulty, simulate
     from lightsout.design.players.weights_file import read_weights, write_weights
+    from lightsout.design.plots.proposal import proposal_html
     from lightsout.formats.boards import parse_boards
     from lightsout.formats.level_file import read_classic
     from lightsout.formats.pack_file import read_packs
@@ -47,12 +50,15 @@ __all__ = [
     "compare_versions",
     "difficulty",
     "estimate_census",
+    "forecast_quits",
     "funnel",
     "neighbours",
     "new_pack",
     "parse_boards",
     "planted_difficulties",
+    "playtest_findings",
     "population",
+    "proposal_html",
     "rate_levels",
     "read_classic",
     "read_curves",
@@ -75,6 +81,8 @@ __all__ = [
 _HOMES = {
     "design.analysis.audit": ["audit", "verdict"],
     "design.analysis.features": ["board_features"],
+    "design.analysis.findings": ["playtest_findings"],
+    "design.analysis.forecast": ["forecast_quits"],
     "design.analysis.playtests": ["funnel", "rate_levels"],
     "design.analysis.simulated_logs": [
         "planted_difficulties",
@@ -98,6 +106,7 @@ _HOMES = {
     "design.players.fit": ["calibrate"],
     "design.players.trials": ["difficulty", "simulate"],
     "design.players.weights_file": ["read_weights", "write_weights"],
+    "design.plots.proposal": ["proposal_html"],
     "formats.boards": ["parse_boards"],
     "formats.level_file": ["read_classic"],
     "formats.pack_file": ["read_packs"],

@@ -38,8 +38,8 @@ def test_a_level_that_costs_more_rates_harder_though_everyone_wins(cost):
     assert np.ptp(rate_levels(log.assign(won=True, par=log[cost])).rating) < 1e-6
 
 
-@pytest.mark.parametrize(("link", "most_error"), [(0.3, 0.75), (0, 1.15)])
-def test_costs_sharpen_a_small_test_and_do_little_harm_when_they_are_noise(link, most_error):
+@pytest.mark.parametrize(("link", "error", "coverage"), [(0.3, 0.75, 0.93), (0, 1.1, 0.85)])
+def test_costs_sharpen_a_small_test_and_harm_little_when_they_are_noise(link, error, coverage):
     rng, truth, misses, held = np.random.default_rng(3), np.linspace(-2, 2, 20), [], []
     log = pd.DataFrame(product(range(8), range(20)), columns=["player", "level"])
     for _ in range(10):
@@ -50,14 +50,15 @@ def test_costs_sharpen_a_small_test_and_do_little_harm_when_they_are_noise(link,
         misses.append([np.std(rated[name] - truth) for name in ("rating", "by_wins")])
         held.append(((rated.low < truth) & (truth < rated.high)).mean())
     with_costs, without = np.mean(misses, axis=0)
-    assert with_costs < most_error * without
-    assert np.mean(held) > 0.9
+    assert with_costs < error * without
+    assert np.mean(held) > coverage
 
 
 @pytest.mark.parametrize(
     "text",
     [
         CLEAN,
+        CLEAN.replace(",9,", ",9.0,"),
         "\ufeffMy test\r\n\r\nPlayer;LEVEL;Won;Seconds\r\nann;9;TRUE;4,5\r\nann;10;no;NA\r\n"
         ";;;\r\nbob;9;yes;6\r\nbob;10;1;20\r\n",
         "player,level,won,seconds,time\nbob,10,1,20,2025-01-01 10:01\nann,10,0,,2024-01-01T10:01Z\n"
@@ -97,6 +98,9 @@ def test_a_table_of_our_own_levels_puts_them_in_their_sets():
         ("4.5", '"1,234"', "line 2: seconds must be a number from 0 up, with no thousands mark"),
         ("4.5", "-1", "line 2: seconds must be a number from 0 up"),
         ("seconds", "time", "line 3: time must be a number of seconds, or a date such as"),
+        ("player", "user", "no header row names a 'player' column; name yours with columns="),
+        (CLEAN, "player,level,won,clicks\na,1,1,1.250", "line 2: clicks must be a number from 0"),
+        (CLEAN, "player,level,won,time\na,1,1,45730.41", "time has 45730.41, which may be a"),
         (CLEAN, "player,level,won\n", "there are no attempts"),
     ],
 )

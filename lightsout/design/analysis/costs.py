@@ -15,9 +15,10 @@ from lightsout.design.analysis.rasch import Fit, Floats
 
 _LEVEL_SPREAD, _PLAYER_SPREAD = 1.5, 0.4  # priors, in logarithms of cost
 _NOISE, _IMAGINED_VISITS = 0.5, 5  # which keep a few equal costs from looking exact
-_ROUNDS = 60
+_ROUNDS, _SETTLED = 60, 1e-3
 # Points of rating for each factor of e in cost. The prior decides only where wins cannot.
 _SLOPE, _SLOPE_SPREAD, _LEAST_SLOPE = 2.0, 1.0, 1.0
+_LUCK_IN_COMMON = 0.7  # the correlation that is assumed between the two errors
 _LEAST_SCATTER = 0.5  # points by which a level's rating may differ from what its cost suggests
 
 
@@ -41,20 +42,24 @@ def fit_costs(
     for _ in range(_ROUNDS):
         expected = of_level[level] + of_player[player]
         z = (seen - expected) / noise
-        beyond = np.exp(-(z**2) / 2 - log_ndtr(-z)) / np.sqrt(2 * np.pi)
-        miss = noise * np.where(exact, z, beyond)
+        beyond, bound = z.copy(), z[~exact]  # the mean of what lies past a bound, in deviations
+        beyond[~exact] = np.exp(-(bound**2) / 2 - log_ndtr(-bound)) / np.sqrt(2 * np.pi)
+        miss = noise * beyond
         weight = np.where(exact, 1, beyond * (beyond - z))  # a low bound tells next to nothing
         level_weight = np.bincount(level, weight, levels) + (noise / _LEVEL_SPREAD) ** 2
         step = np.bincount(level, miss, levels) - of_level * (noise / _LEVEL_SPREAD) ** 2
         step = np.clip(step / level_weight, -0.5, 0.5)
         of_level += step
         miss -= weight * step[level]
+        is_settled = np.abs(step).max() < _SETTLED
         player_weight = np.bincount(player, weight) + (noise / _PLAYER_SPREAD) ** 2
         step = np.bincount(player, miss) - of_player * (noise / _PLAYER_SPREAD) ** 2
         of_player += np.clip(step / player_weight, -0.5, 0.5)
         doubt = weight * (1 / level_weight[level] + 1 / player_weight[player])
         squares = noise**2 * (np.where(exact, z**2, 1 + z * beyond) + doubt).sum()
         noise = np.sqrt((squares + _IMAGINED_VISITS * _NOISE**2) / (len(z) + _IMAGINED_VISITS))
+        if is_settled:
+            break
     has_win = np.bincount(level, exact, levels) > 0
     # With no win at all, low bounds would make a level that everyone fled look ordinary.
     return Costs(np.where(has_win, of_level, np.nan), noise / np.sqrt(level_weight))
@@ -82,12 +87,16 @@ def sharpened(wins: Fit, measures: list[Costs], players: int) -> Fit:
         evidence = weight @ (x * (rating - centre)) + _SLOPE / _SLOPE_SPREAD**2
         slope = max(_LEAST_SLOPE, evidence / (weight @ x**2 + _SLOPE_SPREAD**-2))
         suggested = centre + slope * x
-        excess = np.average((rating - suggested) ** 2 - doubt, weights=weight**2)
+        # The line has taken up two levels' worth of scatter, and the error that all levels share.
+        misses = (rating - suggested) ** 2 * len(rating) / max(1, len(rating) - 2)
+        excess = np.average(misses - doubt, weights=weight**2) + 1 / players
         scatter = max(_LEAST_SCATTER**2, float(excess))
     trust = variance * weight
     difficulty, error = wins.difficulty.copy(), wins.error.copy()
     difficulty[has_cost] = rating + trust * (suggested - rating)
     # Costs cannot tell whether these players are typical, and the line's own height is in doubt.
     shared = trust / players + trust**2 / weight.sum()
+    # An unlucky first try both loses the win and raises the cost, so the two err together.
+    shared += 2 * _LUCK_IN_COMMON * trust * (1 - trust) * np.sqrt(variance) * slope * cost_error
     error[has_cost] = np.sqrt(np.minimum(variance, variance * (1 - trust) + shared))
     return Fit(difficulty, error)

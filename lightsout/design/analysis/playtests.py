@@ -4,8 +4,7 @@ A level that has been retuned is another puzzle, so every table has a row for ea
 """
 
 from dataclasses import replace
-from itertools import combinations
-from statistics import median
+from math import log
 
 import numpy as np
 import pandas as pd
@@ -22,10 +21,13 @@ from lightsout.design.analysis.attempts import (
 )
 from lightsout.design.analysis.costs import fit_costs, sharpened
 from lightsout.design.analysis.retention import SURVIVAL, Duration, endings, survival
+from lightsout.design.building.replacements import simulated
 from lightsout.design.intervals import Z95
-from lightsout.design.players.trials import difficulty
+from lightsout.design.players.weights_file import read_weights
 from lightsout.errors import InputError
 from lightsout.levels import Level
+from lightsout.play.sight import Weights
+from lightsout.solver import Unsolvable
 
 MIN_ATTEMPTS = 5  # first attempts, before a level is judged
 MIN_LEVELS = 5  # judged levels of a set, before predictions are scaled to it
@@ -79,13 +81,19 @@ def funnel(
     return table
 
 
-def rate_levels(attempts: Attempts, sets: Sets = None, *, columns: Columns = None) -> pd.DataFrame:
+def rate_levels(
+    attempts: Attempts,
+    sets: Sets = None,
+    *,
+    columns: Columns = None,
+    weights: Weights | None = None,
+) -> pd.DataFrame:
     """Fit each level's `rating`, within `low` to `high` at 95%, beside the `predicted` one.
 
     At rating 0 an average player wins half of first attempts unhinted; each point more divides the
     odds by e. `by_wins` is that rating from wins alone, before clicks and time have sharpened it.
     `advice` is "soften" or "harden" where a current level is far, and surely, from its prediction.
-    `attempts`, `sets` and `columns` are as for `funnel`.
+    `weights` are the workspace's unless given, and the rest is as for `funnel`.
 
     >>> log = pd.DataFrame({"player": [*"aabbcc"], "level": [1, 2] * 3, "won": True})
     >>> rated = rate_levels(log.assign(clicks=[6, 16] * 3))
@@ -111,12 +119,16 @@ def rate_levels(attempts: Attempts, sets: Sets = None, *, columns: Columns = Non
     ratings["low"], ratings["high"] = (ratings.rating + z * ratings.error for z in (-Z95, Z95))
     ratings["by_wins"] = by_wins.difficulty
     ratings, ours = playtest.by_version(ratings), playtest.levels
+    weights = weights or read_weights()
     played = zip(ratings.level, ratings.board, strict=True)
-    efforts = [_effort(ours[name], text) if name in ours else np.nan for name, text in played]
+    efforts = [
+        _effort(ours[name], text, weights) if name in ours else np.nan for name, text in played
+    ]
     ratings["effort"] = np.array(efforts, float)
     ratings["predicted"] = np.nan
     for _, of_set in ratings.groupby("set"):
-        ratings.loc[of_set.index, "predicted"] = _predicted(of_set)
+        slope, height = _line(of_set)
+        ratings.loc[of_set.index, "predicted"] = slope * np.log(of_set.effort) + height
     gap = ratings.rating - ratings.predicted
     sure = gap.abs() >= np.maximum(MIN_GAP, _SURE * ratings.error)
     named = sure & ratings.current & (ratings.attempts >= MIN_ATTEMPTS)
@@ -124,26 +136,31 @@ def rate_levels(attempts: Attempts, sets: Sets = None, *, columns: Columns = Non
     return ratings
 
 
-def _effort(level: Level, board: str) -> float:
+def predict_rating(ratings: pd.DataFrame, board: Board, weights: Weights) -> float:
+    """The rating that one set's `ratings` predict for any board; NaN if too few played."""
+    slope, height = _line(ratings)
+    return slope * log(simulated(board, weights).effort) + height
+
+
+def _effort(level: Level, board: str, weights: Weights) -> float:
     """The simulated players' verdict, on a level's former boards too."""
     try:
         parsed = Board.parse(board, rules=replace(level.board.rules, holes=frozenset()))
-    except InputError:
+        return simulated(parsed, weights).effort or np.nan
+    except (InputError, Unsolvable):
         return np.nan
-    return float(difficulty([parsed])[0]) or np.nan
 
 
-def _predicted(ratings: pd.DataFrame) -> pd.Series:
-    """Simulated effort on the ratings' scale, by a line through the set's own levels.
+def _line(ratings: pd.DataFrame) -> tuple[float, float]:
+    """The slope and height that put the logarithm of effort on the scale of a set's ratings.
 
     The line has the median of all slopes between two levels (Theil and Sen), so the few levels
     that we are looking for cannot pull it toward themselves.
     """
-    scale = ratings.effort.map(np.log)
-    judged = scale.notna() & (ratings.attempts >= MIN_ATTEMPTS)
-    points = list(zip(scale[judged], ratings.rating[judged], strict=True))
-    slopes = [(y - b) / (x - a) for (a, b), (x, y) in combinations(points, 2) if x != a]
-    if len(points) < MIN_LEVELS or not slopes:
-        return scale * np.nan
-    slope = max(0.0, median(slopes))
-    return slope * scale + float(median(y - slope * x for x, y in points))
+    judged = ratings[ratings.effort.notna() & (ratings.attempts >= MIN_ATTEMPTS)]
+    x, y = np.log(judged.effort.to_numpy()), judged.rating.to_numpy()
+    across, up = np.subtract.outer(x, x), np.subtract.outer(y, y)
+    if len(judged) < MIN_LEVELS or not across.any():
+        return np.nan, np.nan
+    slope = max(0.0, float(np.median(up[across > 0] / across[across > 0])))
+    return slope, float(np.median(y - slope * x))

@@ -4,6 +4,8 @@ A player wins with probability logistic(skill − difficulty). Raw win rates fla
 which only the skilled reach; this model takes that out. Skills are normal around 0, with a spread
 that is fitted too. Each player's skill is summed out over a grid, since fitting one number to a
 few attempts would shrink the whole scale. A weak prior keeps a level that everyone wins finite.
+It is centred on the levels' own mean: centred on 0, many easy levels would outvote a few players,
+and make them all look gifted.
 """
 
 from typing import NamedTuple, TypeAlias
@@ -41,6 +43,7 @@ def fit(player: NDArray[np.integer], level: NDArray[np.integer], won: NDArray[np
     tried[player, level] = 1
     by_player, by_level = np.bincount(player, won), np.bincount(level, won)
     difficulty, variance = np.zeros(levels), 1.0
+    prior = (np.eye(levels) - 1 / levels + 1 / levels**2) / _DIFFICULTY_SPREAD**2
     for _ in range(_MAX_STEPS):
         margin = _SKILLS[:, None] - difficulty
         softplus = np.logaddexp(0, margin)
@@ -51,11 +54,11 @@ def fit(player: NDArray[np.integer], level: NDArray[np.integer], won: NDArray[np
         belief /= belief.sum(axis=1, keepdims=True)
 
         expected_wins = (belief.T @ tried * chance).sum(axis=0)
-        slope = expected_wins - by_level - difficulty / _DIFFICULTY_SPREAD**2
+        slope = expected_wins - by_level - prior @ difficulty
         information = tried * (belief @ (chance * (1 - chance)))
         # What an attempt tells about the player's skill, it does not tell about the level.
         lost = information / np.sqrt(information.sum(axis=1, keepdims=True) + 1 / variance)
-        curvature = np.diag(information.sum(axis=0) + _DIFFICULTY_SPREAD**-2) - lost.T @ lost
+        curvature = np.diag(information.sum(axis=0)) + prior - lost.T @ lost
         step = np.linalg.solve(curvature, slope)
         difficulty += step / max(1, np.abs(step).max())
 

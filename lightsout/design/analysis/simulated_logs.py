@@ -7,6 +7,8 @@ from pathlib import Path
 from random import Random
 from typing import Literal
 
+import pandas as pd
+
 from lightsout.design.analysis.simulated_testers import simulated_record
 from lightsout.design.display import Notice
 from lightsout.design.players.trials import difficulty
@@ -35,14 +37,21 @@ def _log_folder(logs: str | Path) -> Path:
 
 
 def recorded_or_simulated(
-    logs: str | Path | None,
+    logs: str | Path | pd.DataFrame | None,
     levels: Sequence[Level],
     difficulties: Sequence[float],
     players: int,
     seed: int = 0,
-) -> tuple[list[Record], str, Notice]:
-    """Read the attempts in `logs`, or else simulate some. Also gives which, and a notice."""
+) -> tuple[list[Record] | Path | pd.DataFrame, str, Notice]:
+    """Read the attempts in `logs`, or else simulate some. Also gives which, and a notice.
+
+    A DataFrame, or the path of a table, is passed on for `funnel` and `rate_levels` to read.
+    """
+    if isinstance(logs, pd.DataFrame):
+        return logs, "recorded", Notice(f"Recorded play: {counted(len(logs), 'attempt')}.")
     folder = _log_folder(logs) if logs else None
+    if folder and folder.suffix.lower() in (".csv", ".tsv", ".txt"):
+        return folder, "recorded", Notice(f"Recorded play, from {folder.name}.")
     attempts, skipped = read_logs(folder) if folder and folder.exists() else ([], [])
     if attempts:
         people = counted(len({attempt.player for attempt in attempts}), "player")

@@ -26,6 +26,7 @@ from lightsout.design.plots.curves import (
 from lightsout.design.plots.distribution import plot_census, plot_yields, tier_table
 from lightsout.design.plots.playtests import (
     comparison_table,
+    plot_forecast,
     plot_funnel,
     plot_ratings,
     plot_survival,
@@ -50,6 +51,7 @@ __all__ = [
     "plot_coins",
     "plot_economy",
     "plot_effort_by",
+    "plot_forecast",
     "plot_funnel",
     "plot_outcomes",
     "plot_pars",

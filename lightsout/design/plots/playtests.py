@@ -73,6 +73,23 @@ def plot_survival(funnel: pd.DataFrame, title: str = "Who is still playing") -> 
     return _with_legend(plot)
 
 
+def plot_forecast(forecast: pd.DataFrame, title: str = "Where simulated players quit") -> Plot:
+    """Plot what `forecast_quits` gives: the draft beside the shipped order, and the change."""
+    plot, (remain, change) = figure(title, 1, 2)
+    remain.plot(forecast.shipped, color=MUTED, ls="--", label="shipped")
+    change.axhline(0, color=MUTED, ls="--")
+    for axes, name in ((remain, "draft"), (change, "change")):
+        low, high = forecast[f"{name}_low"], forecast[f"{name}_high"]
+        axes.plot(forecast[name], color=ACCENT, ls="-", label="draft")
+        axes.fill_between(low.index, low, high, fc=ACCENT, alpha=0.14, label="95% interval")
+        axes.set_xlabel("level")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    remain.set(title="Have not quit (simulated)", ylim=(0, 1))
+    change.set_title("Kept by the draft (simulated)")
+    return _with_legend(plot)
+
+
 def comparison_table(comparison: pd.DataFrame) -> Table:
     """Show what `compare_versions` found, and whether each change could be chance."""
     rows = []

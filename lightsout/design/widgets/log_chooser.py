@@ -7,14 +7,20 @@ from typing import Any
 
 import ipywidgets
 
+from lightsout.design.analysis.findings import Findings, playtest_findings
+from lightsout.design.players.weights_file import read_weights
 from lightsout.design.widgets.parts import notice
 from lightsout.design.widgets.tool import Panel, Watch, box
 from lightsout.design.words import counted
 from lightsout.errors import InputError
 from lightsout.formats.files import write_atomically
 from lightsout.formats.playlog import SUFFIX, Logs, Record, read_logs
+from lightsout.levels import LevelSet
 
 _SKIPPED_LISTED = 3
+_SESSIONS = {"as long as they liked": None} | {
+    f"{minutes} minutes": 60 * minutes for minutes in (10, 15, 20, 30, 45, 60, 90)
+}
 
 
 class LogChooser:
@@ -39,6 +45,13 @@ class LogChooser:
         )
         watch(self.path, lambda _: self._try(self._read_typed))
         watch(self.upload, lambda files: self._try(self._add_uploads, files))
+        self.session = ipywidgets.Dropdown(
+            description="Testers had",
+            options=_SESSIONS,
+            tooltip="Whoever ran out of time did not quit",
+        )
+        watch(self.session, lambda _: None)
+        self._findings: dict[object, Findings | None] = {}
         read = ipywidgets.Button(description="Read")
         read.on_click(lambda _: attempt(self._try, self._read_typed))
         self._report = Panel(attempt)
@@ -52,6 +65,14 @@ class LogChooser:
     @property
     def is_simulated(self) -> bool:
         return any(each.player.startswith("simulated") for each in self.attempts)
+
+    def findings(self, played: LevelSet, folder: Path) -> Findings | None:
+        """What the logs say of one set of a `levels` folder."""
+        session, weights = self.session.value, read_weights(folder)
+        if (key := (played, session, weights)) not in self._findings:
+            found = playtest_findings(self.attempts, played, session=session, weights=weights)
+            self._findings[key] = found
+        return self._findings[key]
 
     def widget(self) -> Any:
         """The controls, above what was read and what was left out."""
@@ -101,3 +122,4 @@ class LogChooser:
         if not logs.attempts:
             raise InputError(next(iter(logs.skipped), f"there are no {SUFFIX} logs in {source}"))
         self.attempts, self._skipped, self._source = logs.attempts, logs.skipped, source
+        self._findings = {}

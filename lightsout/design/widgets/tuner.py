@@ -13,9 +13,11 @@ from lightsout.design.widgets import tuner_views as views
 from lightsout.design.widgets.board_links import copy_link_command
 from lightsout.design.widgets.calibration_tab import CalibrationTab
 from lightsout.design.widgets.chart import chart
+from lightsout.design.widgets.forecast_tab import ForecastTab
 from lightsout.design.widgets.log_chooser import LogChooser
 from lightsout.design.widgets.new_pack_form import NewPackForm
 from lightsout.design.widgets.parts import Tone, choices, command, levels_text, notice, without_key
+from lightsout.design.widgets.playtest_tab import PlaytestTab
 from lightsout.design.widgets.sending import send_panel
 from lightsout.design.widgets.sequencer import Sequencer
 from lightsout.design.widgets.tool import Panel, Tool, box, show_options
@@ -28,7 +30,7 @@ from lightsout.scoring import Thresholds
 from lightsout.ui import Game
 from lightsout.ui.runtime.markup import Html, action, tag
 
-MORE_TABS: list[Callable[[Workbench], TunerTab]] = [CalibrationTab]
+MORE_TABS: list[Callable[[Workbench], TunerTab]] = [PlaytestTab, ForecastTab, CalibrationTab]
 
 
 class Tuner(Tool):

@@ -1,0 +1,84 @@
+"""What a playtest found in one set or pack: the tables that the tuner and a proposal draw on."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+
+import pandas as pd
+
+from lightsout.board import Board
+from lightsout.design.analysis.playtests import funnel, predict_rating, rate_levels
+from lightsout.design.analysis.retention import Duration
+from lightsout.design.analysis.versions import compare_versions
+from lightsout.design.players.weights_file import read_weights
+from lightsout.design.words import counted
+from lightsout.formats.playlog import Record
+from lightsout.levels import LevelSet
+from lightsout.play.sight import Weights
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    played: LevelSet
+    attempts: list[Record]  # at its levels
+    funnel: pd.DataFrame
+    ratings: pd.DataFrame
+    weights: Weights
+    compare: Callable[[str], pd.DataFrame]  # `compare_versions`, for a level's id
+
+    @property
+    def who(self) -> str:
+        """Such as `8 players`, or `8 simulated players`."""
+        players = {each.player for each in self.attempts}
+        is_simulated = any(name.startswith("simulated") for name in players)
+        return counted(len(players), "simulated player" if is_simulated else "player")
+
+    @property
+    def advice(self) -> dict[int, str]:
+        """By level number, "soften" or "harden"; the furthest from its prediction first."""
+        named = self.ratings[self.ratings.advice != ""]
+        named = named.loc[(named.rating - named.predicted).abs().sort_values().index[::-1]]
+        return dict(zip(named.number, named.advice, strict=True))
+
+    def predicted(self, board: Board) -> float:
+        """The rating that these players would give another board; NaN if too few played."""
+        return predict_rating(self.ratings, board, self.weights)
+
+    def evidence(self, number: int) -> str:
+        """How a level went, in a sentence or two."""
+        seen, rated = (t[t.current & (t.number == number)] for t in (self.funnel, self.ratings))
+        if seen.empty:
+            return "Nobody played this board."
+        counts, rating = seen.iloc[0], rated.iloc[0]
+        text = (
+            f"{rating.wins} of {counted(counts.tried, 'player')} won at once, and "
+            f"{counts.stopped or 'none'} quit here. The typical player spent {counts.clicks:.0f} "
+            f"clicks on par {self.played.levels[number - 1].optimal}."
+        )
+        if pd.notna(rating.predicted):
+            text += f" It rates {rating.rating:+.1f}, where {rating.predicted:+.1f} was predicted."
+        return text.replace("-", "−")
+
+
+def playtest_findings(
+    attempts: Iterable[Record],
+    played: LevelSet,
+    *,
+    away: Duration = None,
+    session: Duration = None,
+    weights: Weights | None = None,
+) -> Findings | None:
+    """Gather the funnel, the ratings and the advice for one set, or None if nobody played it."""
+    attempts, ids, sets = list(attempts), {v.id for v in played.levels}, {played.id: played}
+    if not (own := [each for each in attempts if each.level in ids]):
+        return None
+    weights = weights or read_weights()
+    # The other attempts tell who moved on to another set, and so did not quit.
+    counts = funnel(attempts, sets, away=away, session=session)
+    ratings = rate_levels(own, sets, weights=weights)
+    counts, ratings = (
+        table[table.set == played.id].sort_values(["number", "current"], ascending=[True, False])
+        for table in (counts, ratings)
+    )
+    compare = partial(compare_versions, attempts, sets=sets, away=away, session=session)
+    return Findings(played, own, counts, ratings, weights, compare)

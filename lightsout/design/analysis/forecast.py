@@ -1,0 +1,150 @@
+"""Where a simulated population would quit a set of levels, as shipped and as drafted.
+
+A player tries each level up to three times, and then passes over it. Every level, and far more
+every failed try, brings a risk of quitting, which is smaller for the patient. The sizes of those
+risks are assumptions until a playtest's quits correct them.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from lightsout.board import Board
+from lightsout.design.analysis.findings import Findings
+from lightsout.design.analysis.rasch import Floats
+from lightsout.design.players.population import population
+from lightsout.design.players.trials import trial
+from lightsout.design.players.weights_file import read_weights
+from lightsout.design.random_streams import draws
+from lightsout.design.words import counted
+from lightsout.levels import LevelSet
+from lightsout.play.sight import Weights
+
+Chances: TypeAlias = Callable[[Board], Floats]  # of winning one try, indexed [draw, player]
+
+MAX_LEVELS = 200  # of a longer pack, the first so many
+TRIES = 3
+RISK_OF_A_LEVEL, RISK_OF_A_FAILURE = 0.005, 0.025
+_SCALES = np.geomspace(1 / 50, 50, 401)  # factors on those risks
+_SCALE_SPREAD = 0.5  # of the factor's logarithm, before any playtest
+_LEAST_SURPRISE = 0.5  # points of rating by which boards stray from their prediction
+_RUNS, _DRAWS = 16, 400
+_PLAYERS = population(40)
+_PATIENCE = np.array([player.patience for player in _PLAYERS])
+_LOG_SKILLS = np.log([player.skill for player in _PLAYERS])
+_SKILLS = (_LOG_SKILLS - _LOG_SKILLS.mean()) / _LOG_SKILLS.std()  # on the ratings' scale
+
+
+def forecast_quits(
+    shipped: LevelSet,
+    draft: LevelSet,
+    findings: Findings | None = None,
+    *,
+    weights: Weights | None = None,
+) -> pd.DataFrame:
+    """Forecast the share of simulated players who have not quit after each level of two sets.
+
+    `shipped`, `draft` and the `change` between them each have a 95% interval in `_low` and `_high`.
+    `shipped_quits` and `draft_quits` are the shares who quit at the level itself. The `findings` of
+    a playtest correct both the boards' difficulty and the risk of quitting. `attrs["basis"]` says
+    in words what the forecast rests on.
+
+    >>> from lightsout.design import Tuning
+    >>> tuning = Tuning()
+    >>> tuning.move("shapes", 1, 12)
+    >>> forecast = forecast_quits(tuning.opened("shapes"), tuning.after("shapes"))
+    >>> bool(forecast.change[10] < 0)
+    True
+    """
+    chances, basis = _chances(findings, weights or read_weights())
+    chances = lru_cache(maxsize=None)(chances)
+    scale, fitted = _risk_scale(findings, chances)
+    length = min(MAX_LEVELS, max(len(shipped.levels), len(draft.levels)))
+    before, after = (
+        _remaining([level.board for level in each.levels[:length]], length, chances, scale)
+        for each in (shipped, draft)
+    )
+    table = pd.DataFrame(index=pd.RangeIndex(1, length + 1, name="level"))
+    for name, shares in (("shipped", before), ("draft", after), ("change", after - before)):
+        table[name] = shares.mean(axis=1)
+        table[f"{name}_low"], table[f"{name}_high"] = np.quantile(shares, [0.025, 0.975], axis=1)
+    for name in ("shipped", "draft"):
+        table[f"{name}_quits"] = table[name].shift(fill_value=1) - table[name]
+    table.attrs["basis"] = f"{basis} {fitted}"
+    return table
+
+
+def _risk(chance: Floats) -> Floats:
+    failures = sum((1 - chance) ** n for n in range(1, TRIES + 1))
+    return np.asarray((RISK_OF_A_LEVEL + RISK_OF_A_FAILURE * failures) / _PATIENCE)
+
+
+def _remaining(boards: Sequence[Board], length: int, chances: Chances, scale: Floats) -> Floats:
+    """Indexed [level, draw]. Past a set's end its finishers remain, as they did not quit."""
+    risks = np.zeros((length, _DRAWS, len(_PLAYERS)))
+    risks[: len(boards)] = [_risk(chances(board)) for board in boards]
+    return np.asarray(np.exp(-scale[:, None] * risks.cumsum(axis=0)).mean(axis=2))
+
+
+def _luck(name: object) -> np.random.Generator:
+    """A board has the same luck in both sets, so that only a change can make a difference."""
+    return np.random.default_rng(draws(1, "forecast", str(name)))
+
+
+def _chances(findings: Findings | None, weights: Weights) -> tuple[Chances, str]:
+    if not findings or findings.ratings.predicted.isna().all():
+        cause = ", as the playtest is too small to rate them" if findings else ""
+        basis = f"The boards' difficulty comes from the player model alone{cause}."
+        return partial(_simulated_chances, weights=weights), basis
+    rated = findings.ratings.dropna(subset="predicted").drop_duplicates("board").set_index("board")
+    misses = (rated.rating - rated.predicted) ** 2 - rated.error**2
+    surprise = max(_LEAST_SURPRISE**2, np.average(misses, weights=rated.error**-2))
+
+    def chances(board: Board) -> Floats:
+        rating, variance = findings.predicted(board), surprise
+        if str(board) in rated.index:
+            # A board that was picked for its extreme rating owes part of it to luck.
+            seen = rated.loc[str(board)].to_dict()
+            trust = surprise / (surprise + seen["error"] ** 2)
+            rating, variance = rating + trust * (seen["rating"] - rating), (1 - trust) * surprise
+        ratings = _luck(board).normal(rating, np.sqrt(variance), (_DRAWS, 1))
+        return np.asarray(1 / (1 + np.exp(ratings - _SKILLS)))
+
+    return chances, (
+        f"Boards are as difficult as the playtest of {findings.who} found them; for those that "
+        "nobody played, the player model is scaled to it."
+    )
+
+
+@lru_cache(maxsize=4096)
+def _win_rates(board: Board, weights: Weights) -> Floats:
+    return np.asarray(trial(board, _RUNS, weights=weights, players=_PLAYERS).won.mean(axis=1))
+
+
+def _simulated_chances(board: Board, weights: Weights) -> Floats:
+    rates = _win_rates(board, weights)
+    return _luck(board).binomial(_RUNS, rates, (_DRAWS, len(rates))) / _RUNS
+
+
+def _risk_scale(findings: Findings | None, chances: Chances) -> tuple[Floats, str]:
+    """Draws of a factor on the assumed risks, by how well each explains a playtest's quits."""
+    belief = -((np.log(_SCALES) / _SCALE_SPREAD) ** 2) / 2
+    basis = "The risk of quitting is an assumption."
+    if findings:
+        # Whoever fails the last level stops there for want of another, which tells nothing.
+        levels = findings.played.levels[:-1][:MAX_LEVELS]
+        seen = findings.funnel[findings.funnel.current].set_index("number")[["tried", "stopped"]]
+        seen = seen.reindex([level.number for level in levels], fill_value=0)
+        present = np.full((len(_SCALES), len(_PLAYERS)), 1 / len(_PLAYERS))
+        for level, tried, stopped in zip(levels, seen.tried, seen.stopped, strict=True):
+            present *= np.exp(-np.outer(_SCALES, _risk(chances(level.board)).mean(axis=0)))
+            stays = present.sum(axis=1)
+            present /= stays[:, None]
+            belief += stopped * np.log1p(-stays) + (tried - stopped) * np.log(stays)
+        quits = counted(int(seen.stopped.sum()), "quit")
+        basis = f"The assumed risk of quitting is corrected by the playtest's {quits}."
+    weight = np.exp(belief - belief.max())
+    return _luck("risk").choice(_SCALES, _DRAWS, p=weight / weight.sum()), basis

@@ -1,0 +1,167 @@
+"""A chart by level, in SVG that needs no script or style sheet, for the tuner and for proposals.
+
+It is laid out in percentages, so it fills any width while its text keeps its size.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from math import ceil, isfinite
+from typing import Literal, NamedTuple
+
+from matplotlib.ticker import MaxNLocator
+
+from lightsout.design.style import GRID, INK, MUTED, WARNING
+from lightsout.ui.runtime.markup import Html, action, tag
+
+_HEIGHT, _MARGIN = 190, 40  # pixels
+
+
+class Series(NamedTuple):
+    label: str
+    look: Literal["line", "dashes", "dots"]
+    colour: str
+    values: Mapping[int, float]  # by level number
+    intervals: Mapping[int, tuple[float, float]] = {}  # a band, or for dots a whisker each
+
+
+class _Scale(NamedTuple):
+    numbers: range
+    bottom: float
+    top: float
+
+    def x(self, number: int) -> float:
+        return round(100 * (number - self.numbers[0] + 0.5) / len(self.numbers), 2)
+
+    def y(self, value: float) -> float:
+        return round(_HEIGHT * (self.top - value) / (self.top - self.bottom), 1)
+
+
+def level_chart(
+    title: str,
+    numbers: range,
+    series: Sequence[Series],
+    form: str = "g",
+    *,
+    marked: Mapping[int, str] = {},
+    chosen: int = 0,
+    choose: Callable[[int], object] | None = None,
+) -> Html:
+    """`form` is the figures' format. `marked` levels are shaded, each with a word that says why."""
+    series = [_within(each, numbers) for each in series]
+    figures = [value for each in series for value in each.values.values()]
+    figures += [end for each in series for ends in each.intervals.values() for end in ends]
+    span = (0, 1) if form.endswith("%") else (min([0, *figures]), max([1, *figures]))
+    ticks = [float(tick) for tick in MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(*span)]
+    scale = _Scale(numbers, ticks[0], ticks[-1])
+    step = 1 if len(numbers) <= 12 else 5 * ceil(len(numbers) / 50)
+    drawing = tag(
+        "svg",
+        (_column(scale, n, series, form, marked.get(n), n == chosen, choose) for n in numbers),
+        tag(
+            "g",
+            (_gridline(scale.y(tick), format(tick + 0, form)) for tick in ticks),
+            (
+                tag("text", n, x=f"{scale.x(n)}%", y=_HEIGHT + 16, text_anchor="middle")
+                for n in numbers
+                if n % step == 0 or n == numbers[0]
+            ),
+            tag("text", "Level", x="50%", y=_HEIGHT + 31, text_anchor="middle"),
+            (_dots(scale, each) if each.look == "dots" else _line(scale, each) for each in series),
+            pointer_events="none",
+        ),
+        height=_HEIGHT + 34,
+        fill=MUTED,
+        font_size=11,
+        role="img",
+        aria_label=title,
+        style=f"width:calc(100% - {_MARGIN}px);margin:14px 0 0 {_MARGIN}px;overflow:visible",
+    )
+    keys = [_key(each) for each in series]
+    keys += [_swatch(word) for word in dict.fromkeys(marked[n] for n in numbers if n in marked)]
+    row = "display:flex;flex-wrap:wrap;align-items:baseline;gap:2px 16px"
+    caption = tag("figcaption", tag("b", title, style="flex:auto"), keys, style=row)
+    return tag("figure", caption, drawing, style="margin:14px 0 4px")
+
+
+def _within(series: Series, numbers: range) -> Series:
+    values = {n: v for n, v in sorted(series.values.items()) if n in numbers and isfinite(v)}
+    intervals = {n: series.intervals[n] for n in values if n in series.intervals}
+    return series._replace(values=values, intervals=intervals)
+
+
+def _column(
+    scale: _Scale,
+    number: int,
+    series: Sequence[Series],
+    form: str,
+    mark: str | None,
+    is_chosen: bool,
+    choose: Callable[[int], object] | None,
+) -> Html:
+    exact = ".1f" if form == "g" else form
+    told = [f"{s.label}: {s.values[number]:{exact}}" for s in series if number in s.values]
+    width, does = 100 / len(scale.numbers), action(choose, number) if choose else None
+    column = tag(
+        "rect",
+        tag("title", "\n".join([f"Level {number}", *told])),
+        x=f"{scale.x(number) - width / 2:.2f}%",
+        width=f"{width:.2f}%",
+        height=_HEIGHT,
+        fill=f"{WARNING}22" if mark else "#dcedf8" if is_chosen else "transparent",
+        stroke=INK if is_chosen and mark else None,
+        cursor=does and "pointer",
+        data_action=does and does.key,
+    )
+    return Html(column.text, {does.key: does} if does else {})
+
+
+def _gridline(y: float, label: str) -> Iterator[Html]:
+    yield tag("line", x2="100%", y1=y, y2=y, stroke=GRID)
+    yield tag("text", label.replace("-", "−"), x=-6, y=y + 4, text_anchor="end")
+
+
+def _stroke(series: Series) -> dict[str, object]:
+    dashes = "5 4" if series.look == "dashes" else None
+    return {"stroke": series.colour, "stroke_width": 2, "stroke_dasharray": dashes, "fill": "none"}
+
+
+def _line(scale: _Scale, series: Series) -> Html:
+    def points(values: Mapping[int, float]) -> str:
+        return " ".join(f"{scale.x(n)},{scale.y(value)}" for n, value in values.items())
+
+    lows = {n: low for n, (low, _) in series.intervals.items()}
+    highs = {n: high for n, (_, high) in reversed(list(series.intervals.items()))}
+    band = tag("polygon", points=f"{points(lows)} {points(highs)}", fill=f"{series.colour}22")
+    outline = points(series.values)
+    return tag(
+        "svg",
+        band if lows else None,
+        tag("polyline", points=outline, vector_effect="non-scaling-stroke", **_stroke(series)),
+        height=_HEIGHT,
+        viewBox=f"0 0 100 {_HEIGHT}",
+        preserveAspectRatio="none",
+        overflow="visible",
+    )
+
+
+def _dots(scale: _Scale, series: Series) -> Iterator[Html]:
+    for number, value in series.values.items():
+        x = f"{scale.x(number)}%"
+        if number in series.intervals:
+            low, high = map(scale.y, series.intervals[number])
+            yield tag("line", x1=x, x2=x, y1=low, y2=high, stroke=series.colour, opacity=0.5)
+        yield tag("circle", cx=x, cy=scale.y(value), r=3.5, fill=series.colour)
+
+
+def _key(series: Series) -> Html:
+    if series.look == "dots":
+        return _legend(tag("circle", cx=14, cy=5, r=3.5, fill=series.colour), series.label)
+    return _legend(tag("path", d="M0 5h22", **_stroke(series)), series.label)
+
+
+def _swatch(word: str) -> Html:
+    return _legend(tag("rect", x=10, width=12, height=10, fill=f"{WARNING}33"), word)
+
+
+def _legend(sign: Html, label: str) -> Html:
+    icon = tag("svg", sign, width=26, height=10, aria_hidden="true", style="display:inline")
+    return tag("span", icon, label, style=f"color:{MUTED};font-size:12px;white-space:nowrap")

@@ -1,0 +1,110 @@
+"""The tuner's Playtests tab: a table, charts, replays, and boards to put in a level's place."""
+
+from typing import Any
+
+from lightsout.board import Board
+from lightsout.design.analysis.findings import Findings
+from lightsout.design.building.replacements import replacements
+from lightsout.design.widgets import playtest_views as views
+from lightsout.design.widgets.parts import choices, command, notice, without_key
+from lightsout.design.widgets.replay import Replay
+from lightsout.design.widgets.tool import Panel, box
+from lightsout.design.widgets.tuner_tab import Workbench
+from lightsout.errors import InputError
+from lightsout.levels import Level, LevelSet
+from lightsout.ui.runtime.markup import Content, action, tag
+
+_VIEWS = {"table": "Table", "charts": "Charts", "replay": "Replay", "advice": "Advice"}
+_PAGE = 30  # levels, as on the tuner's own chart
+
+
+class PlaytestTab:
+    """Shows the set as it was opened, which is what the testers played; the draft may differ."""
+
+    title = "Playtests"
+
+    def __init__(self, bench: Workbench) -> None:
+        self._bench, self._view, self._refusal = bench, "table", ""
+        self._easier: bool | None = None  # None follows the advice
+        self._top, self._panel = Panel(bench.attempt), Panel(bench.attempt)
+        self._bar = box("wb-row wb-playtest-bar", self._top, bench.logs.session)
+        self.replay: Replay | None = None
+
+    def parts(self, shown: LevelSet, selected: int) -> list[Any]:
+        logs, played = self._bench.logs, self._bench.tuning.opened(shown.id)
+        try:
+            findings = logs.findings(played, self._bench.tuning.folder)
+        except InputError as error:
+            self._panel.show(notice("problem", str(error)))
+            return [logs.widget(), self._panel]
+        if not findings:
+            self._panel.show(views.nothing_played(played, logs.attempts))
+            return [logs.widget(), self._panel]
+        drafted = shown.levels[selected - 1]
+        level = next((each for each in played.levels if each.id == drafted.id), None)
+        self._top.show(choices("Playtest views", self._open, _VIEWS, self._view))
+        places = {each.id: each.number for each in shown.levels}
+
+        def choose(number: int) -> None:
+            if place := places.get(played.levels[number - 1].id):
+                self._easier = None
+                self._bench.select(place)
+
+        chosen, more = level.number if level else 0, []
+        first = (max(chosen, 1) - 1) // _PAGE * _PAGE
+        numbers = range(1, len(played.levels) + 1)[first : first + _PAGE]
+        content: Content
+        if self._view == "table":
+            content = views.level_table(findings, numbers, chosen, choose)
+        elif self._view == "charts":
+            content = views.charts(findings, numbers, chosen, choose)
+        elif self._view == "advice":
+            advised = views.advice_list(findings, shown, chosen, choose)
+            content = advised, self._offer(findings, shown, drafted, level)
+        else:
+            more = self._replay(findings, drafted)
+            content = views.replay_heading(findings, numbers, chosen, choose)
+        self._panel.show(content)
+        return [logs.widget(), self._bar, self._panel, *more]
+
+    def _open(self, view: str) -> None:
+        self._view = view
+
+    def _replay(self, findings: Findings, level: Level) -> list[Any]:
+        if not (attempts := [each for each in findings.attempts if each.level == level.id]):
+            return []
+        played = next(each.board for each in findings.played.levels if each.id == level.id)
+        players = dict.fromkeys(each.player for each in self._bench.logs.attempts)
+        names = {player: f"Player {n}" for n, player in enumerate(players, 1)}
+        self.replay = self.replay or Replay(self._bench, played)
+        return [self.replay.widget(attempts, names, str(played))]
+
+    def _offer(
+        self, findings: Findings, shown: LevelSet, drafted: Level, played: Level | None
+    ) -> Content:
+        if not played:
+            return tag("p.wb-empty", f"Level {drafted.number} is new, so nobody has played it.")
+        tuning, advice = self._bench.tuning, findings.advice.get(played.number)
+        easier = advice != "harden" if self._easier is None else self._easier
+        level = Level(drafted.number, played.board, played.optimal)
+        found = replacements(tuning, shown, level, easier=easier, weights=findings.weights)
+
+        def use(board: Board, text: str) -> Content:
+            if board == drafted.board:
+                return tag("b.wb-in-draft", "In the draft")
+            return command(text, action(self._use, shown.id, drafted.number, board))
+
+        ways = choices("Replacements", self._aim, {True: "Easier", False: "Harder"}, easier)
+        refusal, self._refusal = self._refusal, ""
+        return views.offers(findings, played, found, ways, use, refusal)
+
+    def _aim(self, easier: bool) -> None:
+        self._easier = easier
+
+    def _use(self, set_id: str, number: int, board: Board) -> str | None:
+        try:
+            self._bench.tuning.pin(number, board, set_id)
+        except InputError as error:  # the status line is far above the button
+            self._refusal = without_key(error)
+            return None
+        return f"Pinned the board in level {number}. Not saved yet"

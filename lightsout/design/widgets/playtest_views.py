@@ -1,0 +1,146 @@
+"""The markup of the tuner's Playtests tab."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeAlias
+
+from lightsout.board import Board
+from lightsout.design.analysis.findings import Findings
+from lightsout.design.analysis.playtests import MIN_ATTEMPTS, MIN_LEVELS
+from lightsout.design.building.replacements import Replacement, bits, simulated
+from lightsout.design.intervals import wilson
+from lightsout.design.plots import retention
+from lightsout.design.plots.level_chart import Series, level_chart
+from lightsout.design.plots.playtests import comparison_table
+from lightsout.design.style import ACCENT, MUTED
+from lightsout.design.widgets.parts import choices, heading, notice, picture
+from lightsout.design.widgets.replay import clock
+from lightsout.errors import InputError
+from lightsout.formats.playlog import Record
+from lightsout.levels import Level, LevelSet
+from lightsout.ui.runtime.markup import Content, Html, action, button, flag, tag
+
+Choose: TypeAlias = Callable[[int], None]
+
+_COLUMNS = "Par", "Players", "Won", "Clicks", "Time", "Hints", "Quits", "Still playing", "Advice"
+
+
+def nothing_played(played: LevelSet, attempts: Sequence[Record]) -> Html:
+    if attempts:
+        some = ", ".join(list(dict.fromkeys(each.level[:40] for each in attempts))[:3])
+        text = f"Nobody played {played.title} in these logs. They have levels such as {some}."
+    else:
+        text = "Record a playtest with lightsout play --record playtests, then read that folder."
+    return tag("p.wb-empty", text)
+
+
+def level_table(findings: Findings, numbers: range, chosen: int, choose: Choose) -> Content:
+    rows, advice = [], findings.advice
+    pars = {(each.level, each.board): each.optimal for each in findings.attempts}
+    for row in findings.funnel[findings.funnel.number.isin(numbers)].to_dict("records"):
+        number, par = row["number"], pars[row["level"], row["board"]]
+        name = button(".wb-link", action(choose, number), f"Level {number}")
+        word = advice.get(number) if row["current"] else None
+        cells = [par, row["tried"], row["won"], f"{row['clicks']:.0f}", clock(row["seconds"])]
+        cells += [row[count] or "·" for count in ("hints", "stopped", "playing")]
+        cells.append(tag("b.wb-advised", word) if word else None)
+        first = tag("th", name, None if row["current"] else tag("small", " former board"))
+        rows.append(tag("tr", first, (tag("td", c) for c in cells), data_chosen=number == chosen))
+    head = tag("thead", tag("tr", (tag("th", name) for name in ("Level", *_COLUMNS))))
+    note = "Clicks and time are the median of what a player spent, up to their first win."
+    if len(numbers) < len(findings.played.levels):
+        note += f" These are levels {numbers[0]}–{numbers[-1]}; select another to see its page."
+    table = tag("div.wb-playtest-table", tag("table", head, tag("tbody", rows)), tabindex=0)
+    return table, tag("small", note)
+
+
+def charts(findings: Findings, numbers: range, chosen: int, choose: Choose) -> Iterator[Html]:
+    marks: dict[str, Any] = {"chosen": chosen, "choose": choose}
+    levels = findings.played.levels[numbers[0] - 1 : numbers[-1]]
+    runs = {level.number: simulated(level.board, findings.weights) for level in levels}
+    now = findings.ratings[findings.ratings.current].set_index("number")
+    low, high = wilson(now.wins, now.attempts)
+    now = now.assign(share=now.wins / now.attempts, low=low, high=high)
+    wins = [
+        Series(
+            "Simulated, by sight", "dashes", MUTED, {n: r.won_by_sight for n, r in runs.items()}
+        ),
+        retention.series("Observed, within 95%", "dots", ACCENT, now, "share", "low", "high"),
+    ]
+    spent = findings.funnel[findings.funnel.current].set_index("number")
+    clicks = [
+        Series("Simulated effort", "dashes", MUTED, {n: r.effort for n, r in runs.items()}),
+        retention.series("Observed median", "dots", ACCENT, spent, "clicks"),
+    ]
+    yield tag(
+        "div.wb-playtest-charts",
+        retention.ratings_chart(findings, numbers, **marks),
+        retention.survival_chart(findings, numbers, **marks),
+        level_chart("Won at the first attempt", numbers, wins, ".0%", **marks),
+        level_chart("Clicks", numbers, clicks, **marks),
+    )
+
+
+def replay_heading(findings: Findings, numbers: range, chosen: int, choose: Choose) -> Content:
+    played = {n: str(n) for n in findings.funnel.number if n in numbers}
+    remark = "" if chosen in played else "nobody played the selected one"
+    levels = tag("div.wb-replay-levels", choices("Level to replay", choose, played, chosen))
+    return heading("Level", remark), levels
+
+
+def advice_list(findings: Findings, draft: LevelSet, chosen: int, choose: Choose) -> Html:
+    if findings.ratings.predicted.isna().all():
+        return notice(
+            "caution",
+            f"Too few played to name any level: that takes {MIN_LEVELS} levels with "
+            f"{MIN_ATTEMPTS} players each. You can still replace the selected one",
+        )
+    if not findings.advice:
+        return notice("good", "No level is surely far from its prediction")
+    drafted, buttons = {level.board for level in draft.levels}, []
+    for number, word in findings.advice.items():
+        is_done = findings.played.levels[number - 1].board not in drafted
+        text = f"{word.capitalize()} level {number}{' ✓' * is_done}"
+        is_down = flag(number == chosen)
+        buttons.append(button(".wb-button", action(choose, number), text, aria_pressed=is_down))
+    return tag("div.wb-row.wb-advice", tag("b", "Advice"), buttons)
+
+
+def offers(
+    findings: Findings,
+    level: Level,
+    options: Sequence[Replacement],
+    ways: Html,
+    use: Callable[[Board, str], Content],
+    refusal: str,
+) -> Iterator[Content]:
+    def card(title: str, board: Board, par: int, command: str) -> Html:
+        figures = {
+            "Par": str(par),
+            "Surprisal": f"{bits(board, findings.weights):.1f} bits",
+            "Won by sight": f"{simulated(board, findings.weights).won_by_sight:.0%}",
+        }
+        lines = (tag("p", tag("span", name), tag("b", value)) for name, value in figures.items())
+        return tag("div.wb-change", tag("h4", title), picture(board), lines, use(board, command))
+
+    story = tag("p", tag("b", f"Level {level.number}. "), findings.evidence(level.number))
+    yield tag("div.wb-row.wb-offer-heading", story, ways)
+    yield notice("problem", refusal) if refusal else None
+    cards = [card("As played", level.board, level.optimal, "Keep this")]
+    cards += [card(f"Option {n}", o.board, o.par, "Use this") for n, o in enumerate(options, 1)]
+    yield tag("div.wb-offers", cards)
+    if options:
+        yield tag("small", "The figures under the boards are simulated. Try yours in the Play tab.")
+    else:
+        yield tag("p", "No such board was found within the pars that this level may have.")
+    yield from _comparison(findings, level)
+
+
+def _comparison(findings: Findings, level: Level) -> Iterator[Html]:
+    if (findings.funnel.level == level.id).sum() < 2:
+        return
+    try:
+        comparison = findings.compare(level.id)
+    except InputError:  # nobody met the other board first
+        return
+    yield heading("Two boards of this level", "the former one, and the later")
+    yield tag("div.wb-playtest-table", Html(comparison_table(comparison)._repr_html_()))

@@ -1,0 +1,179 @@
+"""From logs to a proposal, in the tuner and in code. Every tester here is simulated."""
+
+from base64 import b64decode
+from datetime import datetime
+
+import numpy as np
+import pytest
+from bs4 import BeautifulSoup
+from msgspec.structs import replace
+
+from lightsout import Board, InputError, Rules, Variant
+from lightsout.design import (
+    Tuning,
+    forecast_quits,
+    playtest_findings,
+    proposal_html,
+    simulated_playtest,
+    surprisal,
+)
+from lightsout.design.plots import plot_forecast
+from lightsout.design.widgets import Tuner
+from lightsout.formats.playlog import PlayLog
+from lightsout.levels import Level, LevelSet
+from tests.design.sample_levels import sample_folder
+from tests.design.tool_driver import buttons, click, text
+
+WALL = 7
+
+
+@pytest.fixture(scope="module")
+def workspace(tmp_path_factory):
+    """A levels folder with a small pack, beside the logs of eight testers who met a wall."""
+    root = tmp_path_factory.mktemp("workspace")
+    tuning = Tuning(sample_folder(root))
+    pack = tuning.new_pack("ring", Rules(4, 4, wrap=True), 6, title="<b>Ring</b>")
+    course = tuning.opened("4x4-2").levels[:12]
+    attempts = simulated_playtest(course, walls={WALL: 0.8})
+    more = simulated_playtest(pack.levels[:4], 2)
+    attempts += [replace(each, player=f"{each.player}b") for each in more]
+    log = PlayLog(root / "logs")
+    for each in attempts:
+        log.append(each)
+    return tuning.folder, log.path, attempts
+
+
+@pytest.fixture(scope="module")
+def shared_tuner(workspace):
+    return Tuner(4, 2, 1, workspace[0])
+
+
+@pytest.fixture
+def tuner(shared_tuner, caplog):
+    while shared_tuner.tuning.can_undo:
+        click(shared_tuner, "Undo")
+    shared_tuner.chooser.value = "4x4-2"
+    shared_tuner.logs.read("logs")
+    click(shared_tuner, "Playtests")
+    yield shared_tuner
+    assert not caplog.get_records("call")  # a panel logs its faults, and carries on
+
+
+def upload(tuner, name, content):
+    file = {"name": name, "type": "", "size": len(content), "last_modified": datetime.now()}
+    tuner.logs.upload.value = [file | {"content": memoryview(content)}]
+
+
+def test_logs_are_typed_or_uploaded_and_a_mistake_loses_nothing(tuner, workspace):
+    _, path, attempts = workspace
+    tuner.logs.path.value = "nowhere"
+    assert "nowhere: cannot be read" in text(tuner)
+    assert f"{len(attempts)} attempts by 10 simulated players, from logs" in text(tuner)
+    lines = path.read_bytes().splitlines(keepends=True)
+    upload(tuner, "log.jsonl", b"".join(lines[:3]))
+    upload(tuner, "log.jsonl", b"".join(lines[2:5]))
+    upload(tuner, "notes.jsonl", b"it was fun")
+    assert "5 attempts by 1 simulated player, from 3 uploaded files" in text(tuner)
+    assert "notes.jsonl: no attempt could be read" in text(tuner)
+    for view in ("Charts", "Advice"):
+        click(tuner, view)
+    assert "Too few played to name any level" in text(tuner)
+    tuner.chooser.value = "5x5-2"
+    assert "Nobody played 5×5, 2 states in these logs" in text(tuner)
+
+
+def test_the_table_counts_and_any_attempt_replays(tuner, workspace):
+    played = [each for each in workspace[2] if each.level == Variant(4, 2).level_id(WALL)]
+    click(tuner, "Table")
+    cells = [cell.text for cell in buttons(tuner, f"tbody tr:nth-child({WALL}) > *")]
+    winners = {each.player for each in played if each.outcome == "won"}
+    assert cells[2:4] == [str(len({each.player for each in played})), str(len(winners))]
+    assert (cells[6].replace("·", "0"), cells[-1]) == (str(sum(e.hints for e in played)), "soften")
+
+    click(tuner, f"Level {WALL}")
+    click(tuner, "Replay")
+    replay = tuner.more_tabs["Playtests"].replay
+    assert len(replay.chooser.options) == len(played)
+    replay.chooser.value = won = next(each for each in played if each.outcome == "won")
+    replay.slider.value = 1
+    cell = map(int, won.moves[0][1:].split("."))
+    assert replay.canvas.board == Board.parse(won.board).press(*cell)
+    replay.slider.value = len(won.moves)
+    assert replay.canvas.board.is_solved
+    assert "Solved." in text(tuner)
+
+
+def test_advice_puts_an_easier_board_in_the_draft_and_one_click_proposes_it(tuner, workspace):
+    click(tuner, "Advice")
+    assert [each.text for each in buttons(tuner, ".lo-wb-advice button")] == ["Soften level 7"]
+    click(tuner, "Soften level 7")
+    click(tuner, "Use this")
+    (change,) = tuner.tuning.changes(tuner.tuning.after("4x4-2"))
+    old, new = surprisal([change.before, change.after])
+    assert (change.after.number, new < old) == (WALL, True)
+    assert "Soften level 7 ✓" in text(tuner)
+
+    click(tuner, "Forecast and proposal")
+    assert f"more past level {WALL}" in text(tuner)
+    assert "Simulated, by a model" in text(tuner)
+    for _ in range(2):
+        click(tuner, "Write a proposal")
+    first, second = sorted((workspace[0].parent / "proposals").iterdir())
+    (link,) = buttons(tuner, "a[download]")
+    assert b64decode(link["href"].split(",")[1]) == second.read_bytes()
+    page = BeautifulSoup(first.read_text("utf-8"), "html.parser")
+    assert [each.text for each in page.select("article h4")] == [f"Level {WALL} new board"]
+    assert len(page.select("article svg")) == 2
+    assert "playtest of 8 simulated players" in page.text
+    assert not page.select("script, [src], a, link:not([href='data:,'])")
+
+
+def test_a_pack_gets_replacements_and_a_proposal_too(tuner):
+    tuner.chooser.value = "ring"
+    for name in ("Table", "Level 3", "Charts", "Advice", "Harder", "Use this"):
+        click(tuner, name)
+    tuning = tuner.tuning
+    (change,) = tuning.changes(tuning.after("ring"))
+    old, new = surprisal([change.before, change.after])
+    assert (change.after.board.rules.wrap, new > old) == (True, True)
+    tuning.delete("ring", 1)
+    page = BeautifulSoup(proposal_html(tuning), "html.parser")
+    assert page.h1.text == "Retune <b>Ring</b>"
+    assert [h.text for h in page.select("article h4")] == ["Level 2 new board", "Level 1 removed"]
+
+
+def test_a_proposal_needs_a_change_and_outlives_a_save(tmp_path):
+    tuning = Tuning(sample_folder(tmp_path))
+    with pytest.raises(InputError, match="nothing to propose"):
+        proposal_html(tuning)
+    tuning.swap("4x4-2", 12, 17)
+    tuning.save()
+    assert "was level 17" in proposal_html(tuning)
+
+
+def course(*boards):
+    return LevelSet(Variant(5, 2), tuple(Level(n, b, 1) for n, b in enumerate(boards, 1)))
+
+
+def test_a_hard_board_costs_players_wherever_it_stands():
+    easy = Board.dark(Rules(5, 5)).press(2, 2)
+    hard = Board.parse("00000/00000/00100/00000/00000")
+    forecast = forecast_quits(course(hard, easy, easy), course(easy, easy, hard))
+    assert (forecast.shipped_quits.idxmax(), forecast.draft_quits.idxmax()) == (1, 3)
+    assert forecast.change_low[2] > 0.01
+    assert forecast.loc[3, ["change_low", "change_high"]].tolist() == pytest.approx([0, 0])
+    assert plot_forecast(forecast).png()
+
+
+def test_a_playtest_corrects_the_forecast_toward_the_quits_that_it_saw(workspace):
+    """The testers' own chances of quitting are unknown to the forecast."""
+    shipped, rng = Tuning(workspace[0]).opened("4x4-2"), np.random.default_rng(0)
+    attempts, last = [], rng.geometric(0.2, 100)
+    for n, each in ((n, each) for n in range(100) for each in workspace[2]):
+        if each.player == f"simulated-{n % 8}" and int(each.level[-2:]) <= last[n]:
+            attempts.append(replace(each, player=str(n)))
+    findings = playtest_findings(attempts, shipped)
+    assumed, corrected = (forecast_quits(shipped, shipped, f) for f in (None, findings))
+    assert assumed.shipped[10] > 0.7
+    assert corrected.shipped[10] == pytest.approx(0.8**10, abs=0.1)
+    assert corrected.shipped_low[10] < corrected.shipped[10] < corrected.shipped_high[10]
