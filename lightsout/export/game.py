@@ -11,6 +11,7 @@ from lightsout.export.downloads import build_facts, pyodide_in
 from lightsout.formats import pack_file
 from lightsout.formats.bundle_file import read_bundles
 from lightsout.formats.campaign_file import pack_path, read_campaign
+from lightsout.formats.files import MIB, read_game_text
 from lightsout.formats.level_file import read_classic, set_path
 from lightsout.formats.settings import Settings
 from lightsout.ui.hosts import assets
@@ -20,18 +21,22 @@ from lightsout.ui.runtime.markup import Html, join, tag
 
 _ICONS = Path(__file__).with_name("icons")
 _OFFLINE_TO_COME = "offline-unnamed.js"
+_MAX_FILE = 64 * MIB
 _ICON_SIDES = (192, 512)
 
 
 def level_files(folder: Path) -> dict[str, bytes]:
-    """What the game reads from a `levels` folder. Raises InputError for a faulty file."""
+    """What the game reads from a `levels` folder, in UTF-8. Raises InputError for a fault."""
     paths = [set_path(folder, variant) for variant in read_classic(folder)]
     paths += [pack_path(folder, pack.number) for pack in read_campaign(folder).packs]
     paths += [pack_file.pack_path(folder, pack_id) for pack_id in pack_file.read_packs(folder)]
     read_bundles(folder / "races")  # the game cannot do without them
     paths += [p for p in (folder / "races").iterdir() if p.suffix.lower() in (".json", ".jsonl")]
     paths.append(folder / "economy.toml")
-    return {f"levels/{path.relative_to(folder).as_posix()}": path.read_bytes() for path in paths}
+    return {
+        f"levels/{path.relative_to(folder).as_posix()}": read_game_text(path, _MAX_FILE).encode()
+        for path in paths
+    }
 
 
 def game_site(cache: Path, levels: dict[str, bytes], settings: Settings) -> Site:

@@ -70,9 +70,7 @@ class _Economy(Strict):
 
 
 def read_economy(path: Path) -> Economy:
-    # Only comments and pasted no-break spaces go beyond ASCII, so any code page reads alike.
-    text = read_game_text(path, MAX_BYTES, errors="replace")
-    text = text.replace("\N{REPLACEMENT CHARACTER}", " ").replace("\N{NO-BREAK SPACE}", " ")
+    text = read_game_text(path, MAX_BYTES).replace("\N{NO-BREAK SPACE}", " ")
     with located(path):
         return parse_economy(text)
 

@@ -71,11 +71,17 @@ def read_toml_text(path: Path, limit: int) -> str:
     return text.replace("\N{NO-BREAK SPACE}", " ")
 
 
-def read_game_text(path: Path, limit: int, errors: str = "strict") -> str:
-    """Read a file that the game itself loads, as `decode_game_text` does."""
+def read_game_text(path: Path, limit: int) -> str:
+    """Read a file that the game itself loads.
+
+    chardet would double a player's memory, so it is asked only about a file in a code page. The
+    exported game has no chardet, and gets its files in UTF-8.
+    """
     data = read_bytes(path, limit)
+    with suppress(InputError):
+        return decode_game_text(data)
     with located(path):
-        return decode_game_text(data, errors)
+        return decode(data, name=path.name, advice=SAVE_AS_UTF8)
 
 
 def decode(

@@ -25,7 +25,7 @@ def test_the_shipped_prices_and_pay():
         ("hint_price = 100", "hint_price = ", "line 5"),
         ("hint_price", "a." * 40 + "hint_price", "line 5: a key has too many dotted parts"),
         ("star_coins = [0, 50, 100]", "star_coins = [0, 50, 10]", "star_coins: more stars"),
-        ('"levelMaster"', '"neon"', "level_rewards.50: themes[0]: invalid enum value 'neon'"),
+        ('"levelMaster"', '"lava"', "level_rewards.50: themes[0]: invalid enum value 'lava'"),
         ("[packs.2]", "[packs.two]", "packs.two: the key must be a whole number"),
         (
             '"playerLevel", value = 25',

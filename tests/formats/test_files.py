@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 
@@ -6,7 +7,9 @@ import pytest
 
 from lightsout import InputError
 from lightsout.errors import hearing_warnings
-from lightsout.formats.files import decode, decode_game_text, write_atomically
+from lightsout.export.game import level_files
+from lightsout.formats.campaign_file import read_campaign
+from lightsout.formats.files import decode, write_atomically
 from lightsout.formats.level_file import parse_set, set_path, set_text
 from lightsout.levels import VARIANTS
 from lightsout.paths import project_folder
@@ -83,9 +86,13 @@ def test_a_file_from_dos():
         assert decode(b"caf\xe9\r\n11/10\r\n\x1a") == "café\n11/10\n"
 
 
-def test_a_file_of_the_game_in_a_code_page_is_refused_and_not_garbled():
-    with pytest.raises(InputError, match="save it as UTF-8"):
-        decode_game_text('{"title": "Été"}'.encode("cp1252"))
+@pytest.mark.filterwarnings("ignore:.*was read as Windows-1252")
+def test_a_file_of_the_game_in_windows_1252_is_read_and_exported_as_utf8(tmp_path):
+    folder = shutil.copytree(project_folder("levels"), tmp_path / "levels")
+    path = folder / "campaign/pack-1.json"
+    path.write_bytes(path.read_text("utf-8").replace("First Steps", "Été").encode("cp1252", "replace"))
+    assert read_campaign(folder).levels[1].title == "Été"
+    assert "Été".encode() in level_files(folder)["levels/campaign/pack-1.json"]
 
 
 def test_the_game_reads_all_its_files_and_a_save_without_chardet():

@@ -131,6 +131,7 @@ def _walk():
                 page.press(cell)
                 yield page
     yield from _race()
+    yield from _setbacks()
     yield from _campaign()
 
 
@@ -141,6 +142,33 @@ def _race():
         page.fire_timers()
         page.clear(page.board)
         yield page
+
+
+def _setbacks():
+    """The cards that only a particular run of play brings up."""
+    page = _arrive("level=5x5_2state_02", _VETERAN)
+    for _round in range(8):
+        page.press((0, 0), (4, 4), (2, 2))
+    yield page
+    page.visit({})
+    yield page
+    for link in ("screen=practice", "screen=races", "campaign=13"):
+        page = _arrive(link, _MIDWAY)
+        _press_main_button(page)
+        page.fire_timers()
+        page.press((0, 0))
+        for dialog in ("give-up", "restart", "pause", "hint"):
+            page.visit({**page.link, "dialog": dialog})
+            yield page
+    page = _arrive("screen=practice", _VETERAN)
+    _press_main_button(page)
+    page.clear(page.board)
+    yield page
+    page = _arrive("campaign=2", {**_VETERAN, "campaign": {"stars": {"1": 3}}})
+    _press_main_button(page)
+    for _move in range(20):
+        page.press((2, 2))
+    yield page
 
 
 def _campaign():

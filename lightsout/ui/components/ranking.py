@@ -82,7 +82,8 @@ class Ranking:
                 )
             )
         head = tag(
-            "tr", (tag("th", name, scope="col") for name in (_("Rank"), _("Player"), self._column))
+            "tr",
+            (tag("th", name, scope="col") for name in (_("Rank"), _("Player"), _(self._column))),
         )
         table = tag("table.table", tag("thead", head), tag("tbody", lines))
         return tag("div.scroll", table, tabindex=0, role="group", aria_label=_("Rankings"))

@@ -1,6 +1,6 @@
 """The leaderboard of total scores."""
 
-from lightsout.i18n import _, number
+from lightsout.i18n import N_, _, number
 from lightsout.mesa.scores import TOTAL_BOARD
 from lightsout.ui.components.parts import back_button, header
 from lightsout.ui.components.ranking import Ranking
@@ -12,7 +12,7 @@ from lightsout.ui.state.session import Session
 class LeaderboardScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._ranking = Ranking(session, TOTAL_BOARD, _("Score"))
+        self._ranking = Ranking(session, TOTAL_BOARD, N_("Score"))
 
     @property
     def link(self) -> Link:

@@ -4,7 +4,7 @@ from typing import Self
 
 from lightsout.errors import InputError
 from lightsout.formats.bundle_file import BundleTier
-from lightsout.i18n import _, day, ngettext
+from lightsout.i18n import N_, _, day, ngettext
 from lightsout.play import race
 from lightsout.play.progress import LEVELS_TO_UNLOCK
 from lightsout.ui.components.chrome import link_button
@@ -71,7 +71,7 @@ class RaceLobbyScreen(Screen):
 
     def resume(self) -> None:
         board = self._bundle.leaderboard
-        self._ranking = Ranking(self.session, board, _("Time")) if board else None
+        self._ranking = Ranking(self.session, board, N_("Time")) if board else None
         if self._ranking:
             self._ranking.load()
 
