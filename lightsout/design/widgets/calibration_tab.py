@@ -99,8 +99,10 @@ class CalibrationTab:
 
     def _saving(self, found: Calibration) -> Html | None:
         if self._replaced is not None:
-            text = f"Saved to {self._path.name}. The levels above now follow these weights, and "
-            text += "Save writes them"
+            text = (
+                f"Saved to {self._path.name}. The draft above now follows these weights; "
+                "press Save and rebuild to write its levels"
+            )
             restore = command("Restore the earlier weights", action(self._restore))
             return tag("div.wb-row", notice("good", text), restore)
         if found.verdict == "better" or not found.presses:
