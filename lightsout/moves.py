@@ -26,7 +26,7 @@ MOVES = {
     "campaign:power_up_name": "ui.screens.campaign.wording:power_up_name",
     "campaign:reward_lines": "ui.screens.campaign.wording:reward_lines",
     "campaign:star_lines": "ui.screens.campaign.views:star_lines",
-    "campaign:translated": "ui.screens.campaign.wording:translated",
+    "campaign:translated": "i18n:level_text",
     "campaign:Level": "campaign.level:CampaignLevel",
     "campaign:Pack": "campaign.level:CampaignPack",
     "design.audit_plots": "design.plots.audit",
