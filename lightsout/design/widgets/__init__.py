@@ -1,7 +1,8 @@
-"""The curve tuner and the two editors, for JupyterLab."""
+"""The tuners and the editors, for JupyterLab."""
 
 from lightsout.design.widgets.campaign_editor import CampaignEditor
+from lightsout.design.widgets.economy_tuner import EconomyTuner
 from lightsout.design.widgets.editor import Editor
 from lightsout.design.widgets.tuner import Tuner
 
-__all__ = ["CampaignEditor", "Editor", "Tuner"]
+__all__ = ["CampaignEditor", "EconomyTuner", "Editor", "Tuner"]
