@@ -40,7 +40,8 @@ def build(
 ) -> None:
     """Build the classic levels from curves.toml, and each pack from its packs/ID.toml."""
     from lightsout.design.building.pack_source_file import source_ids
-    from lightsout.design.building.saving import holds_packs_alone, rebuild
+    from lightsout.design.building.saving import rebuild
+    from lightsout.design.building.sources import holds_packs_alone
     from lightsout.design.words import counted
 
     folder, output = folder or levels_to_change(), console()
@@ -75,7 +76,7 @@ def _race_config(folder: Path) -> "Config":
 def check(folder: Folder = None) -> None:
     """Verify every level. Exits with 1 on a faulty level, and 2 on an unreadable file."""
     from lightsout.design.building.folder_checks import check_classic, check_packs, check_races
-    from lightsout.design.building.saving import holds_packs_alone
+    from lightsout.design.building.sources import holds_packs_alone
     from lightsout.design.campaign import check_campaign
     from lightsout.design.words import counted
 

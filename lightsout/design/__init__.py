@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from lightsout.design.analysis.audit import audit, verdict
+    from lightsout.design.analysis.climbs import climb_check
     from lightsout.design.analysis.features import board_features
     from lightsout.design.analysis.findings import playtest_findings
     from lightsout.design.analysis.forecast import forecast_quits
@@ -47,6 +48,7 @@ __all__ = [
     "board_features",
     "calibrate",
     "census",
+    "climb_check",
     "compare_versions",
     "difficulty",
     "estimate_census",
@@ -80,6 +82,7 @@ __all__ = [
 
 _HOMES = {
     "design.analysis.audit": ["audit", "verdict"],
+    "design.analysis.climbs": ["climb_check"],
     "design.analysis.features": ["board_features"],
     "design.analysis.findings": ["playtest_findings"],
     "design.analysis.forecast": ["forecast_quits"],

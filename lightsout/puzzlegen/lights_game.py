@@ -10,8 +10,11 @@ import numpy as np
 
 from lightsout.board import Board
 from lightsout.design.analysis.features import board_features
+from lightsout.design.building.measures import judged
+from lightsout.design.players.weights_file import read_weights
 from lightsout.formats.bundle_file import Bundle, BundleTier, Puzzle, bundle_line, bundle_text
 from lightsout.notation import rows_text
+from lightsout.play.sight import Weights
 from lightsout.puzzlegen.adapter import Graded, Hunt, Puzzles
 from lightsout.puzzlegen.difficulty import Metric, Scale, Scores, Slot
 from lightsout.puzzlegen.settings import Config
@@ -20,6 +23,9 @@ from lightsout.solver import solve
 from lightsout.symmetry import canonical
 
 _FULL_OVERLAP, _FULL_DARK_PRESSES, _FULL_FORCED_RISES = 24, 6, 3
+# The player model's score. Lost runs tell easy boards of any size apart, and surprisal hard ones.
+_BY_PLAYERS = Scale({"surprisal": Metric(0, 20, 70), "lost runs": Metric(0, 100, 30)})
+_RUNS = 16  # by each simulated player
 _PATIENCE = 4  # moved clicks that come no nearer the slot, before a fresh plan is drawn
 
 
@@ -38,6 +44,12 @@ class LightsGame:
                 "forced rises": Metric(0, _FULL_FORCED_RISES, knobs.weight_forced_rises),
             }
         )
+        self._weights: Weights | None = None
+        self._spares: list[Graded[Board]] = []  # played out in vain, but good for another slot
+        if knobs.measure == "players":
+            races = config.output_dir
+            self.scale = _BY_PLAYERS
+            self._weights = read_weights(races.parent if races.name == "races" else None)
         variants = product(knobs.grid_size.values, knobs.num_states.values)
         self._scores = {
             (rules, par): self._scores_of(rules, par)
@@ -50,7 +62,10 @@ class LightsGame:
 
     def hunt(self, slot: Slot, seeds: Sequence[int]) -> list[Hunt]:
         recipes = [recipe for recipe, scores in self._scores.items() if slot.holds(scores).any()]
-        return [self._hunt(slot, recipes, Random(seed)) for seed in seeds]
+        fitting = np.flatnonzero(slot.holds(np.array([p.difficulty for p in self._spares])))
+        spares = [self._spares.pop(index) for index in fitting[: len(seeds)][::-1]]
+        hunts = (self._hunt(slot, recipes, Random(seed)) for seed in seeds[len(spares) :])
+        return [*(Hunt(puzzle, Counter()) for puzzle in spares), *hunts]
 
     def identity(self, puzzle: Graded[Board]) -> Hashable:
         return canonical(puzzle.level)
@@ -63,6 +78,8 @@ class LightsGame:
 
     def _scores_of(self, rules: Rules, par: int) -> Scores:
         """Bounded by counting alone: each click after the first overlaps on five cells at most."""
+        if self._weights:  # counting bounds nothing that the players do
+            return np.arange(1001) / 1000
         overlap, dark, rises = np.ogrid[: min(5 * (par - 1), _FULL_OVERLAP) + 1, : par + 1, :par]
         tangles = {"overlap": overlap, "dark presses": dark, "forced rises": rises}
         plain = {"par": par, "size": rules.width, "states": rules.states}
@@ -80,15 +97,18 @@ class LightsGame:
             else:
                 plan = [*dice.sample(kept, par - 1), dice.randrange(rules.cell_count)]
             stale += 1
-            measures = _measures(board := _cleared_by(plan, rules))
-            if measures["par"] < self._config.lights.par.low:
+            best = solve(board := _cleared_by(plan, rules))
+            if best.clicks < self._config.lights.par.low:
                 dropped["under par"] += 1
                 continue
+            measures = _played(board, self._weights, slot) if self._weights else _measures(board)
             score = self.scale.score(measures)
+            puzzle = Graded(board, best.clicks, rows_text(best.presses), float(score), measures)
             if slot.holds(score):
-                best = solve(board)
-                puzzle = Graded(board, best.clicks, rows_text(best.presses), float(score), measures)
                 return Hunt(puzzle, dropped)
+            # Only fresh draws are spared, since a moved click leaves much the same board.
+            if self._weights and plan is kept and 0 < measures["lost runs"] < 100:
+                self._spares.append(puzzle)
             dropped["too easy" if score < slot.low else "too hard"] += 1
             if (distance := abs(float(score) - (slot.low + slot.high) / 2)) < nearest:
                 kept, nearest, stale = plan, distance, 0
@@ -98,6 +118,18 @@ class LightsGame:
 def _cleared_by(plan: list[int], rules: Rules) -> Board:
     changes = Counter(cell for click in plan for cell in rules.effects[click])
     return Board(rules, tuple(-changes[cell] % rules.states for cell in range(rules.cell_count)))
+
+
+def _played(board: Board, weights: Weights, slot: Slot) -> dict[str, float]:
+    """Runs cost most, so a board whose surprisal alone rules it out of `slot` gets none."""
+    bits = float(judged([board], "surprisal", weights, _RUNS)[0])
+    fewest, most = ({"surprisal": bits, "lost runs": share} for share in (0.0, 100.0))
+    if _BY_PLAYERS.score(fewest) > slot.high:
+        return fewest
+    if _BY_PLAYERS.score(most) < slot.low:
+        return most
+    won = float(judged([board], "win_rate", weights, _RUNS)[0])
+    return {"surprisal": bits, "lost runs": 100 - won}
 
 
 def _measures(board: Board) -> dict[str, float]:

@@ -124,6 +124,7 @@ class LightsKnobs(_Checked):
     weight_dark_presses: int = _within(0, 100, 10)
     weight_forced_rises: int = _within(0, 100, 10)
     output_format: str = _one_of("json", "jsonl", default="json")
+    measure: str = _one_of("features", "players", default="features")
 
 
 @dataclass(frozen=True)

@@ -114,7 +114,8 @@ def test_a_designer_softens_the_wall_keeps_favourites_and_plays_the_result(lab):
     expect(tuner.locator(".lo-wb-pin[aria-pressed=true]")).to_have_count(3)
     page.keyboard.press("x")  # JupyterLab's key for cutting the cell
 
-    par, effort, bend = (tuner.locator(".lo-wb-medium .widget-slider").nth(n) for n in range(3))
+    sliders = tuner.locator(".lo-wb-medium .widget-slider:visible")
+    par, effort, bend = (sliders.nth(n) for n in range(3))
     drag(page, par, 1, (5 - 1) / 14)
     expect(tuner.get_by_role("alert")).to_contain_text("pinned at level 12 has par 6")
     expect(tuner.get_by_role("button", name="Save and rebuild")).to_be_disabled()
@@ -122,7 +123,7 @@ def test_a_designer_softens_the_wall_keeps_favourites_and_plays_the_result(lab):
     expect(par.locator(".widget-readout")).to_have_text("5 – 8")
     drag(page, par, 1, (7 - 1) / 14)
     expect(par.locator(".widget-readout")).to_have_text("5 – 7")
-    drag(page, effort, 1, (31 - 1) / 54)
+    drag(page, effort, 1, (31 - 1) / 44)
     expect(effort.locator(".widget-readout")).to_have_text("22 – 31")
     drag(page, bend, 0, 0.75)
     page.keyboard.press("x")  # with the focus on a stock slider

@@ -11,20 +11,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lightsout import Board, InputError, solve
+from lightsout.design import Weights, difficulty, simulate, surprisal
 from lightsout.design.analysis.features import board_features
 from lightsout.design.building.checks import faults
 from lightsout.design.building.curves_file import read_curves
 from lightsout.design.building.finder import TooFewBoards
 from lightsout.design.building.generator import build, build_set
 from lightsout.design.building.scrambles import candidates
-from lightsout.design.building.tuning import measured
-from lightsout.design.players.trials import difficulty
 from lightsout.design.random_streams import STEP, mix
 from lightsout.formats.level_file import read_classic, set_path
 from lightsout.levels import TIERS, VARIANTS, Variant
 from lightsout.paths import project_folder
 from lightsout.symmetry import canonical
-from tests.design.sample_levels import CURVES
+from tests.design.sample_levels import CURVES, STRANGER
 
 SHIPPED = project_folder("levels")
 SETS = build(CURVES)
@@ -63,11 +62,10 @@ def test_a_shipped_set_has_the_ranges_of_the_game_and_climbs(variant):
     assert len({min(turn.tobytes() for turn in turns(board)) for board in boards}) == 30
     assert sum(board_features(board).symmetry > 1 for board in boards[:10]) >= 8
 
-    # With luck that the generator never saw.
-    efforts = np.array([measured(board).effort for board in boards])
-    steps = np.diff(efforts) / np.ptp(efforts)
-    assert np.corrcoef(efforts.argsort().argsort(), range(30))[0, 1] > 0.97
-    assert steps.min() > -0.12 and steps.max() < 0.2
+    # By a player with other tastes, and luck that the generator never saw.
+    bits = surprisal(boards, seed=77, weights=STRANGER)
+    assert np.corrcoef(bits.argsort().argsort(), range(30))[0, 1] > 0.85
+    assert bits[25:].mean() > bits[20:25].mean() > bits[10:20].mean() > bits[:10].mean()
 
 
 def test_the_shipped_files_are_what_the_curves_build():
@@ -192,6 +190,28 @@ def test_pins_that_break_a_rule_are_refused(pins, message):
         curves = curves.with_pin(FIVE, number, SETS[FIVE].levels[source - 1].board)
     with pytest.raises(InputError, match=message):
         build_set(curves, FIVE)
+
+
+def test_a_tier_follows_a_curve_of_surprisal_or_of_win_rate():
+    by_bits = build_set(CURVES.with_tier(FIVE, "hard", surprisal=(8, 15), bend=0), FIVE)
+    assert surprisal(by_bits.levels[20:], seed=5) == pytest.approx(np.linspace(8, 15, 10), abs=1.2)
+    by_wins = build_set(CURVES.with_tier(FIVE, "medium", win_rate=(50, 14), bend=0), FIVE)
+    rates = (
+        simulate(by_wins.levels[10:20], seed=5).solve_rate.unstack().drop(columns="light-chaser")
+    )
+    assert rates.mean(axis=1).tolist() == pytest.approx(np.linspace(0.5, 0.14, 10), abs=0.1)
+
+
+def test_other_weights_choose_other_boards_of_the_same_pars():
+    curves = CURVES.with_tier(FIVE, "hard", surprisal=(8, 15), bend=0)
+    usual, other = (
+        build_set(replace(curves, weights=w), FIVE).levels[20:] for w in (Weights(), STRANGER)
+    )
+    assert [level.optimal for level in usual] == [level.optimal for level in other]
+    misses = [
+        abs(surprisal(v, weights=STRANGER) - np.linspace(8, 15, 10)).mean() for v in (usual, other)
+    ]
+    assert misses[1] < 0.7 * misses[0]
 
 
 def test_star_thresholds_change_no_board():

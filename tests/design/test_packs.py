@@ -33,6 +33,7 @@ from lightsout.formats.boards import read_boards
 from lightsout.levels import Pack
 from lightsout.paths import project_folder
 from lightsout.symmetry import canonical
+from tests.design.sample_levels import STRANGER
 
 SHIPPED = project_folder("levels")
 PACKS = read_packs(SHIPPED)
@@ -142,7 +143,7 @@ def test_an_edit_changes_no_other_level_and_survives_the_file(edits):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (HEAD.replace("1", "2") + RULES, "this is format 2"),
+        (HEAD.replace("1", "3") + RULES, "this is format 3"),
         (HEAD + RULES, "1 to 2,000 levels, not 0"),
         (HEAD + RULES.replace("3", "11") + "[levels]\n1 = '1'", "up to 10×10, not 11×11"),
         (HEAD + RULES + "wrapp = true", "rules.wrapp is not a known key; did you mean wrap"),
@@ -173,7 +174,7 @@ def test_a_shipped_pack_starts_with_one_press_and_climbs(pack):
     pars = [solve(level.board).clicks for level in climbing]
     assert len(pack.levels) == 20 and pack.description and pars[0] == 1 and pars[-1] >= 9
     assert all(-1 <= later - earlier <= 2 for earlier, later in pairwise(pars))
-    bits = surprisal(climbing, seed=77)
+    bits = surprisal(climbing, seed=77, weights=STRANGER)
     assert np.corrcoef(bits.argsort().argsort(), range(len(pars)))[0, 1] > 0.85
     assert (audit(pack).finding == "").all()
 

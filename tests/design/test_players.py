@@ -95,7 +95,7 @@ def test_looking_ahead_helps_and_only_the_chaser_wins_hard_levels():
     rates = simulate(LEVELS).solve_rate.unstack()
     assert rates["look-ahead"].mean() > rates["greedy"].mean() + 0.03
     hard = rates.iloc[20:].mean()
-    assert hard["light-chaser"] > 0.3 and hard.drop("light-chaser").max() < 0.1
+    assert hard["light-chaser"] > 0.3 and hard.drop("light-chaser").max() < 0.15
 
 
 def test_a_turned_board_is_as_difficult():

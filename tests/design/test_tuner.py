@@ -1,19 +1,23 @@
 """The tuner without a browser: its controls are set, and its clicks arrive as messages."""
 
+import re
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from lightsout import InputError
+from lightsout.design import write_weights
 from lightsout.design.building.checks import faults
 from lightsout.design.building.curves_file import read_curves
+from lightsout.design.building.generator import build_set
 from lightsout.design.building.tuning import Tuning
 from lightsout.design.widgets import Tuner
 from lightsout.design.widgets.tool import Panel
 from lightsout.formats.level_file import read_classic
 from lightsout.levels import VARIANTS, Variant
 from lightsout.scoring import Thresholds
-from tests.design.sample_levels import sample_folder
+from tests.design.sample_levels import CURVES, STRANGER, sample_folder
 from tests.design.tool_driver import buttons, click, click_stock, on_show, text
 from tests.ui.fake_page import FakePage
 
@@ -54,7 +58,42 @@ def test_too_few_boards_are_reported_at_once_and_from_any_set(tuner):
 
 def test_an_effort_out_of_reach_is_pointed_out(tuner):
     tuner.controls["hard"]["effort"].value = (5, 10)
-    assert "No board easy enough for the curve was found for levels 21–30" in text(tuner)
+    assert re.search(
+        "No board easy enough for the curve was found for levels [^:]*[ –]30:", text(tuner)
+    )
+
+
+def test_a_curve_takes_up_another_measure_from_where_its_levels_stand(tuner, folder):
+    controls = tuner.controls["medium"]
+    controls["aim"].value = "win_rate"
+    first, last = tuner.tuning.draft.sets[FIVE].tiers["medium"].win_rate
+    assert first > last and controls["win_rate"].value == (last, first)
+    assert [controls[name].layout.display for name in ("win_rate", "effort")] == [None, "none"]
+    controls["surprisal"].value = (3, 7.5)
+    assert controls["aim"].value == "surprisal" and "in bits" in text(tuner)
+    click(tuner, "Save and rebuild")
+    source = (folder / "curves.toml").read_text()
+    line = source.partition("[5x5-2]")[2].splitlines()[2]
+    assert "surprisal = [3.0, 7.5]" in line and "effort" not in line and "format = 2" in source
+    assert read_curves(folder).sets[FIVE] == tuner.tuning.draft.sets[FIVE]
+
+
+def test_a_cliff_is_named_and_marked_until_it_is_gone():
+    tuner = Tuner(5, 2, 14)
+    assert "liff" not in text(tuner)
+    tuner.controls["medium"]["clicks"].value = (5, 6)
+    tuner.controls["medium"]["win_rate"].value = (35, 50)
+    assert "A cliff at level 21: won by sight falls from" in text(tuner) and "Cliff" in text(tuner)
+    click(tuner, "Undo")
+    click(tuner, "Undo")
+    assert "liff" not in text(tuner)
+
+
+def test_the_folders_weights_reach_the_draft_and_the_build(folder):
+    before = read_classic(folder)[FIVE]
+    write_weights(STRANGER, folder)
+    drafted = Tuning(folder).after(FIVE)
+    assert drafted != before and drafted == build_set(replace(CURVES, weights=STRANGER), FIVE)
 
 
 def test_one_drag_is_one_undo(tuner):

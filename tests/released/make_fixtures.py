@@ -26,6 +26,17 @@ FIXTURES = Path(__file__).with_name("fixtures")
 NOW = 1_803_902_400  # noon on 2027-03-01
 
 
+def make_set_moved_by_a_pin(root):
+    """5×5 with a par of 8 pinned at level 12, which then raised the pars of its neighbours."""
+    fill_workspace(root)
+    tuning, board = Tuning(root / "levels"), Board.dark(Variant(5, 2).rules)
+    for number in (0, 2, 6, 9, 12, 13, 16, 23):
+        board = board.press(*divmod(number, 5))
+    tuning.pin(12, board)
+    tuning.save()
+    shutil.copy(root / "levels/classic/5x5-2.json", FIXTURES / "moved_by_a_pin.json")
+
+
 def make_workspace(root):
     """A designer's folder, with a retuned tier, a pin and a renamed campaign level."""
     fill_workspace(root)
@@ -92,6 +103,7 @@ with tempfile.TemporaryDirectory() as folder, mock.patch("time.time", return_val
     shutil.rmtree(FIXTURES, ignore_errors=True)
     make_workspace(root)
     shutil.make_archive(FIXTURES / "workspace", "zip", root)
+    make_set_moved_by_a_pin(root / "another")
     os.environ.update(Settings(levels=str(root / "levels"), record=str(logs)).to_environment())
     browsers = {user or "guest": play(root / "levels", clock, {}, user) for user in (None, "ada")}
     (FIXTURES / "browsers.json").write_text(json.dumps(browsers, indent=1) + "\n")

@@ -1,14 +1,17 @@
 """What a designer asks of the classic levels: a curve for each tier, pins, and star thresholds."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
 
 from lightsout.board import Board
 from lightsout.design.building.curve import Curve
+from lightsout.design.building.kept import Kept
+from lightsout.design.building.measures import Aim
 from lightsout.design.building.pack_source import PackSource, check_number
 from lightsout.errors import InputError
 from lightsout.levels import LEVELS_PER_SET, LEVELS_PER_TIER, TIERS, Tier, Variant, tier_of
+from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
 from lightsout.scoring import Thresholds
 
 MAX_CLICKS = 72  # every cell of the largest board, twice
@@ -25,9 +28,9 @@ class TierCurve(Curve):
     MOST_SYMMETRIC: ClassVar[int] = LEVELS_PER_TIER
 
     @property
-    def efforts(self) -> list[float]:
-        """The effort that each of the ten levels aims at."""
-        return self.effort_aims(LEVELS_PER_TIER)
+    def level_aims(self) -> list[Aim]:
+        """What each of the ten levels aims at."""
+        return [self.aim_at(step + 1, LEVELS_PER_TIER) for step in range(LEVELS_PER_TIER)]
 
     def pars(self, variant: Variant, tier: Tier) -> list[int]:
         """The par that each of the ten levels aims at. The first and last do not vary."""
@@ -58,11 +61,13 @@ class Curves:
     sets: Mapping[Variant, SetCurves]
     stars: Thresholds
     packs: Mapping[str, PackSource] = field(default_factory=dict)  # by id
+    weights: Weights = DEFAULT_WEIGHTS
+    kept: Kept = field(default_factory=dict, repr=False)
 
     def with_tier(self, variant: Variant, tier: Tier, **settings: object) -> Self:
         """Such as `with_tier(Variant(5, 2), "medium", clicks=(5, 7))`."""
         old = self.sets[variant]
-        curve = replace(old.tiers[tier], **settings)  # type: ignore[arg-type]
+        curve = old.tiers[tier].retuned(**settings)
         return self._with_set(variant, replace(old, tiers={**old.tiers, tier: curve}))
 
     def with_pin(self, variant: Variant, number: int, board: Board | None) -> Self:
@@ -91,8 +96,8 @@ class Curves:
         for variant, before in old.sets.items():
             after = new.sets[variant]
             for tier in TIERS:
-                settings = asdict(after.tiers[tier]).items() - asdict(before.tiers[tier]).items()
-                merged = merged.with_tier(variant, tier, **dict(settings))
+                settings = after.tiers[tier].changes_from(before.tiers[tier])
+                merged = merged.with_tier(variant, tier, **settings)
             for number, _ in before.pins.items() ^ after.pins.items():
                 merged = merged.with_pin(variant, number, after.pins.get(number))
             for number in before.breathers ^ after.breathers:

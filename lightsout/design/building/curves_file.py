@@ -1,14 +1,17 @@
 """Reading `levels/curves.toml`, and changing it without losing a designer's comments."""
 
-from dataclasses import asdict, fields
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import tomlkit
 
 from lightsout.board import Board
 from lightsout.design.building.curve import MAX_SEED
+from lightsout.design.building.curve_tables import put_curve, stated_curve
 from lightsout.design.building.curves import Curves, SetCurves, TierCurve
+from lightsout.design.building.kept import parse_kept
 from lightsout.design.building.keys import child, known_table, plain, put
+from lightsout.design.players.weights_file import read_weights
 from lightsout.errors import check_whole, located
 from lightsout.formats.files import KIB, decode_toml, read_toml_text
 from lightsout.formats.schema import check_format, converted
@@ -16,10 +19,8 @@ from lightsout.levels import LEVELS_PER_SET, TIERS, VARIANTS, Variant
 from lightsout.paths import levels_folder
 from lightsout.scoring import Thresholds
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 256 * KIB
-
-_TIER_OPTIONS = ("bend", "variation", "symmetric", "seed")
 
 
 def curves_path(folder: Path | None = None) -> Path:
@@ -31,22 +32,25 @@ def read_source(folder: Path | None = None) -> str:
 
 
 def read_curves(folder: Path | None = None) -> Curves:
-    """Read `curves.toml`, the design source of a `levels` folder."""
-    text = read_source(folder)
+    """Read `curves.toml`, the design source of a `levels` folder, and the folder's weights."""
+    text, weights = read_source(folder), read_weights(folder)
     with located(curves_path(folder)):
-        return parse_curves(text)
+        return replace(parse_curves(text), weights=weights)
 
 
 def parse_curves(text: str) -> Curves:
     document = decode_toml(text)
     check_format({plain(k): value for k, value in document.items()}.get("format", FORMAT), FORMAT)
-    top = known_table(document, "", ["format", "seed", *(v.name for v in VARIANTS)], ["stars"])
+    top = known_table(
+        document, "", ["format", "seed", *(v.name for v in VARIANTS)], ["stars", "kept"]
+    )
     seed = converted(top["seed"], int, "seed")
     check_whole(seed, "seed", 0, MAX_SEED)
     stars = known_table(top.get("stars", {}), "stars", [], ["three", "two"])
     return Curves(
         {variant: _set(top[variant.name], variant, seed) for variant in VARIANTS},
         converted(stars, Thresholds, "stars"),
+        kept=parse_kept(top.get("kept", {})),
     )
 
 
@@ -54,7 +58,7 @@ def _set(value: object, variant: Variant, seed: int) -> SetCurves:
     table, tiers, pins = known_table(value, variant.name, TIERS, ["pins", "breathers"]), {}, {}
     for tier in TIERS:
         key = f"{variant.name}.{tier}"
-        given = known_table(table[tier], key, ["clicks", "effort"], _TIER_OPTIONS)
+        given = stated_curve(table[tier], key)
         tiers[tier] = converted({"seed": seed, **given}, TierCurve, key)
     key = f"{variant.name}.pins"
     numbers = map(str, range(1, LEVELS_PER_SET + 1))
@@ -79,9 +83,9 @@ def edited_text(text: str, old: Curves, new: Curves) -> str:
     for variant in VARIANTS:
         before, after = old.sets[variant], new.sets[variant]
         for tier in TIERS:
-            for name in (field.name for field in fields(TierCurve)):
-                if (value := getattr(after.tiers[tier], name)) != getattr(before.tiers[tier], name):
-                    put(child(child(document, variant.name), tier), name, value)
+            if after.tiers[tier] != before.tiers[tier]:
+                table = child(child(document, variant.name), tier)
+                put_curve(document, table, before.tiers[tier], after.tiers[tier], FORMAT)
         for number in sorted({*before.pins, *after.pins}):
             if (board := after.pins.get(number)) != before.pins.get(number):
                 pins = child(child(document, variant.name), "pins")

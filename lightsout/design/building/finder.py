@@ -1,26 +1,29 @@
-"""Choosing a board: of those with one par, the one whose simulated effort is nearest an aim."""
+"""Choosing a board: of those with one par, the one whose simulated figure is nearest an aim."""
 
 from collections.abc import Iterable
 from functools import lru_cache
+from math import fsum
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.board import Board
+from lightsout.design.building.measures import SCALES, Aim, Measure, judged
 from lightsout.design.building.scrambles import Candidates, candidates, class_keys
-from lightsout.design.players.earlier_runs import play
 from lightsout.errors import InputError
 from lightsout.levels import Tier
+from lightsout.play.sight import Weights
 from lightsout.rules import Rules
 from lightsout.solver import solve
 
-_SCREENING_RUNS = 8  # by each simulated player, of every candidate
-_FINAL_RUNS = 64  # of the finalists
-_FINALISTS = 5
-_SYMMETRY_WORTH = 2.0  # clicks of effort by which a symmetric board may be further from the aim
-_UPRIGHT_WORTH = 1.0  # likewise a left-right mirror, which reads best, against other symmetries
-_JUDGING_SEED = -1  # no report uses this luck, so reports do not flatter the choice
+_SCREENING_RUNS = 6  # by each simulated player, of every candidate
+_FINAL_RUNS = 48  # of the finalists
+_FINALISTS = 4
+_ROUNDS = 3  # of finalists, until one is near enough
+_NEAR_ENOUGH = 1.5  # steps of its measure
+_SYMMETRY_WORTH = 2  # steps of its measure by which a symmetric board may be further from the aim
+_UPRIGHT_WORTH = 1  # likewise a left-right mirror, which reads best, against other symmetries
 
 
 class TooFewBoards(InputError):
@@ -57,50 +60,53 @@ class BoardFinder(NamedTuple):
     rules: Rules
     par: int
     seed: int
+    weights: Weights
     share: Tier | None = None
     page: int = 0
 
-    def best(self, aim: float, taken: set[int], *, symmetric: bool) -> Pick | None:
+    def best(self, aim: Aim, taken: set[int], *, symmetric: bool) -> Pick | None:
         options = self._finalists(aim, taken, symmetric=True) if symmetric else []
         if not any(miss <= _SYMMETRY_WORTH for miss, _ in options):
             free = self._finalists(aim, taken, symmetric=False)
             options += [(miss + _SYMMETRY_WORTH, pick) for miss, pick in free]
         return min(options)[1] if options else None
 
-    def typical_effort(self) -> float | None:
+    def typical(self, measure: Measure) -> float | None:
         """The median among the candidates, or None where scrambling finds none."""
-        efforts = _screened(self, False)[1]
-        return float(np.median(efforts)) if len(efforts) else None
+        figures = _screened(self, measure, False)[1]
+        return float(np.median(figures)) if len(figures) else None
 
-    def _finalists(
-        self, aim: float, taken: set[int], *, symmetric: bool
-    ) -> list[tuple[float, Pick]]:
-        boards, rough = _screened(self, symmetric)
+    def _finalists(self, aim: Aim, taken: set[int], *, symmetric: bool) -> list[tuple[float, Pick]]:
+        """The nearest boards, each with how many steps of the measure it is off."""
+        (boards, rough), step = _screened(self, aim.measure, symmetric), SCALES[aim.measure].step
         grids = boards.cells.reshape(-1, self.rules.height, self.rules.width)
         askew = _UPRIGHT_WORTH * symmetric * (grids != grids[:, :, ::-1]).any(axis=(1, 2))
-        order = np.argsort(np.abs(rough - aim) + askew, kind="stable")
-        rows = [row for row in order if boards.keys[row] not in taken][:_FINALISTS]
-        picks = [Pick(tuple(boards.cells[r].tolist()), self.par, boards.keys[r]) for r in rows]
-        return [
-            (abs(_judged(self.rules, pick) - aim) + askew[row], pick)
-            for row, pick in zip(rows, picks, strict=True)
-        ]
+        figures: dict[int, float] = {}  # by row
+        options, bias = list[tuple[float, Pick]](), 0.0
+        for _ in range(_ROUNDS):
+            order = np.argsort(np.abs(rough + bias - aim.value) / step + askew, kind="stable")
+            fresh = (r for r in order.tolist() if r not in figures and boards.keys[r] not in taken)
+            for row in list(fresh)[:_FINALISTS]:
+                pick = Pick(tuple(boards.cells[row].tolist()), self.par, boards.keys[row])
+                figures[row] = _final(self.rules, pick, aim.measure, self.weights)
+                options.append((abs(figures[row] - aim.value) / step + askew[row], pick))
+            if not options or min(options)[0] <= _NEAR_ENOUGH:
+                break
+            # Boards that are picked by a noisy figure tend to be off it in one direction.
+            bias = fsum(figure - rough[row] for row, figure in figures.items()) / len(figures)
+        return options
 
 
 @lru_cache(maxsize=2048)
-def _screened(search: BoardFinder, symmetric: bool) -> tuple[Candidates, NDArray[np.float64]]:
-    rules, par, seed, share, page = search
-    boards = candidates(rules, par, seed, share, symmetric, page=page)
-    return boards, _efforts(rules, boards.cells, par, _SCREENING_RUNS)
+def _screened(
+    search: BoardFinder, measure: Measure, symmetric: bool
+) -> tuple[Candidates, NDArray[np.float64]]:
+    rules, par, seed, weights, share, page = search
+    found = candidates(rules, par, seed, share, symmetric, page=page)
+    boards = [Pick(tuple(cells), par, 0).board(rules) for cells in found.cells.tolist()]
+    return found, judged(boards, measure, weights, _SCREENING_RUNS)
 
 
 @lru_cache(maxsize=2**14)
-def _judged(rules: Rules, pick: Pick) -> float:
-    return float(_efforts(rules, np.array([pick.excess], np.uint8), pick.par, _FINAL_RUNS)[0])
-
-
-def _efforts(rules: Rules, cells: NDArray[np.uint8], par: int, runs: int) -> NDArray[np.float64]:
-    clicks, _ = play(rules, cells, np.full(len(cells), par), runs, _JUDGING_SEED)
-    # An exact sum and one division: no order of adding can change the last bit.
-    means: NDArray[np.float64] = clicks.sum(axis=(1, 2), dtype=np.int64) / (clicks.shape[1] * runs)
-    return means
+def _final(rules: Rules, pick: Pick, measure: Measure, weights: Weights) -> float:
+    return float(judged([pick.board(rules)], measure, weights, _FINAL_RUNS)[0])

@@ -4,11 +4,11 @@ from itertools import zip_longest
 from pathlib import Path
 
 from lightsout.design.building.checks import faults, pack_faults
-from lightsout.design.building.curves_file import curves_path, read_curves
+from lightsout.design.building.curves_file import curves_path
 from lightsout.design.building.generator import build_set
-from lightsout.design.building.pack_generator import build_pack
-from lightsout.design.building.pack_source_file import read_pack_source, source_ids, source_path
-from lightsout.design.building.saving import folder_stars
+from lightsout.design.building.pack_source_file import source_path
+from lightsout.design.building.saving import pack_of
+from lightsout.design.building.sources import read_sources
 from lightsout.errors import InputError, located
 from lightsout.formats.bundle_file import read_bundles
 from lightsout.formats.level_file import read_classic, set_path
@@ -18,7 +18,7 @@ from lightsout.levels import LevelSet
 
 
 def check_classic(folder: Path) -> list[str]:
-    curves, problems = read_curves(folder), []
+    curves, problems = read_sources(folder).curves, []
     for variant, level_set in read_classic(folder).items():
         with located(curves_path(folder)):
             fresh = build_set(curves, variant)
@@ -29,11 +29,10 @@ def check_classic(folder: Path) -> list[str]:
 
 def check_packs(folder: Path) -> list[str]:
     """A built pack with no source, such as one that a friend sent, is only solved."""
-    packs, stars, fresh = read_packs(folder), folder_stars(folder), {}
-    for name in source_ids(folder):
-        source = read_pack_source(path := source_path(folder, name))
-        with located(path):
-            fresh[name] = build_pack(source, stars)
+    packs, curves, fresh = read_packs(folder), read_sources(folder, classic=False).curves, {}
+    for name in curves.packs:
+        with located(source_path(folder, name)):
+            fresh[name] = pack_of(curves, name)
     problems = [f"{source_path(folder, n)}: it has not been built" for n in fresh if n not in packs]
     for name, pack in packs.items():
         with located(pack_path(folder, name)):

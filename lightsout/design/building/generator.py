@@ -1,9 +1,9 @@
-"""From curves to classic levels. A tier's boards depend on its curve and the set's pins alone."""
+"""From curves to classic levels. A tier's boards depend on no other tier's curve."""
 
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from lightsout.design.building.curve import eased
 from lightsout.design.building.curves import (
@@ -21,11 +21,22 @@ from lightsout.design.building.finder import (
     nearest_first,
     pinned_pick,
 )
+from lightsout.design.building.kept import kept_pick, mark_of
 from lightsout.design.building.scrambles import candidates
 from lightsout.errors import InputError, located
 from lightsout.levels import LEVELS_PER_SET, TIERS, Level, LevelSet, Tier, Variant, tier_of
+from lightsout.play.sight import Weights
 
 _Picks: TypeAlias = dict[int, Pick]  # by level number
+
+
+class _Order(NamedTuple):
+    """All that a tier's boards depend on, apart from pins."""
+
+    variant: Variant
+    tier: Tier
+    curve: TierCurve
+    weights: Weights
 
 
 def build(curves: Curves) -> dict[Variant, LevelSet]:
@@ -36,24 +47,45 @@ def build(curves: Curves) -> dict[Variant, LevelSet]:
 def build_set(curves: Curves, variant: Variant) -> LevelSet:
     source = curves.sets[variant]
     pins = _checked_pins(source, variant)
-    picks, short, pinned = dict(pins), [], {pin.key for pin in pins.values()}
+    pinned, short = {pin.key for pin in pins.values()}, []
+    kept = _kept(curves, variant, breather=False)
+    picks = {number: pick for number, pick in kept.items() if pick.key not in pinned} | pins
+    fixed, spoken_for = dict(picks), {pick.key for pick in picks.values()}
     for tier in TIERS:
-        curve = source.tiers[tier]
-        unpinned = _unpinned_tier(variant, tier, curve)
-        kept = {number: pick for number, pick in unpinned.items() if pick.key not in pinned}
+        order = _Order(variant, tier, source.tiers[tier], curves.weights)
+        unpinned = _unpinned_tier(order) if kept.keys().isdisjoint(numbers_of(tier)) else {}
+        free = {number: pick for number, pick in unpinned.items() if pick.key not in spoken_for}
         try:
-            picks |= _filled(variant, tier, curve, kept | pins, share=tier)
+            picks |= _filled(order, free | fixed, share=tier)
         except TooFewBoards:
-            short.append(tier)
+            short.append(order)
+    rests = _kept(curves, variant, breather=True)
     # Only a tier that has run out reaches into the others' shares, and takes what they left.
-    for tier in short:
-        with located(f"{variant.name}.{tier}.clicks"):
-            picks |= _filled(variant, tier, source.tiers[tier], picks, share=None)
+    for order in short:
+        with located(f"{variant.name}.{order.tier}.clicks"):
+            picks |= _filled(order, picks, share=None)
     for number in sorted(source.breathers - pins.keys()):
-        picks[number] = _breather(variant, source, number, picks)
+        rest, taken = rests.get(number), {pick.key for pick in picks.values()}
+        is_free = rest and rest.key not in taken
+        picks[number] = rest if rest and is_free else _breather(curves, variant, number, picks)
     rules = variant.rules
     levels = (Level(n, pick.board(rules), pick.par) for n, pick in sorted(picks.items()))
     return LevelSet(variant, tuple(levels), curves.stars)
+
+
+def level_mark(source: SetCurves, number: int) -> str:
+    """What a kept board must have been kept for, to stand in level `number`."""
+    return mark_of(source.tiers[tier_of(number)], number in source.breathers)
+
+
+def _kept(curves: Curves, variant: Variant, *, breather: bool) -> _Picks:
+    picks = {
+        number: kept_pick(curves.kept, variant.level_id(number), mark, variant.rules)
+        for tier, curve in curves.sets[variant].tiers.items()
+        for mark in [mark_of(curve, breather)]
+        for number in numbers_of(tier)
+    }
+    return {number: pick for number, pick in picks.items() if pick}
 
 
 def _checked_pins(source: SetCurves, variant: Variant) -> _Picks:
@@ -83,18 +115,17 @@ def _window(number: int, picks: _Picks, allowed: range) -> range:
 
 
 @lru_cache(maxsize=512)
-def _unpinned_tier(variant: Variant, tier: Tier, curve: TierCurve) -> Mapping[int, Pick]:
+def _unpinned_tier(order: _Order) -> Mapping[int, Pick]:
     """Pins are laid over this, so that a pin moves only a level whose board it takes."""
     with suppress(TooFewBoards):
-        return _filled(variant, tier, curve, {}, share=tier)
+        return _filled(order, {}, share=order.tier)
     return {}
 
 
-def _filled(
-    variant: Variant, tier: Tier, curve: TierCurve, fixed: _Picks, share: Tier | None
-) -> _Picks:
+def _filled(order: _Order, fixed: _Picks, share: Tier | None) -> _Picks:
     """`fixed`, with a board for each of the tier's levels that it lacks."""
-    picks, pars, efforts = dict(fixed), curve.pars(variant, tier), curve.efforts
+    variant, tier, curve, weights = order
+    picks, pars, aims = dict(fixed), curve.pars(variant, tier), curve.level_aims
     rules = variant.rules
     # The last level has no choice of par, so it chooses before the others use those boards up.
     for step, number in sorted(enumerate(numbers_of(tier)), key=lambda s: s[1] != LEVELS_PER_SET):
@@ -103,8 +134,8 @@ def _filled(
         window = _window(number, picks, curve.allowed(number))
         taken = {pick.key for pick in picks.values()}
         for par in nearest_first(window, pars[step]):
-            search = BoardFinder(rules, par, curve.seed, share)
-            if pick := search.best(efforts[step], taken, symmetric=step < curve.symmetric):
+            search = BoardFinder(rules, par, curve.seed, weights, share)
+            if pick := search.best(aims[step], taken, symmetric=step < curve.symmetric):
                 picks[number] = pick
                 break
         else:
@@ -117,12 +148,13 @@ def _filled(
     return picks
 
 
-def _breather(variant: Variant, source: SetCurves, number: int, picks: _Picks) -> Pick:
+def _breather(curves: Curves, variant: Variant, number: int, picks: _Picks) -> Pick:
     """An easier board in place of the level's own, which stays where there is none."""
     tier, own = tier_of(number), picks[number]
-    curve, taken = source.tiers[tier], {pick.key for pick in picks.values()}
-    wanted, effort = eased(own.par, curve.efforts[numbers_of(tier).index(number)])
+    curve, taken = curves.sets[variant].tiers[tier], {pick.key for pick in picks.values()}
+    wanted, aim = eased(own.par, curve.level_aims[numbers_of(tier).index(number)])
     for par in nearest_first(range(1, own.par), wanted):
-        if pick := BoardFinder(variant.rules, par, curve.seed).best(effort, taken, symmetric=True):
+        search = BoardFinder(variant.rules, par, curve.seed, curves.weights)
+        if pick := search.best(aim, taken, symmetric=True):
             return pick
     return own

@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from lightsout.errors import InputError
+from lightsout.formats.files import decode_toml
 from lightsout.formats.schema import converted
 
 
@@ -35,6 +36,11 @@ def known_table(
     if missing := [name for name in required if name not in table]:
         raise InputError(f"{_within(place, missing[0])} is missing")
     return table
+
+
+def stated_format(text: str) -> int:
+    """The format of a source that has been read without fault."""
+    return converted(plain_table(decode_toml(text), "")["format"], int, "format")
 
 
 def child(table: Any, name: str) -> Any:

@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 
 from lightsout.board import Board
 from lightsout.design.players.trials import trial
+from lightsout.design.players.weights_file import read_weights
 from lightsout.design.words import counted
 from lightsout.errors import SearchTooLarge
 from lightsout.linear import press_matrix, system
+from lightsout.play.sight import Weights
 from lightsout.solver import optimal_clicks
 from lightsout.symmetry import canonical, symmetries
 
@@ -34,7 +36,7 @@ class Neighbour:
     symmetry: int
 
 
-def neighbours(board: Board) -> list[Neighbour]:
+def neighbours(board: Board, weights: Weights | None = None) -> list[Neighbour]:
     """List the solvable boards one small edit away. Those of an unsolvable one are its repairs."""
     rules = board.rules
     if system(rules).quiet_count > _MAX_SOLUTIONS:
@@ -42,6 +44,7 @@ def neighbours(board: Board) -> list[Neighbour]:
             f"variants are offered where a board has up to {_MAX_SOLUTIONS:,} solutions"
         )
     cells, found = np.array(board.cells), list[Neighbour]()
+    weights = weights or read_weights()
     seen = {canonical(board), Board.dark(rules)}
     for edit, images in _edits(board):
         clicks = optimal_clicks(images.reshape(-1, rules.height, rules.width), rules=rules)
@@ -49,7 +52,7 @@ def neighbours(board: Board) -> list[Neighbour]:
             other = Board(rules, tuple(image))
             if len(found) < MAX_VARIANTS and (key := canonical(other)) not in seen:
                 seen.add(key)
-                runs, changed = trial(other, _RUNS), int((image != cells).sum())
+                runs, changed = trial(other, _RUNS, weights=weights), int((image != cells).sum())
                 symmetry = int((image[symmetries(rules)] == image).all(axis=1).sum())
                 found.append(Neighbour(other, edit, changed, runs.optimal, runs.effort, symmetry))
     return found

@@ -10,6 +10,7 @@ from lightsout.design.building.pack_generator import build_pack, first_source
 from lightsout.design.building.pack_source import PackSource, check_length, fits
 from lightsout.design.building.pack_source_file import source_path, source_text
 from lightsout.design.building.saving import folder_stars
+from lightsout.design.players.weights_file import read_weights
 from lightsout.design.words import rules_text
 from lightsout.errors import InputError, located
 from lightsout.formats.boards import BoardOptions, Entry, read_boards
@@ -60,8 +61,9 @@ def new_pack(
         )
     if length is not None:
         check_length(length)
+    weights = read_weights(folder)
     if boards is None:
-        source = first_source(pack, length)
+        source = first_source(pack, length, weights)
     elif isinstance(boards, list):
         source = _listing(pack, boards, rules, length)
     else:
@@ -70,7 +72,7 @@ def new_pack(
         )
         with located(boards):
             source = _listing(pack, entries, rules, length)
-    built = build_pack(source, folder_stars(folder))
+    built = build_pack(source, folder_stars(folder), weights)
     write_atomically(dict(zip(paths, (source_text(source), pack_text(built)), strict=True)))
     return built
 

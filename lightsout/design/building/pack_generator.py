@@ -6,9 +6,10 @@ a level on its own step, unless a pin takes that level's very board.
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from functools import lru_cache
 
-from lightsout.design.building.curve import Curve, eased
+from lightsout.design.building.curve import MAX_BITS, Curve, eased
 from lightsout.design.building.finder import (
     BoardFinder,
     Pick,
@@ -16,10 +17,13 @@ from lightsout.design.building.finder import (
     nearest_first,
     pinned_pick,
 )
+from lightsout.design.building.kept import Kept, digest, kept_pick, mark_of
+from lightsout.design.building.measures import Aim
 from lightsout.design.building.pack_source import PackSource, Slot
-from lightsout.design.building.scrambles import MAX_CANDIDATES, typical_par
+from lightsout.design.building.scrambles import MAX_CANDIDATES, candidates, typical_par
 from lightsout.errors import InputError, located
 from lightsout.levels import Level, LevelSet, Pack
+from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
 from lightsout.rules import Rules
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds
 from lightsout.solver import Unsolvable
@@ -42,8 +46,8 @@ class UsedUp(TooFewBoards):
 class _Supply:
     """Hands out distinct boards under one set of rules."""
 
-    def __init__(self, rules: Rules, seed: int) -> None:
-        self.rules, self.seed = rules, seed
+    def __init__(self, rules: Rules, seed: int, weights: Weights) -> None:
+        self.rules, self.seed, self.weights = rules, seed, weights
         self.taken: set[int] = set()
         self._counts: Counter[int] = Counter()
         self._used_up: set[int] = set()
@@ -53,13 +57,13 @@ class _Supply:
             self._counts[pick.par] += 1
         self.taken.add(pick.key)
 
-    def take(self, pars: range, par: int, effort: float, *, symmetric: bool) -> Pick:
+    def take(self, pars: range, par: int, aim: Aim, *, symmetric: bool) -> Pick:
         """A board of the nearest par that still has one."""
         for tried in nearest_first(set(pars) - self._used_up, par):
             for _ in range(_PAGES_TRIED):
                 page = self._counts[tried] // _PICKS_PER_PAGE
-                finder = BoardFinder(self.rules, tried, self.seed, page=page)
-                if pick := finder.best(effort, self.taken, symmetric=symmetric):
+                finder = BoardFinder(self.rules, tried, self.seed, self.weights, page=page)
+                if pick := finder.best(aim, self.taken, symmetric=symmetric):
                     self.note(pick)
                     return pick
                 self._counts[tried] = (page + 1) * _PICKS_PER_PAGE
@@ -67,7 +71,12 @@ class _Supply:
         raise UsedUp(len(self.taken), pars)
 
 
-def build_pack(source: PackSource, stars: Thresholds = DEFAULT_THRESHOLDS) -> LevelSet:
+def build_pack(
+    source: PackSource,
+    stars: Thresholds = DEFAULT_THRESHOLDS,
+    weights: Weights = DEFAULT_WEIGHTS,
+    kept: Kept | None = None,
+) -> LevelSet:
     """The pack's levels, the same on every machine."""
     picks: dict[int, Pick] = {}
     pinned: dict[Rules, set[int]] = defaultdict(set)
@@ -79,8 +88,15 @@ def build_pack(source: PackSource, stars: Thresholds = DEFAULT_THRESHOLDS) -> Le
                 except Unsolvable as proof:
                     raise InputError(f"the board cannot be solved: {proof}") from None
             pinned[slot.board.rules].add(picks[slot.key].key)
-    if source.curve and len(picks) < len(source.slots):
-        picks |= _generated(source, source.curve, pinned)
+    if curve := source.curve:
+        for slot in source.slots if kept else ():
+            rules, level_id = slot.rules or source.rules, source.pack.level_id(slot.key)
+            pick = kept_pick(kept or {}, level_id, slot_mark(source, curve, slot), rules)
+            if pick and not slot.board and pick.key not in pinned[rules]:
+                picks[slot.key] = pick
+                pinned[rules].add(pick.key)
+        if len(picks) < len(source.slots):
+            picks |= _generated(source, curve, weights, pinned, done=picks.keys())
     levels = (
         Level(
             number,
@@ -94,32 +110,46 @@ def build_pack(source: PackSource, stars: Thresholds = DEFAULT_THRESHOLDS) -> Le
     return LevelSet(source.pack, tuple(levels), stars)
 
 
-def aims(source: PackSource, slot: Slot) -> tuple[int, float] | None:
-    """The par and the effort that the curve asks of a level; None for a pinned one."""
+def slot_mark(source: PackSource, curve: Curve, slot: Slot) -> str:
+    """What a kept board must have been kept for, to stand in a level."""
+    rules = slot.rules or source.rules
+    grid = rules.width, rules.states, rules.wrap, rules.effects, sorted(rules.holes), rules.goal
+    return digest(mark_of(curve, source.length, slot.step or 0, slot.breather), *grid)
+
+
+def aims(source: PackSource, slot: Slot) -> tuple[int, Aim] | None:
+    """The par and the figure that the curve asks of a level; None for a pinned one."""
     curve, step = source.curve, slot.step
     if slot.board or curve is None or step is None:
         return None
     par = int(curve.at(curve.clicks, step, source.length) + 0.5)
     if step == slot.key <= source.length:
         par = _par_aims(curve, source.length)[slot.key - 1]
-    effort = curve.at(curve.effort, step, source.length)
-    return eased(par, effort) if slot.breather else (par, effort)
+    aim = curve.aim_at(step, source.length)
+    return eased(par, aim) if slot.breather else (par, aim)
 
 
 _par_aims = lru_cache(maxsize=64)(Curve.par_aims)
 
 
-def _generated(source: PackSource, curve: Curve, pinned: dict[Rules, set[int]]) -> dict[int, Pick]:
-    wanted = [(slot, number) for number, slot in enumerate(source.slots, 1) if not slot.board]
+def _generated(
+    source: PackSource,
+    curve: Curve,
+    weights: Weights,
+    pinned: dict[Rules, set[int]],
+    done: Collection[int],
+) -> dict[int, Pick]:
+    """Boards for the levels whose keys are not `done`, none of which is among the `pinned`."""
+    wanted = [(slot, number) for number, slot in enumerate(source.slots, 1) if slot.key not in done]
     supplies = {
-        rules: _Supply(rules, curve.seed)
+        rules: _Supply(rules, curve.seed + _own_seed(rules, source), weights)
         for rules in {source.rules, *(slot.rules for slot, _ in wanted if slot.rules)}
     }
     picks: dict[int, Pick] = {}
     usual: dict[int, Pick] = {}  # by key, the curve's own boards that no pin has taken
     if any(slot.rules is None for slot, _ in wanted):
         with located("curve.clicks"):
-            steps = _steps(source.rules, curve, source.length)
+            steps = _steps(source.rules, curve, source.length, weights)
         for pick in steps:
             supplies[source.rules].note(pick)
         usual = {n: pick for n, pick in enumerate(steps, 1) if pick.key not in pinned[source.rules]}
@@ -140,21 +170,30 @@ def _generated(source: PackSource, curve: Curve, pinned: dict[Rules, set[int]]) 
     return picks
 
 
+def _own_seed(rules: Rules, source: PackSource) -> int:
+    """Levels that differ only in their goals would else be offered the very same presses."""
+    return int(digest(rules.goal), 16) if rules.goal != source.rules.goal else 0
+
+
 @lru_cache(maxsize=128)
-def _steps(rules: Rules, curve: Curve, length: int) -> list[Pick]:
+def _steps(rules: Rules, curve: Curve, length: int, weights: Weights) -> list[Pick]:
     low, high = curve.clicks
-    if BoardFinder(rules, high, curve.seed).typical_effort() is None:
+    if not candidates(rules, high, curve.seed, None, False, page=0).keys:
         raise TooFewBoards(f"scrambling finds no board of par {high}; lower the range")
-    supply, pars = _Supply(rules, curve.seed), curve.par_aims(length)
+    supply, pars = _Supply(rules, curve.seed, weights), curve.par_aims(length)
     picks = [
-        supply.take(range(low, high + 1), par, effort, symmetric=step < curve.symmetric)
-        for step, (par, effort) in enumerate(zip(pars, curve.effort_aims(length), strict=True))
+        supply.take(
+            range(low, high + 1), par, curve.aim_at(step, length), symmetric=step <= curve.symmetric
+        )
+        for step, par in enumerate(pars, 1)
     ]
     # Where a par ran out, its steps took others, and those may be out of order.
     return picks if pars == [pick.par for pick in picks] else sorted(picks, key=lambda p: p.par)
 
 
-def first_source(pack: Pack, length: int | None = None) -> PackSource:
+def first_source(
+    pack: Pack, length: int | None = None, weights: Weights = DEFAULT_WEIGHTS
+) -> PackSource:
     """A curve from one press to boards as hard as a random one, or less far in a short pack.
 
     It climbs further where it would run out of boards. Given no `length`, it has 20 levels, or as
@@ -162,23 +201,23 @@ def first_source(pack: Pack, length: int | None = None) -> PackSource:
     """
     rules, wanted = pack.rules, length or DEFAULT_LENGTH
     usual = typical_par(rules)
-    curve = _curve_up_to(rules, min(usual + 1, _SHORT_PACK_PAR + wanted // 2), wanted)
+    curve = _curve_up_to(rules, min(usual + 1, _SHORT_PACK_PAR + wanted // 2), wanted, weights)
     try:
-        _steps(rules, curve, wanted)
+        _steps(rules, curve, wanted, weights)
     except UsedUp:
-        curve = _curve_up_to(rules, 2 * usual + 1, wanted)
+        curve = _curve_up_to(rules, 2 * usual + 1, wanted, weights)
         try:
-            _steps(rules, curve, wanted)
+            _steps(rules, curve, wanted, weights)
         except UsedUp as shortage:
             if length:
                 raise
-            return first_source(pack, shortage.found)
+            return first_source(pack, shortage.found, weights)
     return PackSource.from_curve(pack, curve, wanted)
 
 
-def _curve_up_to(rules: Rules, top: int, length: int) -> Curve:
+def _curve_up_to(rules: Rules, top: int, length: int, weights: Weights) -> Curve:
     for par in range(min(top, Curve.MOST_CLICKS), 0, -1):
-        if effort := BoardFinder(rules, par, seed=1).typical_effort():
-            efforts = (1, min(round(effort), Curve.MOST_EFFORT))
-            return Curve((1, par), efforts, symmetric=(length + 1) // 2)
+        if (bits := BoardFinder(rules, par, 1, weights).typical("surprisal")) is not None:
+            span = 0, min(round(bits), MAX_BITS)
+            return Curve((1, par), surprisal=span, symmetric=(length + 1) // 2)
     raise InputError("no press changes a light under these rules, so they have no levels")

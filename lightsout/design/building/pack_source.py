@@ -1,7 +1,7 @@
 """What a designer asks of a pack: its rules, its curve, and its levels in the order of play."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, Self
 
@@ -84,7 +84,7 @@ class PackSource:
         """Such as `with_curve(clicks=(1, 12), seed=2)`."""
         if self.curve is None:
             raise InputError(f"{self.pack.name} is a list of boards, so it has no curve to tune")
-        return replace(self, curve=replace(self.curve, **settings))
+        return replace(self, curve=self.curve.retuned(**settings))
 
     def with_text(self, **texts: Any) -> Self:
         """Such as `with_text(title="Hearts", description="Every board is a heart.")`."""
@@ -138,8 +138,7 @@ class PackSource:
         }
         merged = self.with_text(**texts)
         if self.curve and old.curve and new.curve:
-            settings = asdict(new.curve).items() - asdict(old.curve).items()
-            merged = merged.with_curve(**dict(settings))
+            merged = merged.with_curve(**new.curve.changes_from(old.curve))
         if new.slots != old.slots or new.deleted != old.deleted:
             # Where both have given out the same new key, it stays with the level that was saved.
             spare = count(1 + max(self.last_key, new.last_key))

@@ -1,7 +1,7 @@
 """Reading `levels/packs/ID.toml`, and changing it without losing a designer's comments."""
 
 from collections import Counter
-from dataclasses import asdict, fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,7 @@ import tomlkit
 
 from lightsout.board import Board
 from lightsout.design.building.curve import Curve
+from lightsout.design.building.curve_tables import put_curve, stated_curve
 from lightsout.design.building.keys import child, known_table, plain_table, put
 from lightsout.design.building.pack_source import MAX_KEY, PackSource, Slot, check_length
 from lightsout.errors import InputError, check_whole, located
@@ -19,7 +20,7 @@ from lightsout.levels import Pack
 from lightsout.notation import parse_rows
 from lightsout.rules import Rules, Shape, Wiring
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = MIB
 
 _TOP_KEYS = ("description", "length", "order", "deleted", "curve", "levels")
@@ -105,9 +106,7 @@ def _curve(top: dict[str, Any]) -> tuple[Curve | None, int]:
     length = converted(top["length"], int, "length")
     with located("length"):
         check_length(length)
-    optional = (field.name for field in fields(Curve)[2:])
-    given = known_table(top["curve"], "curve", ["clicks", "effort"], optional)
-    return converted(given, Curve, "curve"), length
+    return converted(stated_curve(top["curve"], "curve"), Curve, "curve"), length
 
 
 def _slot(key: int, own: dict[str, Any], shared: Rules, shared_goal: str, length: int) -> Slot:
@@ -157,7 +156,9 @@ def edited_source_text(text: str, old: PackSource, new: PackSource) -> str:
     """`text`, which holds `old`, changed to hold `new`. All else stays as written."""
     document, before, after = tomlkit.parse(text), _document(old), _document(new)
     for name, value in after.items():
-        if name in ("curve", "levels") and value is not None:
+        if name == "curve" and old.curve and new.curve:
+            put_curve(document, child(document, name), old.curve, new.curve, FORMAT)
+        elif name == "levels":
             for key in {**before[name], **value}:
                 if (entry := value.get(key)) != before[name].get(key):
                     put(child(document, name), key, _inline(entry) if entry is not None else None)
@@ -188,7 +189,7 @@ def _document(source: PackSource) -> dict[str, Any]:
         "order": None if keys == sorted(keys) else keys,
         "deleted": sorted(source.deleted) or None,
         "rules": _given(stated),
-        "curve": source.curve and asdict(source.curve),
+        "curve": source.curve and _given(source.curve.settings),
         "levels": {key: own for key, own in levels.items() if own},
     }
 

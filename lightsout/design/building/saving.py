@@ -1,6 +1,7 @@
 """Writing a `levels` folder. Everything is built before anything is written."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from lightsout.design.building.curves import Curves
@@ -9,29 +10,22 @@ from lightsout.design.building.curves_file import (
     edited_text,
     parse_curves,
     read_curves,
-    read_source,
 )
 from lightsout.design.building.generator import build
 from lightsout.design.building.pack_generator import build_pack
 from lightsout.design.building.pack_source import PackSource
 from lightsout.design.building.pack_source_file import (
-    MAX_BYTES,
     edited_source_text,
     parse_pack_source,
-    source_ids,
     source_path,
 )
+from lightsout.design.building.sources import Sources, holds_packs_alone, read_sources
 from lightsout.errors import InputError, located
-from lightsout.formats.files import read_toml_text, write_atomically
+from lightsout.formats.files import write_atomically
 from lightsout.formats.level_file import set_path, set_text
 from lightsout.formats.pack_file import pack_path, pack_text
+from lightsout.levels import LevelSet
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds
-
-
-def holds_packs_alone(folder: Path) -> bool:
-    """Whether this is a folder that only `lightsout packs new` has written to."""
-    has_classic = curves_path(folder).exists() or (folder / "classic").exists()
-    return (folder / "packs").is_dir() and not has_classic
 
 
 def folder_stars(folder: Path) -> Thresholds:
@@ -39,11 +33,14 @@ def folder_stars(folder: Path) -> Thresholds:
     return read_curves(folder).stars if curves_path(folder).exists() else DEFAULT_THRESHOLDS
 
 
+def pack_of(curves: Curves, pack_id: str) -> LevelSet:
+    return build_pack(curves.packs[pack_id], curves.stars, curves.weights, curves.kept)
+
+
 def rebuild(folder: Path) -> list[Path]:
     """Build the classic sets and the packs from the folder's sources; the files that changed."""
-    sets = {} if holds_packs_alone(folder) else _set_texts(folder, read_source(folder))
-    sources = {name: _pack_source_text(folder, name) for name in source_ids(folder)}
-    return _write(sets | _pack_texts(folder, sources, folder_stars(folder)))
+    sources = read_sources(folder, classic=not holds_packs_alone(folder))
+    return _write(_built_texts(folder, sources.curves), sources)
 
 
 def save(folder: Path, old: Curves, new: Curves) -> list[Path]:
@@ -51,57 +48,45 @@ def save(folder: Path, old: Curves, new: Curves) -> list[Path]:
 
     Only those changes are made, so whatever was saved since `old` was read is kept.
     """
-    path = curves_path(folder)
-    text = read_source(folder)
-    with located(path):
-        parse_curves(text)
-    edited = edited_text(text, old, new)
-    texts = ({path: edited} if edited != text else {}) | _set_texts(folder, edited)
-    sources = {name: _pack_source_text(folder, name) for name in source_ids(folder)}
+    sources = read_sources(folder)
+    edited = edited_text(sources.curves_text, old, new)
+    texts = {curves_path(folder): edited} if edited != sources.curves_text else {}
+    with located(curves_path(folder)):
+        stated = parse_curves(edited)
+    curves = replace(sources.curves, sets=stated.sets, stars=stated.stars)
     for name in sorted(old.packs.keys() & new.packs.keys()):
         if old.packs[name] != new.packs[name]:
-            sources[name] = _edited_pack(folder, old.packs[name], new.packs[name])
-            texts[source_path(folder, name)] = sources[name]
-    return _write(texts | _pack_texts(folder, sources, parse_curves(edited).stars))
+            with located(path := source_path(folder, name)):
+                texts[path] = _edited_pack(sources, old.packs[name], new.packs[name])
+                curves = curves.with_pack(parse_pack_source(texts[path], name))
+    return _write(texts | _built_texts(folder, curves), sources)
 
 
-def _pack_source_text(folder: Path, pack_id: str) -> str:
-    return read_toml_text(source_path(folder, pack_id), MAX_BYTES)
+def _edited_pack(sources: Sources, old: PackSource, new: PackSource) -> str:
+    if (now := sources.curves.packs.get(old.pack.name)) is None:
+        raise InputError("cannot be read: it has been deleted since it was opened")
+    # Two new levels could share a key, so two sequences are never merged.
+    is_sequenced = (new.slots, new.deleted) != (old.slots, old.deleted)
+    if is_sequenced and (now.slots, now.rules) != (old.slots, old.rules):
+        raise InputError(
+            "its levels have changed since it was opened; reload to see them, "
+            "and then undo if yours are to replace them"
+        )
+    return edited_source_text(sources.pack_texts[old.pack.name], now, now.with_changes(old, new))
 
 
-def _edited_pack(folder: Path, old: PackSource, new: PackSource) -> str:
-    name = old.pack.name
-    text = _pack_source_text(folder, name)
-    with located(source_path(folder, name)):
-        now = parse_pack_source(text, name)
-        # Two new levels could share a key, so two sequences are never merged.
-        is_sequenced = (new.slots, new.deleted) != (old.slots, old.deleted)
-        if is_sequenced and (now.slots, now.rules) != (old.slots, old.rules):
-            raise InputError(
-                "its levels have changed since it was opened; reload to see them, "
-                "and then undo if yours are to replace them"
-            )
-        return edited_source_text(text, now, now.with_changes(old, new))
-
-
-def _set_texts(folder: Path, source: str) -> dict[Path, str]:
+def _built_texts(folder: Path, curves: Curves) -> dict[Path, str]:
     with located(curves_path(folder)):
-        sets = build(parse_curves(source))
-    return {set_path(folder, variant): set_text(found) for variant, found in sets.items()}
-
-
-def _pack_texts(folder: Path, sources: Mapping[str, str], stars: Thresholds) -> dict[Path, str]:
-    texts = {}
-    for name, source in sources.items():
+        texts = {set_path(folder, v): set_text(found) for v, found in build(curves).items()}
+    for name in curves.packs:
         with located(source_path(folder, name)):
-            built = build_pack(parse_pack_source(source, name), stars)
-        texts[pack_path(folder, name)] = pack_text(built)
+            texts[pack_path(folder, name)] = pack_text(pack_of(curves, name))
     return texts
 
 
-def _write(texts: Mapping[Path, str]) -> list[Path]:
+def _write(texts: Mapping[Path, str], sources: Sources) -> list[Path]:
     changed = {path: text for path, text in texts.items() if not _holds(path, text.encode())}
-    write_atomically(changed)
+    write_atomically({**sources.records, **changed})
     return list(changed)
 
 

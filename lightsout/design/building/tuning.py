@@ -2,44 +2,31 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import numpy as np
-
 from lightsout.board import Board
 from lightsout.design.building import saving
-from lightsout.design.building.curves import Curves, numbers_of, span_text
-from lightsout.design.building.curves_file import curves_path, read_curves
+from lightsout.design.building.curves import Curves, span_text
+from lightsout.design.building.curves_file import curves_path
 from lightsout.design.building.finder import pinned_pick
 from lightsout.design.building.generator import build_set
+from lightsout.design.building.measures import figure_of
 from lightsout.design.building.new_packs import new_pack
-from lightsout.design.building.pack_generator import aims, build_pack
 from lightsout.design.building.pack_source import PackSource, check_number
-from lightsout.design.building.pack_source_file import read_pack_source, source_ids, source_path
-from lightsout.design.players.earlier_runs import play
-from lightsout.design.players.trials import RUNS, Trial
+from lightsout.design.building.pack_source_file import read_pack_source, source_path
+from lightsout.design.building.sources import read_sources
 from lightsout.errors import InputError, located
 from lightsout.formats.level_file import read_set, set_path
 from lightsout.formats.pack_file import pack_path, read_pack
-from lightsout.levels import LEVELS_PER_SET, TIERS, VARIANTS, Level, LevelSet, Pack, Variant
+from lightsout.levels import LEVELS_PER_SET, VARIANTS, Level, LevelSet, Pack, Variant
 from lightsout.paths import levels_folder
 from lightsout.rules import Rules
 from lightsout.solver import Unsolvable, solve
 from lightsout.symmetry import canonical
 
 SetName: TypeAlias = Variant | Pack | str  # a str is an id, such as "5x5-2" or "torus"
-
-_TOLERANCE = 5  # clicks of effort by which a level may miss its curve unremarked
-
-
-@lru_cache(maxsize=4096)
-def measured(board: Board) -> Trial:
-    """The simulated runs behind every figure that the tuner and the editor show."""
-    par, cells = solve(board).clicks, np.array([board.excess], np.uint8)
-    clicks, won = play(board.rules, cells, np.array([par]), RUNS, 0)
-    return Trial(par, clicks[0], won[0])
 
 
 def classic_variant(board: Board) -> Variant:
@@ -84,9 +71,7 @@ class Tuning:
         self._history: list[tuple[Curves, object]] = []
 
     def _read(self) -> Curves:
-        curves, names = read_curves(self.folder), source_ids(self.folder)
-        packs = {name: read_pack_source(source_path(self.folder, name)) for name in names}
-        return replace(curves, packs=packs)
+        return read_sources(self.folder).curves
 
     def reload(self) -> None:
         """Start again from the files. One `undo` brings back the changes that were not saved."""
@@ -139,7 +124,7 @@ class Tuning:
                 pinned_pick(level.board)
             return found
         with located(source_path(self.folder, pack_id)):
-            return build_pack(self.saved.packs[pack_id], self.saved.stars)
+            return saving.pack_of(self.saved, pack_id)
 
     def _built(self, curves: Curves, variant: Variant) -> LevelSet:
         """The set's file; where that is missing or damaged, what a rebuild would put there."""
@@ -154,7 +139,8 @@ class Tuning:
 
     def change(self, draft: Curves, gesture: object = None) -> None:
         """Changes in a row by the same `gesture`, such as one slider's, are undone together."""
-        draft = replace(draft, packs={**self.draft.packs, **draft.packs})
+        packs, saved = {**self.draft.packs, **draft.packs}, self.saved
+        draft = replace(draft, packs=packs, weights=saved.weights, kept=saved.kept)
         if draft == self.draft:
             return
         if gesture is None or not self._history or self._history[-1][1] != gesture:
@@ -180,7 +166,7 @@ class Tuning:
     def _build(self, draft: Curves, name: SetName) -> LevelSet:
         if isinstance(found := self._find(name), Variant):
             return build_set(draft, found)
-        return build_pack(draft.packs[found.pack.name], draft.stars)
+        return saving.pack_of(draft, found.pack.name)
 
     def _take(self, name: SetName, draft: Curves | PackSource) -> None:
         """Make a change, unless the set could not be built after it."""
@@ -266,13 +252,14 @@ class Tuning:
         return dict((self.draft.sets[found] if isinstance(found, Variant) else found).pins)
 
     def best_slot(self, board: Board, name: SetName | None = None) -> int | None:
-        """Among the levels of `board`'s par, the one nearest to it in effort."""
+        """Among the levels of `board`'s par, the one nearest to it in surprisal."""
         with suppress(InputError):
-            runs, levels = measured(board), self.after(name or classic_variant(board)).levels
+            par, levels = solve(board).clicks, self.after(name or classic_variant(board)).levels
+            bits = partial(figure_of, measure="surprisal", weights=self.draft.weights)
             gaps = {
-                level.number: abs(measured(level.board).effort - runs.effort)
+                level.number: abs(bits(level.board) - bits(board))
                 for level in levels
-                if level.optimal == runs.optimal
+                if level.optimal == par
             }
             return min(gaps, key=gaps.__getitem__, default=None)
         return None
@@ -337,32 +324,3 @@ def _check_new(board: Board, level_set: LevelSet, replacing: int = 0) -> None:
     twins = [level.number for level in level_set.levels if canonical(level.board) == key]
     if twins and replacing not in twins:
         raise InputError(f"this board is already level {twins[0]}, maybe turned")
-
-
-def effort_aims(curves: Curves, level_set: LevelSet) -> dict[int, float]:
-    """The effort that the curve asks of each level, by number, but for pins and breathers."""
-    if isinstance(variant := level_set.variant, Pack):
-        pack = curves.packs[variant.name]
-        wanted = {n: aims(pack, slot) for n, slot in enumerate(pack.slots, 1) if not slot.breather}
-        return {number: aim[1] for number, aim in wanted.items() if aim}
-    source = curves.sets[variant]
-    return {
-        number: aim
-        for tier in TIERS
-        for number, aim in zip(numbers_of(tier), source.tiers[tier].efforts, strict=True)
-        if number not in source.pins and number not in source.breathers
-    }
-
-
-def strays(curves: Curves, level_set: LevelSet) -> tuple[list[int], list[int]]:
-    """The levels that are much harder, and much easier, than their effort curve asks."""
-    wanted = effort_aims(curves, level_set)
-    misses = {
-        level.number: measured(level.board).effort - wanted[level.number]
-        for level in level_set.levels
-        if level.number in wanted
-    }
-    return (
-        [number for number, miss in misses.items() if miss > _TOLERANCE],
-        [number for number, miss in misses.items() if miss < -_TOLERANCE],
-    )

@@ -1,15 +1,13 @@
 """Surprisal: how unlikely a player is to follow a shortest plan without a slip."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
-from math import fsum
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.board import Board
 from lightsout.design.players.population import Player
-from lightsout.design.players.runs import follow
+from lightsout.design.players.runs import plan_chances
 from lightsout.design.players.tables import log2
 from lightsout.design.players.weights_file import read_weights
 from lightsout.errors import check_whole
@@ -50,15 +48,12 @@ def surprisal(
 
 
 def bits_of(boards: Sequence[Board], samples: int, seed: int, weights: Weights) -> list[float]:
-    """`sight.surprisal` for solvable boards of one set of rules, the same on every machine."""
+    """`sight.surprisal` for solvable boards of one par and rule set, alike on every machine."""
     if not boards:
         return []
     plans, plan_counts = zip(*(sampled_plans(board, samples) for board in boards), strict=True)
     cells = np.array([board.excess for board in boards], np.uint8)
-    ends, bits = follow(boards[0].rules, cells, plans, seed, weights), []
-    edges = pairwise(np.cumsum([0, *map(len, plans)]).tolist())
-    for (start, stop), plan_count in zip(edges, plan_counts, strict=True):
-        top = int(ends.power[start:stop].max())
-        total = fsum(np.ldexp(ends.fraction[start:stop], ends.power[start:stop] - top).tolist())
-        bits.append(max(0.0, -top - log2(total * plan_count / (stop - start))))
-    return bits
+    chances = zip(
+        *plan_chances(boards[0].rules, cells, plans, seed, weights), plan_counts, strict=True
+    )
+    return [max(0.0, -int(power) - log2(float(part) * count)) for part, power, count in chances]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
-from math import frexp
+from math import frexp, ldexp
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,8 +22,8 @@ from lightsout.design.players.tables import (
     odds,
     wiring,
 )
-from lightsout.design.random_streams import draws, mix
-from lightsout.play.sight import MAX_FORESEEN, Weights, layout
+from lightsout.design.random_streams import STEP, draws, mix
+from lightsout.play.sight import MAX_FORESEEN, NO_PRESS, Weights, layout
 from lightsout.rules import Rules
 
 _LIT, _MIRROR, _OPENS, _FINISH, _CHASE = (
@@ -34,20 +34,26 @@ _LIT, _MIRROR, _OPENS, _FINISH, _CHASE = (
 _READY, _COUNT, _BITS = MAX_FORESEEN, 2 * MAX_FORESEEN, 2**MAX_FORESEEN - 1
 at: Callable[[Any], int] = np.uint32  # type: ignore[assignment]
 _HELPER = ThreadPoolExecutor(1)  # kept, since a redraw of the tuner makes dozens of short calls
-_WORTH_SHARING = 64  # runs
+_WORTH_SHARING = 2000  # moves, at most, in a call
+_STAGE = 4  # moves
 
 
 class _Runs(NamedTuple):
-    """One player's runs, a row each."""
+    """One player's runs, a row each.
+
+    Runs that are held to plans go on in stages. Each stops with its last press chosen but not yet
+    made, and leaves that press, its board and the rest of its plan here.
+    """
 
     boards: NDArray[np.uint8]
     starts: Ints  # the row of `boards` from which each run starts
     luck: NDArray[np.uint64]
     limit: int
-    plans: NDArray[np.uint8]  # no rows in free play; else the presses that each run is held to
+    plans: NDArray[np.uint8]  # no rows in free play
+    pending: Ints
 
 
-class Ends(NamedTuple):
+class _Ends(NamedTuple):
     """How each run ended. One that is held to a plan had the chance `fraction` × 2^`power`."""
 
     moves: Ints
@@ -77,27 +83,63 @@ def play(
         turned = _counted(rules, boards[:, sides].reshape(-1, rules.cell_count))
         starts = np.arange(len(boards))[:, None] * len(sides) + np.arange(runs) % len(sides)
         luck = _luck(boards, seed)[:, None] ^ _dice(runs, player.name)
-        limit = player.move_limit(rules)
-        batch = _Runs(turned, starts.astype(np.int32).ravel(), luck.ravel(), limit, no_plans)
+        rows, limit = starts.astype(np.int32).ravel(), player.move_limit(rules)
+        batch = _Runs(turned, rows, luck.ravel(), limit, no_plans, pending=rows[:0])
         ends = _finish(rules, player.weights(weights), batch)
         moves[:, column], won[:, column] = ends.moves.reshape(-1, runs), ends.won.reshape(-1, runs)
     return moves, won
 
 
-def follow(
+def plan_chances(
     rules: Rules,
     boards: NDArray[np.uint8],
     plans: Sequence[NDArray[np.uint8]],
     seed: int,
     weights: Weights,
-) -> Ends:
-    """Hold a run to each row of each board's `plans`, to learn how likely a player is to do so."""
+) -> tuple[Floats, Ints]:
+    """For boards of one par, the mean chance that a player follows a row of the board's `plans`.
+
+    Each chance is a fraction and a power of two. A run is held to each row, and after every stage
+    the likelier runs take the places of the less likely, as in a particle filter. That leaves the
+    estimate unbiased, and far steadier than if a few lucky orders of a long plan decided it.
+    """
     counts = [len(rows) for rows in plans]
-    starts = np.repeat(np.arange(len(boards), dtype=np.int32), counts)
-    luck = _luck(boards, seed)[starts] ^ np.concatenate([_dice(n, "plans") for n in counts])
-    limit = rules.cell_count * rules.states
-    batch = _Runs(_counted(rules, boards), starts, luck, limit, np.concatenate(plans))
-    return _finish(rules, weights, batch)
+    edges, owners = np.cumsum([0, *counts]), np.repeat(np.arange(len(boards)), counts)
+    luck = _luck(boards, seed)[owners] ^ np.concatenate([_dice(n, "plans") for n in counts])
+    cells, left = _counted(rules, boards)[owners], np.concatenate(plans)
+    rows, pending = np.arange(len(left), dtype=np.int32), np.full(len(left), NO_PRESS, np.int32)
+    fraction, power = np.ones(len(boards)), np.zeros(len(boards), np.int32)
+    for _ in range(0, int(left[0].sum()), _STAGE):
+        ends = _finish(rules, weights, _Runs(cells, rows, luck, _STAGE, left, pending))
+        luck = mix(luck + STEP)
+        heirs = _resample(ends, edges, luck, fraction, power)
+        cells, left, pending = cells[heirs], left[heirs], pending[heirs]
+    return fraction, power
+
+
+@njit(cache=True)  # type: ignore[untyped-decorator]
+def _resample(
+    ends: _Ends, edges: NDArray[np.int64], luck: NDArray[np.uint64], fraction: Floats, power: Ints
+) -> Ints:
+    """Multiply in each board's mean chance, and pick its next runs at even steps through those."""
+    heirs, running = np.zeros(len(luck), np.int32), np.zeros(len(luck))
+    for board in range(len(fraction)):
+        first, stop = edges[board], edges[board + 1]
+        top, total = ends.power[first], 0.0
+        for run in range(first, stop):
+            top = max(top, ends.power[run])
+        for run in range(first, stop):
+            total += ldexp(ends.fraction[run], np.int32(ends.power[run] - top))
+            running[run] = total
+        mean, heir = total / (stop - first), first
+        fraction[board], more = frexp(fraction[board] * mean)
+        power[board] += top + more
+        offset = np.int64(luck[first] >> np.uint64(44)) / (1 << 20)
+        for run in range(first, stop):
+            while heir < stop - 1 and running[heir] <= (run - first + offset) * mean:
+                heir += 1
+            heirs[run] = heir
+    return heirs
 
 
 def _counted(rules: Rules, boards: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -113,14 +155,14 @@ def _dice(count: int, name: str) -> NDArray[np.uint64]:
     return draws(count, name)
 
 
-def _finish(rules: Rules, weights: Weights, runs: _Runs) -> Ends:
+def _finish(rules: Rules, weights: Weights, runs: _Runs) -> _Ends:
     count = len(runs.starts)
-    ends = Ends(
+    ends = _Ends(
         np.zeros(count, np.int32), np.zeros(count, bool), np.ones(count), np.zeros(count, np.int32)
     )
     play_part = partial(_play, wiring(rules), odds(rules, weights), runs, ends)
     # Every run has its own luck, so it does not matter which thread plays it.
-    half = count // 2 if count >= _WORTH_SHARING else 0
+    half = count // 2 if count * runs.limit >= _WORTH_SHARING else 0
     other_half = _HELPER.submit(play_part, 0, half) if half else None
     play_part(half, count)
     if other_half and other_half.cancel():  # on a busy machine, the helper may not have begun
@@ -131,15 +173,15 @@ def _finish(rules: Rules, weights: Weights, runs: _Runs) -> Ends:
 
 
 @njit(cache=True, nogil=True, error_model="numpy")  # type: ignore[untyped-decorator]
-def _play(rules: Wiring, tables: Odds, runs: _Runs, ends: Ends, first: int, stop: int) -> None:
+def _play(rules: Wiring, tables: Odds, runs: _Runs, ends: _Ends, first: int, stop: int) -> None:
     # The helpers are closures because numba inlines those; calls that pass arrays cost far more.
     # Unsigned indices spare it the test for negative ones.
     states, sizes, changes, changers, places, shared, most_shared, follows = rules[:8]
     chasers, leaders, images, skews = rules[8:]
     by_dark, by_flags = tables
-    boards, starts, luck, limit, plans = runs
+    boards, starts, luck, limit, plans, pending = runs
     count = len(sizes)
-    cells, left = np.zeros(count + 1, np.int32), np.zeros(count, np.int32)
+    cells = np.zeros(count + 1, np.int32)
     shapes, flags = np.zeros(count + 1, np.int64), np.zeros(count + 1, np.int32)
     skew, twins = np.zeros(SYMMETRIES, np.int64), np.zeros(SYMMETRIES, np.int32)
     nearly_whole, state = np.zeros(count + 1, np.int32), np.zeros(1, np.uint64)
@@ -238,10 +280,10 @@ def _play(rules: Wiring, tables: Odds, runs: _Runs, ends: Ends, first: int, stop
             running[at(p)] = total
         return total
 
-    def keep_to_plan() -> float:
+    def keep_to_plan(run: int) -> float:
         total = 0.0
         for p in range(count):
-            total += chances[at(p)] * (left[at(p)] > 0)
+            total += chances[at(p)] * (plans[at(run), at(p)] > 0)
             running[at(p)] = total
         return total
 
@@ -255,22 +297,28 @@ def _play(rules: Wiring, tables: Odds, runs: _Runs, ends: Ends, first: int, stop
     is_held = len(plans) > 0
     for run in range(first, stop):
         state[0], wrong = luck[run], set_up(starts[run])
-        moves, last, twin_count = 0, count, 0
-        for p in range(count * is_held):
-            left[p] = plans[run, p]
-        while wrong and moves < limit:
-            total = look(last, twin_count, wrong)
+        moves, twin_count, last = 0, 0, pending[run] if is_held else NO_PRESS
+        while True:
+            if last != NO_PRESS:
+                twin_count = find_twins(last)
+                wrong += turn(last)
+            if not wrong or moves == limit:
+                break
+            total = look(count if last == NO_PRESS else last, twin_count, wrong)
             if not total:  # no press changes anything
                 moves = limit
                 break
             if is_held:
-                right = keep_to_plan()
+                right = keep_to_plan(run)
                 ends.fraction[run], power = frexp(ends.fraction[run] * (right / total))
                 ends.power[run] += power
                 total = right
-            last = choose(total)
-            left[last] -= 1
-            twin_count = find_twins(last)
-            wrong += turn(last)
-            moves += 1
+            last, moves = choose(total), moves + 1
+            if is_held:
+                plans[run, last] -= 1
+                if moves == limit:
+                    pending[run] = last
+                    for cell in range(count):
+                        boards[run, cell] = cells[cell]
+                    break
         ends.moves[run], ends.won[run] = moves, wrong == 0

@@ -9,18 +9,22 @@ from matplotlib.axes import Axes
 from lightsout.design import style
 from lightsout.design.analysis.features import board_features
 from lightsout.design.building.curves import numbers_of
-from lightsout.design.building.tuning import measured
+from lightsout.design.building.measures import figure_of, measured
 from lightsout.design.players.population import PLAYERS
+from lightsout.design.players.weights_file import read_weights
 from lightsout.design.words import set_title
 from lightsout.levels import LevelSet, Variant
+from lightsout.play.sight import Weights
 
 
-def level_table(level_set: LevelSet) -> pd.DataFrame:
-    """Tabulate each level's simulated effort, its share won by sight, and its features."""
+def level_table(level_set: LevelSet, weights: Weights | None = None) -> pd.DataFrame:
+    """Tabulate each level's simulated measures and its features."""
+    weights = weights or read_weights()
     rows = {
         level.number: {
-            "effort": measured(level.board).effort,
-            "won_by_sight": measured(level.board).won_by_sight,
+            "surprisal": figure_of(level.board, "surprisal", weights),
+            "effort": measured(level.board, weights).effort,
+            "won_by_sight": measured(level.board, weights).won_by_sight,
             **asdict(board_features(level.board)),
         }
         for level in level_set.levels
@@ -28,17 +32,17 @@ def level_table(level_set: LevelSet) -> pd.DataFrame:
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("level")
 
 
-def plot_climb(sets: Mapping[Variant, LevelSet]) -> style.Plot:
-    """Plot each set's par and simulated effort, level by level."""
+def plot_climb(sets: Mapping[Variant, LevelSet], weights: Weights | None = None) -> style.Plot:
+    """Plot each set's par and surprisal, level by level."""
 
     def draw(axes: Axes, level_set: LevelSet) -> None:
-        table = level_table(level_set)
+        table = level_table(level_set, weights)
         axes.bar(table.index, table.optimal, color=style.FAINT, label="par")
         for tier, look in style.TIER_LOOKS.items():
-            part, label = table.effort.loc[list(numbers_of(tier))], f"effort, {tier}"
+            part, label = table.surprisal.loc[list(numbers_of(tier))], f"surprisal, {tier}"
             axes.plot(part, color=look.colour, marker=look.marker, ms=4, ls="-", label=label)
 
-    return _each_set("Simulated effort and par, level by level", "moves", sets, draw)
+    return _each_set("Simulated surprisal and par, level by level", "bits, and moves", sets, draw)
 
 
 def plot_solve_rates(results: pd.DataFrame, sets: Mapping[Variant, LevelSet]) -> style.Plot:
@@ -69,25 +73,29 @@ def _each_set(
     return plot
 
 
-def plot_before_after(before: LevelSet, after: LevelSet) -> style.Plot:
-    """Plot a set's simulated effort and its share won by sight, before and after a retuning."""
+def plot_before_after(
+    before: LevelSet, after: LevelSet, weights: Weights | None = None
+) -> style.Plot:
+    """Plot a set's surprisal and its share won by sight, before and after a retuning."""
     title = f"{set_title(after.classic)}: before and after"
     plot, (left, right) = style.figure(title, 1, 2, height=3.2)
     for name, level_set, marker, layer in (("after", after, "o", 3), ("before", before, "s", 2)):
-        table = level_table(level_set)
-        left.plot(table.effort, marker=marker, ms=4, zorder=layer, label=name)
+        table = level_table(level_set, weights)
+        left.plot(table.surprisal, marker=marker, ms=4, zorder=layer, label=name)
         right.plot(100 * table.won_by_sight, marker=marker, ms=4, zorder=layer)
-    left.set(title="Simulated effort", xlabel="level", ylabel="moves", ylim=0)
+    left.set(title="Simulated surprisal", xlabel="level", ylabel="bits", ylim=0)
     right.set(title="Won by sight", xlabel="level", ylabel="% of simulated runs", ylim=(0, 104))
     left.legend()
     return plot
 
 
-def plot_effort_by(table: pd.DataFrame, columns: list[str], title: str) -> style.Plot:
-    """Plot the spread of `table.effort` at each value of each of `columns`."""
+def plot_effort_by(
+    table: pd.DataFrame, columns: list[str], title: str, measure: str = "effort"
+) -> style.Plot:
+    """Plot the spread of the column `measure` at each value of each of `columns`."""
     plot, grid = style.figure(title, 1, len(columns), height=3.2, sharey=True, squeeze=False)
     for axes, column in zip(grid.flat, columns, strict=True):
-        spread = table.groupby(column).effort.quantile(pd.Series([0.05, 0.5, 0.95])).unstack()
+        spread = table.groupby(column)[measure].quantile(pd.Series([0.05, 0.5, 0.95])).unstack()
         low, middle, high = spread.to_numpy().T
         axes.vlines(
             spread.index, low, high, color=style.FAINT, lw=6, ls="-", label="9 boards in 10"
@@ -95,6 +103,7 @@ def plot_effort_by(table: pd.DataFrame, columns: list[str], title: str) -> style
         axes.plot(spread.index, middle, color=style.ACCENT, marker="o", label="median")
         axes.set(xlabel="par" if column == "optimal" else column.replace("_", " "))
         axes.locator_params("x", integer=True)
-    grid.flat[0].set(ylabel="simulated effort, moves", ylim=0)
+    unit = "bits" if measure == "surprisal" else "moves"
+    grid.flat[0].set(ylabel=f"simulated {measure}, {unit}", ylim=0)
     grid.flat[0].legend(loc="lower right")
     return plot

@@ -214,7 +214,8 @@ class Editor(Tool):
             command("Redo", action(self._redo), bool(self._future)),
         )
         self._stage.children = self._stage_parts(solution)
-        self._verdict.show(tag("div.wb-analysis", views.verdict(found, self._tuning.draft.stars)))
+        verdict = views.verdict(found, self._tuning.draft.stars, self._tuning.draft.weights)
+        self._verdict.show(tag("div.wb-analysis", verdict))
         # News goes beside the button that caused it, since the two ends may not fit one screen.
         news = notice(*self._news) if self._news else None
         above, below = (None, news) if self._news_is_below else (news, None)
@@ -271,7 +272,8 @@ class Editor(Tool):
     def _panel_content(self) -> Content:
         tuning, board, slot = self._tuning, self.board, self._slot
         if self._tab == "variants":
-            return views.variants_panel(board, self._order, self._sort, self._edit)
+            weights = self._tuning.draft.weights
+            return views.variants_panel(board, weights, self._order, self._sort, self._edit)
         if self._tab == "files":
             return tag("div.wb-exports", views.exports(board, text_action(self._copied)))
         variant = classic_variant(board)

@@ -6,8 +6,9 @@ from urllib.parse import quote
 
 from lightsout.board import Board
 from lightsout.design.analysis.features import board_features
+from lightsout.design.building.measures import measured
 from lightsout.design.building.nearby import SortOrder, neighbours, ranked
-from lightsout.design.building.tuning import Tuning, classic_variant, measured
+from lightsout.design.building.tuning import Tuning, classic_variant
 from lightsout.design.widgets import parts
 from lightsout.design.widgets.parts import notice, picture
 from lightsout.design.words import counted, set_title
@@ -15,6 +16,7 @@ from lightsout.errors import InputError, SearchTooLarge
 from lightsout.formats import flip
 from lightsout.formats.boards import Entry
 from lightsout.formats.table import table_text
+from lightsout.play.sight import Weights
 from lightsout.scoring import Thresholds
 from lightsout.solver import Solution, Unsolvable, solve
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, join, tag
@@ -37,7 +39,9 @@ def answer(board: Board) -> Solution | Unsolvable | SearchTooLarge:
         return obstacle
 
 
-def verdict(found: Solution | Unsolvable | SearchTooLarge, thresholds: Thresholds) -> Content:
+def verdict(
+    found: Solution | Unsolvable | SearchTooLarge, thresholds: Thresholds, weights: Weights
+) -> Content:
     if isinstance(found, SearchTooLarge):
         return tag("h3.wb-verdict", "Solvable, par unknown"), notice("caution", str(found))
     if isinstance(found, Unsolvable):
@@ -50,15 +54,24 @@ def verdict(found: Solution | Unsolvable | SearchTooLarge, thresholds: Threshold
         ways = "Click the board to begin, start from a random one, or open one of the game's under "
         state = "At its goal" if found.board.rules.goal else "All dark"
         return tag("h3.wb-verdict", state), tag("p", ways, tag("b", "Levels"), ".")
-    runs, features = measured(found.board), parts.feature_list(board_features(found.board))
+    runs, features = measured(found.board, weights), parts.feature_list(board_features(found.board))
     title = tag("h3.wb-verdict.wb-yes", "✓ Solvable")
-    return title, parts.headline(runs), features, parts.player_table(runs, thresholds)
+    return (
+        title,
+        parts.headline(found.board, weights),
+        features,
+        parts.player_table(runs, thresholds),
+    )
 
 
 def variants_panel(
-    board: Board, order: SortOrder, sort: Callable[[SortOrder], None], edit: Callable[[Board], None]
+    board: Board,
+    weights: Weights,
+    order: SortOrder,
+    sort: Callable[[SortOrder], None],
+    edit: Callable[[Board], None],
 ) -> Html:
-    variants = ranked(_neighbours(board), order)
+    variants = ranked(_neighbours(board, weights), order)
     tiles = (
         _tile(action(edit, v.board), v.board, f"Par {v.optimal}", f"effort ≈{v.effort:.0f}", v.edit)
         for v in variants[:_PAGE]

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from lightsout.board import Board
 from lightsout.design.analysis.features import Features
+from lightsout.design.building.measures import figure_of, measured
 from lightsout.design.intervals import wilson
-from lightsout.design.players.population import PLAYERS
 from lightsout.design.players.trials import Trial
 from lightsout.design.words import counted
 from lightsout.picture import board_svg
+from lightsout.play.sight import Weights
 from lightsout.scoring import Thresholds
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, join, tag
 
@@ -93,9 +94,10 @@ def figure_tiles(figures: Mapping[str, str | int]) -> Html:
     return tag("div.wb-figures", tiles)
 
 
-def headline(runs: Trial) -> Html:
-    effort, won = f"{runs.effort:.1f}", f"{runs.won_by_sight:.0%}"
-    return figure_tiles({"Par": runs.optimal, "Simulated effort": effort, "Won by sight": won})
+def headline(board: Board, weights: Weights) -> Html:
+    runs, bits = measured(board, weights), figure_of(board, "surprisal", weights)
+    simulated = {"Effort": f"{runs.effort:.1f}", "Won by sight": f"{runs.won_by_sight:.0%}"}
+    return figure_tiles({"Par": runs.optimal, "Surprisal": f"{bits:.1f}", **simulated})
 
 
 def feature_list(found: Features, beside: Features | None = None) -> Html:
@@ -124,7 +126,7 @@ def star_legend() -> Html:
 
 def player_table(runs: Trial, thresholds: Thresholds) -> Html:
     intervals = zip(*wilson(runs.won.sum(axis=1), runs.won.shape[1]), strict=True)
-    players = zip(PLAYERS, runs.stars(thresholds), runs.won, intervals, strict=True)
+    players = zip(runs.players, runs.stars(thresholds), runs.won, intervals, strict=True)
     rows = []
     for name, earned, won, (low, high) in players:
         rate = tag("b", f"{won.mean():.0%}"), tag("small", f"{100 * low:.0f}–{100 * high:.0f}")

@@ -8,11 +8,13 @@ from typing import Any
 
 import ipywidgets
 
-from lightsout.design.building.tuning import Change, Tuning, strays
+from lightsout.design.building.climb import RECENT, Cliff, cliffs, strays
+from lightsout.design.building.measures import SCALES, Measure
+from lightsout.design.building.tuning import Change, Tuning
 from lightsout.design.widgets import tuner_views as views
 from lightsout.design.widgets.board_links import copy_link_command
 from lightsout.design.widgets.calibration_tab import CalibrationTab
-from lightsout.design.widgets.chart import chart
+from lightsout.design.widgets.chart import Marks, Stretch, chart
 from lightsout.design.widgets.forecast_tab import ForecastTab
 from lightsout.design.widgets.log_chooser import LogChooser
 from lightsout.design.widgets.new_pack_form import NewPackForm
@@ -61,14 +63,15 @@ class Tuner(Tool):
         self._order = Sequencer(self.tuning, first.id, int(level))
         self._shown: dict[str, LevelSet] = {}  # each set as it last could be built
         self._refusals: dict[int, str] = {}
+        self._plotted: Measure | None = None  # until one is chosen, what the open level aims at
         self._game: Any = None
         self._playing: tuple[LevelSet, int] | None = None
 
         self._chart, self._bar, self._tabs, self._panel = (Panel(self.attempt) for _ in range(4))
         self.chooser = self._watch(ipywidgets.Dropdown(description="Open"), self._open)
         self.form = NewPackForm(self.tuning, self.attempt, self._watch, self._open_new)
-        self._classic_desk = ClassicDesk(self.tuning, self.attempt, self._watch)
-        self.pack_desk = PackDesk(self.tuning, self.attempt, self._watch)
+        self._classic_desk = ClassicDesk(self.tuning, self.attempt, self._watch, self._plot)
+        self.pack_desk = PackDesk(self.tuning, self.attempt, self._watch, self._plot)
         self.controls = self._classic_desk.controls
         self.star_controls = {
             name: ipywidgets.IntSlider(
@@ -102,7 +105,11 @@ class Tuner(Tool):
     def _open(self, set_id: str) -> None:
         self.tuning.opened(set_id)  # a pack that cannot be built is refused
         self._order.open(set_id)
+        self._plotted = None
         self.form.close()
+
+    def _plot(self, measure: Measure) -> None:
+        self._plotted = measure
 
     def _open_new(self, pack_id: str) -> None:
         self._open(pack_id)
@@ -181,18 +188,24 @@ class Tuner(Tool):
             tuning.changes(shown),
         )
         page, changed = slice(numbers[0] - 1, numbers[-1]), [c.after.number for c in changes]
+        is_pack, breathers = shown.id in tuning.draft.packs, tuning.breathers(shown.id)
+        # A cliff on the page's first level shows only against the levels before the page.
+        leading_up = shown.levels[max(0, page.start - RECENT) : page.stop]
+        marked = [replace(v, breather=v.number in breathers) for v in leading_up]
+        steep = [c for c in cliffs(marked, tuning.draft.weights) if c.number in numbers]
         advice: tuple[Tone, str] = (
-            ("problem", problem) if problem else self._summary(shown, changed)
+            ("problem", problem) if problem else self._summary(shown, changed, numbers, steep)
         )
         self._status.show(notice(*(self._news or advice)))
         (self.add_class if problem else self.remove_class)("lo-wb-stale")
-        is_pack, breathers = shown.id in tuning.draft.packs, tuning.breathers(shown.id)
-        levels = [replace(v, breather=v.number in breathers) for v in shown.levels[page]]
+        levels = marked[-len(numbers) :]
         desk = self.pack_desk if is_pack else self._classic_desk
         self._desk.children = [desk.widget]
         cards = {v.number: self._card(v, v.number in pins, v.number in changed) for v in levels}
         stretches, before = desk.show(shown, cards), tuning.opened(shown.id).levels[page]
-        self._chart.show(chart(before, levels, stretches, pins, order.selected, self._select))
+        self._draw_chart(
+            before, levels, stretches, Marks(pins, steep, order.selected, self._select)
+        )
         self._bar.show(order.bar(len(shown.levels)))
         for name, control in self.star_controls.items():
             control.value = getattr(tuning.draft.stars, name)
@@ -203,6 +216,16 @@ class Tuner(Tool):
         self._tabs.show(choices("Details", self._open_tab, tabs, self._tab, "tabs"))
         on_page = [change for change in changes if change.after.number in numbers]
         self._drawer.children = self._drawer_parts(shown, levels, on_page)
+
+    def _draw_chart(
+        self, before: Sequence[Level], after: Sequence[Level], curves: list[Stretch], marks: Marks
+    ) -> None:
+        aimed = (a.measure for c in curves if marks.chosen in c.numbers for a in c.aims.values())
+        self._plotted = measure = self._plotted or next(aimed, "surprisal")
+        titles = {name: scale.title for name, scale in SCALES.items()}
+        switch = tag("div.wb-row.wb-plotted", choices("Plot", self._plot, titles, measure))
+        weights = self.tuning.draft.weights
+        self._chart.show(switch, chart(before, after, curves, marks, measure, weights))
 
     def _card(self, level: Level, pinned: bool, changed: bool) -> Html:
         number, chosen = level.number, level.number == self._order.selected
@@ -224,28 +247,32 @@ class Tuner(Tool):
         elsewhere = (f"In {self._shown[name].title}: {text}" for name, text in problems.items())
         return problems.get(on_show) or next(elsewhere, "")
 
-    def _summary(self, shown: LevelSet, changed: list[int]) -> tuple[Tone, str]:
+    def _summary(
+        self, shown: LevelSet, changed: list[int], page: range, steep: Sequence[Cliff]
+    ) -> tuple[Tone, str]:
         if prompt := self._order.prompt:
             return "caution", prompt
-        harder, easier = strays(self.tuning.draft, shown)
+        cautions = [_cliff_text(steep)] if steep else []
+        harder, easier = strays(self.tuning.draft, shown, page)
         if harder or easier:
             numbers, way, cure = (harder, "easy", "lower") if harder else (easier, "hard", "raise")
-            return "caution", (
+            cautions.append(
                 f"No board {way} enough for the curve was found for {levels_text(numbers)}: "
                 f"{cure} the par there too"
             )
         state = "Not saved yet" if not self.tuning.is_saved else "The curves are saved"
         if changed:
-            boards = counted(len(changed), "board")
-            return "plain", f"{boards} changed: {levels_text(changed)}. {state}"
-        if self.tuning.is_saved:
-            return "plain", "Click a level to see why it is hard, pin what you like, move a slider"
-        return "plain", f"No board of this set has changed. {state}"
+            state = f"{counted(len(changed), 'board')} changed: {levels_text(changed)}. {state}"
+        elif self.tuning.is_saved:
+            state = "Click a level to see why it is hard, pin what you like, move a slider"
+        else:
+            state = f"No board of this set has changed. {state}"
+        return "caution" if cautions else "plain", ". ".join([*cautions, state])
 
     def _drawer_parts(
         self, shown: LevelSet, on_page: Sequence[Level], changes: Sequence[Change]
     ) -> list[Any]:
-        selected = self._order.selected
+        selected, weights = self._order.selected, self.tuning.draft.weights
         if tab := self.more_tabs.get(self._tab):
             return tab.parts(shown, selected)
         match self._tab:
@@ -254,10 +281,12 @@ class Tuner(Tool):
                 pin = command(text, action(self._toggle_pin, selected))
                 play = command("Play it", action(self._open_tab, "play"))
                 link = copy_link_command(shown.levels[selected - 1].board)
-                self._panel.show(views.level_panel(shown, selected, pin, play, link))
+                self._panel.show(views.level_panel(shown, selected, weights, pin, play, link))
             case "changes":
                 cards = [
-                    views.change_card(c, self._keep_old, self._refusals.pop(c.after.number, None))
+                    views.change_card(
+                        c, weights, self._keep_old, self._refusals.pop(c.after.number, None)
+                    )
                     for c in changes
                 ]
                 empty = "No board on show has changed. Move a slider to compare."
@@ -265,7 +294,7 @@ class Tuner(Tool):
                     tag("div.wb-changes", cards) if cards else tag("p.wb-empty", empty)
                 )
             case "stars":
-                self._panel.show(views.stars_panel(on_page, shown.thresholds))
+                self._panel.show(views.stars_panel(on_page, shown.thresholds, weights))
                 return [self._star_row, self._panel]
             case "play":
                 return [self._loaded_game(shown, selected)]
@@ -286,3 +315,9 @@ class Tuner(Tool):
             self._game.load(sets, level)
         self._playing = (shown, selected)
         return self._game
+
+
+def _cliff_text(steep: Sequence[Cliff]) -> str:
+    first, *others = steep
+    also = f" (and at {levels_text([cliff.number for cliff in others])})" if others else ""
+    return f"A cliff at level {first.number}: {first}{also}"

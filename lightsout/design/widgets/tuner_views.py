@@ -7,11 +7,13 @@ import numpy as np
 
 from lightsout.design.analysis.features import board_features
 from lightsout.design.building.curves import numbers_of
-from lightsout.design.building.tuning import Change, measured
+from lightsout.design.building.measures import figure_of, measured
+from lightsout.design.building.tuning import Change
 from lightsout.design.style import TIER_LOOKS
 from lightsout.design.widgets import parts
 from lightsout.design.widgets.parts import heading, levels_text, picture
 from lightsout.levels import Level, LevelSet, Tier
+from lightsout.play.sight import Weights
 from lightsout.scoring import Thresholds, stars
 from lightsout.solver import solve
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, join, tag
@@ -41,8 +43,9 @@ def card(
     )
 
 
-def level_panel(level_set: LevelSet, number: int, *commands: Html) -> Html:
-    level, runs = level_set.levels[number - 1], measured(level_set.levels[number - 1].board)
+def level_panel(level_set: LevelSet, number: int, weights: Weights, *commands: Html) -> Html:
+    level = level_set.levels[number - 1]
+    runs = measured(level.board, weights)
     beside = board_features(level_set.levels[number - 2].board) if number > 1 else None
     solution = picture(level.board, solve(level.board).presses), tag("small", "A shortest solution")
     title = heading("Features", f"▲▼ against level {number - 1}" if beside else "")
@@ -50,20 +53,23 @@ def level_panel(level_set: LevelSet, number: int, *commands: Html) -> Html:
     return tag(
         "div.wb-level",
         tag("div.wb-portrait", solution, tag("div.wb-row", commands)),
-        tag("p.wb-story", _story(level_set.levels, level)),
-        tag("div", parts.headline(runs), title, features),
+        tag("p.wb-story", _story(level_set.levels, level, weights)),
+        tag("div", parts.headline(level.board, weights), title, features),
         tag("div", parts.player_table(runs, level_set.thresholds)),
     )
 
 
-def _story(levels: Sequence[Level], level: Level) -> Iterator[Content]:
+def _story(levels: Sequence[Level], level: Level, weights: Weights) -> Iterator[Content]:
     """How the level differs from the three before it, which are what a player is used to."""
-    runs, recent = measured(level.board), levels[max(0, level.number - 4) : level.number - 1]
+    runs, recent = (
+        measured(level.board, weights),
+        levels[max(0, level.number - 4) : level.number - 1],
+    )
     yield tag("b", f"Level {level.number}."), " Simulated players who go by sight win it "
     yield tag("b", f"{runs.won_by_sight:.0%}"), " of the time" if recent else " of the time."
     if not recent:
         return
-    usual = mean(measured(other.board).won_by_sight for other in recent)
+    usual = mean(measured(other.board, weights).won_by_sight for other in recent)
     yield f", after {usual:.0%} on {levels_text([other.number for other in recent])}."
     own, others = board_features(level.board), [board_features(other.board) for other in recent]
     if own.symmetry == 1 < min(other.symmetry for other in others):
@@ -78,12 +84,17 @@ def _story(levels: Sequence[Level], level: Level) -> Iterator[Content]:
         yield f" Higher here: {', '.join(steeper)}."
 
 
-def change_card(change: Change, keep: Callable[[int], object], refusal: str | None) -> Html:
+def change_card(
+    change: Change, weights: Weights, keep: Callable[[int], object], refusal: str | None
+) -> Html:
     """`refusal` says why the old board could not be kept."""
-    old, new, n = measured(change.before.board), measured(change.after.board), change.after.number
+    boards, n = (change.before.board, change.after.board), change.after.number
+    old, new = (measured(board, weights) for board in boards)
+    old_bits, new_bits = (figure_of(board, "surprisal", weights) for board in boards)
     figures = {
         "Board": ("", f"was level {change.moved_from}" if change.moved_from else "new"),
         "Par": (f"{old.optimal} → ", f"{new.optimal}"),
+        "Surprisal": (f"{old_bits:.1f} → ", f"{new_bits:.1f}"),
         "Effort": (f"{old.effort:.0f} → ", f"{new.effort:.0f}"),
         "Won by sight": (f"{old.won_by_sight:.0%} → ", f"{new.won_by_sight:.0%}"),
     }
@@ -97,10 +108,10 @@ def change_card(change: Change, keep: Callable[[int], object], refusal: str | No
     )
 
 
-def stars_panel(levels: Sequence[Level], thresholds: Thresholds) -> Html:
+def stars_panel(levels: Sequence[Level], thresholds: Thresholds, weights: Weights) -> Html:
     columns = [tag("div", tag("span"), tag("b", "Level"), tag("span", "★★★"), tag("span", "★★"))]
     for level in levels:
-        par, bar = level.optimal, parts.star_bar(measured(level.board).stars(thresholds))
+        par, bar = level.optimal, parts.star_bar(measured(level.board, weights).stars(thresholds))
         earned = np.array([stars(n, par, thresholds=thresholds) for n in range(par, par + 100)])
         spare = [int((earned >= count).sum()) - 1 for count in (3, 2)]
         figures = (tag("span", "99+" if moves == 99 else moves) for moves in spare)

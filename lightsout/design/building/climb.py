@@ -1,0 +1,83 @@
+"""How a drafted set climbs: where it leaves its curve, and where it has a cliff."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from lightsout.design.building.curves import Curves, numbers_of
+from lightsout.design.building.generator import level_mark
+from lightsout.design.building.measures import SCALES, Aim, Measure, figure_of
+from lightsout.design.building.pack_generator import aims, slot_mark
+from lightsout.levels import Level, LevelSet, Pack
+from lightsout.play.sight import Weights
+
+_STRAY_STEPS = 5  # of its measure's least step, by which a level may miss its curve unremarked
+_STRAY_SHARE = 0.15  # or this share of the bits that it aims at, if that is more
+RECENT = 3  # levels that a player is used to
+_CLIFF_POINTS, _CLIFF_FACTOR = 12, 3  # a win rate falls by so much, and to less than a third
+_CLIFF_BITS, _CLIFF_SHARE = 4, 0.3  # or surprisal rises by both of these
+
+
+def curve_aims(curves: Curves, level_set: LevelSet) -> dict[int, Aim]:
+    """What the curve asks of each level, by number, but for pins and breathers."""
+    if isinstance(variant := level_set.variant, Pack):
+        pack = curves.packs[variant.name]
+        wanted = {n: aims(pack, slot) for n, slot in enumerate(pack.slots, 1) if not slot.breather}
+        return {number: aim[1] for number, aim in wanted.items() if aim}
+    source = curves.sets[variant]
+    return {
+        number: aim
+        for tier, curve in source.tiers.items()
+        for number, aim in zip(numbers_of(tier), curve.level_aims, strict=True)
+        if number not in source.pins and number not in source.breathers
+    }
+
+
+def strays(
+    curves: Curves, level_set: LevelSet, numbers: Collection[int]
+) -> tuple[list[int], list[int]]:
+    """Those of these levels that are much harder, and much easier, than their curve asks."""
+    harder, easier = list[int](), list[int]()
+    for number, (measure, wanted) in curve_aims(curves, level_set).items():
+        if number in numbers and not _is_kept(curves, level_set, number):
+            scale, board = SCALES[measure], level_set.levels[number - 1].board
+            miss = scale.harder * (figure_of(board, measure, curves.weights) - wanted)
+            share = _STRAY_SHARE * wanted * (measure == "surprisal")
+            if abs(miss) > max(_STRAY_STEPS * scale.step, share):
+                (harder if miss > 0 else easier).append(number)
+    return harder, easier
+
+
+def _is_kept(curves: Curves, level_set: LevelSet, number: int) -> bool:
+    if not (entry := curves.kept.get(level_set.levels[number - 1].id)):
+        return False
+    if not isinstance(variant := level_set.variant, Pack):
+        return entry.mark == level_mark(curves.sets[variant], number)
+    pack = curves.packs[variant.name]
+    return pack.curve is not None and entry.mark == slot_mark(pack, pack.curve, pack.slot(number))
+
+
+class Cliff(NamedTuple):
+    number: int
+    measure: Measure
+    before: float  # the hardest of the levels just before
+    figure: float
+
+    def __str__(self) -> str:
+        if self.measure == "win_rate":
+            return f"won by sight falls from {self.before:.0f}% to {self.figure:.0f}%"
+        return f"surprisal jumps from {self.before:.1f} to {self.figure:.1f} bits"
+
+
+def cliffs(levels: Sequence[Level], weights: Weights) -> list[Cliff]:
+    """Find the levels that are far harder than all of the three before, breathers aside."""
+    climbing, found = [level for level in levels if not level.breather], []
+    rates = [figure_of(level.board, "win_rate", weights) for level in climbing]
+    bits = [figure_of(level.board, "surprisal", weights) for level in climbing]
+    for index, level in list(enumerate(climbing))[1:]:
+        recent = slice(max(0, index - RECENT), index)
+        lowest, highest = min(rates[recent]), max(bits[recent])
+        if rates[index] < min(lowest - _CLIFF_POINTS, lowest / _CLIFF_FACTOR):
+            found.append(Cliff(level.number, "win_rate", lowest, rates[index]))
+        elif bits[index] > highest + max(_CLIFF_BITS, _CLIFF_SHARE * highest):
+            found.append(Cliff(level.number, "surprisal", highest, bits[index]))
+    return found

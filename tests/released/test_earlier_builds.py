@@ -1,0 +1,97 @@
+"""Folders that an earlier generator built keep their boards until they are retuned."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from lightsout.design import Tuning, Weights, read_classic, read_packs, write_weights
+from lightsout.design.building.folder_checks import check_classic, check_packs
+from lightsout.design.building.saving import rebuild
+from lightsout.formats.level_file import read_set
+from lightsout.levels import Variant
+
+FIXTURES = Path(__file__).with_name("fixtures")
+FIVE = Variant(5, 2)
+
+
+@pytest.fixture
+def levels(tmp_path):
+    shutil.unpack_archive(FIXTURES / "workspace.zip", tmp_path)
+    return tmp_path / "levels"
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
+
+
+def changed(before, folder):
+    pairs = (zip(before[v].levels, s.levels, strict=True) for v, s in read_classic(folder).items())
+    return {old.id for both in pairs for old, new in both if old != new}
+
+
+def is_one_tier(ids, first):
+    return len(ids) >= 3 and ids <= {FIVE.level_id(n) for n in range(first, first + 10)}
+
+
+def test_it_passes_the_check_with_any_weights(levels):
+    write_weights(Weights(gain=0.4), levels)
+    assert not check_classic(levels) and not rebuild(levels)
+
+
+def test_the_tuner_changes_only_the_tier_that_it_retunes(levels):
+    before, tuning = read_classic(levels), Tuning(levels)
+    assert not tuning.changes(tuning.after(FIVE))
+    tuning.change(tuning.draft.with_tier(FIVE, "medium", effort=(18, 30)))
+    tuning.save()
+    assert is_one_tier(changed(before, levels), 11) and not check_classic(levels)
+    tuning.undo()
+    tuning.save()
+    assert not changed(before, levels)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "first"),
+    [("[36, 45]", "[30, 40]", 21), ("seed = 7", "seed = 8", 11), ("[5, 8]", "[5, 7]", 11)],
+)
+def test_an_edit_of_the_source_is_noticed(levels, old, new, first):
+    before = read_classic(levels)
+    edit(levels / "curves.toml", old, new)
+    assert check_classic(levels)
+    rebuild(levels)
+    assert is_one_tier(changed(before, levels), first) and not check_classic(levels)
+
+
+def test_after_one_build_any_edit_is_noticed_and_lost_files_come_back(levels):
+    before = read_classic(levels)
+    rebuild(levels)
+    shutil.rmtree(levels / "classic")
+    edit(levels / "curves.toml", "[22, 35]", "[18, 30]")
+    rebuild(levels)
+    assert is_one_tier(changed(before, levels), 11)
+
+
+def test_neighbours_that_a_pin_had_moved_stay(levels):
+    moved = read_set(FIXTURES / "moved_by_a_pin.json")
+    assert [level.optimal for level in moved.levels[11:13]] == [8, 7]
+    shutil.copy(FIXTURES / "moved_by_a_pin.json", levels / "classic/5x5-2.json")
+    source = levels / "curves.toml"
+    edit(source, "seed = 7", "seed = 1")
+    pin = str(Tuning(levels).saved.sets[FIVE].pins[3])
+    edit(source, f'3 = "{pin}"', f'12 = "{moved.levels[11].board}"')
+    assert not check_classic(levels) and not rebuild(levels)
+
+
+def test_a_pack_keeps_its_boards_through_an_edit_of_one_level(levels):
+    shutil.copytree(Path(__file__).with_name("earlier_pack"), levels / "packs")
+    before = read_packs(levels)["four-states"].levels
+    assert not check_packs(levels)
+    tuning = Tuning(levels)
+    tuning.mark_breather("four-states", 18)
+    tuning.save()
+    after = read_packs(levels)["four-states"].levels
+    assert [old.number for old, new in zip(before, after, strict=True) if old != new] == [18]
+    assert not check_packs(levels)
+    tuning.retune("four-states", seed=2)
+    assert len(tuning.changes(tuning.after("four-states"))) > 12
