@@ -58,7 +58,7 @@ def language_card(session: Session, choose: Callable[[str], None], close: Action
     return dialog(
         ".languages",
         _("Language"),
-        tag("div.language-choices", choices, data_columns=2),
+        tag("div.language-choices", choices, data_columns=3),
         _close_button(close),
     )
 
