@@ -38,8 +38,9 @@ MORE_TABS: list[Callable[[Workbench], TunerTab]] = [PlaytestTab, ForecastTab, Ca
 class Tuner(Tool):
     """Retunes and sequences the classic sets and the packs of a `levels` folder.
 
-    It opens on `pack`, on the form for a `new_pack`, or else on a classic set. Only Save and
-    Create pack write anything. `logs` is a folder of playtest logs, from the workspace's top.
+    It opens on `pack`, on the form for a `new_pack`, or else on a classic set. Only Save, Create
+    pack and Calibrate change `levels`. `logs` is a folder of playtest logs, from the
+    workspace's top.
     """
 
     title = "Curve tuner"
