@@ -186,7 +186,7 @@ def test_the_tuners_button_fits_saves_and_can_be_taken_back(wayward, found, tmp_
     click(tuner, "Calibrate and save")
     assert f"cost {found.levels.ratio[8]:.1f} times the prediction" in text(tuner)
     assert f"Fitted weights {found.scores.bits[FITTED]:.2f}" in text(tuner)
-    assert read_weights(folder) == found.weights
+    assert read_weights(folder) == tuner.tuning.draft.weights == found.weights
     assert 7 in tuner.tuning.breathers("4x4-2")
     click(tuner, "Restore the earlier weights")
-    assert read_weights(folder) == before
+    assert read_weights(folder) == tuner.tuning.draft.weights == before

@@ -90,7 +90,9 @@ def test_a_file_from_dos():
 def test_a_file_of_the_game_in_windows_1252_is_read_and_exported_as_utf8(tmp_path):
     folder = shutil.copytree(project_folder("levels"), tmp_path / "levels")
     path = folder / "campaign/pack-1.json"
-    path.write_bytes(path.read_text("utf-8").replace("First Steps", "Été").encode("cp1252", "replace"))
+    path.write_bytes(
+        path.read_text("utf-8").replace("First Steps", "Été").encode("cp1252", "replace")
+    )
     assert read_campaign(folder).levels[1].title == "Été"
     assert "Été".encode() in level_files(folder)["levels/campaign/pack-1.json"]
 

@@ -89,13 +89,15 @@ def test_each_board_of_a_race_is_an_attempt(logs):
     ]
 
 
-def test_a_campaign_run_replays_on_its_level(logs):
+def test_a_campaign_run_replays_on_its_level(logs, monkeypatch):
+    monkeypatch.setattr(Career, "coins", 1000)
     level = read_campaign().packs[0].levels[0]
     page = FakePage(Game(), link={"campaign": "1", "screen": "play"})
+    page.click("Hint")
     page.press(*(move.cell for move in level.run if isinstance(move, Press)))
     (attempt,) = attempts_in(logs)
     assert (attempt.mode, attempt.level, attempt.outcome) == ("campaign", "campaign_01", "won")
-    assert attempt.version == level.fingerprint
+    assert (attempt.version, attempt.hints, attempt.moves[0]) == (level.fingerprint, 1, "?")
     assert Run.start(level).play_all(parse_moves(" ".join(attempt.moves))).won
 
 
