@@ -21,7 +21,7 @@ from lightsout.design.analysis.attempts import (
 )
 from lightsout.design.analysis.costs import fit_costs, sharpened
 from lightsout.design.analysis.retention import SURVIVAL, Duration, endings, survival
-from lightsout.design.building.replacements import simulated
+from lightsout.design.building.measures import measured
 from lightsout.design.intervals import Z95
 from lightsout.design.players.weights_file import read_weights
 from lightsout.errors import InputError
@@ -139,14 +139,14 @@ def rate_levels(
 def predict_rating(ratings: pd.DataFrame, board: Board, weights: Weights) -> float:
     """The rating that one set's `ratings` predict for any board; NaN if too few played."""
     slope, height = _line(ratings)
-    return slope * log(simulated(board, weights).effort) + height
+    return slope * log(measured(board, weights).effort) + height
 
 
 def _effort(level: Level, board: str, weights: Weights) -> float:
     """The simulated players' verdict, on a level's former boards too."""
     try:
         parsed = Board.parse(board, rules=replace(level.board.rules, holes=frozenset()))
-        return simulated(parsed, weights).effort or np.nan
+        return measured(parsed, weights).effort or np.nan
     except (InputError, Unsolvable):
         return np.nan
 

@@ -7,9 +7,8 @@ from importlib.resources import files
 from lightsout.design.analysis.findings import Findings, playtest_findings
 from lightsout.design.analysis.forecast import MAX_LEVELS, TRIES, forecast_quits
 from lightsout.design.analysis.retention import Duration
-from lightsout.design.building.replacements import bits, simulated
+from lightsout.design.building.measures import figure_of, measured
 from lightsout.design.building.tuning import Tuning
-from lightsout.design.players.weights_file import read_weights
 from lightsout.design.plots import retention
 from lightsout.design.plots.level_chart import Series, level_chart
 from lightsout.design.style import ACCENT, MUTED
@@ -18,7 +17,7 @@ from lightsout.errors import InputError
 from lightsout.formats.playlog import Record
 from lightsout.levels import VARIANTS, Level, LevelSet
 from lightsout.picture import board_svg
-from lightsout.play.sight import Weights
+from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
 from lightsout.ui.runtime.markup import Content, Html, tag
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -48,7 +47,7 @@ def proposal_html(
     >>> "2 levels changed" in proposal_html(tuning)
     True
     """
-    attempts, weights, sections, titles = list(attempts), read_weights(tuning.folder), [], []
+    attempts, weights, sections, titles = list(attempts), tuning.draft.weights, [], []
     for shipped, draft in _touched(tuning):
         if changed_numbers(shipped, draft):
             titles.append(draft.title)
@@ -79,8 +78,12 @@ def _touched(tuning: Tuning) -> Iterator[tuple[LevelSet, LevelSet]]:
     files_now, draft, saved = Tuning(tuning.folder), tuning.draft, tuning.saved
     edited = {variant.name: draft.sets[variant] != saved.sets[variant] for variant in VARIANTS}
     edited |= {name: source != saved.packs.get(name) for name, source in draft.packs.items()}
+    is_calibrated = draft.weights != DEFAULT_WEIGHTS  # new weights change sets that nobody edited
     for name, is_edited in edited.items():
-        yield tuning.opened(name), tuning.after(name) if is_edited else files_now.opened(name)
+        yield (
+            tuning.opened(name),
+            tuning.after(name) if is_edited or is_calibrated else files_now.opened(name),
+        )
 
 
 def changed_numbers(shipped: LevelSet, draft: LevelSet) -> list[int]:
@@ -130,7 +133,7 @@ def _section(
 
 def _climb(shipped: LevelSet, draft: LevelSet, changed: list[int], weights: Weights) -> Html:
     before, after = (
-        {level.number: bits(level.board, weights) for level in each.levels[:MAX_LEVELS]}
+        {v.number: figure_of(v.board, "surprisal", weights) for v in each.levels[:MAX_LEVELS]}
         for each in (shipped, draft)
     )
     lines = [Series("Shipped", "dashes", MUTED, before), Series("Draft", "line", ACCENT, after)]
@@ -166,8 +169,9 @@ def _cards(
 
 def _board(label: str, level: Level, weights: Weights) -> Html:
     board = level.board
-    won = simulated(board, weights).won_by_sight
-    figures = f"par {level.optimal}, {bits(board, weights):.1f} bits", f"{won:.0%} won by sight"
+    bits = figure_of(board, "surprisal", weights)
+    won = measured(board, weights).won_by_sight
+    figures = f"par {level.optimal}, {bits:.1f} bits", f"{won:.0%} won by sight"
     picture = Html(board_svg(board.rules, board.cells))
     return tag(
         "figure", picture, tag("figcaption", tag("b", label), (tag("div", f) for f in figures))

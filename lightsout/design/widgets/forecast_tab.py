@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from lightsout.design.analysis.forecast import MAX_LEVELS, forecast_quits
-from lightsout.design.players.weights_file import read_weights
 from lightsout.design.plots import retention
 from lightsout.design.plots.proposal import changed_numbers, proposal_html
 from lightsout.design.widgets.parts import command, figure_tiles, notice, without_key
@@ -39,8 +38,8 @@ class ForecastTab:
     def _content(self, shown: LevelSet, selected: int) -> Content:
         tuning = self._bench.tuning
         shipped = tuning.opened(shown.id)
-        findings = self._bench.logs.findings(shipped, tuning.folder)
-        forecast = forecast_quits(shipped, shown, findings, weights=read_weights(tuning.folder))
+        findings = self._bench.logs.findings(shipped, tuning.draft.weights)
+        forecast = forecast_quits(shipped, shown, findings, weights=tuning.draft.weights)
         changed = changed_numbers(shipped, shown)
         verdict = "This set is as shipped. Change a level to see the draft beside it."
         verdict = retention.forecast_verdict(forecast) if changed else verdict

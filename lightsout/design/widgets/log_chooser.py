@@ -8,7 +8,6 @@ from typing import Any
 import ipywidgets
 
 from lightsout.design.analysis.findings import Findings, playtest_findings
-from lightsout.design.players.weights_file import read_weights
 from lightsout.design.widgets.parts import notice
 from lightsout.design.widgets.tool import Panel, Watch, box
 from lightsout.design.words import counted
@@ -16,6 +15,7 @@ from lightsout.errors import InputError
 from lightsout.formats.files import write_atomically
 from lightsout.formats.playlog import SUFFIX, Logs, Record, read_logs
 from lightsout.levels import LevelSet
+from lightsout.play.sight import Weights
 
 _SKIPPED_LISTED = 3
 _SESSIONS = {"as long as they liked": None} | {
@@ -66,9 +66,9 @@ class LogChooser:
     def is_simulated(self) -> bool:
         return any(each.player.startswith("simulated") for each in self.attempts)
 
-    def findings(self, played: LevelSet, folder: Path) -> Findings | None:
-        """What the logs say of one set of a `levels` folder."""
-        session, weights = self.session.value, read_weights(folder)
+    def findings(self, played: LevelSet, weights: Weights) -> Findings | None:
+        """What the logs say of one set or pack."""
+        session = self.session.value
         if (key := (played, session, weights)) not in self._findings:
             found = playtest_findings(self.attempts, played, session=session, weights=weights)
             self._findings[key] = found

@@ -33,7 +33,7 @@ class PlaytestTab:
     def parts(self, shown: LevelSet, selected: int) -> list[Any]:
         logs, played = self._bench.logs, self._bench.tuning.opened(shown.id)
         try:
-            findings = logs.findings(played, self._bench.tuning.folder)
+            findings = logs.findings(played, self._bench.tuning.draft.weights)
         except InputError as error:
             self._panel.show(notice("problem", str(error)))
             return [logs.widget(), self._panel]
@@ -87,7 +87,7 @@ class PlaytestTab:
         tuning, advice = self._bench.tuning, findings.advice.get(played.number)
         easier = advice != "harden" if self._easier is None else self._easier
         level = Level(drafted.number, played.board, played.optimal)
-        found = replacements(tuning, shown, level, easier=easier, weights=findings.weights)
+        found = replacements(tuning, shown, level, easier=easier)
 
         def use(board: Board, text: str) -> Content:
             if board == drafted.board:

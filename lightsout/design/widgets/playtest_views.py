@@ -6,7 +6,8 @@ from typing import Any, TypeAlias
 from lightsout.board import Board
 from lightsout.design.analysis.findings import Findings
 from lightsout.design.analysis.playtests import MIN_ATTEMPTS, MIN_LEVELS
-from lightsout.design.building.replacements import Replacement, bits, simulated
+from lightsout.design.building.measures import figure_of, measured
+from lightsout.design.building.replacements import Replacement
 from lightsout.design.intervals import wilson
 from lightsout.design.plots import retention
 from lightsout.design.plots.level_chart import Series, level_chart
@@ -56,7 +57,7 @@ def level_table(findings: Findings, numbers: range, chosen: int, choose: Choose)
 def charts(findings: Findings, numbers: range, chosen: int, choose: Choose) -> Iterator[Html]:
     marks: dict[str, Any] = {"chosen": chosen, "choose": choose}
     levels = findings.played.levels[numbers[0] - 1 : numbers[-1]]
-    runs = {level.number: simulated(level.board, findings.weights) for level in levels}
+    runs = {level.number: measured(level.board, findings.weights) for level in levels}
     now = findings.ratings[findings.ratings.current].set_index("number")
     low, high = wilson(now.wins, now.attempts)
     now = now.assign(share=now.wins / now.attempts, low=low, high=high)
@@ -116,8 +117,8 @@ def offers(
     def card(title: str, board: Board, par: int, command: str) -> Html:
         figures = {
             "Par": str(par),
-            "Surprisal": f"{bits(board, findings.weights):.1f} bits",
-            "Won by sight": f"{simulated(board, findings.weights).won_by_sight:.0%}",
+            "Surprisal": f"{figure_of(board, 'surprisal', findings.weights):.1f} bits",
+            "Won by sight": f"{measured(board, findings.weights).won_by_sight:.0%}",
         }
         lines = (tag("p", tag("span", name), tag("b", value)) for name, value in figures.items())
         return tag("div.wb-change", tag("h4", title), picture(board), lines, use(board, command))
