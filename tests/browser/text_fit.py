@@ -19,7 +19,7 @@ _MEASURE = """(html) => {
     const meet = (a, b) =>
         Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
         Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
-    const layer = (element) => element.closest(".lo-messages, .lo-overlay, .lo-offer");
+    const layer = (element) => element.closest(".lo-messages, .lo-overlay, .lo-lesson-offer");
 
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     for (let node; (node = walker.nextNode()); ) {
