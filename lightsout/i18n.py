@@ -138,6 +138,11 @@ def day(date: datetime.date) -> str:
     return _format(DATES[date.month - 1]).format(day=date.day, year=date.year)
 
 
+def listed(items: Iterable[str]) -> str:
+    """With the language's own comma between them."""
+    return _format(", ").join(items)
+
+
 def _format(english: str) -> str:
     return _catalogue(language()).pgettext(FORMAT, english)
 

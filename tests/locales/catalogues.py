@@ -118,10 +118,11 @@ def po_bytes(catalogue):
 
 
 def formats(code):
-    """What `i18n.number`, `percent` and `day` fill in, from Babel's copy of the CLDR."""
+    """What `i18n.number`, `percent`, `day` and `listed` fill in, from Babel's copy of the CLDR."""
     locale = locale_of(code)
     found = {
         "1,000,000": format_decimal(10**6, locale=locale),
+        ", ": locale.list_patterns["standard"]["middle"].format("", ""),
         "{share}%": format_percent(0.27, locale=locale).replace("27", "{share}"),
     }
     for month, english in enumerate(i18n.DATES, 1):

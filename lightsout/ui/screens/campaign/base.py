@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from lightsout.campaign import CampaignLevel, CampaignPack, Career, Refused
-from lightsout.i18n import _, level_text
+from lightsout.i18n import _, level_text, listed
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import figures, question
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, tag
@@ -144,7 +144,7 @@ class CampaignScreen(Screen):
         if len(opened) == 1:
             return _("This opens level {n}.").format(n=opened[0])
         # Translators: {numbers} is a list, such as "11, 12".
-        return _("This opens these levels: {numbers}.").format(numbers=", ".join(opened))
+        return _("This opens these levels: {numbers}.").format(numbers=listed(opened))
 
     def map_button(self, level: CampaignLevel) -> Html:
         def open_map() -> None:

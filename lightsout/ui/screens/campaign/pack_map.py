@@ -1,7 +1,7 @@
 """The map: one pack at a time, with its levels, stars and locks."""
 
 from lightsout.campaign import CampaignLevel, CampaignPack
-from lightsout.i18n import _, level_text, percent
+from lightsout.i18n import _, level_text, listed, percent
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
@@ -153,7 +153,7 @@ class MapScreen(CampaignScreen):
         if lock := career.lock(pack):
             return tag("div.pack-foot", lock_terms(lock), self.buy_button(pack))
         reward = career.campaign.economy.packs[pack.number].reward
-        prizes = ", ".join(reward_lines(reward, career, pack.levels[-1].id))
+        prizes = listed(reward_lines(reward, career, pack.levels[-1].id))
         is_done = career.pack_wins(pack) == len(pack.levels)
         # Translators: {prizes} is a list of the rewards for winning every level of a pack.
         text = _("Pack complete: {prizes}") if is_done else _("Win them all: {prizes}")

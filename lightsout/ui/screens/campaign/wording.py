@@ -7,7 +7,7 @@ from lightsout.campaign.economy import Campaign, Lesson, Look, PowerUp, Reward
 from lightsout.campaign.level import TINT_SYMBOLS, CampaignPack, Objective, Requirement, Unlock
 from lightsout.campaign.pieces import PLUS
 from lightsout.campaign.run import Refusal, Run
-from lightsout.i18n import _, level_text, ngettext, number, pgettext
+from lightsout.i18n import _, level_text, listed, ngettext, number, pgettext
 
 
 def colour_name(colour: str) -> str:
@@ -108,7 +108,7 @@ def objective_text(objective: Objective) -> str:
             # Translators: A perfect clear is putting out every light on the board.
             return ngettext("Make {n} perfect clear", "Make {n} perfect clears", n).format(n=n)
         case "useOnlyPieces":
-            pieces = ", ".join(map(piece_name, objective.pieces))
+            pieces = listed(map(piece_name, objective.pieces))
             # Translators: {pieces} is a list of one or more names, such as "Dot, Domino".
             return _("Put out every light using only: {pieces}").format(pieces=pieces)
         case "clearWithMoves":

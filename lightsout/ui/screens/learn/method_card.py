@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from lightsout.board import Board
-from lightsout.i18n import N_, _
+from lightsout.i18n import N_, _, listed
 from lightsout.play.method import mending_presses, mending_table
 from lightsout.rules import Rules
 from lightsout.ui.components.icons import icon
@@ -57,7 +57,7 @@ def table_picture(rules: Rules, chased: Board | None = None, *, adds_up: bool = 
 
 
 def _listed(presses: Sequence[int]) -> str:
-    return ", ".join(str(n) for n, count in enumerate(presses, 1) for _time in range(count))
+    return listed(str(n) for n, count in enumerate(presses, 1) for _time in range(count))
 
 
 def _line(

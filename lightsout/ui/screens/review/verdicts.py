@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from lightsout.i18n import _, pgettext
+from lightsout.i18n import _, listed, pgettext
 from lightsout.play.review import VERDICTS, Step, Verdict
 from lightsout.rules import Cell
 from lightsout.ui.components.icons import icon
@@ -33,7 +33,7 @@ def explanation(step: Step) -> str:
     if step.verdict == "cancelled":
         # Translators: {numbers} is a list, such as "3, 8".
         text = _("Moves {numbers} pressed the same light, and cancelled each other.")
-        return text.format(numbers=", ".join(str(index + 1) for index in step.group))
+        return text.format(numbers=listed(str(index + 1) for index in step.group))
     return {
         "needed": _("This press is part of a shortest solution."),
         "quiet": _("Together, the marked presses change nothing."),
