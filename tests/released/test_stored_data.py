@@ -55,7 +55,7 @@ def test_a_browser_resumes_where_it_was(owner, levels, monkeypatch):
     def visit(**link):
         return FakePage(Game(), dict(storage), link, None if owner == "guest" else owner)
 
-    assert f"Total score {seen['score']:,}" in visit().text
+    assert f"Total score {seen['score']}" in visit().text
     assert visit(campaign="map").soup.select_one(".lo-coins[role]").get_text() == seen["coins"]
     assert str(visit(campaign="12").board) == seen["campaign"]
     assert str(visit(race="hard-2027-03-01").board) == seen["race"]
