@@ -3,9 +3,11 @@
 from dataclasses import replace
 from itertools import pairwise
 
+from lightsout.design import surprisal
 from lightsout.formats.bundle_file import BUNDLE_TIERS, read_bundles
 from lightsout.paths import project_folder
 from lightsout.puzzlegen import make_bundles, read_config
+from tests.design.sample_levels import STRANGER
 from tests.gravity.reference import images
 
 FOLDER = project_folder("levels") / "races"
@@ -29,8 +31,18 @@ def test_each_tier_has_a_year_of_valid_races_and_no_board_comes_twice():
 
 
 def test_the_config_still_makes_these_races():
-    (easy,) = make_bundles(replace(CONFIG, num_puzzles=50, bundle_tier="easy"))
+    """Later races take boards that other slots had passed over, so they depend on the count."""
+    (easy,) = make_bundles(replace(CONFIG, num_puzzles=5, bundle_tier="easy"))
     assert [[(p.level, p.difficulty) for p in bundle] for bundle in easy.bundles] == [
         [(p.board, p.difficulty) for p in bundle.puzzles]
-        for bundle in read_bundles(FOLDER)["easy"][:10]
+        for bundle in read_bundles(FOLDER)["easy"][:1]
     ]
+
+
+def test_races_end_harder_than_they_start_for_a_player_who_chose_no_board():
+    races = [race for bundles in read_bundles(FOLDER).values() for race in bundles[:25]]
+    first, fifth = (
+        surprisal([race.puzzles[place].board for race in races], weights=STRANGER)
+        for place in (0, 4)
+    )
+    assert (fifth > first).mean() > 0.8

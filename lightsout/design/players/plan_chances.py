@@ -32,10 +32,9 @@ def surprisal(
     every simulated run is lost. Boards may have any rules, and an unsolvable one gets NaN. No
     board's figure depends on the others. `weights` are the workspace's unless given.
 
-    >>> plain, tangled = Board.parse("1100/1000/0001/0011"), Board.parse("1001/0110/0000/0000")
-    >>> bits = surprisal([plain, tangled])
-    >>> bool(bits[0] < 1 < bits[1])
-    True
+    >>> lone_light = Board.parse("00000/00000/00100/00000/00000")
+    >>> surprisal([Board.parse("010/111/010"), lone_light]).round().tolist()
+    [0.0, 10.0]
     """
     check_whole(samples, "samples", 1, MAX_SAMPLES)
     own, bits = Player("", skill).weights(weights or read_weights()), []

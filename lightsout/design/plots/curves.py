@@ -39,10 +39,10 @@ def plot_climb(sets: Mapping[Variant, LevelSet], weights: Weights | None = None)
         table = level_table(level_set, weights)
         axes.bar(table.index, table.optimal, color=style.FAINT, label="par")
         for tier, look in style.TIER_LOOKS.items():
-            part, label = table.surprisal.loc[list(numbers_of(tier))], f"surprisal, {tier}"
+            part, label = table.surprisal.loc[list(numbers_of(tier))], tier
             axes.plot(part, color=look.colour, marker=look.marker, ms=4, ls="-", label=label)
 
-    return _each_set("Simulated surprisal and par, level by level", "bits, and moves", sets, draw)
+    return _each_set("Simulated surprisal, over par", "bits of surprisal; moves of par", sets, draw)
 
 
 def plot_solve_rates(results: pd.DataFrame, sets: Mapping[Variant, LevelSet]) -> style.Plot:
