@@ -85,7 +85,7 @@ def updated(code, old):
         locale_of(code),
         header_comment=old.header_comment,
         project="Lights Out",
-        version="",
+        version="1",
         msgid_bugs_address=" ",
         creation_date=_UNDATED,
         revision_date=_UNDATED,
