@@ -32,7 +32,7 @@ from lightsout.solver import Unsolvable
 MIN_ATTEMPTS = 5  # first attempts, before a level is judged
 MIN_LEVELS = 5  # judged levels of a set, before predictions are scaled to it
 MIN_GAP = 1.0  # between rating and prediction, before a level is worth retuning
-_SURE = 3.0  # standard errors; among 180 levels, 2 would raise several false alarms
+_SURE = 2.5  # standard errors; among 180 levels, 2 would raise several false alarms
 
 
 def funnel(
