@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from lightsout import InputError, Variant
-from lightsout.design import funnel, rate_levels, read_classic
+from lightsout.design import funnel, rate_levels, read_classic, recorded_or_simulated
 from lightsout.design.plots import plot_funnel, plot_ratings
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
@@ -81,6 +81,13 @@ def test_columns_go_by_the_logs_own_names_and_levels_by_the_order_of_play():
     assert funnel(log.assign(finished=True), columns=columns).stopped.sum() == 0
     for plot in (plot_funnel(table), plot_ratings(rated)):
         assert [label.get_text() for label in plot.axes[0].get_xticklabels()] == names
+
+
+def test_the_notebooks_reader_passes_a_table_on(tmp_path):
+    (path := tmp_path / "log.CSV").write_text(CLEAN)
+    for logs in (str(path), pd.read_csv(path)):
+        attempts, origin, _ = recorded_or_simulated(logs, [], [], 1)
+        assert (origin, funnel(attempts).won.tolist()) == ("recorded", [2, 1])
 
 
 def test_a_table_of_our_own_levels_puts_them_in_their_sets():

@@ -85,6 +85,7 @@ def test_logs_are_typed_or_uploaded_and_a_mistake_loses_nothing(tuner, workspace
 def test_the_table_counts_and_any_attempt_replays(tuner, workspace):
     played = [each for each in workspace[2] if each.level == Variant(4, 2).level_id(WALL)]
     click(tuner, "Table")
+    assert tuner.logs.session.label == "as long as they liked"
     cells = [cell.text for cell in buttons(tuner, f"tbody tr:nth-child({WALL}) > *")]
     winners = {each.player for each in played if each.outcome == "won"}
     assert cells[2:4] == [str(len({each.player for each in played})), str(len(winners))]

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Sequence
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from lightsout.levels import LevelSet
 from lightsout.play.sight import Weights
 
 _SKIPPED_LISTED = 3
-_SESSIONS = {"as long as they liked": None} | {
+_SESSIONS = {"as long as they liked": inf} | {
     f"{minutes} minutes": 60 * minutes for minutes in (10, 15, 20, 30, 45, 60, 90)
 }
 
