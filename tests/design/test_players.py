@@ -177,6 +177,7 @@ def test_weights_are_the_defaults_until_a_file_holds_others(tmp_path):
         ("[weights]\ngian = 1", "gian is not a known key"),
         ("[weights]\ngain = nan", "weights: gain must be -50 to 50"),
         ("[weights]\ngain = 'high'", "weights.gain: expected a decimal number"),
+        ("", "format is missing"),
         ("weights = 1", "weights: expected named fields"),
     ],
 )

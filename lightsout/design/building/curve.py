@@ -78,7 +78,7 @@ class Curve:
     @property
     def settings(self) -> dict[str, Any]:
         """The curve as a file states it, with None for the measures that it does not aim at."""
-        measures = dict.fromkeys(SCALES) | {self.aim: self.span}
+        measures: dict[str, Any] = {m: self.span if m == self.aim else None for m in SCALES}
         return {"clicks": self.clicks, **measures} | {name: getattr(self, name) for name in OPTIONS}
 
     def changes_from(self, old: "Curve") -> dict[str, Any]:

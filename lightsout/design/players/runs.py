@@ -129,7 +129,7 @@ def _resample(
         for run in range(first, stop):
             top = max(top, ends.power[run])
         for run in range(first, stop):
-            total += ldexp(ends.fraction[run], np.int32(ends.power[run] - top))
+            total += ldexp(ends.fraction[run], int(ends.power[run] - top))
             running[run] = total
         mean, heir = total / (stop - first), first
         fraction[board], more = frexp(fraction[board] * mean)

@@ -38,7 +38,10 @@ def read_weights(folder: Path | str | None = None) -> Weights:
             if unknown := [key for key in table if key not in known]:
                 choices = ", ".join(known)
                 raise InputError(f"{unknown[0][:40]} is not a known key; use one of {choices}")
-        return converted(given, Weights, "weights")
+        weights = converted(given, Weights, "weights")
+        if "format" not in document:  # or a file that was emptied would pass for the defaults
+            raise InputError("format is missing; delete the file to use the default weights")
+        return weights
 
 
 def _lowered(value: object, place: str) -> dict[str, Any]:
