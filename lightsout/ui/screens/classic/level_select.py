@@ -85,7 +85,10 @@ class LevelSelectScreen(Screen):
         is_open, chosen = self.session.can_play(variant), flag(variant == self._variant)
         return button(
             ".segment",
-            Action(f"choose:{label}", action(self.choose, *variant).run),
+            Action(
+                f"choose:{variant.size if role else variant.states}",
+                action(self.choose, *variant).run,
+            ),
             None if is_open else icon("lock"),
             label,
             enabled=is_open,
