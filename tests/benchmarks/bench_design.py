@@ -101,8 +101,8 @@ def main():
         f"simulate, 180 levels × {RUNS} runs × 4 players",
         f"{ours:.2f} s, {plain / ours:,.0f}×",
         baseline=f"plain Python {plain:,.0f} s, scaled up",
-        target="≤ 30 s",
-        met=ours <= 30,
+        target="≤ 2 s",
+        met=ours <= 2,
     )
     each = best_seconds(lambda: [board_features(level.board) for level in levels]) / len(levels)
     report("features, a board", f"{each * 1e6:.0f} µs")
