@@ -13,6 +13,7 @@ import signal
 import sys
 from contextlib import suppress
 from importlib import import_module
+from pkgutil import walk_packages
 
 import psutil
 
@@ -20,6 +21,7 @@ from lightsout.errors import InputError
 from lightsout.formats.level_file import read_classic
 from lightsout.formats.settings import Settings
 from lightsout.serve import player_kernel
+from lightsout.ui import screens
 from lightsout.ui.game import GameStage
 
 # IPython, which ipywidgets imports, does without these when they are missing.
@@ -33,6 +35,9 @@ def main() -> None:
     sys.modules.update(dict.fromkeys(_UNWANTED))  # type: ignore[arg-type]
     player_kernel.prepare()
     import_module("lightsout.ui.hosts.notebook")
+    # The game imports some screens on first use, which every kernel would do for itself.
+    for screen in walk_packages(screens.__path__, f"{screens.__name__}."):
+        import_module(screen.name)
     with suppress(InputError):  # the server tells of a faulty file
         _rehearse()
     # A collection writes to every object that it visits, which would unshare their pages.

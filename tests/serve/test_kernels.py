@@ -56,11 +56,13 @@ def test_kernels_share_nothing_and_a_forked_one_cannot_take_the_machines_memory(
 
 if kernels.CAN_FORK:
 
-    def test_the_warm_parent_outlives_a_failed_fork():
+    def test_the_warm_parent_has_the_late_screens_and_outlives_a_failed_fork():
         code = (
-            "import os; from lightsout.serve import warm_parent\n"
+            "import os, sys; from lightsout.serve import warm_parent\n"
             "def fork(): raise OSError(12, 'No memory')\n"
-            "os.fork = fork; warm_parent.main()"
+            "os.fork = fork; warm_parent.main()\n"
+            "for late in 'practice.board', 'make.maker', 'learn.lesson', 'campaign.shop':\n"
+            "    assert f'lightsout.ui.screens.{late}' in sys.modules, late"
         )
         said = subprocess.check_output([sys.executable, "-c", code], input="{}\n{}\n", text=True)
         assert said == "\n" + "No memory\n" * 2
