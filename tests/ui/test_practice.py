@@ -1,6 +1,7 @@
 """Practice as a player meets it."""
 
 import json
+from itertools import product
 
 import pytest
 
@@ -64,7 +65,7 @@ def test_leaving_and_reloading_keep_the_same_attempt(page):
     assert points(page) > 1800
 
 
-@pytest.mark.parametrize("way_out", [("Give up", "Give up"), ("Reset",), ()])
+@pytest.mark.parametrize("way_out", [("Give up", "Give up"), ("Reset", "Reset"), ()])
 def test_no_way_out_of_a_failing_attempt_spares_the_rating(page, way_out):
     page.press(solve(page.board).cells[0])
     page.click(*way_out)
@@ -77,6 +78,49 @@ def test_no_way_out_of_a_failing_attempt_spares_the_rating(page, way_out):
     page.clear(page.board)
     assert points(page) == lowered
     assert "This board lowered your rating" in page.text
+
+
+def test_reset_asks_only_while_it_would_cost_the_rating(page):
+    start = page.board
+    page.click("Reset")
+    page.press(solve(start).cells[0])
+    board = page.board
+    page.click("Reset")
+    assert "Your rating will go down" in page.text
+    page.click("Cancel")
+    assert (page.board, points(page)) == (board, 1800)
+    page.click("Reset", "Reset")
+    assert page.board == start
+    page.press(solve(start).cells[0])
+    page.click("Reset")
+    assert page.board == start
+
+
+def test_a_rated_board_gives_no_link_to_an_unrated_copy_until_it_is_decided(page):
+    assert not page.button("Copy link")
+    page.click("Give up", "Give up")
+    assert "board=" in page.button("Copy link")["data-copy"]
+
+
+def test_a_double_tap_on_dismiss_misses_the_button_under_the_offer():
+    page = FakePage(Game(), link={**LOBBY, "tab": "custom"})
+    page.click("Expert", "Play")
+    cells = product(range(4), repeat=2)
+    stray = max(cells, key=lambda cell: solve(page.board.press(*cell)).clicks)
+    for _ in range(30):
+        if not page.button("Dismiss"):
+            page.press(stray)
+    scene, mute = page.scene, page.soup.find(attrs={"aria-keyshortcuts": "M"})["data-action"]
+    page.click("Dismiss")
+    page.send(type="act", key=mute, scene=scene)
+    assert not page.widget.stage.session.muted
+
+
+def test_the_chart_waits_for_a_rated_board():
+    page = FakePage(Game(), link=LOBBY)
+    assert not page.soup.select(".lo-rating-chart")
+    page.click("Play", "Give up", "Give up", "Back")
+    assert page.soup.select(".lo-rating-chart")
 
 
 def test_erasing_the_moves_or_changing_device_counts_as_a_loss(page):

@@ -8,7 +8,7 @@ from lightsout.i18n import _, ngettext
 from lightsout.play.attempt import REDO, UNDO, Attempt, Move
 from lightsout.rules import Cell
 from lightsout.ui.components.parts import board_grid, lights_text, tool_button
-from lightsout.ui.runtime.markup import Html, action, join, tag
+from lightsout.ui.runtime.markup import Action, Html, action, join, tag
 from lightsout.ui.state.recorder import Recorder
 
 
@@ -82,7 +82,8 @@ class BoardControls:
         )
         return tag("div.arena", grid, tag("p.spoken", said, role="status"))
 
-    def tools(self, *, hints: bool = True) -> Html:
+    def tools(self, *, hints: bool = True, reset: Action | None = None) -> Html:
+        """`reset` stands in for the plain reset, as when a screen must ask first."""
         attempt = self.attempt
         hint = tool_button(
             "hint",
@@ -104,5 +105,5 @@ class BoardControls:
                 )
             ),
             hint if hints else None,
-            tool_button("reset", _("Reset"), action(self.reset), enabled=True, key="R"),
+            tool_button("reset", _("Reset"), reset or action(self.reset), enabled=True, key="R"),
         )

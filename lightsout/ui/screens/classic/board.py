@@ -81,6 +81,9 @@ class BoardScreen(Screen):
     def _link_to_share(self) -> Link:
         return self.link
 
+    def _link_button(self) -> Html | None:
+        return link_button(self.session, self._link_to_share(), board_code(self._level.board))
+
     def _award(self, earned: int) -> None:
         """Put a win into the save."""
 
@@ -160,6 +163,9 @@ class BoardScreen(Screen):
     def _note(self) -> str:
         return _(_AFTER_REVIEW) if self.in_play and self._controls.follows_review else ""
 
+    def _tools(self) -> Html:
+        return self._controls.tools()
+
     def _beside_back(self) -> Html | None:
         return self._next_button() if self.attempt.is_won else None
 
@@ -192,13 +198,13 @@ class BoardScreen(Screen):
             "div.play",
             header(
                 tag("bdi", self._title()),
-                link_button(session, self._link_to_share(), board_code(level.board)),
+                self._link_button(),
                 (self._coach.method_button(), sound_button(session)),
             ),
             self._coach.offer(),
             self._briefing(),
             self._controls.board(),
-            self._controls.tools(),
+            self._tools(),
             tag(
                 "div.footer",
                 button(

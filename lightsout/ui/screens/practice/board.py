@@ -51,7 +51,7 @@ class PracticeScreen(BoardScreen):
 
     @property
     def phase(self) -> int:
-        return self._deal.serial
+        return 2 * self._deal.serial + super().phase
 
     @property
     def _is_open(self) -> bool:
@@ -92,6 +92,10 @@ class PracticeScreen(BoardScreen):
             self.give_up()
         super()._resetting()
 
+    def _link_button(self) -> Html | None:
+        """The link opens the same board with hints and a review that the rating would not see."""
+        return None if self._is_open else super()._link_button()
+
     def _link_to_share(self) -> Link:
         return board_link(self._level.board)
 
@@ -131,6 +135,11 @@ class PracticeScreen(BoardScreen):
             return _("This board raised your rating. Only the first try counts.")
         return _("This board lowered your rating. Only the first try counts.")
 
+    def _tools(self) -> Html:
+        """Reset is free everywhere else, so it asks before it costs the rating."""
+        is_costly = self._is_open and self.attempt.clicks
+        return self._controls.tools(reset=action(self.open, "reset") if is_costly else None)
+
     def _beside_back(self) -> Html | None:
         if self._is_open:
             return button(".quiet", action(self.open, "give-up"), _("Give up"))
@@ -143,13 +152,14 @@ class PracticeScreen(BoardScreen):
         return button(".button.primary", does, _("Next board"), icon("next"), data_focus=True)
 
     def dialog(self) -> Html | None:
-        if self.opened != "give-up" or not self._is_open:
+        if self.opened not in ("give-up", "reset") or not self._is_open:
             return super().dialog()
+        is_reset = self.opened == "reset"
         return question(
             _("Give up this board?"),
             tag("p", _("Your rating will go down.")),
-            answer=_("Give up"),
-            does=action(self.give_up),
+            answer=_("Reset") if is_reset else _("Give up"),
+            does=action(self._controls.reset if is_reset else self.give_up),
             cancel=action(self.close),
         )
 

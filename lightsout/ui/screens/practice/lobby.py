@@ -97,7 +97,7 @@ class PracticeLobbyScreen(Screen):
                 # Translators: a number for the player's skill, as in chess.
                 tag("h2", _("Rating") if rating.is_settled else _("Provisional rating")),
                 tag("p.final-time", number(rating.points) if session.knows_progress else "–"),
-                _chart(points),
+                _chart(points) if points[1:] else None,
             ),
             tag(
                 "div.practice-side",
@@ -138,7 +138,6 @@ class PracticeLobbyScreen(Screen):
 
 def _chart(points: Sequence[int]) -> Html:
     """The rating over the latest boards. It is decoration: the figures say where it stands."""
-    points = points if points[1:] else [*points, *points]
     middle, span = (max(points) + min(points)) / 2, max(max(points) - min(points), _LEAST_SPAN)
     places = [
         (_CHART_WIDTH * n / (len(points) - 1), _CHART_HEIGHT * (0.5 - (value - middle) / span))
