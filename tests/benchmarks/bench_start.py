@@ -1,6 +1,8 @@
 """The wait for the game under both hosts at 100 ms and 20 Mbit/s, beside a bare static page."""
 
+import gzip
 import tempfile
+from collections import Counter
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -35,6 +37,10 @@ PROBES = """
         const note = () => marks.screens.push(performance.now() - click);
         if (click) requestAnimationFrame(() => setTimeout(note));
     }).observe(document, { childList: true, subtree: true });
+    new MutationObserver(() => {
+        const note = () => (marks.tamil ??= performance.now());
+        if (document.documentElement.lang === "ta") requestAnimationFrame(() => setTimeout(note));
+    }).observe(document, { attributeFilter: ["lang"], subtree: true });
     new PerformanceObserver((list) => {
         marks.stalls.push(...list.getEntries().map(({ duration }) => duration));
     }).observe({ type: "longtask" });
@@ -122,10 +128,17 @@ def main(browser, files):
         voila = wait_for(browser, link.url + board, "marks.board")
     with FileHost(files, gzips=True) as host, SlowLink(host.url, **LINK) as link:
         ratio("Zip: the menu", wait_for(browser, link.url, PAINTED), bare, "bare page", 3)
+        tamil = wait_for(browser, f"{link.url}?lang=ta", "marks.tamil")
+        ratio("Zip: the menu in Tamil", tamil, bare, "bare page", 3)
         ours = wait_for(browser, link.url + board, "marks.board")
         ratio("Zip: a playable board", ours, voila, "Voilà", 1.75, 1.3)
         bytes_to_the_first_win(browser, link)
         screens_and_hints(browser, link.url)
+    sizes = Counter()
+    for name, content in files.items():
+        if name.startswith("languages/"):
+            sizes[name.partition("-")[0]] += len(gzip.compress(content))
+    report("Zip: what the largest language adds", f"{max(sizes.values()) / 1e3:.0f} kB")
 
 
 if __name__ == "__main__":
