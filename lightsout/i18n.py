@@ -91,7 +91,7 @@ def is_installed(code: str) -> bool:
 
 @cache
 def _catalogue(code: str) -> gettext.NullTranslations:
-    if code == ENGLISH or not is_installed(code):  # TEMP
+    if code == ENGLISH:
         return gettext.NullTranslations()
     with catalogue_path(code).open("rb") as file:
         return gettext.GNUTranslations(file)

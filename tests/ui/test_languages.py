@@ -1,0 +1,118 @@
+"""Each player's language: how it is chosen, and that every text follows it."""
+
+import re
+from html import unescape
+from unittest import mock
+
+import pytest
+
+from lightsout import i18n
+from lightsout.formats.level_file import read_classic
+from lightsout.i18n import _, level_text, speaking
+from lightsout.levels import Variant
+from lightsout.ui import Game
+from lightsout.ui.hosts.page_texts import words
+from tests.locales.catalogues import template
+from tests.ui.fake_page import FakePage
+from tests.ui.tour import PSEUDO, pseudo_locale, toured
+
+KEY = "lightsout.language"
+LEVEL = read_classic()[Variant(4, 2)].levels[24]
+_TEXTS = re.compile(r'>([^<]+)<|(?:aria-label|title|placeholder|data-waiting)="([^"]+)"')
+_VERBATIM = re.compile(r'<(\w+)[^>]* translate="no".*?</\1>|<textarea.*?</textarea>', re.S)
+
+
+def said(code, text):
+    with speaking(code):
+        translated = _(text)
+    assert code == "en" or translated != text
+    return translated
+
+
+def texts(html):
+    return [unescape(text or label) for text, label in _TEXTS.findall(_VERBATIM.sub("", html))]
+
+
+@pytest.mark.parametrize(
+    ("chosen", "tags", "code"),
+    [
+        ("ta", ["de", "fr_fr", "ja-JP"], "ta"),
+        (None, ["de", "fr_fr", "ja-JP"], "de"),
+        ("<b>", ["", "nb_no", "fr_fr", "ja-JP"], "fr"),
+        (None, ["", "nb-NO"], "en"),
+    ],
+)
+def test_the_choice_comes_before_the_link_the_profile_and_the_browser(chosen, tags, code):
+    page = FakePage(Game(), {KEY: chosen} if chosen else {}, languages=tags)
+    assert page.button(said(code, "Play"))
+    assert page.language == page.soup.select_one(".lo-stage")["lang"] == code
+
+
+def test_a_choice_is_kept_and_can_be_given_back():
+    page = FakePage(Game(), languages=["de"])
+    page.click(said("de", "Language"), "العربية")
+    page = FakePage(Game(), page.storage, languages=["de"])
+    assert page.soup.select_one(".lo-stage")["dir"] == "rtl"
+    page.click(said("ar", "Language"))
+    page.send(type="act", key="MenuScreen.choose_language:")
+    assert page.button(said("de", "Play")) and KEY not in page.storage
+
+
+def test_a_late_sign_in_and_another_tab_change_the_language_and_keep_the_board():
+    page = FakePage(Game(), link={"level": LEVEL.id}, languages=["", "en-GB"])
+    page.press((0, 0))
+    page.greet("ada", languages=["", "ru_ru", "en-GB"])
+    assert page.button(said("ru", "Reset")) and page.board == LEVEL.board.press(0, 0)
+    page.send(type="stored", key=KEY, text="th")
+    assert page.button(said("th", "Reset")) and page.board == LEVEL.board.press(0, 0)
+
+
+def test_two_players_in_one_process_keep_their_own_languages():
+    pages = {code: FakePage(Game(), languages=[code]) for code in ("ja", "en", "pl")}
+    for code, page in pages.items():
+        page.click(said(code, "Play"))
+    for code, page in pages.items():
+        assert said(code, "Select Level") in page.text
+    assert i18n.language() == "en"
+
+
+def test_a_catalogue_that_cannot_be_fetched_leaves_the_game_as_it_was_and_says_so():
+    with mock.patch("lightsout.ui.state.language.is_installed", "en".__eq__):
+        page = FakePage(Game())
+        page.click("Language", "Deutsch")
+    assert page.button("Play") and "could not be downloaded" in page.text
+
+
+def test_a_designers_own_title_stays_even_where_the_game_has_that_word():
+    with speaking("de"):
+        assert level_text("First Steps") != "First Steps"
+        assert [level_text(own) for own in ("Reset", "My Pack", "")] == ["Reset", "My Pack", ""]
+
+
+def test_the_pages_without_python_list_the_same_texts_in_every_language():
+    assert len({len(words(code)["texts"]) for code in i18n.LANGUAGES}) == 1
+    with pseudo_locale():
+        assert not re.search("[A-Za-z]", "".join(words(PSEUDO)["texts"]))
+
+
+def test_the_pseudo_locale_finds_no_bare_english():
+    tour = toured()
+    shown = {text for html in tour.screens for text in texts(html)}
+    assert [
+        text for text in shown if re.search("[A-Za-z]{2}", re.sub(r"http\S+|UTC", "", text))
+    ] == []
+    known = [{entry.id} if isinstance(entry.id, str) else set(entry.id) for entry in template()]
+    assert tour.asked - set().union(*known) - set(i18n.DATES) <= {"1,000,000", "{share}%", ", "}
+    assert sum(bool(forms & tour.asked) for forms in known) > 0.75 * len(known)
+
+
+def test_nothing_that_a_screen_keeps_is_translated():
+    """The tour played in the pseudo-locale, so a kept text would show its accents in English."""
+    for stop in toured().stops:
+        english = re.sub(r'<p class="lo-remark" role="status">.*?</p>', "", stop.markup("en"))
+        assert not re.search("[áéíóúšţ]", "".join(texts(english))), stop.link
+        keys = {
+            tuple(re.findall(r'data-(?:action|scene)="(.*?)"', stop.markup(code)))
+            for code in ("en", "ar")
+        }
+        assert len(keys) == 1, stop.link
