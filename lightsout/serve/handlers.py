@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from tornado.web import HTTPError, RequestHandler
+from tornado.web import HTTPError, RedirectHandler, RequestHandler
 
 from lightsout.i18n import _, speaking
 from lightsout.mesa.sdk import sdk_source
@@ -86,6 +86,7 @@ class PageHandler(RequestHandler):
 
     def _turn_away(self) -> None:
         self.set_header("Retry-After", RETRY_SECONDS)
+        self.set_header("Connection", "close")  # or a crowd that retries would fill the door
         show_notice(self, 503, *FULL, RETRY_SECONDS)
 
 
@@ -168,6 +169,12 @@ class HealthHandler(RequestHandler):
         self.write(health)
 
     head = get
+
+
+class Redirect(RedirectHandler):
+    """Answers HEAD too, which is how monitors and link checkers ask."""
+
+    head = RedirectHandler.get
 
 
 class NotFoundHandler(RequestHandler):

@@ -26,3 +26,5 @@ class WordsHandler(RequestHandler):
         self.set_header("Content-Type", "text/javascript; charset=utf-8")
         self.set_header("Cache-Control", "no-cache")
         self.write(words_script(code))
+
+    head = get

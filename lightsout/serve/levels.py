@@ -22,6 +22,10 @@ _log = logging.getLogger(__name__)
 _Stamps = dict[str, tuple[int, int, int]]  # by path, a file's size and times of change
 
 
+class _NotCopied(InputError):
+    """The cause, such as a full disk, may pass without any change to the files."""
+
+
 class Edition:
     """One copy of the files, which is deleted when nothing refers to it any more."""
 
@@ -70,12 +74,15 @@ class ServedLevels:
                 _log.warning("The levels are sound again, and new visitors get them")
             self.problem = ""
         except Exception as fault:
-            is_ours = not isinstance(fault, InputError)
-            _log.error("Still serving the last good levels: %s", fault, exc_info=is_ours)
-            self._seen, self._copied, problem = found, _stamps(self.edition.folder), str(fault)
+            problem = f"serving the last good levels: {fault}"
             for name, source in self._sources.items():
                 problem = problem.replace(str(source), name)
-            self.problem = f"serving the last good levels: {problem}"
+            if problem != self.problem:
+                is_ours = not isinstance(fault, InputError)
+                _log.error("Still serving the last good levels: %s", fault, exc_info=is_ours)
+            self.problem = problem
+            if not isinstance(fault, _NotCopied):
+                self._seen, self._copied = found, _stamps(self.edition.folder)
 
     def _look(self) -> _Stamps:
         found = _stamps(self._sources["levels"], self._settings.record)
@@ -85,6 +92,7 @@ class ServedLevels:
 
     def _renew(self, files: _Stamps) -> None:
         """The copy is what gets checked, since the files may change again meanwhile."""
+        file = self._sources["levels"]
         try:
             edition = Edition(self._settings, self._folder)
             for name, source in self._sources.items():
@@ -95,7 +103,8 @@ class ServedLevels:
                 if source.is_dir():
                     (edition.folder / name).mkdir(exist_ok=True)
         except OSError as error:
-            raise InputError(f"{error.filename}: cannot be copied: {error.strerror}") from None
+            cause = f"{file}: cannot be copied to the temporary folder: {error.strerror}"
+            raise _NotCopied(cause) from None
         try:
             if edition.settings.bundles:
                 check_bundles(edition.folder / "bundles")

@@ -10,6 +10,7 @@ from lightsout.errors import InputError
 FILES_A_SEAT = 8
 SPARE_FILES = 128  # for the server itself, the kernels that are starting, and those turned away
 
+_FILES_A_GAME, _FILES_OF_THE_SERVER = 5, 64  # of those two, what no such connection may take
 _AMPLE = 10_240  # the most that every macOS grants
 
 
@@ -36,3 +37,14 @@ def make_room(seats: int) -> tuple[int, str]:
         raise InputError(f"the limit of {limit} open files leaves room for no player. {advice}")
     shortage = f"Only {fitting:,} of the {seats:,} seats fit the limit of {limit:,} open files."
     return fitting, f"{shortage} {advice}"
+
+
+def room_for_connections(seats: int) -> int:
+    """How many connections, websockets aside, may be open while every seat is taken."""
+    if sys.platform == "win32":
+        return sys.maxsize
+    import resource
+
+    if (limit := resource.getrlimit(resource.RLIMIT_NOFILE)[0]) == resource.RLIM_INFINITY:
+        return sys.maxsize
+    return limit - _FILES_OF_THE_SERVER - _FILES_A_GAME * seats

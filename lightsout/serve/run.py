@@ -17,8 +17,9 @@ from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
 
 from lightsout.errors import InputError
+from lightsout.serve.door import Door
 from lightsout.serve.log import start_log
-from lightsout.serve.open_files import make_room
+from lightsout.serve.open_files import make_room, room_for_connections
 from lightsout.serve.options import Options
 from lightsout.serve.portal import portal_application
 from lightsout.serve.server import GameServer
@@ -59,7 +60,7 @@ async def _serve(options: Options, folder: str, announce: Callable[[str], None])
         lines.append(f"The local portal is at {url} (a stand-in, without passwords)")
 
     if options.zip:
-        game, application = None, zip_application(Path(options.zip), options.base_url)
+        game, seats, application = None, 0, zip_application(Path(options.zip), options.base_url)
     else:
         seats, shortage = make_room(options.max_players)
         game = GameServer(replace(options, max_players=seats), folder)
@@ -67,15 +68,24 @@ async def _serve(options: Options, folder: str, announce: Callable[[str], None])
         await game.games.open()
         lines += [shortage] if shortage else []
         gc.freeze()  # a full collection of all that is imported would stall every click
-    limits = {"max_body_size": _MAX_BODY, "idle_connection_timeout": _KEEP_ALIVE_SECONDS}
-    servers.append((HTTPServer(application, xheaders=True, **limits), sockets))
+    door = Door(
+        application,
+        room=room_for_connections(seats),
+        xheaders=True,
+        max_body_size=_MAX_BODY,
+        idle_connection_timeout=_KEEP_ALIVE_SECONDS,
+        body_timeout=_KEEP_ALIVE_SECONDS,
+    )
+    servers.append((door, sockets))
     for server, its_sockets in servers:
         server.add_sockets(its_sockets)
 
     stop = asyncio.Event()
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        with suppress(AttributeError, NotImplementedError):  # Windows has only KeyboardInterrupt
-            loop.add_signal_handler(getattr(signal, name), stop.set)
+    with suppress(NotImplementedError):  # Windows has only KeyboardInterrupt
+        loop.add_signal_handler(signal.SIGINT, stop.set)
+        loop.add_signal_handler(signal.SIGTERM, stop.set)
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+            loop.add_signal_handler(signal.SIGHUP, stop.set)
     announce("\n".join([*lines, "Press Ctrl-C to stop."]))
     if options.open_browser:
         loop.run_in_executor(None, webbrowser.open, url)

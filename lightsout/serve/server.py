@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from tornado.web import Application, RedirectHandler
+from tornado.web import Application
 from traitlets.config import Config
 from voila.app import Voila
 from voila.notebook_renderer import NotebookRenderer
@@ -98,7 +98,7 @@ class GameServer(Voila):  # type: ignore[misc]
         base = re.escape(self.base_url)
         return [
             *((base + path, handler, arguments) for path, handler, arguments in routes),
-            (base.removesuffix("/"), RedirectHandler, {"url": self.base_url}),
+            (base.removesuffix("/"), handlers.Redirect, {"url": self.base_url}),
         ]
 
 

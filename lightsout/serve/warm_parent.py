@@ -47,7 +47,7 @@ def main() -> None:
     for line in sys.stdin:
         try:
             pid = os.fork()
-        except OSError as error:  # to end here would end every player's kernel too
+        except OSError as error:  # memory or processes may be short only for now
             print(error.strerror, flush=True)
             continue
         if pid:

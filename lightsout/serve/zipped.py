@@ -5,10 +5,11 @@ from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 from zlib import error as ZlibError  # noqa: N812
 
-from tornado.web import Application, HTTPError, RedirectHandler, RequestHandler
+from tornado.web import Application, HTTPError, RequestHandler
 
 from lightsout.errors import InputError
 from lightsout.formats.files import MIB
+from lightsout.serve.handlers import Redirect
 
 MAX_UNPACKED = 500 * MIB
 
@@ -21,6 +22,8 @@ class _FileHandler(RequestHandler):
         self.set_header("Content-Type", mimetypes.guess_type(name)[0] or "application/octet-stream")
         self.set_header("Cache-Control", "no-cache")
         self.write(content)
+
+    head = get
 
 
 def _read(path: Path) -> dict[str, bytes]:
@@ -41,7 +44,7 @@ def zip_application(path: Path, base_url: str) -> Application:
     return Application(
         [
             (f"{base_url}(.*)", _FileHandler),
-            ("/", RedirectHandler, {"url": base_url, "permanent": False}),
+            ("/", Redirect, {"url": base_url, "permanent": False}),
         ],
         files=_read(path),
         compress_response=True,

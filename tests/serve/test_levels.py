@@ -1,6 +1,7 @@
 """What the server checks before any player can meet it."""
 
 import asyncio
+import errno
 import shutil
 from pathlib import Path
 
@@ -62,3 +63,21 @@ def test_a_copy_stays_while_a_game_holds_it_and_a_cleared_one_is_made_again(fold
     shutil.rmtree(first.parent)
     asyncio.run(levels.refresh())
     assert Path(levels.edition.settings.levels, "economy.toml").exists()
+
+
+def test_levels_that_met_a_full_disk_are_served_once_it_has_room(folder, monkeypatch, caplog):
+    def fail(_source, copy):
+        raise OSError(errno.ENOSPC, "No space left on device", copy)
+
+    levels = opened(folder)
+    (folder / "packs/shapes.json").unlink()
+    with monkeypatch.context() as full:
+        full.setattr(shutil, "copyfile", fail)
+        for _ in range(3):
+            asyncio.run(levels.refresh())
+    assert "No space left" in levels.problem and str(folder.parent) not in levels.problem
+    assert len(caplog.records) == 1
+
+    asyncio.run(levels.refresh())
+    assert not levels.problem
+    assert not Path(levels.edition.settings.levels, "packs/shapes.json").exists()

@@ -12,7 +12,7 @@ import pytest
 from websockets import ConnectionClosed
 
 from lightsout.paths import project_folder
-from tests.served import Served, wait_until
+from tests.served import LIGHTSOUT, Served, wait_until
 from tests.wire import TurnedAway, WirePlayer
 
 LEVEL = "4x4_2state_30"
@@ -30,7 +30,7 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def served(folder):
     env = {"HOME": str(folder / "levels/curves.toml/none"), "TMPDIR": str(folder / "tmp")}
-    with Served(cwd=folder, open_files=(64, 256), env=env) as server:
+    with Served(command=("nohup", *LIGHTSOUT), cwd=folder, open_files=(64, 256), env=env) as server:
         yield server
 
 
@@ -63,8 +63,31 @@ def test_the_seats_that_fit_the_open_files_are_all_played_and_leave_nothing(serv
     assert served.log == ""
 
 
+def test_more_connections_than_open_files_wait_their_turn_while_a_player_plays(served):
+    async def scenario():
+        player = await WirePlayer.join(served.url)
+        visitors = [await asyncio.open_connection("127.0.0.1", served.port) for _ in range(300)]
+        await player.hello(level=LEVEL)
+        await player.act("cell:1:1")
+        assert "Moves: 1" in player.html
+        for _, writer in visitors:
+            writer.write(b"GET /health HTTP/1.0\r\n\r\n")
+        for reader, writer in visitors:
+            assert b'"status": "ok"' in await reader.read()
+            writer.close()
+        await player.leave()
+
+    asyncio.run(scenario())
+    assert served.log == ""
+
+
+def test_a_server_under_nohup_outlives_its_terminal(served):
+    served.process.send_signal(signal.SIGHUP)
+    assert "Total score" in asyncio.run(play(served))
+
+
 def test_head_answers_as_get_would_and_takes_no_seat(served):
-    for path in ("", "sdk.js", "voila/static/voila.js"):
+    for path in ("", "sdk.js", "words/de.js", "voila/static/voila.js"):
         request = urllib.request.Request(served.url + path, method="HEAD")
         with urllib.request.urlopen(request) as got:
             assert (got.status, got.read()) == (200, b"")
