@@ -268,13 +268,13 @@ def test_the_census_notebook_takes_another_variant(tmp_path):
 
 
 def test_the_estimate_that_a_census_recommends_takes_its_own_default(monkeypatch):
-    monkeypatch.setattr(distribution, "_MAX_WORK", 2**29)  # for speed
+    monkeypatch.setattr(distribution, "_MAX_WORK", 2**32)  # for speed
     with pytest.raises(SearchTooLarge, match="estimate_census"):
         census(19)
-    assert estimate_census(19).sampled.sum() == 22
+    assert estimate_census(19).sampled.sum() == 180 // 32
     assert len(scramble_yields(19)) == 20
-    with pytest.raises(InputError, match="samples must be a whole number from 1 to 22"):
-        estimate_census(19, samples=23)
+    with pytest.raises(InputError, match="samples must be a whole number from 1 to 180"):
+        estimate_census(19, samples=181)
 
 
 def test_a_census_recommends_no_estimate_that_is_out_of_reach_too():

@@ -81,7 +81,7 @@ def verdict(levels: pd.DataFrame) -> str:
     flagged = int((levels.finding != "").sum())
     total = counted(len(levels), "level")
     summary = f"{total}, {flagged:,} flagged: {found}." if found else f"{total}, no faults."
-    if levels.stated.isna().all():
+    if levels.stated.isna().all() and not levels.wrong_par.any():
         return f"{summary} No par was checked, since none was found in the file."
     if unchecked := int((levels.stated.isna() & ~levels.unsolvable & ~levels.wrong_par).sum()):
         return f"{summary} No par was checked for {counted(unchecked, 'level')} with none given."

@@ -26,7 +26,8 @@ from lightsout.solver import optimal_clicks, solve
 
 MAX_SAMPLES = 10**7
 MAX_DRAWN = 10**5
-_MAX_WORK = 2**40  # cells priced by the solver in one call: a minute at the very most
+_MAX_WORK = 2**40  # cells priced by the solver in one call: some minutes
+_DEFAULT_SHARE = 32  # a default that is out of reach shrinks to one part in so many of that
 _SEARCH_WORK = 2**36  # the same, for a search that may well find nothing
 _SEARCH_TRIES = 2**19  # in a row that find nothing, before giving up
 _BATCH_CELLS = 2**20
@@ -69,7 +70,7 @@ def estimate_census(
 ) -> pd.DataFrame:
     """Estimate each par's `share` of the solvable boards, within `low` to `high` at 95%.
 
-    Where boards are slow to solve, the default number of `samples` shrinks to what is allowed.
+    Where boards are slow to solve, the default number of `samples` shrinks to some seconds' work.
     """
     rules = _rules(size, states, rules)
     samples = _allowed(samples, min(MAX_SAMPLES, _affordable(rules, _MAX_WORK)))
@@ -198,7 +199,7 @@ def _uniform_boards(rules: Rules, count: int, rng: np.random.Generator) -> NDArr
 def _allowed(samples: int, most: int) -> int:
     most = max(most, 1)
     if isinstance(samples, _UpTo):
-        return min(int(samples), most)
+        return int(samples) if samples <= most else max(1, most // _DEFAULT_SHARE)
     check_whole(samples, "samples", 1, most)
     return samples
 
