@@ -213,7 +213,7 @@ def solve(board: Board, *, shortest: bool = True) -> Solution:
 def shortest_plans(board: Board) -> Matrix:
     """Every plan that solves the board in the fewest moves, a row each."""
     plan, search = np.array(solve(board).presses, np.uint8).ravel(), _search(board.rules)
-    if board.is_solved:
+    if search.system.quiet_count == 1 or board.is_solved:
         return plan[None]
     inner, outer = search.halves
     outers, inners = np.nonzero(plan.sum() == search.costs(plan[:, None])[..., 0].T)

@@ -210,7 +210,7 @@ def sampled_plans(board: Board, samples: int) -> tuple[NDArray[np.uint8], int]:
     """About `samples` rows, shared evenly among the shortest plans, and the number of plans."""
     plans = shortest_plans(board)
     rows = samples // len(plans) * len(plans) or samples
-    return plans[[row * len(plans) // rows for row in range(rows)]], len(plans)
+    return plans[np.arange(rows, dtype=np.int64) * len(plans) // rows], len(plans)
 
 
 def surprisal(board: Board, weights: Weights = DEFAULT_WEIGHTS, samples: int = SAMPLES) -> float:

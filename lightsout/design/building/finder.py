@@ -37,7 +37,9 @@ class Pick(NamedTuple):
     pinned: bool = False
 
     def board(self, rules: Rules) -> Board:
-        pairs = zip(self.excess, rules.goal or (0,) * len(self.excess), strict=True)
+        if not rules.goal:
+            return Board(rules, self.excess)
+        pairs = zip(self.excess, rules.goal, strict=True)
         return Board(rules, tuple((light + (goal or 0)) % rules.states for light, goal in pairs))
 
 

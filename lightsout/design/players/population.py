@@ -1,6 +1,7 @@
 """Who plays: the model's weights, followed with more or less skill and patience."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from statistics import NormalDist
 
 from lightsout.design.random_streams import draws
@@ -37,9 +38,7 @@ class Player:
 
     def weights(self, shared: Weights) -> Weights:
         """This player's own version of the model's weights."""
-        own = shared.scaled(self.skill)
-        sums = {name: getattr(own, name) + extra for name, extra in self.habits}
-        return replace(own, **{n: min(max(w, -MAX_WEIGHT), MAX_WEIGHT) for n, w in sums.items()})
+        return _own_weights(shared, self.skill, self.habits)
 
     def move_limit(self, rules: Rules) -> int:
         """The moves after which this player gives up, whatever the board and its par.
@@ -48,6 +47,13 @@ class Player:
         """
         longest = int(layout(rules).buttons.sum()) * (rules.states - 1)
         return max(1, round(self.patience * (longest + _SPARE_MOVES)))
+
+
+@lru_cache(maxsize=1024)
+def _own_weights(shared: Weights, skill: float, habits: tuple[tuple[str, float], ...]) -> Weights:
+    own = shared.scaled(skill)
+    sums = {name: getattr(own, name) + extra for name, extra in habits}
+    return replace(own, **{n: min(max(w, -MAX_WEIGHT), MAX_WEIGHT) for n, w in sums.items()})
 
 
 BY_SIGHT = (

@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from lightsout.design.players.population import Player
 from lightsout.design.players.tables import (
     FLAGS,
-    SYMMETRIES,
     Floats,
     Ints,
     Odds,
@@ -32,7 +31,7 @@ _LIT, _MIRROR, _OPENS, _FINISH, _CHASE = (
 # A shape's state is one number, so that one addition keeps it up to date. From the lowest bit up,
 # it holds which of its lights are right, which are a step from that, and how many are right.
 _READY, _COUNT, _BITS = MAX_FORESEEN, 2 * MAX_FORESEEN, 2**MAX_FORESEEN - 1
-at: Callable[[Any], int] = np.uint32  # type: ignore[assignment]
+at: Callable[[Any], int] = np.uint64  # type: ignore[assignment]
 _HELPER = ThreadPoolExecutor(1)  # kept, since a redraw of the tuner makes dozens of short calls
 _WORTH_SHARING = 2000  # moves, at most, in a call
 _STAGE = 4  # moves
@@ -183,28 +182,26 @@ def _play(rules: Wiring, tables: Odds, runs: _Runs, ends: _Ends, first: int, sto
     count = len(sizes)
     cells = np.zeros(count + 1, np.int32)
     shapes, flags = np.zeros(count + 1, np.int64), np.zeros(count + 1, np.int32)
-    skew, twins = np.zeros(SYMMETRIES, np.int64), np.zeros(SYMMETRIES, np.int32)
+    skew, twins = np.zeros(1, np.int64), np.zeros(len(images), np.int32)
     nearly_whole, state = np.zeros(count + 1, np.int32), np.zeros(1, np.uint64)
     chances, running = np.zeros(count), np.zeros(count)
 
-    def shift(cell: int, darker: int, readier: int, step: int) -> None:
-        """Tell the shapes over a light, and the symmetries, how it has changed."""
+    def shift(cell: int, darker: int, readier: int) -> None:
+        """Tell the shapes over a light how it has changed."""
         each, counted = darker + (readier << _READY), darker << _COUNT
         for j in range(changers.shape[1]):
             shapes[at(changers[at(cell), at(j)])] += places[at(cell), at(j)] * each + counted
-        for k in range(SYMMETRIES):
-            skew[k] += skews[at(cell), k] * step
 
     def set_up(board: int) -> int:
         """Lay a board out; how many of its lights are wrong."""
-        wrong = 0
+        wrong, skew[0] = 0, 0
         for p in range(count):
-            shapes[p], flags[p] = 0, 0
-        for k in range(SYMMETRIES):
-            skew[k] = 0
+            shapes[at(p)] = 0
         for cell in range(count):
-            cells[cell] = light = boards[board, cell]
-            shift(cell, int(light == 0), int(light == states - 1), light + 0)
+            cells[at(cell)] = light = boards[at(board), at(cell)]
+            flags[at(cell)] = _LIT * (light != 0)
+            shift(cell, int(light == 0), int(light == states - 1))
+            skew[0] ^= skews[at(cell), light]
             wrong += light != 0
         return wrong
 
@@ -212,11 +209,13 @@ def _play(rules: Wiring, tables: Odds, runs: _Runs, ends: _Ends, first: int, sto
         """Add 1 to the lights under a press; the change in how many are wrong."""
         change = 0
         for i in range(changes.shape[1]):
-            cell = at(changes[at(press), at(i)])
-            old = cells[cell]
-            cells[cell] = new = (old + 1) * (old + 1 < states)
+            cell = changes[at(press), at(i)]
+            old = cells[at(cell)]
+            cells[at(cell)] = new = (old + 1) * (old + 1 < states)
+            flags[at(cell)] = _LIT * (new != 0)
             darker = int(new == 0) - int(old == 0)
-            shift(cell, darker, int(new == states - 1) - int(new == 0), new - old)
+            shift(cell, darker, int(new == states - 1) - int(new == 0))
+            skew[0] ^= skews[at(cell), at(old)] ^ skews[at(cell), at(new)]
             change -= darker * (cell < count)
         return change
 
@@ -224,20 +223,25 @@ def _play(rules: Wiring, tables: Odds, runs: _Runs, ends: _Ends, first: int, sto
         """List a press's other images under the symmetries that the board has; how many."""
         found = 0
         for k in range(1, len(images)):
-            if skew[at(k)] == 0 and images[k, press] != press:
+            if skew[0] >> 8 * k & 255 == 0 and images[k, press] != press:
+                differing = 0  # the byte may be 0 by chance
+                for cell in range(count):
+                    differing += cells[at(cell)] != cells[at(images[at(k), at(cell)])]
                 twins[found] = images[k, press]
-                found += 1
+                found += differing == 0
         return found
 
     def flag_openers() -> None:
         """Another press completes a shape if it changes its right lights, and puts none right."""
         found = 0
         for p in range(count):
-            nearly_whole[at(found)], shape = p, shapes[at(p)]
-            found += (shape & _BITS != 0) & (shape >> _COUNT <= most_shared)
+            nearly_whole[at(found)] = p
+            found += at(shapes[at(p)] - (1 << _COUNT)) < at(most_shared << _COUNT)
         for n in range(found):
             near = at(nearly_whole[at(n)])
             missing = shapes[near] & _BITS
+            if not missing:  # too large to foresee
+                continue
             touchy = missing | shapes[near] >> _READY & _BITS
             cell = at(changes[near, at(trailing_zeros(missing))])
             for j in range(changers.shape[1]):
@@ -246,7 +250,7 @@ def _play(rules: Wiring, tables: Odds, runs: _Runs, ends: _Ends, first: int, sto
 
     def flag_finish(wrong: int) -> None:
         for p in range(count):
-            if shapes[at(p)] >> _COUNT == 0 and sizes[p] == wrong:
+            if shapes[at(p)] >> _COUNT == 0 and sizes[at(p)] == wrong:
                 ready = 0
                 for i in range(wrong):
                     ready += cells[changes[p, i]] == states - 1
@@ -273,9 +277,9 @@ def _play(rules: Wiring, tables: Odds, runs: _Runs, ends: _Ends, first: int, sto
             flag_chase()
         total = 0.0
         for p in range(count):
-            seen = flags[at(p)] | follows[at(last), at(p)] | _LIT * (cells[at(p)] != 0)
-            chance = by_dark[at(p), at(shapes[at(p)] >> _COUNT)] * by_flags[at(seen)]
-            chances[at(p)], flags[at(p)] = chance, 0
+            own, dark = flags[at(p)], shapes[at(p)] >> _COUNT
+            chance = by_dark[at(p), at(dark)] * by_flags[at(own | follows[at(last), at(p)])]
+            chances[at(p)], flags[at(p)] = chance, own & _LIT  # only this flag outlasts a move
             total += chance
             running[at(p)] = total
         return total
@@ -319,6 +323,6 @@ def _play(rules: Wiring, tables: Odds, runs: _Runs, ends: _Ends, first: int, sto
                 if moves == limit:
                     pending[run] = last
                     for cell in range(count):
-                        boards[run, cell] = cells[cell]
+                        boards[at(run), at(cell)] = cells[at(cell)]
                     break
         ends.moves[run], ends.won[run] = moves, wrong == 0

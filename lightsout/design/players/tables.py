@@ -20,7 +20,6 @@ Ints: TypeAlias = NDArray[np.int32]
 Floats: TypeAlias = NDArray[np.float64]
 
 FLAGS = {name: 1 << bit for bit, name in enumerate(FEATURES[2:])}  # the first two need no flag
-SYMMETRIES = 8  # at most
 
 _DECIMAL = Context(prec=20)
 _MOST_APPEAL = 150  # so that no product or ratio of odds leaves the range of a float
@@ -44,7 +43,7 @@ class Wiring(NamedTuple):
     chasers: Ints
     leaders: Ints
     images: Ints
-    skews: NDArray[np.int64]  # [cell, symmetry]: weighted by these, a symmetric board sums to 0
+    skews: NDArray[np.int64]  # [cell, light]: XORed over a board, byte k is 0 if it has symmetry k
 
 
 class Odds(NamedTuple):
@@ -72,8 +71,9 @@ def wiring(rules: Rules) -> Wiring:
     np.fill_diagonal(shared, 0)
     undoes = np.eye(count, dtype=bool) & (rules.states == 2)
     follows = np.pad(known.near * FLAGS["near"] + undoes * FLAGS["undo"], ((0, 1), (0, 0)))
-    images, marks = symmetries(rules), (draws(count, "skews") >> np.uint64(16)).astype(np.int64)
-    skews = np.pad((marks - marks[images]).T, ((0, 1), (0, SYMMETRIES - len(images))))
+    images = symmetries(rules)  # eight at most
+    marks = draws(count * rules.states, "skews").astype(np.uint8).reshape(count, -1)
+    skews = sum((marks ^ marks[image]).astype(np.int64) << 8 * k for k, image in enumerate(images))
     return Wiring(
         states=rules.states,
         sizes=sizes,
@@ -86,7 +86,7 @@ def wiring(rules: Rules) -> Wiring:
         chasers=known.chasers.astype(np.int32),
         leaders=np.flatnonzero(known.leaders).astype(np.int32),
         images=images.astype(np.int32, order="C"),
-        skews=np.ascontiguousarray(skews),
+        skews=np.pad(skews, ((0, 1), (0, 0))),
     )
 
 
