@@ -1,11 +1,24 @@
 """Wording that the tools, plots and reports share."""
 
+from collections.abc import Sequence
+
+from lightsout.formats.playlog import Record
 from lightsout.levels import Pack, Variant
 from lightsout.rules import Rules
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def is_simulated(attempts: Sequence[Record]) -> bool:
+    return any(each.player.startswith("simulated") for each in attempts)
+
+
+def players_text(attempts: Sequence[Record]) -> str:
+    """Such as `8 players`, or `8 simulated players`."""
+    kind = "simulated player" if is_simulated(attempts) else "player"
+    return counted(len({each.player for each in attempts}), kind)
 
 
 def set_title(variant: Variant | Pack) -> str:

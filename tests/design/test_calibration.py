@@ -188,5 +188,10 @@ def test_the_tuners_button_fits_saves_and_can_be_taken_back(wayward, found, tmp_
     assert f"Fitted weights {found.scores.bits[FITTED]:.2f}" in text(tuner)
     assert read_weights(folder) == tuner.tuning.draft.weights == found.weights
     assert 7 in tuner.tuning.breathers("4x4-2")
+    click(tuner, "Undo")
+    assert not tuner.tuning.breathers("4x4-2") & {7}
+    assert tuner.tuning.draft.weights == found.weights
+    assert "Not saved yet" in text(tuner)  # the level files are still those of the old weights
     click(tuner, "Restore the earlier weights")
     assert read_weights(folder) == tuner.tuning.draft.weights == before
+    assert tuner.tuning.is_saved

@@ -178,3 +178,14 @@ def test_a_playtest_corrects_the_forecast_toward_the_quits_that_it_saw(workspace
     assert assumed.shipped[10] > 0.7
     assert corrected.shipped[10] == pytest.approx(0.8**10, abs=0.1)
     assert corrected.shipped_low[10] < corrected.shipped[10] < corrected.shipped_high[10]
+
+
+def test_a_forecast_says_when_it_cannot_tell_unplayed_boards_apart(workspace):
+    played = Tuning(workspace[0]).opened("4x4-2")
+    findings = playtest_findings(workspace[2], played)
+    for slope, is_blind in ((1, False), (-1, True)):
+        rating = slope * np.log(findings.ratings.effort)
+        findings.ratings["rating"] = rating
+        findings.ratings["predicted"] = [findings.predicted(v.board) for v in played.levels[:12]]
+        basis = forecast_quits(played, played, findings).attrs["basis"]
+        assert ("changes among them do not show" in basis) == is_blind

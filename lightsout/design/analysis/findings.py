@@ -11,7 +11,7 @@ from lightsout.design.analysis.playtests import funnel, predict_rating, rate_lev
 from lightsout.design.analysis.retention import Duration
 from lightsout.design.analysis.versions import compare_versions
 from lightsout.design.players.weights_file import read_weights
-from lightsout.design.words import counted
+from lightsout.design.words import counted, players_text
 from lightsout.formats.playlog import Record
 from lightsout.levels import LevelSet
 from lightsout.play.sight import Weights
@@ -28,10 +28,7 @@ class Findings:
 
     @property
     def who(self) -> str:
-        """Such as `8 players`, or `8 simulated players`."""
-        players = {each.player for each in self.attempts}
-        is_simulated = any(name.startswith("simulated") for name in players)
-        return counted(len(players), "simulated player" if is_simulated else "player")
+        return players_text(self.attempts)
 
     @property
     def advice(self) -> dict[int, str]:
@@ -56,7 +53,9 @@ class Findings:
             f"clicks on par {self.played.levels[number - 1].optimal}."
         )
         if pd.notna(rating.predicted):
-            text += f" It rates {rating.rating:+.1f}, where {rating.predicted:+.1f} was predicted."
+            text += (
+                f" It rates {rating.rating:+z.1f}, where {rating.predicted:+z.1f} was predicted."
+            )
         return text.replace("-", "−")
 
 

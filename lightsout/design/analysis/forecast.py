@@ -113,10 +113,13 @@ def _chances(findings: Findings | None, weights: Weights) -> tuple[Chances, str]
         ratings = _luck(board).normal(rating, np.sqrt(variance), (_DRAWS, 1))
         return np.asarray(1 / (1 + np.exp(ratings - _SKILLS)))
 
-    return chances, (
-        f"Boards are as difficult as the playtest of {findings.who} found them; for those that "
-        "nobody played, the player model is scaled to it."
-    )
+    basis = f"Boards are as difficult as the playtest of {findings.who} found them"
+    if np.ptp(rated.predicted) == 0:
+        return chances, (
+            f"{basis}. Its ratings do not rise with the player model's, so all boards that nobody "
+            "played count as equally difficult, and changes among them do not show."
+        )
+    return chances, f"{basis}; for those that nobody played, the player model is scaled to it."
 
 
 @lru_cache(maxsize=4096)

@@ -13,6 +13,7 @@ from lightsout.symmetry import canonical
 OFFERED = 4
 _PAR_STEPS = 3  # the level's own par, and the two next to it
 _OF_EACH_KIND = 10
+_LEAST_BITS = 0.1  # a smaller step would not even show in the figures
 _LUCK = 0.02  # in a win rate
 
 
@@ -51,7 +52,7 @@ def replacements(
     def is_a_step(option: Replacement) -> bool:
         """By surprisal; and the win rate, which can disagree with it, must not go the other way."""
         return (
-            way * (option.bits - own_bits) > 0
+            way * (option.bits - own_bits) >= _LEAST_BITS
             and way * (measured(option.board, weights).won_by_sight - own_wins) <= _LUCK
         )
 

@@ -17,6 +17,7 @@ from lightsout.design.building.new_packs import new_pack
 from lightsout.design.building.pack_source import PackSource, check_number
 from lightsout.design.building.pack_source_file import read_pack_source, source_path
 from lightsout.design.building.sources import read_sources
+from lightsout.design.players.weights_file import read_weights
 from lightsout.errors import InputError, located
 from lightsout.formats.level_file import read_set, set_path
 from lightsout.formats.pack_file import pack_path, read_pack
@@ -66,6 +67,7 @@ class Tuning:
     def __init__(self, folder: Path | str | None = None) -> None:
         self.folder = Path(folder or levels_folder())
         self.saved = self.draft = self._read()
+        self._built_by = self.saved.weights
         self.before = {variant: self._built(self.saved, variant) for variant in VARIANTS}
         self._packs_before: dict[str, LevelSet] = {}
         self._history: list[tuple[Curves, object]] = []
@@ -79,7 +81,18 @@ class Tuning:
         unsaved = fresh.saved.with_changes(self.saved, self.draft)
         self._history = [(unsaved, None)] if unsaved != fresh.saved else []
         self.saved, self.draft, self.before = fresh.saved, fresh.saved, fresh.before
-        self._packs_before = {}
+        self._packs_before, self._built_by = {}, fresh.saved.weights
+
+    def reload_weights(self) -> None:
+        """Take the folder's weights anew. The draft, its undo steps and "before" all stay."""
+        reweighted = partial(replace, weights=read_weights(self.folder))
+        self.saved, self.draft = reweighted(self.saved), reweighted(self.draft)
+        self._history = [(reweighted(past), gesture) for past, gesture in self._history]
+
+    @property
+    def is_reweighted(self) -> bool:
+        """Whether the weights have changed since the levels were last read or written."""
+        return self.saved.weights != self._built_by
 
     def new_pack(
         self, pack_id: str, rules: Rules | None = None, length: int | None = None, **others: Any
@@ -157,7 +170,7 @@ class Tuning:
 
     @property
     def is_saved(self) -> bool:
-        return self.draft == self.saved
+        return self.draft == self.saved and not self.is_reweighted
 
     def after(self, variant: SetName) -> LevelSet:
         """The drafted set or pack. Raises InputError, saying why, where it cannot be built."""
@@ -298,16 +311,16 @@ class Tuning:
 
     def save(self) -> list[Path]:
         """Write the sources and the built levels; the files that changed."""
-        for name, source in self.saved.packs.items():
-            if source != self.draft.packs.get(name):
-                with suppress(InputError):
-                    self.opened(name)  # its file is about to be replaced
+        for name in self.saved.packs:
+            with suppress(InputError):
+                self.opened(name)  # its file may be replaced, even if only the weights are new
         written = saving.save(self.folder, self.saved, self.draft)
         saved = self._read()
         if saved != self.draft:
             # Someone else has saved too. Undoing past that would take their work back.
             self._history.clear()
         self.saved = self.draft = saved
+        self._built_by = saved.weights
         return written
 
 

@@ -14,7 +14,7 @@ from lightsout.design.display import Notice, Table
 from lightsout.design.players import fit_levels
 from lightsout.design.players.fit_presses import Fit, Presses, fit_weights, read_presses
 from lightsout.design.players.weights_file import write_weights
-from lightsout.design.words import counted
+from lightsout.design.words import counted, is_simulated
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record, read_logs
 from lightsout.play.sight import DEFAULT_WEIGHTS, FEATURES, Weights, layout
@@ -134,7 +134,7 @@ def calibrate(
         summary=summary,
         testers=len(set(presses.testers)),
         presses=len(presses),
-        is_simulated=any(name.startswith("simulated") for name in testers),
+        is_simulated=is_simulated(usable),
         estimates=pd.DataFrame(
             {"default": DEFAULT_WEIGHTS.vector, "fitted": fit.weights.vector, "error": fit.errors},
             pd.Index(FEATURES, name="weight"),

@@ -21,6 +21,10 @@ from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
 from lightsout.ui.runtime.markup import Content, Html, tag
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+_FITTED = (
+    "The simulated players follow this workspace's own weights, not the default ones. "
+    "New weights change boards even in sets that nobody edited."
+)
 _METHOD = {
     "Par": "The fewest moves that solve a board.",
     "Difficulty in bits": "How unlikely a simulated player is to solve a board in par. Each bit "
@@ -68,18 +72,22 @@ def proposal_html(
     )
     banner = tag("p", f"Lights Out proposal, {date.today()}"), tag("h1", f"Retune {subject}")
     terms = tag("dl", ((tag("dt", term), tag("dd", text)) for term, text in _METHOD.items()))
-    main = tag("main", sections, stars, tag("section", tag("h2", "How to read this"), terms))
+    fitted = tag("section", tag("p", _FITTED)) if weights != DEFAULT_WEIGHTS else None
+    main = tag(
+        "main", fitted, sections, stars, tag("section", tag("h2", "How to read this"), terms)
+    )
     page = tag("html", tag("head", head), tag("body", tag("header", banner), main), lang="en")
     return f"<!doctype html>\n{page.text}\n"
 
 
 def _touched(tuning: Tuning) -> Iterator[tuple[LevelSet, LevelSet]]:
-    """Each set as opened and as drafted. Building is slow, so an unedited one is only read."""
+    """Each set as opened and as drafted, edited ones first. To save time, others are only read."""
     files_now, draft, saved = Tuning(tuning.folder), tuning.draft, tuning.saved
     edited = {variant.name: draft.sets[variant] != saved.sets[variant] for variant in VARIANTS}
     edited |= {name: source != saved.packs.get(name) for name, source in draft.packs.items()}
-    is_calibrated = draft.weights != DEFAULT_WEIGHTS  # new weights change sets that nobody edited
-    for name, is_edited in edited.items():
+    # New weights change sets that nobody edited.
+    is_calibrated = draft.weights != DEFAULT_WEIGHTS or tuning.is_reweighted
+    for name, is_edited in sorted(edited.items(), key=lambda pair: not pair[1]):
         yield (
             tuning.opened(name),
             tuning.after(name) if is_edited or is_calibrated else files_now.opened(name),

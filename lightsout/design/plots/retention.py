@@ -75,7 +75,7 @@ def forecast_verdict(forecast: pd.DataFrame) -> str:
     if abs(change) < 0.05:
         return "The draft makes no difference to where simulated players quit."
     doubt = ", so it could go either way" if low < 0 < high else ""
-    interval = f"{low:+.1f} to {high:+.1f}".replace("-", "−")
+    interval = f"{low:+z.1f} to {high:+z.1f}".replace("-", "−")
     return (
         f"Of 100 simulated players who start, the draft keeps {abs(change):.1f} "
         f"{'more' if change > 0 else 'fewer'} past level {number}, where it matters most. "

@@ -71,7 +71,7 @@ class CalibrationTab:
             self._problem = str(error)
             return
         self._replaced, self._problem = earlier, ""
-        self._retune()
+        self._bench.tuning.reload_weights()
 
     def _restore(self) -> None:
         if self._replaced:
@@ -79,13 +79,7 @@ class CalibrationTab:
         else:
             self._path.unlink(missing_ok=True)
         self._replaced = None
-        self._retune()
-
-    def _retune(self) -> None:
-        """Have the tuner read the weights again, and keep the designer's unsaved changes."""
-        tuning = self._bench.tuning
-        tuning.reload()
-        tuning.undo()
+        self._bench.tuning.reload_weights()
 
     def _result(self, found: Calibration, shown: LevelSet) -> Content:
         source = f"data:image/png;base64,{self._picture}"
@@ -99,10 +93,9 @@ class CalibrationTab:
 
     def _saving(self, found: Calibration) -> Html | None:
         if self._replaced is not None:
-            text = (
-                f"Saved to {self._path.name}. The draft above now follows these weights; "
-                "press Save and rebuild to write its levels"
-            )
+            text = f"Saved to {self._path.name}. The draft above now follows these weights"
+            if self._bench.tuning.is_reweighted:
+                text += "; press Save and rebuild to write its levels, in every set and pack"
             restore = command("Restore the earlier weights", action(self._restore))
             return tag("div.wb-row", notice("good", text), restore)
         if found.verdict == "better" or not found.presses:

@@ -11,7 +11,7 @@ import ipywidgets
 from lightsout.design.analysis.findings import Findings, playtest_findings
 from lightsout.design.widgets.parts import notice
 from lightsout.design.widgets.tool import Panel, Watch, box
-from lightsout.design.words import counted
+from lightsout.design.words import counted, is_simulated, players_text
 from lightsout.errors import InputError
 from lightsout.formats.files import write_atomically
 from lightsout.formats.playlog import SUFFIX, Logs, Record, read_logs
@@ -63,10 +63,6 @@ class LogChooser:
         self._use(read_logs(self._workspace / Path(source).expanduser()), str(source))
         self._uploads = []
 
-    @property
-    def is_simulated(self) -> bool:
-        return any(each.player.startswith("simulated") for each in self.attempts)
-
     def findings(self, played: LevelSet, weights: Weights) -> Findings | None:
         """What the logs say of one set or pack."""
         session = self.session.value
@@ -79,10 +75,9 @@ class LogChooser:
         """The controls, above what was read and what was left out."""
         lines = [notice("problem", self._problem)] if self._problem else []
         if self.attempts:
-            kind = "simulated player" if self.is_simulated else "player"
-            players = counted(len({each.player for each in self.attempts}), kind)
+            players = players_text(self.attempts)
             text = f"{counted(len(self.attempts), 'attempt')} by {players}, from {self._source}"
-            lines.append(notice("caution" if self.is_simulated else "plain", text))
+            lines.append(notice("caution" if is_simulated(self.attempts) else "plain", text))
         lines += [notice("caution", text) for text in self._skipped[:_SKIPPED_LISTED]]
         if (more := len(self._skipped) - _SKIPPED_LISTED) > 0:
             lines.append(notice("caution", f"And {counted(more, 'more file')} with bad lines"))

@@ -302,6 +302,7 @@ class Tuner(Tool):
             case "send":
                 tuning = self.tuning
                 is_saved = tuning.draft.packs[shown.id] == tuning.saved.packs[shown.id]
+                is_saved &= not tuning.is_reweighted
                 self._panel.show(send_panel(shown.id, tuning.folder, is_saved=is_saved))
         return [self._panel]
 
