@@ -27,13 +27,14 @@ def check_bundles(folder: Path) -> Mapping[BundleTier, Sequence[Bundle]]:
 def check_race_lengths(folder: Path, tiers: Mapping[BundleTier, Sequence[Bundle]]) -> None:
     """Refuse a tier that has lost whole lines, which would change every day's race.
 
-    puzzlegen.cfg builds all four tiers to one length. Races without one may have any lengths.
+    puzzlegen.cfg builds its tiers to one length. Races without one may have any lengths.
     """
     if not (folder / "puzzlegen.cfg").exists():
         return
     longest = max(map(len, tiers.values()))
     for tier in BUNDLE_TIERS:
-        if (length := len(tiers.get(tier, ()))) < longest:
+        length = len(tiers.get(tier, ()))
+        if length < longest and (folder / f"{tier}.jsonl").exists():
             raise InputError(
                 f"{folder / tier}.jsonl: it has {length:,} of the {longest:,} races that another "
                 "tier has, so it seems cut short; restore it or run: lightsout levels build --races"

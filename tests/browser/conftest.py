@@ -15,7 +15,8 @@ def playwright():
 
 @pytest.fixture(scope="module")
 def browser(playwright):
-    browser = launch(playwright)
+    # Optimising Pyodide in the background would double the cost of each short visit.
+    browser = launch(playwright, "--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering")
     yield browser
     browser.close()
 

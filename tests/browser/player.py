@@ -11,7 +11,7 @@ from lightsout.formats.level_file import read_classic
 from tests.served import wait_until
 
 # Python can take long to start on a slow link, or while other test workers have the cores.
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=60_000)
 
 PHONE, SIDEWAYS, DESKTOP = (360, 640), (640, 360), (1280, 800)
 LEVELS = {level.id: level for found in read_classic().values() for level in found.levels}

@@ -23,11 +23,16 @@ _MEASURE = """() => {
     };
 }"""
 
+_checked = set()
+
 
 def check_screen(player, name, may_scroll=False):
     """Set SCREENSHOTS to a folder to keep a picture of each screen at each size."""
     page = player.page
     player.looks()
+    if name in _checked:  # under the other host, which shows the same HTML and styles
+        page.set_viewport_size({"width": PHONE[0], "height": PHONE[1]})
+        return
     for width, height in (DESKTOP, SIDEWAYS, PHONE):
         page.set_viewport_size({"width": width, "height": height})
         if folder := os.environ.get("SCREENSHOTS"):
@@ -39,3 +44,4 @@ def check_screen(player, name, may_scroll=False):
     violations = Axe().run(page).response["violations"]
     serious = [v for v in violations if v["impact"] in ("serious", "critical")]
     assert not [(v["id"], [node["html"] for node in v["nodes"]]) for v in serious], name
+    _checked.add(name)

@@ -75,7 +75,7 @@ def test_a_board_with_every_cell_locked_is_unsolvable(folder):
 def test_every_export_imports_as_the_same_board(editor):
     click(editor, "Import and export")
     exports = [button["data-copy"] for button in buttons(editor, "[data-copy]")]
-    assert len(exports) == 3
+    assert len(exports) == 4
     for exported in exports:
         click(editor, "Clear")
         paste(editor, exported)

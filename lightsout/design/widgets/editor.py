@@ -1,9 +1,11 @@
 """The level editor: draw a board, and see at once what kind of puzzle it is."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qsl
 
 import ipywidgets
 
@@ -21,6 +23,7 @@ from lightsout.design.widgets.rule_controls import rule_controls
 from lightsout.design.widgets.sending import copied
 from lightsout.design.widgets.tool import Panel, Tool, box, uploaded_text
 from lightsout.errors import InputError, located
+from lightsout.formats.board_link import read_board_link
 from lightsout.formats.boards import Entry, parse_boards
 from lightsout.levels import Variant
 from lightsout.play import edits
@@ -174,6 +177,11 @@ class Editor(Tool):
 
     def _import(self, text: str) -> str:
         self._news_is_below = True
+        address = re.fullmatch(r"\s*https?://\S*?\?([^\s#]*)\S*\s*", text)
+        if address and "board" in (link := dict(parse_qsl(address[1]))):
+            self._entries = []
+            self._edit(read_board_link(link))
+            return "Imported the board of that link"
         entries = parse_boards(text, self.board.rules.states)
         for entry in entries:
             with located(entry.place):

@@ -19,7 +19,7 @@ export async function openPortal(mesa) {
 
   return {
     account,
-    profileLanguages: () => (mesa?.user.isLoggedIn() ? [mesa.user.getLocales()].flat().map(String) : []),
+    profileLanguages: () => (mesa?.user.isLoggedIn() ? [mesa.user.getLocales?.() ?? []].flat().map(String) : []),
     isMuted: () => Boolean(mesa?.audio.isMuted()),
     report: (event) => mesa?.game[event](),
 
