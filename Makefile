@@ -36,11 +36,15 @@ lint: programs
 	$(BIN)/lint-imports
 	$(BIN)/python -m tests.scripts check
 
-# Three workers keep two cores busy, since the browser tests spend much of their time waiting.
+# The browser tests are long and spend much of their time waiting, so they go first, on four workers.
+# Threads that spin while they wait would take the cores from the other workers.
+test: export OPENBLAS_NUM_THREADS = 1
+test: export OMP_WAIT_POLICY = passive
 test: lint
 	$(BIN)/lightsout levels check
-	$(BIN)/pytest -q -n 3 --dist loadfile --nbval --nbval-current-env \
-		--nbval-sanitize-with tests/nbval.cfg --ignore=tests/other_browsers tests README.md docs notebooks
+	$(BIN)/pytest -q -n 4 --dist loadfile --no-loadscope-reorder --nbval --nbval-current-env \
+		--nbval-sanitize-with tests/nbval.cfg --ignore=tests/other_browsers \
+		tests/browser notebooks tests README.md docs
 
 browsers: programs
 	$(BIN)/python -m tests.programs browsers

@@ -1,4 +1,6 @@
 import fcntl
+import os
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -11,9 +13,10 @@ settings.load_profile("quick")
 
 @pytest.fixture(scope="session")
 def game_zip(tmp_path_factory, worker_id):
-    """The exported game. Exporting is slow, so the test workers share one."""
+    """The exported game. Exporting is slow, so the test workers share one, or GAME_ZIP's."""
     folder = tmp_path_factory.getbasetemp()
-    path = (folder if worker_id == "master" else folder.parent) / "game.zip"
+    shared = folder if worker_id == "master" else folder.parent
+    path = Path(os.environ.get("GAME_ZIP", shared / "game.zip"))
     with path.with_suffix(".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not path.exists():

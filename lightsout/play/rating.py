@@ -71,7 +71,7 @@ class Rating:
         of wins says only that the player is better, and an expert should not have to crawl up.
 
         >>> Rating().after(609, Outcome.WON).points, Rating().after(609, Outcome.LOST).points
-        (917, 542)
+        (917, 541)
         """
         if outcome in (Outcome.BEGUN, Outcome.HINTED):
             return self

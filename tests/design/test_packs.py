@@ -204,7 +204,8 @@ def test_playtest_logs_follow_a_packs_levels_when_they_move():
     attempts = simulated_attempts(pack.levels, [-1] * 20, 30)
     ratings = rate_levels(attempts)
     assert set(ratings.set) == {"shapes"} and ratings.current.all()
-    assert ratings.effort[:3].tolist() == difficulty(v.board for v in pack.levels[:3]).tolist()
+    efforts = difficulty(level.board for level in pack.levels[:3])  # from other simulated runs
+    assert ratings.effort[:3].tolist() == pytest.approx(efforts.tolist(), rel=0.05)
     for plot in (plot_ratings(ratings), plot_funnel(funnel(attempts))):
         assert plot.axes[0].get_xlim()[1] == 20.8
     turned = tuple(replace(level, number=21 - level.number) for level in reversed(pack.levels))

@@ -5,7 +5,7 @@ import { createInterface } from "node:readline";
 import { inflateSync } from "node:zlib";
 
 const [folder, pyodide, starter] = process.argv.slice(2);
-const config = JSON.parse(/"application\/json">(.*?)<\/script>/.exec(readFileSync(`${folder}/index.html`, "utf8"))[1]);
+const config = JSON.parse(/"lo-config" type="application\/json">(.*?)<\/script>/.exec(readFileSync(`${folder}/index.html`, "utf8"))[1]);
 const pack = (name) => new Uint8Array(inflateSync(readFileSync(`${folder}/${config.packs[name].file}`))).buffer;
 
 // Under Node, Pyodide reads files where a browser would fetch them.

@@ -75,7 +75,7 @@ def _honours(value):
 
 
 def read(code):
-    with po_path(code).open("rb") as file:
+    with po_path(code).open(encoding="utf-8-sig") as file:
         return pofile.read_po(file, abort_invalid=True)
 
 

@@ -98,11 +98,11 @@ def test_importing_a_save_with_spending_takes_no_coins():
     guest = FakePage(Game(), {LOCAL_SAVE: campaign_won(5)}, {"campaign": "6", "screen": "play"})
     guest.click("Hint")
     page = FakePage(Game(), {LOCAL_SAVE: campaign_won(5)}, {"screen": "saves"})
-    assert "Coins 1000" in page.text
+    assert "Coins 1,000" in page.text
     page.click("Import")
     page.click("Add this text", text=guest.storage[LOCAL_SAVE])
     assert "added to your progress" in page.text
-    assert "Coins 1000" in page.text
+    assert "Coins 1,000" in page.text
 
 
 def test_a_write_that_a_reconnection_cuts_short_is_watched_as_doubtful():
