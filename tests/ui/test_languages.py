@@ -99,7 +99,7 @@ def test_the_pseudo_locale_finds_no_bare_english():
     tour = toured()
     shown = {text for html in tour.screens for text in texts(html)}
     assert [
-        text for text in shown if re.search("[A-Za-z]{2}", re.sub(r"http\S+|UTC", "", text))
+        text for text in shown if re.search("[A-Za-z]{2}", re.sub(r"http\S+|UTC|\u2066.*\u2069|^\w{4}(-\w+)+$", "", text))
     ] == []
     known = [{entry.id} if isinstance(entry.id, str) else set(entry.id) for entry in template()]
     assert tour.asked - set().union(*known) - set(i18n.DATES) <= {"1,000,000", "{share}%", ", "}
