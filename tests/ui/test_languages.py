@@ -19,6 +19,7 @@ from tests.ui.tour import PSEUDO, pseudo_locale, toured
 KEY = "lightsout.language"
 LEVEL = read_classic()[Variant(4, 2)].levels[24]
 _TEXTS = re.compile(r'>([^<]+)<|(?:aria-label|title|placeholder|data-waiting)="([^"]+)"')
+_NOT_WORDS = re.compile(r"http\S+|UTC|\u2066.*\u2069|^\w{4}(-\w+)+$")  # addresses and codes
 _VERBATIM = re.compile(r'<(\w+)[^>]* translate="no".*?</\1>|<textarea.*?</textarea>', re.S)
 
 
@@ -98,9 +99,7 @@ def test_the_pages_without_python_list_the_same_texts_in_every_language():
 def test_the_pseudo_locale_finds_no_bare_english():
     tour = toured()
     shown = {text for html in tour.screens for text in texts(html)}
-    assert [
-        text for text in shown if re.search("[A-Za-z]{2}", re.sub(r"http\S+|UTC|\u2066.*\u2069|^\w{4}(-\w+)+$", "", text))
-    ] == []
+    assert [text for text in shown if re.search("[A-Za-z]{2}", _NOT_WORDS.sub("", text))] == []
     known = [{entry.id} if isinstance(entry.id, str) else set(entry.id) for entry in template()]
     assert tour.asked - set().union(*known) - set(i18n.DATES) <= {"1,000,000", "{share}%", ", "}
     assert sum(bool(forms & tour.asked) for forms in known) > 0.75 * len(known)
