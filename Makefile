@@ -57,7 +57,7 @@ lowest: programs
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct -r pyproject.toml
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --compile-bytecode -e . axe-playwright-python \
-		beautifulsoup4 hypothesis pytest pytest-timeout pytest-xdist websockets \
+		beautifulsoup4 hypothesis nbval pytest pytest-timeout pytest-xdist websockets \
 		$$(grep ^playwright= constraints.txt)
 	$(LOWEST)/bin/pytest -q $(LOWEST_TESTS)
 

@@ -2,10 +2,14 @@ import fcntl
 import os
 from pathlib import Path
 
+import nbval.kernel
 import pytest
 from hypothesis import settings
 
 from tests.exported import export
+from tests.kernels import SocketKernels
+
+nbval.kernel.KernelManager = SocketKernels  # nbval has no option for it
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")

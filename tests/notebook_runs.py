@@ -3,6 +3,7 @@
 import papermill
 
 from lightsout.paths import project_folder
+from tests.kernels import AsyncSocketKernels
 
 
 def run_notebook(name, tmp_path, **parameters):
@@ -11,7 +12,12 @@ def run_notebook(name, tmp_path, **parameters):
     source = folder / f"{name}.ipynb"
     assert parameters.keys() <= papermill.inspect_notebook(source).keys()
     notebook = papermill.execute_notebook(
-        source, tmp_path / source.name, parameters, cwd=folder, progress_bar=False
+        source,
+        tmp_path / source.name,
+        parameters,
+        cwd=folder,
+        progress_bar=False,
+        kernel_manager_class=AsyncSocketKernels,
     )
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     texts = (

@@ -13,6 +13,7 @@ import time
 import urllib.request
 from contextlib import suppress
 from pathlib import Path
+from random import SystemRandom
 
 import psutil
 
@@ -20,9 +21,10 @@ LIGHTSOUT = (sys.executable, "-m", "lightsout")
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """Below the ports that the system hands out, so that it stays free until its server starts."""
+    while is_listening(port := SystemRandom().randrange(20_000, 32_000)):
+        pass
+    return port
 
 
 def is_listening(port):

@@ -17,6 +17,7 @@ import zmq.asyncio
 from jupyter_client.manager import AsyncKernelManager
 from voila.notebook_renderer import NotebookRenderer
 
+from lightsout.kernel_sockets import socket_options
 from lightsout.mesa.sdk import sdk_source
 from lightsout.serve.kernels import CAN_FORK, WARM_PARENT, PlayerKernels
 from lightsout.serve.levels import Edition, ServedLevels
@@ -26,7 +27,6 @@ QUEUE_SECONDS = 15
 START_SECONDS = 10
 
 _STARTS_AT_ONCE = 4  # more would be no quicker, and would slow the clicks of those who are playing
-_LONGEST_SOCKET_FOLDER = 85  # bytes; macOS allows a Unix socket's whole path 103
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 
 T = TypeVar("T")
@@ -127,15 +127,11 @@ class Games:
         return page
 
     def _kernel(self) -> AsyncKernelManager:
-        """Unix sockets where they can be had: kernels that start together race for TCP ports."""
-        name = self._folder / str(next(self._numbers))
-        has_ipc = os.name == "posix" and len(bytes(self._folder)) <= _LONGEST_SOCKET_FOLDER
         return AsyncKernelManager(
             kernel_spec_manager=PlayerKernels(),
             client_class="lightsout.serve.kernels.PlayerClient",
-            connection_file=f"{name}.json",
             context=self.context,
-            **({"transport": "ipc", "ip": str(name)} if has_ipc else {}),
+            **socket_options(self._folder, str(next(self._numbers))),
         )
 
     async def _run_notebook(self, kernel_id: str, game: RunningGame) -> str:

@@ -1,7 +1,5 @@
 """The gravity canvas in a real JupyterLab, whose own shortcuts compete for the arrow keys."""
 
-import os
-import socket
 import subprocess
 import sys
 import time
@@ -13,6 +11,8 @@ import pytest
 from playwright.sync_api import expect
 
 from lightsout.gravity import GravityLevel, level_bytes
+from tests.kernels import jupyter_environment
+from tests.served import free_port, is_listening
 
 # Left or right clears the red gems. Up and then left clears all four.
 LEVEL = "#######/#r...r#/#b#####/#.....#/#####b#/#######"
@@ -43,12 +43,12 @@ def serving(folder, *arguments):
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(CELL)])
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     nbformat.write(notebook, folder / "play.ipynb")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    homes = ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTERLAB_WORKSPACES_DIR")
-    environment = os.environ | {name: str(folder / name) for name in homes}
+    port = free_port()
     command = [sys.executable, "-m", *arguments, "--no-browser", f"--port={port}"]
-    with subprocess.Popen(command, cwd=folder, env=environment) as server:
+    with (
+        jupyter_environment() as environment,
+        subprocess.Popen(command, cwd=folder, env=environment) as server,
+    ):
         try:
             while not is_listening(port):
                 assert server.poll() is None, "the server stopped"
@@ -56,11 +56,6 @@ def serving(folder, *arguments):
             yield f"http://127.0.0.1:{port}"
         finally:
             server.terminate()
-
-
-def is_listening(port):
-    with socket.socket() as client:
-        return client.connect_ex(("127.0.0.1", port)) == 0
 
 
 @pytest.fixture(scope="module")

@@ -18,6 +18,7 @@ from lightsout.formats.pack_file import read_packs
 from lightsout.levels import Variant
 from tests.browser.player import DESKTOP, Player, new_device
 from tests.design.sample_levels import sample_folder
+from tests.kernels import jupyter_environment
 from tests.served import Served, free_port, is_listening, wait_until
 
 TOKEN = "workbench-test"
@@ -25,12 +26,17 @@ FIVE = Variant(5, 2)
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory, browser):
+def jupyter():
+    with jupyter_environment() as environment:
+        yield environment
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory, browser, jupyter):
     """A page of a running `lightsout lab`, loaded once as that is slow, and its levels folder."""
     root, home = tmp_path_factory.mktemp("workspace"), tmp_path_factory.mktemp("jupyter")
     port, log = free_port(), home / "server.log"
-    folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTERLAB_WORKSPACES_DIR")
-    environment = os.environ | {"JUPYTER_TOKEN": TOKEN} | dict.fromkeys(folders, str(home))
+    environment = jupyter | {"JUPYTER_TOKEN": TOKEN}
     command = ["-m", "lightsout", "lab", "--folder", root, "--no-browser", "--port", str(port)]
     with log.open("w") as output:
         server = subprocess.Popen(
