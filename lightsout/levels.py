@@ -3,6 +3,7 @@
 import re
 import zlib
 from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 from lightsout.board import Board
@@ -118,7 +119,7 @@ class Level:
     def variant(self) -> Variant:
         return Variant(self.board.rules.width, self.board.rules.states)
 
-    @property
+    @cached_property
     def id(self) -> str:
         rules = self.board.rules
         if self.own_id:
@@ -127,7 +128,7 @@ class Level:
             return self.variant.level_id(self.number)
         return f"board_{zlib.crc32(repr(self.board).encode()):08x}"
 
-    @property
+    @cached_property
     def is_classic(self) -> bool:
         """Whether it holds one of the 180 places that the total score counts."""
         placed = self.variant in VARIANTS and self.number <= LEVELS_PER_SET

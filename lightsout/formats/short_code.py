@@ -12,6 +12,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import lru_cache
 from unicodedata import normalize
 
 from lightsout.board import Board
@@ -34,6 +35,7 @@ _OFFSETS = tuple((down, right) for down in range(-9, 10) for right in range(-9, 
 _FIRST_DAY, _DAYS = date(2000, 1, 1), 2**16
 
 
+@lru_cache(maxsize=16)  # a board's screen asks after every press
 def board_code(board: Board) -> str:
     """Write a board of up to 10×10, with all of its rules, as a code.
 

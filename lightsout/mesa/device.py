@@ -46,7 +46,7 @@ class Device:
             self._written = dict(self._written.items() - sent.items())
         self._confirming = False
 
-    async def swap(self, key: str, expected: str | None, text: str | None) -> bool:
+    async def swap(self, key: str, expected: str | None, text: str | None) -> None:
         """Write unless another tab has since. Either way the mirror then shows what is stored."""
         reply = await Call("swap", (key, expected, text))
         try:
@@ -54,7 +54,6 @@ class Device:
         except msgspec.ValidationError:
             found, self.durable = text, False
         self.observe(key, found)
-        return found == text
 
     def observe(self, key: str, text: str | None) -> None:
         self._written.pop(key, None)

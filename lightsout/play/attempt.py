@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, Self
 from lightsout.board import Board
 from lightsout.errors import InputError
 from lightsout.rules import Cell
-from lightsout.solver import optimal_clicks, solve
+from lightsout.solver import Unsolvable, solve
 
 MAX_HINTS = 3
 MAX_UNDO = 500
@@ -116,4 +116,7 @@ class Attempt:
 
 @lru_cache(maxsize=2 * MAX_UNDO)
 def _par(board: Board) -> int:
-    return int(optimal_clicks([board.rows], rules=board.rules)[0])
+    try:
+        return solve(board).clicks
+    except Unsolvable:
+        return -1

@@ -9,7 +9,7 @@ Anything stored here must therefore be a best-so-far number, or a set kept as an
 import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, TypeAlias
 
 from lightsout.levels import LEVELS_PER_SET, VARIANTS, Variant, split_level_id
@@ -41,7 +41,8 @@ class Progress:
 
     def stars_in(self, variant: Variant) -> list[int]:
         """The best stars of each level of a set, in order."""
-        return [self.stars(variant.level_id(n)) for n in range(1, LEVELS_PER_SET + 1)]
+        stars = self.section("stars")
+        return [int(stars.get(level_id, 0)) for level_id in _level_ids(variant)]
 
     def pack_stars(self, pack_ids: Collection[str]) -> dict[str, int]:
         """The best stars of each level won in these packs, by the level's id."""
@@ -60,6 +61,7 @@ class Progress:
             score(number, *variant, stars)
             for variant in VARIANTS
             for number, stars in enumerate(self.stars_in(variant), 1)
+            if stars
         )
 
     @cached_property
@@ -70,6 +72,11 @@ class Progress:
 
     def can_play(self, variant: Variant) -> bool:
         return variant == STARTER or not self.levels_to_unlock
+
+
+@cache
+def _level_ids(variant: Variant) -> list[str]:
+    return [variant.level_id(number) for number in range(1, LEVELS_PER_SET + 1)]
 
 
 def _join(left: Any, right: Any) -> Any:

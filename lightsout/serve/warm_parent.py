@@ -20,9 +20,11 @@ import psutil
 from lightsout.errors import InputError
 from lightsout.formats.level_file import read_classic
 from lightsout.formats.settings import Settings
+from lightsout.play.method import mending_table
 from lightsout.serve import player_kernel
 from lightsout.ui import screens
 from lightsout.ui.game import GameStage
+from lightsout.ui.screens.learn.lessons import LESSONS
 
 # IPython, which ipywidgets imports, does without these when they are missing.
 _UNWANTED = ("debugpy", "jedi")
@@ -60,7 +62,11 @@ def main() -> None:
 def _rehearse() -> None:
     """Play a little, so that kernels share the parsed levels, the caches and the tuned bytecode."""
     sets = read_classic()
+    # What the offer of a lesson needs would cost a stuck player's kernel several clicks' time.
+    for lesson in LESSONS.values():
+        lesson.steps  # noqa: B018
     for level_set in sets.values():
+        mending_table(level_set.variant.rules)
         stage = GameStage(sets, Settings(), sandbox=True)
         hello = {"type": "hello", "durable": False, "link": {"level": level_set.levels[-1].id}}
         for number, body in enumerate([hello, *[{"type": "act", "key": "cell:1:1"}] * 3], 1):

@@ -78,7 +78,7 @@ class BoardControls:
             self.press,
             live=not self.attempt.is_won,
             forecast=True,
-            extras=lambda cell: {"data_hinted": cell == hinted},
+            extras=hinted and (lambda cell: {"data_hinted": cell == hinted}),
         )
         return tag("div.arena", grid, tag("p.spoken", said, role="status"))
 

@@ -35,6 +35,8 @@ def link_button(session: Session, link: Mapping[str, str], code: str = "") -> Ht
 
 
 def messages(session: Session) -> Html:
+    if not session.notice and not session.toast_text:
+        return tag("div.messages", role="status")
     dismiss = button(".round", action(session.notify, ""), icon("close"), aria_label=_("Dismiss"))
     return tag(
         "div.messages",

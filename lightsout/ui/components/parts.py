@@ -1,15 +1,15 @@
 """Pieces of HTML that several screens share."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from lightsout.board import Board
 from lightsout.i18n import _, ngettext, number
-from lightsout.rules import Cell
+from lightsout.rules import Cell, Rules
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.icons import icon
-from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, tag
+from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, reused, tag
 
 T = TypeVar("T", bound=str)
 
@@ -31,15 +31,18 @@ def light_name(value: int, states: int) -> str:
 
 
 def cell_label(board: Board, cell: Cell) -> str:
-    (row, column), rules = cell, board.rules
-    index = row * rules.width + column
+    return _cell_label(board.rules, cell, board.cells[cell[0] * board.rules.width + cell[1]])
+
+
+def _cell_label(rules: Rules, cell: Cell, value: int) -> str:
+    row, column = cell
     # Translators: A place on the board that has no light.
-    state = _("gap") if cell in rules.holes else state_name(board.cells[index], rules.states)
+    state = _("gap") if cell in rules.holes else state_name(value, rules.states)
     name = _("Row {row}, column {column}, {state}").format(
         row=row + 1, column=column + 1, state=state
     )
     if rules.goal and cell not in rules.holes:
-        wanted = rules.goal[index]
+        wanted = rules.goal[row * rules.width + column]
         # Translators: This light may end in any state.
         goal = _("any") if wanted is None else state_name(wanted, rules.states)
         name = _("{cell}, goal: {state}").format(cell=name, state=goal)
@@ -62,33 +65,26 @@ def board_grid(
     `extras` adds attributes to a cell's button, or replaces them; `overlays` are drawn in it.
     With `forecast`, a click is an ordinary press, which the page may show before Python answers.
     """
-    rules, cells = board.rules, []
+    rules, cells, actions = board.rules, [], {}
     goal = ["?" if wanted is None else str(wanted) for wanted in rules.goal or ()]
     is_plus = rules.shape == "plus" and not (rules.wrap or rules.wiring or rules.holes)
-    for index, value in enumerate(board.cells):
-        cell = row, column = divmod(index, rules.width)
-        locked = cell in rules.locked
-        mark = icon("lock") if locked else (marks or {}).get(cell)
-        attributes: dict[str, object] = {
-            "aria_label": cell_label(board, cell),
-            "data_light": light_name(value, rules.states),
-            "data_reach": " ".join(map(str, rules.effects[index])),
-            "data_hole": cell in rules.holes,
-            **(extras(cell) if extras else {}),
-        }
-        content = [tag("span.mark", mark) if mark else None, (overlays or {}).get(cell)]
-        if goal and goal[index] != "0":
-            is_plain = rules.states == 2 and goal[index] == "1"
-            content.append(tag("span.goal-mark", None if is_plain else goal[index]))
-        enabled = live and (press_locked or rules.can_press(cell))
-        does = Action(f"cell:{row}:{column}", partial(on_press, cell))
-        cells.append(button(".cell", does, *content, enabled=enabled, **attributes))
+    buttons, plain_cell = _grid(rules)
+    for (cell, key, can_press), value in zip(buttons, board.cells, strict=True):
+        if enabled := live and (press_locked or can_press):
+            actions[key] = Action(key, partial(on_press, cell))
+        mark = marks.get(cell) if marks else None
+        overlay = overlays.get(cell) if overlays else None
+        extra = extras(cell) if extras else None
+        if mark or extra or overlay is not None:
+            cells.append(_cell(rules, cell, key, value, enabled, mark, overlay, extra))
+        else:
+            cells.append(plain_cell(cell, key, value, enabled))
     return tag(
         "div.board",
         tag("div.canvas", data_canvas=True, aria_hidden="true"),
         tag(
             "div.cells",
-            cells,
+            Html("".join(cells), actions),
             role="group",
             aria_label=_("Board"),
             data_columns=rules.width,
@@ -101,6 +97,46 @@ def board_grid(
     )
 
 
+@reused
+def _grid(rules: Rules) -> tuple[list[tuple[Cell, str, bool]], Callable[..., str]]:
+    """Each cell, its action's key and whether it can be pressed; and a `_cell` that remembers."""
+    cells = (divmod(index, rules.width) for index in range(rules.cell_count))
+    buttons = [(cell, f"cell:{cell[0]}:{cell[1]}", rules.can_press(cell)) for cell in cells]
+    return buttons, cache(partial(_cell, rules))
+
+
+def _cell(
+    rules: Rules,
+    cell: Cell,
+    key: str,
+    value: int,
+    enabled: bool,
+    mark: Content = None,
+    overlay: Content = None,
+    extra: Mapping[str, object] | None = None,
+) -> str:
+    """The markup of a light's button."""
+    index = cell[0] * rules.width + cell[1]
+    attributes: dict[str, object] = {
+        "type": "button",
+        "data_action": key,
+        "aria_disabled": None if enabled else "true",
+        "aria_label": _cell_label(rules, cell, value),
+        "data_light": light_name(value, rules.states),
+        "data_reach": " ".join(map(str, rules.effects[index])),
+        "data_hole": cell in rules.holes,
+        **(extra or {}),
+    }
+    mark = icon("lock") if cell in rules.locked else mark
+    content = [tag("span.mark", mark) if mark else None, overlay]
+    if rules.goal and (wanted := rules.goal[index]) != 0:
+        is_plain = rules.states == 2 and wanted == 1
+        shown = "?" if wanted is None else wanted
+        content.append(tag("span.goal-mark", None if is_plain else shown))
+    return tag("button.cell", content, **attributes).text
+
+
+@reused
 def star_row(earned: int, classes: str = "") -> Html:
     """Filled and hollow stars."""
     return tag(

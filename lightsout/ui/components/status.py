@@ -1,15 +1,18 @@
 """The small indicator that says whether progress is safe."""
 
 from lightsout.i18n import _
+from lightsout.mesa.sync import Status
 from lightsout.ui.components.icons import icon
-from lightsout.ui.runtime.markup import Html, tag
+from lightsout.ui.runtime.markup import Html, reused, tag
 from lightsout.ui.state.session import Session
 
 
 def save_status(session: Session) -> Html:
-    if session.sandbox:
-        return Html()
-    status = session.sync.status
+    return Html() if session.sandbox else _indicator(session.sync.status)
+
+
+@reused
+def _indicator(status: Status) -> Html:
     picture, text = {
         "saved": ("saved", _("Saved")),
         "saving": ("saving", _("Saving…")),

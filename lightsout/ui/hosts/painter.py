@@ -1,9 +1,13 @@
 """Draws the lights on an ipycanvas."""
 
+from functools import lru_cache
+from itertools import chain
+
 import numpy as np
 from ipycanvas import Canvas, hold_canvas
 
 from lightsout.board import Board
+from lightsout.rules import Cell
 from lightsout.ui.runtime.lamps import Palette, polygons
 
 SIDE = 960  # pixels: sharp on a phone, and a whole number to a cell at 4, 5 and 6 across
@@ -31,14 +35,26 @@ class Painter:
             before = self._shown[0].cells
         self._shown = board, palette
         pitch = SIDE / max(rules.width, rules.height)
-        points, sizes, colours = [], [], []
-        for number, value in enumerate(board.cells):
-            if before is None or before[number] != value:
-                corners, counts, rgb = polygons(value, rules.states, palette)
-                points.append((corners + divmod(number, rules.width)[::-1]) * pitch)
-                sizes += counts
-                colours += rgb
-        if points:
-            flat = np.concatenate(points).astype(np.float32)
+        lamps = [
+            _placed(value, rules.states, palette, divmod(number, rules.width), pitch)
+            for number, value in enumerate(board.cells)
+            if before is None or before[number] != value
+        ]
+        if lamps:
+            points, sizes, colours = map(b"".join, zip(*lamps, strict=True))
             with hold_canvas():
-                self.canvas.fill_styled_polygons(flat, colours, points_per_polygon=sizes)
+                self.canvas.fill_styled_polygons(
+                    np.frombuffer(points, np.float32),
+                    np.frombuffer(colours, np.uint8),
+                    points_per_polygon=np.frombuffer(sizes, np.int32),
+                )
+
+
+@lru_cache(maxsize=256)
+def _placed(
+    value: int, states: int, palette: Palette, cell: Cell, pitch: float
+) -> tuple[bytes, bytes, bytes]:
+    """A lamp's corners in pixels, their counts and its colours, as bytes, which join quickly."""
+    corners, counts, colours = polygons(value, states, palette)
+    points = ((corners + cell[::-1]) * pitch).astype(np.float32)
+    return points.tobytes(), np.array(counts, np.int32).tobytes(), bytes(chain(*colours))

@@ -1,27 +1,29 @@
 """HTML that escapes all text, and that remembers what each of its buttons does."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import lru_cache, partial, wraps
 from html import escape
-from typing import ParamSpec, TypeAlias
+from typing import ParamSpec, TypeAlias, TypeVar
+
+import msgspec
+
+from lightsout.i18n import language
 
 P = ParamSpec("P")
+T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Html:
+class Html(msgspec.Struct, frozen=True):
     """`actions` lists all that a player may do; any other message from the page is ignored."""
 
     text: str = ""
-    actions: dict[str, "Action"] = field(default_factory=dict)
+    actions: dict[str, "Action"] = {}
 
 
 Content: TypeAlias = Html | str | int | Iterable["Content"] | None
 
 
-@dataclass(frozen=True)
-class Action:
+class Action(msgspec.Struct, frozen=True):
     """`key` stays the same from frame to frame, so a click sent a frame late still counts."""
 
     key: str
@@ -29,7 +31,15 @@ class Action:
     takes_text: bool = False
 
 
+def reused(render: Callable[P, T]) -> Callable[P, T]:
+    """Keep the results of a function that depends only on its arguments and on the language."""
+    kept = lru_cache(maxsize=64)(lambda _language, *given, **named: render(*given, **named))
+    return wraps(render)(lambda *given, **named: kept(language(), *given, **named))
+
+
 def action(function: Callable[P, object], *arguments: P.args, **keywords: P.kwargs) -> Action:
+    if not arguments and not keywords:
+        return Action(function.__qualname__, function)
     key = ":".join([function.__qualname__, *map(str, (*arguments, *keywords.values()))])
     return Action(key, partial(function, *arguments, **keywords))
 
@@ -46,16 +56,16 @@ def join(*children: Content) -> Html:
 
 def _text_of(children: Iterable[Content], actions: dict[str, Action]) -> str:
     """The children's markup. Their actions are added to `actions`."""
-    texts: list[str] = []
+    text = ""
     for child in children:
         if isinstance(child, Html):
-            texts.append(child.text)
+            text += child.text
             actions |= child.actions
         elif isinstance(child, (str, int)):
-            texts.append(escape(str(child)))
+            text += escape(str(child))
         elif child is not None:
-            texts.append(_text_of(child, actions))
-    return "".join(texts)
+            text += _text_of(child, actions)
+    return text
 
 
 def tag(selector: str, *children: Content, **attributes: object) -> Html:
@@ -65,7 +75,7 @@ def tag(selector: str, *children: Content, **attributes: object) -> Html:
     """
     opening, closing = _ends(selector, **attributes)
     actions: dict[str, Action] = {}
-    return Html(opening + _text_of(children, actions) + closing, actions)
+    return Html(f"{opening}{_text_of(children, actions)}{closing}", actions)
 
 
 @lru_cache(maxsize=512, typed=True)
@@ -90,7 +100,7 @@ def button(
         aria_disabled=None if enabled else "true",
         **attributes,
     )
-    return Html(opening + _text_of(children, {}) + closing, {does.key: does} if enabled else {})
+    return Html(f"{opening}{_text_of(children, {})}{closing}", {does.key: does} if enabled else {})
 
 
 def flag(value: bool) -> str:

@@ -15,7 +15,7 @@ from lightsout.board import Board
 from lightsout.i18n import ENGLISH, _, direction, language, speaking
 from lightsout.mesa.page import Page
 from lightsout.ui.runtime.lamps import Palette, drawing
-from lightsout.ui.runtime.markup import Html, tag
+from lightsout.ui.runtime.markup import Html, reused, tag
 from lightsout.ui.runtime.messages import Act, Envelope, Hello, Message, Reply
 
 _MAX_CLIENTS = 16
@@ -40,15 +40,19 @@ class Frame:
 
     @property
     def markup(self) -> str:
-        """The banner is always there, because by the time it is needed Python is out of reach."""
-        banner = tag(
-            "div.banner",
-            tag("span.when-lost", _("Connection lost. Reconnecting…")),
-            tag("span.when-idle", _("Paused. Tap or press a key to go on.")),
-            role="alert",
-        )
         spoken = {"lang": language(), "dir": direction()}
-        return tag("div.stage", self.html, banner, data_scene=self.scene, **spoken).text
+        return tag("div.stage", self.html, _banner(), data_scene=self.scene, **spoken).text
+
+
+@reused
+def _banner() -> Html:
+    """It is always there, because by the time it is needed Python is out of reach."""
+    return tag(
+        "div.banner",
+        tag("span.when-lost", _("Connection lost. Reconnecting…")),
+        tag("span.when-idle", _("Paused. Tap or press a key to go on.")),
+        role="alert",
+    )
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,8 @@ def _latest_review(session: Session) -> tuple[int, str]:
 
 
 def _part(session: Session, name: str) -> Document:
-    return Progress(session.progress.section("learn")).section(name)
+    found = session.progress.section("learn").get(name)
+    return found if isinstance(found, dict) else {}
 
 
 def _record(session: Session, **parts: object) -> None:

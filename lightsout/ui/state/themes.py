@@ -27,8 +27,12 @@ def chosen_theme(session: Session) -> str:
 
 def chosen_palette(session: Session) -> Palette:
     """The colours of the chosen theme, with the chosen shape of lights."""
-    shape = _chosen(session, "lights", Palette.shape)
-    return replace(PALETTES[chosen_theme(session)], shape=shape)
+    return _palette(chosen_theme(session), _chosen(session, "lights", Palette.shape))
+
+
+@cache
+def _palette(theme: str, shape: str) -> Palette:
+    return replace(PALETTES[theme], shape=shape)
 
 
 def _chosen(session: Session, table: Literal["theme", "lights"], default: str) -> str:
