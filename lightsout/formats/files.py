@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 import shutil
+import sys
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -22,6 +23,8 @@ KIB = 2**10
 MIB = 2**20
 MAX_DEPTH = 32
 SAVE_AS_UTF8 = "save it as UTF-8"
+# The exported game has no chardet, and gets its files in UTF-8.
+GAME_ENCODING = "utf-8" if sys.platform == "emscripten" else None
 
 T = TypeVar("T")
 
@@ -72,16 +75,8 @@ def read_toml_text(path: Path, limit: int) -> str:
 
 
 def read_game_text(path: Path, limit: int) -> str:
-    """Read a file that the game itself loads.
-
-    chardet would double a player's memory, so it is asked only about a file in a code page. The
-    exported game has no chardet, and gets its files in UTF-8.
-    """
-    data = read_bytes(path, limit)
-    with suppress(InputError):
-        return decode_game_text(data)
-    with located(path):
-        return decode(data, name=path.name, advice=SAVE_AS_UTF8)
+    """Read a file that the game itself loads."""
+    return read_text(path, limit, GAME_ENCODING, SAVE_AS_UTF8)
 
 
 def decode(
@@ -90,7 +85,7 @@ def decode(
     """A user's text, from `encoding` or the one detected. It warns if that is not UTF-8."""
     if encoding:
         return _text(data, encoding, "strict", advice="")
-    import chardet  # here, since players import this module and have no chardet
+    import chardet  # here, since the exported game imports this module
 
     # Given a free choice, chardet misjudges short files. It names none for what looks binary.
     found = chardet.detect(
@@ -105,9 +100,9 @@ def decode(
     return text
 
 
-def decode_game_text(data: bytes, errors: str = "strict") -> str:
-    """The text of one of the game's own files, which is UTF-8 or UTF-16, as JSON may be."""
-    return _text(data, json.detect_encoding(data), errors, SAVE_AS_UTF8)
+def decode_json_bytes(data: bytes) -> str:
+    """The text of a save or a play log, which is UTF-8 or UTF-16, as JSON may be."""
+    return _text(data, json.detect_encoding(data), "replace", SAVE_AS_UTF8)
 
 
 def _text(data: bytes, encoding: str, errors: str, advice: str) -> str:

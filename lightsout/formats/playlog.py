@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from lightsout.board import Board
 from lightsout.errors import InputError, located
-from lightsout.formats.files import MIB, decode_game_text, decode_json, numbered_lines, read_bytes
+from lightsout.formats.files import MIB, decode_json, decode_json_bytes, numbered_lines, read_bytes
 from lightsout.formats.pack_file import StoredRules, rules_from
 from lightsout.levels import split_level_id
 from lightsout.play.attempt import Attempt, Move, read_moves
@@ -165,7 +165,7 @@ def _records(path: Path) -> Iterator[Record]:
     data = read_bytes(path, MAX_FILE_BYTES)
     with located(path):
         # A power cut can leave zeros where a line was being written.
-        lines = numbered_lines(decode_game_text(re.sub(rb"\0{2,}", b"\n", data), errors="replace"))
+        lines = numbered_lines(decode_json_bytes(re.sub(rb"\0{2,}", b"\n", data)))
         good, bad, first_problem = 0, 0, ""
         for number, line in lines:
             try:

@@ -97,10 +97,12 @@ def test_a_file_of_the_game_in_windows_1252_is_read_and_exported_as_utf8(tmp_pat
     assert "Été".encode() in level_files(folder)["levels/campaign/pack-1.json"]
 
 
-def test_the_game_reads_all_its_files_and_a_save_without_chardet():
+def test_told_its_encoding_the_game_reads_all_its_files_and_a_save_without_chardet():
     script = """
 import base64, sys
 sys.modules["chardet"] = None  # importing it now fails
+from lightsout.formats import files
+files.GAME_ENCODING = "utf-8"
 from lightsout.mesa.sdk import sdk_source
 from lightsout.ui import Game
 from tests.ui.fake_page import FakePage

@@ -4,7 +4,7 @@ from base64 import b64decode
 from contextlib import suppress
 
 from lightsout.errors import InputError
-from lightsout.formats.files import KIB, decode_game_text
+from lightsout.formats.files import KIB, decode_json_bytes
 from lightsout.formats.save_file import (
     MAX_AFTER_IMPORT,
     MAX_LENGTH,
@@ -71,7 +71,7 @@ class SavesScreen(Screen):
         try:
             if len(data) > MAX_LENGTH:
                 return _("This is larger than the limit of {n} KiB.").format(n=MAX_LENGTH // KIB)
-            reading = read_save(decode_game_text(data, errors="replace").strip() or "?")
+            reading = read_save(decode_json_bytes(data).strip() or "?")
         except (InputError, ValueError):
             return unreadable
         if reading.condition == "newer":
