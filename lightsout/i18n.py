@@ -128,6 +128,11 @@ def number(value: int) -> str:
     return re.sub(rf"(?<=\d)(?=(\d{{{further}}})*\d{{{last}}}$)", separator, str(value))
 
 
+def decimal(written: str) -> str:
+    """A figure such as `1:23.4`, with the language's own mark in place of the point."""
+    return written.replace(".", _format("0.5")[1])
+
+
 def percent(share: float) -> str:
     """`percent(0.5)` is "50%" in English."""
     return _format("{share}%").format(share=round(100 * share))

@@ -38,7 +38,7 @@ class GameStage(Stage):
         self._arrival: Hello | None = None  # of a player whose save is still being read
         self._held: list[Act] = []  # their clicks meanwhile
         self._is_hidden = self._has_begun = False
-        self._refusal = ""
+        self._is_refused = False  # the wanted link
         self._in_play = False
         self._told_address: Link | None = None
         self._scored: Progress | None = None
@@ -53,7 +53,7 @@ class GameStage(Stage):
         try:
             self._enter(SCREENS[name](self.session, *arguments))
         except InputError as fault:  # the campaign's files are not read until it is opened
-            self.session.notify(str(fault))
+            self.session.notify(fault.__str__)
 
     def follow(self, link: Link) -> None:
         """Go to `link`, as soon as the player's save allows."""
@@ -78,13 +78,13 @@ class GameStage(Stage):
             case Stored(key, text):
                 session.device.observe(key, text)
                 session.sync.notice_other_tab(key)
-                session.language.settle()
             case Woke():
                 self._is_hidden = False
                 session.sync.refresh()
             case Hid():
                 self._is_hidden = True
                 self._screen.hide()
+        session.language.settle()
         with speaking(self.language):  # which this message may have changed
             if self._arrival and not session.is_loading:
                 self._begin(self._arrival)
@@ -97,7 +97,9 @@ class GameStage(Stage):
         with suppress(Exception):  # the screen is at fault already
             self._screen.leave()
         self._screen = SCREENS["menu"](self.session)
-        self.session.notify(_("Something went wrong on that screen. Your progress is safe."))
+        self.session.notify(
+            lambda: _("Something went wrong on that screen. Your progress is safe.")
+        )
 
     def frame(self) -> Frame:
         screen, session = self._screen, self.session
@@ -109,10 +111,11 @@ class GameStage(Stage):
             inert=bool(dialog),
             aria_hidden="true" if dialog else None,
         )
+        overlay = dialog and tag("div.overlay", dialog, data_key=screen.opened)
         theme, palette = chosen_theme(session), chosen_palette(session)
         game = tag(
             "div.game",
-            (body, messages(session), dialog),
+            (body, messages(session), overlay),
             data_muted=session.muted,
             data_ending=bool(dialog) and screen.opened == ENDING,
             data_lights=palette.shape,
@@ -182,13 +185,13 @@ class GameStage(Stage):
             return
         try:
             self._enter(open_link(session, self._wanted))
-            self._refusal = ""
+            self._is_refused = False
         except InputError as refusal:
             self.go("menu")
             if not session.knows_progress:
                 return
-            self._refusal = str(refusal)
-            session.notify(self._refusal)
+            self._is_refused = True
+            session.notify(refusal.__str__)
         self._followed = known
 
     def _report(self) -> None:
@@ -213,7 +216,8 @@ class GameStage(Stage):
         return {name: value for name, value in parts.items() if value}
 
     def _tell_address(self) -> None:
-        if self._arrival or (self._wanted is not None and (self._refusal or not self._followed)):
+        is_waiting = self._wanted is not None and (self._is_refused or not self._followed)
+        if self._arrival or is_waiting:
             return  # the link may yet open, so it stays in the address bar
         if (address := self._address()) != self._told_address:
             self._told_address = address

@@ -24,7 +24,7 @@ HARD = LEVELS["4x4_2state_25"]
 def test_no_text_is_clipped_or_overlaps_on_a_phone(device, code):
     proofs, found = Proofs(device()), {}
     for number, stop in enumerate(toured().stops):
-        for fault in proofs.faults(stop.markup(code)):
+        for fault in proofs.faults(stop.markup[code]):
             found.setdefault(fault, (number, stop.link))
         if folder := os.environ.get("SCREENSHOTS"):
             proofs.page.screenshot(path=Path(folder) / f"{code}-{number:03}.png")

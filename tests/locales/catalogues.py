@@ -28,6 +28,7 @@ _REGIONS = {"pt": "pt_PT", "tl": "fil"}
 # Babel gives these languages one more form, for whole millions, which nothing here counts.
 _TWO_FORMS = {"es": "n != 1", "it": "n != 1", "pt": "n != 1", "fr": "n > 1"}
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|[{}]")
+_SIGNED = re.compile(r"(?<![}\d])[+×]\{\w+\}")
 _COUNTS = range(200)
 _UNDATED = datetime.datetime(2000, 1, 1)  # a date would change every file at each update
 
@@ -118,10 +119,11 @@ def po_bytes(catalogue):
 
 
 def formats(code):
-    """What `i18n.number`, `percent`, `day` and `listed` fill in, from Babel's copy of the CLDR."""
+    """What `i18n`'s functions for figures, dates and lists fill in, from Babel's CLDR."""
     locale = locale_of(code)
     found = {
         "1,000,000": format_decimal(10**6, locale=locale),
+        "0.5": format_decimal(0.5, locale=locale),
         ", ": locale.list_patterns["standard"]["middle"].format("", ""),
         "{share}%": format_percent(0.27, locale=locale).replace("27", "{share}"),
     }
@@ -132,8 +134,12 @@ def formats(code):
 
 
 def mo_bytes(code, catalogue):
-    """Adds the formats to `catalogue`."""
+    """Adds the formats to `catalogue`, and keeps a sign to the left of its number."""
     written = io.BytesIO()
+    for message in catalogue if code in i18n.RIGHT_TO_LEFT else ():
+        forms = message.string if message.pluralizable else [message.string]
+        isolated = tuple(_SIGNED.sub("\u2066\\g<0>\u2069", form) for form in forms)
+        message.string = isolated if message.pluralizable else isolated[0]
     for english, local in formats(code).items():
         catalogue.add(english, local, context=i18n.FORMAT)
     mofile.write_mo(written, catalogue)

@@ -48,6 +48,7 @@ def test_plural_forms_numbers_and_dates_agree_with_the_cldr(code):
             written = format_decimal(abs(value), locale=locale)
             assert i18n.number(value) == ("-" if value < 0 else "") + written
         assert i18n.listed("bcd") in format_list(list("abcde"), locale=locale)
+        assert i18n.decimal("1:23.4") == "1:" + format_decimal(23.4, locale=locale)
         assert i18n.percent(0.75) == format_percent(0.75, locale=locale)
         for month in range(1, 13):
             date = datetime.date(2027, month, month + 3)

@@ -12,14 +12,14 @@ from lightsout.i18n import _, level_text, speaking
 from lightsout.levels import Variant
 from lightsout.ui import Game
 from lightsout.ui.hosts.page_texts import words
-from tests.locales.catalogues import template
+from tests.locales.catalogues import formats, template
 from tests.ui.fake_page import FakePage
 from tests.ui.tour import PSEUDO, pseudo_locale, toured
 
 KEY = "lightsout.language"
 LEVEL = read_classic()[Variant(4, 2)].levels[24]
 _TEXTS = re.compile(r'>([^<]+)<|(?:aria-label|title|placeholder|data-waiting)="([^"]+)"')
-_NOT_WORDS = re.compile(r"http\S+|UTC|\u2066.*\u2069|^\w{4}(-\w+)+$")  # addresses and codes
+_NOT_WORDS = re.compile(r"http\S+|UTC|^\w{4}(-\w+)+$")  # addresses and codes
 _VERBATIM = re.compile(r'<(\w+)[^>]* translate="no".*?</\1>|<textarea.*?</textarea>', re.S)
 
 
@@ -68,6 +68,52 @@ def test_a_late_sign_in_and_another_tab_change_the_language_and_keep_the_board()
     assert page.button(said("th", "Reset")) and page.board == LEVEL.board.press(0, 0)
 
 
+def test_a_members_choice_follows_them_and_binds_nobody_else_on_the_device():
+    page = FakePage(Game(), user="ada", languages=["de"])
+    page.click(said("de", "Language"), "ไทย")
+    laptop = FakePage(Game(), user="ada", portal=page.portal, languages=["fr"])
+    laptop.hear_portal()
+    assert laptop.button(said("th", "Play")) and laptop.storage[KEY] == "th"
+
+    page.greet("bob", languages=["ru"])
+    assert page.button(said("ru", "Play")) and KEY not in page.storage
+    page.greet("ada", languages=["de"])
+    page.click(said("th", "Language"), "Polski")
+    laptop.send(type="woke")
+    assert laptop.button(said("pl", "Play"))
+
+
+def test_a_guests_choice_outlasts_a_sign_in():
+    page = FakePage(Game())
+    page.click("Language", "Polski")
+    page.greet("ada", languages=["de"])
+    assert page.button(said("pl", "Play"))
+
+
+@pytest.mark.parametrize(
+    ("link", "clicks", "text"),
+    [
+        ({"lesson": "none"}, (), "That link leads to no lesson of this game."),
+        ({"board": "0/0"}, (), "That board is already solved."),
+        ({"level": LEVEL.id}, ("Copy link",), "Select the text, and copy it yourself."),
+        ({"screen": "saves"}, ("Export", "Copy"), "Select the text, and copy it yourself."),
+    ],
+)
+def test_a_message_on_screen_follows_a_change_of_language(link, clicks, text):
+    page = FakePage(Game(), link=link)
+    page.click(*clicks)
+    assert text in page.text
+    page.send(type="stored", key=KEY, text="de")
+    assert said("de", text) in page.text
+
+
+@pytest.mark.parametrize("code", i18n.RIGHT_TO_LEFT)
+def test_a_sign_stays_to_the_left_of_its_number(code):
+    assert "\u2066+300\u2069" in said(code, "+{n} XP").format(n=300)
+    assert "\u2066×2\u2069" in said(code, "{name} ×{n}").format(name="", n=2)
+    assert "{size}×{size}" in said(code, "{size}×{size} {states}-State - Level {number}")
+
+
 def test_two_players_in_one_process_keep_their_own_languages():
     pages = {code: FakePage(Game(), languages=[code]) for code in ("ja", "en", "pl")}
     for code, page in pages.items():
@@ -101,17 +147,16 @@ def test_the_pseudo_locale_finds_no_bare_english():
     shown = {text for html in tour.screens for text in texts(html)}
     assert [text for text in shown if re.search("[A-Za-z]{2}", _NOT_WORDS.sub("", text))] == []
     known = [{entry.id} if isinstance(entry.id, str) else set(entry.id) for entry in template()]
-    assert tour.asked - set().union(*known) - set(i18n.DATES) <= {"1,000,000", "{share}%", ", "}
+    assert tour.asked - set().union(*known) <= set(formats("de"))
     assert sum(bool(forms & tour.asked) for forms in known) > 0.75 * len(known)
 
 
 def test_nothing_that_a_screen_keeps_is_translated():
     """The tour played in the pseudo-locale, so a kept text would show its accents in English."""
     for stop in toured().stops:
-        english = re.sub(r'<p class="lo-remark" role="status">.*?</p>', "", stop.markup("en"))
-        assert not re.search("[áéíóúšţ]", "".join(texts(english))), stop.link
+        assert not re.search("[áéíóúšţ]", "".join(texts(stop.markup["en"]))), stop.link
         keys = {
-            tuple(re.findall(r'data-(?:action|scene)="(.*?)"', stop.markup(code)))
+            tuple(re.findall(r'data-(?:action|scene|key)="(.*?)"', stop.markup[code]))
             for code in ("en", "ar")
         }
         assert len(keys) == 1, stop.link

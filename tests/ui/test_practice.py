@@ -142,6 +142,23 @@ def test_a_hinted_board_is_not_rated(page):
     assert points(page) == 1800
 
 
+def test_a_hint_once_a_star_has_gone_asks_first_and_is_a_loss(page):
+    while solve(page.board).clicks < 4:  # on a shorter board one slip is a loss by itself
+        page = FakePage(Game(), {LOCAL_SAVE: EXPERT}, LOBBY)
+        page.click("Play")
+    while page.soup.select_one(".lo-stars")["aria-label"] == "3 stars":
+        page.press((0, 0))
+        page.click("Undo")
+    board = page.board
+    page.click("Hint")
+    assert "Your rating will go down" in page.text
+    page.click("Cancel")
+    assert (page.board, points(page)) == (board, 1800)
+    page.click("Hint", "Hint")
+    assert solve(page.board).clicks == solve(board).clicks - 1
+    assert points(page) < 1800
+
+
 def test_custom_boards_have_the_chosen_rules_and_no_rating():
     page = FakePage(Game(), {LOCAL_SAVE: save_with(UNLOCKING)}, {**LOBBY, "tab": "custom"})
     page.click("Size +1", "Size +1", "States +1", "A press changes its whole row and column.")

@@ -42,6 +42,7 @@ def test_a_friends_link_or_code_opens_that_race_and_no_other(clock):
     page = FakePage(Game(), link={"screen": "make", "dialog": "code"})
     page.click("Play", text=code)
     assert "20 February 2027" in page.text
+    assert "unlock" not in page.text
     assert not page.button("Easy")
     assert not page.button("Today’s race")
     page = FakePage(Game(), page.storage, page.link)
@@ -95,6 +96,20 @@ def test_splits_compare_with_the_best_and_only_a_faster_run_replaces_it(clock):
     run(page, clock, 9, 9, 9, 9, 9)
     page.click("Back to Races")
     assert "Your best here 0:45.0 Your Easy record 0:45.0" in page.text
+
+
+def test_times_are_shown_with_the_languages_comma_and_submitted_with_a_point(clock):
+    page = FakePage(Game(), link={"race": "easy-2027-02-20"}, user="ann")
+    page.rows = [{"rank": 1, "playerName": "Bo", "displayValue": "0:31.5"}]
+    page.click("Start Race")
+    run(page, clock, 10, 10, 10, 10, 10)
+    page.click("Race Again")
+    run(page, clock, 8, 15, 10, 10, 10)
+    page.send(type="stored", key="lightsout.language", text="de")
+    assert "0:53,0 0:08,0 −2,0 0:23,0 +3,0" in page.text
+    page.visit({"race": "easy-2027-02-20"})
+    assert "0:50,0" in page.text and "Bo 0:31,5" in page.text
+    assert page.submitted[-1][2] == "0:50.0"
 
 
 def test_a_designers_bundles_need_no_unlocking_and_set_no_record(clock, tmp_path, monkeypatch):

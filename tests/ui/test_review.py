@@ -9,6 +9,7 @@ from lightsout.formats.pack_file import read_packs
 from lightsout.formats.settings import VARIABLE
 from lightsout.levels import Variant
 from lightsout.ui import Game
+from tests.browser.player import LOCAL_SAVE, save_with
 from tests.ui.fake_page import FakePage
 
 LEVEL = next(level for level in read_classic()[Variant(4, 2)].levels if level.optimal == 3)
@@ -88,6 +89,28 @@ def test_a_replay_on_any_device_is_capped_for_ten_minutes(monkeypatch, minutes, 
     assert ("at most two stars" in page.text) == (stars == 2)
     page.press(*PLAN)
     assert stars_shown(page) == f"{stars} stars"
+
+
+def test_reviewing_other_boards_lifts_no_cap_and_old_reviews_make_room(monkeypatch):
+    def review_another(page, number):
+        page.visit({"level": f"4x4_2state_{number:02}"})
+        page.clear(page.board)
+        page.click("Review")
+
+    page = reviewing()
+    for number in (28, 29):
+        review_another(page, number)
+    page.visit({"level": LEVEL.id})
+    assert stars_shown(page) == "2 stars"
+    later = time.time() + 660
+    monkeypatch.setattr(time, "time", lambda: later)
+    review_another(page, 30)
+    assert len(page.saved["learn"]["reviews"]) == 3
+
+
+def test_the_single_review_of_an_earlier_save_still_caps():
+    save = save_with({}, learn={"reviewed": f"{int(time.time()):012} {LEVEL.id}"})
+    assert stars_shown(FakePage(Game(), {LOCAL_SAVE: save}, {"level": LEVEL.id})) == "2 stars"
 
 
 def test_a_review_takes_no_star_from_the_win_itself_under_a_packs_rules():

@@ -45,6 +45,8 @@ _WALKS = (
     ("", _NEWCOMER, 12),
     ("dialog=more", _NEWCOMER, 0),
     ("dialog=language", _NEWCOMER, 0),
+    ("level=6x6_3state_01", _NEWCOMER, 0),
+    ("board=x", _NEWCOMER, 0),
     ("dialog=help", _VETERAN, 3),
     ("screen=levels", _NEWCOMER, 3),
     ("screen=levels", _VETERAN, 0),
@@ -231,10 +233,7 @@ class Stop:
     """A screen on which the tour first met some text."""
 
     link: dict
-    by_language: dict
-
-    def markup(self, code):
-        return self.by_language[code]
+    markup: dict  # by language
 
 
 @dataclass
@@ -252,10 +251,7 @@ def toured(languages=MEASURED):
         for page in _walk():
             screens.add(page.html)
             if len(pseudo.asked) > known:
-                # A notice or a toast was worded when it was raised.
-                known, session = len(pseudo.asked), page.widget.stage.session
-                session.notify("")
-                session.toast_text = ""
+                known = len(pseudo.asked)
                 markup = {code: _markup(page, code) for code in {"en", "ar", *languages}}
                 stops.append(Stop(page.link, markup))
     return Tour(screens, stops, pseudo.asked)

@@ -82,13 +82,15 @@ class BoardControls:
         )
         return tag("div.arena", grid, tag("p.spoken", said, role="status"))
 
-    def tools(self, *, hints: bool = True, reset: Action | None = None) -> Html:
-        """`reset` stands in for the plain reset, as when a screen must ask first."""
+    def tools(
+        self, *, hints: bool = True, hint: Action | None = None, reset: Action | None = None
+    ) -> Html:
+        """`hint` and `reset` stand in for the plain actions, as when a screen must ask first."""
         attempt = self.attempt
-        hint = tool_button(
+        hint_button = tool_button(
             "hint",
             _("Hint"),
-            action(self.hint),
+            hint or action(self.hint),
             enabled=attempt.hints_left > 0 and not attempt.is_won,
             key="H",
             badge=attempt.hints_left,
@@ -104,6 +106,6 @@ class BoardControls:
                     ("redo", _("Redo"), REDO, "Y"),
                 )
             ),
-            hint if hints else None,
+            hint_button if hints else None,
             tool_button("reset", _("Reset"), reset or action(self.reset), enabled=True, key="R"),
         )

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from lightsout.i18n import _
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import icon_button
-from lightsout.ui.components.sharing import code_advice, invitation
-from lightsout.ui.runtime.markup import Html, action, button, flag, tag, text_action
+from lightsout.ui.components.sharing import code_advice, copying_advice, invitation
+from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag, text_action
+from lightsout.ui.state.notices import Notice
 from lightsout.ui.state.session import Session
 
 
@@ -24,23 +25,26 @@ def link_button(session: Session, link: Mapping[str, str], code: str = "") -> Ht
 
     def copied(outcome: str) -> None:
         if outcome:
-            session.toast(_("Copied.") if text == code else _("Link copied"))
-        if text == code:  # it stays on show, left to right, so that it can be read out
-            session.notify(f"\u2066{code}\u2069 · {code_advice()}")
+            session.toast(lambda: _("Copied.") if text == code else _("Link copied"))
+        if text == code:  # it stays on show, so that it can be read out
+            session.notify(code_advice, code)
         elif not outcome:
-            session.notify(_("Copy this link yourself: {address}").format(address=text))
+            session.notify(copying_advice, text)
 
     label = _("Copy code") if text == code else _("Copy link")
     return icon_button("link", label, text_action(copied), data_copy=text)
 
 
 def messages(session: Session) -> Html:
-    if not session.notice and not session.toast_text:
-        return tag("div.messages", role="status")
-    dismiss = button(".round", action(session.notify, ""), icon("close"), aria_label=_("Dismiss"))
     return tag(
         "div.messages",
-        tag("div.notice", tag("p", session.notice), dismiss) if session.notice else None,
-        tag("p.toast", session.toast_text) if session.toast_text else None,
+        _notice(session.notice, action(session.dismiss)) if session.notice else None,
+        tag("p.toast", session.toast_words()) if session.toast_words else None,
         role="status",
     )
+
+
+def _notice(notice: Notice, dismiss: Action) -> Html:
+    to_copy = tag("bdi.to-copy", notice.to_copy, translate="no") if notice.to_copy else None
+    close = button(".round", dismiss, icon("close"), aria_label=_("Dismiss"))
+    return tag("div.notice", tag("p", notice.words(), to_copy), close)

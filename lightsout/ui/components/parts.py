@@ -5,11 +5,12 @@ from functools import cache, partial
 from typing import Any, TypeVar
 
 from lightsout.board import Board
-from lightsout.i18n import _, ngettext, number
+from lightsout.i18n import _, decimal, ngettext, number
+from lightsout.play.race import clock_text
 from lightsout.rules import Cell, Rules
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.icons import icon
-from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, reused, tag
+from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, join, reused, tag
 
 T = TypeVar("T", bound=str)
 
@@ -172,6 +173,10 @@ def tally_text(stars: int, most: int) -> str:
     return tally.format(stars=number(stars), most=number(most))
 
 
+def race_time(milliseconds: int) -> str:
+    return decimal(clock_text(milliseconds))
+
+
 def icon_button(name: str, label: str, does: Action, **attributes: object) -> Html:
     return button(
         ".round", does, icon(name), enabled=True, aria_label=label, title=label, **attributes
@@ -219,6 +224,12 @@ def back_button(does: Action) -> Html:
     return button(".quiet.back", does, icon("back"), _("Back"), aria_keyshortcuts="Escape")
 
 
+def footer(label: str, back: Action, beside: Content) -> Html:
+    """The bar under a board: the way back, and one more thing."""
+    leave = button(".button", back, icon("back"), label, aria_keyshortcuts="Escape")
+    return tag("div.footer", leave, beside)
+
+
 def dialog(classes: str, title: str, *children: Content, behind: Content = None) -> Html:
     """A modal card. `behind` is decoration, such as confetti, between the card and the screen."""
     card = tag(
@@ -229,7 +240,7 @@ def dialog(classes: str, title: str, *children: Content, behind: Content = None)
         aria_modal="true",
         aria_label=title,
     )
-    return tag("div.overlay", behind, card, data_key=title)
+    return join(behind, card)
 
 
 def question(title: str, *body: Content, answer: Content, does: Action, cancel: Action) -> Html:

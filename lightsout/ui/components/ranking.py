@@ -2,7 +2,7 @@
 
 import re
 
-from lightsout.i18n import _, number
+from lightsout.i18n import _, decimal, number
 from lightsout.mesa.sdk import MesaError, Row
 from lightsout.ui.components.icons import icon
 from lightsout.ui.runtime.markup import Content, Html, action, button, tag
@@ -11,6 +11,7 @@ from lightsout.ui.state.session import Session
 _TOP = 10
 _NEIGHBOURS = 2
 _TOTAL = re.compile(r"[0-9]{1,3}(,[0-9]{3}){1,3}")
+_TIME = re.compile(r"[0-9]+:[0-9]{2}\.[0-9]")
 
 
 class Ranking:
@@ -75,7 +76,7 @@ class Ranking:
             lines.append(
                 tag(
                     "tr",
-                    tag("td", tag("span.rank", row.rank, data_rank=row.rank)),
+                    tag("td", tag("span.rank", number(row.rank), data_rank=row.rank)),
                     tag("td", tag("div.player", tag("bdi", row.player_name), you)),
                     tag("td", tag("bdi", _local(row.display_value))),
                     aria_current="true" if you else None,
@@ -101,8 +102,10 @@ def _joined(top: list[Row], around: list[Row]) -> list[Row]:
 
 
 def _local(shown: str) -> str:
-    """Every player submits a total with commas, whatever their language."""
-    return number(int(shown.replace(",", ""))) if _TOTAL.fullmatch(shown) else shown
+    """Every player submits a total or a time in its English form, whatever their language."""
+    if _TOTAL.fullmatch(shown):
+        return number(int(shown.replace(",", "")))
+    return decimal(shown) if _TIME.fullmatch(shown) else shown
 
 
 def _empty(picture: str, text: str, *more: Content) -> Html:

@@ -19,6 +19,10 @@ def code_advice() -> str:
     return _("Friends can enter this code in “Make a board”.")
 
 
+def copying_advice() -> str:
+    return _("Select the text, and copy it yourself.")
+
+
 def result_button(session: Session, *lines: str) -> Html | None:
     """Copies a win as text. The lines must not tell where to press."""
     if session.sandbox:
@@ -34,9 +38,9 @@ def copy_action(session: Session, text: str, name: str = "copy") -> Action:
 
     def copied(outcome: str) -> None:
         if outcome:
-            session.toast(_("Copied."))
+            session.toast(lambda: _("Copied."))
         else:
-            session.notify(f"{_('Select the text, and copy it yourself.')} {text}")
+            session.notify(copying_advice, text)
 
     return Action(name, copied, takes_text=True)
 

@@ -68,12 +68,7 @@ def _race_entry(session: Session) -> Html:
         if session.can_race:
             session.go("races")
         else:
-            locked = ngettext(
-                "Complete {n} level in 4×4 to unlock races",
-                "Complete {n} levels in 4×4 to unlock races",
-                LEVELS_TO_UNLOCK,
-            )
-            session.toast(locked.format(n=LEVELS_TO_UNLOCK))
+            session.toast(_how_to_unlock_races)
 
     is_open = session.can_race or not session.knows_progress
     # Translators: A noun: the mode in which five boards are solved against the clock.
@@ -85,6 +80,14 @@ def _race_entry(session: Session) -> Html:
         tag("span", name),
         aria_label=None if is_open else _("{name} (locked)").format(name=name),
     )
+
+
+def _how_to_unlock_races() -> str:
+    return ngettext(
+        "Complete {n} level in 4×4 to unlock races",
+        "Complete {n} levels in 4×4 to unlock races",
+        LEVELS_TO_UNLOCK,
+    ).format(n=LEVELS_TO_UNLOCK)
 
 
 def _close_button(close: Action) -> Html:

@@ -1,12 +1,13 @@
 """Where a tester sees what a playtest build has recorded, and saves it as a file."""
 
-from lightsout.errors import InputError
 from lightsout.formats.playlog import SUFFIX
 from lightsout.i18n import _, number, percent
 from lightsout.ui.components.parts import back_button, dialog, figures, header, question
+from lightsout.ui.components.sharing import copying_advice
 from lightsout.ui.runtime.markup import Html, action, button, tag, text_action
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.browser_log import FULL, BrowserLog
+from lightsout.ui.state.notices import Declined
 from lightsout.ui.state.session import Session
 
 
@@ -23,7 +24,7 @@ class PlaytestScreen(Screen):
         super().__init__(session)
         self._log, self._is_copied = BrowserLog(session), False
         if not self._log.is_kept:
-            raise InputError(_("This game keeps no playtest log."))
+            raise Declined(lambda: _("This game keeps no playtest log."))
 
     @property
     def link(self) -> Link:
@@ -42,7 +43,7 @@ class PlaytestScreen(Screen):
     def copied(self, text: str) -> None:
         self._is_copied = bool(text)
         if not text:
-            self.session.toast(_("Select the text, and copy it yourself."))
+            self.session.toast(copying_advice)
 
     def delete(self) -> None:
         self._log.delete()

@@ -13,7 +13,7 @@ from lightsout.formats.save_file import (
     read_save,
     save_text,
 )
-from lightsout.i18n import _, number
+from lightsout.i18n import N_, _, number
 from lightsout.levels import VARIANTS
 from lightsout.play.progress import Progress
 from lightsout.ui.components.parts import back_button, dialog, figures, header
@@ -23,6 +23,9 @@ from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.session import Session
 
 _FILE_NAME = "lights-out-progress.json"
+_TOO_LARGE = N_("This is larger than the limit of {n} KiB.")
+_TOO_FULL = N_("Your save would grow past {n} KiB, so nothing was changed.")
+_LIMITS = {_TOO_LARGE: MAX_LENGTH // KIB, _TOO_FULL: MAX_AFTER_IMPORT // KIB}
 
 
 class SavesScreen(Screen):
@@ -47,7 +50,7 @@ class SavesScreen(Screen):
         self.open("export")
 
     def copied(self, text: str) -> None:
-        self._outcome = _("Copied.") if text else _("Select the text, and copy it yourself.")
+        self._outcome = N_("Copied.") if text else N_("Select the text, and copy it yourself.")
 
     def import_file(self, chosen: str) -> None:
         """`chosen` is the file's bytes in base 64, a space, and its name."""
@@ -67,30 +70,29 @@ class SavesScreen(Screen):
         self._source = source
 
     def _merge(self, data: bytes) -> str:
-        unreadable = _("This is not a Lights Out save, so nothing was changed.")
+        """Gives the outcome, still to be translated."""
+        unreadable = N_("This is not a Lights Out save, so nothing was changed.")
         try:
             if len(data) > MAX_LENGTH:
-                return _("This is larger than the limit of {n} KiB.").format(n=MAX_LENGTH // KIB)
+                return _TOO_LARGE
             reading = read_save(decode_json_bytes(data).strip() or "?")
         except (InputError, ValueError):
             return unreadable
         if reading.condition == "newer":
-            return _("This save comes from a newer version of the game, so nothing was changed.")
+            return N_("This save comes from a newer version of the game, so nothing was changed.")
         if not is_of_this_game(reading.progress, self.session.packs.ids()):
             is_blank = reading.condition == "sound" and not reading.progress.document
-            return _("This holds no progress, so nothing was changed.") if is_blank else unreadable
+            return N_("This holds no progress, so nothing was changed.") if is_blank else unreadable
         merged = self.session.progress.merge(reading.progress)
         if merged == self.session.progress and reading.condition == "sound":
-            return _("You already have all of this progress.")
+            return N_("You already have all of this progress.")
         pack_levels = {level.id for pack in self.session.packs.all() for level in pack.levels}
         if is_too_full(merged, pack_levels):
-            return _("Your save would grow past {n} KiB, so nothing was changed.").format(
-                n=MAX_AFTER_IMPORT // KIB
-            )
+            return _TOO_FULL
         self.session.sync.record(self._no_poorer(merged))
         if reading.condition == "damaged":
-            return _("This save is damaged. All that could be read was added to your progress.")
-        return _("This was added to your progress.")
+            return N_("This save is damaged. All that could be read was added to your progress.")
+        return N_("This was added to your progress.")
 
     def _no_poorer(self, merged: Progress) -> Progress:
         """What was spent in the imported save must not come out of this one's balance."""
@@ -135,7 +137,8 @@ class SavesScreen(Screen):
 
     def _remark(self) -> Content:
         """How the last import went, under the name of its file."""
-        return tag("bdi.source", self._source) if self._source else None, self._outcome
+        outcome = _(self._outcome).format(n=_LIMITS.get(self._outcome))
+        return tag("bdi.source", self._source) if self._source else None, outcome
 
     def _packs(self) -> list[Html]:
         if not (won := self.session.progress.pack_stars(self.session.packs.ids())):

@@ -3,7 +3,7 @@
 import msgspec
 
 from lightsout.formats.playlog import Record
-from lightsout.i18n import N_
+from lightsout.i18n import N_, _
 from lightsout.ui.state.session import Session
 
 LIMIT = 1_000_000  # characters: a fifth of what browsers allow a site, so that saves have room
@@ -43,7 +43,7 @@ class BrowserLog:
     def welcome(self) -> None:
         """Tell a tester, before their first move, that it will be recorded."""
         if self.is_kept and not self.lines:
-            self._session.notify(_WELCOME, lasting=True)
+            self._session.notify(lambda: _(_WELCOME), lasting=True)
 
     def keep(self, record: Record) -> None:
         """A full log takes no more: its start, where most players quit, is the part to keep."""
@@ -51,7 +51,7 @@ class BrowserLog:
             line = msgspec.json.encode(record).decode()
             self._session.device.put(f"{_PREFIX}{record.started:06}", line)
         elif record.outcome == "won":  # between boards, and not over every move
-            self._session.notify(FULL, lasting=True)
+            self._session.notify(lambda: _(FULL), lasting=True)
 
     def delete(self) -> None:
         for key in self.lines:

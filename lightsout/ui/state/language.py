@@ -1,43 +1,66 @@
 """Which language a player reads the game in."""
 
+import re
+import time
 from collections.abc import Callable, Sequence
 
 from lightsout.i18n import ENGLISH, LANGUAGES, best_language, is_installed
 from lightsout.mesa.device import Device
 from lightsout.mesa.page import Call
+from lightsout.mesa.sdk import Account
+from lightsout.mesa.sync import Sync
+from lightsout.play.progress import Progress
 
 _KEY = "lightsout.language"  # hosts/scripts/words.js reads it too
+_CHOOSER_KEY = "lightsout.language.chooser"  # the member whose choice that is; none for a guest's
+_SAVED = re.compile(r"([0-9]{12}) ([a-z]{2}|)")  # the time is first, so the later wins a merge
 
 
 class Language:
-    """Their own choice on this device, or else the first that the page names and we speak.
+    """The player's own choice, or else the first that the page names and we speak.
 
+    A member's choice is in their save too, and so follows them to other devices and holds for
+    nobody else on this one. A guest's stays in the browser, and outlasts a sign-in.
     The exported game has no catalogue until the page has fetched it, so `spoken` can lag behind.
     """
 
     def __init__(self, device: Device, on_failure: Callable[[], None]) -> None:
         self._device, self._on_failure = device, on_failure
         self._tags: Sequence[str] = ()
+        self._member = ""
+        self._sync: Sync | None = None  # of a member
+        self._saved_at = 0  # the second of the save's choice, once the device has that
         self._asked = ""
         self.spoken = ENGLISH
 
     @property
     def chosen(self) -> str:
         """Empty if the choice is left to the game."""
-        code = self._device.items.get(_KEY, "")
-        return code if code in LANGUAGES else ""
+        items = self._device.items
+        is_own = items.get(_CHOOSER_KEY, self._member) == self._member
+        return items[_KEY] if is_own and items.get(_KEY) in LANGUAGES else ""
 
     def choose(self, code: str) -> None:
-        self._device.put(_KEY, code or None)
-        self.hear(self._tags)
+        self._keep(code)
+        if self._sync:
+            second = max(int(time.time()), self._saved_at + 1)
+            self._sync.record(Progress({"language": f"{second:012} {code}"}))
+        self._asked = ""
 
-    def hear(self, tags: Sequence[str]) -> None:
+    def hear(self, tags: Sequence[str], account: Account, sync: Sync) -> None:
         """`tags` are those of `?lang=`, the PlayMesa profile and the browser, in that order."""
-        self._tags, self._asked = tags, ""
+        self._member, self._sync = (account.owner, sync) if account.kind == "member" else ("", None)
+        self._tags, self._asked, self._saved_at = tags, "", 0
+        if self._device.items.get(_CHOOSER_KEY, self._member) != self._member:
+            self._keep("")
         self.settle()
 
     def settle(self) -> None:
-        """Follow a change of choice, which another tab may have made."""
+        """Follow a change of choice, which another tab or device may have made."""
+        saved = self._sync and _SAVED.fullmatch(str(self._sync.progress.document.get("language")))
+        if saved and int(saved[1]) > self._saved_at:
+            self._saved_at = int(saved[1])
+            self._keep(saved[2])
         wanted = best_language([self.chosen, *self._tags])
         if wanted != self._asked:
             self._asked = wanted
@@ -46,6 +69,10 @@ class Language:
                 self._device.page.tell("speak", wanted)
             else:
                 self._device.page.start(self._fetch(wanted))
+
+    def _keep(self, code: str) -> None:
+        self._device.put(_CHOOSER_KEY, self._member if code and self._member else None)
+        self._device.put(_KEY, code or None)
 
     async def _fetch(self, code: str) -> None:
         await Call("speak", (code,))

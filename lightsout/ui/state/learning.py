@@ -1,7 +1,8 @@
-"""The save's section `learn`: steps of lessons done, lessons offered, and the latest review."""
+"""The save's section `learn`: steps of lessons done, lessons offered, and the latest reviews."""
 
 import re
 import time
+from itertools import count
 from typing import Literal
 
 import msgspec
@@ -56,21 +57,30 @@ def close_offer(session: Session, lesson: str) -> None:
 
 
 def note_review(session: Session, level_id: str) -> None:
-    """The save keeps one review. It begins with the time, so the later of two survives a merge.
+    """A save never loses a key, so a review takes over the slot of one whose time is up.
 
-    It is dated after the one before it, even by a device whose clock is behind.
+    Its text begins with the time, so that the later of two in one slot survives a merge.
     """
-    second = max(int(time.time()), _latest_review(session)[0] + 1)
-    _record(session, reviewed=f"{second:012} {level_id}")
+    now, reviews = int(time.time()), _part(session, "reviews")
+
+    def is_free(slot: str) -> bool:
+        second, reviewed = _review(reviews.get(slot))
+        return second <= (now if reviewed == level_id else now - _REVIEW_SECONDS)
+
+    slot = next(filter(is_free, map(str, count())))
+    _record(session, reviews={slot: f"{now:012} {level_id}"})
 
 
 def was_just_reviewed(session: Session, level_id: str) -> bool:
-    second, reviewed = _latest_review(session)
-    return reviewed == level_id and abs(time.time() - second) < _REVIEW_SECONDS
+    single = session.progress.section("learn").get("reviewed")  # of a save from before the slots
+    return any(
+        reviewed == level_id and abs(time.time() - second) < _REVIEW_SECONDS
+        for second, reviewed in map(_review, (single, *_part(session, "reviews").values()))
+    )
 
 
-def _latest_review(session: Session) -> tuple[int, str]:
-    found = _REVIEW.fullmatch(str(session.progress.section("learn").get("reviewed")))
+def _review(text: object) -> tuple[int, str]:
+    found = _REVIEW.fullmatch(str(text))
     return (int(found[1]), found[2]) if found else (0, "")
 
 

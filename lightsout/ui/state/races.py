@@ -21,6 +21,7 @@ from lightsout.mesa.sdk import Score
 from lightsout.play import race
 from lightsout.play.progress import Progress
 from lightsout.play.race import Race, Splits
+from lightsout.ui.state.notices import Declined
 from lightsout.ui.state.session import Session
 
 _BESTS = "race-bests"
@@ -109,9 +110,9 @@ def find_bundle(session: Session, name: str) -> RaceBundle:
         day = None if session.settings.bundles else date.fromisoformat(rest)
         index = race.bundle_of_day(day, len(choices)) if day else range(len(choices))[int(rest)]
     except (ArithmeticError, LookupError, ValueError):
-        raise InputError(_("That link leads to no race of this game.")) from None
+        raise Declined(lambda: _("That link leads to no race of this game.")) from None
     if day and day > today():
-        raise InputError(_("That race has not opened yet."))
+        raise Declined(lambda: _("That race has not opened yet."))
     chosen = choices[index]
     return RaceBundle(chosen.tier, day, index, tuple(puzzle.board for puzzle in chosen.puzzles))
 

@@ -19,6 +19,7 @@ from lightsout.paths import levels_folder
 from lightsout.play.progress import Progress
 from lightsout.ui.runtime.messages import Hello
 from lightsout.ui.state.language import Language
+from lightsout.ui.state.notices import Notice, Wording
 from lightsout.ui.state.packs import PackLibrary
 
 _MUTED_KEY = "lightsout.muted"
@@ -53,8 +54,8 @@ class Session:
         self.levels_folder = Path(settings.levels) if settings.levels else levels_folder()
         self.packs = PackLibrary(self.levels_folder)
         self._told: set[Problem] = set()
-        self._notice = self.toast_text = ""
-        self._notice_lasts = False
+        self.notice: Notice | None = None
+        self.toast_words: Wording | None = None
         self.device = Device(page, {}, durable=False)
         self.language = Language(self.device, self._lacks_language)
         self.share_address = ""
@@ -72,18 +73,18 @@ class Session:
         kept = self.progress if was_member else self.sync.unkept
         progress = kept if is_same_player else Progress()
         guest = Progress() if is_same_player or was_member else kept
-        self.toast_text = ""
+        self.toast_words = None
         self.page.cancel_all()
         self.device.reconnect(hello.items, hello.durable)
-        self.language.hear(() if self.sandbox else hello.languages)
         if was_member and not is_same_player:
             self.sync.sign_out()
         if was_connected and not is_same_player:
-            self._notice, self._told = "", set()
+            self.notice, self._told = None, set()
         before = self.sync
         self._open(hello.account, progress, guest)
         if is_same_player:
             self.sync.take_over_doubts(before)
+        self.language.hear(() if self.sandbox else hello.languages, self.account, self.sync)
 
     def _open(self, account: Account, progress: Progress, guest: Progress) -> None:
         self.mesa = Mesa(self.page, account)
@@ -151,35 +152,31 @@ class Session:
     def toggle_sound(self) -> None:
         self.device.put(_MUTED_KEY, None if self.muted else "1")
 
-    def toast(self, text: str) -> None:
+    def toast(self, words: Wording) -> None:
         """Say something briefly."""
-        self.toast_text = text
-        self.page.start(self._fade(text))
+        self.toast_words = words
+        self.page.start(self._fade(words))
 
-    def notify(self, text: str, *, lasting: bool = False) -> None:
-        """Say something until the player dismisses it or, unless `lasting`, leaves the screen.
+    def notify(self, words: Wording, to_copy: str = "", *, lasting: bool = False) -> None:
+        """Say something until the player dismisses it or, unless `lasting`, leaves the screen."""
+        self.notice = Notice(words, to_copy, lasting)
 
-        A `lasting` text may outlive the language, so it is given in English, marked with `N_`.
-        """
-        self._notice, self._notice_lasts = text, lasting
-
-    @property
-    def notice(self) -> str:
-        return _(self._notice) if self._notice_lasts else self._notice
+    def dismiss(self) -> None:
+        self.notice = None
 
     def leave_screen(self) -> None:
-        if not self._notice_lasts:
-            self._notice = ""
+        if self.notice and not self.notice.lasts:
+            self.dismiss()
 
-    async def _fade(self, text: str) -> None:
+    async def _fade(self, words: Wording) -> None:
         await sleep(_TOAST_SECONDS)
-        if self.toast_text == text:
-            self.toast_text = ""
+        if self.toast_words is words:
+            self.toast_words = None
 
     def _lacks_language(self) -> None:
-        self.notify(_("A part of the game could not be downloaded. Check your connection."))
+        self.notify(lambda: _("A part of the game could not be downloaded. Check your connection."))
 
     def _explain(self, problem: Problem) -> None:
         if problem not in self._told:
             self._told.add(problem)
-            self.notify(_PROBLEMS[problem], lasting=True)
+            self.notify(lambda: _(_PROBLEMS[problem]), lasting=True)

@@ -27,7 +27,7 @@ class CampaignScreen(Screen):
         try:
             keep(self.session, deed(self.career))
         except Refused as refusal:
-            self.session.toast(str(refusal))
+            self.session.toast(refusal.__str__)
             return False
         return True
 
@@ -76,8 +76,10 @@ class CampaignScreen(Screen):
         def skip() -> None:
             if self.change(lambda career: career.skip(level)):
                 self.open_level((self.level_after(level) or level).id)
-                text = _("Level {n} skipped. Come back for its stars.")
-                self.session.toast(text.format(n=self.number_of(level)))
+                n = self.number_of(level)
+                self.session.toast(
+                    lambda: _("Level {n} skipped. Come back for its stars.").format(n=n)
+                )
 
         return self.price_question(
             _("Skip level {n}?").format(n=self.number_of(level)),
@@ -101,7 +103,7 @@ class CampaignScreen(Screen):
             try:
                 self.career.buy(lock.place)
             except Refused as refusal:
-                self.session.toast(str(refusal))
+                self.session.toast(refusal.__str__)
             else:
                 self.open("buy")
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from lightsout.campaign import CampaignLevel, Run
-from lightsout.errors import InputError
 from lightsout.i18n import _, level_text, ngettext, number
 from lightsout.ui.components.chrome import link_button
 from lightsout.ui.components.icons import icon
@@ -20,6 +19,7 @@ from lightsout.ui.screens.campaign.views import Briefing, briefing
 from lightsout.ui.screens.campaign.wording import reward_lines
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.careers import career_of
+from lightsout.ui.state.notices import Declined
 from lightsout.ui.state.session import Session
 
 
@@ -36,7 +36,7 @@ def from_link(session: Session, link: Link) -> Screen:
         return named[name](session)
     levels = career_of(session).campaign.levels.values()
     if not (level := next((v for v in levels if str(v.id) == name.lstrip("0")), None)):
-        raise InputError(_("That link leads to no level of this game."))
+        raise Declined(lambda: _("That link leads to no level of this game."))
     screen, is_open = link.get("screen"), career_of(session).is_open(level)
     if is_open and (screen == "play" or (screen != "details" and saved_run(session, level))):
         return PlayScreen(session, level, ending=saved_ending(session, level))

@@ -15,7 +15,15 @@ from lightsout.ui.components.board_controls import BoardControls
 from lightsout.ui.components.chrome import link_button, sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.lesson import lesson, rule_picture, rule_sentences
-from lightsout.ui.components.parts import confetti, dialog, figures, header, icon_button, star_row
+from lightsout.ui.components.parts import (
+    confetti,
+    dialog,
+    figures,
+    footer,
+    header,
+    icon_button,
+    star_row,
+)
 from lightsout.ui.components.sharing import invitation, result_button
 from lightsout.ui.components.status import save_status
 from lightsout.ui.runtime.markup import Content, Html, action, button, tag
@@ -205,16 +213,8 @@ class BoardScreen(Screen):
             self._briefing(),
             self._controls.board(),
             self._tools(),
-            tag(
-                "div.footer",
-                button(
-                    ".button",
-                    action(self.back),
-                    icon("back"),
-                    self._back_label(),
-                    aria_keyshortcuts="Escape",
-                ),
-                self._beside_back() or save_status(session),
+            footer(
+                self._back_label(), action(self.back), self._beside_back() or save_status(session)
             ),
             data_key=level.id,
         )
@@ -254,7 +254,7 @@ class BoardScreen(Screen):
     def _result_lines(self, earned: int) -> list[str]:
         """The link is to the board itself, since a friend may not have unlocked its level."""
         level, attempt = self._level, self._controls.attempt
-        moves = _("Moves: {count}").format(count=attempt.clicks)
+        moves = _("Moves: {count}").format(count=number(attempt.clicks))
         best = ngettext("Best: {count} move", "Best: {count} moves", level.optimal)
         return [
             f"{_('Lights Out')} · {self._title_for_friends()}",

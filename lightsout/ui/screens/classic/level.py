@@ -2,7 +2,6 @@
 
 from typing import Self
 
-from lightsout.errors import InputError
 from lightsout.i18n import _, level_text, ngettext
 from lightsout.levels import VARIANTS, Level, Pack
 from lightsout.play.progress import LEVELS_TO_UNLOCK, Progress
@@ -10,6 +9,7 @@ from lightsout.ui.components.icons import icon
 from lightsout.ui.runtime.markup import Content, Html, action, button
 from lightsout.ui.screens.classic.board import BoardScreen
 from lightsout.ui.screens.screen import Link
+from lightsout.ui.state.notices import Declined
 from lightsout.ui.state.resume import (
     Standing,
     can_play,
@@ -23,10 +23,18 @@ from lightsout.ui.state.session import Session
 _LONGEST_TITLE = 30  # characters of a pack's, which leaves a phone room for the level's number
 
 
+def _why_locked() -> str:
+    return ngettext(
+        "That level is locked. Complete {n} level in 4×4 to open it.",
+        "That level is locked. Complete {n} levels in 4×4 to open it.",
+        LEVELS_TO_UNLOCK,
+    ).format(n=LEVELS_TO_UNLOCK)
+
+
 class LevelScreen(BoardScreen):
     def __init__(self, session: Session, level: Level) -> None:
         if not (level_set := find_set(session, level.id)):
-            raise InputError(_("That link leads to no level of this game."))
+            raise Declined(lambda: _("That link leads to no level of this game."))
         self.mode = "pack" if isinstance(level_set.variant, Pack) else "classic"
         super().__init__(session, level, level_set.thresholds)
         self._set, self._in_pack = level_set, isinstance(level_set.variant, Pack)
@@ -35,14 +43,9 @@ class LevelScreen(BoardScreen):
     @classmethod
     def from_link(cls, session: Session, link: Link) -> Self:
         if not (level := find_level(session, link["level"].strip().lower())):
-            raise InputError(_("That link leads to no level of this game."))
+            raise Declined(lambda: _("That link leads to no level of this game."))
         if not can_play(session, level):
-            locked = ngettext(
-                "That level is locked. Complete {n} level in 4×4 to open it.",
-                "That level is locked. Complete {n} levels in 4×4 to open it.",
-                LEVELS_TO_UNLOCK,
-            )
-            raise InputError(locked.format(n=LEVELS_TO_UNLOCK))
+            raise Declined(_why_locked)
         return cls(session, level)._as_left(link)
 
     @property

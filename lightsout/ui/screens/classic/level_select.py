@@ -1,6 +1,5 @@
 """Choosing a grid, a number of states and a level."""
 
-from lightsout.errors import InputError
 from lightsout.i18n import _, ngettext
 from lightsout.levels import SIZES, TIERS, VARIANTS, Level, Variant
 from lightsout.play.progress import LEVELS_TO_UNLOCK
@@ -18,6 +17,7 @@ from lightsout.ui.components.parts import (
 )
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
 from lightsout.ui.screens.screen import Link, Screen
+from lightsout.ui.state.notices import Declined
 from lightsout.ui.state.resume import last_set, remember_set
 from lightsout.ui.state.session import Session
 
@@ -44,7 +44,7 @@ class LevelSelectScreen(Screen):
         if not (variant := next((v for v in VARIANTS if v.name == name), None)):
             return
         if not self.session.can_play(variant):
-            raise InputError(how_to_unlock())
+            raise Declined(how_to_unlock)
         self.choose(*variant)
 
     def choose(self, size: int, states: int) -> None:

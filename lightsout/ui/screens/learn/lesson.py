@@ -4,7 +4,6 @@ from itertools import pairwise
 from typing import Self
 
 from lightsout.board import Board
-from lightsout.errors import InputError
 from lightsout.i18n import _
 from lightsout.play.method import mending_table
 from lightsout.play.tasks import UNSOLVABLE, lit_among
@@ -18,6 +17,7 @@ from lightsout.ui.screens.learn.lessons import LESSONS
 from lightsout.ui.screens.learn.method_card import table_picture
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.learning import PLACES, Place, note_steps, steps_done
+from lightsout.ui.state.notices import Declined
 from lightsout.ui.state.session import Session
 
 _BELOW_ANY_BOARD = 5  # a depth from which the browser's Back leads to the board that was left
@@ -29,7 +29,7 @@ class LessonScreen(Screen):
     def __init__(self, session: Session, lesson_id: str, origin: Link | None = None) -> None:
         super().__init__(session)
         if lesson_id not in LESSONS:
-            raise InputError(_("That link leads to no lesson of this game."))
+            raise Declined(lambda: _("That link leads to no lesson of this game."))
         self._lesson, self._origin = LESSONS[lesson_id], origin or {}
         self.depth = _BELOW_ANY_BOARD if origin else 2
         is_finished = self._lesson.is_finished(session)

@@ -1,10 +1,10 @@
 """Playing a board that came by link or by code. It opens for anyone, and earns nothing."""
 
+from functools import partial
 from typing import Self
 from zlib import crc32
 
 from lightsout.board import Board
-from lightsout.errors import InputError
 from lightsout.formats.board_link import Unshareable, board_link, read_board_link, shared_par
 from lightsout.formats.short_code import board_code
 from lightsout.i18n import _
@@ -15,6 +15,7 @@ from lightsout.ui.runtime.markup import Html, action, button
 from lightsout.ui.screens.classic.board import BoardScreen
 from lightsout.ui.screens.screen import Link
 from lightsout.ui.state.drafts import draft
+from lightsout.ui.state.notices import Declined
 from lightsout.ui.state.session import Session
 
 
@@ -23,7 +24,7 @@ class SharedBoardScreen(BoardScreen):
         try:
             par = shared_par(board)
         except Unshareable as refusal:
-            raise InputError(fault_text(refusal.fault)) from None
+            raise Declined(partial(fault_text, refusal.fault)) from None
         name = f"shared-{crc32(board_code(board).encode()):08x}"
         super().__init__(session, Level(1, board, par, own_id=name))
         self._is_own = board == draft(session)
@@ -33,7 +34,7 @@ class SharedBoardScreen(BoardScreen):
         try:
             board = read_board_link(link)
         except Unshareable as refusal:
-            raise InputError(fault_text(refusal.fault)) from None
+            raise Declined(partial(fault_text, refusal.fault)) from None
         return cls(session, board)._as_left(link)
 
     @property

@@ -2,7 +2,6 @@
 
 from typing import Self
 
-from lightsout.errors import InputError
 from lightsout.i18n import _, level_text
 from lightsout.levels import Level
 from lightsout.scoring import MAX_STARS
@@ -20,6 +19,7 @@ from lightsout.ui.components.parts import (
 )
 from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.screen import Link, Screen
+from lightsout.ui.state.notices import Declined
 from lightsout.ui.state.resume import remember_pack
 from lightsout.ui.state.session import Session
 from lightsout.ui.state.themes import chosen_palette
@@ -35,8 +35,8 @@ class PackScreen(Screen):
         """Shows the page with level `number`, or else with the first level not yet won."""
         super().__init__(session)
         if not (pack := session.packs.get(pack_id)):
-            unknown = _("That link leads to no pack of this game.")
-            raise InputError(session.packs.faults.get(pack_id, unknown))
+            fault = session.packs.faults.get(pack_id)
+            raise Declined(lambda: fault or _("That link leads to no pack of this game."))
         self._pack, self._chosen = pack, number
 
     @classmethod

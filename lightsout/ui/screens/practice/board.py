@@ -1,13 +1,13 @@
 """Playing a practice board, and judging the first attempt at a rated one."""
 
+from functools import partial
 from itertools import count
 
-from lightsout.errors import InputError
 from lightsout.formats.board_link import Unshareable, board_link
 from lightsout.i18n import _, ngettext, number
 from lightsout.play.attempt import read_moves
 from lightsout.play.rating import GOOD_STARS, Outcome
-from lightsout.scoring import stars
+from lightsout.scoring import MAX_STARS, stars
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import question
 from lightsout.ui.components.sharing import fault_text
@@ -16,6 +16,7 @@ from lightsout.ui.screens.classic.board import BoardScreen
 from lightsout.ui.screens.practice.lobby import PracticeLobbyScreen
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state import practice
+from lightsout.ui.state.notices import Declined
 from lightsout.ui.state.practice import Deal, Kind
 from lightsout.ui.state.resume import Standing
 from lightsout.ui.state.session import Session
@@ -37,7 +38,7 @@ class PracticeScreen(BoardScreen):
         try:
             return cls(session, practice.new_deal(session, kind))
         except Unshareable as refusal:
-            raise InputError(fault_text(refusal.fault)) from None
+            raise Declined(partial(fault_text, refusal.fault)) from None
 
     @classmethod
     def from_link(cls, session: Session, link: Link) -> Screen:
@@ -68,6 +69,24 @@ class PracticeScreen(BoardScreen):
         if self._is_open:
             practice.report(self.session, self._deal, Outcome.LOST)
         self.close()
+
+    def ask_for_hint(self) -> None:
+        """A hint once a star has gone counts as giving up, or no board need ever be lost."""
+        if self._is_open and self._stars() < MAX_STARS:
+            self.open("hint")
+        else:
+            self._controls.hint()
+
+    def give_up_for_hint(self) -> None:
+        self.give_up()
+        self._controls.hint()
+
+    def ask_to_reset(self) -> None:
+        """Reset is free everywhere else, so it asks before it costs the rating."""
+        if self._is_open and self.attempt.clicks:
+            self.open("reset")
+        else:
+            self._controls.reset()
 
     def _moved(self) -> None:
         if self._is_open:
@@ -136,9 +155,7 @@ class PracticeScreen(BoardScreen):
         return _("This board lowered your rating. Only the first try counts.")
 
     def _tools(self) -> Html:
-        """Reset is free everywhere else, so it asks before it costs the rating."""
-        is_costly = self._is_open and self.attempt.clicks
-        return self._controls.tools(reset=action(self.open, "reset") if is_costly else None)
+        return self._controls.tools(hint=action(self.ask_for_hint), reset=action(self.ask_to_reset))
 
     def _beside_back(self) -> Html | None:
         if self._is_open:
@@ -152,14 +169,18 @@ class PracticeScreen(BoardScreen):
         return button(".button.primary", does, _("Next board"), icon("next"), data_focus=True)
 
     def dialog(self) -> Html | None:
-        if self.opened not in ("give-up", "reset") or not self._is_open:
+        if self.opened not in ("give-up", "reset", "hint") or not self._is_open:
             return super().dialog()
-        is_reset = self.opened == "reset"
+        answer, does = {
+            "give-up": (_("Give up"), self.give_up),
+            "reset": (_("Reset"), self._controls.reset),
+            "hint": (_("Hint"), self.give_up_for_hint),
+        }[self.opened]
         return question(
             _("Give up this board?"),
             tag("p", _("Your rating will go down.")),
-            answer=_("Reset") if is_reset else _("Give up"),
-            does=action(self._controls.reset if is_reset else self.give_up),
+            answer=answer,
+            does=action(does),
             cancel=action(self.close),
         )
 

@@ -2,7 +2,6 @@
 
 from typing import Self
 
-from lightsout.errors import InputError
 from lightsout.formats.bundle_file import BundleTier
 from lightsout.i18n import N_, _, day, ngettext
 from lightsout.play import race
@@ -15,6 +14,7 @@ from lightsout.ui.components.parts import (
     header,
     icon_button,
     question,
+    race_time,
     tier_name,
     tier_picker,
 )
@@ -22,6 +22,7 @@ from lightsout.ui.components.ranking import Ranking
 from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state import races
+from lightsout.ui.state.notices import Declined
 from lightsout.ui.state.races import RaceBundle
 from lightsout.ui.state.session import Session
 
@@ -33,6 +34,14 @@ def race_title(tier: BundleTier) -> str:
         "hard": _("Hard Race"),
         "expert": _("Expert Race"),
     }[tier]
+
+
+def _why_locked() -> str:
+    return ngettext(
+        "Races are locked. Complete {n} level in 4×4 to open them.",
+        "Races are locked. Complete {n} levels in 4×4 to open them.",
+        LEVELS_TO_UNLOCK,
+    ).format(n=LEVELS_TO_UNLOCK)
 
 
 class RaceLobbyScreen(Screen):
@@ -50,12 +59,7 @@ class RaceLobbyScreen(Screen):
         name = link.get("race", link.get("tab"))
         bundle = None if name is None else races.find_bundle(session, name)
         if not (bundle or session.can_race):
-            locked = ngettext(
-                "Races are locked. Complete {n} level in 4×4 to open them.",
-                "Races are locked. Complete {n} levels in 4×4 to open them.",
-                LEVELS_TO_UNLOCK,
-            )
-            raise InputError(locked.format(n=LEVELS_TO_UNLOCK))
+            raise Declined(_why_locked)
         return cls(session, bundle)
 
     @property
@@ -137,11 +141,6 @@ class RaceLobbyScreen(Screen):
                 session.progress, bundle.tier
             ),
         }
-        locked = ngettext(
-            "Complete {n} level in 4×4 to unlock races",
-            "Complete {n} levels in 4×4 to unlock races",
-            LEVELS_TO_UNLOCK,
-        )
         label = _("Resume Race") if races.load_race(session, bundle) else _("Start Race")
         return tag(
             "div.sheet.lobby",
@@ -152,11 +151,11 @@ class RaceLobbyScreen(Screen):
             ),
             tier_picker(races.bundles(session), bundle.tier, self.choose)
             if session.can_race
-            else tag("p.remark", locked.format(n=LEVELS_TO_UNLOCK)),
+            else None,
             tag(
                 "div.card",
                 self._title(),
-                figures({name: race.clock_text(s[-1]) if s else "–" for name, s in times.items()}),
+                figures({name: race_time(s[-1]) if s else "–" for name, s in times.items()}),
                 button(
                     ".button.primary", action(self.start), icon("clock"), label, data_focus=True
                 ),

@@ -4,15 +4,14 @@ from contextlib import suppress
 
 from lightsout.board import Board
 from lightsout.errors import InputError
-from lightsout.i18n import _, day
+from lightsout.i18n import _, day, decimal, number
 from lightsout.play import race
 from lightsout.play.attempt import Attempt
 from lightsout.play.race import Race, clock_text
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.board_controls import BoardControls
 from lightsout.ui.components.chrome import link_button, sound_button
-from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import confetti, dialog, header, question
+from lightsout.ui.components.parts import confetti, dialog, footer, header, question, race_time
 from lightsout.ui.components.sharing import invitation, result_button
 from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.race.lobby import RaceLobbyScreen, race_title
@@ -112,8 +111,9 @@ class RaceScreen(Screen):
     def render(self) -> Html:
         running, session = self._race, self.session
         clock = running.clock(races.now())
-        moves = _("Moves: {count}").format(count=self._controls.attempt.clicks)
+        moves = _("Moves: {count}").format(count=number(self._controls.attempt.clicks))
         stage = _("Board {n} of {count}").format(n=running.stage + 1, count=len(running.boards))
+        give_up = button(".quiet", action(self.open, "give-up"), _("Give up"))
         return tag(
             "div.play.racing",
             header(
@@ -138,17 +138,7 @@ class RaceScreen(Screen):
             ),
             self._controls.board(),
             self._controls.tools(hints=False),
-            tag(
-                "div.footer",
-                button(
-                    ".button",
-                    action(self.back),
-                    icon("back"),
-                    _("Back"),
-                    aria_keyshortcuts="Escape",
-                ),
-                button(".quiet", action(self.open, "give-up"), _("Give up")),
-            ),
+            footer(_("Back"), action(self.back), give_up),
         )
 
     def _splits(self) -> Html:
@@ -160,15 +150,13 @@ class RaceScreen(Screen):
         """A finished board's time and its gap to the best; until then, the time to beat."""
         splits, rival = self._race.splits, self._rival[index : index + 1]
         if index >= len(splits):
-            target = clock_text(rival[0]) if rival else "–"
+            target = race_time(rival[0]) if rival else "–"
             return tag("li", target, aria_current="step" if index == len(splits) else None)
         gap = (splits[index] - rival[0]) / 1000 if rival else None
-        change = (
-            None
-            if gap is None
-            else tag("small", f"{gap:+.1f}".replace("-", "−"), data_ahead=gap < 0)
-        )
-        return tag("li", tag("strong", clock_text(splits[index])), change, data_done=True)
+        change = None
+        if gap is not None:
+            change = tag("small", decimal(f"{gap:+.1f}").replace("-", "−"), data_ahead=gap < 0)
+        return tag("li", tag("strong", race_time(splits[index])), change, data_done=True)
 
     def dialog(self) -> Html | None:
         if self._verdict:
@@ -188,13 +176,13 @@ class RaceScreen(Screen):
         if verdict.is_best:
             remark = _("Your best on these boards!")
         elif before and before[-1] <= total:
-            remark = _("Your best is {time}.").format(time=clock_text(before[-1]))
+            remark = _("Your best is {time}.").format(time=race_time(before[-1]))
         else:
             remark = _("Your fastest time on these boards is the one that counts.")
         return dialog(
             ".victory",
             _("Race Complete!"),
-            tag("p.final-time", clock_text(total)),
+            tag("p.final-time", race_time(total)),
             self._splits(),
             tag("p.remark", remark),
             tag(
@@ -202,7 +190,7 @@ class RaceScreen(Screen):
                 button(
                     ".button.primary",
                     action(self.back),
-                    _("Back to Races"),
+                    _("Back to Races") if self.session.can_race else _("Back"),
                     data_focus=True,
                     aria_keyshortcuts="Escape",
                 ),
@@ -217,6 +205,6 @@ class RaceScreen(Screen):
         return [
             f"{_('Lights Out')} · {race_title(bundle.tier)}",
             day(bundle.day) if bundle.day else "",
-            f"⏱ {clock_text(splits[-1])}",
+            f"⏱ {race_time(splits[-1])}",
             invitation(self.session, self.link, bundle.code),
         ]
