@@ -10,7 +10,17 @@ from lightsout.play.race import clock_text
 from lightsout.rules import Cell, Rules
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.icons import icon
-from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, join, reused, tag
+from lightsout.ui.runtime.markup import (
+    Action,
+    Content,
+    Html,
+    action,
+    button,
+    flag,
+    join,
+    reused,
+    tag,
+)
 
 T = TypeVar("T", bound=str)
 
