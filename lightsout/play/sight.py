@@ -6,7 +6,7 @@ solution. The default weights are assumptions: the model has not been checked ag
 Boards come in rows of `Board.excess`, and a press is a cell's number, row by row.
 """
 
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass, fields
 from functools import lru_cache
 from numbers import Real
 from random import Random
@@ -59,7 +59,7 @@ class Weights:
     @property
     def vector(self) -> NDArray[np.float64]:
         """The weights in the order of FEATURES. `Weights(*vector)` is the way back."""
-        return np.array(astuple(self))
+        return np.array([getattr(self, name) for name in FEATURES])
 
     def scaled(self, skill: float) -> "Weights":
         """The same tastes, followed more surely. At skill 0 every press is as likely."""
@@ -157,15 +157,14 @@ class _Overlaps(NamedTuple):
 @lru_cache(maxsize=64)
 def _overlaps(rules: Rules) -> _Overlaps:
     covers = layout(rules).covers
-    shared: dict[tuple[int, int], list[int]] = {}
-    for shape in np.flatnonzero(covers.sum(axis=1) <= MAX_FORESEEN).tolist():
-        for cell in np.flatnonzero(covers[shape]).tolist():
-            for press in set(np.flatnonzero(covers[:, cell]).tolist()) - {shape}:
-                shared.setdefault((press, shape), []).append(cell)
-    most, pairs = max(map(len, shared.values()), default=1), sorted(shared)
-    cells = [shared[pair] + [len(covers)] * (most - len(shared[pair])) for pair in pairs]
-    presses, shapes = np.array(pairs, np.intp).reshape(-1, 2).T
-    return _Overlaps(presses, shapes, np.array(cells, np.intp).reshape(-1, most).T)
+    counts = covers.astype(np.float32) @ covers.T.astype(np.float32)
+    counts[:, covers.sum(axis=1) > MAX_FORESEEN] = 0
+    np.fill_diagonal(counts, 0)
+    presses, shapes = np.nonzero(counts)
+    cells = np.argsort(~covers, axis=1)[shapes, :MAX_FORESEEN]  # each shape's own come first
+    is_shared = covers[presses[:, None], cells] & covers[shapes[:, None], cells]
+    cells = np.sort(np.where(is_shared, cells, len(covers)), axis=1)
+    return _Overlaps(presses, shapes, cells[:, : max(int(counts.max()), 1)].T.copy())
 
 
 def _openers(rules: Rules, darker: NDArray[np.int16], dark: NDArray[np.int16]) -> NDArray[np.bool_]:
@@ -174,9 +173,11 @@ def _openers(rules: Rules, darker: NDArray[np.int16], dark: NDArray[np.int16]) -
     found, step = np.zeros(dark.shape, bool), _BATCH_ENTRIES // (len(presses) + 1) + 1
     darker = np.hstack([darker, np.zeros((len(darker), 1), np.int16)])
     for start in range(0, len(dark), step):
-        now, change = dark[start : start + step, shapes], darker[start : start + step]
-        after = sum((change[:, cells] for cells in shared), now)
-        rows, pairs = np.nonzero((after == 0) & (now > 0))
+        # With boards in columns, a pair's entries for all of them are taken in one piece.
+        now = dark[start : start + step].T.take(shapes, axis=0)
+        change = darker[start : start + step].T.copy()
+        after = sum((change.take(cells, axis=0) for cells in shared), now)
+        pairs, rows = np.nonzero((after == 0) & (now > 0))
         found[start + rows, presses[pairs]] = True
     return found
 

@@ -20,8 +20,8 @@ VISITS, BOARDS = 10, 60
 
 def milliseconds(rules, rating, dice):
     """Of this thread's processor time, so that other work on the machine does not count."""
-    check_rules(rules)  # the game does this, and so the elimination, when the rules are chosen
     start = time.thread_time()
+    check_rules(rules)  # with the elimination, if these rules are new
     practice.deal(rules, rating, dice)
     return 1000 * (time.thread_time() - start)
 
