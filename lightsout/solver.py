@@ -132,6 +132,12 @@ class _Search:
         return self.quiet_plans(slice(split)), self.quiet_plans(slice(split, None))
 
     @cached_property
+    def batch_size(self) -> int:
+        """How many boards to price at a time."""
+        inner, outer = self.halves
+        return max(1, _BATCH_ENTRIES // (len(outer) * max(len(inner) // 4, self.rules.cell_count)))
+
+    @cached_property
     def prices(self) -> tuple[Floats, list[Floats]]:
         """Each inner plan's own cost, and what a count of 1, 2, ... on a cell adds to it."""
         p, inner = self.rules.states, self.halves[0]
@@ -171,6 +177,14 @@ class _Search:
         candidates = self.residues.take(inner + plan)
         best: Matrix = candidates[candidates.dot(self.ones).argmin()]
         return best
+
+    def as_short(self, plans: Matrix) -> list[Matrix]:
+        """For each plan, given in a column, all of the same effect and cost, in rows."""
+        inner, outer = self.halves
+        owners, outers, inners = np.nonzero((self.costs(plans) == plans.sum(axis=0)).T)
+        found = self.residues.take(plans.T[owners] + inner[inners] + outer[outers])
+        edges = np.searchsorted(owners, np.arange(plans.shape[1] + 1)).tolist()
+        return [found[start:stop] for start, stop in pairwise(edges)]
 
     def short(self, plan: Matrix) -> Matrix:
         """A cheap plan with the same effect, from one part of the null space after another."""
@@ -212,12 +226,21 @@ def solve(board: Board, *, shortest: bool = True) -> Solution:
 
 def shortest_plans(board: Board) -> Matrix:
     """Every plan that solves the board in the fewest moves, a row each."""
-    plan, search = np.array(solve(board).presses, np.uint8).ravel(), _search(board.rules)
-    if search.system.quiet_count == 1 or board.is_solved:
-        return plan[None]
+    plan = np.array(solve(board).presses, np.uint8).reshape(-1, 1)
+    return plan.T if board.is_solved else _search(board.rules).as_short(plan)[0]
+
+
+def shortest_plans_of(rules: Rules, excess: NDArray[np.uint8]) -> list[Matrix]:
+    """`shortest_plans` for many solvable boards, in rows of `Board.excess`."""
+    search, found = _search(rules), []
     inner, outer = search.halves
-    outers, inners = np.nonzero(plan.sum() == search.costs(plan[:, None])[..., 0].T)
-    return search.residues.take(plan + inner[inners] + outer[outers])
+    boards = modulo(excess + np.array(Board.dark(rules).goal.cells, np.uint8), rules.states)
+    for start in range(0, len(boards), search.batch_size):
+        plans = search.reduce(boards[start : start + search.batch_size])[0]
+        cheapest = search.costs(plans).T.reshape(plans.shape[1], -1).argmin(axis=1)
+        outers, inners = np.divmod(cheapest, len(inner))
+        found += search.as_short(search.residues.take(plans + (inner[inners] + outer[outers]).T))
+    return found
 
 
 def optimal_clicks(
@@ -232,9 +255,7 @@ def optimal_clicks(
     """
     boards, rules = _checked(cells, states, rules)
     search = _search(rules)
-    inner, outer = search.halves
-    step = max(1, _BATCH_ENTRIES // (len(outer) * max(len(inner) // 4, rules.cell_count)))
-    clicks = np.empty(len(boards), np.int64)
+    step, clicks = search.batch_size, np.empty(len(boards), np.int64)
     for start in range(0, len(boards), step):
         batch = boards[start : start + step]
         # Read as unsigned, a negative cell is a huge one, so one pass finds both faults.

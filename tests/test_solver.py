@@ -19,7 +19,7 @@ from lightsout import (
 )
 from lightsout.levels import VARIANTS
 from lightsout.linear import press_matrix, row_reduce, system
-from lightsout.solver import shortest_plans
+from lightsout.solver import shortest_plans, shortest_plans_of
 from lightsout.symmetry import canonical, symmetries
 from tests.reference import distances
 from tests.strategies import boards
@@ -282,3 +282,21 @@ def test_shortest_plans_are_all_the_cheapest_of_every_plan(rules):
         fitting = plans[(cleared == cells).all(axis=1)]
         cheapest = fitting[fitting.sum(axis=1) == fitting.sum(axis=1).min()]
         assert sorted(shortest_plans(Board(rules, cells)).tolist()) == cheapest.tolist()
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(4, 4),
+        Rules(6, 6),
+        Rules(4, 4, 4),
+        Rules(6, 6, 3, wrap=True),
+        Rules(3, 3, goal=(1, None, 0) * 3),
+    ],
+)
+def test_the_shortest_plans_of_a_batch_are_those_of_each_board(rules):
+    presses = np.random.default_rng(1).integers(rules.states, size=(12, rules.cell_count))
+    lights = (presses @ press_matrix(rules).T + Board.dark(rules).goal.cells) % rules.states
+    boards = [board for cells in lights if not (board := Board(rules, cells)).is_solved]
+    found = shortest_plans_of(rules, np.array([board.excess for board in boards], np.uint8))
+    assert [plans.tolist() for plans in found] == [shortest_plans(b).tolist() for b in boards]

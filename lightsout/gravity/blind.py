@@ -6,8 +6,8 @@ Four play side by side, a lane each, and each turns gravity a quarter further th
 import numpy as np
 from numpy.typing import NDArray
 
+from lightsout.compiling import compilable, int64
 from lightsout.gravity.bits import lane, no_bits
-from lightsout.gravity.compiling import compilable, int64
 from lightsout.gravity.dice import Dice, roll
 from lightsout.gravity.lanes import four_moves, four_pulls, four_states, state_in
 from lightsout.gravity.physics import Maze, State, unpack

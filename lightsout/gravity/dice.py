@@ -5,7 +5,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lightsout.gravity.compiling import compilable, int64
+from lightsout.compiling import compilable, int64
 
 Dice: TypeAlias = NDArray[np.uint64]  # one number: the state of a random generator
 

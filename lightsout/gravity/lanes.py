@@ -1,7 +1,7 @@
 """The rules for four positions at once, a lane each. Only compiled code can call them."""
 
+from lightsout.compiling import compilable
 from lightsout.gravity.bits import Bits, lane, side_by_side
-from lightsout.gravity.compiling import compilable
 from lightsout.gravity.physics import Maze, Pull, State, fall, pull_of, vanish
 
 

@@ -14,8 +14,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from lightsout.compiling import compilable, compiled, int64
 from lightsout.gravity.blind import falls_to_blind_play
-from lightsout.gravity.compiling import compilable, compiled, int64
 from lightsout.gravity.dice import Dice, roll
 from lightsout.gravity.level import CRATE, EMPTY, WALL, Direction, GravityLevel, from_interior
 from lightsout.gravity.search import ANY_FIRST_MOVE, Outcome, Workspace, search

@@ -5,8 +5,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from lightsout.compiling import compilable
 from lightsout.gravity.bits import Bits
-from lightsout.gravity.compiling import compilable
 from lightsout.gravity.level import EMPTY, WALL
 
 # Every piece, then the low and the high bit of its code: 1 red, 2 green, 3 blue, 0 a crate.

@@ -12,8 +12,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from lightsout.compiling import compilable, compiled, int64
 from lightsout.gravity.bits import WORD_BITS, Bits, count_bits, load, mix, no_bits, store
-from lightsout.gravity.compiling import compilable, compiled, int64
 from lightsout.gravity.lanes import four_moves, four_pulls, four_states, state_in
 from lightsout.gravity.level import MAX_SIDE
 from lightsout.gravity.physics import State, unpack

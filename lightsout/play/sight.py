@@ -146,7 +146,7 @@ def _mirrors(rules: Rules, cells: NDArray[np.int16], last: NDArray[np.intp]) -> 
     return found
 
 
-class _Overlaps(NamedTuple):
+class Overlaps(NamedTuple):
     """Every pair of a press and another's shape that share cells, in the order of the presses."""
 
     presses: NDArray[np.intp]
@@ -155,8 +155,9 @@ class _Overlaps(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def _overlaps(rules: Rules) -> _Overlaps:
+def overlaps(rules: Rules) -> Overlaps:
     covers = layout(rules).covers
+<<<<<<< HEAD
     counts = covers.astype(np.float32) @ covers.T.astype(np.float32)
     counts[:, covers.sum(axis=1) > MAX_FORESEEN] = 0
     np.fill_diagonal(counts, 0)
@@ -165,11 +166,22 @@ def _overlaps(rules: Rules) -> _Overlaps:
     is_shared = covers[presses[:, None], cells] & covers[shapes[:, None], cells]
     cells = np.sort(np.where(is_shared, cells, len(covers)), axis=1)
     return _Overlaps(presses, shapes, cells[:, : max(int(counts.max()), 1)].T.copy())
+=======
+    shared: dict[tuple[int, int], list[int]] = {}
+    for shape in np.flatnonzero(covers.sum(axis=1) <= MAX_FORESEEN).tolist():
+        for cell in np.flatnonzero(covers[shape]).tolist():
+            for press in set(np.flatnonzero(covers[:, cell]).tolist()) - {shape}:
+                shared.setdefault((press, shape), []).append(cell)
+    most, pairs = max(map(len, shared.values()), default=1), sorted(shared)
+    cells = [shared[pair] + [len(covers)] * (most - len(shared[pair])) for pair in pairs]
+    presses, shapes = np.array(pairs, np.intp).reshape(-1, 2).T
+    return Overlaps(presses, shapes, np.array(cells, np.intp).reshape(-1, most).T)
+>>>>>>> a1c9c92 (Play 64 simulated runs at once, in the processor's vectors)
 
 
 def _openers(rules: Rules, darker: NDArray[np.int16], dark: NDArray[np.int16]) -> NDArray[np.bool_]:
     """`darker` is 1 for a light that a press would put right, and -1 for one it would spoil."""
-    presses, shapes, shared = _overlaps(rules)
+    presses, shapes, shared = overlaps(rules)
     found, step = np.zeros(dark.shape, bool), _BATCH_ENTRIES // (len(presses) + 1) + 1
     darker = np.hstack([darker, np.zeros((len(darker), 1), np.int16)])
     for start in range(0, len(dark), step):
@@ -207,11 +219,10 @@ def _appeals(
     return relative
 
 
-def sampled_plans(board: Board, samples: int) -> tuple[NDArray[np.uint8], int]:
-    """About `samples` rows, shared evenly among the shortest plans, and the number of plans."""
-    plans = shortest_plans(board)
+def shared_out(plans: NDArray[np.uint8], samples: int) -> NDArray[np.uint8]:
+    """About `samples` rows, shared evenly among the plans."""
     rows = samples // len(plans) * len(plans) or samples
-    return plans[np.arange(rows, dtype=np.int64) * len(plans) // rows], len(plans)
+    return plans.take(np.arange(rows, dtype=np.int64) * len(plans) // rows, axis=0)
 
 
 def surprisal(board: Board, weights: Weights = DEFAULT_WEIGHTS, samples: int = SAMPLES) -> float:
@@ -227,7 +238,8 @@ def surprisal(board: Board, weights: Weights = DEFAULT_WEIGHTS, samples: int = S
     if board.is_solved:
         return 0.0
     rules, dice = board.rules, Random(0)
-    left, plan_count = sampled_plans(board, samples)
+    plans = shortest_plans(board)
+    left = shared_out(plans, samples)
     cells, rows = np.tile(np.array(board.excess, np.int16), (len(left), 1)), np.arange(len(left))
     last, logs = np.full(len(left), NO_PRESS), np.zeros(len(left))
     for _ in range(int(left[0].sum())):
@@ -240,5 +252,5 @@ def surprisal(board: Board, weights: Weights = DEFAULT_WEIGHTS, samples: int = S
         last = (running <= lots[:, None]).sum(axis=1)
         left[rows, last] -= 1
         cells = (cells + layout(rules).covers[last]) % rules.states
-    total = logs.max() + np.log(plan_count * np.exp(logs - logs.max()).mean())
+    total = logs.max() + np.log(len(plans) * np.exp(logs - logs.max()).mean())
     return max(0.0, float(-total / np.log(2)))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from functools import partial
 from itertools import product
 from random import Random
 from typing import cast
@@ -122,13 +123,15 @@ def _cleared_by(plan: list[int], rules: Rules) -> Board:
 
 def _played(board: Board, weights: Weights, slot: Slot) -> dict[str, float]:
     """Runs cost most, so a board whose surprisal alone rules it out of `slot` gets none."""
-    bits = float(judged([board], "surprisal", weights, _RUNS)[0])
+    cells = np.array([board.excess], np.uint8)
+    figure = partial(judged, board.rules, cells, solve(board).clicks, weights=weights, runs=_RUNS)
+    bits = float(figure("surprisal")[0])
     fewest, most = ({"surprisal": bits, "lost runs": share} for share in (0.0, 100.0))
     if _BY_PLAYERS.score(fewest) > slot.high:
         return fewest
     if _BY_PLAYERS.score(most) < slot.low:
         return most
-    won = float(judged([board], "win_rate", weights, _RUNS)[0])
+    won = float(figure("win_rate")[0])
     return {"surprisal": bits, "lost runs": 100 - won}
 
 

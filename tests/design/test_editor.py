@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from lightsout import Board, Rules, solve
+from lightsout.design import Weights, difficulty
 from lightsout.design.building.curves_file import read_curves
-from lightsout.design.building.nearby import neighbours, ranked
+from lightsout.design.building.nearby import leading_neighbours, neighbours, ranked
 from lightsout.design.widgets import Editor
 from lightsout.formats.level_file import read_classic
 from lightsout.symmetry import canonical
@@ -152,6 +153,17 @@ def test_variants_are_distinct_solvable_and_ranked():
     assert ranked(variants, "hardest")[0].optimal == 15
     assert ranked(variants, "closest")[0].changed == 1
     assert ranked(variants, "symmetric")[0].symmetry == 8
+
+
+@pytest.mark.parametrize("order", ["closest", "easiest", "hardest", "symmetric"])
+def test_a_page_of_variants_leads_the_whole_ranking(order):
+    variants = ranked(neighbours(BOARD), order)
+    page, total = leading_neighbours(BOARD, Weights(), order, 5)
+    assert total == len(variants) > len(page) == 5
+    assert set(page) < set(variants)
+    assert page[0].effort == difficulty([page[0].board], runs=40)[0]
+    figure = {"closest": "changed", "symmetric": "symmetry"}.get(order, "effort")
+    assert [getattr(v, figure) for v in page] == [getattr(v, figure) for v in variants[:5]]
 
 
 @pytest.mark.parametrize("typed", ["1100/0000/0110/0001", "11000/00000/00100/00000/00001"])

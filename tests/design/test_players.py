@@ -185,3 +185,11 @@ def test_a_bad_weights_file_is_named(tmp_path, text, message):
     (tmp_path / "players.toml").write_text(text)
     with pytest.raises(InputError, match=f"players.toml: {message}"):
         read_weights(tmp_path)
+
+
+def test_a_players_runs_do_not_depend_on_who_else_plays():
+    crowd, board = population(70), LEVELS[12].board
+    together = trial(board, 5, players=crowd)
+    for place in (0, 62, 63, 69):
+        alone = trial(board, 5, players=[crowd[place]])
+        assert together.clicks[place].tolist() == alone.clicks[0].tolist()

@@ -35,7 +35,7 @@ def test_features_and_chances_match_their_description(rules):
 
 def test_surprisal_sums_over_every_shortest_plan_and_order():
     board = reference.scrambled(Rules(4, 4), [0, 1, 3, 9, 14])
-    assert sight.sampled_plans(board, 256)[1] > 1
+    assert len(sight.shortest_plans(board)) > 1
     assert sight.surprisal(board) == pytest.approx(
         reference.exact_surprisal(board, Weights()), abs=0.2
     )

@@ -1,16 +1,16 @@
 """Choosing a board: of those with one par, the one whose simulated figure is nearest an aim."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from functools import lru_cache, partial
+from itertools import islice
 from math import fsum
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lightsout.board import Board
 from lightsout.design.building.measures import SCALES, Aim, Measure, judged
-from lightsout.design.building.scrambles import Candidates, candidates, class_keys
+from lightsout.design.building.scrambles import candidates, class_keys
 from lightsout.errors import InputError
 from lightsout.levels import Tier
 from lightsout.play.sight import Weights
@@ -75,12 +75,13 @@ class BoardFinder(NamedTuple):
 
     def typical(self, measure: Measure) -> float | None:
         """The median among the candidates, or None where scrambling finds none."""
-        figures = _screened(self, measure, False)[1]
+        figures = _screened(self, measure, False).rough
         return float(np.median(figures)) if len(figures) else None
 
     def _finalists(self, aim: Aim, taken: set[int], *, symmetric: bool) -> list[tuple[float, Pick]]:
         """The nearest boards, each with how many steps of the measure it is off."""
-        (boards, rough), step = _screened(self, aim.measure, symmetric), SCALES[aim.measure].step
+        batch, step = _screened(self, aim.measure, symmetric), SCALES[aim.measure].step
+        boards, rough = batch.boards, batch.rough
         grids = boards.cells.reshape(-1, self.rules.height, self.rules.width)
         askew = _UPRIGHT_WORTH * symmetric * (grids != grids[:, :, ::-1]).any(axis=(1, 2))
         figures: dict[int, float] = {}  # by row
@@ -88,10 +89,10 @@ class BoardFinder(NamedTuple):
         for _ in range(_ROUNDS):
             order = np.argsort(np.abs(rough + bias - aim.value) / step + askew, kind="stable")
             fresh = (r for r in order.tolist() if r not in figures and boards.keys[r] not in taken)
-            for row in list(fresh)[:_FINALISTS]:
+            for row, figure in batch.final(list(islice(fresh, _FINALISTS))).items():
                 pick = Pick(tuple(boards.cells[row].tolist()), self.par, boards.keys[row])
-                figures[row] = _final(self.rules, pick, aim.measure, self.weights)
-                options.append((abs(figures[row] - aim.value) / step + askew[row], pick))
+                figures[row] = figure
+                options.append((abs(figure - aim.value) / step + askew[row], pick))
             if not options or min(options)[0] <= _NEAR_ENOUGH:
                 break
             # Boards that are picked by a noisy figure tend to be off it in one direction.
@@ -99,16 +100,21 @@ class BoardFinder(NamedTuple):
         return options
 
 
-@lru_cache(maxsize=2048)
-def _screened(
-    search: BoardFinder, measure: Measure, symmetric: bool
-) -> tuple[Candidates, NDArray[np.float64]]:
-    rules, par, seed, weights, share, page = search
-    found = candidates(rules, par, seed, share, symmetric, page=page)
-    boards = [Pick(tuple(cells), par, 0).board(rules) for cells in found.cells.tolist()]
-    return found, judged(boards, measure, weights, _SCREENING_RUNS)
+class _Screened:
+    """A batch of candidates, with a rough figure for each, and a closer one for its finalists."""
+
+    def __init__(self, search: BoardFinder, measure: Measure, symmetric: bool) -> None:
+        rules, par, seed, weights, share, page = search
+        self.boards = candidates(rules, par, seed, share, symmetric, page=page)
+        self._judged = partial(judged, rules, par=par, measure=measure, weights=weights)
+        self.rough = self._judged(self.boards.cells, runs=_SCREENING_RUNS)
+        self._final: dict[int, float] = {}
+
+    def final(self, rows: Sequence[int]) -> dict[int, float]:
+        if new := [row for row in rows if row not in self._final]:
+            figures = self._judged(self.boards.cells[new], runs=_FINAL_RUNS)
+            self._final |= zip(new, figures.tolist(), strict=True)
+        return {row: self._final[row] for row in rows}
 
 
-@lru_cache(maxsize=2**14)
-def _final(rules: Rules, pick: Pick, measure: Measure, weights: Weights) -> float:
-    return float(judged([pick.board(rules)], measure, weights, _FINAL_RUNS)[0])
+_screened = lru_cache(maxsize=2048)(_Screened)

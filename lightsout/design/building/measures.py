@@ -1,6 +1,5 @@
 """The measures that a curve can aim at, and a level's figure for each."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -8,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.board import Board
-from lightsout.design.players.plan_chances import bits_of
+from lightsout.design.players.plan_chances import bits_of, board_bits
 from lightsout.design.players.population import BY_SIGHT, PANEL
 from lightsout.design.players.runs import play
 from lightsout.design.players.trials import Trial, trial
 from lightsout.play.sight import SAMPLES, Weights
-from lightsout.solver import solve
+from lightsout.rules import Rules
 
 Measure: TypeAlias = Literal["surprisal", "win_rate", "effort"]
 
@@ -54,7 +53,7 @@ def measured(board: Board, weights: Weights) -> Trial:
 
 @lru_cache(maxsize=4096)
 def _bits(board: Board, weights: Weights) -> float:
-    return bits_of([board], SAMPLES, 0, weights)[0]
+    return board_bits(board, SAMPLES, 0, weights)
 
 
 def figure_of(board: Board, measure: Measure, weights: Weights) -> float:
@@ -66,16 +65,16 @@ def figure_of(board: Board, measure: Measure, weights: Weights) -> float:
 
 
 def judged(
-    boards: Sequence[Board], measure: Measure, weights: Weights, runs: int
+    rules: Rules, cells: NDArray[np.uint8], par: int, measure: Measure, weights: Weights, runs: int
 ) -> NDArray[np.float64]:
-    """The figures by which the generator chooses among boards of one par and set of rules."""
-    if measure == "surprisal" or not boards:
-        par = solve(boards[0]).clicks if boards else 0
+    """The figures by which the generator chooses among boards of one par, in rows of excess."""
+    if not len(cells):
+        return np.zeros(0)
+    if measure == "surprisal":
         samples = runs * min(max(par // 2, _FEWEST_SAMPLES), _MOST_SAMPLES)
-        return np.array(bits_of(boards, samples, _JUDGING_SEED, weights))
-    cells = np.array([board.excess for board in boards], np.uint8)
+        return np.array(bits_of(rules, cells, samples, _JUDGING_SEED, weights))
     players = PANEL if measure == "effort" else BY_SIGHT
-    moves, won = play(boards[0].rules, cells, runs, _JUDGING_SEED, weights=weights, players=players)
+    moves, won = play(rules, cells, runs, _JUDGING_SEED, weights=weights, players=players)
     # An exact sum and one division: no order of adding can change the last bit.
     totals = (moves if measure == "effort" else 100 * won).sum(axis=(1, 2), dtype=np.int64)
     means: NDArray[np.float64] = totals / (len(players) * runs)

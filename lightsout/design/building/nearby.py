@@ -1,7 +1,8 @@
 """Solvable boards that are one small edit away from a given board."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import combinations, islice, product
 from typing import Literal, TypeAlias
 
@@ -9,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.board import Board
-from lightsout.design.players.trials import trial
+from lightsout.design.players.population import PANEL
+from lightsout.design.players.runs import play
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.words import counted
 from lightsout.errors import SearchTooLarge
@@ -38,24 +40,52 @@ class Neighbour:
 
 def neighbours(board: Board, weights: Weights | None = None) -> list[Neighbour]:
     """List the solvable boards one small edit away. Those of an unsolvable one are its repairs."""
+    return _with_efforts(_unplayed(board), weights or read_weights())
+
+
+@lru_cache(maxsize=32)
+def leading_neighbours(
+    board: Board, weights: Weights, ranking: SortOrder, count: int
+) -> tuple[list[Neighbour], int]:
+    """The first `count` in a ranking, and how many there are in all.
+
+    Effort takes the most time, so only a ranking by effort measures it for the others too.
+    """
+    found = _unplayed(board)
+    needed = found if ranking in ("easiest", "hardest") else ranked(found, ranking)[:count]
+    return ranked(_with_efforts(needed, weights), ranking)[:count], len(found)
+
+
+def _unplayed(board: Board) -> list[Neighbour]:
+    """The neighbours, each with an effort of 0."""
     rules = board.rules
     if system(rules).quiet_count > _MAX_SOLUTIONS:
         raise SearchTooLarge(
             f"variants are offered where a board has up to {_MAX_SOLUTIONS:,} solutions"
         )
     cells, found = np.array(board.cells), list[Neighbour]()
-    weights = weights or read_weights()
     seen = {canonical(board), Board.dark(rules)}
     for edit, images in _edits(board):
-        clicks = optimal_clicks(images.reshape(-1, rules.height, rules.width), rules=rules)
-        for image in images[clicks > 0][:MAX_VARIANTS]:
-            other = Board(rules, tuple(image))
-            if len(found) < MAX_VARIANTS and (key := canonical(other)) not in seen:
+        pars = optimal_clicks(images.reshape(-1, rules.height, rules.width), rules=rules)
+        for row in np.flatnonzero(pars > 0)[:MAX_VARIANTS]:
+            image, other = images[row], Board(rules, images[row].tolist())
+            if (key := canonical(other)) not in seen:
                 seen.add(key)
-                runs, changed = trial(other, _RUNS, weights=weights), int((image != cells).sum())
+                changed = int((image != cells).sum())
                 symmetry = int((image[symmetries(rules)] == image).all(axis=1).sum())
-                found.append(Neighbour(other, edit, changed, runs.optimal, runs.effort, symmetry))
+                found.append(Neighbour(other, edit, changed, int(pars[row]), 0, symmetry))
+            if len(found) == MAX_VARIANTS:
+                return found
     return found
+
+
+def _with_efforts(variants: list[Neighbour], weights: Weights) -> list[Neighbour]:
+    if not variants:
+        return []
+    cells = np.array([variant.board.excess for variant in variants], np.uint8)
+    moves, _ = play(variants[0].board.rules, cells, _RUNS, 0, weights=weights, players=PANEL)
+    efforts = moves.mean(axis=(1, 2)).tolist()
+    return [replace(v, effort=effort) for v, effort in zip(variants, efforts, strict=True)]
 
 
 def ranked(variants: list[Neighbour], ranking: SortOrder) -> list[Neighbour]:

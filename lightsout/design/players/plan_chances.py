@@ -1,19 +1,20 @@
 """Surprisal: how unlikely a player is to follow a shortest plan without a slip."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.board import Board
+from lightsout.design.players.kernel.tables import log2
 from lightsout.design.players.population import Player
 from lightsout.design.players.runs import plan_chances
-from lightsout.design.players.tables import log2
 from lightsout.design.players.weights_file import read_weights
 from lightsout.errors import check_whole
 from lightsout.levels import Level
-from lightsout.play.sight import SAMPLES, Weights, sampled_plans
-from lightsout.solver import Unsolvable
+from lightsout.play.sight import SAMPLES, Weights, shared_out
+from lightsout.rules import Rules
+from lightsout.solver import Unsolvable, shortest_plans, shortest_plans_of
 
 MAX_SAMPLES = 100_000
 
@@ -40,19 +41,34 @@ def surprisal(
     own, bits = Player("", skill).weights(weights or read_weights()), []
     for item in boards:
         try:
-            bits += bits_of([item.board if isinstance(item, Level) else item], samples, seed, own)
+            board = item.board if isinstance(item, Level) else item
+            bits.append(board_bits(board, samples, seed, own))
         except Unsolvable:
             bits.append(np.nan)
     return np.array(bits, np.float64)
 
 
-def bits_of(boards: Sequence[Board], samples: int, seed: int, weights: Weights) -> list[float]:
-    """`sight.surprisal` for solvable boards of one par and rule set, alike on every machine."""
-    if not boards:
-        return []
-    plans, plan_counts = zip(*(sampled_plans(board, samples) for board in boards), strict=True)
-    cells = np.array([board.excess for board in boards], np.uint8)
-    chances = zip(
-        *plan_chances(boards[0].rules, cells, plans, seed, weights), plan_counts, strict=True
-    )
-    return [max(0.0, -int(power) - log2(float(part) * count)) for part, power, count in chances]
+def board_bits(board: Board, samples: int, seed: int, weights: Weights) -> float:
+    """`sight.surprisal`, alike on every machine. Raises Unsolvable."""
+    cells = np.array([board.excess], np.uint8)
+    return _bits(board.rules, cells, [shortest_plans(board)], samples, seed, weights)[0]
+
+
+def bits_of(
+    rules: Rules, cells: NDArray[np.uint8], samples: int, seed: int, weights: Weights
+) -> list[float]:
+    """The same for solvable boards of one par, in rows of `Board.excess`."""
+    return _bits(rules, cells, shortest_plans_of(rules, cells), samples, seed, weights)
+
+
+def _bits(
+    rules: Rules,
+    cells: NDArray[np.uint8],
+    plans: list[NDArray[np.uint8]],
+    samples: int,
+    seed: int,
+    weights: Weights,
+) -> list[float]:
+    rows = [shared_out(own, samples) for own in plans]
+    chances = zip(*plan_chances(rules, cells, rows, seed, weights), plans, strict=True)
+    return [max(0.0, -int(power) - log2(float(part) * len(own))) for part, power, own in chances]

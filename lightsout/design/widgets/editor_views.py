@@ -1,13 +1,12 @@
 """The editor's markup: the verdict on a board, and the panels under its tabs."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
 from urllib.parse import quote
 
 from lightsout.board import Board
 from lightsout.design.analysis.features import board_features
 from lightsout.design.building.measures import measured
-from lightsout.design.building.nearby import SortOrder, neighbours, ranked
+from lightsout.design.building.nearby import SortOrder, leading_neighbours
 from lightsout.design.building.tuning import Tuning, classic_variant
 from lightsout.design.widgets import parts
 from lightsout.design.widgets.parts import notice, picture
@@ -28,8 +27,6 @@ _ORDERS: dict[SortOrder, str] = {
     "symmetric": "Most symmetric",
 }
 _PAGE = 16  # boards in a gallery
-
-_neighbours = lru_cache(maxsize=32)(neighbours)
 
 
 def answer(board: Board) -> Solution | Unsolvable | SearchTooLarge:
@@ -71,14 +68,12 @@ def variants_panel(
     sort: Callable[[SortOrder], None],
     edit: Callable[[Board], None],
 ) -> Html:
-    variants = ranked(_neighbours(board, weights), order)
+    variants, total = leading_neighbours(board, weights, order, _PAGE)
     tiles = (
         _tile(action(edit, v.board), v.board, f"Par {v.optimal}", f"effort ≈{v.effort:.0f}", v.edit)
-        for v in variants[:_PAGE]
+        for v in variants
     )
-    remark = (
-        f"{counted(len(variants), 'solvable board')} one small edit away. Click one to take it."
-    )
+    remark = f"{counted(total, 'solvable board')} one small edit away. Click one to take it."
     top = tag("div.wb-row", parts.choices("Ranking", sort, _ORDERS, order), tag("small", remark))
     return join(top, tag("div.wb-gallery", tiles))
 

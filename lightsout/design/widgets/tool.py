@@ -1,13 +1,13 @@
 """What the tools share: a frame of stock ipywidgets, around panels in the game's own markup."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import anywidget
 import ipywidgets
+from msgspec.structs import replace
 
 from lightsout.design.widgets.parts import Tone
 from lightsout.errors import InputError, hearing_warnings, located
