@@ -157,7 +157,6 @@ class Overlaps(NamedTuple):
 @lru_cache(maxsize=64)
 def overlaps(rules: Rules) -> Overlaps:
     covers = layout(rules).covers
-<<<<<<< HEAD
     counts = covers.astype(np.float32) @ covers.T.astype(np.float32)
     counts[:, covers.sum(axis=1) > MAX_FORESEEN] = 0
     np.fill_diagonal(counts, 0)
@@ -165,18 +164,7 @@ def overlaps(rules: Rules) -> Overlaps:
     cells = np.argsort(~covers, axis=1)[shapes, :MAX_FORESEEN]  # each shape's own come first
     is_shared = covers[presses[:, None], cells] & covers[shapes[:, None], cells]
     cells = np.sort(np.where(is_shared, cells, len(covers)), axis=1)
-    return _Overlaps(presses, shapes, cells[:, : max(int(counts.max()), 1)].T.copy())
-=======
-    shared: dict[tuple[int, int], list[int]] = {}
-    for shape in np.flatnonzero(covers.sum(axis=1) <= MAX_FORESEEN).tolist():
-        for cell in np.flatnonzero(covers[shape]).tolist():
-            for press in set(np.flatnonzero(covers[:, cell]).tolist()) - {shape}:
-                shared.setdefault((press, shape), []).append(cell)
-    most, pairs = max(map(len, shared.values()), default=1), sorted(shared)
-    cells = [shared[pair] + [len(covers)] * (most - len(shared[pair])) for pair in pairs]
-    presses, shapes = np.array(pairs, np.intp).reshape(-1, 2).T
-    return Overlaps(presses, shapes, np.array(cells, np.intp).reshape(-1, most).T)
->>>>>>> a1c9c92 (Play 64 simulated runs at once, in the processor's vectors)
+    return Overlaps(presses, shapes, cells[:, : max(int(counts.max()), 1)].T.copy())
 
 
 def _openers(rules: Rules, darker: NDArray[np.int16], dark: NDArray[np.int16]) -> NDArray[np.bool_]:
