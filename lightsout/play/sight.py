@@ -76,6 +76,8 @@ class Layout(NamedTuple):
     buttons: NDArray[np.bool_]  # the presses that change anything
     counted: NDArray[np.bool_]  # the cells that the goal asks a state of
     covers: NDArray[np.bool_]  # [press, cell]: the counted cells that a press changes
+    counting: NDArray[np.float32]  # the same as [cell, press], to sum lights by a product
+    sizes: NDArray[np.int16]  # how many counted cells each press changes
     near: NDArray[np.bool_]  # [last press, press]
     chasers: NDArray[np.intp]  # for each cell, a press that changes it and none before it, or -1
     leaders: NDArray[np.bool_]  # the presses that chasing never makes: the classic top row
@@ -98,7 +100,8 @@ def layout(rules: Rules) -> Layout:
         chasers[covers[press].argmax()] = press
     leaders = buttons.copy()
     leaders[chasers[chasers >= 0]] = False
-    return Layout(buttons, counted, covers, near, chasers, leaders)
+    counting, sizes = covers.T.astype(np.float32), covers.sum(axis=1, dtype=np.int16)
+    return Layout(buttons, counted, covers, counting, sizes, near, chasers, leaders)
 
 
 def features(rules: Rules, boards: ArrayLike, last: ArrayLike = NO_PRESS) -> NDArray[np.int16]:
@@ -113,36 +116,41 @@ def features(rules: Rules, boards: ArrayLike, last: ArrayLike = NO_PRESS) -> NDA
     """
     known, states = layout(rules), rules.states
     cells = np.asarray(boards, np.int16).reshape(-1, rules.cell_count) * known.counted
-    previous = np.broadcast_to(np.asarray(last, np.intp), len(cells))
-    covers, sizes = known.covers.T.astype(np.float32), known.covers.sum(axis=1)
-    wrong, ready = cells > 0, cells == states - 1
+    previous = np.full(len(cells), last, np.intp)
+    wrong, ready, sizes = cells > 0, cells == states - 1, known.sizes
     # Sums of small whole numbers are exact in floats, in whatever order they are added.
-    dark = (~wrong @ covers).astype(np.int16)
-    has_last = (previous != NO_PRESS)[:, None]
+    dark = (~wrong @ known.counting).astype(np.int16)
     seen = {
         "gain": sizes - states * dark,
         "whole": (dark == 0) & (sizes > 0),
         "lit": wrong,
-        "near": known.near[previous] & has_last,
-        "undo": (np.arange(rules.cell_count) == previous[:, None]) & (states == 2),
-        "mirror": _mirrors(rules, cells, previous) & has_last,
-        "opens": _openers(rules, ready.astype(np.int16) - ~wrong, dark),
-        "finish": (ready @ covers == sizes) & (wrong.sum(axis=1)[:, None] == sizes) & (sizes > 0),
+        "opens": _openers(rules, np.subtract(ready, ~wrong, dtype=np.int16), dark),
         "chase": _chasing(known, wrong),
     }
-    table = np.empty((*cells.shape, len(FEATURES)), np.int16)
-    for index, name in enumerate(FEATURES):
-        table[..., index] = seen[name] * known.buttons
+    # The other features are mostly 0, and for one board the time goes on numpy's calls.
+    if (is_last_shape := wrong.sum(axis=1, keepdims=True) == sizes).any():
+        seen["finish"] = is_last_shape & (ready @ known.counting == sizes) & (sizes > 0)
+    if (has_last := (previous != NO_PRESS)[:, None]).any():
+        seen["near"] = known.near.take(previous, axis=0) & has_last
+        seen["mirror"] = _mirrors(rules, cells, previous) & has_last
+        if states == 2:
+            seen["undo"] = np.arange(rules.cell_count) == previous[:, None]
+    table = np.zeros((*cells.shape, len(FEATURES)), np.int16)
+    for name, values in seen.items():
+        table[..., FEATURES.index(name)] = values
+    if not known.buttons.all():
+        table[:, ~known.buttons] = 0
     return table
 
 
 def _mirrors(rules: Rules, cells: NDArray[np.int16], last: NDArray[np.intp]) -> NDArray[np.bool_]:
-    before = cells - layout(rules).covers[last]
+    before = (cells - layout(rules).covers.take(last, axis=0)).T.astype(np.int8, order="C")
     before[before < 0] = rules.states - 1
-    found, rows = np.zeros(cells.shape, bool), np.arange(len(cells))
-    for image in symmetries(rules)[1:]:
-        found[rows, image[last]] |= (before[:, image] == before).all(axis=1)
-    found[rows, last] = False
+    images, found = symmetries(rules)[1:], np.zeros(cells.shape, bool)
+    kinds, rows = np.nonzero((before.take(images, axis=0) == before).all(axis=1))
+    if len(rows):
+        twins = images[kinds, last[rows]]
+        found[rows, twins] = twins != last[rows]
     return found
 
 
@@ -171,7 +179,7 @@ def _openers(rules: Rules, darker: NDArray[np.int16], dark: NDArray[np.int16]) -
     """`darker` is 1 for a light that a press would put right, and -1 for one it would spoil."""
     presses, shapes, shared = overlaps(rules)
     found, step = np.zeros(dark.shape, bool), _BATCH_ENTRIES // (len(presses) + 1) + 1
-    darker = np.hstack([darker, np.zeros((len(darker), 1), np.int16)])
+    darker = np.concatenate([darker, np.zeros((len(darker), 1), np.int16)], axis=1)
     for start in range(0, len(dark), step):
         # With boards in columns, a pair's entries for all of them are taken in one piece.
         now = dark[start : start + step].T.take(shapes, axis=0)
@@ -184,8 +192,10 @@ def _openers(rules: Rules, darker: NDArray[np.int16], dark: NDArray[np.int16]) -
 
 def _chasing(known: Layout, wrong: NDArray[np.bool_]) -> NDArray[np.bool_]:
     waiting = wrong & (known.chasers >= 0)
-    following = np.arange(wrong.shape[1]) == known.chasers[waiting.argmax(axis=1)][:, None]
-    return np.where(waiting.any(axis=1, keepdims=True), following, known.leaders)
+    chasers = known.chasers.take(waiting.argmax(axis=1))
+    following: NDArray[np.bool_] = np.arange(wrong.shape[1]) == chasers[:, None]
+    following[~waiting.any(axis=1)] = known.leaders
+    return following
 
 
 def press_chances(

@@ -1,6 +1,7 @@
 """A simulated playtest, whose true difficulties are known. No person played any of it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import count
 from math import exp, log
 from pathlib import Path
@@ -18,7 +19,7 @@ from lightsout.formats.playlog import Record, read_logs
 from lightsout.levels import Level
 from lightsout.paths import levels_folder
 from lightsout.play.attempt import UNDO, Move
-from lightsout.rules import Cell
+from lightsout.rules import Cell, Rules
 from lightsout.solver import solve
 
 MAX_PLAYERS = 20_000
@@ -126,12 +127,15 @@ def _moves(
     plan: list[Cell], level: Level, clicks: int, hints: int, wins: bool, rng: Random
 ) -> list[Move]:
     """`clicks` presses: the plan, or all but its last, among wrong presses that are undone."""
-    rules, order = level.board.rules, rng.sample(plan, len(plan))
-    buttons = (divmod(n, rules.width) for n, lights in enumerate(rules.effects) if lights)
-    wrong = [cell for cell in buttons if cell not in plan]
-    steps = [[Move("press", cell)] for cell in order[:-1]]
+    order, wrong = rng.sample(plan, len(plan)), _slips(level.board.rules, frozenset(plan))
+    steps: list[tuple[Move, ...]] = [(Move("press", cell),) for cell in order[:-1]]
     last = [Move("hint" if hints else "press", order[-1])] if wins else []
-    slips = rng.choices(wrong, k=clicks - len(steps) - len(last)) if wrong else []
-    steps += ([Move("press", cell), UNDO] for cell in slips)
+    steps += rng.choices(wrong, k=clicks - len(steps) - len(last)) if wrong else []
     rng.shuffle(steps)
     return [move for step in steps for move in step] + last
+
+
+@lru_cache(maxsize=1024)
+def _slips(rules: Rules, plan: frozenset[Cell]) -> list[tuple[Move, ...]]:
+    buttons = (divmod(n, rules.width) for n, lights in enumerate(rules.effects) if lights)
+    return [(Move("press", cell), UNDO) for cell in buttons if cell not in plan]

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate, count
 from random import Random
 
@@ -63,6 +64,10 @@ def simulated_playtest(
     return attempts
 
 
+# A playtest writes the same few boards, rules and moves thousands of times.
+_text, _stored = lru_cache(maxsize=4096)(str), lru_cache(maxsize=64)(stored_rules)
+
+
 def simulated_record(
     player: str,
     started: int,
@@ -73,23 +78,23 @@ def simulated_record(
     rng: Random,
 ) -> Record:
     """The line that the game would log for these moves, at about `pace` seconds a press."""
-    waits = (0.3 if move == UNDO else pace * (0.3 + 1.4 * rng.random()) for move in moves)
-    times = tuple(round(1000 * seconds) for seconds in accumulate(waits))
-    kinds = Counter(move.kind for move in moves)
+    kinds = [move.kind for move in moves]
+    waits = [0.3 if kind == "undo" else pace * (0.3 + 1.4 * rng.random()) for kind in kinds]
+    times = tuple([round(1000 * seconds) for seconds in accumulate(waits)])
     return Record(
         player=player,
         attempt=str(started),
         started=started,
         level=level.id,
-        board=str(level.board),
+        board=_text(level.board),
         optimal=level.optimal,
         outcome=outcome,
-        clicks=kinds["press"] + kinds["hint"],
-        hints=kinds["hint"],
+        clicks=kinds.count("press") + kinds.count("hint"),
+        hints=kinds.count("hint"),
         seconds=round(max(times, default=0) / 1000),
         mode="pack" if level.own_id else "classic",
-        rules=stored_rules(level.board.rules),
-        moves=tuple(map(str, moves)),
+        rules=_stored(level.board.rules),
+        moves=tuple(map(_text, moves)),
         times=times,
     )
 

@@ -20,12 +20,12 @@ def level_outcomes(
 ) -> pd.DataFrame:
     """Simulate unaided first attempts: a row each, with player, level and stars (0 if lost)."""
     check_whole(runs, "the number of runs", 1, 10_000)
-    rows = []
+    rows, weights = [], read_weights()
     for level in campaign.levels.values():
         about = campaign.pack_of[level.id].title, level.id, level.title
         for player in players:
             random = Random(f"{seed} {player.name} {level.id}")
-            stars = (simulated_run(level, player, random).stars for _ in range(runs))
+            stars = (simulated_run(level, player, random, weights).stars for _ in range(runs))
             rows += [(player.name, *about, earned) for earned in stars]
     return pd.DataFrame(rows, columns=["player", "pack", "level", "title", "stars"])
 

@@ -69,7 +69,7 @@ def wiring(rules: Rules) -> Wiring:
         shared = np.vstack([shared, np.full_like(shared, rules.cell_count)])
     return Wiring(
         states=rules.states,
-        sizes=known.covers.sum(axis=1, dtype=np.int32),
+        sizes=known.sizes.astype(np.int32),
         changes=_lists(known.covers),
         changers=_lists(known.covers.T),
         nears=_lists(known.near.T),
@@ -84,22 +84,23 @@ def wiring(rules: Rules) -> Wiring:
 
 @lru_cache(maxsize=256)
 def odds(rules: Rules, players: tuple[Weights, ...]) -> Odds:
-    by_dark, by_flags = zip(*(_own_odds(rules, weights) for weights in players), strict=True)
-    return Odds(np.hstack(by_dark), np.hstack(by_flags), by_dark[0].shape[1], len(by_flags[0]))
-
-
-def _own_odds(rules: Rules, weights: Weights) -> tuple[Floats, Floats]:
     sizes = wiring(rules).sizes
     gains = sizes[:, None] - rules.states * np.arange(sizes.max() + 1)
     distinct, places = np.unique(gains, return_inverse=True)
-    by_gain = np.array([_exp(weights.gain * gain) for gain in distinct.tolist()])
-    by_dark = by_gain[places].reshape(gains.shape) * layout(rules).buttons[:, None]
-    by_dark[sizes > 0, 0] *= _exp(weights.whole)
+    by_gain = np.array([[_exp(own.gain * gain) for gain in distinct.tolist()] for own in players])
+    by_dark = by_gain[:, places.reshape(gains.shape)] * layout(rules).buttons[:, None]
+    by_dark[:, sizes > 0, 0] *= [[_exp(own.whole)] for own in players]
+    by_flags = np.concatenate([_by_flags(own) for own in players])
+    side_by_side = np.ascontiguousarray(np.hstack(list(by_dark)))
+    return Odds(side_by_side, by_flags, gains.shape[1], 2 ** len(FLAGS))
+
+
+@lru_cache(maxsize=1024)
+def _by_flags(weights: Weights) -> Floats:
     by_flags = np.ones(1)
     for name in FLAGS:
         by_flags = np.concatenate([by_flags, by_flags * _exp(getattr(weights, name))])
-    by_flags = by_flags.clip(_exp(-_MOST_APPEAL), _exp(_MOST_APPEAL))
-    return by_dark, by_flags
+    return by_flags.clip(_exp(-_MOST_APPEAL), _exp(_MOST_APPEAL))
 
 
 @lru_cache(maxsize=2**14)
