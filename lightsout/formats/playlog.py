@@ -7,13 +7,17 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple, Self, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeAlias
 
 import msgspec
 from msgspec.structs import replace
 
 from lightsout.board import Board
+from lightsout.campaign import Move as RunMove
+from lightsout.campaign import Run
+from lightsout.campaign.moves import parse_moves
 from lightsout.errors import InputError, located
+from lightsout.formats.campaign_level import parse_level
 from lightsout.formats.files import MIB, decode_json, decode_json_bytes, numbered_lines, read_bytes
 from lightsout.formats.pack_file import StoredRules, rules_from
 from lightsout.levels import split_level_id
@@ -54,6 +58,7 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     mode: Mode = "classic"
     rules: StoredRules | None = None
     version: str = ""  # a campaign level's fingerprint, as more than its board can be retuned
+    setup: dict[str, Any] | None = None  # the campaign level itself, as a pack file would give it
     time: Annotated[int, msgspec.Meta(ge=0, le=2**33)] = 0  # Unix time, to the minute; 0 if unknown
     earlier: Count = 0  # how many moves come before `moves`, in earlier lines
     moves: tuple[str, ...] = ()  # as `play.attempt` writes them, or else `campaign.moves`
@@ -72,16 +77,33 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
         raise InputError(f"the log does not give the rules of {self.level[:60]}")
 
     def steps(self) -> Iterator[tuple[Move, Attempt]]:
-        """Replay the attempt: each move, and the attempt after it. `Run` replays the campaign's."""
+        """Replay the attempt: each move, and the attempt after it. The campaign has `runs`."""
         if self.mode == "campaign":
-            raise InputError("a campaign run can be replayed only on its level")
+            raise InputError("a campaign attempt is replayed by runs(), not by steps()")
         attempt = Attempt.begin(self.start())
         for move in read_moves("".join(self.moves)):
             yield move, (attempt := attempt.push(move))
 
+    def first_run(self) -> Run:
+        """A campaign attempt before its first move, on the level as it was then."""
+        if not self.setup:
+            raise InputError(f"the log does not give the setup of {self.level[:60]}")
+        with located("setup"):
+            return Run.start(parse_level(self.setup))
+
+    def runs(self) -> Iterator[tuple[RunMove, Run]]:
+        """Replay a campaign attempt: each move, and the run after it."""
+        run = self.first_run()
+        for move in parse_moves(" ".join(self.moves)):
+            yield move, (run := run.play(move))
+
     def since(self, count: int) -> Self:
-        """This whole attempt as a line that leaves out its first `count` moves."""
-        return replace(self, earlier=count, moves=self.moves[count:], times=self.times[count:])
+        """This whole attempt as a line that leaves out its first `count` moves.
+
+        Only a line with the first move holds the setup.
+        """
+        moves, times, setup = self.moves[count:], self.times[count:], None if count else self.setup
+        return replace(self, earlier=count, moves=moves, times=times, setup=setup)
 
 
 @lru_cache(maxsize=1024)
@@ -111,6 +133,7 @@ def read_logs(source: Source) -> Logs:
     """
     standing: dict[tuple[str, str], Record] = {}
     made: dict[tuple[str, str], dict[int, tuple[str, int]]] = defaultdict(dict)
+    setups: dict[tuple[str, str], dict[str, Any] | None] = {}
     skipped: list[str] = []
     for place in map(Path, [source] if isinstance(source, str | Path) else source):
         for path in _log_files(place):
@@ -118,12 +141,13 @@ def read_logs(source: Source) -> Logs:
                 for record in _records(path):
                     key = record.player, record.attempt
                     standing[key] = max(standing.get(key, record), record, key=_progress)
+                    setups[key] = record.setup or setups.get(key)
                     timed = zip(record.moves, record.times, strict=True)
                     made[key].update(enumerate(timed, record.earlier))
             except InputError as error:
                 name = path.name if path == place else path.relative_to(place)
                 skipped.append(f"{name}{str(error).removeprefix(str(path))}")
-    attempts = (_whole(record, made[key]) for key, record in standing.items())
+    attempts = (_whole(record, made[key], setups[key]) for key, record in standing.items())
     return Logs(sorted(attempts, key=lambda r: (r.player, r.started, r.attempt)), skipped)
 
 
@@ -133,7 +157,9 @@ def _progress(record: Record) -> tuple[int, int, bool, bool, int, int, str]:
     return record.clicks, moves, ended, won, record.hints, record.seconds, record.outcome
 
 
-def _whole(record: Record, made: dict[int, tuple[str, int]]) -> Record:
+def _whole(
+    record: Record, made: dict[int, tuple[str, int]], setup: dict[str, Any] | None
+) -> Record:
     """Fill in what a line leaves out. If an earlier line was lost, the moves stop short there."""
     if record.format == 1 and split_level_id(record.level):
         return replace(record, mode="pack")
@@ -141,7 +167,7 @@ def _whole(record: Record, made: dict[int, tuple[str, int]]) -> Record:
         return record
     known = [made[n] for n in range(next(n for n in range(len(made) + 1) if n not in made))]
     moves, times = tuple(move for move, _ in known), tuple(time for _, time in known)
-    return replace(record, earlier=0, moves=moves, times=times)
+    return replace(record, earlier=0, moves=moves, times=times, setup=setup)
 
 
 def _log_files(source: Path) -> list[Path]:

@@ -72,17 +72,6 @@ def test_a_fit_to_testers_who_follow_the_defaults_is_no_better_and_is_not_saved(
     assert found.save(tmp_path, force=True).exists()
 
 
-def test_eight_testers_who_do_not_obey_the_model_give_a_wall_away():
-    """The wall halves their skill, which about triples their moves."""
-    named = false_alarms = 0
-    for seed, wall in enumerate(LEVELS[3:13]):
-        walls = calibrate(simulated_playtest(LEVELS, 8, seed, walls={wall.number: 0.5})).walls
-        named += wall.id in walls
-        false_alarms += len(set(walls) - {wall.id})
-    assert named >= 8
-    assert false_alarms < 10
-
-
 def test_a_level_has_no_say_in_its_own_prediction(wayward, found):
     wall, drumming = LEVELS[8], read_moves("p0.0p4.4" * 30)
     changed = [
@@ -105,7 +94,7 @@ def test_several_testers_files_are_fitted_and_saved_in_one_call(wayward, found, 
     again = calibrate([*paths.values(), paths["simulated-0"]], save_to=tmp_path / "levels")
     assert read_weights(tmp_path / "levels") == again.weights == found.weights != DEFAULT_WEIGHTS
     assert "by 8 simulated testers" in again.saved.read_text()
-    assert "Much harder than predicted: 5x5_2state_09" in repr(again)
+    assert f"Saved to {again.saved}" in repr(again)
     assert plot_calibration(again).png()
 
 
@@ -133,7 +122,8 @@ def test_a_cost_counts_resets_and_doubles_for_hints_and_giving_up(wayward):
     assert wayward[0].optimal == 3
     assert cost(("reset", 4, 0), ("won", 5, 0), ("won", 3, 0))[0] == pytest.approx(9)
     assert cost(("won", 5, 1))[0] == cost(("left", 5, 0))[0] == pytest.approx(16)
-    assert cost(("playing", 1, 0)).empty
+    assert cost(("playing", 3, 0)).empty
+    assert cost(("playing", 5, 0))[0] == pytest.approx(16)  # a tab that was closed in a struggle
 
 
 @pytest.mark.parametrize("kept", ["two testers", "three levels", "format 1", "campaign", "broken"])
@@ -146,7 +136,7 @@ def test_thin_data_is_called_thin(wayward, kept, tmp_path):
         "broken": [replace(each, board="01") for each in wayward],
     }
     found = calibrate(logs[kept], save_to=tmp_path)
-    assert (found.verdict, found.walls, list(tmp_path.iterdir())) == ("too thin", [], [])
+    assert (found.verdict, list(tmp_path.iterdir())) == ("too thin", [])
     assert "too thin" in found._repr_html_()
     assert bool(found.skipped) == (kept in ("campaign", "broken"))
     if kept == "campaign":
@@ -184,7 +174,6 @@ def test_the_tuners_button_fits_saves_and_can_be_taken_back(wayward, found, tmp_
     tuner.attempt(tuner.logs.read, "all.jsonl")
     assert "too thin" not in text(tuner)
     click(tuner, "Calibrate and save")
-    assert f"cost {found.levels.ratio[8]:.1f} times the prediction" in text(tuner)
     assert f"Fitted weights {found.scores.bits[FITTED]:.2f}" in text(tuner)
     assert read_weights(folder) == tuner.tuning.draft.weights == found.weights
     assert 7 in tuner.tuning.breathers("4x4-2")

@@ -64,8 +64,17 @@ def test_a_shipped_set_has_the_ranges_of_the_game_and_climbs(variant):
 
     # By a player with other tastes, and luck that the generator never saw.
     bits = surprisal(boards, seed=77, weights=STRANGER)
-    assert np.corrcoef(bits.argsort().argsort(), range(30))[0, 1] > 0.85
+    assert np.corrcoef(bits.argsort().argsort(), range(30))[0, 1] > 0.93
     assert bits[25:].mean() > bits[20:25].mean() > bits[10:20].mean() > bits[:10].mean()
+    assert np.corrcoef(bits[20:].argsort().argsort(), range(10))[0, 1] > 0.75
+
+
+def test_the_hard_tier_of_4x4_climbs_as_far_as_its_boards_allow():
+    """Its last level must have par 7, and none of those six boards is among the hardest."""
+    boards = [level.board for level in read_classic(SHIPPED)[FOUR].levels[20:]]
+    bits = surprisal(boards, seed=77, weights=STRANGER)
+    assert np.corrcoef(bits[:9], range(9))[0, 1] > 0.85
+    assert bits[8] > bits[0] + 2
 
 
 def test_the_shipped_files_are_what_the_curves_build():

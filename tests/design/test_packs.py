@@ -18,6 +18,7 @@ from lightsout.design import (
     simulated_attempts,
     surprisal,
 )
+from lightsout.design.building.climb import cliffs
 from lightsout.design.building.curve import Curve
 from lightsout.design.building.folder_checks import check_packs
 from lightsout.design.building.pack_generator import build_pack, first_source
@@ -32,6 +33,7 @@ from lightsout.design.plots.playtests import plot_funnel, plot_ratings
 from lightsout.formats.boards import read_boards
 from lightsout.levels import Pack
 from lightsout.paths import project_folder
+from lightsout.play.sight import DEFAULT_WEIGHTS
 from lightsout.symmetry import canonical
 from tests.design.sample_levels import STRANGER
 
@@ -175,7 +177,8 @@ def test_a_shipped_pack_starts_with_one_press_and_climbs(pack):
     assert len(pack.levels) == 20 and pack.description and pars[0] == 1 and pars[-1] >= 9
     assert all(-1 <= later - earlier <= 2 for earlier, later in pairwise(pars))
     bits = surprisal(climbing, seed=77, weights=STRANGER)
-    assert np.corrcoef(bits.argsort().argsort(), range(len(pars)))[0, 1] > 0.85
+    assert np.corrcoef(bits.argsort().argsort(), range(len(pars)))[0, 1] > 0.94
+    assert not cliffs(pack.levels, DEFAULT_WEIGHTS)
     assert (audit(pack).finding == "").all()
 
 

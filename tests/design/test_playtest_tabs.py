@@ -2,13 +2,16 @@
 
 from base64 import b64decode
 from datetime import datetime
+from operator import attrgetter
 
+import msgspec
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 from msgspec.structs import replace
 
 from lightsout import Board, InputError, Rules, Variant
+from lightsout.campaign import Run
 from lightsout.design import (
     Tuning,
     forecast_quits,
@@ -19,6 +22,8 @@ from lightsout.design import (
 )
 from lightsout.design.plots import plot_forecast
 from lightsout.design.widgets import Tuner
+from lightsout.formats.campaign_file import read_campaign
+from lightsout.formats.campaign_setup import setup_of
 from lightsout.formats.playlog import PlayLog
 from lightsout.levels import Level, LevelSet
 from tests.design.sample_levels import sample_folder
@@ -104,6 +109,47 @@ def test_the_table_counts_and_any_attempt_replays(tuner, workspace):
     assert "Solved." in text(tuner)
 
 
+def test_campaign_and_race_attempts_replay_though_nobody_played_the_set(tuner, workspace):
+    levels = read_campaign().levels.values()
+    has = attrgetter("has_hold"), attrgetter("sparks"), attrgetter("picture"), attrgetter("tints")
+    chosen = {f"campaign_{v.id:02}": v for v in (next(filter(trait, levels)) for trait in has)}
+    race = replace(workspace[2][0], mode="race", level="race_easy-2027-01-31_2")
+    attempts = [race, replace(race, mode="campaign", level="campaign_99", attempt="bare")]
+    for name, level in chosen.items():
+        moves = tuple(map(str, level.run))
+        run = {"moves": moves, "times": tuple(range(len(moves))), "setup": setup_of(level)}
+        attempts.append(replace(race, mode="campaign", level=name, attempt=name, **run))
+    upload(tuner, "modes.jsonl", msgspec.json.Encoder().encode_lines(attempts))
+    click(tuner, "Replay")
+    replay = tuner.more_tabs["Playtests"].replay
+    for name, level in chosen.items():
+        replay.levels.value = name
+        assert replay.canvas.board == level.board
+        replay.slider.value = replay.slider.max
+        assert replay.canvas.board == Run.start(level).play_all(level.run).board
+        assert "Won, with ★★★." in text(tuner)
+    replay.levels.label = "Race: easy-2027-01-31, board 2 (1 attempt)"
+    replay.slider.value = replay.slider.max
+    assert "Solved." in text(tuner)
+    replay.levels.value = "campaign_99"
+    assert "the log does not give the setup of campaign_99" in text(tuner)
+    click(tuner, "Table")
+
+
+def test_the_level_at_which_the_test_ended_is_not_where_testers_quit(tuner):
+    def quits_and_finishers():
+        return [cell.text for cell in buttons(tuner, "tbody tr:nth-child(12) > *")][7:9]
+
+    click(tuner, "Table")
+    quits, finishers = quits_and_finishers()
+    assert (int(quits) > 4, finishers) == (True, "·")
+    tuner.logs.last_level.label = "after level 12"
+    assert quits_and_finishers() == ["·", quits]
+    click(tuner, "Forecast and proposal")
+    assert f"the playtest's {8 - int(quits)} quit" in text(tuner)
+    tuner.logs.last_level.label = "at the end of the set"
+
+
 def test_advice_puts_an_easier_board_in_the_draft_and_one_click_proposes_it(tuner, workspace):
     click(tuner, "Advice")
     assert [each.text for each in buttons(tuner, ".lo-wb-advice button")] == ["Soften level 7"]
@@ -182,8 +228,8 @@ def test_a_playtest_corrects_the_forecast_toward_the_quits_that_it_saw(workspace
 
 def test_a_forecast_says_when_it_cannot_tell_unplayed_boards_apart(workspace):
     played = Tuning(workspace[0]).opened("4x4-2")
-    findings = playtest_findings(workspace[2], played)
     for slope, is_blind in ((1, False), (-1, True)):
+        findings = playtest_findings(workspace[2], played)
         rating = slope * np.log(findings.ratings.effort)
         findings.ratings["rating"] = rating
         findings.ratings["predicted"] = [findings.predicted(v.board) for v in played.levels[:12]]

@@ -1,10 +1,11 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from lightsout import InputError
-from lightsout.design import funnel, rate_levels
+from lightsout.design import funnel, rate_levels, simulated_playtest
 from lightsout.design.analysis import rasch
 from lightsout.design.analysis.simulated_logs import (
     planted_difficulties,
@@ -73,6 +74,24 @@ def test_the_fit_sees_through_who_plays_what():
 def test_exactly_the_surprises_are_named(levels, surprises, advice):
     rated = rate_levels(simulated_attempts(levels, planted_difficulties(levels, surprises), 500))
     assert {row.number: row.advice for row in rated.itertuples() if row.advice} == advice
+
+
+def test_eight_testers_who_do_not_obey_the_model_give_a_wall_away(levels):
+    """The wall takes two fifths of their skill, which more than doubles their moves."""
+    named = false_alarms = 0
+    for seed, wall in enumerate(levels[3:13]):
+        rated = rate_levels(simulated_playtest(levels[:15], 8, seed, walls={wall.number: 0.4}))
+        advice = {row.number: row.advice for row in rated.itertuples() if row.advice}
+        named += advice.pop(wall.number, None) == "soften"
+        false_alarms += len(advice)
+    assert named >= 8
+    assert false_alarms < 10
+
+
+def test_a_table_of_wins_alone_names_a_wall_too(levels):
+    rows = [(n, v.id, n < (4 if v.number == 6 else 18)) for n in range(20) for v in levels[:10]]
+    rated = rate_levels(pd.DataFrame(rows, columns=["player", "level", "won"]))
+    assert rated.advice.tolist() == [""] * 5 + ["soften"] + [""] * 4
 
 
 def test_only_first_unhinted_wins_count(levels):

@@ -50,6 +50,16 @@ def test_finishers_have_not_quit_but_whoever_fails_the_last_level_has():
     assert table.survival.tolist() == pytest.approx([2 / 3, 2 / 3, 1 / 3])
 
 
+def test_testers_who_were_told_to_stop_at_a_level_have_finished_there():
+    runs = [(1, 1, False, 9), (1, 2, True, 9), (1, 2, False, 9), (1, 4, False, 9)]
+    assert funnel(log(runs), away=0).stopped.tolist() == [1, 2, 0, 1]
+    table = funnel(log(runs), away=0, last_level=2)
+    assert (table.stopped.tolist(), table.finished.tolist()) == ([1, 0, 0, 0], [0, 2, 0, 1])
+    assert table.survival.tolist() == pytest.approx([0.75] * 4)
+    with pytest.raises(InputError, match="as the logs do, such as '1', not 'two'"):
+        funnel(log(runs), last_level="two")
+
+
 def test_a_player_who_came_in_late_did_not_survive_the_levels_before():
     runs = [(1, 1, False, 9), (1, 3, False, 9), (3, 3, False, 9), (3, 4, False, 9), (9, 9, True, 9)]
     table = funnel(log(runs), away=0)
@@ -98,6 +108,10 @@ def test_our_own_logs_tell_quitting_from_moving_on_finishing_and_running_out_of_
 
     assert endings(attempts) == [{two.id: 3}, {last.id: 1}, {other.id: 1}]
     assert endings(attempts, session="30 min")[::2] == [{two.id: 2}, {two.id: 1, other.id: 1}]
+    unplayed = sets[Variant(4, 2)].levels[4].id
+    assert endings(attempts, last_level=unplayed) == endings(attempts)
+    ended = endings(attempts, last_level=[two.id, other.id])
+    assert ended == [{}, {two.id: 4, last.id: 1, other.id: 1}, {}]
     no_clock = [replace(each, time=0) for each in attempts]
     assert endings(no_clock)[::2] == [{two.id: 1}, {two.id: 2, other.id: 1}]
     assert endings(no_clock, away=0)[::2] == [{two.id: 3, other.id: 1}, {}]

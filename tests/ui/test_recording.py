@@ -7,10 +7,12 @@ import pytest
 from typer.testing import CliRunner
 
 from lightsout import solve
-from lightsout.campaign import Career, Run
-from lightsout.campaign.moves import Press, parse_moves
+from lightsout.campaign import Career
+from lightsout.campaign.moves import Press
 from lightsout.cli import app
 from lightsout.formats.campaign_file import read_campaign
+from lightsout.formats.campaign_level import parse_level
+from lightsout.formats.campaign_setup import setup_of
 from lightsout.formats.playlog import read_logs
 from lightsout.formats.settings import VARIABLE
 from lightsout.ui import Game
@@ -98,7 +100,7 @@ def test_a_campaign_run_replays_on_its_level(logs, monkeypatch):
     (attempt,) = attempts_in(logs)
     assert (attempt.mode, attempt.level, attempt.outcome) == ("campaign", "campaign_01", "won")
     assert (attempt.version, attempt.hints, attempt.moves[0]) == (level.fingerprint, 1, "?")
-    assert Run.start(level).play_all(parse_moves(" ".join(attempt.moves))).won
+    assert [*attempt.runs()][-1][1].won
 
 
 def test_a_run_that_the_clock_ends_is_lost_and_is_one_attempt(logs, monkeypatch):
@@ -112,7 +114,22 @@ def test_a_run_that_the_clock_ends_is_lost_and_is_one_attempt(logs, monkeypatch)
         page.fire_timers()
     (attempt,) = attempts_in(logs)
     assert (attempt.outcome, attempt.clicks) == ("lost", 1)
-    assert Run.start(level).play_all(parse_moves(" ".join(attempt.moves))).loss == "time"
+    assert [*attempt.runs()][-1][1].loss == "time"
+
+
+def test_an_open_campaign_run_has_its_level_though_one_line_alone_holds_it(logs):
+    page = FakePage(Game(), link={"campaign": "1", "screen": "play"})
+    page.press((0, 0), (0, 0))
+    (path,) = logs.iterdir()
+    assert [bool(json.loads(line)["setup"]) for line in path.read_text().splitlines()] == [1, 0]
+    (attempt,) = attempts_in(logs)
+    assert [*attempt.runs()][-1][1].board == read_campaign().levels[1].board
+
+
+def test_every_campaign_level_comes_back_from_its_setup():
+    for level in read_campaign().levels.values():
+        logged = json.loads(json.dumps(setup_of(level)))
+        assert parse_level(logged).fingerprint == level.fingerprint
 
 
 def test_a_log_grows_in_step_with_the_moves(logs):

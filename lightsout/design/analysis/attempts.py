@@ -33,6 +33,7 @@ class Playtest(NamedTuple):
     table: pd.DataFrame  # a row for each attempt, in each player's order
     levels: dict[str, Level]  # ours, by id
     sets: dict[str, tuple[str, int]]  # each set's title and length, for the plots too
+    places: dict[str, tuple[str, int]]  # each level's set and number, played or not
     is_ordered: bool = True
 
     def by_version(self, figures: pd.DataFrame) -> pd.DataFrame:
@@ -69,7 +70,7 @@ def visits(table: pd.DataFrame) -> pd.DataFrame:
     """A row for each player and board, with what they spent on it up to their first win.
 
     `won` is whether they ever won, `unaided` whether with no hint, and `at_once` whether also at
-    the first attempt.
+    the first attempt. `is_open` is whether their last attempt has no ending.
     """
     keys = [*VERSION, "player"]
     earlier_wins = table.groupby(keys).won.cumsum() - table.won
@@ -78,6 +79,7 @@ def visits(table: pd.DataFrame) -> pd.DataFrame:
     spent["par"], spent["won"] = tries.par.first(), tries.won.any()
     spent["unaided"] = spent.won & (spent.hints == 0)
     spent["at_once"] = spent.unaided & (tries.size() == 1)
+    spent["is_open"] = tries.is_open.last()
     spent["hinted_at_once"] = tries.hints.first() > 0
     return spent
 
@@ -120,6 +122,7 @@ def _placed(table: pd.DataFrame, homes: list[LevelSet]) -> Playtest:
     played, sets = set(table.level), {home.id: (home.title, len(home.levels)) for home in homes}
     ours = {v.id: (home, v) for home in homes for v in home.levels if v.id in played}
     places = {name: (home.id, v.number, str(v.board)) for name, (home, v) in ours.items()}
+    numbers = {v.id: (home.id, v.number) for home in homes for v in home.levels}
     if any(name.startswith("campaign_") for name in played - set(ours)):
         course = [level for pack in read_campaign().packs for level in pack.levels]
         sets[_CAMPAIGN] = "Campaign", len(course)
@@ -128,13 +131,14 @@ def _placed(table: pd.DataFrame, homes: list[LevelSet]) -> Playtest:
             places.setdefault(f"campaign_{level.id:02}", (_CAMPAIGN, number, board))
     home, place, now = zip(*(places.get(name, ("", 0, "")) for name in table.level), strict=True)
     placed = table.assign(set=list(home), number=list(place), current=table.board == list(now))
-    return Playtest(placed, {name: level for name, (_, level) in ours.items()}, sets)
+    numbers |= {name: (home, number) for name, (home, number, _) in places.items()}
+    return Playtest(placed, {name: level for name, (_, level) in ours.items()}, sets, numbers)
 
 
 def _placed_by_play(table: pd.DataFrame) -> Playtest:
     """Number another game's levels by name or by when players meet them, whichever fits better."""
     met = table.drop_duplicates(["player", "level"])
-    by_name = sorted(met.level.unique(), key=_natural)
+    by_name = sorted(met.level.unique(), key=natural)
     when = met.groupby("player").cumcount().groupby(met.level).mean().to_dict()
 
     def numbers(order: list[Any]) -> pd.Series:
@@ -153,9 +157,13 @@ def _placed_by_play(table: pd.DataFrame) -> Playtest:
         current=table.board == table.level.map(newest),
     )
     title = "In the order of play" if is_ordered else "By name, as players took no one order"
-    return Playtest(placed, {}, {OTHER_GAME: (title, len(order))}, is_ordered)
+    levels = placed.drop_duplicates("level")
+    places = {
+        str(name): (OTHER_GAME, n) for name, n in zip(levels.level, levels.number, strict=True)
+    }
+    return Playtest(placed, {}, {OTHER_GAME: (title, len(order))}, places, is_ordered)
 
 
-def _natural(name: object) -> str:
+def natural(name: object) -> str:
     """Sorts `level 9` before `level 10`."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(name))

@@ -18,25 +18,29 @@ from lightsout.paths import levels_folder
 from lightsout.play.sight import Weights
 from lightsout.solver import solve
 
-_CROWD, _RUNS = 8, 12
+_CROWD = 8
 _FEWEST_WINS = 0.03  # as a share of all runs; fewer are ranked mostly by luck
 
 
 def climb_check(
-    stranger: Weights, folder: Path | str | None = None, races: int = 40, seed: int = 0
+    stranger: Weights,
+    folder: Path | str | None = None,
+    races: int = 40,
+    seed: int = 0,
+    runs: int = 12,
 ) -> pd.DataFrame:
     """Rank-correlate difficulty with place, in each hard tier, pack and tier of races.
 
     `par` and `model` are what the generator aimed at. `stranger` is surprisal under those other
     weights, and `crowd` the runs that a population with them loses. A tier of races has the mean of
-    its first `races` races. Breathers are left out.
+    its first `races` races. Each player makes `runs` runs of a board. Breathers are left out.
     """
     folder = Path(folder or levels_folder())
     weights, crowd = read_weights(folder), population(_CROWD, seed=seed)
 
     def climb(boards: Sequence[Board]) -> "pd.Series[float]":
-        trials = [trial(board, _RUNS, seed, weights=stranger, players=crowd) for board in boards]
-        wins = np.array([runs.won.mean() for runs in trials])
+        trials = [trial(board, runs, seed, weights=stranger, players=crowd) for board in boards]
+        wins = np.array([each.won.mean() for each in trials])
         figures = {
             "par": [solve(board).clicks for board in boards],
             "model": surprisal(boards, seed=seed, weights=weights),

@@ -2,14 +2,19 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from lightsout.board import Board
-from lightsout.design.analysis.playtests import funnel, predict_rating, rate_levels
-from lightsout.design.analysis.retention import Duration
+from lightsout.design.analysis.advice import advised, set_trend
+from lightsout.design.analysis.playtests import funnel, rate_levels
+from lightsout.design.analysis.retention import Duration, LastLevel
 from lightsout.design.analysis.versions import compare_versions
+from lightsout.design.building.measures import measured
+from lightsout.design.players.fit_levels import Trend
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.words import counted, players_text
 from lightsout.formats.playlog import Record
@@ -33,13 +38,17 @@ class Findings:
     @property
     def advice(self) -> dict[int, str]:
         """By level number, "soften" or "harden"; the furthest from its prediction first."""
-        named = self.ratings[self.ratings.advice != ""]
-        named = named.loc[(named.rating - named.predicted).abs().sort_values().index[::-1]]
+        named = advised(self.ratings)
         return dict(zip(named.number, named.advice, strict=True))
 
     def predicted(self, board: Board) -> float:
         """The rating that these players would give another board; NaN if too few played."""
-        return predict_rating(self.ratings, board, self.weights)
+        runs = measured(board, self.weights)
+        return float(self._trend.at(np.log([runs.optimal, runs.effort])))
+
+    @cached_property
+    def _trend(self) -> Trend:
+        return set_trend(self.ratings, self.ratings.rating)
 
     def evidence(self, number: int) -> str:
         """How a level went, in a sentence or two."""
@@ -50,13 +59,11 @@ class Findings:
         text = (
             f"{rating.wins} of {counted(counts.tried, 'player')} won at once, and "
             f"{counts.stopped or 'none'} quit here. The typical player spent {counts.clicks:.0f} "
-            f"clicks on par {self.played.levels[number - 1].optimal}."
+            f"moves on par {self.played.levels[number - 1].optimal}."
         )
-        if pd.notna(rating.predicted):
-            text += (
-                f" It rates {rating.rating:+z.1f}, where {rating.predicted:+z.1f} was predicted."
-            )
-        return text.replace("-", "−")
+        if pd.notna(ratio := rating.cost / rating.predicted_cost):
+            text += f" Counting hints and giving up, it cost {ratio:.1f} times the prediction."
+        return text
 
 
 def playtest_findings(
@@ -65,19 +72,24 @@ def playtest_findings(
     *,
     away: Duration = None,
     session: Duration = None,
+    last_level: LastLevel = None,
     weights: Weights | None = None,
 ) -> Findings | None:
-    """Gather the funnel, the ratings and the advice for one set, or None if nobody played it."""
+    """Gather the funnel, the ratings and the advice for one set, or None if nobody played it.
+
+    `away`, `session` and `last_level` are as for `funnel`.
+    """
     attempts, ids, sets = list(attempts), {v.id for v in played.levels}, {played.id: played}
     if not (own := [each for each in attempts if each.level in ids]):
         return None
     weights = weights or read_weights()
     # The other attempts tell who moved on to another set, and so did not quit.
-    counts = funnel(attempts, sets, away=away, session=session)
+    terms: dict[str, Any] = {"away": away, "session": session, "last_level": last_level}
+    counts = funnel(attempts, sets, **terms)
     ratings = rate_levels(own, sets, weights=weights)
     counts, ratings = (
         table[table.set == played.id].sort_values(["number", "current"], ascending=[True, False])
         for table in (counts, ratings)
     )
-    compare = partial(compare_versions, attempts, sets=sets, away=away, session=session)
+    compare = partial(compare_versions, attempts, sets=sets, **terms)
     return Findings(played, own, counts, ratings, weights, compare)

@@ -137,8 +137,10 @@ def _risk_scale(findings: Findings | None, chances: Chances) -> tuple[Floats, st
     belief = -((np.log(_SCALES) / _SCALE_SPREAD) ** 2) / 2
     basis = "The risk of quitting is an assumption."
     if findings:
-        # Whoever fails the last level stops there for want of another, which tells nothing.
-        levels = findings.played.levels[:-1][:MAX_LEVELS]
+        # Whoever fails the test's last level stops there for want of another, which tells nothing.
+        ended = findings.funnel.number[findings.funnel.finished > 0]
+        last = int(ended.min()) if len(ended) else len(findings.played.levels)
+        levels = findings.played.levels[: last - 1][:MAX_LEVELS]
         seen = findings.funnel[findings.funnel.current].set_index("number")[["tried", "stopped"]]
         seen = seen.reindex([level.number for level in levels], fill_value=0)
         present = np.full((len(_SCALES), len(_PLAYERS)), 1 / len(_PLAYERS))

@@ -4,13 +4,13 @@ A level that has been retuned is another puzzle, so every table has a row for ea
 """
 
 from dataclasses import replace
-from math import log
 
 import numpy as np
 import pandas as pd
 
 from lightsout.board import Board
 from lightsout.design.analysis import rasch
+from lightsout.design.analysis.advice import advice_for, costs_of, scales_of, set_trend
 from lightsout.design.analysis.attempts import (
     VERSION,
     Attempts,
@@ -20,7 +20,7 @@ from lightsout.design.analysis.attempts import (
     visits,
 )
 from lightsout.design.analysis.costs import fit_costs, sharpened
-from lightsout.design.analysis.retention import SURVIVAL, Duration, endings, survival
+from lightsout.design.analysis.retention import SURVIVAL, Duration, LastLevel, endings, survival
 from lightsout.design.building.measures import measured
 from lightsout.design.intervals import Z95
 from lightsout.design.players.weights_file import read_weights
@@ -28,11 +28,6 @@ from lightsout.errors import InputError
 from lightsout.levels import Level
 from lightsout.play.sight import Weights
 from lightsout.solver import Unsolvable
-
-MIN_ATTEMPTS = 5  # first attempts, before a level is judged
-MIN_LEVELS = 5  # judged levels of a set, before predictions are scaled to it
-MIN_GAP = 1.0  # between rating and prediction, before a level is worth retuning
-_SURE = 2.5  # standard errors; among 180 levels, 2 would raise several false alarms
 
 
 def funnel(
@@ -42,6 +37,7 @@ def funnel(
     columns: Columns = None,
     away: Duration = None,
     session: Duration = None,
+    last_level: LastLevel = None,
 ) -> pd.DataFrame:
     """Count the players who `tried` each level, ever `won` it, and `stopped` the game there.
 
@@ -53,7 +49,8 @@ def funnel(
 
     `attempts` are records, a folder of logs, or any game's DataFrame or CSV file, whose own column
     names go in `columns`. A player has quit once they have been `away` for so long, unless they
-    had played out a `session` of fixed length, such as "30 min".
+    had played out a `session` of fixed length, such as "30 min". Whoever reached `last_level`, the
+    id of a level after which testers were to stop, has finished; a list gives one for each set.
 
     >>> log = pd.DataFrame({"player": [*"aabbcd"], "level": [1, 2, 1, 2, 1, 1]})
     >>> funnel(log.assign(won=[1, 1, 1, 0, 0, 0]))[["tried", "stopped", "finished", "survival"]]
@@ -62,7 +59,8 @@ def funnel(
     1      2        1         1      0.25
     """
     playtest = read_playtest(attempts, sets, columns)
-    ends, spent = endings(playtest, away, session), visits(playtest.table).groupby(VERSION)
+    ends = endings(playtest, away, session, last_level)
+    spent = visits(playtest.table).groupby(VERSION)
 
     def ended(how: str) -> pd.Series:
         return ends[ends.ending == how].groupby(VERSION).size().reindex(counts.index, fill_value=0)
@@ -92,7 +90,8 @@ def rate_levels(
 
     At rating 0 an average player wins half of first attempts unhinted; each point more divides the
     odds by e. `by_wins` is that rating from wins alone, before clicks and time have sharpened it.
-    `advice` is "soften" or "harden" where a current level is far, and surely, from its prediction.
+    `advice` is "soften" or "harden" where a current level's `cost` in moves is far from its
+    `predicted_cost`.
     `weights` are the workspace's unless given, and the rest is as for `funnel`.
 
     >>> log = pd.DataFrame({"player": [*"aabbcc"], "level": [1, 2] * 3, "won": True})
@@ -118,6 +117,8 @@ def rate_levels(
     ratings["rating"], ratings["error"] = sharpened(by_wins, costs, players.max() + 1)
     ratings["low"], ratings["high"] = (ratings.rating + z * ratings.error for z in (-Z95, Z95))
     ratings["by_wins"] = by_wins.difficulty
+    ratings["par"] = versions.par.first().where(lambda pars: pars > 0)
+    ratings = ratings.join(costs_of(spent, versions.ngroup()).set_axis(ratings.index))
     ratings, ours = playtest.by_version(ratings), playtest.levels
     weights = weights or read_weights()
     played = zip(ratings.level, ratings.board, strict=True)
@@ -125,21 +126,14 @@ def rate_levels(
         _effort(ours[name], text, weights) if name in ours else np.nan for name, text in played
     ]
     ratings["effort"] = np.array(efforts, float)
-    ratings["predicted"] = np.nan
+    ratings["predicted"], ratings["predicted_cost"], ratings["advice"] = np.nan, np.nan, ""
     for _, of_set in ratings.groupby("set"):
-        slope, height = _line(of_set)
-        ratings.loc[of_set.index, "predicted"] = slope * np.log(of_set.effort) + height
-    gap = ratings.rating - ratings.predicted
-    sure = gap.abs() >= np.maximum(MIN_GAP, _SURE * ratings.error)
-    named = sure & ratings.current & (ratings.attempts >= MIN_ATTEMPTS)
-    ratings["advice"] = np.where(named, np.where(gap > 0, "soften", "harden"), "")
+        rows, scales = of_set.index, scales_of(of_set)
+        ratings.loc[rows, "predicted"] = set_trend(of_set, of_set.rating).at(scales)
+        by_cost = set_trend(of_set, of_set.cost.map(np.log))
+        ratings.loc[rows, "predicted_cost"] = np.exp(by_cost.at(scales))
+        ratings.loc[rows, "advice"] = advice_for(ratings.loc[rows])
     return ratings
-
-
-def predict_rating(ratings: pd.DataFrame, board: Board, weights: Weights) -> float:
-    """The rating that one set's `ratings` predict for any board; NaN if too few played."""
-    slope, height = _line(ratings)
-    return slope * log(measured(board, weights).effort) + height
 
 
 def _effort(level: Level, board: str, weights: Weights) -> float:
@@ -149,18 +143,3 @@ def _effort(level: Level, board: str, weights: Weights) -> float:
         return measured(parsed, weights).effort or np.nan
     except (InputError, Unsolvable):
         return np.nan
-
-
-def _line(ratings: pd.DataFrame) -> tuple[float, float]:
-    """The slope and height that put the logarithm of effort on the scale of a set's ratings.
-
-    The line has the median of all slopes between two levels (Theil and Sen), so the few levels
-    that we are looking for cannot pull it toward themselves.
-    """
-    judged = ratings[ratings.effort.notna() & (ratings.attempts >= MIN_ATTEMPTS)]
-    x, y = np.log(judged.effort.to_numpy()), judged.rating.to_numpy()
-    across, up = np.subtract.outer(x, x), np.subtract.outer(y, y)
-    if len(judged) < MIN_LEVELS or not across.any():
-        return np.nan, np.nan
-    slope = max(0.0, float(np.median(up[across > 0] / across[across > 0])))
-    return slope, float(np.median(y - slope * x))

@@ -1,5 +1,6 @@
 """Where players quit: who left, who only finished or is still playing, and how many remain."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import TypeAlias
 
@@ -11,13 +12,19 @@ from lightsout.design.intervals import wilson
 from lightsout.errors import InputError
 
 Duration: TypeAlias = timedelta | str | float | None  # such as "30 min"; a number is seconds
+LastLevel: TypeAlias = str | int | Iterable[str | int] | None  # a level's id, or one for each set
 
 SURVIVAL = ["survival", "survival_low", "survival_high"]
 _SHORTEST_ABSENCE = 10 * 60  # seconds
 _SESSION_USED = 0.85  # menus and a late start take the rest
 
 
-def endings(playtest: Playtest, away: Duration = None, session: Duration = None) -> pd.DataFrame:
+def endings(
+    playtest: Playtest,
+    away: Duration = None,
+    session: Duration = None,
+    last_level: LastLevel = None,
+) -> pd.DataFrame:
     """For each player and set, the attempt at the furthest level, with how their run there ended.
 
     `ending` is "finished", "playing", "stopped", or "moved" for one who went on to another set.
@@ -29,6 +36,7 @@ def endings(playtest: Playtest, away: Duration = None, session: Duration = None)
     else:
         last_number = table.set.map({name: length for name, (_, length) in playtest.sets.items()})
         completes = table.won & (table.number == last_number) & playtest.is_ordered
+    completes |= _reached(playtest, last_level)
     runs = table.assign(completes=completes).groupby(keys)
     table = table.assign(first=runs.number.transform("min"), done=runs.completes.transform("any"))
     if playtest.is_ordered:
@@ -41,6 +49,33 @@ def endings(playtest: Playtest, away: Duration = None, session: Duration = None)
         [ends.done, has_moved, is_playing], ["finished", "moved", "playing"], "stopped"
     )
     return ends.assign(ending=ending)
+
+
+def level_names(last_level: LastLevel) -> list[str]:
+    """One level, several or none, as a list."""
+    if isinstance(last_level, Iterable) and not isinstance(last_level, str):
+        return [str(each) for each in last_level]
+    return [] if last_level is None else [str(last_level)]
+
+
+def _reached(playtest: Playtest, last_level: LastLevel) -> pd.Series:
+    """The attempts at or past the level at which a test ended.
+
+    Won or not: whoever fails there was not going to play on either, so their stop tells nothing.
+    """
+    table, places = playtest.table, playtest.places
+    reached = pd.Series(False, table.index)
+    for level in level_names(last_level):
+        if level not in places:
+            example = str(table.level.iloc[0])
+            raise InputError(
+                f"last_level must name a level as the logs do, such as {example!r}, "
+                f"not {level[:60]!r}"
+            )
+        home, number = places[level]
+        is_there = table.number >= number if playtest.is_ordered else table.number == number
+        reached |= (table.set == home) & is_there
+    return reached
 
 
 def _still_playing(

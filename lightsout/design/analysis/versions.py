@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from lightsout.design.analysis.attempts import Attempts, Columns, Sets, read_playtest, visits
-from lightsout.design.analysis.retention import Duration, endings
+from lightsout.design.analysis.retention import Duration, LastLevel, endings
 from lightsout.design.intervals import wilson
 from lightsout.errors import InputError
 
@@ -18,6 +18,7 @@ def compare_versions(
     columns: Columns = None,
     away: Duration = None,
     session: Duration = None,
+    last_level: LastLevel = None,
 ) -> pd.DataFrame:
     """Compare two versions of a level: each measure's `change`, within `low` to `high` at 95%.
 
@@ -35,7 +36,7 @@ def compare_versions(
     rows = playtest.table[playtest.table.level.astype(str) == str(level)]
     met = rows.drop_duplicates("player")
     pair = _pair(met, str(level), versions)
-    ends = endings(playtest, away, session)
+    ends = endings(playtest, away, session, last_level)
     ending = ends[ends.level.isin(met.level)].set_index("player").ending
     players = met[["level", "board", "player"]].join(visits(rows), on=["level", "board", "player"])
     players["ending"] = players.player.map(ending)

@@ -37,7 +37,7 @@ class Calibration:
 
     `scores` has a row for each predictor: `bits` of surprise at a held-out press, and the typical
     `miss` of a held-out level's cost, as a share. `levels` has a row for each level and board, with
-    its `observed` cost, each predictor's, and whether it is a `wall`. `estimates` has each weight.
+    its `observed` cost and each predictor's. `estimates` has each weight.
     """
 
     weights: Weights
@@ -52,11 +52,6 @@ class Calibration:
     noise: float  # the miss that a perfect predictor would show, with so few testers
     skipped: list[str]
     saved: Path | None = None
-
-    @property
-    def walls(self) -> list[str]:
-        """The ids of the levels much harder than the fitted model predicts, worst first."""
-        return list(self.levels[self.levels.wall].sort_values("ratio", ascending=False).level)
 
     @property
     def note(self) -> str:
@@ -75,8 +70,6 @@ class Calibration:
 
     def _parts(self) -> tuple[Notice, Table]:
         lines = [self.note, self.summary, *self.skipped]
-        if self.walls:
-            lines.insert(2, f"Much harder than predicted: {', '.join(self.walls)}.")
         if self.saved:
             lines.append(f"Saved to {self.saved}. Run `lightsout levels build` to retune by it.")
         is_warning = self.verdict != "better" or self.is_simulated
@@ -191,17 +184,17 @@ def _held_out(
             bits.loc[is_held] = np.column_stack([held.bits(v, trained.skills) for v in vectors])
         if len(costs) >= MIN_LEVELS:
             known = folds[costs.index] != fold
-            scales = None, by_default, fit_levels.simulated_costs(boards, pars, trained.weights)
-            lines = [fit_levels.predicted(costs.to_numpy(), known, pars, s) for s in scales]
-            guesses.loc[~known] = np.column_stack(lines)[~known]
+            by_fit = fit_levels.simulated_costs(boards, pars, trained.weights)
+            for name, more in zip(PREDICTORS, ([], [by_default], [by_fit]), strict=True):
+                scales = np.column_stack([np.log(pars), *more])
+                trend = fit_levels.fit_trend(scales[known], costs.to_numpy()[known])
+                guesses.loc[~known, name] = trend.at(scales[~known])
     return bits, guesses
 
 
 def _level_table(
     records: Sequence[Record], costs: pd.DataFrame, guesses: pd.DataFrame
 ) -> pd.DataFrame:
-    misses = (costs.cost - guesses[FITTED]).to_numpy()
-    is_judged = len(costs) >= MIN_LEVELS
     columns = {
         "level": [record.level for record in records],
         "board": [record.board for record in records],
@@ -209,8 +202,6 @@ def _level_table(
         "testers": costs.testers,
         "observed": np.exp(costs.cost),
         **{name: np.exp(guesses[name]) for name in PREDICTORS},
-        "ratio": np.exp(misses),
-        "wall": is_judged and fit_levels.are_walls(misses, costs.error.to_numpy()),
     }
     return pd.DataFrame(columns).reset_index(drop=True)
 

@@ -6,11 +6,11 @@ logarithms, so that twice as hard means the same on every level.
 """
 
 from collections.abc import Mapping, Sequence
-from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from lightsout.board import Board
 from lightsout.design.players.fit_presses import Floats, Version
@@ -19,37 +19,27 @@ from lightsout.design.players.runs import play
 from lightsout.formats.playlog import Record
 from lightsout.play.sight import Weights
 
-MIN_TESTERS = 3  # of a level, before it is predicted or judged
-WALL_RATIO = 1.5  # of a wall's cost to its prediction, at least
-_WALL_ERRORS = 2.0  # standard errors, at least
-_FALSE_ALARMS = 0.4  # that chance may raise among all the levels
+MIN_TESTERS = 3  # of a level, before it has a cost
 _POPULATION, _RUNS = population(5), 32
 _MAD_TO_DEVIATION = 1.4826
 _ROUNDS = 30
+_HUBER = 1.345  # deviations, past which a level pulls a trend no harder
+_RIDGE = 0.3  # which shares a slope between two scales that rise together
+_TREND_ROUNDS = 5
 
 
 def _log_cost(moves: ArrayLike, par: ArrayLike, unaided: ArrayLike) -> Floats:
     return np.log(np.maximum(1, np.where(unaided, moves, 2 * np.add(moves, par))), dtype=float)
 
 
-def observed_costs(attempts: Sequence[Record], levels: Mapping[Version, int]) -> pd.DataFrame:
-    """For each level that enough testers played: `testers`, `cost` as a logarithm, and `error`.
+def level_costs(visits: pd.DataFrame) -> pd.DataFrame:
+    """For each `level` that enough testers played: `testers`, `cost` as a logarithm, and `error`.
 
+    `visits` has a row for each `player` and level, with `moves`, `par`, `unaided` and `is_open`.
     Each tester's own pace is taken out, since only the keener ones reach the late levels.
     """
-    visits: dict[tuple[str, int], list[Record]] = {}
-    for record in sorted(attempts, key=lambda record: record.started):
-        tries = visits.setdefault((record.player, levels[record.level, record.board]), [])
-        if not tries or tries[-1].outcome != "won":
-            tries.append(record)
-    table = pd.DataFrame(
-        [
-            (*key, sum(each.clicks for each in tries), tries[0].optimal, _is_unaided(tries))
-            for key, tries in visits.items()
-            if tries[-1].outcome != "playing"
-        ],
-        columns=["player", "level", "moves", "par", "unaided"],
-    )
+    # A closed tab stays open in the log. Past par it is a struggle, and before that says nothing.
+    table = visits[~visits.is_open.astype(bool) | (visits.moves > visits.par)]
     table = table[table.groupby("level").player.transform("size") >= MIN_TESTERS]
     if table.empty:
         return pd.DataFrame({"testers": [], "cost": [], "error": []})
@@ -66,8 +56,22 @@ def observed_costs(attempts: Sequence[Record], levels: Mapping[Version, int]) ->
     return pd.DataFrame(columns, index=numbers)
 
 
-def _is_unaided(tries: Sequence[Record]) -> bool:
-    return tries[-1].outcome == "won" and not any(each.hints for each in tries)
+def observed_costs(attempts: Sequence[Record], levels: Mapping[Version, int]) -> pd.DataFrame:
+    """`level_costs` from records, by the numbers in `levels`."""
+    visits: dict[tuple[str, int], list[Record]] = {}
+    for record in sorted(attempts, key=lambda record: record.started):
+        tries = visits.setdefault((record.player, levels[record.level, record.board]), [])
+        if not tries or tries[-1].outcome != "won":
+            tries.append(record)
+    rows = [(*key, *_visit(tries)) for key, tries in visits.items()]
+    columns = ["player", "level", "moves", "par", "unaided", "is_open"]
+    return level_costs(pd.DataFrame(rows, columns=columns))
+
+
+def _visit(tries: Sequence[Record]) -> tuple[int, int, bool, bool]:
+    moves, outcome = sum(each.clicks for each in tries), tries[-1].outcome
+    is_unaided = outcome == "won" and not any(each.hints for each in tries)
+    return moves, tries[0].optimal, is_unaided, outcome == "playing"
 
 
 def simulated_costs(boards: Sequence[Board], pars: Sequence[int], weights: Weights) -> Floats:
@@ -83,38 +87,37 @@ def simulated_costs(boards: Sequence[Board], pars: Sequence[int], weights: Weigh
     return costs
 
 
-def predicted(
-    costs: Floats, known: NDArray[np.bool_], pars: Sequence[int], simulated: Floats | None = None
-) -> Floats:
-    """Every level's cost, from the `known` levels alone: by par, then by what `simulated` adds.
+class Trend(NamedTuple):
+    """How a figure rises from level to level with a few scales, such as par and effort."""
 
-    People plan, and the model's players do not, so people feel par more than they do. A prediction
-    without par would call every long level a wall.
+    height: float
+    slopes: Floats
+
+    def at(self, scales: ArrayLike) -> Floats:
+        return np.asarray(self.height + np.asarray(scales) @ self.slopes)
+
+
+def fit_trend(scales: Floats, values: Floats) -> Trend:
+    """Fit `values` to `scales`, which has a row for each level. No slope is negative.
+
+    The fit is Huber's, so the few levels that stand out cannot pull it toward themselves.
     """
-    scale = np.log(pars)
-    by_par = _line(scale, costs, known)
-    if simulated is None:
-        return by_par
-    return by_par + _line(simulated - _line(scale, simulated, known), costs - by_par, known)
+    from scipy.optimize import nnls  # slow to import
+
+    spread = np.where(np.ptp(scales, axis=0) > 0, scales.std(axis=0), 1)
+    weights, ridge = np.ones(len(values)), np.diag(np.sqrt(_RIDGE) * spread)
+    for _ in range(_TREND_ROUNDS):
+        centre, mean = np.average(scales, 0, weights), np.average(values, weights=weights)
+        root = np.sqrt(weights)
+        across = np.vstack([root[:, None] * (scales - centre), ridge])
+        slopes = nnls(across, np.append(root * (values - mean), np.zeros(len(ridge))))[0]
+        trend = Trend(float(mean - centre @ slopes), slopes)
+        misses = np.abs(values - trend.at(scales))
+        limit = max(_HUBER * usual_miss(misses), 1e-9)
+        weights = limit / np.maximum(misses, limit)
+    return trend
 
 
-def _line(scale: Floats, values: Floats, known: NDArray[np.bool_]) -> Floats:
-    """A level or rising line with the median of all slopes (Theil and Sen): no wall can pull it."""
-    x, y = scale[known], values[known]
-    across, up = np.subtract.outer(x, x), np.subtract.outer(y, y)
-    slopes = up[across > 0] / across[across > 0]
-    slope = max(0.0, float(np.median(slopes))) if len(slopes) else 0.0
-    return slope * scale + float(np.median(y - slope * x))
-
-
-def are_walls(misses: Floats, errors: Floats) -> NDArray[np.bool_]:
-    """Which levels cost much more than predicted, and more than chance would explain.
-
-    People do not obey the model, so every level misses its prediction somewhat. A wall must stand
-    out from the usual miss as well as from its own sampling error.
-    """
-    usual = _MAD_TO_DEVIATION * np.median(np.abs(misses))
-    misfit = max(0.0, usual**2 - np.median(errors) ** 2)
-    sure = max(_WALL_ERRORS, NormalDist().inv_cdf(1 - _FALSE_ALARMS / len(misses)))
-    bar = np.maximum(np.log(WALL_RATIO), sure * np.sqrt(misfit + errors**2))
-    return np.asarray(misses >= bar)
+def usual_miss(misses: Floats) -> float:
+    """Their standard deviation, as the median miss gives it: a few large ones do not count."""
+    return _MAD_TO_DEVIATION * float(np.median(np.abs(misses)))

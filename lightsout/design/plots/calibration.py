@@ -3,11 +3,8 @@
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullFormatter, ScalarFormatter
 
-from lightsout.design.display import shortened
 from lightsout.design.players.fit import DEFAULT, FITTED, PAR, Calibration
-from lightsout.design.style import ACCENT, FAINT, INK, MUTED, WARNING, Plot, figure
-
-_WALLS_NAMED = 5
+from lightsout.design.style import ACCENT, FAINT, MUTED, Plot, figure
 
 
 def plot_calibration(found: Calibration, title: str = "The fit, and its tests") -> Plot:
@@ -49,24 +46,9 @@ def _levels(axes: Axes, found: Calibration) -> None:
     if table.empty:
         _say(axes, "Too few levels")
         return
-    usual, walls = table[~table.wall], table[table.wall]
     span = table[FITTED].min() / 1.2, table[FITTED].max() * 1.2
     axes.loglog(span, span, color=MUTED, ls="--", lw=1.2, label="as predicted")
-    axes.plot(usual[FITTED], usual.observed, "o", color=ACCENT)
-    if len(walls):
-        axes.plot(walls[FITTED], walls.observed, "^", color=WARNING, ms=8, label="wall")
-    for row in walls.nlargest(_WALLS_NAMED, "ratio").to_dict("records"):
-        side = 1 if row[FITTED] ** 2 < span[0] * span[1] else -1
-        axes.annotate(
-            shortened(row["level"], 22),
-            (row[FITTED], row["observed"]),
-            (-6 * side, 8),
-            textcoords="offset points",
-            ha="left" if side > 0 else "right",
-            color=INK,
-            size=9,
-            parse_math=False,
-        )
+    axes.plot(table[FITTED], table.observed, "o", color=ACCENT)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(LogLocator(subs=(1, 2, 3, 5, 7)))
         axis.set_major_formatter(ScalarFormatter())

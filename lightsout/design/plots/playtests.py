@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from lightsout.design.analysis.advice import advised
 from lightsout.design.analysis.attempts import OTHER_GAME
 from lightsout.design.analysis.retention import SURVIVAL
 from lightsout.design.display import Table, shortened
@@ -138,23 +139,12 @@ def plot_ratings(ratings: pd.DataFrame, title: str = "Ratings beside the predict
 
 def retune_table(ratings: pd.DataFrame) -> Table:
     """List the levels to retune, the furthest from its prediction first."""
-    named = ratings[ratings.advice != ""]
-    order = (named.rating - named.predicted).abs().sort_values(ascending=False).index
-    columns = [
-        "level",
-        "advice",
-        "attempts",
-        "wins",
-        "hinted",
-        "rating",
-        "low",
-        "high",
-        "predicted",
-    ]
-    judged = ratings.predicted.notna() & ratings.current
+    columns = ["level", "advice", "attempts", "wins", "hinted", "cost", "predicted_cost"]
+    columns += ["rating", "low", "high", "predicted"]
+    judged = ratings.predicted_cost.notna() & ratings.current
     return Table(
-        named.loc[order, columns],
-        dict.fromkeys(("rating", "low", "high", "predicted"), "+.1f"),
+        advised(ratings)[columns],
+        dict.fromkeys(columns[5:7], ".1f") | dict.fromkeys(columns[7:], "+.1f"),
         empty="No level is surely far from its prediction."
         if judged.any()
         else "There are too few attempts at the present levels to name any.",

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from lightsout.design.analysis.findings import Findings, playtest_findings
 from lightsout.design.analysis.forecast import MAX_LEVELS, TRIES, forecast_quits
-from lightsout.design.analysis.retention import Duration
+from lightsout.design.analysis.retention import Duration, LastLevel, level_names
 from lightsout.design.building.measures import figure_of, measured
 from lightsout.design.building.tuning import Tuning
 from lightsout.design.plots import retention
@@ -30,8 +30,8 @@ _METHOD = {
     "Difficulty in bits": "How unlikely a simulated player is to solve a board in par. Each bit "
     "more halves that chance.",
     "Won by sight": "The share of simulated runs that are won with no learnt method.",
-    "Rating": "From the testers' wins, clicks and time. At 0 an average tester wins half of first "
-    "attempts; at +1, about a quarter.",
+    "Cost": "The moves that testers spent up to their first win. A hint or giving up about doubles "
+    "it. The prediction comes from par and the simulated players.",
     "Forecast": f"Simulated players of varied skill and patience try each level up to {TRIES} "
     "times, and each failure may make them quit. The intervals cover doubt about difficulty and "
     "about the risk of quitting, not the error of the model. Trust the direction over the size.",
@@ -39,12 +39,16 @@ _METHOD = {
 
 
 def proposal_html(
-    tuning: Tuning, attempts: Iterable[Record] = (), *, session: Duration = None
+    tuning: Tuning,
+    attempts: Iterable[Record] = (),
+    *,
+    session: Duration = None,
+    last_level: LastLevel = None,
 ) -> str:
     """Turn a draft into a self-contained page: before and after, the forecast, and the boards.
 
     It covers every set and pack that differs from when `tuning` was opened. A playtest's
-    `attempts` add the reasons for each change; `session` is as for `funnel`.
+    `attempts` add the reasons for each change; `session` and `last_level` are as for `funnel`.
 
     >>> tuning = Tuning()
     >>> tuning.swap("shapes", 2, 3)
@@ -52,11 +56,18 @@ def proposal_html(
     True
     """
     attempts, weights, sections, titles = list(attempts), tuning.draft.weights, [], []
+    ends = set(level_names(last_level))
+    known = set[str]()
     for shipped, draft in _touched(tuning):
+        known |= (own := {level.id for level in shipped.levels})
         if changed_numbers(shipped, draft):
             titles.append(draft.title)
-            findings = playtest_findings(attempts, shipped, session=session, weights=weights)
+            findings = playtest_findings(
+                attempts, shipped, session=session, last_level=ends & own, weights=weights
+            )
             sections.append(tag("section", _section(shipped, draft, findings, weights)))
+    if unknown := ends - known:
+        raise InputError(f"last_level must be a level's id, not {min(unknown)[:60]!r}")
     stars = _stars(tuning)
     if not sections and not stars:
         raise InputError("the draft changes no level, so there is nothing to propose")
@@ -134,7 +145,7 @@ def _section(
     if findings:
         played = range(1, min(MAX_LEVELS, len(shipped.levels)) + 1)
         yield tag("h3", f"What the playtest of {findings.who} found")
-        yield retention.ratings_chart(findings, played), retention.survival_chart(findings, played)
+        yield retention.cost_chart(findings, played), retention.survival_chart(findings, played)
     yield tag("h3", "Before and after"), _climb(shipped, draft, changed, weights)
     yield tag("h3", "The forecast"), retention.forecast_charts(forecast, changed)
 

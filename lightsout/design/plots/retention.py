@@ -22,6 +22,18 @@ def series(
     return Series(label, look, colour, dict(zip(table.index, table[value], strict=True)), ends)
 
 
+def cost_chart(findings: Findings, numbers: range, **marks: Any) -> Html:
+    """What each level cost, over its prediction: the figures behind the advice."""
+    now = findings.ratings[findings.ratings.current].set_index("number")
+    lines = [series("Predicted", "dashes", MUTED, now, "predicted_cost")]
+    lines *= bool(now.predicted_cost.notna().any())
+    lines.append(
+        series("Observed, within 95%", "dots", ACCENT, now, "cost", "cost_low", "cost_high")
+    )
+    advised = dict.fromkeys(findings.advice, "To change")
+    return level_chart("Cost in moves", numbers, lines, marked=advised, **marks)
+
+
 def ratings_chart(findings: Findings, numbers: range, **marks: Any) -> Html:
     """Observed ratings over the predicted curve, which goes on where nobody played."""
     levels = findings.played.levels[numbers[0] - 1 : numbers[-1]]
@@ -29,8 +41,7 @@ def ratings_chart(findings: Findings, numbers: range, **marks: Any) -> Html:
     now = findings.ratings[findings.ratings.current].set_index("number")
     lines = [Series("Predicted", "dashes", MUTED, curve)] * bool(now.predicted.notna().any())
     lines.append(series("Observed, within 95%", "dots", ACCENT, now, "rating", "low", "high"))
-    advised = dict.fromkeys(findings.advice, "To change")
-    return level_chart("Rating: higher is harder", numbers, lines, marked=advised, **marks)
+    return level_chart("Rating: higher is harder", numbers, lines, **marks)
 
 
 def survival_chart(findings: Findings, numbers: range, **marks: Any) -> Html:

@@ -14,13 +14,19 @@ from lightsout.errors import InputError
 from lightsout.formats.files import read_bytes, write_atomically
 from lightsout.formats.playlog import Record
 from lightsout.levels import LevelSet
-from lightsout.ui.runtime.markup import Content, Html, action, button, tag
+from lightsout.ui.runtime.markup import Content, Html, action, tag
 
 _OFFER = (
     "Calibrate fits the simulated players to these logs, and tests the fit on levels that it has "
     "not seen. It saves the weights only if they prove better than the defaults."
 )
-_WALLS_LISTED = 10
+_READING = tag(
+    "div",
+    heading("How to read them", ""),
+    tag("p", tag("b", "Bits a press"), " is how surprised a predictor is by the testers' presses."),
+    tag("p", tag("b", "Miss on a level"), " is how far it is from the moves that a level cost."),
+    tag("p", "For the levels to change, see Advice in the Playtests tab."),
+)
 
 
 class CalibrationTab:
@@ -45,7 +51,7 @@ class CalibrationTab:
             command("Test only", action(self._fit), has_logs),
             command("Calibrate and save", action(self._calibrate), has_logs, primary=True),
         )
-        result = self._result(self._found, shown) if self._found else None
+        result = self._result(self._found) if self._found else None
         problem = notice("problem", self._problem) if self._problem else None
         self._panel.show(tag("div.wb-calibration", offer, problem, result))
         return [self._bench.logs.widget(), self._panel]
@@ -81,13 +87,13 @@ class CalibrationTab:
         self._replaced = None
         self._bench.tuning.reload_weights()
 
-    def _result(self, found: Calibration, shown: LevelSet) -> Content:
+    def _result(self, found: Calibration) -> Content:
         source = f"data:image/png;base64,{self._picture}"
         return (
             notice("good" if found.verdict == "better" else "caution", found.summary),
             self._saving(found),
             tag("img", src=source, alt="The fitted weights, and their tests on held-out data"),
-            tag("div.wb-calibration-columns", _scores(found), self._walls(found, shown)),
+            tag("div.wb-calibration-columns", _scores(found), _READING),
             tag("small", " ".join([found.note, *found.skipped])),
         )
 
@@ -102,19 +108,6 @@ class CalibrationTab:
             return None
         anyway = command("Use them anyway", action(self._save))
         return tag("div.wb-row", notice("plain", "These weights were not saved"), anyway)
-
-    def _walls(self, found: Calibration, shown: LevelSet) -> Html:
-        numbers = {level.id: level.number for level in shown.levels}
-        walls = found.levels[found.levels.wall].nlargest(_WALLS_LISTED, "ratio")
-        lines = []
-        for wall in walls.to_dict("records"):
-            name: Content = tag("b", wall["level"])
-            if number := numbers.get(wall["level"]):
-                name = button(".wb-link", action(self._bench.select, number), f"Level {number}")
-            cost = f" cost {wall['ratio']:.1f} times the prediction, for {wall['testers']} testers."
-            lines.append(tag("p", name, cost))
-        none = "No level stands out." if found.scores.miss.notna().all() else "Too few levels."
-        return tag("div", heading("Walls", "much harder than predicted"), lines or tag("p", none))
 
 
 def _scores(found: Calibration) -> Html:

@@ -10,7 +10,7 @@ from lightsout.design.analysis.forecast import MAX_LEVELS, forecast_quits
 from lightsout.design.plots import retention
 from lightsout.design.plots.proposal import changed_numbers, proposal_html
 from lightsout.design.widgets.parts import command, figure_tiles, notice, without_key
-from lightsout.design.widgets.tool import Panel, box
+from lightsout.design.widgets.tool import Panel
 from lightsout.design.widgets.tuner_tab import Workbench
 from lightsout.errors import InputError
 from lightsout.formats.files import write_atomically
@@ -23,7 +23,6 @@ class ForecastTab:
 
     def __init__(self, bench: Workbench) -> None:
         self._bench, self._panel = bench, Panel(bench.attempt)
-        self._bar = box("wb-row wb-playtest-bar", bench.logs.session)
         self._outcome: Html | None = None  # of the last proposal
         self._proposed = bench.tuning.draft
 
@@ -32,8 +31,7 @@ class ForecastTab:
             self._panel.show(self._content(shown, selected))
         except InputError as error:
             self._panel.show(notice("problem", str(error)))
-        logs = self._bench.logs
-        return [logs.widget(), *[self._bar] * bool(logs.attempts), self._panel]
+        return [self._bench.logs.widget(self._bench.tuning.opened(shown.id)), self._panel]
 
     def _content(self, shown: LevelSet, selected: int) -> Content:
         tuning = self._bench.tuning
@@ -61,7 +59,9 @@ class ForecastTab:
         tuning, logs = self._bench.tuning, self._bench.logs
         self._proposed = tuning.draft
         try:
-            page = proposal_html(tuning, logs.attempts, session=logs.session.value)
+            page = proposal_html(
+                tuning, logs.attempts, session=logs.session.value, last_level=logs.last_levels
+            )
             path = _free_path(tuning.folder.resolve().parent / "proposals")
             write_atomically({path: page})
         except InputError as error:  # the status line is far above the button

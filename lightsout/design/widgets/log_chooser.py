@@ -10,7 +10,7 @@ import ipywidgets
 
 from lightsout.design.analysis.findings import Findings, playtest_findings
 from lightsout.design.widgets.parts import notice
-from lightsout.design.widgets.tool import Panel, Watch, box
+from lightsout.design.widgets.tool import Panel, Watch, box, show_options
 from lightsout.design.words import counted, is_simulated, players_text
 from lightsout.errors import InputError
 from lightsout.formats.files import write_atomically
@@ -52,11 +52,27 @@ class LogChooser:
             tooltip="Whoever ran out of time did not quit",
         )
         watch(self.session, lambda _: None)
+        self.last_level = ipywidgets.Dropdown(
+            description="and were to stop", tooltip="Whoever got that far did not quit"
+        )
+        watch(self.last_level, self._end_at)
+        self._ends: dict[str, str] = {}  # by set, the id of the level at which its test ended
+        self._set_id = ""
         self._findings: dict[object, Findings | None] = {}
         read = ipywidgets.Button(description="Read")
         read.on_click(lambda _: attempt(self._try, self._read_typed))
         self._report = Panel(attempt)
-        self._widget = box("wb-logs", box("wb-row", self.path, read, self.upload), self._report)
+        self._source_row = box("wb-row", self.path, read, self.upload)
+        self._terms = box("wb-row wb-log-terms", self.session, self.last_level)
+        self._widget = box("wb-logs")
+
+    @property
+    def last_levels(self) -> list[str]:
+        """The ids of the levels after which testers were told to stop."""
+        return [level_id for level_id in self._ends.values() if level_id]
+
+    def _end_at(self, level_id: str) -> None:
+        self._ends[self._set_id] = level_id
 
     def read(self, source: Path | str) -> None:
         """Take the logs in a file or a folder, in place of those read before."""
@@ -65,14 +81,29 @@ class LogChooser:
 
     def findings(self, played: LevelSet, weights: Weights) -> Findings | None:
         """What the logs say of one set or pack."""
-        session = self.session.value
-        if (key := (played, session, weights)) not in self._findings:
-            found = playtest_findings(self.attempts, played, session=session, weights=weights)
-            self._findings[key] = found
+        session, last = self.session.value, self._last_of(played) or None
+        if (key := (played, session, last, weights)) not in self._findings:
+            self._findings[key] = playtest_findings(
+                self.attempts, played, session=session, last_level=last, weights=weights
+            )
         return self._findings[key]
 
-    def widget(self) -> Any:
-        """The controls, above what was read and what was left out."""
+    def _last_of(self, played: LevelSet) -> str:
+        """A level that has been deleted since ends no test."""
+        if self._ends.get(played.id) not in {level.id for level in played.levels}:
+            self._ends[played.id] = ""
+        return self._ends[played.id]
+
+    def widget(self, played: LevelSet | None = None) -> Any:
+        """The controls and what was read; for a set that was `played`, also how its test ended."""
+        has_terms = bool(played and self.attempts)
+        self._widget.children = [self._source_row, self._report, *[self._terms] * has_terms]
+        if played:
+            self._set_id = played.id
+            ends = {f"after level {v.number}": v.id for v in played.levels[:-1]}
+            show_options(
+                self.last_level, {"at the end of the set": ""} | ends, self._last_of(played)
+            )
         lines = [notice("problem", self._problem)] if self._problem else []
         if self.attempts:
             players = players_text(self.attempts)

@@ -1,5 +1,6 @@
 """The tuner's Playtests tab: a table, charts, replays, and boards to put in a level's place."""
 
+from collections.abc import Callable
 from typing import Any
 
 from lightsout.board import Board
@@ -8,7 +9,7 @@ from lightsout.design.building.replacements import replacements
 from lightsout.design.widgets import playtest_views as views
 from lightsout.design.widgets.parts import choices, command, notice, without_key
 from lightsout.design.widgets.replay import Replay
-from lightsout.design.widgets.tool import Panel, box
+from lightsout.design.widgets.tool import Panel
 from lightsout.design.widgets.tuner_tab import Workbench
 from lightsout.errors import InputError
 from lightsout.levels import Level, LevelSet
@@ -27,57 +28,55 @@ class PlaytestTab:
         self._bench, self._view, self._refusal = bench, "table", ""
         self._easier: bool | None = None  # None follows the advice
         self._top, self._panel = Panel(bench.attempt), Panel(bench.attempt)
-        self._bar = box("wb-row wb-playtest-bar", self._top, bench.logs.session)
         self.replay: Replay | None = None
 
     def parts(self, shown: LevelSet, selected: int) -> list[Any]:
         logs, played = self._bench.logs, self._bench.tuning.opened(shown.id)
-        try:
-            findings = logs.findings(played, self._bench.tuning.draft.weights)
-        except InputError as error:
-            self._panel.show(notice("problem", str(error)))
-            return [logs.widget(), self._panel]
-        if not findings:
-            self._panel.show(views.nothing_played(played, logs.attempts))
-            return [logs.widget(), self._panel]
         drafted = shown.levels[selected - 1]
-        level = next((each for each in played.levels if each.id == drafted.id), None)
-        self._top.show(choices("Playtest views", self._open, _VIEWS, self._view))
         places = {each.id: each.number for each in shown.levels}
 
-        def choose(number: int) -> None:
-            if place := places.get(played.levels[number - 1].id):
+        def select(level_id: str) -> None:
+            if place := places.get(level_id):
                 self._easier = None
                 self._bench.select(place)
 
-        chosen, more = level.number if level else 0, []
+        if not logs.attempts:
+            self._panel.show(views.nothing_played(played, []))
+            return [logs.widget(played), self._panel]
+        switch = choices("Playtest views", self._open, _VIEWS, self._view)
+        self._top.show(tag("div.wb-row.wb-playtest-bar", switch))
+        if self._view == "replay":
+            self.replay = self.replay or Replay(self._bench, played)
+            return [logs.widget(played), self._top, self.replay.widget(played, drafted.id, select)]
+        try:
+            self._panel.show(self._content(played, shown, drafted, select))
+        except InputError as error:
+            self._panel.show(notice("problem", str(error)))
+        return [logs.widget(played), self._top, self._panel]
+
+    def _content(
+        self, played: LevelSet, shown: LevelSet, drafted: Level, select: Callable[[str], None]
+    ) -> Content:
+        logs = self._bench.logs
+        if not (findings := logs.findings(played, self._bench.tuning.draft.weights)):
+            return views.nothing_played(played, logs.attempts)
+
+        def choose(number: int) -> None:
+            select(played.levels[number - 1].id)
+
+        level = next((each for each in played.levels if each.id == drafted.id), None)
+        chosen = level.number if level else 0
         first = (max(chosen, 1) - 1) // _PAGE * _PAGE
         numbers = range(1, len(played.levels) + 1)[first : first + _PAGE]
-        content: Content
         if self._view == "table":
-            content = views.level_table(findings, numbers, chosen, choose)
-        elif self._view == "charts":
-            content = views.charts(findings, numbers, chosen, choose)
-        elif self._view == "advice":
-            advised = views.advice_list(findings, shown, chosen, choose)
-            content = advised, self._offer(findings, shown, drafted, level)
-        else:
-            more = self._replay(findings, drafted)
-            content = views.replay_heading(findings, numbers, chosen, choose)
-        self._panel.show(content)
-        return [logs.widget(), self._bar, self._panel, *more]
+            return views.level_table(findings, numbers, chosen, choose)
+        if self._view == "charts":
+            return views.charts(findings, numbers, chosen, choose)
+        advised = views.advice_list(findings, shown, chosen, choose)
+        return advised, self._offer(findings, shown, drafted, level)
 
     def _open(self, view: str) -> None:
         self._view = view
-
-    def _replay(self, findings: Findings, level: Level) -> list[Any]:
-        if not (attempts := [each for each in findings.attempts if each.level == level.id]):
-            return []
-        played = next(each.board for each in findings.played.levels if each.id == level.id)
-        players = dict.fromkeys(each.player for each in self._bench.logs.attempts)
-        names = {player: f"Player {n}" for n, player in enumerate(players, 1)}
-        self.replay = self.replay or Replay(self._bench, played)
-        return [self.replay.widget(attempts, names, str(played))]
 
     def _offer(
         self, findings: Findings, shown: LevelSet, drafted: Level, played: Level | None

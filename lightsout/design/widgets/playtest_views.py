@@ -1,11 +1,12 @@
 """The markup of the tuner's Playtests tab."""
 
 from collections.abc import Callable, Iterator, Sequence
+from math import isnan
 from typing import Any, TypeAlias
 
 from lightsout.board import Board
+from lightsout.design.analysis.advice import MIN_ATTEMPTS, MIN_LEVELS
 from lightsout.design.analysis.findings import Findings
-from lightsout.design.analysis.playtests import MIN_ATTEMPTS, MIN_LEVELS
 from lightsout.design.building.measures import figure_of, measured
 from lightsout.design.building.replacements import Replacement
 from lightsout.design.intervals import wilson
@@ -13,8 +14,8 @@ from lightsout.design.plots import retention
 from lightsout.design.plots.level_chart import Series, level_chart
 from lightsout.design.plots.playtests import comparison_table
 from lightsout.design.style import ACCENT, MUTED
-from lightsout.design.widgets.parts import choices, heading, notice, picture
-from lightsout.design.widgets.replay import clock
+from lightsout.design.widgets.parts import heading, notice, picture
+from lightsout.design.widgets.replay_steps import clock
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record
 from lightsout.levels import Level, LevelSet
@@ -22,13 +23,18 @@ from lightsout.ui.runtime.markup import Content, Html, action, button, flag, tag
 
 Choose: TypeAlias = Callable[[int], None]
 
-_COLUMNS = "Par", "Players", "Won", "Clicks", "Time", "Hints", "Quits", "Still playing", "Advice"
+_COUNTS = ("Par", "Players", "Won", "Moves", "Time", "Hints", "Quits", "Finished", "Still playing")
+_COLUMNS = (*_COUNTS, "Cost ÷ predicted", "Advice")
+_COST = "Cost is the moves up to a first win, and a hint or giving up about doubles it."
 
 
 def nothing_played(played: LevelSet, attempts: Sequence[Record]) -> Html:
     if attempts:
         some = ", ".join(list(dict.fromkeys(each.level[:40] for each in attempts))[:3])
-        text = f"Nobody played {played.title} in these logs. They have levels such as {some}."
+        text = (
+            f"Nobody played {played.title} in these logs. They have levels such as {some}. Open "
+            "another set from the list at the top, or watch any attempt under Replay."
+        )
     else:
         text = "Record a playtest with lightsout play --record playtests, then read that folder."
     return tag("p.wb-empty", text)
@@ -37,17 +43,21 @@ def nothing_played(played: LevelSet, attempts: Sequence[Record]) -> Html:
 def level_table(findings: Findings, numbers: range, chosen: int, choose: Choose) -> Content:
     rows, advice = [], findings.advice
     pars = {(each.level, each.board): each.optimal for each in findings.attempts}
+    rated = findings.ratings.set_index(["level", "board"])
+    ratios = (rated.cost / rated.predicted_cost).to_dict()
     for row in findings.funnel[findings.funnel.number.isin(numbers)].to_dict("records"):
         number, par = row["number"], pars[row["level"], row["board"]]
         name = button(".wb-link", action(choose, number), f"Level {number}")
         word = advice.get(number) if row["current"] else None
         cells = [par, row["tried"], row["won"], f"{row['clicks']:.0f}", clock(row["seconds"])]
-        cells += [row[count] or "·" for count in ("hints", "stopped", "playing")]
+        cells += [row[count] or "·" for count in ("hints", "stopped", "finished", "playing")]
+        ratio = ratios[row["level"], row["board"]]
+        cells.append("·" if isnan(ratio) else f"{ratio:.1f}")
         cells.append(tag("b.wb-advised", word) if word else None)
         first = tag("th", name, None if row["current"] else tag("small", " former board"))
         rows.append(tag("tr", first, (tag("td", c) for c in cells), data_chosen=number == chosen))
     head = tag("thead", tag("tr", (tag("th", name) for name in ("Level", *_COLUMNS))))
-    note = "Clicks and time are the median of what a player spent, up to their first win."
+    note = f"Moves and time are the median of what a player spent. {_COST}"
     if len(numbers) < len(findings.played.levels):
         note += f" These are levels {numbers[0]}–{numbers[-1]}; select another to see its page."
     table = tag("div.wb-playtest-table", tag("table", head, tag("tbody", rows)), tabindex=0)
@@ -67,29 +77,18 @@ def charts(findings: Findings, numbers: range, chosen: int, choose: Choose) -> I
         ),
         retention.series("Observed, within 95%", "dots", ACCENT, now, "share", "low", "high"),
     ]
-    spent = findings.funnel[findings.funnel.current].set_index("number")
-    clicks = [
-        Series("Simulated effort", "dashes", MUTED, {n: r.effort for n, r in runs.items()}),
-        retention.series("Observed median", "dots", ACCENT, spent, "clicks"),
-    ]
     yield tag(
         "div.wb-playtest-charts",
-        retention.ratings_chart(findings, numbers, **marks),
+        retention.cost_chart(findings, numbers, **marks),
         retention.survival_chart(findings, numbers, **marks),
         level_chart("Won at the first attempt", numbers, wins, ".0%", **marks),
-        level_chart("Clicks", numbers, clicks, **marks),
+        retention.ratings_chart(findings, numbers, **marks),
     )
-
-
-def replay_heading(findings: Findings, numbers: range, chosen: int, choose: Choose) -> Content:
-    played = {n: str(n) for n in findings.funnel.number if n in numbers}
-    remark = "" if chosen in played else "nobody played the selected one"
-    levels = tag("div.wb-replay-levels", choices("Level to replay", choose, played, chosen))
-    return heading("Level", remark), levels
+    yield tag("small", f"{_COST} A rating of 0 means that half win at the first attempt.")
 
 
 def advice_list(findings: Findings, draft: LevelSet, chosen: int, choose: Choose) -> Html:
-    if findings.ratings.predicted.isna().all():
+    if findings.ratings.predicted_cost.isna().all():
         return notice(
             "caution",
             f"Too few played to name any level: that takes {MIN_LEVELS} levels with "

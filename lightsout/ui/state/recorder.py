@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from lightsout.board import Board
 from lightsout.formats.pack_file import stored_rules
@@ -71,6 +72,7 @@ class Recorder:
             mode=self._mode,
             rules=stored_rules(self._start.rules),
             version=self._version,
+            setup=self._setup(),
             time=int(time.time()) // 60 * 60,
             moves=tuple(moves),
             times=known + (played,) * (len(moves) - len(known)),
@@ -99,6 +101,10 @@ class Recorder:
 
     def _par(self) -> int:
         return 0 if self._mode == "campaign" else len(solve(self._start).cells)
+
+    def _setup(self) -> dict[str, Any] | None:
+        """What a replay needs, beyond the board and its rules."""
+        return None
 
 
 def _append(folder: str, line: Record) -> None:

@@ -1,8 +1,11 @@
 """Campaign runs in playtest logs."""
 
+from typing import Any
+
 from lightsout.campaign.level import CampaignLevel
 from lightsout.campaign.moves import Bomb, HintBought, Press, Tick
 from lightsout.campaign.run import Run
+from lightsout.formats.campaign_setup import setup_of
 from lightsout.formats.playlog import Outcome
 from lightsout.ui.state.recorder import Recorder
 from lightsout.ui.state.session import Session
@@ -12,6 +15,10 @@ class RunRecorder(Recorder):
     def __init__(self, session: Session, level: CampaignLevel) -> None:
         level_id = f"campaign_{level.id:02}"
         super().__init__(session, "campaign", level_id, level.board, level.fingerprint)
+        self._level = level
+
+    def _setup(self) -> dict[str, Any]:
+        return setup_of(self._level)
 
     def note_run(self, run: Run, outcome: Outcome = "playing") -> None:
         """Log how `run` stands. Time that passes is logged with the next move, or the ending."""
