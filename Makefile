@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play lab export setup test browsers lint bench notebooks locales lock lowest programs scripts
+.PHONY: play lab export setup test browsers lint levels bench notebooks locales lock lowest programs scripts
 
 play: setup
 	$(BIN)/lightsout play $(ARGS)
@@ -36,19 +36,22 @@ lint: programs
 	$(BIN)/lint-imports
 	$(BIN)/python -m tests.scripts check
 
-# The browser tests are long and spend much of their time waiting, so they go first, on four workers.
+levels: setup
+	$(BIN)/lightsout levels check
+
+# The browser tests spend much of their time waiting, so it takes five workers to fill two cores.
 # Threads that spin while they wait would take the cores from the other workers.
 test: export OPENBLAS_NUM_THREADS = 1
 test: export OMP_WAIT_POLICY = passive
-test: lint
-	$(BIN)/lightsout levels check
-	$(BIN)/pytest -q -n 4 --dist loadfile --no-loadscope-reorder --nbval --nbval-current-env \
+test: setup
+	$(MAKE) -j2 lint levels
+	$(BIN)/pytest -q -n 5 --dist loadfile --no-loadscope-reorder --nbval --nbval-current-env \
 		--nbval-sanitize-with tests/nbval.cfg --ignore=tests/other_browsers \
-		tests/browser notebooks tests README.md docs
+		notebooks tests README.md docs
 
 browsers: programs
 	$(BIN)/python -m tests.programs browsers
-	$(BIN)/pytest -q -n 2 tests/other_browsers
+	$(BIN)/pytest -q tests/other_browsers
 
 # The oldest versions that pyproject.toml admits. The linters stay out, since they would raise some.
 LOWEST := .venv/lowest

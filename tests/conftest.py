@@ -15,6 +15,16 @@ settings.register_profile("quick", derandomize=True, max_examples=60, deadline=N
 settings.load_profile("quick")
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files go first, so that no worker is still in one when the rest are done."""
+
+    def weight(item):
+        is_slow = item.path.parent.name == "browser" or item.path.name == "test_wheel.py"
+        return item.path.stat().st_size if is_slow else 0
+
+    items.sort(key=weight, reverse=True)
+
+
 @pytest.fixture(scope="session")
 def game_zip(tmp_path_factory, worker_id):
     """The exported game. Exporting is slow, so the test workers share one, or GAME_ZIP's."""
@@ -24,5 +34,5 @@ def game_zip(tmp_path_factory, worker_id):
     with path.with_suffix(".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not path.exists():
-            export(path)
+            export(path, "--no-check")
     return path

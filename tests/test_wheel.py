@@ -73,7 +73,7 @@ def test_play(installed, tmp_path):
 
 
 def test_export_gives_the_same_zip_as_the_checkout(installed, tmp_path, game_zip):
-    export(tmp_path / "game.zip", command=[installed / "lightsout"])
+    export(tmp_path / "game.zip", "--no-check", command=[installed / "lightsout"])
     assert unpacked(tmp_path / "game.zip").keys() == unpacked(game_zip).keys()
     assert (tmp_path / "game.zip").read_bytes() == game_zip.read_bytes()
 

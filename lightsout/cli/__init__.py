@@ -1,7 +1,12 @@
 """The `lightsout` command. Each command imports what is slow only when it runs."""
 
+import sys
+
 from lightsout.cli import export, lab, levels, packs, play, report, solve
 from lightsout.console import Program
+
+# jsonschema does without this optional checker, whose import would be half of Jupyter's start.
+sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 app = Program(
     help="Play Lights Out, solve boards, and design levels.",

@@ -45,6 +45,9 @@ def export(
     unlocked: Annotated[
         bool, typer.Option("--unlocked", help="With --playtest, open every classic level and pack.")
     ] = False,
+    check: Annotated[
+        bool, typer.Option(help="First verify the levels, as `lightsout levels check` does.")
+    ] = True,
 ) -> None:
     """Write the game as a zip of static files, for a portal or any file host."""
     output = output or Path("game.zip" if hosted is None else "shell.zip")
@@ -67,18 +70,19 @@ def export(
         if url := parse_address(hosted, "--hosted"):
             _export_shell(output, url, settings)
         else:
-            _export_game(output, settings)
+            _export_game(output, settings, check=check)
 
 
-def _export_game(output: Path, settings: Settings) -> None:
+def _export_game(output: Path, settings: Settings, *, check: bool) -> None:
     from lightsout.export import downloads
     from lightsout.export.game import game_site, level_files
 
     downloads.find_node()
     folder = levels_to_read()
-    console().print("Checking the levels")
     levels = level_files(folder)
-    levels_command.check(folder)
+    if check:
+        console().print("Checking the levels")
+        levels_command.check(folder)
     with console(stderr=True).status("Fetching Pyodide") as status:
         cache = downloads.download()
         status.update("Compiling the game")

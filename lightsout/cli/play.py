@@ -1,6 +1,5 @@
 """`lightsout play`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -88,8 +87,6 @@ def play(
     ] = None,
 ) -> None:
     """Serve the game."""
-    # jsonschema does without this optional checker, whose import would be half of the start.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from lightsout.serve.run import serve
 
     if portal and portal_port is None:

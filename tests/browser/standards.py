@@ -22,6 +22,7 @@ _MEASURE = """() => {
         wide: panes.filter((pane) => shown(pane) && pane.scrollWidth > pane.clientWidth).map(name),
     };
 }"""
+_AXE = "axe.run({ resultTypes: ['violations'] }).then((results) => results.violations)"
 
 _checked = set()
 
@@ -41,7 +42,9 @@ def check_screen(player, name, may_scroll=False):
         if may_scroll:
             del faults["below"]
         assert not any(faults.values()), f"{name} at {width}×{height}: {faults}"
-    violations = Axe().run(page).response["violations"]
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    violations = page.evaluate(_AXE)
     serious = [v for v in violations if v["impact"] in ("serious", "critical")]
     assert not [(v["id"], [node["html"] for node in v["nodes"]]) for v in serious], name
     _checked.add(name)

@@ -28,6 +28,13 @@ def link(host):
         yield slow
 
 
+@pytest.fixture
+def server_link(served):
+    """For what the page's script does alike under both hosts, and a round trip makes harder."""
+    with SlowLink(served.url, round_trip=0.2) as slow:
+        yield slow
+
+
 def go(player, *steps):
     """Back and Forward, 200 ms apart."""
     for step in steps:
@@ -114,10 +121,10 @@ def test_a_double_tap_acts_on_one_screen(device, link):
     player.sees("Moves: 2")
 
 
-def test_a_tap_meant_for_the_board_does_nothing_to_the_card_that_ends_it(device, link):
+def test_a_tap_meant_for_the_board_does_nothing_to_the_card_that_ends_it(device, server_link):
     context = device(save=VETERAN, has_touch=True)
     context.add_init_script(TIME_SCENES)
-    player = Player(context, f"{link.url}?campaign=6")
+    player = Player(context, f"{server_link.url}?campaign=6")
     player.click("Play")
     corner = player.spot(player.cell(0, 0))
     while not player.game.get_by_text("Level Failed").count():
@@ -130,8 +137,8 @@ def test_a_tap_meant_for_the_board_does_nothing_to_the_card_that_ends_it(device,
     player.sees("Level Failed")
 
 
-def test_a_held_or_repeated_enter_and_the_focus_in_dialogs(device, link):
-    player = Player(device(DESKTOP), link.url)
+def test_a_held_or_repeated_enter_and_the_focus_in_dialogs(device, server_link):
+    player = Player(device(DESKTOP), server_link.url)
     keys = player.page.keyboard
     player.button("How to Play").focus()
     keys.press("Enter")

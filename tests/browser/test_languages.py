@@ -22,11 +22,13 @@ HARD = LEVELS["4x4_2state_25"]
 
 @pytest.mark.parametrize("code", MEASURED)
 def test_no_text_is_clipped_or_overlaps_on_a_phone(device, code):
-    proofs, found = Proofs(device()), {}
-    for number, stop in enumerate(toured().stops):
-        for fault in proofs.faults(stop.markup[code]):
-            found.setdefault(fault, (number, stop.link))
+    proofs, stops, found = Proofs(device()), toured().stops, {}
+    screens = [stop.markup[code] for stop in stops]
+    for number, faults in enumerate(proofs.faults(*screens)):
+        for fault in faults:
+            found.setdefault(fault, (number, stops[number].link))
         if folder := os.environ.get("SCREENSHOTS"):
+            proofs.faults(screens[number])
             proofs.page.screenshot(path=Path(folder) / f"{code}-{number:03}.png")
     assert found == {}
 
@@ -34,10 +36,10 @@ def test_no_text_is_clipped_or_overlaps_on_a_phone(device, code):
 def test_the_measure_finds_clipped_and_overlapping_text(device):
     proofs = Proofs(device())
     stage = '<div class="lo-stage" lang="en"><div class="lo-game">{}</div></div>'.format
-    assert proofs.faults(stage(f"<p>{'Wide' * 30}</p>"))[0].startswith("clipped")
-    assert proofs.faults(stage('<p>One</p><p style="margin-top: -1.3em">Two</p>')) == [
-        "overlap: One | Two"
-    ]
+    wide, piled = f"<p>{'Wide' * 30}</p>", '<p>One</p><p style="margin-top: -1.3em">Two</p>'
+    clipped, overlapping = proofs.faults(stage(wide), stage(piled))
+    assert clipped[0].startswith("clipped")
+    assert overlapping == ["overlap: One | Two"]
 
 
 def test_the_first_screen_a_choice_and_a_right_to_left_board(device, host):

@@ -71,5 +71,6 @@ class Proofs:
         self.page.set_content(page_top("Proofs") + '<div id="root" class="lo-root"></div>')
         self.page.add_script_tag(content=_FIT.read_text("utf-8").replace("export ", ""))
 
-    def faults(self, html):
-        return self.page.evaluate(_MEASURE, html)
+    def faults(self, *screens):
+        """A list for each screen. They go in one call, so that the browser paints only the last."""
+        return self.page.evaluate(f"(screens) => screens.map({_MEASURE})", screens)

@@ -166,10 +166,6 @@ def test_a_bad_source_is_refused_with_its_place(text, message):
         build_pack(parse_pack_source(text, "p"))
 
 
-def test_the_shipped_packs_are_what_their_sources_build():
-    assert len(PACKS) == 6 and not check_packs(SHIPPED)
-
-
 @pytest.mark.parametrize("pack", PACKS.values(), ids=PACKS)
 def test_a_shipped_pack_starts_with_one_press_and_climbs(pack):
     climbing = [level for level in pack.levels if not level.breather]

@@ -18,10 +18,6 @@ from tests.campaign.builders import PLUS, level, shipped
 TIGHT = {"moveLimit": 4, "threeStars": [{"type": "movesRemaining", "value": 2}]}
 
 
-def test_the_shipped_campaign_has_no_faults():
-    assert check_campaign(project_folder("levels")) == []
-
-
 def test_the_shipped_campaign_uses_every_rule():
     campaign = shipped()
     levels = campaign.levels.values()
