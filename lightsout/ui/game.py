@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
 from lightsout.errors import InputError
@@ -26,6 +27,30 @@ from lightsout.ui.state.themes import chosen_palette, chosen_theme, theme_attrib
 _MAX_HELD = 200
 
 
+@dataclass
+class _Wish:
+    """A link to open. Until the player acts, it is tried again whenever more of their save arrives.
+
+    A slow read or a late sign-in may yet unlock its level.
+    """
+
+    link: Link
+    settled_for: object = None  # what was known of the player when it last opened or was refused
+    is_granted: bool = False
+
+
+@dataclass
+class _Arrival:
+    """A player whose save is still being read, and their clicks meanwhile."""
+
+    hello: Hello
+    held: list[Act] = field(default_factory=list)
+
+    def hold(self, act: Act) -> None:
+        # On the first screen, which has no scene, the player may change their mind.
+        self.held = [*(held for held in self.held[:_MAX_HELD] if held.scene), act]
+
+
 class GameStage(Stage):
     def __init__(
         self, sets: Mapping[Variant, LevelSet], settings: Settings, sandbox: bool = False
@@ -33,12 +58,9 @@ class GameStage(Stage):
         super().__init__()
         self.session = Session(self.page, self.go, sets, settings, sandbox)
         self._screen: Screen = SCREENS["menu"](self.session)
-        self._wanted: Link | None = None
-        self._followed: object = None
-        self._arrival: Hello | None = None  # of a player whose save is still being read
-        self._held: list[Act] = []  # their clicks meanwhile
+        self._wish: _Wish | None = None
+        self._arrival: _Arrival | None = None
         self._is_hidden = self._has_begun = False
-        self._is_refused = False  # the wanted link
         self._in_play = False
         self._told_address: Link | None = None
         self._scored: Progress | None = None
@@ -57,15 +79,14 @@ class GameStage(Stage):
 
     def follow(self, link: Link) -> None:
         """Go to `link`, as soon as the player's save allows."""
-        self._wanted, self._followed, self._told_address = link, None, None
+        self._wish, self._told_address = _Wish(link), None
         self._follow_link()
 
     def act(self, act: Act) -> None:
         if self._arrival:
-            # On the first screen, which has no scene, the player may change their mind.
-            self._held = [*(held for held in self._held[:_MAX_HELD] if held.scene), act]
+            self._arrival.hold(act)
         else:
-            self._wanted = None
+            self._wish = None
             super().act(act)
 
     def handle(self, message: Message) -> None:
@@ -92,7 +113,7 @@ class GameStage(Stage):
             self._report()
 
     def recover(self) -> None:
-        self._wanted = self._arrival = None
+        self._wish = self._arrival = None
         self._has_begun = True
         with suppress(Exception):  # the screen is at fault already
             self._screen.leave()
@@ -138,61 +159,61 @@ class GameStage(Stage):
         session = self.session
         before, is_first = session.account, not session.is_connected
         is_another = before.owner != hello.account.owner
+        wanted = self._wish.link if self._wish else None
         if is_first:
             session.mesa.report("loadingEnd")
-            if not self._wanted and hello.link.keys() & LINK_NAMES:
-                self._wanted = hello.link
+            if not wanted and hello.link.keys() & LINK_NAMES:
+                wanted = hello.link
         elif is_another and before.kind == "member":
             self.go("menu")
-            self._wanted = None
-        elif is_another and self._wanted is None:
+            wanted = None
+        elif is_another and wanted is None:
             # The guest's screen must not write its board over the one that the account has.
-            self._wanted = self._address()
+            wanted = self._address()
         if is_first or is_another:
-            self._arrival, self._held, self._followed = hello, [], None
+            self._arrival = _Arrival(hello)
+            self._wish = None if wanted is None else _Wish(wanted)
         session.connect(hello)
         if is_first:
             BrowserLog(session).welcome()
         self._told_address = self._scored = None
         self._screen.resume()
 
-    def _begin(self, hello: Hello) -> None:
+    def _begin(self, arrival: _Arrival) -> None:
         """The player's save is here. Only now can a click not replace a board that they had."""
-        board, wanted = self._screen.board, self._wanted
+        board, hello, wish = self._screen.board, arrival.hello, self._wish
         self._arrival, self._has_begun = None, True
         if hello.unanswered:
             self.follow(hello.unanswered_at)
             self._perform(hello.unanswered)
             if hello.link != hello.unanswered_at:  # the player has gone elsewhere since
-                self.follow(wanted or {})
+                self.follow(wish.link if wish else {})
         self._follow_link()
         if self._screen.board == board:
-            self._perform(self._held)
+            self._perform(arrival.held)
 
     def _perform(self, acts: list[Act]) -> None:
         for act in acts:
-            self._wanted = None
+            self._wish = None
             self.frame().perform(act)
 
     def _follow_link(self) -> None:
-        """Until the player acts, the link is followed again whenever more of their save arrives.
-
-        A slow read or a late sign-in may yet unlock its level.
-        """
-        session = self.session
+        session, wish = self.session, self._wish
+        if not wish or self._arrival or not self._has_begun:
+            return
         known = (session.account, session.is_unlocked, session.knows_progress)
-        if self._wanted is None or self._arrival or not self._has_begun or known == self._followed:
+        if known == wish.settled_for:
             return
         try:
-            self._enter(open_link(session, self._wanted))
-            self._is_refused = False
+            self._enter(open_link(session, wish.link))
+            wish.is_granted = True
         except InputError as refusal:
             self.go("menu")
             if not session.knows_progress:
                 return
-            self._is_refused = True
+            wish.is_granted = False
             session.notify(refusal.__str__)
-        self._followed = known
+        wish.settled_for = known
 
     def _report(self) -> None:
         """Tell the address bar and the portal what has changed."""
@@ -216,8 +237,7 @@ class GameStage(Stage):
         return {name: value for name, value in parts.items() if value}
 
     def _tell_address(self) -> None:
-        is_waiting = self._wanted is not None and (self._is_refused or not self._followed)
-        if self._arrival or is_waiting:
+        if self._arrival or (self._wish and not self._wish.is_granted):
             return  # the link may yet open, so it stays in the address bar
         if (address := self._address()) != self._told_address:
             self._told_address = address
