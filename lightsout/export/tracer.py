@@ -21,6 +21,8 @@ LATE = (
     "numpy._core._methods",
     "unicodedata",
 )
+# These only give docstrings to numpy's compiled functions, so they are shipped empty.
+_ONLY_DOCS = ("numpy._core._add_newdocs", "numpy._core._add_newdocs_scalars")
 # The rest of `ui` is all needed sooner or later; campaign screens load on first use.
 _FOR_OTHER_HOSTS = "hosts"
 _UNCHECKED_HEADER = MAGIC_NUMBER + bytes([1]) + bytes(11)
@@ -44,7 +46,7 @@ def write_modules() -> None:
         origin = Path(spec.origin)
         is_standard = origin.parts[1] == "lib"
         place = Path(*origin.parts[3 if is_standard else 2 :])
-        data = spec.loader.get_data(spec.origin)
+        data = b"" if name in _ONLY_DOCS else spec.loader.get_data(spec.origin)
         if place.suffix == ".py":
             code = compile(data, str(place), "exec", dont_inherit=True, optimize=2)
             place, data = place.with_suffix(".pyc"), _UNCHECKED_HEADER + marshal.dumps(code)
