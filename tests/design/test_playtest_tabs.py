@@ -22,12 +22,14 @@ from lightsout.design import (
 )
 from lightsout.design.plots import plot_forecast
 from lightsout.design.widgets import Tuner
+from lightsout.design.widgets.tool import Panel
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.campaign_setup import setup_of
 from lightsout.formats.playlog import PlayLog
 from lightsout.levels import Level, LevelSet
 from tests.design.sample_levels import sample_folder
-from tests.design.tool_driver import buttons, click, text
+from tests.design.tool_driver import buttons, click, on_show, text
+from tests.ui.fake_page import FakePage
 
 WALL = 7
 
@@ -235,3 +237,17 @@ def test_a_forecast_says_when_it_cannot_tell_unplayed_boards_apart(workspace):
         findings.ratings["predicted"] = [findings.predicted(v.board) for v in played.levels[:12]]
         basis = forecast_quits(played, played, findings).attrs["basis"]
         assert ("changes among them do not show" in basis) == is_blind
+
+
+def test_a_proposal_shows_its_progress_while_it_is_written(tuner, monkeypatch):
+    tuner.tuning.swap("4x4-2", 12, 13)
+    click(tuner, "Forecast and proposal")
+    (working,) = (p for p in on_show(tuner, Panel) if "lo-wb-working" in p._dom_classes)
+    FakePage(working)
+    sent = []
+    monkeypatch.setattr(working, "send", lambda message: sent.append(message["html"] or ""))
+    click(tuner, "Write a proposal")
+    total = len(tuner.chooser.options)
+    for number in (1, total):
+        assert any(f"Writing the proposal: set {number} of {total}" in html for html in sent)
+    assert "Writing the proposal" not in sent[-1]

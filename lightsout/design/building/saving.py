@@ -11,7 +11,7 @@ from lightsout.design.building.curves_file import (
     parse_curves,
     read_curves,
 )
-from lightsout.design.building.generator import build
+from lightsout.design.building.generator import build_set
 from lightsout.design.building.pack_generator import build_pack
 from lightsout.design.building.pack_source import PackSource
 from lightsout.design.building.pack_source_file import (
@@ -20,11 +20,12 @@ from lightsout.design.building.pack_source_file import (
     source_path,
 )
 from lightsout.design.building.sources import Sources, holds_packs_alone, read_sources
+from lightsout.design.waiting import announced
 from lightsout.errors import InputError, located
 from lightsout.formats.files import write_atomically
 from lightsout.formats.level_file import set_path, set_text
 from lightsout.formats.pack_file import pack_path, pack_text
-from lightsout.levels import LevelSet
+from lightsout.levels import LevelSet, Variant
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds
 
 
@@ -76,11 +77,14 @@ def _edited_pack(sources: Sources, old: PackSource, new: PackSource) -> str:
 
 
 def _built_texts(folder: Path, curves: Curves) -> dict[Path, str]:
-    with located(curves_path(folder)):
-        texts = {set_path(folder, v): set_text(found) for v, found in build(curves).items()}
-    for name in curves.packs:
-        with located(source_path(folder, name)):
-            texts[pack_path(folder, name)] = pack_text(pack_of(curves, name))
+    texts, names = {}, list[Variant | str]([*curves.sets, *curves.packs])
+    for name in announced("Rebuilding the levels", names):
+        if isinstance(name, str):
+            with located(source_path(folder, name)):
+                texts[pack_path(folder, name)] = pack_text(pack_of(curves, name))
+        else:
+            with located(curves_path(folder)):
+                texts[set_path(folder, name)] = set_text(build_set(curves, name))
     return texts
 
 

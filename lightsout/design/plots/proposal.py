@@ -12,6 +12,7 @@ from lightsout.design.building.tuning import Tuning
 from lightsout.design.plots import retention
 from lightsout.design.plots.level_chart import Series, level_chart
 from lightsout.design.style import ACCENT, MUTED
+from lightsout.design.waiting import announced
 from lightsout.design.words import counted
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record
@@ -98,7 +99,8 @@ def _touched(tuning: Tuning) -> Iterator[tuple[LevelSet, LevelSet]]:
     edited |= {name: source != saved.packs.get(name) for name, source in draft.packs.items()}
     # New weights change sets that nobody edited.
     is_calibrated = draft.weights != DEFAULT_WEIGHTS or tuning.is_reweighted
-    for name, is_edited in sorted(edited.items(), key=lambda pair: not pair[1]):
+    in_order = sorted(edited.items(), key=lambda pair: not pair[1])
+    for name, is_edited in announced("Writing the proposal", in_order):
         yield (
             tuning.opened(name),
             tuning.after(name) if is_edited or is_calibrated else files_now.opened(name),

@@ -7,6 +7,7 @@ from typing import Any
 from lightsout.design.players.fit import Calibration, calibrate
 from lightsout.design.players.weights_file import MAX_BYTES, weights_path
 from lightsout.design.plots.calibration import plot_calibration
+from lightsout.design.waiting import announce
 from lightsout.design.widgets.parts import command, heading, notice
 from lightsout.design.widgets.tool import Panel
 from lightsout.design.widgets.tuner_tab import Workbench
@@ -58,6 +59,7 @@ class CalibrationTab:
 
     def _fit(self) -> Calibration:
         if not self._found:
+            announce("Fitting the players to the logs")
             self._fitted_to = self._bench.logs.attempts
             self._found = calibrate(self._fitted_to)
             self._picture = b64encode(plot_calibration(self._found, "").png()).decode()

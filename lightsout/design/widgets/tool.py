@@ -9,6 +9,7 @@ import anywidget
 import ipywidgets
 from msgspec.structs import replace
 
+from lightsout.design.waiting import hearing_progress
 from lightsout.design.widgets.parts import Tone
 from lightsout.errors import InputError, hearing_warnings, located
 from lightsout.formats.boards import MAX_BYTES
@@ -77,6 +78,8 @@ class Tool(ipywidgets.Box):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__(_dom_classes=["lo-wb"])
         self._header, self._status = Panel(self.attempt), Panel(self.attempt)
+        self._working = Panel(self.attempt)  # a panel whose own button is at work cannot redraw
+        self._working.add_class("lo-wb-working")
         self._news: tuple[Tone, str] | None = None
         self._drawing = False
 
@@ -84,22 +87,27 @@ class Tool(ipywidgets.Box):  # type: ignore[misc]
         """Do `work`, and redraw. A text that it returns, or its InputError, shows as a notice."""
         doubts: list[str] = []
         try:
-            with hearing_warnings(doubts.append):
+            with hearing_warnings(doubts.append), hearing_progress(self._show_progress):
                 outcome = work(*arguments)
             said = [outcome] if isinstance(outcome, str) else []
             text = ". ".join(said + [f"Note: {doubt}" for doubt in doubts])
             self._news = ("caution" if doubts else "good", text) if text else None
         except InputError as error:
             self._news = ("problem", str(error))
+        finally:
+            self._working.show()
         self._drawing = True
         try:
             self._draw()
         finally:
             self._drawing = False
 
+    def _show_progress(self, work: str, done: float | None) -> None:
+        self._working.show(tag("p", tag("progress", value=done), f"{work}…", role="status"))
+
     def _lay_out(self, *parts: Any, beside_title: Any = None) -> None:
         top = box("wb-top", self._header, beside_title) if beside_title else self._header
-        self.children = [top, self._status, *parts, _Assets()]
+        self.children = [top, self._status, *parts, self._working, _Assets()]
         self.attempt(lambda: None)
 
     def _watch(self, control: Any, react: Callable[[Any], object]) -> Any:
