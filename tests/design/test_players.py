@@ -1,3 +1,6 @@
+from functools import partial
+from threading import Barrier, get_ident
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,6 +18,7 @@ from lightsout.design import (
 from lightsout.design.building import sketch
 from lightsout.design.building.generator import build
 from lightsout.design.players.population import PLAYERS
+from lightsout.design.players.threads import shared_map
 from lightsout.design.players.trials import difficulty, simulate, trial
 from lightsout.scoring import Thresholds
 from tests.design.sample_levels import CURVES
@@ -193,3 +197,16 @@ def test_a_players_runs_do_not_depend_on_who_else_plays():
     for place in (0, 62, 63, 69):
         alone = trial(board, 5, players=[crowd[place]])
         assert together.clicks[place].tolist() == alone.clicks[0].tolist()
+
+
+def test_shared_work_raises_either_threads_error_and_can_be_shared_again():
+    both_at_work, caller = Barrier(2, timeout=60), get_ident()
+
+    def fail_in(is_caller, _item):
+        both_at_work.wait()
+        if (get_ident() == caller) == is_caller:
+            raise InputError("planted")
+
+    for is_caller in (True, False, True):
+        with pytest.raises(InputError, match="planted"):
+            shared_map(partial(fail_in, is_caller), [1, 2])

@@ -16,6 +16,7 @@ from lightsout.board import Board
 from lightsout.design.analysis.findings import Findings
 from lightsout.design.analysis.rasch import Floats
 from lightsout.design.players.population import population
+from lightsout.design.players.threads import shared_map
 from lightsout.design.players.trials import trial
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.random_streams import draws
@@ -85,7 +86,7 @@ def _risk(chance: Floats) -> Floats:
 def _remaining(boards: Sequence[Board], length: int, chances: Chances, scale: Floats) -> Floats:
     """Indexed [level, draw]. Past a set's end its finishers remain, as they did not quit."""
     risks = np.zeros((length, _DRAWS, len(_PLAYERS)))
-    risks[: len(boards)] = [_risk(chances(board)) for board in boards]
+    risks[: len(boards)] = shared_map(lambda board: _risk(chances(board)), boards)
     return np.asarray(np.exp(-scale[:, None] * risks.cumsum(axis=0)).mean(axis=2))
 
 
@@ -102,12 +103,12 @@ def _chances(findings: Findings | None, weights: Weights) -> tuple[Chances, str]
     rated = findings.ratings.dropna(subset="predicted").drop_duplicates("board").set_index("board")
     misses = (rated.rating - rated.predicted) ** 2 - rated.error**2
     surprise = max(_LEAST_SURPRISE**2, np.average(misses, weights=rated.error**-2))
+    by_board = rated.to_dict("index")  # two threads look boards up, which a DataFrame cannot bear
 
     def chances(board: Board) -> Floats:
         rating, variance = findings.predicted(board), surprise
-        if str(board) in rated.index:
+        if seen := by_board.get(str(board)):
             # A board that was picked for its extreme rating owes part of it to luck.
-            seen = rated.loc[str(board)].to_dict()
             trust = surprise / (surprise + seen["error"] ** 2)
             rating, variance = rating + trust * (seen["rating"] - rating), (1 - trust) * surprise
         ratings = _luck(board).normal(rating, np.sqrt(variance), (_DRAWS, 1))

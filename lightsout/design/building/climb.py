@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lightsout.design.building.curves import Curves, numbers_of
 from lightsout.design.building.generator import level_mark
-from lightsout.design.building.measures import SCALES, Aim, Measure, figure_of
+from lightsout.design.building.measures import SCALES, Aim, Measure, figure_of, figures_of
 from lightsout.design.building.pack_generator import aims, slot_mark
 from lightsout.levels import Level, LevelSet, Pack
 from lightsout.play.sight import Weights
@@ -71,8 +71,8 @@ class Cliff(NamedTuple):
 def cliffs(levels: Sequence[Level], weights: Weights) -> list[Cliff]:
     """Find the levels that are far harder than all of the three before, breathers aside."""
     climbing, found = [level for level in levels if not level.breather], []
-    rates = [figure_of(level.board, "win_rate", weights) for level in climbing]
-    bits = [figure_of(level.board, "surprisal", weights) for level in climbing]
+    rates = figures_of(climbing, "win_rate", weights)
+    bits = figures_of(climbing, "surprisal", weights)
     for index, level in list(enumerate(climbing))[1:]:
         recent = slice(max(0, index - RECENT), index)
         lowest, highest = min(rates[recent]), max(bits[recent])

@@ -1,5 +1,6 @@
 """The measures that a curve can aim at, and a level's figure for each."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -10,7 +11,9 @@ from lightsout.board import Board
 from lightsout.design.players.plan_chances import bits_of, board_bits
 from lightsout.design.players.population import BY_SIGHT, PANEL
 from lightsout.design.players.runs import play
+from lightsout.design.players.threads import shared_map
 from lightsout.design.players.trials import Trial, trial
+from lightsout.levels import Level
 from lightsout.play.sight import SAMPLES, Weights
 from lightsout.rules import Rules
 
@@ -62,6 +65,10 @@ def figure_of(board: Board, measure: Measure, weights: Weights) -> float:
         return _bits(board, weights)
     runs = measured(board, weights)
     return runs.effort if measure == "effort" else 100 * runs.won_by_sight
+
+
+def figures_of(levels: Sequence[Level], measure: Measure, weights: Weights) -> list[float]:
+    return shared_map(lambda level: figure_of(level.board, measure, weights), levels)
 
 
 def judged(

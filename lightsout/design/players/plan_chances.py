@@ -9,6 +9,7 @@ from lightsout.board import Board
 from lightsout.design.players.kernel.tables import log2
 from lightsout.design.players.population import Player
 from lightsout.design.players.runs import plan_chances
+from lightsout.design.players.threads import halves, shared_map
 from lightsout.design.players.weights_file import read_weights
 from lightsout.errors import check_whole
 from lightsout.levels import Level
@@ -58,7 +59,12 @@ def bits_of(
     rules: Rules, cells: NDArray[np.uint8], samples: int, seed: int, weights: Weights
 ) -> list[float]:
     """The same for solvable boards of one par, in rows of `Board.excess`."""
-    return _bits(rules, cells, shortest_plans_of(rules, cells), samples, seed, weights)
+    plans = shortest_plans_of(rules, cells)
+
+    def of_part(part: slice) -> list[float]:
+        return _bits(rules, cells[part], plans[part], samples, seed, weights)
+
+    return [bits for part in shared_map(of_part, halves(len(cells))) for bits in part]
 
 
 def _bits(

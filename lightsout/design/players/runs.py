@@ -1,7 +1,6 @@
 """Many runs of the compiled model at a time. Every machine plays them alike."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from threading import get_ident
 
@@ -11,11 +10,11 @@ from numpy.typing import NDArray
 from lightsout.design.players.kernel.moves import Ends, Luck, Runs, lanes_for, play_runs, resample
 from lightsout.design.players.kernel.tables import MAX_PLAYERS, Floats, Ints, Odds, odds, wiring
 from lightsout.design.players.population import Player
+from lightsout.design.players.threads import halves, shared_map
 from lightsout.design.random_streams import STEP, draws, mix
 from lightsout.play.sight import Weights, layout
 from lightsout.rules import Rules
 
-_HELPER = ThreadPoolExecutor(1)  # kept, since a redraw of the tuner makes dozens of short calls
 _WORTH_SHARING = 2000  # moves, at most, in a call
 _STAGE = 4  # moves
 
@@ -122,16 +121,10 @@ def _finish(rules: Rules, tables: Odds, runs: Runs) -> Ends:
         np.zeros(count, np.int32), np.zeros(count, bool), np.ones(count), np.zeros(count, np.int32)
     )
 
-    def play_part(first: int, stop: int) -> None:
+    def play_part(part: slice) -> None:
         lanes = lanes_for(rules.cell_count, get_ident())
-        play_runs(wiring(rules), tables, runs, ends, lanes, first, stop)
+        play_runs(wiring(rules), tables, runs, ends, lanes, part.start, part.stop)
 
-    # Every run has its own luck, so it does not matter which thread plays it.
-    half = count // 2 if count * int(runs.limits[0]) >= _WORTH_SHARING else 0
-    other_half = _HELPER.submit(play_part, 0, half) if half else None
-    play_part(half, count)
-    if other_half and other_half.cancel():  # on a busy machine, the helper may not have begun
-        play_part(0, half)
-    elif other_half:
-        other_half.result()
+    is_long = count * int(runs.limits[0]) >= _WORTH_SHARING
+    shared_map(play_part, halves(count) if is_long else [slice(0, count)])
     return ends

@@ -7,7 +7,7 @@ from importlib.resources import files
 from lightsout.design.analysis.findings import Findings, playtest_findings
 from lightsout.design.analysis.forecast import MAX_LEVELS, TRIES, forecast_quits
 from lightsout.design.analysis.retention import Duration, LastLevel, level_names
-from lightsout.design.building.measures import figure_of, measured
+from lightsout.design.building.measures import figure_of, figures_of, measured
 from lightsout.design.building.tuning import Tuning
 from lightsout.design.plots import retention
 from lightsout.design.plots.level_chart import Series, level_chart
@@ -154,7 +154,7 @@ def _section(
 
 def _climb(shipped: LevelSet, draft: LevelSet, changed: list[int], weights: Weights) -> Html:
     before, after = (
-        {v.number: figure_of(v.board, "surprisal", weights) for v in each.levels[:MAX_LEVELS]}
+        dict(enumerate(figures_of(each.levels[:MAX_LEVELS], "surprisal", weights), 1))
         for each in (shipped, draft)
     )
     lines = [Series("Shipped", "dashes", MUTED, before), Series("Draft", "line", ACCENT, after)]
