@@ -11,6 +11,7 @@ from lightsout.formats.level_file import read_classic
 from lightsout.i18n import _, level_text, speaking
 from lightsout.levels import Variant
 from lightsout.ui import Game
+from lightsout.ui.hosts import assets
 from lightsout.ui.hosts.page_texts import words
 from tests.locales.catalogues import formats, template
 from tests.ui.fake_page import FakePage
@@ -140,6 +141,11 @@ def test_the_pages_without_python_list_the_same_texts_in_every_language():
     assert len({len(words(code)["texts"]) for code in i18n.LANGUAGES}) == 1
     with pseudo_locale():
         assert not re.search("[A-Za-z]", "".join(words(PSEUDO)["texts"]))
+
+
+def test_the_styles_set_no_uneven_sides_that_would_stay_put_from_right_to_left():
+    sides = re.findall(r"(?:padding|margin): [\w.-]+ ([\w.-]+) [\w.-]+ ([\w.-]+);", assets.styles())
+    assert [(right, left) for right, left in sides if right != left] == []
 
 
 def test_the_pseudo_locale_finds_no_bare_english():

@@ -121,7 +121,8 @@ class PracticeScreen(BoardScreen):
     def _title(self) -> str:
         if not self._is_rated:
             return _("Practice")
-        return _("Rating: {points}").format(points=f"\u2066{self._points()} {self._change()}\u2069")
+        points = f"{self._points()} {self._change()}".rstrip()
+        return _("Rating: {points}").format(points=f"\u2066{points}\u2069")
 
     def _points(self) -> str:
         return number(practice.history(self.session).rating.points)
