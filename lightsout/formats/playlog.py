@@ -7,21 +7,21 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self, TypeAlias
 
 import msgspec
 from msgspec.structs import replace
 
 from lightsout.board import Board
-from lightsout.campaign import Move as RunMove
-from lightsout.campaign import Run
-from lightsout.campaign.moves import parse_moves
 from lightsout.errors import InputError, located
-from lightsout.formats.campaign_level import parse_level
 from lightsout.formats.files import MIB, decode_json, decode_json_bytes, numbered_lines, read_bytes
 from lightsout.formats.pack_file import StoredRules, rules_from
 from lightsout.levels import split_level_id
 from lightsout.play.attempt import Attempt, Move, read_moves
+
+if TYPE_CHECKING:  # the game imports this module at its start, and the campaign only when opened
+    from lightsout.campaign import Move as RunMove
+    from lightsout.campaign import Run
 
 FORMAT = 2
 SUFFIX = ".jsonl"
@@ -84,15 +84,20 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
         for move in read_moves("".join(self.moves)):
             yield move, (attempt := attempt.push(move))
 
-    def first_run(self) -> Run:
+    def first_run(self) -> "Run":
         """A campaign attempt before its first move, on the level as it was then."""
+        from lightsout.campaign import Run
+        from lightsout.formats.campaign_level import parse_level
+
         if not self.setup:
             raise InputError(f"the log does not give the setup of {self.level[:60]}")
         with located("setup"):
             return Run.start(parse_level(self.setup))
 
-    def runs(self) -> Iterator[tuple[RunMove, Run]]:
+    def runs(self) -> Iterator[tuple["RunMove", "Run"]]:
         """Replay a campaign attempt: each move, and the run after it."""
+        from lightsout.campaign import parse_moves
+
         run = self.first_run()
         for move in parse_moves(" ".join(self.moves)):
             yield move, (run := run.play(move))

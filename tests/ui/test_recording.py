@@ -229,6 +229,8 @@ def test_each_practice_board_is_logged_under_an_id_of_its_own(logs):
 @pytest.mark.parametrize("flags", [[], ["--playtest"], ["--playtest", "--unlocked"]])
 def test_the_exports_flags_reach_the_games_settings(flags, monkeypatch):
     given = []
-    monkeypatch.setattr("lightsout.cli.export._export_game", lambda _, chosen: given.append(chosen))
+    monkeypatch.setattr(
+        "lightsout.cli.export._export_game", lambda _, chosen, check: given.append(chosen)
+    )
     CliRunner().invoke(app, ["export", *flags])
     assert [(each.playtest, each.unlocked) for each in given] == [(bool(flags), len(flags) == 2)]
