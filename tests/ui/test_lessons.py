@@ -139,7 +139,7 @@ def test_a_step_survives_a_reload_and_the_steps_done_reach_another_device():
     "learn",
     [
         3,
-        {"steps": "x", "offered": [1], "reviewed": {}},
+        {"steps": "x", "offered": [1], "reviews": 7},
         {"steps": {"order": -4}, "offered": {"x": "4x4_2state_01"}},
     ],
 )

@@ -9,7 +9,6 @@ from lightsout.formats.pack_file import read_packs
 from lightsout.formats.settings import VARIABLE
 from lightsout.levels import Variant
 from lightsout.ui import Game
-from tests.browser.player import LOCAL_SAVE, save_with
 from tests.ui.fake_page import FakePage
 
 LEVEL = next(level for level in read_classic()[Variant(4, 2)].levels if level.optimal == 3)
@@ -106,11 +105,6 @@ def test_reviewing_other_boards_lifts_no_cap_and_old_reviews_make_room(monkeypat
     monkeypatch.setattr(time, "time", lambda: later)
     review_another(page, 30)
     assert len(page.saved["learn"]["reviews"]) == 3
-
-
-def test_the_single_review_of_an_earlier_save_still_caps():
-    save = save_with({}, learn={"reviewed": f"{int(time.time()):012} {LEVEL.id}"})
-    assert stars_shown(FakePage(Game(), {LOCAL_SAVE: save}, {"level": LEVEL.id})) == "2 stars"
 
 
 def test_a_review_takes_no_star_from_the_win_itself_under_a_packs_rules():

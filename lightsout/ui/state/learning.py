@@ -72,10 +72,9 @@ def note_review(session: Session, level_id: str) -> None:
 
 
 def was_just_reviewed(session: Session, level_id: str) -> bool:
-    single = session.progress.section("learn").get("reviewed")  # of a save from before the slots
     return any(
         reviewed == level_id and abs(time.time() - second) < _REVIEW_SECONDS
-        for second, reviewed in map(_review, (single, *_part(session, "reviews").values()))
+        for second, reviewed in map(_review, _part(session, "reviews").values())
     )
 
 
