@@ -11,14 +11,22 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def listed(words: Sequence[object]) -> str:
+    """Such as `9, 14 and 20`."""
+    return " and ".join(filter(None, [", ".join(map(str, words[:-1])), *map(str, words[-1:])]))
+
+
 def is_simulated(attempts: Sequence[Record]) -> bool:
     return any(each.player.startswith("simulated") for each in attempts)
 
 
 def players_text(attempts: Sequence[Record]) -> str:
-    """Such as `8 players`, or `8 simulated players`."""
-    kind = "simulated player" if is_simulated(attempts) else "player"
-    return counted(len({each.player for each in attempts}), kind)
+    """Such as `8 players`, `8 simulated players` or `8 players (2 simulated)`."""
+    players = {each.player: each for each in attempts}.values()
+    simulated = sum(is_simulated([each]) for each in players)
+    if 0 < simulated < len(players):
+        return f"{counted(len(players), 'player')} ({simulated:,} simulated)"
+    return counted(len(players), "simulated player" if simulated else "player")
 
 
 def set_title(variant: Variant | Pack) -> str:

@@ -130,7 +130,7 @@ def test_campaign_and_race_attempts_replay_though_nobody_played_the_set(tuner, w
         replay.slider.value = replay.slider.max
         assert replay.canvas.board == Run.start(level).play_all(level.run).board
         assert "Won, with ★★★." in text(tuner)
-    replay.levels.label = "Race: easy-2027-01-31, board 2 (1 attempt)"
+    replay.levels.label = "Race easy-2027-01-31, board 2 (1 attempt)"
     replay.slider.value = replay.slider.max
     assert "Solved." in text(tuner)
     replay.levels.value = "campaign_99"
@@ -173,7 +173,8 @@ def test_advice_puts_an_easier_board_in_the_draft_and_one_click_proposes_it(tune
     page = BeautifulSoup(first.read_text("utf-8"), "html.parser")
     assert [each.text for each in page.select("article h4")] == [f"Level {WALL} new board"]
     assert len(page.select("article svg")) == 2
-    assert "playtest of 8 simulated players" in page.text
+    assert "by 8 simulated players, level 7 took more moves than predicted." in page.text
+    assert "Nobody played past level 12" in page.text
     assert not page.select("script, [src], a, link:not([href='data:,'])")
 
 

@@ -35,7 +35,7 @@ def scales_of(ratings: pd.DataFrame) -> Floats:
     People plan, and the model's players do not, so people feel par more than they do. A prediction
     without par would call every long level a wall.
     """
-    return np.log(ratings[["par", "effort"]].to_numpy(float), dtype=float)
+    return np.asarray(np.log(ratings[["par", "effort"]].to_numpy(float)))
 
 
 def set_trend(ratings: pd.DataFrame, values: pd.Series) -> Trend:

@@ -16,7 +16,7 @@ from lightsout.design.analysis.versions import compare_versions
 from lightsout.design.building.measures import measured
 from lightsout.design.players.fit_levels import Trend
 from lightsout.design.players.weights_file import read_weights
-from lightsout.design.words import counted, players_text
+from lightsout.design.words import counted, listed, players_text
 from lightsout.formats.playlog import Record
 from lightsout.levels import LevelSet
 from lightsout.play.sight import Weights
@@ -41,6 +41,16 @@ class Findings:
         named = advised(self.ratings)
         return dict(zip(named.number, named.advice, strict=True))
 
+    @property
+    def summary(self) -> str:
+        """The advice, as a sentence. It is empty where there is none."""
+        sentences = []
+        for word, way in (("soften", "more"), ("harden", "fewer")):
+            if numbers := sorted(number for number, said in self.advice.items() if said == word):
+                levels = f"level{'s' * (len(numbers) > 1)} {listed(numbers)}"
+                sentences.append(f"{levels} took {way} moves than predicted")
+        return f"In a playtest by {self.who}, {', and '.join(sentences)}." if sentences else ""
+
     def predicted(self, board: Board) -> float:
         """The rating that these players would give another board; NaN if too few played."""
         runs = measured(board, self.weights)
@@ -57,7 +67,7 @@ class Findings:
             return "Nobody played this board."
         counts, rating = seen.iloc[0], rated.iloc[0]
         text = (
-            f"{rating.wins} of {counted(counts.tried, 'player')} won at once, and "
+            f"{rating.wins} of {counted(counts.tried, 'player')} won at the first attempt, and "
             f"{counts.stopped or 'none'} quit here. The typical player spent {counts.clicks:.0f} "
             f"moves on par {self.played.levels[number - 1].optimal}."
         )

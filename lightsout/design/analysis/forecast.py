@@ -120,7 +120,10 @@ def _chances(findings: Findings | None, weights: Weights) -> tuple[Chances, str]
             f"{basis}. Its ratings do not rise with the player model's, so all boards that nobody "
             "played count as equally difficult, and changes among them do not show."
         )
-    return chances, f"{basis}; for those that nobody played, the player model is scaled to it."
+    basis += "; for those that nobody played, the player model is scaled to it."
+    if (furthest := findings.funnel.number.max()) < len(findings.played.levels):
+        basis += f" Nobody played past level {furthest}, so later levels may look far too easy."
+    return chances, basis
 
 
 @lru_cache(maxsize=4096)

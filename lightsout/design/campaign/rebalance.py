@@ -43,7 +43,7 @@ def settings(campaign: Campaign) -> Iterator[Setting]:
     group = "XP"
     yield Setting(group, "First win", ("first_win_xp",), economy.first_win_xp, 1000, 10)
     for n, percent in enumerate(economy.star_xp_percent):
-        yield Setting(group, f"{'★' * (n + 1)}, %", ("star_xp_percent", n), percent, 300, 5)
+        yield Setting(group, f"{'★' * (n + 1)} adds %", ("star_xp_percent", n), percent, 300, 5)
     yield Setting(group, "Curve", ("xp_curve",), economy.xp_curve, 20, least=1)
     yield from _pack_settings(campaign)
     for ware in WARES:

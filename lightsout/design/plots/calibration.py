@@ -26,7 +26,7 @@ def _weights(axes: Axes, found: Calibration) -> None:
     )
     axes.invert_yaxis()
     axes.set(title="Weights", xlabel="log odds, ± 2 standard errors")
-    axes.legend(loc="upper right", handletextpad=0.2, borderaxespad=0)
+    axes.legend(loc="upper right", handletextpad=0.2, frameon=True, framealpha=1)
 
 
 def _presses(axes: Axes, found: Calibration) -> None:

@@ -138,7 +138,8 @@ def _section(
     forecast = forecast_quits(shipped, draft, findings, weights=weights)
     cards = list(_cards(shipped, draft, findings, weights))
     yield tag("h2", f"{draft.title}: {counted(len(cards), 'level')} changed")
-    yield tag("p.lead", retention.forecast_verdict(forecast))
+    found = findings.summary if findings else ""
+    yield tag("p.lead", f"{found} {retention.forecast_verdict(forecast)}".lstrip())
     yield _tiles(retention.forecast_figures(forecast))
     yield tag("p.caution", tag("b", retention.SIMULATED), f" {forecast.attrs['basis']}")
     if max(len(shipped.levels), len(draft.levels)) > MAX_LEVELS:

@@ -71,10 +71,11 @@ def forecast_charts(forecast: pd.DataFrame, changed: list[int], **marks: Any) ->
 
 def forecast_figures(forecast: pd.DataFrame) -> dict[str, str]:
     end, before, after = forecast.iloc[-1], forecast.shipped_quits, forecast.draft_quits
+    number = int((after - before).abs().argmax()) + 1
     return {
         "Play to the end": f"{end.shipped:.0%} → {end.draft:.0%}",
         "Levels before quitting": f"{forecast.shipped.sum():.1f} → {forecast.draft.sum():.1f}",
-        "Level with most quits": f"{before.idxmax()} → {after.idxmax()}",
+        f"Quit at level {number}": f"{before[number]:.1%} → {after[number]:.1%}",
     }
 
 

@@ -12,15 +12,25 @@ from lightsout.design.campaign.comparison import Estimate, Life, estimate
 from lightsout.design.intervals import wilson
 from lightsout.design.style import SERIES_LOOKS
 from lightsout.design.widgets.parts import heading, notice
+from lightsout.design.words import listed
 from lightsout.play.progress import Progress
 from lightsout.ui.runtime.markup import Content, Html, tag
 from lightsout.ui.screens.campaign.wording import power_up_name
 
 _WIDTH, _LEFT, _RIGHT, _TOP, _BASE = 140, 24, 6, 6, 92
+_REMARKS = {
+    "Opens for coins": "a pack's price",
+    "Coins a level": "in each pack",
+    "Bonus coins": "by the stars of a win",
+    "Opens after levels": "of the pack before",
+    "XP a level": "in each pack",
+    "XP": "bonuses, and how levels grow",
+    "Shop": "0 takes a ware off sale",
+}
 
 
 def group_heading(name: str) -> Html:
-    return heading(name, "0 takes a ware off sale" if name == "Shop" else "")
+    return heading(name, _REMARKS.get(name, ""))
 
 
 def _looks_within(economy: Economy, coins: int) -> int:
@@ -52,10 +62,14 @@ def careers(
         tag("td", _chart(both if differs else both[1:], levels, richest, look.colour))
         for both, look in zip(lives.values(), SERIES_LOOKS, strict=False)
     )
-    finishes = ([_finishing(side) for side in both] for both in lives.values())
+    endings = {name: [list(map(_finishes, side)) for side in both] for name, both in lives.items()}
+    signs = {name: _sign(*both) for name, both in endings.items()}
+    finishes = (
+        _cell(_share(a), _share(b), differs, ".0%", signs[n]) for n, (a, b) in endings.items()
+    )
     rows = [
         _row(("Coins in hand", tag("small", "by levels passed")), charts),
-        _row("Reach the end", (_cell(old, new, differs, ".0%") for old, new in finishes)),
+        _row("Reach the end", finishes),
     ]
     for name, measure in _MEASURES.items():
         samples = (
@@ -65,32 +79,43 @@ def careers(
         rows.append(_row(name, (_paired_cell(old, new, differs) for old, new in samples)))
     note = "Means, with 95% intervals. The band holds 8 in 10 of the careers that get so far. "
     if differs:
-        note += "Grey is the saved economy; ▲ and ▼ mark a change whose own interval excludes 0. "
+        note += "Grey is the saved economy, and bold the draft. ▲ and ▼ mark a sure rise or fall. "
     note += "The player model has not been checked against people."
     table = tag("table.wb-careers", tag("tr", tag("td"), names), rows)
-    return tag("div", table, tag("small", note))
+    stranded = listed([name for name, sign in signs.items() if sign == "▼"])
+    warning = notice("caution", f"With this draft, fewer {stranded} players reach the end")
+    return tag("div", warning if stranded else None, table, tag("small", note))
 
 
 def _row(name: Content, cells: Content) -> Html:
     return tag("tr", tag("th", name, scope="row"), cells)
 
 
-def _finishing(lives: Sequence[Life]) -> Estimate:
-    finished = sum(bool(life) and not life[-1].left for life in lives)
-    low, high = wilson(finished, len(lives))
-    return Estimate(finished / len(lives), float(low), float(high))
+def _finishes(life: Life) -> int:
+    return int(bool(life) and not life[-1].left)
+
+
+def _share(finishes: Sequence[int]) -> Estimate:
+    low, high = wilson(sum(finishes), len(finishes))
+    return Estimate(sum(finishes) / len(finishes), float(low), float(high))
+
+
+def _sign(old: Sequence[int], new: Sequence[int]) -> str:
+    change = estimate(np.subtract(new, old))
+    return "▲" if change.low > 0 else "▼" if change.high < 0 else ""
 
 
 def _paired_cell(old: Sequence[int], new: Sequence[int], differs: bool) -> Html:
-    change, form = estimate(np.subtract(new, old)), ",.0f" if max(*old, *new) >= 20 else ".1f"
-    sign = "▲" if change.low > 0 else "▼" if change.high < 0 else ""
-    return _cell(estimate(old), estimate(new), differs, form, sign)
+    form = ",.0f" if max(*old, *new) >= 20 else ".1f"
+    return _cell(estimate(old), estimate(new), differs, form, _sign(old, new))
 
 
 def _cell(old: Estimate, new: Estimate, differs: bool, form: str, sign: str = "") -> Html:
     def figure(value: Estimate, selector: str, mark: str = "") -> Html:
-        interval = tag("small", f"{max(value.low, 0):{form}}–{value.high:{form}}")
-        return tag(selector, tag("b", mark, f"{value.mean:{form}}"), " ", interval)
+        low, high = f"{max(value.low, 0):{form}}", f"{value.high:{form}}"
+        interval = tag("small", f"{low.removesuffix('%')}–{high}") if low != high else None
+        # In front of a figure, the mark would read as the size of the change.
+        return tag(selector, tag("b", f"{value.mean:{form}}", tag("i", mark)), " ", interval)
 
     return tag(
         "td",

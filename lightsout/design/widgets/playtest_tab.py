@@ -69,7 +69,8 @@ class PlaytestTab:
         first = (max(chosen, 1) - 1) // _PAGE * _PAGE
         numbers = range(1, len(played.levels) + 1)[first : first + _PAGE]
         if self._view == "table":
-            return views.level_table(findings, numbers, chosen, choose)
+            elsewhere = views.elsewhere(len(logs.attempts) - len(findings.attempts))
+            return views.level_table(findings, numbers, chosen, choose), elsewhere
         if self._view == "charts":
             return views.charts(findings, numbers, chosen, choose)
         advised = views.advice_list(findings, shown, chosen, choose)

@@ -16,6 +16,7 @@ from lightsout.design.plots.playtests import comparison_table
 from lightsout.design.style import ACCENT, MUTED
 from lightsout.design.widgets.parts import heading, notice, picture
 from lightsout.design.widgets.replay_steps import clock
+from lightsout.design.words import counted
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record
 from lightsout.levels import Level, LevelSet
@@ -25,6 +26,7 @@ Choose: TypeAlias = Callable[[int], None]
 
 _COUNTS = ("Par", "Players", "Won", "Moves", "Time", "Hints", "Quits", "Finished", "Still playing")
 _COLUMNS = (*_COUNTS, "Cost ÷ predicted", "Advice")
+_WATCH = "A small test can raise a false alarm, so watch the replays first."
 _COST = "Cost is the moves up to a first win, and a hint or giving up about doubles it."
 
 
@@ -62,6 +64,11 @@ def level_table(findings: Findings, numbers: range, chosen: int, choose: Choose)
         note += f" These are levels {numbers[0]}–{numbers[-1]}; select another to see its page."
     table = tag("div.wb-playtest-table", tag("table", head, tag("tbody", rows)), tabindex=0)
     return table, tag("small", note)
+
+
+def elsewhere(count: int) -> Html | None:
+    text = f" Replay also has the {counted(count, 'attempt')} at levels outside this set."
+    return tag("small", text) if count else None
 
 
 def charts(findings: Findings, numbers: range, chosen: int, choose: Choose) -> Iterator[Html]:
@@ -102,7 +109,7 @@ def advice_list(findings: Findings, draft: LevelSet, chosen: int, choose: Choose
         text = f"{word.capitalize()} level {number}{' ✓' * is_done}"
         is_down = flag(number == chosen)
         buttons.append(button(".wb-button", action(choose, number), text, aria_pressed=is_down))
-    return tag("div.wb-row.wb-advice", tag("b", "Advice"), buttons)
+    return tag("div.wb-row.wb-advice", buttons, tag("small", _WATCH))
 
 
 def offers(

@@ -115,10 +115,10 @@ def _titles(by_level: Mapping[str, Sequence[Record]], played: LevelSet) -> dict[
 def _title(attempt: Record) -> str:
     name = attempt.level.removeprefix(f"{attempt.mode}_")
     if attempt.mode == "race":
-        name = ", board ".join(name.rsplit("_", 1))
-    if attempt.setup:
-        name += f", {attempt.setup.get('title', '')}"
-    return f"{attempt.mode.capitalize()}: {name}"
+        return f"Race {', board '.join(name.rsplit('_', 1))}"
+    if attempt.mode == "campaign":
+        return f"Campaign {name}: {(attempt.setup or {}).get('title', 'no title')}"
+    return f"{attempt.mode.capitalize()} level {name}"
 
 
 def _label(attempt: Record, board: str | None) -> str:

@@ -265,7 +265,7 @@ class Tuner(Tool):
         if changed:
             state = f"{counted(len(changed), 'board')} changed: {levels_text(changed)}. {state}"
         elif self.tuning.is_saved:
-            state = "Click a level to see why it is hard, pin what you like, move a slider"
+            state = "Click a level, pin a board or move a slider. Details and playtests are below"
         else:
             state = f"No board of this set has changed. {state}"
         return "caution" if cautions else "plain", ". ".join([*cautions, state])

@@ -4,6 +4,7 @@ import asyncio
 import json
 import shutil
 from datetime import datetime
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,6 +13,7 @@ from lightsout.design.campaign.attempts import Attempts
 from lightsout.design.campaign.comparison import estimate
 from lightsout.design.campaign.rebalance import Rebalance, settings
 from lightsout.design.widgets import EconomyTuner
+from lightsout.design.widgets.economy_views import careers
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.save_file import save_text
 from lightsout.paths import project_folder
@@ -63,6 +65,17 @@ def test_a_change_is_worked_out_from_the_attempts_already_played(short, monkeypa
     assert tuner.sliders["first_win_xp",].value == 100
 
 
+def test_a_draft_that_strands_players_is_warned_of(short):
+    campaign = read_campaign(short)
+    finished, stranded = (
+        [[SimpleNamespace(left=left, hints=0, skipped=0, player_level=1, coins=0)]] * 4
+        for left in (0, 1)
+    )
+    worse, better = (finished, stranded), (stranded, finished)
+    page = careers(campaign, campaign, {"weak": worse, "average": worse, "strong": better}).text
+    assert "fewer weak and average players reach the end" in page
+
+
 def test_in_a_kernel_the_tuner_opens_before_its_careers_are_played(short, monkeypatch):
     monkeypatch.setattr("lightsout.design.widgets.economy_tuner._FIRST_WORK", 0)
 
@@ -70,7 +83,7 @@ def test_in_a_kernel_the_tuner_opens_before_its_careers_are_played(short, monkey
         tuner = EconomyTuner(short, careers=2)
         assert "0 of 2 careers each" in text(tuner)
         await tuner._worker
-        assert "Reach the end 100% 34%–100%" in text(tuner)
+        assert "Reach the end 100% 34–100%" in text(tuner)
 
     asyncio.run(session())
 
