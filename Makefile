@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play lab export setup test browsers lint levels bench notebooks locales lock lowest programs scripts
+.PHONY: play lab export setup test thorough browsers lint levels bench notebooks locales lock lowest programs scripts
 
 play: setup
 	$(BIN)/lightsout play $(ARGS)
@@ -39,15 +39,17 @@ lint: programs
 levels: setup
 	$(BIN)/lightsout levels check
 
-# The browser tests spend much of their time waiting, so it takes five workers to fill two cores.
+# The browser tests spend much of their time waiting, so it takes four workers to fill two cores.
 # Threads that spin while they wait would take the cores from the other workers.
-test: export OPENBLAS_NUM_THREADS = 1
-test: export OMP_WAIT_POLICY = passive
+PYTEST := OPENBLAS_NUM_THREADS=1 OMP_WAIT_POLICY=passive $(BIN)/pytest -q -n 4 --dist loadfile \
+	--no-loadscope-reorder --ignore=tests/other_browsers
 test: setup
 	$(MAKE) -j2 lint levels
-	$(BIN)/pytest -q -n 5 --dist loadfile --no-loadscope-reorder --nbval --nbval-current-env \
-		--nbval-sanitize-with tests/nbval.cfg --ignore=tests/other_browsers \
+	$(PYTEST) -m "not thorough" --nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg \
 		notebooks tests README.md docs
+
+thorough: programs
+	$(PYTEST) -m thorough tests
 
 browsers: programs
 	$(BIN)/python -m tests.programs browsers

@@ -6,12 +6,13 @@ import re
 import resource
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 import urllib.request
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from random import SystemRandom
 
@@ -111,6 +112,10 @@ class Served:
         )
         with urllib.request.urlopen(request, timeout=30) as reply:
             return json.load(reply)
+
+    def empty_portal(self):
+        with closing(sqlite3.connect(Path(self._cwd, "portal.sqlite"))) as database:
+            database.executescript("DELETE FROM items; DELETE FROM scores;")
 
     def stars_of(self, user):
         text = self.ask_portal(user, "data:get", key="lightsout.progress")["value"]

@@ -21,18 +21,30 @@ def browser(playwright):
     browser.close()
 
 
-@pytest.fixture(scope="module")
-def served():
-    """The game under Voilà, alone at `url` and in the local portal at `portal_url`."""
+@pytest.fixture(scope="package")
+def game_server():
     with Served("--portal") as server:
         yield server
 
 
-@pytest.fixture(scope="module")
-def zipped(game_zip):
-    """The same for the exported game, which the portal puts in a sandboxed frame."""
+@pytest.fixture(scope="package")
+def zip_server(game_zip):
     with Served("--zip", game_zip, "--portal") as server:
         yield server
+
+
+@pytest.fixture(scope="module")
+def served(game_server):
+    """The game under Voilà, alone at `url` and in the local portal at `portal_url`."""
+    game_server.empty_portal()
+    return game_server
+
+
+@pytest.fixture(scope="module")
+def zipped(zip_server):
+    """The same for the exported game, which the portal puts in a sandboxed frame."""
+    zip_server.empty_portal()
+    return zip_server
 
 
 @pytest.fixture(params=["served", "zipped"], ids=["voila", "zip"])

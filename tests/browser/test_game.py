@@ -6,6 +6,7 @@ import re
 from playwright.sync_api import expect
 
 from lightsout import solve
+from tests.browser.hosts import voila_unless_thorough
 from tests.browser.player import COUNT_TONES, DESKTOP, LEVELS, UNLOCKING, Player, save_with
 from tests.browser.standards import check_screen
 
@@ -54,6 +55,7 @@ def test_a_new_player_wins_by_touch_and_unlocks_the_game(device, host):
     ] == []
 
 
+@voila_unless_thorough
 def test_the_biggest_board_with_tools_rapid_clicks_and_a_reload(device, host):
     level = LEVELS["6x6_3state_30"]
     context = device(save=save_with(UNLOCKING), reduced_motion="no-preference")
@@ -180,6 +182,7 @@ def test_a_race_with_a_reload(device, host):
     check_screen(player, "race-result")
 
 
+@voila_unless_thorough
 def test_a_click_past_a_win_does_not_reach_the_races_next_board(device, host):
     player = Player(device(save=save_with(UNLOCKING)), host.url)
     player.click("More", "Race", "Start Race")

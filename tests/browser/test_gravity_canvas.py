@@ -150,6 +150,7 @@ def test_a_bad_file_is_refused_and_a_good_one_offers_its_levels(page):
     wait_for_gems(page, "green", "x !== null")
 
 
+@pytest.mark.thorough
 def test_the_canvas_draws_under_voila_too(browser, tmp_path):
     with serving(tmp_path, "voila", "play.ipynb", "--Voila.ip=127.0.0.1") as url:
         page = browser.new_page()

@@ -3,12 +3,15 @@
 import signal
 import subprocess
 
+import pytest
+
 from lightsout.paths import project_folder
 from tests.browser.recovery import goes_on, mid_level
 from tests.programs import find_nginx
 from tests.served import Served, free_port, is_listening, wait_until
 
 
+@pytest.mark.thorough
 def test_a_player_outlives_their_replica(device, tmp_path):
     with Served() as first, Served() as second:
         port, shipped = free_port(), (project_folder("voila") / "nginx.conf").read_text()

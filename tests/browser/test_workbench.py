@@ -133,11 +133,12 @@ def test_a_designer_softens_the_wall_keeps_favourites_and_plays_the_result(lab):
     expect(effort.locator(".widget-readout")).to_have_text("22 – 31")
     drag(page, bend, 0, 0.75)
     page.keyboard.press("x")  # with the focus on a stock slider
-    expect(tuner.get_by_role("status")).to_contain_text("Not saved yet")
+    news = tuner.locator(".lo-wb-notice[role=status]")
+    expect(news).to_contain_text("Not saved yet")
     assert (folder / "curves.toml").read_text() == source
 
     press(tuner, "Save and rebuild")
-    expect(tuner.get_by_role("status")).to_contain_text("Saved and rebuilt")
+    expect(news).to_contain_text("Saved and rebuilt")
     curves, after = read_curves(folder), read_classic(folder)
     medium = curves.sets[FIVE].tiers["medium"]
     assert (medium.clicks, medium.effort, medium.bend) == ((5, 7), (22, 31), 0.5)
@@ -237,6 +238,7 @@ def test_a_designer_draws_repairs_plays_pins_and_exports_a_board(lab, tmp_path):
         expect(editor.get_by_label("Width")).to_have_value("2")
 
 
+@pytest.mark.thorough
 def test_a_designer_adds_a_campaign_level_moves_it_and_starts_a_pack(lab):
     page, folder = lab
     editor = open_tool(page, "campaign editor")

@@ -8,10 +8,11 @@ from tests.notebook_runs import run_notebook
     ("name", "parameters", "expected"),
     [
         ("03-difficulty-curves", {"size": 4, "states": 3, "level": 25}, "In 4x4-3, levels [24,"),
-        (
+        pytest.param(
             "04-beyond-par",
             {"size": 4, "states": 3, "par": 5, "sample": 20, "runs": 10},
             "180 levels × 10 runs",
+            marks=pytest.mark.thorough,
         ),
         ("05-small-edits", {"start": "020/222/020", "states": 3}, "variants of 020/222/020"),
     ],

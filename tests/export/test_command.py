@@ -83,6 +83,7 @@ def test_an_output_that_is_not_a_zip():
 )
 def test_the_workspaces_levels_are_checked_first(file, old, new, said):
     path = shutil.copytree(project_folder("levels"), Path("levels")) / file
+    shutil.rmtree("levels/packs")  # the check would build them all
     path.write_text(path.read_text("utf-8").replace(old, new, 1), "utf-8")
     assert said in refusal("export")
 

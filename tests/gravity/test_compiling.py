@@ -37,6 +37,7 @@ def run(install):
     return subprocess.check_output(command, cwd=install, env=environment, text=True).splitlines()
 
 
+@pytest.mark.thorough
 def test_a_read_only_install_caches_at_home_and_survives_the_worst_hash(install):
     expected = str(solve_all(LEVELS, max_moves=9))
     assert run(install) == [expected, "compiled"]
@@ -48,6 +49,7 @@ def test_a_read_only_install_caches_at_home_and_survives_the_worst_hash(install)
     assert run(install) == [expected, "compiled"]
 
 
+@pytest.mark.thorough
 def test_it_works_with_nowhere_to_cache(install):
     (install / "home").touch()
     assert run(install) == [str(solve_all(LEVELS, max_moves=9)), "compiled"]

@@ -44,6 +44,9 @@ def webkit():
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as screen:
         try:
             env = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
+            env["WEBKIT_DISABLE_COMPOSITING_MODE"] = (
+                "1"  # a stand-in for a GPU is slow
+            )
             service = webdriver.WebKitGTKService(driver_path, env=env)
             with webdriver.WebKitGTK(options, service) as driver:
                 yield driver
@@ -56,7 +59,7 @@ def webkit():
 def test_a_level_is_won_and_kept(request, browser, host):
     flags = ("--zip", request.getfixturevalue("game_zip")) if host == "zip" else ()
     driver = request.getfixturevalue(browser)
-    until = WebDriverWait(driver, 90, poll_frequency=0.1).until
+    until = WebDriverWait(driver, 300, poll_frequency=0.25).until
 
     def sees(text):
         until(lambda _: text in driver.execute_script("return document.body?.innerText ?? ''"))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from random import Random
 from typing import get_args
@@ -83,6 +84,7 @@ def check_level(level: CampaignLevel, *, allow_luck: bool = False) -> list[str]:
     return faults
 
 
+@lru_cache(maxsize=256)  # the editor checks the same levels at every save
 def luck(level: CampaignLevel, runs: int = RANDOM_RUNS) -> float:
     """The share of runs in which random pressing earns three stars."""
     random = Random(level.id)
