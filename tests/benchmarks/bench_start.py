@@ -143,5 +143,5 @@ def main(browser, files):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        export(path := Path(folder, "game.zip"))
+        export(path := Path(folder, "game.zip"), "--no-check")
         main(launch(playwright), unpacked(path))

@@ -51,10 +51,6 @@ class DetailsScreen(CampaignScreen):
         self._level = level
 
     @property
-    def _briefing(self) -> Briefing:
-        return briefing(self._level)
-
-    @property
     def link(self) -> Link:
         return {"campaign": str(self._level.id), "screen": "details"}
 
@@ -65,7 +61,7 @@ class DetailsScreen(CampaignScreen):
         self.session.go("campaign-play", self._level)
 
     def render(self) -> Html:
-        session, level = self.session, self._level
+        session, level, told = self.session, self._level, briefing(self._level)
         pack = self.career.campaign.pack_of[level.id]
         return tag(
             "div.details",
@@ -78,10 +74,10 @@ class DetailsScreen(CampaignScreen):
             ),
             tag(
                 "div.briefing",
-                self._introduction(),
-                self._terms(),
+                self._introduction(told),
+                self._terms(told),
                 role="region",
-                aria_label=self._briefing.title,
+                aria_label=told.title,
                 tabindex=0,
             ),
             self._buttons(),
@@ -92,8 +88,8 @@ class DetailsScreen(CampaignScreen):
         ask = {"skip": self.skip_question, "buy": self.buy_question}.get(self.opened)
         return ask(self._level) if ask else None
 
-    def _introduction(self) -> Html:
-        level, told = self._level, self._briefing
+    def _introduction(self, told: Briefing) -> Html:
+        level = self._level
         # Translators: Spoken before a description of the board as a level begins.
         start = miniature(level.rules, level.board.cells, _("Starting board"), level.tints)
         target = level.picture and miniature(level.rules, level.picture, _("Picture"))
@@ -107,7 +103,7 @@ class DetailsScreen(CampaignScreen):
             tag("p.level-tip", icon("help"), told.teach) if told.teach else None,
         )
 
-    def _terms(self) -> Html:
+    def _terms(self, told: Briefing) -> Html:
         career, level = self.career, self._level
         prizes, stars = reward_lines(career.on_offer(level), career, level.id), career.stars(level)
         score = career.best_score(level)
@@ -115,7 +111,7 @@ class DetailsScreen(CampaignScreen):
         return tag(
             "div.conditions",
             tag("h3", _("Objective")),
-            tag("ul.objectives", (tag("li", text) for text in self._briefing.objectives)),
+            tag("ul.objectives", (tag("li", text) for text in told.objectives)),
             tag("h3", _("Stars")),
             star_terms(Run.start(level)),
             (tag("h3", _("Rewards at three stars")), chips(prizes, _("Rewards"), ".prizes"))
