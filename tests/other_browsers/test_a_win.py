@@ -44,9 +44,7 @@ def webkit():
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as screen:
         try:
             env = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
-            env["WEBKIT_DISABLE_COMPOSITING_MODE"] = (
-                "1"  # a stand-in for a GPU is slow
-            )
+            env["WEBKIT_DISABLE_COMPOSITING_MODE"] = "1"  # a stand-in for a GPU is slow
             service = webdriver.WebKitGTKService(driver_path, env=env)
             with webdriver.WebKitGTK(options, service) as driver:
                 yield driver
