@@ -44,7 +44,7 @@ levels: setup
 PYTEST := OPENBLAS_NUM_THREADS=1 OMP_WAIT_POLICY=passive $(BIN)/pytest -q -n 4 --dist loadfile \
 	--no-loadscope-reorder --ignore=tests/other_browsers
 test: setup
-	$(MAKE) -j2 lint levels
+	$(MAKE) -j3 lint levels $(ALSO)
 	$(PYTEST) -m "not thorough" --nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg \
 		notebooks tests README.md docs
 

@@ -102,6 +102,7 @@ def test_lab(installed, tmp_path, monkeypatch):
     assert (tmp_path / "lightsout-workbench/levels/curves.toml").is_file()
 
 
+@pytest.mark.thorough
 def test_report(installed, tmp_path):
     run(installed / "lightsout", "report")
     page = (tmp_path / "audit.html").read_text("utf-8")

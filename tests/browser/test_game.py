@@ -11,6 +11,7 @@ from tests.browser.player import COUNT_TONES, DESKTOP, LEVELS, UNLOCKING, Player
 from tests.browser.standards import check_screen
 
 
+@voila_unless_thorough
 def test_a_new_player_wins_by_touch_and_unlocks_the_game(device, host):
     player = Player(device(has_touch=True), host.url)
     player.sees("Total score 0")
@@ -137,6 +138,7 @@ def test_the_keyboard_alone_with_sound_and_mute(device, served):
     player.sees("Select Level")
 
 
+@voila_unless_thorough
 def test_a_damaged_save_then_export_and_import(device, host, tmp_path):
     damaged = save_with({"4x4_2state_01": 3, "4x4_2state_02": 2})[:-9]
     player = Player(device(save=damaged), host.url)
@@ -162,6 +164,7 @@ def test_a_damaged_save_then_export_and_import(device, host, tmp_path):
     check_screen(player, "leaderboard-guest")
 
 
+@voila_unless_thorough
 def test_a_race_with_a_reload(device, host):
     player = Player(device(save=save_with(UNLOCKING)), host.url)
     player.click("More", "Race")

@@ -14,6 +14,8 @@ from lightsout.gravity import GravityLevel, level_bytes
 from tests.kernels import jupyter_environment
 from tests.served import free_port, is_listening
 
+pytestmark = pytest.mark.thorough  # each starts a JupyterLab or a Voilà of its own
+
 # Left or right clears the red gems. Up and then left clears all four.
 LEVEL = "#######/#r...r#/#b#####/#.....#/#####b#/#######"
 CELL = f"""
@@ -150,7 +152,6 @@ def test_a_bad_file_is_refused_and_a_good_one_offers_its_levels(page):
     wait_for_gems(page, "green", "x !== null")
 
 
-@pytest.mark.thorough
 def test_the_canvas_draws_under_voila_too(browser, tmp_path):
     with serving(tmp_path, "voila", "play.ipynb", "--Voila.ip=127.0.0.1") as url:
         page = browser.new_page()

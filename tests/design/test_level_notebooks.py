@@ -7,7 +7,12 @@ from tests.notebook_runs import run_notebook
 @pytest.mark.parametrize(
     ("name", "parameters", "expected"),
     [
-        ("03-difficulty-curves", {"size": 4, "states": 3, "level": 25}, "In 4x4-3, levels [24,"),
+        pytest.param(
+            "03-difficulty-curves",
+            {"size": 4, "states": 3, "level": 25},
+            "In 4x4-3, levels [24,",
+            marks=pytest.mark.thorough,
+        ),
         pytest.param(
             "04-beyond-par",
             {"size": 4, "states": 3, "par": 5, "sample": 20, "runs": 10},

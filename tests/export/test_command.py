@@ -77,7 +77,13 @@ def test_an_output_that_is_not_a_zip():
     ("file", "old", "new", "said"),
     [
         ("classic/4x4-2.json", '"optimal": 1', '"optimal": 2', "4x4-2.json: level 1"),
-        ("races/hard.jsonl", '"tier":"hard"', '"tier":"easy"', "hard.jsonl: line 1"),
+        pytest.param(
+            "races/hard.jsonl",
+            '"tier":"hard"',
+            '"tier":"easy"',
+            "hard.jsonl: line 1",
+            marks=pytest.mark.thorough,
+        ),
         ("campaign/pack-2.json", '"title"', '"titel"', "pack-2.json"),
     ],
 )
