@@ -6,23 +6,15 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from jupyter_client import AsyncKernelManager, KernelManager
+from jupyter_client import KernelManager
 
 from lightsout.kernel_sockets import socket_options
 
 
-class _OnUnixSockets:
+class SocketKernels(KernelManager):
     def __init__(self, **options):
         self._folder = tempfile.TemporaryDirectory()
         super().__init__(**options, **socket_options(Path(self._folder.name), "kernel"))
-
-
-class SocketKernels(_OnUnixSockets, KernelManager):
-    pass
-
-
-class AsyncSocketKernels(_OnUnixSockets, AsyncKernelManager):
-    pass
 
 
 @contextmanager

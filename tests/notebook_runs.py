@@ -3,7 +3,6 @@
 import papermill
 
 from lightsout.paths import project_folder
-from tests.kernels import AsyncSocketKernels
 
 
 def run_notebook(name, tmp_path, **parameters):
@@ -12,12 +11,7 @@ def run_notebook(name, tmp_path, **parameters):
     source = folder / f"{name}.ipynb"
     assert parameters.keys() <= papermill.inspect_notebook(source).keys()
     notebook = papermill.execute_notebook(
-        source,
-        tmp_path / source.name,
-        parameters,
-        cwd=folder,
-        progress_bar=False,
-        kernel_manager_class=AsyncSocketKernels,
+        source, tmp_path / source.name, parameters, cwd=folder, progress_bar=False
     )
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     texts = (

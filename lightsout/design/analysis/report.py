@@ -15,7 +15,6 @@ from nbconvert.filters import markdown2html
 
 from lightsout.design.display import Notice
 from lightsout.errors import InputError
-from lightsout.kernel_sockets import socket_options
 from lightsout.paths import levels_folder, project_folder
 
 NOTEBOOK = "06-audit.ipynb"
@@ -47,11 +46,7 @@ class _ThisInterpreter(AsyncKernelManager):
     """With no folders to search, no other environment's `python3` kernel can be picked."""
 
     def __init__(self, **options: Any) -> None:
-        self._folder = tempfile.TemporaryDirectory()
-        sockets = socket_options(Path(self._folder.name), "kernel")
-        super().__init__(
-            **options, **sockets, kernel_spec_manager=KernelSpecManager(kernel_dirs=[])
-        )
+        super().__init__(**options, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
 
 
 def report_html(
