@@ -1,12 +1,9 @@
 """Lights Out: the rules, solver and scoring that the game and the workbench share."""
 
-import sys
-
 from lightsout.board import Board
 from lightsout.errors import InputError, SearchTooLarge
 from lightsout.levels import VARIANTS, Variant
 from lightsout.linear import press_matrix
-from lightsout.moves import MovedModules
 from lightsout.rules import Rules
 from lightsout.scoring import score, stars
 from lightsout.solver import Solution, Unsolvable, optimal_clicks, quiet_patterns, solve
@@ -27,5 +24,3 @@ __all__ = [
     "solve",
     "stars",
 ]
-
-sys.meta_path.append(MovedModules())

@@ -9,10 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from lightsout.moves import MOVES
-from tests.released.surface import IMPORT, find
-
 ROOT = Path(__file__).parent.parent
+IMPORT = re.compile(r"from (lightsout[\w.]*) import (?:\(([^)]*)\)|(.*))")
 SECTIONS = re.findall(
     r"^## `([\w.]+)`\n(.*?)(?=^## |\Z)", (ROOT / "docs/api.md").read_text("utf-8"), re.M | re.S
 )
@@ -29,9 +27,9 @@ WITH_EXAMPLES = [
 
 @pytest.mark.parametrize("facade", FACADES)
 def test_the_page_lists_every_name_and_each_function_says_what_it_does(facade):
-    module, short = import_module(facade), facade.removeprefix("lightsout.")
-    assert FACADES[facade] == {name for name in module.__all__ if f"{short}:{name}" not in MOVES}
-    things = (find(f"{facade}:{name}") for name in FACADES[facade])
+    module = __import__(facade, fromlist=["*"])
+    assert FACADES[facade] == set(module.__all__)
+    things = (getattr(module, name) for name in FACADES[facade])
     assert [f.__name__ for f in things if inspect.isfunction(f) and not f.__doc__] == []
 
 

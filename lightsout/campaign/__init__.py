@@ -7,7 +7,6 @@ from lightsout.campaign.level import TINT_SYMBOLS, CampaignLevel, CampaignPack
 from lightsout.campaign.moves import Bomb, Hold, Move, Press, Tick, Undo, moves_text, parse_moves
 from lightsout.campaign.pieces import piece_shape
 from lightsout.campaign.run import Ghost, Refused, Run
-from lightsout.moves import forward_moved_names
 
 __all__ = [
     "POWER_UPS",
@@ -33,5 +32,3 @@ __all__ = [
     "parse_moves",
     "piece_shape",
 ]
-
-forward_moved_names(__name__)

@@ -3,7 +3,7 @@
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, Self, assert_never
+from typing import NamedTuple, Self, assert_never
 
 from lightsout.campaign.belongings import Belongings
 from lightsout.campaign.earnings import with_win
@@ -24,7 +24,6 @@ from lightsout.campaign.moves import Bomb, HintBought, Move, Press, Undo
 from lightsout.campaign.pieces import piece_shape
 from lightsout.campaign.position import Position
 from lightsout.campaign.run import Refusal, Refused, Run
-from lightsout.moves import successor
 
 
 class Turn(NamedTuple):
@@ -98,10 +97,6 @@ class Career(Belongings):
         outer = isinstance(place, CampaignLevel) and self.lock(self.campaign.pack_of[place.id])
         return outer or Lock(self.campaign, place, self._unlocks(place))
 
-    def lock_reason(self, place: CampaignLevel | CampaignPack) -> str | None:
-        """`lock` as a sentence."""
-        return str(Refusal("shut", lock)) if (lock := self.lock(place)) else None
-
     def price(self, place: CampaignLevel | CampaignPack) -> int | None:
         """What `buy` would cost; None if the place is open or cannot be bought now."""
         lock = self.lock(place)
@@ -153,11 +148,6 @@ class Career(Belongings):
         """Restarting after a move counts as a failure, so nobody has to play out a lost cause."""
         counts = run.position.moves_used and not run.is_over
         return self._with(self._failed(run.level)) if counts else self
-
-    def buy_hint(self, run: Run) -> tuple[Self, Run, Any]:
-        """`buy_advice`, with the advice put into words as a `Hint`."""
-        career, run, advice = self.buy_advice(run)
-        return career, run, successor("campaign.views").as_hint(run, advice)
 
     def buy_advice(self, run: Run) -> tuple[Self, Run, Advice]:
         """Free if there is no hint (Refused says so), or if this position's is paid for."""

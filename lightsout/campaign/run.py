@@ -12,7 +12,6 @@ from lightsout.campaign.level import CampaignLevel, Requirement
 from lightsout.campaign.moves import Bomb, HintBought, Hold, Move, Press, Tick, Undo, moves_text
 from lightsout.campaign.position import Position
 from lightsout.errors import InputError
-from lightsout.moves import successor
 from lightsout.rules import Cell
 
 Loss: TypeAlias = Literal["moves", "time", "flooded", "dark", "jammed"]
@@ -36,11 +35,15 @@ class Refusal:
     about: Any = None
 
     def __str__(self) -> str:
-        return str(successor("campaign.wording").refusal_text(self))
+        return self.kind
 
 
 class Refused(InputError):
-    """Raised with a `Refusal`, so it prints as a sentence for the player."""
+    """The rules forbid a move or a purchase. The game puts its `refusal` into words."""
+
+    def __init__(self, refusal: Refusal) -> None:
+        super().__init__(refusal)
+        self.refusal = refusal
 
 
 @dataclass(frozen=True)
@@ -97,10 +100,6 @@ class Run:
 
     def play_all(self, moves: Iterable[Move]) -> Self:
         return reduce(type(self).play, moves, self)
-
-    def refusal(self, move: Move) -> str | None:
-        """`obstacle` as a sentence."""
-        return str(found) if (found := self.obstacle(move)) else None
 
     def obstacle(self, move: Move) -> Refusal | None:
         """Why the move cannot be made, or None if it can."""

@@ -8,7 +8,6 @@ import pandas as pd
 
 from lightsout.board import Board
 from lightsout.design.style import ACCENT, WARNING
-from lightsout.moves import forward_moved_names
 from lightsout.picture import board_svg
 from lightsout.ui.runtime.markup import Content, Html, join, tag
 
@@ -90,6 +89,3 @@ def shortened(text: str, length: int) -> str:
     """A user's text on one line, at most `length` characters long."""
     text = "".join(char if char.isprintable() else " " for char in text)
     return text if len(text) <= length else f"{text[: length - 1]}…"
-
-
-forward_moved_names(__name__)

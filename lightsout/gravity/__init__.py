@@ -5,7 +5,6 @@ from lightsout.gravity.level_file import level_bytes, parse_level, read_levels
 from lightsout.gravity.rules import play
 from lightsout.gravity.search import Outcome
 from lightsout.gravity.solver import Answer, solve, solve_all
-from lightsout.moves import forward_moved_names
 
 __all__ = [
     "Answer",
@@ -21,5 +20,3 @@ __all__ = [
     "solve",
     "solve_all",
 ]
-
-forward_moved_names(__name__)

@@ -50,9 +50,9 @@ def celebration(browser, url, size):
 def frames():
     classic = visit()
     classic.click("Play", "Level 1")
-    baseline = best_seconds(classic.widget.frame, 50)
+    baseline = best_seconds(classic.widget.stage.frame, 50)
     for name, page in (("map", visit("map", 39)), ("details", visit(40, 39)), ("play", start(46))):
-        seconds = best_seconds(page.widget.frame, 50)
+        seconds = best_seconds(page.widget.stage.frame, 50)
         report(
             f"A frame of the {name} screen",
             f"{1000 * seconds:.2f} ms, {seconds / baseline:.1f}×",

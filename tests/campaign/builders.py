@@ -1,11 +1,15 @@
 """Small levels and careers for the campaign's tests."""
 
+from contextlib import contextmanager
 from functools import cache
 
-from lightsout.campaign import Career, Run, parse_moves
+import pytest
+
+from lightsout.campaign import Career, Refused, Run, parse_moves
 from lightsout.formats.campaign_file import parse_level, read_campaign
 from lightsout.paths import project_folder
 from lightsout.play.progress import Progress
+from lightsout.ui.screens.campaign.wording import refusal_text
 
 PLUS = [".#.", "###", ".#."]
 TWO_PLUSES = [".#...", "###..", ".#.#.", "..###", "...#."]  # b2 and d4
@@ -52,3 +56,11 @@ def play_out(career, number, moves=None):
     for move in parse_moves(moves) if moves else run.level.run:
         career, run, _ = turn = career.play(run, move)
     return turn
+
+
+@contextmanager
+def refused(saying):
+    """Expects a refusal whose words for the player include these."""
+    with pytest.raises(Refused) as caught:
+        yield
+    assert saying in refusal_text(caught.value.refusal)

@@ -14,9 +14,6 @@ from lightsout.campaign import (
     Press,
     Refused,
     Undo,
-    briefing,
-    collection,
-    reward_lines,
 )
 from lightsout.campaign.economy import LIGHTS, THEMES
 from lightsout.campaign.ledger import MAX_HINTED
@@ -26,7 +23,9 @@ from lightsout.formats.save_file import save_text
 from lightsout.levels import VARIANTS
 from lightsout.play import race
 from lightsout.play.progress import Progress
-from tests.campaign.builders import career_with, play_out, shipped, won_up_to
+from lightsout.ui.screens.campaign.views import briefing, collection
+from lightsout.ui.screens.campaign.wording import lock_text, reward_lines
+from tests.campaign.builders import career_with, play_out, refused, shipped, won_up_to
 
 LEVELS, PACKS = shipped().levels, shipped().packs
 
@@ -46,7 +45,7 @@ def fail(career, number, times=1):
 
 
 def hinted(career, number=1):
-    return career.buy_hint(career.start(LEVELS[number]))[0]
+    return career.buy_advice(career.start(LEVELS[number]))[0]
 
 
 def test_a_save_without_a_campaign_opens_and_keeps_the_rest():
@@ -86,7 +85,7 @@ def test_the_whole_campaign_by_its_stored_runs():
 
 def test_each_way_to_open_a_pack():
     second = PACKS[1]
-    assert won_up_to(6).lock_reason(LEVELS[11]) == (
+    assert lock_text(won_up_to(6).lock(LEVELS[11])) == (
         "To open this pack, do one of these: "
         "Complete 7 Tutorial levels. Reach player level 25. Pay 300 coins."
     )
@@ -99,14 +98,14 @@ def test_each_way_to_open_a_pack():
         True,
         False,
     )
-    with pytest.raises(Refused, match="open already"):
+    with refused("open already"):
         bought.buy(second)
-    with pytest.raises(Refused, match="50 more coins"):
+    with refused("50 more coins"):
         won_up_to(5).buy(second)
 
 
 def test_levels_open_by_the_one_before_by_stars_or_by_purchase():
-    with pytest.raises(Refused, match="Complete level 1"):
+    with refused("Complete level 1"):
         career_with().start(LEVELS[2])
     assert (won_up_to(7, 3).is_open(LEVELS[10]), won_up_to(8, 3).is_open(LEVELS[10])) == (
         False,
@@ -153,19 +152,19 @@ def test_coins_spent_twice_show_as_none_and_are_paid_back():
 
 def test_a_hint_is_paid_once_a_position_even_across_a_reload():
     career = won_up_to(5, 3)
-    career, run, hint = career.buy_hint(career.start(LEVELS[2]))
-    career, run, again = reloaded(career).buy_hint(shipped().resume(run.saved))
+    career, run, hint = career.buy_advice(career.start(LEVELS[2]))
+    career, run, again = reloaded(career).buy_advice(shipped().resume(run.saved))
     assert (career.coins, again) == (900, hint)
-    assert career.buy_hint(run.play_all(hint.moves))[0].coins == 800
+    assert career.buy_advice(run.play_all(hint.moves))[0].coins == 800
 
 
 def test_a_hint_stays_paid_for_after_an_undo_on_a_retry_and_on_another_device():
     rich = won_up_to(20)
-    career, run, hint = rich.buy_hint(rich.start(LEVELS[2]))
+    career, run, hint = rich.buy_advice(rich.start(LEVELS[2]))
     career, run, _ = career.play(run, hint.press)
     assert not career.has_paid_for_hint(run)
     career, run, _ = career.play(run, Undo())
-    assert career.buy_hint(run)[0].coins == rich.coins - 100
+    assert career.buy_advice(run)[0].coins == rich.coins - 100
     assert hinted(replace(reloaded(career), device="laptop"), 2).coins == rich.coins - 100
     assert hinted(career, 3).coins == rich.coins - 200
 
@@ -174,9 +173,9 @@ def test_only_so_many_hinted_positions_are_remembered():
     assert won_up_to(50, 3).coins // 100 <= MAX_HINTED
     full = Progress({"campaign": {"hinted": {f"x{n}": 1 for n in range(MAX_HINTED)}}})
     career = merged(won_up_to(5, 3), Career(shipped(), full))
-    career, run, _ = career.buy_hint(career.start(LEVELS[1]))
+    career, run, _ = career.buy_advice(career.start(LEVELS[1]))
     assert len(career.progress.section("campaign")["hinted"]) == MAX_HINTED
-    assert career.buy_hint(run)[0].coins == 900
+    assert career.buy_advice(run)[0].coins == 900
 
 
 def test_an_undo_returns_the_power_up_that_it_takes_back_and_the_save_only_grows():
@@ -214,9 +213,9 @@ def test_a_guest_does_not_use_up_the_accounts_power_ups():
 
 def test_a_hint_that_cannot_help_or_be_paid_for_is_refused():
     career = won_up_to(5, 3)
-    with pytest.raises(Refused, match="free"):
-        career.buy_hint(career.start(LEVELS[2]).play_all([Press((2, 2))] * 12))
-    with pytest.raises(Refused, match="100 more coins"):
+    with refused("free"):
+        career.buy_advice(career.start(LEVELS[2]).play_all([Press((2, 2))] * 12))
+    with refused("100 more coins"):
         hinted(career_with())
 
 
@@ -228,7 +227,7 @@ def test_power_ups_wait_for_their_level_and_run_out():
     for _ in range(3):
         career, run, _ = career.play(run, Undo())
     for move in (Undo(), Bomb((0, 0))):
-        with pytest.raises(Refused, match="You have no"):
+        with refused("You have no"):
             reloaded(career).play(run, move)
 
 

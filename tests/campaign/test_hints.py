@@ -5,17 +5,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lightsout import solve
-from lightsout.campaign import Press, Run, Tick, find_hint
+from lightsout.campaign import Press, Run, Tick, advise
 from lightsout.campaign.plans import algebraic_plan, follow
 from lightsout.campaign.search import Search
+from lightsout.ui.screens.campaign.views import as_hint
 from tests.campaign.builders import level, played, shipped
+
+
+def hint_for(run):
+    return as_hint(run, advise(run))
 
 
 def by_hints(run):
     while not run.is_over:
         if run.level.seconds_allowed and (run := run.play(Tick(2))).is_over:
             break
-        if hint := find_hint(run):
+        if hint := advise(run):
             before, run = run.position, run.play_all(hint.moves)
             assert hint.ghost.points == run.position.score - before.score
         elif not run.level.sparks:
@@ -67,18 +72,18 @@ def test_there_is_a_hint_exactly_when_brute_force_can_win():
 
     positions = [start.play(Press(cell)) for cell in cells]
     answers = [can_win(run) for run in positions]
-    assert [find_hint(run) is not None for run in positions] == answers
+    assert [advise(run) is not None for run in positions] == answers
     assert set(answers) == {True, False}
 
 
 def test_a_hint_says_what_to_do_and_what_to_expect():
-    hint = find_hint(played("b2"))
+    hint = hint_for(played("b2"))
     assert hint.text == "Press row 4, column 4."
     assert hint.result == "6 lines · +1,050 points · wins the level"
-    held = find_hint(Run.start(shipped().levels[10]).play(Press((0, 2))))
+    held = hint_for(Run.start(shipped().levels[10]).play(Press((0, 2))))
     assert held.text.startswith("Hold the Big square, then place the Domino")
 
 
 def test_no_hint_for_a_lost_cause():
-    assert find_hint(played("a1", moveLimit=3)) is None
-    assert find_hint(played("*a1")) is None  # the bomb leaves a board with no solution
+    assert advise(played("a1", moveLimit=3)) is None
+    assert advise(played("*a1")) is None  # the bomb leaves a board with no solution

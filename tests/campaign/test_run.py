@@ -8,20 +8,18 @@ from lightsout import Board, InputError
 from lightsout.campaign import (
     Bomb,
     Press,
-    Refused,
     Run,
     Tick,
     Undo,
-    loss_text,
     moves_text,
-    objective_lines,
     parse_moves,
     piece_shape,
-    star_lines,
 )
 from lightsout.campaign.pieces import PIECES
 from lightsout.campaign.run import Refusal, RefusalKind
-from tests.campaign.builders import PLUS, TWO_PLUSES, career_with, level, played, shipped
+from lightsout.ui.screens.campaign.views import objective_lines, star_lines
+from lightsout.ui.screens.campaign.wording import loss_text, refusal_text
+from tests.campaign.builders import PLUS, TWO_PLUSES, career_with, level, played, refused, shipped
 
 CELLS = st.tuples(st.integers(0, 4), st.integers(0, 4))
 ENDLESS = {"type": "reachScore", "target": 999_999}
@@ -78,7 +76,7 @@ def test_the_tray_refills_from_a_queue_that_repeats_and_hold_swaps():
 
 def test_a_lock_stops_a_press_but_not_its_neighbours_or_a_bomb():
     locked = {"board": PLUS, "locked": ["...", ".x.", "..."]}
-    with pytest.raises(Refused, match="locked"):
+    with refused("locked"):
         played("b2", **locked)
     assert played("b1", **locked).board.rows[1][1] == 0
     assert played("*b2", **locked).won
@@ -163,7 +161,7 @@ def test_each_way_to_lose(loss, changes, moves):
     run = played(moves, **changes)
     assert (run.loss, run.stars) == (loss, 0)
     assert loss_text(run)
-    with pytest.raises(Refused, match="over"):
+    with refused("over"):
         run.play(Undo())
 
 
@@ -251,12 +249,12 @@ def test_a_saved_run_resumes_only_on_an_unchanged_level():
         assert campaign.resume(junk) is None
 
 
-def test_every_refusal_is_data_and_prints_as_a_sentence():
+def test_every_refusal_is_data_and_has_a_sentence_of_its_own():
     run = played("")
     assert run.obstacle(Undo()) == Refusal("nothing to undo")
-    assert (run.refusal(Undo()), run.refusal(Press((0, 0)))) == ("There is nothing to undo.", None)
+    assert run.obstacle(Press((0, 0))) is None
     lock = career_with().lock(shipped().levels[2])
     about = {"barred piece": "plus", "no power-up": "bomb", "too few coins": 3, "shut": lock}
-    said = {str(Refused(Refusal(kind, about.get(kind)))) for kind in get_args(RefusalKind)}
+    said = {refusal_text(Refusal(kind, about.get(kind))) for kind in get_args(RefusalKind)}
     assert len(said) == len(get_args(RefusalKind))
     assert all(sentence.endswith(".") for sentence in said)

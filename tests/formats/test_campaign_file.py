@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lightsout import InputError
-from lightsout.campaign import Run, briefing, find_hint, objective_lines
+from lightsout.campaign import Run, advise
 from lightsout.formats.campaign_file import (
     level_fields,
     pack_path,
@@ -16,6 +16,7 @@ from lightsout.formats.campaign_file import (
     save_level,
 )
 from lightsout.paths import project_folder
+from lightsout.ui.screens.campaign.views import briefing, objective_lines
 from tests.campaign.builders import fields, shipped
 
 SPARKS = {"every": 3, "lights": ["a1"], "maxLit": 12}
@@ -118,5 +119,5 @@ def test_a_level_with_another_levels_field_is_refused_or_plays(entry, donor, dat
     except InputError:
         return
     assert len(objective_lines(run)) == len(briefing(level).objectives)
-    if hint := find_hint(run):
+    if hint := advise(run):
         assert run.play_all(hint.moves).position.moves_used == 1

@@ -10,8 +10,6 @@ import tempfile
 from pathlib import Path
 from unittest import mock
 
-import nbformat
-
 from lightsout import Board, solve
 from lightsout.cli.lab import fill_workspace
 from lightsout.design.tuning import Tuning
@@ -47,12 +45,7 @@ def make_workspace(root):
     save_level(level_fields(2, root / "levels") | {"title": "Déjà vu"}, root / "levels")
     for path in root.glob("levels/races/*.jsonl"):
         path.write_text("".join(path.read_text().splitlines(keepends=True)[:2]))
-    for path in root.glob("notebooks/*.ipynb"):
-        notebook = nbformat.read(path, as_version=4)
-        notebook.cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-        for cell in notebook.cells:
-            cell.outputs = []
-        nbformat.write(notebook, path)
+    shutil.rmtree(root / "notebooks")
 
 
 def play(levels, clock, storage, user):

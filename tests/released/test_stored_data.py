@@ -9,8 +9,7 @@ from typer.testing import CliRunner
 
 from lightsout.cli import app
 from lightsout.cli.lab import fill_workspace
-from lightsout.design import funnel
-from lightsout.design.tuning import Tuning
+from lightsout.design import Tuning, funnel
 from lightsout.formats.bundle_file import read_bundles
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.level_file import read_classic

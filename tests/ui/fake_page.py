@@ -160,7 +160,7 @@ class FakePage:
 
     @property
     def board(self):
-        return self.widget.frame().board
+        return self.widget.stage.frame().board
 
     @property
     def saved(self):

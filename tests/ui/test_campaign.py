@@ -223,18 +223,18 @@ def test_an_earned_theme_restyles_the_classic_game_and_persists():
     assert tuple(PALETTES) == THEMES
     page = visit("collection", won=20)
     page.click("Crystal Ice")
-    assert page.widget.frame().palette == Palette()
+    assert page.widget.stage.frame().palette == Palette()
     page.click("Wooden Classic")
     page = visit(storage=page.storage)
     page.click("Play", "Level 1")
     assert page.soup.select_one(".lo-game")["data-theme"] == "woodenClassic"
-    assert page.widget.frame().palette == PALETTES["woodenClassic"]
+    assert page.widget.stage.frame().palette == PALETTES["woodenClassic"]
 
 
 @pytest.mark.parametrize("choices", [{"levelMaster": 9}, {"x": "y"}, [1], {"classic": None}])
 def test_a_theme_that_is_junk_or_not_earned_is_ignored(choices):
     save = json.dumps({"format": 1, "stars": {}, "campaign": {"theme": choices}})
-    assert visit(storage={SAVE: save}).widget.frame().palette == Palette()
+    assert visit(storage={SAVE: save}).widget.stage.frame().palette == Palette()
 
 
 def test_the_menu_does_not_import_the_campaign():

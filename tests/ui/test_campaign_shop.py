@@ -6,14 +6,13 @@ from dataclasses import replace
 import pytest
 
 from lightsout import InputError
-from lightsout.campaign import Refused
 from lightsout.campaign.economy import LIGHTS
 from lightsout.formats.economy_file import parse_economy
 from lightsout.paths import project_folder
 from lightsout.ui import Game
 from lightsout.ui.runtime.lamps import Palette, drawing
 from lightsout.ui.state.themes import PALETTES
-from tests.campaign.builders import shipped, won_up_to
+from tests.campaign.builders import refused, shipped, won_up_to
 from tests.ui.fake_page import FakePage
 from tests.ui.test_campaign import coins, reload, visit
 
@@ -28,7 +27,7 @@ def test_a_look_is_paid_once_and_changes_the_lights_of_every_board():
     page.click("Buy", "Sunset", "Buy", "Tiles", "Hearts")
     assert coins(page) == 5750 - 1500 - 2500
     classic = FakePage(Game(), page.storage, {"level": "4x4_2state_01"})
-    assert classic.widget.frame().palette == replace(PALETTES["sunset"], shape="hearts")
+    assert classic.widget.stage.frame().palette == replace(PALETTES["sunset"], shape="hearts")
     page.visit({"campaign": "collection"})
     assert page.button("Sunset, In use")
 
@@ -64,7 +63,7 @@ def test_what_is_locked_or_too_dear_cannot_be_bought():
     for name in ("bomb", "tiles", "levelMaster", "<b>"):
         page.visit({"campaign": "shop", "dialog": name})
         assert page.link == {"campaign": "shop"}
-    with pytest.raises(Refused, match="not for sale"):
+    with refused("not for sale"):
         won_up_to(19, 3).buy_ware("undo")
 
 

@@ -259,4 +259,4 @@ def toured(languages=MEASURED):
 
 def _markup(page, code):
     with i18n.speaking(code):
-        return page.widget.frame().markup
+        return page.widget.stage.frame().markup

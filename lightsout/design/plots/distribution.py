@@ -76,25 +76,6 @@ def _odds(boards: int, total: int) -> str:
     return f"{boards / total:.0%}" if boards / total >= 0.01 else f"1 in {total / boards:,.0f}"
 
 
-def plot_estimate(title: str, estimate: pd.DataFrame, exact: pd.Series | None = None) -> Plot:
-    """Sampled shares with their intervals, on a log scale, where the tails can be seen."""
-    plot, axes = figure(title)
-    floor = estimate.high.min() / 30
-    if exact is not None:
-        shares = np.array([count / exact.sum() for count in exact])
-        axes.bar(exact.index, shares, 0.85, color=FAINT, label="exact")
-    seen, unseen = estimate[estimate.sampled > 0], estimate[estimate.sampled == 0]
-    errors = [seen.share - seen.low, seen.high - seen.share]
-    axes.errorbar(seen.index, seen.share, errors, fmt="o", ms=3.5, lw=1.4, label="sampled, 95%")
-    if len(unseen):
-        axes.plot(unseen.index, unseen.high, "v", color=WARNING, label="never drawn: at most this")
-    axes.set(yscale="log", ylim=(floor, 1), xlabel="par", ylabel="share of boards")
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    axes.minorticks_off()
-    axes.legend(loc="upper left")
-    return plot
-
-
 def plot_yields(title: str, yields: Mapping[str, pd.DataFrame]) -> Plot:
     """Plot scramble yields in percent, a panel a table. What is off the diagonal is rejected."""
     plot, panels = figure(title, 1, len(yields), height=4.4, sharey=True, squeeze=False)
@@ -115,22 +96,4 @@ def plot_yields(title: str, yields: Mapping[str, pd.DataFrame]) -> Plot:
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     panels[0, 0].set_ylabel("par")
-    return plot
-
-
-def plot_acceptance(
-    sets: Mapping[Variant, LevelSet], yields: Mapping[Variant, pd.DataFrame]
-) -> Plot:
-    """The share of scrambles that need as many clicks as they took, which the generator keeps."""
-    plot, axes = figure("Planned scrambles that the generator can keep", height=3.8)
-    for variant, table in yields.items():
-        kept = [table.at[clicks, clicks] if clicks in table else 0 for clicks in table.index]
-        hardest = max(level.optimal for level in sets[variant].levels)
-        (line,) = axes.plot(table.index, kept, label=variant.name)
-        if hardest <= len(kept):
-            axes.plot(hardest, kept[hardest - 1], "o", color=line.get_color(), ms=7)
-    axes.plot([], [], "o", color=MUTED, label="hardest level")
-    axes.set(xlabel="presses", ylim=(0, 1.04), xlim=(1, None))
-    axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
-    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     return plot

@@ -8,11 +8,9 @@ from typing import Generic, TypeVar
 import anywidget
 import traitlets
 
-from lightsout.mesa.page import Page
 from lightsout.ui.hosts import assets
 from lightsout.ui.hosts.painter import Painter
-from lightsout.ui.runtime.messages import Message
-from lightsout.ui.runtime.stage import Frame, Stage, Update
+from lightsout.ui.runtime.stage import Stage, Update
 
 S = TypeVar("S", bound=Stage)
 
@@ -44,24 +42,9 @@ class StageWidget(anywidget.AnyWidget, Generic[S]):
         self.send(update.message)
 
     def close(self) -> None:
-        self.page.cancel_all()
+        self.stage.page.cancel_all()
         self._painter.canvas.close()
         super().close()
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"
-
-    # These members of the stage are part of the widgets' released interface.
-
-    @property
-    def page(self) -> Page:
-        return self.stage.page
-
-    def frame(self) -> Frame:
-        return self.stage.frame()
-
-    def handle(self, message: Message) -> None:
-        self.stage.handle(message)
-
-    def recover(self) -> None:
-        self.stage.recover()

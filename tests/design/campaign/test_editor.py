@@ -8,6 +8,7 @@ from lightsout.design.campaign import arranging, check_campaign, check_level, dr
 from lightsout.design.widgets.campaign_editor import CampaignEditor, SandboxGame
 from lightsout.formats.campaign_file import level_fields, parse_level, read_campaign, save_level
 from lightsout.paths import project_folder
+from lightsout.ui.screens.campaign.wording import lock_text
 from tests.campaign.builders import fields
 from tests.design.tool_driver import click, text
 from tests.ui.fake_page import FakePage
@@ -152,9 +153,8 @@ def test_players_see_places_and_go_on_in_the_new_order(folder):
     page.press((1, 1), (3, 3))
     page.click("Next Level")
     assert "Level 2" in page.text and "Overlap" in page.text
-    assert (
-        Career(campaign).lock_reason(campaign.levels[4]) == "To open this level: Complete level 3."
-    )
+    lock = Career(campaign).lock(campaign.levels[4])
+    assert lock_text(lock) == "To open this level: Complete level 3."
 
 
 def test_a_new_pack_gets_its_file_and_its_terms(folder):

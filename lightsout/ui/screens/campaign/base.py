@@ -1,6 +1,7 @@
 """What the campaign's screens have in common: the career, and buying things with its coins."""
 
 from collections.abc import Callable
+from functools import partial
 
 from lightsout.campaign import CampaignLevel, CampaignPack, Career, Refused
 from lightsout.i18n import _, level_text, listed
@@ -8,7 +9,7 @@ from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import figures, question
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, tag
 from lightsout.ui.screens.campaign.parts import coins, priced_button
-from lightsout.ui.screens.campaign.wording import lock_text
+from lightsout.ui.screens.campaign.wording import lock_text, refusal_text
 from lightsout.ui.screens.screen import Screen
 from lightsout.ui.state.careers import career_of, keep
 
@@ -26,8 +27,8 @@ class CampaignScreen(Screen):
         """Save the changed career, or else tell the player why it was refused."""
         try:
             keep(self.session, deed(self.career))
-        except Refused as refusal:
-            self.session.toast(refusal.__str__)
+        except Refused as refused:
+            self.session.toast(partial(refusal_text, refused.refusal))
             return False
         return True
 
@@ -102,8 +103,8 @@ class CampaignScreen(Screen):
         def ask() -> None:
             try:
                 self.career.buy(lock.place)
-            except Refused as refusal:
-                self.session.toast(refusal.__str__)
+            except Refused as refused:
+                self.session.toast(partial(refusal_text, refused.refusal))
             else:
                 self.open("buy")
 

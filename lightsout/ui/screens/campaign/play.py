@@ -16,7 +16,7 @@ from lightsout.ui.screens.campaign.parts import coins, coins_text, priced_button
 from lightsout.ui.screens.campaign.run import RunScreen
 from lightsout.ui.screens.campaign.victory import victory_card
 from lightsout.ui.screens.campaign.views import Hint, as_hint, briefing
-from lightsout.ui.screens.campaign.wording import lesson_text, power_up_name
+from lightsout.ui.screens.campaign.wording import lesson_text, power_up_name, refusal_text
 
 
 class PlayScreen(RunScreen):
@@ -53,7 +53,7 @@ class PlayScreen(RunScreen):
 
     def _coach(self, hint: Hint | None) -> Html:
         if self._refusal:
-            said = tag("p.refusal", str(self._refusal))
+            said = tag("p.refusal", refusal_text(self._refusal))
         elif hint:
             said = tag("p.advised", tag("strong", hint.text), " ", hint.result)
         elif risks_dark_loss(self._run, self._hand):

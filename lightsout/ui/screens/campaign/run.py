@@ -135,8 +135,8 @@ class RunScreen(CampaignScreen):
             return
         try:
             self._commit(move)
-        except Refused as refusal:
-            self._refusal = refusal.args[0]
+        except Refused as refused:
+            self._refusal = refused.refusal
             return
         advice = self._advice
         self._advice = replace(advice, hold=None) if advice and advice.hold == move else None
@@ -167,8 +167,8 @@ class RunScreen(CampaignScreen):
             return
         try:
             career, self._run, advice = self.career.buy_advice(self._run)
-        except Refused as refusal:
-            self._refusal = refusal.args[0]
+        except Refused as refused:
+            self._refusal = refused.refusal
             return
         keep(self.session, career)
         save_run(self.session, self._run)

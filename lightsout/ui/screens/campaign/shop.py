@@ -9,7 +9,12 @@ from lightsout.ui.runtime.markup import Action, Content, Html, action, button, f
 from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.parts import coins, coins_text
 from lightsout.ui.screens.campaign.swatch import swatch
-from lightsout.ui.screens.campaign.wording import lesson_text, look_name, power_up_name
+from lightsout.ui.screens.campaign.wording import (
+    lesson_text,
+    look_name,
+    power_up_name,
+    refusal_text,
+)
 from lightsout.ui.screens.screen import Link
 from lightsout.ui.state.careers import career_of
 from lightsout.ui.state.session import Session
@@ -119,8 +124,9 @@ class ShopScreen(CampaignScreen):
         shown = tag("div.showcase", self._picture(ware)), tag("p", about)
         try:
             career.buy_ware(ware)
-        except Refused as refusal:
-            return self._out_of_reach(name, (shown, tag("p", tag("strong", str(refusal)))))
+        except Refused as refused:
+            reason = refusal_text(refused.refusal)
+            return self._out_of_reach(name, (shown, tag("p", tag("strong", reason))))
         # With the count in its key, a click that is sent again after a reload buys no second one.
         does = Action(f"buy:{ware}:{price}:{bought}", action(self.buy, ware).run)
         # Translators: A button: pay coins for this.

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 from lightsout.campaign.career import Career
 from lightsout.campaign.economy import THEMES, Reward
 from lightsout.campaign.goals import measure_objective
-from lightsout.campaign.hints import Advice, advise
+from lightsout.campaign.hints import Advice
 from lightsout.campaign.level import DARKENING, CampaignLevel, Objective, Requirement
-from lightsout.campaign.plans import EFFORT, stored_run
+from lightsout.campaign.plans import stored_run
 from lightsout.campaign.run import Ghost, Run
 from lightsout.i18n import _, level_text, ngettext, number
 from lightsout.ui.components.parts import lights_text, tier_name
@@ -111,11 +111,6 @@ def star_lines(run: Run) -> list[StarLine]:
         StarLine(" · ".join(map(requirement_text, tier)), all(map(run.meets, tier)))
         for tier in tiers
     ]
-
-
-def find_hint(run: Run, effort: int = EFFORT) -> Hint | None:
-    """The move to make, in words; None when none is known to help. This is free."""
-    return as_hint(run, advice) if (advice := advise(run, effort)) else None
 
 
 def as_hint(run: Run, advice: Advice) -> Hint:
