@@ -1,13 +1,13 @@
 """Sets of levels: the six classic variants, each 30 in three tiers, and packs under any rules."""
 
 import re
-import zlib
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 from lightsout.board import Board
 from lightsout.errors import InputError, located
+from lightsout.fingerprints import board_fingerprint
 from lightsout.rules import Rules
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds, score
 
@@ -126,7 +126,7 @@ class Level:
             return self.own_id
         if rules.is_classic and rules.width == rules.height:
             return self.variant.level_id(self.number)
-        return f"board_{zlib.crc32(repr(self.board).encode()):08x}"
+        return f"board_{board_fingerprint(self.board)}"
 
     @cached_property
     def is_classic(self) -> bool:

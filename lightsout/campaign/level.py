@@ -1,13 +1,13 @@
 """A campaign level as data: its board, pieces, objectives, star requirements and lock."""
 
-import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeAlias
 
 from lightsout.board import Board
 from lightsout.campaign.moves import Move
+from lightsout.fingerprints import board_form, checksum, record_form, tuple_form
 from lightsout.rules import Cell, Rules
 
 ObjectiveType: TypeAlias = Literal[
@@ -174,14 +174,8 @@ class CampaignLevel:
     @cached_property
     def fingerprints(self) -> tuple[str, ...]:
         """`fingerprint`, then the one in older saves, which listed locks in this host's order."""
-        bare = replace(self, title="", description="", teach="", unlock=(), run=())
-        # Stored runs hold this value, so the class's own name must stay out of it.
-        fields = repr(replace(bare, difficulty="easy")).removeprefix(type(self).__name__)
-        in_order = fields
-        for board in (self.board, *self.waves):
-            in_order = in_order.replace(repr(board.rules.locked), repr(sorted(board.rules.locked)))
-        texts = dict.fromkeys((in_order, fields))
-        return tuple(f"{zlib.crc32(f'Level{text}'.encode()):08x}" for text in texts)
+        texts = (_level_form(self, sort_locks=in_order) for in_order in (True, False))
+        return tuple(map(checksum, dict.fromkeys(texts)))
 
 
 @dataclass(frozen=True)
@@ -192,6 +186,51 @@ class CampaignPack:
     title: str
     description: str
     levels: tuple[CampaignLevel, ...]
+
+
+def _level_form(level: CampaignLevel, *, sort_locks: bool) -> str:
+    """The text behind a fingerprint. Saves hold its hash, so not a character of it may change."""
+    sparks = level.sparks and record_form(
+        "Sparks", every=level.sparks.every, lights=level.sparks.lights, max_lit=level.sparks.max_lit
+    )
+    return record_form(
+        "Level",
+        id=level.id,
+        title="''",
+        description="''",
+        board=board_form(level.board, sort_locks=sort_locks),
+        objectives=tuple_form(map(_objective_form, level.objectives)),
+        two_stars=tuple_form(map(_requirement_form, level.two_stars)),
+        three_stars=tuple_form(map(_requirement_form, level.three_stars)),
+        teach="''",
+        difficulty="'easy'",
+        waves=tuple_form(board_form(wave, sort_locks=sort_locks) for wave in level.waves),
+        tints=level.tints,
+        pieces=level.pieces,
+        tray=level.tray,
+        hold=level.hold,
+        sparks=sparks,
+        move_limit=level.move_limit,
+        time_limit=level.time_limit,
+        unlock=(),
+        run=(),
+    )
+
+
+def _objective_form(objective: Objective) -> str:
+    return record_form(
+        "Objective",
+        type=f"'{objective.type}'",
+        target=objective.target,
+        pattern=objective.pattern,
+        color=f"'{objective.color}'",
+        pieces=objective.pieces,
+    )
+
+
+def _requirement_form(wanted: Requirement) -> str:
+    bonus = wanted.objective and _objective_form(wanted.objective)
+    return record_form("Requirement", type=f"'{wanted.type}'", value=wanted.value, objective=bonus)
 
 
 def mask_of(numbers: Iterable[int]) -> int:

@@ -1,10 +1,8 @@
 """A race: several boards against one clock. Time is an argument here, in milliseconds."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Self, TypeAlias
-from zlib import crc32
 
 from lightsout.board import Board
 from lightsout.play.progress import Progress
@@ -40,11 +38,6 @@ class Race:
 
 def bundle_of_day(day: date, count: int) -> int:
     return day.toordinal() % count
-
-
-def fingerprint(boards: Sequence[Board]) -> str:
-    """Ties a time to the boards that it was set on."""
-    return f"{crc32(repr(list(boards)).encode()):08x}"
 
 
 def rank_value(milliseconds: int) -> int:

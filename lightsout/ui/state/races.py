@@ -13,6 +13,7 @@ import msgspec
 
 from lightsout.board import Board
 from lightsout.errors import InputError
+from lightsout.fingerprints import boards_fingerprint
 from lightsout.formats.bundle_file import BUNDLE_TIERS, Bundle, BundleTier, read_bundles
 from lightsout.formats.short_code import race_code
 from lightsout.i18n import _
@@ -55,7 +56,7 @@ class RaceBundle:
 
     @property
     def fingerprint(self) -> str:
-        return race.fingerprint(self.boards)
+        return boards_fingerprint(self.boards)
 
 
 class Verdict(msgspec.Struct):

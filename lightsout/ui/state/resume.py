@@ -1,12 +1,12 @@
 """Where the player was in the levels and the packs, so that a reload goes on from there."""
 
-import zlib
 from dataclasses import replace
 from typing import Annotated, Literal
 
 import msgspec
 
 from lightsout.errors import InputError
+from lightsout.fingerprints import rules_fingerprint
 from lightsout.levels import Level, LevelSet, Pack, Variant, split_level_id
 from lightsout.mesa.account_storage import Shelf
 from lightsout.play.attempt import Attempt
@@ -69,7 +69,7 @@ def can_play(session: Session, level: Level) -> bool:
 def _fingerprint(level: Level) -> str:
     """Tells versions of a level apart, also where only its goal or its press has changed."""
     rules = level.board.rules
-    return str(level.board) + ("" if level.is_classic else f" {zlib.crc32(repr(rules).encode())}")
+    return str(level.board) + ("" if level.is_classic else f" {rules_fingerprint(rules)}")
 
 
 def saved_level(session: Session) -> Level | None:
