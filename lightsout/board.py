@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self, TypeAlias
 
 from lightsout.errors import InputError, located
-from lightsout.notation import HOLE, parse_rows, rows_text
+from lightsout.notation import HOLE, parse_rows
 from lightsout.picture import board_svg
 from lightsout.rules import Rules
 
@@ -27,19 +27,15 @@ class Board:
         rules, cells = self.rules, tuple(map(int, self.cells))
         object.__setattr__(self, "cells", cells)
         if len(cells) != rules.cell_count:
-            raise InputError(f"{len(cells)} cells do not make a {rules.width}×{rules.height} board")
+            raise InputError(f"{len(cells)} cells do not make a {rules.layout.title} board")
         if min(cells) < 0 or max(cells) >= rules.states:
-            number = next(n for n, value in enumerate(cells) if not 0 <= value < rules.states)
-            row, column = divmod(number, rules.width)
+            cell = next(n for n, value in enumerate(cells) if not 0 <= value < rules.states)
             raise InputError(
-                f"row {row + 1}, column {column + 1} is {cells[number]}, "
+                f"{rules.layout.name(cell)} is {cells[cell]}, "
                 f"but with {rules.states} states a cell is 0 to {rules.states - 1}"
             )
-        for row, column in sorted(rules.holes):
-            if cells[row * rules.width + column]:
-                raise InputError(
-                    f"row {row + 1}, column {column + 1} is a hole, so it has no light"
-                )
+        if lit_holes := [cell for cell in rules.hole_cells if cells[cell]]:
+            raise InputError(f"{rules.layout.name(min(lit_holes))} is a hole, so it has no light")
 
     @classmethod
     def parse(cls, text: str, states: int = 2, *, rules: Rules | None = None) -> Self:
@@ -64,8 +60,8 @@ class Board:
             raise InputError(f"every row must have {rules.width} cells")
         cells = [value for row in grid for value in row]
         if None in cells:
-            holes = {divmod(n, rules.width) for n, value in enumerate(cells) if value is None}
-            rules = replace(rules, holes=rules.holes | holes)
+            holes = {cell for cell, value in enumerate(cells) if value is None}
+            rules = rules.with_holes(rules.hole_cells | holes)
         return cls(rules, tuple(value or 0 for value in cells))
 
     @classmethod
@@ -74,7 +70,7 @@ class Board:
 
     @property
     def rows(self) -> Rows:
-        return as_rows(self.cells, self.rules.width)
+        return self.rules.layout.rows(self.cells)
 
     @property
     def lit(self) -> int:
@@ -98,10 +94,9 @@ class Board:
             goal = (rules.states - 1 if word == "on" else 0,) * rules.cell_count
         else:
             with located("the goal"):
-                picture = Board.parse(text, rules=replace(rules, holes=frozenset()))
-                if strays := picture.rules.holes - rules.holes:
-                    row, column = min(strays)
-                    raise InputError(f"row {row + 1}, column {column + 1} is no hole on the board")
+                picture = Board.parse(text, rules=rules.with_holes(()))
+                if strays := picture.rules.hole_cells - rules.hole_cells:
+                    raise InputError(f"{rules.layout.name(min(strays))} is no hole on the board")
             goal = picture.cells
         return type(self)(replace(rules, goal=goal), self.cells)
 
@@ -118,23 +113,38 @@ class Board:
     def is_solved(self) -> bool:
         return not any(self.excess)
 
-    def press(self, row: int, column: int) -> Self:
-        """Press a cell, and give the board that results. Rows and columns count from 0."""
-        rules, cell = self.rules, (row, column)
-        if not rules.can_press(cell):
-            inside = "a hole" if cell in rules.holes else "locked"
-            cause = inside if rules.contains(cell) else "outside the board"
-            raise InputError(f"the cell ({row}, {column}) is {cause}")
-        cells = list(self.cells)
-        for number in rules.effects[row * rules.width + column]:
-            cells[number] = (cells[number] + 1) % rules.states
+    def can_press(self, cell: int) -> bool:
+        """Whether the rules allow a press of this cell now."""
+        rules = self.rules
+        is_light = 0 <= cell < len(self.cells) and cell not in rules.hole_cells
+        return is_light and cell not in rules.locked_cells
+
+    def after(self, *presses: int) -> Self:
+        """The board that results from pressing these cells, given by index.
+
+        >>> print(Board.parse("000/000/000").after(0, 8))
+        110/101/011
+        """
+        rules, cells = self.rules, list(self.cells)
+        for pressed in presses:
+            if not 0 <= pressed < len(cells):
+                raise InputError(f"the cell {pressed} is outside the board")
+            if not self.can_press(pressed):
+                cause = "a hole" if pressed in rules.hole_cells else "locked"
+                raise InputError(f"the cell {rules.layout.places[pressed]} is {cause}")
+            for cell in rules.effects[pressed]:
+                cells[cell] = (cells[cell] + 1) % rules.states
         return type(self)(rules, tuple(cells))
 
+    def press(self, row: int, column: int) -> Self:
+        """Press a cell, and give the board that results. Rows and columns count from 0."""
+        if (cell := self.rules.layout.cell_at(row, column)) is None:
+            raise InputError(f"the cell ({row}, {column}) is outside the board")
+        return self.after(cell)
+
     def __str__(self) -> str:
-        rows: list[list[int | str]] = [list(row) for row in self.rows]
-        for row, column in self.rules.holes:
-            rows[row][column] = HOLE
-        return rows_text(rows)
+        holes = self.rules.hole_cells
+        return self.rules.layout.text(HOLE if n in holes else v for n, v in enumerate(self.cells))
 
     def __repr__(self) -> str:
         rules = self.rules
@@ -143,7 +153,3 @@ class Board:
 
     def _repr_svg_(self) -> str:
         return board_svg(self.rules, self.cells)
-
-
-def as_rows(values: Iterable[int], width: int) -> Rows:
-    return tuple(zip(*[iter(values)] * width, strict=True))

@@ -73,8 +73,7 @@ def system(rules: Rules) -> System:
     augmented[[cell for cell, state in enumerate(goal) if state is None]] = 0
     pivots = row_reduce(augmented, n, columns=count)
     rank = len(pivots)
-    pressable = (cell for cell in range(count) if rules.can_press(divmod(cell, rules.width)))
-    free = sorted(set(pressable) - set(pivots))
+    free = sorted(set(rules.buttons) - set(pivots))
 
     # A press of each free cell, with the presses of pivots that cancel it in their equations.
     plans = np.zeros((len(free), count), np.uint8)

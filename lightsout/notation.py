@@ -1,7 +1,6 @@
 """Boards as people type them."""
 
 import re
-from collections.abc import Iterable
 from math import isqrt
 from typing import TypeAlias
 
@@ -41,13 +40,6 @@ def split_rows(text: str) -> list[str]:
         words = line.split()
         rows += ["".join(words)] if words and all(len(word) == 1 for word in words) else words
     return rows
-
-
-def rows_text(rows: Iterable[Iterable[object]]) -> str:
-    """Rows of cells on one line, such as `010/111/010`."""
-    lines = ["".join(map(str, row)) for row in rows]
-    # Without its slash, a single row would read back as a flat square.
-    return "/".join(lines) if len(lines) > 1 else f"{lines[0]}/"
 
 
 def parse_rows(text: str, size: Size | None = None) -> list[list[int | None]]:

@@ -1,12 +1,13 @@
 """What a press does and what wins, as data."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, fields
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from numbers import Integral
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 from lightsout.errors import InputError
+from lightsout.layout import Layout, grid
 
 Cell: TypeAlias = tuple[int, int]  # (row, column) from the top left, such as (0, 3)
 Shape: TypeAlias = tuple[Cell, ...]  # offsets from the pressed cell, such as ((0, 0), (0, 1))
@@ -34,7 +35,8 @@ class Rules:
     `locked` cell cannot be pressed, though presses nearby still change it. `wiring` replaces shape
     and wrap where every cell has an effect of its own. `holes` have no light and no button; a press
     changes the other cells under its shape as usual. `goal` is the board that wins, if that is not
-    the dark one. Cells are numbered row by row from 0.
+    the dark one. `locked` and `holes` are given as (row, column) pairs, and `locked_cells` and
+    `hole_cells` have them as indexes into the `layout`.
 
     >>> Rules(3, 3, shape="lines", holes={(0, 1)}).effects[0]
     (0, 2, 3, 6)
@@ -75,8 +77,8 @@ class Rules:
             if state is not None and not (isinstance(state, Integral) and 0 <= state < self.states):
                 raise InputError(f"a cell of the goal is 0 to {self.states - 1}, not {state!r}")
         wanted = [None if state is None else int(state) for state in goal]
-        for row, column in self.holes:
-            wanted[row * self.width + column] = 0
+        for cell in self.hole_cells:
+            wanted[cell] = 0
         return None if set(wanted) == {0} else tuple(wanted)
 
     def _problem(self) -> str | None:
@@ -99,9 +101,40 @@ class Rules:
             return f"the wiring must list cells of the grid for each of {self.cell_count} cells"
         return None
 
+    @cached_property
+    def layout(self) -> Layout:
+        return grid(self.width, self.height)
+
     @property
     def cell_count(self) -> int:
         return self.width * self.height
+
+    @cached_property
+    def hole_cells(self) -> frozenset[int]:
+        return self._cells_at(self.holes)
+
+    @cached_property
+    def locked_cells(self) -> frozenset[int]:
+        return self._cells_at(self.locked)
+
+    def _cells_at(self, places: frozenset[Cell]) -> frozenset[int]:
+        return frozenset(cell for at in places if (cell := self.layout.cell_at(*at)) is not None)
+
+    @cached_property
+    def lights(self) -> tuple[int, ...]:
+        """Every cell but the holes."""
+        return tuple(cell for cell in range(self.cell_count) if cell not in self.hole_cells)
+
+    @cached_property
+    def buttons(self) -> tuple[int, ...]:
+        """Every light that is not locked."""
+        return tuple(cell for cell in self.lights if cell not in self.locked_cells)
+
+    def with_holes(self, cells: Iterable[int]) -> Self:
+        return replace(self, holes=frozenset(self.layout.places[cell] for cell in cells))
+
+    def with_locked(self, cells: Iterable[int]) -> Self:
+        return replace(self, locked=frozenset(self.layout.places[cell] for cell in cells))
 
     def contains(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.height and 0 <= cell[1] < self.width
@@ -146,7 +179,7 @@ class Rules:
 
     def __repr__(self) -> str:
         given = {f.name: v for f in fields(self) if (v := getattr(self, f.name)) != f.default}
-        if self.holes:  # saves keep a hash of this text, and a set's order differs in a browser
+        if self.holes:
             given["holes"] = sorted(self.holes)
         return f"Rules({', '.join(f'{name}={value!r}' for name, value in given.items())})"
 

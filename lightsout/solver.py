@@ -10,12 +10,12 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lightsout.board import Board, Rows, as_rows
+from lightsout.board import Board, Rows
 from lightsout.errors import InputError, SearchTooLarge
+from lightsout.layout import Place
 from lightsout.linear import Matrix, modulo, span, system
-from lightsout.notation import rows_text
 from lightsout.picture import board_svg
-from lightsout.rules import Cell, Rules
+from lightsout.rules import Rules
 
 # Floats let BLAS do the sums; they stay far below 2^24, so they are exact.
 Floats: TypeAlias = NDArray[np.float32]
@@ -29,39 +29,45 @@ _BATCH_ENTRIES = 2**16  # a slice of a batch stays in the processor's cache
 
 @dataclass(frozen=True)
 class Solution:
-    """A shortest plan. `presses` holds how often to press each cell, in any order."""
+    """A shortest plan. `counts` holds how often to press each cell, and `presses` that in rows."""
 
     board: Board
-    presses: Rows
+    counts: tuple[int, ...]
 
     @property
     def clicks(self) -> int:
-        return sum(map(sum, self.presses))
+        return sum(self.counts)
 
     @property
-    def cells(self) -> list[Cell]:
-        """The plan press by press, in reading order."""
-        return [
-            (row, column)
-            for row, counts in enumerate(self.presses)
-            for column, count in enumerate(counts)
-            for _ in range(count)
-        ]
+    def presses(self) -> Rows:
+        return self.board.rules.layout.rows(self.counts)
+
+    @property
+    def order(self) -> list[int]:
+        """The plan press by press, as cell indexes."""
+        return [cell for cell, count in enumerate(self.counts) for _ in range(count)]
+
+    @property
+    def cells(self) -> list[Place]:
+        """The plan press by press, as (row, column) pairs."""
+        return [self.board.rules.layout.places[cell] for cell in self.order]
 
     def _repr_svg_(self) -> str:
-        return board_svg(self.board.rules, self.board.cells, sum(self.presses, ()))
+        return board_svg(self.board.rules, self.board.cells, self.counts)
 
 
 class Unsolvable(InputError):
-    """No plan solves the board. `pattern` is the proof.
+    """No plan solves the board. `weights` is the proof, and `pattern` has it in rows.
 
-    Weigh each light by its entry in `pattern`. No press changes that total, modulo the number of
+    Weigh each light by its entry in `weights`. No press changes that total, modulo the number of
     states, and this board's total is `remainder` more than its goal's.
     """
 
-    def __init__(self, board: Board, pattern: Rows, remainder: int) -> None:
-        self.board, self.pattern, self.remainder = board, pattern, remainder
-        rules, quiet = board.rules, f"the quiet pattern {rows_text(pattern)}"
+    def __init__(self, board: Board, weights: tuple[int, ...], remainder: int) -> None:
+        self.board, self.weights, self.remainder = board, weights, remainder
+        rules = board.rules
+        self.pattern = rules.layout.rows(weights)
+        quiet = f"the quiet pattern {rules.layout.text(weights)}"
         if rules.states == 2:
             fault, end = (
                 ("differ from the goal", "match it") if rules.goal else ("are on", "be off")
@@ -71,18 +77,18 @@ class Unsolvable(InputError):
                 f"number of them, so they can never all {end}"
             )
         else:
-            wanted = int(np.dot(np.ravel(pattern), board.goal.cells)) % rules.states
+            wanted = int(np.dot(weights, board.goal.cells)) % rules.states
             super().__init__(
                 f"weighted by {quiet}, the lights add up to {(wanted + remainder) % rules.states} "
                 f"modulo {rules.states}; no press changes that total, and "
                 f"{'the goal' if rules.goal else 'a dark board'} has {wanted}"
             )
 
-    def __reduce__(self) -> tuple[type, tuple[Board, Rows, int]]:
-        return type(self), (self.board, self.pattern, self.remainder)
+    def __reduce__(self) -> tuple[type, tuple[Board, tuple[int, ...], int]]:
+        return type(self), (self.board, self.weights, self.remainder)
 
     def _repr_svg_(self) -> str:
-        return board_svg(self.board.rules, self.board.cells, sum(self.pattern, ()))
+        return board_svg(self.board.rules, self.board.cells, self.weights)
 
 
 class _Search:
@@ -210,7 +216,7 @@ def solve(board: Board, *, shortest: bool = True) -> Solution:
     """
     rules, excess = board.rules, board.excess
     if not any(excess):
-        return Solution(board, as_rows(excess, rules.width))
+        return Solution(board, excess)
     search = _search(rules)
     sums, scale = search.exact_transform.dot(np.fromiter(excess, int)), search.system.scale
     sums = (sums if scale == 1 else sums // scale) % rules.states
@@ -218,15 +224,14 @@ def solve(board: Board, *, shortest: bool = True) -> Solution:
     if any(remainders.tolist()):
         checks, failed = search.system.checks, np.flatnonzero(remainders)
         simplest = min(failed, key=lambda check: np.count_nonzero(checks[check]))
-        pattern = as_rows(checks[simplest].tolist(), rules.width)
-        raise Unsolvable(board, pattern, int(remainders[simplest]))
+        raise Unsolvable(board, tuple(checks[simplest].tolist()), int(remainders[simplest]))
     improve = search.shortest if shortest else search.short
-    return Solution(board, as_rows(improve(plan.astype(np.uint8)).tolist(), rules.width))
+    return Solution(board, tuple(improve(plan.astype(np.uint8)).tolist()))
 
 
 def shortest_plans(board: Board) -> Matrix:
     """Every plan that solves the board in the fewest moves, a row each."""
-    plan = np.array(solve(board).presses, np.uint8).reshape(-1, 1)
+    plan = np.array(solve(board).counts, np.uint8).reshape(-1, 1)
     return plan.T if board.is_solved else _search(board.rules).as_short(plan)[0]
 
 
@@ -248,7 +253,8 @@ def optimal_clicks(
 ) -> NDArray[np.int64]:
     """Find the par of each board of an (n, height, width) array; -1 where it is unsolvable.
 
-    `rules`, where given, settle the number of states and the goal.
+    `rules`, where given, settle the number of states and the goal, and then each board may also
+    be flat, in an array of (n, cell count).
 
     >>> optimal_clicks([[[1] * 5] * 5]).tolist()
     [15]
@@ -276,15 +282,17 @@ def _checked(
         array = np.asarray(cells)
     except ValueError:
         raise InputError(f"{wanted}, but its rows differ in length") from None
+    if rules and array.shape[1:] == (rules.cell_count,) and array.dtype.kind in "biu":
+        return array, rules
     if array.ndim != 3 or array.dtype.kind not in "biu":
         raise InputError(f"{wanted}, not {array.dtype} of shape {array.shape}")
     count, height, width = array.shape
     rules = rules or Rules(width, height, states)
     if (width, height) != (rules.width, rules.height):
-        raise InputError(f"the boards are {width}×{height}, the rules {rules.width}×{rules.height}")
+        raise InputError(f"the boards are {width}×{height}, the rules {rules.layout.title}")
     return array.reshape(count, rules.cell_count), rules
 
 
 def quiet_patterns(rules: Rules) -> list[Rows]:
     """List plans whose sums give every plan that changes nothing: a basis, for prime states."""
-    return [as_rows(plan.tolist(), rules.width) for plan in system(rules).null_space]
+    return [rules.layout.rows(plan.tolist()) for plan in system(rules).null_space]

@@ -26,7 +26,8 @@ from lightsout.formats.boards import (
     read_boards,
 )
 from lightsout.formats.files import decode
-from lightsout.notation import HOLE, rows_text
+from lightsout.layout import rows_text
+from lightsout.notation import HOLE
 from lightsout.rules import Rules
 from lightsout.solver import Solution, Unsolvable
 

@@ -6,11 +6,12 @@ from functools import lru_cache
 from typing import Literal, TypeAlias
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from lightsout.board import Board, as_rows
+from lightsout.board import Board
 from lightsout.errors import InputError
+from lightsout.layout import grid, rows_text
 from lightsout.levels import MAX_PACK_SIDE
 from lightsout.linear import system
-from lightsout.notation import parse_rows, rows_text
+from lightsout.notation import parse_rows
 from lightsout.rules import Rules, Shape, Wiring
 from lightsout.solver import Unsolvable, solve
 
@@ -169,5 +170,5 @@ def _read_wiring(text: str, count: int) -> Wiring:
     bits = int(text, 16)
     if bits >> count**2:
         raise InputError("the wiring is of a larger board")
-    rows = as_rows((bits >> place & 1 for place in range(count**2)), count)
+    rows = grid(count, count).rows(bits >> place & 1 for place in range(count**2))
     return tuple(tuple(light for light, is_wired in enumerate(row) if is_wired) for row in rows)

@@ -7,7 +7,8 @@ import warnings
 import numpy as np
 
 from lightsout.errors import InputError
-from lightsout.notation import HOLE, is_flat, rows_text
+from lightsout.layout import rows_text
+from lightsout.notation import HOLE, is_flat
 
 MAX_LENGTH = 2**20  # characters in one list; Python's parser takes hundreds of bytes for each
 

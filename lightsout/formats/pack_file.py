@@ -14,8 +14,9 @@ import msgspec
 from lightsout.board import Board
 from lightsout.errors import InputError, located
 from lightsout.formats.files import MIB, decode_json, read_game_text
+from lightsout.layout import rows_text
 from lightsout.levels import MAX_PACK_LEVELS, Level, LevelSet, Pack
-from lightsout.notation import HOLE, parse_rows, rows_text
+from lightsout.notation import HOLE, parse_rows
 from lightsout.paths import levels_folder
 from lightsout.rules import Cell, Goal, Rules, Shape, Wiring
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds

@@ -14,7 +14,7 @@ from lightsout.design.analysis.features import board_features
 from lightsout.design.building.measures import judged
 from lightsout.design.players.weights_file import read_weights
 from lightsout.formats.bundle_file import Bundle, BundleTier, Puzzle, bundle_line, bundle_text
-from lightsout.notation import rows_text
+from lightsout.layout import rows_text
 from lightsout.play.sight import Weights
 from lightsout.puzzlegen.adapter import Graded, Hunt, Puzzles
 from lightsout.puzzlegen.difficulty import Metric, Scale, Scores, Slot
