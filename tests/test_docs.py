@@ -9,7 +9,7 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 from lightsout import cli
-from lightsout.puzzlegen import command as puzzlegen
+from lightsout.cli import puzzlegen
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -3,7 +3,7 @@
 import sys
 
 from lightsout.cli import export, lab, levels, packs, play, report, solve
-from lightsout.console import Program
+from lightsout.cli.console import Program
 
 # jsonschema does without this optional checker, whose import would be half of Jupyter's start.
 sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]

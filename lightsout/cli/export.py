@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 import typer
 
 from lightsout.cli import levels as levels_command
+from lightsout.cli.console import console, refusing_bad_input
 from lightsout.cli.workspace import levels_to_read
-from lightsout.console import console, refusing_bad_input
 from lightsout.errors import InputError
 from lightsout.formats.files import write_atomically
 from lightsout.formats.settings import Settings

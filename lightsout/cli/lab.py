@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from lightsout.cli.console import console, printable
 from lightsout.cli.workspace import fill_workspace
-from lightsout.console import console, printable
 from lightsout.paths import DEFAULT_WORKSPACE, find_workspace, in_checkout, project_folder
 
 

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lightsout.cli.console import console, print_warning, printable, refusing_bad_input
 from lightsout.cli.workspace import levels_to_change, levels_to_read
-from lightsout.console import console, print_warning, printable, refusing_bad_input
 from lightsout.formats.level_file import set_path
 from lightsout.formats.pack_file import pack_ids, pack_path
 from lightsout.levels import LEVELS_PER_SET, VARIANTS
 
 if TYPE_CHECKING:
-    from lightsout.puzzlegen.settings import Config
+    from lightsout.puzzlegen.config import Config
 
 FAULTY = 1
 
@@ -57,7 +57,7 @@ def build(
     built += [counted(len(packs), "pack")] * bool(packs or not sets)
     output.print(f"Built {' and '.join(built)}.", style="green")
     if config:
-        from lightsout.puzzlegen.command import generate
+        from lightsout.cli.puzzlegen import generate
 
         with refusing_bad_input():
             generate(config.seeded(), verbose=False)

@@ -8,9 +8,9 @@ import typer
 
 from lightsout.board import Board
 from lightsout.cli import file_flags, rule_flags
+from lightsout.cli.console import console, printable, refusing_bad_input
 from lightsout.cli.levels import Folder
 from lightsout.cli.workspace import levels_to_change
-from lightsout.console import console, printable, refusing_bad_input
 from lightsout.errors import located
 from lightsout.formats.boards import BoardOptions, parse_size, read_boards
 from lightsout.formats.pack_file import pack_path

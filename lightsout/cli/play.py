@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 from msgspec.structs import replace
 
+from lightsout.cli.console import refusing_bad_input
 from lightsout.cli.export import ShareUrl
 from lightsout.cli.workspace import levels_to_read
-from lightsout.console import refusing_bad_input
 from lightsout.errors import InputError
 from lightsout.formats.settings import DEFAULT_PORT, Settings
 from lightsout.serve.options import Options, parse_address, parse_base_url, parse_origin

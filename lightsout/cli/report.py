@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from lightsout.cli import file_flags
+from lightsout.cli.console import console, print_warning, printable, refusing_bad_input
 from lightsout.cli.workspace import levels_to_read
-from lightsout.console import console, print_warning, printable, refusing_bad_input
 from lightsout.errors import InputError, hearing_warnings
 from lightsout.formats.files import check_writable, write_atomically
 

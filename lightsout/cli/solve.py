@@ -13,7 +13,7 @@ from rich.text import Text
 from lightsout import solver
 from lightsout.board import Board, Rows
 from lightsout.cli import file_flags, rule_flags
-from lightsout.console import console, printable, refusing_bad_input
+from lightsout.cli.console import console, printable, refusing_bad_input
 from lightsout.errors import InputError, located
 from lightsout.formats.board_lists import LIST_START
 from lightsout.formats.boards import (

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lightsout.console import console, printable, refusing_bad_input
+from lightsout.cli.console import console, printable, refusing_bad_input
 from lightsout.errors import InputError
 from lightsout.formats.files import write_atomically
 from lightsout.paths import DEFAULT_WORKSPACE, is_installed, levels_folder, project_folder

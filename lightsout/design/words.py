@@ -11,11 +11,6 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(words: Sequence[object]) -> str:
-    """Such as `9, 14 and 20`."""
-    return " and ".join(filter(None, [", ".join(map(str, words[:-1])), *map(str, words[-1:])]))
-
-
 def is_simulated(attempts: Sequence[Record]) -> bool:
     return any(each.player.startswith("simulated") for each in attempts)
 

@@ -2,9 +2,8 @@
 
 from lightsout.gravity.level import Colour, Direction, Gem, GravityLevel
 from lightsout.gravity.level_file import level_bytes, parse_level, read_levels
-from lightsout.gravity.rules import play
-from lightsout.gravity.search import Outcome
-from lightsout.gravity.solver import Answer, solve, solve_all
+from lightsout.gravity.physics import play
+from lightsout.gravity.solver import Answer, Outcome, solve, solve_all
 
 __all__ = [
     "Answer",

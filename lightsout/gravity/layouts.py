@@ -15,13 +15,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.compiling import compilable, compiled, int64
-from lightsout.gravity.blind import falls_to_blind_play
-from lightsout.gravity.dice import Dice, roll
+from lightsout.gravity.bits import lane, no_bits
 from lightsout.gravity.level import CRATE, EMPTY, WALL, Direction, GravityLevel, from_interior
-from lightsout.gravity.search import ANY_FIRST_MOVE, Outcome, Workspace, search
-from lightsout.gravity.solver import letters
-from lightsout.gravity.workers import run_searches
+from lightsout.gravity.physics import (
+    Maze,
+    State,
+    four_moves,
+    four_pulls,
+    four_states,
+    state_in,
+    unpack,
+)
+from lightsout.gravity.solver import (
+    ANY_FIRST_MOVE,
+    Outcome,
+    Workspace,
+    is_dead_end,
+    letters,
+    run_searches,
+    search,
+)
 
+Dice: TypeAlias = NDArray[np.uint64]  # one number: the state of a random generator
 Cells: TypeAlias = NDArray[np.uint8]  # an interior, row by row
 # A row a recipe: the interior's width and height, walls, gems, colours, then the fewest and the
 # most crates, and the fewest and the most moves.
@@ -35,6 +50,10 @@ _BLIND_WIN_COST = 20  # of that patience
 _FIRST_CAP = 2_000  # positions in each of a hunt's first searches
 _EFFORT = 4_000_000  # positions, after which a hunt begins no further search
 _FAILED, _OUTGROWN = -1, -2
+_LAPS = 64
+_RANDOM_GAMES, _LUCKY_WINS = 32, 3
+_PATIENCE = 8  # times par: the moves of a random game
+_ALL_LANES = 0b1111
 
 
 @dataclass(frozen=True)
@@ -176,3 +195,72 @@ def _meets_its_colour(cells: Cells, cell: int, width: int, area: int) -> bool:
             or (cell + width < area and cells[cell + width] == gem)
         )
     )
+
+
+@compilable
+def falls_to_blind_play(
+    cells: NDArray[np.uint8], width: int, height: int, par: int, dice: Dice, space: Workspace
+) -> bool:
+    """Whether a circle wins, either way round from any side, or random keys win too often.
+
+    Such a level is no puzzle, whatever its par. Four players who never look at the board play side
+    by side, a lane each, and each turns gravity a quarter further than the one before.
+    """
+    maze, level = unpack(cells, width, height, no_bits(space.words))
+    start = four_states(level)
+    if _a_circle_wins(start, maze, int64(1)) or _a_circle_wins(start, maze, int64(3)):
+        return True
+    wins = 0
+    for games in range(4, _RANDOM_GAMES + 1, 4):
+        wins += _random_wins(start, maze, par, dice)
+        if wins > _LUCKY_WINS or (not wins and 2 * games >= _RANDOM_GAMES):
+            break
+    return wins > _LUCKY_WINS
+
+
+@compilable
+def _a_circle_wins(states: State, maze: Maze, turn: int) -> bool:
+    """A lap that ends where an earlier one did will only repeat, so that player is done."""
+    earlier, done = states, 0
+    for lap in range(1, _LAPS + 1):
+        for quarter in range(4):
+            states = four_moves(states, maze, four_pulls(maze, quarter * turn))
+        changes = states[0] ^ earlier[0] | states[1] ^ earlier[1] | states[2] ^ earlier[2]
+        for player in range(4):
+            state = state_in(states, player)
+            if not bool(state[1] | state[2]):
+                return True
+            if is_dead_end(state) or not bool(lane(changes, player)):
+                done |= 1 << player
+        if done == _ALL_LANES:
+            break
+        if lap & lap - 1 == 0:  # Brent's way to catch a cycle of any length
+            earlier = states
+    return False
+
+
+@compilable
+def _random_wins(states: State, maze: Maze, par: int, dice: Dice) -> int:
+    """The wins of four games. No key comes twice in a row, which would change nothing."""
+    direction = wins = 0
+    for _ in range(_PATIENCE):
+        for _ in range(par):
+            direction += 1 + roll(dice, int64(3))
+            states = four_moves(states, maze, four_pulls(maze, direction))
+        wins = losses = 0
+        for player in range(4):
+            state = state_in(states, player)
+            wins += not bool(state[1] | state[2])
+            losses += is_dead_end(state)
+        if wins + losses == 4:
+            break
+    return wins
+
+
+@compilable
+def roll(dice: Dice, sides: int) -> int:
+    """0 to `sides` − 1, by SplitMix64: unlike a library's generator, it can never change."""
+    dice[0] += np.uint64(0x9E3779B97F4A7C15)
+    bits = (dice[0] ^ dice[0] >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return int64(bits >> np.uint64(32)) * sides >> 32

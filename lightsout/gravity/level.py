@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple, Self, TypeAlias
 
 from lightsout.errors import InputError
-from lightsout.gravity.picture import Layout, levels_svg
+from lightsout.gravity.picture import Drawing, levels_svg
 
 Place: TypeAlias = tuple[int, int]  # (x, y) from the top left, such as (3, 1)
 
@@ -149,8 +149,8 @@ class GravityLevel:
         return frozenset(found)
 
     @property
-    def layout(self) -> Layout:
-        return Layout(str(self).split("/"), self.gravity.step)
+    def drawing(self) -> Drawing:
+        return Drawing(str(self).split("/"), self.gravity.step)
 
     def __str__(self) -> str:
         text = "".join(_SYMBOLS[content] for content in self.cells)
@@ -160,7 +160,7 @@ class GravityLevel:
         return f"GravityLevel.parse({str(self)!r}, gravity={self.gravity.letter!r})"
 
     def _repr_svg_(self) -> str:
-        return levels_svg([self.layout])
+        return levels_svg([self.drawing])
 
 
 def check_shape(width: int, height: int, crates: int, gems: int) -> None:

@@ -1,13 +1,22 @@
-"""The rules on bitboards. The solver compiles these functions, and the canvas interprets them."""
+"""The rules on bitboards. The solver compiles these functions, and `play` interprets them."""
 
-from typing import TypeAlias
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.compiling import compilable
-from lightsout.gravity.bits import Bits
-from lightsout.gravity.level import EMPTY, WALL
+from lightsout.gravity.bits import Bits, lane, side_by_side
+from lightsout.gravity.level import (
+    CRATE,
+    EMPTY,
+    WALL,
+    Direction,
+    GravityLevel,
+    Place,
+    interior_places,
+)
 
 # Every piece, then the low and the high bit of its code: 1 red, 2 green, 3 blue, 0 a crate.
 State: TypeAlias = tuple[Bits, Bits, Bits]
@@ -73,3 +82,88 @@ def vanish(state: State, maze: Maze) -> tuple[State, Bits]:
     pieces, low, high = state
     gone = touching(low & ~high, maze) | touching(high & ~low, maze) | touching(low & high, maze)
     return (pieces ^ gone, low & ~gone, high & ~gone), gone
+
+
+# The same rules for four positions at once, a lane each. Only compiled code can call them.
+
+
+@compilable
+def _fourfold(bits: Bits) -> Bits:
+    lanes: Bits = side_by_side(bits, (bits, bits, bits, bits))
+    return lanes
+
+
+@compilable
+def four_states(state: State) -> State:
+    return _fourfold(state[0]), _fourfold(state[1]), _fourfold(state[2])
+
+
+@compilable
+def state_in(states: State, number: int) -> State:
+    return lane(states[0], number), lane(states[1], number), lane(states[2], number)
+
+
+@compilable
+def four_pulls(maze: Maze, first: int) -> Pull:
+    """The pulls of the four directions, clockwise from `first`."""
+    one, two = pull_of(maze, first & 3), pull_of(maze, first + 1 & 3)
+    three, four = pull_of(maze, first + 2 & 3), pull_of(maze, first + 3 & 3)
+    return (
+        side_by_side(maze[0], (one[0], two[0], three[0], four[0])),
+        side_by_side(maze[0], (one[1], two[1], three[1], four[1])),
+        side_by_side(maze[0], (one[2], two[2], three[2], four[2])),
+    )
+
+
+@compilable
+def four_moves(states: State, maze: Maze, pulls: Pull) -> State:
+    """A move in each lane. A lane that is at rest first waits, unchanged."""
+    mazes = _fourfold(maze[0]), _fourfold(maze[1]), maze[2]
+    while True:
+        states, changed = fall(states, pulls)
+        if not changed:
+            states, changed = vanish(states, mazes)
+            if not changed:
+                return states
+
+
+class Moment(NamedTuple):
+    """A moment within a move: the position, and which of its pieces step or vanish next."""
+
+    level: GravityLevel
+    falling: frozenset[Place] = frozenset()
+    vanishing: frozenset[Place] = frozenset()
+
+
+def play(level: GravityLevel, moves: Iterable[Direction | str]) -> GravityLevel:
+    """Play `moves`, such as "RU", to a new position. As in the game, any may come first."""
+    for move in moves:
+        *_, last = moments(level, Direction.parse(move) if isinstance(move, str) else move)
+        level = last.level
+    return level
+
+
+def moments(level: GravityLevel, direction: Direction) -> Iterator[Moment]:
+    """One move with its chain reactions. At the last moment, all is at rest."""
+    places = interior_places(level.width, level.height)
+    maze, state = unpack(level.interior, level.width - 2, level.height - 2, 0)
+    pull = pull_of(maze, direction)
+
+    def marked(bits: Bits) -> frozenset[Place]:
+        return frozenset(place for n, place in enumerate(places) if bits >> n & 1)
+
+    def position(state: State) -> GravityLevel:
+        pieces, low, high = state
+        cells = dict.fromkeys(level.walls, WALL)
+        for n, place in enumerate(places):
+            if pieces >> n & 1:
+                cells[place] = (low >> n & 1) + 2 * (high >> n & 1) or CRATE
+        return GravityLevel.from_cells(level.width, level.height, direction, cells)
+
+    while True:
+        after, falling = fall(state, pull)
+        after, gone = (after, 0) if falling else vanish(state, maze)
+        yield Moment(position(state), marked(falling), marked(gone))
+        if after == state:
+            return
+        state = after

@@ -16,7 +16,7 @@ TILE = 0.94  # the side of a tile; the rest of its cell is grout
 _WALL, _FLOOR, _PULL = "#565f85", "#1b2040", "#ffd84d"
 
 
-class Layout(NamedTuple):
+class Drawing(NamedTuple):
     """What there is to see of a level."""
 
     rows: Sequence[str]  # `#` wall, `.` empty, `c` crate, `r` `g` `b` gems
@@ -45,22 +45,22 @@ _PIECES = {
 }
 
 
-def _symbols(layout: Layout) -> Iterator[tuple[tuple[int, int], str]]:
-    return (((x, y), symbol) for y, row in enumerate(layout.rows) for x, symbol in enumerate(row))
+def _symbols(drawing: Drawing) -> Iterator[tuple[tuple[int, int], str]]:
+    return (((x, y), symbol) for y, row in enumerate(drawing.rows) for x, symbol in enumerate(row))
 
 
-def tiles(layout: Layout) -> Iterator[Tile]:
+def tiles(drawing: Drawing) -> Iterator[Tile]:
     margin = (1 - TILE) / 2
-    for (x, y), symbol in _symbols(layout):
+    for (x, y), symbol in _symbols(drawing):
         yield _WALL if symbol == "#" else _FLOOR, x + margin, y + margin
 
 
 def shapes(
-    layout: Layout, falling: Places = (), vanishing: Places = (), progress: float = 0
+    drawing: Drawing, falling: Places = (), vanishing: Places = (), progress: float = 0
 ) -> Iterator[Polygon]:
     """The pieces, `progress` (0 to 1) of the way through a step, and an arrow for gravity."""
-    (right, down), width, height = layout.gravity, len(layout.rows[0]), len(layout.rows)
-    for place, symbol in _symbols(layout):
+    (right, down), width, height = drawing.gravity, len(drawing.rows[0]), len(drawing.rows)
+    for place, symbol in _symbols(drawing):
         fallen = progress * (place in falling)
         size = 1 + progress * (1.5 - 2.5 * progress) * (place in vanishing)  # swells, then goes
         x, y = place[0] + 0.5 + right * fallen, place[1] + 0.5 + down * fallen
@@ -71,7 +71,7 @@ def shapes(
     yield _PULL, [(x + on * right + off * down, y + on * down + off * right) for on, off in arrow]
 
 
-def levels_svg(levels: Sequence[Layout], captions: Sequence[str] = (), columns: int = 5) -> str:
+def levels_svg(levels: Sequence[Drawing], captions: Sequence[str] = (), columns: int = 5) -> str:
     """Levels side by side, each under its caption."""
     pitch_x = max(len(level.rows[0]) for level in levels) + 0.8
     heading = pitch_x * 0.14 if captions else 0
@@ -95,7 +95,7 @@ def levels_svg(levels: Sequence[Layout], captions: Sequence[str] = (), columns: 
     return "".join(parts) + "</svg>"
 
 
-def _paths(level: Layout) -> Iterator[str]:
+def _paths(level: Drawing) -> Iterator[str]:
     squares = dict.fromkeys((_WALL, _FLOOR), "")
     for colour, x, y in tiles(level):
         squares[colour] += f"M{x:g} {y:g}h{TILE}v{TILE}h-{TILE}z"

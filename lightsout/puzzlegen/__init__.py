@@ -1,9 +1,8 @@
 """Graded five-level bundles for Grav-85 and Lights Out: config → pool → solve → score → bundles."""
 
-from lightsout.puzzlegen.adapter import Graded
 from lightsout.puzzlegen.bundles import TierBundles, make_bundles, sample_pool
-from lightsout.puzzlegen.config import parse_config, read_config
-from lightsout.puzzlegen.settings import Config
+from lightsout.puzzlegen.config import Config, parse_config, read_config
+from lightsout.puzzlegen.grading import Graded
 
 __all__ = [
     "Config",

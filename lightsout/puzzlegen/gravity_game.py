@@ -12,9 +12,8 @@ from lightsout.errors import InputError
 from lightsout.gravity.layouts import Find, Recipes, find_levels
 from lightsout.gravity.level import WALL, Colour, GravityLevel, canonical
 from lightsout.gravity.level_file import level_bytes
-from lightsout.puzzlegen.adapter import Graded, Hunt, Puzzles
-from lightsout.puzzlegen.difficulty import Metric, Scale, Scores, Slot
-from lightsout.puzzlegen.settings import MOST_GEMS, Config
+from lightsout.puzzlegen.config import MOST_GEMS, Config
+from lightsout.puzzlegen.grading import Graded, Hunt, Metric, Puzzles, Scale, Scores, Slot
 
 _ODD_COLOUR_BONUS = 5  # hundredths; such a colour needs a match of three or more
 _SHORTEST_PUZZLE, _SHORTEST_OF_PAIRS = 3, 11  # moves

@@ -16,9 +16,8 @@ from lightsout.design.players.weights_file import read_weights
 from lightsout.formats.bundle_file import Bundle, BundleTier, Puzzle, bundle_line, bundle_text
 from lightsout.layout import rows_text
 from lightsout.play.sight import Weights
-from lightsout.puzzlegen.adapter import Graded, Hunt, Puzzles
-from lightsout.puzzlegen.difficulty import Metric, Scale, Scores, Slot
-from lightsout.puzzlegen.settings import Config
+from lightsout.puzzlegen.config import Config
+from lightsout.puzzlegen.grading import Graded, Hunt, Metric, Puzzles, Scale, Scores, Slot
 from lightsout.rules import Rules
 from lightsout.solver import solve
 from lightsout.symmetry import canonical

@@ -9,9 +9,9 @@ import psutil
 
 from lightsout.formats.bundle_file import numbered_files
 from lightsout.formats.files import check_writable, write_atomically
-from lightsout.puzzlegen.adapter import Puzzles
 from lightsout.puzzlegen.bundles import TierBundles, adapter_for
-from lightsout.puzzlegen.settings import Config
+from lightsout.puzzlegen.config import Config
+from lightsout.puzzlegen.grading import Puzzles
 
 # As `write_atomically` names them. Those of earlier releases lack the number of the process.
 _DRAFT = re.compile(r"\.(?:bundle_.+\.(?:bin|json|txt)|.+\.jsonl)\.[0-9a-f]{8}(?:\.(\d{1,9}))?")

@@ -9,7 +9,7 @@ import pytest
 
 PROGRAMS = {
     "lightsout": ["-m", "lightsout"],
-    "puzzlegen": ["-c", "from lightsout.puzzlegen.command import app; app()"],
+    "puzzlegen": ["-c", "from lightsout.cli.puzzlegen import app; app()"],
 }
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from lightsout import Board, InputError, stars
 from lightsout.design import audit, new_pack, sample_boards
-from lightsout.design.analysis import packs
+from lightsout.design.analysis import audit as auditing
 from lightsout.design.analysis.audit import FAULTS, economy, verdict
 from lightsout.design.plots.audit import (
     economy_table,
@@ -154,7 +154,7 @@ def test_a_bad_file_is_explained(saved, text, message):
 
 
 def test_the_limit_on_levels(saved, monkeypatch):
-    monkeypatch.setattr(packs, "MAX_LEVELS", 5)
+    monkeypatch.setattr(auditing, "MAX_LEVELS", 5)
     with pytest.raises(InputError, match="limit of 5"):
         audit(saved(FAULTY))
 

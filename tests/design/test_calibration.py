@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from lightsout import Board, InputError, Rules
 from lightsout.design import calibrate, read_logs, simulated_attempts, simulated_playtest
-from lightsout.design.analysis.simulated_testers import simulated_record
-from lightsout.design.players.fit import DEFAULT, FITTED, PAR
-from lightsout.design.players.fit_levels import observed_costs
-from lightsout.design.players.fit_presses import read_presses
 from lightsout.design.players.weights_file import read_weights
+from lightsout.design.playtests.calibration import DEFAULT, FITTED, PAR
+from lightsout.design.playtests.costs import observed_costs
+from lightsout.design.playtests.presses import read_presses
+from lightsout.design.playtests.testers import simulated_record
 from lightsout.design.plots import plot_calibration
 from lightsout.design.widgets import Tuner
 from lightsout.levels import Level

@@ -6,8 +6,8 @@ import pytest
 
 from lightsout import InputError
 from lightsout.design import funnel, rate_levels, simulated_playtest
-from lightsout.design.analysis import rasch
-from lightsout.design.analysis.simulated_logs import (
+from lightsout.design.playtests.ratings import fit_wins
+from lightsout.design.playtests.testers import (
     planted_difficulties,
     recorded_or_simulated,
     simulated_attempts,
@@ -61,7 +61,7 @@ def test_the_fit_sees_through_who_plays_what():
     for _ in range(30):
         won = rng.logistic(size=(400, 20)) < rng.normal(0, 1.5, (400, 1)) - planted
         played = (np.arange(20) < 10) | (won[:, :10].sum(axis=1, keepdims=True) > 5)
-        fit = rasch.fit(*np.nonzero(played), won[played])
+        fit = fit_wins(*np.nonzero(played), won[played])
         held.append(np.abs(fit.difficulty - planted) < 1.96 * fit.error)
         raw.append(won[:, 10:][played[:, 10]].mean() - won[:, :10].mean())
     assert np.mean(raw) > 0.15
@@ -142,7 +142,7 @@ def test_no_attempts_and_too_many_are_explained():
     with pytest.raises(InputError, match="there are no attempts"):
         rate_levels([])
     with pytest.raises(InputError, match="1,000 levels"):
-        rasch.fit(np.zeros(1001, int), np.arange(1001), np.ones(1001, bool))
+        fit_wins(np.zeros(1001, int), np.arange(1001), np.ones(1001, bool))
 
 
 def test_a_folder_without_logs_is_said_to_be_so(levels, tmp_path):

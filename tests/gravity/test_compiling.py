@@ -15,7 +15,7 @@ from tests.gravity.test_solver import family
 LEVELS = family("default")[0]
 SCRIPT = f"""
 from lightsout.gravity import GravityLevel, solve_all
-from lightsout.gravity.search import search
+from lightsout.gravity.solver import search
 print(solve_all({LEVELS!r}, max_moves=9))
 print("loaded" if search.stats.cache_hits else "compiled")
 """

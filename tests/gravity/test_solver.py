@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from lightsout import InputError
-from lightsout.gravity import GravityLevel, Outcome, play, solve, solve_all, workers
+from lightsout.gravity import GravityLevel, Outcome, play, solve, solve_all, solver
 from tests.gravity import reference
 
 # Each: how many levels, the depth to compare to, and their make-up.
@@ -93,7 +93,7 @@ def test_the_four_outcomes_are_told_apart():
 def test_a_search_that_outgrows_its_first_workspace_gets_the_same_answer(monkeypatch):
     levels = family("default")[0] + family("several words")[0]
     expected = solve_all(levels, max_states=3000)
-    monkeypatch.setattr(workers, "_QUICK_STATES", 10)
+    monkeypatch.setattr(solver, "_QUICK_STATES", 10)
     assert solve_all(levels, max_states=3000) == expected
     assert expected == [solve(level, max_states=3000) for level in levels]
     assert {answer.outcome for answer in expected} == set(Outcome)

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from lightsout.cli import puzzlegen
+from lightsout.cli.puzzlegen import app
 from lightsout.formats.bundle_file import read_bundles
 from lightsout.gravity import GravityLevel, level_bytes, read_levels
-from lightsout.puzzlegen import command
-from lightsout.puzzlegen.command import app
 from tests.gravity import reference
 
 SIDECAR_LINE = re.compile(r"level_(\d): difficulty=(\d\.\d{4}) optimal_moves=(\d+)")
@@ -139,7 +139,7 @@ def test_a_tier_of_the_configs_own():
 def test_a_folder_that_cannot_be_written_is_refused_before_generating(folder, monkeypatch):
     Path("file").touch()
     Path("broken-link").symlink_to("file/nothing")
-    monkeypatch.setattr(command, "make_bundles", lambda *_: pytest.fail("it began to generate"))
+    monkeypatch.setattr(puzzlegen, "make_bundles", lambda *_: pytest.fail("it began to generate"))
     result = run(f"-o {folder}")
     assert result.exit_code == 2 and f"{folder}: cannot be written" in result.stderr
 

@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from lightsout.board import Board
-from lightsout.design.players.plan_chances import surprisal
 from lightsout.design.players.population import population
-from lightsout.design.players.trials import trial
+from lightsout.design.players.trials import surprisal, trial
 from lightsout.design.players.weights_file import read_weights
 from lightsout.formats.bundle_file import read_bundles
 from lightsout.formats.level_file import read_classic

@@ -7,8 +7,9 @@ from threading import get_ident
 import numpy as np
 from numpy.typing import NDArray
 
-from lightsout.design.players.kernel.moves import Ends, Luck, Runs, lanes_for, play_runs, resample
-from lightsout.design.players.kernel.tables import MAX_PLAYERS, Floats, Ints, Odds, odds, wiring
+from lightsout.design.intervals import Floats
+from lightsout.design.players.kernel.lanes import Ends, Luck, Runs, lanes_for, play_runs, resample
+from lightsout.design.players.kernel.tables import MAX_PLAYERS, Ints, Odds, odds, wiring
 from lightsout.design.players.population import Player
 from lightsout.design.players.threads import halves, shared_map
 from lightsout.design.random_streams import STEP, draws, mix

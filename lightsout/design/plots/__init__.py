@@ -9,7 +9,6 @@ from lightsout.design.plots.audit import (
     plot_spare_clicks,
 )
 from lightsout.design.plots.boards import gallery
-from lightsout.design.plots.calibration import plot_calibration
 from lightsout.design.plots.campaign import (
     plot_boards,
     plot_coins,
@@ -26,6 +25,7 @@ from lightsout.design.plots.curves import (
 from lightsout.design.plots.distribution import plot_census, plot_yields, tier_table
 from lightsout.design.plots.playtests import (
     comparison_table,
+    plot_calibration,
     plot_forecast,
     plot_funnel,
     plot_ratings,

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from importlib.resources import files
 
-from lightsout.design.analysis.findings import Findings, playtest_findings
-from lightsout.design.analysis.forecast import MAX_LEVELS, TRIES, forecast_quits
-from lightsout.design.analysis.retention import Duration, LastLevel, level_names
 from lightsout.design.building.measures import figure_of, figures_of, measured
 from lightsout.design.building.tuning import Tuning
+from lightsout.design.playtests.findings import Findings, playtest_findings
+from lightsout.design.playtests.forecast import MAX_LEVELS, TRIES, forecast_quits
+from lightsout.design.playtests.retention import Duration, LastLevel, level_names
 from lightsout.design.plots import retention
 from lightsout.design.plots.level_chart import Series, level_chart
 from lightsout.design.style import ACCENT, MUTED

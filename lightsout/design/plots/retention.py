@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from lightsout.design.analysis.findings import Findings
+from lightsout.design.playtests.findings import Findings
 from lightsout.design.plots.level_chart import Series, level_chart
 from lightsout.design.style import ACCENT, INK, MUTED
 from lightsout.ui.runtime.markup import Html

@@ -4,9 +4,9 @@ from base64 import b64encode
 from math import isnan
 from typing import Any
 
-from lightsout.design.players.fit import Calibration, calibrate
 from lightsout.design.players.weights_file import MAX_BYTES, weights_path
-from lightsout.design.plots.calibration import plot_calibration
+from lightsout.design.playtests.calibration import Calibration, calibrate
+from lightsout.design.plots.playtests import plot_calibration
 from lightsout.design.waiting import announce
 from lightsout.design.widgets.parts import command, heading, notice
 from lightsout.design.widgets.tool import Panel

@@ -5,6 +5,7 @@ from itertools import accumulate
 from math import ceil
 
 import numpy as np
+from babel.lists import format_list
 
 from lightsout.campaign import POWER_UPS, Campaign, Career
 from lightsout.campaign.economy import Economy
@@ -12,7 +13,6 @@ from lightsout.design.campaign.comparison import Estimate, Life, estimate
 from lightsout.design.intervals import wilson
 from lightsout.design.style import SERIES_LOOKS
 from lightsout.design.widgets.parts import heading, notice
-from lightsout.design.words import listed
 from lightsout.play.progress import Progress
 from lightsout.ui.runtime.markup import Content, Html, tag
 from lightsout.ui.screens.campaign.wording import power_up_name
@@ -82,7 +82,7 @@ def careers(
         note += "Grey is the saved economy, and bold the draft. ▲ and ▼ mark a sure rise or fall. "
     note += "The player model has not been checked against people."
     table = tag("table.wb-careers", tag("tr", tag("td"), names), rows)
-    stranded = listed([name for name, sign in signs.items() if sign == "▼"])
+    stranded = format_list([name for name, sign in signs.items() if sign == "▼"], locale="en_GB")
     warning = notice("caution", f"With this draft, fewer {stranded} players reach the end")
     return tag("div", warning if stranded else None, table, tag("small", note))
 

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from lightsout.design.analysis.forecast import MAX_LEVELS, forecast_quits
+from lightsout.design.playtests.forecast import MAX_LEVELS, forecast_quits
 from lightsout.design.plots import retention
 from lightsout.design.plots.proposal import changed_numbers, proposal_html
 from lightsout.design.widgets.parts import command, figure_tiles, notice, without_key

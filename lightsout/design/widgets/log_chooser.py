@@ -8,7 +8,7 @@ from typing import Any
 
 import ipywidgets
 
-from lightsout.design.analysis.findings import Findings, playtest_findings
+from lightsout.design.playtests.findings import Findings, playtest_findings
 from lightsout.design.widgets.parts import notice
 from lightsout.design.widgets.tool import Panel, Watch, box, show_options
 from lightsout.design.words import counted, is_simulated, players_text

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from lightsout.board import Board
-from lightsout.design.analysis.findings import Findings
 from lightsout.design.building.replacements import replacements
+from lightsout.design.playtests.findings import Findings
 from lightsout.design.widgets import playtest_views as views
 from lightsout.design.widgets.parts import choices, command, notice, without_key
 from lightsout.design.widgets.replay import Replay

@@ -5,11 +5,11 @@ from math import isnan
 from typing import Any, TypeAlias
 
 from lightsout.board import Board
-from lightsout.design.analysis.advice import MIN_ATTEMPTS, MIN_LEVELS
-from lightsout.design.analysis.findings import Findings
 from lightsout.design.building.measures import figure_of, measured
 from lightsout.design.building.replacements import Replacement
 from lightsout.design.intervals import wilson
+from lightsout.design.playtests.costs import MIN_ATTEMPTS, MIN_LEVELS
+from lightsout.design.playtests.findings import Findings
 from lightsout.design.plots import retention
 from lightsout.design.plots.level_chart import Series, level_chart
 from lightsout.design.plots.playtests import comparison_table

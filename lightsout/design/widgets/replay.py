@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets
 
-from lightsout.design.analysis.attempts import natural
+from lightsout.design.playtests.attempts import natural
 from lightsout.design.widgets.parts import command, figure_tiles, notice
 from lightsout.design.widgets.replay_steps import Step, clock, steps_of
 from lightsout.design.widgets.tool import Panel, box, show_options

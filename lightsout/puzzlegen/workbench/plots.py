@@ -24,10 +24,9 @@ from lightsout.design.style import (
 from lightsout.formats.bundle_file import BUNDLE_TIERS, PUZZLES_PER_BUNDLE
 from lightsout.gravity import Direction, GravityLevel, play
 from lightsout.gravity.picture import levels_svg
-from lightsout.puzzlegen.adapter import Graded
 from lightsout.puzzlegen.bundles import TierBundles, adapter_for
-from lightsout.puzzlegen.difficulty import Scores, Slot
-from lightsout.puzzlegen.settings import Config
+from lightsout.puzzlegen.config import Config
+from lightsout.puzzlegen.grading import Graded, Scores, Slot
 
 Sample: TypeAlias = Sequence[Graded[Any]]
 
@@ -136,7 +135,7 @@ class Strip:
         return " | ".join(self.captions)
 
     def _repr_svg_(self) -> str:
-        return levels_svg([level.layout for level in self.levels], self.captions)
+        return levels_svg([level.drawing for level in self.levels], self.captions)
 
 
 def bundle_strip(puzzles: Sequence[Graded[GravityLevel]]) -> Strip:

@@ -11,13 +11,13 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from lightsout.design.intervals import Floats
 from lightsout.play.sight import FEATURES, MAX_CELLS, Weights, layout, overlaps
 from lightsout.rules import Rules
 from lightsout.symmetry import symmetries
 
 Ints: TypeAlias = NDArray[np.int32]
 Shorts: TypeAlias = NDArray[np.uint16]
-Floats: TypeAlias = NDArray[np.float64]
 
 FLAGS = {name: 1 << bit for bit, name in enumerate(FEATURES[2:])}  # the first two need no flag
 MAX_PLAYERS = 2**16 // (MAX_CELLS + 1)  # whose odds a lane of 16 bits can index

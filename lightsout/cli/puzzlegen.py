@@ -1,13 +1,19 @@
 """The `puzzlegen` command."""
 
+import json
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich import box
+from rich import progress as bar
+from rich.table import Table
 from typer import Option
 
-from lightsout.console import (
+from lightsout.cli.console import (
     Program,
     console,
     print_error,
@@ -16,13 +22,11 @@ from lightsout.console import (
     refusing_bad_input,
 )
 from lightsout.design.words import counted
-from lightsout.errors import InputError, located
+from lightsout.errors import InputError, located, warn
 from lightsout.formats.bundle_file import BUNDLE_TIERS, PUZZLES_PER_BUNDLE
-from lightsout.puzzlegen.bundles import make_bundles
-from lightsout.puzzlegen.config import DEFAULT_PATH, read_config, with_flag
+from lightsout.puzzlegen.bundles import ReportProgress, TierBundles, dropped_text, make_bundles
+from lightsout.puzzlegen.config import DEFAULT_PATH, Config, read_config, with_flag
 from lightsout.puzzlegen.output import prepare_folder, write_bundles
-from lightsout.puzzlegen.report import print_tier, progress_bars
-from lightsout.puzzlegen.settings import Config
 
 NOTHING_WRITTEN = 1
 
@@ -98,19 +102,51 @@ def puzzlegen(
 def _solve(path: Path, config: Config, as_json: bool, any_first_move: bool) -> None:
     if config.game != "gravity":
         raise InputError("--solve reads Grav-85 levels; `lightsout solve` solves Lights Out boards")
-    from lightsout.puzzlegen.solving import print_solutions  # numba is slow to import
+    # These load numba, which is slow to import.
+    from lightsout.gravity import Direction, Outcome, read_levels, solve_all
+    from lightsout.gravity.physics import moments
+    from lightsout.puzzlegen.gravity_game import GravityGame
 
-    print_solutions(path, config, as_json=as_json, any_first_move=any_first_move)
+    levels, game, knobs = read_levels(path), GravityGame(config), config.gravity
+    answers = solve_all(
+        levels,
+        max_moves=knobs.max_solve_moves,
+        max_states=knobs.max_visited_states,
+        any_first_move=any_first_move,
+    )
+    failures = {
+        Outcome.UNSOLVABLE: "proven unsolvable",
+        Outcome.TOO_DEEP: f"too deep: no solution within max_solve_moves = {knobs.max_solve_moves}",
+        Outcome.GAVE_UP: f"gave up at max_visited_states = {knobs.max_visited_states}; "
+        "it may be solvable",
+    }
+    for number, (level, answer) in enumerate(zip(levels, answers, strict=True), 1):
+        moves = answer.solution
+        score = None if moves is None else game.grade(level, moves).difficulty
+        if moves and next(moments(level, Direction.parse(moves[0]))).vanishing:
+            warn(
+                f"level {number}: the first move of {moves} matches gems though nothing "
+                "moves; Grav-85 matches only after something has moved, and may not win this way"
+            )
+        if as_json:
+            record = {"optimal": answer.optimal, "solution": moves, "difficulty": score}
+            typer.echo(json.dumps(record | {"outcome": str(answer.outcome)}))
+            continue
+        pieces = f"{counted(len(level.gems), 'gem')}, {counted(len(level.crates), 'crate')}"
+        found = failures.get(answer.outcome) or (
+            f"optimal {answer.optimal} ({moves or 'no gems'}), difficulty {score:.4f}"
+        )
+        typer.echo(f"level {number}: {level.width}×{level.height}, {pieces}: {found}")
 
 
 def generate(config: Config, verbose: bool) -> None:
     start, folder = time.perf_counter(), config.output_dir
     prepare_folder(folder)
-    with progress_bars(config) as progress:
+    with _progress_bars(config) as progress:
         made = make_bundles(config, progress)
         older = write_bundles(config, made)  # before the bars' last drawing, which may fail
     for tier in made:
-        print_tier(tier, verbose)
+        _print_tier(tier, verbose)
         for problem in tier.problems:
             print_warning(problem)
         if config.game == "lights" and tier.tier not in BUNDLE_TIERS:
@@ -128,3 +164,60 @@ def generate(config: Config, verbose: bool) -> None:
         f"({written * PUZZLES_PER_BUNDLE:,} puzzles) to {printable(str(folder))} "
         f"in {time.perf_counter() - start:.1f} s, with seed {config.seed}."
     )
+
+
+@contextmanager
+def _progress_bars(config: Config) -> Iterator[ReportProgress]:
+    columns = (
+        bar.TextColumn("{task.description}"),
+        bar.BarColumn(),
+        bar.MofNCompleteColumn(),
+        bar.TextColumn("puzzles"),
+        bar.TimeElapsedColumn(),
+    )
+    total = config.num_bundles * PUZZLES_PER_BUNDLE
+    with bar.Progress(*columns, console=console(stderr=True)) as bars:
+        tasks = {tier: bars.add_task(tier, total=total, start=False) for tier in config.tiers}
+
+        def show(tier: str, found: int) -> None:
+            bars.start_task(tasks[tier])
+            bars.update(tasks[tier], completed=found)
+
+        yield show
+
+
+def _print_tier(made: TierBundles, verbose: bool) -> None:
+    output, bundles = console(), made.bundles
+    heading = f"{made.tier}: {counted(len(bundles), 'bundle')}, scores {made.span}"
+    if made.span != made.scores:
+        heading += f" (the reachable part of {made.scores})"
+    output.print(f"\n{heading}", style="bold")
+    if bundles:
+        output.print(_slot_table(made))
+    if not verbose:
+        return
+    for number, stock in enumerate(made.stocks, 1):
+        output.print(f"slot {number} dropped: {dropped_text(stock.dropped) or 'nothing'}")
+    lines = (
+        f"bundle {number:03} level_{place}: solvable, optimal_moves={puzzle.optimal} "
+        f"difficulty={puzzle.difficulty:.4f} solution={puzzle.solution}\n"
+        for number, puzzles in enumerate(bundles)
+        for place, puzzle in enumerate(puzzles)
+    )
+    output.out("".join(lines), end="")
+
+
+def _slot_table(made: TierBundles) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    for heading in ("Slot", "Scores", "Puzzles", "Optimal", "Candidates"):
+        table.add_column(heading, justify="right")
+    for number, stock in enumerate(made.stocks, 1):
+        optima = [puzzle.optimal for puzzle in stock.puzzles]
+        table.add_row(
+            str(number),
+            str(stock.slot),
+            f"{len(optima):,}",
+            " to ".join(map(str, sorted({min(optima), max(optima)}))),
+            f"{len(optima) + stock.dropped.total():,}",
+        )
+    return table

@@ -11,20 +11,20 @@ import pandas as pd
 
 from lightsout.board import Board
 from lightsout.design.display import Notice, Table
-from lightsout.design.players import fit_levels
-from lightsout.design.players.fit_presses import Fit, Presses, fit_weights, read_presses
 from lightsout.design.players.weights_file import write_weights
+from lightsout.design.playtests.costs import MIN_TESTERS, fit_trend, observed_costs, simulated_costs
+from lightsout.design.playtests.presses import Fit, Presses, fit_weights, read_presses
 from lightsout.design.words import counted, is_simulated
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record, read_logs
 from lightsout.play.sight import DEFAULT_WEIGHTS, FEATURES, Weights, layout
 from lightsout.solver import Unsolvable, solve
 
-Verdict: TypeAlias = Literal["better", "no better", "too thin"]
+FitVerdict: TypeAlias = Literal["better", "no better", "too thin"]
 
 PAR, DEFAULT, FITTED = PREDICTORS = ("par alone", "default weights", "fitted weights")
 MIN_PRESSES = 500
-MIN_LEVELS = 6  # each played by `fit_levels.MIN_TESTERS`
+MIN_LEVELS = 6  # each played by `MIN_TESTERS`
 MAX_LEVELS = 500  # the most played are judged
 MIN_GAIN = 0.02  # bits a press
 _FOLDS = 5
@@ -41,7 +41,7 @@ class Calibration:
     """
 
     weights: Weights
-    verdict: Verdict
+    verdict: FitVerdict
     summary: str
     testers: int
     presses: int
@@ -112,7 +112,7 @@ def calibrate(
         )
     fit = fit_weights(presses, len(testers))
 
-    costs = fit_levels.observed_costs(usable, versions).nlargest(MAX_LEVELS, "testers").sort_index()
+    costs = observed_costs(usable, versions).nlargest(MAX_LEVELS, "testers").sort_index()
     records = [samples[version] for version in versions]
     boards = {n: board for n in costs.index if (board := _playable(records[n]))}
     costs = costs.loc[list(boards)]
@@ -174,7 +174,7 @@ def _held_out(
     bits = pd.DataFrame(np.nan, range(len(presses)), PREDICTORS)
     guesses = pd.DataFrame(np.nan, costs.index, PREDICTORS)
     pars = [solve(board).clicks for board in boards]
-    by_default = fit_levels.simulated_costs(boards, pars, DEFAULT_WEIGHTS)
+    by_default = simulated_costs(boards, pars, DEFAULT_WEIGHTS)
     for fold in np.unique(folds):
         is_held = folds[presses.levels] == fold
         trained = fit_weights(presses.where(~is_held), len(fit.skills), fit)
@@ -184,10 +184,10 @@ def _held_out(
             bits.loc[is_held] = np.column_stack([held.bits(v, trained.skills) for v in vectors])
         if len(costs) >= MIN_LEVELS:
             known = folds[costs.index] != fold
-            by_fit = fit_levels.simulated_costs(boards, pars, trained.weights)
+            by_fit = simulated_costs(boards, pars, trained.weights)
             for name, more in zip(PREDICTORS, ([], [by_default], [by_fit]), strict=True):
                 scales = np.column_stack([np.log(pars), *more])
-                trend = fit_levels.fit_trend(scales[known], costs.to_numpy()[known])
+                trend = fit_trend(scales[known], costs.to_numpy()[known])
                 guesses.loc[~known, name] = trend.at(scales[~known])
     return bits, guesses
 
@@ -206,12 +206,12 @@ def _level_table(
     return pd.DataFrame(columns).reset_index(drop=True)
 
 
-def _judge(presses: Presses, bits: pd.DataFrame, misses: pd.DataFrame) -> tuple[Verdict, str]:
+def _judge(presses: Presses, bits: pd.DataFrame, misses: pd.DataFrame) -> tuple[FitVerdict, str]:
     if len(presses) < MIN_PRESSES or len(misses) < MIN_LEVELS:
         old = "" if len(presses) else " Logs of format 1 hold no presses."
         return "too thin", (
             f"The data is too thin to judge a fit. That takes {MIN_PRESSES} presses, and "
-            f"{MIN_LEVELS} levels that {fit_levels.MIN_TESTERS} testers have played to an end; "
+            f"{MIN_LEVELS} levels that {MIN_TESTERS} testers have played to an end; "
             f"these logs have {len(presses):,} and {len(misses)}.{old}"
         )
     # Presses on one level are alike, so the levels are what is counted as evidence.

@@ -1,9 +1,9 @@
-"""A puzzle's score from 0 to 1, and the slots into which a tier's scores are cut."""
+"""A puzzle's score from 0 to 1, the slots of a tier, and what the pipeline asks of a game."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -78,3 +78,44 @@ class Slot:
 
     def __str__(self) -> str:
         return f"{self.low:.3f} to {self.high:.3f}"
+
+
+L = TypeVar("L")
+
+
+@dataclass(frozen=True)
+class Graded(Generic[L]):
+    """A solved and scored puzzle. `level` is a GravityLevel or a Lights Out Board."""
+
+    level: L
+    optimal: int
+    solution: str
+    difficulty: float
+    measures: Mapping[str, float]  # what the difficulty is made from
+
+
+Puzzles: TypeAlias = tuple[Graded[Any], ...]  # a bundle's five, in rising order
+
+
+class Hunt(NamedTuple):
+    """One try at a puzzle for a slot."""
+
+    puzzle: Graded[Any] | None  # None if the attempts ran out
+    dropped: Mapping[str, int]  # candidates, by reason
+
+
+class GameAdapter(Protocol):
+    scale: Scale
+    suffix: str  # of a numbered bundle file
+
+    def possible_scores(self) -> Scores:
+        """Every score that the config's ranges allow, however rare; sorted."""
+
+    def hunt(self, slot: Slot, seeds: Sequence[int]) -> list[Hunt]:
+        """For each seed, a puzzle whose score is in the slot. It depends on nothing else."""
+
+    def identity(self, puzzle: Graded[Any]) -> Hashable:
+        """Equal for a puzzle's rotations and reflections."""
+
+    def encode(self, tier: str, puzzles: Puzzles) -> bytes:
+        """A bundle as the game loads it."""

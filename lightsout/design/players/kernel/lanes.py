@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.compiling import compiled
-from lightsout.design.players.kernel.tables import FLAGS, Floats, Ints, Odds, Shorts, Wiring
+from lightsout.design.intervals import Floats
+from lightsout.design.players.kernel.tables import FLAGS, Ints, Odds, Shorts, Wiring
 from lightsout.design.players.kernel.vectors import LANES, anywhere, everywhere, least, load, store
 
 Luck: TypeAlias = NDArray[np.uint64]

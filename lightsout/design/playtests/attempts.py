@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
-from lightsout.design.analysis.foreign_logs import checked_table, read_table
+from lightsout.design.playtests.foreign_logs import checked_table, read_table
 from lightsout.errors import InputError
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.level_file import read_classic

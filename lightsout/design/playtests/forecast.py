@@ -13,12 +13,12 @@ import numpy as np
 import pandas as pd
 
 from lightsout.board import Board
-from lightsout.design.analysis.findings import Findings
-from lightsout.design.analysis.rasch import Floats
+from lightsout.design.intervals import Floats
 from lightsout.design.players.population import population
 from lightsout.design.players.threads import shared_map
 from lightsout.design.players.trials import trial
 from lightsout.design.players.weights_file import read_weights
+from lightsout.design.playtests.findings import Findings
 from lightsout.design.random_streams import draws
 from lightsout.design.words import counted
 from lightsout.levels import LevelSet

@@ -16,6 +16,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from lightsout.design.intervals import Floats
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record
 from lightsout.play.sight import (
@@ -29,7 +30,6 @@ from lightsout.play.sight import (
 )
 from lightsout.rules import Rules
 
-Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 Version: TypeAlias = tuple[str, str]  # a level's id and its board
 

@@ -7,16 +7,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from babel.lists import format_list
 
 from lightsout.board import Board
-from lightsout.design.analysis.advice import advised, set_trend
-from lightsout.design.analysis.playtests import funnel, rate_levels
-from lightsout.design.analysis.retention import Duration, LastLevel
-from lightsout.design.analysis.versions import compare_versions
 from lightsout.design.building.measures import measured
-from lightsout.design.players.fit_levels import Trend
 from lightsout.design.players.weights_file import read_weights
-from lightsout.design.words import counted, listed, players_text
+from lightsout.design.playtests.costs import Trend, advised, set_trend
+from lightsout.design.playtests.ratings import rate_levels
+from lightsout.design.playtests.retention import Duration, LastLevel, compare_versions, funnel
+from lightsout.design.words import counted, players_text
 from lightsout.formats.playlog import Record
 from lightsout.levels import LevelSet
 from lightsout.play.sight import Weights
@@ -47,7 +46,8 @@ class Findings:
         sentences = []
         for word, way in (("soften", "more"), ("harden", "fewer")):
             if numbers := sorted(number for number, said in self.advice.items() if said == word):
-                levels = f"level{'s' * (len(numbers) > 1)} {listed(numbers)}"
+                named = format_list(list(map(str, numbers)), locale="en_GB")
+                levels = f"level{'s' * (len(numbers) > 1)} {named}"
                 sentences.append(f"{levels} took {way} moves than predicted")
         return f"In a playtest by {self.who}, {', and '.join(sentences)}." if sentences else ""
 

@@ -1,0 +1,1 @@
+"""What play logs say about levels, and about the player model."""

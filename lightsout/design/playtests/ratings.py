@@ -1,0 +1,242 @@
+"""Level difficulty, allowing for who played.
+
+A player wins with probability logistic(skill − difficulty). Raw win rates flatter late levels,
+which only the skilled reach; this model takes that out. Skills are normal around 0, with a spread
+that is fitted too. Each player's skill is summed out over a grid, since fitting one number to a
+few attempts would shrink the whole scale. A weak prior keeps a level that everyone wins finite.
+It is centred on the levels' own mean: centred on 0, many easy levels would outvote a few players,
+and make them all look gifted.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from lightsout.board import Board
+from lightsout.design.building.measures import measured
+from lightsout.design.intervals import Z95, Floats
+from lightsout.design.players.weights_file import read_weights
+from lightsout.design.playtests.attempts import (
+    VERSION,
+    Attempts,
+    Columns,
+    Sets,
+    read_playtest,
+    visits,
+)
+from lightsout.design.playtests.costs import advice_for, costs_of, scales_of, set_trend
+from lightsout.errors import InputError
+from lightsout.levels import Level
+from lightsout.play.sight import Weights
+from lightsout.solver import Unsolvable
+
+MAX_PLAYERS = 50_000
+MAX_LEVELS = 1000
+MAX_PAIRS = 2**23  # players times levels
+_SKILLS = np.linspace(-8, 8, 81)
+_DIFFICULTY_SPREAD = 3.0
+_IMAGINED_PLAYERS = 5  # of spread 1, which steady the fitted spread of a small test
+_MAX_STEPS = 100
+
+
+class Ratings(NamedTuple):
+    difficulty: Floats
+    error: Floats  # from the curvature at the fit, the doubt about skills included
+
+
+def fit_wins(
+    player: NDArray[np.integer], level: NDArray[np.integer], won: NDArray[np.bool_]
+) -> Ratings:
+    """Players and levels are numbered from 0, and each pair of them occurs once at most."""
+    players, levels = int(player.max()) + 1, int(level.max()) + 1
+    if players > MAX_PLAYERS or levels > MAX_LEVELS or players * levels > MAX_PAIRS:
+        raise InputError(
+            f"{players:,} players on {levels:,} levels are too many to rate at once; the limits "
+            f"are {MAX_PLAYERS:,} players, {MAX_LEVELS:,} levels, and {MAX_PAIRS:,} for the product"
+        )
+    tried = np.zeros((players, levels))
+    tried[player, level] = 1
+    by_player, by_level = np.bincount(player, won), np.bincount(level, won)
+    difficulty, variance = np.zeros(levels), 1.0
+    prior = (np.eye(levels) - 1 / levels + 1 / levels**2) / _DIFFICULTY_SPREAD**2
+    for _ in range(_MAX_STEPS):
+        margin = _SKILLS[:, None] - difficulty
+        softplus = np.logaddexp(0, margin)
+        chance = np.exp(margin - softplus)
+        # How well each skill explains a player depends on their number of wins, not on which.
+        evidence = np.outer(by_player, _SKILLS) - tried @ softplus.T - _SKILLS**2 / (2 * variance)
+        belief = np.exp(evidence - evidence.max(axis=1, keepdims=True))
+        belief /= belief.sum(axis=1, keepdims=True)
+
+        expected_wins = (belief.T @ tried * chance).sum(axis=0)
+        slope = expected_wins - by_level - prior @ difficulty
+        information = tried * (belief @ (chance * (1 - chance)))
+        # What an attempt tells about the player's skill, it does not tell about the level.
+        lost = information / np.sqrt(information.sum(axis=1, keepdims=True) + 1 / variance)
+        curvature = np.diag(information.sum(axis=0)) + prior - lost.T @ lost
+        step = np.linalg.solve(curvature, slope)
+        difficulty += step / max(1, np.abs(step).max())
+
+        squares = belief.sum(axis=0) @ _SKILLS**2
+        variance, before = (squares + _IMAGINED_PLAYERS) / (players + _IMAGINED_PLAYERS), variance
+        if max(np.abs(step).max(), abs(variance - before)) < 1e-4:
+            break
+    return Ratings(difficulty, np.sqrt(np.diag(np.linalg.inv(curvature))))
+
+
+_LEVEL_SPREAD, _PLAYER_SPREAD = 1.5, 0.4  # priors, in logarithms of cost
+_NOISE, _IMAGINED_VISITS = 0.5, 5  # which keep a few equal costs from looking exact
+_ROUNDS, _SETTLED = 60, 1e-3
+# Points of rating for each factor of e in cost. The prior decides only where wins cannot.
+_SLOPE, _SLOPE_SPREAD, _LEAST_SLOPE = 2.0, 1.0, 1.0
+_LUCK_IN_COMMON = 0.7  # the correlation that is assumed between the two errors
+_LEAST_SCATTER = 0.5  # points by which a level's rating may differ from what its cost suggests
+
+
+class Costs(NamedTuple):
+    level: Floats  # NaN where nothing is known
+    error: Floats
+
+
+def fit_costs(
+    player: NDArray[np.integer], level: NDArray[np.integer], cost: Floats, exact: NDArray[np.bool_]
+) -> Costs:
+    """Estimate each level's part of log `cost`, by expectation and maximisation. NaN is skipped."""
+    from scipy.special import log_ndtr  # slow to import
+
+    levels, known = int(level.max()) + 1, np.isfinite(cost)
+    if not (known & exact).any():
+        return Costs(np.full(levels, np.nan), np.full(levels, np.nan))
+    player, level, exact = player[known], level[known], exact[known]
+    seen = cost[known] - cost[known][exact].mean()
+    of_level, of_player, noise = np.zeros(levels), np.zeros(player.max() + 1), _NOISE
+    for _ in range(_ROUNDS):
+        expected = of_level[level] + of_player[player]
+        z = (seen - expected) / noise
+        beyond, bound = z.copy(), z[~exact]  # the mean of what lies past a bound, in deviations
+        beyond[~exact] = np.exp(-(bound**2) / 2 - log_ndtr(-bound)) / np.sqrt(2 * np.pi)
+        miss = noise * beyond
+        weight = np.where(exact, 1, beyond * (beyond - z))  # a low bound tells next to nothing
+        level_weight = np.bincount(level, weight, levels) + (noise / _LEVEL_SPREAD) ** 2
+        step = np.bincount(level, miss, levels) - of_level * (noise / _LEVEL_SPREAD) ** 2
+        step = np.clip(step / level_weight, -0.5, 0.5)
+        of_level += step
+        miss -= weight * step[level]
+        is_settled = np.abs(step).max() < _SETTLED
+        player_weight = np.bincount(player, weight) + (noise / _PLAYER_SPREAD) ** 2
+        step = np.bincount(player, miss) - of_player * (noise / _PLAYER_SPREAD) ** 2
+        of_player += np.clip(step / player_weight, -0.5, 0.5)
+        doubt = weight * (1 / level_weight[level] + 1 / player_weight[player])
+        squares = noise**2 * (np.where(exact, z**2, 1 + z * beyond) + doubt).sum()
+        noise = np.sqrt((squares + _IMAGINED_VISITS * _NOISE**2) / (len(z) + _IMAGINED_VISITS))
+        if is_settled:
+            break
+    has_win = np.bincount(level, exact, levels) > 0
+    # With no win at all, low bounds would make a level that everyone fled look ordinary.
+    return Costs(np.where(has_win, of_level, np.nan), noise / np.sqrt(level_weight))
+
+
+def sharpened(wins: Ratings, measures: list[Costs], players: int) -> Ratings:
+    """Weigh each rating from wins against the one that the level's costs suggest.
+
+    A line through all the levels turns cost into rating, and their scatter around it says how far
+    to trust it. So the scale stays that of the wins, and costs that tell nothing count for little.
+    """
+    parts = np.ma.masked_invalid([measure.level for measure in measures])
+    has_cost = ~np.ma.getmaskarray(parts).all(axis=0)
+    if has_cost.sum() < 2:
+        return wins
+    # Clicks and time move together, so their mean is taken to be no surer than either.
+    errors = np.ma.array([measure.error for measure in measures], mask=parts.mask)
+    cost, cost_error = (np.asarray(each.mean(axis=0))[has_cost] for each in (parts, errors))
+    rating, variance = wins.difficulty[has_cost], wins.error[has_cost] ** 2
+    slope, scatter = _SLOPE, _LEAST_SCATTER**2
+    for _ in range(_ROUNDS):
+        doubt = variance + (slope * cost_error) ** 2
+        weight = 1 / (doubt + scatter)
+        x, centre = cost - np.average(cost, weights=weight), np.average(rating, weights=weight)
+        evidence = weight @ (x * (rating - centre)) + _SLOPE / _SLOPE_SPREAD**2
+        slope = max(_LEAST_SLOPE, evidence / (weight @ x**2 + _SLOPE_SPREAD**-2))
+        suggested = centre + slope * x
+        # The line has taken up two levels' worth of scatter, and the error that all levels share.
+        misses = (rating - suggested) ** 2 * len(rating) / max(1, len(rating) - 2)
+        excess = np.average(misses - doubt, weights=weight**2) + 1 / players
+        scatter = max(_LEAST_SCATTER**2, float(excess))
+    trust = variance * weight
+    difficulty, error = wins.difficulty.copy(), wins.error.copy()
+    difficulty[has_cost] = rating + trust * (suggested - rating)
+    # Costs cannot tell whether these players are typical, and the line's own height is in doubt.
+    shared = trust / players + trust**2 / weight.sum()
+    # An unlucky first try both loses the win and raises the cost, so the two err together.
+    shared += 2 * _LUCK_IN_COMMON * trust * (1 - trust) * np.sqrt(variance) * slope * cost_error
+    error[has_cost] = np.sqrt(np.minimum(variance, variance * (1 - trust) + shared))
+    return Ratings(difficulty, error)
+
+
+def rate_levels(
+    attempts: Attempts,
+    sets: Sets = None,
+    *,
+    columns: Columns = None,
+    weights: Weights | None = None,
+) -> pd.DataFrame:
+    """Ratings each level's `rating`, within `low` to `high` at 95%, beside the `predicted` one.
+
+    At rating 0 an average player wins half of first attempts unhinted; each point more divides the
+    odds by e. `by_wins` is that rating from wins alone, before clicks and time have sharpened it.
+    `advice` is "soften" or "harden" where a current level's `cost` in moves is far from its
+    `predicted_cost`.
+    `weights` are the workspace's unless given, and the rest is as for `funnel`.
+
+    >>> log = pd.DataFrame({"player": [*"aabbcc"], "level": [1, 2] * 3, "won": True})
+    >>> rated = rate_levels(log.assign(clicks=[6, 16] * 3))
+    >>> bool(rated.rating[1] > rated.rating[0] + 1)
+    True
+    """
+    playtest = read_playtest(attempts, sets, columns)
+    # A hint ends the unhinted attempt, unwon. To drop such attempts would hide the hardest levels,
+    # where all who are stuck ask for a hint and only the winners would be left.
+    spent = visits(playtest.table).reset_index()
+    versions = spent.groupby(VERSION)
+    ratings = versions.agg(
+        attempts=("won", "size"), wins=("at_once", "sum"), hinted=("hinted_at_once", "sum")
+    )
+    players, levels = pd.factorize(spent.player)[0], versions.ngroup().to_numpy()
+    by_wins = fit_wins(players, levels, spent.at_once.to_numpy())
+    par = spent.par.where(spent.par > 0) if (spent.par > 0).any() else 1
+    costs = [
+        fit_costs(players, levels, np.log(cost.to_numpy(float)), spent.unaided.to_numpy())
+        for cost in (spent.clicks.clip(lower=1) / par, spent.seconds.clip(lower=0.5) / par)
+    ]
+    ratings["rating"], ratings["error"] = sharpened(by_wins, costs, players.max() + 1)
+    ratings["low"], ratings["high"] = (ratings.rating + z * ratings.error for z in (-Z95, Z95))
+    ratings["by_wins"] = by_wins.difficulty
+    ratings["par"] = versions.par.first().where(lambda pars: pars > 0)
+    ratings = ratings.join(costs_of(spent, versions.ngroup()).set_axis(ratings.index))
+    ratings, ours = playtest.by_version(ratings), playtest.levels
+    weights = weights or read_weights()
+    played = zip(ratings.level, ratings.board, strict=True)
+    efforts = [
+        _effort(ours[name], text, weights) if name in ours else np.nan for name, text in played
+    ]
+    ratings["effort"] = np.array(efforts, float)
+    ratings["predicted"], ratings["predicted_cost"], ratings["advice"] = np.nan, np.nan, ""
+    for _, of_set in ratings.groupby("set"):
+        rows, scales = of_set.index, scales_of(of_set)
+        ratings.loc[rows, "predicted"] = set_trend(of_set, of_set.rating).at(scales)
+        by_cost = set_trend(of_set, of_set.cost.map(np.log))
+        ratings.loc[rows, "predicted_cost"] = np.exp(by_cost.at(scales))
+        ratings.loc[rows, "advice"] = advice_for(ratings.loc[rows])
+    return ratings
+
+
+def _effort(level: Level, board: str, weights: Weights) -> float:
+    """The simulated players' verdict, on a level's former boards too."""
+    try:
+        parsed = Board.parse(board, rules=replace(level.board.rules, holes=frozenset()))
+        return measured(parsed, weights).effort or np.nan
+    except (InputError, Unsolvable):
+        return np.nan
