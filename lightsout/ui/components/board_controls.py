@@ -94,6 +94,7 @@ class BoardControls:
             enabled=attempt.hints_left > 0 and not attempt.is_won,
             key="H",
             badge=attempt.hints_left,
+            spends=True,
         )
         return tag(
             "div.tools",

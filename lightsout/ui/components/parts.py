@@ -203,8 +203,12 @@ def tool_button(
     badge: Content = None,
     spoken: str = "",
     pressed: bool | None = None,
+    spends: bool = False,
 ) -> Html:
-    """An icon over a word, with a one-letter shortcut. `spoken` says what the badge shows."""
+    """An icon over a word, with a one-letter shortcut. `spoken` says what the badge shows.
+
+    A button that `spends` takes only the first tap of a double tap.
+    """
     count = None if badge is None else tag("span.badge", badge, aria_hidden="true")
     return button(
         ".tool",
@@ -217,6 +221,7 @@ def tool_button(
         aria_pressed=None if pressed is None else flag(pressed),
         aria_keyshortcuts=key,
         title=f"{label} ({key})",
+        data_spends=spends,
     )
 
 
@@ -256,8 +261,8 @@ def dialog(classes: str, title: str, *children: Content, behind: Content = None)
 def question(title: str, *body: Content, answer: Content, does: Action, cancel: Action) -> Html:
     """Ask before something is spent or thrown away. The focus starts on the safe answer."""
     no = button(".button", cancel, _("Cancel"), data_focus=True, aria_keyshortcuts="Escape")
-    buttons = tag("div.dialog-buttons", button(".button.primary", does, answer), no)
-    return dialog(".question", title, *body, buttons)
+    yes = button(".button.primary", does, answer, data_spends=True)
+    return dialog(".question", title, *body, tag("div.dialog-buttons", yes, no))
 
 
 def confetti() -> Html:

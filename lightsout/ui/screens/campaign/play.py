@@ -86,6 +86,7 @@ class PlayScreen(RunScreen):
                 # Translators: Spoken after a power-up's name: how many remain.
                 spoken=ngettext("{n} left", "{n} left", count).format(n=count),
                 pressed=hand.has_bomb if kind == "bomb" else None,
+                spends=kind == "undo",
             )
         price, is_paid = career.campaign.economy.hint_price, career.has_paid_for_hint(run)
         yield tool_button(
@@ -97,6 +98,7 @@ class PlayScreen(RunScreen):
             badge=None if is_paid else (icon("coin"), number(price)),
             # Translators: Spoken after "Hint": this one costs nothing more.
             spoken=_("paid for") if is_paid else coins_text(price),
+            spends=not is_paid,
         )
         yield tool_button("reset", _("Restart"), action(self.ask_to_restart), enabled=True, key="R")
 
