@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lightsout.cli.console import console, print_warning, printable, refusing_bad_input
+from lightsout.cli.diff import diff
 from lightsout.cli.workspace import levels_to_change, levels_to_read
 from lightsout.formats.level_file import set_path
 from lightsout.formats.pack_file import pack_ids, pack_path
@@ -28,6 +29,7 @@ Folder = Annotated[
 app = typer.Typer(
     help="Build the levels from their design source, and verify them.", no_args_is_help=True
 )
+app.command()(diff)
 
 
 @app.command()

@@ -68,6 +68,11 @@ class Cliff(NamedTuple):
         return f"surprisal jumps from {self.before:.1f} to {self.figure:.1f} bits"
 
 
+def is_steep_fall(before: float, rate: float) -> bool:
+    """Whether a win rate, in percent, lies a cliff below the one before."""
+    return rate < min(before - _CLIFF_POINTS, before / _CLIFF_FACTOR)
+
+
 def cliffs(levels: Sequence[Level], weights: Weights) -> list[Cliff]:
     """Find the levels that are far harder than all of the three before, breathers aside."""
     climbing, found = [level for level in levels if not level.breather], []
@@ -76,7 +81,7 @@ def cliffs(levels: Sequence[Level], weights: Weights) -> list[Cliff]:
     for index, level in list(enumerate(climbing))[1:]:
         recent = slice(max(0, index - RECENT), index)
         lowest, highest = min(rates[recent]), max(bits[recent])
-        if rates[index] < min(lowest - _CLIFF_POINTS, lowest / _CLIFF_FACTOR):
+        if is_steep_fall(lowest, rates[index]):
             found.append(Cliff(level.number, "win_rate", lowest, rates[index]))
         elif bits[index] > highest + max(_CLIFF_BITS, _CLIFF_SHARE * highest):
             found.append(Cliff(level.number, "surprisal", highest, bits[index]))

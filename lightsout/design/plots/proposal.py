@@ -1,36 +1,29 @@
-"""A draft as one page for whoever must approve it. It runs no script and makes no request."""
+"""A draft as one page for whoever must approve it."""
 
 from collections.abc import Iterable, Iterator
-from datetime import date
-from importlib.resources import files
 
-from lightsout.design.building.measures import figure_of, figures_of, measured
+from lightsout.design.building.measures import figures_of
 from lightsout.design.building.tuning import Tuning
+from lightsout.design.differences import Difference, differences
 from lightsout.design.playtests.findings import Findings, playtest_findings
 from lightsout.design.playtests.forecast import MAX_LEVELS, TRIES, forecast_quits
 from lightsout.design.playtests.retention import Duration, LastLevel, level_names
-from lightsout.design.plots import retention
+from lightsout.design.plots import retention, review
 from lightsout.design.plots.level_chart import Series, level_chart
 from lightsout.design.style import ACCENT, MUTED
 from lightsout.design.waiting import announced
 from lightsout.design.words import counted
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record
-from lightsout.levels import VARIANTS, Level, LevelSet
-from lightsout.picture import board_svg
+from lightsout.levels import VARIANTS, LevelSet
 from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
 from lightsout.ui.runtime.markup import Content, Html, tag
 
-_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _FITTED = (
     "The simulated players follow this workspace's own weights, not the default ones. "
     "New weights change boards even in sets that nobody edited."
 )
-_METHOD = {
-    "Par": "The fewest moves that solve a board.",
-    "Difficulty in bits": "How unlikely a simulated player is to solve a board in par. Each bit "
-    "more halves that chance.",
-    "Won by sight": "The share of simulated runs that are won with no learnt method.",
+_METHOD = review.FIGURES | {
     "Cost": "The moves that testers spent up to their first win. A hint or giving up about doubles "
     "it. The prediction comes from par and the simulated players.",
     "Forecast": f"Simulated players of varied skill and patience try each level up to {TRIES} "
@@ -52,7 +45,7 @@ def proposal_html(
     `attempts` add the reasons for each change; `session` and `last_level` are as for `funnel`.
 
     >>> tuning = Tuning()
-    >>> tuning.swap("shapes", 2, 3)
+    >>> tuning.swap("shapes", 2, 5)
     >>> "2 levels changed" in proposal_html(tuning)
     True
     """
@@ -74,22 +67,8 @@ def proposal_html(
         raise InputError("the draft changes no level, so there is nothing to propose")
     titles += ["the stars"] * bool(stars)
     subject = " and ".join(titles) if len(titles) < 3 else f"{titles[0]} and {len(titles) - 1} more"
-    head = (
-        tag("meta", charset="utf-8"),
-        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
-        tag("link", rel="icon", href="data:,"),
-        tag("title", f"Proposal: {subject}"),
-        tag("style", Html(_styles())),
-    )
-    banner = tag("p", f"Lights Out proposal, {date.today()}"), tag("h1", f"Retune {subject}")
-    terms = tag("dl", ((tag("dt", term), tag("dd", text)) for term, text in _METHOD.items()))
     fitted = tag("section", tag("p", _FITTED)) if weights != DEFAULT_WEIGHTS else None
-    main = tag(
-        "main", fitted, sections, stars, tag("section", tag("h2", "How to read this"), terms)
-    )
-    page = tag("html", tag("head", head), tag("body", tag("header", banner), main), lang="en")
-    return f"<!doctype html>\n{page.text}\n"
+    return review.page("proposal", f"Retune {subject}", (fitted, sections, stars), _METHOD)
 
 
 def _touched(tuning: Tuning) -> Iterator[tuple[LevelSet, LevelSet]]:
@@ -113,11 +92,6 @@ def changed_numbers(shipped: LevelSet, draft: LevelSet) -> list[int]:
     return [n for n in sorted(before | after) if before.get(n) != after.get(n)]
 
 
-def _styles() -> str:
-    sheets = ("analysis/report.css", "plots/proposal.css")
-    return "".join(files("lightsout.design").joinpath(name).read_text("utf-8") for name in sheets)
-
-
 def _stars(tuning: Tuning) -> Html | None:
     old, new = tuning.opened(VARIANTS[0]).thresholds, tuning.draft.stars
     if old == new:
@@ -136,7 +110,7 @@ def _section(
 ) -> Iterator[Content]:
     changed = changed_numbers(shipped, draft)
     forecast = forecast_quits(shipped, draft, findings, weights=weights)
-    cards = list(_cards(shipped, draft, findings, weights))
+    cards = [_card(level, findings, weights) for level in differences(shipped, draft)]
     yield tag("h2", f"{draft.title}: {counted(len(cards), 'level')} changed")
     found = findings.summary if findings else ""
     yield tag("p.lead", f"{found} {retention.forecast_verdict(forecast)}".lstrip())
@@ -163,38 +137,6 @@ def _climb(shipped: LevelSet, draft: LevelSet, changed: list[int], weights: Weig
     return level_chart("Simulated difficulty, in bits", numbers, lines, marked=marked)
 
 
-def _cards(
-    shipped: LevelSet, draft: LevelSet, findings: Findings | None, weights: Weights
-) -> Iterator[Html]:
-    """A pack's levels are followed by id, so one that only makes way for another is no change."""
-    before, after = ({level.id: level for level in each.levels} for each in (shipped, draft))
-    kept = [name for name in before if name in after]
-    old_order = dict(zip((name for name in after if name in before), kept, strict=True))
-    places = {level.board: level.number for level in shipped.levels}
-    for name in after | before:
-        old, new = before.get(name), after.get(name)
-        if old and new and old.board == new.board and old_order[name] == name:
-            continue
-        origin = places.get(new.board) if new else None
-        deed = f"was level {origin}" if origin else "new board" if new else "removed"
-        reason = findings.evidence(old.number) if findings and old else None
-        sides = {"Shipped": old, "Draft": new}
-        if old and new and old.board == new.board:
-            sides = {"Moved": new}
-        yield tag(
-            "article",
-            tag("h4", f"Level {(new or before[name]).number} ", tag("small", deed)),
-            tag("div", (_board(label, v, weights) for label, v in sides.items() if v)),
-            tag("p", tag("b", "In the playtest: "), reason) if reason else None,
-        )
-
-
-def _board(label: str, level: Level, weights: Weights) -> Html:
-    board = level.board
-    bits = figure_of(board, "surprisal", weights)
-    won = measured(board, weights).won_by_sight
-    figures = f"par {level.optimal}, {bits:.1f} bits", f"{won:.0%} won by sight"
-    picture = Html(board_svg(board.rules, board.cells))
-    return tag(
-        "figure", picture, tag("figcaption", tag("b", label), (tag("div", f) for f in figures))
-    )
+def _card(level: Difference, findings: Findings | None, weights: Weights) -> Html:
+    reason = findings.evidence(level.before.number) if findings and level.before else None
+    return review.card(level, weights, (tag("b", "In the playtest: "), reason) if reason else None)
