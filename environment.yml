@@ -10,6 +10,7 @@ dependencies:
   - chardet>=7.2
   - comm>=0.2
   - cycler>=0.12
+  - filelock>=3.16
   - ipycanvas>=0.14.1,<0.15
   - ipykernel>=6.29,<7
   - ipywidgets>=8.1

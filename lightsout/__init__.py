@@ -2,8 +2,8 @@
 
 from lightsout.board import Board
 from lightsout.errors import InputError, SearchTooLarge
-from lightsout.levels import VARIANTS, Variant
 from lightsout.linear import press_matrix
+from lightsout.packs import VARIANTS, Variant
 from lightsout.rules import Rules
 from lightsout.scoring import score, stars
 from lightsout.solver import Solution, Unsolvable, optimal_clicks, quiet_patterns, solve

@@ -6,7 +6,7 @@ from lightsout import Board, Rules
 from lightsout.campaign import Run
 from lightsout.campaign.career import _position_keys
 from lightsout.fingerprints import boards_fingerprint, rules_fingerprint
-from lightsout.levels import Level
+from lightsout.packs import Level
 from tests.campaign.builders import shipped
 
 CELLS = (0, 1, 1, 0, 1, 0)

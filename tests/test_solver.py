@@ -17,8 +17,8 @@ from lightsout import (
     quiet_patterns,
     solve,
 )
-from lightsout.levels import VARIANTS
 from lightsout.linear import press_matrix, row_reduce, system
+from lightsout.packs import VARIANTS
 from lightsout.solver import shortest_plans, shortest_plans_of
 from lightsout.symmetry import canonical, symmetries
 from tests.reference import distances

@@ -11,7 +11,7 @@ from lightsout.cli.diff import diff
 from lightsout.cli.workspace import levels_to_change, levels_to_read
 from lightsout.formats.level_file import set_path
 from lightsout.formats.pack_file import pack_ids, pack_path
-from lightsout.levels import LEVELS_PER_SET, VARIANTS
+from lightsout.packs import LEVELS_PER_SET, VARIANTS
 
 if TYPE_CHECKING:
     from lightsout.puzzlegen.config import Config

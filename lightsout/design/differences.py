@@ -19,7 +19,7 @@ from lightsout.design.campaign.players import PLAYERS, simulated_run
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.level_file import read_set
 from lightsout.formats.pack_file import read_pack
-from lightsout.levels import Level, LevelSet
+from lightsout.packs import Level, Pack
 from lightsout.play.sight import Weights
 
 _CAMPAIGN_RUNS = 20  # of each simulated player
@@ -67,7 +67,7 @@ class SetDifferences(NamedTuple):
     new_cliffs: dict[str, Cliff]  # by level id
 
 
-def placed_levels(source: LevelSet | Campaign | None) -> dict[str, Placed]:
+def placed_levels(source: Pack | Campaign | None) -> dict[str, Placed]:
     if isinstance(source, Campaign):
         return {
             str(key): Placed(level, source.number_of[key], source.pack_of[key].number)
@@ -77,7 +77,7 @@ def placed_levels(source: LevelSet | Campaign | None) -> dict[str, Placed]:
 
 
 def differences(
-    earlier: LevelSet | Campaign | None, later: LevelSet | Campaign | None
+    earlier: Pack | Campaign | None, later: Pack | Campaign | None
 ) -> Iterator[Difference]:
     """The levels that differ. One that only makes way for another has not moved."""
     before, after = placed_levels(earlier), placed_levels(later)
@@ -155,8 +155,8 @@ def _remarks(old: object, new: object, names: Sequence[str]) -> list[str]:
 def _compared(
     title: str,
     remarks: list[str],
-    earlier: LevelSet | Campaign | None,
-    later: LevelSet | Campaign | None,
+    earlier: Pack | Campaign | None,
+    later: Pack | Campaign | None,
     weights: Weights,
 ) -> SetDifferences:
     """Only a level that is new, or that has a new approach, is measured for a cliff."""
@@ -170,7 +170,7 @@ def _compared(
     return SetDifferences(title, remarks, levels, new_cliffs)
 
 
-def _approaches(source: LevelSet | Campaign | None) -> dict[str, dict[str, Placed]]:
+def _approaches(source: Pack | Campaign | None) -> dict[str, dict[str, Placed]]:
     """Each level but the breathers, after the few such levels that lead up to it."""
     climbing = [
         (key, placed)

@@ -11,7 +11,7 @@ import matplotlib as mpl
 from cycler import cycler
 from matplotlib.figure import Figure
 
-from lightsout.levels import Tier
+from lightsout.packs import Tier
 
 INK = "#1f2437"
 MUTED = "#5f667c"

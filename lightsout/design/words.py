@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lightsout.formats.playlog import Record
-from lightsout.levels import Pack, Variant
+from lightsout.packs import Variant
 from lightsout.rules import Rules
 
 
@@ -24,7 +24,7 @@ def players_text(attempts: Sequence[Record]) -> str:
     return counted(len(players), "simulated player" if simulated else "player")
 
 
-def set_title(variant: Variant | Pack) -> str:
+def set_title(variant: Variant) -> str:
     return variant.title
 
 

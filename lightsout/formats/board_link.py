@@ -9,9 +9,9 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from lightsout.board import Board
 from lightsout.errors import InputError
 from lightsout.layout import grid, rows_text
-from lightsout.levels import MAX_PACK_SIDE
 from lightsout.linear import system
 from lightsout.notation import parse_rows
+from lightsout.packs import MAX_PACK_SIDE
 from lightsout.rules import Rules, Shape, Wiring
 from lightsout.solver import Unsolvable, solve
 

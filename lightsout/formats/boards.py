@@ -27,8 +27,8 @@ from lightsout.formats.level_lists import (
 from lightsout.formats.pack_file import parse_pack
 from lightsout.formats.symbols import ADVICE, checked_symbols, plain_cells
 from lightsout.formats.table import whole_number
-from lightsout.levels import LevelSet
 from lightsout.notation import SPREADSHEET_ADVICE, Size, StraySymbol, parse_rows
+from lightsout.packs import Pack
 from lightsout.rules import Rules
 
 MAX_BYTES = 16 * MIB
@@ -128,7 +128,7 @@ def parse_size(text: str) -> Size:
     return rules.width, rules.height
 
 
-def own_level_set(text: str) -> LevelSet | None:
+def own_level_set(text: str) -> Pack | None:
     """The text's levels, if it is one of our classic sets or packs."""
     match json_documents(text) if JSON_START.match(text) else None:
         case [{"format": _, "levels": _, **others}]:
@@ -136,7 +136,7 @@ def own_level_set(text: str) -> LevelSet | None:
     return None
 
 
-def set_entries(level_set: LevelSet) -> list[Entry]:
+def set_entries(level_set: Pack) -> list[Entry]:
     return [
         Entry(level.board, f"level {level.number}", level.id, level.optimal)
         for level in level_set.levels

@@ -9,7 +9,7 @@ import msgspec
 from lightsout.board import Board
 from lightsout.errors import InputError, located
 from lightsout.formats.files import MIB, decode_json, read_game_text
-from lightsout.levels import LEVELS_PER_SET, VARIANTS, Level, LevelSet, Variant
+from lightsout.packs import LEVELS_PER_SET, VARIANTS, Level, Pack, Variant
 from lightsout.paths import levels_folder
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds
 
@@ -37,25 +37,25 @@ def set_path(folder: Path, variant: Variant) -> Path:
     return folder / "classic" / f"{variant.name}.json"
 
 
-def read_classic(folder: Path | None = None) -> dict[Variant, LevelSet]:
+def read_classic(folder: Path | None = None) -> dict[Variant, Pack]:
     """Read all six sets of a `levels` folder."""
     sets = {}
     for variant in VARIANTS:
         path = set_path(folder or levels_folder(), variant)
         sets[variant] = found = read_set(path)
         if found.variant != variant:
-            raise InputError(f"{path}: the file holds the {found.variant.name} levels")
+            raise InputError(f"{path}: the file holds the {found.id} levels")
     return sets
 
 
-def read_set(path: Path) -> LevelSet:
+def read_set(path: Path) -> Pack:
     text = read_game_text(path, MAX_BYTES)
     with located(path):
         return parse_set(text)
 
 
 @lru_cache(maxsize=len(VARIANTS))  # a kernel finds here what its warm parent has parsed
-def parse_set(text: str) -> LevelSet:
+def parse_set(text: str) -> Pack:
     """Checks the file's form. Whether its pars are right is for `lightsout levels check`."""
     stored = decode_json(text, _StoredSet, FORMAT)
     variant = Variant(stored.size, stored.states)
@@ -74,14 +74,15 @@ def parse_set(text: str) -> LevelSet:
             if level.optimal < 1 or level.board.is_solved:
                 raise InputError("a level needs a light that is on, and an optimal of 1 or more")
         levels.append(level)
-    return LevelSet(variant, tuple(levels), stored.stars)
+    return Pack.of_variant(variant, tuple(levels), stored.stars)
 
 
-def set_text(level_set: LevelSet) -> str:
+def set_text(level_set: Pack) -> str:
     """The file's text, a level a line, so that a retuning reads well as a diff."""
+    assert level_set.variant
     head = {
         "format": FORMAT,
-        **level_set.classic._asdict(),
+        **level_set.variant._asdict(),
         "stars": msgspec.to_builtins(level_set.thresholds),
     }
     entries = (

@@ -15,8 +15,8 @@ from lightsout.board import Board
 from lightsout.errors import InputError, located
 from lightsout.formats.files import MIB, decode_json, read_game_text
 from lightsout.layout import rows_text
-from lightsout.levels import MAX_PACK_LEVELS, Level, LevelSet, Pack
 from lightsout.notation import HOLE, parse_rows
+from lightsout.packs import MAX_PACK_LEVELS, Level, Pack, check_heading
 from lightsout.paths import levels_folder
 from lightsout.rules import Cell, Goal, Rules, Shape, Wiring
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds
@@ -69,13 +69,13 @@ def pack_ids(folder: Path | None = None) -> list[str]:
     return sorted(path.stem for path in paths if not path.name.startswith("."))
 
 
-def read_packs(folder: Path | None = None) -> dict[str, LevelSet]:
+def read_packs(folder: Path | None = None) -> dict[str, Pack]:
     """Read every pack of a `levels` folder, by id. It need not have any."""
     folder = folder or levels_folder()
     return {pack_id: read_pack(pack_path(folder, pack_id)) for pack_id in pack_ids(folder)}
 
 
-def read_pack(path: Path) -> LevelSet:
+def read_pack(path: Path) -> Pack:
     text = read_game_text(path, MAX_BYTES)
     with located(path):
         pack = parse_pack(text)
@@ -84,12 +84,13 @@ def read_pack(path: Path) -> LevelSet:
     return pack
 
 
-def parse_pack(text: str) -> LevelSet:
+def parse_pack(text: str) -> Pack:
     """Checks the file's form. Whether its pars are right is for `lightsout levels check`."""
     stored = decode_json(text, _StoredPack, FORMAT)
     with located("rules"):
         rules = rules_from(stored.rules)
-    pack = Pack(stored.id.strip(), stored.title.strip(), rules, stored.description.strip())
+    pack_id, title, description = map(str.strip, (stored.id, stored.title, stored.description))
+    check_heading(pack_id, title, description, rules)
     if len(stored.levels) > MAX_PACK_LEVELS:
         raise InputError(
             f"a pack holds 1 to {MAX_PACK_LEVELS:,} levels, not {len(stored.levels):,}"
@@ -102,10 +103,10 @@ def parse_pack(text: str) -> LevelSet:
                 raise InputError("a level needs an unsolved board, and an optimal of 1 or more")
         level_id = entry.id.strip()
         levels.append(Level(number, board, entry.optimal, own_id=level_id, breather=entry.breather))
-    return LevelSet(pack, tuple(levels), stored.stars)
+    return Pack(pack_id, title, rules, tuple(levels), description, stored.stars)
 
 
-def pack_text(pack: LevelSet) -> str:
+def pack_text(pack: Pack) -> str:
     """The file's text, a level a line, so that a retuning reads well as a diff."""
     head = {
         "format": FORMAT,

@@ -16,7 +16,7 @@ from lightsout.board import Board
 from lightsout.errors import InputError, located
 from lightsout.formats.files import MIB, decode_json, decode_json_bytes, numbered_lines, read_bytes
 from lightsout.formats.pack_file import StoredRules, rules_from
-from lightsout.levels import split_level_id
+from lightsout.packs import split_level_id
 from lightsout.play.attempt import Attempt, Move, read_moves
 
 if TYPE_CHECKING:  # the game imports this module at its start, and the campaign only when opened

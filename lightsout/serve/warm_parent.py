@@ -66,7 +66,7 @@ def _rehearse() -> None:
     for lesson in LESSONS.values():
         lesson.steps  # noqa: B018
     for level_set in sets.values():
-        mending_table(level_set.variant.rules)
+        mending_table(level_set.rules)
         stage = GameStage(sets, Settings(), sandbox=True)
         hello = {"type": "hello", "durable": False, "link": {"level": level_set.levels[-1].id}}
         for number, body in enumerate([hello, *[{"type": "act", "key": "cell:1:1"}] * 3], 1):

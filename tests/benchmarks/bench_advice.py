@@ -4,7 +4,7 @@ from statistics import median
 
 from lightsout.design import rate_levels, simulated_playtest
 from lightsout.formats.level_file import read_classic
-from lightsout.levels import Variant
+from lightsout.packs import Variant
 from tests.benchmarks.timing import report
 
 PLAYTESTS = 50

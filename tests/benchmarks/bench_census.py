@@ -5,8 +5,8 @@ import numpy as np
 from lightsout import Rules
 from lightsout.design import census
 from lightsout.design.counting import distribution
-from lightsout.levels import VARIANTS
 from lightsout.linear import span, system
+from lightsout.packs import VARIANTS
 from tests.benchmarks.timing import best_seconds, report
 
 TARGET = 19 / 3  # the baseline's 19 s, brought down to 3 s

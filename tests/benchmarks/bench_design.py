@@ -14,7 +14,7 @@ from lightsout.design.players.trials import simulate
 from lightsout.design.widgets import Editor, Tuner
 from lightsout.formats.level_file import read_classic
 from lightsout.formats.pack_file import pack_ids
-from lightsout.levels import TIERS, VARIANTS
+from lightsout.packs import TIERS, VARIANTS
 from lightsout.paths import project_folder
 from lightsout.rules import Rules
 from tests.benchmarks.timing import best_seconds, report

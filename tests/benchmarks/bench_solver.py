@@ -4,8 +4,8 @@ import galois
 import numpy as np
 
 from lightsout import Board, optimal_clicks, solve
-from lightsout.levels import VARIANTS
 from lightsout.linear import press_matrix
+from lightsout.packs import VARIANTS
 from tests.benchmarks.timing import best_seconds, report
 
 BATCH, SAMPLE = 200_000, 20

@@ -15,7 +15,7 @@ from lightsout.design.building.curves_file import read_curves
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.level_file import read_classic
 from lightsout.formats.pack_file import read_packs
-from lightsout.levels import Variant
+from lightsout.packs import Variant
 from tests.browser.player import DESKTOP, Player, new_device
 from tests.design.sample_levels import sample_folder
 from tests.kernels import jupyter_environment

@@ -20,7 +20,7 @@ from lightsout.campaign.ledger import MAX_HINTED
 from lightsout.campaign.level import Unlock
 from lightsout.formats.bundle_file import BUNDLE_TIERS
 from lightsout.formats.save_file import save_text
-from lightsout.levels import VARIANTS
+from lightsout.packs import VARIANTS
 from lightsout.play import race
 from lightsout.play.progress import Progress
 from lightsout.ui.screens.campaign.views import briefing, collection

@@ -15,7 +15,7 @@ from lightsout.design.plots.audit import (
     plot_spare_clicks,
 )
 from lightsout.formats.level_file import read_classic, set_text
-from lightsout.levels import Variant
+from lightsout.packs import Variant
 from lightsout.paths import project_folder
 from lightsout.scoring import Thresholds
 from tests.notebook_runs import run_notebook

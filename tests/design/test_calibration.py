@@ -15,7 +15,7 @@ from lightsout.design.playtests.presses import read_presses
 from lightsout.design.playtests.testers import simulated_record
 from lightsout.design.plots import plot_calibration
 from lightsout.design.widgets import Tuner
-from lightsout.levels import Level
+from lightsout.packs import Level
 from lightsout.paths import levels_folder
 from lightsout.play.attempt import read_moves
 from lightsout.play.sight import DEFAULT_WEIGHTS, Weights, press_chances

@@ -4,7 +4,7 @@ import pytest
 
 from lightsout import Board, InputError
 from lightsout.design.building.curves_file import edited_text, parse_curves, read_curves
-from lightsout.levels import Variant
+from lightsout.packs import Variant
 from lightsout.scoring import Thresholds
 from tests.design.sample_levels import CURVES, TEXT
 

@@ -20,7 +20,7 @@ from lightsout.design.building.generator import build, build_set
 from lightsout.design.building.scrambles import candidates
 from lightsout.design.random_streams import STEP, mix
 from lightsout.formats.level_file import read_classic, set_path
-from lightsout.levels import TIERS, VARIANTS, Variant
+from lightsout.packs import TIERS, VARIANTS, Variant
 from lightsout.paths import project_folder
 from lightsout.symmetry import canonical
 from tests.design.sample_levels import CURVES, STRANGER

@@ -10,7 +10,7 @@ from lightsout.design.widgets import Editor, Tuner
 from lightsout.design.widgets.new_pack_form import free_id
 from lightsout.formats.level_file import read_classic
 from lightsout.formats.pack_file import read_packs
-from lightsout.levels import Variant
+from lightsout.packs import Variant
 from lightsout.ui import Game
 from tests.design.sample_levels import sample_folder
 from tests.design.tool_driver import buttons, click, on_show, text

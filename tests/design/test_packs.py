@@ -22,7 +22,7 @@ from lightsout.design.building.climb import cliffs
 from lightsout.design.building.curve import Curve
 from lightsout.design.building.folder_checks import check_packs
 from lightsout.design.building.pack_generator import build_pack, first_source
-from lightsout.design.building.pack_source import PackSource
+from lightsout.design.building.pack_source import Heading, PackSource
 from lightsout.design.building.pack_source_file import (
     edited_source_text,
     parse_pack_source,
@@ -31,7 +31,6 @@ from lightsout.design.building.pack_source_file import (
 from lightsout.design.building.scrambles import class_keys
 from lightsout.design.plots.playtests import plot_funnel, plot_ratings
 from lightsout.formats.boards import read_boards
-from lightsout.levels import Pack
 from lightsout.paths import project_folder
 from lightsout.play.sight import DEFAULT_WEIGHTS
 from lightsout.symmetry import canonical
@@ -71,7 +70,7 @@ def fewest_moves(board):
     ids=repr,
 )
 def test_a_generated_par_is_the_fewest_moves_under_the_packs_rules(rules):
-    levels = build_pack(first_source(Pack("p", "P", rules), 6)).levels
+    levels = build_pack(first_source(Heading("p", "P", rules), 6)).levels
     pars = [level.optimal for level in levels]
     assert pars == [fewest_moves(level.board) for level in levels] == sorted(pars)
     assert pars[0] == 1 < pars[-1]
@@ -85,12 +84,12 @@ def test_boards_too_large_for_a_number_still_have_keys_of_their_own():
 
 
 def test_a_long_pack_outlasts_a_batch_of_candidates():
-    source = PackSource.from_curve(Pack("p", "P", Rules(4, 4)), Curve((4, 4), (9, 15)), 60)
+    source = PackSource.from_curve(Heading("p", "P", Rules(4, 4)), Curve((4, 4), (9, 15)), 60)
     assert len({canonical(level.board) for level in build_pack(source).levels}) == 60
 
 
 def test_scarce_rules_give_a_shorter_pack_unless_a_length_is_asked_for():
-    pack = Pack("p", "P", Rules(2, 2))
+    pack = Heading("p", "P", Rules(2, 2))
     assert len(first_source(pack).slots) == 5  # one, two side by side, two across, three, four
     with pytest.raises(InputError, match="finds only 5"):
         first_source(pack, 6)
@@ -106,7 +105,7 @@ EDITS = st.tuples(
 @settings(max_examples=20, deadline=None)
 @given(st.lists(EDITS, max_size=6))
 def test_an_edit_changes_no_other_level_and_survives_the_file(edits):
-    source = PackSource.from_curve(Pack("p", "P", HEART), Curve((1, 7), (1, 25)), 8)
+    source = PackSource.from_curve(Heading("p", "P", HEART), Curve((1, 7), (1, 25)), 8)
     text = source_text(source).replace("[curve]", "# mine\n[curve]")
     own = Board.parse("_0000/00000/00100/01110/00100").press(0, 1)
     curve_boards = {level.id: level.board for level in build_pack(source).levels}

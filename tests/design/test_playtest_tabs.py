@@ -26,7 +26,7 @@ from lightsout.design.widgets.tool import Panel
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.campaign_setup import setup_of
 from lightsout.formats.playlog import PlayLog
-from lightsout.levels import Level, LevelSet
+from lightsout.packs import Level, Pack
 from tests.design.sample_levels import sample_folder
 from tests.design.tool_driver import buttons, click, on_show, text
 from tests.ui.fake_page import FakePage
@@ -202,7 +202,7 @@ def test_a_proposal_needs_a_change_and_outlives_a_save(tmp_path):
 
 
 def course(*boards):
-    return LevelSet(Variant(5, 2), tuple(Level(n, b, 1) for n, b in enumerate(boards, 1)))
+    return Pack.of_variant(Variant(5, 2), tuple(Level(n, b, 1) for n, b in enumerate(boards, 1)))
 
 
 def test_a_hard_board_costs_players_wherever_it_stands():

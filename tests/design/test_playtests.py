@@ -15,7 +15,7 @@ from lightsout.design.playtests.testers import (
 from lightsout.design.plots.playtests import plot_funnel, plot_ratings, retune_table
 from lightsout.formats.level_file import read_classic
 from lightsout.formats.playlog import PlayLog, Record, read_logs
-from lightsout.levels import Variant
+from lightsout.packs import Variant
 from tests.notebook_runs import run_notebook
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")

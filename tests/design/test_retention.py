@@ -10,7 +10,7 @@ from lightsout.design import compare_versions, funnel, read_classic
 from lightsout.design.plots import comparison_table, plot_survival
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.playlog import Record
-from lightsout.levels import Variant
+from lightsout.packs import Variant
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 

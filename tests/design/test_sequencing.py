@@ -3,7 +3,7 @@ import pytest
 from lightsout import InputError, Rules
 from lightsout.design import Tuning, read_classic, read_packs
 from lightsout.design.building.folder_checks import check_classic, check_packs
-from lightsout.levels import Variant
+from lightsout.packs import Variant
 from tests.design.sample_levels import sample_folder
 
 FIVE = Variant(5, 2)

@@ -15,7 +15,7 @@ from lightsout.design.building.tuning import Tuning
 from lightsout.design.widgets import Tuner
 from lightsout.design.widgets.tool import Panel
 from lightsout.formats.level_file import read_classic
-from lightsout.levels import VARIANTS, Variant
+from lightsout.packs import VARIANTS, Variant
 from lightsout.scoring import Thresholds
 from tests.design.sample_levels import CURVES, STRANGER, sample_folder
 from tests.design.tool_driver import buttons, click, click_stock, on_show, text

@@ -11,7 +11,7 @@ from lightsout.export.game import level_files
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.files import decode, write_atomically
 from lightsout.formats.level_file import parse_set, set_path, set_text
-from lightsout.levels import VARIANTS
+from lightsout.packs import VARIANTS
 from lightsout.paths import project_folder
 
 LEVEL = {"id": "4x4_2state_01", "number": 1, "tier": "easy", "board": "0100/1110/0100/0000"}

@@ -6,13 +6,12 @@ import pytest
 from lightsout import Board, InputError, Rules, Variant
 from lightsout.formats.level_file import read_classic
 from lightsout.formats.pack_file import pack_path, pack_text, parse_pack, read_packs
-from lightsout.levels import Level, LevelSet, Pack
+from lightsout.packs import Level, Pack, level_id
 
 RULES = Rules(4, 3, 4, shape="diagonal", wrap=True, holes={(0, 0)})
 
 
 def sample():
-    pack = Pack("my_pack", "Cœur <b>", RULES, "Corners only.")
     bare = replace(RULES, holes=frozenset())
     boards = [
         Board.dark(RULES).press(1, 1),
@@ -20,10 +19,10 @@ def sample():
         Board(replace(bare, goal=(None, 1) * 6), (0,) * 12),
     ]
     levels = (
-        Level(n, board, 3, own_id=pack.level_id(10 - n), breather=n == 2)
+        Level(n, board, 3, own_id=level_id("my_pack", 10 - n), breather=n == 2)
         for n, board in enumerate(boards, 1)
     )
-    return LevelSet(pack, tuple(levels))
+    return Pack("my_pack", "Cœur <b>", RULES, tuple(levels), "Corners only.")
 
 
 def test_a_pack_reads_back_with_each_levels_id_holes_and_goal(tmp_path):

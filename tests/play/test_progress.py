@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lightsout.formats.save_file import save_text
-from lightsout.levels import Variant
+from lightsout.packs import Variant
 from lightsout.play import race
 from lightsout.play.progress import Progress
 

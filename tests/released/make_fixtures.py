@@ -15,7 +15,7 @@ from lightsout.cli.lab import fill_workspace
 from lightsout.design.tuning import Tuning
 from lightsout.formats.campaign_file import level_fields, read_campaign, save_level
 from lightsout.formats.settings import Settings
-from lightsout.levels import Variant
+from lightsout.packs import Variant
 from lightsout.serve.portal_store import PortalStore
 from lightsout.ui import Game
 from tests.ui.fake_page import FakePage

@@ -9,7 +9,7 @@ from lightsout.design import Tuning, Weights, read_classic, read_packs, write_we
 from lightsout.design.building.folder_checks import check_classic, check_packs
 from lightsout.design.building.saving import rebuild
 from lightsout.formats.level_file import read_set
-from lightsout.levels import Variant
+from lightsout.packs import Variant
 
 FIXTURES = Path(__file__).with_name("fixtures")
 FIVE = Variant(5, 2)

@@ -16,7 +16,7 @@ from lightsout.formats.level_file import read_classic
 from lightsout.formats.playlog import read_logs
 from lightsout.formats.save_file import read_save, save_text
 from lightsout.formats.settings import VARIABLE
-from lightsout.levels import Variant
+from lightsout.packs import Variant
 from lightsout.serve.portal_store import PortalStore
 from lightsout.ui import Game
 from tests.ui.fake_page import FakePage

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from lightsout import Board, Rules, solve
 from lightsout.formats.level_file import read_classic
 from lightsout.formats.settings import VARIABLE
-from lightsout.levels import Variant
+from lightsout.packs import Variant
 from lightsout.scoring import Thresholds
 from lightsout.ui import BoardView, Game, Playground
 from tests.ui.fake_page import FakePage

@@ -9,7 +9,7 @@ import pytest
 from lightsout import i18n
 from lightsout.formats.level_file import read_classic
 from lightsout.i18n import _, level_text, speaking
-from lightsout.levels import Variant
+from lightsout.packs import Variant
 from lightsout.ui import Game
 from lightsout.ui.hosts import assets
 from lightsout.ui.hosts.page_texts import words

@@ -9,7 +9,7 @@ from lightsout.export.game import level_files
 from lightsout.formats.pack_file import pack_path, pack_text
 from lightsout.formats.save_file import read_save
 from lightsout.formats.settings import VARIABLE
-from lightsout.levels import Level, LevelSet, Pack
+from lightsout.packs import Level, Pack, level_id
 from lightsout.paths import levels_folder
 from lightsout.ui import Game
 from lightsout.ui.runtime.lamps import Palette, drawing
@@ -27,12 +27,11 @@ def scrambled(rules, *cells):
 
 
 def pack_of(name, title, boards):
-    pack = Pack(name, title, boards[0].rules)
     levels = (
-        Level(n, board, solve(board).clicks, own_id=pack.level_id(n))
+        Level(n, board, solve(board).clicks, own_id=level_id(name, n))
         for n, board in enumerate(boards, 1)
     )
-    return LevelSet(pack, tuple(levels))
+    return Pack(name, title, boards[0].rules, tuple(levels))
 
 
 TORUS = Rules(7, 5, 4, wrap=True, holes={(2, 2)})
@@ -162,11 +161,11 @@ def test_a_faulty_or_unknown_pack_is_explained_and_the_others_play(settings, fol
 def test_a_notebook_plays_a_draft_to_its_end(rules):
     boards = [scrambled(rules, (1, 1)), scrambled(rules, (2, 2))]
     variant = Variant(rules.width, rules.states)
-    plain = LevelSet(variant, tuple(Level(n, board, 1) for n, board in enumerate(boards, 1)))
+    plain = Pack.of_variant(variant, tuple(Level(n, board, 1) for n, board in enumerate(boards, 1)))
     game = Game({variant: plain}, level=plain.levels[0].id, sandbox=True)
     page = FakePage(game)
     for draft in (plain, pack_of("draft", "Draft", boards)):
-        game.load({draft.variant: draft}, draft.levels[0].id)
+        game.load({draft.id: draft}, draft.levels[0].id)
         page.clear(boards[0])
         page.click("Next Level")
         page.clear(boards[1])

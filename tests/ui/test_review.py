@@ -7,7 +7,7 @@ from lightsout import solve
 from lightsout.formats.level_file import read_classic
 from lightsout.formats.pack_file import read_packs
 from lightsout.formats.settings import VARIABLE
-from lightsout.levels import Variant
+from lightsout.packs import Variant
 from lightsout.ui import Game
 from tests.ui.fake_page import FakePage
 

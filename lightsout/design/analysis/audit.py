@@ -18,7 +18,7 @@ from lightsout.formats.boards import BoardOptions, Entry, own_level_set, parse_b
 from lightsout.formats.files import MIB, read_text
 from lightsout.formats.level_file import read_classic
 from lightsout.formats.table import find_header
-from lightsout.levels import LevelSet, Variant
+from lightsout.packs import Pack
 from lightsout.rules import Rules
 from lightsout.scoring import DEFAULT_THRESHOLDS, MAX_STARS, Thresholds, score, stars
 from lightsout.solver import Unsolvable, solve
@@ -69,10 +69,10 @@ def _read_packs(
     return _split(entries)
 
 
-def _pack_of(level_set: LevelSet) -> _Pack:
+def _pack_of(level_set: Pack) -> _Pack:
     entries = set_entries(level_set)
     breathers = frozenset(level.number for level in level_set.levels if level.breather)
-    is_scored = isinstance(level_set.variant, Variant)
+    is_scored = level_set.variant is not None
     return _Pack(level_set.id, entries, level_set.thresholds, breathers, is_scored)
 
 
@@ -153,7 +153,7 @@ _MAY_BE_MISSING = ("stated", "optimal", "points", "spare_three", "spare_two")
 
 
 def audit(
-    source: str | Path | LevelSet | None = None,
+    source: str | Path | Pack | None = None,
     states: int = 2,
     *,
     jump: int = 3,
@@ -162,7 +162,7 @@ def audit(
 ) -> pd.DataFrame:
     """Audit levels: a row for each, with a column for each fault and the `finding` in words.
 
-    `source` is a file of boards, a `levels` or `packs` folder, or a LevelSet; by default, the
+    `source` is a file of boards, a `levels` or `packs` folder, or a Pack; by default, the
     classic levels in use.
     `states` applies where a file does not give its own. A spike or a dip lies `jump` clicks or more
     above or below its neighbours on both sides. `encoding` names a file's encoding, and
@@ -170,7 +170,7 @@ def audit(
     """
     if not jump >= 1:
         raise InputError(f"jump must be 1 click or more, not {jump}")
-    if isinstance(source, LevelSet):
+    if isinstance(source, Pack):
         packs = [_pack_of(source)]
     else:
         options = BoardOptions(ignore_columns=tuple(ignore_columns))

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 from lightsout.board import Board
 from lightsout.design.building.curves import MAX_FALL, Curves, span_text
-from lightsout.levels import LEVELS_PER_SET, Level, LevelSet
+from lightsout.packs import LEVELS_PER_SET, Level, Pack
 from lightsout.solver import Unsolvable, solve
 from lightsout.symmetry import canonical
 
 
-def faults(level_set: LevelSet, curves: Curves) -> Iterator[str]:
+def faults(level_set: Pack, curves: Curves) -> Iterator[str]:
     """A sentence for each way in which `level_set` breaks the rules or its curves."""
-    source = curves.sets[level_set.classic]
+    assert level_set.variant
+    source = curves.sets[level_set.variant]
     if len(level_set.levels) != LEVELS_PER_SET:
         yield f"the set has {len(level_set.levels)} levels, not {LEVELS_PER_SET}"
     if level_set.thresholds != curves.stars:
@@ -34,7 +35,7 @@ def faults(level_set: LevelSet, curves: Curves) -> Iterator[str]:
             yield f"{name}: it is not the board pinned in curves.toml"
 
 
-def pack_faults(pack: LevelSet) -> Iterator[str]:
+def pack_faults(pack: Pack) -> Iterator[str]:
     """A sentence for each level of a pack that cannot be solved, or not in its par."""
     for level in pack.levels:
         if problem := _wrong_par(level):

@@ -7,7 +7,7 @@ from lightsout.design.building.curves import Curves, numbers_of
 from lightsout.design.building.generator import level_mark
 from lightsout.design.building.measures import SCALES, Aim, Measure, figure_of, figures_of
 from lightsout.design.building.pack_generator import aims, slot_mark
-from lightsout.levels import Level, LevelSet, Pack
+from lightsout.packs import Level, Pack
 from lightsout.play.sight import Weights
 
 _STRAY_STEPS = 5  # of its measure's least step, by which a level may miss its curve unremarked
@@ -17,10 +17,10 @@ _CLIFF_POINTS, _CLIFF_FACTOR = 12, 3  # a win rate falls by so much, and to less
 _CLIFF_BITS, _CLIFF_SHARE = 4, 0.3  # or surprisal rises by both of these
 
 
-def curve_aims(curves: Curves, level_set: LevelSet) -> dict[int, Aim]:
+def curve_aims(curves: Curves, level_set: Pack) -> dict[int, Aim]:
     """What the curve asks of each level, by number, but for pins and breathers."""
-    if isinstance(variant := level_set.variant, Pack):
-        pack = curves.packs[variant.name]
+    if not (variant := level_set.variant):
+        pack = curves.packs[level_set.id]
         wanted = {n: aims(pack, slot) for n, slot in enumerate(pack.slots, 1) if not slot.breather}
         return {number: aim[1] for number, aim in wanted.items() if aim}
     source = curves.sets[variant]
@@ -33,7 +33,7 @@ def curve_aims(curves: Curves, level_set: LevelSet) -> dict[int, Aim]:
 
 
 def strays(
-    curves: Curves, level_set: LevelSet, numbers: Collection[int]
+    curves: Curves, level_set: Pack, numbers: Collection[int]
 ) -> tuple[list[int], list[int]]:
     """Those of these levels that are much harder, and much easier, than their curve asks."""
     harder, easier = list[int](), list[int]()
@@ -47,12 +47,12 @@ def strays(
     return harder, easier
 
 
-def _is_kept(curves: Curves, level_set: LevelSet, number: int) -> bool:
+def _is_kept(curves: Curves, level_set: Pack, number: int) -> bool:
     if not (entry := curves.kept.get(level_set.levels[number - 1].id)):
         return False
-    if not isinstance(variant := level_set.variant, Pack):
+    if variant := level_set.variant:
         return entry.mark == level_mark(curves.sets[variant], number)
-    pack = curves.packs[variant.name]
+    pack = curves.packs[level_set.id]
     return pack.curve is not None and entry.mark == slot_mark(pack, pack.curve, pack.slot(number))
 
 

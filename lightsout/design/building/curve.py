@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 from lightsout.design.building.measures import SCALES, Aim, Measure
 from lightsout.design.random_streams import draws
 from lightsout.errors import InputError
-from lightsout.levels import MAX_PACK_LEVELS
+from lightsout.packs import MAX_PACK_LEVELS
 
 MAX_SEED = 2**31 - 1
 MAX_VARIATION = 3

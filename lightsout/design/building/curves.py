@@ -10,7 +10,7 @@ from lightsout.design.building.kept import Kept
 from lightsout.design.building.measures import Aim
 from lightsout.design.building.pack_source import PackSource, check_number
 from lightsout.errors import InputError
-from lightsout.levels import LEVELS_PER_SET, LEVELS_PER_TIER, TIERS, Tier, Variant, tier_of
+from lightsout.packs import LEVELS_PER_SET, LEVELS_PER_TIER, TIERS, Tier, Variant, tier_of
 from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
 from lightsout.scoring import Thresholds
 

@@ -15,7 +15,7 @@ from lightsout.design.players.weights_file import read_weights
 from lightsout.errors import check_whole, located
 from lightsout.formats.files import KIB, decode_toml, read_toml_text
 from lightsout.formats.schema import check_format, converted
-from lightsout.levels import LEVELS_PER_SET, TIERS, VARIANTS, Variant
+from lightsout.packs import LEVELS_PER_SET, TIERS, VARIANTS, Variant
 from lightsout.paths import levels_folder
 from lightsout.scoring import Thresholds
 

@@ -24,7 +24,7 @@ from lightsout.formats.files import MIB, decode_toml, read_toml_text
 from lightsout.formats.level_file import read_set, set_path
 from lightsout.formats.pack_file import pack_path, read_pack
 from lightsout.formats.schema import check_format, converted
-from lightsout.levels import LEVELS_PER_SET, TIERS, Level, Tier, Variant
+from lightsout.packs import LEVELS_PER_SET, TIERS, Level, Tier, Variant
 
 FORMAT = 1
 MAX_BYTES = 16 * MIB

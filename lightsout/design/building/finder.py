@@ -12,7 +12,7 @@ from lightsout.board import Board
 from lightsout.design.building.measures import SCALES, Aim, Measure, judged
 from lightsout.design.building.scrambles import candidates, class_keys
 from lightsout.errors import InputError
-from lightsout.levels import Tier
+from lightsout.packs import Tier
 from lightsout.play.sight import Weights
 from lightsout.rules import Rules
 from lightsout.solver import solve

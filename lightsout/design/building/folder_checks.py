@@ -1,5 +1,6 @@
 """What `lightsout levels check` finds in a `levels` folder: a line for each fault."""
 
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from lightsout.formats.bundle_file import read_bundles
 from lightsout.formats.level_file import read_classic, set_path
 from lightsout.formats.pack_file import pack_path, read_packs
 from lightsout.formats.playable import check_race_lengths
-from lightsout.levels import LevelSet
+from lightsout.packs import Pack
 
 
 def check_classic(folder: Path) -> list[str]:
@@ -59,8 +60,8 @@ def check_races(folder: Path) -> list[str]:
     return problems
 
 
-def _differences(stored: LevelSet, fresh: LevelSet, source: str) -> list[str]:
-    if (stored.variant, stored.thresholds) != (fresh.variant, fresh.thresholds):
+def _differences(stored: Pack, fresh: Pack, source: str) -> list[str]:
+    if replace(stored, levels=fresh.levels) != fresh:
         return [f"its title, description, rules or stars are not those that {source} builds"]
     return [
         f"level {number}: it is not the board that {source} builds"

@@ -24,7 +24,7 @@ from lightsout.design.building.finder import (
 from lightsout.design.building.kept import kept_pick, mark_of
 from lightsout.design.building.scrambles import candidates
 from lightsout.errors import InputError, located
-from lightsout.levels import LEVELS_PER_SET, TIERS, Level, LevelSet, Tier, Variant, tier_of
+from lightsout.packs import LEVELS_PER_SET, TIERS, Level, Pack, Tier, Variant, tier_of
 from lightsout.play.sight import Weights
 
 _Picks: TypeAlias = dict[int, Pick]  # by level number
@@ -39,12 +39,12 @@ class _Order(NamedTuple):
     weights: Weights
 
 
-def build(curves: Curves) -> dict[Variant, LevelSet]:
+def build(curves: Curves) -> dict[Variant, Pack]:
     """All six sets, the same on every machine."""
     return {variant: build_set(curves, variant) for variant in curves.sets}
 
 
-def build_set(curves: Curves, variant: Variant) -> LevelSet:
+def build_set(curves: Curves, variant: Variant) -> Pack:
     source = curves.sets[variant]
     pins = _checked_pins(source, variant)
     pinned, short = {pin.key for pin in pins.values()}, []
@@ -70,7 +70,7 @@ def build_set(curves: Curves, variant: Variant) -> LevelSet:
         picks[number] = rest if rest and is_free else _breather(curves, variant, number, picks)
     rules = variant.rules
     levels = (Level(n, pick.board(rules), pick.par) for n, pick in sorted(picks.items()))
-    return LevelSet(variant, tuple(levels), curves.stars)
+    return Pack.of_variant(variant, tuple(levels), curves.stars)
 
 
 def level_mark(source: SetCurves, number: int) -> str:

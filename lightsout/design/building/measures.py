@@ -12,7 +12,7 @@ from lightsout.design.players.population import BY_SIGHT, PANEL
 from lightsout.design.players.runs import play
 from lightsout.design.players.threads import shared_map
 from lightsout.design.players.trials import Trial, bits_of, board_bits, trial
-from lightsout.levels import Level
+from lightsout.packs import Level
 from lightsout.play.sight import SAMPLES, Weights
 from lightsout.rules import Rules
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from lightsout.board import Board
 from lightsout.design.building.finder import pinned_pick
 from lightsout.design.building.pack_generator import build_pack, first_source
-from lightsout.design.building.pack_source import PackSource, check_length, fits
+from lightsout.design.building.pack_source import Heading, PackSource, check_length, fits
 from lightsout.design.building.pack_source_file import source_path, source_text
 from lightsout.design.building.saving import folder_stars
 from lightsout.design.players.weights_file import read_weights
@@ -16,7 +16,7 @@ from lightsout.errors import InputError, located
 from lightsout.formats.boards import BoardOptions, Entry, read_boards
 from lightsout.formats.files import write_atomically
 from lightsout.formats.pack_file import pack_path, pack_text
-from lightsout.levels import MAX_PACK_LEVELS, LevelSet, Pack
+from lightsout.packs import MAX_PACK_LEVELS, Pack
 from lightsout.paths import levels_folder
 from lightsout.rules import Rules
 from lightsout.solver import Unsolvable
@@ -35,7 +35,7 @@ def new_pack(
     folder: Path | str | None = None,
     encoding: str | None = None,
     ignore_columns: Sequence[str] = (),
-) -> LevelSet:
+) -> Pack:
     """Write the source `packs/ID.toml` in a `levels` folder, and build `ID.json` beside it.
 
     The pack gets a curve that suits its `rules`, of 20 levels unless `length` is given. With
@@ -53,7 +53,7 @@ def new_pack(
     """
     folder = Path(folder or levels_folder())
     title = title.strip() or pack_id.replace("-", " ").replace("_", " ").title()
-    pack = Pack(pack_id, title, rules or DEFAULT_RULES, description.strip())
+    pack = Heading(pack_id, title, rules or DEFAULT_RULES, description.strip())
     paths = source_path(folder, pack_id), pack_path(folder, pack_id)
     if existing := [path for path in paths if path.exists()]:
         raise InputError(
@@ -88,7 +88,7 @@ def _read(
 
 
 def _listing(
-    pack: Pack, entries: list[Entry], rules: Rules | None, length: int | None
+    pack: Heading, entries: list[Entry], rules: Rules | None, length: int | None
 ) -> PackSource:
     if length and length > len(entries):
         raise InputError(f"{length:,} levels were asked for, and there are {len(entries):,} boards")

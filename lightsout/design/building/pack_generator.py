@@ -19,10 +19,10 @@ from lightsout.design.building.finder import (
 )
 from lightsout.design.building.kept import Kept, digest, kept_pick, mark_of
 from lightsout.design.building.measures import Aim
-from lightsout.design.building.pack_source import PackSource, Slot
+from lightsout.design.building.pack_source import Heading, PackSource, Slot
 from lightsout.design.building.scrambles import MAX_CANDIDATES, candidates, typical_par
 from lightsout.errors import InputError, located
-from lightsout.levels import Level, LevelSet, Pack
+from lightsout.packs import Level, Pack
 from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
 from lightsout.rules import Rules
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds
@@ -76,7 +76,7 @@ def build_pack(
     stars: Thresholds = DEFAULT_THRESHOLDS,
     weights: Weights = DEFAULT_WEIGHTS,
     kept: Kept | None = None,
-) -> LevelSet:
+) -> Pack:
     """The pack's levels, the same on every machine."""
     picks: dict[int, Pick] = {}
     pinned: dict[Rules, set[int]] = defaultdict(set)
@@ -107,7 +107,8 @@ def build_pack(
         )
         for number, slot in enumerate(source.slots, 1)
     )
-    return LevelSet(source.pack, tuple(levels), stars)
+    head = source.pack
+    return Pack(head.name, head.title, head.rules, tuple(levels), head.description, stars)
 
 
 def slot_mark(source: PackSource, curve: Curve, slot: Slot) -> str:
@@ -192,7 +193,7 @@ def _steps(rules: Rules, curve: Curve, length: int, weights: Weights) -> list[Pi
 
 
 def first_source(
-    pack: Pack, length: int | None = None, weights: Weights = DEFAULT_WEIGHTS
+    pack: Heading, length: int | None = None, weights: Weights = DEFAULT_WEIGHTS
 ) -> PackSource:
     """A curve from one press to boards as hard as a random one, or less far in a short pack.
 

@@ -8,10 +8,24 @@ from typing import Any, Self
 from lightsout.board import Board
 from lightsout.design.building.curve import Curve
 from lightsout.errors import InputError
-from lightsout.levels import MAX_PACK_LEVELS, Pack, plays_alike
+from lightsout.packs import MAX_PACK_LEVELS, check_heading, level_id, plays_alike
 from lightsout.rules import Rules
 
 MAX_KEY = 999_999
+
+
+@dataclass(frozen=True)
+class Heading:
+    name: str
+    title: str
+    rules: Rules
+    description: str = ""
+
+    def __post_init__(self) -> None:
+        check_heading(self.name, self.title, self.description, self.rules)
+
+    def level_id(self, key: int) -> str:
+        return level_id(self.name, key)
 
 
 @dataclass(frozen=True)
@@ -31,13 +45,13 @@ class PackSource:
 
     The curve has `length` steps, one for each of the keys 1 to `length`, whatever their order.
 
-    >>> pack, curve = Pack("torus", "Torus", Rules(5, 5, wrap=True)), Curve((1, 6), (1, 20))
+    >>> pack, curve = Heading("torus", "Torus", Rules(5, 5, wrap=True)), Curve((1, 6), (1, 20))
     >>> source = PackSource.from_curve(pack, curve, 4).swapped(1, 2).without(4).with_inserted(2)
     >>> [slot.key for slot in source.slots]
     [2, 5, 1, 3]
     """
 
-    pack: Pack
+    pack: Heading
     slots: tuple[Slot, ...]
     curve: Curve | None = None
     length: int = 0
@@ -49,12 +63,12 @@ class PackSource:
             raise InputError("a pack's goal must give every cell a state")
 
     @classmethod
-    def from_curve(cls, pack: Pack, curve: Curve, length: int) -> Self:
+    def from_curve(cls, pack: Heading, curve: Curve, length: int) -> Self:
         check_length(length)
         return cls(pack, tuple(Slot(key, key) for key in range(1, length + 1)), curve, length)
 
     @classmethod
-    def from_boards(cls, pack: Pack, boards: Iterable[Board]) -> Self:
+    def from_boards(cls, pack: Heading, boards: Iterable[Board]) -> Self:
         slots = (_holding(Slot(key), board, pack.rules) for key, board in enumerate(boards, 1))
         return cls(pack, tuple(slots))
 

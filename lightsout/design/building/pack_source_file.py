@@ -11,12 +11,11 @@ from lightsout.board import Board
 from lightsout.design.building.curve import Curve
 from lightsout.design.building.curve_tables import put_curve, stated_curve
 from lightsout.design.building.keys import child, known_table, plain_table, put
-from lightsout.design.building.pack_source import MAX_KEY, PackSource, Slot, check_length
+from lightsout.design.building.pack_source import MAX_KEY, Heading, PackSource, Slot, check_length
 from lightsout.errors import InputError, check_whole, located
 from lightsout.formats.boards import parse_size
 from lightsout.formats.files import MIB, decode_toml, read_toml_text
 from lightsout.formats.schema import check_format, converted
-from lightsout.levels import Pack
 from lightsout.notation import parse_rows
 from lightsout.rules import Rules, Shape, Wiring
 
@@ -53,7 +52,7 @@ def parse_pack_source(text: str, pack_id: str) -> PackSource:
     with located("rules"):
         rules = _rules(given)
     title, description = (_text(top, key) for key in ("title", "description"))
-    pack, (curve, length) = Pack(pack_id, title, rules, description), _curve(top)
+    pack, (curve, length) = Heading(pack_id, title, rules, description), _curve(top)
     slots = {key: Slot(key, key) for key in range(1, length + 1)}
     for name, entry in plain_table(top.get("levels", {}), "levels").items():
         place = f"levels.{name[:40]}"

@@ -7,7 +7,7 @@ from lightsout.design.building.finder import Pick
 from lightsout.design.building.measures import figure_of, measured
 from lightsout.design.building.scrambles import candidates
 from lightsout.design.building.tuning import Tuning
-from lightsout.levels import Level, LevelSet, Variant
+from lightsout.packs import Level, Pack, Variant
 from lightsout.symmetry import canonical
 
 OFFERED = 4
@@ -23,9 +23,7 @@ class Replacement(NamedTuple):
     bits: float  # of surprisal
 
 
-def replacements(
-    tuning: Tuning, drafted: LevelSet, level: Level, *, easier: bool
-) -> list[Replacement]:
+def replacements(tuning: Tuning, drafted: Pack, level: Level, *, easier: bool) -> list[Replacement]:
     """Offer boards that `tuning.pin` accepts in `level`'s place, from a small step to a large one.
 
     The steps are measured from `level.board`, which need not be the board that is drafted there.

@@ -25,7 +25,7 @@ from lightsout.errors import InputError, located
 from lightsout.formats.files import write_atomically
 from lightsout.formats.level_file import set_path, set_text
 from lightsout.formats.pack_file import pack_path, pack_text
-from lightsout.levels import LevelSet, Variant
+from lightsout.packs import Pack, Variant
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds
 
 
@@ -34,7 +34,7 @@ def folder_stars(folder: Path) -> Thresholds:
     return read_curves(folder).stars if curves_path(folder).exists() else DEFAULT_THRESHOLDS
 
 
-def pack_of(curves: Curves, pack_id: str) -> LevelSet:
+def pack_of(curves: Curves, pack_id: str) -> Pack:
     return build_pack(curves.packs[pack_id], curves.stars, curves.weights, curves.kept)
 
 

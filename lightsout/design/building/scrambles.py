@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from lightsout.board import Board
 from lightsout.design.random_streams import draws, mix
-from lightsout.levels import TIERS, Tier
 from lightsout.linear import modulo, press_matrix, system
+from lightsout.packs import TIERS, Tier
 from lightsout.rules import Rules
 from lightsout.solver import optimal_clicks
 from lightsout.symmetry import symmetries

@@ -21,13 +21,13 @@ from lightsout.design.players.weights_file import read_weights
 from lightsout.errors import InputError, located
 from lightsout.formats.level_file import read_set, set_path
 from lightsout.formats.pack_file import pack_path, read_pack
-from lightsout.levels import LEVELS_PER_SET, VARIANTS, Level, LevelSet, Pack, Variant
+from lightsout.packs import LEVELS_PER_SET, VARIANTS, Level, Pack, Variant
 from lightsout.paths import levels_folder
 from lightsout.rules import Rules
 from lightsout.solver import Unsolvable, solve
 from lightsout.symmetry import canonical
 
-SetName: TypeAlias = Variant | Pack | str  # a str is an id, such as "5x5-2" or "torus"
+SetName: TypeAlias = Variant | str  # a str is an id, such as "5x5-2" or "torus"
 
 
 def classic_variant(board: Board) -> Variant:
@@ -69,7 +69,7 @@ class Tuning:
         self.saved = self.draft = self._read()
         self._built_by = self.saved.weights
         self.before = {variant: self._built(self.saved, variant) for variant in VARIANTS}
-        self._packs_before: dict[str, LevelSet] = {}
+        self._packs_before: dict[str, Pack] = {}
         self._history: list[tuple[Curves, object]] = []
 
     def _read(self) -> Curves:
@@ -96,7 +96,7 @@ class Tuning:
 
     def new_pack(
         self, pack_id: str, rules: Rules | None = None, length: int | None = None, **others: Any
-    ) -> LevelSet:
+    ) -> Pack:
         """Write a pack, as `lightsout.design.new_pack` does, and open it. Drafts stay drafts."""
         built = new_pack(pack_id, rules, length, folder=self.folder, **others)
         source = read_pack_source(source_path(self.folder, pack_id))
@@ -121,7 +121,7 @@ class Tuning:
             )
         return found
 
-    def opened(self, name: SetName) -> LevelSet:
+    def opened(self, name: SetName) -> Pack:
         """The set or pack as it was before this retuning."""
         if isinstance(found := self._find(name), Variant):
             return self.before[found]
@@ -130,7 +130,7 @@ class Tuning:
             self._packs_before[pack_id] = self._built_pack(pack_id)
         return self._packs_before[pack_id]
 
-    def _built_pack(self, pack_id: str) -> LevelSet:
+    def _built_pack(self, pack_id: str) -> Pack:
         with suppress(InputError):
             found = read_pack(pack_path(self.folder, pack_id))
             for level in found.levels:
@@ -139,7 +139,7 @@ class Tuning:
         with located(source_path(self.folder, pack_id)):
             return saving.pack_of(self.saved, pack_id)
 
-    def _built(self, curves: Curves, variant: Variant) -> LevelSet:
+    def _built(self, curves: Curves, variant: Variant) -> Pack:
         """The set's file; where that is missing or damaged, what a rebuild would put there."""
         with suppress(InputError):
             found = read_set(set_path(self.folder, variant))
@@ -172,11 +172,11 @@ class Tuning:
     def is_saved(self) -> bool:
         return self.draft == self.saved and not self.is_reweighted
 
-    def after(self, variant: SetName) -> LevelSet:
+    def after(self, variant: SetName) -> Pack:
         """The drafted set or pack. Raises InputError, saying why, where it cannot be built."""
         return self._build(self.draft, variant)
 
-    def _build(self, draft: Curves, name: SetName) -> LevelSet:
+    def _build(self, draft: Curves, name: SetName) -> Pack:
         if isinstance(found := self._find(name), Variant):
             return build_set(draft, found)
         return saving.pack_of(draft, found.pack.name)
@@ -187,9 +187,9 @@ class Tuning:
         self._build(whole, name)
         self.change(whole)
 
-    def changes(self, after: LevelSet) -> list[Change]:
+    def changes(self, after: Pack) -> list[Change]:
         """The levels with another board than before. A pack's are followed by id when they move."""
-        before = self.opened(after.variant).levels
+        before = self.opened(after.id).levels
         by_id = {level.id: level for level in before}
         pairs = [(by_id.get(new.id, new), new) for new in after.levels]
         if not (pairs := [(old, new) for old, new in pairs if old.board != new.board]):
@@ -277,7 +277,7 @@ class Tuning:
             return min(gaps, key=gaps.__getitem__, default=None)
         return None
 
-    def with_pinned(self, number: int, board: Board, name: SetName | None = None) -> LevelSet:
+    def with_pinned(self, number: int, board: Board, name: SetName | None = None) -> Pack:
         """The set as it would be with `board` pinned; InputError where that cannot be done."""
         name = name or classic_variant(board)
         return self._build(self._pinning(name, number, board), name)
@@ -332,7 +332,7 @@ def _check_solvable(board: Board) -> int:
         raise InputError("an unsolvable board cannot be a level") from None
 
 
-def _check_new(board: Board, level_set: LevelSet, replacing: int = 0) -> None:
+def _check_new(board: Board, level_set: Pack, replacing: int = 0) -> None:
     key = canonical(board)
     twins = [level.number for level in level_set.levels if canonical(level.board) == key]
     if twins and replacing not in twins:

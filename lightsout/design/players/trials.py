@@ -18,7 +18,7 @@ from lightsout.design.players.runs import plan_chances, play
 from lightsout.design.players.threads import halves, shared_map
 from lightsout.design.players.weights_file import read_weights
 from lightsout.errors import InputError, check_whole, located
-from lightsout.levels import Level
+from lightsout.packs import Level
 from lightsout.play.sight import SAMPLES, Weights, shared_out
 from lightsout.rules import Rules
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds, stars

@@ -15,10 +15,10 @@ from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.level_file import read_classic
 from lightsout.formats.pack_file import read_packs
 from lightsout.formats.playlog import SUFFIX, Record, read_logs
-from lightsout.levels import Level, LevelSet
+from lightsout.packs import Level, Pack
 
 Attempts: TypeAlias = Iterable[Record] | pd.DataFrame | Path | str
-Sets: TypeAlias = Mapping[Any, LevelSet] | None
+Sets: TypeAlias = Mapping[Any, Pack] | None
 Columns: TypeAlias = Mapping[str, str] | None
 
 VERSION = ["level", "board"]  # a retuned level is another puzzle
@@ -117,7 +117,7 @@ def _completed(given: pd.DataFrame) -> pd.DataFrame:
     return table.rename(columns={"version": "board"})
 
 
-def _placed(table: pd.DataFrame, homes: list[LevelSet]) -> Playtest:
+def _placed(table: pd.DataFrame, homes: list[Pack]) -> Playtest:
     """Say where each level stands now in its set or pack. Any other level is in the set ""."""
     played, sets = set(table.level), {home.id: (home.title, len(home.levels)) for home in homes}
     ours = {v.id: (home, v) for home in homes for v in home.levels if v.id in played}

@@ -17,13 +17,13 @@ from lightsout.design.playtests.ratings import rate_levels
 from lightsout.design.playtests.retention import Duration, LastLevel, compare_versions, funnel
 from lightsout.design.words import counted, players_text
 from lightsout.formats.playlog import Record
-from lightsout.levels import LevelSet
+from lightsout.packs import Pack
 from lightsout.play.sight import Weights
 
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    played: LevelSet
+    played: Pack
     attempts: list[Record]  # at its levels
     funnel: pd.DataFrame
     ratings: pd.DataFrame
@@ -78,7 +78,7 @@ class Findings:
 
 def playtest_findings(
     attempts: Iterable[Record],
-    played: LevelSet,
+    played: Pack,
     *,
     away: Duration = None,
     session: Duration = None,

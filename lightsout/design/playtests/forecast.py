@@ -21,7 +21,7 @@ from lightsout.design.players.weights_file import read_weights
 from lightsout.design.playtests.findings import Findings
 from lightsout.design.random_streams import draws
 from lightsout.design.words import counted
-from lightsout.levels import LevelSet
+from lightsout.packs import Pack
 from lightsout.play.sight import Weights
 
 Chances: TypeAlias = Callable[[Board], Floats]  # of winning one try, indexed [draw, player]
@@ -40,8 +40,8 @@ _SKILLS = (_LOG_SKILLS - _LOG_SKILLS.mean()) / _LOG_SKILLS.std()  # on the ratin
 
 
 def forecast_quits(
-    shipped: LevelSet,
-    draft: LevelSet,
+    shipped: Pack,
+    draft: Pack,
     findings: Findings | None = None,
     *,
     weights: Weights | None = None,

@@ -29,7 +29,7 @@ from lightsout.design.playtests.attempts import (
 )
 from lightsout.design.playtests.costs import advice_for, costs_of, scales_of, set_trend
 from lightsout.errors import InputError
-from lightsout.levels import Level
+from lightsout.packs import Level
 from lightsout.play.sight import Weights
 from lightsout.solver import Unsolvable
 

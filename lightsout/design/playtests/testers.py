@@ -20,7 +20,7 @@ from lightsout.design.words import counted
 from lightsout.errors import InputError, check_whole
 from lightsout.formats.pack_file import stored_rules
 from lightsout.formats.playlog import Outcome, Record, read_logs
-from lightsout.levels import Level
+from lightsout.packs import Level
 from lightsout.paths import levels_folder
 from lightsout.play.attempt import UNDO, Attempt, Move, read_moves
 from lightsout.play.sight import NO_PRESS, Weights, press_chances

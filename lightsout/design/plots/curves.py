@@ -13,11 +13,11 @@ from lightsout.design.building.measures import figure_of, measured
 from lightsout.design.players.population import PLAYERS
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.words import set_title
-from lightsout.levels import LevelSet, Variant
+from lightsout.packs import Pack, Variant
 from lightsout.play.sight import Weights
 
 
-def level_table(level_set: LevelSet, weights: Weights | None = None) -> pd.DataFrame:
+def level_table(level_set: Pack, weights: Weights | None = None) -> pd.DataFrame:
     """Tabulate each level's simulated measures and its features."""
     weights = weights or read_weights()
     rows = {
@@ -32,10 +32,10 @@ def level_table(level_set: LevelSet, weights: Weights | None = None) -> pd.DataF
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("level")
 
 
-def plot_climb(sets: Mapping[Variant, LevelSet], weights: Weights | None = None) -> style.Plot:
+def plot_climb(sets: Mapping[Variant, Pack], weights: Weights | None = None) -> style.Plot:
     """Plot each set's par and surprisal, level by level."""
 
-    def draw(axes: Axes, level_set: LevelSet) -> None:
+    def draw(axes: Axes, level_set: Pack) -> None:
         table = level_table(level_set, weights)
         axes.bar(table.index, table.optimal, color=style.FAINT, label="par")
         for tier, look in style.TIER_LOOKS.items():
@@ -45,10 +45,10 @@ def plot_climb(sets: Mapping[Variant, LevelSet], weights: Weights | None = None)
     return _each_set("Simulated surprisal, over par", "bits of surprisal; moves of par", sets, draw)
 
 
-def plot_solve_rates(results: pd.DataFrame, sets: Mapping[Variant, LevelSet]) -> style.Plot:
+def plot_solve_rates(results: pd.DataFrame, sets: Mapping[Variant, Pack]) -> style.Plot:
     """Plot how often each player wins each level. `results` is what `simulate` gave for `sets`."""
 
-    def draw(axes: Axes, level_set: LevelSet) -> None:
+    def draw(axes: Axes, level_set: Pack) -> None:
         ids, numbers = zip(*((level.id, level.number) for level in level_set.levels), strict=True)
         for name, look in zip(PLAYERS, style.SERIES_LOOKS, strict=False):
             rates = 100 * results.loc[[(level, name) for level in ids]]
@@ -61,7 +61,7 @@ def plot_solve_rates(results: pd.DataFrame, sets: Mapping[Variant, LevelSet]) ->
 
 
 def _each_set(
-    title: str, unit: str, sets: Mapping[Variant, LevelSet], draw: Callable[[Axes, LevelSet], None]
+    title: str, unit: str, sets: Mapping[Variant, Pack], draw: Callable[[Axes, Pack], None]
 ) -> style.Plot:
     plot, grid = style.figure(title, 2, 3, height=5, sharex=True)
     for axes, (variant, level_set) in zip(grid.flat, sets.items(), strict=False):
@@ -73,11 +73,9 @@ def _each_set(
     return plot
 
 
-def plot_before_after(
-    before: LevelSet, after: LevelSet, weights: Weights | None = None
-) -> style.Plot:
+def plot_before_after(before: Pack, after: Pack, weights: Weights | None = None) -> style.Plot:
     """Plot a set's surprisal and its share won by sight, before and after a retuning."""
-    title = f"{set_title(after.classic)}: before and after"
+    title = f"{after.title}: before and after"
     plot, (left, right) = style.figure(title, 1, 2, height=3.2)
     for name, level_set, marker, layer in (("after", after, "o", 3), ("before", before, "s", 2)):
         table = level_table(level_set, weights)

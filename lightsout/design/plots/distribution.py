@@ -14,10 +14,10 @@ from lightsout.design.counting.distribution import census
 from lightsout.design.display import Table
 from lightsout.design.style import FAINT, INK, MUTED, TIER_LOOKS, WARNING, Plot, figure
 from lightsout.design.words import set_title
-from lightsout.levels import SIZES, TIERS, LevelSet, Variant
+from lightsout.packs import SIZES, TIERS, Pack, Variant
 
 
-def plot_census(sets: Mapping[Variant, LevelSet], curves: Curves, *, log: bool = False) -> Plot:
+def plot_census(sets: Mapping[Variant, Pack], curves: Curves, *, log: bool = False) -> Plot:
     """Plot each variant's census, over a strip with each tier's range and its levels."""
     rows = len(sets) // len(SIZES) + bool(len(sets) % len(SIZES))
     title = "Solvable boards by par" + (", on a log scale" if log else "")
@@ -43,9 +43,9 @@ def plot_census(sets: Mapping[Variant, LevelSet], curves: Curves, *, log: bool =
     return plot
 
 
-def _tier_strip(axes: Axes, level_set: LevelSet, curves: Curves) -> None:
+def _tier_strip(axes: Axes, level_set: Pack, curves: Curves) -> None:
     for row, (tier, look) in enumerate(TIER_LOOKS.items()):
-        low, high = curves.sets[level_set.classic].tiers[tier].clicks
+        low, high = curves.sets[level_set.levels[0].variant].tiers[tier].clicks
         axes.barh(row, high - low + 1, 0.86, low - 0.5, color=look.colour, alpha=0.22)
         pars = Counter(level.optimal for level in level_set.levels if level.tier == tier)
         sizes = [7 * count for count in pars.values()]

@@ -30,7 +30,7 @@ from lightsout.design.style import (
     figure,
 )
 from lightsout.design.words import counted
-from lightsout.levels import LEVELS_PER_SET, VARIANTS, tier_of
+from lightsout.packs import LEVELS_PER_SET, VARIANTS, tier_of
 
 _CLASSIC = {variant.name: (variant.title, LEVELS_PER_SET) for variant in VARIANTS}
 

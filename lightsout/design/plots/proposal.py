@@ -15,7 +15,7 @@ from lightsout.design.waiting import announced
 from lightsout.design.words import counted
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record
-from lightsout.levels import VARIANTS, LevelSet
+from lightsout.packs import VARIANTS, Pack
 from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
 from lightsout.ui.runtime.markup import Content, Html, tag
 
@@ -71,7 +71,7 @@ def proposal_html(
     return review.page("proposal", f"Retune {subject}", (fitted, sections, stars), _METHOD)
 
 
-def _touched(tuning: Tuning) -> Iterator[tuple[LevelSet, LevelSet]]:
+def _touched(tuning: Tuning) -> Iterator[tuple[Pack, Pack]]:
     """Each set as opened and as drafted, edited ones first. To save time, others are only read."""
     files_now, draft, saved = Tuning(tuning.folder), tuning.draft, tuning.saved
     edited = {variant.name: draft.sets[variant] != saved.sets[variant] for variant in VARIANTS}
@@ -86,7 +86,7 @@ def _touched(tuning: Tuning) -> Iterator[tuple[LevelSet, LevelSet]]:
         )
 
 
-def changed_numbers(shipped: LevelSet, draft: LevelSet) -> list[int]:
+def changed_numbers(shipped: Pack, draft: Pack) -> list[int]:
     """The places that hold another board, or that only one of the two sets has."""
     before, after = ({v.number: v.board for v in each.levels} for each in (shipped, draft))
     return [n for n in sorted(before | after) if before.get(n) != after.get(n)]
@@ -106,7 +106,7 @@ def _tiles(figures: dict[str, str]) -> Html:
 
 
 def _section(
-    shipped: LevelSet, draft: LevelSet, findings: Findings | None, weights: Weights
+    shipped: Pack, draft: Pack, findings: Findings | None, weights: Weights
 ) -> Iterator[Content]:
     changed = changed_numbers(shipped, draft)
     forecast = forecast_quits(shipped, draft, findings, weights=weights)
@@ -127,7 +127,7 @@ def _section(
     yield tag("h3", "The forecast"), retention.forecast_charts(forecast, changed)
 
 
-def _climb(shipped: LevelSet, draft: LevelSet, changed: list[int], weights: Weights) -> Html:
+def _climb(shipped: Pack, draft: Pack, changed: list[int], weights: Weights) -> Html:
     before, after = (
         dict(enumerate(figures_of(each.levels[:MAX_LEVELS], "surprisal", weights), 1))
         for each in (shipped, draft)

@@ -14,7 +14,7 @@ from lightsout.design.widgets.tuner_tab import Workbench
 from lightsout.errors import InputError
 from lightsout.formats.files import read_bytes, write_atomically
 from lightsout.formats.playlog import Record
-from lightsout.levels import LevelSet
+from lightsout.packs import Pack
 from lightsout.ui.runtime.markup import Content, Html, action, tag
 
 _OFFER = (
@@ -41,7 +41,7 @@ class CalibrationTab:
         self._picture = self._problem = ""
         self._replaced: bytes | None = None  # what saving overwrote; empty if there was no file
 
-    def parts(self, shown: LevelSet, selected: int) -> list[Any]:
+    def parts(self, shown: Pack, selected: int) -> list[Any]:
         attempts = self._bench.logs.attempts
         if attempts is not self._fitted_to:
             self._found, self._replaced, self._problem = None, None, ""

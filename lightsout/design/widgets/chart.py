@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lightsout.design.building.climb import Cliff
 from lightsout.design.building.measures import SCALES, Aim, Measure, figure_of
-from lightsout.levels import Level
+from lightsout.packs import Level
 from lightsout.play.sight import Weights
 from lightsout.ui.runtime.markup import Html, action, tag
 

@@ -25,7 +25,7 @@ from lightsout.design.widgets.tool import Panel, Tool, box, uploaded_text
 from lightsout.errors import InputError, located
 from lightsout.formats.board_link import read_board_link
 from lightsout.formats.boards import Entry, parse_boards
-from lightsout.levels import Variant
+from lightsout.packs import Variant
 from lightsout.play import edits
 from lightsout.rules import SHAPE_NAMES, Cell
 from lightsout.solver import Solution

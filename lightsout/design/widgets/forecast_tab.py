@@ -14,7 +14,7 @@ from lightsout.design.widgets.tool import Panel
 from lightsout.design.widgets.tuner_tab import Workbench
 from lightsout.errors import InputError
 from lightsout.formats.files import write_atomically
-from lightsout.levels import LevelSet
+from lightsout.packs import Pack
 from lightsout.ui.runtime.markup import Content, Html, action, tag
 
 
@@ -26,14 +26,14 @@ class ForecastTab:
         self._outcome: Html | None = None  # of the last proposal
         self._proposed = bench.tuning.draft
 
-    def parts(self, shown: LevelSet, selected: int) -> list[Any]:
+    def parts(self, shown: Pack, selected: int) -> list[Any]:
         try:
             self._panel.show(self._content(shown, selected))
         except InputError as error:
             self._panel.show(notice("problem", str(error)))
         return [self._bench.logs.widget(self._bench.tuning.opened(shown.id)), self._panel]
 
-    def _content(self, shown: LevelSet, selected: int) -> Content:
+    def _content(self, shown: Pack, selected: int) -> Content:
         tuning = self._bench.tuning
         shipped = tuning.opened(shown.id)
         findings = self._bench.logs.findings(shipped, tuning.draft.weights)

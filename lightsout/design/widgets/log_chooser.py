@@ -15,7 +15,7 @@ from lightsout.design.words import counted, is_simulated, players_text
 from lightsout.errors import InputError
 from lightsout.formats.files import write_atomically
 from lightsout.formats.playlog import SUFFIX, Logs, Record, read_logs
-from lightsout.levels import LevelSet
+from lightsout.packs import Pack
 from lightsout.play.sight import Weights
 
 _SKIPPED_LISTED = 3
@@ -79,7 +79,7 @@ class LogChooser:
         self._use(read_logs(self._workspace / Path(source).expanduser()), str(source))
         self._uploads = []
 
-    def findings(self, played: LevelSet, weights: Weights) -> Findings | None:
+    def findings(self, played: Pack, weights: Weights) -> Findings | None:
         """What the logs say of one set or pack."""
         session, last = self.session.value, self._last_of(played) or None
         if (key := (played, session, last, weights)) not in self._findings:
@@ -88,13 +88,13 @@ class LogChooser:
             )
         return self._findings[key]
 
-    def _last_of(self, played: LevelSet) -> str:
+    def _last_of(self, played: Pack) -> str:
         """A level that has been deleted since ends no test."""
         if self._ends.get(played.id) not in {level.id for level in played.levels}:
             self._ends[played.id] = ""
         return self._ends[played.id]
 
-    def widget(self, played: LevelSet | None = None) -> Any:
+    def widget(self, played: Pack | None = None) -> Any:
         """The controls and what was read; for a set that was `played`, also how its test ended."""
         has_terms = bool(played and self.attempts)
         self._widget.children = [self._source_row, self._report, *[self._terms] * has_terms]

@@ -12,7 +12,7 @@ from lightsout.design.widgets.replay import Replay
 from lightsout.design.widgets.tool import Panel
 from lightsout.design.widgets.tuner_tab import Workbench
 from lightsout.errors import InputError
-from lightsout.levels import Level, LevelSet
+from lightsout.packs import Level, Pack
 from lightsout.ui.runtime.markup import Content, action, tag
 
 _VIEWS = {"table": "Table", "charts": "Charts", "replay": "Replay", "advice": "Advice"}
@@ -30,7 +30,7 @@ class PlaytestTab:
         self._top, self._panel = Panel(bench.attempt), Panel(bench.attempt)
         self.replay: Replay | None = None
 
-    def parts(self, shown: LevelSet, selected: int) -> list[Any]:
+    def parts(self, shown: Pack, selected: int) -> list[Any]:
         logs, played = self._bench.logs, self._bench.tuning.opened(shown.id)
         drafted = shown.levels[selected - 1]
         places = {each.id: each.number for each in shown.levels}
@@ -55,7 +55,7 @@ class PlaytestTab:
         return [logs.widget(played), self._top, self._panel]
 
     def _content(
-        self, played: LevelSet, shown: LevelSet, drafted: Level, select: Callable[[str], None]
+        self, played: Pack, shown: Pack, drafted: Level, select: Callable[[str], None]
     ) -> Content:
         logs = self._bench.logs
         if not (findings := logs.findings(played, self._bench.tuning.draft.weights)):
@@ -80,7 +80,7 @@ class PlaytestTab:
         self._view = view
 
     def _offer(
-        self, findings: Findings, shown: LevelSet, drafted: Level, played: Level | None
+        self, findings: Findings, shown: Pack, drafted: Level, played: Level | None
     ) -> Content:
         if not played:
             return tag("p.wb-empty", f"Level {drafted.number} is new, so nobody has played it.")

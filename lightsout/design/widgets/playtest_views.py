@@ -19,7 +19,7 @@ from lightsout.design.widgets.replay_steps import clock
 from lightsout.design.words import counted
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record
-from lightsout.levels import Level, LevelSet
+from lightsout.packs import Level, Pack
 from lightsout.ui.runtime.markup import Content, Html, action, button, flag, tag
 
 Choose: TypeAlias = Callable[[int], None]
@@ -30,7 +30,7 @@ _WATCH = "A small test can raise a false alarm, so watch the replays first."
 _COST = "Cost is the moves up to a first win, and a hint or giving up about doubles it."
 
 
-def nothing_played(played: LevelSet, attempts: Sequence[Record]) -> Html:
+def nothing_played(played: Pack, attempts: Sequence[Record]) -> Html:
     if attempts:
         some = ", ".join(list(dict.fromkeys(each.level[:40] for each in attempts))[:3])
         text = (
@@ -94,7 +94,7 @@ def charts(findings: Findings, numbers: range, chosen: int, choose: Choose) -> I
     yield tag("small", f"{_COST} A rating of 0 means that half win at the first attempt.")
 
 
-def advice_list(findings: Findings, draft: LevelSet, chosen: int, choose: Choose) -> Html:
+def advice_list(findings: Findings, draft: Pack, chosen: int, choose: Choose) -> Html:
     if findings.ratings.predicted_cost.isna().all():
         return notice(
             "caution",

@@ -13,7 +13,7 @@ from lightsout.design.widgets.tuner_tab import Workbench
 from lightsout.design.words import counted
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record
-from lightsout.levels import LevelSet
+from lightsout.packs import Pack
 from lightsout.ui import BoardView
 from lightsout.ui.runtime.markup import action
 
@@ -24,7 +24,7 @@ _LISTED = 500  # attempts in the list at a time
 class Replay:
     """Lists every level in the logs. One of the set on show is also the tuner's selected level."""
 
-    def __init__(self, bench: Workbench, played: LevelSet) -> None:
+    def __init__(self, bench: Workbench, played: Pack) -> None:
         self._bench = bench
         self._attempt: Record | None = None
         self._steps: list[Step] = []
@@ -44,7 +44,7 @@ class Replay:
         side = box("wb-block", self.levels, self.chooser, self._pager, controls, self._figures)
         self._widget = box("wb-replay", self.canvas, side)
 
-    def widget(self, played: LevelSet, selected: str, select: Callable[[str], object]) -> Any:
+    def widget(self, played: Pack, selected: str, select: Callable[[str], object]) -> Any:
         """Offer the attempts at the `selected` level, or at another that was chosen here since."""
         everything, self._select = self._bench.logs.attempts, select
         by_level: dict[str, list[Record]] = {}
@@ -104,7 +104,7 @@ class Replay:
         self._figures.show(figure_tiles(step.figures), step.story, problem)
 
 
-def _titles(by_level: Mapping[str, Sequence[Record]], played: LevelSet) -> dict[str, str]:
+def _titles(by_level: Mapping[str, Sequence[Record]], played: Pack) -> dict[str, str]:
     """Each level's id by a title of its own: those of the set on show first, in their order."""
     names = {v.id: f"Level {v.number} of {played.title}" for v in played.levels if v.id in by_level}
     others = sorted(by_level.keys() - names, key=lambda n: (by_level[n][0].mode, natural(n)))

@@ -27,7 +27,7 @@ from lightsout.design.widgets.tuner_desks import ClassicDesk, PackDesk
 from lightsout.design.widgets.tuner_tab import TunerTab, Workbench
 from lightsout.design.words import counted
 from lightsout.errors import InputError
-from lightsout.levels import VARIANTS, Level, LevelSet, Variant
+from lightsout.packs import VARIANTS, Level, Pack, Variant
 from lightsout.scoring import Thresholds
 from lightsout.ui import Game
 from lightsout.ui.runtime.markup import Html, action, tag
@@ -62,11 +62,11 @@ class Tuner(Tool):
         if str(level) not in map(str, range(1, len(first.levels) + 1)):
             raise InputError(f"levels are numbered 1 to {len(first.levels)}, not {level!r}")
         self._order = Sequencer(self.tuning, first.id, int(level))
-        self._shown: dict[str, LevelSet] = {}  # each set as it last could be built
+        self._shown: dict[str, Pack] = {}  # each set as it last could be built
         self._refusals: dict[int, str] = {}
         self._plotted: Measure | None = None  # until one is chosen, what the open level aims at
         self._game: Any = None
-        self._playing: tuple[LevelSet, int] | None = None
+        self._playing: tuple[Pack, int] | None = None
 
         self._chart, self._bar, self._tabs, self._panel = (Panel(self.attempt) for _ in range(4))
         self.chooser = self._watch(ipywidgets.Dropdown(description="Open"), self._open)
@@ -129,7 +129,7 @@ class Tuner(Tool):
         if source := tuning.draft.packs.get(shown.id):
             tuning.change(tuning.draft.with_pack(source.with_pin(number, board)))
         else:
-            tuning.change(tuning.draft.with_pin(shown.classic, number, board))
+            tuning.change(tuning.draft.with_pin(shown.levels[0].variant, number, board))
 
     def _keep_old(self, number: int) -> None:
         shown = self._shown[self._order.set_id]
@@ -181,7 +181,7 @@ class Tuner(Tool):
         packs = {f"{s.pack.title} ({name})": name for name, s in self.tuning.draft.packs.items()}
         return {f"Classic {variant.title}": variant.name for variant in VARIANTS} | packs
 
-    def _draw_set(self, shown: LevelSet, problem: str) -> None:
+    def _draw_set(self, shown: Pack, problem: str) -> None:
         tuning, order = self.tuning, self._order
         numbers, pins, changes = (
             order.fit(len(shown.levels)),
@@ -249,7 +249,7 @@ class Tuner(Tool):
         return problems.get(on_show) or next(elsewhere, "")
 
     def _summary(
-        self, shown: LevelSet, changed: list[int], page: range, steep: Sequence[Cliff]
+        self, shown: Pack, changed: list[int], page: range, steep: Sequence[Cliff]
     ) -> tuple[Tone, str]:
         if prompt := self._order.prompt:
             return "caution", prompt
@@ -271,7 +271,7 @@ class Tuner(Tool):
         return "caution" if cautions else "plain", ". ".join([*cautions, state])
 
     def _drawer_parts(
-        self, shown: LevelSet, on_page: Sequence[Level], changes: Sequence[Change]
+        self, shown: Pack, on_page: Sequence[Level], changes: Sequence[Change]
     ) -> list[Any]:
         selected, weights = self._order.selected, self.tuning.draft.weights
         if tab := self.more_tabs.get(self._tab):
@@ -306,10 +306,10 @@ class Tuner(Tool):
                 self._panel.show(send_panel(shown.id, tuning.folder, is_saved=is_saved))
         return [self._panel]
 
-    def _loaded_game(self, shown: LevelSet, selected: int) -> Any:
+    def _loaded_game(self, shown: Pack, selected: int) -> Any:
         """The real game on the draft. It restarts only when its set or level has changed."""
         level = shown.levels[selected - 1].id
-        sets: dict[Any, LevelSet] = {found.variant: found for found in self._shown.values()}
+        sets: dict[Any, Pack] = {found.variant or found.id: found for found in self._shown.values()}
         sets = self.tuning.before | sets
         if self._game is None:
             self._game = Game(sets, level=level, sandbox=True)

@@ -12,7 +12,7 @@ from lightsout.design.building.tuning import Change
 from lightsout.design.style import TIER_LOOKS
 from lightsout.design.widgets import parts
 from lightsout.design.widgets.parts import heading, levels_text, picture
-from lightsout.levels import Level, LevelSet, Tier
+from lightsout.packs import Level, Pack, Tier
 from lightsout.play.sight import Weights
 from lightsout.scoring import Thresholds, stars
 from lightsout.solver import solve
@@ -43,7 +43,7 @@ def card(
     )
 
 
-def level_panel(level_set: LevelSet, number: int, weights: Weights, *commands: Html) -> Html:
+def level_panel(level_set: Pack, number: int, weights: Weights, *commands: Html) -> Html:
     level = level_set.levels[number - 1]
     runs = measured(level.board, weights)
     beside = board_features(level_set.levels[number - 2].board) if number > 1 else None

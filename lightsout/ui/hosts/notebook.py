@@ -6,8 +6,8 @@ from typing import Any
 from lightsout.board import Board
 from lightsout.formats.level_file import read_classic
 from lightsout.formats.settings import Settings
-from lightsout.levels import LevelSet, Pack, Variant
 from lightsout.mesa.sdk import sdk_source
+from lightsout.packs import Pack
 from lightsout.rules import Cell
 from lightsout.ui.boards import BoardStage, PlaygroundStage
 from lightsout.ui.game import GameStage
@@ -25,7 +25,7 @@ class Game(StageWidget[GameStage]):
 
     def __init__(
         self,
-        sets: Mapping[Any, LevelSet] | None = None,
+        sets: Mapping[Any, Pack] | None = None,
         *,
         level: str | None = None,
         sandbox: bool = False,
@@ -36,14 +36,14 @@ class Game(StageWidget[GameStage]):
         if level:
             self.stage.follow({"level": level})
 
-    def _use(self, sets: Mapping[Any, LevelSet]) -> None:
+    def _use(self, sets: Mapping[Any, Pack]) -> None:
         session = self.stage.session
-        classic = {s.variant: s for s in sets.values() if isinstance(s.variant, Variant)}
+        classic = {s.variant: s for s in sets.values() if s.variant}
         session.sets = classic or session.sets or read_classic(session.levels_folder)
-        drafts = (found for found in sets.values() if isinstance(found.variant, Pack))
+        drafts = (found for found in sets.values() if not found.variant)
         session.packs = PackLibrary(session.levels_folder, drafts)
 
-    def load(self, sets: Mapping[Any, LevelSet], level: str | None = None) -> None:
+    def load(self, sets: Mapping[Any, Pack], level: str | None = None) -> None:
         """Swap in other levels, as after retuning them."""
         self._use(sets)
         self.stage.follow({"level": level} if level else {})

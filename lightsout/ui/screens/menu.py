@@ -2,7 +2,6 @@
 
 from lightsout.board import Board
 from lightsout.i18n import _, level_text, number
-from lightsout.levels import Pack
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import icon_button
@@ -74,7 +73,7 @@ class MenuScreen(Screen):
         level = saved_level(self.session)
         if not level or not (found := find_set(self.session, level.id)):
             return None
-        if isinstance(found.variant, Pack):
+        if not found.variant:
             label = _("Continue level {n}, {pack}")
             label = label.format(n=level.number, pack=level_text(found.title))
         else:

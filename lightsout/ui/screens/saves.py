@@ -14,7 +14,7 @@ from lightsout.formats.save_file import (
     save_text,
 )
 from lightsout.i18n import N_, _, number
-from lightsout.levels import VARIANTS
+from lightsout.packs import VARIANTS
 from lightsout.play.progress import Progress
 from lightsout.ui.components.parts import back_button, dialog, figures, header
 from lightsout.ui.components.status import save_status

@@ -1,6 +1,6 @@
 """The menu's city: a tower for each set, and a window for each level, dark once it is won."""
 
-from lightsout.levels import VARIANTS
+from lightsout.packs import VARIANTS
 from lightsout.play.progress import Progress
 from lightsout.ui.runtime.markup import Html, tag
 

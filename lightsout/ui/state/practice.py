@@ -12,8 +12,8 @@ from lightsout.errors import InputError
 from lightsout.formats.board_link import check_rules, shared_par
 from lightsout.formats.bundle_file import BundleTier
 from lightsout.formats.short_code import board_code, read_code
-from lightsout.levels import Level
 from lightsout.mesa.account_storage import Shelf
+from lightsout.packs import Level
 from lightsout.play import practice
 from lightsout.play.progress import STARTER
 from lightsout.play.rating import History, Key, Outcome

@@ -7,8 +7,8 @@ import msgspec
 
 from lightsout.errors import InputError
 from lightsout.fingerprints import rules_fingerprint
-from lightsout.levels import Level, LevelSet, Pack, Variant, split_level_id
 from lightsout.mesa.account_storage import Shelf
+from lightsout.packs import Level, Pack, Variant, split_level_id
 from lightsout.play.attempt import Attempt
 from lightsout.play.progress import STARTER
 from lightsout.scoring import MAX_STARS
@@ -46,7 +46,7 @@ _ATTEMPTS = Shelf("attempt", _Saved, lambda saved: saved.level)
 _WINS = Shelf("won", _Won, lambda won: won.level)
 
 
-def find_set(session: Session, level_id: str) -> LevelSet | None:
+def find_set(session: Session, level_id: str) -> Pack | None:
     """The set in which to look for a level. No pack is read but the one that its id names."""
     for level_set in session.sets.values():
         if any(level.id == level_id for level in level_set.levels):
@@ -63,7 +63,7 @@ def find_level(session: Session, level_id: str) -> Level | None:
 def can_play(session: Session, level: Level) -> bool:
     """A pack's level opens for anyone who has its link."""
     found = find_set(session, level.id)
-    return bool(found and (isinstance(found.variant, Pack) or session.can_play(found.variant)))
+    return bool(found and (not found.variant or session.can_play(found.variant)))
 
 
 def _fingerprint(level: Level) -> str:

@@ -8,7 +8,7 @@ from lightsout.formats.board_link import board_link
 from lightsout.formats.playlog import Mode
 from lightsout.formats.short_code import board_code
 from lightsout.i18n import N_, _, ngettext, number, pgettext
-from lightsout.levels import Level
+from lightsout.packs import Level
 from lightsout.play.attempt import Attempt
 from lightsout.scoring import DEFAULT_THRESHOLDS, MAX_STARS, Thresholds, stars
 from lightsout.ui.components.board_controls import BoardControls

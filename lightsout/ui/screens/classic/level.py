@@ -3,7 +3,7 @@
 from typing import Self
 
 from lightsout.i18n import _, level_text, ngettext
-from lightsout.levels import VARIANTS, Level, Pack
+from lightsout.packs import VARIANTS, Level
 from lightsout.play.progress import LEVELS_TO_UNLOCK, Progress
 from lightsout.ui.components.icons import icon
 from lightsout.ui.runtime.markup import Content, Html, action, button
@@ -35,9 +35,9 @@ class LevelScreen(BoardScreen):
     def __init__(self, session: Session, level: Level) -> None:
         if not (level_set := find_set(session, level.id)):
             raise Declined(lambda: _("That link leads to no level of this game."))
-        self.mode = "pack" if isinstance(level_set.variant, Pack) else "classic"
+        self.mode = "classic" if level_set.variant else "pack"
         super().__init__(session, level, level_set.thresholds)
-        self._set, self._in_pack = level_set, isinstance(level_set.variant, Pack)
+        self._set, self._in_pack = level_set, not level_set.variant
         self.depth = 3 if self._in_pack else 2
 
     @classmethod
@@ -56,7 +56,7 @@ class LevelScreen(BoardScreen):
         if self._in_pack:
             remember_pack(self.session, self._set.id)
         else:
-            remember_set(self.session, self._set.classic)
+            remember_set(self.session, self._level.variant)
 
     def back(self) -> None:
         if self._in_pack:
@@ -88,7 +88,7 @@ class LevelScreen(BoardScreen):
             return _("{pack} - Level {number}").format(pack=pack, number=number)
         # Translators: such as "5×5 2-State - Level 7". The lights have 2 or 3 states.
         title = _("{size}×{size} {states}-State - Level {number}")
-        return title.format(**self._set.classic._asdict(), number=number)
+        return title.format(**self._level.variant._asdict(), number=number)
 
     def _title_for_friends(self) -> str:
         return self._title()

@@ -1,7 +1,7 @@
 """Choosing a grid, a number of states and a level."""
 
 from lightsout.i18n import _, ngettext
-from lightsout.levels import SIZES, TIERS, VARIANTS, Level, Variant
+from lightsout.packs import SIZES, TIERS, VARIANTS, Level, Variant
 from lightsout.play.progress import LEVELS_TO_UNLOCK
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.chrome import sound_button

@@ -1,7 +1,7 @@
 """Help for the player of a board: the method's table, and one offer of a lesson when stuck."""
 
 from lightsout.i18n import _
-from lightsout.levels import Level
+from lightsout.packs import Level
 from lightsout.play.attempt import Attempt
 from lightsout.play.method import being_mended, has_method
 from lightsout.play.stuck import helpful_lessons, is_stuck

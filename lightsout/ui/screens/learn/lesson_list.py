@@ -2,7 +2,7 @@
 
 from lightsout.board import Board
 from lightsout.i18n import _
-from lightsout.levels import SIZES, VARIANTS, Variant
+from lightsout.packs import SIZES, VARIANTS, Variant
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.lesson import thumbnail

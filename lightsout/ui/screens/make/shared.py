@@ -8,7 +8,7 @@ from lightsout.board import Board
 from lightsout.formats.board_link import Unshareable, board_link, read_board_link, shared_par
 from lightsout.formats.short_code import board_code
 from lightsout.i18n import _
-from lightsout.levels import Level
+from lightsout.packs import Level
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.sharing import fault_text
 from lightsout.ui.runtime.markup import Html, action, button

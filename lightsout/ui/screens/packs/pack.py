@@ -3,7 +3,7 @@
 from typing import Self
 
 from lightsout.i18n import _, level_text
-from lightsout.levels import Level
+from lightsout.packs import Level
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.chrome import link_button
 from lightsout.ui.components.icons import icon

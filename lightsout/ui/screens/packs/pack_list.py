@@ -1,7 +1,7 @@
 """Choosing a pack."""
 
 from lightsout.i18n import _, level_text, ngettext
-from lightsout.levels import LevelSet
+from lightsout.packs import Pack
 from lightsout.play.progress import LEVELS_TO_UNLOCK
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.chrome import sound_button
@@ -37,7 +37,7 @@ class PackListScreen(Screen):
             else tag("div.empty", icon("packs"), tag("p", _("This game has no packs yet."))),
         )
 
-    def _card(self, pack: LevelSet) -> Html:
+    def _card(self, pack: Pack) -> Html:
         session, count = self.session, len(pack.levels)
         rules = pack.levels[count // 2].board.rules  # a first level's picture is often bare
         stars = [session.progress.stars(level.id) for level in pack.levels]
