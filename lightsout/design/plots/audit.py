@@ -1,16 +1,13 @@
 """Pictures and tables of an audit."""
 
-from collections.abc import Iterator
-from math import ceil
+from typing import Any
 
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from lightsout.design.analysis.audit import FAULTS, economy
 from lightsout.design.display import Table, shortened
-from lightsout.design.style import ACCENT, FAINT, INK, MUTED, SERIES_LOOKS, WARNING, Plot, figure
+from lightsout.design.plots.panels import Panel, Plot, panels
+from lightsout.design.style import ACCENT, FAINT, INK, MUTED, SERIES_LOOKS, WARNING
 
 MAX_PANELS = 12
 
@@ -41,26 +38,19 @@ def economy_table(levels: pd.DataFrame) -> Table:
 
 def plot_pars(levels: pd.DataFrame) -> Plot:
     """Plot each pack's pars in playing order, with its faults marked."""
-    plot, panels = _panels("Par, level by level", levels, share_y=False)
-    for axes, pack in panels:
+    plot, packs = _each_pack("Par, level by level", levels, y="moves")
+    for axes, pack in packs:
         playable = pack[pack.optimal.fillna(0) > 0]
         dots = "o" if len(pack) <= 250 else ""
         axes.plot(playable.number, playable.optimal, marker=dots, ms=2.5, lw=1.2, color=ACCENT)
         for fault, (colour, marker) in _MARKS.items():
             if len(found := pack[pack[fault]]):
                 at = found.number, found.optimal.fillna(0)
-                axes.plot(*at, marker, color=colour, mfc="none", ms=7, clip_on=False)
+                axes.plot(
+                    *at, marker, color=colour, mfc="none", ms=7, clip_on=False, label=FAULTS[fault]
+                )
         axes.set_ylim(0, 1.1 * max(1, pack.optimal.fillna(0).max()) + 0.5)
-    keys = [
-        Line2D([], [], color=colour, marker=marker, mfc="none", ms=7, ls="", label=FAULTS[fault])
-        for fault, (colour, marker) in _MARKS.items()
-        if levels[fault].any()
-    ]
-    if keys:
-        plot.legend(handles=keys, loc="outside upper right", ncols=len(keys), columnspacing=0.8,
-                    handletextpad=0.1)  # fmt: skip
-    plot.supylabel("moves", color=MUTED)
-    return plot
+    return plot.with_key()
 
 
 def plot_economy(levels: pd.DataFrame) -> Plot:
@@ -68,57 +58,43 @@ def plot_economy(levels: pd.DataFrame) -> Plot:
     packs = economy(levels).head(MAX_PANELS)
     names = [shortened(name, 24) for name in packs.index]
     title = "What the packs pay at three stars" + _left_out(levels)
-    plot, panels = figure(title, 1, 2, height=1.1 + 0.3 * max(len(packs), 2), sharey=True)
-    for axes, column, digits in zip(panels, ("points", "points a click"), (0, 1), strict=True):
+    measures = [("Points", ("points", 0)), ("Points a click", ("points a click", 1))]
+    plot, sides = panels(title, measures, row_height=0.1 + 0.3 * max(len(packs), 2), sharey=True)
+    for axes, (column, digits) in sides:
         values = packs[column].astype(float)
         bars = axes.barh(range(len(packs)), values.fillna(0), 0.66, color=ACCENT)
         labels = ["not scored" if pd.isna(value) else f"{value:,.{digits}f}" for value in values]
         axes.bar_label(bars, labels, padding=4, size=9)
-        axes.set_title(column.capitalize())
         axes.set(xticks=[], xmargin=0.2, xlim=(0, None))
         axes.grid(False)
         axes.spines["bottom"].set_visible(False)
-    panels[0].set_yticks(range(len(packs)), names, parse_math=False)
-    panels[0].invert_yaxis()
+    plot.axes[0].set_yticks(range(len(packs)), names, parse_math=False)
+    plot.axes[0].invert_yaxis()
     return plot
 
 
 def plot_spare_clicks(levels: pd.DataFrame) -> Plot:
     """Plot how many moves a player may waste on each level, and keep three stars or two."""
-    plot, panels = _panels("Moves to spare", levels, share_y=True)
-    for axes, pack in panels:
+    plot, packs = _each_pack("Moves to spare", levels, y="moves over par", sharey=True)
+    for axes, pack in packs:
         edges = [number + 0.5 for number in range(len(pack) + 1)]
-        two, three = (pack[name].fillna(0).tolist() for name in ("spare_two", "spare_three"))
-        keys = [
-            axes.stairs(two, edges, fill=True, color=FAINT, label="for two stars"),
-            axes.stairs(three, edges, fill=True, color=ACCENT, label="for three stars"),
-        ]
+        for stars, colour in (("two", FAINT), ("three", ACCENT)):
+            spare = pack[f"spare_{stars}"].fillna(0).tolist()
+            axes.stairs(spare, edges, fill=True, color=colour, label=f"for {stars} stars")
     axes.set_ylim(0, 0.5 + max(1, levels.spare_two.fillna(0).max()))
-    plot.legend(handles=keys, loc="outside upper right", ncols=2)
-    plot.supylabel("moves over par", color=MUTED)
-    return plot
+    return plot.with_key()
 
 
-def _panels(
-    title: str, levels: pd.DataFrame, share_y: bool
-) -> tuple[Plot, Iterator[tuple[Axes, pd.DataFrame]]]:
-    packs = list(levels.groupby("pack", sort=False))[:MAX_PANELS]
-    columns = 2 if len(packs) == 4 else min(3, len(packs))
-    rows = ceil(len(packs) / columns)
-    title += _left_out(levels)
-    plot, grid = figure(
-        title, rows, columns, height=1.5 + 1.6 * rows, squeeze=False, sharey=share_y
-    )
-    for unused in grid.flat[len(packs) :]:
-        unused.set_axis_off()
-    for axes, (name, pack) in zip(grid.flat, packs, strict=False):
-        axes.set_title(shortened(str(name), 24), parse_math=False)
+def _each_pack(
+    title: str, levels: pd.DataFrame, **options: Any
+) -> tuple[Plot, list[tuple[Panel, pd.DataFrame]]]:
+    named = [(shortened(str(name), 24), pack) for name, pack in levels.groupby("pack", sort=False)]
+    title, columns = title + _left_out(levels), 2 if len(named) == 4 else 3
+    plot, packs = panels(title, named[:MAX_PANELS], columns, row_height=1.9, x="level", **options)
+    for axes, pack in packs:
         axes.set_xlim(0.3, len(pack) + 0.7)
-        for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
-            axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    plot.supxlabel("level", color=MUTED)
-    return plot, zip(grid.flat, (pack for _, pack in packs), strict=False)
+        axes.count_along("xy", 6)
+    return plot, packs
 
 
 def _left_out(levels: pd.DataFrame) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from math import ceil
 
-from matplotlib.axes import Axes
 from matplotlib.patches import FancyBboxPatch
 
 from lightsout.board import Board, Rows
-from lightsout.design.style import MUTED, Plot, figure
+from lightsout.design.plots.panels import Panel, Plot, figure
+from lightsout.design.style import MUTED
 from lightsout.picture import INK_ON_DARK, PANEL, light_colour
 from lightsout.rules import Goal, Rules
 
@@ -34,7 +34,7 @@ def gallery(
 
 
 def draw_board(
-    axes: Axes, rules: Rules, cells: Goal, marks: Rows | None = None, letter_size: float = 30
+    axes: Panel, rules: Rules, cells: Goal, marks: Rows | None = None, letter_size: float = 30
 ) -> None:
     axes.set(xlim=(-0.2, rules.width + 0.2), ylim=(rules.height + 0.2, -0.2), aspect="equal")
     panel = FancyBboxPatch((0, 0), rules.width, rules.height, "round,pad=0.16", fc=PANEL, lw=0)

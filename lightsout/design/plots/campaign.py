@@ -4,11 +4,11 @@ from textwrap import fill
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 
 from lightsout.campaign import Campaign
 from lightsout.design.plots.boards import draw_board
-from lightsout.design.style import FAINT, INK, MUTED, SERIES_LOOKS, WARNING, Plot, figure
+from lightsout.design.plots.panels import Panel, Plot, figure, panels
+from lightsout.design.style import FAINT, INK, MUTED, SERIES_LOOKS, WARNING
 
 _STAR_COLOURS = {3: "#08457e", 2: "#3f8fc9", 1: "#a9d3ee"}
 _CAPTION = {"size": 7.5, "weight": "normal", "pad": 2}
@@ -32,23 +32,25 @@ def plot_boards(campaign: Campaign) -> Plot:
 
 def plot_outcomes(outcomes: pd.DataFrame) -> Plot:
     """Plot `level_outcomes`: a bar is as tall as the pass rate, and shaded by stars."""
-    players = outcomes.groupby("player", sort=False)
     title = "Pass rate and star mix of a first attempt, simulated"
-    plot, grid = figure(title, len(players), height=6, sharex=True, squeeze=False)
-    for (name, runs), axes in zip(players, grid.flat, strict=True):
+    plot, players = panels(title, _by_player(outcomes), 1, row_height=1.7, sharex=True)
+    for axes, runs in players:
         shares = pd.crosstab(runs["level"], runs["stars"], normalize="index") * 100
         shares = shares.reindex(columns=list(_STAR_COLOURS), fill_value=0)
         top = np.zeros(len(shares))
         for stars, colour in _STAR_COLOURS.items():
             axes.bar(shares.index, shares[stars], 0.82, top, color=colour, label="★" * stars)
             top += shares[stars].to_numpy()
-        axes.set(title=str(name).capitalize(), ylabel="% of runs", ylim=(0, 100))
+        axes.set(ylabel="% of runs", ylim=(0, 100))
         _mark_packs(axes, outcomes)
-    plot.legend(*grid.flat[0].get_legend_handles_labels(), loc="outside upper right", ncols=3)
-    return plot
+    return plot.with_key()
 
 
-def _mark_packs(axes: Axes, outcomes: pd.DataFrame) -> None:
+def _by_player(table: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
+    return [(str(name).capitalize(), rows) for name, rows in table.groupby("player", sort=False)]
+
+
+def _mark_packs(axes: Panel, outcomes: pd.DataFrame) -> None:
     spans = outcomes.groupby("pack", sort=False)["level"].agg(["min", "max"])
     for last in spans["max"].iloc[:-1]:
         axes.axvline(last + 0.5, color=MUTED, linewidth=0.8, linestyle="-")
@@ -61,10 +63,11 @@ def _mark_packs(axes: Axes, outcomes: pd.DataFrame) -> None:
 
 def plot_coins(history: pd.DataFrame) -> Plot:
     """Plot the coins of each of `careers`. The first has a numbered dot where a pack opens."""
-    players = history.groupby("player", sort=False)
     title = "Coins in hand, and when each pack opens, simulated"
-    plot, grid = figure(title, 1, len(players), sharex=True, sharey=True, squeeze=False)
-    for (name, rows), axes, look in zip(players, grid.flat, SERIES_LOOKS, strict=False):
+    plot, players = panels(
+        title, _by_player(history), x="Attempts", y="Coins", sharex=True, sharey=True
+    )
+    for (axes, rows), look in zip(players, SERIES_LOOKS, strict=False):
         for number, career in rows.groupby("career"):
             colour, layer = (FAINT, 1) if number else (look.colour, 2)
             axes.plot(career["attempt"], career["coins"], "-", color=colour, zorder=layer)
@@ -72,8 +75,7 @@ def plot_coins(history: pd.DataFrame) -> Plot:
         ring = {"boxstyle": "circle,pad=0.2", "facecolor": "white", "edgecolor": look.colour}
         for attempt, coins, pack in opened[["attempt", "coins", "packs_open"]].to_numpy():
             axes.text(attempt, coins, pack, ha="center", va="center", size=8, color=INK, bbox=ring)
-        axes.set(title=str(name).capitalize(), xlabel="Attempts")
-    grid.flat[0].set(ylabel="Coins", ylim=(0, None))
+    axes.set_ylim(0)
     return plot
 
 
@@ -90,5 +92,4 @@ def plot_sticking_points(history: pd.DataFrame) -> Plot:
     height = [means.max() + 0.5] * len(skipped)
     axes.plot(skipped, height, "x", color=WARNING, markersize=7, label="someone skips")
     axes.set(xlabel="Level", ylabel="Mean attempts", ylim=(0, None))
-    plot.legend(loc="outside lower right", ncols=4)
-    return plot
+    return plot.with_key(below=True)

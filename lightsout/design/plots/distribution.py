@@ -2,48 +2,50 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from math import ceil
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from lightsout.design.building.curves import Curves
 from lightsout.design.counting.distribution import census
 from lightsout.design.display import Table
-from lightsout.design.style import FAINT, INK, MUTED, TIER_LOOKS, WARNING, Plot, figure
-from lightsout.design.words import set_title
+from lightsout.design.plots.panels import Panel, Plot, figure, panels
+from lightsout.design.style import FAINT, INK, TIER_LOOKS, WARNING
 from lightsout.packs import SIZES, TIERS, Pack, Variant
 
 
 def plot_census(sets: Mapping[Variant, Pack], curves: Curves, *, log: bool = False) -> Plot:
     """Plot each variant's census, over a strip with each tier's range and its levels."""
-    rows = len(sets) // len(SIZES) + bool(len(sets) % len(SIZES))
+    rows = ceil(len(sets) / len(SIZES))
     title = "Solvable boards by par" + (", on a log scale" if log else "")
     plot, grid = figure(
-        title, 2 * rows, len(SIZES), height=0.6 + 2.7 * rows, height_ratios=[2.4, 1] * rows
+        title,
+        2 * rows,
+        len(SIZES),
+        height=0.6 + 2.7 * rows,
+        height_ratios=[2.4, 1] * rows,
+        x="par (bands: tier ranges; a larger mark: more levels)",
     )
     for axes, strip, variant in zip(grid[::2].flat, grid[1::2].flat, sets, strict=False):
         counts = census(*variant)
         heights = counts if log else counts / counts.sum()
         axes.bar(counts.index, heights, 0.85 if len(counts) < 40 else 1, color=FAINT, log=log)
-        axes.set_title(set_title(variant))
+        axes.set_title(variant.title)
         axes.sharex(strip)
         axes.tick_params(bottom=False, labelbottom=False)
         if log:
             axes.set_ylim(bottom=0.5)
             axes.minorticks_off()
         else:
-            axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-            axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
+            axes.show_percent(4)
         _tier_strip(strip, sets[variant], curves)
         strip.set_xlim(-0.7, len(counts) - 0.3)
-    plot.supxlabel("par (bands: tier ranges; a larger mark: more levels)", color=MUTED)
     return plot
 
 
-def _tier_strip(axes: Axes, level_set: Pack, curves: Curves) -> None:
+def _tier_strip(axes: Panel, level_set: Pack, curves: Curves) -> None:
     for row, (tier, look) in enumerate(TIER_LOOKS.items()):
         low, high = curves.sets[level_set.levels[0].variant].tiers[tier].clicks
         axes.barh(row, high - low + 1, 0.86, low - 0.5, color=look.colour, alpha=0.22)
@@ -54,7 +56,7 @@ def _tier_strip(axes: Axes, level_set: Pack, curves: Curves) -> None:
     axes.set_ylim(len(TIERS) - 0.4, -0.6)
     axes.tick_params(left=False)
     axes.grid(False)
-    axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
+    axes.count_along("x", 8)
 
 
 def tier_table(curves: Curves) -> Table:
@@ -78,9 +80,10 @@ def _odds(boards: int, total: int) -> str:
 
 def plot_yields(title: str, yields: Mapping[str, pd.DataFrame]) -> Plot:
     """Plot scramble yields in percent, a panel a table. What is off the diagonal is rejected."""
-    plot, panels = figure(title, 1, len(yields), height=4.4, sharey=True, squeeze=False)
+    labels = {"x": "presses in the scramble", "y": "par"}
+    plot, tables = panels(title, yields.items(), None, row_height=3.4, sharey=True, **labels)
     top = max(table.shape[1] - 1 for table in yields.values())
-    for axes, (name, table) in zip(panels.flat, yields.items(), strict=True):
+    for axes, table in tables:
         shares = table.where(table > 0).to_numpy().T
         edges = np.arange(len(table) + 1) + 0.5, np.arange(len(shares) + 1) - 0.5
         axes.pcolormesh(*edges, shares, cmap="Blues", vmin=-0.08, vmax=1)
@@ -91,9 +94,7 @@ def plot_yields(title: str, yields: Mapping[str, pd.DataFrame]) -> Plot:
         for clicks in table.index:
             corner = (clicks - 0.5, clicks - 0.5)
             axes.add_patch(Rectangle(corner, 1, 1, fill=False, ec=WARNING, lw=1.1))
-        axes.set(title=name, xlabel="presses in the scramble", ylim=(-0.5, top + 0.5))
+        axes.set_ylim(-0.5, top + 0.5)
         axes.grid(False)
-        for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    panels[0, 0].set_ylabel("par")
+        axes.count_along("xy")
     return plot

@@ -4,10 +4,8 @@ It is laid out in percentages, so it fills any width while its text keeps its si
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from math import ceil, isfinite
+from math import ceil, floor, isfinite, log10
 from typing import Literal, NamedTuple
-
-from matplotlib.ticker import MaxNLocator
 
 from lightsout.design.style import GRID, INK, MUTED, WARNING
 from lightsout.ui.runtime.markup import Html, action, tag
@@ -50,7 +48,7 @@ def level_chart(
     figures = [value for each in series for value in each.values.values()]
     figures += [end for each in series for ends in each.intervals.values() for end in ends]
     span = (0, 1) if form.endswith("%") else (min([0, *figures]), max([1, *figures]))
-    ticks = [float(tick) for tick in MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(*span)]
+    ticks = _round_ticks(*span)
     scale = _Scale(numbers, ticks[0], ticks[-1])
     step = 1 if len(numbers) <= 12 else 5 * ceil(len(numbers) / 50)
     drawing = tag(
@@ -80,6 +78,17 @@ def level_chart(
     row = "display:flex;flex-wrap:wrap;align-items:baseline;gap:2px 16px"
     caption = tag("figcaption", tag("b", title, style="flex:auto"), keys, style=row)
     return tag("figure", caption, drawing, style="margin:14px 0 4px")
+
+
+def _round_ticks(low: float, high: float) -> list[float]:
+    """About five steps of 1, 2 or 5 times a power of ten, which cover `low` to `high`.
+
+    >>> _round_ticks(-1, 17)
+    [-5, 0, 5, 10, 15, 20]
+    """
+    unit = 10 ** floor(log10(rough := (high - low) / 5))
+    step = next(unit * size for size in (1, 2, 5, 10) if unit * size >= rough)
+    return [n * step for n in range(floor(low / step), ceil(high / step) + 1)]
 
 
 def _within(series: Series, numbers: range) -> Series:

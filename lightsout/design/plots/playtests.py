@@ -1,16 +1,12 @@
 """Pictures and tables of a playtest, and of a calibration."""
 
-from collections.abc import Iterator
 from math import ceil
 from typing import Any
 
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.ticker import (
     LogLocator,
-    MaxNLocator,
     NullFormatter,
-    PercentFormatter,
     ScalarFormatter,
 )
 
@@ -19,16 +15,8 @@ from lightsout.design.playtests.attempts import OTHER_GAME
 from lightsout.design.playtests.calibration import DEFAULT, FITTED, PAR, Calibration
 from lightsout.design.playtests.costs import advised
 from lightsout.design.playtests.retention import SURVIVAL
-from lightsout.design.style import (
-    ACCENT,
-    FAINT,
-    INK,
-    MUTED,
-    TIER_LOOKS,
-    WARNING,
-    Plot,
-    figure,
-)
+from lightsout.design.plots.panels import Panel, Plot, figure, panels
+from lightsout.design.style import ACCENT, FAINT, INK, MUTED, TIER_LOOKS, WARNING
 from lightsout.design.words import counted
 from lightsout.packs import LEVELS_PER_SET, VARIANTS, tier_of
 
@@ -37,9 +25,8 @@ _CLASSIC = {variant.name: (variant.title, LEVELS_PER_SET) for variant in VARIANT
 
 def plot_funnel(funnel: pd.DataFrame, title: str = "How far players get") -> Plot:
     """Plot who won each level and who tried it in vain, for each set that was played."""
-    plot, panels = _panels(title, funnel)
-    for axes, rows, length in panels:
-        numbers = range(1, length + 1)
+    plot, played = _each_set(title, funnel)
+    for axes, (rows, numbers) in played:
         now, before = (
             part.groupby("number")[["tried", "won", "stopped"]].sum().reindex(numbers, fill_value=0)
             for part in (rows[rows.current], rows[~rows.current])
@@ -47,7 +34,7 @@ def plot_funnel(funnel: pd.DataFrame, title: str = "How far players get") -> Plo
         axes.bar(numbers, now.won, color=ACCENT, label="won")
         axes.bar(numbers, now.tried - now.won, bottom=now.won, color=FAINT, label="tried in vain")
         if not funnel.current[funnel.set != ""].all():
-            former: dict[str, Any] = {"fc": "white", "ec": MUTED, "lw": 0.6, "hatch": "////"}
+            former: dict[str, Any] = {"fc": "white", "ec": MUTED, "lw": 0.6, "hatch": "///"}
             axes.bar(
                 numbers, before.tried, bottom=now.tried, label="tried a former board", **former
             )
@@ -55,30 +42,28 @@ def plot_funnel(funnel: pd.DataFrame, title: str = "How far players get") -> Plo
         stopped = stopped[stopped > 0]
         axes.plot(stopped, "o", color=INK, mfc="white", ms=4.5, clip_on=False, label="quit here")
         axes.set_ylabel("players")
-        axes.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
-    return _with_legend(plot)
+        axes.count_along("y", 6)
+    return plot.with_key(below=True)
 
 
 def plot_survival(funnel: pd.DataFrame, title: str = "Who is still playing") -> Plot:
     """Plot the share who have not quit after each level, with its 95% interval, for each set."""
-    plot, panels = _panels(title, funnel)
-    for axes, rows, _ in panels:
+    plot, played = _each_set(title, funnel)
+    for axes, (rows, _) in played:
         levels = rows.groupby("number")
         curve = levels[SURVIVAL].first().dropna()
         if curve.empty:
-            text = "Players took the levels in no one order, so there is no curve."
-            axes.text(0.5, 0.5, text, ha="center", color=MUTED, transform=axes.transAxes)
+            axes.say("Players took the levels in no one order, so there is no curve.")
             continue
         share, low, high = (curve[name] for name in SURVIVAL)
         axes.plot(share, color=ACCENT, drawstyle="steps-post", clip_on=False, label="not quit")
-        band: dict[str, Any] = {"step": "post", "color": ACCENT, "alpha": 0.14, "lw": 0}
-        axes.fill_between(curve.index, low, high, label="95% interval", **band)
+        axes.band(low, high, ACCENT, step="post", label="95% interval")
         left = (levels.finished.sum() + levels.playing.sum()).reindex(curve.index) > 0
         marks: dict[str, Any] = {"color": INK, "ms": 9, "mew": 1.3, "clip_on": False}
         axes.plot(share[left], "|", label="someone finished, or is still playing", **marks)
         axes.set(ylabel="players", ylim=(0, 1))
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
-    return _with_legend(plot)
+        axes.show_percent()
+    return plot.with_key(below=True)
 
 
 def plot_forecast(forecast: pd.DataFrame, title: str = "Where simulated players quit") -> Plot:
@@ -89,13 +74,13 @@ def plot_forecast(forecast: pd.DataFrame, title: str = "Where simulated players 
     for axes, name in ((remain, "draft"), (change, "change")):
         low, high = forecast[f"{name}_low"], forecast[f"{name}_high"]
         axes.plot(forecast[name], color=ACCENT, ls="-", label="draft")
-        axes.fill_between(low.index, low, high, fc=ACCENT, alpha=0.14, label="95% interval")
+        axes.band(low, high, ACCENT, label="95% interval")
         axes.set_xlabel("level")
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.count_along("x")
+        axes.show_percent()
     remain.set(title="Have not quit (simulated)", ylim=(0, 1))
     change.set_title("Kept by the draft (simulated)")
-    return _with_legend(plot)
+    return plot.with_key(below=True)
 
 
 def comparison_table(comparison: pd.DataFrame) -> Table:
@@ -114,8 +99,8 @@ def comparison_table(comparison: pd.DataFrame) -> Table:
 
 def plot_ratings(ratings: pd.DataFrame, title: str = "Ratings beside the prediction") -> Plot:
     """Plot each played set's ratings with their 95% intervals, and the levels to retune."""
-    plot, panels = _panels(title, ratings)
-    for axes, rows, _ in panels:
+    plot, played = _each_set(title, ratings)
+    for axes, (rows, _) in played:
         now, before = rows[rows.current], rows[~rows.current]
         if ratings.predicted.notna().any():
             axes.plot(now.number, now.predicted, color=MUTED, ls="--", lw=1.3, label="predicted")
@@ -141,7 +126,7 @@ def plot_ratings(ratings: pd.DataFrame, title: str = "Ratings beside the predict
                 weight="bold",
             )
         axes.set(ylabel="rating (higher is harder)", ymargin=0.12)
-    return _with_legend(plot)
+    return plot.with_key(below=True)
 
 
 def retune_table(ratings: pd.DataFrame) -> Table:
@@ -158,49 +143,40 @@ def retune_table(ratings: pd.DataFrame) -> Table:
     )
 
 
-def _intervals(axes: Axes, rows: pd.DataFrame, shift: float, **look: Any) -> None:
+def _intervals(axes: Panel, rows: pd.DataFrame, shift: float, **look: Any) -> None:
     reach = (rows.high - rows.rating).to_numpy()
     axes.errorbar(rows.number + shift, rows.rating.to_numpy(), reach, lw=1.3, **look)
 
 
-def _panels(
+def _each_set(
     title: str, table: pd.DataFrame
-) -> tuple[Plot, Iterator[tuple[Axes, pd.DataFrame, int]]]:
-    """For each set that was played: its axes, its rows of the table, and its number of levels."""
+) -> tuple[Plot, list[tuple[Panel, tuple[pd.DataFrame, range]]]]:
+    """For each set that was played: its panel, its rows of the table, and its levels' numbers."""
     sets = table.attrs.get("sets", _CLASSIC)
-    played = [name for name in sets if (table.set == name).any()]
-    rows = max(1, len(played))
-    plot, grid = figure(title, rows, height=1.5 + 2.3 * rows + (OTHER_GAME in sets), squeeze=False)
-    for axes, name in zip(grid.flat, played, strict=False):
-        heading, length = sets[name]
-        step = 5 * ceil(length / 50)
-        axes.set_title(heading, parse_math=False)
-        axes.set(
-            xlabel="level", xlim=(0.2, length + 0.8), xticks=[1, *range(step, length + 1, step)]
-        )
-        if name == OTHER_GAME:
+    named = [
+        (heading, (table[table.set == name], range(1, length + 1)))
+        for name, (heading, length) in sets.items()
+        if (table.set == name).any()
+    ]
+    plot, played = panels(title, named, 1, row_height=3.8 if OTHER_GAME in sets else 2.8)
+    for axes, (_, numbers) in played:
+        step = 5 * ceil(len(numbers) / 50)
+        ticks = [1, *numbers[step - 1 :: step]]
+        axes.set(xlabel="level", xlim=(0.2, len(numbers) + 0.8), xticks=ticks)
+        if OTHER_GAME in sets:
             _name_ticks(axes, table.drop_duplicates("number"))
     if not played:
-        grid[0, 0].set_axis_off()
-        grid[0, 0].text(0.5, 0.5, "No level of a set or pack was played.", ha="center", color=MUTED)
-    pairs = zip(grid.flat, played, strict=False)
-    return plot, ((axes, table[table.set == name], sets[name][1]) for axes, name in pairs)
+        plot.axes[0].text(0.5, 0.5, "No level of a set or pack was played.", ha="center", c=MUTED)
+    return plot, played
 
 
-def _name_ticks(axes: Axes, levels: pd.DataFrame) -> None:
+def _name_ticks(axes: Panel, levels: pd.DataFrame) -> None:
     """Another game's levels go by their own names."""
     shown = levels.iloc[:: ceil(len(levels) / 30)]
     names = [shortened(str(name), 26) for name in shown.level]
     slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor", "size": 8}
     is_long = max(map(len, names)) > 3
     axes.set_xticks(shown.number, names, parse_math=False, **(slant if is_long else {}))
-
-
-def _with_legend(plot: Plot) -> Plot:
-    keys, labels = plot.axes[0].get_legend_handles_labels()
-    if keys:
-        plot.legend(keys, labels, loc="outside lower center", ncols=len(keys))
-    return plot
 
 
 def plot_calibration(found: Calibration, title: str = "The fit, and its tests") -> Plot:
@@ -213,7 +189,7 @@ def plot_calibration(found: Calibration, title: str = "The fit, and its tests") 
     return plot
 
 
-def _weights(axes: Axes, found: Calibration) -> None:
+def _weights(axes: Panel, found: Calibration) -> None:
     table = found.estimates
     axes.axvline(0, color=FAINT, lw=1)
     axes.plot(table.default, table.index, "o", color=MUTED, mfc="white", ms=7, label="default")
@@ -225,10 +201,10 @@ def _weights(axes: Axes, found: Calibration) -> None:
     axes.legend(loc="upper right", handletextpad=0.2, frameon=True, framealpha=1)
 
 
-def _presses(axes: Axes, found: Calibration) -> None:
+def _presses(axes: Panel, found: Calibration) -> None:
     axes.set(title="Held-out presses", ylabel="bits of surprise (lower is better)")
     if not found.presses:
-        _say(axes, "No presses")
+        axes.say("No presses")
         return
     bits = found.scores.bits[[PAR, DEFAULT, FITTED]]
     bars = axes.bar(["par\nalone", "default", "fitted"], bits, color=[FAINT, MUTED, ACCENT])
@@ -236,11 +212,11 @@ def _presses(axes: Axes, found: Calibration) -> None:
     axes.margins(y=0.1)
 
 
-def _levels(axes: Axes, found: Calibration) -> None:
+def _levels(axes: Panel, found: Calibration) -> None:
     table = found.levels.dropna(subset=[FITTED])
     axes.set_title("Held-out levels")
     if table.empty:
-        _say(axes, "Too few levels")
+        axes.say("Too few levels")
         return
     span = table[FITTED].min() / 1.2, table[FITTED].max() * 1.2
     axes.loglog(span, span, color=MUTED, ls="--", lw=1.2, label="as predicted")
@@ -252,8 +228,3 @@ def _levels(axes: Axes, found: Calibration) -> None:
     axes.margins(y=0.1)
     axes.set(xlabel="cost in moves, predicted by the fit", ylabel="cost observed")
     axes.legend(loc="lower right")
-
-
-def _say(axes: Axes, text: str) -> None:
-    axes.text(0.5, 0.5, text, ha="center", color=MUTED, transform=axes.transAxes)
-    axes.set(xticks=[], yticks=[], ylabel="")

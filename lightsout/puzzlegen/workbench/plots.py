@@ -2,25 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from lightsout.design.display import Table
-from lightsout.design.style import (
-    ACCENT,
-    FAINT,
-    GRID,
-    INK,
-    MUTED,
-    TIER_LOOKS,
-    WARNING,
-    Look,
-    Plot,
-    figure,
-)
+from lightsout.design.plots.panels import Plot, figure, panels
+from lightsout.design.style import ACCENT, FAINT, GRID, INK, TIER_LOOKS, WARNING, Look
 from lightsout.formats.bundle_file import BUNDLE_TIERS, PUZZLES_PER_BUNDLE
 from lightsout.gravity import Direction, GravityLevel, play
 from lightsout.gravity.picture import levels_svg
@@ -48,6 +37,7 @@ def pool_plot(pool: Sample, config: Config) -> Plot:
     )
     counts.hist(scores, _BINS, color=ACCENT, edgecolor="white", linewidth=0.6)
     counts.set_ylabel("puzzles")
+    counts.count_along("y", 6)
     for tier in BUNDLE_TIERS:
         low, high = config.tier_scores(tier)
         bar = bars.barh(tier, high - low, left=low, height=0.82, color=_LOOKS[tier].colour)
@@ -63,29 +53,22 @@ def pool_plot(pool: Sample, config: Config) -> Plot:
 def weights_plot(pool: Sample, config: Config) -> Plot:
     """Plot the same puzzles scored again, with each weight in turn dropped and doubled."""
     scale, measures = adapter_for(config).scale, _measures(pool)
-    plot, axes = figure(
-        "What each weight does to the pool",
-        ceil(len(scale.metrics) / 2),
-        2,
-        sharex=True,
-        sharey=True,
-        height=1 + len(scale.metrics),
-        squeeze=False,
+    title = "What each weight does to the pool"
+    named = [(f"{name}, weight {metric.weight:g}", name) for name, metric in scale.metrics.items()]
+    plot, metrics = panels(
+        title, named, 2, row_height=2, x="difficulty", y="puzzles", sharex=True, sharey=True
     )
-    for panel, (name, metric) in zip(axes.flat, scale.metrics.items(), strict=False):
+    for panel, name in metrics:
         panel.hist(scale.score(measures), _BINS[::2], color=FAINT, label="as configured")
         for factor, colour, line, label in (
             (0, WARNING, "--", "dropped"),
             (2, ACCENT, "-", "doubled"),
         ):
-            scores = scale.reweighted(name, factor * metric.weight).score(measures)
+            scores = scale.reweighted(name, factor * scale.metrics[name].weight).score(measures)
             style = {"color": colour, "linestyle": line, "linewidth": 1.8, "label": label}
             panel.hist(scores, _BINS[::2], histtype="step", **style)
-        panel.set(title=f"{name}, weight {metric.weight:g}", xlim=(0, 1))
-    axes.flat[0].legend()
-    plot.supxlabel("difficulty", color=MUTED)
-    plot.supylabel("puzzles", color=MUTED)
-    return plot
+        panel.set_xlim(0, 1)
+    return plot.with_key()
 
 
 def weights_table(pool: Sample, config: Config) -> Table:
@@ -107,9 +90,11 @@ def weights_table(pool: Sample, config: Config) -> Table:
 
 def curves_plot(made: Sequence[TierBundles], title: str = "Each bundle's curve") -> Plot:
     """Plot a line for each bundle, through the five slots of its tier."""
-    plot, axes = figure(title, 1, len(made), sharey=True, squeeze=False)
+    named = [(f"{tier.tier} ({len(tier.bundles):,})", tier) for tier in made]
+    across = "place in the bundle; the boxes are the slots"
+    plot, tiers = panels(title, named, x=across, y="difficulty", sharey=True)
     places = range(1, PUZZLES_PER_BUNDLE + 1)
-    for panel, tier in zip(axes.flat, made, strict=True):
+    for panel, tier in tiers:
         look, slots = _LOOKS.get(tier.tier, _LOOKS["easy"]), [stock.slot for stock in tier.stocks]
         heights, lows = [slot.high - slot.low for slot in slots], [slot.low for slot in slots]
         panel.bar(places, heights, 0.86, lows, color=GRID, edgecolor=FAINT, linewidth=0.6)
@@ -118,9 +103,7 @@ def curves_plot(made: Sequence[TierBundles], title: str = "Each bundle's curve")
             panel.plot(
                 places, scores, f"-{look.marker}", color=look.colour, lw=0.8, ms=2.5, alpha=0.6
             )
-        panel.set(title=f"{tier.tier} ({len(tier.bundles):,})", xticks=places, ylim=(0, 1.02))
-    axes.flat[0].set_ylabel("difficulty")
-    plot.supxlabel("place in the bundle; the boxes are the slots", color=MUTED)
+        panel.set(xticks=places, ylim=(0, 1.02))
     return plot
 
 
