@@ -6,7 +6,7 @@ from lightsout.campaign.level import CampaignLevel, Objective, Requirement
 from lightsout.campaign.position import Position, is_flooded
 
 
-class Measure(NamedTuple):
+class Tally(NamedTuple):
     have: int
     need: int
 
@@ -15,31 +15,31 @@ class Measure(NamedTuple):
         return self.have >= self.need
 
 
-def measure_objective(level: CampaignLevel, at: Position, objective: Objective) -> Measure:
+def measure_objective(level: CampaignLevel, at: Position, objective: Objective) -> Tally:
     match objective.type:
         case "reachScore":
-            return Measure(at.score, objective.target)
+            return Tally(at.score, objective.target)
         case "clearLines":
-            return Measure(at.lines, objective.target)
+            return Tally(at.lines, objective.target)
         case "achieveCombo":
-            return Measure(at.best_combo, objective.target)
+            return Tally(at.best_combo, objective.target)
         case "perfectClear":
-            return Measure(at.clears, objective.target)
+            return Tally(at.clears, objective.target)
         case "surviveTime":
-            return Measure(at.clock, objective.target)
+            return Tally(at.clock, objective.target)
         case "createPattern":
             pairs = zip(objective.pattern, at.cells, strict=True)
             right = [value == wanted for wanted, value in pairs if wanted is not None]
-            return Measure(sum(right), len(right))
+            return Tally(sum(right), len(right))
         case "clearSpecificColor":
             tinted = zip(level.tints, at.cells, strict=True)
             off = [not value for tint, value in tinted if tint == objective.color]
-            return Measure(sum(off), len(off))
+            return Tally(sum(off), len(off))
         case "clearAllBlocks" | "useOnlyPieces" | "clearWithMoves":
             # The limits on pieces and moves are enforced as the run goes, so only darkness is left.
             to_come = at.lit + sum(wave.lit for wave in level.waves[at.wave :])
             dealt = max(to_come, level.board.lit + sum(wave.lit for wave in level.waves))
-            return Measure(dealt - to_come, dealt)
+            return Tally(dealt - to_come, dealt)
     assert_never(objective.type)
 
 
@@ -50,26 +50,26 @@ def is_won(level: CampaignLevel, at: Position) -> bool:
 
 def measure_requirement(
     level: CampaignLevel, at: Position, undos: int, wanted: Requirement
-) -> Measure:
+) -> Tally:
     match wanted.type:
         case "score":
-            return Measure(at.score, wanted.value)
+            return Tally(at.score, wanted.value)
         case "movesRemaining":
-            return Measure((level.moves_allowed or 0) - at.moves_used, wanted.value)
+            return Tally((level.moves_allowed or 0) - at.moves_used, wanted.value)
         case "timeRemaining":
-            return Measure((level.seconds_allowed or 0) - at.clock, wanted.value)
+            return Tally((level.seconds_allowed or 0) - at.clock, wanted.value)
         case "noHoldsUsed":
-            return Measure(int(not at.holds), 1)
+            return Tally(int(not at.holds), 1)
         case "noUndosUsed":
-            return Measure(int(not undos), 1)
+            return Tally(int(not undos), 1)
         case "noBombsUsed":
-            return Measure(int(not at.bombs), 1)
+            return Tally(int(not at.bombs), 1)
         case "perfectClears":
-            return Measure(at.clears, wanted.value)
+            return Tally(at.clears, wanted.value)
         case "comboAchieved":
-            return Measure(at.best_combo, wanted.value)
+            return Tally(at.best_combo, wanted.value)
         case "specificObjective":
             if wanted.objective:
                 return measure_objective(level, at, wanted.objective)
-            return Measure(int(is_won(level, at)), 1)
+            return Tally(int(is_won(level, at)), 1)
     assert_never(wanted.type)

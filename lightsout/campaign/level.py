@@ -1,9 +1,9 @@
 """A campaign level as data: its board, pieces, objectives, star requirements and lock."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from lightsout.board import Board
 from lightsout.campaign.moves import Move
@@ -110,6 +110,8 @@ class CampaignLevel:
     time_limit: int | None = None
     unlock: tuple[Unlock, ...] = (Unlock("always"),)  # any one will do
     run: tuple[Move, ...] = ()  # earns three stars
+    # For a play log: the fields from which `parse_level` makes a level that plays like this one.
+    setup: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def rules(self) -> Rules:

@@ -16,7 +16,7 @@ from lightsout.campaign.level import CampaignLevel
 from lightsout.campaign.moves import Hold, Move, Press
 from lightsout.campaign.pieces import PLUS
 from lightsout.campaign.run import Refused, Run
-from lightsout.campaign.search import Plan, Search, Step
+from lightsout.campaign.search import Placement, Plan, Search
 from lightsout.solver import Unsolvable, solve
 
 EFFORT = 120_000  # presses that a hint may try
@@ -25,16 +25,15 @@ MAX_DEPTH = 24
 _SURVIVAL_DEPTH = 3
 
 
-def moves_for(run: Run, step: Step) -> tuple[Move, ...]:
+def moves_for(run: Run, step: Placement) -> tuple[Move, ...]:
     """The press that makes a step, after a hold if it needs one; nothing if it is out of reach."""
-    (piece, number), at = step, run.position
-    cell = divmod(number, run.level.rules.width)
+    piece, cell, at = step[0], run.level.rules.layout.places[step[1]], run.position
     if piece in at.tray:
         return (Press(cell, at.tray.index(piece)),)
     return (Hold(), Press(cell)) if piece in position.within_reach(run.level, at) else ()
 
 
-def follow(run: Run, plan: Sequence[Step]) -> Run:
+def follow(run: Run, plan: Sequence[Placement]) -> Run:
     """Play as much of a plan as the rules allow, putting off steps whose piece is yet to come."""
     waiting = list(plan)
     while step := next((step for step in waiting if moves_for(run, step)), None):
@@ -51,10 +50,10 @@ def steps_of(run: Run, since: int = 0) -> Plan:
     # Each press is filed under the moves used before it. An undo returns there, and drops it.
     replay, steps = Run.start(run.level), {}
     for move in run.moves:
-        at, width = replay.position, run.level.rules.width
+        at, places = replay.position, run.level.rules.layout.places
         replay = replay.play(move)
         if isinstance(move, Press):
-            steps[at.moves_used] = at.tray[move.slot], move.cell[0] * width + move.cell[1]
+            steps[at.moves_used] = at.tray[move.slot], places.index(move.cell)
         steps.pop(replay.position.moves_used, None)
     return tuple(step for used, step in steps.items() if used >= since)
 
@@ -143,7 +142,11 @@ def _rejoin_stored(run: Run) -> Plan:
     Presses commute, and one that is made `states` times changes nothing. So a stray press is
     cancelled by making it up to `states` times, and whole rounds of any press can be left out.
     """
-    rest, strays, states = list(_stored_steps(run.level)), Counter[Step](), run.level.rules.states
+    rest, strays, states = (
+        list(_stored_steps(run.level)),
+        Counter[Placement](),
+        run.level.rules.states,
+    )
     for step in steps_of(run):
         if step in rest:
             rest.remove(step)
@@ -162,9 +165,9 @@ def algebraic_plan(run: Run, *, via_dark: bool = False) -> Plan:
     dark = (0,) * level.rules.cell_count
     legs = [(at.cells, dark), (dark, level.aim)] if via_dark else [(at.cells, level.aim)]
     legs += [(wave.cells, level.aim) for wave in level.waves[at.wave :]]
-    plan: list[Step] = []
+    plan: list[Placement] = []
     for cells, aim in legs:
         with suppress(Unsolvable):
-            presses = solve(Board(replace(level.rules, goal=aim), cells), shortest=False).cells
-            plan += [(PLUS, row * level.rules.width + column) for row, column in presses]
+            solution = solve(Board(replace(level.rules, goal=aim), cells), shortest=False)
+            plan += [(PLUS, cell) for cell in solution.order]
     return tuple(plan)

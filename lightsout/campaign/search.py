@@ -17,8 +17,8 @@ from lightsout.campaign.pieces import PIECES, footprints
 from lightsout.campaign.position import Position
 from lightsout.rules import Rules
 
-Step: TypeAlias = tuple[str, int]  # a piece and the number of the cell pressed, such as ("plus", 7)
-Plan: TypeAlias = tuple[Step, ...]
+Placement: TypeAlias = tuple[str, int]  # a piece and the cell pressed, such as ("plus", 7)
+Plan: TypeAlias = tuple[Placement, ...]
 Array: TypeAlias = NDArray[Any]
 
 _NAMES = tuple(PIECES)

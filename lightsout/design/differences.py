@@ -110,7 +110,8 @@ def _changed_fields(old: Level | CampaignLevel, new: Level | CampaignLevel) -> l
     return [
         words.get(field.name, field.name.replace("_", " "))
         for field in fields(old)
-        if field.name != "number" and getattr(old, field.name) != getattr(new, field.name)
+        if field.name not in ("number", "setup")
+        and getattr(old, field.name) != getattr(new, field.name)
     ]
 
 

@@ -22,13 +22,13 @@ from lightsout.campaign.level import (
 from lightsout.campaign.moves import parse_cell, parse_moves
 from lightsout.campaign.pieces import PIECES
 from lightsout.errors import InputError, located
-from lightsout.formats.economy_file import StoredUnlock, unlocks
+from lightsout.formats.economy_file import MAX_ID, StoredUnlock, Ways, unlocks
 from lightsout.formats.schema import Amount, Name, Strict, converted
-from lightsout.rules import Cell, Rules
+from lightsout.rules import Rules
 
 MAX_SIDE = 6
 
-TextRows: TypeAlias = list[str]  # such as [".#.", "###", ".#."]
+TextRows: TypeAlias = Annotated[list[str], msgspec.Meta(min_length=1)]  # such as [".#.", "###"]
 Line: TypeAlias = Annotated[str, msgspec.Meta(max_length=200)]
 Limit: TypeAlias = Annotated[int, msgspec.Meta(ge=1, le=600)]
 
@@ -38,6 +38,7 @@ _OBJECTIVE_FIELD = {
     "useOnlyPieces": "pieces",
     "clearAllBlocks": None,
 }
+_ALWAYS = (StoredUnlock("always"),)
 _KINDS = (ObjectiveType, RequirementType, UnlockType, Difficulty)
 _NAMES = (*PIECES, *TINT_SYMBOLS, *(name for kind in _KINDS for name in get_args(kind)))
 _SPELLINGS = {name.lower(): name for name in _NAMES}
@@ -50,11 +51,31 @@ class _Objective(Strict):
     color: str = ""
     pieces: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        needed = _OBJECTIVE_FIELD.get(self.type, "target")
+        for name in ("target", "pattern", "color", "pieces"):
+            if bool(getattr(self, name)) != (name == needed):
+                raise InputError(
+                    f"{self.type} {'needs' if name == needed else 'takes no'} {name!r}"
+                )
+        if self.type in ("surviveTime", "clearWithMoves"):
+            converted(self.target, Limit, "target")
+
 
 class _Requirement(Strict):
     type: RequirementType
     value: Amount = 0
     objective: _Objective | None = None
+
+    def __post_init__(self) -> None:
+        kind, bonus = self.type, self.objective
+        is_bare = kind in ("noHoldsUsed", "noUndosUsed", "noBombsUsed", "specificObjective")
+        if bool(self.value) == is_bare:
+            raise InputError(f"{kind} {'takes no' if self.value else 'needs a'} value")
+        if bonus and kind != "specificObjective":
+            raise InputError(f"{kind} takes no objective")
+        if bonus and bonus.type in ("useOnlyPieces", "clearWithMoves", "surviveTime"):
+            raise InputError(f"{bonus.type} shapes the whole run, so it cannot be a bonus")
 
 
 class _Sparks(Strict, rename="camel"):
@@ -64,7 +85,7 @@ class _Sparks(Strict, rename="camel"):
 
 
 class _Level(Strict, rename="camel"):
-    id: Limit
+    id: Annotated[int, msgspec.Meta(ge=1, le=MAX_ID)]
     title: Name
     description: Line
     board: TextRows
@@ -85,7 +106,7 @@ class _Level(Strict, rename="camel"):
     sparks: _Sparks | None = None
     move_limit: Limit | None = None
     time_limit: Limit | None = None
-    unlock: list[StoredUnlock] = msgspec.field(default_factory=lambda: [StoredUnlock("always")])
+    unlock: Ways = _ALWAYS
     run: str = ""
 
 
@@ -97,39 +118,40 @@ def parse_level(fields: object) -> CampaignLevel:
         board = _board(stored.board, rules)
     with located("waves"):
         waves = tuple(_board(rows, rules) for rows in stored.waves)
-        if not all(wave.lit for wave in waves):
-            raise InputError("every wave needs a light that is on")
     with located("tints"):
         legend = {".": ""} | {colour[0]: colour for colour in TINT_SYMBOLS}
-        marks = _marks(stored.tints, rules, "".join(legend)) if stored.tints else ""
-        tints = tuple(legend[mark] for mark in marks)
-    with located("pieces"):
-        _check_pieces(stored.pieces)
-    objectives = []
-    for name, objective in (("objective", stored.objective), *(("also", o) for o in stored.also)):
-        with located(name):
-            objectives.append(_objective(objective, rules, tints, stored.pieces))
-    with located("twoStars"):
-        two = tuple(_requirement(wanted, stored, rules, tints) for wanted in stored.two_stars)
-    with located("threeStars"):
-        three = tuple(_requirement(wanted, stored, rules, tints) for wanted in stored.three_stars)
-    with located("sparks"):
-        sparks = _sparks(stored.sparks, board) if stored.sparks else None
+        tints = tuple(legend[mark] for mark in _marks(stored.tints, rules, "".join(legend)))
     with located("run"):
         run = parse_moves(stored.run)
+    if unknown := [piece for piece in stored.pieces if piece not in PIECES]:
+        raise InputError(f"pieces: {unknown[0][:20]!r} is not one of {', '.join(PIECES)}")
+
+    def objective(given: _Objective, place: str) -> Objective:
+        with located(f"{place}: {_OBJECTIVE_FIELD.get(given.type)}"):
+            return _objective(given, rules, tints, stored.pieces)
+
+    def requirements(given: list[_Requirement], place: str) -> tuple[Requirement, ...]:
+        return tuple(
+            Requirement(r.type, r.value, r.objective and objective(r.objective, place))
+            for r in given
+        )
+
+    first, others = objective(stored.objective, "objective"), stored.also
     names = ("id", "title", "description", "teach", "difficulty")
     settings = ("pieces", "tray", "hold", "move_limit", "time_limit")
+    unplayed = msgspec.structs.replace(stored, description="", teach="", run="", unlock=_ALWAYS)
     level = CampaignLevel(
         **{name: getattr(stored, name) for name in (*names, *settings)},
         board=board,
-        objectives=tuple(objectives),
-        two_stars=two,
-        three_stars=three,
+        objectives=(first, *(objective(each, "also") for each in others)),
+        two_stars=requirements(stored.two_stars, "twoStars"),
+        three_stars=requirements(stored.three_stars, "threeStars"),
         waves=waves,
         tints=tints,
-        sparks=sparks,
+        sparks=stored.sparks and _sparks(stored.sparks, board),
         unlock=unlocks(stored.unlock),
         run=run,
+        setup=msgspec.to_builtins(unplayed),
     )
     if problem := _contradiction(level):
         raise InputError(problem)
@@ -148,15 +170,15 @@ def respelt(value: Any, key: object = "", depth: int = 6) -> Any:
 
 
 def _rules(stored: _Level) -> Rules:
-    height, width = len(stored.board), len(_tidy(stored.board[0])) if stored.board else 0
+    height, width = len(stored.board), len(_tidy(stored.board[0]))
     if not (2 <= width <= MAX_SIDE and 2 <= height <= MAX_SIDE):
         raise InputError(f"board: a board is 2 to {MAX_SIDE} cells a side, not {width}×{height}")
     with located("locked"):
-        marks = _marks(stored.locked, Rules(width, height), ".x") if stored.locked else ""
+        marks = _marks(stored.locked, Rules(width, height), ".x")
         if marks and "." not in marks:
             raise InputError("leave at least one cell to press")
-    locked = frozenset(divmod(n, width) for n, mark in enumerate(marks) if mark == "x")
-    return Rules(width, height, stored.states, wrap=stored.wrap, locked=locked)
+    locked = [cell for cell, mark in enumerate(marks) if mark == "x"]
+    return Rules(width, height, stored.states, wrap=stored.wrap).with_locked(locked)
 
 
 def _tidy(row: str) -> str:
@@ -164,8 +186,8 @@ def _tidy(row: str) -> str:
 
 
 def _marks(rows: Sequence[str], rules: Rules, legal: str) -> str:
-    """The marks of a grid that lies over the board, row by row."""
-    if len(rows) != rules.height:
+    """The marks of a grid that lies over the board, row by row; none if it has no rows."""
+    if rows and len(rows) != rules.height:
         raise InputError(f"there are {len(rows)} rows, but the board has {rules.height}")
     for number, row in enumerate(map(_tidy, rows), 1):
         if len(row) != rules.width:
@@ -185,67 +207,41 @@ def _board(rows: TextRows, rules: Rules) -> Board:
     return Board(rules, tuple(value or 0 for value in _picture(rows, rules)))
 
 
-def _check_pieces(pieces: Sequence[str]) -> None:
-    if unknown := [piece for piece in pieces if piece not in PIECES]:
-        raise InputError(f"{unknown[0][:20]!r} is not one of {', '.join(PIECES)}")
-
-
 def _objective(
     stored: _Objective, rules: Rules, tints: Sequence[str], queue: Sequence[str]
 ) -> Objective:
-    needed = _OBJECTIVE_FIELD.get(stored.type, "target")
-    for name in ("target", "pattern", "color", "pieces"):
-        if bool(getattr(stored, name)) != (name == needed):
-            raise InputError(f"{stored.type} {'needs' if name == needed else 'takes no'} {name!r}")
-    with located(needed):
-        pattern = _picture(stored.pattern, rules, "?") if stored.pattern else ()
-        if set(pattern) == {None}:
-            raise InputError("at least one cell must matter")
-        if stored.color and stored.color not in tints:
-            raise InputError(f"no cell in tints is {stored.color[:20]!r}")
-        _check_pieces(stored.pieces)
-        if missing := [piece for piece in stored.pieces if piece not in queue]:
-            raise InputError(f"the level's pieces never deal {missing[0]}")
-        if stored.type in ("surviveTime", "clearWithMoves"):
-            converted(stored.target, Limit)
+    pattern = _picture(stored.pattern, rules, "?")
+    if set(pattern) == {None}:
+        raise InputError("at least one cell must matter")
+    if stored.color and stored.color not in tints:
+        raise InputError(f"no cell in tints is {stored.color[:20]!r}")
+    if missing := [piece for piece in stored.pieces if piece not in queue]:
+        raise InputError(f"the level's pieces never deal {missing[0][:20]}")
     return Objective(stored.type, stored.target, pattern, stored.color, stored.pieces)
 
 
-def _requirement(
-    stored: _Requirement, level: _Level, rules: Rules, tints: Sequence[str]
-) -> Requirement:
-    kind, kinds = stored.type, [goal.type for goal in (level.objective, *level.also)]
-    is_bare = kind in ("noHoldsUsed", "noUndosUsed", "noBombsUsed", "specificObjective")
-    if bool(stored.value) == is_bare:
-        raise InputError(f"{kind} {'takes no' if stored.value else 'needs a'} value")
-    if kind == "movesRemaining" and not (level.move_limit or "clearWithMoves" in kinds):
-        raise InputError("movesRemaining needs a moveLimit")
-    if kind == "timeRemaining" and not level.time_limit:
-        raise InputError("timeRemaining needs a timeLimit")
-    if not stored.objective:
-        return Requirement(kind, stored.value)
-    if kind != "specificObjective":
-        raise InputError(f"{kind} takes no objective")
-    if stored.objective.type in ("useOnlyPieces", "clearWithMoves", "surviveTime"):
-        raise InputError(f"{stored.objective.type} shapes the whole run, so it cannot be a bonus")
-    return Requirement(kind, 0, _objective(stored.objective, rules, tints, level.pieces))
-
-
+@located("sparks")
 def _sparks(stored: _Sparks, board: Board) -> Sparks:
-    lights: list[tuple[Cell, ...]] = []
-    for group in stored.lights:
-        lights.append(tuple(map(parse_cell, group.split())))
-        if not all(map(board.rules.contains, lights[-1])):
-            raise InputError(f"lights: {group[:40]!r} reaches outside the board")
+    lights = tuple(tuple(map(parse_cell, group.split())) for group in stored.lights)
+    for text, group in zip(stored.lights, lights, strict=True):
+        if not set(group) <= set(board.rules.layout.places):
+            raise InputError(f"lights: {text[:40]!r} reaches outside the board")
     if board.lit > stored.max_lit:
         raise InputError(f"maxLit: the board starts with {board.lit} lights on")
-    return Sparks(stored.every, tuple(lights), stored.max_lit)
+    return Sparks(stored.every, lights, stored.max_lit)
 
 
 def _contradiction(level: CampaignLevel) -> str | None:
     kinds = [objective.type for objective in level.objectives]
     if len(set(kinds)) < len(kinds):
         return "also: each type of objective may appear once"
+    if not all(wave.lit for wave in level.waves):
+        return "waves: every wave needs a light that is on"
+    for name, wanted in (("twoStars", level.two_stars), ("threeStars", level.three_stars)):
+        if not level.moves_allowed and any(each.type == "movesRemaining" for each in wanted):
+            return f"{name}: movesRemaining needs a moveLimit"
+        if not level.time_limit and any(each.type == "timeRemaining" for each in wanted):
+            return f"{name}: timeRemaining needs a timeLimit"
     if bool(level.sparks) != ("surviveTime" in kinds):
         return "sparks: sparks and a surviveTime objective go together"
     if level.sparks and (level.time_limit or level.waves or level.picture):

@@ -1,5 +1,6 @@
 """`levels/economy.toml`: prices, rewards, and what opens each pack."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias, TypeVar
 
@@ -23,6 +24,7 @@ from lightsout.formats.schema import Amount, Name, Strict, check_format, convert
 
 FORMAT = 1
 MAX_BYTES = 64 * KIB
+MAX_ID = 99_999_999  # of a level
 
 Positive: TypeAlias = Annotated[int, msgspec.Meta(ge=1, le=1_000_000)]
 T = TypeVar("T")
@@ -30,8 +32,17 @@ T = TypeVar("T")
 
 class StoredUnlock(Strict):
     type: UnlockType
-    value: Amount = 0
+    value: Annotated[int, msgspec.Meta(ge=0, le=MAX_ID)] = 0
     levels: Amount = 0
+
+    def __post_init__(self) -> None:
+        if bool(self.value) == (self.type in ("always", "premium")):
+            raise InputError(f"{self.type} {'takes no' if self.value else 'needs a'} value")
+        if self.levels and self.type != "packCompleted":
+            raise InputError("only packCompleted takes levels")
+
+
+Ways: TypeAlias = Annotated[tuple[StoredUnlock, ...], msgspec.Meta(min_length=1)]  # any will do
 
 
 class _Reward(Strict):
@@ -49,7 +60,7 @@ class _Reward(Strict):
 class _Pack(Strict):
     xp: Amount
     coins: Amount
-    unlock: list[StoredUnlock]
+    unlock: Ways
     reward: _Reward = msgspec.field(default_factory=_Reward)
 
 
@@ -66,7 +77,7 @@ class _Economy(Strict):
     packs: dict[str, Any]
     level_rewards: dict[str, Any] = msgspec.field(default_factory=dict)
     milestones: dict[str, Any] = msgspec.field(default_factory=dict)
-    shop: dict[str, Any] | None = None
+    shop: dict[str, Any] = msgspec.field(default_factory=USUAL_SHOP.copy)
 
 
 def read_economy(path: Path) -> Economy:
@@ -82,48 +93,34 @@ def parse_economy(text: str) -> Economy:
     for name in ("star_xp_percent", "star_coins"):
         if list(steps := getattr(stored, name)) != sorted(steps):
             raise InputError(f"{name}: more stars must never pay less")
-    packs = {}
-    for number, pack in _numbered(stored.packs, "packs", _Pack).items():
-        with located(f"packs.{number}"):
-            packs[number] = PackTerms(
-                pack.xp, pack.coins, unlocks(pack.unlock), _reward(pack.reward)
-            )
-    rewards = {
-        name: {n: _reward(r) for n, r in _numbered(getattr(stored, name), name, _Reward).items()}
-        for name in ("level_rewards", "milestones")
+    fields = msgspec.structs.asdict(stored) | {"shop": _shop(stored.shop)}
+    fields["packs"] = {
+        number: PackTerms(pack.xp, pack.coins, unlocks(pack.unlock), _reward(pack.reward))
+        for number, pack in _numbered(stored.packs, "packs", _Pack).items()
     }
-    fields: dict[str, Any] = msgspec.structs.asdict(stored) | rewards | {"packs": packs}
-    fields["shop"] = dict(USUAL_SHOP) if stored.shop is None else _shop(stored.shop)
+    for name in ("level_rewards", "milestones"):
+        fields[name] = {n: _reward(r) for n, r in _numbered(fields[name], name, _Reward).items()}
     del fields["format"]
     return Economy(**fields)
 
 
-def unlocks(stored: list[StoredUnlock]) -> tuple[Unlock, ...]:
-    if not stored:
-        raise InputError("unlock: give at least one way in")
-    for way in stored:
-        if bool(way.value) == (way.type in ("always", "premium")):
-            raise InputError(f"unlock: {way.type} {'takes no' if way.value else 'needs a'} value")
-        if way.levels and way.type != "packCompleted":
-            raise InputError("unlock: only packCompleted takes levels")
+def unlocks(stored: Ways) -> tuple[Unlock, ...]:
     return tuple(Unlock(way.type, way.value, way.levels) for way in stored)
 
 
 def _shop(table: dict[str, Any]) -> dict[Ware, int]:
-    prices = {}
-    for name, price in table.items():
-        with located(f"shop.{name}"):
-            if name not in WARES:
-                raise InputError(f"the shop can sell only {', '.join(WARES)}")
-            prices[name] = converted(price, Positive)
-    return {ware: prices[ware] for ware in WARES if ware in prices}
+    if strange := [name for name in table if name not in WARES]:
+        raise InputError(f"shop.{strange[0]}: the shop can sell only {', '.join(WARES)}")
+    return {
+        ware: converted(table[ware], Positive, f"shop.{ware}") for ware in WARES if ware in table
+    }
 
 
 def _numbered(table: dict[str, Any], name: str, schema: type[T]) -> dict[int, T]:
     entries = {}
     for key, value in table.items():
         with located(f"{name}.{key}"):
-            if not (key.isascii() and key.isdigit() and len(key) < 7) or key.startswith("0"):
+            if not re.fullmatch("[1-9][0-9]{0,7}", key):
                 raise InputError("the key must be a whole number from 1")
             entries[int(key)] = converted(value, schema)
     return entries

@@ -24,7 +24,6 @@ from lightsout.design.plots import plot_forecast
 from lightsout.design.widgets import Tuner
 from lightsout.design.widgets.tool import Panel
 from lightsout.formats.campaign_file import read_campaign
-from lightsout.formats.campaign_setup import setup_of
 from lightsout.formats.playlog import PlayLog
 from lightsout.packs import Level, Pack
 from tests.design.sample_levels import sample_folder
@@ -119,7 +118,7 @@ def test_campaign_and_race_attempts_replay_though_nobody_played_the_set(tuner, w
     attempts = [race, replace(race, mode="campaign", level="campaign_99", attempt="bare")]
     for name, level in chosen.items():
         moves = tuple(map(str, level.run))
-        run = {"moves": moves, "times": tuple(range(len(moves))), "setup": setup_of(level)}
+        run = {"moves": moves, "times": tuple(range(len(moves))), "setup": level.setup}
         attempts.append(replace(race, mode="campaign", level=name, attempt=name, **run))
     upload(tuner, "modes.jsonl", msgspec.json.Encoder().encode_lines(attempts))
     click(tuner, "Replay")

@@ -53,7 +53,7 @@ def folder(tmp_path):
         ({"locked": ["xxxxx"] * 5}, "locked: leave at least one"),
         ({"waves": [["....."] * 5]}, "waves: every wave needs a light"),
         ({"twoStars": [{"type": "movesRemaining", "value": 1}]}, "twoStars: movesRemaining needs"),
-        ({"unlock": [{"type": "starsEarned"}]}, "unlock: starsEarned needs a value"),
+        ({"unlock": [{"type": "starsEarned"}]}, "unlock[0]: starsEarned needs a value"),
         ({"run": "b2 then d4"}, "run: 'then' is not a move"),
         ({"id": 7}, "id: a level of pack 1 has this id already; the next free one is 51"),
         ({"unlock": [{"type": "levelCompleted", "value": 99}]}, "unlock: there is no level 99"),

@@ -30,7 +30,7 @@ def test_the_shipped_prices_and_pay():
         (
             '"playerLevel", value = 25',
             '"playerLevel"',
-            "packs.2: unlock: playerLevel needs a value",
+            "packs.2: unlock[1]: playerLevel needs a value",
         ),
     ],
 )

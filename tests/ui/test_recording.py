@@ -12,7 +12,6 @@ from lightsout.campaign.moves import Press
 from lightsout.cli import app
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.campaign_level import parse_level
-from lightsout.formats.campaign_setup import setup_of
 from lightsout.formats.playlog import read_logs
 from lightsout.formats.settings import VARIABLE
 from lightsout.ui import Game
@@ -128,7 +127,7 @@ def test_an_open_campaign_run_has_its_level_though_one_line_alone_holds_it(logs)
 
 def test_every_campaign_level_comes_back_from_its_setup():
     for level in read_campaign().levels.values():
-        logged = json.loads(json.dumps(setup_of(level)))
+        logged = json.loads(json.dumps(level.setup))
         assert parse_level(logged).fingerprint == level.fingerprint
 
 

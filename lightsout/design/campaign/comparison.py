@@ -1,7 +1,7 @@
 """The same simulated careers under two economies, worked out a little at a time."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from itertools import cycle
 from time import monotonic
 from typing import NamedTuple, TypeAlias
 
@@ -10,12 +10,11 @@ from numpy.typing import ArrayLike
 
 from lightsout.campaign import Campaign
 from lightsout.campaign.economy import Economy
-from lightsout.design.campaign.attempts import Attempts
+from lightsout.design.campaign.careers import Attempts, CareerStep, career_steps
 from lightsout.design.campaign.players import PLAYERS
-from lightsout.design.campaign.spending import Step, career_steps
 from lightsout.play.sight import Weights
 
-Life: TypeAlias = list[Step]  # one career
+Life: TypeAlias = list[CareerStep]  # one career
 
 
 class Estimate(NamedTuple):
@@ -35,26 +34,22 @@ def estimate(values: ArrayLike) -> Estimate:
     return Estimate(sample.mean(), sample.mean() - reach, sample.mean() + reach)
 
 
-@dataclass
 class _Side:
-    """The careers under one economy, in the order in which `Comparison` lives them."""
+    """The careers under one economy. Each `next(turns)` makes one more attempt."""
 
-    campaign: Campaign
-    buys_hints: bool
-    lives: list[Life] = field(default_factory=list)
-    unfinished: Life = field(default_factory=list)
-    steps: Iterator[Step] | None = None
+    def __init__(self, campaign: Campaign, buys_hints: bool, players: Sequence[Attempts]) -> None:
+        self.terms = campaign.economy, buys_hints
+        self.lives: list[Life] = []  # the players take turns at whole careers
+        self.turns = self._live(campaign, buys_hints, players)
 
-    def advance(self, attempts: Sequence[Attempts]) -> None:
-        """Make one attempt. The players take turns at whole careers."""
-        if self.steps is None:
-            career, player = divmod(len(self.lives), len(attempts))
-            self.steps = career_steps(self.campaign, attempts[player], career, self.buys_hints)
-        if step := next(self.steps, None):
-            self.unfinished.append(step)
-        else:
-            self.lives.append(self.unfinished)
-            self.unfinished, self.steps = [], None
+    def _live(self, campaign: Campaign, hints: bool, players: Sequence[Attempts]) -> Iterator[None]:
+        for number, attempts in enumerate(cycle(players)):
+            life = []
+            for step in career_steps(campaign, attempts, number // len(players), hints):
+                life.append(step)
+                yield
+            self.lives.append(life)
+            yield
 
 
 class Comparison:
@@ -63,20 +58,15 @@ class Comparison:
     def __init__(self, campaign: Campaign, weights: Weights, count: int, seed: int = 0) -> None:
         self.count, self._packs = count, campaign.packs
         self._attempts = [Attempts(campaign, player, seed, weights) for player in PLAYERS]
-        self._before = self._after = _Side(campaign, buys_hints=True)
+        self._before = self._after = _Side(campaign, True, self._attempts)
 
     def compare(self, before: Economy, after: Economy, buys_hints: bool = True) -> None:
         """Start on two economies. Careers that are known already are kept."""
         sides = [self._before, self._after]
-
-        def side(economy: Economy) -> _Side:
-            for known in sides:
-                if (known.campaign.economy, known.buys_hints) == (economy, buys_hints):
-                    return known
-            sides.append(_Side(Campaign(self._packs, economy), buys_hints))
-            return sides[-1]
-
-        self._before, self._after = side(before), side(after)
+        for economy in (before, after):
+            fresh = _Side(Campaign(self._packs, economy), buys_hints, self._attempts)
+            sides.append(next((side for side in sides if side.terms == fresh.terms), fresh))
+        self._before, self._after = sides[2:]
 
     @property
     def done(self) -> int:
@@ -87,8 +77,7 @@ class Comparison:
         """Go on for about so long, or until all the careers are done."""
         until = monotonic() + seconds
         while self.done < self.count and monotonic() < until:
-            is_behind = len(self._before.lives) <= len(self._after.lives)
-            (self._before if is_behind else self._after).advance(self._attempts)
+            next(min(self._before, self._after, key=lambda side: len(side.lives)).turns)
 
     def lives(self) -> dict[str, tuple[list[Life], list[Life]]]:
         """By player, the careers that are done: before, and after."""

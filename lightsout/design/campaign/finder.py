@@ -1,6 +1,7 @@
 """Finds a run that earns three stars with no power-up, at a pace that a person can keep."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import product
 
 from lightsout.campaign import CampaignLevel, Move, Press, Refused, Run, Tick
@@ -16,35 +17,28 @@ _FLAIRS = (0, 1.5, 5)
 
 def find_run(level: CampaignLevel) -> tuple[Move, ...]:
     """Find a three-star run, or raise InputError, saying how near it came. One may still exist."""
-    run = best_run(level)
-    if run is None:
-        raise InputError(f"level {level.id}: no way to win was found")
-    if run.stars < 3:
-        at = run.position
-        raise InputError(
-            f"level {level.id}: the best run found earns {run.stars} of 3 stars, with "
-            f"{at.moves_used} moves, {at.score:,} points and a ×{at.best_combo} combo"
-        )
-    return run.moves
-
-
-def best_run(level: CampaignLevel) -> Run | None:
-    """The first three-star run found, or else the best win."""
-    best = None
-    for run in winning_runs(level):
+    wins = []
+    for run in _survivals(level) if level.sparks else map(_paced, _finishes(level)):
         if run.stars == 3:
-            return run
-        best = max(best or run, run, key=lambda r: (r.stars, r.position.score))
-    return best
+            return run.moves
+        wins += [run] * run.won
+    if not wins:
+        raise InputError(f"level {level.id}: no way to win was found")
+    best = max(wins, key=lambda run: (run.stars, run.position.score))
+    at = best.position
+    raise InputError(
+        f"level {level.id}: the best run found earns {best.stars} of 3 stars, with "
+        f"{at.moves_used} moves, {at.score:,} points and a ×{at.best_combo} combo"
+    )
 
 
-def winning_runs(level: CampaignLevel) -> Iterator[Run]:
-    """Wins of many styles, those that are quick to find first."""
-    runs = _survivals(level) if level.sparks else map(_paced, _finishes(level))
-    return (run for run in runs if run.won)
+def after_thought(run: Run, seconds: int) -> Run:
+    """Thinking takes time only on a level that has a clock."""
+    return run.play(Tick(seconds)) if run.level.seconds_allowed and not run.is_over else run
 
 
 def _finishes(level: CampaignLevel) -> Iterator[Run]:
+    """Runs of many styles, those that are quick to find first."""
     start = Run.start(level)
     choices: list[set[int]] = [set()]
     if not level.has_tray:
@@ -62,18 +56,10 @@ def _finishes(level: CampaignLevel) -> Iterator[Run]:
 
 
 def _paced(untimed: Run) -> Run:
-    if not untimed.level.seconds_allowed:
-        return untimed
-    return _play_slowly(Run.start(untimed.level), untimed.moves)
-
-
-def _play_slowly(run: Run, moves: tuple[Move, ...]) -> Run:
-    try:
-        for move in moves:
-            run = run.play(Tick(SECONDS_A_MOVE))
-            run = run.play(move)
-    except Refused:  # the clock ran out
-        pass
+    run = Run.start(untimed.level)
+    with suppress(Refused):  # the clock ran out
+        for move in untimed.moves:
+            run = after_thought(run, SECONDS_A_MOVE).play(move)
     return run
 
 

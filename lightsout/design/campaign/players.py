@@ -5,17 +5,18 @@ A player weighs every press of every piece within reach, by `play.sight`, toward
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from math import inf
 from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lightsout.campaign import CampaignLevel, Move, Run, Tick
+from lightsout.campaign import CampaignLevel, Move, Run
 from lightsout.campaign.pieces import piece_shape
 from lightsout.campaign.plans import moves_for
 from lightsout.campaign.position import within_reach
-from lightsout.campaign.search import Step
-from lightsout.design.campaign.finder import SECONDS_A_MOVE
+from lightsout.campaign.search import Placement
+from lightsout.design.campaign.finder import SECONDS_A_MOVE, after_thought
 from lightsout.design.players import population
 from lightsout.design.players.weights_file import read_weights
 from lightsout.play.sight import FEATURES, NO_PRESS, Weights, features, layout
@@ -47,13 +48,18 @@ class MoveChooser:
     ) -> None:
         self.player, self.random = player, random
         self.weights = _practised(player, practice, weights or read_weights())
-        self.last: Step | None = None
+        self.last: Placement | None = None
 
-    def has_given_up(self, run: Run) -> bool:
-        """A level that sets a limit of its own is played to the end."""
+    def play_out(self, run: Run) -> Run:
+        """Only a level that sets no limit of its own is ever given up."""
         level = run.level
         is_open_ended = not (level.moves_allowed or level.seconds_allowed)
-        return is_open_ended and run.position.moves_used >= self.player.move_limit(level.rules)
+        patience = self.player.move_limit(level.rules) if is_open_ended else inf
+        while not (run := after_thought(run, self.player.seconds)).is_over:
+            if run.position.moves_used >= patience:
+                break
+            run = run.play_all(self.next_moves(run))
+        return run
 
     def next_moves(self, run: Run) -> tuple[Move, ...]:
         """Nothing if the player would rather wait."""
@@ -103,25 +109,18 @@ def simulated_run(
     level: CampaignLevel, player: Player, random: Random, weights: Weights | None = None
 ) -> Run:
     """A first attempt, with no hint and no power-up."""
-    run, chooser = Run.start(level), MoveChooser(player, random, weights=weights)
-    while not (run.is_over or chooser.has_given_up(run)):
-        if level.seconds_allowed and (run := run.play(Tick(player.seconds))).is_over:
-            break
-        run = run.play_all(chooser.next_moves(run))
-    return run
+    return MoveChooser(player, random, weights=weights).play_out(Run.start(level))
 
 
 def random_run(level: CampaignLevel, random: Random) -> Run:
     """Presses at random, at a human pace, for as long as three stars are still possible."""
     run = Run.start(level)
-    cells = [number for number, under in enumerate(level.rules.effects) if under]
     budgets = [r for r in (*level.two_stars, *level.three_stars) if r.type == "movesRemaining"]
-    while not run.is_over and all(map(run.meets, budgets)):
-        if run.position.moves_used >= _RANDOM_MOVES:
-            break
-        if level.seconds_allowed and (run := run.play(Tick(SECONDS_A_MOVE))).is_over:
+    while run.position.moves_used < _RANDOM_MOVES and all(map(run.meets, budgets)):
+        if (run := after_thought(run, SECONDS_A_MOVE)).is_over:
             break
         pieces = list(filter(level.allows, within_reach(level, run.position)))
         if pieces and run.moves_left != 0:
-            run = run.play_all(moves_for(run, (random.choice(pieces), random.choice(cells))))
+            placement = random.choice(pieces), random.choice(level.rules.buttons)
+            run = run.play_all(moves_for(run, placement))
     return run

@@ -6,9 +6,8 @@ from random import Random
 import pandas as pd
 
 from lightsout.campaign import Campaign
-from lightsout.design.campaign.attempts import Attempts
+from lightsout.design.campaign.careers import PATIENCE, Attempts, CareerStep, career_steps
 from lightsout.design.campaign.players import PLAYERS, Player, simulated_run
-from lightsout.design.campaign.spending import PATIENCE, Step, career_steps
 from lightsout.design.players.weights_file import read_weights
 from lightsout.errors import check_whole
 
@@ -52,7 +51,7 @@ def careers(
         for number in range(count):
             for attempt, step in enumerate(career_steps(campaign, attempts, number, buys_hints), 1):
                 rows.append((player.name, number, attempt, *step))
-    return pd.DataFrame(rows, columns=["player", "career", "attempt", *Step._fields])
+    return pd.DataFrame(rows, columns=["player", "career", "attempt", *CareerStep._fields])
 
 
 def endings(history: pd.DataFrame) -> pd.DataFrame:

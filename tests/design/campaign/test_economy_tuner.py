@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from lightsout import InputError
-from lightsout.design.campaign.attempts import Attempts
+from lightsout.design.campaign.careers import Attempts
 from lightsout.design.campaign.comparison import estimate
 from lightsout.design.campaign.rebalance import Rebalance, settings
 from lightsout.design.widgets import EconomyTuner

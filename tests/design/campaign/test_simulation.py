@@ -6,10 +6,9 @@ import pytest
 from lightsout import InputError
 from lightsout.campaign import Campaign, Career
 from lightsout.campaign.moves import HintBought
-from lightsout.design.campaign.attempts import Attempts
+from lightsout.design.campaign.careers import Attempts, career_steps
 from lightsout.design.campaign.players import PLAYERS
 from lightsout.design.campaign.simulation import PATIENCE, careers, endings, level_outcomes
-from lightsout.design.campaign.spending import career_steps
 from lightsout.play.sight import DEFAULT_WEIGHTS
 from tests.campaign.builders import shipped
 from tests.notebook_runs import run_notebook

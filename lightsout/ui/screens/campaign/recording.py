@@ -5,7 +5,6 @@ from typing import Any
 from lightsout.campaign.level import CampaignLevel
 from lightsout.campaign.moves import Bomb, HintBought, Press, Tick
 from lightsout.campaign.run import Run
-from lightsout.formats.campaign_setup import setup_of
 from lightsout.formats.playlog import Outcome
 from lightsout.ui.state.recorder import Recorder
 from lightsout.ui.state.session import Session
@@ -18,7 +17,7 @@ class RunRecorder(Recorder):
         self._level = level
 
     def _setup(self) -> dict[str, Any]:
-        return setup_of(self._level)
+        return self._level.setup
 
     def note_run(self, run: Run, outcome: Outcome = "playing") -> None:
         """Log how `run` stands. Time that passes is logged with the next move, or the ending."""

@@ -5,18 +5,22 @@ accounts in plain numbers, and a test replays its careers through `Career` to ho
 """
 
 from collections.abc import Iterator
+from itertools import islice
+from random import Random
 from typing import NamedTuple, assert_never
 
-from lightsout.campaign import Campaign, CampaignLevel, CampaignPack, Reward
+from lightsout.campaign import Campaign, CampaignLevel, CampaignPack, Career, Refused, Reward, Run
 from lightsout.campaign.level import Unlock
-from lightsout.design.campaign.attempts import Attempts
+from lightsout.design.campaign.finder import after_thought
+from lightsout.design.campaign.players import MoveChooser, Player
+from lightsout.play.sight import Weights
 
 PATIENCE = 12  # failures at one level, after which a player will not try it again
 FAILURES_BEFORE_SKIP = 5
 HINTS_AN_ATTEMPT = 2  # more than in the attempt before, whose hints stay paid for
 
 
-class Step(NamedTuple):
+class CareerStep(NamedTuple):
     """One attempt, and the standing after it."""
 
     level: int
@@ -29,6 +33,59 @@ class Step(NamedTuple):
     player_level: int
     packs_open: int
     left: int  # levels neither won nor skipped
+
+
+class Opening(NamedTuple):
+    """A level's start, played by hints alone."""
+
+    run: Run
+    paid: int  # hints that cost coins; one for a position that comes again is free
+
+
+class Attempts:
+    """A player's attempts, each played once and then remembered.
+
+    How one goes depends on the economy only through how many hints it begins with. So careers under
+    any prices can draw on the same attempts, and differ only where the prices made them differ.
+    """
+
+    def __init__(self, campaign: Campaign, player: Player, seed: int, weights: Weights) -> None:
+        self.player, self._campaign, self._seed, self._weights = player, campaign, seed, weights
+        self._openings: dict[int, tuple[list[Opening], Iterator[Opening]]] = {}
+        self._stars: dict[tuple[int, int, int, int], int] = {}
+
+    def opening(self, level: CampaignLevel, hints: int) -> Opening | None:
+        """Where that many hints lead; None if the level ends, or runs out of hints, before."""
+        known, further = self._openings.setdefault(level.id, ([], self._follow_hints(level)))
+        known += islice(further, max(0, hints + 1 - len(known)))
+        return known[hints] if hints < len(known) else None
+
+    def stars(self, career: int, level: CampaignLevel, failures: int, hints: int) -> int:
+        """What `run` earns; 0 if it is lost."""
+        if (key := (career, level.id, failures, hints)) not in self._stars:
+            self._stars[key] = self.run(career, level, failures, hints).stars
+        return self._stars[key]
+
+    def run(self, career: int, level: CampaignLevel, failures: int, hints: int) -> Run:
+        """A career's attempt after so many failures: the hints, then the player's own moves."""
+        opening, player = self.opening(level, hints), self.player
+        assert opening
+        random = Random(f"{self._seed} {player.name} {career} {level.id} {failures}")
+        return MoveChooser(player, random, failures, self._weights).play_out(opening.run)
+
+    def _follow_hints(self, level: CampaignLevel) -> Iterator[Opening]:
+        buyer, run, paid = Career(self._campaign, sandbox=True), Run.start(level), 0
+        yield Opening(run, paid)
+        while not (run := after_thought(run, self.player.seconds)).is_over:
+            is_free = buyer.has_paid_for_hint(run)
+            try:
+                buyer, run, advice = buyer.buy_advice(run)
+            except Refused:
+                if level.sparks:  # a survivor waits for the next lights
+                    continue
+                return
+            run, paid = run.play_all(advice.moves), paid + (not is_free)
+            yield Opening(run, paid)
 
 
 class _Standing:
@@ -97,7 +154,7 @@ class _Standing:
 
 def career_steps(
     campaign: Campaign, attempts: Attempts, career: int, buys_hints: bool = True
-) -> Iterator[Step]:
+) -> Iterator[CareerStep]:
     """Live the career with this number, as `simulation.careers` describes."""
     economy, standing = campaign.economy, _Standing(campaign)
     waiting = list(campaign.levels.values())
@@ -123,7 +180,7 @@ def career_steps(
             standing.pass_level(level, stars)
         if stars or skips or failures[level.id] >= PATIENCE:
             waiting = [other for other in waiting if other is not level]
-        yield Step(
+        yield CareerStep(
             level.id,
             stars,
             hints,
