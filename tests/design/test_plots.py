@@ -9,12 +9,12 @@ from lightsout.design.style import ACCENT
 def test_a_plot_has_the_workbenchs_look_and_leaves_matplotlibs_settings_alone():
     with mpl.rc_context():
         mpl.rcdefaults()
-        before = mpl.rcParams.copy()
+        before = dict(mpl.rcParams)
         plot, axes = figure("From $1 to $2_")
         (line,) = axes.plot([1, 2])
         axes.set(title="Also $1 to $2_")
         assert plot.png().startswith(b"\x89PNG")
-        assert mpl.rcParams == before
+        assert dict(mpl.rcParams) == before
     assert (to_hex(line.get_color()), axes.get_title("left")) == (ACCENT, "Also $1 to $2_")
 
 
