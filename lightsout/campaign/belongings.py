@@ -4,11 +4,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
-from lightsout.campaign.earnings import earnings, settled
+from lightsout.campaign.earnings import PAID, earnings, settled
 from lightsout.campaign.economy import (
     GOODS,
     LIGHTS,
-    POWER_UPS,
     THEMES,
     Campaign,
     Goods,
@@ -20,12 +19,8 @@ from lightsout.campaign.economy import (
     Ware,
     is_power_up,
 )
-from lightsout.campaign.ledger import (
-    RETURN_LANES,
-    SPENDING_LANES,
-    Ledger,
-    lane,
-)
+from lightsout.campaign.ledger import RETURN_LANES, SPENDING_LANES, Ledger, lane
+from lightsout.campaign.level import CampaignPack
 from lightsout.campaign.run import Refusal, Refused
 from lightsout.play.progress import Progress
 
@@ -39,6 +34,7 @@ class Belongings:
     device: str = ""
     premium: bool = False
     sandbox: bool = False
+    guest: str = ""
 
     @cached_property
     def _ledger(self) -> Ledger:
@@ -68,48 +64,36 @@ class Belongings:
         spent = sum(map(self._ledger.sum, tables)) - self._ledger.sum("returned", kind)
         return self.earned.amount(kind) + self._ledger.sum("bought", kind) - max(0, spent)
 
-    def _spent(self, table: str, amount: int) -> Self:
-        return self._with(
-            self._ledger.added(table, lane(self.device, SPENDING_LANES), amount=amount)
-        )
-
-    def _stocked(self, kind: PowerUp, count: int) -> Self:
-        path = "bought", kind, lane(self.device, SPENDING_LANES)
-        return self._with(self._ledger.added(*path, amount=count))
+    def _counted(self, *path: str, amount: int, lanes: int = SPENDING_LANES) -> Self:
+        """A guest has a lane of their own, so that joining an account is a merge like any other."""
+        own_lane = self.guest or lane(self.device, lanes)
+        return self._with(self._ledger.added(*path, own_lane, amount=amount))
 
     def _returned(self, kind: Goods, amount: int) -> Self:
-        path = "returned", kind, lane(self.device, RETURN_LANES)
-        return self._with(self._ledger.added(*path, amount=amount))
-
-    def welcome(self, guest: Progress) -> Self:
-        """Take in what a guest won and bought, without ever being left with less.
-
-        A level that both have won pays once, so the guest may have spent what the account will
-        never get. Their spending is charged as far as their wins cover it; the rest is returned.
-        """
-        theirs = settled(self.campaign, Ledger(guest))
-        # The guest counted in this browser's lane too, and a merge would keep only one count.
-        rest = theirs.without("hints", *POWER_UPS, "bought", "returned").progress
-        joined = replace(self, progress=self._ledger.progress.merge(rest))
-        for power_up in POWER_UPS:
-            joined = joined._stocked(power_up, theirs.sum("bought", power_up))
-        for kind in GOODS:
-            table = "hints" if kind == "coins" else kind
-            joined = joined._spent(table, theirs.sum(table))
-            joined = joined._returned(kind, theirs.sum("returned", kind))
-        return self.merge(joined.progress)
+        return self._counted("returned", kind, amount=amount, lanes=RETURN_LANES)
 
     def merge(self, other: Progress) -> Self:
-        """Take in another save, and return whatever its spending would take from this one."""
+        """Take in a guest's or an imported save, without ever being left with less.
+
+        A level that both have won pays once, so the other may have spent what this one will never
+        get. Their spending is charged as far as their wins cover it; the rest is returned.
+        """
         theirs = settled(self.campaign, Ledger(other))
         joined = replace(self, progress=self._ledger.progress.merge(theirs.progress))
         for kind in GOODS:
             joined = joined._returned(kind, self._balance(kind) - joined._balance(kind))
+        for table, look in (("theme", self.theme), ("lights", self.lights)):
+            if self._ledger.number(table, look):  # a look that the player chose stays in use
+                joined = joined.choose_theme(look)
         return joined
 
     @property
     def player_level(self) -> int:
-        return self.campaign.economy.player_level(self.earned.xp)
+        return max(1, self._ledger.number(PAID, "level"))
+
+    def has_completed(self, pack: CampaignPack) -> bool:
+        """Whether all its levels were once won, even if another has joined it since."""
+        return self._ledger.number(PAID, "packs", pack.number) > 0
 
     def can_afford(self, price: int) -> bool:
         return self.sandbox or price <= self.coins
@@ -168,9 +152,13 @@ class Belongings:
         if (price := self.ware_price(ware)) is None:
             raise Refused(Refusal("not for sale"))
         if is_power_up(ware):
-            return self._spent("hints", self._afford(price))._stocked(ware, 1)
+            return self._pay(price)._counted("bought", ware, amount=1)
         owner = self._with(self._ledger.raised("looks", ware, to=self._afford(price)))
         return owner.choose_theme(ware)
+
+    def _pay(self, price: int) -> Self:
+        """For what can be bought again and again. The table is named for the first such thing."""
+        return self._counted("hints", amount=self._afford(price))
 
     def _afford(self, price: int) -> int:
         if not self.can_afford(price):

@@ -7,18 +7,9 @@ from typing import NamedTuple, Self, assert_never
 
 from lightsout.campaign.belongings import Belongings
 from lightsout.campaign.earnings import with_win
-from lightsout.campaign.economy import (
-    Campaign,
-    PowerUp,
-    Reward,
-)
+from lightsout.campaign.economy import Campaign, PowerUp, Reward
 from lightsout.campaign.hints import Advice, advise
-from lightsout.campaign.ledger import (
-    FAILURE_LANES,
-    MAX_HINTED,
-    Ledger,
-    lane,
-)
+from lightsout.campaign.ledger import FAILURE_LANES, MAX_HINTED, Ledger, lane
 from lightsout.campaign.level import CampaignLevel, CampaignPack, Unlock
 from lightsout.campaign.moves import Bomb, HintBought, Move, Press, Undo
 from lightsout.campaign.pieces import piece_shape
@@ -45,6 +36,7 @@ class Career(Belongings):
     """Immutable: each action returns a new career, whose `progress` is the thing to save.
 
     `device` is any text that stays the same in one browser and differs between browsers.
+    `guest` is a short name for a player with no account, who may yet join one.
     In a `sandbox` every level is open, and neither coins nor power-ups run out.
     An action that is not allowed raises Refused.
     """
@@ -132,7 +124,7 @@ class Career(Belongings):
         if kind := _power_up_for(run.position, move):
             if not self.power_ups(kind):
                 raise Refused(Refusal("no power-up", kind))
-            career = career._spent(kind, 1)
+            career = career._counted(kind, amount=1)
         if isinstance(move, Undo) and (kind := _power_up_for(run.earlier[-1], _to_undo(run))):
             career = career._returned(kind, 1)
         if after.won:
@@ -156,9 +148,9 @@ class Career(Belongings):
             raise Refused(Refusal("no press helps" if may_wait else "no win found"))
         career = self
         if not self.has_paid_for_hint(run):
-            career = self._spent("hints", self._afford(self.campaign.economy.hint_price))
+            career = self._pay(self.campaign.economy.hint_price)
             run = run.play(HintBought())
-        if self._ledger.count("hinted") < MAX_HINTED:
+        if len(self._ledger.keys("hinted")) < MAX_HINTED:
             career = career._with(career._ledger.raised("hinted", _position_keys(run)[0], to=1))
         return career, run, advice
 
@@ -198,8 +190,9 @@ class Career(Belongings):
             case "playerLevel":
                 return self.player_level >= unlock.value
             case "packCompleted":
-                levels = self.campaign.packs[unlock.value - 1].levels
-                return sum(map(self.is_passed, levels)) >= (unlock.levels or len(levels))
+                pack = self.campaign.packs[unlock.value - 1]
+                passed = sum(map(self.is_passed, pack.levels))
+                return self.has_completed(pack) or passed >= (unlock.levels or len(pack.levels))
             case "premium":
                 return self.premium
             case "coinPurchase":

@@ -77,13 +77,13 @@ class Reward:
         gains = {kind: n - earlier.power_ups.get(kind, 0) for kind, n in self.power_ups.items()}
         sets = {
             name: tuple(item for item in getattr(self, name) if item not in getattr(earlier, name))
-            for name in _SETS
+            for name in SETS
         }
         power_ups = {kind: n for kind, n in gains.items() if n}
         return Reward(self.xp - earlier.xp, self.coins - earlier.coins, power_ups, **sets)
 
 
-_SETS = ("unlocks", "themes", "badges", "titles", "borders", "lessons")
+SETS = ("unlocks", "themes", "badges", "titles", "borders", "lessons")
 
 
 def total(rewards: Iterable[Reward]) -> Reward:
@@ -91,7 +91,7 @@ def total(rewards: Iterable[Reward]) -> Reward:
     counts = {kind: sum(part.power_ups.get(kind, 0) for part in parts) for kind in POWER_UPS}
     sets = {
         name: tuple(dict.fromkeys(item for part in parts for item in getattr(part, name)))
-        for name in _SETS
+        for name in SETS
     }
     power_ups = {kind: n for kind, n in counts.items() if n}
     return Reward(sum(p.xp for p in parts), sum(p.coins for p in parts), power_ups, **sets)

@@ -33,18 +33,14 @@ class Ledger:
         """0 where there is nothing, or junk."""
         return _number(self._at(path))
 
+    def keys(self, *path: object) -> list[str]:
+        """Of a table's entries, in order."""
+        table = self._at(path)
+        return sorted(table) if isinstance(table, dict) else []
+
     def sum(self, *path: object) -> int:
         table = self._at(path)
         return sum(map(_number, table.values())) if isinstance(table, dict) else 0
-
-    def count(self, *path: object) -> int:
-        """How many entries a table has."""
-        table = self._at(path)
-        return len(table) if isinstance(table, dict) else 0
-
-    def without(self, *tables: str) -> "Ledger":
-        section = {k: v for k, v in self.progress.section(SECTION).items() if k not in tables}
-        return Ledger(Progress({**self.progress.document, SECTION: section}))
 
     def raised(self, *path: object, to: int) -> "Ledger":
         if to <= self.number(*path):

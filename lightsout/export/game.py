@@ -50,6 +50,7 @@ def game_site(cache: Path, levels: dict[str, bytes], settings: Settings) -> Site
     )
     config = {
         "sdk": site.sdk,
+        "playtest": settings.playtest,
         "worker": site.add_versioned("python/worker.js", assets.script("worker")),
         "parts": {
             "loader": loader,

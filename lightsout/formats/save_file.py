@@ -51,6 +51,8 @@ def read_save(text: str | None) -> Reading:
         return Reading(Progress(), "sound")
     document = _parse(text)
     version = (document or {}).get("format")
+    if document and version is None and document.keys() & {"levelStars", "completedLevels"}:
+        return Reading(_from_original(document), "sound")
     fields = dict(document or _parse_truncated(text))
     stamp = fields.pop("owner", "")
     owner = stamp if isinstance(stamp, str) else ""
@@ -85,6 +87,14 @@ def is_too_full(progress: Progress, level_ids: Collection[str]) -> bool:
     """Whether an import may not leave this. Stars for `level_ids` are free: play could win them."""
     stars = {k: n for k, n in progress.section("stars").items() if k not in level_ids}
     return len(save_text(Progress({**progress.document, "stars": stars}))) > MAX_AFTER_IMPORT
+
+
+def _from_original(document: dict[str, Any]) -> Progress:
+    """The original game's save. Its older form lists the levels won, and knows of no stars."""
+    listed = document.get("completedLevels")
+    won = {level: 1 for level in listed if type(level) is str} if type(listed) is list else {}
+    stars = won | _valid_stars(document.get("levelStars"))
+    return Progress({"stars": stars} if stars else {})
 
 
 def _parse(text: str) -> dict[str, Any] | None:

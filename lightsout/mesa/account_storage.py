@@ -1,7 +1,7 @@
 """Small things that change with every move, such as a half-played board."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Generic, TypeVar
 
@@ -29,22 +29,34 @@ def _names(device: Device, prefix: str) -> list[str]:
     return [key.removeprefix(prefix) for key in device.items if key.startswith(prefix)]
 
 
+def hand_over_notes(device: Device, heir: Account) -> list[str]:
+    """Move the guest's notes to `heir`, who keeps any of their own. Gives the names that are new."""
+    guest, own, moved = _prefix(Account()), _prefix(heir), []
+    for name in _names(device, guest):
+        new_name = f"{name}.guest" if name in _SINGLE_NOTES else name
+        if "." not in new_name and own + name in device.items:
+            new_name = f"guest-{name}"  # for `take_from_guest`
+        if own + new_name not in device.items:
+            device.put(own + new_name, device.items[guest + name])
+            moved.append(new_name)
+        device.put(guest + name, None)
+    return moved
+
+
 class AccountStorage:
     """One account's notes, by name. They stay on the device, and the last write wins.
 
     Only where the browser's storage is blocked do they go to the portal as well, whose debounce
-    lets them out when the player pauses.
+    lets them out when the player pauses. There the account's own replace any just `adopted`.
     """
 
-    def __init__(self, device: Device, mesa: Mesa) -> None:
+    def __init__(self, device: Device, mesa: Mesa, adopted: Sequence[str] = ()) -> None:
         self._device, self._mesa = device, mesa
         self._prefix = _prefix(mesa.account)
         self._portal_is_read = self.is_loading = False
         self._changed: set[str] = set()
-        if mesa.account.kind == "member":
-            adopted = self._adopt_guest()
-            if not device.durable:
-                mesa.page.start(self._fetch(adopted))
+        if mesa.account.kind == "member" and not device.durable:
+            mesa.page.start(self._fetch(adopted))
 
     def names(self) -> list[str]:
         return _names(self._device, self._prefix)
@@ -61,26 +73,12 @@ class AccountStorage:
             self._mesa.page.start(self._send())
 
     def take_from_guest(self, name: str, schema: type[T]) -> T | None:
-        """A note left by this browser's guest, which only the first member to ask will get."""
-        if self._mesa.account.kind != "member":
-            return None
-        text = self._device.items.get(key := _prefix(Account()) + name)
-        self._device.put(key, None)
-        return parse_note(text, schema)
+        """A guest's note that came when the account had its own of that name. It is given once."""
+        if (note := self.get(f"guest-{name}", schema)) is not None:
+            self.put(f"guest-{name}", None)
+        return note
 
-    def _adopt_guest(self) -> list[str]:
-        """Take over what the guest has on shelves, except where the account has its own."""
-        device, guest, adopted = self._device, _prefix(Account()), []
-        for name in _names(device, guest):
-            new_name = f"{name}.guest" if name in _SINGLE_NOTES else name
-            if "." in new_name:
-                if self._prefix + new_name not in device.items:
-                    device.put(self._prefix + new_name, device.items[guest + name])
-                    adopted.append(new_name)
-                device.put(guest + name, None)
-        return adopted
-
-    async def _fetch(self, adopted: list[str]) -> None:
+    async def _fetch(self, adopted: Sequence[str]) -> None:
         self.is_loading, pauses = True, back_off()
         while True:
             try:

@@ -42,7 +42,7 @@ class Account(msgspec.Struct, frozen=True):
         return f"{crc32(self.id.encode(errors='replace')):08x}" if self.kind == "member" else ""
 
 
-class Score(msgspec.Struct, frozen=True):
+class Score(msgspec.Struct, frozen=True, order=True):
     value: int  # higher ranks higher
     display: str
 
@@ -66,14 +66,14 @@ class MesaError(Exception):
     """The argument is the SDK's error code, such as `timeout` or `rate_limited`."""
 
     @property
-    def is_final(self) -> bool:
-        """Whether the same request would only be refused again."""
+    def is_refusal(self) -> bool:
+        """Whether the portal objects to the request itself, so that hurrying back is no use."""
         return str(self) in ("invalid_input", "not_found")
 
     @property
     def is_doubtful(self) -> bool:
         """Whether the request may yet be carried out."""
-        return not self.is_final and str(self) not in ("rate_limited", "quota_exceeded")
+        return not self.is_refusal and str(self) not in ("rate_limited", "quota_exceeded")
 
 
 class Mesa:

@@ -19,12 +19,18 @@ Status: TypeAlias = Literal["saved", "saving", "offline", "browser", "unsaved"]
 Problem: TypeAlias = Literal["damaged", "newer", "foreign"]
 
 PROGRESS_KEY = "lightsout.progress"
+ORIGINAL_KEY = "lights_out_progress"  # the original game's save, which is only ever read
 SECOND_LOOK = 7  # seconds: the SDK's debounce and time-out together, and one to spare
+# While the portal answers promptly, a write that crosses ours lands within this many seconds.
+QUICK_LOOK = 3
 # Seconds between the looks that follow a visit's first read, or a write.
 LOOKS = (SECOND_LOOK, 15, 30, 30, 30, 60)
 # A write that got no answer may land minutes later, over what another device has written since.
 # That device looks after SECOND_LOOK; if we look as often, one of us sees what is about to go.
 DOUBTFUL_LOOKS = (SECOND_LOOK - 1,) * 30 + LOOKS
+
+_LOCAL = "mesa_local_"  # what the SDK puts before its keys, outside a portal
+_TAKEN_KEY = "lightsout.original-taken"  # the checksum of the original's save that an account took
 
 
 def copy_key(account: Account) -> str:
@@ -32,58 +38,82 @@ def copy_key(account: Account) -> str:
     return f"lightsout.copy.{FORMAT}.{account.owner}"
 
 
-GUEST_KEYS = (copy_key(Account()), f"mesa_local_{PROGRESS_KEY}")
+def _joining_key(account: Account) -> str:
+    return f"lightsout.joining.{account.owner}"
+
+
+def hand_over_progress(device: Device, heir: Account) -> None:
+    """Set the guest's progress aside for `heir`. It leaves the guest's keys in the same step."""
+    guest = _original_here(device)
+    if original := device.items.get(_LOCAL + ORIGINAL_KEY):
+        device.put(_TAKEN_KEY, _checksum(original))
+    for key in (copy_key(Account()), _LOCAL + PROGRESS_KEY):
+        copy = read_save(device.items.get(key))
+        if copy.condition != "newer" and copy.owner in ("", heir.stamp):
+            guest = guest.merge(copy.progress.without("language"))
+            if copy.condition == "damaged":
+                device.put(_aside_key(device.items[key]), device.items[key])
+            device.put(key, None)
+    _add_to(device, _joining_key(heir), guest)
 
 
 class Sync:
+    """`welcome(own, guest)` adds a guest's progress to an account's, however often it is asked."""
+
     def __init__(
         self,
         device: Device,
         mesa: Mesa,
-        progress: Progress,
         on_problem: Callable[[Problem], None],
-        guest: Progress | None = None,
         welcome: Callable[[Progress, Progress], Progress] = Progress.merge,
     ) -> None:
-        """`guest` is what a guest won on this page. `welcome` adds a guest's to an account's."""
-        self.progress, self._welcome = progress, welcome
-        self._device, self._mesa, self._on_problem = device, mesa, on_problem
-        self._key = copy_key(mesa.account)
-        self._joining_key = f"lightsout.joining.{mesa.account.owner}"
-        self._keeping = self._sending = self._failing = False
-        self._writes = self._rounds = 0
-        self._looks = list(LOOKS)
-        self._at_portal: Progress | None = None
-        self._is_writing = False
+        self._device, self._mesa = device, mesa
+        self._on_problem, self._welcome = on_problem, welcome
+        self._key, self._joining_key = copy_key(mesa.account), _joining_key(mesa.account)
+        self._is_member = mesa.account.kind == "member"
+        self.progress = Progress()
         self.had_copy = self._key in device.items
-        if mesa.account.kind == "member":
-            self._adopt_guest(guest or Progress())
-        self.refresh()
+        self._at_portal: Progress | None = None
+        self._keeping = self._sending = self._writing = self._failing = self._has_failed = False
+        self._lacks_original = self._is_member
+        self._is_confirmed = True
+        self._rounds = 0
+        self._looks = list(LOOKS)
 
     @property
     def status(self) -> Status:
-        """Only a member's progress is ever "saved": the last read of the portal showed it all."""
-        kind = self._mesa.account.kind
-        is_behind = kind != "guest" and self._at_portal != self.progress
-        if kind == "member":
-            return "offline" if self._failing else "saving" if is_behind else "saved"
+        """Only a member's progress is ever "saved": the portal had it all, and still had it later."""
+        is_behind = self._mesa.account.kind != "guest" and self._at_portal != self.progress
+        if self._is_member:
+            is_safe = self._is_confirmed and not is_behind
+            return "offline" if self._failing else "saved" if is_safe else "saving"
         if not self._device.durable:
             return "unsaved"
         return "saving" if self._keeping or (is_behind and not self._failing) else "browser"
 
     @property
     def is_loading(self) -> bool:
-        """Whether the first read of the portal is still under way."""
-        return self._sending and self._at_portal is None and not self._failing
+        """Whether the first reads of the portal are still under way."""
+        is_unread = self._sending and self._at_portal is None
+        return (is_unread or self._lacks_original) and not self._has_failed
 
     @property
     def has_read_portal(self) -> bool:
         return self._at_portal is not None
 
-    @property
-    def unkept(self) -> Progress:
-        """All of the progress if the device may lack some of it; else none."""
-        return self.progress if self._keeping or not self._device.durable else Progress()
+    def start(self) -> None:
+        """Begin, or begin again after the page's calls were cancelled."""
+        if self._writing:
+            self._looks = list(DOUBTFUL_LOOKS)
+        self._forget_guest()
+        self._keeping = self._sending = self._writing = False
+        self.refresh()
+        if self._lacks_original:
+            self._mesa.page.start(self._read_original())
+
+    def stop(self) -> None:
+        """Leave in the browser a win that the page may never have got."""
+        _add_to(self._device, self._key, self._unkept)
 
     def record(self, progress: Progress) -> None:
         merged = self.progress.merge(progress)
@@ -98,47 +128,30 @@ class Sync:
             self._mesa.page.start(self._send())
 
     def notice_other_tab(self, key: str) -> None:
-        if key != self._key:
-            return
-        # A guest's copy is removed only once an account has taken it over.
-        if key in GUEST_KEYS and key not in self._device.items:
-            self.progress = self.unkept
-        self._start_keeping()
-        if self.progress != self._at_portal:
-            self.refresh()
+        if key == self._key and key not in self._device.items:
+            self._forget_guest()
+        if key in (self._key, self._joining_key):
+            self._start_keeping()
+            if self.progress != self._at_portal:
+                self._is_confirmed &= self._at_portal is None
+                self.refresh()
 
-    def take_over_doubts(self, before: "Sync") -> None:
-        """A reconnection must not forget a write that got no answer, or cut one short unseen."""
-        self._looks = max(self._looks, before._looks, key=len)
-        if before._is_writing:
-            self._looks = list(DOUBTFUL_LOOKS)
+    @property
+    def _unkept(self) -> Progress:
+        """All of the progress if the device may lack some of it; else none."""
+        return self.progress if self._keeping or not self._device.durable else Progress()
 
-    def sign_out(self) -> None:
-        """Leave in the browser a win that the page never got, now that another player is here."""
-        stored = read_save(self._device.items.get(self._key))
-        merged = stored.progress.merge(self.unkept)
-        if stored.condition == "sound" and merged != stored.progress:
-            self._device.put(self._key, save_text(merged))
+    def _forget_guest(self) -> None:
+        """A guest's copy may have gone to an account in another tab, and must not come back."""
+        if not self._is_member:
+            self.progress = self._unkept
 
-    def _adopt_guest(self, guest: Progress) -> None:
-        """The guest's copies go in the same step as they join, so no second account gets them."""
-        copies = {key: read_save(self._device.items.get(key)) for key in GUEST_KEYS}
-        copies = {
-            key: copy
-            for key, copy in copies.items()
-            if copy.condition != "newer" and copy.owner in ("", self._mesa.account.stamp)
-        }
-        for copy in copies.values():
-            guest = guest.merge(copy.progress)
-        if guest.document:
-            own = self.progress.merge(read_save(self._device.items.get(self._key)).progress)
-            self.progress = self._welcome(own, guest)
-            # Only the portal knows all that the account had, so the guest is welcomed again there.
-            self._device.put(self._joining_key, save_text(guest))
-        for key, copy in copies.items():
-            if copy.condition == "damaged":
-                self._device.put(_aside_key(self._device.items[key]), self._device.items[key])
-            self._device.put(key, None)
+    def _with_guest(self, progress: Progress) -> Progress:
+        """With the progress that this browser holds for the player outside their own copy."""
+        if not self._is_member:
+            return progress.merge(_original_here(self._device))
+        guest = self._device.items.get(self._joining_key)
+        return self._welcome(progress, read_save(guest).progress) if guest else progress
 
     def _start_keeping(self) -> None:
         if not self._keeping:
@@ -149,7 +162,7 @@ class Sync:
         while True:
             stored = self._device.items.get(self._key)
             reading = read_save(stored)
-            self.progress = self.progress.merge(reading.progress)
+            self.progress = self._with_guest(self.progress.merge(reading.progress))
             if stored and reading.condition != "sound":
                 self._device.put(_aside_key(stored), stored)
                 self._on_problem("damaged")
@@ -158,25 +171,41 @@ class Sync:
             await self._device.swap(self._key, stored, save_text(self.progress))
         self._keeping = False
 
-    async def _send(self) -> None:
-        self._sending, writes, pauses = True, self._writes, back_off()
+    async def _read_original(self) -> None:
+        for pause in back_off():
+            try:
+                self.record(_stars_of(await self._mesa.get_item(ORIGINAL_KEY)))
+                break
+            except MesaError as error:
+                if error.is_refusal:
+                    break
+                self._has_failed = True
+                await sleep(pause)
+        self._lacks_original = False
+
+    async def _send(self, *, is_later_look: bool = False) -> None:
+        self._sending, writes, pauses = True, 0, back_off()
         self._rounds += 1
         while True:
             try:
                 if await self._exchange():
                     break
+                writes += 1
                 # A portal that accepts writes and keeps none must not be written to in a spin.
-                if self._writes - writes > 3:
+                if writes > 3:
                     await sleep(next(pauses))
             except MesaError:
-                self._failing = True
+                self._failing = self._has_failed = True
+                is_later_look = False
                 await sleep(next(pauses))
         self._sending, this_round = False, self._rounds
-        if self._looks and self._mesa.account.kind == "member":
-            await sleep(self._looks[0])
+        self._is_confirmed |= is_later_look and not writes
+        if self._is_member and (self._looks or not self._is_confirmed):
+            is_quick = not (self._is_confirmed or self._has_failed)
+            await sleep(QUICK_LOOK if is_quick else (self._looks or LOOKS)[0])
             if this_round == self._rounds:
-                del self._looks[0]
-                self._mesa.page.start(self._send())
+                self._looks = self._looks if is_quick else self._looks[1:]
+                self._mesa.page.start(self._send(is_later_look=True))
 
     async def _exchange(self) -> bool:
         """One read, and a write if the portal lacks something. True if there is no more to do."""
@@ -187,18 +216,13 @@ class Sync:
                 self._on_problem("foreign")
             reading = Reading(Progress(), "sound")
         self._at_portal = reading.progress
-        known = reading.progress
-        if guest := self._device.items.get(self._joining_key):
-            known = self._welcome(known, read_save(guest).progress)
-            self._device.put(self._joining_key, None)
-        if (merged := self.progress.merge(known)) != self.progress:
-            self.progress = merged
-            self._start_keeping()
+        # Only the portal knows all that the account had, so a guest is welcomed again here.
+        self.record(self._with_guest(reading.progress))
+        self._device.put(self._joining_key, None)
         if reading.condition != "sound":
             self._on_problem(reading.condition)
-        if reading.condition == "newer" or (
-            reading.condition == "sound" and self.progress == reading.progress and not is_foreign
-        ):
+        has_all = reading.condition == "sound" and self.progress == reading.progress
+        if reading.condition == "newer" or (has_all and not is_foreign):
             self._failing = reading.condition == "newer"
             return True
         if stored and reading.condition == "damaged":
@@ -208,20 +232,41 @@ class Sync:
         return False
 
     async def _write(self) -> None:
-        self._writes += 1
-        if len(self._looks) < len(LOOKS):
-            self._looks = list(LOOKS)
-        self._is_writing = True  # and it stays so if this call is cancelled
+        self._looks = max(self._looks, list(LOOKS), key=len)
+        self._is_confirmed = False
+        self._writing = True  # and it stays so if this call is cancelled
         try:
             text = save_text(self.progress, self._mesa.account.stamp)
             await self._mesa.set_item(PROGRESS_KEY, text)
         except MesaError as error:
-            self._is_writing = False
+            self._writing = False
             if error.is_doubtful:
                 self._looks = list(DOUBTFUL_LOOKS)
             raise
-        self._is_writing = False
+        self._writing = False
+
+
+def _add_to(device: Device, key: str, progress: Progress) -> None:
+    stored = read_save(device.items.get(key))
+    merged = stored.progress.merge(progress)
+    if stored.condition == "sound" and merged != stored.progress:
+        device.put(key, save_text(merged))
+
+
+def _original_here(device: Device) -> Progress:
+    """What the original game kept outside a portal. It is the guest's, until an account takes it."""
+    text = device.items.get(_LOCAL + ORIGINAL_KEY, "")
+    return Progress() if device.items.get(_TAKEN_KEY) == _checksum(text) else _stars_of(text)
+
+
+def _stars_of(text: str | None) -> Progress:
+    stars = read_save(text).progress.section("stars")
+    return Progress({"stars": stars} if stars else {})
+
+
+def _checksum(text: str) -> str:
+    return f"{crc32(text.encode(errors='replace')):08x}"
 
 
 def _aside_key(text: str) -> str:
-    return f"lightsout.damaged.{crc32(text.encode(errors='replace')):08x}"
+    return f"lightsout.damaged.{_checksum(text)}"

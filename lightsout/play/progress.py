@@ -31,6 +31,9 @@ class Progress:
     def with_stars(self, level_id: str, stars: int) -> "Progress":
         return self.merge(Progress({"stars": {level_id: stars}}))
 
+    def without(self, name: str) -> "Progress":
+        return Progress({key: value for key, value in self.document.items() if key != name})
+
     def section(self, name: str) -> Document:
         """A top-level object of the document; empty if there is none."""
         found = self.document.get(name)

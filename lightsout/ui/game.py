@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import groupby
 from urllib.parse import urlencode
 
 from lightsout.errors import InputError
@@ -10,16 +11,12 @@ from lightsout.formats.settings import Settings
 from lightsout.i18n import _, speaking
 from lightsout.levels import LevelSet, Variant
 from lightsout.mesa.account_storage import AccountStorage
-from lightsout.mesa.scores import TOTAL_BOARD
-from lightsout.mesa.sdk import Score
-from lightsout.play.progress import Progress
 from lightsout.ui.components.chrome import messages
 from lightsout.ui.runtime.markup import Html, tag
 from lightsout.ui.runtime.messages import Act, Hello, Hid, Message, Stored, Visit, Woke
 from lightsout.ui.runtime.stage import Frame, Stage
 from lightsout.ui.screens.routes import LINK_NAMES, SCREENS, open_link
 from lightsout.ui.screens.screen import ENDING, Link, Screen
-from lightsout.ui.state.browser_log import BrowserLog
 from lightsout.ui.state.races import offer_times
 from lightsout.ui.state.session import Session
 from lightsout.ui.state.themes import chosen_palette, chosen_theme, theme_attributes
@@ -63,7 +60,6 @@ class GameStage(Stage):
         self._is_hidden = self._has_begun = False
         self._in_play = False
         self._told_address: Link | None = None
-        self._scored: Progress | None = None
         self._timed: AccountStorage | None = None
 
     @property
@@ -105,7 +101,7 @@ class GameStage(Stage):
             case Hid():
                 self._is_hidden = True
                 self._screen.hide()
-        session.language.settle()
+        session.settle()
         with speaking(self.language):  # which this message may have changed
             if self._arrival and not session.is_loading:
                 self._begin(self._arrival)
@@ -158,7 +154,7 @@ class GameStage(Stage):
     def _greet(self, hello: Hello) -> None:
         session = self.session
         before, is_first = session.account, not session.is_connected
-        is_another = before.owner != hello.account.owner
+        is_another = session.is_another(hello)
         wanted = self._wish.link if self._wish else None
         if is_first:
             session.mesa.report("loadingEnd")
@@ -167,27 +163,25 @@ class GameStage(Stage):
         elif is_another and before.kind == "member":
             self.go("menu")
             wanted = None
-        elif is_another and wanted is None:
+        elif (is_another or hello.unanswered) and wanted is None:
             # The guest's screen must not write its board over the one that the account has.
             wanted = self._address()
-        if is_first or is_another:
+        if is_first or is_another or hello.unanswered:
             self._arrival = _Arrival(hello)
             self._wish = None if wanted is None else _Wish(wanted)
         session.connect(hello)
-        if is_first:
-            BrowserLog(session).welcome()
-        self._told_address = self._scored = None
+        self._told_address = None
         self._screen.resume()
 
     def _begin(self, arrival: _Arrival) -> None:
         """The player's save is here. Only now can a click not replace a board that they had."""
         board, hello, wish = self._screen.board, arrival.hello, self._wish
         self._arrival, self._has_begun = None, True
-        if hello.unanswered:
-            self.follow(hello.unanswered_at)
-            self._perform(hello.unanswered)
-            if hello.link != hello.unanswered_at:  # the player has gone elsewhere since
-                self.follow(wish.link if wish else {})
+        for link, clicks in groupby(hello.unanswered, lambda click: click.link):
+            self.follow(link)
+            self._perform([click.act for click in clicks])
+        if hello.unanswered and hello.link != hello.unanswered[-1].link:
+            self.follow(wish.link if wish else {})  # the player has gone elsewhere since
         self._follow_link()
         if self._screen.board == board:
             self._perform(arrival.held)
@@ -225,10 +219,6 @@ class GameStage(Stage):
         if session.storage is not self._timed and not session.storage.is_loading:
             self._timed = session.storage
             offer_times(session)
-        if session.progress is not self._scored:
-            self._scored = session.progress
-            total = session.progress.total_score
-            session.scores.offer({TOTAL_BOARD: Score(total, f"{total:,}")} if total else {})
 
     def _address(self) -> Link:
         screen = self._screen

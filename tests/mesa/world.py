@@ -6,11 +6,11 @@ import random
 from functools import partial
 from itertools import count
 
-from lightsout.mesa.account_storage import AccountStorage
+from lightsout.mesa.account_storage import AccountStorage, hand_over_notes
 from lightsout.mesa.device import Device
 from lightsout.mesa.page import Page
 from lightsout.mesa.sdk import Account, Mesa
-from lightsout.mesa.sync import PROGRESS_KEY, Sync
+from lightsout.mesa.sync import PROGRESS_KEY, Sync, hand_over_progress
 from lightsout.play.progress import Progress
 
 ADA, BEN = Account("member", "ada", "Ada"), Account("member", "ben", "Ben")
@@ -101,16 +101,24 @@ class Tab:
         self.world, self.storage, self.problems = world, storage, []
         self.page, self.sdk = Page(), OfficialSdk(world)
         self.device = Device(self.page, {}, durable)
+        self.sync = None
         self.sign_in(account)
 
     def sign_in(self, account):
-        """The page says hello again, as it does after a lost connection too."""
+        """The page says hello as another player."""
         self.page.cancel_all()
         self.sdk.user = account.id
         self.device.reconnect(dict(self.storage), self.device.durable)
+        if self.sync:
+            self.sync.stop()
+        adopted = []
+        if account.kind == "member":
+            hand_over_progress(self.device, account)
+            adopted = hand_over_notes(self.device, account)
         self.mesa = Mesa(self.page, account)
-        self.notes = AccountStorage(self.device, self.mesa)
-        self.sync = Sync(self.device, self.mesa, Progress(), self.problems.append)
+        self.notes = AccountStorage(self.device, self.mesa, adopted)
+        self.sync = Sync(self.device, self.mesa, self.problems.append)
+        self.sync.start()
         self.pump()
 
     def win(self, level, stars):

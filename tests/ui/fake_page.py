@@ -2,6 +2,7 @@
 
 import json
 import re
+from copy import copy
 from functools import lru_cache
 from html import unescape
 from itertools import count
@@ -12,6 +13,10 @@ from lightsout import solve
 
 ADDRESS = "https://games.example/lights/"
 
+HEIR_KEY = "lightsout.heir"
+
+_CLICKS = "lightsout.unanswered."
+_NOBODY_YET = object()
 _clients = count()
 
 
@@ -24,22 +29,105 @@ def _parsed(html):
 
 
 class FakePage:
+    """One tab. `storage` is its browser's localStorage, and `portal` holds every account's data."""
+
     def __init__(self, widget, storage=None, link=None, user=None, portal=None, **hello):
         """Given a `portal`'s data, the page holds its answers back until `hear_portal`."""
-        self.widget, self.storage = widget, {} if storage is None else storage
-        self.client, self.number = f"page{next(_clients)}", 0
-        self.html, self.link, self.calls, self.timers, self.told = "", dict(link or {}), [], [], []
-        self.portal, self.rows, self.submitted = portal or {}, [], []
+        self.storage, self.link = {} if storage is None else storage, dict(link or {})
+        self.portal, self.rows, self.submitted = {} if portal is None else portal, [], []
         self.unheard = None if portal is None else []
         self.now, self.depth = 0, None  # the page's clock in milliseconds, and the screen's depth
-        self.is_deaf = False
+        self.tabs = [self]  # those that hear of each other's writes
+        self._load(widget, user, **hello)
+
+    def _load(self, widget, user, **hello):
+        self.widget, self.client, self.number = widget, f"page{next(_clients)}", 0
+        self.html, self.calls, self.timers, self.told = "", [], [], []
+        self.user, self.is_deaf, self.is_cut, self.is_paused = _NOBODY_YET, False, False, False
+        self._waiting, self._news = [], []  # messages held by a cut; other tabs' writes
+        self._board = None
         widget.send = self._receive
         self.greet(user, **hello)
 
-    def greet(self, user=None, **hello):
+    def open_tab(self, link=None, widget=None):
+        """Another tab of this browser, signed in as this one is."""
+        tab = copy(self)
+        tab.link, tab.unheard = dict(link or {}), None
+        self.tabs.append(tab)
+        tab._load(widget or type(self.widget)(), self.user)
+        return tab
+
+    def cut(self):
+        """Nothing reaches Python until `mend`. Clicks, sign-ins and other tabs' writes queue up."""
+        self._board, self.is_cut = self.board, True
+
+    def mend(self):
+        """The connection is back. If Python has gone meanwhile, the page reloads."""
+        if self.is_paused:
+            self.reload()
+        elif self.is_cut:
+            self.is_cut = False
+            waiting, self._waiting = self._waiting, []
+            for content in waiting:
+                self.deliver(content)
+            self.storage.pop(self._clicks_key, None)
+            self._run_calls()
+            self.greet(self.user)
+
+    def pause(self):
+        """The server frees this page's Python."""
+        self.cut()
+        self.is_paused = True
+
+    def reload(self, widget=None):
+        self._load(widget or type(self.widget)(), self.user)
+
+    def close(self):
+        self.pause()
+        self.tabs.remove(self)
+
+    def greet(self, user=None, heir=None, **hello):
+        """Sign in as `user`, or out, or just say hello again. It does what client.js does."""
+        is_another, self.user = user != self.user, user
+        if user and is_another and HEIR_KEY not in self.storage:
+            self._store(HEIR_KEY, user)
+        heir = heir or self.storage.get(HEIR_KEY, "")
+        if (heir or user) and (clicks := self._inherit("")):
+            self._hello({"kind": "guest"}, clicks, "")
         account = {"kind": "member", "id": user, "name": user} if user else {"kind": "local"}
-        usual = {"account": account, "items": dict(self.storage), "durable": True}
-        self.send(type="hello", **usual | {"link": self.link, "address": ADDRESS} | hello)
+        self._hello(account, self._inherit(user or "") if is_another else [], heir, hello)
+        self._run_calls()
+
+    def _hello(self, account, clicks, heir, changes=()):
+        items = {key: text for key, text in self.storage.items() if not key.startswith(_CLICKS)}
+        usual = {"type": "hello", "account": account, "items": items, "durable": True}
+        usual |= {"link": self.link, "address": ADDRESS, "unanswered": clicks, "heir": heir}
+        self._keep_clicks(clicks)
+        self._post(usual | dict(changes))
+
+    @property
+    def _clicks_key(self):
+        return _CLICKS + self.client
+
+    def _keep_clicks(self, clicks):
+        """As unanswered.js does."""
+        scenes = {click["act"].get("scene") for click in clicks}
+        self._take_clicks(lambda click: click["act"].get("scene") in scenes)
+        if clicks and self.is_cut:
+            kept = json.loads(self.storage.get(self._clicks_key, "[]"))
+            self.storage[self._clicks_key] = json.dumps(kept + clicks)
+
+    def _inherit(self, owner):
+        return self._take_clicks(lambda click: click["owner"] == owner)
+
+    def _take_clicks(self, is_wanted):
+        taken = []
+        for key in [k for k in self.storage if k.startswith(_CLICKS) and k != self._clicks_key]:
+            clicks = json.loads(self.storage.pop(key))
+            taken += filter(is_wanted, clicks)
+            if rest := [click for click in clicks if not is_wanted(click)]:
+                self.storage[key] = json.dumps(rest)
+        return taken
 
     def visit(self, link):
         """The browser's Back or Forward."""
@@ -57,8 +145,17 @@ class FakePage:
         self.widget._handle_custom_msg(content, [])
 
     def send(self, **body):
+        if body.get("type") == "act":
+            self._keep_clicks([{"owner": self.user or "", "link": self.link, "act": body}])
+        self._post(body)
+        self._run_calls()
+
+    def _post(self, body):
         self.number += 1
-        self.deliver({"client": self.client, "number": self.number, "body": body})
+        content = {"client": self.client, "number": self.number, "body": body}
+        (self._waiting.append if self.is_cut else self.deliver)(content)
+
+    def _run_calls(self):
         while self.calls:
             call = self.calls.pop(0)
             is_to_come = call["name"] == "clock" and call["arguments"][0] > self.now
@@ -70,7 +167,16 @@ class FakePage:
                 continue
             result = self._run(call["name"], *call["arguments"])
             if "id" in call:
-                self.send(type="reply", id=call["id"], result=result)
+                self._post({"type": "reply", "id": call["id"], "result": result})
+        for tab in self.tabs:
+            while tab._news:
+                tab._hear(*tab._news.pop(0))
+
+    def _hear(self, key, text):
+        if key == HEIR_KEY and text and not self.user:
+            self.greet(heir=text)
+        else:
+            self.send(type="stored", key=key, text=self.storage.get(key))
 
     def hear_portal(self):
         self.calls, self.unheard = self.unheard, None
@@ -118,6 +224,9 @@ class FakePage:
         return None
 
     def _store(self, key, text):
+        for tab in self.tabs:
+            if tab is not self and self.storage.get(key) != text:
+                tab._news.append((key, text))
         if text is None:
             self.storage.pop(key, None)
         else:
@@ -160,7 +269,7 @@ class FakePage:
 
     @property
     def board(self):
-        return self.widget.stage.frame().board
+        return self._board if self.is_cut else self.widget.stage.frame().board
 
     @property
     def saved(self):

@@ -24,7 +24,6 @@ from lightsout.paths import levels_folder
 from lightsout.rules import Cell
 from lightsout.ui import Game
 from lightsout.ui.runtime.markup import Html, action, button, tag
-from lightsout.ui.state.careers import use_campaign
 
 _MODES = {"paint": "Paint", "press": "Press", "play": "Play"}
 _TINTS = {colour[0]: colour for colour in TINT_SYMBOLS}
@@ -37,7 +36,7 @@ class SandboxGame(Game):
         super().__init__(sandbox=True)
 
     def open_level(self, campaign: Campaign, level: CampaignLevel) -> None:
-        use_campaign(self.stage.session, campaign)
+        self.stage.session.campaign = campaign
         self.stage.go("campaign-details", level)
         self.refresh()
 

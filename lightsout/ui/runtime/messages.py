@@ -25,6 +25,13 @@ class Act(msgspec.Struct, tag="act"):
     text: str = ""
 
 
+class Unanswered(msgspec.Struct):
+    """A click that Python never answered before a reload or a closed tab, and where it was made."""
+
+    link: dict[Name, Name]
+    act: Act
+
+
 class Hello(msgspec.Struct, tag="hello"):
     """Sent on loading, on reconnecting, and when the account changes."""
 
@@ -34,9 +41,8 @@ class Hello(msgspec.Struct, tag="hello"):
     link: dict[Name, Name] = {}
     address: Name = ""  # of the page, if it is one that a friend could open
     languages: Annotated[list[Name], msgspec.Meta(max_length=20)] = []  # most wanted first
-    # This player's clicks that Python never answered before a reload, and the link of their screen.
-    unanswered: Annotated[list[Act], msgspec.Meta(max_length=200)] = []
-    unanswered_at: dict[Name, Name] = {}
+    unanswered: Annotated[list[Unanswered], msgspec.Meta(max_length=200)] = []  # this player's
+    heir: str = ""  # the id of the first account to sign in since the guest last played
 
 
 class Visit(msgspec.Struct, tag="visit"):

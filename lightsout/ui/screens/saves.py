@@ -15,7 +15,6 @@ from lightsout.formats.save_file import (
 )
 from lightsout.i18n import N_, _, number
 from lightsout.packs import VARIANTS
-from lightsout.play.progress import Progress
 from lightsout.ui.components.parts import back_button, dialog, figures, header
 from lightsout.ui.components.status import save_status
 from lightsout.ui.runtime.markup import Content, Html, action, button, tag, text_action
@@ -83,24 +82,17 @@ class SavesScreen(Screen):
         if not is_of_this_game(reading.progress, self.session.packs.ids()):
             is_blank = reading.condition == "sound" and not reading.progress.document
             return N_("This holds no progress, so nothing was changed.") if is_blank else unreadable
-        merged = self.session.progress.merge(reading.progress)
+        theirs = reading.progress.without("language")
+        merged = self.session.progress.merge(theirs)
         if merged == self.session.progress and reading.condition == "sound":
             return N_("You already have all of this progress.")
         pack_levels = {level.id for pack in self.session.packs.all() for level in pack.levels}
         if is_too_full(merged, pack_levels):
             return _TOO_FULL
-        self.session.sync.record(self._no_poorer(merged))
+        self.session.sync.record(self.session.joined(self.session.progress, theirs))
         if reading.condition == "damaged":
             return N_("This save is damaged. All that could be read was added to your progress.")
         return N_("This was added to your progress.")
-
-    def _no_poorer(self, merged: Progress) -> Progress:
-        """What was spent in the imported save must not come out of this one's balance."""
-        from lightsout.ui.state.careers import career_of
-
-        with suppress(InputError):
-            return career_of(self.session).merge(merged).progress
-        return merged
 
     def render(self) -> Html:
         session, progress = self.session, self.session.progress
@@ -147,11 +139,8 @@ class SavesScreen(Screen):
         return [tag("h2", _("Packs")), figures(totals)]
 
     def _campaign(self) -> list[Html]:
-        # Imported here, which keeps the campaign out of the game's start-up.
-        from lightsout.ui.state.careers import career_of
-
         try:
-            career = career_of(self.session)
+            career = self.session.career
         except InputError:
             return []
         totals: dict[str, Content] = {

@@ -10,10 +10,6 @@ LIMIT = 1_000_000  # characters: a fifth of what browsers allow a site, so that 
 FULL = N_("The log is full. Save it and then delete it, to record more.")
 
 _PREFIX = "lightsout.playtest."
-_WELCOME = N_(
-    "This is a playtest. Your moves are recorded in this browser. "
-    "When you finish, save the log from the menu."
-)
 
 
 class BrowserLog:
@@ -39,11 +35,6 @@ class BrowserLog:
     def text(self) -> str:
         """The log as a file that `read_logs` takes."""
         return "".join(f"{line}\n" for _key, line in sorted(self.lines.items()))
-
-    def welcome(self) -> None:
-        """Tell a tester, before their first move, that it will be recorded."""
-        if self.is_kept and not self.lines:
-            self._session.notify(lambda: _(_WELCOME), lasting=True)
 
     def keep(self, record: Record) -> None:
         """A full log takes no more: its start, where most players quit, is the part to keep."""

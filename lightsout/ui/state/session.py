@@ -4,17 +4,18 @@ import secrets
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lightsout.errors import InputError
 from lightsout.formats.settings import Settings
 from lightsout.i18n import N_, _
 from lightsout.levels import LevelSet, Variant
-from lightsout.mesa.account_storage import AccountStorage
+from lightsout.mesa.account_storage import AccountStorage, hand_over_notes
 from lightsout.mesa.device import Device
 from lightsout.mesa.page import Page, sleep
-from lightsout.mesa.scores import Scores
+from lightsout.mesa.scores import Scores, scores_in
 from lightsout.mesa.sdk import Account, Mesa
-from lightsout.mesa.sync import Problem, Sync
+from lightsout.mesa.sync import Problem, Sync, hand_over_progress
 from lightsout.paths import levels_folder
 from lightsout.play.progress import Progress
 from lightsout.ui.runtime.messages import Hello
@@ -22,9 +23,20 @@ from lightsout.ui.state.language import Language
 from lightsout.ui.state.notices import Notice, Wording
 from lightsout.ui.state.packs import PackLibrary
 
+if TYPE_CHECKING:
+    from lightsout.campaign import Campaign, Career
+
 _MUTED_KEY = "lightsout.muted"
 _DEVICE_KEY = "lightsout.device"
+_GUEST_KEY = "lightsout.guest"  # names the present guest, in the campaign's counters
+_HEIR_KEY = "lightsout.heir"  # the page writes it, and sends it as `Hello.heir`
+_TOLD_NOTE = "told-of-recording"
 _TOAST_SECONDS = 3
+_RECORDED_HERE = N_(
+    "This is a playtest. Your moves are recorded in this browser. "
+    "When you finish, save the log from the menu."
+)
+_RECORDED_BY_HOST = N_("This is a playtest. Your moves are recorded, but not your name.")
 _PROBLEMS: dict[Problem, str] = {
     "damaged": N_("Your save was damaged. We set it aside and kept all that could be read."),
     "newer": N_(
@@ -59,49 +71,93 @@ class Session:
         self.device = Device(page, {}, durable=False)
         self.language = Language(self.device, self._lacks_language)
         self.share_address = ""
-        self.is_connected = self._knew_progress = False
-        self._open(Account(), Progress(), Progress())
+        self.is_connected = False
+        self.campaign: Campaign | None = None
+        self._career: Career | None = None
+        self._open(Account(), [])
+        self.sync = Sync(self.device, self.mesa, self._explain)
+
+    def is_another(self, hello: Hello) -> bool:
+        """Whether the player has changed. A guest is a new one once an account has taken over."""
+        is_new_guest = bool(hello.heir) and hello.account.kind != "member"
+        return self.account.owner != hello.account.owner or is_new_guest
 
     def connect(self, hello: Hello) -> None:
-        """A guest's progress follows them into an account; an account's goes nowhere else."""
-        is_same_player = self.account.owner == hello.account.owner
-        was_connected = self.is_connected
-        self._knew_progress, self.is_connected = is_same_player and self.knows_progress, True
+        """A guest's progress goes to the first account that signs in; an account's goes nowhere."""
+        is_another = self.is_another(hello)
+        if is_another and self.is_connected:
+            self.notice, self._told = None, set()
         self.share_address = "" if self.sandbox else self.settings.share_url or hello.address
-        was_member = self.account.kind == "member"
-        # A guest's copy may have gone to an account in another tab, and must not be brought back.
-        kept = self.progress if was_member else self.sync.unkept
-        progress = kept if is_same_player else Progress()
-        guest = Progress() if is_same_player or was_member else kept
         self.toast_words = None
         self.page.cancel_all()
         self.device.reconnect(hello.items, hello.durable)
-        if was_member and not is_same_player:
-            self.sync.sign_out()
-        if was_connected and not is_same_player:
-            self.notice, self._told = None, set()
-        before = self.sync
-        self._open(hello.account, progress, guest)
-        if is_same_player:
-            self.sync.take_over_doubts(before)
+        if is_new := is_another or hello.account != self.account or not self.is_connected:
+            self.sync.stop()
+        self.is_connected = True
+        heir = hello.heir or hello.account.id
+        adopted = self._hand_over(Account("member", heir)) if heir else []
+        self._open(hello.account, adopted if heir == hello.account.id else [])
+        if is_new:
+            self.sync = Sync(self.device, self.mesa, self._explain, self.joined)
+        self.sync.start()
         self.language.hear(() if self.sandbox else hello.languages, self.account, self.sync)
+        if is_new:
+            self._tell_of_recording(is_at_menu=not hello.link)
 
-    def _open(self, account: Account, progress: Progress, guest: Progress) -> None:
+    def settle(self) -> None:
+        """After each message, follow whatever it changed in the save."""
+        self.language.settle()
+        if self.progress is not self._scored:
+            self._scored = self.progress
+            self.scores.offer(scores_in(self.progress))
+
+    def _open(self, account: Account, adopted: list[str]) -> None:
         self.mesa = Mesa(self.page, account)
-        self.storage = AccountStorage(self.device, self.mesa)
+        self.storage = AccountStorage(self.device, self.mesa, adopted)
         self.scores = Scores(self.mesa, self.storage)
-        self.sync = Sync(self.device, self.mesa, progress, self._explain, guest, self._welcome)
+        self._scored: Progress | None = None
 
-    def _welcome(self, own: Progress, guest: Progress) -> Progress:
-        """Add a guest's progress to an account's, which their spending must not leave poorer."""
-        if guest.section("campaign"):
-            from lightsout.campaign import Career
-            from lightsout.formats.campaign_file import read_campaign
+    def _hand_over(self, heir: Account) -> list[str]:
+        """It may be asked for twice, by two tabs or by a stale hello, and gives nothing twice."""
+        hand_over_progress(self.device, heir)
+        self.device.put(_GUEST_KEY, None)
+        self.device.put(_HEIR_KEY, None)
+        return hand_over_notes(self.device, heir)
 
+    def _tell_of_recording(self, *, is_at_menu: bool) -> None:
+        """Before a player's first move, and again at the start of later visits."""
+        if self.sandbox or not (self.settings.playtest or self.settings.record):
+            return
+        if is_at_menu or not self.storage.get(_TOLD_NOTE, bool):
+            self.storage.put(_TOLD_NOTE, True)
+            words = _RECORDED_BY_HOST if self.settings.record else _RECORDED_HERE
+            self.notify(lambda: _(words), lasting=True)
+
+    def joined(self, own: Progress, other: Progress) -> Progress:
+        """With a guest's or an imported save, whose spending must not leave the player poorer."""
+        if other.section("campaign"):
             with suppress(InputError):
-                career = Career(read_campaign(self.levels_folder), own, self.device_token())
-                return career.welcome(guest).progress
-        return own.merge(guest)
+                return self._career_with(own).merge(other).progress
+        return own.merge(other)
+
+    @property
+    def career(self) -> "Career":
+        """Raises InputError if the campaign's files, which the first call reads, are faulty."""
+        return self._career_with(self.progress)
+
+    def _career_with(self, progress: Progress) -> "Career":
+        # Imported here, which keeps the campaign out of the game's start-up.
+        from lightsout.campaign import Career
+        from lightsout.formats.campaign_file import read_campaign
+
+        self.campaign = self.campaign or read_campaign(self.levels_folder)
+        guest = "" if self.account.kind == "member" else self._token(_GUEST_KEY, 4)
+        career = Career(
+            self.campaign, progress, self.device_token(), self.settings.premium, self.sandbox, guest
+        )
+        if self._career is None or career != self._career:  # it caches what it derives
+            self._career = career
+        return self._career
 
     @property
     def account(self) -> Account:
@@ -114,7 +170,7 @@ class Session:
     @property
     def knows_progress(self) -> bool:
         """False until the save has been read, or has failed to be: a total could be wrong."""
-        return self._knew_progress or (self.is_connected and not self.sync.is_loading)
+        return self.is_connected and not self.sync.is_loading
 
     @property
     def is_loading(self) -> bool:
@@ -141,9 +197,12 @@ class Session:
 
     def device_token(self) -> str:
         """A random name for this browser, made when first needed."""
-        if _DEVICE_KEY not in self.device.items:
-            self.device.put(_DEVICE_KEY, secrets.token_hex(6))
-        return self.device.items[_DEVICE_KEY][:12]
+        return self._token(_DEVICE_KEY, 12)
+
+    def _token(self, key: str, length: int) -> str:
+        if key not in self.device.items:
+            self.device.put(key, secrets.token_hex()[:length])
+        return self.device.items[key][:length]
 
     @property
     def muted(self) -> bool:

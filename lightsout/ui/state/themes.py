@@ -43,10 +43,9 @@ def _chosen(session: Session, table: Literal["theme", "lights"], default: str) -
     orders = choices.values()
     if all(type(order) is int for order in orders) and max(orders) == choices.get(default):
         return default
-    from lightsout.ui.state.careers import career_of
 
     try:
-        career = career_of(session)
+        career = session.career
     except InputError:
         return default
     return career.theme if table == "theme" else career.lights

@@ -2,7 +2,7 @@
 // it a way to send, and hands it what comes back.
 
 import { openChannel } from "./channel.js";
-import { openDevice } from "./device.js";
+import { HEIR_KEY, openDevice } from "./device.js";
 import { pageServices } from "./services.js";
 import { openSpeaker } from "./speaker.js";
 import { openUnanswered } from "./unanswered.js";
@@ -43,7 +43,8 @@ function languages(portal) {
 export function openClient({ saves, address, speak = () => {}, signal }) {
   const channel = openChannel();
   const device = openDevice(!saves);
-  const unanswered = openUnanswered(Boolean(address));
+  // A notebook's widget does not come back after a reload.
+  const unanswered = openUnanswered(address ? device : openDevice(true));
   /** @type {Map<HTMLElement, ReturnType<typeof openView>>} */
   const views = new Map();
   /** @type {Picture} */
@@ -63,26 +64,32 @@ export function openClient({ saves, address, speak = () => {}, signal }) {
   const isAudible = () => [...views.keys()].some((root) => root.querySelector(".lo-game:not([data-muted])"));
   const speaker = openSpeaker(() => portal?.isMuted() || !isAudible());
 
-  function greet() {
+  /** @param {string} [claimant] An account that has just signed in, in another tab. */
+  function greet(claimant) {
     if (!portal) return;
     const before = account;
     account = portal.account();
     const owner = ownerOf(account);
+    const heir = claimant ?? device.read(HEIR_KEY) ?? "";
     const hasLeft = before?.kind === "member" && before.id !== owner;
     address?.claim(owner, hasLeft);
-    const inherited = unanswered.inherited(owner);
-    const number = channel.send({
+    const greeting = {
       type: "hello",
-      account,
       address: address?.own() ?? "",
       link: address?.link() ?? {},
       languages: languages(portal),
-      unanswered_at: inherited[0]?.link ?? {},
-      unanswered: inherited.map(({ act }) => act),
-      ...device.snapshot(),
-    });
-    unanswered.resent(inherited, number);
-    if (hasLeft) lastSwitch = number;
+    };
+    /** @type {(player: Account, clicks: import("./unanswered.js").Entry[], to: string) => number} */
+    const hello = (player, clicks, to) => {
+      const number = channel.send({ ...greeting, account: player, unanswered: clicks, heir: to, ...device.snapshot() });
+      unanswered.add(clicks.map((click) => ({ ...click, number })));
+      return number;
+    };
+    // The clicks that a guest left are played as theirs first, so that the heir gets the outcome.
+    const guests = heir || owner ? unanswered.inherit("") : [];
+    if (guests.length) hello({ kind: "guest", id: "", name: "" }, guests, "");
+    const number = hello(account, before && ownerOf(before) === owner ? [] : unanswered.inherit(owner), heir);
+    if (hasLeft || guests.length) lastSwitch = number;
     coverOthersScreen();
   }
 
@@ -110,7 +117,7 @@ export function openClient({ saves, address, speak = () => {}, signal }) {
     const owner = ownerOf(account);
     greetIfAnother();
     const number = channel.send({ type: "act", ...act });
-    if (owner === ownerOf(account)) unanswered.add({ owner, link: address?.shown() ?? {}, act, number });
+    if (owner === ownerOf(account)) unanswered.add([{ owner, link: address?.shown() ?? {}, act, number }]);
   }
 
   /** @param {Call} call */
@@ -127,9 +134,13 @@ export function openClient({ saves, address, speak = () => {}, signal }) {
   function watchSurroundings() {
     const timer = setInterval(greetIfAnother, ACCOUNT_POLL_MS);
     signal.addEventListener("abort", () => clearInterval(timer));
+    addEventListener("message", greetIfAnother, { signal });
     addEventListener("online", () => document.hidden || channel.send({ type: "woke" }), { signal });
     /** @type {(key: string, text: string | null) => void} */
-    const tellStored = (key, text) => channel.send({ type: "stored", key, text });
+    const tellStored = (key, text) => {
+      if (key === HEIR_KEY && text && account?.kind !== "member") greet(text);
+      else channel.send({ type: "stored", key, text });
+    };
     device.onChange(tellStored, signal);
   }
 
@@ -137,7 +148,7 @@ export function openClient({ saves, address, speak = () => {}, signal }) {
 
   return {
     channel,
-    greet,
+    greet: () => greet(),
     /** Whether a reload now would cut a press or an errand short. */
     isBusy: () => [...views.values()].some((view) => view.isBusy()),
 

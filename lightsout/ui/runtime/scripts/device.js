@@ -1,64 +1,63 @@
-// The browser's storage. Where localStorage is blocked or full, the tab's history entry stands in,
-// which at least survives a reload.
+// The browser's storage, under the keys that Python knows (see mesa/device.py).
 
-const OUR_KEYS = /^(mesa_local_)?lightsout\.(?!damaged)/;
+import { openLocalStore } from "./local-store.js";
 
-export function remember(name, value) {
-  try {
-    history.replaceState({ ...history.state, [name]: value }, "");
-    dispatchEvent(new Event("lightsout:remembered"));
-  } catch {
-    // Browsers limit how often a page may do this.
+const OUR_KEYS = /^(mesa_local_)?lightsout\.(?!damaged|unanswered)|^mesa_local_lights_out_progress$/;
+export const HEIR_KEY = "lightsout.heir";
+
+// A playtest build has a save and a log of its own, beside those of a release on the same origin.
+const { playtest } = JSON.parse(document.getElementById("lo-config")?.textContent ?? "{}");
+export const ownKey = (key) => (playtest ? key.replace(/lightsout\.(?!language)/, "lightsout-playtest.") : key);
+const plainKey = (key) => key.replace("lightsout-playtest.", "lightsout.");
+
+let shared;
+
+/** Earlier playtest builds used the plain keys. If one has logged play here, that was its save. */
+function takeOverOldPlaytest(store) {
+  const entries = Object.entries(store.items());
+  const isLog = (key) => key.startsWith("lightsout.playtest.");
+  if (entries.some(([key]) => key !== plainKey(key)) || !entries.some(([key]) => isLog(key))) return;
+  for (const [key, text] of entries) {
+    store.write(ownKey(key), text);
+    if (isLog(key)) store.write(key, null);
   }
 }
 
+function openSandbox() {
+  const spare = {};
+  return { items: () => spare, write: (key, text) => (spare[key] = text), isDurable: () => false, listeners: new Set() };
+}
+
 export function openDevice(isSandbox) {
-  const spare = isSandbox ? {} : { ...history.state?.spare };
-  let durable = !isSandbox;
+  const store = isSandbox ? openSandbox() : (shared ??= openLocalStore());
+  if (playtest) takeOverOldPlaytest(store);
+  let persistence;
 
-  function stored() {
-    try {
-      const entries = isSandbox ? [] : Object.entries(localStorage);
-      return Object.fromEntries(entries.filter(([key]) => OUR_KEYS.test(key)));
-    } catch {
-      durable = false;
-      return {};
-    }
-  }
+  const isOwn = (key) => key === ownKey(plainKey(key));
+  const read = (key) => store.items()[ownKey(key)] ?? null;
+  const write = (key, text) => void store.write(ownKey(key), text);
 
-  function read(key) {
-    return key in spare ? spare[key] : (stored()[key] ?? null);
-  }
-
-  function write(key, text) {
-    const wasSpare = key in spare;
-    spare[key] = text;
-    if (isSandbox) return;
-    try {
-      if (text === null) localStorage.removeItem(key);
-      else localStorage.setItem(key, text);
-      delete spare[key];
-    } catch {
-      // It stays among the spares.
-    }
-    durable = !Object.keys(spare).length;
-    if (wasSpare || key in spare) remember("spare", spare);
+  function find(pattern) {
+    const entries = Object.entries(store.items()).filter(([key, text]) => text !== null && isOwn(key));
+    return entries.map(([key, text]) => [plainKey(key), text]).filter(([key]) => pattern.test(key));
   }
 
   return {
+    read,
     write,
-    snapshot() {
-      const entries = Object.entries({ ...stored(), ...spare }).filter(([, text]) => text !== null);
-      return { items: Object.fromEntries(entries), durable };
-    },
+    find,
+    snapshot: () => ({ items: Object.fromEntries(find(OUR_KEYS)), durable: store.isDurable() }),
     swap(key, expected, text) {
       // Python sees half of a character as "?".
       if ((read(key)?.replace(/\p{Surrogate}/gu, "?") ?? null) === expected) write(key, text);
-      return [read(key), durable];
+      // Only progress is swapped, so now there is something that the browser should not evict.
+      if (!isSandbox) persistence ??= navigator.storage?.persist?.().catch(() => {});
+      return [read(key), store.isDurable()];
     },
     onChange(listener, signal) {
-      const relay = ({ key, newValue }) => OUR_KEYS.test(key) && listener(key, newValue);
-      if (!isSandbox) addEventListener("storage", relay, { signal });
+      const relay = (key, text) => isOwn(key) && OUR_KEYS.test(plainKey(key)) && listener(plainKey(key), text);
+      store.listeners.add(relay);
+      signal.addEventListener("abort", () => store.listeners.delete(relay));
     },
   };
 }

@@ -1,8 +1,6 @@
 // Small values that last as long as the tab, reloads included. Where sessionStorage is blocked,
 // the history entry stands in.
 
-import { remember } from "./device.js";
-
 /** A portal may serve many games from one origin. @param {string} name */
 const keyOf = (name) => `lightsout.${name}.${location.pathname}`;
 
@@ -27,5 +25,15 @@ export function retain(name, value) {
     sessionStorage.setItem(keyOf(name), JSON.stringify(value));
   } catch {
     remember(name, value);
+  }
+}
+
+/** @type {typeof retain} */
+function remember(name, value) {
+  try {
+    history.replaceState({ ...history.state, [name]: value }, "");
+    dispatchEvent(new Event("lightsout:remembered"));
+  } catch {
+    // Browsers limit how often a page may do this.
   }
 }

@@ -1,7 +1,8 @@
-// The clicks that Python has not answered, kept so that a reload loses none. A frame acknowledges
-// a click and stores its effect together, so a click that is kept here has had no lasting effect.
-
-import { recall, retain } from "./tab-memory.js";
+// The clicks that Python has not answered, kept so that no reload or closed tab loses one. A frame
+// acknowledges a click and stores its effect together, so a click kept here has had no effect.
+//
+// Each page has a list of its own, and a new page takes over what its player left in the others.
+// Should one of those be open still, both make the same clicks on the same board, and agree.
 
 /**
  * @typedef {{key: string, scene?: string, text?: string}} Act
@@ -9,36 +10,57 @@ import { recall, retain } from "./tab-memory.js";
  * @property {string} owner The account's id; empty for a guest.
  * @property {Record<string, string>} link Of the screen on which the click was made.
  * @property {Act} act
- * @property {number} number Of the message that carries it; 0 if an earlier page sent that.
+ * @property {number} number Of the message that carries it.
  */
 
 const MOST = 200;
+const LISTS = /^lightsout\.unanswered\./;
 
-/** @param {boolean} outlivesPage A notebook's widget does not come back after a reload. */
-export function openUnanswered(outlivesPage) {
-  const stored = outlivesPage ? recall("unanswered") : null;
+/** @param {string} text @returns {Entry[]} */
+function parse(text) {
+  try {
+    return JSON.parse(text).filter((/** @type {Entry} */ { link, act }) => link && act.key);
+  } catch {
+    return [];
+  }
+}
+
+/** @param {ReturnType<typeof import("./device.js").openDevice>} device */
+export function openUnanswered(device) {
+  const ownKey = `lightsout.unanswered.${Date.now()}${Math.random().toString(36).slice(1)}`;
   /** @type {Entry[]} */
-  let entries = Array.isArray(stored) ? stored.map((entry) => ({ ...entry, number: 0 })) : [];
+  let entries = [];
+
+  /** @type {(key: string, list: Entry[]) => void} */
+  const store = (key, list) => device.write(key, list.length ? JSON.stringify(list) : null);
 
   /** @param {Entry[]} next */
   function replace(next) {
-    if (outlivesPage && next.length !== entries.length) retain("unanswered", next);
+    if (next.length !== entries.length) store(ownKey, next);
     entries = next;
   }
 
+  /** Remove some from the lists of other pages, and give them. @param {(entry: Entry) => boolean} isWanted */
+  function take(isWanted) {
+    const others = device.find(LISTS).filter(([key]) => key !== ownKey);
+    return others.sort().flatMap(([key, text]) => {
+      const list = parse(text);
+      const rest = list.filter((entry) => !isWanted(entry));
+      if (rest.length < list.length || !list.length) store(key, rest);
+      return list.filter(isWanted);
+    });
+  }
+
   return {
-    /** @param {Entry} entry */
-    add: (entry) => replace([...entries, entry].slice(0, MOST)),
-    /** @param {(number: number) => boolean} isAwaited */
-    keep: (isAwaited) => replace(entries.filter(({ number }) => !number || isAwaited(number))),
     /** They wait for the player who made them, however many others come first. @param {string} owner */
-    inherited: (owner) => entries.filter((entry) => !entry.number && entry.owner === owner),
-    /**
-     * @param {Entry[]} sent
-     * @param {number} number
-     */
-    resent(sent, number) {
-      for (const entry of sent) entry.number = number;
+    inherit: (owner) => take((entry) => entry.owner === owner).slice(0, MOST),
+    /** @param {Entry[]} added */
+    add(added) {
+      // Clicks left on this very screen were meant for a board that has now moved on.
+      take(({ act }) => added.some((entry) => entry.act.scene === act.scene));
+      replace([...entries, ...added].slice(0, MOST));
     },
+    /** @param {(number: number) => boolean} isAwaited */
+    keep: (isAwaited) => replace(entries.filter(({ number }) => isAwaited(number))),
   };
 }

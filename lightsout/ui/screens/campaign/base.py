@@ -11,22 +11,21 @@ from lightsout.ui.runtime.markup import Action, Content, Html, action, button, t
 from lightsout.ui.screens.campaign.parts import coins, priced_button
 from lightsout.ui.screens.campaign.wording import lock_text, refusal_text
 from lightsout.ui.screens.screen import Screen
-from lightsout.ui.state.careers import career_of, keep
 
 
 class CampaignScreen(Screen):
     @property
     def career(self) -> Career:
-        return career_of(self.session)
+        return self.session.career
 
     def resume(self) -> None:
         """Coins that the player has been shown are theirs, whatever the economy says later."""
-        keep(self.session, self.career.settle())
+        self.session.sync.record(self.career.settle().progress)
 
     def change(self, deed: Callable[[Career], Career]) -> bool:
         """Save the changed career, or else tell the player why it was refused."""
         try:
-            keep(self.session, deed(self.career))
+            self.session.sync.record(deed(self.career).progress)
         except Refused as refused:
             self.session.toast(partial(refusal_text, refused.refusal))
             return False

@@ -18,7 +18,6 @@ from lightsout.ui.screens.campaign.shop import ShopScreen
 from lightsout.ui.screens.campaign.views import Briefing, briefing
 from lightsout.ui.screens.campaign.wording import reward_lines
 from lightsout.ui.screens.screen import Link, Screen
-from lightsout.ui.state.careers import career_of
 from lightsout.ui.state.notices import Declined
 from lightsout.ui.state.session import Session
 
@@ -34,10 +33,10 @@ def from_link(session: Session, link: Link) -> Screen:
     }
     if name in named:
         return named[name](session)
-    levels = career_of(session).campaign.levels.values()
+    levels = session.career.campaign.levels.values()
     if not (level := next((v for v in levels if str(v.id) == name.lstrip("0")), None)):
         raise Declined(lambda: _("That link leads to no level of this game."))
-    screen, is_open = link.get("screen"), career_of(session).is_open(level)
+    screen, is_open = link.get("screen"), session.career.is_open(level)
     if is_open and (screen == "play" or (screen != "details" and saved_run(session, level))):
         return PlayScreen(session, level, ending=saved_ending(session, level))
     return DetailsScreen(session, level)

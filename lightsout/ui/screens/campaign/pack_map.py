@@ -100,7 +100,7 @@ class MapScreen(CampaignScreen):
 
     def _tab(self, pack: CampaignPack, is_shown: bool) -> Html:
         career, title = self.career, level_text(pack.title)
-        is_open, is_done = career.is_open(pack), career.pack_wins(pack) == len(pack.levels)
+        is_open, is_done = career.is_open(pack), career.has_completed(pack)
         return button(
             ".segment",
             action(self.show_pack, pack.number),
@@ -154,7 +154,7 @@ class MapScreen(CampaignScreen):
             return tag("div.pack-foot", lock_terms(lock), self.buy_button(pack))
         reward = career.campaign.economy.packs[pack.number].reward
         prizes = listed(reward_lines(reward, career, pack.levels[-1].id))
-        is_done = career.pack_wins(pack) == len(pack.levels)
+        is_done = career.has_completed(pack)
         # Translators: {prizes} is a list of the rewards for winning every level of a pack.
         text = _("Pack complete: {prizes}") if is_done else _("Win them all: {prizes}")
         prize = tag("p", text.format(prizes=prizes))

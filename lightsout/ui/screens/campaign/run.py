@@ -16,7 +16,6 @@ from lightsout.ui.screens.campaign.interruptions import has_cost
 from lightsout.ui.screens.campaign.recording import RunRecorder
 from lightsout.ui.screens.campaign.runs import News, forget_ending, save_run, saved_run
 from lightsout.ui.screens.screen import ENDING, Link
-from lightsout.ui.state.careers import keep
 from lightsout.ui.state.session import Session
 
 _HINT_SECONDS = 5
@@ -118,7 +117,7 @@ class RunScreen(CampaignScreen):
         session, before, moves_left = self.session, self.career, self._run.moves_left
         career, run, _earned = before.play(self._run, move)
         self._run, self._news = run, News.between(before, career) if run.won else News()
-        keep(session, career)
+        session.sync.record(career.progress)
         save_run(session, run, self._news if run.won else None)
         self._recorder.note_run(run)
         if run.is_over:
@@ -170,7 +169,7 @@ class RunScreen(CampaignScreen):
         except Refused as refused:
             self._refusal = refused.refusal
             return
-        keep(self.session, career)
+        self.session.sync.record(career.progress)
         save_run(self.session, self._run)
         self._recorder.note_run(self._run)
         self._advice = advice
@@ -192,7 +191,7 @@ class RunScreen(CampaignScreen):
     def restart(self) -> None:
         if self._catch_up():
             return
-        keep(self.session, self.career.give_up(self._run))
+        self.session.sync.record(self.career.give_up(self._run).progress)
         self._recorder.note_run(self._run, "reset")
         self._run, self._advice = Run.start(self._level), None
         save_run(self.session, self._run)

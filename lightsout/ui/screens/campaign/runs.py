@@ -6,7 +6,6 @@ import msgspec
 
 from lightsout.campaign import CampaignLevel, Career, Reward, Run
 from lightsout.mesa.account_storage import Shelf
-from lightsout.ui.state.careers import career_of
 from lightsout.ui.state.session import Session
 
 
@@ -47,12 +46,12 @@ def saved_run(session: Session, level: CampaignLevel, known: Run | None = None) 
     if not (note := _UNDER_WAY.get(session.storage, str(level.id))):
         return None
     is_known = known and known.saved == note.run
-    return known if is_known else career_of(session).campaign.resume(note.run)
+    return known if is_known else session.career.campaign.resume(note.run)
 
 
 def latest_run(session: Session) -> Run | None:
     """The run to offer going on with: the last that was played, of a level open and not skipped."""
-    career = career_of(session)
+    career = session.career
     runs = (career.campaign.resume(note.run) for note in _UNDER_WAY.notes(session.storage))
     apt = (r for r in runs if r and career.is_open(r.level) and not career.is_skipped(r.level))
     return next(apt, None)
@@ -60,7 +59,7 @@ def latest_run(session: Session) -> Run | None:
 
 def saved_ending(session: Session, level: CampaignLevel) -> tuple[Run, News] | None:
     note = _ENDED.get(session.storage, str(level.id))
-    run = career_of(session).campaign.replay(note.run) if note else None
+    run = session.career.campaign.replay(note.run) if note else None
     return (run, note.news or News()) if note and run and run.is_over else None
 
 

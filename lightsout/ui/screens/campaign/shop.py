@@ -16,7 +16,6 @@ from lightsout.ui.screens.campaign.wording import (
     refusal_text,
 )
 from lightsout.ui.screens.screen import Link
-from lightsout.ui.state.careers import career_of
 from lightsout.ui.state.session import Session
 
 
@@ -27,7 +26,7 @@ class ShopScreen(CampaignScreen):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        career_of(session)  # a faulty file is refused here, not while drawing
+        _career = session.career  # a faulty file is refused here, not while drawing
 
     @property
     def link(self) -> Link:

@@ -1,0 +1,81 @@
+// localStorage that keeps what it is given. Where it is blocked or full, the tab's memory stands
+// in, which at least survives a reload. If another page on the origin empties it, we fill it again.
+
+import { recall, retain } from "./tab-memory.js";
+
+const OUR_KEYS = /^(mesa_local_)?lights_?out/;
+const MARK = "lightsout-mark"; // which we never remove, so that its absence shows another's hand
+const WIPE_MS = 200; // a page that removes every key, one by one, is done by then
+
+/** @returns {Record<string, string>} */
+function stored() {
+  try {
+    return Object.fromEntries(Object.entries(localStorage).filter(([key]) => OUR_KEYS.test(key)));
+  } catch {
+    return {};
+  }
+}
+
+export function openLocalStore() {
+  /** @type {Record<string, string | null>} The writes that localStorage has not taken. */
+  const spare = { ...recall("spare") };
+  const known = stored();
+  let retained = JSON.stringify(spare);
+
+  function flush() {
+    const found = stored();
+    if (!(MARK in found)) {
+      for (const [key, text] of Object.entries({ ...known, [MARK]: "1" })) {
+        if (!(key in found || key in spare)) spare[key] = text;
+      }
+    }
+    for (const [key, text] of Object.entries(spare)) {
+      try {
+        if (text === null) localStorage.removeItem(key);
+        else localStorage.setItem(key, text);
+        delete spare[key];
+      } catch {
+        // It stays among the spares.
+      }
+      if (text === null) delete known[key];
+      else known[key] = text;
+    }
+    if (retained !== JSON.stringify(spare)) retain("spare", spare);
+    retained = JSON.stringify(spare);
+  }
+
+  /** @type {Set<(key: string, text: string | null) => void>} */
+  const listeners = new Set();
+
+  /** @type {(key: string, text?: string | null) => void} Another page has written to `key`. */
+  function notice(key, text = stored()[key] ?? null) {
+    if (text === null) delete known[key];
+    else known[key] = text;
+    for (const listener of listeners) listener(key, text);
+  }
+
+  addEventListener("storage", ({ key, newValue, storageArea }) => {
+    if (storageArea !== localStorage || (key && !OUR_KEYS.test(key))) return;
+    if (key && newValue !== null) {
+      delete spare[key];
+      notice(key, newValue);
+    } else {
+      setTimeout(() => {
+        flush();
+        if (key && !(key in spare)) notice(key);
+      }, WIPE_MS);
+    }
+  });
+  flush();
+
+  return {
+    listeners,
+    isDurable: () => !Object.keys(spare).length,
+    items: () => ({ ...stored(), ...spare }),
+    /** @type {(key: string, text: string | null) => void} */
+    write(key, text) {
+      spare[key] = text;
+      flush();
+    },
+  };
+}
