@@ -30,21 +30,21 @@ def _names(device: Device, prefix: str) -> list[str]:
 
 
 def hand_over_notes(device: Device, heir: Account) -> list[str]:
-    """Move the guest's notes to `heir`, who keeps any of their own. Gives the names that are new."""
+    """Move the guest's notes to `heir`, who keeps any of their own. Gives their new names."""
     guest, own, moved = _prefix(Account()), _prefix(heir), []
     for name in _names(device, guest):
         new_name = f"{name}.guest" if name in _SINGLE_NOTES else name
         if "." not in new_name and own + name in device.items:
             new_name = f"guest-{name}"  # for `take_from_guest`
         if own + new_name not in device.items:
-            device.put(own + new_name, device.items[guest + name])
+            device.put(own + new_name, device.items[guest + name], yields=True)
             moved.append(new_name)
         device.put(guest + name, None)
     return moved
 
 
 class AccountStorage:
-    """One account's notes, by name. They stay on the device, and the last write wins.
+    """One account's notes, by name. They stay on the device, and a stale tab overwrites none.
 
     Only where the browser's storage is blocked do they go to the portal as well, whose debounce
     lets them out when the player pauses. There the account's own replace any just `adopted`.
@@ -67,7 +67,7 @@ class AccountStorage:
     def put(self, name: str, value: object) -> None:
         """None removes the note."""
         text = None if value is None else msgspec.json.encode(value).decode()
-        self._device.put(self._prefix + name, text)
+        self._device.put(self._prefix + name, text, yields=True)
         self._changed.add(name)
         if self._portal_is_read:
             self._mesa.page.start(self._send())

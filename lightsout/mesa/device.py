@@ -27,11 +27,15 @@ class Device:
         for key, text in written.items():
             self.put(key, text)
 
-    def put(self, key: str, text: str | None) -> None:
-        if self.items.get(key) != text:
+    def put(self, key: str, text: str | None, *, yields: bool = False) -> None:
+        """A write that `yields` is dropped if another tab has written there, unknown to us yet."""
+        if (before := self.items.get(key)) != text:
             self.observe(key, text)
             self._written[key] = text
-            self.page.tell("store", key, text)
+            if yields:
+                self.page.tell("swap", key, before, text)
+            else:
+                self.page.tell("store", key, text)
             if not self._confirming:
                 self.page.start(self._confirm())
 

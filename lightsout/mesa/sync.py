@@ -82,7 +82,7 @@ class Sync:
 
     @property
     def status(self) -> Status:
-        """Only a member's progress is ever "saved": the portal had it all, and still had it later."""
+        """Only a member's progress is ever "saved": two looks in a row found it all."""
         is_behind = self._mesa.account.kind != "guest" and self._at_portal != self.progress
         if self._is_member:
             is_safe = self._is_confirmed and not is_behind
@@ -104,7 +104,7 @@ class Sync:
     def start(self) -> None:
         """Begin, or begin again after the page's calls were cancelled."""
         if self._writing:
-            self._looks = list(DOUBTFUL_LOOKS)
+            self._looks, self._has_failed = list(DOUBTFUL_LOOKS), True
         self._forget_guest()
         self._keeping = self._sending = self._writing = False
         self.refresh()
@@ -254,7 +254,7 @@ def _add_to(device: Device, key: str, progress: Progress) -> None:
 
 
 def _original_here(device: Device) -> Progress:
-    """What the original game kept outside a portal. It is the guest's, until an account takes it."""
+    """What the original game kept outside a portal. It is a guest's until an account takes it."""
     text = device.items.get(_LOCAL + ORIGINAL_KEY, "")
     return Progress() if device.items.get(_TAKEN_KEY) == _checksum(text) else _stars_of(text)
 

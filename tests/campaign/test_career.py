@@ -190,25 +190,26 @@ def test_an_undo_returns_the_power_up_that_it_takes_back_and_the_save_only_grows
 
 
 @pytest.mark.parametrize(
-    ("account", "guest", "coins"),
+    ("account", "guest", "spend", "coins"),
     [
-        (won_up_to(0), hinted(won_up_to(2, 3)), 300),
-        (won_up_to(2, 3), won_up_to(2, 3).buy(PACKS[1]), 400),
-        (won_up_to(2, 3), won_up_to(3, 3).buy(PACKS[1]), 400),
-        (won_up_to(2, 3), won_up_to(4, 3).buy(PACKS[1]), 500),
-        (hinted(won_up_to(1, 3)), hinted(won_up_to(3, 3), 2), 400),
+        (won_up_to(0), won_up_to(2, 3), hinted, 300),
+        (won_up_to(2, 3), won_up_to(2, 3), lambda guest: guest.buy(PACKS[1]), 400),
+        (won_up_to(2, 3), won_up_to(3, 3), lambda guest: guest.buy(PACKS[1]), 400),
+        (won_up_to(2, 3), won_up_to(4, 3), lambda guest: guest.buy(PACKS[1]), 500),
+        (hinted(won_up_to(1, 3)), won_up_to(3, 3), lambda guest: hinted(guest, 2), 400),
     ],
 )
-def test_a_guest_spends_only_what_their_wins_bring_to_the_account(account, guest, coins):
-    joined = account.welcome(guest.progress)
+def test_a_guest_spends_only_what_their_wins_bring_to_the_account(account, guest, spend, coins):
+    guest = spend(replace(guest, guest="g001"))
+    joined = account.merge(guest.progress)
     assert (joined.coins, joined.is_open(PACKS[1])) == (coins, guest.is_open(PACKS[1]))
-    assert merged(joined, account).coins == joined.welcome(guest.progress).coins == coins
+    assert merged(joined, account).coins == joined.merge(guest.progress).coins == coins
 
 
 def test_a_guest_does_not_use_up_the_accounts_power_ups():
-    guest = play_out(won_up_to(20), 2, "a1 u a1 u").career
-    assert won_up_to(20).welcome(guest.progress).power_ups("undo") == 3
-    assert won_up_to(19).welcome(guest.progress).power_ups("undo") == 1
+    guest = play_out(won_up_to(20, guest="g001"), 2, "a1 u a1 u").career
+    assert won_up_to(20).merge(guest.progress).power_ups("undo") == 3
+    assert won_up_to(19).merge(guest.progress).power_ups("undo") == 1
 
 
 def test_a_hint_that_cannot_help_or_be_paid_for_is_refused():
@@ -303,7 +304,7 @@ JUNK = st.recursive(
 def test_junk_in_the_section_neither_crashes_nor_blocks_a_win(junk):
     career = Career(shipped(), Progress({"campaign": junk}))
     assert career.coins >= 0
-    assert career.welcome(career.progress).coins >= career.coins
+    assert career.merge(career.progress).coins >= career.coins
     assert career.theme == "classic"
     assert career.power_ups("undo") == 0
     assert play_out(fail(career, 1), 1).career.stars(LEVELS[1]) == 3

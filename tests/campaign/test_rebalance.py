@@ -88,7 +88,6 @@ def test_copies_from_three_economies_merge_in_any_order_and_none_loses_by_it():
 def test_an_imported_save_without_receipts_brings_what_it_earned():
     own = played_up_to(2, paying(10))
     assert own.merge(won_up_to(2, 3).progress).coins == 400
-    assert own.welcome(won_up_to(2, 3).progress).coins == 400
 
 
 def test_a_level_that_joins_a_complete_pack_leaves_its_reward():

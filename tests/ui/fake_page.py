@@ -168,7 +168,7 @@ class FakePage:
             result = self._run(call["name"], *call["arguments"])
             if "id" in call:
                 self._post({"type": "reply", "id": call["id"], "result": result})
-        for tab in self.tabs:
+        for tab in [*self.tabs]:
             while tab._news:
                 tab._hear(*tab._news.pop(0))
 
@@ -198,6 +198,8 @@ class FakePage:
             case "swap", (key, expected, text):
                 if self.storage.get(key) == expected:
                     self._store(key, text)
+                else:
+                    self._news.append((key, self.storage.get(key)))
                 return [self.storage.get(key), True]
             case "mesa", ("member", user, "data.getItem", key):
                 return self.portal.get((user, key))

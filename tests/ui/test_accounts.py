@@ -21,6 +21,8 @@ def test_only_a_members_win_is_plainly_saved():
     page.clear(FIRST.board)
     assert status(page) == "Saved in this browser"
     page.greet("ada")
+    assert status(page) == "Saving…"
+    page.fire_timers()
     assert (status(page), FIRST.id in page.portal["ada", KEY]) == ("Saved", True)
 
 
@@ -126,7 +128,7 @@ def test_an_export_and_a_save_from_the_portal_can_be_imported_by_anyone():
     assert json.loads(exported) == {"format": 1, "stars": {FIRST.id: 3}}
     for user, text in (("ben", exported), ("cy", page.portal["ada", KEY])):
         page.greet(user)
-        page.click("Saved", "Import")
+        page.visit({"screen": "saves", "dialog": "import"})
         page.click("Add this text", text=text)
         elsewhere = FakePage(Game())
         elsewhere.portal = page.portal

@@ -71,7 +71,7 @@ def test_with_storage_blocked_unanswered_clicks_wait_for_the_portals_board(taps_
     before.press((0, 0))
     cells = solve(before.board).cells
     acts = [{"type": "act", "key": f"cell:{r}:{c}", "scene": before.scene} for r, c in cells]
-    hello = {"durable": False, "unanswered": acts, "unanswered_at": before.link}
+    hello = {"durable": False, "unanswered": [{"link": before.link, "act": act} for act in acts]}
     page = FakePage(Game(), link=before.link, user="ada", portal=before.portal, **hello)
     if taps_meanwhile:
         page.send(type="act", key="GameStage.go:levels")

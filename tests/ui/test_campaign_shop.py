@@ -78,8 +78,8 @@ def test_two_devices_add_up_power_ups_and_pay_once_for_a_look():
 
 
 def test_a_guests_purchases_join_those_of_the_account_in_the_same_browser():
-    account, guest = won_up_to(20, 3).buy_ware("undo"), won_up_to(20, 3).buy_ware("undo")
-    joined = account.welcome(guest.buy_ware("gems").progress)
+    account, guest = won_up_to(20, 3).buy_ware("undo"), won_up_to(20, 3, guest="g001")
+    joined = account.merge(guest.buy_ware("undo").buy_ware("gems").progress)
     assert (joined.power_ups("undo"), joined.lights, joined.coins) == (10, "gems", account.coins)
 
 

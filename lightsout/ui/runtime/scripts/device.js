@@ -50,8 +50,9 @@ export function openDevice(isSandbox) {
     swap(key, expected, text) {
       // Python sees half of a character as "?".
       if ((read(key)?.replace(/\p{Surrogate}/gu, "?") ?? null) === expected) write(key, text);
-      // Only progress is swapped, so now there is something that the browser should not evict.
-      if (!isSandbox) persistence ??= navigator.storage?.persist?.().catch(() => {});
+      else for (const listener of store.listeners) listener(ownKey(key), read(key));
+      // Once there is progress, the browser should not evict it.
+      if (!isSandbox && key.startsWith("lightsout.copy.")) persistence ??= navigator.storage?.persist?.().catch(() => {});
       return [read(key), store.isDurable()];
     },
     onChange(listener, signal) {

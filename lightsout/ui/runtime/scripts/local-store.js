@@ -16,17 +16,26 @@ function stored() {
   }
 }
 
+/** @param {string} key */
+function isMissing(key) {
+  try {
+    return localStorage.getItem(key) === null;
+  } catch {
+    return true;
+  }
+}
+
 export function openLocalStore() {
   /** @type {Record<string, string | null>} The writes that localStorage has not taken. */
   const spare = { ...recall("spare") };
   const known = stored();
   let retained = JSON.stringify(spare);
 
+  /** Whatever a wipe has removed becomes a spare, and is written again. */
   function flush() {
-    const found = stored();
-    if (!(MARK in found)) {
+    if (!(MARK in spare) && isMissing(MARK)) {
       for (const [key, text] of Object.entries({ ...known, [MARK]: "1" })) {
-        if (!(key in found || key in spare)) spare[key] = text;
+        if (!(key in spare) && isMissing(key)) spare[key] = text;
       }
     }
     for (const [key, text] of Object.entries(spare)) {
@@ -47,25 +56,28 @@ export function openLocalStore() {
   /** @type {Set<(key: string, text: string | null) => void>} */
   const listeners = new Set();
 
-  /** @type {(key: string, text?: string | null) => void} Another page has written to `key`. */
-  function notice(key, text = stored()[key] ?? null) {
+  /** @type {(key: string, text: string | null) => void} Another page has written to `key`. */
+  function notice(key, text) {
+    delete spare[key];
     if (text === null) delete known[key];
     else known[key] = text;
     for (const listener of listeners) listener(key, text);
   }
 
-  addEventListener("storage", ({ key, newValue, storageArea }) => {
-    if (storageArea !== localStorage || (key && !OUR_KEYS.test(key))) return;
-    if (key && newValue !== null) {
-      delete spare[key];
-      notice(key, newValue);
-    } else {
-      setTimeout(() => {
-        flush();
-        if (key && !(key in spare)) notice(key);
-      }, WIPE_MS);
+  /** Notice all that has changed, also while this page was frozen and heard nothing. */
+  function catchUp() {
+    flush();
+    const found = stored();
+    for (const key of Object.keys({ ...known, ...found })) {
+      if (!(key in spare) && found[key] !== known[key]) notice(key, found[key] ?? null);
     }
+  }
+
+  addEventListener("storage", ({ key, newValue, storageArea }) => {
+    if (key === null || newValue === null) setTimeout(catchUp, WIPE_MS);
+    else if (storageArea !== sessionStorage && OUR_KEYS.test(key)) notice(key, newValue);
   });
+  document.addEventListener("visibilitychange", catchUp);
   flush();
 
   return {
