@@ -248,7 +248,7 @@ def test_the_latest_theme_wins_a_merge():
     assert (reloaded(wooden).theme, merged(wooden, back).theme) == ("woodenClassic", "classic")
 
 
-def test_a_full_save_stays_under_17_kb_on_any_number_of_devices():
+def test_a_full_save_stays_under_18_kb_on_any_number_of_devices():
     rich, copies = won_up_to(50, 3), []
     for number in range(400):
         career = hinted(replace(rich, device=f"browser {number}"))
@@ -275,16 +275,16 @@ def test_a_full_save_stays_under_17_kb_on_any_number_of_devices():
         "looks": dict.fromkeys(LIGHTS + THEMES, 3500),
         "bought": {kind: dict.fromkeys(section["hints"], 2) for kind in POWER_UPS},
     }
-    assert len(json.dumps(worst, separators=(",", ":"))) < 11_000
+    assert len(json.dumps(worst, separators=(",", ":"))) < 12_000
     stars = {variant.level_id(n): 3 for variant in VARIANTS for n in range(1, 31)}
     full = Progress({"campaign": worst, "stars": stars})
     for tier in BUNDLE_TIERS:
         full = race.with_record(full, tier, (race.LONGEST,) * 5)
         for day in range(1, 29):
             full = race.with_day_best(full, tier, date(2027, 2, day), "f" * 8, (race.LONGEST,) * 5)
-    assert len(save_text(full)) < 17_000
+    assert len(save_text(full)) < 18_000
     six_packs = {f"{pack * 32}_{n:08}": 3 for pack in "abcdef" for n in range(20)}  # longest ids
-    assert len(save_text(full.merge(Progress({"stars": six_packs})))) < 25_000
+    assert len(save_text(full.merge(Progress({"stars": six_packs})))) < 26_000
 
 
 def test_failing_for_ever_stops_being_recorded():

@@ -85,7 +85,7 @@ def test_saved_is_said_only_while_the_portal_has_the_win():
     second.sync.notice_other_tab(copy_key(ADA))
     second.pump()
     seen = set()
-    for _ in range(100):
+    for _ in range(200):
         seen.add((second.sync.status, ONE in world.stars()))
         world.run(0.05)
     assert seen == {("saving", False), ("saving", True), ("saved", True)}
@@ -165,18 +165,64 @@ def test_a_save_that_was_read_before_the_stray_write_landed_is_put_back():
     assert world.stars(BEN) == tab.sync.progress.section("stars") == {ONE: 3}
 
 
-def test_a_score_that_is_refused_for_good_is_sent_again_only_when_it_rises():
+@pytest.mark.parametrize("code", ["not_found", "invalid_input"])
+@pytest.mark.parametrize(("lasts", "taken_at_once"), [(2, True), (600, False)])
+def test_a_refused_score_is_tried_a_few_times_and_again_next_visit(code, lasts, taken_at_once):
     world, storage, counts = World(), {}, []
-    for total in (15, 15, 33):
-        world.refusal = None
+    for refusal in (code, None):
         tab = Tab(world, storage)
         world.run(600)
-        world.refusal, world.requests = "invalid_input", 0
-        Scores(tab.mesa, tab.notes).offer({"default": Score(total, str(total))})
+        world.refusal, world.requests = refusal, 0
+        Scores(tab.mesa, tab.notes).offer({"default": Score(15, "15")})
         tab.pump()
+        world.run(lasts)
+        world.refusal = None
         world.run(600)
-        counts.append(world.requests)
-    assert counts == [1, 0, 1]
+        assert world.requests <= 4
+        counts.append(len(world.submitted))
+    assert counts == [taken_at_once, 1]
+
+
+@pytest.mark.parametrize("failure", [None, "network_error"])
+def test_neither_of_two_crossing_writes_is_called_saved_while_it_is_missing(failure):
+    crossings = 0
+    for seed in range(100):
+        random.seed(seed)
+        world = World(seed)
+        tabs = {ONE: Tab(world, {}), TWO: Tab(world, {})}
+        world.run(600)
+        world.refusal = failure
+        for level, tab in tabs.items():
+            tab.win(level, 3)
+            world.run(world.random.uniform(0, 1.5))
+        world.run(5 if failure else 0)
+        world.refusal, seen, was_erased = None, set(), False
+        for _ in range(400):
+            world.run(0.1)
+            stars = world.stars()
+            seen |= stars.keys()
+            was_erased |= seen != stars.keys()
+            assert all(n in stars for n, tab in tabs.items() if tab.sync.status == "saved"), seed
+        assert [tab.sync.status for tab in tabs.values()] == ["saved", "saved"], seed
+        crossings += was_erased
+    assert crossings > 20
+
+
+@pytest.mark.parametrize("fault_rate", [0, 1])
+def test_the_original_games_save_is_merged_in_and_never_written(fault_rate):
+    world = World(fault_rate=fault_rate)
+    original = json.dumps({"levelStars": {ONE: 1, TWO: 2}, "totalScore": 17})
+    world.portal |= {("ada", "lights_out_progress"): original, ("ada", PROGRESS_KEY): SAVED}
+    tab = Tab(world, {})
+    while tab.sync.is_loading:
+        world.run(0.01)
+    assert fault_rate or tab.sync.progress.stars(TWO) == 2
+    world.fault_rate = 0
+    world.run(60)
+    assert (world.stars(), world.portal["ada", "lights_out_progress"]) == (
+        {ONE: 3, TWO: 2},
+        original,
+    )
 
 
 def test_damaged_saves_are_set_aside_in_both_places():

@@ -14,11 +14,13 @@ FIRST, LEVEL = LEVELS["4x4_2state_01"], LEVELS["4x4_2state_25"]
 def test_unanswered_clicks_wait_for_their_players_board():
     before = FakePage(Game(), link={"level": LEVEL.id}, user="ada")
     before.press((0, 0))
-    page = FakePage(Game(), before.storage, before.link)
-    acts = [{"type": "act", "key": key, "scene": before.scene} for key in ("cell:1:1", "junk")]
-    page.greet("ben", unanswered=acts, unanswered_at=before.link)
+    before.pause()
+    before.press((1, 1))
+    before.send(type="act", key="junk", scene=before.scene)
+    page = FakePage(Game(), before.storage, before.link, user="ben")
     assert page.board == LEVEL.board
-    page.greet("ada", unanswered=acts, unanswered_at=before.link)
+    page.greet("ada")
+    page.visit(before.link)
     assert page.board == LEVEL.board.press(0, 0).press(1, 1)
     page.greet("ada")
     assert "Moves: 2" in page.text
