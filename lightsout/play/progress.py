@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any, TypeAlias
 
-from lightsout.levels import LEVELS_PER_SET, VARIANTS, Variant, split_level_id
+from lightsout.packs import LEVELS_PER_SET, VARIANTS, Variant, split_level_id
 from lightsout.scoring import score
 
 Document: TypeAlias = Mapping[str, Any]  # such as {"stars": {"4x4_2state_01": 3}}

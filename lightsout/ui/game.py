@@ -9,8 +9,8 @@ from urllib.parse import urlencode
 from lightsout.errors import InputError
 from lightsout.formats.settings import Settings
 from lightsout.i18n import _, speaking
-from lightsout.levels import LevelSet, Variant
 from lightsout.mesa.account_storage import AccountStorage
+from lightsout.packs import Pack, Variant
 from lightsout.ui.components.chrome import messages
 from lightsout.ui.runtime.markup import Html, tag
 from lightsout.ui.runtime.messages import Act, Hello, Hid, Message, Stored, Visit, Woke
@@ -50,7 +50,7 @@ class _Arrival:
 
 class GameStage(Stage):
     def __init__(
-        self, sets: Mapping[Variant, LevelSet], settings: Settings, sandbox: bool = False
+        self, sets: Mapping[Variant, Pack], settings: Settings, sandbox: bool = False
     ) -> None:
         super().__init__()
         self.session = Session(self.page, self.go, sets, settings, sandbox)

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 from lightsout.errors import InputError
 from lightsout.formats.settings import Settings
 from lightsout.i18n import N_, _
-from lightsout.levels import LevelSet, Variant
 from lightsout.mesa.account_storage import AccountStorage, hand_over_notes
 from lightsout.mesa.device import Device
 from lightsout.mesa.page import Page, sleep
 from lightsout.mesa.scores import Scores, scores_in
 from lightsout.mesa.sdk import Account, Mesa
 from lightsout.mesa.sync import Problem, Sync, hand_over_progress
+from lightsout.packs import Pack, Variant
 from lightsout.paths import levels_folder
 from lightsout.play.progress import Progress
 from lightsout.ui.runtime.messages import Hello
@@ -57,7 +57,7 @@ class Session:
         self,
         page: Page,
         go: Callable[..., None],
-        sets: Mapping[Variant, LevelSet],
+        sets: Mapping[Variant, Pack],
         settings: Settings,
         sandbox: bool,
     ) -> None:
