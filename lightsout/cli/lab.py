@@ -31,6 +31,9 @@ def lab(
 
     from jupyterlab.labapp import LabApp
 
+    from lightsout.cli.lab_files import TidyNotebooks
+
+    LabApp.serverapp_config = LabApp.serverapp_config | {"contents_manager_class": TidyNotebooks}
     # In this process, since Windows has no real `exec`, and its stand-in splits paths at spaces.
     LabApp.launch_instance(
         [

@@ -1,12 +1,16 @@
 """Every command finds the same workspace, and none writes into an installed package."""
 
+import asyncio
+import json
 import shutil
 
 import pytest
+from nbformat.sign import NotebookNotary
 from typer.testing import CliRunner
 
 from lightsout import paths
 from lightsout.cli import app
+from lightsout.cli.lab_files import TidyNotebooks
 from lightsout.cli.workspace import fill_workspace
 from lightsout.paths import levels_folder
 
@@ -46,3 +50,48 @@ def test_the_installed_levels_are_not_written_even_when_named(package):
     done = CliRunner().invoke(app, [*NEW_PACK, "--folder", str(package / "_assets/levels")])
     assert (done.exit_code, "is part of the installed package" in done.stderr) == (2, True)
     assert not list(package.rglob("tiny.*"))
+
+
+@pytest.fixture
+def lab_save(tmp_path):
+    """Loads a notebook and saves it, as Lab does after running it; what a reload then gets."""
+    shutil.copytree(paths.project_folder("notebooks"), tmp_path, dirs_exist_ok=True)
+    notary = NotebookNotary(db_file=":memory:", secret=b"test")
+    files = TidyNotebooks(root_dir=str(tmp_path), notary=notary)
+
+    async def save(name, change):
+        notebook = json.loads(json.dumps((await files.get(name))["content"]))
+        notebook["metadata"]["language_info"] |= {"version": "3.99"}
+        notebook["metadata"]["kernelspec"]["display_name"] = "Python 3 (ipykernel)"
+        for cell in notebook["cells"]:
+            cell["metadata"] = {"editable": True, "tags": [], "scrolled": True} | cell["metadata"]
+            for each in (cell, *cell.get("outputs", ())):
+                each |= {"execution_count": 99} if "execution_count" in each else {}
+                each.get("data", {})["application/vnd.jupyter.widget-view+json"] = {"model_id": "a"}
+        blank = {"id": "blank", "cell_type": "markdown", "source": "", "metadata": {}}
+        notebook["cells"].append(blank)
+        change(notebook)
+        await files.save({"type": "notebook", "content": notebook}, name)
+        return (await files.get(name))["content"]
+
+    return lambda name, change=len: asyncio.run(save(name, change))
+
+
+def test_no_shipped_notebook_is_changed_by_being_opened_and_run(lab_save, tmp_path):
+    shipped = {path: path.read_bytes() for path in tmp_path.glob("*.ipynb")}
+    for path, content in shipped.items():
+        assert lab_save(path.name)["cells"][-1]["id"] == "blank"
+        assert path.read_bytes() == content, path.name
+    assert len(shipped) > 10
+
+
+def test_a_designers_own_text_and_results_are_saved_even_over_a_broken_file(lab_save, tmp_path):
+    def work(notebook):
+        notebook["cells"][0]["source"] = "Mine"
+        notebook["cells"][1]["outputs"][0]["data"]["text/plain"] = "42"
+
+    path = tmp_path / "tool-economy-tuner.ipynb"
+    for change in (work, lambda _notebook: path.write_text("<<<<<<< HEAD")):
+        lab_save(path.name, change)
+        text, code, *_ = json.loads(path.read_bytes())["cells"]
+        assert (text["source"], code["outputs"][0]["data"]["text/plain"]) == (["Mine"], ["42"])
