@@ -42,6 +42,8 @@ _NOT_TEXT = "this is not a text file; save a spreadsheet as CSV first"
 
 _FENCED = re.compile(r"(\s*+)```\w*+ *+(\n.*\n)```\s*+", re.DOTALL)
 _BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([][{}])')  # the group is empty for a string
+# As `write_atomically` names its copies. Those of earlier releases lack the number of the process.
+_STAGED = re.compile(r"\..+\.(?:bin|json|jsonl|toml|txt)\.[0-9a-f]{8}(?:\.(\d{1,9}))?")
 _FILLED_LINE = re.compile(r"\S.*")
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^".\n]*+"|'[^'.\n]*+')[ \t]*+){32}""")
 
@@ -187,8 +189,19 @@ def check_writable(folder: Path) -> None:
         raise InputError(f"{folder}: cannot be written: {error.strerror}") from None
 
 
-def write_atomically(contents: Mapping[Path, str | bytes]) -> None:
-    """Write every file in full beside its place, and only then move them all in."""
+def remove_leftovers(folder: Path) -> None:
+    """Remove the hidden copies that `write_atomically` was making when its process was killed."""
+    import psutil  # here, since the exported game imports this module
+
+    with suppress(OSError):
+        for path in folder.glob(".*"):
+            staged = _STAGED.fullmatch(path.name)
+            if staged and not (staged[1] and psutil.pid_exists(int(staged[1]))):
+                path.unlink(missing_ok=True)
+
+
+def write_atomically(contents: Mapping[Path, str | bytes | None]) -> None:
+    """Write every file in full beside its place, and only then move them all in. None deletes."""
     staged: dict[Path, Path] = {}
     try:
         for path, content in contents.items():
@@ -200,6 +213,8 @@ def write_atomically(contents: Mapping[Path, str | bytes]) -> None:
                     f"{path}: cannot be written: it is part of the installed package; "
                     "`lightsout lab` makes a workspace with copies"
                 )
+            if content is None:
+                continue
             target.parent.mkdir(parents=True, exist_ok=True)
             # The process's number lets a later run tell a killed run's draft from a live one.
             mark = f"{secrets.token_hex(4)}.{os.getpid()}"
@@ -212,6 +227,9 @@ def write_atomically(contents: Mapping[Path, str | bytes]) -> None:
                 shutil.copymode(target, draft)
         for path, draft in staged.items():
             draft.replace(path)
+        for path, content in contents.items():
+            if content is None:
+                path.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from None
     finally:

@@ -1,0 +1,350 @@
+"""The draft that every tool edits: design sources as they were read, and a designer's edits."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple, TypeAlias
+
+import msgspec
+import tomlkit
+from filelock import FileLock, Timeout
+
+from lightsout.design.building import merging
+from lightsout.design.building.merging import Conflict, Edit, Merge, Place, Side
+from lightsout.errors import InputError, located
+from lightsout.formats.files import (
+    check_writable,
+    decode_toml,
+    read_toml_text,
+    remove_leftovers,
+    write_atomically,
+)
+
+Documents: TypeAlias = Mapping[str, Any]  # by the file's name within the folder
+
+_LOCK_SECONDS = 300
+
+
+class Kind(NamedTuple):
+    """How one kind of file becomes a document, and a document a file."""
+
+    limit: int  # in bytes
+    read: Callable[[str, str], Any]  # from its text and name; raises InputError
+    write: Callable[[Any, str, str], str]  # from a document, the file's text so far, and its name
+
+
+class Conflicted(InputError):
+    """A save must wait for the designer to choose between two edits of one thing."""
+
+
+class _State(NamedTuple):
+    """A draft at one moment.
+
+    `base` is the files as last read, except that it keeps its older value wherever there is a
+    conflict. So each later merge finds that conflict again, until the designer chooses.
+    """
+
+    base: Documents
+    documents: Documents
+    conflicts: tuple[Conflict, ...] = ()
+    requests: frozenset[str] = frozenset()  # what the next save is to do besides writing sources
+
+
+class Draft:
+    """Edits to the files of `folder` that match the patterns of `kinds`. Only `save` writes.
+
+    A document is a file's content as plain data. It is never changed in place: `edit` takes copies.
+    """
+
+    def __init__(self, folder: Path | str, kinds: Mapping[str, Kind]) -> None:
+        self.folder, self._kinds = Path(folder), kinds
+        self._texts: dict[str, str] = {}
+        self.as_read: Documents = {}
+        self._read_files()
+        self._state = _State(self.as_read, self.as_read)
+        self._history: list[_State] = []
+        self._last_gesture: object = None
+        self._open_gesture: object = None
+
+    @property
+    def documents(self) -> Documents:
+        return self._state.documents
+
+    @property
+    def conflicts(self) -> tuple[Conflict, ...]:
+        """Until the designer chooses, the draft shows their own side of each."""
+        return self._state.conflicts
+
+    @property
+    def edits(self) -> list[Edit]:
+        """Each thing in which the draft differs from the files as last read."""
+        return list(merging.edits(self.as_read, self.documents, ()))
+
+    @property
+    def is_saved(self) -> bool:
+        return self.documents == self.as_read and not self._state.requests
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._history)
+
+    def text(self, name: str) -> str:
+        """What a file will hold after a save."""
+        if self.documents[name] == self.as_read.get(name):
+            return self._texts[name]
+        return self._kind(name).write(self.documents[name], self._texts.get(name, ""), name)
+
+    def edit(self, documents: Documents, gesture: object = None) -> None:
+        """Replace these documents, where None deletes a file, as one step to undo.
+
+        Edits in a row by the same `gesture`, such as one slider's, are undone together.
+        """
+        edited = {n: d for n, d in {**self.documents, **documents}.items() if d is not None}
+        self._advance(self._merged(self._state._replace(documents=edited)), gesture)
+
+    @contextmanager
+    def gesture(self, key: object = None) -> Iterator[None]:
+        """Make the edits within one step to undo, together with any just before by this `key`."""
+        self._open_gesture = object() if key is None else key
+        try:
+            yield
+        finally:
+            self._open_gesture = None
+
+    def choose(self, conflict: Conflict, side: Side) -> None:
+        """Settle a conflict. If either side has changed since it was shown, it stays."""
+        if conflict in self.conflicts:
+            self._advance(self._merged(self._state, {conflict.place: side}))
+
+    def discard(self) -> None:
+        """Drop every edit, as one step to undo."""
+        self._advance(_State(self.as_read, self.as_read))
+
+    def undo(self) -> None:
+        """Take back the designer's last step, even a saved one, but nobody else's."""
+        if self._history:
+            self._state, self._last_gesture = self._history.pop(), None
+
+    def reload(self) -> None:
+        """Merge the files, as they are now, into the draft and into each step to undo."""
+        if self._read_files():
+            self._state = self._merged(self._state)
+            self._history = [self._merged(past) for past in self._history]
+
+    def save(self) -> list[Path]:
+        """Merge the draft into the files, as they are at this moment; the files that changed."""
+        with locked(self.folder):
+            outputs: dict[str, str | None] = {}
+            made_from = None
+            self.reload()
+            # A text editor takes no lock, and may save while the outputs are being made.
+            while made_from != self._texts:
+                self._refuse_conflicts()
+                made_from, outputs = self._texts, self._outputs()
+                self.reload()
+            write_atomically({self.folder / name: text for name, text in outputs.items()})
+            self._note_saved(outputs)
+        return [self.folder / name for name in outputs]
+
+    def _outputs(self) -> dict[str, str | None]:
+        """The files that a save changes, with None to delete one. Raises InputError for a fault."""
+        outputs: dict[str, str | None] = dict.fromkeys(self.as_read.keys() - self.documents.keys())
+        for name, document in self.documents.items():
+            if document != self.as_read.get(name):
+                with located(self.folder / name):
+                    outputs[name] = self._checked_text(name, document)
+        return outputs
+
+    def _checked_text(self, name: str, document: Any) -> str:
+        kind = self._kind(name)
+        text = kind.write(document, self._texts.get(name, ""), name)
+        if len(text.encode()) > kind.limit:
+            raise InputError(f"the file would be larger than its limit of {kind.limit:,} bytes")
+        kind.read(text, name)
+        return text
+
+    def _refuse_conflicts(self) -> None:
+        if self.conflicts:
+            places = "; ".join(conflict.label for conflict in self.conflicts)
+            raise Conflicted(
+                f"nothing was saved, since someone else has also changed {places}. "
+                "Choose which version is to stand"
+            )
+
+    def _note_saved(self, outputs: Mapping[str, str | None]) -> None:
+        """Each earlier state becomes an edit of what was saved, so that undo can go back to it."""
+        texts = {**self._texts, **{n: t for n, t in outputs.items() if self._is_source(n)}}
+        before = self.as_read
+        self._take_texts({name: text for name, text in texts.items() if text is not None})
+        self._state, self._last_gesture = _State(self.as_read, self.as_read), None
+        for step, past in enumerate(self._history):
+            base = Merge().of(before, past.base, self.as_read, ()).value
+            self._history[step] = self._merged(_State(base, past.documents))
+
+    def _advance(self, state: _State, gesture: object = None) -> None:
+        if state != self._state:
+            gesture = self._open_gesture if gesture is None else gesture
+            if gesture is None or gesture != self._last_gesture:
+                self._history.append(self._state)
+            self._state, self._last_gesture = state, gesture
+
+    def _merged(self, state: _State, choices: Mapping[Place, Side] | None = None) -> _State:
+        """`state`, brought up to the files as last read."""
+        base, documents, conflicts = {}, {}, []
+        for name in sorted({*state.documents, *self.as_read}):
+            sides = state.base.get(name), state.documents.get(name), self.as_read.get(name)
+            merge = Merge(choices or {})
+            merged = merge.of(*sides, (name,))
+            # Edits of different things can be sound apart and faulty together.
+            is_blend = merged.value not in sides[1:]
+            if (
+                is_blend
+                and not self._is_sound(name, merged.value)
+                and self._is_sound(name, sides[1])
+            ):
+                merge = Merge(choices or {})
+                merged = merge.clash(*sides, (name,))
+            documents[name], base[name] = merged
+            conflicts += merge.conflicts
+        return _State(_present(base), _present(documents), tuple(conflicts), state.requests)
+
+    def _is_sound(self, name: str, document: Any) -> bool:
+        try:
+            self._checked_text(name, document)
+        except InputError:
+            return False
+        return True
+
+    def _read_files(self) -> bool:
+        """Whether any has changed since the last reading."""
+        texts = {
+            path.relative_to(self.folder).as_posix(): read_toml_text(path, kind.limit)
+            for pattern, kind in self._kinds.items()
+            for path in sorted(self.folder.glob(pattern))
+            if not path.name.startswith(".")
+        }
+        has_changed = texts != self._texts
+        self._take_texts(texts)
+        return has_changed
+
+    def _take_texts(self, texts: dict[str, str]) -> None:
+        documents = {}
+        for name, text in texts.items():
+            if text == self._texts.get(name):
+                documents[name] = self.as_read[name]
+            else:
+                with located(self.folder / name):
+                    documents[name] = self._kind(name).read(text, name)
+        self._texts, self.as_read = texts, documents
+
+    def _is_source(self, name: str) -> bool:
+        return any(map(PurePosixPath(name).match, self._kinds))
+
+    def _kind(self, name: str) -> Kind:
+        return next(k for pattern, k in self._kinds.items() if PurePosixPath(name).match(pattern))
+
+
+def _present(documents: Documents) -> Documents:
+    return {name: document for name, document in documents.items() if document is not None}
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Be the only one who saves in `folder`. The lock ends with the process that holds it."""
+    check_writable(folder)
+    lock = FileLock(folder.resolve() / ".lock", _LOCK_SECONDS, is_singleton=True)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"{folder}: another save is still at work; try again later") from None
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be written: {error.strerror}") from None
+    try:
+        for place in (folder, folder / "classic", folder / "packs", folder / "campaign"):
+            remove_leftovers(place)
+        yield
+    finally:
+        lock.release()
+
+
+def json_kind(limit: int, check: Callable[[str], object], dumps: Callable[[Any], str]) -> Kind:
+    """JSON files, whose faults `check` raises as InputError."""
+    read = partial(_checked, check, msgspec.json.decode)
+    return Kind(limit, read, lambda document, _text, _name: dumps(document))
+
+
+def toml_kind(limit: int, check: Callable[[str], object]) -> Kind:
+    """TOML files, whose faults `check` raises as InputError. All but the edits stays as written."""
+
+    def write(document: Any, text: str, _name: str) -> str:
+        written = tomlkit.parse(text)
+        patch(written, decode_toml(text), document)
+        return tomlkit.dumps(written)
+
+    return Kind(limit, partial(_checked, check, decode_toml), write)
+
+
+def _checked(
+    check: Callable[[str], object], decode: Callable[[str], Any], text: str, _name: str
+) -> Any:
+    check(text)
+    return decode(text)
+
+
+def plain(key: str) -> str:
+    """A key as it is compared: people write `Easy`, `5×5-2`, and a level's number as `04`."""
+    return key.strip().lower().replace("×", "x").lstrip("0") or key
+
+
+def patch(table: Any, before: Mapping[str, Any], after: Mapping[str, Any]) -> None:
+    """Change a tomlkit table in the ways in which `after` differs from `before`."""
+    spellings = {plain(key): key for key in table}
+    for name in {**before, **after}:
+        key, old, new = spellings.get(plain(name), name), before.get(name), after.get(name)
+        if new is None:
+            table.pop(key, None)
+        elif new != old and not _patched(table.get(key), old, new):
+            table[key] = inline(new) if _holds_values(table, new) else _section(new)
+
+
+def _patched(item: Any, old: Any, new: Any) -> bool:
+    """Change a table, or a list that keeps its length, where it stands; whether it is either."""
+    if isinstance(new, dict) and isinstance(item, dict):
+        patch(item, old or {}, new)
+        return True
+    if all(isinstance(each, list) for each in (item, old, new)) and len(item) == len(new):
+        for index, (was, now) in enumerate(zip(old, new, strict=True)):
+            if was != now and not _patched(item[index], was, now):
+                item[index] = inline(now)
+        return True
+    return False
+
+
+def _holds_values(table: Any, value: object) -> bool:
+    """Whether a new value goes on a line of this table, and not under a heading of its own."""
+    if not isinstance(value, dict):
+        return True
+    has_headings = any(isinstance(each, tomlkit.items.Table) for each in table.values())
+    return not (has_headings or isinstance(table, tomlkit.TOMLDocument))
+
+
+def _section(values: Mapping[str, Any]) -> Any:
+    table = tomlkit.table()
+    table.update({key: inline(value) for key, value in values.items()})
+    return table
+
+
+def inline(value: Any) -> Any:
+    """A tomlkit value on one line, spaced as people write it."""
+    return tomlkit.value(_inline_text(value))
+
+
+def _inline_text(value: Any) -> str:
+    if isinstance(value, dict):
+        pairs = (f"{tomlkit.key(k).as_string()} = {_inline_text(v)}" for k, v in value.items())
+        return f"{{ {', '.join(pairs)} }}" if value else "{}"
+    if isinstance(value, list | tuple | frozenset):
+        items = sorted(value) if isinstance(value, frozenset) else value
+        return f"[{', '.join(map(_inline_text, items))}]"
+    return str(tomlkit.item(value).as_string())
