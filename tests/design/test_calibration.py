@@ -20,7 +20,7 @@ from lightsout.paths import levels_folder
 from lightsout.play.attempt import read_moves
 from lightsout.play.sight import DEFAULT_WEIGHTS, Weights, press_chances
 from lightsout.solver import solve
-from tests.design.tool_driver import click, text
+from tests.design.old_driver import click, text
 from tests.released.test_stored_data import FIXTURES
 
 PLANTED = Weights(gain=0.4, whole=2.5, lit=1, near=1.1, undo=-1, mirror=1, opens=0.3, chase=1)

@@ -10,8 +10,8 @@ from lightsout.design.building.nearby import leading_neighbours, neighbours, ran
 from lightsout.design.widgets import Editor
 from lightsout.formats.level_file import read_classic
 from lightsout.symmetry import canonical
+from tests.design.old_driver import buttons, click, click_stock, html, text
 from tests.design.sample_levels import sample_folder
-from tests.design.tool_driver import buttons, click, click_stock, html, text
 
 BOARD = Board.parse("01010/11011/00000/11011/01010")
 

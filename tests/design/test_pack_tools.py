@@ -12,8 +12,8 @@ from lightsout.formats.level_file import read_classic
 from lightsout.formats.pack_file import read_packs
 from lightsout.packs import Variant
 from lightsout.ui import Game
+from tests.design.old_driver import buttons, click, on_show, text
 from tests.design.sample_levels import sample_folder
-from tests.design.tool_driver import buttons, click, on_show, text
 from tests.ui.fake_page import FakePage
 
 

@@ -22,12 +22,12 @@ from lightsout.design import (
 )
 from lightsout.design.plots import plot_forecast
 from lightsout.design.widgets import Tuner
-from lightsout.design.widgets.tool import Panel
+from lightsout.design.widgets.old_tool import Panel
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.playlog import PlayLog
 from lightsout.packs import Level, Pack
+from tests.design.old_driver import buttons, click, on_show, text
 from tests.design.sample_levels import sample_folder
-from tests.design.tool_driver import buttons, click, on_show, text
 from tests.ui.fake_page import FakePage
 
 WALL = 7

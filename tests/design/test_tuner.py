@@ -13,12 +13,12 @@ from lightsout.design.building.curves_file import read_curves
 from lightsout.design.building.generator import build_set
 from lightsout.design.building.tuning import Tuning
 from lightsout.design.widgets import Tuner
-from lightsout.design.widgets.tool import Panel
+from lightsout.design.widgets.old_tool import Panel
 from lightsout.formats.level_file import read_classic
 from lightsout.packs import VARIANTS, Variant
 from lightsout.scoring import Thresholds
+from tests.design.old_driver import buttons, click, click_stock, on_show, text
 from tests.design.sample_levels import CURVES, STRANGER, sample_folder
-from tests.design.tool_driver import buttons, click, click_stock, on_show, text
 from tests.ui.fake_page import FakePage
 
 FIVE = Variant(5, 2)

@@ -14,10 +14,11 @@ HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
 BUNDLES = ROOT / "lightsout/ui/bundles"
 
-# Each entry point in lightsout/ui/hosts/scripts, and whether it is loaded as a module.
-ENTRIES = {"widget": True, "worker": True} | dict.fromkeys(
+# Each entry point, and whether it is loaded as a module. The others are in ui/hosts/scripts.
+ENTRIES = {"widget": True, "worker": True, "tool": True} | dict.fromkeys(
     ("voila", "exported", "offline", "shell", "words"), False
 )
+HOMES = {"tool": "design/widgets"}
 
 # These are older than the checks, which leave them alone.
 UNCHECKED = {
@@ -48,7 +49,8 @@ def checked_files():
 
 def bundle(name):
     kind = "esm" if ENTRIES[name] else "iife"
-    banner = f"// Built from hosts/scripts/{name}.js by `make scripts`."
+    source = f"{HOMES.get(name, 'ui/hosts/scripts')}/{name}.js"
+    banner = f"// Built from {source.removeprefix('ui/')} by `make scripts`."
     options = [
         "--bundle",
         "--minify",
@@ -56,7 +58,7 @@ def bundle(name):
         f"--format={kind}",
         f"--banner:js={banner}",
     ]
-    done = tool("esbuild", f"lightsout/ui/hosts/scripts/{name}.js", *options)
+    done = tool("esbuild", f"lightsout/{source}", *options)
     if done.returncode:
         sys.exit(done.stderr)
     return done.stdout

@@ -8,8 +8,8 @@ from lightsout.design.players.weights_file import MAX_BYTES, weights_path
 from lightsout.design.playtests.calibration import Calibration, calibrate
 from lightsout.design.plots.playtests import plot_calibration
 from lightsout.design.waiting import announce
+from lightsout.design.widgets.old_tool import Panel
 from lightsout.design.widgets.parts import command, heading, notice
-from lightsout.design.widgets.tool import Panel
 from lightsout.design.widgets.tuner_tab import Workbench
 from lightsout.errors import InputError
 from lightsout.formats.files import read_bytes, write_atomically

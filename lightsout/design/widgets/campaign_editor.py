@@ -15,8 +15,8 @@ from lightsout.design.campaign import arranging, draft
 from lightsout.design.campaign.draft import Fields
 from lightsout.design.campaign.finder import find_run
 from lightsout.design.widgets.campaign_form import Edit, Form
+from lightsout.design.widgets.old_tool import Panel, Tool, box, show_options
 from lightsout.design.widgets.parts import Tone, choices, command, figure_tiles, notice
-from lightsout.design.widgets.tool import Panel, Tool, box, show_options
 from lightsout.errors import InputError
 from lightsout.formats.campaign_file import level_fields, read_campaign
 from lightsout.formats.campaign_level import parse_level

@@ -11,7 +11,7 @@ from lightsout.campaign.level import Difficulty, ObjectiveType, RequirementType,
 from lightsout.campaign.pieces import PIECES
 from lightsout.design.campaign import draft
 from lightsout.design.campaign.draft import Fields
-from lightsout.design.widgets.tool import Watch, box
+from lightsout.design.widgets.old_tool import Watch, box
 from lightsout.formats.campaign_level import MAX_SIDE
 
 Edit: TypeAlias = Callable[[Fields], Fields]

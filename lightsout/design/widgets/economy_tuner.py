@@ -16,8 +16,8 @@ from lightsout.design.campaign.comparison import Comparison
 from lightsout.design.campaign.rebalance import Key, Rebalance, Setting, settings
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.widgets import economy_views as views
+from lightsout.design.widgets.old_tool import Panel, Tool, box, uploaded_text
 from lightsout.design.widgets.parts import choices, command, notice
-from lightsout.design.widgets.tool import Panel, Tool, box, uploaded_text
 from lightsout.design.words import counted
 from lightsout.errors import InputError, check_whole
 from lightsout.formats.files import read_text

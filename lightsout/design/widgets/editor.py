@@ -17,11 +17,11 @@ from lightsout.design.widgets import editor_views as views
 from lightsout.design.widgets.board_links import copy_link_command
 from lightsout.design.widgets.editor_packs import PacksTab
 from lightsout.design.widgets.new_pack_form import NewPackForm
+from lightsout.design.widgets.old_tool import Panel, Tool, box, uploaded_text
 from lightsout.design.widgets.painter import painter
 from lightsout.design.widgets.parts import choices, command, notice
 from lightsout.design.widgets.rule_controls import rule_controls
 from lightsout.design.widgets.sending import copied
-from lightsout.design.widgets.tool import Panel, Tool, box, uploaded_text
 from lightsout.errors import InputError, located
 from lightsout.formats.board_link import read_board_link
 from lightsout.formats.boards import Entry, parse_boards

@@ -7,9 +7,9 @@ import ipywidgets
 from lightsout.board import Board
 from lightsout.design.building.pack_source import fits
 from lightsout.design.building.tuning import Tuning
+from lightsout.design.widgets.old_tool import Panel, Watch, box, show_options
 from lightsout.design.widgets.parts import command, heading, notice, picture
 from lightsout.design.widgets.sending import send_panel
-from lightsout.design.widgets.tool import Panel, Watch, box, show_options
 from lightsout.design.words import counted, rules_text
 from lightsout.errors import InputError
 from lightsout.levels import LevelSet

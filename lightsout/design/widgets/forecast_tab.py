@@ -9,8 +9,8 @@ from typing import Any
 from lightsout.design.playtests.forecast import MAX_LEVELS, forecast_quits
 from lightsout.design.plots import retention
 from lightsout.design.plots.proposal import changed_numbers, proposal_html
+from lightsout.design.widgets.old_tool import Panel
 from lightsout.design.widgets.parts import command, figure_tiles, notice, without_key
-from lightsout.design.widgets.tool import Panel
 from lightsout.design.widgets.tuner_tab import Workbench
 from lightsout.errors import InputError
 from lightsout.formats.files import write_atomically

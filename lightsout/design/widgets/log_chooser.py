@@ -9,8 +9,8 @@ from typing import Any
 import ipywidgets
 
 from lightsout.design.playtests.findings import Findings, playtest_findings
+from lightsout.design.widgets.old_tool import Panel, Watch, box, show_options
 from lightsout.design.widgets.parts import notice
-from lightsout.design.widgets.tool import Panel, Watch, box, show_options
 from lightsout.design.words import counted, is_simulated, players_text
 from lightsout.errors import InputError
 from lightsout.formats.files import write_atomically

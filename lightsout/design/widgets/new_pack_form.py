@@ -14,10 +14,10 @@ from lightsout.board import Board
 from lightsout.design.building.outlines import OUTLINES, holes_of
 from lightsout.design.building.pack_generator import DEFAULT_LENGTH
 from lightsout.design.building.tuning import Tuning
+from lightsout.design.widgets.old_tool import Panel, Watch, box, uploaded_text
 from lightsout.design.widgets.painter import painter
 from lightsout.design.widgets.parts import Tone, choices, command, heading, picture
 from lightsout.design.widgets.rule_controls import rule_controls
-from lightsout.design.widgets.tool import Panel, Watch, box, uploaded_text
 from lightsout.design.words import counted
 from lightsout.errors import InputError, located
 from lightsout.formats.boards import BoardOptions, Entry, parse_boards

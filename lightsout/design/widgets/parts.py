@@ -46,8 +46,11 @@ def levels_text(numbers: Sequence[int]) -> str:
     return f"level{'s' * (len(numbers) > 1)} {', '.join(spans)}"
 
 
-def command(text: str, does: Action, enabled: bool = True, *, primary: bool = False) -> Html:
-    return button(".wb-button", does, text, enabled=enabled, data_primary=primary)
+def command(
+    text: str, does: Action, enabled: bool = True, *, primary: bool = False, once: bool = False
+) -> Html:
+    """With `once`, the second half of a double click does nothing, here or on what comes next."""
+    return button(".wb-button", does, text, enabled=enabled, data_primary=primary, data_once=once)
 
 
 def toggle(text: str, does: Action, is_down: bool) -> Html:
@@ -87,6 +90,11 @@ def heading(text: str, remark: str) -> Html:
 
 def picture(board: Board, marks: Sequence[Sequence[int]] = ()) -> Html:
     return Html(board_svg(board.rules, board.cells, [mark for row in marks for mark in row]))
+
+
+def before_and_after(before: Board | None, after: Board | None) -> Html:
+    old, new = (picture(b) if b else tag("small.wb-absent", "none") for b in (before, after))
+    return tag("div.wb-sides", old, "→", new)
 
 
 def figure_tiles(figures: Mapping[str, str | int]) -> Html:

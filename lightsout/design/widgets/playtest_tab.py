@@ -7,9 +7,9 @@ from lightsout.board import Board
 from lightsout.design.building.replacements import replacements
 from lightsout.design.playtests.findings import Findings
 from lightsout.design.widgets import playtest_views as views
+from lightsout.design.widgets.old_tool import Panel
 from lightsout.design.widgets.parts import choices, command, notice, without_key
 from lightsout.design.widgets.replay import Replay
-from lightsout.design.widgets.tool import Panel
 from lightsout.design.widgets.tuner_tab import Workbench
 from lightsout.errors import InputError
 from lightsout.packs import Level, Pack

@@ -6,9 +6,9 @@ from typing import Any
 import ipywidgets
 
 from lightsout.design.playtests.attempts import natural
+from lightsout.design.widgets.old_tool import Panel, box, show_options
 from lightsout.design.widgets.parts import command, figure_tiles, notice
 from lightsout.design.widgets.replay_steps import Step, clock, steps_of
-from lightsout.design.widgets.tool import Panel, box, show_options
 from lightsout.design.widgets.tuner_tab import Workbench
 from lightsout.design.words import counted
 from lightsout.errors import InputError

@@ -1,131 +1,207 @@
-"""What the tools share: a frame of stock ipywidgets, around panels in the game's own markup."""
+"""The frame of every tool: one widget that shows a draft, with its Undo, Reload and Save.
 
-from collections.abc import Callable, Mapping
-from functools import partial
+After each input the tool is drawn whole, from the draft. The browser holds no state of its own and
+reports only what a person does (see tool.js), so nothing else can edit.
+"""
+
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
 import anywidget
-import ipywidgets
-from msgspec.structs import replace
+import msgspec
+import traitlets
 
+from lightsout.design.building.draft import Draft
 from lightsout.design.waiting import hearing_progress
-from lightsout.design.widgets.parts import Tone
-from lightsout.errors import InputError, hearing_warnings, located
-from lightsout.formats.boards import MAX_BYTES
-from lightsout.formats.files import MIB, SAVE_AS_UTF8, decode
-from lightsout.ui.hosts.widget import StageWidget
-from lightsout.ui.runtime.markup import Content, Html, join, tag
-from lightsout.ui.runtime.stage import Frame, Stage
+from lightsout.design.widgets import review
+from lightsout.design.widgets.controls import Controls
+from lightsout.design.widgets.parts import Tone, command, notice
+from lightsout.design.widgets.review import SetChange
+from lightsout.design.words import counted
+from lightsout.errors import InputError, hearing_warnings
+from lightsout.ui.hosts import assets
+from lightsout.ui.runtime.markup import Action, Content, Html, action, join, tag
 
-Watch: TypeAlias = Callable[[Any, Callable[[Any], object]], Any]  # as `Tool._watch`
-
-_HERE = Path(__file__).parent
-
-
-class _PanelStage(Stage):
-    html = Html()
-
-    def frame(self) -> Frame:
-        return Frame(self.html)
+_STYLES = sorted(Path(__file__).parent.glob("*.css"))
+_NAMED_FILES = 4
 
 
-class Panel(StageWidget[_PanelStage]):
-    """A part of a tool. The actions of its buttons run through `attempt`."""
+class View(NamedTuple):
+    """What a tool puts into the frame. `advice` fills the status line while there is no news."""
 
-    def __init__(self, attempt: Callable[..., None]) -> None:
-        super().__init__(_PanelStage())
-        self._attempt = attempt
-        self.add_class("lo-wb-panel")
-
-    def show(self, *content: Content) -> None:
-        html = join(*content)
-        actions = {
-            k: replace(a, run=partial(self._attempt, a.run)) for k, a in html.actions.items()
-        }
-        self.stage.html = Html(html.text, actions)
-        self.refresh()
+    body: Content
+    advice: tuple[Tone, str]
+    choices: Content = None  # beside the title
+    commands: Content = None  # before Undo
+    can_save: bool = True
 
 
-class _Assets(anywidget.AnyWidget):
-    _esm = (_HERE / "lab_keys.js").read_text("utf-8")
-    _css = "\n".join(path.read_text("utf-8") for path in sorted(_HERE.glob("*.css")))
+class _Input(msgspec.Struct):
+    id: str
+    key: str
+    text: str = ""
+    gesture: str = ""  # the same throughout one drag
 
 
-def box(classes: str, *children: Any) -> Any:
-    """Classes get the prefix `lo-`, as in the markup."""
-    return ipywidgets.Box(children, _dom_classes=[f"lo-{name}" for name in classes.split()])
+class Tool(anywidget.AnyWidget):
+    """A subclass gives `view`, and ends its `__init__` with `redraw`."""
 
-
-def show_options(dropdown: Any, options: Mapping[str, object], chosen: object) -> None:
-    """Setting the same options again would close the list under the pointer."""
-    if dropdown.options != (pairs := tuple(options.items())):
-        dropdown.options = pairs
-    dropdown.value = chosen
-
-
-def uploaded_text(file: Any) -> str:
-    """The text of one file of a FileUpload."""
-    with located(file["name"]):
-        if len(file["content"]) > MAX_BYTES:
-            raise InputError(f"the file is larger than the limit of {MAX_BYTES // MIB} MiB")
-        return decode(bytes(file["content"]), name=file["name"], advice=SAVE_AS_UTF8)
-
-
-class Tool(ipywidgets.Box):  # type: ignore[misc]
     title = ""
 
-    def __init__(self) -> None:
-        super().__init__(_dom_classes=["lo-wb"])
-        self._header, self._status = Panel(self.attempt), Panel(self.attempt)
-        self._working = Panel(self.attempt)  # a panel whose own button is at work cannot redraw
-        self._working.add_class("lo-wb-working")
+    _esm = assets.script("tool")
+    _css = "\n".join(path.read_text("utf-8") for path in _STYLES if path.stem != "a_old")
+    html = traitlets.Unicode().tag(sync=True)
+    answered = traitlets.Unicode().tag(sync=True)  # the id of the last input that `html` reflects
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__()
+        self.draft, self.controls = draft, Controls()
+        self.gesture: object = None  # edits under one gesture are undone together
         self._news: tuple[Tone, str] | None = None
-        self._drawing = False
+        self._is_reviewing = False
+        self._reviewed: list[SetChange] = []
+        self._top = self._body = Html()
+        self.on_msg(lambda _widget, content, _buffers: self.receive(content))
+
+    def view(self) -> View:
+        raise NotImplementedError
+
+    def preview(self) -> list[SetChange]:
+        """The boards that Save would change."""
+        return []
+
+    def write(self) -> list[Path]:
+        return self.draft.save()
+
+    def files_changed(self) -> None:
+        """Called when the files have been read again or written."""
+
+    def embed(self, widget: Any) -> Html:
+        """A place in the markup for another widget, such as the game."""
+        name = widget.model_id
+        return tag("div.wb-embedded", data_widget=name, data_key=name, data_canvas=True)
+
+    def later(self, does: Action) -> Html:
+        """While this is in the markup, the browser asks for `does` after a pause."""
+        return Html(tag("i", data_tick=does.key, hidden=True).text, {does.key: does})
+
+    def receive(self, content: object) -> None:
+        """Act on a person's input, if the control that took it is still on show."""
+        given = msgspec.convert(content, _Input)
+        does = self._top.actions.get(given.key) or self._body.actions.get(given.key)
+        try:
+            if does:
+                self.gesture = given.key, given.gesture or given.id
+                with self.draft.gesture(self.gesture):
+                    self.attempt(does.run, *[given.text] * does.takes_text)
+        finally:
+            self.gesture, self.answered = None, given.id
 
     def attempt(self, work: Callable[..., object], *arguments: object) -> None:
-        """Do `work`, and redraw. A text that it returns, or its InputError, shows as a notice."""
+        """Do `work`, and redraw. A text that it returns, or its InputError, shows as the news."""
         doubts: list[str] = []
+        with hearing_progress(self._show_progress):
+            try:
+                with hearing_warnings(doubts.append):
+                    outcome = work(*arguments)
+                said = [outcome] if isinstance(outcome, str) else []
+                text = ". ".join(said + [f"Note: {doubt}" for doubt in doubts])
+                self._news = ("caution" if doubts else "good", text) if text else None
+            except InputError as error:
+                self._news = "problem", str(error)
+            finally:
+                self.redraw()
+
+    def redraw(self) -> None:
         try:
-            with hearing_warnings(doubts.append), hearing_progress(self._show_progress):
-                outcome = work(*arguments)
-            said = [outcome] if isinstance(outcome, str) else []
-            text = ". ".join(said + [f"Note: {doubt}" for doubt in doubts])
-            self._news = ("caution" if doubts else "good", text) if text else None
-        except InputError as error:
-            self._news = ("problem", str(error))
-        finally:
-            self._working.show()
-        self._drawing = True
-        try:
-            self._draw()
-        finally:
-            self._drawing = False
+            view = self._review() if self._is_reviewing else self.view()
+        except InputError as error:  # Undo and Reload must stay within reach
+            view = View(None, ("problem", str(error)), can_save=False)
+        self._body = join(view.body)
+        self.controls.keep_only(self._body.actions)
+        draft, refusal = self.draft, self.controls.refusal
+        can_save = view.can_save and not refusal
+        commands = (
+            view.commands,
+            command("Undo", action(self._undo), draft.can_undo or bool(refusal)),
+            command("Discard", action(self._discard), not draft.is_saved, once=True),
+            command("Reload", action(self._reload)),
+            command("Save", action(self._save), can_save, primary=not draft.is_saved, once=True),
+        )
+        title = tag("h2", self.title)
+        header = tag("div.wb-header", title, view.choices, tag("div.wb-row", commands))
+        status = self._news or (("problem", refusal) if refusal else view.advice)
+        self._top = join(header, tag("div.wb-status", notice(*status)))
+        self._show()
+
+    def _show(self, working: Html | None = None) -> None:
+        self.html = join(tag("div.wb-top", self._top, working), tag("div", self._body)).text
 
     def _show_progress(self, work: str, done: float | None) -> None:
-        self._working.show(tag("p", tag("progress", value=done), f"{work}…", role="status"))
+        self._show(tag("p.wb-working", tag("progress", value=done), f"{work}…", role="status"))
 
-    def _lay_out(self, *parts: Any, beside_title: Any = None) -> None:
-        top = box("wb-top", self._header, beside_title) if beside_title else self._header
-        self.children = [top, self._status, *parts, self._working, _Assets()]
-        self.attempt(lambda: None)
+    def _undo(self) -> None:
+        """What was typed and refused is the last thing done, so it goes first."""
+        if self.controls.refusal:
+            self.controls.keep_only(())
+        else:
+            self.draft.undo()
 
-    def _watch(self, control: Any, react: Callable[[Any], object]) -> Any:
-        """React to a person's changes of `control`, but not to those that drawing makes."""
+    def _discard(self) -> str:
+        self.controls.keep_only(())
+        self.draft.discard()
+        self._is_reviewing = False
+        return "Dropped what was not saved. Undo brings it back"
 
-        def on_change(change: Any) -> None:
-            if not self._drawing:
-                self.attempt(react, change.new)
+    def _reload(self) -> str | None:
+        self.draft.reload()
+        self.files_changed()
+        if self.draft.conflicts:
+            self._is_reviewing = True
+            return None
+        return "Read the files again" + ", and kept your edits" * (not self.draft.is_saved)
 
-        control.observe(on_change, "value")
-        return control
+    def _save(self) -> str | None:
+        """Write at once only if there is nothing to look at first."""
+        self._reload()
+        self._reviewed = []
+        self._is_reviewing = bool(self.draft.conflicts or self.preview())
+        return None if self._is_reviewing else self._confirm()
 
-    def _show_header(self, choices: Content, *commands: Html) -> None:
-        parts = tag("h2", self.title), choices, tag("span.wb-gap"), commands
-        self._header.show(tag("div.wb-header", parts))
+    def _confirm(self) -> str | None:
+        self._reload()
+        if self.draft.conflicts or self.preview() != self._reviewed:
+            self._is_reviewing = True
+            raise InputError("not saved: the files have changed meanwhile. Look again")
+        try:
+            names = [path.name for path in self.write()]
+        except InputError as error:
+            self._is_reviewing |= bool(self.draft.conflicts)
+            raise InputError(f"not saved: {error}") from None
+        self._is_reviewing = False
+        self.files_changed()
+        if len(names) > _NAMED_FILES:
+            return f"Saved {len(names):,} files in {self.draft.folder}"
+        return f"Saved {', '.join(names)} in {self.draft.folder}" if names else "Nothing to save"
 
-    def _draw(self) -> None:
-        raise NotImplementedError
+    def _leave_review(self) -> None:
+        self._is_reviewing = False
+
+    def _review(self) -> View:
+        back = command("Keep editing", action(self._leave_review))
+        if conflicts := self.draft.conflicts:
+            things = counted(len(conflicts), "thing")
+            advice = f"{things} changed both here and in the files. Click the side to keep"
+            body = review.conflicts_page(conflicts, self.draft.choose, back)
+            return View(body, ("caution", advice), can_save=False)
+        try:
+            self._reviewed = self.preview()
+        except InputError as error:
+            return View(tag("div.wb-drawer", back), ("problem", str(error)), can_save=False)
+        confirm = command("Confirm and save", action(self._confirm), primary=True, once=True)
+        body = review.changes_page(self._reviewed, self.draft.edits, back, confirm)
+        return View(body, ("plain", "Nothing is written until you confirm"), can_save=False)
 
     def __repr__(self) -> str:
         return f"<{self.title}: run this cell in JupyterLab to use it>"

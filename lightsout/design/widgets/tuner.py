@@ -18,11 +18,11 @@ from lightsout.design.widgets.chart import Marks, Stretch, chart
 from lightsout.design.widgets.forecast_tab import ForecastTab
 from lightsout.design.widgets.log_chooser import LogChooser
 from lightsout.design.widgets.new_pack_form import NewPackForm
+from lightsout.design.widgets.old_tool import Panel, Tool, box, show_options
 from lightsout.design.widgets.parts import Tone, choices, command, levels_text, notice, without_key
 from lightsout.design.widgets.playtest_tab import PlaytestTab
 from lightsout.design.widgets.sending import send_panel
 from lightsout.design.widgets.sequencer import Sequencer
-from lightsout.design.widgets.tool import Panel, Tool, box, show_options
 from lightsout.design.widgets.tuner_desks import ClassicDesk, PackDesk
 from lightsout.design.widgets.tuner_tab import TunerTab, Workbench
 from lightsout.design.words import counted

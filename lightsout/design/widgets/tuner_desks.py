@@ -21,8 +21,8 @@ from lightsout.design.widgets.curve_controls import (
     show_pack_curve,
     show_tier_curve,
 )
+from lightsout.design.widgets.old_tool import Panel, Watch, box
 from lightsout.design.widgets.parts import heading
-from lightsout.design.widgets.tool import Panel, Watch, box
 from lightsout.design.words import counted, rules_text
 from lightsout.levels import TIERS, VARIANTS, Level, LevelSet, Tier
 from lightsout.ui.runtime.markup import Html, tag

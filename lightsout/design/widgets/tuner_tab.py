@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 from lightsout.design.building.tuning import Tuning
 from lightsout.design.widgets.log_chooser import LogChooser
-from lightsout.design.widgets.tool import Watch
+from lightsout.design.widgets.old_tool import Watch
 from lightsout.levels import LevelSet
 
 

@@ -9,8 +9,8 @@ import anywidget
 import ipywidgets
 from ipycanvas import Canvas, hold_canvas
 
+from lightsout.design.widgets.old_tool import Panel, Tool, box
 from lightsout.design.widgets.parts import Tone, command, figure_tiles, notice
-from lightsout.design.widgets.tool import Panel, Tool, box
 from lightsout.design.words import counted
 from lightsout.errors import InputError, located
 from lightsout.gravity import Answer, Direction, GravityLevel, Outcome, play, read_levels, solve

@@ -18,7 +18,7 @@ from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.save_file import save_text
 from lightsout.paths import project_folder
 from tests.campaign.builders import won_up_to
-from tests.design.tool_driver import click, text
+from tests.design.old_driver import click, text
 
 
 @pytest.fixture

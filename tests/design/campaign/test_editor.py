@@ -10,7 +10,7 @@ from lightsout.formats.campaign_file import level_fields, parse_level, read_camp
 from lightsout.paths import project_folder
 from lightsout.ui.screens.campaign.wording import lock_text
 from tests.campaign.builders import fields
-from tests.design.tool_driver import click, text
+from tests.design.old_driver import click, text
 from tests.ui.fake_page import FakePage
 
 
