@@ -1,12 +1,12 @@
 """A position: the rules, and the state of every light."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self, TypeAlias
 
 from lightsout.errors import InputError, located
 from lightsout.notation import HOLE, parse_rows
-from lightsout.picture import board_svg
+from lightsout.picture import Picture
 from lightsout.rules import Rules
 
 Rows: TypeAlias = tuple[tuple[int, ...], ...]  # such as ((0, 1), (1, 1))
@@ -142,6 +142,10 @@ class Board:
             raise InputError(f"the cell ({row}, {column}) is outside the board")
         return self.after(cell)
 
+    def picture(self, marks: Sequence[object] = ()) -> Picture:
+        """What there is to draw. `marks` has something to write on each cell."""
+        return Picture.of(self.rules, self.cells, marks)
+
     def __str__(self) -> str:
         holes = self.rules.hole_cells
         return self.rules.layout.text(HOLE if n in holes else v for n, v in enumerate(self.cells))
@@ -152,4 +156,4 @@ class Board:
         return f"Board.parse({str(self)!r}, {how})"
 
     def _repr_svg_(self) -> str:
-        return board_svg(self.rules, self.cells)
+        return self.picture().svg()

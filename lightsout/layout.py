@@ -12,7 +12,7 @@ import numpy as np
 
 Place: TypeAlias = tuple[int, int]  # (row, column) in a board's text, from the top left
 Point: TypeAlias = tuple[float, float]  # (x, y) from the top left; a square cell is 1 wide
-Outline: TypeAlias = tuple[Point, ...]  # the corners of a polygon, in order
+Outline: TypeAlias = tuple[Point, ...]  # the corners of a regular polygon, clockwise
 
 T = TypeVar("T")
 
@@ -66,6 +66,14 @@ class Layout(ABC):
     def centres(self) -> tuple[Point, ...]:
         sides = (zip(*outline, strict=True) for outline in self.outlines)
         return tuple((sum(xs) / len(xs), sum(ys) / len(ys)) for xs, ys in sides)
+
+    @cached_property
+    def shapes(self) -> tuple[Outline, ...]:
+        """Each cell's outline about its centre, which is equal for cells that look alike."""
+        return tuple(
+            tuple((round(x - across, 6), round(y - down, 6)) for x, y in outline)
+            for outline, (across, down) in zip(self.outlines, self.centres, strict=True)
+        )
 
     @cached_property
     def size(self) -> Point:

@@ -1,8 +1,18 @@
-"""Small SVG pictures of boards, and the colours of the lights wherever they are drawn."""
+"""A board's picture, as data. Whatever draws a board draws one of these, and knows no rules."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from html import escape
+from typing import NamedTuple, Self, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
+from lightsout.layout import Layout, Outline, Point
 from lightsout.rules import Rules
+
+Polygon: TypeAlias = NDArray[np.float64]  # a row of (x, y) for each corner
 
 PANEL = "#10142b"
 OFF = "#272c44"
@@ -10,7 +20,110 @@ DIM = "#aeb4c6"
 BRIGHT = "#ffd84d"
 INK_ON_DARK = "#f4f1e8"
 
-_PITCH = 10
+SVG_UNIT = 10  # what a square cell measures in an SVG
+_SVG_MARGIN = 1.5
+_WIDEST_SVG = 480  # pixels
+
+
+class Light(NamedTuple):
+    cell: int
+    centre: Point
+    shape: Outline  # the cell's outline, about its centre
+    value: int | None  # None where any state will do
+    mark: str
+    is_locked: bool
+
+    @property
+    def ink(self) -> str:
+        """The colour in which to write on it."""
+        return PANEL if self.value else INK_ON_DARK
+
+    @property
+    def svg_centre(self) -> Point:
+        return round(self.centre[0] * SVG_UNIT, 2), round(self.centre[1] * SVG_UNIT, 2)
+
+    def svg_path(self, gap: float) -> str:
+        """Its tile, which stays `gap` inside the cell's outline."""
+        return "M{:g} {:g}".format(*self.svg_centre) + _svg_tile(self.shape, gap)
+
+
+@dataclass(frozen=True)
+class Picture:
+    """`marks` has something to write on each cell, such as its presses; 0 and "" write nothing."""
+
+    layout: Layout
+    states: int
+    values: Sequence[int | None]
+    marks: Sequence[object] = ()
+    holes: frozenset[int] = frozenset()
+    locked: frozenset[int] = frozenset()
+    goal: Sequence[int | None] | None = None
+    is_joined: bool = False  # at its opposite edges
+
+    @classmethod
+    def of(cls, rules: Rules, values: Sequence[int | None], marks: Sequence[object] = ()) -> Self:
+        features = rules.hole_cells, rules.locked_cells, rules.goal, bool(rules.wrap)
+        return cls(rules.layout, rules.states, values, marks, *features)
+
+    @property
+    def lights(self) -> list[Light]:
+        """Every cell but the holes."""
+        marks = [str(mark or "") for mark in self.marks] or [""] * len(self.values)
+        cells = zip(self.layout.centres, self.layout.shapes, self.values, marks, strict=True)
+        return [
+            Light(cell, *facts, cell in self.locked)
+            for cell, facts in enumerate(cells)
+            if cell not in self.holes
+        ]
+
+    def svg(self, cell_px: float = 28) -> str:
+        """For notebooks and reports. A goal stands to the right, at half the size."""
+        width, height = self._svg_size
+        scale = min(cell_px, _WIDEST_SVG / max(self.layout.size)) / SVG_UNIT
+        lit = sum(1 for value in self.values if value)
+        drawing, whole_width = self._svg_panel(), width
+        if self.goal:
+            goal = Picture(self.layout, self.states, self.goal, (), self.holes, self.locked)
+            drawing += (
+                f'<path d="M{width + 2:g} {height / 2 - 2:g}l3 2l-3 2z" fill="{DIM}"/>'
+                f'<g transform="translate({width + 7:g} {height / 4:g}) scale(0.5)">'
+                f"{goal._svg_panel()}</g>"
+            )
+            whole_width += 7 + width / 2
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {whole_width:g} {height:g}" '
+            f'width="{whole_width * scale:.0f}" height="{height * scale:.0f}" role="img" '
+            f'aria-label="{self.layout.title}, {lit} lit" '
+            'font-family="sans-serif" font-size="6" font-weight="700" text-anchor="middle">'
+            f"{drawing}</svg>"
+        )
+
+    @property
+    def _svg_size(self) -> Point:
+        width, height = (side * SVG_UNIT + 2 * _SVG_MARGIN for side in self.layout.size)
+        return width, height
+
+    def _svg_panel(self) -> str:
+        parts = []
+        for light in self.lights:
+            if light.value is None:
+                continue
+            (x, y), fill = light.svg_centre, light_colour(light.value, self.states)
+            parts.append(f'<path d="{light.svg_path(0.05)}" fill="{fill}"/>')
+            if light.is_locked:
+                parts.append(f'<path d="M{x:g} {y:g}m-1.5-1.5l3 3m0-3l-3 3" stroke="{light.ink}"/>')
+            elif light.mark:
+                at = f'x="{x:g}" y="{y + 2.2:g}"'
+                parts.append(f'<text {at} fill="{light.ink}">{escape(light.mark)}</text>')
+        width, height = self._svg_size
+        return (
+            f'<rect width="{width:g}" height="{height:g}" rx="3" fill="{PANEL}"/>'
+            f'<g transform="translate({_SVG_MARGIN} {_SVG_MARGIN})">{"".join(parts)}</g>'
+        )
+
+
+def board_svg(rules: Rules, cells: Sequence[int], marks: Sequence[int] = ()) -> str:
+    return Picture.of(rules, cells, marks).svg()
 
 
 def light_colour(value: int, states: int) -> str:
@@ -23,45 +136,26 @@ def light_colour(value: int, states: int) -> str:
     return "#" + "".join(f"{round(channel * shade):02x}" for channel in bytes.fromhex(DIM[1:]))
 
 
-def board_svg(
-    rules: Rules, cells: Sequence[int], marks: Sequence[int] = (), *, cell_px: float = 28
-) -> str:
-    """Draw `cells`, with each non-zero number of `marks` (presses, say) written on its cell.
+def tile(shape: Outline, gap: float, radius: float, steps: int = 6) -> Polygon:
+    """A regular `shape`, drawn in by `gap`, with each corner an arc of `steps` points.
 
-    Holes are left out. A goal other than the dark board stands to the right, at half the size.
+    `gap` and `radius` are shares of the width of the largest circle that the shape holds.
     """
-    width, height = rules.width * _PITCH + 3, rules.height * _PITCH + 3
-    scale = min(cell_px, 480 / max(rules.width, rules.height)) / _PITCH
-    lit = sum(1 for value in cells if value)
-    drawing, whole_width = _panel(rules, cells, marks), float(width)
-    if rules.goal:
-        drawing += (
-            f'<path d="M{width + 2} {height / 2 - 2}l3 2l-3 2z" fill="{DIM}"/>'
-            f'<g transform="translate({width + 7} {height / 4}) scale(0.5)">'
-            f"{_panel(rules, rules.goal, ())}</g>"
-        )
-        whole_width += 7 + width / 2
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {whole_width:g} {height}" '
-        f'width="{whole_width * scale:.0f}" height="{height * scale:.0f}" role="img" '
-        f'aria-label="{rules.width}×{rules.height}, {lit} lit" '
-        'font-family="sans-serif" font-size="6" font-weight="700" text-anchor="middle">'
-        f"{drawing}</svg>"
-    )
+    corners, half_turn = np.array(shape) @ (1, 1j), np.pi / len(shape)
+    turns = np.exp(1j * np.linspace(-half_turn, half_turn, steps))
+    arcs = corners[:, None] * (1 - 2 * (gap + radius) + 2 * radius * np.cos(half_turn) * turns)
+    return np.column_stack([arcs.real.ravel(), arcs.imag.ravel()])
 
 
-def _panel(rules: Rules, cells: Sequence[int | None], marks: Sequence[int]) -> str:
-    width, height = rules.width * _PITCH + 3, rules.height * _PITCH + 3
-    parts = [f'<rect width="{width}" height="{height}" rx="3" fill="{PANEL}"/>']
-    for number, value in enumerate(cells):
-        row, column = divmod(number, rules.width)
-        if value is None or (row, column) in rules.holes:
-            continue
-        x, y = column * _PITCH + 2, row * _PITCH + 2
-        fill, ink = light_colour(value, rules.states), PANEL if value else INK_ON_DARK
-        parts.append(f'<rect x="{x}" y="{y}" width="9" height="9" rx="2" fill="{fill}"/>')
-        if (row, column) in rules.locked:
-            parts.append(f'<path d="M{x + 3} {y + 3}l3 3m0-3l-3 3" stroke="{ink}"/>')
-        elif marks and marks[number]:
-            parts.append(f'<text x="{x + 4.5}" y="{y + 6.7}" fill="{ink}">{marks[number]}</text>')
-    return "".join(parts)
+def room_in(shape: Outline) -> float:
+    """The width of the largest circle that a regular `shape` holds."""
+    return float(2 * np.hypot(*shape[0]) * np.cos(np.pi / len(shape)))
+
+
+@lru_cache(maxsize=16)
+def _svg_tile(shape: Outline, gap: float, radius: float = 0.2) -> str:
+    """A path that begins at the cell's centre, so that cells of one shape share it."""
+    ends = (tile(shape, gap, radius, steps=2) * SVG_UNIT).round(2)
+    first, *steps = (f"{x:g} {y:g}" for x, y in np.diff(ends, axis=0, prepend=0).round(2) + 0.0)
+    arc = "a{0:.3g} {0:.3g} 0 0 1 ".format(radius * room_in(shape) * SVG_UNIT)
+    return f"m{first}{''.join(('l' if n % 2 else arc) + step for n, step in enumerate(steps))}z"

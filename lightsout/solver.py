@@ -14,7 +14,6 @@ from lightsout.board import Board, Rows
 from lightsout.errors import InputError, SearchTooLarge
 from lightsout.layout import Place
 from lightsout.linear import Matrix, modulo, span, system
-from lightsout.picture import board_svg
 from lightsout.rules import Rules
 
 # Floats let BLAS do the sums; they stay far below 2^24, so they are exact.
@@ -53,7 +52,7 @@ class Solution:
         return [self.board.rules.layout.places[cell] for cell in self.order]
 
     def _repr_svg_(self) -> str:
-        return board_svg(self.board.rules, self.board.cells, self.counts)
+        return self.board.picture(self.counts).svg()
 
 
 class Unsolvable(InputError):
@@ -88,7 +87,7 @@ class Unsolvable(InputError):
         return type(self), (self.board, self.weights, self.remainder)
 
     def _repr_svg_(self) -> str:
-        return board_svg(self.board.rules, self.board.cells, self.weights)
+        return self.board.picture(self.weights).svg()
 
 
 class _Search:

@@ -79,8 +79,8 @@ def test_a_goal_is_one_value_however_it_is_said():
 
 def test_a_picture_leaves_holes_out_and_shows_the_goal():
     picture = ElementTree.fromstring(Board.parse("_1/00").with_goal("_0/10")._repr_svg_())
-    on, off, _ = (light.get("fill") for light in picture.findall("{*}rect")[1:])
-    assert [light.get("fill") for light in picture.find("{*}g")[1:]] == [off, on, off]
+    (on, off, _), goal = picture.findall("{*}g")[0], picture.find("{*}g/{*}g")
+    assert [light.get("fill") for light in goal] == [light.get("fill") for light in (off, on, off)]
 
 
 def test_a_locked_cell_changes_but_cannot_be_pressed():
@@ -112,6 +112,6 @@ def test_impossible_rules_are_refused(options):
 
 def test_a_board_draws_itself():
     picture = ElementTree.fromstring(Board.parse("01/20", states=3)._repr_svg_())
-    off, dim, bright, also_off = (light.get("fill") for light in picture[1:])
+    off, dim, bright, also_off = (light.get("fill") for light in picture[1])
     assert off == also_off
     assert len({off, dim, bright}) == 3

@@ -8,7 +8,6 @@ import pandas as pd
 
 from lightsout.board import Board
 from lightsout.design.style import ACCENT, WARNING
-from lightsout.picture import board_svg
 from lightsout.ui.runtime.markup import Content, Html, join, tag
 
 _NO_MATHS = {"class": "tex2jax_ignore mathjax_ignore"}  # or Jupyter would typeset $names$
@@ -80,8 +79,7 @@ class Table:
 
 def _cell(value: object, text: str) -> Content:
     if isinstance(value, Board):
-        side = max(value.rules.width, value.rules.height)
-        return Html(board_svg(value.rules, value.cells, cell_px=48 / side))
+        return Html(value.picture().svg(48 / max(value.rules.layout.size)))
     return shortened(text, _LONGEST_CELL)
 
 

@@ -6,19 +6,18 @@ from lightsout.board import Board
 from lightsout.errors import SearchTooLarge
 from lightsout.i18n import _
 from lightsout.play.attempt import Attempt
-from lightsout.rules import Cell
 from lightsout.solver import Unsolvable, solve
+from lightsout.ui.components.board import board_grid
 from lightsout.ui.components.board_controls import BoardControls
-from lightsout.ui.components.parts import board_grid
 from lightsout.ui.runtime.markup import tag
 from lightsout.ui.runtime.stage import Frame, Stage
 
 
 class BoardStage(Stage):
-    def __init__(self, board: Board, on_press: Callable[[Cell], object]) -> None:
+    def __init__(self, board: Board, on_press: Callable[[int], object]) -> None:
         super().__init__()
         self.board, self._on_press = board, on_press
-        self.marks: Mapping[Cell, str] = {}
+        self.marks: Mapping[int, str] = {}
 
     def frame(self) -> Frame:
         grid = board_grid(self.board, self._on_press, marks=self.marks, press_locked=True)

@@ -2,7 +2,7 @@
 
 from lightsout import Board, Rules
 from lightsout.i18n import _, speaking
-from lightsout.ui.components.parts import board_grid
+from lightsout.ui.components.board import board_grid
 from lightsout.ui.runtime.markup import reused
 
 

@@ -9,6 +9,7 @@ from lightsout.campaign import Campaign
 from lightsout.design.plots.boards import draw_board
 from lightsout.design.plots.panels import Panel, Plot, figure, panels
 from lightsout.design.style import FAINT, INK, MUTED, SERIES_LOOKS, WARNING
+from lightsout.picture import Picture
 
 _STAR_COLOURS = {3: "#08457e", 2: "#3f8fc9", 1: "#a9d3ee"}
 _CAPTION = {"size": 7.5, "weight": "normal", "pad": 2}
@@ -23,7 +24,7 @@ def plot_boards(campaign: Campaign) -> Plot:
         axes.axis("off")
     for pack, row in zip(campaign.packs, grid, strict=True):
         for level, axes in zip(pack.levels, row, strict=False):
-            draw_board(axes, level.rules, level.picture or level.board.cells)
+            draw_board(axes, Picture.of(level.rules, level.picture or level.board.cells))
             axes.set_title(
                 fill(f"{campaign.number_of[level.id]} {level.title}", 13), loc="center", **_CAPTION
             )

@@ -11,7 +11,6 @@ from importlib.resources import files
 from lightsout.campaign import CampaignLevel
 from lightsout.design.differences import Difference, Placed, SetDifferences
 from lightsout.design.words import counted
-from lightsout.picture import board_svg
 from lightsout.play.sight import Weights
 from lightsout.ui.runtime.markup import Content, Html, tag
 
@@ -121,4 +120,4 @@ def _figure(label: str, side: Placed, weights: Weights) -> Html:
     title = side.level.title if isinstance(side.level, CampaignLevel) else None
     lines = filter(None, (title, f"par {side.par}", side.difficulty(weights)))
     caption = tag("figcaption", tag("b", label), (tag("div", line) for line in lines))
-    return tag("figure", Html(board_svg(side.board.rules, side.board.cells)), caption)
+    return tag("figure", Html(side.board.picture().svg()), caption)

@@ -7,7 +7,8 @@ from lightsout.formats.playlog import Outcome
 from lightsout.i18n import _, ngettext
 from lightsout.play.attempt import REDO, UNDO, Attempt, Move
 from lightsout.rules import Cell
-from lightsout.ui.components.parts import board_grid, lights_text, tool_button
+from lightsout.ui.components.board import board_grid
+from lightsout.ui.components.parts import lights_text, tool_button
 from lightsout.ui.runtime.markup import Action, Html, action, join, tag
 from lightsout.ui.state.recorder import Recorder
 
@@ -75,10 +76,11 @@ class BoardControls:
             )
         grid = board_grid(
             board,
-            self.press,
+            lambda cell: self.press(board.rules.layout.places[cell]),
             live=not self.attempt.is_won,
             forecast=True,
-            extras=hinted and (lambda cell: {"data_hinted": cell == hinted}),
+            extras=hinted
+            and (lambda cell: {"data_hinted": board.rules.layout.places[cell] == hinted}),
         )
         return tag("div.arena", grid, tag("p.spoken", said, role="status"))
 

@@ -1,16 +1,13 @@
 """States any rules, in one picture and a few sentences. `screens/learn` teaches how to win."""
 
-from collections.abc import Sequence
-
 from lightsout.board import Board
 from lightsout.i18n import _, ngettext
+from lightsout.picture import Picture
 from lightsout.rules import Rules
+from lightsout.ui.components.board import lamp_paths, thumbnail
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import light_name
-from lightsout.ui.runtime.lamps import Palette, drawing
+from lightsout.ui.runtime.lamps import Palette
 from lightsout.ui.runtime.markup import Html, tag
-
-_PITCH = 10
 
 
 def rule_sentences(rules: Rules) -> list[str]:
@@ -54,7 +51,7 @@ def lesson(board: Board, palette: Palette) -> Html:
     rules = board.rules
     pictures: list[Html | None] = [rule_picture(rules)]
     if rules.goal:
-        pictures = [thumbnail(rules, board.cells), icon("next"), *pictures]
+        pictures = [thumbnail(board.picture()), icon("next"), *pictures]
     return tag(
         "div.rule-lesson",
         tag("div.rule-pictures", pictures),
@@ -69,56 +66,28 @@ def lesson(board: Board, palette: Palette) -> Html:
 def rule_picture(rules: Rules) -> Html:
     """The goal if there is one, or else one telling press on a dark board."""
     if rules.goal:
-        return thumbnail(rules, rules.goal)
+        return thumbnail(Picture.of(rules, rules.goal))
     pressed = _telling_press(rules)
-    lit = rules.effects[pressed]
-    return thumbnail(rules, [int(number in lit) for number in range(rules.cell_count)], pressed)
+    lit = [int(cell in rules.effects[pressed]) for cell in range(rules.cell_count)]
+    return thumbnail(Picture.of(rules, lit), pressed)
 
 
 def _telling_press(rules: Rules) -> int:
     """A press that crosses the joined edges, or else the one nearest the middle."""
-    row, column = (0, 0) if rules.wrap else ((rules.height - 1) / 2, (rules.width - 1) / 2)
+    layout = rules.layout
+    aim = layout.centres[0] if rules.wrap else (layout.size[0] / 2, layout.size[1] / 2)
 
-    def distance(number: int) -> tuple[bool, float]:
-        down, across = divmod(number, rules.width)
-        return not rules.effects[number], abs(down - row) + abs(across - column)
+    def distance(cell: int) -> tuple[bool, float]:
+        x, y = layout.centres[cell]
+        return not rules.effects[cell], abs(x - aim[0]) + abs(y - aim[1])
 
     return min(range(rules.cell_count), key=distance)
-
-
-def thumbnail(rules: Rules, cells: Sequence[int | None], pressed: int | None = None) -> Html:
-    """A small board. It is decoration: words beside it say the same."""
-    shapes = []
-    for number, value in enumerate(cells):
-        row, column = divmod(number, rules.width)
-        if (row, column) in rules.holes:
-            continue
-        x, y = column * _PITCH, row * _PITCH
-        light = light_name(value or 0, rules.states)
-        shapes.append(tag("rect", x=x + 0.6, y=y + 0.6, width=8.8, height=8.8, rx=2, data_is=light))
-        if number == pressed:
-            shapes.append(tag("circle", cx=x + 5, cy=y + 5, r=2.4, data_on=light))
-        elif value is None or (value and rules.states > 2):
-            shapes.append(tag("text", value or "?", x=x + 5, y=y + 7.4, data_on=light))
-    width, height = rules.width * _PITCH, rules.height * _PITCH
-    frame = {"x": -2, "y": -2, "width": width + 4, "height": height + 4}
-    return tag(
-        "svg.thumbnail",
-        tag("rect", rx=3, data_is="joined" if rules.wrap else "panel", **frame),
-        shapes,
-        viewBox=f"-3 -3 {width + 6} {height + 6}",
-        aria_hidden="true",
-    )
 
 
 def _cycle(states: int, palette: Palette) -> Html:
     """The lights as the board draws them, from off round to off."""
     lamps = (
-        tag(
-            "svg",
-            (tag("path", d=path, fill=fill) for path, fill in drawing(value, states, palette)[1:]),
-            viewBox="0 0 1 1",
-        )
+        tag("svg", lamp_paths(value, states, palette), viewBox="-0.5 -0.5 1 1")
         for value in (*range(states), 0)
     )
     return tag("div.cycle", lamps, aria_hidden="true")

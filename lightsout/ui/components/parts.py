@@ -1,13 +1,10 @@
 """Pieces of HTML that several screens share."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache, partial
 from typing import Any, TypeVar
 
-from lightsout.board import Board
 from lightsout.i18n import _, decimal, ngettext, number
 from lightsout.play.race import clock_text
-from lightsout.rules import Cell, Rules
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.icons import icon
 from lightsout.ui.runtime.markup import (
@@ -23,128 +20,6 @@ from lightsout.ui.runtime.markup import (
 )
 
 T = TypeVar("T", bound=str)
-
-
-def state_name(value: int, states: int) -> str:
-    if not value:
-        # Translators: The states of a light, as a screen reader says them.
-        return _("off")
-    if states <= 3:
-        # Translators: The states of a light, as a screen reader says them.
-        return _("on") if states == 2 else _("dim") if value == 1 else _("bright")
-    # Translators: A light with more than three states shows its state as dots.
-    return ngettext("{count} dot", "{count} dots", value).format(count=value)
-
-
-def light_name(value: int, states: int) -> str:
-    """A state as the style sheets know it."""
-    return "bright" if value == states - 1 else "dim" if value else "off"
-
-
-def cell_label(board: Board, cell: Cell) -> str:
-    return _cell_label(board.rules, cell, board.cells[cell[0] * board.rules.width + cell[1]])
-
-
-def _cell_label(rules: Rules, cell: Cell, value: int) -> str:
-    row, column = cell
-    # Translators: A place on the board that has no light.
-    state = _("gap") if cell in rules.holes else state_name(value, rules.states)
-    name = _("Row {row}, column {column}, {state}").format(
-        row=row + 1, column=column + 1, state=state
-    )
-    if rules.goal and cell not in rules.holes:
-        wanted = rules.goal[row * rules.width + column]
-        # Translators: This light may end in any state.
-        goal = _("any") if wanted is None else state_name(wanted, rules.states)
-        name = _("{cell}, goal: {state}").format(cell=name, state=goal)
-    return _("{cell}, locked").format(cell=name) if cell in rules.locked else name
-
-
-def board_grid(
-    board: Board,
-    on_press: Callable[[Cell], object],
-    *,
-    marks: Mapping[Cell, Content] | None = None,
-    live: bool = True,
-    press_locked: bool = False,
-    forecast: bool = False,
-    extras: Callable[[Cell], Mapping[str, object]] | None = None,
-    overlays: Mapping[Cell, Content] | None = None,
-) -> Html:
-    """The canvas under a real button for each light, which gives touch, keys and names for free.
-
-    `extras` adds attributes to a cell's button, or replaces them; `overlays` are drawn in it.
-    With `forecast`, a click is an ordinary press, which the page may show before Python answers.
-    """
-    rules, cells, actions = board.rules, [], {}
-    goal = ["?" if wanted is None else str(wanted) for wanted in rules.goal or ()]
-    is_plus = rules.shape == "plus" and not (rules.wrap or rules.wiring or rules.holes)
-    buttons, plain_cell = _grid(rules)
-    for (cell, key, can_press), value in zip(buttons, board.cells, strict=True):
-        if enabled := live and (press_locked or can_press):
-            actions[key] = Action(key, partial(on_press, cell))
-        mark = marks.get(cell) if marks else None
-        overlay = overlays.get(cell) if overlays else None
-        extra = extras(cell) if extras else None
-        if mark or extra or overlay is not None:
-            cells.append(_cell(rules, cell, key, value, enabled, mark, overlay, extra))
-        else:
-            cells.append(plain_cell(cell, key, value, enabled))
-    return tag(
-        "div.board",
-        tag("div.canvas", data_canvas=True, aria_hidden="true"),
-        tag(
-            "div.cells",
-            Html("".join(cells), actions),
-            role="group",
-            aria_label=_("Board"),
-            data_columns=rules.width,
-            data_values="".join(map(str, board.cells)) if forecast else None,
-            data_goal="".join(goal) or None,
-            data_previews=forecast and not is_plus,
-        ),
-        data_wrap=bool(rules.wrap),
-        style=f"--columns:{rules.width};--rows:{rules.height}",
-    )
-
-
-@reused
-def _grid(rules: Rules) -> tuple[list[tuple[Cell, str, bool]], Callable[..., str]]:
-    """Each cell, its action's key and whether it can be pressed; and a `_cell` that remembers."""
-    cells = (divmod(index, rules.width) for index in range(rules.cell_count))
-    buttons = [(cell, f"cell:{cell[0]}:{cell[1]}", rules.can_press(cell)) for cell in cells]
-    return buttons, cache(partial(_cell, rules))
-
-
-def _cell(
-    rules: Rules,
-    cell: Cell,
-    key: str,
-    value: int,
-    enabled: bool,
-    mark: Content = None,
-    overlay: Content = None,
-    extra: Mapping[str, object] | None = None,
-) -> str:
-    """The markup of a light's button."""
-    index = cell[0] * rules.width + cell[1]
-    attributes: dict[str, object] = {
-        "type": "button",
-        "data_action": key,
-        "aria_disabled": None if enabled else "true",
-        "aria_label": _cell_label(rules, cell, value),
-        "data_light": light_name(value, rules.states),
-        "data_reach": " ".join(map(str, rules.effects[index])),
-        "data_hole": cell in rules.holes,
-        **(extra or {}),
-    }
-    mark = icon("lock") if cell in rules.locked else mark
-    content = [tag("span.mark", mark) if mark else None, overlay]
-    if rules.goal and (wanted := rules.goal[index]) != 0:
-        is_plain = rules.states == 2 and wanted == 1
-        shown = "?" if wanted is None else wanted
-        content.append(tag("span.goal-mark", None if is_plain else shown))
-    return tag("button.cell", content, **attributes).text
 
 
 @reused

@@ -6,9 +6,9 @@ from typing import Any
 from lightsout.board import Board
 from lightsout.formats.level_file import read_classic
 from lightsout.formats.settings import Settings
+from lightsout.layout import Place
 from lightsout.mesa.sdk import sdk_source
 from lightsout.packs import Pack
-from lightsout.rules import Cell
 from lightsout.ui.boards import BoardStage, PlaygroundStage
 from lightsout.ui.game import GameStage
 from lightsout.ui.hosts.widget import StageWidget
@@ -53,8 +53,9 @@ class Game(StageWidget[GameStage]):
 class BoardView(StageWidget[BoardStage]):
     """Shows a board, and reports each click as (row, column), on locked cells too."""
 
-    def __init__(self, board: Board, on_press: Callable[[Cell], object]) -> None:
-        super().__init__(BoardStage(board, on_press))
+    def __init__(self, board: Board, on_press: Callable[[Place], object]) -> None:
+        stage = BoardStage(board, lambda cell: on_press(self.board.rules.layout.places[cell]))
+        super().__init__(stage)
 
     @property
     def board(self) -> Board:
@@ -64,9 +65,11 @@ class BoardView(StageWidget[BoardStage]):
     def board(self, board: Board) -> None:
         self.stage.board = board
 
-    def show(self, board: Board, marks: Mapping[Cell, str] | None = None) -> None:
+    def show(self, board: Board, marks: Mapping[Place, str] | None = None) -> None:
         """Show another board. `marks` writes a short text on some cells, such as press counts."""
-        self.stage.board, self.stage.marks = board, marks or {}
+        written = (marks or {}).get
+        self.stage.board = board
+        self.stage.marks = {n: written(at, "") for n, at in enumerate(board.rules.layout.places)}
         self.refresh()
 
 

@@ -1,4 +1,4 @@
-"""Draws the lights on an ipycanvas."""
+"""Draws a board's picture on an ipycanvas."""
 
 from functools import lru_cache
 from itertools import chain
@@ -6,9 +6,8 @@ from itertools import chain
 import numpy as np
 from ipycanvas import Canvas, hold_canvas
 
-from lightsout.board import Board
-from lightsout.rules import Cell
-from lightsout.ui.runtime.lamps import Palette, polygons
+from lightsout.picture import Picture
+from lightsout.ui.runtime.lamps import Lamps, Palette, lamps_of
 
 SIDE = 960  # pixels: sharp on a phone, and a whole number to a cell at 4, 5 and 6 across
 
@@ -22,26 +21,24 @@ class Painter:
 
     def __init__(self) -> None:
         self.canvas = Canvas(width=SIDE, height=SIDE)
-        self._shown: tuple[Board, Palette] | None = None
+        self._shown: tuple[Lamps, Picture] | None = None
 
     def forget(self) -> None:
         """A new page has a blank canvas, and does not know which canvas commands are meant for."""
         self._shown = None
         self.canvas._canvas_manager._current_canvas = None
 
-    def paint(self, board: Board, palette: Palette) -> None:
-        rules, before = board.rules, None
-        if self._shown and (self._shown[0].rules, self._shown[1]) == (rules, palette):
-            before = self._shown[0].cells
-        self._shown = board, palette
-        pitch = SIDE / max(rules.width, rules.height)
-        lamps = [
-            _placed(value, rules.states, palette, divmod(number, rules.width), pitch)
-            for number, value in enumerate(board.cells)
-            if before is None or before[number] != value
+    def paint(self, picture: Picture, palette: Palette) -> None:
+        lamps = lamps_of(picture, palette)
+        before = self._shown[1].values if self._shown and self._shown[0] == lamps else None
+        self._shown = lamps, picture
+        changed = [
+            _placed(lamps, cell, value or 0)
+            for cell, value in enumerate(picture.values)
+            if before is None or before[cell] != value
         ]
-        if lamps:
-            points, sizes, colours = map(b"".join, zip(*lamps, strict=True))
+        if changed:
+            points, sizes, colours = map(b"".join, zip(*changed, strict=True))
             with hold_canvas():
                 self.canvas.fill_styled_polygons(
                     np.frombuffer(points, np.float32),
@@ -51,10 +48,9 @@ class Painter:
 
 
 @lru_cache(maxsize=256)
-def _placed(
-    value: int, states: int, palette: Palette, cell: Cell, pitch: float
-) -> tuple[bytes, bytes, bytes]:
+def _placed(lamps: Lamps, cell: int, value: int) -> tuple[bytes, bytes, bytes]:
     """A lamp's corners in pixels, their counts and its colours, as bytes, which join quickly."""
-    corners, counts, colours = polygons(value, states, palette)
-    points = ((corners + cell[::-1]) * pitch).astype(np.float32)
-    return points.tobytes(), np.array(counts, np.int32).tobytes(), bytes(chain(*colours))
+    polygons, colours = zip(*lamps.layers(cell, value), strict=True)
+    points = (np.concatenate(polygons) + lamps.layout.centres[cell]) * SIDE / lamps.span
+    counts = np.array([len(polygon) for polygon in polygons], np.int32)
+    return points.astype(np.float32).tobytes(), counts.tobytes(), bytes(chain(*colours))

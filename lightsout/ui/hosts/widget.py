@@ -38,7 +38,7 @@ class StageWidget(anywidget.AnyWidget, Generic[S]):
         if update.is_first:
             self._painter.forget()
         if board := update.frame.board:
-            self._painter.paint(board, update.frame.palette)
+            self._painter.paint(board.picture(), update.frame.palette)
         self.send(update.message)
 
     def close(self) -> None:

@@ -21,5 +21,4 @@ class WorkerHost:
         if not (update := self.stage.receive(json.loads(message))):
             return None
         board = update.frame.board
-        lights = board and {"columns": board.rules.width, "cells": board.cells}
-        return json.dumps({**update.message, "lights": lights})
+        return json.dumps({**update.message, "lights": board and board.cells})

@@ -6,14 +6,15 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lightsout import picture
+from lightsout.layout import Layout, Outline, grid
+from lightsout.picture import BRIGHT, DIM, OFF, PANEL, Picture, Polygon, light_colour, room_in, tile
 
-Outline: TypeAlias = NDArray[np.float64]  # corners of a polygon, in a cell from (0, 0) to (1, 1)
-Drawing: TypeAlias = list[tuple[str, str]]  # layers, each an SVG path and a CSS colour
+Layers: TypeAlias = list[tuple[Polygon, list[int]]]  # each with its red, green and blue
+Drawing: TypeAlias = list[tuple[str, str]]  # the same, each as an SVG path and a CSS colour
 
-_MIDDLE = 0.5, 0.48  # of a lamp's face
+_SQUARE = grid(1, 1).shapes[0]
+_RAISED = 0, -0.02  # where a lamp's face lies, from the centre of its cell
 
 # Beyond three states a light shows its number as a die does: places in a 3×3, row by row.
 _DOTS = ("4", "26", "246", "0268", "02468", "023568", "0234568", "01235678")
@@ -21,117 +22,136 @@ _DOTS = ("4", "26", "246", "0268", "02468", "023568", "0234568", "01235678")
 
 @dataclass(frozen=True)
 class Palette:
-    panel: str = picture.PANEL
-    off: str = picture.OFF
-    dim: str = picture.DIM
-    bright: str = picture.BRIGHT
+    panel: str = PANEL
+    off: str = OFF
+    dim: str = DIM
+    bright: str = BRIGHT
     shape: str = "tiles"  # or a key of _SHAPES
 
     def light(self, value: int, states: int) -> str:
         if 0 < value < states - 1:
-            return self.dim if states == 3 else picture.light_colour(value, states)
+            return self.dim if states == 3 else light_colour(value, states)
         return self.bright if value else self.off
 
 
+class Lamps(NamedTuple):
+    """All that a canvas needs of a picture, but for the states of its lights."""
+
+    layout: Layout
+    holes: frozenset[int]
+    states: int
+    palette: Palette
+
+    @property
+    def span(self) -> float:
+        """The side of the square canvas."""
+        return max(self.layout.size)
+
+    def layers(self, cell: int, value: int) -> Layers:
+        """Polygons about the cell's centre. The first wipes it, and is all that a hole has."""
+        whole = _layers(value, self.states, self.palette, self.layout.shapes[cell])
+        return whole[:1] if cell in self.holes else whole
+
+    def for_page(self) -> dict[str, object]:
+        """As `scripts/lamps.js` takes them: cells that look alike share their drawings."""
+        looks = [(shape, cell in self.holes) for cell, shape in enumerate(self.layout.shapes)]
+        kinds = list(dict.fromkeys(looks))
+        drawings = [
+            [
+                drawing(value, self.states, self.palette, shape)[: 1 if is_hole else None]
+                for value in range(self.states)
+            ]
+            for shape, is_hole in kinds
+        ]
+        cells = [(*self.layout.centres[cell], kinds.index(look)) for cell, look in enumerate(looks)]
+        return {"span": self.span, "states": self.states, "kinds": drawings, "cells": cells}
+
+
+def lamps_of(picture: Picture, palette: Palette) -> Lamps:
+    return Lamps(picture.layout, picture.holes, picture.states, palette)
+
+
 @lru_cache(maxsize=64)
-def drawing(value: int, states: int, palette: Palette) -> Drawing:
+def drawing(value: int, states: int, palette: Palette, cell: Outline = _SQUARE) -> Drawing:
     """A lamp as the page draws it."""
-    corners, counts, colours = polygons(value, states, palette)
     return [
-        ("M" + " ".join(f"{x:.4f},{y:.4f}" for x, y in outline), f"#{bytes(rgb).hex()}")
-        for outline, rgb in zip(np.split(corners, np.cumsum(counts)[:-1]), colours, strict=True)
+        ("M" + " ".join(f"{x:.4f},{y:.4f}" for x, y in polygon), f"#{bytes(rgb).hex()}")
+        for polygon, rgb in _layers(value, states, palette, cell)
     ]
 
 
 @lru_cache(maxsize=64)
-def polygons(
-    value: int, states: int, palette: Palette
-) -> tuple[Outline, list[int], list[list[int]]]:
-    """A lamp's polygons. Each state has an emblem, so that none depends on colour."""
-    colour = palette.light(value, states)
-    shape = _SHAPES.get(palette.shape)
-    face = shape.outline() if shape else _tile(0.05, 0.91)
-    side = np.add(face, (0, 0.035)) if shape else _tile(0.07, 0.95)
-    body = [
-        (np.array([(0.0, 0), (1, 0), (1, 1), (0, 1)]), _mix(palette.panel, "#000000", 0)),
-        (side, _mix(colour, "#301000" if value else "#000000", 0.3)),
-        (face, _mix(colour, colour, 0)),
-    ]
+def _layers(value: int, states: int, palette: Palette, cell: Outline) -> Layers:
+    """A lamp in a cell of this shape. Each state has an emblem, so that none depends on colour."""
+    colour, room = palette.light(value, states), room_in(cell)
+    if shape := _SHAPES.get(palette.shape):
+        face = shape.outline() * room
+        side = np.add(face, (0, 0.015))
+    else:
+        side = tile(cell, 0.06, 0.17)
+        face, side = side * (1, 0.977), np.add(side, (0, 0.01))
+    raised = [(face, _mix(colour, colour, 0))]
     if shape:
-        body.append((_shrunk(face, 0.76), _mix(colour, "#ffffff", 0.16 if value else 0.04)))
-    layers = []
+        raised.append((face * 0.76, _mix(colour, "#ffffff", 0.16 if value else 0.04)))
+    scale = room * (shape.room if shape else 1)
+    raised += [(polygon * scale, rgb) for polygon, rgb in _emblem(value, states, palette)]
+    return [
+        (np.array(cell), _mix(palette.panel, "#000000", 0)),
+        (side, _mix(colour, "#301000" if value else "#000000", 0.3)),
+        *((polygon + _RAISED, rgb) for polygon, rgb in raised),
+    ]
+
+
+def _emblem(value: int, states: int, palette: Palette) -> Layers:
+    colour = palette.light(value, states)
     if value and states > 3:
         ink = _mix(palette.panel, colour, 0.1)
         dots = (divmod(int(place), 3) for place in _DOTS[value - 1])
-        layers += [(_disc(0.075) + 0.21 * (np.array(dot[::-1]) - 1), ink) for dot in dots]
-    elif value == states - 1:
-        layers += [
-            (_sun(0.27, 0.175), _mix(colour, "#ffffff", 0.3)),
-            (_disc(0.135), _mix(colour, "#ffffff", 0.55)),
-        ]
-    elif value:
-        layers += [
+        return [(_disc(0.075) + 0.21 * (np.array(dot[::-1]) - 1), ink) for dot in dots]
+    if value == states - 1:
+        rays = _around(np.tile([0.27, 0.175], 8), np.arange(16) / 16)
+        return [(rays, _mix(colour, "#ffffff", 0.3)), (_disc(0.135), _mix(colour, "#ffffff", 0.55))]
+    if value:
+        return [
             (_disc(0.19), _mix(colour, palette.panel, 0.35)),
             (_disc(0.165, 0.5), _mix(colour, "#ffffff", 0.45)),
         ]
-    elif states <= 3:
-        layers.append((_disc(0.06), _mix(colour, palette.dim, 0.14)))
-    if shape:
-        layers = [(_shrunk(outline, shape.room), rgb) for outline, rgb in layers]
-    layers = body + layers
-    outlines = [outline for outline, _ in layers]
-    return np.concatenate(outlines), [len(o) for o in outlines], [rgb for _, rgb in layers]
+    return [(_disc(0.06), _mix(colour, palette.dim, 0.14))] if states <= 3 else []
 
 
-def _around(centre: tuple[float, float], radii: float | Outline, turns: Outline) -> Outline:
+def _around(radii: float | Polygon, turns: Polygon) -> Polygon:
     angles = 2 * np.pi * turns
-    return np.add(centre, np.column_stack([radii * np.cos(angles), radii * np.sin(angles)]))
+    return np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])
 
 
-def _tile(top: float, bottom: float, radius: float = 0.17) -> Outline:
-    near, far = 0.06 + radius, 0.94 - radius
-    centres = [(far, bottom - radius), (near, bottom - radius), (near, top + radius)]
-    centres.append((far, top + radius))
-    quarter = np.linspace(0, 0.25, 6)
-    return np.concatenate([_around(c, radius, quarter + n / 4) for n, c in enumerate(centres)])
-
-
-def _disc(radius: float, share: float = 1) -> Outline:
+def _disc(radius: float, share: float = 1) -> Polygon:
     """A disc, or the part of one beside a chord: a moon that waxes with `share`."""
-    return _around(_MIDDLE, radius, np.linspace(-share / 2, share / 2, 25))
+    return _around(radius, np.linspace(-share / 2, share / 2, 25))
 
 
-def _sun(outer: float, inner: float) -> Outline:
-    return _around(_MIDDLE, np.tile([outer, inner], 8), np.arange(16) / 16)
-
-
-def _shrunk(outline: Outline, share: float) -> Outline:
-    return np.add(_MIDDLE, share * np.subtract(outline, _MIDDLE))
-
-
-def _flower() -> Outline:
+def _flower() -> Polygon:
     turns = np.arange(72) / 72
-    return _around(_MIDDLE, 0.33 + 0.13 * np.abs(np.sin(6 * np.pi * turns)) ** 0.7, turns)
+    return _around(0.33 + 0.13 * np.abs(np.sin(6 * np.pi * turns)) ** 0.7, turns)
 
 
-def _heart() -> Outline:
+def _heart() -> Polygon:
     """Two discs, and the tangents from them to a point."""
-    lobe = _around((0.7, 0.33), 0.25, np.linspace(-0.397, 0.125, 16))
-    return np.concatenate([lobe, [(0.5, 0.92)], np.add((1, 0), (-1, 1) * lobe[::-1])])
+    lobe = np.add(_around(0.25, np.linspace(-0.397, 0.125, 16)), (0.2, -0.15))
+    return np.concatenate([lobe, [(0, 0.44)], (-1, 1) * lobe[::-1]])
 
 
-def _star() -> Outline:
-    return _around((0.5, 0.51), np.tile([0.5, 0.29], 5), np.arange(10) / 10 - 0.25)
+def _star() -> Polygon:
+    return np.add(_around(np.tile([0.5, 0.29], 5), np.arange(10) / 10 - 0.25), (0, 0.03))
 
 
 class _Shape(NamedTuple):
-    outline: Callable[[], Outline]
+    outline: Callable[[], Polygon]
     room: float  # for the emblem, as a share of what a tile has
 
 
 _SHAPES = {
-    "pearls": _Shape(lambda: _around(_MIDDLE, 0.44, np.arange(40) / 40), 1),
-    "gems": _Shape(lambda: _around(_MIDDLE, 0.47, np.arange(6) / 6 + 0.25), 0.95),
+    "pearls": _Shape(lambda: _around(0.44, np.arange(40) / 40), 1),
+    "gems": _Shape(lambda: _around(0.47, np.arange(6) / 6 + 0.25), 0.95),
     "flowers": _Shape(_flower, 0.85),
     "hearts": _Shape(_heart, 0.78),
     "stars": _Shape(_star, 0.75),

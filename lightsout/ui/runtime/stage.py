@@ -14,7 +14,7 @@ import msgspec
 from lightsout.board import Board
 from lightsout.i18n import ENGLISH, _, direction, language, speaking
 from lightsout.mesa.page import Page
-from lightsout.ui.runtime.lamps import Palette, drawing
+from lightsout.ui.runtime.lamps import Lamps, Palette, lamps_of
 from lightsout.ui.runtime.markup import Html, reused, tag
 from lightsout.ui.runtime.messages import Act, Envelope, Hello, Message, Reply
 
@@ -68,7 +68,7 @@ class Stage(ABC):
         self._received: dict[str, int] = {}
         self._handling = False
         self._shown, self._markup = Frame(Html()), ""
-        self._lamps: tuple[int, Palette] | None = None
+        self._lamps: Lamps | None = None
 
     @abstractmethod
     def frame(self) -> Frame:
@@ -125,8 +125,8 @@ class Stage(ABC):
                 frame = self.frame()
             markup = frame.markup if frame.is_ready else self._markup
         lamps, is_first = None, not self._markup
-        if frame.board and self._lamps != (look := (frame.board.rules.states, frame.palette)):
-            self._lamps, lamps = look, [drawing(value, *look) for value in range(look[0])]
+        if frame.board and self._lamps != (look := lamps_of(frame.board.picture(), frame.palette)):
+            self._lamps, lamps = look, look.for_page()
         message: dict[str, object] = {
             "received": dict(self._received),
             "calls": self.page.take_calls(),

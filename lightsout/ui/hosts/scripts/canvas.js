@@ -2,29 +2,27 @@
 
 import { drawLamp } from "../../runtime/scripts/lamps.js";
 
-/** @typedef {{columns: number, cells: number[]}} Lights */
+/** @typedef {number[]} Lights The state of each cell. */
 
 const SIDE = 960; // as in hosts/painter.py
 
 export function openCanvas() {
   const element = Object.assign(document.createElement("canvas"), { width: SIDE, height: SIDE });
   const pen = /** @type {CanvasRenderingContext2D} */ (element.getContext("2d"));
-  /** @type {import("../../runtime/scripts/lamps.js").Drawing[]} */
-  let lamps = [];
+  /** @type {import("../../runtime/scripts/lamps.js").Lamps | null} */
+  let lamps = null;
   /** @type {Lights | null} */
   let shown = null;
 
   return {
     element,
-    /** @param {{lights: Lights | null, lamps: typeof lamps | null}} frame */
+    /** @param {{lights: Lights | null, lamps: typeof lamps}} frame */
     paint({ lights, lamps: newLamps }) {
-      if (!lights) return;
-      const { columns, cells } = lights;
-      const isAlike = !newLamps && shown?.columns === columns && shown.cells.length === cells.length;
       lamps = newLamps ?? lamps;
-      cells.forEach((value, number) => {
-        if (!isAlike || shown?.cells[number] !== value) drawLamp(pen, lamps[value], number, columns, cells.length);
-      });
+      if (!lights || !lamps) return;
+      for (const [cell, value] of lights.entries()) {
+        if (newLamps || shown?.[cell] !== value) drawLamp(pen, lamps, cell, value);
+      }
       shown = lights;
     },
   };

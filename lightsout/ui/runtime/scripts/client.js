@@ -13,8 +13,8 @@ import { openView } from "./view.js";
  * @typedef {Awaited<ReturnType<typeof import("./portal.js").openPortal>>} Portal
  * @typedef {import("./unanswered.js").Act} Act
  * @typedef {{id?: number, name: string, arguments: unknown[]}} Call
- * @typedef {import("./lamps.js").Drawing} Drawing
- * @typedef {{html: string | null, lamps: Drawing[] | null}} Picture
+ * @typedef {import("./lamps.js").Lamps} Lamps
+ * @typedef {{html: string | null, lamps: Lamps | null}} Picture
  * @typedef {Picture & {received: Record<string, number>, calls: Call[]}} Frame
  * @typedef {ReturnType<typeof openClient>} Client
  */

@@ -30,8 +30,8 @@ export function openForecast(root, canvas, pendingKeys) {
   let shown = null;
 
   function draw(grid, number, value) {
-    drawLamp(pen, lamps[value], number, Number(grid.dataset.columns), grid.children.length);
-    grid.children[number].dataset.foreseen = value === lamps.length - 1 ? "glowing" : "dull";
+    drawLamp(pen, lamps, number, value);
+    grid.children[number].dataset.foreseen = value === lamps.states - 1 ? "glowing" : "dull";
   }
 
   function wipe() {
@@ -46,7 +46,7 @@ export function openForecast(root, canvas, pendingKeys) {
       lamps = newLamps ?? lamps;
       if (shown?.changed.size) wipe();
       const grid = canvas.closest(".lo-board")?.querySelector("[data-values]");
-      shown = lamps && root.contains(grid ?? null) ? foresee(grid, pendingKeys(), lamps.length) : null;
+      shown = lamps && root.contains(grid ?? null) ? foresee(grid, pendingKeys(), lamps.states) : null;
       if (!shown) return sheet.remove();
       if (sheet.parentElement !== canvas.parentElement) canvas.after(sheet);
       if (sheet.width !== canvas.width) sheet.width = sheet.height = canvas.width;

@@ -2,10 +2,12 @@
 
 from lightsout.campaign import Run
 from lightsout.i18n import _, number
+from lightsout.picture import Picture
 from lightsout.play.race import clock_text
+from lightsout.ui.components.board import miniature
 from lightsout.ui.components.icons import icon
 from lightsout.ui.runtime.markup import Content, Html, tag
-from lightsout.ui.screens.campaign.parts import miniature, star_terms
+from lightsout.ui.screens.campaign.parts import star_terms
 from lightsout.ui.screens.campaign.views import objective_lines
 
 _WARNING_SECONDS, _CRITICAL_SECONDS = 10, 5
@@ -87,7 +89,7 @@ def goals(run: Run, *, with_stars: bool = False) -> Html:
             )
         )
     # Translators: The pattern of lights that the player must make.
-    picture = miniature(level.rules, level.picture, _("Picture")) if level.picture else None
+    picture = level.picture and miniature(Picture.of(level.rules, level.picture), _("Picture"))
     aims = tag("ul.aims", rows, aria_label=_("Objective"))
     stars = star_terms(run, first=2) if with_stars else None
     return tag("div.goals", tag("div", aims, stars), picture)

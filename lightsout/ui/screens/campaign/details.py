@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 
-from lightsout.campaign import CampaignLevel, Run
+from lightsout.campaign import TINT_SYMBOLS, CampaignLevel, Run
 from lightsout.i18n import _, level_text, ngettext, number
+from lightsout.picture import Picture
+from lightsout.ui.components.board import miniature
 from lightsout.ui.components.chrome import link_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import back_button, header, star_row
@@ -11,7 +13,7 @@ from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.collection import CollectionScreen
 from lightsout.ui.screens.campaign.pack_map import MapScreen
-from lightsout.ui.screens.campaign.parts import chips, coins, lock_terms, miniature, star_terms
+from lightsout.ui.screens.campaign.parts import chips, coins, lock_terms, star_terms
 from lightsout.ui.screens.campaign.play import PlayScreen
 from lightsout.ui.screens.campaign.runs import saved_ending, saved_run
 from lightsout.ui.screens.campaign.shop import ShopScreen
@@ -90,8 +92,9 @@ class DetailsScreen(CampaignScreen):
     def _introduction(self, told: Briefing) -> Html:
         level = self._level
         # Translators: Spoken before a description of the board as a level begins.
-        start = miniature(level.rules, level.board.cells, _("Starting board"), level.tints)
-        target = level.picture and miniature(level.rules, level.picture, _("Picture"))
+        tints = [TINT_SYMBOLS.get(tint) for tint in level.tints]
+        start = miniature(level.board.picture(tints), _("Starting board"))
+        target = level.picture and miniature(Picture.of(level.rules, level.picture), _("Picture"))
         tier = tag("li", tag("i.tier-mark"), told.difficulty, data_tier=level.difficulty)
         return tag(
             "div.introduction",

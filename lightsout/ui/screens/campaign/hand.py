@@ -7,8 +7,8 @@ from functools import cache
 from lightsout.campaign import TINT_SYMBOLS, Bomb, Press, Run, piece_shape
 from lightsout.i18n import _, pgettext
 from lightsout.rules import Cell
+from lightsout.ui.components.board import board_grid, cell_label, light_name, state_name
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import board_grid, cell_label, light_name, state_name
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, tag
 from lightsout.ui.screens.campaign.views import Hint
 from lightsout.ui.screens.campaign.wording import colour_name, piece_name
@@ -46,13 +46,13 @@ def run_board(run: Run, hand: Hand, hint: Hint | None, on_press: Callable[[Cell]
     """Each cell carries its ghost, so the page shows it with no round trip."""
     level, board, spark = run.level, run.board, run.next_spark
     states, width = level.rules.states, level.rules.width
-    marks: dict[Cell, list[Html]] = {}
-    attributes: dict[Cell, dict[str, object]] = {}
+    marks: dict[int, list[Html]] = {}
+    attributes: dict[int, dict[str, object]] = {}
     can_place = hand.has_bomb or level.allows(run.position.tray[hand.slot])
     picture = None if _wants_dark_first(run) else level.picture
     for number, value in enumerate(board.cells):
         cell = divmod(number, width)
-        words, drawn = [cell_label(board, cell)], marks.setdefault(cell, [])
+        words, drawn = [cell_label(board, number)], marks.setdefault(number, [])
         if tint := level.tints and level.tints[number]:
             words.append(colour_name(tint))
             drawn.append(tag("span.tint", tag("b", TINT_SYMBOLS[tint]), data_tint=tint))
@@ -67,7 +67,7 @@ def run_board(run: Run, hand: Hand, hint: Hint | None, on_press: Callable[[Cell]
         if hint and cell in hint.ghost.cells:
             drawn.append(tag("span.advice", data_centre=cell == hint.press.cell))
         is_advised = bool(hint and not hint.hold and hand.move_at(cell) == hint.press)
-        attributes[cell] = {
+        attributes[number] = {
             "aria_label": ", ".join(words),
             "data_reach": " ".join(map(str, run.reach(hand.move_at(cell)))) if can_place else None,
             # A finger hides the ghost of an unfamiliar shape, so its first tap only aims.
@@ -75,7 +75,7 @@ def run_board(run: Run, hand: Hand, hint: Hint | None, on_press: Callable[[Cell]
         }
     grid = board_grid(
         board,
-        on_press,
+        lambda number: on_press(level.rules.layout.places[number]),
         live=not run.is_over,
         press_locked=hand.has_bomb,
         # With a tray, only Python knows which piece the click after this one will place.

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable
 
-from lightsout.campaign import TINT_SYMBOLS, Career, Run
+from lightsout.campaign import Career, Run
 from lightsout.campaign.career import Lock
-from lightsout.campaign.level import Picture
 from lightsout.i18n import _, level_text, ngettext, number
-from lightsout.rules import Rules
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import light_name, star_row, state_name
+from lightsout.ui.components.parts import star_row
 from lightsout.ui.runtime.markup import Action, Html, button, tag
 from lightsout.ui.screens.campaign.views import star_lines
 from lightsout.ui.screens.campaign.wording import lock_heading, ways_in
@@ -96,23 +94,3 @@ def star_terms(run: Run, *, first: int = 1, judged: bool = False) -> Html:
         verdict = tag("span.met-mark", icon(name), role="img", aria_label=word, data_met=line.met)
         rows.append(tag("li", star_row(count), tag("span", line.text), verdict if judged else None))
     return tag("ul.terms", rows, aria_label=_("Stars"))
-
-
-def miniature(rules: Rules, cells: Picture, label: str, tints: tuple[str, ...] = ()) -> Html:
-    """A small picture of a board. A cell that does not matter shows a question mark."""
-    lamps = (
-        tag("i", "?", data_lamp="any")
-        if value is None
-        else tag("i", TINT_SYMBOLS.get(tint), data_lamp=light_name(value, rules.states))
-        for value, tint in zip(cells, tints or [""] * len(cells), strict=True)
-    )
-    # Translators: Spoken for a light that may be on or off.
-    names = [_("any") if value is None else state_name(value, rules.states) for value in cells]
-    rows = (" ".join(names[n : n + rules.width]) for n in range(0, len(names), rules.width))
-    return tag(
-        "span.miniature",
-        lamps,
-        role="img",
-        aria_label=f"{label}: {'; '.join(rows)}",
-        style=f"--columns:{rules.width};--longest:{max(rules.width, rules.height)}",
-    )

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from lightsout.ui.runtime.lamps import drawing
+from lightsout.ui.components.board import lamp_paths
 from lightsout.ui.runtime.markup import Html, tag
 from lightsout.ui.state.themes import PALETTES, theme_attributes
 
@@ -14,13 +14,9 @@ _SAMPLE = (2, 0), (1, 2)
 def swatch(theme: str, lights: str) -> Html:
     palette = replace(PALETTES[theme], shape=lights)
     lamps = (
-        tag(
-            "g",
-            (tag("path", d=path, fill=fill) for path, fill in drawing(value, 3, palette)[1:]),
-            transform=f"translate({column} {row})",
-        )
+        tag("g", lamp_paths(value, 3, palette), transform=f"translate({column} {row})")
         for row, values in enumerate(_SAMPLE)
         for column, value in enumerate(values)
     )
-    picture = tag("svg", lamps, viewBox="-0.08 -0.08 2.16 2.16", aria_hidden="true")
+    picture = tag("svg", lamps, viewBox="-0.58 -0.58 2.16 2.16", aria_hidden="true")
     return tag("span.swatch", picture, **theme_attributes(theme))

@@ -17,8 +17,8 @@ from lightsout.play.tasks import (
     pressed,
 )
 from lightsout.rules import Cell
+from lightsout.ui.components.board import board_grid, cell_label
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import board_grid, cell_label
 from lightsout.ui.runtime.markup import Html, tag
 
 ALL_DARK = N_("All dark. Well done!")
@@ -122,9 +122,12 @@ class Exercise:
         task, board, ringed, pattern = self.step.task, self.board, self.ringed, self.step.pattern
         numbers = task.numbers()
 
-        def extras(cell: Cell) -> dict[str, object]:
+        places = board.rules.layout.places
+
+        def extras(index: int) -> dict[str, object]:
+            cell = places[index]
             notes = (
-                (True, cell_label(board, cell)),
+                (True, cell_label(board, index)),
                 # Translators: spoken, of a light with a number written on it.
                 (cell in numbers, _("number {number}").format(number=numbers.get(cell))),
                 # Translators: spoken, of a light that has a ring around it.
@@ -142,10 +145,10 @@ class Exercise:
         overlays |= dict.fromkeys(self._refused[-1:], tag("span.stamp.refused", icon("close")))
         return board_grid(
             board,
-            self.press,
-            marks=numbers,
+            lambda index: self.press(places[index]),
+            marks={places.index(cell): number for cell, number in numbers.items()},
             live=not self.is_done,
             forecast=isinstance(task, Play),  # any other task may refuse the press
             extras=extras,
-            overlays=overlays,
+            overlays={n: overlays[cell] for n, cell in enumerate(places) if cell in overlays},
         )

@@ -3,9 +3,9 @@
 from lightsout.board import Board
 from lightsout.i18n import _
 from lightsout.packs import SIZES, VARIANTS, Variant
+from lightsout.ui.components.board import thumbnail
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.lesson import thumbnail
 from lightsout.ui.components.parts import back_button, dialog, header, icon_button
 from lightsout.ui.runtime.markup import Html, action, button, flag, tag
 from lightsout.ui.screens.learn.lesson import step_pips
@@ -53,7 +53,7 @@ class LessonListScreen(Screen):
             ".lesson-card",
             action(self.session.go, "lesson", lesson.id),
             tag("span.lesson-number", icon("saved") if is_finished else number),
-            thumbnail(cover.rules, cover.cells),
+            thumbnail(cover.picture()),
             tag("span.lesson-name", _(lesson.title)),
             step_pips(done, total),
             aria_label=name.format(lesson=_(lesson.title), done=done, total=total),

@@ -6,8 +6,8 @@ from lightsout.board import Board
 from lightsout.i18n import N_, _, listed
 from lightsout.play.method import mending_presses, mending_table
 from lightsout.rules import Rules
+from lightsout.ui.components.board import light_name
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import light_name
 from lightsout.ui.runtime.markup import Html, tag
 
 # Translators: to "chase" is to clear the rows one by one, which drives the lights downward.

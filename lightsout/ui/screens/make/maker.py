@@ -18,9 +18,10 @@ from lightsout.formats.board_link import (
 from lightsout.formats.short_code import MAX_CODE, board_code, read_code
 from lightsout.i18n import _, ngettext, pgettext
 from lightsout.play import edits
-from lightsout.rules import STATE_COUNTS, Cell
+from lightsout.rules import STATE_COUNTS
+from lightsout.ui.components.board import board_grid
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import back_button, board_grid, dialog, header, tool_button
+from lightsout.ui.components.parts import back_button, dialog, header, tool_button
 from lightsout.ui.components.rule_form import RuleForm
 from lightsout.ui.components.sharing import code_advice, copy_action, fault_text
 from lightsout.ui.runtime.markup import Content, Html, action, button, flag, tag, text_action
@@ -63,9 +64,10 @@ class MakeScreen(Screen):
         super().open(name)
         self._refusal = None
 
-    def draw(self, cell: Cell) -> None:
+    def draw(self, cell: int) -> None:
+        place = self.board.rules.layout.places[cell]
         try:
-            drafts.change_draft(self.session, _BRUSHES[self._brush](self.board, cell))
+            drafts.change_draft(self.session, _BRUSHES[self._brush](self.board, place))
         except InputError:
             return  # the last light cannot become a gap
 
@@ -80,7 +82,7 @@ class MakeScreen(Screen):
 
     def change_rules(self, **changes: Any) -> None:
         board = edits.with_rules(self.board, **changes)
-        if len(board.rules.holes) == board.rules.cell_count:
+        if not board.rules.lights:
             board = edits.with_holes(board, frozenset())
         drafts.change_draft(self.session, board)
 
@@ -111,13 +113,14 @@ class MakeScreen(Screen):
     def render(self) -> Html:
         board, judged = self.board, self._judged()
         mends = edits.mending_cells(board) if judged == "unsolvable" else []
+        marked = [board.rules.layout.places.index(place) for place in mends]
         is_ready = isinstance(judged, int)
         play, share = action(self.play), action(self.open, "share")
         return tag(
             "div.play.maker",
             header(_("Make a board"), back_button(action(self.session.go, "menu"))),
             self._verdict(judged, bool(mends)),
-            tag("div.arena", self._grid(board, mends)),
+            tag("div.arena", self._grid(board, marked)),
             tag("div.maker-tools", self._brushes(), self._tools(board)),
             tag(
                 "div.footer",
@@ -141,11 +144,11 @@ class MakeScreen(Screen):
             words = fault_text(judged)
         return tag("p.stats.solvability", words, role="status")
 
-    def _grid(self, board: Board, mends: list[Cell]) -> Html:
+    def _grid(self, board: Board, mends: list[int]) -> Html:
         rules, is_pressing = board.rules, self._brush == "press"
 
-        def extras(cell: Cell) -> dict[str, object]:
-            alone = {"data_reach": str(cell[0] * rules.width + cell[1])}
+        def extras(cell: int) -> dict[str, object]:
+            alone = {"data_reach": str(cell)}
             return {"data_hinted": cell in mends, **({} if is_pressing else alone)}
 
         return board_grid(

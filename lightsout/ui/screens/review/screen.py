@@ -8,10 +8,10 @@ from lightsout.i18n import _, number, pgettext
 from lightsout.mesa.page import sleep
 from lightsout.play.attempt import Attempt, Move
 from lightsout.play.review import Review, Step, review
-from lightsout.rules import Cell
+from lightsout.ui.components.board import board_grid, cell_label
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import back_button, board_grid, cell_label, header
+from lightsout.ui.components.parts import back_button, header
 from lightsout.ui.runtime.markup import Content, Html, action, button, tag
 from lightsout.ui.screens.classic.board import BoardScreen
 from lightsout.ui.screens.review.chart import distance_chart
@@ -161,8 +161,9 @@ class ReviewScreen(Screen):
                 marked = by_cell(run.steps[index] for index in step.group if index < self._shown)
         shortcut = run.shortcut if step and step.verdict == "detour" else ()
 
-        def extras(cell: Cell) -> dict[str, object]:
-            names = [cell_label(board, cell), *map(verdict_name, marked.get(cell, ()))]
+        def extras(number: int) -> dict[str, object]:
+            cell = board.rules.layout.places[number]
+            names = [cell_label(board, number), *map(verdict_name, marked.get(cell, ()))]
             if cell in shortcut:
                 names.append(_("Shortest solution"))
             return {
@@ -172,7 +173,9 @@ class ReviewScreen(Screen):
             }
 
         overlays = {
-            cell: tag("span.emblems", (emblem(*entry) for entry in counts.items()))
+            board.rules.layout.places.index(cell): tag(
+                "span.emblems", (emblem(*entry) for entry in counts.items())
+            )
             for cell, counts in marked.items()
         }
         return board_grid(board, lambda _cell: None, live=False, extras=extras, overlays=overlays)
