@@ -122,10 +122,6 @@ class Picture:
         )
 
 
-def board_svg(rules: Rules, cells: Sequence[int], marks: Sequence[int] = ()) -> str:
-    return Picture.of(rules, cells, marks).svg()
-
-
 def light_colour(value: int, states: int) -> str:
     """Off is dark and the last state is yellow; those between climb through grey."""
     if value == 0:

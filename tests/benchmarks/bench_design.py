@@ -86,7 +86,11 @@ def main():
         report_redraws(variant.name, list(redraws(variant)))
     with TemporaryDirectory() as scratch:
         folder = shutil.copytree(project_folder("levels"), Path(scratch) / "levels")
-        new_pack("7x7-heart", Rules(7, 7, holes=holes_of("heart", 7, 7)), folder=folder)
+        new_pack(
+            "7x7-heart",
+            Rules(7, 7).with_holes(holes_of("heart", Rules(7, 7).layout)),
+            folder=folder,
+        )
         for pack_id in pack_ids(folder):
             report_redraws(f"pack {pack_id}", list(pack_redraws(folder, pack_id)))
     for variant in (VARIANTS[1], VARIANTS[-1]):

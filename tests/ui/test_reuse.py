@@ -24,7 +24,7 @@ def test_like_boards_share_no_action_and_no_lock():
     first, second = [], []
     board_grid(Board.dark(Rules(2, 2)), first.append)
     board_grid(Board.dark(Rules(2, 2)), second.append).actions["cell:0:1"].run()
-    assert (first, second) == ([], [(0, 1)])
+    assert (first, second) == ([], [1])
     for grid in (
         board_grid(Board.dark(Rules(2, 2, locked={(0, 1)})), print),
         board_grid(Board.dark(Rules(2, 2)), print, live=False),

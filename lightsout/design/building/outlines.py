@@ -1,9 +1,8 @@
 """Outlines that a board can be cut to, at any size."""
 
 from collections.abc import Callable
-from itertools import product
 
-from lightsout.rules import Cell
+from lightsout.layout import Layout
 
 
 def _in_heart(x: float, y: float) -> bool:
@@ -22,10 +21,11 @@ OUTLINES: dict[str, Callable[[float, float], bool]] = {
 }
 
 
-def holes_of(outline: str, width: int, height: int) -> frozenset[Cell]:
+def holes_of(outline: str, layout: Layout) -> frozenset[int]:
     """The cells that lie outside the named outline."""
+    width, height = layout.size
     return frozenset(
-        (row, column)
-        for row, column in product(range(height), range(width))
-        if not OUTLINES[outline]((2 * column + 1) / width - 1, (2 * row + 1) / height - 1)
+        cell
+        for cell, (x, y) in enumerate(layout.centres)
+        if not OUTLINES[outline](2 * x / width - 1, 2 * y / height - 1)
     )

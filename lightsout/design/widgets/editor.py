@@ -111,10 +111,11 @@ class Editor(Tool):
 
     def click(self, cell: Cell) -> None:
         """Use the chosen brush on a cell, as a click on the canvas does."""
-        if self._brush in _BRUSHES and self.board.rules.contains(cell):
-            self.attempt(self._use_brush, cell)
+        index = self.board.rules.layout.cell_at(*cell)
+        if self._brush in _BRUSHES and index is not None:
+            self.attempt(self._use_brush, index)
 
-    def _use_brush(self, cell: Cell) -> None:
+    def _use_brush(self, cell: int) -> None:
         self._edit(_BRUSHES[self._brush](self.board, cell))
 
     def _edit(self, board: Board) -> None:

@@ -22,9 +22,9 @@ from lightsout.design.words import counted
 from lightsout.errors import InputError, located
 from lightsout.formats.boards import BoardOptions, Entry, parse_boards
 from lightsout.levels import MAX_PACK_LEVELS, MAX_PACK_SIDE, PACK_ID
-from lightsout.picture import board_svg
+from lightsout.picture import Picture
 from lightsout.play import edits
-from lightsout.rules import Cell, Rules
+from lightsout.rules import Rules
 from lightsout.ui.runtime.markup import Content, Html, action, button, flag, tag
 
 _BRUSHES = {"Paint holes": edits.hole_toggled, "Paint the goal": edits.goal_painted}
@@ -108,7 +108,7 @@ class NewPackForm:
         self._board = self._cut(board, self._outline) if self._outline else board
 
     def _cut(self, board: Board, outline: str) -> Board:
-        return edits.with_holes(board, holes_of(outline, board.rules.width, board.rules.height))
+        return edits.with_holes(board, holes_of(outline, board.rules.layout))
 
     def _choose_outline(self, outline: str) -> None:
         self._board, self._outline = self._cut(self._board, outline), outline
@@ -116,7 +116,7 @@ class NewPackForm:
     def _choose_brush(self, name: str) -> None:
         self._brush = name
 
-    def _paint(self, cell: Cell) -> None:
+    def _paint(self, cell: int) -> None:
         board = _BRUSHES[self._brush](self._board, cell)
         if board.rules.holes != self._board.rules.holes:
             self._outline = ""
@@ -179,9 +179,8 @@ class NewPackForm:
     def _outline_tiles(self) -> Iterator[Html]:
         rules = self._board.rules
         for name in OUTLINES:
-            holes = holes_of(name, rules.width, rules.height)
-            grid = Rules(rules.width, rules.height, holes=holes)
-            face = Html(board_svg(grid, (1,) * grid.cell_count))
+            holes = holes_of(name, rules.layout)
+            face = Html(Picture(rules.layout, 2, (1,) * rules.cell_count, holes=holes).svg())
             is_chosen = name == self._outline or (name == "full" and not rules.holes)
             does, label = action(self._choose_outline, name), name.capitalize()
             yield button("", does, face, label, aria_label=label, aria_pressed=flag(is_chosen))

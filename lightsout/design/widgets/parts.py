@@ -13,7 +13,6 @@ from lightsout.design.building.measures import figure_of, measured
 from lightsout.design.intervals import wilson
 from lightsout.design.players.trials import Trial
 from lightsout.design.words import counted
-from lightsout.picture import board_svg
 from lightsout.play.sight import Weights
 from lightsout.scoring import Thresholds
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, join, tag
@@ -89,7 +88,7 @@ def heading(text: str, remark: str) -> Html:
 
 
 def picture(board: Board, marks: Sequence[Sequence[int]] = ()) -> Html:
-    return Html(board_svg(board.rules, board.cells, [mark for row in marks for mark in row]))
+    return Html(board.picture([mark for row in marks for mark in row]).svg())
 
 
 def before_and_after(before: Board | None, after: Board | None) -> Html:

@@ -65,9 +65,8 @@ class MakeScreen(Screen):
         self._refusal = None
 
     def draw(self, cell: int) -> None:
-        place = self.board.rules.layout.places[cell]
         try:
-            drafts.change_draft(self.session, _BRUSHES[self._brush](self.board, place))
+            drafts.change_draft(self.session, _BRUSHES[self._brush](self.board, cell))
         except InputError:
             return  # the last light cannot become a gap
 
@@ -113,14 +112,13 @@ class MakeScreen(Screen):
     def render(self) -> Html:
         board, judged = self.board, self._judged()
         mends = edits.mending_cells(board) if judged == "unsolvable" else []
-        marked = [board.rules.layout.places.index(place) for place in mends]
         is_ready = isinstance(judged, int)
         play, share = action(self.play), action(self.open, "share")
         return tag(
             "div.play.maker",
             header(_("Make a board"), back_button(action(self.session.go, "menu"))),
             self._verdict(judged, bool(mends)),
-            tag("div.arena", self._grid(board, marked)),
+            tag("div.arena", self._grid(board, mends)),
             tag("div.maker-tools", self._brushes(), self._tools(board)),
             tag(
                 "div.footer",
