@@ -45,7 +45,7 @@ function render({ model, el: root }) {
   const embedded = new Map();
   /** @type {Input | undefined} A slider's latest place, kept back while Python is at work. */
   let held;
-  /** @type {HTMLElement | undefined} The field with text that is not yet entered. */
+  /** @type {HTMLInputElement | undefined} The field with text that is not yet entered. */
   let typing;
   /** @type {HTMLElement | undefined} The button or slider that the pointer is down on. */
   let pressed;
@@ -121,7 +121,13 @@ function render({ model, el: root }) {
     const errand = runErrand(button);
     send({ key, text: errand ? ((await errand) ?? "") : "" });
   });
+  function enterTyped() {
+    if (typing) send({ key: typing.dataset.edit ?? "", text: typing.value });
+    typing = undefined;
+  }
+  listen("focusout", enterTyped);
   listen("keydown", (event) => {
+    if (event.key === "Enter" && !event.isComposing && event.target.matches("[type=text]")) enterTyped();
     if (event.repeat && event.key !== "Tab" && event.target.matches("[data-once]")) event.preventDefault();
   });
   listen("input", ({ target }) => {
@@ -132,10 +138,10 @@ function render({ model, el: root }) {
   });
   listen("change", async ({ target }) => {
     const { type, checked, value, dataset } = target;
-    typing = undefined;
+    if (target.matches("[type=text], textarea, [data-live]")) return;
     if (type === "file") send({ key: dataset.edit, text: await filesText(target) });
     else if (type === "checkbox") send({ key: dataset.edit, text: checked ? "on" : "" });
-    else if (!("live" in dataset)) send({ key: dataset.edit, text: value });
+    else send({ key: dataset.edit, text: value });
   });
   listen("pointerdown", ({ target }) => {
     pressed = target.closest("[data-action], [type=range]") ?? undefined;
@@ -145,9 +151,6 @@ function render({ model, el: root }) {
   listen("focusin", ({ target }) => {
     target.dataset.lmSuppressShortcuts = "true";
     gesture = newId();
-  });
-  listen("focusout", () => {
-    typing = undefined;
   });
   for (const type of ["pointerup", "pointercancel", "contextmenu"]) {
     const release = () => {
