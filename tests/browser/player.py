@@ -39,11 +39,15 @@ def save_with(stars, **sections):
     return json.dumps({"format": 1, "stars": stars, **sections})
 
 
-def new_device(browser, size=PHONE, save=None, **options):
-    """A browser profile of its own. Motion is off unless asked for, which saves waiting."""
+def new_device(browser, size=PHONE, save=None, real_clock=False, **options):
+    """A browser profile of its own. To save waiting, motion is off unless asked for, and the
+    guards against stray taps lapse at once. A test of double taps needs the `real_clock`.
+    """
     options = {"reduced_motion": "reduce", **options}
     context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
     context.set_default_timeout(30_000)
+    if not real_clock:
+        context.add_init_script("window.lightsOutGuardSpeed = Infinity")
     if save:
         context.add_init_script(f"localStorage[{json.dumps(LOCAL_SAVE)}] ??= {json.dumps(save)}")
     return context
@@ -92,16 +96,25 @@ class Player:
         box = target.bounding_box()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
-    def touch(self, spot, *, hold=HOLD_MS, again_after=None, at=None):
-        """A finger on a spot, whatever is there. `again_after` makes it a double tap, in ms."""
-        finger, now = self.page.context.new_cdp_session(self.page), at or time.time()
-        points = [{"x": spot[0], "y": spot[1]}]
+    def touch(self, spot, *, hold=HOLD_MS, again_after=None, times=2, at=None):
+        """A finger on a spot, whatever is there. With `again_after`, in ms, it taps `times`."""
+        starts = [0] if again_after is None else [n * (hold + again_after) for n in range(times)]
+        self.strokes(*((start, hold, spot) for start in starts), at=at)
+
+    def strokes(self, *strokes, at=None):
+        """A finger for each (start, hold, spot, *spots that it slides over), with times in ms."""
+        events = []
+        for finger, (start, hold, *spots) in enumerate(strokes):
+            kinds = ["Start", *["Move"] * (len(spots) - 1), "End"]
+            for step, (kind, (x, y)) in enumerate(zip(kinds, [*spots, spots[-1]], strict=True)):
+                due = (start + hold * step / len(spots)) / 1000
+                events.append((due, f"touch{kind}", {"id": finger, "x": x, "y": y}))
+        session, now = self.page.context.new_cdp_session(self.page), at or time.time()
         # Each event carries the time at which it was due, however busy the machine is.
-        for start in (0,) if again_after is None else (0, hold + again_after):
-            for kind, touches, due in (("Start", points, start), ("End", [], start + hold)):
-                event = {"type": f"touch{kind}", "touchPoints": touches}
-                time.sleep(max(0, now + due / 1000 - time.time()))
-                finger.send("Input.dispatchTouchEvent", event | {"timestamp": now + due / 1000})
+        for due, kind, point in sorted(events, key=lambda event: event[0]):
+            time.sleep(max(0, now + due - time.time()))
+            event = {"type": kind, "touchPoints": [point], "timestamp": now + due}
+            session.send("Input.dispatchTouchEvent", event)
 
     def sign_in(self, name, *, waits=True):
         """At the local portal. It `waits` until the game shows that account."""

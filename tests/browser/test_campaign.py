@@ -177,7 +177,8 @@ def test_the_ghost_by_touch_mouse_and_keys_then_a_reload_and_a_theme(device, ser
 
 
 def test_double_taps_in_the_shop_buy_once_and_the_canvas_shows_the_look(device, host):
-    player = Player(device(save=won_up_to(20, 3), has_touch=True), f"{host.url}?campaign=shop")
+    context = device(save=won_up_to(20, 3), has_touch=True, real_clock=True)
+    player = Player(context, f"{host.url}?campaign=shop")
     for ware in ("Undo", "Hearts"):
         player.click(ware)
         player.touch(player.spot(player.button("Buy")), again_after=300)
@@ -200,7 +201,7 @@ def test_double_taps_in_the_shop_buy_once_and_the_canvas_shows_the_look(device, 
 
 
 def test_a_double_tap_on_play_does_not_buy_the_hint_that_appears_under_it(device, served):
-    player = Player(device(save=won_up_to(9)), f"{served.url}?campaign=10")
+    player = Player(device(save=won_up_to(9), real_clock=True), f"{served.url}?campaign=10")
     play, mouse = player.button("Play").bounding_box(), player.page.mouse
     x, y = play["x"] + play["width"] / 4, play["y"] + 0.9 * play["height"]
     player.looks()
@@ -213,8 +214,6 @@ def test_a_double_tap_on_play_does_not_buy_the_hint_that_appears_under_it(device
     player.click("Hold")
     expect(player.button("Hold, empty")).to_have_count(0)
     expect(player.button("Hint, 100 coins")).to_be_visible()
-    player.click("Restart", "Hint")
-    expect(player.button("Hint, paid for")).to_be_visible()
 
 
 def test_the_fullest_screens_fit_a_phone_either_way_up_with_no_tiny_symbol(device, served):

@@ -10,6 +10,7 @@ from lightsout import solve
 from tests.browser.hosts import voila_unless_thorough
 from tests.browser.player import DESKTOP, LEVELS, UNLOCKING, Player, another_site, framed, save_with
 from tests.browser.recovery import CAN_IDLE, goes_idle
+from tests.browser.test_campaign import won_up_to
 from tests.served import Served
 from tests.slow_link import SlowLink
 
@@ -97,7 +98,7 @@ def test_a_portals_reload_returns_to_the_screen_of_the_same_player_only(device, 
 @voila_unless_thorough
 def test_a_double_tap_acts_on_one_screen(device, link):
     gaps = cycle([600, 150, 350])
-    player = Player(device(save=VETERAN, has_touch=True), link.url)
+    player = Player(device(save=VETERAN, has_touch=True, real_clock=True), link.url)
 
     def double_tap(name, then):
         player.touch(player.spot(name), again_after=next(gaps))
@@ -124,24 +125,98 @@ def test_a_double_tap_acts_on_one_screen(device, link):
     player.sees("Moves: 2")
 
 
-def test_a_tap_meant_for_the_board_does_nothing_to_the_card_that_ends_it(device, server_link):
-    context = device(save=VETERAN, has_touch=True)
-    context.add_init_script(TIME_SCENES)
-    player = Player(context, f"{server_link.url}?campaign=6")
-    player.click("Play")
-    corner = player.spot(player.cell(0, 0))
-    while not player.game.get_by_text("Level Failed").count():
-        player.page.touchscreen.tap(*corner)
-    box = player.button("Retry").bounding_box()
-    player.touch(
-        (box["x"] + 20, box["y"] + 20), hold=250, at=player.page.evaluate("appeared") + 0.8
-    )
+def test_two_thumbs_both_count_and_so_does_a_slide_within_one_light(device, served):
+    player = Player(device(has_touch=True, is_mobile=True), f"{served.url}?level={HARD.id}")
+    left, right, (x, y) = (player.spot(player.cell(*cell)) for cell in ((3, 0), (3, 3), (1, 1)))
+    player.strokes((0, 120, left), (100, 120, right))
+    player.sees("Moves: 2")
+    player.strokes((0, 150, (x, y - 10), (x, y), (x, y + 10)))
+    player.sees("Moves: 3")
+    player.strokes((0, 150, (x, y), (x, y + 40), (x, y + 80), (x, y)))  # out of the light and back
+    player.strokes((0, 120, left), (100, 120, player.spot("Undo")))
+    expect(player.button("Redo")).to_be_enabled()
+    player.sees("Moves: 4")
+    assert player.board() == HARD.board.press(3, 0).press(3, 3).press(1, 1)
+
+
+def test_a_run_of_quick_taps_or_keys_spends_once_and_answers_no_question(device, served):
+    context = device(save=won_up_to(20, 3), has_touch=True, real_clock=True)
+    player = Player(context, f"{served.url}?level={HARD.id}")
+    player.touch(player.spot("Hint"), again_after=600)
+    player.page.wait_for_timeout(750)
+    player.page.keyboard.type("hh", delay=50)
     player.looks()
+    player.sees("Moves: 2")
+
+    player.visit(f"{served.url}?campaign=21&screen=play")
+    for cell in ((0, 0), (0, 1)):
+        player.cell(*cell).click()
+    player.touch(player.spot("Undo"), again_after=150)
+    player.looks()
+    expect(player.button("Undo, 7 left")).to_be_enabled()
+
+    player.visit(f"{served.url}?campaign=shop&dialog=gems")
+    x, y = player.spot("Buy")
+    player.click("Cancel")
+    player.looks()
+    player.touch((x, y - 14), again_after=200, times=5)  # on Pearls, and then on Buy
+    assert player.spot("Buy") == (x, y)
+    player.click("Cancel")
+    expect(player.game.get_by_role("img", name="5,750 coins")).to_be_visible()
+
+
+def test_the_card_that_ends_a_board_ignores_a_busy_hand_and_no_other(device, served):
+    context = device(has_touch=True, real_clock=True)
+    context.add_init_script(TIME_SCENES)
+    player = Player(context, served.url)
+    player.click("Play", "Level 1")
+    player.win(ONE.id)
+    replay = player.spot("Replay")
+
+    def wins_again():
+        player.sees("Moves: 0")
+        player.looks()
+        player.win(ONE.id)
+        return player.page.evaluate("appeared")
+
+    player.touch(replay)
+    player.touch(replay, again_after=150, times=3, at=wins_again() + 0.3)
+    player.looks()
+    player.sees("Level Complete!")
+    player.touch(replay)
+    player.touch(replay, at=wins_again() + 0.5)
+    wins_again()
+
+    player.looks()
+    go(player, -1)
+    player.sees("Select Level")
+    go(player, 1)
+    player.sees("Level Complete!")
+    player.touch(replay, at=player.page.evaluate("appeared") + 0.05)
+    player.sees("Moves: 0")
+
+
+def test_after_a_campaign_card_the_focus_is_back_on_its_light(device, served):
+    player = Player(device(DESKTOP, save=won_up_to(20)), f"{served.url}?campaign=21&screen=play")
+    light, card = player.cell(1, 1), player.game.get_by_role("dialog")
+    light.focus()
+    for key in ("Enter", "p"):
+        player.type(key)
+    expect(card).to_be_visible()
+    player.type("Enter")
+    expect(light).to_be_focused()
+
+    player.visit(f"{served.url}?campaign=6&screen=play")
+    light.focus()
+    for _ in range(18):
+        player.type("Enter")
     player.sees("Level Failed")
+    player.type("Enter")
+    expect(light).to_be_focused()
 
 
 def test_a_held_or_repeated_enter_and_the_focus_in_dialogs(device, server_link):
-    player = Player(device(DESKTOP), server_link.url)
+    player = Player(device(DESKTOP, real_clock=True), server_link.url)
     keys = player.page.keyboard
     player.button("How to Play").focus()
     keys.press("Enter")

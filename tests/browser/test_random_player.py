@@ -220,7 +220,7 @@ class RandomPlayer:
 
 def test_a_random_player_loses_nothing(device, host, request):
     with SlowLink(host.url, round_trip=0.2) as link:
-        context = device(has_touch=True, service_workers="block")
+        context = device(has_touch=True, real_clock=True, service_workers="block")
         game = RandomPlayer(context, link, has_server="voila" in request.node.name)
         try:
             game.play()

@@ -8,6 +8,7 @@ export function watchAim(root, listen) {
   let target = null;
   let byFinger = false;
   let gesture = null;
+  const onlyAimedAt = new WeakSet();
 
   function redraw() {
     if (!target?.isConnected || target.closest("[inert]")) target = null;
@@ -35,9 +36,11 @@ export function watchAim(root, listen) {
     gesture = {
       piece: event.button === 0 && event.target.closest("[data-piece]"),
       isAiming,
-      onlyAims: isAiming && cell !== target,
+      cell,
       isPeeking: event.pointerType !== "mouse" && Boolean(event.target.closest("[data-previews]")),
     };
+    if (isAiming && cell !== target) onlyAimedAt.add(cell);
+    else onlyAimedAt.delete(event.target.closest(".lo-cell"));
     if (gesture.isPeeking) aimAt(cellUnder(event));
     if (isAiming) aimAt(cell, true);
   });
@@ -51,7 +54,7 @@ export function watchAim(root, listen) {
       gesture.isCarrying = true;
       gesture.piece.click();
     }
-    if (isFinger && cell !== target) gesture.onlyAims = true;
+    if (isFinger && cell !== target && gesture.cell) onlyAimedAt.add(gesture.cell);
     aimAt(cell, isFinger && !isDragging);
   });
   listen(root, "pointerup", (event) => {
@@ -78,7 +81,7 @@ export function watchAim(root, listen) {
     /** Whether a click was only the tap that aims. */
     takesClick(event) {
       if (event.target.closest("[data-piece]")) return false;
-      if (event.detail && gesture?.onlyAims && event.target.closest(".lo-cell")) return true;
+      if (event.detail && onlyAimedAt.has(event.target.closest(".lo-cell"))) return true;
       if (byFinger) aimAt(null);
       return false;
     },

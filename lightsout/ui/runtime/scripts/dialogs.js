@@ -1,11 +1,11 @@
-// A dialog keeps the Tab key inside, and gives the focus back to the button that opened it.
+// A dialog keeps the Tab key inside, and gives the focus back to where it was.
 
 /**
  * @param {HTMLElement} root
  * @param {AbortSignal} signal
  */
 export function watchDialogs(root, signal) {
-  /** @type {Map<string | null, string | null>} By scene, the key of the last button clicked in it. */
+  /** @type {Map<string | null, string | null>} By scene, the key of the button that last had the focus in it. */
   const clicked = new Map();
   const scene = () => root.firstElementChild?.getAttribute("data-scene") ?? null;
   const dialog = () => root.querySelector(".lo-dialog");
@@ -23,9 +23,14 @@ export function watchDialogs(root, signal) {
   root.addEventListener("keydown", keepInside, { signal });
 
   return {
-    /** Safari gives a clicked button no focus, so the click says which it was. @param {Element} button */
-    clicked(button) {
-      clicked.set(scene(), button.getAttribute("data-action"));
+    /**
+     * Safari gives a clicked button no focus, so the click says which it was. A shortcut moves none.
+     * @param {Element} button
+     * @param {MouseEvent} click
+     */
+    clicked(button, { detail }) {
+      const focused = detail ? null : root.querySelector("[data-action]:focus");
+      clicked.set(scene(), (focused ?? button).getAttribute("data-action"));
     },
 
     /**

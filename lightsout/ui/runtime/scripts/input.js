@@ -2,12 +2,33 @@
 // began. Python refuses a click whose scene has gone. This side says which scene that was.
 //
 // Nobody reacts at once, so a new scene is not yet "seen" where the hand already was: under the
-// last tap, or for the last key. A card that ends a board comes while the hand is busy all over it,
-// so there the whole screen waits. Presses within one scene never wait.
+// last tap, or for the last key. A card that cuts a board short comes while the hand is busy all
+// over it, so it is seen nowhere until it has faded in and the hand has paused. Presses within one
+// scene never wait, but of a run of quick taps only the first can press a `data-spends` button.
+
+import { watchFingers } from "./fingers.js";
+
+/**
+ * @typedef {{x: number, y: number}} Spot
+ * @typedef {{spot?: Spot, key?: string}} Hand Where it last tapped, or else what it last typed.
+ * @typedef {{scene?: string, began: number, isStray: boolean, isRepeat: boolean}} Press
+ */
 
 const DOUBLE_TAP_MS = 700;
-const ENDING_MS = 1100;
+const FADE_IN_MS = 450;
+const PAUSE_MS = 300;
+const LONGEST_FLURRY_MS = 1100;
 const FINGER_PX = 44;
+
+/**
+ * A span on the guards' clock, which a test may speed up by setting `window.lightsOutGuardSpeed`.
+ * @param {number} milliseconds
+ */
+const span = (milliseconds) => milliseconds / (Reflect.get(window, "lightsOutGuardSpeed") ?? 1);
+
+/** @type {(one: Hand, other: Hand) => boolean} */
+const isSamePlace = ({ spot, key }, other) =>
+  spot && other.spot ? Math.hypot(spot.x - other.spot.x, spot.y - other.spot.y) < FINGER_PX : key === other.key;
 
 /**
  * @param {HTMLElement} root
@@ -17,21 +38,18 @@ const FINGER_PX = 44;
 export function watchInput(root, keyboard, signal) {
   /** @type {string | undefined} The first screen has none. */
   let scene;
-  /** @type {{scene?: string, isStray: boolean} | null} */
+  let hasLiveBoard = false;
+  /** @type {Press | null} */
   let press = null;
-  let lastKey = "";
+  /** @type {Hand | null} */
+  let hand = null;
   let isDown = false;
+  let liftedAt = -Infinity;
+  /** @type {{button?: Element, at: number}} */
+  let lastClick = { at: -Infinity };
+  /** @type {{from: number, hand: Hand | null, everywhereUntil: number}} */
+  let unseen = { from: 0, hand: null, everywhereUntil: 0 };
   let timer = 0;
-  let hand = { x: -FINGER_PX, y: -FINGER_PX };
-  let unseen = { from: 0, until: 0, isEverywhere: false };
-
-  /**
-   * Judged by when it happened, since a busy phone may hand us an event much later.
-   * @param {Event} event
-   * @param {boolean} isInSamePlace
-   */
-  const isTooSoon = ({ timeStamp }, isInSamePlace) =>
-    timeStamp < unseen.from || (timeStamp < unseen.until && (unseen.isEverywhere || isInSamePlace));
 
   /**
    * @param {EventTarget} target
@@ -40,32 +58,69 @@ export function watchInput(root, keyboard, signal) {
    */
   const listen = (target, type, listener) => target.addEventListener(type, listener, { signal, capture: true });
 
-  listen(root, "pointerdown", (/** @type {PointerEvent} */ event) => {
+  /**
+   * Judged by when it happened, since a busy phone may hand us an event much later.
+   * @param {Hand} now
+   * @param {number} began
+   */
+  function isTooSoon(now, began) {
+    const isUnderHand = Boolean(unseen.hand && isSamePlace(now, unseen.hand));
+    return began < Math.max(unseen.from + (isUnderHand ? span(DOUBLE_TAP_MS) : 0), unseen.everywhereUntil);
+  }
+
+  /** A clear shield over what is unseen keeps its buttons from looking pressed, or taking the focus. */
+  function shield() {
+    const now = performance.now();
+    const isEverywhere = now < unseen.everywhereUntil;
+    const until = isEverywhere ? unseen.everywhereUntil : unseen.hand ? unseen.from + span(DOUBLE_TAP_MS) : 0;
+    clearTimeout(timer);
+    if (until <= now) return root.removeAttribute("data-unseen");
+    const spot = unseen.hand?.spot;
+    root.dataset.unseen = isEverywhere ? "all" : spot ? "hand" : "key";
+    if (spot) root.style.setProperty("--hand", `circle(${FINGER_PX}px at ${spot.x}px ${spot.y}px)`);
+    timer = setTimeout(shield, until - now);
+  }
+
+  listen(root, "pointerdown", (/** @type {PointerEvent} */ { clientX, clientY, timeStamp: began }) => {
     const { left, top } = root.getBoundingClientRect();
-    const [x, y] = [event.clientX - left, event.clientY - top];
-    const isStray = isTooSoon(event, !lastKey && Math.hypot(x - hand.x, y - hand.y) < FINGER_PX);
-    [press, isDown] = [{ scene, isStray }, true];
-    if (!isStray) [hand, lastKey] = [{ x, y }, ""];
+    const now = { spot: { x: clientX - left, y: clientY - top } };
+    const isRepeat = Boolean(hand && isSamePlace(now, hand)) && began < liftedAt + span(DOUBLE_TAP_MS);
+    press = { scene, began, isStray: isTooSoon(now, began), isRepeat };
+    [hand, isDown] = [now, true];
   });
-  listen(root, "pointercancel", () => {
-    press = null;
+  listen(root, "pointerup", (/** @type {PointerEvent} */ { timeStamp }) => {
+    liftedAt = timeStamp;
+    if (!press || press.began < unseen.from || press.began >= unseen.everywhereUntil) return;
+    const untilPause = Math.min(timeStamp + span(PAUSE_MS), unseen.from + span(LONGEST_FLURRY_MS));
+    unseen.everywhereUntil = Math.max(unseen.everywhereUntil, untilPause);
+    shield();
   });
   listen(keyboard, "keydown", (/** @type {KeyboardEvent} */ event) => {
-    const { key, repeat, target } = event;
+    const { key, repeat, target, timeStamp } = event;
     const onlyMoves = /^(Tab|Arrow|Home|End|F\d)/.test(key) || event.ctrlKey || event.metaKey || event.altKey;
     const isTyping = target instanceof Element && target.matches("input, textarea");
-    const isStray = repeat || isTooSoon(event, key === lastKey);
-    if (isStray && !onlyMoves && !isTyping) {
+    if ((repeat || isTooSoon({ key }, timeStamp)) && !onlyMoves && !isTyping) {
       event.preventDefault();
       event.stopImmediatePropagation();
     }
-    [isDown, lastKey] = [true, key];
+    [hand, isDown] = [{ key }, true];
   });
   for (const type of ["pointerup", "pointercancel", "keyup", "blur"]) {
     listen(window, type, (/** @type {Event} */ { target }) => {
       if (type !== "blur" || target === window) isDown = false;
     });
   }
+  // Back and Forward bring a scene that no tap or key of ours has asked for.
+  listen(window, "popstate", () => {
+    hand = null;
+  });
+  watchFingers(root, signal, {
+    begin: () => press,
+    end(button, begun) {
+      press = begun;
+      button.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 1 }));
+    },
+  });
 
   return {
     isDown: () => isDown,
@@ -74,27 +129,31 @@ export function watchInput(root, keyboard, signal) {
     /**
      * The press that a click ends. One by key or by a screen reader has only just begun.
      * @param {MouseEvent} click
+     * @param {Element | null} button
      */
-    pressOf(click) {
-      if (!click.detail) return { scene, isStray: false };
-      const ended = press ?? { scene, isStray: false };
-      press = null;
-      return ended;
+    pressOf({ detail, timeStamp }, button) {
+      const ended = (detail && press) || { scene, began: timeStamp, isStray: false, isRepeat: false };
+      const isAgain =
+        ended.isRepeat || (button === lastClick.button && ended.began < lastClick.at + span(DOUBLE_TAP_MS));
+      lastClick = { button: button ?? undefined, at: timeStamp };
+      if (detail) press = null;
+      return {
+        scene: ended.scene,
+        isStray: ended.isStray || (isAgain && Boolean(button?.hasAttribute("data-spends"))),
+      };
     },
 
     /** Call after each new screen. */
     notice() {
-      const before = scene;
+      const [before, hadLiveBoard] = [scene, hasLiveBoard];
       scene = root.firstElementChild?.getAttribute("data-scene") ?? undefined;
-      if (before === undefined || before === scene) return;
-      const isEverywhere = Boolean(root.querySelector("[data-ending]"));
-      const [from, wait] = [performance.now(), isEverywhere ? ENDING_MS : DOUBLE_TAP_MS];
-      unseen = { from, until: from + wait, isEverywhere };
-      // A clear shield over that area keeps its buttons from looking pressed, or taking the focus.
-      root.dataset.unseen = isEverywhere ? "all" : lastKey ? "key" : "hand";
-      root.style.setProperty("--hand", `circle(${FINGER_PX}px at ${hand.x}px ${hand.y}px)`);
-      clearTimeout(timer);
-      timer = setTimeout(() => delete root.dataset.unseen, wait);
+      if (before === scene) return;
+      hasLiveBoard = Boolean(root.querySelector(".lo-screen:not([inert]) .lo-cell:not([aria-disabled])"));
+      if (before === undefined) return;
+      const from = performance.now();
+      const cutsBoardShort = hadLiveBoard && root.querySelector("[data-ending]");
+      unseen = { from, hand, everywhereUntil: cutsBoardShort ? from + span(FADE_IN_MS) : 0 };
+      shield();
     },
   };
 }

@@ -53,8 +53,8 @@ export function openView(root, { channel, send, speaker }, signal) {
   }
 
   listen(root, "click", (event) => {
-    const { scene, isStray } = input.pressOf(event);
     const button = event.target.closest("[data-action]");
+    const { scene, isStray } = input.pressOf(event, button);
     if (!button || isStray || aim.takesClick(event)) return;
     const act = { key: button.dataset.action, scene };
     const isLive = !button.hasAttribute("aria-disabled") && [undefined, input.scene()].includes(scene);
@@ -64,7 +64,7 @@ export function openView(root, { channel, send, speaker }, signal) {
     else send(act);
     showUnanswered();
     if (!isLive) return;
-    dialogs.clicked(button);
+    dialogs.clicked(button, event);
     if (root.hasAttribute("data-starting")) {
       root.querySelector("[aria-busy]")?.removeAttribute("aria-busy");
       button.setAttribute("aria-busy", "true");
