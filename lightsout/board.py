@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Self, TypeAlias
 
 from lightsout.errors import InputError, located
-from lightsout.notation import HOLE, parse_rows
+from lightsout.notation import ANY_STATE, HOLE, parse_rows
 from lightsout.picture import Picture
-from lightsout.rules import Rules
+from lightsout.rules import Goal, Rules
 
 Rows: TypeAlias = tuple[tuple[int, ...], ...]  # such as ((0, 1), (1, 1))
 
@@ -59,8 +59,8 @@ class Board:
         if any(len(row) != rules.width for row in grid):
             raise InputError(f"every row must have {rules.width} cells")
         cells = [value for row in grid for value in row]
-        if None in cells:
-            holes = {cell for cell, value in enumerate(cells) if value is None}
+        holes = {cell for cell, value in enumerate(cells) if value is None}
+        if not holes <= rules.hole_cells:
             rules = rules.with_holes(rules.hole_cells | holes)
         return cls(rules, tuple(value or 0 for value in cells))
 
@@ -86,18 +86,23 @@ class Board:
     def with_goal(self, text: str) -> Self:
         """The same lights, to be made into `text`: a board, `off`, or `on` for the last state.
 
+        A light that is `?` in the text may end in any state.
+
         >>> Board.parse("101/000/101").with_goal("on").press(1, 1).is_solved
         True
         """
         rules, word = self.rules, text.strip().lower()
-        if word in ("on", "off"):
-            goal = (rules.states - 1 if word == "on" else 0,) * rules.cell_count
-        else:
+        goal: Goal = (rules.states - 1 if word == "on" else 0,) * rules.cell_count
+        if word not in ("on", "off"):
             with located("the goal"):
-                picture = Board.parse(text, rules=rules.with_holes(()))
-                if strays := picture.rules.hole_cells - rules.hole_cells:
+                drawn, or_lit = (
+                    Board.parse(text.replace(ANY_STATE, state), rules=rules.with_holes(()))
+                    for state in "01"
+                )
+                if strays := drawn.rules.hole_cells - rules.hole_cells:
                     raise InputError(f"{rules.layout.name(min(strays))} is no hole on the board")
-            goal = picture.cells
+            pairs = zip(drawn.cells, or_lit.cells, strict=True)
+            goal = tuple(state if state == other else None for state, other in pairs)
         return type(self)(replace(rules, goal=goal), self.cells)
 
     @property

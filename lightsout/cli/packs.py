@@ -6,14 +6,14 @@ from typing import Annotated
 
 import typer
 
-from lightsout.board import Board
 from lightsout.cli import file_flags, rule_flags
 from lightsout.cli.console import console, printable, refusing_bad_input
 from lightsout.cli.levels import Folder
 from lightsout.cli.workspace import levels_to_change
 from lightsout.errors import located
-from lightsout.formats.boards import BoardOptions, parse_size, read_boards
+from lightsout.formats.boards import BoardOptions, read_boards
 from lightsout.formats.pack_file import pack_path
+from lightsout.formats.rules_schema import parse_size, read_rules
 from lightsout.notation import parse_rows
 from lightsout.rules import Rules
 
@@ -50,7 +50,7 @@ def new(
 ) -> None:
     """Write packs/ID.toml with a curve that suits the rules, and build packs/ID.json."""
     from lightsout.design.building.new_packs import new_pack
-    from lightsout.design.building.pack_source_file import source_path, with_outline
+    from lightsout.design.building.pack_source_file import source_path
     from lightsout.design.words import counted, rules_text
 
     folder, shape = folder or levels_to_change(), shape.strip().lower()
@@ -58,9 +58,9 @@ def new(
         Rules(3, 3, states, shape)  # a bad flag is no fault of the file's first board
         sides, rules = parse_size(size) if size else _drawn_size(outline, goal), None
         if outline or not source:
-            side = 3 if shape == "merlin" else 5
-            grid = with_outline(Rules(*sides or (side, side), states, shape, wrap), outline)
-            rules = Board.dark(grid).with_goal(goal or "off").rules
+            width, height = sides or (3 if shape == "merlin" else 5,) * 2
+            grid = {"width": width, "height": height, "outline": outline, "goal": goal}
+            rules = read_rules({**grid, "states": states, "shape": shape, "wrap": wrap})
         ignored = tuple(ignore_column or ())
         options = BoardOptions(shape, wrap, "" if rules else goal, sides, ignore_columns=ignored)
         entries = read_boards(source, states, options, encoding) if source else []

@@ -22,10 +22,10 @@ from lightsout.formats.boards import (
     Entry,
     parse_board,
     parse_boards,
-    parse_size,
     read_boards,
 )
 from lightsout.formats.files import decode
+from lightsout.formats.rules_schema import parse_size
 from lightsout.layout import rows_text
 from lightsout.notation import HOLE
 from lightsout.rules import Rules

@@ -1,9 +1,7 @@
 """Boards from whatever a person has: typed text, a text file, a CSV, JSON, Flip or a level file."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -13,23 +11,30 @@ from lightsout.formats import flip
 from lightsout.formats.board_lists import LIST_START, board_texts, parse_list
 from lightsout.formats.board_text import typed_boards
 from lightsout.formats.files import MIB, read_text
-from lightsout.formats.headings import Headings
 from lightsout.formats.level_file import parse_set
 from lightsout.formats.level_lists import (
     JSON_START,
     MAY_BE_TOTALS,
     Fields,
+    Headings,
     board_column,
     csv_levels,
     json_documents,
     json_levels,
 )
 from lightsout.formats.pack_file import parse_pack
-from lightsout.formats.symbols import ADVICE, checked_symbols, plain_cells
-from lightsout.formats.table import whole_number
-from lightsout.notation import SPREADSHEET_ADVICE, Size, StraySymbol, parse_rows
+from lightsout.formats.rules_schema import StoredRules, parse_size, rules_from
+from lightsout.formats.table import SWITCHES, switch, whole_number
+from lightsout.notation import (
+    SPREADSHEET_ADVICE,
+    SYMBOLS_ADVICE,
+    Size,
+    StraySymbol,
+    checked_symbols,
+    parse_rows,
+    plain_cells,
+)
 from lightsout.packs import Pack
-from lightsout.rules import Rules
 
 MAX_BYTES = 16 * MIB
 MAX_BOARDS = 200_000
@@ -37,10 +42,7 @@ MAX_BOARDS = 200_000
 _UNSOLVABLE = {"-1", "unsolvable", "not solvable", "impossible", "no solution"}
 _NO_PAR = {"", "-", "na", "n/a", "nan", "none", "null", *_UNSOLVABLE}
 _COMMON_WORDS = ("shape", "wrap", "goal")  # a column of such a name may be about something else
-_SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _SPREADSHEET_DIGITS = 15  # a number keeps this many; the rest become zeros
-
-_rules = lru_cache(maxsize=64)(Rules)
 
 
 @dataclass(frozen=True)
@@ -106,10 +108,10 @@ def parse_board(text: str, states: int = 2, options: BoardOptions = NO_OPTIONS) 
         try:
             rows = parse_rows(plain_cells(text, symbols), options.size)
         except StraySymbol as error:
-            raise InputError(f"{error}; for others, {ADVICE} '.X'") from None
+            raise InputError(f"{error}; for others, {SYMBOLS_ADVICE} '.X'") from None
         states = max(states, len(symbols))
-        rules = _rules(len(rows[0]), len(rows), states, options.shape, options.wrap)
-        board = Board.from_rows(rows, rules=rules)
+        stored = StoredRules(len(rows[0]), len(rows), states, options.shape, options.wrap)
+        board = Board.from_rows(rows, rules=rules_from(stored))
     return _with_goal(board, options)
 
 
@@ -119,13 +121,6 @@ def _with_goal(board: Board, options: BoardOptions) -> Board:
         with located("the goal"):
             goal = plain_cells(goal, options.symbols if set(goal) & set(options.symbols) else "")
     return board.with_goal(goal) if goal else board
-
-
-def parse_size(text: str) -> Size:
-    """Read `5` or `5x4`, which is width by height."""
-    sides = [whole_number(side.strip(), "size") for side in re.split("[xX×]", text, maxsplit=1)]
-    rules = _rules(sides[0], sides[-1])
-    return rules.width, rules.height
 
 
 def own_level_set(text: str) -> Pack | None:
@@ -197,7 +192,7 @@ def _entry(place: str, fields: Fields, states: int, options: BoardOptions) -> En
     with located(place):
         stated = fields.get("par", "")
         par = None if stated.lower() in _NO_PAR else whole_number(stated, "optimal")
-        solvable = _SWITCHES.get(fields.get("solvable", "").lower(), True)
+        solvable = SWITCHES.get(fields.get("solvable", "").lower(), True)
         if "states" in fields:
             states = whole_number(fields["states"], "states")
         try:
@@ -235,15 +230,13 @@ def _way_around(columns: list[str]) -> str:
 
 def _own_options(fields: Fields, options: BoardOptions) -> BoardOptions:
     """The options, with what a level says of itself in their place."""
-    size, wrap = fields.get("size"), fields.get("wrap", str(options.wrap)).lower()
+    size = fields.get("size")
     if "width" in fields and "height" in fields:
         size = f"{fields['width']}x{fields['height']}"
-    if wrap not in _SWITCHES:
-        raise InputError(f"wrap must be true or false, not {wrap[:40]!r}")
     return replace(
         options,
         shape=fields.get("shape", options.shape).lower(),
-        wrap=_SWITCHES[wrap],
+        wrap=switch(fields.get("wrap", str(options.wrap)), "wrap"),
         goal=fields.get("goal", options.goal),
         size=parse_size(size) if size else options.size,
     )

@@ -1,7 +1,8 @@
 """Another game's list of levels, as CSV or JSON. Both are read by the same headings."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import islice
 from typing import TypeAlias
 
@@ -11,7 +12,6 @@ from lightsout.errors import InputError, located
 from lightsout.formats.board_lines import holds_cells, row_width
 from lightsout.formats.board_lists import board_texts
 from lightsout.formats.files import MAX_DEPTH, is_too_deep, numbered_lines, syntax_problem
-from lightsout.formats.headings import HEADINGS, Headings, field_of, plain
 from lightsout.formats.table import find_header, table_rows
 
 Fields: TypeAlias = dict[str, str]  # what a list says of one level, by the keys of HEADINGS
@@ -21,6 +21,83 @@ _SETTINGS = ("rules", "settings", "config", "options")
 _LISTS_OF_BOARDS = ("levels", "stages", "boards", "puzzles")
 _FOUR_CELLS = re.compile(r"^(?:[\d.#] ?){4}$", re.MULTILINE)  # a row, sooner than a 2×2 board
 JSON_START = re.compile(r"\s*+(?://.*\s*+)*+(?:\[\s*+)*+\{(?!\s*+\{)")
+
+# Each field's headings, the likeliest first. Case, spaces and punctuation do not count.
+HEADINGS = {
+    "board": ("board", "cells", "grid", "lights", "layout", "puzzle"),
+    "name": ("id", "name", "title", "levelid", "levelname", "level"),
+    "par": (
+        "optimal",
+        "par",
+        "optimum",
+        *(
+            least + count
+            for least in ("optimal", "par", "min", "minimum", "fewest")
+            for count in ("moves", "clicks", "presses")
+        ),
+    ),
+    "solvable": ("solvable", "issolvable"),
+    "states": ("states", "numstates", "statecount", "numberofstates", "nstates"),
+    "size": ("size", "side", "gridsize", "boardsize"),
+    "width": ("width", "columns", "cols"),
+    "height": ("height", "rows"),
+    "shape": ("shape", "pressshape"),
+    "wrap": ("wrap", "wraparound", "torus"),
+    "goal": ("goal",),
+}
+_FIELDS = {
+    heading: (rank, field)
+    for field, headings in HEADINGS.items()
+    for rank, heading in enumerate(headings)
+}
+_MOST_NAMED = 50
+
+
+@lru_cache(maxsize=256)
+def plain(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.lower())
+
+
+def field_of(heading: str) -> str | None:
+    return _FIELDS.get(plain(heading), (0, None))[1]
+
+
+class Headings:
+    """Reads the records of one file, and remembers which of their headings it had no use for."""
+
+    def __init__(self, ignored: Iterable[str] = ()) -> None:
+        self._ignored = set(map(plain, ignored))
+        self._seen: dict[str, None] = {}  # in the file's order
+        self._read: set[str] = set()
+
+    def read(self, record: Mapping[str, object]) -> dict[str, object]:
+        """A record's values by field, from the likeliest heading that has one."""
+        chosen = self.chosen(record)
+        self._read.update(chosen.values())
+        self._seen.update((key, None) for key, value in record.items() if value not in (None, ""))
+        return {field: record[heading] for field, heading in chosen.items()}
+
+    def unread(self, fields: Iterable[str]) -> str:
+        """List the headings that held something and went unused, given the `fields` that were."""
+        used = set(fields)
+        names = [
+            repr(heading[:40]) if heading else "one with no heading"
+            for heading in self._seen
+            if plain(heading) not in self._ignored
+            and not (heading in self._read and field_of(heading) in used)
+        ]
+        more = f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else ""
+        return ", ".join(names[:_MOST_NAMED]) + more
+
+    def chosen(self, record: Mapping[str, object]) -> dict[str, str]:
+        known = (
+            (*_FIELDS[name], heading)
+            for heading, value in record.items()
+            if (name := plain(heading)) in _FIELDS
+            and name not in self._ignored
+            and value not in (None, "")
+        )
+        return {field: heading for _, field, heading in sorted(known, reverse=True)}
 
 
 def board_column(text: str) -> str | None:
@@ -116,7 +193,8 @@ def _may_be_a_rule(key: str, value: object) -> bool:
 
 def _is_level(record: dict[str, object], headings: Headings) -> bool:
     holds_levels = any(plain(key) in _LISTS_OF_BOARDS for key in record)
-    return not holds_levels and isinstance(headings.values(record).get("board"), str | list)
+    heading = headings.chosen(record).get("board")
+    return bool(heading and not holds_levels and isinstance(record[heading], str | list))
 
 
 def _as_text(field: str, value: object) -> str:

@@ -5,8 +5,6 @@ The head holds the pack's id, title and rules. A level's `board` shows its own h
 """
 
 import json
-from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -14,31 +12,14 @@ import msgspec
 from lightsout.board import Board
 from lightsout.errors import InputError, located
 from lightsout.formats.files import MIB, decode_json, read_game_text
-from lightsout.layout import rows_text
-from lightsout.notation import HOLE, parse_rows
+from lightsout.formats.rules_schema import StoredRules, holes_in, rules_from, stored_rules
+from lightsout.notation import HOLE
 from lightsout.packs import MAX_PACK_LEVELS, Level, Pack, check_heading
 from lightsout.paths import levels_folder
-from lightsout.rules import Cell, Goal, Rules, Shape, Wiring
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds
 
 FORMAT = 1
 MAX_BYTES = 2 * MIB
-
-_ANY_STATE = "?"
-
-
-class StoredRules(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """`Rules` as packs and play logs hold them."""
-
-    width: int
-    height: int
-    states: int
-    shape: str | Shape = "plus"
-    wrap: bool = False
-    locked: tuple[Cell, ...] = ()
-    wiring: Wiring | None = None
-    holes: tuple[Cell, ...] = ()
-    goal: str = ""
 
 
 class _StoredLevel(msgspec.Struct, omit_defaults=True):
@@ -98,7 +79,7 @@ def parse_pack(text: str) -> Pack:
     levels = []
     for number, entry in enumerate(stored.levels, 1):
         with located(f"level {number}"):
-            board = _board(entry, rules)
+            board = _board(entry, stored.rules)
             if entry.optimal < 1 or board.is_solved:
                 raise InputError("a level needs an unsolved board, and an optimal of 1 or more")
         level_id = entry.id.strip()
@@ -121,7 +102,7 @@ def pack_text(pack: Pack) -> str:
             level.id,
             str(level.board),
             int(level.optimal),
-            _goal_text(level.board.rules),
+            stored_rules(level.board.rules).goal,
             level.breather,
         )
         for level in pack.levels
@@ -134,49 +115,7 @@ def _json(value: object) -> str:
     return json.dumps(msgspec.to_builtins(value), ensure_ascii=False)
 
 
-def stored_rules(rules: Rules) -> StoredRules:
-    return StoredRules(
-        rules.width,
-        rules.height,
-        rules.states,
-        rules.shape,
-        bool(rules.wrap),
-        tuple(sorted(rules.locked)),
-        rules.wiring,
-        tuple(sorted(rules.holes)),
-        _goal_text(rules),
-    )
-
-
-def rules_from(stored: StoredRules) -> Rules:
-    fields = msgspec.structs.asdict(stored)
-    goal = fields.pop("goal")
-    grid = Rules(**fields)
-    return replace(grid, goal=_goal(goal, grid))
-
-
-def _board(entry: _StoredLevel, shared: Rules) -> Board:
-    cells = [cell for row in parse_rows(entry.board, (shared.width, shared.height)) for cell in row]
-    holes = frozenset(divmod(n, shared.width) for n, cell in enumerate(cells) if cell is None)
-    return Board(_level_rules(shared, holes, entry.goal), tuple(cell or 0 for cell in cells))
-
-
-@lru_cache(maxsize=64)
-def _level_rules(shared: Rules, holes: frozenset[Cell], goal: str) -> Rules:
-    """Levels that play alike share one value, and with it the table of what each press does."""
-    return replace(shared, holes=holes, goal=_goal(goal, shared))
-
-
-def _goal(text: str, rules: Rules) -> Goal | None:
-    if not text.strip():
-        return None
-    with located("the goal"):
-        rows = parse_rows(text.replace(_ANY_STATE, HOLE), (rules.width, rules.height))
-    return tuple(state for row in rows for state in row)
-
-
-def _goal_text(rules: Rules) -> str:
-    if rules.goal is None:
-        return ""
-    cells = [_ANY_STATE if state is None else state for state in rules.goal]
-    return rows_text(cells[at : at + rules.width] for at in range(0, len(cells), rules.width))
+def _board(entry: _StoredLevel, shared: StoredRules) -> Board:
+    holes = holes_in(entry.board, (shared.width, shared.height)) if HOLE in entry.board else ()
+    own = msgspec.structs.replace(shared, holes=tuple(holes), goal=entry.goal)
+    return Board.parse(entry.board, rules=rules_from(own))

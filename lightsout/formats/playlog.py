@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from lightsout.board import Board
 from lightsout.errors import InputError, located
 from lightsout.formats.files import MIB, decode_json, decode_json_bytes, numbered_lines, read_bytes
-from lightsout.formats.pack_file import StoredRules, rules_from
+from lightsout.formats.rules_schema import StoredRules, rules_from
 from lightsout.packs import split_level_id
 from lightsout.play.attempt import Attempt, Move, read_moves
 

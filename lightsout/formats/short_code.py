@@ -9,16 +9,21 @@ The rest is a list of small whole numbers, each in a base that those before it s
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Container, Iterable, Iterator
 from datetime import date, timedelta
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import TypeVar
 from unicodedata import normalize
+from urllib.parse import parse_qsl
 
 from lightsout.board import Board
-from lightsout.formats.board_link import Unshareable
+from lightsout.formats.board_link import Unshareable, board_link, read_board_link, shared_par
 from lightsout.formats.bundle_file import BUNDLE_TIERS, BundleTier
-from lightsout.rules import Rules, Shape
+from lightsout.formats.rules_schema import StoredRules, rules_from, stored_rules
+from lightsout.layout import grid
+from lightsout.notation import ANY_STATE
+
+T = TypeVar("T")
 
 MAX_CODE = 1000  # characters, which is more than any board that a link can carry needs
 
@@ -26,6 +31,9 @@ _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _LOOKALIKES = str.maketrans("OILU", "011V")
 _PRIME, _CHECK = 32_749, 32**3
 _GROUP = 4
+_QUERY = re.compile(r"\?([\w%-]+=[\w%&=/+.#;?-]*)", re.ASCII)
+_WORD = re.compile(r"[0-9A-Za-z]+(?:[-\u2010-\u2015][0-9A-Za-z]+)+|[0-9A-Za-z]{6,}")
+_DESTINATIONS = {"level", "pack", "race"}
 
 # These are the format: codes that people have kept must go on meaning the same.
 _KINDS, _BOARD, _RACE = 4, 1, 2  # the kind is also the version; 3 is for later ones
@@ -69,6 +77,47 @@ def read_code(text: str) -> Board | str:
     return found
 
 
+def link_in(message: str) -> dict[str, str]:
+    """The link that a friend's message holds, as an address or as a code, among other words.
+
+    >>> link_in("try this: 3F14-05HH-R8!")
+    {'board': '00100/01110/00100/00000/00000'}
+    """
+    message, refusals = normalize("NFKC", message[: 2 * MAX_CODE]), []
+    queries = [query.replace("&amp;", "&") for query in _QUERY.findall(message)]
+    for query in queries:
+        if (link := dict(parse_qsl(query.rstrip(".;?")))).keys() & _DESTINATIONS:
+            return link
+    attempts: list[Callable[[], Board | str]] = [
+        *(partial(read_board_link, link) for query in queries for link in _readings(query)),
+        *(partial(read_code, text) for text in _possible_codes(message)),
+    ]
+    for attempt in attempts:
+        try:
+            found = attempt()
+        except Unshareable as refusal:
+            refusals.append(refusal)
+            continue
+        if isinstance(found, str):
+            return {"race": found}
+        shared_par(found)
+        return board_link(found)
+    raise refusals[0]
+
+
+def _readings(query: str) -> list[dict[str, str]]:
+    """A full stop at the end may be the sentence's, or a light that is off."""
+    ends = range(len(query), len(query.rstrip(".;?")) - 1, -1)
+    return [dict(parse_qsl(query[:end])) for end in ends]
+
+
+def _possible_codes(message: str) -> list[str]:
+    """Few and the likeliest first, since each could pass the check by chance."""
+    words = sorted(_WORD.findall(message), key=lambda word: (word.isalnum(), -len(word)))
+    lines = [line.rpartition(":")[2] for line in reversed(message.strip().split("\n"))]
+    return list(dict.fromkeys([lines[0], *words, *lines]))
+
+
 class _Digits:
     def __init__(self, number: int) -> None:
         self.rest = number
@@ -77,9 +126,9 @@ class _Digits:
         self.rest, digit = divmod(self.rest, base)
         return digit
 
-    def chosen(self, count: int) -> list[int]:
-        """Which of the next `count` bits are set."""
-        return [place for place in range(count) if self.take(2)]
+    def chosen(self, choices: Iterable[T]) -> tuple[T, ...]:
+        """A bit for each of `choices` says whether it is among them."""
+        return tuple(choice for choice in choices if self.take(2))
 
 
 def _written(digits: Iterable[tuple[int, int]]) -> str:
@@ -95,42 +144,46 @@ def _written(digits: Iterable[tuple[int, int]]) -> str:
 
 
 def _board_digits(board: Board) -> Iterator[tuple[int, int]]:
-    rules, numbers = board.rules, range(board.rules.cell_count)
-    yield from ((_BOARD, _KINDS), (rules.width - 1, _SIDES), (rules.height - 1, _SIDES))
-    yield rules.states - 2, _STATES
-    yield _SHAPES.index(rules.shape if isinstance(rules.shape, str) else "drawn"), len(_SHAPES)
-    if not isinstance(rules.shape, str):
-        yield from ((offset in rules.shape, 2) for offset in _OFFSETS)
-    yield bool(rules.wrap), 2
-    for cells in (rules.holes, rules.locked):
-        yield bool(cells), 2
-        yield from ((divmod(number, rules.width) in cells, 2) for number in numbers if cells)
-    yield bool(rules.goal), 2
-    for wanted in rules.goal or ():
-        yield rules.states if wanted is None else wanted, rules.states + 1
-    yield bool(rules.wiring), 2
-    yield from ((light in wires, 2) for wires in rules.wiring or () for light in numbers)
-    yield from ((state, rules.states) for state in board.cells)
+    stored, places = stored_rules(board.rules), board.rules.layout.places
+    states, shape = stored.states, stored.shape
+    yield from ((_BOARD, _KINDS), (stored.width - 1, _SIDES), (stored.height - 1, _SIDES))
+    yield states - 2, _STATES
+    yield _SHAPES.index(shape if isinstance(shape, str) else "drawn"), len(_SHAPES)
+    if not isinstance(shape, str):
+        yield from _chosen(_OFFSETS, shape)
+    yield stored.wrap, 2
+    for marked in (stored.holes, stored.locked):
+        yield bool(marked), 2
+        yield from _chosen(places if marked else (), marked)
+    yield bool(stored.goal), 2
+    for wanted in stored.goal.replace("/", ""):
+        yield _goal_symbols(states).index(wanted), states + 1
+    yield bool(stored.wiring), 2
+    for wires in stored.wiring or ():
+        yield from _chosen(range(len(places)), wires)
+    yield from ((state, states) for state in board.cells)
 
 
 def _read_board(digits: _Digits) -> Board:
     width, height = digits.take(_SIDES) + 1, digits.take(_SIDES) + 1
-    states, count = digits.take(_STATES) + 2, width * height
-    shape: str | Shape = _SHAPES[digits.take(len(_SHAPES))]
-    if shape == "drawn":
-        shape = tuple(offset for offset in _OFFSETS if digits.take(2))
+    states, layout = digits.take(_STATES) + 2, grid(width, height)
+    cells, symbols = range(layout.cell_count), _goal_symbols(states)
+    name = _SHAPES[digits.take(len(_SHAPES))]
+    shape = digits.chosen(_OFFSETS) if name == "drawn" else name
     wrap = bool(digits.take(2))
-    holes, locked = (
-        frozenset(divmod(number, width) for number in digits.chosen(count * digits.take(2)))
-        for _ in range(2)
-    )
-    rules = Rules(width, height, states, shape, wrap, locked, holes=holes)
-    if digits.take(2):
-        goal = (digits.take(states + 1) for _ in range(count))
-        rules = replace(rules, goal=tuple(None if state == states else state for state in goal))
-    if digits.take(2):
-        rules = replace(rules, wiring=tuple(tuple(digits.chosen(count)) for _ in range(count)))
-    return Board(rules, tuple(digits.take(states) for _ in range(count)))
+    holes, locked = (digits.chosen(layout.places if digits.take(2) else ()) for _ in range(2))
+    goal = layout.text(symbols[digits.take(states + 1)] for _ in cells) if digits.take(2) else ""
+    wiring = tuple(digits.chosen(cells) for _ in cells) if digits.take(2) else None
+    stored = StoredRules(width, height, states, shape, wrap, locked, wiring, holes, goal)
+    return Board(rules_from(stored), tuple(digits.take(states) for _ in cells))
+
+
+def _chosen(choices: Iterable[T], chosen: Container[T]) -> Iterator[tuple[int, int]]:
+    return ((choice in chosen, 2) for choice in choices)
+
+
+def _goal_symbols(states: int) -> str:
+    return "012345678"[:states] + ANY_STATE
 
 
 def _read_race(digits: _Digits) -> str:

@@ -9,6 +9,8 @@ from itertools import chain, islice
 
 from lightsout.errors import InputError
 
+SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50  # lines of titles and notes allowed above the header
 _HEADER_CHARACTERS = 2**20
@@ -78,6 +80,12 @@ def whole_number(text: str, column: str) -> int:
         if number.is_integer():
             return int(number)
     raise InputError(f"{column} must be a whole number, not {text[:40]!r}")
+
+
+def switch(text: str, column: str) -> bool:
+    if text.lower() not in SWITCHES:
+        raise InputError(f"{column} must be true or false, not {text[:40]!r}")
+    return SWITCHES[text.lower()]
 
 
 def table_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

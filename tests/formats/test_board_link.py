@@ -1,10 +1,13 @@
 """Boards as links and as short codes."""
 
+import tomllib
 from datetime import date
 from itertools import combinations
 from urllib.parse import parse_qsl, urlsplit
 
+import msgspec
 import pytest
+import tomlkit
 
 from lightsout import Board, Rules
 from lightsout.formats.board_link import (
@@ -14,7 +17,14 @@ from lightsout.formats.board_link import (
     read_board_link,
     shared_par,
 )
-from lightsout.formats.short_code import board_code, race_code, read_code
+from lightsout.formats.rules_schema import (
+    StoredRules,
+    read_rules,
+    rules_from,
+    stored_rules,
+    written_rules,
+)
+from lightsout.formats.short_code import board_code, link_in, race_code, read_code
 
 CROSS = Board.parse("00100/01110/00100/00000/00000")
 RULES = [
@@ -111,3 +121,42 @@ def test_a_code_catches_every_single_slip():
     for slip in (*(slips - {code}), "", "1", "é", "Z" * 10**6):
         with pytest.raises(Unshareable, match="no code"):
             read_code(slip)
+
+
+@pytest.mark.parametrize("rules", RULES, ids=range(len(RULES)))
+def test_a_source_and_a_log_carry_any_rules(rules):
+    assert read_rules(tomllib.loads(tomlkit.dumps(written_rules(rules)))) == rules
+    logged = msgspec.json.encode(stored_rules(rules))
+    assert rules_from(msgspec.json.decode(logged, type=StoredRules)) == rules
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "try this: 3F14-05HH-R8",
+        "Have a go at 3f14-05hh-r8, it beat me.\nSee you",
+        "code: 3F14 05HH R8",
+        "試して3F1405HHR8！",
+        "see https://example.org/?utm=1 and (3F14–05HH–R8)",
+        f"https://games.example/?board={CROSS}.",
+        f"Really? Look (https://games.example/?lang=de&amp;board={CROSS}&amp;states=2)...",
+        f"<https://games.example/?board={str(CROSS).replace('0', '.')}>",
+        f"https://games.example/?board={str(CROSS).replace('0', '.')}. Fun!",
+    ],
+)
+def test_a_code_or_a_link_is_found_in_a_message(message):
+    assert link_in(message) == {"board": str(CROSS)}
+
+
+def test_a_message_about_a_level_or_a_race_or_nothing():
+    assert link_in("Play https://games.example/?level=shapes_03.") == {"level": "shapes_03"}
+    assert link_in("race me: 4V0T-WSC!") == {"race": "hard-2027-03-01"}
+    for message, fault in [
+        ("", "mistyped"),
+        ("try this: 3F14-05HH-R9", "mistyped"),
+        ("https://games.example/?board=01/1.1.", "unreadable"),
+        ("https://games.example/?board=00/00.", "solved"),
+    ]:
+        with pytest.raises(Unshareable) as refusal:
+            link_in(message)
+        assert refusal.value.fault == fault

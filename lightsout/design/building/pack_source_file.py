@@ -13,17 +13,23 @@ from lightsout.design.building.curve_tables import put_curve, stated_curve
 from lightsout.design.building.keys import child, known_table, plain_table, put
 from lightsout.design.building.pack_source import MAX_KEY, Heading, PackSource, Slot, check_length
 from lightsout.errors import InputError, check_whole, located
-from lightsout.formats.boards import parse_size
 from lightsout.formats.files import MIB, decode_toml, read_toml_text
+from lightsout.formats.rules_schema import (
+    RULE_NAMES,
+    holes_in,
+    outline_text,
+    read_rules,
+    stored_rules,
+    written_rules,
+)
 from lightsout.formats.schema import check_format, converted
-from lightsout.notation import parse_rows
-from lightsout.rules import Rules, Shape, Wiring
+from lightsout.rules import Rules
 
 FORMAT = 2
 MAX_BYTES = MIB
 
 _TOP_KEYS = ("description", "length", "order", "deleted", "curve", "levels")
-_RULES_KEYS = ("states", "shape", "wrap", "outline", "goal", "locked", "wiring")
+_RULES_KEYS = (*RULE_NAMES, "outline")
 _LEVEL_KEYS = ("board", "outline", "goal", "step", "breather")
 _HEADER = "# A pack's design source. Change it here or in the tuner, then: lightsout levels build\n"
 
@@ -50,7 +56,7 @@ def parse_pack_source(text: str, pack_id: str) -> PackSource:
     top = known_table(document, "", ["format", "title", "rules"], _TOP_KEYS)
     given = known_table(top["rules"], "rules", ["size"], _RULES_KEYS)
     with located("rules"):
-        rules = _rules(given)
+        rules = read_rules(given)
     title, description = (_text(top, key) for key in ("title", "description"))
     pack, (curve, length) = Heading(pack_id, title, rules, description), _curve(top)
     slots = {key: Slot(key, key) for key in range(1, length + 1)}
@@ -73,28 +79,12 @@ def _text(table: dict[str, Any], key: str) -> str:
     return converted(table.get(key, ""), str, key).strip()
 
 
-def _rules(given: dict[str, Any]) -> Rules:
-    shape = given.get("shape", "plus")
-    grid = Rules(
-        *parse_size(str(given["size"])),
-        converted(given.get("states", 2), int, "states"),
-        shape.strip().lower() if isinstance(shape, str) else converted(shape, Shape, "shape"),
-        converted(given.get("wrap", False), bool, "wrap"),
-        frozenset(converted(given.get("locked", ()), Shape, "locked")),
-        converted(given.get("wiring", ()), Wiring, "wiring") or None,
-    )
-    dark = Board.dark(with_outline(grid, _text(given, "outline")))
-    return dark.with_goal(_text(given, "goal") or "off").rules
-
-
-def with_outline(rules: Rules, outline: str) -> Rules:
+def _with_outline(rules: Rules, outline: str) -> Rules:
     """The rules with a hole for each `_` of `outline`, which is drawn like a board."""
     if not outline:
         return rules
     with located("the outline"):
-        rows = parse_rows(outline, (rules.width, rules.height))
-    holes = ((r, c) for r, row in enumerate(rows) for c, cell in enumerate(row) if cell is None)
-    return replace(rules, holes=frozenset(holes))
+        return replace(rules, holes=frozenset(holes_in(outline, (rules.width, rules.height))))
 
 
 def _curve(top: dict[str, Any]) -> tuple[Curve | None, int]:
@@ -110,7 +100,7 @@ def _curve(top: dict[str, Any]) -> tuple[Curve | None, int]:
 
 def _slot(key: int, own: dict[str, Any], shared: Rules, shared_goal: str, length: int) -> Slot:
     check_whole(key, "a level's key", 1, MAX_KEY)
-    rules, text = with_outline(shared, _text(own, "outline")), _text(own, "board")
+    rules, text = _with_outline(shared, _text(own, "outline")), _text(own, "board")
     board = Board.parse(text, rules=rules) if text else Board.dark(rules)
     if "goal" in own or board.rules != shared:
         board = board.with_goal(_text(own, "goal") or shared_goal.replace("_", "0") or "off")
@@ -169,16 +159,6 @@ def edited_source_text(text: str, old: PackSource, new: PackSource) -> str:
 def _document(source: PackSource) -> dict[str, Any]:
     """What the file holds, with None for a key that it leaves out."""
     rules, keys = source.rules, [slot.key for slot in source.slots]
-    stated = {
-        "size": f"{rules.width}x{rules.height}",
-        "states": rules.states,
-        "shape": rules.shape,
-        "wrap": bool(rules.wrap),
-        "outline": _outline_text(rules) if rules.holes else None,
-        "goal": _goal_text(rules) if rules.goal else None,
-        "locked": sorted(rules.locked) or None,
-        "wiring": rules.wiring,
-    }
     levels = {str(slot.key): _level(slot, source) for slot in source.slots}
     return {
         "format": FORMAT,
@@ -187,7 +167,7 @@ def _document(source: PackSource) -> dict[str, Any]:
         "length": source.length or None,
         "order": None if keys == sorted(keys) else keys,
         "deleted": sorted(source.deleted) or None,
-        "rules": _given(stated),
+        "rules": written_rules(rules),
         "curve": source.curve and _given(source.curve.settings),
         "levels": {key: own for key, own in levels.items() if own},
     }
@@ -199,8 +179,8 @@ def _level(slot: Slot, source: PackSource) -> dict[str, object] | str:
     has_outline = own and (not own.holes >= shared.holes if board else own.holes != shared.holes)
     entry = {
         "board": str(board) if board else None,
-        "outline": _outline_text(own) if own and has_outline else None,
-        "goal": _goal_text(own) if own and (own.goal or shared.goal) else None,
+        "outline": outline_text(own) if own and has_outline else None,
+        "goal": stored_rules(own).goal or "off" if own and (own.goal or shared.goal) else None,
         "step": None if slot.step == _own_step(slot.key, source.length) else slot.step,
         "breather": slot.breather or None,
     }
@@ -217,11 +197,3 @@ def _inline(value: Any) -> Any:
     table = tomlkit.inline_table()
     table.update(value)
     return table
-
-
-def _outline_text(rules: Rules) -> str:
-    return str(Board.dark(rules)).replace("0", "#")
-
-
-def _goal_text(rules: Rules) -> str:
-    return str(Board.dark(rules).goal) if rules.goal else "off"

@@ -18,8 +18,8 @@ from lightsout.design.display import Notice
 from lightsout.design.players.trials import difficulty
 from lightsout.design.words import counted
 from lightsout.errors import InputError, check_whole
-from lightsout.formats.pack_file import stored_rules
 from lightsout.formats.playlog import Outcome, Record, read_logs
+from lightsout.formats.rules_schema import stored_rules
 from lightsout.packs import Level
 from lightsout.paths import levels_folder
 from lightsout.play.attempt import UNDO, Attempt, Move, read_moves

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 
-from lightsout.formats.board_link import MAX_SIDE, Fault, address_of
+from lightsout.board import Board
+from lightsout.formats.board_link import MAX_SIDE, Fault, address_of, board_link, can_share
+from lightsout.formats.short_code import board_code
 from lightsout.i18n import _
 from lightsout.ui.components.parts import icon_button
 from lightsout.ui.runtime.markup import Action, Html
@@ -12,6 +14,13 @@ from lightsout.ui.state.session import Session
 def invitation(session: Session, link: Mapping[str, str], code: str) -> str:
     """What a friend needs: an address, or the code where no address would work for them."""
     return address_of(session.share_address, link) if session.share_address else code
+
+
+def board_invitation(session: Session, board: Board, own_link: Mapping[str, str]) -> str:
+    """To the board itself, which opens for anyone; or, where no link can carry it, to its level."""
+    if can_share(board):
+        return invitation(session, board_link(board), board_code(board))
+    return invitation(session, own_link, "")
 
 
 def code_advice() -> str:

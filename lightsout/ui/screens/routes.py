@@ -5,7 +5,7 @@ from importlib import import_module
 from operator import attrgetter
 
 from lightsout.errors import InputError
-from lightsout.formats.board_link import RULE_NAMES
+from lightsout.formats.rules_schema import RULE_NAMES
 from lightsout.ui.screens.classic.board import WON, BoardScreen
 from lightsout.ui.screens.classic.level import LevelScreen
 from lightsout.ui.screens.classic.level_select import LevelSelectScreen

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from lightsout.board import Board
-from lightsout.formats.pack_file import stored_rules
 from lightsout.formats.playlog import Mode, Outcome, PlayLog, Record
+from lightsout.formats.rules_schema import stored_rules
 from lightsout.mesa.account_storage import Shelf
 from lightsout.play.attempt import Attempt, read_moves
 from lightsout.solver import solve

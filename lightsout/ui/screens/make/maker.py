@@ -1,8 +1,6 @@
 """Drawing a board, with its par at every step; sharing it; and entering a friend's code."""
 
-import re
 from typing import Any
-from urllib.parse import parse_qsl
 
 from lightsout.board import Board
 from lightsout.errors import InputError
@@ -12,10 +10,9 @@ from lightsout.formats.board_link import (
     Unshareable,
     address_of,
     board_link,
-    read_board_link,
     shared_par,
 )
-from lightsout.formats.short_code import MAX_CODE, board_code, read_code
+from lightsout.formats.short_code import MAX_CODE, board_code, link_in
 from lightsout.i18n import _, ngettext, pgettext
 from lightsout.play import edits
 from lightsout.rules import STATE_COUNTS
@@ -32,11 +29,6 @@ from lightsout.ui.state.session import Session
 _BRUSHES = {"press": edits.pressed, "paint": edits.painted, "gap": edits.hole_toggled}
 _SIDES = range(2, MAX_SIDE + 1)
 _RANGES = {"width": _SIDES, "height": _SIDES, "states": range(2, max(STATE_COUNTS) + 1)}
-
-
-def _playable_link(board: Board) -> dict[str, str]:
-    shared_par(board)
-    return board_link(board)
 
 
 class MakeScreen(Screen):
@@ -89,13 +81,8 @@ class MakeScreen(Screen):
         self.session.go("shared", self.board)
 
     def enter(self, text: str) -> None:
-        """`text` is a code or a link, alone or as the last line of a friend's result."""
-        query = re.search(r"\?(\S+=\S+)", text)
-        link = dict(parse_qsl(query[1])) if query else {}
         try:
-            if not link.keys() & {"level", "pack", "race"}:
-                found = read_board_link(link) if link else read_code(text.strip().split("\n")[-1])
-                link = {"race": found} if isinstance(found, str) else _playable_link(found)
+            link = link_in(text)
         except Unshareable as refusal:
             self._refusal = refusal.fault
             return
