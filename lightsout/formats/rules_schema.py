@@ -72,9 +72,8 @@ def read_rules(given: Mapping[str, Any]) -> Rules:
     >>> read_rules({"size": "3x2", "wrap": "yes", "outline": "_##/###", "shape": "000/011/000"})
     Rules(width=3, height=2, shape=((0, 0), (0, 1)), wrap=True, holes=[(0, 0)])
     """
-    fields = {"states": 2} | {
-        name: value for name, value in given.items() if value not in (None, "", [])
-    }
+    fields = {name: value for name, value in given.items() if value not in (None, "", [])}
+    fields.setdefault("states", 2)
     if "size" in fields:
         fields["width"], fields["height"] = parse_size(str(fields.pop("size")))
     size = fields["width"], fields["height"]

@@ -136,7 +136,7 @@ def test_a_source_and_a_log_carry_any_rules(rules):
         "try this: 3F14-05HH-R8",
         "Have a go at 3f14-05hh-r8, it beat me.\nSee you",
         "code: 3F14 05HH R8",
-        "試して3F1405HHR8！",
+        "試して3F1405HHR8。",
         "see https://example.org/?utm=1 and (3F14–05HH–R8)",
         f"https://games.example/?board={CROSS}.",
         f"Really? Look (https://games.example/?lang=de&amp;board={CROSS}&amp;states=2)...",

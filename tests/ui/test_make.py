@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from lightsout import Board, Rules
+from lightsout.packs import Level, Pack
 from lightsout.ui import Game
 from tests.ui.fake_page import ADDRESS, FakePage
 
@@ -114,3 +115,23 @@ def test_a_pasted_link_to_a_level_opens_it():
     page = FakePage(Game(), link={**MAKE, "dialog": "code"}, address="")
     page.click("Play", text=f"{ADDRESS}?level=pictures_03")
     assert page.link == {"level": "pictures_03"}
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [Rules(7, 7, 3, "lines"), Rules(7, 7, wiring=tuple((n, n // 2) for n in range(49)))],
+    ids=["loose", "wired"],
+)
+def test_the_result_of_a_board_that_no_link_can_carry_leads_to_its_level(rules):
+    board = Board.dark(rules).after(*[24] * (rules.states - 1))
+    packs = {"odd": Pack("odd", "Odd", rules, (Level(1, board, 1, own_id="odd_01"),))}
+    endings = []
+    for address in (ADDRESS, ""):
+        page = FakePage(Game(packs), link={"level": "odd_01"}, address=address)
+        assert not page.button("Copy code")
+        page.press((3, 3))
+        endings.append(copy(page, "Copy result").splitlines()[-1])
+    assert endings == [f"{ADDRESS}?level=odd_01", "Moves: 1 · Best: 1 move"]
+    friend = FakePage(Game(packs), link={**MAKE, "dialog": "code"})
+    friend.click("Play", text=f"Try {endings[0]}.")
+    assert friend.board == board

@@ -18,9 +18,13 @@ def invitation(session: Session, link: Mapping[str, str], code: str) -> str:
 
 def board_invitation(session: Session, board: Board, own_link: Mapping[str, str]) -> str:
     """To the board itself, which opens for anyone; or, where no link can carry it, to its level."""
-    if can_share(board):
-        return invitation(session, board_link(board), board_code(board))
-    return invitation(session, own_link, "")
+    link = board_link(board) if can_share(board) else own_link
+    return invitation(session, link, playable_code(board))
+
+
+def playable_code(board: Board) -> str:
+    """Empty where the game would refuse the board's code."""
+    return board_code(board) if can_share(board) else ""
 
 
 def code_advice() -> str:

@@ -4,9 +4,7 @@ from abc import abstractmethod
 from typing import Self
 
 from lightsout.board import Board
-from lightsout.formats.board_link import board_link
 from lightsout.formats.playlog import Mode
-from lightsout.formats.short_code import board_code
 from lightsout.i18n import N_, _, ngettext, number, pgettext
 from lightsout.packs import Level
 from lightsout.play.attempt import Attempt
@@ -24,7 +22,7 @@ from lightsout.ui.components.parts import (
     icon_button,
     star_row,
 )
-from lightsout.ui.components.sharing import invitation, result_button
+from lightsout.ui.components.sharing import board_invitation, playable_code, result_button
 from lightsout.ui.components.status import save_status
 from lightsout.ui.runtime.markup import Content, Html, action, button, tag
 from lightsout.ui.screens.learn.coach import Coach
@@ -90,7 +88,7 @@ class BoardScreen(Screen):
         return self.link
 
     def _link_button(self) -> Html | None:
-        return link_button(self.session, self._link_to_share(), board_code(self._level.board))
+        return link_button(self.session, self._link_to_share(), playable_code(self._level.board))
 
     def _award(self, earned: int) -> None:
         """Put a win into the save."""
@@ -260,7 +258,7 @@ class BoardScreen(Screen):
             f"{_('Lights Out')} · {self._title_for_friends()}",
             " ".join(["★" * earned + "☆" * (MAX_STARS - earned), *"💡" * attempt.hints]),
             f"{moves} · {best.format(count=level.optimal)}",
-            invitation(self.session, board_link(level.board), board_code(level.board)),
+            board_invitation(self.session, level.board, self._link_to_share()),
         ]
 
     def _title_for_friends(self) -> str:
