@@ -26,7 +26,6 @@ from lightsout.formats.boards import (
 )
 from lightsout.formats.files import decode
 from lightsout.formats.rules_schema import parse_size
-from lightsout.layout import rows_text
 from lightsout.notation import HOLE
 from lightsout.rules import Rules
 from lightsout.solver import Solution, Unsolvable
@@ -104,7 +103,11 @@ def _record(entry: Entry, answer: Solution | Unsolvable) -> dict[str, object]:
     record: dict[str, object] = (
         {"optimal": answer.clicks, "presses": answer.presses}
         if isinstance(answer, Solution)
-        else {"optimal": None, "presses": None, "quiet_pattern": rows_text(answer.pattern)}
+        else {
+            "optimal": None,
+            "presses": None,
+            "quiet_pattern": entry.board.rules.layout.text(answer.weights),
+        }
     )
     record |= {"board": str(entry.board), "states": entry.board.rules.states}
     return record | _other_rules(entry.board) | ({"id": entry.name} if entry.name else {})
@@ -124,7 +127,7 @@ def _other_rules(board: Board) -> dict[str, object]:
 def _report(entry: Entry, answer: Solution | Unsolvable) -> Text:
     rules = entry.board.rules
     label = printable(entry.name) or entry.place
-    title = f"{label + ': ' if label else ''}{rules.width}×{rules.height}, {rules.states} states"
+    title = f"{label + ': ' if label else ''}{rules.layout.title}, {rules.states} states"
     for name, value in _other_rules(entry.board).items():
         title += f", {name}" if value is True else f", {name} {value}"
     if isinstance(answer, Solution):

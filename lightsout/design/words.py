@@ -37,5 +37,5 @@ def rules_text(rules: Rules) -> str:
         "locked cells": rules.locked,
         "wired": rules.wiring,
     }
-    grid = f"{rules.width}×{rules.height}, {rules.states} states"
+    grid = f"{rules.layout.title}, {rules.states} states"
     return ", ".join([grid, *(name for name, holds in extras.items() if holds)])

@@ -47,12 +47,8 @@ def _rules(width: int, height: int, digits: str) -> Rules:
     wiring = tuple(
         tuple(j for j in range(count) if matrix[i * count + j] == "1") for i in range(count)
     )
-    locked = frozenset(divmod(i, plain.width) for i in range(count) if not wiring[i])
-    named = (
-        replace(plain, shape=shape, wrap=wrap, locked=locked)
-        for wrap in (False, True)
-        for shape in SHAPES
-    )
+    locked = plain.with_locked(cell for cell in range(count) if not wiring[cell])
+    named = (replace(locked, shape=shape, wrap=wrap) for wrap in (False, True) for shape in SHAPES)
     return next((r for r in named if r.effects == wiring), replace(plain, wiring=wiring))
 
 

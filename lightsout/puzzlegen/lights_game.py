@@ -14,7 +14,6 @@ from lightsout.design.analysis.features import board_features
 from lightsout.design.building.measures import judged
 from lightsout.design.players.weights_file import read_weights
 from lightsout.formats.bundle_file import Bundle, BundleTier, Puzzle, bundle_line, bundle_text
-from lightsout.layout import rows_text
 from lightsout.play.sight import Weights
 from lightsout.puzzlegen.config import Config
 from lightsout.puzzlegen.grading import Graded, Hunt, Metric, Puzzles, Scale, Scores, Slot
@@ -103,7 +102,9 @@ class LightsGame:
                 continue
             measures = _played(board, self._weights, slot) if self._weights else _measures(board)
             score = self.scale.score(measures)
-            puzzle = Graded(board, best.clicks, rows_text(best.presses), float(score), measures)
+            puzzle = Graded(
+                board, best.clicks, board.rules.layout.text(best.counts), float(score), measures
+            )
             if slot.holds(score):
                 return Hunt(puzzle, dropped)
             # Only fresh draws are spared, since a moved click leaves much the same board.

@@ -66,7 +66,7 @@ def _unplayed(board: Board) -> list[Neighbour]:
     cells, found = np.array(board.cells), list[Neighbour]()
     seen = {canonical(board), Board.dark(rules)}
     for edit, images in _edits(board):
-        pars = optimal_clicks(images.reshape(-1, rules.height, rules.width), rules=rules)
+        pars = optimal_clicks(images, rules=rules)
         for row in np.flatnonzero(pars > 0)[:MAX_VARIANTS]:
             image, other = images[row], Board(rules, images[row].tolist())
             if (key := canonical(other)) not in seen:

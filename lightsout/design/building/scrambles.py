@@ -64,7 +64,7 @@ def candidates(
         name += (page,) if page else ()
         presses = _scrambles(rules, orbits, par, count, name)[: _affordable(rules)]
         cells = modulo((presses.astype(np.float32) @ effects).astype(np.uint16), states)
-        boards = modulo(cells + goal, states).reshape(-1, rules.height, rules.width)
+        boards = modulo(cells + goal, states)
         cells = cells[optimal_clicks(boards, rules=rules) == par]
         keys = class_keys(rules, cells)
         owners = mix(keys) % np.uint64(len(TIERS)) * (par > _EASY_ONLY)
@@ -84,7 +84,7 @@ def typical_par(rules: Rules) -> int:
     lots = draws(count * rules.cell_count, "typical") % np.uint64(rules.states)
     sums = lots.astype(np.int64).reshape(count, -1) @ press_matrix(rules).T
     boards = (sums + Board.dark(rules).goal.cells) % rules.states
-    pars = optimal_clicks(boards.reshape(-1, rules.height, rules.width), rules=rules)
+    pars = optimal_clicks(boards, rules=rules)
     return int(np.sort(pars)[count // 2])
 
 

@@ -26,7 +26,6 @@ from lightsout.design.counting.plans import (
     draw_plan,
     draw_split,
     plan_counts,
-    pressable_cells,
 )
 from lightsout.errors import SearchTooLarge
 from lightsout.linear import row_reduce, span, system
@@ -166,7 +165,7 @@ def _groups(rules: Rules) -> tuple[list[int], list[_Group]]:
     plain: list[int] = []
     rates: dict[tuple[int, ...], dict[int, int]] = defaultdict(dict)
     units = [unit for unit in range(1, p) if gcd(unit, p) == 1]
-    for cell in pressable_cells(rules):
+    for cell in rules.buttons:
         column = null_space[:, cell].tolist()
         if any(column):
             least, unit = min((tuple(entry * u % p for entry in column), u) for u in units)

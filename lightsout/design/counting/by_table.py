@@ -10,7 +10,6 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from lightsout.design.counting.plans import pressable_cells
 from lightsout.linear import press_matrix, row_reduce, span, system
 from lightsout.rules import Rules
 
@@ -21,7 +20,7 @@ MAX_UPDATES = 2**30
 def table_fits(rules: Rules) -> bool:
     """The numbering of boards needs a prime number of states."""
     p, nullity = rules.states, system(rules).nullity
-    boards: int = p ** (len(pressable_cells(rules)) - nullity)
+    boards: int = p ** (len(rules.buttons) - nullity)
     is_prime = all(p % factor for factor in range(2, p))
     return is_prime and boards <= MAX_BOARDS and boards * nullity * (p - 1) <= MAX_UPDATES
 

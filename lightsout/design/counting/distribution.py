@@ -16,7 +16,6 @@ from lightsout.design.counting.plans import (
     boards_cleared_by,
     draw_plan,
     plan_counts,
-    pressable_cells,
 )
 from lightsout.design.intervals import wilson
 from lightsout.errors import InputError, SearchTooLarge, check_whole
@@ -101,7 +100,7 @@ def scramble_yields(
     the level generator uses, undoes a random plan in which no presses cancel.
     """
     rules = _rules(size, states, rules)
-    p, cells = rules.states, np.array(pressable_cells(rules), np.intp)
+    p, cells = rules.states, np.array(rules.buttons, np.intp)
     if method not in ("random", "planned"):
         raise InputError(f"method must be 'random' or 'planned', not {method!r}")
     if not len(cells):
@@ -139,7 +138,7 @@ def sample_boards(
     """
     rules = _rules(size, states, rules)
     check_whole(count, "count", 0, MAX_DRAWN)
-    check_whole(optimal, "optimal", 0, len(pressable_cells(rules)) * (rules.states - 1))
+    check_whole(optimal, "optimal", 0, len(rules.buttons) * (rules.states - 1))
     check_whole(seed, "seed", 0, 2**63)
     try:
         exact = _exact(rules)
@@ -148,7 +147,7 @@ def sample_boards(
     if optimal >= len(exact.counts):
         raise InputError(f"no board needs {optimal} clicks; the most is {len(exact.counts) - 1}")
     plans = exact.draw(int(optimal), count, Random(int(seed)))
-    return [Board.from_rows(rows, rules=rules) for rows in boards_cleared_by(plans, rules).tolist()]
+    return [Board(rules, lights) for lights in boards_cleared_by(plans, rules).tolist()]
 
 
 def _by_rejection(rules: Rules, optimal: int, count: int, seed: int) -> list[Board]:
@@ -157,7 +156,7 @@ def _by_rejection(rules: Rules, optimal: int, count: int, seed: int) -> list[Boa
     A board with several shortest plans would come up too often among plans. So a plan counts only
     if it is the very one that the solver gives for its board, and every board has one chance.
     """
-    p, cells = rules.states, pressable_cells(rules)
+    p, cells = rules.states, list(rules.buttons)
     by_plans = plan_counts(len(cells), p)[optimal] < p ** len(cells) // system(rules).quiet_count
     tries = min(_SEARCH_TRIES, (2**19 if by_plans else 2**26) // len(cells))
     tries = max(1, min(tries, _affordable(rules, _SEARCH_WORK)))
@@ -173,12 +172,12 @@ def _by_rejection(rules: Rules, optimal: int, count: int, seed: int) -> list[Boa
         if by_plans:
             plan = np.zeros(rules.cell_count, np.uint8)
             plan[cells] = draw_plan(len(cells), p, optimal, lots)
-            board = Board.from_rows(boards_cleared_by([plan], rules)[0].tolist(), rules=rules)
-            drawn, kept = 1, [board] * np.array_equal(np.ravel(solve(board).presses), plan)
+            board = Board(rules, boards_cleared_by([plan], rules)[0].tolist())
+            drawn, kept = 1, [board] * np.array_equal(solve(board).counts, plan)
         else:
             boards = _uniform_boards(rules, min(tries, 2**8), rng)
             fitting = boards[optimal_clicks(boards, rules=rules) == optimal]
-            drawn, kept = len(boards), [Board.from_rows(rows, rules=rules) for rows in fitting]
+            drawn, kept = len(boards), [Board(rules, lights) for lights in fitting]
         found += kept
         tried = 0 if kept else tried + drawn
     return found[:count]
@@ -206,7 +205,7 @@ def _allowed(samples: int, most: int) -> int:
 
 def _affordable(rules: Rules, work: int) -> int:
     """How many boards the solver can take for this much work. It refuses what is beyond it."""
-    optimal_clicks(np.zeros((0, rules.height, rules.width), np.uint8), rules=rules)
+    optimal_clicks(np.zeros((0, rules.cell_count), np.uint8), rules=rules)
     quiet_plans = system(rules).quiet_count
     return work // (rules.cell_count * (quiet_plans * (rules.states - 1) + rules.cell_count))
 

@@ -14,17 +14,12 @@ from lightsout.linear import Matrix, modulo, press_matrix
 from lightsout.rules import Rules
 
 
-def pressable_cells(rules: Rules) -> list[int]:
-    return [n for n in range(rules.cell_count) if rules.can_press(divmod(n, rules.width))]
-
-
 def boards_cleared_by(plans: ArrayLike, rules: Rules) -> Matrix:
-    """For plans in rows, the boards that they solve, as an (n, height, width) array."""
+    """For plans in rows, the boards that they solve, in rows too."""
     p = rules.states
     effects: NDArray[np.float32] = np.asarray(plans, np.float32) @ press_matrix(rules).T
     goal = np.array(Board.dark(rules).goal.cells, np.uint8)
-    cells = modulo(effects.astype(np.uint32) * (p - 1) + goal, p)
-    return cells.reshape(-1, rules.height, rules.width)
+    return modulo(effects.astype(np.uint32) * (p - 1) + goal, p)
 
 
 @lru_cache(maxsize=256)

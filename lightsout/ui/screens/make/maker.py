@@ -158,7 +158,10 @@ class MakeScreen(Screen):
         return tag("div.segments", segments)
 
     def _tools(self, board: Board) -> Html:
-        can_undo, can_clear = drafts.can_undo_draft(self.session), board.lit or board.rules.holes
+        can_undo, can_clear = (
+            drafts.can_undo_draft(self.session),
+            board.lit or board.rules.hole_cells,
+        )
         # Translators: a verb, on the button that empties the board.
         clear = _("Clear")
         return tag(
