@@ -52,7 +52,7 @@ _EFFORT = 4_000_000  # positions, after which a hunt begins no further search
 _FAILED, _OUTGROWN = -1, -2
 _LAPS = 64
 _RANDOM_GAMES, _LUCKY_WINS = 32, 3
-_PATIENCE = 8  # times par: the moves of a random game
+_GAME_LENGTH = 8  # times par: the moves of a random game
 _ALL_LANES = 0b1111
 
 
@@ -243,7 +243,7 @@ def _a_circle_wins(states: State, maze: Maze, turn: int) -> bool:
 def _random_wins(states: State, maze: Maze, par: int, dice: Dice) -> int:
     """The wins of four games. No key comes twice in a row, which would change nothing."""
     direction = wins = 0
-    for _ in range(_PATIENCE):
+    for _ in range(_GAME_LENGTH):
         for _ in range(par):
             direction += 1 + roll(dice, int64(3))
             states = four_moves(states, maze, four_pulls(maze, direction))

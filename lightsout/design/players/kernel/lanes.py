@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.compiling import compiled
+from lightsout.compiling.wide import least
 from lightsout.design.intervals import Floats
 from lightsout.design.players.kernel.tables import FLAGS, Ints, Odds, Shorts, Wiring
-from lightsout.design.players.kernel.vectors import LANES, anywhere, everywhere, least, load, store
+from lightsout.design.players.kernel.vectors import LANES, everywhere, load, store
 
 Luck: TypeAlias = NDArray[np.uint64]
 
@@ -120,7 +121,7 @@ def play_runs(
             symmetric = everywhere(1)
             for cell in range(count):
                 symmetric &= load(cells, cell) == load(cells, images[k, cell])
-            for p in range(count * anywhere(symmetric)):
+            for p in range(count * bool(symmetric)):
                 twin = images[k, p]
                 mirrors = symmetric & load(pressed, p) & (twin != p)
                 store(flags, twin, load(flags, twin) | mirrors * _MIRROR)

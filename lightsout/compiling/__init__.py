@@ -22,7 +22,7 @@ int64 = cast(Callable[[Any], int], np.int64)
 
 @cache
 def _checksum(folder: Path) -> int:
-    sources = [Path(__file__), *sorted(folder.glob("*.py"))]
+    sources = sorted([*Path(__file__).parent.glob("*.py"), *folder.glob("*.py")])
     return zlib.crc32(b"".join(path.read_bytes() for path in sources))
 
 
