@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play lab export setup test thorough browsers lint levels bench notebooks locales lock lowest programs scripts
+.PHONY: play lab export setup test browsers lint levels bench notebooks locales lock lowest programs scripts
 
 play: setup
 	$(BIN)/lightsout play $(ARGS)
@@ -45,11 +45,8 @@ PYTEST := OPENBLAS_NUM_THREADS=1 OMP_WAIT_POLICY=passive $(BIN)/pytest -q -n 4 -
 	--no-loadscope-reorder --ignore=tests/other_browsers
 test: setup
 	$(MAKE) -j3 lint levels $(ALSO)
-	$(PYTEST) -m "not thorough" --nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg \
+	$(PYTEST) --nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg \
 		notebooks tests README.md docs
-
-thorough: programs
-	$(PYTEST) -m thorough tests
 
 browsers: programs
 	$(BIN)/python -m tests.programs browsers

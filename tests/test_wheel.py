@@ -72,7 +72,6 @@ def test_play(installed, tmp_path):
         assert "Total score" in asyncio.run(menu(served.url))
 
 
-@pytest.mark.thorough
 def test_export_gives_the_same_zip_as_the_checkout(installed, tmp_path, game_zip):
     export(tmp_path / "game.zip", "--no-check", command=[installed / "lightsout"])
     assert unpacked(tmp_path / "game.zip").keys() == unpacked(game_zip).keys()
@@ -102,7 +101,6 @@ def test_lab(installed, tmp_path, monkeypatch):
     assert (tmp_path / "lightsout-workbench/levels/curves.toml").is_file()
 
 
-@pytest.mark.thorough
 def test_report(installed, tmp_path):
     run(installed / "lightsout", "report")
     page = (tmp_path / "audit.html").read_text("utf-8")
@@ -110,7 +108,6 @@ def test_report(installed, tmp_path):
     assert "data:image/png" in page
 
 
-@pytest.mark.thorough
 def test_puzzlegen(installed, tmp_path):
     run(installed / "puzzlegen", "-n", 5, "-t", "easy", "-s", 1, "-o", "out")
     assert (tmp_path / "out/bundle_easy_000.bin").stat().st_size == 5 * 108

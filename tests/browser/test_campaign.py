@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from lightsout.campaign import Hold, Tick
 from lightsout.campaign.level import ObjectiveType
-from tests.browser.hosts import voila_unless_thorough
 from tests.browser.player import COUNT_TONES, PHONE, SIDEWAYS, Player, save_with
 from tests.browser.standards import check_screen
 from tests.campaign.builders import shipped
@@ -68,7 +67,6 @@ def slide(player, start, end):
     session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
-@voila_unless_thorough
 def test_one_level_of_each_objective_type_is_won_by_mouse(device, host):
     assert {LEVELS[n].objectives[0].type for n in ONE_OF_EACH} == set(get_args(ObjectiveType))
     context = device(save=won_up_to(26))

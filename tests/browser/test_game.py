@@ -6,12 +6,10 @@ import re
 from playwright.sync_api import expect
 
 from lightsout import solve
-from tests.browser.hosts import voila_unless_thorough
 from tests.browser.player import COUNT_TONES, DESKTOP, LEVELS, UNLOCKING, Player, save_with
 from tests.browser.standards import check_screen
 
 
-@voila_unless_thorough
 def test_a_new_player_wins_by_touch_and_unlocks_the_game(device, host):
     player = Player(device(has_touch=True), host.url)
     player.sees("Total score 0")
@@ -56,7 +54,6 @@ def test_a_new_player_wins_by_touch_and_unlocks_the_game(device, host):
     ] == []
 
 
-@voila_unless_thorough
 def test_the_biggest_board_with_tools_rapid_clicks_and_a_reload(device, host):
     level = LEVELS["6x6_3state_30"]
     context = device(save=save_with(UNLOCKING), reduced_motion="no-preference")
@@ -138,7 +135,6 @@ def test_the_keyboard_alone_with_sound_and_mute(device, served):
     player.sees("Select Level")
 
 
-@voila_unless_thorough
 def test_a_damaged_save_then_export_and_import(device, host, tmp_path):
     damaged = save_with({"4x4_2state_01": 3, "4x4_2state_02": 2})[:-9]
     player = Player(device(save=damaged), host.url)
@@ -164,7 +160,6 @@ def test_a_damaged_save_then_export_and_import(device, host, tmp_path):
     check_screen(player, "leaderboard-guest")
 
 
-@voila_unless_thorough
 def test_a_race_with_a_reload(device, host):
     player = Player(device(save=save_with(UNLOCKING)), host.url)
     player.click("More", "Race")
@@ -185,7 +180,6 @@ def test_a_race_with_a_reload(device, host):
     check_screen(player, "race-result")
 
 
-@voila_unless_thorough
 def test_a_click_past_a_win_does_not_reach_the_races_next_board(device, host):
     player = Player(device(save=save_with(UNLOCKING)), host.url)
     player.click("More", "Race", "Start Race")

@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from lightsout import solve
-from tests.browser.hosts import voila_unless_thorough
 from tests.browser.player import DESKTOP, LEVELS, UNLOCKING, Player, another_site, framed, save_with
 from tests.browser.recovery import CAN_IDLE, goes_idle
 from tests.browser.test_campaign import won_up_to
@@ -81,7 +80,6 @@ def test_back_forward_and_reloads_keep_the_screen_tab_and_dialog(device, link):
     assert player.page.evaluate("navigation.currentEntry.index") == 0
 
 
-@voila_unless_thorough
 def test_a_portals_reload_returns_to_the_screen_of_the_same_player_only(device, host):
     player = Player(device(), f"{host.portal_url}?user=Pia", framed=True)
     entries = player.page.evaluate("history.length")
@@ -95,7 +93,6 @@ def test_a_portals_reload_returns_to_the_screen_of_the_same_player_only(device, 
     player.sees("Total score 0")
 
 
-@voila_unless_thorough
 def test_a_double_tap_acts_on_one_screen(device, link):
     gaps = cycle([600, 150, 350])
     player = Player(device(save=VETERAN, has_touch=True, real_clock=True), link.url)

@@ -2,7 +2,6 @@ from playwright.sync_api import expect
 
 from lightsout import solve
 from lightsout.formats.pack_file import read_packs
-from tests.browser.hosts import voila_unless_thorough
 from tests.browser.player import Player
 from tests.browser.standards import check_screen
 
@@ -13,7 +12,6 @@ FORESEE = """(cells, numbers) => {
 }"""
 
 
-@voila_unless_thorough
 def test_a_new_player_follows_a_link_and_plays_packs_by_touch(host, device):
     packs = read_packs()
     player = Player(device(has_touch=True), f"{host.url}?pack=wrap-around")

@@ -2,7 +2,6 @@ from playwright.sync_api import expect
 
 from lightsout import Board, Rules
 from lightsout.formats.short_code import board_code
-from tests.browser.hosts import voila_unless_thorough
 from tests.browser.player import UNLOCKING, Player, save_with
 from tests.browser.standards import check_screen
 
@@ -33,7 +32,6 @@ def test_a_board_is_made_by_touch_and_opened_by_link_and_by_keyboard(host, devic
     assert not player.errors
 
 
-@voila_unless_thorough
 def test_a_rating_outlives_back_and_a_reload(host, device):
     player = Player(device(save=save_with(UNLOCKING)), f"{host.url}?screen=practice&tab=custom")
     check_screen(player, "practice-custom")

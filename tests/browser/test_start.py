@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from lightsout.mesa.sdk import sdk_path
-from tests.browser.hosts import voila_unless_thorough
 from tests.browser.player import LEVELS, UNLOCKING, Player, save_with
 from tests.browser.standards import check_screen
 from tests.exported import FileHost, unpacked
@@ -73,7 +72,6 @@ def test_the_menu_is_in_the_first_html_and_an_early_tap_counts(device, host):
     assert player.page.evaluate("[...totals]") == ["", "885"]
 
 
-@voila_unless_thorough
 def test_no_total_shows_until_the_portal_has_been_read(device, host):
     host.ask_portal("Una", "data:set", key="lightsout.progress", value=save_with(UNLOCKING))
     context = device()
@@ -93,7 +91,6 @@ def test_a_link_hides_the_menus_buttons_while_it_waits(device, served):
     player.sees("- Level 7")
 
 
-@pytest.mark.thorough
 def test_leaving_the_first_screen_frees_the_seat(device):
     with Served() as served:
         context = device()
@@ -167,7 +164,6 @@ def test_the_zip_opened_from_a_folder_says_that_it_needs_a_server(device, files,
     Player(device(), page.as_uri(), waits=False).sees("Put it on a web server")
 
 
-@pytest.mark.thorough
 def test_a_kernel_that_fails_shows_the_full_page_which_tries_again(device, tmp_path):
     (sdk := tmp_path / "sdk/mesa-sdk.js").parent.mkdir()
     with Served(cwd=tmp_path) as served:

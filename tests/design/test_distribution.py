@@ -261,7 +261,6 @@ def test_the_first_notebook_takes_another_puzzle(tmp_path):
     assert "2 moves; all dark afterwards: True" in text
 
 
-@pytest.mark.thorough
 def test_the_census_notebook_takes_another_variant(tmp_path):
     text = run_notebook("02-click-counts", tmp_path, size=4, states=2, samples=500)
     assert "4×4 with 2 states has 4,096 solvable boards." in text

@@ -152,7 +152,6 @@ def test_a_folder_without_logs_is_said_to_be_so(levels, tmp_path):
     assert f"SIMULATED: {tmp_path / 'none'} does not exist" in notice.text
 
 
-@pytest.mark.thorough
 def test_the_notebook_reads_recorded_logs(tmp_path):
     levels = read_classic()[Variant(4, 3)].levels
     record(tmp_path / "logs", simulated_attempts(levels, planted_difficulties(levels, {6: 3}), 150))

@@ -49,7 +49,6 @@ def at(game, link):
     return page
 
 
-@pytest.mark.thorough
 def test_every_campaign_level_gives_the_hint_that_it_gives_here(worker):
     pages = [at(game, {}) for game in (worker, Game())]
     for number in range(1, 51):

@@ -37,7 +37,6 @@ def run(install):
     return subprocess.check_output(command, cwd=install, env=environment, text=True).splitlines()
 
 
-@pytest.mark.thorough
 def test_a_read_only_install_caches_at_home_and_survives_the_worst_hash(install):
     expected = str(solve_all(LEVELS, max_moves=9))
     assert run(install) == [expected, "compiled"]
@@ -49,7 +48,6 @@ def test_a_read_only_install_caches_at_home_and_survives_the_worst_hash(install)
     assert run(install) == [expected, "compiled"]
 
 
-@pytest.mark.thorough
 def test_it_works_with_nowhere_to_cache(install):
     (install / "home").touch()
     assert run(install) == [str(solve_all(LEVELS, max_moves=9)), "compiled"]

@@ -134,7 +134,6 @@ def test_max_attempts_counts_for_each_puzzle():
     assert not expert.bundles and "raise max_attempts" in expert.problems[-1]
 
 
-@pytest.mark.thorough
 def test_the_largest_levels_can_be_generated():
     text = "seed=1\nnum_puzzles=2\ngrid_width=15\ngrid_height=15\nnum_gems=32\nnum_crates=32"
     for puzzle in sample_pool(parse_config(text + "\nmax_solve_moves=9\nnum_colors=[1,3]")):

@@ -55,7 +55,6 @@ def coins(page):
     return int(page.soup.select_one(".lo-coins[role]").get_text().replace(",", ""))
 
 
-@pytest.mark.thorough
 def test_all_fifty_stored_runs_earn_everything_with_no_new_widget():
     page = visit()
     widgets = set(_instances)

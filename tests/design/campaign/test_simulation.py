@@ -64,7 +64,6 @@ def test_no_runs_is_refused():
         level_outcomes(shipped(), runs=0)
 
 
-@pytest.mark.thorough
 def test_the_notebook_runs_with_other_parameters(tmp_path):
     text = run_notebook("09-campaign", tmp_path, runs=1, career_count=1, seed=5, level_id=32)
     assert "150 first attempts" in text
