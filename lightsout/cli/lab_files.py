@@ -5,6 +5,8 @@ it. Running a tool adds an empty cell, new counts, and the id of a widget that w
 kernel. None of that is the designer's work, so it stays out of the file.
 """
 
+# mypy: allow-untyped-calls
+
 from contextlib import suppress
 from copy import deepcopy
 from typing import Any, TypeAlias
@@ -24,7 +26,7 @@ class TidyNotebooks(AsyncLargeFileManager):
     """A page that is reloaded gets the notebook as it sent it, and so finds its tools again."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options)  # type: ignore[no-untyped-call]
+        super().__init__(**options)
         self._live: dict[str, tuple[object, Json]] = {}  # by path, with the time of the save
 
     async def save(self, model: Json, path: str = "") -> Any:

@@ -132,7 +132,7 @@ def parse_level(fields: object) -> CampaignLevel:
 
     def requirements(given: list[_Requirement], place: str) -> tuple[Requirement, ...]:
         return tuple(
-            Requirement(r.type, r.value, r.objective and objective(r.objective, place))
+            Requirement(r.type, r.value, objective(r.objective, place) if r.objective else None)
             for r in given
         )
 
@@ -148,7 +148,7 @@ def parse_level(fields: object) -> CampaignLevel:
         three_stars=requirements(stored.three_stars, "threeStars"),
         waves=waves,
         tints=tints,
-        sparks=stored.sparks and _sparks(stored.sparks, board),
+        sparks=_sparks(stored.sparks, board) if stored.sparks else None,
         unlock=unlocks(stored.unlock),
         run=run,
         setup=msgspec.to_builtins(unplayed),

@@ -77,23 +77,27 @@ class _Economy(Strict):
     packs: dict[str, Any]
     level_rewards: dict[str, Any] = msgspec.field(default_factory=dict)
     milestones: dict[str, Any] = msgspec.field(default_factory=dict)
-    shop: dict[str, Any] = msgspec.field(default_factory=USUAL_SHOP.copy)
+    shop: dict[Any, Any] = msgspec.field(default_factory=USUAL_SHOP.copy)
 
 
 def read_economy(path: Path) -> Economy:
-    text = read_game_text(path, MAX_BYTES).replace("\N{NO-BREAK SPACE}", " ")
+    text = read_game_text(path, MAX_BYTES)
     with located(path):
         return parse_economy(text)
 
 
 def parse_economy(text: str) -> Economy:
-    document = decode_toml(text)
+    return economy_from(decode_toml(text.replace("\N{NO-BREAK SPACE}", " ")))
+
+
+def economy_from(document: dict[str, Any]) -> Economy:
     check_format(document.get("format", FORMAT), FORMAT)
     stored = converted(document, _Economy)
     for name in ("star_xp_percent", "star_coins"):
         if list(steps := getattr(stored, name)) != sorted(steps):
             raise InputError(f"{name}: more stars must never pay less")
-    fields = msgspec.structs.asdict(stored) | {"shop": _shop(stored.shop)}
+    fields = msgspec.structs.asdict(stored)
+    fields["shop"] = _shop(stored.shop)
     fields["packs"] = {
         number: PackTerms(pack.xp, pack.coins, unlocks(pack.unlock), _reward(pack.reward))
         for number, pack in _numbered(stored.packs, "packs", _Pack).items()

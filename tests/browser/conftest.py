@@ -2,7 +2,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser.chromium import launch
-from tests.browser.player import new_device
+from tests.browser.lab import end_kernels, running_lab
+from tests.browser.player import DESKTOP, new_device
 from tests.served import Served
 
 
@@ -64,3 +65,21 @@ def device(browser):
     yield make
     for context in contexts:
         context.close()
+
+
+@pytest.fixture(scope="package")
+def lab_server(tmp_path_factory):
+    with running_lab(*map(tmp_path_factory.mktemp, ("workspace", "jupyter"))) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def lab(lab_server, browser):
+    """A page of JupyterLab, loaded once as that is slow, and its levels folder."""
+    url, folder = lab_server
+    with new_device(browser, DESKTOP) as context:
+        context.set_default_timeout(90_000)
+        page = context.new_page()
+        page.goto(url)
+        yield page, folder
+        end_kernels(page, url)

@@ -7,14 +7,8 @@ from hypothesis import strategies as st
 
 from lightsout import InputError
 from lightsout.campaign import Run, advise
-from lightsout.formats.campaign_file import (
-    level_fields,
-    pack_path,
-    parse_level,
-    read_campaign,
-    read_pack,
-    save_level,
-)
+from lightsout.design.campaign import level_fields, parse_level, save_level
+from lightsout.formats.campaign_file import pack_path, read_campaign, read_pack
 from lightsout.paths import project_folder
 from lightsout.ui.screens.campaign.views import briefing, objective_lines
 from tests.campaign.builders import fields, shipped
@@ -55,7 +49,7 @@ def folder(tmp_path):
         ({"twoStars": [{"type": "movesRemaining", "value": 1}]}, "twoStars: movesRemaining needs"),
         ({"unlock": [{"type": "starsEarned"}]}, "unlock[0]: starsEarned needs a value"),
         ({"run": "b2 then d4"}, "run: 'then' is not a move"),
-        ({"id": 7}, "id: a level of pack 1 has this id already; the next free one is 51"),
+        ({"id": 7}, "id: a level of pack 1 has this id too"),
         ({"unlock": [{"type": "levelCompleted", "value": 99}]}, "unlock: there is no level 99"),
     ],
 )

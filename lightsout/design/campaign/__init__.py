@@ -1,9 +1,10 @@
 """Reading, checking and simulating the campaign's levels."""
 
 from lightsout.design.campaign.check import check_campaign, check_level
+from lightsout.design.campaign.draft import level_fields, save_level
 from lightsout.design.campaign.finder import find_run
 from lightsout.design.campaign.players import PLAYERS
-from lightsout.formats.campaign_file import level_fields, read_campaign, save_level
+from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.campaign_level import parse_level
 
 __all__ = [

@@ -13,7 +13,7 @@ from lightsout.campaign.level import ObjectiveType
 from lightsout.design.campaign.finder import SECONDS_A_MOVE
 from lightsout.design.campaign.players import random_run
 from lightsout.errors import InputError
-from lightsout.formats.campaign_file import check_references, pack_path, read_campaign
+from lightsout.formats.campaign_file import pack_path, read_campaign
 
 RANDOM_RUNS = 200
 MAX_LUCK = 0.01
@@ -25,16 +25,10 @@ def check_campaign(folder: Path) -> list[str]:
         campaign = read_campaign(folder)
     except InputError as error:
         return [str(error)]
-    faults = [
-        (level, fault)
-        for pack in campaign.packs
-        for level in pack.levels
-        for fault in check_level(level, allow_luck=pack.number == 1)
-    ]
-    faults += _clashes(campaign)
+    faults = [(v.id, fault) for v in campaign.levels.values() for fault in _own(campaign, v)]
     lines = [
-        f"{pack_path(folder, campaign.pack_of[level.id].number)}: level {level.id}: {fault}"
-        for level, fault in faults
+        f"{pack_path(folder, campaign.pack_of[key].number)}: level {key}: {fault}"
+        for key, fault in faults + _clashes(campaign)
     ]
     lines += [f"{folder / 'campaign'}: {fault}" for fault in _rare_objectives(campaign)]
     return lines + _unread_packs(campaign, folder)
@@ -51,24 +45,22 @@ def _unread_packs(campaign: Campaign, folder: Path) -> list[str]:
     ]
 
 
-def check_replacement(before: Campaign, after: Campaign, level: CampaignLevel) -> list[str]:
-    """The faults of `level`, and those that it brings to the campaign."""
-    check_references(after, level.unlock)
-    own = check_level(level, allow_luck=after.pack_of[level.id].number == 1)
-    return own + brought_faults(before, after)
-
-
 def brought_faults(before: Campaign, after: Campaign) -> list[str]:
-    """The faults that `after` has and `before` has not, apart from those of a changed level."""
+    """The faults that `after` has and `before` has not. Levels are named by their places."""
+    known, faults = _clashes(before), []
+    for key, level in after.levels.items():
+        old = before.levels.get(key)
+        if level != old or before.pack_of[key].number != after.pack_of[key].number:
+            faults += [
+                (key, f) for f in _own(after, level) if not old or f not in _own(before, old)
+            ]
+    faults += [clash for clash in _clashes(after) if clash not in known]
+    rare = [fault for fault in _rare_objectives(after) if fault not in _rare_objectives(before)]
+    return [f"level {after.number_of[key]}: {fault}" for key, fault in faults] + rare
 
-    def shared_faults(whole: Campaign) -> list[str]:
-        clashes = (f"level {each.id}: {fault}" for each, fault in _clashes(whole))
-        return [*clashes, *_rare_objectives(whole)]
 
-    known = shared_faults(before)
-    left_first_pack = (v for v in before.packs[0].levels if after.pack_of[v.id].number > 1)
-    lucky = [f"level {v.id}: {fault}" for v in left_first_pack for fault in check_level(v)]
-    return lucky + [fault for fault in shared_faults(after) if fault not in known]
+def _own(campaign: Campaign, level: CampaignLevel) -> list[str]:
+    return check_level(level, allow_luck=campaign.pack_of[level.id].number == 1)
 
 
 def check_level(level: CampaignLevel, *, allow_luck: bool = False) -> list[str]:
@@ -124,7 +116,8 @@ def mechanics(level: CampaignLevel) -> set[str]:
     return {name for name, used in present.items() if used} | {o.type for o in level.objectives}
 
 
-def _clashes(campaign: Campaign) -> list[tuple[CampaignLevel, str]]:
+def _clashes(campaign: Campaign) -> list[tuple[int, str]]:
+    """Faults that lie between levels, each with a level's id."""
     return [*_repeats(campaign), *_untaught(campaign), *_unreachable(campaign)]
 
 
@@ -135,26 +128,26 @@ def _rare_objectives(campaign: Campaign) -> list[str]:
     ]
 
 
-def _untaught(campaign: Campaign) -> Iterator[tuple[CampaignLevel, str]]:
+def _untaught(campaign: Campaign) -> Iterator[tuple[int, str]]:
     known: set[str] = set()
     for level in campaign.levels.values():
         if (new := mechanics(level) - known) and not level.teach:
-            yield level, f"teach: this is the first level with {', '.join(sorted(new))}"
+            yield level.id, f"teach: this is the first level with {', '.join(sorted(new))}"
         known |= new
 
 
-def _repeats(campaign: Campaign) -> Iterator[tuple[CampaignLevel, str]]:
-    first: dict[object, int] = {}
+def _repeats(campaign: Campaign) -> Iterator[tuple[int, str]]:
+    first: dict[object, CampaignLevel] = {}
     for level in campaign.levels.values():
         puzzle = level.board, level.objectives, level.pieces, level.sparks
         for field, key in (("title", level.title.casefold()), ("board", puzzle)):
-            if first.setdefault(key, level.id) != level.id:
-                yield level, f"{field}: it repeats level {first[key]}"
+            if first.setdefault(key, level) is not level:
+                yield level.id, f"{field}: it repeats “{first[key].title}”"
 
 
-def _unreachable(campaign: Campaign) -> Iterator[tuple[CampaignLevel, str]]:
+def _unreachable(campaign: Campaign) -> Iterator[tuple[int, str]]:
     career = Career(campaign)
     while level := career.next_level:
         career = Career(campaign, Ledger(career.progress).raised("stars", level.id, to=1).progress)
     if shut := next((v for v in campaign.levels.values() if not career.stars(v)), None):
-        yield shut, "unlock: a player who wins one star a level and buys nothing never gets here"
+        yield shut.id, "unlock: a player who wins one star a level and buys nothing never gets here"

@@ -15,6 +15,7 @@ from lightsout.design.campaign.players import PLAYERS
 from lightsout.play.sight import Weights
 
 Life: TypeAlias = list[CareerStep]  # one career
+Lives: TypeAlias = dict[str, tuple[list[Life], list[Life]]]  # by player: before, and after
 
 
 class Estimate(NamedTuple):
@@ -56,7 +57,7 @@ class Comparison:
     """`count` careers of each player, before and after. Career n has the same luck in both."""
 
     def __init__(self, campaign: Campaign, weights: Weights, count: int, seed: int = 0) -> None:
-        self.count, self._packs = count, campaign.packs
+        self.count, self.packs, self.weights = count, campaign.packs, weights
         self._attempts = [Attempts(campaign, player, seed, weights) for player in PLAYERS]
         self._before = self._after = _Side(campaign, True, self._attempts)
 
@@ -64,7 +65,7 @@ class Comparison:
         """Start on two economies. Careers that are known already are kept."""
         sides = [self._before, self._after]
         for economy in (before, after):
-            fresh = _Side(Campaign(self._packs, economy), buys_hints, self._attempts)
+            fresh = _Side(Campaign(self.packs, economy), buys_hints, self._attempts)
             sides.append(next((side for side in sides if side.terms == fresh.terms), fresh))
         self._before, self._after = sides[2:]
 
@@ -79,8 +80,8 @@ class Comparison:
         while self.done < self.count and monotonic() < until:
             next(min(self._before, self._after, key=lambda side: len(side.lives)).turns)
 
-    def lives(self) -> dict[str, tuple[list[Life], list[Life]]]:
-        """By player, the careers that are done: before, and after."""
+    def lives(self) -> Lives:
+        """The careers that are done."""
         players, end = len(PLAYERS), self.done * len(PLAYERS)
         return {
             player.name: (self._before.lives[n:end:players], self._after.lives[n:end:players])

@@ -1,194 +1,230 @@
-"""Edits to a level's JSON fields. Each returns new fields, which may be faulty for the moment."""
+"""The campaign's packs and its economy as one draft. No level's id ever changes."""
 
-import re
+import json
+import secrets
+from collections.abc import Callable, Mapping
 from copy import deepcopy
-from typing import Any, TypeAlias
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 
-from lightsout.campaign.pieces import footprints
-from lightsout.rules import Cell, Rules
+from lightsout.campaign import Campaign
+from lightsout.campaign.economy import USUAL_SHOP
+from lightsout.design.building.draft import Documents, Draft, json_kind, toml_kind
+from lightsout.design.campaign.check import brought_faults
+from lightsout.design.campaign.fields import Fields, with_value
+from lightsout.errors import InputError, located
+from lightsout.formats import campaign_file, economy_file
+from lightsout.formats.campaign_file import FORMAT, MAX_LEVELS, assembled, pack_path, pack_text
+from lightsout.formats.campaign_level import Line, parse_level, respelt
+from lightsout.formats.schema import Name, converted
+from lightsout.paths import levels_folder
 
-Fields: TypeAlias = dict[str, Any]  # a level as its file has it
-Row: TypeAlias = tuple[str, str]  # an objective, requirement or unlock, such as ("score", "500")
+T = TypeVar("T")
+Key: TypeAlias = tuple[str | int, ...]  # the way to a number in economy.toml
 
-LISTS = {"objectives": 4, "twoStars": 4, "threeStars": 4, "unlock": 3}  # the most rows in each
-BONUS = "specificObjective"
+_ECONOMY = "economy.toml"
+_parse_pack = lru_cache(maxsize=32)(campaign_file.parse_pack)
+_KINDS = {
+    _ECONOMY: toml_kind(economy_file.MAX_BYTES, economy_file.parse_economy),
+    "campaign/pack-*[0-9].json": json_kind(
+        campaign_file.MAX_BYTES, lambda text: _parse_pack(text, 0), pack_text
+    ),
+}
+_NEW_LEVEL = {
+    "title": "New level",
+    "description": "Turn every light off.",
+    "board": ["##...", "#.#..", ".###.", "..#.#", "...##"],
+    "objective": {"type": "clearAllBlocks"},
+    "moveLimit": 10,
+    "twoStars": [{"type": "movesRemaining", "value": 3}],
+    "threeStars": [{"type": "movesRemaining", "value": 5}],
+    "run": "a1 c3 e5",
+}
 
-_DEFAULTS = {"states": 2, "wrap": False, "tray": 3, "hold": True}
-_REQUIRED = ("title", "description", "twoStars", "threeStars")
 
+class CampaignDraft(Draft):
+    """A level may be faulty while it is edited, but nothing is saved that the game cannot load.
 
-def value_of(fields: Fields, name: str) -> Any:
-    """`sparks.every` names a field inside a field."""
-    outer, _, inner = name.partition(".")
-    if name in _DEFAULTS:  # a file may have "3" for 3
-        return msgspec.convert(
-            fields.get(name, _DEFAULTS[name]), type(_DEFAULTS[name]), strict=False
+    If the draft `is_checked`, a save must not bring a fault that `levels check` would find either.
+    """
+
+    def __init__(self, folder: Path | str | None = None, *, is_checked: bool = True) -> None:
+        super().__init__(folder or levels_folder(), _KINDS)
+        self._is_checked = is_checked
+        self.saved()  # a folder that the game cannot load is refused at once
+
+    def saved(self) -> Campaign:
+        return self._campaign_of(self.as_read)
+
+    def drafted(self) -> Campaign:
+        """Raises InputError while a level is faulty."""
+        return self._campaign_of(self.documents)
+
+    @property
+    def packs(self) -> dict[int, Fields]:
+        """By number, as their files will have them."""
+        numbers = range(1, len(self.documents[_ECONOMY]["packs"]) + 1)
+        return {n: self.documents[_name(n)] for n in numbers if _name(n) in self.documents}
+
+    @property
+    def levels(self) -> dict[int, Fields]:
+        """By id, in the order of play."""
+        return {_whole(v["id"]): v for pack in self.packs.values() for v in pack["levels"]}
+
+    def pack_of(self, level_id: int) -> int:
+        for number, pack in self.packs.items():
+            if any(_whole(level["id"]) == level_id for level in pack["levels"]):
+                return number
+        raise InputError(f"the campaign has no level {level_id}")
+
+    def fields(self, level_id: int) -> Fields:
+        """A copy of a level, with its names spelt the usual way."""
+        self.pack_of(level_id)
+        return dict(respelt(deepcopy(self.levels[level_id])))
+
+    def set_level(self, fields: Fields) -> None:
+        self.pack_of(level_id := _whole(fields["id"]))
+        self.edit(self._with_levels({level_id: fields}))
+
+    def set_heading(self, number: int, name: str, text: str) -> None:
+        """Change a pack's title or description, or raise InputError."""
+        checked = converted(text.strip(), Name if name == "title" else Line)
+        self.edit({_name(number): self.packs[number] | {name: checked}})
+
+    def add_level(self, number: int) -> int:
+        """Start a level at the end of a pack, which opens after the last one there; its id."""
+        pack = self.packs[number]
+        if len(pack["levels"]) >= MAX_LEVELS:
+            raise InputError(f"a pack holds up to {MAX_LEVELS} levels; start a new pack")
+        unlock = [{"type": "levelCompleted", "value": _whole(pack["levels"][-1]["id"])}]
+        level = self._new_level() | {"unlock": unlock}
+        self.edit({_name(number): pack | {"levels": [*pack["levels"], level]}})
+        return _whole(level["id"])
+
+    def add_pack(self) -> int:
+        """Start a pack that pays as the last one does and opens after it; its one level's id."""
+        last, economy = len(self.packs), deepcopy(self.documents[_ECONOMY])
+        if _name(last + 1) in self.documents:
+            path = pack_path(self.folder, last + 1)
+            raise InputError(f"{path} is in the way: give it [packs.{last + 1}] in {_ECONOMY}")
+        pay = {name: economy["packs"][str(last)][name] for name in ("xp", "coins")}
+        economy["packs"][str(last + 1)] = pay | {
+            "unlock": [{"type": "packCompleted", "value": last}]
+        }
+        level = self._new_level()
+        pack = {"format": FORMAT, "title": "New pack", "description": "", "levels": [level]}
+        self.edit({_ECONOMY: economy, _name(last + 1): pack})
+        return _whole(level["id"])
+
+    def _new_level(self) -> Fields:
+        """Its id is random, since the next free one would be the same in every tool and branch."""
+        while (level_id := secrets.randbelow(economy_file.MAX_ID) + 1) in self.levels:
+            pass
+        return {"id": level_id, **_NEW_LEVEL}
+
+    def remove_level(self, level_id: int) -> None:
+        """What it opened now opens as it did. The last pack goes with its only level."""
+        number, ways = self.pack_of(level_id), self.levels[level_id].get("unlock", [])
+        changed: dict[int, Fields | None] = {}
+        for key in self.levels:
+            own = (fields := self.fields(key)).get("unlock", [])
+            if len(rest := [way for way in own if _awaited(way) != level_id]) < len(own):
+                changed[key] = with_value(fields, "unlock", ways and ways + rest)
+        documents = self._with_levels(changed | {level_id: None})
+        if not documents[_name(number)]["levels"]:
+            if number < len(self.packs):
+                raise InputError("a pack needs a level, and only the last pack can be removed")
+            documents |= {_name(number): None, _ECONOMY: deepcopy(self.documents[_ECONOMY])}
+            del documents[_ECONOMY]["packs"][str(number)]
+        self.edit(documents)
+
+    def swap(self, first: int, second: int) -> None:
+        """What opens a level belongs to its place, so that each level still opens the next."""
+        other, levels, changed = {first: second, second: first}, self.levels, {}
+        for key in levels:
+            own = self.fields(key).get("unlock", [])
+            ways = [w | {"value": other[n]} if (n := _awaited(w)) in other else w for w in own]
+            if key in other or ways != own:
+                changed[key] = with_value(levels[other.get(key, key)], "unlock", ways)
+        self.edit(self._with_levels(changed))
+
+    def _with_levels(self, changed: Mapping[int, Fields | None]) -> dict[str, Any]:
+        """The packs' documents, with other levels, or none, in the places of these ids."""
+        documents = {}
+        for number, pack in self.packs.items():
+            levels = (changed.get(_whole(level["id"]), level) for level in pack["levels"])
+            documents[_name(number)] = pack | {"levels": list(filter(None, levels))}
+        return documents
+
+    def set_number(self, key: Key, value: int) -> None:
+        """Change a number of the economy, or raise InputError. A price of 0 takes a ware off sale.
+
+        A star's bonus pushes the others, since more stars never pay less.
+        """
+        place = economy = deepcopy(self.documents[_ECONOMY])
+        *way, last = key
+        for part in way:
+            absent = dict(USUAL_SHOP) if part == "shop" else {}
+            place = place[part] if isinstance(part, int) else place.setdefault(part, absent)
+        place[last] = value
+        if isinstance(last, int):
+            place[:] = [(min if n < last else max)(_whole(v), value) for n, v in enumerate(place)]
+        elif way == ["shop"] and not value:
+            del place[last]
+        wanted = self._campaign_of({**self.documents, _ECONOMY: economy}).economy
+        is_back = wanted == self.saved().economy  # even if the file leaves that number unsaid
+        self.edit({_ECONOMY: self.as_read[_ECONOMY] if is_back else economy})
+
+    def check(self) -> None:
+        """Raise InputError if the draft may not be saved."""
+        drafted = self.drafted()
+        if self._is_checked and (faults := brought_faults(self.saved(), drafted)):
+            raise InputError("; ".join(faults))
+
+    def _outputs(self) -> dict[str, str | None]:
+        self.check()
+        return super()._outputs()
+
+    def _campaign_of(self, documents: Documents) -> Campaign:
+        def parsed(path: Path, parse: Callable[[Any], T]) -> T:
+            with located(path):
+                if (name := path.relative_to(self.folder).as_posix()) not in documents:
+                    raise InputError("there is no such file")
+                return parse(documents[name])
+
+        return assembled(
+            self.folder,
+            lambda path: parsed(path, economy_file.economy_from),
+            lambda path, number: parsed(path, lambda pack: _parse_pack(json.dumps(pack), number)),
         )
-    return (fields.get(outer) or {}).get(inner) if inner else fields.get(name)
 
 
-def with_value(fields: Fields, name: str, value: object) -> Fields:
-    """An empty or default value is left out, as in the shipped files."""
-    outer, _, inner = name.partition(".")
-    if inner:
-        return with_value(fields, outer, with_value(fields.get(outer) or {}, inner, value))
-    is_default = value == _DEFAULTS[name] if name in _DEFAULTS else value in ("", [], {}, None)
-    if is_default and name not in _REQUIRED:
-        return {key: kept for key, kept in fields.items() if key != name}
-    return fields | {name: value}
+def _name(number: int) -> str:
+    return pack_path(Path(), number).as_posix()
 
 
-def number(text: str) -> int | str:
-    """Anything but a number stays text, for `parse_level` to refuse by its field's name."""
-    digits = text.strip().replace(",", "")
-    return int(digits) if re.fullmatch("-?[0-9]{1,9}", digits) else text.strip()
+def _whole(value: object) -> int:
+    """A file may have "3" for 3."""
+    return msgspec.convert(value, int, strict=False)
 
 
-def words(text: str) -> list[str]:
-    return text.replace(",", " ").split()
+def _awaited(way: Fields) -> int:
+    """The id of the level whose win opens this way in, or 0."""
+    return _whole(way.get("value", 0)) if way["type"] == "levelCompleted" else 0
 
 
-def rows_of(fields: Fields, name: str) -> list[Row]:
-    return [(entry["type"], _argument(entry)) for entry in _entries(fields, name)]
+def level_fields(level_id: int, folder: Path | None = None) -> Fields:
+    """Read a level as its file has it, to edit and hand to `parse_level` or `save_level`."""
+    return CampaignDraft(folder).fields(level_id)
 
 
-def _entries(fields: Fields, name: str) -> list[Fields]:
-    if name == "objectives":
-        return [fields["objective"], *fields.get("also", ())] if "objective" in fields else []
-    return list(fields.get(name, ()))
-
-
-def _argument(entry: Fields) -> str:
-    if bonus := entry.get("objective"):
-        return f"{bonus['type']} {_argument(bonus)}".strip()
-    parts = [entry[key] for key in ("target", "value", "levels", "color") if key in entry]
-    return " ".join(map(str, [*parts, *entry.get("pieces", ())]))
-
-
-def with_rows(fields: Fields, name: str, rows: list[Row]) -> Fields:
-    """Rows with no type are dropped. A pattern is drawn, not typed, so it carries over."""
-    kept = [row for row in rows if row[0]]
-    if name != "objectives":
-        return with_value(fields, name, [_condition(fields, *row) for row in kept])
-    objectives = [_objective(fields, *row) for row in kept]
-    fields = with_value(fields, "objective", objectives[0] if objectives else None)
-    return with_value(fields, "also", objectives[1:])
-
-
-def _objective(fields: Fields, kind: str, argument: str) -> Fields:
-    if kind == "createPattern":
-        return {"type": kind, "pattern": grid(fields, "picture")}
-    if kind == "clearAllBlocks":
-        return {"type": kind}
-    if kind == "useOnlyPieces":
-        return {"type": kind, "pieces": words(argument)}
-    if kind == "clearSpecificColor":
-        return {"type": kind, "color": argument.strip()}
-    return with_value({"type": kind}, "target", number(argument))
-
-
-def _condition(fields: Fields, kind: str, argument: str) -> Fields:
-    first, _, rest = argument.strip().partition(" ")
-    if kind == BONUS and first:
-        return {"type": kind, "objective": _objective(fields, first, rest)}
-    if kind == "packCompleted" and rest:
-        return {"type": kind, "value": number(first), "levels": number(rest)}
-    return with_value({"type": kind}, "value", number(argument))
-
-
-def _pictures(fields: Fields) -> list[Fields]:
-    bonuses = (
-        e.get("objective", {}) for n in ("twoStars", "threeStars") for e in _entries(fields, n)
-    )
-    return [goal for goal in (*_entries(fields, "objectives"), *bonuses) if "pattern" in goal]
-
-
-def layers(fields: Fields) -> list[str]:
-    """The grids that can be drawn on. The board is wave 1."""
-    waves = (f"wave {n + 2}" for n in range(len(fields.get("waves", ()))))
-    return ["board", *waves, *["picture"] * bool(_pictures(fields)), "locked", "tints"]
-
-
-def grid(fields: Fields, layer: str) -> list[str]:
-    if layer.startswith("wave"):
-        rows = fields["waves"][int(layer.split()[1]) - 2]
-    elif layer == "picture":
-        rows = next((goal["pattern"] for goal in _pictures(fields)), None)
-    else:
-        rows = fields.get(layer)
-    if not rows:
-        return ["." * len(row) for row in grid(fields, "board")]
-    return ["".join(row.lower().split()) for row in rows]
-
-
-def _with_grid(fields: Fields, layer: str, rows: list[str]) -> Fields:
-    fields = deepcopy(fields)
-    if layer.startswith("wave"):
-        fields["waves"][int(layer.split()[1]) - 2] = rows
-    elif layer == "picture":
-        for goal in _pictures(fields):
-            goal["pattern"] = rows
-    else:
-        is_blank = layer != "board" and set("".join(rows)) == {"."}
-        return with_value(fields, layer, None if is_blank else rows)
-    return fields
-
-
-def state_of(mark: str) -> int | None:
-    return {".": 0, "0": 0, "#": 1, "1": 1, "2": 2}.get(mark)
-
-
-def _lights(fields: Fields) -> str:
-    return ".12" if value_of(fields, "states") == 3 else ".#"
-
-
-def clicked(fields: Fields, layer: str, cell: Cell, *, press: bool) -> Fields:
-    """Step one cell on to its next mark, or else add a plus to the layer's solution."""
-    rows, lights = grid(fields, layer), _lights(fields)
-    width, marks = len(rows[0]), list("".join(rows))
-    at = cell[0] * width + cell[1]
-    if press and layer not in ("locked", "tints"):
-        rules = Rules(width, len(rows), len(lights), wrap=value_of(fields, "wrap"))
-        step = 1 if layer == "picture" else -1  # a picture is pressed toward, a board away from
-        for n in footprints(rules, "plus")[at]:
-            if (state := state_of(marks[n])) is not None:
-                marks[n] = lights[(state + step) % len(lights)]
-    else:
-        cycle = {"locked": ".x", "tints": ".rgb", "picture": lights + "?"}.get(layer, lights)
-        place = cycle.find(marks[at]) if marks[at] in cycle else state_of(marks[at]) or 0
-        marks[at] = cycle[(place + 1) % len(cycle)]
-    text = "".join(marks)
-    return _with_grid(fields, layer, [text[n : n + width] for n in range(0, len(text), width)])
-
-
-def cleared(fields: Fields, layer: str) -> Fields:
-    return _with_grid(fields, layer, ["." * len(row) for row in grid(fields, layer)])
-
-
-def resized(fields: Fields, width: int, height: int) -> Fields:
-    result = fields
-    for layer in layers(fields):
-        rows = [*grid(fields, layer), *[""] * height][:height]
-        result = _with_grid(result, layer, [row.ljust(width, ".")[:width] for row in rows])
-    return result
-
-
-def with_states(fields: Fields, states: int) -> Fields:
-    """Every light that is on becomes fully on."""
-    result = with_value(fields, "states", states)
-    for layer in layers(fields)[:-2]:
-        rows = [re.sub("[#12]", _lights(result)[-1], row) for row in grid(fields, layer)]
-        result = _with_grid(result, layer, rows)
-    return result
-
-
-def with_wave(fields: Fields) -> Fields:
-    """One more wave, which starts as a copy of the board."""
-    return with_value(fields, "waves", [*fields.get("waves", ()), grid(fields, "board")])
-
-
-def without_wave(fields: Fields, layer: str) -> Fields:
-    waves = enumerate(fields.get("waves", ()), 2)
-    return with_value(fields, "waves", [rows for n, rows in waves if f"wave {n}" != layer])
+def save_level(fields: Fields, folder: Path | None = None) -> None:
+    """Replace the level that has this id. Fields that would not load are refused."""
+    with located(f"level {fields.get('id')}"):
+        parse_level(fields)
+    draft = CampaignDraft(folder, is_checked=False)
+    draft.set_level(json.loads(json.dumps(fields)))
+    draft.save()

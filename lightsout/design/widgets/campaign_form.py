@@ -1,167 +1,185 @@
-"""The campaign editor's form: a control for each field that is not a grid."""
+"""The campaign editor's form: a control for each field of a level that is not a grid."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any, TypeAlias, get_args
-
-import ipywidgets
+from typing import Any, get_args
 
 from lightsout.campaign.level import Difficulty, ObjectiveType, RequirementType, UnlockType
 from lightsout.campaign.pieces import PIECES
-from lightsout.design.campaign import draft
-from lightsout.design.campaign.draft import Fields
-from lightsout.design.widgets.old_tool import Watch, box
-from lightsout.formats.campaign_level import MAX_SIDE
+from lightsout.design.campaign.draft import CampaignDraft
+from lightsout.design.campaign.fields import (
+    Fields,
+    layers,
+    resized,
+    value_of,
+    with_states,
+    with_value,
+)
+from lightsout.design.widgets.controls import Controls, read_number
+from lightsout.formats.campaign_level import MAX_SIDE, respelt
+from lightsout.ui.runtime.markup import Html, tag
 
-Edit: TypeAlias = Callable[[Fields], Fields]
-
+# Each list's title, its kinds of row, and how many rows it may have.
 _LISTS = {
-    "objectives": ("Objectives", ObjectiveType),
-    "twoStars": ("Two stars", RequirementType),
-    "threeStars": ("Three stars", RequirementType),
-    "unlock": ("Opens with any of", UnlockType),
+    "objectives": ("Objectives", ObjectiveType, 4),
+    "twoStars": ("Two stars", RequirementType, 4),
+    "threeStars": ("Three stars", RequirementType, 4),
+    "unlock": ("Opens with any of", UnlockType, 3),
 }
-# What a row's second box takes, where that is not a number; None where it takes nothing.
-_ARGUMENTS = {
+# What a row's second box takes, where that is not a number. For these it takes nothing:
+_BARE = ("", "createPattern", "clearAllBlocks", "always", "premium")
+_HINTS = dict.fromkeys((*_BARE, "noHoldsUsed", "noUndosUsed", "noBombsUsed"), "") | {
     "clearSpecificColor": "red, green or blue",
     "useOnlyPieces": "piece names",
     "levelCompleted": "a level's id",
     "packCompleted": "pack, then levels",
-    draft.BONUS: "such as: clearLines 5",
-} | dict.fromkeys(
-    (
-        "",
-        "createPattern",
-        "clearAllBlocks",
-        "noHoldsUsed",
-        "noUndosUsed",
-        "noBombsUsed",
-        "always",
-        "premium",
-    )
-)
+    "specificObjective": "such as: clearLines 5",
+}
 
 
-def _in_words(name: str) -> str:
-    return re.sub("([A-Z])", r" \1", name).capitalize()
+def _number(text: str) -> float | None:
+    return read_number(text) if text.strip() else None
+
+
+def _words(text: str) -> list[str]:
+    return text.replace(",", " ").split()
 
 
 def _groups(text: str) -> list[str]:
     return [group.strip() for group in text.split(",") if group.strip()]
 
 
-# Each text field's label, placeholder and reader.
-_TEXTS: dict[str, tuple[str, str, Callable[[str], object]]] = {
+# Each typed field's label, placeholder and reader, and each chosen field's options.
+_TYPED: dict[str, tuple[str, str, Callable[[str], object]]] = {
     "title": ("Title", "", str.strip),
     "description": ("Description", "", str.strip),
     "teach": ("Teaching line", "only for a new mechanic", str.strip),
-    "moveLimit": ("Move limit", "none", draft.number),
-    "timeLimit": ("Time limit", "none", draft.number),
-    "pieces": ("Piece queue", "only the plus, and no tray", draft.words),
+    "moveLimit": ("Move limit", "none", _number),
+    "timeLimit": ("Time limit", "none", _number),
+    "pieces": ("Piece queue", "only the plus, and no tray", _words),
     "sparks.lights": ("Sparks", "groups of cells: a1 b1, c3", _groups),
-    "sparks.every": ("Every (s)", "", draft.number),
-    "sparks.maxLit": ("Most lit", "", draft.number),
+    "sparks.every": ("Every (s)", "", _number),
+    "sparks.maxLit": ("Most lit", "", _number),
     "run": ("Three-star run", "found for you, or typed: c2 2:b4 h1 +2", str.strip),
 }
+_CHOSEN = {"difficulty": get_args(Difficulty), "states": (2, 3), "tray": (1, 2, 3)}
+_SIDES = range(2, MAX_SIDE + 1)
 
 
 class Form:
-    """`watch` ties a control to a reaction, and `edit` applies a change to the draft."""
+    """The controls of one level. That of the field which `fault` begins with is marked."""
 
-    def __init__(self, watch: Watch, edit: Callable[[Edit], object]) -> None:
-        self._edit = edit
-        sides = range(2, MAX_SIDE + 1)
-        self.controls: dict[str, Any] = {
-            name: ipywidgets.Text(description=label, placeholder=hint, continuous_update=False)
-            for name, (label, hint, _read) in _TEXTS.items()
-        } | {
-            "difficulty": ipywidgets.Dropdown(
-                description="Difficulty", options=get_args(Difficulty)
-            ),
-            "width": ipywidgets.Dropdown(description="Width", options=sides),
-            "height": ipywidgets.Dropdown(description="Height", options=sides),
-            "states": ipywidgets.Dropdown(description="States", options=(2, 3)),
-            "tray": ipywidgets.Dropdown(description="Tray", options=(1, 2, 3)),
-            "wrap": ipywidgets.Checkbox(description="Wrap", indent=False),
-            "hold": ipywidgets.Checkbox(description="Hold", indent=False),
-        }
-        self.controls["pieces"].tooltip = ", ".join(PIECES)
-        for name, control in self.controls.items():
-            watch(control, partial(self._set, name))
-        self.rows = {name: self._list_rows(name, watch) for name in _LISTS}
-        self._lists = {
-            name: box("wb-list", ipywidgets.Label(_LISTS[name][0]), *rows)
-            for name, rows in self.rows.items()
-        }
-        self.shape = self._line("width", "height", "states", "wrap")
-        self.widget = box(
-            "wb-form",
+    def __init__(self, controls: Controls, draft: CampaignDraft, level_id: int, fault: str) -> None:
+        self._controls, self._draft, self._id, self._fault = controls, draft, level_id, fault
+        self._fields = draft.fields(level_id)
+        board = layers(self._fields)["board"]
+        self._size = {"width": len(board[0]), "height": len(board)}
+
+    def shape(self) -> Html:
+        return self._line("width", "height", "states", "wrap")
+
+    def details(self) -> Html:
+        return tag(
+            "div.wb-form.wb-details",
             self._line("title", "difficulty", "moveLimit", "timeLimit"),
             self._line("description"),
             self._line("teach"),
-            box("wb-lists", *self._lists.values()),
+            tag("div.wb-lists", map(self._list, _LISTS)),
             self._line("pieces", "tray", "hold"),
             self._line("sparks.lights", "sparks.every", "sparks.maxLit"),
             self._line("run"),
         )
 
-    def _line(self, *names: str) -> Any:
-        return box("wb-line", *(self.controls[name] for name in names))
+    def _line(self, *names: str) -> Html:
+        return tag("div.wb-line", map(self._control, names))
 
-    def _list_rows(self, name: str, watch: Watch) -> list[Any]:
-        title, kinds = _LISTS[name]
-        rows = []
-        for index in range(draft.LISTS[name]):
-            label = f"{title} {index + 1}"
-            kind = ipywidgets.Dropdown(
-                description=label,
-                options={"(none)": "", **{_in_words(k): k for k in get_args(kinds)}},
-            )
-            argument = ipywidgets.Text(description=f"{label}, value", continuous_update=False)
-            for control in (kind, argument):
-                watch(control, lambda _value: self._set_rows(name))
-            rows.append(box("wb-line", kind, argument))
-        return rows
+    def _control(self, name: str) -> Html:
+        does = partial(self._set, self._id, name)
+        value = self._size.get(name) or value_of(self._fields, name)
+        if isinstance(value, bool):
+            return self._controls.checkbox(name.capitalize(), does, value)
+        if name not in _TYPED:
+            options = {option: str(option) for option in _CHOSEN.get(name, _SIDES)}
+            return self._controls.select(name.capitalize(), does, value, options)
+        if isinstance(value, list):
+            value = (", " if name == "sparks.lights" else " ").join(value)
+        (label, hint, _read), text = _TYPED[name], "" if value is None else str(value)
+        is_faulty = self._fault.startswith((name, f"{name.partition('.')[0]}:"))
+        tip = ", ".join(PIECES) * (name == "pieces")
+        return self._controls.text(label, does, text, hint, faulty=is_faulty, tip=tip)
 
-    def _set(self, name: str, value: Any) -> None:
-        if name in ("width", "height"):
-            size = self.controls["width"].value, self.controls["height"].value
-            self._edit(lambda fields: draft.resized(fields, *size))
+    def _set(self, level_id: int, name: str, value: Any) -> None:
+        fields = self._draft.fields(level_id)
+        if name in self._size:
+            fields = resized(fields, **self._size | {name: value})
         elif name == "states":
-            self._edit(lambda fields: draft.with_states(fields, value))
+            fields = with_states(fields, value)
         else:
-            value = _TEXTS[name][2](value) if name in _TEXTS else value
-            self._edit(lambda fields: draft.with_value(fields, name, value))
+            fields = with_value(fields, name, _TYPED[name][2](value) if name in _TYPED else value)
+        self._draft.set_level(respelt(fields))
 
-    def _set_rows(self, name: str) -> None:
-        pairs = (row.children for row in self.rows[name])
-        rows = [(k.value, text.value if _ARGUMENTS.get(k.value, "?") else "") for k, text in pairs]
-        self._edit(lambda fields: draft.with_rows(fields, name, rows))
+    def _list(self, name: str) -> Html:
+        is_faulty = self._fault.startswith(("objective", "also") if name == "objectives" else name)
+        title = tag("b", _LISTS[name][0])
+        return tag(f"div.wb-list{'.wb-faulty' * is_faulty}", title, self._rows(name))
 
-    def show(self, fields: Fields, fault: str) -> None:
-        """The control of the field that `fault` begins with is marked."""
-        board = draft.grid(fields, "board")
-        shown = {"width": len(board[0]), "height": len(board)}
-        for name, control in self.controls.items():
-            value = shown.get(name, draft.value_of(fields, name))
-            if isinstance(value, list):
-                value = (", " if name == "sparks.lights" else " ").join(value)
-            if name in _TEXTS:
-                value = "" if value is None else str(value)
-            control.value = "easy" if value is None else value
-            _mark(control, fault.startswith((name, f"{name.partition('.')[0]}:")))
-        for name, rows in self.rows.items():
-            used = draft.rows_of(fields, name)
-            for index, row in enumerate(rows):
-                kind, argument = row.children
-                kind.value, argument.value = used[index] if index < len(used) else ("", "")
-                hint = _ARGUMENTS.get(kind.value, "a number")
-                argument.placeholder, argument.disabled = hint or "", hint is None
-                row.layout.display = "none" if index > len(used) else None
-            names = ("objective", "also") if name == "objectives" else name
-            _mark(self._lists[name], fault.startswith(names))
+    def _rows(self, name: str) -> Iterator[Html]:
+        """A row for each entry, and an empty one while there is room."""
+        title, kinds, most = _LISTS[name]
+        words = {kind: re.sub("([A-Z])", r" \1", kind).capitalize() for kind in get_args(kinds)}
+        for index, entry in enumerate([*(value_of(self._fields, name) or ()), {"type": ""}][:most]):
+            kind, label, place = entry["type"], f"{title} {index + 1}", (self._id, name, index)
+            options = {"": "Remove" if kind else "Add…"} | words
+            choose, type_in = partial(self._set_kind, *place), partial(self._set_row, *place, kind)
+            row = [self._controls.select(label, choose, kind, options, hide_label=True)]
+            text, label = _argument(entry), f"{label}, value"
+            if kind == "levelCompleted":
+                places = enumerate(self._draft.levels.items(), 1)
+                levels = {str(key): f"{n}. {level['title']}" for n, (key, level) in places}
+                levels = levels if text in levels else {text: text or "Choose…"} | levels
+                row.append(self._controls.select(label, type_in, text, levels, hide_label=True))
+            elif hint := _HINTS.get(kind, "a number"):
+                row.append(self._controls.text(label, type_in, text, hint, hide_label=True))
+            yield tag("div.wb-line", row)
+
+    def _set_kind(self, level_id: int, name: str, index: int, kind: str) -> None:
+        """The row keeps its value if the new kind takes the same sort."""
+        rows = (value_of(self._draft.fields(level_id), name) or [])[index : index + 1]
+        alike = (_argument(row) for row in rows if _HINTS.get(row["type"]) == _HINTS.get(kind))
+        self._set_row(level_id, name, index, kind, next(alike, ""))
+
+    def _set_row(self, level_id: int, name: str, index: int, kind: str, argument: str) -> None:
+        fields = self._draft.fields(level_id)
+        entries = value_of(fields, name) or []
+        entries[index : index + 1] = [_entry(fields, kind, argument)] if kind else []
+        self._draft.set_level(respelt(with_value(fields, name, entries)))
 
 
-def _mark(widget: Any, is_faulty: bool) -> None:
-    (widget.add_class if is_faulty else widget.remove_class)("lo-wb-faulty")
+def _argument(entry: Fields) -> str:
+    if bonus := entry.get("objective"):
+        return f"{bonus['type']} {_argument(bonus)}".strip()
+    parts = [entry[key] for key in ("target", "value", "levels", "color") if entry.get(key)]
+    return " ".join(map(str, [*parts, *entry.get("pieces", ())]))
+
+
+def _entry(fields: Fields, kind: str, argument: str) -> Fields:
+    """An objective, requirement or unlock. A pattern is drawn, not typed, so it carries over."""
+    entry: Fields = respelt({"type": kind})
+    first, _, rest = argument.strip().partition(" ")
+    match entry["type"]:
+        case "createPattern":
+            grids = layers(fields)
+            return entry | {
+                "pattern": grids.get("picture") or ["." * len(r) for r in grids["board"]]
+            }
+        case "useOnlyPieces":
+            return entry | {"pieces": _words(argument)}
+        case "clearSpecificColor":
+            return entry | {"color": argument.strip()}
+        case "specificObjective":
+            return with_value(entry, "objective", first and _entry(fields, first, rest))
+        case "packCompleted" if rest:
+            return entry | {"value": _number(first), "levels": _number(rest)}
+    name = "target" if entry["type"] in get_args(ObjectiveType) else "value"
+    return with_value(entry, name, _number(argument))

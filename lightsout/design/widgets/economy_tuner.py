@@ -1,41 +1,106 @@
 """The economy tuner: sliders over `economy.toml` in, simulated careers and a real save out."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import partial, reduce
 from math import inf
+from operator import getitem
 from pathlib import Path
 from time import monotonic
-from typing import Any
+from typing import NamedTuple
 
-import ipywidgets
+import msgspec
 
-from lightsout.campaign.economy import is_power_up
+from lightsout.campaign import Campaign
+from lightsout.campaign.economy import USUAL_SHOP, WARES, is_power_up
 from lightsout.design.campaign.comparison import Comparison
-from lightsout.design.campaign.rebalance import Key, Rebalance, Setting, settings
+from lightsout.design.campaign.draft import CampaignDraft, Key
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.widgets import economy_views as views
-from lightsout.design.widgets.old_tool import Panel, Tool, box, uploaded_text
-from lightsout.design.widgets.parts import choices, command, notice
+from lightsout.design.widgets.controls import Upload
+from lightsout.design.widgets.parts import choices, command, heading
+from lightsout.design.widgets.tool import Tool, View
 from lightsout.design.words import counted
 from lightsout.errors import InputError, check_whole
 from lightsout.formats.files import read_text
 from lightsout.formats.save_file import MAX_LENGTH, read_save
-from lightsout.paths import levels_folder
 from lightsout.play.progress import Progress
-from lightsout.ui.runtime.markup import action, tag
+from lightsout.ui.runtime.markup import Content, Html, action, tag
 from lightsout.ui.screens.campaign.wording import look_name, power_up_name
 
+# Each tab's groups of sliders, with a remark on each.
 _TABS = {
-    "Prices": ("Hints and skips", "Opens for coins"),
-    "Pay": ("Coins a level", "Bonus coins", "Coins for a whole pack", "Coins for total stars"),
-    "Progress": ("Opens after levels", "Opens at player level", "XP a level", "XP"),
-    "Shop": ("Shop",),
+    "Prices": {"Hints and skips": "", "Opens for coins": "a pack's price"},
+    "Pay": {
+        "Coins a level": "in each pack",
+        "Bonus coins": "by the stars of a win",
+        "Coins for a whole pack": "",
+        "Coins for total stars": "",
+    },
+    "Progress": {
+        "Opens after levels": "of the pack before",
+        "Opens at player level": "",
+        "XP a level": "in each pack",
+        "XP": "bonuses, and how levels grow",
+    },
+    "Shop": {"Shop": "0 takes a ware off sale"},
 }
 _HABITS = {True: "Buys hints", False: "Only skips"}
+_LARGEST = 1_000_000  # of any number in the file
 # In seconds: work before an answer to a slider, between looks at the sliders, and between redraws.
 _FIRST_WORK, _WORK, _REDRAW = 0.3, 0.05, 1.0
+
+
+class Setting(NamedTuple):
+    group: str
+    label: str
+    key: Key
+    reach: int  # where its slider usually ends
+    step: int = 1
+    within: tuple[int, int] = (0, _LARGEST)  # what may be typed
+    absent: int = 0  # what holds where the file has no such number
+
+
+def settings(campaign: Campaign) -> Iterator[Setting]:
+    group, positive = "Hints and skips", (1, _LARGEST)
+    yield Setting(group, "Hint", ("hint_price",), 500, 5, positive)
+    yield Setting(group, "Skip", ("skip_price",), 2500, 25, positive)
+    yield Setting(group, "Failures to skip", ("failures_to_skip",), 9, within=(1, 9))
+    yield Setting("XP", "First win", ("first_win_xp",), 1000, 10)
+    for n, stars in enumerate(("★", "★★", "★★★")):
+        yield Setting("Bonus coins", stars, ("star_coins", n), 400, 5)
+        yield Setting("XP", f"{stars} adds %", ("star_xp_percent", n), 300, 5)
+    yield Setting("Bonus coins", "Perfect", ("perfect_coins",), 400, 5)
+    yield Setting("XP", "Curve", ("xp_curve",), 20, within=positive)
+    for total in map(str, campaign.economy.milestones):
+        key: Key = "milestones", total, "coins"
+        yield Setting("Coins for total stars", f"{total} stars", key, 4000, 50)
+    for pack in campaign.packs:
+        name, at = pack.title, ("packs", str(pack.number))
+        yield Setting("Coins a level", name, (*at, "coins"), 600, 5)
+        yield Setting("Coins for a whole pack", name, (*at, "reward", "coins"), 4000, 50)
+        yield Setting("XP a level", name, (*at, "xp"), 3000, 50)
+        for n, way in enumerate(campaign.economy.packs[pack.number].unlock):
+            key = (*at, "unlock", n, "levels" if way.type == "packCompleted" else "value")
+            if way.type == "coinPurchase":
+                yield Setting("Opens for coins", name, key, 4000, 50, positive)
+            elif way.type == "playerLevel":
+                yield Setting("Opens at player level", name, key, 150, within=positive)
+            elif way.type == "packCompleted":
+                most = len(campaign.packs[way.value - 1].levels)
+                yield Setting("Opens after levels", name, key, most, 1, (1, most), absent=most)
+    for ware in WARES:
+        label = power_up_name(ware) if is_power_up(ware) else look_name(ware)
+        reach, step = (1000, 10) if USUAL_SHOP.get(ware, 1000) < 500 else (8000, 50)
+        yield Setting("Shop", label, ("shop", ware), reach, step)
+
+
+def numbers(campaign: Campaign) -> dict[Key, int]:
+    """The value of each setting."""
+    economy = msgspec.to_builtins(campaign.economy, str_keys=True)
+    economy["shop"] = dict.fromkeys(WARES, 0) | economy["shop"]
+    return {s.key: reduce(getitem, s.key, economy) or s.absent for s in settings(campaign)}
 
 
 class EconomyTuner(Tool):
@@ -45,42 +110,26 @@ class EconomyTuner(Tool):
     """
 
     title = "Economy tuner"
+    draft: CampaignDraft
 
     def __init__(
         self, folder: Path | str | None = None, *, careers: int = 30, save: Path | str | None = None
     ) -> None:
-        super().__init__()
         check_whole(careers, "the number of careers", 2, 1000)
-        self.rebalance = Rebalance(Path(folder) if folder else levels_folder())
+        super().__init__(CampaignDraft(folder))
         self._tab, self._buys_hints = "Prices", True
-        self._save: tuple[str, Progress] | None = None
+        self._players_save: tuple[str, Progress] | None = None
         self._worker: asyncio.Task[None] | None = None
-        self._start_careers(careers)
+        self.comparison = Comparison(self.draft.saved(), read_weights(self.draft.folder), careers)
         if save:
             self._use_save(str(save), read_text(Path(save).expanduser(), MAX_LENGTH))
-        self.upload = ipywidgets.FileUpload(description="Open a save", icon="")
-        self._watch(self.upload, self._upload)
-        self._tabs, self._careers, self._effect = (Panel(self.attempt) for _ in range(3))
-        self._desk = box("wb-economy-desk")
-        self._build_sliders()
-        results = box("wb-economy-results", self._careers, self.upload, self._effect)
-        self._lay_out(box("wb-economy", box("wb-block", self._tabs, self._desk), results))
+        self.redraw()
 
-    def _start_careers(self, count: int) -> None:
-        weights = read_weights(self.rebalance.path.parent)
-        self.comparison = Comparison(self.rebalance.saved, weights, count)
-
-    def _build_sliders(self) -> None:
-        self.sliders: dict[Key, Any] = {}
-        groups: dict[str, list[Any]] = {}
-        for setting in settings(self.rebalance.saved):
-            self.sliders[setting.key] = slider = _slider(setting)
-            self._watch(slider, partial(self.rebalance.set, setting.key))
-            groups.setdefault(setting.group, []).append(slider)
-        self._groups = {
-            name: box("wb-block", ipywidgets.HTML(views.group_heading(name).text), *sliders)
-            for name, sliders in groups.items()
-        }
+    def files_changed(self) -> None:
+        """Attempts that were played on other levels, or with other weights, are played again."""
+        saved, weights = self.draft.saved(), read_weights(self.draft.folder)
+        if (saved.packs, weights) != (self.comparison.packs, self.comparison.weights):
+            self.comparison = Comparison(saved, weights, self.comparison.count)
 
     def _open_tab(self, name: str) -> None:
         self._tab = name
@@ -91,9 +140,8 @@ class EconomyTuner(Tool):
     def _play_more(self) -> None:
         self.comparison.count *= 2
 
-    def _upload(self, files: Sequence[Any]) -> None:
-        if files:
-            self._use_save(files[0]["name"], uploaded_text(files[0]))
+    def _upload(self, files: Sequence[Upload]) -> None:
+        self._use_save(files[0].name, files[0].text())
 
     def _use_save(self, name: str, text: str) -> None:
         reading = read_save(text)
@@ -101,50 +149,57 @@ class EconomyTuner(Tool):
             raise InputError(f"{name}: this save is from a newer version of the game")
         if not reading.progress.section("campaign"):
             raise InputError(f"{name}: this is not a save in which the campaign has been played")
-        is_damaged = reading.condition == "damaged"
-        self._save = f"what could be read of {name}" if is_damaged else name, reading.progress
+        name = f"what could be read of {name}" if reading.condition == "damaged" else name
+        self._players_save = name, reading.progress
 
-    def _reload(self) -> str:
-        self.rebalance.reload()
-        self._follow_files()
-        return "Read the files again"
-
-    def _write(self) -> str:
-        packs = self.rebalance.saved.packs
-        self.rebalance.save()
-        if packs != self.rebalance.saved.packs:
-            self._follow_files()
-        return f"Saved {self.rebalance.path}. The game has the new terms when it is next opened"
-
-    def _follow_files(self) -> None:
-        """The levels, the packs' ways in and the model's weights may all have changed."""
-        self._start_careers(self.comparison.count)
-        self._build_sliders()
-
-    def _draw(self) -> None:
-        rebalance, changes = self.rebalance, self.rebalance.changes
-        self._show_header(
-            None,
-            command("Undo", action(rebalance.undo), rebalance.can_undo),
-            command("Reload", action(self._reload)),
-            command("Save", action(self._write), bool(changes), primary=bool(changes)),
+    def view(self) -> View:
+        saved, drafted = self.draft.saved(), self.draft.drafted()
+        before, values = numbers(saved), numbers(drafted)
+        moved = {key for key, value in values.items() if value != before.get(key)}
+        tabs = choices("Settings", self._open_tab, {t: t for t in _TABS}, self._tab, "tabs")
+        groups = (
+            tag("div", heading(group, remark), sliders, role="group", aria_label=group)
+            for group, remark in _TABS[self._tab].items()
+            if (
+                sliders := [
+                    self._slider(setting, values[setting.key], setting.key in moved)
+                    for setting in settings(drafted)
+                    if setting.group == group
+                ]
+            )
         )
-        summary = "Move a slider to compare the economy with the one that is saved"
-        if changes:
-            summary = f"{counted(len(changes), 'number')} changed, and not saved yet"
-        self._status.show(notice(*(self._news or ("plain", summary))))
-        self._tabs.show(
-            choices("Settings", self._open_tab, {t: t for t in _TABS}, self._tab, "tabs")
-        )
-        self._desk.children = [self._groups[g] for g in _TABS[self._tab] if g in self._groups]
-        for setting in settings(rebalance.draft):
-            slider = self.sliders[setting.key]
-            slider.value = setting.value
-            (slider.add_class if setting.key in changes else slider.remove_class)("lo-wb-moved")
-        self._effect.show(views.save_effect(rebalance.saved, rebalance.draft, self._save))
-        self.comparison.compare(rebalance.saved.economy, rebalance.draft.economy, self._buys_hints)
+        opener = self.controls.upload("Open a save", self._upload)
+        effect = views.save_effect(saved, drafted, self._players_save, opener)
+        results = tag("div.wb-economy-results", self._careers(saved, drafted), effect)
+        body = tag("div.wb-economy", tag("div", tabs, tag("div.wb-economy-desk", groups)), results)
+        if moved:
+            return View(
+                body, ("caution", f"{counted(len(moved), 'number')} changed, not saved yet")
+            )
+        return View(body, ("plain", "Move a slider to compare the economy with the saved one"))
+
+    def _slider(self, setting: Setting, value: int, is_moved: bool) -> Html:
+        _group, label, key, reach, step, within, _absent = setting
+        does, ends = partial(self.draft.set_number, key), (within[0] * step, reach)
+        slider = self.controls.slider(label, does, value, ends, step, within, live=False)
+        return tag("div.wb-setting", slider, data_moved=is_moved)
+
+    def _careers(self, saved: Campaign, drafted: Campaign) -> Content:
+        self.comparison.compare(saved.economy, drafted.economy, self._buys_hints)
         self._work()
-        self._draw_careers()
+        done, count = self.comparison.done, self.comparison.count
+        progress = (
+            (tag("progress", value=done, max=count), f"{done} of {count} careers each")
+            if done < count
+            else (f"{count} careers each", command("Play more", action(self._play_more), once=True))
+        )
+        habits = choices("When stuck", self._choose_habit, _HABITS, self._buys_hints)
+        return (
+            tag("div.wb-row", tag("h4", "Simulated careers"), habits, tag("span.wb-gap"), progress),
+            views.careers(saved, drafted, self.comparison.lives())
+            if done > 1
+            else tag("p.wb-empty", "Playing the first careers…"),
+        )
 
     def _work(self) -> None:
         """In a kernel the careers go on between its messages. A script waits for them all."""
@@ -158,40 +213,8 @@ class EconomyTuner(Tool):
     async def _keep_working(self) -> None:
         drawn = monotonic()
         while self.comm and self.comparison.done < self.comparison.count:
-            await asyncio.sleep(_WORK / 10)
             self.comparison.work(_WORK)
             if monotonic() > drawn + _REDRAW or self.comparison.done >= self.comparison.count:
-                self._draw_careers()
+                self.redraw()
                 drawn = monotonic()
-
-    def _draw_careers(self) -> None:
-        done, count = self.comparison.done, self.comparison.count
-        progress = (
-            (tag("progress", value=done, max=count), f"{done} of {count} careers each")
-            if done < count
-            else (f"{count} careers each", command("Play more", action(self._play_more)))
-        )
-        habits = choices("When stuck", self._choose_habit, _HABITS, self._buys_hints)
-        self._careers.show(
-            tag("div.wb-row", tag("h4", "Simulated careers"), habits, tag("span.wb-gap"), progress),
-            views.careers(self.rebalance.saved, self.rebalance.draft, self.comparison.lives())
-            if done > 1
-            else tag("p.wb-empty", "Playing the first careers…"),
-        )
-
-
-def _slider(setting: Setting) -> Any:
-    label: Any = setting.label
-    if setting.group == "Shop":
-        label = power_up_name(label) if is_power_up(label) else look_name(label)
-    is_on_a_step = setting.value % setting.step == 0
-    return ipywidgets.IntSlider(
-        setting.value,
-        min=min(setting.least, setting.value),
-        max=max(setting.most, setting.value),
-        step=setting.step if is_on_a_step else 1,
-        description=label,
-        tooltip=f"{setting.group}: {label}",
-        readout_format=",d",
-        continuous_update=False,
-    )
+            await asyncio.sleep(_WORK / 10)

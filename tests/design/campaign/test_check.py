@@ -66,7 +66,7 @@ def test_faults_between_levels_are_found(tmp_path, monkeypatch):
     pack["levels"][8]["unlock"] = [{"type": "premium"}]
     path.write_text(json.dumps(pack))
     assert [fault.removeprefix(f"{path}: ")[:58] for fault in check_campaign(tmp_path)] == [
-        "level 12: title: it repeats level 1",
+        "level 12: title: it repeats “First Steps”",
         "level 20: teach: this is the first level with locked cells",
         "level 19: unlock: a player who wins one star a level and b",
     ]
@@ -91,3 +91,10 @@ def test_the_check_is_light_to_import():
     heavy = "{'matplotlib', 'numba', 'pandas'} & sys.modules.keys()"
     code = f"import sys, lightsout.design.campaign; sys.exit(len({heavy}))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_pack_that_the_economy_does_not_name_is_a_fault(levels, monkeypatch):
+    monkeypatch.setattr(check, "luck", lambda _level: 0)
+    shutil.copy(levels / "campaign/pack-1.json", levels / "campaign/pack-6.json")
+    (fault,) = check_campaign(levels)
+    assert "pack-6.json: the game would not show this pack" in fault

@@ -2,30 +2,22 @@
 
 import asyncio
 import json
-import shutil
-from datetime import datetime
+from html import unescape
 from types import SimpleNamespace
 
 import pytest
 
-from lightsout import InputError
 from lightsout.design.campaign.careers import Attempts
 from lightsout.design.campaign.comparison import estimate
-from lightsout.design.campaign.rebalance import Rebalance, settings
+from lightsout.design.campaign.draft import CampaignDraft
 from lightsout.design.widgets import EconomyTuner
-from lightsout.design.widgets.economy_views import careers
+from lightsout.design.widgets.economy_tuner import numbers, settings
+from lightsout.design.widgets.economy_views import careers, save_effect
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.save_file import save_text
-from lightsout.paths import project_folder
+from lightsout.ui.runtime.markup import join
 from tests.campaign.builders import won_up_to
-from tests.design.old_driver import click, text
-
-
-@pytest.fixture
-def levels(tmp_path):
-    shutil.copytree(project_folder("levels") / "campaign", tmp_path / "campaign")
-    shutil.copy(project_folder("levels") / "economy.toml", tmp_path)
-    return tmp_path
+from tests.design.tool_driver import click, enter, is_enabled, save, text, upload, value
 
 
 @pytest.fixture
@@ -38,22 +30,11 @@ def short(levels):
     return levels
 
 
-def upload(tuner, name, content):
-    tuner.upload.value = [
-        {
-            "name": name,
-            "content": content.encode(),
-            "type": "",
-            "size": 1,
-            "last_modified": datetime.now(),
-        }
-    ]
-
-
 def test_a_change_is_worked_out_from_the_attempts_already_played(short, monkeypatch):
     tuner = EconomyTuner(short, careers=4)
     monkeypatch.setattr(Attempts, "run", None)
-    tuner.sliders["first_win_xp",].value = 1000
+    click(tuner, "Progress")
+    enter(tuner, "First win slider", 1000)
     for before, after in tuner.comparison.lives().values():
         assert len(before) == 4
         for old, new in zip(before, after, strict=True):
@@ -62,7 +43,7 @@ def test_a_change_is_worked_out_from_the_attempts_already_played(short, monkeypa
     assert "1 number changed" in text(tuner)
     assert text(tuner).partition("Player level")[2].partition("Coins left")[0].count("▲") == 3
     click(tuner, "Undo")
-    assert tuner.sliders["first_win_xp",].value == 100
+    assert value(tuner, "First win") == "100"
 
 
 def test_a_draft_that_strands_players_is_warned_of(short):
@@ -96,28 +77,40 @@ def test_the_interval_is_students():
 
 def test_a_save_shows_what_it_keeps_and_loses(short):
     tuner = EconomyTuner(short, careers=2)
-    upload(tuner, "ann.json", save_text(won_up_to(2, 3).progress))
-    tuner.sliders["packs", "1", "coins"].value = 10
+    upload(tuner, "Open a save", "ann.json", save_text(won_up_to(2, 3).progress).encode())
+    click(tuner, "Pay")
+    enter(tuner, "Tutorial", 10, "Coins a level")
     assert "Coins 400 Worth in hints 4 Coins still to win 400 320" in text(tuner)
     assert "keeps all that they have" in text(tuner)
-    tuner.sliders["xp_curve",].value = 20
-    assert "lowers this player's player level" in text(tuner)
-    upload(tuner, "notes.txt", "milk, eggs")
+    click(tuner, "Progress")
+    enter(tuner, "Curve", 1)
+    assert "Player level 15 32" in text(tuner)
+    upload(tuner, "Open a save", "notes.txt", b"milk, eggs")
     assert "notes.txt: this is not a save" in text(tuner)
     assert "ann.json" in text(tuner)
 
 
+def test_a_draft_that_shuts_a_players_pack_is_warned_of(levels):
+    draft = CampaignDraft(levels)
+    draft.set_number(("packs", "2", "unlock", 0, "levels"), 10)
+    draft.set_number(("packs", "2", "unlock", 1, "value"), 150)
+    effect = save_effect(draft.saved(), draft.drafted(), ("ann", won_up_to(7, 1).progress), None)
+    assert "lowers this player's open levels" in unescape(join(effect).text)
+
+
 def test_saving_changes_the_numbers_and_nothing_else(levels):
-    rebalance = Rebalance(levels)
-    before = rebalance.path.read_text("utf-8")
-    rebalance.set(("perfect_coins",), 75)
-    rebalance.set(("star_coins", 1), 120)
-    rebalance.set(("packs", "2", "unlock", 2, "value"), 350)
-    rebalance.set(("shop", "gems"), 0)
-    assert rebalance.path.read_text("utf-8") == before
-    rebalance.save()
-    assert rebalance.path.read_text("utf-8") == (
-        before.replace("perfect_coins = 50", "perfect_coins = 75")
+    draft, path = CampaignDraft(levels), levels / "economy.toml"
+    before = path.read_text("utf-8")
+    draft.set_number(("perfect_coins",), 75)
+    draft.set_number(("star_coins", 1), 120)
+    draft.set_number(("packs", "2", "unlock", 2, "value"), 350)
+    draft.set_number(("shop", "gems"), 0)
+    assert path.read_text("utf-8") == before
+    by_hand = before.replace("value = 25 ", "value = 26 ") + "# mine\n"
+    path.write_text(by_hand, "utf-8")
+    assert draft.save() == [path]
+    assert path.read_text("utf-8") == (
+        by_hand.replace("perfect_coins = 50", "perfect_coins = 75")
         .replace("star_coins = [0, 50, 100]", "star_coins = [0, 120, 120]")
         .replace("value = 300", "value = 350")
         .replace("gems = 900\n", "")
@@ -126,16 +119,30 @@ def test_saving_changes_the_numbers_and_nothing_else(levels):
 
 @pytest.mark.parametrize("folder", ["levels", "short"])
 def test_every_slider_reaches_the_file(folder, request):
-    rebalance = Rebalance(path := request.getfixturevalue(folder))
-    rebalance._use({setting.key: setting.most for setting in settings(rebalance.saved)})
-    rebalance.save()
-    assert [s.key for s in settings(read_campaign(path)) if s.value != s.most] == []
+    draft = CampaignDraft(path := request.getfixturevalue(folder))
+    wanted = {setting.key: setting.reach for setting in settings(draft.saved())}
+    for key, number in wanted.items():
+        draft.set_number(key, number)
+    draft.save()
+    assert numbers(read_campaign(path)) == wanted
 
 
-def test_a_file_that_was_edited_meanwhile_is_not_overwritten(levels):
-    rebalance = Rebalance(levels)
-    rebalance.set(("hint_price",), 200)
-    rebalance.path.write_text(edited := rebalance.path.read_text("utf-8") + "# mine\n", "utf-8")
-    with pytest.raises(InputError, match="has changed since it was read"):
-        rebalance.save()
-    assert rebalance.path.read_text("utf-8") == edited
+def test_a_typed_number_is_saved_as_meant_or_refused_until_it_is_mended(short):
+    tuner = EconomyTuner(short, careers=2)
+    enter(tuner, "Hint", "1,200")  # beyond the slider's end
+    for typed, why in (("12", "from 1 to 9"), ("1,2", "a whole number"), ("", "a whole number")):
+        enter(tuner, "Failures to skip", typed)
+        click(tuner, "Only skips")
+        assert why in text(tuner)
+        assert (value(tuner, "Failures to skip"), is_enabled(tuner, "Save")) == (typed, False)
+    enter(tuner, "Failures to skip", "4")
+    save(tuner)
+    economy = read_campaign(short).economy
+    assert (economy.hint_price, economy.failures_to_skip) == (1200, 4)
+
+
+def test_a_number_that_is_moved_and_moved_back_is_no_edit(short):
+    draft = CampaignDraft(short)
+    for coins in (50, 0):
+        draft.set_number(("packs", "1", "reward", "coins"), coins)
+    assert draft.is_saved

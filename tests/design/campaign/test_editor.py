@@ -1,35 +1,23 @@
-import shutil
-
 import pytest
 
-from lightsout.campaign import Career, Run
-from lightsout.campaign.level import Unlock
-from lightsout.design.campaign import arranging, check_campaign, check_level, draft
-from lightsout.design.widgets.campaign_editor import CampaignEditor, SandboxGame
-from lightsout.formats.campaign_file import level_fields, parse_level, read_campaign, save_level
-from lightsout.paths import project_folder
-from lightsout.ui.screens.campaign.wording import lock_text
+from lightsout.design.campaign import check_level, level_fields, read_campaign, save_level
+from lightsout.design.campaign import fields as edits
+from lightsout.design.widgets import CampaignEditor
 from tests.campaign.builders import fields
-from tests.design.old_driver import click, text
+from tests.design.tool_driver import buttons, click, control, enter, is_enabled, save, text, value
 from tests.ui.fake_page import FakePage
 
 
-@pytest.fixture
-def folder(tmp_path):
-    return shutil.copytree(project_folder("levels"), tmp_path / "levels")
-
-
-def test_a_designer_draws_finds_a_run_plays_it_and_saves(folder):
-    editor = CampaignEditor(2, folder)
+def test_a_designer_draws_finds_a_run_plays_it_and_saves(levels):
+    editor = CampaignEditor(2, levels)
     page = FakePage(editor.game)
-    click(editor, "Press")
-    click(editor, "c3")
+    click(editor, "Press", "c3")
     assert "does not earn three stars" in text(editor)
     click(editor, "Save")
-    assert "Not saved. run: it earns 0 of 3 stars" in text(editor)
+    assert "Level 2: run: it earns 0 of 3 stars" in text(editor)
     click(editor, "Find 3-star run")
     assert "earns 2 of 3 stars" in text(editor)
-    editor.form.controls["moveLimit"].value = "15"
+    enter(editor, "Move limit", "15")
     click(editor, "Find 3-star run")
     assert sorted(editor.fields["run"].split()) == ["a1", "a5", "c3", "e1", "e5"]
 
@@ -37,150 +25,139 @@ def test_a_designer_draws_finds_a_run_plays_it_and_saves(folder):
     page.click("Play")
     page.press((0, 0), (0, 4), (2, 2), (4, 0), (4, 4))
     assert "Perfect!" in page.text
-    assert level_fields(2, folder)["moveLimit"] == 14
 
     click(editor, "Save")
-    assert level_fields(2, folder)["board"] == ["##.##", "#.#.#", ".###.", "#.#.#", "##.##"]
-    assert check_level(parse_level(level_fields(2, folder))) == []
+    assert "Saving will change 1 board" in text(editor)
+    assert level_fields(2, levels)["moveLimit"] == 14
+    click(editor, "Confirm and save")
+    assert level_fields(2, levels)["board"] == ["##.##", "#.#.#", ".###.", "#.#.#", "##.##"]
+    assert check_level(read_campaign(levels).levels[2]) == []
 
 
 @pytest.mark.parametrize(
-    ("name", "typed"),
-    [("moveLimit", "many"), ("timeLimit", "0"), ("pieces", "blob"), ("run", "z9"), ("title", "")],
+    ("label", "typed", "message"),
+    [
+        ("Move limit", "1,2", "Move limit: type a whole number"),
+        ("Time limit", "601", "Level 2: timeLimit: expected a whole number <= 600"),
+        ("Piece queue", "blob", "Level 2: pieces: 'blob' is not one of"),
+        ("Three-star run", "z9", "Level 2: run: 'z9' is not a move"),
+        ("Title", "x" * 41, "Level 2: title: expected text of length <= 40"),
+        ("Pack title", "x" * 41, "Pack title: expected text of length <= 40"),
+        ("Two stars 1, value", "2.5", "Two stars 1, value: type a whole number"),
+    ],
 )
-def test_a_bad_field_is_named_and_marked_until_undone(folder, name, typed):
-    editor = CampaignEditor(2, folder)
-    control = editor.form.controls[name]
-    before, control.value = control.value, typed
-    assert f"Level 2: {name}: " in text(editor)
-    assert "lo-wb-faulty" in control._dom_classes
+def test_a_bad_field_keeps_its_text_and_its_message_until_undone(levels, label, typed, message):
+    editor = CampaignEditor(2, levels)
+    before = value(editor, label)
+    enter(editor, label, typed)
+    click(editor, "Tints")
+    assert message in text(editor)
+    assert (value(editor, label), is_enabled(editor, "Save")) == (typed, False)
+    assert buttons(editor, "[data-faulty], [aria-invalid=true]")
     click(editor, "Undo")
-    assert control.value == before
-    assert "lo-wb-faulty" not in control._dom_classes
+    assert value(editor, label) == before
+    assert not buttons(editor, "[data-faulty], [aria-invalid=true]")
 
 
-def test_drafts_survive_a_change_of_level_and_a_changed_file_is_not_lost_unawares(folder):
-    editor = CampaignEditor(2, folder)
-    editor.form.controls["title"].value = "Mine"
-    editor.chooser.value = 48
-    assert editor.form.controls["sparks.every"].value == str(level_fields(48)["sparks"]["every"])
-    editor.chooser.value = 2
-    save_level(level_fields(2, folder) | {"title": "Theirs"}, folder)
+def test_a_faulty_level_is_not_forgotten_behind_another(levels):
+    editor = CampaignEditor(2, levels)
+    enter(editor, "Title", "")
+    enter(editor, "Level", 48)
+    assert value(editor, "Every (s)") == str(level_fields(48)["sparks"]["every"])
+    assert "pack-1.json: level 2: title" in text(editor)
+    assert not is_enabled(editor, "Save")
+
+
+def test_a_second_click_on_save_does_not_settle_a_conflict(levels):
+    editor = CampaignEditor(2, levels)
+    enter(editor, "Title", "Mine")
+    save_level(level_fields(2, levels) | {"title": "Theirs"}, levels)
+    for _ in range(2):
+        click(editor, "Save", "Keep editing")
+    assert level_fields(2, levels)["title"] == "Theirs"
+    click(editor, "Save", "Keep mine", "Confirm and save")
+    assert level_fields(2, levels)["title"] == "Mine"
+
+
+def test_save_shows_each_wave_picture_and_moved_board_that_it_will_change(levels):
+    campaign = read_campaign(levels)
+    waved = next(level.id for level in campaign.levels.values() if level.waves)
+    editor = CampaignEditor(waved, levels)
+    click(editor, "Wave 2", "a1")
+    enter(editor, "Level", 12)
+    click(editor, "Picture", "a1")
+    enter(editor, "Level", 3)
+    click(editor, "Move later")
+    editor.draft.check = lambda: None  # the stored runs no longer win
     click(editor, "Save")
-    assert level_fields(2, folder)["title"] == "Theirs"
-    click(editor, "Save")
-    assert level_fields(2, folder)["title"] == "Mine"
+    shown = {each.text for each in buttons(editor, ".lo-wb-pair b")}
+    assert shown == {f"Level {waved}, wave 2", "Level 12, picture", "Level 3"}
 
 
-def test_a_wave_is_added_cleared_and_removed(folder):
-    editor = CampaignEditor(2, folder)
-    click(editor, "Add wave")
-    click(editor, "Clear")
+def test_a_wave_is_added_cleared_and_removed(levels):
+    editor = CampaignEditor(2, levels)
+    click(editor, "Add wave", "Clear")
     assert editor.fields["waves"] == [["....."] * 5]
     click(editor, "Remove wave")
-    assert editor.fields == level_fields(2, folder)
+    assert editor.draft.is_saved
 
 
-def test_a_level_typed_loosely_opens_like_a_clean_one(folder):
+def test_a_level_typed_loosely_opens_like_a_clean_one(levels):
     loose = {"difficulty": "Hard", "states": "3", "objective": {"type": "CLEARALLBLOCKS"}}
-    save_level(level_fields(2, folder) | loose, folder)
-    form = CampaignEditor(2, folder).form
-    assert (form.controls["difficulty"].value, form.controls["states"].value) == ("hard", 3)
-    assert form.rows["objectives"][0].children[0].value == "clearAllBlocks"
+    save_level(level_fields(2, levels) | loose | {"id": "2"}, levels)
+    editor = CampaignEditor(2, levels)
+    shown = [value(editor, label) for label in ("Difficulty", "States", "Objectives 1")]
+    assert shown == ["hard", "3", "clearAllBlocks"]
 
 
-@pytest.mark.parametrize("number", [13, 16, 28, 42, 50])
-def test_rows_read_back_as_they_were(number):
-    stored = level_fields(number)
-    for name in draft.LISTS:
-        assert draft.with_rows(stored, name, draft.rows_of(stored, name)) == stored
+@pytest.mark.parametrize("level_id", [16, 42, 50])
+def test_entering_what_each_control_shows_is_no_edit(levels, level_id):
+    editor = CampaignEditor(level_id, levels)
+    for label in [each["aria-label"] for each in buttons(editor, "[data-edit]")]:
+        is_empty_row = control(editor, label).name == "select" and not value(editor, label)
+        enter(editor, label, "Add…" if is_empty_row else value(editor, label))
+        assert editor.draft.edits == [], label
+
+
+def test_a_row_is_added_changed_and_removed(levels):
+    editor = CampaignEditor(2, levels)
+    enter(editor, "Objectives 2", "reachScore")
+    enter(editor, "Objectives 2, value", "1,200")
+    enter(editor, "Objectives 2", "clearLines")
+    assert editor.fields["also"] == [{"type": "clearLines", "target": 1200}]
+    enter(editor, "Objectives 1", "Remove")
+    assert (editor.fields["objective"]["type"], "also" in editor.fields) == ("clearLines", False)
 
 
 def test_resizing_and_restating_reach_every_grid():
     start = fields(board=["#.", ".#"], waves=[["##", ".."]], tints=["r.", ".."])
-    changed = draft.with_states(draft.resized(start, 3, 2), 3)
+    changed = edits.with_states(edits.resized(start, 3, 2), 3)
     assert changed["board"] == ["2..", ".2."]
     assert (changed["waves"], changed["tints"]) == ([["22.", "..."]], ["r..", "..."])
-    assert draft.clicked(changed, "tints", (0, 0), press=False)["tints"] == ["g..", "..."]
+    assert edits.clicked(changed, "tints", 0, press=False)["tints"] == ["g..", "..."]
 
 
-@pytest.mark.parametrize(
-    ("change", "fault"),
-    [
-        ({"title": "Countdown"}, "level 27: title: it repeats level 23"),
-        ({"unlock": [{"type": "levelCompleted", "value": 28}]}, "level 27: unlock: a player"),
-        ({"unlock": [{"type": "levelCompleted", "value": 99}]}, "there is no level 99"),
-    ],
-)
-def test_a_level_that_would_break_the_campaign_is_not_saved(folder, change, fault):
-    path, editor = folder / "campaign/pack-3.json", CampaignEditor(27, folder)
-    before = path.read_bytes()
-    editor.attempt(lambda: editor.edit(lambda fields: fields | change))
-    click(editor, "Save")
-    assert fault in text(editor)
-    assert path.read_bytes() == before
-
-
-def test_a_new_level_is_moved_up_and_keeps_every_id_and_save(folder):
-    before = read_campaign(folder)
-    half_played = Run.start(before.levels[10]).play(before.levels[10].run[0]).saved
-    editor = CampaignEditor(2, folder)
-    editor.form.controls["title"].value = "A draft"
-    click(editor, "New level")
-    assert read_campaign(folder).levels.keys() == before.levels.keys()
-    click(editor, "Save")
-    click(editor, "Move earlier")
-    after = read_campaign(folder)
-    assert list(after.levels) == [*range(1, 10), 51, *range(10, 51)]
-    assert after.levels[51].unlock == before.levels[10].unlock
-    assert after.levels[10].unlock == (Unlock("levelCompleted", 51),)
-    assert after.resume(half_played).saved == half_played
-    assert level_fields(10, folder)["title"] == before.levels[10].title
-
-    editor.chooser.value = 2
+def test_players_see_places_and_go_on_in_the_drafts_order(levels):
+    editor = CampaignEditor(2, levels)
     click(editor, "Move later")
-    click(editor, "Save")
-    moved = read_campaign(folder).levels
-    assert (moved[2].title, moved[2].unlock[0].value, moved[4].unlock[0].value) == ("A draft", 3, 2)
-
-
-def test_players_see_places_and_go_on_in_the_new_order(folder):
-    arranging.swap_levels(2, 3, folder)
-    game, campaign = SandboxGame(), read_campaign(folder)
-    game.open_level(campaign, campaign.levels[1])
-    page = FakePage(game)
+    enter(editor, "Level", 1)
+    click(editor, "Play")
+    page = FakePage(editor.game)
     page.click("Play")
     page.press((1, 1), (3, 3))
     page.click("Next Level")
     assert "Level 2" in page.text and "Overlap" in page.text
-    lock = Career(campaign).lock(campaign.levels[4])
-    assert lock_text(lock) == "To open this level: Complete level 3."
 
 
-def test_a_new_pack_gets_its_file_and_its_terms(folder):
-    economy = (folder / "economy.toml").read_text()
-    editor = CampaignEditor(2, folder)
+def test_a_new_level_that_is_moved_and_deleted_leaves_no_trace(levels):
+    editor = CampaignEditor(2, levels)
+    click(editor, "New level", "Move earlier", "Delete", "New pack", "Delete")
+    assert editor.draft.is_saved
+    assert not any(each.text == "Delete" for each in buttons(editor, "button"))
+    click(editor, "New pack", "Undo")
+    assert value(editor, "Level") == "50"
     click(editor, "New pack")
-    click(editor, "Discard")
-    click(editor, "New pack")
-    editor.pack_controls["title"].value = ""
-    click(editor, "Save")
-    assert "Not saved. the pack: title" in text(editor)
-    editor.pack_controls["title"].value = "Encore"
-    click(editor, "Save")
-    campaign = read_campaign(folder)
-    assert (campaign.packs[5].title, campaign.packs[5].levels[0].id) == ("Encore", 51)
-    assert campaign.economy.packs[6].unlock == (Unlock("packCompleted", 5),)
-    assert set(economy.splitlines()) < set((folder / "economy.toml").read_text().splitlines())
-
-    (folder / "economy.toml").write_text(economy)
-    (fault,) = check_campaign(folder)
-    assert "pack-6.json: the game would not show this pack" in fault
-
-
-def test_a_move_that_would_leave_a_mechanic_untaught_is_refused(folder):
-    path, editor = folder / "campaign/pack-2.json", CampaignEditor(12, folder)
-    before = path.read_bytes()
-    click(editor, "Move earlier")
-    assert "Not moved. level 12: teach: this is the first level with createPattern" in text(editor)
-    assert path.read_bytes() == before
+    enter(editor, "Pack title", "Encore")
+    save(editor)
+    assert "Saved pack-6.json, economy.toml" in text(editor)
+    assert read_campaign(levels).packs[5].title == "Encore"
