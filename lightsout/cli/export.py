@@ -122,3 +122,10 @@ def _write(output: Path, files: dict[str, bytes]) -> None:
     write_atomically({output: (archive := zipped(files))})
     size = f"{len(archive) / 1e6:.2f} MB"
     console().print(f"Wrote {output}: {len(files)} files, {size}, with the SDK {sdk_path()}")
+    if sdk_path().name != "mesa-sdk.js":
+        console().print(
+            "That is this project's own client, not PlayMesa's. It serves for any other site and "
+            "for the local portal. To upload to PlayMesa, get mesa-sdk.js from PlayMesa, put it in "
+            f"{Path('sdk').absolute()}, and export again.",
+            style="yellow",
+        )

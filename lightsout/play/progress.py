@@ -55,6 +55,11 @@ class Progress:
             if (parts := split_level_id(level_id)) and parts[0] in pack_ids
         }
 
+    @property
+    def wins(self) -> int:
+        """How many levels have been won, in the classic sets, the packs and the campaign."""
+        return len(self.section("stars")) + len(Progress(self.section("campaign")).section("stars"))
+
     def completed(self, variant: Variant) -> int:
         return sum(map(bool, self.stars_in(variant)))
 

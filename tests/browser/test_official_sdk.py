@@ -43,6 +43,16 @@ SWITCH = """async ([users, portal]) => {
 }"""
 
 
+def with_sdk(device):
+    page = device().new_page()
+    page.route(f"{SITE}/", lambda route: route.fulfill(content_type="text/html", body=PAGE))
+    page.route(
+        f"{SITE}/*.js", lambda route: route.fulfill(path=SCRIPTS / Path(route.request.url).name)
+    )
+    page.goto(SITE)
+    return page
+
+
 @pytest.mark.parametrize(
     ("users", "portal", "landed"),
     [
@@ -53,12 +63,16 @@ SWITCH = """async ([users, portal]) => {
     ],
 )
 def test_a_waiting_write_reaches_no_other_account(device, users, portal, landed):
-    page = device().new_page()
-    page.route(f"{SITE}/", lambda route: route.fulfill(content_type="text/html", body=PAGE))
-    page.route(
-        f"{SITE}/*.js", lambda route: route.fulfill(path=SCRIPTS / Path(route.request.url).name)
-    )
-    page.goto(SITE)
+    page = with_sdk(device)
     page.evaluate(SWITCH, [users, portal])
     page.wait_for_function("landed.length")
     assert page.evaluate("landed") == [landed]
+
+
+def test_an_sdk_with_no_audio_and_no_events_is_not_muted(device):
+    use = """async () => {
+        const portal = await (await import("/portal.js")).openPortal(Mesa);
+        portal.report("loadingEnd");
+        return portal.isMuted();
+    }"""
+    assert with_sdk(device).evaluate(use) is False

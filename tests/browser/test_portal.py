@@ -1,5 +1,6 @@
 """The game inside the local portal. Every test ends with every star in place."""
 
+import json
 import re
 from datetime import UTC, datetime
 from urllib.parse import urlencode
@@ -15,6 +16,10 @@ from tests.served import Served, free_port
 
 ONE, TWO, THREE, HARD = (f"4x4_2state_{n:02}" for n in (1, 2, 3, 25))
 KEY = "lightsout.progress"
+SET_HIDDEN = """(_, value) => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
 
 
 def enter(context, served, **query):
@@ -111,8 +116,9 @@ def test_rate_limited_and_quota_exceeded(device, served):
     ends_with(player, served, "Eve", ONE, TWO)
 
 
-def test_a_late_handshake(device, served):
-    served.ask_portal("Flo", "data:set", key=KEY, value=save_with({THREE: 3}))
+def test_a_late_handshake_a_save_of_the_original_game_and_a_hidden_tab(device, host):
+    original = json.dumps({"levelStars": {THREE: 3}, "totalScore": 21})
+    host.ask_portal("Flo", "data:set", key="lights_out_progress", value=original)
     context = device()
     # The three seconds pass when the test says so: by then the level has been won as a guest.
     context.add_init_script(
@@ -121,13 +127,25 @@ def test_a_late_handshake(device, served):
             setTimeout = (run, ms) => (ms === 3000 ? (window.shakeHands = run) : wait(run, ms));
         }"""
     )
-    player = enter(context, served, user="Flo", level=ONE, handshake=3000)
+    player = enter(context, host, user="Flo", level=ONE, handshake=3000)
     player.win(ONE)
     assert logged(player) == []
     player.page.evaluate("shakeHands()")
     player.click("Back to Levels", "Back")
     player.sees("Total score 36")
-    ends_with(player, served, "Flo", ONE, THREE)
+    ends_with(player, host, "Flo", ONE, THREE)
+    assert host.ask_portal("Flo", "data:get", key="lights_out_progress")["value"] == original
+
+    def events():
+        return [line for line in reversed(logged(player)) if not line.startswith("mesa:")]
+
+    player.click("Play", "Level 2")
+    heard = ["loadingStart", "loadingEnd", "gameplayStart"]
+    player.until(lambda: events() == heard)
+    for is_hidden, event in ((True, "gameplayStop"), (False, "gameplayStart")):
+        player.game.locator("body").evaluate(SET_HIDDEN, is_hidden)
+        heard.append(event)
+        player.until(lambda: events() == heard)
 
 
 def test_a_guest_signs_in_and_a_second_account_stays_apart(device, host):

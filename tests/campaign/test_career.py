@@ -249,7 +249,7 @@ def test_the_latest_theme_wins_a_merge():
 
 
 def test_a_full_save_stays_under_18_kb_on_any_number_of_devices():
-    rich, copies = won_up_to(50, 3), []
+    rich, copies = won_up_to(50, 3).settle(), []
     for number in range(400):
         career = hinted(replace(rich, device=f"browser {number}"))
         run = career.start(LEVELS[8])

@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 
 from lightsout.campaign import POWER_UPS, Campaign, Career, Reward
+from lightsout.campaign.level import Unlock
 from lightsout.formats.save_file import read_save
 from lightsout.play.progress import Progress
+from lightsout.ui.screens.campaign.views import collection
 from tests.campaign.builders import play_out, shipped, won_up_to
 
 LEVELS, PACKS = shipped().levels, shipped().packs
@@ -97,6 +99,47 @@ def test_a_level_that_joins_a_complete_pack_leaves_its_reward():
         after = replace(career, campaign=campaign)
         assert (after.coins, after.earned.badges) == (2500, ("Tutorial Graduate",))
     assert played_up_to(10, campaign).coins == 2000
+
+
+def stingy():
+    """No XP, a steep curve, and no coin, theme, honour or unlock."""
+    economy = paying(0).economy
+    packs = {n: replace(terms, xp=0) for n, terms in economy.packs.items()}
+    return Campaign(PACKS, replace(economy, packs=packs, first_win_xp=0, xp_curve=500))
+
+
+def as_second_release(career):
+    """It had receipts for goods alone."""
+    section = dict(career.progress.section("campaign"))
+    kinds = ("stars", "packs", "coins", *POWER_UPS)
+    section["paid"] = {kind: table for kind, table in section["paid"].items() if kind in kinds}
+    return replace(career, progress=Progress({"campaign": section}))
+
+
+def test_no_rebalance_lowers_a_level_or_takes_back_a_prize_in_a_save_of_any_release():
+    today = played_up_to(20)
+    for career in (today, as_second_release(today), won_up_to(20, 3)):
+        cut = replace(career, campaign=stingy())
+        assert (cut.earned.xp, cut.player_level) == (14_000, 53)
+        assert (cut.themes, cut.power_ups("undo")) == (("classic", "woodenClassic"), 8)
+        assert "Tutorial Graduate" in [item.name for item in collection(cut) if item.owned]
+        assert play_out(cut, 21).career.player_level == 53
+
+
+def test_the_released_xp_is_not_given_for_wins_under_other_terms():
+    career = played_up_to(10, stingy())
+    for save in (career, as_second_release(replace(career, campaign=paying(1)).settle())):
+        assert replace(save, campaign=stingy()).earned.xp == 0
+
+
+def test_a_complete_pack_that_grows_stays_complete_and_keeps_the_next_one_open():
+    economy = shipped().economy
+    terms = economy.packs | {2: replace(economy.packs[2], unlock=(Unlock("packCompleted", 1),))}
+    longer = replace(PACKS[0], levels=(*PACKS[0].levels, replace(LEVELS[1], id=51)))
+    campaign = Campaign((longer, *PACKS[1:]), replace(economy, packs=terms))
+    for last in (9, 10):
+        career = replace(played_up_to(last), campaign=campaign)
+        assert career.has_completed(longer) == career.is_open(PACKS[1]) == (last == 10)
 
 
 def test_a_run_with_locked_cells_has_one_fingerprint_and_the_older_one_still_resumes():

@@ -51,11 +51,15 @@ def test_the_worker_imports_no_widget_library():
 
 
 def test_the_shell_takes_the_official_sdk_and_prints_the_servers_flags():
+    advice = "To upload to PlayMesa, get mesa-sdk.js"
+    without = CliRunner().invoke(app, ["export", "--hosted", "https://games.example"])
+    assert advice in " ".join(without.output.split())
     Path("sdk").mkdir()
     Path("sdk/mesa-sdk.js").write_text("// official")
     url, share = "https://games.example/lo", "https://portal.example/play?game=7"
     result = CliRunner().invoke(app, ["export", "--hosted", url, "--share-url", share])
     assert f"--base-url /lo --share-url '{share}' --frame-ancestor" in result.output
+    assert advice not in " ".join(result.output.split())
     files = unpacked("shell.zip")
     assert files["sdk/mesa-sdk.js"] == b"// official"
     assert json.dumps({"game": f"{url}/"}).encode() in files["index.html"]

@@ -49,6 +49,21 @@ def test_a_damaged_save_gives_up_what_it_can(text, kept):
     assert read_save(save_text(reading.progress)).condition == "sound"
 
 
+@pytest.mark.parametrize(
+    ("save", "stars"),
+    [
+        ({"levelStars": STARS, "totalScore": 21}, STARS),
+        ({"completedLevels": [*STARS, 7, {}]}, dict.fromkeys(STARS, 1)),
+        ({"completedLevels": [*STARS], "levelStars": {"4x4_2state_01": 3, "x": "3"}}, STARS),
+        ({"levelStars": None, "completedLevels": "none"}, {}),
+    ],
+)
+def test_the_original_games_save_is_sound_and_gives_its_stars_alone(save, stars):
+    reading = read_save(json.dumps(save))
+    assert (reading.condition, reading.progress.section("stars")) == ("sound", stars)
+    assert reading.progress.document.keys() <= {"stars"}
+
+
 def test_a_truncated_save_keeps_its_other_sections():
     assert read_save(SAVE[:-8]).progress.section("pet")["name"] == "Moth"
 

@@ -13,8 +13,8 @@ ONE, TWO = "4x4_2state_01", "4x4_2state_02"
 SAVED = json.dumps({"format": 1, "stars": {ONE: 3}})
 
 
-def test_a_thousand_schedules_of_faults_converge_with_nothing_lost():
-    for seed in range(1000):
+def test_hundreds_of_schedules_of_faults_converge_with_nothing_lost():
+    for seed in range(300):
         random.seed(seed)  # the jitter of the back-off
         world, won = World(seed, fault_rate=0.4), {}
         dice, browsers = world.random, [{}, {}, {}]

@@ -2,10 +2,10 @@
 
 from lightsout.formats.playlog import SUFFIX
 from lightsout.i18n import _, number, percent
-from lightsout.ui.components.parts import back_button, dialog, figures, header, question
-from lightsout.ui.components.sharing import copying_advice
-from lightsout.ui.runtime.markup import Html, action, button, tag, text_action
-from lightsout.ui.screens.screen import Link, Screen
+from lightsout.ui.components.parts import back_button, figures, header, question
+from lightsout.ui.runtime.markup import Html, action, button, tag
+from lightsout.ui.screens.saves import ExportingScreen
+from lightsout.ui.screens.screen import Link
 from lightsout.ui.state.browser_log import FULL, BrowserLog
 from lightsout.ui.state.notices import Declined
 from lightsout.ui.state.session import Session
@@ -19,10 +19,10 @@ def playtest_button(session: Session) -> Html | None:
     return button(".button.wide", action(session.go, "playtest"), _("Playtest log"))
 
 
-class PlaytestScreen(Screen):
+class PlaytestScreen(ExportingScreen):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._log, self._is_copied = BrowserLog(session), False
+        self._log = BrowserLog(session)
         if not self._log.is_kept:
             raise Declined(lambda: _("This game keeps no playtest log."))
 
@@ -30,20 +30,8 @@ class PlaytestScreen(Screen):
     def link(self) -> Link:
         return {"screen": "playtest"}
 
-    def open(self, name: str) -> None:
-        super().open(name)
-        self._is_copied = False
-
     def save(self) -> None:
-        """A frame may block the download and say nothing, so the text is always offered too."""
-        name = f"lights-out-playtest-{self.session.device_token()}{SUFFIX}"
-        self.session.page.tell("download", name, self._log.text)
-        self.open("saved")
-
-    def copied(self, text: str) -> None:
-        self._is_copied = bool(text)
-        if not text:
-            self.session.toast(copying_advice)
+        self.download(f"lights-out-playtest-{self.session.device_token()}{SUFFIX}", self._log.text)
 
     def delete(self) -> None:
         self._log.delete()
@@ -95,18 +83,7 @@ class PlaytestScreen(Screen):
                 does=action(self.delete),
                 cancel=action(self.close),
             )
-        if self.opened != "saved":
+        if self.opened != "export":
             return None
-        text = self._log.text
-        return dialog(
-            ".transfer",
-            _("Playtest log"),
-            tag("p", _("If no file was saved, copy this text and send it instead.")),
-            tag("textarea.field", text, readonly=True, aria_label=_("Playtest log"), dir="ltr"),
-            tag("p.remark", _("Copied.") if self._is_copied else "", role="status"),
-            tag(
-                "div.dialog-buttons",
-                button(".button.primary", text_action(self.copied), _("Copy"), data_copy=text),
-                button(".button", action(self.close), _("Close"), aria_keyshortcuts="Escape"),
-            ),
-        )
+        advice = _("If no file was saved, copy this text and send it instead.")
+        return self._export_card(_("Playtest log"), advice, _("Playtest log"), self._log.text)

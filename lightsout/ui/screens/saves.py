@@ -15,6 +15,7 @@ from lightsout.formats.save_file import (
 )
 from lightsout.i18n import N_, _, number
 from lightsout.packs import VARIANTS
+from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import back_button, dialog, figures, header
 from lightsout.ui.components.status import save_status
 from lightsout.ui.runtime.markup import Content, Html, action, button, tag, text_action
@@ -22,16 +23,55 @@ from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.session import Session
 
 _FILE_NAME = "lights-out-progress.json"
+_EXPORTED_NOTE = "exported"  # how many levels had been won by the last export
+_MUCH_TO_LOSE = 20  # levels
 _TOO_LARGE = N_("This is larger than the limit of {n} KiB.")
 _TOO_FULL = N_("Your save would grow past {n} KiB, so nothing was changed.")
 _LIMITS = {_TOO_LARGE: MAX_LENGTH // KIB, _TOO_FULL: MAX_AFTER_IMPORT // KIB}
 
 
-class SavesScreen(Screen):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+def export_button(session: Session) -> Html | None:
+    """For the menu of a guest with much to lose: a browser may delete a site's data in a week."""
+    unexported = session.progress.wins - (session.storage.get(_EXPORTED_NOTE, int) or 0)
+    if session.account.kind == "member" or session.sandbox or unexported < _MUCH_TO_LOSE:
+        return None
+    label = tag("span", _("Keep a copy of your progress"))
+    return button(".button.wide", action(session.go, "saves"), icon("device"), label)
+
+
+class ExportingScreen(Screen):
+    """It saves a text as a file. A frame may block that and say nothing, so it shows it too."""
+
+    _outcome = _source = ""  # how the last step went, untranslated, and the file that it read
+
+    def open(self, name: str) -> None:
+        super().open(name)
         self._outcome = self._source = ""
 
+    def download(self, file_name: str, text: str) -> None:
+        self.session.page.tell("download", file_name, text)
+        self.open("export")
+
+    def copied(self, text: str) -> None:
+        self._outcome = N_("Copied.") if text else N_("Select the text, and copy it yourself.")
+
+    def _export_card(self, title: str, advice: str, label: str, text: str) -> Html:
+        field = tag("textarea.field", text, readonly=True, aria_label=label, dir="ltr")
+        copy = button(".button.primary", text_action(self.copied), _("Copy"), data_copy=text)
+        return self._text_card(title, advice, field, copy)
+
+    def _text_card(self, title: str, advice: str, field: Html, *buttons: Html) -> Html:
+        close = button(".button", action(self.close), _("Close"), aria_keyshortcuts="Escape")
+        outcome = tag("p.remark", self._remark(), role="status")
+        buttons_row = tag("div.dialog-buttons", buttons, close)
+        return dialog(".transfer", title, tag("p", advice), field, outcome, buttons_row)
+
+    def _remark(self) -> Content:
+        outcome = _(self._outcome).format(n=_LIMITS.get(self._outcome))
+        return tag("bdi.source", self._source) if self._source else None, outcome
+
+
+class SavesScreen(ExportingScreen):
     @property
     def link(self) -> Link:
         return {"screen": "saves"}
@@ -39,17 +79,9 @@ class SavesScreen(Screen):
     def resume(self) -> None:
         self.session.sync.refresh()
 
-    def open(self, name: str) -> None:
-        super().open(name)
-        self._outcome = self._source = ""
-
     def export_file(self) -> None:
-        """A frame may block the download and say nothing, so the text is always offered too."""
-        self.session.page.tell("download", _FILE_NAME, save_text(self.session.progress))
-        self.open("export")
-
-    def copied(self, text: str) -> None:
-        self._outcome = N_("Copied.") if text else N_("Select the text, and copy it yourself.")
+        self.session.storage.put(_EXPORTED_NOTE, self.session.progress.wins)
+        self.download(_FILE_NAME, save_text(self.session.progress))
 
     def import_file(self, chosen: str) -> None:
         """`chosen` is the file's bytes in base 64, a space, and its name."""
@@ -127,11 +159,6 @@ class SavesScreen(Screen):
             ),
         )
 
-    def _remark(self) -> Content:
-        """How the last import went, under the name of its file."""
-        outcome = _(self._outcome).format(n=_LIMITS.get(self._outcome))
-        return tag("bdi.source", self._source) if self._source else None, outcome
-
     def _packs(self) -> list[Html]:
         if not (won := self.session.progress.pack_stars(self.session.packs.ids())):
             return []
@@ -152,13 +179,9 @@ class SavesScreen(Screen):
 
     def dialog(self) -> Html | None:
         if self.opened == "export":
+            advice = _("If no file was saved, copy this text and keep it. Import takes either.")
             text = save_text(self.session.progress)
-            return self._text_card(
-                _("Export"),
-                _("If no file was saved, copy this text and keep it. Import takes either."),
-                tag("textarea.field", text, readonly=True, aria_label=_("Your save")),
-                button(".button.primary", text_action(self.copied), _("Copy"), data_copy=text),
-            )
+            return self._export_card(_("Export"), advice, _("Your save"), text)
         if self.opened == "import":
             choose, add = text_action(self.import_file), text_action(self.import_text)
             return self._text_card(
@@ -175,17 +198,12 @@ class SavesScreen(Screen):
             )
         return None
 
-    def _text_card(self, title: str, advice: str, field: Html, *buttons: Html) -> Html:
-        close = button(".button", action(self.close), _("Close"), aria_keyshortcuts="Escape")
-        outcome = tag("p.remark", self._remark(), role="status")
-        buttons_row = tag("div.dialog-buttons", buttons, close)
-        return dialog(".transfer", title, tag("p", advice), field, outcome, buttons_row)
-
-    def _whereabouts(self) -> str:
+    def _whereabouts(self) -> Content:
         session, is_durable = self.session, self.session.device.durable
         if session.account.kind != "member":
             if is_durable:
-                return _("Sign in on PlayMesa to take your progress to other devices.")
+                risk = _("A browser may delete what it keeps after a week away.")
+                return risk, " ", _("Sign in on PlayMesa to take your progress to other devices.")
             return _("This browser blocks storage. Export your progress, or sign in on PlayMesa.")
         if session.sync.status != "offline":
             return _("Your progress follows your PlayMesa account to every device.")

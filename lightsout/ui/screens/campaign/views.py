@@ -172,6 +172,9 @@ def collection(career: Career) -> list[Collectible]:
     def how(shelf: str, key: str) -> str:
         ways = (text for text, prize in sources if key in getattr(prize, shelf))
         otherwise = _("Yours from the start") if key == THEMES[0] else _("Bought in the shop")
+        if key in getattr(career.earned, shelf):
+            # Translators: Said of a prize that can no longer be won, but that the player keeps.
+            otherwise = _("Won earlier")
         return " · ".join(ways) or otherwise
 
     items = [
@@ -182,7 +185,8 @@ def collection(career: Career) -> list[Collectible]:
     kinds: tuple[Literal["badge", "title", "border"], ...] = ("badge", "title", "border")
     for kind in kinds:
         shelf = f"{kind}s"
-        for key in dict.fromkeys(key for _text, prize in sources for key in getattr(prize, shelf)):
+        prizes = (*(prize for _text, prize in sources), career.earned)
+        for key in dict.fromkeys(key for prize in prizes for key in getattr(prize, shelf)):
             owned = key in getattr(career.earned, shelf)
             items.append(Collectible(kind, key, level_text(key), how(shelf, key), owned))
     return items
