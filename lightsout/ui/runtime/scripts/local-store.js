@@ -4,6 +4,7 @@
 import { recall, retain } from "./tab-memory.js";
 
 const OUR_KEYS = /^(mesa_local_)?lights_?out/;
+const ORIGINAL = "mesa_local_lights_out_progress"; // the original game's, which we never write
 const MARK = "lightsout-mark"; // which we never remove, so that its absence shows another's hand
 const WIPE_MS = 200; // a page that removes every key, one by one, is done by then
 
@@ -35,7 +36,7 @@ export function openLocalStore() {
   function flush() {
     if (!(MARK in spare) && isMissing(MARK)) {
       for (const [key, text] of Object.entries({ ...known, [MARK]: "1" })) {
-        if (!(key in spare) && isMissing(key)) spare[key] = text;
+        if (!(key in spare || key === ORIGINAL) && isMissing(key)) spare[key] = text;
       }
     }
     for (const [key, text] of Object.entries(spare)) {
