@@ -2,6 +2,7 @@ import json
 from dataclasses import replace
 from datetime import date
 from functools import reduce
+from itertools import count
 
 import pytest
 from hypothesis import given
@@ -16,7 +17,7 @@ from lightsout.campaign import (
     Undo,
 )
 from lightsout.campaign.economy import LIGHTS, THEMES
-from lightsout.campaign.ledger import MAX_HINTED
+from lightsout.campaign.ledger import MAX_HINTED, SPENDING_LANES, lane
 from lightsout.campaign.level import Unlock
 from lightsout.formats.bundle_file import BUNDLE_TIERS
 from lightsout.formats.save_file import save_text
@@ -248,15 +249,20 @@ def test_the_latest_theme_wins_a_merge():
     assert (reloaded(wooden).theme, merged(wooden, back).theme) == ("woodenClassic", "classic")
 
 
+def next_in_lane(wanted):
+    return next(n for n in count() if lane(f"browser {n}", SPENDING_LANES) == wanted)
+
+
 def test_a_full_save_stays_under_18_kb_on_any_number_of_devices():
     rich, copies = won_up_to(50, 3).settle(), []
-    for number in range(400):
+    for number in map(next_in_lane, range(SPENDING_LANES)):
         career = hinted(replace(rich, device=f"browser {number}"))
         run = career.start(LEVELS[8])
         for move in (Press((2, 2), 2, 1), Undo(), Bomb((0, 0))):
             career, run, _ = career.play(run, move)
         copies.append(career)
     section = merged(*copies).progress.section("campaign")
+    assert section["hints"].keys() == {str(lane(str(n), SPENDING_LANES)) for n in range(2000)}
     each_level = [str(number) for number in LEVELS]
     worst = section | {
         "hints": dict.fromkeys(section["hints"], 22_000),

@@ -126,6 +126,21 @@ def test_no_rebalance_lowers_a_level_or_takes_back_a_prize_in_a_save_of_any_rele
         assert play_out(cut, 21).career.player_level == 53
 
 
+@pytest.mark.parametrize("terms", [shipped, stingy])
+def test_a_save_that_the_second_release_wrote_shows_all_that_it_showed_there(terms):
+    stored = json.loads(Path(__file__).with_name("second_release.json").read_bytes())
+    career = Career(terms(), read_save(stored["save"]).progress)
+    assert stored["seen"] == {
+        "coins": career.coins,
+        "xp": career.earned.xp,
+        "level": career.player_level,
+        "power_ups": [career.power_ups(kind) for kind in POWER_UPS],
+        "themes": list(career.themes),
+        "looks": [career.theme, career.lights],
+        "badges": sorted(career.earned.badges),
+    }
+
+
 def test_the_released_xp_is_not_given_for_wins_under_other_terms():
     career = played_up_to(10, stingy())
     for save in (career, as_second_release(replace(career, campaign=paying(1)).settle())):

@@ -74,6 +74,7 @@ class Session:
         self.is_connected = False
         self.campaign: Campaign | None = None
         self._career: Career | None = None
+        self._scored: Progress | None = None  # whose scores were last offered
         self._open(Account(), [])
         self.sync = Sync(self.device, self.mesa, self._explain)
 
@@ -115,7 +116,7 @@ class Session:
         self.mesa = Mesa(self.page, account)
         self.storage = AccountStorage(self.device, self.mesa, adopted)
         self.scores = Scores(self.mesa, self.storage)
-        self._scored: Progress | None = None
+        self._scored = None
 
     def _hand_over(self, heir: Account) -> list[str]:
         """It may be asked for twice, by two tabs or by a stale hello, and gives nothing twice."""
