@@ -52,7 +52,7 @@ def read_save(text: str | None) -> Reading:
     document = _parse(text)
     version = (document or {}).get("format")
     if document and version is None and document.keys() & {"levelStars", "completedLevels"}:
-        return Reading(_from_original(document), "sound")
+        return _read_original(document)
     fields = dict(document or _parse_truncated(text))
     stamp = fields.pop("owner", "")
     owner = stamp if isinstance(stamp, str) else ""
@@ -63,7 +63,7 @@ def read_save(text: str | None) -> Reading:
     stars = fields.pop("stars", {})
     kept = _valid_stars(stars)
     progress = Progress(fields | ({"stars": kept} if kept else {}))
-    if whole and isinstance(stars, dict) and len(kept) == sum(v != 0 for v in stars.values()):
+    if whole and _are_sound(stars):
         return Reading(progress, "sound", owner)
     # Without a version nothing says that the other fields are ours.
     rescued = progress if version == FORMAT or document is None else Progress()
@@ -89,12 +89,13 @@ def is_too_full(progress: Progress, level_ids: Collection[str]) -> bool:
     return len(save_text(Progress({**progress.document, "stars": stars}))) > MAX_AFTER_IMPORT
 
 
-def _from_original(document: dict[str, Any]) -> Progress:
+def _read_original(document: dict[str, Any]) -> Reading:
     """The original game's save. Its older form lists the levels won, and knows of no stars."""
-    listed = document.get("completedLevels")
+    listed, stars = document.get("completedLevels"), document.get("levelStars", {})
     won = {level: 1 for level in listed if type(level) is str} if type(listed) is list else {}
-    stars = won | _valid_stars(document.get("levelStars"))
-    return Progress({"stars": stars} if stars else {})
+    won |= _valid_stars(stars)
+    progress = Progress({"stars": won} if won else {})
+    return Reading(progress, "sound" if _are_sound(stars) else "damaged")
 
 
 def _parse(text: str) -> dict[str, Any] | None:
@@ -123,6 +124,11 @@ def _parse_truncated(text: str) -> dict[str, Any]:
 def _valid_stars(stars: Any) -> dict[str, int]:
     entries = stars.items() if isinstance(stars, dict) else ()
     return {level: n for level, n in entries if type(n) is int and 1 <= n <= MAX_STARS}
+
+
+def _are_sound(stars: Any) -> bool:
+    won = sum(n != 0 for n in stars.values()) if isinstance(stars, dict) else None
+    return len(_valid_stars(stars)) == won
 
 
 def _loose_stars(text: str) -> Progress:

@@ -5,11 +5,9 @@ import re
 from datetime import UTC, datetime
 from urllib.parse import urlencode
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chromium import launch
-from tests.browser.hosts import voila_unless_thorough
 from tests.browser.player import COUNT_TONES, LEVELS, UNLOCKING, Player, new_device, save_with
 from tests.browser.standards import check_screen
 from tests.served import Served, free_port
@@ -57,7 +55,6 @@ def test_a_reload_mid_level_and_a_tab_closed_just_after_a_win(device, host):
     ends_with(enter(context, host, user="Ada"), host, "Ada", HARD)
 
 
-@pytest.mark.thorough
 def test_two_tabs(device, served):
     context = device()
     tabs = {level: enter(context, served, user="Ben", level=level) for level in (ONE, TWO)}
@@ -69,7 +66,6 @@ def test_two_tabs(device, served):
         ends_with(tab, served, "Ben", ONE, TWO)
 
 
-@pytest.mark.thorough
 def test_two_devices_that_each_played_offline(device, served):
     players = []
     for level in (ONE, TWO):
@@ -86,7 +82,6 @@ def test_two_devices_that_each_played_offline(device, served):
     players[0].sees("Total score 33")
 
 
-@voila_unless_thorough
 def test_a_failed_then_a_timed_out_first_read(device, host):
     host.ask_portal("Di", "data:set", key=KEY, value=save_with({THREE: 3}))
     player = enter(device(), host, user="Di", level=ONE, error="network_error", only="data:get")

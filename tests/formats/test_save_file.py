@@ -50,17 +50,18 @@ def test_a_damaged_save_gives_up_what_it_can(text, kept):
 
 
 @pytest.mark.parametrize(
-    ("save", "stars"),
+    ("save", "condition", "stars"),
     [
-        ({"levelStars": STARS, "totalScore": 21}, STARS),
-        ({"completedLevels": [*STARS, 7, {}]}, dict.fromkeys(STARS, 1)),
-        ({"completedLevels": [*STARS], "levelStars": {"4x4_2state_01": 3, "x": "3"}}, STARS),
-        ({"levelStars": None, "completedLevels": "none"}, {}),
+        ({"levelStars": STARS, "totalScore": 21}, "sound", STARS),
+        ({"completedLevels": [*STARS, 7, {}]}, "sound", dict.fromkeys(STARS, 1)),
+        ({"completedLevels": [*STARS], "levelStars": {"4x4_2state_01": 3}}, "sound", STARS),
+        ({"levelStars": STARS | {"4x4_2state_03": "3"}}, "damaged", STARS),
+        ({"levelStars": None, "completedLevels": "none"}, "damaged", {}),
     ],
 )
-def test_the_original_games_save_is_sound_and_gives_its_stars_alone(save, stars):
+def test_the_original_games_save_gives_its_stars_alone(save, condition, stars):
     reading = read_save(json.dumps(save))
-    assert (reading.condition, reading.progress.section("stars")) == ("sound", stars)
+    assert (reading.condition, reading.progress.section("stars")) == (condition, stars)
     assert reading.progress.document.keys() <= {"stars"}
 
 
