@@ -7,7 +7,7 @@ that a player's Python needs only `gettext`.
 import datetime
 import gettext
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -48,6 +48,8 @@ LANGUAGES = {
     "ja": "日本語",
 }
 OTHER_CODES = {"fil": "tl"}  # what browsers call a language, where PlayMesa differs
+# Who has a say in the language, the first before the others. The page's scripts are given this.
+DECIDERS = ("choice", "link", "profile", "browser")
 RIGHT_TO_LEFT = ("ar", "fa")
 CATALOGUES = Path(__file__).with_name("locale")
 FORMAT = "format"  # the context of the entries that Babel's data fills in
@@ -56,8 +58,9 @@ LEVELS = "levels"  # and of the texts of level files
 _language = ContextVar("language", default=ENGLISH)
 
 
-def best_language(tags: Iterable[str]) -> str:
-    """The first that we speak of tags such as `de`, `pt-BR` or `zh_cn`, or else English."""
+def best_language(asked: Mapping[str, Iterable[str]]) -> str:
+    """The first that we speak of each decider's tags, such as `pt-BR` or `zh_cn`; else English."""
+    tags = (tag for decider in DECIDERS for tag in asked.get(decider, ()))
     codes = (re.split("[-_]", tag.strip().lower())[0] for tag in tags)
     spoken = (OTHER_CODES.get(code, code) for code in codes)
     return next((code for code in spoken if code in LANGUAGES), ENGLISH)

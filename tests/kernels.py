@@ -8,7 +8,7 @@ from pathlib import Path
 
 from jupyter_client import KernelManager
 
-from lightsout.kernel_sockets import socket_options
+from lightsout.serve.kernels import socket_options
 
 
 class SocketKernels(KernelManager):

@@ -93,7 +93,7 @@ def _export_game(output: Path, settings: Settings, *, check: bool) -> None:
 
 
 def _export_shell(output: Path, url: str, settings: Settings) -> None:
-    from lightsout.export.shell import shell_site
+    from lightsout.export.game import shell_site
 
     parts = urlsplit(url)
     # The shell finds /health beside the game, so the path must read as a folder.

@@ -1,11 +1,12 @@
-"""The whole game as static files, which need no server of ours."""
+"""The game as static files: whole, needing no server of ours, or as a shell for a hosted one."""
 
 import json
+import zlib
 from pathlib import Path
 
 import msgspec
 
-from lightsout.export import languages, runtime
+from lightsout.export import runtime
 from lightsout.export.archive import SDK_PATH, Site, version_of
 from lightsout.export.downloads import build_facts, pyodide_in
 from lightsout.formats import pack_file
@@ -14,15 +15,26 @@ from lightsout.formats.campaign_file import pack_path, read_campaign
 from lightsout.formats.files import MIB, read_game_text
 from lightsout.formats.level_file import read_classic, set_path
 from lightsout.formats.settings import Settings
+from lightsout.i18n import ENGLISH, LANGUAGES, catalogue_path, is_installed
 from lightsout.ui.hosts import assets
-from lightsout.ui.hosts.first_screen import NIGHT, first_screen, page_top
-from lightsout.ui.hosts.page_texts import TITLE
+from lightsout.ui.hosts.first_screen import (
+    NIGHT,
+    SHELL,
+    TITLE,
+    first_screen,
+    inline_script,
+    page_top,
+    splash,
+    words_script,
+    words_swapper,
+)
 from lightsout.ui.runtime.markup import Html, join, tag
 
 _ICONS = Path(__file__).with_name("icons")
 _OFFLINE_TO_COME = "offline-unnamed.js"
 _MAX_FILE = 64 * MIB
 _ICON_SIDES = (192, 512)
+_LANGUAGES = "languages/"  # a player downloads only the files of their own
 
 
 def level_files(folder: Path) -> dict[str, bytes]:
@@ -58,15 +70,15 @@ def game_site(cache: Path, levels: dict[str, bytes], settings: Settings) -> Site
             "lock": build_facts(cache),
             "settings": msgspec.json.encode(settings).decode(),
         },
-        "catalogues": languages.add_catalogues(site),
+        "catalogues": _add_catalogues(site),
         "packs": {
             name: {"file": site.add_versioned(f"python/{name}.bin", pack), "size": len(pack)}
             for name, pack in runtime.make_packs(cache, levels).items()
         },
     }
-    top, words = page_top(TITLE, _app_links(site)), languages.add_words(site)
+    top, words = page_top(TITLE, _app_links(site)), _add_words(site)
     page = top + first_screen("exported", words, **config, offline=_OFFLINE_TO_COME)
-    common = {name for name in site if not name.startswith(languages.FOLDER)}
+    common = {name for name in site if not name.startswith(_LANGUAGES)}
     files = json.dumps(sorted(common - {SDK_PATH} | {site.sdk}))
     # The page names the service worker, whose name must change with anything else in the page.
     script = f"// {version_of(page.encode())}\nglobalThis.FILES = {files};\n"
@@ -99,3 +111,36 @@ def _app_links(site: Site) -> Html:
         tag("link", rel="manifest", href=site.add_versioned("app.json", json.dumps(manifest))),
         tag("link", rel="apple-touch-icon", href=icons[0]["src"]),
     )
+
+
+def shell_site(url: str) -> Site:
+    """A small page that frames the hosted game, and relays the SDK between it and a portal."""
+    site, flags = Site(), tag("code", id="lo-flags", dir="ltr")
+    causes = (
+        tag("p", text, flags if cause == "refused" else None, data_cause=cause, hidden=True)
+        for cause, text in SHELL.items()
+    )
+    body = join(
+        tag("iframe.hosted", id="lo-hosted", title=TITLE, allow="clipboard-write; autoplay"),
+        splash(TITLE, causes, id="lo-notice", role="status"),
+        words_swapper(_add_words(site)),
+        inline_script("shell", {"game": url}),
+    )
+    site["index.html"] = (page_top(TITLE) + body.text).encode()
+    return site
+
+
+def _add_words(site: Site) -> dict[str, str]:
+    """The texts of the pages before Python. Gives each file's name, by language."""
+    return {c: site.add_versioned(f"{_LANGUAGES}{c}.js", words_script(c)) for c in LANGUAGES}
+
+
+def _add_catalogues(site: Site) -> dict[str, str]:
+    """Deflated, as the packs of `runtime` are."""
+    return {
+        code: site.add_versioned(
+            f"{_LANGUAGES}{code}.bin", zlib.compress(catalogue_path(code).read_bytes(), 9)
+        )
+        for code in LANGUAGES
+        if code != ENGLISH and is_installed(code)
+    }

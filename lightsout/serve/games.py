@@ -17,9 +17,8 @@ import zmq.asyncio
 from jupyter_client.manager import AsyncKernelManager
 from voila.notebook_renderer import NotebookRenderer
 
-from lightsout.kernel_sockets import socket_options
 from lightsout.mesa.sdk import sdk_source
-from lightsout.serve.kernels import CAN_FORK, WARM_PARENT, PlayerKernels
+from lightsout.serve.kernels import CAN_FORK, WARM_PARENT, PlayerKernels, socket_options
 from lightsout.serve.levels import Edition, ServedLevels
 
 # Together they stay under the 30 s after which the page says that the start is slow.

@@ -10,19 +10,31 @@ from typing import Any
 
 from tornado.web import HTTPError, RedirectHandler, RequestHandler
 
-from lightsout.i18n import _, speaking
+from lightsout.i18n import LANGUAGES, _, best_language, speaking
 from lightsout.mesa.sdk import sdk_source
-from lightsout.serve.languages import language_of, words_files
-from lightsout.ui.hosts.first_screen import first_screen, page_top, splash, words_swapper
-from lightsout.ui.hosts.page_texts import FULL, NOT_FOUND, TITLE
+from lightsout.ui.hosts.first_screen import (
+    FULL,
+    NOT_FOUND,
+    TITLE,
+    first_screen,
+    page_top,
+    splash,
+    words_script,
+    words_swapper,
+)
 from lightsout.ui.runtime.markup import Html, tag
 
 RETRY_SECONDS = 5
 
-
-# The hosted shell (see export/shell.py) shows its frame only once it has heard this.
+# Python's own table. The module's also reads the system's, and Windows may call a script text.
+_MEDIA_TYPES = mimetypes.MimeTypes()
+# The hosted shell (see export/game.py) shows its frame only once it has heard this.
 _GREETING = tag("script", Html('parent === window || parent.postMessage("lights-out:here", "*")'))
 _HIDE_FIRST_SCREEN = "<style>#lo-root, #lo-start { display: none }</style>"
+
+
+def media_type(name: str) -> str:
+    return _MEDIA_TYPES.guess_type(name)[0] or "application/octet-stream"
 
 
 @cache
@@ -37,7 +49,7 @@ def game_page_top(base_url: str, language: str) -> str:
 def show_notice(
     handler: RequestHandler, status: int, title: str, text: str, retry: int = 0
 ) -> None:
-    """`title` and `text` come from `page_texts`."""
+    """`title` and `text` come from `first_screen`."""
     with speaking(language_of(handler)):
         top = page_top(_(title), _GREETING if retry else None)
     handler.set_status(status)
@@ -90,13 +102,24 @@ class PageHandler(RequestHandler):
         show_notice(self, 503, *FULL, RETRY_SECONDS)
 
 
+class FullHandler(PageHandler):
+    """The full page alone, for a proxy to show to those whom it turns away itself."""
+
+    async def get(self) -> None:
+        self._turn_away()
+
+    def head(self) -> None:
+        self._turn_away()
+
+
 class KernelHandler(RequestHandler):
-    """Tells a page whether its kernel is still there."""
+    """Tells a page whether its kernel is still there. The first asking claims its seat."""
 
     async def get(self, kernel_id: str) -> None:
         self.set_header("Cache-Control", "no-store")
         if not await self.settings["games"].check(kernel_id):
             raise HTTPError(404)
+        self.settings["seats"].claim(kernel_id)
         self.write({"id": kernel_id, "name": "python3", "execution_state": "idle"})
 
 
@@ -108,6 +131,8 @@ class LeaveHandler(RequestHandler):
     """
 
     async def post(self, kernel_id: str) -> None:
+        if kernel_id not in self.settings["games"].running:
+            raise HTTPError(404)  # a proxy then tries its next replica
         await self.settings["games"].end(kernel_id)
         self.set_status(204)
 
@@ -130,7 +155,7 @@ class AssetHandler(RequestHandler):
     head = get
 
     def _send(self, path: Path) -> None:
-        self.set_header("Content-Type", mimetypes.guess_type(path)[0] or "application/octet-stream")
+        self.set_header("Content-Type", media_type(path.name))
         # Extensions put a hash in their file names; Voilà's own files change with its version.
         is_hashed = "labextensions" in path.parts
         self.set_header("Cache-Control", f"public, max-age={31536000 if is_hashed else 600}")
@@ -180,3 +205,25 @@ class Redirect(RedirectHandler):
 class NotFoundHandler(RequestHandler):
     def prepare(self, *_path: Any) -> None:
         show_notice(self, 404, *NOT_FOUND)
+
+
+def language_of(visit: RequestHandler) -> str:
+    """A guess from the request, which the page corrects. Browsers list the most wanted first."""
+    asked = visit.request.query_arguments.get("lang", [b""])[0].decode(errors="replace")
+    accepted = visit.request.headers.get("Accept-Language", "").split(",")
+    return best_language({"link": [asked], "browser": [tag.partition(";")[0] for tag in accepted]})
+
+
+def words_files(base_url: str) -> dict[str, str]:
+    return {code: f"{base_url}words/{code}.js" for code in LANGUAGES}
+
+
+class WordsHandler(RequestHandler):
+    def get(self, code: str) -> None:
+        if code not in LANGUAGES:
+            raise HTTPError(404)
+        self.set_header("Content-Type", "text/javascript; charset=utf-8")
+        self.set_header("Cache-Control", "no-cache")
+        self.write(words_script(code))
+
+    head = get

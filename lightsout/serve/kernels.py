@@ -5,6 +5,7 @@ import json
 import os
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -22,6 +23,7 @@ _LAUNCHER = [sys.executable, "-P", "-m", "lightsout.serve.player_kernel"]
 # The matrices are tiny, so a pool of threads would only cost memory, and would not survive a fork.
 _ENV = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
 _FORK_SECONDS = 10
+_LONGEST_FOLDER = 85  # bytes; macOS allows a Unix socket's whole path 103
 
 
 class PlayerKernels(KernelSpecManager):
@@ -132,3 +134,15 @@ class _Grandchild(psutil.Process):
     def kill(self) -> None:
         with suppress(psutil.NoSuchProcess):
             super().kill()
+
+
+def socket_options(folder: Path, name: str) -> dict[str, str]:
+    """Options for a kernel manager, which put its sockets in `folder` where the system can.
+
+    Jupyter picks a kernel's TCP ports some time before the kernel binds them. If another program
+    takes one meanwhile, the kernel dies or never answers.
+    """
+    stem = folder / name
+    has_ipc = os.name == "posix" and len(bytes(folder)) <= _LONGEST_FOLDER
+    sockets = {"transport": "ipc", "ip": str(stem)} if has_ipc else {}
+    return {"connection_file": f"{stem}.json", **sockets}

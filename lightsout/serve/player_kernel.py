@@ -28,8 +28,6 @@ from comm.base_comm import BaseComm
 from jupyter_client.jsonutil import json_default
 from jupyter_client.session import Session
 
-from lightsout.serve.log import start_log
-
 _PROTOCOL = "5.3"
 _CHECK_SERVER_MS = 3000
 _MOST_RECORDS = 20  # so that no visitor can fill the log
@@ -152,6 +150,14 @@ class _Kernel:
         answer.add("status", {"execution_state": "idle"})  # the page then forgets its request
         _Answer.current = None
         return answer.messages
+
+
+def start_log() -> logging.Handler:
+    """The server and its kernels share one log: standard error."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    # Tornado warns of every malformed request, which is no fault of the host's.
+    logging.getLogger("tornado.general").setLevel(logging.ERROR)
+    return logging.root.handlers[0]
 
 
 def _run_cell(code: str, names: dict[str, Any]) -> object:

@@ -17,10 +17,9 @@ from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
 
 from lightsout.errors import InputError
-from lightsout.serve.door import Door
-from lightsout.serve.log import start_log
-from lightsout.serve.open_files import make_room, room_for_connections
+from lightsout.serve.door import Door, make_room, room_for_connections
 from lightsout.serve.options import Options
+from lightsout.serve.player_kernel import start_log
 from lightsout.serve.portal import portal_application
 from lightsout.serve.server import GameServer
 from lightsout.serve.zipped import zip_application

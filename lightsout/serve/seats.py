@@ -8,7 +8,8 @@ from time import monotonic
 
 from lightsout.serve.games import Games
 
-ARRIVAL_SECONDS = 60  # for a page to load its scripts and connect
+CLAIM_SECONDS = 5  # for a page to show that a browser runs it; a crawler or a preview never does
+ARRIVAL_SECONDS = 60  # for it then to load its scripts and connect
 RECONNECT_SECONDS = 15  # for a dropped connection to come back
 
 _CHECKS = 20  # kernels in one sweep; asking hundreds whether they live would hold up clicks
@@ -20,6 +21,7 @@ class Seats:
         self._arriving = 0
         self._connections: Counter[str] = Counter()
         self._deadlines: dict[str, float] = {}
+        self._claimed: set[str] = set()
         self._unchecked: list[str] = []
 
     @property
@@ -39,7 +41,14 @@ class Seats:
         finally:
             self._arriving -= 1
 
+    def claim(self, kernel_id: str) -> None:
+        """Only the first claim counts, so asking again keeps no seat for ever."""
+        if kernel_id not in self._claimed:
+            self._claimed.add(kernel_id)
+            self._deadlines[kernel_id] = monotonic() + ARRIVAL_SECONDS
+
     def connected(self, kernel_id: str) -> None:
+        self.claim(kernel_id)
         self._connections[kernel_id] += 1
         self.active(kernel_id)
 
@@ -56,9 +65,10 @@ class Seats:
         """Free the kernels that are overdue or dead."""
         now = monotonic()
         self._deadlines = {
-            kernel_id: self._deadlines.get(kernel_id, now + ARRIVAL_SECONDS)
+            kernel_id: self._deadlines.get(kernel_id, now + CLAIM_SECONDS)
             for kernel_id in self._games.running
         }
+        self._claimed &= self._deadlines.keys()
         overdue = [kernel_id for kernel_id, deadline in self._deadlines.items() if deadline < now]
         await asyncio.gather(*map(self._games.end, overdue))
         self._unchecked = self._unchecked or list(self._deadlines)

@@ -13,7 +13,7 @@ from voila.notebook_renderer import NotebookRenderer
 from voila.utils import get_page_config
 
 from lightsout.paths import project_folder
-from lightsout.serve import handlers, languages
+from lightsout.serve import handlers
 from lightsout.serve.games import Games
 from lightsout.serve.levels import ServedLevels
 from lightsout.serve.options import Options
@@ -82,8 +82,9 @@ class GameServer(Voila):  # type: ignore[misc]
         """Voilà's own list also serves the files beside the notebook."""
         routes = [
             ("", handlers.PageHandler, {}),
+            ("full", handlers.FullHandler, {}),
             ("health", handlers.HealthHandler, {}),
-            (languages.ROUTE, languages.WordsHandler, {}),
+            (r"words/(\w+)\.js", handlers.WordsHandler, {}),
             (r"sdk\.js", handlers.SdkHandler, {}),
             (f"api/kernels/{_KERNEL}", handlers.KernelHandler, {}),
             (f"api/kernels/{_KERNEL}/channels", SocketHandler, {}),

@@ -36,7 +36,7 @@ def main() -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # ended kernels leave no zombies
     sys.modules.update(dict.fromkeys(_UNWANTED))  # type: ignore[arg-type]
     player_kernel.prepare()
-    import_module("lightsout.ui.hosts.notebook")
+    import_module("lightsout.ui.hosts.widget")
     # The game imports some screens on first use, which every kernel would do for itself.
     for screen in walk_packages(screens.__path__, f"{screens.__name__}."):
         import_module(screen.name)

@@ -1,6 +1,5 @@
 """Serves an exported zip as a plain file host would, so that it can be tried before it goes out."""
 
-import mimetypes
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 from zlib import error as ZlibError  # noqa: N812
@@ -9,7 +8,7 @@ from tornado.web import Application, HTTPError, RequestHandler
 
 from lightsout.errors import InputError
 from lightsout.formats.files import MIB
-from lightsout.serve.handlers import Redirect
+from lightsout.serve.handlers import Redirect, media_type
 
 MAX_UNPACKED = 500 * MIB
 
@@ -19,7 +18,7 @@ class _FileHandler(RequestHandler):
         name = name or "index.html"
         if (content := self.settings["files"].get(name)) is None:
             raise HTTPError(404)
-        self.set_header("Content-Type", mimetypes.guess_type(name)[0] or "application/octet-stream")
+        self.set_header("Content-Type", media_type(name))
         self.set_header("Cache-Control", "no-cache")
         self.write(content)
 

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from lightsout.ui.hosts.notebook import BoardView, Game, Playground
+    from lightsout.ui.hosts.widget import BoardView, Game, Playground
 
 __all__ = ["BoardView", "Game", "Playground"]
 
@@ -13,4 +13,4 @@ def __getattr__(name: str) -> object:
     """The widgets load on first use, because the exported game runs where Jupyter does not."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module("lightsout.ui.hosts.notebook"), name)
+    return getattr(import_module("lightsout.ui.hosts.widget"), name)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from lightsout.ui.hosts.page_texts import CAUSES, FULL, NOT_FOUND
+from lightsout.ui.hosts.first_screen import CAUSES, FULL, NOT_FOUND
 from tests.browser.player import LEVELS, Player, framed
 from tests.browser.standards import check_screen
 from tests.browser.test_start import held_back

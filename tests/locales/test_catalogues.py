@@ -18,9 +18,11 @@ tr_tr vi_vn th_th sv_se cs_cz el_gr hu_hu ro_ro uk_ua id_id ms_my tl_ph bn_bd ta
 
 
 def test_each_of_the_portals_locales_has_a_language_of_its_own():
-    assert sorted(i18n.best_language([tag]) for tag in PLAYMESA.split()) == sorted(i18n.LANGUAGES)
-    assert i18n.best_language(["", "../de", "nb-NO", " FIL-ph ", "de"]) == "tl"
-    assert i18n.best_language(["klingon"]) == "en"
+    assert sorted(i18n.best_language({"browser": [tag]}) for tag in PLAYMESA.split()) == sorted(
+        i18n.LANGUAGES
+    )
+    assert i18n.best_language({"browser": ["", "../de", "nb-NO", " FIL-ph ", "de"]}) == "tl"
+    assert i18n.best_language({"browser": ["klingon"]}) == "en"
 
 
 @pytest.mark.parametrize("code", TRANSLATED)

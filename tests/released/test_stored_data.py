@@ -17,7 +17,7 @@ from lightsout.formats.playlog import read_logs
 from lightsout.formats.save_file import read_save, save_text
 from lightsout.formats.settings import VARIABLE
 from lightsout.packs import Variant
-from lightsout.serve.portal_store import PortalStore
+from lightsout.serve.portal import PortalStore
 from lightsout.ui import Game
 from tests.ui.fake_page import FakePage
 

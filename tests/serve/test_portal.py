@@ -3,9 +3,8 @@ import sqlite3
 import pytest
 
 from lightsout import InputError
-from lightsout.serve import portal_store
-from lightsout.serve.portal import Request, answer
-from lightsout.serve.portal_store import PortalStore
+from lightsout.serve import portal
+from lightsout.serve.portal import PortalStore, Request, answer
 
 
 @pytest.fixture
@@ -37,7 +36,7 @@ def test_data_belongs_to_its_user(ask):
 
 
 def test_a_leaderboard_keeps_each_users_best(ask, monkeypatch):
-    monkeypatch.setattr(portal_store, "BOARD_ROWS", 70)
+    monkeypatch.setattr(portal, "BOARD_ROWS", 70)
     for n in range(71):
         submit(ask, f"p{n}", n)
     assert submit(ask, "p40", 3) == {

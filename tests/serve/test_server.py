@@ -13,7 +13,7 @@ from websockets import ConnectionClosed
 
 from lightsout.cli import app
 from lightsout.serve import run, seats
-from lightsout.serve.open_files import make_room
+from lightsout.serve.door import make_room
 from lightsout.serve.seats import Seats
 from tests.served import Served, wait_until
 from tests.wire import BINARY, JSON, WirePlayer

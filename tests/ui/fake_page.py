@@ -94,6 +94,8 @@ class FakePage:
         heir = heir or self.storage.get(HEIR_KEY, "")
         if (heir or user) and (clicks := self._inherit("")):
             self._hello({"kind": "guest"}, clicks, "")
+        if isinstance(hello.get("languages"), list):
+            hello["languages"] = {"browser": hello["languages"]}
         account = {"kind": "member", "id": user, "name": user} if user else {"kind": "local"}
         self._hello(account, self._inherit(user or "") if is_another else [], heir, hello)
         self._run_calls()

@@ -12,7 +12,7 @@ from lightsout.i18n import _, level_text, speaking
 from lightsout.packs import Variant
 from lightsout.ui import Game
 from lightsout.ui.hosts import assets
-from lightsout.ui.hosts.page_texts import words
+from lightsout.ui.hosts.first_screen import words
 from tests.locales.catalogues import formats, template
 from tests.ui.fake_page import FakePage
 from tests.ui.tour import PSEUDO, pseudo_locale, toured
@@ -38,9 +38,9 @@ def texts(html):
 @pytest.mark.parametrize(
     ("chosen", "tags", "code"),
     [
-        ("ta", ["de", "fr_fr", "ja-JP"], "ta"),
-        (None, ["de", "fr_fr", "ja-JP"], "de"),
-        ("<b>", ["", "nb_no", "fr_fr", "ja-JP"], "fr"),
+        ("ta", {"browser": ["ja-JP"], "profile": ["fr_fr"], "link": ["de"]}, "ta"),
+        (None, {"browser": ["ja-JP"], "profile": ["fr_fr"], "link": ["de"]}, "de"),
+        ("<b>", {"browser": ["ja-JP"], "profile": ["nb_no", "fr_fr"], "link": [""]}, "fr"),
         (None, ["", "nb-NO"], "en"),
     ],
 )

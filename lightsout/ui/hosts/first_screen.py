@@ -1,13 +1,81 @@
-"""The HTML that a browser gets before there is any Python to talk to, under either host."""
+"""The HTML that a browser gets before there is any Python to talk to, under either host.
+
+scripts/words.js swaps its texts, so every language lists the same ones in the same order.
+"""
 
 import json
+import re
 from collections.abc import Mapping
+from functools import cache
+from html import unescape
 from urllib.parse import quote
 
-from lightsout.i18n import OTHER_CODES, _, direction, language
-from lightsout.ui.hosts import assets, page_texts
+from lightsout.formats.settings import Settings
+from lightsout.i18n import DECIDERS, N_, OTHER_CODES, _, direction, language, speaking
+from lightsout.ui.game import GameStage
+from lightsout.ui.hosts import assets
 from lightsout.ui.runtime.markup import Content, Html, tag
 from lightsout.ui.screens.routes import LINK_NAMES
+
+# Translators: The game's name. Leave it as it is.
+TITLE = N_("Lights Out")
+LOADING = N_("Switching on the lights…")
+RETRY = N_("Try again")
+NO_SCRIPT = N_("This game needs JavaScript.")
+
+# Why the game cannot start, by the names that scripts/page.js uses.
+CAUSES = {
+    "download": N_("A part of the game could not be downloaded. Check your connection."),
+    "slow": N_("The game is taking too long to start. You can keep waiting, or try again."),
+    "wasm": N_(
+        "The game needs WebAssembly, which is blocked here. A strict security mode of your "
+        "browser can do that: allow this site, or use another browser."
+    ),
+    "worker": N_(
+        "The game needs a web worker, which is blocked here. Allow this site in your browser "
+        "or its extensions, or use another browser."
+    ),
+    "old": N_("This browser is too old to run the game. Update the browser, or use another."),
+    "file": N_("The game cannot run from a file on this device. Put it on a web server."),
+    "fault": N_("Something went wrong on our side. Your progress is safe."),
+}
+
+# The server's pages in place of the game, each a title and a text.
+FULL = (
+    N_("Every seat is taken"),
+    N_("The game is full just now. This page tries again by itself in a moment."),
+)
+NOT_FOUND = N_("Nothing here"), N_("This address is not part of the game.")
+
+# What the hosted shell says. A full server needs no text here: its own page shows in the frame.
+SHELL = {
+    "loading": LOADING,
+    "down": N_("The game’s server is not answering. This page keeps trying by itself."),
+    # Translators: Flags are command-line options. They follow this text.
+    "refused": N_(
+        "The game’s server does not allow this page to show it. Its host needs these flags:"
+    ),
+}
+
+_ALL = (TITLE, RETRY, *CAUSES.values(), *FULL, *NOT_FOUND, *SHELL.values())
+
+
+def _first_menu() -> Html:
+    """The real menu, as it is before the player's save is known."""
+    return GameStage({}, Settings()).frame().html
+
+
+@cache
+def words(code: str) -> dict[str, object]:
+    with speaking(code):
+        in_menu = re.findall(r'>([^<]+)<|aria-label="([^"]+)"', _first_menu().text)
+        texts = [*map(_, _ALL), *(unescape(text or label) for text, label in in_menu)]
+        return {"language": language(), "direction": direction(), "texts": texts}
+
+
+def words_script(code: str) -> str:
+    return f"lightsOutWords.show({json.dumps(words(code))})"
+
 
 NIGHT = "#070a1c"
 _ICON = (
@@ -48,26 +116,24 @@ def splash(title: str, *content: Content, **attributes: object) -> Html:
 
 def words_swapper(files: Mapping[str, str]) -> Html:
     """Ends a page's texts. `files` has the address of each language's `words_script`."""
-    config = {"words": page_texts.words(language()), "files": files, "otherCodes": OTHER_CODES}
+    config: dict[str, object] = {"words": words(language()), "files": files}
+    config |= {"deciders": DECIDERS, "otherCodes": OTHER_CODES}
     return inline_script("words", config, "lo-words")
 
 
-def first_screen(script: str, words: Mapping[str, str], **config: object) -> str:
+def first_screen(script: str, files: Mapping[str, str], **config: object) -> str:
     """The real menu, with the script that takes its taps and starts the game behind it."""
-    title, loading = _(page_texts.TITLE), _(page_texts.LOADING)
+    title, loading = _(TITLE), _(LOADING)
     progress = tag("progress.meter", id="lo-progress", aria_label=loading)
-    causes = (
-        tag("p", _(text), data_cause=cause, hidden=True)
-        for cause, text in page_texts.CAUSES.items()
-    )
-    retry = tag("button.button.primary", _(page_texts.RETRY), type="button")
-    menu = tag("div.stage", page_texts.first_menu())
+    causes = (tag("p", _(text), data_cause=cause, hidden=True) for cause, text in CAUSES.items())
+    retry = tag("button.button.primary", _(RETRY), type="button")
+    menu = tag("div.stage", _first_menu())
     parts = (
         tag("div.root", menu, id="lo-root", data_starting=True),
         tag("div.outside.start", progress, tag("p", loading), id="lo-start", role="status"),
         splash(title, causes, retry, id="lo-trouble", role="alert", hidden=True),
-        tag("noscript", splash(title, tag("p", _(page_texts.NO_SCRIPT)))),
-        words_swapper(words),
+        tag("noscript", splash(title, tag("p", _(NO_SCRIPT)))),
+        words_swapper(files),
         inline_script(script, {"linkNames": LINK_NAMES, **config}),
     )
     return "".join(part.text for part in parts)

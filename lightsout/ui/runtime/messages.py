@@ -7,6 +7,7 @@ import msgspec
 from lightsout.mesa.sdk import Account
 
 Name = Annotated[str, msgspec.Meta(max_length=500)]
+Tags = Annotated[list[Name], msgspec.Meta(max_length=20)]  # of languages, the most wanted first
 
 
 class Envelope(msgspec.Struct):
@@ -40,7 +41,7 @@ class Hello(msgspec.Struct, tag="hello"):
     durable: bool = False
     link: dict[Name, Name] = {}
     address: Name = ""  # of the page, if it is one that a friend could open
-    languages: Annotated[list[Name], msgspec.Meta(max_length=20)] = []  # most wanted first
+    languages: dict[Name, Tags] = {}  # by decider: see `i18n.DECIDERS`
     unanswered: Annotated[list[Unanswered], msgspec.Meta(max_length=200)] = []  # this player's
     heir: str = ""  # the id of the first account to sign in since the guest last played
 

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from lightsout.i18n import ENGLISH, LANGUAGES, best_language, is_installed
 from lightsout.mesa.device import Device
@@ -26,11 +26,11 @@ class Language:
 
     def __init__(self, device: Device, on_failure: Callable[[], None]) -> None:
         self._device, self._on_failure = device, on_failure
-        self._tags: Sequence[str] = ()
+        self._tags: Mapping[str, Sequence[str]] = {}
         self._member = ""
         self._sync: Sync | None = None  # of a member
         self._saved_at = 0  # the second of the save's choice, once the device has that
-        self._asked = ""
+        self._asked = self._choosing = ""
         self.spoken = ENGLISH
 
     @property
@@ -41,14 +41,21 @@ class Language:
         return items[_KEY] if is_own and items.get(_KEY) in LANGUAGES else ""
 
     def choose(self, code: str) -> None:
+        """A choice counts only once its catalogue is here, so a failed one loses nothing."""
+        self._choosing = code
+        self._device.page.start(self._choose(code))
+
+    async def _choose(self, code: str) -> None:
+        if not await self._obtain(self._best(code)) or code != self._choosing:
+            return
         self._keep(code)
         if self._sync:
             second = max(int(time.time()), self._saved_at + 1)
             self._sync.record(Progress({"language": f"{second:012} {code}"}))
         self._asked = ""
 
-    def hear(self, tags: Sequence[str], account: Account, sync: Sync) -> None:
-        """`tags` are those of `?lang=`, the PlayMesa profile and the browser, in that order."""
+    def hear(self, tags: Mapping[str, Sequence[str]], account: Account, sync: Sync) -> None:
+        """`tags` are what the page is asked for, by each of `i18n.DECIDERS`."""
         self._member, self._sync = (account.owner, sync) if account.kind == "member" else ("", None)
         self._tags, self._asked, self._saved_at = tags, "", 0
         if self._device.items.get(_CHOOSER_KEY, self._member) != self._member:
@@ -61,7 +68,7 @@ class Language:
         if saved and int(saved[1]) > self._saved_at:
             self._saved_at = int(saved[1])
             self._keep(saved[2])
-        wanted = best_language([self.chosen, *self._tags])
+        wanted = self._best(self.chosen)
         if wanted != self._asked:
             self._asked = wanted
             if is_installed(wanted):
@@ -70,15 +77,20 @@ class Language:
             else:
                 self._device.page.start(self._fetch(wanted))
 
+    def _best(self, choice: str) -> str:
+        return best_language({**self._tags, "choice": [choice]})
+
     def _keep(self, code: str) -> None:
         self._device.put(_CHOOSER_KEY, self._member if code and self._member else None)
         self._device.put(_KEY, code or None)
 
     async def _fetch(self, code: str) -> None:
-        await Call("speak", (code,))
-        if code != self._asked:
-            return
-        if is_installed(code):
+        if await self._obtain(code) and code == self._asked:
             self.spoken = code
-        else:
+
+    async def _obtain(self, code: str) -> bool:
+        if not is_installed(code):
+            await Call("speak", (code,))
+        if not is_installed(code):
             self._on_failure()
+        return is_installed(code)

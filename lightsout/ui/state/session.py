@@ -101,7 +101,7 @@ class Session:
         if is_new:
             self.sync = Sync(self.device, self.mesa, self._explain, self.joined)
         self.sync.start()
-        self.language.hear(() if self.sandbox else hello.languages, self.account, self.sync)
+        self.language.hear({} if self.sandbox else hello.languages, self.account, self.sync)
         if is_new:
             self._tell_of_recording(is_at_menu=not hello.link)
 

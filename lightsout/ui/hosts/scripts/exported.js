@@ -5,7 +5,7 @@ import { openPage } from "./page.js";
 
 const DOWNLOAD_SHARE = 0.85; // of the progress bar; the rest is Python's start
 
-const page = openPage(installLanguage);
+const page = openPage({ install: installLanguage, giveUp });
 /**
  * See export/game.py.
  * @type {{
@@ -73,6 +73,16 @@ function keepForOffline() {
   if (window !== window.top) return;
   navigator.serviceWorker?.addEventListener("controllerchange", keepLanguages);
   navigator.serviceWorker?.register(offline).catch(() => {});
+}
+
+/** A new version that will not start gives way to the one that is kept for offline play. */
+async function giveUp() {
+  // offline.js keeps a version's page last, once it has all the rest.
+  const kept = navigator.serviceWorker?.controller && (await caches.match(new URL(".", location.href)));
+  const html = await kept?.text();
+  if (!html || html.includes(offline)) return undefined;
+  python?.terminate();
+  return html;
 }
 
 /** @param {Worker} worker */

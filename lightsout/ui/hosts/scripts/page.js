@@ -12,15 +12,20 @@ const PATIENCE_MS = 30_000;
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @param {(language: string) => Promise<void>} [install] Gives Python a catalogue that it lacks. */
-export function openPage(install = async () => {}) {
+/**
+ * @param {object} [host]
+ * @param {(language: string) => Promise<void>} [host.install] Gives Python a catalogue that it lacks.
+ * @param {() => Promise<string | undefined>} [host.giveUp] Stops, if it has another page that would start.
+ */
+export function openPage({ install = async () => {}, giveUp = async () => undefined } = {}) {
   /** @type {import("./words.js").PageWords} */
   const words = /** @type {any} */ (window).lightsOutWords;
   const [root, trouble] = [element("lo-root"), element("lo-trouble")];
   /** See hosts/first_screen.py. */
   const config = JSON.parse(element("lo-config").textContent ?? "");
   const address = openAddress(config.linkNames);
-  const { signal } = new AbortController();
+  const life = new AbortController();
+  const { signal } = life;
   /** @param {string} language */
   async function speak(language) {
     await install(language);
@@ -31,13 +36,24 @@ export function openPage(install = async () => {}) {
   let patience = 0;
 
   /** The first real cause is the one that stays. @param {Cause} cause */
-  function fail(cause) {
+  async function fail(cause) {
     clearTimeout(patience);
+    const other = root.hasAttribute("data-starting") && (await giveUp());
+    if (signal.aborted) return;
+    if (other) return replaceWith(other);
     if (!trouble.hidden && trouble.dataset.cause !== "slow") return;
     trouble.dataset.cause = cause;
     for (const text of trouble.querySelectorAll("p")) text.hidden = text.dataset.cause !== cause;
     [trouble.hidden, root.inert] = [false, true];
     trouble.querySelector("button")?.focus();
+  }
+
+  /** A reload would only bring this page again. @param {string} html */
+  function replaceWith(html) {
+    life.abort();
+    document.open();
+    document.write(html);
+    document.close();
   }
 
   function stopWaiting() {

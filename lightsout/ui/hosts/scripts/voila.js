@@ -14,7 +14,16 @@ async function attach(model) {
   watchConnection(model.widget_manager.kernel, page.client);
 }
 
+/** @returns {{baseUrl?: string, kernelId?: string}} Empty until the rest of the page has come. */
+const seat = () => JSON.parse(document.getElementById("jupyter-config-data")?.textContent || "{}");
+
 Object.assign(window, {
+  /** Voilà's template calls this. The server soon frees a seat that no browser claims. */
+  async lightsOutClaim() {
+    const { baseUrl, kernelId } = seat();
+    const reply = await fetch(`${baseUrl}api/kernels/${kernelId}`).catch(() => null);
+    if (reply?.status === 404) location.reload();
+  },
   /** The widget's script calls this. @param {import("./model.js").Model} model */
   lightsOutAttach: (model) => attach(model).catch(() => page.fail("fault")),
   voila_heartbeat() {},
@@ -22,7 +31,7 @@ Object.assign(window, {
 });
 // Voilà frees the kernel on leaving only once its scripts have run, and the menu shows long before.
 addEventListener("pagehide", () => {
-  const { baseUrl, kernelId } = JSON.parse(document.getElementById("jupyter-config-data")?.textContent || "{}");
+  const { baseUrl, kernelId } = seat();
   if (kernelId) navigator.sendBeacon(`${baseUrl}voila/api/shutdown/${kernelId}`);
 });
 /** @param {Event} event */

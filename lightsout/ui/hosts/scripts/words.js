@@ -1,13 +1,15 @@
 // Puts a page that has no Python yet into its reader's language: the first screen, or a message in
 // place of the game. A file host cannot know the language, nor a server the player's own choice.
-// See hosts/page_texts.py for the data. Once Python runs, it decides (state/language.py).
+// See hosts/first_screen.py for the data. Once Python runs, it decides (state/language.py).
+
+import { askedLanguages } from "../../runtime/scripts/languages.js";
 
 const CHOICE_KEY = "lightsout.language";
 const PROFILE_KEY = "lightsout-profile-languages"; // as last seen, for pages that have no SDK
 const BLANK_MS = 1500; // at most, so that the first language does not flash by
 
 /** @typedef {{language: string, direction: string, texts: string[]}} Words */
-/** @type {{words: Words, files: Record<string, string>, otherCodes: Record<string, string>}} */
+/** @type {{words: Words, files: Record<string, string>, deciders: string[], otherCodes: Record<string, string>}} */
 const config = JSON.parse(document.getElementById("lo-words")?.textContent ?? "");
 const html = document.documentElement;
 let shown = config.words;
@@ -53,13 +55,9 @@ function speak(language) {
  * @param {string} [chosen]
  */
 function follow(profile, chosen = "") {
-  const tags = [
-    chosen,
-    stored(CHOICE_KEY),
-    new URLSearchParams(location.search).get("lang") ?? "",
-    ...stored(PROFILE_KEY, profile?.join(" ")).split(" "),
-    ...navigator.languages,
-  ];
+  const asked = askedLanguages(stored(PROFILE_KEY, profile?.join(" ")).split(" "));
+  asked.choice = [chosen, stored(CHOICE_KEY)];
+  const tags = config.deciders.flatMap((decider) => asked[decider]);
   const codes = tags.map((tag) => tag.trim().toLowerCase().split(/[-_]/)[0]);
   const known = codes.map((code) => config.otherCodes[code] ?? code);
   speak(known.find((code) => Object.keys(config.files).includes(code)) ?? "en");

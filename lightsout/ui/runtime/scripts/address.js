@@ -15,6 +15,9 @@ import { recall, retain } from "./tab-memory.js";
 const LONGEST_VALUE = 500;
 const TRAVEL_MS = 1000;
 
+/** Whether this is the game's own page, and not a notebook. Only that has an address of ours. */
+export const ownsPage = () => "lightsOut" in document.body.dataset;
+
 /** @param {string[]} names The parameters of a query that are ours. */
 export function openAddress(names) {
   const isFramed = window !== window.top;

@@ -3,6 +3,7 @@
 
 import { openChannel } from "./channel.js";
 import { HEIR_KEY, openDevice } from "./device.js";
+import { askedLanguages } from "./languages.js";
 import { pageServices } from "./services.js";
 import { openSpeaker } from "./speaker.js";
 import { openUnanswered } from "./unanswered.js";
@@ -20,18 +21,9 @@ import { openView } from "./view.js";
  */
 
 const ACCOUNT_POLL_MS = 250;
-const MOST_LANGUAGES = 20;
-const LONGEST_TAG = 35;
 
 /** @param {Account} account */
 const ownerOf = ({ kind, id }) => (kind === "member" ? id : "");
-
-/** What the link, the player's profile and the browser ask for, in that order. @param {Portal} portal */
-function languages(portal) {
-  const linked = new URLSearchParams(location.search).get("lang") ?? "";
-  const tags = [linked, ...portal.profileLanguages(), ...navigator.languages];
-  return tags.slice(0, MOST_LANGUAGES).map((tag) => tag.slice(0, LONGEST_TAG));
-}
 
 /**
  * @param {object} options
@@ -77,7 +69,7 @@ export function openClient({ saves, address, speak = () => {}, signal }) {
       type: "hello",
       address: address?.own() ?? "",
       link: address?.link() ?? {},
-      languages: languages(portal),
+      languages: askedLanguages(portal.profileLanguages()),
     };
     /** @type {(player: Account, clicks: import("./unanswered.js").Entry[], to: string) => number} */
     const hello = (player, clicks, to) => {

@@ -1,6 +1,6 @@
 // A swipe or the wheel over `data-swipe` presses its `data-turn` button, "back" or "next".
 
-import { ownsPage } from "./own-page.js";
+import { ownsPage } from "./address.js";
 
 const SWIPE_PX = 48;
 const WHEEL_PAUSE_MS = 200;

@@ -2,7 +2,7 @@
 
 import { watchAim } from "./aim.js";
 import { tickClocks } from "./clock.js";
-import { ownsPage } from "./own-page.js";
+import { ownsPage } from "./address.js";
 import { watchDialogs } from "./dialogs.js";
 import { runErrand } from "./errands.js";
 import { fitLabels } from "./fit.js";

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 import pytest
 from jupyter_client import KernelManager
 
-from lightsout.kernel_sockets import socket_options
+from lightsout.serve.kernels import socket_options
 from tests.kernels import SocketKernels
 
 
