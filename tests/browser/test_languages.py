@@ -95,7 +95,8 @@ def test_a_late_sign_in_brings_the_profiles_language_and_keeps_the_board(device,
 
 def test_the_zip_keeps_its_players_language_for_offline_play(device, game_zip):
     with FileHost(unpacked(game_zip)) as files:
-        player = Player(device(locale="uk"), files.url)
+        player = Player(device(), files.url)
+        player.click("Language", "Українська")
         is_kept = """async () => {
             const [name] = await caches.keys();
             const kept = name ? await (await caches.open(name)).keys() : [];
@@ -104,6 +105,8 @@ def test_the_zip_keeps_its_players_language_for_offline_play(device, game_zip):
         player.until(lambda: player.page.evaluate(is_kept))
         files.files = {}
         player.page.context.set_offline(True)
+        player.click(said("uk", "Language"), "Polski")
+        player.sees(said("uk", CAUSES["download"]))
         player.reload()
         player.click(said("uk", "Play"))
         player.sees(said("uk", "Select Level"))

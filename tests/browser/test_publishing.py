@@ -103,15 +103,20 @@ def test_it_installs_plays_offline_and_takes_a_new_version_with_the_board_kept(d
         offline()
         goes_on_after_a_reload(1)
         page.context.set_offline(False)
-        host.files = later
+        # The new page arrives, but not its game.
+        host.files = {name: data for name, data in later.items() if "game-" not in name}
         goes_on_after_a_reload(2)
+        assert page.title() == "Lights Out"
+        assert [name for name in host.asked if "game-" in name and name not in files]
+        host.files = later
+        goes_on_after_a_reload(3)
         assert page.title() == "Next"
         player.until(lambda: page.evaluate(f"{IS_KEPT}('{later_worker}')"))
         player.until(lambda: len(page.evaluate("caches.keys()")) == 1)
         offline()
-        goes_on_after_a_reload(3)
+        goes_on_after_a_reload(4)
         assert page.title() == "Next"
-        player.sees_painted(LEVELS[HARD].board.press(0, 0).press(0, 1).press(0, 2))
+        player.sees_painted(LEVELS[HARD].board.press(0, 0).press(0, 1).press(0, 2).press(0, 3))
 
 
 def test_the_shell_relays_the_sdk_and_says_why_there_is_no_game(device, served, tmp_path):

@@ -1,5 +1,6 @@
 """Two replicas behind real nginx, with the configuration that we ship."""
 
+import asyncio
 import signal
 import subprocess
 
@@ -9,42 +10,67 @@ from lightsout.paths import project_folder
 from tests.browser.recovery import goes_on, mid_level
 from tests.programs import find_nginx
 from tests.served import Served, free_port, is_listening, wait_until
+from tests.wire import WirePlayer
 
 
-@pytest.mark.thorough
-def test_a_player_outlives_their_replica(device, tmp_path):
-    with Served() as first, Served() as second:
-        port, shipped = free_port(), (project_folder("voila") / "nginx.conf").read_text()
-        for old, new in (
-            (":8871", f":{first.port}"),
-            (":8872", f":{second.port}"),
-            ("8080", f"127.0.0.1:{port}"),
-        ):
-            shipped = shipped.replace(old, new)
-        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        scratch = "".join(f"{kind}_temp_path {tmp_path};" for kind in kinds)
-        (tmp_path / "nginx.conf").write_text(
-            f"daemon off; master_process off; pid {tmp_path}/pid; error_log stderr; events {{}}\n"
-            f"http {{ access_log off; {scratch}\n{shipped}}}"
-        )
-        with subprocess.Popen(
-            [find_nginx(), "-e", "stderr", "-c", tmp_path / "nginx.conf"]
-        ) as nginx:
-            try:
-                wait_until(lambda: is_listening(port))
-                player = mid_level(device(), f"http://127.0.0.1:{port}/")
-                spare, used = sorted(
-                    (first, second), key=lambda replica: replica.health()["players"]
-                )
-                (kernel,) = used.kernels()
-                used.stop(signal.SIGKILL)
-                player.cell(2, 2).click()
-                goes_on(player, (2, 2))
-                assert spare.health()["players"] == 1
-                wait_until(lambda: not kernel.is_running() or kernel.status() == "zombie")
-                # HEAD on the page starts no kernel.
-                for path, statuses in (("", {200, 429}), ("health", {200})):
-                    address = f"http://127.0.0.1:{port}/{path}"
-                    assert {player.page.request.head(address).status for _ in range(50)} == statuses
-            finally:
-                nginx.terminate()
+@pytest.fixture(scope="module")
+def replicas():
+    with Served("--max-players", 2) as small, Served("--max-players", 4) as large:
+        yield small, large
+
+
+@pytest.fixture(scope="module")
+def url(replicas, tmp_path_factory):
+    port, shipped = free_port(), (project_folder("voila") / "nginx.conf").read_text()
+    shipped = shipped.replace("8080", f"127.0.0.1:{port}")
+    for old, replica in zip((":8871", ":8872"), replicas, strict=True):
+        shipped = shipped.replace(old, f":{replica.port}")
+    folder = tmp_path_factory.mktemp("nginx")
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    scratch = "".join(f"{kind}_temp_path {folder};" for kind in kinds)
+    (folder / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid {folder}/pid; error_log stderr crit; events {{}}\n"
+        f"http {{ access_log off; {scratch}\n{shipped}}}"
+    )
+    with subprocess.Popen([find_nginx(), "-e", "stderr", "-c", folder / "nginx.conf"]) as nginx:
+        try:
+            wait_until(lambda: is_listening(port))
+            yield f"http://127.0.0.1:{port}/"
+        finally:
+            nginx.terminate()
+
+
+def test_a_classroom_behind_one_address_gets_the_seats_of_every_replica(replicas, url):
+    def seated():
+        return [replica.health()["players"] for replica in replicas]
+
+    async def scenario():
+        pupils = [await WirePlayer.join(url) for _ in range(4)]
+        assert seated() == [2, 2]
+        pupils += [await WirePlayer.join(url) for _ in range(2)]
+        for pupil in pupils:
+            await pupil.hello()
+            assert "Total score" in pupil.html
+        for pupil in pupils:
+            await pupil.leave()
+
+    asyncio.run(scenario())
+    assert seated() == [0, 0]
+
+
+def test_a_player_outlives_their_replica_and_a_crowd_is_asked_to_wait(device, replicas, url):
+    player = mid_level(device(), url)
+    spare, used = sorted(replicas, key=lambda replica: replica.health()["players"])
+    (kernel,) = used.kernels()
+    used.stop(signal.SIGKILL)
+    player.cell(2, 2).click()
+    goes_on(player, (2, 2))
+    assert spare.health()["players"] == 1
+    wait_until(lambda: not kernel.is_running() or kernel.status() == "zombie")
+
+    request = player.page.request
+    wait_until(lambda: request.head(url).status == 429, pause=lambda _: None)  # HEAD takes no seat
+    assert request.get(f"{url}health").ok
+    refusal = wait_until(lambda: not (reply := request.get(url)).ok and reply, pause=lambda _: None)
+    assert (refusal.status, refusal.headers["retry-after"]) == (429, "5")
+    assert "<h1>Every seat is taken" in refusal.text()

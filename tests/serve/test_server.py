@@ -5,6 +5,7 @@ import http.client
 import resource
 import signal
 import socket
+import urllib.request
 
 import pytest
 from tornado.httpclient import HTTPClientError
@@ -12,6 +13,7 @@ from typer.testing import CliRunner
 from websockets import ConnectionClosed
 
 from lightsout.cli import app
+from lightsout.export.archive import zipped
 from lightsout.serve import run, seats
 from lightsout.serve.door import make_room
 from lightsout.serve.seats import Seats
@@ -164,23 +166,36 @@ def test_seats_are_capped_only_if_the_limit_cannot_be_raised(
 
 
 def test_seats_are_freed_when_dropped_never_taken_up_or_idle(monkeypatch):
-    games = Games("dropped", "absent", "idle", "busy")
-    table = Seats(games, limit=4, idle_seconds=600)
+    games = Games("bare", "dropped", "absent", "idle", "busy")
+    table = Seats(games, limit=5, idle_seconds=600)
 
     def left_at(second):
         monkeypatch.setattr(seats, "monotonic", lambda: second)
         asyncio.run(table.sweep())
         table.active("busy")
+        table.claim("absent")
         return list(games.running)
 
     left_at(0)
     for kernel_id in ("dropped", "idle", "busy"):
         table.connected(kernel_id)
     table.disconnected("dropped")
-    assert len(left_at(10)) == 4
+    assert len(left_at(4)) == 5
+    assert left_at(6) == ["dropped", "absent", "idle", "busy"]
     assert left_at(20) == ["absent", "idle", "busy"]
     assert left_at(70) == ["idle", "busy"]
     assert left_at(610) == ["busy"]
+
+
+def test_media_types_owe_nothing_to_the_systems_table(tmp_path):
+    """Windows keeps that in its registry, where programs often call a script plain text."""
+    types = "import mimetypes; mimetypes.add_type('text/plain', '.js')"
+    (tmp_path / "sitecustomize.py").write_text(types)
+    (game := tmp_path / "game.zip").write_bytes(zipped({"index.html": b"", "worker.js": b""}))
+    with Served("--zip", game, "--portal", env={"PYTHONPATH": str(tmp_path)}) as served:
+        for script in (f"{served.url}worker.js", f"{served.portal_url}portal.js"):
+            with urllib.request.urlopen(script) as reply:
+                assert reply.headers.get_content_subtype() == "javascript"
 
 
 @pytest.mark.parametrize(
