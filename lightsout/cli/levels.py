@@ -62,7 +62,7 @@ def build(
         from lightsout.cli.puzzlegen import generate
 
         with refusing_bad_input():
-            generate(config.seeded(), verbose=False)
+            generate(config.seeded(), verbose=False, replace=True)
     elif (folder / "races").is_dir():
         output.print("The races are as they were. To build them too, add --races.")
 

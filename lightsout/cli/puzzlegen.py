@@ -24,9 +24,10 @@ from lightsout.cli.console import (
 from lightsout.design.words import counted
 from lightsout.errors import InputError, located, warn
 from lightsout.formats.bundle_file import BUNDLE_TIERS, PUZZLES_PER_BUNDLE
+from lightsout.formats.files import check_writable, remove_leftovers
 from lightsout.puzzlegen.bundles import ReportProgress, TierBundles, dropped_text, make_bundles
 from lightsout.puzzlegen.config import DEFAULT_PATH, Config, read_config, with_flag
-from lightsout.puzzlegen.output import prepare_folder, write_bundles
+from lightsout.puzzlegen.output import SEEDS, write_bundles
 
 NOTHING_WRITTEN = 1
 
@@ -58,6 +59,9 @@ def puzzlegen(
     output: Annotated[
         str | None, Option("-o", "--output", metavar="DIR", help="Folder for the bundles.")
     ] = None,
+    replace: Annotated[
+        bool, Option("--replace", help="Delete the folder's earlier bundles of the same tiers.")
+    ] = False,
     verbose: Annotated[
         bool, Option("-v", "--verbose", help="List every puzzle, and why candidates were dropped.")
     ] = False,
@@ -96,7 +100,7 @@ def puzzlegen(
         elif as_json or any_first_move:
             raise InputError("--json and --any-first-move go with --solve FILE")
         else:
-            generate(config.seeded(), verbose)
+            generate(config.seeded(), verbose=verbose, replace=replace)
 
 
 def _solve(path: Path, config: Config, as_json: bool, any_first_move: bool) -> None:
@@ -139,31 +143,31 @@ def _solve(path: Path, config: Config, as_json: bool, any_first_move: bool) -> N
         typer.echo(f"level {number}: {level.width}×{level.height}, {pieces}: {found}")
 
 
-def generate(config: Config, verbose: bool) -> None:
+def generate(config: Config, *, verbose: bool, replace: bool) -> None:
     start, folder = time.perf_counter(), config.output_dir
-    prepare_folder(folder)
+    remove_leftovers(folder)  # first, since they may be what fills the disk
+    check_writable(folder)
     with _progress_bars(config) as progress:
         made = make_bundles(config, progress)
-        older = write_bundles(config, made)  # before the bars' last drawing, which may fail
+        # Before the bars' last drawing, which may fail.
+        places = write_bundles(config, made, replace=replace)
     for tier in made:
         _print_tier(tier, verbose)
         for problem in tier.problems:
             print_warning(problem)
         if config.game == "lights" and tier.tier not in BUNDLE_TIERS:
             print_warning(f"the game's races load only the four usual tiers, and not {tier.tier}")
-    if older:
-        print_warning(
-            f"{folder} still holds {counted(len(older), 'older bundle')}, from {older[0].name} on"
-        )
     if not (written := sum(len(tier.bundles) for tier in made)):
         print_error(f"no bundle was written (seed {config.seed})")
         raise typer.Exit(NOTHING_WRITTEN)
     wanted = config.num_bundles * len(made)
     console().print(
-        f"\nWrote {f'{written:,} of ' if written < wanted else ''}{counted(wanted, 'bundle')} "
-        f"({written * PUZZLES_PER_BUNDLE:,} puzzles) to {printable(str(folder))} "
+        f"\nMade {f'{written:,} of ' if written < wanted else ''}{counted(wanted, 'bundle')} "
+        f"({written * PUZZLES_PER_BUNDLE:,} puzzles) "
         f"in {time.perf_counter() - start:.1f} s, with seed {config.seed}."
     )
+    saved = f"The new ones are in {folder}, and its {SEEDS} keeps their seed: {', '.join(places)}."
+    console().print(printable(saved if places else f"{folder} has them all already."))
 
 
 @contextmanager

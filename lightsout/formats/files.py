@@ -43,7 +43,7 @@ _NOT_TEXT = "this is not a text file; save a spreadsheet as CSV first"
 _FENCED = re.compile(r"(\s*+)```\w*+ *+(\n.*\n)```\s*+", re.DOTALL)
 _BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([][{}])')  # the group is empty for a string
 # As `write_atomically` names its copies. Those of earlier releases lack the number of the process.
-_STAGED = re.compile(r"\..+\.(?:bin|json|jsonl|toml|txt)\.[0-9a-f]{8}(?:\.(\d{1,9}))?")
+_STAGED = re.compile(r"\..+\.(?:bin|json|jsonl|log|toml|txt)\.[0-9a-f]{8}(?:\.(\d{1,9}))?")
 _FILLED_LINE = re.compile(r"\S.*")
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^".\n]*+"|'[^'.\n]*+')[ \t]*+){32}""")
 

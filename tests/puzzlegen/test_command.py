@@ -1,7 +1,9 @@
 import json
 import os
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from zlib import crc32
 
 import pytest
 from typer.testing import CliRunner
@@ -10,6 +12,8 @@ from lightsout.cli import puzzlegen
 from lightsout.cli.puzzlegen import app
 from lightsout.formats.bundle_file import read_bundles
 from lightsout.gravity import GravityLevel, level_bytes, read_levels
+from lightsout.puzzlegen import Config, make_bundles
+from lightsout.puzzlegen.output import write_bundles
 from tests.gravity import reference
 
 SIDECAR_LINE = re.compile(r"level_(\d): difficulty=(\d\.\d{4}) optimal_moves=(\d+)")
@@ -25,7 +29,8 @@ def run(arguments):
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in Path(folder).iterdir() if path.is_file()}
+    paths = (path for path in Path(folder).iterdir() if path.name not in (".lock", "seeds.log"))
+    return {path.name: path.read_bytes() for path in paths if path.is_file()}
 
 
 def sidecar(path):
@@ -39,7 +44,7 @@ def test_with_no_config_it_makes_twenty_medium_bundles_and_names_its_seed():
     result = run("")
     names = {f"bundle_medium_{n:03}.{suffix}" for n in range(20) for suffix in ("bin", "txt")}
     assert result.exit_code == 0 and contents("bundles").keys() == names
-    assert "100/100 puzzles" in result.stderr and "Wrote 20 bundles" in result.stdout
+    assert "100/100 puzzles" in result.stderr and "Made 20 bundles" in result.stdout
     seed = re.search(r"with seed (\d+)", result.stdout)[1]
     run(f"-s {seed} -o again")
     assert contents("again") == contents("bundles")
@@ -98,16 +103,57 @@ def test_a_tier_out_of_reach_exits_1_and_says_which_slots_and_why():
 def test_a_failed_write_leaves_the_old_bundles_whole():
     run("-n 10 -s 1")
     before = contents("bundles")
-    Path("bundles/bundle_medium_002.txt").mkdir()
-    result = run("-n 15 -s 2")
-    assert result.exit_code == 2 and "bundle_medium_002.txt: cannot be written" in result.stderr
+    Path("bundles/bundle_medium_001.txt").unlink()
+    Path("bundles/bundle_medium_001.txt").mkdir()
+    del before["bundle_medium_001.txt"]
+    result = run("-n 15 -s 2 --replace")
+    assert result.exit_code == 2 and "bundle_medium_001.txt: cannot be written" in result.stderr
     assert contents("bundles") == before
 
 
-def test_leftovers_of_a_longer_run_are_kept_and_pointed_out():
-    run("-n 15 -s 1")
-    assert "2 older bundles, from bundle_medium_001.bin on" in run("-n 5 -s 2").stderr
-    assert len(contents("bundles")) == 6
+def test_a_second_run_keeps_the_first_ones_bundles_and_the_log_makes_each_again():
+    run("-n 10")
+    first = contents("bundles")
+    assert "bundle_medium_002.bin to bundle_medium_002.bin" in run("-n 5").stdout
+    run("-n 5 --game lights")  # its sidecar must not take the name of a gravity bundle's
+    made = contents("bundles")
+    assert len(made) == 8 and first.items() < made.items()
+    for line in Path("bundles/seeds.log").read_text().splitlines():
+        name, flags = line.split()[0], line.partition(": ")[2]
+        assert "has them all already" in run(flags).stdout
+        run(f"{flags} -o again --replace")
+        assert made[name] in contents("again").values()
+    assert contents("bundles") == made
+    assert sorted(contents("again"))[0] == "bundle_medium_000.bin" and len(contents("again")) == 4
+
+
+def test_a_second_run_adds_lines_unless_it_is_to_replace_them():
+    Path("puzzlegen.cfg").write_text("[lights]\noutput_format = jsonl\nbundle_tier = easy")
+
+    def after(flags):
+        run(f"--game lights {flags}")
+        return list(read_bundles(Path("bundles"))["easy"])
+
+    first, both = after("-n 10 -s 1"), after("-n 5 -s 2")
+    assert (len(both), both[:2], after("-n 10 -s 1")) == (3, first, both)
+    assert after("-n 5 -s 2 --replace") == both[2:]
+    assert "easy.jsonl lines 3 to 3: --game lights -t easy -n 5 -s 2" in (
+        Path("bundles/seeds.log").read_text()
+    )
+
+
+def test_runs_that_write_at_once_lose_no_bundle():
+    configs = [Config(seed=seed, num_puzzles=5) for seed in range(1, 7)]
+    runs = [(config, make_bundles(config)) for config in configs]
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(lambda each: write_bundles(*each, replace=False), runs))
+    assert len(set(contents("bundles").values())) == 12
+    assert len(Path("bundles/seeds.log").read_text().splitlines()) == 6
+
+
+def test_a_seed_gives_the_bundles_that_it_gave_in_the_last_release():
+    run("-n 5 -s 7 -t all")
+    assert crc32(b"".join(dict(sorted(contents("bundles").items())).values())) == 2026379493
 
 
 @pytest.mark.parametrize(
@@ -146,7 +192,7 @@ def test_a_folder_that_cannot_be_written_is_refused_before_generating(folder, mo
 
 def test_drafts_of_killed_runs_are_cleared_and_no_other_file():
     dead = [".bundle_hard_000.bin.0123abcd", ".easy.jsonl.0123abcd.999999999"]
-    kept = [f".bundle_easy_000.bin.0123abcd.{os.getpid()}", ".gitkeep", ".notes.txt.0123abcd"]
+    kept = [f".bundle_easy_000.bin.0123abcd.{os.getpid()}", ".gitkeep", ".notes.txt.backup"]
     Path("bundles").mkdir()
     for name in dead + kept:
         Path("bundles", name).touch()
@@ -160,7 +206,7 @@ def test_the_drafts_that_a_run_makes_are_those_that_the_next_clears(monkeypatch)
         killed.setattr(Path, "replace", lambda *_: None)
         killed.setattr(Path, "unlink", lambda *_, **__: None)
         run("-n 5 -s 1 -t easy")
-    assert [name[0] for name in contents("bundles")] == [".", "."]
+    assert [name[0] for name in contents("bundles")] == [".", ".", "."]
     run("-n 5 -s 1")
     assert sorted(contents("bundles")) == ["bundle_medium_000.bin", "bundle_medium_000.txt"]
 
