@@ -17,7 +17,6 @@ dependencies:
   - jupyter_client>=8.6
   - jupyter_server>=2.14
   - jupyterlab>=4.4
-  - lifelines>=0.30
   - llvmlite>=0.44
   - matplotlib-base>=3.9
   - msgspec>=0.19

@@ -7,17 +7,21 @@ import pytest
 from msgspec.structs import replace
 
 from lightsout import Board, InputError, Rules
-from lightsout.design import calibrate, read_logs, simulated_attempts, simulated_playtest
+from lightsout.design import (
+    calibrate,
+    rate_levels,
+    read_logs,
+    simulated_attempts,
+    simulated_playtest,
+)
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.playtests.calibration import DEFAULT, FITTED, PAR
-from lightsout.design.playtests.costs import observed_costs
 from lightsout.design.playtests.presses import read_presses
 from lightsout.design.playtests.testers import simulated_record
 from lightsout.design.plots import plot_calibration
 from lightsout.design.widgets import Tuner
 from lightsout.packs import Level
 from lightsout.paths import levels_folder
-from lightsout.play.attempt import read_moves
 from lightsout.play.sight import DEFAULT_WEIGHTS, Weights, press_chances
 from lightsout.solver import solve
 from tests.design.old_driver import click, text
@@ -73,7 +77,7 @@ def test_a_fit_to_testers_who_follow_the_defaults_is_no_better_and_is_not_saved(
 
 
 def test_a_level_has_no_say_in_its_own_prediction(wayward, found):
-    wall, drumming = LEVELS[8], read_moves("p0.0p4.4" * 30)
+    wall, drumming = LEVELS[8], ["p0.0", "p4.4"] * 30
     changed = [
         simulated_record(each.player, each.started, wall, drumming, "left", 1, Random(0))
         if each.level == wall.id
@@ -100,7 +104,7 @@ def test_several_testers_files_are_fitted_and_saved_in_one_call(wayward, found, 
 
 def test_presses_are_scored_as_the_model_gives_them():
     board = Board.parse("_10/121/010", 3)
-    level, moves = Level(1, board, 1), read_moves("p0.1p1.1uh2.2p1.0")
+    level, moves = Level(1, board, 1), ["p0.1", "p1.1", "u", "h2.2", "p1.0"]
     record = simulated_record("a", 0, level, moves, "left", 1, Random(0))
     presses, faulty = read_presses([record], {"a": 0}, {(record.level, record.board): 0})
     first = board.press(0, 1)
@@ -117,7 +121,7 @@ def test_a_cost_counts_resets_and_doubles_for_hints_and_giving_up(wayward):
             for who in "abc"
             for n, (end, clicks, hints) in enumerate(tries)
         ]
-        return np.exp(observed_costs(attempts, {(wayward[0].level, wayward[0].board): 0}).cost)
+        return rate_levels(attempts).cost.dropna()
 
     assert wayward[0].optimal == 3
     assert cost(("reset", 4, 0), ("won", 5, 0), ("won", 3, 0))[0] == pytest.approx(9)

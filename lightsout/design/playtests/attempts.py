@@ -24,6 +24,7 @@ Columns: TypeAlias = Mapping[str, str] | None
 VERSION = ["level", "board"]  # a retuned level is another puzzle
 PLACE = [*VERSION, "set", "number", "current"]
 OTHER_GAME = "the log"  # the set of another game's levels; no pack's id has a space
+NO_ATTEMPTS = "there are no attempts; `lightsout play --record DIR` logs them"
 _CAMPAIGN = "the campaign"
 _IN_ORDER = 0.8  # of the steps to a new level must go forward, or the levels have no one order
 _FIELDS = ["player", "started", "attempt", "level", "outcome", "clicks", "hints", "seconds", "time"]
@@ -55,7 +56,9 @@ def read_playtest(attempts: Attempts, sets: Sets = None, columns: Columns = None
         attempts = checked_table(attempts, columns or {})
     homes = list(sets.values() if sets else [*read_classic().values(), *read_packs().values()])
     if not isinstance(attempts, pd.DataFrame):
-        return _placed(_record_table(attempts), homes)
+        if (table := record_table(attempts)).empty:
+            raise InputError(NO_ATTEMPTS)
+        return _placed(table, homes)
     table = _completed(attempts)
     levels = {level.id: level for home in homes for level in home.levels}
     if not table.level.isin(levels).all():
@@ -70,7 +73,8 @@ def visits(table: pd.DataFrame) -> pd.DataFrame:
     """A row for each player and board, with what they spent on it up to their first win.
 
     `won` is whether they ever won, `unaided` whether with no hint, and `at_once` whether also at
-    the first attempt. `is_open` is whether their last attempt has no ending.
+    the first attempt. `is_open` is whether their last attempt has no ending. `version` numbers
+    the levels and boards from 0, in sorted order.
     """
     keys = [*VERSION, "player"]
     earlier_wins = table.groupby(keys).won.cumsum() - table.won
@@ -81,14 +85,14 @@ def visits(table: pd.DataFrame) -> pd.DataFrame:
     spent["at_once"] = spent.unaided & (tries.size() == 1)
     spent["is_open"] = tries.is_open.last()
     spent["hinted_at_once"] = tries.hints.first() > 0
-    return spent
+    spent = spent.reset_index()
+    return spent.assign(version=spent.groupby(VERSION).ngroup())
 
 
-def _record_table(records: Iterable[Record]) -> pd.DataFrame:
+def record_table(records: Iterable[Record]) -> pd.DataFrame:
+    """A row for each attempt, in each player's order."""
     fields = attrgetter(*_FIELDS, "optimal")
     rows = [(*fields(record), _board_name(record.board, record.version)) for record in records]
-    if not rows:
-        raise InputError("there are no attempts; `lightsout play --record DIR` logs them")
     table = pd.DataFrame(rows, columns=[*_FIELDS, "par", "board"])
     table = table.assign(won=table.outcome == "won", is_open=table.outcome == "playing")
     table["time"] = table.time.where(table.time > 0)

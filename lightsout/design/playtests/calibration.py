@@ -12,7 +12,8 @@ import pandas as pd
 from lightsout.board import Board
 from lightsout.design.display import Notice, Table
 from lightsout.design.players.weights_file import write_weights
-from lightsout.design.playtests.costs import MIN_TESTERS, fit_trend, observed_costs, simulated_costs
+from lightsout.design.playtests.attempts import NO_ATTEMPTS, record_table, visits
+from lightsout.design.playtests.costs import MIN_TESTERS, fit_trend, level_costs, simulated_costs
 from lightsout.design.playtests.presses import Fit, Presses, fit_weights, read_presses
 from lightsout.design.words import counted, is_simulated
 from lightsout.errors import InputError
@@ -112,7 +113,8 @@ def calibrate(
         )
     fit = fit_weights(presses, len(testers))
 
-    costs = observed_costs(usable, versions).nlargest(MAX_LEVELS, "testers").sort_index()
+    seen = visits(record_table(usable))
+    costs = level_costs(seen, seen.clicks).nlargest(MAX_LEVELS, "testers").sort_index()
     records = [samples[version] for version in versions]
     boards = {n: board for n in costs.index if (board := _playable(records[n]))}
     costs = costs.loc[list(boards)]
@@ -150,8 +152,7 @@ def _read(logs: str | Path | Iterable[str | Path | Record]) -> tuple[list[Record
         Path(each).expanduser() for each in given if isinstance(each, str | Path)
     )
     if not (attempts := [*read, *(each for each in given if isinstance(each, Record))]):
-        usual = "there are no attempts; `lightsout play --record DIR` logs them"
-        raise InputError(next(iter(skipped), usual))
+        raise InputError(next(iter(skipped), NO_ATTEMPTS))
     return attempts, skipped
 
 

@@ -1,11 +1,11 @@
-"""What each level cost its testers, and what the model expects it to cost.
+"""What each level cost its testers, what the model expects, and which levels to change.
 
 A *cost* is the moves spent on a board up to its first win. Whoever needed a hint or gave up had not
 finished paying, so theirs is twice the sum of their moves and the par. Costs are averaged as
 logarithms, so that twice as hard means the same on every level.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -17,8 +17,6 @@ from lightsout.board import Board
 from lightsout.design.intervals import Z95, Floats
 from lightsout.design.players.population import population
 from lightsout.design.players.runs import play
-from lightsout.design.playtests.presses import Version
-from lightsout.formats.playlog import Record
 from lightsout.play.sight import Weights
 
 MIN_TESTERS = 3  # of a level, before it has a cost
@@ -28,25 +26,33 @@ _ROUNDS = 30
 _HUBER = 1.345  # deviations, past which a level pulls a trend no harder
 _RIDGE = 0.3  # which shares a slope between two scales that rise together
 _TREND_ROUNDS = 5
+MIN_ATTEMPTS = 5  # first attempts, before a level is judged
+MIN_LEVELS = 5  # judged levels of a set, before predictions are scaled to it
+MIN_RATIO = 1.3  # between cost and prediction, before a level is worth retuning
+_LEAST_ERRORS = 1.5
+# How many levels of a set may pass the bar by chance. A missed wall loses players, and a missed
+# walkover only a minute, so a wall is named on less evidence.
+_CHANCE_WALLS, _CHANCE_WALKOVERS = 1.0, 0.1
 
 
 def _log_cost(moves: ArrayLike, par: ArrayLike, unaided: ArrayLike) -> Floats:
     return np.log(np.maximum(1, np.where(unaided, moves, 2 * np.add(moves, par))), dtype=float)
 
 
-def level_costs(visits: pd.DataFrame) -> pd.DataFrame:
-    """For each `level` that enough testers played: `testers`, `cost` as a logarithm, and `error`.
+def level_costs(visits: pd.DataFrame, spent: pd.Series) -> pd.DataFrame:
+    """For each `version` that enough testers played: `testers`, `cost` as a logarithm, and `error`.
 
-    `visits` has a row for each `player` and level, with `moves`, `par`, `unaided` and `is_open`.
+    `spent` has the moves of each of the `visits`, or its seconds, and NaN where they are unknown.
     Each tester's own pace is taken out, since only the keener ones reach the late levels.
     """
+    table = visits.assign(spent=spent, par=visits.par.fillna(0)).dropna(subset="spent")
     # A closed tab stays open in the log. Past par it is a struggle, and before that says nothing.
-    table = visits[~visits.is_open.astype(bool) | (visits.moves > visits.par)]
-    table = table[table.groupby("level").player.transform("size") >= MIN_TESTERS]
+    table = table[~table.is_open.astype(bool) | (table.clicks > table.par)]
+    table = table[table.groupby("version").player.transform("size") >= MIN_TESTERS]
     if table.empty:
         return pd.DataFrame({"testers": [], "cost": [], "error": []})
-    costs = _log_cost(table.moves, table.par, table.unaided)
-    who, (where, numbers) = pd.factorize(table.player)[0], pd.factorize(table.level, sort=True)
+    costs = _log_cost(table.spent, table.par, table.unaided)
+    who, (where, numbers) = pd.factorize(table.player)[0], pd.factorize(table.version, sort=True)
     testers, paces = np.bincount(where), np.zeros(who.max() + 1)
     for _ in range(_ROUNDS):
         means = np.bincount(where, costs - paces[who]) / testers
@@ -56,24 +62,6 @@ def level_costs(visits: pd.DataFrame) -> pd.DataFrame:
     deviation = np.sqrt(np.square(costs - means[where] - paces[who]).sum() / spare)
     columns = {"testers": testers, "cost": means, "error": deviation / np.sqrt(testers)}
     return pd.DataFrame(columns, index=numbers)
-
-
-def observed_costs(attempts: Sequence[Record], levels: Mapping[Version, int]) -> pd.DataFrame:
-    """`level_costs` from records, by the numbers in `levels`."""
-    visits: dict[tuple[str, int], list[Record]] = {}
-    for record in sorted(attempts, key=lambda record: record.started):
-        tries = visits.setdefault((record.player, levels[record.level, record.board]), [])
-        if not tries or tries[-1].outcome != "won":
-            tries.append(record)
-    rows = [(*key, *_visit(tries)) for key, tries in visits.items()]
-    columns = ["player", "level", "moves", "par", "unaided", "is_open"]
-    return level_costs(pd.DataFrame(rows, columns=columns))
-
-
-def _visit(tries: Sequence[Record]) -> tuple[int, int, bool, bool]:
-    moves, outcome = sum(each.clicks for each in tries), tries[-1].outcome
-    is_unaided = outcome == "won" and not any(each.hints for each in tries)
-    return moves, tries[0].optimal, is_unaided, outcome == "playing"
 
 
 def simulated_costs(boards: Sequence[Board], pars: Sequence[int], weights: Weights) -> Floats:
@@ -123,26 +111,6 @@ def fit_trend(scales: Floats, values: Floats) -> Trend:
 def usual_miss(misses: Floats) -> float:
     """Their standard deviation, as the median miss gives it: a few large ones do not count."""
     return _MAD_TO_DEVIATION * float(np.median(np.abs(misses)))
-
-
-MIN_ATTEMPTS = 5  # first attempts, before a level is judged
-MIN_LEVELS = 5  # judged levels of a set, before predictions are scaled to it
-MIN_RATIO = 1.3  # between cost and prediction, before a level is worth retuning
-_LEAST_ERRORS = 1.5
-# How many levels of a set may pass the bar by chance. A missed wall loses players, and a missed
-# walkover only a minute, so a wall is named on less evidence.
-_CHANCE_WALLS, _CHANCE_WALKOVERS = 1.0, 0.1
-
-
-def costs_of(visits: pd.DataFrame, levels: pd.Series) -> pd.DataFrame:
-    """The `cost` in moves of each of the numbered `levels`, within `cost_low` to `cost_high`.
-
-    Where a log has no clicks, a visit counts as par, so that wins alone still give a cost.
-    """
-    table = visits.assign(level=levels, moves=visits.clicks.fillna(visits.par))
-    costs = level_costs(table[table.par > 0]).reindex(range(levels.max() + 1))
-    ends = {"cost": 0, "cost_low": -Z95, "cost_high": Z95}
-    return pd.DataFrame({name: np.exp(costs.cost + z * costs.error) for name, z in ends.items()})
 
 
 def scales_of(ratings: pd.DataFrame) -> Floats:

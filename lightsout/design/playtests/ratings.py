@@ -1,11 +1,14 @@
-"""Level difficulty, allowing for who played.
+"""A rating for each level, from its wins and its costs, and the levels to retune.
 
-A player wins with probability logistic(skill − difficulty). Raw win rates flatter late levels,
-which only the skilled reach; this model takes that out. Skills are normal around 0, with a spread
-that is fitted too. Each player's skill is summed out over a grid, since fitting one number to a
-few attempts would shrink the whole scale. A weak prior keeps a level that everyone wins finite.
-It is centred on the levels' own mean: centred on 0, many easy levels would outvote a few players,
-and make them all look gifted.
+A player wins with probability logistic(skill − difficulty), as in Rasch's model. Raw win rates
+flatter late levels, which only the skilled reach; this model takes that out. Skills are normal
+around 0, with a spread that is fitted too. Each player's skill is summed out over a grid, since
+fitting one number to a few attempts would shrink the whole scale. A weak prior keeps a level that
+everyone wins finite. It is centred on the levels' own mean: centred on 0, many easy levels would
+outvote a few players, and make them all look gifted.
+
+A few players nearly all win an early level and all fail a late one, so their wins say little, and
+their clicks and time much. Those costs then sharpen the rating.
 """
 
 from dataclasses import replace
@@ -27,7 +30,7 @@ from lightsout.design.playtests.attempts import (
     read_playtest,
     visits,
 )
-from lightsout.design.playtests.costs import advice_for, costs_of, scales_of, set_trend
+from lightsout.design.playtests.costs import advice_for, level_costs, scales_of, set_trend
 from lightsout.errors import InputError
 from lightsout.packs import Level
 from lightsout.play.sight import Weights
@@ -40,6 +43,11 @@ _SKILLS = np.linspace(-8, 8, 81)
 _DIFFICULTY_SPREAD = 3.0
 _IMAGINED_PLAYERS = 5  # of spread 1, which steady the fitted spread of a small test
 _MAX_STEPS = 100
+_ROUNDS = 60
+# Points of rating for each factor of e in cost. The prior decides only where wins cannot.
+_SLOPE, _SLOPE_SPREAD, _LEAST_SLOPE = 2.0, 1.0, 1.0
+_LUCK_IN_COMMON = 0.7  # the correlation that is assumed between the two errors
+_LEAST_SCATTER = 0.5  # points by which a level's rating may differ from what its cost suggests
 
 
 class Ratings(NamedTuple):
@@ -87,71 +95,16 @@ def fit_wins(
     return Ratings(difficulty, np.sqrt(np.diag(np.linalg.inv(curvature))))
 
 
-_LEVEL_SPREAD, _PLAYER_SPREAD = 1.5, 0.4  # priors, in logarithms of cost
-_NOISE, _IMAGINED_VISITS = 0.5, 5  # which keep a few equal costs from looking exact
-_ROUNDS, _SETTLED = 60, 1e-3
-# Points of rating for each factor of e in cost. The prior decides only where wins cannot.
-_SLOPE, _SLOPE_SPREAD, _LEAST_SLOPE = 2.0, 1.0, 1.0
-_LUCK_IN_COMMON = 0.7  # the correlation that is assumed between the two errors
-_LEAST_SCATTER = 0.5  # points by which a level's rating may differ from what its cost suggests
-
-
-class Costs(NamedTuple):
-    level: Floats  # NaN where nothing is known
-    error: Floats
-
-
-def fit_costs(
-    player: NDArray[np.integer], level: NDArray[np.integer], cost: Floats, exact: NDArray[np.bool_]
-) -> Costs:
-    """Estimate each level's part of log `cost`, by expectation and maximisation. NaN is skipped."""
-    from scipy.special import log_ndtr  # slow to import
-
-    levels, known = int(level.max()) + 1, np.isfinite(cost)
-    if not (known & exact).any():
-        return Costs(np.full(levels, np.nan), np.full(levels, np.nan))
-    player, level, exact = player[known], level[known], exact[known]
-    seen = cost[known] - cost[known][exact].mean()
-    of_level, of_player, noise = np.zeros(levels), np.zeros(player.max() + 1), _NOISE
-    for _ in range(_ROUNDS):
-        expected = of_level[level] + of_player[player]
-        z = (seen - expected) / noise
-        beyond, bound = z.copy(), z[~exact]  # the mean of what lies past a bound, in deviations
-        beyond[~exact] = np.exp(-(bound**2) / 2 - log_ndtr(-bound)) / np.sqrt(2 * np.pi)
-        miss = noise * beyond
-        weight = np.where(exact, 1, beyond * (beyond - z))  # a low bound tells next to nothing
-        level_weight = np.bincount(level, weight, levels) + (noise / _LEVEL_SPREAD) ** 2
-        step = np.bincount(level, miss, levels) - of_level * (noise / _LEVEL_SPREAD) ** 2
-        step = np.clip(step / level_weight, -0.5, 0.5)
-        of_level += step
-        miss -= weight * step[level]
-        is_settled = np.abs(step).max() < _SETTLED
-        player_weight = np.bincount(player, weight) + (noise / _PLAYER_SPREAD) ** 2
-        step = np.bincount(player, miss) - of_player * (noise / _PLAYER_SPREAD) ** 2
-        of_player += np.clip(step / player_weight, -0.5, 0.5)
-        doubt = weight * (1 / level_weight[level] + 1 / player_weight[player])
-        squares = noise**2 * (np.where(exact, z**2, 1 + z * beyond) + doubt).sum()
-        noise = np.sqrt((squares + _IMAGINED_VISITS * _NOISE**2) / (len(z) + _IMAGINED_VISITS))
-        if is_settled:
-            break
-    has_win = np.bincount(level, exact, levels) > 0
-    # With no win at all, low bounds would make a level that everyone fled look ordinary.
-    return Costs(np.where(has_win, of_level, np.nan), noise / np.sqrt(level_weight))
-
-
-def sharpened(wins: Ratings, measures: list[Costs], players: int) -> Ratings:
+def _sharpened(wins: Ratings, costs: pd.DataFrame, players: int) -> Ratings:
     """Weigh each rating from wins against the one that the level's costs suggest.
 
     A line through all the levels turns cost into rating, and their scatter around it says how far
     to trust it. So the scale stays that of the wins, and costs that tell nothing count for little.
     """
-    parts = np.ma.masked_invalid([measure.level for measure in measures])
-    has_cost = ~np.ma.getmaskarray(parts).all(axis=0)
+    has_cost = costs.cost.notna().to_numpy()
     if has_cost.sum() < 2:
         return wins
-    # Clicks and time move together, so their mean is taken to be no surer than either.
-    errors = np.ma.array([measure.error for measure in measures], mask=parts.mask)
-    cost, cost_error = (np.asarray(each.mean(axis=0))[has_cost] for each in (parts, errors))
+    cost, cost_error = costs[["cost", "error"]].to_numpy()[has_cost].T
     rating, variance = wins.difficulty[has_cost], wins.error[has_cost] ** 2
     slope, scatter = _SLOPE, _LEAST_SCATTER**2
     for _ in range(_ROUNDS):
@@ -199,23 +152,28 @@ def rate_levels(
     playtest = read_playtest(attempts, sets, columns)
     # A hint ends the unhinted attempt, unwon. To drop such attempts would hide the hardest levels,
     # where all who are stuck ask for a hint and only the winners would be left.
-    spent = visits(playtest.table).reset_index()
+    spent = visits(playtest.table)
     versions = spent.groupby(VERSION)
     ratings = versions.agg(
         attempts=("won", "size"), wins=("at_once", "sum"), hinted=("hinted_at_once", "sum")
     )
-    players, levels = pd.factorize(spent.player)[0], versions.ngroup().to_numpy()
+    players, levels = pd.factorize(spent.player)[0], spent.version.to_numpy()
     by_wins = fit_wins(players, levels, spent.at_once.to_numpy())
-    par = spent.par.where(spent.par > 0) if (spent.par > 0).any() else 1
-    costs = [
-        fit_costs(players, levels, np.log(cost.to_numpy(float)), spent.unaided.to_numpy())
-        for cost in (spent.clicks.clip(lower=1) / par, spent.seconds.clip(lower=0.5) / par)
-    ]
-    ratings["rating"], ratings["error"] = sharpened(by_wins, costs, players.max() + 1)
+    par = versions.par.first().where(lambda pars: pars > 0)
+    # Clicks and time move together, so their mean is taken to be no surer than either.
+    both = pd.concat(level_costs(spent, spent[name]) for name in ("clicks", "seconds"))
+    costs = both.groupby(level=0).mean().reindex(range(len(ratings)))
+    if par.notna().any():
+        costs["cost"] -= np.log(par.to_numpy(float))
+    ratings["rating"], ratings["error"] = _sharpened(by_wins, costs, players.max() + 1)
     ratings["low"], ratings["high"] = (ratings.rating + z * ratings.error for z in (-Z95, Z95))
     ratings["by_wins"] = by_wins.difficulty
-    ratings["par"] = versions.par.first().where(lambda pars: pars > 0)
-    ratings = ratings.join(costs_of(spent, versions.ngroup()).set_axis(ratings.index))
+    ratings["par"] = par
+    # Where a log has no clicks, a visit counts as par, so that wins alone still give a cost.
+    moves = spent.clicks.fillna(spent.par).where(spent.par > 0)
+    costs = level_costs(spent, moves).reindex(range(len(ratings))).set_axis(ratings.index)
+    for name, z in {"cost": 0, "cost_low": -Z95, "cost_high": Z95}.items():
+        ratings[name] = np.exp(costs.cost + z * costs.error)
     ratings, ours = playtest.by_version(ratings), playtest.levels
     weights = weights or read_weights()
     played = zip(ratings.level, ratings.board, strict=True)

@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from lightsout.design.intervals import wilson
+from lightsout.design.intervals import Z95, wilson
 from lightsout.design.playtests.attempts import (
     VERSION,
     Attempts,
@@ -173,20 +173,19 @@ def survival(ends: pd.DataFrame) -> pd.DataFrame:
     This is Kaplan and Meier's curve. A player counts from their first level to their furthest,
     and only one who "stopped" lowers it. It ends where nobody is left to follow.
     """
-    from lifelines import KaplanMeierFitter  # slow to import
-
     ends = ends.sort_values("first")
     past_a_gap = (ends["first"] > ends.number.cummax().shift()).cummax()
     ends = ends[~past_a_gap]
     numbers = np.arange(ends["first"].min(), ends.number.max() + 1)
-    fitted = KaplanMeierFitter().fit(
-        ends.number, ends.ending == "stopped", timeline=numbers, entry=ends["first"] - 0.5
-    )
-    share = fitted.survival_function_.to_numpy()[:, 0]
-    low, high = fitted.confidence_interval_.to_numpy().T
-    # Greenwood's interval has no width before the first quit or after the last.
     present = np.searchsorted(ends["first"], numbers, "right")
     present -= np.searchsorted(np.sort(ends.number), numbers)
+    stops = ends.number[ends.ending == "stopped"]
+    quits = np.bincount(stops - numbers[0], minlength=len(numbers))
+    share = np.cumprod(1 - quits / present)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        reach = Z95 * np.sqrt(np.cumsum(quits / present / (present - quits))) / np.log(share)
+    low, high = (np.nan_to_num(share ** np.exp(side * reach)) for side in (-1, 1))
+    # That is Greenwood's interval, which has no width before the first quit or after the last.
     low = np.where(share == 1, wilson(*[np.minimum.accumulate(present)] * 2)[0], low)
     before = np.concatenate([[1], share[:-1]])
     high = np.where(share == 0, wilson(0, present / before)[1], high)
@@ -222,7 +221,7 @@ def compare_versions(
     pair = _pair(met, str(level), versions)
     ends = endings(playtest, away, session, last_level)
     ending = ends[ends.level.isin(met.level)].set_index("player").ending
-    players = met[["level", "board", "player"]].join(visits(rows), on=["level", "board", "player"])
+    players = met[[*VERSION, "player"]].merge(visits(rows))
     players["ending"] = players.player.map(ending)
     groups = [players[players.board == version] for version in pair]
     measures = {
@@ -264,7 +263,7 @@ def _shares(before: pd.Series, after: pd.Series) -> tuple[float, ...]:
 
 def _means(before: pd.Series, after: pd.Series) -> tuple[float, ...]:
     """With Welch's interval, where each side has two players and they are not all alike."""
-    from scipy.stats import t  # slow to import
+    from scipy.special import stdtrit  # slow to import
 
     if before.empty or after.empty:
         return ()
@@ -273,5 +272,5 @@ def _means(before: pd.Series, after: pd.Series) -> tuple[float, ...]:
     variances, reach = np.array([before.var(), after.var()], float) / sizes, np.nan
     if variances.sum() > 0:
         freedom = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
-        reach = t.ppf(0.975, freedom) * np.sqrt(variances.sum())
+        reach = stdtrit(freedom, 0.975) * np.sqrt(variances.sum())
     return old, new, new - old, new - old - reach, new - old + reach

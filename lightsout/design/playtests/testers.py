@@ -1,15 +1,18 @@
-"""Simulated testers who play press by press, to try calibration on. No person played any of it."""
+"""Simulated playtests, on which the analysis can be tried. No person played any of them.
 
-from abc import ABC, abstractmethod
+Every tester takes the levels in order, asks for hints, retries and quits alike. Only the way in
+which they play one try differs.
+"""
+
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate, count
 from math import exp, log
 from pathlib import Path
 from random import Random
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import pandas as pd
 
@@ -20,18 +23,25 @@ from lightsout.design.words import counted
 from lightsout.errors import InputError, check_whole
 from lightsout.formats.playlog import Outcome, Record, read_logs
 from lightsout.formats.rules_schema import stored_rules
+from lightsout.layout import Layout
 from lightsout.packs import Level
 from lightsout.paths import levels_folder
-from lightsout.play.attempt import UNDO, Attempt, Move, read_moves
+from lightsout.play.attempt import MAX_HINTS, Move
 from lightsout.play.sight import NO_PRESS, Weights, press_chances
-from lightsout.rules import Cell, Rules
 from lightsout.solver import solve
 
-MAX_TESTERS = 1_000
+# From a level and the number of earlier tries at it to the moves, as a log has them, and their end.
+Play: TypeAlias = Callable[[Level, int], tuple[list[str], Board]]
+
+MAX_TESTERS, MAX_PLAYERS = 1_000, 20_000  # who choose each press, and who do not
 _HINTS = 0.3  # the chance of taking hints, when out of patience
 _RETRIES = 0.35  # of starting again after a failure
 _QUITS_WON, _QUITS_BEATEN = 0.005, 0.05  # of leaving the game, after a level
 _FADING = 0.95  # of insight, with each further press that the board needs
+_PRACTICE = 0.5  # points of rating by which each further try is easier
+_HABITS = ("greedy", "reader", "dabbler", "local")
+_SKIPPED_LISTED = 10
+_UNDO = "u"
 
 
 def simulated_playtest(
@@ -61,149 +71,54 @@ def simulated_playtest(
     attempts: list[Record] = []
     for n in range(testers):
         rng = Random(f"tester {seed} {n}")
-        patience = round(rng.uniform(25, 60))
         # Even steps from -1 to 1, so that few testers are as typical as many.
-        rank = (2 * n + 1) / testers - 1
-        tester = (
-            _Obedient(rng, patience, 1.4**rank, weights)
-            if weights
-            else _Wayward(rng, patience, 0.72 + 0.15 * rank, _HABITS[(n + seed) % len(_HABITS)])
-        )
-        attempts += _visit(f"simulated-{n}", tester, levels, walls)
+        tester = _Chooser(rng, round(rng.uniform(25, 60)), (2 * n + 1) / testers - 1, walls)
+        habit = _HABITS[(n + seed) % len(_HABITS)]
+        play = partial(tester.obey, weights) if weights else partial(tester.follow, habit)
+        attempts += _visit(f"simulated-{n}", levels, play, rng)
     return attempts
 
 
-# A playtest writes the same few boards, rules and moves thousands of times.
-_text, _stored = lru_cache(maxsize=4096)(str), lru_cache(maxsize=64)(stored_rules)
+def simulated_attempts(
+    levels: Sequence[Level], difficulties: Sequence[float], players: int, seed: int = 0
+) -> list[Record]:
+    """Simulate a playtest whose true ratings are `difficulties`, by players of varied skill.
 
+    Each ending is drawn from its level's rating, and the presses are made up to suit it. For
+    testers who choose each press, there is `simulated_playtest`.
+    """
+    check_whole(players, "players", 1, MAX_PLAYERS)
+    rng, scripts = Random(seed), {}
+    for level, rating in zip(levels, difficulties, strict=True):
+        plan, words = solve(level.board).order, _words(level.board.rules.layout)
+        right = [[words[cell]] for cell in plan]
+        slips = [[words[cell], _UNDO] for cell in level.board.rules.buttons if cell not in plan]
+        ends = level.board.after(*plan[:-1]), level.board.after(*plan)
+        scripts[level.id] = rating, right, slips, ends
 
-def simulated_record(
-    player: str,
-    started: int,
-    level: Level,
-    moves: Sequence[Move],
-    outcome: Outcome,
-    pace: float,
-    rng: Random,
-) -> Record:
-    """The line that the game would log for these moves, at about `pace` seconds a press."""
-    kinds = [move.kind for move in moves]
-    waits = [0.3 if kind == "undo" else pace * (0.3 + 1.4 * rng.random()) for kind in kinds]
-    times = tuple([round(1000 * seconds) for seconds in accumulate(waits)])
-    return Record(
-        player=player,
-        attempt=str(started),
-        started=started,
-        level=level.id,
-        board=_text(level.board),
-        optimal=level.optimal,
-        outcome=outcome,
-        clicks=kinds.count("press") + kinds.count("hint"),
-        hints=kinds.count("hint"),
-        seconds=round(max(times, default=0) / 1000),
-        mode="pack" if level.own_id else "classic",
-        rules=_stored(level.board.rules),
-        moves=tuple(map(_text, moves)),
-        times=times,
+    def play(skill: float, level: Level, tries: int) -> tuple[list[str], Board]:
+        """The plan, or all but its last press, among wrong presses that are undone."""
+        rating, right, slips, ends = scripts[level.id]
+        wins = rng.random() < 1 / (1 + exp(rating - skill - _PRACTICE * tries))
+        wasted = round(len(right) * rng.expovariate(3 if wins else 1)) + (not wins)
+        steps = right[:-1] + (rng.choices(slips, k=wasted) if slips else [])
+        rng.shuffle(steps)
+        return [word for step in steps + right[-1:] * wins for word in step], ends[wins]
+
+    visits = (
+        _visit(f"simulated-{n}", levels, partial(play, rng.gauss()), rng) for n in range(players)
     )
+    return [record for visit in visits for record in visit]
 
 
-@dataclass
-class _Tester(ABC):
-    rng: Random
-    patience: int  # moves in one attempt
-    skill: float
-
-    @abstractmethod
-    def play(self, attempt: Attempt, skill: float) -> Iterator[Attempt]:
-        """Go on pressing for as long as asked."""
-
-
-@dataclass
-class _Obedient(_Tester):
-    weights: Weights
-
-    def play(self, attempt: Attempt, skill: float) -> Iterator[Attempt]:
-        rules, own, last = attempt.start.rules, self.weights.scaled(skill), NO_PRESS
-        while True:
-            chances = press_chances(rules, [attempt.board.excess], last, own)[0].tolist()
-            (last,) = self.rng.choices(range(rules.cell_count), chances)
-            yield (attempt := attempt.push(Move("press", divmod(last, rules.width))))
-
-
-@dataclass
-class _Wayward(_Tester):
-    """Uses what the model's players may not, a solution, and has no weights at all."""
-
-    habit: str
-
-    def play(self, attempt: Attempt, skill: float) -> Iterator[Attempt]:
-        rng, states = self.rng, attempt.start.rules.states
-        needed, last = Counter(solve(attempt.board).cells), None
-        while True:
-            right = sorted(+needed)
-            if rng.random() < skill * _FADING ** (needed.total() - 1):
-                cell = rng.choice(right)
-            else:
-                cell = rng.choice(_tempting(attempt.board, self.habit, last) or right)
-            yield (attempt := attempt.push(Move("press", cell)))
-            if cell not in right and rng.random() < skill / 2:
-                attempt = attempt.push(UNDO)
-            else:
-                needed[cell] = (needed[cell] - 1) % states
-            last = cell
-
-
-_HABITS = ("greedy", "reader", "dabbler", "local")
-
-
-def _tempting(board: Board, habit: str, last: Cell | None) -> list[Cell]:
-    """The presses among which a habit chooses."""
-    rules, wrong = board.rules, board.excess
-    cells = {divmod(n, rules.width): lights for n, lights in enumerate(rules.effects) if lights}
-    lit = {cell: sum(wrong[n] > 0 for n in lights) for cell, lights in cells.items()}
-    useful = [cell for cell in cells if lit[cell] and cell != last]
-    if habit == "greedy":
-        return sorted(useful, key=lambda cell: len(cells[cell]) - 2 * lit[cell])[:3]
-    if habit == "reader":
-        return [cell for cell in useful if lit[cell] > 1][:4]
-    if habit == "local" and last:
-        return [cell for cell in useful if cell[0] == last[0] or cell[1] == last[1]]
-    return useful
-
-
-def _visit(
-    player: str, tester: _Tester, levels: Sequence[Level], walls: Mapping[int, float]
-) -> Iterator[Record]:
-    rng, started = tester.rng, count()
-    pace = rng.uniform(1.5, 4)
-    for level in levels:
-        outcome: Outcome = "reset"
-        while outcome == "reset":
-            attempt = _try(tester, level.board, tester.skill * (1 - walls.get(level.number, 0)))
-            outcome = "won" if attempt.is_won else "reset" if rng.random() < _RETRIES else "left"
-            moves = read_moves(attempt.log)
-            yield simulated_record(player, next(started), level, moves, outcome, pace, rng)
-        if rng.random() < (_QUITS_WON if outcome == "won" else _QUITS_BEATEN):
-            return
-
-
-def _try(tester: _Tester, board: Board, skill: float) -> Attempt:
-    played = tester.play(Attempt.begin(board), skill)
-    attempt = next(each for each in played if each.is_won or each.clicks >= tester.patience)
-    if tester.rng.random() < _HINTS:
-        while attempt.hints_left and not attempt.is_won:
-            attempt = attempt.push(attempt.hint())
-    return attempt
-
-
-MAX_PLAYERS = 20_000
-_SKIPS = 0.04  # the chance of passing over a level
-_HINTS2 = 0.15  # of taking a hint, when stuck
-_RETRIES = 0.55  # of trying again after a failure
-_QUITS_WON, _QUITS_BEATEN = 0.012, 0.1  # of leaving the game, after a level
-_PRACTICE = 0.5  # how much easier each further attempt is
-_SKIPPED_LISTED = 10
+def planted_difficulties(levels: Sequence[Level], surprises: Mapping[int, float]) -> list[float]:
+    """Make up ratings that climb with simulated effort, plus `surprises` by level number."""
+    scale = [log(effort) for effort in difficulty(level.board for level in levels)]
+    low, span = min(scale), (max(scale) - min(scale)) or 1
+    return [
+        -3 + 4 * (value - low) / span + surprises.get(level.number, 0)
+        for level, value in zip(levels, scale, strict=True)
+    ]
 
 
 def _log_folder(logs: str | Path) -> Path:
@@ -249,68 +164,114 @@ def recorded_or_simulated(
     return simulated_attempts(levels, difficulties, players, seed), "simulated", notice
 
 
-def planted_difficulties(levels: Sequence[Level], surprises: Mapping[int, float]) -> list[float]:
-    """Make up ratings that climb with simulated effort, plus `surprises` by level number."""
-    scale = [log(effort) for effort in difficulty(level.board for level in levels)]
-    low, span = min(scale), (max(scale) - min(scale)) or 1
-    return [
-        -3 + 4 * (value - low) / span + surprises.get(level.number, 0)
-        for level, value in zip(levels, scale, strict=True)
-    ]
-
-
-def simulated_attempts(
-    levels: Sequence[Level], difficulties: Sequence[float], players: int, seed: int = 0
-) -> list[Record]:
-    """Simulate a playtest: players of varied skill go in order, and skip, retry, ask and quit.
-
-    Each ending is drawn from its level's rating, and the presses are made up to suit it. For
-    testers who choose each press, there is `simulated_playtest`.
-    """
-    check_whole(players, "players", 1, MAX_PLAYERS)
-    rng, course = Random(seed), list(zip(levels, difficulties, strict=True))
-    plans = {level.id: solve(level.board).cells for level in levels}
-    visits = (_visit2(f"simulated-{n}", course, plans, rng) for n in range(players))
-    return [record for visit in visits for record in visit]
-
-
-def _visit2(
-    player: str, course: list[tuple[Level, float]], plans: dict[str, list[Cell]], rng: Random
-) -> Iterator[Record]:
-    skill, started = rng.gauss(), count()
-    hand = Random(skill)
-    for level, rating in course:
-        if rng.random() < _SKIPS:
-            continue
+def _visit(player: str, levels: Sequence[Level], play: Play, rng: Random) -> Iterator[Record]:
+    pace, started = rng.uniform(1.5, 4), count()
+    for level in levels:
         for tries in count():
-            unaided = rng.random() < 1 / (1 + exp(rating - skill - _PRACTICE * tries))
-            hints = int(not unaided and rng.random() < _HINTS2)
-            outcome: Literal["won", "reset", "left"] = "won"
-            if not unaided and not hints:
+            moves, board = play(level, tries)
+            for _ in range(MAX_HINTS * (rng.random() < _HINTS)):
+                if not board.is_solved:
+                    board = board.after(cell := solve(board).order[0])
+                    moves.append(_words(board.rules.layout, "hint")[cell])
+            outcome: Outcome = "won"
+            if not board.is_solved:
                 outcome = "reset" if rng.random() < _RETRIES else "left"
-            clicks = round(level.optimal * (1 + rng.expovariate(3 if unaided else 1)))
-            pace = rng.uniform(1.5, 4)
-            moves = _moves(plans[level.id], level, clicks, hints, outcome == "won", hand)
-            yield simulated_record(player, next(started), level, moves, outcome, pace, hand)
+            yield simulated_record(player, next(started), level, moves, outcome, pace, rng)
             if outcome != "reset":
                 break
         if rng.random() < (_QUITS_WON if outcome == "won" else _QUITS_BEATEN):
             return
 
 
-def _moves(
-    plan: list[Cell], level: Level, clicks: int, hints: int, wins: bool, rng: Random
-) -> list[Move]:
-    """`clicks` presses: the plan, or all but its last, among wrong presses that are undone."""
-    order, wrong = rng.sample(plan, len(plan)), _slips(level.board.rules, frozenset(plan))
-    steps: list[tuple[Move, ...]] = [(Move("press", cell),) for cell in order[:-1]]
-    last = [Move("hint" if hints else "press", order[-1])] if wins else []
-    steps += rng.choices(wrong, k=clicks - len(steps) - len(last)) if wrong else []
-    rng.shuffle(steps)
-    return [move for step in steps for move in step] + last
+# A playtest writes the same few boards, rules and moves thousands of times.
+_text, _stored = lru_cache(maxsize=4096)(str), lru_cache(maxsize=64)(stored_rules)
 
 
-@lru_cache(maxsize=1024)
-def _slips(rules: Rules, plan: frozenset[Cell]) -> list[tuple[Move, ...]]:
-    buttons = (divmod(n, rules.width) for n, lights in enumerate(rules.effects) if lights)
-    return [(Move("press", cell), UNDO) for cell in buttons if cell not in plan]
+@lru_cache(maxsize=64)
+def _words(layout: Layout, kind: Literal["press", "hint"] = "press") -> list[str]:
+    return [str(Move(kind, place)) for place in layout.places]
+
+
+def simulated_record(
+    player: str,
+    started: int,
+    level: Level,
+    moves: Sequence[str],
+    outcome: Outcome,
+    pace: float,
+    rng: Random,
+) -> Record:
+    """The line that the game would log for these moves, at about `pace` seconds a press."""
+    waits = [0.3 if move == _UNDO else pace * (0.3 + 1.4 * rng.random()) for move in moves]
+    times = tuple([round(1000 * seconds) for seconds in accumulate(waits)])
+    return Record(
+        player=player,
+        attempt=str(started),
+        started=started,
+        level=level.id,
+        board=_text(level.board),
+        optimal=level.optimal,
+        outcome=outcome,
+        clicks=len(moves) - moves.count(_UNDO),
+        hints="".join(moves).count("h"),
+        seconds=round(max(times, default=0) / 1000),
+        mode="pack" if level.own_id else "classic",
+        rules=_stored(level.board.rules),
+        moves=tuple(moves),
+        times=times,
+    )
+
+
+@dataclass
+class _Chooser:
+    """A tester who chooses each press, in one of two ways."""
+
+    rng: Random
+    patience: int  # moves in one try
+    rank: float  # of skill, from −1 to 1
+    walls: Mapping[int, float]
+
+    def obey(self, weights: Weights, level: Level, tries: int) -> tuple[list[str], Board]:
+        """Play as the player model does."""
+        own = weights.scaled(1.4**self.rank * (1 - self.walls.get(level.number, 0)))
+        board, last, moves = level.board, NO_PRESS, list[str]()
+        while not board.is_solved and len(moves) < self.patience:
+            chances = press_chances(board.rules, [board.excess], last, own)[0].tolist()
+            (last,) = self.rng.choices(range(len(chances)), chances)
+            board = board.after(last)
+            moves.append(_words(board.rules.layout)[last])
+        return moves, board
+
+    def follow(self, habit: str, level: Level, tries: int) -> tuple[list[str], Board]:
+        """Use what the model's players may not, a solution, and else a habit."""
+        skill = (0.72 + 0.15 * self.rank) * (1 - self.walls.get(level.number, 0))
+        rng, board, last, moves = self.rng, level.board, NO_PRESS, list[str]()
+        needed = Counter(solve(board).order)
+        for clicks in count(1):
+            right = sorted(+needed)
+            sees = rng.random() < skill * _FADING ** (needed.total() - 1)
+            last = rng.choice(right if sees else _tempting(board, habit, last) or right)
+            moves.append(_words(board.rules.layout)[last])
+            after = board.after(last)
+            if after.is_solved or clicks == self.patience:
+                break
+            if last not in right and rng.random() < skill / 2:
+                moves.append(_UNDO)
+            else:
+                board, needed[last] = after, (needed[last] - 1) % board.rules.states
+        return moves, after
+
+
+def _tempting(board: Board, habit: str, last: int) -> list[int]:
+    """The presses among which a habit chooses."""
+    rules, wrong, places = board.rules, board.excess, board.rules.layout.places
+    lit = [sum(wrong[cell] > 0 for cell in lights) for lights in rules.effects]
+    useful = [cell for cell in rules.buttons if lit[cell] and cell != last]
+    if habit == "greedy":
+        return sorted(useful, key=lambda cell: len(rules.effects[cell]) - 2 * lit[cell])[:3]
+    if habit == "reader":
+        return [cell for cell in useful if lit[cell] > 1][:4]
+    if habit == "local" and last != NO_PRESS:
+        row, column = places[last]
+        return [cell for cell in useful if places[cell][0] == row or places[cell][1] == column]
+    return useful
