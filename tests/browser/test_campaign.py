@@ -225,7 +225,11 @@ def test_the_fullest_screens_fit_a_phone_either_way_up_with_no_tiny_symbol(devic
         if number in (10, 20):
             play_stored_run(page, LEVELS[number])
             screens[f"victory {number}"] = page.html
-    for width, height in (PHONE, SIDEWAYS):
-        player.page.set_viewport_size({"width": width, "height": height})
-        faults = {name: player.page.evaluate(FIT, html) for name, html in screens.items()}
-        assert {name: found for name, found in faults.items() if found} == {}, (width, height)
+    boards = {name: html for name, html in screens.items() if name.startswith("play")}
+    for font in ("its own", "Noto Sans"):  # which is wider and taller
+        if font != "its own":
+            player.page.add_style_tag(content=f".lo-stage {{ font-family: {font} !important }}")
+        for (width, height), shown in ((PHONE, screens), (SIDEWAYS, screens), ((375, 553), boards)):
+            player.page.set_viewport_size({"width": width, "height": height})
+            faults = {name: player.page.evaluate(FIT, html) for name, html in shown.items()}
+            assert {name: found for name, found in faults.items() if found} == {}, (font, width)

@@ -246,7 +246,7 @@ class Tour:
 @cache
 def toured(languages=MEASURED):
     screens, stops, known = set(), [], 0
-    campaign = mock.patch("lightsout.ui.state.careers.read_campaign", return_value=shipped())
+    campaign = mock.patch("lightsout.formats.campaign_file.read_campaign", return_value=shipped())
     with pseudo_locale() as pseudo, campaign:
         for page in _walk():
             screens.add(page.html)
