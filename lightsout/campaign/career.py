@@ -125,7 +125,7 @@ class Career(Belongings):
             if not self.power_ups(kind):
                 raise Refused(Refusal("no power-up", kind))
             career = career._counted(kind, amount=1)
-        if isinstance(move, Undo) and (kind := _power_up_for(run.earlier[-1], _to_undo(run))):
+        if isinstance(move, Undo) and (kind := _power_up_for(run.earlier[-1], run.standing[-1])):
             career = career._returned(kind, 1)
         if after.won:
             ledger = with_win(career._ledger, level.id, after.stars)
@@ -213,17 +213,6 @@ def _position_keys(run: Run) -> list[str]:
     facts = at.wave, at.cells, at.tray, at.held, run.next_piece
     texts = (repr((mark, *facts)) for mark in run.level.fingerprints)
     return [f"{zlib.crc32(text.encode()):08x}"[:5] for text in texts]
-
-
-def _to_undo(run: Run) -> Move:
-    """The last press or bomb that stands."""
-    standing: list[Move] = []
-    for move in run.moves:
-        if isinstance(move, Press | Bomb):
-            standing.append(move)
-        elif isinstance(move, Undo):
-            standing.pop()
-    return standing[-1]
 
 
 def _power_up_for(at: Position, move: Move) -> PowerUp | None:

@@ -169,6 +169,25 @@ class Run:
     def is_over(self) -> bool:
         return self.won or self.loss is not None
 
+    @property
+    def has_cost(self) -> bool:
+        """Whether coins or power-ups have gone into the run."""
+        return any(
+            isinstance(move, HintBought | Undo | Bomb) or (isinstance(move, Press) and move.turns)
+            for move in self.moves
+        )
+
+    @property
+    def standing(self) -> list[Press | Bomb]:
+        """The presses and bombs that have not been taken back."""
+        standing: list[Press | Bomb] = []
+        for move in self.moves:
+            if isinstance(move, Press | Bomb):
+                standing.append(move)
+            elif isinstance(move, Undo):
+                standing.pop()
+        return standing
+
     def meets(self, requirement: Requirement) -> bool:
         return measure_requirement(self.level, self.position, self.undos, requirement).met
 

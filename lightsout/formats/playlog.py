@@ -81,7 +81,7 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
         if self.mode == "campaign":
             raise InputError("a campaign attempt is replayed by runs(), not by steps()")
         attempt = Attempt.begin(self.start())
-        for move in read_moves("".join(self.moves)):
+        for move in read_moves("".join(self.moves), attempt.start.rules.layout):
             yield move, (attempt := attempt.push(move))
 
     def first_run(self) -> "Run":

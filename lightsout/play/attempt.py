@@ -1,13 +1,14 @@
 """One try at a board. An attempt plus a move gives a new attempt, so a save is a list of moves."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 from typing import Literal, NamedTuple, Self
 
 from lightsout.board import Board
 from lightsout.errors import InputError
-from lightsout.rules import Cell
+from lightsout.layout import Layout
 from lightsout.solver import Unsolvable, solve
 
 MAX_HINTS = 3
@@ -19,26 +20,31 @@ _MOVE = re.compile(r"([ph])(\d{1,2})\.(\d{1,2})|([ur])")
 
 class Move(NamedTuple):
     kind: Literal["press", "hint", "undo", "redo"]
-    cell: Cell = (0, 0)
+    cell: int = 0
 
-    def __str__(self) -> str:
-        """Such as `p2.3` or `u`."""
-        place = f"{self.cell[0]}.{self.cell[1]}" if self.kind in ("press", "hint") else ""
-        return self.kind[0] + place
+    def text(self, layout: Layout) -> str:
+        """Such as `u`, or `p2.3`, which gives the cell's row and column."""
+        if self.kind in ("undo", "redo"):
+            return self.kind[0]
+        return "{}{}.{}".format(self.kind[0], *layout.places[self.cell])
 
 
 UNDO, REDO = Move("undo"), Move("redo")
 
 
-def read_moves(log: str) -> list[Move]:
+def read_moves(log: str, layout: Layout) -> list[Move]:
     """The moves in an attempt's `log`, such as `p2.3uh0.1`."""
     if _MOVE.sub("", log):
         raise InputError("this is not a list of moves")
-    steps = {"u": UNDO, "r": REDO}
-    return [
-        steps[step] if step else Move("hint" if kind == "h" else "press", (int(row), int(column)))
-        for kind, row, column, step in _MOVE.findall(log)
-    ]
+    moves = []
+    for kind, row, column, step in _MOVE.findall(log):
+        if step:
+            moves.append(UNDO if step == "u" else REDO)
+        elif (cell := layout.cell_at(int(row), int(column))) is None:
+            raise InputError(f"the move {kind}{row}.{column} cannot be made here")
+        else:
+            moves.append(Move("hint" if kind == "h" else "press", cell))
+    return moves
 
 
 @dataclass(frozen=True)
@@ -50,7 +56,7 @@ class Attempt:
     cursor: int = 0
     clicks: int = 0
     hints: int = 0
-    log: str = ""
+    moves: tuple[Move, ...] = ()
     reviewed: bool = False  # played straight after a review, which showed a solution
 
     @classmethod
@@ -58,11 +64,25 @@ class Attempt:
         return cls(board, (board,))
 
     @classmethod
+    def pressed(cls, board: Board, cells: Iterable[int]) -> Self:
+        return reduce(cls.push, (Move("press", cell) for cell in cells), cls.begin(board))
+
+    @classmethod
     def replay(cls, board: Board, log: str) -> Self:
         """The attempt whose `log` this is."""
         if len(log) > MAX_LOG:
             raise InputError("this is not a list of moves")
-        return reduce(cls.push, read_moves(log), cls.begin(board))
+        return reduce(cls.push, read_moves(log, board.rules.layout), cls.begin(board))
+
+    @property
+    def words(self) -> list[str]:
+        """Each move as text."""
+        layout = self.start.rules.layout
+        return [move.text(layout) for move in self.moves]
+
+    @property
+    def log(self) -> str:
+        return "".join(self.words)
 
     @property
     def board(self) -> Board:
@@ -71,6 +91,8 @@ class Attempt:
     @property
     def is_won(self) -> bool:
         return self.board.is_solved
+
+    is_over = is_won  # an attempt cannot be lost
 
     @property
     def hints_left(self) -> int:
@@ -83,25 +105,23 @@ class Attempt:
             return self.cursor > 0
         if move.kind == "redo":
             return self.cursor < len(self.trail) - 1
-        return self.start.rules.can_press(move.cell) and (
-            move.kind != "hint" or self.hints_left > 0
-        )
+        return self.board.can_press(move.cell) and (move.kind != "hint" or self.hints_left > 0)
 
     def push(self, move: Move) -> Self:
         if not self.allows(move):
-            raise InputError(f"the move {move} cannot be made here")
-        log = f"{self.log}{move}"
+            raise InputError(f"the move {move.text(self.start.rules.layout)} cannot be made here")
+        moves = (*self.moves, move)
         if move.kind in ("undo", "redo"):
-            return replace(self, cursor=self.cursor + (1 if move == REDO else -1), log=log)
-        trail = (*self.trail[: self.cursor + 1][-MAX_UNDO:], self.board.press(*move.cell))
-        hints = self.hints + (move.kind == "hint")
+            return replace(self, cursor=self.cursor + (1 if move == REDO else -1), moves=moves)
+        trail = (*self.trail[: self.cursor + 1][-MAX_UNDO:], self.board.after(move.cell))
+        clicks, hints = self.clicks + 1, self.hints + (move.kind == "hint")
         return replace(
-            self, trail=trail, cursor=len(trail) - 1, clicks=self.clicks + 1, hints=hints, log=log
+            self, trail=trail, cursor=len(trail) - 1, clicks=clicks, hints=hints, moves=moves
         )
 
     def hint(self) -> Move:
         """A press from a shortest plan for the present position."""
-        return Move("hint", solve(self.board).cells[0])
+        return Move("hint", solve(self.board).order[0])
 
     def fewest_clicks(self) -> int:
         """The lowest count at which this attempt can still end, undoing first if that helps."""

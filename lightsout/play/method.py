@@ -14,7 +14,7 @@ import numpy as np
 from lightsout.board import Board
 from lightsout.linear import modulo, row_reduce, span, system
 from lightsout.play.attempt import Attempt
-from lightsout.rules import Cell, Rules
+from lightsout.rules import Rules
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,13 @@ def has_method(rules: Rules) -> bool:
     return rules.is_classic and rules.states <= 3 and rules.height >= 3
 
 
-def chase_presses(board: Board) -> list[Cell]:
+def chase_presses(board: Board) -> list[int]:
     """The cells below the lights of the highest lit row; none if only the bottom row is left."""
     for row, lights in enumerate(board.rows[:-1]):
         if any(lights):
-            return [(row + 1, column) for column, light in enumerate(lights) if light]
+            return [
+                (row + 1) * len(lights) + column for column, light in enumerate(lights) if light
+            ]
     return []
 
 
@@ -45,7 +47,7 @@ def chase(board: Board) -> Board:
     000/000/101
     """
     while cells := chase_presses(board):
-        board = board.press(*cells[0])
+        board = board.after(cells[0])
     return board
 
 
@@ -68,7 +70,7 @@ def mending_table(rules: Rules) -> tuple[Mend, ...]:
     [(0, (0, 0, 0, 1, 1)), (1, (0, 1, 0, 0, 1)), (2, (0, 0, 0, 1, 0))]
     """
     width, states, solver = rules.width, rules.states, system(rules)
-    left = (chase(Board.dark(rules).press(0, column)).rows[-1] for column in range(width))
+    left = (chase(Board.dark(rules).after(column)).rows[-1] for column in range(width))
     bottoms = np.array(list(left), np.uint8)
     columns = row_reduce(bottoms, states, width)
     quiet_tops = span(solver.null_space[:, :width], states)

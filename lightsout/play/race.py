@@ -5,6 +5,7 @@ from datetime import date
 from typing import Self, TypeAlias
 
 from lightsout.board import Board
+from lightsout.play.attempt import Attempt, Move
 from lightsout.play.progress import Progress
 
 Splits: TypeAlias = tuple[int, ...]  # the clock at the end of each board, such as (8200, 21900)
@@ -18,9 +19,10 @@ class Race:
     boards: tuple[Board, ...]
     started: int  # since the epoch, so that no reload can set the clock back
     splits: Splits = ()
+    attempts: tuple[Attempt, ...] = ()  # one for each board that has been begun
 
     @property
-    def is_finished(self) -> bool:
+    def is_over(self) -> bool:
         return len(self.splits) >= len(self.boards)
 
     @property
@@ -28,12 +30,26 @@ class Race:
         """The index of the board in play; at the finish, of the last."""
         return min(len(self.splits), len(self.boards) - 1)
 
+    @property
+    def attempt(self) -> Attempt:
+        begun = self.attempts[self.stage :]
+        return begun[0] if begun else Attempt.begin(self.boards[self.stage])
+
+    @property
+    def board(self) -> Board:
+        return self.attempt.board
+
     def clock(self, now: int) -> int:
         latest = self.splits[-1] if self.splits else 0
-        return latest if self.is_finished else min(max(now - self.started, latest), LONGEST)
+        return latest if self.is_over else min(max(now - self.started, latest), LONGEST)
 
-    def with_board_cleared(self, now: int) -> Self:
-        return replace(self, splits=(*self.splits, self.clock(now)))
+    def push(self, move: Move, now: int) -> Self:
+        attempt = self.attempt.push(move)
+        splits = (*self.splits, self.clock(now)) if attempt.is_won else self.splits
+        return replace(self, splits=splits, attempts=(*self.attempts[: self.stage], attempt))
+
+    def with_board_reset(self) -> Self:
+        return replace(self, attempts=self.attempts[: self.stage])
 
 
 def bundle_of_day(day: date, count: int) -> int:
@@ -88,6 +104,11 @@ def _run_text(splits: Splits) -> str:
 
 def _splits(words: list[str]) -> Splits:
     return tuple(map(int, words)) if all(w.isdecimal() and len(w) < 10 for w in words) else ()
+
+
+def gap(milliseconds: int, rival: int) -> float:
+    """The seconds between two times as `clock_text` shows them, so that the figures add up."""
+    return (milliseconds // 100 - rival // 100) / 10
 
 
 def clock_text(milliseconds: int, *, tenths: bool = True) -> str:

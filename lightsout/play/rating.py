@@ -28,6 +28,7 @@ _LANE = re.compile(
     rf"([0-9]{{10}}) ([0-9]{{1,4}}) ([0-9]{{1,3}}) ([0-9]{{1,9}}) ([0-9]{{1,10}})"
     rf"(?:{_RESULT.pattern}){{0,{RESULTS_KEPT}}}"
 )
+_FOLDED = re.compile(rf"([0-9]{{10}}) ([0-9]{{1,9}})((?: [0-9]{{1,10}}){{{LANES}}})")
 
 
 class Outcome(IntEnum):
@@ -45,6 +46,11 @@ class Key(NamedTuple):
 
     time: int
     difficulty: int
+
+    @property
+    def author(self) -> int:
+        """The first lane of the device that began it."""
+        return self.time % LANES
 
 
 @dataclass(frozen=True)
@@ -88,35 +94,45 @@ class Rating:
 
 @dataclass(frozen=True)
 class History:
-    """The latest results, and `base`, the rating after all that began by the time `folded`.
+    """The latest results, and `base`, the rating after all the earlier ones.
 
-    A device writes its whole history as one text, into one of a fixed number of lanes. The text
+    A device writes its whole history as one text, into two of a fixed number of lanes. The text
     begins with `revision`, one more than any that the device has seen, so a merge keeps a lane's
     latest, and of two strangers in one lane the longer history. Reading pools the lanes' results
     and plays them, in order of time, onto the base that has seen most boards. That depends on the
     lanes alone, and so not on the order in which saves met.
+
+    A result that arrives late may be older than some in the base, and must still count. So its
+    time also names its author, and `folded` says for each author how far the base has come.
     """
 
     base: Rating = field(default_factory=Rating)
-    folded: int = 0
+    folded: tuple[int, ...] = (0,) * LANES
     results: Mapping[Key, Outcome] = field(default_factory=dict)
     revision: int = 0
 
     @classmethod
     def of(cls, progress: Progress) -> Self:
         texts = progress.section("practice")
-        lanes = [_LANE.fullmatch(str(texts.get(str(lane)))) for lane in range(LANES)]
-        bases, revision = [(0, 0, Rating().points, _FIRST_DOUBT)], 0
+        bases, revision = [(0, cls().folded, Rating().points, _FIRST_DOUBT)], 0
         results: dict[Key, Outcome] = {}
-        for lane in filter(None, lanes):
-            written, points, doubt, boards, folded = map(int, lane.groups()[:5])
+        for name in map(str, range(LANES)):
+            if not (lane := _LANE.fullmatch(str(texts.get(name)))):
+                continue
+            written, points, doubt, boards, latest = map(int, lane.groups()[:5])
+            # An earlier release kept one time for all authors.
+            marks = _FOLDED.fullmatch(str(progress.section("practice-folded").get(name)))
+            is_current = marks and (int(marks[1]), int(marks[2])) == (written, boards)
+            folded = (
+                tuple(map(int, marks[3].split())) if marks and is_current else (latest,) * LANES
+            )
             bases.append((boards, folded, points, min(doubt, _FIRST_DOUBT)))
             revision = max(revision, written)
             for time, difficulty, outcome in _RESULT.findall(lane[0]):
                 key = Key(int(time), int(difficulty))
                 results[key] = max(Outcome(int(outcome)), results.get(key, Outcome.BEGUN))
         boards, folded, points, doubt = max(bases)
-        later = {key: results[key] for key in sorted(results) if key.time > folded}
+        later = {key: results[key] for key in sorted(results) if key.time > folded[key.author]}
         return cls(Rating(points, doubt, boards), folded, later, revision)
 
     @property
@@ -132,10 +148,10 @@ class History:
     def rating(self) -> Rating:
         return self.ratings[-1]
 
-    def new_key(self, now: int, difficulty: int) -> Key:
+    def new_key(self, now: int, difficulty: int, device: str) -> Key:
         """It comes after all that are known, even on a device whose clock is behind."""
-        latest = max([self.folded, *(key.time for key in self.results)])
-        return Key(max(now, latest + 1), difficulty)
+        time = max(now, 1 + max([*self.folded, *(key.time for key in self.results)]))
+        return Key(time + (_lanes(device)[0] - time) % LANES, difficulty)
 
     def with_outcomes(self, outcomes: Mapping[Key, Outcome]) -> Self:
         results = dict(sorted({**self.results, **outcomes}.items()))
@@ -143,9 +159,20 @@ class History:
 
     def written(self, device: str) -> Progress:
         """What `device` adds to its save."""
-        keys = list(self.results)
+        keys, folded = list(self.results), list(self.folded)
         spare = max(0, len(keys) - RESULTS_KEPT)
-        base, folded = self.ratings[spare], keys[spare - 1].time if spare else self.folded
-        text = f"{self.revision:010} {base.points} {base.doubt} {base.boards} {folded}"
+        for key in keys[:spare]:
+            folded[key.author] = key.time
+        base, names = self.ratings[spare], [str(lane) for lane in _lanes(device)]
+        text = f"{self.revision:010} {base.points} {base.doubt} {base.boards} {max(folded)}"
         text += "".join(f" {k.time},{k.difficulty},{self.results[k]:d}" for k in keys[spare:])
-        return Progress({"practice": {str(crc32(device.encode()) % LANES): text}})
+        marks = " ".join(map(str, [f"{self.revision:010}", base.boards, *folded]))
+        return Progress(
+            {"practice": dict.fromkeys(names, text), "practice-folded": dict.fromkeys(names, marks)}
+        )
+
+
+def _lanes(device: str) -> tuple[int, int]:
+    """With two lanes each, only one pair of devices in 120 can write over all of each other's."""
+    step, first = divmod(crc32(device.encode()), LANES)
+    return first, (first + 1 + step % (LANES - 1)) % LANES

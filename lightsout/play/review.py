@@ -4,15 +4,18 @@ Presses commute, so the attempt is sorted as a heap, in this order:
 
 1. `undone`: taken back, and not redone.
 2. `cancelled`: as many presses of one cell as there are states. They change nothing.
-3. `quiet`: the largest set of those left that changes nothing. Every quiet pattern is tried.
-4. `needed`: what the rest shares with the shortest solution that is most like it.
+3. `needed`: presses that each brought the goal nearer, and that belong to one shortest solution.
+   That solution has all that are left of the presses before the first slip, and most of the others.
+4. `quiet`: the largest set of those left that changes nothing. Every quiet pattern is tried.
 5. `detour`: what remains. The presses which that solution has instead do the same, and are fewer.
+
+So the verdicts, the distances and the first slip agree: the distance falls at every needed press,
+and the first slip is never one.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import reduce
 from itertools import product
 from math import prod
 from typing import Literal, TypeAlias
@@ -22,8 +25,8 @@ import numpy as np
 from lightsout.board import Board
 from lightsout.errors import InputError
 from lightsout.linear import Matrix, modulo, span, system
-from lightsout.play.attempt import REDO, UNDO, Attempt, Move, read_moves
-from lightsout.rules import Cell, Rules
+from lightsout.play.attempt import REDO, UNDO, Attempt
+from lightsout.rules import Rules
 from lightsout.solver import optimal_clicks, shortest_plans
 
 Verdict: TypeAlias = Literal["needed", "cancelled", "quiet", "detour", "undone"]
@@ -33,14 +36,19 @@ _PLANS_AT_ONCE = 2**12
 
 
 @dataclass(frozen=True)
-class Step:
-    """One counted move. `group` has the indices of the steps that earn the verdict together."""
+class JudgedPress:
+    """One counted move. `group` has the indices of the presses that earn the verdict together."""
 
-    cell: Cell
+    cell: int
     board: Board  # after the press
     distance: int  # the par of that board
-    verdict: Verdict
-    group: tuple[int, ...]
+    distance_before: int  # after an undo, this is not the distance of the press before
+    verdict: Verdict = "undone"
+    group: tuple[int, ...] = ()
+
+    @property
+    def helps(self) -> bool:
+        return self.distance < self.distance_before
 
 
 @dataclass(frozen=True)
@@ -48,92 +56,131 @@ class Review:
     """`solution` is a shortest one: the needed presses as they were made, then the `shortcut`."""
 
     start: Board
-    steps: tuple[Step, ...]
-    solution: tuple[Cell, ...]
-    shortcut: tuple[Cell, ...]  # does what the detour did
+    presses: tuple[JudgedPress, ...]
+    solution: tuple[int, ...]
+    shortcut: tuple[int, ...]  # does what the detour did
+    first_slip: int | None  # the index of the press that cost the win in par
 
     @property
     def distances(self) -> list[int]:
         """The par at the start, and after each move."""
-        return [len(self.solution), *(step.distance for step in self.steps)]
-
-    @property
-    def first_slip(self) -> int | None:
-        """The index of the first step after which the board could no longer be won in par."""
-        par = len(self.solution)
-        return next((n for n, step in enumerate(self.steps) if n + 1 + step.distance > par), None)
+        return [len(self.solution), *(press.distance for press in self.presses)]
 
     def before_slip(self) -> Attempt:
         """A new attempt, with the presses made that came before the first slip."""
-        presses = (Move("press", step.cell) for step in self.steps[: self.first_slip or 0])
-        return reduce(Attempt.push, presses, replace(Attempt.begin(self.start), reviewed=True))
+        cells = (press.cell for press in self.presses[: self.first_slip or 0])
+        return replace(Attempt.pressed(self.start, cells), reviewed=True)
 
 
 def review(attempt: Attempt) -> Review:
     """Judge every press of a won attempt.
 
     >>> run = review(Attempt.replay(Board.parse("010/111/010"), "p0.0p0.0p1.1"))
-    >>> [step.verdict for step in run.steps], run.distances, run.first_slip
+    >>> [press.verdict for press in run.presses], run.distances, run.first_slip
     (['cancelled', 'cancelled', 'needed'], [1, 2, 1, 0], 0)
     """
     if not attempt.is_won:
         raise InputError("only an attempt that was won can be reviewed")
-    start, rules = attempt.start, attempt.start.rules
-    cells, boards, standing = _retrace(attempt)
-    judged: dict[int, tuple[Verdict, tuple[int, ...]]] = {}
+    start = attempt.start
+    presses, standing = _retrace(attempt)
+    slip = _first_slip(presses)
+    cancelled, left = _cancel(presses, standing, start.rules.states)
+    needed, quiet, detour, shortcut = _sort(start, presses, left, slip)
+    # A detour that is no longer than its shortcut led away from the goal only because of idle
+    # presses around it. They are its waste, so they belong to it.
+    if detour and len(detour) == len(shortcut) and not quiet:
+        left = sorted(left + cancelled.pop())
+        needed, quiet, detour, shortcut = _sort(start, presses, left, slip)
+    if detour and len(detour) == len(shortcut):
+        detour, quiet = detour + quiet, []
 
-    def judge(verdict: Verdict, indices: list[int]) -> None:
-        judged.update(dict.fromkeys(indices, (verdict, tuple(sorted(indices)))))
-
-    left: dict[int, list[int]] = defaultdict(list)  # by cell number, the steps not yet judged
-    for index in standing:
-        same = left[cells[index][0] * rules.width + cells[index][1]]
-        same.append(index)
-        if len(same) == rules.states:
-            judge("cancelled", same)
-            same.clear()
-
-    def take_latest(counts: Matrix) -> list[int]:
-        return [left[n].pop() for n, count in enumerate(counts.tolist()) for _ in range(count)]
-
-    plan = np.array([len(left[number]) for number in range(rules.cell_count)], np.uint8)
-    quiet = _largest_quiet_part(rules, plan)
-    judge("quiet", take_latest(quiet))
-    plan -= quiet
-    shortest = shortest_plans(start)
-    nearest = shortest[np.minimum(shortest, plan).sum(axis=1).argmax()]
-    shared = np.minimum(nearest, plan)
-    judge("detour", take_latest(plan - shared))
-    needed = sorted(take_latest(shared))
-    judge("needed", needed)
-
-    missed = enumerate((nearest - shared).tolist())
-    shortcut = tuple(divmod(n, rules.width) for n, count in missed for _ in range(count))
-    grids = np.array([board.cells for board in boards], np.uint8)
-    distances = optimal_clicks(grids.reshape(-1, rules.height, rules.width), rules=rules).tolist()
-    steps = tuple(
-        Step(cell, boards[n], distances[n], *judged.get(n, ("undone", (n,))))
-        for n, cell in enumerate(cells)
-    )
-    return Review(start, steps, (*(cells[n] for n in needed), *shortcut), shortcut)
+    groups: list[tuple[Verdict, list[int]]] = [("cancelled", group) for group in cancelled]
+    groups += [("needed", needed), ("quiet", quiet), ("detour", detour)]
+    for verdict, group in groups:
+        together = tuple(sorted(group))
+        for index in group:
+            presses[index] = replace(presses[index], verdict=verdict, group=together)
+    solution = (*(presses[index].cell for index in needed), *shortcut)
+    return Review(start, tuple(presses), solution, shortcut, slip)
 
 
-def _retrace(attempt: Attempt) -> tuple[list[Cell], list[Board], list[int]]:
-    """Each press, the board after it, and the indices of those that stood at the end."""
-    cells: list[Cell] = []
-    boards: list[Board] = []
+def _retrace(attempt: Attempt) -> tuple[list[JudgedPress], list[int]]:
+    """Each press, still to be judged, and the indices of those that stood at the end."""
+    boards, made = [attempt.start], []
     line: list[int] = []
     cursor = 0
-    for move in read_moves(attempt.log):
+    for move in attempt.moves:
         if move in (UNDO, REDO):
             cursor += 1 if move == REDO else -1
             continue
-        before = boards[line[cursor - 1]] if cursor else attempt.start
-        line[cursor:] = [len(cells)]
+        before = line[cursor - 1] + 1 if cursor else 0
+        line[cursor:] = [len(made)]
         cursor += 1
-        cells.append(move.cell)
-        boards.append(before.press(*move.cell))
-    return cells, boards, line
+        made.append((move.cell, before))
+        boards.append(boards[before].after(move.cell))
+    cells = np.array([board.cells for board in boards], np.uint8)
+    distances = optimal_clicks(cells, rules=attempt.start.rules).tolist()
+    presses = [
+        JudgedPress(cell, boards[n + 1], distances[n + 1], distances[before], group=(n,))
+        for n, (cell, before) in enumerate(made)
+    ]
+    return presses, line
+
+
+def _first_slip(presses: list[JudgedPress]) -> int | None:
+    """The first press that did not help, or the good one before it, if that was taken back."""
+    for index, press in enumerate(presses):
+        if index and press.distance_before != presses[index - 1].distance:
+            return index - 1
+        if not press.helps:
+            return index
+    return None
+
+
+def _cancel(
+    presses: list[JudgedPress], standing: list[int], states: int
+) -> tuple[list[list[int]], list[int]]:
+    """The groups that cancel, in order, and the presses left: each cell's earliest helpful ones."""
+    by_cell: dict[int, list[int]] = defaultdict(list)
+    for index in sorted(standing, key=lambda index: not presses[index].helps):
+        by_cell[presses[index].cell].append(index)
+    groups, left = [], []
+    for same in by_cell.values():
+        count = len(same) % states
+        left += same[:count]
+        spare = sorted(same[count:])
+        groups += [spare[at : at + states] for at in range(0, len(spare), states)]
+    return sorted(groups), sorted(left)
+
+
+def _sort(
+    start: Board, presses: list[JudgedPress], left: list[int], slip: int | None
+) -> tuple[list[int], list[int], list[int], tuple[int, ...]]:
+    """The needed presses among those `left`, the quiet ones and the detour; then the shortcut."""
+    rules = start.rules
+
+    def plan_of(indices: Iterable[int]) -> Matrix:
+        cells = np.array([presses[index].cell for index in indices], np.intp)
+        return np.bincount(cells, minlength=rules.cell_count).astype(np.uint8)
+
+    def take(counts: Matrix, indices: list[int]) -> list[int]:
+        """For each cell, the earliest so many of `indices` that press it."""
+        return [
+            index
+            for cell in np.flatnonzero(counts)
+            for index in [n for n in indices if presses[n].cell == cell][: counts[cell]]
+        ]
+
+    helpful = [index for index in left if presses[index].helps]
+    early = [index for index in left if slip is None or index < slip]
+    shortest = shortest_plans(start)
+    shared = [np.minimum(shortest, plan_of(some)).sum(axis=1) for some in (left, helpful, early)]
+    nearest = shortest[np.lexsort(shared)[-1]]
+    needed = sorted(take(nearest, helpful))
+    shortcut = np.repeat(np.arange(rules.cell_count), nearest - plan_of(needed))
+    rest = [index for index in left if index not in needed]
+    quiet = take(_largest_quiet_part(rules, plan_of(rest)), rest)
+    return needed, quiet, [n for n in rest if n not in quiet], tuple(shortcut.tolist())
 
 
 def _largest_quiet_part(rules: Rules, plan: Matrix) -> Matrix:

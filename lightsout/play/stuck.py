@@ -39,7 +39,7 @@ def _follows_method(attempt: Attempt) -> bool:
 
 
 def _is_chase(before: Board, after: Board) -> bool:
-    return any(before.press(*cell) == after for cell in chase_presses(before))
+    return any(before.after(cell) == after for cell in chase_presses(before))
 
 
 def helpful_lessons(attempt: Attempt, par: int) -> list[str]:

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import reduce
 from itertools import dropwhile
 from typing import Literal, TypeAlias
 
@@ -16,12 +15,11 @@ import numpy as np
 
 from lightsout.board import Board
 from lightsout.play.method import chase_presses, mending_presses
-from lightsout.rules import Cell
 from lightsout.solver import shortest_plans
 
-Presses: TypeAlias = tuple[Cell, ...]
+Presses: TypeAlias = tuple[int, ...]
 
-UNSOLVABLE: Cell = (-1, -1)  # stands among the presses for the answer that no plan exists
+UNSOLVABLE = -1  # stands among the presses for the answer that no plan exists
 
 
 class Mistake(Enum):
@@ -45,7 +43,7 @@ class Mistake(Enum):
 
 
 def pressed(board: Board, presses: Presses) -> Board:
-    return reduce(lambda b, cell: b if cell == UNSOLVABLE else b.press(*cell), presses, board)
+    return board.after(*(cell for cell in presses if cell != UNSOLVABLE))
 
 
 @dataclass(frozen=True)
@@ -53,17 +51,17 @@ class Task(ABC):
     start: Board
 
     @abstractmethod
-    def wanted(self, presses: Presses) -> list[Cell]:
+    def wanted(self, presses: Presses) -> list[int]:
         """The presses that lead on from here. There are none once the task is done."""
 
-    def mistake(self, presses: Presses, cell: Cell) -> Mistake | None:
+    def mistake(self, presses: Presses, cell: int) -> Mistake | None:
         """What is wrong with pressing `cell` next, if anything."""
         return None if cell in self.wanted(presses) else self._blame(presses, cell)
 
-    def _blame(self, presses: Presses, cell: Cell) -> Mistake | None:
+    def _blame(self, presses: Presses, cell: int) -> Mistake | None:
         return None
 
-    def numbers(self) -> Mapping[Cell, int]:
+    def numbers(self) -> Mapping[int, int]:
         """What is written on the lights."""
         return {}
 
@@ -74,10 +72,13 @@ class Play(Task):
 
     most: int | None = None
 
-    def wanted(self, presses: Presses) -> list[Cell]:
+    def wanted(self, presses: Presses) -> list[int]:
         if self.most is None:
             return _shortening(pressed(self.start, presses))[:1]
-        return [(len(presses),) * 2] if len(presses) < self.most else []
+        diagonal = [
+            n for n, (row, column) in enumerate(self.start.rules.layout.places) if row == column
+        ]
+        return diagonal[len(presses) : self.most][:1]
 
 
 @dataclass(frozen=True)
@@ -87,17 +88,17 @@ class Follow(Task):
     cells: Presses
     in_order: bool = False
 
-    def wanted(self, presses: Presses) -> list[Cell]:
+    def wanted(self, presses: Presses) -> list[int]:
         if self.in_order:
             return list(self.cells[len(presses) :][:1])
         return list(Counter(self.cells) - Counter(presses))
 
-    def _blame(self, presses: Presses, cell: Cell) -> Mistake:
+    def _blame(self, presses: Presses, cell: int) -> Mistake:
         if cell in presses:
             return Mistake.REPEATED
         return Mistake.TOO_EARLY if cell in self.cells else Mistake.UNMARKED
 
-    def numbers(self) -> Mapping[Cell, int]:
+    def numbers(self) -> Mapping[int, int]:
         return {cell: n for n, cell in enumerate(self.cells, 1)} if self.in_order else {}
 
 
@@ -107,15 +108,15 @@ class Trim(Task):
 
     solution: Presses
 
-    def wanted(self, presses: Presses) -> list[Cell]:
+    def wanted(self, presses: Presses) -> list[int]:
         return [cell for cell, n in self.numbers().items() if n % 2 and cell not in presses]
 
-    def _blame(self, presses: Presses, cell: Cell) -> Mistake:
+    def _blame(self, presses: Presses, cell: int) -> Mistake:
         if cell in presses:
             return Mistake.REPEATED
         return Mistake.EVEN_PRESSES if cell in self.solution else Mistake.UNMARKED
 
-    def numbers(self) -> Mapping[Cell, int]:
+    def numbers(self) -> Mapping[int, int]:
         return Counter(self.solution)
 
 
@@ -126,15 +127,15 @@ class Swap(Task):
     solution: Presses
     pattern: Presses
 
-    def wanted(self, presses: Presses) -> list[Cell]:
+    def wanted(self, presses: Presses) -> list[int]:
         return sorted((set(self.solution) ^ set(self.pattern)) - set(presses))
 
-    def _blame(self, presses: Presses, cell: Cell) -> Mistake:
+    def _blame(self, presses: Presses, cell: int) -> Mistake:
         if cell in presses:
             return Mistake.REPEATED
         return Mistake.SWAPPED_OUT if cell in self.solution else Mistake.UNMARKED
 
-    def numbers(self) -> Mapping[Cell, int]:
+    def numbers(self) -> Mapping[int, int]:
         return {cell: n for n, cell in enumerate(self.solution, 1)}
 
 
@@ -142,17 +143,17 @@ class Swap(Task):
 class Spot(Task):
     """Clear the board in par."""
 
-    def wanted(self, presses: Presses) -> list[Cell]:
+    def wanted(self, presses: Presses) -> list[int]:
         return _shortening(pressed(self.start, presses))
 
-    def _blame(self, presses: Presses, cell: Cell) -> Mistake:
-        board, (row, column) = pressed(self.start, presses), cell
+    def _blame(self, presses: Presses, cell: int) -> Mistake:
+        board = pressed(self.start, presses)
         if presses.count(cell) == board.rules.states - 1:
             return Mistake.REPEATED
-        is_beside = any(abs(r - row) + abs(c - column) == 1 for r, c in self.wanted(presses))
-        if is_beside and board.rows[row][column]:
+        is_beside = set(board.rules.layout.neighbours[cell]) & set(self.wanted(presses))
+        if is_beside and board.cells[cell]:
             return Mistake.BESIDE_THE_MIDDLE
-        return Mistake.LIGHTS_MORE if board.press(*cell).lit > board.lit else Mistake.DECOY
+        return Mistake.LIGHTS_MORE if board.after(cell).lit > board.lit else Mistake.DECOY
 
 
 @dataclass(frozen=True)
@@ -165,12 +166,12 @@ class Decide(Spot):
     def _is_odd(self) -> bool:
         return lit_among(self.start, self.pattern) % 2 == 1
 
-    def wanted(self, presses: Presses) -> list[Cell]:
+    def wanted(self, presses: Presses) -> list[int]:
         if self._is_odd:
             return [] if presses else [UNSOLVABLE]
         return super().wanted(presses)
 
-    def _blame(self, presses: Presses, cell: Cell) -> Mistake:
+    def _blame(self, presses: Presses, cell: int) -> Mistake:
         if self._is_odd:
             return Mistake.COUNT_IS_ODD
         return Mistake.COUNT_IS_EVEN if cell == UNSOLVABLE else super()._blame(presses, cell)
@@ -182,32 +183,35 @@ class Method(Task):
 
     until: Literal["top row", "chased", "mended", "solved"] = "solved"
 
-    def wanted(self, presses: Presses) -> list[Cell]:
+    def wanted(self, presses: Presses) -> list[int]:
         board, states = pressed(self.start, presses), self.start.rules.states
         if self.until == "top row" and not any(board.rows[0]):
             return []
         if self.until == "chased" or (unused := self._unused(presses)) is None:
             return chase_presses(board)
-        mends = [(0, column) for column, count in enumerate(unused) if count % states]
+        mends = [top for top, count in enumerate(unused) if count % states]
         return mends if mends or self.until == "mended" else chase_presses(board)
 
     def _unused(self, presses: Presses) -> list[int] | None:
         """The presses that the table still asks of each top cell; None during a chase."""
-        board, mending = pressed(self.start, presses), list(dropwhile(lambda c: c[0], presses))
-        if any(row for row, _ in mending) or (not mending and chase_presses(board)):
+        board, mending = pressed(self.start, presses), list(dropwhile(self._row, presses))
+        if any(map(self._row, mending)) or (not mending and chase_presses(board)):
             return None
-        return [count - mending.count((0, n)) for n, count in enumerate(mending_presses(board))]
+        return [count - mending.count(n) for n, count in enumerate(mending_presses(board))]
 
-    def _blame(self, presses: Presses, cell: Cell) -> Mistake | None:
-        (row, column), unused = cell, self._unused(presses)
+    def _row(self, cell: int) -> int:
+        return self.start.rules.layout.places[cell][0]
+
+    def _blame(self, presses: Presses, cell: int) -> Mistake | None:
+        row, unused = self._row(cell), self._unused(presses)
         if unused is not None and row == 0:
-            if unused[column]:  # presses that cancel may be made or left out
+            if unused[cell]:  # presses that cancel may be made or left out
                 return None
             return Mistake.MENDED_ALREADY if cell in presses else Mistake.NOT_IN_THE_TABLE
-        due = self.wanted(presses)[0][0]
+        due = self._row(self.wanted(presses)[0])
         if due == 0:
             return Mistake.NOT_MENDED
-        if row == due - 1 and pressed(self.start, presses).rows[row][column]:
+        if row == due - 1 and pressed(self.start, presses).cells[cell]:
             return Mistake.ON_THE_LIGHT
         if row == due:
             return Mistake.NOTHING_ABOVE
@@ -215,10 +219,10 @@ class Method(Task):
 
 
 def lit_among(board: Board, cells: Presses) -> int:
-    return sum(board.rows[row][column] > 0 for row, column in cells)
+    return sum(board.cells[cell] > 0 for cell in cells)
 
 
-def _shortening(board: Board) -> list[Cell]:
+def _shortening(board: Board) -> list[int]:
     """Every press that is part of a shortest solution."""
-    numbers = np.flatnonzero(shortest_plans(board).any(axis=0)).tolist()
-    return [divmod(number, board.rules.width) for number in numbers]
+    cells: list[int] = np.flatnonzero(shortest_plans(board).any(axis=0)).tolist()
+    return cells

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from lightsout.board import Board
 from lightsout.errors import SearchTooLarge
 from lightsout.i18n import _
-from lightsout.play.attempt import Attempt
+from lightsout.play.attempt import Attempt, Move
 from lightsout.solver import Unsolvable, solve
 from lightsout.ui.components.board import board_grid
-from lightsout.ui.components.board_controls import BoardControls
+from lightsout.ui.components.board_controls import attempt_board, attempt_tools
 from lightsout.ui.runtime.markup import tag
 from lightsout.ui.runtime.stage import Frame, Stage
 
@@ -30,7 +30,7 @@ class PlaygroundStage(Stage):
         self.load(board)
 
     def load(self, board: Board) -> None:
-        self._controls = BoardControls(Attempt.begin(board))
+        self._attempt = Attempt.begin(board)
         try:
             self._par, self._hints = _("Best: {count}").format(count=solve(board).clicks), True
         except Unsolvable:
@@ -38,13 +38,23 @@ class PlaygroundStage(Stage):
         except SearchTooLarge:
             self._par, self._hints = _("Best: unknown"), False
 
+    def play(self, move: Move) -> None:
+        self._attempt = self._attempt.push(move)
+
+    def hint(self) -> None:
+        self.play(self._attempt.hint())
+
+    def reset(self) -> None:
+        self._attempt = Attempt.begin(self._attempt.start)
+
     def frame(self) -> Frame:
-        attempt = self._controls.attempt
+        attempt = self._attempt
         status = tag(
             "div.stats",
             tag("span.stat", _("Moves: {count}").format(count=attempt.clicks)),
             tag("strong.stat.good", _("Solved!")) if attempt.is_won else None,
             tag("span.stat", self._par),
         )
-        tools = self._controls.tools(hints=self._hints)
-        return Frame(tag("div.playground", status, self._controls.board(), tools), attempt.board)
+        tools = attempt_tools(attempt, self.play, self.reset, self.hint if self._hints else None)
+        arena = attempt_board(attempt, self.play)
+        return Frame(tag("div.playground", status, arena, tools), attempt.board)

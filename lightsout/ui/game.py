@@ -12,12 +12,12 @@ from lightsout.i18n import _, speaking
 from lightsout.mesa.account_storage import AccountStorage
 from lightsout.packs import Pack, Variant
 from lightsout.ui.components.chrome import messages
+from lightsout.ui.modes.race import offer_times
 from lightsout.ui.runtime.markup import Html, tag
 from lightsout.ui.runtime.messages import Act, Hello, Hid, Message, Stored, Visit, Woke
 from lightsout.ui.runtime.stage import Frame, Stage
 from lightsout.ui.screens.routes import LINK_NAMES, SCREENS, open_link
 from lightsout.ui.screens.screen import ENDING, Link, Screen
-from lightsout.ui.state.races import offer_times
 from lightsout.ui.state.session import Session
 from lightsout.ui.state.themes import chosen_palette, chosen_theme, theme_attributes
 
@@ -106,6 +106,8 @@ class GameStage(Stage):
             if self._arrival and not session.is_loading:
                 self._begin(self._arrival)
             self._follow_link()
+            if not self._arrival:
+                self._catch_up(message)
             self._report()
 
     def recover(self) -> None:
@@ -150,6 +152,14 @@ class GameStage(Stage):
         screen.resume()
         if self._is_hidden:
             screen.hide()
+        screen.catch_up()  # it may have waited behind a review
+
+    def _catch_up(self, message: Message) -> None:
+        """Follow the storage. A question that has lapsed is closed, so it never returns unasked."""
+        if not isinstance(message, Act):
+            self._screen.catch_up()
+        if self._screen.opened and not self._screen.dialog():
+            self._screen.close()
 
     def _greet(self, hello: Hello) -> None:
         session = self.session

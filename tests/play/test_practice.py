@@ -21,7 +21,7 @@ WON, LOST = Outcome.WON, Outcome.LOST
 def played(progress, device, now, *outcomes):
     for outcome in outcomes:
         history = History.of(progress)
-        key = history.new_key(now, max(history.rating.fitting, 400))
+        key = history.new_key(now, max(history.rating.fitting, 400), device)
         progress = progress.merge(history.with_outcomes({key: outcome}).written(device))
     return progress
 
@@ -84,7 +84,7 @@ def test_the_save_gives_the_rating_of_the_whole_history_and_stays_small():
         assert rating(progress) == wanted
         assert (wanted.points > before.points) == (outcome == WON)
     assert len(progress.section("practice")) == LANES
-    assert len(save_text(progress)) < 8_000
+    assert len(save_text(progress)) < 12_000
 
 
 def test_devices_that_played_apart_merge_in_any_order_and_lose_no_result():
@@ -96,6 +96,17 @@ def test_devices_that_played_apart_merge_in_any_order_and_lose_no_result():
     ]
     (merged,) = {rating(reduce(Progress.merge, order)) for order in permutations(copies)}
     assert merged.boards == 35
+
+
+@pytest.mark.parametrize("late", [f"laptop {n}" for n in range(8)])
+def test_results_that_arrive_after_later_ones_were_folded_count_once(late):
+    shared = played(Progress(), "phone", 1000, WON, LOST)
+    offline = played(shared, late, 2000, LOST, WON, WON)
+    merged = played(shared, "phone", 9000, *[WON, WON, LOST] * 12).merge(offline)
+    assert rating(merged).boards == 2 + 3 + 36
+    for device in ("phone", late):
+        later = played(merged, device, 20_000, *[WON, LOST] * 15)
+        assert rating(later.merge(offline)).boards == 41 + 30
 
 
 def test_a_newcomer_in_the_same_lane_does_not_replace_a_long_history():

@@ -2,15 +2,16 @@
 
 import random
 from collections import Counter
-from functools import reduce
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 
 from lightsout import Board, Rules, quiet_patterns, solve
 from lightsout.errors import InputError
+from lightsout.formats.level_file import read_classic
 from lightsout.play import review as reviewing
 from lightsout.play.attempt import REDO, UNDO, Attempt, Move
+from lightsout.play.method import chase_presses, mending_presses
 from lightsout.play.review import review
 from tests import reference
 
@@ -33,20 +34,19 @@ CASES = {
 
 
 def pressed(board, cells):
-    return reduce(lambda board, cell: board.press(*cell), cells, board)
+    return board.after(*cells)
 
 
 def wander(start, rng):
-    """A win by way of random presses, undos and redos, with the board after each press."""
-    rules, attempt, boards = start.rules, Attempt.begin(start), []
-    cells = [c for c in product(range(rules.height), range(rules.width)) if rules.can_press(c)]
-    moves = [Move("press", cell) for cell in cells] + [UNDO, UNDO, REDO]
+    """A win by way of random presses, undos and redos, with the board before and after each."""
+    attempt, boards = Attempt.begin(start), []
+    moves = [Move("press", cell) for cell in start.rules.buttons] + [UNDO, UNDO, REDO]
     plan = rng.choices(moves, k=rng.randrange(14))
     while not attempt.is_won:
-        move = plan.pop() if plan else Move("press", rng.choice(solve(attempt.board).cells))
+        move = plan.pop() if plan else Move("press", rng.choice(solve(attempt.board).order))
         if attempt.allows(move):
-            attempt = attempt.push(move)
-            boards += [attempt.board] * (move.kind == "press")
+            before, attempt = attempt.board, attempt.push(move)
+            boards += [(before, attempt.board)] * (move.kind == "press")
     return attempt, boards
 
 
@@ -56,6 +56,35 @@ def subsets(cells):
         yield list(Counter(dict(zip(counts, chosen, strict=True))).elements())
 
 
+def cells_by_verdict(run):
+    return (
+        [press.cell for press in run.presses if press.verdict == verdict]
+        for verdict in reviewing.VERDICTS
+    )
+
+
+def check_story(run):
+    """What each verdict claims is true, and agrees with the chart and the first slip."""
+    start, slip = run.start, run.first_slip
+    needed, _cancelled, quiet, detour, _undone = cells_by_verdict(run)
+    assert pressed(start, quiet) == start
+    assert pressed(start, detour) == pressed(start, run.shortcut)
+    assert not detour or len(detour) > len(run.shortcut) > 0
+    assert run.solution == (*needed, *run.shortcut)
+    assert len(run.solution) == solve(start).clicks
+    assert pressed(start, run.solution).is_solved
+    for press in run.presses:
+        if press.verdict == "needed":
+            assert press.distance == press.distance_before - 1
+        if press.verdict == "cancelled":
+            assert [run.presses[n].cell for n in press.group] == [press.cell] * start.rules.states
+    assert (slip is None) == (len(run.presses) == len(run.solution))
+    if slip is not None:
+        assert run.presses[slip].verdict != "needed"
+        assert run.distances[: slip + 1] == [len(run.solution) - n for n in range(slip + 1)]
+        assert {press.verdict for press in run.presses[:slip]} <= {"needed", "cancelled", "undone"}
+
+
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_every_verdict_and_distance_agrees_with_brute_force(case):
     rules, distances, rng = Rules(**case), reference.distances(**case), random.Random(1)
@@ -63,45 +92,54 @@ def test_every_verdict_and_distance_agrees_with_brute_force(case):
         start, par = Board(rules, cells), distances[cells]
         attempt, boards = wander(start, rng)
         run = review(attempt)
-        assert [step.board for step in run.steps] == boards
-        assert run.distances == [distances[board.cells] for board in (start, *boards)]
-        needed, cancelled, quiet, detour, undone = (
-            [step.cell for step in run.steps if step.verdict == verdict]
-            for verdict in reviewing.VERDICTS
-        )
+        check_story(run)
+        assert [(p.board, p.distance_before, p.distance) for p in run.presses] == [
+            (after, distances[before.cells], distances[after.cells]) for before, after in boards
+        ]
+        _needed, _cancelled, quiet, detour, undone = cells_by_verdict(run)
         assert len(undone) == attempt.clicks - attempt.cursor
-        left = needed + quiet + detour
-        assert pressed(start, left).is_solved
-        assert max(Counter(left).values()) < rules.states
-        assert all(count % rules.states == 0 for count in Counter(cancelled).values())
-        assert pressed(start, quiet) == start
-        assert len(quiet) == max(len(s) for s in subsets(left) if pressed(start, s) == start)
-        assert len(run.solution) == par
-        assert pressed(start, run.solution).is_solved
-        on_the_way = (
-            len(s)
-            for s in subsets(needed + detour)
-            if distances[pressed(start, s).cells] == par - len(s)
-        )
-        assert len(needed) == max(on_the_way)
-        assert pressed(start, detour) == pressed(start, run.shortcut)
-        assert not detour or len(detour) > len(run.shortcut) > 0
-
-        assert (run.first_slip is None) == (attempt.clicks == par)
+        assert run.distances[0] == par
+        if quiet:
+            idle = (s for s in subsets(quiet + detour) if pressed(start, s) == start)
+            assert len(quiet) == max(map(len, idle))
         if run.first_slip is not None:
             retried = run.before_slip()
             assert retried.clicks == run.first_slip == par - distances[retried.board.cells]
-            assert distances[boards[run.first_slip].cells] >= distances[retried.board.cells]
+
+
+def test_every_classic_level_has_one_story_when_it_is_won_by_chasing_or_by_wandering():
+    rng = random.Random(2)
+    levels = [level for pack in read_classic().values() for level in pack.levels]
+    assert len(levels) == 180
+    for level in levels:
+        chased = Attempt.begin(level.board)
+        while not chased.is_won:
+            below = chase_presses(chased.board)[:1]
+            top = enumerate([] if below else mending_presses(chased.board))
+            for cell in below or [cell for cell, count in top for _ in range(count)]:
+                chased = chased if chased.is_won else chased.push(Move("press", cell))
+        run = review(chased)
+        check_story(run)
+        falls = [after < before for before, after in pairwise(run.distances)]
+        assert all(
+            fell for fell, p in zip(falls, run.presses, strict=True) if p.verdict == "needed"
+        )
+        check_story(review(wander(level.board, rng)[0]))
+
+
+def test_a_good_press_that_is_taken_back_is_the_slip():
+    start = Board.dark(Rules(5, 5)).after(0, 24)
+    run = review(Attempt.replay(start, "p0.0up4.4p0.0"))
+    assert [press.verdict for press in run.presses] == ["undone", "needed", "needed"]
+    assert run.first_slip == 0
 
 
 def test_a_published_quiet_pattern_is_found_whole_or_as_a_detour():
-    pattern = [(row, column) for row in (0, 2, 4) for column in (0, 1, 3, 4)]
-    start = Board.dark(Rules(5, 5)).press(1, 2)
-    run = review(Attempt.replay(start, "".join(f"p{r}.{c}" for r, c in [*pattern, (1, 2)])))
-    assert [step.verdict for step in run.steps] == ["quiet"] * 12 + ["needed"]
-    start = pressed(Board.dark(Rules(5, 5)), pattern[:3])
-    run = review(Attempt.replay(start, "".join(f"p{r}.{c}" for r, c in pattern[3:])))
-    assert {step.verdict for step in run.steps} == {"detour"}
+    pattern = [5 * row + column for row in (0, 2, 4) for column in (0, 1, 3, 4)]
+    run = review(Attempt.pressed(Board.dark(Rules(5, 5)).after(7), [*pattern, 7]))
+    assert [press.verdict for press in run.presses] == ["quiet"] * 12 + ["needed"]
+    run = review(Attempt.pressed(Board.dark(Rules(5, 5)).after(*pattern[:3]), pattern[3:]))
+    assert {press.verdict for press in run.presses} == {"detour"}
     assert run.shortcut == tuple(pattern[:3])
 
 
@@ -109,18 +147,16 @@ def test_quiet_patterns_beyond_the_first_batch_are_found(monkeypatch):
     monkeypatch.setattr(reviewing, "_PLANS_AT_ONCE", 2)
     rules = Rules(4, 4)
     pattern = quiet_patterns(rules)[-1]
-    cells = list(product(range(4), repeat=2))
-    quiet = [(row, column) for row, column in cells if pattern[row][column]]
-    last = next(cell for cell in cells if cell not in quiet)
-    log = "".join(f"p{r}.{c}" for r, c in [*quiet, last])
-    run = review(Attempt.replay(Board.dark(rules).press(*last), log))
-    assert [step.cell for step in run.steps if step.verdict == "quiet"] == quiet
+    quiet = [cell for cell in range(16) if pattern[cell // 4][cell % 4]]
+    last = next(cell for cell in range(16) if cell not in quiet)
+    run = review(Attempt.pressed(Board.dark(rules).after(last), [*quiet, last]))
+    assert [press.cell for press in run.presses if press.verdict == "quiet"] == quiet
 
 
 def test_a_press_that_changes_only_free_lights_is_quiet():
     start = Board.dark(Rules(5, 1, goal=(1, 1, 0, None, None)))
     run = review(Attempt.replay(start, "p0.4p0.0"))
-    assert [step.verdict for step in run.steps] == ["quiet", "needed"]
+    assert [press.verdict for press in run.presses] == ["quiet", "needed"]
 
 
 def test_an_unfinished_attempt_is_refused():

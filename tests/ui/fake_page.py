@@ -265,7 +265,9 @@ class FakePage:
             self.send(type="act", key=button["data-action"], scene=self.scene, text=text)
 
     def press(self, *cells):
-        for row, column in cells:
+        """Each is an index, or a row and a column."""
+        for cell in cells:
+            row, column = self.board.rules.layout.places[cell] if isinstance(cell, int) else cell
             self.send(type="act", key=f"cell:{row}:{column}", scene=self.scene)
 
     def clear(self, board):

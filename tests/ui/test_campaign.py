@@ -120,6 +120,10 @@ def test_three_failures_offer_a_skip_that_opens_the_next_level():
 def test_a_hint_fades_and_is_paid_for_once_even_across_a_reload():
     page = start(3)
     page.click("Hint")
+    assert "Buy a hint?" in page.text
+    page.click("Cancel")
+    assert (coins(page), page.soup.select(".lo-advice")) == (100, [])
+    page.click("Hint", "Buy")
     assert "Press row 2, column 2." in page.text
     assert (coins(page), len(page.soup.select(".lo-advice"))) == (0, 5)
     page.fire_timers()

@@ -19,9 +19,9 @@ def save(won, **tables):
 @pytest.mark.parametrize(("had_won", "left"), [(0, 200), (1, 200), (2, 400), (5, 1000)])
 def test_a_guests_hints_never_leave_the_account_poorer(had_won, left):
     page = visit(3, won=2, stars=3)
-    page.click("Play", "Hint")
+    page.click("Play", "Hint", "Buy")
     page.press((1, 1))
-    page.click("Hint")
+    page.click("Hint", "Buy")
     assert coins(page) == 200
     page.portal["ann", KEY] = save(had_won)
     page.greet("ann")
@@ -38,7 +38,7 @@ def test_a_member_and_a_guest_in_one_browser_each_pay_for_their_hint():
     page = visit(1)
     page.portal["ann", KEY] = save(1)
     page.greet("ann")
-    page.click("Play", "Hint")
+    page.click("Play", "Hint", "Buy")
     assert coins(page) == 100
     page.greet(None)
     page.visit({"campaign": "1"})
@@ -46,7 +46,7 @@ def test_a_member_and_a_guest_in_one_browser_each_pay_for_their_hint():
     page.press((1, 1), (3, 3))
     page.click("Next Level", "Play")
     page.press((0, 0), (0, 4), (4, 0))
-    page.click("Hint")
+    page.click("Hint", "Buy")
     page.press((4, 4))
     assert "Perfect!" in page.text
     page.greet("ann")

@@ -1,10 +1,13 @@
 """The campaign loses nothing, spends nothing unasked, and says only what is true."""
 
 import json
+import shutil
 
 import pytest
 
+from lightsout.formats.settings import VARIABLE
 from lightsout.mesa.account_storage import SHELF_SIZE
+from lightsout.paths import project_folder
 from lightsout.ui import Game
 from tests.campaign.builders import shipped
 from tests.ui.fake_page import FakePage
@@ -30,13 +33,6 @@ def comes_back(page):
     again = reload(page)
     assert (again.text, again.link, again.scene) == (page.text, page.link, page.scene)
     return again
-
-
-def share_storage(writer, reader):
-    for key in writer.storage.keys() | reader.storage.keys():
-        if (text := writer.storage.get(key)) != reader.storage.get(key):
-            reader._store(key, text)
-            reader.send(type="stored", key=key, text=text)
 
 
 def test_a_reload_returns_to_each_screen_tab_and_question():
@@ -74,11 +70,11 @@ def test_a_reload_returns_to_the_failure_card_and_its_questions():
     assert balance(page) == balance(start(12))
 
 
-@pytest.mark.parametrize("dialog", ["end", "skip", "hint", "buy", "pause", "<b>"])
+@pytest.mark.parametrize("dialog", ["end", "skip", "hint", "buy-pack-1", "pause", "<b>"])
 def test_an_address_cannot_open_a_card_that_is_not_apt(dialog):
     for link in ({"screen": "play"}, {"screen": "details"}, {"campaign": "map"}):
-        page = visit(won=2)
-        page.visit({"campaign": "3", "dialog": dialog} | link)
+        page = visit(won=1)
+        page.visit({"campaign": "2", "dialog": dialog} | link)
         assert not page.soup.select("[role=dialog]")
     page.visit({"campaign": "9", "screen": "play", "dialog": dialog})
     assert "To open this level: Complete level 8." in page.text
@@ -153,7 +149,7 @@ def test_a_hint_is_neither_offered_nor_denied_falsely(number):
     assert not page.button("Hint")
 
 
-@pytest.mark.parametrize("tools", [["Hint"], ["Bomb"], ["Piece 2", "Rotation"]])
+@pytest.mark.parametrize("tools", [["Hint", "Buy"], ["Bomb"], ["Piece 2", "Rotation"]])
 def test_restarting_a_run_that_was_paid_for_asks_first(tools):
     page = start(8, won=40)
     page.click(*tools)
@@ -187,18 +183,56 @@ def test_each_of_the_last_twenty_levels_keeps_its_run_whatever_is_won_meanwhile(
     assert page.button("Play")
 
 
-def test_tabs_never_erase_each_others_runs():
-    first = start(3)
-    second = FakePage(Game(), dict(first.storage), first.link)
-    first.press((0, 0), (4, 4))
-    share_storage(first, second)
-    second.press((2, 2))
-    assert second.board == first.board
+def test_a_timed_run_waits_in_one_tab_while_it_is_played_in_another():
+    first = start(23)
+    second = first.open_tab(first.link)
+    for _ in range(4):
+        first.fire_timers()
+        second.fire_timers()
+    assert "0:56" in first.text
+    second.click("Resume")
+    assert "0:56" in second.text
     assert "played elsewhere" in second.text
-    second.visit({"campaign": "2", "screen": "play"})
-    second.press((2, 2))
-    share_storage(second, first)
-    assert reload(first).board == first.board
+
+
+def test_a_question_lapses_when_another_tab_buys_what_it_offered():
+    first = visit("map", won=10, stars=3)
+    first.click("Survival (locked)", "Open now")
+    second = first.open_tab({"campaign": "map"})
+    second.click("Survival (locked)", "Open now")
+    answer, scene = second.button("Pay and open")["data-action"], second.scene
+    first.click("Pay and open")
+    left = coins(first)
+    second.send(type="act", key=answer, scene=scene)
+    second.click("Next pack")
+    assert not second.button("Pay and open")
+    assert coins(second) == left
+
+
+def test_a_click_on_undo_that_is_sent_twice_spends_one():
+    page = start(2, won=40)
+    page.press((0, 0), (4, 4))
+    before = page.button("Undo")
+    for _ in range(2):
+        page.send(type="act", key=before["data-action"], scene=page.scene)
+    assert before.has_attr("data-spends")
+    assert page.board == LEVELS[2].board.press(0, 0)
+
+
+def test_a_run_goes_on_after_its_level_is_retuned(tmp_path, monkeypatch):
+    page = start(1)
+    page.press((1, 1))
+    folder = shutil.copytree(project_folder("levels"), tmp_path / "levels")
+    pack = folder / "campaign" / "pack-1.json"
+    pack.write_text(pack.read_text().replace('"moveLimit": 10', '"moveLimit": 12', 1))
+    monkeypatch.setenv(VARIABLE, json.dumps({"levels": str(folder)}))
+    page = visit("map", storage=page.storage)
+    page.click("Continue level 1")
+    assert "Moves: 9 / 10 left" in page.text
+    page.press((3, 3))
+    assert "+200 coins" in comes_back(page).text
+    page.click("Replay")
+    assert "Moves: 12 / 12 left" in page.text
 
 
 def test_a_guests_run_follows_them_into_the_first_account_only():
@@ -254,7 +288,7 @@ def test_the_two_counts_of_moves_say_which_they_are():
 def test_pieces_are_labelled_with_the_names_that_hints_use():
     page = start(8)
     labels = [small.get_text() for small in page.soup.select("[data-piece] small")]
-    page.click("Hint")
+    page.click("Hint", "Buy")
     assert labels[1:] == ["Beam", "Post"]
     assert any(f"Place the {label} on" in page.text for label in labels)
 

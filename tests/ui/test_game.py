@@ -108,7 +108,7 @@ def test_a_won_board_takes_no_more_presses():
     assert page.button("Next Level")
 
 
-def test_a_half_played_board_resumes_with_its_history_unless_retuned():
+def test_a_half_played_board_resumes_with_its_history_even_if_retuned():
     first = opened()
     first.press((0, 0), (1, 1))
     first.click("Undo")
@@ -119,7 +119,19 @@ def test_a_half_played_board_resumes_with_its_history_unless_retuned():
     retuned = replace(LEVEL, board=STARTER.levels[25].board, optimal=STARTER.levels[25].optimal)
     levels = (*STARTER.levels[:24], retuned)
     later = opened(first.storage, sets={Variant(4, 2): replace(STARTER, levels=levels)})
-    assert (later.board, "Moves: 0" in later.text) == (retuned.board, True)
+    assert (later.board, f"Best: {LEVEL.optimal} moves" in later.text) == (first.board, True)
+    later.clear(later.board)
+    assert LEVEL.id in later.saved["stars"]
+    later.click("Replay")
+    assert later.board == retuned.board
+
+
+def test_a_designer_sees_a_retuned_level_at_once():
+    page = FakePage(Game(level=LEVEL.id, sandbox=True))
+    page.press((0, 0))
+    retuned = replace(LEVEL, board=STARTER.levels[25].board, optimal=STARTER.levels[25].optimal)
+    page.widget.load({0: replace(STARTER, levels=(*STARTER.levels[:24], retuned))}, LEVEL.id)
+    assert page.board == retuned.board
 
 
 @pytest.mark.parametrize(

@@ -61,13 +61,12 @@ def test_what_the_steps_say_of_their_boards_is_true():
             assert pressed(start, task.solution).is_solved
             assert len(presses) == solve(start).clicks < len(task.solution)
         if isinstance(task, Method) and step.shows_table:
-            assert any(row == 0 for row, _ in presses)
+            assert min(presses) < start.rules.width
         if isinstance(task, Decide) and presses == (UNSOLVABLE,):
             with pytest.raises(Unsolvable):
                 solve(start)
         if step.shows_count:
-            cells = product(range(5), repeat=2)
-            assert all(lit_among(start.press(*cell), step.pattern) % 2 for cell in cells)
+            assert all(lit_among(start.after(cell), step.pattern) % 2 for cell in range(25))
     assert [len(right_presses(step.task)) for step in LESSONS["overlap"].steps] == [2, 2, 2, 3]
     assert len(right_presses(LESSONS["twice"].steps[1].task)) == 2
     assert len(right_presses(LESSONS["quiet"].steps[1].task)) == 2
@@ -76,8 +75,8 @@ def test_what_the_steps_say_of_their_boards_is_true():
 def test_every_kind_of_mistake_can_be_made_and_has_a_reply_of_its_own():
     made = set()
     for task in (step.task for step in STEPS):
-        presses, size = right_presses(task), task.start.rules.width
-        cells = [*product(range(size), repeat=2), *[UNSOLVABLE] * isinstance(task, Decide)]
+        presses, size = right_presses(task), task.start.rules.cell_count
+        cells = [*range(size), *[UNSOLVABLE] * isinstance(task, Decide)]
         made |= {task.mistake(presses[:n], cell) for n in range(len(presses))[:3] for cell in cells}
     assert made == {None, *Mistake}
     assert len({REPLIES[mistake] for mistake in Mistake}) == len(Mistake)
@@ -117,8 +116,8 @@ def test_mending_takes_the_table_line_by_line_or_with_its_pairs_cancelled():
     for tops in ([3, 4, 1, 4], [1, 3], [1, 3, 4, 4]):
         presses = ()
         for column in tops:
-            assert task.mistake(presses, (0, column)) is None
-            presses += ((0, column),)
+            assert task.mistake(presses, column) is None
+            presses += (column,)
         assert task.wanted(presses) == chase_presses(pressed(task.start, presses))
 
 
@@ -210,7 +209,7 @@ def test_the_method_is_not_taken_for_being_stuck_but_guessing_at_the_top_row_is(
 
     attempt = Attempt.begin(start)
     for _guess in range(2):
-        attempt = attempt.push(Move("press", (0, 5)))
+        attempt = attempt.push(Move("press", 5))
         while cells := chase_presses(attempt.board):
             attempt = attempt.push(Move("press", cells[0]))
     assert is_stuck(attempt, 6, attempt.clicks)

@@ -102,7 +102,7 @@ def test_other_grids_have_tables_that_clear_every_solvable_board(width, height, 
     for cells in reference.distances(width, height, states):
         board = chase(Board(Rules(width, height, states), cells))
         for column, count in enumerate(mending_presses(board)):
-            board = pressed(board, ((0, column),) * count)
+            board = pressed(board, (column,) * count)
         assert chase(board).is_solved
 
 

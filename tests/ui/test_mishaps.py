@@ -3,8 +3,8 @@
 import pytest
 
 from lightsout.ui import Game
+from lightsout.ui.modes.table import Table
 from lightsout.ui.screens.classic.level import LevelScreen
-from lightsout.ui.state.recorder import Recorder
 from tests.browser.player import LEVELS
 from tests.ui.fake_page import FakePage
 
@@ -57,7 +57,7 @@ def test_half_a_character_in_a_name():
     assert "1 Bo? 15" in page.text
 
 
-@pytest.mark.parametrize("broken", [(LevelScreen, "render"), (Recorder, "note")])
+@pytest.mark.parametrize("broken", [(LevelScreen, "render"), (Table, "move")])
 def test_a_fault_leads_to_the_menu_and_play_goes_on(monkeypatch, broken):
     page = FakePage(Game(), link={"level": FIRST.id})
     with monkeypatch.context() as patch:

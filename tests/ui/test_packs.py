@@ -109,7 +109,7 @@ def test_no_two_states_have_the_same_outlines(states):
     assert len(looks) == states
 
 
-def test_a_board_resumes_and_stars_follow_a_moved_level_but_not_past_a_new_goal():
+def test_stars_follow_a_moved_level_and_a_half_played_board_keeps_its_goal():
     page = FakePage(Game(), link={"level": "round_01"})
     page.clear(page.board)
     page.visit({"level": "art_01"})
@@ -125,7 +125,9 @@ def test_a_board_resumes_and_stars_follow_a_moved_level_but_not_past_a_new_goal(
     assert later.button("Level 3, completed")
     assert later.button("Level 1, not completed")
     later.visit({"level": "art_01"})
-    assert "Moves: 0" in later.text
+    assert later.board == page.board
+    later.click("Reset")
+    assert later.board == redrawn.levels[0].board
 
 
 def test_a_long_pack_is_paged_and_its_stars_are_imported_and_rescued():

@@ -6,6 +6,7 @@ from itertools import product
 import pytest
 
 from lightsout import Rules, solve
+from lightsout.mesa.account_storage import SHELF_SIZE
 from lightsout.play.rating import History
 from lightsout.ui import Game
 from tests.browser.player import LOCAL_SAVE, UNLOCKING, save_with
@@ -129,10 +130,34 @@ def test_erasing_the_moves_or_changing_device_counts_as_a_loss(page):
     laptop.click("Play")
     assert points(laptop) < 1800
 
-    page.storage = {key: text for key, text in page.storage.items() if ".attempt." not in key}
+    page.storage = {key: text for key, text in page.storage.items() if "attempt." not in key}
     page = reloaded(page)
     page.clear(page.board)
     assert points(page) < 1800
+
+
+def test_a_second_tab_carries_on_the_same_attempt_and_follows_to_the_next_board(page):
+    second = page.open_tab(page.link)
+    stale = second.scene
+    first, *others = solve(page.board).cells
+    page.press(first)
+    second.send(type="act", key="cell:{}:{}".format(*first), scene=stale)
+    assert second.board == page.board
+    second.press(*others)
+    assert points(page) == points(second) > 1800
+    page.click("Next board")
+    assert second.board == page.board
+
+
+def test_no_number_of_half_played_levels_pushes_out_a_rated_board(page):
+    first, *others = solve(page.board).cells
+    page.press(first)
+    for number in range(5, 6 + SHELF_SIZE):
+        page.visit({"level": f"5x5_2state_{number:02}"})
+        page.press((0, 0))
+    page.visit({"practice": "rated"})
+    page.press(*others)
+    assert points(page) > 1800
 
 
 def test_a_hinted_board_is_not_rated(page):

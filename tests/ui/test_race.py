@@ -7,7 +7,7 @@ from lightsout.formats.bundle_file import bundle_text, read_bundles
 from lightsout.formats.settings import VARIABLE
 from lightsout.paths import project_folder
 from lightsout.ui import Game
-from lightsout.ui.state import races
+from lightsout.ui.modes import race as races
 from tests.browser.player import LOCAL_SAVE, UNLOCKING, save_with
 from tests.ui.fake_page import FakePage
 
@@ -25,7 +25,7 @@ def unlocked(link=None):
 
 def run(page, clock, *seconds):
     for each in seconds:
-        clock[0] += 1000 * each
+        clock[0] += round(1000 * each)
         page.clear(page.board)
 
 
@@ -81,7 +81,7 @@ def test_a_reload_keeps_the_clock_and_the_board(clock):
     clock[0] += 200_000
     again = FakePage(Game(), page.storage, page.link)
     assert again.board == page.board
-    assert "Board 2 of 5 3:30 Moves: 1 0:10.0" in again.text
+    assert "Board 2 of 5 2-state 3:30 Moves: 1 0:10.0" in again.text
 
 
 def test_splits_compare_with_the_best_and_only_a_faster_run_replaces_it(clock):
@@ -162,7 +162,59 @@ def test_a_reload_returns_to_the_result_but_its_link_leads_to_the_lobby(clock):
     assert (again.html, again.link) == (page.html, page.link)
     assert FakePage(Game(), page.storage, {"race": page.link["race"]}).button("Start Race")
     again.click("Race Again")
-    assert "Board 1 of 5 0:00" in again.text
+    assert "Board 1 of 5 3-state 0:00" in again.text
+
+
+def test_a_gap_is_the_difference_of_the_times_shown(clock):
+    page = unlocked({"race": "easy-2027-02-20"})
+    page.click("Start Race")
+    run(page, clock, 10.09, 10, 10, 10, 10)
+    page.click("Race Again")
+    run(page, clock, 10.11, 9.9, 9.91)
+    assert "0:10.1 +0.1 0:20.0 +0.0 0:29.9 −0.1 0:40.0" in page.text
+
+
+def test_a_second_tab_neither_revives_a_race_nor_finishes_it_again(clock):
+    page = unlocked({"race": "easy-2027-02-20"})
+    page.click("Start Race")
+    second = page.open_tab(page.link)
+    second.cut()
+    second.press((0, 0))
+    run(page, clock, 9, 9, 9, 9, 9)
+    second.mend()
+    assert "Race Complete! 0:45.0" in second.text
+    second.click("Back to Races", "Start Race")
+    page.click("Give up", "Give up")
+    assert second.button("Start Race")
+
+
+def test_a_race_goes_on_over_the_boards_on_which_it_began(clock, tmp_path, monkeypatch):
+    old, new = read_bundles(project_folder("levels") / "races")["easy"][:2]
+    page = None
+    for name, bundle in (("old", old), ("new", new)):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "bundle_easy_000.json").write_text(bundle_text(bundle))
+        monkeypatch.setenv(VARIABLE, json.dumps({"bundles": str(tmp_path / name)}))
+        page = FakePage(Game(), page and page.storage, {"race": "easy-0"})
+        page.click(*["Start Race"] * (bundle is old))
+        run(page, clock, 9)
+    assert page.board == old.puzzles[2].board
+
+
+def test_a_finished_race_is_reviewed_board_by_board(clock):
+    page = unlocked({"race": "easy-2027-02-20"})
+    page.click("Start Race")
+    run(page, clock, 9)
+    second, states = page.board, page.board.rules.states
+    page.press(*[(0, 0)] * states)
+    run(page, clock, 9, 9, 9, 9)
+    page.click("Review")
+    assert "Board 1 of 5" in page.text and "Perfect" in page.text
+    page.click("Next board")
+    page.reload()
+    assert (page.board, f"Cancelled {states}" in page.text) == (second, True)
+    page.click("Back")
+    assert "Race Complete! 0:45.0" in page.text
 
 
 def test_giving_up_and_starting_another_race_ask_first(clock):

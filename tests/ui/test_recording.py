@@ -15,7 +15,8 @@ from lightsout.formats.campaign_level import parse_level
 from lightsout.formats.playlog import read_logs
 from lightsout.formats.settings import VARIABLE
 from lightsout.ui import Game
-from lightsout.ui.state import browser_log, recorder
+from lightsout.ui.modes import recorder
+from lightsout.ui.state import browser_log
 from tests.ui.fake_page import FakePage
 
 
@@ -94,7 +95,7 @@ def test_a_campaign_run_replays_on_its_level(logs, monkeypatch):
     monkeypatch.setattr(Career, "coins", 1000)
     level = read_campaign().packs[0].levels[0]
     page = FakePage(Game(), link={"campaign": "1", "screen": "play"})
-    page.click("Hint")
+    page.click("Hint", "Buy")
     page.press(*(move.cell for move in level.run if isinstance(move, Press)))
     (attempt,) = attempts_in(logs)
     assert (attempt.mode, attempt.level, attempt.outcome) == ("campaign", "campaign_01", "won")

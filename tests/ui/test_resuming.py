@@ -67,3 +67,12 @@ def test_play_opens_the_set_that_was_last_played_or_chosen():
     page = reloaded(page)
     page.click("Play")
     assert page.link["tab"] == "5x5-3"
+
+
+def test_a_click_on_hint_that_is_sent_twice_takes_one():
+    page = at(LARGE)
+    hint = page.button("Hint")
+    for _ in range(2):
+        page.send(type="act", key=hint["data-action"], scene=page.scene)
+    assert "Moves: 1" in page.text
+    assert hint.has_attr("data-spends")

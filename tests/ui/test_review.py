@@ -9,7 +9,9 @@ from lightsout.formats.pack_file import read_packs
 from lightsout.formats.settings import VARIABLE
 from lightsout.packs import Variant
 from lightsout.ui import Game
+from tests.campaign.builders import shipped
 from tests.ui.fake_page import FakePage
+from tests.ui.test_campaign import play_stored_run, start
 
 LEVEL = next(level for level in read_classic()[Variant(4, 2)].levels if level.optimal == 3)
 PLAN = solve(LEVEL.board).cells
@@ -143,3 +145,17 @@ def test_a_retry_is_left_out_of_playtest_logs(monkeypatch, tmp_path):
     page.press(*PLAN[1:])
     assert "Level Complete!" in page.text
     assert log.read_text() == before
+
+
+def test_a_campaign_level_of_plain_presses_is_reviewed_and_one_with_pieces_is_not():
+    page = start(1)
+    page.press((1, 1), (0, 4), (0, 4), (3, 3))
+    page.click("Review", "Next move", "Next move")
+    page.reload()
+    assert "Needed 2 Cancelled 2" in page.text and "First slip" in page.text
+    assert not page.button("Retry from first slip")
+    page.click("Back")
+    assert "Level Complete!" in page.text
+    page = start(8)
+    play_stored_run(page, shipped().levels[8])
+    assert page.button("Replay") and not page.button("Review")

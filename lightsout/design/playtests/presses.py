@@ -113,7 +113,7 @@ def _choices(record: Record) -> Iterator[tuple[tuple[int, ...], int, int]]:
     """
     board, last = record.start(), NO_PRESS
     for move, attempt in record.steps():
-        cell = move.cell[0] * board.rules.width + move.cell[1]
+        cell = move.cell
         if attempt.clicks > MAX_PER_ATTEMPT:
             return
         if move.kind == "press":

@@ -189,7 +189,7 @@ _text, _stored = lru_cache(maxsize=4096)(str), lru_cache(maxsize=64)(stored_rule
 
 @lru_cache(maxsize=64)
 def _words(layout: Layout, kind: Literal["press", "hint"] = "press") -> list[str]:
-    return [str(Move(kind, place)) for place in layout.places]
+    return [Move(kind, cell).text(layout) for cell in range(layout.cell_count)]
 
 
 def simulated_record(

@@ -6,13 +6,13 @@ from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import icon_button
 from lightsout.ui.components.status import save_status
+from lightsout.ui.modes.level import find_set, saved_level
 from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.menu_cards import language_card, more_card
 from lightsout.ui.screens.playtest import playtest_button
 from lightsout.ui.screens.screen import Screen
 from lightsout.ui.screens.skyline import skyline
 from lightsout.ui.screens.tutorial import Tutorial
-from lightsout.ui.state.resume import find_set, saved_level
 
 
 class MenuScreen(Screen):

@@ -6,7 +6,6 @@ from operator import attrgetter
 
 from lightsout.errors import InputError
 from lightsout.formats.rules_schema import RULE_NAMES
-from lightsout.ui.screens.classic.board import WON, BoardScreen
 from lightsout.ui.screens.classic.level import LevelScreen
 from lightsout.ui.screens.classic.level_select import LevelSelectScreen
 from lightsout.ui.screens.leaderboard import LeaderboardScreen
@@ -14,9 +13,10 @@ from lightsout.ui.screens.menu import MenuScreen
 from lightsout.ui.screens.playtest import PlaytestScreen
 from lightsout.ui.screens.race.lobby import RaceLobbyScreen
 from lightsout.ui.screens.race.run import RaceScreen
-from lightsout.ui.screens.review.screen import REVIEW_TAB, ReviewScreen
+from lightsout.ui.screens.review import REVIEW_TAB, ReviewScreen
 from lightsout.ui.screens.saves import SavesScreen
 from lightsout.ui.screens.screen import Link, Screen
+from lightsout.ui.screens.table import WON, TableScreen
 from lightsout.ui.state.session import Session
 
 
@@ -50,7 +50,7 @@ SCREENS: dict[str, Callable[..., Screen]] = {
     "after-lesson": _back_from_lesson,
     "link": lambda session, link: open_link(session, link),
     "races": RaceLobbyScreen,
-    "race": RaceScreen,
+    "race": RaceScreen.start,
     "leaderboard": LeaderboardScreen,
     "saves": SavesScreen,
     "playtest": PlaytestScreen,
@@ -63,7 +63,7 @@ SCREENS: dict[str, Callable[..., Screen]] = {
     "shared": _on_first_use("make.shared", "SharedBoardScreen"),
     "campaign": _on_first_use("campaign.pack_map", "MapScreen"),
     "campaign-details": _on_first_use("campaign.details", "DetailsScreen"),
-    "campaign-play": _on_first_use("campaign.play", "PlayScreen"),
+    "campaign-play": _on_first_use("campaign.play", "RunScreen.start"),
     "campaign-collection": _on_first_use("campaign.collection", "CollectionScreen"),
     "campaign-shop": _on_first_use("campaign.shop", "ShopScreen"),
 }
@@ -97,7 +97,7 @@ def open_link(session: Session, link: Link) -> Screen:
     if is_review := REVIEW_TAB.fullmatch(link.get("tab", "")):
         link = {**link, "tab": WON}
     screen = opener(session, link) if opener else MenuScreen(session)
-    if is_review and isinstance(screen, BoardScreen) and screen.attempt.is_won:
+    if is_review and isinstance(screen, TableScreen) and screen.won_attempts():
         screen, link = ReviewScreen(session, screen), {"tab": is_review[0]}
     if tab := link.get("tab"):
         screen.show_tab(tab)

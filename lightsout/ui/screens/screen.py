@@ -9,6 +9,7 @@ from lightsout.ui.runtime.markup import Html
 from lightsout.ui.state.session import Session
 
 Link: TypeAlias = Mapping[str, str]  # a page's query, such as {"level": "4x4_2state_07"}
+Phase: TypeAlias = tuple[int, ...]
 
 # The dialog that ends a board. Nobody asked for it, so it waits a moment before it takes input,
 # and it has no entry of its own in the browser's history.
@@ -61,9 +62,9 @@ class Screen(ABC):
         """Choose the tab that an address names. Raises InputError if the player may not see it."""
 
     @property
-    def phase(self) -> int:
+    def phase(self) -> Phase:
         """Changes when one board replaces another, so that no press meant for it hits the next."""
-        return 0
+        return ()
 
     @property
     def in_play(self) -> bool:
@@ -72,6 +73,9 @@ class Screen(ABC):
 
     def resume(self) -> None:  # noqa: B027
         """Start the screen's calls to the page: on entering, and again after a reconnection."""
+
+    def catch_up(self) -> None:  # noqa: B027
+        """The storage may have changed, in another tab. This runs before the next click does."""
 
     def hide(self) -> None:  # noqa: B027
         """The player has gone to another tab or app."""

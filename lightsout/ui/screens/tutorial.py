@@ -8,10 +8,10 @@ from lightsout.play.tasks import Play, Presses, pressed
 from lightsout.rules import Rules
 from lightsout.ui.components.parts import dialog
 from lightsout.ui.runtime.markup import Html, action, button, flag, tag
-from lightsout.ui.screens.learn.exercise import Exercise, Step
+from lightsout.ui.screens.learn.exercise import Exercise, LessonStep
 
 # The presses that light each practice board, by its number of states.
-_SCRAMBLES: dict[int, Presses] = {2: ((1, 1), (2, 2)), 3: ((1, 1),)}
+_SCRAMBLES: dict[int, Presses] = {2: (4, 8), 3: (4,)}
 
 
 class Tutorial:
@@ -21,7 +21,9 @@ class Tutorial:
 
     def deal(self, states: int) -> None:
         task = Play(pressed(Board.dark(Rules(3, 3, states)), _SCRAMBLES[states]))
-        self._exercise = Exercise(Step(task, N_("Try it: press the ringed light."), is_guided=True))
+        self._exercise = Exercise(
+            LessonStep(task, N_("Try it: press the ringed light."), is_guided=True)
+        )
 
     @property
     def board(self) -> Board:

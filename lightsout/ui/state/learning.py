@@ -2,30 +2,45 @@
 
 import re
 import time
-from itertools import count
-from typing import Literal
+from itertools import count, takewhile
+from typing import Literal, Self
 
 import msgspec
 
+from lightsout.board import Board
+from lightsout.layout import Place
 from lightsout.mesa.account_storage import Shelf
 from lightsout.play.progress import Document, Progress
-from lightsout.rules import Cell
+from lightsout.play.tasks import UNSOLVABLE, Presses
 from lightsout.ui.state.session import Session
 
 _REVIEW_SECONDS = 600
 _REVIEW = re.compile(r"([0-9]{12}) (.+)")
 
 
-class Place(msgspec.Struct):
+class Bookmark(msgspec.Struct):
     """How far a step of a lesson has been played. Like a half-played board, it stays here."""
 
     format: Literal[1]
     lesson: str
     step: int
-    presses: tuple[Cell, ...]
+    presses: tuple[Place, ...]
+
+    @classmethod
+    def of(cls, lesson: str, step: int, board: Board, cells: Presses) -> Self:
+        places = _places(board)
+        return cls(1, lesson, step, tuple(places[cell] for cell in cells))
+
+    def cells(self, board: Board) -> Presses:
+        cells = {place: cell for cell, place in _places(board).items()}
+        return tuple(cells[place] for place in takewhile(cells.__contains__, self.presses))
 
 
-PLACES = Shelf("lesson", Place, lambda place: place.lesson)
+BOOKMARKS = Shelf("lesson", Bookmark, lambda bookmark: bookmark.lesson)
+
+
+def _places(board: Board) -> dict[int, Place]:
+    return {UNSOLVABLE: (-1, -1), **dict(enumerate(board.rules.layout.places))}
 
 
 def steps_done(session: Session, lesson: str) -> int:

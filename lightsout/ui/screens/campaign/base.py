@@ -55,7 +55,7 @@ class CampaignScreen(Screen):
             buys,
             figures({name: coins(amount) for name, amount in sums.items()}),
             answer=answer,
-            does=does,
+            does=Action(f"{does.key}:{price}", does.run),  # no answer counts for another price
             cancel=action(self.close),
         )
 
@@ -105,7 +105,7 @@ class CampaignScreen(Screen):
             except Refused as refused:
                 self.session.toast(partial(refusal_text, refused.refusal))
             else:
-                self.open("buy")
+                self.open(_purchase_name(lock.place))
 
         # Translators: Buttons: pay coins to unlock a level, or a pack of levels.
         label = _("Open now") if lock.place is wanted else _("Open pack")
@@ -113,6 +113,8 @@ class CampaignScreen(Screen):
 
     def buy_question(self, wanted: CampaignLevel | CampaignPack) -> Html | None:
         place = lock.place if (lock := self.career.lock(wanted)) else wanted
+        if self.opened != _purchase_name(place):
+            return None
         try:
             bought = self.career.buy(place)
         except Refused:
@@ -155,3 +157,8 @@ class CampaignScreen(Screen):
         # Translators: A button that leads to the campaign's overview of levels.
         label = _("Map")
         return button(".button", action(open_map), icon("map"), label, aria_keyshortcuts="Escape")
+
+
+def _purchase_name(place: CampaignLevel | CampaignPack) -> str:
+    """A question is named for what it sells, so it lapses rather than turn to something else."""
+    return f"buy-pack-{place.number}" if isinstance(place, CampaignPack) else f"buy-{place.id}"

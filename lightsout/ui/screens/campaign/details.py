@@ -9,13 +9,13 @@ from lightsout.ui.components.board import miniature
 from lightsout.ui.components.chrome import link_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import back_button, header, star_row
+from lightsout.ui.modes.campaign import RunTable
 from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.collection import CollectionScreen
 from lightsout.ui.screens.campaign.pack_map import MapScreen
 from lightsout.ui.screens.campaign.parts import chips, coins, lock_terms, star_terms
-from lightsout.ui.screens.campaign.play import PlayScreen
-from lightsout.ui.screens.campaign.runs import saved_ending, saved_run
+from lightsout.ui.screens.campaign.play import RunScreen
 from lightsout.ui.screens.campaign.shop import ShopScreen
 from lightsout.ui.screens.campaign.views import Briefing, briefing
 from lightsout.ui.screens.campaign.wording import reward_lines
@@ -39,8 +39,9 @@ def from_link(session: Session, link: Link) -> Screen:
     if not (level := next((v for v in levels if str(v.id) == name.lstrip("0")), None)):
         raise Declined(lambda: _("That link leads to no level of this game."))
     screen, is_open = link.get("screen"), session.career.is_open(level)
-    if is_open and (screen == "play" or (screen != "details" and saved_run(session, level))):
-        return PlayScreen(session, level, ending=saved_ending(session, level))
+    table = RunTable(session, level, ending=screen == "play")
+    if is_open and (screen == "play" or (screen != "details" and table.note)):
+        return RunScreen(table)
     return DetailsScreen(session, level)
 
 
@@ -86,8 +87,8 @@ class DetailsScreen(CampaignScreen):
         )
 
     def dialog(self) -> Html | None:
-        ask = {"skip": self.skip_question, "buy": self.buy_question}.get(self.opened)
-        return ask(self._level) if ask else None
+        ask = self.skip_question if self.opened == "skip" else self.buy_question
+        return ask(self._level)
 
     def _introduction(self, told: Briefing) -> Html:
         level = self._level
@@ -127,7 +128,7 @@ class DetailsScreen(CampaignScreen):
         if lock := career.lock(level):
             reason = lock_terms(lock)
             return tag("div.details-buttons", icon("lock"), reason, self.buy_button(level))
-        label = _("Continue") if saved_run(self.session, level) else _("Play")
+        label = _("Continue") if RunTable(self.session, level).note else _("Play")
         skip = self.skip_button(level)
         return tag(
             "div.details-buttons",

@@ -6,10 +6,10 @@ from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import back_button, header, star_row, stars_text, tier_name
+from lightsout.ui.modes.campaign import level_under_way
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.parts import lock_terms, profile, star_count
-from lightsout.ui.screens.campaign.runs import latest_run
 from lightsout.ui.screens.campaign.wording import reward_lines
 from lightsout.ui.screens.screen import Link
 from lightsout.ui.state.session import Session
@@ -56,7 +56,7 @@ class MapScreen(CampaignScreen):
         self.session.go("campaign-play", self.career.campaign.levels[level_id])
 
     def dialog(self) -> Html | None:
-        return self.buy_question(self._pack) if self.opened == "buy" else None
+        return self.buy_question(self._pack)
 
     def render(self) -> Html:
         session, career, pack = self.session, self.career, self._pack
@@ -88,9 +88,9 @@ class MapScreen(CampaignScreen):
         return button(".button", action(self.session.go, "campaign-shop"), icon("shop"), _("Shop"))
 
     def _jump_button(self) -> Html | None:
-        if run := latest_run(self.session):
-            text = _("Continue level {n}").format(n=self.number_of(run.level))
-            does = action(self.continue_run, run.level.id)
+        if level := level_under_way(self.session):
+            text = _("Continue level {n}").format(n=self.number_of(level))
+            does = action(self.continue_run, level.id)
         elif level := self.career.next_level:
             text = _("Next: level {n}").format(n=self.number_of(level))
             does = action(self.open_level, level.id)

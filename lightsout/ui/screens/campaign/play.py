@@ -1,27 +1,215 @@
-"""What a run looks like: its board, tools and cards, to its victory or its failure."""
+"""Playing a campaign level: its board, tools, hints and clock, to its victory or its failure."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
-from lightsout.campaign import POWER_UPS, Run, Undo
+from lightsout.campaign import (
+    POWER_UPS,
+    Advice,
+    CampaignLevel,
+    Hold,
+    Refused,
+    Run,
+    Tick,
+    Undo,
+    advise,
+)
+from lightsout.campaign.hints import as_attempt
+from lightsout.campaign.run import Refusal
 from lightsout.i18n import _, level_text, ngettext, number
+from lightsout.mesa.page import sleep
+from lightsout.play.attempt import Attempt
+from lightsout.rules import Cell
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import header, icon_button, lights_text, tool_button
-from lightsout.ui.runtime.markup import Html, action, button, tag
+from lightsout.ui.modes.campaign import RunTable
+from lightsout.ui.runtime.markup import Action, Html, action, button, tag
+from lightsout.ui.screens.campaign.base import CampaignScreen
+from lightsout.ui.screens.campaign.cards import (
+    failure_card,
+    pause_card,
+    restart_question,
+    victory_card,
+)
+from lightsout.ui.screens.campaign.clock import RunClock
 from lightsout.ui.screens.campaign.counters import counters, goals
-from lightsout.ui.screens.campaign.failure import failure_card, starts_with_hint
-from lightsout.ui.screens.campaign.hand import risks_dark_loss, run_board, tray
-from lightsout.ui.screens.campaign.interruptions import pause_card, restart_question
+from lightsout.ui.screens.campaign.hand import Hand, risks_dark_loss, run_board, tray
 from lightsout.ui.screens.campaign.parts import coins, coins_text, priced_button
-from lightsout.ui.screens.campaign.run import RunScreen
-from lightsout.ui.screens.campaign.victory import victory_card
 from lightsout.ui.screens.campaign.views import Hint, as_hint, briefing
 from lightsout.ui.screens.campaign.wording import lesson_text, power_up_name, refusal_text
+from lightsout.ui.screens.screen import Link, Phase, Screen
+from lightsout.ui.screens.table import TableScreen
+from lightsout.ui.state.session import Session
+
+_HINT_SECONDS = 5
 
 
-class PlayScreen(RunScreen):
+class RunScreen(TableScreen[RunTable], CampaignScreen):
+    depth = 3
+
+    def __init__(self, table: RunTable) -> None:
+        self._hand = Hand()
+        self._refusal: Refusal | None = None
+        self._advice: Advice | None = None
+        self._hints_shown = 0  # a fade that is not the latest does nothing
+        self._clock: RunClock | None = None  # until the screen is entered
+        super().__init__(table)
+
+    @classmethod
+    def start(cls, session: Session, level: CampaignLevel) -> Screen:
+        """Go on with the level's run, or else begin one, which puts away the last one's ending."""
+        session.career.start(level)  # refuses a locked level
+        table = RunTable(session, level)
+        if not table.note:
+            table.restart()
+        return cls(table)
+
+    @property
+    def _run(self) -> Run:
+        return self.table.play
+
+    @property
+    def _level(self) -> CampaignLevel:
+        """As it was when the run began."""
+        return self._run.level
+
+    @property
+    def _current_level(self) -> CampaignLevel:
+        return self.career.campaign.levels[self._level.id]
+
+    @property
+    def link(self) -> Link:
+        return {"campaign": str(self._level.id), "screen": "play"}
+
+    @property
+    def phase(self) -> Phase:
+        return *super().phase, self._run.position.wave
+
+    @property
+    def in_play(self) -> bool:
+        return not self.is_over and not self._is_paused
+
+    @property
+    def _is_paused(self) -> bool:
+        """Any card stops the clock, and hides the board meanwhile."""
+        return bool(self._level.seconds_allowed and self.opened) and not self.is_over
+
+    def won_attempts(self) -> list[Attempt]:
+        return [attempt] if (attempt := as_attempt(self._run)) else []
+
+    def open(self, name: str) -> None:
+        super().open(name)
+        if self._clock and self._level.seconds_allowed and self.in_play:
+            self._clock.start()
+        elif self._clock:
+            self._clock.stop()
+
+    def resume(self) -> None:
+        super().resume()
+        self._advice = None
+        self._clock = self._clock or RunClock(self.session.page, self._tick)
+        self.open(self.opened)
+
+    def hide(self) -> None:
+        if self._level.seconds_allowed and self.in_play:
+            self.open("pause")
+
+    def leave(self) -> None:
+        super().leave()
+        if self._clock:
+            self._clock.stop()
+
+    def _played_elsewhere(self) -> None:
+        """A timed run waits here, so that two tabs do not both count its seconds."""
+        self._advice, self._hand, self._refusal = None, Hand(), Refusal("played elsewhere")
+        self.open("pause")
+
+    def _tick(self, seconds: int) -> None:
+        cells = self._run.position.cells
+        super().play(Tick(seconds))
+        if self._run.position.cells != cells:  # what was said of the old board may be false
+            self._refusal = None
+
+    def play(self, move: object) -> None:
+        try:
+            super().play(move)
+        except Refused as refused:
+            self._refusal = refused.refusal
+            return
+        advice = self._advice
+        self._advice = replace(advice, hold=None) if advice and advice.hold == move else None
+        self.choose(self._hand.slot)
+
+    def press(self, cell: Cell) -> None:
+        self.play(self._hand.move_at(cell))
+
+    def choose(self, slot: int) -> None:
+        self._hand, self._refusal = Hand(slot), None
+
+    def pick_up(self, slot: int) -> None:
+        """Taking up the piece that is in hand already keeps its turns."""
+        if self._hand.has_bomb or slot != self._hand.slot:
+            self.choose(slot)
+
+    def hold(self) -> None:
+        self.play(Hold(self._hand.slot))
+
+    def rotate(self) -> None:
+        self._hand, self._refusal = Hand(self._hand.slot, (self._hand.turns + 1) % 4), None
+
+    def toggle_bomb(self) -> None:
+        self._hand, self._refusal = Hand(self._hand.slot, has_bomb=not self._hand.has_bomb), None
+
+    def ask_for_hint(self) -> None:
+        """No question is asked about a hint that is paid for, or that cannot be had."""
+        try:
+            self.career.buy_advice(self._run)
+        except Refused as refused:
+            self._refusal = refused.refusal
+            return
+        if self.career.has_paid_for_hint(self._run):
+            self.hint()
+        else:
+            self.open("hint")
+
+    def hint(self) -> None:
+        self.close()
+        try:
+            self._advice = self.table.buy_advice()
+        except Refused as refused:
+            self._refusal = refused.refusal
+            return
+        self.choose(self._advice.press.slot)
+        self._hints_shown += 1
+        self.session.page.start(self._fade_hint(self._hints_shown))
+
+    async def _fade_hint(self, shown: int) -> None:
+        await sleep(_HINT_SECONDS)
+        if shown == self._hints_shown:
+            self._advice = None
+
+    def ask_to_restart(self) -> None:
+        if self._run.has_cost:
+            self.open("restart")
+        else:
+            self.restart()
+
+    def restart(self) -> None:
+        self._advice = None
+        self.choose(0)
+        if self._clock:
+            self._clock.stop()
+        self._clock = RunClock(self.session.page, self._tick)
+        super().restart()
+
+    def restart_with_hint(self) -> None:
+        self.restart()
+        self.hint()
+
     def back(self) -> None:
-        self.session.go("campaign-details", self._level)
+        self.session.go("campaign-details", self._current_level)
 
     def render(self) -> Html:
         run, hand = self._run, self._hand
@@ -70,7 +258,12 @@ class PlayScreen(RunScreen):
     def _tools(self) -> Iterator[Html]:
         career, run, hand = self.career, self._run, self._hand
         uses = {
-            "undo": (action(self.play, Undo()), "Z", bool(run.earlier)),
+            # With the count in its key, a click that is sent twice spends one.
+            "undo": (
+                Action(f"undo:{run.undos}", partial(self.play, Undo())),
+                "Z",
+                bool(run.earlier),
+            ),
             "rotation": (action(self.rotate), "T", self._level.has_tray),
             "bomb": (action(self.toggle_bomb), "B", True),
         }
@@ -88,23 +281,18 @@ class PlayScreen(RunScreen):
                 pressed=hand.has_bomb if kind == "bomb" else None,
                 spends=kind == "undo",
             )
-        price, is_paid = career.campaign.economy.hint_price, career.has_paid_for_hint(run)
+        price = self._hint_price()
         yield tool_button(
             "hint",
             _("Hint"),
-            action(self.hint),
+            action(self.ask_for_hint),
             enabled=True,
             key="H",
-            badge=None if is_paid else (icon("coin"), number(price)),
+            badge=(icon("coin"), number(price)) if price else None,
             # Translators: Spoken after "Hint": this one costs nothing more.
-            spoken=_("paid for") if is_paid else coins_text(price),
-            spends=not is_paid,
+            spoken=coins_text(price) if price else _("paid for"),
         )
         yield tool_button("reset", _("Restart"), action(self.ask_to_restart), enabled=True, key="R")
-
-    def dialog(self) -> Html | None:
-        """A question about a lost run can lapse, when the coins go elsewhere, say."""
-        return self._card() or (self._ending() if self._run.is_over else None)
 
     def _card(self) -> Html | None:
         run, close = self._run, action(self.close)
@@ -114,18 +302,20 @@ class PlayScreen(RunScreen):
             case "restart" if not run.is_over:
                 return restart_question(action(self.restart), close)
             case "skip" if run.loss:
-                return self.skip_question(self._level)
-            case "hint" if run.loss and self._first_hint_price():
+                return self.skip_question(self._current_level)
+            case "hint" if not run.won:
                 return self._hint_question()
         return None
 
-    def _ending(self) -> Html:
-        run, career, level = self._run, self.career, self._level
+    def _ending_card(self) -> Html:
+        run, career, level = self._run, self.career, self._current_level
         if run.won:
             # Translators: A button: play this level again.
             replay = button(".button", action(self.restart), icon("reset"), _("Replay"))
-            buttons = self._next_button(), replay, self.map_button(level)
-            return victory_card(run, briefing(level).par_score, self._news, career, buttons)
+            buttons = self._next_button(), self._review_button(), replay, self.map_button(level)
+            return victory_card(
+                run, briefing(run.level).par_score, self.table.news, career, buttons
+            )
         retry = button(
             ".button.primary",
             action(self.restart),
@@ -137,25 +327,26 @@ class PlayScreen(RunScreen):
         others = self._hint_button(), self.skip_button(level), self.map_button(level)
         return failure_card(run, career, (retry, others))
 
-    def _first_hint_price(self) -> int | None:
-        """0 if it is paid for, and None if the level starts with no press that helps."""
-        if not starts_with_hint(self._level):
-            return None
-        is_paid = self.career.has_paid_for_hint(Run.start(self._level))
-        return 0 if is_paid else self.career.campaign.economy.hint_price
+    def _hint_price(self) -> int:
+        """Of the next hint, which after a loss is the first of a new run; 0 if it is paid for."""
+        run = Run.start(self._current_level) if self.is_over else self._run
+        return 0 if self.career.has_paid_for_hint(run) else self.career.campaign.economy.hint_price
 
     def _hint_button(self) -> Html | None:
-        if price := self._first_hint_price():
+        if not advise(Run.start(self._current_level)):
+            return None
+        if price := self._hint_price():
             does = action(self.open, "hint")
             return priced_button(_("Hint"), price, does, enabled=self.career.can_afford(price))
         does, name = action(self.restart_with_hint), ", ".join([_("Hint"), _("paid for")])
-        paid = button(".button", does, icon("hint"), _("Hint"), aria_label=name)
-        return None if price is None else paid
+        return button(".button", does, icon("hint"), _("Hint"), aria_label=name)
 
     def _hint_question(self) -> Html | None:
-        price = self.career.campaign.economy.hint_price
-        if not self.career.can_afford(price):
+        if not (price := self._hint_price()) or not self.career.can_afford(price):
             return None
+        if not self.is_over:
+            said = tag("p", _("It shows your next move, which stays paid for."))
+            return self.price_question(_("Buy a hint?"), said, _("Buy"), price, action(self.hint))
         return self.price_question(
             _("Retry with a hint?"),
             tag("p", _("The level starts again and shows its first move, which stays paid for.")),
@@ -165,7 +356,7 @@ class PlayScreen(RunScreen):
         )
 
     def _next_button(self) -> Html | None:
-        if not (level := self.level_after(self._level)):
+        if not (level := self.level_after(self._current_level)):
             return None
         does = action(self.open_level, level.id)
         return button(".button.primary", does, _("Next Level"), icon("next"), data_focus=True)

@@ -4,20 +4,20 @@ from typing import Self
 
 from lightsout.i18n import _, level_text, ngettext
 from lightsout.packs import VARIANTS, Level
-from lightsout.play.progress import LEVELS_TO_UNLOCK, Progress
+from lightsout.play.progress import LEVELS_TO_UNLOCK
 from lightsout.ui.components.icons import icon
-from lightsout.ui.runtime.markup import Content, Html, action, button
-from lightsout.ui.screens.classic.board import BoardScreen
-from lightsout.ui.screens.screen import Link
-from lightsout.ui.state.notices import Declined
-from lightsout.ui.state.resume import (
-    Standing,
+from lightsout.ui.modes.level import (
+    LevelTable,
     can_play,
     find_level,
-    find_set,
     remember_pack,
     remember_set,
 )
+from lightsout.ui.runtime.markup import Content, Html, action, button
+from lightsout.ui.screens.board import BoardScreen
+from lightsout.ui.screens.screen import Link
+from lightsout.ui.screens.table import shows_ending
+from lightsout.ui.state.notices import Declined
 from lightsout.ui.state.session import Session
 
 _LONGEST_TITLE = 30  # characters of a pack's, which leaves a phone room for the level's number
@@ -31,13 +31,10 @@ def _why_locked() -> str:
     ).format(n=LEVELS_TO_UNLOCK)
 
 
-class LevelScreen(BoardScreen):
-    def __init__(self, session: Session, level: Level) -> None:
-        if not (level_set := find_set(session, level.id)):
-            raise Declined(lambda: _("That link leads to no level of this game."))
-        self.mode = "classic" if level_set.variant else "pack"
-        super().__init__(session, level, level_set.thresholds)
-        self._set, self._in_pack = level_set, not level_set.variant
+class LevelScreen(BoardScreen[LevelTable]):
+    def __init__(self, session: Session, level: Level, *, ending: bool = False) -> None:
+        super().__init__(LevelTable(session, level, ending=ending))
+        self._set, self._in_pack = self.table.pack, self.table.mode == "pack"
         self.depth = 3 if self._in_pack else 2
 
     @classmethod
@@ -46,7 +43,7 @@ class LevelScreen(BoardScreen):
             raise Declined(lambda: _("That link leads to no level of this game."))
         if not can_play(session, level):
             raise Declined(_why_locked)
-        return cls(session, level)._as_left(link)
+        return cls(session, level, ending=shows_ending(link))
 
     @property
     def link(self) -> Link:
@@ -75,9 +72,6 @@ class LevelScreen(BoardScreen):
             if variant in session.sets and session.can_play(variant):
                 later += session.sets[variant].levels
         return later[level.number] if level.number < len(later) else None
-
-    def _award(self, earned: int) -> None:
-        self.session.sync.record(Progress().with_stars(self._level.id, earned))
 
     def _title(self) -> str:
         number = self._level.number
@@ -114,9 +108,10 @@ class LevelScreen(BoardScreen):
         points = {_("Points"): self._level.points(earned)} if self._level.is_classic else {}
         return super()._figures(earned) | points
 
-    def _remark(self, before: Standing, earned: int) -> str:
-        session, best = self.session, before.stars
-        if before.was_locked and session.is_unlocked:
+    def _remark(self, earned: int) -> str:
+        session, before = self.session, self.table.before_win
+        best = before.stars if before else 0
+        if before and before.was_locked and session.is_unlocked:
             return _("You unlocked 5×5, 6×6, 3-state lights, packs and races!")
         if earned < best and not self._level.is_classic:
             return ngettext(
@@ -129,4 +124,4 @@ class LevelScreen(BoardScreen):
                 "Your best of {points} points stands.",
                 points,
             ).format(points=points)
-        return super()._remark(before, earned)
+        return super()._remark(earned)

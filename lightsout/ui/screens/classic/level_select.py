@@ -15,10 +15,10 @@ from lightsout.ui.components.parts import (
     tally_text,
     tier_name,
 )
+from lightsout.ui.modes.level import last_set, remember_set
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.notices import Declined
-from lightsout.ui.state.resume import last_set, remember_set
 from lightsout.ui.state.session import Session
 
 

@@ -16,7 +16,6 @@ from lightsout.play.tasks import (
     Trim,
     pressed,
 )
-from lightsout.rules import Cell
 from lightsout.ui.components.board import board_grid, cell_label
 from lightsout.ui.components.icons import icon
 from lightsout.ui.runtime.markup import Html, tag
@@ -47,7 +46,7 @@ _MISTAKES_BEFORE_HELP = 2
 
 
 @dataclass(frozen=True)
-class Step:
+class LessonStep:
     """The texts are still to be translated. The `moral` is said once the task is done."""
 
     task: Task
@@ -62,23 +61,25 @@ class Step:
 class Exercise:
     """A mistaken press is answered and not made, so the board never strays from the lesson."""
 
-    def __init__(self, step: Step, on_press: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, step: LessonStep, on_press: Callable[[], None] = lambda: None) -> None:
         self.step, self._on_press = step, on_press
         self.restore(())
 
     def restore(self, presses: Presses) -> None:
         """Start again, and make as many of `presses` as the task accepts."""
         self.presses: Presses = ()
-        self._refused: list[Cell] = []
+        self._refused: list[int] = []
         self._is_hinted = False
         for cell in presses:
             if not self._accepts(cell):
                 break
             self.presses += (cell,)
 
-    def _accepts(self, cell: Cell) -> bool:
+    def _accepts(self, cell: int) -> bool:
         task = self.step.task
-        exists = task.start.rules.contains(cell) or (cell == UNSOLVABLE and self.asks_if_solvable)
+        exists = 0 <= cell < task.start.rules.cell_count or (
+            cell == UNSOLVABLE and self.asks_if_solvable
+        )
         return exists and not self.is_done and not task.mistake(self.presses, cell)
 
     @property
@@ -94,12 +95,12 @@ class Exercise:
         return isinstance(self.step.task, Decide)
 
     @property
-    def ringed(self) -> list[Cell]:
+    def ringed(self) -> list[int]:
         wanted = self.step.task.wanted(self.presses)
         needs_help = self._is_hinted or len(self._refused) >= _MISTAKES_BEFORE_HELP
         return wanted if self.step.is_guided else wanted[:needs_help]
 
-    def press(self, cell: Cell) -> None:
+    def press(self, cell: int) -> None:
         if not self._accepts(cell):
             self._refused = [*self._refused[-_MISTAKES_BEFORE_HELP:], cell]
             return
@@ -122,12 +123,9 @@ class Exercise:
         task, board, ringed, pattern = self.step.task, self.board, self.ringed, self.step.pattern
         numbers = task.numbers()
 
-        places = board.rules.layout.places
-
-        def extras(index: int) -> dict[str, object]:
-            cell = places[index]
+        def extras(cell: int) -> dict[str, object]:
             notes = (
-                (True, cell_label(board, index)),
+                (True, cell_label(board, cell)),
                 # Translators: spoken, of a light with a number written on it.
                 (cell in numbers, _("number {number}").format(number=numbers.get(cell))),
                 # Translators: spoken, of a light that has a ring around it.
@@ -145,10 +143,10 @@ class Exercise:
         overlays |= dict.fromkeys(self._refused[-1:], tag("span.stamp.refused", icon("close")))
         return board_grid(
             board,
-            lambda index: self.press(places[index]),
-            marks={places.index(cell): number for cell, number in numbers.items()},
+            self.press,
+            marks=numbers,
             live=not self.is_done,
             forecast=isinstance(task, Play),  # any other task may refuse the press
             extras=extras,
-            overlays={n: overlays[cell] for n, cell in enumerate(places) if cell in overlays},
+            overlays=overlays,
         )

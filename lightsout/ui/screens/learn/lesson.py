@@ -15,8 +15,8 @@ from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.learn.exercise import Exercise
 from lightsout.ui.screens.learn.lessons import LESSONS
 from lightsout.ui.screens.learn.method_card import table_picture
-from lightsout.ui.screens.screen import Link, Screen
-from lightsout.ui.state.learning import PLACES, Place, note_steps, steps_done
+from lightsout.ui.screens.screen import Link, Phase, Screen
+from lightsout.ui.state.learning import BOOKMARKS, Bookmark, note_steps, steps_done
 from lightsout.ui.state.notices import Declined
 from lightsout.ui.state.session import Session
 
@@ -56,8 +56,8 @@ class LessonScreen(Screen):
             self._return_to(numbers.index(name))
 
     @property
-    def phase(self) -> int:
-        return 2 * self._index + self._exercise.is_done
+    def phase(self) -> Phase:
+        return self._index, self._exercise.is_done
 
     @property
     def board(self) -> Board:
@@ -73,19 +73,21 @@ class LessonScreen(Screen):
 
     def _return_to(self, index: int) -> None:
         self._index, self._exercise = index, Exercise(self._lesson.steps[index], self._pressed)
-        place = PLACES.get(self.session.storage, self._lesson.id)
-        if place and place.step == index:
-            self._exercise.restore(place.presses)
+        bookmark = BOOKMARKS.get(self.session.storage, self._lesson.id)
+        if bookmark and bookmark.step == index:
+            self._exercise.restore(bookmark.cells(self.board))
 
     def _pressed(self) -> None:
         session, lesson = self.session, self._lesson
-        PLACES.put(session.storage, Place(1, lesson.id, self._index, self._exercise.presses))
+        BOOKMARKS.put(
+            session.storage, Bookmark.of(lesson.id, self._index, self.board, self._exercise.presses)
+        )
         if self._exercise.is_done:
             note_steps(session, lesson.id, self._index + 1)
             session.page.tell("sound", "win", MAX_STARS if self._is_last_step else 1)
 
     def begin_step(self, index: int) -> None:
-        PLACES.remove(self.session.storage, self._lesson.id)
+        BOOKMARKS.remove(self.session.storage, self._lesson.id)
         self._return_to(index)
 
     def back(self) -> None:

@@ -9,7 +9,7 @@ from lightsout.i18n import N_
 from lightsout.play.method import chase, chase_presses, mending_presses
 from lightsout.play.tasks import Decide, Follow, Method, Play, Presses, Spot, Swap, Trim, pressed
 from lightsout.rules import Rules
-from lightsout.ui.screens.learn.exercise import Step
+from lightsout.ui.screens.learn.exercise import LessonStep
 from lightsout.ui.screens.learn.method_card import CHASE, CHASE_AGAIN, CHASING_IS_ENOUGH, MEND
 from lightsout.ui.state.learning import steps_done
 from lightsout.ui.state.session import Session
@@ -22,10 +22,10 @@ class Lesson:
     id: str
     title: str
     cover: str  # a board for its card
-    build: Callable[[], tuple[Step, ...]]
+    build: Callable[[], tuple[LessonStep, ...]]
 
     @cached_property
-    def steps(self) -> tuple[Step, ...]:
+    def steps(self) -> tuple[LessonStep, ...]:
         """Built when first needed, which keeps the solver out of the game's start-up."""
         return self.build()
 
@@ -35,8 +35,9 @@ class Lesson:
 
 def _cells(picture: str) -> Presses:
     """Each cell as often as its digit says."""
-    rows = enumerate(picture.split("/"))
-    return tuple((r, c) for r, row in rows for c, n in enumerate(row) for _ in range(int(n)))
+    """Each cell, as often as its digit says."""
+    digits = enumerate(picture.replace("/", ""))
+    return tuple(cell for cell, digit in digits for _ in range(int(digit)))
 
 
 def _solved_by(picture: str, states: int = 2) -> Board:
@@ -45,32 +46,33 @@ def _solved_by(picture: str, states: int = 2) -> Board:
     return pressed(Board.dark(Rules(size, size, states)), _cells(picture) * (states - 1))
 
 
-def _order() -> tuple[Step, ...]:
-    board, cells = _solved_by("1000/0010/0000/0100"), ((0, 0), (1, 2), (3, 1))
+def _order() -> tuple[LessonStep, ...]:
+    presses = "1000/0010/0000/0100"
+    board, cells = _solved_by(presses), _cells(presses)
     return (
-        Step(Follow(board, cells, in_order=True), N_("Press the numbered lights in order.")),
-        Step(
+        LessonStep(Follow(board, cells, in_order=True), N_("Press the numbered lights in order.")),
+        LessonStep(
             Follow(board, cells[::-1], in_order=True),
             N_("Here is the same board. Press the same lights in the opposite order."),
             N_("All dark again. The order of your presses never matters."),
         ),
-        Step(
+        LessonStep(
             Spot(_solved_by("00001/01000/00000/00000/00010")),
             N_("Each press lights a + shape, which an edge can cut. Press the middle of each."),
         ),
     )
 
 
-def _twice() -> tuple[Step, ...]:
+def _twice() -> tuple[LessonStep, ...]:
     long = "0200/0003/1000/0040"
     return (
-        Step(
-            Follow(_solved_by("0000/0000/0010/0000"), ((1, 1),) * 2),
+        LessonStep(
+            Follow(_solved_by("0000/0000/0010/0000"), _cells("0000/0200/0000/0000")),
             N_("Press the ringed light twice."),
             N_("Nothing has changed. The second press cancels the first."),
             is_guided=True,
         ),
-        Step(
+        LessonStep(
             Trim(_solved_by(long), _cells(long)),
             N_(
                 "This solution presses each light as often as its number. Win in two moves instead."
@@ -80,37 +82,39 @@ def _twice() -> tuple[Step, ...]:
     )
 
 
-def _overlap() -> tuple[Step, ...]:
+def _overlap() -> tuple[LessonStep, ...]:
     return (
-        Step(
-            Follow(Board.dark(Rules(5, 5)), ((2, 1), (2, 3))),
+        LessonStep(
+            Follow(Board.dark(Rules(5, 5)), _cells("00000/00000/01010/00000/00000")),
             N_("Press both ringed lights, and watch the light between them."),
             N_("Where two presses overlap, a light changes twice and ends dark."),
             is_guided=True,
         ),
-        Step(
+        LessonStep(
             Spot(_solved_by("00000/01000/00100/00000/00000")),
             N_("Two presses overlap here. Find them both."),
         ),
-        Step(
+        LessonStep(
             Spot(_solved_by("00000/00000/00010/00010/00000")),
             N_("Presses side by side hide each other: both of their lights are dark. Find them."),
         ),
-        Step(Spot(_solved_by("00000/01100/00000/00100/00000")), N_("Now find three presses.")),
+        LessonStep(
+            Spot(_solved_by("00000/01100/00000/00100/00000")), N_("Now find three presses.")
+        ),
     )
 
 
-def _chase() -> tuple[Step, ...]:
+def _chase() -> tuple[LessonStep, ...]:
     board = _solved_by("0000/1010/0001/0110")
     return (
-        Step(
+        LessonStep(
             Method(board, "top row"),
             N_("Turn off the top row: press the light below each lit one."),
             N_("The top row is dark. The next row can be cleared in the same way."),
             is_guided=True,
         ),
-        Step(Method(pressed(board, tuple(chase_presses(board)))), CHASE, CHASING_IS_ENOUGH),
-        Step(
+        LessonStep(Method(pressed(board, tuple(chase_presses(board)))), CHASE, CHASING_IS_ENOUGH),
+        LessonStep(
             Method(_solved_by(_LEAVES_LIGHTS), "chased"),
             N_("Now chase the lights down a larger board."),
             N_("Some lights are left in the bottom row. The next lesson clears them."),
@@ -118,24 +122,29 @@ def _chase() -> tuple[Step, ...]:
     )
 
 
-def _mend() -> tuple[Step, ...]:
+def _mend() -> tuple[LessonStep, ...]:
     chased = chase(_solved_by(_LEAVES_LIGHTS))
-    mends = tuple((0, n) for n, count in enumerate(mending_presses(chased)) if count % 2)
+    mends = tuple(n for n, count in enumerate(mending_presses(chased)) if count % 2)
     return (
-        Step(
+        LessonStep(
             Method(chased, "mended"),
             MEND,
             N_("The top row is mended. Bottom lights that are not in the table need nothing."),
             is_guided=True,
             shows_table=True,
         ),
-        Step(Method(pressed(chased, mends)), CHASE_AGAIN),
-        Step(
-            Method(pressed(Board.parse("00000/00000/00000/00000/11011"), ((3, 2), (4, 0)))),
+        LessonStep(Method(pressed(chased, mends)), CHASE_AGAIN),
+        LessonStep(
+            Method(
+                pressed(
+                    Board.parse("00000/00000/00000/00000/11011"),
+                    _cells("00000/00000/00000/00100/10000"),
+                )
+            ),
             N_("Now use the whole method: chase, mend, and chase again."),
             shows_table=True,
         ),
-        Step(
+        LessonStep(
             Method(Board.parse("000000/000000/000000/000000/000000/100001")),
             N_("Each grid has its own table. Mend this board, then chase."),
             N_("In a level, the table is behind the button at the top of the screen."),
@@ -144,23 +153,23 @@ def _mend() -> tuple[Step, ...]:
     )
 
 
-def _unsolvable() -> tuple[Step, ...]:
+def _unsolvable() -> tuple[LessonStep, ...]:
     odd, even = Board.parse("10000/00110/01000/00000/00001"), "00000/00000/01000/00010/00000"
     return (
-        Step(
+        LessonStep(
             Play(Board.parse("10000/00000/00000/00000/00000"), most=4),
             N_("Press any four lights. Watch how many lights are lit in the dashed pattern."),
             N_("The count stays odd whatever you press, so it can never reach zero."),
             pattern=_COLUMNS,
             shows_count=True,
         ),
-        Step(
+        LessonStep(
             Decide(odd, _COLUMNS),
             N_("Clear this board, or say that it cannot be solved."),
             N_("Right: the count is odd, so no solution exists."),
             pattern=_COLUMNS,
         ),
-        Step(
+        LessonStep(
             Decide(_solved_by(even), _ROWS),
             N_("This grid has a second pattern. The count in the first is even. Decide again."),
             N_("Two even counts mean that a solution exists. Every level in this game has one."),
@@ -169,23 +178,23 @@ def _unsolvable() -> tuple[Step, ...]:
     )
 
 
-def _quiet() -> tuple[Step, ...]:
+def _quiet() -> tuple[LessonStep, ...]:
     ring = _cells("0110/1001/1001/0110")
     small, large = "0010/1001/1001/0100", "10101/10001/01000/00101/00100"
     return (
-        Step(
+        LessonStep(
             Follow(_solved_by("0000/0100/0000/0000"), ring),
             N_("Press all the ringed lights."),
             N_("The board is as it was. Presses that change nothing make a quiet pattern."),
             is_guided=True,
         ),
-        Step(
+        LessonStep(
             Swap(_solved_by(small), _cells(small), ring),
             N_("The numbered presses win. Press the rest of the dashed quiet pattern instead."),
             N_("Two moves instead of six!"),
             pattern=ring,
         ),
-        Step(
+        LessonStep(
             Swap(_solved_by(large), _cells(large), _COLUMNS),
             N_("Swap again inside the pattern. The numbered press outside it is still needed."),
             N_("A solution with more than half of a quiet pattern can always be shortened."),
@@ -194,23 +203,23 @@ def _quiet() -> tuple[Step, ...]:
     )
 
 
-def _three() -> tuple[Step, ...]:
+def _three() -> tuple[LessonStep, ...]:
     return (
-        Step(
-            Follow(Board.dark(Rules(3, 3, 3)), ((1, 1),) * 3),
+        LessonStep(
+            Follow(Board.dark(Rules(3, 3, 3)), _cells("000/030/000")),
             N_("Press the ringed light three times."),
             N_("Lights go from off to dim to bright, and then off again."),
             is_guided=True,
         ),
-        Step(
+        LessonStep(
             Spot(_solved_by("0000/0100/0000/0002", 3)),
             N_("A bright light needs one press, and a dim light needs two. Clear the board."),
         ),
-        Step(
+        LessonStep(
             Method(_solved_by("0000/1020/0100/0002", 3)),
             N_("Chase: press once below a bright light, and twice below a dim one."),
         ),
-        Step(
+        LessonStep(
             Method(chase(_solved_by("1000/0000/0000/0000", 3))),
             N_(
                 "Use the table once for a bright bottom light, and twice for a dim one. Then chase."

@@ -11,22 +11,24 @@ from lightsout.i18n import _
 from lightsout.packs import Level
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.sharing import fault_text
+from lightsout.ui.modes.board import BoardTable
 from lightsout.ui.runtime.markup import Html, action, button
-from lightsout.ui.screens.classic.board import BoardScreen
+from lightsout.ui.screens.board import BoardScreen
 from lightsout.ui.screens.screen import Link
+from lightsout.ui.screens.table import shows_ending
 from lightsout.ui.state.drafts import draft
 from lightsout.ui.state.notices import Declined
 from lightsout.ui.state.session import Session
 
 
-class SharedBoardScreen(BoardScreen):
-    def __init__(self, session: Session, board: Board) -> None:
+class SharedBoardScreen(BoardScreen[BoardTable]):
+    def __init__(self, session: Session, board: Board, *, ending: bool = False) -> None:
         try:
             par = shared_par(board)
         except Unshareable as refusal:
             raise Declined(partial(fault_text, refusal.fault)) from None
         name = f"shared-{crc32(board_code(board).encode()):08x}"
-        super().__init__(session, Level(1, board, par, own_id=name))
+        super().__init__(BoardTable(session, Level(1, board, par, own_id=name), ending=ending))
         self._is_own = board == draft(session)
 
     @classmethod
@@ -35,7 +37,7 @@ class SharedBoardScreen(BoardScreen):
             board = read_board_link(link)
         except Unshareable as refusal:
             raise Declined(partial(fault_text, refusal.fault)) from None
-        return cls(session, board)._as_left(link)
+        return cls(session, board, ending=shows_ending(link))
 
     @property
     def link(self) -> Link:

@@ -17,10 +17,10 @@ from lightsout.ui.components.parts import (
     stars_text,
     tally_text,
 )
+from lightsout.ui.modes.level import remember_pack
 from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.notices import Declined
-from lightsout.ui.state.resume import remember_pack
 from lightsout.ui.state.session import Session
 from lightsout.ui.state.themes import chosen_palette
 

@@ -8,9 +8,9 @@ from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.lesson import rule_picture, rule_sentences
 from lightsout.ui.components.parts import back_button, header, tally_text
+from lightsout.ui.modes.level import can_open_pack
 from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.screen import Link, Screen
-from lightsout.ui.state.resume import can_open_pack
 
 
 class PackListScreen(Screen):

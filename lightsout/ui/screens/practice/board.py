@@ -1,33 +1,31 @@
-"""Playing a practice board, and judging the first attempt at a rated one."""
+"""Playing a practice board, and asking before a move costs the rating."""
 
 from functools import partial
 from itertools import count
 
 from lightsout.formats.board_link import Unshareable, board_link
 from lightsout.i18n import _, ngettext, number
-from lightsout.play.attempt import read_moves
 from lightsout.play.rating import GOOD_STARS, Outcome
 from lightsout.scoring import MAX_STARS, stars
+from lightsout.ui.components.board_controls import attempt_tools
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import question
 from lightsout.ui.components.sharing import fault_text
+from lightsout.ui.modes import practice
+from lightsout.ui.modes.practice import Deal, Kind, PracticeTable
 from lightsout.ui.runtime.markup import Content, Html, action, button, tag
-from lightsout.ui.screens.classic.board import BoardScreen
+from lightsout.ui.screens.board import BoardScreen
 from lightsout.ui.screens.practice.lobby import PracticeLobbyScreen
-from lightsout.ui.screens.screen import Link, Screen
-from lightsout.ui.state import practice
+from lightsout.ui.screens.screen import Link, Phase, Screen
+from lightsout.ui.screens.table import shows_ending
 from lightsout.ui.state.notices import Declined
-from lightsout.ui.state.practice import Deal, Kind
-from lightsout.ui.state.resume import Standing
 from lightsout.ui.state.session import Session
 
 
-class PracticeScreen(BoardScreen):
-    mode = "practice"
-
-    def __init__(self, session: Session, deal: Deal) -> None:
-        super().__init__(session, deal.level)
-        self._deal, self._is_rated = deal, deal.kind == "rated"
+class PracticeScreen(BoardScreen[PracticeTable]):
+    def __init__(self, session: Session, deal: Deal, *, ending: bool = False) -> None:
+        super().__init__(PracticeTable(session, deal, ending=ending))
+        self._is_rated = deal.kind == "rated"
 
     @classmethod
     def start(cls, session: Session, kind: Kind) -> Screen:
@@ -44,15 +42,21 @@ class PracticeScreen(BoardScreen):
     def from_link(cls, session: Session, link: Link) -> Screen:
         kind: Kind = "custom" if link["practice"] == "custom" else "rated"
         deal = practice.latest_deal(session, kind)
-        return cls(session, deal)._as_left(link) if deal else PracticeLobbyScreen(session, kind)
+        if not deal:
+            return PracticeLobbyScreen(session, kind)
+        return cls(session, deal, ending=shows_ending(link))
+
+    @property
+    def _deal(self) -> Deal:
+        return self.table.deal
 
     @property
     def link(self) -> Link:
         return {"practice": self._deal.kind}
 
     @property
-    def phase(self) -> int:
-        return 2 * self._deal.serial + super().phase
+    def phase(self) -> Phase:
+        return *super().phase, self._deal.serial
 
     @property
     def _is_open(self) -> bool:
@@ -64,52 +68,38 @@ class PracticeScreen(BoardScreen):
     def next_board(self) -> None:
         self.session.go("practice-next", self._deal.kind)
 
+    def catch_up(self) -> None:
+        """Another tab may also have given the board up, or dealt the next."""
+        deal = practice.latest_deal(self.session, self._deal.kind)
+        if not deal:
+            self.back()
+        elif deal.serial != self._deal.serial:
+            self.session.go("practice-board", deal)
+        else:
+            self.table.deal = deal
+            super().catch_up()
+
     def give_up(self) -> None:
-        """The board stays, so that the player can still find out how it is solved."""
-        if self._is_open:
-            practice.report(self.session, self._deal, Outcome.LOST)
+        self.table.give_up()
         self.close()
 
     def ask_for_hint(self) -> None:
         """A hint once a star has gone counts as giving up, or no board need ever be lost."""
-        if self._is_open and self._stars() < MAX_STARS:
+        if self._is_open and self.table.stars < MAX_STARS:
             self.open("hint")
         else:
-            self._controls.hint()
+            self.hint()
 
     def give_up_for_hint(self) -> None:
         self.give_up()
-        self._controls.hint()
+        self.hint()
 
     def ask_to_reset(self) -> None:
         """Reset is free everywhere else, so it asks before it costs the rating."""
         if self._is_open and self.attempt.clicks:
             self.open("reset")
         else:
-            self._controls.reset()
-
-    def _moved(self) -> None:
-        if self._is_open:
-            known = practice.outcome_of(self.session, self._deal)
-            if (outcome := self._judged(was_begun=known is not None)) != known:
-                practice.report(self.session, self._deal, outcome)
-        super()._moved()
-
-    def _judged(self, *, was_begun: bool) -> Outcome:
-        """A loss counts as soon as it is certain, so no hint or reload can come in between."""
-        attempt = self.attempt
-        if was_begun and len(list(read_moves(attempt.log))) == 1:
-            return Outcome.LOST  # a second start, in another tab or after the moves were erased
-        if attempt.hints:
-            return Outcome.HINTED
-        if self._stars() < GOOD_STARS:
-            return Outcome.LOST
-        return Outcome.WON if attempt.is_won else Outcome.BEGUN
-
-    def _resetting(self) -> None:
-        if self.attempt.clicks:
-            self.give_up()
-        super()._resetting()
+            self.restart()
 
     def _link_button(self) -> Html | None:
         """The link opens the same board with hints and a review that the rating would not see."""
@@ -128,7 +118,7 @@ class PracticeScreen(BoardScreen):
         return number(practice.history(self.session).rating.points)
 
     def _change(self) -> str:
-        change = practice.change_by(self.session, self._deal)
+        change = self._deal.change
         return f"({change:+})".replace("-", "−") if change else ""
 
     def _shows_rule(self) -> bool:
@@ -156,7 +146,7 @@ class PracticeScreen(BoardScreen):
         return _("This board lowered your rating. Only the first try counts.")
 
     def _tools(self) -> Html:
-        return self._controls.tools(hint=action(self.ask_for_hint), reset=action(self.ask_to_reset))
+        return attempt_tools(self.attempt, self.play, self.ask_to_reset, self.ask_for_hint)
 
     def _beside_back(self) -> Html | None:
         if self._is_open:
@@ -169,12 +159,12 @@ class PracticeScreen(BoardScreen):
         does = action(self.next_board)
         return button(".button.primary", does, _("Next board"), icon("next"), data_focus=True)
 
-    def dialog(self) -> Html | None:
+    def _card(self) -> Html | None:
         if self.opened not in ("give-up", "reset", "hint") or not self._is_open:
-            return super().dialog()
+            return super()._card()
         answer, does = {
             "give-up": (_("Give up"), self.give_up),
-            "reset": (_("Reset"), self._controls.reset),
+            "reset": (_("Reset"), self.restart),
             "hint": (_("Hint"), self.give_up_for_hint),
         }[self.opened]
         return question(
@@ -188,13 +178,13 @@ class PracticeScreen(BoardScreen):
     def _figures(self, earned: int) -> dict[str, Content]:
         if not self._is_rated:
             return super()._figures(earned)
-        is_gain = practice.change_by(self.session, self._deal) > 0
+        is_gain = self._deal.change > 0
         change = tag(
             "small.rating-change", self._change().strip("()"), data_gain=is_gain, dir="ltr"
         )
         return super()._figures(earned) | {_("Rating"): (self._points(), change)}
 
-    def _remark(self, before: Standing, earned: int) -> str:
+    def _remark(self, earned: int) -> str:
         if self._is_rated and practice.outcome_of(self.session, self._deal) != Outcome.WON:
             return self._verdict()
-        return super()._remark(before, earned)
+        return super()._remark(earned)

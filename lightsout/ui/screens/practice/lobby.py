@@ -14,12 +14,11 @@ from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import back_button, figures, header, tier_picker
 from lightsout.ui.components.rule_form import RuleForm
 from lightsout.ui.components.sharing import fault_text
+from lightsout.ui.modes import practice
+from lightsout.ui.modes.practice import Kind, PracticeTable
 from lightsout.ui.runtime.markup import Content, Html, action, button, flag, tag
 from lightsout.ui.screens.classic.level_select import how_to_unlock
 from lightsout.ui.screens.screen import Link, Screen
-from lightsout.ui.state import practice
-from lightsout.ui.state.practice import Kind
-from lightsout.ui.state.resume import load_attempt
 from lightsout.ui.state.session import Session
 
 _CHART_WIDTH, _CHART_HEIGHT, _LEAST_SPAN = 300, 64, 100
@@ -128,7 +127,7 @@ class PracticeLobbyScreen(Screen):
             check_rules(practice.choice(session).rules)
         except Unshareable as refusal:
             return tag("p.remark.bad", fault_text(refusal.fault), role="status")
-        is_half_played = deal and load_attempt(session, deal.level).clicks
+        is_half_played = deal and PracticeTable(session, deal).play.clicks
         return tag(
             "div.dialog-buttons",
             button(".button", action(self.go_on), _("Continue")) if is_half_played else None,

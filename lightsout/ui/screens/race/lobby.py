@@ -19,11 +19,11 @@ from lightsout.ui.components.parts import (
     tier_picker,
 )
 from lightsout.ui.components.ranking import Ranking
+from lightsout.ui.modes import race as races
+from lightsout.ui.modes.race import RaceBundle, RaceTable
 from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.screen import Link, Screen
-from lightsout.ui.state import races
 from lightsout.ui.state.notices import Declined
-from lightsout.ui.state.races import RaceBundle
 from lightsout.ui.state.session import Session
 
 
@@ -112,7 +112,7 @@ class RaceLobbyScreen(Screen):
 
     def give_up_and_start(self) -> None:
         if other := self._in_the_way():
-            races.forget_race(self.session, other)
+            RaceTable(self.session, other).discard()
         self.session.go("race", self._bundle)
 
     def _in_the_way(self) -> RaceBundle | None:
@@ -141,7 +141,7 @@ class RaceLobbyScreen(Screen):
                 session.progress, bundle.tier
             ),
         }
-        label = _("Resume Race") if races.load_race(session, bundle) else _("Start Race")
+        label = _("Resume Race") if RaceTable(session, bundle).note else _("Start Race")
         return tag(
             "div.sheet.lobby",
             header(

@@ -1,15 +1,13 @@
 """Playing one board for stars, and its victory card, wherever the board comes from."""
 
 from abc import abstractmethod
-from typing import Self
+from typing import TypeVar
 
-from lightsout.board import Board
-from lightsout.formats.playlog import Mode
 from lightsout.i18n import N_, _, ngettext, number, pgettext
 from lightsout.packs import Level
 from lightsout.play.attempt import Attempt
-from lightsout.scoring import DEFAULT_THRESHOLDS, MAX_STARS, Thresholds, stars
-from lightsout.ui.components.board_controls import BoardControls
+from lightsout.scoring import MAX_STARS
+from lightsout.ui.components.board_controls import attempt_board, attempt_tools
 from lightsout.ui.components.chrome import link_button, sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.lesson import lesson, rule_picture, rule_sentences
@@ -24,48 +22,27 @@ from lightsout.ui.components.parts import (
 )
 from lightsout.ui.components.sharing import board_invitation, playable_code, result_button
 from lightsout.ui.components.status import save_status
+from lightsout.ui.modes.board import BoardTable
 from lightsout.ui.runtime.markup import Content, Html, action, button, tag
 from lightsout.ui.screens.learn.coach import Coach
-from lightsout.ui.screens.screen import ENDING, Link, Screen
-from lightsout.ui.state.learning import was_just_reviewed
-from lightsout.ui.state.recorder import Recorder
-from lightsout.ui.state.resume import (
-    Standing,
-    forget_attempt,
-    load_attempt,
-    load_win,
-    save_attempt,
-    save_win,
-)
-from lightsout.ui.state.session import Session
+from lightsout.ui.screens.screen import ENDING, Link, Phase
+from lightsout.ui.screens.table import WON, TableScreen
+from lightsout.ui.state.learning import note_review
 from lightsout.ui.state.themes import chosen_palette
 
-WON = "won"  # the address's tab for a won board whose card is closed
+T = TypeVar("T", bound=BoardTable)
+
 _AFTER_REVIEW = N_("For ten minutes after a review, a replay earns at most two stars.")
 
 
-class BoardScreen(Screen):
-    """A subclass says what the board is called, what a win earns, and where the buttons lead."""
+class BoardScreen(TableScreen[T]):
+    """A subclass says what the board is called, and where the buttons lead."""
 
-    depth = 2
-    mode: Mode = "shared"  # in playtest logs
+    has_lasting_ending = False
 
-    def __init__(
-        self, session: Session, level: Level, thresholds: Thresholds = DEFAULT_THRESHOLDS
-    ) -> None:
-        super().__init__(session)
-        self._level, self._thresholds = level, thresholds
-        attempt = load_attempt(session, level)
-        recorder = Recorder(session, self.mode, level.id, level.board)
-        self._controls = BoardControls(
-            attempt,
-            self._moved,
-            self._resetting,
-            recorder,
-            lambda: was_just_reviewed(session, level.id),
-        )
-        self._coach = Coach(self, level)
-        self._before_win: Standing | None = None
+    def __init__(self, table: T) -> None:
+        super().__init__(table)
+        self._coach = Coach(self, table.level)
 
     @abstractmethod
     def back(self) -> None:
@@ -90,94 +67,64 @@ class BoardScreen(Screen):
     def _link_button(self) -> Html | None:
         return link_button(self.session, self._link_to_share(), playable_code(self._level.board))
 
-    def _award(self, earned: int) -> None:
-        """Put a win into the save."""
-
-    def _as_left(self, link: Link) -> Self:
-        """Bring back the win that `link` was showing, if it was showing one."""
-        is_over = link.get("dialog") == ENDING or link.get("tab") == WON
-        if is_over and (win := load_win(self.session, self._level)):
-            self._controls.attempt, self._before_win = win
-        return self
-
-    def open_review(self) -> None:
-        self.session.go("review", self)
-
-    def start_from(self, attempt: Attempt) -> None:
-        """Put an attempt that is under way in place of the one on the table."""
-        self._controls.reset()
-        self._controls.attempt = attempt
-        save_attempt(self.session, self._level, attempt)
-
     @property
-    def level_id(self) -> str:
-        return self._level.id
+    def _level(self) -> Level:
+        return self.table.level
 
     @property
     def attempt(self) -> Attempt:
-        return self._controls.attempt
-
-    @property
-    def board(self) -> Board:
-        return self._controls.attempt.board
+        return self.table.play
 
     @property
     def tab(self) -> str:
         return "" if self.in_play or self.opened == ENDING else WON
 
     @property
-    def phase(self) -> int:
+    def phase(self) -> Phase:
         """A double tap that dismisses the offer of a lesson must not hit the button under it."""
-        return int(self._coach.is_offer_over)
+        return *super().phase, self._coach.is_offer_over
 
-    @property
-    def in_play(self) -> bool:
-        return not self._controls.attempt.is_won
+    def play(self, move: object) -> None:
+        super().play(move)
+        self._coach.notice_move(self.attempt)
+
+    def hint(self) -> None:
+        self.play(self.attempt.hint())
+
+    def restart(self) -> None:
+        self._coach.notice_reset(self.attempt)
+        super().restart()
 
     def leave(self) -> None:
-        self._controls.leave()
+        super().leave()
         self._coach.notice_leaving()
 
-    def _stars(self) -> int:
-        """The stars still within reach; at the end, the stars earned."""
-        moves, hints = self.attempt.fewest_clicks(), self.attempt.hints
-        hints += self._controls.follows_review
-        return stars(moves, self._level.optimal, hints, thresholds=self._thresholds)
+    def won_attempts(self) -> list[Attempt]:
+        return [self.attempt] if self.attempt.is_won else []
 
-    def _moved(self) -> None:
-        session, attempt = self.session, self._controls.attempt
-        self._coach.notice_move(attempt)
-        if attempt.is_won:
-            before = Standing(session.progress.stars(self._level.id), not session.is_unlocked)
-            self._before_win, self.opened = before, ENDING
-            self._award(self._stars())
-            session.page.tell("sound", "win", self._stars())
-            save_win(session, self._level, attempt, before)
-        else:
-            save_attempt(session, self._level, attempt)
+    def notice_review(self) -> None:
+        note_review(self.session, self._level.id)
 
-    def _resetting(self) -> None:
+    def retry(self, attempt: Attempt) -> None:
         self._coach.notice_reset(self.attempt)
-        if self.in_play:
-            forget_attempt(self.session, self._level)
-        self._before_win = None
+        self.table.restart(attempt)
         self.close()
 
     def _shows_rule(self) -> bool:
         return not self._level.is_classic
 
     def _note(self) -> str:
-        return _(_AFTER_REVIEW) if self.in_play and self._controls.follows_review else ""
+        return _(_AFTER_REVIEW) if self.in_play and self.table.follows_review else ""
 
     def _tools(self) -> Html:
-        return self._controls.tools()
+        return attempt_tools(self.attempt, self.play, self.restart, self.hint)
 
     def _beside_back(self) -> Html | None:
         return self._next_button() if self.attempt.is_won else None
 
     def _briefing(self) -> Html:
         """The figures, and under them the rule, unless the level is a classic one."""
-        level, attempt, rules = self._level, self._controls.attempt, self._level.board.rules
+        level, attempt, rules = self._level, self.attempt, self._level.board.rules
         best = ngettext("Best: {count} move", "Best: {count} moves", level.optimal)
         reach = pgettext("stars", "earned") if attempt.is_won else pgettext("stars", "within reach")
         stats = tag(
@@ -185,7 +132,7 @@ class BoardScreen(Screen):
             tag("span.stat", _("Moves: {count}").format(count=number(attempt.clicks))),
             tag(
                 "span.stat",
-                star_row(self._stars()),
+                star_row(self.table.stars),
                 tag("span.spoken", reach),
                 title=_("Stars still within reach"),
             ),
@@ -209,7 +156,7 @@ class BoardScreen(Screen):
             ),
             self._coach.offer(),
             self._briefing(),
-            self._controls.board(),
+            attempt_board(self.attempt, self.play),
             self._tools(),
             footer(
                 self._back_label(), action(self.back), self._beside_back() or save_status(session)
@@ -217,7 +164,7 @@ class BoardScreen(Screen):
             data_key=level.id,
         )
 
-    def dialog(self) -> Html | None:
+    def _card(self) -> Html | None:
         if self.opened == "method":
             return self._coach.method_dialog(self.attempt)
         if self.opened == "rule":
@@ -226,21 +173,22 @@ class BoardScreen(Screen):
             )
             taught = lesson(self._level.board, chosen_palette(self.session))
             return dialog(".question", _("How to Play"), taught, tag("div.dialog-buttons", done))
-        if (before := self._before_win) is None or self.opened != ENDING:
-            return None
-        earned = self._stars()
+        return None
+
+    def _ending_card(self) -> Html:
+        earned = self.table.stars
         return dialog(
             ".victory",
             self._won_title(),
             star_row(earned, ".reveal"),
             figures(self._figures(earned)),
-            tag("p.remark", self._remark(before, earned)),
+            tag("p.remark", self._remark(earned)),
             tag(
                 "div.dialog-buttons",
                 self._next_button(),
-                button(".button", action(self.open_review), icon("chart"), _("Review")),
+                self._review_button(),
                 # Translators: play the same board again.
-                button(".button", action(self._controls.reset), icon("reset"), _("Replay")),
+                button(".button", action(self.restart), icon("reset"), _("Replay")),
                 button(".button", action(self.back), self._back_label()),
             ),
             save_status(self.session),
@@ -251,7 +199,7 @@ class BoardScreen(Screen):
 
     def _result_lines(self, earned: int) -> list[str]:
         """The link is to the board itself, since a friend may not have unlocked its level."""
-        level, attempt = self._level, self._controls.attempt
+        level, attempt = self._level, self.attempt
         moves = _("Moves: {count}").format(count=number(attempt.clicks))
         best = ngettext("Best: {count} move", "Best: {count} moves", level.optimal)
         return [
@@ -262,18 +210,17 @@ class BoardScreen(Screen):
         ]
 
     def _title_for_friends(self) -> str:
-        rules = self._level.board.rules
-        return f"{rules.width}×{rules.height}"
+        return self._level.board.rules.layout.title
 
     def _figures(self, earned: int) -> dict[str, Content]:
         # Translators: they head two numbers: the moves made, and the fewest possible.
         return {_("Moves"): number(self.attempt.clicks), _("Optimal"): self._level.optimal}
 
-    def _remark(self, before: Standing, earned: int) -> str:
+    def _remark(self, earned: int) -> str:
         if self.attempt.reviewed:
             return _(_AFTER_REVIEW)
-        if self._controls.attempt.hints:
+        if self.attempt.hints:
             return _("Solve it without hints for three stars.")
-        if self._controls.attempt.clicks == self._level.optimal:
+        if self.attempt.clicks == self._level.optimal:
             return _("Perfect: it cannot be done in fewer moves.")
         return _("There is a shorter way. Can you find it?")

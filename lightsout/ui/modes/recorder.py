@@ -4,13 +4,13 @@ import logging
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from lightsout.board import Board
 from lightsout.formats.playlog import Mode, Outcome, PlayLog, Record
 from lightsout.formats.rules_schema import stored_rules
 from lightsout.mesa.account_storage import Shelf
-from lightsout.play.attempt import Attempt, read_moves
+from lightsout.play.attempt import Attempt
 from lightsout.solver import solve
 from lightsout.ui.state.browser_log import BrowserLog
 from lightsout.ui.state.session import Session
@@ -20,38 +20,49 @@ _LONGEST_THOUGHT = 120  # seconds; a longer gap between moves is a break, not pl
 _logs: dict[str, PlayLog] = {}
 
 
+class LogEntry(NamedTuple):
+    """A play at one board, as far as it has come."""
+
+    mode: Mode
+    level_id: str
+    start: Board
+    moves: Sequence[str]
+    outcome: Outcome
+    clicks: int
+    hints: int
+    version: str = ""
+    setup: dict[str, Any] | None = None  # what a replay needs, beyond the board and its rules
+
+    @classmethod
+    def of(cls, attempt: Attempt, mode: Mode, level_id: str) -> "LogEntry":
+        outcome: Outcome = "won" if attempt.is_won else "playing"
+        counts = attempt.clicks, attempt.hints
+        return cls(mode, level_id, attempt.start, attempt.words, outcome, *counts)
+
+
 class Recorder:
-    """Logs the attempts at one board, from the moment that it shows. Unasked, it does nothing.
+    """Logs the attempts at one table, from the moment that it shows.
 
     The attempt under way is kept on a shelf, so it is still the same attempt after a reload.
     """
 
-    def __init__(
-        self, session: Session, mode: Mode, level_id: str, start: Board, version: str = ""
-    ) -> None:
-        self._session, self._level_id, self._start = session, level_id, start
-        self._mode, self._version = mode, version
-        self._under_way = Shelf(f"recorded-{mode}", Record, lambda record: record.level)
-        self._last_move = time.monotonic()
+    def __init__(self, session: Session) -> None:
+        self._session, self._last_move = session, time.monotonic()
 
     @property
     def is_on(self) -> bool:
         settings = self._session.settings
         return bool(settings.record or settings.playtest) and not self._session.sandbox
 
-    def note(self, attempt: Attempt, outcome: Outcome) -> None:
-        """Log how `attempt` stands."""
-        if self.is_on:
-            moves = [str(move) for move in read_moves(attempt.log)]
-            self.note_moves(moves, outcome, attempt.clicks, attempt.hints)
-
-    def note_moves(self, moves: Sequence[str], outcome: Outcome, clicks: int, hints: int) -> None:
-        """Log an attempt, given all of its moves so far. One with no move is not yet an attempt."""
-        if not self.is_on:
+    def note(self, entry: LogEntry, outcome: Outcome) -> None:
+        """Log how an attempt stands. One with no move is not yet an attempt."""
+        storage, moves = self._session.storage, entry.moves
+        under_way = Shelf(f"recorded-{entry.mode}", Record, lambda record: record.level)
+        before = _continued(under_way.get(storage, entry.level_id), entry)
+        if outcome == "playing" and len(moves) == len(before.moves if before else ()):
             return
-        now, storage = time.monotonic(), self._session.storage
+        now = time.monotonic()
         thought, self._last_move = min(now - self._last_move, _LONGEST_THOUGHT), now
-        before = self._continued(moves)
         if not moves or (not before and outcome in ("reset", "left")):
             return
         known = before.times if before else ()
@@ -62,36 +73,30 @@ class Recorder:
             player=player,
             attempt=f"{player}-{started}",
             started=started,
-            level=self._level_id,
-            board=str(self._start),
-            optimal=before.optimal if before else self._par(),
+            level=entry.level_id,
+            board=str(entry.start),
+            optimal=before.optimal if before else _par(entry),
             outcome=outcome,
-            clicks=clicks,
-            hints=hints,
+            clicks=entry.clicks,
+            hints=entry.hints,
             seconds=round(played / 1000),
-            mode=self._mode,
-            rules=stored_rules(self._start.rules),
-            version=self._version,
-            setup=self._setup(),
+            mode=entry.mode,
+            rules=stored_rules(entry.start.rules),
+            version=entry.version,
+            setup=entry.setup,
             time=int(time.time()) // 60 * 60,
             moves=tuple(moves),
             times=known + (played,) * (len(moves) - len(known)),
         )
         if outcome in ("playing", "left"):
-            self._under_way.put(storage, record)
+            under_way.put(storage, record)
         else:
-            self._under_way.remove(storage, self._level_id)
+            under_way.remove(storage, entry.level_id)
         if self._session.settings.playtest:
             BrowserLog(self._session).keep(record)
         if folder := self._session.settings.record:
             # Every line holding every move would make a log grow with the square of its length.
             _append(folder, record.since(len(known)) if outcome == "playing" else record)
-
-    def _continued(self, moves: Sequence[str]) -> Record | None:
-        """The attempt under way, if `moves` go on from it. Another tab's may have gone its way."""
-        kept = self._under_way.get(self._session.storage, self._level_id)
-        is_same = kept and (kept.board, kept.version) == (str(self._start), self._version)
-        return kept if kept and is_same and tuple(moves[: len(kept.moves)]) == kept.moves else None
 
     def _count_attempt(self) -> int:
         count = self._session.device.items.get(_COUNT_KEY, "")
@@ -99,12 +104,17 @@ class Recorder:
         self._session.device.put(_COUNT_KEY, str(started + 1))
         return started
 
-    def _par(self) -> int:
-        return 0 if self._mode == "campaign" else len(solve(self._start).cells)
 
-    def _setup(self) -> dict[str, Any] | None:
-        """What a replay needs, beyond the board and its rules."""
-        return None
+def _continued(kept: Record | None, entry: LogEntry) -> Record | None:
+    """The attempt under way, if `entry` goes on from it. Another tab's may have gone its way."""
+    is_same = kept and (kept.board, kept.version) == (str(entry.start), entry.version)
+    return (
+        kept if kept and is_same and tuple(entry.moves[: len(kept.moves)]) == kept.moves else None
+    )
+
+
+def _par(entry: LogEntry) -> int:
+    return 0 if entry.mode == "campaign" else solve(entry.start).clicks
 
 
 def _append(folder: str, line: Record) -> None:

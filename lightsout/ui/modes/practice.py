@@ -15,10 +15,11 @@ from lightsout.formats.short_code import board_code, read_code
 from lightsout.mesa.account_storage import Shelf
 from lightsout.packs import Level
 from lightsout.play import practice
+from lightsout.play.attempt import Attempt, Move
 from lightsout.play.progress import STARTER
-from lightsout.play.rating import History, Key, Outcome
+from lightsout.play.rating import GOOD_STARS, History, Key, Outcome
 from lightsout.rules import Rules
-from lightsout.ui.state.resume import forget_attempt
+from lightsout.ui.modes.board import ATTEMPTS, WINS, BoardTable, attempt_shelf
 from lightsout.ui.state.session import Session
 
 Kind: TypeAlias = Literal["rated", "custom"]
@@ -95,10 +96,10 @@ def new_deal(session: Session, kind: Kind) -> Deal:
         check_rules(rules)
     recent = before.codes[:_RECENT_BOARDS] if before else []
     puzzle = practice.deal(rules, rating, dice, share, lambda board: board_code(board) in recent)
-    if before:
-        forget_attempt(session, before.level)
     deal = Deal(1, kind, dice.getrandbits(30), [board_code(puzzle.board), *recent], puzzle.rating)
     _DEALS.put(session.storage, deal)
+    if before:
+        PracticeTable(session, before).discard()
     return deal
 
 
@@ -106,41 +107,73 @@ def history(session: Session) -> History:
     return History.of(session.progress)
 
 
+class PracticeTable(BoardTable):
+    """It judges the first attempt at a rated board."""
+
+    # With a shelf of its own, no other board can push out one on which the rating hangs.
+    # The second is where the last release kept it.
+    shelves = attempt_shelf("practice-attempt"), ATTEMPTS, WINS
+    mode = "practice"
+
+    def __init__(self, session: Session, deal: Deal, *, ending: bool = False) -> None:
+        self.deal = deal
+        super().__init__(session, deal.level, ending=ending)
+
+    def move(self, move: Move) -> None:
+        super().move(move)
+        if is_open(self.session, self.deal):
+            known = outcome_of(self.session, self.deal)
+            if (outcome := self._judged(was_begun=known is not None)) != known:
+                self._report(outcome)
+
+    def _judged(self, *, was_begun: bool) -> Outcome:
+        """A loss counts as soon as it is certain, so no hint or reload can come in between."""
+        attempt = self.play
+        if was_begun and len(attempt.moves) == 1:
+            return Outcome.LOST  # a second start, after the moves were erased
+        if attempt.hints:
+            return Outcome.HINTED
+        if self.stars < GOOD_STARS:
+            return Outcome.LOST
+        return Outcome.WON if attempt.is_won else Outcome.BEGUN
+
+    def restart(self, play: Attempt | None = None) -> None:
+        if self.play.clicks:
+            self.give_up()
+        super().restart(play)
+
+    def give_up(self) -> None:
+        """The board stays, so that the player can still find out how it is solved."""
+        if is_open(self.session, self.deal):
+            self._report(Outcome.LOST)
+
+    def _report(self, outcome: Outcome) -> None:
+        session, deal, known = self.session, self.deal, history(self.session)
+        key = Key(deal.began, deal.difficulty)
+        if not deal.began:
+            key = known.new_key(int(time.time()), deal.difficulty, _author(session))
+        _record(session, {key: outcome})
+        deal.began, deal.change = key.time, history(session).rating.points - known.rating.points
+        _DEALS.put(session.storage, deal)
+
+
 def outcome_of(session: Session, deal: Deal) -> Outcome | None:
     """How the first attempt at a rated board stands; None before its first move."""
-    if not (began := _as_stored(session, deal).began):
+    if not deal.began:
         return None
-    return history(session).results.get(Key(began, deal.difficulty), Outcome.ABANDONED)
+    return history(session).results.get(Key(deal.began, deal.difficulty), Outcome.ABANDONED)
 
 
 def is_open(session: Session, deal: Deal) -> bool:
     """Whether the rating still hangs on this board."""
-    is_latest = (_DEALS.get(session.storage, deal.kind) or deal).serial == deal.serial
-    is_undecided = outcome_of(session, deal) in (None, Outcome.BEGUN)
-    return deal.kind == "rated" and is_latest and is_undecided
+    return deal.kind == "rated" and outcome_of(session, deal) in (None, Outcome.BEGUN)
 
 
-def change_by(session: Session, deal: Deal) -> int:
-    return _as_stored(session, deal).change
-
-
-def report(session: Session, deal: Deal, outcome: Outcome) -> None:
-    """Say how the first attempt at an open board stands."""
-    known, began = history(session), _as_stored(session, deal).began
-    key = Key(began, deal.difficulty) if began else known.new_key(int(time.time()), deal.difficulty)
-    _record(session, {key: outcome})
-    deal.began, deal.change = key.time, history(session).rating.points - known.rating.points
-    _DEALS.put(session.storage, deal)
-
-
-def _as_stored(session: Session, deal: Deal) -> Deal:
-    """Another tab may have played the same board."""
-    stored = _DEALS.get(session.storage, deal.kind)
-    return stored if stored and stored.serial == deal.serial else deal
+def _author(session: Session) -> str:
+    """A browser's guest needs lanes apart from its member's, since the two saves will meet."""
+    return f"{session.device_token()} {session.account.owner}"
 
 
 def _record(session: Session, outcomes: dict[Key, Outcome]) -> None:
     if outcomes:
-        known = history(session).with_outcomes(outcomes)
-        # A browser's guest needs a lane apart from its member's, since the two saves will meet.
-        session.sync.record(known.written(f"{session.device_token()} {session.account.owner}"))
+        session.sync.record(history(session).with_outcomes(outcomes).written(_author(session)))

@@ -1,0 +1,132 @@
+"""A run at a campaign level: what its moves cost, what its ending pays, and its review."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, Literal
+
+import msgspec
+
+from lightsout.campaign import Advice, CampaignLevel, Career, Reward, Run
+from lightsout.campaign.moves import Bomb, HintBought, Move, Press, Tick, parse_moves
+from lightsout.errors import InputError
+from lightsout.formats.campaign_level import parse_level
+from lightsout.formats.playlog import Outcome
+from lightsout.mesa.account_storage import Shelf
+from lightsout.ui.modes.recorder import LogEntry
+from lightsout.ui.modes.table import Table
+from lightsout.ui.state.session import Session
+
+
+class News(msgspec.Struct, frozen=True):
+    """What a win brought. The career cannot tell afterwards, so it is kept with the ending."""
+
+    earned: Reward = Reward()
+    player_level: int = 0  # if it rose
+    packs: tuple[str, ...] = ()  # the titles of those that opened
+
+    @classmethod
+    def between(cls, before: Career, after: Career) -> "News":
+        opened = (p for p in after.campaign.packs if after.is_open(p) and not before.is_open(p))
+        return cls(
+            after.earned.without(before.earned),
+            after.player_level if after.player_level > before.player_level else 0,
+            tuple(pack.title for pack in opened),
+        )
+
+
+class _RunNote(msgspec.Struct):
+    format: Literal[1]
+    run: str  # the level's id and fingerprint, and the moves, with slashes between
+    news: News | None = None
+    setup: dict[str, Any] | None = None  # the level as it was; earlier releases kept none
+
+    @property
+    def level_id(self) -> str:
+        return self.run.partition("/")[0]
+
+
+def _shelf(kind: str) -> Shelf[_RunNote]:
+    return Shelf(kind, _RunNote, lambda note: note.level_id)
+
+
+class RunTable(Table[Run, Move, _RunNote]):
+    """The clock's seconds are moves too, so a reload gives no time back."""
+
+    shelves = _shelf("campaign"), _shelf("campaign-ending")
+
+    def __init__(self, session: Session, level: CampaignLevel, *, ending: bool = False) -> None:
+        self._level, self._career_before = level, session.career
+        super().__init__(session, str(level.id), ending=ending)
+
+    @property
+    def news(self) -> News:
+        return (self.note and self.note.news) or News()
+
+    def buy_advice(self) -> Advice:
+        """Raises Refused."""
+        career, run, advice = self.session.career.buy_advice(self.play)
+        self.session.sync.record(career.progress)
+        self._keep(run)
+        return advice
+
+    def restart(self, play: Run | None = None) -> None:
+        self.session.sync.record(self.session.career.give_up(self.play).progress)
+        super().restart(play)
+
+    def _start(self) -> Run:
+        return Run.start(self._level)
+
+    def _after(self, move: Move) -> Run:
+        self._career_before = self.session.career
+        career, run, _earned = self._career_before.play(self.play, move)
+        self.session.sync.record(career.progress)
+        if not run.is_over and run.urgency == "critical" and run.moves_left != self.play.moves_left:
+            self.session.page.tell("sound", "warn")
+        return run
+
+    def _finish(self, play: Run) -> _RunNote:
+        """The career has been paid already, with the move."""
+        self.session.page.tell("sound", *(("win", play.stars) if play.won else ("fail",)))
+        news = News.between(self._career_before, self.session.career) if play.won else None
+        return _RunNote(1, play.saved, news, play.level.setup)
+
+    def _write(self, play: Run) -> _RunNote | None:
+        return _RunNote(1, play.saved, None, play.level.setup) if play.moves else None
+
+    def _read(self, note: _RunNote) -> Run:
+        (heading, _slash, moves), level = note.run.rpartition("/"), self._level
+        if heading.partition("/")[2] not in level.fingerprints:
+            if not note.setup or self.session.sandbox:
+                raise InputError("the level of this run is no longer known")
+            level = replace(parse_level(note.setup), id=level.id, description=level.description)
+        return Run.start(level).play_all(parse_moves(moves))
+
+    def _log_entry(self) -> LogEntry:
+        """Time that passes is logged with the next move, or the ending."""
+        run, moves, level = self.play, self.play.moves, self.play.level
+        if moves and isinstance(moves[-1], Tick) and not run.is_over:
+            moves = moves[:-1]  # the last wait may yet grow, and what is logged must not change
+        outcome: Outcome = "won" if run.won else "lost" if run.loss else "playing"
+        return LogEntry(
+            mode="campaign",
+            level_id=f"campaign_{level.id:02}",
+            start=level.board,
+            moves=[str(move) for move in moves],
+            outcome=outcome,
+            clicks=sum(isinstance(move, Press | Bomb) for move in moves),
+            hints=moves.count(HintBought()),
+            version=level.fingerprint,
+            setup=level.setup,
+        )
+
+
+def level_under_way(session: Session) -> CampaignLevel | None:
+    """The level to offer going on with: the last one played that is open and not skipped."""
+    career = session.career
+    for note in RunTable.shelves[0].notes(session.storage):
+        with suppress(KeyError, ValueError):
+            level = career.campaign.levels[int(note.level_id)]
+            is_apt = career.is_open(level) and not career.is_skipped(level)
+            if is_apt and RunTable(session, level).note:
+                return level
+    return None

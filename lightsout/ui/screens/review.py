@@ -1,0 +1,347 @@
+"""Stepping through a win, and watching a shortest solution."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from itertools import groupby
+from typing import Any
+
+from lightsout.board import Board
+from lightsout.i18n import _, listed, number, pgettext
+from lightsout.mesa.page import sleep
+from lightsout.play.attempt import Attempt
+from lightsout.play.review import VERDICTS, JudgedPress, Review, Verdict, review
+from lightsout.ui.components.board import board_grid, cell_label
+from lightsout.ui.components.chrome import sound_button
+from lightsout.ui.components.icons import icon
+from lightsout.ui.components.parts import back_button, header
+from lightsout.ui.runtime.markup import Action, Content, Html, action, button, tag
+from lightsout.ui.screens.board import BoardScreen
+from lightsout.ui.screens.screen import ENDING, Link, Phase, Screen
+from lightsout.ui.screens.table import TableScreen
+from lightsout.ui.state.session import Session
+
+# Then the moves shown, and in a race the board.
+REVIEW_TAB = re.compile(r"(review|solution)(?:-([0-9]{1,5}))?(?:-([0-9]{1,2}))?")
+
+_SECONDS_A_MOVE = 1.0
+_MOST_STOPS = 60  # along the chart; a finger cannot tell more apart
+_ICONS = {
+    "needed": "saved",
+    "cancelled": "close",
+    "quiet": "wave",
+    "detour": "detour",
+    "undone": "undo",
+}
+
+
+class ReviewScreen(Screen):
+    """It has the link of the screen that was `won`, and a tab of its own."""
+
+    def __init__(self, session: Session, won: TableScreen[Any]) -> None:
+        super().__init__(session)
+        self._won, self._attempts = won, won.won_attempts()
+        self.depth = won.depth + 1
+        self._playback: object = None  # tells the one that runs from any that were stopped
+        self.turn_to(0)
+
+    def turn_to(self, index: int) -> None:
+        """To one of the boards that were won."""
+        self._index = index % len(self._attempts)
+        self._own = review(self._attempts[self._index])
+        self._solution = review(Attempt.pressed(self._own.start, self._own.solution))
+        self._shows_solution = False
+        self.jump(0)
+
+    @property
+    def _run(self) -> Review:
+        return self._solution if self._shows_solution else self._own
+
+    @property
+    def _press(self) -> JudgedPress | None:
+        return self._run.presses[self._shown - 1] if self._shown else None
+
+    @property
+    def board(self) -> Board:
+        return self._press.board if self._press else self._run.start
+
+    @property
+    def link(self) -> Link:
+        return self._won.link
+
+    @property
+    def tab(self) -> str:
+        tab = f"{'solution' if self._shows_solution else 'review'}-{self._shown}"
+        return f"{tab}-{self._index + 1}" if self._index else tab
+
+    def show_tab(self, name: str) -> None:
+        if found := REVIEW_TAB.fullmatch(name):
+            self.turn_to(int(found[3] or 1) - 1)
+            self._shows_solution = found[1] == "solution"
+            self.jump(int(found[2] or 0))
+
+    @property
+    def phase(self) -> Phase:
+        """Unlike those of the screen that was won, whose link is the same."""
+        return -1, self._index, self._shows_solution
+
+    def resume(self) -> None:
+        self.pause()
+        self._won.notice_review()
+
+    def hide(self) -> None:
+        self.pause()
+
+    def leave(self) -> None:
+        self.pause()
+        self._won.notice_review()
+
+    def back(self) -> None:
+        self._won.open(ENDING)
+        self.session.go("again", self._won)
+
+    def retry(self) -> None:
+        assert isinstance(self._won, BoardScreen)
+        self._won.retry(self._own.before_slip())
+        self.session.go("again", self._won)
+
+    def jump(self, moves: int) -> None:
+        self.pause()
+        self._shown = max(0, min(moves, len(self._run.presses)))
+
+    def step_by(self, moves: int) -> None:
+        self.jump(self._shown + moves)
+
+    def switch(self) -> None:
+        """Between the player's moves and the solution, which plays by itself."""
+        self._shows_solution = not self._shows_solution
+        self.jump(0)
+        if self._shows_solution:
+            self.play_or_pause()
+
+    def pause(self) -> None:
+        self._playback = None
+
+    def play_or_pause(self) -> None:
+        if self._playback:
+            self.pause()
+            return
+        self._shown %= len(self._run.presses)
+        self._playback = object()
+        self.session.page.start(self._play(self._playback))
+
+    async def _play(self, playback: object) -> None:
+        while self._shown < len(self._run.presses):
+            await sleep(_SECONDS_A_MOVE)
+            if self._playback is not playback:
+                return
+            self._shown += 1
+        self.pause()
+
+    def render(self) -> Html:
+        # Translators: a noun; the screen that goes through the moves of a game just won.
+        title = _("Shortest solution") if self._shows_solution else _("Review")
+        if self._attempts[1:] and not self._shows_solution:
+            title = _("Board {n} of {count}").format(n=self._index + 1, count=len(self._attempts))
+        return tag(
+            "div.study.review",
+            header(title, back_button(action(self.back)), sound_button(self.session)),
+            self._graph(),
+            tag("div.arena", self._grid()),
+            tag("p.commentary", self._commentary(), role="status"),
+            self._transport(),
+            tag("div.study-buttons", self._choices()),
+        )
+
+    def _graph(self) -> Html:
+        run = self._run
+        place = _("Move {number} of {total}").format(
+            number=number(self._shown), total=number(len(run.presses))
+        )
+        distance = _("Distance to goal: {count}").format(count=run.distances[self._shown])
+        chart = _distance_chart(run, self._shown, lambda moves: action(self.jump, moves))
+        readings = tag("p.readings", tag("span", place), tag("strong", distance), role="status")
+        return tag("div.study-brief", readings, chart, _tally(run.presses))
+
+    def _grid(self) -> Html:
+        """At the start every press is marked; later, those that go with the one just made."""
+        run, press, board = self._run, self._press, self.board
+        marked = _by_cell(run.presses)
+        if press:
+            marked = _by_cell(run.presses[index] for index in press.group)
+            if press.verdict == "needed":
+                marked = _by_cell(
+                    run.presses[index] for index in press.group if index < self._shown
+                )
+        shortcut = run.shortcut if press and press.verdict == "detour" else ()
+
+        def extras(cell: int) -> dict[str, object]:
+            names = [cell_label(board, cell), *map(_verdict_name, marked.get(cell, ()))]
+            if cell in shortcut:
+                names.append(_("Shortest solution"))
+            return {
+                "aria_label": ", ".join(names),
+                "data_hinted": bool(press and press.cell == cell),
+                "data_dashed": cell in shortcut,
+            }
+
+        overlays = {
+            cell: tag("span.emblems", (_emblem(*entry) for entry in counts.items()))
+            for cell, counts in marked.items()
+        }
+        return board_grid(board, lambda _cell: None, live=False, extras=extras, overlays=overlays)
+
+    def _commentary(self) -> Content:
+        press, slip = self._press, self._run.first_slip
+        if press and slip == self._shown - 1:
+            # Translators: the first move that made a shortest solution impossible.
+            return tag("span", tag("strong.slip", _("First slip")), " ", _explanation(press))
+        if press:
+            return _explanation(press)
+        if slip is None:
+            return _("Perfect: it cannot be done in fewer moves.")
+        return _("The marks show what each press did. Step through your moves to see why.")
+
+    def _transport(self) -> Html:
+        is_begun, is_over = self._shown > 0, self._shown == len(self._run.presses)
+        playing = ("pause", _("Pause")) if self._playback else ("play", pgettext("video", "Play"))
+        controls = (
+            ("first", _("Go to the start"), action(self.jump, 0), is_begun, "Home"),
+            ("back", _("Previous move"), action(self.step_by, -1), is_begun, "ArrowLeft"),
+            (*playing, action(self.play_or_pause), True, "P"),
+            ("next", _("Next move"), action(self.step_by, 1), not is_over, "ArrowRight"),
+            (
+                "last",
+                _("Go to the end"),
+                action(self.jump, len(self._run.presses)),
+                not is_over,
+                "End",
+            ),
+        )
+        buttons = (
+            button(
+                ".button",
+                does,
+                icon(picture),
+                enabled=enabled,
+                aria_label=label,
+                title=label,
+                aria_keyshortcuts=key,
+                data_focus=picture == "next",
+            )
+            for picture, label, does, enabled, key in controls
+        )
+        return tag("div.transport", buttons)
+
+    def _choices(self) -> list[Html]:
+        other = _("Your moves") if self._shows_solution else _("Watch solution")
+        choices = [button(".button", action(self.switch), other)]
+        if self._attempts[1:]:
+            does = action(self.turn_to, self._index + 1)
+            choices.append(button(".button.primary", does, _("Next board"), icon("next")))
+        elif isinstance(self._won, BoardScreen) and self._own.first_slip is not None:
+            choices.append(
+                button(".button.primary", action(self.retry), _("Retry from first slip"))
+            )
+        return choices
+
+
+def _verdict_name(verdict: Verdict) -> str:
+    return {
+        "needed": pgettext("kind of press", "Needed"),
+        "cancelled": pgettext("kind of press", "Cancelled"),
+        # Translators: a set of presses that together change no light.
+        "quiet": _("Quiet pattern"),
+        "detour": pgettext("kind of press", "Detour"),
+        "undone": pgettext("kind of press", "Undone"),
+    }[verdict]
+
+
+def _explanation(press: JudgedPress) -> str:
+    if press.verdict == "cancelled":
+        # Translators: {numbers} is a list, such as "3, 8".
+        text = _("Moves {numbers} pressed the same light, and cancelled each other.")
+        return text.format(numbers=listed(str(index + 1) for index in press.group))
+    return {
+        "needed": _("This press is part of a shortest solution."),
+        "quiet": _("Together, the marked presses change nothing."),
+        "detour": _("The dashed lights do the same as the marked presses, in fewer moves."),
+        "undone": _("You took this press back, but it still counted as a move."),
+    }[press.verdict]
+
+
+def _emblem(verdict: Verdict, count: int = 1) -> Html:
+    """Each verdict has an emblem, so none depends on colour."""
+    return tag(
+        "span.emblem", icon(_ICONS[verdict]), count if count > 1 else None, data_verdict=verdict
+    )
+
+
+def _by_cell(presses: Iterable[JudgedPress]) -> dict[int, Counter[Verdict]]:
+    found: dict[int, Counter[Verdict]] = defaultdict(Counter)
+    for press in presses:
+        found[press.cell][press.verdict] += 1
+    return dict(found)
+
+
+def _tally(presses: Iterable[JudgedPress]) -> Html:
+    """How many presses earned each verdict. It is also the key to the emblems."""
+    counts = Counter(press.verdict for press in presses)
+    entries = (
+        tag("li", _emblem(verdict), _verdict_name(verdict), tag("strong", counts[verdict]))
+        for verdict in VERDICTS
+        if counts[verdict]
+    )
+    return tag("ul.verdicts", entries)
+
+
+def _distance_chart(run: Review, shown: int, jump: Callable[[int], Action]) -> Html:
+    """The distance to the goal after each move, as a line that a finger can jump along.
+
+    Each move's stretch has its verdict's colour, an undo is upright, and the dashed line is a run
+    in par. `shown` counts moves. The buttons and words around the chart say and do the same.
+    """
+    distances, slip = run.distances, run.first_slip
+    moves, top = len(run.presses), max(distances)
+
+    def place(move: int, distance: int) -> tuple[float, float]:
+        return round(100 * move / moves, 2), round(100 - 100 * distance / top, 2)
+
+    def dot(selector: str, move: int) -> Html:
+        x, y = place(move, distances[move])
+        return tag(selector, style=f"--x:{x}%;--y:{y}%")
+
+    points = ["{},{}".format(*place(0, distances[0]))]
+    stretches: list[tuple[Verdict, str]] = []
+    for index, press in enumerate(run.presses):
+        ends: list[tuple[Verdict, tuple[float, float]]] = [
+            ("undone", place(index, press.distance_before)),
+            (press.verdict, place(index + 1, press.distance)),
+        ]
+        for verdict, end in ends:
+            if (point := "{},{}".format(*end)) != points[-1]:
+                stretches.append((verdict, f"M{points[-1]} {point}"))
+                points.append(point)
+    lines = (
+        tag("path", d="".join(path for _, path in own), data_verdict=verdict)
+        for verdict, own in groupby(sorted(stretches), key=lambda stretch: stretch[0])
+    )
+    picture = tag(
+        "svg",
+        tag("polygon", points=" ".join(["0,100", *points])),
+        tag("path.par-line", d=f"M{points[0]} {place(distances[0], 0)[0]},100"),
+        lines,
+        viewBox="0 0 100 100",
+        preserveAspectRatio="none",
+    )
+    gaps = min(moves, _MOST_STOPS)
+    jumps = [jump(round(stop * moves / gaps)) for stop in range(gaps + 1)]
+    stops = tag("div.stops", (tag("span", data_action=does.key) for does in jumps))
+    return tag(
+        "div.distance-chart",
+        picture,
+        None if slip is None else dot("i.slip-dot", slip + 1),
+        dot("i.shown-dot", shown),
+        Html(stops.text, {does.key: does for does in jumps}),
+        aria_hidden="true",
+    )

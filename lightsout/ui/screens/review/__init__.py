@@ -1,1 +1,0 @@
-"""The review of a win: its moves one by one, and a shortest solution."""
