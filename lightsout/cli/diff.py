@@ -11,10 +11,11 @@ import typer
 
 from lightsout.cli.console import console, printable, refusing_bad_input
 from lightsout.cli.workspace import levels_to_read
-from lightsout.errors import InputError
+from lightsout.errors import InputError, warn
 from lightsout.formats.files import check_writable, write_atomically
 
 _PLAYED = re.compile(r"(classic|packs|campaign)/[^/\\]+\.json|economy\.toml")
+_SOURCE = re.compile(r"(curves|packs/[^/]+)\.toml")
 
 
 def diff(
@@ -37,6 +38,7 @@ def diff(
         if output:
             check_writable(output.parent)
         commit = _check_out(folder, revision, Path(earlier))
+        _warn_of_unbuilt(folder, commit)
 
         from lightsout.design.differences import folder_differences
         from lightsout.design.players.weights_file import read_weights
@@ -64,13 +66,27 @@ def _check_out(folder: Path, revision: str, target: Path) -> str:
     _git(folder, "rev-parse", "--git-dir", problem=outside)
     wanted = "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}"
     commit = _git(folder, *wanted, problem=f"git knows no commit {revision!r}").decode().strip()
-    listing = os.fsdecode(_git(folder, "ls-tree", "-r", "-z", "--name-only", commit))
-    if not (names := list(filter(_PLAYED.fullmatch, listing.split("\0")))):
+    listing = _names(folder, "ls-tree", "-r", "-z", "--name-only", commit)
+    if not (names := list(filter(_PLAYED.fullmatch, listing))):
         raise InputError(f"{revision} has no built levels in {folder}; commit them first")
     for name in names:
         (target / name).parent.mkdir(exist_ok=True)
         (target / name).write_bytes(_git(folder, "cat-file", "blob", f"{commit}:./{name}"))
     return commit
+
+
+def _warn_of_unbuilt(folder: Path, commit: str) -> None:
+    """Only built levels are compared, so a source that was edited by hand could go unnoticed."""
+    changed = _names(folder, "diff", "-z", "--name-only", "--relative", commit, "--")
+    changed += _names(folder, "ls-files", "-z", "--others", "--exclude-standard")
+    for name in filter(_SOURCE.fullmatch, changed):
+        built = "classic/" if name == "curves.toml" else name.removesuffix("toml") + "json"
+        if not any(each.startswith(built) for each in changed):
+            warn(f"{name} differs, but its levels do not; you may need: lightsout levels build")
+
+
+def _names(folder: Path, *arguments: str) -> list[str]:
+    return os.fsdecode(_git(folder, *arguments)).split("\0")
 
 
 def _git(folder: Path, *arguments: str, problem: str = "git failed") -> bytes:

@@ -112,6 +112,13 @@ def test_the_campaign_is_covered_field_by_field(folder):
     assert "Pack 1: Its title changed from “Tutorial” to “First steps”." in result.stdout
 
 
+def test_a_source_that_was_edited_and_not_built_is_pointed_out(folder):
+    for name in ("curves.toml", "packs/shapes.toml", "classic/4x4-2.json"):
+        (folder / name).write_bytes((folder / name).read_bytes() + b"\n")
+    (warning,) = diff(folder).stderr.splitlines()
+    assert "packs/shapes.toml differs, but its levels do not" in warning
+
+
 def test_what_cannot_be_compared_is_refused_in_a_sentence(folder, tmp_path):
     def refusal(place, *arguments):
         result = diff(place, *arguments)

@@ -68,7 +68,12 @@ def lab_save(tmp_path):
             for each in (cell, *cell.get("outputs", ())):
                 each |= {"execution_count": 99} if "execution_count" in each else {}
                 each.get("data", {})["application/vnd.jupyter.widget-view+json"] = {"model_id": "a"}
-        blank = {"id": "blank", "cell_type": "markdown", "source": "", "metadata": {}}
+        blank = {
+            "id": f"blank-{len(notebook['cells'])}",
+            "cell_type": "markdown",
+            "source": "",
+            "metadata": {},
+        }
         notebook["cells"].append(blank)
         change(notebook)
         await files.save({"type": "notebook", "content": notebook}, name)
@@ -80,7 +85,7 @@ def lab_save(tmp_path):
 def test_no_shipped_notebook_is_changed_by_being_opened_and_run(lab_save, tmp_path):
     shipped = {path: path.read_bytes() for path in tmp_path.glob("*.ipynb")}
     for path, content in shipped.items():
-        assert lab_save(path.name)["cells"][-1]["id"] == "blank"
+        assert lab_save(path.name)["cells"][-1]["id"].startswith("blank")
         assert path.read_bytes() == content, path.name
     assert len(shipped) > 10
 

@@ -73,7 +73,7 @@ def level_chart(
         aria_label=title,
         style=f"width:calc(100% - {_MARGIN}px);margin:14px 0 0 {_MARGIN}px;overflow:visible",
     )
-    keys = [_key(each) for each in series]
+    keys = [_key(each) for each in series if each.label]
     keys += [_swatch(word) for word in dict.fromkeys(marked[n] for n in numbers if n in marked)]
     row = "display:flex;flex-wrap:wrap;align-items:baseline;gap:2px 16px"
     caption = tag("figcaption", tag("b", title, style="flex:auto"), keys, style=row)
@@ -107,7 +107,8 @@ def _column(
     choose: Callable[[int], object] | None,
 ) -> Html:
     exact = ".1f" if form == "g" else form
-    told = [f"{s.label}: {s.values[number]:{exact}}" for s in series if number in s.values]
+    named = (s for s in series if s.label and number in s.values)
+    told = [f"{s.label}: {s.values[number]:{exact}}" for s in named]
     width, does = 100 / len(scale.numbers), action(choose, number) if choose else None
     column = tag(
         "rect",

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import partial, reduce
 from math import inf
 from operator import getitem
@@ -203,12 +202,14 @@ class EconomyTuner(Tool):
 
     def _work(self) -> None:
         """In a kernel the careers go on between its messages. A script waits for them all."""
-        loop = None
-        with suppress(RuntimeError):
+        try:
             loop = asyncio.get_running_loop()
-        self.comparison.work(_FIRST_WORK if loop else inf)
-        if loop and (not self._worker or self._worker.done()):
+        except RuntimeError:
+            self.comparison.work(inf)
+            return
+        if not self._worker or self._worker.done():
             self._worker = loop.create_task(self._keep_working())
+        self.comparison.work(0 if asyncio.current_task() is self._worker else _FIRST_WORK)
 
     async def _keep_working(self) -> None:
         drawn = monotonic()

@@ -104,7 +104,7 @@ def _coin_chart(lives: Lives, levels: int, differs: bool) -> Html:
     for (name, (old, new)), look in zip(lives.items(), SERIES_LOOKS, strict=False):
         lines.append(Series(name.capitalize(), "line", look.colour, *_coin_spreads(new, levels)))
         if differs:
-            lines.append(Series("saved", "dashes", look.colour, _coin_spreads(old, levels)[0]))
+            lines.append(Series("", "dashes", look.colour, _coin_spreads(old, levels)[0]))
     return level_chart("Coins in hand", range(1, levels + 1), lines, ",.0f")
 
 
