@@ -6,7 +6,7 @@ import pytest
 
 from lightsout.formats.settings import VARIABLE
 from lightsout.ui import Game
-from tests.browser.player import LEVELS, save_with
+from tests.browser.player import LEVELS, LOCAL_SAVE, UNLOCKING, save_with
 from tests.ui.fake_page import FakePage
 
 ONE, TWO, HARD = (LEVELS[f"4x4_2state_{number:02}"] for number in (1, 2, 25))
@@ -174,6 +174,16 @@ def test_a_race_time_in_the_save_is_submitted_by_a_device_that_did_not_race():
     page.greet("ada")
     page.reload()
     assert page.submitted == [("ada", "race-easy-2027-01-31", "0:45.0")]
+
+
+def test_a_guest_with_much_to_lose_is_offered_an_export_until_they_make_one():
+    offer = "Keep a copy of your progress"
+    assert not FakePage(Game(), {LOCAL_SAVE: save_with(UNLOCKING)}).button(offer)
+    much = save_with(UNLOCKING, campaign={"stars": dict.fromkeys(range(1, 11), 1)})
+    assert not FakePage(Game(), {LOCAL_SAVE: much}, user="ada").button(offer)
+    page = FakePage(Game(), {LOCAL_SAVE: much})
+    page.click(offer, "Export", "Close", "Back")
+    assert not page.button(offer)
 
 
 def test_every_player_of_a_recorded_game_is_told(monkeypatch, tmp_path):

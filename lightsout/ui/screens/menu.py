@@ -10,6 +10,7 @@ from lightsout.ui.modes.level import find_set, saved_level
 from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.menu_cards import language_card, more_card
 from lightsout.ui.screens.playtest import playtest_button
+from lightsout.ui.screens.saves import export_button
 from lightsout.ui.screens.screen import Screen
 from lightsout.ui.screens.skyline import skyline
 from lightsout.ui.screens.tutorial import Tutorial
@@ -87,7 +88,7 @@ class MenuScreen(Screen):
             # Translators: A verb, on the main menu's big button.
             button(".button.primary.wide", play, icon("play"), _("Play"), data_focus=True),
             self._continue_button(),
-            playtest_button(self.session),
+            playtest_button(self.session) or export_button(self.session),
             button(".button", action(self.open, "help"), icon("help"), _("How to Play")),
             # Translators: Opens the rest of the menu.
             button(".button", action(self.open, "more"), icon("more"), _("More")),
