@@ -65,6 +65,7 @@ class CampaignEditor(Tool):
             campaign = self.game.stage.session.campaign = self.draft.drafted()
             self.game.stage.go("campaign-details", campaign.levels[self._id])
             self.game.refresh()
+            self._played = self.draft.documents
         self._mode = name
 
     def _set_layer(self, name: str) -> None:
@@ -108,6 +109,8 @@ class CampaignEditor(Tool):
     def view(self) -> View:
         ids = list(self.draft.levels)  # Undo or Reload may have taken the open level away
         self._open(self._id if self._id in ids else ids[max(0, min(self._place, len(ids)) - 1)])
+        if self._mode == "play" and self._played != self.draft.documents:
+            self._mode = "paint"  # after an Undo or a Reload, the game shows a level that is gone
         modes = choices("Mode", self._set_mode, _MODES, self._mode)
         if self._mode == "play":
             about = "The real game, with endless coins and power-ups. Nothing is kept"

@@ -147,6 +147,8 @@ def test_players_see_places_and_go_on_in_the_drafts_order(levels):
     page.press((1, 1), (3, 3))
     page.click("Next Level")
     assert "Level 2" in page.text and "Overlap" in page.text
+    click(editor, "Undo")
+    assert not buttons(editor, ".lo-wb-sandbox")
 
 
 def test_a_new_level_that_is_moved_and_deleted_leaves_no_trace(levels):
