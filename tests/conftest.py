@@ -7,9 +7,9 @@ import pytest
 from hypothesis import settings
 
 from tests.exported import export
-from tests.kernels import SocketKernels
+from tests.kernels import WarmKernels
 
-nbval.kernel.KernelManager = SocketKernels  # nbval has no option for it
+nbval.kernel.KernelManager = WarmKernels  # nbval has no option for it
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")

@@ -1,21 +1,42 @@
-"""Runs a workbench notebook through papermill."""
+"""Runs a workbench notebook with other parameters.
 
-import papermill
+papermill puts them in, and the cells then run in the test's own process, which has paid for the
+imports already. Real kernels run every notebook under nbval, and the audit under papermill.
+"""
+
+import ast
+import contextlib
+import io
+
+from papermill.iorw import load_notebook_node
+from papermill.parameterize import parameterize_notebook
 
 from lightsout.paths import project_folder
 
 
-def run_notebook(name, tmp_path, **parameters):
+def run_notebook(name, **parameters):
     """The text of every output of notebooks/<name>.ipynb, run with `parameters`."""
-    folder = project_folder("notebooks")
-    source = folder / f"{name}.ipynb"
-    assert parameters.keys() <= papermill.inspect_notebook(source).keys()
-    notebook = papermill.execute_notebook(
-        source, tmp_path / source.name, parameters, cwd=folder, progress_bar=False
-    )
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    texts = (
-        output.get("text") or output["data"].get("text/markdown") or output["data"]["text/plain"]
-        for output in outputs
-    )
-    return "\n".join(texts)
+    folder, printed, names = project_folder("notebooks"), io.StringIO(), {}
+    notebook = parameterize_notebook(load_notebook_node(str(folder / f"{name}.ipynb")), parameters)
+    with contextlib.chdir(folder), contextlib.redirect_stdout(printed):
+        for cell in notebook.cells:
+            if cell.cell_type == "code":
+                _show(_value(cell.source, names))
+            if "parameters" in cell.metadata.tags:
+                assert parameters.keys() <= names.keys()
+    return printed.getvalue()
+
+
+def _value(source, names):
+    """Run a cell, and give the value of its last line."""
+    code = ast.parse(source)
+    last = code.body.pop().value if isinstance(code.body[-1], ast.Expr) else ast.Constant(None)
+    exec(compile(code, "<cell>", "exec"), names)
+    return eval(ast.unparse(last), names)
+
+
+def _show(value):
+    for picture in ("_repr_png_", "_repr_svg_", "_repr_html_"):
+        getattr(value, picture, lambda: None)()
+    if value is not None:
+        print(getattr(value, "_repr_markdown_", value.__repr__)())

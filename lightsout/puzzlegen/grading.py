@@ -31,7 +31,7 @@ def _clamped(values: ArrayLike, low: float, high: float) -> Any:
 
 
 @dataclass(frozen=True)
-class Scale:
+class Scoring:
     metrics: Mapping[str, Metric]  # their weights sum to 100
     bonuses: Mapping[str, Metric] = field(default_factory=dict)
 
@@ -46,7 +46,7 @@ class Scale:
         total = sum(self.parts(measures).values(), np.zeros(()))
         return np.asarray(np.minimum(total, 1).round(DIGITS))
 
-    def reweighted(self, name: str, weight: float) -> "Scale":
+    def reweighted(self, name: str, weight: float) -> "Scoring":
         """With one weight changed, and the others sharing the rest in their old proportions."""
         weight = min(weight, 100)
         share = (100 - weight) / (100 - self.metrics[name].weight or 1)
@@ -105,7 +105,7 @@ class Hunt(NamedTuple):
 
 
 class GameAdapter(Protocol):
-    scale: Scale
+    scoring: Scoring
     suffix: str  # of a numbered bundle file
 
     def possible_scores(self) -> Scores:

@@ -13,7 +13,7 @@ from lightsout.gravity.layouts import Find, Recipes, find_levels
 from lightsout.gravity.level import WALL, Colour, GravityLevel, canonical
 from lightsout.gravity.level_file import level_bytes
 from lightsout.puzzlegen.config import MOST_GEMS, Config
-from lightsout.puzzlegen.grading import Graded, Hunt, Metric, Puzzles, Scale, Scores, Slot
+from lightsout.puzzlegen.grading import Graded, Hunt, Metric, Puzzles, Scores, Scoring, Slot
 
 _ODD_COLOUR_BONUS = 5  # hundredths; such a colour needs a match of three or more
 _SHORTEST_PUZZLE, _SHORTEST_OF_PAIRS = 3, 11  # moves
@@ -25,7 +25,7 @@ class GravityGame:
     def __init__(self, config: Config) -> None:
         self._config, self._knobs = config, config.gravity
         knobs = config.gravity
-        self.scale = Scale(
+        self.scoring = Scoring(
             {
                 "moves": Metric(1, knobs.max_solve_moves, knobs.weight_moves),
                 "gems": Metric(2, 16, knobs.weight_gems),
@@ -47,7 +47,7 @@ class GravityGame:
             "density": interior.count(WALL) / len(interior),
             "odd colors": sum(count % 2 for count in counts.values()),
         }
-        return Graded(level, len(solution), solution, float(self.scale.score(measures)), measures)
+        return Graded(level, len(solution), solution, float(self.scoring.score(measures)), measures)
 
     def possible_scores(self) -> Scores:
         return np.unique(self._scores[0])
@@ -94,7 +94,7 @@ class GravityGame:
             "density": density,
             "odd colors": np.where(each % 2, colours - spare, spare),
         }
-        return self.scale.score(measures), kind
+        return self.scoring.score(measures), kind
 
     @cached_property
     def _makeups(self) -> Recipes:

@@ -16,14 +16,14 @@ from lightsout.design.players.weights_file import read_weights
 from lightsout.formats.bundle_file import Bundle, BundleTier, Puzzle, bundle_line, bundle_text
 from lightsout.play.sight import Weights
 from lightsout.puzzlegen.config import Config
-from lightsout.puzzlegen.grading import Graded, Hunt, Metric, Puzzles, Scale, Scores, Slot
+from lightsout.puzzlegen.grading import Graded, Hunt, Metric, Puzzles, Scores, Scoring, Slot
 from lightsout.rules import Rules
 from lightsout.solver import solve
 from lightsout.symmetry import canonical
 
 _FULL_OVERLAP, _FULL_DARK_PRESSES, _FULL_FORCED_RISES = 24, 6, 3
 # The player model's score. Lost runs tell easy boards of any size apart, and surprisal hard ones.
-_BY_PLAYERS = Scale({"surprisal": Metric(0, 20, 70), "lost runs": Metric(0, 100, 30)})
+_BY_PLAYERS = Scoring({"surprisal": Metric(0, 20, 70), "lost runs": Metric(0, 100, 30)})
 _RUNS = 16  # by each simulated player
 _PATIENCE = 4  # moved clicks that come no nearer the slot, before a fresh plan is drawn
 
@@ -33,7 +33,7 @@ class LightsGame:
 
     def __init__(self, config: Config) -> None:
         self._config, knobs = config, config.lights
-        self.scale = Scale(
+        self.scoring = Scoring(
             {
                 "par": Metric(1, knobs.par.high, knobs.weight_par),
                 "size": Metric(4, 6, knobs.weight_size),
@@ -47,7 +47,7 @@ class LightsGame:
         self._spares: list[Graded[Board]] = []  # played out in vain, but good for another slot
         if knobs.measure == "players":
             races = config.output_dir
-            self.scale = _BY_PLAYERS
+            self.scoring = _BY_PLAYERS
             self._weights = read_weights(races.parent if races.name == "races" else None)
         variants = product(knobs.grid_size.values, knobs.num_states.values)
         self._scores = {
@@ -82,7 +82,7 @@ class LightsGame:
         overlap, dark, rises = np.ogrid[: min(5 * (par - 1), _FULL_OVERLAP) + 1, : par + 1, :par]
         tangles = {"overlap": overlap, "dark presses": dark, "forced rises": rises}
         plain = {"par": par, "size": rules.width, "states": rules.states}
-        return np.unique(self.scale.score({**plain, **tangles}))
+        return np.unique(self.scoring.score({**plain, **tangles}))
 
     def _hunt(self, slot: Slot, recipes: list[tuple[Rules, int]], dice: Random) -> Hunt:
         """Draw a plan, and move its clicks one at a time while its board comes nearer the slot."""
@@ -101,7 +101,7 @@ class LightsGame:
                 dropped["under par"] += 1
                 continue
             measures = _played(board, self._weights, slot) if self._weights else _measures(board)
-            score = self.scale.score(measures)
+            score = self.scoring.score(measures)
             puzzle = Graded(
                 board, best.clicks, board.rules.layout.text(best.counts), float(score), measures
             )

@@ -14,8 +14,6 @@ from lightsout.gravity import GravityLevel, level_bytes
 from tests.kernels import jupyter_environment
 from tests.served import free_port, is_listening
 
-pytestmark = pytest.mark.thorough  # each starts a JupyterLab or a Voilà of its own
-
 # Left or right clears the red gems. Up and then left clears all four.
 LEVEL = "#######/#r...r#/#b#####/#.....#/#####b#/#######"
 CELL = f"""

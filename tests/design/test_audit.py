@@ -186,7 +186,7 @@ def test_boards_come_back_as_boards(saved):
 
 def test_the_notebook_audits_another_pack(saved, tmp_path):
     source = saved(pack_of_pars([3, 4, 4, 6, 4, 4, 5]))
-    text = run_notebook("06-audit", tmp_path, source=str(source), jump=2)
+    text = run_notebook("06-audit", source=str(source), jump=2)
     assert "7 levels, 1 flagged: spike 1." in text
 
 

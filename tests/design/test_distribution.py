@@ -256,13 +256,13 @@ def test_names_load_lazily_and_stay_functions():
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
-def test_the_first_notebook_takes_another_puzzle(tmp_path):
-    text = run_notebook("01-rules-and-algebra", tmp_path, puzzle="010/111/010", states=3, largest=6)
+def test_the_first_notebook_takes_another_puzzle():
+    text = run_notebook("01-rules-and-algebra", puzzle="010/111/010", states=3, largest=6)
     assert "2 moves; all dark afterwards: True" in text
 
 
-def test_the_census_notebook_takes_another_variant(tmp_path):
-    text = run_notebook("02-click-counts", tmp_path, size=4, states=2, samples=500)
+def test_the_census_notebook_takes_another_variant():
+    text = run_notebook("02-click-counts", size=4, states=2, samples=500)
     assert "4×4 with 2 states has 4,096 solvable boards." in text
     assert "Boards of par 7, one in 128" in text
 

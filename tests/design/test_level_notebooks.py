@@ -7,25 +7,17 @@ from tests.notebook_runs import run_notebook
 @pytest.mark.parametrize(
     ("name", "parameters", "expected"),
     [
-        pytest.param(
-            "03-difficulty-curves",
-            {"size": 4, "states": 3, "level": 25},
-            "In 4x4-3, levels [24,",
-            marks=pytest.mark.thorough,
-        ),
-        pytest.param(
+        ("03-difficulty-curves", {"size": 4, "states": 3, "level": 25}, "In 4x4-3, levels [24,"),
+        (
             "04-beyond-par",
             {"size": 4, "states": 3, "par": 5, "sample": 20, "runs": 10},
             "180 levels × 10 runs",
-            marks=pytest.mark.thorough,
         ),
         ("05-small-edits", {"start": "020/222/020", "states": 3}, "variants of 020/222/020"),
     ],
 )
-def test_a_notebook_runs_with_other_parameters_and_writes_no_level(
-    name, parameters, expected, tmp_path
-):
+def test_a_notebook_runs_with_other_parameters_and_writes_no_level(name, parameters, expected):
     files = [project_folder("levels") / "curves.toml", *project_folder("levels").glob("classic/*")]
     written = [file.stat().st_mtime_ns for file in files]
-    assert expected in run_notebook(name, tmp_path, **parameters)
+    assert expected in run_notebook(name, **parameters)
     assert [file.stat().st_mtime_ns for file in files] == written

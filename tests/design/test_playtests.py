@@ -156,9 +156,7 @@ def test_the_notebook_reads_recorded_logs(tmp_path):
     levels = read_classic()[Variant(4, 3)].levels
     record(tmp_path / "logs", simulated_attempts(levels, planted_difficulties(levels, {6: 3}), 150))
     (tmp_path / "logs/torn.jsonl").write_text('{"format": 1, "pla')
-    text = run_notebook(
-        "07-playtests", tmp_path, logs=str(tmp_path / "logs"), repeats=1, players=30
-    )
+    text = run_notebook("07-playtests", logs=str(tmp_path / "logs"), repeats=1, players=30)
     assert "by 150 players" in text
     assert "torn.jsonl: no attempt could be read" in text
     assert "4x4_3state_06 | soften" in text

@@ -1,4 +1,4 @@
-"""These tests compile afresh, each in a copy of the package that cannot be written to."""
+"""These tests compile afresh, each in a process whose package cannot be written to."""
 
 import os
 import shutil
@@ -6,48 +6,51 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 import lightsout
 from lightsout.gravity import solve_all
 from tests.gravity.test_solver import family
 
-LEVELS = family("default")[0]
-SCRIPT = f"""
-from lightsout.gravity import GravityLevel, solve_all
-from lightsout.gravity.solver import search
-print(solve_all({LEVELS!r}, max_moves=9))
-print("loaded" if search.stats.cache_hits else "compiled")
+TOY = """
+from lightsout.compiling import compiled
+from called import number
+@compiled
+def toy():
+    return number()
+print(toy(), "loaded" if toy.stats.cache_hits else "compiled")
 """
+CALLED = "from lightsout.compiling import compilable\n@compilable\ndef number(): return {}"
 
 
-@pytest.fixture
-def install(tmp_path):
-    ignored = shutil.ignore_patterns("__pycache__")
-    shutil.copytree(Path(lightsout.__file__).parent, tmp_path / "lightsout", ignore=ignored)
-    # A file in the folder's place stops even root.
-    (tmp_path / "lightsout/gravity/__pycache__").touch()
-    return tmp_path
-
-
-def run(install):
-    environment = os.environ | {"HOME": str(install / "home"), "NUMBA_CACHE_DIR": ""}
+def run(folder, *arguments):
+    (folder / "__pycache__").touch()  # a file in the folder's place stops even root
+    environment = os.environ | {"HOME": str(folder / "home"), "NUMBA_CACHE_DIR": ""}
     environment.pop("XDG_CACHE_HOME", None)
-    command = [sys.executable, "-c", SCRIPT]
-    return subprocess.check_output(command, cwd=install, env=environment, text=True).splitlines()
+    environment["NUMBA_OPT"] = "0"  # compiles sooner
+    command = [sys.executable, *arguments]
+    return subprocess.check_output(command, cwd=folder, env=environment, text=True).strip()
 
 
-def test_a_read_only_install_caches_at_home_and_survives_the_worst_hash(install):
-    expected = str(solve_all(LEVELS, max_moves=9))
-    assert run(install) == [expected, "compiled"]
-    assert run(install) == [expected, "loaded"]
-
-    # Now every position hashes to 0. The change is in another file than the cached function.
-    bits = install / "lightsout/gravity/bits.py"
-    bits.write_text(bits.read_text().replace("_WORD(0x9E3779B97F4A7C15)", "_WORD(0)"))
-    assert run(install) == [expected, "compiled"]
+def test_a_read_only_install_caches_at_home_until_a_called_file_changes(tmp_path):
+    (tmp_path / "toy.py").write_text(TOY)
+    (tmp_path / "called.py").write_text(CALLED.format(1))
+    assert [run(tmp_path, "toy.py") for _ in range(2)] == ["1 compiled", "1 loaded"]
+    (tmp_path / "called.py").write_text(CALLED.format(2))
+    assert run(tmp_path, "toy.py") == "2 compiled"
 
 
-def test_it_works_with_nowhere_to_cache(install):
-    (install / "home").touch()
-    assert run(install) == [str(solve_all(LEVELS, max_moves=9)), "compiled"]
+def test_the_search_survives_the_worst_hash_and_having_nowhere_to_cache(tmp_path):
+    def caches(folder, names):
+        return ["__pycache__"] * folder.endswith("gravity")
+
+    package = shutil.copytree(
+        Path(lightsout.__file__).parent, tmp_path / "lightsout", ignore=caches
+    )
+    (package / "gravity/__pycache__").touch()
+    (tmp_path / "home").touch()
+    bits = package / "gravity/bits.py"
+    before, multiplier, after = bits.read_text().partition("0x9E3779B97F4A7C15")
+    assert multiplier
+    bits.write_text(f"{before}0{after}")  # now every position hashes to 0
+    levels = family("default")[0]
+    script = f"from lightsout.gravity import *\nprint(solve_all({levels!r}, max_moves=7))"
+    assert run(tmp_path, "-c", script) == str(solve_all(levels, max_moves=7))

@@ -22,7 +22,7 @@ def test_the_weights_table_accounts_for_the_whole_score():
 
 
 def test_a_changed_weight_leaves_the_others_in_proportion():
-    metrics = adapter_for(Config()).scale.reweighted("gems", 60).metrics
+    metrics = adapter_for(Config()).scoring.reweighted("gems", 60).metrics
     assert [metric.weight for metric in metrics.values()] == [22.5, 60, 7.5, 10]
 
 
@@ -36,9 +36,7 @@ def test_a_solution_is_drawn_move_by_move():
 def test_the_notebook_runs_on_a_designers_own_files(tmp_path):
     (tmp_path / "my.cfg").write_text("weight_moves = 55\nweight_gems = 10\n[lights]\npar = [3, 8]")
     config = str(tmp_path / "my.cfg")
-    text = run_notebook(
-        "08-bundles", tmp_path, pool_size=150, bundles_per_tier=2, config_file=config
-    )
+    text = run_notebook("08-bundles", pool_size=150, bundles_per_tier=2, config_file=config)
     assert "150 unsteered puzzles" in text and "moves | 55 |" in text
 
 

@@ -52,19 +52,21 @@ def pool_plot(pool: Sample, config: Config) -> Plot:
 
 def weights_plot(pool: Sample, config: Config) -> Plot:
     """Plot the same puzzles scored again, with each weight in turn dropped and doubled."""
-    scale, measures = adapter_for(config).scale, _measures(pool)
+    scoring, measures = adapter_for(config).scoring, _measures(pool)
     title = "What each weight does to the pool"
-    named = [(f"{name}, weight {metric.weight:g}", name) for name, metric in scale.metrics.items()]
+    named = [
+        (f"{name}, weight {metric.weight:g}", name) for name, metric in scoring.metrics.items()
+    ]
     plot, metrics = panels(
         title, named, 2, row_height=2, x="difficulty", y="puzzles", sharex=True, sharey=True
     )
     for panel, name in metrics:
-        panel.hist(scale.score(measures), _BINS[::2], color=FAINT, label="as configured")
+        panel.hist(scoring.score(measures), _BINS[::2], color=FAINT, label="as configured")
         for factor, colour, line, label in (
             (0, WARNING, "--", "dropped"),
             (2, ACCENT, "-", "doubled"),
         ):
-            scores = scale.reweighted(name, factor * scale.metrics[name].weight).score(measures)
+            scores = scoring.reweighted(name, factor * scoring.metrics[name].weight).score(measures)
             style = {"color": colour, "linestyle": line, "linewidth": 1.8, "label": label}
             panel.hist(scores, _BINS[::2], histtype="step", **style)
         panel.set_xlim(0, 1)
@@ -73,13 +75,13 @@ def weights_plot(pool: Sample, config: Config) -> Plot:
 
 def weights_table(pool: Sample, config: Config) -> Table:
     """Tabulate what each metric adds on average, and its share of the scores' variance."""
-    scale = adapter_for(config).scale
-    parts = scale.parts(_measures(pool))
+    scoring = adapter_for(config).scoring
+    parts = scoring.parts(_measures(pool))
     total = np.sum(list(parts.values()), axis=0)
     rows = [
         {
             "metric": name,
-            "weight": f"{scale.metrics[name].weight:g}" if name in scale.metrics else "bonus",
+            "weight": f"{scoring.metrics[name].weight:g}" if name in scoring.metrics else "bonus",
             "adds on average": part.mean(),
             "share of variance": np.mean((part - part.mean()) * total) / (total.var() or np.nan),
         }

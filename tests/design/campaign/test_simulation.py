@@ -64,8 +64,8 @@ def test_no_runs_is_refused():
         level_outcomes(shipped(), runs=0)
 
 
-def test_the_notebook_runs_with_other_parameters(tmp_path):
-    text = run_notebook("09-campaign", tmp_path, runs=1, career_count=1, seed=5, level_id=32)
+def test_the_notebook_runs_with_other_parameters():
+    text = run_notebook("09-campaign", runs=1, career_count=1, seed=5, level_id=32)
     assert "150 first attempts" in text
     assert "0 of 3 careers" in text
     assert "The Vault" in text
