@@ -5,10 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import TypeAlias, TypeVar
-
-import numpy as np
 
 Place: TypeAlias = tuple[int, int]  # (row, column) in a board's text, from the top left
 Point: TypeAlias = tuple[float, float]  # (x, y) from the top left; a square cell is 1 wide
@@ -131,9 +129,12 @@ class Grid(Layout):
 
     @cached_property
     def symmetries(self) -> tuple[tuple[int, ...], ...]:
-        cells = np.arange(self.cell_count).reshape(self.height, self.width)
-        images = [np.rot90(side, turns) for side in (cells, cells.T) for turns in range(4)]
-        return tuple(tuple(i.ravel().tolist()) for i in images if i.shape == cells.shape)
+        rows, images = self.rows(range(self.cell_count)), []
+        for image in (rows, tuple(zip(*rows, strict=True))):
+            for _turn in range(4):
+                images += [tuple(chain(*image))] * (len(image) == self.height)
+                image = tuple(zip(*image, strict=True))[::-1]
+        return tuple(images)
 
 
 @lru_cache(maxsize=64)

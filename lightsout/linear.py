@@ -6,98 +6,297 @@ and its effect is A·x modulo n. Clearing the board b means solving A·x = −b.
 Where n is prime, Gaussian elimination does it all. Otherwise some equations may be left that have
 no invertible entry, such as 2x = b modulo 4. Row and column operations make those diagonal. Then
 d·x = b, where d divides n, can be solved just when (n/d)·b = 0, and has d solutions, n/d apart.
+
+A vector is `bytes`. To add vectors, each is read as one Python integer with a byte for each entry,
+so that the loop over the entries runs in C, and a player's Python needs no numpy.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
-from math import gcd, lcm, prod
-from typing import TypeAlias
-
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache, cached_property, lru_cache
+from math import gcd, prod
+from typing import NamedTuple, TypeAlias
 
 from lightsout.errors import SearchTooLarge
 from lightsout.rules import SHAPES, Rules
 
-Matrix: TypeAlias = NDArray[np.uint8]
+Vector: TypeAlias = bytes
 
 # Presses that reach far fill the matrix in, and the work then grows as the cube of the cells.
 MAX_DENSE_CELLS = 2**10
-_ROWS_AT_ONCE = 16  # of the largest grid, this many stay in the processor's cache
+_SMALL_BOARD = 2**8  # cells up to which each light's share of the answer is worth keeping
+_NOT_ZERO = re.compile(rb"[^\0]")
 
 
-@dataclass(frozen=True, eq=False)
+@cache
+def mapping(n: int, factor: int = 1, shift: int = 0) -> bytes:
+    """For `bytes.translate`: takes each entry v to factor·v + shift, modulo n."""
+    return bytes((factor * value + shift) % n for value in range(256))
+
+
+def packed(vector: Vector) -> int:
+    return int.from_bytes(vector, "little")
+
+
+def _reduced(number: int, n: int, factor: int = 1) -> int:
+    """A packed vector times `factor`, with each entry brought below n."""
+    entries = number.to_bytes((number.bit_length() + 7) // 8, "little")
+    return int.from_bytes(entries.translate(mapping(n, factor)), "little")
+
+
+def _sum(numbers: list[int], n: int, factor: int = 1) -> int:
+    """The sum of packed vectors, reduced often enough that no entry outgrows its byte."""
+    room = 255 // (n - 1)
+    while len(numbers) > room:
+        numbers = [_reduced(sum(numbers[at : at + room]), n) for at in range(0, len(numbers), room)]
+    return _reduced(sum(numbers), n, factor)
+
+
+def combined(terms: Iterable[tuple[int, Vector]], n: int, length: int) -> Vector:
+    """The sum of each factor times its vector."""
+    multiples = [packed(vector.translate(mapping(n, factor))) for factor, vector in terms if factor]
+    return _sum(multiples, n).to_bytes(length, "little")
+
+
+def span(basis: Sequence[Vector], n: int, length: int) -> list[Vector]:
+    """Every sum of multiples of the vectors, for a prime n. Zero is first."""
+    sums = [bytes(length)]
+    for vector in basis:
+        sums = [combined([(1, s), (k, vector)], n, length) for k in range(n) for s in sums]
+    return sums
+
+
+def transposed(rows: Sequence[Vector], width: int) -> list[Vector]:
+    whole = b"".join(rows)
+    return [whole[column::width] for column in range(width)]
+
+
+class _Operation(NamedTuple):
+    """A row becomes a sum of multiples of rows, among them itself."""
+
+    row: int
+    sources: dict[int, list[int]]  # by factor
+
+
+class Elimination:
+    """The row operations that bring a matrix to reduced echelon form, to replay on any column.
+
+    A column with no invertible entry is passed over. Clearing below every pivot first, and above
+    them afterwards from the last, keeps a press matrix banded, so each operation takes about one
+    grid row of equations instead of all of them.
+    """
+
+    def __init__(self, rows: Sequence[int], n: int, columns: int) -> None:
+        """Each of `rows` is packed."""
+        self.n, self.order = n, list(range(len(rows)))  # the pivots' rows come first
+        self.pivots: list[int] = []
+        self._added: list[list[tuple[int, int]]] = [[] for _ in rows]  # (factor, pivot's row)
+        self._inverses: list[int] = []
+        self._tails: list[Vector] = []  # of each pivot's row, from the pivot on
+        self._clear_below(rows, columns)
+        self.rank = len(self.pivots)
+        scales = [*self._inverses, *[1] * (len(rows) - self.rank)]
+        self.downward = [
+            _operation(row, [(1, row), *self._added[row]], n, scale)
+            for row, scale in zip(self.order, scales, strict=True)
+        ]
+        self.upward = [self._clear_beside(top) for top in reversed(range(self.rank))]
+
+    def _clear_below(self, rows: Sequence[int], columns: int) -> None:
+        n, order, places = self.n, self.order, list(self.order)
+        inverse = [pow(v, -1, n) if gcd(v, n) == 1 else 0 for v in range(n)]
+        starting = defaultdict(dict[int, int])
+        for row, number in enumerate(rows):
+            if number:
+                first = ((number & -number).bit_length() - 1) // 8
+                starting[first][row] = number >> 8 * first
+        # Each row that has begun, from this column on. Entries are reduced only now and then.
+        begun: dict[int, int] = {}
+        for column in range(columns):
+            begun |= starting.pop(column, {})
+            if not column % (255 // (n - 1) - 1):
+                begun = {row: rest for row in begun if (rest := _reduced(begun[row], n))}
+            entries = {row: entry for row in begun if (entry := (begun[row] & 255) % n)}
+            if usable := [row for row in entries if inverse[entries[row]]]:
+                top, pivot = len(self.pivots), min(usable, key=places.__getitem__)
+                other = order[top]
+                order[places[pivot]], order[top] = other, pivot
+                places[other], places[pivot] = places[pivot], top
+                self._inverses.append(inverse[entries.pop(pivot)])
+                rest = _reduced(begun.pop(pivot), n, self._inverses[-1])
+                tail = rest.to_bytes((rest.bit_length() + 7) // 8, "little")
+                minus = {v: packed(tail.translate(mapping(n, -v))) for v in set(entries.values())}
+                for row, entry in entries.items():
+                    begun[row] += minus[entry]
+                    self._added[row].append((n - entry, pivot))
+                self.pivots.append(column)
+                self._tails.append(tail)
+            begun = {row: rest >> 8 for row, rest in begun.items()}
+
+    @cached_property
+    def _row_of_pivot(self) -> dict[int, int]:
+        return dict(zip(self.pivots, self.order, strict=False))
+
+    def _clear_beside(self, top: int) -> _Operation:
+        first, rows = self.pivots[top], self._row_of_pivot
+        entries = ((at.start(), at[0][0]) for at in _NOT_ZERO.finditer(self._tails[top], 1))
+        terms = [(-entry, rows[first + at]) for at, entry in entries if first + at in rows]
+        return _operation(self.order[top], [(1, self.order[top]), *terms], self.n)
+
+    def replay(self, rows: Iterable[int], *, upward: bool = True) -> list[int]:
+        """What the operations make of other packed rows, in `order`."""
+        n, numbers = self.n, list(rows)
+        for row, sources in self.downward + self.upward * upward:
+            parts = [_sum([numbers[r] for r in sources[f]], n, f) for f in sources]
+            numbers[row] = _sum(parts, n) if len(parts) > 1 else parts[0]
+        return [numbers[row] for row in self.order]
+
+
+def _operation(row: int, terms: list[tuple[int, int]], n: int, scale: int = 1) -> _Operation:
+    sources = defaultdict(list)
+    for factor, source in terms:
+        sources[factor * scale % n].append(source)
+    return _Operation(row, sources)
+
+
+def row_reduce(rows: Sequence[Vector], n: int) -> tuple[list[int], list[Vector]]:
+    """The pivots' columns, and the reduced echelon form.
+
+    >>> pivots, rows = row_reduce([bytes([0, 2, 1]), bytes([1, 1, 0])], 3)
+    >>> pivots, [list(row) for row in rows]
+    ([0, 1], [[1, 0, 1], [0, 1, 2]])
+    """
+    numbers, width = list(map(packed, rows)), len(rows[0])
+    done = Elimination(numbers, n, width)
+    return done.pivots, [row.to_bytes(width, "little") for row in done.replay(numbers)]
+
+
 class System:
-    """All that elimination learns about a rule set. Every row has an entry for each cell."""
+    """All that elimination learns about a rule set.
 
-    states: int
-    clearing: Matrix  # clearing·b / scale is one plan that clears b, if any plan does
-    scale: int  # 1 where the number of states is prime
-    null_space: Matrix  # each quiet plan, which changes nothing, is a sum of these in one way
-    orders: tuple[int, ...]  # how many different multiples each of those rows has
-    checks: Matrix  # b is solvable exactly when checks·b is all zero
+    Each quiet plan, which changes nothing, is a sum of multiples of `null_space` in just one way,
+    and `orders` says how many different multiples each of those has.
+    """
+
+    def __init__(self, rules: Rules) -> None:
+        self.states = n = rules.states
+        self.cell_count = count = rules.cell_count
+        self._is_asked = [state is not None for state in rules.goal or (0,) * count]
+        self._elimination = done = Elimination(self._rows(rules.effects), n, count)
+        free = sorted(set(rules.buttons) - set(done.pivots))
+        rows = done.replay(self._rows([rules.effects[cell] for cell in free])) if free else []
+        reduced = [row.to_bytes(len(free), "little") for row in rows]
+
+        # A press of each free cell, with the presses of pivots that cancel it in their equations.
+        plans = []
+        for cell, column in zip(free, transposed(reduced[: done.rank], len(free)), strict=True):
+            plan = bytearray(self._plan_of(column))
+            plan[cell] = 1
+            plans.append(bytes(plan))
+        self._mixing: list[Vector] = []  # how the equations that are left make diagonal ones
+        self.divisors: list[int] = []
+        if any(rows[done.rank :]):
+            self.divisors, self._mixing = _diagonalise(reduced[done.rank :], plans, n)
+        self.divisor_plans = plans[: len(self.divisors)]
+        orders = [*self.divisors, *[n] * (len(free) - len(self.divisors))]
+        quiet = [(plan, order) for plan, order in zip(plans, orders, strict=True) if order > 1]
+        self.null_space = [plan.translate(mapping(n, n // order)) for plan, order in quiet]
+        self.orders = tuple(order for _, order in quiet)
+
+    def _rows(self, presses: Iterable[Iterable[int]]) -> list[int]:
+        """An equation for each light, packed, with 1 for each of `presses` that changes it."""
+        rows = [0] * self.cell_count
+        for column, changed in enumerate(presses):
+            for cell in changed:
+                rows[cell] += self._is_asked[cell] << 8 * column
+        return rows
+
+    def _plan_of(self, column: Vector) -> Vector:
+        """The presses of the pivots that cancel the top of a reduced column."""
+        plan = bytearray(self.cell_count)
+        for cell, entry in zip(self._elimination.pivots, column, strict=False):
+            plan[cell] = -entry % self.states
+        return bytes(plan)
 
     @property
     def nullity(self) -> int:
         return len(self.null_space)
 
-    @property
+    @cached_property
     def quiet_count(self) -> int:
         """How many plans change nothing, which is also how many clear each solvable board."""
         return prod(self.orders)
 
-    def plans(self, boards: ArrayLike) -> Matrix:
-        """For solvable boards in rows, a plan that turns each one dark, though not the shortest."""
-        sums = np.asarray(boards, np.int32) @ self.clearing.T.astype(np.int32)
-        return modulo(sums // self.scale, self.states)
+    def _reduced_rows(
+        self, rows: Iterable[int], width: int, *, upward: bool = True
+    ) -> list[Vector]:
+        """For boards in the columns of packed `rows`: a row for each cell of their plans, and then
+        one for each equation that has no pivot.
+        """
+        n, done = self.states, self._elimination
+        vectors = [row.to_bytes(width, "little") for row in done.replay(rows, upward=upward)]
+        plans, left = [bytes(width)] * self.cell_count, vectors[done.rank :]
+        for cell, vector in zip(done.pivots, vectors, strict=False):
+            plans[cell] = vector.translate(mapping(n, -1))
+        mixed = [combined(zip(shares, left, strict=True), n, width) for shares in self._mixing]
+        return plans + (mixed or left)
 
+    @property
+    def _single_lights(self) -> list[int]:
+        return self._rows([cell] for cell in range(self.cell_count))
 
-def press_matrix(rules: Rules) -> Matrix:
-    """Build the matrix A, whose column j marks the lights that pressing cell j changes."""
-    matrix = np.zeros((rules.cell_count, rules.cell_count), np.uint8)
-    for pressed, changed in enumerate(rules.effects):
-        matrix[list(changed), pressed] = 1
-    return matrix
+    @cached_property
+    def transform(self) -> list[Vector]:
+        """The matrix that takes a board to a plan, followed by what is left of its equations."""
+        return self._reduced_rows(self._single_lights, self.cell_count)
+
+    @cached_property
+    def _shares(self) -> list[list[int]]:
+        """Each column of `transform`, packed, times each state."""
+        n, columns = self.states, transposed(self.transform, self.cell_count)
+        return [[packed(column.translate(mapping(n, v))) for v in range(n)] for column in columns]
+
+    @cached_property
+    def check_factors(self) -> list[int]:
+        """What is left of each equation must be 0, once it is multiplied by this."""
+        ones = self.cell_count - self._elimination.rank - len(self.divisors)
+        return [self.states // divisor for divisor in self.divisors] + [1] * ones
+
+    @cached_property
+    def checks(self) -> list[Vector]:
+        """A board can be solved exactly when its product with each of these is 0."""
+        count = self.cell_count
+        left = self._reduced_rows(self._single_lights, count, upward=False)[count:]
+        pairs = zip(left, self.check_factors, strict=True)
+        rows = (row.translate(mapping(self.states, factor)) for row, factor in pairs)
+        return [row for row in rows if any(row)]
+
+    def plan(self, board: Sequence[int]) -> Vector | None:
+        """One plan that turns a board dark, though not the shortest; None if there is none."""
+        n, count = self.states, self.cell_count
+        if count <= _SMALL_BOARD:
+            total = _sum(list(map(list.__getitem__, self._shares, board)), n)
+            reduced = total.to_bytes(len(self.transform), "little")
+        else:
+            reduced = b"".join(self._reduced_rows(board, 1))
+        plan, left = reduced[:count], reduced[count:]
+        if not self.divisors:
+            return None if any(left) else plan
+        if any(entry * factor % n for entry, factor in zip(left, self.check_factors, strict=True)):
+            return None
+        times = (-entry % n // divisor for entry, divisor in zip(left, self.divisors, strict=False))
+        return combined([(1, plan), *zip(times, self.divisor_plans, strict=True)], n, count)
 
 
 @lru_cache(maxsize=64)
 def system(rules: Rules) -> System:
-    """Reduce [A | I]; the right half then records the row operations, to replay on any board."""
     goal = rules.goal or ()
     if any(goal):  # the elimination only depends on which cells the goal leaves open
         return system(replace(rules, goal=tuple(state and 0 for state in goal)))
     _check_size(rules)
-    n, count = rules.states, rules.cell_count
-    augmented = np.hstack([press_matrix(rules), np.eye(count, dtype=np.uint8)])
-    augmented[[cell for cell, state in enumerate(goal) if state is None]] = 0
-    pivots = row_reduce(augmented, n, columns=count)
-    rank = len(pivots)
-    free = sorted(set(rules.buttons) - set(pivots))
-
-    # A press of each free cell, with the presses of pivots that cancel it in their equations.
-    plans = np.zeros((len(free), count), np.uint8)
-    plans[range(len(free)), free] = 1
-    plans[:, pivots] = (n - augmented[:rank, free].T) % n
-    checks = augmented[rank:, count:].copy()
-    divisors = _diagonalise(augmented[rank:, free], checks, plans, n)
-
-    scale = lcm(*divisors)
-    clearing = np.zeros((count, count), np.uint8)
-    clearing[pivots] = modulo(n - augmented[:rank, count:], n) * scale
-    if divisors:
-        shares = np.array([scale // d for d in divisors], np.float32)
-        more = plans[: len(divisors)].T * shares @ ((n - checks[: len(divisors)]) % n)
-        clearing = modulo(more.astype(np.int32) + clearing, n * scale)
-    for index, divisor in enumerate(divisors):
-        for rows in (plans, checks):
-            rows[index] = rows[index] * (n // divisor) % n
-
-    orders = (*divisors, *[n] * (len(free) - len(divisors)))
-    null_space, checks = plans[plans.any(axis=1)], checks[checks.any(axis=1)]
-    for shared in (clearing, null_space, checks):
-        shared.flags.writeable = False
-    return System(n, clearing, scale, null_space, tuple(o for o in orders if o > 1), checks)
+    return System(rules)
 
 
 def _check_size(rules: Rules) -> None:
@@ -110,78 +309,38 @@ def _check_size(rules: Rules) -> None:
         )
 
 
-def _diagonalise(block: Matrix, equations: Matrix, plans: Matrix, n: int) -> list[int]:
-    """Make `block` diagonal, in place, and return its non-zero entries, which all divide n.
+def _diagonalise(
+    block: list[Vector], plans: list[Vector], n: int
+) -> tuple[list[int], list[Vector]]:
+    """Make `block` diagonal. Gives its non-zero entries, which all divide n, and the matrix of the
+    row operations. Each column operation is done to `plans`, in place.
 
-    Each row operation is done to `equations` too, and each column operation to the rows of `plans`.
     As in Euclid's algorithm, the least entry leaves smaller remainders, until it leaves none.
     """
+    height, width = len(block), len(plans)
+    mixing = [(1 << 8 * row).to_bytes(height, "little") for row in range(height)]
     divisors: list[int] = []
-    while (rest := block[(top := len(divisors)) :, top:]).any():
-        least = divmod(int(np.where(rest, rest, n).argmin()), rest.shape[1])
-        sides = ((block, equations), (block.T, plans))
-        for offset, side in zip(least, sides, strict=True):
-            for matrix in side:
-                matrix[[top, top + offset]] = matrix[[top + offset, top]]
-        entry = int(block[top, top])
+    while entries := set(b"".join(block[(top := len(divisors)) :])) - {0}:
+        entry = min(entries)
+        row, column = divmod(b"".join(block).index(entry, top * width), width)
         divisor = gcd(entry, n)
         unit = next(u for u in range(1, n) if gcd(u, n) == 1 and u * entry % n == divisor)
-        for matrix in sides[0]:
-            matrix[top] = matrix[top] * unit % n
-        for side in sides:
-            rows = top + 1 + np.flatnonzero(side[0][top + 1 :, top])
-            factors = n - side[0][rows, top] // divisor
-            for matrix in side:
-                matrix[rows] = modulo(matrix[rows] + factors[:, None] * matrix[top], n)
-        if not (rest[0, 1:].any() or rest[1:, 0].any()):
+        for rows in (block, mixing):
+            rows[row], rows[top] = rows[top], rows[row].translate(mapping(n, unit))
+        _cancel(block, mixing, top, column, n)
+        columns = transposed(block, width)
+        for rows in (columns, plans):
+            rows[column], rows[top] = rows[top], rows[column]
+        _cancel(columns, plans, top, top, n)
+        block = transposed(columns, height)
+        if not any(block[top][top + 1 :] + columns[top][top + 1 :]):
             divisors.append(divisor)
-    return divisors
+    return divisors, mixing
 
 
-def row_reduce(matrix: Matrix, n: int, columns: int) -> list[int]:
-    """Bring the first `columns` columns to reduced echelon form, in place; return the pivots.
-
-    A column with no invertible entry is passed over. Clearing below every pivot first, and above
-    them afterwards from the last, keeps a press matrix banded, so each step touches about one grid
-    row of equations instead of all of them.
-    """
-    inverses = np.array([pow(v, -1, n) if gcd(v, n) == 1 else 0 for v in range(n)], np.uint8)
-    pivots: list[int] = []
-    for column in range(columns):
-        top = len(pivots)
-        candidates = top + np.flatnonzero(inverses.take(matrix[top:, column]))
-        if not len(candidates):
-            continue
-        matrix[[top, candidates[0]]] = matrix[[candidates[0], top]]
-        matrix[top] = modulo(matrix[top] * inverses[matrix[top, column]], n)
-        _eliminate(matrix, n, top, column, top + 1 + np.flatnonzero(matrix[top + 1 :, column]))
-        pivots.append(column)
-    for top, column in reversed(list(enumerate(pivots))):
-        _eliminate(matrix, n, top, column, np.flatnonzero(matrix[:top, column]))
-    return pivots
-
-
-def _eliminate(matrix: Matrix, n: int, top: int, column: int, rows: NDArray[np.intp]) -> None:
-    """Clear `column` in `rows` with multiples of the row `top`, which has 1 there."""
-    if not len(rows):
-        return
-    used = np.flatnonzero(matrix[top])
-    part = matrix[:, used[0] : used[-1] + 1]
-    multiples = modulo(np.arange(n, 0, -1, dtype=np.uint8)[:, None] * part[top], n)
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        some = rows[start : start + _ROWS_AT_ONCE]
-        sums = part[some] + multiples[matrix[some, column]]
-        part[some] = np.minimum(sums, sums - n)  # below n, the difference wraps round to over 200
-
-
-def span(basis: Matrix, n: int, orders: Sequence[int] = ()) -> Matrix:
-    """Every sum of multiples of the rows, zero first. Each row has n multiples, or its order."""
-    combinations = np.zeros((1, basis.shape[1]), np.uint8)
-    for vector, order in zip(basis, orders or [n] * len(basis), strict=True):
-        combinations = np.vstack([modulo(combinations + k * vector, n) for k in range(order)])
-    return combinations
-
-
-def modulo(values: NDArray[np.integer], n: int) -> Matrix:
-    """`values % n`, several times faster: numpy vectorises division by a scalar, but not `%`."""
-    return np.asarray(values - values // n * n, np.uint8)
+def _cancel(rows: list[Vector], others: list[Vector], top: int, column: int, n: int) -> None:
+    """Take the row `top` from those below as often as `column` allows, and alike in `others`."""
+    for row in range(top + 1, len(rows)):
+        if times := rows[row][column] // rows[top][column]:
+            for side in (rows, others):
+                side[row] = combined([(1, side[row]), (-times, side[top])], n, len(side[row]))

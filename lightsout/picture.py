@@ -1,18 +1,18 @@
 """A board's picture, as data. Whatever draws a board draws one of these, and knows no rules."""
 
+from cmath import rect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
+from itertools import pairwise
+from math import cos, hypot, pi
 from typing import NamedTuple, Self, TypeAlias
-
-import numpy as np
-from numpy.typing import NDArray
 
 from lightsout.layout import Layout, Outline, Point
 from lightsout.rules import Rules
 
-Polygon: TypeAlias = NDArray[np.float64]  # a row of (x, y) for each corner
+Polygon: TypeAlias = list[complex]  # x + iy for each corner, which makes it easy to turn and move
 
 PANEL = "#10142b"
 OFF = "#272c44"
@@ -137,21 +137,22 @@ def tile(shape: Outline, gap: float, radius: float, steps: int = 6) -> Polygon:
 
     `gap` and `radius` are shares of the width of the largest circle that the shape holds.
     """
-    corners, half_turn = np.array(shape) @ (1, 1j), np.pi / len(shape)
-    turns = np.exp(1j * np.linspace(-half_turn, half_turn, steps))
-    arcs = corners[:, None] * (1 - 2 * (gap + radius) + 2 * radius * np.cos(half_turn) * turns)
-    return np.column_stack([arcs.real.ravel(), arcs.imag.ravel()])
+    half_turn = pi / len(shape)
+    turns = (half_turn * (2 * step / (steps - 1) - 1) for step in range(steps))
+    arc = [1 - 2 * (gap + radius) + rect(2 * radius * cos(half_turn), turn) for turn in turns]
+    return [complex(*corner) * point for corner in shape for point in arc]
 
 
 def room_in(shape: Outline) -> float:
     """The width of the largest circle that a regular `shape` holds."""
-    return float(2 * np.hypot(*shape[0]) * np.cos(np.pi / len(shape)))
+    return 2 * hypot(*shape[0]) * cos(pi / len(shape))
 
 
 @lru_cache(maxsize=16)
 def _svg_tile(shape: Outline, gap: float, radius: float = 0.2) -> str:
     """A path that begins at the cell's centre, so that cells of one shape share it."""
-    ends = (tile(shape, gap, radius, steps=2) * SVG_UNIT).round(2)
-    first, *steps = (f"{x:g} {y:g}" for x, y in np.diff(ends, axis=0, prepend=0).round(2) + 0.0)
+    ends = pairwise([0, *(end * SVG_UNIT for end in tile(shape, gap, radius, steps=2))])
+    moves = (end - start for start, end in ends)
+    first, *steps = (f"{round(m.real, 2):zg} {round(m.imag, 2):zg}" for m in moves)
     arc = "a{0:.3g} {0:.3g} 0 0 1 ".format(radius * room_in(shape) * SVG_UNIT)
     return f"m{first}{''.join(('l' if n % 2 else arc) + step for n, step in enumerate(steps))}z"

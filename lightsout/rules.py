@@ -147,6 +147,12 @@ class Rules:
         """For each cell number, the cells that pressing it changes: none if it has no button."""
         return tuple(self._effect(number) for number in range(self.cell_count))
 
+    @cached_property
+    def surroundings(self) -> Wiring:
+        """For each cell, the others that touch it, if only at a corner."""
+        around = Rules(self.width, self.height, shape="square", wrap=self.wrap).effects
+        return tuple(tuple(c for c in cells if c != cell) for cell, cells in enumerate(around))
+
     def _effect(self, number: int) -> tuple[int, ...]:
         if not self.can_press(cell := divmod(number, self.width)):
             return ()

@@ -2,27 +2,26 @@
 
 from functools import lru_cache
 
-import numpy as np
-from numpy.typing import NDArray
-
 from lightsout.board import Board
-from lightsout.linear import press_matrix
 from lightsout.rules import Rules
 
 
 @lru_cache(maxsize=64)
-def symmetries(rules: Rules) -> NDArray[np.intp]:
+def symmetries(rules: Rules) -> list[list[int]]:
     """Each turn or flip that keeps presses, holes and goal, as cell numbers; the identity first."""
-    matrix = press_matrix(rules)
-    wanted = rules.goal or (0,) * rules.cell_count
-    marks = [(state, n in rules.hole_cells) for n, state in enumerate(wanted)]
-    orders = [order for order in rules.layout.symmetries if [marks[n] for n in order] == marks]
-    kept = np.array([o for o in orders if np.array_equal(matrix[np.ix_(o, o)], matrix)])
-    kept.flags.writeable = False
-    return kept
+    wanted, effects = rules.goal or (0,) * rules.cell_count, rules.effects
+    marks = [(state, cell in rules.hole_cells) for cell, state in enumerate(wanted)]
+
+    def keeps(order: tuple[int, ...]) -> bool:
+        return [marks[cell] for cell in order] == marks and all(
+            effects[source] == tuple(sorted(order[light] for light in lights))
+            for source, lights in zip(order, effects, strict=True)
+        )
+
+    return [list(order) for order in rules.layout.symmetries if keeps(order)]
 
 
 def canonical(board: Board) -> Board:
     """The one board that stands for `board` and all its rotations and reflections."""
-    images = np.array(board.cells)[symmetries(board.rules)]
-    return Board(board.rules, min(images.tolist()))
+    images = ([board.cells[cell] for cell in order] for order in symmetries(board.rules))
+    return Board(board.rules, tuple(min(images)))

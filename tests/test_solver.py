@@ -17,9 +17,10 @@ from lightsout import (
     quiet_patterns,
     solve,
 )
-from lightsout.linear import press_matrix, row_reduce, system
+from lightsout.batches import press_matrix, shortest_plans_of
+from lightsout.linear import row_reduce, system
 from lightsout.packs import VARIANTS
-from lightsout.solver import shortest_plans, shortest_plans_of
+from lightsout.solver import shortest_plans
 from lightsout.symmetry import canonical, symmetries
 from tests.reference import distances
 from tests.strategies import boards
@@ -115,8 +116,8 @@ def test_elimination_matches_galois(states):
     noise = np.random.default_rng(1).integers(states, size=(9, 14)).astype(np.uint8)
     for matrix in (noise, press_matrix(Rules(5, 5)), press_matrix(Rules(4, 3, wrap=True))):
         theirs = field(matrix).row_reduce()
-        row_reduce(matrix, states, matrix.shape[1])
-        assert matrix.tolist() == theirs.tolist()
+        _, rows = row_reduce(list(map(bytes, matrix)), states)
+        assert list(map(list, rows)) == theirs.tolist()
 
 
 def test_distinct_4x4_boards_up_to_symmetry():
@@ -281,7 +282,7 @@ def test_shortest_plans_are_all_the_cheapest_of_every_plan(rules):
     for cells in cleared[:: len(plans) // 20]:
         fitting = plans[(cleared == cells).all(axis=1)]
         cheapest = fitting[fitting.sum(axis=1) == fitting.sum(axis=1).min()]
-        assert sorted(shortest_plans(Board(rules, cells)).tolist()) == cheapest.tolist()
+        assert sorted(map(list, shortest_plans(Board(rules, cells)))) == cheapest.tolist()
 
 
 @pytest.mark.parametrize(
@@ -299,4 +300,4 @@ def test_the_shortest_plans_of_a_batch_are_those_of_each_board(rules):
     lights = (presses @ press_matrix(rules).T + Board.dark(rules).goal.cells) % rules.states
     boards = [board for cells in lights if not (board := Board(rules, cells)).is_solved]
     found = shortest_plans_of(rules, np.array([board.excess for board in boards], np.uint8))
-    assert [plans.tolist() for plans in found] == [shortest_plans(b).tolist() for b in boards]
+    assert [list(map(bytes, plans)) for plans in found] == list(map(shortest_plans, boards))

@@ -12,11 +12,11 @@ from functools import lru_cache
 
 from lightsout.board import Board
 from lightsout.campaign import position
+from lightsout.campaign.beam import Placement, Plan, beam_plans, counts_lines
 from lightsout.campaign.level import CampaignLevel
 from lightsout.campaign.moves import Hold, Move, Press
 from lightsout.campaign.pieces import PLUS
 from lightsout.campaign.run import Refused, Run
-from lightsout.campaign.search import Placement, Plan, Search
 from lightsout.solver import Unsolvable, solve
 
 EFFORT = 120_000  # presses that a hint may try
@@ -83,10 +83,10 @@ def _proposals(run: Run, effort: int) -> Iterator[Plan]:
         if level.picture and run.position.clear_pays:
             yield algebraic_plan(run, via_dark=True)
         yield algebraic_plan(run)
-    search = Search(level)
-    if level.has_tray or level.target("achieveCombo") or search.counts_lines:
+    if level.has_tray or level.target("achieveCombo") or counts_lines(level):
         depth = min(run.moves_left or MAX_DEPTH, MAX_DEPTH)
-        found = search.plans(run.position, depth, _width(run, depth, effort))
+        widths = (_width(run, depth, effort // share) for share in (4, 1))  # narrow mostly does
+        found = (f for width in widths for f in beam_plans(level, run.position, depth, width))
         yield next((plan for plan, wins in found if wins), ())
 
 
@@ -99,7 +99,7 @@ def _width(run: Run, depth: int, effort: int) -> int:
 def _relief(run: Run, effort: int) -> Run | None:
     """The few presses that put out most lights a move. A dark board is worth two lights more."""
     depth = min(run.moves_left or _SURVIVAL_DEPTH, _SURVIVAL_DEPTH)
-    found = Search(run.level).plans(run.position, depth, _width(run, depth, effort))
+    found = beam_plans(run.level, run.position, depth, _width(run, depth, effort // 4))
     ends = (follow(run, plan) for plan, _wins in found)
     before, share = position.distance(run.level, run.position.cells), _ration(run)
 

@@ -4,8 +4,6 @@ import ast
 import re
 import warnings
 
-import numpy as np
-
 from lightsout.errors import InputError
 from lightsout.layout import rows_text
 from lightsout.notation import HOLE, is_flat
@@ -44,7 +42,8 @@ def parse_list(source: str) -> object:
         with warnings.catch_warnings(action="ignore"):
             if not _BRACKET.search(inside) and _MATLAB_ROWS.search(inside):
                 rows = re.split("[;\n]", re.sub("%.*", "", inside).replace(",", " "))
-                return np.loadtxt(rows, ndmin=2).tolist()
+                cells = [list(map(float, row.split())) for row in rows if row.strip()]
+                return list(zip(*zip(*cells, strict=True), strict=True))  # refuses uneven rows
             python = source if "," in source else _NUMPY_GAP.sub(",", source)
             python = re.sub("true|false|null", lambda word: _JSON_WORDS[word[0]], python)
             return ast.literal_eval(python.replace("{", "[").replace("}", "]"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from operator import mul
 from typing import Any
 
 from lightsout.board import Board
@@ -64,7 +65,6 @@ def with_rules(board: Board, **settings: Any) -> Board:
 
 def mending_cells(board: Board) -> list[int]:
     """The lights of an unsolvable board of which any one, painted once, makes it solvable."""
-    checks = system(board.rules).checks.astype(int)
-    remainders = checks @ board.excess
-    mends = ~((remainders[:, None] + checks) % board.rules.states).any(axis=0)
-    return [int(cell) for cell in mends.nonzero()[0]]
+    checks, states = system(board.rules).checks, board.rules.states
+    wanted = [-sum(map(mul, check, board.excess)) % states for check in checks]
+    return [cell for cell in board.rules.lights if [check[cell] for check in checks] == wanted]

@@ -9,10 +9,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
 
-import numpy as np
-
 from lightsout.board import Board
-from lightsout.linear import modulo, row_reduce, span, system
+from lightsout.linear import combined, row_reduce, span, system
 from lightsout.play.attempt import Attempt
 from lightsout.rules import Rules
 
@@ -71,15 +69,15 @@ def mending_table(rules: Rules) -> tuple[Mend, ...]:
     """
     width, states, solver = rules.width, rules.states, system(rules)
     left = (chase(Board.dark(rules).after(column)).rows[-1] for column in range(width))
-    bottoms = np.array(list(left), np.uint8)
-    columns = row_reduce(bottoms, states, width)
-    quiet_tops = span(solver.null_space[:, :width], states)
+    columns, bottoms = row_reduce(list(map(bytes, left)), states)
+    quiet_tops = span([plan[:width] for plan in solver.null_space], states, width)
     table = []
     for column, bottom in zip(columns, bottoms, strict=False):
         # Negated, so that the line's own light is one press from off.
-        cells = np.pad(modulo(bottom * (states - 1), states), (rules.cell_count - width, 0))
-        tops = modulo(quiet_tops + solver.plans([cells])[0, :width], states)
-        table.append(Mend(column, tuple(tops[tops.sum(axis=1).argmin()].tolist())))
+        plan = solver.plan([0] * (rules.cell_count - width) + [-v % states for v in bottom])
+        assert plan, "chasing left this row, so it can be cleared"
+        tops = (combined([(1, plan[:width]), (1, top)], states, width) for top in quiet_tops)
+        table.append(Mend(column, tuple(min(tops, key=sum))))
     return tuple(table)
 
 

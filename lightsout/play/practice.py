@@ -5,10 +5,8 @@ from math import log10, sqrt
 from random import Random
 from typing import NamedTuple
 
-import numpy as np
-
 from lightsout.board import Board
-from lightsout.linear import press_matrix
+from lightsout.play.edits import pressed
 from lightsout.play.sight import surprisal
 from lightsout.rules import Rules
 from lightsout.solver import solve
@@ -94,6 +92,8 @@ def _usual_presses(rating: int, room: int) -> float:
 def _scramble(rules: Rules, presses: int, dice: Random) -> Board:
     """A board that so many presses solve, or fewer. It is never dark."""
     slots = list(range(rules.cell_count)) * (rules.states - 1)
-    chosen = press_matrix(rules)[:, dice.sample(slots, presses)].astype(np.int32)
-    boards = -chosen.cumsum(axis=1).T % rules.states
-    return Board(rules, tuple(boards[boards.any(axis=1)][-1]))
+    board = lit = Board.dark(rules)
+    for cell in dice.sample(slots, presses):
+        board = pressed(board, cell)
+        lit = board if board.lit else lit
+    return lit

@@ -13,26 +13,21 @@ So the verdicts, the distances and the first slip agree: the distance falls at e
 and the first slip is never one.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import product
-from math import prod
+from operator import sub
 from typing import Literal, TypeAlias
-
-import numpy as np
 
 from lightsout.board import Board
 from lightsout.errors import InputError
-from lightsout.linear import Matrix, modulo, span, system
+from lightsout.linear import system
 from lightsout.play.attempt import REDO, UNDO, Attempt
-from lightsout.rules import Rules
-from lightsout.solver import optimal_clicks, shortest_plans
+from lightsout.quiet import quiet_plans
+from lightsout.solver import Solution, shortest_plans, solve
 
 Verdict: TypeAlias = Literal["needed", "cancelled", "quiet", "detour", "undone"]
 VERDICTS: tuple[Verdict, ...] = ("needed", "cancelled", "quiet", "detour", "undone")
-
-_PLANS_AT_ONCE = 2**12
 
 
 @dataclass(frozen=True)
@@ -106,7 +101,7 @@ def review(attempt: Attempt) -> Review:
 
 def _retrace(attempt: Attempt) -> tuple[list[JudgedPress], list[int]]:
     """Each press, still to be judged, and the indices of those that stood at the end."""
-    boards, made = [attempt.start], []
+    boards, made = [attempt.start], list[tuple[int, int]]()
     line: list[int] = []
     cursor = 0
     for move in attempt.moves:
@@ -118,8 +113,7 @@ def _retrace(attempt: Attempt) -> tuple[list[JudgedPress], list[int]]:
         cursor += 1
         made.append((move.cell, before))
         boards.append(boards[before].after(move.cell))
-    cells = np.array([board.cells for board in boards], np.uint8)
-    distances = optimal_clicks(cells, rules=attempt.start.rules).tolist()
+    distances = [solve(board).clicks for board in boards]
     presses = [
         JudgedPress(cell, boards[n + 1], distances[n + 1], distances[before], group=(n,))
         for n, (cell, before) in enumerate(made)
@@ -159,44 +153,26 @@ def _sort(
     """The needed presses among those `left`, the quiet ones and the detour; then the shortcut."""
     rules = start.rules
 
-    def plan_of(indices: Iterable[int]) -> Matrix:
-        cells = np.array([presses[index].cell for index in indices], np.intp)
-        return np.bincount(cells, minlength=rules.cell_count).astype(np.uint8)
+    def plan_of(indices: Iterable[int]) -> bytes:
+        counts = Counter(presses[index].cell for index in indices)
+        return bytes(counts[cell] for cell in range(rules.cell_count))
 
-    def take(counts: Matrix, indices: list[int]) -> list[int]:
+    def take(counts: Iterable[int], indices: list[int]) -> list[int]:
         """For each cell, the earliest so many of `indices` that press it."""
         return [
             index
-            for cell in np.flatnonzero(counts)
-            for index in [n for n in indices if presses[n].cell == cell][: counts[cell]]
+            for cell, count in enumerate(counts)
+            for index in [n for n in indices if presses[n].cell == cell][:count]
         ]
 
     helpful = [index for index in left if presses[index].helps]
     early = [index for index in left if slip is None or index < slip]
-    shortest = shortest_plans(start)
-    shared = [np.minimum(shortest, plan_of(some)).sum(axis=1) for some in (left, helpful, early)]
-    nearest = shortest[np.lexsort(shared)[-1]]
+    made = [plan_of(some) for some in (early, helpful, left)]
+    shortest = reversed(shortest_plans(start))
+    nearest = max(shortest, key=lambda plan: [sum(map(min, plan, some)) for some in made])
     needed = sorted(take(nearest, helpful))
-    shortcut = np.repeat(np.arange(rules.cell_count), nearest - plan_of(needed))
+    shortcut = Solution(start, tuple(map(sub, nearest, plan_of(needed)))).order
     rest = [index for index in left if index not in needed]
-    quiet = take(_largest_quiet_part(rules, plan_of(rest)), rest)
-    return needed, quiet, [n for n in rest if n not in quiet], tuple(shortcut.tolist())
-
-
-def _largest_quiet_part(rules: Rules, plan: Matrix) -> Matrix:
-    """The longest plan that changes nothing, and presses no cell more often than `plan` does."""
-    largest = np.zeros_like(plan)
-    for patterns in _quiet_plans(rules):
-        fitting = np.vstack([largest, patterns[(patterns <= plan).all(axis=1)]])
-        largest = fitting[fitting.sum(axis=1).argmax()]
-    return largest
-
-
-def _quiet_plans(rules: Rules) -> Iterator[Matrix]:
-    """Every plan that changes nothing, in batches, since there may be millions."""
-    basis, orders = system(rules).null_space, system(rules).orders
-    split = max(n for n in range(len(orders) + 1) if prod(orders[:n]) <= _PLANS_AT_ONCE)
-    batch = span(basis[:split], rules.states, orders[:split])
-    for multiples in product(*map(range, orders[split:])):
-        shift = modulo(np.array(multiples, int) @ basis[split:], rules.states)
-        yield modulo(batch + shift, rules.states)
+    telling = quiet_plans(system(rules)).shortest_within(plan_of(rest))
+    quiet = take(map(sub, plan_of(rest), telling), rest)
+    return needed, quiet, [n for n in rest if n not in quiet], tuple(shortcut)

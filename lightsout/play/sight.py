@@ -3,21 +3,21 @@
 A press is chosen with a chance in proportion to exp(weights · features). No feature needs a
 solution. The default weights are assumptions: the model has not been checked against people.
 
-Boards come in rows of `Board.excess`, and a press is a cell's number, row by row.
+A set of cells is an integer here, with a bit for each.
 """
 
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
-from functools import lru_cache
+from functools import cache, lru_cache, partial
+from itertools import accumulate
+from math import exp, log
 from numbers import Real
 from random import Random
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from typing import NamedTuple, TypeAlias
 
 from lightsout.board import Board
 from lightsout.errors import InputError
-from lightsout.linear import press_matrix
 from lightsout.rules import Rules
 from lightsout.solver import shortest_plans
 from lightsout.symmetry import symmetries
@@ -27,7 +27,6 @@ MAX_WEIGHT = 50
 MAX_CELLS = 2**10
 MAX_FORESEEN = 24  # lights in a shape that a player can still picture after another press
 SAMPLES = 256
-_BATCH_ENTRIES = 2**20
 
 
 @dataclass(frozen=True)
@@ -57,170 +56,123 @@ class Weights:
             object.__setattr__(self, name, float(weight))
 
     @property
-    def vector(self) -> NDArray[np.float64]:
+    def vector(self) -> list[float]:
         """The weights in the order of FEATURES. `Weights(*vector)` is the way back."""
-        return np.array([getattr(self, name) for name in FEATURES])
+        return [getattr(self, name) for name in FEATURES]
 
     def scaled(self, skill: float) -> "Weights":
         """The same tastes, followed more surely. At skill 0 every press is as likely."""
-        return Weights(*np.clip(self.vector * skill, -MAX_WEIGHT, MAX_WEIGHT))
+        return Weights(
+            *(min(max(weight * skill, -MAX_WEIGHT), MAX_WEIGHT) for weight in self.vector)
+        )
 
 
 FEATURES = tuple(field.name for field in fields(Weights))
 DEFAULT_WEIGHTS = Weights()
 
 
-class Layout(NamedTuple):
+Lights: TypeAlias = tuple[int, ...]  # for each state, the counted cells so far past their goal
+
+
+class Knowledge(NamedTuple):
     """What a player knows of a set of rules before seeing a board."""
 
-    buttons: NDArray[np.bool_]  # the presses that change anything
-    counted: NDArray[np.bool_]  # the cells that the goal asks a state of
-    covers: NDArray[np.bool_]  # [press, cell]: the counted cells that a press changes
-    counting: NDArray[np.float32]  # the same as [cell, press], to sum lights by a product
-    sizes: NDArray[np.int16]  # how many counted cells each press changes
-    near: NDArray[np.bool_]  # [last press, press]
-    chasers: NDArray[np.intp]  # for each cell, a press that changes it and none before it, or -1
-    leaders: NDArray[np.bool_]  # the presses that chasing never makes: the classic top row
+    buttons: list[int]  # the presses that change anything
+    counted: int  # the cells that the goal asks a state of
+    covers: list[int]  # the counted cells that each press changes
+    changers: dict[int, list[int]]  # for each of those cells, as a bit, the presses that change it
+    near: list[int]  # for each last press, the presses that are near it
+    chasers: dict[int, int]  # for a cell's bit, a press that changes it and none before it
+    leaders: int  # the presses that chasing never makes: the classic top row
+
+
+def mask_of(cells: Iterable[int]) -> int:
+    return sum(1 << cell for cell in cells)
 
 
 @lru_cache(maxsize=64)
-def layout(rules: Rules) -> Layout:
+def knowledge(rules: Rules) -> Knowledge:
     if rules.cell_count > MAX_CELLS:
         raise InputError(f"simulated players take boards of up to {MAX_CELLS:,} cells")
-    cells, changes = np.arange(rules.cell_count), press_matrix(rules).T.astype(bool)
-    counted = np.array([state is not None for state in rules.goal or (0,) * len(cells)])
-    buttons, covers = np.array([bool(changed) for changed in rules.effects]), changes & counted
-    near = np.ones_like(covers)
-    for places, side in zip(divmod(cells, rules.width), (rules.height, rules.width), strict=True):
-        apart = np.abs(places[:, None] - places)
-        near &= (np.minimum(apart, side - apart) if rules.wrap else apart) <= 1
-    np.fill_diagonal(near, rules.states > 2)
-    chasers = np.full(len(cells), NO_PRESS)
-    for press in np.flatnonzero(covers.any(axis=1)):
-        chasers[covers[press].argmax()] = press
-    leaders = buttons.copy()
-    leaders[chasers[chasers >= 0]] = False
-    counting, sizes = covers.T.astype(np.float32), covers.sum(axis=1, dtype=np.int16)
-    return Layout(buttons, counted, covers, counting, sizes, near, chasers, leaders)
+    cells = range(rules.cell_count)
+    counted = mask_of(cell for cell in cells if not rules.goal or rules.goal[cell] is not None)
+    covers = [mask_of(changed) & counted for changed in rules.effects]
+    buttons = [press for press in cells if rules.effects[press]]
+    changers = {1 << cell: [p for p in buttons if covers[p] >> cell & 1] for cell in cells}
+    again = rules.states > 2  # with two states, the same press again is an undo
+    near = [mask_of(others) | again << cell for cell, others in enumerate(rules.surroundings)]
+    chasers = {cover & -cover: press for press, cover in enumerate(covers) if cover}
+    leaders = mask_of(set(buttons) - set(chasers.values()))
+    return Knowledge(buttons, counted, covers, changers, near, chasers, leaders)
 
 
-def features(rules: Rules, boards: ArrayLike, last: ArrayLike = NO_PRESS) -> NDArray[np.int16]:
-    """Describe every press of each board, indexed [board, press, feature].
+def lights_of(board: Board) -> Lights:
+    counted, excess = knowledge(board.rules).counted, list(enumerate(board.excess))
+    states = range(board.rules.states)
+    return tuple(mask_of(c for c, past in excess if past == state) & counted for state in states)
 
-    `last` is the press that led to each board. Only `layout(rules).buttons` can be chosen.
 
-    >>> board = Board.parse("010/111/010")
-    >>> centre = features(board.rules, [board.excess])[0, 4]
-    >>> {name: int(value) for name, value in zip(FEATURES, centre) if value}
-    {'gain': 5, 'whole': 1, 'lit': 1, 'finish': 1, 'chase': 1}
-    """
-    known, states = layout(rules), rules.states
-    cells = np.asarray(boards, np.int16).reshape(-1, rules.cell_count) * known.counted
-    previous = np.full(len(cells), last, np.intp)
-    wrong, ready, sizes = cells > 0, cells == states - 1, known.sizes
-    # Sums of small whole numbers are exact in floats, in whatever order they are added.
-    dark = (~wrong @ known.counting).astype(np.int16)
-    seen = {
-        "gain": sizes - states * dark,
-        "whole": (dark == 0) & (sizes > 0),
-        "lit": wrong,
-        "opens": _openers(rules, np.subtract(ready, ~wrong, dtype=np.int16), dark),
-        "chase": _chasing(known, wrong),
+def _pressed(lights: Lights, cover: int, step: int = 1) -> Lights:
+    states = range(len(lights))
+    return tuple([lights[v] & ~cover | lights[(v - step) % len(lights)] & cover for v in states])
+
+
+def appeals(rules: Rules, weights: Weights, lights: Lights, last: int) -> dict[int, float]:
+    """The logarithm of the odds of each press that changes anything."""
+    known, right, ready = knowledge(rules), lights[0], lights[-1]
+    wrong, seen = known.counted & ~right, {}
+    waiting = [cell for cell in known.chasers if cell & wrong] if weights.chase else []
+    flags = [
+        (weights.lit, wrong),
+        (weights.opens, _openers(known, right, ready)),
+        (weights.chase, 1 << known.chasers[min(waiting)] if waiting else known.leaders),
+    ]
+    if last != NO_PRESS:
+        flags += [
+            (weights.near, known.near[last]),
+            (weights.undo, (rules.states == 2) << last),
+            (weights.mirror, _mirrors(rules, _pressed(lights, known.covers[last], -1), last)),
+        ]
+    for press in known.buttons:
+        cover = known.covers[press]
+        dark = (cover & right).bit_count()
+        seen[press] = weights.gain * (cover.bit_count() - rules.states * dark)
+        if cover and not dark:
+            seen[press] += weights.whole + weights.finish * (cover == wrong == ready)
+    for weight, presses in flags:
+        while weight and presses:
+            presses ^= 1 << (press := presses.bit_length() - 1)
+            if press in seen:
+                seen[press] += weight
+    return seen
+
+
+def _openers(known: Knowledge, right: int, ready: int) -> int:
+    """The presses that light all that a shape lacks, and put out none of it."""
+    found = 0
+    for other, shape in enumerate(known.covers):
+        if (lacking := shape & right) and shape.bit_count() <= MAX_FORESEEN:
+            at_stake = lacking | shape & ready
+            for press in known.changers[lacking & -lacking]:
+                if known.covers[press] & at_stake == lacking and press != other:
+                    found |= 1 << press
+    return found
+
+
+def _mirrors(rules: Rules, before: Lights, last: int) -> int:
+    bits = range(rules.cell_count)
+    twins = {
+        order[last]
+        for order in symmetries(rules)[1:]
+        if all(cells >> c & 1 == cells >> order[c] & 1 for cells in before[1:] for c in bits)
     }
-    # The other features are mostly 0, and for one board the time goes on numpy's calls.
-    if (is_last_shape := wrong.sum(axis=1, keepdims=True) == sizes).any():
-        seen["finish"] = is_last_shape & (ready @ known.counting == sizes) & (sizes > 0)
-    if (has_last := (previous != NO_PRESS)[:, None]).any():
-        seen["near"] = known.near.take(previous, axis=0) & has_last
-        seen["mirror"] = _mirrors(rules, cells, previous) & has_last
-        if states == 2:
-            seen["undo"] = np.arange(rules.cell_count) == previous[:, None]
-    table = np.zeros((*cells.shape, len(FEATURES)), np.int16)
-    for name, values in seen.items():
-        table[..., FEATURES.index(name)] = values
-    if not known.buttons.all():
-        table[:, ~known.buttons] = 0
-    return table
+    return mask_of(twins - {last})
 
 
-def _mirrors(rules: Rules, cells: NDArray[np.int16], last: NDArray[np.intp]) -> NDArray[np.bool_]:
-    before = (cells - layout(rules).covers.take(last, axis=0)).T.astype(np.int8, order="C")
-    before[before < 0] = rules.states - 1
-    images, found = symmetries(rules)[1:], np.zeros(cells.shape, bool)
-    kinds, rows = np.nonzero((before.take(images, axis=0) == before).all(axis=1))
-    if len(rows):
-        twins = images[kinds, last[rows]]
-        found[rows, twins] = twins != last[rows]
-    return found
-
-
-class Overlaps(NamedTuple):
-    """Every pair of a press and another's shape that share cells, in the order of the presses."""
-
-    presses: NDArray[np.intp]
-    shapes: NDArray[np.intp]
-    cells: NDArray[np.intp]  # [nth shared cell, pair], filled up with a spare cell past the last
-
-
-@lru_cache(maxsize=64)
-def overlaps(rules: Rules) -> Overlaps:
-    covers = layout(rules).covers
-    counts = covers.astype(np.float32) @ covers.T.astype(np.float32)
-    counts[:, covers.sum(axis=1) > MAX_FORESEEN] = 0
-    np.fill_diagonal(counts, 0)
-    presses, shapes = np.nonzero(counts)
-    cells = np.argsort(~covers, axis=1)[shapes, :MAX_FORESEEN]  # each shape's own come first
-    is_shared = covers[presses[:, None], cells] & covers[shapes[:, None], cells]
-    cells = np.sort(np.where(is_shared, cells, len(covers)), axis=1)
-    return Overlaps(presses, shapes, cells[:, : max(int(counts.max()), 1)].T.copy())
-
-
-def _openers(rules: Rules, darker: NDArray[np.int16], dark: NDArray[np.int16]) -> NDArray[np.bool_]:
-    """`darker` is 1 for a light that a press would put right, and -1 for one it would spoil."""
-    presses, shapes, shared = overlaps(rules)
-    found, step = np.zeros(dark.shape, bool), _BATCH_ENTRIES // (len(presses) + 1) + 1
-    darker = np.concatenate([darker, np.zeros((len(darker), 1), np.int16)], axis=1)
-    for start in range(0, len(dark), step):
-        # With boards in columns, a pair's entries for all of them are taken in one piece.
-        now = dark[start : start + step].T.take(shapes, axis=0)
-        change = darker[start : start + step].T.copy()
-        after = sum((change.take(cells, axis=0) for cells in shared), now)
-        pairs, rows = np.nonzero((after == 0) & (now > 0))
-        found[start + rows, presses[pairs]] = True
-    return found
-
-
-def _chasing(known: Layout, wrong: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    waiting = wrong & (known.chasers >= 0)
-    chasers = known.chasers.take(waiting.argmax(axis=1))
-    following: NDArray[np.bool_] = np.arange(wrong.shape[1]) == chasers[:, None]
-    following[~waiting.any(axis=1)] = known.leaders
-    return following
-
-
-def press_chances(
-    rules: Rules, boards: ArrayLike, last: ArrayLike = NO_PRESS, weights: Weights = DEFAULT_WEIGHTS
-) -> NDArray[np.float64]:
-    """The chance of every press of each board, indexed [board, press]."""
-    odds = np.exp(_appeals(rules, boards, last, weights))
-    chances: NDArray[np.float64] = odds / odds.sum(axis=1, keepdims=True)
-    return chances
-
-
-def _appeals(
-    rules: Rules, boards: ArrayLike, last: ArrayLike, weights: Weights
-) -> NDArray[np.float64]:
-    """The logarithm of each press's odds against the most appealing one."""
-    appeals = features(rules, boards, last) @ weights.vector
-    appeals[:, ~layout(rules).buttons] = -np.inf
-    relative: NDArray[np.float64] = appeals - appeals.max(axis=1, keepdims=True)
-    return relative
-
-
-def shared_out(plans: NDArray[np.uint8], samples: int) -> NDArray[np.uint8]:
-    """About `samples` rows, shared evenly among the plans."""
-    rows = samples // len(plans) * len(plans) or samples
-    return plans.take(np.arange(rows, dtype=np.int64) * len(plans) // rows, axis=0)
+def shared_out(count: int, samples: int) -> list[int]:
+    """Which of `count` plans each of about `samples` runs follows, shared evenly."""
+    runs = samples // count * count or samples
+    return [run * count // runs for run in range(runs)]
 
 
 def surprisal(board: Board, weights: Weights = DEFAULT_WEIGHTS, samples: int = SAMPLES) -> float:
@@ -235,20 +187,26 @@ def surprisal(board: Board, weights: Weights = DEFAULT_WEIGHTS, samples: int = S
     """
     if board.is_solved:
         return 0.0
-    rules, dice = board.rules, Random(0)
-    plans = shortest_plans(board)
-    left = shared_out(plans, samples)
-    cells, rows = np.tile(np.array(board.excess, np.int16), (len(left), 1)), np.arange(len(left))
-    last, logs = np.full(len(left), NO_PRESS), np.zeros(len(left))
-    for _ in range(int(left[0].sum())):
-        appeals = _appeals(rules, cells, last, weights)
-        right = np.where(left > 0, appeals, -np.inf)
-        best = right.max(axis=1)
-        running = np.exp(right - best[:, None]).cumsum(axis=1)
-        logs += best + np.log(running[:, -1] / np.exp(appeals).sum(axis=1))
-        lots = running[:, -1] * [dice.random() for _ in rows]
-        last = (running <= lots[:, None]).sum(axis=1)
-        left[rows, last] -= 1
-        cells = (cells + layout(rules).covers[last]) % rules.states
-    total = logs.max() + np.log(len(plans) * np.exp(logs - logs.max()).mean())
-    return max(0.0, float(-total / np.log(2)))
+    rules, dice, plans = board.rules, Random(0), shortest_plans(board)
+    covers, seen = knowledge(rules).covers, cache(partial(appeals, rules, weights))
+    left = [
+        [cell for cell, count in enumerate(plans[plan]) for _ in range(count)]
+        for plan in shared_out(len(plans), samples)
+    ]
+    places, logs = [(lights_of(board), NO_PRESS)] * len(left), [0.0] * len(left)
+    for _ in range(sum(plans[0])):
+        for run, (lights, last) in enumerate(places):
+            every, choices = seen(lights, last), list(dict.fromkeys(left[run]))
+            right = [every[press] for press in choices]
+            total = _log_of_sum(right)
+            logs[run] += total - _log_of_sum(list(every.values()))
+            running = list(accumulate(exp(appeal - total) for appeal in right))
+            press = choices[bisect_right(running, running[-1] * dice.random())]
+            left[run].remove(press)
+            places[run] = _pressed(lights, covers[press]), press
+    return max(0.0, -(_log_of_sum(logs) + log(len(plans) / len(logs))) / log(2))
+
+
+def _log_of_sum(logarithms: Sequence[float]) -> float:
+    largest = max(logarithms)
+    return largest + log(sum([exp(value - largest) for value in logarithms]))

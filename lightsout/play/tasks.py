@@ -11,8 +11,6 @@ from enum import Enum, auto
 from itertools import dropwhile
 from typing import Literal, TypeAlias
 
-import numpy as np
-
 from lightsout.board import Board
 from lightsout.play.method import chase_presses, mending_presses
 from lightsout.solver import shortest_plans
@@ -224,5 +222,7 @@ def lit_among(board: Board, cells: Presses) -> int:
 
 def _shortening(board: Board) -> list[int]:
     """Every press that is part of a shortest solution."""
-    cells: list[int] = np.flatnonzero(shortest_plans(board).any(axis=0)).tolist()
+    cells: list[int] = sorted(
+        {n for plan in shortest_plans(board) for n, count in enumerate(plan) if count}
+    )
     return cells

@@ -3,9 +3,10 @@
 import numpy as np
 
 from lightsout import Rules
+from lightsout.batches import matrix_of, span
 from lightsout.design import census
 from lightsout.design.counting import distribution
-from lightsout.linear import span, system
+from lightsout.linear import system
 from lightsout.packs import VARIANTS
 from tests.benchmarks.timing import best_seconds, report
 
@@ -14,7 +15,7 @@ TARGET = 19 / 3  # the baseline's 19 s, brought down to 3 s
 
 def two_halves(rules):
     """Price each half's plans under every quiet plan, merge equal rows, then meet in the middle."""
-    p, null_space = rules.states, system(rules).null_space
+    p, null_space = rules.states, matrix_of(system(rules).null_space, rules.cell_count)
     quiet = span(null_space, p)
     # Each board has exactly one plan that leaves the free cells alone.
     free = [np.flatnonzero(plan)[-1] for plan in null_space]

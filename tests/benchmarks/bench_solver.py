@@ -4,7 +4,7 @@ import galois
 import numpy as np
 
 from lightsout import Board, optimal_clicks, solve
-from lightsout.linear import press_matrix
+from lightsout.batches import press_matrix
 from lightsout.packs import VARIANTS
 from tests.benchmarks.timing import best_seconds, report
 

@@ -6,7 +6,7 @@ import pytest
 
 from lightsout.campaign import Bomb, Press, Run, Tick, parse_moves
 from lightsout.campaign.plans import follow, stored_run
-from lightsout.campaign.search import Search
+from lightsout.design.campaign.search import Search
 from tests.campaign.builders import shipped
 
 LEVELS = shipped().levels

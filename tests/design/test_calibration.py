@@ -14,6 +14,7 @@ from lightsout.design import (
     simulated_attempts,
     simulated_playtest,
 )
+from lightsout.design.players.features import press_chances
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.playtests.calibration import DEFAULT, FITTED, PAR
 from lightsout.design.playtests.presses import read_presses
@@ -22,7 +23,7 @@ from lightsout.design.plots import plot_calibration
 from lightsout.design.widgets import Tuner
 from lightsout.packs import Level
 from lightsout.paths import levels_folder
-from lightsout.play.sight import DEFAULT_WEIGHTS, Weights, press_chances
+from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
 from lightsout.solver import solve
 from tests.design.old_driver import click, text
 from tests.released.test_stored_data import FIXTURES
@@ -110,7 +111,7 @@ def test_presses_are_scored_as_the_model_gives_them():
     first = board.press(0, 1)
     choices = [(board, -1, 1), (first, 1, 4), (first.press(2, 2), 8, 3)]
     chances = [press_chances(b.rules, [b.excess], last, PLANTED)[0, n] for b, last, n in choices]
-    assert presses.bits(PLANTED.vector, np.ones(1)) == pytest.approx(-np.log2(chances))
+    assert presses.bits(np.array(PLANTED.vector), np.ones(1)) == pytest.approx(-np.log2(chances))
     assert not faulty
 
 

@@ -13,6 +13,7 @@ from lightsout.play import review as reviewing
 from lightsout.play.attempt import REDO, UNDO, Attempt, Move
 from lightsout.play.method import chase_presses, mending_presses
 from lightsout.play.review import review
+from lightsout.quiet import QuietPlans
 from tests import reference
 
 CASES = {
@@ -144,7 +145,8 @@ def test_a_published_quiet_pattern_is_found_whole_or_as_a_detour():
 
 
 def test_quiet_patterns_beyond_the_first_batch_are_found(monkeypatch):
-    monkeypatch.setattr(reviewing, "_PLANS_AT_ONCE", 2)
+    monkeypatch.setattr("lightsout.quiet._AT_ONCE", 2)
+    monkeypatch.setattr(reviewing, "quiet_plans", QuietPlans)
     rules = Rules(4, 4)
     pattern = quiet_patterns(rules)[-1]
     quiet = [cell for cell in range(16) if pattern[cell // 4][cell % 4]]

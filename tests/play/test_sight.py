@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from lightsout import Board, InputError, Rules, Unsolvable
+from lightsout.design.players.features import features, press_chances
 from lightsout.play import sight
 from lightsout.play.sight import FEATURES, Weights
 from tests.play import reference_sight as reference
@@ -23,7 +24,7 @@ def test_features_and_chances_match_their_description(rules):
         b if last < 0 else reference.pressed(b, last) for b, last in zip(boards, lasts, strict=True)
     ]
     rows = [board.excess for board in boards]
-    table, chances = sight.features(rules, rows, lasts), sight.press_chances(rules, rows, lasts)
+    table, chances = features(rules, rows, lasts), press_chances(rules, rows, lasts)
     for row, (board, last) in enumerate(zip(boards, lasts, strict=True)):
         for press in buttons:
             assert dict(zip(FEATURES, table[row, press], strict=True)) == reference.seen(
@@ -31,6 +32,10 @@ def test_features_and_chances_match_their_description(rules):
             )
         expected = reference.chances(board, last, Weights())
         assert chances[row] == pytest.approx([expected.get(p, 0) for p in range(rules.cell_count)])
+        weights = Weights(chase=0.7)
+        by_batch = table[row, buttons] @ weights.vector
+        alone = sight.appeals(rules, weights, sight.lights_of(board), last)
+        assert alone == pytest.approx(dict(zip(buttons, by_batch, strict=True)))
 
 
 def test_surprisal_sums_over_every_shortest_plan_and_order():

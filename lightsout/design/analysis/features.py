@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from lightsout.batches import matrix_of, press_matrix
 from lightsout.board import Board
-from lightsout.linear import press_matrix
 from lightsout.rules import Rules
 from lightsout.solver import shortest_plans
 from lightsout.symmetry import canonical, symmetries
@@ -39,7 +39,7 @@ def board_features(board: Board) -> Features:
     """
     # Ties break in reading order, so a board must be read one way up, however it is turned.
     board = canonical(board)
-    rules, plans = board.rules, shortest_plans(board)
+    rules, plans = board.rules, matrix_of(shortest_plans(board), len(board.cells))
     cells, matrix = np.array(board.cells), _matrix(rules)
     overlaps = np.maximum((plans > 0) @ matrix.T - 1, 0).sum(axis=1)
     plainest = plans[overlaps == overlaps.min()][:_MAX_COMPARED].tolist()

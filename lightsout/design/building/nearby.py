@@ -9,15 +9,15 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from lightsout.batches import matrix_of, optimal_clicks, press_matrix
 from lightsout.board import Board
 from lightsout.design.players.population import PANEL
 from lightsout.design.players.runs import play
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.words import counted
 from lightsout.errors import SearchTooLarge
-from lightsout.linear import press_matrix, system
+from lightsout.linear import system
 from lightsout.play.sight import Weights
-from lightsout.solver import optimal_clicks
 from lightsout.symmetry import canonical, symmetries
 
 SortOrder: TypeAlias = Literal["closest", "easiest", "hardest", "symmetric"]
@@ -106,7 +106,7 @@ def _edits(board: Board) -> Iterator[tuple[str, NDArray[np.int64]]]:
     places, steps = np.arange(rules.cell_count), range(1, rules.states)
     halves = [
         np.where(side, cells, cells[order])
-        for order in symmetries(rules)
+        for order in np.array(symmetries(rules))
         if (order[order] == places).all()
         for side in (places <= order, places >= order)
     ]
@@ -127,5 +127,6 @@ def _edits(board: Board) -> Iterator[tuple[str, NDArray[np.int64]]]:
             np.put_along_axis(images, where, (cells[where] + added) % rules.states, axis=1)
             yield counted(count, "light"), images
             # Larger repaints are only for a board that smaller ones cannot repair.
-            if not (system(rules).checks.astype(np.int64) @ images.T % rules.states).any(0).all():
+            checks = matrix_of(system(rules).checks, rules.cell_count)
+            if not (checks @ images.T % rules.states).any(0).all():
                 return

@@ -6,12 +6,12 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from lightsout.batches import modulo, optimal_clicks, press_matrix
 from lightsout.board import Board
 from lightsout.design.random_streams import draws, mix
-from lightsout.linear import modulo, press_matrix, system
+from lightsout.linear import system
 from lightsout.packs import TIERS, Tier
 from lightsout.rules import Rules
-from lightsout.solver import optimal_clicks
 from lightsout.symmetry import symmetries
 
 MAX_CANDIDATES = 48  # of each kind, free and symmetric

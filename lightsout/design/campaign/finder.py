@@ -6,7 +6,7 @@ from itertools import product
 
 from lightsout.campaign import CampaignLevel, Move, Press, Refused, Run, Tick
 from lightsout.campaign.plans import MAX_DEPTH, algebraic_plan, best_finish, follow
-from lightsout.campaign.search import Search
+from lightsout.design.campaign.search import Search
 from lightsout.errors import InputError
 
 SECONDS_A_MOVE = 2  # for a press or a hold

@@ -12,14 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.campaign import CampaignLevel, Move, Run
+from lightsout.campaign.beam import Placement
 from lightsout.campaign.pieces import piece_shape
 from lightsout.campaign.plans import moves_for
 from lightsout.campaign.position import within_reach
-from lightsout.campaign.search import Placement
 from lightsout.design.campaign.finder import SECONDS_A_MOVE, after_thought
 from lightsout.design.players import population
+from lightsout.design.players.features import features, known_of
 from lightsout.design.players.weights_file import read_weights
-from lightsout.play.sight import FEATURES, NO_PRESS, Weights, features, layout
+from lightsout.play.sight import FEATURES, NO_PRESS, Weights
 from lightsout.rules import Goal, Rules
 
 _RANDOM_MOVES = 60  # where a level sets no limit
@@ -87,7 +88,7 @@ class MoveChooser:
 
 @lru_cache(maxsize=256)
 def _practised(player: Player, attempts: int, weights: Weights) -> NDArray[np.float64]:
-    return player.weights(weights).scaled(1 + _PRACTICE * attempts).vector
+    return np.array(player.weights(weights).scaled(1 + _PRACTICE * attempts).vector)
 
 
 @lru_cache(maxsize=256)
@@ -102,7 +103,7 @@ def _view(
     """The features of a piece's presses, and which of those can be made."""
     excess = [(light - (want or 0)) % rules.states for light, want in zip(cells, aim, strict=True)]
     own = _rules_of(rules, aim, piece)
-    return features(own, [excess], last)[0], layout(own).buttons
+    return features(own, [excess], last)[0], known_of(own).buttons
 
 
 def simulated_run(

@@ -21,6 +21,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from lightsout.batches import span
 from lightsout.design.counting.plans import (
     draw_index,
     draw_plan,
@@ -28,7 +29,7 @@ from lightsout.design.counting.plans import (
     plan_counts,
 )
 from lightsout.errors import SearchTooLarge
-from lightsout.linear import row_reduce, span, system
+from lightsout.linear import row_reduce, system
 from lightsout.rules import Rules
 
 Profile: TypeAlias = tuple[int, ...]  # a group's cost when moved by 0, 1, ..., such as (1, 3, 2)
@@ -166,9 +167,9 @@ def _groups(rules: Rules) -> tuple[list[int], list[_Group]]:
     rates: dict[tuple[int, ...], dict[int, int]] = defaultdict(dict)
     units = [unit for unit in range(1, p) if gcd(unit, p) == 1]
     for cell in rules.buttons:
-        column = null_space[:, cell].tolist()
-        if any(column):
-            least, unit = min((tuple(entry * u % p for entry in column), u) for u in units)
+        entries = [plan[cell] for plan in null_space]
+        if any(entries):
+            least, unit = min((tuple(entry * u % p for entry in entries), u) for u in units)
             rates[least][cell] = pow(unit, -1, p)
         else:
             plain.append(cell)
@@ -178,8 +179,8 @@ def _groups(rules: Rules) -> tuple[list[int], list[_Group]]:
         if prod(len(group.weights) for group in groups) > MAX_SUMS * system(rules).quiet_count:
             raise SearchTooLarge(_TOO_LARGE)
     if groups:
-        columns = np.array([group.column for group in groups], np.uint8).T.copy()
-        for independent in row_reduce(columns, p, len(groups)):
+        columns = list(map(bytes, zip(*(group.column for group in groups), strict=True)))
+        for independent in row_reduce(columns, p)[0]:
             groups[independent].merge_rotations()
     return plain, groups
 

@@ -10,7 +10,8 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from lightsout.linear import press_matrix, row_reduce, span, system
+from lightsout.batches import matrix_of, press_matrix, span
+from lightsout.linear import row_reduce, system
 from lightsout.rules import Rules
 
 MAX_BOARDS = 2**26
@@ -30,8 +31,8 @@ class TableCount:
 
     def __init__(self, rules: Rules) -> None:
         self.rules, p = rules, rules.states
-        reduced = press_matrix(rules)
-        self.pivots = row_reduce(reduced, p, rules.cell_count)
+        self.pivots, rows = row_reduce(list(map(bytes, press_matrix(rules))), p)
+        reduced = matrix_of(rows, rules.cell_count)
         rank = len(self.pivots)
         # A board's number is split into a high and a low half, to keep the index arrays small.
         cut = rank // 2
@@ -40,9 +41,9 @@ class TableCount:
         for worth in np.delete(reduced[:rank], self.pivots, axis=1).T:
             if not worth.any():
                 continue
-            rows, columns = _moved(high, worth[:cut], p), _moved(low, worth[cut:], p)
+            across, down = _moved(high, worth[:cut], p), _moved(low, worth[cut:], p)
             for _ in range(p - 1):
-                pressed = self.optima[rows].take(columns, axis=1)
+                pressed = self.optima[across].take(down, axis=1)
                 pressed += 1
                 np.minimum(self.optima, pressed, out=self.optima)
         depth = int(self.optima.max()) + 1

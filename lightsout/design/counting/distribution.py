@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from lightsout.batches import modulo, optimal_clicks
 from lightsout.board import Board
 from lightsout.design.counting.by_groups import GroupCount
 from lightsout.design.counting.by_table import TableCount, table_fits
@@ -19,9 +20,9 @@ from lightsout.design.counting.plans import (
 )
 from lightsout.design.intervals import wilson
 from lightsout.errors import InputError, SearchTooLarge, check_whole
-from lightsout.linear import modulo, system
+from lightsout.linear import system
 from lightsout.rules import Rules
-from lightsout.solver import optimal_clicks, solve
+from lightsout.solver import solve
 
 MAX_SAMPLES = 10**7
 MAX_DRAWN = 10**5

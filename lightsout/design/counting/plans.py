@@ -9,8 +9,8 @@ from random import Random
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from lightsout.batches import Matrix, modulo, press_matrix
 from lightsout.board import Board
-from lightsout.linear import Matrix, modulo, press_matrix
 from lightsout.rules import Rules
 
 

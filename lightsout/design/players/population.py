@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from statistics import NormalDist
 
+from lightsout.design.players.features import known_of
 from lightsout.design.random_streams import draws
 from lightsout.errors import InputError, check_whole
-from lightsout.play.sight import FEATURES, MAX_WEIGHT, Weights, layout
+from lightsout.play.sight import FEATURES, MAX_WEIGHT, Weights
 from lightsout.rules import Rules
 
 MAX_SKILL = 10
@@ -45,7 +46,7 @@ class Player:
 
         The usual limit is 20 more than the longest plan that the rules allow.
         """
-        longest = int(layout(rules).buttons.sum()) * (rules.states - 1)
+        longest = int(known_of(rules).buttons.sum()) * (rules.states - 1)
         return max(1, round(self.patience * (longest + _SPARE_MOVES)))
 
 

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.design.intervals import Floats
+from lightsout.design.players.features import known_of
 from lightsout.design.players.kernel.lanes import Ends, Luck, Runs, lanes_for, play_runs, resample
 from lightsout.design.players.kernel.tables import MAX_PLAYERS, Ints, Odds, odds, wiring
 from lightsout.design.players.population import Player
 from lightsout.design.players.threads import halves, shared_map
 from lightsout.design.random_streams import STEP, draws, mix
-from lightsout.play.sight import Weights, layout
+from lightsout.play.sight import Weights
 from lightsout.rules import Rules
 
 _WORTH_SHARING = 2000  # moves, at most, in a call
@@ -104,7 +105,7 @@ def plan_chances(
 
 
 def _counted(rules: Rules, boards: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    return np.ascontiguousarray(boards * layout(rules).counted, np.uint8)
+    return np.ascontiguousarray(boards * known_of(rules).counted, np.uint8)
 
 
 def _luck(boards: NDArray[np.uint8], seed: int) -> Luck:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from rich.console import Console
 from rich.progress import track
 
+from lightsout.batches import matrix_of, shortest_plans_of
 from lightsout.board import Board
 from lightsout.design.intervals import Z95, wilson
 from lightsout.design.players.kernel.tables import log2
@@ -22,7 +23,7 @@ from lightsout.packs import Level
 from lightsout.play.sight import SAMPLES, Weights, shared_out
 from lightsout.rules import Rules
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds, stars
-from lightsout.solver import Unsolvable, shortest_plans, shortest_plans_of, solve
+from lightsout.solver import Unsolvable, shortest_plans, solve
 
 RUNS = 200
 MAX_RUNS = 100_000
@@ -191,7 +192,8 @@ def surprisal(
 def board_bits(board: Board, samples: int, seed: int, weights: Weights) -> float:
     """`sight.surprisal`, alike on every machine. Raises Unsolvable."""
     cells = np.array([board.excess], np.uint8)
-    return _bits(board.rules, cells, [shortest_plans(board)], samples, seed, weights)[0]
+    plans = matrix_of(shortest_plans(board), board.rules.cell_count)
+    return _bits(board.rules, cells, [plans], samples, seed, weights)[0]
 
 
 def bits_of(
@@ -214,6 +216,6 @@ def _bits(
     seed: int,
     weights: Weights,
 ) -> list[float]:
-    rows = [shared_out(own, samples) for own in plans]
+    rows = [own[shared_out(len(own), samples)] for own in plans]
     chances = zip(*plan_chances(rules, cells, rows, seed, weights), plans, strict=True)
     return [max(0.0, -int(power) - log2(float(part) * len(own))) for part, power, own in chances]

@@ -11,6 +11,7 @@ import pandas as pd
 
 from lightsout.board import Board
 from lightsout.design.display import Notice, Table
+from lightsout.design.players.features import known_of
 from lightsout.design.players.weights_file import write_weights
 from lightsout.design.playtests.attempts import NO_ATTEMPTS, record_table, visits
 from lightsout.design.playtests.costs import MIN_TESTERS, fit_trend, level_costs, simulated_costs
@@ -18,7 +19,7 @@ from lightsout.design.playtests.presses import Fit, Presses, fit_weights, read_p
 from lightsout.design.words import counted, is_simulated
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record, read_logs
-from lightsout.play.sight import DEFAULT_WEIGHTS, FEATURES, Weights, layout
+from lightsout.play.sight import DEFAULT_WEIGHTS, FEATURES, Weights
 from lightsout.solver import Unsolvable, solve
 
 FitVerdict: TypeAlias = Literal["better", "no better", "too thin"]
@@ -160,7 +161,7 @@ def _playable(record: Record) -> Board | None:
     """The board, if the simulated players can try it."""
     with suppress(InputError, Unsolvable):
         board = record.start()
-        layout(board.rules)
+        known_of(board.rules)
         return board if solve(board).clicks else None
     return None
 
@@ -181,7 +182,9 @@ def _held_out(
         trained = fit_weights(presses.where(~is_held), len(fit.skills), fit)
         if len(held := presses.where(is_held)):
             # Par says nothing of which press comes next, so by par alone all are as likely.
-            vectors = np.zeros(len(FEATURES)), DEFAULT_WEIGHTS.vector, trained.weights.vector
+            vectors = np.array(
+                [[0] * len(FEATURES), DEFAULT_WEIGHTS.vector, trained.weights.vector]
+            )
             bits.loc[is_held] = np.column_stack([held.bits(v, trained.skills) for v in vectors])
         if len(costs) >= MIN_LEVELS:
             known = folds[costs.index] != fold

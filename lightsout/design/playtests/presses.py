@@ -17,17 +17,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.design.intervals import Floats
+from lightsout.design.players.features import features, known_of
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record
-from lightsout.play.sight import (
-    DEFAULT_WEIGHTS,
-    FEATURES,
-    MAX_WEIGHT,
-    NO_PRESS,
-    Weights,
-    features,
-    layout,
-)
+from lightsout.play.sight import DEFAULT_WEIGHTS, FEATURES, MAX_WEIGHT, NO_PRESS, Weights
 from lightsout.rules import Rules
 
 Indices: TypeAlias = NDArray[np.intp]
@@ -91,14 +84,14 @@ def read_presses(
         with suppress(InputError):
             choices, rules = list(_choices(record)), record.start().rules
             labels = testers[record.player], levels[record.level, record.board]
-            buttons = layout(rules).buttons
+            buttons = known_of(rules).buttons
             found[rules] += [(*choice, *labels) for choice in choices if buttons[choice[2]]]
             total, faulty = total + len(choices), faulty - 1
     options, columns = [np.zeros((0, len(FEATURES)))], [np.zeros((4, 0), np.intp)]
     for rules, rows in found.items():
         if rows:
             boards, last, cells, *labelled = zip(*rows, strict=True)
-            buttons = layout(rules).buttons
+            buttons = known_of(rules).buttons
             seen = features(rules, boards, last)[:, buttons].astype(float)
             options.append(seen.reshape(-1, len(FEATURES)))
             places = (buttons.cumsum() - 1)[list(cells)]
@@ -139,7 +132,7 @@ def fit_weights(presses: Presses, testers: int, start: Fit | None = None) -> Fit
 
     Each round is a Newton step for the weights, then one for the skills. `start` only saves rounds.
     """
-    vector, errors = DEFAULT_WEIGHTS.vector, np.full(len(FEATURES), _WEIGHT_PRIOR)
+    vector, errors = np.array(DEFAULT_WEIGHTS.vector), np.full(len(FEATURES), _WEIGHT_PRIOR)
     skills = np.ones(testers)
     if not len(presses):
         return Fit(vector, errors, skills)

@@ -18,6 +18,7 @@ import pandas as pd
 
 from lightsout.board import Board
 from lightsout.design.display import Notice
+from lightsout.design.players.features import press_chances
 from lightsout.design.players.trials import difficulty
 from lightsout.design.words import counted
 from lightsout.errors import InputError, check_whole
@@ -27,7 +28,7 @@ from lightsout.layout import Layout
 from lightsout.packs import Level
 from lightsout.paths import levels_folder
 from lightsout.play.attempt import MAX_HINTS, Move
-from lightsout.play.sight import NO_PRESS, Weights, press_chances
+from lightsout.play.sight import NO_PRESS, Weights
 from lightsout.solver import solve
 
 # From a level and the number of earlier tries at it to the moves, as a log has them, and their end.

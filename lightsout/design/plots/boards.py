@@ -39,7 +39,8 @@ def draw_board(axes: Panel, picture: Picture, letter_size: float = 30) -> None:
     letters = {"size": letter_size / max(width, height), "weight": "bold"}
     for light in picture.lights:
         colour = MUTED if light.value is None else light_colour(light.value, picture.states)
-        axes.add_patch(Polygon(tile(light.shape, 0.05, 0.15) + light.centre, fc=colour, lw=0))
+        x, y = light.centre
+        corners = [(x + at.real, y + at.imag) for at in tile(light.shape, 0.05, 0.15)]
+        axes.add_patch(Polygon(corners, fc=colour, lw=0))
         if mark := "×" if light.is_locked else light.mark:
-            x, y = light.centre
             axes.text(x, y + 0.04, mark, letters, color=light.ink, ha="center", va="center")

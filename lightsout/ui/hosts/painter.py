@@ -51,6 +51,6 @@ class Painter:
 def _placed(lamps: Lamps, cell: int, value: int) -> tuple[bytes, bytes, bytes]:
     """A lamp's corners in pixels, their counts and its colours, as bytes, which join quickly."""
     polygons, colours = zip(*lamps.layers(cell, value), strict=True)
-    points = (np.concatenate(polygons) + lamps.layout.centres[cell]) * SIDE / lamps.span
+    points = (np.concatenate(polygons) + complex(*lamps.layout.centres[cell])) * SIDE / lamps.span
     counts = np.array([len(polygon) for polygon in polygons], np.int32)
-    return points.astype(np.float32).tobytes(), counts.tobytes(), bytes(chain(*colours))
+    return points.astype(np.complex64).tobytes(), counts.tobytes(), bytes(chain(*colours))

@@ -1,11 +1,11 @@
 """What a light looks like on a canvas. Glow, hover and fades are CSS, on the buttons above it."""
 
+from cmath import rect
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from math import pi, sin
 from typing import NamedTuple, TypeAlias
-
-import numpy as np
 
 from lightsout.layout import Layout, Outline, grid
 from lightsout.picture import BRIGHT, DIM, OFF, PANEL, Picture, Polygon, light_colour, room_in, tile
@@ -14,7 +14,7 @@ Layers: TypeAlias = list[tuple[Polygon, list[int]]]  # each with its red, green 
 Drawing: TypeAlias = list[tuple[str, str]]  # the same, each as an SVG path and a CSS colour
 
 _SQUARE = grid(1, 1).shapes[0]
-_RAISED = 0, -0.02  # where a lamp's face lies, from the centre of its cell
+_RAISED = -0.02j  # where a lamp's face lies, from the centre of its cell
 
 # Beyond three states a light shows its number as a die does: places in a 3×3, row by row.
 _DOTS = ("4", "26", "246", "0268", "02468", "023568", "0234568", "01235678")
@@ -75,7 +75,7 @@ def lamps_of(picture: Picture, palette: Palette) -> Lamps:
 def drawing(value: int, states: int, palette: Palette, cell: Outline = _SQUARE) -> Drawing:
     """A lamp as the page draws it."""
     return [
-        ("M" + " ".join(f"{x:.4f},{y:.4f}" for x, y in polygon), f"#{bytes(rgb).hex()}")
+        ("M" + " ".join(f"{at.real:.4f},{at.imag:.4f}" for at in polygon), f"#{bytes(rgb).hex()}")
         for polygon, rgb in _layers(value, states, palette, cell)
     ]
 
@@ -85,20 +85,20 @@ def _layers(value: int, states: int, palette: Palette, cell: Outline) -> Layers:
     """A lamp in a cell of this shape. Each state has an emblem, so that none depends on colour."""
     colour, room = palette.light(value, states), room_in(cell)
     if shape := _SHAPES.get(palette.shape):
-        face = shape.outline() * room
-        side = np.add(face, (0, 0.015))
+        face = _moved(shape.outline(), 0, room)
+        side = _moved(face, 0.015j)
     else:
         side = tile(cell, 0.06, 0.17)
-        face, side = side * (1, 0.977), np.add(side, (0, 0.01))
+        face, side = [complex(at.real, 0.977 * at.imag) for at in side], _moved(side, 0.01j)
     raised = [(face, _mix(colour, colour, 0))]
     if shape:
-        raised.append((face * 0.76, _mix(colour, "#ffffff", 0.16 if value else 0.04)))
+        raised.append((_moved(face, 0, 0.76), _mix(colour, "#ffffff", 0.16 if value else 0.04)))
     scale = room * (shape.room if shape else 1)
-    raised += [(polygon * scale, rgb) for polygon, rgb in _emblem(value, states, palette)]
+    raised += [(_moved(polygon, 0, scale), rgb) for polygon, rgb in _emblem(value, states, palette)]
     return [
-        (np.array(cell), _mix(palette.panel, "#000000", 0)),
+        ([complex(*corner) for corner in cell], _mix(palette.panel, "#000000", 0)),
         (side, _mix(colour, "#301000" if value else "#000000", 0.3)),
-        *((polygon + _RAISED, rgb) for polygon, rgb in raised),
+        *((_moved(polygon, _RAISED), rgb) for polygon, rgb in raised),
     ]
 
 
@@ -107,9 +107,9 @@ def _emblem(value: int, states: int, palette: Palette) -> Layers:
     if value and states > 3:
         ink = _mix(palette.panel, colour, 0.1)
         dots = (divmod(int(place), 3) for place in _DOTS[value - 1])
-        return [(_disc(0.075) + 0.21 * (np.array(dot[::-1]) - 1), ink) for dot in dots]
+        return [(_moved(_disc(0.075), 0.21 * complex(x - 1, y - 1)), ink) for y, x in dots]
     if value == states - 1:
-        rays = _around(np.tile([0.27, 0.175], 8), np.arange(16) / 16)
+        rays = _around([0.27, 0.175] * 8)
         return [(rays, _mix(colour, "#ffffff", 0.3)), (_disc(0.135), _mix(colour, "#ffffff", 0.55))]
     if value:
         return [
@@ -119,29 +119,36 @@ def _emblem(value: int, states: int, palette: Palette) -> Layers:
     return [(_disc(0.06), _mix(colour, palette.dim, 0.14))] if states <= 3 else []
 
 
-def _around(radii: float | Polygon, turns: Polygon) -> Polygon:
-    angles = 2 * np.pi * turns
-    return np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])
+def _moved(polygon: Polygon, by: complex, scale: float = 1) -> Polygon:
+    return [corner * scale + by for corner in polygon]
+
+
+def _around(radii: list[float], start: float = 0) -> Polygon:
+    """Corners at even angles, from `start`, which is in whole turns."""
+    return [rect(radius, 2 * pi * (start + n / len(radii))) for n, radius in enumerate(radii)]
+
+
+def _arc(radius: float, start: float, end: float, steps: int) -> Polygon:
+    return [rect(radius, 2 * pi * (start + (end - start) * n / steps)) for n in range(steps + 1)]
 
 
 def _disc(radius: float, share: float = 1) -> Polygon:
     """A disc, or the part of one beside a chord: a moon that waxes with `share`."""
-    return _around(radius, np.linspace(-share / 2, share / 2, 25))
+    return _arc(radius, -share / 2, share / 2, 24)
 
 
 def _flower() -> Polygon:
-    turns = np.arange(72) / 72
-    return _around(0.33 + 0.13 * np.abs(np.sin(6 * np.pi * turns)) ** 0.7, turns)
+    return _around([0.33 + 0.13 * abs(sin(pi * n / 12)) ** 0.7 for n in range(72)])
 
 
 def _heart() -> Polygon:
     """Two discs, and the tangents from them to a point."""
-    lobe = np.add(_around(0.25, np.linspace(-0.397, 0.125, 16)), (0.2, -0.15))
-    return np.concatenate([lobe, [(0, 0.44)], (-1, 1) * lobe[::-1]])
+    lobe = _moved(_arc(0.25, -0.397, 0.125, 15), 0.2 - 0.15j)
+    return [*lobe, 0.44j, *(-corner.conjugate() for corner in reversed(lobe))]
 
 
 def _star() -> Polygon:
-    return np.add(_around(np.tile([0.5, 0.29], 5), np.arange(10) / 10 - 0.25), (0, 0.03))
+    return _moved(_around([0.5, 0.29] * 5, -0.25), 0.03j)
 
 
 class _Shape(NamedTuple):
@@ -150,8 +157,8 @@ class _Shape(NamedTuple):
 
 
 _SHAPES = {
-    "pearls": _Shape(lambda: _around(0.44, np.arange(40) / 40), 1),
-    "gems": _Shape(lambda: _around(0.47, np.arange(6) / 6 + 0.25), 0.95),
+    "pearls": _Shape(lambda: _around([0.44] * 40), 1),
+    "gems": _Shape(lambda: _around([0.47] * 6, 0.25), 0.95),
     "flowers": _Shape(_flower, 0.85),
     "hearts": _Shape(_heart, 0.78),
     "stars": _Shape(_star, 0.75),

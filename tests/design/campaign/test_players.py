@@ -6,7 +6,8 @@ import pytest
 from lightsout import Board
 from lightsout.campaign import Run
 from lightsout.design.campaign.players import PLAYERS, MoveChooser, simulated_run
-from lightsout.play.sight import Weights, press_chances
+from lightsout.design.players.features import press_chances
+from lightsout.play.sight import Weights
 from tests.campaign.builders import shipped
 
 LONE_LIGHT = Board.parse("00000/00000/00100/00000/00000")

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.design.intervals import Floats
-from lightsout.play.sight import FEATURES, MAX_CELLS, Weights, layout, overlaps
+from lightsout.design.players.features import known_of, overlaps
+from lightsout.play.sight import FEATURES, MAX_CELLS, Weights
 from lightsout.rules import Rules
 from lightsout.symmetry import symmetries
 
@@ -64,7 +65,7 @@ def _lists(matrix: NDArray[np.bool_]) -> Shorts:
 
 @lru_cache(maxsize=64)
 def wiring(rules: Rules) -> Wiring:
-    known, (presses, shapes, shared) = layout(rules), overlaps(rules)
+    known, (presses, shapes, shared) = known_of(rules), overlaps(rules)
     if len(shared) < 2:
         shared = np.vstack([shared, np.full_like(shared, rules.cell_count)])
     return Wiring(
@@ -78,7 +79,7 @@ def wiring(rules: Rules) -> Wiring:
         shared=_shorts(shared.T),
         chasers=known.chasers.astype(np.int32),
         leaders=known.leaders,
-        images=_shorts(symmetries(rules)),
+        images=_shorts(np.array(symmetries(rules))),
     )
 
 
@@ -88,7 +89,7 @@ def odds(rules: Rules, players: tuple[Weights, ...]) -> Odds:
     gains = sizes[:, None] - rules.states * np.arange(sizes.max() + 1)
     distinct, places = np.unique(gains, return_inverse=True)
     by_gain = np.array([[_exp(own.gain * gain) for gain in distinct.tolist()] for own in players])
-    by_dark = by_gain[:, places.reshape(gains.shape)] * layout(rules).buttons[:, None]
+    by_dark = by_gain[:, places.reshape(gains.shape)] * known_of(rules).buttons[:, None]
     by_dark[:, sizes > 0, 0] *= [[_exp(own.whole)] for own in players]
     by_flags = np.concatenate([_by_flags(own) for own in players])
     side_by_side = np.ascontiguousarray(np.hstack(list(by_dark)))

@@ -1,34 +1,34 @@
-"""A beam search over many positions at once, each board a pair of 64-bit masks.
+"""A wide beam search for a three-star run, over many positions at once, as 64-bit masks.
 
 It mirrors the scoring of `position`, but ignores the clock. Its plans are only proposals: whoever
 uses one plays it through a real `Run` first.
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.campaign import position
+from lightsout.campaign.beam import (
+    COMBO_WORTH,
+    LINE_WORTH,
+    WAVE_WORTH,
+    Found,
+    Plan,
+    counts_lines,
+    flair_of,
+    piece_masks,
+)
 from lightsout.campaign.level import DARKENING, CampaignLevel, mask_of
-from lightsout.campaign.pieces import PIECES, footprints
+from lightsout.campaign.pieces import PIECES
 from lightsout.campaign.position import Position
-from lightsout.rules import Rules
 
-Placement: TypeAlias = tuple[str, int]  # a piece and the cell pressed, such as ("plus", 7)
-Plan: TypeAlias = tuple[Placement, ...]
 Array: TypeAlias = NDArray[Any]
 
 _NAMES = tuple(PIECES)
 _WINS_A_DEPTH = 8
-_LINE_WORTH = 4  # in lights
-
-
-class Found(NamedTuple):
-    plan: Plan
-    wins: bool
 
 
 class _Beam(NamedTuple):
@@ -65,11 +65,6 @@ def _count(masks: Array) -> Array:
     return np.bitwise_count(masks.view(np.uint64)).astype(np.int64)
 
 
-@lru_cache(maxsize=64)
-def _piece_masks(rules: Rules, piece: str) -> tuple[int, ...]:
-    return tuple(map(mask_of, footprints(rules, piece)))
-
-
 class Search:
     """`flair` is how many lights 100 points are worth; `only` limits the cells that are pressed."""
 
@@ -82,10 +77,10 @@ class Search:
         only: Collection[int] = (),
     ) -> None:
         self.level, self.holds = level, holds
-        self.flair = flair or (1.0 if level.target("reachScore") else 0.01)
+        self.flair = flair or flair_of(level)
         self.masks = np.zeros((len(_NAMES), level.rules.cell_count), np.int64)
         for piece in filter(level.allows, set(level.pieces or _NAMES[:1])):
-            self.masks[_NAMES.index(piece)] = _piece_masks(level.rules, piece)
+            self.masks[_NAMES.index(piece)] = piece_masks(level.rules, piece)
         if only:
             self.masks[:, [n for n in range(level.rules.cell_count) if n not in only]] = 0
         self.aim = [_plane(level.aim, state) for state in range(3)]
@@ -95,7 +90,7 @@ class Search:
         self.waves = _Beam.of([position.with_board(level, blank, w.cells) for w in level.waves])
         kinds = {goal.type for goal in level.objectives}
         self.needs_aim = bool(kinds & {*DARKENING, "createPattern", "clearSpecificColor"})
-        self.counts_lines = bool(kinds & {"clearLines", "reachScore"})
+        self.counts_lines = counts_lines(level)
 
     def plans(self, at: Position, depth: int, width: int) -> Iterator[Found]:
         """At each length from 1 to `depth`: some plans that win, then the best that does not."""
@@ -143,7 +138,7 @@ class Search:
             lit = ones | twos
             for index, line in enumerate(self.lines):
                 pays = (beam.open_lines[:, None] >> index & 1).astype(bool)
-                promise += ((lit & line == 0) & pays) * float(_LINE_WORTH)
+                promise += ((lit & line == 0) & pays) * float(LINE_WORTH)
         chosen = np.flatnonzero(masks)
         if len(chosen) > limit:
             # A stable sort, because a partition breaks ties differently on different processors.
@@ -194,11 +189,11 @@ class Search:
 
     def _worth(self, beam: _Beam, left: Array) -> Array:
         level = self.level
-        worth: Array = beam.score * (self.flair / 100) - left + 80 * beam.wave
+        worth: Array = beam.score * (self.flair / 100) - left + WAVE_WORTH * beam.wave
         if lines := level.target("clearLines"):
-            worth += _LINE_WORTH * np.minimum(beam.lines, lines)
+            worth += LINE_WORTH * np.minimum(beam.lines, lines)
         if combo := level.target("achieveCombo"):
-            worth += 6 * np.where(beam.best_combo >= combo, combo, beam.combo)
+            worth += COMBO_WORTH * np.where(beam.best_combo >= combo, combo, beam.combo)
         return worth
 
     def _won(self, beam: _Beam, left: Array) -> Array:

@@ -1,0 +1,194 @@
+"""Many boards at a time, and very large searches, with numpy. No player's Python imports this."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from math import isqrt
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from lightsout.board import Board
+from lightsout.errors import InputError
+from lightsout.linear import Vector, system
+from lightsout.quiet import check_searchable, parts
+from lightsout.rules import Rules
+
+Matrix: TypeAlias = NDArray[np.uint8]
+# Floats let BLAS do the sums; they stay far below 2^24, so they are exact.
+Floats: TypeAlias = NDArray[np.float32]
+
+_SMALL_TABLE = 2**8  # null spaces up to this size are tabulated whole
+_BATCH_ENTRIES = 2**16  # a slice of a batch stays in the processor's cache
+
+
+def matrix_of(rows: Sequence[Vector], width: int) -> Matrix:
+    return np.frombuffer(b"".join(rows), np.uint8).reshape(len(rows), width).copy()
+
+
+def press_matrix(rules: Rules) -> Matrix:
+    """Build the matrix A, whose column j marks the lights that pressing cell j changes."""
+    matrix = np.zeros((rules.cell_count, rules.cell_count), np.uint8)
+    for pressed, changed in enumerate(rules.effects):
+        matrix[list(changed), pressed] = 1
+    return matrix
+
+
+def span(basis: Matrix, n: int, orders: Sequence[int] = ()) -> Matrix:
+    """Every sum of multiples of the rows, zero first. Each row has n multiples, or its order."""
+    combinations = np.zeros((1, basis.shape[1]), np.uint8)
+    for vector, order in zip(basis, orders or [n] * len(basis), strict=True):
+        combinations = np.vstack([modulo(combinations + k * vector, n) for k in range(order)])
+    return combinations
+
+
+def modulo(values: NDArray[np.integer], n: int) -> Matrix:
+    """`values % n`, several times faster: numpy vectorises division by a scalar, but not `%`."""
+    return np.asarray(values - values // n * n, np.uint8)
+
+
+class _Search:
+    """Prices every plan that clears a board: one such plan, plus each plan that changes nothing.
+
+    A plan's cost is a sum over cells, so pricing many plans against many quiet plans is a matrix
+    product. A large null space is split into an inner and an outer half, whose product then holds
+    the cost of every combination without the combinations ever being written out.
+    """
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self.system = rules, system(rules)
+        largest_sum = rules.cell_count * (rules.states - 1) ** 2
+        self.sum_type: type[np.integer] = np.uint16 if largest_sum < 2**16 else np.uint32
+        self.residues = (np.arange(3 * rules.states) % rules.states).astype(np.uint8)
+
+    @cached_property
+    def transform(self) -> Floats:
+        return matrix_of(self.system.transform, self.rules.cell_count).astype(np.float32)
+
+    @cached_property
+    def halves(self) -> tuple[Matrix, Matrix]:
+        check_searchable(self.system)
+        count, orders = self.system.quiet_count, self.system.orders
+        basis = matrix_of(self.system.null_space, self.rules.cell_count)
+        split = parts(self.system, count if count <= _SMALL_TABLE else isqrt(count))[0].stop
+        halves = slice(split), slice(split, None)
+        inner, outer = (span(basis[rows], self.rules.states, orders[rows]) for rows in halves)
+        return inner, outer
+
+    @cached_property
+    def batch_size(self) -> int:
+        """How many boards to price at a time."""
+        inner, outer = self.halves
+        return max(1, _BATCH_ENTRIES // (len(outer) * max(len(inner) // 4, self.rules.cell_count)))
+
+    @cached_property
+    def prices(self) -> tuple[Floats, list[Floats]]:
+        """Each inner plan's own cost, and what a count of 1, 2, ... on a cell adds to it."""
+        p, inner = self.rules.states, self.halves[0]
+        base = inner.astype(np.float32)
+        extras = [modulo(inner + presses, p) - base for presses in range(1, p)]
+        return base.sum(axis=1, keepdims=True), extras
+
+    def reduce(self, boards: NDArray[np.integer]) -> tuple[Matrix, Matrix]:
+        """For boards in rows: a plan for each, and its checks' remainders, both in columns."""
+        states, count, divisors = self.rules.states, self.rules.cell_count, self.system.divisors
+        if goal := self.rules.goal:
+            rest = np.array([-(wanted or 0) % states for wanted in goal], np.uint8)
+            boards = modulo(boards.astype(np.uint8) + rest, states)
+        sums = (self.transform @ boards.astype(np.float32).T).astype(self.sum_type)
+        plans, left = np.split(modulo(sums, states), [count])
+        if not divisors:
+            return plans, left
+        times = modulo(states - left[: len(divisors)], states) // np.array(divisors)[:, None]
+        plans = modulo(plans + matrix_of(self.system.divisor_plans, count).T @ times, states)
+        return plans, modulo(left * np.array(self.system.check_factors)[:, None], states)
+
+    def costs(self, plans: Matrix) -> Floats:
+        """The cost of plan + inner + outer, indexed [inner, outer, plan]."""
+        (base, extras), outer = self.prices, self.halves[1]
+        if len(outer) > 1:
+            shifted = modulo(plans[:, None, :] + outer.T[:, :, None], self.rules.states)
+            plans = shifted.reshape(len(plans), -1)
+        total: Floats = base + extras[0] @ (plans == 1).astype(np.float32)
+        for presses, extra in enumerate(extras[1:], 2):
+            total += extra @ (plans == presses).astype(np.float32)
+        return total.reshape(len(base), len(outer), -1)
+
+    def shortest(self, plans: Matrix) -> Matrix:
+        """For each plan, given in a column, the cheapest with the same effect, in a column."""
+        inner, outer = self.halves
+        cheapest = self.costs(plans).T.reshape(plans.shape[1], -1).argmin(axis=1)
+        outers, inners = np.divmod(cheapest, len(inner))
+        return self.residues.take(plans + (inner[inners] + outer[outers]).T)
+
+    def as_short(self, plans: Matrix) -> list[Matrix]:
+        """For each plan, given in a column, all of the same effect and cost, in rows."""
+        inner, outer = self.halves
+        owners, outers, inners = np.nonzero((self.costs(plans) == plans.sum(axis=0)).T)
+        found = self.residues.take(plans.T[owners] + inner[inners] + outer[outers])
+        edges = np.searchsorted(owners, np.arange(plans.shape[1] + 1)).tolist()
+        return [found[start:stop] for start, stop in pairwise(edges)]
+
+
+_search = lru_cache(maxsize=16)(_Search)
+
+
+def shortest(rules: Rules, plan: Vector) -> Vector:
+    """As `QuietPlans.shortest`, where a large board has millions of plans."""
+    return _search(rules).shortest(matrix_of([plan], len(plan)).T).tobytes()
+
+
+def shortest_plans_of(rules: Rules, excess: NDArray[np.uint8]) -> list[Matrix]:
+    """`shortest_plans` for many solvable boards, in rows of `Board.excess`."""
+    search, found = _search(rules), []
+    boards = modulo(excess + np.array(Board.dark(rules).goal.cells, np.uint8), rules.states)
+    for start in range(0, len(boards), search.batch_size):
+        plans = search.reduce(boards[start : start + search.batch_size])[0]
+        found += search.as_short(search.shortest(plans))
+    return found
+
+
+def optimal_clicks(
+    cells: ArrayLike, states: int = 2, *, rules: Rules | None = None
+) -> NDArray[np.int64]:
+    """Find the par of each board of an (n, height, width) array; -1 where it is unsolvable.
+
+    `rules`, where given, settle the number of states and the goal, and then each board may also
+    be flat, in an array of (n, cell count).
+
+    >>> optimal_clicks([[[1] * 5] * 5]).tolist()
+    [15]
+    """
+    boards, rules = _checked(cells, states, rules)
+    search = _search(rules)
+    step, clicks = search.batch_size, np.empty(len(boards), np.int64)
+    for start in range(0, len(boards), step):
+        batch = boards[start : start + step]
+        # Read as unsigned, a negative cell is a huge one, so one pass finds both faults.
+        if batch.view(batch.dtype.str.replace("i", "u")).max() >= rules.states:
+            index = start + int(((batch < 0) | (batch >= rules.states)).any(axis=1).argmax())
+            raise InputError(f"board {index} has a cell outside 0 to {rules.states - 1}")
+        plans, remainders = search.reduce(batch)
+        fewest = search.costs(plans).min(axis=(0, 1))
+        clicks[start : start + step] = np.where(remainders.any(axis=0), -1, fewest)
+    return clicks
+
+
+def _checked(
+    cells: ArrayLike, states: int, rules: Rules | None
+) -> tuple[NDArray[np.integer], Rules]:
+    wanted = "cells must be an integer array of shape (n, height, width)"
+    try:
+        array = np.asarray(cells)
+    except ValueError:
+        raise InputError(f"{wanted}, but its rows differ in length") from None
+    if rules and array.shape[1:] == (rules.cell_count,) and array.dtype.kind in "biu":
+        return array, rules
+    if array.ndim != 3 or array.dtype.kind not in "biu":
+        raise InputError(f"{wanted}, not {array.dtype} of shape {array.shape}")
+    count, height, width = array.shape
+    rules = rules or Rules(width, height, states)
+    if (width, height) != (rules.width, rules.height):
+        raise InputError(f"the boards are {width}×{height}, the rules {rules.layout.title}")
+    return array.reshape(count, rules.cell_count), rules
