@@ -9,8 +9,7 @@ import typer
 from lightsout.cli.console import console, print_warning, printable, refusing_bad_input
 from lightsout.cli.diff import diff
 from lightsout.cli.workspace import levels_to_change, levels_to_read
-from lightsout.formats.level_file import set_path
-from lightsout.formats.pack_file import pack_ids, pack_path
+from lightsout.formats.pack_file import pack_ids
 from lightsout.packs import LEVELS_PER_SET, VARIANTS
 
 if TYPE_CHECKING:
@@ -39,24 +38,28 @@ def build(
         bool,
         typer.Option("--races", help="Also the races, from races/puzzlegen.cfg. Takes minutes."),
     ] = False,
+    afresh: Annotated[
+        bool,
+        typer.Option("--afresh", help="Choose every unpinned board anew, as after a calibration."),
+    ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Also overwrite built files that were changed by hand.")
+    ] = False,
 ) -> None:
-    """Build the classic levels from curves.toml, and each pack from its packs/ID.toml."""
-    from lightsout.design.building.pack_source_file import source_ids
-    from lightsout.design.building.saving import rebuild
-    from lightsout.design.building.sources import holds_packs_alone
+    """Build the levels whose source has changed, in curves.toml or in packs/ID.toml."""
+    from lightsout.design.building.tuning import build_folder
     from lightsout.design.words import counted
 
     folder, output = folder or levels_to_change(), console()
     with refusing_bad_input():
         config = _race_config(folder) if races else None
         with console(stderr=True).status("Building the levels"):
-            changed = rebuild(folder)
-    sets = [] if holds_packs_alone(folder) else [set_path(folder, v) for v in VARIANTS]
-    packs = [pack_path(folder, name) for name in source_ids(folder)]
-    for path in sets + packs:
-        output.print(printable(f"{path}: {'written' if path in changed else 'unchanged'}"))
-    built = [f"{len(sets) * LEVELS_PER_SET} levels"] * bool(sets)
-    built += [counted(len(packs), "pack")] * bool(packs or not sets)
+            files = build_folder(folder, afresh=afresh, force=force)
+    for path, is_written in files.items():
+        output.print(printable(f"{path}: {'written' if is_written else 'unchanged'}"))
+    sets = sum(path.parent.name == "classic" for path in files)
+    built = [f"{sets * LEVELS_PER_SET} levels"] * bool(sets)
+    built += [counted(len(files) - sets, "pack")] * (len(files) > sets or not sets)
     output.print(f"Built {' and '.join(built)}.", style="green")
     if config:
         from lightsout.cli.puzzlegen import generate
@@ -77,21 +80,20 @@ def _race_config(folder: Path) -> "Config":
 @app.command()
 def check(folder: Folder = None) -> None:
     """Verify every level. Exits with 1 on a faulty level, and 2 on an unreadable file."""
-    from lightsout.design.building.folder_checks import check_classic, check_packs, check_races
-    from lightsout.design.building.sources import holds_packs_alone
+    from lightsout.design.building.checks import check_levels, check_races
+    from lightsout.design.building.source_files import holds_packs_alone
     from lightsout.design.campaign import check_campaign
     from lightsout.design.words import counted
 
     folder, output, problems, sound = folder or levels_to_read(), console(), [], []
     with refusing_bad_input():
+        problems += check_levels(folder)
         if not holds_packs_alone(folder):
-            problems += check_classic(folder)
             sound.append(f"All {len(VARIANTS) * LEVELS_PER_SET} levels are sound.")
         if (folder / "packs").is_dir():
-            problems += check_packs(folder)
             sound.append(f"Every level of {counted(len(pack_ids(folder)), 'pack')} is sound.")
         if problems:
-            problems.append("To build these levels afresh, run: lightsout levels build")
+            problems.append("To bring these levels up to date, run: lightsout levels build")
         if (folder / "races").is_dir():
             problems += check_races(folder)
             sound.append("Every race has five boards with the right pars.")

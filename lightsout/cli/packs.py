@@ -50,7 +50,7 @@ def new(
 ) -> None:
     """Write packs/ID.toml with a curve that suits the rules, and build packs/ID.json."""
     from lightsout.design.building.new_packs import new_pack
-    from lightsout.design.building.pack_source_file import source_path
+    from lightsout.design.building.source_files import source_name
     from lightsout.design.words import counted, rules_text
 
     folder, shape = folder or levels_to_change(), shape.strip().lower()
@@ -71,7 +71,7 @@ def new(
         printable(
             f"{pack.title}: {counted(len(pars), 'level')} of par {min(pars)} to {max(pars)}; "
             f"{rules_text(pack.rules)}\n"
-            f"{source_path(folder, pack_id)}: written\n{pack_path(folder, pack_id)}: written\n"
+            f"{folder / source_name(pack_id)}: written\n{pack_path(folder, pack_id)}: written\n"
             f"To try it, run lightsout play and open Packs, or add ?pack={pack_id} to its address."
         )
     )

@@ -54,7 +54,7 @@ def __getattr__(name: str) -> Any:
         case "board_features":
             from lightsout.design.analysis.features import board_features
         case "read_curves":
-            from lightsout.design.building.curves_file import read_curves
+            from lightsout.design.building.source_files import read_curves
         case "neighbours":
             from lightsout.design.building.nearby import neighbours
         case "new_pack":
@@ -101,7 +101,7 @@ def __getattr__(name: str) -> Any:
         case "parse_boards":
             from lightsout.formats.boards import parse_boards
         case "read_classic":
-            from lightsout.formats.level_file import read_classic
+            from lightsout.formats.pack_file import read_classic
         case "read_packs":
             from lightsout.formats.pack_file import read_packs
         case "read_logs":

@@ -17,7 +17,6 @@ from lightsout.design.building.climb import RECENT, Cliff, cliffs, is_steep_fall
 from lightsout.design.building.measures import figure_of
 from lightsout.design.campaign.players import PLAYERS, simulated_run
 from lightsout.formats.campaign_file import read_campaign
-from lightsout.formats.level_file import read_set
 from lightsout.formats.pack_file import read_pack
 from lightsout.packs import Level, Pack
 from lightsout.play.sight import Weights
@@ -117,11 +116,11 @@ def _changed_fields(old: Level | CampaignLevel, new: Level | CampaignLevel) -> l
 
 def folder_differences(earlier: Path, later: Path, weights: Weights) -> Iterator[SetDifferences]:
     """What differs in the levels that two `levels` folders give the game."""
-    for kind, read in (("classic", read_set), ("packs", read_pack)):
+    for kind in ("classic", "packs"):
         paths = [*earlier.glob(f"{kind}/[!.]*.json"), *later.glob(f"{kind}/[!.]*.json")]
         for name in sorted({path.name for path in paths}):
             old, new = (
-                read(path) if (path := folder / kind / name).exists() else None
+                read_pack(path) if (path := folder / kind / name).exists() else None
                 for folder in (earlier, later)
             )
             if old != new and (either := new or old):

@@ -13,7 +13,7 @@ from lightsout.formats import pack_file
 from lightsout.formats.bundle_file import read_bundles
 from lightsout.formats.campaign_file import pack_path, read_campaign
 from lightsout.formats.files import MIB, read_game_text
-from lightsout.formats.level_file import read_classic, set_path
+from lightsout.formats.pack_file import read_classic
 from lightsout.formats.settings import Settings
 from lightsout.i18n import ENGLISH, LANGUAGES, catalogue_path, is_installed
 from lightsout.ui.hosts import assets
@@ -39,7 +39,7 @@ _LANGUAGES = "languages/"  # a player downloads only the files of their own
 
 def level_files(folder: Path) -> dict[str, bytes]:
     """What the game reads from a `levels` folder, in UTF-8. Raises InputError for a fault."""
-    paths = [set_path(folder, variant) for variant in read_classic(folder)]
+    paths = [pack_file.pack_path(folder, variant.name) for variant in read_classic(folder)]
     paths += [pack_path(folder, pack.number) for pack in read_campaign(folder).packs]
     paths += [pack_file.pack_path(folder, pack_id) for pack_id in pack_file.read_packs(folder)]
     read_bundles(folder / "races")  # the game cannot do without them

@@ -11,7 +11,6 @@ from lightsout.formats import flip
 from lightsout.formats.board_lists import LIST_START, board_texts, parse_list
 from lightsout.formats.board_text import typed_boards
 from lightsout.formats.files import MIB, read_text
-from lightsout.formats.level_file import parse_set
 from lightsout.formats.level_lists import (
     JSON_START,
     MAY_BE_TOTALS,
@@ -126,8 +125,8 @@ def _with_goal(board: Board, options: BoardOptions) -> Board:
 def own_level_set(text: str) -> Pack | None:
     """The text's levels, if it is one of our classic sets or packs."""
     match json_documents(text) if JSON_START.match(text) else None:
-        case [{"format": _, "levels": _, **others}]:
-            return (parse_pack if "rules" in others else parse_set)(text)
+        case [{"format": _, "levels": _}]:
+            return parse_pack(text)
     return None
 
 

@@ -177,10 +177,19 @@ def syntax_problem(text: str, error: Exception) -> str:
     return f"line {line}: {cause}"
 
 
+def _refuse_installed(path: Path) -> None:
+    if is_installed(path.resolve()):
+        raise InputError(
+            f"{path}: cannot be written: it is part of the installed package; "
+            "`lightsout lab` makes a workspace with copies"
+        )
+
+
 def check_writable(folder: Path) -> None:
     """Refuse now, before long work, a folder that could not be made or could take no file."""
     import tempfile  # here, to keep it out of the players' download
 
+    _refuse_installed(folder)
     try:
         nearest = next(place for place in (folder, *folder.parents) if os.path.lexists(place))
         with tempfile.TemporaryFile(dir=nearest, buffering=0) as probe:
@@ -208,11 +217,7 @@ def write_atomically(contents: Mapping[Path, str | bytes | None]) -> None:
             target = path.resolve()
             if target.is_dir():
                 raise InputError(f"{path}: cannot be written: it is a folder")
-            if is_installed(target):
-                raise InputError(
-                    f"{path}: cannot be written: it is part of the installed package; "
-                    "`lightsout lab` makes a workspace with copies"
-                )
+            _refuse_installed(path)
             if content is None:
                 continue
             target.parent.mkdir(parents=True, exist_ok=True)

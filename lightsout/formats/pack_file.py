@@ -1,11 +1,15 @@
-"""`levels/packs/ID.json`: one built pack a file.
+"""Built packs, one a file: `levels/packs/ID.json`, and `levels/classic/ID.json` for the six sets.
 
-The head holds the pack's id, title and rules. A level's `board` shows its own holes, and its
-`goal` is the dark board unless given. In a goal, `?` stands for a cell that may end in any state.
+The head holds the pack's id, title and rules, or a classic set's size and states. A level's `board`
+shows its own holes, and its `goal` is the dark board unless given. In a goal, `?` stands for a cell
+that may end in any state. The marks are for the next build, and the game does not read them.
 """
 
 import json
+from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -14,7 +18,17 @@ from lightsout.errors import InputError, located
 from lightsout.formats.files import MIB, decode_json, read_game_text
 from lightsout.formats.rules_schema import StoredRules, holes_in, rules_from, stored_rules
 from lightsout.notation import HOLE
-from lightsout.packs import MAX_PACK_LEVELS, Level, Pack, check_heading
+from lightsout.packs import (
+    LEVELS_PER_SET,
+    LEVELS_PER_TIER,
+    VARIANTS,
+    Level,
+    Pack,
+    Variant,
+    check_heading,
+    check_length,
+    variant_of,
+)
 from lightsout.paths import levels_folder
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds
 
@@ -39,9 +53,32 @@ class _StoredPack(msgspec.Struct):
     stars: Thresholds = DEFAULT_THRESHOLDS
 
 
+class _ClassicLevel(msgspec.Struct, omit_defaults=True):
+    id: str
+    number: int
+    tier: str
+    board: str
+    optimal: int
+    breather: bool = False
+
+
+class _ClassicSet(msgspec.Struct):
+    size: int
+    states: int
+    levels: list[_ClassicLevel]
+    stars: Thresholds = DEFAULT_THRESHOLDS
+
+
+class _Head(msgspec.Struct):
+    """Only a classic set has no id and no rules."""
+
+    id: Any = None
+    rules: Any = None
+
+
 def pack_path(folder: Path, pack_id: str) -> Path:
     """Where a pack lives under a `levels` folder."""
-    return folder / "packs" / f"{pack_id}.json"
+    return folder / ("classic" if variant_of(pack_id) else "packs") / f"{pack_id}.json"
 
 
 def pack_ids(folder: Path | None = None) -> list[str]:
@@ -50,10 +87,17 @@ def pack_ids(folder: Path | None = None) -> list[str]:
     return sorted(path.stem for path in paths if not path.name.startswith("."))
 
 
+def read_classic(folder: Path | None = None) -> dict[Variant, Pack]:
+    """Read the six classic sets of a `levels` folder."""
+    return {v: read_pack(pack_path(folder or levels_folder(), v.name)) for v in VARIANTS}
+
+
 def read_packs(folder: Path | None = None) -> dict[str, Pack]:
-    """Read every pack of a `levels` folder, by id. It need not have any."""
+    """Read every other pack of a `levels` folder, by id. It need not have any."""
     folder = folder or levels_folder()
-    return {pack_id: read_pack(pack_path(folder, pack_id)) for pack_id in pack_ids(folder)}
+    return {
+        pack_id: read_pack(folder / "packs" / f"{pack_id}.json") for pack_id in pack_ids(folder)
+    }
 
 
 def read_pack(path: Path) -> Pack:
@@ -67,52 +111,73 @@ def read_pack(path: Path) -> Pack:
 
 def parse_pack(text: str) -> Pack:
     """Checks the file's form. Whether its pars are right is for `lightsout levels check`."""
+    if decode_json(text, _Head, FORMAT) == _Head():
+        return _classic_set(text)
     stored = decode_json(text, _StoredPack, FORMAT)
     with located("rules"):
         rules = rules_from(stored.rules)
     pack_id, title, description = map(str.strip, (stored.id, stored.title, stored.description))
     check_heading(pack_id, title, description, rules)
-    if len(stored.levels) > MAX_PACK_LEVELS:
-        raise InputError(
-            f"a pack holds 1 to {MAX_PACK_LEVELS:,} levels, not {len(stored.levels):,}"
-        )
+    check_length(len(stored.levels))
     levels = []
     for number, entry in enumerate(stored.levels, 1):
         with located(f"level {number}"):
-            board = _board(entry, stored.rules)
-            if entry.optimal < 1 or board.is_solved:
-                raise InputError("a level needs an unsolved board, and an optimal of 1 or more")
-        level_id = entry.id.strip()
-        levels.append(Level(number, board, entry.optimal, own_id=level_id, breather=entry.breather))
+            levels.append(_level(number, _board(entry, stored.rules), entry, entry.id.strip()))
     return Pack(pack_id, title, rules, tuple(levels), description, stored.stars)
 
 
-def pack_text(pack: Pack) -> str:
-    """The file's text, a level a line, so that a retuning reads well as a diff."""
-    head = {
-        "format": FORMAT,
-        "id": pack.id,
-        "title": pack.title,
-        "description": pack.description,
-        "rules": stored_rules(pack.rules),
-        "stars": pack.thresholds,
-    }
-    entries = (
-        _StoredLevel(
-            level.id,
-            str(level.board),
-            int(level.optimal),
-            stored_rules(level.board.rules).goal,
-            level.breather,
-        )
-        for level in pack.levels
-    )
-    lines = ",\n".join(f"  {_json(entry)}" for entry in entries)
-    return f'{_json(head)[:-1]}, "levels": [\n{lines}\n]}}\n'
+@lru_cache(maxsize=len(VARIANTS))  # a kernel finds here what its warm parent has parsed
+def _classic_set(text: str) -> Pack:
+    stored = decode_json(text, _ClassicSet, FORMAT)
+    variant = Variant(stored.size, stored.states)
+    if variant not in VARIANTS:
+        raise InputError(f"{variant.name} is not one of the six classic variants")
+    if not 1 <= len(stored.levels) <= LEVELS_PER_SET:
+        raise InputError(f"a set holds 1 to {LEVELS_PER_SET} levels, not {len(stored.levels)}")
+    rules, levels = variant.rules, []
+    for number, entry in enumerate(stored.levels, 1):
+        with located(f"level {number}"):
+            levels.append(level := _level(number, Board.parse(entry.board, rules=rules), entry))
+            for field in ("number", "id", "tier"):
+                found, wanted = str(getattr(entry, field)), str(getattr(level, field))
+                if found.strip().lower() != wanted:
+                    raise InputError(f"its {field} must be {wanted}, not {found[:40]}")
+    return Pack.of_variant(variant, tuple(levels), stored.stars)
 
 
-def _json(value: object) -> str:
-    return json.dumps(msgspec.to_builtins(value), ensure_ascii=False)
+def _level(
+    number: int, board: Board, entry: _StoredLevel | _ClassicLevel, own_id: str = ""
+) -> Level:
+    if entry.optimal < 1 or board.is_solved:
+        raise InputError("a level needs an unsolved board, and an optimal of 1 or more")
+    return Level(number, board, entry.optimal, own_id=own_id, breather=entry.breather)
+
+
+def pack_text(pack: Pack, marks: Mapping[str, str] | None = None) -> str:
+    """The file's text, a level a line, so that a retuning reads well as a diff and merges in git.
+
+    `marks` are by level id, and "" for the head.
+    """
+
+    def line(fields: object, name: str) -> str:
+        mark = {"mark": marks[name]} if marks else {}
+        return json.dumps(msgspec.to_builtins(fields) | mark, ensure_ascii=False)
+
+    about = {"id": pack.id, "title": pack.title, "description": pack.description}
+    head = pack.variant._asdict() if pack.variant else about | {"rules": stored_rules(pack.rules)}
+    lines: list[str] = []
+    for level in pack.levels:
+        board, par, entry = str(level.board), int(level.optimal), object()
+        if pack.variant:
+            entry = _ClassicLevel(level.id, level.number, level.tier, board, par, level.breather)
+        else:
+            goal = stored_rules(level.board.rules).goal
+            entry = _StoredLevel(level.id, board, par, goal, level.breather)
+        # Git merges the changes of two tiers only if a line stands between them.
+        starts_tier = pack.variant and level.number % LEVELS_PER_TIER == 1 and lines
+        lines.append(("\n  " if starts_tier else "  ") + line(entry, level.id))
+    top = line({"format": FORMAT, **head, "stars": pack.thresholds}, "").removesuffix("}")
+    return top + ', "levels": [\n' + ",\n".join(lines) + "\n]}\n"
 
 
 def _board(entry: _StoredLevel, shared: StoredRules) -> Board:

@@ -6,8 +6,7 @@ from pathlib import Path
 from lightsout.errors import InputError
 from lightsout.formats.bundle_file import BUNDLE_TIERS, Bundle, BundleTier, read_bundles
 from lightsout.formats.campaign_file import read_campaign
-from lightsout.formats.level_file import read_classic
-from lightsout.formats.pack_file import read_packs
+from lightsout.formats.pack_file import read_classic, read_packs
 
 
 def check_playable(folder: Path, *, races: bool = True) -> None:

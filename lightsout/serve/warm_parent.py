@@ -18,7 +18,7 @@ from pkgutil import walk_packages
 import psutil
 
 from lightsout.errors import InputError
-from lightsout.formats.level_file import read_classic
+from lightsout.formats.pack_file import read_classic
 from lightsout.formats.settings import Settings
 from lightsout.play.method import mending_table
 from lightsout.serve import player_kernel

@@ -3,7 +3,7 @@
 from statistics import median
 
 from lightsout.design import rate_levels, simulated_playtest
-from lightsout.formats.level_file import read_classic
+from lightsout.formats.pack_file import read_classic
 from lightsout.packs import Variant
 from tests.benchmarks.timing import report
 

@@ -8,12 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from lightsout import InputError
-from lightsout.design.building.curves_file import read_curves
+from lightsout.design.building.source_files import read_curves
+from lightsout.formats import pack_file
 from lightsout.formats.boards import read_boards
 from lightsout.formats.bundle_file import read_bundles
 from lightsout.formats.campaign_file import read_pack
 from lightsout.formats.economy_file import read_economy
-from lightsout.formats.level_file import read_set
 from lightsout.formats.playlog import read_logs
 from lightsout.formats.save_file import read_save
 from lightsout.gravity.level_file import read_levels
@@ -66,7 +66,7 @@ CASES = {
     "stages.json": (read_boards, lambda n: json.dumps([{"id": 1, "cells": FLAT}] * 200 * n)),
     "flip-ids.txt": (read_boards, lambda n: f"{FLIP_ID}\n" * 200 * n),
     "flip.sav": (read_boards, lambda n: flip_save(1000 * n)),
-    "level.json": (read_set, padded("classic/6x6-3.json", " \n")),
+    "level.json": (pack_file.read_pack, padded("classic/6x6-3.json", " \n")),
     "curves.toml": (curves, padded("curves.toml", "# a note\n")),
     "economy.toml": (read_economy, padded("economy.toml", "# a note\n")),
     "pack-1.json": (lambda path: read_pack(path, 1), padded("campaign/pack-1.json", " \n")),

@@ -7,7 +7,7 @@ import time
 from playwright.sync_api import expect
 
 from lightsout import Board, solve
-from lightsout.formats.level_file import read_classic
+from lightsout.formats.pack_file import read_classic
 from tests.served import wait_until
 
 # Python can take long to start on a slow link, or while other test workers have the cores.

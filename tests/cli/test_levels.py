@@ -17,7 +17,7 @@ def run(command, folder):
 
 
 def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.suffix}
 
 
 def edit(path, old, new):
@@ -27,7 +27,7 @@ def edit(path, old, new):
 def test_build_restores_lost_files_and_check_passes(folder):
     shipped = contents(folder)
     (folder / "classic/4x4-3.json").unlink()
-    (folder / "classic/6x6-2.json").write_text("{")
+    (folder / "classic/6x6-2.json").write_text("")
     result = run("build", folder)
     assert (result.exit_code, result.output.count("written")) == (0, 2)
     assert contents(folder) == shipped

@@ -64,7 +64,8 @@ def test_check_fails_until_a_pack_is_built_again(run, tmp_path, file, old, new, 
     path.write_text(path.read_text("utf-8").replace(old, new, 1), "utf-8")
     result = run("levels check")
     assert result.exit_code == 1 and message in result.output
-    assert run("levels build").exit_code == run("levels check").exit_code == 0
+    assert run("levels build").exit_code == (2 if file == "a.json" else 0)
+    assert run("levels build --force").exit_code == run("levels check").exit_code == 0
 
 
 def test_races_are_built_on_request_and_checked(run, tmp_path):

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from lightsout.errors import hearing_warnings
 from lightsout.export.game import level_files
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.files import decode, write_atomically
-from lightsout.formats.level_file import parse_set, set_path, set_text
+from lightsout.formats.pack_file import pack_path, pack_text, parse_pack
 from lightsout.packs import VARIANTS
 from lightsout.paths import project_folder
 
@@ -30,14 +31,14 @@ def test_no_file_changes_unless_all_can(tmp_path):
 
 
 def test_a_level_file_needs_no_thresholds():
-    found = parse_set(level_file())
+    found = parse_pack(level_file())
     assert (found.levels[0].id, found.thresholds.three) == ("4x4_2state_01", 90)
 
 
 def test_shipped_level_files_round_trip():
     for variant in VARIANTS:
-        text = set_path(project_folder("levels"), variant).read_text()
-        assert set_text(parse_set(text)) == text
+        text = pack_path(project_folder("levels"), variant.name).read_text()
+        assert pack_text(parse_pack(text)) == re.sub(', "mark": "[^"]*"', "", text)
 
 
 @pytest.mark.parametrize(
@@ -52,7 +53,7 @@ def test_shipped_level_files_round_trip():
 )
 def test_a_bad_level_file(text, cause):
     with pytest.raises(InputError, match=cause):
-        parse_set(text)
+        parse_pack(text)
 
 
 @pytest.mark.parametrize(

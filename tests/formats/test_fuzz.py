@@ -6,13 +6,13 @@ import re
 import pytest
 
 from lightsout import Board, InputError
-from lightsout.design.building.curves_file import read_curves
+from lightsout.design.building.source_files import read_curves
+from lightsout.formats import pack_file
 from lightsout.formats.boards import parse_boards, read_boards
 from lightsout.formats.bundle_file import read_bundles
 from lightsout.formats.campaign_file import read_pack
 from lightsout.formats.economy_file import read_economy
 from lightsout.formats.files import read_text
-from lightsout.formats.level_file import read_set
 from lightsout.formats.playlog import read_logs
 from lightsout.formats.save_file import MAX_LENGTH, read_save, save_text
 from lightsout.gravity.level_file import read_levels
@@ -47,7 +47,7 @@ READERS = {
     "levels.json": (read_boards, b'{"side":2,"stages":[{"id":1,"cells":[0,1,1,1],"goal":"on"}]}'),
     "flip.txt": (read_boards, FLIP_ID.encode()),
     "flip.sav": (read_boards, flip_save(3).encode()),
-    "level.json": (read_set, shipped("classic/4x4-2.json")),
+    "level.json": (pack_file.read_pack, shipped("classic/4x4-2.json")),
     "curves.toml": (lambda path: read_curves(path.parent), shipped("curves.toml")),
     "economy.toml": (read_economy, shipped("economy.toml")),
     "pack-2.json": (lambda path: read_pack(path, 2), shipped("campaign/pack-2.json")),

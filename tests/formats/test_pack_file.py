@@ -4,8 +4,7 @@ from dataclasses import replace
 import pytest
 
 from lightsout import Board, InputError, Rules, Variant
-from lightsout.formats.level_file import read_classic
-from lightsout.formats.pack_file import pack_path, pack_text, parse_pack, read_packs
+from lightsout.formats.pack_file import pack_path, pack_text, parse_pack, read_classic, read_packs
 from lightsout.packs import Level, Pack, level_id
 
 RULES = Rules(4, 3, 4, shape="diagonal", wrap=True, holes={(0, 0)})

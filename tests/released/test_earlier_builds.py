@@ -1,14 +1,16 @@
 """Folders that an earlier generator built keep their boards until they are retuned."""
 
 import shutil
+import warnings
 from pathlib import Path
 
 import pytest
 
 from lightsout.design import Tuning, Weights, read_classic, read_packs, write_weights
-from lightsout.design.building.folder_checks import check_classic, check_packs
-from lightsout.design.building.saving import rebuild
-from lightsout.formats.level_file import read_set
+from lightsout.design.building.checks import check_levels
+from lightsout.design.building.tuning import build_folder
+from lightsout.errors import InputWarning
+from lightsout.formats.pack_file import parse_pack
 from lightsout.packs import Variant
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -31,13 +33,21 @@ def changed(before, folder):
     return {old.id for both in pairs for old, new in both if old != new}
 
 
+def rebuild(folder):
+    """The levels that a build changes."""
+    before = read_classic(folder) if (folder / "classic").exists() else None
+    with warnings.catch_warnings(action="ignore", category=InputWarning):
+        build_folder(folder)
+    return before and changed(before, folder)
+
+
 def is_one_tier(ids, first):
     return len(ids) >= 3 and ids <= {FIVE.level_id(n) for n in range(first, first + 10)}
 
 
 def test_it_passes_the_check_with_any_weights(levels):
     write_weights(Weights(gain=0.4), levels)
-    assert not check_classic(levels) and not rebuild(levels)
+    assert not check_levels(levels) and not rebuild(levels)
 
 
 def test_the_tuner_changes_only_the_tier_that_it_retunes(levels):
@@ -45,7 +55,7 @@ def test_the_tuner_changes_only_the_tier_that_it_retunes(levels):
     assert not tuning.changes(tuning.after(FIVE))
     tuning.change(tuning.draft.with_tier(FIVE, "medium", effort=(18, 30)))
     tuning.save()
-    assert is_one_tier(changed(before, levels), 11) and not check_classic(levels)
+    assert is_one_tier(changed(before, levels), 11) and not check_levels(levels)
     tuning.undo()
     tuning.save()
     assert not changed(before, levels)
@@ -58,9 +68,9 @@ def test_the_tuner_changes_only_the_tier_that_it_retunes(levels):
 def test_an_edit_of_the_source_is_noticed(levels, old, new, first):
     before = read_classic(levels)
     edit(levels / "curves.toml", old, new)
-    assert check_classic(levels)
+    assert check_levels(levels)
     rebuild(levels)
-    assert is_one_tier(changed(before, levels), first) and not check_classic(levels)
+    assert is_one_tier(changed(before, levels), first) and not check_levels(levels)
 
 
 def test_after_one_build_any_edit_is_noticed_and_lost_files_come_back(levels):
@@ -73,25 +83,25 @@ def test_after_one_build_any_edit_is_noticed_and_lost_files_come_back(levels):
 
 
 def test_neighbours_that_a_pin_had_moved_stay(levels):
-    moved = read_set(FIXTURES / "moved_by_a_pin.json")
+    moved = parse_pack((FIXTURES / "moved_by_a_pin.json").read_text())
     assert [level.optimal for level in moved.levels[11:13]] == [8, 7]
     shutil.copy(FIXTURES / "moved_by_a_pin.json", levels / "classic/5x5-2.json")
     source = levels / "curves.toml"
     edit(source, "seed = 7", "seed = 1")
-    pin = str(Tuning(levels).saved.sets[FIVE].pins[3])
+    pin = str(Tuning(levels).pins(FIVE)[3])
     edit(source, f'3 = "{pin}"', f'12 = "{moved.levels[11].board}"')
-    assert not check_classic(levels) and not rebuild(levels)
+    assert not check_levels(levels) and not rebuild(levels)
 
 
 def test_a_pack_keeps_its_boards_through_an_edit_of_one_level(levels):
     shutil.copytree(Path(__file__).with_name("earlier_pack"), levels / "packs")
     before = read_packs(levels)["four-states"].levels
-    assert not check_packs(levels)
+    assert not check_levels(levels)
     tuning = Tuning(levels)
     tuning.mark_breather("four-states", 18)
     tuning.save()
     after = read_packs(levels)["four-states"].levels
     assert [old.number for old, new in zip(before, after, strict=True) if old != new] == [18]
-    assert not check_packs(levels)
+    assert not check_levels(levels)
     tuning.retune("four-states", seed=2)
     assert len(tuning.changes(tuning.after("four-states"))) > 12

@@ -12,7 +12,7 @@ from lightsout.cli.lab import fill_workspace
 from lightsout.design import Tuning, funnel
 from lightsout.formats.bundle_file import read_bundles
 from lightsout.formats.campaign_file import read_campaign
-from lightsout.formats.level_file import read_classic
+from lightsout.formats.pack_file import read_classic
 from lightsout.formats.playlog import read_logs
 from lightsout.formats.save_file import read_save, save_text
 from lightsout.formats.settings import VARIABLE

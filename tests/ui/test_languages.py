@@ -7,7 +7,7 @@ from unittest import mock
 import pytest
 
 from lightsout import i18n
-from lightsout.formats.level_file import read_classic
+from lightsout.formats.pack_file import read_classic
 from lightsout.i18n import _, level_text, speaking
 from lightsout.packs import Variant
 from lightsout.ui import Game

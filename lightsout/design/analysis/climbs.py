@@ -11,8 +11,7 @@ from lightsout.design.players.population import population
 from lightsout.design.players.trials import surprisal, trial
 from lightsout.design.players.weights_file import read_weights
 from lightsout.formats.bundle_file import read_bundles
-from lightsout.formats.level_file import read_classic
-from lightsout.formats.pack_file import read_packs
+from lightsout.formats.pack_file import read_classic, read_packs
 from lightsout.paths import levels_folder
 from lightsout.play.sight import Weights
 from lightsout.solver import solve

@@ -1,31 +1,71 @@
-"""What must hold of a built set. These checks share no logic with the generator."""
+"""What `lightsout levels check` finds in a `levels` folder: a line for each fault.
+
+The rules of a classic set are checked with no help from the generator.
+"""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import zip_longest
+from pathlib import Path
 
 from lightsout.board import Board
-from lightsout.design.building.curves import MAX_FALL, Curves, span_text
-from lightsout.packs import LEVELS_PER_SET, Level, Pack
+from lightsout.design.building.source import MAX_FALL, PackSource, span_text
+from lightsout.design.building.source_files import source_name
+from lightsout.design.building.tuning import Tuning
+from lightsout.errors import InputError, located
+from lightsout.formats.bundle_file import read_bundles
+from lightsout.formats.pack_file import pack_path, read_classic, read_packs
+from lightsout.formats.playable import check_race_lengths
+from lightsout.packs import LEVELS_PER_SET, Pack
 from lightsout.solver import Unsolvable, solve
 from lightsout.symmetry import canonical
 
 
-def faults(level_set: Pack, curves: Curves) -> Iterator[str]:
-    """A sentence for each way in which `level_set` breaks the rules or its curves."""
-    assert level_set.variant
-    source = curves.sets[level_set.variant]
-    if len(level_set.levels) != LEVELS_PER_SET:
-        yield f"the set has {len(level_set.levels)} levels, not {LEVELS_PER_SET}"
-    if level_set.thresholds != curves.stars:
-        yield "its star thresholds are not those of curves.toml"
+def check_levels(folder: Path) -> list[str]:
+    """A built pack with no source, such as one that a friend sent, is only solved."""
+    tuning = Tuning(folder)
+    sources = tuning.saved.packs
+    classic = read_classic(folder).values() if any(s.variant for s in sources.values()) else ()
+    packs = {pack.id: pack for pack in classic} | read_packs(folder)
+    problems = [
+        f"{folder / source_name(n)}: it has not been built" for n in sources if n not in packs
+    ]
+    for name, pack in packs.items():
+        with located(pack_path(folder, name)):
+            found = list(faults(pack, sources.get(name)))
+        if name in sources:
+            with located(folder / source_name(name)):
+                fresh = tuning.after(name)
+            found = found or _differences(pack, fresh)
+        problems += [f"{pack_path(folder, name)}: {fault}" for fault in found]
+    return problems
+
+
+def faults(pack: Pack, source: PackSource | None = None) -> Iterator[str]:
+    """A sentence for each wrong par, and for each way in which a classic set breaks its curves."""
+    for level in pack.levels:
+        try:
+            if (clicks := solve(level.board).clicks) != level.optimal:
+                yield (
+                    f"level {level.number}: its optimal is given as {level.optimal}, "
+                    f"but the fewest clicks are {clicks}"
+                )
+        except Unsolvable:
+            yield f"level {level.number}: the board cannot be solved"
+    if source and source.variant:
+        yield from _classic_faults(pack, source)
+
+
+def _classic_faults(pack: Pack, source: PackSource) -> Iterator[str]:
+    if len(pack.levels) != LEVELS_PER_SET:
+        yield f"the set has {len(pack.levels)} levels, not {LEVELS_PER_SET}"
     first_seen: dict[Board, int] = {}
     by_hand = source.breathers | source.pins.keys()
-    for level in level_set.levels:
+    for level in pack.levels:
         name, par = f"level {level.number}", level.optimal
-        if problem := _wrong_par(level):
-            yield f"{name}: {problem}"
         if par not in (allowed := source.allowed(level.number)):
             yield f"{name}: its par is {par}, and the {level.tier} curve needs {span_text(allowed)}"
-        on_curve = (o for o in level_set.levels[: level.number] if o.number not in by_hand)
+        on_curve = (o for o in pack.levels[: level.number] if o.number not in by_hand)
         peak = max((o.optimal for o in on_curve if o.tier == level.tier), default=par)
         if par < peak - MAX_FALL and level.number not in by_hand:
             yield f"{name}: par falls from {peak} to {par} within the {level.tier} tier"
@@ -35,18 +75,29 @@ def faults(level_set: Pack, curves: Curves) -> Iterator[str]:
             yield f"{name}: it is not the board pinned in curves.toml"
 
 
-def pack_faults(pack: Pack) -> Iterator[str]:
-    """A sentence for each level of a pack that cannot be solved, or not in its par."""
-    for level in pack.levels:
-        if problem := _wrong_par(level):
-            yield f"level {level.number}: {problem}"
+def _differences(stored: Pack, fresh: Pack) -> list[str]:
+    source = Path(source_name(fresh.id)).name
+    if replace(stored, levels=fresh.levels) != fresh:
+        return [f"its title, description, rules or star thresholds are not those of {source}"]
+    # Earlier releases did not write which classic levels are breathers.
+    return [
+        f"level {number}: it is not the board that {source} builds"
+        for number, (level, wanted) in enumerate(zip_longest(stored.levels, fresh.levels), 1)
+        if level != wanted and not (fresh.variant and level.board == wanted.board)
+    ]
 
 
-def _wrong_par(level: Level) -> str | None:
+def check_races(folder: Path) -> list[str]:
+    problems = []
+    tiers = read_bundles(folder / "races")
     try:
-        clicks = solve(level.board).clicks
-    except Unsolvable:
-        return "the board cannot be solved"
-    if clicks != level.optimal:
-        return f"its optimal is given as {level.optimal}, but the fewest clicks are {clicks}"
-    return None
+        check_race_lengths(folder / "races", tiers)
+    except InputError as fault:
+        problems.append(str(fault))
+    for bundles in tiers.values():
+        for index in range(len(bundles)):
+            try:
+                bundles[index]  # taking a line proves its pars
+            except InputError as fault:
+                problems.append(str(fault))
+    return problems

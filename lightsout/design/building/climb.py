@@ -3,10 +3,8 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from lightsout.design.building.curves import Curves, numbers_of
-from lightsout.design.building.generator import level_mark
-from lightsout.design.building.measures import SCALES, Aim, Measure, figure_of, figures_of
-from lightsout.design.building.pack_generator import aims, slot_mark
+from lightsout.design.building.measures import SCALES, Measure, figure_of, figures_of
+from lightsout.design.building.source import Curves
 from lightsout.packs import Level, Pack
 from lightsout.play.sight import Weights
 
@@ -17,43 +15,17 @@ _CLIFF_POINTS, _CLIFF_FACTOR = 12, 3  # a win rate falls by so much, and to less
 _CLIFF_BITS, _CLIFF_SHARE = 4, 0.3  # or surprisal rises by both of these
 
 
-def curve_aims(curves: Curves, level_set: Pack) -> dict[int, Aim]:
-    """What the curve asks of each level, by number, but for pins and breathers."""
-    if not (variant := level_set.variant):
-        pack = curves.packs[level_set.id]
-        wanted = {n: aims(pack, slot) for n, slot in enumerate(pack.slots, 1) if not slot.breather}
-        return {number: aim[1] for number, aim in wanted.items() if aim}
-    source = curves.sets[variant]
-    return {
-        number: aim
-        for tier, curve in source.tiers.items()
-        for number, aim in zip(numbers_of(tier), curve.level_aims, strict=True)
-        if number not in source.pins and number not in source.breathers
-    }
-
-
-def strays(
-    curves: Curves, level_set: Pack, numbers: Collection[int]
-) -> tuple[list[int], list[int]]:
+def strays(curves: Curves, pack: Pack, numbers: Collection[int]) -> tuple[list[int], list[int]]:
     """Those of these levels that are much harder, and much easier, than their curve asks."""
-    harder, easier = list[int](), list[int]()
-    for number, (measure, wanted) in curve_aims(curves, level_set).items():
-        if number in numbers and not _is_kept(curves, level_set, number):
-            scale, board = SCALES[measure], level_set.levels[number - 1].board
+    harder, easier, source = list[int](), list[int](), curves.packs[pack.id]
+    for number, (measure, wanted) in source.aims().items():
+        if number in numbers and not curves.is_kept(source, source.slot(number)):
+            scale, board = SCALES[measure], pack.levels[number - 1].board
             miss = scale.harder * (figure_of(board, measure, curves.weights) - wanted)
             share = _STRAY_SHARE * wanted * (measure == "surprisal")
             if abs(miss) > max(_STRAY_STEPS * scale.step, share):
                 (harder if miss > 0 else easier).append(number)
     return harder, easier
-
-
-def _is_kept(curves: Curves, level_set: Pack, number: int) -> bool:
-    if not (entry := curves.kept.get(level_set.levels[number - 1].id)):
-        return False
-    if variant := level_set.variant:
-        return entry.mark == level_mark(curves.sets[variant], number)
-    pack = curves.packs[level_set.id]
-    return pack.curve is not None and entry.mark == slot_mark(pack, pack.curve, pack.slot(number))
 
 
 class Cliff(NamedTuple):

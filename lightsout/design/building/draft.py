@@ -1,6 +1,6 @@
 """The draft that every tool edits: design sources as they were read, and a designer's edits."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -48,7 +48,7 @@ class _State(NamedTuple):
     base: Documents
     documents: Documents
     conflicts: tuple[Conflict, ...] = ()
-    requests: frozenset[str] = frozenset()  # what the next save is to do besides writing sources
+    requests: frozenset[Any] = frozenset()  # what the next save is to do besides writing sources
 
 
 class Draft:
@@ -126,23 +126,23 @@ class Draft:
         if self._history:
             self._state, self._last_gesture = self._history.pop(), None
 
-    def reload(self) -> None:
-        """Merge the files, as they are now, into the draft and into each step to undo."""
-        if self._read_files():
+    def reload(self) -> bool:
+        """Merge the files into the draft and into each step to undo; whether any had changed."""
+        if has_changed := self._read_files():
             self._state = self._merged(self._state)
             self._history = [self._merged(past) for past in self._history]
+        return has_changed
 
     def save(self) -> list[Path]:
         """Merge the draft into the files, as they are at this moment; the files that changed."""
         with locked(self.folder):
-            outputs: dict[str, str | None] = {}
-            made_from = None
             self.reload()
-            # A text editor takes no lock, and may save while the outputs are being made.
-            while made_from != self._texts:
+            while True:
                 self._refuse_conflicts()
-                made_from, outputs = self._texts, self._outputs()
-                self.reload()
+                outputs = self._outputs()
+                # A text editor takes no lock, and may have saved while those were being made.
+                if not self.reload():
+                    break
             write_atomically({self.folder / name: text for name, text in outputs.items()})
             self._note_saved(outputs)
         return [self.folder / name for name in outputs]
@@ -182,6 +182,13 @@ class Draft:
             base = Merge().of(before, past.base, self.as_read, ()).value
             self._history[step] = self._merged(_State(base, past.documents))
 
+    @property
+    def _requests(self) -> frozenset[Any]:
+        return self._state.requests
+
+    def _request(self, requests: Iterable[Any]) -> None:
+        self._advance(self._state._replace(requests=self._requests.union(requests)))
+
     def _advance(self, state: _State, gesture: object = None) -> None:
         if state != self._state:
             gesture = self._open_gesture if gesture is None else gesture
@@ -196,18 +203,16 @@ class Draft:
             sides = state.base.get(name), state.documents.get(name), self.as_read.get(name)
             merge = Merge(choices or {})
             merged = merge.of(*sides, (name,))
-            # Edits of different things can be sound apart and faulty together.
-            is_blend = merged.value not in sides[1:]
-            if (
-                is_blend
-                and not self._is_sound(name, merged.value)
-                and self._is_sound(name, sides[1])
-            ):
+            if merged.value not in sides[1:] and not self._can_blend(name, sides, merged.value):
                 merge = Merge(choices or {})
                 merged = merge.clash(*sides, (name,))
             documents[name], base[name] = merged
             conflicts += merge.conflicts
         return _State(_present(base), _present(documents), tuple(conflicts), state.requests)
+
+    def _can_blend(self, name: str, sides: Sequence[Any], blend: Any) -> bool:
+        """Edits of different things can be sound apart and faulty together."""
+        return self._is_sound(name, blend) or not self._is_sound(name, sides[1])
 
     def _is_sound(self, name: str, document: Any) -> bool:
         try:

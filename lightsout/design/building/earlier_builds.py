@@ -4,30 +4,32 @@ That generator's players are gone, so its choices cannot be made again. They are
 files instead, once, and `levels/kept.toml` then records them. Only sources of format 1 need this.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from pathlib import Path
 
 import tomlkit
 
-from lightsout.design.building.curves import Curves, numbers_of
 from lightsout.design.building.finder import pinned_pick
-from lightsout.design.building.generator import build_set, level_mark
-from lightsout.design.building.kept import KeptBoard, digest, mark_of, parse_kept
-from lightsout.design.building.keys import known_table
-from lightsout.design.building.pack_generator import aims, build_pack, slot_mark
-from lightsout.design.building.pack_source import PackSource, Slot
+from lightsout.design.building.generator import aims_of, build_pack
 from lightsout.design.building.scrambles import candidates
-from lightsout.errors import InputError, located
-from lightsout.formats.files import MIB, decode_toml, read_toml_text
-from lightsout.formats.level_file import read_set, set_path
-from lightsout.formats.pack_file import pack_path, read_pack
-from lightsout.formats.schema import check_format, converted
-from lightsout.packs import LEVELS_PER_SET, TIERS, Level, Tier, Variant
+from lightsout.design.building.source import (
+    Curves,
+    Kept,
+    PackSource,
+    Slot,
+    Stretch,
+    curve_mark,
+    digest,
+)
+from lightsout.design.building.source_files import kept_of, kept_table, stated_format, top_table
+from lightsout.errors import InputError
+from lightsout.formats.files import MIB
+from lightsout.formats.schema import converted
+from lightsout.packs import LEVELS_PER_SET, Level, Pack, Tier
 
+KEPT = "kept.toml"
+KEPT_LIMIT = 16 * MIB
 FORMAT = 1
-MAX_BYTES = 16 * MIB
 _SPOT_CHECKS = 10  # a pack's first levels, which come from the first batches of candidates
 
 _HEADER = """\
@@ -63,88 +65,56 @@ _SHIPPED_MARKS = {
 }
 
 
-@dataclass
-class EarlierBuilds:
-    """What `kept.toml` holds."""
+def earlier_boards(
+    text: str, curves: Curves, unmarked: Mapping[str, tuple[Pack, str]]
+) -> tuple[Kept, str]:
+    """The boards to keep, and the new text of `kept.toml` if more files had to be looked at.
 
-    read: set[str] = field(default_factory=set)  # sets and packs whose old files were looked at
-    kept: dict[str, KeptBoard] = field(default_factory=dict)
-
-    @property
-    def text(self) -> str:
-        kept = {level: list(entry) for level, entry in self.kept.items()}
-        return _HEADER + tomlkit.dumps({"format": FORMAT, "read": sorted(self.read), "kept": kept})
-
-    def take_set(self, folder: Path, curves: Curves, variant: Variant) -> None:
-        if variant.name not in self.read:
-            self.read.add(variant.name)
-            with suppress(InputError):  # a file that is missing or damaged has nothing to keep
-                self.kept |= _of_set(folder, curves, variant)
-
-    def take_pack(self, folder: Path, source: PackSource) -> None:
-        if source.pack.name not in self.read:
-            self.read.add(source.pack.name)
-            with suppress(InputError):
-                self.kept |= _of_pack(folder, source)
+    `text` is that file so far. `unmarked` has each unmarked built pack, with its source's text.
+    """
+    top = top_table(text, FORMAT, ["read"], ["kept"]) if text else {"read": []}
+    read, kept = converted(top["read"], set[str], "read"), dict(kept_of(top.get("kept", {})))
+    new = [n for n, (_, source) in unmarked.items() if n not in read and stated_format(source) == 1]
+    for name in new:
+        source = curves.packs[name]
+        with suppress(InputError):  # a damaged file has nothing to keep
+            kept |= (_of_set if source.variant else _of_pack)(unmarked[name][0], source, curves)
+    table = {"format": FORMAT, "read": sorted(read.union(new)), "kept": kept_table(kept)}
+    return kept, _HEADER + tomlkit.dumps(table) if new else ""
 
 
-def kept_path(folder: Path) -> Path:
-    return folder / "kept.toml"
+def _of_set(built: Pack, source: PackSource, curves: Curves) -> Kept:
+    kept = {}
+    for tier in source.stretches if len(built.levels) == LEVELS_PER_SET else ():
+        whole = [built.levels[number - 1] for number in tier.keys]
+        if shipped_mark := _SHIPPED_MARKS.get(_boards_digest(whole)):
+            for level in whole if shipped_mark == curve_mark(tier.curve) else ():
+                kept[level.id, curve_mark(tier.curve, False)] = str(level.board)
+        else:
+            levels = [level for level in whole if level.number not in source.pins]
+            for level in _fitting_tier(source, curves, tier, levels):
+                kept[level.id, source.mark(source.slot(level.number))] = str(level.board)
+    return kept
 
 
-def read_earlier_builds(folder: Path) -> EarlierBuilds:
-    if not (path := kept_path(folder)).exists():
-        return EarlierBuilds()
-    text = read_toml_text(path, MAX_BYTES)
-    with located(path):
-        document = decode_toml(text)
-        check_format(document.get("format", FORMAT), FORMAT)
-        top = known_table(document, "", ["format", "read"], ["kept"])
-        return EarlierBuilds(
-            converted(top["read"], set[str], "read"), parse_kept(top.get("kept", {}))
-        )
-
-
-def _of_set(folder: Path, curves: Curves, variant: Variant) -> Iterator[tuple[str, KeptBoard]]:
-    built, source = read_set(set_path(folder, variant)), curves.sets[variant]
-    if built.variant != variant or len(built.levels) != LEVELS_PER_SET:
-        return
-    for tier in TIERS:
-        whole = [built.levels[number - 1] for number in numbers_of(tier)]
-        if shipped_mark := _SHIPPED_MARKS.get(boards_digest(whole)):
-            is_current = shipped_mark == mark_of(source.tiers[tier])
-            kept = {
-                level.id: KeptBoard(mark_of(source.tiers[tier], False), str(level.board))
-                for level in whole
-            }
-            yield from kept.items() if is_current else ()
-            continue
-        levels = [level for level in whole if level.number not in source.pins]
-        for level in _fitting_tier(curves, variant, tier, levels):
-            yield level.id, KeptBoard(level_mark(source, level.number), str(level.board))
-
-
-def _fitting_tier(curves: Curves, variant: Variant, tier: Tier, levels: list[Level]) -> list[Level]:
+def _fitting_tier(
+    source: PackSource, curves: Curves, tier: Stretch, levels: list[Level]
+) -> list[Level]:
     """Those of `levels` that the tier's curve may have built; none if it has changed since."""
-    source = curves.sets[variant]
-    curve, steps = source.tiers[tier], numbers_of(tier)
-    if curve.aim != "effort":
+    if tier.curve.aim != "effort":
         return []
-    drawn = [level for level in levels if _is_candidate(level, curve.seed, tier)]
+    drawn = [level for level in levels if _is_candidate(level, tier.curve.seed, tier.tier)]
     rising = [level for level in drawn if level.number not in source.breathers]
-    if 2 * len(drawn) < len(levels) or any(
-        v.optimal not in curve.allowed(v.number) for v in rising
-    ):
+    if 2 * len(drawn) < len(levels) or any(v.optimal not in tier.allowed(v.number) for v in rising):
         return []
     # A pin could once pull its neighbours' pars toward its own.
-    if source.pins.keys().isdisjoint(steps):
-        pars = dict(zip(steps, curve.pars(variant, tier), strict=True))
+    if source.pins.keys().isdisjoint(tier.keys):
+        pars = tier.pars
         if any(level.optimal != pars[level.number] for level in rising):  # scarce boards do this
-            pars = {level.number: level.optimal for level in build_set(curves, variant).levels}
+            pars = {level.number: level.optimal for level in build_pack(source, curves).levels}
         if any(level.optimal != pars[level.number] for level in rising):
             return []
-    own = dict(zip(steps, curve.pars(variant, tier), strict=True))
-    return [level for level in drawn if level in rising or level.optimal < own[level.number]]
+    return [level for level in drawn if level in rising or level.optimal < tier.pars[level.number]]
 
 
 def _is_candidate(level: Level, seed: int, tier: Tier | None) -> bool:
@@ -157,34 +127,33 @@ def _is_candidate(level: Level, seed: int, tier: Tier | None) -> bool:
     )
 
 
-def _of_pack(folder: Path, source: PackSource) -> Iterator[tuple[str, KeptBoard]]:
-    built, curve = read_pack(pack_path(folder, source.pack.name)), source.curve
-    if curve is None or curve.aim != "effort":
-        return
+def _of_pack(built: Pack, source: PackSource, curves: Curves) -> Kept:
+    stretch = next(iter(source.stretches), None)
+    if stretch is None or stretch.curve.aim != "effort":
+        return {}
     stored = {level.id: level for level in built.levels}
     pairs = [
         (slot, old)
         for slot in source.slots
-        if not slot.board and (old := stored.get(source.pack.level_id(slot.key)))
+        if not slot.board and (old := stored.get(source.id_of(slot)))
         if (old.breather, old.board.rules) == (slot.breather, slot.rules or source.rules)
     ]
-    if shipped_mark := _SHIPPED_MARKS.get(boards_digest(built.levels)):
-        is_current = shipped_mark == mark_of(curve, source.length)
+    if shipped_mark := _SHIPPED_MARKS.get(_boards_digest(built.levels)):
+        is_current = shipped_mark == curve_mark(stretch.curve, stretch.length)
     else:
         first = [old for _, old in pairs[:_SPOT_CHECKS]]
-        drawn = sum(_is_candidate(old, curve.seed, None) for old in first)
-        is_current = 2 * drawn >= len(first) and _has_pars(source, pairs)
-    for slot, old in pairs if is_current else ():
-        yield old.id, KeptBoard(slot_mark(source, curve, slot), str(old.board))
+        drawn = sum(_is_candidate(old, stretch.curve.seed, None) for old in first)
+        is_current = 2 * drawn >= len(first) and _has_pars(source, curves, pairs)
+    return {(old.id, source.mark(slot)): str(old.board) for slot, old in pairs if is_current}
 
 
-def _has_pars(source: PackSource, pairs: list[tuple[Slot, Level]]) -> bool:
-    if all((aim := aims(source, slot)) and aim[0] == old.optimal for slot, old in pairs):
+def _has_pars(source: PackSource, curves: Curves, pairs: list[tuple[Slot, Level]]) -> bool:
+    if all(aims_of(slot, source.stretch_of(slot))[0] == old.optimal for slot, old in pairs):
         return True
     # Where boards are scarce, levels take other pars; a few depend on which boards were chosen.
-    fresh = {level.id: level.optimal for level in build_pack(source).levels}
+    fresh = {level.id: level.optimal for level in build_pack(source, curves).levels}
     return 10 * sum(old.optimal != fresh[old.id] for _, old in pairs) <= len(pairs)
 
 
-def boards_digest(levels: Sequence[Level]) -> str:
+def _boards_digest(levels: Sequence[Level]) -> str:
     return digest(*(level.board for level in levels))

@@ -1,6 +1,6 @@
 """Choosing a board: of those with one par, the one whose simulated figure is nearest an aim."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from itertools import islice
 from math import fsum
@@ -26,10 +26,6 @@ _SYMMETRY_WORTH = 2  # steps of its measure by which a symmetric board may be fu
 _UPRIGHT_WORTH = 1  # likewise a left-right mirror, which reads best, against other symmetries
 
 
-class TooFewBoards(InputError):
-    """A curve's range cannot fill its levels with distinct boards."""
-
-
 class Pick(NamedTuple):
     excess: tuple[int, ...]  # the lights, counted from the goal
     par: int
@@ -50,10 +46,6 @@ def pinned_pick(board: Board) -> Pick:
         raise InputError("the board is already solved, so it cannot be a level")
     key = int(class_keys(board.rules, np.array([board.excess], np.uint8))[0])
     return Pick(board.excess, solve(board).clicks, key, pinned=True)
-
-
-def nearest_first(pars: Iterable[int], wanted: int) -> list[int]:
-    return sorted(pars, key=lambda par: (abs(par - wanted), par))
 
 
 class BoardFinder(NamedTuple):

@@ -1,160 +1,304 @@
-"""From curves to classic levels. A tier's boards depend on no other tier's curve."""
+"""From a pack's source to its levels, under any rules, and the same on every machine.
 
+Pins come first, and then the boards that are kept. Each curve gives each of its keys a usual board,
+with no thought of order, pins, deletions or other curves. All other levels are chosen afterwards,
+from the boards that are left. So no edit of one level changes a level that is on its own step,
+unless a pin takes that level's very board.
+"""
+
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
-from lightsout.design.building.curve import eased
-from lightsout.design.building.curves import (
+from lightsout.board import Board
+from lightsout.design.building.finder import BoardFinder, Pick, pinned_pick
+from lightsout.design.building.measures import Aim
+from lightsout.design.building.scrambles import MAX_CANDIDATES, candidates, typical_par
+from lightsout.design.building.source import (
+    MAX_BITS,
+    MAX_CLICKS,
     MAX_FALL,
+    Curve,
     Curves,
-    SetCurves,
-    TierCurve,
-    numbers_of,
+    Kept,
+    PackSource,
+    Slot,
+    Stretch,
+    digest,
     span_text,
 )
-from lightsout.design.building.finder import (
-    BoardFinder,
-    Pick,
-    TooFewBoards,
-    nearest_first,
-    pinned_pick,
-)
-from lightsout.design.building.kept import kept_pick, mark_of
-from lightsout.design.building.scrambles import candidates
 from lightsout.errors import InputError, located
-from lightsout.packs import LEVELS_PER_SET, TIERS, Level, Pack, Tier, Variant, tier_of
-from lightsout.play.sight import Weights
+from lightsout.packs import LEVELS_PER_SET, Level, Pack, Tier
+from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
+from lightsout.rules import Rules
+from lightsout.solver import Unsolvable
 
-_Picks: TypeAlias = dict[int, Pick]  # by level number
+DEFAULT_LENGTH = 20
+_PICKS_PER_PAGE = MAX_CANDIDATES // 2  # so that the last pick of a page still has a choice
+_PAGES_TRIED = 2  # before a par counts as used up
+_SHORT_PACK_PAR = 4  # a first curve climbs this far, and further by one for every two levels
 
-
-class _Order(NamedTuple):
-    """All that a tier's boards depend on, apart from pins."""
-
-    variant: Variant
-    tier: Tier
-    curve: TierCurve
-    weights: Weights
-
-
-def build(curves: Curves) -> dict[Variant, Pack]:
-    """All six sets, the same on every machine."""
-    return {variant: build_set(curves, variant) for variant in curves.sets}
+_Picks: TypeAlias = dict[int, Pick]  # by the level's key
+_Taken: TypeAlias = defaultdict[Rules, set[int]]  # the keys of the boards in use
 
 
-def build_set(curves: Curves, variant: Variant) -> Pack:
-    source = curves.sets[variant]
-    pins = _checked_pins(source, variant)
-    pinned, short = {pin.key for pin in pins.values()}, []
-    kept = _kept(curves, variant, breather=False)
-    picks = {number: pick for number, pick in kept.items() if pick.key not in pinned} | pins
-    fixed, spoken_for = dict(picks), {pick.key for pick in picks.values()}
-    for tier in TIERS:
-        order = _Order(variant, tier, source.tiers[tier], curves.weights)
-        unpinned = _unpinned_tier(order) if kept.keys().isdisjoint(numbers_of(tier)) else {}
-        free = {number: pick for number, pick in unpinned.items() if pick.key not in spoken_for}
-        try:
-            picks |= _filled(order, free | fixed, share=tier)
-        except TooFewBoards:
-            short.append(order)
-    rests = _kept(curves, variant, breather=True)
-    # Only a tier that has run out reaches into the others' shares, and takes what they left.
-    for order in short:
-        with located(f"{variant.name}.{order.tier}.clicks"):
-            picks |= _filled(order, picks, share=None)
-    for number in sorted(source.breathers - pins.keys()):
-        rest, taken = rests.get(number), {pick.key for pick in picks.values()}
-        is_free = rest and rest.key not in taken
-        picks[number] = rest if rest and is_free else _breather(curves, variant, number, picks)
-    rules = variant.rules
-    levels = (Level(n, pick.board(rules), pick.par) for n, pick in sorted(picks.items()))
-    return Pack.of_variant(variant, tuple(levels), curves.stars)
+class TooFewBoards(InputError):
+    """A curve's range cannot fill its levels with distinct boards."""
+
+    def __init__(self, message: str, found: int = 0) -> None:
+        super().__init__(message)
+        self.found = found
 
 
-def level_mark(source: SetCurves, number: int) -> str:
-    """What a kept board must have been kept for, to stand in level `number`."""
-    return mark_of(source.tiers[tier_of(number)], number in source.breathers)
+def build_pack(source: PackSource, curves: Curves, built: Kept | None = None) -> Pack:
+    """The pack's levels. A board that was `built` stays while its level asks for the same."""
+    picks, taken = _pins(source), _Taken(set)
+    for slot in source.slots:
+        if slot.board:
+            taken[slot.board.rules].add(picks[slot.key].key)
+    for slot in source.slots:
+        if not slot.board and (pick := _kept(source, slot, curves.kept, built or {})):
+            _use(pick, slot.key, picks, taken[slot.rules or source.rules])
+    if len(picks) < len(source.slots):
+        _fill(source, curves.weights, picks, taken)
+    levels = tuple(
+        Level(
+            number,
+            slot.board or picks[slot.key].board(slot.rules or source.rules),
+            picks[slot.key].par,
+            own_id="" if source.variant else source.id_of(slot),
+            breather=slot.breather,
+        )
+        for number, slot in enumerate(source.slots, 1)
+    )
+    return Pack(source.id, source.title, source.rules, levels, source.description, curves.stars)
 
 
-def _kept(curves: Curves, variant: Variant, *, breather: bool) -> _Picks:
-    picks = {
-        number: kept_pick(curves.kept, variant.level_id(number), mark, variant.rules)
-        for tier, curve in curves.sets[variant].tiers.items()
-        for mark in [mark_of(curve, breather)]
-        for number in numbers_of(tier)
-    }
-    return {number: pick for number, pick in picks.items() if pick}
+def _use(pick: Pick, key: int, picks: _Picks, taken: set[int]) -> None:
+    """Give a level this board, unless another has it."""
+    if pick.key not in taken:
+        picks[key] = pick
+        taken.add(pick.key)
 
 
-def _checked_pins(source: SetCurves, variant: Variant) -> _Picks:
+def _pins(source: PackSource) -> _Picks:
     pins: _Picks = {}
     for number, board in source.pins.items():
-        with located(f"{variant.name}.pins.{number}"):
-            pin = pinned_pick(board)
+        with located(f"{source.id}.pins.{number}" if source.variant else f"level {number}"):
+            try:
+                pin = pinned_pick(board)
+            except Unsolvable as proof:
+                raise InputError(f"the board cannot be solved: {proof}") from None
             if pin.par not in (allowed := source.allowed(number)):
                 raise InputError(
-                    f"the board pinned at level {number} has par {pin.par}, and that level needs "
-                    f"{span_text(allowed)}; change the {tier_of(number)} range, or unpin the level"
+                    f"this board has par {pin.par}, and level {number} needs {span_text(allowed)}; "
+                    "change that tier's range, or unpin the level"
                 )
-            for other, earlier in pins.items():
-                if earlier.key == pin.key:
-                    raise InputError(f"this board is also pinned at level {other}, maybe turned")
-        pins[number] = pin
+            if source.variant and (twins := [n for n, p in pins.items() if p.key == pin.key]):
+                raise InputError(f"this board is also pinned at level {twins[0]}, maybe turned")
+        pins[source.slot(number).key] = pin
     return pins
 
 
-def _window(number: int, picks: _Picks, allowed: range) -> range:
-    """The part of `allowed` in which level `number` causes no steep fall among unpinned levels."""
-    numbers = (n for n in numbers_of(tier_of(number)) if n in picks and not picks[n].pinned)
-    peers = [(n, picks[n].par) for n in numbers]
-    low = max([allowed.start, *(par - MAX_FALL for n, par in peers if n < number)])
-    high = min([allowed.stop - 1, *(par + MAX_FALL for n, par in peers if n > number)])
+def _kept(source: PackSource, slot: Slot, earlier: Kept, built: Kept) -> Pick | None:
+    asked = source.id_of(slot), source.mark(slot)
+    if not (text := earlier.get(asked) or built.get(asked)):
+        return None
+    with located(f"kept.{asked[0]}"):
+        return pinned_pick(Board.parse(text, rules=slot.rules or source.rules))._replace(
+            pinned=False
+        )
+
+
+class _Supply:
+    """Hands out boards under one set of rules, none of which is among the `taken`."""
+
+    def __init__(
+        self, rules: Rules, stretch: Stretch, weights: Weights, taken: set[int], salt: int = 0
+    ) -> None:
+        self._finder = BoardFinder(rules, 0, stretch.curve.seed + salt, weights)
+        self._stretch, self._taken = stretch, taken
+        self._counts: Counter[int] = Counter()
+        self._used_up: set[int] = set()
+
+    def note(self, pick: Pick) -> None:
+        self._counts[pick.par] += 1
+        self._taken.add(pick.key)
+
+    def take(
+        self, pars: range, par: int, aim: Aim, *, symmetric: bool, share: Tier | None = None
+    ) -> Pick | None:
+        """A board of the nearest par that still has one."""
+        for tried in sorted(set(pars) - self._used_up, key=lambda p: (abs(p - par), p)):
+            for page in self._pages(tried):
+                finder = self._finder._replace(par=tried, share=share, page=page)
+                if pick := finder.best(aim, self._taken, symmetric=symmetric):
+                    self.note(pick)
+                    return pick
+                self._counts[tried] = (page + 1) * _PICKS_PER_PAGE
+            if not self._stretch.tier:
+                self._used_up.add(tried)
+        return None
+
+    def _pages(self, par: int) -> range:
+        """The batches of candidates to look in. Ten levels never need a second one."""
+        first = self._counts[par] // _PICKS_PER_PAGE
+        return range(1) if self._stretch.tier else range(first, first + _PAGES_TRIED)
+
+    def shortage(self, key: int, pars: range) -> TooFewBoards:
+        rules, seed = self._finder.rules, self._finder.seed
+        if not (tier := self._stretch.tier):
+            return TooFewBoards(
+                f"too few distinct boards: scrambling finds only {len(self._taken):,} with a "
+                f"par of {pars[0]} to {pars[-1]}; ask for fewer levels, a wider range or a "
+                "larger board",
+                len(self._taken),
+            )
+        found = sum(len(candidates(rules, par, seed, None, False).keys) for par in pars)
+        supply = f"only {found}, and other levels have them all" if found else "none"
+        return TooFewBoards(
+            f"too few distinct boards: level {key} needs one of par {span_text(pars)}, "
+            f"and scrambling finds {supply}; {'widen' if found else 'lower'} the {tier} range"
+        )
+
+
+def _is_late(stretch: Stretch, key: int) -> bool:
+    """A classic set's last level has no choice of par, so it chooses before all the late ones."""
+    return not (stretch.tier and key == LEVELS_PER_SET)
+
+
+def _window(stretch: Stretch, key: int, picks: _Picks) -> range:
+    """The pars that a level may have. In a tier, none may cause a steep fall, pins aside."""
+    allowed, others = stretch.allowed(key), stretch.keys if stretch.tier else ()
+    peers = [(n, picks[n].par) for n in others if n in picks and not picks[n].pinned]
+    low = max([allowed.start, *(par - MAX_FALL for n, par in peers if n < key)])
+    high = min([allowed.stop - 1, *(par + MAX_FALL for n, par in peers if n > key)])
     return range(low, high + 1)
 
 
 @lru_cache(maxsize=512)
-def _unpinned_tier(order: _Order) -> Mapping[int, Pick]:
-    """Pins are laid over this, so that a pin moves only a level whose board it takes."""
-    with suppress(TooFewBoards):
-        return _filled(order, {}, share=order.tier)
-    return {}
-
-
-def _filled(order: _Order, fixed: _Picks, share: Tier | None) -> _Picks:
-    """`fixed`, with a board for each of the tier's levels that it lacks."""
-    variant, tier, curve, weights = order
-    picks, pars, aims = dict(fixed), curve.pars(variant, tier), curve.level_aims
-    rules = variant.rules
-    # The last level has no choice of par, so it chooses before the others use those boards up.
-    for step, number in sorted(enumerate(numbers_of(tier)), key=lambda s: s[1] != LEVELS_PER_SET):
-        if number in picks:
-            continue
-        window = _window(number, picks, curve.allowed(number))
-        taken = {pick.key for pick in picks.values()}
-        for par in nearest_first(window, pars[step]):
-            search = BoardFinder(rules, par, curve.seed, weights, share)
-            if pick := search.best(aims[step], taken, symmetric=step < curve.symmetric):
-                picks[number] = pick
-                break
+def _usual(rules: Rules, stretch: Stretch, weights: Weights) -> Mapping[int, Pick]:
+    """A board for each key. A tier keeps to its own share of boards, and gets none if short."""
+    curve, tier, high = stretch.curve, stretch.tier, stretch.curve.clicks[1]
+    if not tier and not candidates(rules, high, curve.seed, None, False, page=0).keys:
+        raise TooFewBoards(f"scrambling finds no board of par {high}; lower the range")
+    supply, picks = _Supply(rules, stretch, weights, set()), _Picks()
+    for key in sorted(stretch.keys, key=lambda key: _is_late(stretch, key)):
+        pars, aim = _window(stretch, key, picks), stretch.aim_at(key)
+        symmetric = stretch.is_symmetric_at(key)
+        if pick := supply.take(pars, stretch.pars[key], aim, symmetric=symmetric, share=tier):
+            picks[key] = pick
+        elif tier:
+            return {}
         else:
-            found = sum(len(candidates(rules, par, curve.seed, None, False).keys) for par in window)
-            supply = f"only {found}, and other levels have them all" if found else "none"
-            raise TooFewBoards(
-                f"too few distinct boards: level {number} needs one of par {span_text(window)}, "
-                f"and scrambling finds {supply}; {'widen' if found else 'lower'} the {tier} range"
-            )
-    return picks
+            raise supply.shortage(key, pars)
+    if tier or all(pick.par == stretch.pars[key] for key, pick in picks.items()):
+        return picks
+    # Where a par ran out, its steps took others, and those may be out of order.
+    return dict(zip(stretch.keys, sorted(picks.values(), key=lambda p: p.par), strict=True))
 
 
-def _breather(curves: Curves, variant: Variant, number: int, picks: _Picks) -> Pick:
-    """An easier board in place of the level's own, which stays where there is none."""
-    tier, own = tier_of(number), picks[number]
-    curve, taken = curves.sets[variant].tiers[tier], {pick.key for pick in picks.values()}
-    wanted, aim = eased(own.par, curve.level_aims[numbers_of(tier).index(number)])
-    for par in nearest_first(range(1, own.par), wanted):
-        search = BoardFinder(variant.rules, par, curve.seed, curves.weights)
-        if pick := search.best(aim, taken, symmetric=True):
-            return pick
+def _fill(source: PackSource, weights: Weights, picks: _Picks, taken: _Taken) -> None:
+    """Give a board to each level that `picks` lacks."""
+    wanted = {slot: source.stretch_of(slot) for slot in source.slots if slot.key not in picks}
+    usual: _Picks = {}
+    for stretch in dict.fromkeys(each for slot, each in wanted.items() if not slot.rules):
+        with located("curve.clicks"):
+            usual |= _usual(source.rules, stretch, weights)
+    free = {key: pick for key, pick in usual.items() if pick.key not in taken[source.rules]}
+    for slot in wanted:
+        if slot == Slot(slot.key, slot.key) and slot.key in free:
+            _use(free[slot.key], slot.key, picks, taken[source.rules])
+    supplies: dict[tuple[Rules, Stretch], _Supply] = {}
+    for slot, stretch in wanted.items():
+        if (rules := slot.rules or source.rules, stretch) not in supplies:
+            # Levels that differ only in their goals would else be offered the very same presses.
+            salt = int(digest(rules.goal), 16) if rules.goal != source.rules.goal else 0
+            supply = supplies[rules, stretch] = _Supply(rules, stretch, weights, taken[rules], salt)
+            for pick in () if stretch.tier or slot.rules else usual.values():
+                supply.note(pick)
+    rest = [slot for slot in wanted if slot.key not in picks]
+    for slot in sorted(rest, key=lambda slot: (_is_late(wanted[slot], slot.key), slot.key)):
+        stretch, own = wanted[slot], None if slot.rules else free.get(slot.key)
+        supply = supplies[slot.rules or source.rules, stretch]
+        number = source.slots.index(slot) + 1
+        with located(f"{source.id}.{stretch.name}.clicks" if stretch.tier else f"level {number}"):
+            if stretch.tier:
+                climbing = {n: p for n, p in picks.items() if n not in source.breathers}
+                picks[slot.key] = _in_tier(slot, stretch, supply, climbing, own, slot.key in usual)
+            else:
+                picks[slot.key] = _off_curve(slot, stretch, supply, own)
+        taken[slot.rules or source.rules].add(picks[slot.key].key)
+
+
+def _eased(par: int, aim: Aim) -> tuple[int, Aim]:
+    """What a breather aims at, in the place of a level with these aims."""
+    return max(1, 3 * par // 5), aim.eased()
+
+
+def _in_tier(
+    slot: Slot, stretch: Stretch, supply: _Supply, picks: _Picks, own: Pick | None, has_share: bool
+) -> Pick:
+    """A board within the tier's range, or an easier one for a breather if there is any."""
+    key, aim = slot.key, stretch.aim_at(slot.key)
+    pars, symmetric = _window(stretch, key, picks), stretch.is_symmetric_at(key)
+    # Only a tier that has run out reaches into the others' shares, and takes what they left.
+    for share in (stretch.tier, None) if has_share else (None,):
+        own = own or supply.take(pars, stretch.pars[key], aim, symmetric=symmetric, share=share)
+    if not own:
+        raise supply.shortage(key, pars)
+    if slot.breather:
+        return supply.take(range(1, own.par), *_eased(own.par, aim), symmetric=True) or own
     return own
+
+
+def aims_of(slot: Slot, stretch: Stretch) -> tuple[int, Aim]:
+    """The par and the figure that an unpinned level asks for."""
+    step = slot.step or 1
+    par = stretch.pars[slot.key] if step == slot.key else stretch.par_at(step)
+    return _eased(par, stretch.aim_at(step)) if slot.breather else (par, stretch.aim_at(step))
+
+
+def _off_curve(slot: Slot, stretch: Stretch, supply: _Supply, own: Pick | None) -> Pick:
+    """A board of any par up to the curve's highest. A breather's is never harder than its `own`."""
+    pars = range(1, stretch.curve.clicks[1] + 1)
+    symmetric = slot.breather or stretch.is_symmetric_at(slot.step or 1)
+    if not (pick := supply.take(pars, *aims_of(slot, stretch), symmetric=symmetric)):
+        raise supply.shortage(slot.key, pars)
+    return own if slot.breather and own and own.par < pick.par else pick
+
+
+def with_first_curve(
+    source: PackSource, length: int | None = None, weights: Weights = DEFAULT_WEIGHTS
+) -> PackSource:
+    """With a curve from one press to boards as hard as a random one, or less far in a short pack.
+
+    It climbs further where it would run out of boards. Given no `length`, it has 20 levels, or as
+    many as the rules allow.
+    """
+    rules, wanted = source.rules, length or DEFAULT_LENGTH
+    typical = typical_par(rules)
+
+    def up_to(top: int) -> PackSource:
+        curved = source.with_curve(_curve_up_to(rules, top, wanted, weights), wanted)
+        _usual(rules, curved.stretches[0], weights)
+        return curved
+
+    with suppress(TooFewBoards):
+        return up_to(min(typical + 1, _SHORT_PACK_PAR + wanted // 2))
+    try:
+        return up_to(2 * typical + 1)
+    except TooFewBoards as shortage:
+        if length or not shortage.found:
+            raise
+        return with_first_curve(source, shortage.found, weights)
+
+
+def _curve_up_to(rules: Rules, top: int, length: int, weights: Weights) -> Curve:
+    for par in range(min(top, MAX_CLICKS), 0, -1):
+        if (bits := BoardFinder(rules, par, 1, weights).typical("surprisal")) is not None:
+            span = 0, min(round(bits), MAX_BITS)
+            return Curve((1, par), surprisal=span, symmetric=(length + 1) // 2)
+    raise InputError("no press changes a light under these rules, so they have no levels")

@@ -1,20 +1,23 @@
-"""The measures that a curve can aim at, and a level's figure for each."""
+"""The measures that a curve can aim at, and a level's figure for each.
+
+The simulated players take a second to import, so only a function that needs them does that. A build
+that chooses no board is then quick.
+"""
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.board import Board
-from lightsout.design.players.population import BY_SIGHT, PANEL
-from lightsout.design.players.runs import play
-from lightsout.design.players.threads import shared_map
-from lightsout.design.players.trials import Trial, bits_of, board_bits, trial
 from lightsout.packs import Level
 from lightsout.play.sight import SAMPLES, Weights
 from lightsout.rules import Rules
+
+if TYPE_CHECKING:
+    from lightsout.design.players.trials import Trial
 
 Measure: TypeAlias = Literal["surprisal", "win_rate", "effort"]
 
@@ -48,13 +51,17 @@ class Aim(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def measured(board: Board, weights: Weights) -> Trial:
+def measured(board: Board, weights: Weights) -> "Trial":
     """The simulated runs behind every figure that the tuner and the editor show."""
+    from lightsout.design.players.trials import trial
+
     return trial(board, _SHOWN_RUNS, weights=weights)
 
 
 @lru_cache(maxsize=4096)
 def _bits(board: Board, weights: Weights) -> float:
+    from lightsout.design.players.trials import board_bits
+
     return board_bits(board, SAMPLES, 0, weights)
 
 
@@ -67,6 +74,8 @@ def figure_of(board: Board, measure: Measure, weights: Weights) -> float:
 
 
 def figures_of(levels: Sequence[Level], measure: Measure, weights: Weights) -> list[float]:
+    from lightsout.design.players.threads import shared_map
+
     return shared_map(lambda level: figure_of(level.board, measure, weights), levels)
 
 
@@ -74,6 +83,10 @@ def judged(
     rules: Rules, cells: NDArray[np.uint8], par: int, measure: Measure, weights: Weights, runs: int
 ) -> NDArray[np.float64]:
     """The figures by which the generator chooses among boards of one par, in rows of excess."""
+    from lightsout.design.players.population import BY_SIGHT, PANEL
+    from lightsout.design.players.runs import play
+    from lightsout.design.players.trials import bits_of
+
     if not len(cells):
         return np.zeros(0)
     if measure == "surprisal":

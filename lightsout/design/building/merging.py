@@ -5,7 +5,7 @@ position. Ranges merge end by end, and sets by member. Anything else is one thin
 side may change. None stands for what is not there.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -113,8 +113,8 @@ class Merge:
         else:
             order = self.clash(old, own, other, (*place, ORDER))
         return Merged(
-            _arranged(entries.value, order.value, tables[2], tables[1]),
-            _arranged(entries.base, order.base, tables[2], tables[0]),
+            arranged(entries.value, order.value, tables[2], tables[1]),
+            arranged(entries.base, order.base, tables[2], tables[0]),
         )
 
 
@@ -185,7 +185,7 @@ def _by_position(base: list[Any], mine: list[Any], theirs: list[Any]) -> list[An
     return [other if own == old else own for old, own, other in rows]
 
 
-def _arranged(entries: dict[Any, Any], order: list[Any], *sides: dict[Any, Any]) -> list[Any]:
+def arranged(entries: dict[Any, Any], order: list[Any], *sides: Iterable[Any]) -> list[Any]:
     """The entries in `order`. One that it lacks follows the entry that it follows on its side."""
     order, placed = list(order), set(order)
     for side in sides:

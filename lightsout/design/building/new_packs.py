@@ -1,24 +1,28 @@
 """Starting a pack from rules alone, or from a file of boards."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from lightsout.board import Board
+from lightsout.design.building.built import marks_of
+from lightsout.design.building.draft import locked
 from lightsout.design.building.finder import pinned_pick
-from lightsout.design.building.pack_generator import build_pack, first_source
-from lightsout.design.building.pack_source import Heading, PackSource, check_length, fits
-from lightsout.design.building.pack_source_file import source_path, source_text
-from lightsout.design.building.saving import folder_stars
+from lightsout.design.building.generator import build_pack, with_first_curve
+from lightsout.design.building.source import Curves, PackSource, fits
+from lightsout.design.building.source_files import CURVES, new_pack_text, read_curves, source_name
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.words import rules_text
 from lightsout.errors import InputError, located
 from lightsout.formats.boards import BoardOptions, Entry, read_boards
 from lightsout.formats.files import write_atomically
 from lightsout.formats.pack_file import pack_path, pack_text
-from lightsout.packs import MAX_PACK_LEVELS, Pack
+from lightsout.packs import MAX_PACK_LEVELS, Pack, check_heading, check_length
 from lightsout.paths import levels_folder
+from lightsout.play.sight import Weights
 from lightsout.rules import Rules
+from lightsout.scoring import DEFAULT_THRESHOLDS
 from lightsout.solver import Unsolvable
 
 DEFAULT_RULES = Rules(5, 5)
@@ -29,19 +33,16 @@ def new_pack(
     rules: Rules | None = None,
     length: int | None = None,
     *,
-    boards: Path | str | list[Entry] | None = None,
-    title: str = "",
-    description: str = "",
     folder: Path | str | None = None,
-    encoding: str | None = None,
-    ignore_columns: Sequence[str] = (),
+    **others: Any,
 ) -> Pack:
     """Write the source `packs/ID.toml` in a `levels` folder, and build `ID.json` beside it.
 
-    The pack gets a curve that suits its `rules`, of 20 levels unless `length` is given. With
-    `boards`, which is a file or what `parse_boards` gives, it lists the first `length` of those
-    instead, under their own rules unless `rules` is given. A pack that exists is never replaced.
-    `encoding` and `ignore_columns` say how to read the file.
+    The pack gets a curve that suits its `rules`, of 20 levels unless `length` is given. It may have
+    a `title` and a `description`. With `boards`, which is a file, some Boards or what
+    `parse_boards` gives, it lists the first `length` of those instead, under their own rules unless
+    `rules` is given. `encoding` and `ignore_columns` say how to read the file. A pack that exists
+    is never replaced.
 
     >>> from tempfile import TemporaryDirectory
     >>> from lightsout import Board
@@ -52,29 +53,68 @@ def new_pack(
     ('Hearts', 'hearts_01', 1)
     """
     folder = Path(folder or levels_folder())
+    check_free(folder, pack_id)
+    stars = read_curves(folder).stars if (folder / CURVES).exists() else DEFAULT_THRESHOLDS
+    curves = Curves({}, stars, read_weights(folder))
+    source = first_source(pack_id, rules, length, curves.weights, **others)
+    pack = build_pack(source, curves)
+    texts = {
+        folder / source_name(pack_id): new_pack_text(source),
+        pack_path(folder, pack_id): pack_text(pack, marks_of(pack, source, curves)),
+    }
+    with locked(folder):
+        check_free(folder, pack_id)  # someone may have taken the id while the pack was being built
+        write_atomically(texts)
+    return pack
+
+
+def check_free(folder: Path, pack_id: str) -> None:
+    """Refuse an id that a new pack cannot have."""
+    check_heading(pack_id, "title", "", DEFAULT_RULES)
+    if pack_id == "campaign":
+        raise InputError("playtest logs give the id campaign to the campaign; choose another id")
+    for path in (folder / source_name(pack_id), pack_path(folder, pack_id)):
+        if path.exists():
+            raise InputError(
+                f"{path}: this pack exists already; choose another id, or delete its files"
+            )
+
+
+def first_source(
+    pack_id: str,
+    rules: Rules | None,
+    length: int | None,
+    weights: Weights,
+    *,
+    boards: Path | str | Iterable[Board | Entry] | None = None,
+    title: str = "",
+    description: str = "",
+    encoding: str | None = None,
+    ignore_columns: Sequence[str] = (),
+) -> PackSource:
+    """The source of a new pack, as `new_pack` describes it."""
     title = title.strip() or pack_id.replace("-", " ").replace("_", " ").title()
-    pack = Heading(pack_id, title, rules or DEFAULT_RULES, description.strip())
-    paths = source_path(folder, pack_id), pack_path(folder, pack_id)
-    if existing := [path for path in paths if path.exists()]:
-        raise InputError(
-            f"{existing[0]}: this pack exists already; choose another id, or delete its files"
-        )
+    source = PackSource(pack_id, title, rules or DEFAULT_RULES, description=description.strip())
     if length is not None:
         check_length(length)
-    weights = read_weights(folder)
     if boards is None:
-        source = first_source(pack, length, weights)
-    elif isinstance(boards, list):
-        source = _listing(pack, boards, rules, length)
-    else:
-        entries = _read(
-            Path(boards), rules, encoding, BoardOptions(ignore_columns=tuple(ignore_columns))
-        )
-        with located(boards):
-            source = _listing(pack, entries, rules, length)
-    built = build_pack(source, folder_stars(folder), weights)
-    write_atomically(dict(zip(paths, (source_text(source), pack_text(built)), strict=True)))
-    return built
+        return with_first_curve(source, length, weights)
+    if not isinstance(boards, Path | str):
+        return _listing(source, [_placed(*each) for each in enumerate(boards, 1)], rules, length)
+    entries = _read(
+        Path(boards), rules, encoding, BoardOptions(ignore_columns=tuple(ignore_columns))
+    )
+    with located(boards):
+        return _listing(source, [_placed(*each) for each in enumerate(entries, 1)], rules, length)
+
+
+def _placed(number: int, given: object) -> tuple[str, Board]:
+    """A board, and how a message names it."""
+    if isinstance(given, Entry):
+        return given.place or f"board {number}", given.board
+    if not isinstance(given, Board):
+        raise InputError(f"board {number} is not a Board; make one from its text with Board.parse")
+    return f"board {number}", given
 
 
 def _read(
@@ -88,7 +128,7 @@ def _read(
 
 
 def _listing(
-    pack: Heading, entries: list[Entry], rules: Rules | None, length: int | None
+    pack: PackSource, entries: list[tuple[str, Board]], rules: Rules | None, length: int | None
 ) -> PackSource:
     if length and length > len(entries):
         raise InputError(f"{length:,} levels were asked for, and there are {len(entries):,} boards")
@@ -98,9 +138,9 @@ def _listing(
             "give a number of levels to take the first ones"
         )
     boards: list[Board] = []
-    for entry in entries:
-        with located(entry.place or "the board"):
-            board, own = entry.board, entry.board.rules
+    for place, given in entries:
+        with located(place):
+            board, own = given, given.rules
             if not boards and rules is None:
                 pack = replace(pack, rules=replace(own, holes=frozenset(), goal=None))
             if not fits(board, pack.rules):
@@ -116,4 +156,5 @@ def _listing(
             except Unsolvable:
                 raise InputError("the board cannot be solved, so it cannot be a level") from None
         boards.append(board)
-    return PackSource.from_boards(pack, boards)
+    check_length(len(boards))
+    return pack.with_boards(boards)

@@ -7,7 +7,7 @@ from lightsout.design.building.finder import Pick
 from lightsout.design.building.measures import figure_of, measured
 from lightsout.design.building.scrambles import candidates
 from lightsout.design.building.tuning import Tuning
-from lightsout.packs import Level, Pack, Variant
+from lightsout.packs import Level, Pack
 from lightsout.symmetry import canonical
 
 OFFERED = 4
@@ -30,9 +30,8 @@ def replacements(tuning: Tuning, drafted: Pack, level: Level, *, easier: bool) -
     """
     rules, way, weights = level.board.rules, -1 if easier else 1, tuning.draft.weights
     pars = [par for n in range(_PAR_STEPS) if (par := level.optimal + way * n) > 0]
-    if isinstance(drafted.variant, Variant):
-        allowed = tuning.draft.sets[drafted.variant].allowed(level.number)
-        pars = sorted({min(max(par, allowed[0]), allowed[-1]) for par in pars})
+    allowed = tuning.source(drafted.id).allowed(level.number)
+    pars = sorted({min(max(par, allowed[0]), allowed[-1]) for par in pars})
     others = (other.board for other in drafted.levels if other.number != level.number)
     taken, found = {canonical(board) for board in (level.board, *others)}, []
     for par in pars:

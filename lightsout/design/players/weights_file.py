@@ -17,7 +17,7 @@ MAX_BYTES = 64 * KIB
 
 _HEADER = """\
 # The weights of the simulated players, which the tuner and the generator use. A weight that is
-# left out has its default. After a change, run `lightsout levels build`. See docs/players.md.
+# left out has its default. Built boards stay until: lightsout levels build --afresh
 """
 
 
@@ -31,17 +31,20 @@ def read_weights(folder: Path | str | None = None) -> Weights:
         return DEFAULT_WEIGHTS
     text = read_toml_text(path, MAX_BYTES)
     with located(path):
-        document = _lowered(decode_toml(text), "")
-        check_format(document.get("format", FORMAT), FORMAT)
-        given = _lowered(document.get("weights", {}), "weights")
-        for table, known in ((document, ("format", "note", "weights")), (given, FEATURES)):
-            if unknown := [key for key in table if key not in known]:
-                choices = ", ".join(known)
-                raise InputError(f"{unknown[0][:40]} is not a known key; use one of {choices}")
-        weights = converted(given, Weights, "weights")
-        if "format" not in document:  # or a file that was emptied would pass for the defaults
-            raise InputError("format is missing; delete the file to use the default weights")
-        return weights
+        return parse_weights(text)
+
+
+def parse_weights(text: str) -> Weights:
+    document = _lowered(decode_toml(text), "")
+    check_format(document.get("format", FORMAT), FORMAT)
+    given = _lowered(document.get("weights", {}), "weights")
+    for table, known in ((document, ("format", "note", "weights")), (given, FEATURES)):
+        if unknown := [key for key in table if key not in known]:
+            raise InputError(f"{unknown[0][:40]} is not a known key; use one of {', '.join(known)}")
+    weights = converted(given, Weights, "weights")
+    if "format" not in document:  # or a file that was emptied would pass for the defaults
+        raise InputError("format is missing; delete the file to use the default weights")
+    return weights
 
 
 def _lowered(value: object, place: str) -> dict[str, Any]:
@@ -54,6 +57,10 @@ def _lowered(value: object, place: str) -> dict[str, Any]:
 
 def write_weights(weights: Weights, folder: Path | str | None = None, note: str = "") -> Path:
     """Replace a folder's weights, atomically. `note` says where they came from."""
-    document = {"format": FORMAT, **({"note": note} if note else {}), "weights": asdict(weights)}
-    write_atomically({(path := weights_path(folder)): _HEADER + tomlkit.dumps(document)})
+    write_atomically({(path := weights_path(folder)): weights_text(weights, note)})
     return path
+
+
+def weights_text(weights: Weights, note: str = "") -> str:
+    document = {"format": FORMAT, **({"note": note} if note else {}), "weights": asdict(weights)}
+    return _HEADER + tomlkit.dumps(document)

@@ -12,8 +12,7 @@ import pandas as pd
 from lightsout.design.playtests.foreign_logs import checked_table, read_table
 from lightsout.errors import InputError
 from lightsout.formats.campaign_file import read_campaign
-from lightsout.formats.level_file import read_classic
-from lightsout.formats.pack_file import read_packs
+from lightsout.formats.pack_file import read_classic, read_packs
 from lightsout.formats.playlog import SUFFIX, Record, read_logs
 from lightsout.packs import Level, Pack
 

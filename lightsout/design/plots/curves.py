@@ -6,7 +6,6 @@ from dataclasses import asdict
 import pandas as pd
 
 from lightsout.design.analysis.features import board_features
-from lightsout.design.building.curves import numbers_of
 from lightsout.design.building.measures import figure_of, measured
 from lightsout.design.players.population import PLAYERS
 from lightsout.design.players.weights_file import read_weights
@@ -39,7 +38,7 @@ def plot_climb(sets: Mapping[Variant, Pack], weights: Weights | None = None) -> 
         table = level_table(level_set, weights)
         axes.bar(table.index, table.optimal, color=FAINT, label="par")
         for tier, look in TIER_LOOKS.items():
-            part = table.surprisal.loc[list(numbers_of(tier))]
+            part = table.surprisal.loc[[v.number for v in level_set.levels if v.tier == tier]]
             axes.plot(part, color=look.colour, marker=look.marker, ms=4, ls="-", label=tier)
     return plot.with_key()
 

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.patches import Rectangle
 
-from lightsout.design.building.curves import Curves
+from lightsout.design.building.source import Curves
 from lightsout.design.counting.distribution import census
 from lightsout.design.display import Table
 from lightsout.design.plots.panels import Panel, Plot, figure, panels
 from lightsout.design.style import FAINT, INK, TIER_LOOKS, WARNING
-from lightsout.packs import SIZES, TIERS, Pack, Variant
+from lightsout.packs import SIZES, TIERS, VARIANTS, Pack, Variant
 
 
 def plot_census(sets: Mapping[Variant, Pack], curves: Curves, *, log: bool = False) -> Plot:
@@ -47,7 +47,7 @@ def plot_census(sets: Mapping[Variant, Pack], curves: Curves, *, log: bool = Fal
 
 def _tier_strip(axes: Panel, level_set: Pack, curves: Curves) -> None:
     for row, (tier, look) in enumerate(TIER_LOOKS.items()):
-        low, high = curves.sets[level_set.levels[0].variant].tiers[tier].clicks
+        low, high = curves.packs[level_set.id].stretches[row].curve.clicks
         axes.barh(row, high - low + 1, 0.86, low - 0.5, color=look.colour, alpha=0.22)
         pars = Counter(level.optimal for level in level_set.levels if level.tier == tier)
         sizes = [7 * count for count in pars.values()]
@@ -62,11 +62,11 @@ def _tier_strip(axes: Panel, level_set: Pack, curves: Curves) -> None:
 def tier_table(curves: Curves) -> Table:
     """Tabulate each tier's range, and the share of all solvable boards that it holds."""
     rows = []
-    for variant, source in curves.sets.items():
+    for variant in VARIANTS:
         counts, row = census(*variant), {"set": variant.name}
-        for tier, curve in source.tiers.items():
-            low, high = curve.clicks
-            row[tier] = f"{low}–{high}: {_odds(counts.loc[low:high].sum(), counts.sum())}"
+        for tier in curves.packs[variant.name].stretches:
+            low, high = tier.curve.clicks
+            row[tier.name] = f"{low}–{high}: {_odds(counts.loc[low:high].sum(), counts.sum())}"
         row["beyond hard"] = _odds(counts.loc[high + 1 :].sum(), counts.sum())
         rows.append(row)
     return Table(pd.DataFrame(rows))

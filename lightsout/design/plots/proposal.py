@@ -72,18 +72,11 @@ def proposal_html(
 
 
 def _touched(tuning: Tuning) -> Iterator[tuple[Pack, Pack]]:
-    """Each set as opened and as drafted, edited ones first. To save time, others are only read."""
-    files_now, draft, saved = Tuning(tuning.folder), tuning.draft, tuning.saved
-    edited = {variant.name: draft.sets[variant] != saved.sets[variant] for variant in VARIANTS}
-    edited |= {name: source != saved.packs.get(name) for name, source in draft.packs.items()}
-    # New weights change sets that nobody edited.
-    is_calibrated = draft.weights != DEFAULT_WEIGHTS or tuning.is_reweighted
-    in_order = sorted(edited.items(), key=lambda pair: not pair[1])
-    for name, is_edited in announced("Writing the proposal", in_order):
-        yield (
-            tuning.opened(name),
-            tuning.after(name) if is_edited or is_calibrated else files_now.opened(name),
-        )
+    """Each set as opened and as drafted, edited ones first."""
+    draft, saved = tuning.draft.packs, tuning.saved.packs
+    in_order = sorted(draft, key=lambda name: draft[name] == saved.get(name))
+    for name in announced("Writing the proposal", in_order):
+        yield tuning.opened(name), tuning.after(name)
 
 
 def changed_numbers(shipped: Pack, draft: Pack) -> list[int]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from lightsout.formats.level_file import read_classic
+from lightsout.formats.pack_file import read_classic
 from lightsout.formats.settings import Settings
 from lightsout.ui.game import GameStage
 

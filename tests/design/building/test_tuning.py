@@ -2,9 +2,10 @@ import pytest
 
 from lightsout import InputError, Rules
 from lightsout.design import Tuning, read_classic, read_packs
-from lightsout.design.building.folder_checks import check_classic, check_packs
+from lightsout.design.building.checks import check_levels
+from lightsout.design.building.tuning import build_folder
 from lightsout.packs import Variant
-from tests.design.sample_levels import sample_folder
+from tests.design.sample_levels import by_hand, sample_folder
 
 FIVE = Variant(5, 2)
 
@@ -13,7 +14,8 @@ FIVE = Variant(5, 2)
 def tuning(tmp_path):
     tuning = Tuning(sample_folder(tmp_path))
     tuning.new_pack("torus", Rules(5, 4, wrap=True), 8)
-    return tuning
+    tuning.save()
+    return Tuning(tuning.folder)
 
 
 def boards(level_set):
@@ -33,7 +35,7 @@ def test_a_classic_set_is_swapped_moved_and_rested_by_hand(tuning):
     saved = read_classic(tuning.folder)[FIVE]
     assert [n for n in range(1, 31) if boards(saved)[n - 1] != wanted[n - 1]] == [15]
     assert saved.levels[14].optimal < 5  # below its tier
-    assert Tuning(tuning.folder).breathers(FIVE) == {15} and not check_classic(tuning.folder)
+    assert Tuning(tuning.folder).breathers(FIVE) == {15} and not check_levels(tuning.folder)
 
 
 @pytest.mark.parametrize(
@@ -54,62 +56,38 @@ def test_a_refused_edit_changes_nothing(tuning, edit, message):
     assert tuning.is_saved and not tuning.can_undo
 
 
-def test_a_deleted_id_is_not_used_again_in_a_later_sitting(tuning):
-    tuning.insert("torus", 3)
+def test_a_deleted_id_is_not_used_again_even_if_the_curve_shrinks_and_grows(tuning):
+    tuning.delete("torus", "torus_08")
+    with pytest.raises(InputError, match="deleted already"):
+        tuning.delete("torus", "torus_08")
+    tuning.mark_breather("torus", 7)
     tuning.save()
-    tuning.delete("torus", 3)
-    tuning.save()
-    later = Tuning(tuning.folder)
-    later.insert("torus", 1)
-    later.mark_breather("torus", 8)
-    later.save()
-    pack = read_packs(tuning.folder)["torus"]
-    assert [level.id for level in pack.levels] == [f"torus_{n:02}" for n in (10, *range(1, 9))]
-    assert pack.levels[7].breather and pack.levels[7].optimal < pack.levels[6].optimal
-    assert not check_packs(tuning.folder)
-
-
-def test_two_designers_merge_a_curve_with_an_order_but_not_two_orders(tuning):
-    second, third = Tuning(tuning.folder), Tuning(tuning.folder)
-    tuning.swap("torus", 1, 2)
-    second.retune("torus", seed=5)
-    third.delete("torus", 8)
-    tuning.save()
-    second.save()
-    with pytest.raises(InputError, match=r"torus\.toml: its levels have changed"):
-        third.save()
-    source = Tuning(tuning.folder).saved.packs["torus"]
-    assert (source.curve.seed, [slot.key for slot in source.slots[:2]]) == (5, [2, 1])
-
-
-def test_a_save_that_only_retires_an_id_does_not_erase_anothers_order(tuning):
-    other = Tuning(tuning.folder)
-    tuning.insert("torus", 2)
-    tuning.delete("torus", 2)
-    other.swap("torus", 2, 5)
-    other.save()
-    with pytest.raises(InputError, match="its levels have changed"):
-        tuning.save()
-
-
-def test_a_saved_id_never_passes_to_another_level(tuning):
-    def saved_id(number):
-        tuning.save()
-        return read_packs(tuning.folder)["torus"].levels[number - 1].id
-
-    tuning.insert("torus", 2)
-    first = saved_id(2)
-    tuning.undo()
-    tuning.insert("torus", 8)
-    second = saved_id(8)
-
-    other = Tuning(tuning.folder)
-    other.insert("torus", 1)
-    other.save()
-    tuning.insert("torus", 5)
+    by_hand(tuning.folder / "packs/torus.toml", "length = 8", "length = 7")
     tuning.reload()
-    tuning.undo()
-    assert len({first, second, other.after("torus").levels[0].id, saved_id(5)}) == 4
+    tuning.insert("torus", 1)
+    tuning.save()
+    by_hand(tuning.folder / "packs/torus.toml", "length = 7", "length = 9")
+    build_folder(tuning.folder)
+    new, *levels = read_packs(tuning.folder)["torus"].levels
+    assert [level.id for level in levels] == [f"torus_{n:02}" for n in (*range(1, 8), 9)]
+    assert len(new.id) == len("torus_12345678")
+    assert levels[6].breather and levels[6].optimal < levels[5].optimal
+    assert not check_levels(tuning.folder)
+
+
+def test_designers_merge_a_curve_an_order_a_deletion_and_new_levels(tuning):
+    drafts = [Tuning(tuning.folder) for _ in range(5)]
+    drafts[0].swap("torus", 1, 2)
+    drafts[1].retune("torus", seed=5)
+    drafts[2].delete("torus", 8)
+    drafts[3].insert("torus", 5)
+    drafts[4].insert("torus", 5)
+    for draft in drafts:
+        draft.save()
+    source = Tuning(tuning.folder).source("torus")
+    assert [slot.key * (slot.key < 9) for slot in source.slots] == [2, 1, 3, 4, 0, 0, 5, 6, 7]
+    assert source.stretches[0].curve.seed == 5
+    assert len(set(boards(read_packs(tuning.folder)["torus"]))) == 9
 
 
 def test_a_breather_is_never_harder_than_the_level_was(tuning):

@@ -18,23 +18,23 @@ from lightsout.design import (
     simulated_attempts,
     surprisal,
 )
+from lightsout.design.building import generator
+from lightsout.design.building.checks import check_levels
 from lightsout.design.building.climb import cliffs
-from lightsout.design.building.curve import Curve
-from lightsout.design.building.folder_checks import check_packs
-from lightsout.design.building.pack_generator import build_pack, first_source
-from lightsout.design.building.pack_source import Heading, PackSource
-from lightsout.design.building.pack_source_file import (
-    edited_source_text,
-    parse_pack_source,
-    source_text,
-)
 from lightsout.design.building.scrambles import class_keys
+from lightsout.design.building.source import Curve, PackSource
+from lightsout.design.building.source_files import (
+    KINDS,
+    new_pack_text,
+    pack_document,
+    parse_pack_source,
+)
 from lightsout.design.plots.playtests import plot_funnel, plot_ratings
 from lightsout.formats.boards import read_boards
 from lightsout.paths import project_folder
 from lightsout.play.sight import DEFAULT_WEIGHTS
 from lightsout.symmetry import canonical
-from tests.design.sample_levels import STRANGER
+from tests.design.sample_levels import CURVES, STRANGER
 
 SHIPPED = project_folder("levels")
 PACKS = read_packs(SHIPPED)
@@ -42,6 +42,14 @@ HEART = Board.parse("_#_#_ ##### ##### _###_ __#__").with_goal("on").rules
 HEAD = 'format = 1\ntitle = "T"\n'
 RULES = '[rules]\nsize = "3"\n'
 CURVE = "[curve]\nclicks = [1, 3]\neffort = [1, 9]\n"
+
+
+def build_pack(source):
+    return generator.build_pack(source, CURVES)
+
+
+def first_source(rules, length=None):
+    return generator.with_first_curve(PackSource("p", "P", rules), length)
 
 
 def fewest_moves(board):
@@ -70,7 +78,7 @@ def fewest_moves(board):
     ids=repr,
 )
 def test_a_generated_par_is_the_fewest_moves_under_the_packs_rules(rules):
-    levels = build_pack(first_source(Heading("p", "P", rules), 6)).levels
+    levels = build_pack(first_source(rules, 6)).levels
     pars = [level.optimal for level in levels]
     assert pars == [fewest_moves(level.board) for level in levels] == sorted(pars)
     assert pars[0] == 1 < pars[-1]
@@ -84,19 +92,19 @@ def test_boards_too_large_for_a_number_still_have_keys_of_their_own():
 
 
 def test_a_long_pack_outlasts_a_batch_of_candidates():
-    source = PackSource.from_curve(Heading("p", "P", Rules(4, 4)), Curve((4, 4), (9, 15)), 60)
+    source = PackSource("p", "P", Rules(4, 4)).with_curve(Curve((4, 4), (9, 15)), 60)
     assert len({canonical(level.board) for level in build_pack(source).levels}) == 60
 
 
 def test_scarce_rules_give_a_shorter_pack_unless_a_length_is_asked_for():
-    pack = Heading("p", "P", Rules(2, 2))
-    assert len(first_source(pack).slots) == 5  # one, two side by side, two across, three, four
+    rules = Rules(2, 2)
+    assert len(first_source(rules).slots) == 5  # one, two side by side, two across, three, four
     with pytest.raises(InputError, match="finds only 5"):
-        first_source(pack, 6)
+        first_source(rules, 6)
 
 
 EDITS = st.tuples(
-    st.sampled_from(["swap", "move", "insert", "delete", "breather", "pin", "place"]),
+    st.sampled_from(["move", "insert", "delete", "breather", "pin", "place"]),
     st.integers(0, 99),
     st.integers(0, 99),
 )
@@ -105,8 +113,8 @@ EDITS = st.tuples(
 @settings(max_examples=20, deadline=None)
 @given(st.lists(EDITS, max_size=6))
 def test_an_edit_changes_no_other_level_and_survives_the_file(edits):
-    source = PackSource.from_curve(Heading("p", "P", HEART), Curve((1, 7), (1, 25)), 8)
-    text = source_text(source).replace("[curve]", "# mine\n[curve]")
+    source = PackSource("p", "P", HEART).with_curve(Curve((1, 7), (1, 25)), 8)
+    text = new_pack_text(source).replace("[curve]", "# mine\n[curve]")
     own = Board.parse("_0000/00000/00100/01110/00100").press(0, 1)
     curve_boards = {level.id: level.board for level in build_pack(source).levels}
     used = set(curve_boards)
@@ -115,11 +123,10 @@ def test_an_edit_changes_no_other_level_and_survives_the_file(edits):
         a, b = first % len(before) + 1, second % len(before) + 1
         ids = [level.id for level in before]
         match kind:
-            case "swap":
-                new = source.swapped(a, b)
-                ids[a - 1], ids[b - 1] = ids[b - 1], ids[a - 1]
             case "move":
-                new = source.moved(a, b)
+                slots = list(source.slots)
+                slots.insert(b - 1, slots.pop(a - 1))
+                new = replace(source, slots=tuple(slots))
                 ids.insert(b - 1, ids.pop(a - 1))
             case "insert" | "place":
                 new = source.with_inserted(a, own if kind == "place" else None)
@@ -135,16 +142,16 @@ def test_an_edit_changes_no_other_level_and_survives_the_file(edits):
         after = build_pack(new).levels
         assert [level.id for level in after] == ids
         assert all(curve_boards.get(v.id, v.board) == v.board for v in after if not v.breather)
-        text, source = edited_source_text(text, source, new), new
+        text, source = KINDS["packs/*.toml"].write(pack_document(new), text, "p.toml"), new
         used |= set(ids)
-        assert parse_pack_source(text, "p") == parse_pack_source(source_text(new), "p") == new
+        assert parse_pack_source(text, "p") == parse_pack_source(new_pack_text(new), "p") == new
     assert "# mine" in text
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (HEAD.replace("1", "3") + RULES, "this is format 3"),
+        (HEAD.replace("1", "4") + RULES, "this is format 4"),
         (HEAD + RULES, "1 to 2,000 levels, not 0"),
         (HEAD + RULES.replace("3", "11") + "[levels]\n1 = '1'", "up to 10×10, not 11×11"),
         (HEAD + RULES + "wrapp = true", "rules.wrapp is not a known key; did you mean wrap"),
@@ -152,7 +159,7 @@ def test_an_edit_changes_no_other_level_and_survives_the_file(edits):
         (HEAD + "length = 99999999\n" + RULES + CURVE, "length: a pack holds 1 to 2,000"),
         (HEAD + "length = 3\norder = [1, 2]\n" + RULES + CURVE, "order: 3 is missing"),
         (HEAD + "length = 2\norder = [1, 2, 2]\n" + RULES + CURVE, "2 is listed twice"),
-        (HEAD + "length = 2\n" + RULES + CURVE + "[levels]\n3 = {}", "levels.3: it is past"),
+        (HEAD + "length = 2\n" + RULES + CURVE + "[levels]\n3.goal = 'on'", "levels.3: it is past"),
         (HEAD + RULES + "[levels]\nfirst = '111'", "levels.first: a level's key is a whole"),
         (HEAD + RULES + "[levels]\n1 = '11/11'", "levels.1: "),
         (HEAD + RULES + "[levels]\n7 = '000/000/000'", "level 1: the board is already solved"),
@@ -221,4 +228,4 @@ def test_a_file_of_boards_keeps_its_own_rules_and_names_a_bad_row(tmp_path):
     new_pack("mixed", length=2, boards=path, folder=tmp_path)
     stored = json.loads((tmp_path / "packs/mixed.json").read_text("utf-8"))
     assert [level["board"] for level in stored["levels"]] == ["020/222/020", "_20/222/020"]
-    assert stored["rules"]["states"] == 3 and not check_packs(tmp_path)
+    assert stored["rules"]["states"] == 3 and not check_levels(tmp_path)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from lightsout import Board, InputError
-from lightsout.design.building.curves_file import edited_text, parse_curves, read_curves
+from lightsout.design.building.source_files import KINDS, curves_document, parse_curves, read_curves
 from lightsout.packs import Variant
 from lightsout.scoring import Thresholds
 from tests.design.sample_levels import CURVES, TEXT
@@ -11,6 +11,14 @@ from tests.design.sample_levels import CURVES, TEXT
 FIVE = Variant(5, 2)
 BOARD = Board.parse("01010/11011/00000/11011/01010")
 MEDIUM = next(line for line in TEXT.splitlines() if line.startswith("medium = { clicks = [5, 8]"))
+
+
+def edited_text(text, curves):
+    return KINDS["curves.toml"].write(curves_document(curves), text, "curves.toml")
+
+
+def pinned(curves, number, board):
+    return curves.with_pack(curves.packs[FIVE.name].with_pin(number, board))
 
 
 @pytest.mark.parametrize(
@@ -49,14 +57,14 @@ def test_a_source_saved_on_windows_in_capitals_reads_alike(tmp_path, encoding):
 
 def test_an_edit_touches_only_its_own_lines():
     text = TEXT.replace(MEDIUM, f"{MEDIUM}  # the wall")
-    new = CURVES.with_tier(FIVE, "medium", clicks=(5, 7)).with_pin(FIVE, 4, BOARD)
-    edited = edited_text(text, CURVES, new)
+    new = pinned(CURVES.with_tier(FIVE, "medium", clicks=(5, 7)), 4, BOARD)
+    edited = edited_text(text, new)
     assert parse_curves(edited) == new
     assert [line for line in edited.splitlines() if line not in text.splitlines()] == [
         f"{MEDIUM.replace('[5, 8]', '[5, 7]')}  # the wall",
         f'4 = "{BOARD}"',
     ]
-    assert edited_text(edited, new, CURVES) == text
+    assert edited_text(edited, CURVES) == text
 
 
 @pytest.mark.parametrize(
@@ -73,6 +81,6 @@ def test_an_edit_touches_only_its_own_lines():
 )
 def test_any_way_of_writing_the_source_can_be_edited(text):
     old = parse_curves(text)
-    new = old.with_tier(FIVE, "medium", seed=7, bend=0.5).with_pin(FIVE, 5, BOARD)
-    new = replace(new.with_pin(FIVE, 4, None), stars=Thresholds(95, 70))
-    assert parse_curves(edited_text(text, old, new)) == new
+    new = pinned(old.with_tier(FIVE, "medium", seed=7, bend=0.5), 5, BOARD)
+    new = replace(pinned(new, 4, None), stars=Thresholds(95, 70))
+    assert parse_curves(edited_text(text, new)) == new

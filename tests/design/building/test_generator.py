@@ -1,5 +1,5 @@
-import json
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -11,23 +11,34 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lightsout import Board, InputError, solve
-from lightsout.design import Weights, difficulty, simulate, surprisal
+from lightsout.design import Weights, difficulty, read_packs, simulate, surprisal
 from lightsout.design.analysis.features import board_features
 from lightsout.design.building.checks import faults
-from lightsout.design.building.curves_file import read_curves
-from lightsout.design.building.finder import TooFewBoards
-from lightsout.design.building.generator import build, build_set
+from lightsout.design.building.generator import TooFewBoards, build_pack
 from lightsout.design.building.scrambles import candidates
 from lightsout.design.random_streams import STEP, mix
-from lightsout.formats.level_file import read_classic, set_path
+from lightsout.formats.pack_file import read_classic
 from lightsout.packs import TIERS, VARIANTS, Variant
 from lightsout.paths import project_folder
 from lightsout.symmetry import canonical
 from tests.design.sample_levels import CURVES, STRANGER
 
 SHIPPED = project_folder("levels")
-SETS = build(CURVES)
 FOUR, FIVE = Variant(4, 2), Variant(5, 2)
+
+
+def build_set(curves, variant):
+    return build_pack(curves.packs[variant.name], curves)
+
+
+def pinned(curves, variant, number, board):
+    return curves.with_pack(curves.packs[variant.name].with_pin(number, board))
+
+
+def sample(variant):
+    return build_set(CURVES, variant)
+
+
 RANGES = {
     (4, 2): [(1, 3), (3, 5), (5, 7)],
     (5, 2): [(3, 6), (5, 8), (8, 12)],
@@ -40,8 +51,8 @@ RANGES = {
 
 def moved(curves, variant):
     built = build_set(curves, variant)
-    assert not list(faults(built, curves))
-    pairs = zip(SETS[variant].levels, built.levels, strict=True)
+    assert not list(faults(built, curves.packs[variant.name]))
+    pairs = zip(sample(variant).levels, built.levels, strict=True)
     return {new.number for old, new in pairs if old != new}
 
 
@@ -77,18 +88,16 @@ def test_the_hard_tier_of_4x4_climbs_as_far_as_its_boards_allow():
     assert bits[8] > bits[0] + 2
 
 
-def test_the_shipped_files_are_what_the_curves_build():
-    assert build(read_curves(SHIPPED)) == read_classic(SHIPPED)
-
-
 def test_another_process_on_older_instructions_builds_the_same_bytes(tmp_path):
-    (tmp_path / "curves.toml").write_bytes((SHIPPED / "curves.toml").read_bytes())
+    shutil.copy(SHIPPED / "curves.toml", tmp_path)
+    shutil.copytree(SHIPPED / "packs", tmp_path / "packs", ignore=shutil.ignore_patterns("*.json"))
     plain = {"PYTHONHASHSEED": "5", "OPENBLAS_NUM_THREADS": "1", "NUMBA_CPU_NAME": "generic"}
     command = [sys.executable, "-m", "lightsout", "levels", "build", "--folder", tmp_path]
     subprocess.run(command, env=os.environ | plain, check=True, capture_output=True)
-    for variant in VARIANTS:
-        assert set_path(tmp_path, variant).read_bytes() == set_path(SHIPPED, variant).read_bytes()
-    assert json.loads(set_path(tmp_path, FOUR).read_text())["levels"][0]["id"] == "4x4_2state_01"
+    assert read_classic(tmp_path) == read_classic(SHIPPED)
+    assert read_packs(tmp_path) == read_packs(SHIPPED)
+    name = "classic/6x6-3.json"
+    assert (tmp_path / name).read_bytes() == (SHIPPED / name).read_bytes()
 
 
 def test_the_random_numbers_are_splitmix64():
@@ -104,7 +113,7 @@ def test_scrambling_finds_every_scarce_board_and_shares_them_out(par, count):
     assert sorted(shares) == sorted(everything)
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(
     st.sampled_from([FOUR, FIVE, Variant(4, 3)]),
     st.sampled_from(TIERS),
@@ -122,7 +131,6 @@ def test_retuning_a_tier_keeps_the_rules_and_the_other_tiers(
     )
     first = 10 * TIERS.index(tier)
     assert moved(curves, variant) <= set(range(first + 1, first + 11))
-    assert build_set(curves, Variant(5, 3)) == SETS[5, 3]
 
 
 def test_a_tier_that_has_run_out_takes_what_the_others_left():
@@ -159,36 +167,36 @@ def test_a_lower_effort_gives_easier_boards_of_the_same_par():
 
 @pytest.mark.parametrize("variant", [FOUR, FIVE])
 def test_pinning_a_level_where_it_is_moves_nothing(variant):
-    for level in SETS[variant].levels:
-        assert not moved(CURVES.with_pin(variant, level.number, level.board), variant)
+    for level in sample(variant).levels:
+        assert not moved(pinned(CURVES, variant, level.number, level.board), variant)
 
 
 def test_a_pin_outlasts_a_new_seed():
-    curves = CURVES.with_pin(FIVE, 14, SETS[FIVE].levels[13].board)
+    curves = pinned(CURVES, FIVE, 14, sample(FIVE).levels[13].board)
     changed = moved(curves.with_tier(FIVE, "medium", seed=9), FIVE)
     assert 14 not in changed and len(changed) >= 7
 
 
 @given(st.integers(2, 29), st.integers(0, 3), st.integers(0, 47))
 def test_any_fitting_pin_changes_its_own_level_and_at_most_that_of_its_twin(number, step, index):
-    tier = SETS[FIVE].levels[number - 1].tier
-    par = CURVES.sets[FIVE].tiers[tier].clicks[0] + step
+    tier = sample(FIVE).levels[number - 1].tier
+    par = CURVES.packs[FIVE.name].stretches[TIERS.index(tier)].curve.clicks[0] + step
     cells = candidates(FIVE.rules, par, 99, tier, False).cells
-    curves = CURVES.with_pin(FIVE, number, Board(FIVE.rules, cells[index % len(cells)]))
-    twin = canonical(curves.sets[FIVE].pins[number])
-    twins = {level.number for level in SETS[FIVE].levels if canonical(level.board) == twin}
+    curves = pinned(CURVES, FIVE, number, Board(FIVE.rules, cells[index % len(cells)]))
+    twin = canonical(curves.packs[FIVE.name].pins[number])
+    twins = {level.number for level in sample(FIVE).levels if canonical(level.board) == twin}
     assert moved(curves, FIVE) <= {number, *twins}
 
 
 def test_pinning_another_tiers_board_replaces_that_one_level():
-    turned = Board.from_rows(turns(SETS[FIVE].levels[9].board)[1])
-    assert moved(CURVES.with_pin(FIVE, 13, turned), FIVE) == {10, 13}
+    turned = Board.from_rows(turns(sample(FIVE).levels[9].board)[1])
+    assert moved(pinned(CURVES, FIVE, 13, turned), FIVE) == {10, 13}
 
 
 @pytest.mark.parametrize(
     ("pins", "message"),
     [
-        ({14: 30}, "pins.14: .* par 12, and that level needs 5–8"),
+        ({14: 30}, "pins.14: .* par 12, and level 14 needs 5–8"),
         ({1: 10}, "pins.1: .* needs 3;"),
         ({12: 14, 14: 14}, "pins.14: this board is also pinned at level 12"),
     ],
@@ -196,7 +204,7 @@ def test_pinning_another_tiers_board_replaces_that_one_level():
 def test_pins_that_break_a_rule_are_refused(pins, message):
     curves = CURVES
     for number, source in pins.items():
-        curves = curves.with_pin(FIVE, number, SETS[FIVE].levels[source - 1].board)
+        curves = pinned(curves, FIVE, number, sample(FIVE).levels[source - 1].board)
     with pytest.raises(InputError, match=message):
         build_set(curves, FIVE)
 

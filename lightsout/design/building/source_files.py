@@ -1,0 +1,487 @@
+"""The design sources as files and as documents: `curves.toml`, `packs/ID.toml`, `players.toml`.
+
+A document here is a source in one spelling, with every default filled in, so that two files which
+mean the same have one document. Writing changes a file only where its document has changed.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import asdict, replace
+from difflib import get_close_matches
+from pathlib import Path, PurePath
+from typing import Any, TypeAlias
+
+import tomlkit
+
+from lightsout.board import Board
+from lightsout.design.building.draft import Kind, inline, patch, plain
+from lightsout.design.building.measures import SCALES
+from lightsout.design.building.merging import arranged
+from lightsout.design.building.source import (
+    MAX_KEY,
+    MAX_SEED,
+    OPTIONS,
+    Curve,
+    Curves,
+    Kept,
+    PackSource,
+    Slot,
+    Stretch,
+)
+from lightsout.design.players import weights_file
+from lightsout.errors import InputError, check_whole, located
+from lightsout.formats.files import KIB, MIB, decode_toml, read_toml_text
+from lightsout.formats.rules_schema import (
+    RULE_NAMES,
+    holes_in,
+    outline_text,
+    read_rules,
+    stored_rules,
+    written_rules,
+)
+from lightsout.formats.schema import check_format, converted
+from lightsout.packs import (
+    LEVELS_PER_SET,
+    LEVELS_PER_TIER,
+    MAX_PACK_LEVELS,
+    TIERS,
+    VARIANTS,
+    Variant,
+    check_heading,
+    check_length,
+    variant_of,
+)
+from lightsout.paths import levels_folder
+from lightsout.rules import Rules
+from lightsout.scoring import Thresholds
+
+Table: TypeAlias = dict[str, Any]
+
+CURVES, PLAYERS = "curves.toml", "players.toml"
+CURVES_FORMAT, PACK_FORMAT = 2, 3
+
+_TOP_KEYS = ("description", "length", "order", "deleted", "curve", "levels")
+_RULES_KEYS = (*RULE_NAMES, "outline")
+_LEVEL_KEYS = ("board", "outline", "goal", "step", "breather", "deleted")
+_SIGNPOST = re.compile(r"# (\d+) to \d+")  # among a classic set's pins
+_NEW_PACK = f"""\
+# A pack's design source. Change it here or in the tuner, then: lightsout levels build
+# [levels] has a line for each level, in the order of play. The curve fills in those with no board.
+format = {PACK_FORMAT}
+"""
+
+
+def source_name(pack_id: str) -> str:
+    """The file that holds a pack's source, within its `levels` folder."""
+    return CURVES if variant_of(pack_id) else f"packs/{pack_id}.toml"
+
+
+def holds_packs_alone(folder: Path) -> bool:
+    """Whether this is a folder that only `lightsout packs new` has written to."""
+    has_classic = (folder / CURVES).exists() or (folder / "classic").exists()
+    return (folder / "packs").is_dir() and not has_classic
+
+
+def stated_format(text: str) -> int:
+    """The format of a source that has been read without fault."""
+    return converted(_plain_table(decode_toml(text), "")["format"], int, "format")
+
+
+def _plain_table(value: object, place: str) -> Table:
+    table = {}
+    for key, entry in converted(value, dict[str, Any], place).items():
+        if (name := plain(key)) in table:
+            raise InputError(f"{_within(place, name)} is given twice")
+        table[name] = entry
+    return table
+
+
+def _known_table(
+    value: object, place: str, required: Collection[str], optional: Iterable[str], advice: str = ""
+) -> Table:
+    """The table at `place`, in which a misspelt key is an error, never a silent default."""
+    known, table = [*required, *optional], _plain_table(value, place)
+    for name in table:
+        if name not in known:
+            close = get_close_matches(name, known, 1)
+            guess = f"did you mean {close[0]}?" if close else f"use one of {', '.join(known)}"
+            raise InputError(f"{_within(place, name)} is not a known key; {advice or guess}")
+    if missing := [name for name in required if name not in table]:
+        raise InputError(f"{_within(place, missing[0])} is missing")
+    return table
+
+
+def top_table(text: str, newest: int, required: list[str], optional: Iterable[str]) -> Table:
+    """The top of a file that must state its format."""
+    table = _plain_table(decode_toml(text), "")
+    check_format(table.get("format", newest), newest)
+    return _known_table(table, "", ["format", *required], optional)
+
+
+def _within(place: str, name: str) -> str:
+    return f"{place}.{name[:40]}".lstrip(".")
+
+
+def _text(table: Table, key: str) -> str:
+    return converted(table.get(key, ""), str, key).strip()
+
+
+def _given(table: Mapping[str, Any]) -> Table:
+    return {key: value for key, value in table.items() if value is not None}
+
+
+def _curve(value: object, place: str, **defaults: object) -> Curve:
+    given = _known_table(value, place, ["clicks"], [*SCALES, *OPTIONS])
+    if not (aimed := [name for name in SCALES if name in given]):
+        raise InputError(f"{place}.effort is missing; give that, surprisal or win_rate")
+    if len(aimed) > 1:
+        raise InputError(f"{place}: a curve aims at {aimed[0]} or at {aimed[1]}; delete one")
+    return converted(defaults | given, Curve, place)
+
+
+def _curve_table(curve: Curve) -> Table:
+    options = {name: getattr(curve, name) for name in OPTIONS}
+    return {"clicks": list(curve.clicks), curve.aim: list(curve.span), **options}
+
+
+def read_curves(folder: Path | None = None) -> Curves:
+    """Read `curves.toml`, the design source of the classic sets, and the folder's weights."""
+    path = Path(folder or levels_folder()) / CURVES
+    text, weights = read_toml_text(path, KINDS[CURVES].limit), weights_file.read_weights(folder)
+    with located(path):
+        return replace(parse_curves(text), weights=weights)
+
+
+def parse_curves(text: str) -> Curves:
+    top = top_table(text, CURVES_FORMAT, ["seed", *(v.name for v in VARIANTS)], ["stars", "kept"])
+    seed = converted(top["seed"], int, "seed")
+    check_whole(seed, "seed", 0, MAX_SEED)
+    return curves_of(top, seed)
+
+
+def curves_of(top: Table, seed: int = 1) -> Curves:
+    """From the document of `curves.toml`, or from the file's own table."""
+    stars = _known_table(top.get("stars", {}), "stars", [], ["three", "two"])
+    return Curves(
+        {variant.name: _classic_set(top[variant.name], variant, seed) for variant in VARIANTS},
+        converted(stars, Thresholds, "stars"),
+        kept=kept_of(top.get("kept", {})),
+    )
+
+
+def kept_of(table: object) -> Kept:
+    entries = converted(table, dict[str, tuple[str, str]], "kept")
+    return {(name.strip().lower(), mark): board for name, (mark, board) in entries.items()}
+
+
+def kept_table(kept: Kept) -> Table:
+    return {level: [mark, board] for (level, mark), board in kept.items()}
+
+
+def _classic_set(value: object, variant: Variant, seed: int) -> PackSource:
+    table, tiers, pins = _known_table(value, variant.name, TIERS, ["pins", "breathers"]), [], {}
+    for index, tier in enumerate(TIERS):
+        curve = _curve(table[tier], place := f"{variant.name}.{tier}", seed=seed)
+        with located(place):
+            tiers.append(
+                Stretch(tier, curve, index * LEVELS_PER_TIER + 1, LEVELS_PER_TIER, variant)
+            )
+    place, numbers = f"{variant.name}.pins", range(1, LEVELS_PER_SET + 1)
+    advice = f"levels are numbered 1 to {LEVELS_PER_SET}"
+    for key, typed in _known_table(
+        table.get("pins", {}), place, [], map(str, numbers), advice
+    ).items():
+        board = converted(typed, str, f"{place}.{key}")
+        with located(f"{place}.{key}"):
+            pins[int(key)] = Board.parse(board, rules=variant.rules)
+    place = f"{variant.name}.breathers"
+    breathers = converted(table.get("breathers", []), frozenset[int], place)
+    for rest in breathers:
+        check_whole(rest, f"a level in {place}", 1, LEVELS_PER_SET)
+    slots = tuple(Slot(n, n, pins.get(n), breather=n in breathers) for n in numbers)
+    return PackSource(variant.name, variant.title, variant.rules, slots, tuple(tiers))
+
+
+def curves_document(curves: Curves) -> Table:
+    sets = {
+        source.id: {
+            **{stretch.name: _curve_table(stretch.curve) for stretch in source.stretches},
+            "breathers": source.breathers,
+            "pins": {str(number): str(board) for number, board in source.pins.items()},
+        }
+        for source in curves.packs.values()
+        if source.variant
+    }
+    return {"stars": asdict(curves.stars), **sets, "kept": kept_table(curves.kept)}
+
+
+def _write_curves(document: Table, text: str, _name: str) -> str:
+    file, before = tomlkit.parse(text.rstrip("\n") + "\n"), curves_document(parse_curves(text))
+    patch(file, before, document)
+    for variant in VARIANTS:
+        old, new, table = before[variant.name], document[variant.name], _child(file, variant.name)
+        if old["breathers"] and not new["breathers"]:
+            patch(table, {"breathers": True}, {})
+        for key in new["pins"].keys() - old["pins"].keys():
+            _place_pin(_child(table, "pins"), key)
+        if any("effort" not in new[tier] for tier in TIERS):  # which is all that format 1 knows
+            patch(file, {"format": stated_format(text)}, {"format": CURVES_FORMAT})
+    return tomlkit.dumps(file)
+
+
+def _child(table: Any, name: str) -> Any:
+    return next(table[key] for key in table if plain(key) == name)
+
+
+def _lines(table: Any) -> list[Any]:
+    """The (key, item) pairs of a table that has a heading and only plain lines; else none.
+
+    Blank lines and comments have None for a key. Rearranging the list rearranges the text.
+    """
+    if not isinstance(table, tomlkit.items.Table) or table.is_super_table():
+        return []
+    body = table.value.body
+    return [] if any(isinstance(item, tomlkit.items.Table) for _, item in body) else body
+
+
+def _place_pin(table: Any, key: str) -> None:
+    """Move a new pin to its place by number, where git sees it apart from pins further off."""
+
+    def number_of(line: Any) -> int | None:
+        signpost = _SIGNPOST.match(line[1].as_string())
+        return int(line[0].key) if line[0] else int(signpost[1]) if signpost else None
+
+    if lines := _lines(table):
+        pin = lines.pop([line[0] and line[0].key for line in lines].index(key))
+        earlier = [n for n, line in enumerate(lines, 1) if (number_of(line) or MAX_KEY) <= int(key)]
+        lines.insert(max(earlier, default=0), pin)
+
+
+def parse_pack_source(text: str, pack_id: str) -> PackSource:
+    return _pack(top_table(text, PACK_FORMAT, ["title", "rules"], _TOP_KEYS), pack_id)
+
+
+def pack_of(document: Table, pack_id: str) -> PackSource:
+    lines = {str(entry["id"]): _line(entry) for entry in document["levels"]}
+    gone = [key for key in range(1, document.get("length", 0) + 1) if str(key) not in lines]
+    return _pack({**document, "format": PACK_FORMAT, "levels": lines, "deleted": gone}, pack_id)
+
+
+def _pack(top: Table, pack_id: str) -> PackSource:
+    given = _known_table(top["rules"], "rules", ["size"], _RULES_KEYS)
+    with located("rules"):
+        rules = read_rules(given)
+    title, description = _text(top, "title"), _text(top, "description")
+    check_heading(pack_id, title, description, rules)
+    stretches = _stretches(top)
+    length = sum(stretch.length for stretch in stretches)
+    slots, stated, deleted = (
+        {n: Slot(n, n) for n in range(1, length + 1)},
+        _stated(top),
+        _deleted(top),
+    )
+    for key, own in stated.items():
+        # The empty lines of a curve that has been shortened stand for nothing.
+        if key not in deleted and (own or not length):
+            with located(f"levels.{key}"):
+                slots[key] = _slot(key, own, rules, _text(given, "goal"), length)
+    order = _order(top, sorted(slots.keys() - deleted), list(stated))
+    check_length(len(order))
+    return PackSource(pack_id, title, rules, tuple(slots[k] for k in order), stretches, description)
+
+
+def _with_outline(rules: Rules, outline: str) -> Rules:
+    """The rules with a hole for each `_` of `outline`, which is drawn like a board."""
+    if not outline:
+        return rules
+    with located("the outline"):
+        return replace(rules, holes=frozenset(holes_in(outline, (rules.width, rules.height))))
+
+
+def _stretches(top: Table) -> tuple[Stretch, ...]:
+    if ("curve" in top) != ("length" in top):
+        raise InputError("a curve and its length go together; a list of boards has neither")
+    if "curve" not in top:
+        return ()
+    length, curve = converted(top["length"], int, "length"), _curve(top["curve"], "curve")
+    with located("length"):
+        check_length(length)
+    with located("curve"):
+        return (Stretch("curve", curve, 1, length),)
+
+
+def _stated(top: Table) -> dict[int, Table]:
+    """What each line under [levels] says, by key."""
+    stated = {}
+    for name, entry in _plain_table(top.get("levels", {}), "levels").items():
+        place, is_short = f"levels.{name[:40]}", len(name) <= len(str(MAX_KEY))
+        if not (name.isascii() and name.isdigit() and is_short and int(name)):
+            raise InputError(f"{place}: a level's key is a whole number from 1 to {MAX_KEY:,}")
+        written = entry if isinstance(entry, dict) else {"board": entry}
+        stated[int(name)] = _known_table(written, place, [], _LEVEL_KEYS)
+    return stated
+
+
+def _deleted(top: Table) -> set[int]:
+    deleted = converted(top.get("deleted", []), set[int], "deleted")
+    for key in deleted:
+        check_whole(key, "a key in deleted", 1, MAX_KEY)
+    return deleted | {
+        key
+        for key, own in _stated(top).items()
+        if converted(own.get("deleted", False), bool, f"levels.{key}.deleted")
+    }
+
+
+def _slot(key: int, own: Table, shared: Rules, shared_goal: str, length: int) -> Slot:
+    rules, text = _with_outline(shared, _text(own, "outline")), _text(own, "board")
+    board = Board.parse(text, rules=rules) if text else Board.dark(rules)
+    if "goal" in own or board.rules != shared:
+        board = board.with_goal(_text(own, "goal") or shared_goal.replace("_", "0") or "off")
+    step = converted(own["step"], float, "step") if "step" in own else _own_step(key, length)
+    if step is None and not text:
+        raise InputError(
+            f"it is past the curve's length of {length}, so it needs a board or a step"
+            if length
+            else "the pack has no curve, so each level needs a board"
+        )
+    if step is not None and not 1 <= step <= length:
+        raise InputError(f"step must be within the curve's length of {length}, not {step}")
+    breather = converted(own.get("breather", False), bool, "breather")
+    own_rules = None if board.rules == shared else board.rules
+    return Slot(key, step, board if text else None, own_rules, breather)
+
+
+def _own_step(key: int, length: int) -> int | None:
+    return key if key <= length else None
+
+
+def _order(top: Table, keys: list[int], lines: list[int]) -> list[int]:
+    """The order of play: `order`, or that of the lines, or before format 3 that of the keys."""
+    played = set(keys)
+    if "order" in top:
+        order = converted(top["order"], list[int], "order")
+        if twice := [key for key, count in Counter(order).items() if count > 1]:
+            raise InputError(f"order: {twice[0]} is listed twice")
+        if unknown := set(order) - played:
+            raise InputError(f"order: no level has the key {min(unknown)}")
+        if missing := played - set(order):
+            raise InputError(f"order: {min(missing)} is missing; list it here, or in deleted")
+        return order
+    if converted(top["format"], int) < PACK_FORMAT:
+        return keys
+    # A level with no line follows the one with the key before its own.
+    return arranged({key: key for key in keys}, [key for key in lines if key in played], keys)
+
+
+def pack_document(source: PackSource) -> Table:
+    rules, stretch = source.rules, next(iter(source.stretches), None)
+    length = stretch.length if stretch else 0
+    return _given(
+        {
+            "title": source.title,
+            "description": source.description,
+            "length": length or None,
+            "rules": written_rules(rules),
+            "curve": stretch and _curve_table(stretch.curve),
+            "levels": [_entry(slot, rules, length) for slot in source.slots],
+        }
+    )
+
+
+def _entry(slot: Slot, shared: Rules, length: int) -> Table:
+    own, board = slot.rules, slot.board
+    # A board's own text can add holes, but cannot take the pack's away.
+    has_outline = own and (not own.holes >= shared.holes if board else own.holes != shared.holes)
+    return _given(
+        {
+            "id": slot.key,
+            "board": str(board) if board else None,
+            "outline": outline_text(own) if own and has_outline else None,
+            "goal": stored_rules(own).goal or "off" if own and (own.goal or shared.goal) else None,
+            "step": None if slot.step == _own_step(slot.key, length) else slot.step,
+            "breather": slot.breather or None,
+        }
+    )
+
+
+def _line(entry: Table) -> Table | str:
+    """What stands for a level under [levels]."""
+    own = {name: value for name, value in entry.items() if name != "id"}
+    return str(own["board"]) if own.keys() == {"board"} else own
+
+
+def new_pack_text(source: PackSource) -> str:
+    return _write_pack(pack_document(source), "", source_name(source.id))
+
+
+def _write_pack(document: Table, text: str, name: str) -> str:
+    before = _read_pack(text, name) if text else {}
+    file = tomlkit.parse((text or _NEW_PACK).rstrip("\n") + "\n")
+    patch(file, before | {"levels": True}, document | {"levels": True})
+    if any(before.get(key) != document.get(key) for key in ("levels", "length")):
+        _write_levels(file, before.get("levels", []), document)
+    return tomlkit.dumps(file)
+
+
+def _write_levels(file: Any, before: list[Table], document: Table) -> None:
+    """Give each level a line of its own, in the order of play, so that git can merge them."""
+    top = _plain_table(file.unwrap(), "")
+    old, new = ({e["id"]: _line(e) for e in entries} for entries in (before, document["levels"]))
+    stated, order = _stated(top), list(new)
+    # A key that a curve or a hand could give out again is retired, so no level inherits its stars.
+    retired = {*old, *_deleted(top), *range(1, document.get("length", 0) + 1)} - new.keys()
+    lines = {key: {"deleted": True} for key in sorted(retired) if key <= MAX_PACK_LEVELS} | new
+    patch(file, top, top | {"format": PACK_FORMAT, "order": None, "deleted": None})
+    if "levels" not in top:
+        file["levels"] = tomlkit.table()
+    table = _child(file, "levels")
+    spellings = {int(key): key for key in table}
+    for key in stated.keys() - lines.keys():
+        del table[spellings[key]]
+    for key, line in lines.items():
+        if key not in stated or line != old.get(key, stated[key]):
+            table[spellings.get(key, str(key))] = inline(line)
+    if body := _lines(table):
+        _rearrange(body, order, list(stated))
+    else:
+        file["order"] = order
+
+
+def _rearrange(lines: list[Any], order: list[int], earlier: list[int]) -> None:
+    """Put the lines in `order`, each with the comments above it. The others stay as they were."""
+    groups, comments = {}, []
+    for key, item in lines:
+        comments.append((key, item))
+        if key:
+            groups[int(key.key)], comments = comments, []
+    ordered = arranged(groups, order, earlier, sorted(groups))
+    lines[:] = [line for group in ordered for line in group] + comments
+
+
+def _read_pack(text: str, name: str) -> Table:
+    return pack_document(parse_pack_source(text, PurePath(name).stem))
+
+
+def _read_players(text: str, _name: str) -> Table:
+    """The weights are one thing, since half of one fit and half of another fit nothing."""
+    weights = weights_file.parse_weights(text)
+    return {"fit": (weights, str(_plain_table(decode_toml(text), "").get("note", "")))}
+
+
+def _write_players(document: Table, text: str, name: str) -> str:
+    weights, note = document["fit"]
+    if not text:
+        return weights_file.weights_text(weights, note)
+    (old_weights, old_note), file = _read_players(text, name)["fit"], tomlkit.parse(text)
+    before = {"note": old_note, "weights": asdict(old_weights)}
+    patch(file, before, {"note": note or None, "weights": asdict(weights)})
+    return tomlkit.dumps(file)
+
+
+KINDS = {
+    CURVES: Kind(256 * KIB, lambda text, _: curves_document(parse_curves(text)), _write_curves),
+    "packs/*.toml": Kind(MIB, _read_pack, _write_pack),
+    PLAYERS: Kind(weights_file.MAX_BYTES, _read_players, _write_players),
+}
