@@ -6,47 +6,42 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from lightsout.board import Board
 from lightsout.design.analysis.features import board_features
 from lightsout.design.building.new_packs import new_pack
-from lightsout.design.building.outlines import holes_of
 from lightsout.design.players.population import PLAYERS
 from lightsout.design.players.trials import simulate
 from lightsout.design.widgets import Editor, Tuner
-from lightsout.formats.level_file import read_classic
-from lightsout.formats.pack_file import pack_ids
+from lightsout.formats.pack_file import pack_ids, read_classic
 from lightsout.packs import TIERS, VARIANTS
 from lightsout.paths import project_folder
-from lightsout.rules import Rules
 from tests.benchmarks.timing import best_seconds, report
+from tests.design.tool_driver import enter, value
 
 RUNS = 200
+HEART = "_00_00_/0000000/0000000/0000000/_00000_/__000__/___0___"
+
+
+def slider_redraws(tuner, group=None):
+    """Each change is new to the caches; a new seed, which reuses nothing, is the slowest."""
+    high = int(value(tuner, "Par to", group))
+    changes = {"Seed": 900, "Par to": high - 1, "Bend": 0.9, "Variation": 2, "Symmetric": 8}
+    for change in changes.items():
+        yield best_seconds(lambda c=change: enter(tuner, *c, group), 1)
 
 
 def redraws(variant):
-    """Each change is new to the caches; a new seed, which reuses nothing, is the slowest."""
     tuner = Tuner(*variant)
     for tier in TIERS:
-        controls = tuner.controls[tier]
-        low, high = controls["clicks"].value
-        changes = {
-            "seed": 900,
-            "clicks": (low, high - 1),
-            "bend": 0.9,
-            "variation": 2,
-            "symmetric": 8,
-        }
-        for name, value in changes.items():
-            yield best_seconds(lambda c=controls[name], v=value: setattr(c, "value", v), 1)
+        yield from slider_redraws(tuner, tier.capitalize())
 
 
 def pack_redraws(folder, pack_id):
     """Each slider, and then each edit by hand."""
     tuner = Tuner(folder=folder, pack=pack_id)
-    controls, tuning = tuner.pack_desk.controls, tuner.tuning
-    if tuning.draft.packs[pack_id].curve:
-        low, high = controls["clicks"].value
-        for name, value in {"seed": 900, "clicks": (low, high - 1), "bend": 0.9}.items():
-            yield best_seconds(lambda c=controls[name], v=value: setattr(c, "value", v), 1)
+    tuning = tuner.tuning
+    if tuning.source(pack_id).stretches:
+        yield from slider_redraws(tuner)
         yield best_seconds(lambda: tuner.attempt(tuning.insert, pack_id, 8), 1)
     edits = {
         tuning.swap: (12, 17),
@@ -86,11 +81,7 @@ def main():
         report_redraws(variant.name, list(redraws(variant)))
     with TemporaryDirectory() as scratch:
         folder = shutil.copytree(project_folder("levels"), Path(scratch) / "levels")
-        new_pack(
-            "7x7-heart",
-            Rules(7, 7).with_holes(holes_of("heart", Rules(7, 7).layout)),
-            folder=folder,
-        )
+        new_pack("7x7-heart", Board.parse(HEART).rules, folder=folder)
         for pack_id in pack_ids(folder):
             report_redraws(f"pack {pack_id}", list(pack_redraws(folder, pack_id)))
     for variant in (VARIANTS[1], VARIANTS[-1]):

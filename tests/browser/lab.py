@@ -33,7 +33,6 @@ def running_lab(root, home):
             wait_until(lambda: is_listening(port) or server.poll() is not None, 90)
             assert server.poll() is None, log.read_text()
             folder = shutil.copytree(sample, root / "levels", dirs_exist_ok=True)
-            shutil.rmtree(folder / "packs")  # every save and the export would build them again
             start = "lab/tree/notebooks/00-start.ipynb"
             yield f"http://127.0.0.1:{port}/{start}?reset&token={_TOKEN}", folder
         finally:

@@ -96,7 +96,7 @@ def status(page):
 
 def open_file(page, name, data):
     with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Open .bin").click()
+        page.get_by_text("Open .bin").click()
     chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": data})
 
 

@@ -25,7 +25,7 @@ from lightsout.packs import Level
 from lightsout.paths import levels_folder
 from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
 from lightsout.solver import solve
-from tests.design.old_driver import click, text
+from tests.design.tool_driver import buttons, click, enter, save, text
 from tests.released.test_stored_data import FIXTURES
 
 PLANTED = Weights(gain=0.4, whole=2.5, lit=1, near=1.1, undo=-1, mirror=1, opens=0.3, chase=1)
@@ -170,22 +170,22 @@ def test_the_tuners_button_fits_saves_and_can_be_taken_back(wayward, found, tmp_
     for name, attempts in (("all", wayward), ("few", wayward[:9])):
         (tmp_path / f"{name}.jsonl").write_bytes(msgspec.json.Encoder().encode_lines(attempts))
     tuner = Tuner(folder=folder, logs="few.jsonl")
-    tuner.attempt(tuner.tuning.mark_breather, "4x4-2", 7)
-    click(tuner, "Calibrate")
-    click(tuner, "Calibrate and save")
-    assert "too thin" in text(tuner)
-    assert read_weights(folder) == before
+    click(tuner, "Calibrate", "Fit the players")
+    assert "too thin" in text(tuner) and tuner.tuning.is_saved
 
-    tuner.attempt(tuner.logs.read, "all.jsonl")
+    enter(tuner, "Logs", "all.jsonl")
     assert "too thin" not in text(tuner)
-    click(tuner, "Calibrate and save")
+    click(tuner, "Fit the players")
     assert f"Fitted weights {found.scores.bits[FITTED]:.2f}" in text(tuner)
-    assert read_weights(folder) == tuner.tuning.draft.weights == found.weights
-    assert 7 in tuner.tuning.breathers("4x4-2")
-    click(tuner, "Undo")
-    assert not tuner.tuning.breathers("4x4-2") & {7}
-    assert tuner.tuning.draft.weights == found.weights
-    assert "Not saved yet" in text(tuner)  # the level files are still those of the old weights
-    click(tuner, "Restore the earlier weights")
-    assert read_weights(folder) == tuner.tuning.draft.weights == before
-    assert tuner.tuning.is_saved
+    assert (read_weights(folder), tuner.tuning.draft.weights) == (before, found.weights)
+    assert [path.name for path in tuner.write()] == ["players.toml"]
+    assert read_weights(folder) == found.weights
+
+    click(tuner, "See what a rebuild would change")
+    offered = len(buttons(tuner, ".lo-wb-pair"))
+    assert offered and tuner.tuning.is_saved
+    click(tuner, "Rebuild them", "Save")
+    assert len(buttons(tuner, ".lo-wb-pair")) == offered
+    click(tuner, "Keep editing", "Undo", "Undo")
+    save(tuner)
+    assert read_weights(folder) == before

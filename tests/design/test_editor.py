@@ -1,17 +1,14 @@
-from datetime import UTC, datetime
-
 import numpy as np
 import pytest
 
 from lightsout import Board, Rules, solve
-from lightsout.design import Weights, difficulty
-from lightsout.design.building.curves_file import read_curves
+from lightsout.design import Tuning, Weights, difficulty
 from lightsout.design.building.nearby import leading_neighbours, neighbours, ranked
 from lightsout.design.widgets import Editor
-from lightsout.formats.level_file import read_classic
+from lightsout.formats.pack_file import read_classic
 from lightsout.symmetry import canonical
-from tests.design.old_driver import buttons, click, click_stock, html, text
 from tests.design.sample_levels import sample_folder
+from tests.design.tool_driver import buttons, click, enter, html, save, text, upload, value
 
 BOARD = Board.parse("01010/11011/00000/11011/01010")
 
@@ -28,8 +25,8 @@ def editor(folder):
 
 def paste(editor, typed):
     click(editor, "Import and export")
-    editor.source.value = typed
-    click_stock(editor, "Import")
+    enter(editor, "Boards to import", typed)
+    click(editor, "Import")
 
 
 @pytest.mark.parametrize("states", [2, 3, 7])
@@ -45,19 +42,19 @@ def test_rule_changes_keep_the_lights_that_fit_and_can_be_undone(editor):
     click(editor, "Lock")
     editor.click((4, 4))
     editor.click((0, 0))
-    editor.controls["width"].value = 3
-    editor.controls["shape"].value = "knight"
+    enter(editor, "Width", 3)
+    enter(editor, "Press shape", "knight")
     rules = Rules(3, 5, shape="knight", locked={(0, 0)})
     assert editor.board == Board.parse("010/110/000/110/010", rules=rules)
     click(editor, "Levels")
-    assert "sets hold 4×4, 5×5 and 6×6" in text(editor)
+    assert "does not have the rules of the 4x4-2 set" in text(editor)
     click(editor, "Press")
     editor.click((0, 0))
     assert "That cell is locked" in text(editor)
     for _ in range(4):
-        click(editor, "Undo")
-    assert (editor.board, editor.controls["width"].value) == (BOARD, 5)
-    click(editor, "Redo")
+        click(editor, "Step back")
+    assert (editor.board, value(editor, "Width")) == (BOARD, "5")
+    click(editor, "Step forward")
     assert editor.board.rules.locked == {(4, 4)}
 
 
@@ -86,14 +83,14 @@ def test_every_export_imports_as_the_same_board(editor):
 def test_a_csv_states_no_par_that_holds_only_under_other_rules(editor):
     click(editor, "Import and export")
     assert f"{BOARD},5x5,2,4\n" in html(editor)
-    editor.controls["wrap"].value = True
+    enter(editor, "Wrap around", True)
     assert "Par 4" in text(editor) and f"{BOARD},5x5,2,\n" in html(editor)
 
 
 def test_a_flip_board_with_its_own_wiring_can_be_edited(editor):
     paste(editor, "2x1:d,c")
-    assert editor.controls["shape"].value == "custom" and "Par 1" in text(editor)
-    editor.controls["shape"].value = "plus"
+    assert value(editor, "Press shape") == "custom" and "Par 1" in text(editor)
+    enter(editor, "Press shape", "plus")
     assert editor.board == Board.parse("11/")
 
 
@@ -113,8 +110,7 @@ def test_a_bad_import_says_why_and_keeps_the_board(editor, typed, message):
 def test_a_pack_is_uploaded_and_paged(editor):
     click(editor, "Import and export")
     content = "Board;Name\r\n" + "".join(f"{n:09b};Pack {n}\r\n" for n in range(1, 21))
-    file = {"name": "pack.csv", "type": "", "size": 0, "last_modified": datetime.now(UTC)}
-    editor.upload.value = [file | {"content": memoryview(content.encode("utf-16"))}]
+    upload(editor, "Open a file", "pack.csv", content.encode("utf-16"))
     click(editor, "Next")
     assert "Boards 17–20 of 20" in text(editor)
     click(editor, "Pack 20")
@@ -130,8 +126,10 @@ def test_pinning_and_unpinning_write_one_level(editor, folder):
     before = read_classic(folder)
     click(editor, "Levels")
     click(editor, "Level 6")
-    click(editor, "Pin and save")
-    assert read_curves(folder).sets[5, 2].pins == {6: BOARD}
+    click(editor, "Pin as level 6")
+    assert read_classic(folder) == before
+    save(editor)
+    assert Tuning(folder).pins("5x5-2") == {6: BOARD}
     pairs = zip(before[5, 2].levels, read_classic(folder)[5, 2].levels, strict=True)
     assert [new.board for old, new in pairs if old != new] == [BOARD]
     click(editor, "Level 7")
@@ -140,6 +138,7 @@ def test_pinning_and_unpinning_write_one_level(editor, folder):
     assert editor.board == before[5, 2].levels[6].board
     click(editor, "Level 6")
     click(editor, "Unpin")
+    save(editor)
     assert read_classic(folder) == before
 
 

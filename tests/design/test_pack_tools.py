@@ -1,19 +1,26 @@
 """Packs in the tuner and the level editor, without a browser."""
 
-from datetime import UTC, datetime
-
 import pytest
 
 from lightsout import Board, Rules, solve
 from lightsout.design.building.new_packs import new_pack
 from lightsout.design.widgets import Editor, Tuner
-from lightsout.design.widgets.new_pack_form import free_id
-from lightsout.formats.level_file import read_classic
-from lightsout.formats.pack_file import read_packs
+from lightsout.design.widgets.pack_form import free_id
+from lightsout.formats.pack_file import read_classic, read_packs
 from lightsout.packs import Variant
-from lightsout.ui import Game
-from tests.design.old_driver import buttons, click, on_show, text
 from tests.design.sample_levels import sample_folder
+from tests.design.tool_driver import (
+    buttons,
+    click,
+    embedded,
+    enter,
+    find_button,
+    save,
+    send,
+    text,
+    upload,
+    value,
+)
 from tests.ui.fake_page import FakePage
 
 
@@ -22,29 +29,31 @@ def folder(tmp_path):
     return sample_folder(tmp_path)
 
 
-def upload(control, name, content):
-    file = {"name": name, "type": "", "size": len(content), "content": memoryview(content)}
-    control.value = (file | {"last_modified": datetime.now(UTC)},)
-
-
 def test_a_pack_is_made_from_a_painted_outline_and_goal(folder):
     tuner = Tuner(folder=folder)
     click(tuner, "New pack")
     click(tuner, "Create pack")
     assert "Give the pack a title" in text(tuner)
-    tuner.form.title.value, tuner.form.length.value = "Für <b>Ada</b>", 6
+    enter(tuner, "Title", "Für <b>Ada</b>")
+    enter(tuner, "Levels", "12,000")
+    click(tuner, "Create pack")
+    assert "Levels: type a number from 1 to" in text(tuner) and value(tuner, "Levels") == "12,000"
+    enter(tuner, "Levels", 6)
     click(tuner, "Heart")
-    for side in ("width", "height"):
-        tuner.form.controls[side].value = 5
+    for side in ("Width", "Height"):
+        enter(tuner, side, 5)
     click(tuner, "Row 3, column 3")
     click(tuner, "Paint the goal")
     click(tuner, "Row 5, column 3")
     click(tuner, "Create pack")
+    assert not (folder / "packs").exists()
+    save(tuner)
+    assert "/?pack=fur-b-ada-b" in text(tuner)
     pack = read_packs(folder)["fur-b-ada-b"]
     assert (pack.title, len(pack.levels)) == ("Für <b>Ada</b>", 6)
     assert str(pack.levels[0].board.goal) == "00_00/00000/00_00/_000_/__1__"
-    assert "Für <b>Ada</b> 6 levels, 5×5" in text(tuner)
-    assert [free_id(title, folder) for title in (pack.title, "♥", "5x5 2")] == [
+    assert "6 levels, 5×5" in text(tuner)
+    assert [free_id(title, [pack.id]) for title in (pack.title, "♥", "5x5 2")] == [
         "fur-b-ada-b-no2",
         "pack",
         "5x5-2-no2",
@@ -59,9 +68,10 @@ def test_levels_are_sequenced_by_hand_and_keep_their_ids(folder):
     for name in ("Level 1", "Delete", "Level 6", "Breather", "Send"):
         click(tuner, name)
     assert "Save first" in text(tuner)
-    click(tuner, "Save and rebuild")
+    save(tuner)
     new = read_packs(folder)["torus"].levels
-    assert [int(level.id[-2:]) for level in new] == [2, 7, 5, 3, 4, 6]
+    assert [new[n].id for n in (0, 2, 3, 4, 5)] == [old[n].id for n in (1, 4, 2, 3, 5)]
+    assert new[1].id not in [level.id for level in old]
     assert [new[n].board for n in (0, 2, 3, 4)] == [old[n].board for n in (1, 4, 2, 3)]
     assert new[5].breather and new[5].optimal < old[5].optimal
     assert "/?pack=torus" in text(tuner) and "Save first" not in text(tuner)
@@ -69,8 +79,9 @@ def test_levels_are_sequenced_by_hand_and_keep_their_ids(folder):
 
 def test_a_classic_set_takes_a_swap_and_a_breather_but_keeps_its_length(folder):
     old, tuner = read_classic(folder)[Variant(5, 2)].levels, Tuner(level=12, folder=folder)
-    for name in ("Swap with…", "Level 17", "Level 19", "Breather", "Save and rebuild"):
+    for name in ("Swap with…", "Level 17", "Level 19", "Breather"):
         click(tuner, name)
+    save(tuner)
     new = read_classic(folder)[Variant(5, 2)].levels
     assert (new[11].board, new[16].board) == (old[16].board, old[11].board)
     assert new[18].optimal < old[18].optimal and len(buttons(tuner, "[data-breather]")) == 1
@@ -80,17 +91,20 @@ def test_a_classic_set_takes_a_swap_and_a_breather_but_keeps_its_length(folder):
 def test_a_pack_s_sliders_and_title_are_saved(folder):
     new_pack("small", Rules(4, 5), 5, folder=folder)
     tuner = Tuner(folder=folder)
-    tuner.chooser.value = "small"
-    tuner.pack_desk.controls["clicks"].value = (2, 4)
-    tuner.pack_desk.texts["title"].value = " "
+    enter(tuner, "Open", "small")
+    enter(tuner, "Par from", 2)
+    enter(tuner, "Par to", 4)
+    enter(tuner, "Title", "Long" * 20)
+    click(tuner, "Stars")
+    assert value(tuner, "Title") == "Long" * 20
     assert "title has 1 to 60 characters" in text(tuner)
-    tuner.pack_desk.texts["title"].value = "Tiny"
+    enter(tuner, "Title", "Tiny")
     for name in ("Before and after", "Stars", "Play"):
         click(tuner, name)
-    page = FakePage(next(on_show(tuner, Game)))
+    page = FakePage(embedded(tuner))
     page.press(*solve(tuner.tuning.after("small").levels[0].board).cells)
     assert "Level Complete!" in page.text
-    click(tuner, "Save and rebuild")
+    save(tuner)
     pack = read_packs(folder)["small"]
     assert (pack.title, pack.levels[0].optimal, pack.levels[-1].optimal) == ("Tiny", 2, 4)
 
@@ -99,12 +113,13 @@ def test_a_long_csv_becomes_a_pack_that_is_shown_a_page_at_a_time(folder):
     boards = [f"{n:09b}" for n in range(1, 36)]
     tuner = Tuner(folder=folder)
     click(tuner, "New pack")
-    upload(tuner.form.upload, "bad.csv", b"board\n010/1x1/010\n")
+    upload(tuner, "Take boards from a file", "bad.csv", b"board\n010/1x1/010\n")
     assert "bad.csv: line 2" in text(tuner)
-    upload(tuner.form.upload, "mine.csv", "\n".join(["board", *boards]).encode())
-    tuner.form.title.value = "Mine"
-    for name in ("Create pack", "Move to…", "Next", "Level 35", "Save and rebuild"):
+    upload(tuner, "Take boards from a file", "mine.csv", "\n".join(["board", *boards]).encode())
+    enter(tuner, "Title", "Mine")
+    for name in ("Create pack", "Move to…", "Next", "Level 35"):
         click(tuner, name)
+    save(tuner)
     assert "31–35 of 35" in text(tuner)
     saved = [str(level.board).replace("/", "") for level in read_packs(folder)["mine"].levels]
     assert saved == [*boards[1:], boards[0]]
@@ -113,20 +128,59 @@ def test_a_long_csv_becomes_a_pack_that_is_shown_a_page_at_a_time(folder):
 def test_the_editor_paints_holes_and_a_goal_and_saves_a_pack_s_level(folder):
     editor = Editor(Board.dark(Rules(4, 3)), folder)
     click(editor, "New pack")
-    editor.form.title.value, editor.form.length.value = "Notch", 3
+    enter(editor, "Title", "Notch")
+    enter(editor, "Levels", 3)
     click(editor, "Create pack")
     for name in ("Hole", "Row 1, column 1", "Goal", "Row 3, column 4", "Clear", "Press"):
         click(editor, name)
     editor.click((0, 0))
     assert "That cell is a hole" in text(editor)
     editor.click((0, 1))
-    for name in ("Level 2", "Insert after and save"):
+    for name in ("Level 2", "Insert after"):
         click(editor, name)
+    save(editor)
     level = read_packs(folder)["notch"].levels[2]
-    assert (level.id, str(level.board)) == ("notch_04", "_110/0100/0001")
+    assert str(level.board) == "_110/0100/0001"
     assert solve(level.board).cells == [(0, 1)]
     assert "/?pack=notch" in text(editor)
 
-    editor.controls["width"].value = 5
+    enter(editor, "Width", 5)
     assert str(editor.board.goal) == "_0000/00000/00010"
     assert "may differ from the pack's rules" in text(editor)
+
+
+def test_new_rules_never_turn_a_pinned_board_into_another_puzzle(folder):
+    old = new_pack("small", Rules(4, 5), 4, folder=folder).levels
+    tuner = Tuner(folder=folder, pack="small")
+    click(tuner, "Pin level 3", "Rules…")
+    enter(tuner, "States", 3)
+    click(tuner, "Change the rules")
+    assert "level 3" in buttons(tuner, "[role=alert]")[0].text.lower()
+    assert tuner.tuning.source("small").rules.states == 2
+    click(tuner, "Unpin those levels and change the rules")
+    save(tuner)
+    new = read_packs(folder)["small"].levels
+    assert [(level.id, level.board.rules.states) for level in new] == [(v.id, 3) for v in old]
+    assert not tuner.tuning.pins("small")
+
+
+def test_a_pack_is_deleted_by_save_and_comes_back_by_undo(folder):
+    old = new_pack("small", Rules(4, 5), 4, folder=folder)
+    tuner = Tuner(folder=folder, pack="small")
+    click(tuner, "Delete pack", "Save")
+    assert "Small deleted" in text(tuner) and len(buttons(tuner, ".lo-wb-pair")) == 4
+    assert read_packs(folder) == {"small": old}
+    click(tuner, "Confirm and save")
+    assert not list((folder / "packs").iterdir()) and value(tuner, "Open") == "4x4-2"
+    click(tuner, "Undo")
+    save(tuner)
+    assert read_packs(folder) == {"small": old}
+
+
+def test_a_click_that_comes_twice_deletes_one_level(folder):
+    new_pack("small", Rules(4, 5), 4, folder=folder)
+    tuner = Tuner(level=2, folder=folder, pack="small")
+    key = find_button(tuner, "Delete")["data-action"]
+    for _ in range(2):
+        send(tuner, key)
+    assert [level.id[-1] for level in tuner.tuning.after("small").levels] == ["1", "3", "4"]

@@ -15,16 +15,17 @@ from lightsout.design import (
     surprisal,
     write_weights,
 )
-from lightsout.design.building import sketch
-from lightsout.design.building.generator import build
+from lightsout.design.building.generator import build_pack
 from lightsout.design.players.population import PLAYERS
 from lightsout.design.players.threads import shared_map
 from lightsout.design.players.trials import difficulty, simulate, trial
+from lightsout.design.widgets.editor import scrambled
+from lightsout.packs import VARIANTS
 from lightsout.scoring import Thresholds
 from tests.design.sample_levels import CURVES
 from tests.play import reference_sight as reference
 
-SETS = build(CURVES)
+SETS = {v: build_pack(CURVES.packs[v.name], CURVES) for v in VARIANTS}
 LEVELS = SETS[5, 2].levels
 CHASER = PLAYERS.index("light-chaser")
 
@@ -58,7 +59,7 @@ def test_one_chase_clears_any_4x4_board():
 )
 def test_no_player_beats_the_solver_or_outlasts_its_patience(rules):
     for seed in range(5):
-        runs = trial(sketch.scrambled(Board.dark(rules), seed), runs=100)
+        runs = trial(scrambled(Board.dark(rules), seed), runs=100)
         patience = (rules.cell_count - len(rules.locked)) * (rules.states - 1) + 20
         assert runs.optimal <= runs.clicks.min() and runs.clicks.max() <= patience
         assert (runs.clicks[~runs.won] == patience).all()

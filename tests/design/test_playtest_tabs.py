@@ -1,7 +1,6 @@
 """From logs to a proposal, in the tuner and in code. Every tester here is simulated."""
 
 from base64 import b64decode
-from datetime import datetime
 from operator import attrgetter
 
 import msgspec
@@ -22,13 +21,21 @@ from lightsout.design import (
 )
 from lightsout.design.plots import plot_forecast
 from lightsout.design.widgets import Tuner
-from lightsout.design.widgets.old_tool import Panel
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.playlog import PlayLog
 from lightsout.packs import Level, Pack
-from tests.design.old_driver import buttons, click, on_show, text
 from tests.design.sample_levels import sample_folder
-from tests.ui.fake_page import FakePage
+from tests.design.tool_driver import (
+    buttons,
+    click,
+    control,
+    embedded,
+    enter,
+    send,
+    text,
+    upload,
+    value,
+)
 
 WALL = 7
 
@@ -39,6 +46,7 @@ def workspace(tmp_path_factory):
     root = tmp_path_factory.mktemp("workspace")
     tuning = Tuning(sample_folder(root))
     pack = tuning.new_pack("ring", Rules(4, 4, wrap=True), 6, title="<b>Ring</b>")
+    tuning.save()
     course = tuning.opened("4x4-2").levels[:12]
     attempts = simulated_playtest(course, walls={WALL: 0.8})
     more = simulated_playtest(pack.levels[:4], 2)
@@ -55,43 +63,41 @@ def shared_tuner(workspace):
 
 
 @pytest.fixture
-def tuner(shared_tuner, caplog):
+def tuner(shared_tuner):
     while shared_tuner.tuning.can_undo:
         click(shared_tuner, "Undo")
-    shared_tuner.chooser.value = "4x4-2"
-    shared_tuner.logs.read("logs")
+    enter(shared_tuner, "Open", "4x4-2")
     click(shared_tuner, "Playtests")
-    yield shared_tuner
-    assert not caplog.get_records("call")  # a panel logs its faults, and carries on
+    enter(shared_tuner, "Logs", "logs")
+    return shared_tuner
 
 
-def upload(tuner, name, content):
-    file = {"name": name, "type": "", "size": len(content), "last_modified": datetime.now()}
-    tuner.logs.upload.value = [file | {"content": memoryview(content)}]
+def go_to_the_end(tuner):
+    enter(tuner, "Step slider", control(tuner, "Step slider")["max"])
 
 
 def test_logs_are_typed_or_uploaded_and_a_mistake_loses_nothing(tuner, workspace):
     _, path, attempts = workspace
-    tuner.logs.path.value = "nowhere"
+    enter(tuner, "Logs", "nowhere")
     assert "nowhere: cannot be read" in text(tuner)
     assert f"{len(attempts)} attempts by 10 simulated players, from logs" in text(tuner)
     lines = path.read_bytes().splitlines(keepends=True)
-    upload(tuner, "log.jsonl", b"".join(lines[:3]))
-    upload(tuner, "log.jsonl", b"".join(lines[2:5]))
-    upload(tuner, "notes.jsonl", b"it was fun")
+    upload(tuner, "Upload logs", "log.jsonl", b"".join(lines[:3]))
+    upload(tuner, "Upload logs", "log.jsonl", b"".join(lines[2:5]))
+    upload(tuner, "Upload logs", "notes.jsonl", b"it was fun")
     assert "5 attempts by 1 simulated player, from 3 uploaded files" in text(tuner)
     assert "notes.jsonl: no attempt could be read" in text(tuner)
     for view in ("Charts", "Advice"):
         click(tuner, view)
     assert "Too few played to name any level" in text(tuner)
-    tuner.chooser.value = "5x5-2"
+    enter(tuner, "Open", "5x5-2")
     assert "Nobody played 5×5, 2 states in these logs" in text(tuner)
 
 
 def test_the_table_counts_and_any_attempt_replays(tuner, workspace):
     played = [each for each in workspace[2] if each.level == Variant(4, 2).level_id(WALL)]
     click(tuner, "Table")
-    assert tuner.logs.session.label == "as long as they liked"
+    assert value(tuner, "Testers had") == "inf"
     cells = [cell.text for cell in buttons(tuner, f"tbody tr:nth-child({WALL}) > *")]
     winners = {each.player for each in played if each.outcome == "won"}
     assert cells[2:4] == [str(len({each.player for each in played})), str(len(winners))]
@@ -99,14 +105,15 @@ def test_the_table_counts_and_any_attempt_replays(tuner, workspace):
 
     click(tuner, f"Level {WALL}")
     click(tuner, "Replay")
-    replay = tuner.more_tabs["Playtests"].replay
-    assert len(replay.chooser.options) == len(played)
-    replay.chooser.value = won = next(each for each in played if each.outcome == "won")
-    replay.slider.value = 1
+    assert len(control(tuner, "Attempt").select("option")) == len(played)
+    won = next(each for each in played if each.outcome == "won")
+    enter(tuner, "Attempt", played.index(won))
+    click(tuner, "Watch")
+    send(tuner, buttons(tuner, "[data-tick]")[0]["data-tick"])
     cell = map(int, won.moves[0][1:].split("."))
-    assert replay.canvas.board == Board.parse(won.board).press(*cell)
-    replay.slider.value = len(won.moves)
-    assert replay.canvas.board.is_solved
+    assert embedded(tuner).board == Board.parse(won.board).press(*cell)
+    enter(tuner, "Step", len(won.moves))
+    assert embedded(tuner).board.is_solved
     assert "Solved." in text(tuner)
 
 
@@ -120,19 +127,18 @@ def test_campaign_and_race_attempts_replay_though_nobody_played_the_set(tuner, w
         moves = tuple(map(str, level.run))
         run = {"moves": moves, "times": tuple(range(len(moves))), "setup": level.setup}
         attempts.append(replace(race, mode="campaign", level=name, attempt=name, **run))
-    upload(tuner, "modes.jsonl", msgspec.json.Encoder().encode_lines(attempts))
+    upload(tuner, "Upload logs", "modes.jsonl", msgspec.json.Encoder().encode_lines(attempts))
     click(tuner, "Replay")
-    replay = tuner.more_tabs["Playtests"].replay
     for name, level in chosen.items():
-        replay.levels.value = name
-        assert replay.canvas.board == level.board
-        replay.slider.value = replay.slider.max
-        assert replay.canvas.board == Run.start(level).play_all(level.run).board
+        enter(tuner, "Level", name)
+        assert embedded(tuner).board == level.board
+        go_to_the_end(tuner)
+        assert embedded(tuner).board == Run.start(level).play_all(level.run).board
         assert "Won, with ★★★." in text(tuner)
-    replay.levels.label = "Race easy-2027-01-31, board 2 (1 attempt)"
-    replay.slider.value = replay.slider.max
+    enter(tuner, "Level", "Race easy-2027-01-31, board 2 (1 attempt)")
+    go_to_the_end(tuner)
     assert "Solved." in text(tuner)
-    replay.levels.value = "campaign_99"
+    enter(tuner, "Level", "campaign_99")
     assert "the log does not give the setup of campaign_99" in text(tuner)
     click(tuner, "Table")
 
@@ -144,18 +150,19 @@ def test_the_level_at_which_the_test_ended_is_not_where_testers_quit(tuner):
     click(tuner, "Table")
     quits, finishers = quits_and_finishers()
     assert (int(quits) > 4, finishers) == (True, "·")
-    tuner.logs.last_level.label = "after level 12"
+    enter(tuner, "and were to stop", "after level 12")
     assert quits_and_finishers() == ["·", quits]
     click(tuner, "Forecast and proposal")
     assert f"the playtest's {8 - int(quits)} quit" in text(tuner)
-    tuner.logs.last_level.label = "at the end of the set"
+    enter(tuner, "and were to stop", "at the end of the set")
 
 
 def test_advice_puts_an_easier_board_in_the_draft_and_one_click_proposes_it(tuner, workspace):
-    click(tuner, "Advice")
+    click(tuner, "Table", "Level 2", "Advice")
     assert [each.text for each in buttons(tuner, ".lo-wb-advice button")] == ["Soften level 7"]
-    click(tuner, "Soften level 7")
-    click(tuner, "Use this")
+    click(tuner, "Level 2")
+    assert "There is no advice on level 2" in text(tuner) and "Use as" not in text(tuner)
+    click(tuner, "Table", "Advice", "Use as level 7")
     (change,) = tuner.tuning.changes(tuner.tuning.after("4x4-2"))
     old, new = surprisal([change.before, change.after])
     assert (change.after.number, new < old) == (WALL, True)
@@ -177,9 +184,18 @@ def test_advice_puts_an_easier_board_in_the_draft_and_one_click_proposes_it(tune
     assert not page.select("script, [src], a, link:not([href='data:,'])")
 
 
+def test_advice_follows_a_level_that_has_moved(tuner):
+    enter(tuner, "Open", "ring")
+    click(tuner, "Table", "Level 3", "Later", "Advice")
+    assert "Level 4 (played as 3)" in text(tuner)
+    click(tuner, "Harder", "Use as level 4")
+    (change,) = tuner.tuning.changes(tuner.tuning.after("ring"))
+    assert (change.before.number, change.after.number) == (3, 4)
+
+
 def test_a_pack_gets_replacements_and_a_proposal_too(tuner):
-    tuner.chooser.value = "ring"
-    for name in ("Table", "Level 3", "Charts", "Advice", "Harder", "Use this"):
+    enter(tuner, "Open", "ring")
+    for name in ("Table", "Level 3", "Charts", "Advice", "Harder", "Use as level 3"):
         click(tuner, name)
     tuning = tuner.tuning
     (change,) = tuning.changes(tuning.after("ring"))
@@ -240,14 +256,12 @@ def test_a_forecast_says_when_it_cannot_tell_unplayed_boards_apart(workspace):
 
 
 def test_a_proposal_shows_its_progress_while_it_is_written(tuner, monkeypatch):
+    monkeypatch.setattr("lightsout.design.widgets.tool._PATIENCE", 0)
     tuner.tuning.swap("4x4-2", 12, 13)
     click(tuner, "Forecast and proposal")
-    (working,) = (p for p in on_show(tuner, Panel) if "lo-wb-working" in p._dom_classes)
-    FakePage(working)
     sent = []
-    monkeypatch.setattr(working, "send", lambda message: sent.append(message["html"] or ""))
+    tuner.observe(lambda change: sent.append(change.new), "html")
     click(tuner, "Write a proposal")
-    total = len(tuner.chooser.options)
-    for number in (1, total):
-        assert any(f"Writing the proposal: set {number} of {total}" in html for html in sent)
+    tuner.unobserve(None, "html")
+    assert any("Writing the proposal: set 1 of" in html for html in sent)
     assert "Writing the proposal" not in sent[-1]

@@ -2,24 +2,18 @@
 
 import re
 import shutil
-from dataclasses import replace
 
 import pytest
 
 from lightsout import InputError
 from lightsout.design import write_weights
-from lightsout.design.building.checks import faults
-from lightsout.design.building.curves_file import read_curves
-from lightsout.design.building.generator import build_set
 from lightsout.design.building.tuning import Tuning
-from lightsout.design.widgets import Tuner
-from lightsout.design.widgets.old_tool import Panel
-from lightsout.formats.level_file import read_classic
+from lightsout.design.widgets import Editor, Tuner
+from lightsout.formats.pack_file import read_classic
 from lightsout.packs import VARIANTS, Variant
 from lightsout.scoring import Thresholds
-from tests.design.old_driver import buttons, click, click_stock, on_show, text
-from tests.design.sample_levels import CURVES, STRANGER, sample_folder
-from tests.ui.fake_page import FakePage
+from tests.design.sample_levels import STRANGER, sample_folder
+from tests.design.tool_driver import buttons, click, enter, is_enabled, save, send, text, value
 
 FIVE = Variant(5, 2)
 
@@ -34,86 +28,135 @@ def tuner(folder):
     return Tuner(5, 2, 14, folder)
 
 
+def curve(tuning, tier):
+    return next(each.curve for each in tuning.source(FIVE).stretches if each.name == tier)
+
+
+def set_span(tuner, label, ends, group):
+    for end, number in zip(("from", "to"), ends, strict=True):
+        enter(tuner, f"{label} {end}", number, group)
+
+
+def edit_by_hand(folder, old, new):
+    source = folder / "curves.toml"
+    assert old in source.read_text()
+    source.write_text(source.read_text().replace(old, new))
+
+
 def test_looking_at_every_set_and_tab_changes_nothing(tuner):
     for variant in VARIANTS:
-        tuner.chooser.value = variant.name
-        curve = tuner.tuning.saved.sets[variant].tiers["hard"]
-        assert tuner.controls["hard"]["clicks"].value == curve.clicks
-        for tab in ("Before and after", "Stars", "Play", "Level 14"):
-            click(tuner, tab)
+        enter(tuner, "Open", variant.name)
+        hard = tuner.tuning.source(variant).stretches[2].curve
+        assert value(tuner, "Par to", "Hard") == str(hard.clicks[1])
+        click(tuner, "Before and after", "Stars", "Play", "Level 14")
         assert "Click a level" in text(tuner)
     assert tuner.tuning.is_saved and not tuner.tuning.can_undo
 
 
 def test_too_few_boards_are_reported_at_once_and_from_any_set(tuner):
-    tuner.chooser.value = "4x4-2"
-    tuner.controls["easy"]["clicks"].value = (1, 1)
+    enter(tuner, "Open", "4x4-2")
+    set_span(tuner, "Par", (1, 1), "Easy")
     assert "Too few distinct boards" in text(tuner)
-    tuner.chooser.value = "6x6-2"
-    assert "In 4×4, 2 states: too few" in text(tuner)
-    assert "Save and rebuild" in [button.text for button in buttons(tuner, "[aria-disabled]")]
-    click(tuner, "Undo")
+    enter(tuner, "Open", "6x6-2")
+    assert re.search("4x4-2.*: too few", text(tuner)) and not is_enabled(tuner, "Save")
+    click(tuner, "Discard")
     assert "too few" not in text(tuner).lower()
 
 
 def test_an_effort_out_of_reach_is_pointed_out(tuner):
-    tuner.controls["hard"]["effort"].value = (5, 10)
+    set_span(tuner, "Effort", (5, 10), "Hard")
     assert re.search(
         "No board easy enough for the curve was found for levels [^:]*[ –]30:", text(tuner)
     )
 
 
 def test_a_curve_takes_up_another_measure_from_where_its_levels_stand(tuner, folder):
-    controls = tuner.controls["medium"]
-    controls["aim"].value = "win_rate"
-    first, last = tuner.tuning.draft.sets[FIVE].tiers["medium"].win_rate
-    assert first > last and controls["win_rate"].value == (last, first)
-    assert [controls[name].layout.display for name in ("win_rate", "effort")] == [None, "none"]
-    controls["surprisal"].value = (3, 7.5)
-    assert controls["aim"].value == "surprisal" and "in bits" in text(tuner)
-    click(tuner, "Save and rebuild")
+    enter(tuner, "Aim at", "Win rate", "Medium")
+    first, last = curve(tuner.tuning, "medium").win_rate
+    assert first > last and value(tuner, "Won, % from", "Medium") == str(last)
+    enter(tuner, "Aim at", "Surprisal", "Medium")
+    set_span(tuner, "Surprisal", (0, 7.5), "Medium")
+    enter(tuner, "Surprisal from slider", 3, "Medium")
+    assert "in bits" in text(tuner)
+    save(tuner)
     source = (folder / "curves.toml").read_text()
     line = source.partition("[5x5-2]")[2].splitlines()[2]
-    assert "surprisal = [3.0, 7.5]" in line and "effort" not in line and "format = 2" in source
-    assert read_curves(folder).sets[FIVE] == tuner.tuning.draft.sets[FIVE]
+    assert "surprisal = [3.0, 7.5]" in line and "effort" not in line and "format = 1" not in source
+    assert Tuning(folder).source(FIVE) == tuner.tuning.source(FIVE)
 
 
 def test_a_cliff_is_named_and_marked_until_it_is_gone():
     tuner = Tuner(5, 2, 14)
     assert "liff" not in text(tuner)
-    tuner.controls["medium"]["clicks"].value = (5, 6)
-    tuner.controls["medium"]["win_rate"].value = (35, 50)
+    set_span(tuner, "Par", (5, 6), "Medium")
+    enter(tuner, "Aim at", "Win rate", "Medium")
+    enter(tuner, "Won, % to", 50, "Medium")
+    enter(tuner, "Won, % from", 35, "Medium")
     assert "A cliff at level 21: won by sight falls from" in text(tuner) and "Cliff" in text(tuner)
-    click(tuner, "Undo")
-    click(tuner, "Undo")
+    click(tuner, "Discard")
     assert "liff" not in text(tuner)
 
 
-def test_the_folders_weights_reach_the_draft_and_the_build(folder):
-    before = read_classic(folder)[FIVE]
+def test_new_weights_change_no_board_until_a_rebuild_is_asked_for(folder):
+    before = read_classic(folder)
     write_weights(STRANGER, folder)
-    drafted = Tuning(folder).after(FIVE)
-    assert drafted != before and drafted == build_set(replace(CURVES, weights=STRANGER), FIVE)
+    tuner = Tuner(folder=folder)
+    save(tuner)
+    assert read_classic(folder) == before
+    click(tuner, "Rebuild", "Save")
+    listed = [each.text for each in buttons(tuner, ".lo-wb-pair b")]
+    click(tuner, "Confirm and save")
+    after = read_classic(folder)
+    pairs = (pair for v in VARIANTS for pair in zip(before[v].levels, after[v].levels, strict=True))
+    assert listed == [f"Level {new.number}" for old, new in pairs if old.board != new.board] != []
 
 
 def test_one_drag_is_one_undo(tuner):
-    click_stock(tuner, "Shuffle")
-    for bend in (0.1, 0.2, 0.1 + 0.2):
-        tuner.controls["medium"]["bend"].value = bend
-    assert tuner.tuning.draft.sets[FIVE].tiers["medium"].bend == 0.3
+    click(tuner, "Shuffle", group="Easy")
+    for bend, drag in ((0.1, "first"), (0.2, "second"), (0.3, "second")):
+        enter(tuner, "Bend slider", bend, "Medium", gesture=drag)
+    assert curve(tuner.tuning, "medium").bend == 0.3
     click(tuner, "Undo")
-    assert (tuner.controls["medium"]["bend"].value, tuner.controls["easy"]["seed"].value) == (
-        -0.2,
-        2,
-    )
+    assert (value(tuner, "Bend", "Medium"), value(tuner, "Seed", "Easy")) == ("0.1", "2")
+
+
+def test_a_handle_stops_at_the_other_and_never_moves_it(tuner):
+    enter(tuner, "Par from slider", 11, "Medium")
+    assert curve(tuner.tuning, "medium").clicks == (8, 8)
+
+
+@pytest.mark.parametrize(
+    ("label", "typed", "message"),
+    [
+        ("Bend", "5", "Bend must be -1 to 1, not 5.0"),
+        ("Seed", "1,20", "Type a whole number"),
+        ("Seed", "1.000", "Type a whole number"),
+        ("Seed", "", "Type a whole number"),
+        ("Variation", "nan", "Type a number"),
+        ("Par from", "9", "not [9, 8]"),
+    ],
+)
+def test_a_refused_number_stays_with_its_message_until_it_is_mended(tuner, label, typed, message):
+    shown = value(tuner, label, "Medium")
+    enter(tuner, label, typed, "Medium")
+    click(tuner, "Level 3")
+    assert value(tuner, label, "Medium") == typed and message in text(tuner)
+    assert tuner.tuning.is_saved and not is_enabled(tuner, "Save")
+    click(tuner, "Undo")
+    assert value(tuner, label, "Medium") == shown and message not in text(tuner)
+
+
+def test_a_number_is_read_as_people_write_it(tuner):
+    enter(tuner, "Seed", " 1,200", "Easy")
+    assert curve(tuner.tuning, "easy").seed == 1200
 
 
 def test_an_old_board_can_be_kept_after_the_fact(tuner, folder):
     before = read_classic(folder)[FIVE].levels
-    click_stock(tuner, "Shuffle", 1)
+    click(tuner, "Shuffle", group="Medium")
     click(tuner, "Before and after")
     click(tuner, "Keep old level 16")
-    click(tuner, "Save and rebuild")
+    save(tuner)
     after = read_classic(folder)[FIVE].levels
     assert after[15] == before[15] and after[16] != before[16]
     assert "Level 17 Keep old" in text(tuner) and "Level 16 Keep old" not in text(tuner)
@@ -121,8 +164,9 @@ def test_an_old_board_can_be_kept_after_the_fact(tuner, folder):
 
 def test_a_moved_board_is_named_and_can_come_home(tuner):
     old = tuner.tuning.before[FIVE].levels[13].board
-    for name, value in {"clicks": (5, 7), "effort": (18, 32), "bend": 0.3, "symmetric": 8}.items():
-        tuner.controls["medium"][name].value = value
+    set_span(tuner, "Effort", (18, 32), "Medium")
+    for label, number in {"Par to": 7, "Bend": 0.3, "Symmetric": 8}.items():
+        enter(tuner, label, number, "Medium")
     click(tuner, "Before and after")
     assert old in [level.board for level in tuner.tuning.after(FIVE).levels[14:]]
     assert "was level 14" in text(tuner)
@@ -130,44 +174,61 @@ def test_a_moved_board_is_named_and_can_come_home(tuner):
     boards = [level.board for level in tuner.tuning.after(FIVE).levels]
     assert (boards.index(old), boards.count(old)) == (13, 1)
     click(tuner, "Keep old level 20")
-    assert "has par 8, and level 20 needs 5–7" in text(tuner).partition("Level 20 Keep old")[2]
+    assert "has par 8, and level 20 needs 5–7" in text(tuner)
 
 
 def test_star_thresholds_push_each_other_and_reach_every_set(tuner, folder):
-    tuner.star_controls["three"].value = 60
-    assert tuner.star_controls["two"].value == 60
-    click(tuner, "Save and rebuild")
+    click(tuner, "Stars")
+    enter(tuner, "★★★ above, % slider", 60)
+    assert value(tuner, "★★ above, %") == "60"
+    save(tuner)
     assert {found.thresholds for found in read_classic(folder).values()} == {Thresholds(60, 60)}
 
 
-def test_saving_keeps_what_was_saved_elsewhere_meanwhile(tuner, folder):
-    tuner.controls["medium"]["clicks"].value = (5, 7)
-    other = Tuning(folder)
-    other.pin(3, other.before[FIVE].levels[2].board)
-    other.save()
-    click(tuner, "Save and rebuild")
-    curves = read_curves(folder)
-    assert (list(curves.sets[FIVE].pins), curves.sets[FIVE].tiers["medium"].clicks) == ([3], (5, 7))
-    assert not list(faults(read_classic(folder)[FIVE], curves))
-
-
-def test_reloading_loses_no_work(tuner, folder):
+def test_reload_undo_and_save_keep_the_other_tools_level(tuner, folder):
+    enter(tuner, "Par to", 7, "Medium")
     click(tuner, "Pin level 12")
-    tuner.controls["medium"]["symmetric"].value = 9
-    source = folder / "curves.toml"
-    source.write_text(source.read_text().replace("clicks = [8, 12]", "clicks = [8, 11]"))
-    click(tuner, "Reload")
-    assert tuner.tuning.is_saved and tuner.controls["hard"]["clicks"].value == (8, 11)
-    click(tuner, "Undo")
-    draft = tuner.tuning.draft.sets[FIVE]
-    assert (list(draft.pins), draft.tiers["medium"].symmetric) == ([12], 9)
-    assert draft.tiers["hard"].clicks == (8, 11)
+    editor = Editor(tuner.tuning.before[FIVE].levels[2].board, folder)
+    click(editor, "Levels", "Level 3", "Pin as level 3")
+    save(editor)
+    click(tuner, "Reload", "Reload", "Undo")
+    save(tuner)
+    saved = Tuning(folder)
+    assert (list(saved.pins(FIVE)), curve(saved, "medium").clicks) == ([3], (5, 7))
+
+
+@pytest.mark.parametrize(("side", "kept"), [("Keep mine", 10), ("Keep the file's", 11)])
+def test_two_edits_of_one_thing_wait_for_a_choice(tuner, folder, side, kept):
+    enter(tuner, "Par to", 10, "Hard")
+    edit_by_hand(folder, "clicks = [8, 12]", "clicks = [9, 11]")
+    for _ in range(2):
+        click(tuner, "Save")
+        assert [each.text for each in buttons(tuner, ".lo-wb-conflict pre")] == [
+            "[8, 10]",
+            "[9, 11]",
+        ]
+        assert "Confirm" not in text(tuner) and curve(Tuning(folder), "hard").clicks == (9, 11)
+        click(tuner, "Keep editing")
+    click(tuner, "Save", side, "Confirm and save")
+    assert curve(Tuning(folder), "hard").clicks == (9, kept)
+
+
+def test_a_save_writes_no_board_that_it_did_not_list(tuner, folder):
+    before = read_classic(folder)
+    click(tuner, "Shuffle", "Save")
+    assert "in 1 set" in text(tuner)
+    edit_by_hand(folder, "clicks = [8, 12]", "clicks = [8, 11]")
+    click(tuner, "Confirm and save")
+    assert "the files have changed meanwhile" in text(tuner) and read_classic(folder) == before
+    assert "Level 30" in text(tuner)
+    click(tuner, "Confirm and save")
+    assert read_classic(folder)[FIVE].levels[29].optimal == 11
 
 
 def test_a_source_broken_meanwhile_is_not_overwritten(tuner, folder):
-    click_stock(tuner, "Shuffle")
+    click(tuner, "Shuffle")
     (folder / "curves.toml").write_text("format = <b>")
-    click(tuner, "Save and rebuild")
+    save(tuner)
     assert "not valid TOML" in text(tuner) and not tuner.tuning.is_saved
     assert (folder / "curves.toml").read_text() == "format = <b>"
 
@@ -175,7 +236,7 @@ def test_a_source_broken_meanwhile_is_not_overwritten(tuner, folder):
 def test_it_opens_without_built_levels_and_can_build_them(folder):
     built = read_classic(folder)
     shutil.rmtree(folder / "classic")
-    click(Tuner(folder=folder), "Save and rebuild")
+    save(Tuner(folder=folder))
     assert read_classic(folder) == built
 
 
@@ -184,7 +245,7 @@ def test_it_opens_on_a_source_that_asks_too_much(folder):
     source.write_text(source.read_text().replace("clicks = [8, 12]", "clicks = [8, 40]"))
     tuner = Tuner(folder=folder)
     assert "Too few distinct boards" in text(tuner)
-    assert tuner.controls["hard"]["clicks"].value == (8, 40)
+    assert value(tuner, "Par to slider", "Hard") == "40"
 
 
 def test_bad_arguments(folder):
@@ -195,10 +256,9 @@ def test_bad_arguments(folder):
 
 
 def test_a_column_of_the_chart_selects_its_level(tuner):
-    page = next(p for p in map(FakePage, on_show(tuner, Panel)) if p.soup.select(".lo-wb-column"))
-    page.send(type="act", key=page.soup.select(".lo-wb-column")[4]["data-action"])
+    send(tuner, buttons(tuner, ".lo-wb-column")[4]["data-action"])
     assert "Level 5. Simulated players" in text(tuner)
-    page.send(type="act", key="Tuner._select:31")
+    send(tuner, "Tuner._select:31")
     assert "Level 5. Simulated players" in text(tuner)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lightsout.design.building.climb import Cliff
 from lightsout.design.building.measures import SCALES, Aim, Measure, figure_of
+from lightsout.design.style import ACCENT
 from lightsout.packs import Level
 from lightsout.play.sight import Weights
 from lightsout.ui.runtime.markup import Html, action, tag
@@ -16,12 +17,11 @@ _ROW, _BAR = 30, 23  # the height of a row of bars, and the width of a bar
 _BREATHER_COLOUR = "#009e73"
 
 
-class Stretch(NamedTuple):
-    """Levels that follow one curve, with what it asks of them, by level number."""
+class Band(NamedTuple):
+    """The levels on one curve, by number, with what it asks of those that follow it."""
 
     colour: str
-    numbers: range
-    aims: Mapping[int, Aim]
+    aims: Mapping[int, Aim | None]
 
 
 class Marks(NamedTuple):
@@ -36,7 +36,7 @@ class Marks(NamedTuple):
 def chart(
     before: Sequence[Level],
     after: Sequence[Level],
-    stretches: Sequence[Stretch],
+    bands: Sequence[Band],
     marks: Marks,
     measure: Measure,
     weights: Weights,
@@ -51,11 +51,11 @@ def chart(
         for name in SCALES
     }
     pitch = (_WIDTH - _LEFT - _RIGHT) / len(after)
-    colours = {number: stretch.colour for stretch in stretches for number in stretch.numbers}
+    colours = {number: band.colour for band in bands for number in band.aims}
     places, columns = [], []
     for index, level in enumerate(after):
         number, x = level.number, round(_LEFT + (index + 0.5) * pitch, 1)
-        colour = _BREATHER_COLOUR if level.breather else colours[number]
+        colour = _BREATHER_COLOUR if level.breather else colours.get(number, ACCENT)
         places.append(_Place(number, x, colour, number in marks.pins))
         does = action(marks.choose, number)
         bits, won, effort = (figures[name][1][index] for name in SCALES)
@@ -76,7 +76,7 @@ def chart(
         "svg.wb-chart.wb-preview",
         columns,
         (_cliff(place.x - pitch / 2) for place in places if place.number in steep),
-        _line(places, stretches, measure, *figures[measure]),
+        _line(places, bands, measure, *figures[measure]),
         _bars(places, "Par", _PAR_BASE, *([level.optimal for level in side] for side in both)),
         _bars(places, title, _OTHER_BASE, *figures[other]),
         viewBox=f"0 0 {_WIDTH} {_HEIGHT}",
@@ -99,23 +99,21 @@ class _Place(NamedTuple):
 
 def _line(
     places: Sequence[_Place],
-    stretches: Sequence[Stretch],
+    bands: Sequence[Band],
     measure: Measure,
     old: Sequence[float],
     new: Sequence[float],
 ) -> Iterator[Html]:
+    x = {place.number: place.x for place in places}
     curves = [
-        (
-            stretch.colour,
-            {n: aim.value for n, aim in stretch.aims.items() if aim.measure == measure},
-        )
-        for stretch in stretches
+        (colour, {n: a.value for n, a in aims.items() if n in x and a and a.measure == measure})
+        for colour, aims in bands
     ]
     aims = [aim for _, wanted in curves for aim in wanted.values()]
     highest = max([1, *old, *new, *aims])
     steps = (1, 2, 5, 10, 20, 25, 50)
     step = next((step for step in steps if highest <= 5 * step), 100 * ceil(highest / 500))
-    top, x = step * ceil(highest / step), {place.number: place.x for place in places}
+    top = step * ceil(highest / step)
 
     def y(value: float) -> float:
         return round(_LINE_BASE - (_LINE_BASE - _LINE_TOP) * value / top, 1)

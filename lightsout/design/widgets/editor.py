@@ -1,36 +1,35 @@
 """The level editor: draw a board, and see at once what kind of puzzle it is."""
 
-import re
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
-from urllib.parse import parse_qsl
-
-import ipywidgets
 
 from lightsout.board import Board
-from lightsout.design.building import sketch
 from lightsout.design.building.nearby import SortOrder
-from lightsout.design.building.tuning import Tuning, classic_variant
+from lightsout.design.building.source import fits
+from lightsout.design.random_streams import draws
 from lightsout.design.widgets import editor_views as views
-from lightsout.design.widgets.board_links import copy_link_command
-from lightsout.design.widgets.editor_packs import PacksTab
-from lightsout.design.widgets.new_pack_form import NewPackForm
-from lightsout.design.widgets.old_tool import Panel, Tool, box, uploaded_text
+from lightsout.design.widgets.controls import Upload
+from lightsout.design.widgets.pack_form import rule_controls
+from lightsout.design.widgets.pack_tool import PAGE, PackTool, page_of
 from lightsout.design.widgets.painter import painter
-from lightsout.design.widgets.parts import choices, command, notice
-from lightsout.design.widgets.rule_controls import rule_controls
-from lightsout.design.widgets.sending import copied
+from lightsout.design.widgets.parts import before_and_after, choices, command, notice
+from lightsout.design.widgets.sharing import copied, copy_link_command, send_panel
+from lightsout.design.widgets.tool import View
+from lightsout.design.words import counted, rules_text
 from lightsout.errors import InputError, located
 from lightsout.formats.board_link import read_board_link
 from lightsout.formats.boards import Entry, parse_boards
-from lightsout.packs import Variant
+from lightsout.formats.short_code import link_in
+from lightsout.layout import Place
+from lightsout.packs import Pack
 from lightsout.play import edits
-from lightsout.rules import SHAPE_NAMES, Cell
+from lightsout.rules import Rules
 from lightsout.solver import Solution
 from lightsout.ui import BoardView, Playground
-from lightsout.ui.runtime.markup import Content, action, tag, text_action
+from lightsout.ui.runtime.markup import Content, Html, action, tag, text_action
+
+MAX_SIDE = 12  # beyond this, simulated players cannot keep up with a designer's clicks
 
 _BRUSHES = {
     "press": edits.pressed,
@@ -47,98 +46,75 @@ _ADVICE = {
     "goal": "This is the picture that wins. Each click changes one of its lights",
     "play": "Playing does not change the design. Choose Press or Paint to edit again",
 }
-_TABS = {"variants": "Variants", "levels": "Levels", "packs": "Packs", "files": "Import and export"}
-_CUSTOM = "custom"
+_TABS = {"variants": "Variants", "levels": "Levels", "files": "Import and export"}
 
 
-class Editor(Tool):
-    """Edits `board`. Only Unpin, Create pack and the buttons that say "save" write any file."""
+class Editor(PackTool):
+    """Edits `board`, and drafts it as a level of any set. Only Save writes a file."""
 
     title = "Level editor"
 
     def __init__(self, board: Board | None = None, folder: Path | str | None = None) -> None:
-        super().__init__()
-        self._tuning = Tuning(folder)
-        self.board = sketch.editable(board or Board.dark(Variant(5, 2).rules))
+        super().__init__(folder)
+        self.board = _editable(board or Board.dark(Rules(5, 5)))
         self._past: list[Board] = []
         self._future: list[Board] = []
-        self._brush, self._show_solution, self._tab, self._slot = "press", True, "variants", 1
+        self._brush, self._show_solution, self._tab = "press", True, "variants"
         self._order: SortOrder = "closest"
+        self._chosen_set, self._slot = "", 1  # until a set is chosen, the first that the board fits
+        self._pasted, self._first_entry = "", 0
         self._entries: list[Entry] = []
-        self._first_entry, self._news_is_below = 0, False
-
         self._canvas = BoardView(self.board, self.click)
-        self._playground: Any = None
-        self._playing: Board | None = None
-        self._tools, self._verdict, self._tabs = (Panel(self.attempt) for _ in range(3))
-        self._panel, self._gallery, self._painter = (Panel(self.attempt) for _ in range(3))
-        self._stage, self._drawer = box("wb-stage"), box("wb-drawer")
-        self._files = box("wb-files", self._import_controls(), self._panel)
-        desk = box("wb-desk", self._stage, self._verdict)
-        self.form = NewPackForm(self._tuning, self.attempt, self._watch, self._open_new_pack)
-        self.packs = PacksTab(self._tuning, self._attempt_below, self._watch, self._edit)
-        rules = box("wb-rules", *self._rule_controls())
-        self._work = box("wb-block", rules, desk, self._tabs, self._drawer)
-        self._body = box("wb-block")
-        self._lay_out(self._body)
+        self._playground: Playground | None = None
+        self.redraw()
 
-    def _attempt_below(self, work: Callable[..., object]) -> None:
-        self._news_is_below = True
-        self.attempt(work)
+    def click(self, place: Place) -> None:
+        """Use the chosen brush on the cell at (row, column), as a click on the canvas does."""
+        cell = self.board.rules.layout.cell_at(*place)
+        if self._brush in _BRUSHES and cell is not None:
+            self.attempt(self._use_brush, cell)
 
-    def _start_pack(self) -> None:
-        self.form.open(self.board.rules)
-
-    def _open_new_pack(self, pack_id: str) -> None:
-        self.packs.open(pack_id, is_new=True)
-        self._tab = "packs"
+    def open_drafted(self, pack_id: str) -> None:
+        self._tab, self._chosen_set, self._slot = "levels", pack_id, 1
         if self.board.is_solved:  # nothing is drawn yet
-            self._edit(self._tuning.after(pack_id).levels[0].board)
-
-    def _rule_controls(self) -> list[Any]:
-        self.controls = rule_controls(range(1, sketch.MAX_SIDE + 1))
-        return [self._watch(c, partial(self._set_rule, name)) for name, c in self.controls.items()]
-
-    def _import_controls(self) -> Any:
-        self.source = ipywidgets.Textarea(
-            description="Import", rows=5, placeholder="010/111/010, CSV, or a Flip game ID"
-        )
-        self.upload = ipywidgets.FileUpload(description="Open a file", icon="")
-        self._watch(self.upload, self._read)
-        start = ipywidgets.Button(description="Import", button_style="primary")
-        start.on_click(lambda _: self.attempt(self._import, self.source.value))
-        return box("wb-import", self.source, box("wb-row", start, self.upload))
-
-    def click(self, cell: Cell) -> None:
-        """Use the chosen brush on a cell, as a click on the canvas does."""
-        index = self.board.rules.layout.cell_at(*cell)
-        if self._brush in _BRUSHES and index is not None:
-            self.attempt(self._use_brush, index)
+            self._edit(self.tuning.after(pack_id).levels[0].board)
 
     def _use_brush(self, cell: int) -> None:
         self._edit(_BRUSHES[self._brush](self.board, cell))
 
     def _edit(self, board: Board) -> None:
-        if sketch.editable(board) != self.board:
+        if _editable(board) != self.board:
             self._past.append(self.board)
             self._future.clear()
-            self.board = board
+            self._put(board)
 
-    def _undo(self) -> None:
+    def _step_back(self) -> None:
         self._future.append(self.board)
-        self.board = self._past.pop()
+        self._put(self._past.pop())
 
-    def _redo(self) -> None:
+    def _step_forward(self) -> None:
         self._past.append(self.board)
-        self.board = self._future.pop()
+        self._put(self._future.pop())
+
+    def _put(self, board: Board) -> None:
+        self.board = board
+        if self._brush == "play":
+            self._brush = "press"
+            with suppress(InputError):
+                self._choose_brush("play")
 
     def _scramble(self) -> None:
-        self._edit(sketch.scrambled(self.board, len(self._past)))
+        self._edit(scrambled(self.board, len(self._past)))
 
     def _set_rule(self, name: str, value: object) -> None:
         self._edit(edits.with_rules(self.board, **{name: value}))
 
     def _choose_brush(self, name: str) -> None:
+        if name == "play":
+            if not (isinstance(found := views.answer(self.board), Solution) and found.clicks):
+                raise InputError("only a solvable board that is not yet solved can be played")
+            self._playground = self._playground or Playground(self.board)
+            self._playground.load(self.board)
         self._brush = name
 
     def _toggle_solution(self) -> None:
@@ -147,46 +123,57 @@ class Editor(Tool):
     def _sort(self, order: SortOrder) -> None:
         self._order = order
 
+    def _open_tab(self, name: str) -> None:
+        self._tab = name
+        if name == "levels":
+            self._slot = self.tuning.best_slot(self.board, self._set_id) or self._slot
+
+    @property
+    def _set_id(self) -> str:
+        sources = self.tuning.draft.packs
+        if self._chosen_set in sources:
+            return self._chosen_set
+        return min(sources, key=lambda name: not fits(self.board, sources[name].rules))
+
+    def _choose_set(self, set_id: str) -> None:
+        self._chosen_set, self._slot = set_id, self.tuning.best_slot(self.board, set_id) or 1
+
     def _choose_slot(self, number: int) -> None:
         self._slot = number
 
-    def _open_tab(self, name: str) -> None:
-        self._tab = name
-        if name in ("levels", "packs"):
-            self._tuning.reload()  # the tuner may have saved since
-        if name == "levels":
-            self._slot = self._tuning.best_slot(self.board) or self._slot
+    def _pin(self, set_id: str, number: int) -> str:
+        self.tuning.pin(number, self.board, set_id)
+        return f"Pinned as level {number}. Not saved yet"
 
-    def _save_pin(self, *, pinned: bool) -> str:
-        self._news_is_below, tuning = True, Tuning(self._tuning.folder)
-        if pinned:
-            tuning.pin(self._slot, self.board)
-        else:
-            tuning.change(tuning.draft.with_pin(classic_variant(self.board), self._slot, None))
-        names = ", ".join(path.name for path in tuning.save()) or "nothing new"
-        self._tuning.reload()
-        done = "Pinned as" if pinned else "Unpinned"
-        return f"{done} level {self._slot}. Written in {tuning.folder}: {names}"
+    def _unpin(self, set_id: str, number: int) -> str:
+        self.tuning.unpin(set_id, number)
+        return f"Unpinned level {number}. Not saved yet"
 
-    def _read(self, files: tuple[Any, ...]) -> str | None:
-        self._news_is_below = True
-        for file in files:
-            text = uploaded_text(file)
-            with located(file["name"]):
-                return self._import(text)
-        return None
+    def _insert(self, set_id: str, number: int) -> str:
+        self.tuning.insert(set_id, number, self.board)
+        self._slot = number
+        return f"Inserted as level {number}. Not saved yet"
+
+    def _paste(self, text: str) -> None:
+        self._pasted = text
+
+    def _import_pasted(self) -> str:
+        return self._import(self._pasted)
+
+    def _read(self, files: list[Upload]) -> str:
+        text = files[0].text()
+        with located(files[0].name):
+            return self._import(text)
 
     def _import(self, text: str) -> str:
-        self._news_is_below = True
-        address = re.fullmatch(r"\s*https?://\S*?\?([^\s#]*)\S*\s*", text)
-        if address and "board" in (link := dict(parse_qsl(address[1]))):
+        if text.lstrip().startswith(("http://", "https://")) and "board" in (link := link_in(text)):
             self._entries = []
             self._edit(read_board_link(link))
             return "Imported the board of that link"
         entries = parse_boards(text, self.board.rules.states)
         for entry in entries:
             with located(entry.place):
-                sketch.editable(entry.board)
+                _editable(entry.board)
         self._entries, self._first_entry = entries, 0
         self._open_entry(0)
         many = f"{len(entries):,} boards; the first is open" if entries[1:] else "the board"
@@ -198,97 +185,130 @@ class Editor(Tool):
     def _turn_page(self, first_entry: int) -> None:
         self._first_entry = first_entry
 
-    def _copied(self, outcome: str) -> str:
-        self._news_is_below = True
-        return copied(outcome)
-
-    def _draw(self) -> None:
-        found = views.answer(self.board)
-        solution = found if isinstance(found, Solution) else None
-        if self._brush == "play" and not (solution and solution.clicks):
-            refusal = "Only a solvable board that is not yet solved can be played"
-            self._brush, self._news = "press", self._news or ("caution", refusal)
-        brushes = {name: name.capitalize() for name in _ADVICE}
-        self._body.children = [self.form.widget if self.form.is_open else self._work]
-        if self.form.is_open:
-            self._show_header(None)
-            self._status.show(notice(*(self._news or self.form.advice)))
-            self.form.draw()
-            return
-        self._show_header(
-            choices("Brush", self._choose_brush, brushes, self._brush),
-            copy_link_command(self.board),
-            command("New pack", action(self._start_pack)),
-            command("Undo", action(self._undo), bool(self._past)),
-            command("Redo", action(self._redo), bool(self._future)),
+    def desk(self) -> View:
+        found, draft = views.answer(self.board), self.tuning.draft
+        rules = rule_controls(
+            self.controls, self._set_rule, self.board.rules, range(1, MAX_SIDE + 1)
         )
-        self._stage.children = self._stage_parts(solution)
-        verdict = views.verdict(found, self._tuning.draft.stars, self._tuning.draft.weights)
-        self._verdict.show(tag("div.wb-analysis", verdict))
-        # News goes beside the button that caused it, since the two ends may not fit one screen.
-        news = notice(*self._news) if self._news else None
-        above, below = (None, news) if self._news_is_below else (news, None)
-        self._status.show(above or notice("plain", _ADVICE[self._brush]))
-        self._tabs.show(choices("Details", self._open_tab, _TABS, self._tab, "tabs"), below)
-        self._news_is_below = False
-        self._show_rules()
-        if self._tab == "packs":
-            self.packs.draw(self.board)
-            self._drawer.children = [self.packs.widget]
-            return
+        stage = tag("div.wb-stage", self._stage(found if isinstance(found, Solution) else None))
+        verdict = tag("div.wb-analysis", views.verdict(found, draft.stars, draft.weights))
         try:
-            self._panel.show(self._panel_content())
+            details = self._details()
         except InputError as error:
-            self._panel.show(notice("caution", str(error)))
-        pack = views.imported(self._entries, self._first_entry, self._turn_page, self._open_entry)
-        self._gallery.show(pack if len(self._entries) > 1 else None)
-        is_files = self._tab == "files"
-        self._drawer.children = [self._files, self._gallery] if is_files else [self._panel]
+            details = notice("caution", str(error))
+        body = (
+            tag("div.wb-row.wb-rules", rules),
+            tag("div.wb-desk", stage, verdict),
+            choices("Details", self._open_tab, _TABS, self._tab, "tabs"),
+            tag("div.wb-drawer", details, data_key=self._tab),
+        )
+        new_pack = command("New pack", action(self.form.start_pack, self.board.rules))
+        commands = copy_link_command(self.board), new_pack
+        if problem := self.obstacle():
+            return View(body, ("problem", problem), None, commands, can_save=False)
+        advice = _ADVICE[self._brush] + ". Your levels are not saved yet" * (
+            not self.draft.is_saved
+        )
+        return View(body, ("plain", advice), None, commands)
 
-    def _stage_parts(self, solution: Solution | None) -> list[Any]:
+    def _stage(self, solution: Solution | None) -> Iterator[Html]:
+        brushes = {name: name.capitalize() for name in _ADVICE}
+        yield choices("Brush", self._choose_brush, brushes, self._brush)
         if self._brush == "play":
-            if self._playground is None:
-                self._playground = Playground(self.board)
-            elif self._playing != self.board:
-                self._playground.load(self.board)
-            self._playing = self.board
-            return [self._playground]
-        self._playing = None
-        cells = solution.cells if solution and self._show_solution else []
-        self._canvas.show(self.board, marks={cell: str(cells.count(cell)) for cell in cells})
+            yield self.embed(self._playground)
+            return
+        if self._brush in ("hole", "goal"):
+            yield painter(self.board.goal if self._brush == "goal" else self.board, self._use_brush)
+        else:
+            places = solution.cells if solution and self._show_solution else []
+            self._canvas.show(self.board, {place: str(places.count(place)) for place in places})
+            yield self.embed(self._canvas)
+        yield tag(
+            "div.wb-row",
+            command("Step back", action(self._step_back), bool(self._past)),
+            command("Step forward", action(self._step_forward), bool(self._future)),
+        )
         toggle = "Hide solution" if self._show_solution else "Show solution"
-        commands = (
+        yield tag(
+            "div.wb-row",
             command(toggle, action(self._toggle_solution)),
             command("Random", action(self._scramble)),
             command("Clear", action(self._edit, self.board.goal)),
         )
-        self._tools.show(tag("div.wb-row", commands))
-        if self._brush in ("hole", "goal"):
-            shown = self.board.goal if self._brush == "goal" else self.board
-            self._painter.show(painter(shown, self._use_brush))
-            return [self._painter, self._tools]
-        return [self._canvas, self._tools]
 
-    def _show_rules(self) -> None:
-        rules = self.board.rules
-        shape = rules.shape if rules.shape in SHAPE_NAMES and not rules.wiring else _CUSTOM
-        self.controls["shape"].options = [*SHAPE_NAMES, *[_CUSTOM] * (shape == _CUSTOM)]
-        for name, control in self.controls.items():
-            control.value = shape if name == "shape" else getattr(rules, name)
-        # Otherwise choosing the same file again would not count as a change.
-        self.upload.value = ()
-
-    def _panel_content(self) -> Content:
-        tuning, board, slot = self._tuning, self.board, self._slot
+    def _details(self) -> Content:
         if self._tab == "variants":
-            weights = self._tuning.draft.weights
-            return views.variants_panel(board, weights, self._order, self._sort, self._edit)
-        if self._tab == "files":
-            return tag("div.wb-exports", views.exports(board, text_action(self._copied)))
-        variant = classic_variant(board)
-        level = tuning.after(variant).levels[slot - 1]
-        commands = [command("Edit this level", action(self._edit, level.board))]
-        if slot in tuning.draft.sets[variant].pins:
-            commands.append(command("Unpin", action(self._save_pin, pinned=False)))
-        offer = views.offer(tuning, board, slot, action(self._save_pin, pinned=True), commands)
-        return tag("div.wb-pinning", views.slots(tuning, board, slot, self._choose_slot), offer)
+            weights = self.tuning.draft.weights
+            return views.variants_panel(self.board, weights, self._order, self._sort, self._edit)
+        return self._levels() if self._tab == "levels" else self._files()
+
+    def _files(self) -> Content:
+        hint = "010/111/010, CSV, a board's link, or a Flip game ID"
+        box = self.controls.text("Boards to import", self._paste, self._pasted, hint, lines=5)
+        start = command("Import", action(self._import_pasted), primary=True)
+        commands = tag("div.wb-row", start, self.controls.upload("Open a file", self._read))
+        exports = tag("div.wb-exports", views.exports(self.board, text_action(copied)))
+        gallery = views.imported(
+            self._entries, self._first_entry, self._turn_page, self._open_entry
+        )
+        both = tag("div.wb-files", tag("div.wb-form", box, commands), exports)
+        return both, gallery if self._entries[1:] else None
+
+    def _levels(self) -> Content:
+        tuning, source = self.tuning, self.tuning.source(self._set_id)
+        chooser = self.controls.select("Set", self._choose_set, source.id, self.titles())
+        try:
+            pack = tuning.after(source.id)
+        except InputError as error:
+            return tag("div.wb-form", tag("div.wb-row", chooser), notice("caution", str(error)))
+        count = len(pack.levels)
+        self._slot = min(self._slot, count)
+        page = page_of(self._slot, count)
+        levels = pack.levels[page[0] - 1 : page[-1]]
+        about = f"{counted(count, 'level')}, {rules_text(pack.rules)}"
+        about += "; faded levels need another par" * bool(pack.variant)
+        pager = (
+            command("Previous", action(self._choose_slot, page[0] - PAGE), page[0] > 1),
+            command("Next", action(self._choose_slot, page[-1] + 1), page[-1] < count),
+        )
+        top = tag("div.wb-row", chooser, tag("small", about), pager if count > PAGE else None)
+        slots = views.slots(source, levels, self.board, self._slot, self._choose_slot)
+        both = tag("div.wb-pinning", tag("div.wb-form", top, slots), self._offer(pack))
+        sending = send_panel(pack.id, tuning.folder, is_saved=tuning.is_saved)
+        return both, None if pack.variant else sending
+
+    def _offer(self, pack: Pack) -> Html:
+        """Each button holds the set and the level that it names, whatever is chosen afterward."""
+        number, level = self._slot, pack.levels[self._slot - 1]
+        ok, outcome = views.outcome(self.tuning, pack, self.board, number)
+        pin = action(self._pin, pack.id, number)
+        commands = [command(f"Pin as level {number}", pin, ok, primary=True, once=True)]
+        if not pack.variant:
+            insert = action(self._insert, pack.id, number + 1)
+            commands.append(command("Insert after", insert, ok, once=True))
+        commands.append(command("Edit this level", action(self._edit, level.board)))
+        if number in self.tuning.pins(pack.id):
+            commands.append(command("Unpin", action(self._unpin, pack.id, number), once=True))
+        return tag(
+            "div.wb-offer",
+            tag("h4", f"Level {number}"),
+            before_and_after(level.board, self.board),
+            notice("plain" if ok else "caution", outcome),
+            tag("div.wb-row", commands),
+        )
+
+
+def scrambled(board: Board, seed: int) -> Board:
+    """A solvable board with the same rules, from presses on about a quarter of the cells."""
+    rules, board = board.rules, board.goal
+    order = draws(rules.cell_count, "sketch", seed).argsort().tolist()
+    for cell in [cell for cell in order if cell in rules.buttons][: 1 + rules.cell_count // 4]:
+        board = edits.pressed(board, cell)
+    return board
+
+
+def _editable(board: Board) -> Board:
+    if max(board.rules.layout.size) > MAX_SIDE:
+        size = board.rules.layout.title
+        raise InputError(f"the editor takes boards up to {MAX_SIDE}×{MAX_SIDE}, not {size}")
+    return board

@@ -7,14 +7,16 @@ from lightsout.board import Board
 from lightsout.design.analysis.features import board_features
 from lightsout.design.building.measures import measured
 from lightsout.design.building.nearby import SortOrder, leading_neighbours
-from lightsout.design.building.tuning import Tuning, classic_variant
+from lightsout.design.building.source import PackSource
+from lightsout.design.building.tuning import Tuning
 from lightsout.design.widgets import parts
 from lightsout.design.widgets.parts import notice, picture
-from lightsout.design.words import counted, set_title
+from lightsout.design.words import counted
 from lightsout.errors import InputError, SearchTooLarge
 from lightsout.formats import flip
 from lightsout.formats.boards import Entry
 from lightsout.formats.table import table_text
+from lightsout.packs import Level, Pack
 from lightsout.play.sight import Weights
 from lightsout.scoring import Thresholds
 from lightsout.solver import Solution, Unsolvable, solve
@@ -82,40 +84,35 @@ def _tile(does: Action, board: Board, title: str, *lines: str) -> Html:
     return button("", does, picture(board), tag("b", title), (tag("small", line) for line in lines))
 
 
-def slots(tuning: Tuning, board: Board, slot: int, choose: Callable[[int], None]) -> Html:
-    """The set that `board` could join."""
-    variant, found = classic_variant(board), answer(board)
-    curves, par = tuning.draft.sets[variant], found.clicks if isinstance(found, Solution) else 0
-    cards = []
-    for level in tuning.after(variant).levels:
-        n, pinned = level.number, level.number in curves.pins
+def slots(
+    source: PackSource,
+    levels: Sequence[Level],
+    board: Board,
+    chosen: int,
+    choose: Callable[[int], None],
+) -> Html:
+    """The levels whose place `board` could take. Those that need another par are faded."""
+    par, cards = found.clicks if isinstance(found := answer(board), Solution) else 0, []
+    for level in levels:
+        n, pinned = level.number, level.number in source.pins
         face = picture(level.board), tag("span", n, parts.PIN if pinned else None)
         label = f"Level {n}, par {level.optimal}{', pinned' * pinned}"
-        card = button("", action(choose, n), face, aria_pressed=flag(n == slot), aria_label=label)
-        fits = not par or par in curves.tiers[level.tier].allowed(n)
-        cards.append(tag("div.wb-card", card, data_unfit=not fits))
-    title = parts.heading(set_title(variant), "faded levels need another par")
-    return tag("div", title, tag("div.wb-cards.wb-slots", cards))
+        card = button("", action(choose, n), face, aria_pressed=flag(n == chosen), aria_label=label)
+        cards.append(
+            tag("div.wb-card", card, data_unfit=bool(par) and par not in source.allowed(n))
+        )
+    return tag("div.wb-cards.wb-slots", cards)
 
 
-def offer(tuning: Tuning, board: Board, slot: int, pin: Action, *others: Content) -> Html:
-    """What pinning `board` as level `slot` would do."""
-    levels = tuning.after(classic_variant(board)).levels
+def outcome(tuning: Tuning, pack: Pack, board: Board, slot: int) -> tuple[bool, str]:
+    """Whether `board` can be pinned as level `slot`, and what else that would do, or why not."""
     try:
-        pairs = zip(levels, tuning.with_pinned(slot, board).levels, strict=True)
-        moved = [new.number for old, new in pairs if old != new and new.number != slot]
-        outcome, ok = "No other level changes", True
-        if moved:
-            outcome = f"So that par does not fall, {parts.levels_text(moved)} will change too"
+        pairs = zip(pack.levels, tuning.with_pinned(slot, board, pack.id).levels, strict=True)
     except InputError as error:
-        outcome, ok = parts.without_key(error), False
-    return tag(
-        "div.wb-offer",
-        tag("h4", f"Level {slot}"),
-        tag("div.wb-row", picture(levels[slot - 1].board), "→", picture(board)),
-        notice("plain" if ok else "caution", outcome),
-        tag("div.wb-row", parts.command("Pin and save", pin, ok, primary=True), others),
-    )
+        return False, parts.without_key(error)
+    if moved := [new.number for old, new in pairs if old.board != new.board and new.number != slot]:
+        return True, f"So that par does not fall, {parts.levels_text(moved)} will change too"
+    return True, "No other level changes"
 
 
 def exports(board: Board, copied: Action) -> Iterator[Content]:

@@ -1,4 +1,4 @@
-"""The markup of the tuner's Playtests tab."""
+"""The markup of the tuner's tabs for playtests."""
 
 from collections.abc import Callable, Iterator, Sequence
 from math import isnan
@@ -8,6 +8,7 @@ from lightsout.board import Board
 from lightsout.design.building.measures import figure_of, measured
 from lightsout.design.building.replacements import Replacement
 from lightsout.design.intervals import wilson
+from lightsout.design.playtests.calibration import Calibration
 from lightsout.design.playtests.costs import MIN_ATTEMPTS, MIN_LEVELS
 from lightsout.design.playtests.findings import Findings
 from lightsout.design.plots import retention
@@ -15,7 +16,7 @@ from lightsout.design.plots.level_chart import Series, level_chart
 from lightsout.design.plots.playtests import comparison_table
 from lightsout.design.style import ACCENT, MUTED
 from lightsout.design.widgets.parts import heading, notice, picture
-from lightsout.design.widgets.replay_steps import clock
+from lightsout.design.widgets.replay import clock
 from lightsout.design.words import counted
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record
@@ -103,23 +104,32 @@ def advice_list(findings: Findings, draft: Pack, chosen: int, choose: Choose) ->
         )
     if not findings.advice:
         return notice("good", "No level is surely far from its prediction")
-    drafted, buttons = {level.board for level in draft.levels}, []
+    drafted, buttons = {level.id: level for level in draft.levels}, []
     for number, word in findings.advice.items():
-        is_done = findings.played.levels[number - 1].board not in drafted
-        text = f"{word.capitalize()} level {number}{' ✓' * is_done}"
+        played = findings.played.levels[number - 1]
+        now = drafted.get(played.id)
+        is_done = not now or now.board != played.board
+        name = _named(number, now.number if now else number).lower()
+        text = f"{word.capitalize()} {name}{' ✓' * is_done}"
         is_down = flag(number == chosen)
         buttons.append(button(".wb-button", action(choose, number), text, aria_pressed=is_down))
     return tag("div.wb-row.wb-advice", buttons, tag("small", _WATCH))
 
 
+def _named(played: int, drafted: int) -> str:
+    return f"Level {drafted}" + f" (played as {played})" * (played != drafted)
+
+
 def offers(
     findings: Findings,
     level: Level,
+    number: int,
     options: Sequence[Replacement],
     ways: Html,
     use: Callable[[Board, str], Content],
-    refusal: str,
 ) -> Iterator[Content]:
+    """Boards for the `level` that was played, which is now level `number` of the draft."""
+
     def card(title: str, board: Board, par: int, command: str) -> Html:
         figures = {
             "Par": str(par),
@@ -129,11 +139,13 @@ def offers(
         lines = (tag("p", tag("span", name), tag("b", value)) for name, value in figures.items())
         return tag("div.wb-change", tag("h4", title), picture(board), lines, use(board, command))
 
-    story = tag("p", tag("b", f"Level {level.number}. "), findings.evidence(level.number))
+    story = tag("p", tag("b", f"{_named(level.number, number)}. "), findings.evidence(level.number))
     yield tag("div.wb-row.wb-offer-heading", story, ways)
-    yield notice("problem", refusal) if refusal else None
-    cards = [card("As played", level.board, level.optimal, "Keep this")]
-    cards += [card(f"Option {n}", o.board, o.par, "Use this") for n, o in enumerate(options, 1)]
+    cards = [card("As played", level.board, level.optimal, f"Keep as level {number}")]
+    cards += [
+        card(f"Option {n}", o.board, o.par, f"Use as level {number}")
+        for n, o in enumerate(options, 1)
+    ]
     yield tag("div.wb-offers", cards)
     if options:
         yield tag("small", "The figures under the boards are simulated. Try yours in the Play tab.")
@@ -151,3 +163,36 @@ def _comparison(findings: Findings, level: Level) -> Iterator[Html]:
         return
     yield heading("Two boards of this level", "the former one, and the later")
     yield tag("div.wb-playtest-table", Html(comparison_table(comparison)._repr_html_()))
+
+
+def calibration(found: Calibration, png: str) -> Content:
+    """`png` is its plot, in base 64."""
+    reading = (
+        heading("How to read them", ""),
+        tag("p", tag("b", "Bits a press"), " is how surprised a predictor is by the presses."),
+        tag("p", tag("b", "Miss on a level"), " is how far it is from the moves that one cost."),
+        tag("p", "For the levels to change, see Advice in the Playtests tab."),
+    )
+    about = "The fitted weights, and their tests on held-out data"
+    return (
+        tag("img", src=f"data:image/png;base64,{png}", alt=about),
+        tag("div.wb-calibration-columns", _scores(found), tag("div", reading)),
+        tag("small", " ".join([found.note, *found.skipped])),
+    )
+
+
+def _scores(found: Calibration) -> Html:
+    def row(name: str, bits: float, miss: float) -> Html:
+        figures = "–" if isnan(bits) else f"{bits:.2f}", "–" if isnan(miss) else f"{miss:.0%}"
+        return tag("tr", tag("th", name.capitalize()), (tag("td", text) for text in figures))
+
+    titles = "", "Bits a press", "Miss on a level"
+    head = tag("tr", (tag("th", title) for title in titles))
+    table = tag("table", head, (row(*each) for each in found.scores.itertuples()))
+    noise = f"With these testers, even a perfect prediction would miss by {found.noise:.0%}."
+    return tag(
+        "div",
+        heading("Held-out scores", "lower is better"),
+        table,
+        tag("small", noise) if found.scores.miss.notna().all() else None,
+    )

@@ -1,115 +1,130 @@
 """Any logged attempt, in any mode, replayed move by move on the game's canvas."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-import ipywidgets
-
+from lightsout.board import Board
+from lightsout.campaign import TINT_SYMBOLS, Bomb, Hold, Move, Press, Run, Tick, Undo
 from lightsout.design.playtests.attempts import natural
-from lightsout.design.widgets.old_tool import Panel, box, show_options
-from lightsout.design.widgets.parts import command, figure_tiles, notice
-from lightsout.design.widgets.replay_steps import Step, clock, steps_of
-from lightsout.design.widgets.tuner_tab import Workbench
+from lightsout.design.widgets.parts import command, figure_tiles, notice, picture
+from lightsout.design.widgets.tool import Tool
 from lightsout.design.words import counted
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record
 from lightsout.packs import Pack
+from lightsout.rules import Cell
+from lightsout.solver import solve
 from lightsout.ui import BoardView
-from lightsout.ui.runtime.markup import action
+from lightsout.ui.runtime.markup import Content, Html, action, tag
+from lightsout.ui.screens.campaign.views import objective_lines
+from lightsout.ui.screens.campaign.wording import loss_text, piece_name
 
-_PACE = 700  # milliseconds a move, when playing
+_START = "The board as the player found it."
 _LISTED = 500  # attempts in the list at a time
+
+
+class Moment(NamedTuple):
+    board: Board
+    marks: Mapping[Cell, str]
+    figures: Mapping[str, str | int]
+    story: Content
 
 
 class Replay:
     """Lists every level in the logs. One of the set on show is also the tuner's selected level."""
 
-    def __init__(self, bench: Workbench, played: Pack) -> None:
-        self._bench = bench
+    def __init__(self, tool: Tool) -> None:
+        self._tool = tool
+        self.canvas: BoardView | None = None
         self._attempt: Record | None = None
-        self._steps: list[Step] = []
-        self._problem, self._first = "", 0
+        self._moments: list[Moment] = []
+        self._problem, self._is_playing = "", False
+        self._index = self._step = 0  # of the attempt among its level's, and of the moment in it
         self._level = self._followed = ""  # ids: the level on show, and the tuner's
-        self._select: Callable[[str], object] = lambda _: None
-        self.levels = bench.watch(ipywidgets.Dropdown(description="Level"), self._choose)
-        self.chooser = bench.watch(ipywidgets.Select(rows=6, description="Attempt"), lambda _: None)
-        self.slider = ipywidgets.IntSlider(description="Step", max=0, readout=False)
-        self._play = ipywidgets.Play(interval=_PACE, max=0, show_repeat=False)
-        ipywidgets.link((self._play, "value"), (self.slider, "value"))
-        # A step redraws the replay alone, not the whole tuner.
-        self.slider.observe(lambda _: self._show_step(), "value")
-        self.canvas = BoardView(played.levels[0].board, lambda _: None)
-        self._figures, self._pager = Panel(bench.attempt), Panel(bench.attempt)
-        controls = box("wb-row", self._play, self.slider)
-        side = box("wb-block", self.levels, self.chooser, self._pager, controls, self._figures)
-        self._widget = box("wb-replay", self.canvas, side)
 
-    def widget(self, played: Pack, selected: str, select: Callable[[str], object]) -> Any:
+    def view(
+        self, logged: Sequence[Record], played: Pack, selected: str, select: Callable[[str], None]
+    ) -> Html:
         """Offer the attempts at the `selected` level, or at another that was chosen here since."""
-        everything, self._select = self._bench.logs.attempts, select
         by_level: dict[str, list[Record]] = {}
-        for each in everything:
+        for each in logged:
             by_level.setdefault(each.level, []).append(each)
         titles = _titles(by_level, played)
         if selected != self._followed or self._level not in by_level:
-            self._level = selected if selected in by_level else next(iter(titles.values()))
-        self._followed = selected
-        show_options(self.levels, titles, self._level)
+            self._level, self._index = selected if selected in titles else next(iter(titles)), 0
+        self._followed, attempts = selected, by_level[self._level]
+        self._index = self._index if self._index < len(attempts) else 0
+        if attempts[self._index] != self._attempt:
+            self._load(attempts[self._index])
 
-        attempts = by_level[self._level]
-        self._first = self._first if self._first < len(attempts) else 0
-        page = attempts[self._first : self._first + _LISTED]
-        players = {name: n for n, name in enumerate(dict.fromkeys(e.player for e in everything), 1)}
+        def choose_level(level_id: str) -> None:
+            self._level, self._index = level_id, 0
+            select(level_id)
+
+        first = self._index // _LISTED * _LISTED
+        players = {name: n for n, name in enumerate(dict.fromkeys(e.player for e in logged), 1)}
         board = next((str(v.board) for v in played.levels if v.id == self._level), None)
         options = {
-            f"{n}. Player {players[each.player]}: {_label(each, board)}": each
-            for n, each in enumerate(page, self._first + 1)
+            n: f"{n + 1}. Player {players[each.player]}: {_label(each, board)}"
+            for n, each in enumerate(attempts[first : first + _LISTED], first)
         }
-        chosen = self.chooser.value if self.chooser.value in page else page[0]
-        show_options(self.chooser, options, chosen)
-        more = command(f"The next {_LISTED} attempts", action(self._turn_page))
-        self._pager.show(more if len(attempts) > _LISTED else None)
-        if chosen != self._attempt:
-            self._load(chosen)
-        return self._widget
+        more = command(f"The next {_LISTED} attempts", action(self._choose, first + _LISTED))
+        side = (
+            self._tool.controls.select("Level", choose_level, self._level, titles),
+            self._tool.controls.select("Attempt", self._choose, self._index, options),
+            more if len(attempts) > _LISTED else None,
+            self._stepping() if self._moments else None,
+            notice("caution", self._problem) if self._problem else None,
+        )
+        return tag("div.wb-replay", tag("div", self._board()), tag("div.wb-form", side))
 
-    def _choose(self, level_id: str) -> None:
-        self._level, self._first = level_id, 0
-        self._select(level_id)
+    def _choose(self, index: int) -> None:
+        self._index = index
 
-    def _turn_page(self) -> None:
-        self._first += _LISTED
+    def _go_to(self, step: int, *, playing: bool = False) -> None:
+        self._step, self._is_playing = step, playing and step < len(self._moments) - 1
 
     def _load(self, attempt: Record) -> None:
-        self._play.playing, self.slider.value = False, 0
-        self._attempt, self._problem, self._steps = attempt, "", []
+        self._attempt, self._problem, self._moments = attempt, "", []
+        self._go_to(0)
         try:
-            for step in steps_of(attempt):
-                self._steps.append(step)
+            for moment in _moments_of(attempt):
+                self._moments.append(moment)
         except InputError as error:
             self._problem = f"The replay stops short: {error}"
         if not attempt.moves:
             self._problem = "This attempt was logged without its presses"
-        self._play.max = self.slider.max = max(0, len(self._steps) - 1)
-        self.canvas.layout.visibility = "visible" if self._steps else "hidden"
-        self._show_step()
 
-    def _show_step(self) -> None:
-        problem = notice("caution", self._problem) if self._problem else None
-        if not self._steps:
-            self._figures.show(problem)
-            return
-        step = self._steps[self.slider.value]
-        self.canvas.show(step.board, step.marks)
-        self._figures.show(figure_tiles(step.figures), step.story, problem)
+    def _board(self) -> Html | None:
+        if not self._moments:
+            return None
+        moment = self._moments[self._step]
+        self.canvas = self.canvas or BoardView(moment.board, lambda _: None)
+        self.canvas.show(moment.board, moment.marks)
+        return self._tool.embed(self.canvas)
+
+    def _stepping(self) -> Content:
+        step, last = self._step, len(self._moments) - 1
+        if self._is_playing:
+            play = command("Pause", action(self._pause))
+        else:
+            play = command("Watch", action(self._go_to, step * (step < last), playing=True))
+        slider = self._tool.controls.slider("Step", self._go_to, step, (0, last), 1, (0, last))
+        tick = self._tool.later(action(self._go_to, step + 1, playing=True))
+        moment = self._moments[step]
+        row = tag("div.wb-row", play, slider, tick if self._is_playing else None)
+        return row, figure_tiles(moment.figures), moment.story
+
+    def _pause(self) -> None:
+        self._is_playing = False
 
 
 def _titles(by_level: Mapping[str, Sequence[Record]], played: Pack) -> dict[str, str]:
-    """Each level's id by a title of its own: those of the set on show first, in their order."""
+    """Each level's title, by id: those of the set on show first, in their order."""
     names = {v.id: f"Level {v.number} of {played.title}" for v in played.levels if v.id in by_level}
     others = sorted(by_level.keys() - names, key=lambda n: (by_level[n][0].mode, natural(n)))
     names |= {name: _title(by_level[name][0]) for name in others}
-    return {f"{names[n]} ({counted(len(by_level[n]), 'attempt')})": n for n in names}
+    return {n: f"{names[n]} ({counted(len(by_level[n]), 'attempt')})" for n in names}
 
 
 def _title(attempt: Record) -> str:
@@ -126,3 +141,109 @@ def _label(attempt: Record, board: str | None) -> str:
     parts = [outcome, counted(attempt.clicks, "move"), clock(attempt.seconds)]
     parts += [counted(attempt.hints, "hint")] * (attempt.hints > 0)
     return ", ".join(parts + ["former board"] * (board not in (None, attempt.board)))
+
+
+def _moments_of(attempt: Record) -> Iterator[Moment]:
+    """The start, and then a moment for each move. Raises InputError where the log goes wrong."""
+    return _run_moments(attempt) if attempt.mode == "campaign" else _board_moments(attempt)
+
+
+def clock(seconds: float) -> str:
+    return f"{round(seconds) // 60}:{round(seconds) % 60:02}"
+
+
+def _place(cell: Cell) -> str:
+    return f"row {cell[0] + 1}, column {cell[1] + 1}"
+
+
+def _board_moments(attempt: Record) -> Iterator[Moment]:
+    def figures(clicks: int, time: int) -> dict[str, str | int]:
+        to_go = "–" if needed is None else needed
+        return {"Moves": clicks, "Time": clock(time / 1000), "Presses to go": to_go}
+
+    needed, last = _needed(start := attempt.start()), 0
+    yield Moment(start, {}, figures(0, 0), tag("p", _START))
+    for (move, after), time in zip(attempt.steps(), attempt.times, strict=False):
+        was, needed = needed, _needed(after.board)
+        place = after.board.rules.layout.places[move.cell]
+        deed = {
+            "press": f"pressed {_place(place)}",
+            "hint": f"took a hint, at {_place(place)}",
+            "undo": "undid a move",
+            "redo": "redid a move",
+        }[move.kind]
+        verdict = ""
+        if needed is not None and was is not None:
+            verdict = "That helps." if needed < was else "That does not help."
+        said = f"After {(time - last) / 1000:.1f} s the player {deed}. "
+        story = tag("p", said, tag("b", "Solved." if after.is_won else verdict))
+        marks = {place: str(after.clicks)} if move.kind in ("press", "hint") else {}
+        yield Moment(after.board, marks, figures(after.clicks, time), story)
+        last = time
+
+
+def _needed(board: Board) -> int | None:
+    try:
+        return solve(board).clicks
+    except InputError:
+        return None
+
+
+def _run_moments(attempt: Record) -> Iterator[Moment]:
+    if not attempt.setup:  # the board at least can be shown
+        yield Moment(attempt.start(), {}, {}, tag("p", _START))
+    before, last = attempt.first_run(), 0
+    yield _run_moment(before, None, 0, _START)
+    for (move, run), time in zip(attempt.runs(), attempt.times, strict=False):
+        if not isinstance(move, Tick):
+            said = f"After {(time - last) / 1000:.1f} s the player {_deed(move, before)}."
+            yield _run_moment(run, move, time, said)
+            last = time
+        elif run.is_over or run.board != before.board:
+            lights = " More lights came on." * (run.board != before.board)
+            yield _run_moment(run, move, time, f"The player waited for {move.seconds} s.{lights}")
+        before = run
+
+
+def _deed(move: Move, before: Run) -> str:
+    tray = before.position.tray
+    match move:
+        case Press(cell, slot, turns) if before.level.has_tray:
+            turned = ", turned," if turns else ""
+            return f"placed the {piece_name(tray[slot])} piece{turned} on {_place(cell)}"
+        case Press(cell):
+            return f"pressed {_place(cell)}"
+        case Bomb(cell):
+            return f"set off a bomb at {_place(cell)}"
+        case Hold(slot):
+            return f"put the {piece_name(tray[slot])} piece on hold"
+        case Undo():
+            return "undid a move"
+    return "bought a hint"
+
+
+def _run_moment(run: Run, move: Move | None, time: int, said: str) -> Moment:
+    level, at = run.level, run.position
+    tints = enumerate(level.tints)
+    marks = {divmod(n, level.rules.width): TINT_SYMBOLS[tint] for n, tint in tints if tint}
+    if isinstance(move, Press | Bomb):
+        marks[move.cell] = str(at.moves_used)
+    figures: dict[str, str | int] = {
+        "Moves": f"{at.moves_used} of {level.moves_allowed}"
+        if level.moves_allowed
+        else at.moves_used,
+        "Time": f"{clock(at.clock)} of {clock(level.seconds_allowed)}"
+        if level.seconds_allowed
+        else clock(time / 1000),
+        "Score": f"{at.score:,}",
+    }
+    ending = f"Won, with {'★' * run.stars}." if run.won else loss_text(run) if run.loss else ""
+    facts = {line.text: line.status for line in objective_lines(run)}
+    if level.has_tray:
+        facts["In the tray"] = ", ".join(map(piece_name, at.tray))
+    if at.held:
+        facts["On hold"] = piece_name(at.held)
+    lines = (tag("p", tag("span", name), tag("b", value)) for name, value in facts.items())
+    wanted = level.picture and picture(Board(level.rules, tuple(v or 0 for v in level.picture)))
+    aims = tag("div.wb-replay-aims", tag("div", lines), wanted or None)
+    return Moment(run.board, marks, figures, (tag("p", f"{said} ", tag("b", ending)), aims))

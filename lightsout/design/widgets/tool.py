@@ -6,6 +6,7 @@ reports only what a person does (see tool.js), so nothing else can edit.
 
 from collections.abc import Callable
 from pathlib import Path
+from time import monotonic
 from typing import Any, NamedTuple
 
 import anywidget
@@ -25,6 +26,7 @@ from lightsout.ui.runtime.markup import Action, Content, Html, action, join, tag
 
 _STYLES = sorted(Path(__file__).parent.glob("*.css"))
 _NAMED_FILES = 4
+_PATIENCE = 0.4  # seconds of work before each word on its progress
 
 
 class View(NamedTuple):
@@ -44,38 +46,29 @@ class _Input(msgspec.Struct):
     gesture: str = ""  # the same throughout one drag
 
 
-class Tool(anywidget.AnyWidget):
-    """A subclass gives `view`, and ends its `__init__` with `redraw`."""
+class Panel(anywidget.AnyWidget):
+    """A header and a status line over a view.
+
+    A subclass gives `view`, and ends `__init__` with `redraw`.
+    """
 
     title = ""
 
     _esm = assets.script("tool")
-    _css = "\n".join(path.read_text("utf-8") for path in _STYLES if path.stem != "a_old")
+    _css = "\n".join(path.read_text("utf-8") for path in _STYLES)
     html = traitlets.Unicode().tag(sync=True)
     answered = traitlets.Unicode().tag(sync=True)  # the id of the last input that `html` reflects
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.draft, self.controls = draft, Controls()
-        self.gesture: object = None  # edits under one gesture are undone together
+        self.controls = Controls()
         self._news: tuple[Tone, str] | None = None
-        self._is_reviewing = False
-        self._reviewed: list[SetChange] = []
         self._top = self._body = Html()
+        self._last_word = 0.0
         self.on_msg(lambda _widget, content, _buffers: self.receive(content))
 
     def view(self) -> View:
         raise NotImplementedError
-
-    def preview(self) -> list[SetChange]:
-        """The boards that Save would change."""
-        return []
-
-    def write(self) -> list[Path]:
-        return self.draft.save()
-
-    def files_changed(self) -> None:
-        """Called when the files have been read again or written."""
 
     def embed(self, widget: Any) -> Html:
         """A place in the markup for another widget, such as the game."""
@@ -92,15 +85,17 @@ class Tool(anywidget.AnyWidget):
         does = self._top.actions.get(given.key) or self._body.actions.get(given.key)
         try:
             if does:
-                self.gesture = given.key, given.gesture or given.id
-                with self.draft.gesture(self.gesture):
-                    self.attempt(does.run, *[given.text] * does.takes_text)
+                self._perform(does, given)
         finally:
-            self.gesture, self.answered = None, given.id
+            self.answered = given.id
+
+    def _perform(self, does: Action, given: _Input) -> None:
+        self.attempt(does.run, *[given.text] * does.takes_text)
 
     def attempt(self, work: Callable[..., object], *arguments: object) -> None:
         """Do `work`, and redraw. A text that it returns, or its InputError, shows as the news."""
         doubts: list[str] = []
+        self._last_word = monotonic()
         with hearing_progress(self._show_progress):
             try:
                 with hearing_warnings(doubts.append):
@@ -115,31 +110,71 @@ class Tool(anywidget.AnyWidget):
 
     def redraw(self) -> None:
         try:
-            view = self._review() if self._is_reviewing else self.view()
+            view = self._on_show()
         except InputError as error:  # Undo and Reload must stay within reach
             view = View(None, ("problem", str(error)), can_save=False)
         self._body = join(view.body)
         self.controls.keep_only(self._body.actions)
-        draft, refusal = self.draft, self.controls.refusal
-        can_save = view.can_save and not refusal
-        commands = (
-            view.commands,
-            command("Undo", action(self._undo), draft.can_undo or bool(refusal)),
-            command("Discard", action(self._discard), not draft.is_saved, once=True),
-            command("Reload", action(self._reload)),
-            command("Save", action(self._save), can_save, primary=not draft.is_saved, once=True),
-        )
+        refusal, commands = self.controls.refusal, self._commands(view)
         title = tag("h2", self.title)
         header = tag("div.wb-header", title, view.choices, tag("div.wb-row", commands))
         status = self._news or (("problem", refusal) if refusal else view.advice)
         self._top = join(header, tag("div.wb-status", notice(*status)))
         self._show()
 
+    def _on_show(self) -> View:
+        return self.view()
+
+    def _commands(self, view: View) -> Content:
+        return view.commands
+
     def _show(self, working: Html | None = None) -> None:
         self.html = join(tag("div.wb-top", self._top, working), tag("div", self._body)).text
 
     def _show_progress(self, work: str, done: float | None) -> None:
-        self._show(tag("p.wb-working", tag("progress", value=done), f"{work}…", role="status"))
+        if done is None or monotonic() >= self._last_word + _PATIENCE:
+            self._last_word = monotonic()
+            self._show(tag("p.wb-working", tag("progress", value=done), f"{work}…", role="status"))
+
+    def __repr__(self) -> str:
+        return f"<{self.title}: run this cell in JupyterLab to use it>"
+
+
+class Tool(Panel):
+    """A panel that edits a draft."""
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__()
+        self.draft, self._is_reviewing = draft, False
+        self._reviewed: list[SetChange] = []
+
+    def preview(self) -> list[SetChange]:
+        """The boards that Save would change."""
+        return []
+
+    def write(self) -> list[Path]:
+        return self.draft.save()
+
+    def files_changed(self) -> None:
+        """Called when the files have been read again or written."""
+
+    def _perform(self, does: Action, given: _Input) -> None:
+        with self.draft.gesture((given.key, given.gesture or given.id)):
+            super()._perform(does, given)
+
+    def _on_show(self) -> View:
+        return self._review() if self._is_reviewing else self.view()
+
+    def _commands(self, view: View) -> Content:
+        draft, refusal = self.draft, self.controls.refusal
+        can_save = view.can_save and not refusal
+        return (
+            view.commands,
+            command("Undo", action(self._undo), draft.can_undo or bool(refusal)),
+            command("Discard", action(self._discard), not draft.is_saved, once=True),
+            command("Reload", action(self._reload)),
+            command("Save", action(self._save), can_save, primary=not draft.is_saved, once=True),
+        )
 
     def _undo(self) -> None:
         """What was typed and refused is the last thing done, so it goes first."""
@@ -202,6 +237,3 @@ class Tool(anywidget.AnyWidget):
         confirm = command("Confirm and save", action(self._confirm), primary=True, once=True)
         body = review.changes_page(self._reviewed, self.draft.edits, back, confirm)
         return View(body, ("plain", "Nothing is written until you confirm"), can_save=False)
-
-    def __repr__(self) -> str:
-        return f"<{self.title}: run this cell in JupyterLab to use it>"

@@ -1,46 +1,52 @@
 """The curve tuner: sliders and a hand's ordering in, a chart and boards out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
-import ipywidgets
-
+from lightsout.design.building.built import Change
 from lightsout.design.building.climb import RECENT, Cliff, cliffs, strays
 from lightsout.design.building.measures import SCALES, Measure
-from lightsout.design.building.tuning import Change, Tuning
+from lightsout.design.building.source import PackSource, Stretch
+from lightsout.design.style import ACCENT
 from lightsout.design.widgets import tuner_views as views
-from lightsout.design.widgets.board_links import copy_link_command
-from lightsout.design.widgets.calibration_tab import CalibrationTab
-from lightsout.design.widgets.chart import Marks, Stretch, chart
-from lightsout.design.widgets.forecast_tab import ForecastTab
-from lightsout.design.widgets.log_chooser import LogChooser
-from lightsout.design.widgets.new_pack_form import NewPackForm
-from lightsout.design.widgets.old_tool import Panel, Tool, box, show_options
-from lightsout.design.widgets.parts import Tone, choices, command, levels_text, notice, without_key
-from lightsout.design.widgets.playtest_tab import PlaytestTab
-from lightsout.design.widgets.sending import send_panel
-from lightsout.design.widgets.sequencer import Sequencer
-from lightsout.design.widgets.tuner_desks import ClassicDesk, PackDesk
-from lightsout.design.widgets.tuner_tab import TunerTab, Workbench
-from lightsout.design.words import counted
+from lightsout.design.widgets.chart import Band, Marks, chart
+from lightsout.design.widgets.curve_form import curve_form, settings_for
+from lightsout.design.widgets.logs import LogChooser
+from lightsout.design.widgets.pack_tool import PAGE, PackTool, page_of
+from lightsout.design.widgets.parts import (
+    Tone,
+    choices,
+    command,
+    heading,
+    levels_text,
+    toggle,
+    without_key,
+)
+from lightsout.design.widgets.playtest_tabs import CalibrationTab, ForecastTab, PlaytestTab
+from lightsout.design.widgets.sharing import copy_link_command, send_panel
+from lightsout.design.widgets.tool import View
+from lightsout.design.words import counted, rules_text
 from lightsout.errors import InputError
-from lightsout.packs import VARIANTS, Level, Pack, Variant
-from lightsout.scoring import Thresholds
+from lightsout.packs import Level, Pack, Variant
 from lightsout.ui import Game
-from lightsout.ui.runtime.markup import Html, action, tag
+from lightsout.ui.runtime.markup import Content, Html, action, tag
 
-MORE_TABS: list[Callable[[Workbench], TunerTab]] = [PlaytestTab, ForecastTab, CalibrationTab]
+Errand: TypeAlias = Literal["move", "swap"]
+
+_PROMPTS: dict[Errand, str] = {
+    "move": "Click the place that level {} should take",
+    "swap": "Click the level to swap with level {}",
+}
 
 
-class Tuner(Tool):
+class Tuner(PackTool):
     """Retunes and sequences the classic sets and the packs of a `levels` folder.
 
-    It opens on `pack`, on the form for a `new_pack`, or else on a classic set. Only Save, Create
-    pack and Calibrate change `levels`. `logs` is a folder of playtest logs, from the
-    workspace's top.
+    It opens on `pack`, on the form for a `new_pack`, or else on a classic set. Only Save changes
+    `levels`. `logs` is a folder of playtest logs, from the workspace's top.
     """
 
     title = "Curve tuner"
@@ -56,204 +62,173 @@ class Tuner(Tool):
         new_pack: bool = False,
         logs: Path | str | None = None,
     ) -> None:
-        super().__init__()
-        self.tuning, self._tab = Tuning(folder), "level"
+        super().__init__(folder)
         first = self.tuning.opened(pack or Variant(size, states))
         if str(level) not in map(str, range(1, len(first.levels) + 1)):
             raise InputError(f"levels are numbered 1 to {len(first.levels)}, not {level!r}")
-        self._order = Sequencer(self.tuning, first.id, int(level))
-        self._shown: dict[str, Pack] = {}  # each set as it last could be built
-        self._refusals: dict[int, str] = {}
+        self._id, self._tab = first.id, "level"
+        self._go_to(int(level))
+        self._errand: Errand | None = None  # what the next click on a level will do
+        self._built: dict[str, Pack] = {}  # each set as it last could be built
         self._plotted: Measure | None = None  # until one is chosen, what the open level aims at
-        self._game: Any = None
+        self._game: Game | None = None
         self._playing: tuple[Pack, int] | None = None
-
-        self._chart, self._bar, self._tabs, self._panel = (Panel(self.attempt) for _ in range(4))
-        self.chooser = self._watch(ipywidgets.Dropdown(description="Open"), self._open)
-        self.form = NewPackForm(self.tuning, self.attempt, self._watch, self._open_new)
-        self._classic_desk = ClassicDesk(self.tuning, self.attempt, self._watch, self._plot)
-        self.pack_desk = PackDesk(self.tuning, self.attempt, self._watch, self._plot)
-        self.controls = self._classic_desk.controls
-        self.star_controls = {
-            name: ipywidgets.IntSlider(
-                description=f"{sign} above", max=99, tooltip="par / moves, %"
-            )
-            for name, sign in (("three", "★★★"), ("two", "★★"))
-        }
-        for name, control in self.star_controls.items():
-            self._watch(control, partial(self._set_stars, name))
-        self._star_row = box("wb-star-controls", *self.star_controls.values())
-        self.logs = LogChooser(self.tuning.folder.resolve().parent, self.attempt, self._watch)
+        self.logs = LogChooser(self.tuning.folder.resolve().parent, self.controls)
         if logs:
             self.logs.read(logs)
-        bench = Workbench(self.tuning, self.logs, self.attempt, self._watch, self._select)
-        self.more_tabs = {tab.title: tab for tab in (build(bench) for build in MORE_TABS)}
-        self._desk, self._drawer = box("wb-block"), box("wb-drawer")
-        self._work = box("wb-block", self._chart, self._bar, self._desk, self._tabs, self._drawer)
-        self._body = box("wb-block")
+        tabs = PlaytestTab, ForecastTab, CalibrationTab
+        self._log_tabs = {tab.title: tab(self, self.logs, self._select) for tab in tabs}
         self.form.is_open = new_pack
-        self._lay_out(self._body, beside_title=self.chooser)
+        self.redraw()
 
-    def _set_stars(self, name: str, percent: int) -> None:
-        """One threshold pushes the other along, since two stars cannot be the harder to earn."""
-        old = self.tuning.draft.stars
-        if name == "three":
-            new = Thresholds(percent, min(old.two, percent))
-        else:
-            new = Thresholds(max(old.three, percent), percent)
-        self.tuning.change(replace(self.tuning.draft, stars=new), gesture=name)
+    def open_drafted(self, pack_id: str) -> None:
+        self._open(pack_id)
+        self._go_to(1)
+
+    def write(self) -> list[Path]:
+        written = super().write()
+        if any(each.id == self._id and each.after and not each.before for each in self._previewed):
+            self._tab = "send"
+        return written
 
     def _open(self, set_id: str) -> None:
-        self.tuning.opened(set_id)  # a pack that cannot be built is refused
-        self._order.open(set_id)
-        self._plotted = None
-        self.form.close()
+        self._id, self._errand, self._plotted = set_id, None, None
 
     def _plot(self, measure: Measure) -> None:
         self._plotted = measure
 
-    def _open_new(self, pack_id: str) -> None:
-        self._open(pack_id)
-        self._select(1)
-
     def _open_tab(self, name: str) -> None:
         self._tab = name
 
+    def _go_to(self, number: int) -> None:
+        self._selected = self._on_page = number
+
+    def _turn_to(self, number: int) -> None:
+        self._on_page = number
+
     def _select(self, number: int) -> str | None:
-        self._tab = self._tab if self._tab in ("play", *self.more_tabs) else "level"
-        return self._order.click(number)
+        self._tab = self._tab if self._tab in ("play", *self._log_tabs) else "level"
+        errand, self._errand, origin = self._errand, None, self._selected
+        if errand and number != origin:
+            return (self._move if errand == "move" else self._swap)(origin, number)
+        self._go_to(number)
+        return None
+
+    def _begin(self, errand: Errand) -> None:
+        self._errand = None if errand == self._errand else errand
+
+    def _move(self, origin: int, to: int) -> str:
+        self.tuning.move(self._id, origin, to)
+        self._go_to(to)
+        return f"Moved level {origin} to {to}. Not saved yet"
+
+    def _swap(self, origin: int, other: int) -> str:
+        self.tuning.swap(self._id, origin, other)
+        self._go_to(other)
+        return f"Swapped levels {origin} and {other}. Not saved yet"
+
+    def _insert(self, number: int) -> str:
+        self.tuning.insert(self._id, number)
+        self._go_to(number)
+        return f"Inserted a new level {number}. Not saved yet"
+
+    def _delete(self, level_id: str) -> str:
+        self.tuning.delete(self._id, level_id)
+        return f"Deleted level {self._selected}. Undo brings it back"
+
+    def _mark(self, number: int, *, breather: bool) -> str:
+        self.tuning.mark_breather(self._id, number, breather)
+        state = "now a breather" if breather else "no longer a breather"
+        if breather and number in self.tuning.pins(self._id):
+            state += ", and keeps its pinned board"
+        return f"Level {number} is {state}. Not saved yet"
 
     def _toggle_pin(self, number: int) -> None:
-        tuning, shown = self.tuning, self._shown[self._order.set_id]
-        board = None if number in tuning.pins(shown.id) else shown.levels[number - 1].board
-        if source := tuning.draft.packs.get(shown.id):
-            tuning.change(tuning.draft.with_pack(source.with_pin(number, board)))
-        else:
-            tuning.change(tuning.draft.with_pin(shown.levels[0].variant, number, board))
+        """This works while the set cannot be built too, since a pin may be the cause."""
+        source, level = self.tuning.source(self._id), self._built[self._id].levels[number - 1]
+        pinned = source.with_pin(number, None if number in source.pins else level.board)
+        self.tuning.change(self.tuning.draft.with_pack(pinned))
 
     def _keep_old(self, number: int) -> None:
-        shown = self._shown[self._order.set_id]
-        old = next(c.before for c in self.tuning.changes(shown) if c.after.number == number)
+        old = self._changes(self._built[self._id])[number].before
+        if old:
+            self.tuning.pin(number, old.board, self._id)
+
+    def _retune(self, set_id: str, stretch_name: str, name: str, value: Any) -> None:
+        source, built = self.tuning.source(set_id), self._built[set_id]
+        stretch = next(each for each in source.stretches if each.name == stretch_name)
+        levels = [level for level in built.levels if level.number in source.numbers(stretch)]
+        settings = settings_for(name, value, stretch, levels, self.tuning.draft.weights)
+        # Unlike `retune`, this lets a slider pass through curves that cannot be built.
+        self.tuning.change(self.tuning.draft.with_pack(source.retuned(stretch_name, **settings)))
+        self._plotted = next((each for each in SCALES if each in settings), self._plotted)
+
+    def _set_text(self, set_id: str, name: str, text: str) -> None:
+        self.tuning.set_text(set_id, **{name: text})
+
+    def _set_stars(self, name: str, percent: int) -> None:
+        """One threshold pushes the other along, since two stars cannot be the harder to earn."""
+        old = self.tuning.draft.stars
+        three = percent if name == "three" else max(old.three, percent)
+        two = percent if name == "two" else min(old.two, percent)
+        self.tuning.set_stars(three=three, two=two)
+
+    def _rebuild(self, set_id: str) -> str:
+        self.tuning.rebuild(set_id)
+        count = len(self._changes(self.tuning.after(set_id)))
+        return f"Chose the boards afresh from the source: {count} changed. Not saved yet"
+
+    def _delete_pack(self, set_id: str) -> str:
+        title = self.tuning.source(set_id).title
+        self.tuning.delete_pack(set_id)
+        return f"Deleted the pack {title}. Its files go when you save, and Undo brings it back"
+
+    def _changes(self, shown: Pack) -> dict[int, Change]:
+        return {each.after.number: each for each in self.tuning.changes(shown) if each.after}
+
+    def desk(self) -> View:
+        tuning, titles = self.tuning, self.titles()
+        if self._id not in titles:  # it was deleted, or its making was undone
+            self.open_drafted(next(iter(titles)))
+        chooser = self.controls.select("Open", self._open, self._id, titles, hide_label=True)
+        new_pack = command("New pack", action(self.form.start_pack))
         try:
-            self.tuning.pin(number, old.board, shown.id)
-        except InputError as error:  # the status line is far above the button
-            self._refusals = {number: without_key(error)}
-
-    def _reload(self) -> str:
-        self.tuning.reload()
-        self._shown, wanted = {}, self._order.set_id
-        self._order.open(VARIANTS[0].name)  # in case the pack is gone, or cannot be built
-        self._open(wanted)
-        return "Read the files again. Undo brings back what was not saved"
-
-    def _save(self) -> str:
-        names = ", ".join(path.name for path in self.tuning.save()) or "nothing new"
-        if self._order.set_id not in self.tuning.draft.packs:
-            return f"Saved and rebuilt. Written in {self.tuning.folder}: {names}"
-        self._tab = "send"
-        return f"Saved and rebuilt. Written: {names}. Send, below, tells how to share the pack"
-
-    def _draw(self) -> None:
-        tuning, order = self.tuning, self._order
-        if order.set_id not in self._titles().values():  # a save found its file deleted
-            order.open(VARIANTS[0].name)
-        self._body.children = [self.form.widget if self.form.is_open else self._work]
-        if self.form.is_open:
-            show_options(self.chooser, {"New pack": ""} | self._titles(), "")
-            self._show_header(None)
-            self._status.show(notice(*(self._news or self.form.advice)))
-            self.form.draw()
-            return
-        problem = self._rebuild()
-        show_options(self.chooser, self._titles(), order.set_id)
-        self._show_header(
-            None,
-            command("New pack", action(self.form.open)),
-            command("Undo", action(tuning.undo), tuning.can_undo),
-            command("Reload", action(self._reload)),
-            command(
-                "Save and rebuild", action(self._save), not problem, primary=not tuning.is_saved
-            ),
-        )
-        self._draw_set(self._shown[order.set_id], problem)
-
-    def _titles(self) -> dict[str, str]:
-        packs = {f"{s.pack.title} ({name})": name for name, s in self.tuning.draft.packs.items()}
-        return {f"Classic {variant.title}": variant.name for variant in VARIANTS} | packs
-
-    def _draw_set(self, shown: Pack, problem: str) -> None:
-        tuning, order = self.tuning, self._order
-        numbers, pins, changes = (
-            order.fit(len(shown.levels)),
-            tuning.pins(shown.id),
-            tuning.changes(shown),
-        )
-        page, changed = slice(numbers[0] - 1, numbers[-1]), [c.after.number for c in changes]
-        is_pack, breathers = shown.id in tuning.draft.packs, tuning.breathers(shown.id)
-        # A cliff on the page's first level shows only against the levels before the page.
-        leading_up = shown.levels[max(0, page.start - RECENT) : page.stop]
-        marked = [replace(v, breather=v.number in breathers) for v in leading_up]
-        steep = [c for c in cliffs(marked, tuning.draft.weights) if c.number in numbers]
-        advice: tuple[Tone, str] = (
-            ("problem", problem) if problem else self._summary(shown, changed, numbers, steep)
-        )
-        self._status.show(notice(*(self._news or advice)))
-        (self.add_class if problem else self.remove_class)("lo-wb-stale")
-        levels = marked[-len(numbers) :]
-        desk = self.pack_desk if is_pack else self._classic_desk
-        self._desk.children = [desk.widget]
-        cards = {v.number: self._card(v, v.number in pins, v.number in changed) for v in levels}
-        stretches, before = desk.show(shown, cards), tuning.opened(shown.id).levels[page]
-        self._draw_chart(
-            before, levels, stretches, Marks(pins, steep, order.selected, self._select)
-        )
-        self._bar.show(order.bar(len(shown.levels)))
-        for name, control in self.star_controls.items():
-            control.value = getattr(tuning.draft.stars, name)
-        tabs = {"level": f"Level {order.selected}", "changes": f"Before and after ({len(changed)})"}
-        tabs |= {"stars": "Stars", "play": "Play"} | ({"send": "Send"} if is_pack else {})
-        tabs |= {title: title for title in self.more_tabs}
-        self._tab = self._tab if self._tab in tabs else "level"
-        self._tabs.show(choices("Details", self._open_tab, tabs, self._tab, "tabs"))
-        on_page = [change for change in changes if change.after.number in numbers]
-        self._drawer.children = self._drawer_parts(shown, levels, on_page)
-
-    def _draw_chart(
-        self, before: Sequence[Level], after: Sequence[Level], curves: list[Stretch], marks: Marks
-    ) -> None:
-        aimed = (a.measure for c in curves if marks.chosen in c.numbers for a in c.aims.values())
-        self._plotted = measure = self._plotted or next(aimed, "surprisal")
-        titles = {name: scale.title for name, scale in SCALES.items()}
-        switch = tag("div.wb-row.wb-plotted", choices("Plot", self._plot, titles, measure))
-        weights = self.tuning.draft.weights
-        self._chart.show(switch, chart(before, after, curves, marks, measure, weights))
-
-    def _card(self, level: Level, pinned: bool, changed: bool) -> Html:
-        number, chosen = level.number, level.number == self._order.selected
-        select, pin = action(self._select, number), action(self._toggle_pin, number)
-        return views.card(level, select, pin, chosen=chosen, pinned=pinned, changed=changed)
-
-    def _rebuild(self) -> str:
-        """Bring the set on show and all edited sets up to date; what stands in the way."""
-        tuning, problems, on_show = self.tuning, {}, self._order.set_id
-        draft, saved = tuning.draft, tuning.saved
-        edited = [v.name for v in VARIANTS if draft.sets[v] != saved.sets[v]]
-        edited += [name for name, source in draft.packs.items() if source != saved.packs.get(name)]
-        for name in dict.fromkeys([on_show, *edited]):
+            shown = self._built[self._id] = tuning.after(self._id)
+            problem, is_stale = self.obstacle(), False
+        except InputError as error:
+            problem, is_stale = without_key(error), True
             try:
-                self._shown[name] = tuning.after(name)
-            except InputError as error:
-                problems[name] = without_key(error)
-                self._shown.setdefault(name, tuning.opened(name))
-        elsewhere = (f"In {self._shown[name].title}: {text}" for name, text in problems.items())
-        return problems.get(on_show) or next(elsewhere, "")
+                shown = self._built.setdefault(self._id, tuning.opened(self._id))
+            except InputError:  # it has never been built
+                body = tag("div.wb-drawer.wb-row", self._set_commands(tuning.source(self._id)))
+                return View(body, ("problem", problem), chooser, new_pack, can_save=False)
+        source, count, changes = tuning.source(self._id), len(shown.levels), self._changes(shown)
+        self._selected = min(self._selected, count)
+        page = page_of(min(self._on_page, count), count)
+        # A cliff on the page's first level shows only against the levels before the page.
+        leading_up = shown.levels[max(0, page[0] - 1 - RECENT) : page[-1]]
+        marked = [replace(v, breather=v.number in source.breathers) for v in leading_up]
+        steep = [each for each in cliffs(marked, tuning.draft.weights) if each.number in page]
+        levels = marked[-len(page) :]
+        body = tag(
+            "div.wb-tuner",
+            self._chart(source, levels, steep),
+            tag("div.wb-row.wb-sequencer", self._sequencing(source, shown, page)),
+            tag("div.wb-tiers", self._columns(source, levels, changes)),
+            self._details(shown, levels, changes),
+            data_stale=is_stale,
+        )
+        advice = self._summary(shown, list(changes), page, steep)
+        return View(
+            body, ("problem", problem) if problem else advice, chooser, new_pack, not problem
+        )
 
     def _summary(
         self, shown: Pack, changed: list[int], page: range, steep: Sequence[Cliff]
     ) -> tuple[Tone, str]:
-        if prompt := self._order.prompt:
-            return "caution", prompt
-        cautions = [_cliff_text(steep)] if steep else []
+        if self._errand:
+            return "caution", _PROMPTS[self._errand].format(self._selected)
+        cautions = [views.cliff_text(steep)] if steep else []
         harder, easier = strays(self.tuning.draft, shown, page)
         if harder or easier:
             numbers, way, cure = (harder, "easy", "lower") if harder else (easier, "hard", "raise")
@@ -261,7 +236,7 @@ class Tuner(Tool):
                 f"No board {way} enough for the curve was found for {levels_text(numbers)}: "
                 f"{cure} the par there too"
             )
-        state = "Not saved yet" if not self.tuning.is_saved else "The curves are saved"
+        state = "All is saved" if self.tuning.is_saved else "Not saved yet"
         if changed:
             state = f"{counted(len(changed), 'board')} changed: {levels_text(changed)}. {state}"
         elif self.tuning.is_saved:
@@ -270,56 +245,115 @@ class Tuner(Tool):
             state = f"No board of this set has changed. {state}"
         return "caution" if cautions else "plain", ". ".join([*cautions, state])
 
-    def _drawer_parts(
-        self, shown: Pack, on_page: Sequence[Level], changes: Sequence[Change]
-    ) -> list[Any]:
-        selected, weights = self._order.selected, self.tuning.draft.weights
-        if tab := self.more_tabs.get(self._tab):
-            return tab.parts(shown, selected)
+    def _set_commands(self, source: PackSource) -> Iterator[Html]:
+        yield tag("small", f"{counted(len(source.slots), 'level')}, {rules_text(source.rules)}")
+        yield command("Rebuild", action(self._rebuild, source.id), once=True)
+        if not source.variant:
+            yield command("Rules…", action(self.form.change_rules, source.id), once=True)
+            yield command("Delete pack", action(self._delete_pack, source.id), once=True)
+
+    def _chart(self, source: PackSource, levels: list[Level], steep: list[Cliff]) -> Content:
+        first, last, aims = levels[0].number, levels[-1].number, source.aims()
+        bands = [
+            Band(views.colour_of(stretch), {n: aims.get(n) for n in source.numbers(stretch)})
+            for stretch in source.stretches
+        ]
+        aimed = (s.curve.aim for s in source.stretches if self._selected in source.numbers(s))
+        self._plotted = measure = self._plotted or next(aimed, "surprisal")
+        switch = choices("Plot", self._plot, {n: s.title for n, s in SCALES.items()}, measure)
+        before = self.tuning.opened(source.id).levels[first - 1 : last]
+        marks = Marks(source.pins, steep, self._selected, self._select)
+        drawn = chart(before, levels, bands, marks, measure, self.tuning.draft.weights)
+        top = tag("div.wb-row.wb-plotted", self._set_commands(source), tag("span.wb-gap"), switch)
+        return top, tag("div.wb-scroller", drawn)
+
+    def _sequencing(self, source: PackSource, shown: Pack, page: range) -> Iterator[Html]:
+        number, count = self._selected, len(shown.levels)
+        is_breather = number in source.breathers
+        yield tag("b", f"Level {number}")
+        yield toggle("Breather", action(self._mark, number, breather=not is_breather), is_breather)
+        yield command("Earlier", action(self._move, number, number - 1), number > 1)
+        yield command("Later", action(self._move, number, number + 1), number < count)
+        yield toggle("Move to…", action(self._begin, "move"), self._errand == "move")
+        yield toggle("Swap with…", action(self._begin, "swap"), self._errand == "swap")
+        if not source.variant:
+            insert, level = action(self._insert, number + 1), shown.levels[number - 1]
+            yield command("Insert after", insert, bool(source.stretches), once=True)
+            yield command("Delete", action(self._delete, level.id), count > 1, once=True)
+        if count > PAGE:
+            yield tag("span.wb-gap")
+            yield tag("small", f"{page[0]:,}–{page[-1]:,} of {count:,}")
+            yield command("Previous", action(self._turn_to, page[0] - 1), page[0] > 1)
+            yield command("Next", action(self._turn_to, page[-1] + 1), page[-1] < count)
+
+    def _columns(
+        self, source: PackSource, levels: list[Level], changes: Mapping[int, Change]
+    ) -> Iterator[Html]:
+        """Each curve's boards over its sliders; or, if there is just one, beside them."""
+
+        def cards(numbers: Sequence[int]) -> Iterator[Html]:
+            for level in (each for each in levels if each.number in numbers):
+                n = level.number
+                select, pin = action(self._select, n), action(self._toggle_pin, n)
+                marks = n == self._selected, n in source.pins, n in changes
+                yield views.card(level, select, pin, *marks)
+
+        def sliders(stretch: Stretch) -> Content:
+            retune = partial(self._retune, source.id, stretch.name)
+            return curve_form(self.controls, retune, stretch, source.rules)
+
+        if len(source.stretches) > 1:
+            for stretch in source.stretches:
+                numbers, colour = source.numbers(stretch), views.colour_of(stretch)
+                title = stretch.name.capitalize(), levels_text(numbers)
+                yield views.column(*title, colour, cards(numbers), sliders(stretch))
+            return
+        texts = (
+            self.controls.text(name.capitalize(), partial(self._set_text, source.id, name), text)
+            for name, text in (("title", source.title), ("description", source.description))
+        )
+        no_curve = heading("No curve", "this pack is a list of boards")
+        form = tag("h3", "Settings"), texts, [sliders(s) for s in source.stretches] or no_curve
+        numbers = [level.number for level in levels]
+        yield views.column(source.title, levels_text(numbers), ACCENT, cards(numbers), form)
+
+    def _details(self, shown: Pack, levels: list[Level], changes: Mapping[int, Change]) -> Content:
+        tabs = {"level": f"Level {self._selected}", "changes": f"Before and after ({len(changes)})"}
+        tabs |= {"stars": "Stars", "play": "Play"} | ({} if shown.variant else {"send": "Send"})
+        tabs |= {title: title for title in self._log_tabs}
+        self._tab = self._tab if self._tab in tabs else "level"
+        drawer = tag("div.wb-drawer", self._drawer(shown, levels, changes), data_key=self._tab)
+        return choices("Details", self._open_tab, tabs, self._tab, "tabs"), drawer
+
+    def _drawer(self, shown: Pack, levels: list[Level], changes: Mapping[int, Change]) -> Content:
+        tuning, number, weights = self.tuning, self._selected, self.tuning.draft.weights
         match self._tab:
             case "level":
-                text = "Unpin" if selected in self.tuning.pins(shown.id) else "Pin"
-                pin = command(text, action(self._toggle_pin, selected))
+                text = "Unpin" if number in tuning.pins(shown.id) else "Pin"
+                pin = command(text, action(self._toggle_pin, number))
                 play = command("Play it", action(self._open_tab, "play"))
-                link = copy_link_command(shown.levels[selected - 1].board)
-                self._panel.show(views.level_panel(shown, selected, weights, pin, play, link))
+                link = copy_link_command(shown.levels[number - 1].board)
+                return views.level_panel(shown, number, weights, pin, play, link)
             case "changes":
-                cards = [
-                    views.change_card(
-                        c, weights, self._keep_old, self._refusals.pop(c.after.number, None)
-                    )
-                    for c in changes
-                ]
-                empty = "No board on show has changed. Move a slider to compare."
-                self._panel.show(
-                    tag("div.wb-changes", cards) if cards else tag("p.wb-empty", empty)
-                )
+                on_page = [changes[level.number] for level in levels if level.number in changes]
+                return views.changes_panel(on_page, weights, self._keep_old)
             case "stars":
-                self._panel.show(views.stars_panel(on_page, shown.thresholds, weights))
-                return [self._star_row, self._panel]
+                sliders = views.star_sliders(self.controls, self._set_stars, tuning.draft.stars)
+                return sliders, views.stars_panel(levels, shown.thresholds, weights)
             case "play":
-                return [self._loaded_game(shown, selected)]
+                return self.embed(self._loaded_game(shown))
             case "send":
-                tuning = self.tuning
-                is_saved = tuning.draft.packs[shown.id] == tuning.saved.packs[shown.id]
-                is_saved &= not tuning.is_reweighted
-                self._panel.show(send_panel(shown.id, tuning.folder, is_saved=is_saved))
-        return [self._panel]
+                return send_panel(shown.id, tuning.folder, is_saved=tuning.is_saved)
+        return self._log_tabs[self._tab].view(shown, number)
 
-    def _loaded_game(self, shown: Pack, selected: int) -> Any:
+    def _loaded_game(self, shown: Pack) -> Game:
         """The real game on the draft. It restarts only when its set or level has changed."""
-        level = shown.levels[selected - 1].id
-        sets: dict[Any, Pack] = {found.variant or found.id: found for found in self._shown.values()}
-        sets = self.tuning.before | sets
+        level, drafted = shown.levels[self._selected - 1].id, self.tuning.draft.packs
+        classic = {pack.id: pack for pack in self.tuning.before.values()}
+        sets = classic | {name: pack for name, pack in self._built.items() if name in drafted}
         if self._game is None:
             self._game = Game(sets, level=level, sandbox=True)
-        elif self._playing != (shown, selected):
+        elif self._playing != (shown, self._selected):
             self._game.load(sets, level)
-        self._playing = (shown, selected)
+        self._playing = shown, self._selected
         return self._game
-
-
-def _cliff_text(steep: Sequence[Cliff]) -> str:
-    first, *others = steep
-    also = f" (and at {levels_text([cliff.number for cliff in others])})" if others else ""
-    return f"A cliff at level {first.number}: {first}{also}"

@@ -1,18 +1,21 @@
 """The tuner's markup: the tiers' thumbnails, and the panels under its tabs."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from statistics import mean
 
 import numpy as np
 
 from lightsout.design.analysis.features import board_features
-from lightsout.design.building.curves import numbers_of
+from lightsout.design.building.built import Change
+from lightsout.design.building.climb import Cliff
 from lightsout.design.building.measures import figure_of, measured
-from lightsout.design.building.tuning import Change
-from lightsout.design.style import TIER_LOOKS
+from lightsout.design.building.source import Stretch
+from lightsout.design.style import ACCENT, TIER_LOOKS
 from lightsout.design.widgets import parts
+from lightsout.design.widgets.controls import Controls
 from lightsout.design.widgets.parts import heading, levels_text, picture
-from lightsout.packs import Level, Pack, Tier
+from lightsout.packs import Level, Pack
 from lightsout.play.sight import Weights
 from lightsout.scoring import Thresholds, stars
 from lightsout.solver import solve
@@ -21,14 +24,24 @@ from lightsout.ui.runtime.markup import Action, Content, Html, action, button, f
 _OBSTACLES = ("decoys", "overlap", "dark_presses", "forced_rises", "double_presses")
 
 
-def tier_cards(tier: Tier, cards: Iterable[Html]) -> Html:
-    numbers, colour = tag("small", levels_text(numbers_of(tier))), TIER_LOOKS[tier].colour
-    title = tag("h3", f"{tier.capitalize()} ", numbers, style=f"--tier:{colour}")
-    return tag("div.wb-preview", title, tag("div.wb-cards", cards))
+def colour_of(stretch: Stretch) -> str:
+    return TIER_LOOKS[stretch.tier].colour if stretch.tier else ACCENT
+
+
+def column(title: str, remark: str, colour: str, cards: Content, form: Content) -> Html:
+    boards = tag("h3", f"{title} ", tag("small", remark)), tag("div.wb-cards", cards)
+    both = tag("div.wb-preview", boards), tag("div", form)
+    return tag("div.wb-tier", both, style=f"--tier:{colour}", role="group", aria_label=title)
+
+
+def cliff_text(steep: Sequence[Cliff]) -> str:
+    first, *others = steep
+    also = f" (and at {levels_text([cliff.number for cliff in others])})" if others else ""
+    return f"A cliff at level {first.number}: {first}{also}"
 
 
 def card(
-    level: Level, select: Action, pin: Action, *, chosen: bool, pinned: bool, changed: bool
+    level: Level, select: Action, pin: Action, chosen: bool, pinned: bool, changed: bool
 ) -> Html:
     label = f"Level {level.number}, par {level.optimal}{', breather' * level.breather}"
     label += ", changed" * changed
@@ -84,15 +97,26 @@ def _story(levels: Sequence[Level], level: Level, weights: Weights) -> Iterator[
         yield f" Higher here: {', '.join(steeper)}."
 
 
-def change_card(
-    change: Change, weights: Weights, keep: Callable[[int], object], refusal: str | None
+def changes_panel(
+    changes: Sequence[Change], weights: Weights, keep: Callable[[int], object]
 ) -> Html:
-    """`refusal` says why the old board could not be kept."""
-    boards, n = (change.before.board, change.after.board), change.after.number
+    cards = [
+        _change_card(each.before, each.after, each.moved_from, weights, keep)
+        for each in changes
+        if each.before and each.after
+    ]
+    empty = "No board on show has changed. Move a slider to compare."
+    return tag("div.wb-changes", cards) if cards else tag("p.wb-empty", empty)
+
+
+def _change_card(
+    before: Level, after: Level, origin: int | None, weights: Weights, keep: Callable[[int], object]
+) -> Html:
+    boards, n = (before.board, after.board), after.number
     old, new = (measured(board, weights) for board in boards)
     old_bits, new_bits = (figure_of(board, "surprisal", weights) for board in boards)
     figures = {
-        "Board": ("", f"was level {change.moved_from}" if change.moved_from else "new"),
+        "Board": ("", f"was level {origin}" if origin else "new"),
         "Par": (f"{old.optimal} → ", f"{new.optimal}"),
         "Surprisal": (f"{old_bits:.1f} → ", f"{new_bits:.1f}"),
         "Effort": (f"{old.effort:.0f} → ", f"{new.effort:.0f}"),
@@ -102,10 +126,22 @@ def change_card(
     return tag(
         "div.wb-change",
         tag("h4", f"Level {n}", link),
-        tag("div.wb-row", picture(change.before.board), "→", picture(change.after.board)),
-        parts.notice("problem", refusal) if refusal else None,
+        parts.before_and_after(*boards),
         (tag("p", tag("span", name), was, tag("b", now)) for name, (was, now) in figures.items()),
     )
+
+
+def star_sliders(
+    controls: Controls, change: Callable[[str, int], object], thresholds: Thresholds
+) -> Html:
+    bounds, tip = (0, 99), "Par divided by the moves made"
+    sliders = (
+        controls.slider(
+            f"{sign} above, %", partial(change, name), value, bounds, 1, bounds, tip=tip
+        )
+        for name, sign, value in (("three", "★★★", thresholds.three), ("two", "★★", thresholds.two))
+    )
+    return tag("div.wb-star-controls", sliders)
 
 
 def stars_panel(levels: Sequence[Level], thresholds: Thresholds, weights: Weights) -> Html:
@@ -118,6 +154,5 @@ def stars_panel(levels: Sequence[Level], thresholds: Thresholds, weights: Weight
         columns.append(tag("div", bar, tag("b", level.number), figures))
     remark = "and the moves over par that each level forgives"
     title = heading("Stars that simulated players earn", remark)
-    return join(
-        title, tag("div.wb-star-mix", columns, style=f"--levels:{len(levels)}"), parts.star_legend()
-    )
+    mix = tag("div.wb-star-mix", columns, style=f"--levels:{len(levels)}")
+    return join(title, tag("div.wb-scroller", mix), parts.star_legend())

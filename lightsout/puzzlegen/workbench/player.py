@@ -3,14 +3,14 @@
 import asyncio
 from collections.abc import Callable, Coroutine, Iterable
 from pathlib import Path
-from typing import Any
 
 import anywidget
 import ipywidgets
 from ipycanvas import Canvas, hold_canvas
 
-from lightsout.design.widgets.old_tool import Panel, Tool, box
-from lightsout.design.widgets.parts import Tone, command, figure_tiles, notice
+from lightsout.design.widgets.controls import Upload
+from lightsout.design.widgets.parts import Tone, command, figure_tiles
+from lightsout.design.widgets.tool import Panel, View
 from lightsout.design.words import counted
 from lightsout.errors import InputError, located
 from lightsout.gravity import Answer, Direction, GravityLevel, Outcome, play, read_levels, solve
@@ -88,7 +88,7 @@ _MAX_MOVES, _MAX_STATES = 64, 2_000_000
 _GLANCE_STATES = 50_000  # after each move, when an answer must not be waited for
 
 
-class GravityPlayer(Tool):
+class GravityPlayer(Panel):
     """Plays a level, several, or a `.bin` file. As in the game, any first move is allowed."""
 
     title = "Grav-85"
@@ -102,21 +102,17 @@ class GravityPlayer(Tool):
             raise InputError("there is no level to play")
         self._animation: asyncio.Task[None] | None = None
         self._canvas = LevelCanvas(levels[0], lambda key: self.attempt(self._on_key, key))
-        self._chooser = self._watch(ipywidgets.Dropdown(tooltip="Level"), self._begin)
-        self._upload = ipywidgets.FileUpload(description="Open .bin", accept=".bin", icon="")
-        self._watch(self._upload, self._read)
-        self._facts, self._levels = Panel(self.attempt), levels
+        self._levels = levels
         self._begin(0)
-        side = box("wb-side", box("wb-row", self._chooser, self._upload), self._facts)
-        self._lay_out(box("wb-gravity", self._canvas, side))
+        self.redraw()
 
     def __repr__(self) -> str:
         return f"<GravityPlayer: {counted(len(self._levels), 'level')}>"
 
-    def _read(self, files: tuple[Any, ...]) -> None:
+    def _read(self, files: list[Upload]) -> None:
         for file in files:
             with located(file.name):
-                self._levels = parse_levels(bytes(file.content))
+                self._levels = parse_levels(file.content)
             self._begin(0)
 
     def _begin(self, number: int) -> None:
@@ -175,24 +171,26 @@ class GravityPlayer(Tool):
             return "caution", "The solver found no way from here within its limits"
         return "plain", f"Solvable in {ahead.optimal} more" if moves else _HELP
 
-    def _draw(self) -> None:
+    def view(self) -> View:
         start, *after = self._positions
-        self._show_header(
-            None,
+        commands = (
             command("Undo", action(self._on_key, "z"), bool(after)),
             command("Restart", action(self._on_key, "r"), bool(after)),
             command("Watch it solved", action(self._show_solution), bool(self._best.solution)),
         )
-        self._status.show(notice(*(self._news or self._verdict())))
         par = "–" if self._best.optimal is None else self._best.optimal
         gems = f"{len(self._positions[-1].gems)} of {len(start.gems)}"
         trail = tag("p.wb-trail", " ".join(_ARROWS[position.gravity] for position in after))
-        self._facts.show(figure_tiles({"Moves": len(after), "Par": par, "Gems left": gems}), trail)
-        self._chooser.options = tuple(
-            (f"Level {n + 1} of {len(self._levels)}: {level.width}×{level.height}", n)
+        figures = figure_tiles({"Moves": len(after), "Par": par, "Gems left": gems})
+        titles = {
+            n: f"Level {n + 1} of {len(self._levels)}: {level.width}×{level.height}"
             for n, level in enumerate(self._levels)
-        )
-        self._chooser.value, self._upload.value = self._number, ()
+        }
+        chooser = self.controls.select("Level", self._begin, self._number, titles, hide_label=True)
+        upload = self.controls.upload("Open .bin", self._read, accept=".bin")
+        side = tag("div.wb-side", tag("div.wb-row", chooser, upload), figures, trail)
+        body = tag("div.wb-gravity", self.embed(self._canvas), side)
+        return View(body, self._verdict(), None, commands)
 
 
 def _solved(level: GravityLevel, max_states: int) -> Answer:

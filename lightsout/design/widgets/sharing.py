@@ -1,19 +1,47 @@
-"""How a saved pack reaches a friend."""
+"""How a board or a saved pack gets from the tools to a friend."""
 
 import shlex
 import sys
 from pathlib import Path
 
+from lightsout.board import Board
 from lightsout.design.widgets.parts import heading, notice
 from lightsout.errors import InputError
-from lightsout.formats.settings import DEFAULT_PORT
-from lightsout.ui.runtime.markup import Html, button, tag, text_action
+from lightsout.formats.board_link import Unshareable, address_of, board_link, shared_par
+from lightsout.formats.settings import DEFAULT_PORT, Settings
+from lightsout.formats.short_code import board_code
+from lightsout.ui.runtime.markup import Action, Html, button, tag, text_action
 
 
 def copied(outcome: str) -> str:
     if not outcome:
         raise InputError("the browser would not copy; select the text, and copy it yourself")
     return "Copied"
+
+
+def board_address(board: Board) -> str:
+    """The board's link, in the game that `lightsout play` serves. Raises Unshareable."""
+    shared_par(board)
+    game = Settings.from_environment().share_url or f"http://127.0.0.1:{DEFAULT_PORT}/"
+    return address_of(game, board_link(board))
+
+
+def copy_link_command(board: Board) -> Html:
+    """Copies the board's link, or says why it has none."""
+
+    def tell(outcome: str) -> str:
+        link = board_address(board)
+        return (
+            f"{copied(outcome)} {link}, which opens while lightsout play runs. "
+            f"In any copy of the game, the code {board_code(board)} opens it too"
+        )
+
+    try:
+        address = board_address(board)
+    except Unshareable:
+        address = None
+    does = Action("copy-link", tell, takes_text=True)
+    return button(".wb-button", does, "Copy link", data_copy=address)
 
 
 def _snippet(text: str) -> Html:

@@ -1,0 +1,245 @@
+"""The form that starts a pack or changes its rules, and the controls for a board's rules."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
+from itertools import count
+from typing import Any
+
+from lightsout.board import Board
+from lightsout.design.building.generator import DEFAULT_LENGTH
+from lightsout.design.building.tuning import Tuning
+from lightsout.design.widgets.controls import Controls, Upload
+from lightsout.design.widgets.painter import painter
+from lightsout.design.widgets.parts import choices, command, heading, picture
+from lightsout.design.widgets.tool import View
+from lightsout.design.words import counted, rules_text
+from lightsout.errors import InputError, located
+from lightsout.formats.boards import BoardOptions, Entry, parse_boards
+from lightsout.packs import MAX_PACK_LEVELS, MAX_PACK_SIDE, PACK_ID
+from lightsout.play import edits
+from lightsout.rules import SHAPE_NAMES, STATE_COUNTS, Rules
+from lightsout.ui.runtime.markup import Content, Html, action, button, flag, tag
+
+_BRUSHES = {"Paint holes": edits.hole_toggled, "Paint the goal": edits.goal_painted}
+_ID_LENGTH = 24
+_SAMPLES = 9  # boards of a file that are shown
+
+
+def _in_heart(x: float, y: float) -> bool:
+    """Two round lobes above a point."""
+    return (abs(x) - 0.5) ** 2 + (y + 0.42) ** 2 <= 0.28 if y < -0.3 else abs(x) + y <= 1.01
+
+
+# Whether a cell's middle is inside, where the board runs from -1 to 1, rightward and downward.
+_OUTLINES: dict[str, Callable[[float, float], bool]] = {
+    "Full": lambda _x, _y: True,
+    "Heart": _in_heart,
+    "Diamond": lambda x, y: abs(x) + abs(y) <= 1.01,
+    "Circle": lambda x, y: x * x + y * y <= 1,
+    "Cross": lambda x, y: min(abs(x), abs(y)) < 0.39,
+    "Ring": lambda x, y: max(abs(x), abs(y)) > 0.39,
+}
+
+
+def _outside(outline: str, rules: Rules) -> frozenset[int]:
+    (width, height), is_inside = rules.layout.size, _OUTLINES[outline]
+    centres = enumerate(rules.layout.centres)
+    return frozenset(
+        n for n, (x, y) in centres if not is_inside(2 * x / width - 1, 2 * y / height - 1)
+    )
+
+
+def free_id(title: str, taken: Collection[str]) -> str:
+    """An id that reads like the title."""
+    plain = unicodedata.normalize("NFKD", title.casefold()).encode("ascii", "ignore").decode()
+    stem = "-".join(re.findall("[a-z0-9]+", plain))[:_ID_LENGTH].rstrip("-") or "pack"
+    names = (stem if n == 1 else f"{stem}-no{n}" for n in count(1))
+    return next(name for name in names if name not in taken and PACK_ID.fullmatch(name))
+
+
+def rule_controls(
+    controls: Controls, change: Callable[[str, Any], object], rules: Rules, sides: range | None
+) -> Iterator[Html]:
+    """A control for each rule that is not painted. With no `sides`, the size is fixed."""
+    shape = rules.shape if rules.shape in SHAPE_NAMES and not rules.wiring else "custom"
+    lists: dict[str, tuple[str, object, Collection[object] | None]] = {
+        "width": ("Width", rules.width, sides),
+        "height": ("Height", rules.height, sides),
+        "states": ("States", rules.states, STATE_COUNTS),
+        "shape": ("Press shape", shape, SHAPE_NAMES),
+    }
+    for name, (label, value, options) in lists.items():
+        texts = {option: str(option) for option in (*(options or ()), value)}
+        yield controls.select(label, partial(change, name), value, texts, enabled=bool(options))
+    yield controls.checkbox("Wrap around", partial(change, "wrap"), rules.wrap)
+
+
+class PackForm:
+    """`drafted` is given the pack's id, once the draft has it."""
+
+    def __init__(
+        self, tuning: Tuning, controls: Controls, drafted: Callable[[str], object]
+    ) -> None:
+        self._tuning, self._controls, self._drafted = tuning, controls, drafted
+        self.is_open = False
+        self._id: str | None = None  # of the pack whose rules are being changed
+        self._board = Board.dark(Rules(7, 7))
+        self._outline, self._brush = "", next(iter(_BRUSHES))
+        self._typed: dict[str, Any] = {"title": "", "description": "", "length": DEFAULT_LENGTH}
+        self._file: Upload | None = None
+        self._entries: list[Entry] = []
+        self._refused: Rules | None = None  # rules that the pack's pins stand against
+
+    def start_pack(self, rules: Rules | None = None) -> None:
+        """Start from `rules`, as far as a pack can have them."""
+        if rules:
+            shape = rules.shape if isinstance(rules.shape, str) else "plus"
+            sides = {"width": rules.width, "height": rules.height}
+            fitted = {name: min(max(side, 2), MAX_PACK_SIDE) for name, side in sides.items()}
+            self._board = edits.with_rules(Board.dark(rules), shape=shape, **fitted)
+            self._outline = ""
+        self.is_open, self._id = True, None
+
+    def change_rules(self, pack_id: str) -> None:
+        self._drop_file()
+        self._board, self._outline = Board.dark(self._tuning.source(pack_id).rules), ""
+        self.is_open, self._id, self._refused = True, pack_id, None
+
+    def close(self) -> None:
+        self.is_open = False
+
+    def _set_rule(self, name: str, value: object) -> None:
+        size = {"width": 3, "height": 3} if value == "merlin" else {}
+        board = edits.with_rules(self._board, **{name: value}, **size)
+        if self._file:
+            self._entries = _entries(self._file, board.rules)
+        self._board = board
+        if self._outline:
+            self._cut(self._outline)
+
+    def _cut(self, outline: str) -> None:
+        self._board = edits.with_holes(self._board, _outside(outline, self._board.rules))
+        self._outline = outline
+
+    def _choose_brush(self, name: str) -> None:
+        self._brush = name
+
+    def _paint(self, cell: int) -> None:
+        board = _BRUSHES[self._brush](self._board, cell)
+        if board.rules.holes != self._board.rules.holes:
+            self._outline = ""
+        self._board = board
+
+    def _set_goal(self, word: str) -> None:
+        self._board = self._board.with_goal(word)
+
+    def _type(self, name: str, value: object) -> None:
+        self._typed[name] = value
+
+    def _read(self, files: list[Upload]) -> str:
+        self._entries, self._file = _entries(files[0], self._board.rules), files[0]
+        self._typed["length"] = min(len(self._entries), MAX_PACK_LEVELS)
+        return f"Read {counted(len(self._entries), 'board')}. They become the levels, in order"
+
+    def _drop_file(self) -> None:
+        self._entries, self._file, self._typed["length"] = [], None, DEFAULT_LENGTH
+
+    def _create(self) -> str:
+        if refusal := self._controls.refusal:
+            raise InputError(refusal)
+        if not (title := self._typed["title"].strip()):
+            raise InputError("give the pack a title")
+        files = (path.stem for path in (self._tuning.folder / "packs").glob("*"))
+        pack = self._tuning.new_pack(
+            free_id(title, {*files, *self._tuning.draft.packs}),
+            None if self._file else self._board.rules,
+            self._typed["length"],
+            boards=self._entries or None,
+            title=title,
+            description=self._typed["description"],
+        )
+        self._typed |= {"title": "", "description": ""}
+        self._drop_file()
+        self.close()
+        self._drafted(pack.id)
+        return f"Made the pack {title}, with {counted(len(pack.levels), 'level')}. Not saved yet"
+
+    def _apply(self, pack_id: str, *, unpin: bool) -> str:
+        rules, source = self._board.rules, self._tuning.source(pack_id)
+        is_drawn = any(slot.board or slot.rules for slot in source.slots)
+        self._refused = rules if is_drawn and source.stretches else None
+        self._tuning.set_rules(pack_id, rules, unpin=unpin)
+        self.close()
+        self._drafted(pack_id)
+        return f"The pack is now {rules_text(rules)}. Not saved yet"
+
+    def view(self) -> View:
+        controls, rules = self._controls, self._board.rules
+        sides = None if self._file else range(2, MAX_PACK_SIDE + 1)
+        if self._file:
+            outlines: Content = tag("p", "The boards bring their own size, holes and goals.")
+            samples = (picture(entry.board) for entry in self._entries[:_SAMPLES])
+            title = heading(self._file.name, counted(len(self._entries), "board"))
+            canvas = tag("div", title, tag("div.wb-gallery", samples))
+        else:
+            title = heading("Outline", "or paint your own")
+            outlines = tag("div", title, tag("div.wb-outlines", self._outline_tiles()))
+            canvas = tag("div.wb-drawing", self._drawing())
+        if self._id:
+            top: Content = tag("h3", f"The rules of {self._tuning.source(self._id).title}")
+            commands = self._changing_commands(self._id)
+            advice = "Other rules give other boards. The levels keep their ids and their order"
+        else:
+            top, commands = self._naming(), self._creating_commands()
+            advice = "Name the pack and shape its board. Its levels are made for you"
+        settings = tag("div.wb-line", rule_controls(controls, self._set_rule, rules, sides))
+        form = tag("div.wb-form", top, settings, outlines, tag("div.wb-row", commands))
+        return View(tag("div.wb-new-pack", form, canvas), ("plain", advice), can_save=False)
+
+    def _naming(self) -> Iterator[Html]:
+        def text(name: str, hint: str) -> Html:
+            does = partial(self._type, name)
+            return self._controls.text(name.capitalize(), does, self._typed[name], hint)
+
+        does, bounds = partial(self._type, "length"), (1, MAX_PACK_LEVELS)
+        length = self._controls.number("Levels", does, self._typed["length"], bounds)
+        yield tag("div.wb-line", text("title", "what players will see"), length)
+        yield tag("div.wb-line", text("description", "optional"))
+
+    def _creating_commands(self) -> Iterator[Content]:
+        yield self._controls.upload("Take boards from a file", self._read)
+        yield command("Drop the file", action(self._drop_file)) if self._file else None
+        yield tag("span.wb-gap"), command("Cancel", action(self.close))
+        yield command("Create pack", action(self._create), primary=True, once=True)
+
+    def _changing_commands(self, pack_id: str) -> Iterator[Content]:
+        if self._refused == self._board.rules:
+            does = action(self._apply, pack_id, unpin=True)
+            yield command("Unpin those levels and change the rules", does, once=True)
+        yield tag("span.wb-gap"), command("Cancel", action(self.close))
+        does = action(self._apply, pack_id, unpin=False)
+        yield command("Change the rules", does, primary=True, once=True)
+
+    def _outline_tiles(self) -> Iterator[Html]:
+        rules = self._board.rules
+        for name in _OUTLINES:
+            cut = Rules(rules.width, rules.height).with_holes(_outside(name, rules))
+            face = picture(Board(cut, tuple(int(n in cut.lights) for n in range(cut.cell_count))))
+            is_chosen = flag(name == self._outline or (name == "Full" and not rules.holes))
+            does = action(self._cut, name)
+            yield button("", does, face, name, aria_label=name, aria_pressed=is_chosen)
+
+    def _drawing(self) -> Iterator[Content]:
+        yield choices("Brush", self._choose_brush, {name: name for name in _BRUSHES}, self._brush)
+        yield painter(self._board.goal, self._paint)
+        goals = (command(f"All {word}", action(self._set_goal, word)) for word in ("off", "on"))
+        remark = tag("small", "This is the board that wins.")
+        yield tag("div.wb-row", remark, tag("span.wb-gap"), goals)
+
+
+def _entries(file: Upload, rules: Rules) -> list[Entry]:
+    text = file.text()
+    with located(file.name):
+        return parse_boards(text, rules.states, BoardOptions(str(rules.shape), rules.wrap))
