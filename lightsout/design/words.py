@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from lightsout.formats.playlog import Record
-from lightsout.packs import Variant
 from lightsout.rules import Rules
 
 
@@ -22,10 +21,6 @@ def players_text(attempts: Sequence[Record]) -> str:
     if 0 < simulated < len(players):
         return f"{counted(len(players), 'player')} ({simulated:,} simulated)"
     return counted(len(players), "simulated player" if simulated else "player")
-
-
-def set_title(variant: Variant) -> str:
-    return variant.title
 
 
 def rules_text(rules: Rules) -> str:

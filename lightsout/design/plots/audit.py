@@ -6,7 +6,7 @@ import pandas as pd
 
 from lightsout.design.analysis.audit import FAULTS, economy
 from lightsout.design.display import Table, shortened
-from lightsout.design.plots.panels import Panel, Plot, panels
+from lightsout.design.plots.panels import Chart, Plot, panels
 from lightsout.design.style import ACCENT, FAINT, INK, MUTED, SERIES_LOOKS, WARNING
 
 MAX_PANELS = 12
@@ -87,7 +87,7 @@ def plot_spare_clicks(levels: pd.DataFrame) -> Plot:
 
 def _each_pack(
     title: str, levels: pd.DataFrame, **options: Any
-) -> tuple[Plot, list[tuple[Panel, pd.DataFrame]]]:
+) -> tuple[Plot, list[tuple[Chart, pd.DataFrame]]]:
     named = [(shortened(str(name), 24), pack) for name, pack in levels.groupby("pack", sort=False)]
     title, columns = title + _left_out(levels), 2 if len(named) == 4 else 3
     plot, packs = panels(title, named[:MAX_PANELS], columns, row_height=1.9, x="level", **options)

@@ -1,12 +1,14 @@
 """Boards as plots."""
 
 from collections.abc import Sequence
-from math import ceil
+from itertools import zip_longest
+from typing import Any
 
-from matplotlib.patches import FancyBboxPatch, Polygon
+from matplotlib.collections import PolyCollection
+from matplotlib.patches import FancyBboxPatch
 
 from lightsout.board import Board, Rows
-from lightsout.design.plots.panels import Panel, Plot, figure
+from lightsout.design.plots.panels import WIDTH, Chart, Plot, figure
 from lightsout.design.style import MUTED
 from lightsout.picture import PANEL, Picture, light_colour, tile
 
@@ -19,28 +21,52 @@ def gallery(
     columns: int = 6,
 ) -> Plot:
     """Draw boards side by side, with any `marks` (presses, say) written on their cells."""
-    rows = max(1, ceil(len(boards) / columns))
-    height = 0.5 + rows * (8.4 / columns + 0.3 * bool(captions))
-    plot, axes = figure(title, rows, columns, height=height, squeeze=False)
-    for index, panel in enumerate(axes.flat):
-        panel.set_axis_off()
-        if index < len(boards):
-            written = [mark for row in (marks and marks[index]) or () for mark in row]
-            draw_board(panel, boards[index].picture(written), 330 / columns)
-        if index < len(captions):
-            panel.set_title(captions[index], loc="center", size=9.5, weight="normal", color=MUTED)
+    tiles = []
+    for board, caption, written in zip_longest(
+        boards, captions[: len(boards)], marks[: len(boards)]
+    ):
+        tiles.append(
+            (board.picture([mark for row in written or () for mark in row]), caption or "")
+        )
+    return sheet(title, [tiles[n : n + columns] for n in range(0, len(tiles), columns)], columns)
+
+
+def sheet(
+    title: str, rows: Sequence[Sequence[tuple[Picture, str]]], columns: int, font_size: float = 9.5
+) -> Plot:
+    """Draw pictures under their captions. One pair of axes holds all, since each is slow to make.
+
+    A column is one unit wide.
+    """
+    inches = (WIDTH - 0.15) / columns
+    lines = max((len(caption.splitlines()) for row in rows for _, caption in row), default=0)
+    pitch = 1 + lines * 1.3 * font_size / 72 / inches
+    height = max(1, len(rows)) * pitch
+    plot, axes = figure(title, height=0.45 + height * inches)
+    axes.set(xlim=(0, columns), ylim=(height, 0), aspect="equal")
+    axes.set_axis_off()
+    for number, row in enumerate(rows, 1):
+        for column, (picture, caption) in enumerate(row):
+            x, y = column + 0.5, number * pitch - 0.5
+            axes.text(x, y - 0.49, caption, size=font_size, color=MUTED, ha="center", va="bottom")
+            _draw(axes, picture, complex(x, y), inches)
     return plot
 
 
-def draw_board(axes: Panel, picture: Picture, letter_size: float = 30) -> None:
-    width, height = picture.layout.size
-    axes.set(xlim=(-0.2, width + 0.2), ylim=(height + 0.2, -0.2), aspect="equal")
-    axes.add_patch(FancyBboxPatch((0, 0), width, height, "round,pad=0.16", fc=PANEL, lw=0))
-    letters = {"size": letter_size / max(width, height), "weight": "bold"}
+def _draw(axes: Chart, picture: Picture, middle: complex, inches: float) -> None:
+    size = complex(*picture.layout.size)
+    scale = 0.93 / (max(picture.layout.size) + 0.32)
+    corner = middle - scale * size / 2
+    box = (corner.real, corner.imag), scale * size.real, scale * size.imag
+    axes.add_artist(FancyBboxPatch(*box, f"round,pad={0.16 * scale:f}", fc=PANEL, lw=0))
+    letters: dict[str, Any] = {"size": 42 * scale * inches, "weight": "bold", "ha": "center"}
+    outlines, colours = [], []
     for light in picture.lights:
-        colour = MUTED if light.value is None else light_colour(light.value, picture.states)
-        x, y = light.centre
-        corners = [(x + at.real, y + at.imag) for at in tile(light.shape, 0.05, 0.15)]
-        axes.add_patch(Polygon(corners, fc=colour, lw=0))
+        centre = corner + scale * complex(*light.centre)
+        points = (centre + scale * point for point in tile(light.shape, 0.05, 0.15))
+        outlines.append([(point.real, point.imag) for point in points])
+        colours.append(MUTED if light.value is None else light_colour(light.value, picture.states))
         if mark := "×" if light.is_locked else light.mark:
-            axes.text(x, y + 0.04, mark, letters, color=light.ink, ha="center", va="center")
+            below = centre.imag + 0.04 * scale
+            axes.text(centre.real, below, mark, color=light.ink, va="center", **letters)
+    axes.add_collection(PolyCollection(outlines, facecolors=colours, lw=0), autolim=False)

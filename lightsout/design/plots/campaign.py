@@ -6,29 +6,27 @@ import numpy as np
 import pandas as pd
 
 from lightsout.campaign import Campaign
-from lightsout.design.plots.boards import draw_board
-from lightsout.design.plots.panels import Panel, Plot, figure, panels
+from lightsout.design.plots.boards import sheet
+from lightsout.design.plots.panels import Chart, Plot, figure, panels
 from lightsout.design.style import FAINT, INK, MUTED, SERIES_LOOKS, WARNING
 from lightsout.picture import Picture
 
 _STAR_COLOURS = {3: "#08457e", 2: "#3f8fc9", 1: "#a9d3ee"}
-_CAPTION = {"size": 7.5, "weight": "normal", "pad": 2}
 
 
 def plot_boards(campaign: Campaign) -> Plot:
     """Draw each campaign level's start board, or else its picture, in a row for each pack."""
-    columns = max(len(pack.levels) for pack in campaign.packs)
-    rows = len(campaign.packs)
-    plot, grid = figure("The boards", rows, columns, height=1.2 * rows + 0.3, squeeze=False)
-    for axes in grid.flat:
-        axes.axis("off")
-    for pack, row in zip(campaign.packs, grid, strict=True):
-        for level, axes in zip(pack.levels, row, strict=False):
-            draw_board(axes, Picture.of(level.rules, level.picture or level.board.cells))
-            axes.set_title(
-                fill(f"{campaign.number_of[level.id]} {level.title}", 13), loc="center", **_CAPTION
+    rows = [
+        [
+            (
+                Picture.of(level.rules, level.picture or level.board.cells),
+                fill(f"{campaign.number_of[level.id]} {level.title}", 13),
             )
-    return plot
+            for level in pack.levels
+        ]
+        for pack in campaign.packs
+    ]
+    return sheet("The boards", rows, max(map(len, rows)), font_size=7.5)
 
 
 def plot_outcomes(outcomes: pd.DataFrame) -> Plot:
@@ -51,7 +49,7 @@ def _by_player(table: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
     return [(str(name).capitalize(), rows) for name, rows in table.groupby("player", sort=False)]
 
 
-def _mark_packs(axes: Panel, outcomes: pd.DataFrame) -> None:
+def _mark_packs(axes: Chart, outcomes: pd.DataFrame) -> None:
     spans = outcomes.groupby("pack", sort=False)["level"].agg(["min", "max"])
     for last in spans["max"].iloc[:-1]:
         axes.axvline(last + 0.5, color=MUTED, linewidth=0.8, linestyle="-")

@@ -9,7 +9,7 @@ from lightsout.design.analysis.features import board_features
 from lightsout.design.building.measures import figure_of, measured
 from lightsout.design.players.population import PLAYERS
 from lightsout.design.players.weights_file import read_weights
-from lightsout.design.plots.panels import Panel, Plot, figure, panels
+from lightsout.design.plots.panels import Chart, Plot, figure, panels
 from lightsout.design.style import ACCENT, FAINT, SERIES_LOOKS, TIER_LOOKS
 from lightsout.packs import Pack, Variant
 from lightsout.play.sight import Weights
@@ -58,7 +58,7 @@ def plot_solve_rates(results: pd.DataFrame, sets: Mapping[Variant, Pack]) -> Plo
 
 def _each_set(
     title: str, unit: str, sets: Mapping[Variant, Pack]
-) -> tuple[Plot, list[tuple[Panel, Pack]]]:
+) -> tuple[Plot, list[tuple[Chart, Pack]]]:
     named = [(level_set.title, level_set) for level_set in sets.values()]
     plot, drawn = panels(title, named, 3, row_height=2, x="level", y=unit, sharex=True)
     plot.axes[0].set_xticks([1, 10, 20, 30])

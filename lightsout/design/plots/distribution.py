@@ -11,7 +11,7 @@ from matplotlib.patches import Rectangle
 from lightsout.design.building.source import Curves
 from lightsout.design.counting.distribution import census
 from lightsout.design.display import Table
-from lightsout.design.plots.panels import Panel, Plot, figure, panels
+from lightsout.design.plots.panels import Chart, Plot, figure, panels
 from lightsout.design.style import FAINT, INK, TIER_LOOKS, WARNING
 from lightsout.packs import SIZES, TIERS, VARIANTS, Pack, Variant
 
@@ -45,7 +45,7 @@ def plot_census(sets: Mapping[Variant, Pack], curves: Curves, *, log: bool = Fal
     return plot
 
 
-def _tier_strip(axes: Panel, level_set: Pack, curves: Curves) -> None:
+def _tier_strip(axes: Chart, level_set: Pack, curves: Curves) -> None:
     for row, (tier, look) in enumerate(TIER_LOOKS.items()):
         low, high = curves.packs[level_set.id].stretches[row].curve.clicks
         axes.barh(row, high - low + 1, 0.86, low - 0.5, color=look.colour, alpha=0.22)

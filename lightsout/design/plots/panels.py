@@ -28,7 +28,7 @@ _LINES = cycler(
 ) * cycler(linewidth=[1.8], markersize=[5])
 
 
-class Panel(Axes):
+class Chart(Axes):
     """Axes in the workbench's style."""
 
     def __init__(self, *place: Any, **options: Any) -> None:
@@ -41,8 +41,9 @@ class Panel(Axes):
         self.xaxis.label.set_color(MUTED)
         self.yaxis.label.set_color(MUTED)
 
-    def set_title(self, label: str, *more: Any, **look: Any) -> Any:  # type: ignore[override]
-        return super().set_title(label, *more, **{"loc": "left", "size": 11} | _HEADING | look)
+    def set_title(self, label: str, *more: Any, **look: Any) -> Any:
+        look = {"loc": "left", "size": 11, **_HEADING, **look}
+        return super().set_title(label, *more, **look)
 
     def legend(self, *entries: Any, **look: Any) -> Any:
         return super().legend(*entries, **_KEY | look)
@@ -121,7 +122,7 @@ def figure(
         if text:
             label(text, size=10, color=MUTED)
     options = grid.pop("subplot_kw", {})
-    kind = {} if options.keys() & {"projection", "polar"} else {"axes_class": Panel}
+    kind = {} if options.keys() & {"projection", "polar"} else {"axes_class": Chart}
     return plot, plot.subplots(rows, columns, subplot_kw=kind | options, **grid)
 
 
@@ -132,7 +133,7 @@ def panels(
     *,
     row_height: float = 2.6,
     **options: Any,
-) -> tuple[Plot, list[tuple[Panel, T]]]:
+) -> tuple[Plot, list[tuple[Chart, T]]]:
     """Start a `figure` with a panel for each heading and subject, in one row or in `columns`."""
     subjects = list(subjects)
     columns = max(1, min(columns or len(subjects), len(subjects)))

@@ -15,7 +15,7 @@ from lightsout.design.playtests.attempts import OTHER_GAME
 from lightsout.design.playtests.calibration import DEFAULT, FITTED, PAR, Calibration
 from lightsout.design.playtests.costs import advised
 from lightsout.design.playtests.retention import SURVIVAL
-from lightsout.design.plots.panels import Panel, Plot, figure, panels
+from lightsout.design.plots.panels import Chart, Plot, figure, panels
 from lightsout.design.style import ACCENT, FAINT, INK, MUTED, TIER_LOOKS, WARNING
 from lightsout.design.words import counted
 from lightsout.packs import LEVELS_PER_SET, VARIANTS, tier_of
@@ -143,14 +143,14 @@ def retune_table(ratings: pd.DataFrame) -> Table:
     )
 
 
-def _intervals(axes: Panel, rows: pd.DataFrame, shift: float, **look: Any) -> None:
+def _intervals(axes: Chart, rows: pd.DataFrame, shift: float, **look: Any) -> None:
     reach = (rows.high - rows.rating).to_numpy()
     axes.errorbar(rows.number + shift, rows.rating.to_numpy(), reach, lw=1.3, **look)
 
 
 def _each_set(
     title: str, table: pd.DataFrame
-) -> tuple[Plot, list[tuple[Panel, tuple[pd.DataFrame, range]]]]:
+) -> tuple[Plot, list[tuple[Chart, tuple[pd.DataFrame, range]]]]:
     """For each set that was played: its panel, its rows of the table, and its levels' numbers."""
     sets = table.attrs.get("sets", _CLASSIC)
     named = [
@@ -170,7 +170,7 @@ def _each_set(
     return plot, played
 
 
-def _name_ticks(axes: Panel, levels: pd.DataFrame) -> None:
+def _name_ticks(axes: Chart, levels: pd.DataFrame) -> None:
     """Another game's levels go by their own names."""
     shown = levels.iloc[:: ceil(len(levels) / 30)]
     names = [shortened(str(name), 26) for name in shown.level]
@@ -189,7 +189,7 @@ def plot_calibration(found: Calibration, title: str = "The fit, and its tests") 
     return plot
 
 
-def _weights(axes: Panel, found: Calibration) -> None:
+def _weights(axes: Chart, found: Calibration) -> None:
     table = found.estimates
     axes.axvline(0, color=FAINT, lw=1)
     axes.plot(table.default, table.index, "o", color=MUTED, mfc="white", ms=7, label="default")
@@ -201,7 +201,7 @@ def _weights(axes: Panel, found: Calibration) -> None:
     axes.legend(loc="upper right", handletextpad=0.2, frameon=True, framealpha=1)
 
 
-def _presses(axes: Panel, found: Calibration) -> None:
+def _presses(axes: Chart, found: Calibration) -> None:
     axes.set(title="Held-out presses", ylabel="bits of surprise (lower is better)")
     if not found.presses:
         axes.say("No presses")
@@ -212,7 +212,7 @@ def _presses(axes: Panel, found: Calibration) -> None:
     axes.margins(y=0.1)
 
 
-def _levels(axes: Panel, found: Calibration) -> None:
+def _levels(axes: Chart, found: Calibration) -> None:
     table = found.levels.dropna(subset=[FITTED])
     axes.set_title("Held-out levels")
     if table.empty:

@@ -67,8 +67,9 @@ def weights_plot(pool: Sample, config: Config) -> Plot:
             (2, ACCENT, "-", "doubled"),
         ):
             scores = scoring.reweighted(name, factor * scoring.metrics[name].weight).score(measures)
-            style = {"color": colour, "linestyle": line, "linewidth": 1.8, "label": label}
-            panel.hist(scores, _BINS[::2], histtype="step", **style)
+            panel.hist(
+                scores, _BINS[::2], histtype="step", color=colour, ls=line, lw=1.8, label=label
+            )
         panel.set_xlim(0, 1)
     return plot.with_key()
 
