@@ -37,7 +37,7 @@ class Race:
 
     @property
     def board(self) -> Board:
-        return self.attempt.board
+        return self.boards[-1].goal if self.is_over else self.attempt.board
 
     def clock(self, now: int) -> int:
         latest = self.splits[-1] if self.splits else 0

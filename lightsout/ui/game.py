@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import groupby
+from operator import attrgetter
 from urllib.parse import urlencode
 
 from lightsout.errors import InputError
@@ -22,6 +23,7 @@ from lightsout.ui.state.session import Session
 from lightsout.ui.state.themes import chosen_palette, chosen_theme, theme_attributes
 
 _MAX_HELD = 200
+_HANDOVER = " handover "
 
 
 @dataclass
@@ -135,6 +137,7 @@ class GameStage(Stage):
         game = tag(
             "div.game",
             (body, messages(session), overlay),
+            data_stamp=screen.stamp or None,
             data_muted=session.muted,
             data_ending=bool(dialog) and screen.opened == ENDING,
             data_lights=palette.shape,
@@ -143,6 +146,8 @@ class GameStage(Stage):
         # Made of what a reload keeps, so that a click can outlive the Python that it was sent to.
         scene = f"{session.account.owner} {urlencode(screen.link)} {screen.phase}"
         scene += f" {screen.opened}" if dialog else ""
+        # A press on this tab's board must not hit another tab's. After a reload a stamp sees to it.
+        scene += f"{_HANDOVER}{screen.handovers}" if screen.handovers else ""
         return Frame(game, screen.board, palette, scene, self._has_begun)
 
     def _enter(self, screen: Screen) -> None:
@@ -187,9 +192,10 @@ class GameStage(Stage):
         """The player's save is here. Only now can a click not replace a board that they had."""
         board, hello, wish = self._screen.board, arrival.hello, self._wish
         self._arrival, self._has_begun = None, True
-        for link, clicks in groupby(hello.unanswered, lambda click: click.link):
+        for (link, stamp), clicks in groupby(hello.unanswered, attrgetter("link", "stamp")):
             self.follow(link)
-            self._perform([click.act for click in clicks])
+            if stamp in ("", self._screen.stamp):
+                self._perform([_before_any_handover(click.act) for click in clicks])
         if hello.unanswered and hello.link != hello.unanswered[-1].link:
             self.follow(wish.link if wish else {})  # the player has gone elsewhere since
         self._follow_link()
@@ -243,3 +249,8 @@ class GameStage(Stage):
             self._told_address = address
             depth = self._screen.depth + (address.get("dialog", ENDING) != ENDING)
             self.page.tell("setLink", {name: address.get(name) for name in LINK_NAMES}, depth)
+
+
+def _before_any_handover(act: Act) -> Act:
+    """A screen that has been built again starts that count afresh."""
+    return Act(act.key, act.scene and act.scene.partition(_HANDOVER)[0], act.text)

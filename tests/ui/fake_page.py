@@ -148,7 +148,9 @@ class FakePage:
 
     def send(self, **body):
         if body.get("type") == "act":
-            self._keep_clicks([{"owner": self.user or "", "link": self.link, "act": body}])
+            stamp = "".join(re.findall(r'data-stamp="(\w+)"', self.html))
+            click = {"owner": self.user or "", "link": self.link, "act": body, "stamp": stamp}
+            self._keep_clicks([click])
         self._post(body)
         self._run_calls()
 

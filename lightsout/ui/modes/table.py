@@ -17,6 +17,7 @@ import msgspec
 
 from lightsout.board import Board
 from lightsout.errors import InputError
+from lightsout.fingerprints import checksum
 from lightsout.formats.playlog import Outcome
 from lightsout.mesa.account_storage import Shelf
 from lightsout.ui.modes.recorder import LogEntry, Recorder
@@ -48,7 +49,6 @@ class Table(ABC, Generic[P, M, N]):
         """It takes up the play under way, or else the last `ending` if asked, or else a new one."""
         self.session, self._subject = session, subject
         self._recorder = Recorder(session)
-        self.handovers = 0  # how often another tab has replaced the play
         self._take_up(self._stored(), ending=ending)
 
     @abstractmethod
@@ -94,19 +94,17 @@ class Table(ABC, Generic[P, M, N]):
     def catch_up(self) -> bool:
         """Take up whatever another tab has made of the play. True if that changed it."""
         note, before = self._stored(), (self.play, bool(self.note))
-        if msgspec.json.encode(note) == self._seen:
+        if _stamp(note) == self.stamp:
             return False
         self._take_up(note, ending=True)
-        has_changed = (self.play, bool(self.note)) != before
-        self.handovers += has_changed
-        return has_changed
+        return (self.play, bool(self.note)) != before
 
     def _stored(self) -> N | None:
         notes = (shelf.get(self.session.storage, self._subject) for shelf in self.shelves)
         return next(filter(None, notes), None)
 
     def _take_up(self, note: N | None, *, ending: bool) -> None:
-        self._seen = msgspec.json.encode(note)
+        self.stamp = _stamp(note)  # of what the storage held when we last looked
         self.play = self._start()
         self.note: N | None = None  # that `play` is kept as
         with suppress(InputError):
@@ -127,7 +125,7 @@ class Table(ABC, Generic[P, M, N]):
 
     def _shelve(self, note: N | None, home: Shelf[N] | None) -> None:
         """A subject has one note at most. The new one goes first, so no tab ever finds none."""
-        self.note, self._seen = note, msgspec.json.encode(note)
+        self.note, self.stamp = note, _stamp(note)
         if note and home:
             home.put(self.session.storage, note)
         for shelf in self.shelves:
@@ -137,3 +135,7 @@ class Table(ABC, Generic[P, M, N]):
     def _log(self, outcome: Outcome | None = None) -> None:
         if self._recorder.is_on and (entry := self._log_entry()):
             self._recorder.note(entry, outcome or entry.outcome)
+
+
+def _stamp(note: object) -> str:
+    return checksum(msgspec.json.encode(note).decode())

@@ -31,6 +31,7 @@ class Unanswered(msgspec.Struct):
 
     link: dict[Name, Name]
     act: Act
+    stamp: Name = ""  # see `Screen.stamp`
 
 
 class Hello(msgspec.Struct, tag="hello"):

@@ -82,7 +82,7 @@ class BoardScreen(TableScreen[T]):
     @property
     def phase(self) -> Phase:
         """A double tap that dismisses the offer of a lesson must not hit the button under it."""
-        return *super().phase, self._coach.is_offer_over
+        return (self._coach.is_offer_over,)
 
     def play(self, move: object) -> None:
         super().play(move)

@@ -28,6 +28,7 @@ class Screen(ABC):
     def __init__(self, session: Session) -> None:
         self.session = session
         self.opened = ""  # the name of the dialog that is open
+        self.handovers = 0  # how often another tab has replaced what it shows
 
     @abstractmethod
     def render(self) -> Html:
@@ -65,6 +66,11 @@ class Screen(ABC):
     def phase(self) -> Phase:
         """Changes when one board replaces another, so that no press meant for it hits the next."""
         return ()
+
+    @property
+    def stamp(self) -> str:
+        """Names the stored play on show. A click that outlives its Python counts only on that."""
+        return ""
 
     @property
     def in_play(self) -> bool:

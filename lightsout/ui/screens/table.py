@@ -10,7 +10,7 @@ from lightsout.play.attempt import Attempt
 from lightsout.ui.components.icons import icon
 from lightsout.ui.modes.table import Table
 from lightsout.ui.runtime.markup import Html, action, button
-from lightsout.ui.screens.screen import ENDING, Link, Phase, Screen
+from lightsout.ui.screens.screen import ENDING, Link, Screen
 
 T = TypeVar("T", bound=Table[Any, Any, Any])
 
@@ -60,9 +60,8 @@ class TableScreen(Screen, Generic[T]):
         return not self.is_over
 
     @property
-    def phase(self) -> Phase:
-        """A press that was meant for this tab's board must not hit one from another tab."""
-        return (self.table.handovers,)
+    def stamp(self) -> str:
+        return self.table.stamp
 
     def dialog(self) -> Html | None:
         if self.opened == ENDING:
@@ -86,6 +85,7 @@ class TableScreen(Screen, Generic[T]):
 
     def catch_up(self) -> None:
         if self.table.catch_up():
+            self.handovers += 1
             self._played_elsewhere()
 
     def _played_elsewhere(self) -> None:

@@ -25,6 +25,9 @@ const ACCOUNT_POLL_MS = 250;
 /** @param {Account} account */
 const ownerOf = ({ kind, id }) => (kind === "member" ? id : "");
 
+/** @param {string | null} html */
+const stampIn = (html) => /data-stamp="(\w+)"/.exec(html ?? "")?.[1];
+
 /**
  * @param {object} options
  * @param {boolean} options.saves False for a widget that reads and writes no storage.
@@ -109,7 +112,8 @@ export function openClient({ saves, address, speak = () => {}, signal }) {
     const owner = ownerOf(account);
     greetIfAnother();
     const number = channel.send({ type: "act", ...act });
-    if (owner === ownerOf(account)) unanswered.add([{ owner, link: address?.shown() ?? {}, act, number }]);
+    const entry = { owner, link: address?.shown() ?? {}, act, stamp: stampIn(latest.html), number };
+    if (owner === ownerOf(account)) unanswered.add([entry]);
   }
 
   /** @param {Call} call */
@@ -167,7 +171,7 @@ export function openClient({ saves, address, speak = () => {}, signal }) {
     /** @param {Frame} frame */
     receive(frame) {
       channel.acknowledge(frame.received);
-      unanswered.keep(channel.awaits);
+      unanswered.keep(channel.awaits, stampIn(latest.html), stampIn(frame.html ?? latest.html));
       frame.calls.forEach(run);
       latest.html = frame.html ?? latest.html;
       latest.lamps = frame.lamps ?? latest.lamps;

@@ -10,6 +10,7 @@
  * @property {string} owner The account's id; empty for a guest.
  * @property {Record<string, string>} link Of the screen on which the click was made.
  * @property {Act} act
+ * @property {string} [stamp] Of the stored play that was on show. Python drops the click if that has changed.
  * @property {number} number Of the message that carries it.
  */
 
@@ -36,7 +37,7 @@ export function openUnanswered(device) {
 
   /** @param {Entry[]} next */
   function replace(next) {
-    if (next.length !== entries.length) store(ownKey, next);
+    if (JSON.stringify(next) !== JSON.stringify(entries)) store(ownKey, next);
     entries = next;
   }
 
@@ -60,7 +61,15 @@ export function openUnanswered(device) {
       take(({ act }) => added.some((entry) => entry.act.scene === act.scene));
       replace([...entries, ...added].slice(0, MOST));
     },
-    /** @param {(number: number) => boolean} isAwaited */
-    keep: (isAwaited) => replace(entries.filter(({ number }) => isAwaited(number))),
+    /**
+     * A frame has come, so the clicks that it does not answer now follow on from its stamp.
+     * @param {(number: number) => boolean} isAwaited
+     * @param {string | undefined} before
+     * @param {string | undefined} stamp
+     */
+    keep(isAwaited, before, stamp) {
+      const awaited = entries.filter(({ number }) => isAwaited(number));
+      replace(awaited.map((entry) => (entry.stamp === before ? { ...entry, stamp } : entry)));
+    },
   };
 }

@@ -85,7 +85,7 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
 
     @property
     def phase(self) -> Phase:
-        return *super().phase, self._run.position.wave
+        return (self._run.position.wave,)
 
     @property
     def in_play(self) -> bool:

@@ -41,7 +41,7 @@ class RaceScreen(TableScreen[RaceTable]):
 
     @property
     def phase(self) -> Phase:
-        return *super().phase, self.table.play.stage
+        return (self.table.play.stage,)
 
     def won_attempts(self) -> Sequence[Attempt]:
         """A race that an earlier release began lacks the moves of its first boards."""
