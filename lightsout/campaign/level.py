@@ -8,7 +8,8 @@ from typing import Any, Literal, TypeAlias
 from lightsout.board import Board
 from lightsout.campaign.moves import Move
 from lightsout.fingerprints import board_form, checksum, record_form, tuple_form
-from lightsout.rules import Cell, Rules
+from lightsout.layout import Place
+from lightsout.rules import Rules
 
 ObjectiveType: TypeAlias = Literal[
     "reachScore",
@@ -83,7 +84,7 @@ class Sparks:
     """`every` so many seconds the next group of `lights` comes on, round and round."""
 
     every: int
-    lights: tuple[tuple[Cell, ...], ...]
+    lights: tuple[tuple[Place, ...], ...]
     max_lit: int
 
 
@@ -163,10 +164,8 @@ class CampaignLevel:
     @cached_property
     def line_masks(self) -> tuple[int, ...]:
         """Each row and then each column, with a bit for each of its cells."""
-        width, count = self.rules.width, self.rules.cell_count
-        rows = (range(start, start + width) for start in range(0, count, width))
-        columns = (range(start, count, width) for start in range(width))
-        return tuple(map(mask_of, (*rows, *columns)))
+        rows = self.rules.layout.rows(range(self.rules.cell_count))
+        return tuple(map(mask_of, (*rows, *zip(*rows, strict=True))))
 
     @property
     def fingerprint(self) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from lightsout.errors import InputError
-from lightsout.rules import Cell
+from lightsout.layout import Place
 
 MAX_TEXT = 20_000
 
@@ -18,7 +18,7 @@ _CELL = "[a-f][1-6]"
 class Press:
     """Place the piece in a tray slot (from 0). Any `turns` cost one rotation power-up."""
 
-    cell: Cell
+    cell: Place
     slot: int = 0
     turns: int = 0
 
@@ -41,7 +41,7 @@ class Hold:
 class Bomb:
     """Darken the 3×3 area around a cell, locked or not. It uses up a move."""
 
-    cell: Cell
+    cell: Place
 
     def __str__(self) -> str:
         return f"*{cell_name(self.cell)}"
@@ -76,11 +76,11 @@ class HintBought:
 Move: TypeAlias = Press | Hold | Bomb | Undo | Tick | HintBought
 
 
-def cell_name(cell: Cell) -> str:
+def cell_name(cell: Place) -> str:
     return f"{_COLUMNS[cell[1]]}{cell[0] + 1}"
 
 
-def parse_cell(name: str) -> Cell:
+def parse_cell(name: str) -> Place:
     if not re.fullmatch(_CELL, name.lower()):
         raise InputError(f"{name[:20]!r} is not a cell; b3 is the second column of the third row")
     return int(name[1]) - 1, _COLUMNS.index(name[0].lower())

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from lightsout.campaign.level import CampaignLevel, mask_of
 from lightsout.campaign.pieces import PLUS, footprints
-from lightsout.rules import Cell
+from lightsout.layout import Place
 
 LIGHT_POINTS = 20
 LINE_POINTS = 100
@@ -86,18 +86,18 @@ def hold(level: CampaignLevel, at: Position, slot: int) -> Position:
 
 
 def press_changes(
-    level: CampaignLevel, at: Position, cell: Cell, slot: int, turns: int
+    level: CampaignLevel, at: Position, cell: int, slot: int, turns: int
 ) -> dict[int, int]:
     """The new state of each cell number under the piece."""
     rules = level.rules
-    under = footprints(rules, at.tray[slot], turns % 4)[cell[0] * rules.width + cell[1]]
+    under = footprints(rules, at.tray[slot], turns % 4)[cell]
     return {number: (at.cells[number] + 1) % rules.states for number in under}
 
 
-def bomb_changes(level: CampaignLevel, cell: Cell) -> dict[int, int]:
-    rules = level.rules
-    area = ((cell[0] + down, cell[1] + right) for down in (-1, 0, 1) for right in (-1, 0, 1))
-    return {r * rules.width + c: 0 for r, c in area if rules.contains((r, c))}
+def bomb_changes(level: CampaignLevel, cell: int) -> dict[int, int]:
+    places = level.rules.layout.places
+    row, column = places[cell]
+    return {n: 0 for n, (r, c) in enumerate(places) if max(abs(r - row), abs(c - column)) < 2}
 
 
 def refill(level: CampaignLevel, at: Position, slot: int) -> Position:
@@ -139,7 +139,7 @@ def is_flooded(level: CampaignLevel, at: Position) -> bool:
     return level.sparks is not None and at.lit > level.sparks.max_lit
 
 
-def next_spark(level: CampaignLevel, at: Position) -> tuple[int, tuple[Cell, ...]] | None:
+def next_spark(level: CampaignLevel, at: Position) -> tuple[int, tuple[Place, ...]] | None:
     """The second at which lights next come on, and which; None if the clock stops first."""
     if not (sparks := level.sparks):
         return None
@@ -157,9 +157,9 @@ def wait(level: CampaignLevel, at: Position, seconds: int) -> Position:
     return at if is_flooded(level, at) else at._replace(clock=end)
 
 
-def _ignite(level: CampaignLevel, at: Position, group: Iterable[Cell]) -> Position:
+def _ignite(level: CampaignLevel, at: Position, group: Iterable[Place]) -> Position:
     rules = level.rules
-    fresh = {n for n in (r * rules.width + c for r, c in group) if not at.cells[n]}
+    fresh = {n for n in map(rules.layout.places.index, group) if not at.cells[n]}
     cells = tuple(rules.states - 1 if n in fresh else value for n, value in enumerate(at.cells))
     return at._replace(
         cells=cells,

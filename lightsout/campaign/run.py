@@ -12,7 +12,7 @@ from lightsout.campaign.level import CampaignLevel, Requirement
 from lightsout.campaign.moves import Bomb, HintBought, Hold, Move, Press, Tick, Undo, moves_text
 from lightsout.campaign.position import Position
 from lightsout.errors import InputError
-from lightsout.rules import Cell
+from lightsout.layout import Place
 
 Loss: TypeAlias = Literal["moves", "time", "flooded", "dark", "jammed"]
 RefusalKind: TypeAlias = Literal[
@@ -50,7 +50,7 @@ class Refused(InputError):
 class Ghost:
     """What a press or a bomb would do."""
 
-    cells: dict[Cell, int]  # each cell that it covers, and the state that it would then have
+    cells: dict[Place, int]  # each cell that it covers, and the state that it would then have
     points: int
     lines: int
     combo: int
@@ -108,7 +108,7 @@ class Run:
             return Refusal("over")
         if isinstance(move, Press | Hold) and not 0 <= move.slot < len(at.tray):
             return Refusal("no piece")
-        if isinstance(move, Press | Bomb) and not level.rules.contains(move.cell):
+        if isinstance(move, Press | Bomb) and level.rules.layout.cell_at(*move.cell) is None:
             return Refusal("off the board")
         if isinstance(move, Press | Bomb) and self.moves_left == 0:
             return Refusal("no moves")
@@ -129,9 +129,9 @@ class Run:
         """None if the move would be refused."""
         if self.obstacle(move):
             return None
-        run, width = self.play(move), self.level.rules.width
+        run, places = self.play(move), self.level.rules.layout.places
         at, then = self.position, run.position
-        cells = {divmod(number, width): value for number, value in self._changes(move).items()}
+        cells = {places[number]: value for number, value in self._changes(move).items()}
         gains = then.score - at.score, then.lines - at.lines
         return Ghost(cells, *gains, then.combo, then.clears > at.clears, run.won)
 
@@ -140,9 +140,10 @@ class Run:
         return tuple(self._changes(move))
 
     def _changes(self, move: Press | Bomb) -> dict[int, int]:
+        cell = self.level.rules.layout.places.index(move.cell)
         if isinstance(move, Bomb):
-            return rules.bomb_changes(self.level, move.cell)
-        return rules.press_changes(self.level, self.position, move.cell, move.slot, move.turns)
+            return rules.bomb_changes(self.level, cell)
+        return rules.press_changes(self.level, self.position, cell, move.slot, move.turns)
 
     @cached_property
     def won(self) -> bool:
@@ -210,7 +211,7 @@ class Run:
         return rules.queued(self.level, self.position.dealt)
 
     @property
-    def next_spark(self) -> tuple[int, tuple[Cell, ...]] | None:
+    def next_spark(self) -> tuple[int, tuple[Place, ...]] | None:
         """In how many seconds lights next come on, and which."""
         spark = rules.next_spark(self.level, self.position)
         return (spark[0] - self.position.clock, spark[1]) if spark else None

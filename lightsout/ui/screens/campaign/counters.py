@@ -70,9 +70,9 @@ def goals(run: Run, *, with_stars: bool = False) -> Html:
     ]
     if level.sparks:
         lit, most = run.position.lit, level.sparks.max_lit
-        cells, width = run.position.cells, level.rules.width
+        lights = run.board.rows
         coming = run.next_spark[1] if run.next_spark else ()
-        at_risk = lit + sum(not cells[row * width + column] for row, column in coming) > most
+        at_risk = lit + sum(not lights[row][column] for row, column in coming) > most
         rows.append(
             tag(
                 "li.crowding",

@@ -6,7 +6,7 @@ from functools import cache
 
 from lightsout.campaign import TINT_SYMBOLS, Bomb, Press, Run, piece_shape
 from lightsout.i18n import _, pgettext
-from lightsout.rules import Cell
+from lightsout.layout import Place
 from lightsout.ui.components.board import board_grid, cell_label, light_name, state_name
 from lightsout.ui.components.icons import icon
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, tag
@@ -22,14 +22,14 @@ class Hand:
     turns: int = 0
     has_bomb: bool = False
 
-    def move_at(self, cell: Cell) -> Press | Bomb:
+    def move_at(self, cell: Place) -> Press | Bomb:
         return Bomb(cell) if self.has_bomb else Press(cell, self.slot, self.turns)
 
 
 def risks_dark_loss(run: Run, hand: Hand) -> bool:
     """Whether some press with this hand would darken the board before the objective is met."""
     rules, lit = run.level.rules, run.position.lit
-    moves = (hand.move_at(divmod(number, rules.width)) for number in range(rules.cell_count))
+    moves = map(hand.move_at, rules.layout.places)
     wide_enough = (m for m in moves if not run.obstacle(m) and len(run.reach(m)) >= lit)
     return any(run.play(move).loss == "dark" for move in wide_enough)
 
@@ -42,16 +42,16 @@ def _wants_dark_first(run: Run) -> bool:
     return bool(asked) and run.position.clear_pays
 
 
-def run_board(run: Run, hand: Hand, hint: Hint | None, on_press: Callable[[Cell], object]) -> Html:
+def run_board(run: Run, hand: Hand, hint: Hint | None, on_press: Callable[[Place], object]) -> Html:
     """Each cell carries its ghost, so the page shows it with no round trip."""
     level, board, spark = run.level, run.board, run.next_spark
-    states, width = level.rules.states, level.rules.width
+    states, places = level.rules.states, level.rules.layout.places
     marks: dict[int, list[Html]] = {}
     attributes: dict[int, dict[str, object]] = {}
     can_place = hand.has_bomb or level.allows(run.position.tray[hand.slot])
     picture = None if _wants_dark_first(run) else level.picture
     for number, value in enumerate(board.cells):
-        cell = divmod(number, width)
+        cell = places[number]
         words, drawn = [cell_label(board, number)], marks.setdefault(number, [])
         if tint := level.tints and level.tints[number]:
             words.append(colour_name(tint))
@@ -75,7 +75,7 @@ def run_board(run: Run, hand: Hand, hint: Hint | None, on_press: Callable[[Cell]
         }
     grid = board_grid(
         board,
-        lambda number: on_press(level.rules.layout.places[number]),
+        lambda number: on_press(places[number]),
         live=not run.is_over,
         press_locked=hand.has_bomb,
         # With a tray, only Python knows which piece the click after this one will place.

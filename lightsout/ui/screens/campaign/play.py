@@ -18,9 +18,9 @@ from lightsout.campaign import (
 from lightsout.campaign.hints import as_attempt
 from lightsout.campaign.run import Refusal
 from lightsout.i18n import _, level_text, ngettext, number
+from lightsout.layout import Place
 from lightsout.mesa.page import sleep
 from lightsout.play.attempt import Attempt
-from lightsout.rules import Cell
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import header, icon_button, lights_text, tool_button
@@ -142,7 +142,7 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
         self._advice = replace(advice, hold=None) if advice and advice.hold == move else None
         self.choose(self._hand.slot)
 
-    def press(self, cell: Cell) -> None:
+    def press(self, cell: Place) -> None:
         self.play(self._hand.move_at(cell))
 
     def choose(self, slot: int) -> None:
