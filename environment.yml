@@ -15,14 +15,14 @@ dependencies:
   - ipykernel>=6.29,<7
   - ipywidgets>=8.1
   - jupyter_client>=8.6
-  - jupyter_server>=2.14
+  - jupyter_server>=2.14,<2.22
   - jupyterlab>=4.4
   - llvmlite>=0.44
   - matplotlib-base>=3.9
   - msgspec>=0.19
   - nbconvert>=7.16.5
   - nbformat>=5.10
-  - numba>=0.61
+  - numba>=0.61,<0.69
   - numpy>=2.0
   - pandas>=2.2
   - papermill>=2.6
@@ -33,7 +33,7 @@ dependencies:
   - rich>=13.9
   - scipy>=1.13
   - tomlkit>=0.13
-  - tornado>=6.4
+  - tornado>=6.4,<6.7
   - traitlets>=5.14
   - typer>=0.18
   - voila>=0.5.11,<0.6
