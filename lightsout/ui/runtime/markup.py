@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import lru_cache, partial, wraps
 from html import escape
-from typing import ParamSpec, TypeAlias, TypeVar
+from typing import Literal, ParamSpec, TypeAlias, TypeVar
 
 import msgspec
 
@@ -29,6 +29,7 @@ class Action(msgspec.Struct, frozen=True):
     key: str
     run: Callable[..., object]
     takes_text: bool = False
+    outlook: Literal["", "likely", "possible"] = ""  # see `foreseen`
 
 
 def reused(render: Callable[P, T]) -> Callable[P, T]:
@@ -42,6 +43,14 @@ def action(function: Callable[P, object], *arguments: P.args, **keywords: P.kwar
         return Action(function.__qualname__, function)
     key = ":".join([function.__qualname__, *map(str, (*arguments, *keywords.values()))])
     return Action(key, partial(function, *arguments, **keywords))
+
+
+def foreseen(does: Action, *, is_likely: bool = True) -> Action:
+    """Have the screen that `does` opens rendered ahead, to be shown while Python starts.
+
+    The action must do nothing but open it. A returning player gets only the likely ones.
+    """
+    return msgspec.structs.replace(does, outlook="likely" if is_likely else "possible")
 
 
 def text_action(function: Callable[[str], object]) -> Action:

@@ -23,7 +23,7 @@ from lightsout.ui.components.parts import (
 from lightsout.ui.components.sharing import board_invitation, playable_code, result_button
 from lightsout.ui.components.status import save_status
 from lightsout.ui.modes.board import BoardTable
-from lightsout.ui.runtime.markup import Content, Html, action, button, tag
+from lightsout.ui.runtime.markup import Content, Html, action, button, foreseen, tag
 from lightsout.ui.screens.learn.coach import Coach
 from lightsout.ui.screens.screen import ENDING, Link, Phase
 from lightsout.ui.screens.table import WON, TableScreen
@@ -159,7 +159,9 @@ class BoardScreen(TableScreen[T]):
             attempt_board(self.attempt, self.play),
             self._tools(),
             footer(
-                self._back_label(), action(self.back), self._beside_back() or save_status(session)
+                self._back_label(),
+                foreseen(action(self.back)),
+                self._beside_back() or save_status(session),
             ),
             data_key=level.id,
         )

@@ -7,7 +7,7 @@ from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import icon_button
 from lightsout.ui.components.status import save_status
 from lightsout.ui.modes.level import find_set, saved_level
-from lightsout.ui.runtime.markup import Html, action, button, tag
+from lightsout.ui.runtime.markup import Html, action, button, foreseen, tag
 from lightsout.ui.screens.menu_cards import language_card, more_card
 from lightsout.ui.screens.playtest import playtest_button
 from lightsout.ui.screens.saves import export_button
@@ -80,16 +80,16 @@ class MenuScreen(Screen):
         else:
             label = _("Continue level {n}, {size}×{size} {states}-state")
             label = label.format(n=level.number, **found.variant._asdict())
-        return button(".button.wide", action(self.continue_level), tag("span", label))
+        return button(".button.wide", foreseen(action(self.continue_level)), tag("span", label))
 
     def _buttons(self) -> list[Html | None]:
-        play = action(self.session.go, "levels")
+        play = foreseen(action(self.session.go, "levels"))
         return [
             # Translators: A verb, on the main menu's big button.
             button(".button.primary.wide", play, icon("play"), _("Play"), data_focus=True),
             self._continue_button(),
             playtest_button(self.session) or export_button(self.session),
-            button(".button", action(self.open, "help"), icon("help"), _("How to Play")),
+            button(".button", foreseen(action(self.open, "help")), icon("help"), _("How to Play")),
             # Translators: Opens the rest of the menu.
             button(".button", action(self.open, "more"), icon("more"), _("More")),
         ]

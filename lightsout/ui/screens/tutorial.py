@@ -7,7 +7,7 @@ from lightsout.i18n import N_, _
 from lightsout.play.tasks import Play, Presses, pressed
 from lightsout.rules import Rules
 from lightsout.ui.components.parts import dialog
-from lightsout.ui.runtime.markup import Html, action, button, flag, tag
+from lightsout.ui.runtime.markup import Html, action, button, flag, foreseen, tag
 from lightsout.ui.screens.learn.exercise import Exercise, LessonStep
 
 # The presses that light each practice board, by its number of states.
@@ -46,7 +46,10 @@ class Tutorial:
                 else tag("p.muted", _("The fewer moves you make, the more stars you earn.")),
             ),
             button(
-                ".button.primary", action(self._on_close), _("Got it"), aria_keyshortcuts="Escape"
+                ".button.primary",
+                foreseen(action(self._on_close)),
+                _("Got it"),
+                aria_keyshortcuts="Escape",
             ),
         )
 

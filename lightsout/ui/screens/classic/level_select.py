@@ -16,7 +16,7 @@ from lightsout.ui.components.parts import (
     tier_name,
 )
 from lightsout.ui.modes.level import last_set, remember_set
-from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
+from lightsout.ui.runtime.markup import Action, Html, action, button, flag, foreseen, tag
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.notices import Declined
 from lightsout.ui.state.session import Session
@@ -65,7 +65,9 @@ class LevelSelectScreen(Screen):
         return tag(
             "div.select",
             header(
-                _("Select Level"), back_button(action(session.go, "menu")), sound_button(session)
+                _("Select Level"),
+                back_button(foreseen(action(session.go, "menu"))),
+                sound_button(session),
             ),
             tag(
                 "div.select-controls",
@@ -134,7 +136,7 @@ class LevelSelectScreen(Screen):
         return level_tile(
             level.number,
             stars,
-            action(self.open_level, level.number),
+            foreseen(action(self.open_level, level.number), is_likely=is_upcoming),
             tag("i.tier-mark"),
             # Translators: short for points, on a tile with room for about seven characters.
             tag("span.level-points", _("{points} pts").format(points=level.points(stars) or most)),
