@@ -6,6 +6,7 @@ that may end in any state. The marks are for the next build, and the game does n
 """
 
 import json
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -34,6 +35,8 @@ from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds
 
 FORMAT = 1
 MAX_BYTES = 2 * MIB
+
+_LINE_START = re.compile(r'^ *\{("format"|"id": "[^"]*")(?=.*"mark")', re.MULTILINE)
 
 
 class _StoredLevel(msgspec.Struct, omit_defaults=True):
@@ -103,10 +106,24 @@ def read_packs(folder: Path | None = None) -> dict[str, Pack]:
 def read_pack(path: Path) -> Pack:
     text = read_game_text(path, MAX_BYTES)
     with located(path):
-        pack = parse_pack(text)
+        try:
+            pack = parse_pack(text)
+        except InputError:
+            if is_merged(text):
+                raise InputError(
+                    "it holds two versions of some lines, as after a merge in git; "
+                    "to mend that, run: lightsout levels build"
+                ) from None
+            raise
         if pack.id != path.stem:
             raise InputError(f"the file holds the pack {pack.id}, so its name is {pack.id}.json")
     return pack
+
+
+def is_merged(text: str) -> bool:
+    """Whether git has left both sides' lines in a built file."""
+    starts = _LINE_START.findall(text)
+    return len(set(starts)) < len(starts) or "<<<<<<<" in text
 
 
 def parse_pack(text: str) -> Pack:

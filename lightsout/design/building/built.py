@@ -5,7 +5,6 @@ board can stay until the source asks for something else. The second is a seal ov
 place, which a change by hand breaks. Both stand on the level's own line, so git merges them too.
 """
 
-from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -17,7 +16,7 @@ from lightsout.board import Board
 from lightsout.design.building.source import Curves, Kept, PackSource, digest
 from lightsout.errors import InputError
 from lightsout.fingerprints import board_form
-from lightsout.formats.pack_file import parse_pack
+from lightsout.formats.pack_file import is_merged, parse_pack
 from lightsout.packs import Level, Pack
 from lightsout.symmetry import canonical
 
@@ -98,9 +97,7 @@ def _salvaged(text: str, fault: str) -> Built:
     for line in text.splitlines():
         with suppress(msgspec.DecodeError):
             lines.append(msgspec.json.decode(line.rstrip(", "), type=_Marked))
-    has_twins = any(count > 1 for count in Counter(line.id for line in lines).values())
-    is_merged = has_twins or text.count('"format"') > 1 or "<<<<<<<" in text
-    return Built(kept=_kept(lines), damage="" if is_merged or not text.strip() else fault)
+    return Built(kept=_kept(lines), damage="" if is_merged(text) or not text.strip() else fault)
 
 
 def _kept(lines: list[_Marked]) -> Kept:

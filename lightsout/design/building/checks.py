@@ -4,8 +4,8 @@ The rules of a classic set are checked with no help from the generator.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import zip_longest
+from operator import attrgetter
 from pathlib import Path
 
 from lightsout.board import Board
@@ -77,7 +77,8 @@ def _classic_faults(pack: Pack, source: PackSource) -> Iterator[str]:
 
 def _differences(stored: Pack, fresh: Pack) -> list[str]:
     source = Path(source_name(fresh.id)).name
-    if replace(stored, levels=fresh.levels) != fresh:
+    heading = attrgetter("title", "description", "rules", "thresholds")
+    if heading(stored) != heading(fresh):
         return [f"its title, description, rules or star thresholds are not those of {source}"]
     # Earlier releases did not write which classic levels are breathers.
     return [

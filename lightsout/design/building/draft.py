@@ -60,6 +60,7 @@ class Draft:
     def __init__(self, folder: Path | str, kinds: Mapping[str, Kind]) -> None:
         self.folder, self._kinds = Path(folder), kinds
         self._texts: dict[str, str] = {}
+        self._last_texts: dict[str, str] = {}  # so that a deleted file comes back with its comments
         self.as_read: Documents = {}
         self._read_files()
         self._state = _State(self.as_read, self.as_read)
@@ -93,7 +94,7 @@ class Draft:
         """What a file will hold after a save."""
         if self.documents[name] == self.as_read.get(name):
             return self._texts[name]
-        return self._kind(name).write(self.documents[name], self._texts.get(name, ""), name)
+        return self._kind(name).write(self.documents[name], self._last_texts.get(name, ""), name)
 
     def edit(self, documents: Documents, gesture: object = None) -> None:
         """Replace these documents, where None deletes a file, as one step to undo.
@@ -158,7 +159,7 @@ class Draft:
 
     def _checked_text(self, name: str, document: Any) -> str:
         kind = self._kind(name)
-        text = kind.write(document, self._texts.get(name, ""), name)
+        text = kind.write(document, self._last_texts.get(name, ""), name)
         if len(text.encode()) > kind.limit:
             raise InputError(f"the file would be larger than its limit of {kind.limit:,} bytes")
         kind.read(text, name)
@@ -242,6 +243,7 @@ class Draft:
                 with located(self.folder / name):
                     documents[name] = self._kind(name).read(text, name)
         self._texts, self.as_read = texts, documents
+        self._last_texts |= texts
 
     def _is_source(self, name: str) -> bool:
         return any(map(PurePosixPath(name).match, self._kinds))
