@@ -152,10 +152,6 @@ class Pack:
         """Which classic set this is, if it is one."""
         return variant_of(self.id)
 
-    @property
-    def classic(self) -> Variant:
-        return self.levels[0].variant
-
 
 def check_heading(pack_id: str, title: str, description: str, rules: Rules) -> None:
     """Refuse what a designer's own pack cannot be called, or be played on."""

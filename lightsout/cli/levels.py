@@ -47,7 +47,7 @@ def build(
     ] = False,
 ) -> None:
     """Build the levels whose source has changed, in curves.toml or in packs/ID.toml."""
-    from lightsout.design.building.tuning import build_folder
+    from lightsout.design.building.saving import build_folder
     from lightsout.design.words import counted
 
     folder, output = folder or levels_to_change(), console()

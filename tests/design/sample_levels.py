@@ -4,8 +4,8 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from lightsout.design.building.saving import build_folder
 from lightsout.design.building.source_files import parse_curves
-from lightsout.design.building.tuning import build_folder
 from lightsout.play.sight import Weights
 
 TEXT = Path(__file__).with_name("sample_curves.toml").read_text("utf-8")

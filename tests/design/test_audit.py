@@ -14,7 +14,7 @@ from lightsout.design.plots.audit import (
     plot_pars,
     plot_spare_clicks,
 )
-from lightsout.formats.level_file import read_classic, set_text
+from lightsout.formats.pack_file import pack_text, read_classic
 from lightsout.packs import Variant
 from lightsout.paths import project_folder
 from lightsout.scoring import Thresholds
@@ -116,7 +116,7 @@ def test_the_classic_levels_have_no_grave_fault_and_pay_by_the_formula():
 @pytest.mark.parametrize("thresholds", [Thresholds(), Thresholds(80, 50), Thresholds(99, 99)])
 def test_spare_clicks_follow_the_sets_own_thresholds(saved, thresholds):
     level_set = replace(read_classic()[Variant(6, 3)], thresholds=thresholds)
-    levels = audit(saved(set_text(level_set), "set.json"))
+    levels = audit(saved(pack_text(level_set), "set.json"))
     assert levels.equals(audit(level_set))
     for row in levels.itertuples():
         for spare, wanted in ((row.spare_three, 3), (row.spare_two, 2)):

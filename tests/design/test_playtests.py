@@ -13,7 +13,7 @@ from lightsout.design.playtests.testers import (
     simulated_attempts,
 )
 from lightsout.design.plots.playtests import plot_funnel, plot_ratings, retune_table
-from lightsout.formats.level_file import read_classic
+from lightsout.formats.pack_file import read_classic
 from lightsout.formats.playlog import PlayLog, Record, read_logs
 from lightsout.packs import Variant
 from tests.notebook_runs import run_notebook

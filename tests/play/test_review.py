@@ -8,7 +8,7 @@ import pytest
 
 from lightsout import Board, Rules, quiet_patterns, solve
 from lightsout.errors import InputError
-from lightsout.formats.level_file import read_classic
+from lightsout.formats.pack_file import read_classic
 from lightsout.play import review as reviewing
 from lightsout.play.attempt import REDO, UNDO, Attempt, Move
 from lightsout.play.method import chase_presses, mending_presses

@@ -8,7 +8,7 @@ import pytest
 
 from lightsout.design import Tuning, Weights, read_classic, read_packs, write_weights
 from lightsout.design.building.checks import check_levels
-from lightsout.design.building.tuning import build_folder
+from lightsout.design.building.saving import build_folder
 from lightsout.errors import InputWarning
 from lightsout.formats.pack_file import parse_pack
 from lightsout.packs import Variant
@@ -105,3 +105,43 @@ def test_a_pack_keeps_its_boards_through_an_edit_of_one_level(levels):
     assert not check_levels(levels)
     tuning.retune("four-states", seed=2)
     assert len(tuning.changes(tuning.after("four-states"))) > 12
+
+
+@pytest.fixture
+def unmarked(tmp_path):
+    """Levels that commit 1920353 tuned and built, whose files have no marks."""
+    shutil.unpack_archive(FIXTURES / "levels-1920353.zip", tmp_path)
+    return tmp_path
+
+
+def all_boards(folder):
+    packs = [*read_classic(folder).values(), *read_packs(folder).values()]
+    return [(level.id, level.board) for pack in packs for level in pack.levels]
+
+
+def test_unmarked_levels_pass_the_check_and_keep_their_boards_when_calibrated(unmarked):
+    before, tuning = all_boards(unmarked), Tuning(unmarked)
+    assert not check_levels(unmarked) and not tuning.preview()
+    tuning.set_weights(Weights(gain=0.4))
+    tuning.save()
+    assert all_boards(unmarked) == before and not any(build_folder(unmarked).values())
+    assert not list(unmarked.rglob("*.old"))
+
+
+def test_a_source_of_format_2_keeps_its_order_and_its_retired_id(unmarked):
+    levels, tuning = list(read_packs(unmarked)["own"].levels), Tuning(unmarked)
+    tuning.swap("own", 1, 2)
+    tuning.save()
+    levels[:2] = levels[1], levels[0]
+    after = read_packs(unmarked)["own"].levels
+    assert [(v.id, v.board) for v in after] == [(v.id, v.board) for v in levels]
+    assert "8 = { deleted = true }" in (unmarked / "packs/own.toml").read_text()
+
+
+def test_an_unmarked_file_that_its_source_does_not_build_is_kept_as_a_copy(unmarked):
+    edit(unmarked / "packs/own.json", '"optimal": 1', '"optimal": 2')
+    text, tuning = (unmarked / "packs/own.json").read_text(), Tuning(unmarked)
+    tuning.rebuild("own", afresh=False, force=False)
+    with pytest.warns(InputWarning, match=r"own\.json is not what its source built"):
+        tuning.save()
+    assert (unmarked / "packs/own.json.old").read_text() == text

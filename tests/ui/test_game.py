@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lightsout import Board, Rules, solve
-from lightsout.formats.level_file import read_classic
+from lightsout.formats.pack_file import read_classic
 from lightsout.formats.settings import VARIABLE
 from lightsout.packs import Variant
 from lightsout.scoring import Thresholds

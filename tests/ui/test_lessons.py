@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 from lightsout import Board, Rules, solve
-from lightsout.formats.level_file import read_classic
+from lightsout.formats.pack_file import read_classic
 from lightsout.play.attempt import Attempt, Move
 from lightsout.play.method import chase, chase_presses
 from lightsout.play.stuck import helpful_lessons, is_stuck

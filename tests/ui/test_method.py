@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 
 from lightsout import Board, Rules
-from lightsout.formats.level_file import read_classic
+from lightsout.formats.pack_file import read_classic
 from lightsout.play.method import chase, chase_presses, mending_presses, mending_table
 from lightsout.play.tasks import pressed
 from lightsout.ui import Game

@@ -4,8 +4,7 @@ import time
 import pytest
 
 from lightsout import solve
-from lightsout.formats.level_file import read_classic
-from lightsout.formats.pack_file import read_packs
+from lightsout.formats.pack_file import read_classic, read_packs
 from lightsout.formats.settings import VARIABLE
 from lightsout.packs import Variant
 from lightsout.ui import Game

@@ -15,7 +15,7 @@ from urllib.parse import parse_qsl
 
 from lightsout import Unsolvable, i18n, solve
 from lightsout.campaign import Hold
-from lightsout.formats.level_file import read_classic
+from lightsout.formats.pack_file import read_classic
 from lightsout.formats.settings import Settings
 from lightsout.paths import project_folder
 from lightsout.ui import Game

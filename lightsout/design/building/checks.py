@@ -9,9 +9,9 @@ from operator import attrgetter
 from pathlib import Path
 
 from lightsout.board import Board
+from lightsout.design.building.saving import LevelsDraft
 from lightsout.design.building.source import MAX_FALL, PackSource, span_text
 from lightsout.design.building.source_files import source_name
-from lightsout.design.building.tuning import Tuning
 from lightsout.errors import InputError, located
 from lightsout.formats.bundle_file import read_bundles
 from lightsout.formats.pack_file import pack_path, read_classic, read_packs
@@ -23,8 +23,8 @@ from lightsout.symmetry import canonical
 
 def check_levels(folder: Path) -> list[str]:
     """A built pack with no source, such as one that a friend sent, is only solved."""
-    tuning = Tuning(folder)
-    sources = tuning.saved.packs
+    draft = LevelsDraft(folder)
+    sources = draft.saved.packs
     classic = read_classic(folder).values() if any(s.variant for s in sources.values()) else ()
     packs = {pack.id: pack for pack in classic} | read_packs(folder)
     problems = [
@@ -35,7 +35,7 @@ def check_levels(folder: Path) -> list[str]:
             found = list(faults(pack, sources.get(name)))
         if name in sources:
             with located(folder / source_name(name)):
-                fresh = tuning.after(name)
+                fresh = draft.after(name)
             found = found or _differences(pack, fresh)
         problems += [f"{pack_path(folder, name)}: {fault}" for fault in found]
     return problems

@@ -62,7 +62,7 @@ def build_pack(source: PackSource, curves: Curves, built: Kept | None = None) ->
         if not slot.board and (pick := _kept(source, slot, curves.kept, built or {})):
             _use(pick, slot.key, picks, taken[slot.rules or source.rules])
     if len(picks) < len(source.slots):
-        _fill(source, curves.weights, picks, taken)
+        _fill(source, curves, picks, taken)
     levels = tuple(
         Level(
             number,
@@ -200,16 +200,22 @@ def _usual(rules: Rules, stretch: Stretch, weights: Weights) -> Mapping[int, Pic
     return dict(zip(stretch.keys, sorted(picks.values(), key=lambda p: p.par), strict=True))
 
 
-def _fill(source: PackSource, weights: Weights, picks: _Picks, taken: _Taken) -> None:
+def _fill(source: PackSource, curves: Curves, picks: _Picks, taken: _Taken) -> None:
     """Give a board to each level that `picks` lacks."""
     wanted = {slot: source.stretch_of(slot) for slot in source.slots if slot.key not in picks}
-    usual: _Picks = {}
+    usual, weights = _Picks(), curves.weights
+    # Where an earlier generator filled a tier, a gap is filled around its boards.
+    earlier = {
+        source.stretch_of(s) for s in source.slots if source.variant and curves.is_kept(source, s)
+    }
     for stretch in dict.fromkeys(each for slot, each in wanted.items() if not slot.rules):
         with located("curve.clicks"):
-            usual |= _usual(source.rules, stretch, weights)
+            usual |= {} if stretch in earlier else _usual(source.rules, stretch, weights)
     free = {key: pick for key, pick in usual.items() if pick.key not in taken[source.rules]}
+    # A breather in a tier first gets a board like any other level, and then an easier one.
+    resting = [slot for slot in wanted if slot.breather and source.variant]
     for slot in wanted:
-        if slot == Slot(slot.key, slot.key) and slot.key in free:
+        if slot.key in free and (slot == Slot(slot.key, slot.key) or slot in resting):
             _use(free[slot.key], slot.key, picks, taken[source.rules])
     supplies: dict[tuple[Rules, Stretch], _Supply] = {}
     for slot, stretch in wanted.items():
@@ -219,18 +225,26 @@ def _fill(source: PackSource, weights: Weights, picks: _Picks, taken: _Taken) ->
             supply = supplies[rules, stretch] = _Supply(rules, stretch, weights, taken[rules], salt)
             for pick in () if stretch.tier or slot.rules else usual.values():
                 supply.note(pick)
+    rested = source.breathers - {slot.key for slot in resting}
     rest = [slot for slot in wanted if slot.key not in picks]
     for slot in sorted(rest, key=lambda slot: (_is_late(wanted[slot], slot.key), slot.key)):
-        stretch, own = wanted[slot], None if slot.rules else free.get(slot.key)
+        stretch, key = wanted[slot], slot.key
         supply = supplies[slot.rules or source.rules, stretch]
-        number = source.slots.index(slot) + 1
-        with located(f"{source.id}.{stretch.name}.clicks" if stretch.tier else f"level {number}"):
-            if stretch.tier:
-                climbing = {n: p for n, p in picks.items() if n not in source.breathers}
-                picks[slot.key] = _in_tier(slot, stretch, supply, climbing, own, slot.key in usual)
-            else:
-                picks[slot.key] = _off_curve(slot, stretch, supply, own)
-        taken[slot.rules or source.rules].add(picks[slot.key].key)
+        if stretch.tier:
+            pars = _window(stretch, key, {n: p for n, p in picks.items() if n not in rested})
+            with located(f"{source.id}.{stretch.name}.clicks"):
+                has_share = key in usual or stretch in earlier
+                picks[key] = _in_tier(key, stretch, supply, pars, has_share=has_share)
+        else:
+            with located(f"level {source.slots.index(slot) + 1}"):
+                own = None if slot.rules else free.get(key)
+                picks[key] = _off_curve(slot, stretch, supply, own)
+    for slot in resting:
+        own, stretch = picks[slot.key], wanted[slot]
+        aims = _eased(own.par, stretch.aim_at(slot.key))
+        if easier := supplies[source.rules, stretch].take(range(1, own.par), *aims, symmetric=True):
+            picks[slot.key] = easier
+            taken[source.rules].remove(own.key)
 
 
 def _eased(par: int, aim: Aim) -> tuple[int, Aim]:
@@ -238,20 +252,13 @@ def _eased(par: int, aim: Aim) -> tuple[int, Aim]:
     return max(1, 3 * par // 5), aim.eased()
 
 
-def _in_tier(
-    slot: Slot, stretch: Stretch, supply: _Supply, picks: _Picks, own: Pick | None, has_share: bool
-) -> Pick:
-    """A board within the tier's range, or an easier one for a breather if there is any."""
-    key, aim = slot.key, stretch.aim_at(slot.key)
-    pars, symmetric = _window(stretch, key, picks), stretch.is_symmetric_at(key)
-    # Only a tier that has run out reaches into the others' shares, and takes what they left.
+def _in_tier(key: int, stretch: Stretch, supply: _Supply, pars: range, *, has_share: bool) -> Pick:
+    """Only a tier that has run out reaches into the others' shares, and takes what they left."""
+    aims, symmetric = (stretch.pars[key], stretch.aim_at(key)), stretch.is_symmetric_at(key)
     for share in (stretch.tier, None) if has_share else (None,):
-        own = own or supply.take(pars, stretch.pars[key], aim, symmetric=symmetric, share=share)
-    if not own:
-        raise supply.shortage(key, pars)
-    if slot.breather:
-        return supply.take(range(1, own.par), *_eased(own.par, aim), symmetric=True) or own
-    return own
+        if pick := supply.take(pars, *aims, symmetric=symmetric, share=share):
+            return pick
+    raise supply.shortage(key, pars)
 
 
 def aims_of(slot: Slot, stretch: Stretch) -> tuple[int, Aim]:

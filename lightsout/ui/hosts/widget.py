@@ -10,7 +10,7 @@ import anywidget
 import traitlets
 
 from lightsout.board import Board
-from lightsout.formats.level_file import read_classic
+from lightsout.formats.pack_file import read_classic
 from lightsout.formats.settings import Settings
 from lightsout.layout import Place
 from lightsout.mesa.sdk import sdk_source

@@ -13,7 +13,7 @@ from lightsout.design import Tuning, new_pack, read_classic, read_packs, read_we
 from lightsout.design.building import generator, new_packs
 from lightsout.design.building.checks import check_levels
 from lightsout.design.building.draft import Conflicted
-from lightsout.design.building.tuning import build_folder
+from lightsout.design.building.saving import build_folder
 from lightsout.errors import InputWarning
 from lightsout.paths import project_folder
 from tests.design.sample_levels import STRANGER, by_hand

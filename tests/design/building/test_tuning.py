@@ -3,7 +3,7 @@ import pytest
 from lightsout import InputError, Rules
 from lightsout.design import Tuning, read_classic, read_packs
 from lightsout.design.building.checks import check_levels
-from lightsout.design.building.tuning import build_folder
+from lightsout.design.building.saving import build_folder
 from lightsout.packs import Variant
 from tests.design.sample_levels import by_hand, sample_folder
 
