@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.player import LEVELS, UNLOCKING, Player, save_with
-from tests.browser.recovery import CAN_IDLE, goes_on, mid_level
+from tests.browser.recovery import CAN_IDLE, goes_idle, goes_on, mid_level
 from tests.served import Served
 
 KEEP_SOCKETS = """
@@ -97,3 +97,21 @@ def test_an_idle_player_gives_up_the_seat_and_resumes_unharmed(device):
         with player.page.expect_event("load"):
             player.page.keyboard.press("Shift")
         goes_on(player)
+
+
+@pytest.mark.parametrize("is_stale", [False, True])
+def test_the_press_that_wakes_a_tab_counts_unless_another_tab_has_played_on(
+    device, served, is_stale
+):
+    context = device()
+    context.add_init_script(CAN_IDLE)
+    player = mid_level(context, served.url)
+    goes_idle(player)
+    if is_stale:
+        other = Player(context, player.page.url)
+        other.cell(1, 1).click()
+        other.sees("Moves: 2")
+        other.leave()
+    with player.page.expect_event("load"):
+        player.cell(3, 3).click()
+    goes_on(player, (1, 1) if is_stale else (3, 3))

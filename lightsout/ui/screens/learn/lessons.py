@@ -35,7 +35,6 @@ class Lesson:
 
 def _cells(picture: str) -> Presses:
     """Each cell as often as its digit says."""
-    """Each cell, as often as its digit says."""
     digits = enumerate(picture.replace("/", ""))
     return tuple(cell for cell, digit in digits for _ in range(int(digit)))
 
