@@ -17,7 +17,7 @@ from lightsout.ui.modes.race import offer_times
 from lightsout.ui.runtime.markup import Html, tag
 from lightsout.ui.runtime.messages import Act, Hello, Hid, Message, Stored, Visit, Woke
 from lightsout.ui.runtime.stage import Frame, Stage
-from lightsout.ui.screens.routes import LINK_NAMES, SCREENS, open_link
+from lightsout.ui.screens.routes import LINK_NAMES, open_link, open_screen
 from lightsout.ui.screens.screen import ENDING, Link, Screen
 from lightsout.ui.state.session import Session
 from lightsout.ui.state.themes import chosen_palette, chosen_theme, theme_attributes
@@ -56,7 +56,7 @@ class GameStage(Stage):
     ) -> None:
         super().__init__()
         self.session = Session(self.page, self.go, sets, settings, sandbox)
-        self._screen: Screen = SCREENS["menu"](self.session)
+        self._screen: Screen = open_screen("menu", self.session)
         self._wish: _Wish | None = None
         self._arrival: _Arrival | None = None
         self._is_hidden = self._has_begun = False
@@ -69,9 +69,9 @@ class GameStage(Stage):
         return self.session.language.spoken
 
     def go(self, name: str, *arguments: object) -> None:
-        """Open a screen of `routes.SCREENS`."""
+        """Open a screen by its name in `routes`."""
         try:
-            self._enter(SCREENS[name](self.session, *arguments))
+            self._enter(open_screen(name, self.session, *arguments))
         except InputError as fault:  # the campaign's files are not read until it is opened
             self.session.notify(fault.__str__)
 
@@ -117,7 +117,7 @@ class GameStage(Stage):
         self._has_begun = True
         with suppress(Exception):  # the screen is at fault already
             self._screen.leave()
-        self._screen = SCREENS["menu"](self.session)
+        self._screen = open_screen("menu", self.session)
         self.session.notify(
             lambda: _("Something went wrong on that screen. Your progress is safe.")
         )
