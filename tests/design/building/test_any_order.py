@@ -3,17 +3,11 @@
 The reference knows nothing of documents or merging: it keeps a value for each thing.
 """
 
+import random
 import re
-import shutil
-import tempfile
 import tomllib
-from functools import cache
-from pathlib import Path
 
 import pytest
-from hypothesis import settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from lightsout import Rules
 from lightsout.design import Tuning, new_pack, read_packs
@@ -22,23 +16,14 @@ from tests.design.sample_levels import sample_folder
 
 PACK, CURVES = "packs/p.toml", "curves.toml"
 VALUES = {
-    "title": ["P", "Q", "R"],
+    "title": list("PQRST"),
     "seed": [1, 2, 3],
-    "three": [90, 85, 80],
+    "three": [90, 85, 80, 75],
     "rest 12": [False, True],
     "rest 25": [False, True],
     "breather": [False, True],
 }
-EDITS = st.sampled_from([(thing, value) for thing, values in VALUES.items() for value in values])
-WHO = st.integers(0, 1)
-
-
-@cache
-def template():
-    scratch = tempfile.TemporaryDirectory()
-    folder = sample_folder(Path(scratch.name))
-    new_pack("p", Rules(4, 4), 5, folder=folder)
-    return scratch, folder
+EDITS = [(thing, value) for thing, values in VALUES.items() for value in values]
 
 
 def in_files(folder):
@@ -109,20 +94,14 @@ class Designer:
         self.read(files)
 
 
-class Workshop(RuleBasedStateMachine):
-    def __init__(self):
-        super().__init__()
-        self.scratch = tempfile.TemporaryDirectory()
-        self.folder = shutil.copytree(template()[1], Path(self.scratch.name, "levels"))
-        self.files, self.comments = in_files(self.folder), []
-        self.designers = [Designer(self.folder), Designer(self.folder)]
+class Workshop:
+    def __init__(self, folder, chance):
+        self.folder, self.chance, self.comments, self.refusals = folder, chance, [], 0
+        self.files = in_files(folder)
+        self.designers = [Designer(folder), Designer(folder)]
 
-    def teardown(self):
-        self.scratch.cleanup()
-
-    @rule(who=WHO, edit=EDITS)
-    def edit(self, who, edit):
-        (thing, value), tuning = edit, self.designers[who].tuning
+    def edit(self, designer):
+        (thing, value), tuning = self.chance.choice(EDITS), designer.tuning
         match thing.split():
             case ["title"]:
                 tuning.set_text("p", title=value)
@@ -135,24 +114,19 @@ class Workshop(RuleBasedStateMachine):
             case ["breather"]:
                 keys = [slot.key for slot in tuning.source("p").slots]
                 tuning.mark_breather("p", keys.index(4) + 1, value)
-        self.designers[who].edited(thing, value)
+        designer.edited(thing, value)
 
-    @rule(who=WHO, number=st.integers(1, 6))
-    def insert(self, who, number):
-        designer = self.designers[who]
-        designer.tuning.insert("p", number)
+    def insert(self, designer):
+        designer.tuning.insert("p", number := self.chance.randint(1, 6))
         designer.edited(designer.tuning.source("p").slot(number).key, True)
 
-    @rule(who=WHO)
-    def delete_an_inserted_level(self, who):
-        designer = self.designers[who]
+    def delete_an_inserted_level(self, designer):
         for slot in [slot for slot in designer.tuning.source("p").slots if slot.key > 5][:1]:
             designer.tuning.delete("p", f"p_{slot.key}")
             designer.edited(slot.key, None)
 
-    @rule(edit=EDITS)
-    def edit_by_hand(self, edit):
-        thing, value = edit
+    def edit_by_hand(self, _designer):
+        thing, value = self.chance.choice(EDITS)
         self.files[thing] = value
         rests = [number for number in (12, 25) if self.files[f"rest {number}"]]
         name, old, new = {
@@ -168,34 +142,29 @@ class Workshop(RuleBasedStateMachine):
         text = re.sub(old, new, text, count=1, flags=re.MULTILINE)
         (self.folder / name).write_text(comment + text)
 
-    @rule(who=WHO)
-    def undo(self, who):
-        designer = self.designers[who]
+    def undo(self, designer):
         designer.tuning.undo()
         designer.steps = designer.steps[:-1] or designer.steps
 
-    @rule(who=WHO)
-    def reload(self, who):
-        self.designers[who].tuning.reload()
-        self.designers[who].read(dict(self.files))
+    def reload(self, designer):
+        designer.tuning.reload()
+        designer.read(dict(self.files))
 
-    @precondition(lambda self: any(designer.conflicts for designer in self.designers))
-    @rule(side=st.sampled_from(["mine", "theirs"]))
-    def choose(self, side):
-        designer = next(designer for designer in self.designers if designer.conflicts)
-        conflict = designer.tuning.conflicts[0]
+    def choose(self, designer):
+        if not designer.conflicts:
+            return
+        conflict, side = designer.tuning.conflicts[0], self.chance.choice(["mine", "theirs"])
         thing, theirs = conflict.place[-1], designer.seen[conflict.place[-1]]
         assert (conflict.mine, conflict.theirs) == (designer.view[thing], theirs)
         designer.tuning.choose(conflict, side)
         designer.note(thing, designer.view[thing] if side == "mine" else theirs, theirs)
 
-    @rule(who=WHO)
-    def save(self, who):
-        designer = self.designers[who]
+    def save(self, designer):
         designer.read(dict(self.files))
         if designer.conflicts:
             with pytest.raises(Conflicted):
                 designer.tuning.save()
+            self.refusals += 1
             return
         designer.tuning.save()
         self.files = designer.view
@@ -204,8 +173,7 @@ class Workshop(RuleBasedStateMachine):
         assert (built.title, built.thresholds.three) == (self.files["title"], self.files["three"])
         assert built == designer.tuning.after("p")
 
-    @invariant()
-    def nothing_is_lost_or_invented(self):
+    def check(self):
         assert in_files(self.folder) == self.files
         assert all(comment in (self.folder / name).read_text() for name, comment in self.comments)
         for designer in self.designers:
@@ -214,5 +182,13 @@ class Workshop(RuleBasedStateMachine):
             assert designer.tuning.can_undo == (len(designer.steps) > 1)
 
 
-TestWorkshop = Workshop.TestCase
-TestWorkshop.settings = settings(max_examples=20, stateful_step_count=40)
+@pytest.mark.parametrize("seed", range(3))
+def test_no_edit_is_lost(tmp_path, seed):
+    new_pack("p", Rules(4, 4), 5, folder=(folder := sample_folder(tmp_path)))
+    shop = Workshop(folder, chance := random.Random(seed))
+    weights = {shop.edit: 9, shop.edit_by_hand: 4, shop.save: 3, shop.undo: 2, shop.reload: 2}
+    weights |= {shop.choose: 2, shop.insert: 1, shop.delete_an_inserted_level: 1}
+    for act in chance.choices(list(weights), list(weights.values()), k=200):
+        act(chance.choice(shop.designers))
+        shop.check()
+    assert shop.refusals
