@@ -6,6 +6,7 @@ from typing import Annotated
 from urllib.parse import urlsplit
 
 import typer
+from msgspec.structs import replace
 
 from lightsout.cli import levels as levels_command
 from lightsout.cli.console import console, refusing_bad_input
@@ -86,7 +87,7 @@ def _export_game(output: Path, settings: Settings, *, check: bool) -> None:
     with console(stderr=True).status("Fetching Pyodide") as status:
         cache = downloads.download()
         status.update("Compiling the game")
-        _write(output, game_site(cache, levels, settings))
+        _write(output, game_site(cache, levels, replace(settings, levels=str(folder))))
     if settings.playtest:
         console().print("This is a playtest build. Testers save their log from its menu.")
     console().print(f"Try it: lightsout play --zip {shlex.quote(str(output))} --portal")

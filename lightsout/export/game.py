@@ -52,9 +52,9 @@ def level_files(folder: Path) -> dict[str, bytes]:
 
 
 def game_site(cache: Path, levels: dict[str, bytes], settings: Settings) -> Site:
-    """`cache` is what `downloads.download` gives, and `levels` what `level_files` does."""
+    """`cache` is what `downloads.download` gives, and `levels` the `level_files` of `settings`."""
     site, pyodide = Site(), pyodide_in(cache)
-    settings = msgspec.structs.replace(settings, levels=f"{runtime.FOLDER}/levels")
+    inside = msgspec.structs.replace(settings, levels=f"{runtime.FOLDER}/levels")
     # Some hosts do not know the type of an .mjs file, and a browser then refuses it.
     loader, glue = (
         site.add_versioned(f"python/{name}.js", (pyodide / f"{name}.mjs").read_bytes())
@@ -68,7 +68,7 @@ def game_site(cache: Path, levels: dict[str, bytes], settings: Settings) -> Site
             "loader": loader,
             "glue": glue,
             "lock": build_facts(cache),
-            "settings": msgspec.json.encode(settings).decode(),
+            "settings": msgspec.json.encode(inside).decode(),
         },
         "catalogues": _add_catalogues(site),
         "packs": {
@@ -76,8 +76,8 @@ def game_site(cache: Path, levels: dict[str, bytes], settings: Settings) -> Site
             for name, pack in runtime.make_packs(cache, levels).items()
         },
     }
-    top, words = page_top(TITLE, _app_links(site)), _add_words(site)
-    page = top + first_screen("exported", words, **config, offline=_OFFLINE_TO_COME)
+    top, words = page_top(TITLE, _app_links(site)), _add_words(site, settings)
+    page = top + first_screen("exported", words, settings, **config, offline=_OFFLINE_TO_COME)
     common = {name for name in site if not name.startswith(_LANGUAGES)}
     files = json.dumps(sorted(common - {SDK_PATH} | {site.sdk}))
     # The page names the service worker, whose name must change with anything else in the page.
@@ -130,9 +130,11 @@ def shell_site(url: str) -> Site:
     return site
 
 
-def _add_words(site: Site) -> dict[str, str]:
+def _add_words(site: Site, settings: Settings | None = None) -> dict[str, str]:
     """The texts of the pages before Python. Gives each file's name, by language."""
-    return {c: site.add_versioned(f"{_LANGUAGES}{c}.js", words_script(c)) for c in LANGUAGES}
+    return {
+        c: site.add_versioned(f"{_LANGUAGES}{c}.js", words_script(c, settings)) for c in LANGUAGES
+    }
 
 
 def _add_catalogues(site: Site) -> dict[str, str]:

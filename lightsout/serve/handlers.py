@@ -4,12 +4,13 @@ import gzip
 import mimetypes
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from tornado.web import HTTPError, RedirectHandler, RequestHandler
 
+from lightsout.formats.settings import Settings
 from lightsout.i18n import LANGUAGES, _, best_language, speaking
 from lightsout.mesa.sdk import sdk_source
 from lightsout.ui.hosts.first_screen import (
@@ -37,12 +38,12 @@ def media_type(name: str) -> str:
     return _MEDIA_TYPES.guess_type(name)[0] or "application/octet-stream"
 
 
-@cache
-def game_page_top(base_url: str, language: str) -> str:
+@lru_cache(maxsize=len(LANGUAGES))
+def game_page_top(base_url: str, language: str, settings: Settings) -> str:
     """All of the page that needs no kernel. Voilà's template has the rest."""
     preload = f'<link rel="preload" as="script" href="{base_url}voila/static/voila.js">'
     with speaking(language):
-        screen = first_screen("voila", words_files(base_url), sdk=f"{base_url}sdk.js")
+        screen = first_screen("voila", words_files(base_url), settings, sdk=f"{base_url}sdk.js")
         return page_top(_(TITLE), _GREETING) + screen + preload
 
 
@@ -87,7 +88,8 @@ class PageHandler(RequestHandler):
             self._turn_away()
             return
         with seats.held():
-            self.write(game_page_top(self.settings["base_url"], language_of(self)))
+            settings = self.settings["levels"].edition.settings
+            self.write(game_page_top(self.settings["base_url"], language_of(self), settings))
             self.flush()
             rest = await self.settings["games"].start(lambda: self._has_left)
         # The first screen has gone out, so the full page can only take its place.
@@ -224,6 +226,6 @@ class WordsHandler(RequestHandler):
             raise HTTPError(404)
         self.set_header("Content-Type", "text/javascript; charset=utf-8")
         self.set_header("Cache-Control", "no-cache")
-        self.write(words_script(code))
+        self.write(words_script(code, self.settings["levels"].edition.settings))
 
     head = get

@@ -56,6 +56,7 @@ class GameServer(Voila):  # type: ignore[misc]
             **extra_settings,
             base_url=self.base_url,
             games=self.games,
+            levels=self.levels,
             seats=self.seats,
             compress_response=True,
             default_handler_class=handlers.NotFoundHandler,

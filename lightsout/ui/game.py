@@ -12,10 +12,11 @@ from lightsout.formats.settings import Settings
 from lightsout.i18n import _, speaking
 from lightsout.mesa.account_storage import AccountStorage
 from lightsout.packs import Pack, Variant
+from lightsout.ui.ahead import Stop, link_ahead, packed, scene_ahead
 from lightsout.ui.components.chrome import messages
 from lightsout.ui.modes.race import offer_times
 from lightsout.ui.runtime.markup import Html, tag
-from lightsout.ui.runtime.messages import Act, Hello, Hid, Message, Stored, Visit, Woke
+from lightsout.ui.runtime.messages import Act, Hello, Hid, Idle, Message, Stored, Visit, Woke
 from lightsout.ui.runtime.stage import Frame, Stage
 from lightsout.ui.screens.routes import LINK_NAMES, open_link, open_screen
 from lightsout.ui.screens.screen import ENDING, Link, Screen
@@ -63,6 +64,8 @@ class GameStage(Stage):
         self._in_play = False
         self._told_address: Link | None = None
         self._timed: AccountStorage | None = None
+        self._true_scenes: dict[str, str] = {}  # by the scene of a screen that was rendered ahead
+        self._scene_ahead = ""  # that of the last click, while its screen is still open
 
     @property
     def language(self) -> str:
@@ -85,7 +88,10 @@ class GameStage(Stage):
             self._arrival.hold(act)
         else:
             self._wish = None
-            super().act(act)
+            if link_ahead(act.scene) is None:
+                super().act(act)
+            else:
+                self._perform([act])
 
     def handle(self, message: Message) -> None:
         session = self.session
@@ -103,6 +109,8 @@ class GameStage(Stage):
             case Hid():
                 self._is_hidden = True
                 self._screen.hide()
+            case Idle():
+                self.page.tell("keepAhead", self.screens_ahead())
         session.settle()
         with speaking(self.language):  # which this message may have changed
             if self._arrival and not session.is_loading:
@@ -150,7 +158,40 @@ class GameStage(Stage):
         scene += f"{_HANDOVER}{screen.handovers}" if screen.handovers else ""
         return Frame(game, screen.board, palette, scene, self._has_begun)
 
+    def screens_ahead(self, *, only_likely: bool = True) -> str:
+        """What this player would see next time. It is played out by a double, who saves nothing."""
+        own = self.session
+        if own.settings.playtest or own.settings.record:
+            return ""  # a log must have the true time of each press
+        double = GameStage(own.sets, own.settings)
+        double.session.stand_in_for(own)
+        outlooks = ("likely",) if only_likely else ("likely", "possible")
+        return packed(lambda link: double._stop(link, outlooks))
+
+    def _stop(self, link: Link, outlooks: tuple[str, ...]) -> Stop:
+        self._enter(screen := open_link(self.session, link))
+        frame, depth, opened, leads = self.frame(), self._depth(), screen.opened, {}
+        for key, does in frame.html.actions.items():
+            if does.outlook in outlooks:
+                does.run()
+                leads[key] = self._address()
+                self._screen = screen
+                screen.open(opened)
+        return Stop(link, depth, frame, leads)
+
+    def _placed(self, act: Act) -> Act:
+        """Go to where a click was made on a screen rendered ahead, and give it that true scene."""
+        if not act.scene or (link := link_ahead(act.scene)) is None:
+            return act
+        if act.scene != self._scene_ahead:
+            self.follow(link)
+            self._scene_ahead, frame = act.scene, self.frame()
+            if act.scene == scene_ahead(self._address(), frame):
+                self._true_scenes[act.scene] = frame.scene
+        return Act(act.key, self._true_scenes.get(act.scene, act.scene), act.text)
+
     def _enter(self, screen: Screen) -> None:
+        self._scene_ahead = ""
         self._screen.leave()
         self.session.leave_screen()
         self._screen = screen
@@ -199,11 +240,11 @@ class GameStage(Stage):
         if hello.unanswered and hello.link != hello.unanswered[-1].link:
             self.follow(wish.link if wish else {})  # the player has gone elsewhere since
         self._follow_link()
-        if self._screen.board == board:
-            self._perform(arrival.held)
+        is_unchanged = self._screen.board == board
+        self._perform([a for a in arrival.held if is_unchanged or link_ahead(a.scene) is not None])
 
     def _perform(self, acts: list[Act]) -> None:
-        for act in acts:
+        for act in map(self._placed, acts):
             self._wish = None
             self.frame().perform(act)
 
@@ -247,8 +288,11 @@ class GameStage(Stage):
             return  # the link may yet open, so it stays in the address bar
         if (address := self._address()) != self._told_address:
             self._told_address = address
-            depth = self._screen.depth + (address.get("dialog", ENDING) != ENDING)
-            self.page.tell("setLink", {name: address.get(name) for name in LINK_NAMES}, depth)
+            values = {name: address.get(name) for name in LINK_NAMES}
+            self.page.tell("setLink", values, self._depth())
+
+    def _depth(self) -> int:
+        return self._screen.depth + (self._address().get("dialog", ENDING) != ENDING)
 
 
 def _before_any_handover(act: Act) -> Act:

@@ -6,12 +6,27 @@ scripts/words.js swaps its texts, so every language lists the same ones in the s
 import json
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from html import unescape
+from pathlib import Path
 from urllib.parse import quote
+from zlib import crc32
 
+from lightsout.formats.pack_file import read_classic
 from lightsout.formats.settings import Settings
-from lightsout.i18n import DECIDERS, N_, OTHER_CODES, _, direction, language, speaking
+from lightsout.i18n import (
+    DECIDERS,
+    ENGLISH,
+    LANGUAGES,
+    N_,
+    OTHER_CODES,
+    _,
+    direction,
+    language,
+    speaking,
+)
+from lightsout.mesa.sync import ORIGINAL_KEY, PROGRESS_KEY
+from lightsout.packs import Pack, Variant
 from lightsout.ui.game import GameStage
 from lightsout.ui.hosts import assets
 from lightsout.ui.runtime.markup import Content, Html, tag
@@ -73,8 +88,31 @@ def words(code: str) -> dict[str, object]:
         return {"language": language(), "direction": direction(), "texts": texts}
 
 
-def words_script(code: str) -> str:
-    return f"lightsOutWords.show({json.dumps(words(code))})"
+def words_script(code: str, settings: Settings | None = None) -> str:
+    return f"lightsOutWords.show({json.dumps(_words_and_screens(code, settings))})"
+
+
+def _words_and_screens(code: str, settings: Settings | None) -> dict[str, object]:
+    """With `settings`, a newcomer's screens come too, which saves the page a request."""
+    return words(code) | ({"ahead": _newcomers_screens(code, settings)} if settings else {})
+
+
+@lru_cache(maxsize=1)
+def _classic(levels: str | None) -> Mapping[Variant, Pack]:
+    return read_classic(Path(levels) if levels else None)
+
+
+@lru_cache(maxsize=len(LANGUAGES))
+def _newcomers_screens(code: str, settings: Settings) -> str:
+    with speaking(code):
+        return GameStage(_classic(settings.levels), settings).screens_ahead(only_likely=False)
+
+
+def _version(settings: Settings) -> int:
+    """Changes with whatever would make the screens that a page has kept untrue."""
+    boards = (level.board for pack in _classic(settings.levels).values() for level in pack.levels)
+    parts = _newcomers_screens(ENGLISH, settings), assets.styles(), [b.cells for b in boards]
+    return crc32(json.dumps([*parts, settings.unlocked, settings.premium]).encode())
 
 
 NIGHT = "#070a1c"
@@ -114,26 +152,29 @@ def splash(title: str, *content: Content, **attributes: object) -> Html:
     return tag("div.outside.splash", lights, tag("h1", title), content, **attributes)
 
 
-def words_swapper(files: Mapping[str, str]) -> Html:
+def words_swapper(files: Mapping[str, str], settings: Settings | None = None) -> Html:
     """Ends a page's texts. `files` has the address of each language's `words_script`."""
-    config: dict[str, object] = {"words": words(language()), "files": files}
+    config: dict[str, object] = {"words": _words_and_screens(language(), settings), "files": files}
     config |= {"deciders": DECIDERS, "otherCodes": OTHER_CODES}
     return inline_script("words", config, "lo-words")
 
 
-def first_screen(script: str, files: Mapping[str, str], **config: object) -> str:
+def first_screen(
+    script: str, files: Mapping[str, str], settings: Settings, **config: object
+) -> str:
     """The real menu, with the script that takes its taps and starts the game behind it."""
     title, loading = _(TITLE), _(LOADING)
     progress = tag("progress.meter", id="lo-progress", aria_label=loading)
     causes = (tag("p", _(text), data_cause=cause, hidden=True) for cause, text in CAUSES.items())
     retry = tag("button.button.primary", _(RETRY), type="button")
     menu = tag("div.stage", _first_menu())
+    config |= {"version": _version(settings), "saves": (PROGRESS_KEY, ORIGINAL_KEY)}
     parts = (
         tag("div.root", menu, id="lo-root", data_starting=True),
         tag("div.outside.start", progress, tag("p", loading), id="lo-start", role="status"),
         splash(title, causes, retry, id="lo-trouble", role="alert", hidden=True),
         tag("noscript", splash(title, tag("p", _(NO_SCRIPT)))),
-        words_swapper(files),
+        words_swapper(files, settings),
         inline_script(script, {"linkNames": LINK_NAMES, **config}),
     )
     return "".join(part.text for part in parts)

@@ -73,4 +73,8 @@ class Hid(msgspec.Struct, tag="hid"):
     """The player has gone to another tab or app."""
 
 
-Message: TypeAlias = Hello | Act | Visit | Reply | Stored | Woke | Hid
+class Idle(msgspec.Struct, tag="idle"):
+    """The player has paused, and the screens that the page keeps for their next visit are stale."""
+
+
+Message: TypeAlias = Hello | Act | Visit | Reply | Stored | Woke | Hid | Idle

@@ -51,6 +51,7 @@ def _banner() -> Html:
         "div.banner",
         tag("span.when-lost", _("Connection lost. Reconnecting…")),
         tag("span.when-idle", _("Paused. Tap or press a key to go on.")),
+        tag("span.when-won", _("Solved!")),
         role="alert",
     )
 

@@ -105,6 +105,15 @@ class Session:
         if is_new:
             self._tell_of_recording(is_at_menu=not hello.link)
 
+    def stand_in_for(self, player: "Session") -> None:
+        """Take copies of what `player` has. Never connected, this session shows no total."""
+        self.packs, self.campaign = player.packs, player.campaign
+        self.sync.record(player.progress)
+        for name in player.storage.names():
+            self.storage.put(name, player.storage.get(name, object))
+        if player.muted:
+            self.toggle_sound()
+
     def settle(self) -> None:
         """After each message, follow whatever it changed in the save."""
         self.language.settle()

@@ -1,13 +1,17 @@
-// The game's own page, under either host. It runs as soon as the first screen is there, so a tap
-// made before Python is ready is shown as waiting, and then counts.
+// The game's own page, under either host. It runs as soon as the first screen is there. Until Python
+// is ready, a tap opens a screen that was rendered ahead, or else is shown as waiting and then counts.
 
 import { openAddress } from "../../runtime/scripts/address.js";
 import { openClient } from "../../runtime/scripts/client.js";
 import { openPortal } from "../../runtime/scripts/portal.js";
+import { openAhead } from "./ahead.js";
 
+/** @typedef {import("../../runtime/scripts/client.js").Portal} Portal */
 /** @typedef {"download" | "wasm" | "worker" | "old" | "file" | "slow" | "fault"} Cause */
 
 const PATIENCE_MS = 30_000;
+// How long a player must pause before Python renders their next visit's screens.
+const PAUSE_MS = { inPlay: 2000, otherwise: 400 };
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -31,9 +35,65 @@ export function openPage({ install = async () => {}, giveUp = async () => undefi
     await install(language);
     words.follow((await portal).profileLanguages(), language);
   }
-  const client = openClient({ saves: true, address, speak, signal });
+  const firstScreen = root.innerHTML;
+  const ahead = openAhead({ config, words, address, show: showAhead });
+  const client = openClient({
+    saves: true,
+    address,
+    ownServices: { speak, keepAhead: (packed) => keep?.(packed) },
+    standIn: { ...ahead, end: begin },
+    signal,
+  });
   const view = client.addView(root, signal);
-  let patience = 0;
+  /** @type {HTMLElement | undefined} The host's, once Python is ready. */
+  let canvas;
+  /** @type {((packed: string) => void) | undefined} */
+  let keep;
+  let [patience, pause] = [0, 0];
+
+  /** @type {Parameters<typeof openAhead>[0]["show"]} */
+  function showAhead(picture, ownCanvas) {
+    // A link leads past the menu, so its buttons would only mislead.
+    root.toggleAttribute("data-linked", !picture && Object.keys(address.link()).length > 0);
+    if (ownCanvas) view.setCanvas(ownCanvas);
+    view.show(picture ?? { html: firstScreen, lamps: null });
+  }
+
+  /** Show each player who comes before Python their own screens. @param {Portal} opened */
+  function lookAhead(opened) {
+    /** @type {string | undefined} */
+    let owner;
+    async function follow() {
+      const [before, { id }] = [owner, opened.account()];
+      if (canvas || id === before) return;
+      owner = id;
+      address.claim(id, Boolean(before));
+      const use = await ahead.prepare(opened).catch(() => {});
+      if (canvas || !use) return;
+      const waiting = root.querySelector("[aria-busy]")?.getAttribute("data-action");
+      use();
+      const buttons = /** @type {HTMLElement[]} */ ([...root.querySelectorAll("[data-action]")]);
+      buttons.find(({ dataset }) => dataset.action === waiting)?.click();
+    }
+    addEventListener("message", follow, { signal });
+    follow();
+  }
+
+  /** Python has caught up with the player. */
+  function begin() {
+    stopWaiting();
+    view.setCanvas(canvas);
+    root.removeAttribute("data-starting");
+    element("lo-start").remove();
+  }
+
+  async function renewAhead() {
+    if (root.hasAttribute("data-starting")) return;
+    const keeper = ahead.keeper(await portal, root.firstElementChild?.getAttribute("lang") ?? "");
+    if (!keeper) return;
+    keep = keeper;
+    client.channel.send({ type: "idle" });
+  }
 
   /** The first real cause is the one that stays. @param {Cause} cause */
   async function fail(cause) {
@@ -68,23 +128,26 @@ export function openPage({ install = async () => {}, giveUp = async () => undefi
     if (share) /** @type {HTMLProgressElement} */ (element("lo-progress")).value = share;
   }
 
-  /** @type {Promise<import("../../runtime/scripts/client.js").Portal>} */
+  /** @type {Promise<Portal>} */
   const portal = new Promise((resolve) => {
     const script = Object.assign(document.createElement("script"), { src: config.sdk });
     script.addEventListener("error", () => fail("download"));
     script.addEventListener("load", async () => {
       const opened = await openPortal(/** @type {any} */ (window).Mesa);
       opened.report("loadingStart");
+      client.hear(opened);
+      const language = words.follow(opened.profileLanguages());
+      lookAhead(opened);
       // With its catalogue in place, Python's first screen is in the right language too.
-      await install(words.follow(opened.profileLanguages())).catch(() => {});
+      await install(language).catch(() => {});
       resolve(opened);
     });
     document.head.append(script);
   });
 
   trouble.querySelector("button")?.addEventListener("click", () => location.reload());
-  // A link leads past the menu, so its buttons would only mislead.
-  root.toggleAttribute("data-linked", Object.keys(address.link()).length > 0);
+  document.addEventListener("visibilitychange", () => document.hidden && renewAhead());
+  showAhead();
   advance();
 
   return {
@@ -96,21 +159,22 @@ export function openPage({ install = async () => {}, giveUp = async () => undefi
 
     /**
      * Python is ready.
-     * @param {HTMLElement} canvas
+     * @param {HTMLElement} hostsCanvas
      * @param {(message: object) => void} transmit
      */
-    async connect(canvas, transmit) {
-      view.setCanvas(canvas);
-      client.connect(await portal, transmit);
+    async connect(hostsCanvas, transmit) {
+      const opened = await portal;
+      canvas = hostsCanvas;
+      client.connect(opened, transmit);
     },
 
     /** @param {import("../../runtime/scripts/client.js").Frame} frame */
     receive(frame) {
       client.receive(frame);
-      if (!frame.html || !root.hasAttribute("data-starting")) return;
-      stopWaiting();
-      root.removeAttribute("data-starting");
-      element("lo-start").remove();
+      if (root.hasAttribute("data-starting")) return;
+      clearTimeout(pause);
+      const isInPlay = root.querySelector(".lo-screen:not([inert]) .lo-cell");
+      pause = setTimeout(renewAhead, isInPlay ? PAUSE_MS.inPlay : PAUSE_MS.otherwise);
     },
   };
 }

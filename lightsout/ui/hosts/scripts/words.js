@@ -8,12 +8,14 @@ const CHOICE_KEY = "lightsout.language";
 const PROFILE_KEY = "lightsout-profile-languages"; // as last seen, for pages that have no SDK
 const BLANK_MS = 1500; // at most, so that the first language does not flash by
 
-/** @typedef {{language: string, direction: string, texts: string[]}} Words */
+/** @typedef {{language: string, direction: string, texts: string[], ahead?: string}} Words */
 /** @type {{words: Words, files: Record<string, string>, deciders: string[], otherCodes: Record<string, string>}} */
 const config = JSON.parse(document.getElementById("lo-words")?.textContent ?? "");
 const html = document.documentElement;
 let shown = config.words;
 let wanted = shown.language;
+/** @type {((words: Words) => void)[]} */
+const waiting = [];
 
 /** @param {string} key @param {string} [text] To store first. */
 function stored(key, text) {
@@ -37,6 +39,7 @@ function show(words) {
     }
   }
   [shown, html.lang, html.dir, html.style.opacity] = [words, words.language, words.direction, ""];
+  for (const resolve of waiting.splice(0)) resolve(words);
 }
 
 /** @param {string} language */
@@ -64,7 +67,10 @@ function follow(profile, chosen = "") {
   return wanted;
 }
 
-const words = { show, follow, files: config.files };
+/** @returns {Promise<Words>} Those of the language that is wanted. */
+const arrived = () => new Promise((resolve) => (shown.language === wanted ? resolve(shown) : waiting.push(resolve)));
+
+const words = { show, follow, arrived, files: config.files };
 /** @typedef {typeof words} PageWords */
 Object.assign(window, { lightsOutWords: words });
 

@@ -18,6 +18,11 @@ import { openView } from "./view.js";
  * @typedef {{html: string | null, lamps: Lamps | null}} Picture
  * @typedef {Picture & {received: Record<string, number>, calls: Call[]}} Frame
  * @typedef {ReturnType<typeof openClient>} Client
+ * @typedef {object} StandIn What a page shows until Python has caught up with the player.
+ * @property {(act: Act, isWon: boolean) => boolean} take
+ * @property {() => Act[]} made
+ * @property {(link: Record<string, string>) => void} visit
+ * @property {() => void} end
  */
 
 const ACCOUNT_POLL_MS = 250;
@@ -32,10 +37,11 @@ const stampIn = (html) => /data-stamp="(\w+)"/.exec(html ?? "")?.[1];
  * @param {object} options
  * @param {boolean} options.saves False for a widget that reads and writes no storage.
  * @param {import("./address.js").Address} [options.address] Only the game's own page has one.
- * @param {(language: string) => unknown} [options.speak] Gets the page ready for a language.
+ * @param {Record<string, (...parameters: any[]) => unknown>} [options.ownServices] More for Python to call.
+ * @param {StandIn} [options.standIn]
  * @param {AbortSignal} options.signal
  */
-export function openClient({ saves, address, speak = () => {}, signal }) {
+export function openClient({ saves, address, ownServices, standIn, signal }) {
   const channel = openChannel();
   const device = openDevice(!saves);
   // A notebook's widget does not come back after a reload.
@@ -56,8 +62,9 @@ export function openClient({ saves, address, speak = () => {}, signal }) {
   let lastVisit = 0;
   let lastSwitch = 0;
 
+  let isMuted = () => portal?.isMuted();
   const isAudible = () => [...views.keys()].some((root) => root.querySelector(".lo-game:not([data-muted])"));
-  const speaker = openSpeaker(() => portal?.isMuted() || !isAudible());
+  const speaker = openSpeaker(() => isMuted() || !isAudible());
 
   /** @param {string} [claimant] An account that has just signed in, in another tab. */
   function greet(claimant) {
@@ -100,17 +107,25 @@ export function openClient({ saves, address, speak = () => {}, signal }) {
   /** @param {Record<string, string>} link */
   function visit(link) {
     if (account) lastVisit = channel.send({ type: "visit", link });
+    else standIn?.visit(link);
   }
 
-  /** @param {Act} act */
-  function send(act) {
+  /** Those that the screen does not show yet. @returns {Act[]} */
+  const pendingActs = () => standIn?.made() ?? channel.pendingActs();
+
+  /**
+   * @param {Act} act
+   * @param {boolean} [isWon] By the forecast of the clicks before it.
+   */
+  function send(act, isWon = false) {
     if (!account) {
-      early = act;
+      early = standIn?.take(act, isWon) ? undefined : act;
       return;
     }
-    // The scene names its player, so after a change of account Python will refuse this click.
     const owner = ownerOf(account);
     greetIfAnother();
+    if (owner && owner !== ownerOf(account)) return; // it was meant for the member who has left
+    standIn?.made().push(act);
     const number = channel.send({ type: "act", ...act });
     const entry = { owner, link: address?.shown() ?? {}, act, stamp: stampIn(latest.html), number };
     if (owner === ownerOf(account)) unanswered.add([entry]);
@@ -145,6 +160,10 @@ export function openClient({ saves, address, speak = () => {}, signal }) {
   return {
     channel,
     greet: () => greet(),
+    /** The SDK is there, and can say whether sound is wanted. @param {Portal} opened */
+    hear(opened) {
+      isMuted = opened.isMuted;
+    },
     /** Whether a reload now would cut a press or an errand short. */
     isBusy: () => [...views.values()].some((view) => view.isBusy()),
 
@@ -158,7 +177,7 @@ export function openClient({ saves, address, speak = () => {}, signal }) {
       /** @type {(link: Record<string, string | null>, depth: number) => void} */
       const setLink = (link, depth) =>
         address?.show(link, depth, channel.awaits(lastVisit) || channel.awaits(lastSwitch));
-      services = { ...pageServices({ device, portal, speaker }), setLink, speak };
+      services = { ...pageServices({ device, portal, speaker }), setLink, speak() {}, ...ownServices };
       channel.connect(transmit);
       greet();
       if (early) send(early);
@@ -176,7 +195,11 @@ export function openClient({ saves, address, speak = () => {}, signal }) {
       latest.html = frame.html ?? latest.html;
       latest.lamps = frame.lamps ?? latest.lamps;
       coverOthersScreen();
-      for (const view of views.values()) view.show(frame);
+      if (standIn && (!latest.html || channel.pendingActs().length)) return;
+      const picture = standIn ? latest : frame;
+      standIn?.end();
+      standIn = undefined;
+      for (const view of views.values()) view.show(picture);
     },
 
     /**
@@ -184,7 +207,7 @@ export function openClient({ saves, address, speak = () => {}, signal }) {
      * @param {AbortSignal} viewSignal
      */
     addView(root, viewSignal) {
-      const view = openView(root, { channel, send, speaker }, viewSignal);
+      const view = openView(root, { channel, pendingActs, send, speaker }, viewSignal);
       views.set(root, view);
       view.show(latest);
       viewSignal.addEventListener("abort", () => views.delete(root));

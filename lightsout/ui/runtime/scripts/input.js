@@ -149,9 +149,11 @@ export function watchInput(root, keyboard, signal) {
       scene = root.firstElementChild?.getAttribute("data-scene") ?? undefined;
       if (before === scene) return;
       hasLiveBoard = Boolean(root.querySelector(".lo-screen:not([inert]) .lo-cell:not([aria-disabled])"));
-      if (before === undefined) return;
       const from = performance.now();
       const cutsBoardShort = hadLiveBoard && root.querySelector("[data-ending]");
+      // Python's first screen takes the place of its likeness, so the player has seen it.
+      const isLikeness = before?.startsWith("ahead ") && !scene?.startsWith("ahead ") && !cutsBoardShort;
+      if (before === undefined || isLikeness) return;
       unseen = { from, hand, everywhereUntil: cutsBoardShort ? from + span(FADE_IN_MS) : 0 };
       shield();
     },

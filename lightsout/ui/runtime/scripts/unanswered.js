@@ -53,12 +53,18 @@ export function openUnanswered(device) {
   }
 
   return {
+    /** In the lists of all pages. @param {string} owner */
+    waiting: (owner) =>
+      device
+        .find(LISTS)
+        .sort()
+        .flatMap(([, text]) => parse(text).filter((entry) => entry.owner === owner)),
     /** They wait for the player who made them, however many others come first. @param {string} owner */
     inherit: (owner) => take((entry) => entry.owner === owner).slice(0, MOST),
     /** @param {Entry[]} added */
     add(added) {
       // Clicks left on this very screen were meant for a board that has now moved on.
-      take(({ act }) => added.some((entry) => entry.act.scene === act.scene));
+      take(({ owner, act }) => added.some((entry) => entry.owner === owner && entry.act.scene === act.scene));
       replace([...entries, ...added].slice(0, MOST));
     },
     /**

@@ -15,7 +15,7 @@ import { watchSwipes } from "./swipe.js";
 
 const SLOW_ANSWER_MS = 400;
 
-export function openView(root, { channel, send, speaker }, signal) {
+export function openView(root, { channel, pendingActs, send, speaker }, signal) {
   const listen = (target, type, listener) => target.addEventListener(type, listener, { signal });
   const cellOf = (event) => event.target.closest(".lo-cell");
 
@@ -34,12 +34,14 @@ export function openView(root, { channel, send, speaker }, signal) {
   const aim = watchAim(root, listen);
   watchSwipes(root, listen);
 
-  const pendingKeys = () => channel.pendingActs().filter(({ scene }) => scene === input.scene()).map(({ key }) => key);
+  const pendingKeys = () => pendingActs().filter(({ scene }) => scene === input.scene()).map(({ key }) => key);
 
   /** "Saved" must not show while a click may have won the board without Python knowing. */
   function showUnanswered() {
     const isDoubtful = channel.silence() > SLOW_ANSWER_MS || Boolean(forecast?.isWon());
     const isAwaited = channel.pendingActs().length > 0;
+    root.toggleAttribute("data-foreseen-win", Boolean(forecast?.isWon()));
+    root.toggleAttribute("data-behind", pendingKeys().length > 0);
     // Tests wait on this one, as a person waits for the screen to answer.
     root.toggleAttribute("data-awaiting", isAwaited);
     root.toggleAttribute("data-unanswered", isAwaited && isDoubtful);
@@ -61,11 +63,11 @@ export function openView(root, { channel, send, speaker }, signal) {
     const errand = isLive && runErrand(button);
     // Even a button that looks disabled is sent: an earlier click may be about to enable it.
     if (errand) sendAfter(errand, act);
-    else send(act);
+    else send(act, forecast?.isWon());
     showUnanswered();
     if (!isLive) return;
     dialogs.clicked(button, event);
-    if (root.hasAttribute("data-starting")) {
+    if (root.hasAttribute("data-starting") && !cellOf(event)) {
       root.querySelector("[aria-busy]")?.removeAttribute("aria-busy");
       button.setAttribute("aria-busy", "true");
     }
@@ -113,7 +115,10 @@ export function openView(root, { channel, send, speaker }, signal) {
   return {
     isBusy: () => input.isDown() || errands > 0,
     setCanvas(element) {
+      if (canvas === element) return;
+      canvas?.parentElement?.replaceChildren();
       canvas = element;
+      for (const cell of root.querySelectorAll("[data-foreseen]")) delete cell.dataset.foreseen;
       canvas.removeAttribute("tabindex");
       forecast = openForecast(root, canvas, pendingKeys);
       placeCanvas();
