@@ -44,10 +44,12 @@ def test_a_newcomer_plays_and_wins_before_python_and_each_press_counts_once(phon
 
     player.page.reload(wait_until="commit")
     sees_forecast(player, HARD.board.press(0, 0))
-    player.cell(1, 1).tap()
+    player.click("Hint")
+    expect(player.button("Hint")).to_have_attribute("aria-busy", "true")
+    check_screen(player, "ahead-waiting")
+    player.cell(1, 1).tap()  # instead
     player.page.go_back(wait_until="commit")
     player.click("Level 2")
-    check_screen(player, "ahead-level")
     player.clear(TWO.board)
     player.cell(3, 3).tap()  # too late to count
     player.sees("Solved!")
@@ -97,7 +99,7 @@ def test_a_returning_player_gets_their_own_screens_and_nobody_else_does(phone, h
     player.sees("Moves: 1")
     before = player.game.locator("body").evaluate(f"() => {KEPT}")
     player.until(lambda: player.game.locator("body").evaluate(f"() => {KEPT}") != before)
-    player.leave()
+    player.page.close()
 
     player, release = comes(url)
     expect(player.button("Continue level 25")).to_be_visible()

@@ -1,8 +1,8 @@
 // Shows the screens that Python rendered ahead (see ui/ahead.py), until Python itself takes over.
 //
-// A foreseen click only changes the screen and the address. A click on a screen with a board is
-// forecast, and stored with the other unanswered ones, so that Python replays it once, even after
-// a reload. Any other click waits, as on the first screen.
+// A foreseen click only changes the screen and the address. A press on a light is forecast, and
+// stored with the other unanswered clicks, so that Python replays it once, even after a reload.
+// Any other click waits until Python comes or the player does something else.
 
 import { openDevice } from "../../runtime/scripts/device.js";
 import { openUnanswered } from "../../runtime/scripts/unanswered.js";
@@ -134,7 +134,7 @@ export function openAhead({ config, words, address, show }) {
       if (act.scene && act.scene !== shown.scene) return true; // as Python would refuse it
       const next = known.screens[shown.leads[act.key]];
       if (next) queueMicrotask(() => open(next));
-      else if (!shown.lights) return false;
+      else if (!act.key.startsWith("cell:")) return false;
       else if (!isWon) {
         made.push(act);
         unanswered.add([{ owner, link: shown.link, act, number: 0 }]);

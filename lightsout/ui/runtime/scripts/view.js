@@ -65,12 +65,12 @@ export function openView(root, { channel, pendingActs, send, speaker }, signal) 
     if (errand) sendAfter(errand, act);
     else send(act, forecast?.isWon());
     showUnanswered();
+    if (root.hasAttribute("data-starting")) {
+      root.querySelector("[aria-busy]")?.removeAttribute("aria-busy");
+      if (!cellOf(event)) button.setAttribute("aria-busy", "true");
+    }
     if (!isLive) return;
     dialogs.clicked(button, event);
-    if (root.hasAttribute("data-starting") && !cellOf(event)) {
-      root.querySelector("[aria-busy]")?.removeAttribute("aria-busy");
-      button.setAttribute("aria-busy", "true");
-    }
     const cell = cellOf(event);
     if (cell) {
       forecast?.redraw();
