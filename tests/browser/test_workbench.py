@@ -89,7 +89,7 @@ def test_a_designer_softens_the_wall_keeps_favourites_and_plays_the_result(lab, 
 
     medium = tuner.get_by_role("group", name="Medium")
     drag(medium.get_by_label("Par to slider"), 5)
-    expect(status(tuner)).to_contain_text("level 12 has par 6")
+    expect(status(tuner)).to_contain_text("has par 6, and level 12 needs 5")
     expect(tuner.get_by_role("button", name="Save")).to_be_disabled()
     press(tuner, "Undo")
     expect(medium.get_by_label("Par to slider")).to_have_value("8")
