@@ -25,7 +25,7 @@ FRESH_COUNTS = count(3)  # of levels, by which a test knows that its own file ha
 COLOURS = {"red": [240, 80, 60], "green": [31, 191, 134], "blue": [63, 155, 245]}
 # Where a colour is on the canvas, as the mean of its pixels' x; null if it is nowhere.
 MEAN_X = """(rgb) => {
-  const canvas = document.querySelector(".gravity-stage canvas");
+  const canvas = document.querySelector(".lo-wb-gravity-stage canvas");
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
   let count = 0, total = 0;
   for (let at = 0; at < data.length; at += 4) {

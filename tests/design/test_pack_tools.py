@@ -157,7 +157,7 @@ def test_new_rules_never_turn_a_pinned_board_into_another_puzzle(folder):
     click(tuner, "Change the rules")
     assert "level 3" in buttons(tuner, "[role=alert]")[0].text.lower()
     assert tuner.tuning.source("small").rules.states == 2
-    click(tuner, "Unpin those levels and change the rules")
+    click(tuner, "Unpin them and change")
     save(tuner)
     new = read_packs(folder)["small"].levels
     assert [(level.id, level.board.rules.states) for level in new] == [(v.id, 3) for v in old]

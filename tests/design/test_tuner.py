@@ -197,7 +197,7 @@ def test_reload_undo_and_save_keep_the_other_tools_level(tuner, folder):
     assert (list(saved.pins(FIVE)), curve(saved, "medium").clicks) == ([3], (5, 7))
 
 
-@pytest.mark.parametrize(("side", "kept"), [("Keep mine", 10), ("Keep the file's", 11)])
+@pytest.mark.parametrize(("side", "kept"), [("Keep mine", (8, 10)), ("Keep the file's", (9, 11))])
 def test_two_edits_of_one_thing_wait_for_a_choice(tuner, folder, side, kept):
     enter(tuner, "Par to", 10, "Hard")
     edit_by_hand(folder, "clicks = [8, 12]", "clicks = [9, 11]")
@@ -210,7 +210,7 @@ def test_two_edits_of_one_thing_wait_for_a_choice(tuner, folder, side, kept):
         assert "Confirm" not in text(tuner) and curve(Tuning(folder), "hard").clicks == (9, 11)
         click(tuner, "Keep editing")
     click(tuner, "Save", side, "Confirm and save")
-    assert curve(Tuning(folder), "hard").clicks == (9, kept)
+    assert curve(Tuning(folder), "hard").clicks == kept
 
 
 def test_a_save_writes_no_board_that_it_did_not_list(tuner, folder):

@@ -217,7 +217,7 @@ class PackForm:
     def _changing_commands(self, pack_id: str) -> Iterator[Content]:
         if self._refused == self._board.rules:
             does = action(self._apply, pack_id, unpin=True)
-            yield command("Unpin those levels and change the rules", does, once=True)
+            yield command("Unpin them and change", does, once=True)
         yield tag("span.wb-gap"), command("Cancel", action(self.close))
         does = action(self._apply, pack_id, unpin=False)
         yield command("Change the rules", does, primary=True, once=True)

@@ -314,7 +314,7 @@ class Tuner(PackTool):
         )
         no_curve = heading("No curve", "this pack is a list of boards")
         form = tag("h3", "Settings"), texts, [sliders(s) for s in source.stretches] or no_curve
-        numbers = [level.number for level in levels]
+        numbers = range(levels[0].number, levels[-1].number + 1)
         yield views.column(source.title, levels_text(numbers), ACCENT, cards(numbers), form)
 
     def _details(self, shown: Pack, levels: list[Level], changes: Mapping[int, Change]) -> Content:

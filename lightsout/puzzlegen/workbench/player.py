@@ -5,7 +5,6 @@ from collections.abc import Callable, Coroutine, Iterable
 from pathlib import Path
 
 import anywidget
-import ipywidgets
 from ipycanvas import Canvas, hold_canvas
 
 from lightsout.design.widgets.controls import Upload
@@ -31,14 +30,13 @@ class _Keys(anywidget.AnyWidget):
     _css = Path(__file__).with_name("player.css")
 
 
-class LevelCanvas(ipywidgets.Box):  # type: ignore[misc]
+class LevelCanvas:
     def __init__(self, level: GravityLevel, on_key: Callable[[str], None]) -> None:
         self._canvas, keys = Canvas(width=_PIXELS, height=_PIXELS), _Keys()
         self._shown, self._ready = (Moment(level), 0.0), False
         self._canvas.on_client_ready(self._on_ready)
         keys.on_msg(lambda _, key, buffers: on_key(str(key)))
-        super().__init__([self._canvas, keys])
-        self.add_class("gravity-stage")
+        self.widgets = self._canvas, keys
 
     def show(self, moment: Moment, progress: float = 0) -> None:
         self._shown = moment, progress
@@ -189,7 +187,8 @@ class GravityPlayer(Panel):
         chooser = self.controls.select("Level", self._begin, self._number, titles, hide_label=True)
         upload = self.controls.upload("Open .bin", self._read, accept=".bin")
         side = tag("div.wb-side", tag("div.wb-row", chooser, upload), figures, trail)
-        body = tag("div.wb-gravity", self.embed(self._canvas), side)
+        stage = tag("div.wb-gravity-stage", map(self.embed, self._canvas.widgets))
+        body = tag("div.wb-gravity", stage, side)
         return View(body, self._verdict(), None, commands)
 
 
