@@ -18,6 +18,7 @@ FACADES = {
     module: set(re.findall(r"`(\w+)`", " ".join(re.findall(r"^\|([^|]*)", text, re.M))))
     for module, text in SECTIONS
 }
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 WITH_EXAMPLES = [
     ".".join(path.relative_to(ROOT).with_suffix("").parts)
     for path in sorted(ROOT.glob("lightsout/**/*.py"))
@@ -46,6 +47,12 @@ def test_a_notebook_imports_from_the_facades_and_links_to_what_exists(path):
         assert set(re.findall(r"\w+", "".join(names))) <= FACADES[module]
     for link in re.findall(r"\]\(([\w-]+\.ipynb)\)", text):
         assert path.with_name(link).exists()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda p: p.stem)
+def test_the_manual_imports_only_what_the_page_lists(page):
+    for module, *names in IMPORT.findall(page.read_text("utf-8")):
+        assert set(re.findall(r"\w+", "".join(names))) <= FACADES[module]
 
 
 def test_the_start_notebook_links_to_every_other():

@@ -37,7 +37,8 @@ def test_shell_examples(page, tmp_path, monkeypatch):
     Path("levels/races/puzzlegen.cfg").write_text("num_puzzles = 5\n")
     for app, arguments in commands(page):
         if arguments[0] in ("play", "export"):  # too slow here, so only the flags are checked
-            get_command(app).commands[arguments[0]].make_context(arguments[0], arguments[1:])
+            command = get_command(app).get_command(None, arguments[0])
+            command.make_context(arguments[0], arguments[1:])
         else:
             result = CliRunner().invoke(app, arguments)
             assert result.exit_code == 0, (arguments, result.output)

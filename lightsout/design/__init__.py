@@ -9,6 +9,7 @@ __all__ = [
     "Tuning",
     "Weights",
     "audit",
+    "board_code",
     "board_features",
     "calibrate",
     "census",
@@ -18,6 +19,8 @@ __all__ = [
     "estimate_census",
     "forecast_quits",
     "funnel",
+    "levels_folder",
+    "mending_table",
     "neighbours",
     "new_pack",
     "parse_boards",
@@ -27,6 +30,7 @@ __all__ = [
     "proposal_html",
     "rate_levels",
     "read_classic",
+    "read_code",
     "read_curves",
     "read_logs",
     "read_packs",
@@ -108,6 +112,12 @@ def __getattr__(name: str) -> Any:
             from lightsout.formats.playlog import read_logs
         case "read_save" | "save_text":
             from lightsout.formats.save_file import read_save, save_text
+        case "board_code" | "read_code":
+            from lightsout.formats.short_code import board_code, read_code
+        case "levels_folder":
+            from lightsout.paths import levels_folder
+        case "mending_table":
+            from lightsout.play.method import mending_table
         case "Weights":
             from lightsout.play.sight import Weights
         case _:

@@ -34,7 +34,7 @@ _SPOT_CHECKS = 10  # a pack's first levels, which come from the first batches of
 
 _HEADER = """\
 # Boards that an earlier release built. Each stays in its level until that level's curve changes.
-# `lightsout levels build` writes this file. To let a board go, delete its line. See docs/levels.md.
+# `lightsout levels build` writes this file. To let a board go, delete its line.
 """
 # The tiers and packs that earlier releases shipped: a digest of the boards, and their curve's mark.
 # Under another curve these boards are out of date, which nothing else in the files could show.
