@@ -1,7 +1,5 @@
 """The tuner, the level editor and the pack maker, in real JupyterLab, on a copy of the levels."""
 
-import subprocess
-
 import pytest
 from playwright.sync_api import expect
 
@@ -240,7 +238,7 @@ def test_two_open_tools_lose_none_of_each_others_edits(lab, tuner, editor):
     assert {n: pins[n] for n in (22, 23, 24)} == {22: old[21].board} | theirs
 
 
-def test_a_heart_shaped_pack_goes_from_the_workbench_to_a_friend(lab, device):
+def test_a_heart_shaped_pack_goes_from_the_workbench_to_a_friend(lab, device, tmp_path):
     page, folder = lab
     tuner = open_tool(page, "pack maker")
     fill(tuner, "Title", "Hearts")
@@ -257,8 +255,10 @@ def test_a_heart_shaped_pack_goes_from_the_workbench_to_a_friend(lab, device):
     press(tuner, "Delete", again_after=500)
     assert not list(folder.glob("packs/hearts.*"))
     save(tuner)
-    advice = tuner.locator(".lo-wb-send pre")
-    expect(advice).to_have_count(4)
+    press(tuner, "Make the zip")
+    with page.expect_download() as download:
+        press(tuner, "Download game.zip")
+    game = download.value.path().rename(tmp_path / "game.zip")
     keep_picture(tuner, "pack")
 
     levels = read_packs(folder)["hearts"].levels
@@ -267,14 +267,22 @@ def test_a_heart_shaped_pack_goes_from_the_workbench_to_a_friend(lab, device):
     assert [level.number for level in levels if level.breather] == [12]
     assert levels[11].optimal < min(levels[10].optimal, levels[12].optimal)
 
-    _serve, link, export, ending = advice.all_inner_texts()
-    assert link.endswith(ending)
-    subprocess.run(export, shell=True, check=True)
-    for flags in ((), ("--zip", folder.parent / "game.zip")):
+    # The friend's second link carries a later draft, which neither copy of the game has.
+    fill(tuner, "Title", "Hearts for Ada")
+    link, ending = tuner.locator(".lo-wb-send pre").all_inner_texts()[:2]
+    carried = link[link.index("?") :]
+    for flags in ((), ("--zip", game)):
         with Served(*flags, cwd=folder.parent) as server:
             friend = Player(device(), server.url + ending)
             friend.sees("Hearts")
             friend.click("Level 1")
             friend.clear(levels[0].board)
+            friend.sees("Level Complete!")
+            friend.page.goto(server.url + carried)
+            friend.sees("Hearts for Ada")
+            friend.click("Level 2")
+            friend.sees("Hearts for Ada - Level 2")
+            friend.page.reload()
+            friend.clear(levels[1].board)
             friend.sees("Level Complete!")
             friend.leave()

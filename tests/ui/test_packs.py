@@ -6,6 +6,7 @@ import pytest
 
 from lightsout import Board, Rules, Variant, solve
 from lightsout.export.game import level_files
+from lightsout.formats.pack_code import pack_code
 from lightsout.formats.pack_file import pack_path, pack_text
 from lightsout.formats.save_file import read_save
 from lightsout.formats.settings import VARIABLE
@@ -177,3 +178,19 @@ def test_a_notebook_plays_a_draft_to_its_end(rules):
 
 def test_an_export_takes_the_packs(folder):
     assert level_files(folder)["levels/packs/art.json"].decode() == pack_text(ART)
+
+
+GIFT = pack_of("gift", "For <b>Ada</b>", [scrambled(TORUS, (1, n)) for n in range(3)])
+
+
+def test_a_link_carries_a_pack_that_the_game_lacks_and_it_stays():
+    page = FakePage(Game(), link={"pack": (code := pack_code(GIFT)).lower()})
+    assert "For <b>Ada</b>" in page.text and page.link == {"pack": code}
+    page.click("Level 2")
+    assert page.button("Copy link")["data-copy"].endswith(f"?pack={code}")
+    page.reload()
+    page.clear(GIFT.levels[1].board)
+    assert "Level Complete!" in page.text
+    later = FakePage(Game(), page.storage, {"screen": "packs"})
+    assert later.button("Art (locked)").has_attr("aria-disabled")
+    assert later.button("For <b>Ada</b>, 1 of 3 levels completed, 3 of 9 stars")

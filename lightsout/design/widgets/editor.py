@@ -14,7 +14,7 @@ from lightsout.design.widgets.pack_form import rule_controls
 from lightsout.design.widgets.pack_tool import PAGE, PackTool, page_of
 from lightsout.design.widgets.painter import painter
 from lightsout.design.widgets.parts import before_and_after, choices, command, notice
-from lightsout.design.widgets.sharing import copied, copy_link_command, send_panel
+from lightsout.design.widgets.sharing import copied, copy_link_command
 from lightsout.design.widgets.tool import View
 from lightsout.design.words import counted, rules_text
 from lightsout.errors import InputError, located
@@ -274,8 +274,7 @@ class Editor(PackTool):
         top = tag("div.wb-row", chooser, tag("small", about), pager if count > PAGE else None)
         slots = views.slots(source, levels, self.board, self._slot, self._choose_slot)
         both = tag("div.wb-pinning", tag("div.wb-form", top, slots), self._offer(pack))
-        sending = send_panel(pack.id, tuning.folder, is_saved=tuning.is_saved)
-        return both, None if pack.variant else sending
+        return both, None if pack.variant else self.sender.view(pack)
 
     def _offer(self, pack: Pack) -> Html:
         """Each button holds the set and the level that it names, whatever is chosen afterward."""

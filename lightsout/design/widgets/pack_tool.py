@@ -6,6 +6,7 @@ from lightsout.design.building.built import Change, PackChange
 from lightsout.design.building.tuning import Tuning
 from lightsout.design.widgets.pack_form import PackForm
 from lightsout.design.widgets.review import BoardChange, SetChange
+from lightsout.design.widgets.sharing import Sender
 from lightsout.design.widgets.tool import Tool, View
 from lightsout.design.words import counted
 from lightsout.errors import InputError
@@ -20,6 +21,7 @@ class PackTool(Tool):
         self.tuning = Tuning(folder)
         super().__init__(self.tuning)
         self.form = PackForm(self.tuning, self.controls, self.open_drafted)
+        self.sender = Sender(self)
         self._previewed: list[PackChange] = []
 
     def desk(self) -> View:

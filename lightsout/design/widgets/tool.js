@@ -41,6 +41,7 @@ async function filesText(chooser) {
 /** @param {{model: Model, el: HTMLElement}} context */
 function render({ model, el: root }) {
   const life = new AbortController();
+  const sent = new Set();
   /** @type {Map<string, Promise<{el: HTMLElement, remove: () => void}>>} */
   const embedded = new Map();
   /** @type {Input | undefined} A slider's latest place, kept back while Python is at work. */
@@ -56,6 +57,7 @@ function render({ model, el: root }) {
   function send(...inputs) {
     for (const input of held ? [held, ...inputs] : inputs) {
       awaited = newId();
+      sent.add(awaited);
       model.send({ id: awaited, ...input });
     }
     held = undefined;
@@ -159,6 +161,15 @@ function render({ model, el: root }) {
     };
     addEventListener(type, release, { signal: life.signal, capture: true });
   }
+
+  /** @type {(message: {download: string, to: string}, buffers: BlobPart[]) => void} */
+  const download = (message, buffers) => {
+    if (!sent.has(message.to)) return; // another view asked for it
+    const href = URL.createObjectURL(new Blob(buffers));
+    Object.assign(document.createElement("a"), { href, download: message.download }).click();
+    life.signal.addEventListener("abort", () => URL.revokeObjectURL(href));
+  };
+  model.on("msg:custom", download);
 
   root.classList.add("lo-wb");
   model.on("change:html change:answered", show);

@@ -64,7 +64,7 @@ class Panel(anywidget.AnyWidget):
         self.controls = Controls()
         self._news: tuple[Tone, str] | None = None
         self._top = self._body = Html()
-        self._last_word = 0.0
+        self._last_word, self._answering = 0.0, ""
         self.on_msg(lambda _widget, content, _buffers: self.receive(content))
 
     def view(self) -> View:
@@ -75,6 +75,9 @@ class Panel(anywidget.AnyWidget):
         name = widget.model_id
         return tag("div.wb-embedded", data_widget=name, data_key=name, data_canvas=True)
 
+    def download(self, name: str, content: bytes) -> None:
+        self.send({"download": name, "to": self._answering}, [content])
+
     def later(self, does: Action) -> Html:
         """While this is in the markup, the browser asks for `does` after a pause."""
         return Html(tag("i", data_tick=does.key, hidden=True).text, {does.key: does})
@@ -82,6 +85,7 @@ class Panel(anywidget.AnyWidget):
     def receive(self, content: object) -> None:
         """Act on a person's input, if the control that took it is still on show."""
         given = msgspec.convert(content, _Input)
+        self._answering = given.id
         does = self._top.actions.get(given.key) or self._body.actions.get(given.key)
         try:
             if does:

@@ -26,7 +26,7 @@ from lightsout.design.widgets.parts import (
     without_key,
 )
 from lightsout.design.widgets.playtest_tabs import CalibrationTab, ForecastTab, PlaytestTab
-from lightsout.design.widgets.sharing import copy_link_command, send_panel
+from lightsout.design.widgets.sharing import copy_link_command
 from lightsout.design.widgets.tool import View
 from lightsout.design.words import counted, rules_text
 from lightsout.errors import InputError
@@ -343,7 +343,7 @@ class Tuner(PackTool):
             case "play":
                 return self.embed(self._loaded_game(shown))
             case "send":
-                return send_panel(shown.id, tuning.folder, is_saved=tuning.is_saved)
+                return self.sender.view(shown)
         return self._log_tabs[self._tab].view(shown, number)
 
     def _loaded_game(self, shown: Pack) -> Game:

@@ -8,6 +8,7 @@ from lightsout.packs import Level, Pack, Variant, split_level_id
 from lightsout.play.progress import STARTER, Progress
 from lightsout.ui.modes.board import ATTEMPTS, BoardTable
 from lightsout.ui.state.notices import Declined
+from lightsout.ui.state.sent_packs import find_pack, sent_code
 from lightsout.ui.state.session import Session
 
 _LAST_SET = "set"
@@ -32,7 +33,7 @@ def find_set(session: Session, level_id: str) -> Pack | None:
         if any(level.id == level_id for level in level_set.levels):
             return level_set
     parts = split_level_id(level_id)
-    return session.packs.get(parts[0]) if parts else None
+    return find_pack(session, parts[0]) if parts else None
 
 
 def find_level(session: Session, level_id: str) -> Level | None:
@@ -65,7 +66,8 @@ def last_set(session: Session) -> Variant:
 def can_open_pack(session: Session, pack_id: str) -> bool:
     """Before the packs unlock, the list still leads back to those that came by link."""
     is_last = session.storage.get(_LAST_PACK, str) == pack_id
-    return session.is_unlocked or is_last or bool(session.progress.pack_stars({pack_id}))
+    is_known = session.progress.pack_stars({pack_id}) or sent_code(session, pack_id)
+    return session.is_unlocked or is_last or bool(is_known)
 
 
 def remember_pack(session: Session, pack_id: str) -> None:

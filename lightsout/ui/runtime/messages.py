@@ -7,6 +7,7 @@ import msgspec
 from lightsout.mesa.sdk import Account
 
 Name = Annotated[str, msgspec.Meta(max_length=500)]
+LinkValue = Annotated[str, msgspec.Meta(max_length=2000)]  # a pack's code is the longest
 Tags = Annotated[list[Name], msgspec.Meta(max_length=20)]  # of languages, the most wanted first
 
 
@@ -29,7 +30,7 @@ class Act(msgspec.Struct, tag="act"):
 class Unanswered(msgspec.Struct):
     """A click that Python never answered before a reload or a closed tab, and where it was made."""
 
-    link: dict[Name, Name]
+    link: dict[Name, LinkValue]
     act: Act
     stamp: Name = ""  # see `Screen.stamp`
 
@@ -40,7 +41,7 @@ class Hello(msgspec.Struct, tag="hello"):
     account: Account = Account()
     items: dict[str, str] = {}
     durable: bool = False
-    link: dict[Name, Name] = {}
+    link: dict[Name, LinkValue] = {}
     address: Name = ""  # of the page, if it is one that a friend could open
     languages: dict[Name, Tags] = {}  # by decider: see `i18n.DECIDERS`
     unanswered: Annotated[list[Unanswered], msgspec.Meta(max_length=200)] = []  # this player's
@@ -50,7 +51,7 @@ class Hello(msgspec.Struct, tag="hello"):
 class Visit(msgspec.Struct, tag="visit"):
     """The browser's Back or Forward button has led to this link."""
 
-    link: dict[Name, Name]
+    link: dict[Name, LinkValue]
 
 
 class Reply(msgspec.Struct, tag="reply"):

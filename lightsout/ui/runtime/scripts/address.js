@@ -12,7 +12,8 @@ import { recall, retain } from "./tab-memory.js";
  * @typedef {ReturnType<typeof openAddress>} Address
  */
 
-const LONGEST_VALUE = 500;
+const LONGEST_VALUE = 2000;
+const LONGEST_ADDRESS = 500;
 const TRAVEL_MS = 1000;
 
 /** Whether this is the game's own page, and not a notebook. Only that has an address of ours. */
@@ -102,7 +103,7 @@ export function openAddress(names) {
     /** The link of the screen on show, which lags behind the address just after Back or Forward. */
     shown: () => shown,
     /** An address that a friend could open. A frame's own would leave them without an account. */
-    own: () => (isFramed ? "" : `${location.origin}${location.pathname}`.slice(0, LONGEST_VALUE)),
+    own: () => (isFramed ? "" : `${location.origin}${location.pathname}`.slice(0, LONGEST_ADDRESS)),
 
     /** @param {(link: Link) => void} listener */
     onVisit(listener) {

@@ -18,6 +18,7 @@ from lightsout.ui.screens.board import BoardScreen
 from lightsout.ui.screens.screen import Link
 from lightsout.ui.screens.table import shows_ending
 from lightsout.ui.state.notices import Declined
+from lightsout.ui.state.sent_packs import sent_code
 from lightsout.ui.state.session import Session
 
 _LONGEST_TITLE = 30  # characters of a pack's, which leaves a phone room for the level's number
@@ -48,6 +49,11 @@ class LevelScreen(BoardScreen[LevelTable]):
     @property
     def link(self) -> Link:
         return {"level": self._level.id}
+
+    def _link_to_share(self) -> Link:
+        """A friend's game does not have a pack that came as a code."""
+        code = sent_code(self.session, self._set.id)
+        return {"pack": code} if code else super()._link_to_share()
 
     def resume(self) -> None:
         if self._in_pack:

@@ -1,7 +1,10 @@
 """One pack: the lesson of its rule, and its levels, a page at a time."""
 
+from contextlib import suppress
 from typing import Self
 
+from lightsout.errors import InputError
+from lightsout.formats.pack_code import pack_code_in
 from lightsout.i18n import _, level_text
 from lightsout.packs import Level
 from lightsout.scoring import MAX_STARS
@@ -21,6 +24,7 @@ from lightsout.ui.modes.level import remember_pack
 from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.notices import Declined
+from lightsout.ui.state.sent_packs import find_pack, receive_pack, sent_code
 from lightsout.ui.state.session import Session
 from lightsout.ui.state.themes import chosen_palette
 
@@ -34,18 +38,21 @@ class PackScreen(Screen):
     def __init__(self, session: Session, pack_id: str, number: int | None = None) -> None:
         """Shows the page with level `number`, or else with the first level not yet won."""
         super().__init__(session)
-        if not (pack := session.packs.get(pack_id)):
+        if not (pack := find_pack(session, pack_id)):
             fault = session.packs.faults.get(pack_id)
             raise Declined(lambda: fault or _("That link leads to no pack of this game."))
         self._pack, self._chosen = pack, number
 
     @classmethod
     def from_link(cls, session: Session, link: Link) -> Self:
+        with suppress(InputError):
+            if code := pack_code_in(link["pack"]):
+                return cls(session, receive_pack(session, code).id)
         return cls(session, link["pack"].strip().lower())
 
     @property
     def link(self) -> Link:
-        return {"pack": self._pack.id}
+        return {"pack": sent_code(self.session, self._pack.id) or self._pack.id}
 
     @property
     def tab(self) -> str:
@@ -92,7 +99,7 @@ class PackScreen(Screen):
             header(
                 tag("bdi", level_text(pack.title)),
                 back_button(action(session.go, "packs")),
-                link_button(session, self.link),
+                link_button(session, self.link, sent_code(session, pack.id)),
             ),
             tag(
                 "div.pack-brief",

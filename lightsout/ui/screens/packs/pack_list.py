@@ -11,6 +11,7 @@ from lightsout.ui.components.parts import back_button, header, tally_text
 from lightsout.ui.modes.level import can_open_pack
 from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.screen import Link, Screen
+from lightsout.ui.state.sent_packs import sent_packs
 
 
 class PackListScreen(Screen):
@@ -20,7 +21,7 @@ class PackListScreen(Screen):
 
     def render(self) -> Html:
         session = self.session
-        packs = session.packs.all()
+        packs = [*sent_packs(session), *session.packs.all()]
         locked = ngettext(
             "Complete {n} level in 4×4 to unlock every pack",
             "Complete {n} levels in 4×4 to unlock every pack",
