@@ -23,9 +23,9 @@ def project_folder(name: Literal["levels", "notebooks", "sdk", "voila"]) -> Path
     return (_PACKAGE.parent if in_checkout() else _PACKAGE / "_assets") / name
 
 
-def find_workspace() -> Path | None:
+def find_workspace(start: Path | None = None) -> Path | None:
     """This folder, the workspace that `lightsout lab` made in it, or the nearest one above."""
-    here = Path.cwd()
+    here = start.resolve() if start else Path.cwd()
     for folder in (here, here / DEFAULT_WORKSPACE, *here.parents):
         # Path.is_file would raise in a folder that this user may not look into.
         if isfile(folder / "levels" / "curves.toml") and not is_installed(folder):  # noqa: PTH113
@@ -33,7 +33,7 @@ def find_workspace() -> Path | None:
     return None
 
 
-def levels_folder() -> Path:
-    """The workspace's levels, else the shipped ones."""
-    workspace = find_workspace()
+def levels_folder(beside: Path | None = None) -> Path:
+    """The levels of the workspace that holds `beside`, else of this one, else the shipped ones."""
+    workspace = find_workspace(beside) or find_workspace()
     return workspace / "levels" if workspace else project_folder("levels")

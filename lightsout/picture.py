@@ -59,6 +59,7 @@ class Picture:
     locked: frozenset[int] = frozenset()
     goal: Sequence[int | None] | None = None
     is_joined: bool = False  # at its opposite edges
+    fills: Sequence[str] = ()  # a colour for each cell, in place of its state's
 
     @classmethod
     def of(cls, rules: Rules, values: Sequence[int | None], marks: Sequence[object] = ()) -> Self:
@@ -75,6 +76,9 @@ class Picture:
             for cell, facts in enumerate(cells)
             if cell not in self.holes
         ]
+
+    def fill_of(self, light: Light) -> str:
+        return self.fills[light.cell] if self.fills else light_colour(light.value or 0, self.states)
 
     def svg(self, cell_px: float = 28) -> str:
         """For notebooks and reports. A goal stands to the right, at half the size."""
@@ -108,7 +112,7 @@ class Picture:
         for light in self.lights:
             if light.value is None:
                 continue
-            (x, y), fill = light.svg_centre, light_colour(light.value, self.states)
+            (x, y), fill = light.svg_centre, self.fill_of(light)
             parts.append(f'<path d="{light.svg_path(0.05)}" fill="{fill}"/>')
             if light.is_locked:
                 parts.append(f'<path d="M{x:g} {y:g}m-1.5-1.5l3 3m0-3l-3 3" stroke="{light.ink}"/>')

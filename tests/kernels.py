@@ -58,8 +58,10 @@ class _Fork:
 
 
 def _kernel(arguments, folder, environment):
+    import pandas as pd
     from ipykernel.kernelapp import IPKernelApp
 
+    pd.set_option("display.max_columns", 20)  # as pandas chooses when it is imported in a kernel
     os.chdir(folder)
     os.environ.update(environment)
     IPKernelApp.launch_instance(arguments)

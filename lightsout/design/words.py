@@ -14,13 +14,17 @@ def is_simulated(attempts: Sequence[Record]) -> bool:
     return any(each.player.startswith("simulated") for each in attempts)
 
 
-def players_text(attempts: Sequence[Record]) -> str:
-    """Such as `8 players`, `8 simulated players` or `8 players (2 simulated)`."""
+def players_text(attempts: Sequence[Record], count: int = 0) -> str:
+    """Such as `8 players`, `8 simulated players` or `8 players (2 simulated)`.
+
+    `count` is how many there were, where that is more than the names in the log.
+    """
     players = {each.player: each for each in attempts}.values()
     simulated = sum(is_simulated([each]) for each in players)
+    count = count or len(players)
     if 0 < simulated < len(players):
-        return f"{counted(len(players), 'player')} ({simulated:,} simulated)"
-    return counted(len(players), "simulated player" if simulated else "player")
+        return f"{counted(count, 'player')} ({simulated:,} simulated)"
+    return counted(count, "simulated player" if simulated else "player")
 
 
 def rules_text(rules: Rules) -> str:

@@ -28,15 +28,9 @@ GAME_ENCODING = "utf-8" if sys.platform == "emscripten" else None
 
 T = TypeVar("T")
 
-# What can be detected, and its name in the warning.
-_ENCODINGS = {
-    "ascii": "",
-    "utf-8": "",
-    "utf-8-sig": "",
-    "utf-16": "UTF-16",
-    "utf-16-le": "UTF-16",
-    "cp1252": "Windows-1252",
-}
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le")
+# Those in which a spreadsheet saves CSV on Windows. GBK is a part of GB 18030.
+_CODE_PAGES = (*(f"cp125{n}" for n in range(9)), "cp874", "cp932", "cp949", "gb18030", "big5hkscs")
 _NAME_IT = "name its encoding, as in --encoding cp1251"
 _NOT_TEXT = "this is not a text file; save a spreadsheet as CSV first"
 
@@ -89,16 +83,16 @@ def decode(
         return _text(data, encoding, "strict", advice="")
     import chardet  # here, since the exported game imports this module
 
-    # Given a free choice, chardet misjudges short files. It names none for what looks binary.
+    # chardet names none for what looks binary.
     found = chardet.detect(
         data.removesuffix(b"\x1a"),
         max_bytes=len(data) + 1,
-        include_encodings=_ENCODINGS,
+        include_encodings=_UNICODE + _CODE_PAGES,
         compat_names=False,
     )["encoding"]
     text = _text(data, found or "utf-8", "replace" if found else "strict", advice)
-    if found and (title := _ENCODINGS[found]):
-        warn(f"{name} was read as {title}; if its letters look wrong, {advice}")
+    if found and not found.startswith(("ascii", "utf-8")):
+        warn(f"{name} was read as {found}; if its letters look wrong, {advice}")
     return text
 
 

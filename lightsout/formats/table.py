@@ -32,13 +32,21 @@ def table_rows(
     text: str, column: str, *, keep_case: bool = False
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Each data row's line number, and its cells by column name: lower-case, unless `keep_case`."""
+    rows = table_cells(text, column)
+    _, headings = next(rows)
+    keys = [name if keep_case else name.lower() for name in headings]
+    for line, cells in rows:
+        yield line, dict(zip(keys, map(unguarded, cells), strict=False))
+
+
+def table_cells(text: str, column: str) -> Iterator[tuple[int, list[str]]]:
+    """The line number and cells of the header, and then of each data row, as they were saved."""
     if not (header := find_header(text, column)):
         raise InputError(f"no header row names a {column!r} column")
     skipped, separator = header
     lines = chain(islice(io.StringIO(text), skipped, None), [_END])
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=False)
     names: list[str] = []
-    keys: list[str] = []
     end = skipped
     try:
         for row in reader:
@@ -50,20 +58,25 @@ def table_rows(
                 raise InputError(f'line {line}: a quotation mark (") is never closed')
             if not names:
                 names = _column_names(row, line)
-                keys = list(map(_heading, row)) if keep_case else names
-                continue
-            cells = [_unguard(cell) for cell in row]
-            if not any(cells) or [_column_name(cell) for cell in cells] == names:
-                continue
-            if all(re.fullmatch(r"(:?-{3,}:?)?", cell) for cell in cells):
-                continue  # the rule under a Markdown table's header
-            if re.match(r"# *[^\W\d]", cells[0]) and not any(cells[1:]):
-                continue
-            if any(cells[len(names) :]):
-                raise InputError(f"line {line}: {len(cells)} cells under {len(names)} headings")
-            yield line, dict(zip(keys, cells, strict=False))
+                yield line, list(map(_heading, row))
+            elif row and not _is_filler(row, names):
+                if len(row) > len(names) and any(map(unguarded, row[len(names) :])):
+                    raise InputError(f"line {line}: {len(row)} cells under {len(names)} headings")
+                yield line, row
     except csv.Error as error:
         raise InputError(f"line {end + 1}: {error}; is a quotation mark left open?") from None
+
+
+def _is_filler(row: list[str], names: list[str]) -> bool:
+    """Whether a row is blank, the header again, a comment, or the rule of a Markdown table."""
+    if row[0][:1].isalnum() and row[0].rstrip().lower() != names[0]:  # nearly every row of a log
+        return False
+    cells = list(map(unguarded, row))
+    return (
+        list(map(_column_name, cells)) == names
+        or all(re.fullmatch(r"(:?-{3,}:?)?", cell) for cell in cells)
+        or bool(re.match(r"# *[^\W\d]", cells[0]) and not any(cells[1:]))
+    )
 
 
 def _column_names(row: list[str], line: int) -> list[str]:
@@ -108,7 +121,7 @@ def _column_name(cell: str) -> str:
     return _heading(cell).lower()
 
 
-def _unguard(cell: str) -> str:
+def unguarded(cell: str) -> str:
     """Undo the ways of keeping digits as text: '0101 and ="0101"."""
     cell = cell.strip()
     if cell.startswith('="') and cell.endswith('"'):

@@ -104,11 +104,12 @@ def test_an_encoding_can_be_named(tmp_path):
 
 
 def test_a_guessed_encoding_and_an_ignored_column_are_told_beside_clean_json(tmp_path):
-    (tmp_path / "p.csv").write_text("name;board;Best;shape\n1 Шифр;11/10;1;key\n", "cp1251")
+    name = "Уровень 1"
+    (tmp_path / "p.csv").write_text(f"name;board;Best;shape\n{name};11/10;1;key\n", "cp1251")
     result = run(tmp_path / "p.csv", "--json", "--ignore-column", "Shape")
     assert json.loads(result.stdout)["optimal"] == 1
     assert result.stderr.splitlines() == [
-        "Warning: p.csv was read as Windows-1252; if its letters look wrong, name its encoding, "
+        "Warning: p.csv was read as cp1251; if its letters look wrong, name its encoding, "
         "as in --encoding cp1251",
         "Warning: these columns were ignored: 'Best'",
     ]

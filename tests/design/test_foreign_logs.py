@@ -1,6 +1,8 @@
 """Any game's log, as a DataFrame or a CSV file; and ratings that use clicks and time."""
 
+import json
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -8,6 +10,7 @@ import pytest
 
 from lightsout import InputError, Variant
 from lightsout.design import funnel, rate_levels, read_classic, recorded_or_simulated
+from lightsout.design.playtests.foreign_logs import checked_table
 from lightsout.design.plots import plot_funnel, plot_ratings
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
@@ -67,7 +70,7 @@ def test_costs_sharpen_a_small_test_and_harm_little_when_they_are_noise(link, er
 )
 def test_a_csv_file_reads_as_people_save_it(tmp_path, text):
     (path := tmp_path / "log.csv").write_bytes(text.encode())
-    table = funnel(path)[["level", "tried", "won", "stopped", "finished", "seconds"]]
+    table = funnel(path, over=True)[["level", "tried", "won", "stopped", "finished", "seconds"]]
     assert table.to_numpy().tolist() == [[9, 2, 2, 0, 0, 5.25], [10, 2, 1, 1, 1, 20]]
 
 
@@ -116,3 +119,76 @@ def test_a_bad_file_is_refused_with_its_place_and_cause(tmp_path, old, new, mess
     with pytest.raises(InputError) as refusal:
         rate_levels(path)
     assert str(refusal.value).startswith(f"{path}: {message}")
+
+
+LOGS = Path(__file__).with_name("logs")  # invented ones
+
+
+@pytest.mark.parametrize("case", json.loads((LOGS / "answers.json").read_text()), ids=str)
+def test_an_analytics_export_gives_the_funnel_of_the_plain_log(case):
+    away = 0 if "attempts" in case["columns"] else "30 min"  # counts have no clock
+    for source in (LOGS / case["file"], pd.read_csv(LOGS / case["file"])):
+        found = funnel(source, columns=case["columns"], away=away)
+        pd.testing.assert_frame_equal(found, funnel(LOGS / "plain.csv", away=away))
+
+
+@pytest.mark.parametrize("name", ["dotted-dates", "us-dates", "level-case", "level-accent"])
+def test_a_typed_log_gives_the_funnel_of_the_plain_one(name):
+    found, plain = (funnel(LOGS / f"typed/{n}.csv", away="30 min") for n in (name, "plain"))
+    pd.testing.assert_frame_equal(found.replace({"Gegadié": "Intro"}), plain)
+
+
+def dated(*times):
+    return pd.DataFrame({"player": [*"aab"], "level": [1, 2, 1], "won": [1, 0, 0], "time": times})
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        ("10.03.2025 14:10:00", "10.03.25 14:20", "11.3.2025"),
+        ("3/13/2025 2:10 PM", "3/13/2025 2:20 PM", "3/14/2025 12:00 AM"),
+        ("13/3/2025 14:10", "13/3/2025 14:20", "14/3/2025"),
+        ("13 Mar 2025 14:10", "Mar 13, 2025 2:20 PM", "2025/03/14"),
+        *([unit * (1_741_875_000 + n) for n in (0, 600, 35_400)] for unit in (1e3, 1e6, 10**9)),
+    ],
+)
+def test_times_are_read_in_any_usual_form(times):
+    assert (checked_table(dated(*times), {}).time.diff()[1:] == [600, 34_800]).all()
+
+
+def test_a_date_that_reads_two_ways_is_refused_only_if_that_matters():
+    log = dated("3/1/2025 14:10", "3/1/2025 14:20", "3/2/2025 14:00")
+    assert funnel(log, away="1 hour").stopped.sum() == 1
+    with pytest.raises(InputError, match="day or the month first, and that changes who has quit"):
+        funnel(log, away="7 days")
+    with pytest.raises(InputError, match="and that changes the order of play"):
+        funnel(dated("1/2/2025", "2/1/2025", "3/3/2025"))
+    with pytest.raises(InputError, match="row 1: time must be"):
+        funnel(dated("13/2/2025", "2/13/2025", "3/3/2025"))
+
+
+def test_a_start_with_no_end_is_an_attempt_and_other_events_are_left_out():
+    rows = [("a", "first_open", None), ("a", "Start", 1), ("a", "Start", 1), ("a", "Complete", 1)]
+    rows += [("a", "post_score", 1), ("a", "Start", 2)]
+    log = pd.DataFrame(rows, columns=["player", "event", "level"])
+    with pytest.warns(UserWarning, match="failure: 'post_score'; they were left out"):
+        table = funnel(log, over=True)
+    assert table[["attempts", "won", "stopped"]].to_numpy().tolist() == [[2, 1, 0], [1, 0, 1]]
+    with pytest.raises(InputError, match="an end event needs a column that says who won"):
+        funnel(log.assign(event="level_end"))
+
+
+def test_counts_keep_their_totals_and_must_be_possible():
+    log = pd.DataFrame({"player": [1, 2], "level": 1, "attempts": [3, 0], "won": 0, "clicks": 30})
+    assert funnel(log).loc[0, ["tried", "attempts", "clicks"]].tolist() == [1, 3, 30]
+    with pytest.raises(InputError, match="row 1: won must be at most the number of attempts"):
+        funnel(log.assign(won=1))
+    with pytest.raises(InputError, match="more than the limit of 5,000,000 attempts"):
+        funnel(log.assign(attempts=10**9))
+    with pytest.warns(UserWarning, match="the column 'attempts' was ignored"):
+        assert funnel(log.assign(player=1)).attempts[0] == 2
+
+
+def test_a_name_in_capitals_is_one_player_but_ids_that_differ_in_case_are_two():
+    log = pd.DataFrame({"player": ["Anna", "ANNA ", "xK3f", "Xk3F"], "level": 1, "won": False})
+    assert funnel(log).tried[0] == 3

@@ -34,7 +34,6 @@ from tests.design.tool_driver import (
     send,
     text,
     upload,
-    value,
 )
 
 WALL = 7
@@ -97,7 +96,6 @@ def test_logs_are_typed_or_uploaded_and_a_mistake_loses_nothing(tuner, workspace
 def test_the_table_counts_and_any_attempt_replays(tuner, workspace):
     played = [each for each in workspace[2] if each.level == Variant(4, 2).level_id(WALL)]
     click(tuner, "Table")
-    assert value(tuner, "Testers had") == "inf"
     cells = [cell.text for cell in buttons(tuner, f"tbody tr:nth-child({WALL}) > *")]
     winners = {each.player for each in played if each.outcome == "won"}
     assert cells[2:4] == [str(len({each.player for each in played})), str(len(winners))]
@@ -240,7 +238,7 @@ def test_a_playtest_corrects_the_forecast_toward_the_quits_that_it_saw(workspace
     findings = playtest_findings(attempts, shipped)
     assumed, corrected = (forecast_quits(shipped, shipped, f) for f in (None, findings))
     assert assumed.shipped[10] > 0.7
-    assert corrected.shipped[10] == pytest.approx(0.8**10, abs=0.1)
+    assert corrected.shipped[10] == pytest.approx((last > 10).mean(), abs=0.05)
     assert corrected.shipped_low[10] < corrected.shipped[10] < corrected.shipped_high[10]
 
 
@@ -265,3 +263,21 @@ def test_a_proposal_shows_its_progress_while_it_is_written(tuner, monkeypatch):
     tuner.unobserve(None, "html")
     assert any("Writing the proposal: set 1 of" in html for html in sent)
     assert "Writing the proposal" not in sent[-1]
+
+
+def test_the_tab_asks_whether_the_test_is_over_and_maps_first_mistakes(workspace, tmp_path):
+    folder, _, attempts = workspace
+    log = PlayLog(tmp_path)
+    for each in attempts:
+        if each.mode == "classic" and (each.player > "simulated-1" or each.level[-2:] <= "07"):
+            log.append(replace(each, time=10**9))
+    tuner = Tuner(4, 2, WALL, folder, logs=tmp_path)
+    click(tuner, "Playtests")
+    assert "Is the test over?" in text(tuner) and "0 to " in text(tuner)
+    enter(tuner, "The test is", "over")
+    enter(tuner, "Testers had", "as long as they liked")
+    enter(tuner, "and were to stop", "after level 12")
+    assert "?" not in text(tuner)
+    click(tuner, "Mistakes")
+    assert f"Level {WALL}. 8 of 8 players went wrong" in text(tuner)
+    assert len(buttons(tuner, ".lo-wb-mistakes svg")) == 2

@@ -1,21 +1,25 @@
 from dataclasses import replace
+from random import Random
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from lightsout import InputError
+from lightsout import Board, InputError
 from lightsout.design import funnel, rate_levels, simulated_playtest
+from lightsout.design.playtests.mistakes import first_mistakes
 from lightsout.design.playtests.ratings import fit_wins
 from lightsout.design.playtests.testers import (
     planted_difficulties,
     recorded_or_simulated,
     simulated_attempts,
+    simulated_record,
 )
+from lightsout.design.plots import plot_first_mistakes
 from lightsout.design.plots.playtests import plot_funnel, plot_ratings, retune_table
 from lightsout.formats.pack_file import read_classic
 from lightsout.formats.playlog import PlayLog, Record, read_logs
-from lightsout.packs import Variant
+from lightsout.packs import Level, Variant
 from tests.notebook_runs import run_notebook
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
@@ -109,7 +113,7 @@ def test_only_first_unhinted_wins_count(levels):
     rated = rate_levels(attempts)
     assert rated[["attempts", "wins", "hinted"]].to_numpy().tolist() == [[4, 1, 1], [2, 1, 0]]
     assert "too few attempts" in repr(retune_table(rated))
-    counts = funnel(attempts)[["tried", "won", "stopped", "attempts"]]
+    counts = funnel(attempts, over=False)[["tried", "won", "stopped", "attempts"]]
     assert counts.to_numpy().tolist() == [[4, 3, 2, 6], [2, 1, 1, 2]]
 
 
@@ -136,6 +140,20 @@ def test_unknown_levels_and_boards_are_rated_without_a_prediction(name, board):
     assert np.isnan(rated.predicted[0])
     assert plot_ratings(rated).png()
     assert plot_funnel(funnel(attempts)).png()
+
+
+def test_each_players_first_wrong_press_is_counted_once():
+    level = Level(1, Board.parse("000/000/000").press(0, 0).press(2, 2), 2)
+    plays = [("ann", "p0.0 p1.1 u p0.1"), ("ann", "p0.2"), ("bob", "p2.2"), ("bob", "p1.1")]
+    plays += [("cyd", "p0.0 p0.0"), ("dee", "h0.0 p2.2"), ("dee", "p1.0"), ("eve", "p9.9")]
+    attempts = [
+        simulated_record(player, n, level, moves.split(), "left", 1, Random(0))
+        for n, (player, moves) in enumerate(plays)
+    ]
+    found = first_mistakes(attempts, level)
+    assert found.by_cell == {4: 2, 0: 1}
+    assert found.summary == "3 of 4 players went wrong, 2 of them first at row 2, column 2."
+    assert plot_first_mistakes(attempts, level).png()
 
 
 def test_no_attempts_and_too_many_are_explained():

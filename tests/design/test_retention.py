@@ -1,16 +1,28 @@
 """Where players quit, and the comparison of two versions, against figures worked out elsewhere."""
 
+import dataclasses
+import json
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
 from msgspec.structs import replace
 
 from lightsout import InputError
-from lightsout.design import compare_versions, funnel, read_classic
+from lightsout.design import (
+    compare_versions,
+    forecast_quits,
+    funnel,
+    playtest_findings,
+    rate_levels,
+    read_classic,
+)
 from lightsout.design.plots import comparison_table, plot_survival
 from lightsout.formats.campaign_file import read_campaign
-from lightsout.formats.playlog import Record
+from lightsout.formats.playlog import PlayLog, Record
 from lightsout.packs import Variant
+from lightsout.paths import levels_folder
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 
@@ -34,7 +46,7 @@ def test_survival_is_that_of_the_textbook_example():
         [6, 9, 10, 11, 17, 19, 20, 25, 32, 32, 34, 35],
     )
     runs = [(1, n, False, 100) for n in quits] + [(1, n, False, 30 * DAY) for n in playing]
-    table = funnel(log(runs)).set_index("level")
+    table = funnel(log(runs), over=False).set_index("level")
     published = {6: 0.857, 7: 0.807, 10: 0.753, 13: 0.690, 16: 0.627, 22: 0.538, 23: 0.448}
     assert table.survival[list(published)].round(3).to_dict() == published
     assert table.loc[23, ["survival_low", "survival_high"]].round(3).tolist() == [0.188, 0.680]
@@ -63,7 +75,7 @@ def test_testers_who_were_told_to_stop_at_a_level_have_finished_there():
 def test_a_player_who_came_in_late_did_not_survive_the_levels_before():
     runs = [(1, 1, False, 9), (1, 3, False, 9), (3, 3, False, 9), (3, 4, False, 9), (9, 9, True, 9)]
     table = funnel(log(runs), away=0)
-    assert table.survival.tolist() == pytest.approx([1 / 2, 1 / 2, 1 / 6, 0, np.nan], nan_ok=True)
+    assert table.survival.tolist() == pytest.approx([1 / 2, 1 / 2, 1 / 6, 0, 0])
     assert table.survival_high[3] > 0.2
 
 
@@ -96,14 +108,14 @@ def test_our_own_logs_tell_quitting_from_moving_on_finishing_and_running_out_of_
     (one, two, *_, last), other = sets[Variant(4, 2)].levels, sets[Variant(5, 2)].levels[0]
     attempts = [
         *records("moves on", [(one, "won"), (two, "left"), (other, "playing")], time=DAY),
-        *records("finishes", [(one, "won"), (last, "won"), (two, "left")], time=1),
+        *records("finishes", [*((v, "won") for v in sets[4, 2].levels), (two, "left")], time=1),
         *records("closes the tab", [(one, "won"), (two, "playing")], time=1),
         *records("looks back", [(one, "won"), (two, "left"), (one, "won")], time=1),
         *records("is slow", [(one, "won"), (two, "playing")], time=1, seconds=880),
     ]
 
     def endings(attempts, **options):
-        table = funnel(attempts, **options).set_index("level")
+        table = funnel(attempts, **{"over": False} | options).set_index("level")
         return [table[end][table[end] > 0].to_dict() for end in ("stopped", "finished", "playing")]
 
     assert endings(attempts) == [{two.id: 3}, {last.id: 1}, {other.id: 1}]
@@ -125,7 +137,7 @@ def test_a_campaign_level_has_its_place_and_its_versions():
         "Level", (), {"id": f"campaign_{level.id:02}", "board": level.board, "optimal": 0}
     )
     now = records("ann", [(logged, "lost")], mode="campaign", version=level.fingerprint)
-    table = funnel(now + records("bob", [(logged, "won")], mode="campaign", version="0"))
+    table = funnel(now + records("bob", [(logged, "won")], mode="campaign", version="0"), over=True)
     assert table[["number", "current", "survival"]].to_numpy().tolist() == [
         [2, False, 0],
         [2, True, 0],
@@ -148,3 +160,128 @@ def test_two_versions_differ_by_the_published_interval():
         compare_versions(table, "x", ("a", "c"))
     with pytest.raises(InputError, match="only one version"):
         compare_versions(table[:80], "x")
+
+
+FIVE = read_classic()[Variant(5, 2)]
+
+
+def went(player, numbers, ending="won", **fields):
+    """Wins at these levels of 5×5, but for the last, which has this ending."""
+    outcomes = [*["won"] * (len(numbers) - 1), ending]
+    levels = [FIVE.levels[number - 1] for number in numbers]
+    return records(player, zip(levels, outcomes, strict=True), **fields)
+
+
+def wall_test():
+    """Two of six close the tab at level 4, as the others go on to level 8, the test's last."""
+    quitters = [went(name, range(1, 5), "playing", time=DAY) for name in "ab"]
+    others = [went(name, range(1, 9), time=DAY) for name in "cdef"]
+    return [each for visit in quitters + others for each in visit], FIVE.levels[7].id
+
+
+def test_a_log_that_cannot_tell_whether_the_test_is_over_asks():
+    attempts, last = wall_test()
+    with pytest.warns(UserWarning, match=r"Is the test over\? 2 players may have quit.*over=True"):
+        wall = funnel(attempts, last_level=last).iloc[3]
+    assert (wall.stopped, wall.playing, wall.unknown) == (0, 0, 2)
+    assert np.isnan(wall.survival) and wall.survival_low < 2 / 3 and wall.survival_high == 1
+    wall = funnel(attempts, over=True, last_level=last).iloc[3]
+    assert (wall.stopped, wall.unknown, wall.survival) == (2, 0, pytest.approx(2 / 3))
+    assert funnel(attempts, over=False, last_level=last).playing[3] == 2
+
+
+def test_testers_who_all_leave_after_winning_one_level_may_have_been_told_to():
+    attempts, _ = wall_test()
+    with pytest.warns(UserWarning, match=r"Were testers to stop early\? 4 players"):
+        assert funnel(attempts, over=True, session="inf").stopped.sum() == 2
+    assert funnel(attempts, over=True, session="inf", last_level=[]).stopped.sum() == 6
+
+
+def test_eight_who_played_half_an_hour_are_not_taken_for_quitters():
+    visits = [
+        went(f"p{n}", range(1, 9 + n), time=n * DAY + 1, seconds=(1650 + 20 * n) // (8 + n))
+        for n in range(8)
+    ]
+    attempts = [each for visit in visits for each in visit] + went("bored", [1, 2], time=1)
+
+    def counts(**terms):
+        return funnel(attempts, **terms)[["stopped", "playing", "unknown"]].sum().tolist()
+
+    for terms in ({}, {"over": True}):
+        with pytest.warns(UserWarning, match=r"Was there a time limit\? 8 players"):
+            assert counts(**terms) == [1, 0, 8]
+    assert counts(over=True, session="30 min") == [1, 8, 0]
+    assert counts(over=True, session="inf") == counts(away=0) == [9, 0, 0]
+
+
+@pytest.mark.parametrize(("copies", "least", "most"), [(1, 0.15, 0.34), (20, 0.3, 0.36)])
+def test_the_forecast_follows_observed_quits_as_far_as_the_evidence_goes(copies, least, most):
+    attempts, last = wall_test()
+    attempts = [
+        replace(each, player=f"{each.player}{n}") for each in attempts for n in range(copies)
+    ]
+    findings = playtest_findings(attempts, FIVE, over=True, last_level=last)
+    levels = list(FIVE.levels)
+    levels[3] = levels[2]
+    forecast = forecast_quits(FIVE, dataclasses.replace(FIVE, levels=tuple(levels)), findings)
+    assert least < forecast.shipped_quits[4] < most
+    assert forecast.shipped_quits[[3, 5]].max() < 0.03 and forecast.draft_quits[4] < 0.03
+
+
+def test_people_who_share_a_browser_all_count_but_one_who_hunts_stars_counts_once():
+    def at_one_browser(*visits):
+        attempts = [each for visit in visits for each in visit]
+        return [replace(each, started=n, attempt=str(n)) for n, each in enumerate(attempts)]
+
+    par = FIVE.levels[0].optimal
+    shared = at_one_browser(*(went("pc", range(1, end), "left", clicks=par) for end in (5, 4, 7)))
+    with pytest.warns(UserWarning, match="2 more players were found in shared browsers"):
+        table, rated = funnel(shared, away=0), rate_levels(shared)
+    assert table.tried.tolist() == rated.attempts.tolist() == [3, 3, 3, 2, 1, 1]
+    assert table.stopped.tolist() == [0, 0, 1, 1, 0, 1]
+    hunter = at_one_browser(went("pc", range(1, 7), clicks=20), went("pc", [1, 2, 3, 5]))
+    assert funnel(hunter, away=0).tried.tolist() == [1] * 6
+
+
+@pytest.mark.parametrize("route", [[1, 2, 3, 4, 5, 30], [30, 1, 2, 3, 4, 5]])
+def test_a_look_at_the_last_level_is_neither_surviving_to_it_nor_finishing(route):
+    visits = [went(name, route if name in "ab" else range(1, 6)) for name in "abcde"]
+    table = funnel([each for visit in visits for each in visit], away=0)
+    assert table.survival[:5].tolist() == [1, 1, 1, 1, 0]
+    assert (table.stopped[4], table.finished.sum()) == (5, 0)
+
+
+def test_our_levels_taken_in_no_one_order_have_no_curve_either():
+    rng = np.random.default_rng(0)
+    visits = [went(str(n), rng.permutation(30)[:9] + 1) for n in range(12)]
+    table = funnel([each for visit in visits for each in visit], away=0)
+    assert table.survival.isna().all() and table.stopped.sum() == 12
+
+
+@pytest.mark.parametrize("stray", [[1], [9], [20], [13, 12, 11, 10]])
+def test_a_stray_visitor_leaves_the_curve_standing(stray):
+    visits = [went(str(n), range(10, 12 + n % 3)) for n in range(6)] + [went("stray", stray)]
+    table = funnel([each for visit in visits for each in visit], away=0).set_index("number")
+    assert table.survival[[10, 11, 12, 13]].tolist() == pytest.approx([1, 2 / 3, 1 / 3, 0], abs=0.1)
+
+
+def test_a_stray_level_in_a_table_changes_nobody_elses_ending():
+    plain = log([(1, 3, True, 9), (1, 3, True, 9), (1, 2, False, 9)]).drop(columns="time")
+    table = funnel(pd.concat([plain, pd.DataFrame([(9, 99, False)], columns=plain.columns)]))
+    assert table.finished.tolist() == [0, 0, 2, 0]
+    ours = plain.assign(level=[FIVE.levels[n - 1].id for n in plain.level])
+    table = funnel(pd.concat([ours, pd.DataFrame([(9, "debug", False)], columns=plain.columns)]))
+    assert table.set.tolist() == ["5x5-2"] * 3 + [""]
+
+
+def test_logs_are_placed_in_the_campaign_of_their_own_workspace(tmp_path):
+    folder = shutil.copytree(levels_folder(), tmp_path / "levels")
+    pack = json.loads((path := folder / "campaign/pack-1.json").read_text("utf-8"))
+    pack["levels"].reverse()
+    path.write_text(json.dumps(pack))
+    level = read_campaign().packs[0].levels[0]
+    logged = type("Level", (), {"id": "campaign_01", "board": level.board, "optimal": 0})
+    (attempt,) = records("ann", [(logged, "won")], mode="campaign")
+    PlayLog(tmp_path / "playtests").append(attempt)
+    assert funnel(tmp_path / "playtests").number.tolist() == [len(pack["levels"])]
+    assert funnel([attempt], {"mine": read_campaign(folder)}).number[0] == len(pack["levels"])

@@ -61,33 +61,39 @@ def test_a_bad_level_file(text, cause):
     ["11/10", "é,11/10", "11/10 # café", "Été – à;1/1\n", "BM 11/10", "11/10\n" * 50_000 + "é\n"],
     ids=lambda text: text[:12],
 )
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+def test_text_is_decoded_and_any_encoding_but_utf8_is_named(text, encoding):
+    doubts = []
+    with hearing_warnings(doubts.append):
+        assert decode(text.encode(encoding), name="a.csv") == text
+    named = [f"a.csv was read as {encoding}"] * encoding.startswith("utf-16")
+    assert [doubt.split(";")[0] for doubt in doubts] == named
+
+
 @pytest.mark.parametrize(
-    ("encoding", "title"),
+    ("names", "encoding"),
     [
-        ("utf-8", ""),
-        ("utf-8-sig", ""),
-        ("utf-16", "UTF-16"),
-        ("utf-16-le", "UTF-16"),
-        ("cp1252", "Windows-1252"),
+        (["Café", "Größe"], "cp1252"),
+        (["Уровень 1", "Угол"], "cp1251"),
+        (["Łatwy początek", "Żółw"], "cp1250"),
+        (["はじめの一歩", "十字"], "shift_jis"),
+        (["第一关", "十字"], "gbk"),
+        (["첫 걸음"], "cp949"),
+        (["Πρώτο βήμα"], "cp1253"),
     ],
 )
-def test_text_is_decoded_and_any_encoding_but_utf8_is_named(text, encoding, title):
-    doubts = []
-    data = text.encode(encoding)
-    with hearing_warnings(doubts.append):
-        assert decode(data, name="a.csv") == text
-    is_named = title and data != text.encode()
-    assert [doubt.split(";")[0] for doubt in doubts] == [f"a.csv was read as {title}"] * bool(
-        is_named
-    )
+def test_names_are_read_in_the_code_pages_that_spreadsheets_save_in(names, encoding):
+    text = "name;board\n" + "".join(f"{name};010/111/010\n" for name in names)
+    with pytest.warns(UserWarning, match="was read as"):
+        assert decode(text.encode(encoding)) == text
 
 
 def test_a_file_from_dos():
-    with pytest.warns(UserWarning, match="Windows-1252"):
+    with pytest.warns(UserWarning, match="was read as"):
         assert decode(b"caf\xe9\r\n11/10\r\n\x1a") == "café\n11/10\n"
 
 
-@pytest.mark.filterwarnings("ignore:.*was read as Windows-1252")
+@pytest.mark.filterwarnings("ignore:.*was read as cp1252")
 def test_a_file_of_the_game_in_windows_1252_is_read_and_exported_as_utf8(tmp_path):
     folder = shutil.copytree(project_folder("levels"), tmp_path / "levels")
     path = folder / "campaign/pack-1.json"

@@ -173,6 +173,23 @@ def test_a_tester_is_told_and_saves_what_two_visits_recorded(playtest_build, tmp
     assert page.saved["stars"]
 
 
+def test_each_account_and_each_next_tester_in_a_browser_has_a_name_of_their_own(
+    playtest_build, tmp_path
+):
+    storage = {}
+    for number, user in enumerate(["ada", "ada", "grace", "ada"], 1):
+        page = FakePage(Game(), storage, {"level": f"4x4_2state_0{number}"}, user=user)
+        page.clear(page.board)
+        storage = page.storage
+    page.visit({})
+    page.click("Playtest log", "Next tester")
+    page.visit({"level": "4x4_2state_05"})
+    page.clear(page.board)
+    page.visit({"screen": "playtest"})
+    names = [each.player for each in sorted(saved_log(page, tmp_path), key=lambda r: r.level)]
+    assert [names.index(name) for name in names] == [0, 0, 2, 0, 4]
+
+
 def test_a_full_log_keeps_its_start_and_says_so(playtest_build, monkeypatch, tmp_path):
     monkeypatch.setattr(browser_log, "LIMIT", 500)
     page = FakePage(Game())

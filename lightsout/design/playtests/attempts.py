@@ -1,7 +1,8 @@
 """One table of attempts, from our logs or any game's, with each level put in its place."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby, takewhile
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
@@ -9,15 +10,17 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
+from lightsout.campaign import Campaign
 from lightsout.design.playtests.foreign_logs import checked_table, read_table
-from lightsout.errors import InputError
+from lightsout.errors import InputError, warn
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.pack_file import read_classic, read_packs
 from lightsout.formats.playlog import SUFFIX, Record, read_logs
 from lightsout.packs import Level, Pack
+from lightsout.paths import levels_folder
 
 Attempts: TypeAlias = Iterable[Record] | pd.DataFrame | Path | str
-Sets: TypeAlias = Mapping[Any, Pack] | None
+Sets: TypeAlias = Mapping[Any, Pack | Campaign] | None
 Columns: TypeAlias = Mapping[str, str] | None
 
 VERSION = ["level", "board"]  # a retuned level is another puzzle
@@ -25,7 +28,10 @@ PLACE = [*VERSION, "set", "number", "current"]
 OTHER_GAME = "the log"  # the set of another game's levels; no pack's id has a space
 NO_ATTEMPTS = "there are no attempts; `lightsout play --record DIR` logs them"
 _CAMPAIGN = "the campaign"
-_IN_ORDER = 0.8  # of the steps to a new level must go forward, or the levels have no one order
+_FORWARD = 0.8  # of the steps to a new level, for a player to count as taking them in order
+_IN_ORDER = 0.6  # of a set's players, or else its levels have no one order
+_LONGEST_STEP = 3  # levels; whoever goes further at once is looking around
+_LONG_REPLAY = 5  # levels
 _FIELDS = ["player", "started", "attempt", "level", "outcome", "clicks", "hints", "seconds", "time"]
 
 
@@ -34,7 +40,6 @@ class Playtest(NamedTuple):
     levels: dict[str, Level]  # ours, by id
     sets: dict[str, tuple[str, int]]  # each set's title and length, for the plots too
     places: dict[str, tuple[str, int]]  # each level's set and number, played or not
-    is_ordered: bool = True
 
     def by_version(self, figures: pd.DataFrame) -> pd.DataFrame:
         """Put each level's place in front of `figures`, which are indexed by level and board."""
@@ -46,26 +51,69 @@ class Playtest(NamedTuple):
 
 
 def read_playtest(attempts: Attempts, sets: Sets = None, columns: Columns = None) -> Playtest:
-    """Table the attempts. Levels are looked up in `sets`, or the classic sets and the packs."""
-    if isinstance(attempts, str | Path):
-        path = Path(attempts).expanduser()
+    """Table the attempts. Levels are looked up in `sets`, or else in the logs' workspace."""
+    path = Path(attempts).expanduser() if isinstance(attempts, str | Path) else None
+    if path:
         is_ours = path.is_dir() or path.suffix.lower() == SUFFIX
         attempts = read_logs(path).attempts if is_ours else read_table(path, columns or {})
     elif isinstance(attempts, pd.DataFrame):
         attempts = checked_table(attempts, columns or {})
-    homes = list(sets.values() if sets else [*read_classic().values(), *read_packs().values()])
-    if not isinstance(attempts, pd.DataFrame):
-        if (table := record_table(attempts)).empty:
-            raise InputError(NO_ATTEMPTS)
-        return _placed(table, homes)
-    table = _completed(attempts)
-    levels = {level.id: level for home in homes for level in home.levels}
-    if not table.level.isin(levels).all():
+    assert not isinstance(attempts, str | Path)
+    is_table = isinstance(attempts, pd.DataFrame)
+    table = _completed(attempts) if isinstance(attempts, pd.DataFrame) else record_table(attempts)
+    if table.empty:
+        raise InputError(NO_ATTEMPTS)
+    played = table.level.drop_duplicates()
+    homes = list(sets.values() if sets else _workspace_sets(path, played))
+    if not is_table:
+        return _apart(_placed(table, homes))
+    levels = {v.id: v for home in homes if isinstance(home, Pack) for v in home.levels}
+    if table.level.isin(levels).mean() <= 0.5:
         return _placed_by_play(table)
-    boards = {name: str(levels[name].board) for name in table.level.unique()}
-    table["board"] = table.board.where(table.board != "", table.level.map(boards))
-    table["par"] = table.par.fillna(table.level.map({n: levels[n].optimal for n in boards}))
+    ours = {name: levels[name] for name in played if name in levels}
+    boards = table.level.map({name: str(level.board) for name, level in ours.items()})
+    table["board"] = table.board.where(table.board != "", boards.fillna(""))
+    table["par"] = table.par.fillna(table.level.map({n: v.optimal for n, v in ours.items()}))
     return _placed(table, homes)
+
+
+def _workspace_sets(logs: Path | None, played: pd.Series) -> Iterator[Pack | Campaign]:
+    """Those of the workspace that holds the logs, or else of the one in use."""
+    if not pd.api.types.is_numeric_dtype(played):
+        folder = levels_folder(logs)
+        yield from (*read_classic(folder).values(), *read_packs(folder).values())
+        if played.str.startswith("campaign_").any():
+            yield read_campaign(folder)
+
+
+def stretches(table: pd.DataFrame) -> pd.DataFrame:
+    """For each player and set, the `first` and `last` level of the longest stretch that they tried.
+
+    A look at a far level is no part of it. `count` is how many levels it has, and `won` how many
+    of the set's they won. `is_ordered` is whether the set's players take its levels in order.
+    """
+    keys = ["player", "set"]
+    met = table.groupby([*keys, "number"], sort=False).won.any().reset_index()
+    met["run"] = met.groupby(keys, sort=False).ngroup()
+    met = met.sort_values(["run", "number"])
+    met["stretch"] = ((met.run.diff() != 0) | (met.number.diff() > _LONGEST_STEP)).cumsum()
+    met = met.sort_index()  # as they were met
+    met["forward"] = met.groupby("stretch").number.diff() > 0
+    parts = met.groupby("stretch", sort=False).agg(
+        run=("run", "first"),
+        first=("number", "min"),
+        last=("number", "max"),
+        count=("number", "size"),
+        forward=("forward", "sum"),
+    )
+    runs = met.groupby("run").agg(
+        player=("player", "first"), set=("set", "first"), tried=("won", "size"), won=("won", "sum")
+    )
+    longest = parts.sort_values("count", ascending=False, kind="stable").drop_duplicates("run")
+    runs = runs.join(longest.set_index("run"))
+    in_order = (runs.forward >= _FORWARD * (runs["count"] - 1)) & (2 * runs["count"] > runs.tried)
+    shares = in_order[runs.tried > 1].groupby(runs.set).mean()
+    return runs.assign(is_ordered=runs.set.map(shares).fillna(1) >= _IN_ORDER)
 
 
 def visits(table: pd.DataFrame) -> pd.DataFrame:
@@ -108,63 +156,104 @@ def _completed(given: pd.DataFrame) -> pd.DataFrame:
         "clicks": np.nan,
         "seconds": np.nan,
         "par": np.nan,
+        "time": np.nan,
         "hints": 0,
         "version": "",
     }
     table = given.assign(**{name: value for name, value in absent.items() if name not in given})
-    table = table.assign(won=table.won.astype(bool), hints=table.hints.fillna(0), is_open=False)
-    if "time" in table:
-        table = table.sort_values("time", kind="stable", ignore_index=True)
-    else:
-        table["time"] = np.nan
+    table = table.assign(won=table.won.astype(bool), hints=table.hints.fillna(0))
+    table["player"] = pd.factorize(table.player)[0]  # numbers are far quicker to group by
     return table.rename(columns={"version": "board"})
 
 
-def _placed(table: pd.DataFrame, homes: list[Pack]) -> Playtest:
+def _placed(table: pd.DataFrame, homes: list[Pack | Campaign]) -> Playtest:
     """Say where each level stands now in its set or pack. Any other level is in the set ""."""
-    played, sets = set(table.level), {home.id: (home.title, len(home.levels)) for home in homes}
-    ours = {v.id: (home, v) for home in homes for v in home.levels if v.id in played}
-    places = {name: (home.id, v.number, str(v.board)) for name, (home, v) in ours.items()}
-    numbers = {v.id: (home.id, v.number) for home in homes for v in home.levels}
-    if any(name.startswith("campaign_") for name in played - set(ours)):
-        course = [level for pack in read_campaign().packs for level in pack.levels]
+    played, sets, boards = set(table.level.unique()), {}, {}
+    places, ours = dict[str, tuple[str, int]](), dict[str, Level]()
+    for home in homes:
+        if isinstance(home, Pack):
+            sets[home.id] = home.title, len(home.levels)
+            places |= {level.id: (home.id, level.number) for level in home.levels}
+            ours |= {level.id: level for level in home.levels if level.id in played}
+            continue
+        course = [level for pack in home.packs for level in pack.levels]
         sets[_CAMPAIGN] = "Campaign", len(course)
         for number, level in enumerate(course, 1):
-            board = _board_name(str(level.board), level.fingerprint)
-            places.setdefault(f"campaign_{level.id:02}", (_CAMPAIGN, number, board))
-    home, place, now = zip(*(places.get(name, ("", 0, "")) for name in table.level), strict=True)
-    placed = table.assign(set=list(home), number=list(place), current=table.board == list(now))
-    numbers |= {name: (home, number) for name, (home, number, _) in places.items()}
-    return Playtest(placed, {name: level for name, (_, level) in ours.items()}, sets, numbers)
+            places[name := f"campaign_{level.id:02}"] = _CAMPAIGN, number
+            boards[name] = _board_name(str(level.board), level.fingerprint)
+    boards |= {name: str(level.board) for name, level in ours.items()}
+    placed = table.assign(
+        set=table.level.map({name: places.get(name, ("", 0))[0] for name in played}),
+        number=table.level.map({name: places.get(name, ("", 0))[1] for name in played}),
+        current=table.board == table.level.map(boards),
+    )
+    return Playtest(placed, ours, sets, places)
+
+
+def _apart(playtest: Playtest) -> Playtest:
+    """Tell apart the people who took turns at one browser, and so have one name in our logs."""
+    table = playtest.table
+    openings = table.groupby(["player", "set"])["level"].transform("first")
+    is_back = (table.level == openings) & (
+        table.groupby(["player", *VERSION]).won.cumsum() > table.won
+    )
+    turns = pd.Series(0, table.index)
+    for _, rows in table[table.player.isin(table.player[is_back]) & (table.set != "")].groupby(
+        "player"
+    ):
+        for start in _fresh_starts(rows):
+            turns[rows.index[start:]] += 1
+    if turns.any():
+        warn(
+            f"{turns.groupby(table.player).max().sum():,} more players were found in shared "
+            "browsers, where someone began a set again from its first level"
+        )
+    names = table.player.where(turns == 0, table.player + " " + turns.astype(str))
+    return playtest._replace(table=table.assign(player=names))
+
+
+def _fresh_starts(rows: pd.DataFrame) -> Iterator[int]:
+    """Where, among one browser's attempts, the levels already played are taken again in order.
+
+    One person who hunts stars does that too, but not for long, and not on levels won in par.
+    """
+    boards = list(zip(rows.set, rows.level, rows.board, strict=True))
+    is_perfect = (rows.won & (rows.clicks == rows.par) & (rows.hints == 0)).tolist()
+    stays = [list(places) for _, places in groupby(range(len(rows)), boards.__getitem__)]
+    route: dict[tuple[str, str, str], bool] = {}  # of the present person; whether won in par
+    for index, stay in enumerate(stays):
+        own = [board for board in route if board[0] == boards[stay[0]][0]]
+        ahead = (boards[later[0]] for later in stays[index : index + _LONG_REPLAY])
+        again = [old for old, _ in takewhile(lambda p: p[0] == p[1], zip(own, ahead, strict=False))]
+        if len(again) == _LONG_REPLAY or (len(again) > 1 and any(map(route.get, again))):
+            yield stay[0]
+            route = {}
+        for place in stay:
+            route[boards[place]] = route.get(boards[place], False) or is_perfect[place]
 
 
 def _placed_by_play(table: pd.DataFrame) -> Playtest:
     """Number another game's levels by name or by when players meet them, whichever fits better."""
-    met = table.drop_duplicates(["player", "level"])
+    met = table[["player", "level"]].drop_duplicates()
     by_name = sorted(met.level.unique(), key=natural)
     when = met.groupby("player").cumcount().groupby(met.level).mean().to_dict()
 
-    def numbers(order: list[Any]) -> pd.Series:
-        return table.level.map({name: number for number, name in enumerate(order, 1)})
+    def numbers(order: list[Any]) -> dict[Any, int]:
+        return {name: number for number, name in enumerate(order, 1)}
 
-    def forward(order: list[Any]) -> float:
-        steps = numbers(order)[met.index].groupby(met.player).diff().dropna()
-        return float((steps > 0).mean()) if len(steps) else 1.0
+    def forward(order: list[Any]) -> int:
+        return int((met.level.map(numbers(order)).groupby(met.player).diff() > 0).sum())
 
     order = max(by_name, sorted(by_name, key=when.__getitem__), key=forward)
-    is_ordered = forward(order) >= _IN_ORDER
+    table = table.assign(set=OTHER_GAME, number=table.level.map(numbers(order)))
+    runs, title = stretches(table), "In the order of play"
+    if not runs.is_ordered.all():
+        order, title = by_name, "By name, as players took no one order"
+        table["number"] = table.level.map(numbers(order))
     newest = table.drop_duplicates(VERSION).groupby("level").board.last()
-    placed = table.assign(
-        set=OTHER_GAME,
-        number=numbers(order if is_ordered else by_name),
-        current=table.board == table.level.map(newest),
-    )
-    title = "In the order of play" if is_ordered else "By name, as players took no one order"
-    levels = placed.drop_duplicates("level")
-    places = {
-        str(name): (OTHER_GAME, n) for name, n in zip(levels.level, levels.number, strict=True)
-    }
-    return Playtest(placed, {}, {OTHER_GAME: (title, len(order))}, places, is_ordered)
+    table["current"] = table.board == table.level.map(newest)
+    places = {str(name): (OTHER_GAME, number) for name, number in numbers(order).items()}
+    return Playtest(table, {}, {OTHER_GAME: (title, len(order))}, places)
 
 
 def natural(name: object) -> str:

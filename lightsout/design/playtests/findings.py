@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,9 +11,18 @@ from babel.lists import format_list
 from lightsout.board import Board
 from lightsout.design.building.measures import measured
 from lightsout.design.players.weights_file import read_weights
+from lightsout.design.playtests.attempts import read_playtest
 from lightsout.design.playtests.costs import Trend, advised, set_trend
-from lightsout.design.playtests.ratings import rate_levels
-from lightsout.design.playtests.retention import Duration, LastLevel, compare_versions, funnel
+from lightsout.design.playtests.ratings import rated
+from lightsout.design.playtests.retention import (
+    Duration,
+    LastLevel,
+    Terms,
+    compared,
+    counted_funnel,
+    endings,
+    questions,
+)
 from lightsout.design.words import counted, players_text
 from lightsout.formats.playlog import Record
 from lightsout.packs import Pack
@@ -29,10 +37,12 @@ class Findings:
     ratings: pd.DataFrame
     weights: Weights
     compare: Callable[[str], pd.DataFrame]  # `compare_versions`, for a level's id
+    questions: dict[str, str]  # that the log cannot answer, by the term that would
+    players: int
 
     @property
     def who(self) -> str:
-        return players_text(self.attempts)
+        return players_text(self.attempts, self.players)
 
     @property
     def advice(self) -> dict[int, str]:
@@ -66,9 +76,12 @@ class Findings:
         if seen.empty:
             return "Nobody played this board."
         counts, rating = seen.iloc[0], rated.iloc[0]
+        quits = f"{counts.stopped or 'none'} quit here"
+        if counts.unknown:
+            quits = f"{counts.stopped} to {counts.stopped + counts.unknown} quit here"
         text = (
             f"{rating.wins} of {counted(counts.tried, 'player')} won at the first attempt, and "
-            f"{counts.stopped or 'none'} quit here. The typical player spent {counts.clicks:.0f} "
+            f"{quits}. The typical player spent {counts.clicks:.0f} "
             f"moves on par {self.played.levels[number - 1].optimal}."
         )
         if pd.notna(ratio := rating.cost / rating.predicted_cost):
@@ -80,6 +93,7 @@ def playtest_findings(
     attempts: Iterable[Record],
     played: Pack,
     *,
+    over: bool | None = None,
     away: Duration = None,
     session: Duration = None,
     last_level: LastLevel = None,
@@ -87,19 +101,23 @@ def playtest_findings(
 ) -> Findings | None:
     """Gather the funnel, the ratings and the advice for one set, or None if nobody played it.
 
-    `away`, `session` and `last_level` are as for `funnel`.
+    `over`, `away`, `session` and `last_level` are as for `funnel`.
     """
     attempts, ids, sets = list(attempts), {v.id for v in played.levels}, {played.id: played}
     if not (own := [each for each in attempts if each.level in ids]):
         return None
     weights = weights or read_weights()
     # The other attempts tell who moved on to another set, and so did not quit.
-    terms: dict[str, Any] = {"away": away, "session": session, "last_level": last_level}
-    counts = funnel(attempts, sets, **terms)
-    ratings = rate_levels(own, sets, weights=weights)
+    playtest = read_playtest(attempts, sets)
+    ends = endings(playtest, Terms(over, away, session, last_level))
+    ends, table = (rows[rows.set == played.id] for rows in (ends, playtest.table))
+    playtest = playtest._replace(table=table)
+    counts, ratings = counted_funnel(playtest, ends), rated(playtest, weights)
     counts, ratings = (
-        table[table.set == played.id].sort_values(["number", "current"], ascending=[True, False])
+        table.sort_values(["number", "current"], ascending=[True, False])
         for table in (counts, ratings)
     )
-    compare = partial(compare_versions, attempts, sets=sets, **terms)
-    return Findings(played, own, counts, ratings, weights, compare)
+    compare = partial(compared, playtest, ends)
+    return Findings(
+        played, own, counts, ratings, weights, compare, questions(ends), table.player.nunique()
+    )

@@ -2,7 +2,7 @@
 
 A player tries each level up to three times, and then passes over it. Every level, and far more
 every failed try, brings a risk of quitting, which is smaller for the patient. The sizes of those
-risks are assumptions until a playtest's quits correct them.
+risks are assumptions until a playtest's quits correct them, for all boards and for each.
 """
 
 from collections.abc import Callable, Sequence
@@ -25,12 +25,16 @@ from lightsout.packs import Pack
 from lightsout.play.sight import Weights
 
 Chances: TypeAlias = Callable[[Board], Floats]  # of winning one try, indexed [draw, player]
+Scales: TypeAlias = Callable[[Board], Floats]  # a factor on a board's risks, for each draw
 
 MAX_LEVELS = 200  # of a longer pack, the first so many
 TRIES = 3
 RISK_OF_A_LEVEL, RISK_OF_A_FAILURE = 0.005, 0.025
-_SCALES = np.geomspace(1 / 50, 50, 401)  # factors on those risks
+_SCALES = np.geomspace(1 / 50, 5000, 161)  # factors on those risks
 _SCALE_SPREAD = 0.5  # of the factor's logarithm, before any playtest
+_FAR_OUT = 0.001  # how likely any other factor is beside the assumed one, so that quits can tell
+_BOARD_SPREAD = 0.5  # of one board's own, around that
+_WALLS = 0.05  # the share of boards that drive players away for a cause that the model lacks
 _LEAST_SURPRISE = 0.5  # points of rating by which boards stray from their prediction
 _RUNS, _DRAWS = 16, 400
 _PLAYERS = population(40)
@@ -62,10 +66,10 @@ def forecast_quits(
     """
     chances, basis = _chances(findings, weights or read_weights())
     chances = lru_cache(maxsize=None)(chances)
-    scale, fitted = _risk_scale(findings, chances)
+    scales, fitted = _risk_scales(findings, chances)
     length = min(MAX_LEVELS, max(len(shipped.levels), len(draft.levels)))
     before, after = (
-        _remaining([level.board for level in each.levels[:length]], length, chances, scale)
+        _remaining([level.board for level in each.levels[:length]], length, chances, scales)
         for each in (shipped, draft)
     )
     table = pd.DataFrame(index=pd.RangeIndex(1, length + 1, name="level"))
@@ -83,11 +87,11 @@ def _risk(chance: Floats) -> Floats:
     return np.asarray((RISK_OF_A_LEVEL + RISK_OF_A_FAILURE * failures) / _PATIENCE)
 
 
-def _remaining(boards: Sequence[Board], length: int, chances: Chances, scale: Floats) -> Floats:
+def _remaining(boards: Sequence[Board], length: int, chances: Chances, scales: Scales) -> Floats:
     """Indexed [level, draw]. Past a set's end its finishers remain, as they did not quit."""
     risks = np.zeros((length, _DRAWS, len(_PLAYERS)))
-    risks[: len(boards)] = shared_map(lambda board: _risk(chances(board)), boards)
-    return np.asarray(np.exp(-scale[:, None] * risks.cumsum(axis=0)).mean(axis=2))
+    risks[: len(boards)] = shared_map(lambda b: scales(b)[:, None] * _risk(chances(b)), boards)
+    return np.asarray(np.exp(-risks.cumsum(axis=0)).mean(axis=2))
 
 
 def _luck(name: object) -> np.random.Generator:
@@ -136,24 +140,49 @@ def _simulated_chances(board: Board, weights: Weights) -> Floats:
     return _luck(board).binomial(_RUNS, rates, (_DRAWS, len(rates))) / _RUNS
 
 
-def _risk_scale(findings: Findings | None, chances: Chances) -> tuple[Floats, str]:
-    """Draws of a factor on the assumed risks, by how well each explains a playtest's quits."""
-    belief = -((np.log(_SCALES) / _SCALE_SPREAD) ** 2) / 2
+def _risk_scales(findings: Findings | None, chances: Chances) -> tuple[Scales, str]:
+    """Draws of a factor on each board's assumed risks, by how well it explains the quits seen.
+
+    A board's factor lies near a common one, unless it is a wall, where any share may quit.
+    """
+    logs = np.log(_SCALES)
+    belief = -((logs / _SCALE_SPREAD) ** 2) / 2
+    near = np.exp(-(((logs - logs[:, None]) / _BOARD_SPREAD + _BOARD_SPREAD / 2) ** 2) / 2)
+    near /= near.sum(axis=1, keepdims=True)  # [common factor, board's factor]
+    own: dict[Board, Floats] = {}
     basis = "The risk of quitting is an assumption."
     if findings:
+        belief = np.logaddexp(belief, np.log(_FAR_OUT))
         # Whoever fails the test's last level stops there for want of another, which tells nothing.
         ended = findings.funnel.number[findings.funnel.finished > 0]
         last = int(ended.min()) if len(ended) else len(findings.played.levels)
-        levels = findings.played.levels[: last - 1][:MAX_LEVELS]
-        seen = findings.funnel[findings.funnel.current].set_index("number")[["tried", "stopped"]]
-        seen = seen.reindex([level.number for level in levels], fill_value=0)
-        present = np.full((len(_SCALES), len(_PLAYERS)), 1 / len(_PLAYERS))
-        for level, tried, stopped in zip(levels, seen.tried, seen.stopped, strict=True):
-            present *= np.exp(-np.outer(_SCALES, _risk(chances(level.board)).mean(axis=0)))
-            stays = present.sum(axis=1)
-            present /= stays[:, None]
-            belief += stopped * np.log1p(-stays) + (tried - stopped) * np.log(stays)
-        quits = counted(int(seen.stopped.sum()), "quit")
-        basis = f"The assumed risk of quitting is corrected by the playtest's {quits}."
+        seen = findings.funnel[
+            findings.funnel.current & (findings.funnel.number < min(last, MAX_LEVELS + 1))
+        ]
+        present = np.full(len(_PLAYERS), 1 / len(_PLAYERS))
+        for number, tried, quits in zip(
+            seen.number, seen.tried - seen.unknown, seen.stopped, strict=True
+        ):
+            board = findings.played.levels[number - 1].board
+            staying = present * np.exp(-np.outer(_SCALES, _risk(chances(board)).mean(axis=0)))
+            stays = staying.sum(axis=1).clip(1e-12, 1 - 1e-12)
+            fit = quits * np.log1p(-stays) + (tried - quits) * np.log(stays)
+            wall = -np.gradient(stays**3) * bool(quits)  # most walls stop well under half
+            joint = (near + _WALLS * wall + 1e-300) * np.exp(fit - fit.max())
+            belief += np.log(joint.sum(axis=1))
+            own[board] = joint.cumsum(axis=1) / joint.sum(axis=1, keepdims=True)
+            present = staying[fit.argmax()] + 1e-12
+            present /= present.sum()
+        told = counted(int(seen.stopped.sum()), "quit")
+        basis = f"The risk of quitting at each board follows the playtest's {told}."
+        basis += "".join(f" {question}" for question in findings.questions.values())
     weight = np.exp(belief - belief.max())
-    return _luck("risk").choice(_SCALES, _DRAWS, p=weight / weight.sum()), basis
+    common = _luck("risk").choice(len(_SCALES), _DRAWS, p=weight / weight.sum())
+
+    def scales(board: Board) -> Floats:
+        if board not in own:
+            return _SCALES[common]
+        lots = _luck(f"risk {board}").random((_DRAWS, 1))
+        return np.asarray(_SCALES[(own[board][common, :-1] < lots).sum(axis=1)])
+
+    return scales, basis

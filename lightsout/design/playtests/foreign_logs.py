@@ -1,23 +1,41 @@
-"""Any game's log, from a DataFrame or a CSV file with named columns."""
+"""Any game's log, from a DataFrame or a CSV file with named columns.
 
+A row is an attempt, an event such as a level's start or end, or one player's counts for a level.
+"""
+
+import re
+import unicodedata
 from collections.abc import Callable, Mapping
+from itertools import zip_longest
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lightsout.errors import InputError, located
+from lightsout.errors import InputError, located, warn
 from lightsout.formats.files import MIB, SAVE_AS_UTF8, read_text
-from lightsout.formats.table import find_header, table_rows
+from lightsout.formats.table import find_header, table_cells, unguarded
 
 MAX_BYTES = 64 * MIB
-REQUIRED = ("player", "level", "won")
+MAX_ATTEMPTS = 5_000_000  # that rows of counts may stand for
+TWO_WAYS = (
+    "its dates could have the day or the month first, and that changes {}; "
+    "save them as 2025-03-31 14:05"
+)
+
 _YES = ("1", "1.0", "1,0", "1.00", "1,00", "true", "t", "yes", "y", "won", "win")
 _NO = ("0", "0.0", "0,0", "0.00", "0,00", "false", "f", "no", "n", "lost", "loss")
-_ANSWERS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
-_SPREADSHEET_DAYS = 36_526, 73_051  # the years 2000 to 2100
+_ANSWERS = dict.fromkeys(_YES, 1.0) | dict.fromkeys(_NO, 0.0)
 _BLANKS = ("", "na", "n/a", "nan", "null", "none", "-")
+_EVENT = re.compile(
+    r"(?:(?:level|stage|mission|progression)[ _:.-]?)?(?:(?P<start>start|started|begin)"
+    r"|(?P<won>completed?|success|win|won|pass|passed|clear|cleared)"
+    r"|(?P<lost>fail|failed|failure|lose|lost|quit|abandon|abandoned)"
+    r"|(?P<end>end|ended|finish|finished))"
+)
+_SPREADSHEET_DAYS = 36_526, 73_051  # the years 2000 to 2100
+_LATEST_SECOND = 1e11  # since 1970, in the year 5138; as milliseconds, it was in 1973
+_DAY_AND_MONTH = r"^(\d\d?)([./-]) ?(\d\d?)[./-] ?(\d{4}|\d\d)\b\.?,?(.*)"
 
 
 def read_table(path: Path, columns: Mapping[str, str]) -> pd.DataFrame:
@@ -26,46 +44,142 @@ def read_table(path: Path, columns: Mapping[str, str]) -> pd.DataFrame:
     with located(path):
         if not find_header(text, player := _plain(columns.get("player", "player"))):
             raise InputError(f"no header row names a {player!r} column; {_how_to_name('player')}")
-        rows = dict(table_rows(text, player))
-        return checked_table(pd.DataFrame(list(rows.values()), list(rows)), columns, "line")
+        # Tuples of strings, unlike lists, are soon left alone by the garbage collector.
+        rows = {line: tuple(cells) for line, cells in table_cells(text, player)}
+        names = rows.pop(next(iter(rows)))
+        cells = zip_longest(*rows.values(), fillvalue="")
+        frame = pd.DataFrame(dict(enumerate(cells)), pd.Index(np.fromiter(rows, int)), dtype=object)
+        frame = frame.reindex(columns=range(len(names))).set_axis(list(names), axis=1)
+        return checked_table(frame, columns, "line")
 
 
 def checked_table(
     frame: pd.DataFrame, columns: Mapping[str, str], place: str = "row"
 ) -> pd.DataFrame:
-    """The columns that we know, under our names and in our types. Errors cite the frame's index."""
+    """A row for each attempt, under our names and in our types. Errors cite the frame's index.
+
+    Where dates can be read two ways, `other_time` holds the second.
+    """
+    given = _our_columns(frame, columns)
+    if "event" in given:
+        given = _played_events(given, is_named="event" in columns)
+    if "attempts" in given and "attempts" not in columns and _has_repeats(given):
+        warn("the column 'attempts' was ignored, as a player has several rows for one level; "
+             f"if they are counts, {_how_to_name('attempts')}")  # fmt: skip
+        given = given.drop(columns="attempts")
+    if given.empty:
+        raise InputError("there are no attempts")
+
+    def refuse(name: str, is_wrong: pd.Series, expected: str) -> None:
+        if is_wrong.any():
+            row = int(is_wrong.to_numpy().argmax())
+            value, theirs = _text(given[name][row : row + 1]).iloc[0], columns.get(name, name)
+            cause = f"{_plain(theirs)} must be {expected}, not {value[:40]!r}"
+            raise InputError(f"{place} {frame.index[given.index[row]]}: {cause}")
+
+    table = pd.DataFrame(index=given.index)
+    for name in map(str, given):
+        read, expected = _WINS if name == "won" and "attempts" in given else _READERS[name]
+        table[name] = _each(read, given[name])
+        is_wrong = table[name].isna()
+        if name in ("clicks", "seconds", "hints", "par", "finished") and is_wrong.any():
+            is_wrong &= ~_is_blank(given[name])
+        refuse(name, is_wrong, expected)
+    if "time" in table:
+        _check_clock(table, given.time)
+    if "attempts" in table:
+        refuse("won", table.won > table.attempts, "at most the number of attempts")
+        table = _one_by_one(table)
+    if "time" in table:
+        table = table.sort_values("time", kind="stable")
+    table["is_open"] = table.pop("event") == "start" if "event" in table else False
+    # A start is an attempt of its own only if no ending follows it.
+    if table.is_open.any():
+        following = table.groupby(["player", "level"]).is_open.shift(-1, fill_value=True)
+        table = table[~table.is_open | following]
+    return table.reset_index(drop=True)
+
+
+def _our_columns(frame: pd.DataFrame, columns: Mapping[str, str]) -> pd.DataFrame:
     if unknown := [name for name in columns if name not in _READERS]:
         raise InputError(
             f"columns maps our names to the log's; {unknown[0]!r} is not one of "
             f"{', '.join(_READERS)}"
         )
-    if frame.empty:
-        raise InputError("there are no attempts")
-    names, table = [_plain(name) for name in frame.columns], {}
-    for ours, (read, expected) in _READERS.items():
+    names, taken, found = list(map(_plain, frame)), set(map(_plain, columns.values())), {}
+    for ours in _READERS:
         theirs = _plain(columns.get(ours, ours))
         if names.count(theirs) > 1:
             raise InputError(f"two columns are named {theirs!r}")
-        if theirs not in names:
-            if ours in REQUIRED or ours in columns:
-                raise InputError(
-                    f"no column is named {theirs!r} among {', '.join(names)[:200]}; "
-                    f"{_how_to_name(ours)}"
-                )
-            continue
-        given = frame.iloc[:, names.index(theirs)].reset_index(drop=True)
-        table[ours] = read(given)
-        wrong = given[table[ours].isna()]
-        if read in (_amounts, _counts):
-            wrong = wrong[~_text(wrong).str.lower().isin(_BLANKS)]
-        if len(wrong):
-            row, value = frame.index[wrong.index[0]], _text(wrong).iloc[0][:40]
-            raise InputError(f"{place} {row}: {theirs} must be {expected}, not {value!r}")
-    return pd.DataFrame(table)
+        if theirs in names and (ours in columns or theirs not in taken):
+            found[ours] = frame.iloc[:, names.index(theirs)].reset_index(drop=True)
+        elif ours in ("player", "level", *columns) or (ours == "won" and "event" not in found):
+            raise InputError(
+                f"no column is named {theirs!r} among {', '.join(names)[:200]}; "
+                f"{_how_to_name(ours)}"
+            )
+    return pd.DataFrame(found)
 
 
 def _how_to_name(ours: str) -> str:
     return f'name yours with columns={{"{ours}": "..."}}'
+
+
+def _has_repeats(given: pd.DataFrame) -> bool:
+    return bool(given.duplicated(["player", "level"]).any())
+
+
+def _played_events(given: pd.DataFrame, is_named: bool) -> pd.DataFrame:
+    """The rows that start or end an attempt. An export has many other events between them."""
+    kinds = _each(_events, given.event)
+    if kinds.isna().all() and "won" in given and not is_named:
+        return given.drop(columns="event")
+    if len(strange := given.event[kinds.isna() & ~_is_blank(given.level)].unique()):
+        named = ", ".join(repr(str(name)[:30]) for name in strange[:5])
+        problem = f"these events are not known as a start, end, win or failure: {named}"
+        if kinds.isna().all():
+            raise InputError(problem)
+        warn(f"{problem}; they were left out")
+    if "won" not in given and (kinds == "end").any():
+        raise InputError(f"an end event needs a column that says who won; {_how_to_name('won')}")
+    told = kinds.map({"start": "no", "lost": "no", "won": "yes"}).astype(object)
+    if "won" in given:  # some games send every ending as a completion, and say apart how it went
+        told = told.where((kinds == "start") | _is_blank(given.won), given.won)
+    return given.assign(event=kinds, won=told)[kinds.notna()]
+
+
+def _one_by_one(counts: pd.DataFrame) -> pd.DataFrame:
+    """Rows of counts as attempts, the failures first. The first has all that they took."""
+    if counts.attempts.sum() > MAX_ATTEMPTS:
+        raise InputError(f"the counts add up to more than the limit of {MAX_ATTEMPTS:,} attempts")
+    table = counts.loc[counts.index.repeat(counts.attempts.astype(int).tolist())]
+    if table.empty:
+        raise InputError("there are no attempts")
+    earlier = table.groupby(level=0).cumcount().to_numpy()
+    table = table.reset_index(drop=True)
+    for name in table.columns.intersection(["clicks", "seconds", "hints"]):
+        table[name] *= earlier == 0
+    return table.assign(won=earlier >= table.attempts - table.won).drop(columns="attempts")
+
+
+def _check_clock(table: pd.DataFrame, given: pd.Series) -> None:
+    """Add `other_time` where the day may come first or second. The order must not hang on it."""
+    other = _each(lambda values: _moments(values, day_first=False), given)
+    if not other.equals(table.time):
+        table["other_time"] = other
+        owners = table.level if "version" in table else table.player
+        orders = (times.groupby(owners).rank() for times in (table.time, other))
+        if not next(orders).equals(next(orders)):
+            raise InputError(TWO_WAYS.format("the order of play"))
+    elif table.time.max() < 1e9 and table.groupby("player").time.diff().abs().median() > 5000:
+        warn("time was read as seconds, which puts hours between attempts; if it counts "
+             "milliseconds from a start of its own, divide it by 1000")  # fmt: skip
+
+
+def _each(read: Callable[[pd.Series], pd.Series], values: pd.Series) -> pd.Series:
+    """Read each distinct value once. They come in the order in which they first appear."""
+    places, distinct = pd.factorize(values, use_na_sentinel=False)
+    return read(pd.Series(distinct)).take(places).set_axis(values.index)
 
 
 def _plain(name: object) -> str:
@@ -73,37 +187,65 @@ def _plain(name: object) -> str:
 
 
 def _text(values: pd.Series) -> pd.Series:
-    return values.astype("string").fillna("").str.strip()
+    return values.astype("string").fillna("").map(unguarded).astype("str")
 
 
-def _names(values: pd.Series) -> pd.Series:
+def _is_blank(values: pd.Series) -> pd.Series:
+    return _each(lambda distinct: _text(distinct).str.lower().isin(_BLANKS), values)
+
+
+def _numbers(values: pd.Series) -> pd.Series:
+    """NaN for any text that is no plain number."""
+    numbers = pd.to_numeric(values, errors="coerce").astype(float)
+    return numbers.where(np.isfinite(numbers) & (numbers >= 0))
+
+
+def _spelt_alike(values: pd.Series, is_one_case: Callable[[str], bool]) -> pd.Series:
+    """Names that differ only in spacing, in how an accent is stored or in case become one."""
+    names = [" ".join(unicodedata.normalize("NFC", name).split()) for name in _text(values)]
+    keys = [name.casefold() if is_one_case(name) else name for name in names]
+    chosen: dict[str, str] = {}
+    # Of `INTRO`, `intro` and `Intro`, the last was typed with most care.
+    for key, name in sorted(zip(keys, names, strict=True), key=lambda pair: _carelessness(pair[1])):
+        chosen.setdefault(key, name)
+    return pd.Series([chosen[key] for key in keys], dtype="str")
+
+
+def _carelessness(name: str) -> int:
+    return 2 * name.isupper() + name.islower()
+
+
+def _names(values: pd.Series, is_one_case: Callable[[str], bool] = bool) -> pd.Series:
     """Whole numbers stay numbers, so that they sort and match as their owner expects."""
     if pd.api.types.is_numeric_dtype(values):
         return values
-    text = _text(values)
-    if text.str.fullmatch(r"(0|[1-9][0-9]{0,17})(\.0)?").all():
-        return text.str.removesuffix(".0").astype("int64")
-    return text.where(text != "").astype("str")
+    text = _spelt_alike(values, is_one_case)
+    if text.str.fullmatch(r"(0|[1-9][0-9]{0,17})([.,]0+)?").all():
+        return text.str.replace(r"[.,]0+", "", regex=True).astype("int64")
+    return text.where(text != "")
 
 
-def _versions(values: pd.Series) -> pd.Series:
-    return _text(values).astype("str")
+def _players(values: pd.Series) -> pd.Series:
+    """`Anna` is `ANNA`, but in a machine's id such as `xK3fQ` the case tells people apart."""
+    return _names(values, lambda name: name in (name.lower(), name.upper(), name.title()))
+
+
+def _events(values: pd.Series) -> pd.Series:
+    matches = map(_EVENT.fullmatch, _text(values).str.lower())
+    return pd.Series([match and match.lastgroup for match in matches], dtype=object)
 
 
 def _answers(values: pd.Series) -> pd.Series:
-    places, spellings = pd.factorize(values, use_na_sentinel=False)
-    answers = _text(pd.Series(spellings)).str.lower().map(_ANSWERS).astype("boolean")
-    return answers.take(places).reset_index(drop=True)
+    return _text(values).str.lower().map(_ANSWERS).astype(float)
 
 
 def _amounts(values: pd.Series) -> pd.Series:
     if pd.api.types.is_timedelta64_dtype(values):
         values = values.dt.total_seconds()
-    elif not pd.api.types.is_numeric_dtype(values):
+    elif not pd.api.types.is_numeric_dtype(values) and _numbers(values).isna().any():
         # A comma before exactly three digits may mark thousands, so it is left to be refused.
         values = _text(values).str.replace(r",(?!\d{3}$)", ".", regex=True)
-    numbers = pd.to_numeric(values, errors="coerce").astype(float)
-    return numbers.where(np.isfinite(numbers) & (numbers >= 0))
+    return _numbers(values)
 
 
 def _counts(values: pd.Series) -> pd.Series:
@@ -113,34 +255,71 @@ def _counts(values: pd.Series) -> pd.Series:
     return _amounts(values)
 
 
-def _moments(values: pd.Series) -> pd.Series:
+def _wholes(values: pd.Series) -> pd.Series:
+    counts = _counts(values).fillna(_answers(values))
+    return counts.where(counts % 1 == 0)
+
+
+def _moments(values: pd.Series, day_first: bool = True) -> pd.Series:
     """As seconds, from any origin."""
     if not pd.api.types.is_datetime64_any_dtype(values):
-        seconds = _amounts(values)
-        if seconds.between(*_SPREADSHEET_DAYS).all() and (seconds % 1 > 0).any():
-            raise InputError(
-                f"time has {seconds[0]}, which may be a spreadsheet's count of days; save it as a "
-                "date such as 2025-03-31 14:05, or as whole seconds"
-            )
-        if seconds.notna().mean() > 0.5:
-            return seconds
-        values = _text(values)
-    moments = pd.to_datetime(values, format="ISO8601", utc=True, errors="coerce")
+        if _amounts(values[:100]).notna().mean() > 0.5:
+            return _unix_seconds(_amounts(values))
+        values = _dates(_text(values), day_first)
+    moments = pd.to_datetime(values, utc=True)
     return (moments - pd.Timestamp(0, tz="UTC")).dt.total_seconds()
 
 
-_AMOUNT = _amounts, "a number from 0 up, with no thousands mark"
-_COUNT = _counts, _AMOUNT[1]
+def _unix_seconds(times: pd.Series) -> pd.Series:
+    """Milliseconds, microseconds and nanoseconds since 1970 each give themselves away by size."""
+    if times.between(*_SPREADSHEET_DAYS).all() and (times % 1 > 0).any():
+        raise InputError(
+            f"time has {times[0]}, which may be a spreadsheet's count of days; save it as a "
+            "date such as 2025-03-31 14:05, or as whole seconds"
+        )
+    for _ in range(3):
+        times = times.mask(times > _LATEST_SECOND, times / 1000)
+    return times
+
+
+def _dates(text: pd.Series, day_first: bool) -> pd.Series:
+    """`day_first` decides only where no date does, and the dates have no dots: those always do."""
+    dates = pd.to_datetime(text, format="ISO8601", utc=True, errors="coerce")
+    if (text := text[dates.isna()]).empty:
+        return dates
+    parts = text.str.extract(_DAY_AND_MONTH).dropna()
+    first, mark, second, year, rest = (parts[n] for n in range(5))
+    if (first.astype(int) > 12).any() or (mark == ".").any():
+        day_first = True
+    elif (second.astype(int) > 12).any():
+        day_first = False
+    day, month = (first, second) if day_first else (second, first)
+    year = year.str.rjust(3, "0").str.rjust(4, "2")
+    rewritten = year + "-" + month.str.zfill(2) + "-" + day.str.zfill(2) + rest
+    # What names its month, as 10 Mar 2025 does, is clear as it stands.
+    named = text[text.str.contains(r"(?=.*\b\d{4}\b).*[A-Za-z]{3}|^\d{4}\b")].drop(
+        parts.index, errors="ignore"
+    )
+    clear = pd.concat([rewritten[month.astype(int) <= 12], named])
+    return dates.dt.as_unit("us").fillna(
+        pd.to_datetime(clear, format="mixed", utc=True, errors="coerce")
+    )
+
+
+_NAME, _AMOUNT = "a name or a number", "a number from 0 up, with no thousands mark"
 _ANSWER = _answers, "1 or 0, true or false, or yes or no"
-_READERS: dict[str, tuple[Callable[[Any], pd.Series], str]] = {
-    "player": (_names, "a name or a number"),
-    "level": (_names, "a name or a number"),
+_WINS = _wholes, "a whole number from 0 up"
+_READERS: dict[str, tuple[Callable[[pd.Series], pd.Series], str]] = {
+    "player": (_players, _NAME),
+    "level": (_names, _NAME),
+    "event": (_text, "a start or an end"),
+    "attempts": _WINS,
     "won": _ANSWER,
-    "clicks": _COUNT,
-    "seconds": _AMOUNT,
-    "hints": _COUNT,
-    "par": _COUNT,
-    "version": (_versions, "a name or a number"),
+    "clicks": (_counts, _AMOUNT),
+    "seconds": (_amounts, _AMOUNT),
+    "hints": (_counts, _AMOUNT),
+    "par": (_counts, _AMOUNT),
+    "version": (lambda values: _spelt_alike(values, bool), _NAME),
     "time": (_moments, "a number of seconds, or a date such as 2025-03-31 14:05"),
     "finished": _ANSWER,
 }

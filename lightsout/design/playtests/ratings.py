@@ -26,6 +26,7 @@ from lightsout.design.playtests.attempts import (
     VERSION,
     Attempts,
     Columns,
+    Playtest,
     Sets,
     read_playtest,
     visits,
@@ -149,7 +150,10 @@ def rate_levels(
     >>> bool(rated.rating[1] > rated.rating[0] + 1)
     True
     """
-    playtest = read_playtest(attempts, sets, columns)
+    return rated(read_playtest(attempts, sets, columns), weights or read_weights())
+
+
+def rated(playtest: Playtest, weights: Weights) -> pd.DataFrame:
     # A hint ends the unhinted attempt, unwon. To drop such attempts would hide the hardest levels,
     # where all who are stuck ask for a hint and only the winners would be left.
     spent = visits(playtest.table)
@@ -175,7 +179,6 @@ def rate_levels(
     for name, z in {"cost": 0, "cost_low": -Z95, "cost_high": Z95}.items():
         ratings[name] = np.exp(costs.cost + z * costs.error)
     ratings, ours = playtest.by_version(ratings), playtest.levels
-    weights = weights or read_weights()
     played = zip(ratings.level, ratings.board, strict=True)
     efforts = [
         _effort(ours[name], text, weights) if name in ours else np.nan for name, text in played

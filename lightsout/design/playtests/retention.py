@@ -5,29 +5,56 @@ A level that has been retuned is another puzzle, so every table has a row for ea
 
 from collections.abc import Iterable
 from datetime import timedelta
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from lightsout.design.intervals import Z95, wilson
 from lightsout.design.playtests.attempts import (
+    OTHER_GAME,
     VERSION,
     Attempts,
     Columns,
     Playtest,
     Sets,
     read_playtest,
+    stretches,
     visits,
 )
-from lightsout.errors import InputError
+from lightsout.design.playtests.foreign_logs import TWO_WAYS
+from lightsout.design.words import counted
+from lightsout.errors import InputError, warn
 
 Duration: TypeAlias = timedelta | str | float | None  # such as "30 min"; a number is seconds
 LastLevel: TypeAlias = str | int | Iterable[str | int] | None  # a level's id, or one for each set
 
 SURVIVAL = ["survival", "survival_low", "survival_high"]
+QUESTIONS = {
+    "over": "Is the test over? {} may have quit as the log ended, or may still be playing.",
+    "session": "Was there a time limit? {} left after about equally long, and may not have quit.",
+    "last_level": "Were testers to stop early? {} left at one level, and nobody went further.",
+}
+_ANSWERS = {
+    "over": "over=True or over=False",
+    "session": 'session="30 min", or session="inf" for none',
+    "last_level": "last_level with that level's id, or last_level=[] for none",
+}
 _SHORTEST_ABSENCE = 10 * 60  # seconds
 _SESSION_USED = 0.85  # menus and a late start take the rest
+_SHORTEST_SESSION = 5 * 60
+_FEWEST_SENT_HOME = 3  # who win the furthest level played and then leave, for that to look planned
+_ENOUGH_PRESENT = 0.25  # of the most who are on any level, for a set's curve to begin
+_HARMLESS_DOUBT = 0.02  # of survival
+
+
+class Terms(NamedTuple):
+    """What a log cannot say about its test. `funnel` explains each."""
+
+    over: bool | None = None
+    away: Duration = None
+    session: Duration = None
+    last_level: LastLevel = None
 
 
 def funnel(
@@ -35,21 +62,24 @@ def funnel(
     sets: Sets = None,
     *,
     columns: Columns = None,
+    over: bool | None = None,
     away: Duration = None,
     session: Duration = None,
     last_level: LastLevel = None,
 ) -> pd.DataFrame:
     """Count the players who `tried` each level, ever `won` it, and `stopped` the game there.
 
-    Those who `finished` the set or are still `playing` have not stopped. `survival` is the share
-    who have not quit by the end of the level, within `survival_low` to `survival_high` at 95%.
+    Those who `finished` the set or are still `playing` have not stopped, and of those who are
+    `unknown` the log cannot tell. `survival` is the share who have not quit by the end of the
+    level, within `survival_low` to `survival_high` at 95%; it is NaN where it hangs on the unknown.
     `clicks` and `seconds` are the medians of what a player spent, and `hints` is the total.
     `current` tells whether the board is the level's board in `sets` (the classic sets and the
     packs in use).
 
     `attempts` are records, a folder of logs, or any game's DataFrame or CSV file, whose own column
-    names go in `columns`. A player has quit once they have been `away` for so long, unless they
-    had played out a `session` of fixed length, such as "30 min". Whoever reached `last_level`, the
+    names go in `columns`. If the test is `over`, whoever left has quit; if not, whoever has been
+    `away` for so long. But nobody has who played out a `session` of fixed length, such as "30 min";
+    "inf" says that there was none. Whoever reached `last_level`, the
     id of a level after which testers were to stop, has finished; a list gives one for each set.
 
     >>> log = pd.DataFrame({"player": [*"aabbcd"], "level": [1, 2, 1, 2, 1, 1]})
@@ -59,7 +89,12 @@ def funnel(
     1      2        1         1      0.25
     """
     playtest = read_playtest(attempts, sets, columns)
-    ends = endings(playtest, away, session, last_level)
+    ends = endings(playtest, Terms(over, away, session, last_level))
+    _ask(ends)
+    return counted_funnel(playtest, ends)
+
+
+def counted_funnel(playtest: Playtest, ends: pd.DataFrame) -> pd.DataFrame:
     spent = visits(playtest.table).groupby(VERSION)
 
     def ended(how: str) -> pd.Series:
@@ -70,45 +105,72 @@ def funnel(
     counts["finished"], counts["playing"] = ended("finished"), ended("playing")
     counts[["clicks", "seconds"]] = spent[["clicks", "seconds"]].median()
     counts["hints"] = spent.hints.sum().astype(int)
+    counts["unknown"] = ended("unknown")
     table = playtest.by_version(counts)
     table[SURVIVAL] = np.nan
     for name, of_set in ends.groupby("set"):
-        if name and playtest.is_ordered:
+        if name and of_set.is_ordered.all():
             rows = table.set == name
-            table.loc[rows, SURVIVAL] = survival(of_set).reindex(table.number[rows]).to_numpy()
+            table.loc[rows, SURVIVAL] = _survival(of_set).reindex(table.number[rows]).to_numpy()
     return table
 
 
-def endings(
-    playtest: Playtest,
-    away: Duration = None,
-    session: Duration = None,
-    last_level: LastLevel = None,
-) -> pd.DataFrame:
-    """For each player and set, the attempt at the furthest level, with how their run there ended.
+def endings(playtest: Playtest, terms: Terms) -> pd.DataFrame:
+    """For each player and set, the attempt at which their run there ended, and how.
 
-    `ending` is "finished", "playing", "stopped", or "moved" for one who went on to another set.
-    `first` is the level at which they came in. Levels with no order end at the last one played.
+    `ending` is "finished", "playing", "stopped", "moved" for one who went on to another set, or
+    "unknown", and then `doubt` names the term that would settle it. A run goes from the level
+    `first` to the end of its longest stretch or, where levels have no order, to the last played.
     """
     table, keys = playtest.table, ["player", "set"]
+    runs = stretches(table)
+    lengths = {name: length for name, (_, length) in playtest.sets.items()}
+    if OTHER_GAME in lengths and runs.is_ordered.all() and (runs["count"] > 1).any():
+        lengths[OTHER_GAME] = runs["last"][runs["count"] > 1].max()  # a stray may be further on
+    runs["length"] = runs.set.map(lengths)
+    own = runs.iloc[table.groupby(keys, sort=False).ngroup()].set_axis(table.index)
+    is_on_course = table.number.between(own["first"], own["last"]) | ~own.is_ordered
     if "finished" in table:
-        completes = table.finished.astype(bool)
+        completes = table.finished == 1
     else:
-        last_number = table.set.map({name: length for name, (_, length) in playtest.sets.items()})
-        completes = table.won & (table.number == last_number) & playtest.is_ordered
-    completes |= _reached(playtest, last_level)
-    runs = table.assign(completes=completes).groupby(keys)
-    table = table.assign(first=runs.number.transform("min"), done=runs.completes.transform("any"))
-    if playtest.is_ordered:
-        table = table.sort_values("number", kind="stable")
-    ends = table.drop_duplicates(keys, keep="last")
-    latest = playtest.table.drop_duplicates("player", keep="last").set_index("player")
-    has_moved = ends.player.map(latest.set) != ends.set
-    is_playing = ends.player.map(_still_playing(playtest.table, latest, away, session)).astype(bool)
-    ending = np.select(
-        [ends.done, has_moved, is_playing], ["finished", "moved", "playing"], "stopped"
-    )
-    return ends.assign(ending=ending)
+        wins_last = table.won & (table.number >= own.length) & is_on_course
+        completes = wins_last.where(own.is_ordered, own.won == own.length)
+    completes |= _reached(playtest, terms.last_level, own.is_ordered) & is_on_course
+    done = completes.groupby(table.groupby(keys, sort=False).ngroup()).transform("any")
+    table = table.assign(first=own["first"], is_ordered=own.is_ordered, done=done)
+    ends = table[(table.number == own["last"]) | ~own.is_ordered].drop_duplicates(keys, keep="last")
+    has_moved = ends.player.map(table.groupby("player").set.last()) != ends.set
+    leavers = ends.player[~ends.done & ~has_moved]
+    states = _states(table, table.time, leavers, terms)
+    if "other_time" in table and not states.equals(
+        _states(table, table.other_time, leavers, terms)
+    ):
+        raise InputError(f"the log cannot be used as it is: {TWO_WAYS.format('who has quit')}")
+    state = ends.player.map(states)
+    if terms.last_level is None and terms.away is None:
+        is_furthest = ends.number == ends.groupby("set").number.transform("max")
+        is_furthest &= ends.is_ordered & (ends.set != "") & (state == "stopped")
+        winners = (is_furthest & ends.won).groupby(ends.set).transform("sum")
+        state = state.mask(is_furthest & (winners >= _FEWEST_SENT_HOME), "last_level")
+    is_unknown = state.isin(QUESTIONS) & ~has_moved & ~ends.done
+    choices = {"finished": ends.done, "moved": has_moved, "unknown": is_unknown}
+    ending = np.select(list(choices.values()), list(choices), state.to_numpy(object))
+    return ends.assign(ending=ending, doubt=state.where(is_unknown))
+
+
+def questions(ends: pd.DataFrame) -> dict[str, str]:
+    """What must be asked before everyone's ending is known, by the term that answers it."""
+    counts = ends.doubt.value_counts()
+    return {
+        term: question.format(counted(counts[term], "player"))
+        for term, question in QUESTIONS.items()
+        if term in counts
+    }
+
+
+def _ask(ends: pd.DataFrame) -> None:
+    for term, question in questions(ends).items():
+        warn(f"{question} Say so with {_ANSWERS[term]}.")
 
 
 def level_names(last_level: LastLevel) -> list[str]:
@@ -118,7 +180,7 @@ def level_names(last_level: LastLevel) -> list[str]:
     return [] if last_level is None else [str(last_level)]
 
 
-def _reached(playtest: Playtest, last_level: LastLevel) -> pd.Series:
+def _reached(playtest: Playtest, last_level: LastLevel, is_ordered: pd.Series) -> pd.Series:
     """The attempts at or past the level at which a test ended.
 
     Won or not: whoever fails there was not going to play on either, so their stop tells nothing.
@@ -133,28 +195,44 @@ def _reached(playtest: Playtest, last_level: LastLevel) -> pd.Series:
                 f"not {level[:60]!r}"
             )
         home, number = places[level]
-        is_there = table.number >= number if playtest.is_ordered else table.number == number
+        is_there = (table.number == number) | (table.number > number) & is_ordered
         reached |= (table.set == home) & is_there
     return reached
 
 
-def _still_playing(
-    table: pd.DataFrame, latest: pd.DataFrame, away: Duration, session: Duration
-) -> pd.Series:
-    """Who was seen lately, or ran out of time. With no clock, whose last attempt is still open."""
-    players, end = table.groupby("player"), table.time.max()
-    if away is None:
-        breaks = players.time.diff().fillna(0).groupby(table.player).max()
-        limit = np.nanmax([_SHORTEST_ABSENCE, breaks.quantile(0.95), (end - table.time.min()) / 20])
+def _states(table: pd.DataFrame, times: pd.Series, leavers: pd.Series, terms: Terms) -> pd.Series:
+    """For each of the `leavers`: "stopped", "playing", or the term that it takes to tell which."""
+    clocks, end = times.groupby(table.player), times.max()
+    if terms.away is not None:
+        limit = _seconds(terms.away, "away")
     else:
-        limit = _seconds(away, "away")
-    is_playing: pd.Series = (end - latest.time < limit) | (
-        latest.time.isna() & latest.is_open & (limit > 0)
+        breaks = clocks.diff().fillna(0).groupby(table.player).max()
+        limit = np.nanmax([_SHORTEST_ABSENCE, breaks.quantile(0.95), (end - times.min()) / 20])
+    players, seen = table.groupby("player"), clocks.max()
+    # With no clock, all that shows is whose last attempt is still open.
+    is_recent = (end - seen < limit) | (seen.isna() & players.is_open.last() & (limit > 0))
+    played = pd.concat([players.seconds.sum(), seen - clocks.min()], axis=1).max(axis=1)
+    states = pd.Series("stopped", seen.index)
+    if not terms.over:
+        states[is_recent] = "over" if terms.over is None and terms.away is None else "playing"
+    if terms.session is not None:
+        states[played >= _SESSION_USED * _seconds(terms.session, "session")] = "playing"
+    elif terms.away is None:
+        is_timed = played >= _SESSION_USED * _apparent_session(played, leavers)
+        states[is_timed & (states != "playing")] = "session"
+    return states.loc[leavers]
+
+
+def _apparent_session(played: pd.Series, leavers: pd.Series) -> float:
+    """The time after which many left together and few played on, or else infinity."""
+    times, everyone = np.sort(played.loc[leavers]), np.sort(played)
+    together = np.searchsorted(times, times, "right") - np.searchsorted(
+        times, _SESSION_USED * times
     )
-    if session is not None:
-        played = np.fmax(players.seconds.sum(), players.time.max() - players.time.min())
-        is_playing |= played >= _SESSION_USED * _seconds(session, "session")
-    return is_playing
+    longer = len(everyone) - np.searchsorted(everyone, times, "right")
+    is_likely = (together >= max(2, 0.4 * len(times))) & (4 * longer <= len(everyone))
+    is_likely &= times >= _SHORTEST_SESSION
+    return float(times[(together * is_likely).argmax()]) if is_likely.any() else np.inf
 
 
 def _seconds(duration: timedelta | str | float, name: str) -> float:
@@ -167,27 +245,35 @@ def _seconds(duration: timedelta | str | float, name: str) -> float:
     return seconds
 
 
-def survival(ends: pd.DataFrame) -> pd.DataFrame:
-    """Estimate the share who have not quit by the end of each level of one set, within 95%.
+def _survival(ends: pd.DataFrame) -> pd.DataFrame:
+    """The share who have not quit by the end of each level of one set, whoever the unknown are."""
+    best, worst = (
+        _kaplan_meier(ends, ends.ending.isin(quits))
+        for quits in (["stopped"], ["stopped", "unknown"])
+    )
+    is_known = best.survival - worst.survival <= _HARMLESS_DOUBT
+    return best.assign(survival=best.survival.where(is_known), survival_low=worst.survival_low)
 
-    This is Kaplan and Meier's curve. A player counts from their first level to their furthest,
-    and only one who "stopped" lowers it. It ends where nobody is left to follow.
+
+def _kaplan_meier(ends: pd.DataFrame, has_quit: pd.Series) -> pd.DataFrame:
+    """A player counts from their first level to their last, and only one who quit lowers the curve.
+
+    It begins where a fair share of the players are, so that a stray visitor to an earlier level
+    cannot end it there, and it ends where nobody is left to follow.
     """
-    ends = ends.sort_values("first")
-    past_a_gap = (ends["first"] > ends.number.cummax().shift()).cummax()
-    ends = ends[~past_a_gap]
-    numbers = np.arange(ends["first"].min(), ends.number.max() + 1)
-    present = np.searchsorted(ends["first"], numbers, "right")
-    present -= np.searchsorted(np.sort(ends.number), numbers)
-    stops = ends.number[ends.ending == "stopped"]
-    quits = np.bincount(stops - numbers[0], minlength=len(numbers))
+    size = int(ends.number.max()) + 2
+    come, gone = (np.bincount(at, minlength=size) for at in (ends["first"], ends.number + 1))
+    present = (come - gone).cumsum()
+    start = int((present > max(_ENOUGH_PRESENT * present.max(), present.max() > 1)).argmax())
+    numbers = np.arange(start, start + present[start:].argmin())
+    present, quits = present[numbers], np.bincount(ends.number[has_quit], minlength=size)[numbers]
     share = np.cumprod(1 - quits / present)
     with np.errstate(divide="ignore", invalid="ignore"):
         reach = Z95 * np.sqrt(np.cumsum(quits / present / (present - quits))) / np.log(share)
     low, high = (np.nan_to_num(share ** np.exp(side * reach)) for side in (-1, 1))
     # That is Greenwood's interval, which has no width before the first quit or after the last.
     low = np.where(share == 1, wilson(*[np.minimum.accumulate(present)] * 2)[0], low)
-    before = np.concatenate([[1], share[:-1]])
+    before = np.concatenate([[1], share[:-1]]).clip(1e-9)
     high = np.where(share == 0, wilson(0, present / before)[1], high)
     return pd.DataFrame(dict(zip(SURVIVAL, (share, low, high), strict=True)), index=numbers)
 
@@ -199,6 +285,7 @@ def compare_versions(
     *,
     sets: Sets = None,
     columns: Columns = None,
+    over: bool | None = None,
     away: Duration = None,
     session: Duration = None,
     last_level: LastLevel = None,
@@ -216,10 +303,21 @@ def compare_versions(
     'won at once: +55% (+24% to +73%)'
     """
     playtest = read_playtest(attempts, sets, columns)
+    ends = endings(playtest, Terms(over, away, session, last_level))
+    comparison = compared(playtest, ends, level, versions)
+    _ask(ends[ends.level.astype(str) == str(level)])
+    return comparison
+
+
+def compared(
+    playtest: Playtest,
+    ends: pd.DataFrame,
+    level: str | int,
+    versions: tuple[str, str] | None = None,
+) -> pd.DataFrame:
     rows = playtest.table[playtest.table.level.astype(str) == str(level)]
     met = rows.drop_duplicates("player")
     pair = _pair(met, str(level), versions)
-    ends = endings(playtest, away, session, last_level)
     ending = ends[ends.level.isin(met.level)].set_index("player").ending
     players = met[[*VERSION, "player"]].merge(visits(rows))
     players["ending"] = players.player.map(ending)
@@ -227,7 +325,9 @@ def compare_versions(
     measures = {
         "won at once": _shares(*(group.at_once for group in groups)),
         "won in the end": _shares(*(group.won for group in groups)),
-        "quit here": _shares(*(g.ending[g.ending != "playing"] == "stopped" for g in groups)),
+        "quit here": _shares(
+            *(g.ending[~g.ending.isin(["playing", "unknown"])] == "stopped" for g in groups)
+        ),
         "clicks": _means(*(group.clicks.dropna() for group in groups)),
         "seconds": _means(*(group.seconds.dropna() for group in groups)),
     }

@@ -24,6 +24,7 @@ __all__ = [
     "plot_coins",
     "plot_economy",
     "plot_effort_by",
+    "plot_first_mistakes",
     "plot_forecast",
     "plot_funnel",
     "plot_outcomes",
@@ -83,6 +84,7 @@ def __getattr__(name: str) -> Any:
         case (
             "comparison_table"
             | "plot_calibration"
+            | "plot_first_mistakes"
             | "plot_forecast"
             | "plot_funnel"
             | "plot_ratings"
@@ -92,6 +94,7 @@ def __getattr__(name: str) -> Any:
             from lightsout.design.plots.playtests import (
                 comparison_table,
                 plot_calibration,
+                plot_first_mistakes,
                 plot_forecast,
                 plot_funnel,
                 plot_ratings,

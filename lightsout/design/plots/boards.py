@@ -10,7 +10,7 @@ from matplotlib.patches import FancyBboxPatch
 from lightsout.board import Board, Rows
 from lightsout.design.plots.panels import WIDTH, Chart, Plot, figure
 from lightsout.design.style import MUTED
-from lightsout.picture import PANEL, Picture, light_colour, tile
+from lightsout.picture import PANEL, Picture, tile
 
 
 def gallery(
@@ -65,7 +65,7 @@ def _draw(axes: Chart, picture: Picture, middle: complex, inches: float) -> None
         centre = corner + scale * complex(*light.centre)
         points = (centre + scale * point for point in tile(light.shape, 0.05, 0.15))
         outlines.append([(point.real, point.imag) for point in points])
-        colours.append(MUTED if light.value is None else light_colour(light.value, picture.states))
+        colours.append(MUTED if light.value is None else picture.fill_of(light))
         if mark := "×" if light.is_locked else light.mark:
             below = centre.imag + 0.04 * scale
             axes.text(centre.real, below, mark, color=light.ink, va="center", **letters)

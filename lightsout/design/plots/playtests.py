@@ -1,6 +1,8 @@
 """Pictures and tables of a playtest, and of a calibration."""
 
+from collections.abc import Iterable
 from math import ceil
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -14,11 +16,14 @@ from lightsout.design.display import Table, shortened
 from lightsout.design.playtests.attempts import OTHER_GAME
 from lightsout.design.playtests.calibration import DEFAULT, FITTED, PAR, Calibration
 from lightsout.design.playtests.costs import advised
+from lightsout.design.playtests.mistakes import first_mistakes
 from lightsout.design.playtests.retention import SURVIVAL
+from lightsout.design.plots.boards import sheet
 from lightsout.design.plots.panels import Chart, Plot, figure, panels
 from lightsout.design.style import ACCENT, FAINT, INK, MUTED, TIER_LOOKS, WARNING
 from lightsout.design.words import counted
-from lightsout.packs import LEVELS_PER_SET, VARIANTS, tier_of
+from lightsout.formats.playlog import Record, read_logs
+from lightsout.packs import LEVELS_PER_SET, VARIANTS, Level, tier_of
 
 _CLASSIC = {variant.name: (variant.title, LEVELS_PER_SET) for variant in VARIANTS}
 
@@ -51,7 +56,7 @@ def plot_survival(funnel: pd.DataFrame, title: str = "Who is still playing") -> 
     plot, played = _each_set(title, funnel)
     for axes, (rows, _) in played:
         levels = rows.groupby("number")
-        curve = levels[SURVIVAL].first().dropna()
+        curve = levels[SURVIVAL].first().dropna(how="all")
         if curve.empty:
             axes.say("Players took the levels in no one order, so there is no curve.")
             continue
@@ -81,6 +86,14 @@ def plot_forecast(forecast: pd.DataFrame, title: str = "Where simulated players 
     remain.set(title="Have not quit (simulated)", ylim=(0, 1))
     change.set_title("Kept by the draft (simulated)")
     return plot.with_key(below=True)
+
+
+def plot_first_mistakes(attempts: Iterable[Record] | Path | str, level: Level) -> Plot:
+    """Plot a heat map of where each player first went wrong on a level, from our own logs."""
+    found = first_mistakes(
+        read_logs(attempts).attempts if isinstance(attempts, Path | str) else attempts, level
+    )
+    return sheet(f"Level {level.number}: {found.summary}", [found.pictures], 3)
 
 
 def comparison_table(comparison: pd.DataFrame) -> Table:

@@ -36,13 +36,14 @@ def proposal_html(
     tuning: Tuning,
     attempts: Iterable[Record] = (),
     *,
+    over: bool | None = None,
     session: Duration = None,
     last_level: LastLevel = None,
 ) -> str:
     """Turn a draft into a self-contained page: before and after, the forecast, and the boards.
 
     It covers every set and pack that differs from when `tuning` was opened. A playtest's
-    `attempts` add the reasons for each change; `session` and `last_level` are as for `funnel`.
+    `attempts` add the reasons for each change; the rest is as for `funnel`.
 
     >>> tuning = Tuning()
     >>> tuning.swap("shapes", 2, 5)
@@ -57,7 +58,12 @@ def proposal_html(
         if changed_numbers(shipped, draft):
             titles.append(draft.title)
             findings = playtest_findings(
-                attempts, shipped, session=session, last_level=ends & own, weights=weights
+                attempts,
+                shipped,
+                over=over,
+                session=session,
+                last_level=ends & own or None,
+                weights=weights,
             )
             sections.append(tag("section", _section(shipped, draft, findings, weights)))
     if unknown := ends - known:

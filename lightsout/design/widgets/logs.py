@@ -10,7 +10,7 @@ from lightsout.design.playtests.findings import Findings, playtest_findings
 from lightsout.design.widgets.controls import Controls, Upload
 from lightsout.design.widgets.parts import command, notice
 from lightsout.design.words import counted, is_simulated, players_text
-from lightsout.errors import InputError
+from lightsout.errors import InputError, hearing_warnings
 from lightsout.formats.files import write_atomically
 from lightsout.formats.playlog import SUFFIX, Logs, Record, read_logs
 from lightsout.packs import Pack
@@ -18,7 +18,8 @@ from lightsout.play.sight import Weights
 from lightsout.ui.runtime.markup import Content, Html, action, tag
 
 _SKIPPED_LISTED = 3
-_SESSIONS = {inf: "as long as they liked"} | {
+_STATES = {None: "(not said)", True: "over", False: "still running"}
+_SESSIONS = {None: "(not said)", inf: "as long as they liked"} | {
     60 * minutes: f"{minutes} minutes" for minutes in (10, 15, 20, 30, 45, 60, 90)
 }
 
@@ -32,7 +33,8 @@ class LogChooser:
 
     def __init__(self, workspace: Path, controls: Controls) -> None:
         self.attempts: list[Record] = []
-        self.session = inf  # the seconds that each tester had
+        self.over: bool | None = None  # None, here and below, until the designer has said
+        self.session: float | None = None  # the seconds that each tester had
         self._workspace, self._controls = workspace, controls
         self._typed = self._source = ""
         self._skipped: list[str] = []
@@ -48,7 +50,10 @@ class LogChooser:
     def _end_at(self, set_id: str, level_id: str) -> None:
         self._ends[set_id] = level_id
 
-    def _set_session(self, seconds: float) -> None:
+    def _set_over(self, over: bool | None) -> None:
+        self.over = over
+
+    def _set_session(self, seconds: float | None) -> None:
         self.session = seconds
 
     def read(self, source: Path | str) -> None:
@@ -58,11 +63,17 @@ class LogChooser:
 
     def findings(self, played: Pack, weights: Weights) -> Findings | None:
         """What the logs say of one set or pack."""
-        session, last = self.session, self._last_of(played) or None
-        if (key := (played, session, last, weights)) not in self._findings:
-            self._findings[key] = playtest_findings(
-                self.attempts, played, session=session, last_level=last, weights=weights
-            )
+        over, session, last = self.over, self.session, self._last_of(played) or None
+        if (key := (played, over, session, last, weights)) not in self._findings:
+            with hearing_warnings(lambda doubt: None):  # `who` counts those who shared a browser
+                self._findings[key] = playtest_findings(
+                    self.attempts,
+                    played,
+                    over=over,
+                    session=session,
+                    last_level=last,
+                    weights=weights,
+                )
         return self._findings[key]
 
     def _last_of(self, played: Pack) -> str:
@@ -84,8 +95,9 @@ class LogChooser:
 
     def _terms(self, played: Pack) -> Iterator[Html]:
         select, tip = self._controls.select, "Whoever ran out of time did not quit"
+        yield select("The test is", self._set_over, self.over, _STATES)
         yield select("Testers had", self._set_session, self.session, _SESSIONS, tip=tip)
-        ends = {"": "at the end of the set"}
+        ends = {"": "(not said)", played.levels[-1].id: "at the end of the set"}
         ends |= {level.id: f"after level {level.number}" for level in played.levels[:-1]}
         does, tip = partial(self._end_at, played.id), "Whoever got that far did not quit"
         yield select("and were to stop", does, self._last_of(played), ends, tip=tip)

@@ -26,9 +26,15 @@ from lightsout.errors import InputError
 from lightsout.formats.files import write_atomically
 from lightsout.formats.playlog import Record
 from lightsout.packs import Level, Pack
-from lightsout.ui.runtime.markup import Action, Content, Html, action, tag
+from lightsout.ui.runtime.markup import Action, Content, Html, action, join, tag
 
-_VIEWS = {"table": "Table", "charts": "Charts", "replay": "Replay", "advice": "Advice"}
+_VIEWS = {
+    "table": "Table",
+    "charts": "Charts",
+    "mistakes": "Mistakes",
+    "replay": "Replay",
+    "advice": "Advice",
+}
 
 
 class LogTab:
@@ -98,11 +104,14 @@ class PlaytestTab(LogTab):
             return bar, notice("problem", str(error))
         if not findings:
             return bar, views.nothing_played(played, logs.attempts)
+        bar = join(views.questions(findings), bar)
         if self._view == "table":
             elsewhere = views.elsewhere(len(logs.attempts) - len(findings.attempts))
             return bar, views.level_table(findings, page, chosen, choose), elsewhere
         if self._view == "charts":
             return bar, views.charts(findings, page, chosen, choose)
+        if self._view == "mistakes":
+            return bar, views.mistakes(findings, level)
         advised = views.advice_list(findings, shown, chosen, choose)
         return bar, advised, self._offer(findings, shown, drafted, level)
 
@@ -161,6 +170,7 @@ class ForecastTab(LogTab):
         link = self._proposed[1] if self._proposed and self._proposed[0] == draft else None
         charts = retention.forecast_charts(forecast, changed, chosen=selected, choose=self._select)
         return (
+            views.questions(findings) if findings else None,
             tag("div.wb-row.wb-offer-heading", tag("p", verdict), link, propose),
             figure_tiles(retention.forecast_figures(forecast)) if changed else None,
             tag("div.wb-playtest-charts", charts),
@@ -170,7 +180,7 @@ class ForecastTab(LogTab):
     def _propose(self) -> str:
         tuning, logs = self._tuning, self._logs
         page = proposal_html(
-            tuning, logs.attempts, session=logs.session, last_level=logs.last_levels
+            tuning, logs.attempts, over=logs.over, session=logs.session, last_level=logs.last_levels
         )
         # An earlier proposal may have been sent out, so none is overwritten.
         folder = tuning.folder.resolve().parent / "proposals"

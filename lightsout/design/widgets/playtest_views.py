@@ -11,6 +11,7 @@ from lightsout.design.intervals import wilson
 from lightsout.design.playtests.calibration import Calibration
 from lightsout.design.playtests.costs import MIN_ATTEMPTS, MIN_LEVELS
 from lightsout.design.playtests.findings import Findings
+from lightsout.design.playtests.mistakes import first_mistakes
 from lightsout.design.plots import retention
 from lightsout.design.plots.level_chart import Series, level_chart
 from lightsout.design.plots.playtests import comparison_table
@@ -25,8 +26,9 @@ from lightsout.ui.runtime.markup import Content, Html, action, button, flag, tag
 
 Choose: TypeAlias = Callable[[int], None]
 
-_COUNTS = ("Par", "Players", "Won", "Moves", "Time", "Hints", "Quits", "Finished", "Still playing")
+_COUNTS = ("Par", "Players", "Won", "Moves", "Time", "Hints", "Quits", "Finished", "Cut short")
 _COLUMNS = (*_COUNTS, "Cost ÷ predicted", "Advice")
+_CUT_SHORT = "Whoever is still playing, or ran out of time, was cut short."
 _WATCH = "A small test can raise a false alarm, so watch the replays first."
 _COST = "Cost is the moves up to a first win, and a hint or giving up about doubles it."
 
@@ -43,6 +45,11 @@ def nothing_played(played: Pack, attempts: Sequence[Record]) -> Html:
     return tag("p.wb-empty", text)
 
 
+def questions(findings: Findings) -> Html | None:
+    asked = [notice("caution", f"{text} Answer above") for text in findings.questions.values()]
+    return tag("div.wb-form.wb-playtest-bar", asked) if asked else None
+
+
 def level_table(findings: Findings, numbers: range, chosen: int, choose: Choose) -> Content:
     rows, advice = [], findings.advice
     pars = {(each.level, each.board): each.optimal for each in findings.attempts}
@@ -53,14 +60,16 @@ def level_table(findings: Findings, numbers: range, chosen: int, choose: Choose)
         name = button(".wb-link", action(choose, number), f"Level {number}")
         word = advice.get(number) if row["current"] else None
         cells = [par, row["tried"], row["won"], f"{row['clicks']:.0f}", clock(row["seconds"])]
-        cells += [row[count] or "·" for count in ("hints", "stopped", "finished", "playing")]
+        most = row["stopped"] + row["unknown"]
+        quits = f"{row['stopped']} to {most}?" if row["unknown"] else most
+        cells += [count or "·" for count in (row["hints"], quits, row["finished"], row["playing"])]
         ratio = ratios[row["level"], row["board"]]
         cells.append("·" if isnan(ratio) else f"{ratio:.1f}")
         cells.append(tag("b.wb-advised", word) if word else None)
         first = tag("th", name, None if row["current"] else tag("small", " former board"))
         rows.append(tag("tr", first, (tag("td", c) for c in cells), data_chosen=number == chosen))
     head = tag("thead", tag("tr", (tag("th", name) for name in ("Level", *_COLUMNS))))
-    note = f"Moves and time are the median of what a player spent. {_COST}"
+    note = f"Moves and time are the median of what a player spent. {_COST} {_CUT_SHORT}"
     if len(numbers) < len(findings.played.levels):
         note += f" These are levels {numbers[0]}–{numbers[-1]}; select another to see its page."
     table = tag("div.wb-playtest-table", tag("table", head, tag("tbody", rows)), tabindex=0)
@@ -93,6 +102,22 @@ def charts(findings: Findings, numbers: range, chosen: int, choose: Choose) -> I
         retention.ratings_chart(findings, numbers, **marks),
     )
     yield tag("small", f"{_COST} A rating of 0 means that half win at the first attempt.")
+
+
+def mistakes(findings: Findings, level: Level | None) -> Content:
+    """The heat map of the selected level, unless that is new."""
+    if not level:
+        return tag("p.wb-empty", "This level is new, so nobody has played it.")
+    found = first_mistakes(findings.attempts, level)
+    figures = (
+        tag("figure", tag("figcaption", caption), Html(drawn.svg(44)))
+        for drawn, caption in found.pictures
+    )
+    note = (
+        "A press is wrong if it leaves no fewer moves to go. Select another level to see its map."
+    )
+    story = tag("p", tag("b", f"Level {level.number}. "), found.summary)
+    return story, tag("div.wb-mistakes", figures), tag("small", note)
 
 
 def advice_list(findings: Findings, draft: Pack, chosen: int, choose: Choose) -> Html:

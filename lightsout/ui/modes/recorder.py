@@ -1,6 +1,7 @@
 """Logs attempts for playtests, when the host has asked for that."""
 
 import logging
+import secrets
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,6 +17,7 @@ from lightsout.ui.state.browser_log import BrowserLog
 from lightsout.ui.state.session import Session
 
 _COUNT_KEY = "lightsout.attempts"
+_TESTER = "tester"
 _LONGEST_THOUGHT = 120  # seconds; a longer gap between moves is a break, not play
 _logs: dict[str, PlayLog] = {}
 
@@ -67,7 +69,7 @@ class Recorder:
             return
         known = before.times if before else ()
         played = (known[-1] if known else 0) + round(1000 * thought)
-        player = before.player if before else self._session.device_token()
+        player = before.player if before else _tester(self._session)
         started = before.started if before else self._count_attempt()
         record = Record(
             player=player,
@@ -103,6 +105,17 @@ class Recorder:
         started = int(count) if count.isdecimal() and len(count) < 9 else 0
         self._session.device.put(_COUNT_KEY, str(started + 1))
         return started
+
+
+def _tester(session: Session) -> str:
+    """A random name for whoever plays. Each account in a browser has its own."""
+    return session.storage.get(_TESTER, str) or next_tester(session)
+
+
+def next_tester(session: Session) -> str:
+    """Log what follows under a new name."""
+    session.storage.put(_TESTER, name := secrets.token_hex(6))
+    return name
 
 
 def _continued(kept: Record | None, entry: LogEntry) -> Record | None:

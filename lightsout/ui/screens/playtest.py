@@ -3,6 +3,7 @@
 from lightsout.formats.playlog import SUFFIX
 from lightsout.i18n import _, number, percent
 from lightsout.ui.components.parts import back_button, figures, header, question
+from lightsout.ui.modes.recorder import next_tester
 from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.saves import ExportingScreen
 from lightsout.ui.screens.screen import Link
@@ -33,6 +34,10 @@ class PlaytestScreen(ExportingScreen):
     def save(self) -> None:
         self.download(f"lights-out-playtest-{self.session.device_token()}{SUFFIX}", self._log.text)
 
+    def hand_over(self) -> None:
+        next_tester(self.session)
+        self.session.go("menu")
+
     def delete(self) -> None:
         self._log.delete()
         self.close()
@@ -48,6 +53,8 @@ class PlaytestScreen(ExportingScreen):
         }
         buttons = (
             button(".button.primary", action(self.save), _("Save as a file"), data_focus=True),
+            # Translators: Another person takes over this device, and is logged apart.
+            button(".button", action(self.hand_over), _("Next tester")),
             button(".button", action(self.open, "delete"), _("Delete")),
         )
         return tag(
