@@ -30,6 +30,12 @@ class Account(msgspec.Struct, frozen=True):
     kind: Literal["member", "local", "guest"] = "guest"
     id: str = ""
     name: str = ""
+    alone: bool = False  # in a frame, but no portal has answered
+
+    @property
+    def has_portal(self) -> bool:
+        """Without one, nobody can sign in, and there are no leaderboards."""
+        return self.kind != "local" and not self.alone
 
     @property
     def owner(self) -> str:

@@ -3,16 +3,22 @@
 Once the top row's presses are chosen, chasing forces all the others. What is then left in the
 bottom row is linear in those presses. So a table needs a line only for a basis of the bottom rows
 that can be left, and in echelon form each line belongs to one light, which no other line has lit.
+
+A first chase therefore only finds the top row. Pressing that row first and chasing once wins with
+no wasted press, and every such win is a shortest one, unless quiet patterns give other top rows.
 """
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
+from typing import TypeAlias
 
 from lightsout.board import Board
 from lightsout.linear import combined, row_reduce, span, system
 from lightsout.play.attempt import Attempt
 from lightsout.rules import Rules
+
+TopRow: TypeAlias = tuple[int, ...]  # how often each cell of the top row is pressed
 
 
 @dataclass(frozen=True)
@@ -20,7 +26,7 @@ class Mend:
     """A line of the table. Each time that it is used takes the bottom light one state on."""
 
     column: int  # of the bottom light
-    presses: tuple[int, ...]  # for each cell of the top row
+    presses: TopRow
 
 
 def has_method(rules: Rules) -> bool:
@@ -44,13 +50,20 @@ def chase(board: Board) -> Board:
     >>> print(chase(Board.parse("100/000/000")))
     000/000/101
     """
-    while cells := chase_presses(board):
-        board = board.after(cells[0])
-    return board
+    return board.after(*one_pass(board, ()))
 
 
 def needs_mending(board: Board) -> bool:
     return not (board.is_solved or chase_presses(board))
+
+
+def is_chase(before: Board, after: Board) -> bool:
+    return any(before.after(cell) == after for cell in chase_presses(before))
+
+
+def is_mostly_chased(attempt: Attempt) -> bool:
+    presses = list(pairwise(attempt.trail[: attempt.cursor + 1]))
+    return 2 * sum(is_chase(*press) for press in presses) > len(presses)
 
 
 def being_mended(attempt: Attempt) -> Board | None:
@@ -70,13 +83,14 @@ def mending_table(rules: Rules) -> tuple[Mend, ...]:
     width, states, solver = rules.width, rules.states, system(rules)
     left = (chase(Board.dark(rules).after(column)).rows[-1] for column in range(width))
     columns, bottoms = row_reduce(list(map(bytes, left)), states)
-    quiet_tops = span([plan[:width] for plan in solver.null_space], states, width)
     table = []
     for column, bottom in zip(columns, bottoms, strict=False):
         # Negated, so that the line's own light is one press from off.
         plan = solver.plan([0] * (rules.cell_count - width) + [-v % states for v in bottom])
         assert plan, "chasing left this row, so it can be cleared"
-        tops = (combined([(1, plan[:width]), (1, top)], states, width) for top in quiet_tops)
+        tops = (
+            combined([(1, plan[:width]), (1, top)], states, width) for top in _quiet_tops(rules)
+        )
         table.append(Mend(column, tuple(min(tops, key=sum))))
     return tuple(table)
 
@@ -86,3 +100,35 @@ def mending_presses(board: Board) -> list[int]:
     rules, bottom = board.rules, board.rows[-1]
     uses = [(line, -bottom[line.column] % rules.states) for line in mending_table(rules)]
     return [sum(line.presses[n] * times for line, times in uses) for n in range(rules.width)]
+
+
+@lru_cache(maxsize=16)
+def top_rows(board: Board) -> list[TopRow]:
+    """Every top row after which one chase wins: the table's, then those with the fewest presses.
+
+    >>> top_rows(Board.parse("11000/10000/00000/00000/00000"))
+    [(0, 1, 0, 1, 1), (1, 0, 0, 0, 0), (0, 0, 1, 0, 1), (1, 1, 1, 1, 0)]
+    """
+    states = board.rules.states
+    found = tuple(count % states for count in mending_presses(chase(board)))
+    rows = (
+        tuple((own + more) % states for own, more in zip(found, quiet, strict=True))
+        for quiet in _quiet_tops(board.rules)
+    )
+    return sorted(rows, key=lambda row: (row != found, sum(row), row))
+
+
+def one_pass(board: Board, top: TopRow) -> list[int]:
+    """The presses of `top`, and of the chase that follows them."""
+    presses = [cell for cell, count in enumerate(top) for _ in range(count)]
+    board = board.after(*presses)
+    while cells := chase_presses(board):
+        presses.append(cells[0])
+        board = board.after(cells[0])
+    return presses
+
+
+def _quiet_tops(rules: Rules) -> list[bytes]:
+    """The top rows of the quiet patterns. Chasing turns each into its whole pattern."""
+    tops = [plan[: rules.width] for plan in system(rules).null_space]
+    return list(span(tops, rules.states, rules.width))

@@ -2,12 +2,11 @@
 
 from itertools import pairwise
 
-from lightsout.board import Board
 from lightsout.play.attempt import Attempt
 from lightsout.play.method import (
     being_mended,
-    chase_presses,
     has_method,
+    is_chase,
     mending_table,
     needs_mending,
 )
@@ -32,14 +31,10 @@ def _follows_method(attempt: Attempt) -> bool:
         return False
     presses = list(pairwise(attempt.trail[: attempt.cursor + 1]))
     failed_chases = sum(
-        needs_mending(after) and _is_chase(before, after) for before, after in presses
+        needs_mending(after) and is_chase(before, after) for before, after in presses
     )
-    is_chasing = any(_is_chase(*press) for press in presses[-1:])
+    is_chasing = any(is_chase(*press) for press in presses[-1:])
     return failed_chases < 2 and (is_chasing or bool(being_mended(attempt)))
-
-
-def _is_chase(before: Board, after: Board) -> bool:
-    return any(before.after(cell) == after for cell in chase_presses(before))
 
 
 def helpful_lessons(attempt: Attempt, par: int) -> list[str]:

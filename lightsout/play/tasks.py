@@ -25,6 +25,7 @@ class Mistake(Enum):
     TOO_EARLY = auto()
     REPEATED = auto()
     EVEN_PRESSES = auto()
+    THREE_PRESSES = auto()
     BESIDE_THE_MIDDLE = auto()
     LIGHTS_MORE = auto()
     DECOY = auto()
@@ -97,22 +98,28 @@ class Follow(Task):
         return Mistake.TOO_EARLY if cell in self.cells else Mistake.UNMARKED
 
     def numbers(self) -> Mapping[int, int]:
-        return {cell: n for n, cell in enumerate(self.cells, 1)} if self.in_order else {}
+        if self.in_order:
+            return {cell: n for n, cell in enumerate(self.cells, 1)}
+        counts = Counter(self.cells)
+        return counts if len(set(counts.values())) > 1 else {}
 
 
 @dataclass(frozen=True)
 class Trim(Task):
-    """Play a `solution` of a board with two states, less the presses that cancel."""
+    """Play a `solution` of a board, less the presses that cancel."""
 
     solution: Presses
 
     def wanted(self, presses: Presses) -> list[int]:
-        return [cell for cell, n in self.numbers().items() if n % 2 and cell not in presses]
+        states = self.start.rules.states
+        return [cell for cell, n in self.numbers().items() if n % states > presses.count(cell)]
 
     def _blame(self, presses: Presses, cell: int) -> Mistake:
         if cell in presses:
             return Mistake.REPEATED
-        return Mistake.EVEN_PRESSES if cell in self.solution else Mistake.UNMARKED
+        if cell not in self.solution:
+            return Mistake.UNMARKED
+        return Mistake.EVEN_PRESSES if self.start.rules.states == 2 else Mistake.THREE_PRESSES
 
     def numbers(self) -> Mapping[int, int]:
         return Counter(self.solution)
@@ -214,6 +221,28 @@ class Method(Task):
         if row == due:
             return Mistake.NOTHING_ABOVE
         return Mistake.TOO_HIGH if row < due else Mistake.TOO_LOW
+
+
+@dataclass(frozen=True)
+class OnePass(Method):
+    """Press the `top` row, and chase once."""
+
+    top: Presses = ()
+
+    def wanted(self, presses: Presses) -> list[int]:
+        tops = list(Counter(self.top) - Counter(presses))
+        return tops or chase_presses(pressed(self.start, presses))
+
+    def _unused(self, presses: Presses) -> None:
+        return None
+
+    def _blame(self, presses: Presses, cell: int) -> Mistake | None:
+        if len(presses) >= len(self.top):
+            return super()._blame(presses, cell)
+        return Mistake.REPEATED if cell in presses else Mistake.UNMARKED
+
+    def numbers(self) -> Mapping[int, int]:
+        return Counter(self.top)
 
 
 def lit_among(board: Board, cells: Presses) -> int:

@@ -72,7 +72,7 @@ def test_one_level_of_each_objective_type_is_won_by_mouse(device, host):
     context = device(save=won_up_to(26))
     context.add_init_script(HELD_SECONDS + COUNT_TONES)
     player = Player(context, host.url)
-    player.click("More", "Campaign")
+    player.click("Campaign")
     for number in ONE_OF_EACH:
         open_level(player, number)
         player.sees_painted(LEVELS[number].board)

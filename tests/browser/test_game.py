@@ -155,14 +155,14 @@ def test_a_damaged_save_then_export_and_import(device, host, tmp_path):
     expected = save_with({"4x4_2state_01": 3, "4x4_2state_03": 1}, pet="Moth")
     assert json.loads(download.value.path().read_text()) == json.loads(expected)
 
-    player.click("Close", "Back", "More", "Leaderboard")
+    player.click("Close", "Back", "Leaderboard")
     player.sees("You are playing as a guest")
     check_screen(player, "leaderboard-guest")
 
 
 def test_a_race_with_a_reload(device, host):
     player = Player(device(save=save_with(UNLOCKING)), host.url)
-    player.click("More", "Race")
+    player.click("Race")
     player.sees("Today’s race")
     check_screen(player, "race-lobby")
     player.click("Start Race")
@@ -182,7 +182,7 @@ def test_a_race_with_a_reload(device, host):
 
 def test_a_click_past_a_win_does_not_reach_the_races_next_board(device, host):
     player = Player(device(save=save_with(UNLOCKING)), host.url)
-    player.click("More", "Race", "Start Race")
+    player.click("Race", "Start Race")
     player.sees("Board 1 of 5")
     board = player.board()
     numbers = [row * board.rules.width + column for row, column in solve(board).cells]

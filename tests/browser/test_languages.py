@@ -54,8 +54,7 @@ def test_the_first_screen_a_choice_and_a_right_to_left_board(device, host):
     check_screen(player, "languages", may_scroll=True)
     player.click("العربية")
     expect(page.locator("html")).to_have_attribute("dir", "rtl")
-    player.click(said("ar", "More"))
-    check_screen(player, "more-ar")
+    check_screen(player, "menu-ar")
     fetched = {
         re.search(r"/(\w\w)[-.]", url[-22:])[1]
         for url in player.requests

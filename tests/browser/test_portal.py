@@ -174,7 +174,7 @@ def test_leaderboards(device, served):
         entry = {"playerName": f"Test player {n}", "displayValue": f"{900 + 50 * n:,}"}
         served.ask_portal(f"t{n}", "leaderboard:submit", sortValue=900 + 50 * n, **entry)
     player = enter(device(), served, user=name, error="rate_limited", only="leaderboard")
-    player.click("More", "Leaderboard")
+    player.click("Leaderboard")
     player.sees("could not be loaded")
     player.click("Try again")
     # The table loads by itself once the portal has taken the score.
@@ -186,7 +186,7 @@ def test_leaderboards(device, served):
     player.sees(re.compile("^Test player 0$"))
     check_screen(player, "leaderboard")
 
-    player.click("Back", "More", "Race")
+    player.click("Back", "Race")
     player.sees("No scores yet")
     board = f"race-easy-{datetime.now(UTC).date()}"
     slow = {"playerName": "Test player", "displayValue": "59:00.0", "sortValue": 10**9 - 3_540_001}

@@ -36,7 +36,7 @@ def test_the_whole_game_syncs_from_a_sandboxed_frame_and_asks_for_nothing_else(
         player.click("Next Level")
         player.sees("- Level 2")
         expect(player.button("Copy link")).to_have_count(0)
-        player.click("Back to Levels", "Back", "More", "Leaderboard")
+        player.click("Back to Levels", "Back", "Leaderboard")
         expect(player.game.locator("tr[aria-current]")).to_contain_text("33")
 
         # The sandbox blocks downloads, and says nothing.

@@ -156,7 +156,7 @@ class RandomPlayer:
     def go_shopping(self, seen):
         inside = ("Hint", "Play", "Continue", "Pay and open", "Open now", "Next pack", "Level 6")
         wanted = [name for name in inside if self.rng.random() < 0.8]
-        wanted = wanted if "campaign" in seen["scene"] else ["Campaign", "More"]
+        wanted = wanted if "campaign" in seen["scene"] else ["Campaign"]
         self.head_for(seen, *wanted)
 
     def go_back(self, _seen):

@@ -37,7 +37,7 @@ def test_messages_cover_no_title_and_screens_grow_with_the_page(device, link):
     for size in sizes(page, SIDEWAYS, DESKTOP, PHONE):
         assert page.evaluate(_COVERED, [".lo-notice", "h1, .lo-screen button"]) == [], size
 
-    player.click("More", "Race")
+    player.click("Race")
     player.sees("Today’s race")
     for width, height in sizes(page, TABLET, DESKTOP, MONITOR):
         card = page.locator(".lo-lobby > .lo-card").bounding_box()

@@ -60,7 +60,7 @@ def test_the_menu_is_in_the_first_html_and_an_early_tap_counts(device, host):
     release = held_back(context)
     player = Player(context, host.url, waits=False)
     player.sees("Switching on the lights")
-    for name in ("More", "Play"):  # the player changes their mind
+    for name in ("Learn", "Play"):  # the player changes their mind
         player.touch(player.spot(name))
         expect(player.game.locator("[aria-busy]")).to_have_text(name)
     check_screen(player, "first-screen")

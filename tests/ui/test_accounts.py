@@ -30,7 +30,7 @@ def test_only_a_members_win_is_plainly_saved():
     ("start", "click", "total"),
     [
         ({"screen": "levels"}, "Back", "Total score 15"),
-        ({"dialog": "more"}, "Leaderboard", "Your total: 15"),
+        ({}, "Leaderboard", "Your total: 15"),
     ],
 )
 def test_the_menu_and_the_leaderboard_read_the_save_again(start, click, total):
@@ -147,7 +147,7 @@ def test_your_progress_shows_the_campaign():
 def test_a_leaderboard_that_failed_can_be_tried_again():
     page = FakePage(Game(), user="ada")
     page.rows = None
-    page.click("More", "Leaderboard")
+    page.click("Leaderboard")
     assert "could not be loaded" in page.text
     page.rows = [{"rank": 1, "playerName": "Bo", "displayValue": "15"}]
     page.click("Try again")

@@ -30,11 +30,11 @@ def test_a_tap_before_a_late_handshake_does_not_replace_the_accounts_board():
 def test_a_guests_race_does_not_replace_the_accounts():
     storage = {"lightsout.copy.1.user:ada": save_with(UNLOCKING)}
     own = FakePage(Game(), storage, user="ada")
-    own.click("More", "Race", "Start Race")
+    own.click("Race", "Start Race")
     own.clear(own.board)
     storage["lightsout.copy.1.guest"] = save_with(UNLOCKING)
     page = FakePage(Game(), storage, **GUEST)
-    page.click("More", "Race", "Start Race")
+    page.click("Race", "Start Race")
     page.greet("ada")
     assert "Board 2 of 5" in page.text
 
@@ -61,7 +61,7 @@ def test_an_early_tap_waits_for_the_save_on_a_new_device():
 def test_a_browser_with_a_copy_does_not_wait_for_the_portal():
     storage = {"lightsout.copy.1.user:ada": save_with(UNLOCKING)}
     page = FakePage(Game(), storage, user="ada", portal={})
-    page.click("More", "Race")
+    page.click("Race")
     assert "Today’s race" in page.text
 
 

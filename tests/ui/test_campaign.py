@@ -58,7 +58,7 @@ def coins(page):
 def test_all_fifty_stored_runs_earn_everything_with_no_new_widget():
     page = visit()
     widgets = set(_instances)
-    page.click("More", "Campaign", "Next: level 1")
+    page.click("Campaign", "Next: level 1")
     for level in shipped().levels.values():
         assert page.link == {"campaign": str(level.id), "screen": "details"}
         assert f"Level {level.id}<" in page.html
@@ -208,7 +208,7 @@ def test_premium_opens_every_pack(monkeypatch):
 def test_a_bad_link_leaves_the_menu_with_a_notice(link):
     page = visit(link)
     assert "That link leads to no level" in page.text
-    assert page.button("More")
+    assert page.button("Campaign")
 
 
 def test_a_faulty_pack_is_named_and_the_classic_game_goes_on(tmp_path, monkeypatch):
@@ -217,9 +217,9 @@ def test_a_faulty_pack_is_named_and_the_classic_game_goes_on(tmp_path, monkeypat
     pack.write_text(pack.read_text().replace('"moveLimit": 14', '"moveLimit": 0'))
     monkeypatch.setenv(VARIABLE, Settings(levels=str(folder)).to_environment()[VARIABLE])
     page = visit()
-    page.click("More", "Campaign")
+    page.click("Campaign")
     assert "level 2: moveLimit" in page.text
-    page.click("Close", "Play", "Level 1")
+    page.click("Play", "Level 1")
 
 
 def test_an_earned_theme_restyles_the_classic_game_and_persists():
@@ -245,7 +245,7 @@ def test_the_menu_does_not_import_the_campaign():
     storage = {SAVE: json.dumps({"format": 1, "stars": {}, "campaign": section})}
     script = (
         "import sys; from lightsout.ui import Game; from tests.ui.fake_page import FakePage;"
-        f"assert FakePage(Game(), {storage!r}).button('More');"
+        f"assert FakePage(Game(), {storage!r}).button('Campaign');"
         "print([name for name in sys.modules if 'campaign' in name])"
     )
     root = project_folder("levels").parent

@@ -1,5 +1,6 @@
 import json
 import re
+from collections import Counter
 from itertools import product
 
 import pytest
@@ -42,7 +43,7 @@ def test_all_lessons_are_played_through_and_leave_the_score_alone():
             assert step.prompt in page.html
             assert step.moral in page.html
             page.send(type="act", key=re.search(r'lo-primary".*?data-action="(.*?)"', page.html)[1])
-    assert len(page.soup.select(".lo-lesson-card[data-done]")) == 8
+    assert len(page.soup.select(".lo-lesson-card[data-done]")) == 9
     page.click("Back")
     assert "Total score 0" in page.text
     assert page.saved["stars"] == {}
@@ -60,7 +61,7 @@ def test_what_the_steps_say_of_their_boards_is_true():
         if isinstance(task, Swap):
             assert pressed(start, task.solution).is_solved
             assert len(presses) == solve(start).clicks < len(task.solution)
-        if isinstance(task, Method) and step.shows_table:
+        if isinstance(task, Method) and step.shows_table and task.until != "chased":
             assert min(presses) < start.rules.width
         if isinstance(task, Decide) and presses == (UNSOLVABLE,):
             with pytest.raises(Unsolvable):
@@ -69,7 +70,14 @@ def test_what_the_steps_say_of_their_boards_is_true():
             assert all(lit_among(start.after(cell), step.pattern) % 2 for cell in range(25))
     assert [len(right_presses(step.task)) for step in LESSONS["overlap"].steps] == [2, 2, 2, 3]
     assert len(right_presses(LESSONS["twice"].steps[1].task)) == 2
-    assert len(right_presses(LESSONS["quiet"].steps[1].task)) == 2
+    quiet, stars = (
+        [len(right_presses(s.task)) for s in LESSONS[n].steps] for n in ("quiet", "stars")
+    )
+    assert (quiet[1], quiet[3:5], stars[1]) == (2, [6, 2], 2)
+    three_states, trimmed = (step.task for step in LESSONS["quiet"].steps[5:])
+    assert pressed(trimmed.start, trimmed.solution).is_solved
+    own = Counter(trimmed.solution) - Counter(three_states.cells)
+    assert max(own.values()) == 2 and pressed(trimmed.start, tuple(own.elements())).is_solved
 
 
 def test_every_kind_of_mistake_can_be_made_and_has_a_reply_of_its_own():

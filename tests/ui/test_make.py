@@ -135,3 +135,19 @@ def test_the_result_of_a_board_that_no_link_can_carry_leads_to_its_level(rules):
     friend = FakePage(Game(packs), link={**MAKE, "dialog": "code"})
     friend.click("Play", text=f"Try {endings[0]}.")
     assert friend.board == board
+
+
+def test_what_a_change_of_rules_hides_comes_back_unless_the_board_was_cleared():
+    page = FakePage(Game(), link={"screen": "make"})
+    page.click("Rules", "States +1", "Close", "Paint")
+    page.press((0, 4), (1, 1), (1, 1), (4, 4))
+    page.click("Gap")
+    page.press((2, 4))
+    drawn = page.board
+    page.click("Rules", "Width -1", "Height -1", "States -1", "Close", "Paint")
+    page.press((0, 0))
+    page.reload()
+    page.click("Rules", "Width +1", "States +1", "Height +1", "Close")
+    assert str(page.board) == f"1{str(drawn)[1:]}"
+    page.click("Rules", "Width -1", "Close", "Clear", "Rules", "Width +1")
+    assert not page.board.lit

@@ -133,3 +133,77 @@ def test_rules_that_the_method_does_not_fit_have_no_table():
     page = FakePage(Game(), link={"level": "wrap-around_01", "dialog": "method"})
     assert page.link == {"level": "wrap-around_01"}
     assert not page.button("The method")
+
+
+def chase_on_screen(page):
+    """Press below each lit light, going by the names of the board's buttons."""
+    times = {"off": 0, "on": 1, "bright": 1, "dim": 2}
+    for row in range(1, page.html.count(", column 1, ")):
+        lights = re.findall(rf'aria-label="Row {row}, column (\d), (\w+)', page.html)
+        page.press(*((row, int(n) - 1) for n, light in lights for _ in range(times[light])))
+
+
+def tap(page, key):
+    """Quicker than `click`, which parses the whole screen."""
+    page.send(type="act", key=key, scene=page.scene)
+
+
+def action_of(page, name):
+    return re.search(rf'data-action="([^"]*)"[^>]*aria-label="{name}', page.html)[1]
+
+
+def ringed(page):
+    cells = re.findall(r'data-action="cell:(\d):(\d)"[^>]*data-hinted[^>]*><[^>]*>(\d)', page.html)
+    return [(int(row), int(column)) for row, column, count in cells for _ in range(int(count))]
+
+
+def test_a_player_who_reads_only_the_screens_earns_three_stars_on_150_levels():
+    page = FakePage(Game(), dict(UNLOCKED))
+    for level in (level for found in SETS.values() for level in found.levels):
+        page.visit({"level": level.id})
+        chase_on_screen(page)
+        for turn in range(7):
+            if "Level Complete!" in page.html:
+                if re.search(r'lo-reveal"[^>]*"3 stars"', page.html):
+                    break
+                page.visit({"level": level.id})
+            else:
+                tap(page, re.search(r'data-action="([^"]*)"[^>]*title="Reset', page.html)[1])
+            tap(page, action_of(page, "The method"))
+            assert re.search("Reset.*Press the top row.*Chase once", page.html)
+            rows = re.findall(r'lo-top-row"[^>]*data-action="([^"]*)"', page.html)
+            if turn == len(rows):
+                break
+            tap(page, rows[turn])
+            page.press(*ringed(page))
+            chase_on_screen(page)
+            assert "Level Complete!" in page.html
+    page.fire_timers()
+    assert list(page.saved["stars"].values()).count(3) >= 150
+
+
+def test_a_win_by_the_method_points_to_its_top_row_which_outlasts_a_reload():
+    board = Board.dark(Rules(6, 6)).after(1, 4, 20)
+    page = FakePage(Game(), link={"board": str(board)})
+    chase_on_screen(page)
+    page.press(*(top for top, count in enumerate(mending_presses(page.board)) if count % 2))
+    chase_on_screen(page)
+    page.click("A way to three stars")
+    page.reload()
+    page.click("Top lights: 2")
+    page.reload()
+    assert (page.board, ringed(page)) == (board, [(0, 1), (0, 4)])
+    page.press(1)
+    assert ringed(page) == [(0, 4)]
+    page.press(4, 20)
+    assert "Perfect" in page.text and not page.button("A way to three stars")
+    page.click("Replay", "The method")
+    assert page.button("Top lights: 2")["aria-label"] == "Top lights: 2, 5, 3 moves"
+    page.click("Learn")
+    assert page.link["lesson"] == "stars"
+
+
+def test_the_card_gives_no_top_row_away_before_a_chase():
+    page = FakePage(Game(), dict(UNLOCKED), {"level": "6x6_2state_20"})
+    page.click("The method", "A way to three stars")
+    assert "First chase once" in page.text and not page.soup.select(".lo-top-row")

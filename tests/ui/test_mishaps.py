@@ -53,7 +53,7 @@ def test_a_guests_win_that_the_page_never_stored_joins_the_account():
 def test_half_a_character_in_a_name():
     page = FakePage(Game(), user="ada")
     page.rows = [{"rank": 1, "playerName": "Bo\ud83d", "displayValue": "15"}]
-    page.click("More", "Leaderboard")
+    page.click("Leaderboard")
     assert "1 Bo? 15" in page.text
 
 

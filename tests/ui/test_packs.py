@@ -87,7 +87,7 @@ def test_a_link_opens_one_pack_for_a_new_player_and_reads_no_other(monkeypatch):
 def test_testers_have_every_pack_and_their_attempts_are_recorded(settings, tmp_path):
     settings(unlocked=True, record=str(tmp_path))
     page = FakePage(Game())
-    page.click("More", "Packs", "Art", "Level 1", "Hint", "Hint")
+    page.click("Packs", "Art", "Level 1", "Hint", "Hint")
     assert page.saved["stars"] == {"art_01": 1}
     assert not page.button("Next Level")
     lines = [json.loads(line) for log in tmp_path.iterdir() for line in log.open()]

@@ -198,3 +198,16 @@ def test_custom_boards_have_the_chosen_rules_and_no_rating():
     page.click("Review")
     assert reloaded(page).text == page.text
     assert "practice" not in page.saved
+
+
+def test_a_new_board_asks_before_it_replaces_a_half_played_one():
+    page = FakePage(Game(), link={**LOBBY, "tab": "custom"})
+    page.click("Expert", "Play", "Next board")
+    page.press(solve(page.board).cells[0])
+    board = page.board
+    page.click("Next board", "Cancel", "Back", "Play")
+    assert "Your half-played board will be gone." in page.text
+    page.click("Cancel", "Continue")
+    assert page.board == board
+    page.click("Next board", "Next board")
+    assert "Moves: 0" in page.text

@@ -32,7 +32,7 @@ def run(page, clock, *seconds):
 def test_races_open_with_the_other_grids(clock):
     page = FakePage(Game(), link={"screen": "races"})
     assert "Races are locked" in page.text
-    page.click("More", "Race (locked)")
+    page.click("Race (locked)")
     assert "Complete 10 levels in 4×4 to unlock races" in page.text
 
 
@@ -64,7 +64,7 @@ def test_everyone_gets_one_bundle_a_utc_day_and_a_link_keeps_it(clock):
 
     pages = [unlocked(), unlocked(), unlocked()]
     for page in pages:
-        page.click("More", "Race", "Hard")
+        page.click("Race", "Hard")
         clock[0] += 90_000
     boards = [first_board(page) for page in pages]
     assert boards[0] == boards[1] != boards[2]
@@ -75,7 +75,7 @@ def test_everyone_gets_one_bundle_a_utc_day_and_a_link_keeps_it(clock):
 
 def test_a_reload_keeps_the_clock_and_the_board(clock):
     page = unlocked()
-    page.click("More", "Race", "Start Race")
+    page.click("Race", "Start Race")
     run(page, clock, 10)
     page.press((0, 0))
     clock[0] += 200_000
@@ -86,7 +86,7 @@ def test_a_reload_keeps_the_clock_and_the_board(clock):
 
 def test_splits_compare_with_the_best_and_only_a_faster_run_replaces_it(clock):
     page = unlocked()
-    page.click("More", "Race", "Start Race")
+    page.click("Race", "Start Race")
     run(page, clock, 10, 10, 10, 10, 10)
     page.click("Race Again")
     run(page, clock, 8, 15, 10, 10, 10)
@@ -118,7 +118,7 @@ def test_a_designers_bundles_need_no_unlocking_and_set_no_record(clock, tmp_path
         (tmp_path / f"bundle_medium_{number:03}.json").write_text(bundle_text(bundle))
     monkeypatch.setenv(VARIABLE, json.dumps({"bundles": str(tmp_path)}))
     page = FakePage(Game())
-    page.click("More", "Race", "Next bundle", "Start Race")
+    page.click("Race", "Next bundle", "Start Race")
     assert (page.board, page.link) == (own[1].puzzles[0].board, {"race": "medium-1"})
     run(page, clock, 1, 1, 1, 1, 1)
     assert "Race Complete!" in page.text
@@ -131,7 +131,7 @@ def race_times(page):
 
 def test_a_guests_time_goes_to_the_first_account_only(clock):
     page = unlocked()
-    page.click("More", "Race", "Start Race")
+    page.click("Race", "Start Race")
     run(page, clock, 9, 9, 9, 9, 9)
     page.greet("ada")
     page.greet("ben")
@@ -141,7 +141,7 @@ def test_a_guests_time_goes_to_the_first_account_only(clock):
 def test_a_time_is_submitted_although_the_connection_dropped_at_the_finish(clock):
     page = unlocked()
     page.greet("ada")
-    page.click("More", "Race", "Start Race")
+    page.click("Race", "Start Race")
     run(page, clock, 9, 9, 9, 9)
     page.is_deaf = True
     run(page, clock, 9)
@@ -152,7 +152,7 @@ def test_a_time_is_submitted_although_the_connection_dropped_at_the_finish(clock
 
 def test_a_reload_returns_to_the_result_but_its_link_leads_to_the_lobby(clock):
     page = unlocked()
-    page.click("More", "Race", "Start Race")
+    page.click("Race", "Start Race")
     run(page, clock, 10, 10, 10, 10, 10)
     page.click("Race Again")
     run(page, clock, 8, 8, 8, 8, 8)
@@ -219,7 +219,7 @@ def test_a_finished_race_is_reviewed_board_by_board(clock):
 
 def test_giving_up_and_starting_another_race_ask_first(clock):
     page = unlocked()
-    page.click("More", "Race", "Start Race")
+    page.click("Race", "Start Race")
     run(page, clock, 10)
     page.click("Give up")
     assert "Give up this race?" in FakePage(Game(), page.storage, page.link).text
@@ -244,7 +244,7 @@ def test_a_shared_race_stays_until_the_player_asks_for_todays(clock):
 
 def test_a_guests_race_goes_on_in_the_first_account_only(clock):
     page = unlocked()
-    page.click("More", "Race", "Start Race")
+    page.click("Race", "Start Race")
     run(page, clock, 10)
     page.storage["lightsout.copy.1.user:ben"] = save_with(UNLOCKING)
     texts = [FakePage(Game(), page.storage, page.link, user).text for user in ("ada", "ben")]

@@ -43,7 +43,7 @@ _NEWCOMER = {"format": 1}
 # Where the tour starts, with whose save, and for how many steps it wanders from there.
 _WALKS = (
     ("", _NEWCOMER, 12),
-    ("dialog=more", _NEWCOMER, 0),
+    ("level=5x5_2state_14&dialog=stars", _VETERAN, 0),
     ("dialog=language", _NEWCOMER, 0),
     ("level=6x6_3state_01", _NEWCOMER, 0),
     ("board=x", _NEWCOMER, 0),

@@ -1,6 +1,6 @@
 """An attempt's board and tools, wherever a board is played."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from lightsout.i18n import _, ngettext
 from lightsout.play.attempt import REDO, UNDO, Attempt, Move
@@ -9,7 +9,10 @@ from lightsout.ui.components.parts import lights_text, tool_button
 from lightsout.ui.runtime.markup import Action, Html, action, tag
 
 
-def attempt_board(attempt: Attempt, play: Callable[[Move], object]) -> Html:
+def attempt_board(
+    attempt: Attempt, play: Callable[[Move], object], guide: Mapping[int, int] | None = None
+) -> Html:
+    """`guide` rings some cells, and says how often each is to be pressed."""
     board, layout = attempt.board, attempt.start.rules.layout
     hinted = next((move.cell for move in attempt.moves[-1:] if move.kind == "hint"), None)
     said = lights_text(board.lit)
@@ -23,12 +26,14 @@ def attempt_board(attempt: Attempt, play: Callable[[Move], object]) -> Html:
         said = _("The hint pressed row {row}, column {column}. {lights}").format(
             row=row + 1, column=column + 1, lights=said
         )
+    ringed = guide or ([] if hinted is None else [hinted])
     grid = board_grid(
         board,
         lambda cell: play(Move("press", cell)),
         live=not attempt.is_won,
         forecast=True,
-        extras=None if hinted is None else lambda cell: {"data_hinted": cell == hinted},
+        marks=guide,
+        extras=(lambda cell: {"data_hinted": cell in ringed}) if ringed else None,
     )
     return tag("div.arena", grid, tag("p.spoken", said, role="status"))
 

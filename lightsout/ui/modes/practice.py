@@ -119,6 +119,10 @@ class PracticeTable(BoardTable):
         self.deal = deal
         super().__init__(session, deal.level, ending=ending)
 
+    @property
+    def is_half_played(self) -> bool:
+        return self.play.clicks > 0 and not self.play.is_won
+
     def move(self, move: Move) -> None:
         super().move(move)
         if is_open(self.session, self.deal):

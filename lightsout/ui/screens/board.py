@@ -33,6 +33,7 @@ from lightsout.ui.state.themes import chosen_palette
 T = TypeVar("T", bound=BoardTable)
 
 _AFTER_REVIEW = N_("For ten minutes after a review, a replay earns at most two stars.")
+_SHORTER_WAY = N_("There is a shorter way. Can you find it?")
 
 
 class BoardScreen(TableScreen[T]):
@@ -42,7 +43,7 @@ class BoardScreen(TableScreen[T]):
 
     def __init__(self, table: T) -> None:
         super().__init__(table)
-        self._coach = Coach(self, table.level)
+        self._coach = Coach(self, table, self.ask_to_reset)
 
     @abstractmethod
     def back(self) -> None:
@@ -91,6 +92,10 @@ class BoardScreen(TableScreen[T]):
     def hint(self) -> None:
         self.play(self.attempt.hint())
 
+    def ask_to_reset(self) -> None:
+        """Only where it costs something is there a question."""
+        self.restart()
+
     def restart(self) -> None:
         self._coach.notice_reset(self.attempt)
         super().restart()
@@ -117,7 +122,7 @@ class BoardScreen(TableScreen[T]):
         return _(_AFTER_REVIEW) if self.in_play and self.table.follows_review else ""
 
     def _tools(self) -> Html:
-        return attempt_tools(self.attempt, self.play, self.restart, self.hint)
+        return attempt_tools(self.attempt, self.play, self.ask_to_reset, self.hint)
 
     def _beside_back(self) -> Html | None:
         return self._next_button() if self.attempt.is_won else None
@@ -156,7 +161,7 @@ class BoardScreen(TableScreen[T]):
             ),
             self._coach.offer(),
             self._briefing(),
-            attempt_board(self.attempt, self.play),
+            attempt_board(self.attempt, self.play, self._coach.top_presses()),
             self._tools(),
             footer(
                 self._back_label(),
@@ -167,26 +172,28 @@ class BoardScreen(TableScreen[T]):
         )
 
     def _card(self) -> Html | None:
-        if self.opened == "method":
-            return self._coach.method_dialog(self.attempt)
         if self.opened == "rule":
             done = button(
                 ".button.primary", action(self.close), _("Got it"), aria_keyshortcuts="Escape"
             )
             taught = lesson(self._level.board, chosen_palette(self.session))
             return dialog(".question", _("How to Play"), taught, tag("div.dialog-buttons", done))
-        return None
+        return self._coach.card(self.opened)
 
     def _ending_card(self) -> Html:
-        earned = self.table.stars
+        earned, tip = self.table.stars, self._coach.stars_button()
+        remark = self._remark(earned)
+        if tip and remark == _(_SHORTER_WAY):
+            remark = ""
         return dialog(
             ".victory",
             self._won_title(),
             star_row(earned, ".reveal"),
             figures(self._figures(earned)),
-            tag("p.remark", self._remark(earned)),
+            tag("p.remark", remark) if remark else None,
             tag(
                 "div.dialog-buttons",
+                tip,
                 self._next_button(),
                 self._review_button(),
                 # Translators: play the same board again.
@@ -225,4 +232,4 @@ class BoardScreen(TableScreen[T]):
             return _("Solve it without hints for three stars.")
         if self.attempt.clicks == self._level.optimal:
             return _("Perfect: it cannot be done in fewer moves.")
-        return _("There is a shorter way. Can you find it?")
+        return _(_SHORTER_WAY)

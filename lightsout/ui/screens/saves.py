@@ -201,8 +201,12 @@ class SavesScreen(ExportingScreen):
     def _whereabouts(self) -> Content:
         session, is_durable = self.session, self.session.device.durable
         if session.account.kind != "member":
+            risk = _("A browser may delete what it keeps after a week away.")
+            if not session.account.has_portal:
+                return (
+                    risk if is_durable else _("This browser blocks storage. Export your progress.")
+                )
             if is_durable:
-                risk = _("A browser may delete what it keeps after a week away.")
                 return risk, " ", _("Sign in on PlayMesa to take your progress to other devices.")
             return _("This browser blocks storage. Export your progress, or sign in on PlayMesa.")
         if session.sync.status != "offline":

@@ -6,17 +6,19 @@ from lightsout.board import Board
 from lightsout.i18n import N_, _
 from lightsout.play.tasks import Play, Presses, pressed
 from lightsout.rules import Rules
+from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import dialog
 from lightsout.ui.runtime.markup import Html, action, button, flag, foreseen, tag
 from lightsout.ui.screens.learn.exercise import Exercise, LessonStep
+from lightsout.ui.state.session import Session
 
 # The presses that light each practice board, by its number of states.
 _SCRAMBLES: dict[int, Presses] = {2: (4, 8), 3: (4,)}
 
 
 class Tutorial:
-    def __init__(self, knows_three_states: bool, on_close: Callable[[], None]) -> None:
-        self._knows_three_states, self._on_close = knows_three_states, on_close
+    def __init__(self, session: Session, on_close: Callable[[], None]) -> None:
+        self._session, self._on_close = session, on_close
         self.deal(2)
 
     def deal(self, states: int) -> None:
@@ -33,6 +35,9 @@ class Tutorial:
         exercise, states = self._exercise, self.board.rules.states
         again = button(".quiet", action(self.deal, states), _("Try again"))
         coaching = (exercise.reply(), again) if exercise.is_done else _(exercise.step.prompt)
+        lessons = button(".button", action(self._session.go, "learn"), icon("book"), _("Learn"))
+        close = foreseen(action(self._on_close))
+        done = button(".button.primary", close, _("Got it"), aria_keyshortcuts="Escape")
         return dialog(
             ".tutorial",
             _("How to Play"),
@@ -42,15 +47,10 @@ class Tutorial:
                 tag("p", _("Click a light to toggle it and its neighbors.")),
                 tag("p", tag("strong", _("Goal: Turn all lights off."))),
                 self._states_lesson(states)
-                if self._knows_three_states
+                if self._session.is_unlocked
                 else tag("p.muted", _("The fewer moves you make, the more stars you earn.")),
             ),
-            button(
-                ".button.primary",
-                foreseen(action(self._on_close)),
-                _("Got it"),
-                aria_keyshortcuts="Escape",
-            ),
+            tag("div.study-buttons", lessons, done),
         )
 
     def _states_lesson(self, shown: int) -> Html:

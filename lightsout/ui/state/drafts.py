@@ -1,7 +1,7 @@
 """The board that a player is making, kept in their browser with the steps that led to it."""
 
 from contextlib import suppress
-from typing import Literal
+from typing import Any, Literal, TypeAlias
 
 import msgspec
 
@@ -9,16 +9,20 @@ from lightsout.board import Board
 from lightsout.errors import InputError
 from lightsout.formats.short_code import board_code, read_code
 from lightsout.mesa.account_storage import Shelf
+from lightsout.play import edits
 from lightsout.rules import Rules
 from lightsout.ui.state.session import Session
 
 _STEPS_KEPT = 50
 _BLANK = Board.dark(Rules(5, 5))
 
+_Unseen: TypeAlias = dict[str, int | None]  # by place, a light's state, or None for a gap
+
 
 class _Draft(msgspec.Struct):
     format: Literal[1]
     codes: list[str]  # the present board last
+    unseen: _Unseen = {}  # the board as it was before changes of its rules
 
 
 _DRAFTS = Shelf("draft", _Draft, lambda _draft: "board")
@@ -35,10 +39,33 @@ def draft(session: Session) -> Board:
     return _BLANK
 
 
-def change_draft(session: Session, board: Board) -> None:
+def _unseen(session: Session) -> _Unseen:
+    return kept.unseen if (kept := _DRAFTS.get(session.storage, "board")) else {}
+
+
+def change_draft(session: Session, board: Board, unseen: _Unseen | None = None) -> None:
+    unseen = _unseen(session) if unseen is None else unseen
     if board != draft(session):
         codes = [*(_codes(session) or [board_code(_BLANK)]), board_code(board)]
-        _DRAFTS.put(session.storage, _Draft(1, codes[-_STEPS_KEPT - 1 :]))
+        _DRAFTS.put(session.storage, _Draft(1, codes[-_STEPS_KEPT - 1 :], unseen))
+
+
+def change_draft_rules(session: Session, **settings: Any) -> None:
+    """What no longer fits is kept out of sight, and comes back when there is room for it."""
+    before, known = draft(session), _unseen(session)
+    for cell, place in enumerate(map(str, before.rules.layout.places)):
+        light = None if cell in before.rules.hole_cells else before.cells[cell]
+        if place not in known or light != _fitted(known[place], before.rules):
+            known[place] = light
+    board = edits.with_rules(before, **settings)
+    lights = [_fitted(known.get(str(place), 0), board.rules) for place in board.rules.layout.places]
+    holes = [cell for cell, light in enumerate(lights) if light is None]
+    rules = board.rules.with_holes(holes if len(holes) < len(lights) else ())
+    change_draft(session, Board(rules, tuple(light or 0 for light in lights)), known)
+
+
+def _fitted(light: int | None, rules: Rules) -> int | None:
+    return light and min(max(light, 0), rules.states - 1)
 
 
 def can_undo_draft(session: Session) -> bool:
@@ -46,4 +73,4 @@ def can_undo_draft(session: Session) -> bool:
 
 
 def undo_draft(session: Session) -> None:
-    _DRAFTS.put(session.storage, _Draft(1, _codes(session)[:-1]))
+    _DRAFTS.put(session.storage, _Draft(1, _codes(session)[:-1], _unseen(session)))

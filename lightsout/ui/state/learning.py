@@ -10,6 +10,7 @@ import msgspec
 from lightsout.board import Board
 from lightsout.layout import Place
 from lightsout.mesa.account_storage import Shelf
+from lightsout.play.method import TopRow
 from lightsout.play.progress import Document, Progress
 from lightsout.play.tasks import UNSOLVABLE, Presses
 from lightsout.ui.state.session import Session
@@ -37,6 +38,19 @@ class Bookmark(msgspec.Struct):
 
 
 BOOKMARKS = Shelf("lesson", Bookmark, lambda bookmark: bookmark.lesson)
+
+
+class TopRows(msgspec.Struct):
+    """That a chase has found the top rows of a board, and what has come of trying them."""
+
+    format: Literal[1]
+    level: str
+    board: str
+    tried: tuple[tuple[TopRow, int], ...] = ()  # each with the moves of its one pass
+    chosen: TopRow | None = None
+
+
+TOP_ROWS = Shelf("top-rows", TopRows, lambda rows: rows.level)
 
 
 def _places(board: Board) -> dict[int, Place]:

@@ -11,7 +11,10 @@ export async function openPortal(mesa) {
 
   function signedIn() {
     if (!mesa) return NOBODY;
-    if (!mesa.user.isLoggedIn()) return window.parent === window ? { ...NOBODY, kind: "local" } : NOBODY;
+    if (!mesa.user.isLoggedIn()) {
+      if (window.parent === window) return { ...NOBODY, kind: "local" };
+      return mesa.getEnvironment?.() === "local" ? { ...NOBODY, alone: true } : NOBODY;
+    }
     const { id, username } = mesa.user.get();
     return { kind: "member", id: String(id), name: String(username ?? "") };
   }

@@ -27,6 +27,7 @@ export function openView(root, { channel, pendingActs, send, speaker }, signal) 
 
   let canvas, forecast, lamps;
   let errands = 0;
+  let ownRow;
 
   const keyboard = ownsPage() ? document : root;
   const input = watchInput(root, keyboard, signal);
@@ -99,6 +100,17 @@ export function openView(root, { channel, pendingActs, send, speaker }, signal) 
     if (slot && canvas && canvas.parentElement !== slot) slot.append(canvas, ring);
   }
 
+  /** A leaderboard scrolls to the player's row when that appears or moves, and then leaves them be. */
+  function showOwnRow() {
+    const row = root.querySelector(".lo-scroll tr[aria-current]");
+    if (row && row !== ownRow) {
+      const list = row.closest(".lo-scroll");
+      const below = row.getBoundingClientRect().top - list.getBoundingClientRect().top;
+      list.scrollTop += below - (list.clientHeight - row.clientHeight) / 2;
+    }
+    ownRow = row;
+  }
+
   function patch(html) {
     const hadFocus = root.contains(document.activeElement) || (ownsPage() && document.hasFocus());
     const wanted = Object.assign(document.createElement("template"), { innerHTML: html }).content;
@@ -109,6 +121,7 @@ export function openView(root, { channel, pendingActs, send, speaker }, signal) 
     aim.redraw();
     tickClocks(root);
     rove(root);
+    showOwnRow();
     if (hadFocus) restoreFocus(root);
   }
 

@@ -27,6 +27,7 @@ REPLIES = {
     Mistake.TOO_EARLY: N_("That light comes later. Follow the numbers."),
     Mistake.REPEATED: N_("You have pressed that light already. Another press would cancel that."),
     Mistake.EVEN_PRESSES: N_("That number is even, so those presses cancel each other."),
+    Mistake.THREE_PRESSES: N_("Three presses cancel, so that light needs none."),
     Mistake.BESIDE_THE_MIDDLE: N_("Almost! That light is beside the one to press."),
     Mistake.LIGHTS_MORE: N_("That press would turn on more lights than it turns off."),
     Mistake.DECOY: N_("That press looks useful, but it leads to a longer solution."),

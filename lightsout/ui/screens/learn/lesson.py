@@ -100,7 +100,8 @@ class LessonScreen(Screen):
         pips = step_pips(self._index + exercise.is_done, len(steps), role="img", aria_label=place)
         aside = None
         if step.shows_table:
-            aside = table_picture(board.rules, step.task.start if step.is_guided else None)
+            chased = board if exercise.is_done else None
+            aside = table_picture(board.rules, step.task.start if step.is_guided else chased)
         elif step.shows_count:
             count = _("Lit in the pattern: {count}").format(count=lit_among(board, step.pattern))
             aside = tag("p.pattern-count", count, role="status")

@@ -37,11 +37,11 @@ class LessonListScreen(Screen):
             for number, lesson in enumerate(LESSONS.values(), 1)
         )
         tables = action(self.open, "method")
+        method = button(".button", tables, icon("table"), _("The method"), aria_haspopup="dialog")
         return tag(
             "div.lesson-list",
             header(_("Learn"), back_button(action(session.go, "menu")), sound_button(session)),
-            tag("div.lesson-cards", cards, data_columns=2),
-            button(".button", tables, icon("table"), _("The method"), aria_haspopup="dialog"),
+            tag("div.lesson-cards", cards, method, data_columns=2),
         )
 
     def _card(self, number: int, lesson: Lesson, is_upcoming: bool) -> Html:

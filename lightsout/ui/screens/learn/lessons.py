@@ -7,10 +7,27 @@ from functools import cached_property
 from lightsout.board import Board
 from lightsout.i18n import N_
 from lightsout.play.method import chase, chase_presses, mending_presses
-from lightsout.play.tasks import Decide, Follow, Method, Play, Presses, Spot, Swap, Trim, pressed
+from lightsout.play.tasks import (
+    Decide,
+    Follow,
+    Method,
+    OnePass,
+    Play,
+    Presses,
+    Spot,
+    Swap,
+    Trim,
+    pressed,
+)
 from lightsout.rules import Rules
 from lightsout.ui.screens.learn.exercise import LessonStep
-from lightsout.ui.screens.learn.method_card import CHASE, CHASE_AGAIN, CHASING_IS_ENOUGH, MEND
+from lightsout.ui.screens.learn.method_card import (
+    CHASE,
+    CHASE_AGAIN,
+    CHASING_IS_ENOUGH,
+    MEND,
+    THREE_STARS,
+)
 from lightsout.ui.state.learning import steps_done
 from lightsout.ui.state.session import Session
 
@@ -30,7 +47,8 @@ class Lesson:
         return self.build()
 
     def is_finished(self, session: Session) -> bool:
-        return steps_done(session, self.id) >= len(self.steps)
+        done = steps_done(session, self.id)
+        return done > 0 and done >= len(self.steps)  # the menu builds no lesson that is not begun
 
 
 def _cells(picture: str) -> Presses:
@@ -152,6 +170,29 @@ def _mend() -> tuple[LessonStep, ...]:
     )
 
 
+def _stars() -> tuple[LessonStep, ...]:
+    board = _solved_by("00010/00000/01000/00000/00000")
+    return (
+        LessonStep(
+            Method(board, "chased"),
+            N_("A first chase only finds the top row. Chase the lights down."),
+            N_("The table shows the top row. Now we reset the board."),
+            shows_table=True,
+        ),
+        LessonStep(
+            OnePass(board, top=_cells("00010")),
+            _TOP_ROW_FIRST,
+            N_("Two moves, and three stars!"),
+            is_guided=True,
+        ),
+        LessonStep(
+            OnePass(_solved_by("010010/000000/000000/001000/000001/000000"), top=_cells("010010")),
+            _TOP_ROW_FIRST,
+            N_("In a level, the method’s button remembers your top row."),
+        ),
+    )
+
+
 def _unsolvable() -> tuple[LessonStep, ...]:
     odd, even = Board.parse("10000/00110/01000/00000/00001"), "00000/00000/01000/00010/00000"
     return (
@@ -180,6 +221,8 @@ def _unsolvable() -> tuple[LessonStep, ...]:
 def _quiet() -> tuple[LessonStep, ...]:
     ring = _cells("0110/1001/1001/0110")
     small, large = "0010/1001/1001/0100", "10101/10001/01000/00101/00100"
+    two_ways = _solved_by("0100/0000/0000/0001")
+    threes, summed = "0120/2001/1002/0210", "0330/3103/3003/0331"
     return (
         LessonStep(
             Follow(_solved_by("0000/0100/0000/0000"), ring),
@@ -198,6 +241,26 @@ def _quiet() -> tuple[LessonStep, ...]:
             N_("Swap again inside the pattern. The numbered press outside it is still needed."),
             N_("A solution with more than half of a quiet pattern can always be shortened."),
             pattern=_COLUMNS,
+        ),
+        LessonStep(
+            OnePass(two_ways),
+            N_("Quiet patterns give a board several top rows. First chase with none pressed."),
+            N_("That took six moves. Another top row may need fewer."),
+        ),
+        LessonStep(
+            OnePass(two_ways, top=_cells("0100")),
+            _TOP_ROW_FIRST,
+            N_("Two moves! Try top rows with few presses first, and keep the best."),
+        ),
+        LessonStep(
+            Follow(_solved_by("0000/0100/0000/0000", 3), _cells(threes)),
+            N_("Three states have quiet patterns too. Press each light as often as its number."),
+            N_("The board is as it was. Add this pattern to a solution, and it still wins."),
+        ),
+        LessonStep(
+            Trim(_solved_by(summed, 3), _cells(summed)),
+            N_("Here that pattern was added to a solution. Three presses cancel: skip every 3."),
+            N_("The pattern has made the solution much shorter."),
         ),
     )
 
@@ -228,6 +291,7 @@ def _three() -> tuple[LessonStep, ...]:
     )
 
 
+_TOP_ROW_FIRST = N_("Press the numbered top lights first. Then chase once.")
 _LEAVES_LIGHTS = "00010/01000/00000/10001/00000"  # presses; a chase does not find the first
 # Two quiet patterns of 5×5. Its only other one is their sum.
 _COLUMNS = _cells("10101/10101/00000/10101/10101")
@@ -243,9 +307,10 @@ LESSONS = {
         Lesson("chase", N_("Chasing the lights"), "0000/0000/1011/0110", _chase),
         # Translators: correcting the top row, so that the next chase clears the board.
         Lesson("mend", N_("Mending the top row"), "00010/00000/00000/00000/00111", _mend),
+        Lesson("stars", THREE_STARS, "01010/00000/00100/01110/00100", _stars),
         Lesson("unsolvable", N_("Unsolvable boards"), "1000/0000/0000/0000", _unsolvable),
+        Lesson("three", N_("Three states"), "012/120/201", _three),
         # Translators: sets of presses that together change no light.
         Lesson("quiet", N_("Quiet patterns"), "0110/1001/1001/0110", _quiet),
-        Lesson("three", N_("Three states"), "012/120/201", _three),
     )
 }

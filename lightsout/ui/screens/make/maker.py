@@ -66,16 +66,13 @@ class MakeScreen(Screen):
         """The lights go first, and on a dark board the gaps."""
         board = self.board
         blank = Board.dark(board.rules) if board.lit else edits.with_holes(board, frozenset())
-        drafts.change_draft(self.session, blank)
+        drafts.change_draft(self.session, blank, unseen={})
 
     def undo(self) -> None:
         drafts.undo_draft(self.session)
 
     def change_rules(self, **changes: Any) -> None:
-        board = edits.with_rules(self.board, **changes)
-        if not board.rules.lights:
-            board = edits.with_holes(board, frozenset())
-        drafts.change_draft(self.session, board)
+        drafts.change_draft_rules(self.session, **changes)
 
     def play(self) -> None:
         self.session.go("shared", self.board)

@@ -15,7 +15,7 @@ from lightsout.ui.modes import practice
 from lightsout.ui.modes.practice import Deal, Kind, PracticeTable
 from lightsout.ui.runtime.markup import Content, Html, action, button, tag
 from lightsout.ui.screens.board import BoardScreen
-from lightsout.ui.screens.practice.lobby import PracticeLobbyScreen
+from lightsout.ui.screens.practice.lobby import PracticeLobbyScreen, next_board_question
 from lightsout.ui.screens.screen import Link, Phase, Screen
 from lightsout.ui.screens.table import shows_ending
 from lightsout.ui.state.notices import Declined
@@ -67,6 +67,12 @@ class PracticeScreen(BoardScreen[PracticeTable]):
 
     def next_board(self) -> None:
         self.session.go("practice-next", self._deal.kind)
+
+    def ask_for_next_board(self) -> None:
+        if self.table.is_half_played:
+            self.open("next")
+        else:
+            self.next_board()
 
     def catch_up(self) -> None:
         """Another tab may also have given the board up, or dealt the next."""
@@ -153,13 +159,15 @@ class PracticeScreen(BoardScreen[PracticeTable]):
             return button(".quiet", action(self.open, "give-up"), _("Give up"))
         if self.attempt.is_won:
             return self._next_button()
-        return button(".button", action(self.next_board), _("Next board"), icon("next"))
+        return button(".button", action(self.ask_for_next_board), _("Next board"), icon("next"))
 
     def _next_button(self) -> Html:
         does = action(self.next_board)
         return button(".button.primary", does, _("Next board"), icon("next"), data_focus=True)
 
     def _card(self) -> Html | None:
+        if self.opened == "next" and self.table.is_half_played and not self._is_open:
+            return next_board_question(action(self.next_board), action(self.close))
         if self.opened not in ("give-up", "reset", "hint") or not self._is_open:
             return super()._card()
         answer, does = {

@@ -11,12 +11,12 @@ from lightsout.play.progress import STARTER
 from lightsout.play.rating import Outcome
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import back_button, figures, header, tier_picker
+from lightsout.ui.components.parts import back_button, figures, header, question, tier_picker
 from lightsout.ui.components.rule_form import RuleForm
 from lightsout.ui.components.sharing import fault_text
 from lightsout.ui.modes import practice
 from lightsout.ui.modes.practice import Kind, PracticeTable
-from lightsout.ui.runtime.markup import Content, Html, action, button, flag, tag
+from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, tag
 from lightsout.ui.screens.classic.level_select import how_to_unlock
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.session import Session
@@ -42,6 +42,25 @@ class PracticeLobbyScreen(Screen):
 
     def resume(self) -> None:
         self.session.sync.refresh()
+
+    @property
+    def _would_discard(self) -> bool:
+        """Whether a new board would take the place of a half-played one."""
+        session, deal = self.session, practice.latest_deal(self.session, self._kind)
+        if not deal or practice.is_open(session, deal):
+            return False
+        return PracticeTable(session, deal).is_half_played
+
+    def ask_to_start(self) -> None:
+        if self._would_discard:
+            self.open("next")
+        else:
+            self.start()
+
+    def dialog(self) -> Html | None:
+        if self.opened != "next" or not self._would_discard:
+            return None
+        return next_board_question(action(self.start), action(self.close))
 
     def start(self) -> None:
         self.session.go("practice-next", self._kind)
@@ -102,7 +121,7 @@ class PracticeLobbyScreen(Screen):
                 "div.practice-side",
                 figures(totals),
                 tag("p.remark", about),
-                button(".button.primary", action(self.start), icon("play"), label, data_focus=True),
+                self._start_buttons(label),
             ),
         )
 
@@ -122,17 +141,24 @@ class PracticeLobbyScreen(Screen):
         )
 
     def _custom_buttons(self) -> Content:
-        session, deal = self.session, practice.latest_deal(self.session, "custom")
         try:
-            check_rules(practice.choice(session).rules)
+            check_rules(practice.choice(self.session).rules)
         except Unshareable as refusal:
             return tag("p.remark.bad", fault_text(refusal.fault), role="status")
-        is_half_played = deal and PracticeTable(session, deal).play.clicks
+        return self._start_buttons(_("Play"))
+
+    def _start_buttons(self, label: str) -> Html:
+        start = action(self.ask_to_start)
         return tag(
             "div.dialog-buttons",
-            button(".button", action(self.go_on), _("Continue")) if is_half_played else None,
-            button(".button.primary", action(self.start), icon("play"), _("Play"), data_focus=True),
+            button(".button", action(self.go_on), _("Continue")) if self._would_discard else None,
+            button(".button.primary", start, icon("play"), label, data_focus=True),
         )
+
+
+def next_board_question(does: Action, cancel: Action) -> Html:
+    said = tag("p", _("Your half-played board will be gone."))
+    return question(_("Start a new board?"), said, answer=_("Next board"), does=does, cancel=cancel)
 
 
 def _chart(points: Sequence[int]) -> Html:

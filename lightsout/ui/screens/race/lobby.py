@@ -74,7 +74,7 @@ class RaceLobbyScreen(Screen):
         self._bundle = races.find_bundle(self.session, name)
 
     def resume(self) -> None:
-        board = self._bundle.leaderboard
+        board = self._bundle.leaderboard if self.session.account.has_portal else None
         self._ranking = Ranking(self.session, board, N_("Time")) if board else None
         if self._ranking:
             self._ranking.load()
