@@ -115,6 +115,10 @@ class Belongings:
         is_given = look in (THEMES[0], LIGHTS[0], *self.earned.themes)
         return is_given or self._ledger.number("looks", look) > 0
 
+    def unowned(self, reward: Reward) -> Reward:
+        """A reward less the themes and honours that the player has already."""
+        return reward.without(replace(self.earned, xp=0, coins=0, power_ups={}, themes=self.themes))
+
     @property
     def themes(self) -> tuple[Theme, ...]:
         return tuple(filter(self.owns, THEMES))

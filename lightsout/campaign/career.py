@@ -48,7 +48,7 @@ class Career(Belongings):
         return self._ledger.number("best", level.id)
 
     def failures(self, level: CampaignLevel) -> int:
-        """Counted only as far as the offer of a skip."""
+        """Counted only as far as the offer of a free hint and a skip."""
         return min(self._ledger.sum("failures", level.id), self.campaign.economy.failures_to_skip)
 
     def is_skipped(self, level: CampaignLevel) -> bool:
@@ -71,7 +71,7 @@ class Career(Belongings):
     def on_offer(self, level: CampaignLevel, stars: int = 3) -> Reward:
         """What winning the level with `stars` would add now."""
         after = self._with(with_win(self._ledger, level.id, stars))
-        return after.earned.without(self.earned)
+        return self.unowned(after.earned.without(self.earned))
 
     def is_open(self, place: CampaignLevel | CampaignPack) -> bool:
         """Whatever has been played or paid for stays open, even if premium ends."""
@@ -109,6 +109,17 @@ class Career(Belongings):
         ]
         return min(waiting, key=self.is_skipped, default=None)
 
+    def teacher(self, level: CampaignLevel) -> CampaignLevel | None:
+        """The level whose teaching line to show before `level`; None once that has been won.
+
+        It is the level itself, unless the player has passed by the one that brought in its rules.
+        """
+        if level.teach or self.stars(level):
+            return None if self.stars(level) else level
+        levels = self.campaign.levels.values()
+        new = level.mechanics.difference(*(v.mechanics for v in levels if self.stars(v)))
+        return next((v for v in levels if v.teach and new & v.mechanics), None)
+
     def start(self, level: CampaignLevel) -> Run:
         if lock := self.lock(level):
             raise Refused(Refusal("shut", lock))
@@ -142,25 +153,33 @@ class Career(Belongings):
         return self._with(self._failed(run.level)) if counts else self
 
     def buy_advice(self, run: Run) -> tuple[Self, Run, Advice]:
-        """Free if there is no hint (Refused says so), or if this position's is paid for."""
+        """At `hint_price`. Where there is no hint, Refused says so and nothing is paid."""
         if not (advice := advise(run)):
             may_wait = run.level.sparks and not run.is_over
             raise Refused(Refusal("no press helps" if may_wait else "no win found"))
         career = self
         if not self.has_paid_for_hint(run):
-            career = self._pay(self.campaign.economy.hint_price)
+            career = self._pay(self.hint_price(run))
             run = run.play(HintBought())
         if len(self._ledger.keys("hinted")) < MAX_HINTED:
             career = career._with(career._ledger.raised("hinted", _position_keys(run)[0], to=1))
         return career, run, advice
 
+    def hint_price(self, run: Run) -> int:
+        """A stuck player gets one free in each run. Hints stay, so each run goes further."""
+        is_gift = self.is_stuck(run.level) and HintBought() not in run.moves
+        return 0 if is_gift or self.has_paid_for_hint(run) else self.campaign.economy.hint_price
+
     def has_paid_for_hint(self, run: Run) -> bool:
         """Whether this board with these pieces has had its hint, in this run or in any other."""
         return run.hint_paid or any(self._ledger.number("hinted", k) for k in _position_keys(run))
 
-    def offers_skip(self, level: CampaignLevel) -> bool:
+    def is_stuck(self, level: CampaignLevel) -> bool:
         enough = self.failures(level) >= self.campaign.economy.failures_to_skip
-        return enough and not self.is_passed(level) and self.is_open(level)
+        return enough and not self.stars(level)
+
+    def offers_skip(self, level: CampaignLevel) -> bool:
+        return self.is_stuck(level) and not self.is_skipped(level) and self.is_open(level)
 
     def skip(self, level: CampaignLevel) -> Self:
         if not self.offers_skip(level):

@@ -100,6 +100,7 @@ class CampaignLevel:
     two_stars: tuple[Requirement, ...]
     three_stars: tuple[Requirement, ...]
     teach: str = ""
+    sketch: str = ""  # a picture for `teach`: small boards and signs, with spaces between
     difficulty: Difficulty = "easy"
     waves: tuple[Board, ...] = ()  # each follows a perfect clear
     tints: tuple[str, ...] = ()  # a colour or "" for each cell, if any cell has one
@@ -160,6 +161,23 @@ class CampaignLevel:
             return self.picture or (0,) * self.rules.cell_count
         rest = self.picture or (None,) * self.rules.cell_count
         return tuple(0 if t == colour.color else v for t, v in zip(self.tints, rest, strict=True))
+
+    @cached_property
+    def mechanics(self) -> set[str]:
+        """What a player must have been told about."""
+        present = {
+            "pieces": self.has_tray,
+            "hold": self.has_hold,
+            "three states": self.rules.states == 3,
+            "wrapping": self.rules.wrap,
+            "locked cells": self.rules.locked,
+            "waves": self.waves,
+            "a move limit": self.moves_allowed,
+            "a time limit": self.time_limit,
+            "several objectives": len(self.objectives) > 1,
+            "free cells in a picture": None in (self.picture or ()),
+        }
+        return {name for name, used in present.items() if used} | {o.type for o in self.objectives}
 
     @cached_property
     def line_masks(self) -> tuple[int, ...]:

@@ -21,6 +21,7 @@ from lightsout.campaign.level import (
 )
 from lightsout.campaign.moves import parse_cell, parse_moves
 from lightsout.campaign.pieces import PIECES
+from lightsout.campaign.sketch import read_sketch
 from lightsout.errors import InputError, located
 from lightsout.formats.economy_file import MAX_ID, StoredUnlock, Ways, unlocks
 from lightsout.formats.schema import Amount, Name, Strict, converted
@@ -94,6 +95,7 @@ class _Level(Strict, rename="camel"):
     three_stars: Annotated[list[_Requirement], msgspec.Meta(min_length=1, max_length=4)]
     also: Annotated[tuple[_Objective, ...], msgspec.Meta(max_length=3)] = ()
     teach: Line = ""
+    sketch: Line = ""
     difficulty: Difficulty = "easy"
     states: Annotated[int, msgspec.Meta(ge=2, le=3)] = 2
     wrap: bool = False
@@ -121,6 +123,8 @@ def parse_level(fields: object) -> CampaignLevel:
     with located("tints"):
         legend = {".": ""} | {colour[0]: colour for colour in TINT_SYMBOLS}
         tints = tuple(legend[mark] for mark in _marks(stored.tints, rules, "".join(legend)))
+    with located("sketch"):
+        read_sketch(stored.sketch)
     with located("run"):
         run = parse_moves(stored.run)
     if unknown := [piece for piece in stored.pieces if piece not in PIECES]:
@@ -137,9 +141,11 @@ def parse_level(fields: object) -> CampaignLevel:
         )
 
     first, others = objective(stored.objective, "objective"), stored.also
-    names = ("id", "title", "description", "teach", "difficulty")
+    names = ("id", "title", "description", "teach", "sketch", "difficulty")
     settings = ("pieces", "tray", "hold", "move_limit", "time_limit")
-    unplayed = msgspec.structs.replace(stored, description="", teach="", run="", unlock=_ALWAYS)
+    unplayed = msgspec.structs.replace(
+        stored, description="", teach="", sketch="", run="", unlock=_ALWAYS
+    )
     level = CampaignLevel(
         **{name: getattr(stored, name) for name in (*names, *settings)},
         board=board,

@@ -1,16 +1,20 @@
 """The campaign under Voilà, by mouse, touch and keyboard."""
 
+import json
 import re
 from typing import get_args
 
+import pytest
 from playwright.sync_api import expect
 
 from lightsout.campaign import Hold, Tick
 from lightsout.campaign.level import ObjectiveType
-from tests.browser.player import COUNT_TONES, PHONE, SIDEWAYS, Player, save_with
+from tests.browser.player import COUNT_TONES, SIDEWAYS, Player, save_with
 from tests.browser.standards import check_screen
+from tests.browser.text_fit import Proofs
 from tests.campaign.builders import shipped
-from tests.ui.test_campaign import play_stored_run, visit
+from tests.ui.test_campaign import play_stored_run, start, visit
+from tests.ui.test_campaign_care import lose
 
 LEVELS = shipped().levels
 ONE_OF_EACH = (1, 2, 3, 5, 6, 7, 10, 11, 21, 27)
@@ -27,17 +31,20 @@ HELD_SECONDS = """
         seconds.push(() => { performance.now = () => until; run(); delete performance.now; });
     };
 """
-FIT = """(html) => {
-    document.querySelector(".lo-stage").outerHTML = html;
-    const all = (selector) => [...document.querySelectorAll(selector)];
-    const panes = all(".lo-screen:not([inert]), .lo-overlay, .lo-briefing");
+FIT = """(screens) => Object.entries(screens).flatMap(([name, html]) => {
+    const root = document.getElementById("root");
+    root.innerHTML = html;
+    fitLabels(root);
+    const all = (selector) => [...root.querySelectorAll(selector)];
+    const panes = all(".lo-screen:not([inert]), .lo-overlay, .lo-briefing, .lo-coach, .lo-goals");
     const texts = all(".lo-game *").filter((e) => !e.children.length && e.textContent.trim());
+    const overflows = (e) => Math.max(e.scrollHeight - e.clientHeight, e.scrollWidth - e.clientWidth) > 1;
     return [
-        ...panes.filter((pane) => pane.scrollHeight > pane.clientHeight + 1),
+        ...panes.filter(overflows),
         ...texts.filter((text) => parseFloat(getComputedStyle(text).fontSize) < 11),
-        ...all(".lo-terms").filter((terms) => !terms.checkVisibility()),
-    ].map((element) => element.className || element.textContent);
-}"""
+        ...all(".lo-cell:first-child").filter((cell) => cell.offsetWidth < 33),
+    ].map((element) => `${name}: ${element.className || element.textContent}`);
+})"""
 
 
 def won_up_to(last, stars=1):
@@ -105,13 +112,13 @@ def test_by_touch_a_player_fails_takes_a_hint_skips_and_buys_a_pack(device, serv
     corner = player.cell(0, 0).bounding_box()
     for _ in range(18):
         player.page.touchscreen.tap(corner["x"] + 20, corner["y"] + 20)
-    player.sees("Failed attempts: 3 / 3")
+    player.sees("Level Failed")
     check_screen(player, "campaign-failure")
-    player.click("Hint")
-    check_screen(player, "campaign-question")
-    player.click("Pay and retry")
+    player.click("Free hint")
     player.sees("Press row 5, column 3.")
-    player.click("Back", "Skip", "Pay and skip")
+    player.click("Back", "Skip")
+    check_screen(player, "campaign-question")
+    player.click("Pay and skip")
     player.sees("Seeing Red")
 
     player.click("Back")
@@ -119,7 +126,7 @@ def test_by_touch_a_player_fails_takes_a_hint_skips_and_buys_a_pack(device, serv
     player.sees("Complete 7 Tutorial levels")
     check_screen(player, "campaign-map")
     player.click("Open now", "Pay and open")
-    expect(player.game.get_by_role("img", name="100 coins")).to_be_visible()
+    expect(player.game.get_by_role("img", name="200 coins")).to_be_visible()
     player.click("Level 11", "Play")
     player.sees("Match the picture")
     assert player.errors == []
@@ -132,24 +139,24 @@ def test_the_ghost_by_touch_mouse_and_keys_then_a_reload_and_a_theme(device, ser
     check_screen(player, "campaign-play")
     player.cell(0, 0).tap()
     player.until(lambda: ghost(player) == [(0, 0), (0, 1), (1, 0)])
-    player.sees("Moves: 11 / 11")
+    player.sees("11 moves left")
     expect(player.game.locator("[data-aimed]")).to_have_accessible_name(
         re.compile("^Row 1, column 1")
     )
-    expect(player.game.get_by_text("5 moves to spare")).to_be_in_viewport(ratio=1)
+    expect(player.game.get_by_text("Match the picture")).to_be_in_viewport(ratio=1)
     player.button("Restart").tap()
     player.until(lambda: ghost(player) == [])
     player.cell(0, 0).tap()
     player.cell(0, 0).tap()
-    player.sees("Moves: 10 / 11")
+    player.sees("10 moves left")
     slide(player, player.button("Piece 2"), player.cell(0, 4))
-    player.sees("Moves: 9 / 11")
+    player.sees("9 moves left")
 
     player.cell(2, 2).hover()
     page.keyboard.press("3")
     player.until(lambda: ghost(player) == [(1, 2), (2, 1), (2, 2), (2, 3), (3, 2)])
     player.cell(2, 2).click()
-    player.sees("Moves: 8 / 11")
+    player.sees("8 moves left")
     board = player.board()
     player.reload()
     assert player.board() == board
@@ -214,22 +221,51 @@ def test_a_double_tap_on_play_does_not_buy_the_hint_that_appears_under_it(device
     expect(player.button("Hint, 100 coins")).to_be_visible()
 
 
-def test_the_fullest_screens_fit_a_phone_either_way_up_with_no_tiny_symbol(device, served):
-    """The screens come from Python directly, so that one page serves for all of them."""
-    player, screens = Player(device(), served.url), {}
-    for number in (1, 7, 10, 20, 21, 42, 44, 48):
-        page = visit(number, number - 1, stars=3)
-        screens[f"details {number}"] = page.html
+def fullest_screens(language):
+    """Every level before and during play, and the cards that say the most."""
+    screens = {}
+
+    def keep(name, page):
+        page.greet(languages=[language])
+        screens[name] = page.html
+        page.greet(languages=["en"])
+
+    page = visit(won=50)
+    for number in LEVELS:
+        keep(
+            f"details {number}",
+            visit(number, number - 1) if LEVELS[number].teach else visit(number, 50),
+        )
+        page.visit({"campaign": str(number)})
         page.click("Play")
-        screens[f"play {number}"] = page.html
-        if number in (10, 20):
-            play_stored_run(page, LEVELS[number])
-            screens[f"victory {number}"] = page.html
-    boards = {name: html for name, html in screens.items() if name.startswith("play")}
-    for font in ("its own", "Noto Sans"):  # which is wider and taller
-        if font != "its own":
-            player.page.add_style_tag(content=f".lo-stage {{ font-family: {font} !important }}")
-        for (width, height), shown in ((PHONE, screens), (SIDEWAYS, screens), ((375, 553), boards)):
-            player.page.set_viewport_size({"width": width, "height": height})
-            faults = {name: player.page.evaluate(FIT, html) for name, html in shown.items()}
-            assert {name: found for name, found in faults.items() if found} == {}, (font, width)
+        keep(f"play {number}", page)
+    for number in (10, 20, 30, 40, 50):
+        page = visit(number, number - 1)
+        page.click("More")
+        keep(f"about {number}", page)
+        page.click("Close", "Play")
+        play_stored_run(page, LEVELS[number])
+        keep(f"victory {number}", page)
+    page = start(46)
+    page.click("Hint", "Buy")
+    keep("hint", page)
+    lose(page := start(50))
+    keep("failure", page)
+    for link, won in (("map", 9), ("ending", 50), (25, 0)):
+        keep(f"{link}", visit(link, won))
+    page = visit("map")
+    for step in ("Survival (locked)", "Rewards"):
+        page.click(step)
+        keep(step, page)
+    return screens
+
+
+@pytest.mark.parametrize("language", ["en", "de", "ar"])
+def test_every_level_fits_a_small_phone_either_way_up_with_no_tiny_symbol(device, language):
+    page, screens = Proofs(device()).page, fullest_screens(language)
+    assert all(f'lang="{language}"' in html for html in screens.values())
+    faults = {}
+    for width, height in ((320, 548), (375, 553), (390, 720), SIDEWAYS):
+        page.set_viewport_size({"width": width, "height": height})
+        faults[width] = page.evaluate(FIT, screens)
+    assert not any(faults.values()), json.dumps(faults)

@@ -24,7 +24,7 @@ from lightsout.formats.save_file import save_text
 from lightsout.packs import VARIANTS
 from lightsout.play import race
 from lightsout.play.progress import Progress
-from lightsout.ui.screens.campaign.views import briefing, collection
+from lightsout.ui.screens.campaign.collection import collection
 from lightsout.ui.screens.campaign.wording import lock_text, reward_lines
 from tests.campaign.builders import career_with, play_out, refused, shipped, won_up_to
 
@@ -316,13 +316,12 @@ def test_junk_in_the_section_neither_crashes_nor_blocks_a_win(junk):
     assert play_out(fail(career, 1), 1).career.stars(LEVELS[1]) == 3
 
 
-def test_every_level_has_a_briefing():
-    corner = briefing(LEVELS[15])
-    assert (corner.title, corner.difficulty, corner.limits) == (
-        "Corner Master",
-        "Medium",
-        ["20 moves"],
-    )
-    assert corner.stars == ["Complete the objective", "8 moves to spare", "Make 1 perfect clear"]
-    assert briefing(LEVELS[1]).par_score == 10 * 20 + 10 * 100 + 50 + 300
-    assert all(all(briefing(level).objectives) for level in LEVELS.values())
+def test_a_rule_is_taught_until_a_level_with_it_is_won_in_whatever_order():
+    def teacher(number, won):
+        return getattr(career_with(dict.fromkeys(won, 1)).teacher(LEVELS[number]), "id", None)
+
+    in_order = {n: teacher(n, range(1, n)) for n in LEVELS}
+    assert in_order == {n: n if level.teach else None for n, level in LEVELS.items()}
+    assert teacher(8, range(1, 9)) is None
+    assert teacher(12, [*range(1, 8), 11]) == 8  # the pack opens before pieces have been met
+    assert teacher(14, [*range(1, 8), 11, 12, 13]) is None

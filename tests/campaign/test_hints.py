@@ -10,12 +10,8 @@ from lightsout.campaign import Press, Run, Tick, advise
 from lightsout.campaign.beam import beam_plans
 from lightsout.campaign.plans import algebraic_plan, follow
 from lightsout.design.campaign.search import Search
-from lightsout.ui.screens.campaign.views import as_hint
+from lightsout.ui.screens.campaign.wording import advice_text, gain_text
 from tests.campaign.builders import level, played, shipped
-
-
-def hint_for(run):
-    return as_hint(run, advise(run))
 
 
 def by_hints(run):
@@ -80,11 +76,11 @@ def test_there_is_a_hint_exactly_when_brute_force_can_win():
 
 
 def test_a_hint_says_what_to_do_and_what_to_expect():
-    hint = hint_for(played("b2"))
-    assert hint.text == "Press row 4, column 4."
-    assert hint.result == "6 lines · +1,050 points · wins the level"
-    held = hint_for(Run.start(shipped().levels[10]).play(Press((0, 2))))
-    assert held.text.startswith("Hold the Big square, then place the Domino")
+    run = played("b2")
+    assert advice_text(run, advise(run)) == "Press row 4, column 4."
+    assert gain_text(advise(run).ghost) == "6 lines · +1,050 points · wins the level"
+    run = Run.start(shipped().levels[10]).play(Press((0, 2)))
+    assert advice_text(run, advise(run)).startswith("Hold the Big square, then place the Domino")
 
 
 def test_no_hint_for_a_lost_cause():

@@ -12,7 +12,7 @@ from lightsout.campaign import POWER_UPS, Campaign, Career, Reward
 from lightsout.campaign.level import Unlock
 from lightsout.formats.save_file import read_save
 from lightsout.play.progress import Progress
-from lightsout.ui.screens.campaign.views import collection
+from lightsout.ui.screens.campaign.collection import collection
 from tests.campaign.builders import play_out, shipped, won_up_to
 
 LEVELS, PACKS = shipped().levels, shipped().packs

@@ -17,7 +17,7 @@ from lightsout.campaign import (
 )
 from lightsout.campaign.pieces import PIECES
 from lightsout.campaign.run import Refusal, RefusalKind
-from lightsout.ui.screens.campaign.views import objective_lines, star_lines
+from lightsout.ui.screens.campaign.goals import objective_lines
 from lightsout.ui.screens.campaign.wording import loss_text, refusal_text
 from tests.campaign.builders import PLUS, TWO_PLUSES, career_with, level, played, refused, shipped
 
@@ -135,7 +135,7 @@ def test_each_objective_is_won_on_the_last_move_and_not_before(objective, extra,
     before, after = played(moves.rpartition(" ")[0], **changes), played(moves, **changes)
     assert (before.is_over, before.stars, after.won) == (False, 0, True)
     assert not all(line.met for line in objective_lines(before))
-    assert all(line.met and line.fraction == 1 for line in objective_lines(after))
+    assert all(line.met for line in objective_lines(after))
 
 
 @pytest.mark.parametrize(
@@ -182,7 +182,7 @@ def test_star_requirements_and_that_each_star_needs_those_below(requirement, mee
     assert played(misses, threeStars=[requirement], **limits).stars == 2
     run = played(misses, twoStars=[requirement], **limits)
     assert run.stars == 1
-    assert [line.met for line in star_lines(run)] == [True, False, True]
+    assert all(map(run.meets, run.level.three_stars))
 
 
 @pytest.mark.parametrize(

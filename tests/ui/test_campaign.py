@@ -52,7 +52,7 @@ def play_stored_run(page, level):
 
 
 def coins(page):
-    return int(page.soup.select_one(".lo-coins[role]").get_text().replace(",", ""))
+    return page.widget.stage.session.career.coins
 
 
 def test_all_fifty_stored_runs_earn_everything_with_no_new_widget():
@@ -65,13 +65,15 @@ def test_all_fifty_stored_runs_earn_everything_with_no_new_widget():
         page.click("Play")
         play_stored_run(page, level)
         assert "Perfect!" in page.html, level.title
-        page.click("Next Level" if level.id < 50 else "Map")
+        page.click("Next Level" if level.id < 50 else "Continue")
+    page.click("One last switch…")
+    assert "Good night, city! 150/150" in reload(page).text
+    page.click("Map", "Collection")
     assert page.saved["campaign"]["stars"] == {str(n): 3 for n in range(1, 51)}
     # Levels 7,500, star bonuses 7,500, packs 5,750, and 1,000 for the last star.
-    assert coins(page) == 21_750
+    assert page.soup.select_one("[aria-label='21,750 coins']")
     assert "Player level 115 Master" in page.text
     assert page.soup.select_one("[aria-label='Master avatar border']")
-    page.click("Collection")
     assert len(page.soup.select(".lo-honours [data-owned]")) == 5
     assert set(_instances) <= widgets
 
@@ -97,9 +99,10 @@ def test_the_move_counter_warns_and_then_the_level_fails():
     assert page.told.count(("sound", "warn")) == 3
     page.press((0, 4))
     assert "Level Failed Out of moves." in page.text
-    assert "Failed attempts: 1 / 3" in page.text
-    assert page.button("Hint").has_attr("aria-disabled")
+    assert "Failed attempts: 1 of 3" in page.html
     assert not page.button("Skip")
+    page.click("Hint")
+    assert "You need 100 more coins." in page.text
 
 
 def test_three_failures_offer_a_skip_that_opens_the_next_level():
@@ -117,7 +120,7 @@ def test_three_failures_offer_a_skip_that_opens_the_next_level():
     assert page.button("Next: level 13")
 
 
-def test_a_hint_fades_and_is_paid_for_once_even_across_a_reload():
+def test_a_hint_stays_until_it_is_used_and_is_paid_for_once_even_across_a_reload():
     page = start(3)
     page.click("Hint")
     assert "Buy a hint?" in page.text
@@ -127,11 +130,11 @@ def test_a_hint_fades_and_is_paid_for_once_even_across_a_reload():
     assert "Press row 2, column 2." in page.text
     assert (coins(page), len(page.soup.select(".lo-advice"))) == (0, 5)
     page.fire_timers()
-    assert not page.soup.select(".lo-advice")
+    assert page.soup.select(".lo-advice")
     page = reload(page)
-    page.click("Hint")
     assert "Press row 2, column 2." in page.text
     page.press((1, 1))
+    assert not page.soup.select(".lo-advice")
     page.click("Hint")
     assert "You need 100 more coins." in page.text
 
@@ -142,6 +145,8 @@ def test_a_reload_or_a_reconnection_keeps_the_board_and_one_running_clock():
     page.press((0, 0))
     board = page.board
     page = reload(page)
+    wait(page, 5)
+    page.click("Resume")
     assert page.board == board
     assert "0:53" in page.text
     page.send(type="hello", account={"kind": "local"}, items=dict(page.storage), durable=True)
@@ -184,7 +189,7 @@ def test_a_piece_that_is_not_allowed_is_refused_with_a_reason():
     page = start(10)
     page.press((0, 2), (2, 2))
     assert "This piece is not allowed here: Big square." in page.text
-    assert "Moves: 9 / 10" in page.text
+    assert "9 moves left" in page.text
 
 
 def test_a_locked_pack_says_how_to_open_it_and_can_be_bought():
@@ -194,7 +199,7 @@ def test_a_locked_pack_says_how_to_open_it_and_can_be_bought():
     page.click("Open pack")
     assert "You need 250 more coins." in page.text
     page = visit("map", won=2, stars=3)
-    page.click("Next pack", "Open now", "Pay and open", "Level 11", "Play")
+    page.click("Pattern (locked)", "Open now", "Pay and open", "Level 11", "Play")
     assert coins(page) == 100
 
 

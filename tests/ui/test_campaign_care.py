@@ -1,14 +1,17 @@
 """The campaign loses nothing, spends nothing unasked, and says only what is true."""
 
 import json
+import re
 import shutil
 
 import pytest
 
+from lightsout.campaign import advise
 from lightsout.formats.settings import VARIABLE
 from lightsout.mesa.account_storage import SHELF_SIZE
 from lightsout.paths import project_folder
 from lightsout.ui import Game
+from lightsout.ui.screens.campaign.wording import gain_text
 from tests.campaign.builders import shipped
 from tests.ui.fake_page import FakePage
 from tests.ui.test_campaign import SAVE, coins, reload, start, visit, wait
@@ -37,10 +40,20 @@ def comes_back(page):
 
 def test_a_reload_returns_to_each_screen_tab_and_question():
     page = visit("map", won=5, stars=3)
-    for step in ("Next pack", "Open now", "Cancel", "Level 12", "Open pack", "Cancel", "Back"):
+    for step in (
+        "Pattern (locked)",
+        "Rewards",
+        "Close",
+        "Open now",
+        "Cancel",
+        "Level 12",
+        "Open pack",
+        "Cancel",
+        "Back",
+    ):
         page.click(step)
         page = comes_back(page)
-    for step in ("Collection", "Back", "Level 6", "Play"):
+    for step in ("Collection", "Back", "Level 6", "More", "Close", "Play", "Stars", "Close"):
         page.click(step)
         page = comes_back(page)
     assert page.board == LEVELS[6].board
@@ -63,14 +76,14 @@ def test_a_reload_returns_to_the_victory_card_with_its_rewards_and_pays_once():
 def test_a_reload_returns_to_the_failure_card_and_its_questions():
     page = start(12)
     lose(page, times=3)
-    for step in ("Skip", "Cancel", "Hint", "Cancel"):
+    for step in ("Skip", "Cancel"):
         page = comes_back(page)
         page.click(step)
-    assert "Failed attempts: 3 / 3" in page.text
+    assert page.button("Free hint")
     assert balance(page) == balance(start(12))
 
 
-@pytest.mark.parametrize("dialog", ["end", "skip", "hint", "buy-pack-1", "pause", "<b>"])
+@pytest.mark.parametrize("dialog", ["end", "skip", "buy-pack-1", "pause", "<b>"])
 def test_an_address_cannot_open_a_card_that_is_not_apt(dialog):
     for link in ({"screen": "play"}, {"screen": "details"}, {"campaign": "map"}):
         page = visit(won=1)
@@ -133,7 +146,7 @@ def test_the_failure_cards_hint_asks_first_and_is_paid_for_once():
     assert (coins(page), bool(page.soup.select(".lo-advice"))) == (100, True)
     lose(page)
     page = reload(page)
-    page.click("Hint, paid for")
+    page.click("Free hint")
     assert (coins(page), bool(page.soup.select(".lo-advice"))) == (100, True)
 
 
@@ -175,7 +188,6 @@ def test_each_of_the_last_twenty_levels_keeps_its_run_whatever_is_won_meanwhile(
     page.press((1, 1))
     page.press((3, 3))
     page = visit("map", storage=page.storage)
-    assert page.button(f"Continue level {number}")
     for number, board in list(boards.items())[2:]:
         page.visit({"campaign": str(number)})
         assert page.board == board
@@ -186,6 +198,7 @@ def test_each_of_the_last_twenty_levels_keeps_its_run_whatever_is_won_meanwhile(
 def test_a_timed_run_waits_in_one_tab_while_it_is_played_in_another():
     first = start(23)
     second = first.open_tab(first.link)
+    second.click("Resume")
     for _ in range(4):
         first.fire_timers()
         second.fire_timers()
@@ -204,7 +217,7 @@ def test_a_question_lapses_when_another_tab_buys_what_it_offered():
     first.click("Pay and open")
     left = coins(first)
     second.send(type="act", key=answer, scene=scene)
-    second.click("Next pack")
+    second.click("Puzzle (locked)")
     assert not second.button("Pay and open")
     assert coins(second) == left
 
@@ -228,11 +241,11 @@ def test_a_run_goes_on_after_its_level_is_retuned(tmp_path, monkeypatch):
     monkeypatch.setenv(VARIABLE, json.dumps({"levels": str(folder)}))
     page = visit("map", storage=page.storage)
     page.click("Continue level 1")
-    assert "Moves: 9 / 10 left" in page.text
+    assert "9 moves left" in page.text
     page.press((3, 3))
     assert "+200 coins" in comes_back(page).text
     page.click("Replay")
-    assert "Moves: 12 / 12 left" in page.text
+    assert "12 moves left" in page.text
 
 
 def test_a_guests_run_follows_them_into_the_first_account_only():
@@ -278,10 +291,10 @@ def test_the_clock_is_stretched_neither_by_a_slow_link_nor_by_pausing():
 def test_the_two_counts_of_moves_say_which_they_are():
     page = start(1)
     page.press((1, 1))
-    assert "Moves: 9 / 10 left" in page.text
+    assert "9 moves left" in page.text
     page.press((3, 3))
-    assert "Moves Used 2/10" in page.text
-    page.click("Map")
+    assert "Moves Used 2" in page.text
+    page.click("Map", "Collection")
     assert "500 of 605 XP" in page.text
 
 
@@ -295,13 +308,15 @@ def test_pieces_are_labelled_with_the_names_that_hints_use():
 
 def test_a_reward_that_must_wait_says_so():
     page = visit("map", won=20)
+    page.click("Rewards")
     assert "Undo ×10, Rotation ×10, Bomb ×10 (usable after level 40)" in page.text
     stars = {str(n): 3 for n in range(1, 20)} | {"1": 1, "21": 3}
     page = visit(
         1, storage={SAVE: json.dumps({"format": 1, "stars": {}, "campaign": {"stars": stars}})}
     )
+    page.click("More")
     assert "Undo ×5 (usable after level 20)" in page.text
-    page.click("Play")
+    page.click("Close", "Play")
     page.press((1, 1), (3, 3))
     assert "Rotation ×5 (usable after level 30)" in page.text
 
@@ -324,3 +339,95 @@ def test_a_player_is_warned_before_a_dark_board_loses():
     assert "Careful: a dark board now would lose" in page.text
     page.press(last)
     assert "The board went dark before the objective was met." in page.text
+
+
+def test_a_rule_is_shown_in_pictures_once_and_the_rest_is_behind_a_tap():
+    page = visit(1)
+    rule = LEVELS[1].teach
+    assert rule in page.text and len(page.text.split()) <= 32
+    assert len(page.soup.select(".lo-sketch > div")) == 2
+    page.click("More")
+    assert "5 moves to spare Rewards at three stars +500 XP +200 coins" in page.text
+    page.click("Close", "Play")
+    assert rule not in page.text
+    page.press((1, 1), (3, 3))
+    assert "Clear 6 lines" in page.html and "10 / 6" not in page.html
+    page.click("Map", "Level 1")
+    assert rule not in page.text
+
+
+def test_perfect_clears_are_explained_before_they_are_asked_for_and_counted_in_play():
+    counting = [
+        number
+        for number, level in LEVELS.items()
+        if any(star.type == "perfectClears" for star in (*level.two_stars, *level.three_stars))
+    ]
+    assert "perfect clear" in visit(counting[0], won=counting[0] - 1).text
+    assert all(re.search(r"perfect clears? 0 / \d", start(number).text) for number in counting)
+    page = start(21)
+    wait(page, 2)
+    page.press((1, 1))
+    assert "Make 7 perfect clears 1 / 7" in page.text
+
+
+def test_a_stuck_player_with_no_coins_gets_a_move_further_in_each_attempt():
+    page = start(1)
+    lose(page, times=3)
+    page.click("Skip")
+    assert "Price 500 You have 0 You need 500 more coins." in page.text
+    page.click("Close", "Free hint")
+    page.press((1, 1))
+    assert page.button("Hint, 100 coins")
+    page.click("Restart", "Restart", "Free hint")
+    page.press((1, 1))
+    page.click("Free hint")
+    assert "Press row 4, column 4." in page.text
+    page.press((3, 3))
+    page.click("Replay")
+    page.press((0, 0))
+    assert (coins(page), bool(page.button("Hint, 100 coins"))) == (200, True)
+
+
+def test_a_hint_keeps_up_with_lights_that_come_on():
+    page = start(21)
+    wait(page, 2)
+    page.click("Hint", "Buy")
+    paid = coins(page)
+    wait(page, 2)
+    advice = advise(page.widget.stage._screen.table.play)
+    assert gain_text(advice.ghost) in page.text
+    assert (len(page.soup.select(".lo-advice")), coins(page)) == (5, paid)
+
+
+def test_a_power_up_that_has_run_out_says_so():
+    page = start(2, won=20)
+    for _ in range(4):
+        page.press((2, 2))
+        page.click("Undo")
+    assert "You have no Undo to use." in page.text
+
+
+def test_an_abandoned_replay_does_not_take_over_the_maps_main_button():
+    page = start(4)
+    page.press((0, 0))
+    page.click("Back", "Back", "Level 2", "Play")
+    page.press((0, 0))
+    page.click("Back", "Back")
+    assert page.soup.select_one(".lo-primary").get_text() == "Continue level 4"
+
+
+@pytest.mark.parametrize(("stars", "is_promised"), [(1, True), (3, False)])
+def test_a_theme_that_is_owned_is_not_promised_again(stars, is_promised):
+    page = visit("map", won=19, stars=stars)  # 30 stars give the same theme as this pack
+    page.click("Rewards")
+    assert "+750 coins" in page.text
+    assert ("Wooden Classic" in page.text) == is_promised
+    page.click("Close", "Level 20", "More")
+    assert ("Wooden Classic" in page.text) == is_promised
+
+
+def test_the_ending_waits_for_the_last_level():
+    assert "Complete level 50." in visit("ending", won=49).text
+    page = visit("map", won=50)
+    page.click("One last switch…")
+    assert page.link == {"campaign": "ending"}

@@ -168,8 +168,10 @@ def career_steps(
         hints = 0
         if failures[level.id] and buys_hints:
             kept = economy.skip_price if standing.coins >= economy.skip_price else 0
-            affordable = (standing.coins - kept) // economy.hint_price
+            gift = int(failures[level.id] >= economy.failures_to_skip)
+            affordable = gift + (standing.coins - kept) // economy.hint_price
             followed[level.id], hints = _more_hints(attempts, level, followed[level.id], affordable)
+            hints = max(0, hints - gift)
             standing.coins -= hints * economy.hint_price
         stars = attempts.stars(career, level, failures[level.id], followed[level.id])
         failures[level.id] += not stars

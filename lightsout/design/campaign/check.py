@@ -99,23 +99,6 @@ def _run_fault(level: CampaignLevel) -> str | None:
     return None if run.stars == 3 else f"it earns {run.stars} of 3 stars"
 
 
-def mechanics(level: CampaignLevel) -> set[str]:
-    """What a player must have been told about."""
-    present = {
-        "pieces": level.has_tray,
-        "hold": level.has_hold,
-        "three states": level.rules.states == 3,
-        "wrapping": level.rules.wrap,
-        "locked cells": level.rules.locked,
-        "waves": level.waves,
-        "a move limit": level.moves_allowed,
-        "a time limit": level.time_limit,
-        "several objectives": len(level.objectives) > 1,
-        "free cells in a picture": None in (level.picture or ()),
-    }
-    return {name for name, used in present.items() if used} | {o.type for o in level.objectives}
-
-
 def _clashes(campaign: Campaign) -> list[tuple[int, str]]:
     """Faults that lie between levels, each with a level's id."""
     return [*_repeats(campaign), *_untaught(campaign), *_unreachable(campaign)]
@@ -131,7 +114,7 @@ def _rare_objectives(campaign: Campaign) -> list[str]:
 def _untaught(campaign: Campaign) -> Iterator[tuple[int, str]]:
     known: set[str] = set()
     for level in campaign.levels.values():
-        if (new := mechanics(level) - known) and not level.teach:
+        if (new := level.mechanics - known) and not level.teach:
             yield level.id, f"teach: this is the first level with {', '.join(sorted(new))}"
         known |= new
 

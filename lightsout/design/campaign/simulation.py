@@ -41,8 +41,9 @@ def careers(
 
     Players go in order, never replay for stars and use no power-up. After a failure they follow
     the hints that they have paid for and buy two more, but keep the price of a skip if they have
-    it; after several failures they skip. Out of patience, they take any other open level, and then
-    buy a pack. A career that ends with levels `left` is a dead end.
+    it; one of the two is free once they are stuck. After several failures they skip. Out of
+    patience, they take any other open level, and then buy a pack. A career that ends with levels
+    `left` is a dead end.
     """
     check_whole(count, "the number of careers", 1, 10_000)
     rows = []

@@ -16,7 +16,7 @@ from lightsout.rules import Cell
 from lightsout.solver import solve
 from lightsout.ui import BoardView
 from lightsout.ui.runtime.markup import Content, Html, action, tag
-from lightsout.ui.screens.campaign.views import objective_lines
+from lightsout.ui.screens.campaign.goals import objective_lines
 from lightsout.ui.screens.campaign.wording import loss_text, piece_name
 
 _START = "The board as the player found it."

@@ -121,12 +121,12 @@ class RunTable(Table[Run, Move, _RunNote]):
 
 
 def level_under_way(session: Session) -> CampaignLevel | None:
-    """The level to offer going on with: the last one played that is open and not skipped."""
+    """The level to offer going on with: the last one played that is open and not passed."""
     career = session.career
     for note in RunTable.shelves[0].notes(session.storage):
         with suppress(KeyError, ValueError):
             level = career.campaign.levels[int(note.level_id)]
-            is_apt = career.is_open(level) and not career.is_skipped(level)
+            is_apt = career.is_open(level) and not career.is_passed(level)
             if is_apt and RunTable(session, level).note:
                 return level
     return None

@@ -73,13 +73,21 @@ def _screens_of(mode: str) -> dict[str, Callable[..., Screen]]:
                 "board-link": shared.SharedBoardScreen.from_link,
             }
         case "campaign":
-            from lightsout.ui.screens.campaign import collection, details, pack_map, play, shop
+            from lightsout.ui.screens.campaign import (
+                city,
+                collection,
+                details,
+                pack_map,
+                play,
+                shop,
+            )
 
             return {
                 "campaign": pack_map.MapScreen,
                 "campaign-details": details.DetailsScreen,
                 "campaign-play": play.RunScreen.start,
                 "campaign-collection": collection.CollectionScreen,
+                "campaign-ending": city.EndingScreen,
                 "campaign-shop": shop.ShopScreen,
                 "campaign-link": details.from_link,
             }

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from lightsout.campaign import CampaignLevel, CampaignPack, Career, Refused
+from lightsout.campaign.run import Refusal
 from lightsout.i18n import _, level_text, listed
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import figures, question
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, tag
-from lightsout.ui.screens.campaign.parts import coins, priced_button
+from lightsout.ui.screens.campaign.parts import coins, note, priced_button
 from lightsout.ui.screens.campaign.wording import lock_text, refusal_text
 from lightsout.ui.screens.screen import Screen
 
@@ -46,14 +47,18 @@ class CampaignScreen(Screen):
     def price_question(
         self, title: str, buys: Content, answer: str, price: int, does: Action
     ) -> Html:
-        """Ask before coins are spent, with what they buy and what would be left."""
+        """Ask before coins are spent, with what they buy and what would be left or is missing."""
         have = self.career.coins
+        if not self.career.can_afford(price):
+            missing = tag("strong", refusal_text(Refusal("too few coins", price - have)))
+            sums = {_("Price"): price, _("You have"): have}
+            return note(title, (buys, _sums(sums), tag("p", missing)), action(self.close))
         # Translators: Three headings over sums of coins. "Left after" is what would remain.
         sums = {_("Price"): price, _("You have"): have, _("Left after"): max(0, have - price)}
         return question(
             title,
             buys,
-            figures({name: coins(amount) for name, amount in sums.items()}),
+            _sums(sums),
             answer=answer,
             does=Action(f"{does.key}:{price}", does.run),  # no answer counts for another price
             cancel=action(self.close),
@@ -65,13 +70,13 @@ class CampaignScreen(Screen):
             return None
         price, does = career.campaign.economy.skip_price, action(self.open, "skip")
         # Translators: A button: pay to pass a level without winning it.
-        return priced_button(_("Skip"), price, does, enabled=career.can_afford(price))
+        return priced_button(_("Skip"), price, does)
 
     def skip_question(self, level: CampaignLevel) -> Html | None:
-        try:
-            skipped = self.career.skip(level)
-        except Refused:
+        if not self.career.offers_skip(level):
             return None
+        price = self.career.campaign.economy.skip_price
+        can_pay = self.career.can_afford(price)
 
         def skip() -> None:
             if self.change(lambda career: career.skip(level)):
@@ -81,16 +86,12 @@ class CampaignScreen(Screen):
                     lambda: _("Level {n} skipped. Come back for its stars.").format(n=n)
                 )
 
+        no_stars = _("A skipped level earns no stars or rewards until you win it.")
         return self.price_question(
             _("Skip level {n}?").format(n=self.number_of(level)),
-            tag(
-                "p",
-                self._what_opens(skipped),
-                " ",
-                _("A skipped level earns no stars or rewards until you win it."),
-            ),
+            tag("p", self._what_opens(self.career.skip(level)), " ", no_stars) if can_pay else None,
             _("Pay and skip"),
-            self.career.campaign.economy.skip_price,
+            price,
             action(skip),
         )
 
@@ -98,26 +99,13 @@ class CampaignScreen(Screen):
         """For the way toward `wanted` that is on sale: itself, or the pack that it is shut in."""
         if not (lock := self.career.lock(wanted)) or not (price := self.career.price(lock.place)):
             return None
-
-        def ask() -> None:
-            try:
-                self.career.buy(lock.place)
-            except Refused as refused:
-                self.session.toast(partial(refusal_text, refused.refusal))
-            else:
-                self.open(_purchase_name(lock.place))
-
         # Translators: Buttons: pay coins to unlock a level, or a pack of levels.
         label = _("Open now") if lock.place is wanted else _("Open pack")
-        return priced_button(label, price, action(ask))
+        return priced_button(label, price, action(self.open, _purchase_name(lock.place)))
 
     def buy_question(self, wanted: CampaignLevel | CampaignPack) -> Html | None:
         place = lock.place if (lock := self.career.lock(wanted)) else wanted
-        if self.opened != _purchase_name(place):
-            return None
-        try:
-            bought = self.career.buy(place)
-        except Refused:
+        if self.opened != _purchase_name(place) or not (price := self.career.price(place)):
             return None
 
         def buy() -> None:
@@ -125,15 +113,15 @@ class CampaignScreen(Screen):
             if self.change(lambda career: career.buy(place)):
                 self.session.page.tell("sound", "split")
 
-        buys = [self._what_opens(bought)]
-        if isinstance(wanted, CampaignLevel) and (still := bought.lock(wanted)):
+        bought = self.career.buy(place) if self.career.can_afford(price) else None
+        buys = [self._what_opens(bought)] if bought else []
+        if bought and isinstance(wanted, CampaignLevel) and (still := bought.lock(wanted)):
             stays = _("Level {n} stays locked.").format(n=self.number_of(wanted))
             buys += [stays, lock_text(still)]
         if isinstance(place, CampaignPack):
             title = _("Open the {pack} pack?").format(pack=level_text(place.title))
         else:
             title = _("Open level {n}?").format(n=self.number_of(place))
-        price = self.career.price(place) or 0
         return self.price_question(
             title, tag("p", " ".join(buys)), _("Pay and open"), price, action(buy)
         )
@@ -157,6 +145,10 @@ class CampaignScreen(Screen):
         # Translators: A button that leads to the campaign's overview of levels.
         label = _("Map")
         return button(".button", action(open_map), icon("map"), label, aria_keyshortcuts="Escape")
+
+
+def _sums(sums: dict[str, int]) -> Html:
+    return figures({name: coins(amount) for name, amount in sums.items()})
 
 
 def _purchase_name(place: CampaignLevel | CampaignPack) -> str:

@@ -1,16 +1,17 @@
-"""The cards over a run: the pause, the question before a restart, victory and failure."""
+"""The cards over a run: its stars and rewards, the pause, a restart, victory and failure."""
 
 from collections.abc import Iterator
 
-from lightsout.campaign import Career, Run
-from lightsout.i18n import _, level_text, number
+from lightsout.campaign import CampaignLevel, Career, Run
+from lightsout.campaign.plans import stored_run
+from lightsout.i18n import _, level_text, ngettext, number
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import confetti, dialog, figures, question, star_row
 from lightsout.ui.modes.campaign import News
 from lightsout.ui.runtime.markup import Action, Content, Html, button, tag
-from lightsout.ui.screens.campaign.counters import goals
-from lightsout.ui.screens.campaign.parts import chips, coins, star_terms
+from lightsout.ui.screens.campaign.goals import goal_list, star_terms
+from lightsout.ui.screens.campaign.parts import note, prizes
 from lightsout.ui.screens.campaign.wording import lesson_text, loss_text, reward_lines
 
 _PARTICLES = 10
@@ -33,16 +34,13 @@ def restart_question(restart: Action, cancel: Action) -> Html:
     return question(title, tag("p", said), answer=_("Restart"), does=restart, cancel=cancel)
 
 
-def victory_card(run: Run, par: int, news: News, career: Career, buttons: Content) -> Html:
-    at, most, is_perfect = run.position, run.level.moves_allowed, run.stars == MAX_STARS
-    result = {
-        _("Score"): number(at.score),
-        # Translators: The score to aim for: that of a three-star solution.
-        _("Par Score"): number(par) if par else "–",
-        _("Moves Used"): f"{at.moves_used}/{most}" if most else f"{at.moves_used}",
-        # Translators: How many times every light was put out. Keep it short.
-        _("Clears"): f"{at.clears}",
-    }
+def victory_card(run: Run, news: News, career: Career, buttons: Content) -> Html:
+    at, is_perfect = run.position, run.stars == MAX_STARS
+    result = {_("Score"): number(at.score)}
+    if at.score < (par := stored_run(run.level).position.score):
+        # Translators: The score of a three-star solution.
+        result[_("Score to match")] = number(par)
+    result[_("Moves Used")] = str(at.moves_used)
     bursts = (
         tag(
             "span.burst",
@@ -50,7 +48,7 @@ def victory_card(run: Run, par: int, news: News, career: Career, buttons: Conten
         )
         for _star in range(run.stars)
     )
-    prizes = [*reward_lines(news.earned, career), *_openings(news)]
+    won = [*reward_lines(news.earned, career), *_openings(news)]
     return dialog(
         ".victory.ending",
         _("Level Complete!"),
@@ -59,16 +57,14 @@ def victory_card(run: Run, par: int, news: News, career: Career, buttons: Conten
             tag("div.podium", star_row(run.stars, ".reveal"), tag("span.bursts", bursts)),
             tag("p.perfect", _("Perfect!")) if is_perfect else None,
             figures(result),
-            star_terms(run, judged=True),
+            None if is_perfect else star_terms(run, only=run.stars + 1),
         ),
         tag(
             "div.ending-news",
-            chips(prizes, _("Rewards"), ".prizes")
-            if prizes
-            else tag("p.remark", _no_news(run, career)),
+            prizes(won) if won else tag("p.remark", _no_news(run, career)),
             (
-                tag("p.level-tip", icon("help"), lesson_text(lesson))
-                for lesson in news.earned.lessons
+                tag("p.level-tip", icon("swap" if name == "hold" else name), lesson_text(name))
+                for name in news.earned.lessons
             ),
         ),
         tag("div.dialog-buttons", buttons),
@@ -95,24 +91,35 @@ def failure_card(run: Run, career: Career, buttons: Content) -> Html:
         ".failure",
         _("Level Failed"),
         tag("p", tag("strong", loss_text(run)), " ", _("Try again?")),
-        goals(run),
-        tag(
-            "p.remark",
-            _attempts(run, career),
-            coins(career.coins),
-        ),
+        goal_list(run),
+        tries(career, run.level),
         tag("div.dialog-buttons", buttons),
     )
 
 
-def _attempts(run: Run, career: Career) -> str:
-    if career.is_passed(run.level):
-        return _("Score: {n}").format(n=number(run.position.score))
-    count, most = career.failures(run.level), career.campaign.economy.failures_to_skip
-    text = (
-        _("Failed attempts: {count} / {most}. You may skip this level.")
-        if count == most
-        # Translators: After {most} failed attempts the player may skip the level.
-        else _("Failed attempts: {count} / {most}. At {most} you may skip.")
+def tries(career: Career, level: CampaignLevel) -> Html | None:
+    """A cross for each failure, in a row that leads to the free hint."""
+    count, most = career.failures(level), career.campaign.economy.failures_to_skip
+    if count == most or career.is_passed(level):
+        return None
+    marks = (tag("i", icon("close") if n < count else None) for n in range(most))
+    # Translators: Spoken. After {most} failed attempts the player gets a free hint.
+    spoken = _("Failed attempts: {count} of {most}.").format(count=count, most=most)
+    row = tag("span", marks, role="img", aria_label=spoken)
+    return tag("p.tries", row, icon("next"), icon("hint"), _("Free hint"))
+
+
+def about_card(run: Run, career: Career, level: CampaignLevel, close: Action) -> Html:
+    """All that a level's screens leave unsaid. `run` may be of the level as it once was."""
+    on_offer, score = (
+        reward_lines(career.on_offer(level), career, level.id),
+        career.best_score(level),
     )
-    return text.format(count=count, most=most)
+    best = ngettext("Best: {n} point", "Best: {n} points", score).format(n=number(score))
+    body = (
+        tag("p", level_text(level.description), " ", level_text(level.teach)),
+        star_terms(run),
+        (tag("h3", _("Rewards at three stars")), prizes(on_offer)) if on_offer else None,
+        tag("p", best) if score else None,
+    )
+    return note(level_text(level.title), body, close)

@@ -3,25 +3,36 @@
 from collections.abc import Callable
 
 from lightsout.campaign import TINT_SYMBOLS, CampaignLevel, Run
-from lightsout.i18n import _, level_text, ngettext, number
-from lightsout.picture import Picture
+from lightsout.campaign.sketch import read_sketch
+from lightsout.i18n import _, level_text
 from lightsout.ui.components.board import miniature
 from lightsout.ui.components.chrome import link_button
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import back_button, header, star_row
+from lightsout.ui.components.parts import header, icon_button, star_row, tier_name
 from lightsout.ui.modes.campaign import RunTable
-from lightsout.ui.runtime.markup import Html, action, button, tag
+from lightsout.ui.runtime.markup import Content, Html, action, button, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
+from lightsout.ui.screens.campaign.cards import about_card
+from lightsout.ui.screens.campaign.city import EndingScreen
 from lightsout.ui.screens.campaign.collection import CollectionScreen
+from lightsout.ui.screens.campaign.goals import goal_panel, goal_picture
 from lightsout.ui.screens.campaign.pack_map import MapScreen
-from lightsout.ui.screens.campaign.parts import chips, coins, lock_terms, star_terms
+from lightsout.ui.screens.campaign.parts import lock_terms
 from lightsout.ui.screens.campaign.play import RunScreen
 from lightsout.ui.screens.campaign.shop import ShopScreen
-from lightsout.ui.screens.campaign.views import Briefing, briefing
-from lightsout.ui.screens.campaign.wording import reward_lines
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.notices import Declined
 from lightsout.ui.state.session import Session
+
+_SIGNS = {">": "next", "<>": "swap"}
+_LAMPS = {"1": "dim", "?": "any", **dict.fromkeys("#@RX", "bright")}
+_MARKS: dict[str, Content] = {
+    "o": icon("tap"),
+    "@": icon("tap"),
+    "x": icon("lock"),
+    "r": TINT_SYMBOLS["red"],
+    "?": "?",
+}
 
 
 def from_link(session: Session, link: Link) -> Screen:
@@ -32,6 +43,7 @@ def from_link(session: Session, link: Link) -> Screen:
         "map": MapScreen,
         "collection": CollectionScreen,
         "shop": ShopScreen,
+        "ending": EndingScreen,
     }
     if name in named:
         return named[name](session)
@@ -41,7 +53,9 @@ def from_link(session: Session, link: Link) -> Screen:
     screen, is_open = link.get("screen"), session.career.is_open(level)
     table = RunTable(session, level, ending=screen == "play")
     if is_open and (screen == "play" or (screen != "details" and table.note)):
-        return RunScreen(table)
+        run = RunScreen(table)
+        run.hide()  # nobody has asked for its clock to start
+        return run
     return DetailsScreen(session, level)
 
 
@@ -63,75 +77,70 @@ class DetailsScreen(CampaignScreen):
         self.session.go("campaign-play", self._level)
 
     def render(self) -> Html:
-        session, level, told = self.session, self._level, briefing(self._level)
-        pack = self.career.campaign.pack_of[level.id]
+        session, career, level = self.session, self.career, self._level
+        pack, teacher = career.campaign.pack_of[level.id], career.teacher(level)
+        title = _("{pack} · Level {n}").format(pack=level_text(pack.title), n=self.number_of(level))
+        tier = tag(
+            "span", tag("i.tier-mark"), " ", tier_name(level.difficulty), data_tier=level.difficulty
+        )
+        more = star_row(career.stars(level)), tier, tag("span", _("More"), icon("next"))
         return tag(
             "div.details",
             header(
-                _("{pack} · Level {n}").format(
-                    pack=level_text(pack.title), n=self.number_of(level)
-                ),
-                back_button(action(self.back)),
+                title,
+                icon_button("back", _("Back"), action(self.back), aria_keyshortcuts="Escape"),
                 link_button(session, {"campaign": str(level.id)}),
             ),
             tag(
                 "div.briefing",
-                self._introduction(told),
-                self._terms(told),
-                role="region",
-                aria_label=told.title,
-                tabindex=0,
+                tag("h2", level_text(level.title)),
+                _introduction(level, teacher),
+                goal_panel(Run.start(level), in_play=False),
+                button(".quiet", action(self.open, "about"), more, aria_label=_("More")),
             ),
             self._buttons(),
             data_key=level.id,
         )
 
     def dialog(self) -> Html | None:
-        ask = self.skip_question if self.opened == "skip" else self.buy_question
-        return ask(self._level)
-
-    def _introduction(self, told: Briefing) -> Html:
         level = self._level
-        # Translators: Spoken before a description of the board as a level begins.
-        tints = [TINT_SYMBOLS.get(tint) for tint in level.tints]
-        start = miniature(level.board.picture(tints), _("Starting board"))
-        target = level.picture and miniature(Picture.of(level.rules, level.picture), _("Picture"))
-        tier = tag("li", tag("i.tier-mark"), told.difficulty, data_tier=level.difficulty)
-        return tag(
-            "div.introduction",
-            tag("div.pictures", start, (icon("next"), target) if target else None),
-            tag("h2", told.title),
-            tag("p.muted", told.description),
-            tag("ul.pills", tier, (tag("li", limit) for limit in told.limits)),
-            tag("p.level-tip", icon("help"), told.teach) if told.teach else None,
-        )
-
-    def _terms(self, told: Briefing) -> Html:
-        career, level = self.career, self._level
-        prizes, stars = reward_lines(career.on_offer(level), career, level.id), career.stars(level)
-        score = career.best_score(level)
-        best = ngettext("Best: {n} point", "Best: {n} points", score).format(n=number(score))
-        return tag(
-            "div.conditions",
-            tag("h3", _("Objective")),
-            tag("ul.objectives", (tag("li", text) for text in told.objectives)),
-            tag("h3", _("Stars")),
-            star_terms(Run.start(level)),
-            (tag("h3", _("Rewards at three stars")), chips(prizes, _("Rewards"), ".prizes"))
-            if prizes
-            else None,
-            tag("p.best", star_row(stars), best) if stars else None,
-        )
+        if self.opened == "about":
+            return about_card(Run.start(level), self.career, level, action(self.close))
+        return self.skip_question(level) if self.opened == "skip" else self.buy_question(level)
 
     def _buttons(self) -> Html:
         career, level = self.career, self._level
         if lock := career.lock(level):
-            reason = lock_terms(lock)
-            return tag("div.details-buttons", icon("lock"), reason, self.buy_button(level))
+            return tag(
+                "div.details-buttons", icon("lock"), lock_terms(lock), self.buy_button(level)
+            )
         label = _("Continue") if RunTable(self.session, level).note else _("Play")
-        skip = self.skip_button(level)
-        return tag(
-            "div.details-buttons",
-            button(".button.primary", action(self.play), icon("play"), label, data_focus=True),
-            (skip, coins(career.coins)) if skip else None,
+        play = button(".button.primary", action(self.play), icon("play"), label, data_focus=True)
+        return tag("div.details-buttons", play, self.skip_button(level))
+
+
+def _introduction(level: CampaignLevel, teacher: CampaignLevel | None) -> Html:
+    """One picture and one line: a new rule if there is one, and otherwise the board."""
+    if teacher and teacher.sketch:
+        picture = tag("div.sketch", map(_sketched, read_sketch(teacher.sketch)), aria_hidden="true")
+    else:
+        tints = [TINT_SYMBOLS.get(tint) for tint in level.tints]
+        # Translators: Spoken before a description of the board as a level begins.
+        start = miniature(level.board.picture(tints), _("Starting board"))
+        picture = tag(
+            "div.sketch", start, (icon("next"), goal_picture(level)) if level.picture else None
         )
+    line = tag("p", level_text(teacher.teach if teacher else level.description))
+    return tag("div.introduction", picture, line, data_teaches=bool(teacher))
+
+
+def _sketched(part: list[str] | str) -> Html:
+    if isinstance(part, str):
+        return icon(_SIGNS[part]) if part in _SIGNS else tag("b", part)
+    lamps = (
+        tag(
+            "i", _MARKS.get(sign.lower()), data_lamp=_LAMPS.get(sign, "off"), data_sign=sign.lower()
+        )
+        for sign in "".join(part)
+    )
+    return tag("div", lamps, style=f"--columns:{len(part[0])}")

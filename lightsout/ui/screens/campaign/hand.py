@@ -4,13 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
-from lightsout.campaign import TINT_SYMBOLS, Bomb, Press, Run, piece_shape
+from lightsout.campaign import TINT_SYMBOLS, Advice, Bomb, Press, Run, piece_shape
 from lightsout.i18n import _, pgettext
 from lightsout.layout import Place
 from lightsout.ui.components.board import board_grid, cell_label, light_name, state_name
 from lightsout.ui.components.icons import icon
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, tag
-from lightsout.ui.screens.campaign.views import Hint
 from lightsout.ui.screens.campaign.wording import colour_name, piece_name
 
 
@@ -42,7 +41,9 @@ def _wants_dark_first(run: Run) -> bool:
     return bool(asked) and run.position.clear_pays
 
 
-def run_board(run: Run, hand: Hand, hint: Hint | None, on_press: Callable[[Place], object]) -> Html:
+def run_board(
+    run: Run, hand: Hand, hint: Advice | None, on_press: Callable[[Place], object]
+) -> Html:
     """Each cell carries its ghost, so the page shows it with no round trip."""
     level, board, spark = run.level, run.board, run.next_spark
     states, places = level.rules.states, level.rules.layout.places
@@ -87,7 +88,7 @@ def run_board(run: Run, hand: Hand, hint: Hint | None, on_press: Callable[[Place
 
 
 def tray(
-    run: Run, hand: Hand, hint: Hint | None, on_choose: Callable[[int], object], hold: Action
+    run: Run, hand: Hand, hint: Advice | None, on_choose: Callable[[int], object], hold: Action
 ) -> Html | None:
     level, at = run.level, run.position
     if not level.has_tray:
@@ -103,7 +104,6 @@ def tray(
                 action(on_choose, slot),
                 _piece(run, piece, hand.turns if is_chosen else 0),
                 tag("small", piece_name(piece)),
-                tag("kbd", slot + 1),
                 aria_label=name
                 if level.allows(piece)
                 else _("{name}, not allowed").format(name=name),
@@ -140,13 +140,13 @@ def tray(
 
 
 def _piece(run: Run, piece: str, turns: int = 0) -> Content:
-    return _shape(piece, turns), None if run.level.allows(piece) else tag(
+    return piece_picture(piece, turns), None if run.level.allows(piece) else tag(
         "span.barred", icon("barred")
     )
 
 
 @cache
-def _shape(piece: str, turns: int) -> Html:
+def piece_picture(piece: str, turns: int = 0) -> Html:
     """A dot marks the cell that lands where the player presses."""
     offsets = piece_shape(piece, turns)
     rows, columns = zip(*offsets, strict=True)

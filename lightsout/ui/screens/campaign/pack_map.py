@@ -1,20 +1,24 @@
-"""The map: one pack at a time, with its levels, stars and locks."""
+"""The map: one pack at a time, as a road through the city to the pack's landmark."""
+
+from itertools import takewhile
 
 from lightsout.campaign import CampaignLevel, CampaignPack
 from lightsout.i18n import _, level_text, listed, percent
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import back_button, header, star_row, stars_text, tier_name
+from lightsout.ui.components.parts import header, icon_button, star_row, stars_text, tier_name
 from lightsout.ui.modes.campaign import level_under_way
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
-from lightsout.ui.screens.campaign.parts import lock_terms, profile, star_count
-from lightsout.ui.screens.campaign.wording import reward_lines
+from lightsout.ui.screens.campaign.city import has_ending, landmark
+from lightsout.ui.screens.campaign.parts import coins, lock_terms, note, star_count
+from lightsout.ui.screens.campaign.wording import reward_lines, ways_in
 from lightsout.ui.screens.screen import Link
+from lightsout.ui.screens.skyline import skyline
 from lightsout.ui.state.session import Session
 
-_COLUMNS = 5
+_COLUMNS = 4
 
 
 class MapScreen(CampaignScreen):
@@ -24,7 +28,6 @@ class MapScreen(CampaignScreen):
         super().__init__(session)
         campaign = self.career.campaign  # a faulty file is refused here, not while drawing
         self._chosen = campaign.pack_of[level.id].number if level else None
-        self._direction = ""
 
     @property
     def link(self) -> Link:
@@ -46,27 +49,25 @@ class MapScreen(CampaignScreen):
         return campaign.pack_of[upcoming.id] if upcoming else campaign.packs[-1]
 
     def show_pack(self, number: int) -> None:
-        self._direction = "next" if number > self._pack.number else "back"
         self._chosen = number
-
-    def turn(self, step: int) -> None:
-        self.show_pack(self._pack.number + step)
 
     def continue_run(self, level_id: int) -> None:
         self.session.go("campaign-play", self.career.campaign.levels[level_id])
 
     def dialog(self) -> Html | None:
-        return self.buy_question(self._pack)
+        return self._pack_card() if self.opened == "pack" else self.buy_question(self._pack)
 
     def render(self) -> Html:
         session, career, pack = self.session, self.career, self._pack
-        tabs = (self._tab(other, other is pack) for other in career.campaign.packs)
+        back = icon_button(
+            "back", _("Back"), action(session.go, "menu"), aria_keyshortcuts="Escape"
+        )
+        tabs = (self._tab(other, other.number - pack.number) for other in career.campaign.packs)
         return tag(
             "div.map",
-            header(_("Campaign"), back_button(action(session.go, "menu")), sound_button(session)),
-            profile(career),
-            tag("div.segments.pack-tabs", tabs, role="tablist", aria_label=_("Packs")),
-            tag("div.pack-holder", self._card(pack), data_swipe=True),
+            header(_("Campaign"), back, (coins(career.coins), sound_button(session))),
+            tag("div.pack-tabs", tabs, role="tablist", aria_label=_("Packs")),
+            self._district(pack),
             tag(
                 "div.map-buttons",
                 self._jump_button(),
@@ -79,6 +80,7 @@ class MapScreen(CampaignScreen):
                 ),
                 self._shop_button(),
             ),
+            data_swipe=True,
         )
 
     def _shop_button(self) -> Html | None:
@@ -94,82 +96,111 @@ class MapScreen(CampaignScreen):
         elif level := self.career.next_level:
             text = _("Next: level {n}").format(n=self.number_of(level))
             does = action(self.open_level, level.id)
+        elif has_ending(self.career):
+            text, does = _("One last switch…"), action(self.session.go, "campaign-ending")
         else:
             return None
         return button(".button.primary", Action("jump", does.run), text, data_focus=True)
 
-    def _tab(self, pack: CampaignPack, is_shown: bool) -> Html:
+    def _tab(self, pack: CampaignPack, steps_away: int) -> Html:
         career, title = self.career, level_text(pack.title)
-        is_open, is_done = career.is_open(pack), career.has_completed(pack)
+        is_open = career.is_open(pack)
         return button(
             ".segment",
             action(self.show_pack, pack.number),
-            icon("saved") if is_done else tag("b", pack.number) if is_open else icon("lock"),
-            title,
+            landmark(pack, career),
+            icon("saved") if career.has_completed(pack) else None if is_open else icon("lock"),
             role="tab",
-            aria_selected=flag(is_shown),
+            aria_selected=flag(not steps_away),
             aria_label=title if is_open else _("{name} (locked)").format(name=title),
             data_pack=pack.number,
+            data_shut=not is_open,
+            data_turn={-1: "back", 1: "next"}.get(steps_away),
         )
 
-    def _card(self, pack: CampaignPack) -> Html:
-        career, count = self.career, len(pack.levels)
-        upcoming, wins = career.next_level, career.pack_wins(pack)
-        title = _("Pack {n}: {title}").format(n=pack.number, title=level_text(pack.title))
+    def _district(self, pack: CampaignPack) -> Html:
+        career, count, title = self.career, len(pack.levels), level_text(pack.title)
+        stars = star_count(career.pack_stars(pack), MAX_STARS * count)
+        standing = tag("p", stars, tag("span", percent(career.pack_wins(pack) / count)))
+        if lock := career.lock(pack):
+            standing = tag("div", tag("p", ways_in(lock)[0]), self.buy_button(pack))
         return tag(
-            "section.pack",
+            "section.district",
             tag(
-                "div.pack-head",
-                self._arrow("back", _("Previous pack"), -1),
-                tag("div", tag("h2", title), tag("p", level_text(pack.description))),
-                self._arrow("next", _("Next pack"), 1),
+                "div.city",
+                skyline(self.session.progress),
+                tag("div.sign", tag("h2", title), standing),
+                landmark(pack, career),
             ),
-            tag(
-                "div.pack-standing",
-                star_count(career.pack_stars(pack), MAX_STARS * count),
-                tag("progress.meter", value=wins, max=count, aria_label=_("Levels completed")),
-                tag("span", percent(wins / count)),
-            ),
-            tag(
-                "div.pack-levels",
-                (self._level_button(level, level is upcoming) for level in pack.levels),
-                data_columns=_COLUMNS,
-                data_key=pack.number,
-            ),
-            self._foot(pack),
+            self._trail(pack),
             role="tabpanel",
             aria_label=title,
             data_pack=pack.number,
-            data_from=self._direction,
+            data_key=pack.number,
         )
 
-    def _arrow(self, name: str, label: str, step: int) -> Html:
-        exists = 1 <= self._pack.number + step <= len(self.career.campaign.packs)
-        does = action(self.turn, step)
-        return button(".round", does, icon(name), enabled=exists, aria_label=label, data_turn=name)
+    def _trail(self, pack: CampaignPack) -> Html:
+        """The levels wind up to the pack's prize. The road is lit as far as they are passed."""
+        career, count = self.career, len(pack.levels)
+        rows = count // _COLUMNS + 1
+        places, legs = [], []
+        for row, step in (divmod(stop, _COLUMNS) for stop in range(count + 1)):
+            column = _COLUMNS - 1 - step if row % 2 else step
+            places.append(f"grid-area:{rows - row}/{column + 1}")
+            bend = f"A.42 .5 0 0 {1 - row % 2} " if row and not step else "L"
+            legs.append(f"{bend}{column + 0.5} {rows - row - 0.5}")
+        walked = len(list(takewhile(career.is_passed, pack.levels)))
+        start = f"M0 {rows - 0.5}"
+        road = tag(
+            "svg.road",
+            tag("path", d=start + "".join(legs)),
+            tag("path.walked", d=start + "".join(legs[: walked + 1]))
+            if career.is_open(pack)
+            else None,
+            viewBox=f"0 0 {_COLUMNS} {rows}",
+            preserveAspectRatio="none",
+            aria_hidden="true",
+        )
+        prize = button(
+            ".stop",
+            action(self.open, "pack"),
+            icon("trophy"),
+            aria_label=_("Rewards"),
+            data_done=career.has_completed(pack),
+            style=places[-1],
+        )
+        stops = map(self._level_button, pack.levels, places)
+        return tag("div.trail", road, tag("div", stops, prize, data_columns=count + 1))
 
-    def _foot(self, pack: CampaignPack) -> Html:
-        career = self.career
-        if lock := career.lock(pack):
-            return tag("div.pack-foot", lock_terms(lock), self.buy_button(pack))
-        reward = career.campaign.economy.packs[pack.number].reward
-        prizes = listed(reward_lines(reward, career, pack.levels[-1].id))
-        is_done = career.has_completed(pack)
+    def _pack_card(self) -> Html:
+        career, pack = self.career, self._pack
+        reward, is_done = (
+            career.campaign.economy.packs[pack.number].reward,
+            career.has_completed(pack),
+        )
+        lines = reward_lines(
+            reward if is_done else career.unowned(reward), career, pack.levels[-1].id
+        )
         # Translators: {prizes} is a list of the rewards for winning every level of a pack.
         text = _("Pack complete: {prizes}") if is_done else _("Win them all: {prizes}")
-        prize = tag("p", text.format(prizes=prizes))
-        return tag("div.pack-foot", (icon("trophy"), prize) if prizes else None)
+        body = (
+            landmark(pack, career),
+            tag("p", level_text(pack.description)),
+            tag("p", tag("strong", text.format(prizes=listed(lines)))) if lines else None,
+            lock_terms(lock) if (lock := career.lock(pack)) else None,
+        )
+        return note(level_text(pack.title), body, action(self.close))
 
-    def _level_button(self, level: CampaignLevel, is_upcoming: bool) -> Html:
+    def _level_button(self, level: CampaignLevel, place: str) -> Html:
         career = self.career
         stars, is_open = career.stars(level), career.is_open(level)
         if stars:
-            state, corner = _("completed, {stars}").format(stars=stars_text(stars)), "✓"
+            state, corner = _("completed, {stars}").format(stars=stars_text(stars)), "saved"
         elif career.is_skipped(level):
             # Translators: Spoken of a level.
-            state, corner = _("skipped"), "»"
+            state, corner = _("skipped"), "last"
         else:
-            state, corner = _("not completed") if is_open else _("locked"), ""
+            state, corner = (_("not completed"), "") if is_open else (_("locked"), "lock")
         name = _("Level {number}, {title}, {tier}, {state}").format(
             number=self.number_of(level),
             title=level_text(level.title),
@@ -177,14 +208,15 @@ class MapScreen(CampaignScreen):
             state=state,
         )
         return button(
-            ".level",
+            ".stop",
             action(self.open_level, level.id),
-            tag("span.tick", corner) if corner else None,
-            tag("span.level-number", self.number_of(level)),
-            star_row(stars) if is_open else icon("lock"),
-            tag("span.level-title", level_text(level.title)),
+            self.number_of(level),
+            tag("span.corner", icon(corner)) if corner else None,
+            star_row(stars) if stars else None,
             aria_label=name,
-            aria_current="step" if is_upcoming else None,
+            aria_current="step" if level is career.next_level else None,
+            title=level_text(level.title),
             data_done=bool(stars),
             data_shut=not is_open,
+            style=place,
         )

@@ -15,11 +15,11 @@ from lightsout.campaign import (
     Undo,
     advise,
 )
+from lightsout.campaign.economy import PowerUp
 from lightsout.campaign.hints import as_attempt
 from lightsout.campaign.run import Refusal
 from lightsout.i18n import _, level_text, ngettext, number
 from lightsout.layout import Place
-from lightsout.mesa.page import sleep
 from lightsout.play.attempt import Attempt
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
@@ -28,22 +28,27 @@ from lightsout.ui.modes.campaign import RunTable
 from lightsout.ui.runtime.markup import Action, Html, action, button, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.cards import (
+    about_card,
     failure_card,
     pause_card,
     restart_question,
+    tries,
     victory_card,
 )
 from lightsout.ui.screens.campaign.clock import RunClock
-from lightsout.ui.screens.campaign.counters import counters, goals
+from lightsout.ui.screens.campaign.goals import goal_panel, score_line
 from lightsout.ui.screens.campaign.hand import Hand, risks_dark_loss, run_board, tray
-from lightsout.ui.screens.campaign.parts import coins, coins_text, priced_button
-from lightsout.ui.screens.campaign.views import Hint, as_hint, briefing
-from lightsout.ui.screens.campaign.wording import lesson_text, power_up_name, refusal_text
+from lightsout.ui.screens.campaign.parts import coins_text, priced_button
+from lightsout.ui.screens.campaign.wording import (
+    advice_text,
+    gain_text,
+    lesson_text,
+    power_up_name,
+    refusal_text,
+)
 from lightsout.ui.screens.screen import Link, Phase, Screen
 from lightsout.ui.screens.table import TableScreen
 from lightsout.ui.state.session import Session
-
-_HINT_SECONDS = 5
 
 
 class RunScreen(TableScreen[RunTable], CampaignScreen):
@@ -53,7 +58,6 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
         self._hand = Hand()
         self._refusal: Refusal | None = None
         self._advice: Advice | None = None
-        self._hints_shown = 0  # a fade that is not the latest does nothing
         self._clock: RunClock | None = None  # until the screen is entered
         super().__init__(table)
 
@@ -108,7 +112,7 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
 
     def resume(self) -> None:
         super().resume()
-        self._advice = None
+        self._advice = advise(self._run) if self._run.hint_paid else None
         self._clock = self._clock or RunClock(self.session.page, self._tick)
         self.open(self.opened)
 
@@ -130,7 +134,7 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
         cells = self._run.position.cells
         super().play(Tick(seconds))
         if self._run.position.cells != cells:  # what was said of the old board may be false
-            self._refusal = None
+            self._advice, self._refusal = self._advice and advise(self._run), None
 
     def play(self, move: object) -> None:
         try:
@@ -163,16 +167,11 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
         self._hand, self._refusal = Hand(self._hand.slot, has_bomb=not self._hand.has_bomb), None
 
     def ask_for_hint(self) -> None:
-        """No question is asked about a hint that is paid for, or that cannot be had."""
-        try:
-            self.career.buy_advice(self._run)
-        except Refused as refused:
-            self._refusal = refused.refusal
-            return
-        if self.career.has_paid_for_hint(self._run):
-            self.hint()
-        else:
+        """No question is asked about a hint that costs nothing, or that cannot be had."""
+        if self._hint_price() and advise(self._run):
             self.open("hint")
+        else:
+            self.hint()
 
     def hint(self) -> None:
         self.close()
@@ -180,15 +179,11 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
             self._advice = self.table.buy_advice()
         except Refused as refused:
             self._refusal = refused.refusal
-            return
-        self.choose(self._advice.press.slot)
-        self._hints_shown += 1
-        self.session.page.start(self._fade_hint(self._hints_shown))
+        else:
+            self.choose(self._advice.press.slot)
 
-    async def _fade_hint(self, shown: int) -> None:
-        await sleep(_HINT_SECONDS)
-        if shown == self._hints_shown:
-            self._advice = None
+    def refuse(self, kind: PowerUp) -> None:
+        self._refusal = Refusal("no power-up", kind)
 
     def ask_to_restart(self) -> None:
         if self._run.has_cost:
@@ -212,26 +207,22 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
         self.session.go("campaign-details", self._current_level)
 
     def render(self) -> Html:
-        run, hand = self._run, self._hand
-        hint = as_hint(run, self._advice) if self._advice else None
+        run, hand, hint = self._run, self._hand, self._advice
         return tag(
             "div.run",
             header(
                 f"{self.number_of(self._level)}. {level_text(self._level.title)}",
                 icon_button("back", _("Back"), action(self.back), aria_keyshortcuts="Escape"),
-                (coins(self.career.coins), self._pause_button(), sound_button(self.session)),
+                (self._pause_button(), sound_button(self.session)),
             ),
-            counters(run),
-            goals(run, with_stars=True),
+            goal_panel(run),
             run_board(run, hand, hint, self.press),
-            self._coach(hint),
+            self._coach(),
             tray(run, hand, hint, self.pick_up, action(self.hold)),
             tag("div.tools", self._tools()),
             tag("p.spoken", lights_text(run.position.lit), role="status"),
             data_key=self._level.id,
             data_paused=self._is_paused,
-            # Flipping this restarts the fade when a hint is shown again.
-            data_hint_parity=self._hints_shown % 2,
         )
 
     def _pause_button(self) -> Html | None:
@@ -239,21 +230,20 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
             return None
         return icon_button("pause", _("Pause"), action(self.open, "pause"), aria_keyshortcuts="P")
 
-    def _coach(self, hint: Hint | None) -> Html:
+    def _coach(self) -> Html:
+        """The score and the stars, which give way when there is something to say."""
+        run, hint, said = self._run, self._advice, None
         if self._refusal:
             said = tag("p.refusal", refusal_text(self._refusal))
         elif hint:
-            said = tag("p.advised", tag("strong", hint.text), " ", hint.result)
-        elif risks_dark_loss(self._run, self._hand):
-            said = tag(
-                "p.refusal", _("Careful: a dark board now would lose, as the objective is not met.")
-            )
+            said = tag("p.advised", tag("b", advice_text(run, hint)), " ", gain_text(hint.ghost))
+        elif risks_dark_loss(run, self._hand):
+            said = tag("p.refusal", _("Careful: a dark board now would lose the level."))
         elif self._hand.has_bomb or self._hand.turns:
             said = tag("p", lesson_text("bomb" if self._hand.has_bomb else "rotation"))
-        else:
-            said = tag("p", level_text(self._level.teach or self._level.description))
-        tip = tag("p.aim-tip", _("Tap the ringed cell again to place it, or slide to aim."))
-        return tag("div.coach", said, tip, role="status")
+        tip = tag("p.aim-tip", _("Tap again to place it."))
+        standing = None if said else score_line(run, action(self.open, "about"))
+        return tag("div.coach", standing, tag("div", said, role="status"), tip)
 
     def _tools(self) -> Iterator[Html]:
         career, run, hand = self.career, self._run, self._hand
@@ -264,16 +254,18 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
                 "Z",
                 bool(run.earlier),
             ),
-            "rotation": (action(self.rotate), "T", self._level.has_tray),
+            "rotation": (action(self.rotate), "T", True),
             "bomb": (action(self.toggle_bomb), "B", True),
         }
         for kind in filter(career.has_unlocked, POWER_UPS):
+            if kind == "rotation" and not self._level.has_tray:
+                continue
             (does, key, is_usable), count = uses[kind], career.power_ups(kind)
             yield tool_button(
                 kind,
                 power_up_name(kind),
-                does,
-                enabled=is_usable and count > 0,
+                does if count else action(self.refuse, kind),
+                enabled=is_usable,
                 key=key,
                 badge=count,
                 # Translators: Spoken after a power-up's name: how many remain.
@@ -284,13 +276,12 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
         price = self._hint_price()
         yield tool_button(
             "hint",
-            _("Hint"),
+            _("Hint") if price else _("Free hint"),
             action(self.ask_for_hint),
             enabled=True,
             key="H",
             badge=(icon("coin"), number(price)) if price else None,
-            # Translators: Spoken after "Hint": this one costs nothing more.
-            spoken=coins_text(price) if price else _("paid for"),
+            spoken=coins_text(price) if price else "",
         )
         yield tool_button("reset", _("Restart"), action(self.ask_to_restart), enabled=True, key="R")
 
@@ -303,6 +294,8 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
                 return restart_question(action(self.restart), close)
             case "skip" if run.loss:
                 return self.skip_question(self._current_level)
+            case "about" if not run.is_over:
+                return about_card(run, self.career, self._current_level, close)
             case "hint" if not run.won:
                 return self._hint_question()
         return None
@@ -313,9 +306,7 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
             # Translators: A button: play this level again.
             replay = button(".button", action(self.restart), icon("reset"), _("Replay"))
             buttons = self._next_button(), self._review_button(), replay, self.map_button(level)
-            return victory_card(
-                run, briefing(run.level).par_score, self.table.news, career, buttons
-            )
+            return victory_card(run, self.table.news, career, buttons)
         retry = button(
             ".button.primary",
             action(self.restart),
@@ -328,35 +319,30 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
         return failure_card(run, career, (retry, others))
 
     def _hint_price(self) -> int:
-        """Of the next hint, which after a loss is the first of a new run; 0 if it is paid for."""
-        run = Run.start(self._current_level) if self.is_over else self._run
-        return 0 if self.career.has_paid_for_hint(run) else self.career.campaign.economy.hint_price
+        """Of the next hint, which after a loss is the first of a new run."""
+        return self.career.hint_price(Run.start(self._current_level) if self.is_over else self._run)
 
     def _hint_button(self) -> Html | None:
         if not advise(Run.start(self._current_level)):
             return None
         if price := self._hint_price():
-            does = action(self.open, "hint")
-            return priced_button(_("Hint"), price, does, enabled=self.career.can_afford(price))
-        does, name = action(self.restart_with_hint), ", ".join([_("Hint"), _("paid for")])
-        return button(".button", does, icon("hint"), _("Hint"), aria_label=name)
+            return priced_button(_("Hint"), price, action(self.open, "hint"))
+        return button(".button.gift", action(self.restart_with_hint), icon("hint"), _("Free hint"))
 
     def _hint_question(self) -> Html | None:
-        if not (price := self._hint_price()) or not self.career.can_afford(price):
+        if not (price := self._hint_price()):
             return None
-        if not self.is_over:
-            said = tag("p", _("It shows your next move, which stays paid for."))
-            return self.price_question(_("Buy a hint?"), said, _("Buy"), price, action(self.hint))
-        return self.price_question(
-            _("Retry with a hint?"),
-            tag("p", _("The level starts again and shows its first move, which stays paid for.")),
-            _("Pay and retry"),
-            price,
-            action(self.restart_with_hint),
-        )
+        title, answer, does = _("Buy a hint?"), _("Buy"), action(self.hint)
+        if self.is_over:
+            title, answer = _("Retry with a hint?"), _("Pay and retry")
+            does = action(self.restart_with_hint)
+        return self.price_question(title, tries(self.career, self._level), answer, price, does)
 
     def _next_button(self) -> Html | None:
-        if not (level := self.level_after(self._current_level)):
+        if not self.career.campaign.following(self._current_level):
+            label, does = _("Continue"), action(self.session.go, "campaign-ending")
+        elif level := self.level_after(self._current_level):
+            label, does = _("Next Level"), action(self.open_level, level.id)
+        else:
             return None
-        does = action(self.open_level, level.id)
-        return button(".button.primary", does, _("Next Level"), icon("next"), data_focus=True)
+        return button(".button.primary", does, label, icon("next"), data_focus=True)

@@ -1,10 +1,10 @@
 """Power-ups, shapes of lights and themes, for spare coins."""
 
-from lightsout.campaign import POWER_UPS, Refused
+from lightsout.campaign import POWER_UPS
 from lightsout.campaign.economy import LIGHTS, THEMES, WARES, Look, PowerUp, Ware, is_power_up
 from lightsout.i18n import _, number
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import back_button, dialog, header
+from lightsout.ui.components.parts import back_button, header
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.parts import coins, coins_text
@@ -13,7 +13,6 @@ from lightsout.ui.screens.campaign.wording import (
     lesson_text,
     look_name,
     power_up_name,
-    refusal_text,
 )
 from lightsout.ui.screens.screen import Link
 from lightsout.ui.state.session import Session
@@ -121,21 +120,10 @@ class ShopScreen(CampaignScreen):
         else:
             name, about, bought = look_name(ware), _("Yours to keep, on every board."), 0
         shown = tag("div.showcase", self._picture(ware)), tag("p", about)
-        try:
-            career.buy_ware(ware)
-        except Refused as refused:
-            reason = refusal_text(refused.refusal)
-            return self._out_of_reach(name, (shown, tag("p", tag("strong", reason))))
         # With the count in its key, a click that is sent again after a reload buys no second one.
         does = Action(f"buy:{ware}:{price}:{bought}", action(self.buy, ware).run)
         # Translators: A button: pay coins for this.
         return self.price_question(name, shown, _("Buy"), price, does)
-
-    def _out_of_reach(self, name: str, body: Content) -> Html:
-        close = button(
-            ".button", action(self.close), _("Close"), data_focus=True, aria_keyshortcuts="Escape"
-        )
-        return dialog(".question", name, body, tag("div.dialog-buttons", close))
 
 
 def _shelf(title: str, wares: list[Html]) -> Content:

@@ -1,12 +1,13 @@
-"""Objectives, star requirements, refusals, locks and rewards in the player's language."""
+"""Objectives, stars, hints, refusals, locks and rewards in the player's language."""
 
 from typing import assert_never
 
 from lightsout.campaign.career import Career, Lock
 from lightsout.campaign.economy import Campaign, Lesson, Look, PowerUp, Reward
+from lightsout.campaign.hints import Advice
 from lightsout.campaign.level import TINT_SYMBOLS, CampaignPack, Objective, Requirement, Unlock
 from lightsout.campaign.pieces import PLUS
-from lightsout.campaign.run import Refusal, Run
+from lightsout.campaign.run import Ghost, Refusal, Run
 from lightsout.i18n import _, level_text, listed, ngettext, number, pgettext
 
 
@@ -73,12 +74,9 @@ def look_name(look: Look) -> str:
 def lesson_text(lesson: Lesson) -> str:
     return {
         "hold": _("Hold puts a piece aside for later. It never costs a move."),
-        "undo": _("Power-ups are scarce. An Undo takes back your last move and refunds it."),
-        "rotation": _("A Rotation turns the selected piece. It is spent when you place the piece."),
-        "bomb": _(
-            "A Bomb darkens a 3×3 area, locks and all. Save it for the last lights: "
-            "what it leaves may have no solution."
-        ),
+        "undo": _("An Undo takes back your last move."),
+        "rotation": _("A Rotation turns your piece."),
+        "bomb": _("A Bomb puts out a 3×3 square. Save it for the last lights!"),
     }[lesson]
 
 
@@ -94,7 +92,7 @@ def objective_text(objective: Objective) -> str:
             return _("Match the picture")
         case "surviveTime":
             return ngettext("Survive {n} second", "Survive {n} seconds", n).format(n=n)
-        case "clearAllBlocks":
+        case "clearAllBlocks" | "clearWithMoves":  # its moves are shown as the limit
             return _("Put out every light")
         case "clearSpecificColor":
             # Translators: {colour} is a colour and its symbol, such as "red ▲".
@@ -111,11 +109,6 @@ def objective_text(objective: Objective) -> str:
             pieces = listed(map(piece_name, objective.pieces))
             # Translators: {pieces} is a list of one or more names, such as "Dot, Domino".
             return _("Put out every light using only: {pieces}").format(pieces=pieces)
-        case "clearWithMoves":
-            text = ngettext(
-                "Put out every light in {n} move", "Put out every light in {n} moves", n
-            )
-            return text.format(n=n)
     assert_never(objective.type)
 
 
@@ -143,6 +136,39 @@ def requirement_text(requirement: Requirement) -> str:
             bonus = requirement.objective
             return objective_text(bonus) if bonus else _("Complete the objective")
     assert_never(requirement.type)
+
+
+def advice_text(run: Run, advice: Advice) -> str:
+    press = advice.press
+    if advice.hold:
+        # Translators: To hold is to put a piece aside. {held} and {piece} are names such as Domino.
+        text = _("Hold the {held}, then place the {piece} on row {row}, column {column}.")
+    elif run.level.has_tray:
+        # Translators: {piece} is a piece's name, such as Domino.
+        text = _("Place the {piece} on row {row}, column {column}.")
+    else:
+        text = _("Press row {row}, column {column}.")
+    return text.format(
+        held=piece_name(run.position.tray[press.slot]),
+        piece=piece_name(advice.piece),
+        row=press.cell[0] + 1,
+        column=press.cell[1] + 1,
+    )
+
+
+def gain_text(ghost: Ghost) -> str:
+    parts = []
+    if ghost.lines:
+        # Translators: How many rows and columns a move would put out.
+        parts.append(ngettext("{n} line", "{n} lines", ghost.lines).format(n=ghost.lines))
+    if ghost.points:
+        text = ngettext("+{n} point", "+{n} points", ghost.points)
+        parts.append(text.format(n=number(ghost.points)))
+    if ghost.wins or ghost.perfect_clear:
+        # Translators: What the hinted move would do. A perfect clear puts out every light.
+        parts.append(_("wins the level") if ghost.wins else _("perfect clear"))
+    # Translators: Said of a hinted move that gains nothing by itself.
+    return " · ".join(parts) or _("Sets up the next move")
 
 
 def loss_text(run: Run) -> str:
