@@ -38,9 +38,9 @@ FIT = """(screens) => Object.entries(screens).flatMap(([name, html]) => {
     const all = (selector) => [...root.querySelectorAll(selector)];
     const panes = all(".lo-screen:not([inert]), .lo-overlay, .lo-briefing, .lo-coach, .lo-goals");
     const texts = all(".lo-game *").filter((e) => !e.children.length && e.textContent.trim());
-    const overflows = (e) => Math.max(e.scrollHeight - e.clientHeight, e.scrollWidth - e.clientWidth) > 1;
+    const spills = (e) => e.scrollHeight > e.clientHeight + 1 || e.scrollWidth > e.clientWidth + 1;
     return [
-        ...panes.filter(overflows),
+        ...panes.filter(spills),
         ...texts.filter((text) => parseFloat(getComputedStyle(text).fontSize) < 11),
         ...all(".lo-cell:first-child").filter((cell) => cell.offsetWidth < 33),
     ].map((element) => `${name}: ${element.className || element.textContent}`);

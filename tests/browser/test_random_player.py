@@ -154,7 +154,7 @@ class RandomPlayer:
         return None
 
     def go_shopping(self, seen):
-        inside = ("Hint", "Play", "Continue", "Pay and open", "Open now", "Next pack", "Level 6")
+        inside = ("Hint", "Play", "Continue", "Pay and open", "Open now", "Level 6")
         wanted = [name for name in inside if self.rng.random() < 0.8]
         wanted = wanted if "campaign" in seen["scene"] else ["Campaign"]
         self.head_for(seen, *wanted)

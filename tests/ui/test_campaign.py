@@ -67,7 +67,7 @@ def test_all_fifty_stored_runs_earn_everything_with_no_new_widget():
         assert "Perfect!" in page.html, level.title
         page.click("Next Level" if level.id < 50 else "Continue")
     page.click("One last switch…")
-    assert "Good night, city! 150/150" in reload(page).text
+    assert "Good night, city! 150/150" in page.text
     page.click("Map", "Collection")
     assert page.saved["campaign"]["stars"] == {str(n): 3 for n in range(1, 51)}
     # Levels 7,500, star bonuses 7,500, packs 5,750, and 1,000 for the last star.

@@ -178,7 +178,7 @@ def test_restarting_a_run_that_was_paid_for_asks_first(tools):
 
 def test_each_of_the_last_twenty_levels_keeps_its_run_whatever_is_won_meanwhile():
     page, boards = visit(won=50), {}
-    for number in [n for n, level in LEVELS.items() if n > 2 and not level.sparks][
+    for number in [n for n, level in LEVELS.items() if n > 2 and not level.seconds_allowed][
         : SHELF_SIZE + 1
     ]:
         page.visit({"campaign": str(number), "screen": "play"})
@@ -430,4 +430,5 @@ def test_the_ending_waits_for_the_last_level():
     assert "Complete level 50." in visit("ending", won=49).text
     page = visit("map", won=50)
     page.click("One last switch…")
-    assert page.link == {"campaign": "ending"}
+    page.click("One last switch…")
+    assert "Good night, city!" in comes_back(page).text

@@ -66,7 +66,7 @@ class Walk:
             assert tab.board == self.player.boards[mode]
         else:
             tab.click(*[name for name in STARTS if tab.button(name)][:1])
-            assert "Moves: 0" in tab.text or "Moves: 10 / 10" in tab.text
+            assert "Moves: 0" in tab.text or "10 moves left" in tab.text
         if mode == "race":
             assert f"Board {self.player.stage + 1} of 5" in tab.text
             self.player.boards[mode] = tab.board
