@@ -236,7 +236,9 @@ class GameStage(Stage):
         for (link, stamp), clicks in groupby(hello.unanswered, attrgetter("link", "stamp")):
             self.follow(link)
             if stamp in ("", self._screen.stamp):
+                self._screen.open(link.get("dialog", ""))  # a timed level comes back paused
                 self._perform([_before_any_handover(click.act) for click in clicks])
+                self._screen.hide()
         if hello.unanswered and hello.link != hello.unanswered[-1].link:
             self.follow(wish.link if wish else {})  # the player has gone elsewhere since
         self._follow_link()

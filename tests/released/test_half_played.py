@@ -34,6 +34,8 @@ def opened(name):
 @pytest.mark.parametrize("name", STORED["seen"])
 def test_each_screen_comes_back(name):
     page = opened(name)
+    if name == "timed":
+        page.click("Resume")
     assert {"link": page.link, "board": str(page.board)} == STORED["seen"][name]
     assert SHOWN.get(name, "") in page.text
 

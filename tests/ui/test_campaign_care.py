@@ -432,3 +432,13 @@ def test_the_ending_waits_for_the_last_level():
     page.click("One last switch…")
     page.click("One last switch…")
     assert "Good night, city!" in comes_back(page).text
+
+
+def test_a_press_that_python_never_heard_counts_before_the_clock_waits():
+    page = start(23)
+    page.pause()
+    page.press((0, 0))
+    page.mend()
+    wait(page, 5)
+    page.click("Resume")
+    assert (page.board, "1:00" in page.text) == (LEVELS[23].board.press(0, 0), True)
