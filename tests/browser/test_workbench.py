@@ -256,6 +256,7 @@ def test_a_heart_shaped_pack_goes_from_the_workbench_to_a_friend(lab, device, tm
     assert not list(folder.glob("packs/hearts.*"))
     save(tuner)
     press(tuner, "Make the zip")
+    assert "Wrote" in status(tuner).inner_text()
     with page.expect_download() as download:
         press(tuner, "Download game.zip")
     game = download.value.path().rename(tmp_path / "game.zip")

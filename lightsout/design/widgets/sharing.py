@@ -1,5 +1,6 @@
 """How a board or a pack gets from the tools to a friend."""
 
+import os
 import re
 import shlex
 import sys
@@ -122,7 +123,11 @@ class Sender:
             raise InputError(f"{folder}: a zip needs a whole workspace, with levels/{CURVES}")
         announce("Starting the export")
         said, arguments = [], [*_PROGRAM, "export", "-o", _ZIP]
-        with Popen(arguments, cwd=folder.parent, stdout=PIPE, stderr=STDOUT, text=True) as export:
+        # A kernel asks for colours, which would come as escape codes.
+        plain = {name: value for name, value in os.environ.items() if name != "FORCE_COLOR"}
+        with Popen(
+            arguments, cwd=folder.parent, env=plain, stdout=PIPE, stderr=STDOUT, text=True
+        ) as export:
             for line in export.stdout or ():
                 said.append(line.strip())
                 announce("Packing the game" if "sound" in "".join(said) else "Checking the levels")
