@@ -166,8 +166,12 @@ class Career(Belongings):
         return career, run, advice
 
     def hint_price(self, run: Run) -> int:
-        """A stuck player gets one free in each run. Hints stay, so each run goes further."""
-        is_gift = self.is_stuck(run.level) and HintBought() not in run.moves
+        """A stuck player gets one free in each run. Hints stay, so each run goes further.
+
+        Once the save can remember no more of them, all of a stuck player's hints are free.
+        """
+        is_full = len(self._ledger.keys("hinted")) >= MAX_HINTED
+        is_gift = self.is_stuck(run.level) and (is_full or HintBought() not in run.moves)
         return 0 if is_gift or self.has_paid_for_hint(run) else self.campaign.economy.hint_price
 
     def has_paid_for_hint(self, run: Run) -> bool:

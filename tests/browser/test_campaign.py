@@ -1,10 +1,8 @@
 """The campaign under Voilà, by mouse, touch and keyboard."""
 
-import json
 import re
 from typing import get_args
 
-import pytest
 from playwright.sync_api import expect
 
 from lightsout.campaign import Hold, Tick
@@ -221,14 +219,15 @@ def test_a_double_tap_on_play_does_not_buy_the_hint_that_appears_under_it(device
     expect(player.button("Hint, 100 coins")).to_be_visible()
 
 
-def fullest_screens(language):
-    """Every level before and during play, and the cards that say the most."""
+def fullest_screens(languages):
+    """Every level before and during play, and the cards that say the most. Also in English."""
     screens = {}
 
     def keep(name, page):
-        page.greet(languages=[language])
-        screens[name] = page.html
-        page.greet(languages=["en"])
+        for language in (*languages, "en"):
+            page.greet(languages=[language])
+            assert f'lang="{language}"' in page.html
+            screens[f"{name} {language}"] = page.html
 
     page = visit(won=50)
     for number in LEVELS:
@@ -260,12 +259,15 @@ def fullest_screens(language):
     return screens
 
 
-@pytest.mark.parametrize("language", ["en", "de", "ar"])
-def test_every_level_fits_a_small_phone_either_way_up_with_no_tiny_symbol(device, language):
-    page, screens = Proofs(device()).page, fullest_screens(language)
-    assert all(f'lang="{language}"' in html for html in screens.values())
-    faults = {}
-    for width, height in ((320, 548), (375, 553), (390, 720), SIDEWAYS):
+def test_every_level_fits_a_small_phone_either_way_up_with_no_tiny_symbol(device):
+    page, screens = Proofs(device()).page, fullest_screens(["de", "ar"])
+
+    def faults(width, height, shown):
         page.set_viewport_size({"width": width, "height": height})
-        faults[width] = page.evaluate(FIT, screens)
-    assert not any(faults.values()), json.dumps(faults)
+        return page.evaluate(FIT, shown)
+
+    english = {name: html for name, html in screens.items() if name.endswith(" en")}
+    assert faults(320, 548, screens) == faults(*SIDEWAYS, screens) == []
+    assert faults(320, 400, {"too low": english["play 48 en"]})
+    page.add_style_tag(content=".lo-stage { font-family: Noto Sans !important }")  # it is larger
+    assert faults(375, 553, english) == faults(*PHONE, english) == []

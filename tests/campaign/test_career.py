@@ -325,3 +325,13 @@ def test_a_rule_is_taught_until_a_level_with_it_is_won_in_whatever_order():
     assert teacher(8, range(1, 9)) is None
     assert teacher(12, [*range(1, 8), 11]) == 8  # the pack opens before pieces have been met
     assert teacher(14, [*range(1, 8), 11, 12, 13]) is None
+
+
+def test_a_stuck_player_is_still_helped_when_the_save_can_remember_no_more_hints():
+    section = {"hinted": {f"x{n}": 1 for n in range(MAX_HINTED)}, "failures": {"1": {"0": 3}}}
+    career = Career(shipped(), Progress({"campaign": section}))
+    run = career.start(LEVELS[1])
+    while not run.is_over:
+        career, run, advice = career.buy_advice(run)
+        run = run.play_all(advice.moves)
+    assert run.won

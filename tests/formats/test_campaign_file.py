@@ -115,3 +115,9 @@ def test_a_level_with_another_levels_field_is_refused_or_plays(entry, donor, dat
     assert len(objective_lines(run)) == len(level.objectives)
     if hint := advise(run):
         assert run.play_all(hint.moves).position.moves_used == 1
+
+
+@pytest.mark.parametrize("word", [".#./##", "<b>", "#######", "hexagon"])
+def test_a_faulty_sketch_is_named(word):
+    with pytest.raises(InputError, match=f"sketch: '{word}' is not a board"):
+        parse_level(fields(sketch=f"#. > {word}"))

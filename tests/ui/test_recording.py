@@ -108,6 +108,7 @@ def test_a_run_that_the_clock_ends_is_lost_and_is_one_attempt(logs, monkeypatch)
     levels = (level for pack in read_campaign().packs for level in pack.levels)
     level = next(level for level in levels if level.time_limit and not level.has_tray)
     page = FakePage(Game(), link={"campaign": str(level.id), "screen": "play"})
+    page.click("Resume")
     page.fire_timers()
     page.press((0, 0))
     for _ in range(level.time_limit + 5):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from lightsout.campaign import TINT_SYMBOLS, CampaignLevel, Run
+from lightsout.campaign.pieces import PIECES
 from lightsout.campaign.sketch import read_sketch
 from lightsout.i18n import _, level_text
 from lightsout.ui.components.board import miniature
@@ -16,6 +17,7 @@ from lightsout.ui.screens.campaign.cards import about_card
 from lightsout.ui.screens.campaign.city import EndingScreen
 from lightsout.ui.screens.campaign.collection import CollectionScreen
 from lightsout.ui.screens.campaign.goals import goal_panel, goal_picture
+from lightsout.ui.screens.campaign.hand import piece_picture
 from lightsout.ui.screens.campaign.pack_map import MapScreen
 from lightsout.ui.screens.campaign.parts import lock_terms
 from lightsout.ui.screens.campaign.play import RunScreen
@@ -78,7 +80,8 @@ class DetailsScreen(CampaignScreen):
 
     def render(self) -> Html:
         session, career, level = self.session, self.career, self._level
-        pack, teacher = career.campaign.pack_of[level.id], career.teacher(level)
+        pack = career.campaign.pack_of[level.id]
+        teacher = career.teacher(level) if career.is_open(level) else None
         title = _("{pack} · Level {n}").format(pack=level_text(pack.title), n=self.number_of(level))
         tier = tag(
             "span", tag("i.tier-mark"), " ", tier_name(level.difficulty), data_tier=level.difficulty
@@ -135,6 +138,8 @@ def _introduction(level: CampaignLevel, teacher: CampaignLevel | None) -> Html:
 
 
 def _sketched(part: list[str] | str) -> Html:
+    if isinstance(part, str) and part in PIECES:
+        return piece_picture(part)
     if isinstance(part, str):
         return icon(_SIGNS[part]) if part in _SIGNS else tag("b", part)
     lamps = (

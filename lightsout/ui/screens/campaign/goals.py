@@ -153,7 +153,9 @@ def _tiers(run: Run) -> dict[int, tuple[Requirement, ...]]:
 def _term(run: Run, wanted: Requirement) -> Html:
     tally = measure_requirement(run.level, run.position, run.undos, wanted)
     status = tag("b", _count(tally)) if wanted.type in _COUNTED_STARS else None
-    if run.won and tally.met:
-        # Translators: Spoken after what a star asks for: the player achieved it.
-        status = tag("span.met-mark", icon("saved"), role="img", aria_label=_("met"), data_met=True)
-    return tag("span.term", requirement_text(wanted), " ", status)
+    verdict = None
+    if run.won:
+        # Translators: Spoken after what a star asks for: whether the player achieved it.
+        name, word = ("saved", _("met")) if tally.met else ("close", _("not met"))
+        verdict = tag("span.met-mark", icon(name), role="img", aria_label=word, data_met=tally.met)
+    return tag("span.term", requirement_text(wanted), " ", status, verdict)
