@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from lightsout.campaign import Hold, Tick
 from lightsout.campaign.level import ObjectiveType
-from tests.browser.player import COUNT_TONES, SIDEWAYS, Player, save_with
+from tests.browser.player import COUNT_TONES, PHONE, SIDEWAYS, Player, save_with
 from tests.browser.standards import check_screen
 from tests.browser.text_fit import Proofs
 from tests.campaign.builders import shipped

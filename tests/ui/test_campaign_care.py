@@ -306,6 +306,12 @@ def test_pieces_are_labelled_with_the_names_that_hints_use():
     assert any(f"Place the {label} on" in page.text for label in labels)
 
 
+def test_the_hinted_piece_is_in_hand_after_a_reload():
+    page = start(46)
+    page.click("Hint", "Buy")
+    assert reload(page).button("Piece 2")["aria-pressed"] == "true"
+
+
 def test_a_reward_that_must_wait_says_so():
     page = visit("map", won=20)
     page.click("Rewards")

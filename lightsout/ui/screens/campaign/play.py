@@ -113,6 +113,8 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
     def resume(self) -> None:
         super().resume()
         self._advice = advise(self._run) if self._run.hint_paid else None
+        if self._advice:
+            self.choose(self._advice.press.slot)
         self._clock = self._clock or RunClock(self.session.page, self._tick)
         self.open(self.opened)
 
@@ -276,7 +278,7 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
         price = self._hint_price()
         yield tool_button(
             "hint",
-            _("Hint") if price else _("Free hint"),
+            _("Hint") if price or self._advice else _("Free hint"),
             action(self.ask_for_hint),
             enabled=True,
             key="H",
