@@ -17,9 +17,11 @@ __all__ = [
     "compare_versions",
     "difficulty",
     "estimate_census",
+    "find_boards",
     "forecast_quits",
     "funnel",
     "levels_folder",
+    "measure",
     "mending_table",
     "neighbours",
     "new_pack",
@@ -56,9 +58,13 @@ def __getattr__(name: str) -> Any:
         case "climb_check":
             from lightsout.design.analysis.climbs import climb_check
         case "board_features":
-            from lightsout.design.analysis.features import board_features
+            from lightsout.design.building.features import board_features
         case "read_curves":
             from lightsout.design.building.source_files import read_curves
+        case "measure":
+            from lightsout.design.building.measures import measure
+        case "find_boards":
+            from lightsout.design.building.search import find_boards
         case "neighbours":
             from lightsout.design.building.nearby import neighbours
         case "new_pack":

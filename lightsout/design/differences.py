@@ -14,7 +14,7 @@ from lightsout.board import Board
 from lightsout.campaign import Campaign, CampaignLevel
 from lightsout.campaign.plans import stored_run
 from lightsout.design.building.climb import RECENT, Cliff, cliffs, is_steep_fall
-from lightsout.design.building.measures import figure_of
+from lightsout.design.building.measures import MEASURES, figure_of, load_measures
 from lightsout.design.campaign.players import PLAYERS, simulated_run
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.pack_file import read_pack
@@ -45,7 +45,11 @@ class Placed(NamedTuple):
         if isinstance(self.level, CampaignLevel):
             return f"{self.level.difficulty}, {_win_rate(self.level, weights):.0f}% won"
         bits, won = (figure_of(self.board, each, weights) for each in ("surprisal", "win_rate"))
-        return f"{bits:.1f} bits, {won:.0f}% won"
+        own = (each for each in MEASURES.values() if each.is_own)
+        figures = (
+            f"{each.title.lower()} {each.text(each.figure(self.board, weights))}" for each in own
+        )
+        return ", ".join([f"{bits:.1f} bits", f"{won:.0f}% won", *figures])
 
 
 class Difference(NamedTuple):
@@ -116,6 +120,7 @@ def _changed_fields(old: Level | CampaignLevel, new: Level | CampaignLevel) -> l
 
 def folder_differences(earlier: Path, later: Path, weights: Weights) -> Iterator[SetDifferences]:
     """What differs in the levels that two `levels` folders give the game."""
+    load_measures(later)
     for kind in ("classic", "packs"):
         paths = [*earlier.glob(f"{kind}/[!.]*.json"), *later.glob(f"{kind}/[!.]*.json")]
         for name in sorted({path.name for path in paths}):

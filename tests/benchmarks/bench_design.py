@@ -7,7 +7,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from lightsout.board import Board
-from lightsout.design.analysis.features import board_features
+from lightsout.design.building.features import board_features
 from lightsout.design.building.new_packs import new_pack
 from lightsout.design.players.population import PLAYERS
 from lightsout.design.players.trials import simulate

@@ -111,7 +111,7 @@ def test_a_designer_softens_the_wall_keeps_favourites_and_plays_the_result(lab, 
     press(tuner, "Confirm and save")
     expect(status(tuner)).to_contain_text("Saved")
     after, saved = read_classic(folder), curve(folder, "medium")
-    assert (saved.clicks, saved.effort, saved.bend) == ((5, 7), (22, 31), 0.5)
+    assert (saved.clicks, saved.span, saved.bend) == ((5, 7), (22, 31), 0.5)
     comments = [line for line in source.splitlines() if line.startswith("#")]
     assert set(comments) <= set((folder / "curves.toml").read_text().splitlines())
     changed = [

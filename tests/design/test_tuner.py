@@ -72,7 +72,7 @@ def test_an_effort_out_of_reach_is_pointed_out(tuner):
 
 def test_a_curve_takes_up_another_measure_from_where_its_levels_stand(tuner, folder):
     enter(tuner, "Aim at", "Win rate", "Medium")
-    first, last = curve(tuner.tuning, "medium").win_rate
+    first, last = curve(tuner.tuning, "medium").span
     assert first > last and value(tuner, "Won, % from", "Medium") == str(last)
     enter(tuner, "Aim at", "Surprisal", "Medium")
     set_span(tuner, "Surprisal", (0, 7.5), "Medium")

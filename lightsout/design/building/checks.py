@@ -9,6 +9,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from lightsout.board import Board
+from lightsout.design.building.measures import UnknownMeasure
 from lightsout.design.building.saving import LevelsDraft
 from lightsout.design.building.source import MAX_FALL, PackSource, span_text
 from lightsout.design.building.source_files import source_name
@@ -34,9 +35,13 @@ def check_levels(folder: Path) -> list[str]:
         with located(pack_path(folder, name)):
             found = list(faults(pack, sources.get(name)))
         if name in sources:
-            with located(folder / source_name(name)):
-                fresh = draft.after(name)
-            found = found or _differences(pack, fresh)
+            try:
+                with located(folder / source_name(name)):
+                    fresh = draft.after(name)
+            except UnknownMeasure:  # an export checks too, so measures.py is not run
+                found.append("its source has changed since it was built")
+            else:
+                found = found or _differences(pack, fresh)
         problems += [f"{pack_path(folder, name)}: {fault}" for fault in found]
     return problems
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from lightsout.design.building.measures import SCALES, Measure, figure_of, figures_of
+from lightsout.design.building.measures import figure_of, figures_of, measure_named
 from lightsout.design.building.source import Curves
 from lightsout.packs import Level, Pack
 from lightsout.play.sight import Weights
@@ -20,7 +20,7 @@ def strays(curves: Curves, pack: Pack, numbers: Collection[int]) -> tuple[list[i
     harder, easier, source = list[int](), list[int](), curves.packs[pack.id]
     for number, (measure, wanted) in source.aims().items():
         if number in numbers and not curves.is_kept(source, source.slot(number)):
-            scale, board = SCALES[measure], pack.levels[number - 1].board
+            scale, board = measure_named(measure), pack.levels[number - 1].board
             miss = scale.harder * (figure_of(board, measure, curves.weights) - wanted)
             share = _STRAY_SHARE * wanted * (measure == "surprisal")
             if abs(miss) > max(_STRAY_STEPS * scale.step, share):
@@ -30,7 +30,7 @@ def strays(curves: Curves, pack: Pack, numbers: Collection[int]) -> tuple[list[i
 
 class Cliff(NamedTuple):
     number: int
-    measure: Measure
+    measure: str
     before: float  # the hardest of the levels just before
     figure: float
 

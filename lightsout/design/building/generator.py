@@ -10,14 +10,15 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
+from math import isnan
 from typing import TypeAlias
 
 from lightsout.board import Board
 from lightsout.design.building.finder import BoardFinder, Pick, pinned_pick
-from lightsout.design.building.measures import Aim
+from lightsout.design.building.measures import MAX_BITS, Aim, Measure
 from lightsout.design.building.scrambles import MAX_CANDIDATES, candidates, typical_par
+from lightsout.design.building.search import Sieve
 from lightsout.design.building.source import (
-    MAX_BITS,
     MAX_CLICKS,
     MAX_FALL,
     Curve,
@@ -38,7 +39,9 @@ from lightsout.solver import Unsolvable
 DEFAULT_LENGTH = 20
 _PICKS_PER_PAGE = MAX_CANDIDATES // 2  # so that the last pick of a page still has a choice
 _PAGES_TRIED = 2  # before a par counts as used up
-_SHORT_PACK_PAR = 4  # a first curve climbs this far, and further by one for every two levels
+_PAGES_SIEVED = 8  # or where the curve requires something
+_FIRST_SHARE = 0.7  # of a first curve's levels are symmetric; it ends at this share of usual bits
+_FIRST_BEND = 0.6
 
 _Picks: TypeAlias = dict[int, Pick]  # by the level's key
 _Taken: TypeAlias = defaultdict[Rules, set[int]]  # the keys of the boards in use
@@ -55,12 +58,17 @@ class TooFewBoards(InputError):
 def build_pack(source: PackSource, curves: Curves, built: Kept | None = None) -> Pack:
     """The pack's levels. A board that was `built` stays while its level asks for the same."""
     picks, taken = _pins(source), _Taken(set)
+    no_shifts = any(stretch.curve.no_shifts for stretch in source.stretches)
+
+    def keyed(pick: Pick, slot: Slot) -> Pick:
+        return pick.by_shape(slot.rules or source.rules) if no_shifts else pick
+
     for slot in source.slots:
         if slot.board:
-            taken[slot.board.rules].add(picks[slot.key].key)
+            taken[slot.board.rules].add(keyed(picks[slot.key], slot).key)
     for slot in source.slots:
         if not slot.board and (pick := _kept(source, slot, curves.kept, built or {})):
-            _use(pick, slot.key, picks, taken[slot.rules or source.rules])
+            _use(keyed(pick, slot), slot.key, picks, taken[slot.rules or source.rules])
     if len(picks) < len(source.slots):
         _fill(source, curves, picks, taken)
     levels = tuple(
@@ -73,7 +81,8 @@ def build_pack(source: PackSource, curves: Curves, built: Kept | None = None) ->
         )
         for number, slot in enumerate(source.slots, 1)
     )
-    return Pack(source.id, source.title, source.rules, levels, source.description, curves.stars)
+    stars = source.stars or curves.stars
+    return Pack(source.id, source.title, source.rules, levels, source.description, stars)
 
 
 def _use(pick: Pick, key: int, picks: _Picks, taken: set[int]) -> None:
@@ -118,7 +127,9 @@ class _Supply:
     def __init__(
         self, rules: Rules, stretch: Stretch, weights: Weights, taken: set[int], salt: int = 0
     ) -> None:
-        self._finder = BoardFinder(rules, 0, stretch.curve.seed + salt, weights)
+        curve = stretch.curve
+        self._finder = BoardFinder(rules, 0, curve.seed + salt, weights, no_shifts=curve.no_shifts)
+        self._sieve = Sieve(curve.require, weights)
         self._stretch, self._taken = stretch, taken
         self._counts: Counter[int] = Counter()
         self._used_up: set[int] = set()
@@ -134,7 +145,7 @@ class _Supply:
         for tried in sorted(set(pars) - self._used_up, key=lambda p: (abs(p - par), p)):
             for page in self._pages(tried):
                 finder = self._finder._replace(par=tried, share=share, page=page)
-                if pick := finder.best(aim, self._taken, symmetric=symmetric):
+                if pick := finder.best(aim, self._taken, self._sieve, symmetric=symmetric):
                     self.note(pick)
                     return pick
                 self._counts[tried] = (page + 1) * _PICKS_PER_PAGE
@@ -143,12 +154,19 @@ class _Supply:
         return None
 
     def _pages(self, par: int) -> range:
-        """The batches of candidates to look in. Ten levels never need a second one."""
-        first = self._counts[par] // _PICKS_PER_PAGE
-        return range(1) if self._stretch.tier else range(first, first + _PAGES_TRIED)
+        """The batches of candidates to look in. Ten levels need one, unless it is sieved."""
+        tier, is_sieved = self._stretch.tier, self._stretch.curve.require
+        first = 0 if tier else self._counts[par] // _PICKS_PER_PAGE
+        return range(first, first + (_PAGES_SIEVED if is_sieved else 1 if tier else _PAGES_TRIED))
 
     def shortage(self, key: int, pars: range) -> TooFewBoards:
-        rules, seed = self._finder.rules, self._finder.seed
+        rules, seed, aim = self._finder.rules, self._finder.seed, self._stretch.curve.aim
+        if self._sieve.has_refused:
+            return TooFewBoards(
+                f"too few boards of par {span_text(pars)} will do; {self._sieve.tight_one()}"
+            )
+        if isnan(self._finder._replace(par=pars[0]).typical(aim) or 0):
+            return TooFewBoards(f"the curve aims at {aim}, which does not apply to these boards")
         if not (tier := self._stretch.tier):
             return TooFewBoards(
                 f"too few distinct boards: scrambling finds only {len(self._taken):,} with a "
@@ -178,9 +196,15 @@ def _window(stretch: Stretch, key: int, picks: _Picks) -> range:
     return range(low, high + 1)
 
 
-@lru_cache(maxsize=512)
 def _usual(rules: Rules, stretch: Stretch, weights: Weights) -> Mapping[int, Pick]:
     """A board for each key. A tier keeps to its own share of boards, and gets none if short."""
+    return _usual_by(rules, stretch, weights, stretch.curve.measures)
+
+
+@lru_cache(maxsize=512)  # by the measures too, since a designer may define one anew
+def _usual_by(
+    rules: Rules, stretch: Stretch, weights: Weights, _measures: tuple[Measure, ...]
+) -> Mapping[int, Pick]:
     curve, tier, high = stretch.curve, stretch.tier, stretch.curve.clicks[1]
     if not tier and not candidates(rules, high, curve.seed, None, False, page=0).keys:
         raise TooFewBoards(f"scrambling finds no board of par {high}; lower the range")
@@ -205,11 +229,9 @@ def _fill(source: PackSource, curves: Curves, picks: _Picks, taken: _Taken) -> N
     wanted = {slot: source.stretch_of(slot) for slot in source.slots if slot.key not in picks}
     usual, weights = _Picks(), curves.weights
     # Where an earlier generator filled a tier, a gap is filled around its boards.
-    earlier = {
-        source.stretch_of(s) for s in source.slots if source.variant and curves.is_kept(source, s)
-    }
+    earlier = [each for each in source.stretches if each.tier and _is_earlier(source, each, curves)]
     for stretch in dict.fromkeys(each for slot, each in wanted.items() if not slot.rules):
-        with located("curve.clicks"):
+        with located(f"{source.id}.{stretch.name}" if stretch.tier else "curve.clicks"):
             usual |= {} if stretch in earlier else _usual(source.rules, stretch, weights)
     free = {key: pick for key, pick in usual.items() if pick.key not in taken[source.rules]}
     # A breather in a tier first gets a board like any other level, and then an easier one.
@@ -247,6 +269,12 @@ def _fill(source: PackSource, curves: Curves, picks: _Picks, taken: _Taken) -> N
             taken[source.rules].remove(own.key)
 
 
+def _is_earlier(source: PackSource, tier: Stretch, curves: Curves) -> bool:
+    """Whether every level of the tier that is no pin and no breather has a kept board."""
+    slots = [slot for slot in map(source.slot, tier.keys) if not slot.board and not slot.breather]
+    return bool(slots) and all(curves.is_kept(source, slot) for slot in slots)
+
+
 def _eased(par: int, aim: Aim) -> tuple[int, Aim]:
     """What a breather aims at, in the place of a level with these aims."""
     return max(1, 3 * par // 5), aim.eased()
@@ -280,10 +308,10 @@ def _off_curve(slot: Slot, stretch: Stretch, supply: _Supply, own: Pick | None) 
 def with_first_curve(
     source: PackSource, length: int | None = None, weights: Weights = DEFAULT_WEIGHTS
 ) -> PackSource:
-    """With a curve from one press to boards as hard as a random one, or less far in a short pack.
+    """With a gentle curve, from one press to a par of 9 in 20 levels, and further in more.
 
-    It climbs further where it would run out of boards. Given no `length`, it has 20 levels, or as
-    many as the rules allow.
+    It stops just past a random board's par, unless it would run out of boards. Given no `length`,
+    it has 20 levels, or as many as the rules allow.
     """
     rules, wanted = source.rules, length or DEFAULT_LENGTH
     typical = typical_par(rules)
@@ -294,7 +322,7 @@ def with_first_curve(
         return curved
 
     with suppress(TooFewBoards):
-        return up_to(min(typical + 1, _SHORT_PACK_PAR + wanted // 2))
+        return up_to(min(typical + 1, 3 + 3 * wanted // 10))
     try:
         return up_to(2 * typical + 1)
     except TooFewBoards as shortage:
@@ -306,6 +334,11 @@ def with_first_curve(
 def _curve_up_to(rules: Rules, top: int, length: int, weights: Weights) -> Curve:
     for par in range(min(top, MAX_CLICKS), 0, -1):
         if (bits := BoardFinder(rules, par, 1, weights).typical("surprisal")) is not None:
-            span = 0, min(round(bits), MAX_BITS)
-            return Curve((1, par), surprisal=span, symmetric=(length + 1) // 2)
+            span, symmetric = (
+                (0, min(round(_FIRST_SHARE * bits, 1), MAX_BITS)),
+                round(_FIRST_SHARE * length),
+            )
+            return Curve(
+                (1, par), span, "surprisal", _FIRST_BEND, symmetric=symmetric, no_shifts=True
+            )
     raise InputError("no press changes a light under these rules, so they have no levels")

@@ -1,53 +1,86 @@
-"""The measures that a curve can aim at, and a level's figure for each.
+"""Measures, which are functions from boards to numbers: ours, and a designer's own.
 
-The simulated players take a second to import, so only a function that needs them does that. A build
-that chooses no board is then quick.
+Any of them can be plotted, aimed at by a curve, or required. The simulated players take a second to
+import, so only a function that needs them does that. A build that chooses no board is then quick.
 """
 
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+import math
+import re
+import runpy
+import traceback
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from difflib import get_close_matches
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.board import Board
+from lightsout.design.building.features import Features, board_features
+from lightsout.design.players.taught import taught_run
+from lightsout.errors import InputError
 from lightsout.packs import Level
 from lightsout.play.sight import SAMPLES, Weights
 from lightsout.rules import Rules
+from lightsout.solver import solve
 
 if TYPE_CHECKING:
     from lightsout.design.players.trials import Trial
 
-Measure: TypeAlias = Literal["surprisal", "win_rate", "effort"]
+MAX_BITS = 2000
+# What a curve's table holds besides the measure that it aims at.
+CURVE_SETTINGS = ("clicks", "bend", "variation", "symmetric", "seed", "require", "no_shifts")
 
 _SHOWN_RUNS = 100
 _JUDGING_SEED = -1  # no report uses this luck, so reports do not flatter the choice
 _FEWEST_SAMPLES, _MOST_SAMPLES = 3, 12  # in place of each run; a longer plan needs more
 
+# Figures for boards of one par, in rows of excess: from the rules, rows, par, weights and runs.
+_Estimate: TypeAlias = Callable[[Rules, NDArray[np.uint8], int, Weights, int], NDArray[np.float64]]
 
-class Scale(NamedTuple):
+
+class UnknownMeasure(InputError):
+    """A source or a call names a measure that is not in the table."""
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    """A figure is NaN where the measure does not apply."""
+
+    name: str
     title: str
-    unit: str
-    harder: int  # 1 where a higher figure is harder, else -1
-    step: float  # a difference that is about the least to matter
+    figure: Callable[[Board, Weights], float]
+    unit: str = ""
+    harder: int = 1  # 1 where a higher figure is harder, else -1
+    step: float = 1  # a difference that is about the least to matter
+    least: float | None = 0
+    most: float | None = None
+    estimate: _Estimate | None = None  # of a simulated measure: quicker, and with other luck
+    is_own: bool = False
 
+    @property
+    def is_simulated(self) -> bool:
+        return self.estimate is not None
 
-SCALES: dict[Measure, Scale] = {
-    "surprisal": Scale("Surprisal", "bits", 1, 0.4),
-    "win_rate": Scale("Won by sight", "%", -1, 3),
-    "effort": Scale("Effort", "moves", 1, 1.25),
-}
+    def text(self, figure: float) -> str:
+        if math.isnan(figure):
+            return "–"
+        number = f"{figure:.{max(0, -math.floor(math.log10(self.step)))}f}"
+        return f"{number}%" if self.unit == "%" else f"{number} {self.unit}".rstrip()
 
 
 class Aim(NamedTuple):
-    measure: Measure
+    measure: str
     value: float
 
     def eased(self) -> "Aim":
         """Half as hard: what a breather aims at."""
-        easiest = 100 if self.measure == "win_rate" else 0
-        return Aim(self.measure, (self.value + easiest) / 2)
+        scale = measure_named(self.measure)
+        easiest = scale.least if scale.harder > 0 else scale.most
+        return Aim(self.measure, (self.value + (self.value if easiest is None else easiest)) / 2)
 
 
 @lru_cache(maxsize=4096)
@@ -65,36 +98,177 @@ def _bits(board: Board, weights: Weights) -> float:
     return board_bits(board, SAMPLES, 0, weights)
 
 
-def figure_of(board: Board, measure: Measure, weights: Weights) -> float:
+def _estimated_bits(
+    rules: Rules, cells: NDArray[np.uint8], par: int, weights: Weights, runs: int
+) -> NDArray[np.float64]:
+    from lightsout.design.players.trials import bits_of
+
+    samples = runs * min(max(par // 2, _FEWEST_SAMPLES), _MOST_SAMPLES)
+    return np.array(bits_of(rules, cells, samples, _JUDGING_SEED, weights))
+
+
+def _estimated_play(
+    rules: Rules, cells: NDArray[np.uint8], _par: int, weights: Weights, runs: int, *, wins: bool
+) -> NDArray[np.float64]:
+    from lightsout.design.players.population import BY_SIGHT, PANEL
+    from lightsout.design.players.runs import play
+
+    players = BY_SIGHT if wins else PANEL
+    moves, won = play(rules, cells, runs, _JUDGING_SEED, weights=weights, players=players)
+    # An exact sum and one division: no order of adding can change the last bit.
+    totals = (100 * won if wins else moves).sum(axis=(1, 2), dtype=np.int64)
+    means: NDArray[np.float64] = totals / (len(players) * runs)
+    return means
+
+
+def _method_moves(board: Board, _weights: Weights) -> float:
+    return run.moves if (run := taught_run(board)) else math.nan
+
+
+def _one_chase(board: Board, _weights: Weights) -> float:
+    """The efficiency that a single chase is given stars for, or 0 where it does not win."""
+    run = taught_run(board)
+    return 100 * solve(board).clicks / run.moves if run and run.chases == 1 and run.moves else 0
+
+
+_features = lru_cache(maxsize=4096)(board_features)
+
+
+def _feature(name: str) -> Measure:
+    title = name.replace("_", " ").capitalize()
+    harder = -1 if name in ("clusters", "solutions", "symmetry") else 1
+    return Measure(name, title, lambda board, _: getattr(_features(board), name), harder=harder)
+
+
+_OURS = (
+    Measure("surprisal", "Surprisal", _bits, "bits", 1, 0.4, 0, MAX_BITS, _estimated_bits),
+    Measure(
+        "win_rate",
+        "Won by sight",
+        lambda board, weights: 100 * measured(board, weights).won_by_sight,
+        "%",
+        harder=-1,
+        step=3,
+        most=100,
+        estimate=partial(_estimated_play, wins=True),
+    ),
+    Measure(
+        "effort",
+        "Effort",
+        lambda board, weights: measured(board, weights).effort,
+        "moves",
+        step=1.25,
+        least=1,
+        estimate=partial(_estimated_play, wins=False),
+    ),
+    Measure("par", "Par", lambda board, _: solve(board).clicks, "moves"),
+    Measure("method_moves", "By the method", _method_moves, "moves"),
+    Measure("one_chase", "One chase", _one_chase, "%", harder=-1, step=5, most=100),
+    *(_feature(field.name) for field in fields(Features) if field.name != "optimal"),
+)
+MEASURES = {each.name: each for each in _OURS}
+SCALES = {each.name: each for each in _OURS if each.is_simulated}
+_from_file: dict[str, Measure] = {}  # what the `measures.py` that ran last has added
+
+
+def measure_named(name: str) -> Measure:
+    if name not in MEASURES:
+        close = get_close_matches(name, [*MEASURES, *CURVE_SETTINGS], 1)
+        advice = f"did you mean {close[0]}?" if close else f"there are {', '.join(MEASURES)}"
+        raise UnknownMeasure(f"there is no measure named {name[:40]}; {advice}")
+    return MEASURES[name]
+
+
+def figure_of(board: Board, name: str, weights: Weights) -> float:
     """A solvable board's figure, as the tools show it."""
-    if measure == "surprisal":
-        return _bits(board, weights)
-    runs = measured(board, weights)
-    return runs.effort if measure == "effort" else 100 * runs.won_by_sight
+    return measure_named(name).figure(board, weights)
 
 
-def figures_of(levels: Sequence[Level], measure: Measure, weights: Weights) -> list[float]:
+def figures_of(levels: Sequence[Level], name: str, weights: Weights) -> list[float]:
+    if not measure_named(name).is_simulated:
+        return [figure_of(level.board, name, weights) for level in levels]
     from lightsout.design.players.threads import shared_map
 
-    return shared_map(lambda level: figure_of(level.board, measure, weights), levels)
+    return shared_map(lambda level: figure_of(level.board, name, weights), levels)
 
 
 def judged(
-    rules: Rules, cells: NDArray[np.uint8], par: int, measure: Measure, weights: Weights, runs: int
+    rules: Rules, cells: NDArray[np.uint8], par: int, measure: str, weights: Weights, runs: int
 ) -> NDArray[np.float64]:
     """The figures by which the generator chooses among boards of one par, in rows of excess."""
-    from lightsout.design.players.population import BY_SIGHT, PANEL
-    from lightsout.design.players.runs import play
-    from lightsout.design.players.trials import bits_of
+    scale = measure_named(measure)
+    if scale.estimate and len(cells):
+        return scale.estimate(rules, cells, par, weights, runs)
+    return np.array([scale.figure(board_of(rules, row), weights) for row in cells.tolist()], float)
 
-    if not len(cells):
-        return np.zeros(0)
-    if measure == "surprisal":
-        samples = runs * min(max(par // 2, _FEWEST_SAMPLES), _MOST_SAMPLES)
-        return np.array(bits_of(rules, cells, samples, _JUDGING_SEED, weights))
-    players = PANEL if measure == "effort" else BY_SIGHT
-    moves, won = play(rules, cells, runs, _JUDGING_SEED, weights=weights, players=players)
-    # An exact sum and one division: no order of adding can change the last bit.
-    totals = (moves if measure == "effort" else 100 * won).sum(axis=(1, 2), dtype=np.int64)
-    means: NDArray[np.float64] = totals / (len(players) * runs)
-    return means
+
+def board_of(rules: Rules, excess: Sequence[int]) -> Board:
+    """The board whose lights lie so far past the goal."""
+    pairs = zip(excess, rules.goal or (0,) * rules.cell_count, strict=True)
+    return Board(rules, tuple((light + (goal or 0)) % rules.states for light, goal in pairs))
+
+
+def measure(
+    function: Callable[[Board], object] | None = None,
+    *,
+    title: str = "",
+    unit: str = "",
+    harder: int = 1,
+    step: float = 1,
+) -> Any:
+    """Add a function from a board to a number to the measures, under the function's name.
+
+    `harder` is -1 if a lower figure is the harder, and `step` is the least difference that matters.
+    The function may give None where it does not apply. Write `@measure`, or `@measure(unit="…")`.
+    """
+    if function is None:
+        return partial(measure, title=title, unit=unit, harder=harder, step=step)
+    name = function.__name__
+    if name in CURVE_SETTINGS or any(name == ours.name for ours in _OURS):
+        raise InputError(f"{name} is a name of ours; give the measure another")
+    if not re.fullmatch("[a-z][a-z0-9_]{0,39}", name):
+        raise InputError(f"a measure's name has small letters, digits and _; {name!r} will not do")
+    if harder not in (1, -1) or not 0 < step < math.inf:
+        raise InputError(f"{name}: harder must be 1 or -1, and step more than 0")
+    figure = lru_cache(maxsize=8192)(partial(_own_figure, function))
+    title = title or name.replace("_", " ").capitalize()
+    MEASURES[name] = Measure(name, title, figure, unit, harder, step, least=None, is_own=True)
+    return function
+
+
+def _own_figure(function: Callable[[Board], Any], board: Board, _weights: Weights) -> float:
+    try:
+        figure = function(board)
+        return math.nan if figure is None else float(figure + 0)
+    except Exception as error:
+        cause = _described(error, function.__code__.co_filename)
+        problem = f"the measure {function.__name__} gave no number for {board}: {cause}"
+        raise InputError(problem) from None
+
+
+def _described(error: Exception, file: str) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    places = [f"line {frame.lineno}: " for frame in frames if frame.filename == file]
+    return f"{places[-1] if places else ''}{type(error).__name__}: {error}"
+
+
+def load_measures(folder: Path) -> None:
+    """Run the folder's `measures.py`, if it has one. Only a designer's tools may call this."""
+    path = folder / "measures.py"
+    _load(str(path), path.read_bytes() if path.is_file() else None)
+
+
+@lru_cache(maxsize=1)  # a file that has not changed keeps its measures, and what they have measured
+def _load(file: str, content: bytes | None) -> None:
+    for name in [name for name, each in _from_file.items() if MEASURES.get(name) is each]:
+        del MEASURES[name]
+    before = dict(MEASURES)
+    try:
+        if content is not None:
+            runpy.run_path(file)
+    except Exception as error:
+        _load.cache_clear()
+        raise InputError(f"{file}: {_described(error, file)}") from None
+    finally:
+        _from_file.clear()
+        _from_file.update({n: each for n, each in MEASURES.items() if before.get(n) is not each})

@@ -20,6 +20,7 @@ from lightsout.design.building.draft import Documents, Draft
 from lightsout.design.building.earlier_builds import KEPT, KEPT_LIMIT, earlier_boards
 from lightsout.design.building.finder import pinned_pick
 from lightsout.design.building.generator import build_pack
+from lightsout.design.building.measures import MEASURES, load_measures
 from lightsout.design.building.new_packs import check_free
 from lightsout.design.building.source import Curves, Kept, PackSource
 from lightsout.design.building.source_files import (
@@ -210,7 +211,14 @@ class LevelsDraft(Draft):
     ) -> tuple[Pack, dict[str, str]]:
         """A pack as a save would build it, and its marks."""
         afresh |= any(asked.afresh for asked in self._requests if asked.pack_id == source.id)
-        inputs = source, draft.stars, draft.weights, draft.kept, self._built_texts.get(source.id)
+        inputs = (
+            tuple(MEASURES.values()),
+            source,
+            draft.stars,
+            draft.weights,
+            draft.kept,
+            self._built_texts.get(source.id),
+        )
         if (key := (source.id, afresh)) not in self._cache or self._cache[key][0] != inputs:
             pack = build_pack(source, draft, {} if afresh else self._standing(source.id))
             self._cache[key] = inputs, pack, marks_of(pack, source, draft)
@@ -335,6 +343,7 @@ def _pins(document: Any) -> set[tuple[int, str]]:
 
 def build_folder(folder: Path, *, afresh: bool = False, force: bool = False) -> dict[Path, bool]:
     """Build every pack that has a source; each built file, and whether it changed."""
+    load_measures(folder)
     draft = LevelsDraft(folder)
     draft.rebuild(afresh=afresh, force=force)
     written = draft.save()

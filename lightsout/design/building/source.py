@@ -1,5 +1,6 @@
 """What a designer asks of a pack: its rules, its curves, and its levels in the order of play."""
 
+import math
 import secrets
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -8,9 +9,18 @@ from hashlib import blake2b
 from typing import Any, NamedTuple, Self, TypeAlias
 
 from lightsout.board import Board
-from lightsout.design.building.measures import SCALES, Aim, Measure
+from lightsout.design.building.measures import (
+    CURVE_SETTINGS,
+    MAX_BITS,
+    MEASURES,
+    Aim,
+    Measure,
+    measure_named,
+)
+from lightsout.design.building.search import Requirement, requirements
 from lightsout.design.random_streams import draws
 from lightsout.errors import InputError
+from lightsout.formats.schema import converted
 from lightsout.packs import (
     LEVELS_PER_SET,
     LEVELS_PER_TIER,
@@ -30,11 +40,8 @@ from lightsout.scoring import Thresholds
 
 MAX_SEED = 2**31 - 1
 MAX_VARIATION = 3
-MAX_BITS = 2000
 MAX_KEY = 99_999_999
 MAX_FALL = 1  # within a tier, an unpinned level's par never falls further below its highest so far
-OPTIONS = ("bend", "variation", "symmetric", "seed")
-_ANY_EFFORT = (1, 200)
 
 # A board's text, by its level's id and the mark of what that level asked for when it was chosen.
 Kept: TypeAlias = Mapping[tuple[str, str], str]
@@ -53,39 +60,26 @@ MAX_CLICKS = _PACK_LIMITS.clicks
 
 @dataclass(frozen=True)
 class Curve:
-    """Levels whose par climbs through `clicks`, and whose boards aim at one measure.
-
-    That is `surprisal` or `win_rate` where one is given, and else `effort`.
-    """
+    """Levels whose par climbs through `clicks`, while the measure `aim` goes through `span`."""
 
     clicks: tuple[int, int]
-    effort: tuple[int, int] = _ANY_EFFORT
+    span: tuple[float, float]
+    aim: str = "effort"
     bend: float = 0.0
     variation: float = 0.0
     symmetric: int = 0
     seed: int = 1
-    surprisal: tuple[float, float] | None = None  # in bits
-    win_rate: tuple[int, int] | None = None  # the percentage won by sight, which falls
-
-    def __post_init__(self) -> None:
-        if self.surprisal and self.win_rate:
-            raise InputError("a curve aims at surprisal or at win_rate, not at both")
-        if self.aim != "effort":
-            object.__setattr__(self, "effort", _ANY_EFFORT)
-        for name in ("clicks", self.aim):
-            object.__setattr__(self, name, tuple(getattr(self, name)))
+    require: tuple[Requirement, ...] = ()
+    no_shifts: bool = False  # no two levels have one shape of lights, in whatever place
 
     def check(self, limits: Limits) -> None:
-        bounds = {"effort": (1, limits.effort), "surprisal": (0, MAX_BITS), "win_rate": (0, 100)}
-        for name, least, most in (("clicks", 1, limits.clicks), (self.aim, *bounds[self.aim])):
-            first, last = getattr(self, name)
-            falls = name == "win_rate"
-            low, high = (last, first) if falls else (first, last)
-            if not least <= low <= high <= most:
-                order = "[high, low]" if falls else "[low, high]"
-                raise InputError(
-                    f"{name} must be {order} within {least} to {most}, not [{first}, {last}]"
-                )
+        """A designer's own measure may not be loaded here, so any finite span will do for it."""
+        _check_span("clicks", self.clicks, 1, limits.clicks)
+        if (scale := MEASURES.get(self.aim)) and not scale.is_own:
+            most = limits.effort if self.aim == "effort" else scale.most or MAX_BITS
+            _check_span(self.aim, self.span, scale.least or 0, most, falls=scale.harder < 0)
+        elif not all(map(math.isfinite, self.span)):
+            raise InputError(f"{self.aim} must be [first, last], not {list(self.span)}")
         for name, least, most in (
             ("bend", -1, 1),
             ("variation", 0, MAX_VARIATION),
@@ -96,22 +90,42 @@ class Curve:
                 raise InputError(f"{name} must be {least} to {most}, not {getattr(self, name)}")
 
     @property
-    def aim(self) -> Measure:
-        return "surprisal" if self.surprisal else "win_rate" if self.win_rate else "effort"
-
-    @property
-    def span(self) -> tuple[float, float]:
-        """What the first and the last level aim at."""
-        return self.surprisal or self.win_rate or self.effort
+    def measures(self) -> tuple[Measure, ...]:
+        return tuple(map(measure_named, (self.aim, *(each.measure for each in self.require))))
 
     def retuned(self, **settings: Any) -> Self:
-        """With other settings. A range for a measure makes the curve aim at that measure."""
-        if unknown := settings.keys() - {"clicks", *SCALES, *OPTIONS}:
-            raise InputError(f"a curve has no setting named {min(unknown)}")
-        if len(aimed := [name for name in SCALES if settings.get(name)]) > 1:
+        """With other settings. A range for any measure makes the curve aim at that measure."""
+        aimed = [measure_named(name).name for name in settings if name not in CURVE_SETTINGS]
+        if len(aimed) > 1:
             raise InputError(f"a curve aims at {aimed[0]} or at {aimed[1]}, not at both")
-        cleared: dict[str, Any] = {"surprisal": None, "win_rate": None} if aimed else {}
-        return replace(self, **cleared | settings)
+        for name in aimed:
+            settings |= {"aim": name, "span": _pair(name, settings.pop(name))}
+        if "clicks" in settings:
+            settings["clicks"] = converted(
+                _pair("clicks", settings["clicks"]), tuple[int, int], "clicks"
+            )
+        if "require" in settings:
+            settings["require"] = requirements(settings["require"])
+        return replace(self, **settings)
+
+
+def _pair(name: str, value: Any) -> tuple[float, float]:
+    try:
+        first, last = map(float, value)
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must be a pair of numbers, not {str(value)[:40]}") from None
+    return first, last
+
+
+def _check_span(
+    name: str, span: tuple[float, float], least: float, most: float, *, falls: bool = False
+) -> None:
+    low, high = span[::-1] if falls else span
+    if not least <= low <= high <= most:
+        order = "[high, low]" if falls else "[low, high]"
+        raise InputError(
+            f"{name} must be {order} within {least} to {most}, not [{span[0]:g}, {span[1]:g}]"
+        )
 
 
 @dataclass(frozen=True)
@@ -120,7 +134,7 @@ class Stretch:
 
     A classic set has one for each tier, and any other pack has one at most.
 
-    >>> Stretch("curve", Curve(clicks=(1, 9), effort=(1, 40)), 1, 5).pars
+    >>> Stretch("curve", Curve(clicks=(1, 9), span=(1, 40)), 1, 5).pars
     {1: 1, 2: 3, 3: 5, 4: 7, 5: 9}
     """
 
@@ -200,6 +214,7 @@ class PackSource:
     slots: tuple[Slot, ...] = ()
     stretches: tuple[Stretch, ...] = ()
     description: str = ""
+    stars: Thresholds | None = None  # its own, in place of those of curves.toml
 
     def __post_init__(self) -> None:
         if not self.variant:
@@ -379,7 +394,9 @@ def digest(*parts: object) -> str:
 def curve_mark(curve: Curve, *others: float) -> str:
     """`others` is what else decides a level's board, such as whether it is a breather."""
     shape = curve.bend, curve.variation, curve.symmetric, curve.seed
-    return digest(curve.aim, *(n + 0.0 for n in (*curve.clicks, *curve.span, *shape, *others)))
+    numbers = [n + 0.0 for n in (*curve.clicks, *curve.span, *shape, *others)]
+    required = [f"{name} {low + 0.0} {high + 0.0}" for name, low, high in curve.require]
+    return digest(curve.aim, *numbers, *required, *["no shifts"] * curve.no_shifts)
 
 
 def fits(board: Board, rules: Rules) -> bool:

@@ -16,12 +16,12 @@ import tomlkit
 
 from lightsout.board import Board
 from lightsout.design.building.draft import Kind, inline, patch, plain
-from lightsout.design.building.measures import SCALES
+from lightsout.design.building.measures import CURVE_SETTINGS, MEASURES
 from lightsout.design.building.merging import arranged
+from lightsout.design.building.search import requirements
 from lightsout.design.building.source import (
     MAX_KEY,
     MAX_SEED,
-    OPTIONS,
     Curve,
     Curves,
     Kept,
@@ -59,9 +59,9 @@ from lightsout.scoring import Thresholds
 Table: TypeAlias = dict[str, Any]
 
 CURVES, PLAYERS = "curves.toml", "players.toml"
-CURVES_FORMAT, PACK_FORMAT = 2, 3
+CURVES_FORMAT, PACK_FORMAT = 3, 3
 
-_TOP_KEYS = ("description", "length", "order", "deleted", "curve", "levels")
+_TOP_KEYS = ("description", "length", "order", "deleted", "stars", "curve", "levels")
 _RULES_KEYS = (*RULE_NAMES, "outline")
 _LEVEL_KEYS = ("board", "outline", "goal", "step", "breather", "deleted")
 _SIGNPOST = re.compile(r"# (\d+) to \d+")  # among a classic set's pins
@@ -132,17 +132,43 @@ def _given(table: Mapping[str, Any]) -> Table:
 
 
 def _curve(value: object, place: str, **defaults: object) -> Curve:
-    given = _known_table(value, place, ["clicks"], [*SCALES, *OPTIONS])
-    if not (aimed := [name for name in SCALES if name in given]):
-        raise InputError(f"{place}.effort is missing; give that, surprisal or win_rate")
+    """Any other key with a list is the measure aimed at, which may be a designer's own."""
+    table = _plain_table(value, place)
+    aimed = [k for k, v in table.items() if k not in CURVE_SETTINGS and isinstance(v, list)]
+    known = [*CURVE_SETTINGS[1:], *MEASURES, *(aimed if "clicks" in table else ())]
+    given = _known_table(value, place, ["clicks"], known)
+    if not (aimed := [name for name in given if name not in CURVE_SETTINGS]):
+        raise InputError(f"{place}.effort is missing; give that, surprisal or another measure")
     if len(aimed) > 1:
         raise InputError(f"{place}: a curve aims at {aimed[0]} or at {aimed[1]}; delete one")
-    return converted(defaults | given, Curve, place)
+    span = converted(given.pop(aimed[0]), tuple[float, float], f"{place}.{aimed[0]}")
+    wanted = _plain_table(given.pop("require", {}), f"{place}.require")
+    curve = converted(defaults | given | {"aim": aimed[0], "span": span}, Curve, place)
+    with located(f"{place}.require"):
+        return replace(curve, require=requirements(wanted))
 
 
 def _curve_table(curve: Curve) -> Table:
-    options = {name: getattr(curve, name) for name in OPTIONS}
-    return {"clicks": list(curve.clicks), curve.aim: list(curve.span), **options}
+    def written(*ends: float) -> list[float]:
+        return [int(end) if float(end).is_integer() else end for end in ends]
+
+    options = {name: getattr(curve, name) for name in ("bend", "variation", "symmetric", "seed")}
+    required = {name: written(low, high) for name, low, high in curve.require}
+    rare = _given({"require": required or None, "no_shifts": curve.no_shifts or None})
+    return {"clicks": list(curve.clicks), curve.aim: written(*curve.span), **options, **rare}
+
+
+def _format_for(curve: Table) -> int:
+    """The first format of `curves.toml` that could hold this curve."""
+    if "require" in curve or "no_shifts" in curve:
+        return CURVES_FORMAT
+    return (
+        1 if "effort" in curve else 2 if curve.keys() & {"surprisal", "win_rate"} else CURVES_FORMAT
+    )
+
+
+def _stars(table: object) -> Thresholds:
+    return converted(_known_table(table, "stars", [], ["three", "two"]), Thresholds, "stars")
 
 
 def read_curves(folder: Path | None = None) -> Curves:
@@ -162,10 +188,9 @@ def parse_curves(text: str) -> Curves:
 
 def curves_of(top: Table, seed: int = 1) -> Curves:
     """From the document of `curves.toml`, or from the file's own table."""
-    stars = _known_table(top.get("stars", {}), "stars", [], ["three", "two"])
     return Curves(
         {variant.name: _classic_set(top[variant.name], variant, seed) for variant in VARIANTS},
-        converted(stars, Thresholds, "stars"),
+        _stars(top.get("stars", {})),
         kept=kept_of(top.get("kept", {})),
     )
 
@@ -225,8 +250,8 @@ def _write_curves(document: Table, text: str, _name: str) -> str:
             patch(table, {"breathers": True}, {})
         for key in new["pins"].keys() - old["pins"].keys():
             _place_pin(_child(table, "pins"), key)
-        if any("effort" not in new[tier] for tier in TIERS):  # which is all that format 1 knows
-            patch(file, {"format": stated_format(text)}, {"format": CURVES_FORMAT})
+    needed = max(_format_for(document[v.name][tier]) for v in VARIANTS for tier in TIERS)
+    patch(file, {"format": (stated := stated_format(text))}, {"format": max(stated, needed)})
     return tomlkit.dumps(file)
 
 
@@ -288,7 +313,8 @@ def _pack(top: Table, pack_id: str) -> PackSource:
                 slots[key] = _slot(key, own, rules, _text(given, "goal"), length)
     order = _order(top, sorted(slots.keys() - deleted), list(stated))
     check_length(len(order))
-    return PackSource(pack_id, title, rules, tuple(slots[k] for k in order), stretches, description)
+    stars, played = _stars(top["stars"]) if "stars" in top else None, (slots[key] for key in order)
+    return PackSource(pack_id, title, rules, tuple(played), stretches, description, stars)
 
 
 def _with_outline(rules: Rules, outline: str) -> Rules:
@@ -384,6 +410,7 @@ def pack_document(source: PackSource) -> Table:
             "description": source.description,
             "length": length or None,
             "rules": written_rules(rules),
+            "stars": source.stars and asdict(source.stars),
             "curve": stretch and _curve_table(stretch.curve),
             "levels": [_entry(slot, rules, length) for slot in source.slots],
         }
@@ -420,7 +447,8 @@ def _write_pack(document: Table, text: str, name: str) -> str:
     before = _read_pack(text, name) if text else {}
     file = tomlkit.parse((text or _NEW_PACK).rstrip("\n") + "\n")
     patch(file, before | {"levels": True}, document | {"levels": True})
-    if any(before.get(key) != document.get(key) for key in ("levels", "length")):
+    is_newer = "stars" in document or _format_for(document.get("curve", {"effort": 1})) > 2
+    if is_newer or any(before.get(key) != document.get(key) for key in ("levels", "length")):
         _write_levels(file, before.get("levels", []), document)
     return tomlkit.dumps(file)
 

@@ -11,7 +11,7 @@ from lightsout.design.building.built import (
     Change,
     compared,
 )
-from lightsout.design.building.measures import figure_of
+from lightsout.design.building.measures import figure_of, load_measures
 from lightsout.design.building.new_packs import check_free, first_source
 from lightsout.design.building.saving import LevelsDraft, SetName
 from lightsout.design.building.source import PackSource, span_text
@@ -54,6 +54,10 @@ class Tuning(LevelsDraft):
     [12, 17, 19]
     """
 
+    def _read_files(self) -> bool:
+        load_measures(self.folder)
+        return super()._read_files()
+
     def changes(self, after: Pack) -> list[Change]:
         """The levels that have another board than before."""
         changes = compared(self.opened(after.id), after).changes
@@ -76,9 +80,20 @@ class Tuning(LevelsDraft):
         """Change a curve: `retune("torus", clicks=(1, 9))` or `retune("5x5-2", "easy", …)`."""
         self._take(self.source(name).retuned(stretch, **settings), gesture)
 
-    def set_stars(self, gesture: object = None, **percents: int) -> None:
-        """Such as `set_stars(three=95, two=75)`."""
-        self.change(replace(self.draft, stars=replace(self.draft.stars, **percents)), gesture)
+    def set_stars(
+        self, gesture: object = None, pack: SetName | None = None, **percents: int
+    ) -> None:
+        """Such as `set_stars(three=95, two=75)`: for `pack` alone, or else the shared ones."""
+        draft = self.draft
+        if pack is None:
+            return self.change(replace(draft, stars=replace(draft.stars, **percents)), gesture)
+        source = self._own_pack(pack)
+        stars = replace(source.stars or draft.stars, **percents)
+        return self.change(draft.with_pack(replace(source, stars=stars)), gesture)
+
+    def share_stars(self, pack: SetName) -> None:
+        """Hand a pack back to the star thresholds of the classic sets."""
+        self.change(self.draft.with_pack(replace(self._own_pack(pack), stars=None)))
 
     def set_text(self, name: SetName, **texts: str) -> None:
         """Such as `set_text("hearts", title="Hearts", description="Every board is a heart.")`."""
@@ -180,7 +195,7 @@ class Tuning(LevelsDraft):
         """Among the levels of `board`'s par, the one nearest to it in surprisal."""
         with suppress(InputError):
             par, levels = solve(board).clicks, self.after(name or classic_variant(board)).levels
-            bits = partial(figure_of, measure="surprisal", weights=self.draft.weights)
+            bits = partial(figure_of, name="surprisal", weights=self.draft.weights)
             gaps = {v.number: abs(bits(v.board) - bits(board)) for v in levels if v.optimal == par}
             return min(gaps, key=gaps.__getitem__, default=None)
         return None

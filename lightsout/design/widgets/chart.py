@@ -5,7 +5,7 @@ from math import ceil
 from typing import NamedTuple
 
 from lightsout.design.building.climb import Cliff
-from lightsout.design.building.measures import SCALES, Aim, Measure, figure_of
+from lightsout.design.building.measures import SCALES, Aim, figure_of
 from lightsout.design.style import ACCENT
 from lightsout.packs import Level
 from lightsout.play.sight import Weights
@@ -38,7 +38,7 @@ def chart(
     after: Sequence[Level],
     bands: Sequence[Band],
     marks: Marks,
-    measure: Measure,
+    measure: str,
     weights: Weights,
 ) -> Html:
     """The levels `after`, over those that were in their places `before`, which may be fewer.
@@ -70,7 +70,7 @@ def chart(
         is_chosen = number == marks.chosen
         column = tag("g.wb-column", parts, data_action=does.key, data_chosen=is_chosen)
         columns.append(Html(column.text, {does.key: does}))
-    other: Measure = "surprisal" if measure == "win_rate" else "win_rate"
+    other: str = "surprisal" if measure == "win_rate" else "win_rate"
     title, steep = f"{SCALES[other].title}, {SCALES[other].unit}", [c.number for c in marks.cliffs]
     return tag(
         "svg.wb-chart.wb-preview",
@@ -100,7 +100,7 @@ class _Place(NamedTuple):
 def _line(
     places: Sequence[_Place],
     bands: Sequence[Band],
-    measure: Measure,
+    measure: str,
     old: Sequence[float],
     new: Sequence[float],
 ) -> Iterator[Html]:

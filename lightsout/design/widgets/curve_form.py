@@ -5,8 +5,8 @@ from functools import partial
 from math import ceil
 from typing import Any
 
-from lightsout.design.building.measures import SCALES, Measure, figure_of
-from lightsout.design.building.source import MAX_BITS, MAX_SEED, MAX_VARIATION, Stretch
+from lightsout.design.building.measures import MAX_BITS, SCALES, figure_of
+from lightsout.design.building.source import MAX_SEED, MAX_VARIATION, Stretch
 from lightsout.design.players.population import CHASER
 from lightsout.design.widgets.controls import Controls
 from lightsout.design.widgets.parts import command
@@ -15,7 +15,7 @@ from lightsout.play.sight import Weights
 from lightsout.rules import Rules
 from lightsout.ui.runtime.markup import Action, Html, tag
 
-_AIMS: dict[Measure, str] = {"surprisal": "Surprisal", "win_rate": "Win rate", "effort": "Effort"}
+_AIMS: dict[str, str] = {"surprisal": "Surprisal", "win_rate": "Win rate", "effort": "Effort"}
 _TIPS = {
     "clicks": "Fewest moves, for the first and the last level",
     "aim": "The measure by which boards of the right par are chosen",

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from urllib.parse import quote
 
 from lightsout.board import Board
-from lightsout.design.analysis.features import board_features
+from lightsout.design.building.features import board_features
 from lightsout.design.building.measures import measured
 from lightsout.design.building.nearby import SortOrder, leading_neighbours
 from lightsout.design.building.source import PackSource

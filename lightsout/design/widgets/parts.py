@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.board import Board
-from lightsout.design.analysis.features import Features
+from lightsout.design.building.features import Features
 from lightsout.design.building.measures import figure_of, measured
 from lightsout.design.intervals import wilson
 from lightsout.design.players.trials import Trial

@@ -6,9 +6,9 @@ from statistics import mean
 
 import numpy as np
 
-from lightsout.design.analysis.features import board_features
 from lightsout.design.building.built import Change
 from lightsout.design.building.climb import Cliff
+from lightsout.design.building.features import board_features
 from lightsout.design.building.measures import figure_of, measured
 from lightsout.design.building.source import Stretch
 from lightsout.design.style import ACCENT, TIER_LOOKS

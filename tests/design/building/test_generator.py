@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from lightsout import Board, InputError, solve
 from lightsout.design import Weights, difficulty, read_packs, simulate, surprisal
-from lightsout.design.analysis.features import board_features
 from lightsout.design.building.checks import faults
+from lightsout.design.building.features import board_features
 from lightsout.design.building.generator import TooFewBoards, build_pack
 from lightsout.design.building.scrambles import candidates
 from lightsout.design.random_streams import STEP, mix

@@ -24,7 +24,7 @@ def pinned(curves, number, board):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format = 1", "format = 3\nnovelty = 1", "format 3, and this release reads up to 2"),
+        ("format = 1", "format = 4\nnovelty = 1", "format 4, and this release reads up to 3"),
         ("format = 1", "", "format is missing"),
         ("seed = 1", "seed = ", r"not valid TOML.*line 4"),
         ("seed = 1", "seed = -4", "seed must be a whole number from 0 to"),
