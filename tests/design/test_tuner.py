@@ -81,7 +81,7 @@ def test_a_curve_takes_up_another_measure_from_where_its_levels_stand(tuner, fol
     save(tuner)
     source = (folder / "curves.toml").read_text()
     line = source.partition("[5x5-2]")[2].splitlines()[2]
-    assert "surprisal = [3.0, 7.5]" in line and "effort" not in line and "format = 1" not in source
+    assert "surprisal = [3, 7.5] }" in line and "effort" not in line and "format = 1" not in source
     assert Tuning(folder).source(FIVE) == tuner.tuning.source(FIVE)
 
 

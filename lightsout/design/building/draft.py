@@ -313,6 +313,8 @@ def patch(table: Any, before: Mapping[str, Any], after: Mapping[str, Any]) -> No
             table.pop(key, None)
         elif new != old and not _patched(table.get(key), old, new):
             table[key] = inline(new) if _holds_values(table, new) else _section(new)
+        elif isinstance(table.get(key), tomlkit.items.InlineTable) and {*new} != {*(old or ())}:
+            table[key] = inline(table[key].unwrap())  # tomlkit leaves gaps where keys come and go
 
 
 def _patched(item: Any, old: Any, new: Any) -> bool:

@@ -1,6 +1,7 @@
 """Measures are open: ours and a designer's own can be aimed at, required and searched by."""
 
 import sys
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -87,7 +88,7 @@ def test_a_fault_names_its_place(folder, file, old, new, message):
 
 
 def test_a_measure_that_a_notebook_defines_anew_is_used_anew(folder, monkeypatch):
-    monkeypatch.setitem(MEASURES, "side", MEASURES["par"])
+    monkeypatch.setitem(MEASURES, "side", replace(MEASURES["par"], name="side"))
     tuning = Tuning(folder)
     tuning.retune("p", clicks=(5, 5), side=(5, 5), symmetric=0)
     for row in (0, 4):
