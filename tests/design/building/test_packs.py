@@ -69,7 +69,7 @@ def fewest_moves(board):
     "rules",
     [
         Rules(3, 3, shape="merlin"),
-        Rules(3, 3, wrap=True),
+        Rules(5, 2, wrap=True),
         Rules(3, 2, 3, "lines"),
         Rules(2, 2, 4),
         Rules(3, 3, shape="diagonal", locked={(0, 0)}),
