@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lightsout import Board, Rules, solve
-from lightsout.design import Tuning, Weights, difficulty
+from lightsout.design import Tuning, Weights, board_features, difficulty
 from lightsout.design.building.nearby import leading_neighbours, neighbours, ranked
 from lightsout.design.widgets import Editor
 from lightsout.formats.pack_file import read_classic
@@ -177,3 +177,26 @@ def test_copy_link_gives_the_games_link_to_the_board():
     editor = Editor(Board.parse("1000/0000/0000/0000"))
     click(editor, "Copy link")
     assert "The board cannot be solved" in text(editor)
+
+
+def test_a_search_finds_boards_by_idea_or_names_the_tight_requirement(editor):
+    click(editor, "Search")
+    for name in ("Symmetry", "One chase", "Decoys"):
+        enter(editor, "Require", name)
+    idea = {"Par, at least": 6, "Par, at most": 6, "Symmetry, at least": 2, "One chase, at most": 0}
+    for label, number in (idea | {"Decoys, at least": 1, "Decoys, at most": 1}).items():
+        enter(editor, label, number)
+    click(editor, "Find boards", "Par 6")
+    features = board_features(editor.board)
+    assert (features.optimal, features.decoys) == (6, 1) and features.symmetry > 1
+    assert "Falls to one chase" not in text(editor)
+    enter(editor, "Symmetry, at least", 9)
+    click(editor, "Find boards")
+    assert "the tight requirement is symmetry of 9 or more" in text(editor)
+
+
+def test_the_editor_flags_a_board_that_falls_to_one_chase(folder):
+    editor = Editor(Board.dark(Rules(5, 5)).press(2, 2).press(4, 0).press(3, 4), folder)
+    assert "Falls to one chase" in text(editor) and "By the method 3" in text(editor)
+    editor.click((0, 0))  # a chase never presses in the top row
+    assert "Falls to one chase" not in text(editor)

@@ -184,3 +184,17 @@ def test_a_click_that_comes_twice_deletes_one_level(folder):
     for _ in range(2):
         send(tuner, key)
     assert [level.id[-1] for level in tuner.tuning.after("small").levels] == ["1", "3", "4"]
+
+
+def test_a_pack_takes_star_thresholds_of_its_own_and_hands_them_back(folder):
+    shared = new_pack("small", Rules(4, 5), 4, folder=folder).thresholds
+    tuner = Tuner(folder=folder, pack="small")
+    click(tuner, "Stars")
+    enter(tuner, "This pack has its own thresholds", True)
+    enter(tuner, "★★★ above, %", 80)
+    save(tuner)
+    assert read_packs(folder)["small"].thresholds.three == 80
+    assert {pack.thresholds for pack in read_classic(folder).values()} == {shared}
+    enter(tuner, "This pack has its own thresholds", False)
+    save(tuner)
+    assert read_packs(folder)["small"].thresholds == shared

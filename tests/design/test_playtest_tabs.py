@@ -146,6 +146,9 @@ def test_the_level_at_which_the_test_ended_is_not_where_testers_quit(tuner):
         return [cell.text for cell in buttons(tuner, "tbody tr:nth-child(12) > *")][7:9]
 
     click(tuner, "Table")
+    enter(tuner, "The test is", "over")
+    enter(tuner, "Testers had", "as long as they liked")
+    enter(tuner, "and were to stop", "at the end of the set")
     quits, finishers = quits_and_finishers()
     assert (int(quits) > 4, finishers) == (True, "·")
     enter(tuner, "and were to stop", "after level 12")

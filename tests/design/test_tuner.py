@@ -8,6 +8,7 @@ import pytest
 from lightsout import InputError
 from lightsout.design import write_weights
 from lightsout.design.building.tuning import Tuning
+from lightsout.design.players.taught import taught_run
 from lightsout.design.widgets import Editor, Tuner
 from lightsout.formats.pack_file import read_classic
 from lightsout.packs import VARIANTS, Variant
@@ -71,9 +72,9 @@ def test_an_effort_out_of_reach_is_pointed_out(tuner):
 
 
 def test_a_curve_takes_up_another_measure_from_where_its_levels_stand(tuner, folder):
-    enter(tuner, "Aim at", "Win rate", "Medium")
+    enter(tuner, "Aim at", "Won by sight", "Medium")
     first, last = curve(tuner.tuning, "medium").span
-    assert first > last and value(tuner, "Won, % from", "Medium") == str(last)
+    assert first > last and value(tuner, "Won by sight from", "Medium") == f"{last:g}"
     enter(tuner, "Aim at", "Surprisal", "Medium")
     set_span(tuner, "Surprisal", (0, 7.5), "Medium")
     enter(tuner, "Surprisal from slider", 3, "Medium")
@@ -89,9 +90,9 @@ def test_a_cliff_is_named_and_marked_until_it_is_gone():
     tuner = Tuner(5, 2, 14)
     assert "liff" not in text(tuner)
     set_span(tuner, "Par", (5, 6), "Medium")
-    enter(tuner, "Aim at", "Win rate", "Medium")
-    enter(tuner, "Won, % to", 50, "Medium")
-    enter(tuner, "Won, % from", 35, "Medium")
+    enter(tuner, "Aim at", "Won by sight", "Medium")
+    enter(tuner, "Won by sight to", 50, "Medium")
+    enter(tuner, "Won by sight from", 35, "Medium")
     assert "A cliff at level 21: won by sight falls from" in text(tuner) and "Cliff" in text(tuner)
     click(tuner, "Discard")
     assert "liff" not in text(tuner)
@@ -266,3 +267,47 @@ def test_copy_link_gives_the_chosen_levels_board(tuner):
     (copy,) = buttons(tuner, "[data-action=copy-link]")
     board = tuner.tuning.after(FIVE).levels[13].board
     assert copy["data-copy"] == f"http://127.0.0.1:8866/?board={board}"
+
+
+def chart_titles(tool):
+    return [each.text for each in buttons(tool, ".lo-wb-column title")]
+
+
+def test_the_chart_shows_both_players_and_flags_what_one_chase_wins(tuner):
+    levels = tuner.tuning.after(FIVE).levels
+    for level, title in zip(levels, chart_titles(tuner), strict=True):
+        run = taught_run(level.board)
+        assert f"by the method {run.moves} moves" in title and "won by sight" in title
+        is_fallen = run.chases == 1 and level.optimal / run.moves > 0.9
+        assert title.endswith("falls to one chase") == is_fallen
+    assert "Falls to one chase" in text(tuner)
+
+
+def test_a_designers_own_measure_is_plotted_aimed_at_and_required(folder):
+    (folder / "measures.py").write_text(
+        "from lightsout.design import measure\n"
+        "@measure(unit='lights')\n"
+        "def top_heavy(board):\n"
+        "    return sum(board.rows[0]) - sum(board.rows[-1])\n"
+    )
+    tuner = Tuner(folder=folder)
+
+    def figures():
+        boards = (level.board for level in tuner.tuning.after(FIVE).levels[10:20])
+        return [sum(board.rows[0]) - sum(board.rows[-1]) for board in boards]
+
+    enter(tuner, "Plot", "Top heavy")
+    assert f"top heavy {figures()[0]} lights" in chart_titles(tuner)[10]
+    enter(tuner, "Aim at", "Top heavy", "Medium")
+    enter(tuner, "Top heavy from", -3, "Medium")
+    enter(tuner, "Top heavy to", 3, "Medium")
+    assert figures()[0] < -1 < 1 < figures()[-1]
+    enter(tuner, "Require", "Top heavy", "Medium")
+    enter(tuner, "Top heavy, at least", 1, "Medium")
+    assert min(figures()) == 1
+    save(tuner)
+    assert Tuning(folder).source(FIVE) == tuner.tuning.source(FIVE)
+    enter(tuner, "Top heavy, at least", 6, "Medium")
+    assert "tight requirement is top_heavy of 6 or more" in text(tuner)
+    click(tuner, "Drop Top heavy")
+    assert not curve(tuner.tuning, "medium").require and is_enabled(tuner, "Save")

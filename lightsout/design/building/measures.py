@@ -167,7 +167,6 @@ _OURS = (
     *(_feature(field.name) for field in fields(Features) if field.name != "optimal"),
 )
 MEASURES = {each.name: each for each in _OURS}
-SCALES = {each.name: each for each in _OURS if each.is_simulated}
 _from_file: dict[str, Measure] = {}  # what the `measures.py` that ran last has added
 
 

@@ -88,19 +88,20 @@ class Controls:
         self,
         label: str,
         does: Does,
-        value: int | None,
+        value: float | None,
         within: Bounds | None = None,
         *,
         optional: bool = False,
+        whole: bool = True,
         placeholder: str = "",
         **look: Unpack[Look],
     ) -> Html:
-        """For a whole number. If it is `optional`, a blank gives None."""
+        """If it is `optional`, a blank gives None."""
 
         def read(text: str) -> float | None:
-            return None if optional and not text.strip() else read_number(text, within)
+            return None if optional and not text.strip() else read_number(text, within, whole=whole)
 
-        shown = "" if value is None else f"{value:,}"
+        shown = "" if value is None else f"{value:,}".removesuffix(".0")
         box, why = self._box(label, does, read, shown, look, placeholder=placeholder)
         return _field("number", label, look, box, why)
 

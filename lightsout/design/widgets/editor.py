@@ -2,18 +2,23 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from lightsout.board import Board
 from lightsout.design.building.nearby import SortOrder
+from lightsout.design.building.search import find_boards
 from lightsout.design.building.source import fits
 from lightsout.design.random_streams import draws
+from lightsout.design.waiting import announce
 from lightsout.design.widgets import editor_views as views
+from lightsout.design.widgets.chart import NOVICE, Marks, chart
 from lightsout.design.widgets.controls import Upload
+from lightsout.design.widgets.curve_form import Ranges, range_controls
 from lightsout.design.widgets.pack_form import rule_controls
 from lightsout.design.widgets.pack_tool import PAGE, PackTool, page_of
 from lightsout.design.widgets.painter import painter
-from lightsout.design.widgets.parts import before_and_after, choices, command, notice
+from lightsout.design.widgets.parts import before_and_after, chased, choices, command, notice
 from lightsout.design.widgets.sharing import copied, copy_link_command
 from lightsout.design.widgets.tool import View
 from lightsout.design.words import counted, rules_text
@@ -46,7 +51,13 @@ _ADVICE = {
     "goal": "This is the picture that wins. Each click changes one of its lights",
     "play": "Playing does not change the design. Choose Press or Paint to edit again",
 }
-_TABS = {"variants": "Variants", "levels": "Levels", "files": "Import and export"}
+_FOUND = 12  # boards that a search offers
+_TABS = {
+    "variants": "Variants",
+    "search": "Search",
+    "levels": "Levels",
+    "files": "Import and export",
+}
 
 
 class Editor(PackTool):
@@ -64,6 +75,9 @@ class Editor(PackTool):
         self._chosen_set, self._slot = "", 1  # until a set is chosen, the first that the board fits
         self._pasted, self._first_entry = "", 0
         self._entries: list[Entry] = []
+        self._idea: Ranges = {"par": (None, None)}
+        self._found: list[Board] = []
+        self._searches = 0  # for this idea; each takes another seed
         self._canvas = BoardView(self.board, self.click)
         self._playground: Playground | None = None
         self.redraw()
@@ -154,6 +168,18 @@ class Editor(PackTool):
         self._slot = number
         return f"Inserted as level {number}. Not saved yet"
 
+    def _set_idea(self, idea: Ranges) -> None:
+        self._idea, self._found, self._searches = idea, [], 0
+
+    def _find(self) -> str:
+        if refusal := self.controls.refusal:
+            raise InputError(refusal)
+        announce("Searching for boards")
+        self._found, self._searches = [], self._searches + 1
+        rules, weights = self.board.rules, self.tuning.draft.weights
+        self._found = find_boards(rules, _FOUND, seed=self._searches, weights=weights, **self._idea)
+        return f"Found {counted(len(self._found), 'board')}. Click one to take it"
+
     def _paste(self, text: str) -> None:
         self._pasted = text
 
@@ -240,7 +266,23 @@ class Editor(PackTool):
         if self._tab == "variants":
             weights = self.tuning.draft.weights
             return views.variants_panel(self.board, weights, self._order, self._sort, self._edit)
-        return self._levels() if self._tab == "levels" else self._files()
+        return {"search": self._search, "levels": self._levels, "files": self._files}[self._tab]()
+
+    def _search(self) -> Content:
+        ranges = range_controls(self.controls, partial(self._set_idea), self._idea)
+        find = command(
+            "Find others" if self._found else "Find boards",
+            action(self._find),
+            primary=True,
+            once=True,
+        )
+        about = (
+            "The boards have the canvas's rules. For a symmetric one, ask for a Symmetry of 2 or "
+            "more; for one on which chasing fails, a One chase of 0 at most."
+        )
+        form = tag("div.wb-form", ranges, tag("div.wb-row", find), tag("small", about))
+        found = views.found_boards(self._found, self.tuning.draft.weights, self._edit)
+        return tag("div.wb-search", form, found)
 
     def _files(self) -> Content:
         hint = "010/111/010, CSV, a board's link, or a Flip game ID"
@@ -273,13 +315,24 @@ class Editor(PackTool):
         )
         top = tag("div.wb-row", chooser, tag("small", about), pager if count > PAGE else None)
         slots = views.slots(source, levels, self.board, self._slot, self._choose_slot)
-        both = tag("div.wb-pinning", tag("div.wb-form", top, slots), self._offer(pack))
-        return both, None if pack.variant else self.sender.view(pack)
+        pinned, outcome = views.outcome(tuning, pack, self.board, self._slot)
+        after = (pinned or pack).levels[page[0] - 1 : page[-1]]
+        marks = Marks(
+            source.pins, (), self._slot, self._choose_slot, chased(after, pack.thresholds)
+        )
+        curves = tag(
+            "div.wb-scroller", chart(levels, after, (), marks, NOVICE, tuning.draft.weights)
+        )
+        both = tag(
+            "div.wb-pinning",
+            tag("div.wb-form", top, slots),
+            self._offer(pack, bool(pinned), outcome),
+        )
+        return both, curves, None if pack.variant else self.sender.view(pack)
 
-    def _offer(self, pack: Pack) -> Html:
+    def _offer(self, pack: Pack, ok: bool, outcome: str) -> Html:
         """Each button holds the set and the level that it names, whatever is chosen afterward."""
         number, level = self._slot, pack.levels[self._slot - 1]
-        ok, outcome = views.outcome(self.tuning, pack, self.board, number)
         pin = action(self._pin, pack.id, number)
         commands = [command(f"Pin as level {number}", pin, ok, primary=True, once=True)]
         if not pack.variant:

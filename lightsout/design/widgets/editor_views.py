@@ -60,6 +60,7 @@ def verdict(
         parts.headline(found.board, weights),
         features,
         parts.player_table(runs, thresholds),
+        parts.chase_notice(found.board, thresholds),
     )
 
 
@@ -78,6 +79,16 @@ def variants_panel(
     remark = f"{counted(total, 'solvable board')} one small edit away. Click one to take it."
     top = tag("div.wb-row", parts.choices("Ranking", sort, _ORDERS, order), tag("small", remark))
     return join(top, tag("div.wb-gallery", tiles))
+
+
+def found_boards(boards: Sequence[Board], weights: Weights, edit: Callable[[Board], None]) -> Html:
+    def tile(board: Board) -> Html:
+        runs = measured(board, weights)
+        return _tile(
+            action(edit, board), board, f"Par {runs.optimal}", f"{runs.won_by_sight:.0%} by sight"
+        )
+
+    return tag("div.wb-gallery", map(tile, boards))
 
 
 def _tile(does: Action, board: Board, title: str, *lines: str) -> Html:
@@ -104,15 +115,16 @@ def slots(
     return tag("div.wb-cards.wb-slots", cards)
 
 
-def outcome(tuning: Tuning, pack: Pack, board: Board, slot: int) -> tuple[bool, str]:
-    """Whether `board` can be pinned as level `slot`, and what else that would do, or why not."""
+def outcome(tuning: Tuning, pack: Pack, board: Board, slot: int) -> tuple[Pack | None, str]:
+    """The set with `board` pinned as level `slot`, and what else that does; or None, and why."""
     try:
-        pairs = zip(pack.levels, tuning.with_pinned(slot, board, pack.id).levels, strict=True)
+        pinned = tuning.with_pinned(slot, board, pack.id)
     except InputError as error:
-        return False, parts.without_key(error)
+        return None, parts.without_key(error)
+    pairs = zip(pack.levels, pinned.levels, strict=True)
     if moved := [new.number for old, new in pairs if old.board != new.board and new.number != slot]:
-        return True, f"So that par does not fall, {parts.levels_text(moved)} will change too"
-    return True, "No other level changes"
+        return pinned, f"So that par does not fall, {parts.levels_text(moved)} will change too"
+    return pinned, "No other level changes"
 
 
 def exports(board: Board, copied: Action) -> Iterator[Content]:

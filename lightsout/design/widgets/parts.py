@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 
 from lightsout.board import Board
 from lightsout.design.building.features import Features
-from lightsout.design.building.measures import figure_of, measured
+from lightsout.design.building.measures import MEASURES, Measure
 from lightsout.design.intervals import wilson
+from lightsout.design.players.taught import falls_to_one_chase
 from lightsout.design.players.trials import Trial
 from lightsout.design.words import counted
+from lightsout.packs import Level
 from lightsout.play.sight import Weights
 from lightsout.scoring import Thresholds
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, join, tag
@@ -33,6 +35,7 @@ FEATURE_NAMES = {
     "solutions": ("Solutions", "Different ways to reach par"),
     "symmetry": ("Symmetry", "Turns and flips that leave the board as it is: 1 to 8"),
 }
+_CHIEF_MEASURES = ("par", "surprisal", "effort", "win_rate", "method_moves")
 _ICONS: dict[Tone, str] = {"plain": "i", "good": "✓", "caution": "!", "problem": "!"}
 _SOURCE_KEY = re.compile(r"^\dx\d-\d\.[\w.]+: ")
 
@@ -101,10 +104,31 @@ def figure_tiles(figures: Mapping[str, str | int]) -> Html:
     return tag("div.wb-figures", tiles)
 
 
+def shown_measures() -> list[Measure]:
+    """Those that every board is shown with: the chief ones, and the designer's own."""
+    return [each for name, each in MEASURES.items() if name in _CHIEF_MEASURES or each.is_own]
+
+
 def headline(board: Board, weights: Weights) -> Html:
-    runs, bits = measured(board, weights), figure_of(board, "surprisal", weights)
-    simulated = {"Effort": f"{runs.effort:.1f}", "Won by sight": f"{runs.won_by_sight:.0%}"}
-    return figure_tiles({"Par": runs.optimal, "Surprisal": f"{bits:.1f}", **simulated})
+    ordered = sorted(shown_measures(), key=lambda each: each.name != "par")
+    return figure_tiles({each.title: figure_text(each, board, weights) for each in ordered})
+
+
+def figure_text(measure: Measure, board: Board, weights: Weights) -> str:
+    text = measure.text(measure.figure(board, weights))
+    return text.removesuffix(f" {measure.unit}")
+
+
+def chase_notice(board: Board, thresholds: Thresholds) -> Html | None:
+    if not falls_to_one_chase(board, thresholds):
+        return None
+    return notice(
+        "caution", "Falls to one chase: whoever took the lessons gets three stars at once"
+    )
+
+
+def chased(levels: Sequence[Level], thresholds: Thresholds) -> list[int]:
+    return [level.number for level in levels if falls_to_one_chase(level.board, thresholds)]
 
 
 def feature_list(found: Features, beside: Features | None = None) -> Html:

@@ -40,7 +40,6 @@ _VIEWS = {
 class LogTab:
     """`select` selects a level of the set on show, by its number in the draft."""
 
-    title = ""
     asks_how_the_test_ended = True
 
     def __init__(self, tool: PackTool, logs: LogChooser, select: Callable[[int], object]) -> None:
@@ -61,8 +60,6 @@ class LogTab:
 
 class PlaytestTab(LogTab):
     """A table, charts, replays, and boards to put in a level's place."""
-
-    title = "Playtests"
 
     def __init__(self, tool: PackTool, logs: LogChooser, select: Callable[[int], object]) -> None:
         super().__init__(tool, logs, select)
@@ -152,7 +149,6 @@ class PlaytestTab(LogTab):
 class ForecastTab(LogTab):
     """Where players would quit the draft, and its write-up as a proposal."""
 
-    title = "Forecast and proposal"
     _proposed: tuple[object, Html] | None = None  # the last proposal's draft, and its link
 
     def _content(self, played: Pack, shown: Pack, selected: int) -> Content:
@@ -196,7 +192,6 @@ class ForecastTab(LogTab):
 class CalibrationTab(LogTab):
     """Fits the player model to the logs. New weights change no board, but offer a rebuild."""
 
-    title = "Calibrate"
     asks_how_the_test_ended = False
     _fit: tuple[list[Record], Calibration, str] | None = None  # the logs, their fit and its plot
     _offered: tuple[object, list[PackChange]] | None = (
@@ -256,3 +251,12 @@ class CalibrationTab(LogTab):
         accept = command("Rebuild them", action(self._rebuild, *ids), bool(changes), once=True)
         top = tag("div.wb-row.wb-offer-heading", tag("p", text), accept)
         return tag("div.wb-form", top, review.changed_boards(changes))
+
+
+class LogTabs:
+    """The three tabs, and the logs that they share."""
+
+    def __init__(self, tool: PackTool, select: Callable[[int], object]) -> None:
+        self.logs = LogChooser(tool.tuning.folder.resolve().parent, tool.controls)
+        kinds = {"playtests": PlaytestTab, "forecast": ForecastTab, "calibrate": CalibrationTab}
+        self.tabs = {name: kind(tool, self.logs, select) for name, kind in kinds.items()}

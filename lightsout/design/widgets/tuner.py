@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from lightsout.design.building.built import Change
 from lightsout.design.building.climb import RECENT, Cliff, cliffs, strays
-from lightsout.design.building.measures import SCALES, Measure
+from lightsout.design.building.measures import MEASURES
 from lightsout.design.building.source import PackSource, Stretch
 from lightsout.design.style import ACCENT
 from lightsout.design.widgets import tuner_views as views
-from lightsout.design.widgets.chart import Band, Marks, chart
-from lightsout.design.widgets.curve_form import curve_form, settings_for
-from lightsout.design.widgets.logs import LogChooser
+from lightsout.design.widgets.chart import NOVICE, TAUGHT, Band, Marks, chart
+from lightsout.design.widgets.curve_form import curve_form, measure_titles, reach_of, settings_for
 from lightsout.design.widgets.pack_tool import PAGE, PackTool, page_of
 from lightsout.design.widgets.parts import (
     Tone,
+    chased,
     choices,
     command,
     heading,
@@ -25,7 +25,6 @@ from lightsout.design.widgets.parts import (
     toggle,
     without_key,
 )
-from lightsout.design.widgets.playtest_tabs import CalibrationTab, ForecastTab, PlaytestTab
 from lightsout.design.widgets.sharing import copy_link_command
 from lightsout.design.widgets.tool import View
 from lightsout.design.words import counted, rules_text
@@ -34,8 +33,16 @@ from lightsout.packs import Level, Pack, Variant
 from lightsout.ui import Game
 from lightsout.ui.runtime.markup import Content, Html, action, tag
 
+if TYPE_CHECKING:
+    from lightsout.design.widgets.playtest_tabs import LogTabs
+
 Errand: TypeAlias = Literal["move", "swap"]
 
+_LOG_TABS = {
+    "playtests": "Playtests",
+    "forecast": "Forecast and proposal",
+    "calibrate": "Calibrate",
+}
 _PROMPTS: dict[Errand, str] = {
     "move": "Click the place that level {} should take",
     "swap": "Click the level to swap with level {}",
@@ -70,16 +77,23 @@ class Tuner(PackTool):
         self._go_to(int(level))
         self._errand: Errand | None = None  # what the next click on a level will do
         self._built: dict[str, Pack] = {}  # each set as it last could be built
-        self._plotted: Measure | None = None  # until one is chosen, what the open level aims at
+        self._plotted, self._beside = (
+            "",
+            TAUGHT,
+        )  # the first, until chosen, is what the curve aims at
         self._game: Game | None = None
         self._playing: tuple[Pack, int] | None = None
-        self.logs = LogChooser(self.tuning.folder.resolve().parent, self.controls)
         if logs:
-            self.logs.read(logs)
-        tabs = PlaytestTab, ForecastTab, CalibrationTab
-        self._log_tabs = {tab.title: tab(self, self.logs, self._select) for tab in tabs}
+            self._log_tabs.logs.read(logs)
         self.form.is_open = new_pack
         self.redraw()
+
+    @cached_property
+    def _log_tabs(self) -> "LogTabs":
+        """Imported here, since pandas and matplotlib would double the time that the tuner takes."""
+        from lightsout.design.widgets.playtest_tabs import LogTabs
+
+        return LogTabs(self, self._select)
 
     def open_drafted(self, pack_id: str) -> None:
         self._open(pack_id)
@@ -92,10 +106,13 @@ class Tuner(PackTool):
         return written
 
     def _open(self, set_id: str) -> None:
-        self._id, self._errand, self._plotted = set_id, None, None
+        self._id, self._errand, self._plotted = set_id, None, ""
 
-    def _plot(self, measure: Measure) -> None:
+    def _plot(self, measure: str) -> None:
         self._plotted = measure
+
+    def _plot_beside(self, measure: str) -> None:
+        self._beside = measure
 
     def _open_tab(self, name: str) -> None:
         self._tab = name
@@ -107,7 +124,7 @@ class Tuner(PackTool):
         self._on_page = number
 
     def _select(self, number: int) -> str | None:
-        self._tab = self._tab if self._tab in ("play", *self._log_tabs) else "level"
+        self._tab = self._tab if self._tab in ("play", *_LOG_TABS) else "level"
         errand, self._errand, origin = self._errand, None, self._selected
         if errand and number != origin:
             return (self._move if errand == "move" else self._swap)(origin, number)
@@ -158,20 +175,26 @@ class Tuner(PackTool):
         source, built = self.tuning.source(set_id), self._built[set_id]
         stretch = next(each for each in source.stretches if each.name == stretch_name)
         levels = [level for level in built.levels if level.number in source.numbers(stretch)]
-        settings = settings_for(name, value, stretch, levels, self.tuning.draft.weights)
+        settings = settings_for(name, value, levels, self.tuning.draft.weights)
         # Unlike `retune`, this lets a slider pass through curves that cannot be built.
         self.tuning.change(self.tuning.draft.with_pack(source.retuned(stretch_name, **settings)))
-        self._plotted = next((each for each in SCALES if each in settings), self._plotted)
+        self._plotted = next((each for each in MEASURES if each in settings), self._plotted)
 
     def _set_text(self, set_id: str, name: str, text: str) -> None:
         self.tuning.set_text(set_id, **{name: text})
 
-    def _set_stars(self, name: str, percent: int) -> None:
+    def _set_stars(self, pack_id: str | None, name: str, percent: int) -> None:
         """One threshold pushes the other along, since two stars cannot be the harder to earn."""
-        old = self.tuning.draft.stars
+        old = (pack_id and self.tuning.source(pack_id).stars) or self.tuning.draft.stars
         three = percent if name == "three" else max(old.three, percent)
         two = percent if name == "two" else min(old.two, percent)
-        self.tuning.set_stars(three=three, two=two)
+        self.tuning.set_stars(pack=pack_id, three=three, two=two)
+
+    def _own_stars(self, pack_id: str, is_own: bool) -> None:
+        if is_own:
+            self.tuning.set_stars(pack=pack_id)
+        else:
+            self.tuning.share_stars(pack_id)
 
     def _rebuild(self, set_id: str) -> str:
         self.tuning.rebuild(set_id)
@@ -236,6 +259,11 @@ class Tuner(PackTool):
                 f"No board {way} enough for the curve was found for {levels_text(numbers)}: "
                 f"{cure} the par there too"
             )
+        hardest = [v for v in shown.levels[2 * len(shown.levels) // 3 :] if v.number in page]
+        if fallen := chased(hardest, shown.thresholds):
+            cautions.append(
+                f"Late in the set, one chase earns three stars on {levels_text(fallen)}"
+            )
         state = "All is saved" if self.tuning.is_saved else "Not saved yet"
         if changed:
             state = f"{counted(len(changed), 'board')} changed: {levels_text(changed)}. {state}"
@@ -259,11 +287,21 @@ class Tuner(PackTool):
             for stretch in source.stretches
         ]
         aimed = (s.curve.aim for s in source.stretches if self._selected in source.numbers(s))
-        self._plotted = measure = self._plotted or next(aimed, "surprisal")
-        switch = choices("Plot", self._plot, {n: s.title for n, s in SCALES.items()}, measure)
+        titles = measure_titles()
+        if self._plotted not in titles:
+            self._plotted = next((name for name in aimed if name in titles), NOVICE)
+        self._beside = self._beside if self._beside in titles else TAUGHT
+        switch = (
+            self.controls.select("Plot", self._plot, self._plotted, titles),
+            self.controls.select("beside", self._plot_beside, self._beside, titles),
+        )
+        weights, fallen = (
+            self.tuning.draft.weights,
+            chased(levels, self._built[source.id].thresholds),
+        )
         before = self.tuning.opened(source.id).levels[first - 1 : last]
-        marks = Marks(source.pins, steep, self._selected, self._select)
-        drawn = chart(before, levels, bands, marks, measure, self.tuning.draft.weights)
+        marks = Marks(source.pins, steep, self._selected, self._select, fallen)
+        drawn = chart(before, levels, bands, marks, self._plotted, weights, self._beside)
         top = tag("div.wb-row.wb-plotted", self._set_commands(source), tag("span.wb-gap"), switch)
         return top, tag("div.wb-scroller", drawn)
 
@@ -300,7 +338,9 @@ class Tuner(PackTool):
 
         def sliders(stretch: Stretch) -> Content:
             retune = partial(self._retune, source.id, stretch.name)
-            return curve_form(self.controls, retune, stretch, source.rules)
+            opened, aim = self.tuning.opened(source.id).levels[:PAGE], stretch.curve.aim
+            reach = reach_of(aim, opened, self.tuning.draft.weights)
+            return curve_form(self.controls, retune, stretch, source.rules, reach)
 
         if len(source.stretches) > 1:
             for stretch in source.stretches:
@@ -320,7 +360,7 @@ class Tuner(PackTool):
     def _details(self, shown: Pack, levels: list[Level], changes: Mapping[int, Change]) -> Content:
         tabs = {"level": f"Level {self._selected}", "changes": f"Before and after ({len(changes)})"}
         tabs |= {"stars": "Stars", "play": "Play"} | ({} if shown.variant else {"send": "Send"})
-        tabs |= {title: title for title in self._log_tabs}
+        tabs |= _LOG_TABS
         self._tab = self._tab if self._tab in tabs else "level"
         drawer = tag("div.wb-drawer", self._drawer(shown, levels, changes), data_key=self._tab)
         return choices("Details", self._open_tab, tabs, self._tab, "tabs"), drawer
@@ -338,13 +378,26 @@ class Tuner(PackTool):
                 on_page = [changes[level.number] for level in levels if level.number in changes]
                 return views.changes_panel(on_page, weights, self._keep_old)
             case "stars":
-                sliders = views.star_sliders(self.controls, self._set_stars, tuning.draft.stars)
-                return sliders, views.stars_panel(levels, shown.thresholds, weights)
+                return self._star_controls(shown), views.stars_panel(
+                    levels, shown.thresholds, weights
+                )
             case "play":
                 return self.embed(self._loaded_game(shown))
             case "send":
                 return self.sender.view(shown)
-        return self._log_tabs[self._tab].view(shown, number)
+        return self._log_tabs.tabs[self._tab].view(shown, number)
+
+    def _star_controls(self, shown: Pack) -> Iterator[Html]:
+        own = self.tuning.source(shown.id).stars
+        if not shown.variant:
+            does = partial(self._own_stars, shown.id)
+            yield self.controls.checkbox("This pack has its own thresholds", does, bool(own))
+        change = partial(self._set_stars, shown.id if own else None)
+        yield views.star_sliders(self.controls, change, own or self.tuning.draft.stars)
+        if not own:
+            yield tag(
+                "small", "The classic sets share these, with every pack that has none of its own."
+            )
 
     def _loaded_game(self, shown: Pack) -> Game:
         """The real game on the draft. It restarts only when its set or level has changed."""

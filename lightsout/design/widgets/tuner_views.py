@@ -9,7 +9,7 @@ import numpy as np
 from lightsout.design.building.built import Change
 from lightsout.design.building.climb import Cliff
 from lightsout.design.building.features import board_features
-from lightsout.design.building.measures import figure_of, measured
+from lightsout.design.building.measures import measured
 from lightsout.design.building.source import Stretch
 from lightsout.design.style import ACCENT, TIER_LOOKS
 from lightsout.design.widgets import parts
@@ -63,12 +63,14 @@ def level_panel(level_set: Pack, number: int, weights: Weights, *commands: Html)
     solution = picture(level.board, solve(level.board).presses), tag("small", "A shortest solution")
     title = heading("Features", f"▲▼ against level {number - 1}" if beside else "")
     features = parts.feature_list(board_features(level.board), beside)
+    chase = parts.chase_notice(level.board, level_set.thresholds)
     return tag(
         "div.wb-level",
         tag("div.wb-portrait", solution, tag("div.wb-row", commands)),
         tag("p.wb-story", _story(level_set.levels, level, weights)),
-        tag("div", parts.headline(level.board, weights), title, features),
-        tag("div", parts.player_table(runs, level_set.thresholds)),
+        parts.headline(level.board, weights),
+        tag("div", title, features),
+        tag("div", parts.player_table(runs, level_set.thresholds), chase),
     )
 
 
@@ -113,15 +115,10 @@ def _change_card(
     before: Level, after: Level, origin: int | None, weights: Weights, keep: Callable[[int], object]
 ) -> Html:
     boards, n = (before.board, after.board), after.number
-    old, new = (measured(board, weights) for board in boards)
-    old_bits, new_bits = (figure_of(board, "surprisal", weights) for board in boards)
-    figures = {
-        "Board": ("", f"was level {origin}" if origin else "new"),
-        "Par": (f"{old.optimal} → ", f"{new.optimal}"),
-        "Surprisal": (f"{old_bits:.1f} → ", f"{new_bits:.1f}"),
-        "Effort": (f"{old.effort:.0f} → ", f"{new.effort:.0f}"),
-        "Won by sight": (f"{old.won_by_sight:.0%} → ", f"{new.won_by_sight:.0%}"),
-    }
+    figures = {"Board": ("", f"was level {origin}" if origin else "new")}
+    for measure in parts.shown_measures():
+        old, new = (parts.figure_text(measure, board, weights) for board in boards)
+        figures[measure.title] = f"{old} → ", new
     link = button(".wb-link", action(keep, n), "Keep old", aria_label=f"Keep old level {n}")
     return tag(
         "div.wb-change",
@@ -131,9 +128,7 @@ def _change_card(
     )
 
 
-def star_sliders(
-    controls: Controls, change: Callable[[str, int], object], thresholds: Thresholds
-) -> Html:
+def star_sliders(controls: Controls, change: partial[None], thresholds: Thresholds) -> Html:
     bounds, tip = (0, 99), "Par divided by the moves made"
     sliders = (
         controls.slider(
