@@ -156,7 +156,7 @@ def test_a_damaged_save_then_export_and_import(device, host, tmp_path):
     assert json.loads(download.value.path().read_text()) == json.loads(expected)
 
     player.click("Close", "Back", "Leaderboard")
-    player.sees("You are playing as a guest")
+    player.sees("This copy of the game has no leaderboard.")
     check_screen(player, "leaderboard-guest")
 
 

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from lightsout import solve
+from lightsout import Board, Rules, solve
+from lightsout.play.method import one_pass
 from tests.browser.player import LEVELS, Player
 from tests.browser.standards import check_screen
 
@@ -39,3 +40,24 @@ def test_a_lesson_by_touch_and_a_review_by_keys(host, device):
     player.page.go_back()
     player.sees("Level Complete!")
     assert not player.errors
+
+
+def test_the_offer_of_a_lesson_leaves_the_method_in_reach_and_its_top_row_earns_three_stars(
+    served, device
+):
+    board = Board.dark(Rules(6, 6)).after(1, 20)
+    player = Player(device(has_touch=True), f"{served.url}?board={board}")
+
+    def press(cells):
+        for cell in cells:
+            player.cell(*divmod(cell, 6)).tap()
+
+    press(one_pass(board, ()) + [35] * 20)
+    player.sees("Stuck?")
+    player.click("The method", "A way to three stars")
+    player.sees("Your top row")
+    check_screen(player, "three-stars")
+    player.click("Top lights: 2")
+    expect(player.cell(0, 1)).to_have_attribute("data-hinted", "")
+    press([1, 20])
+    player.sees("Perfect")

@@ -182,6 +182,7 @@ def test_leaderboards(device, served):
     player.until(lambda: "mesa:leaderboard:submit ok" in logged(player))
     mine = player.game.locator("tr[aria-current]")
     expect(mine.get_by_role("cell")).to_have_text(["31", f"{name[:39]}You", "885"])
+    expect(mine).to_be_in_viewport(ratio=0.9)
     expect(player.game.get_by_role("row").nth(1)).to_have_text("1Test player 292,350")
     player.sees(re.compile("^Test player 0$"))
     check_screen(player, "leaderboard")
