@@ -125,8 +125,10 @@ def test_a_late_handshake_a_save_of_the_original_game_and_a_hidden_tab(device, h
     player = enter(context, host, user="Flo", level=ONE, handshake=3000)
     player.win(ONE)
     assert logged(player) == []
+    player.click("Back to Levels", "Back", "Leaderboard")
+    player.sees("This copy of the game has no leaderboard.")
+    player.click("Back")
     player.page.evaluate("shakeHands()")
-    player.click("Back to Levels", "Back")
     player.sees("Total score 36")
     ends_with(player, host, "Flo", ONE, THREE)
     assert host.ask_portal("Flo", "data:get", key="lights_out_progress")["value"] == original
