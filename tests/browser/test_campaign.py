@@ -203,6 +203,16 @@ def test_double_taps_in_the_shop_buy_once_and_the_canvas_shows_the_look(device, 
     assert player.errors == []
 
 
+def test_the_last_switch_puts_the_city_to_sleep(device, served):
+    player = Player(device(save=won_up_to(50)), f"{served.url}?campaign=map")
+    player.click("One last switch…")
+    window = player.game.locator(".lo-finale .lo-lit").last
+    expect(window).to_have_css("fill", "rgb(255, 216, 77)")
+    player.click("One last switch…")
+    expect(window).to_have_css("fill", "rgb(39, 44, 68)")
+    check_screen(player, "campaign-ending")
+
+
 def test_a_double_tap_on_play_does_not_buy_the_hint_that_appears_under_it(device, served):
     player = Player(device(save=won_up_to(9), real_clock=True), f"{served.url}?campaign=10")
     play, mouse = player.button("Play").bounding_box(), player.page.mouse
