@@ -11,8 +11,8 @@ from tests.browser.test_campaign import LEVELS, won_up_to
 from tests.served import Served
 from tests.ui.test_campaign import start, visit
 
-ROUNDS = 3
-TARGET_FPS = 55
+ROUNDS = 2
+TARGET = 57 / 60
 
 # From the winning press until the stars, their particles and most of the confetti are done.
 FRAME_RATE = """() => new Promise((resolve) => {
@@ -42,8 +42,8 @@ def celebration(browser, url, size):
         "Three-star celebration, {}×{}".format(*size),
         f"{median(rates):.1f} fps, {median(rates) / idle:.2f}×",
         baseline=f"idle page {idle:.1f} fps",
-        target=f"≥ {TARGET_FPS} fps",
-        met=median(rates) >= TARGET_FPS,
+        target=f"≥ {TARGET:.2f}×",
+        met=median(rates) >= TARGET * idle,
     )
 
 

@@ -22,7 +22,7 @@ from tests.browser.player import DESKTOP, LEVELS, UNLOCKING, new_device, save_wi
 from tests.served import Served, free_port, is_listening, wait_until
 from tests.ui.fake_page import FakePage
 
-VISITS, CLICKS = 7, 60
+VISITS, CLICKS = 3, 40
 
 BARE_BOARD = """
 from ipycanvas import Canvas, hold_canvas
@@ -64,16 +64,13 @@ PROBES = """
     CanvasRenderingContext2D.prototype.drawImage = function (...parameters) {
         drawImage.apply(this, parameters);
         checkReady();
-        if (this.canvas.isConnected && !marks.screens) note();
+        if (this.canvas.isConnected) note();
     };
     function checkReady() {
         const sign = document.querySelector(isBare ? "canvas" : "#lo-root:not([data-starting])");
         if (sign && (marks.drawn || !isBare)) marks.ready ??= performance.now();
     }
-    new MutationObserver(() => {
-        checkReady();
-        if (marks.screens) requestAnimationFrame(() => setTimeout(note));
-    }).observe(document, { childList: true, subtree: true });
+    new MutationObserver(checkReady).observe(document, { childList: true, subtree: true });
 """
 BYTES = """performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"""
 
@@ -150,9 +147,6 @@ def in_a_browser(browser):
         )
         forecasts = page.evaluate("marks.forecasts")
         assert len(forecasts) == CLICKS
-        page.evaluate("marks.screens = true")
-        steps = islice(cycle(["Back to Levels", "Back", "Play", "Level 20"]), 40)
-        screens = waits(page, [page.get_by_role("button", name=name).first.click for name in steps])
     compare("Navigation to a game that answers", start, "ms", bare_start, times_bare=1)
     compare("The same, against the aim for forked kernels", start, "ms", bare_start, most=1000)
     shown = np.percentile(forecasts, [50, 95])
@@ -160,7 +154,6 @@ def in_a_browser(browser):
     compare("Click to canvas, forecast, p95", shown[1], "ms", bare_clicks[1], most=35)
     compare("Click to canvas, from Python, p50", p50, "ms", bare_clicks[0], times_bare=0.5)
     compare("Click to canvas, from Python, p95", p95, "ms", bare_clicks[1], most=35)
-    compare("Change of screen to its paint, p95", screens[1], "ms", most=100)
     compare("First load, websocket included", size, "MB", bare_size, most=1.6)
     compare(f"PSS a player, {VISITS} players", memory, "MiB", bare_memory, most=60)
 

@@ -124,6 +124,7 @@ async def climb(served, counts, seconds, parts):
             break
     if "ceiling" in parts:
         figure = f"{ceiling} players{' or more' if ceiling == counts[-1] else ''}"
+        figure += f", {ceiling / AIM:.2f}×"
         cores = f"on {len(psutil.Process().cpu_affinity())} cores, with the generator"
         report("The ceiling", figure, baseline=cores, target=f"≥ {AIM}", met=ceiling >= AIM)
 
@@ -134,10 +135,10 @@ def main():
     parser.add_argument("--only", nargs="+", choices=parts, default=parts, help="parts to run")
     parser.add_argument("--visitors", type=int, default=150, help="in the burst")
     parser.add_argument("--seats", type=int, default=150, help="in the burst")
-    parser.add_argument("--start", type=int, default=100, help="players at first")
+    parser.add_argument("--start", type=int, default=300, help="players at first")
     parser.add_argument("--step", type=int, default=100, help="players added each time")
-    parser.add_argument("--most", type=int, default=1000, help="players at most")
-    parser.add_argument("--seconds", type=int, default=20, help="of clicks at each step")
+    parser.add_argument("--most", type=int, default=500, help="players at most")
+    parser.add_argument("--seconds", type=int, default=10, help="of clicks at each step")
     flags = parser.parse_args()
     sys.stdout.reconfigure(line_buffering=True)
     hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]

@@ -72,6 +72,14 @@ def test_the_menu_is_in_the_first_html_and_an_early_tap_counts(device, host):
     assert player.page.evaluate("[...totals]") == ["", "885"]
 
 
+def test_no_menu_shows_before_the_script_that_hears_its_taps(device, game_zip):
+    html = unpacked(game_zip)["index.html"].decode()
+    page = device().new_page()
+    page.set_content(html.partition('<script id="lo-words"')[0])  # as far as a slow link has got
+    expect(page.locator(".lo-menu")).to_be_attached()
+    expect(page.locator(".lo-menu")).to_be_hidden()
+
+
 def test_no_total_shows_until_the_portal_has_been_read(device, host):
     host.ask_portal("Una", "data:set", key="lightsout.progress", value=save_with(UNLOCKING))
     context = device()

@@ -170,7 +170,8 @@ def first_screen(
     menu = tag("div.stage", _first_menu())
     config |= {"version": _version(settings), "saves": (PROGRESS_KEY, ORIGINAL_KEY)}
     parts = (
-        tag("div.root", menu, id="lo-root", data_starting=True),
+        # The script shows it, so that no tap can come before there is something to hear it.
+        tag("div.root", menu, id="lo-root", data_starting=True, hidden=True),
         tag("div.outside.start", progress, tag("p", loading), id="lo-start", role="status"),
         splash(title, causes, retry, id="lo-trouble", role="alert", hidden=True),
         tag("noscript", splash(title, tag("p", _(NO_SCRIPT)))),

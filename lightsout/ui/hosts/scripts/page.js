@@ -148,6 +148,7 @@ export function openPage({ install = async () => {}, giveUp = async () => undefi
   trouble.querySelector("button")?.addEventListener("click", () => location.reload());
   document.addEventListener("visibilitychange", () => document.hidden && renewAhead());
   showAhead();
+  root.hidden = false;
   advance();
 
   return {
