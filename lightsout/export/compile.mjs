@@ -3,13 +3,20 @@
 
 const [loader, site, source, out] = /** @type {any} */ (globalThis).process.argv.slice(2);
 
-const { loadPyodide } = await import(loader);
-const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1" } });
-pyodide.mountNodeFS("/site", site);
-pyodide.mountNodeFS("/source/lightsout", source);
-pyodide.mountNodeFS("/out", out);
 try {
-  pyodide.runPython(pyodide.FS.readFile("/source/lightsout/export/tracer.py", { encoding: "utf8" }));
+  const { loadPyodide } = await import(loader);
+  const pyodide = await loadPyodide({
+    env: { PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1", PYTHONNODEBUGRANGES: "1" },
+    fsInit(/** @type {any} */ files, /** @type {any} */ { sitePackages }) {
+      for (const [place, root] of Object.entries({ "/site": site, "/source/lightsout": source, "/out": out })) {
+        files.mkdirTree(place);
+        files.mount(files.filesystems.NODEFS, { root }, place);
+      }
+      files.symlink("/source/lightsout/export/sitecustomize.py", `${sitePackages}/sitecustomize.py`);
+    },
+  });
+  const tracer = pyodide.FS.readFile("/source/lightsout/export/tracer.py", { encoding: "utf8" });
+  pyodide.pyimport("builtins").exec(tracer, pyodide.globals);
 } catch (error) {
   // Node would print a megabyte of Pyodide's source with it.
   console.error(`${error}`);

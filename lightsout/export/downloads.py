@@ -7,17 +7,21 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from platformdirs import user_cache_path
 
 from lightsout.errors import InputError
+from lightsout.formats.files import write_atomically
 
 CACHE_VARIABLE = "LIGHTSOUT_CACHE"
 OLDEST_NODE = 18
 
 _PINS = Path(__file__).with_name("pins")
+_MOST_KEPT = 64
 _NO_NODE = (
     f"exporting needs Node.js {OLDEST_NODE} or newer with npm, to fetch and run Pyodide. Get it "
     "from https://nodejs.org, or with: brew install node, winget install OpenJS.NodeJS.LTS, or "
@@ -82,6 +86,20 @@ def download() -> Path:
             cause = f"cannot hold the cache: {error.strerror}; set {CACHE_VARIABLE} to another"
             raise InputError(f"{folder.parent}: {cause}") from None
     return folder
+
+
+def kept(cache: Path, made_from: bytes, make: Callable[[], bytes]) -> bytes:
+    """What `make` gives, or gave an earlier export. The results last used stay in the cache."""
+    path = cache / "made" / hashlib.sha256(made_from).hexdigest()
+    with suppress(OSError):
+        os.utime(path)
+        return path.read_bytes()
+    made = make()
+    with suppress(OSError, InputError):  # a cache that cannot be written only costs time
+        write_atomically({path: made})
+        for stale in sorted(path.parent.iterdir(), key=os.path.getmtime)[:-_MOST_KEPT]:
+            stale.unlink()
+    return made
 
 
 def _fetch_into(folder: Path) -> None:

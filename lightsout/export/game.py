@@ -71,10 +71,7 @@ def game_site(cache: Path, levels: dict[str, bytes], settings: Settings) -> Site
             "settings": msgspec.json.encode(inside).decode(),
         },
         "catalogues": _add_catalogues(site),
-        "packs": {
-            name: {"file": site.add_versioned(f"python/{name}.bin", pack), "size": len(pack)}
-            for name, pack in runtime.make_packs(cache, levels).items()
-        },
+        **runtime.add_python(site, cache, levels),
     }
     top, words = page_top(TITLE, _app_links(site)), _add_words(site, settings)
     page = top + first_screen("exported", words, settings, **config, offline=_OFFLINE_TO_COME)

@@ -3,36 +3,67 @@
 import json
 import tempfile
 import zlib
+from collections import defaultdict
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from zipfile import ZIP_STORED
 
-from lightsout.export.archive import files_under, zipped
-from lightsout.export.downloads import find_node, pyodide_in, run
+from msgspec import msgpack
+
+from lightsout.export.archive import Site, files_under, zipped
+from lightsout.export.downloads import find_node, kept, pyodide_in, run
 
 FOLDER = "/game"  # where the worker unpacks the game's pack
 
 _HERE = Path(__file__).parent
+# The folder of ui/screens that each entry of `levels` travels with. The rest come with the game.
+_MODES = {"campaign": "campaign", "economy.toml": "campaign", "packs": "packs", "races": "race"}
 
 
-def make_packs(cache: Path, data: Mapping[str, bytes]) -> dict[str, bytes]:
-    """The interpreter, its standard library, and the game with its libraries and `data`.
+def add_python(site: Site, cache: Path, levels: Mapping[str, bytes]) -> dict[str, object]:
+    """Add the interpreter, its library, the game and its modes. Gives what the page must know.
 
     Each is deflated whole, which beats a zip's file-by-file compression. It is not gzip, because
     some hosts recognise that and have the browser undo it.
     """
-    pyodide = pyodide_in(cache)
-    with tempfile.TemporaryDirectory() as out:
-        loader, folders = (pyodide / "pyodide.mjs").as_uri(), (cache / "site", _HERE.parent, out)
-        command = (find_node()[0], _HERE / "compile.mjs", loader, *folders)
-        run(f"Pyodide could not compile the game; if {cache} is damaged, delete it", *command)
-        stdlib, game = (files_under(Path(out, name)) for name in ("stdlib", "game"))
+
+    def add(name: str, pack: bytes) -> str:
+        deflated = kept(cache, pack, partial(zlib.compress, pack, 9))
+        return site.add_versioned(f"python/{name}.bin", deflated)
+
+    sources = sorted([*_HERE.parent.rglob("*.py"), _HERE / "compile.mjs"])
+    source = msgpack.encode([(str(path), path.read_bytes()) for path in sources])
+    parts: dict[str, dict[str, bytes]] = defaultdict(dict)
+    for path, content in msgpack.decode(kept(cache, source, partial(_compiled, cache))).items():
+        part, _, name = path.partition("/")
+        parts[part][name] = content
+    for name, content in levels.items():
+        parts[_MODES.get(name.split("/")[1], "game")][name] = content
+    stdlib, game = parts.pop("stdlib"), parts.pop("game")
+    # A mode's files are empty until one is opened: see ui/hosts/worker.py.
+    late: dict[str, str] = {}
+    for mode, files in parts.items():
+        late |= dict.fromkeys(files, add(f"mode-{mode}", msgpack.encode(files, order="sorted")))
+    game |= dict.fromkeys(late, b"") | {"late.json": json.dumps(late, sort_keys=True).encode()}
     packs = {
-        "wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
-        "stdlib": zipped(stdlib, ZIP_STORED),
-        "game": _joined({**game, **data}),
+        "wasm": add("wasm", (pyodide_in(cache) / "pyodide.asm.wasm").read_bytes()),
+        "stdlib": add("stdlib", zipped(stdlib, ZIP_STORED)),
+        "game": add("game", _joined(game)),
     }
-    return {name: zlib.compress(pack, 9) for name, pack in packs.items()}
+    return {
+        "packs": {name: {"file": file, "size": len(site[file])} for name, file in packs.items()},
+        "modes": sorted({*late.values()}),
+    }
+
+
+def _compiled(cache: Path) -> bytes:
+    """The files that tracer.py writes, by their paths."""
+    with tempfile.TemporaryDirectory() as out:
+        loader = (pyodide_in(cache) / "pyodide.mjs").as_uri()
+        command = (find_node()[0], _HERE / "compile.mjs", loader, cache / "site", _HERE.parent, out)
+        run(f"Pyodide could not compile the game; if {cache} is damaged, delete it", *command)
+        return msgpack.encode(files_under(Path(out)))
 
 
 def _joined(files: Mapping[str, bytes]) -> bytes:

@@ -1,60 +1,71 @@
 """Runs inside Pyodide: imports the whole game, and writes the bytecode of all that it took.
 
-Players download only those modules, and compile none of them. Python's own go to /out/stdlib and
-the rest to /out/game.
+Players download only those modules, and compile none of them. What Python needs to start goes to
+/out/stdlib, what the game needs to start to /out/game, and each mode to a folder of its own name.
 """
 
+import ast
 import marshal
 import sys
+from collections.abc import Iterable
 from importlib import import_module
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 
-# Modules that libraries import only inside a function, where importing the game does not reach.
-LATE = (
-    "_strptime",
-    "encodings.ascii",
-    "encodings.cp437",  # for reading the standard library's zip
-    "encodings.utf_16",
-    "encodings.utf_16_le",
-    "encodings.utf_8_sig",
-    "numpy._core._methods",
-    "unicodedata",
-)
-# These only give docstrings to numpy's compiled functions, so they are shipped empty.
-_ONLY_DOCS = ("numpy._core._add_newdocs", "numpy._core._add_newdocs_scalars")
-# The rest of `ui` is all needed sooner or later; campaign screens load on first use.
-_FOR_OTHER_HOSTS = "hosts"
+# Python imports these only when a text needs them, which importing the game does not bring about.
+_CODECS = ("ascii", "cp437", "utf_16", "utf_16_be", "utf_16_le", "utf_32", "utf_8_sig")
+_UI = Path("/source/lightsout/ui")
 _UNCHECKED_HEADER = MAGIC_NUMBER + bytes([1]) + bytes(11)
+_written: set[str] = set()
 
 
-def import_game() -> None:
+def trace() -> None:
+    write_part("stdlib", (f"encodings.{codec}" for codec in _CODECS))
     sys.path += ["/source", "/site"]
-    import_module("lightsout.ui.hosts.worker")
-    for path in sorted(Path("/source/lightsout/ui").rglob("*.py")):
-        if path.parent.name != _FOR_OTHER_HOSTS and path.stem != "__init__":
-            import_module(".".join(path.with_suffix("").parts[2:]))
-    for name in LATE:
+    write_part("game", ["lightsout.ui.hosts.worker"])
+    # What two modes share goes with the smaller.
+    modes = {path.parent.name: modules_in(path.parent) for path in _UI.glob("screens/*/*.py")}
+    for mode in sorted(modes, key=lambda mode: (len(modes[mode]), mode)):
+        write_part(mode, modes[mode])
+    write_part("other", (name for name in modules_in(_UI) if ".hosts." not in name))
+
+
+def modules_in(folder: Path) -> list[str]:
+    paths = sorted(folder.rglob("[!_]*.py"))
+    return [".".join(path.with_suffix("").parts[2:]) for path in paths]
+
+
+def write_part(part: str, names: Iterable[str]) -> None:
+    """Import `names`, and write each loaded module that is in no earlier part."""
+    for name in names:
         import_module(name)
-
-
-def write_modules() -> None:
     for name, module in sorted(sys.modules.items()):
         spec = getattr(module, "__spec__", None)
-        if not spec or not spec.has_location or spec.name != name:
+        if name in _written or not spec or not spec.has_location or spec.name != name:
             continue
+        _written.add(name)
         origin = Path(spec.origin)
-        is_standard = origin.parts[1] == "lib"
-        place = Path(*origin.parts[3 if is_standard else 2 :])
-        data = b"" if name in _ONLY_DOCS else spec.loader.get_data(spec.origin)
+        place = Path(*spec.parent.split("."), origin.name)
+        data = spec.loader.get_data(spec.origin)
         if place.suffix == ".py":
-            code = compile(data, str(place), "exec", dont_inherit=True, optimize=2)
-            place, data = place.with_suffix(".pyc"), _UNCHECKED_HEADER + marshal.dumps(code)
-        target = Path("/out", "stdlib" if is_standard else "game", place)
+            place, data = place.with_suffix(".pyc"), bytecode(data, str(place))
+        # The rest of a package in the library's zip is looked for only there.
+        is_zipped = Path("/out/stdlib", place.parts[0]).is_dir()
+        target = Path("/out", "stdlib" if is_zipped else part, place)
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(data)
 
 
+def bytecode(source: bytes, name: str) -> bytes:
+    """Without docstrings, assertions or the annotations of functions, which play never reads."""
+    for node in ast.walk(tree := ast.parse(source)):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            node.returns = None
+    code = compile(tree, name, "exec", dont_inherit=True, optimize=2)
+    return _UNCHECKED_HEADER + marshal.dumps(code)
+
+
 if __name__ == "__main__":
-    import_game()
-    write_modules()
+    trace()

@@ -1,13 +1,42 @@
 """Hosts the game in a worker of the player's own browser, under Pyodide: see scripts/worker.js."""
 
 import json
+import sys
+import zlib
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
+from lightsout.errors import InputError
 from lightsout.formats.pack_file import read_classic
 from lightsout.formats.settings import Settings
+from lightsout.i18n import _
 from lightsout.ui.game import GameStage
+
+
+def download_on_first_use(folder: str, download: Callable[[str], Any]) -> None:
+    """Fill in a mode's empty files as one of them is opened, for an import or for its levels.
+
+    `download` gives a file of the zip as a JavaScript buffer, which is empty if it failed.
+    """
+    listed = json.loads(Path(folder, "late.json").read_bytes())
+    late = {f"{folder}/{name}": file for name, file in listed.items()}
+
+    def hear(event: str, details: tuple[Any, ...]) -> None:
+        if event != "open" or not (file := late.get(str(details[0]))):
+            return
+        try:
+            mode = msgspec.msgpack.decode(zlib.decompress(download(file).to_bytes()))
+        except zlib.error:
+            failure = _("A part of the game could not be downloaded. Check your connection.")
+            raise InputError(failure) from None
+        for name, content in mode.items():
+            del late[f"{folder}/{name}"]
+            Path(folder, name).write_bytes(content)
+
+    sys.addaudithook(hear)
 
 
 class WorkerHost:

@@ -30,4 +30,5 @@ class PackLibrary:
         return self._read.get(pack_id)
 
     def all(self) -> list[Pack]:
+        self.faults.clear()  # a download that failed may work now
         return [pack for pack_id in self.ids() if (pack := self.get(pack_id))]

@@ -14,9 +14,10 @@ const page = openPage({ install: installLanguage, giveUp });
  *   parts: import("./python.js").Parts,
  *   catalogues: Record<string, string>,
  *   packs: Record<string, {file: string, size: number}>,
+ *   modes: string[],
  * }}
  */
-const { worker: workerFile, offline, parts, packs, catalogues } = page.config;
+const { worker: workerFile, offline, parts, packs, modes, catalogues } = page.config;
 const total = Object.values(packs).reduce((sum, { size }) => sum + size, 0);
 let received = 0;
 /** @type {Worker | undefined} */
@@ -68,10 +69,23 @@ function keepLanguages() {
   if (window === window.top) navigator.serviceWorker?.controller?.postMessage(files);
 }
 
+/** Python gets the kept modes now, since an update in another tab would take them away. */
+function handOverModes() {
+  if (!navigator.serviceWorker?.controller) return;
+  for (const mode of modes) {
+    caches
+      .match(mode)
+      .then((kept) => kept?.arrayBuffer())
+      .then((bytes) => bytes && python?.postMessage({ mode, bytes }, [bytes]));
+  }
+}
+
 /** Playing offline and installing are for a site's own page. A portal's frame is left alone. */
 function keepForOffline() {
   if (window !== window.top) return;
   navigator.serviceWorker?.addEventListener("controllerchange", keepLanguages);
+  navigator.serviceWorker?.addEventListener("controllerchange", handOverModes);
+  handOverModes();
   navigator.serviceWorker?.register(offline).catch(() => {});
 }
 

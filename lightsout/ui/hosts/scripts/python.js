@@ -32,8 +32,9 @@ function unpack(files, folder, pack) {
  * @param {any[]} modules Pyodide's loader and its Emscripten module.
  * @param {Parts} parts
  * @param {Packs} packs
+ * @param {(file: string) => ArrayBuffer} download Gives a mode while Python waits.
  */
-export async function startPython([loader, glue], { lock, settings }, packs) {
+export async function startPython([loader, glue], { lock, settings }, packs, download) {
   // Pyodide fetches its two big files by fixed names. It gets them from memory, and nothing else.
   globalThis.fetch = async (address) =>
     new Response(await packs(`${address}`.endsWith(".wasm") ? "wasm" : "stdlib"), {
@@ -46,10 +47,15 @@ export async function startPython([loader, glue], { lock, settings }, packs) {
     env: { PYTHONOPTIMIZE: "2" },
   });
   unpack(pyodide.FS, "/game", new Uint8Array(await packs("game")));
+  pyodide.pyimport("sys").path.append("/game");
   // Nothing that the imports make is garbage, so looking for some would only take time.
-  pyodide.runPython("import gc, sys; gc.disable(); sys.path.insert(0, '/game')");
-  const host = pyodide.pyimport("lightsout.ui.hosts.worker").WorkerHost(settings);
-  pyodide.runPython("gc.freeze(); gc.enable()");
+  const collector = pyodide.pyimport("gc");
+  collector.disable();
+  const worker = pyodide.pyimport("lightsout.ui.hosts.worker");
+  worker.download_on_first_use("/game", download);
+  const host = worker.WorkerHost(settings);
+  collector.freeze();
+  collector.enable();
   pyodide.FS.mkdirTree(CATALOGUES);
   return {
     /** @type {(message: string) => string | undefined} Answers one of the page's messages. */

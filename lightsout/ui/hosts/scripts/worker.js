@@ -1,10 +1,11 @@
 // The exported game's worker. Python runs here, so that nothing it does can freeze the page.
 // The page sends the parts' names, then each pack as it arrives, then messages for the stage,
-// and at any time a language's catalogue.
+// and at any time a language's catalogue or a mode.
 
 import { startPython } from "./python.js";
 
 const EMPTY_MODULE = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0]);
+const MODE_WAIT_MS = 20_000;
 
 /** @type {Record<string, (bytes: ArrayBuffer) => void>} */
 const deliver = {};
@@ -19,6 +20,20 @@ for (const name of ["wasm", "stdlib", "game"]) {
 let python;
 /** @type {Map<string, ArrayBuffer>} Catalogues that Python has yet to be given. */
 const catalogues = new Map();
+/** @type {Map<string, ArrayBuffer>} Modes that the page has sent before they were needed. */
+const modes = new Map();
+
+/** Python cannot pause in the middle of an import, so this blocks. @param {string} file */
+function download(file) {
+  const request = Object.assign(new XMLHttpRequest(), { responseType: "arraybuffer", timeout: MODE_WAIT_MS });
+  try {
+    request.open("GET", `../${file}`, false);
+    request.send();
+  } catch {
+    // Python finds no mode in the empty buffer, and tells the player.
+  }
+  return request.response ?? new ArrayBuffer(0);
+}
 
 /**
  * Tell the page why, if `work` fails.
@@ -43,7 +58,8 @@ async function start(parts) {
   const { instantiateStreaming } = WebAssembly;
   WebAssembly.instantiateStreaming = (...given) => blame("old", () => instantiateStreaming(...given));
   const modules = await blame("download", () => Promise.all([import(parts.loader), import(parts.glue)]));
-  python = await blame("fault", () => startPython(modules, parts, (name) => packs[name]));
+  const mode = (/** @type {string} */ file) => modes.get(file) ?? download(file);
+  python = await blame("fault", () => startPython(modules, parts, (name) => packs[name], mode));
   postMessage({ isReady: true });
 }
 
@@ -58,5 +74,6 @@ addEventListener("message", ({ data }) => {
   if (data.parts) start(data.parts);
   else if (data.pack) deliver[data.pack](data.bytes);
   else if (data.language) catalogues.set(data.language, data.bytes);
+  else if (data.mode) modes.set(data.mode, data.bytes);
   else blame("fault", () => postMessage({ frame: answer(data.message) }));
 });
