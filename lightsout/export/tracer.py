@@ -25,6 +25,7 @@ def trace() -> None:
     write_part("game", ["lightsout.ui.hosts.worker"])
     # What two modes share goes with the smaller.
     modes = {path.parent.name: modules_in(path.parent) for path in _UI.glob("screens/*/*.py")}
+    modes["campaign"].append("lightsout.formats.campaign_file")  # which Session imports late
     for mode in sorted(modes, key=lambda mode: (len(modes[mode]), mode)):
         write_part(mode, modes[mode])
     write_part("other", (name for name in modules_in(_UI) if ".hosts." not in name))

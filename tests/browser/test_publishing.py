@@ -56,6 +56,24 @@ def test_the_whole_game_syncs_from_a_sandboxed_frame_and_asks_for_nothing_else(
     assert not [name for name in host.asked if name.startswith("offline")]
 
 
+def test_a_mode_is_downloaded_when_it_is_opened_and_a_failure_can_be_retried(device, files):
+    def modes():
+        return [name.split("-")[1] for name in host.asked if name.startswith("python/mode-")]
+
+    with FileHost(files) as host:
+        player = Player(device(service_workers="block"), f"{host.url}?level={ONE}")
+        player.win(ONE)
+        assert modes() == []
+        player.visit(host.url)
+        host.files = {}
+        player.click("More", "Campaign")
+        player.sees("could not be downloaded")
+        host.files = files
+        player.click("Campaign")
+        player.until(lambda: "campaign" in player.page.url)
+        assert modes() == ["campaign", "campaign"]
+
+
 def test_a_frame_copies_the_publishers_address(device):
     with Served("--portal", "--share-url", "https://portal.example/play?game=7#top") as served:
         context = device(permissions=["clipboard-read", "clipboard-write"])
@@ -101,6 +119,9 @@ def test_it_installs_plays_offline_and_takes_a_new_version_with_the_board_kept(d
             page.context.set_offline(True)
 
         offline()
+        player.visit(f"{host.url}?pack=diagonals")  # a mode that was never opened
+        player.sees("Criss-Cross")
+        player.visit(f"{host.url}?level={HARD}")
         goes_on_after_a_reload(1)
         page.context.set_offline(False)
         # The new page arrives, but not its game.

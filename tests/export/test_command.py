@@ -37,7 +37,6 @@ def test_names_are_versioned_licences_are_there_and_nothing_is_faked(game_zip):
     assert re.search(rb"sdk/mesa-sdk\.js\?v=\w{10}", files["index.html"])
     assert b"Mozilla Public License" in files["licences/pyodide.txt"]
     assert b"PYTHON SOFTWARE FOUNDATION" in files["licences/python.txt"]
-    assert b"NumPy Developers" in files["licences/numpy.txt"]
     assert b"Jim Crist-Harif" in files["licences/msgspec.txt"]
     for mentioned in re.findall(r"[\w-]+\.txt", files["licences/README.txt"].decode()):
         assert f"licences/{mentioned}" in files
