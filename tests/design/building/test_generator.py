@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.stats import spearmanr
 
 from lightsout import Board, InputError, solve
 from lightsout.design import Weights, difficulty, read_packs, simulate, surprisal
@@ -16,6 +17,7 @@ from lightsout.design.building.checks import faults
 from lightsout.design.building.features import board_features
 from lightsout.design.building.generator import TooFewBoards, build_pack
 from lightsout.design.building.scrambles import candidates
+from lightsout.design.players.taught import falls_to_one_chase, taught_run
 from lightsout.design.random_streams import STEP, mix
 from lightsout.formats.pack_file import read_classic
 from lightsout.packs import TIERS, VARIANTS, Variant
@@ -40,7 +42,7 @@ def sample(variant):
 
 
 RANGES = {
-    (4, 2): [(1, 3), (3, 5), (5, 7)],
+    (4, 2): [(1, 3), (3, 5), (5, 6)],  # the game allows 7, but see the test of that par
     (5, 2): [(3, 6), (5, 8), (8, 12)],
     (6, 2): [(3, 8), (7, 12), (12, 18)],
     (4, 3): [(3, 7), (7, 10), (10, 14)],
@@ -80,12 +82,17 @@ def test_a_shipped_set_has_the_ranges_of_the_game_and_climbs(variant):
     assert np.corrcoef(bits[20:].argsort().argsort(), range(10))[0, 1] > 0.75
 
 
-def test_the_hard_tier_of_4x4_climbs_as_far_as_its_boards_allow():
-    """Its last level must have par 7, and none of those six boards is among the hardest."""
-    boards = [level.board for level in read_classic(SHIPPED)[FOUR].levels[20:]]
-    bits = surprisal(boards, seed=77, weights=STRANGER)
-    assert np.corrcoef(bits[:9], range(9))[0, 1] > 0.85
-    assert bits[8] > bits[0] + 2
+@pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: variant.name)
+def test_a_shipped_set_climbs_for_the_taught_player_too(variant):
+    boards = [level.board for level in read_classic(SHIPPED)[variant].levels]
+    assert spearmanr([taught_run(board).moves for board in boards[10:]], range(20))[0] > 0.89
+    assert not any(map(falls_to_one_chase, boards[20:]))
+
+
+def test_every_4x4_board_of_par_7_falls_to_one_chase():
+    classes = candidates(FOUR.rules, 7, 1, None, False).cells
+    boards = {Board.from_rows(turn) for row in classes for turn in turns(Board(FOUR.rules, row))}
+    assert len(boards) == 32 and {taught_run(board) for board in boards} == {(7, 1)}
 
 
 def test_another_process_on_older_instructions_builds_the_same_bytes(tmp_path):
