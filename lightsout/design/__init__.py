@@ -15,6 +15,7 @@ __all__ = [
     "census",
     "climb_check",
     "compare_versions",
+    "curve_summary",
     "difficulty",
     "estimate_census",
     "find_boards",
@@ -46,6 +47,7 @@ __all__ = [
     "simulated_attempts",
     "simulated_playtest",
     "surprisal",
+    "sweep",
     "verdict",
     "write_weights",
 ]
@@ -55,6 +57,8 @@ def __getattr__(name: str) -> Any:
     match name:
         case "audit" | "verdict":
             from lightsout.design.analysis.audit import audit, verdict
+        case "curve_summary" | "sweep":
+            from lightsout.design.analysis.sweep import curve_summary, sweep
         case "climb_check":
             from lightsout.design.analysis.climbs import climb_check
         case "board_features":

@@ -49,6 +49,24 @@ class _ThisInterpreter(AsyncKernelManager):
         super().__init__(**options, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
 
 
+def executed(notebook: nbformat.NotebookNode, parameters: Mapping[str, object]) -> Any:
+    """The notebook as papermill has run it. A cell's error becomes an InputError."""
+    # In a folder of its own, the kernel cannot import a user's stray random.py.
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            return papermill.execute_notebook(
+                notebook,
+                None,
+                dict(parameters),
+                kernel_name=NATIVE_KERNEL_NAME,
+                kernel_manager_class=_ThisInterpreter,
+                cwd=folder,
+                progress_bar=False,
+            )
+        except papermill.PapermillExecutionError as error:
+            raise InputError(error.evalue) from None
+
+
 def report_html(
     source: Path | None, settings: Mapping[str, object], doubts: Sequence[str], *, is_scored: bool
 ) -> str:
@@ -59,20 +77,10 @@ def report_html(
         cell for cell in notebook.cells if left_out.isdisjoint(cell.metadata.get("tags", []))
     ]
     path = (source or levels_folder()).expanduser().absolute()
-    # In a folder of its own, the kernel cannot import a user's stray random.py.
-    with tempfile.TemporaryDirectory() as folder:
-        try:
-            notebook = papermill.execute_notebook(
-                notebook,
-                None,
-                {"source": str(path), **settings},
-                kernel_name=NATIVE_KERNEL_NAME,
-                kernel_manager_class=_ThisInterpreter,
-                cwd=folder,
-                progress_bar=False,
-            )
-        except papermill.PapermillExecutionError as error:
-            raise InputError(f"the audit stopped: {error.evalue}") from None
+    try:
+        notebook = executed(notebook, {"source": str(path), **settings})
+    except InputError as error:
+        raise InputError(f"the audit stopped: {error}") from None
     notes = [Notice(f"Note: {doubt}.", warning=True)._repr_html_() for doubt in doubts]
     return _PAGE.format(
         subject=escape(path.name if source else "The classic levels"),

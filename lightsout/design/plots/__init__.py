@@ -34,6 +34,7 @@ __all__ = [
     "plot_spare_clicks",
     "plot_sticking_points",
     "plot_survival",
+    "plot_two_players",
     "plot_yields",
     "retune_table",
     "tier_table",
@@ -45,7 +46,12 @@ def __getattr__(name: str) -> Any:
         case "Notice" | "Table":
             from lightsout.design.display import Notice, Table
         case (
-            "economy_table" | "findings_table" | "plot_economy" | "plot_pars" | "plot_spare_clicks"
+            "economy_table"
+            | "findings_table"
+            | "plot_economy"
+            | "plot_pars"
+            | "plot_spare_clicks"
+            | "plot_two_players"
         ):
             from lightsout.design.plots.audit import (
                 economy_table,
@@ -53,6 +59,7 @@ def __getattr__(name: str) -> Any:
                 plot_economy,
                 plot_pars,
                 plot_spare_clicks,
+                plot_two_players,
             )
         case "gallery":
             from lightsout.design.plots.boards import gallery

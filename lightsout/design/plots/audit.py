@@ -1,15 +1,24 @@
 """Pictures and tables of an audit."""
 
+import math
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
 
+from lightsout.board import Board
 from lightsout.design.analysis.audit import FAULTS, economy
+from lightsout.design.building.measures import figure_of
 from lightsout.design.display import Table, shortened
+from lightsout.design.players.weights_file import read_weights
 from lightsout.design.plots.panels import Chart, Plot, panels
 from lightsout.design.style import ACCENT, FAINT, INK, MUTED, SERIES_LOOKS, WARNING
+from lightsout.errors import SearchTooLarge
+from lightsout.play.sight import Weights
 
 MAX_PANELS = 12
+_MOST_SIMULATED = 250  # levels of a pack
+_LARGEST_SIMULATED = 144  # cells
 
 _MARKS = {
     "unsolvable": (WARNING, "x"),
@@ -51,6 +60,30 @@ def plot_pars(levels: pd.DataFrame) -> Plot:
                 )
         axes.set_ylim(0, 1.1 * max(1, pack.optimal.fillna(0).max()) + 0.5)
     return plot.with_key()
+
+
+def plot_two_players(levels: pd.DataFrame) -> Plot:
+    """Plot how hard each level is for a simulated novice, and for one who follows the lessons."""
+    weights, unit = read_weights(), "bits of surprisal; moves"
+    plot, packs = _each_pack("Two simulated players", levels, y=unit)
+    for axes, pack in packs:
+        shown = pack[pack.optimal.fillna(0) > 0].head(_MOST_SIMULATED)
+        bits = [_surprisal(board, weights) for board in shown.board]
+        axes.plot(shown.number, bits, lw=1.3, label="novice, in bits")
+        axes.plot(shown.number, shown.method_moves.astype(float), lw=1.3, label="taught, in moves")
+        if len(falls := shown[shown.one_chase]):
+            at = falls.number, falls.method_moves
+            axes.plot(*at, "o", color=WARNING, mfc="none", ms=6, label="falls to one chase")
+        axes.set_ylim(0)
+    return plot.with_key()
+
+
+def _surprisal(board: Board, weights: Weights) -> float:
+    """NaN for a board that is too large to simulate while a reader waits."""
+    with suppress(SearchTooLarge):
+        if board.rules.cell_count <= _LARGEST_SIMULATED:
+            return figure_of(board, "surprisal", weights)
+    return math.nan
 
 
 def plot_economy(levels: pd.DataFrame) -> Plot:
