@@ -22,6 +22,7 @@ dependencies:
   - msgspec>=0.19
   - nbconvert>=7.16.5
   - nbformat>=5.10
+  - networkx>=3.4
   - numba>=0.61,<0.69
   - numpy>=2.0
   - pandas>=2.2

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from lightsout.board import Board
 from lightsout.errors import InputError, SearchTooLarge
+from lightsout.layout import Cube, Graph, Hexagons, Triangles
 from lightsout.packs import VARIANTS, Variant
 from lightsout.rules import Rules
 from lightsout.scoring import score, stars
@@ -15,10 +16,14 @@ if TYPE_CHECKING:
 __all__ = [
     "VARIANTS",
     "Board",
+    "Cube",
+    "Graph",
+    "Hexagons",
     "InputError",
     "Rules",
     "SearchTooLarge",
     "Solution",
+    "Triangles",
     "Unsolvable",
     "Variant",
     "optimal_clicks",

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lightsout.board import Board
-from lightsout.errors import InputError
+from lightsout.errors import InputError, SearchTooLarge
 from lightsout.linear import Vector, system
+from lightsout.lit_only import bits_of, shortest_sequence
 from lightsout.quiet import check_searchable, parts
 from lightsout.rules import Rules
 
@@ -19,6 +20,8 @@ Matrix: TypeAlias = NDArray[np.uint8]
 # Floats let BLAS do the sums; they stay far below 2^24, so they are exact.
 Floats: TypeAlias = NDArray[np.float32]
 
+MAX_TABLE_CELLS = 25
+_BOARDS_A_SEARCH = 2**14  # entries of the lit-only table that take as long as one search
 _SMALL_TABLE = 2**8  # null spaces up to this size are tabulated whole
 _BATCH_ENTRIES = 2**16  # a slice of a batch stays in the processor's cache
 
@@ -170,9 +173,46 @@ def optimal_clicks(
             index = start + int(((batch < 0) | (batch >= rules.states)).any(axis=1).argmax())
             raise InputError(f"board {index} has a cell outside 0 to {rules.states - 1}")
         plans, remainders = search.reduce(batch)
+        if rules.lit_only:
+            clicks[start : start + step] = _lit_only_pars(
+                rules, batch, plans, remainders, len(boards)
+            )
+            continue
         fewest = search.costs(plans).min(axis=(0, 1))
         clicks[start : start + step] = np.where(remainders.any(axis=0), -1, fewest)
     return clicks
+
+
+@lru_cache(maxsize=2)
+def lit_only_table(rules: Rules) -> NDArray[np.int8]:
+    """The par of every board, whose number has a bit for each light; -1 where it has none.
+
+    The search runs backward from the dark board, so it presses lights that are off.
+    """
+    if rules.cell_count > MAX_TABLE_CELLS:
+        raise SearchTooLarge(f"every lit-only board is searched on up to {MAX_TABLE_CELLS} cells")
+    pars = np.full(2**rules.cell_count, -1, np.int8)
+    pars[0], reached, par = 0, np.zeros(1, np.intp), 0
+    while len(reached):
+        par += 1
+        for cell in rules.buttons:
+            before = reached[reached >> cell & 1 == 0] ^ sum(1 << n for n in rules.effects[cell])
+            pars[before[pars[before] < 0]] = par
+        reached = np.flatnonzero(pars == par)
+    return pars
+
+
+def _lit_only_pars(
+    rules: Rules, boards: NDArray[np.integer], plans: Matrix, remainders: Matrix, total: int
+) -> ArrayLike:
+    """From the table, if that is quicker than `total` searches."""
+    if rules.cell_count <= MAX_TABLE_CELLS and 2**rules.cell_count <= total * _BOARDS_A_SEARCH:
+        return lit_only_table(rules)[boards @ (1 << np.arange(rules.cell_count))]
+    found = (
+        None if any(left) else shortest_sequence(rules, bits_of(board), bits_of(plan))
+        for board, plan, left in zip(boards.tolist(), plans.T.tolist(), remainders.T, strict=True)
+    )
+    return [-1 if sequence is None else len(sequence) for sequence in found]
 
 
 def _checked(
@@ -189,6 +229,6 @@ def _checked(
         raise InputError(f"{wanted}, not {array.dtype} of shape {array.shape}")
     count, height, width = array.shape
     rules = rules or Rules(width, height, states)
-    if (width, height) != (rules.width, rules.height):
+    if not rules.is_grid or (width, height) != (rules.width, rules.height):
         raise InputError(f"the boards are {width}×{height}, the rules {rules.layout.title}")
     return array.reshape(count, rules.cell_count), rules

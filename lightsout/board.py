@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Self, TypeAlias
 
 from lightsout.errors import InputError, located
-from lightsout.notation import ANY_STATE, HOLE, parse_rows
+from lightsout.layout import HOLE, layout_of
+from lightsout.notation import ANY_STATE, parse_rows, rows_on
 from lightsout.picture import Picture
 from lightsout.rules import Goal, Rules
 
@@ -38,15 +39,21 @@ class Board:
             raise InputError(f"{rules.layout.name(min(lit_holes))} is a hole, so it has no light")
 
     @classmethod
-    def parse(cls, text: str, states: int = 2, *, rules: Rules | None = None) -> Self:
+    def parse(
+        cls, text: str, states: int = 2, *, rules: Rules | None = None, layout: str = "square"
+    ) -> Self:
         """Read digits or `.#`, in rows split by `/`, spaces or lines, or as one flat square.
 
         `rules`, where given, settle the size and the number of states. Each `_` adds a hole.
+        `layout` may be hex, triangles or cube.
 
+        >>> print(Board.parse("0/00/000", layout="hex").press(0, 0))
+        1/11/000
         >>> print(Board.parse("_#_ ### _#_").press(0, 1))
         _0_/101/_1_
         """
-        rows = parse_rows(text, (rules.width, rules.height) if rules else None)
+        rows = rows_on(text, rules.layout) if rules else parse_rows(text, even=layout == "square")
+        rules = rules or Rules.on(layout_of(layout, tuple(map(len, rows))), states)
         return cls.from_rows(rows, states, rules=rules)
 
     @classmethod
@@ -56,9 +63,9 @@ class Board:
         """Build a board from nested lists or a two-dimensional array. Each None adds a hole."""
         grid = [list(row) for row in rows]
         rules = rules or Rules(len(grid[0]) if grid else 0, len(grid), states)
-        if any(len(row) != rules.width for row in grid):
+        if rules.is_grid and any(len(row) != rules.width for row in grid):
             raise InputError(f"every row must have {rules.width} cells")
-        cells = [value for row in grid for value in row]
+        cells = rules.layout.values_in(grid)
         holes = {cell for cell, value in enumerate(cells) if value is None}
         if not holes <= rules.hole_cells:
             rules = rules.with_holes(rules.hole_cells | holes)
@@ -122,7 +129,8 @@ class Board:
         """Whether the rules allow a press of this cell now."""
         rules = self.rules
         is_light = 0 <= cell < len(self.cells) and cell not in rules.hole_cells
-        return is_light and cell not in rules.locked_cells
+        is_button = is_light and cell not in rules.locked_cells
+        return is_button and (self.cells[cell] > 0 or not rules.lit_only)
 
     def after(self, *presses: int) -> Self:
         """The board that results from pressing these cells, given by index.
@@ -134,9 +142,12 @@ class Board:
         for pressed in presses:
             if not 0 <= pressed < len(cells):
                 raise InputError(f"the cell {pressed} is outside the board")
-            if not self.can_press(pressed):
+            if pressed in rules.hole_cells or pressed in rules.locked_cells:
                 cause = "a hole" if pressed in rules.hole_cells else "locked"
                 raise InputError(f"the cell {rules.layout.places[pressed]} is {cause}")
+            if rules.lit_only and not cells[pressed]:
+                place = rules.layout.places[pressed]
+                raise InputError(f"the cell {place} is off, and only a lit light can be pressed")
             for cell in rules.effects[pressed]:
                 cells[cell] = (cells[cell] + 1) % rules.states
         return type(self)(rules, tuple(cells))

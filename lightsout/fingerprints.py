@@ -54,6 +54,10 @@ def _rules_form(rules: Rules, *, sort_locks: bool = False) -> str:
         "wiring": rules.wiring,
         "holes": sorted(rules.holes),
         "goal": rules.goal,
+        "layout": not rules.is_grid and rules.layout.kind,
+        "rows": not rules.is_grid and rules.layout.lengths,
+        "edges": rules.layout.lines,
+        "lit_only": rules.lit_only,
     }
     given = {name: value for name, value in in_use.items() if value}
     return record_form("Rules", width=rules.width, height=rules.height, **given)

@@ -107,7 +107,7 @@ class Elimination:
     def _clear_below(self, rows: Sequence[int], columns: int) -> None:
         n, order, places = self.n, self.order, list(self.order)
         inverse = [pow(v, -1, n) if gcd(v, n) == 1 else 0 for v in range(n)]
-        starting = defaultdict(dict[int, int])
+        starting: dict[int, dict[int, int]] = defaultdict(dict)
         for row, number in enumerate(rows):
             if number:
                 first = ((number & -number).bit_length() - 1) // 8

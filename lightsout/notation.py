@@ -5,13 +5,13 @@ from math import isqrt
 from typing import TypeAlias
 
 from lightsout.errors import InputError
+from lightsout.layout import HOLE, Grid, Layout
 from lightsout.rules import MAX_SIDE, STATE_COUNTS
 
 Size: TypeAlias = tuple[int, int]  # (width, height)
 
 MAX_TEXT = 8 * MAX_SIDE**2
 
-HOLE = "_"
 ANY_STATE = "?"  # in a goal, a light that may end as it likes
 
 _VALUES = {".": 0, "#": 1} | {str(digit): digit for digit in range(10)}
@@ -50,8 +50,11 @@ def split_rows(text: str) -> list[str]:
     return rows
 
 
-def parse_rows(text: str, size: Size | None = None) -> list[list[int | None]]:
-    """Read rows split by `/`, spaces or lines, or one flat string. A hole is None."""
+def parse_rows(text: str, size: Size | None = None, *, even: bool = True) -> list[list[int | None]]:
+    """Read rows split by `/`, spaces or lines, or one flat string. A hole is None.
+
+    Rows that need not be `even`, as on other layouts than the grid, are taken as they come.
+    """
     if len(text) > MAX_TEXT:
         raise InputError(f"the board is too long; the limit is {MAX_SIDE}×{MAX_SIDE} cells")
     text = text.strip()
@@ -69,15 +72,22 @@ def parse_rows(text: str, size: Size | None = None) -> list[list[int | None]]:
                 f"row {number}, column {row.index(stray) + 1} is {stray!r}; "
                 "a cell is a digit, or . for off, # for on and _ for a hole"
             )
-        if len(row) != len(rows[0]):
+        if even and len(row) != len(rows[0]):
             raise InputError(f"row {number} has {len(row)} cells, but row 1 has {len(rows[0])}")
-    if len(rows) == 1 and "/" not in text:
+    if even and len(rows) == 1 and "/" not in text:
         rows = _fold(rows[0], size)
     if size and (len(rows[0]), len(rows)) != size:
         raise InputError(
             f"the board is {len(rows[0])}×{len(rows)}, but its size says {size[0]}×{size[1]}"
         )
     return [[_VALUES.get(char) for char in row] for row in rows]
+
+
+def rows_on(text: str, layout: Layout) -> list[list[int | None]]:
+    """The rows of a text that is meant for this layout."""
+    if isinstance(layout, Grid):
+        return parse_rows(text, (layout.width, layout.height))
+    return parse_rows(text, even=False)
 
 
 def _fold(flat: str, size: Size | None) -> list[str]:

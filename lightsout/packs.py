@@ -127,7 +127,7 @@ class Level:
 
 @dataclass(frozen=True)
 class Pack:
-    """Levels in the order of play. Each may have holes and a goal other than those of `rules`."""
+    """Levels in the order of play. Each may have rules of its own in place of `rules`."""
 
     id: str
     title: str
@@ -164,10 +164,18 @@ def check_heading(pack_id: str, title: str, description: str, rules: Rules) -> N
         raise InputError(f"a pack's title has 1 to {MAX_TITLE} characters")
     if len(description) > MAX_DESCRIPTION:
         raise InputError(f"a pack's description has at most {MAX_DESCRIPTION} characters")
-    if max(rules.width, rules.height) > MAX_PACK_SIDE:
+    check_fits(rules)
+
+
+def check_fits(rules: Rules) -> None:
+    if rules.layout.across > MAX_PACK_SIDE:
         raise InputError(
             f"the game plays boards up to {MAX_PACK_SIDE}×{MAX_PACK_SIDE}, "
-            f"not {rules.width}×{rules.height}"
+            + (
+                f"not {rules.layout.title}"
+                if rules.is_grid
+                else "and these lights would be smaller"
+            )
         )
 
 
@@ -179,7 +187,6 @@ def check_length(length: int) -> None:
 def _check_levels(pack: Pack) -> None:
     check_length(len(pack.levels))
     places: dict[str, int] = {}
-    fitting = {pack.rules}
     for number, level in enumerate(pack.levels, 1):
         with located(f"level {number}"):
             if level.number != number:
@@ -191,13 +198,11 @@ def _check_levels(pack: Pack) -> None:
                 )
             if places.setdefault(level.id, number) != number:
                 raise InputError(f"its id {level.id} is also that of level {places[level.id]}")
-            rules = level.board.rules
-            if rules not in fitting and not plays_alike(rules, pack.rules):
-                raise InputError("only its holes and its goal may differ from the pack's rules")
-            fitting.add(rules)
+            check_fits(level.board.rules)
 
 
 def plays_alike(own: Rules, shared: Rules) -> bool:
-    """Whether the rules differ in holes and goal at most, as a pack's levels may."""
-    same_grid = (own.width, own.height, own.states) == (shared.width, shared.height, shared.states)
-    return same_grid and own == replace(shared, holes=own.holes, goal=own.goal)
+    """Whether the rules differ in holes and goal at most."""
+    if (own.layout, own.states, own.lit_only) != (shared.layout, shared.states, shared.lit_only):
+        return False
+    return own == replace(shared, holes=own.holes, goal=own.goal)

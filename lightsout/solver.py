@@ -7,6 +7,7 @@ from lightsout.board import Board, Rows
 from lightsout.errors import InputError
 from lightsout.layout import Place
 from lightsout.linear import Vector, system
+from lightsout.lit_only import bits_of, shortest_sequence
 from lightsout.quiet import quiet_plans
 from lightsout.rules import Rules
 
@@ -20,6 +21,7 @@ class Solution:
 
     board: Board
     counts: tuple[int, ...]
+    sequence: tuple[int, ...] = ()  # the presses, where their order matters
 
     @property
     def clicks(self) -> int:
@@ -32,7 +34,8 @@ class Solution:
     @property
     def order(self) -> list[int]:
         """The plan press by press, as cell indexes."""
-        return [cell for cell, count in enumerate(self.counts) for _ in range(count)]
+        in_reading_order = (cell for cell, count in enumerate(self.counts) for _ in range(count))
+        return list(self.sequence or in_reading_order)
 
     @property
     def cells(self) -> list[Place]:
@@ -47,7 +50,8 @@ class Unsolvable(InputError):
     """No plan solves the board. `weights` is the proof, and `pattern` has it in rows.
 
     Weigh each light by its entry in `weights`. No press changes that total, modulo the number of
-    states, and this board's total is `remainder` more than its goal's.
+    states, and this board's total is `remainder` more than its goal's. Where lit-only play alone
+    stands in the way, the proof is a search, and the weights are all 0.
     """
 
     def __init__(self, board: Board, weights: tuple[int, ...], remainder: int) -> None:
@@ -55,7 +59,9 @@ class Unsolvable(InputError):
         rules = board.rules
         self.pattern = rules.layout.rows(weights)
         quiet = f"the quiet pattern {rules.layout.text(weights)}"
-        if rules.states == 2:
+        if not any(weights):
+            super().__init__("every order of presses on lit lights was tried, and none clears it")
+        elif rules.states == 2:
             fault, end = (
                 ("differ from the goal", "match it") if rules.goal else ("are on", "be off")
             )
@@ -97,6 +103,10 @@ def solve(board: Board, *, shortest: bool = True) -> Solution:
         failed = [check for check in reduced.checks if sum(map(mul, check, excess)) % rules.states]
         simplest = max(failed, key=lambda check: check.count(0))
         raise Unsolvable(board, tuple(simplest), sum(map(mul, simplest, excess)) % rules.states)
+    if rules.lit_only:
+        if not (sequence := shortest_sequence(rules, bits_of(excess), bits_of(plan))):
+            raise Unsolvable(board, (0,) * len(plan), 0)
+        return Solution(board, tuple(map(sequence.count, range(len(plan)))), sequence)
     if not reduced.orders:
         return Solution(board, tuple(plan))
     if not shortest:
@@ -109,9 +119,11 @@ def solve(board: Board, *, shortest: bool = True) -> Solution:
 
 
 def shortest_plans(board: Board) -> list[Vector]:
-    """Every plan that solves the board in the fewest moves."""
+    """Every plan that solves the board in the fewest moves; in lit-only play, just one."""
     plan = bytes(solve(board).counts)
-    return [plan] if board.is_solved else quiet_plans(system(board.rules)).as_short(plan)
+    if board.is_solved or board.rules.lit_only:
+        return [plan]
+    return quiet_plans(system(board.rules)).as_short(plan)
 
 
 def quiet_patterns(rules: Rules) -> list[Rows]:

@@ -15,7 +15,6 @@ from lightsout.formats.boards import BoardOptions, read_boards
 from lightsout.formats.pack_file import pack_path
 from lightsout.formats.rules_schema import parse_size, read_rules
 from lightsout.notation import parse_rows
-from lightsout.rules import Rules
 
 app = typer.Typer(help="Make packs of levels under any rules.", no_args_is_help=True)
 
@@ -27,7 +26,11 @@ def new(
     ],
     *,
     size: Annotated[
-        str, typer.Option(metavar="WxH", help="Such as 7 or 7x5, up to 10. The default is 5.")
+        str,
+        typer.Option(
+            metavar="WxH",
+            help="Such as 7 or 7x5, up to 10; the default is 5, or for hex and the cube 3.",
+        ),
     ] = "",
     states: rule_flags.States = 2,
     shape: rule_flags.Shape = "plus",
@@ -36,6 +39,8 @@ def new(
         str, typer.Option(metavar="BOARD", help="The cells, with _ for a hole: '_#_/###/_#_'.")
     ] = "",
     goal: rule_flags.Goal = "",
+    layout: rule_flags.Layout = "square",
+    lit_only: rule_flags.LitOnly = False,
     levels: Annotated[
         int | None, typer.Option(help="How many levels. The default is 20, or all of --from.")
     ] = None,
@@ -54,15 +59,27 @@ def new(
     from lightsout.design.words import counted, rules_text
 
     folder, shape = folder or levels_to_change(), shape.strip().lower()
+    layout = layout.strip().lower()
     with refusing_bad_input(), console(stderr=True).status("Building the pack"):
-        Rules(3, 3, states, shape)  # a bad flag is no fault of the file's first board
-        sides, rules = parse_size(size) if size else _drawn_size(outline, goal), None
+        flags = {
+            "states": states,
+            "shape": shape,
+            "wrap": wrap,
+            "layout": layout,
+            "lit_only": lit_only,
+        }
+        read_rules({"size": 3, **flags})  # a bad flag is no fault of the file's first board
+        sides, rules = parse_size(size) if size else None, None
         if outline or not source:
-            width, height = sides or (3 if shape == "merlin" else 5,) * 2
-            grid = {"width": width, "height": height, "outline": outline, "goal": goal}
-            rules = read_rules({**grid, "states": states, "shape": shape, "wrap": wrap})
-        ignored = tuple(ignore_column or ())
-        options = BoardOptions(shape, wrap, "" if rules else goal, sides, ignore_columns=ignored)
+            # A drawn goal gives the size as an outline does.
+            drawn = outline or ("" if size or goal.strip().lower() in ("on", "off") else goal)
+            usual = 3 if shape == "merlin" or layout in ("hex", "cube") else 5
+            fields = {"size": size or (None if drawn else usual), "outline": drawn, "goal": goal}
+            rules = read_rules(flags | fields)
+        if not sides and layout == "square":
+            sides = _drawn_size(outline, goal)
+        own_goal, ignored = "" if rules else goal, tuple(ignore_column or ())
+        options = BoardOptions(shape, wrap, own_goal, sides, "", ignored, layout, lit_only)
         entries = read_boards(source, states, options, encoding) if source else []
         boards = [replace(entry, place=f"{source}: {entry.place}") for entry in entries] or None
         pack = new_pack(pack_id, rules, levels, boards=boards, title=title, folder=folder)

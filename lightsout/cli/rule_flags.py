@@ -11,4 +11,6 @@ Shape = Annotated[
     str, typer.Option(metavar="NAME", help=f"What a press changes: {', '.join(SHAPE_NAMES)}.")
 ]
 Wrap = Annotated[bool, typer.Option("--wrap", help="Join opposite edges.")]
+Layout = Annotated[str, typer.Option(metavar="NAME", help="square, hex, triangles or cube.")]
+LitOnly = Annotated[bool, typer.Option("--lit-only", help="Only a lit light can be pressed.")]
 Goal = Annotated[str, typer.Option(metavar="on|BOARD", help="What wins, if not the dark board.")]

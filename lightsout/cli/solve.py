@@ -4,6 +4,8 @@ import json
 import os
 import re
 import sys
+from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +13,7 @@ import typer
 from rich.text import Text
 
 from lightsout import solver
-from lightsout.board import Board, Rows
+from lightsout.board import Board
 from lightsout.cli import file_flags, rule_flags
 from lightsout.cli.console import console, printable, refusing_bad_input
 from lightsout.errors import InputError, located
@@ -25,9 +27,8 @@ from lightsout.formats.boards import (
     read_boards,
 )
 from lightsout.formats.files import decode
-from lightsout.formats.rules_schema import parse_size
-from lightsout.notation import HOLE
-from lightsout.rules import Rules
+from lightsout.formats.rules_schema import parse_size, read_rules
+from lightsout.layout import HOLE, Layout
 from lightsout.solver import Solution, Unsolvable
 
 _FILE_NAME = re.compile(r".*\.[a-zA-Z]{2,5}|(?=.*[^xXoO\d.#/\s])[^:]*[a-zA-Z]{3}[^:]*")
@@ -48,6 +49,8 @@ def solve(
     shape: rule_flags.Shape = "plus",
     wrap: rule_flags.Wrap = False,
     goal: rule_flags.Goal = "",
+    layout: rule_flags.Layout = "square",
+    lit_only: rule_flags.LitOnly = False,
     size: Annotated[
         str, typer.Option(metavar="WxH", help="Each board's width and height, such as 5x4.")
     ] = "",
@@ -59,9 +62,11 @@ def solve(
 ) -> None:
     """Find the fewest clicks that solve a board, or show why none can."""
     with refusing_bad_input():
-        Rules(3, 3, states, shape.lower())  # a bad flag is no fault of the file's first board
+        shape, layout = shape.lower(), layout.lower()
+        flags = {"states": states, "shape": shape, "layout": layout, "lit_only": lit_only}
+        read_rules({"size": 3, "wrap": wrap, **flags})  # a bad flag is no fault of the first board
         sides, ignored = parse_size(size) if size else None, tuple(ignore_column or ())
-        options = BoardOptions(shape.lower(), wrap, goal, sides, symbols, ignored)
+        options = BoardOptions(shape, wrap, goal, sides, symbols, ignored, layout, lit_only)
         entries = _entries(source, states, options, encoding)
         answers = [(entry, _answer(entry, source)) for entry in entries]
     if as_json:
@@ -109,6 +114,8 @@ def _record(entry: Entry, answer: Solution | Unsolvable) -> dict[str, object]:
             "quiet_pattern": entry.board.rules.layout.text(answer.weights),
         }
     )
+    if isinstance(answer, Solution) and entry.board.rules.lit_only:
+        record["sequence"] = answer.cells
     record |= {"board": str(entry.board), "states": entry.board.rules.states}
     return record | _other_rules(entry.board) | ({"id": entry.name} if entry.name else {})
 
@@ -120,6 +127,8 @@ def _other_rules(board: Board) -> dict[str, object]:
         "shape": rules.shape != "plus" and rules.shape,
         "wrap": rules.wrap,
         "goal": rules.goal and str(board.goal),
+        "layout": not rules.is_grid and rules.layout.kind,
+        "lit_only": rules.lit_only,
     }
     return {name: value for name, value in given.items() if value}
 
@@ -129,23 +138,34 @@ def _report(entry: Entry, answer: Solution | Unsolvable) -> Text:
     label = printable(entry.name) or entry.place
     title = f"{label + ': ' if label else ''}{rules.layout.title}, {rules.states} states"
     for name, value in _other_rules(entry.board).items():
-        title += f", {name}" if value is True else f", {name} {value}"
+        title += f", {name.replace('_', '-')}" if value is True else f", {name} {value}"
     if isinstance(answer, Solution):
         verdict = f"optimal {answer.clicks} click{'' if answer.clicks == 1 else 's'}"
-        grids = _side_by_side(entry.board, "Presses", answer.presses)
+        grids = _side_by_side(entry.board, "Presses", answer.counts)
+        if answer.sequence:
+            grids.append(f"In this order: {'; '.join(map(rules.layout.name, answer.sequence))}.\n")
     else:
         verdict = "unsolvable"
-        grids = _side_by_side(entry.board, "Quiet pattern", answer.pattern) + f"Proof: {answer}.\n"
+        grids = _side_by_side(entry.board, "Quiet pattern", answer.weights) + f"Proof: {answer}.\n"
     return Text.assemble((f"{title}: {verdict}\n", "bold"), grids)
 
 
-def _side_by_side(board: Board, heading: str, marks: Rows) -> Text:
-    width = max(2 * board.rules.width + 3, 8)
+def _side_by_side(board: Board, heading: str, marks: Sequence[int]) -> Text:
+    layout, holes = board.rules.layout, board.rules.hole_cells
+    symbols = ".#" if board.rules.states == 2 else ".12345678"
+    lights = [HOLE if n in holes else symbols[value] for n, value in enumerate(board.cells)]
+    counts = [HOLE if n in holes else str(count or ".") for n, count in enumerate(marks)]
+    rows = list(zip(_drawn(layout, lights), _drawn(layout, counts), strict=True))
+    width = max(max(len(left) for left, _ in rows) + 4, 8)
     text = Text.assemble((f"  {'Board':<{width}}{heading}\n", "dim"))
-    symbols = str.maketrans("01", ".#" if board.rules.states == 2 else ".1")
-    for lights, counts in zip(str(board).rstrip("/").split("/"), marks, strict=True):
-        left = " ".join(lights.translate(symbols))
-        pairs = zip(lights, counts, strict=True)
-        right = " ".join(HOLE if light == HOLE else str(count or ".") for light, count in pairs)
+    for left, right in rows:
         text.append(f"  {left:<{width}}", "yellow").append(f"{right}\n", "cyan")
     return text
+
+
+def _drawn(layout: Layout, symbols: list[str]) -> list[str]:
+    """Each row, indented as it lies in the picture."""
+    step = min((b[0] - a[0] for a, b in pairwise(layout.centres) if b[0] > a[0]), default=1)
+    starts = [cells[0][0] for cells in layout.rows(layout.centres)]
+    indents = (round(2 * (start - min(starts)) / step) for start in starts)
+    return [" " * n + " ".join(row) for n, row in zip(indents, layout.rows(symbols), strict=True)]

@@ -21,6 +21,7 @@ __all__ = [
     "find_boards",
     "forecast_quits",
     "funnel",
+    "graph_board",
     "levels_folder",
     "measure",
     "mending_table",
@@ -112,6 +113,8 @@ def __getattr__(name: str) -> Any:
             )
         case "proposal_html":
             from lightsout.design.plots.proposal import proposal_html
+        case "graph_board":
+            from lightsout.formats.graphs import graph_board
         case "parse_boards":
             from lightsout.formats.boards import parse_boards
         case "read_classic":

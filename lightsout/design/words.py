@@ -35,6 +35,7 @@ def rules_text(rules: Rules) -> str:
         "wrap-around": rules.wrap,
         "locked cells": rules.locked,
         "wired": rules.wiring,
+        "lit-only": rules.lit_only,
     }
     grid = f"{rules.layout.title}, {rules.states} states"
     return ", ".join([grid, *(name for name, holds in extras.items() if holds)])

@@ -8,7 +8,8 @@ from lightsout.errors import InputError, located
 from lightsout.formats import flip
 from lightsout.formats.board_lists import LIST_START, board_texts, list_end, parse_list
 from lightsout.formats.files import numbered_lines
-from lightsout.notation import DARK, HOLE, LIT, MAX_TEXT, split_rows, unstyled
+from lightsout.layout import HOLE
+from lightsout.notation import DARK, LIT, MAX_TEXT, split_rows, unstyled
 
 _LETTER = r"[^\W\d_]"
 _CELL = rf"[\d.#_{LIT}{DARK}]"
@@ -107,7 +108,21 @@ def _listed(text: str, start: re.Match[str]) -> tuple[int, list[str]]:
     line_end = found if (found := text.find("\n", end)) >= 0 else len(text)
     if re.match(r"[^#%/]*[\[{]", text[end:line_end]):
         raise InputError("there are two lists on one line; give each a line of its own")
-    return line_end, board_texts(parse_list(text[start.end() : end]))
+    boards = board_texts(value := parse_list(text[start.end() : end]))
+    if "'" not in repr(value):  # rows of text are no edges
+        for board in boards:
+            check_is_not_edges(board.rstrip("/").split("/"), start["name"] or "")
+    return line_end, boards
+
+
+def check_is_not_edges(rows: list[str], name: str = "") -> None:
+    """Rows of two different numbers, of which no two are alike, may well join a graph's nodes."""
+    pairs = {frozenset(row) for row in rows if len(row) == len(set(row)) == 2 and row.isdigit()}
+    if re.search("edge|link", name, re.IGNORECASE) or len(pairs) == len(rows) > 1:
+        raise InputError(
+            "this could be the edges of a graph, which is read from networkx's node-link JSON, "
+            f"with a state for each node; if it is a grid, write it as {'/'.join(rows)[:40]}"
+        )
 
 
 def _line(number: int, text: str, symbols: str) -> Line:

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from lightsout.board import Board
-from lightsout.errors import InputError
+from lightsout.errors import InputError, SearchTooLarge
 from lightsout.formats.rules_schema import RULE_NAMES, reach, read_rules, rules_texts
 from lightsout.linear import system
 from lightsout.notation import ANY_STATE, parse_rows
@@ -14,8 +14,11 @@ from lightsout.packs import MAX_PACK_SIDE
 from lightsout.rules import Rules
 from lightsout.solver import Unsolvable, solve
 
-Fault: TypeAlias = Literal["unreadable", "mistyped", "large", "loose", "unsolvable", "solved"]
+Fault: TypeAlias = Literal[
+    "unreadable", "mistyped", "large", "loose", "deep", "unsolvable", "solved"
+]
 
+LINK_RULES = {name.replace("_", "-"): name for name in RULE_NAMES}  # by their names in a link
 MAX_SIDE = MAX_PACK_SIDE
 MAX_SOLUTIONS = 2**16  # play needs a par after each press
 MAX_VALUE = 499  # characters; the page cuts a value off at 500
@@ -52,19 +55,22 @@ def board_link(board: Board) -> dict[str, str]:
     {'board': '12/_0', 'states': '3'}
     """
     texts = {"board": str(board), **rules_texts(board.rules)}
-    return {name: text.replace(ANY_STATE, _ANY) for name, text in texts.items()}
+    return {name.replace("_", "-"): text.replace(ANY_STATE, _ANY) for name, text in texts.items()}
 
 
 def read_board_link(link: Mapping[str, str]) -> Board:
     """Read the board that a link's parameters describe. `shared_par` says if it can be played."""
-    values = {name: link.get(name, "").strip().lower() for name in ("board", *RULE_NAMES)}
+    names = {"board": "board", **LINK_RULES}
+    values = {name: link.get(key, "").strip().lower() for key, name in names.items()}
     if max(map(len, values.values())) > MAX_VALUE:
         raise Unshareable("large", f"a value in a link has at most {MAX_VALUE} characters")
     try:
-        rows = parse_rows(text := values.pop("board"))
-        _check_size(width := len(rows[0]), height := len(rows))
+        is_grid = values["layout"] in ("", "square") and not values["points"]
+        rows = parse_rows(text := values.pop("board"), even=is_grid)
+        if is_grid:
+            _check_size(max(len(rows[0]), len(rows)))
         values["goal"] = values["goal"].replace(_ANY, ANY_STATE)
-        rules = read_rules({**values, "width": width, "height": height, "outline": text})
+        rules = read_rules({**values, "outline": text})
         return Board.from_rows(rows, rules=rules)
     except Unshareable:
         raise
@@ -81,6 +87,8 @@ def shared_par(board: Board) -> int:
         return solve(board).clicks
     except Unsolvable:
         raise Unshareable("unsolvable", "the board cannot be solved") from None
+    except SearchTooLarge as limit:
+        raise Unshareable("deep", str(limit)) from None
 
 
 @lru_cache(maxsize=16)
@@ -94,7 +102,9 @@ def can_share(board: Board) -> bool:
 
 def check_rules(rules: Rules) -> None:
     """Raise Unshareable unless a link can carry these rules, and the game can play them."""
-    _check_size(rules.width, rules.height)
+    _check_size(rules.layout.across)
+    if max(map(len, rules_texts(rules).values()), default=0) > MAX_VALUE:
+        raise Unshareable("large", f"a value in a link has at most {MAX_VALUE} characters")
     if rules.wiring and rules.cell_count > MAX_WIRED_CELLS:
         raise Unshareable("large", f"a link carries a wiring of up to {MAX_WIRED_CELLS} cells")
     if not isinstance(rules.shape, str) and reach(rules.shape) > MAX_REACH:
@@ -103,6 +113,6 @@ def check_rules(rules: Rules) -> None:
         raise Unshareable("loose", f"the game plays boards with up to {MAX_SOLUTIONS:,} solutions")
 
 
-def _check_size(width: int, height: int) -> None:
-    if max(width, height) > MAX_SIDE:
+def _check_size(across: float) -> None:
+    if across > MAX_SIDE:
         raise Unshareable("large", f"the game plays boards up to {MAX_SIDE}×{MAX_SIDE}")

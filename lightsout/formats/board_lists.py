@@ -5,8 +5,8 @@ import re
 import warnings
 
 from lightsout.errors import InputError
-from lightsout.layout import rows_text
-from lightsout.notation import HOLE, is_flat
+from lightsout.layout import HOLE, rows_text
+from lightsout.notation import is_flat
 
 MAX_LENGTH = 2**20  # characters in one list; Python's parser takes hundreds of bytes for each
 
@@ -41,7 +41,7 @@ def parse_list(source: str) -> object:
     try:
         with warnings.catch_warnings(action="ignore"):
             if not _BRACKET.search(inside) and _MATLAB_ROWS.search(inside):
-                rows = re.split("[;\n]", re.sub("%.*", "", inside).replace(",", " "))
+                rows = re.split("[;\n]", re.sub("%.*|#[^;\n]*", "", inside).replace(",", " "))
                 cells = [list(map(float, row.split())) for row in rows if row.strip()]
                 return list(zip(*zip(*cells, strict=True), strict=True))  # refuses uneven rows
             python = source if "," in source else _NUMPY_GAP.sub(",", source)

@@ -8,7 +8,7 @@ from math import isqrt
 
 from lightsout.errors import InputError, located
 from lightsout.formats import flip
-from lightsout.formats.board_lines import Line, row_width, sorted_lines
+from lightsout.formats.board_lines import Line, check_is_not_edges, row_width, sorted_lines
 from lightsout.notation import MAX_TEXT, Size, is_flat, split_rows
 from lightsout.rules import MAX_SIDE
 
@@ -53,6 +53,12 @@ def typed_boards(text: str, states: int, size: Size | None, symbols: str) -> Ite
     if not size:
         _check_numbers(numbers, boards)
     return iter(boards)
+
+
+def boards_between_gaps(text: str, symbols: str) -> Iterator[Line]:
+    """For layouts whose rows differ in length, so that a short row is no number or stray."""
+    for part in _blocks(sorted_lines(text, symbols)):
+        yield _joined(part.rows) if isinstance(part, _Block) else part
 
 
 def _boards(lines: Iterable[Line], size: Size | None) -> Iterator[Line]:
@@ -161,6 +167,9 @@ def _rejoined(blocks: Iterable[_Block]) -> Iterator[_Block]:
 def _boards_of(block: _Block) -> list[Line]:
     """The block as one board, or as a flat board a line."""
     width, height = block.width, len(block.rows)
+    if all(" " in row.text.expandtabs() for row in block.rows):
+        with located(f"line {block.rows[0].number}"):
+            check_is_not_edges(["".join(row.text.split()) for row in block.rows])
     if is_flat(width) and (height != width or not block.is_even):
         return block.rows
     if height > 1 and block.is_even and (other := _other_reading(block)):

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from functools import lru_cache
+from itertools import chain, islice
 from pathlib import Path
 
 from lightsout.board import Board
 from lightsout.errors import InputError, located, warn
 from lightsout.formats import flip
 from lightsout.formats.board_lists import LIST_START, board_texts, parse_list
-from lightsout.formats.board_text import typed_boards
+from lightsout.formats.board_text import boards_between_gaps, typed_boards
 from lightsout.formats.files import MIB, read_text
+from lightsout.formats.graphs import graph_board
 from lightsout.formats.level_lists import (
     JSON_START,
     MAY_BE_TOTALS,
@@ -22,7 +24,7 @@ from lightsout.formats.level_lists import (
     json_levels,
 )
 from lightsout.formats.pack_file import parse_pack
-from lightsout.formats.rules_schema import StoredRules, parse_size, rules_from
+from lightsout.formats.rules_schema import parse_size, read_rules, written_rules
 from lightsout.formats.table import SWITCHES, switch, whole_number
 from lightsout.notation import (
     SPREADSHEET_ADVICE,
@@ -34,13 +36,16 @@ from lightsout.notation import (
     plain_cells,
 )
 from lightsout.packs import Pack
+from lightsout.rules import Rules
 
 MAX_BYTES = 16 * MIB
 MAX_BOARDS = 200_000
 
 _UNSOLVABLE = {"-1", "unsolvable", "not solvable", "impossible", "no solution"}
 _NO_PAR = {"", "-", "na", "n/a", "nan", "none", "null", *_UNSOLVABLE}
-_COMMON_WORDS = ("shape", "wrap", "goal")  # a column of such a name may be about something else
+_OWN_RULES = ("wiring", "locked", "holes")  # that no flag can give
+# A column of such a name may be about something else.
+_COMMON_WORDS = ("shape", "wrap", "goal", "locked", "holes", "edges")
 _SPREADSHEET_DIGITS = 15  # a number keeps this many; the rest become zeros
 
 
@@ -54,6 +59,9 @@ class BoardOptions:
     size: Size | None = None
     symbols: str = ""  # the characters for states 0, 1, and so on
     ignore_columns: tuple[str, ...] = ()  # headings, or keys of JSON
+    layout: str = "square"
+    lit_only: bool = False
+    own_rules: tuple[tuple[str, str], ...] = ()  # other fields of the schema, which a file gave
 
     def __post_init__(self) -> None:
         if self.symbols:
@@ -91,7 +99,7 @@ def parse_boards(text: str, states: int = 2, options: BoardOptions = NO_OPTIONS)
     if not entries:
         raise InputError(
             "no board was found; a CSV or JSON list needs a column named 'board', "
-            "and cells that are letters need --symbols"
+            "cells that are letters need --symbols, and a graph needs its 'nodes'"
         )
     return entries
 
@@ -100,18 +108,52 @@ def parse_board(text: str, states: int = 2, options: BoardOptions = NO_OPTIONS) 
     """One typed board, list or Flip game ID."""
     text, symbols = text.strip(), options.symbols
     if flip.is_game_id(text):
-        board = flip.parse_game_id(text)
+        board = _flip_board(flip.parse_game_id(text), options)
     else:
         if listed := LIST_START.match(text):
             text = "/".join(board_texts(parse_list(text[listed.end() :])))
         try:
-            rows = parse_rows(plain_cells(text, symbols), options.size)
+            is_grid = options.layout == "square"
+            rows = parse_rows(
+                plain_cells(text, symbols), (is_grid and options.size) or None, even=is_grid
+            )
         except StraySymbol as error:
             raise InputError(f"{error}; for others, {SYMBOLS_ADVICE} '.X'") from None
         states = max(states, len(symbols))
-        stored = StoredRules(len(rows[0]), len(rows), states, options.shape, options.wrap)
-        board = Board.from_rows(rows, rules=rules_from(stored))
+        board = Board.from_rows(rows, rules=_rules(tuple(map(len, rows)), states, options))
     return _with_goal(board, options)
+
+
+@lru_cache(maxsize=64)
+def _rules(lengths: tuple[int, ...], states: int, options: BoardOptions) -> Rules:
+    flags = {name: getattr(options, name) for name in ("shape", "wrap", "layout", "lit_only")}
+    return read_rules({"rows": lengths, "states": states, **flags, **dict(options.own_rules)})
+
+
+def _flip_board(board: Board, options: BoardOptions) -> Board:
+    """A game of Flip keeps its own presses, but may be played lit-only."""
+    if options.layout != "square":
+        raise InputError(f"a game of Flip is played on squares, not on the layout {options.layout}")
+    return Board(replace(board.rules, lit_only=True), board.cells) if options.lit_only else board
+
+
+def _graph(fields: Fields, states: int, options: BoardOptions) -> Board:
+    """A level that has nodes, or else a list of states beside its edges."""
+    data: dict[str, object]
+    data = {name: json_documents(fields[name])[0] for name in ("nodes", "edges") if name in fields}
+    if "nodes" not in data:
+        cells = chain(*parse_rows(plain_cells(fields["board"], options.symbols), even=False))
+        data["nodes"] = [{"id": cell, "state": state} for cell, state in enumerate(cells)]
+    if isinstance(edges := data.get("edges"), list):
+        ends = ("source", "target")
+        data["edges"] = [
+            dict(zip(ends, e, strict=False)) if isinstance(e, list) else e for e in edges
+        ]
+    data["directed"] = switch(fields.get("directed", "no"), "directed")
+    board = graph_board(data, states)
+    flags = {"shape": options.shape, "wrap": options.wrap, "lit_only": options.lit_only}
+    rules = read_rules({**written_rules(board.rules), **flags, **dict(options.own_rules)})
+    return _with_goal(Board(rules, board.cells), options)
 
 
 def _with_goal(board: Board, options: BoardOptions) -> Board:
@@ -140,7 +182,8 @@ def set_entries(level_set: Pack) -> list[Entry]:
 def _entries(text: str, states: int, options: BoardOptions) -> Iterator[Entry]:
     headings = Headings(options.ignore_columns)
     if flip.is_save(text):
-        yield Entry(_with_goal(flip.parse_save(text), options), "DESC", "start of the saved game")
+        board = _with_goal(_flip_board(flip.parse_save(text), options), options)
+        yield Entry(board, "DESC", "start of the saved game")
     elif level_set := own_level_set(text):
         yield from set_entries(level_set)
     elif JSON_START.match(text):
@@ -150,7 +193,11 @@ def _entries(text: str, states: int, options: BoardOptions) -> Iterator[Entry]:
         if column := board_column(text):
             levels = _noted(csv_levels(text, column, headings), headings, "columns")
         else:
-            lines = typed_boards(text, states, options.size, options.symbols)
+            lines = (
+                typed_boards(text, states, options.size, options.symbols)
+                if options.layout == "square"
+                else boards_between_gaps(text, options.symbols)
+            )
             levels = ((f"line {b.number}", {"board": b.text, "name": b.name}) for b in lines)
         flat: list[str] = []
         for place, fields in levels:
@@ -195,7 +242,7 @@ def _entry(place: str, fields: Fields, states: int, options: BoardOptions) -> En
         if "states" in fields:
             states = whole_number(fields["states"], "states")
         try:
-            board = parse_board(fields["board"], states, _own_options(fields, options))
+            board = _board(fields, states, options)
         except InputError as error:
             if culprits := _culprits(fields, states, options):
                 raise InputError(
@@ -207,13 +254,20 @@ def _entry(place: str, fields: Fields, states: int, options: BoardOptions) -> En
         return Entry(board, place, fields.get("name", ""), par, said_unsolvable)
 
 
+def _board(fields: Fields, states: int, options: BoardOptions) -> Board:
+    own = _own_options(fields, options)
+    if "nodes" in fields or "edges" in fields:
+        return _graph(fields, states, own)
+    return parse_board(fields["board"], states, own)
+
+
 def _culprits(fields: Fields, states: int, options: BoardOptions) -> list[str]:
     """Those fields with a common word for a name that keep a sound board from being read."""
 
     def reads_with(*kept: str) -> bool:
         own = {name: fields[name] for name in fields if name in kept or name not in _COMMON_WORDS}
         try:
-            parse_board(fields["board"], states, _own_options(own, options))
+            _board(own, states, options)
         except InputError:
             return False
         return True
@@ -238,6 +292,9 @@ def _own_options(fields: Fields, options: BoardOptions) -> BoardOptions:
         wrap=switch(fields.get("wrap", str(options.wrap)), "wrap"),
         goal=fields.get("goal", options.goal),
         size=parse_size(size) if size else options.size,
+        layout=fields.get("layout", options.layout).lower(),
+        lit_only=switch(fields.get("lit_only", str(options.lit_only)), "lit-only"),
+        own_rules=tuple((name, fields[name]) for name in _OWN_RULES if name in fields),
     )
 
 

@@ -12,7 +12,8 @@ from lightsout.errors import InputError, located
 from lightsout.formats.board_lines import holds_cells, row_width
 from lightsout.formats.board_lists import board_texts
 from lightsout.formats.files import MAX_DEPTH, is_too_deep, numbered_lines, syntax_problem
-from lightsout.formats.table import find_header, table_rows
+from lightsout.formats.table import SWITCHES, find_header, table_rows
+from lightsout.layout import LAYOUT_NAMES
 
 Fields: TypeAlias = dict[str, str]  # what a list says of one level, by the keys of HEADINGS
 
@@ -44,6 +45,14 @@ HEADINGS = {
     "shape": ("shape", "pressshape"),
     "wrap": ("wrap", "wraparound", "torus"),
     "goal": ("goal",),
+    "wiring": ("wiring", "wires", "adjacency", "adjacencylist"),
+    "locked": ("locked", "lockedcells"),
+    "holes": ("holes",),
+    "layout": ("tiling",),  # and `layout` itself, where it holds a layout's name and not a board
+    "lit_only": ("litonly", "onlylit"),
+    "nodes": ("nodes",),
+    "edges": ("edges", "links"),
+    "directed": ("directed",),
 }
 _FIELDS = {
     heading: (rank, field)
@@ -66,15 +75,17 @@ class Headings:
     """Reads the records of one file, and remembers which of their headings it had no use for."""
 
     def __init__(self, ignored: Iterable[str] = ()) -> None:
-        self._ignored = set(map(plain, ignored))
+        self._ignored = {*map(plain, ignored), "multigraph"}
         self._seen: dict[str, None] = {}  # in the file's order
-        self._read: set[str] = set()
+        self._read: dict[str, str] = {}  # each heading's field
 
     def read(self, record: Mapping[str, object]) -> dict[str, object]:
         """A record's values by field, from the likeliest heading that has one."""
         chosen = self.chosen(record)
-        self._read.update(chosen.values())
-        self._seen.update((key, None) for key, value in record.items() if value not in (None, ""))
+        self._read.update((heading, field) for field, heading in chosen.items())
+        self._seen.update(
+            (key, None) for key, value in record.items() if value not in (None, "", {})
+        )
         return {field: record[heading] for field, heading in chosen.items()}
 
     def unread(self, fields: Iterable[str]) -> str:
@@ -83,21 +94,27 @@ class Headings:
         names = [
             repr(heading[:40]) if heading else "one with no heading"
             for heading in self._seen
-            if plain(heading) not in self._ignored
-            and not (heading in self._read and field_of(heading) in used)
+            if plain(heading) not in self._ignored and self._read.get(heading) not in used
         ]
         more = f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else ""
         return ", ".join(names[:_MOST_NAMED]) + more
 
     def chosen(self, record: Mapping[str, object]) -> dict[str, str]:
         known = (
-            (*_FIELDS[name], heading)
+            (*_FIELDS["tiling" if _names_a_layout(name, value) else name], heading)
             for heading, value in record.items()
             if (name := plain(heading)) in _FIELDS
             and name not in self._ignored
             and value not in (None, "")
+            and not (
+                name == "locked" and str(value).lower() in SWITCHES
+            )  # the level, not its cells
         )
         return {field: heading for _, field, heading in sorted(known, reverse=True)}
+
+
+def _names_a_layout(heading: str, value: object) -> bool:
+    return heading == "layout" and isinstance(value, str) and value.lower() in LAYOUT_NAMES
 
 
 def board_column(text: str) -> str | None:
@@ -150,7 +167,7 @@ def json_levels(documents: list[object], headings: Headings) -> Iterator[tuple[s
     """Each level's place in the file, and its fields."""
     for number, record in enumerate(_records(documents, {}, headings), 1):
         with located(place := f"level {number}"):
-            if "board" not in record:
+            if "board" not in record and "nodes" not in record:
                 raise InputError(f"none of its keys is {', '.join(HEADINGS['board'])}")
             yield place, {field: _as_text(field, value) for field, value in record.items()}
 
@@ -187,17 +204,22 @@ def _rules_above(group: dict[str, object], headings: Headings) -> dict[str, obje
 def _may_be_a_rule(key: str, value: object) -> bool:
     """A group's other lists and objects are searched for levels, and its name is no level's."""
     if field := field_of(key):
-        return field not in ("board", "name", "par", "solvable")
+        return field not in ("board", "name", "par", "solvable") or _names_a_layout(
+            plain(key), value
+        )
     return not isinstance(value, list | dict)
 
 
 def _is_level(record: dict[str, object], headings: Headings) -> bool:
     holds_levels = any(plain(key) in _LISTS_OF_BOARDS for key in record)
-    heading = headings.chosen(record).get("board")
+    chosen = headings.chosen(record)
+    heading = chosen.get("board") or chosen.get("nodes")
     return bool(heading and not holds_levels and isinstance(record[heading], str | list))
 
 
 def _as_text(field: str, value: object) -> str:
     if field in ("board", "goal") and isinstance(value, list):
         return "/".join(board_texts(value))
+    if isinstance(value, list | dict):
+        return msgspec.json.encode(value).decode()
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)

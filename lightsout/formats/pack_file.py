@@ -18,7 +18,7 @@ from lightsout.board import Board
 from lightsout.errors import InputError, located
 from lightsout.formats.files import MIB, decode_json, read_game_text
 from lightsout.formats.rules_schema import StoredRules, holes_in, rules_from, stored_rules
-from lightsout.notation import HOLE
+from lightsout.layout import HOLE
 from lightsout.packs import (
     LEVELS_PER_SET,
     LEVELS_PER_TIER,
@@ -28,12 +28,13 @@ from lightsout.packs import (
     Variant,
     check_heading,
     check_length,
+    plays_alike,
     variant_of,
 )
 from lightsout.paths import levels_folder
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds
 
-FORMAT = 1
+FORMAT = 2  # in which a level may have `rules` of its own; a pack with none such is still format 1
 MAX_BYTES = 2 * MIB
 
 _LINE_START = re.compile(r'^ *\{("format"|"id": "[^"]*")(?=.*"mark")', re.MULTILINE)
@@ -45,6 +46,7 @@ class _StoredLevel(msgspec.Struct, omit_defaults=True):
     optimal: int
     goal: str = ""
     breather: bool = False
+    rules: StoredRules | None = None
 
 
 class _StoredPack(msgspec.Struct):
@@ -182,22 +184,25 @@ def pack_text(pack: Pack, marks: Mapping[str, str] | None = None) -> str:
 
     about = {"id": pack.id, "title": pack.title, "description": pack.description}
     head = pack.variant._asdict() if pack.variant else about | {"rules": stored_rules(pack.rules)}
-    lines: list[str] = []
+    lines, version = list[str](), 1
     for level in pack.levels:
         board, par, entry = str(level.board), int(level.optimal), object()
         if pack.variant:
             entry = _ClassicLevel(level.id, level.number, level.tier, board, par, level.breather)
         else:
-            goal = stored_rules(level.board.rules).goal
-            entry = _StoredLevel(level.id, board, par, goal, level.breather)
+            own = stored_rules(level.board.rules)
+            entry = _StoredLevel(level.id, board, par, own.goal, level.breather)
+            if not plays_alike(level.board.rules, pack.rules):
+                entry.rules, version = msgspec.structs.replace(own, holes=(), goal=""), FORMAT
         # Git merges the changes of two tiers only if a line stands between them.
         starts_tier = pack.variant and level.number % LEVELS_PER_TIER == 1 and lines
         lines.append(("\n  " if starts_tier else "  ") + line(entry, level.id))
-    top = line({"format": FORMAT, **head, "stars": pack.thresholds}, "").removesuffix("}")
+    top = line({"format": version, **head, "stars": pack.thresholds}, "").removesuffix("}")
     return top + ', "levels": [\n' + ",\n".join(lines) + "\n]}\n"
 
 
 def _board(entry: _StoredLevel, shared: StoredRules) -> Board:
-    holes = holes_in(entry.board, (shared.width, shared.height)) if HOLE in entry.board else ()
-    own = msgspec.structs.replace(shared, holes=tuple(holes), goal=entry.goal)
+    rules = entry.rules or shared
+    holes = holes_in(entry.board, rules_from(rules).layout) if HOLE in entry.board else ()
+    own = msgspec.structs.replace(rules, holes=tuple(holes), goal=entry.goal)
     return Board.parse(entry.board, rules=rules_from(own))

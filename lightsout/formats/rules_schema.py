@@ -8,11 +8,17 @@ which `read_rules` accepts wherever they come from:
     locked = "000/010/000"    locked cells, in place of a list of [row, column]
     shape = "000/111/000"     offsets, with the pressed cell in the middle
     wiring = "2d"             in hexadecimal, where bit cell × cells + light joins the two
+    points = "0x0/2x0/1x1"    a graph's, in place of a list of [x, y]
+    edges = "0-2/1-2"         likewise
+
+On another layout than the square one, `size` is the side of a hexagon, a triangle or a cube, and
+hexagons may instead take their rows from `outline`.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
+from itertools import compress
 from typing import Any
 
 import msgspec
@@ -21,11 +27,34 @@ from lightsout.board import Board
 from lightsout.errors import InputError, located
 from lightsout.formats.schema import converted
 from lightsout.formats.table import switch, whole_number
-from lightsout.layout import Place, rows_text
-from lightsout.notation import ANY_STATE, HOLE, Size, parse_rows
+from lightsout.layout import (
+    HOLE,
+    Graph,
+    Grid,
+    Layout,
+    Place,
+    grid,
+    layout_of,
+    rows_text,
+    sized_layout,
+)
+from lightsout.notation import ANY_STATE, Size, parse_rows, rows_on, split_rows
 from lightsout.rules import Rules, Shape, Wiring
 
-RULE_NAMES = ("states", "shape", "wrap", "locked", "goal", "wiring")  # what a board does not show
+# What a board's text does not show.
+RULE_NAMES = (
+    *("states", "shape", "wrap", "locked", "goal", "wiring"),
+    *("layout", "points", "edges", "lit_only"),
+)
+
+_DEFAULTS = {
+    "states": 2,
+    "shape": "plus",
+    "wrap": False,
+    "locked": [],
+    "wiring": [],
+    "lit_only": False,
+}
 
 
 class StoredRules(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -40,22 +69,35 @@ class StoredRules(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknow
     wiring: Wiring | None = None
     holes: tuple[Place, ...] = ()
     goal: str = ""
+    layout: str = "square"
+    rows: tuple[int, ...] = ()  # their lengths in the text, for hexagons, triangles and the cube
+    points: tuple[tuple[int, int], ...] = ()
+    edges: tuple[tuple[int, int], ...] = ()
+    lit_only: bool = False
 
 
 @lru_cache(maxsize=64)
 def stored_rules(rules: Rules) -> StoredRules:
     goal = [ANY_STATE if state is None else state for state in rules.goal or ()]
     return StoredRules(
-        rules.width,
-        rules.height,
-        rules.states,
-        rules.shape,
-        bool(rules.wrap),
-        tuple(sorted(rules.locked)),
-        rules.wiring,
-        tuple(sorted(rules.holes)),
-        rules.layout.text(goal) if goal else "",
+        states=rules.states,
+        shape=rules.shape,
+        wrap=bool(rules.wrap),
+        locked=tuple(sorted(rules.locked)),
+        wiring=rules.wiring,
+        holes=tuple(sorted(rules.holes)),
+        goal=rules.layout.text(goal) if goal else "",
+        lit_only=bool(rules.lit_only),
+        **layout_fields(rules.layout),
     )
+
+
+def layout_fields(layout: Layout) -> dict[str, Any]:
+    """The fields of `StoredRules` that give a layout."""
+    fields = {"width": max(layout.lengths), "height": len(layout.lengths), "layout": layout.kind}
+    if isinstance(layout, Graph):
+        return fields | {"points": layout.points, "edges": layout.edges}
+    return fields if isinstance(layout, Grid) else fields | {"rows": layout.lengths}
 
 
 @lru_cache(maxsize=256)
@@ -63,6 +105,11 @@ def rules_from(stored: StoredRules) -> Rules:
     """Levels that play alike share one value, and with it the table of what each press does."""
     fields = msgspec.structs.asdict(stored)
     goal = fields.pop("goal").strip() or "off"
+    kind, rows, points, edges = map(fields.pop, ("layout", "rows", "points", "edges"))
+    if (points or edges) and kind != "graph":
+        raise InputError("points and edges belong to the layout graph")
+    if kind != "square":
+        fields["layout"] = Graph(points, edges) if points else layout_of(kind, rows or (0,))
     return Board.dark(Rules(**fields)).with_goal(goal).rules
 
 
@@ -74,48 +121,125 @@ def read_rules(given: Mapping[str, Any]) -> Rules:
     """
     fields = {name: value for name, value in given.items() if value not in (None, "", [])}
     fields.setdefault("states", 2)
-    if "size" in fields:
-        fields["width"], fields["height"] = parse_size(str(fields.pop("size")))
-    size = fields["width"], fields["height"]
+    layout = _read_layout(fields)
     if "outline" in fields:
         with located("the outline"):
-            fields["holes"] = holes_in(converted(fields.pop("outline"), str), size)
+            fields["holes"] = holes_in(converted(fields.pop("outline"), str), layout)
     for name, value in fields.items():
         if isinstance(value, str):
-            fields[name] = _from_text(name, value.strip().lower(), size)
-    return rules_from(converted(fields, StoredRules))
+            fields[name] = _from_text(name, value.strip().lower(), layout)
+    return rules_from(converted(fields | layout_fields(layout), StoredRules))
 
 
-def _from_text(name: str, text: str, size: Size) -> object:
+def _read_layout(fields: dict[str, Any]) -> Layout:
+    """Takes its fields out of `fields`."""
+    is_graph = "points" in fields or "edges" in fields
+    kind = converted(fields.pop("layout", "graph" if is_graph else "square"), str, "layout")
+    kind, size = kind.strip().lower(), fields.pop("size", None)
+    if is_graph:
+        if kind != "graph":
+            raise InputError("points and edges belong to the layout graph")
+        return Graph(*(_pairs(fields.pop(name, ()), name) for name in ("points", "edges")))
+    if "width" in fields and "height" in fields:
+        size = f"{fields.pop('width')}x{fields.pop('height')}"
+    if "rows" in fields:
+        layout = layout_of(kind, converted(fields.pop("rows"), tuple[int, ...], "rows"))
+    elif "outline" in fields and (size is None or kind != "square"):
+        with located("the outline"):
+            rows = parse_rows(converted(fields["outline"], str), even=kind == "square")
+            layout = layout_of(kind, tuple(map(len, rows)))
+    elif size is None and kind != "graph":
+        raise InputError("size is missing")
+    else:
+        return sized_layout(kind, *parse_size(str(size or 1)))
+    if size is not None and layout != sized_layout(kind, *parse_size(str(size))):
+        raise InputError(f"this is a {layout.title} board, but its size says {size}")
+    return layout
+
+
+def _pairs(value: object, name: str) -> tuple[tuple[int, int], ...]:
+    if isinstance(value, str):
+        is_list = value.lstrip().startswith("[")
+        value = _list(value, name) if is_list else [re.split("[x-]", p) for p in value.split("/")]
+    return converted(value, tuple[tuple[int, int], ...], name)
+
+
+def _list(text: str, name: str) -> object:
+    try:
+        return msgspec.json.decode(text)
+    except (msgspec.DecodeError, RecursionError):
+        raise InputError(f"{name} must be a list such as [[0, 1], [2, 3]]") from None
+
+
+def _from_text(name: str, text: str, layout: Layout) -> object:
     match name:
         case "states":
             return whole_number(text, name)
-        case "wrap":
+        case "wrap" | "lit_only":
             return switch(text, name)
+        case "locked" | "holes" | "shape" | "wiring" if text.startswith("["):
+            return _list(text, name)
         case "locked":
             with located(name):
-                return _marked(parse_rows(text, size))
+                return _places(layout, text, bool)
         case "shape" if "/" in text:
             return _read_shape(text)
         case "wiring":
-            return _read_wiring(text, size[0] * size[1])
+            return _read_wiring(text, layout.cell_count)
     return text
 
 
 def written_rules(rules: Rules) -> dict[str, Any]:
     """The fields as a design source has them, which `read_rules` reads back."""
-    stored = stored_rules(rules)
+    stored, layout = stored_rules(rules), rules.layout
+    # Hexagons may lie in any rows, so their outline is their size.
+    size = f"{stored.width}x{stored.height}" if rules.is_grid else getattr(layout, "side", None)
     fields = {
-        "size": f"{stored.width}x{stored.height}",
+        "layout": None if rules.is_grid else stored.layout,
+        "size": size,
+        "points": stored.points or None,
+        "edges": stored.edges or None,
         "states": stored.states,
         "shape": stored.shape,
         "wrap": stored.wrap,
-        "outline": outline_text(rules) if stored.holes else None,
+        "outline": outline_text(rules) if stored.holes or not (size or stored.points) else None,
         "goal": stored.goal or None,
         "locked": list(stored.locked) or None,
         "wiring": stored.wiring,
+        "lit_only": stored.lit_only or None,
     }
     return {name: value for name, value in fields.items() if value is not None}
+
+
+def level_rules(shared: Rules, own: Mapping[str, Any]) -> Rules:
+    """The rules of a level that sets some fields for itself. Its goal is for the caller to add."""
+    return read_rules({**_inherited(shared, own), **own})
+
+
+def level_fields(shared: Rules, own: Rules) -> dict[str, Any]:
+    """The fields that `level_rules` needs to give `own`, but for its holes and its goal."""
+    written, fields = written_rules(own), dict[str, Any]()
+    if own.layout != shared.layout:
+        kind = {} if own.layout.kind == shared.layout.kind else {"layout": own.layout.kind}
+        named = [name for name in written if name in ("size", "points", "edges")] or ["outline"]
+        fields = kind | {name: written[name] for name in named}
+    inherited = _inherited(shared, fields)
+    for name, default in _DEFAULTS.items():
+        if written.get(name, default) != inherited.get(name, default):
+            fields[name] = written.get(name, default)
+    return fields
+
+
+def _inherited(shared: Rules, own: Mapping[str, Any]) -> dict[str, Any]:
+    """On a board of its own, a level inherits nothing that is drawn on the pack's."""
+    dropped, outline = {"goal"}, own.get("outline")
+    is_redrawn = outline and tuple(map(len, split_rows(str(outline)))) != shared.layout.lengths
+    if own.keys() & {"layout", "size", "points"} or (is_redrawn and not shared.is_grid):
+        dropped |= {"size", "outline", "locked", "wiring"}
+        dropped |= {"points", "edges"} if own.keys() & {"layout", "points"} else set()
+    if own.keys() & {"layout", "points"}:
+        dropped |= {"layout", "shape", "wrap"}
+    return {name: value for name, value in written_rules(shared).items() if name not in dropped}
 
 
 def rules_texts(rules: Rules) -> dict[str, str]:
@@ -130,6 +254,10 @@ def rules_texts(rules: Rules) -> dict[str, str]:
         "locked": stored.locked and rules.layout.text(locked),
         "goal": stored.goal,
         "wiring": stored.wiring and _wiring_text(stored.wiring),
+        "layout": not rules.is_grid and stored.layout,
+        "points": "/".join(f"{x}x{y}" for x, y in stored.points),
+        "edges": "/".join(f"{a}-{b}" for a, b in stored.edges),
+        "lit_only": int(stored.lit_only),
     }
     return {name: str(text) for name, text in texts.items() if text}
 
@@ -141,9 +269,14 @@ def parse_size(text: str) -> Size:
     return rules.width, rules.height
 
 
-def holes_in(drawing: str, size: Size) -> list[Place]:
+def holes_in(drawing: str, layout: Layout) -> list[Place]:
     """Where a board or an outline has `_`."""
-    return _marked([[cell is None for cell in row] for row in parse_rows(drawing, size)])
+    return _places(layout, drawing, lambda value: value is None)
+
+
+def _places(layout: Layout, drawing: str, is_marked: Callable[[int | None], bool]) -> list[Place]:
+    values = layout.values_in(rows_on(drawing, layout))
+    return list(compress(layout.places, map(is_marked, values)))
 
 
 def outline_text(rules: Rules) -> str:
@@ -153,10 +286,6 @@ def outline_text(rules: Rules) -> str:
 
 def reach(shape: Shape) -> int:
     return max(abs(step) for offset in shape for step in offset)
-
-
-def _marked(rows: list[list[int | None]]) -> list[Place]:
-    return [(r, c) for r, row in enumerate(rows) for c, value in enumerate(row) if value]
 
 
 def _shape_text(shape: Shape) -> str:
@@ -169,7 +298,8 @@ def _read_shape(text: str) -> Shape:
     width, height = len(rows[0]), len(rows)
     if not width % 2 or not height % 2:
         raise InputError("the picture of a press needs a middle cell")
-    return tuple((row - height // 2, column - width // 2) for row, column in _marked(rows))
+    marked = _places(grid(width, height), text, bool)
+    return tuple((row - height // 2, column - width // 2) for row, column in marked)
 
 
 def _wiring_text(wiring: Wiring) -> str:

@@ -12,15 +12,18 @@ import re
 from collections.abc import Callable, Container, Iterable, Iterator
 from datetime import date, timedelta
 from functools import lru_cache, partial
+from itertools import chain
 from typing import TypeVar
 from unicodedata import normalize
 from urllib.parse import parse_qsl
 
+import msgspec
+
 from lightsout.board import Board
 from lightsout.formats.board_link import Unshareable, board_link, read_board_link, shared_par
 from lightsout.formats.bundle_file import BUNDLE_TIERS, BundleTier
-from lightsout.formats.rules_schema import StoredRules, rules_from, stored_rules
-from lightsout.layout import grid
+from lightsout.formats.rules_schema import StoredRules, layout_fields, rules_from, stored_rules
+from lightsout.layout import Graph, Layout, grid, layout_of
 from lightsout.notation import ANY_STATE
 
 T = TypeVar("T")
@@ -36,7 +39,10 @@ _WORD = re.compile(r"[0-9A-Za-z]+(?:[-\u2010-\u2015][0-9A-Za-z]+)+|[0-9A-Za-z]{6
 _DESTINATIONS = {"level", "pack", "race"}
 
 # These are the format: codes that people have kept must go on meaning the same.
-_KINDS, _BOARD, _RACE = 4, 1, 2  # the kind is also the version; 3 is for later ones
+_KINDS, _BOARD, _RACE, _LATER = 4, 1, 2, 3  # the kind is also the version
+_LATER_KINDS, _ANY_LAYOUT = 8, 0  # which follow _LATER
+_LAYOUTS, _LAYOUT_KINDS = ("square", "hex", "triangles", "cube", "graph"), 8
+_ROWS, _NODES, _COORDINATES = 32, 256, 1000
 _SIDES, _STATES = 10, 8
 _SHAPES = ("plus", "diagonal", "square", "neighbours", "knight", "lines", "merlin", "drawn")
 _OFFSETS = tuple((down, right) for down in range(-9, 10) for right in range(-9, 10))
@@ -69,8 +75,8 @@ def read_code(text: str) -> Board | str:
             raise ValueError("the check fails")
         digits = _Digits(number // _CHECK)
         kind = digits.take(_KINDS)
-        found = _read_board(digits) if kind == _BOARD else _read_race(digits)
-        if digits.rest or kind not in (_BOARD, _RACE):
+        found = _read_race(digits) if kind == _RACE else _read_board(digits, kind)
+        if digits.rest or not kind:
             raise ValueError("it holds something else")
     except ValueError:
         raise Unshareable("mistyped", "that is no code of this game") from None
@@ -146,7 +152,12 @@ def _written(digits: Iterable[tuple[int, int]]) -> str:
 def _board_digits(board: Board) -> Iterator[tuple[int, int]]:
     stored, places = stored_rules(board.rules), board.rules.layout.places
     states, shape = stored.states, stored.shape
-    yield from ((_BOARD, _KINDS), (stored.width - 1, _SIDES), (stored.height - 1, _SIDES))
+    if stored.layout == "square" and not stored.lit_only:
+        yield _BOARD, _KINDS
+    else:
+        yield from ((_LATER, _KINDS), (_ANY_LAYOUT, _LATER_KINDS), (stored.lit_only, 2))
+        yield _LAYOUTS.index(stored.layout), _LAYOUT_KINDS
+    yield from _layout_digits(stored)
     yield states - 2, _STATES
     yield _SHAPES.index(shape if isinstance(shape, str) else "drawn"), len(_SHAPES)
     if not isinstance(shape, str):
@@ -156,7 +167,7 @@ def _board_digits(board: Board) -> Iterator[tuple[int, int]]:
         yield bool(marked), 2
         yield from _chosen(places if marked else (), marked)
     yield bool(stored.goal), 2
-    for wanted in stored.goal.replace("/", ""):
+    for wanted in filter(_goal_symbols(states).__contains__, stored.goal):
         yield _goal_symbols(states).index(wanted), states + 1
     yield bool(stored.wiring), 2
     for wires in stored.wiring or ():
@@ -164,9 +175,37 @@ def _board_digits(board: Board) -> Iterator[tuple[int, int]]:
     yield from ((state, states) for state in board.cells)
 
 
-def _read_board(digits: _Digits) -> Board:
-    width, height = digits.take(_SIDES) + 1, digits.take(_SIDES) + 1
-    states, layout = digits.take(_STATES) + 2, grid(width, height)
+def _layout_digits(stored: StoredRules) -> Iterator[tuple[int, int]]:
+    if stored.layout == "square":
+        yield from ((stored.width - 1, _SIDES), (stored.height - 1, _SIDES))
+    elif stored.layout == "graph":
+        count, extent = len(stored.points), max(chain(*stored.points))
+        yield from ((count, _NODES), (extent, _COORDINATES), (len(stored.edges), count**2))
+        yield from ((coordinate, extent + 1) for coordinate in chain(*stored.points))
+        yield from ((end, count) for end in chain(*stored.edges))
+    else:
+        yield from ((number, _ROWS) for number in (len(stored.rows), *stored.rows))
+
+
+def _read_layout(digits: _Digits, kind: str) -> Layout:
+    if kind == "square":
+        return grid(digits.take(_SIDES) + 1, digits.take(_SIDES) + 1)
+    if kind != "graph":
+        return layout_of(kind, tuple(digits.take(_ROWS) for _ in range(digits.take(_ROWS))) or (0,))
+    count, base = digits.take(_NODES) or 1, digits.take(_COORDINATES) + 1
+    edges = range(digits.take(count**2))
+    points = tuple((digits.take(base), digits.take(base)) for _ in range(count))
+    return Graph(points, tuple((digits.take(count), digits.take(count)) for _ in edges))
+
+
+def _read_board(digits: _Digits, kind: int) -> Board:
+    lit_only, name = False, "square"
+    if kind == _LATER:
+        if digits.take(_LATER_KINDS) != _ANY_LAYOUT:
+            raise ValueError("it holds something else")
+        lit_only, name = bool(digits.take(2)), (*_LAYOUTS, "", "", "")[digits.take(_LAYOUT_KINDS)]
+    layout = _read_layout(digits, name)
+    states = digits.take(_STATES) + 2
     cells, symbols = range(layout.cell_count), _goal_symbols(states)
     name = _SHAPES[digits.take(len(_SHAPES))]
     shape = digits.chosen(_OFFSETS) if name == "drawn" else name
@@ -174,7 +213,8 @@ def _read_board(digits: _Digits) -> Board:
     holes, locked = (digits.chosen(layout.places if digits.take(2) else ()) for _ in range(2))
     goal = layout.text(symbols[digits.take(states + 1)] for _ in cells) if digits.take(2) else ""
     wiring = tuple(digits.chosen(cells) for _ in cells) if digits.take(2) else None
-    stored = StoredRules(width, height, states, shape, wrap, locked, wiring, holes, goal)
+    stored = StoredRules(0, 0, states, shape, wrap, locked, wiring, holes, goal, lit_only=lit_only)
+    stored = msgspec.structs.replace(stored, **layout_fields(layout))
     return Board(rules_from(stored), tuple(digits.take(states) for _ in cells))
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from lightsout.board import Board
 from lightsout.errors import InputError
+from lightsout.layout import Grid
 from lightsout.linear import system
 
 
@@ -21,10 +22,12 @@ def painted(board: Board, cell: int) -> Board:
 
 def pressed(board: Board, cell: int) -> Board:
     """A press played backwards, so that one click on `cell` takes it back, whatever the states."""
-    if not board.can_press(cell):
-        cause = "a hole" if cell in board.rules.hole_cells else "locked"
+    rules = board.rules
+    if cell not in rules.buttons:
+        cause = "a hole" if cell in rules.hole_cells else "locked"
         raise InputError(f"that cell is {cause}, so it cannot be pressed")
-    return board.after(*[cell] * (board.rules.states - 1))
+    steps = ((value - (n in rules.effects[cell])) for n, value in enumerate(board.cells))
+    return Board(rules, tuple(value % rules.states for value in steps))
 
 
 def lock_toggled(board: Board, cell: int) -> Board:
@@ -52,6 +55,8 @@ def goal_painted(board: Board, cell: int) -> Board:
 def with_rules(board: Board, **settings: Any) -> Board:
     """The same lights under other rules, as far as they fit. Custom wiring does not survive."""
     old = board.rules
+    if isinstance(layout := settings.get("layout"), Grid):
+        settings = {"width": layout.width, "height": layout.height, **settings}
     bare = replace(old, locked=frozenset(), holes=frozenset(), wiring=None, goal=None, **settings)
     sources = [old.layout.cell_at(*place) for place in bare.layout.places]
 
@@ -60,7 +65,8 @@ def with_rules(board: Board, **settings: Any) -> Board:
 
     places = frozenset(bare.layout.places)
     kept = replace(bare, locked=old.locked & places, holes=old.holes & places)
-    return Board(replace(kept, goal=fitted(board.goal.cells)), fitted(board.cells))
+    goal = None if kept.lit_only else fitted(board.goal.cells)
+    return Board(replace(kept, goal=goal), fitted(board.cells))
 
 
 def mending_cells(board: Board) -> list[int]:

@@ -7,9 +7,11 @@ A set of cells is an integer here, with a bit for each.
 """
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cache, lru_cache, partial
+from heapq import nlargest
 from itertools import accumulate
 from math import exp, log
 from numbers import Real
@@ -18,8 +20,9 @@ from typing import NamedTuple, TypeAlias
 
 from lightsout.board import Board
 from lightsout.errors import InputError
+from lightsout.lit_only import quiet_bits
 from lightsout.rules import Rules
-from lightsout.solver import shortest_plans
+from lightsout.solver import shortest_plans, solve
 from lightsout.symmetry import symmetries
 
 NO_PRESS = -1  # the last press, before the first is made
@@ -27,6 +30,7 @@ MAX_WEIGHT = 50
 MAX_CELLS = 2**10
 MAX_FORESEEN = 24  # lights in a shape that a player can still picture after another press
 SAMPLES = 256
+_LEAST_CHANCE = 1e-300
 
 
 @dataclass(frozen=True)
@@ -118,7 +122,7 @@ def _pressed(lights: Lights, cover: int, step: int = 1) -> Lights:
 
 
 def appeals(rules: Rules, weights: Weights, lights: Lights, last: int) -> dict[int, float]:
-    """The logarithm of the odds of each press that changes anything."""
+    """The logarithm of the odds of each press that is allowed, and changes anything."""
     known, right, ready = knowledge(rules), lights[0], lights[-1]
     wrong, seen = known.counted & ~right, {}
     waiting = [cell for cell in known.chasers if cell & wrong] if weights.chase else []
@@ -144,7 +148,7 @@ def appeals(rules: Rules, weights: Weights, lights: Lights, last: int) -> dict[i
             presses ^= 1 << (press := presses.bit_length() - 1)
             if press in seen:
                 seen[press] += weight
-    return seen
+    return {p: seen[p] for p in seen if wrong >> p & 1} if rules.lit_only else seen
 
 
 def _openers(known: Knowledge, right: int, ready: int) -> int:
@@ -187,6 +191,8 @@ def surprisal(board: Board, weights: Weights = DEFAULT_WEIGHTS, samples: int = S
     """
     if board.is_solved:
         return 0.0
+    if board.rules.lit_only:
+        return _lit_only_surprisal(board, weights, samples)
     rules, dice, plans = board.rules, Random(0), shortest_plans(board)
     covers, seen = knowledge(rules).covers, cache(partial(appeals, rules, weights))
     left = [
@@ -205,6 +211,34 @@ def surprisal(board: Board, weights: Weights = DEFAULT_WEIGHTS, samples: int = S
             left[run].remove(press)
             places[run] = _pressed(lights, covers[press]), press
     return max(0.0, -(_log_of_sum(logs) + log(len(plans) / len(logs))) / log(2))
+
+
+def _lit_only_surprisal(board: Board, weights: Weights, width: int) -> float:
+    """Add up the chances of every line that can still win in par, press by press.
+
+    Only the `width` likeliest boards are followed, and one that is known to win. So the figure is
+    exact while there are no more than that, and otherwise a little too high.
+    """
+    rules, order = board.rules, solve(board).order
+    covers, quiet = knowledge(rules).covers, quiet_bits(rules)
+    plan = mask_of(cell for cell in set(order) if order.count(cell) % 2)
+    known = lights_of(board), NO_PRESS, plan
+    chances = {known: 1.0}
+    for made, sure in enumerate(order, 1):
+        following = defaultdict[tuple[Lights, int, int], float](float)
+        for (lights, last, plan), chance in chances.items():
+            every = appeals(rules, weights, lights, last)
+            total = _log_of_sum(list(every.values())) if every else 0
+            for press, appeal in every.items():
+                rest = plan ^ 1 << press
+                if any((rest ^ other).bit_count() <= len(order) - made for other in quiet):
+                    after = _pressed(lights, covers[press]), press, rest
+                    following[after] += chance * exp(appeal - total)
+        known = _pressed(known[0], covers[sure]), sure, known[2] ^ 1 << sure
+        likeliest = nlargest(width, following, key=following.__getitem__)
+        chances = {state: following[state] for state in (*likeliest, known)}
+    # Rounded, so that the last digits of one machine's `exp` do not decide between boards.
+    return max(0.0, round(-log(max(sum(chances.values()), _LEAST_CHANCE), 2), 6))
 
 
 def _log_of_sum(logarithms: Sequence[float]) -> float:

@@ -45,7 +45,7 @@ def test_a_pack_reads_back_with_each_levels_id_holes_and_goal(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format": 1', '"format": 2', "this is format 2"),
+        ('"format": 1', '"format": 3', "this is format 3"),
         ('"width": 4', '"width": 11', "up to 10×10, not 11×3"),
         ('"wrap"', '"warp"', "warp"),
         ('"my_pack"', '"4x4_2state"', "not that of a classic set"),
@@ -58,12 +58,6 @@ def test_a_pack_reads_back_with_each_levels_id_holes_and_goal(tmp_path):
 def test_a_faulty_pack_is_refused_with_its_place(old, new, message):
     with pytest.raises(InputError, match=message):
         parse_pack(pack_text(sample()).replace(old, new))
-
-
-def test_a_level_under_other_rules_is_refused():
-    stray = Level(1, Board.parse("0110/0000/0000"), 1, own_id="my_pack_01")
-    with pytest.raises(InputError, match="level 1: only its holes and its goal"):
-        replace(sample(), levels=(stray,))
 
 
 def test_only_a_classic_board_takes_a_classic_id_and_scores():

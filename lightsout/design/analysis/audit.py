@@ -135,7 +135,8 @@ def _shared(rules: Rules) -> Rules:
 def _rules_name(rules: Rules) -> str:
     shape = rules.shape if isinstance(rules.shape, str) else "custom"
     marks = {shape: shape != "plus", "wrap": rules.wrap, "wired": rules.wiring or rules.locked}
-    grid = f"{rules.width}x{rules.height}-{rules.states}"
+    marks["lit-only"] = rules.lit_only
+    grid = f"{rules.layout.title.replace('×', 'x')}-{rules.states}"
     return " ".join([grid, *(mark for mark, holds in marks.items() if holds)])
 
 

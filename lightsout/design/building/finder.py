@@ -108,8 +108,8 @@ class BoardFinder(NamedTuple):
                 and sieve.passes(pick.board(self.rules))
             )
 
-        grids = boards.cells.reshape(-1, self.rules.height, self.rules.width)
-        askew = _UPRIGHT_WORTH * symmetric * (grids != grids[:, :, ::-1]).any(axis=(1, 2))
+        mirrored = boards.cells[:, self.rules.layout.mirror]
+        askew = _UPRIGHT_WORTH * symmetric * (boards.cells != mirrored).any(axis=1)
         figures: dict[int, float] = {}  # by row
         options, bias = list[tuple[float, Pick]](), 0.0
         for _ in range(_ROUNDS):

@@ -18,7 +18,7 @@ from lightsout.errors import InputError, located
 from lightsout.formats.boards import BoardOptions, Entry, read_boards
 from lightsout.formats.files import write_atomically
 from lightsout.formats.pack_file import pack_path, pack_text
-from lightsout.packs import MAX_PACK_LEVELS, Pack, check_heading, check_length
+from lightsout.packs import MAX_PACK_LEVELS, Pack, check_fits, check_heading, check_length
 from lightsout.paths import levels_folder
 from lightsout.play.sight import Weights
 from lightsout.rules import Rules
@@ -123,7 +123,9 @@ def _read(
     if rules is None:
         return read_boards(path, options=options, encoding=encoding)
     shape = rules.shape if isinstance(rules.shape, str) else "plus"
-    options = replace(options, shape=shape, wrap=rules.wrap, size=(rules.width, rules.height))
+    size, kind = (rules.width, rules.height) if rules.is_grid else None, rules.layout.kind
+    options = replace(options, shape=shape, wrap=rules.wrap, size=size)
+    options = replace(options, layout=kind, lit_only=rules.lit_only)
     return read_boards(path, rules.states, options, encoding)
 
 
@@ -143,10 +145,11 @@ def _listing(
             board, own = given, given.rules
             if not boards and rules is None:
                 pack = replace(pack, rules=replace(own, holes=frozenset(), goal=None))
-            if not fits(board, pack.rules):
+            check_fits(own)
+            if rules and not fits(board, rules):
                 raise InputError(
                     f"this board is {rules_text(own)}, and the pack is {rules_text(pack.rules)}; "
-                    "only holes and goals may differ within a pack"
+                    "give the pack no rules, and each board keeps its own"
                 )
             holes, goal = own.holes or pack.rules.holes, own.goal or pack.rules.goal
             if (holes, goal) != (own.holes, own.goal):

@@ -1,6 +1,6 @@
 """Candidate boards: press a solved board at random, solve the result, and keep or reject it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -18,6 +18,7 @@ MAX_CANDIDATES = 48  # of each kind, free and symmetric
 _BATCHES = (256, 1024, 8192)  # scrambles to try, while more candidates are wanted
 _BATCH_WORK = 2**28  # cells that the solver may price for one batch
 _SMALLEST_BATCH = 5  # one for each kind of symmetry
+_LONGEST_ORBIT = 6
 _EASY_ONLY = 2  # boards of so few clicks are too scarce to share out
 
 
@@ -62,7 +63,12 @@ def candidates(
         name: tuple[int | str, ...]
         name = ("scrambles", seed, grid, par, str(share), int(symmetric), count)
         name += (page,) if page else ()
-        presses = _scrambles(rules, orbits, par, count, name)[: _affordable(rules)]
+        presses = _scrambles(rules, orbits, par, count, name)
+        if rules.lit_only and par > 2:  # where a board may need one light lit and pressed again
+            presses[::2] = 0
+            shorter = _scrambles(rules, orbits, par - 2, count, name)[: (len(presses) + 1) // 2]
+            presses[::2][: len(shorter)] = shorter
+        presses = presses[: _affordable(rules)]
         cells = modulo((presses.astype(np.float32) @ effects).astype(np.uint16), states)
         boards = modulo(cells + goal, states)
         cells = cells[optimal_clicks(boards, rules=rules) == par]
@@ -79,28 +85,32 @@ def candidates(
 
 
 def typical_par(rules: Rules) -> int:
-    """The median par of the solvable boards, from a small sample."""
+    """The median par of the solvable boards, from a small sample, with every press allowed."""
     count = min(_BATCHES[0], _affordable(rules))
     lots = draws(count * rules.cell_count, "typical") % np.uint64(rules.states)
     sums = lots.astype(np.int64).reshape(count, -1) @ press_matrix(rules).T
     boards = (sums + Board.dark(rules).goal.cells) % rules.states
-    pars = optimal_clicks(boards, rules=rules)
+    pars = optimal_clicks(boards, rules=replace(rules, lit_only=False))
     return int(np.sort(pars)[count // 2])
 
 
 def _affordable(rules: Rules) -> int:
     """How many boards to solve at a time: few, where each has a great many solutions."""
+    if rules.lit_only:  # each takes a search
+        return _BATCHES[0]
     work = system(rules).quiet_count * rules.cell_count * (rules.states - 1)
     return max(_SMALLEST_BATCH, _BATCH_WORK // work)
 
 
 def _orbits(rules: Rules) -> NDArray[np.int64]:
     """For each kind of symmetry, the first cell of each cell's orbit. Upright ones read best."""
-    grid = np.arange(rules.cell_count).reshape(rules.height, rules.width)
-    mirror, half_turn = np.minimum(grid, grid[:, ::-1]), np.minimum(grid, grid[::-1, ::-1])
-    other = np.minimum(grid, grid.T if rules.width == rules.height else grid[::-1])
-    kinds = (mirror, mirror, np.minimum(mirror, mirror[::-1]), half_turn, other)
-    return np.array(kinds).reshape(len(kinds), -1)
+    kinds = []
+    for moves in rules.layout.patterns:
+        first = np.arange(rules.cell_count)
+        for move in moves * _LONGEST_ORBIT:
+            first = np.minimum(first, first[list(move)])
+        kinds.append(first)
+    return np.array(kinds)
 
 
 def _scrambles(

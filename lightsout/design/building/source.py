@@ -28,6 +28,7 @@ from lightsout.packs import (
     TIERS,
     Tier,
     Variant,
+    check_fits,
     check_heading,
     check_length,
     level_id,
@@ -200,7 +201,7 @@ class Slot:
     key: int
     step: float | None = None  # where on the curve its board comes from
     board: Board | None = None  # a pin, which the curve leaves alone
-    rules: Rules | None = None  # its own holes and goal, if not the pack's
+    rules: Rules | None = None  # its own, if they are not the pack's
     breather: bool = False
 
 
@@ -284,9 +285,8 @@ class PackSource:
         if stretch.tier:
             return curve_mark(stretch.curve, slot.breather)
         grid = rules.width, rules.states, rules.wrap, rules.effects, sorted(rules.holes), rules.goal
-        return digest(
-            curve_mark(stretch.curve, stretch.length, slot.step or 0, slot.breather), *grid
-        )
+        mark = curve_mark(stretch.curve, stretch.length, slot.step or 0, slot.breather)
+        return digest(mark, *grid, *["lit-only"] * rules.lit_only)
 
     def retuned(self, stretch: str = "curve", **settings: Any) -> Self:
         """Such as `retuned(clicks=(1, 12), seed=2)`, or in a classic set `retuned("easy", …)`."""
@@ -301,7 +301,9 @@ class PackSource:
         return replace(self, stretches=tuple(stretches))
 
     def with_rules(self, rules: Rules) -> Self:
-        """Under other rules, with no pins. Outlines and goals stay where they still fit."""
+        """Under other rules, with no pins. Levels keep their own rules, outlines and goals where
+        those still fit.
+        """
         slots, fits_still = (
             [],
             (rules.layout, rules.states) == (self.rules.layout, self.rules.states),
@@ -310,8 +312,11 @@ class PackSource:
             own = (
                 slot.rules
                 and fits_still
+                and plays_alike(slot.rules, self.rules)
                 and replace(rules, holes=slot.rules.holes, goal=slot.rules.goal)
             )
+            if slot.rules and not plays_alike(slot.rules, self.rules):
+                own = slot.rules
             slots.append(replace(self._unpinned(number), rules=own or None))
         return replace(self, rules=rules, slots=tuple(slots))
 
@@ -345,8 +350,7 @@ class PackSource:
         own = board.rules
         if self.variant and own != self.rules:
             raise InputError(f"the board does not have the rules of the {self.id} set")
-        if own != self.rules and not fits(board, self.rules):
-            raise InputError("only a board's holes and its goal may differ from the pack's rules")
+        check_fits(own)
         _check_goal(own)
         return replace(slot, board=board, rules=None if own == self.rules else own)
 
@@ -400,7 +404,7 @@ def curve_mark(curve: Curve, *others: float) -> str:
 
 
 def fits(board: Board, rules: Rules) -> bool:
-    """Whether `board` can be a level of a pack with these rules."""
+    """Whether `board` could be a level of a pack with these rules, and bring none of its own."""
     return plays_alike(board.rules, rules)
 
 

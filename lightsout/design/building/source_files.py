@@ -34,7 +34,8 @@ from lightsout.errors import InputError, check_whole, located
 from lightsout.formats.files import KIB, MIB, decode_toml, read_toml_text
 from lightsout.formats.rules_schema import (
     RULE_NAMES,
-    holes_in,
+    level_fields,
+    level_rules,
     outline_text,
     read_rules,
     stored_rules,
@@ -48,6 +49,7 @@ from lightsout.packs import (
     TIERS,
     VARIANTS,
     Variant,
+    check_fits,
     check_heading,
     check_length,
     variant_of,
@@ -62,8 +64,8 @@ CURVES, PLAYERS = "curves.toml", "players.toml"
 CURVES_FORMAT, PACK_FORMAT = 3, 3
 
 _TOP_KEYS = ("description", "length", "order", "deleted", "stars", "curve", "levels")
-_RULES_KEYS = (*RULE_NAMES, "outline")
-_LEVEL_KEYS = ("board", "outline", "goal", "step", "breather", "deleted")
+_RULES_KEYS = ("size", *RULE_NAMES, "outline")
+_LEVEL_KEYS = ("board", "step", "breather", "deleted", *_RULES_KEYS)
 _SIGNPOST = re.compile(r"# (\d+) to \d+")  # among a classic set's pins
 _NEW_PACK = f"""\
 # A pack's design source. Change it here or in the tuner, then: lightsout levels build
@@ -294,7 +296,7 @@ def pack_of(document: Table, pack_id: str) -> PackSource:
 
 
 def _pack(top: Table, pack_id: str) -> PackSource:
-    given = _known_table(top["rules"], "rules", ["size"], _RULES_KEYS)
+    given = _known_table(top["rules"], "rules", [], _RULES_KEYS)
     with located("rules"):
         rules = read_rules(given)
     title, description = _text(top, "title"), _text(top, "description")
@@ -315,14 +317,6 @@ def _pack(top: Table, pack_id: str) -> PackSource:
     check_length(len(order))
     stars, played = _stars(top["stars"]) if "stars" in top else None, (slots[key] for key in order)
     return PackSource(pack_id, title, rules, tuple(played), stretches, description, stars)
-
-
-def _with_outline(rules: Rules, outline: str) -> Rules:
-    """The rules with a hole for each `_` of `outline`, which is drawn like a board."""
-    if not outline:
-        return rules
-    with located("the outline"):
-        return replace(rules, holes=frozenset(holes_in(outline, (rules.width, rules.height))))
 
 
 def _stretches(top: Table) -> tuple[Stretch, ...]:
@@ -361,10 +355,17 @@ def _deleted(top: Table) -> set[int]:
 
 
 def _slot(key: int, own: Table, shared: Rules, shared_goal: str, length: int) -> Slot:
-    rules, text = _with_outline(shared, _text(own, "outline")), _text(own, "board")
+    text = _text(own, "board")
+    fields = {name: own[name] for name in _RULES_KEYS if name in own and name != "goal"}
+    if text and _board_gives_layout(str(own.get("layout", shared.layout.kind))):
+        fields.setdefault("outline", text)
+    rules = level_rules(shared, fields) if fields else shared
+    check_fits(rules)
     board = Board.parse(text, rules=rules) if text else Board.dark(rules)
-    if "goal" in own or board.rules != shared:
-        board = board.with_goal(_text(own, "goal") or shared_goal.replace("_", "0") or "off")
+    if "goal" in own or fields or board.rules != shared:
+        goal_fits = rules.layout == shared.layout or shared_goal.lower() == "on"
+        inherited = shared_goal.replace("_", "0") if goal_fits else ""
+        board = board.with_goal(_text(own, "goal") or inherited or "off")
     step = converted(own["step"], float, "step") if "step" in own else _own_step(key, length)
     if step is None and not text:
         raise InputError(
@@ -377,6 +378,11 @@ def _slot(key: int, own: Table, shared: Rules, shared_goal: str, length: int) ->
     breather = converted(own.get("breather", False), bool, "breather")
     own_rules = None if board.rules == shared else board.rules
     return Slot(key, step, board if text else None, own_rules, breather)
+
+
+def _board_gives_layout(kind: str) -> bool:
+    """On a grid, a board of another size is more likely a slip, so there the level must say so."""
+    return kind.strip().lower() in ("hex", "triangles", "cube")
 
 
 def _own_step(key: int, length: int) -> int | None:
@@ -420,12 +426,18 @@ def pack_document(source: PackSource) -> Table:
 def _entry(slot: Slot, shared: Rules, length: int) -> Table:
     own, board = slot.rules, slot.board
     # A board's own text can add holes, but cannot take the pack's away.
-    has_outline = own and (not own.holes >= shared.holes if board else own.holes != shared.holes)
+    inherited = shared.holes if own and own.layout == shared.layout else frozenset()
+    has_outline = own and (not own.holes >= inherited if board else own.holes != inherited)
+    fields = level_fields(shared, own) if own else {}
+    if own and has_outline:
+        fields["outline"] = outline_text(own)
+    if board and _board_gives_layout(board.rules.layout.kind):
+        fields |= {"size": None, "outline": None}
     return _given(
         {
             "id": slot.key,
             "board": str(board) if board else None,
-            "outline": outline_text(own) if own and has_outline else None,
+            **fields,
             "goal": stored_rules(own).goal or "off" if own and (own.goal or shared.goal) else None,
             "step": None if slot.step == _own_step(slot.key, length) else slot.step,
             "breather": slot.breather or None,

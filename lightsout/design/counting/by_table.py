@@ -10,7 +10,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from lightsout.batches import matrix_of, press_matrix, span
+from lightsout.batches import lit_only_table, matrix_of, press_matrix, span
 from lightsout.linear import row_reduce, system
 from lightsout.rules import Rules
 
@@ -64,3 +64,17 @@ class TableCount:
 def _moved(digits: NDArray[np.uint8], worth: NDArray[np.uint8], p: int) -> NDArray[np.int64]:
     """The number of each row of `digits`, once `worth` is taken from it."""
     return (digits + (p - worth)) % p @ p ** np.arange(len(worth))
+
+
+class LitOnlyCount:
+    """The same for lit-only play, from a search of every board."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self.pars = rules, lit_only_table(rules)
+        self.counts: list[int] = np.bincount(self.pars[self.pars >= 0]).tolist()
+
+    def draw(self, optimal: int, count: int, rng: Random) -> NDArray[np.uint8]:
+        cells, fitting = range(self.rules.cell_count), np.flatnonzero(self.pars == optimal)
+        boards = (int(fitting[rng.randrange(len(fitting))]) for _ in range(count))
+        plans = (system(self.rules).plan([board >> n & 1 for n in cells]) for board in boards)
+        return matrix_of([plan for plan in plans if plan], len(cells))

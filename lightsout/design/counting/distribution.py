@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from lightsout.batches import modulo, optimal_clicks
 from lightsout.board import Board
 from lightsout.design.counting.by_groups import GroupCount
-from lightsout.design.counting.by_table import TableCount, table_fits
+from lightsout.design.counting.by_table import LitOnlyCount, TableCount, table_fits
 from lightsout.design.counting.plans import (
     boards_cleared_by,
     draw_plan,
@@ -139,7 +139,7 @@ def sample_boards(
     """
     rules = _rules(size, states, rules)
     check_whole(count, "count", 0, MAX_DRAWN)
-    check_whole(optimal, "optimal", 0, len(rules.buttons) * (rules.states - 1))
+    check_whole(optimal, "optimal", 0, len(rules.buttons) * (rules.states - 1 + rules.lit_only))
     check_whole(seed, "seed", 0, 2**63)
     try:
         exact = _exact(rules)
@@ -158,7 +158,8 @@ def _by_rejection(rules: Rules, optimal: int, count: int, seed: int) -> list[Boa
     if it is the very one that the solver gives for its board, and every board has one chance.
     """
     p, cells = rules.states, list(rules.buttons)
-    by_plans = plan_counts(len(cells), p)[optimal] < p ** len(cells) // system(rules).quiet_count
+    boards_in_all = p ** len(cells) // system(rules).quiet_count
+    by_plans = not rules.lit_only and plan_counts(len(cells), p)[optimal] < boards_in_all
     tries = min(_SEARCH_TRIES, (2**19 if by_plans else 2**26) // len(cells))
     tries = max(1, min(tries, _affordable(rules, _SEARCH_WORK)))
     lots, rng = Random(seed), _generator(seed)
@@ -185,7 +186,9 @@ def _by_rejection(rules: Rules, optimal: int, count: int, seed: int) -> list[Boa
 
 
 @lru_cache(maxsize=8)
-def _exact(rules: Rules) -> GroupCount | TableCount:
+def _exact(rules: Rules) -> GroupCount | TableCount | LitOnlyCount:
+    if rules.lit_only:
+        return LitOnlyCount(rules)
     if system(rules).quiet_count > _FEW_QUIET_PLANS and table_fits(rules):
         return TableCount(rules)
     return GroupCount(rules)

@@ -163,5 +163,7 @@ def _appeals(
     """The logarithm of each press's odds against the most appealing one."""
     appeals = features(rules, boards, last) @ weights.vector
     appeals[:, ~known_of(rules).buttons] = -np.inf
+    if rules.lit_only:
+        appeals[np.reshape(boards, appeals.shape) == 0] = -np.inf
     relative: NDArray[np.float64] = appeals - appeals.max(axis=1, keepdims=True)
     return relative

@@ -20,6 +20,7 @@ from lightsout.design.players.threads import halves, shared_map
 from lightsout.design.players.weights_file import read_weights
 from lightsout.errors import InputError, check_whole, located
 from lightsout.packs import Level
+from lightsout.play import sight
 from lightsout.play.sight import SAMPLES, Weights, shared_out
 from lightsout.rules import Rules
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds, stars
@@ -191,6 +192,8 @@ def surprisal(
 
 def board_bits(board: Board, samples: int, seed: int, weights: Weights) -> float:
     """`sight.surprisal`, alike on every machine. Raises Unsolvable."""
+    if board.rules.lit_only:
+        return sight.surprisal(board, weights, samples)
     cells = np.array([board.excess], np.uint8)
     plans = matrix_of(shortest_plans(board), board.rules.cell_count)
     return _bits(board.rules, cells, [plans], samples, seed, weights)[0]
@@ -200,6 +203,8 @@ def bits_of(
     rules: Rules, cells: NDArray[np.uint8], samples: int, seed: int, weights: Weights
 ) -> list[float]:
     """The same for solvable boards of one par, in rows of `Board.excess`."""
+    if rules.lit_only:
+        return [board_bits(Board(rules, row), samples, seed, weights) for row in cells.tolist()]
     plans = shortest_plans_of(rules, cells)
 
     def of_part(part: slice) -> list[float]:

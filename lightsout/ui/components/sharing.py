@@ -58,12 +58,17 @@ def copy_action(session: Session, text: str, name: str = "copy") -> Action:
     return Action(name, copied, takes_text=True)
 
 
+def too_deep_text() -> str:
+    return _("That board is too hard for the game to solve.")
+
+
 def fault_text(fault: Fault) -> str:
     return {
         "unreadable": _("That link leads to no board of this game."),
         "mistyped": _("That code is not right. Check it for a typing mistake."),
         "large": _("That board is too large. The limit is {n}×{n}.").format(n=MAX_SIDE),
         "loose": _("These rules have too many solutions for the game. Try another size."),
+        "deep": too_deep_text(),
         "unsolvable": _("That board cannot be solved."),
         "solved": _("That board is already solved."),
     }[fault]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from lightsout.errors import InputError
-from lightsout.formats.rules_schema import RULE_NAMES
+from lightsout.formats.board_link import LINK_RULES
 from lightsout.ui.screens.classic.level import LevelScreen
 from lightsout.ui.screens.classic.level_select import LevelSelectScreen
 from lightsout.ui.screens.leaderboard import LeaderboardScreen
@@ -18,7 +18,7 @@ from lightsout.ui.state.session import Session
 # What a link may name. A lesson is first, since its link also holds that of the board before it.
 _LINKED = ("lesson", "level", "pack", "race", "campaign", "practice", "board", "screen")
 _PLAIN = ("levels", "packs", "learn", "practice", "make", "leaderboard", "saves", "playtest")
-LINK_NAMES = (*_LINKED, *RULE_NAMES, "tab", "dialog")  # the rest of a page's query is not ours
+LINK_NAMES = (*_LINKED, *LINK_RULES, "tab", "dialog")  # the rest of a page's query is not ours
 
 
 def open_screen(name: str, session: Session, *arguments: object) -> Screen:

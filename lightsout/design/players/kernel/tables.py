@@ -92,6 +92,8 @@ def odds(rules: Rules, players: tuple[Weights, ...]) -> Odds:
     by_dark = by_gain[:, places.reshape(gains.shape)] * known_of(rules).buttons[:, None]
     by_dark[:, sizes > 0, 0] *= [[_exp(own.whole)] for own in players]
     by_flags = np.concatenate([_by_flags(own) for own in players])
+    if rules.lit_only:
+        by_flags *= np.arange(len(by_flags)) & FLAGS["lit"] > 0
     side_by_side = np.ascontiguousarray(np.hstack(list(by_dark)))
     return Odds(side_by_side, by_flags, gains.shape[1], 2 ** len(FLAGS))
 
