@@ -2,6 +2,9 @@
 
 import random
 import shutil
+import subprocess
+import sys
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -16,7 +19,7 @@ from lightsout.formats.pack_file import pack_ids, read_classic
 from lightsout.packs import TIERS, VARIANTS
 from lightsout.paths import project_folder
 from tests.benchmarks.timing import best_seconds, report
-from tests.design.tool_driver import enter, value
+from tests.design.tool_driver import control, send, value
 
 RUNS = 200
 HEART = "_00_00_/0000000/0000000/0000000/_00000_/__000__/___0___"
@@ -27,7 +30,8 @@ def slider_redraws(tuner, group=None):
     high = int(value(tuner, "Par to", group))
     changes = {"Seed": 900, "Par to": high - 1, "Bend": 0.9, "Variation": 2, "Symmetric": 8}
     for change in changes.items():
-        yield best_seconds(lambda c=change: enter(tuner, *c, group), 1)
+        key = control(tuner, change[0], group)["data-edit"]
+        yield best_seconds(partial(send, tuner, key, str(change[1])), 1)
 
 
 def redraws(variant):
@@ -62,6 +66,12 @@ def report_redraws(name, times):
     )
 
 
+def opening_seconds():
+    """In a new Python, as a notebook's first cell does it."""
+    code = "from lightsout.design.widgets import Tuner; Tuner(5, 2, 14)"
+    return best_seconds(lambda: subprocess.run([sys.executable, "-c", code], check=True), 3)
+
+
 def plain_greedy_run(level, chance):
     """The cheapest of the four players, as one would first write it."""
     board = level.board
@@ -77,6 +87,8 @@ def main():
     levels = [level for level_set in sets.values() for level in level_set.levels]
     simulate(levels[:1])
 
+    opening = opening_seconds()
+    report("import and open the tuner", f"{opening:.2f} s", target="≤ 1.5 s", met=opening <= 1.5)
     for variant in VARIANTS:
         report_redraws(variant.name, list(redraws(variant)))
     with TemporaryDirectory() as scratch:

@@ -198,3 +198,72 @@ def test_a_pack_takes_star_thresholds_of_its_own_and_hands_them_back(folder):
     enter(tuner, "This pack has its own thresholds", False)
     save(tuner)
     assert read_packs(folder)["small"].thresholds == shared
+
+
+@pytest.mark.parametrize(
+    ("kind", "side", "lights"),
+    [
+        ("Hexagon", 3, 19),
+        ("Hex rhombus", 3, 9),
+        ("Hex triangle", 4, 10),
+        ("Triangles", 4, 16),
+        ("Cube", 2, 24),
+    ],
+)
+def test_a_pack_is_made_on_any_layout_and_every_tab_shows_it(folder, kind, side, lights):
+    tuner = Tuner(folder=folder, new_pack=True)
+    for label, given in {"Title": "Odd", "Levels": 3, "Layout": kind, "Side": side}.items():
+        enter(tuner, label, given)
+    enter(tuner, "Lit only", kind == "Hexagon")
+    assert len(buttons(tuner, ".lo-wb-painter button")) == lights
+    click(tuner, "Create pack", "Level 3", "Stars", "Play", "Send")
+    assert "?pack=PACK1" in text(tuner) and not buttons(tuner, "[role=alert]")
+    save(tuner)
+    rules = read_packs(folder)["odd"].levels[2].board.rules
+    assert (rules.cell_count, rules.lit_only) == (lights, kind == "Hexagon")
+
+
+def test_a_level_takes_rules_of_its_own_from_the_tuner(folder):
+    old = new_pack("small", Rules(4, 5), 4, folder=folder).levels
+    tuner = Tuner(level=3, folder=folder, pack="small")
+    click(tuner, "Its rules…")
+    enter(tuner, "Layout", "Triangles")
+    click(tuner, "Change the rules")
+    save(tuner)
+    new = read_packs(folder)["small"].levels
+    assert [level.board.rules.layout.kind for level in new] == [
+        "square",
+        "square",
+        "triangles",
+        "square",
+    ]
+    assert (new[:2], new[3]) == (old[:2], old[3])
+    click(tuner, "Its rules…", "Use the pack's")
+    assert tuner.tuning.after("small").levels[2].board.rules == Rules(4, 5)
+
+
+def test_the_editor_adds_moves_and_joins_the_lights_of_a_graph_for_a_pack(folder):
+    new_pack("small", Rules(4, 5), 4, folder=folder)
+    editor = Editor(folder=folder)
+    enter(editor, "Layout", "Graph")
+    editor.click((0, 3))  # which lights it and its two neighbours
+    click(
+        editor,
+        "Graph",
+        "Spot 10 across, 9 down",
+        "Join",
+        "Light 6",
+        "Light 5",
+        "Light 2",
+        "Light 3",
+    )
+    click(editor, "Move", "Light 6", "Spot 10 across, 3 down", "Add", "Light 1")
+    graph = editor.board.rules.layout
+    assert graph.points == ((3, 4), (7, 4), (3, 8), (7, 8), (9, 2))
+    assert (graph.edges, str(editor.board)) == (((0, 2), (1, 3), (2, 3), (3, 4)), "10110")
+    click(editor, "Variants", "Import and export", "Levels")
+    assert "rules of its own: 5-light graph" in text(editor)
+    click(editor, "Pin as level 1")
+    save(editor)
+    level = read_packs(folder)["small"].levels[0]
+    assert (level.board, level.optimal) == (editor.board, 1)

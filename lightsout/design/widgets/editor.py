@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from lightsout.board import Board
 from lightsout.design.building.nearby import SortOrder
@@ -15,10 +16,17 @@ from lightsout.design.widgets import editor_views as views
 from lightsout.design.widgets.chart import NOVICE, Marks, chart
 from lightsout.design.widgets.controls import Upload
 from lightsout.design.widgets.curve_form import Ranges, range_controls
-from lightsout.design.widgets.pack_form import rule_controls
+from lightsout.design.widgets.drawing import GraphPad, painter, rule_controls
+from lightsout.design.widgets.pack_form import reading_options
 from lightsout.design.widgets.pack_tool import PAGE, PackTool, page_of
-from lightsout.design.widgets.painter import painter
-from lightsout.design.widgets.parts import before_and_after, chased, choices, command, notice
+from lightsout.design.widgets.parts import (
+    before_and_after,
+    chased,
+    choices,
+    command,
+    notice,
+    solution_marks,
+)
 from lightsout.design.widgets.sharing import copied, copy_link_command
 from lightsout.design.widgets.tool import View
 from lightsout.design.words import counted, rules_text
@@ -26,7 +34,7 @@ from lightsout.errors import InputError, located
 from lightsout.formats.board_link import read_board_link
 from lightsout.formats.boards import Entry, parse_boards
 from lightsout.formats.short_code import link_in
-from lightsout.layout import Place
+from lightsout.layout import Graph, Place
 from lightsout.packs import Pack
 from lightsout.play import edits
 from lightsout.rules import Rules
@@ -48,6 +56,7 @@ _ADVICE = {
     "paint": "Each click changes one light, which can make the board unsolvable",
     "lock": "A locked cell cannot be pressed, though presses nearby change it",
     "hole": "Each click takes a cell out of the board, or puts it back",
+    "graph": "Add, move and join the lights. A press changes its own light and those joined to it",
     "goal": "This is the picture that wins. Each click changes one of its lights",
     "play": "Playing does not change the design. Choose Press or Paint to edit again",
 }
@@ -79,6 +88,7 @@ class Editor(PackTool):
         self._found: list[Board] = []
         self._searches = 0  # for this idea; each takes another seed
         self._canvas = BoardView(self.board, self.click)
+        self._pad = GraphPad(self._edit)
         self._playground: Playground | None = None
         self.redraw()
 
@@ -112,6 +122,8 @@ class Editor(PackTool):
 
     def _put(self, board: Board) -> None:
         self.board = board
+        if self._brush in ("hole", "graph"):
+            self._brush = "graph" if isinstance(board.rules.layout, Graph) else "hole"
         if self._brush == "play":
             self._brush = "press"
             with suppress(InputError):
@@ -120,8 +132,11 @@ class Editor(PackTool):
     def _scramble(self) -> None:
         self._edit(scrambled(self.board, len(self._past)))
 
-    def _set_rule(self, name: str, value: object) -> None:
-        self._edit(edits.with_rules(self.board, **{name: value}))
+    def _set_rules(self, settings: dict[str, Any]) -> None:
+        board = self.board
+        if settings.get("layout", board.rules.layout).kind != board.rules.layout.kind:
+            board = Board.dark(board.rules.with_holes(()).with_locked(()))  # no light would line up
+        self._edit(edits.with_rules(board, **settings))
 
     def _choose_brush(self, name: str) -> None:
         if name == "play":
@@ -147,7 +162,9 @@ class Editor(PackTool):
         sources = self.tuning.draft.packs
         if self._chosen_set in sources:
             return self._chosen_set
-        return min(sources, key=lambda name: not fits(self.board, sources[name].rules))
+        fitting = [name for name, source in sources.items() if fits(self.board, source.rules)]
+        packs = [name for name, source in sources.items() if not source.variant]
+        return next(iter([*fitting, *packs, *sources]))  # a pack's level may have rules of its own
 
     def _choose_set(self, set_id: str) -> None:
         self._chosen_set, self._slot = set_id, self.tuning.best_slot(self.board, set_id) or 1
@@ -196,7 +213,8 @@ class Editor(PackTool):
             self._entries = []
             self._edit(read_board_link(link))
             return "Imported the board of that link"
-        entries = parse_boards(text, self.board.rules.states)
+        rules = self.board.rules
+        entries = parse_boards(text, rules.states, reading_options(rules))
         for entry in entries:
             with located(entry.place):
                 _editable(entry.board)
@@ -214,7 +232,7 @@ class Editor(PackTool):
     def desk(self) -> View:
         found, draft = views.answer(self.board), self.tuning.draft
         rules = rule_controls(
-            self.controls, self._set_rule, self.board.rules, range(1, MAX_SIDE + 1)
+            self.controls, self._set_rules, self.board.rules, range(1, MAX_SIDE + 1)
         )
         stage = tag("div.wb-stage", self._stage(found if isinstance(found, Solution) else None))
         verdict = tag("div.wb-analysis", views.verdict(found, draft.stars, draft.weights))
@@ -238,16 +256,20 @@ class Editor(PackTool):
         return View(body, ("plain", advice), None, commands)
 
     def _stage(self, solution: Solution | None) -> Iterator[Html]:
-        brushes = {name: name.capitalize() for name in _ADVICE}
+        layout = self.board.rules.layout
+        unused = "hole" if isinstance(layout, Graph) else "graph"
+        brushes = {name: name.capitalize() for name in _ADVICE if name != unused}
         yield choices("Brush", self._choose_brush, brushes, self._brush)
         if self._brush == "play":
             yield self.embed(self._playground)
             return
-        if self._brush in ("hole", "goal"):
+        if self._brush == "graph" and isinstance(layout, Graph):
+            yield from self._pad.view(self.board, layout)
+        elif self._brush in ("hole", "goal"):
             yield painter(self.board.goal if self._brush == "goal" else self.board, self._use_brush)
         else:
-            places = solution.cells if solution and self._show_solution else []
-            self._canvas.show(self.board, {place: str(places.count(place)) for place in places})
+            marks = solution_marks(solution) if solution and self._show_solution else ()
+            self._canvas.show(self.board, {layout.places[n]: m for n, m in enumerate(marks) if m})
             yield self.embed(self._canvas)
         yield tag(
             "div.wb-row",
@@ -360,7 +382,7 @@ def scrambled(board: Board, seed: int) -> Board:
 
 
 def _editable(board: Board) -> Board:
-    if max(board.rules.layout.size) > MAX_SIDE:
+    if board.rules.layout.across > MAX_SIDE:
         size = board.rules.layout.title
         raise InputError(f"the editor takes boards up to {MAX_SIDE}×{MAX_SIDE}, not {size}")
     return board

@@ -7,11 +7,11 @@ from lightsout.board import Board
 from lightsout.design.building.features import board_features
 from lightsout.design.building.measures import measured
 from lightsout.design.building.nearby import SortOrder, leading_neighbours
-from lightsout.design.building.source import PackSource
+from lightsout.design.building.source import PackSource, fits
 from lightsout.design.building.tuning import Tuning
 from lightsout.design.widgets import parts
 from lightsout.design.widgets.parts import notice, picture
-from lightsout.design.words import counted
+from lightsout.design.words import counted, rules_text
 from lightsout.errors import InputError, SearchTooLarge
 from lightsout.formats import flip
 from lightsout.formats.boards import Entry
@@ -124,6 +124,8 @@ def outcome(tuning: Tuning, pack: Pack, board: Board, slot: int) -> tuple[Pack |
     pairs = zip(pack.levels, pinned.levels, strict=True)
     if moved := [new.number for old, new in pairs if old.board != new.board and new.number != slot]:
         return pinned, f"So that par does not fall, {parts.levels_text(moved)} will change too"
+    if not fits(board, pack.rules):
+        return pinned, f"The level will have rules of its own: {rules_text(board.rules)}"
     return pinned, "No other level changes"
 
 
@@ -145,7 +147,7 @@ def exports(board: Board, copied: Action) -> Iterator[Content]:
     except InputError as error:
         yield tag("h4", "Flip game ID"), tag("small", f"{error}.")
     if not rules.is_classic:
-        lost = "Text and CSV hold lights and holes, not the press shape, wrap-around, locks or goal"
+        lost = "Text and CSV hold only lights and holes. Python, and Copy link, hold all the rules"
         yield notice("caution", lost), export("Python", "board.py", repr(board))
 
 

@@ -1,8 +1,9 @@
-"""The form that starts a pack or changes its rules, and the controls for a board's rules."""
+"""The form that starts a pack, or changes its rules or those of one of its levels."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from typing import Any
@@ -11,15 +12,16 @@ from lightsout.board import Board
 from lightsout.design.building.generator import DEFAULT_LENGTH
 from lightsout.design.building.tuning import Tuning
 from lightsout.design.widgets.controls import Controls, Upload
-from lightsout.design.widgets.painter import painter
+from lightsout.design.widgets.drawing import GraphPad, painter, rule_controls
 from lightsout.design.widgets.parts import choices, command, heading, picture
 from lightsout.design.widgets.tool import View
 from lightsout.design.words import counted, rules_text
 from lightsout.errors import InputError, located
 from lightsout.formats.boards import BoardOptions, Entry, parse_boards
+from lightsout.layout import Graph, Layout
 from lightsout.packs import MAX_PACK_LEVELS, MAX_PACK_SIDE, PACK_ID
 from lightsout.play import edits
-from lightsout.rules import SHAPE_NAMES, STATE_COUNTS, Rules
+from lightsout.rules import Rules
 from lightsout.ui.runtime.markup import Content, Html, action, button, flag, tag
 
 _BRUSHES = {"Paint holes": edits.hole_toggled, "Paint the goal": edits.goal_painted}
@@ -59,23 +61,6 @@ def free_id(title: str, taken: Collection[str]) -> str:
     return next(name for name in names if name not in taken and PACK_ID.fullmatch(name))
 
 
-def rule_controls(
-    controls: Controls, change: Callable[[str, Any], object], rules: Rules, sides: range | None
-) -> Iterator[Html]:
-    """A control for each rule that is not painted. With no `sides`, the size is fixed."""
-    shape = rules.shape if rules.shape in SHAPE_NAMES and not rules.wiring else "custom"
-    lists: dict[str, tuple[str, object, Collection[object] | None]] = {
-        "width": ("Width", rules.width, sides),
-        "height": ("Height", rules.height, sides),
-        "states": ("States", rules.states, STATE_COUNTS),
-        "shape": ("Press shape", shape, SHAPE_NAMES),
-    }
-    for name, (label, value, options) in lists.items():
-        texts = {option: str(option) for option in (*(options or ()), value)}
-        yield controls.select(label, partial(change, name), value, texts, enabled=bool(options))
-    yield controls.checkbox("Wrap around", partial(change, "wrap"), rules.wrap)
-
-
 class PackForm:
     """`drafted` is given the pack's id, once the draft has it."""
 
@@ -85,7 +70,8 @@ class PackForm:
         self._tuning, self._controls, self._drafted = tuning, controls, drafted
         self.is_open = False
         self._id: str | None = None  # of the pack whose rules are being changed
-        self._board = Board.dark(Rules(7, 7))
+        self._number: int | None = None  # of its level, if only that one's are
+        self._board, self._pad = Board.dark(Rules(7, 7)), GraphPad(self._put)
         self._outline, self._brush = "", next(iter(_BRUSHES))
         self._typed: dict[str, Any] = {"title": "", "description": "", "length": DEFAULT_LENGTH}
         self._file: Upload | None = None
@@ -96,23 +82,33 @@ class PackForm:
         """Start from `rules`, as far as a pack can have them."""
         if rules:
             shape = rules.shape if isinstance(rules.shape, str) else "plus"
-            sides = {"width": rules.width, "height": rules.height}
+            sides = {"width": rules.width, "height": rules.height} if rules.is_grid else {}
             fitted = {name: min(max(side, 2), MAX_PACK_SIDE) for name, side in sides.items()}
-            self._board = edits.with_rules(Board.dark(rules), shape=shape, **fitted)
-            self._outline = ""
+            self._put(edits.with_rules(Board.dark(rules), shape=shape, **fitted))
         self.is_open, self._id = True, None
 
-    def change_rules(self, pack_id: str) -> None:
+    def change_rules(self, pack_id: str, number: int | None = None) -> None:
+        source = self._tuning.source(pack_id)
+        if number and number in source.pins:
+            raise InputError(
+                "a pinned board has its rules already: unpin it, or use the level editor"
+            )
         self._drop_file()
-        self._board, self._outline = Board.dark(self._tuning.source(pack_id).rules), ""
-        self.is_open, self._id, self._refused = True, pack_id, None
+        self._put(Board.dark((number and source.slot(number).rules) or source.rules))
+        self.is_open, self._id, self._number, self._refused = True, pack_id, number, None
+
+    def _put(self, board: Board) -> None:
+        self._board, self._outline = board, ""
 
     def close(self) -> None:
         self.is_open = False
 
-    def _set_rule(self, name: str, value: object) -> None:
-        size = {"width": 3, "height": 3} if value == "merlin" else {}
-        board = edits.with_rules(self._board, **{name: value}, **size)
+    def _set_rules(self, settings: dict[str, Any]) -> None:
+        board = self._board
+        if "layout" in settings:  # holes cut from one layout mean nothing on another
+            board = edits.with_holes(board, ())
+            self._outline *= _has_outlines(settings["layout"])
+        board = edits.with_rules(board, **settings)
         if self._file:
             self._entries = _entries(self._file, board.rules)
         self._board = board
@@ -175,9 +171,20 @@ class PackForm:
         self._drafted(pack_id)
         return f"The pack is now {rules_text(rules)}. Not saved yet"
 
+    def _apply_to_level(self, pack_id: str, number: int, *, own: bool) -> str:
+        source, rules = self._tuning.source(pack_id), self._board.rules
+        slots = list(source.slots)
+        slots[number - 1] = replace(
+            source.slot(number), rules=rules if own and rules != source.rules else None
+        )
+        self._tuning.change(self._tuning.draft.with_pack(replace(source, slots=tuple(slots))))
+        self.close()
+        self._tuning.after(pack_id)  # which says so, if no board can be found under these rules
+        return f"Level {number} is now {rules_text(rules if own else source.rules)}. Not saved yet"
+
     def view(self) -> View:
         controls, rules = self._controls, self._board.rules
-        sides = None if self._file else range(2, MAX_PACK_SIDE + 1)
+        sides = range(2, MAX_PACK_SIDE + 1)
         if self._file:
             outlines: Content = tag("p", "The boards bring their own size, holes and goals.")
             samples = (picture(entry.board) for entry in self._entries[:_SAMPLES])
@@ -185,16 +192,18 @@ class PackForm:
             canvas = tag("div", title, tag("div.wb-gallery", samples))
         else:
             title = heading("Outline", "or paint your own")
-            outlines = tag("div", title, tag("div.wb-outlines", self._outline_tiles()))
+            tiles = tag("div.wb-outlines", self._outline_tiles())
+            outlines = tag("div", title, tiles) if _has_outlines(rules.layout) else None
             canvas = tag("div.wb-drawing", self._drawing())
         if self._id:
-            top: Content = tag("h3", f"The rules of {self._tuning.source(self._id).title}")
+            level = f"level {self._number} of " if self._number else ""
+            top: Content = tag("h3", f"The rules of {level}{self._tuning.source(self._id).title}")
             commands = self._changing_commands(self._id)
             advice = "Other rules give other boards. The levels keep their ids and their order"
         else:
             top, commands = self._naming(), self._creating_commands()
             advice = "Name the pack and shape its board. Its levels are made for you"
-        settings = tag("div.wb-line", rule_controls(controls, self._set_rule, rules, sides))
+        settings = tag("div.wb-line", rule_controls(controls, self._set_rules, rules, sides))
         form = tag("div.wb-form", top, settings, outlines, tag("div.wb-row", commands))
         return View(tag("div.wb-new-pack", form, canvas), ("plain", advice), can_save=False)
 
@@ -215,31 +224,52 @@ class PackForm:
         yield command("Create pack", action(self._create), primary=True, once=True)
 
     def _changing_commands(self, pack_id: str) -> Iterator[Content]:
-        if self._refused == self._board.rules:
-            does = action(self._apply, pack_id, unpin=True)
-            yield command("Unpin them and change", does, once=True)
+        if self._number:
+            shared = action(self._apply_to_level, pack_id, self._number, own=False)
+            yield command("Use the pack's", shared, once=True)
+            does = action(self._apply_to_level, pack_id, self._number, own=True)
+        else:
+            if self._refused == self._board.rules:
+                unpin = action(self._apply, pack_id, unpin=True)
+                yield command("Unpin them and change", unpin, once=True)
+            does = action(self._apply, pack_id, unpin=False)
         yield tag("span.wb-gap"), command("Cancel", action(self.close))
-        does = action(self._apply, pack_id, unpin=False)
         yield command("Change the rules", does, primary=True, once=True)
 
     def _outline_tiles(self) -> Iterator[Html]:
         rules = self._board.rules
         for name in _OUTLINES:
-            cut = Rules(rules.width, rules.height).with_holes(_outside(name, rules))
+            cut = Rules.on(rules.layout).with_holes(_outside(name, rules))
             face = picture(Board(cut, tuple(int(n in cut.lights) for n in range(cut.cell_count))))
             is_chosen = flag(name == self._outline or (name == "Full" and not rules.holes))
             does = action(self._cut, name)
             yield button("", does, face, name, aria_label=name, aria_pressed=is_chosen)
 
     def _drawing(self) -> Iterator[Content]:
-        yield choices("Brush", self._choose_brush, {name: name for name in _BRUSHES}, self._brush)
+        layout, brushes = self._board.rules.layout, {name: name for name in _BRUSHES}
+        brushes |= {"Paint holes": "Draw the graph"} if isinstance(layout, Graph) else {}
+        yield choices("Brush", self._choose_brush, brushes, self._brush)
+        if isinstance(layout, Graph) and self._brush == "Paint holes":
+            yield self._pad.view(self._board.goal, layout)
+            return
         yield painter(self._board.goal, self._paint)
         goals = (command(f"All {word}", action(self._set_goal, word)) for word in ("off", "on"))
         remark = tag("small", "This is the board that wins.")
         yield tag("div.wb-row", remark, tag("span.wb-gap"), goals)
 
 
+def _has_outlines(layout: Layout) -> bool:
+    return not layout.faces and not isinstance(layout, Graph)
+
+
+def reading_options(rules: Rules) -> BoardOptions:
+    """A board's text is read in the layout on show. A graph's file brings its own."""
+    kind = "square" if isinstance(rules.layout, Graph) else rules.layout.kind
+    return BoardOptions(layout=kind, lit_only=rules.lit_only)
+
+
 def _entries(file: Upload, rules: Rules) -> list[Entry]:
     text = file.text()
     with located(file.name):
-        return parse_boards(text, rules.states, BoardOptions(str(rules.shape), rules.wrap))
+        options = replace(reading_options(rules), shape=str(rules.shape), wrap=rules.wrap)
+        return parse_boards(text, rules.states, options)

@@ -17,6 +17,7 @@ from lightsout.design.words import counted
 from lightsout.packs import Level
 from lightsout.play.sight import Weights
 from lightsout.scoring import Thresholds
+from lightsout.solver import Solution
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, join, tag
 
 Tone: TypeAlias = Literal["plain", "good", "caution", "problem"]
@@ -90,8 +91,17 @@ def heading(text: str, remark: str) -> Html:
     return tag("h4", text, tag("small", remark))
 
 
-def picture(board: Board, marks: Sequence[Sequence[int]] = ()) -> Html:
+def picture(board: Board, marks: Sequence[Sequence[object]] = ()) -> Html:
     return Html(board.picture([mark for row in marks for mark in row]).svg())
+
+
+def solution_marks(solution: Solution) -> list[str]:
+    """For each cell, how often it is pressed; or where the order matters, at which turns."""
+    if not solution.board.rules.lit_only:
+        return [str(count or "") for count in solution.counts]
+    turns = list(enumerate(solution.order, 1))
+    cells = range(len(solution.counts))
+    return [",".join(str(turn) for turn, pressed in turns if pressed == cell) for cell in cells]
 
 
 def before_and_after(before: Board | None, after: Board | None) -> Html:

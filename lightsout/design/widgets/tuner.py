@@ -373,7 +373,11 @@ class Tuner(PackTool):
                 pin = command(text, action(self._toggle_pin, number))
                 play = command("Play it", action(self._open_tab, "play"))
                 link = copy_link_command(shown.levels[number - 1].board)
-                return views.level_panel(shown, number, weights, pin, play, link)
+                rules = command(
+                    "Its rules…", action(self.form.change_rules, shown.id, number), once=True
+                )
+                commands = pin, play, link, *([] if shown.variant else [rules])
+                return views.level_panel(shown, number, weights, *commands)
             case "changes":
                 on_page = [changes[level.number] for level in levels if level.number in changes]
                 return views.changes_panel(on_page, weights, self._keep_old)

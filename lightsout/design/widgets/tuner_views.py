@@ -60,7 +60,10 @@ def level_panel(level_set: Pack, number: int, weights: Weights, *commands: Html)
     level = level_set.levels[number - 1]
     runs = measured(level.board, weights)
     beside = board_features(level_set.levels[number - 2].board) if number > 1 else None
-    solution = picture(level.board, solve(level.board).presses), tag("small", "A shortest solution")
+    solution = (
+        picture(level.board, [parts.solution_marks(solve(level.board))]),
+        tag("small", "A shortest solution"),
+    )
     title = heading("Features", f"▲▼ against level {number - 1}" if beside else "")
     features = parts.feature_list(board_features(level.board), beside)
     chase = parts.chase_notice(level.board, level_set.thresholds)

@@ -1,0 +1,234 @@
+"""Drawing a board's rules: the lists for them, a painter for holes and goals, and a graph's pad."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+from itertools import product
+from math import ceil, dist
+from typing import Any
+
+from lightsout.board import Board
+from lightsout.design.widgets.controls import Controls
+from lightsout.design.widgets.parts import choices
+from lightsout.errors import InputError
+from lightsout.layout import Graph, Grid, Hexagons, Layout, Outline, Point, grid, sized_layout
+from lightsout.picture import INK_ON_DARK, PANEL, light_colour
+from lightsout.play import edits
+from lightsout.rules import LAYOUT_SHAPES, SHAPE_NAMES, STATE_COUNTS, Rules
+from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
+
+_HOUSE = Graph(
+    ((5, 2), (3, 4), (7, 4), (3, 8), (7, 8)), ((0, 1), (0, 2), (1, 2), (1, 3), (2, 4), (3, 4))
+)
+# Each kind of layout by its side, and the side with which it starts.
+_KINDS: dict[str, tuple[Callable[[int], Layout], int]] = {
+    "Squares": (lambda side: grid(side, side), 5),
+    "Hexagon": (lambda side: sized_layout("hex", side, side), 3),
+    "Hex rhombus": (lambda side: Hexagons((side,) * side), 4),
+    "Hex triangle": (lambda side: Hexagons(tuple(range(1, side + 1))), 5),
+    "Triangles": (lambda side: sized_layout("triangles", side, side), 4),
+    "Cube": (lambda side: sized_layout("cube", side, side), 3),
+    "Graph": (lambda _side: _HOUSE, 2),
+}
+_MOST_CELLS = 150
+_SPOTS = 11  # along each side of a graph's pad
+_PENS = {
+    "Add": "Click a spot to add a light, or a light to remove it.",
+    "Move": "Click a light, and then the spot for it.",
+    "Join": "Click two lights to join them, or to part them.",
+}
+
+
+@lru_cache(maxsize=32)
+def _sizes(kind: str, widest: int) -> dict[int, Layout]:
+    layouts: dict[int, Layout] = {}
+    for side in range(2, widest + 1):
+        if (layout := _KINDS[kind][0](side)).across > widest or layout.cell_count > _MOST_CELLS:
+            break
+        layouts[side] = layout
+    return layouts
+
+
+def _kind_of(layout: Layout, widest: int) -> tuple[str, int | None]:
+    """Its name in the list, and its side if it has just one."""
+    if isinstance(layout, Grid | Graph):
+        return "Squares" if isinstance(layout, Grid) else "Graph", None
+    found = (
+        (k, side) for k in _KINDS for side, each in _sizes(k, widest).items() if each == layout
+    )
+    return next(found, (layout.title, None))
+
+
+def rule_controls(
+    controls: Controls, change: Callable[[dict[str, Any]], object], rules: Rules, sides: range
+) -> Iterator[Html]:
+    """A control for each rule that is not painted. `change` gets settings for `with_rules`."""
+    kind, side = _kind_of(rules.layout, sides[-1])
+
+    def set_rule(name: str, value: Any) -> None:
+        if name == "side":
+            name, value = "layout", _KINDS[kind][0](value)
+        elif name == "layout":
+            make, first = _KINDS[value]
+            value = make(first)
+        settings = {name: value} | ({"width": 3, "height": 3} if value == "merlin" else {})
+        if name == "layout" and not isinstance(value, Grid):
+            settings |= {
+                "wrap": False,
+                "shape": rules.shape if rules.shape in LAYOUT_SHAPES else "plus",
+            }
+        change(settings)
+
+    def select(label: str, name: str, value: object, options: Iterable[object]) -> Html:
+        texts = {option: str(option) for option in (*options, value)}
+        return controls.select(label, partial(set_rule, name), value, texts)
+
+    yield select("Layout", "layout", kind, _KINDS)
+    if rules.is_grid:
+        yield select("Width", "width", rules.width, sides)
+        yield select("Height", "height", rules.height, sides)
+    elif side:
+        yield select("Side", "side", side, _sizes(kind, sides[-1]))
+    yield select("States", "states", rules.states, STATE_COUNTS)
+    shape = rules.shape if rules.shape in SHAPE_NAMES and not rules.wiring else "custom"
+    yield select("Press shape", "shape", shape, SHAPE_NAMES if rules.is_grid else LAYOUT_SHAPES)
+    if rules.is_grid:
+        yield controls.checkbox("Wrap around", partial(set_rule, "wrap"), rules.wrap)
+    tip = "Only a light that is on can be pressed"
+    yield controls.checkbox("Lit only", partial(set_rule, "lit_only"), rules.lit_only, tip=tip)
+
+
+def painter(board: Board, click: Callable[[int], None]) -> Html:
+    """Unlike on the game's board, a hole takes clicks."""
+    layout = board.rules.layout
+    lights = (
+        _light(board, cell, outline, layout.size, action(click, cell))
+        for cell, outline in enumerate(layout.outlines)
+    )
+    return _sheet(layout.size, layout.centres, layout.lines, lights)
+
+
+def _sheet(
+    size: Point,
+    centres: Sequence[Point],
+    lines: Collection[tuple[int, int]],
+    buttons: Iterable[Html],
+) -> Html:
+    ends = ((*centres[a], *centres[b]) for a, b in lines)
+    path = tag("path", d="".join("M{:g} {:g}L{:g} {:g}".format(*each) for each in ends))
+    wires = tag("svg", path, viewBox=f"0 0 {size[0]:g} {size[1]:g}", aria_hidden="true")
+    style = f"--columns:{size[0]:g};--rows:{size[1]:g}"
+    return tag("div.wb-painter", tag("div", wires, buttons), style=style)
+
+
+def _placed(outline: Outline, size: Point) -> str:
+    """The style of a button that covers `outline`, and takes no click outside it."""
+    xs, ys = zip(*outline, strict=True)
+    left, top, width, height = min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)
+    corners = ",".join(f"{(x - left) / width:.0%} {(y - top) / height:.0%}" for x, y in outline)
+    middle = (sum(xs) / len(xs) - left) / width, (sum(ys) / len(ys) - top) / height
+    return (
+        f"left:{left / size[0]:.2%};top:{top / size[1]:.2%};"
+        f"width:{width / size[0]:.2%};height:{height / size[1]:.2%};"
+        f"clip-path:polygon({corners});transform-origin:{middle[0]:.0%} {middle[1]:.0%}"
+    )
+
+
+def _light(
+    board: Board, cell: int, outline: Outline, size: Point, does: Action, **more: Any
+) -> Html:
+    rules, state = board.rules, board.cells[cell]
+    is_hole, ink = cell in rules.hole_cells, PANEL if state else INK_ON_DARK
+    name = "hole" if is_hole else f"state {state}"
+    colours = f"--light:{light_colour(state, rules.states)};--on-light:{ink}"
+    return button(
+        "",
+        does,
+        state if state and rules.states > 2 else None,
+        aria_label=f"{rules.layout.name(cell).capitalize()}, {name}",
+        data_hole=is_hole,
+        style=f"{_placed(outline, size)};{colours}",
+        **more,
+    )
+
+
+class GraphPad:
+    """Adds, moves and joins the lights of a graph. `change` gets the board after each edit."""
+
+    def __init__(self, change: Callable[[Board], object]) -> None:
+        self._change, self._pen = change, "Add"
+        self._held: tuple[Board, int] | None = None  # the first light of a move or a join
+
+    def _choose(self, pen: str) -> None:
+        self._pen, self._held = pen, None
+
+    def view(self, board: Board, graph: Graph) -> Iterator[Html]:
+        held = self._held[1] if self._held and self._held[0] == board else None
+        points, edges = dict(enumerate(graph.points)), set(graph.edges)
+
+        def click_light(cell: int) -> None:
+            self._held = None
+            if self._pen == "Add":
+                self._change(_redrawn(board, {n: p for n, p in points.items() if n != cell}, edges))
+            elif self._pen == "Join" and held not in (None, cell):
+                self._change(_redrawn(board, points, edges ^ {(min(held, cell), max(held, cell))}))
+            elif held != cell:
+                self._held = board, cell
+
+        def click_spot(x: int, y: int) -> None:
+            if self._pen == "Add":
+                self._change(_redrawn(board, points | {len(points): (x, y)}, edges))
+            elif self._pen == "Move" and held is not None:
+                self._change(_redrawn(board, points | {held: (x, y)}, edges))
+
+        pitch = ceil(max(1, *map(max, graph.points)) / (_SPOTS - 1))
+        size, centres = (
+            (_SPOTS, _SPOTS),
+            [(x / pitch + 0.5, y / pitch + 0.5) for x, y in graph.points],
+        )
+        spots = (
+            button(
+                ".wb-spot",
+                action(click_spot, x * pitch, y * pitch),
+                aria_label=f"Spot {x + 1} across, {y + 1} down",
+                style=_placed(_square(x + 0.5, y + 0.5), size),
+            )
+            for y, x in product(range(_SPOTS), repeat=2)
+            if all(dist((x + 0.5, y + 0.5), centre) > 0.9 for centre in centres)
+        )
+        lights = (
+            _light(
+                board, n, _square(*at), size, action(click_light, n), aria_pressed=flag(n == held)
+            )
+            for n, at in enumerate(centres)
+        )
+        yield choices("Pen", self._choose, {pen: pen for pen in _PENS}, self._pen)
+        yield _sheet(size, centres, graph.edges, (*spots, *lights))
+        yield tag("small", _PENS[self._pen])
+
+
+def _square(x: float, y: float) -> Outline:
+    return (x - 0.5, y - 0.5), (x + 0.5, y - 0.5), (x + 0.5, y + 0.5), (x - 0.5, y + 0.5)
+
+
+def _redrawn(
+    board: Board, points: Mapping[int, tuple[int, int]], edges: Collection[tuple[int, int]]
+) -> Board:
+    """The board on another graph. `points` and `edges` go by the lights' present numbers."""
+    if not points:
+        raise InputError("a board needs at least one light")
+    old, numbers = board.rules, {cell: number for number, cell in enumerate(points)}
+    kept = tuple((numbers[a], numbers[b]) for a, b in edges if a in numbers and b in numbers)
+    graph = Graph(tuple(points.values()), kept)
+
+    def carried(values: Sequence[Any]) -> tuple[Any, ...]:
+        return tuple(values[cell] if cell < len(values) else 0 for cell in points)
+
+    rules = Rules.on(
+        graph,
+        old.states,
+        shape=old.shape,
+        lit_only=old.lit_only,
+        goal=old.goal and carried(old.goal),
+    ).with_locked(numbers[cell] for cell in old.locked_cells if cell in numbers)
+    holes = {numbers[cell] for cell in old.hole_cells if cell in numbers}
+    return edits.with_holes(Board(rules, carried(board.cells)), holes)
