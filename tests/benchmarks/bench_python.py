@@ -27,7 +27,8 @@ BARE_WORKER = b"""
     import { loadPyodide } from "./pyodide.js";
     import createPyodideModule from "./pyodide.asm.js";
     const lockFileContents = { info: { abi_version: "%b" }, packages: {} };
-    await loadPyodide({ indexURL: new URL(".", location).href, createPyodideModule, lockFileContents });
+    const indexURL = new URL(".", location).href;
+    await loadPyodide({ indexURL, createPyodideModule, lockFileContents });
     postMessage({ frame: true });
 """
 PROBE = """
@@ -35,7 +36,8 @@ PROBE = """
         window.Worker = class extends Worker {
             constructor(...given) {
                 super(...given);
-                this.addEventListener("message", ({ data }) => data.frame && resolve(performance.now()));
+                const hear = ({ data }) => data.frame && resolve(performance.now());
+                this.addEventListener("message", hear);
             }
         };
     });

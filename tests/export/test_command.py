@@ -85,7 +85,6 @@ def test_an_output_that_is_not_a_zip():
             '"tier":"hard"',
             '"tier":"easy"',
             "hard.jsonl: line 1",
-            marks=pytest.mark.thorough,
         ),
         ("campaign/pack-2.json", '"title"', '"titel"', "pack-2.json"),
     ],
