@@ -22,6 +22,7 @@ INK_ON_DARK = "#f4f1e8"
 
 SVG_UNIT = 10  # what a square cell measures in an SVG
 _SVG_MARGIN = 1.5
+_MOST_CORNERS = 6  # an outline with more stands for a circle
 _WIDEST_SVG = 480  # pixels
 
 
@@ -44,7 +45,7 @@ class Light(NamedTuple):
 
     def svg_path(self, gap: float) -> str:
         """Its tile, which stays `gap` inside the cell's outline."""
-        return "M{:g} {:g}".format(*self.svg_centre) + _svg_tile(self.shape, gap)
+        return "M{:g} {:g}".format(*self.svg_centre) + svg_tile(self.shape, gap)
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,18 @@ class Picture:
             if cell not in self.holes
         ]
 
+    def svg_lines(self, lit: bool | None = None) -> str:
+        """A graph's lines from rim to rim, as a path: all, or by whether both ends are `lit`."""
+        path = ""
+        for ends in self.layout.lines:
+            if self.holes.isdisjoint(ends) and lit in (None, all(self.values[n] for n in ends)):
+                start, end = (complex(*self.layout.centres[n]) * SVG_UNIT for n in ends)
+                rim = (end - start) / abs(end - start) * SVG_UNIT / 2
+                path += "M{0.real:.1f} {0.imag:.1f}L{1.real:.1f} {1.imag:.1f}".format(
+                    start + rim, end - rim
+                )
+        return path
+
     def fill_of(self, light: Light) -> str:
         return self.fills[light.cell] if self.fills else light_colour(light.value or 0, self.states)
 
@@ -108,7 +121,8 @@ class Picture:
         return width, height
 
     def _svg_panel(self) -> str:
-        parts = []
+        lines = self.svg_lines()
+        parts = [f'<path d="{lines}" stroke="{DIM}" stroke-width="0.7"/>'] if lines else []
         for light in self.lights:
             if light.value is None:
                 continue
@@ -153,8 +167,11 @@ def room_in(shape: Outline) -> float:
 
 
 @lru_cache(maxsize=16)
-def _svg_tile(shape: Outline, gap: float, radius: float = 0.2) -> str:
+def svg_tile(shape: Outline, gap: float, radius: float = 0.2) -> str:
     """A path that begins at the cell's centre, so that cells of one shape share it."""
+    if len(shape) > _MOST_CORNERS:
+        r = round((0.5 - gap) * SVG_UNIT, 2)
+        return f"m{-r} 0a{r} {r} 0 0 1 {2 * r} 0a{r} {r} 0 0 1 {-2 * r} 0z"
     ends = pairwise([0, *(end * SVG_UNIT for end in tile(shape, gap, radius, steps=2))])
     moves = (end - start for start, end in ends)
     first, *steps = (f"{round(m.real, 2):zg} {round(m.imag, 2):zg}" for m in moves)

@@ -8,6 +8,7 @@ from lightsout.i18n import _, ngettext
 from lightsout.layout import Layout
 from lightsout.picture import SVG_UNIT, Picture
 from lightsout.rules import Rules
+from lightsout.ui.components.board_shapes import constellation, outline, place_on_face, solid, wires
 from lightsout.ui.components.icons import icon
 from lightsout.ui.runtime.lamps import Palette, drawing
 from lightsout.ui.runtime.markup import Action, Content, Html, reused, tag
@@ -55,8 +56,9 @@ def frame_style(layout: Layout) -> str:
 
 
 def cell_style(layout: Layout, cell: int) -> str:
-    """For a child of such an element: where its top left corner lies."""
-    return "--x:{:.4g};--y:{:.4g}".format(*map(min, zip(*layout.outlines[cell], strict=True)))
+    """For a child of such an element: the top left of a square cell about its centre."""
+    x, y = layout.centres[cell]
+    return f"--x:{round(x - 0.5, 3):g};--y:{round(y - 0.5, 3):g}"
 
 
 def board_grid(
@@ -75,9 +77,9 @@ def board_grid(
     `extras` adds attributes to a cell's button, or replaces them; `overlays` are drawn in it.
     With `forecast`, a click is an ordinary press, which the page may show before Python answers.
     """
-    rules, cells, actions = board.rules, [], {}
+    rules, layout, cells, actions = board.rules, board.rules.layout, [], {}
     goal = ["?" if wanted is None else str(wanted) for wanted in rules.goal or ()]
-    is_plus = rules.shape == "plus" and not (rules.wrap or rules.wiring or rules.holes)
+    is_unusual = rules.wrap or rules.wiring or rules.holes or not rules.is_grid
     keys, plain_button = _buttons(rules)
     for cell, (key, value) in enumerate(zip(keys, board.cells, strict=True)):
         if enabled := live and (press_locked or board.can_press(cell)):
@@ -89,21 +91,25 @@ def board_grid(
             cells.append(_button(rules, cell, key, value, enabled, mark, overlay, extra))
         else:
             cells.append(plain_button(cell, key, value, enabled))
+    canvas = tag("div.canvas", data_canvas=True, aria_hidden="true")
+    buttons = tag(
+        "div.cells",
+        Html("".join(cells), actions),
+        role="group",
+        aria_label=_("Board"),
+        data_columns=layout.size[0] if rules.is_grid else None,
+        data_values="".join(map(str, board.cells)) if forecast else None,
+        data_goal="".join(goal) or None,
+        data_previews=forecast and bool(is_unusual or rules.shape != "plus"),
+        data_lit_only=rules.lit_only and live and not press_locked,
+    )
+    lines = constellation(board.picture()) if layout.lines else None
     return tag(
         "div.board",
-        tag("div.canvas", data_canvas=True, aria_hidden="true"),
-        tag(
-            "div.cells",
-            Html("".join(cells), actions),
-            role="group",
-            aria_label=_("Board"),
-            data_columns=rules.layout.size[0],
-            data_values="".join(map(str, board.cells)) if forecast else None,
-            data_goal="".join(goal) or None,
-            data_previews=forecast and not is_plus,
-        ),
+        solid(layout, canvas, buttons) if layout.faces else (canvas, lines, buttons),
+        data_layout=None if rules.is_grid else layout.kind,
         data_wrap=bool(rules.wrap),
-        style=frame_style(rules.layout),
+        style=frame_style(layout),
     )
 
 
@@ -133,20 +139,27 @@ def _button(
         "data_reach": " ".join(map(str, rules.effects[cell])),
         "data_hole": cell in rules.hole_cells,
         "style": cell_style(rules.layout, cell),
-        **(extra or {}),
     }
+    shapes = []
+    if rules.layout.faces:
+        attributes["data_face"], place = place_on_face(rules.layout, cell)
+        attributes["style"] = place + f";--lamp:var(--lamp-{value})" * (cell in rules.lights)
+    elif not rules.is_grid:
+        shapes.append(outline(rules.layout, cell))
+    if rules.effects[cell] and (rules.wiring or rules.shape == "merlin"):
+        shapes.append(wires(rules, cell))
     mark = icon("lock") if cell in rules.locked_cells else mark
-    content = [tag("span.mark", mark) if mark else None, overlay]
+    content = [*shapes, tag("span.mark", mark) if mark else None, overlay]
     if rules.goal and (wanted := rules.goal[cell]) != 0:
         is_plain = rules.states == 2 and wanted == 1
         shown = "?" if wanted is None else wanted
         content.append(tag("span.goal-mark", None if is_plain else shown))
-    return tag("button.cell", content, **attributes).text
+    return tag("button.cell", content, **{**attributes, **(extra or {})}).text
 
 
 def thumbnail(picture: Picture, pressed: int | None = None) -> Html:
     """A small board in the theme's colours. It is decoration: words beside it say the same."""
-    shapes = []
+    shapes = [tag("path.lines", d=picture.svg_lines())] if picture.layout.lines else []
     for light in picture.lights:
         (x, y), value = light.svg_centre, light.value
         name = light_name(value or 0, picture.states)
@@ -161,7 +174,7 @@ def thumbnail(picture: Picture, pressed: int | None = None) -> Html:
         "svg.thumbnail",
         tag("rect", rx=3, data_is="joined" if picture.is_joined else "panel", **frame),
         shapes,
-        viewBox=f"-3 -3 {width + 6} {height + 6}",
+        viewBox=f"-3 -3 {width + 6:g} {height + 6:g}",
         aria_hidden="true",
     )
 

@@ -22,6 +22,10 @@ def rule_sentences(rules: Rules) -> list[str]:
         "lines": _("A press changes its whole row and column."),
         "merlin": _("A corner changes its block of four, a side its edge, and the center a plus."),
     }
+    if rules.layout.lines:
+        presses = {"plus": _("A press changes a light and those joined to it by a line.")}
+    elif not rules.is_grid:
+        presses = {"plus": _("A press changes a light and those that share a side with it.")}
     shape = rules.shape if isinstance(rules.shape, str) and not rules.wiring else ""
     press = presses.get(shape, _("Hold a light, or point at it, to see what it changes."))
     cycle = ngettext(
@@ -35,9 +39,11 @@ def rule_sentences(rules: Rules) -> list[str]:
     if rules.states > 2:
         picture = _("Make the picture: bring each light to the number in its corner, or else off.")
     sentences = (
+        (rules.lit_only, _("Only a light that is on can be pressed.")),
         (rules.goal, picture),
         (None in (rules.goal or ()), _("A light marked ? may end in any state.")),
-        (shape != "plus", press),
+        (rules.layout.faces, _("A press reaches round the edges. Swipe to turn the cube.")),
+        (shape != "plus" or not rules.is_grid, press),
         (rules.wrap, _("The edges are joined: a press reaches round to the far side.")),
         (rules.states > 2, cycle.format(n=rules.states - 1)),
         (rules.holes, _("A gap has no light, and a press skips it.")),

@@ -37,6 +37,8 @@ class Painter:
             for cell, value in enumerate(picture.values)
             if before is None or before[cell] != value
         ]
+        if before is None:
+            changed.insert(0, _wipe(palette))
         if changed:
             points, sizes, colours = map(b"".join, zip(*changed, strict=True))
             with hold_canvas():
@@ -45,6 +47,12 @@ class Painter:
                     np.frombuffer(colours, np.uint8),
                     points_per_polygon=np.frombuffer(sizes, np.int32),
                 )
+
+
+def _wipe(palette: Palette) -> tuple[bytes, bytes, bytes]:
+    """Covers the last board, whose cells may have lain elsewhere."""
+    corners = np.array([0, 1, 1 + 1j, 1j], np.complex64) * np.float32(SIDE)
+    return corners.tobytes(), np.int32(len(corners)).tobytes(), bytes.fromhex(palette.panel[1:])
 
 
 @lru_cache(maxsize=256)

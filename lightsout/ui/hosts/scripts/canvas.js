@@ -20,6 +20,10 @@ export function openCanvas() {
     paint({ lights, lamps: newLamps }) {
       lamps = newLamps ?? lamps;
       if (!lights || !lamps) return;
+      if (newLamps) {
+        pen.resetTransform();
+        pen.clearRect(0, 0, SIDE, SIDE);
+      }
       for (const [cell, value] of lights.entries()) {
         if (newLamps || shown?.[cell] !== value) drawLamp(pen, lamps, cell, value);
       }

@@ -7,6 +7,12 @@ import { drawLamp } from "./lamps.js";
 const meetsGoal = (grid, values) =>
   values.every((value, number) => ["?", String(value)].includes(grid.dataset.goal?.[number] ?? "0"));
 
+/** Where only a lit light can be pressed, that may have changed since Python drew the buttons. */
+const canPress = (grid, cell, values) =>
+  "litOnly" in grid.dataset
+    ? Boolean(cell.dataset.reach && values[[...grid.children].indexOf(cell)])
+    : !cell.hasAttribute("aria-disabled");
+
 /** Each light's state after the unanswered clicks, as far as those can be foreseen. */
 function foresee(grid, keys, states) {
   const values = [...grid.dataset.values].map(Number);
@@ -14,7 +20,7 @@ function foresee(grid, keys, states) {
   for (const key of keys) {
     const cell = [...grid.children].find(({ dataset }) => dataset.action === key);
     if (!cell || meetsGoal(grid, values)) break;
-    if (cell.hasAttribute("aria-disabled")) continue;
+    if (!canPress(grid, cell, values)) continue;
     for (const number of cell.dataset.reach.match(/\d+/g) ?? []) {
       values[number] = (values[number] + 1) % states;
       changed.add(Number(number));
@@ -32,12 +38,16 @@ export function openForecast(root, canvas, pendingKeys) {
   function draw(grid, number, value) {
     drawLamp(pen, lamps, number, value);
     grid.children[number].dataset.foreseen = value === lamps.states - 1 ? "glowing" : "dull";
+    grid.children[number].style.setProperty("--foreseen-lamp", `var(--lamp-${value})`);
   }
 
   function wipe() {
     pen.resetTransform();
     pen.clearRect(0, 0, sheet.width, sheet.height);
-    for (const cell of root.querySelectorAll("[data-foreseen]")) delete cell.dataset.foreseen;
+    for (const cell of root.querySelectorAll("[data-foreseen]")) {
+      delete cell.dataset.foreseen;
+      cell.style.removeProperty("--foreseen-lamp");
+    }
   }
 
   return {
@@ -52,6 +62,9 @@ export function openForecast(root, canvas, pendingKeys) {
       if (sheet.width !== canvas.width) sheet.width = sheet.height = canvas.width;
       for (const number of shown.changed) draw(grid, number, shown.values[number]);
     },
+    /** Undefined for a button of which the forecast knows nothing. */
+    allows: (button) =>
+      shown && button.matches("[data-values] > *") ? canPress(button.parentElement, button, shown.values) : undefined,
     isWon: () => Boolean(shown?.isWon),
   };
 }

@@ -12,7 +12,7 @@ export function handleKey(root, event) {
   }
   if (event.key === "Escape" && event.target.matches("textarea[rows='1']")) buttonForKey(root, "escape")?.click();
   if (event.altKey || event.target.matches("input, textarea")) return;
-  const neighbour = arrowTarget(event);
+  const neighbour = arrowTarget(event) ?? nearestLight(event);
   const target = neighbour ?? shortcutTarget(root, event);
   if (!target) return;
   event.preventDefault();
@@ -38,6 +38,26 @@ function arrowTarget({ key, target }) {
     End: columns - 1 - column,
   }[key];
   return step === undefined ? undefined : (items[index + step] ?? target);
+}
+
+/**
+ * Off the square grid, an arrow goes to the nearest light in its quarter of the picture. Measured
+ * along the axes, each such step comes nearer to any light in that quarter, so all can be reached.
+ */
+function nearestLight({ key, target }) {
+  const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[key];
+  if (!way || !target.matches(".lo-cell")) return undefined;
+  const placeOf = ({ style }) => ["--x", "--y"].map((name) => Number(style.getPropertyValue(name)));
+  const [x, y] = placeOf(target);
+  let [nearest, least] = [target, Infinity];
+  for (const cell of target.parentElement.children) {
+    const [across, down] = placeOf(cell).map((value, axis) => value - [x, y][axis]);
+    const [along, aside] = [across * way[0] + down * way[1], Math.abs(across * way[1] + down * way[0])];
+    // Between two hexagons the rows lean left and right in turn, so that Down goes straight down.
+    const lean = way[1] && across * (Math.round(y / along) % 2 ? 0.01 : -0.01);
+    if (along > 0 && along >= aside && along + aside + lean < least) [nearest, least] = [cell, along + aside + lean];
+  }
+  return nearest;
 }
 
 function shortcutTarget(root, { key, code, ctrlKey, metaKey, shiftKey }) {

@@ -2,7 +2,7 @@
 // hover and running transitions. A change of `data-key` replaces an element whole.
 
 /** Set by the page, not by Python. */
-const PAGE_ATTRIBUTES = ["data-fit", "data-foreseen", "data-preview", "data-roving", "data-lm-suppress-shortcuts"];
+const PAGE_ATTRIBUTES = ["data-fit", "data-foreseen", "data-preview", "data-roving", "data-side", "data-lm-suppress-shortcuts"];
 
 export function patchChildren(parent, wanted) {
   const targets = [...wanted.childNodes];

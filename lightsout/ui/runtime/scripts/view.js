@@ -2,6 +2,7 @@
 
 import { watchAim } from "./aim.js";
 import { tickClocks } from "./clock.js";
+import { watchCube } from "./cube.js";
 import { ownsPage } from "./address.js";
 import { watchDialogs } from "./dialogs.js";
 import { runErrand } from "./errands.js";
@@ -33,6 +34,7 @@ export function openView(root, { channel, pendingActs, send, speaker }, signal) 
   const input = watchInput(root, keyboard, signal);
   const dialogs = watchDialogs(root, signal);
   const aim = watchAim(root, listen);
+  const cube = watchCube(root, signal);
   watchSwipes(root, listen);
 
   const pendingKeys = () => pendingActs().filter(({ scene }) => scene === input.scene()).map(({ key }) => key);
@@ -60,7 +62,8 @@ export function openView(root, { channel, pendingActs, send, speaker }, signal) 
     const { scene, isStray } = input.pressOf(event, button);
     if (!button || isStray || aim.takesClick(event)) return;
     const act = { key: button.dataset.action, scene };
-    const isLive = !button.hasAttribute("aria-disabled") && [undefined, input.scene()].includes(scene);
+    const isEnabled = forecast?.allows(button) ?? !button.hasAttribute("aria-disabled");
+    const isLive = isEnabled && [undefined, input.scene()].includes(scene);
     const errand = isLive && runErrand(button);
     // Even a button that looks disabled is sent: an earlier click may be about to enable it.
     if (errand) sendAfter(errand, act);
@@ -140,6 +143,7 @@ export function openView(root, { channel, pendingActs, send, speaker }, signal) 
     show(frame) {
       lamps = frame.lamps ?? lamps;
       if (frame.html) patch(frame.html);
+      cube.redraw(lamps);
       forecast?.redraw(lamps);
       showUnanswered();
     },
