@@ -139,7 +139,7 @@ def test_unknown_levels_and_boards_are_rated_without_a_prediction(name, board):
     assert -8 < rated.rating[0] < -2
     assert np.isnan(rated.predicted[0])
     assert plot_ratings(rated).png()
-    assert plot_funnel(funnel(attempts)).png()
+    assert plot_funnel(funnel(attempts, last_level=[])).png()
 
 
 def test_each_players_first_wrong_press_is_counted_once():

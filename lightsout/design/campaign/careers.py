@@ -4,12 +4,14 @@
 accounts in plain numbers, and a test replays its careers through `Career` to hold the two together.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from random import Random
-from typing import NamedTuple, assert_never
+from typing import NamedTuple, TypeAlias, assert_never
 
 from lightsout.campaign import Campaign, CampaignLevel, CampaignPack, Career, Refused, Reward, Run
+from lightsout.campaign.economy import PowerUp, Ware, is_power_up
 from lightsout.campaign.level import Unlock
 from lightsout.design.campaign.finder import after_thought
 from lightsout.design.campaign.players import MoveChooser, Player
@@ -18,6 +20,10 @@ from lightsout.play.sight import Weights
 PATIENCE = 12  # failures at one level, after which a player will not try it again
 FAILURES_BEFORE_SKIP = 5
 HINTS_AN_ATTEMPT = 2  # more than in the attempt before, whose hints stay paid for
+REPLAYS = 3  # of one level, at most
+KIT: dict[PowerUp, int] = {"undo": 3, "rotation": 1, "bomb": 1}  # the most for one attempt
+
+PowerUps: TypeAlias = tuple[PowerUp, ...]
 
 
 class CareerStep(NamedTuple):
@@ -33,6 +39,10 @@ class CareerStep(NamedTuple):
     player_level: int
     packs_open: int
     left: int  # levels neither won nor skipped
+    replay: bool  # of a level that was won before
+    kit: PowerUps  # that the player was ready to use
+    used: PowerUps
+    bought: tuple[Ware, ...]  # power-ups before the attempt, and looks after it
 
 
 class Opening(NamedTuple):
@@ -45,14 +55,14 @@ class Opening(NamedTuple):
 class Attempts:
     """A player's attempts, each played once and then remembered.
 
-    How one goes depends on the economy only through how many hints it begins with. So careers under
-    any prices can draw on the same attempts, and differ only where the prices made them differ.
+    How one goes depends on the economy only through the hints and power-ups that it begins with. So
+    careers under any prices draw on the same attempts, and differ only where prices made them.
     """
 
     def __init__(self, campaign: Campaign, player: Player, seed: int, weights: Weights) -> None:
         self.player, self._campaign, self._seed, self._weights = player, campaign, seed, weights
         self._openings: dict[int, tuple[list[Opening], Iterator[Opening]]] = {}
-        self._stars: dict[tuple[int, int, int, int], int] = {}
+        self._outcomes: dict[tuple[int, int, int, int, PowerUps], tuple[int, PowerUps]] = {}
 
     def opening(self, level: CampaignLevel, hints: int) -> Opening | None:
         """Where that many hints lead; None if the level ends, or runs out of hints, before."""
@@ -60,18 +70,24 @@ class Attempts:
         known += islice(further, max(0, hints + 1 - len(known)))
         return known[hints] if hints < len(known) else None
 
-    def stars(self, career: int, level: CampaignLevel, failures: int, hints: int) -> int:
-        """What `run` earns; 0 if it is lost."""
-        if (key := (career, level.id, failures, hints)) not in self._stars:
-            self._stars[key] = self.run(career, level, failures, hints).stars
-        return self._stars[key]
+    def outcome(
+        self, career: int, level: CampaignLevel, tries: int, hints: int, kit: PowerUps
+    ) -> tuple[int, PowerUps]:
+        """The stars of `run`, or 0 if it is lost, and the power-ups that it uses."""
+        if (key := (career, level.id, tries, hints, kit)) not in self._outcomes:
+            run, left = self.run(career, level, tries, hints, kit)
+            self._outcomes[key] = run.stars, tuple((Counter(kit) - left).elements())
+        return self._outcomes[key]
 
-    def run(self, career: int, level: CampaignLevel, failures: int, hints: int) -> Run:
-        """A career's attempt after so many failures: the hints, then the player's own moves."""
+    def run(
+        self, career: int, level: CampaignLevel, tries: int, hints: int, kit: PowerUps
+    ) -> tuple[Run, Counter[PowerUp]]:
+        """An attempt after so many others, with the hints first; and what is left of the kit."""
         opening, player = self.opening(level, hints), self.player
         assert opening
-        random = Random(f"{self._seed} {player.name} {career} {level.id} {failures}")
-        return MoveChooser(player, random, failures, self._weights).play_out(opening.run)
+        random = Random(f"{self._seed} {player.name} {career} {level.id} {tries}")
+        chooser = MoveChooser(player, random, tries, self._weights)
+        return chooser.play_out(opening.run, kit), chooser.kit
 
     def _follow_hints(self, level: CampaignLevel) -> Iterator[Opening]:
         buyer, run, paid = Career(self._campaign, sandbox=True), Run.start(level), 0
@@ -92,27 +108,60 @@ class _Standing:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign, self.economy = campaign, campaign.economy
         self.coins = self.xp = self.total_stars = 0
-        self.passed: set[int] = set()
+        self.stars: dict[int, int] = {}  # by the id of each level passed; 0 for one skipped
         self.wins = {pack.number: 0 for pack in campaign.packs}
         self.passes = dict(self.wins)
         self.open_packs: set[int] = set()
+        self.stock = Counter[PowerUp]()
+        self.unlocked: set[PowerUp] = set()
+        self.looks: set[Ware] = set()
         self._open_packs()
 
     def pass_level(self, level: CampaignLevel, stars: int) -> None:
-        """Win a level for the first time, or skip it with no stars."""
+        """Win a level with more stars than before, or skip it with none."""
         economy, pack = self.economy, self.campaign.pack_of[level.id]
-        self.passed.add(level.id)
-        self.passes[pack.number] += 1
-        if stars:
+        self.passes[pack.number] += level.id not in self.stars
+        before, self.stars[level.id] = self.stars.get(level.id, 0), stars
+        self._earn(economy.pay(pack.number, stars).without(economy.pay(pack.number, before)))
+        if stars and not before:
             self.wins[pack.number] += 1
-            self._earn(economy.pay(pack.number, stars))
             self._earn(economy.level_rewards.get(level.id))
             if self.wins[pack.number] == len(pack.levels):
                 self._earn(economy.packs[pack.number].reward)
-            for _star in range(stars):
-                self.total_stars += 1
-                self._earn(economy.milestones.get(self.total_stars))
+        for _star in range(before, stars):
+            self.total_stars += 1
+            self._earn(economy.milestones.get(self.total_stars))
         self._open_packs()
+
+    @property
+    def spare(self) -> int:
+        """The coins, less the price of a skip if there are enough for one."""
+        return self.coins - self.economy.skip_price * (self.coins >= self.economy.skip_price)
+
+    def buy_power_ups(self, level: CampaignLevel) -> Iterator[Ware]:
+        """One of each kind that has run out, and that the level has a use for."""
+        for kind in KIT:
+            is_wanted = kind in self.unlocked and (kind != "rotation" or level.has_tray)
+            price = self.economy.shop.get(kind)
+            if is_wanted and not self.stock[kind] and price and price <= self.spare:
+                self.coins -= price
+                self.stock[kind] += 1
+                yield kind
+
+    def buy_looks(self) -> Iterator[Ware]:
+        """The cheapest first, while that leaves enough for a skip and one attempt's hints."""
+        economy = self.economy
+        kept = economy.skip_price + HINTS_AN_ATTEMPT * economy.hint_price
+        for price, ware in sorted((price, ware) for ware, price in economy.shop.items()):
+            if not is_power_up(ware) and ware not in self.looks and price <= self.coins - kept:
+                self.coins -= price
+                self.looks.add(ware)
+                yield ware
+
+    @property
+    def kit(self) -> PowerUps:
+        usable = (kind for kind in KIT if kind in self.unlocked)
+        return tuple(kind for kind in usable for _ in range(min(KIT[kind], self.stock[kind])))
 
     def is_open(self, level: CampaignLevel) -> bool:
         in_open_pack = self.campaign.pack_of[level.id].number in self.open_packs
@@ -130,6 +179,9 @@ class _Standing:
     def _earn(self, reward: Reward | None) -> None:
         if reward is not None:
             self.coins, self.xp = self.coins + reward.coins, self.xp + reward.xp
+            self.stock.update(reward.power_ups)
+            self.unlocked.update(reward.unlocks)
+            self.looks.update(reward.themes)
 
     def _open_packs(self) -> None:
         for number in self.wins.keys() - self.open_packs:
@@ -139,7 +191,7 @@ class _Standing:
     def _meets(self, unlock: Unlock) -> bool:
         match unlock.type:
             case "levelCompleted":
-                return unlock.value in self.passed
+                return unlock.value in self.stars
             case "starsEarned":
                 return self.total_stars >= unlock.value
             case "playerLevel":
@@ -158,30 +210,43 @@ def career_steps(
     """Live the career with this number, as `simulation.careers` describes."""
     economy, standing = campaign.economy, _Standing(campaign)
     waiting = list(campaign.levels.values())
-    failures, followed = dict.fromkeys(campaign.levels, 0), dict.fromkeys(campaign.levels, 0)
+    tries, replays, followed = Counter[int](), Counter[int](), Counter[int]()
     before_skip = max(FAILURES_BEFORE_SKIP, economy.failures_to_skip)
+    again: CampaignLevel | None = None  # just won, with stars to spare
     while waiting:
-        if not (level := next(filter(standing.is_open, waiting), None)):
-            if any(map(standing.buy, campaign.packs)):
-                continue
+        level = again or next(filter(standing.is_open, waiting), None)
+        if not level and any(map(standing.buy, campaign.packs)):
+            continue
+        is_broke = standing.coins < economy.skip_price
+        if not level or (not again and is_broke and tries[level.id] >= before_skip):
+            short = (n for n, stars in standing.stars.items() if 0 < stars < 3)
+            level = next((campaign.levels[n] for n in short if replays[n] < REPLAYS), level)
+        if not level:
             return
-        hints = 0
-        if failures[level.id] and buys_hints:
-            kept = economy.skip_price if standing.coins >= economy.skip_price else 0
-            gift = int(failures[level.id] >= economy.failures_to_skip)
-            affordable = gift + (standing.coins - kept) // economy.hint_price
+        best, hints, bought = standing.stars.get(level.id, 0), 0, list[Ware]()
+        is_retry = tries[level.id] > 0 and not best
+        if is_retry and buys_hints:
+            gift = int(tries[level.id] >= economy.failures_to_skip)
+            affordable = gift + standing.spare // economy.hint_price
             followed[level.id], hints = _more_hints(attempts, level, followed[level.id], affordable)
             hints = max(0, hints - gift)
             standing.coins -= hints * economy.hint_price
-        stars = attempts.stars(career, level, failures[level.id], followed[level.id])
-        failures[level.id] += not stars
-        wants_skip = not stars and failures[level.id] >= before_skip
+        if is_retry:
+            bought += standing.buy_power_ups(level)
+        kit = standing.kit if is_retry else ()
+        stars, used = attempts.outcome(career, level, tries[level.id], followed[level.id], kit)
+        standing.stock.subtract(used)
+        tries[level.id] += 1
+        replays[level.id] += best > 0
+        wants_skip = not (stars or best) and tries[level.id] >= before_skip
         if skips := wants_skip and standing.coins >= economy.skip_price:
             standing.coins -= economy.skip_price
-        if stars or skips:
+        if stars > best or skips:
             standing.pass_level(level, stars)
-        if stars or skips or failures[level.id] >= PATIENCE:
+            bought += standing.buy_looks()
+        if stars or skips or tries[level.id] >= PATIENCE:
             waiting = [other for other in waiting if other is not level]
+        again = level if not best and 0 < stars < 3 else None
         yield CareerStep(
             level.id,
             stars,
@@ -192,7 +257,11 @@ def career_steps(
             standing.total_stars,
             economy.player_level(standing.xp),
             len(standing.open_packs),
-            len(campaign.levels) - len(standing.passed),
+            len(campaign.levels) - len(standing.stars),
+            best > 0,
+            kit,
+            used,
+            tuple(bought),
         )
 
 

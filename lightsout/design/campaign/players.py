@@ -3,19 +3,23 @@
 A player weighs every press of every piece within reach, by `play.sight`, toward the level's aim.
 """
 
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import product
 from math import inf
 from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lightsout.campaign import CampaignLevel, Move, Run
+from lightsout.campaign import Bomb, CampaignLevel, Move, Press, Run, Undo
 from lightsout.campaign.beam import Placement
+from lightsout.campaign.economy import PowerUp
 from lightsout.campaign.pieces import piece_shape
 from lightsout.campaign.plans import moves_for
-from lightsout.campaign.position import within_reach
+from lightsout.campaign.position import bomb_changes, distance, press_changes, within_reach
 from lightsout.design.campaign.finder import SECONDS_A_MOVE, after_thought
 from lightsout.design.players import population
 from lightsout.design.players.features import features, known_of
@@ -26,6 +30,7 @@ from lightsout.rules import Goal, Rules
 _RANDOM_MOVES = 60  # where a level sets no limit
 _PRACTICE = 0.1  # the share of extra skill that each earlier attempt at a level brings
 _WORTH_A_RATIONED_PRESS = 4  # lights
+_LARGEST_REACH = 9  # cells, of a bomb or a piece
 _GAIN = FEATURES.index("gain")
 
 
@@ -50,17 +55,36 @@ class MoveChooser:
         self.player, self.random = player, random
         self.weights = _practised(player, practice, weights or read_weights())
         self.last: Placement | None = None
+        self.kit = Counter[PowerUp]()  # what is left of the power-ups
 
-    def play_out(self, run: Run) -> Run:
-        """Only a level that sets no limit of its own is ever given up."""
-        level = run.level
+    def play_out(self, run: Run, power_ups: Iterable[PowerUp] = ()) -> Run:
+        """Only a level that sets no limit of its own is ever given up.
+
+        Of the `power_ups`, an undo takes back a press that made the board look worse. A bomb or a
+        rotation is used only to finish a board that the player's own press would not.
+        """
+        level, self.kit = run.level, Counter(power_ups)
         is_open_ended = not (level.moves_allowed or level.seconds_allowed)
         patience = self.player.move_limit(level.rules) if is_open_ended else inf
         while not (run := after_thought(run, self.player.seconds)).is_over:
             if run.position.moves_used >= patience:
                 break
-            run = run.play_all(self.next_moves(run))
+            after = run.play_all(self.next_moves(run))
+            run = self._helped(run, after) if self.kit.total() and not after.won else after
         return run
+
+    def _helped(self, run: Run, after: Run) -> Run:
+        was, now = (distance(run.level, each.position.cells) for each in (run, after))
+        if not now or after.position.wave > run.position.wave:
+            return after
+        for kind, move in _finishing_moves(run, +self.kit):
+            if not run.obstacle(move):
+                self.kit[kind] -= 1
+                return run.play(move)
+        if now > was and self.kit["undo"] and not after.is_over:
+            self.kit["undo"] -= 1
+            return after.play(Undo())
+        return after
 
     def next_moves(self, run: Run) -> tuple[Move, ...]:
         """Nothing if the player would rather wait."""
@@ -84,6 +108,26 @@ class MoveChooser:
     def _last_of(self, piece: str) -> int:
         """Another piece can neither undo nor mirror the last press."""
         return self.last[1] if self.last and self.last[0] == piece else NO_PRESS
+
+
+def _finishing_moves(run: Run, kit: Counter[PowerUp]) -> Iterator[tuple[PowerUp, Move]]:
+    """The turned pieces and the bombs that would put every light right."""
+    level, at = run.level, run.position
+    wrong = {n for n, want in enumerate(level.aim) if want not in (None, at.cells[n])}
+
+    def finishes(changes: dict[int, int]) -> bool:
+        return wrong <= changes.keys() and all(level.aim[n] in (None, changes[n]) for n in changes)
+
+    if not 0 < len(wrong) <= _LARGEST_REACH:
+        return
+    cells = list(enumerate(level.rules.layout.places))
+    for (slot, piece), turns in product(enumerate(at.tray), (1, 2, 3)):
+        if "rotation" in kit and piece_shape(piece, turns) != piece_shape(piece):
+            for cell, place in cells:
+                if finishes(press_changes(level, at, cell, slot, turns)):
+                    yield "rotation", Press(place, slot, turns)
+    if "bomb" in kit:
+        yield from (("bomb", Bomb(place)) for n, place in cells if finishes(bomb_changes(level, n)))
 
 
 @lru_cache(maxsize=256)

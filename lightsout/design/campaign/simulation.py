@@ -5,7 +5,7 @@ from random import Random
 
 import pandas as pd
 
-from lightsout.campaign import Campaign
+from lightsout.campaign import POWER_UPS, Campaign
 from lightsout.design.campaign.careers import PATIENCE, Attempts, CareerStep, career_steps
 from lightsout.design.campaign.players import PLAYERS, Player, simulated_run
 from lightsout.design.players.weights_file import read_weights
@@ -39,11 +39,12 @@ def careers(
 ) -> pd.DataFrame:
     """Simulate `count` careers of each player: a row an attempt, with the standing after it.
 
-    Players go in order, never replay for stars and use no power-up. After a failure they follow
-    the hints that they have paid for and buy two more, but keep the price of a skip if they have
-    it; one of the two is free once they are stuck. After several failures they skip. Out of
-    patience, they take any other open level, and then buy a pack. A career that ends with levels
-    `left` is a dead end.
+    Players go in order. After a failure they follow the hints that they have paid for and buy two
+    more, but keep the price of a skip if they have it; one of the two is free once they are stuck.
+    They then use power-ups too, and buy one of a kind that has run out. After several failures they
+    skip. They replay a level at once if it gave fewer than three stars, and again when they cannot
+    pay their way on. Spare coins go on looks, the cheapest first. Out of patience, they take any
+    other open level, and then buy a pack. A career that ends with levels `left` is a dead end.
     """
     check_whole(count, "the number of careers", 1, 10_000)
     rows = []
@@ -57,10 +58,17 @@ def careers(
 
 def endings(history: pd.DataFrame) -> pd.DataFrame:
     """Sum up each career of `careers` in one row."""
-    return history.groupby(["player", "career"], sort=False).agg(
+    counted = history.assign(
+        used=history.used.map(len),
+        looks=history.bought.map(lambda wares: sum(ware not in POWER_UPS for ware in wares)),
+    )
+    return counted.groupby(["player", "career"], sort=False).agg(
         attempts=("attempt", "last"),
+        replays=("replay", "sum"),
         hints=("hints", "sum"),
         skips=("skipped", "sum"),
+        power_ups=("used", "sum"),
+        looks=("looks", "sum"),
         stars=("total_stars", "last"),
         coins=("coins", "last"),
         player_level=("player_level", "last"),

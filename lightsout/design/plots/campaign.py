@@ -81,7 +81,7 @@ def plot_coins(history: pd.DataFrame) -> Plot:
 def plot_sticking_points(history: pd.DataFrame) -> Plot:
     """Plot the attempts that each level takes in `careers`, and where anyone skips."""
     plot, axes = figure("Attempts that each level takes, with hints and practice, simulated")
-    tries = history.groupby(["player", "level", "career"], sort=False).size()
+    tries = history[~history.replay].groupby(["player", "level", "career"], sort=False).size()
     means = tries.groupby(["player", "level"], sort=False).mean()
     for name, look in zip(history["player"].unique(), SERIES_LOOKS, strict=False):
         line = means[name].sort_index()

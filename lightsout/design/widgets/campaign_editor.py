@@ -2,20 +2,24 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from itertools import product
 from pathlib import Path
 
 from lightsout.board import Board
-from lightsout.campaign import TINT_SYMBOLS, CampaignLevel, moves_text
+from lightsout.campaign import TINT_SYMBOLS, Campaign, CampaignLevel, moves_text
 from lightsout.campaign.moves import cell_name
 from lightsout.campaign.plans import stored_run
 from lightsout.design.campaign import fields as edits
+from lightsout.design.campaign.difficulty import doubt
 from lightsout.design.campaign.draft import CampaignDraft
 from lightsout.design.campaign.fields import OVERLAYS, STATES, Fields, layers, value_of, with_value
 from lightsout.design.campaign.finder import find_run
 from lightsout.design.differences import differences
+from lightsout.design.players.weights_file import read_weights
 from lightsout.design.waiting import announce
+from lightsout.design.widgets.campaign_curve import pack_curve
 from lightsout.design.widgets.campaign_form import Form
 from lightsout.design.widgets.parts import Tone, choices, command, figure_tiles
 from lightsout.design.widgets.review import BoardChange, SetChange
@@ -40,7 +44,11 @@ class CampaignEditor(Tool):
         super().__init__(CampaignDraft(folder))
         self._mode, self._layer = "paint", "board"
         self._open(level_id)
+        self.files_changed()
         self.redraw()
+
+    def files_changed(self) -> None:
+        self._weights = read_weights(self.draft.folder)
 
     @property
     def fields(self) -> Fields:
@@ -54,6 +62,9 @@ class CampaignEditor(Tool):
     def _open(self, level_id: int) -> None:
         self.draft.pack_of(level_id)
         self._id, self._place = level_id, list(self.draft.levels).index(level_id)
+
+    def _open_number(self, number: int) -> None:
+        self._open(list(self.draft.levels)[number - 1])
 
     def _add_level(self, in_new_pack: bool) -> str:
         draft = self.draft
@@ -96,15 +107,23 @@ class CampaignEditor(Tool):
     def preview(self) -> list[SetChange]:
         announce("Checking the changed levels")
         self.draft.check()
-        changes = []
-        for level in differences(self.draft.saved(), self.draft.drafted()):
+        changes, saved, drafted = [], self.draft.saved(), self.draft.drafted()
+        for level in differences(saved, drafted):
             old, new = (_boards(side and side.level) for side in (level.before, level.after))
             changes += [
                 BoardChange(f"Level {level.number}{name}", old.get(name), new.get(name), level.what)
                 for name in old | new
                 if old.get(name) != new.get(name) or (not name and "moved" in level.what)
             ]
-        return [SetChange("The campaign", "", changes)] if changes else []
+        doubts = [
+            f"Level {drafted.number_of[key]} is {why}."
+            for key, each in drafted.levels.items()
+            if each != saved.levels.get(key) and (why := self._doubt(drafted, each))
+        ]
+        return [SetChange("The campaign", " ".join(doubts), changes)] if changes or doubts else []
+
+    def _doubt(self, campaign: Campaign, level: CampaignLevel) -> str:
+        return doubt(level, campaign.pack_of[level.id].levels, self._weights)
 
     def view(self) -> View:
         ids = list(self.draft.levels)  # Undo or Reload may have taken the open level away
@@ -122,7 +141,7 @@ class CampaignEditor(Tool):
             fault = str(error)
         form = Form(self.controls, self.draft, self._id, fault)
         stage = tag("div.wb-drawing", form.shape(), self._drawing_board(level))
-        body = tag("div.wb-campaign", self._places(ids), stage, form.details())
+        body = tag("div.wb-campaign", self._places(ids), stage, form.details(), self._curve())
         tone, advice = self._advice(level, fault)
         return View(body, (tone, advice), modes, can_save=tone != "problem")
 
@@ -130,14 +149,26 @@ class CampaignEditor(Tool):
         if not level:
             return "problem", f"Level {self._place + 1}: {fault}"
         try:
-            self.draft.drafted()
+            drafted = self.draft.drafted()
         except InputError as error:
             return "problem", str(error).removeprefix(f"{self.draft.folder}{os.sep}")
         if stored_run(level).stars < 3:
             return "caution", "The stored run does not earn three stars. Find a new one"
+        if why := self._doubt(drafted, level):
+            return "caution", f"Level {self._place + 1} is {why}"
         if not self.draft.is_saved:
             return "caution", f"{counted(len(self.draft.edits), 'change')}, not saved yet"
         return "plain", "Paint changes one cell. Press adds a plus to the solution"
+
+    def _curve(self) -> Html:
+        pack = self.draft.packs[self.draft.pack_of(self._id)]["levels"]
+        first = list(self.draft.levels.values()).index(pack[0]) + 1
+        levels, numbers = {}, range(first, first + len(pack))
+        for number, fields in enumerate(pack, first):
+            with suppress(InputError):
+                levels[number] = parse_level(fields)
+        saved = dict(enumerate(self.draft.saved().levels.values(), 1))
+        return pack_curve(numbers, levels, saved, self._weights, self._place + 1, self._open_number)
 
     def _places(self, ids: Sequence[int]) -> Html:
         """Which level is open, where it stands, and the heading of its pack."""

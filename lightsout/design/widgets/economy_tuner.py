@@ -195,7 +195,7 @@ class EconomyTuner(Tool):
         habits = choices("When stuck", self._choose_habit, _HABITS, self._buys_hints)
         return (
             tag("div.wb-row", tag("h4", "Simulated careers"), habits, tag("span.wb-gap"), progress),
-            views.careers(saved, drafted, self.comparison.lives())
+            views.careers(saved, drafted, self.comparison.lives(), self._tab == "Shop")
             if done > 1
             else tag("p.wb-empty", "Playing the first careers…"),
         )

@@ -1,13 +1,15 @@
 """What the economy tuner shows: careers before and after, and the effect on a save."""
 
-from collections.abc import Callable, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
+from itertools import product
+from typing import TypeAlias
 
 import numpy as np
 from babel.lists import format_list
 
 from lightsout.campaign import POWER_UPS, Campaign, Career
-from lightsout.campaign.economy import Economy
+from lightsout.campaign.economy import WARES, Ware, is_power_up
 from lightsout.design.campaign.comparison import Estimate, Life, Lives, estimate
 from lightsout.design.intervals import wilson
 from lightsout.design.plots.level_chart import Series, level_chart
@@ -15,28 +17,40 @@ from lightsout.design.style import SERIES_LOOKS
 from lightsout.design.widgets.parts import heading, notice
 from lightsout.play.progress import Progress
 from lightsout.ui.runtime.markup import Content, Html, tag
-from lightsout.ui.screens.campaign.wording import power_up_name
+from lightsout.ui.screens.campaign.wording import look_name, power_up_name
 
+_Measure: TypeAlias = Callable[[Life], int]
 
-def _looks_within(economy: Economy, coins: int) -> int:
-    prices = sorted(price for ware, price in economy.shop.items() if ware not in POWER_UPS)
-    return sum(cost <= coins for cost in accumulate(prices))
-
-
-_MEASURES: dict[str, Callable[[Campaign, Life], int]] = {
-    "Levels passed": lambda campaign, life: len(campaign.levels) - life[-1].left if life else 0,
-    "Attempts": lambda _, life: len(life),
-    "Hints bought": lambda _, life: sum(step.hints for step in life),
-    "Skips": lambda _, life: sum(step.skipped for step in life),
-    "Player level": lambda _, life: life[-1].player_level if life else 1,
-    "Coins left": lambda _, life: life[-1].coins if life else 0,
-    "Looks within reach": lambda c, life: _looks_within(c.economy, life[-1].coins) if life else 0,
+_MEASURES: dict[str, _Measure] = {
+    "Levels passed": lambda life: sum(s.skipped or (s.stars > 0 and not s.replay) for s in life),
+    "Stars": lambda life: life[-1].total_stars if life else 0,
+    "Attempts": len,
+    "Of those, replays": lambda life: sum(step.replay for step in life),
+    "Hints bought": lambda life: sum(step.hints for step in life),
+    "Skips": lambda life: sum(step.skipped for step in life),
+    "Power-ups used": lambda life: sum(len(step.used) for step in life),
+    "Looks bought": lambda life: sum(w not in POWER_UPS for step in life for w in step.bought),
+    "Player level": lambda life: life[-1].player_level if life else 1,
+    "Coins left": lambda life: life[-1].coins if life else 0,
 }
 
 
-def careers(saved: Campaign, draft: Campaign, lives: Lives) -> Html:
-    """Coins along the way, and then a column for each player on how their careers end."""
+def _times(field: str, ware: Ware, life: Life) -> int:
+    return sum(getattr(step, field).count(ware) for step in life)
+
+
+def _shopping(wares: Collection[Ware]) -> Iterator[tuple[str, _Measure]]:
+    for kind, field in product(POWER_UPS, ("used", "bought")):
+        yield f"{power_up_name(kind)}, {field}", partial(_times, field, kind)
+    for ware in WARES:
+        if ware in wares and not is_power_up(ware):
+            yield f"{look_name(ware)}, bought", partial(_times, "bought", ware)
+
+
+def careers(saved: Campaign, draft: Campaign, lives: Lives, by_ware: bool = False) -> Html:
+    """Coins along the way, and then a column for each player: how they end, or what they buy."""
     differs = saved.economy != draft.economy
+    measures = dict(_shopping(saved.economy.shop | draft.economy.shop)) if by_ware else _MEASURES
     names = (tag("th", name.capitalize(), scope="col") for name in lives)
     endings = {name: [list(map(_finishes, side)) for side in both] for name, both in lives.items()}
     signs = {name: _sign(*both) for name, both in endings.items()}
@@ -44,11 +58,8 @@ def careers(saved: Campaign, draft: Campaign, lives: Lives) -> Html:
         _cell(_share(a), _share(b), differs, ".0%", signs[n]) for n, (a, b) in endings.items()
     )
     rows = [_row("Reach the end", finishes)]
-    for name, measure in _MEASURES.items():
-        samples = (
-            ([measure(saved, life) for life in old], [measure(draft, life) for life in new])
-            for old, new in lives.values()
-        )
+    for name, measure in measures.items():
+        samples = ((list(map(measure, a)), list(map(measure, b))) for a, b in lives.values())
         rows.append(_row(name, (_paired_cell(old, new, differs) for old, new in samples)))
     note = "A band holds 8 in 10 of the careers that get so far. Means have 95% intervals. "
     if differs:

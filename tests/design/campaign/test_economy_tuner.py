@@ -3,11 +3,10 @@
 import asyncio
 import json
 from html import unescape
-from types import SimpleNamespace
 
 import pytest
 
-from lightsout.design.campaign.careers import Attempts
+from lightsout.design.campaign.careers import Attempts, CareerStep
 from lightsout.design.campaign.comparison import estimate
 from lightsout.design.campaign.draft import CampaignDraft
 from lightsout.design.widgets import EconomyTuner
@@ -46,10 +45,20 @@ def test_a_change_is_worked_out_from_the_attempts_already_played(short, monkeypa
     assert value(tuner, "First win") == "100"
 
 
+def test_the_shop_tab_shows_who_buys_a_look_at_its_price(short):
+    tuner = EconomyTuner(short, careers=2)
+    enter(tuner, "Skip", 25)
+    enter(tuner, "Hint", 5)
+    click(tuner, "Shop")
+    assert "Gems, bought 0.0 0.0 0.0" in text(tuner)
+    enter(tuner, "Gems", 50)
+    assert "Gems, bought" + " 0.0 1.0 ▲" * 3 in text(tuner)
+
+
 def test_a_draft_that_strands_players_is_warned_of(short):
     campaign = read_campaign(short)
     finished, stranded = (
-        [[SimpleNamespace(left=left, hints=0, skipped=0, player_level=1, coins=0)]] * 4
+        [[CareerStep(1, 0, 0, 0, False, 0, 0, 1, 1, left, False, (), (), ())]] * 4
         for left in (0, 1)
     )
     worse, better = (finished, stranded), (stranded, finished)

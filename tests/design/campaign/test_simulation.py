@@ -1,16 +1,22 @@
 from collections import Counter
 from dataclasses import replace
+from functools import reduce
+from itertools import filterfalse, pairwise
+from random import Random
 
 import pytest
 
 from lightsout import InputError
-from lightsout.campaign import Campaign, Career
+from lightsout.campaign import POWER_UPS, Campaign, Career, Reward, Run, moves_text
+from lightsout.campaign.economy import is_power_up
+from lightsout.campaign.level import Requirement
 from lightsout.campaign.moves import HintBought
-from lightsout.design.campaign.careers import Attempts, career_steps
-from lightsout.design.campaign.players import PLAYERS
+from lightsout.design.campaign import parse_level
+from lightsout.design.campaign.careers import FAILURES_BEFORE_SKIP, REPLAYS, Attempts, career_steps
+from lightsout.design.campaign.players import PLAYERS, MoveChooser
 from lightsout.design.campaign.simulation import PATIENCE, careers, endings, level_outcomes
 from lightsout.play.sight import DEFAULT_WEIGHTS
-from tests.campaign.builders import shipped
+from tests.campaign.builders import fields, shipped
 from tests.notebook_runs import run_notebook
 
 ATTEMPTS = Attempts(shipped(), PLAYERS[0], 0, DEFAULT_WEIGHTS)
@@ -31,32 +37,65 @@ def test_stronger_players_earn_more_stars_and_a_seed_repeats():
 def test_a_dead_end_is_noticed():
     first, second, third = shipped().packs[0].levels[:3]
     history = careers(only((first, replace(second, move_limit=1), third)), 1, players=PLAYERS[:1])
-    assert endings(history)[["attempts", "left"]].to_numpy().tolist() == [[1 + PATIENCE, 2]]
+    (end,) = endings(history).itertuples()
+    assert (end.attempts - end.replays, end.left) == (1 + PATIENCE, 2)
 
 
 @pytest.mark.parametrize(("hint_price", "buys_hints"), [(100, True), (400, False)])
 def test_a_career_keeps_the_accounts_that_the_game_would(hint_price, buys_hints):
-    economy = replace(shipped().economy, hint_price=hint_price, skip_price=200)
+    gifts = {1: Reward(unlocks=POWER_UPS, power_ups={"undo": 1, "bomb": 1})}
+    economy = replace(shipped().economy, hint_price=hint_price, skip_price=200, level_rewards=gifts)
     campaign = Campaign(shipped().packs, economy)
-    career, failures = Career(campaign), Counter()
-    for step in career_steps(campaign, ATTEMPTS, 0, buys_hints):
+    career, tries = Career(campaign), Counter()
+    steps = list(career_steps(campaign, ATTEMPTS, 0, buys_hints))
+    for step in steps:
         level = campaign.levels[step.level]
         if not career.is_open(level):
             career = career.buy(campaign.pack_of[level.id])
-        run, played = career.start(level), ATTEMPTS.run(0, level, failures[level.id], step.followed)
-        failures[level.id] += 1
+        assert step.replay == bool(career.stars(level))
+        career = reduce(Career.buy_ware, filter(is_power_up, step.bought), career)
+        played, _ = ATTEMPTS.run(0, level, tries[level.id], step.followed, step.kit)
+        run, had = career.start(level), Counter({k: career.power_ups(k) for k in POWER_UPS})
+        tries[level.id] += 1
         for move in played.moves:
             if isinstance(move, HintBought):
                 career, run, _ = career.buy_advice(run)
             else:
-                career, run, _ = career.play(run, move)
+                career, run, earned = career.play(run, move)
+                had.update(earned.power_ups)
+        had.subtract(step.used)
+        assert all(career.power_ups(kind) == had[kind] for kind in POWER_UPS), step
         career = career.give_up(run)
         if step.skipped:
             career = career.skip(level)
+        career = reduce(Career.buy_ware, filterfalse(is_power_up, step.bought), career)
         standing = career.coins, career.total_stars, career.player_level
         assert (step.coins, step.total_stars, step.player_level) == standing, step
         assert step.packs_open == sum(map(career.is_open, campaign.packs))
-    assert career.total_stars > 20
+    assert any(step.replay and step.total_stars > was.total_stars for was, step in pairwise(steps))
+    assert {"undo", "bomb"} <= {kind for step in steps for kind in step.used}
+    assert {"undo", "pearls"} <= {ware for step in steps for ware in step.bought}
+
+
+@pytest.mark.parametrize(("kind", "move"), [("rotation", "a1'"), ("bomb", "*a1")])
+def test_a_power_up_finishes_a_board_that_no_press_would(kind, move):
+    board = ["#..", "#..", "..."]
+    level = parse_level(fields(board=board, pieces=["line2"], tray=1, hold=False, moveLimit=1))
+    runs = [
+        MoveChooser(PLAYERS[0], Random(0)).play_out(Run.start(level), kit) for kit in ([], [kind])
+    ]
+    assert [run.won for run in runs] == [False, True]
+    assert moves_text(runs[1].moves) == move
+
+
+def test_a_player_who_cannot_pay_for_a_skip_goes_back_for_stars():
+    *first, wall = shipped().packs[0].levels[:5]
+    first = [replace(level, two_stars=(Requirement("score", 10**6),)) for level in first]
+    economy = replace(shipped().economy, skip_price=10**5)
+    campaign = Campaign(only((*first, replace(wall, move_limit=1))).packs, economy)
+    history = careers(campaign, 1, players=PLAYERS[2:])
+    since = history[history.level.eq(wall.id).cumsum() == FAILURES_BEFORE_SKIP]
+    assert since.replay.sum() == len(first) * (REPLAYS - 1)
 
 
 def test_no_runs_is_refused():
