@@ -18,6 +18,7 @@ dependencies:
   - jupyter_server>=2.14,<2.22
   - jupyterlab>=4.4
   - llvmlite>=0.44
+  - markdown-it-py>=3
   - matplotlib-base>=3.9
   - msgspec>=0.19
   - nbconvert>=7.16.5

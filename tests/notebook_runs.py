@@ -1,16 +1,16 @@
 """Runs a workbench notebook with other parameters.
 
 papermill puts them in, and the cells then run in the test's own process, which has paid for the
-imports already. Real kernels run every notebook under nbval, and the audit under papermill.
+imports already. Real kernels run every notebook under nbval, and a sweep under papermill.
 """
 
-import ast
 import contextlib
 import io
 
 from papermill.iorw import load_notebook_node
 from papermill.parameterize import parameterize_notebook
 
+from lightsout.design.analysis.report import cell_value
 from lightsout.paths import project_folder
 
 
@@ -21,18 +21,10 @@ def run_notebook(name, **parameters):
     with contextlib.chdir(folder), contextlib.redirect_stdout(printed):
         for cell in notebook.cells:
             if cell.cell_type == "code":
-                _show(_value(cell.source, names))
+                _show(cell_value(cell.source, names))
             if "parameters" in cell.metadata.tags:
                 assert parameters.keys() <= names.keys()
     return printed.getvalue()
-
-
-def _value(source, names):
-    """Run a cell, and give the value of its last line."""
-    code = ast.parse(source)
-    last = code.body.pop().value if isinstance(code.body[-1], ast.Expr) else ast.Constant(None)
-    exec(compile(code, "<cell>", "exec"), names)
-    return eval(ast.unparse(last), names)
 
 
 def _show(value):

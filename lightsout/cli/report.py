@@ -8,7 +8,7 @@ import typer
 from lightsout.cli import file_flags
 from lightsout.cli.console import console, print_warning, printable, refusing_bad_input
 from lightsout.cli.workspace import levels_to_read
-from lightsout.errors import InputError, hearing_warnings
+from lightsout.errors import InputError
 from lightsout.formats.files import check_writable, write_atomically
 
 
@@ -30,9 +30,8 @@ def report(
     ignore_column: file_flags.IgnoreColumn = None,
 ) -> None:
     """Audit a pack of levels, and write the findings to one self-contained HTML file."""
-    from lightsout.design.analysis.audit import audit, verdict
+    from lightsout.design.analysis.report import audit_report
 
-    output_console = console()
     if source is None:
         levels_to_read()
     with refusing_bad_input():
@@ -40,24 +39,12 @@ def report(
             raise InputError(
                 f"{output}: the report would replace its source; give another --output"
             )
-        # Bad input is refused here, before a kernel starts.
-        ignored, doubts = ignore_column or [], list[str]()
-        with hearing_warnings(doubts.append):
-            levels = audit(source, states, jump=jump, encoding=encoding, ignore_columns=ignored)
-        for doubt in doubts:
+        ignored = ignore_column or []
+        settings = {"states": states, "jump": jump, "encoding": encoding, "ignore_columns": ignored}
+        with console(stderr=True).status("Running the audit notebook"):
+            made = audit_report(source, settings)
+        for doubt in made.doubts:
             print_warning(doubt)
         check_writable(output.parent)
-        with console(stderr=True).status("Running the audit notebook"):
-            from lightsout.design.analysis.report import report_html
-
-            settings = {
-                "states": states,
-                "jump": jump,
-                "encoding": encoding,
-                "ignore_columns": ignored,
-            }
-            page = report_html(
-                source, settings, doubts, is_scored=bool(levels.points.notna().any())
-            )
-            write_atomically({output: page})
-    output_console.print(f"{verdict(levels)}\nThe report is in {printable(str(output))}")
+        write_atomically({output: made.page})
+    console().print(f"{made.verdict}\nThe report is in {printable(str(output))}")

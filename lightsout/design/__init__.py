@@ -58,10 +58,10 @@ def __getattr__(name: str) -> Any:
     match name:
         case "audit" | "verdict":
             from lightsout.design.analysis.audit import audit, verdict
-        case "curve_summary" | "sweep":
-            from lightsout.design.analysis.sweep import curve_summary, sweep
-        case "climb_check":
-            from lightsout.design.analysis.climbs import climb_check
+        case "sweep":
+            from lightsout.design.analysis.sweep import sweep
+        case "climb_check" | "curve_summary":
+            from lightsout.design.analysis.climbs import climb_check, curve_summary
         case "board_features":
             from lightsout.design.building.features import board_features
         case "read_curves":
@@ -85,8 +85,10 @@ def __getattr__(name: str) -> Any:
             )
         case "Player" | "population":
             from lightsout.design.players.population import Player, population
-        case "difficulty" | "simulate" | "surprisal":
-            from lightsout.design.players.trials import difficulty, simulate, surprisal
+        case "difficulty" | "surprisal":
+            from lightsout.design.players.trials import difficulty, surprisal
+        case "simulate":
+            from lightsout.design.players.outcomes import simulate
         case "read_weights" | "write_weights":
             from lightsout.design.players.weights_file import read_weights, write_weights
         case "calibrate":

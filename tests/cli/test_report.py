@@ -1,5 +1,3 @@
-import json
-import os
 import subprocess
 import sys
 
@@ -21,18 +19,13 @@ turned,0000/0010/0111/0010,1
 
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
-    """A report, made beside a stray module and with a broken `python3` kernel installed."""
+    """A report, made beside a stray module."""
     folder = tmp_path_factory.mktemp("report")
     (folder / "<i>{pack}.csv").write_text(PACK)
     (folder / "pandas.py").write_text("raise SystemExit")
-    kernel = folder / "jupyter/kernels/python3"
-    kernel.mkdir(parents=True)
-    spec = {"argv": ["false"], "display_name": "Broken", "language": "python"}
-    (kernel / "kernel.json").write_text(json.dumps(spec))
     done = subprocess.run(
         [sys.executable, "-P", "-m", "lightsout", "report", "<i>{pack}.csv", "-o", "out/a.html"],
         cwd=folder,
-        env=os.environ | {"JUPYTER_PATH": str(folder / "jupyter")},
         capture_output=True,
         text=True,
     )
@@ -57,7 +50,7 @@ def test_the_page_stands_alone_and_names_stay_text(made):
         assert page.locator("h1").inner_text() == "<i>{pack}.csv"
         assert page.get_by_role("cell", name=NAME, exact=True).count() == 1
         assert page.locator("script").count() == 0
-        assert page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True] * 2
+        assert page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True] * 3
         assert page.evaluate("document.documentElement.scrollWidth") == 360
         assert "score economy" not in page.inner_text("main")
         assert "these columns were ignored: '<b>Best'" in page.inner_text("main")

@@ -222,3 +222,10 @@ def test_a_file_is_read_as_the_caller_says(tmp_path):
     how = {"encoding": "cp1251", "ignore_columns": ["goal"]}
     assert audit(path, **how).name.tolist() == ["Шифр"]
     assert new_pack("mine", boards=path, folder=tmp_path, **how).levels[0].optimal == 1
+
+
+def test_the_audit_follows_the_taught_player(saved):
+    """A press below the top row is chased away; one in it takes a chase, a mend and another."""
+    levels = audit(saved("board\n010/111/010\n111/010/000\n0100/0000/0000/0000\n"))
+    assert levels.method_moves.fillna(-1).tolist() == [1, 7, -1]
+    assert levels.one_chase.tolist() == [True, False, False]

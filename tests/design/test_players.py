@@ -16,9 +16,10 @@ from lightsout.design import (
     write_weights,
 )
 from lightsout.design.building.generator import build_pack
+from lightsout.design.players.outcomes import simulate
 from lightsout.design.players.population import PLAYERS
 from lightsout.design.players.threads import shared_map
-from lightsout.design.players.trials import difficulty, simulate, trial
+from lightsout.design.players.trials import difficulty, trial
 from lightsout.design.widgets.editor import scrambled
 from lightsout.packs import VARIANTS
 from lightsout.scoring import Thresholds

@@ -32,14 +32,20 @@ def levels(tmp_path):
     return tmp_path / "levels"
 
 
-def test_a_workspace_keeps_its_work_and_rebuilds_byte_for_byte(levels):
-    files = {path: path.read_bytes() for path in levels.parent.rglob("*") if path.is_file()}
+def test_a_workspace_keeps_its_work_and_rebuilds_the_same_levels(levels):
+    """A build adds its marks to the built files, and changes nothing else."""
+    sets, paths = (
+        read_classic(levels),
+        set(levels.parent.rglob("*.*")) - {*levels.glob("classic/*")},
+    )
+    files = {path: path.read_bytes() for path in paths}
     fill_workspace(levels.parent)
     assert CliRunner().invoke(app, ["levels", "build", "--folder", str(levels)]).exit_code == 0
     assert {path: path.read_bytes() for path in files} == files
+    assert read_classic(levels) == sets
 
-    retuned = Tuning(levels).saved.sets[Variant(5, 2)]
-    assert (retuned.tiers["medium"].seed, list(retuned.pins)) == (7, [3])
+    retuned = Tuning(levels).source(Variant(5, 2))
+    assert (retuned.stretches[1].curve.seed, list(retuned.pins)) == (7, [3])
     campaign = read_campaign(levels)
     assert (len(campaign.levels), campaign.levels[2].title) == (50, "Déjà vu")
     assert [len(list(tier)) for tier in read_bundles(levels / "races").values()] == [2] * 4

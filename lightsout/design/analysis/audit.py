@@ -11,6 +11,7 @@ from typing import TypeVar
 import pandas as pd
 
 from lightsout.board import Board
+from lightsout.design.players.taught import falls_to_one_chase, taught_run
 from lightsout.design.words import counted
 from lightsout.errors import InputError, located
 from lightsout.formats import pack_file
@@ -150,7 +151,7 @@ FAULTS = {
     "dip": "dip",
 }
 _NEIGHBOURS = 3  # on each side, to judge a spike or a dip by
-_MAY_BE_MISSING = ("stated", "optimal", "points", "spare_three", "spare_two")
+_MAY_BE_MISSING = ("stated", "optimal", "method_moves", "points", "spare_three", "spare_two")
 
 
 def audit(
@@ -167,7 +168,8 @@ def audit(
     classic levels in use.
     `states` applies where a file does not give its own. A spike or a dip lies `jump` clicks or more
     above or below its neighbours on both sides. `encoding` names a file's encoding, and
-    `ignore_columns` the columns to pass over.
+    `ignore_columns` the columns to pass over. `method_moves` are those of the simulated player who
+    follows the lessons, and `one_chase` is whether a single chase earns three stars.
     """
     if not jump >= 1:
         raise InputError(f"jump must be 1 click or more, not {jump}")
@@ -233,7 +235,7 @@ def _rows(pack: _Pack, jump: int, first_seen: dict[Board, Entry]) -> Iterator[di
             and index + 1 not in pack.breathers
             and f"{-gap:g} clicks below its neighbours",
         }
-        scored = pack.is_scored and optimal
+        scored, taught = pack.is_scored and optimal, optimal and taught_run(entry.board)
         yield {
             "pack": pack.name,
             "number": index + 1,
@@ -242,6 +244,8 @@ def _rows(pack: _Pack, jump: int, first_seen: dict[Board, Entry]) -> Iterator[di
             "board": entry.board,
             "stated": entry.par,
             "optimal": optimal,
+            "method_moves": taught.moves if taught else None,
+            "one_chase": bool(taught) and falls_to_one_chase(entry.board, pack.thresholds),
             **{fault: bool(words) for fault, words in findings.items()},
             "duplicate_of": twin,
             "points": score(index + 1, rules.width, rules.states, MAX_STARS) if scored else None,

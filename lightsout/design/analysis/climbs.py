@@ -1,4 +1,4 @@
-"""Whether the built levels climb for simulated players who had no part in choosing them."""
+"""Whether levels climb: a drafted curve, and built ones for players who did not choose them."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -7,7 +7,11 @@ import numpy as np
 import pandas as pd
 
 from lightsout.board import Board
+from lightsout.design.building.climb import cliffs
+from lightsout.design.building.measures import figures_of
+from lightsout.design.building.tuning import Tuning
 from lightsout.design.players.population import population
+from lightsout.design.players.taught import falls_to_one_chase
 from lightsout.design.players.trials import surprisal, trial
 from lightsout.design.players.weights_file import read_weights
 from lightsout.formats.bundle_file import read_bundles
@@ -53,6 +57,24 @@ def climb_check(
         for name, sequences in _sequences(folder, races)
     }
     return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def curve_summary(tuning: Tuning, pack: str, stretch: str = "curve") -> dict[str, float]:
+    """Sum up the drafted levels along one curve. A rise is a rank correlation with their order."""
+    drafted, source, weights = tuning.after(pack), tuning.source(pack), tuning.draft.weights
+    numbers = next(source.numbers(each) for each in source.stretches if each.name == stretch)
+    levels = [level for level in drafted.levels if level.number in numbers and not level.breather]
+    names = "win_rate", "surprisal", "method_moves"
+    table = pd.DataFrame({name: figures_of(levels, name, weights) for name in names})
+    rises = table.reset_index().corr("spearman")["index"]
+    return {
+        "boards changed": len(tuning.changes(drafted)),
+        "won by sight, %": round(float(table.win_rate.mean())),
+        "novice's rise": round(float(rises.surprisal), 2),
+        "taught player's rise": round(float(rises.method_moves), 2),
+        "fall to one chase": sum(falls_to_one_chase(v.board, drafted.thresholds) for v in levels),
+        "cliffs": sum(cliff.number in numbers for cliff in cliffs(drafted.levels, weights)),
+    }
 
 
 def _sequences(folder: Path, races: int) -> Iterator[tuple[str, list[list[Board]]]]:

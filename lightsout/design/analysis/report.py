@@ -1,21 +1,23 @@
-"""The audit notebook, run through papermill and turned into one page that needs nothing else."""
+"""The audit notebook, run and turned into one page that needs nothing else.
 
-import tempfile
-from collections.abc import Mapping, Sequence
+Its cells run in this process, since starting a kernel would take longer than they do.
+"""
+
+import ast
+import json
+from base64 import b64encode
+from collections.abc import Mapping
 from html import escape
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import nbformat
-import papermill
-from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
-from nbconvert.filters import markdown2html
+from markdown_it import MarkdownIt
 
+from lightsout.design.analysis.audit import verdict
 from lightsout.design.display import Notice
-from lightsout.errors import InputError
-from lightsout.paths import levels_folder, project_folder
+from lightsout.errors import hearing_warnings
+from lightsout.paths import project_folder
 
 NOTEBOOK = "06-audit.ipynb"
 _ONLY_IN_NOTEBOOK = "workbench"  # the tag of cells that teach, and are about no particular pack
@@ -42,62 +44,52 @@ _PAGE = """<!doctype html>
 """
 
 
-class _ThisInterpreter(AsyncKernelManager):
-    """With no folders to search, no other environment's `python3` kernel can be picked."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-
-
-def executed(notebook: nbformat.NotebookNode, parameters: Mapping[str, object]) -> Any:
-    """The notebook as papermill has run it. A cell's error becomes an InputError."""
-    # In a folder of its own, the kernel cannot import a user's stray random.py.
-    with tempfile.TemporaryDirectory() as folder:
-        try:
-            return papermill.execute_notebook(
-                notebook,
-                None,
-                dict(parameters),
-                kernel_name=NATIVE_KERNEL_NAME,
-                kernel_manager_class=_ThisInterpreter,
-                cwd=folder,
-                progress_bar=False,
-            )
-        except papermill.PapermillExecutionError as error:
-            raise InputError(error.evalue) from None
+class Report(NamedTuple):
+    page: str
+    verdict: str
+    doubts: list[str]  # the warnings about the source, which also head the page
 
 
-def report_html(
-    source: Path | None, settings: Mapping[str, object], doubts: Sequence[str], *, is_scored: bool
-) -> str:
-    """`settings` are the notebook's parameters, and `doubts` the warnings that head the page."""
-    notebook = nbformat.read(project_folder("notebooks") / NOTEBOOK, as_version=4)
-    left_out = {_ONLY_IN_NOTEBOOK} if is_scored else {_ONLY_IN_NOTEBOOK, _ONLY_IF_SCORED}
-    notebook.cells = [
-        cell for cell in notebook.cells if left_out.isdisjoint(cell.metadata.get("tags", []))
-    ]
-    path = (source or levels_folder()).expanduser().absolute()
-    try:
-        notebook = executed(notebook, {"source": str(path), **settings})
-    except InputError as error:
-        raise InputError(f"the audit stopped: {error}") from None
+def audit_report(source: Path | None, settings: Mapping[str, object]) -> Report:
+    """`settings` are the notebook's other parameters."""
+    names, parts, doubts = dict[str, Any](), list[str](), list[str]()
+    for cell in json.loads((project_folder("notebooks") / NOTEBOOK).read_bytes())["cells"]:
+        text, tags = "".join(cell["source"]), cell["metadata"].get("tags", [])
+        if _ONLY_IN_NOTEBOOK in tags or (_ONLY_IF_SCORED in tags and not _is_scored(names)):
+            continue
+        if "parameters" in tags:
+            names |= {"source": source, **settings}
+        elif cell["cell_type"] == "markdown":
+            parts.append(MarkdownIt().render(text))
+        else:
+            with hearing_warnings(doubts.append):
+                parts.append(_output_html(cell_value(text, names)))
     notes = [Notice(f"Note: {doubt}.", warning=True)._repr_html_() for doubt in doubts]
-    return _PAGE.format(
-        subject=escape(path.name if source else "The classic levels"),
+    page = _PAGE.format(
+        subject=escape(source.absolute().name if source else "The classic levels"),
         style=files(__package__).joinpath("report.css").read_text("utf-8"),
-        body="\n".join(filter(None, [*notes, *map(_cell_html, notebook.cells)])),
+        body="\n".join([*notes, *parts]),
     )
+    return Report(page, verdict(names["levels"]), doubts)
 
 
-def _cell_html(cell: nbformat.NotebookNode) -> str:
-    """Prose, tables and plots. Code and printed warnings, which can hold paths, stay behind."""
-    if cell.cell_type == "markdown":
-        return str(markdown2html(cell.source))
-    parts = []
-    for data in (output.get("data", {}) for output in cell.outputs):
-        if "image/png" in data:
-            title = escape(data["text/plain"].removeprefix("<Plot: ").removesuffix(">"))
-            parts.append(f'<img alt="{title}" src="data:image/png;base64,{data["image/png"]}">')
-        elif "text/html" in data:
-            parts.append(data["text/html"])
-    return "".join(f'<div class="output" tabindex="0">{part}</div>' for part in parts)
+def _is_scored(names: Mapping[str, Any]) -> bool:
+    return bool(names["levels"].points.notna().any())
+
+
+def cell_value(code: str, names: dict[str, Any]) -> Any:
+    """Run a notebook's cell among these names, and give the value of its last line."""
+    module = ast.parse(code)
+    last = module.body[-1]
+    value = ast.unparse(module.body.pop()) if isinstance(last, ast.Expr) else "None"
+    exec(compile(module, "<cell>", "exec"), names)
+    return eval(value, names)
+
+
+def _output_html(value: Any) -> str:
+    if hasattr(value, "_repr_png_"):
+        picture = b64encode(value._repr_png_()).decode()
+        shown = f'<img alt="{escape(value.get_label())}" src="data:image/png;base64,{picture}">'
+    else:
+        shown = value._repr_html_()
+    return f'<div class="output" tabindex="0">{shown}</div>'

@@ -1,5 +1,6 @@
 """A sweep over a curve's settings: papermill runs one notebook for each, and one table sums up."""
 
+import tempfile
 from collections.abc import Iterable, Mapping
 from itertools import product
 from pathlib import Path
@@ -7,36 +8,18 @@ from typing import Any
 
 import nbformat
 import pandas as pd
+import papermill
+from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
 
-from lightsout.design.analysis.report import executed
-from lightsout.design.building.climb import cliffs
-from lightsout.design.building.measures import figures_of
+from lightsout.design.building.measures import CURVE_SETTINGS, measure_named
 from lightsout.design.building.tuning import Tuning
-from lightsout.design.players.taught import falls_to_one_chase
 from lightsout.errors import InputError
 from lightsout.formats.files import write_atomically
 from lightsout.paths import levels_folder, project_folder
 
 NOTEBOOK = "curve-trial.ipynb"
 MAX_TRIALS = 200
-
-
-def curve_summary(tuning: Tuning, pack: str, stretch: str = "curve") -> dict[str, float]:
-    """Sum up the drafted levels along one curve. A rise is a rank correlation with their order."""
-    drafted, source, weights = tuning.after(pack), tuning.source(pack), tuning.draft.weights
-    numbers = next(source.numbers(each) for each in source.stretches if each.name == stretch)
-    levels = [level for level in drafted.levels if level.number in numbers and not level.breather]
-    names = "win_rate", "surprisal", "method_moves"
-    table = pd.DataFrame({name: figures_of(levels, name, weights) for name in names})
-    rises = table.reset_index().corr("spearman")["index"]
-    return {
-        "boards changed": len(tuning.changes(drafted)),
-        "won by sight, %": round(float(table.win_rate.mean())),
-        "novice's rise": round(float(rises.surprisal), 2),
-        "taught player's rise": round(float(rises.method_moves), 2),
-        "fall to one chase": sum(falls_to_one_chase(v.board, drafted.thresholds) for v in levels),
-        "cliffs": sum(cliff.number in numbers for cliff in cliffs(drafted.levels, weights)),
-    }
 
 
 def sweep(
@@ -55,6 +38,8 @@ def sweep(
     """
     folder = Path(folder or levels_folder()).absolute()
     Tuning(folder).source(pack).retuned(stretch)  # a wrong name is refused before any kernel starts
+    for name in settings.keys() - CURVE_SETTINGS:
+        measure_named(name)
     if lone := [name for name, values in settings.items() if not isinstance(values, Iterable)]:
         raise InputError(f"give {lone[0]} a list of the values to try")
     trials = [dict(zip(settings, values, strict=True)) for values in product(*settings.values())]
@@ -68,7 +53,7 @@ def sweep(
         listed = {name: list(v) if isinstance(v, tuple) else v for name, v in trial.items()}
         given = {"folder": str(folder), "pack": pack, "stretch": stretch, "settings": listed}
         try:
-            notebook = executed(nbformat.read(path, as_version=4), given)
+            notebook = _executed(nbformat.read(path, as_version=4), given)
         except InputError as problem:
             return {**trial, "problem": str(problem)}
         if keep:
@@ -78,3 +63,28 @@ def sweep(
         return {**trial, **{name: figure for figures in shown for name, figure in figures.items()}}
 
     return pd.DataFrame(row(number, trial) for number, trial in enumerate(trials, 1))
+
+
+class _ThisInterpreter(AsyncKernelManager):
+    """With no folders to search, no other environment's `python3` kernel can be picked."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+
+
+def _executed(notebook: nbformat.NotebookNode, parameters: Mapping[str, object]) -> Any:
+    """The notebook as papermill has run it. A cell's error becomes an InputError."""
+    # In a folder of its own, the kernel cannot import a user's stray random.py.
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            return papermill.execute_notebook(
+                notebook,
+                None,
+                dict(parameters),
+                kernel_name=NATIVE_KERNEL_NAME,
+                kernel_manager_class=_ThisInterpreter,
+                cwd=folder,
+                progress_bar=False,
+            )
+        except papermill.PapermillExecutionError as error:
+            raise InputError(error.evalue) from None

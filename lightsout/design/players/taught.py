@@ -42,11 +42,13 @@ def chasers(rules: Rules) -> dict[int, int]:
 
 def chased(board: Board) -> tuple[Board, int]:
     """The board after one chase, and the presses that it took."""
-    moves, rules = 0, board.rules
+    rules, excess, presses = board.rules, list(board.excess), list[int]()
     for light, button in chasers(rules).items():
-        if presses := -board.excess[light] % rules.states:
-            board, moves = board.after(*[button] * presses), moves + presses
-    return board, moves
+        if count := -excess[light] % rules.states:
+            presses += [button] * count
+            for cell in rules.effects[button]:
+                excess[cell] += count
+    return board.after(*presses), len(presses)
 
 
 @lru_cache(maxsize=8192)

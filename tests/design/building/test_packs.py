@@ -13,6 +13,7 @@ from lightsout.design import (
     difficulty,
     funnel,
     new_pack,
+    parse_boards,
     rate_levels,
     read_packs,
     simulated_attempts,
@@ -222,8 +223,10 @@ def test_playtest_logs_follow_a_packs_levels_when_they_move():
 def test_a_file_of_boards_keeps_its_own_rules_and_names_a_bad_row(tmp_path):
     path = tmp_path / "boards.csv"
     path.write_text("board,states\n020/222/020,3\n_20/222/020,3\n0100/1110/0100/0000,2\n")
-    assert new_pack("mixed", boards=path, folder=tmp_path).levels[-1].board.rules == Rules(4, 4)
+    with pytest.raises(InputError, match="line 4: this board is 4×4"):
+        new_pack("all", Rules(3, 3, 3), boards=parse_boards(path.read_text()), folder=tmp_path)
     assert not (tmp_path / "packs").exists()
+    assert new_pack("all", boards=path, folder=tmp_path).levels[-1].board.rules == Rules(4, 4)
     new_pack("mixed", length=2, boards=path, folder=tmp_path)
     stored = json.loads((tmp_path / "packs/mixed.json").read_text("utf-8"))
     assert [level["board"] for level in stored["levels"]] == ["020/222/020", "_20/222/020"]

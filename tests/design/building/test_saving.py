@@ -200,7 +200,7 @@ def test_of_two_new_packs_with_one_id_one_is_refused(tmp_path, monkeypatch):
     [
         ("campaign", [PAR_3], "logs give the id campaign"),
         ("p", [PAR_3, "010/111/010"], "board 2 is not a Board"),
-        ("p", [PAR_3, Board.parse("10/00")], "board 2: this board is 2×2"),
+        ("p", [PAR_3, Board.parse("00/00")], "board 2: the board is already solved"),
         ("p", [], "1 to 2,000 levels, not 0"),
     ],
 )

@@ -46,7 +46,7 @@ def test_a_classic_set_is_swapped_moved_and_rested_by_hand(tuning):
         (lambda t: t.move("torus", 1, 9), "numbered 1 to 8, not 9"),
         (lambda t: t.retune("torus", clicks=(1, 21)), "no board of par 21"),
         (lambda t: t.insert("torus", 1, t.after("torus").levels[4].board), "already level 5"),
-        (lambda t: t.pin(1, t.before[FIVE].levels[0].board, "torus"), "only a board's holes"),
+        (lambda t: t.pin(1, t.after("torus").levels[0].board, FIVE), "not have the rules"),
         (lambda t: t.after("doughnut"), "is not one of .* torus"),
     ],
 )
