@@ -1,7 +1,9 @@
 """What every command shares: its output, and how it ends on bad input or a full disk."""
 
+import atexit
 import codecs
 import errno
+import gc
 import io
 import os
 import sys
@@ -18,6 +20,7 @@ OUTPUT_LOST = 1
 BAD_INPUT = 2
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_NEW_OBJECTS = 100_000  # between collections
 
 
 class Program(typer.Typer):
@@ -27,6 +30,10 @@ class Program(typer.Typer):
     """
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
+        # Imports make a great many objects that last, and Python would search them for garbage
+        # again and again, and once more as it exits. That is a quarter of a short command's time.
+        gc.set_threshold(_NEW_OBJECTS)
+        atexit.register(gc.freeze)
         codecs.register_error("spelt-out", _spelt_out)
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
