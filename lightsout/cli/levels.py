@@ -78,29 +78,42 @@ def _race_config(folder: Path) -> "Config":
 
 
 @app.command()
-def check(folder: Folder = None) -> None:
+def check(
+    folder: Folder = None,
+    afresh: Annotated[
+        bool,
+        typer.Option("--afresh", help="Also choose every unpinned board anew, and compare."),
+    ] = False,
+) -> None:
     """Verify every level. Exits with 1 on a faulty level, and 2 on an unreadable file."""
+    from lightsout.cli.proofs import unless_proved
     from lightsout.design.building.checks import check_levels, check_races
     from lightsout.design.building.source_files import holds_packs_alone
-    from lightsout.design.campaign import check_campaign
     from lightsout.design.words import counted
 
     folder, output, problems, sound = folder or levels_to_read(), console(), [], []
+    mend = "lightsout levels build" + " --afresh" * afresh
     with refusing_bad_input():
-        problems += check_levels(folder)
+        problems += check_levels(folder, afresh=afresh)
         if not holds_packs_alone(folder):
             sound.append(f"All {len(VARIANTS) * LEVELS_PER_SET} levels are sound.")
         if (folder / "packs").is_dir():
             sound.append(f"Every level of {counted(len(pack_ids(folder)), 'pack')} is sound.")
         if problems:
-            problems.append("To bring these levels up to date, run: lightsout levels build")
+            problems.append(f"To bring these levels up to date, run: {mend}")
         if (folder / "races").is_dir():
-            problems += check_races(folder)
+            problems += unless_proved(check_races, folder, "races/*")
             sound.append("Every race has five boards with the right pars.")
         if (folder / "campaign").is_dir():
-            problems += check_campaign(folder)
+            problems += unless_proved(_check_campaign, folder, "campaign/*", "economy.toml")
             sound.append("Every campaign level's stored run earns 3 stars.")
     if problems:
         output.print(printable("\n".join(problems)))
         raise typer.Exit(FAULTY)
     output.print("\n".join(sound), style="green")
+
+
+def _check_campaign(folder: Path) -> list[str]:
+    from lightsout.design.campaign import check_campaign
+
+    return check_campaign(folder)

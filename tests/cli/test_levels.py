@@ -1,10 +1,16 @@
 import json
+import os
+import shutil
 
 import pytest
 from typer.testing import CliRunner
 
+from lightsout import Rules, Variant
 from lightsout.cli.levels import app
-from tests.design.sample_levels import sample_folder
+from lightsout.cli.proofs import unless_proved
+from lightsout.design import find_boards, new_pack, read_classic, write_weights
+from lightsout.paths import project_folder
+from tests.design.sample_levels import STRANGER, sample_folder
 
 
 @pytest.fixture
@@ -12,8 +18,8 @@ def folder(tmp_path):
     return sample_folder(tmp_path)
 
 
-def run(command, folder):
-    return CliRunner().invoke(app, [command, "--folder", str(folder)])
+def run(command, folder, *flags):
+    return CliRunner().invoke(app, [command, "--folder", str(folder), *flags])
 
 
 def contents(folder):
@@ -95,3 +101,47 @@ def test_unreadable_input_exits_with_2(folder):
     edit(folder / "classic/4x4-2.json", '"number": 2,', '"number": 2')
     result = run("check", folder)
     assert result.exit_code == 2 and "4x4-2.json: line 3" in result.output
+
+
+def test_check_holds_a_kept_board_to_what_its_curve_requires(tmp_path):
+    """The line is a true one of the shipped file, but with a board that one chase wins in par."""
+    folder = shutil.copytree(project_folder("levels") / "classic", tmp_path / "classic").parent
+    shutil.copyfile(project_folder("levels") / "curves.toml", folder / "curves.toml")
+    level = read_classic(folder)[Variant(5, 2)].levels[25]
+    (chased,) = find_boards(level.board.rules, 1, par=level.optimal, one_chase=100)
+    edit(folder / "curves.toml", str(level.board), str(chased))
+    assert run("build", folder).exit_code == 0
+    assert "level 26: its curve requires one_chase of 0 to 90" in run("check", folder).output
+
+
+def test_only_a_check_afresh_minds_that_other_weights_would_choose_other_boards(tmp_path):
+    new_pack("small", Rules(5, 5), 6, folder=tmp_path)
+    assert run("check", tmp_path, "--afresh").exit_code == 0
+    write_weights(STRANGER, tmp_path)
+    assert run("check", tmp_path).exit_code == 0
+    result = run("check", tmp_path, "--afresh")
+    assert result.exit_code == 1 and "not the board that small.toml builds" in result.output
+    run("build", tmp_path, "--afresh")
+    assert run("check", tmp_path, "--afresh").exit_code == 0
+
+
+def test_a_proof_stands_until_a_file_changes_and_a_fault_is_always_found(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    path, seen = tmp_path / "a.txt", []
+
+    def check(_folder):
+        seen.append(path.read_text())
+        return ["fault"] * (seen[-1] == "evil")
+
+    def twice():
+        return [unless_proved(check, tmp_path, "*.txt") for _ in range(2)]
+
+    path.write_text("good")
+    assert twice() == [[], []]
+    (tmp_path / "b.txt").touch()
+    assert twice() == [[], []]
+    before = path.stat()
+    path.write_text("evil")
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert twice() == [["fault"], ["fault"]]
+    assert seen == ["good", "good", "evil", "evil"]

@@ -1,6 +1,8 @@
 """What `lightsout levels check` finds in a `levels` folder: a line for each fault.
 
-The rules of a classic set are checked with no help from the generator.
+Pars, a curve's requirements and the rules of a classic set are checked with no help from the
+generator. Each pack is then built again and compared. As in any build, a board stays if its mark
+shows that the generator chose it for just what its level now asks, and it is untouched since.
 """
 
 from collections.abc import Iterator
@@ -9,7 +11,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from lightsout.board import Board
-from lightsout.design.building.measures import UnknownMeasure
+from lightsout.design.building.measures import MEASURES, UnknownMeasure, load_measures
 from lightsout.design.building.saving import LevelsDraft
 from lightsout.design.building.source import MAX_FALL, PackSource, span_text
 from lightsout.design.building.source_files import source_name
@@ -18,13 +20,21 @@ from lightsout.formats.bundle_file import read_bundles
 from lightsout.formats.pack_file import pack_path, read_classic, read_packs
 from lightsout.formats.playable import check_race_lengths
 from lightsout.packs import LEVELS_PER_SET, Pack
+from lightsout.play.sight import DEFAULT_WEIGHTS
 from lightsout.solver import Unsolvable, solve
 from lightsout.symmetry import canonical
 
 
-def check_levels(folder: Path) -> list[str]:
-    """A built pack with no source, such as one that a friend sent, is only solved."""
+def check_levels(folder: Path, *, afresh: bool = False) -> list[str]:
+    """A built pack with no source, such as one that a friend sent, is only solved.
+
+    `afresh` trusts no mark, and chooses every board again under today's weights and measures.
+    """
+    if afresh:
+        load_measures(folder)
     draft = LevelsDraft(folder)
+    if afresh:
+        draft.rebuild()
     sources = draft.saved.packs
     classic = read_classic(folder).values() if any(s.variant for s in sources.values()) else ()
     packs = {pack.id: pack for pack in classic} | read_packs(folder)
@@ -41,7 +51,7 @@ def check_levels(folder: Path) -> list[str]:
             except UnknownMeasure:  # an export checks too, so measures.py is not run
                 found.append("its source has changed since it was built")
             else:
-                found = found or _differences(pack, fresh)
+                found = found or _differences(pack, fresh) or list(_unmet(pack, sources[name]))
         problems += [f"{pack_path(folder, name)}: {fault}" for fault in found]
     return problems
 
@@ -59,6 +69,17 @@ def faults(pack: Pack, source: PackSource | None = None) -> Iterator[str]:
             yield f"level {level.number}: the board cannot be solved"
     if source and source.variant:
         yield from _classic_faults(pack, source)
+
+
+def _unmet(pack: Pack, source: PackSource) -> Iterator[str]:
+    """What a curve requires, as far as that needs neither weights nor a designer's program."""
+    for level, slot in zip(pack.levels, source.slots, strict=True):
+        for wanted in () if slot.board else source.stretch_of(slot).curve.require:
+            scale = MEASURES.get(wanted.measure)
+            if scale and not scale.is_own and not scale.is_simulated:
+                figure = scale.figure(level.board, DEFAULT_WEIGHTS)
+                if not wanted.low <= figure <= wanted.high:
+                    yield f"level {level.number}: its curve requires {wanted}, not {figure:g}"
 
 
 def _classic_faults(pack: Pack, source: PackSource) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from lightsout.design.building.measures import figure_of, figures_of, measure_named
+from lightsout.design.building.measures import MEASURES, figure_of, figures_of
 from lightsout.design.building.source import Curves
 from lightsout.packs import Level, Pack
 from lightsout.play.sight import Weights
@@ -19,8 +19,10 @@ def strays(curves: Curves, pack: Pack, numbers: Collection[int]) -> tuple[list[i
     """Those of these levels that are much harder, and much easier, than their curve asks."""
     harder, easier, source = list[int](), list[int](), curves.packs[pack.id]
     for number, (measure, wanted) in source.aims().items():
-        if number in numbers and not curves.is_kept(source, source.slot(number)):
-            scale, board = measure_named(measure), pack.levels[number - 1].board
+        # A curve may aim at a measure that only some notebook has defined.
+        scale = MEASURES.get(measure)
+        if scale and number in numbers and not curves.is_kept(source, source.slot(number)):
+            board = pack.levels[number - 1].board
             miss = scale.harder * (figure_of(board, measure, curves.weights) - wanted)
             share = _STRAY_SHARE * wanted * (measure == "surprisal")
             if abs(miss) > max(_STRAY_STEPS * scale.step, share):

@@ -116,9 +116,8 @@ def _kept(source: PackSource, slot: Slot, earlier: Kept, built: Kept) -> Pick | 
     if not (text := earlier.get(asked) or built.get(asked)):
         return None
     with located(f"kept.{asked[0]}"):
-        return pinned_pick(Board.parse(text, rules=slot.rules or source.rules))._replace(
-            pinned=False
-        )
+        board = Board.parse(text, rules=slot.rules or source.rules)
+        return pinned_pick(board)._replace(pinned=False)
 
 
 class _Supply:
@@ -334,10 +333,8 @@ def with_first_curve(
 def _curve_up_to(rules: Rules, top: int, length: int, weights: Weights) -> Curve:
     for par in range(min(top, MAX_CLICKS), 0, -1):
         if (bits := BoardFinder(rules, par, 1, weights).typical("surprisal")) is not None:
-            span, symmetric = (
-                (0, min(round(_FIRST_SHARE * bits, 1), MAX_BITS)),
-                round(_FIRST_SHARE * length),
-            )
+            span = 0, min(round(_FIRST_SHARE * bits, 1), MAX_BITS)
+            symmetric = round(_FIRST_SHARE * length)
             return Curve(
                 (1, par), span, "surprisal", _FIRST_BEND, symmetric=symmetric, no_shifts=True
             )

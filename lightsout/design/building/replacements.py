@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from lightsout.board import Board
-from lightsout.design.building.finder import Pick
-from lightsout.design.building.measures import figure_of, measured
+from lightsout.design.building.measures import board_of, figure_of, measured
 from lightsout.design.building.scrambles import candidates
 from lightsout.design.building.tuning import Tuning
 from lightsout.packs import Level, Pack
@@ -36,10 +35,9 @@ def replacements(tuning: Tuning, drafted: Pack, level: Level, *, easier: bool) -
     taken, found = {canonical(board) for board in (level.board, *others)}, []
     for par in pars:
         for symmetric in (True, False):
-            for cells in candidates(rules, par, level.number, None, symmetric).cells[
-                :_OF_EACH_KIND
-            ]:
-                board = Pick(tuple(cells.tolist()), par, 0).board(rules)
+            batch = candidates(rules, par, level.number, None, symmetric)
+            for cells in batch.cells[:_OF_EACH_KIND].tolist():
+                board = board_of(rules, cells)
                 if (key := canonical(board)) not in taken:
                     taken.add(key)
                     found.append(Replacement(board, par, figure_of(board, "surprisal", weights)))

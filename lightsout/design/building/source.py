@@ -304,20 +304,12 @@ class PackSource:
         """Under other rules, with no pins. Levels keep their own rules, outlines and goals where
         those still fit.
         """
-        slots, fits_still = (
-            [],
-            (rules.layout, rules.states) == (self.rules.layout, self.rules.states),
-        )
+        fits_still = (rules.layout, rules.states) == (self.rules.layout, self.rules.states)
+        slots = []
         for number, slot in enumerate(self.slots, 1):
-            own = (
-                slot.rules
-                and fits_still
-                and plays_alike(slot.rules, self.rules)
-                and replace(rules, holes=slot.rules.holes, goal=slot.rules.goal)
-            )
-            if slot.rules and not plays_alike(slot.rules, self.rules):
-                own = slot.rules
-            slots.append(replace(self._unpinned(number), rules=own or None))
+            if (own := slot.rules) and plays_alike(own, self.rules):
+                own = replace(rules, holes=own.holes, goal=own.goal) if fits_still else None
+            slots.append(replace(self._unpinned(number), rules=own))
         return replace(self, rules=rules, slots=tuple(slots))
 
     def with_pin(self, number: int, board: Board | None) -> Self:

@@ -162,11 +162,11 @@ def _curve_table(curve: Curve) -> Table:
 
 def _format_for(curve: Table) -> int:
     """The first format of `curves.toml` that could hold this curve."""
-    if "require" in curve or "no_shifts" in curve:
+    if curve.keys() & {"require", "no_shifts"}:
         return CURVES_FORMAT
-    return (
-        1 if "effort" in curve else 2 if curve.keys() & {"surprisal", "win_rate"} else CURVES_FORMAT
-    )
+    if "effort" in curve:
+        return 1
+    return 2 if curve.keys() & {"surprisal", "win_rate"} else CURVES_FORMAT
 
 
 def _stars(table: object) -> Thresholds:
@@ -303,11 +303,8 @@ def _pack(top: Table, pack_id: str) -> PackSource:
     check_heading(pack_id, title, description, rules)
     stretches = _stretches(top)
     length = sum(stretch.length for stretch in stretches)
-    slots, stated, deleted = (
-        {n: Slot(n, n) for n in range(1, length + 1)},
-        _stated(top),
-        _deleted(top),
-    )
+    slots = {n: Slot(n, n) for n in range(1, length + 1)}
+    stated, deleted = _stated(top), _deleted(top)
     for key, own in stated.items():
         # The empty lines of a curve that has been shortened stand for nothing.
         if key not in deleted and (own or not length):

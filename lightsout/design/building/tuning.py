@@ -7,18 +7,12 @@ from functools import partial
 from typing import Any
 
 from lightsout.board import Board
-from lightsout.design.building.built import (
-    Change,
-    compared,
-)
+from lightsout.design.building.built import Change, compared
 from lightsout.design.building.measures import figure_of, load_measures
 from lightsout.design.building.new_packs import check_free, first_source
 from lightsout.design.building.saving import LevelsDraft, SetName
 from lightsout.design.building.source import PackSource, span_text
-from lightsout.design.building.source_files import (
-    PLAYERS,
-    source_name,
-)
+from lightsout.design.building.source_files import PLAYERS, source_name
 from lightsout.errors import InputError
 from lightsout.packs import LEVELS_PER_SET, VARIANTS, Pack, Variant
 from lightsout.play.sight import Weights
