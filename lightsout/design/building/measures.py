@@ -173,7 +173,8 @@ _from_file: dict[str, Measure] = {}  # what the `measures.py` that ran last has 
 def measure_named(name: str) -> Measure:
     if name not in MEASURES:
         close = get_close_matches(name, [*MEASURES, *CURVE_SETTINGS], 1)
-        advice = f"did you mean {close[0]}?" if close else f"there are {', '.join(MEASURES)}"
+        others = f"define it in levels/measures.py, or use one of {', '.join(MEASURES)}"
+        advice = f"did you mean {close[0]}?" if close else others
         raise UnknownMeasure(f"there is no measure named {name[:40]}; {advice}")
     return MEASURES[name]
 
