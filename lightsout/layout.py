@@ -507,6 +507,11 @@ def sized_layout(kind: str, width: int, height: int) -> Layout:
     return layout_of(kind, tuple(lengths.get(kind) or [width] * height))
 
 
+def side_of(layout: Layout) -> int:
+    """The size that `sized_layout` was given."""
+    return layout.side if isinstance(layout, Triangles | Cube) else layout.lengths[0]
+
+
 def rows_text(rows: Iterable[Iterable[object]]) -> str:
     """Rows of cells on one line, such as `010/111/010`."""
     lines = ["".join(map(str, row)) for row in rows]

@@ -9,6 +9,7 @@ from lightsout.board import Board
 from lightsout.errors import InputError, SearchTooLarge
 from lightsout.formats.rules_schema import RULE_NAMES, reach, read_rules, rules_texts
 from lightsout.linear import system
+from lightsout.lit_only import MAX_QUIET_PLANS
 from lightsout.notation import ANY_STATE, parse_rows
 from lightsout.packs import MAX_PACK_SIDE
 from lightsout.rules import Rules
@@ -109,8 +110,8 @@ def check_rules(rules: Rules) -> None:
         raise Unshareable("large", f"a link carries a wiring of up to {MAX_WIRED_CELLS} cells")
     if not isinstance(rules.shape, str) and reach(rules.shape) > MAX_REACH:
         raise Unshareable("large", f"a link carries a press that reaches up to {MAX_REACH} cells")
-    if system(rules).quiet_count > MAX_SOLUTIONS:
-        raise Unshareable("loose", f"the game plays boards with up to {MAX_SOLUTIONS:,} solutions")
+    if system(rules).quiet_count > (most := MAX_QUIET_PLANS if rules.lit_only else MAX_SOLUTIONS):
+        raise Unshareable("loose", f"the game plays boards with up to {most:,} solutions")
 
 
 def _check_size(across: float) -> None:

@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self, TypeAlias
 
 from lightsout.board import Board
-from lightsout.errors import InputError
+from lightsout.errors import InputError, SearchTooLarge
 from lightsout.layout import Layout
 from lightsout.solver import Unsolvable, solve
 
 MAX_HINTS = 3
 MAX_UNDO = 500
 MAX_LOG = 30_000  # characters; about 10,000 moves
+
+Impasse: TypeAlias = Literal["dead end", "too deep"]
 
 _MOVE = re.compile(r"([ph])(\d{1,2})\.(\d{1,2})|([ur])")
 
@@ -123,20 +125,36 @@ class Attempt:
         """A press from a shortest plan for the present position."""
         return Move("hint", solve(self.board).order[0])
 
+    @property
+    def impasse(self) -> Impasse | None:
+        """Why there can be no hint here. Only where the order matters can a press bring it on."""
+        return prospect(self.board).impasse if self.start.rules.lit_only else None
+
     def fewest_clicks(self) -> int:
         """The lowest count at which this attempt can still end, undoing first if that helps."""
-        fewest, index = _par(self.trail[0]), 1
+        fewest, index = prospect(self.trail[0]).par, 1
         while index < len(self.trail):
-            par = _par(self.trail[index])
+            par = prospect(self.trail[index]).par
             fewest = min(fewest, par)
             # A press lowers the par by one at most, so the boards passed over are no better.
             index += par - fewest + 1
         return self.clicks + fewest
 
 
+class Prospect(NamedTuple):
+    par: int  # at an impasse, a lower bound
+    impasse: Impasse | None = None
+
+
 @lru_cache(maxsize=2 * MAX_UNDO)
-def _par(board: Board) -> int:
+def prospect(board: Board) -> Prospect:
+    """How far a board in the middle of play is from its goal."""
     try:
-        return solve(board).clicks
+        return Prospect(solve(board).clicks)
     except Unsolvable:
-        return -1
+        return Prospect(MAX_LOG, "dead end")
+    except SearchTooLarge:
+        if not board.rules.lit_only:
+            raise
+        free = Board(replace(board.rules, lit_only=False), board.cells)
+        return Prospect(solve(free).clicks, "too deep")

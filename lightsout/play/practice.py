@@ -6,6 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from lightsout.board import Board
+from lightsout.errors import SearchTooLarge
 from lightsout.play.edits import pressed
 from lightsout.play.sight import surprisal
 from lightsout.rules import Rules
@@ -74,13 +75,22 @@ def deal(
     budget = min(_MOST_PRESSES, _MOST_WORK // sum(map(len, rules.effects)))
     found: list[Puzzle] = []
     for _ in range(_TRIES):
-        puzzle = rated(_scramble(rules, presses, dice))
+        puzzle = _rated_scramble(rules, presses, dice)
         found.append(puzzle)
         is_near = abs(puzzle.rating - rating) <= _NEAR_ENOUGH and not is_stale(puzzle.board)
         if is_near or sum(tried.par for tried in found) + presses > budget:
             break
         presses = min(max(presses + (1 if puzzle.rating < rating else -1), 1), longest)
     return min(found, key=lambda puzzle: (is_stale(puzzle.board), abs(puzzle.rating - rating)))
+
+
+def _rated_scramble(rules: Rules, presses: int, dice: Random) -> Puzzle:
+    try:
+        return rated(_scramble(rules, presses, dice))
+    except SearchTooLarge:  # as a few large lit-only boards are
+        if presses == 1:
+            raise
+        return _rated_scramble(rules, presses // 2, dice)
 
 
 def _usual_presses(rating: int, room: int) -> float:

@@ -11,6 +11,10 @@ Presses commute, so the attempt is sorted as a heap, in this order:
 
 So the verdicts, the distances and the first slip agree: the distance falls at every needed press,
 and the first slip is never one.
+
+In lit-only play the order matters, so presses are judged where they stand. Those that bring the
+goal nearer than it has been are `needed`. A run of others is `quiet` if it comes back to the board
+from which it left, and a `detour` if not.
 """
 
 from collections import Counter, defaultdict
@@ -24,7 +28,7 @@ from lightsout.errors import InputError
 from lightsout.linear import system
 from lightsout.play.attempt import REDO, UNDO, Attempt
 from lightsout.quiet import quiet_plans
-from lightsout.solver import Solution, shortest_plans, solve
+from lightsout.solver import Solution, Unsolvable, shortest_plans, solve
 
 Verdict: TypeAlias = Literal["needed", "cancelled", "quiet", "detour", "undone"]
 VERDICTS: tuple[Verdict, ...] = ("needed", "cancelled", "quiet", "detour", "undone")
@@ -40,6 +44,8 @@ class JudgedPress:
     distance_before: int  # after an undo, this is not the distance of the press before
     verdict: Verdict = "undone"
     group: tuple[int, ...] = ()
+    better: int | None = None  # in a lit-only detour, a press to make in place of its first
+    is_dead_end: bool = False  # if so, its distance is only a step up for the chart
 
     @property
     def helps(self) -> bool:
@@ -79,6 +85,8 @@ def review(attempt: Attempt) -> Review:
     start = attempt.start
     presses, standing = _retrace(attempt)
     slip = _first_slip(presses)
+    if start.rules.lit_only:
+        return _in_order(start, presses, standing, slip)
     cancelled, left = _cancel(presses, standing, start.rules.states)
     needed, quiet, detour, shortcut = _sort(start, presses, left, slip)
     # A detour that is no longer than its shortcut led away from the goal only because of idle
@@ -99,25 +107,49 @@ def review(attempt: Attempt) -> Review:
     return Review(start, tuple(presses), solution, shortcut, slip)
 
 
+def _in_order(
+    start: Board, presses: list[JudgedPress], standing: list[int], slip: int | None
+) -> Review:
+    nearest, board, needed, astray = solve(start).clicks, start, [], list[int]()
+    for index in standing:
+        if presses[index].distance >= nearest:
+            astray.append(index)
+            continue
+        is_loop = not astray or presses[astray[-1]].board == board
+        better = None if is_loop else solve(board).order[0]
+        for stray in astray:
+            verdict: Verdict = "quiet" if is_loop else "detour"
+            presses[stray] = replace(
+                presses[stray], verdict=verdict, group=(*astray,), better=better
+            )
+        nearest, board, astray = presses[index].distance, presses[index].board, []
+        needed.append(index)
+    for index in needed:
+        presses[index] = replace(presses[index], verdict="needed", group=tuple(needed))
+    sound = [press.cell for press in presses[:slip]]
+    shortcut = tuple(solve(start.after(*sound)).order)
+    return Review(start, tuple(presses), (*sound, *shortcut), shortcut, slip)
+
+
 def _retrace(attempt: Attempt) -> tuple[list[JudgedPress], list[int]]:
     """Each press, still to be judged, and the indices of those that stood at the end."""
-    boards, made = [attempt.start], list[tuple[int, int]]()
+    presses: list[JudgedPress] = []
     line: list[int] = []
     cursor = 0
     for move in attempt.moves:
         if move in (UNDO, REDO):
             cursor += 1 if move == REDO else -1
             continue
-        before = line[cursor - 1] + 1 if cursor else 0
-        line[cursor:] = [len(made)]
+        last = presses[line[cursor - 1]] if cursor else None
+        board = (last.board if last else attempt.start).after(move.cell)
+        before, own = last.distance if last else solve(attempt.start).clicks, (len(presses),)
+        try:
+            press = JudgedPress(move.cell, board, solve(board).clicks, before, group=own)
+        except Unsolvable:
+            press = JudgedPress(move.cell, board, before + 1, before, group=own, is_dead_end=True)
+        line[cursor:] = own
         cursor += 1
-        made.append((move.cell, before))
-        boards.append(boards[before].after(move.cell))
-    distances = [solve(board).clicks for board in boards]
-    presses = [
-        JudgedPress(cell, boards[n + 1], distances[n + 1], distances[before], group=(n,))
-        for n, (cell, before) in enumerate(made)
-    ]
+        presses.append(press)
     return presses, line
 
 

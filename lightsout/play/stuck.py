@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from lightsout.play.attempt import Attempt
+from lightsout.play.attempt import Attempt, prospect
 from lightsout.play.method import (
     being_mended,
     has_method,
@@ -10,7 +10,6 @@ from lightsout.play.method import (
     mending_table,
     needs_mending,
 )
-from lightsout.solver import solve
 
 _FEWEST_MOVES = 20
 _TIMES_PAR = 3
@@ -22,7 +21,7 @@ def is_stuck(attempt: Attempt, par: int, moves: int) -> bool:
     """`moves` counts those of earlier attempts at this sitting too."""
     if moves < max(_FEWEST_MOVES, _TIMES_PAR * par):
         return False
-    return solve(attempt.board).clicks > _NEARLY_WON and not _follows_method(attempt)
+    return prospect(attempt.board).par > _NEARLY_WON and not _follows_method(attempt)
 
 
 def _follows_method(attempt: Attempt) -> bool:
@@ -41,7 +40,7 @@ def helpful_lessons(attempt: Attempt, par: int) -> list[str]:
     """The lessons that bear on this attempt, the most fitting first."""
     rules = attempt.start.rules
     if not has_method(rules):
-        return ["twice"] if rules.states == 2 else []
+        return ["twice"] if rules.states == 2 and not rules.lit_only else []
     has_chased = any(map(needs_mending, attempt.trail[1:]))
     lessons = (
         (par <= _PLAIN_TO_SEE, "overlap" if rules.states == 2 else "three"),

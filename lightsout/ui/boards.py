@@ -8,7 +8,7 @@ from lightsout.i18n import _
 from lightsout.play.attempt import Attempt, Move
 from lightsout.solver import Unsolvable, solve
 from lightsout.ui.components.board import board_grid
-from lightsout.ui.components.board_controls import attempt_board, attempt_tools
+from lightsout.ui.components.board_controls import attempt_board, attempt_tools, impasse_text
 from lightsout.ui.runtime.markup import tag
 from lightsout.ui.runtime.stage import Frame, Stage
 
@@ -53,7 +53,7 @@ class PlaygroundStage(Stage):
             "div.stats",
             tag("span.stat", _("Moves: {count}").format(count=attempt.clicks)),
             tag("strong.stat.good", _("Solved!")) if attempt.is_won else None,
-            tag("span.stat", self._par),
+            tag("span.stat", (self._hints and impasse_text(attempt)) or self._par),
         )
         tools = attempt_tools(attempt, self.play, self.reset, self.hint if self._hints else None)
         arena = attempt_board(attempt, self.play)

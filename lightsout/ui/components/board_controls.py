@@ -6,6 +6,7 @@ from lightsout.i18n import _, ngettext
 from lightsout.play.attempt import REDO, UNDO, Attempt, Move
 from lightsout.ui.components.board import board_grid
 from lightsout.ui.components.parts import lights_text, tool_button
+from lightsout.ui.components.sharing import too_deep_text
 from lightsout.ui.runtime.markup import Action, Html, action, tag
 
 
@@ -38,6 +39,13 @@ def attempt_board(
     return tag("div.arena", grid, tag("p.spoken", said, role="status"))
 
 
+def impasse_text(attempt: Attempt) -> str:
+    """Why there is no hint, if there is none."""
+    if attempt.impasse == "dead end":
+        return _("Dead end: no order of presses wins from here. Undo, or reset.")
+    return too_deep_text() if attempt.impasse else ""
+
+
 def attempt_tools(
     attempt: Attempt,
     play: Callable[[Move], object],
@@ -53,7 +61,7 @@ def attempt_tools(
         _("Hint"),
         # With the count in its key, a click that is sent twice takes one hint.
         Action(f"hint:{attempt.hints}", hint),
-        enabled=attempt.hints_left > 0 and not attempt.is_won,
+        enabled=attempt.hints_left > 0 and not (attempt.is_won or attempt.impasse),
         key="H",
         badge=attempt.hints_left,
         spends=True,

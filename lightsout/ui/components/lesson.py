@@ -24,8 +24,10 @@ def rule_sentences(rules: Rules) -> list[str]:
     }
     if rules.layout.lines:
         presses = {"plus": _("A press changes a light and those joined to it by a line.")}
-    elif not rules.is_grid:
-        presses = {"plus": _("A press changes a light and those that share a side with it.")}
+    elif rules.layout.kind == "hex":
+        presses = {"plus": _("A press changes a hexagon and those that touch it.")}
+    elif rules.layout.kind == "triangles":
+        presses = {"plus": _("A press changes a triangle and those that share a side with it.")}
     shape = rules.shape if isinstance(rules.shape, str) and not rules.wiring else ""
     press = presses.get(shape, _("Hold a light, or point at it, to see what it changes."))
     cycle = ngettext(
@@ -50,6 +52,13 @@ def rule_sentences(rules: Rules) -> list[str]:
         (rules.locked, _("A locked light changes, but cannot be pressed.")),
     )
     return [sentence for applies, sentence in sentences if applies] or [press]
+
+
+def rule_news(rules: Rules, before: Rules) -> str:
+    """The sentence for a player who comes from the rules `before`; none if those were alike."""
+    now, known = rule_sentences(rules), rule_sentences(before)
+    is_alike = (now, rules.shape, rules.layout.kind) == (known, before.shape, before.layout.kind)
+    return "" if is_alike else next((said for said in now if said not in known), now[0])
 
 
 def lesson(board: Board, palette: Palette) -> Html:

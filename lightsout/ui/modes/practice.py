@@ -12,6 +12,7 @@ from lightsout.errors import InputError
 from lightsout.formats.board_link import check_rules, shared_par
 from lightsout.formats.bundle_file import BundleTier
 from lightsout.formats.short_code import board_code, read_code
+from lightsout.layout import sized_layout
 from lightsout.mesa.account_storage import Shelf
 from lightsout.packs import Level
 from lightsout.play import practice
@@ -31,15 +32,23 @@ class Choice(msgspec.Struct, frozen=True):
     """What the player has asked of custom boards."""
 
     format: Literal[1] = 1
-    size: Annotated[int, msgspec.Meta(ge=practice.SIZES[0], le=practice.SIZES[-1])] = 5
+    size: Annotated[int, msgspec.Meta(ge=2, le=practice.SIZES[-1])] = 5
     states: Annotated[int, msgspec.Meta(ge=practice.STATES[0], le=practice.STATES[-1])] = 2
     shape: Literal["plus", "diagonal", "square", "neighbours", "knight", "lines"] = "plus"
     wrap: bool = False
     tier: BundleTier = "easy"
+    layout: Literal["square", "hex", "triangles", "cube"] = "square"
+    lit_only: bool = False
+
+    def __post_init__(self) -> None:
+        self.rules  # noqa: B018  (a stored choice that makes no rules is not read)
 
     @property
     def rules(self) -> Rules:
-        return Rules(self.size, self.size, self.states, self.shape, self.wrap)
+        layout = sized_layout(self.layout, self.size, self.size)
+        return Rules.on(
+            layout, self.states, shape=self.shape, wrap=self.wrap, lit_only=self.lit_only
+        )
 
 
 class Deal(msgspec.Struct):
@@ -68,7 +77,9 @@ _DEALS: Shelf[Deal] = Shelf("practice", Deal, lambda deal: deal.kind)
 def choice(session: Session) -> Choice:
     """Other grids and more states unlock with the classic ones."""
     chosen = _CHOICES.get(session.storage, "rules") or Choice()
-    return chosen if session.is_unlocked else msgspec.structs.replace(chosen, **STARTER._asdict())
+    if session.is_unlocked:
+        return chosen
+    return msgspec.structs.replace(chosen, layout="square", **STARTER._asdict())
 
 
 def choose(session: Session, **changes: object) -> None:

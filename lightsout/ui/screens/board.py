@@ -6,11 +6,12 @@ from typing import TypeVar
 from lightsout.i18n import N_, _, ngettext, number, pgettext
 from lightsout.packs import Level
 from lightsout.play.attempt import Attempt
+from lightsout.rules import Rules
 from lightsout.scoring import MAX_STARS
-from lightsout.ui.components.board_controls import attempt_board, attempt_tools
+from lightsout.ui.components.board_controls import attempt_board, attempt_tools, impasse_text
 from lightsout.ui.components.chrome import link_button, sound_button
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.lesson import lesson, rule_picture, rule_sentences
+from lightsout.ui.components.lesson import lesson, rule_news, rule_picture, rule_sentences
 from lightsout.ui.components.parts import (
     confetti,
     dialog,
@@ -118,6 +119,10 @@ class BoardScreen(TableScreen[T]):
     def _shows_rule(self) -> bool:
         return not self._level.is_classic
 
+    def _rules_before(self) -> Rules:
+        """Of the level before this one, or else its own."""
+        return self._level.board.rules
+
     def _note(self) -> str:
         return _(_AFTER_REVIEW) if self.in_play and self.table.follows_review else ""
 
@@ -143,11 +148,14 @@ class BoardScreen(TableScreen[T]):
             ),
             tag("span.stat", best.format(count=level.optimal)),
         )
-        note = tag("p.level-note", text, role="status") if (text := self._note()) else None
+        text = impasse_text(attempt) or self._note()
+        note = tag("p.level-note", text, role="status") if text else None
         if not self._shows_rule():
             return tag("div.level-brief", stats, note)
-        rule = rule_picture(rules), tag("span", rule_sentences(rules)[0]), icon("help")
-        opener = button(".rule", action(self.open, "rule"), rule, aria_haspopup="dialog")
+        news = rule_news(rules, self._rules_before())
+        rule = rule_picture(rules), tag("span", news or rule_sentences(rules)[0]), icon("help")
+        does = action(self.open, "rule")
+        opener = button(".rule", does, rule, aria_haspopup="dialog", data_changed=bool(news))
         return tag("div.level-brief", stats, opener, note)
 
     def render(self) -> Html:

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from lightsout.board import Board
+from lightsout.errors import SearchTooLarge
 from lightsout.i18n import _, listed, number, pgettext
 from lightsout.mesa.page import sleep
 from lightsout.play.attempt import Attempt
@@ -15,10 +16,12 @@ from lightsout.ui.components.board import board_grid, cell_label
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import back_button, header
+from lightsout.ui.components.sharing import too_deep_text
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, tag
 from lightsout.ui.screens.board import BoardScreen
 from lightsout.ui.screens.screen import ENDING, Link, Phase, Screen
 from lightsout.ui.screens.table import TableScreen
+from lightsout.ui.state.notices import Declined
 from lightsout.ui.state.session import Session
 
 # Then the moves shown, and in a race the board.
@@ -48,8 +51,11 @@ class ReviewScreen(Screen):
     def turn_to(self, index: int) -> None:
         """To one of the boards that were won."""
         self._index = index % len(self._attempts)
-        self._own = review(self._attempts[self._index])
-        self._solution = review(Attempt.pressed(self._own.start, self._own.solution))
+        try:
+            self._own = review(self._attempts[self._index])
+            self._solution = review(Attempt.pressed(self._own.start, self._own.solution))
+        except SearchTooLarge:
+            raise Declined(too_deep_text) from None
         self._shows_solution = False
         self.jump(0)
 
@@ -158,7 +164,9 @@ class ReviewScreen(Screen):
         place = _("Move {number} of {total}").format(
             number=number(self._shown), total=number(len(run.presses))
         )
-        distance = _("Distance to goal: {count}").format(count=run.distances[self._shown])
+        is_lost = self._press and self._press.is_dead_end
+        count = "∞" if is_lost else run.distances[self._shown]
+        distance = _("Distance to goal: {count}").format(count=count)
         chart = _distance_chart(run, self._shown, lambda moves: action(self.jump, moves))
         readings = tag("p.readings", tag("span", place), tag("strong", distance), role="status")
         return tag("div.study-brief", readings, chart, _tally(run.presses))
@@ -174,6 +182,8 @@ class ReviewScreen(Screen):
                     run.presses[index] for index in press.group if index < self._shown
                 )
         shortcut = run.shortcut if press and press.verdict == "detour" else ()
+        if press and press.better is not None:
+            shortcut = (press.better,)
 
         def extras(cell: int) -> dict[str, object]:
             names = [cell_label(board, cell), *map(_verdict_name, marked.get(cell, ()))]
@@ -258,6 +268,8 @@ def _verdict_name(verdict: Verdict) -> str:
 
 
 def _explanation(press: JudgedPress) -> str:
+    if press.better is not None:
+        return _("The marked presses came no nearer to the goal. The dashed light was the way on.")
     if press.verdict == "cancelled":
         # Translators: {numbers} is a list, such as "3, 8".
         text = _("Moves {numbers} pressed the same light, and cancelled each other.")

@@ -16,8 +16,8 @@ export function watchCube(root, signal) {
   /** @type {HTMLElement | null} */
   let solid = null;
   let facing = new DOMMatrix();
-  /** @type {Element | null} */
-  let hinted = null;
+  /** @type {Element | undefined} */
+  let hinted;
   /** @type {PointerEvent | null} Until it has moved far enough to be a swipe. */
   let start = null;
   /** @type {WeakSet<Element>} Buttons on which the latest touch became a swipe. */
@@ -127,9 +127,9 @@ export function watchCube(root, signal) {
         const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="-.5 -.5 1 1">${paths}</svg>`;
         root.style.setProperty(`--lamp-${value}`, `url("data:image/svg+xml,${encodeURIComponent(svg)}")`);
       });
-      const hint = solid.querySelector("[data-hinted]");
-      if (hint && hint !== hinted && sideOf(hint) === "hidden") bringToFront(hint);
-      hinted = hint;
+      const hints = [...solid.querySelectorAll("[data-hinted]")];
+      if (hints[0] && hints[0] !== hinted && hints.every((hint) => sideOf(hint) === "hidden")) bringToFront(hints[0]);
+      hinted = hints[0];
       markSides();
     },
   };

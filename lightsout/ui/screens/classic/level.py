@@ -5,7 +5,9 @@ from typing import Self
 from lightsout.i18n import _, level_text, ngettext
 from lightsout.packs import VARIANTS, Level
 from lightsout.play.progress import LEVELS_TO_UNLOCK
+from lightsout.rules import Rules
 from lightsout.ui.components.icons import icon
+from lightsout.ui.components.lesson import rule_sentences
 from lightsout.ui.modes.level import (
     LevelTable,
     can_play,
@@ -33,10 +35,14 @@ def _why_locked() -> str:
 
 
 class LevelScreen(BoardScreen[LevelTable]):
-    def __init__(self, session: Session, level: Level, *, ending: bool = False) -> None:
+    def __init__(
+        self, session: Session, level: Level, from_previous: bool = False, *, ending: bool = False
+    ) -> None:
         super().__init__(LevelTable(session, level, ending=ending))
         self._set, self._in_pack = self.table.pack, self.table.mode == "pack"
         self.depth = 3 if self._in_pack else 2
+        if from_previous and self._brings_a_rule():
+            self.open("rule")
 
     @classmethod
     def from_link(cls, session: Session, link: Link) -> Self:
@@ -68,7 +74,16 @@ class LevelScreen(BoardScreen[LevelTable]):
             self.session.go("levels", self._set.variant)
 
     def next_level(self) -> None:
-        self.session.go("level", self._next())
+        self.session.go("level", self._next(), self._in_pack)
+
+    def _rules_before(self) -> Rules:
+        return self._set.levels[max(self._level.number - 2, 0)].board.rules
+
+    def _brings_a_rule(self) -> bool:
+        """Whether there is something to say of it that no earlier level of its pack needed."""
+        earlier = {level.board.rules for level in self._set.levels[: self._level.number - 1]}
+        known = {sentence for rules in earlier for sentence in rule_sentences(rules)}
+        return not known.issuperset(rule_sentences(self._level.board.rules))
 
     def _next(self) -> Level | None:
         """After a classic set's last level comes the first of the next set that is open."""

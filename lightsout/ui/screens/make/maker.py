@@ -136,7 +136,7 @@ class MakeScreen(Screen):
         return board_grid(
             board,
             self.draw,
-            press_locked=self._brush == "gap",
+            press_locked=self._brush == "gap" or rules.lit_only,
             # The page can foresee only a step forward, and a press here is played backwards.
             forecast=self._brush == "paint" or (is_pressing and rules.states == 2),
             extras=extras,

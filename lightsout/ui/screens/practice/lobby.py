@@ -6,6 +6,7 @@ from typing import Any
 from lightsout.formats.board_link import Unshareable, check_rules
 from lightsout.formats.bundle_file import BUNDLE_TIERS, BundleTier
 from lightsout.i18n import _, number, percent, pgettext
+from lightsout.layout import side_of
 from lightsout.play.practice import SIZES, STATES
 from lightsout.play.progress import STARTER
 from lightsout.play.rating import Outcome
@@ -69,8 +70,9 @@ class PracticeLobbyScreen(Screen):
         self.session.go("practice-board", practice.latest_deal(self.session, self._kind))
 
     def change_rules(self, **changes: Any) -> None:
-        settings = {"size": changes["width"]} if "width" in changes else changes
-        practice.choose(self.session, **settings)
+        if layout := changes.get("layout"):
+            changes |= {"layout": layout.kind, "size": side_of(layout)}
+        practice.choose(self.session, **changes)
 
     def choose_tier(self, tier: BundleTier) -> None:
         practice.choose(self.session, tier=tier)
