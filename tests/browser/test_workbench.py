@@ -162,7 +162,7 @@ def test_a_designer_draws_repairs_plays_pins_and_exports_a_board(lab, editor, tm
     press(editor, "Play")
     expect(editor.get_by_text("Moves: 0")).to_be_visible()
     click_cells(editor, cells)
-    expect(editor.get_by_text("Solved!")).to_be_visible()
+    expect(editor.get_by_text("Solved!").first).to_be_visible()
     press(editor, "Press")
 
     press(editor, "Levels")

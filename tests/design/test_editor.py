@@ -1,14 +1,18 @@
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 
 from lightsout import Board, Rules, solve
 from lightsout.design import Tuning, Weights, board_features, difficulty
 from lightsout.design.building.nearby import leading_neighbours, neighbours, ranked
 from lightsout.design.widgets import Editor
-from lightsout.formats.pack_file import read_classic
+from lightsout.design.widgets.editor_views import exports
+from lightsout.formats.boards import parse_boards
+from lightsout.formats.pack_file import read_classic, read_packs
 from lightsout.symmetry import canonical
+from lightsout.ui.runtime.markup import join, text_action
 from tests.design.sample_levels import sample_folder
-from tests.design.tool_driver import buttons, click, enter, html, save, text, upload, value
+from tests.design.tool_driver import buttons, click, enter, save, text, upload, value
 
 BOARD = Board.parse("01010/11011/00000/11011/01010")
 
@@ -80,11 +84,13 @@ def test_every_export_imports_as_the_same_board(editor):
         assert editor.board == BOARD
 
 
-def test_a_csv_states_no_par_that_holds_only_under_other_rules(editor):
-    click(editor, "Import and export")
-    assert f"{BOARD},5x5,2,4\n" in html(editor)
-    enter(editor, "Wrap around", True)
-    assert "Par 4" in text(editor) and f"{BOARD},5x5,2,\n" in html(editor)
+@pytest.mark.parametrize("pack", ["wrap-around", "triangles", "cube", "constellations", "lit-only"])
+def test_an_exported_file_holds_a_board_s_rules_and_its_par(pack):
+    for level in read_packs()[pack].levels:
+        exported = BeautifulSoup(join(*exports(level.board, text_action(str))).text, "html.parser")
+        (entry,) = parse_boards(exported.select("pre")[1].text)
+        assert (entry.par, solve(entry.board).clicks) == (level.optimal, level.optimal)
+        assert entry.board.rules.effects == level.board.rules.effects
 
 
 def test_a_flip_board_with_its_own_wiring_can_be_edited(editor):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lightsout import Board, Rules, solve
+from lightsout import Board, Graph, Rules, solve
 from lightsout.design.building.new_packs import new_pack
 from lightsout.design.widgets import Editor, Tuner
 from lightsout.design.widgets.pack_form import free_id
@@ -146,7 +146,7 @@ def test_the_editor_paints_holes_and_a_goal_and_saves_a_pack_s_level(folder):
 
     enter(editor, "Width", 5)
     assert str(editor.board.goal) == "_0000/00000/00010"
-    assert "may differ from the pack's rules" in text(editor)
+    assert "rules of its own: 5×3" in text(editor)
 
 
 def test_new_rules_never_turn_a_pinned_board_into_another_puzzle(folder):
@@ -242,6 +242,32 @@ def test_a_level_takes_rules_of_its_own_from_the_tuner(folder):
     assert tuner.tuning.after("small").levels[2].board.rules == Rules(4, 5)
 
 
+def test_a_listed_level_keeps_its_lights_under_other_rules_and_cannot_be_unpinned(folder):
+    board = Board.parse("0110/1001/0110/0000")
+    new_pack("listed", boards=[board], folder=folder)
+    tuner = Tuner(folder=folder, pack="listed")
+    assert "Unpin" not in tuner.html
+    click(tuner, "Its rules…")
+    enter(tuner, "Lit only", True)
+    click(tuner, "Change the rules")
+    (level,) = tuner.tuning.after("listed").levels
+    assert (level.board.cells, level.optimal) == (board.cells, 4)
+    assert "rules of its own: 4×4, 2 states, lit-only" in text(tuner)
+
+
+def test_redrawing_a_graph_keeps_its_one_way_wires(folder):
+    graph = Graph(((0, 0), (4, 0), (8, 0), (4, 4)), ((0, 1), (1, 2), (2, 3)))
+    editor = Editor(Board.dark(Rules.on(graph, wiring=((0, 1), (1, 2), (2, 3), (3,)))), folder)
+    click(editor, "Graph", "Join", "Light 2", "Light 4", "Add", "Light 1")
+    assert editor.board.rules.effects == ((0, 1, 2), (1, 2), (0, 2))
+
+
+def test_the_editor_offers_the_pack_that_is_most_like_its_board():
+    editor = Editor(Board.dark(Rules(5, 5, lit_only=True)))
+    click(editor, "Levels")
+    assert value(editor, "Set") == "lit-only"
+
+
 def test_the_editor_adds_moves_and_joins_the_lights_of_a_graph_for_a_pack(folder):
     new_pack("small", Rules(4, 5), 4, folder=folder)
     editor = Editor(folder=folder)
@@ -260,7 +286,7 @@ def test_the_editor_adds_moves_and_joins_the_lights_of_a_graph_for_a_pack(folder
     click(editor, "Move", "Light 6", "Spot 10 across, 3 down", "Add", "Light 1")
     graph = editor.board.rules.layout
     assert graph.points == ((3, 4), (7, 4), (3, 8), (7, 8), (9, 2))
-    assert (graph.edges, str(editor.board)) == (((0, 2), (1, 3), (2, 3), (3, 4)), "10110")
+    assert (graph.edges, str(editor.board)) == (((0, 2), (1, 3), (2, 3), (3, 4)), "10110/")
     click(editor, "Variants", "Import and export", "Levels")
     assert "rules of its own: 5-light graph" in text(editor)
     click(editor, "Pin as level 1")

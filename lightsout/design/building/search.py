@@ -133,9 +133,11 @@ def _scrambled(rules: Rules, par: Requirement | None, seed: int) -> Iterator[Boa
         for each in range(1, len(rules.buttons) * (rules.states - 1) + 1)
         if not par or par.low <= each <= par.high
     ]
-    usual = 2 * typical_par(rules)  # scrambling seldom gets further
+    usual, most = 2 * typical_par(rules), _MAX_BATCHES  # scrambling seldom gets further
+    if rules.lit_only:  # each board takes a search, and a long one takes a long search
+        usual, most = usual // 2, most // 8
     pars, seen = [each for each in pars if each <= usual] or pars[:1], set[int]()
-    for page in range(max(1, _MAX_BATCHES // (2 * len(pars) or 1))):
+    for page in range(max(1, most // (2 * len(pars) or 1))):
         known = len(seen)
         batches = [
             candidates(rules, each, seed, None, symmetric, page=page)

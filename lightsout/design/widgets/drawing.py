@@ -1,9 +1,10 @@
 """Drawing a board's rules: the lists for them, a painter for holes and goals, and a graph's pad."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import product
-from math import ceil, dist
+from math import dist
 from typing import Any
 
 from lightsout.board import Board
@@ -13,7 +14,7 @@ from lightsout.errors import InputError
 from lightsout.layout import Graph, Grid, Hexagons, Layout, Outline, Point, grid, sized_layout
 from lightsout.picture import INK_ON_DARK, PANEL, light_colour
 from lightsout.play import edits
-from lightsout.rules import LAYOUT_SHAPES, SHAPE_NAMES, STATE_COUNTS, Rules
+from lightsout.rules import LAYOUT_SHAPES, SHAPE_NAMES, STATE_COUNTS, Rules, Wiring
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
 
 _HOUSE = Graph(
@@ -72,10 +73,8 @@ def rule_controls(
             value = make(first)
         settings = {name: value} | ({"width": 3, "height": 3} if value == "merlin" else {})
         if name == "layout" and not isinstance(value, Grid):
-            settings |= {
-                "wrap": False,
-                "shape": rules.shape if rules.shape in LAYOUT_SHAPES else "plus",
-            }
+            shape = rules.shape if rules.shape in LAYOUT_SHAPES else "plus"
+            settings |= {"wrap": False, "shape": shape}
         change(settings)
 
     def select(label: str, name: str, value: object, options: Iterable[object]) -> Html:
@@ -180,15 +179,13 @@ class GraphPad:
             elif self._pen == "Move" and held is not None:
                 self._change(_redrawn(board, points | {held: (x, y)}, edges))
 
-        pitch = ceil(max(1, *map(max, graph.points)) / (_SPOTS - 1))
-        size, centres = (
-            (_SPOTS, _SPOTS),
-            [(x / pitch + 0.5, y / pitch + 0.5) for x, y in graph.points],
-        )
+        pitch = max(_SPOTS - 1, *map(max, graph.points)) / (_SPOTS - 1)
+        size = _SPOTS, _SPOTS
+        centres = [(x / pitch + 0.5, y / pitch + 0.5) for x, y in graph.points]
         spots = (
             button(
                 ".wb-spot",
-                action(click_spot, x * pitch, y * pitch),
+                action(click_spot, round(x * pitch), round(y * pitch)),
                 aria_label=f"Spot {x + 1} across, {y + 1} down",
                 style=_placed(_square(x + 0.5, y + 0.5), size),
             )
@@ -223,12 +220,20 @@ def _redrawn(
     def carried(values: Sequence[Any]) -> tuple[Any, ...]:
         return tuple(values[cell] if cell < len(values) else 0 for cell in points)
 
-    rules = Rules.on(
-        graph,
-        old.states,
-        shape=old.shape,
-        lit_only=old.lit_only,
-        goal=old.goal and carried(old.goal),
-    ).with_locked(numbers[cell] for cell in old.locked_cells if cell in numbers)
-    holes = {numbers[cell] for cell in old.hole_cells if cell in numbers}
-    return edits.with_holes(Board(rules, carried(board.cells)), holes)
+    def renumbered(cells: Iterable[int]) -> tuple[int, ...]:
+        return tuple(numbers[cell] for cell in cells if cell in numbers)
+
+    def wires(cell: int, wiring: Wiring) -> tuple[int, ...]:
+        """A line that is drawn or taken away counts both ways, and the others stay as they were."""
+        before, after = (
+            {a + b - cell for a, b in lines if cell in (a, b)}
+            for lines in (old.layout.lines, edges)
+        )
+        own = set(wiring[cell]) if cell < len(wiring) else {cell}
+        return renumbered(own - (before - after) | (after - before))
+
+    wiring = old.wiring and tuple(wires(cell, old.wiring) for cell in points)
+    bare = replace(old, locked=frozenset(), holes=frozenset(), goal=None, wiring=None)
+    rules = replace(bare, layout=graph, wiring=wiring, goal=old.goal and carried(old.goal))
+    rules = rules.with_locked(renumbered(old.locked_cells))
+    return edits.with_holes(Board(rules, carried(board.cells)), renumbered(old.hole_cells))

@@ -9,7 +9,7 @@ from typing import Any
 from lightsout.board import Board
 from lightsout.design.building.nearby import SortOrder
 from lightsout.design.building.search import find_boards
-from lightsout.design.building.source import fits
+from lightsout.design.building.source import PackSource, fits
 from lightsout.design.random_streams import draws
 from lightsout.design.waiting import announce
 from lightsout.design.widgets import editor_views as views
@@ -24,6 +24,7 @@ from lightsout.design.widgets.parts import (
     chased,
     choices,
     command,
+    held,
     notice,
     solution_marks,
 )
@@ -60,6 +61,7 @@ _ADVICE = {
     "goal": "This is the picture that wins. Each click changes one of its lights",
     "play": "Playing does not change the design. Choose Press or Paint to edit again",
 }
+_SIDES = range(1, MAX_SIDE + 1)
 _FOUND = 12  # boards that a search offers
 _TABS = {
     "variants": "Variants",
@@ -122,8 +124,8 @@ class Editor(PackTool):
 
     def _put(self, board: Board) -> None:
         self.board = board
-        if self._brush in ("hole", "graph"):
-            self._brush = "graph" if isinstance(board.rules.layout, Graph) else "hole"
+        if self._brush not in _brushes_for(board):
+            self._brush = "press"
         if self._brush == "play":
             self._brush = "press"
             with suppress(InputError):
@@ -162,9 +164,7 @@ class Editor(PackTool):
         sources = self.tuning.draft.packs
         if self._chosen_set in sources:
             return self._chosen_set
-        fitting = [name for name, source in sources.items() if fits(self.board, source.rules)]
-        packs = [name for name, source in sources.items() if not source.variant]
-        return next(iter([*fitting, *packs, *sources]))  # a pack's level may have rules of its own
+        return max(sources, key=lambda name: _kinship(self.board, sources[name]))
 
     def _choose_set(self, set_id: str) -> None:
         self._chosen_set, self._slot = set_id, self.tuning.best_slot(self.board, set_id) or 1
@@ -231,9 +231,7 @@ class Editor(PackTool):
 
     def desk(self) -> View:
         found, draft = views.answer(self.board), self.tuning.draft
-        rules = rule_controls(
-            self.controls, self._set_rules, self.board.rules, range(1, MAX_SIDE + 1)
-        )
+        rules = rule_controls(self.controls, self._set_rules, self.board.rules, _SIDES)
         stage = tag("div.wb-stage", self._stage(found if isinstance(found, Solution) else None))
         verdict = tag("div.wb-analysis", views.verdict(found, draft.stars, draft.weights))
         try:
@@ -257,9 +255,7 @@ class Editor(PackTool):
 
     def _stage(self, solution: Solution | None) -> Iterator[Html]:
         layout = self.board.rules.layout
-        unused = "hole" if isinstance(layout, Graph) else "graph"
-        brushes = {name: name.capitalize() for name in _ADVICE if name != unused}
-        yield choices("Brush", self._choose_brush, brushes, self._brush)
+        yield choices("Brush", self._choose_brush, _brushes_for(self.board), self._brush)
         if self._brush == "play":
             yield self.embed(self._playground)
             return
@@ -339,9 +335,8 @@ class Editor(PackTool):
         slots = views.slots(source, levels, self.board, self._slot, self._choose_slot)
         pinned, outcome = views.outcome(tuning, pack, self.board, self._slot)
         after = (pinned or pack).levels[page[0] - 1 : page[-1]]
-        marks = Marks(
-            source.pins, (), self._slot, self._choose_slot, chased(after, pack.thresholds)
-        )
+        fallen = chased(after, pack.thresholds)
+        marks = Marks(held(source), (), self._slot, self._choose_slot, fallen)
         curves = tag(
             "div.wb-scroller", chart(levels, after, (), marks, NOVICE, tuning.draft.weights)
         )
@@ -361,7 +356,7 @@ class Editor(PackTool):
             insert = action(self._insert, pack.id, number + 1)
             commands.append(command("Insert after", insert, ok, once=True))
         commands.append(command("Edit this level", action(self._edit, level.board)))
-        if number in self.tuning.pins(pack.id):
+        if number in held(self.tuning.source(pack.id)):
             commands.append(command("Unpin", action(self._unpin, pack.id, number), once=True))
         return tag(
             "div.wb-offer",
@@ -370,6 +365,19 @@ class Editor(PackTool):
             notice("plain" if ok else "caution", outcome),
             tag("div.wb-row", commands),
         )
+
+
+def _brushes_for(board: Board) -> dict[str, str]:
+    unused = {"hole" if isinstance(board.rules.layout, Graph) else "graph"}
+    unused |= {"goal"} if board.rules.lit_only else set()
+    return {name: name.capitalize() for name in _ADVICE if name not in unused}
+
+
+def _kinship(board: Board, source: PackSource) -> tuple[bool, ...]:
+    """How well the board suits a set. A pack's level may have rules of its own."""
+    own, shared = board.rules, source.rules
+    alike = own.lit_only == shared.lit_only, own.layout.kind == shared.layout.kind
+    return (True,) * 4 if fits(board, shared) else (False, not source.variant, *alike)
 
 
 def scrambled(board: Board, seed: int) -> Board:

@@ -1,5 +1,6 @@
 """The editor's markup: the verdict on a board, and the panels under its tabs."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from urllib.parse import quote
 
@@ -15,7 +16,9 @@ from lightsout.design.words import counted, rules_text
 from lightsout.errors import InputError, SearchTooLarge
 from lightsout.formats import flip
 from lightsout.formats.boards import Entry
+from lightsout.formats.rules_schema import rules_texts
 from lightsout.formats.table import table_text
+from lightsout.layout import Graph
 from lightsout.packs import Level, Pack
 from lightsout.play.sight import Weights
 from lightsout.scoring import Thresholds
@@ -105,7 +108,7 @@ def slots(
     """The levels whose place `board` could take. Those that need another par are faded."""
     par, cards = found.clicks if isinstance(found := answer(board), Solution) else 0, []
     for level in levels:
-        n, pinned = level.number, level.number in source.pins
+        n, pinned = level.number, level.number in parts.held(source)
         face = picture(level.board), tag("span", n, parts.PIN if pinned else None)
         label = f"Level {n}, par {level.optimal}{', pinned' * pinned}"
         card = button("", action(choose, n), face, aria_pressed=flag(n == chosen), aria_label=label)
@@ -137,18 +140,35 @@ def exports(board: Board, copied: Action) -> Iterator[Content]:
         return tag("h4", title, copy, link), tag("pre", text.strip(), tabindex="0")
 
     rules, found = board.rules, answer(board)
-    # A CSV is read by the classic rules, under which another rule set's par would be wrong.
-    par = found.clicks if isinstance(found, Solution) and rules.is_classic else ""
-    row = [str(board), f"{rules.width}x{rules.height}", rules.states, par]
+    size = {"size": f"{rules.width}x{rules.height}"} if rules.is_grid else {}
+    row = {"board": str(board), **size, "states": rules.states, **rules_texts(rules)}
+    row["optimal"] = found.clicks if isinstance(found, Solution) else ""
     yield export("Text", "board.txt", str(board))
-    yield export("CSV", "board.csv", table_text(["board", "size", "states", "optimal"], [row]))
+    if isinstance(rules.layout, Graph):
+        drawn = ("board", "layout", "points", "edges")
+        data = _node_link(board, rules.layout) | {k: v for k, v in row.items() if k not in drawn}
+        yield export("Node-link JSON", "graph.json", json.dumps(data))
+    else:
+        yield export("CSV", "board.csv", table_text(list(row), [list(row.values())]))
     try:
         yield export("Flip game ID", "flip.txt", flip.game_id(board))
     except InputError as error:
         yield tag("h4", "Flip game ID"), tag("small", f"{error}.")
     if not rules.is_classic:
-        lost = "Text and CSV hold only lights and holes. Python, and Copy link, hold all the rules"
+        lost = (
+            "Text holds only lights and holes. CSV, JSON, Python and Copy link hold all the rules"
+        )
         yield notice("caution", lost), export("Python", "board.py", repr(board))
+
+
+def _node_link(board: Board, graph: Graph) -> dict[str, object]:
+    """As networkx has it, with y upward."""
+    nodes = [
+        {"id": n, "state": None if n in board.rules.hole_cells else board.cells[n], "pos": (x, -y)}
+        for n, (x, y) in enumerate(graph.points)
+    ]
+    edges = [{"source": a, "target": b} for a, b in graph.edges]
+    return {"multigraph": False, "nodes": nodes, "edges": edges}
 
 
 def imported(

@@ -10,6 +10,7 @@ from typing import Any
 
 from lightsout.board import Board
 from lightsout.design.building.generator import DEFAULT_LENGTH
+from lightsout.design.building.source import Slot
 from lightsout.design.building.tuning import Tuning
 from lightsout.design.widgets.controls import Controls, Upload
 from lightsout.design.widgets.drawing import GraphPad, painter, rule_controls
@@ -89,12 +90,9 @@ class PackForm:
 
     def change_rules(self, pack_id: str, number: int | None = None) -> None:
         source = self._tuning.source(pack_id)
-        if number and number in source.pins:
-            raise InputError(
-                "a pinned board has its rules already: unpin it, or use the level editor"
-            )
+        slot = source.slot(number) if number else Slot(0)
         self._drop_file()
-        self._put(Board.dark((number and source.slot(number).rules) or source.rules))
+        self._put(slot.board or Board.dark(slot.rules or source.rules))
         self.is_open, self._id, self._number, self._refused = True, pack_id, number, None
 
     def _put(self, board: Board) -> None:
@@ -172,15 +170,22 @@ class PackForm:
         return f"The pack is now {rules_text(rules)}. Not saved yet"
 
     def _apply_to_level(self, pack_id: str, number: int, *, own: bool) -> str:
-        source, rules = self._tuning.source(pack_id), self._board.rules
-        slots = list(source.slots)
-        slots[number - 1] = replace(
-            source.slot(number), rules=rules if own and rules != source.rules else None
-        )
-        self._tuning.change(self._tuning.draft.with_pack(replace(source, slots=tuple(slots))))
+        source = self._tuning.source(pack_id)
+        rules, slots = self._board.rules if own else source.rules, list(source.slots)
+        if number in source.pins:
+            self._tuning.pin(number, self._board, pack_id)
+        else:
+            slots[number - 1] = replace(
+                slots[number - 1], rules=rules if rules != source.rules else None
+            )
+            self._tuning.change(self._tuning.draft.with_pack(replace(source, slots=tuple(slots))))
         self.close()
         self._tuning.after(pack_id)  # which says so, if no board can be found under these rules
-        return f"Level {number} is now {rules_text(rules if own else source.rules)}. Not saved yet"
+        return f"Level {number} is now {rules_text(rules)}. Not saved yet"
+
+    @property
+    def _keeps_lights(self) -> bool:
+        return bool(self._id and self._number in self._tuning.source(self._id).pins)
 
     def view(self) -> View:
         controls, rules = self._controls, self._board.rules
@@ -200,6 +205,11 @@ class PackForm:
             top: Content = tag("h3", f"The rules of {level}{self._tuning.source(self._id).title}")
             commands = self._changing_commands(self._id)
             advice = "Other rules give other boards. The levels keep their ids and their order"
+            if self._keeps_lights:
+                top = top, tag("div.wb-portrait", picture(self._board))
+                advice = (
+                    "The level keeps these lights, so they must be solvable under the new rules"
+                )
         else:
             top, commands = self._naming(), self._creating_commands()
             advice = "Name the pack and shape its board. Its levels are made for you"
@@ -226,7 +236,7 @@ class PackForm:
     def _changing_commands(self, pack_id: str) -> Iterator[Content]:
         if self._number:
             shared = action(self._apply_to_level, pack_id, self._number, own=False)
-            yield command("Use the pack's", shared, once=True)
+            yield None if self._keeps_lights else command("Use the pack's", shared, once=True)
             does = action(self._apply_to_level, pack_id, self._number, own=True)
         else:
             if self._refused == self._board.rules:
@@ -250,7 +260,7 @@ class PackForm:
         brushes |= {"Paint holes": "Draw the graph"} if isinstance(layout, Graph) else {}
         yield choices("Brush", self._choose_brush, brushes, self._brush)
         if isinstance(layout, Graph) and self._brush == "Paint holes":
-            yield self._pad.view(self._board.goal, layout)
+            yield self._pad.view(self._board, layout)
             return
         yield painter(self._board.goal, self._paint)
         goals = (command(f"All {word}", action(self._set_goal, word)) for word in ("off", "on"))

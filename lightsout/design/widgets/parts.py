@@ -1,7 +1,7 @@
 """The pieces of markup that the tools share."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Literal, TypeAlias, TypeVar
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from lightsout.board import Board
 from lightsout.design.building.features import Features
 from lightsout.design.building.measures import MEASURES, Measure
+from lightsout.design.building.source import PackSource
 from lightsout.design.intervals import wilson
 from lightsout.design.players.taught import falls_to_one_chase
 from lightsout.design.players.trials import Trial
@@ -47,6 +48,11 @@ def levels_text(numbers: Sequence[int]) -> str:
     ends = [n for n in numbers if n + 1 not in numbers]
     spans = (str(a) if a == b else f"{a}–{b}" for a, b in zip(starts, ends, strict=True))
     return f"level{'s' * (len(numbers) > 1)} {', '.join(spans)}"
+
+
+def held(source: PackSource) -> Collection[int]:
+    """The levels to show as pinned. In a list of boards, there is no curve to hold one against."""
+    return source.pins if source.stretches else ()
 
 
 def command(
@@ -132,9 +138,7 @@ def figure_text(measure: Measure, board: Board, weights: Weights) -> str:
 def chase_notice(board: Board, thresholds: Thresholds) -> Html | None:
     if not falls_to_one_chase(board, thresholds):
         return None
-    return notice(
-        "caution", "Falls to one chase: whoever took the lessons gets three stars at once"
-    )
+    return notice("caution", "Falls to one chase: whoever took the lessons gets three stars")
 
 
 def chased(levels: Sequence[Level], thresholds: Thresholds) -> list[int]:

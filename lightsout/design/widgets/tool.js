@@ -51,7 +51,7 @@ function render({ model, el: root }) {
   /** @type {HTMLElement | undefined} The button or slider that the pointer is down on. */
   let pressed;
   let [awaited, gesture, timer] = ["", "", 0];
-  let guarded = { key: "", until: 0, x: 0, y: 0, isAnswered: true };
+  let guarded = { key: "", until: 0, x: 0, y: 0, isAnswered: true, isLatest: false };
 
   /** @param {Input[]} inputs */
   function send(...inputs) {
@@ -97,6 +97,7 @@ function render({ model, el: root }) {
   function isRepeat({ timeStamp, clientX, clientY, detail }, key) {
     const isNear = detail > 0 && Math.hypot(clientX - guarded.x, clientY - guarded.y) < FINGER_PX;
     if (key === guarded.key && !guarded.isAnswered) return true;
+    if (detail === 2 && isNear && guarded.isLatest) return true; // however slow the system's double click
     return timeStamp < guarded.until && (isNear || key === guarded.key);
   }
 
@@ -115,10 +116,11 @@ function render({ model, el: root }) {
     const button = event.target.closest("[data-action]");
     const key = button?.dataset.action;
     if (isRepeat(event, key)) return event.preventDefault();
+    guarded.isLatest = false;
     if (!button) return;
     if (button.hasAttribute("data-once")) {
       const { timeStamp, clientX: x, clientY: y } = event;
-      guarded = { key, until: timeStamp + DOUBLE_CLICK_MS, x, y, isAnswered: false };
+      guarded = { key, until: timeStamp + DOUBLE_CLICK_MS, x, y, isAnswered: false, isLatest: true };
     }
     const errand = runErrand(button);
     send({ key, text: errand ? ((await errand) ?? "") : "" });

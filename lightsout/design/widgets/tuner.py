@@ -21,6 +21,7 @@ from lightsout.design.widgets.parts import (
     choices,
     command,
     heading,
+    held,
     levels_text,
     toggle,
     without_key,
@@ -77,10 +78,7 @@ class Tuner(PackTool):
         self._go_to(int(level))
         self._errand: Errand | None = None  # what the next click on a level will do
         self._built: dict[str, Pack] = {}  # each set as it last could be built
-        self._plotted, self._beside = (
-            "",
-            TAUGHT,
-        )  # the first, until chosen, is what the curve aims at
+        self._plotted, self._beside = "", TAUGHT  # until chosen, the first is the curve's aim
         self._game: Game | None = None
         self._playing: tuple[Pack, int] | None = None
         if logs:
@@ -295,12 +293,10 @@ class Tuner(PackTool):
             self.controls.select("Plot", self._plot, self._plotted, titles),
             self.controls.select("beside", self._plot_beside, self._beside, titles),
         )
-        weights, fallen = (
-            self.tuning.draft.weights,
-            chased(levels, self._built[source.id].thresholds),
-        )
+        weights = self.tuning.draft.weights
+        fallen = chased(levels, self._built[source.id].thresholds)
         before = self.tuning.opened(source.id).levels[first - 1 : last]
-        marks = Marks(source.pins, steep, self._selected, self._select, fallen)
+        marks = Marks(held(source), steep, self._selected, self._select, fallen)
         drawn = chart(before, levels, bands, marks, self._plotted, weights, self._beside)
         top = tag("div.wb-row.wb-plotted", self._set_commands(source), tag("span.wb-gap"), switch)
         return top, tag("div.wb-scroller", drawn)
@@ -332,7 +328,8 @@ class Tuner(PackTool):
         def cards(numbers: Sequence[int]) -> Iterator[Html]:
             for level in (each for each in levels if each.number in numbers):
                 n = level.number
-                select, pin = action(self._select, n), action(self._toggle_pin, n)
+                select = action(self._select, n)
+                pin = action(self._toggle_pin, n) if source.stretches else None
                 marks = n == self._selected, n in source.pins, n in changes
                 yield views.card(level, select, pin, *marks)
 
@@ -371,20 +368,20 @@ class Tuner(PackTool):
             case "level":
                 text = "Unpin" if number in tuning.pins(shown.id) else "Pin"
                 pin = command(text, action(self._toggle_pin, number))
-                play = command("Play it", action(self._open_tab, "play"))
-                link = copy_link_command(shown.levels[number - 1].board)
-                rules = command(
-                    "Its rules…", action(self.form.change_rules, shown.id, number), once=True
+                rules = action(self.form.change_rules, shown.id, number)
+                commands = (
+                    pin if tuning.source(shown.id).stretches else None,
+                    command("Play it", action(self._open_tab, "play")),
+                    copy_link_command(shown.levels[number - 1].board),
+                    None if shown.variant else command("Its rules…", rules, once=True),
                 )
-                commands = pin, play, link, *([] if shown.variant else [rules])
-                return views.level_panel(shown, number, weights, *commands)
+                return views.level_panel(shown, number, weights, commands)
             case "changes":
                 on_page = [changes[level.number] for level in levels if level.number in changes]
                 return views.changes_panel(on_page, weights, self._keep_old)
             case "stars":
-                return self._star_controls(shown), views.stars_panel(
-                    levels, shown.thresholds, weights
-                )
+                earned = views.stars_panel(levels, shown.thresholds, weights)
+                return self._star_controls(shown), earned
             case "play":
                 return self.embed(self._loaded_game(shown))
             case "send":

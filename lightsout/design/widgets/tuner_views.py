@@ -3,18 +3,20 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from statistics import mean
+from typing import Any
 
 import numpy as np
 
 from lightsout.design.building.built import Change
-from lightsout.design.building.climb import Cliff
+from lightsout.design.building.climb import RECENT, Cliff
 from lightsout.design.building.features import board_features
 from lightsout.design.building.measures import measured
-from lightsout.design.building.source import Stretch
+from lightsout.design.building.source import Stretch, fits
 from lightsout.design.style import ACCENT, TIER_LOOKS
 from lightsout.design.widgets import parts
 from lightsout.design.widgets.controls import Controls
 from lightsout.design.widgets.parts import heading, levels_text, picture
+from lightsout.design.words import rules_text
 from lightsout.packs import Level, Pack
 from lightsout.play.sight import Weights
 from lightsout.scoring import Thresholds, stars
@@ -41,22 +43,26 @@ def cliff_text(steep: Sequence[Cliff]) -> str:
 
 
 def card(
-    level: Level, select: Action, pin: Action, chosen: bool, pinned: bool, changed: bool
+    level: Level, select: Action, pin: Action | None, chosen: bool, pinned: bool, changed: bool
 ) -> Html:
     label = f"Level {level.number}, par {level.optimal}{', breather' * level.breather}"
     label += ", changed" * changed
     face = picture(level.board), tag("span", level.number)
-    name, tip = f"Pin level {level.number}", "Unpin" if pinned else "Pin: keep this board"
+    about: dict[str, Any] = {
+        "aria_pressed": flag(pinned),
+        "aria_label": f"Pin level {level.number}",
+    }
+    about["title"] = "Unpin" if pinned else "Pin: keep this board"
     return tag(
         "div.wb-card",
         button("", select, face, aria_pressed=flag(chosen), aria_label=label),
-        button(".wb-pin", pin, parts.PIN, aria_pressed=flag(pinned), aria_label=name, title=tip),
+        pin and button(".wb-pin", pin, parts.PIN, **about),
         data_changed=changed,
         data_breather=level.breather,
     )
 
 
-def level_panel(level_set: Pack, number: int, weights: Weights, *commands: Html) -> Html:
+def level_panel(level_set: Pack, number: int, weights: Weights, commands: Content) -> Html:
     level = level_set.levels[number - 1]
     runs = measured(level.board, weights)
     beside = board_features(level_set.levels[number - 2].board) if number > 1 else None
@@ -70,20 +76,21 @@ def level_panel(level_set: Pack, number: int, weights: Weights, *commands: Html)
     return tag(
         "div.wb-level",
         tag("div.wb-portrait", solution, tag("div.wb-row", commands)),
-        tag("p.wb-story", _story(level_set.levels, level, weights)),
+        tag("p.wb-story", _story(level_set, level, weights)),
         parts.headline(level.board, weights),
         tag("div", title, features),
         tag("div", parts.player_table(runs, level_set.thresholds), chase),
     )
 
 
-def _story(levels: Sequence[Level], level: Level, weights: Weights) -> Iterator[Content]:
+def _story(level_set: Pack, level: Level, weights: Weights) -> Iterator[Content]:
     """How the level differs from the three before it, which are what a player is used to."""
-    runs, recent = (
-        measured(level.board, weights),
-        levels[max(0, level.number - 4) : level.number - 1],
-    )
-    yield tag("b", f"Level {level.number}."), " Simulated players who go by sight win it "
+    runs = measured(level.board, weights)
+    recent = level_set.levels[max(0, level.number - 1 - RECENT) : level.number - 1]
+    yield tag("b", f"Level {level.number}.")
+    if not fits(level.board, level_set.rules):
+        yield f" It has rules of its own: {rules_text(level.board.rules)}."
+    yield " Simulated players who go by sight win it "
     yield tag("b", f"{runs.won_by_sight:.0%}"), " of the time" if recent else " of the time."
     if not recent:
         return

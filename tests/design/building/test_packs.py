@@ -177,12 +177,24 @@ def test_a_bad_source_is_refused_with_its_place(text, message):
 def test_a_shipped_pack_starts_with_one_press_and_climbs(pack):
     climbing = [level for level in pack.levels if not level.breather]
     pars = [solve(level.board).clicks for level in climbing]
-    assert len(pack.levels) == 20 and pack.description and pars[0] == 1 and pars[-1] >= 9
-    assert all(-1 <= later - earlier <= 2 for earlier, later in pairwise(pars))
+    assert 12 <= len(pack.levels) <= 20 and pack.description and pars[0] == 1
     bits = surprisal(climbing, seed=77, weights=STRANGER)
-    assert np.corrcoef(bits.argsort().argsort(), range(len(pars)))[0, 1] > 0.94
+    steadiness = np.corrcoef(bits.argsort().argsort(), range(len(pars)))[0, 1]
+    if len({level.board.rules.layout for level in pack.levels}) > 1:
+        # Par says little from one layout to the next, and each new one begins more gently.
+        assert steadiness > 0.85 and bits[-1] > 9
+    else:
+        assert steadiness > 0.94 and pars[-1] >= 9
+        assert all(-1 <= later - earlier <= 2 for earlier, later in pairwise(pars))
     assert not cliffs(pack.levels, DEFAULT_WEIGHTS)
     assert (audit(pack).finding == "").all()
+
+
+def test_the_lit_only_pack_is_small_enough_for_quick_hints_and_makes_order_matter():
+    levels = read_packs()["lit-only"].levels
+    assert all(level.board.rules.lit_only and len(level.board.cells) <= 19 for level in levels)
+    freed = [Board(replace(v.board.rules, lit_only=False), v.board.cells) for v in levels]
+    assert sum(v.optimal > solve(b).clicks for v, b in zip(levels, freed, strict=True)) >= 6
 
 
 def test_shapes_and_pictures_are_new_in_every_level():
