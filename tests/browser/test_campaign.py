@@ -7,12 +7,9 @@ from playwright.sync_api import expect
 
 from lightsout.campaign import Hold, Tick
 from lightsout.campaign.level import ObjectiveType
-from tests.browser.player import COUNT_TONES, PHONE, SIDEWAYS, Player, save_with
+from tests.browser.player import COUNT_TONES, Player, save_with
 from tests.browser.standards import check_screen
-from tests.browser.text_fit import Proofs
 from tests.campaign.builders import shipped
-from tests.ui.test_campaign import play_stored_run, start, visit
-from tests.ui.test_campaign_care import lose
 
 LEVELS = shipped().levels
 ONE_OF_EACH = (1, 2, 3, 5, 6, 7, 10, 11, 21, 27)
@@ -29,20 +26,6 @@ HELD_SECONDS = """
         seconds.push(() => { performance.now = () => until; run(); delete performance.now; });
     };
 """
-FIT = """(screens) => Object.entries(screens).flatMap(([name, html]) => {
-    const root = document.getElementById("root");
-    root.innerHTML = html;
-    fitLabels(root);
-    const all = (selector) => [...root.querySelectorAll(selector)];
-    const panes = all(".lo-screen:not([inert]), .lo-overlay, .lo-briefing, .lo-coach, .lo-goals");
-    const texts = all(".lo-game *").filter((e) => !e.children.length && e.textContent.trim());
-    const spills = (e) => e.scrollHeight > e.clientHeight + 1 || e.scrollWidth > e.clientWidth + 1;
-    return [
-        ...panes.filter(spills),
-        ...texts.filter((text) => parseFloat(getComputedStyle(text).fontSize) < 11),
-        ...all(".lo-cell:first-child").filter((cell) => cell.offsetWidth < 33),
-    ].map((element) => `${name}: ${element.className || element.textContent}`);
-})"""
 
 
 def won_up_to(last, stars=1):
@@ -227,57 +210,3 @@ def test_a_double_tap_on_play_does_not_buy_the_hint_that_appears_under_it(device
     player.click("Hold")
     expect(player.button("Hold, empty")).to_have_count(0)
     expect(player.button("Hint, 100 coins")).to_be_visible()
-
-
-def fullest_screens(languages):
-    """Every level before and during play, and the cards that say the most. Also in English."""
-    screens = {}
-
-    def keep(name, page):
-        for language in (*languages, "en"):
-            page.greet(languages=[language])
-            assert f'lang="{language}"' in page.html
-            screens[f"{name} {language}"] = page.html
-
-    page = visit(won=50)
-    for number in LEVELS:
-        keep(
-            f"details {number}",
-            visit(number, number - 1) if LEVELS[number].teach else visit(number, 50),
-        )
-        page.visit({"campaign": str(number)})
-        page.click("Play")
-        keep(f"play {number}", page)
-    for number in (10, 20, 30, 40, 50):
-        page = visit(number, number - 1)
-        page.click("More")
-        keep(f"about {number}", page)
-        page.click("Close", "Play")
-        play_stored_run(page, LEVELS[number])
-        keep(f"victory {number}", page)
-    page = start(46)
-    page.click("Hint", "Buy")
-    keep("hint", page)
-    lose(page := start(50))
-    keep("failure", page)
-    for link, won in (("map", 9), ("ending", 50), (25, 0)):
-        keep(f"{link}", visit(link, won))
-    page = visit("map")
-    for step in ("Survival (locked)", "Rewards"):
-        page.click(step)
-        keep(step, page)
-    return screens
-
-
-def test_every_level_fits_a_small_phone_either_way_up_with_no_tiny_symbol(device):
-    page, screens = Proofs(device()).page, fullest_screens(["de", "ar"])
-
-    def faults(width, height, shown):
-        page.set_viewport_size({"width": width, "height": height})
-        return page.evaluate(FIT, shown)
-
-    english = {name: html for name, html in screens.items() if name.endswith(" en")}
-    assert faults(320, 548, screens) == faults(*SIDEWAYS, screens) == []
-    assert faults(320, 400, {"too low": english["play 48 en"]})
-    page.add_style_tag(content=".lo-stage { font-family: Noto Sans !important }")  # it is larger
-    assert faults(375, 553, english) == faults(*PHONE, english) == []

@@ -1,45 +1,18 @@
-"""Languages in a real browser: the choice, the pages without Python, and the fit of every text."""
+"""Languages in a real browser: the choice, and the pages without Python."""
 
-import os
 import re
-from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from lightsout.ui.hosts.first_screen import CAUSES, FULL, NOT_FOUND
 from tests.browser.player import LEVELS, Player, framed
 from tests.browser.standards import check_screen
 from tests.browser.test_start import held_back
-from tests.browser.text_fit import Proofs
 from tests.exported import FileHost, unpacked
 from tests.served import Served
 from tests.ui.test_languages import said
-from tests.ui.tour import MEASURED, toured
 
 HARD = LEVELS["4x4_2state_25"]
-
-
-@pytest.mark.parametrize("code", MEASURED)
-def test_no_text_is_clipped_or_overlaps_on_a_phone(device, code):
-    proofs, stops, found = Proofs(device()), toured().stops, {}
-    screens = [stop.markup[code] for stop in stops]
-    for number, faults in enumerate(proofs.faults(*screens)):
-        for fault in faults:
-            found.setdefault(fault, (number, stops[number].link))
-        if folder := os.environ.get("SCREENSHOTS"):
-            proofs.faults(screens[number])
-            proofs.page.screenshot(path=Path(folder) / f"{code}-{number:03}.png")
-    assert found == {}
-
-
-def test_the_measure_finds_clipped_and_overlapping_text(device):
-    proofs = Proofs(device())
-    stage = '<div class="lo-stage" lang="en"><div class="lo-game">{}</div></div>'.format
-    wide, piled = f"<p>{'Wide' * 30}</p>", '<p>One</p><p style="margin-top: -1.3em">Two</p>'
-    clipped, overlapping = proofs.faults(stage(wide), stage(piled))
-    assert clipped[0].startswith("clipped")
-    assert overlapping == ["overlap: One | Two"]
 
 
 def test_the_first_screen_a_choice_and_a_right_to_left_board(device, host):

@@ -48,7 +48,10 @@ def play_stored_run(page, level):
             wait(page, move.seconds)
             continue
         page.send(type="act", key=f"RunScreen.pick_up:{move.slot}")
-        page.click("Hold") if isinstance(move, Hold) else page.press(move.cell)
+        if isinstance(move, Hold):
+            page.send(type="act", key="RunScreen.hold")
+        else:
+            page.press(move.cell)
 
 
 def coins(page):

@@ -344,7 +344,7 @@ def test_a_player_is_warned_before_a_dark_board_loses():
     page.press(first, first)
     assert "Careful: a dark board now would lose" in page.text
     page.press(last)
-    assert "The board went dark before the objective was met." in page.text
+    assert "All the lights went out too soon." in page.text
 
 
 def test_a_rule_is_shown_in_pictures_once_and_the_rest_is_behind_a_tap():

@@ -14,7 +14,6 @@ from unittest import mock
 from urllib.parse import parse_qsl
 
 from lightsout import Unsolvable, i18n, solve
-from lightsout.campaign import Hold
 from lightsout.formats.pack_file import read_classic
 from lightsout.formats.settings import Settings
 from lightsout.paths import project_folder
@@ -174,19 +173,44 @@ def _setbacks():
 
 
 def _campaign():
-    page = _arrive("campaign=map", _VETERAN)
+    """Each level's details as they first appear, and its board with every tool unlocked."""
+    veteran = _arrive("campaign=map", _VETERAN)
     for level in shipped().levels.values():
-        page.visit({"campaign": str(level.id), "screen": "details"})
-        yield page
-        _press_main_button(page)
-        yield page
-        if level.id in (1, 9, 20) and not any(isinstance(move, Hold) for move in level.run):
+        won = {"stars": {str(number): 1 for number in range(1, level.id)}}
+        yield (page := _arrive(f"campaign={level.id}", {**_NEWCOMER, "campaign": won}))
+        veteran.visit(page.link)
+        yield veteran
+        _press_main_button(veteran)
+        yield veteran
+        if level.id in (1, 9, 10, 20, 30, 40, 50):
+            page.visit({**page.link, "dialog": "about"})
+            yield page
+            page.visit({"campaign": str(level.id), "screen": "play"})
             play_stored_run(page, level)
             yield page
+    _press_main_button(page)
+    yield page
+    _act(page, "button.lo-moon")
+    yield page
+    veteran.visit({"campaign": "46", "screen": "play", "dialog": "hint"})
+    _act(veteran, ".lo-dialog .lo-primary")
+    yield veteran
+    veteran.visit({"campaign": "50", "screen": "play"})
+    while not veteran.soup.select_one(".lo-failure"):
+        veteran.press((0, 0))
+    yield veteran
+    yield _arrive("campaign=25", _NEWCOMER)
+    yield (page := _arrive("campaign=map&tab=3", _NEWCOMER))
+    _act(page, ".lo-stop:last-child")
+    yield page
 
 
 def _press_main_button(page):
-    page.send(type="act", key=page.soup.select_one(".lo-primary")["data-action"])
+    _act(page, ".lo-primary")
+
+
+def _act(page, selector):
+    page.send(type="act", key=page.soup.select_one(selector)["data-action"])
 
 
 def _solution(board):
@@ -230,9 +254,10 @@ def _take_step(page, rng, tried):
 
 @dataclass
 class Stop:
-    """A screen on which the tour first met some text."""
+    """A screen on which the tour first met some text, some part, or some level of the campaign."""
 
     link: dict
+    has_new_part: bool
     markup: dict  # by language
 
 
@@ -245,16 +270,26 @@ class Tour:
 
 @cache
 def toured(languages=MEASURED):
-    screens, stops, known = set(), [], 0
+    screens, stops, known, parts, levels = set(), [], 0, set(), set()
     campaign = mock.patch("lightsout.formats.campaign_file.read_campaign", return_value=shipped())
     with pseudo_locale() as pseudo, campaign:
         for page in _walk():
             screens.add(page.html)
-            if len(pseudo.asked) > known:
-                known = len(pseudo.asked)
+            new_parts = _parts(page.html) - parts
+            level = page.link.get("campaign"), page.link.get("screen")
+            if new_parts or level not in levels or len(pseudo.asked) > known:
+                known, parts, levels = len(pseudo.asked), parts | new_parts, levels | {level}
                 markup = {code: _markup(page, code) for code in {"en", "ar", *languages}}
-                stops.append(Stop(page.link, markup))
+                stops.append(Stop(page.link, bool(new_parts), markup))
     return Tour(screens, stops, pseudo.asked)
+
+
+def _parts(html):
+    """Each kind of element on show, with the kind of screen or card that it is on."""
+    shown = html.rpartition("</main>")[2] if " inert=" in html else html.partition("<main")[2]
+    kinds = re.findall(r'class="([^"]+)"', shown)
+    holder = next(kind for kind in kinds[1:] if kind != "lo-confetti")
+    return {(holder, kind) for kind in kinds}
 
 
 def _markup(page, code):

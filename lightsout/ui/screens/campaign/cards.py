@@ -21,15 +21,11 @@ def pause_card(resume: Action, leave: Html) -> Html:
     go_on = button(
         ".button.primary", resume, icon("play"), _("Resume"), data_focus=True, aria_keyshortcuts="P"
     )
-    said = tag("p", _("The clock has stopped, and the board is hidden until you go on."))
-    return dialog(".question", _("Paused"), said, tag("div.dialog-buttons", go_on, leave))
+    return dialog(".question", _("Paused"), tag("div.dialog-buttons", go_on, leave))
 
 
 def restart_question(restart: Action, cancel: Action) -> Html:
-    said = _(
-        "The coins and power-ups spent on this attempt do not come back. "
-        "A hint stays paid for whenever you reach the same board."
-    )
+    said = _("Coins and power-ups that you spent do not come back.")
     title = _("Restart this level?")
     return question(title, tag("p", said), answer=_("Restart"), does=restart, cancel=cancel)
 

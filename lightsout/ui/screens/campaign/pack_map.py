@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from lightsout.campaign import CampaignLevel, CampaignPack
-from lightsout.i18n import _, level_text, listed, percent
+from lightsout.i18n import _, level_text, percent
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
@@ -12,7 +12,7 @@ from lightsout.ui.modes.campaign import level_under_way
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.city import has_ending, landmark
-from lightsout.ui.screens.campaign.parts import coins, lock_terms, note, star_count
+from lightsout.ui.screens.campaign.parts import coins, lock_terms, note, prizes, star_count
 from lightsout.ui.screens.campaign.wording import reward_lines, ways_in
 from lightsout.ui.screens.screen import Link
 from lightsout.ui.screens.skyline import skyline
@@ -181,12 +181,12 @@ class MapScreen(CampaignScreen):
         lines = reward_lines(
             reward if is_done else career.unowned(reward), career, pack.levels[-1].id
         )
-        # Translators: {prizes} is a list of the rewards for winning every level of a pack.
-        text = _("Pack complete: {prizes}") if is_done else _("Win them all: {prizes}")
+        # Translators: Over the rewards for winning every level of a pack.
+        heading = _("Pack complete") if is_done else _("Win them all")
         body = (
             landmark(pack, career),
             tag("p", level_text(pack.description)),
-            tag("p", tag("strong", text.format(prizes=listed(lines)))) if lines else None,
+            (tag("h3", heading), prizes(lines)) if lines else None,
             lock_terms(lock) if (lock := career.lock(pack)) else None,
         )
         return note(level_text(pack.title), body, action(self.close))

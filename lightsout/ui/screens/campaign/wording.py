@@ -134,7 +134,7 @@ def requirement_text(requirement: Requirement) -> str:
             return objective_text(Objective("achieveCombo", n))
         case "specificObjective":
             bonus = requirement.objective
-            return objective_text(bonus) if bonus else _("Complete the objective")
+            return objective_text(bonus) if bonus else _("Win the level")
     assert_never(requirement.type)
 
 
@@ -178,8 +178,8 @@ def loss_text(run: Run) -> str:
         "moves": _("Out of moves."),
         "time": _("Out of time."),
         "flooded": _("Too many lights came on."),
-        "dark": _("The board went dark before the objective was met."),
-        "jammed": _("No allowed piece is left within reach."),
+        "dark": _("All the lights went out too soon."),
+        "jammed": _("None of these pieces is allowed."),
     }[run.loss]
 
 

@@ -1,0 +1,89 @@
+"""Every screen and card fits the room that there is, from the smallest phone to a monitor."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.browser.player import DESKTOP, PHONE, SIDEWAYS
+from tests.browser.proofs import Proofs
+from tests.ui.tour import MEASURED, toured
+
+SMALLEST, TABLET, MONITOR = (320, 548), (768, 1024), (1920, 1080)
+SIZES = (
+    *(SMALLEST, (375, 553), PHONE, (390, 720), (412, 732)),
+    *((568, 320), SIDEWAYS, (844, 390)),
+    *(TABLET, DESKTOP),
+)
+SWEPT = "en", "de", "ar"
+
+
+@pytest.fixture
+def proofs(device):
+    return Proofs(device())
+
+
+def faults(proofs, stops, code, *sizes):
+    """Where each was first seen. Set SCREENSHOTS to a folder to keep a picture of every screen."""
+    screens, found = [stop.markup[code] for stop in stops], {}
+    for width, height in sizes:
+        for number, its_faults in enumerate(proofs.faults((width, height), *screens)):
+            for fault in its_faults:
+                found.setdefault(fault, (f"{width}×{height}", stops[number].link))
+            if folder := os.environ.get("SCREENSHOTS"):
+                proofs.faults((width, height), screens[number])
+                name = f"{code}-{width}x{height}-{number:03}.png"
+                proofs.page.screenshot(path=Path(folder) / name)
+    return found
+
+
+@pytest.mark.parametrize("code", MEASURED)
+def test_every_screen_fits(proofs, code):
+    """Every text and level is tried at the tightest sizes, and every layout at the others."""
+    stops = toured().stops
+    if code not in SWEPT:
+        assert faults(proofs, stops, code, PHONE) == {}
+        return
+    layouts = [stop for stop in stops if stop.has_new_part]
+    tightest = (SMALLEST, SIDEWAYS) if code == "de" else (SMALLEST,)  # German is the longest
+    others = (size for size in SIZES if size not in tightest)
+    assert faults(proofs, stops, code, *tightest) | faults(proofs, layouts, code, *others) == {}
+
+
+def test_every_screen_fits_in_a_larger_font(proofs):
+    proofs.page.add_style_tag(content=".lo-stage { font-family: Noto Sans !important }")
+    assert faults(proofs, toured().stops, "en", (375, 553)) == {}
+
+
+def showing(part):
+    screens = (stop.markup["en"] for stop in toured().stops)
+    return next(html for html in screens if part in html and " inert=" not in html)
+
+
+def test_screens_grow_with_the_page(proofs):
+    for width, height in (TABLET, DESKTOP, MONITOR):
+        proofs.faults((width, height), showing("lo-lobby"))
+        card = proofs.page.locator(".lo-lobby > .lo-card").bounding_box()
+        assert card["y"] < height / 2 < card["y"] + card["height"], width
+        assert proofs.page.locator(".lo-primary").bounding_box()["height"] >= height / 16, width
+    proofs.faults(MONITOR, showing("lo-racing"))
+    assert proofs.page.locator(".lo-board").bounding_box()["height"] > 0.85 * MONITOR[1]
+
+
+@pytest.mark.parametrize(
+    ("part", "style", "fault"),
+    [
+        ("lo-racing", ".lo-stat { white-space: nowrap; letter-spacing: 2em }", "clipped"),
+        ("lo-racing", ".lo-footer { margin-top: -40px }", "overlap"),
+        ("lo-racing", ".lo-stat { font-size: 10px }", "tiny"),
+        ("lo-racing", ".lo-round { min-width: 40px }", "small: Mute"),
+        ("lo-racing", ".lo-toast { inset: auto 0 20px }", ".lo-toast covers lo-footer"),
+        ("lo-offered", ".lo-lesson-offer { translate: 0 -20px }", ".lo-offered covers lo-round"),
+        ("lo-tray", ".lo-tools { height: 120px }", "small: the lights"),
+        ("lo-tray", ".lo-tools { height: 400px }", "spills"),
+    ],
+)
+def test_the_measure_finds_each_kind_of_fault(proofs, part, style, fault):
+    proofs.page.add_style_tag(content=f"#root {style}")
+    [found] = proofs.faults(SMALLEST, showing(part))
+    assert any(text.startswith(fault) for text in found), found
