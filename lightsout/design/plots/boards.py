@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any
 
-from matplotlib.collections import PolyCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.patches import FancyBboxPatch
 
 from lightsout.board import Board, Rows
 from lightsout.design.plots.panels import WIDTH, Chart, Plot, figure
 from lightsout.design.style import MUTED
-from lightsout.picture import PANEL, Picture, tile
+from lightsout.picture import DIM, PANEL, Picture, tile
 
 
 def gallery(
@@ -60,13 +60,17 @@ def _draw(axes: Chart, picture: Picture, middle: complex, inches: float) -> None
     box = (corner.real, corner.imag), scale * size.real, scale * size.imag
     axes.add_artist(FancyBboxPatch(*box, f"round,pad={0.16 * scale:f}", fc=PANEL, lw=0))
     letters: dict[str, Any] = {"size": 42 * scale * inches, "weight": "bold", "ha": "center"}
+    centres = [corner + scale * complex(*centre) for centre in picture.layout.centres]
+    lines = [[(centres[n].real, centres[n].imag) for n in ends] for ends in picture.layout.lines]
+    axes.add_collection(LineCollection(lines, color=DIM, lw=6 * scale * inches, zorder=1), False)
     outlines, colours = [], []
     for light in picture.lights:
-        centre = corner + scale * complex(*light.centre)
+        centre = centres[light.cell]
         points = (centre + scale * point for point in tile(light.shape, 0.05, 0.15))
         outlines.append([(point.real, point.imag) for point in points])
         colours.append(MUTED if light.value is None else picture.fill_of(light))
         if mark := "×" if light.is_locked else light.mark:
             below = centre.imag + 0.04 * scale
-            axes.text(centre.real, below, mark, color=light.ink, va="center", **letters)
+            fitted = letters | {"size": letters["size"] / max(1, len(mark) / 2)}
+            axes.text(centre.real, below, mark, color=light.ink, va="center", **fitted)
     axes.add_collection(PolyCollection(outlines, facecolors=colours, lw=0), autolim=False)
