@@ -16,11 +16,15 @@ settings.load_profile("quick")
 
 
 def pytest_collection_modifyitems(items):
-    """The longest files go first, so that no worker is still in one when the rest are done."""
+    """The longest files go first, so that no worker is still in one when the rest are done.
+
+    Nothing comes between the browser tests, which share their servers and their browser.
+    """
 
     def weight(item):
-        is_slow = item.path.parent.name == "browser" or item.path.name == "test_wheel.py"
-        return item.path.stat().st_size if is_slow else 0
+        if item.path.parent.name == "browser":
+            return item.path.stat().st_size
+        return int(item.path.name == "test_wheel.py")
 
     items.sort(key=weight, reverse=True)
 

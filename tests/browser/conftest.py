@@ -6,18 +6,26 @@ from tests.browser.lab import end_kernels, running_lab
 from tests.browser.player import DESKTOP, new_device
 from tests.served import Served
 
+# A page lives for seconds, so neither optimising Pyodide nor collecting garbage pays off.
+_SHORT_VISITS = (
+    "--no-wasm-tier-up",
+    "--no-wasm-dynamic-tiering",
+    "--single-threaded-gc",
+    "--min-semi-space-size=32",
+    "--initial-old-space-size=256",
+)
 
-@pytest.fixture(scope="module")
+
+@pytest.fixture(scope="package")
 def playwright():
     # Playwright holds the thread's event loop, so it must be gone before other kinds of test run.
     with sync_playwright() as driver:
         yield driver
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser(playwright):
-    # Optimising Pyodide in the background would double the cost of each short visit.
-    browser = launch(playwright, "--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering")
+    browser = launch(playwright, f"--js-flags={' '.join(_SHORT_VISITS)}", "--audio-buffer-size=8192")
     yield browser
     browser.close()
 

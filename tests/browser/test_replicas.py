@@ -3,6 +3,7 @@
 import asyncio
 import signal
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -54,7 +55,8 @@ def test_a_classroom_behind_one_address_gets_the_seats_of_every_replica(replicas
         for pupil in pupils:
             await pupil.leave()
 
-    asyncio.run(scenario())
+    with ThreadPoolExecutor() as thread:  # Playwright may hold this thread's event loop
+        thread.submit(asyncio.run, scenario()).result()
     assert seated() == [0, 0]
 
 

@@ -1,4 +1,4 @@
-from functools import partial
+from functools import cache, partial
 from threading import Barrier, get_ident
 
 import numpy as np
@@ -21,14 +21,17 @@ from lightsout.design.players.population import PLAYERS
 from lightsout.design.players.threads import shared_map
 from lightsout.design.players.trials import difficulty, trial
 from lightsout.design.widgets.editor import scrambled
-from lightsout.packs import VARIANTS
+from lightsout.packs import Variant
 from lightsout.scoring import Thresholds
 from tests.design.sample_levels import CURVES
 from tests.play import reference_sight as reference
 
-SETS = {v: build_pack(CURVES.packs[v.name], CURVES) for v in VARIANTS}
-LEVELS = SETS[5, 2].levels
 CHASER = PLAYERS.index("light-chaser")
+
+
+@cache
+def levels_of(size):
+    return build_pack(CURVES.packs[Variant(size, 2).name], CURVES).levels
 
 
 def test_every_player_wins_a_one_click_board_at_once():
@@ -39,7 +42,7 @@ def test_every_player_wins_a_one_click_board_at_once():
 
 
 def test_one_chase_clears_any_4x4_board():
-    for level in SETS[4, 2].levels:
+    for level in levels_of(4):
         assert trial(level.board).won[CHASER].mean() > 0.97
 
 
@@ -68,20 +71,20 @@ def test_no_player_beats_the_solver_or_outlasts_its_patience(rules):
 
 def test_wins_are_real_where_the_solution_is_unique():
     """On 6×6 a win presses each cell of the one solution, and any other in pairs."""
-    for level in SETS[6, 2].levels[:12]:
+    for level in levels_of(6)[:12]:
         runs = trial(level.board, runs=50)
         assert runs.won.any()
         assert ((runs.clicks[runs.won] - level.optimal) % 2 == 0).all()
 
 
 def test_a_boards_figures_depend_on_the_seed_and_not_on_its_company():
-    alone, together = simulate(LEVELS[13:14], seed=3), simulate(LEVELS[::-1], seed=3)
+    alone, together = simulate(levels_of(5)[13:14], seed=3), simulate(levels_of(5)[::-1], seed=3)
     pd.testing.assert_frame_equal(alone, together.loc[["5x5_2state_14"]])
-    assert not alone.equals(simulate(LEVELS[13:14], seed=4))
+    assert not alone.equals(simulate(levels_of(5)[13:14], seed=4))
 
 
 def test_intervals_cover_the_long_run_figure_about_95_times_in_100():
-    level, names = LEVELS[10:11], ["solve_rate", "clicks", "effort", "stars_1"]
+    level, names = levels_of(5)[10:11], ["solve_rate", "clicks", "effort", "stars_1"]
     truth = simulate(level, runs=20_000, seed=1000)
     covered = [
         (table[f"{name}_low"] <= truth[name]) & (truth[name] <= table[f"{name}_high"])
@@ -92,21 +95,23 @@ def test_intervals_cover_the_long_run_figure_about_95_times_in_100():
 
 
 def test_stars_add_up_to_the_solve_rate_and_follow_the_thresholds():
-    usual, kind = (simulate(LEVELS, 50, thresholds=t) for t in (Thresholds(), Thresholds(0, 0)))
+    usual, kind = (
+        simulate(levels_of(5), 50, thresholds=t) for t in (Thresholds(), Thresholds(0, 0))
+    )
     assert np.allclose(usual.stars_1 + usual.stars_2 + usual.stars_3, usual.solve_rate)
     assert kind.stars_3.equals(usual.solve_rate) and usual.stars_1.any()
 
 
 def test_looking_ahead_helps_and_only_the_chaser_wins_hard_levels():
-    rates = simulate(LEVELS).solve_rate.unstack()
+    rates = simulate(levels_of(5)).solve_rate.unstack()
     assert rates["look-ahead"].mean() > rates["greedy"].mean() + 0.03
     hard = rates.iloc[20:].mean()
     assert hard["light-chaser"] > 0.3 and hard.drop("light-chaser").max() < 0.15
 
 
 def test_a_turned_board_is_as_difficult():
-    turned = [Board.from_rows(np.rot90(level.board.rows)) for level in LEVELS[5:15]]
-    upright = difficulty([level.board for level in LEVELS[5:15]], runs=1000)
+    turned = [Board.from_rows(np.rot90(level.board.rows)) for level in levels_of(5)[5:15]]
+    upright = difficulty([level.board for level in levels_of(5)[5:15]], runs=1000)
     assert difficulty(turned, runs=1000) == pytest.approx(upright, abs=1.5)
 
 
@@ -161,7 +166,7 @@ def test_surprisal_of_dark_unsolvable_and_very_long_boards():
 
 def test_skill_and_patience_both_win_more():
     players = [Player("usual"), Player("skilled", skill=1.6), Player("patient", patience=4)]
-    rates = simulate(LEVELS[5:15], players=players).solve_rate.unstack().mean()
+    rates = simulate(levels_of(5)[5:15], players=players).solve_rate.unstack().mean()
     assert min(rates.skilled, rates.patient) > rates.usual + 0.05
     crowd = population(200, skill=(0.5, 2))
     assert np.mean([0.5 <= player.skill <= 2 for player in crowd]) == 0.9
@@ -194,7 +199,7 @@ def test_a_bad_weights_file_is_named(tmp_path, text, message):
 
 
 def test_a_players_runs_do_not_depend_on_who_else_plays():
-    crowd, board = population(70), LEVELS[12].board
+    crowd, board = population(70), levels_of(5)[12].board
     together = trial(board, 5, players=crowd)
     for place in (0, 62, 63, 69):
         alone = trial(board, 5, players=[crowd[place]])
