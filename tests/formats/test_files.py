@@ -44,7 +44,7 @@ def test_shipped_level_files_round_trip():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (level_file(2), "format 2, and this release reads up to 1"),
+        (level_file(3), "format 3, and this release reads up to 2"),
         (level_file(board="01/11"), "level 1: the board is 2×2"),
         (level_file(number=2), "level 1: its number must be 1"),
         (level_file(optimal="many"), r"levels\[0\].optimal"),

@@ -47,7 +47,7 @@ READERS = {
     "levels.json": (read_boards, b'{"side":2,"stages":[{"id":1,"cells":[0,1,1,1],"goal":"on"}]}'),
     "flip.txt": (read_boards, FLIP_ID.encode()),
     "flip.sav": (read_boards, flip_save(3).encode()),
-    "level.json": (pack_file.read_pack, shipped("classic/4x4-2.json")),
+    "4x4-2.json": (pack_file.read_pack, shipped("classic/4x4-2.json")),
     "curves.toml": (lambda path: read_curves(path.parent), shipped("curves.toml")),
     "economy.toml": (read_economy, shipped("economy.toml")),
     "pack-2.json": (lambda path: read_pack(path, 2), shipped("campaign/pack-2.json")),
