@@ -25,7 +25,9 @@ def playwright():
 
 @pytest.fixture(scope="package")
 def browser(playwright):
-    browser = launch(playwright, f"--js-flags={' '.join(_SHORT_VISITS)}", "--audio-buffer-size=8192")
+    browser = launch(
+        playwright, f"--js-flags={' '.join(_SHORT_VISITS)}", "--audio-buffer-size=8192"
+    )
     yield browser
     browser.close()
 
@@ -58,6 +60,7 @@ def zipped(zip_server):
 
 @pytest.fixture(params=["served", "zipped"], ids=["voila", "zip"])
 def host(request):
+    """For what differs by host. Both run the same screens and scripts, which need only one."""
     return request.getfixturevalue(request.param)
 
 

@@ -3,6 +3,7 @@
 import re
 from typing import get_args
 
+import pytest
 from playwright.sync_api import expect
 
 from lightsout.campaign import Hold, Tick
@@ -55,13 +56,15 @@ def slide(player, start, end):
     session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
-def test_one_level_of_each_objective_type_is_won_by_mouse(device, host):
+@pytest.mark.parametrize(("host", "half"), [("served", 0), ("zipped", 1)], indirect=["host"])
+def test_one_level_of_each_objective_type_is_won_by_mouse(device, host, half):
     assert {LEVELS[n].objectives[0].type for n in ONE_OF_EACH} == set(get_args(ObjectiveType))
+    numbers = sorted({*ONE_OF_EACH[half::2], 21})  # each host keeps time in its own way
     context = device(save=won_up_to(26))
     context.add_init_script(HELD_SECONDS + COUNT_TONES)
     player = Player(context, host.url)
     player.click("Campaign")
-    for number in ONE_OF_EACH:
+    for number in numbers:
         open_level(player, number)
         player.sees_painted(LEVELS[number].board)
         for move in LEVELS[number].run:
@@ -75,10 +78,9 @@ def test_one_level_of_each_objective_type_is_won_by_mouse(device, host):
         if number == 21:
             check_screen(player, "campaign-victory")
         player.click("Map")
-    player.until(lambda: "27" in player.stored()["campaign"]["stars"])
-    stars = player.stored()["campaign"]["stars"]
-    assert [stars[str(number)] for number in ONE_OF_EACH] == [3] * 10
-    assert player.page.evaluate("tones") >= 7 * 10  # three chimes and a chord a level
+    perfect = {str(number): 3 for number in numbers}
+    player.until(lambda: player.stored()["campaign"]["stars"].items() >= perfect.items())
+    assert player.page.evaluate("tones") >= 7 * len(numbers)  # three chimes and a chord a level
     assert player.errors == []
 
 

@@ -135,9 +135,9 @@ def test_the_keyboard_alone_with_sound_and_mute(device, served):
     player.sees("Select Level")
 
 
-def test_a_damaged_save_then_export_and_import(device, host, tmp_path):
+def test_a_damaged_save_then_export_and_import(device, zipped, tmp_path):
     damaged = save_with({"4x4_2state_01": 3, "4x4_2state_02": 2})[:-9]
-    player = Player(device(save=damaged), host.url)
+    player = Player(device(save=damaged), zipped.url)
     player.sees("Your save was damaged")
     player.sees("Total score 15")
     check_screen(player, "notice")
@@ -160,13 +160,22 @@ def test_a_damaged_save_then_export_and_import(device, host, tmp_path):
     check_screen(player, "leaderboard-guest")
 
 
-def test_a_race_with_a_reload(device, host):
+def test_a_race_with_a_click_past_a_win_and_a_reload(device, host):
     player = Player(device(save=save_with(UNLOCKING)), host.url)
     player.click("Race")
     player.sees("Today’s race")
     check_screen(player, "race-lobby")
     player.click("Start Race")
-    for number in range(1, 6):
+    player.sees("Board 1 of 5")
+    board = player.board()
+    numbers = [row * board.rules.width + column for row, column in solve(board).cells]
+    player.game.locator(".lo-cell").evaluate_all(
+        "(cells, numbers) => numbers.forEach((n) => cells[n].click())", [*numbers, 0]
+    )
+    player.sees("Board 2 of 5")
+    player.click("Back", "Resume Race")
+    player.sees("Moves: 0")
+    for number in range(2, 6):
         player.sees(f"Board {number} of 5")
         if number == 3:
             clock = player.game.get_by_role("timer")
@@ -178,17 +187,3 @@ def test_a_race_with_a_reload(device, host):
         player.clear(player.board())
     player.sees("Race Complete!")
     check_screen(player, "race-result")
-
-
-def test_a_click_past_a_win_does_not_reach_the_races_next_board(device, host):
-    player = Player(device(save=save_with(UNLOCKING)), host.url)
-    player.click("Race", "Start Race")
-    player.sees("Board 1 of 5")
-    board = player.board()
-    numbers = [row * board.rules.width + column for row, column in solve(board).cells]
-    player.game.locator(".lo-cell").evaluate_all(
-        "(cells, numbers) => numbers.forEach((n) => cells[n].click())", [*numbers, 0]
-    )
-    player.sees("Board 2 of 5")
-    player.click("Back", "Resume Race")
-    player.sees("Moves: 0")

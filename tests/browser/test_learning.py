@@ -6,8 +6,8 @@ from tests.browser.player import LEVELS, Player
 from tests.browser.standards import check_screen
 
 
-def test_a_lesson_by_touch_and_a_review_by_keys(host, device):
-    player = Player(device(has_touch=True), f"{host.url}?screen=learn")
+def test_a_lesson_by_touch_and_a_review_by_keys(zipped, device):
+    player = Player(device(has_touch=True), f"{zipped.url}?screen=learn")
     player.click("Pressing twice")
     player.touch(player.spot(player.cell(3, 3)))
     player.sees("That light is not marked")
@@ -25,7 +25,7 @@ def test_a_lesson_by_touch_and_a_review_by_keys(host, device):
         for cell in [(0, 0), (3, 3)]
         if not solve(level.board.press(*cell)).clicks < level.optimal
     )
-    player.visit(f"{host.url}?level={level.id}")
+    player.visit(f"{zipped.url}?level={level.id}")
     player.looks()
     player.cell(*stray).dblclick(delay=100)
     player.win(level.id)

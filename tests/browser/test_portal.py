@@ -82,9 +82,9 @@ def test_two_devices_that_each_played_offline(device, served):
     players[0].sees("Total score 33")
 
 
-def test_a_failed_then_a_timed_out_first_read(device, host):
-    host.ask_portal("Di", "data:set", key=KEY, value=save_with({THREE: 3}))
-    player = enter(device(), host, user="Di", level=ONE, error="network_error", only="data:get")
+def test_a_failed_then_a_timed_out_first_read(device, zipped):
+    zipped.ask_portal("Di", "data:set", key=KEY, value=save_with({THREE: 3}))
+    player = enter(device(), zipped, user="Di", level=ONE, error="network_error", only="data:get")
     player.win(ONE)
     player.sees("Offline")
     player.click("Close")
@@ -94,7 +94,7 @@ def test_a_failed_then_a_timed_out_first_read(device, host):
     assert not [line for line in logged(player) if "data:set" in line]
     switch(player, "Drop replies", False)
     player.click("Back to Levels", "Back")
-    ends_with(player, host, "Di", ONE, THREE)
+    ends_with(player, zipped, "Di", ONE, THREE)
 
 
 def test_rate_limited_and_quota_exceeded(device, served):
@@ -111,9 +111,9 @@ def test_rate_limited_and_quota_exceeded(device, served):
     ends_with(player, served, "Eve", ONE, TWO)
 
 
-def test_a_late_handshake_a_save_of_the_original_game_and_a_hidden_tab(device, host):
+def test_a_late_handshake_a_save_of_the_original_game_and_a_hidden_tab(device, zipped):
     original = json.dumps({"levelStars": {THREE: 3}, "totalScore": 21})
-    host.ask_portal("Flo", "data:set", key="lights_out_progress", value=original)
+    zipped.ask_portal("Flo", "data:set", key="lights_out_progress", value=original)
     context = device()
     # The three seconds pass when the test says so: by then the level has been won as a guest.
     context.add_init_script(
@@ -122,7 +122,7 @@ def test_a_late_handshake_a_save_of_the_original_game_and_a_hidden_tab(device, h
             setTimeout = (run, ms) => (ms === 3000 ? (window.shakeHands = run) : wait(run, ms));
         }"""
     )
-    player = enter(context, host, user="Flo", level=ONE, handshake=3000)
+    player = enter(context, zipped, user="Flo", level=ONE, handshake=3000)
     player.win(ONE)
     assert logged(player) == []
     player.click("Back to Levels", "Back", "Leaderboard")
@@ -130,8 +130,8 @@ def test_a_late_handshake_a_save_of_the_original_game_and_a_hidden_tab(device, h
     player.click("Back")
     player.page.evaluate("shakeHands()")
     player.sees("Total score 36")
-    ends_with(player, host, "Flo", ONE, THREE)
-    assert host.ask_portal("Flo", "data:get", key="lights_out_progress")["value"] == original
+    ends_with(player, zipped, "Flo", ONE, THREE)
+    assert zipped.ask_portal("Flo", "data:get", key="lights_out_progress")["value"] == original
 
     def events():
         return [line for line in reversed(logged(player)) if not line.startswith("mesa:")]

@@ -32,8 +32,8 @@ def test_a_board_is_made_by_touch_and_opened_by_link_and_by_keyboard(host, devic
     assert not player.errors
 
 
-def test_a_rating_outlives_back_and_a_reload(host, device):
-    player = Player(device(save=save_with(UNLOCKING)), f"{host.url}?screen=practice&tab=custom")
+def test_a_rating_outlives_back_and_a_reload(zipped, device):
+    player = Player(device(save=save_with(UNLOCKING)), f"{zipped.url}?screen=practice&tab=custom")
     check_screen(player, "practice-custom")
     player.click("Rated", "Play")
     player.sees("To raise your rating")

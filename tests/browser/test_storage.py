@@ -34,11 +34,11 @@ def solves_during_a_cut(player, level):
     player.clear(LEVELS[level].board)
 
 
-def test_full_storage_is_never_called_saved_and_takes_the_win_once_it_has_room(device, host):
+def test_full_storage_is_never_called_saved_and_takes_the_win_once_it_has_room(device, served):
     context = device()
-    other = neighbour(context, host.url)
+    other = neighbour(context, served.url)
     other.evaluate(FILL)
-    player = Player(context, f"{host.url}?level={ONE}")
+    player = Player(context, f"{served.url}?level={ONE}")
     player.win(ONE)
     player.sees("Not saved")
     player.click("Back to Levels", "Back")
@@ -49,13 +49,13 @@ def test_full_storage_is_never_called_saved_and_takes_the_win_once_it_has_room(d
     player.until(lambda: player.stored(COPY).get("stars") == {ONE: 3})
 
 
-def test_the_originals_stars_and_ours_outlast_another_pages_wipe(device, host):
+def test_the_originals_stars_and_ours_outlast_another_pages_wipe(device, zipped):
     context = device()
     context.add_init_script(COUNT_REQUESTS)
-    other = neighbour(context, host.url)
+    other = neighbour(context, zipped.url)
     original = json.dumps({"levelStars": {THREE: 2}, "totalScore": 14})
     other.evaluate("(text) => localStorage.mesa_local_lights_out_progress = text", original)
-    player = Player(context, f"{host.url}?level={ONE}")
+    player = Player(context, f"{zipped.url}?level={ONE}")
     player.win(ONE)
     player.click("Back to Levels", "Level 25", "Row 1, column 1")
     player.sees("Moves: 1")
