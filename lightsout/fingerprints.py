@@ -12,7 +12,7 @@ from lightsout.rules import Rules
 
 
 def checksum(text: str) -> str:
-    return f"{crc32(text.encode()):08x}"
+    return f"{crc32(text.encode(errors='replace')):08x}"
 
 
 def board_fingerprint(board: Board) -> str:

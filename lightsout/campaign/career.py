@@ -1,6 +1,5 @@
 """A player's way through the campaign: what is won, what is open, and what a move costs."""
 
-import zlib
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self, assert_never
@@ -15,6 +14,7 @@ from lightsout.campaign.moves import Bomb, HintBought, Move, Press, Undo
 from lightsout.campaign.pieces import piece_shape
 from lightsout.campaign.position import Position
 from lightsout.campaign.run import Refusal, Refused, Run
+from lightsout.fingerprints import checksum
 
 
 class Turn(NamedTuple):
@@ -234,8 +234,7 @@ def _position_keys(run: Run) -> list[str]:
     """
     at = run.position
     facts = at.wave, at.cells, at.tray, at.held, run.next_piece
-    texts = (repr((mark, *facts)) for mark in run.level.fingerprints)
-    return [f"{zlib.crc32(text.encode()):08x}"[:5] for text in texts]
+    return [checksum(repr((mark, *facts)))[:5] for mark in run.level.fingerprints]
 
 
 def _power_up_for(at: Position, move: Move) -> PowerUp | None:

@@ -11,6 +11,7 @@ from lightsout.errors import InputError, located, warn
 from lightsout.formats import flip
 from lightsout.formats.board_lists import LIST_START, board_texts, parse_list
 from lightsout.formats.board_text import boards_between_gaps, typed_boards
+from lightsout.formats.csv_table import SWITCHES, switch, whole_number
 from lightsout.formats.files import MIB, read_text
 from lightsout.formats.graphs import graph_board
 from lightsout.formats.level_lists import (
@@ -25,7 +26,6 @@ from lightsout.formats.level_lists import (
 )
 from lightsout.formats.pack_file import parse_pack
 from lightsout.formats.rules_schema import parse_size, read_rules, written_rules
-from lightsout.formats.table import SWITCHES, switch, whole_number
 from lightsout.notation import (
     SPREADSHEET_ADVICE,
     SYMBOLS_ADVICE,

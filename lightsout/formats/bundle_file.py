@@ -33,7 +33,7 @@ MAX_STATES = 3
 
 
 @dataclass(frozen=True)
-class Puzzle:
+class BundlePuzzle:
     board: Board
     optimal: int
     difficulty: float  # 0 to 1
@@ -42,7 +42,7 @@ class Puzzle:
 @dataclass(frozen=True)
 class Bundle:
     tier: BundleTier
-    puzzles: tuple[Puzzle, ...]
+    puzzles: tuple[BundlePuzzle, ...]
 
 
 class _StoredPuzzle(msgspec.Struct):
@@ -144,7 +144,7 @@ def parse_bundle(text: str, tier: BundleTier) -> Bundle:
     return Bundle(tier, tuple(puzzles))
 
 
-def _checked(entry: _StoredPuzzle) -> Puzzle:
+def _checked(entry: _StoredPuzzle) -> BundlePuzzle:
     if not 2 <= entry.states <= MAX_STATES:
         raise InputError(f"a race has lights of 2 or {MAX_STATES} states, not {entry.states}")
     board = Board.parse(entry.board, entry.states)
@@ -159,7 +159,7 @@ def _checked(entry: _StoredPuzzle) -> Puzzle:
         raise InputError(f"its optimal is given as {entry.optimal}, but is {clicks}")
     if not 0 <= entry.difficulty <= 1:
         raise InputError(f"its difficulty must be from 0 to 1, not {entry.difficulty}")
-    return Puzzle(board, clicks, entry.difficulty)
+    return BundlePuzzle(board, clicks, entry.difficulty)
 
 
 def bundle_line(bundle: Bundle) -> str:

@@ -11,8 +11,8 @@ import msgspec
 from lightsout.errors import InputError, located
 from lightsout.formats.board_lines import holds_cells, row_width
 from lightsout.formats.board_lists import board_texts
+from lightsout.formats.csv_table import SWITCHES, find_header, table_rows
 from lightsout.formats.files import MAX_DEPTH, is_too_deep, numbered_lines, syntax_problem
-from lightsout.formats.table import SWITCHES, find_header, table_rows
 from lightsout.layout import LAYOUT_NAMES
 
 Fields: TypeAlias = dict[str, str]  # what a list says of one level, by the keys of HEADINGS

@@ -25,8 +25,8 @@ import msgspec
 
 from lightsout.board import Board
 from lightsout.errors import InputError, located
+from lightsout.formats.csv_table import switch, whole_number
 from lightsout.formats.schema import converted
-from lightsout.formats.table import switch, whole_number
 from lightsout.layout import (
     HOLE,
     Graph,

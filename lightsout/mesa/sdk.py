@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from os.path import isfile
 from pathlib import Path
 from typing import Literal, TypeVar
-from zlib import crc32
 
 import msgspec
 
+from lightsout.fingerprints import checksum
 from lightsout.formats.files import MIB, read_game_text
 from lightsout.mesa.page import Call, Page
 from lightsout.paths import levels_folder, project_folder
@@ -45,7 +45,7 @@ class Account(msgspec.Struct, frozen=True):
     @property
     def stamp(self) -> str:
         """Marks what a member writes to the portal, which can deliver it to the wrong account."""
-        return f"{crc32(self.id.encode(errors='replace')):08x}" if self.kind == "member" else ""
+        return checksum(self.id) if self.kind == "member" else ""
 
 
 class Score(msgspec.Struct, frozen=True, order=True):

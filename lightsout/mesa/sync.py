@@ -7,8 +7,8 @@ portal has it all, and keep looking for as long as a write, ours or another's, m
 
 from collections.abc import Callable
 from typing import Literal, TypeAlias
-from zlib import crc32
 
+from lightsout.fingerprints import checksum
 from lightsout.formats.save_file import FORMAT, Reading, read_save, save_text
 from lightsout.mesa.device import Device
 from lightsout.mesa.page import sleep
@@ -46,7 +46,7 @@ def hand_over_progress(device: Device, heir: Account) -> None:
     """Set the guest's progress aside for `heir`. It leaves the guest's keys in the same step."""
     guest = _original_here(device)
     if original := device.items.get(_LOCAL + ORIGINAL_KEY):
-        device.put(_TAKEN_KEY, _checksum(original))
+        device.put(_TAKEN_KEY, checksum(original))
     for key in (copy_key(Account()), _LOCAL + PROGRESS_KEY):
         copy = read_save(device.items.get(key))
         if copy.condition != "newer" and copy.owner in ("", heir.stamp):
@@ -256,7 +256,7 @@ def _add_to(device: Device, key: str, progress: Progress) -> None:
 def _original_here(device: Device) -> Progress:
     """What the original game kept outside a portal. It is a guest's until an account takes it."""
     text = device.items.get(_LOCAL + ORIGINAL_KEY, "")
-    return Progress() if device.items.get(_TAKEN_KEY) == _checksum(text) else _stars_of(text)
+    return Progress() if device.items.get(_TAKEN_KEY) == checksum(text) else _stars_of(text)
 
 
 def _stars_of(text: str | None) -> Progress:
@@ -264,9 +264,5 @@ def _stars_of(text: str | None) -> Progress:
     return Progress({"stars": stars} if stars else {})
 
 
-def _checksum(text: str) -> str:
-    return f"{crc32(text.encode(errors='replace')):08x}"
-
-
 def _aside_key(text: str) -> str:
-    return f"lightsout.damaged.{_checksum(text)}"
+    return f"lightsout.damaged.{checksum(text)}"

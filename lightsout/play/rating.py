@@ -31,7 +31,7 @@ _LANE = re.compile(
 _FOLDED = re.compile(rf"([0-9]{{10}}) ([0-9]{{1,9}})((?: [0-9]{{1,10}}){{{LANES}}})")
 
 
-class Outcome(IntEnum):
+class RatedOutcome(IntEnum):
     """How a first attempt stands. Where two devices disagree, the later in this list holds."""
 
     BEGUN = 0
@@ -70,18 +70,18 @@ class Rating:
         """The rating of a board that this player wins well three times in four."""
         return round(self.points - _POINTS * log(AIM / (1 - AIM)))
 
-    def after(self, difficulty: int, outcome: Outcome) -> Self:
+    def after(self, difficulty: int, outcome: RatedOutcome) -> Self:
         """Update the belief as a normal one, much as Glicko does.
 
         The doubt stays whole until the first loss. Boards are chosen to be won, so an opening run
         of wins says only that the player is better, and an expert should not have to crawl up.
 
-        >>> Rating().after(609, Outcome.WON).points, Rating().after(609, Outcome.LOST).points
-        (917, 541)
+        >>> [Rating().after(609, end).points for end in (RatedOutcome.WON, RatedOutcome.LOST)]
+        [917, 541]
         """
-        if outcome in (Outcome.BEGUN, Outcome.HINTED):
+        if outcome in (RatedOutcome.BEGUN, RatedOutcome.HINTED):
             return self
-        won, variance = outcome == Outcome.WON, (self.doubt / _POINTS) ** 2
+        won, variance = outcome == RatedOutcome.WON, (self.doubt / _POINTS) ** 2
         damping = 1 / sqrt(1 + 3 * variance / pi**2)
         chance = 1 / (1 + exp(damping * (difficulty - self.points) / _POINTS))
         change = max(1, round(_POINTS * variance * damping * abs(won - chance)))
@@ -108,14 +108,14 @@ class History:
 
     base: Rating = field(default_factory=Rating)
     folded: tuple[int, ...] = (0,) * LANES
-    results: Mapping[Key, Outcome] = field(default_factory=dict)
+    results: Mapping[Key, RatedOutcome] = field(default_factory=dict)
     revision: int = 0
 
     @classmethod
     def of(cls, progress: Progress) -> Self:
         texts = progress.section("practice")
         bases, revision = [(0, cls().folded, Rating().points, _FIRST_DOUBT)], 0
-        results: dict[Key, Outcome] = {}
+        results: dict[Key, RatedOutcome] = {}
         for name in map(str, range(LANES)):
             if not (lane := _LANE.fullmatch(str(texts.get(name)))):
                 continue
@@ -130,7 +130,7 @@ class History:
             revision = max(revision, written)
             for time, difficulty, outcome in _RESULT.findall(lane[0]):
                 key = Key(int(time), int(difficulty))
-                results[key] = max(Outcome(int(outcome)), results.get(key, Outcome.BEGUN))
+                results[key] = max(RatedOutcome(int(outcome)), results.get(key, RatedOutcome.BEGUN))
         boards, folded, points, doubt = max(bases)
         later = {key: results[key] for key in sorted(results) if key.time > folded[key.author]}
         return cls(Rating(points, doubt, boards), folded, later, revision)
@@ -153,7 +153,7 @@ class History:
         time = max(now, 1 + max([*self.folded, *(key.time for key in self.results)]))
         return Key(time + (_lanes(device)[0] - time) % LANES, difficulty)
 
-    def with_outcomes(self, outcomes: Mapping[Key, Outcome]) -> Self:
+    def with_outcomes(self, outcomes: Mapping[Key, RatedOutcome]) -> Self:
         results = dict(sorted({**self.results, **outcomes}.items()))
         return replace(self, results=results, revision=self.revision + 1)
 

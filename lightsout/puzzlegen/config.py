@@ -36,7 +36,7 @@ class Range(NamedTuple):
         return range(self.low, self.high + 1)
 
 
-class Conflict(InputError):
+class _Clash(InputError):
     """Values that are each allowed, but not together."""
 
     def __init__(self, message: str, keys: list[str]) -> None:
@@ -88,7 +88,7 @@ class _Checked:
         weights = {k.name: getattr(self, k.name) for k in fields(self) if "weight_" in k.name}
         if weights and (total := sum(weights.values())) != 100:
             listed = ", ".join(f"{name} = {weight}" for name, weight in weights.items())
-            raise Conflict(f"the weights sum to {total}, not 100 ({listed})", list(weights))
+            raise _Clash(f"the weights sum to {total}, not 100 ({listed})", list(weights))
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ class GravityKnobs(_Checked):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.num_gems.high < 2 * self.num_colors.low:
-            raise Conflict(
+            raise _Clash(
                 f"{self.num_colors.low} colours need {2 * self.num_colors.low} gems, since a lone "
                 f"gem never matches, but num_gems ends at {self.num_gems.high}",
                 ["num_gems", "num_colors"],
@@ -157,10 +157,10 @@ class Config(_Checked):
         for tier, (low, high) in self._tier_ranges.items():
             if low == high:
                 key = TIER_PREFIX + tier
-                raise Conflict(f"{key} must span some scores, to be cut into five slots", [key])
+                raise _Clash(f"{key} must span some scores, to be cut into five slots", [key])
         if not self.tiers:
             choices = [*self._tier_ranges, ALL_TIERS]
-            raise Conflict(
+            raise _Clash(
                 f"{_choice_problem('bundle_tier', choices, self.bundle_tier)}; a config defines "
                 f"another with a line such as {TIER_PREFIX}mine = [40, 70]",
                 ["bundle_tier"],
@@ -290,9 +290,9 @@ def _applied(defaults: T, settings: list[_Setting], **others: Any) -> T:
     values = {setting.key: setting.value for setting in settings if not _custom_tier(setting.key)}
     try:
         return replace(defaults, **values, **others)
-    except Conflict as conflict:
-        lines = sorted(setting.line for setting in settings if setting.key in conflict.keys)
-        raise InputError(f"{', '.join(f'line {n}' for n in lines)}: {conflict}") from None
+    except _Clash as clash:
+        lines = sorted(setting.line for setting in settings if setting.key in clash.keys)
+        raise InputError(f"{', '.join(f'line {n}' for n in lines)}: {clash}") from None
 
 
 def _settings(text: str) -> Iterator[_Setting]:

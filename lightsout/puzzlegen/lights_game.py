@@ -13,7 +13,7 @@ from lightsout.board import Board
 from lightsout.design.building.features import board_features
 from lightsout.design.building.measures import judged
 from lightsout.design.players.weights_file import read_weights
-from lightsout.formats.bundle_file import Bundle, BundleTier, Puzzle, bundle_line, bundle_text
+from lightsout.formats.bundle_file import Bundle, BundlePuzzle, BundleTier, bundle_line, bundle_text
 from lightsout.play.sight import Weights
 from lightsout.puzzlegen.config import Config
 from lightsout.puzzlegen.grading import Graded, Hunt, Metric, Puzzles, Scores, Scoring, Slot
@@ -71,7 +71,9 @@ class LightsGame:
 
     def encode(self, tier: str, puzzles: Puzzles) -> bytes:
         name = cast(BundleTier, tier)  # a config's own tier is written alike, though never loaded
-        bundle = Bundle(name, tuple(Puzzle(p.level, p.optimal, p.difficulty) for p in puzzles))
+        bundle = Bundle(
+            name, tuple(BundlePuzzle(p.level, p.optimal, p.difficulty) for p in puzzles)
+        )
         write = bundle_line if self._config.lights.output_format == "jsonl" else bundle_text
         return write(bundle).encode()
 

@@ -1,6 +1,5 @@
 """The game's widgets. They work alike under Voilà and in JupyterLab."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -13,4 +12,6 @@ def __getattr__(name: str) -> object:
     """The widgets load on first use, because the exported game runs where Jupyter does not."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module("lightsout.ui.hosts.widget"), name)
+    from lightsout.ui.hosts import widget
+
+    return getattr(widget, name)

@@ -9,7 +9,7 @@ from lightsout.errors import hearing_warnings
 from lightsout.formats import boards as reader
 from lightsout.formats import flip
 from lightsout.formats.boards import parse_board, parse_boards, read_boards
-from lightsout.formats.table import table_text
+from lightsout.formats.csv_table import table_text
 from tests.strategies import boards, rule_sets
 
 FLAT = "0010001110001000000000001"

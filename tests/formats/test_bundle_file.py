@@ -3,7 +3,13 @@ import json
 import pytest
 
 from lightsout import Board, InputError, Rules
-from lightsout.formats.bundle_file import Bundle, Puzzle, bundle_line, bundle_text, read_bundles
+from lightsout.formats.bundle_file import (
+    Bundle,
+    BundlePuzzle,
+    bundle_line,
+    bundle_text,
+    read_bundles,
+)
 
 
 def pressed(size, states, presses):
@@ -15,8 +21,8 @@ def pressed(size, states, presses):
 
 def sample(tier="easy", size=6):
     """6×6 has one solution a board, so the pars are known without a solver."""
-    puzzles = [Puzzle(pressed(size, 2, n), n, n / 10) for n in range(1, 5)]
-    return Bundle(tier, (*puzzles, Puzzle(pressed(size, 3, 3), 6, 0.5)))
+    puzzles = [BundlePuzzle(pressed(size, 2, n), n, n / 10) for n in range(1, 5)]
+    return Bundle(tier, (*puzzles, BundlePuzzle(pressed(size, 3, 3), 6, 0.5)))
 
 
 def test_files_come_back_by_tier_and_in_order_of_number(tmp_path):

@@ -6,7 +6,7 @@ import numpy as np
 
 from lightsout.design.players.trials import trial
 from lightsout.play.practice import deal, rules_for
-from lightsout.play.rating import GOOD_STARS, Outcome, Rating
+from lightsout.play.rating import GOOD_STARS, RatedOutcome, Rating
 
 RUNS = 40
 
@@ -21,7 +21,7 @@ def practise(player, boards, seed):
         puzzle = deal(rules_for(rating.fitting, dice), rating.fitting, dice)
         runs = trial(puzzle.board, RUNS, dice.randrange(2**16), players=[player])
         good = runs.stars()[0] >= GOOD_STARS
-        rating = rating.after(puzzle.rating, Outcome.WON if good[0] else Outcome.LOST)
+        rating = rating.after(puzzle.rating, RatedOutcome.WON if good[0] else RatedOutcome.LOST)
         rows.append((rating.points, good.mean()))
     return np.array(rows).T
 
@@ -31,6 +31,6 @@ def practise_ideally(strength, boards, seed):
     dice, rating, points = Random(seed), Rating(), []
     for _ in range(boards):
         won = dice.random() < 1 / (1 + 10 ** ((rating.fitting - strength) / 400))
-        rating = rating.after(rating.fitting, Outcome.WON if won else Outcome.LOST)
+        rating = rating.after(rating.fitting, RatedOutcome.WON if won else RatedOutcome.LOST)
         points.append(rating.points)
     return points

@@ -12,10 +12,10 @@ from lightsout.design.players.population import Player
 from lightsout.formats.save_file import save_text
 from lightsout.play.practice import TIERS, deal, rules_for
 from lightsout.play.progress import Progress
-from lightsout.play.rating import LANES, History, Outcome, Rating
+from lightsout.play.rating import LANES, History, RatedOutcome, Rating
 from tests.play.simulated_practice import practise, practise_ideally
 
-WON, LOST = Outcome.WON, Outcome.LOST
+WON, LOST = RatedOutcome.WON, RatedOutcome.LOST
 
 
 def played(progress, device, now, *outcomes):
@@ -92,7 +92,7 @@ def test_devices_that_played_apart_merge_in_any_order_and_lose_no_result():
     copies = [
         played(shared, "phone", 2000, WON, WON),
         played(shared, "laptop", 3000, LOST),
-        played(shared, "tablet", 2500, WON, Outcome.HINTED, LOST),
+        played(shared, "tablet", 2500, WON, RatedOutcome.HINTED, LOST),
     ]
     (merged,) = {rating(reduce(Progress.merge, order)) for order in permutations(copies)}
     assert merged.boards == 35

@@ -16,9 +16,9 @@ from lightsout.design.words import counted
 from lightsout.errors import InputError, located
 from lightsout.formats import pack_file
 from lightsout.formats.boards import BoardOptions, Entry, own_level_set, parse_boards, set_entries
+from lightsout.formats.csv_table import find_header
 from lightsout.formats.files import MIB, read_text
 from lightsout.formats.pack_file import read_classic
-from lightsout.formats.table import find_header
 from lightsout.packs import Pack
 from lightsout.rules import Rules
 from lightsout.scoring import DEFAULT_THRESHOLDS, MAX_STARS, Thresholds, score, stars

@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 
 from lightsout.errors import InputError, located, warn
+from lightsout.formats.csv_table import find_header, table_cells, unguarded
 from lightsout.formats.files import MIB, SAVE_AS_UTF8, read_text
-from lightsout.formats.table import find_header, table_cells, unguarded
 
 MAX_BYTES = 64 * MIB
 MAX_ATTEMPTS = 5_000_000  # that rows of counts may stand for

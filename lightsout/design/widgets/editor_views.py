@@ -16,8 +16,8 @@ from lightsout.design.words import counted, rules_text
 from lightsout.errors import InputError, SearchTooLarge
 from lightsout.formats import flip
 from lightsout.formats.boards import Entry
+from lightsout.formats.csv_table import table_text
 from lightsout.formats.rules_schema import rules_texts
-from lightsout.formats.table import table_text
 from lightsout.layout import Graph
 from lightsout.packs import Level, Pack
 from lightsout.play.sight import Weights

@@ -7,7 +7,7 @@ from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import icon_button
 from lightsout.ui.components.sharing import code_advice, copying_advice, invitation
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag, text_action
-from lightsout.ui.state.notices import Notice
+from lightsout.ui.state.notices import PlayerNotice
 from lightsout.ui.state.session import Session
 
 
@@ -44,7 +44,7 @@ def messages(session: Session) -> Html:
     )
 
 
-def _notice(notice: Notice, dismiss: Action) -> Html:
+def _notice(notice: PlayerNotice, dismiss: Action) -> Html:
     to_copy = tag("bdi.to-copy", notice.to_copy, translate="no") if notice.to_copy else None
     close = button(".round", dismiss, icon("close"), aria_label=_("Dismiss"))
     return tag("div.notice", tag("p", notice.words(), to_copy), close)

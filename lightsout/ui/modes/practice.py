@@ -18,7 +18,7 @@ from lightsout.packs import Level
 from lightsout.play import practice
 from lightsout.play.attempt import Attempt, Move
 from lightsout.play.progress import STARTER
-from lightsout.play.rating import GOOD_STARS, History, Key, Outcome
+from lightsout.play.rating import GOOD_STARS, History, Key, RatedOutcome
 from lightsout.rules import Rules
 from lightsout.ui.modes.board import ATTEMPTS, WINS, BoardTable, attempt_shelf
 from lightsout.ui.state.session import Session
@@ -98,8 +98,10 @@ def new_deal(session: Session, kind: Kind) -> Deal:
     dice, before = Random(), latest_deal(session, kind)
     if kind == "rated":
         # A board that was begun on another device cannot be left hanging to spare the rating.
-        begun = [k for k, outcome in history(session).results.items() if outcome == Outcome.BEGUN]
-        _record(session, dict.fromkeys(begun, Outcome.ABANDONED))
+        begun = [
+            k for k, outcome in history(session).results.items() if outcome == RatedOutcome.BEGUN
+        ]
+        _record(session, dict.fromkeys(begun, RatedOutcome.ABANDONED))
         rating, share = history(session).rating.fitting, 1.0
         rules = practice.rules_for(rating, dice) if session.is_unlocked else STARTER.rules
     else:
@@ -141,16 +143,16 @@ class PracticeTable(BoardTable):
             if (outcome := self._judged(was_begun=known is not None)) != known:
                 self._report(outcome)
 
-    def _judged(self, *, was_begun: bool) -> Outcome:
+    def _judged(self, *, was_begun: bool) -> RatedOutcome:
         """A loss counts as soon as it is certain, so no hint or reload can come in between."""
         attempt = self.play
         if was_begun and len(attempt.moves) == 1:
-            return Outcome.LOST  # a second start, after the moves were erased
+            return RatedOutcome.LOST  # a second start, after the moves were erased
         if attempt.hints:
-            return Outcome.HINTED
+            return RatedOutcome.HINTED
         if self.stars < GOOD_STARS:
-            return Outcome.LOST
-        return Outcome.WON if attempt.is_won else Outcome.BEGUN
+            return RatedOutcome.LOST
+        return RatedOutcome.WON if attempt.is_won else RatedOutcome.BEGUN
 
     def restart(self, play: Attempt | None = None) -> None:
         if self.play.clicks:
@@ -160,9 +162,9 @@ class PracticeTable(BoardTable):
     def give_up(self) -> None:
         """The board stays, so that the player can still find out how it is solved."""
         if is_open(self.session, self.deal):
-            self._report(Outcome.LOST)
+            self._report(RatedOutcome.LOST)
 
-    def _report(self, outcome: Outcome) -> None:
+    def _report(self, outcome: RatedOutcome) -> None:
         session, deal, known = self.session, self.deal, history(self.session)
         key = Key(deal.began, deal.difficulty)
         if not deal.began:
@@ -172,16 +174,16 @@ class PracticeTable(BoardTable):
         _DEALS.put(session.storage, deal)
 
 
-def outcome_of(session: Session, deal: Deal) -> Outcome | None:
+def outcome_of(session: Session, deal: Deal) -> RatedOutcome | None:
     """How the first attempt at a rated board stands; None before its first move."""
     if not deal.began:
         return None
-    return history(session).results.get(Key(deal.began, deal.difficulty), Outcome.ABANDONED)
+    return history(session).results.get(Key(deal.began, deal.difficulty), RatedOutcome.ABANDONED)
 
 
 def is_open(session: Session, deal: Deal) -> bool:
     """Whether the rating still hangs on this board."""
-    return deal.kind == "rated" and outcome_of(session, deal) in (None, Outcome.BEGUN)
+    return deal.kind == "rated" and outcome_of(session, deal) in (None, RatedOutcome.BEGUN)
 
 
 def _author(session: Session) -> str:
@@ -189,6 +191,6 @@ def _author(session: Session) -> str:
     return f"{session.device_token()} {session.account.owner}"
 
 
-def _record(session: Session, outcomes: dict[Key, Outcome]) -> None:
+def _record(session: Session, outcomes: dict[Key, RatedOutcome]) -> None:
     if outcomes:
         session.sync.record(history(session).with_outcomes(outcomes).written(_author(session)))

@@ -64,7 +64,7 @@ class RaceBundle:
         return boards_fingerprint(self.boards)
 
 
-class Comparison(msgspec.Struct):
+class Placing(msgspec.Struct):
     """How a finished race compared with those before it."""
 
     own_best: _Splits  # on the same boards; empty if none is known
@@ -83,7 +83,7 @@ class _RaceNote(msgspec.Struct, kw_only=True):
     splits: _Splits
     cleared: tuple[str, ...] = ()  # the moves on each board that has a split
     moves: str  # on the board in play
-    comparison: Comparison | None = msgspec.field(name="verdict", default=None)
+    comparison: Placing | None = msgspec.field(name="verdict", default=None)
 
 
 class _Best(msgspec.Struct):
@@ -144,7 +144,7 @@ class RaceTable(Table[Race, Move, _RaceNote]):
         return bundle if boards == bundle.boards else replace(bundle, boards=boards)
 
     @property
-    def comparison(self) -> Comparison | None:
+    def comparison(self) -> Placing | None:
         return self.note.comparison if self.note else None
 
     @property
@@ -183,7 +183,7 @@ class RaceTable(Table[Race, Move, _RaceNote]):
             session.sync.record(race.with_record(news, bundle.tier, splits))
         offer_times(session)
         session.page.tell("sound", "win", MAX_STARS)
-        comparison = Comparison(own_best, own_best or record, is_best)
+        comparison = Placing(own_best, own_best or record, is_best)
         return msgspec.structs.replace(self._write(play), comparison=comparison)
 
     def _write(self, play: Race) -> _RaceNote:

@@ -24,7 +24,7 @@ from lightsout.ui.modes.recorder import LogEntry, Recorder
 from lightsout.ui.state.session import Session
 
 
-class Play(Protocol):
+class _Play(Protocol):
     """An attempt, a race or a campaign run: an immutable value that holds its moves."""
 
     @property
@@ -34,7 +34,7 @@ class Play(Protocol):
     def is_over(self) -> bool: ...
 
 
-P = TypeVar("P", bound=Play)
+P = TypeVar("P", bound=_Play)
 M = TypeVar("M")  # a move
 N = TypeVar("N")  # a note: a play as it is stored
 

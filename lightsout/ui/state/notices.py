@@ -8,7 +8,7 @@ from lightsout.errors import InputError
 Wording: TypeAlias = Callable[[], str]  # such as `lambda: _("Copied.")`
 
 
-class Notice(NamedTuple):
+class PlayerNotice(NamedTuple):
     words: Wording
     to_copy: str = ""  # an address, a code or a result, shown apart so that it can be selected
     lasts: bool = False  # beyond the screen on which it was given

@@ -20,7 +20,7 @@ from lightsout.paths import levels_folder
 from lightsout.play.progress import Progress
 from lightsout.ui.runtime.messages import Hello
 from lightsout.ui.state.language import Language
-from lightsout.ui.state.notices import Notice, Wording
+from lightsout.ui.state.notices import PlayerNotice, Wording
 from lightsout.ui.state.packs import PackLibrary
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ class Session:
         self.levels_folder = Path(settings.levels) if settings.levels else levels_folder()
         self.packs = PackLibrary(self.levels_folder)
         self._told: set[Problem] = set()
-        self.notice: Notice | None = None
+        self.notice: PlayerNotice | None = None
         self.toast_words: Wording | None = None
         self.device = Device(page, {}, durable=False)
         self.language = Language(self.device, self._lacks_language)
@@ -228,7 +228,7 @@ class Session:
 
     def notify(self, words: Wording, to_copy: str = "", *, lasting: bool = False) -> None:
         """Say something until the player dismisses it or, unless `lasting`, leaves the screen."""
-        self.notice = Notice(words, to_copy, lasting)
+        self.notice = PlayerNotice(words, to_copy, lasting)
 
     def dismiss(self) -> None:
         self.notice = None

@@ -5,7 +5,7 @@ from itertools import count
 
 from lightsout.formats.board_link import Unshareable, board_link
 from lightsout.i18n import _, ngettext, number
-from lightsout.play.rating import GOOD_STARS, Outcome
+from lightsout.play.rating import GOOD_STARS, RatedOutcome
 from lightsout.scoring import MAX_STARS, stars
 from lightsout.ui.components.board_controls import attempt_tools
 from lightsout.ui.components.icons import icon
@@ -145,9 +145,9 @@ class PracticeScreen(BoardScreen[PracticeTable]):
 
     def _verdict(self) -> str:
         outcome = practice.outcome_of(self.session, self._deal)
-        if outcome == Outcome.HINTED:
+        if outcome == RatedOutcome.HINTED:
             return _("After a hint, a board is not rated.")
-        if outcome == Outcome.WON:
+        if outcome == RatedOutcome.WON:
             return _("This board raised your rating. Only the first try counts.")
         return _("This board lowered your rating. Only the first try counts.")
 
@@ -193,6 +193,6 @@ class PracticeScreen(BoardScreen[PracticeTable]):
         return super()._figures(earned) | {_("Rating"): (self._points(), change)}
 
     def _remark(self, earned: int) -> str:
-        if self._is_rated and practice.outcome_of(self.session, self._deal) != Outcome.WON:
+        if self._is_rated and practice.outcome_of(self.session, self._deal) != RatedOutcome.WON:
             return self._verdict()
         return super()._remark(earned)

@@ -9,7 +9,7 @@ from lightsout.i18n import _, number, percent, pgettext
 from lightsout.layout import side_of
 from lightsout.play.practice import SIZES, STATES
 from lightsout.play.progress import STARTER
-from lightsout.play.rating import Outcome
+from lightsout.play.rating import RatedOutcome
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import back_button, figures, header, question, tier_picker
@@ -101,7 +101,7 @@ class PracticeLobbyScreen(Screen):
         session, history = self.session, practice.history(self.session)
         rating, deal = history.rating, practice.latest_deal(session, "rated")
         points = list({step.boards: step.points for step in history.ratings}.values())
-        wins = sum(outcome == Outcome.WON for outcome in history.results.values())
+        wins = sum(outcome == RatedOutcome.WON for outcome in history.results.values())
         totals = {
             # Translators: how many boards have counted for the rating.
             _("Boards"): number(rating.boards),
