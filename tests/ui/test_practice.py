@@ -55,6 +55,26 @@ def test_a_good_win_raises_the_rating_once_and_nothing_else():
     assert points(other) == raised
 
 
+@pytest.mark.parametrize("own_is_won", [False, True])
+def test_a_guests_rated_board_survives_joining_an_account_that_has_one(own_is_won):
+    page, begun = FakePage(Game(), link=LOBBY), []
+    for user in ("ada", None):
+        page.greet(user)
+        page.visit(LOBBY)
+        page.click("Play")
+        page.press(*solve(page.board).cells[: 99 if user and own_is_won else 1])
+        begun += [] if page.board.is_solved else [page.board]
+    page.greet("ada")
+    for board in reversed(begun):
+        assert page.board == board
+        page.clear(board)
+        page.click("Next board")
+    results = History.of(page.widget.stage.session.progress).results
+    assert [outcome.name for outcome in results.values()] == ["WON", "WON"]
+    assert "Moves: 0" in page.text
+    assert sum(".practice." in key for key in page.storage) == 1
+
+
 def test_leaving_and_reloading_keep_the_same_attempt(page):
     page.press(solve(page.board).cells[0])
     board = page.board

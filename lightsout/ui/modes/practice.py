@@ -52,7 +52,7 @@ class Choice(msgspec.Struct, frozen=True):
 
 
 class Deal(msgspec.Struct):
-    """The latest board of a kind. A rated one gets `began` with its first move."""
+    """A board that has been dealt. A rated one gets `began` with its first move."""
 
     format: Literal[1]
     kind: Kind
@@ -63,6 +63,11 @@ class Deal(msgspec.Struct):
     change: int = 0  # that it made to the rating
 
     @property
+    def subject(self) -> str:
+        """A rated board has a place of its own, so that a guest's survives joining an account."""
+        return f"rated-{self.serial}" if self.kind == "rated" else self.kind
+
+    @property
     def level(self) -> Level:
         board = read_code(self.codes[0])
         if not isinstance(board, Board):
@@ -71,7 +76,7 @@ class Deal(msgspec.Struct):
 
 
 _CHOICES = Shelf("practice-choice", Choice, lambda _choice: "rules")
-_DEALS: Shelf[Deal] = Shelf("practice", Deal, lambda deal: deal.kind)
+_DEALS: Shelf[Deal] = Shelf("practice", Deal, lambda deal: deal.subject)
 
 
 def choice(session: Session) -> Choice:
@@ -86,16 +91,39 @@ def choose(session: Session, **changes: object) -> None:
     _CHOICES.put(session.storage, msgspec.structs.replace(choice(session), **changes))
 
 
+def _deals(session: Session, kind: Kind) -> list[Deal]:
+    """Those that were begun first, and then the latest. Only a sign-in makes several."""
+    deals = []
+    for deal in _DEALS.notes(session.storage):
+        with suppress(InputError):
+            if deal.kind == kind and deal.level:
+                deals.append(deal)
+    return sorted(deals, key=lambda deal: not deal.began)
+
+
 def latest_deal(session: Session, kind: Kind) -> Deal | None:
-    with suppress(InputError):
-        if (deal := _DEALS.get(session.storage, kind)) and deal.level:
-            return deal
-    return None
+    return next(iter(_deals(session, kind)), None)
 
 
-def new_deal(session: Session, kind: Kind) -> Deal:
-    """Raises Unshareable if the chosen rules have too many solutions."""
-    dice, before = Random(), latest_deal(session, kind)
+def next_deal(session: Session, kind: Kind) -> Deal:
+    """A board on which the rating still hangs, or else a new one.
+
+    Raises Unshareable if the chosen rules have too many solutions.
+    """
+    deals = _deals(session, kind)
+    recent = deals[0].codes[:_RECENT_BOARDS] if deals else []
+    deal = next((d for d in deals if is_open(session, d)), None) or _new_deal(session, kind, recent)
+    _DEALS.put(session.storage, deal)
+    for old in deals:
+        if old is not deal and not (old.began and is_open(session, old)):
+            PracticeTable(session, old).discard()
+            if old.subject != deal.subject:
+                _DEALS.remove(session.storage, old.subject)
+    return deal
+
+
+def _new_deal(session: Session, kind: Kind, recent: list[str]) -> Deal:
+    dice = Random()
     if kind == "rated":
         # A board that was begun on another device cannot be left hanging to spare the rating.
         begun = [
@@ -107,13 +135,8 @@ def new_deal(session: Session, kind: Kind) -> Deal:
     else:
         rules, (rating, share) = choice(session).rules, practice.TIERS[choice(session).tier]
         check_rules(rules)
-    recent = before.codes[:_RECENT_BOARDS] if before else []
     puzzle = practice.deal(rules, rating, dice, share, lambda board: board_code(board) in recent)
-    deal = Deal(1, kind, dice.getrandbits(30), [board_code(puzzle.board), *recent], puzzle.rating)
-    _DEALS.put(session.storage, deal)
-    if before:
-        PracticeTable(session, before).discard()
-    return deal
+    return Deal(1, kind, dice.getrandbits(30), [board_code(puzzle.board), *recent], puzzle.rating)
 
 
 def history(session: Session) -> History:

@@ -29,12 +29,8 @@ class PracticeScreen(BoardScreen[PracticeTable]):
 
     @classmethod
     def start(cls, session: Session, kind: Kind) -> Screen:
-        """A new board, unless the rating still hangs on the last."""
-        deal = practice.latest_deal(session, kind)
-        if deal and practice.is_open(session, deal):
-            return cls(session, deal)
         try:
-            return cls(session, practice.new_deal(session, kind))
+            return cls(session, practice.next_deal(session, kind))
         except Unshareable as refusal:
             raise Declined(partial(fault_text, refusal.fault)) from None
 
