@@ -1,16 +1,12 @@
 """The prices and rewards of `levels/economy.toml`, and the campaign that they belong to."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import isqrt
 from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 
 from lightsout.campaign.level import CampaignLevel, CampaignPack, Unlock
-from lightsout.campaign.moves import parse_moves
-from lightsout.campaign.run import Run
-from lightsout.errors import InputError
 
 if TYPE_CHECKING:
     from typing_extensions import TypeIs
@@ -161,17 +157,3 @@ class Campaign:
     def following(self, level: CampaignLevel) -> CampaignLevel | None:
         later = list(self.levels.values())[self.number_of[level.id] :]
         return later[0] if later else None
-
-    def resume(self, saved: object) -> Run | None:
-        """The run behind `Run.saved`, as `replay` gives it, unless it is over."""
-        return run if (run := self.replay(saved)) and not run.is_over else None
-
-    def replay(self, saved: object) -> Run | None:
-        """The run behind `Run.saved`; None if that is junk, or of a level since changed."""
-        for level in self.levels.values():
-            if isinstance(saved, str) and saved.startswith(f"{level.id}/"):
-                heading, _, moves = saved.rpartition("/")
-                with suppress(InputError):
-                    if heading in (f"{level.id}/{mark}" for mark in level.fingerprints):
-                        return Run.start(level).play_all(parse_moves(moves))
-        return None

@@ -45,17 +45,10 @@ def follow(run: Run, plan: Sequence[Placement]) -> Run:
     return run
 
 
-def steps_of(run: Run, since: int = 0) -> Plan:
-    """The presses that stand in a run, leaving out the first `since` moves used."""
-    # Each press is filed under the moves used before it. An undo returns there, and drops it.
-    replay, steps = Run.start(run.level), {}
-    for move in run.moves:
-        at, places = replay.position, run.level.rules.layout.places
-        replay = replay.play(move)
-        if isinstance(move, Press):
-            steps[at.moves_used] = at.tray[move.slot], places.index(move.cell)
-        steps.pop(replay.position.moves_used, None)
-    return tuple(step for used, step in steps.items() if used >= since)
+def steps_of(run: Run) -> Plan:
+    """The presses that stand in a run."""
+    places, made = run.level.rules.layout.places, zip(run.earlier, run.standing, strict=True)
+    return tuple((at.tray[m.slot], places.index(m.cell)) for at, m in made if isinstance(m, Press))
 
 
 def best_finish(run: Run, effort: int = EFFORT) -> Run | None:

@@ -9,7 +9,17 @@ from lightsout.board import Board
 from lightsout.campaign import position as rules
 from lightsout.campaign.goals import is_won, measure_requirement
 from lightsout.campaign.level import CampaignLevel, Requirement
-from lightsout.campaign.moves import Bomb, HintBought, Hold, Move, Press, Tick, Undo, moves_text
+from lightsout.campaign.moves import (
+    Bomb,
+    HintBought,
+    Hold,
+    Move,
+    Press,
+    Tick,
+    Undo,
+    moves_text,
+    parse_moves,
+)
 from lightsout.campaign.position import Position
 from lightsout.errors import InputError
 from lightsout.layout import Place
@@ -72,6 +82,13 @@ class Run:
     @classmethod
     def start(cls, level: CampaignLevel) -> Self:
         return cls(level, rules.start(level))
+
+    @classmethod
+    def resume(cls, level: CampaignLevel, saved: str) -> Self | None:
+        """The run behind `saved`; None if that is of another level, or of this one as it was."""
+        heading, _slash, moves = saved.rpartition("/")
+        is_same = heading in (f"{level.id}/{mark}" for mark in level.fingerprints)
+        return cls.start(level).play_all(parse_moves(moves)) if is_same else None
 
     def play(self, move: Move) -> Self:
         """Raises Refused. Power-ups are free here: `Career.play` charges for them."""
@@ -235,7 +252,7 @@ class Run:
 
     @property
     def saved(self) -> str:
-        """Text for `Campaign.resume`."""
+        """Text for `resume`."""
         return f"{self.level.id}/{self.level.fingerprint}/{moves_text(self.moves)}"
 
     def _repr_svg_(self) -> str:

@@ -13,6 +13,7 @@ Places: TypeAlias = Container[tuple[int, int]]
 BACKGROUND = "#10142b"
 TILE = 0.94  # the side of a tile; the rest of its cell is grout
 
+_COLUMNS = 5  # levels in a row
 _WALL, _FLOOR, _PULL = "#565f85", "#1b2040", "#ffd84d"
 
 
@@ -71,13 +72,13 @@ def shapes(
     yield _PULL, [(x + on * right + off * down, y + on * down + off * right) for on, off in arrow]
 
 
-def levels_svg(levels: Sequence[Drawing], captions: Sequence[str] = (), columns: int = 5) -> str:
+def levels_svg(levels: Sequence[Drawing], captions: Sequence[str] = ()) -> str:
     """Levels side by side, each under its caption."""
     pitch_x = max(len(level.rows[0]) for level in levels) + 0.8
     heading = pitch_x * 0.14 if captions else 0
     pitch_y = max(len(level.rows) for level in levels) + heading + 0.8
-    width = min(len(levels), columns) * pitch_x
-    height = ceil(len(levels) / columns) * pitch_y
+    width = min(len(levels), _COLUMNS) * pitch_x
+    height = ceil(len(levels) / _COLUMNS) * pitch_y
     scale = min(28, 860 / width)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-0.8 -0.8 {width + 0.8:g} '
@@ -86,7 +87,7 @@ def levels_svg(levels: Sequence[Drawing], captions: Sequence[str] = (), columns:
         f'<rect x="-0.8" y="-0.8" width="100%" height="100%" rx="0.4" fill="{BACKGROUND}"/>'
     ]
     for number, level in enumerate(levels):
-        row, column = divmod(number, columns)
+        row, column = divmod(number, _COLUMNS)
         parts.append(f'<g transform="translate({column * pitch_x:g} {row * pitch_y + heading:g})">')
         if captions:
             caption = escape(captions[number])

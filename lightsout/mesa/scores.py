@@ -1,6 +1,5 @@
 """Sends scores to the leaderboards when they rise, until the portal takes them."""
 
-import re
 from collections import Counter
 from collections.abc import Callable
 
@@ -14,19 +13,19 @@ TOTAL_BOARD = "default"
 
 _NOTE = "ranked"
 _REFUSALS = 4  # after which a score waits for the next visit, or until it rises
-# A slot of the save's `days` and its text, as `race.with_day_best` writes them.
-_DAY_BEST = re.compile(r"([a-z]+)[0-9] ([0-9]{4}-[0-9]{2}-[0-9]{2}) ([0-9]{9}) ")
 
 
 def scores_in(progress: Progress) -> dict[str, Score]:
     """Every score that a save holds, by its leaderboard, whichever device it was won on."""
     total = progress.total_score
     scores = {TOTAL_BOARD: Score(total, f"{total:,}")} if total else {}
-    for slot, text in progress.section("days").items():
-        if found := _DAY_BEST.match(f"{slot} {text}"):
-            tier, day, value = found[1], found[2], int(found[3])
-            scores[f"race-{tier}-{day}"] = Score(value, race.clock_text(race.LONGEST - value))
+    for tier, day, milliseconds in race.day_times(progress):
+        scores[f"race-{tier}-{day}"] = race_score(milliseconds)
     return scores
+
+
+def race_score(milliseconds: int) -> Score:
+    return Score(race.rank_value(milliseconds), race.clock_text(milliseconds))
 
 
 class Scores:

@@ -1,5 +1,6 @@
 """A race: several boards against one clock. Time is an argument here, in milliseconds."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Self, TypeAlias
@@ -12,6 +13,8 @@ Splits: TypeAlias = tuple[int, ...]  # the clock at the end of each board, such 
 
 LONGEST = 10**9 - 1  # the clock stops here, after eleven days
 DAYS_KEPT = 7  # for which a save knows the best time of each tier
+
+_DAY_BEST = re.compile(r"([a-z]+)[0-9] ([0-9]{4}-[0-9]{2}-[0-9]{2}) ([0-9]{9}) ")  # slot and text
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,12 @@ def day_best(progress: Progress, tier: str, day: date, boards: str) -> Splits | 
     if not words or words[0] < str(day):
         return ()
     return _splits(words[2:-1]) if (words[0], words[-1]) == (str(day), boards) else None
+
+
+def day_times(progress: Progress) -> list[tuple[str, str, int]]:
+    """The tier, the day and the time of every day's best in a save."""
+    found = (_DAY_BEST.match(f"{slot} {text}") for slot, text in progress.section("days").items())
+    return [(best[1], best[2], LONGEST - int(best[3])) for best in found if best]
 
 
 def _slot(tier: str, day: date) -> str:

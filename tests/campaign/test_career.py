@@ -14,6 +14,7 @@ from lightsout.campaign import (
     Career,
     Press,
     Refused,
+    Run,
     Undo,
 )
 from lightsout.campaign.economy import LIGHTS, THEMES
@@ -154,7 +155,7 @@ def test_coins_spent_twice_show_as_none_and_are_paid_back():
 def test_a_hint_is_paid_once_a_position_even_across_a_reload():
     career = won_up_to(5, 3)
     career, run, hint = career.buy_advice(career.start(LEVELS[2]))
-    career, run, again = reloaded(career).buy_advice(shipped().resume(run.saved))
+    career, run, again = reloaded(career).buy_advice(Run.resume(LEVELS[2], run.saved))
     assert (career.coins, again) == (900, hint)
     assert career.buy_advice(run.play_all(hint.moves))[0].coins == 800
 

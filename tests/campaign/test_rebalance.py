@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from lightsout.campaign import POWER_UPS, Campaign, Career, Reward
+from lightsout.campaign import POWER_UPS, Campaign, Career, Reward, Run
 from lightsout.campaign.level import Unlock
 from lightsout.formats.save_file import read_save
 from lightsout.play.progress import Progress
@@ -161,5 +161,5 @@ def test_a_run_with_locked_cells_has_one_fingerprint_and_the_older_one_still_res
     level = LEVELS[30]
     assert level.fingerprints == ("cafc0f18", "7506dc03")
     for mark in level.fingerprints:
-        assert shipped().resume(f"30/{mark}/a1").saved == f"30/{level.fingerprint}/a1"
+        assert Run.resume(level, f"30/{mark}/a1").saved == f"30/{level.fingerprint}/a1"
     assert len(LEVELS[1].fingerprints) == 1

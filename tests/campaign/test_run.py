@@ -242,11 +242,12 @@ def test_moves_read_back_from_their_text():
 def test_a_saved_run_resumes_only_on_an_unchanged_level():
     campaign = shipped()
     run = Run.start(campaign.levels[24]).play_all(parse_moves("+2 b2 h1 +3 ?"))
-    assert campaign.resume(run.saved) == run
-    assert campaign.resume(run.saved.replace(run.level.fingerprint, "00000000")) is None
-    finished = Run.start(run.level).play_all(run.level.run)
-    for junk in (None, 7, "", "24/", f"{run.saved} zz", f"{run.saved} 3:a1", finished.saved):
-        assert campaign.resume(junk) is None
+    assert Run.resume(run.level, run.saved) == run
+    for other in (run.saved.replace(run.level.fingerprint, "00000000"), "", "24/"):
+        assert Run.resume(run.level, other) is None
+    for junk in (f"{run.saved} zz", f"{run.saved} 3:a1"):
+        with pytest.raises(InputError):
+            Run.resume(run.level, junk)
 
 
 def test_every_refusal_is_data_and_has_a_sentence_of_its_own():

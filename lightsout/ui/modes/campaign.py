@@ -7,7 +7,7 @@ from typing import Any, Literal
 import msgspec
 
 from lightsout.campaign import Advice, CampaignLevel, Career, Reward, Run
-from lightsout.campaign.moves import Bomb, HintBought, Move, Press, Tick, parse_moves
+from lightsout.campaign.moves import Bomb, HintBought, Move, Press, Tick
 from lightsout.errors import InputError
 from lightsout.formats.campaign_level import parse_level
 from lightsout.formats.playlog import Outcome
@@ -94,12 +94,14 @@ class RunTable(Table[Run, Move, _RunNote]):
         return _RunNote(1, play.saved, None, play.level.setup) if play.moves else None
 
     def _read(self, note: _RunNote) -> Run:
-        (heading, _slash, moves), level = note.run.rpartition("/"), self._level
-        if heading.partition("/")[2] not in level.fingerprints:
-            if not note.setup or self.session.sandbox:
-                raise InputError("the level of this run is no longer known")
-            level = replace(parse_level(note.setup), id=level.id, description=level.description)
-        return Run.start(level).play_all(parse_moves(moves))
+        level = self._level
+        run = Run.resume(level, note.run)
+        if not run and note.setup and not self.session.sandbox:
+            former = replace(parse_level(note.setup), id=level.id, description=level.description)
+            run = Run.resume(former, note.run)
+        if not run:
+            raise InputError("the level of this run is no longer known")
+        return run
 
     def _log_entry(self) -> LogEntry:
         """Time that passes is logged with the next move, or the ending."""

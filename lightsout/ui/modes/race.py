@@ -18,7 +18,7 @@ from lightsout.formats.bundle_file import BUNDLE_TIERS, Bundle, BundleTier, read
 from lightsout.formats.short_code import race_code
 from lightsout.i18n import _
 from lightsout.mesa.account_storage import Shelf
-from lightsout.mesa.sdk import Score
+from lightsout.mesa.scores import race_score
 from lightsout.play import race
 from lightsout.play.attempt import Attempt, Move
 from lightsout.play.progress import Progress
@@ -258,11 +258,5 @@ def offer_times(session: Session) -> None:
     for run in reversed(session.storage.take_from_guest(_BESTS, list[_Best]) or []):
         _keep_if_faster(session, run)
     session.scores.offer(
-        {
-            best.leaderboard: Score(
-                race.rank_value(best.splits[-1]), race.clock_text(best.splits[-1])
-            )
-            for best in _bests(session)
-            if best.leaderboard
-        }
+        {b.leaderboard: race_score(b.splits[-1]) for b in _bests(session) if b.leaderboard}
     )

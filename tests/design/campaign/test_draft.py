@@ -55,7 +55,7 @@ def test_a_new_level_is_moved_up_and_keeps_every_id_and_save(levels):
     assert list(after.levels) == [1, 3, 2, *range(4, 10), new, *range(10, 51)]
     assert after.levels[new].unlock == before.levels[10].unlock
     assert after.levels[10].unlock == (Unlock("levelCompleted", new),)
-    assert after.resume(half_played).saved == half_played
+    assert Run.resume(after.levels[10], half_played).saved == half_played
     assert lock_text(Career(after).lock(after.levels[4])) == "To open this level: Complete level 3."
 
 
