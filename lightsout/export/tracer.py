@@ -2,21 +2,27 @@
 
 Players download only those modules, and compile none of them. What Python needs to start goes to
 /out/stdlib, what the game needs to start to /out/game, and each mode to a folder of its own name.
+Whatever our code imports inside a function is shipped too, or else the export fails.
 """
 
 import ast
 import marshal
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from importlib import import_module
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
+
+# Imported inside functions that only designers reach. No board that the game plays is so large
+# that it needs `batches`.
+FOR_DESIGNERS = {"chardet", "lightsout.batches", "psutil", "tempfile"}
 
 # Python imports these only when a text needs them, which importing the game does not bring about.
 _CODECS = ("ascii", "cp437", "utf_16", "utf_16_be", "utf_16_le", "utf_32", "utf_8_sig")
 _UI = Path("/source/lightsout/ui")
 _UNCHECKED_HEADER = MAGIC_NUMBER + bytes([1]) + bytes(11)
 _written: set[str] = set()
+_late: list[ast.Import | ast.ImportFrom] = []
 
 
 def trace() -> None:
@@ -28,12 +34,24 @@ def trace() -> None:
     modes["campaign"].append("lightsout.formats.campaign_file")  # which Session imports late
     for mode in sorted(modes, key=lambda mode: (len(modes[mode]), mode)):
         write_part(mode, modes[mode])
-    write_part("other", (name for name in modules_in(_UI) if ".hosts." not in name))
+    for statement in _late:  # which grows meanwhile
+        exec(ast.unparse(statement), {})
+        write_part("other", [])
 
 
 def modules_in(folder: Path) -> list[str]:
     paths = sorted(folder.rglob("[!_]*.py"))
     return [".".join(path.with_suffix("").parts[2:]) for path in paths]
+
+
+def late_imports(source: bytes) -> Iterator[ast.Import | ast.ImportFrom]:
+    """The imports inside functions, which importing the module does not carry out."""
+    functions = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef))
+    for node in (inner for function in functions for inner in ast.walk(function)):
+        match node:
+            case ast.ImportFrom(name) | ast.Import([ast.alias(name), *_]):
+                if name not in FOR_DESIGNERS:
+                    yield node
 
 
 def write_part(part: str, names: Iterable[str]) -> None:
@@ -48,6 +66,8 @@ def write_part(part: str, names: Iterable[str]) -> None:
         origin = Path(spec.origin)
         place = Path(*spec.parent.split("."), origin.name)
         data = spec.loader.get_data(spec.origin)
+        if place.parts[0] == "lightsout":
+            _late.extend(late_imports(data))
         if place.suffix == ".py":
             place, data = place.with_suffix(".pyc"), bytecode(data, str(place))
         # The rest of a package in the library's zip is looked for only there.

@@ -103,7 +103,7 @@ def test_a_returning_player_gets_their_own_screens_and_nobody_else_does(phone, h
 
     player, release = comes(url)
     expect(player.button("Continue level 25")).to_be_visible()
-    expect(player.game.locator(".lo-total strong")).to_have_text("")
+    expect(player.game.locator(".lo-total strong").first).to_have_text("")
     player.click("Play")
     player.sees("30 of 90 stars")
     player.click("Back", "Continue level 25")

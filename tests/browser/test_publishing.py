@@ -66,7 +66,7 @@ def test_a_mode_is_downloaded_when_it_is_opened_and_a_failure_can_be_retried(dev
         assert modes() == []
         player.visit(host.url)
         host.files = {}
-        player.click("More", "Campaign")
+        player.click("Campaign")
         player.sees("could not be downloaded")
         host.files = files
         player.click("Campaign")

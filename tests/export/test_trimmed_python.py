@@ -1,5 +1,6 @@
 """The zip has only the modules that importing the game loads. This plays on, to catch late ones."""
 
+import ast
 import base64
 import json
 import random
@@ -10,12 +11,17 @@ from zipfile import ZipFile
 
 import pytest
 
+from lightsout import Board, Cube, Hexagons, Rules, Triangles
 from lightsout.export.downloads import download, find_node, pyodide_in
+from lightsout.export.tracer import late_imports
+from lightsout.formats.board_link import board_link
 from lightsout.ui import Game
 from tests.browser.player import LOCAL_SAVE, UNLOCKING, save_with
+from tests.test_layout import STAR
 from tests.ui.fake_page import FakePage
 
 HERE = Path(__file__).parent
+LAYOUTS = Hexagons((3, 4, 5, 4, 3)), Triangles(3), Cube(1), STAR
 EVERYTHING = {LOCAL_SAVE: save_with(UNLOCKING, campaign={"stars": dict.fromkeys(range(1, 51), 3)})}
 
 
@@ -60,6 +66,31 @@ def test_every_campaign_level_gives_the_hint_that_it_gives_here(worker):
                 page.click("Hint")
         assert pages[0].text == pages[1].text
         assert "went wrong" not in pages[0].text
+
+
+def test_an_import_inside_a_function_is_shipped_unless_it_is_listed_as_the_designers():
+    source = b"""
+import json
+class Mode:
+    def open(self):
+        if self:
+            from lightsout.new import Thing
+        import chardet
+        import numpy as np
+"""
+    found = set(map(ast.unparse, late_imports(source)))
+    assert found == {"from lightsout.new import Thing", "import numpy as np"}
+
+
+@pytest.mark.parametrize("lit_only", [False, True])
+@pytest.mark.parametrize("layout", LAYOUTS, ids=lambda layout: type(layout).__name__)
+def test_a_shared_board_of_any_layout_gives_the_hint_that_it_gives_here(worker, layout, lit_only):
+    link = board_link(Board.dark(Rules.on(layout)).after(0).after(4))
+    link |= {"lit-only": "1"} if lit_only else {}
+    pages = [at(game, link) for game in (worker, Game())]
+    for page in pages:
+        page.click("Hint")
+    assert pages[0].soup.select(".lo-cell") == pages[1].soup.select(".lo-cell") != []
 
 
 def test_random_clicks_on_every_screen_meet_no_fault(worker):
