@@ -32,7 +32,7 @@ class FileHost(ThreadingHTTPServer):
 
     def __init__(self, files, *, gzips=False):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.files, self.headers, self.asked = dict(files), {}, []
+        self.files, self.headers, self.page_headers, self.asked = dict(files), {}, {}, []
         if gzips:
             self.files = {name: gzip.compress(data) for name, data in files.items()}
             self.headers["Content-Encoding"] = "gzip"
@@ -62,6 +62,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(200)
         kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
         headers = {"Content-Type": kind, "Content-Length": len(content), **self.server.headers}
+        if name == "index.html":
+            headers |= self.server.page_headers
         for header in headers.items():
             self.send_header(*header)
         self.end_headers()

@@ -24,6 +24,7 @@ LEVEL = "4x4_2state_30"
 CELLS = [f"cell:{row}:{column}" for row in range(3) for column in range(3)]  # these cannot win it
 OPEN_FILES = 1024
 PATIENCE_SECONDS = 30  # the page's own
+CLICKS_A_LEVEL = 20  # after each level, a page asks for the screens of its next visit
 AIM = 400
 
 
@@ -75,18 +76,20 @@ async def play(served, players, seconds):
     start, due = time.perf_counter() + 0.5, {}
 
     def click(player):
-        player.say(type="act", key=dice.choice(CELLS))
+        player.click(dice.choice(CELLS))
+        if dice.random() < 1 / CLICKS_A_LEVEL:
+            loop.call_later(0.4, lambda: player.say(type="idle"))
 
     for player in players:
         due[player] = start + dice.random() + np.arange(seconds)
         for moment in due[player]:
             loop.call_later(moment - time.perf_counter(), click, player)
-    await asyncio.sleep(start + seconds + 0.1 - time.perf_counter())
+    await asyncio.sleep(start + seconds + 0.5 - time.perf_counter())
     with suppress(TimeoutError):
         async with asyncio.timeout(PATIENCE_SECONDS):
             await asyncio.gather(*(player.answered() for player in players))
-    whole = [player for player in players if f"Moves: {player.said - 1}<".encode() in player.screen]
-    waits = [1000 * (player.answered_at[-seconds:] - due[player]) for player in whole]
+    whole = [one for one in players if f"Moves: {len(one.clicks)}<".encode() in one.screen]
+    waits = [1000 * (np.take(one.answered_at, one.clicks[-seconds:]) - due[one]) for one in whole]
     p50, p95 = np.percentile(waits or [np.inf], [50, 95])
     lost = len(players) - len(whole)
     holds = bool(p95 < 100 and not lost)

@@ -111,7 +111,8 @@ def export_twice(folder):
         zips.append(path.read_bytes())
     assert zips[0] == zips[1]
     figure = f"{times[1]:.1f} s, {times[1] / times[0]:.2f}×"
-    report("A second export", figure, baseline=f"the first {times[0]:.1f} s")
+    first = f"the first {times[0]:.1f} s"
+    report("A second export", figure, baseline=first, target="≤ 5 s", met=times[1] <= 5)
     return unpacked(path)
 
 
@@ -126,5 +127,6 @@ if __name__ == "__main__":
         ):
             for host in (game_host, bare_host):
                 host.headers["Cache-Control"] = "max-age=86400"
+                host.page_headers["Cache-Control"] = "no-cache"  # as the manual asks
             starts(playwright, link.url, bare_link.url)
             bytes_to_the_first_win(playwright, link)

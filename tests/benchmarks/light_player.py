@@ -56,6 +56,7 @@ class LightPlayer(asyncio.Protocol):
     def __init__(self, host, kernel, widget):
         self.kernel, self.screen = kernel, b""
         self.said, self.answered_at = 0, []  # the time of each message's answer
+        self.clicks = []  # the place of each in `answered_at`
         self._host, self._widget, self._unread = host, widget, b""
         self._opened, self._up_to_date = asyncio.Event(), asyncio.Event()
 
@@ -104,6 +105,10 @@ class LightPlayer(asyncio.Protocol):
         self._up_to_date.clear()
         data = {"method": "custom", "content": {"client": "p", "number": self.said, "body": body}}
         self._send("comm_msg", {"comm_id": self._widget, "data": data})
+
+    def click(self, key):
+        self.clicks.append(self.said)
+        self.say(type="act", key=key)
 
     async def answered(self):
         await self._up_to_date.wait()

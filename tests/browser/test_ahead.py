@@ -98,6 +98,7 @@ def test_a_returning_player_gets_their_own_screens_and_nobody_else_does(phone, h
     player.cell(0, 0).tap()
     player.sees("Moves: 1")
     before = player.game.locator("body").evaluate(f"() => {KEPT}")
+    player.click("Back to Levels")
     player.until(lambda: player.game.locator("body").evaluate(f"() => {KEPT}") != before)
     player.page.close()
 

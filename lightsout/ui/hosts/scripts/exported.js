@@ -5,7 +5,7 @@ import { openPage } from "./page.js";
 
 const DOWNLOAD_SHARE = 0.85; // of the progress bar; the rest is Python's start
 
-const page = openPage({ install: installLanguage, giveUp });
+const page = openPage({ pauseInPlay: 1000, install: installLanguage, giveUp });
 /**
  * See export/game.py.
  * @type {{

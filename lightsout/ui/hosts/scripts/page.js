@@ -10,18 +10,18 @@ import { openAhead } from "./ahead.js";
 /** @typedef {"download" | "wasm" | "worker" | "old" | "file" | "slow" | "fault"} Cause */
 
 const PATIENCE_MS = 30_000;
-// How long a player must pause before Python renders their next visit's screens.
-const PAUSE_MS = { inPlay: 2000, otherwise: 400 };
+const PAUSE_MS = 400; // after which Python renders the screens for the player's next visit
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /**
- * @param {object} [host]
+ * @param {object} host
+ * @param {number} host.pauseInPlay Takes the place of PAUSE_MS while a board is being played.
  * @param {(language: string) => Promise<void>} [host.install] Gives Python a catalogue that it lacks.
  * @param {() => Promise<string | undefined>} [host.giveUp] Stops, if it has another page that would start.
  */
-export function openPage({ install = async () => {}, giveUp = async () => undefined } = {}) {
+export function openPage({ pauseInPlay, install = async () => {}, giveUp = async () => undefined }) {
   /** @type {import("./words.js").PageWords} */
   const words = /** @type {any} */ (window).lightsOutWords;
   const [root, trouble] = [element("lo-root"), element("lo-trouble")];
@@ -175,7 +175,7 @@ export function openPage({ install = async () => {}, giveUp = async () => undefi
       if (root.hasAttribute("data-starting")) return;
       clearTimeout(pause);
       const isInPlay = root.querySelector(".lo-screen:not([inert]) .lo-cell");
-      pause = setTimeout(renewAhead, isInPlay ? PAUSE_MS.inPlay : PAUSE_MS.otherwise);
+      pause = setTimeout(renewAhead, isInPlay ? pauseInPlay : PAUSE_MS);
     },
   };
 }

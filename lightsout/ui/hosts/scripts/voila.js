@@ -5,7 +5,8 @@ import { watchConnection } from "./connection.js";
 import { canvasView } from "./model.js";
 import { openPage } from "./page.js";
 
-const page = openPage();
+// Rendering ahead costs the server as much as a dozen presses, so a pause for thought must not.
+const page = openPage({ pauseInPlay: 20_000 });
 
 /** @param {import("./model.js").Model} model */
 async function attach(model) {
