@@ -36,7 +36,8 @@ def main() -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # ended kernels leave no zombies
     sys.modules.update(dict.fromkeys(_UNWANTED))  # type: ignore[arg-type]
     player_kernel.prepare()
-    import_module("lightsout.ui.hosts.widget")
+    import lightsout.ui.hosts.widget  # noqa: F401
+
     # The game imports some screens on first use, which every kernel would do for itself.
     for screen in walk_packages(screens.__path__, f"{screens.__name__}."):
         import_module(screen.name)
@@ -69,7 +70,8 @@ def _rehearse() -> None:
         mending_table(level_set.rules)
         stage = GameStage(sets, Settings(), sandbox=True)
         hello = {"type": "hello", "durable": False, "link": {"level": level_set.levels[-1].id}}
-        for number, body in enumerate([hello, *[{"type": "act", "key": "cell:1:1"}] * 3], 1):
+        presses = [{"type": "act", "key": "cell:1:1"}] * 3
+        for number, body in enumerate([hello, *presses, {"type": "idle"}], 1):
             stage.receive({"client": "", "number": number, "body": body})
 
 
