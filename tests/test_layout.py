@@ -1,6 +1,7 @@
 import tomllib
 from dataclasses import replace
-from itertools import product
+from itertools import combinations, product
+from random import Random
 
 import msgspec
 import numpy as np
@@ -32,6 +33,8 @@ from lightsout.formats.rules_schema import (
 )
 from lightsout.formats.short_code import board_code, read_code
 from lightsout.layout import grid, sized_layout
+from lightsout.lit_only import shortest_sequence
+from lightsout.play.attempt import prospect
 from lightsout.symmetry import symmetries
 
 
@@ -155,6 +158,23 @@ def test_what_lit_only_adds_to_par(rules, published):
     assert np.bincount((lit - free)[free >= 0] // 2).tolist() == published
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_the_lit_only_search_agrees_with_a_table_of_every_board_on_random_graphs(seed):
+    dice = Random(seed)
+    edges = dice.sample(list(combinations(range(11), 2)), 9 + seed)
+    graph = Graph([divmod(n, 4) for n in range(11)], edges)
+    rules = Rules.on(graph, locked={(0, 0)} if seed % 3 else (), lit_only=True)
+    boards = [dice.choices((0, 1), k=11) for _ in range(200)]
+    found = [prospect(Board(rules, cells)) for cells in boards]
+    pars = [-1 if impasse else par for par, impasse in found]
+    assert pars == optimal_clicks(boards, rules=rules).tolist()
+
+
+def test_the_board_that_lit_only_makes_twice_as_long():
+    board = Board.parse("00100/01110/00000/00000/00000", rules=Rules(5, 5, lit_only=True))
+    assert (solve(board).clicks, board.after(*solve(board).order).is_solved) == (20, True)
+
+
 def test_the_symmetries_of_each_layout():
     layouts = sized_layout("hex", 3, 3), Hexagons((3, 3, 3)), Triangles(3), Cube(2), STAR
     assert [len(symmetries(Rules.on(layout))) for layout in layouts] == [12, 4, 6, 48, 2]
@@ -182,7 +202,8 @@ def test_what_is_refused(make, cause):
 
 
 def test_a_lit_only_search_past_its_limit_says_so(monkeypatch):
-    monkeypatch.setattr("lightsout.lit_only.MAX_BOARDS", 50)
+    monkeypatch.setattr("lightsout.lit_only.MAX_BOARDS", 20)
     board = Board.parse("00100/01110/00000/00000/00000", rules=Rules(5, 5, lit_only=True))
-    with pytest.raises(SearchTooLarge, match="among 50 boards"):
+    shortest_sequence.cache_clear()
+    with pytest.raises(SearchTooLarge, match="among 20 boards"):
         solve(board)

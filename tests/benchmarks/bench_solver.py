@@ -1,14 +1,20 @@
 """Our solver beside galois's `row_reduce`, on the same solvable boards."""
 
+from random import Random
+
 import galois
 import numpy as np
 
 from lightsout import Board, optimal_clicks, solve
 from lightsout.batches import press_matrix
+from lightsout.formats.pack_file import read_packs
+from lightsout.lit_only import shortest_sequence
 from lightsout.packs import VARIANTS
+from lightsout.play.attempt import Attempt, prospect
 from tests.benchmarks.timing import best_seconds, report
 
-BATCH, SAMPLE = 200_000, 20
+BATCH, SAMPLE, WALK = 200_000, 20, 500
+PYODIDE_SLOWER = 10  # an allowance for Python in a phone's browser
 
 
 def measure(variant):
@@ -32,6 +38,27 @@ def measure(variant):
         )
 
 
+def measure_lit_only_hints():
+    """From every board of random walks on the shipped levels, with nothing remembered."""
+    dice, slowest = Random(1), 0.0
+    for level in read_packs()["lit-only"].levels:
+        board = level.board
+        for _ in range(WALK):
+            shortest_sequence.cache_clear()
+            slowest = max(slowest, best_seconds(Attempt.begin(board).hint, 1))
+            board = board.after(dice.choice([*filter(board.can_press, board.rules.buttons)]))
+            board = level.board if prospect(board).impasse or board.is_solved else board
+    in_browser = slowest * PYODIDE_SLOWER
+    report(
+        "the slowest lit-only hint",
+        f"{slowest * 1e3:.1f} ms",
+        baseline=f"{in_browser * 1e3:.0f} ms at {PYODIDE_SLOWER}× slower",
+        target="≤ 200 ms",
+        met=in_browser <= 0.2,
+    )
+
+
 if __name__ == "__main__":
     for variant in VARIANTS:
         measure(variant)
+    measure_lit_only_hints()

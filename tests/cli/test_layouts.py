@@ -1,7 +1,6 @@
 """Hexagons, triangles, the cube, graphs, wirings and lit-only play, from files to built packs."""
 
 import json
-from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -13,17 +12,49 @@ from lightsout.design.building.source_files import new_pack_text, parse_pack_sou
 from lightsout.formats.boards import BoardOptions
 from lightsout.formats.pack_file import read_pack
 
-FILES = Path(__file__).with_name("layouts")
 PAIR = [{"id": "a", "state": 1, "pos": [0, 1]}, {"id": "b", "state": 0, "pos": [0, 0]}]
 
 
+# A house, with no positions: a square of 0 to 3, under the roof 4.
+WALLS = (0, 1), (1, 2), (2, 3), (3, 0), (0, 4), (1, 4)
+HOUSE = {
+    "nodes": [{"id": n, "state": int(n < 2)} for n in range(5)],
+    "edges": [{"source": a, "target": b} for a, b in WALLS],
+}
+
+
+def fewest(lights, changes, lit_only):
+    """By trying every order of presses. `changes` has, for each cell, the others that it flips."""
+    boards = {frozenset(n for n, light in enumerate(lights) if light == "1")}
+    for presses in range(2 ** len(lights)):
+        if frozenset() in boards:
+            return presses
+        boards = {
+            board ^ {n, *map(int, others)}
+            for board in boards
+            for n, others in enumerate(changes.split(","))
+            if n in board or not lit_only
+        }
+    raise AssertionError("a board with no solution would show little")
+
+
 @pytest.mark.parametrize(
-    "case", json.loads((FILES / "answers.json").read_text()), ids=lambda case: case["file"]
+    ("text", "flags", "lights", "changes"),
+    [
+        ("10/111/01", "--layout hex", "1011101", "123,034,035,012456,136,236,345"),
+        ("1/00/101", "--layout hex", "100101", "12,0234,0145,14,1235,24"),
+        ("1/010/10001", "--layout triangles", "101010001", "2,25,013,27,5,146,57,368,7"),
+        ("_1__/0000/_1__", "--layout cube", "100001", "1234,0245,0135,0245,0135,1234"),
+        ("100/000/000", "--lit-only", "100000000", "13,024,15,046,1357,248,37,468,57"),
+        (json.dumps(HOUSE), "", "11000", "134,024,13,02,01"),
+        ('{"board": "10/00", "wiring": [[0, 1], [1, 3], [2], [2, 3]]}', "", "1000", "1,3,,2"),
+    ],
 )
-def test_files_with_known_answers(case):
-    result = CliRunner().invoke(app, ["solve", str(FILES / case["file"]), "--json", *case["flags"]])
+def test_files_agree_with_brute_force(tmp_path, text, flags, lights, changes):
+    (path := tmp_path / "board.txt").write_text(text)
+    result = CliRunner().invoke(app, ["solve", str(path), "--json", *flags.split()])
     assert result.stderr == ""
-    assert [json.loads(line)["optimal"] for line in result.stdout.splitlines()] == case["optimal"]
+    assert json.loads(result.stdout)["optimal"] == fewest(lights, changes, "--lit-only" in flags)
 
 
 def test_rows_of_hexagons_on_lines_of_their_own():

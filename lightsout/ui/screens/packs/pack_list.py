@@ -40,7 +40,9 @@ class PackListScreen(Screen):
 
     def _card(self, pack: Pack) -> Html:
         session, count = self.session, len(pack.levels)
-        rules = pack.levels[count // 2].board.rules  # a first level's picture is often bare
+        # A first level's picture is often bare, and a later one may be on another kind of board.
+        early = [level.board.rules for level in pack.levels[: count // 2 + 1]]
+        rules = [own for own in early if own.layout.kind == early[0].layout.kind][-1]
         stars = [session.progress.stars(level.id) for level in pack.levels]
         is_open = can_open_pack(session, pack.id)
         title, done = level_text(pack.title), sum(map(bool, stars))
