@@ -39,8 +39,15 @@ class Player:
     has_hint: bool = False
 
     def inherit(self, guest):
-        """The walk lets a guest play only before any account has."""
-        vars(self).update(vars(guest))
+        """Where both have a half-played board, the account's stays."""
+        if self.stage or "race" in self.boards:
+            guest.boards.pop("race", None)
+        else:
+            self.stage = guest.stage
+        self.boards = guest.boards | self.boards
+        self.won |= guest.won
+        self.rated += guest.rated
+        self.has_hint |= guest.has_hint
 
     @property
     def coins(self):
@@ -53,6 +60,7 @@ class Walk:
         self.players = {None: Player(), "ada": Player(), "ben": Player()}
         first = FakePage(Game())
         self.tabs = [first, first.open_tab()]
+        self.is_later_guest = False  # who leaves practice and coins alone: see their own tests
 
     @property
     def player(self):
@@ -121,7 +129,8 @@ class Walk:
 
     def buy_a_hint(self, tab, other, mode):
         """Both tabs ask, and both answer. The first move of a run is paid for once."""
-        if "campaign" in self.player.boards or self.player.has_hint or not self.player.coins:
+        player = self.player
+        if "campaign" in player.boards or player.has_hint or not player.coins:
             return
         for each in (tab, other):
             self.open(each, "campaign")
@@ -131,7 +140,7 @@ class Walk:
         tab.click("Buy")
         other.click("Buy")
         self.come_back(other)
-        self.player.has_hint, self.player.boards["campaign"] = True, tab.board
+        player.has_hint, player.boards["campaign"] = True, tab.board
 
     def change_account(self, tab, other, mode):
         """One tab may be out of reach meanwhile. Whatever it had done stays with its player."""
@@ -141,8 +150,9 @@ class Walk:
             self.press(tab, mode, self.rng.choice([1, 99]))
         before, self.user = (
             self.user,
-            self.rng.choice([u for u in ("ada", "ben") if u != self.user]),
+            self.rng.choice([u for u in ("ada", "ben", None) if u != self.user]),
         )
+        self.is_later_guest = not self.user
         if not before:
             self.player.inherit(self.players[None])
             self.players[None] = Player()
@@ -177,16 +187,19 @@ def test_no_win_coin_or_board_is_lost_doubled_or_given_to_the_wrong_player(seed,
         walk.play_out_of_reach: 4,
         walk.press_on_a_stale_board: 4,
         walk.reload: 1,
-        walk.buy_a_hint: 2,
     }
     for turn in range(TURNS):
         deeds[walk.change_account] = 2 * (turn > GUEST_TURNS)
+        deeds[walk.buy_a_hint] = 2 * (not walk.is_later_guest)
+        modes = [mode for mode in LINKS if mode != "practice" or not walk.is_later_guest]
         (deed,) = walk.rng.choices(list(deeds), list(deeds.values()))
-        tabs, mode = walk.rng.sample(walk.tabs, 2), walk.rng.choice(list(LINKS))
+        tabs, mode = walk.rng.sample(walk.tabs, 2), walk.rng.choice(modes)
         print(walk.user, deed.__name__, mode)  # the story of a failure
         deed(*tabs, mode)
         walk.check()
 
+    if not walk.user:
+        walk.change_account(*walk.tabs, "classic")
     for mode in LINKS:
         while mode not in walk.player.won:
             walk.play_out_of_reach(*walk.tabs, mode)
