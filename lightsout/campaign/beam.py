@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from lightsout.campaign import position
-from lightsout.campaign.goals import measure_objective
+from lightsout.campaign.goals import is_won
 from lightsout.campaign.level import CampaignLevel, mask_of
 from lightsout.campaign.pieces import footprints
 from lightsout.campaign.position import Position
@@ -141,4 +141,4 @@ def _worth(level: CampaignLevel, at: Position) -> float:
 def _is_won(level: CampaignLevel, at: Position) -> bool:
     if level.sparks:  # time cannot be played, so the best that a plan can do is a dark board
         return not position.distance(level, at.cells)
-    return all(measure_objective(level, at, goal).met for goal in level.objectives)
+    return is_won(level, at)

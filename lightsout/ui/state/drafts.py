@@ -28,31 +28,27 @@ class _Draft(msgspec.Struct):
 _DRAFTS = Shelf("draft", _Draft, lambda _draft: "board")
 
 
-def _codes(session: Session) -> list[str]:
-    return kept.codes if (kept := _DRAFTS.get(session.storage, "board")) else []
+def _kept(session: Session) -> _Draft:
+    return _DRAFTS.get(session.storage, "board") or _Draft(1, [])
 
 
 def draft(session: Session) -> Board:
     with suppress(IndexError, InputError):
-        if isinstance(board := read_code(_codes(session)[-1]), Board):
+        if isinstance(board := read_code(_kept(session).codes[-1]), Board):
             return board
     return _BLANK
 
 
-def _unseen(session: Session) -> _Unseen:
-    return kept.unseen if (kept := _DRAFTS.get(session.storage, "board")) else {}
-
-
 def change_draft(session: Session, board: Board, unseen: _Unseen | None = None) -> None:
-    unseen = _unseen(session) if unseen is None else unseen
+    unseen = _kept(session).unseen if unseen is None else unseen
     if board != draft(session):
-        codes = [*(_codes(session) or [board_code(_BLANK)]), board_code(board)]
+        codes = [*(_kept(session).codes or [board_code(_BLANK)]), board_code(board)]
         _DRAFTS.put(session.storage, _Draft(1, codes[-_STEPS_KEPT - 1 :], unseen))
 
 
 def change_draft_rules(session: Session, **settings: Any) -> None:
     """What no longer fits is kept out of sight, and comes back when there is room for it."""
-    before, known = draft(session), _unseen(session)
+    before, known = draft(session), _kept(session).unseen
     for cell, place in enumerate(map(str, before.rules.layout.places)):
         light = None if cell in before.rules.hole_cells else before.cells[cell]
         if place not in known or light != _fitted(known[place], before.rules):
@@ -69,8 +65,9 @@ def _fitted(light: int | None, rules: Rules) -> int | None:
 
 
 def can_undo_draft(session: Session) -> bool:
-    return len(_codes(session)) > 1
+    return len(_kept(session).codes) > 1
 
 
 def undo_draft(session: Session) -> None:
-    _DRAFTS.put(session.storage, _Draft(1, _codes(session)[:-1], _unseen(session)))
+    kept = _kept(session)
+    _DRAFTS.put(session.storage, _Draft(1, kept.codes[:-1], kept.unseen))
