@@ -207,6 +207,22 @@ def test_a_designer_draws_repairs_plays_pins_and_exports_a_board(lab, editor, tm
         expect(editor.get_by_label("Width")).to_have_value("2")
 
 
+def test_a_designer_draws_a_graph_and_plays_it_lit_only(editor):
+    in_front(editor, "tool-level-editor").get_by_label("Layout").select_option("Graph")
+    for name in ("Graph", "Spot 10 across, 7 down", "Join", "Light 6, state 0", "Light 3, state 0"):
+        press(editor, name)
+    for name in ("Move", "Light 6, state 0", "Spot 10 across, 3 down", "Press"):
+        press(editor, name)
+    editor.get_by_label("Lit only").check()
+    lights = editor.locator(".lo-wb-stage [data-cell]")
+    for light, par in ((5, "1"), (2, "4")):  # two neighbours, which leave each other dark
+        lights.nth(light).click()
+        expect(editor.locator(".lo-wb-figures b").first).to_have_text(par)
+    editor.get_by_label("Lit only").uncheck()
+    expect(editor.locator(".lo-wb-figures b").first).to_have_text("2")
+    editor.get_by_label("Layout").select_option("Squares")
+
+
 def test_two_open_tools_lose_none_of_each_others_edits(lab, tuner, editor):
     folder = lab[1]
     old = read_classic(folder)[FIVE].levels

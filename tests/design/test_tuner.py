@@ -311,3 +311,19 @@ def test_a_designers_own_measure_is_plotted_aimed_at_and_required(folder):
     assert "tight requirement is top_heavy of 6 or more" in text(tuner)
     click(tuner, "Drop Top heavy")
     assert not curve(tuner.tuning, "medium").require and is_enabled(tuner, "Save")
+
+    (folder / "measures.py").unlink()
+    without = Tuner(folder=folder)
+    assert "no measure named top_heavy" in text(without)
+    enter(without, "Open", "4x4-2")
+    assert not buttons(without, "[role=alert]")
+
+
+def test_a_falling_curve_takes_its_ends_in_either_order(tuner):
+    for label, given in {
+        "Aim at": "win_rate",
+        "Won by sight from": 45,
+        "Won by sight to": 25,
+    }.items():
+        enter(tuner, label, given, "Medium")
+    assert curve(tuner.tuning, "medium").span == (45, 25)

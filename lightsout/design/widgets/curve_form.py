@@ -94,7 +94,9 @@ def settings_for(
         figures, step = _figures(levels, value, weights), _step(measure_named(value))
         ends = (round(end, -round(log10(step))) for end in (figures[0], figures[-1]))
         name, value = value, tuple(sorted(ends))
-    return {name: value[:: MEASURES[name].harder] if name in MEASURES else value}
+    if name in MEASURES and MEASURES[name].harder < 0:  # it falls, whichever end is typed first
+        value = tuple(sorted(value, reverse=True))
+    return {name: value}
 
 
 def range_controls(controls: Controls, change: partial[None], ranges: Ranges) -> Html:

@@ -18,7 +18,7 @@ from lightsout.design.widgets.controls import Upload
 from lightsout.design.widgets.curve_form import Ranges, range_controls
 from lightsout.design.widgets.drawing import GraphPad, painter, rule_controls
 from lightsout.design.widgets.pack_form import reading_options
-from lightsout.design.widgets.pack_tool import PAGE, PackTool, page_of
+from lightsout.design.widgets.pack_tool import PackTool
 from lightsout.design.widgets.parts import (
     before_and_after,
     chased,
@@ -26,6 +26,8 @@ from lightsout.design.widgets.parts import (
     command,
     held,
     notice,
+    page_of,
+    pager,
     solution_marks,
 )
 from lightsout.design.widgets.sharing import copied, copy_link_command
@@ -84,7 +86,7 @@ class Editor(PackTool):
         self._brush, self._show_solution, self._tab = "press", True, "variants"
         self._order: SortOrder = "closest"
         self._chosen_set, self._slot = "", 1  # until a set is chosen, the first that the board fits
-        self._pasted, self._first_entry = "", 0
+        self._pasted, self._on_page = "", 1
         self._entries: list[Entry] = []
         self._idea: Ranges = {"par": (None, None)}
         self._found: list[Board] = []
@@ -218,16 +220,13 @@ class Editor(PackTool):
         for entry in entries:
             with located(entry.place):
                 _editable(entry.board)
-        self._entries, self._first_entry = entries, 0
-        self._open_entry(0)
+        self._entries, self._on_page = entries, 1
+        self._edit(entries[0].board)
         many = f"{len(entries):,} boards; the first is open" if entries[1:] else "the board"
         return f"Imported {many}"
 
-    def _open_entry(self, index: int) -> None:
-        self._edit(self._entries[index].board)
-
-    def _turn_page(self, first_entry: int) -> None:
-        self._first_entry = first_entry
+    def _turn_to(self, number: int) -> None:
+        self._on_page = number
 
     def desk(self) -> View:
         found, draft = views.answer(self.board), self.tuning.draft
@@ -303,16 +302,15 @@ class Editor(PackTool):
         return tag("div.wb-search", form, found)
 
     def _files(self) -> Content:
-        hint = "010/111/010, CSV, a board's link, or a Flip game ID"
+        hint = "010/111/010, CSV, node-link JSON, a board's link, or a Flip game ID"
         box = self.controls.text("Boards to import", self._paste, self._pasted, hint, lines=5)
         start = command("Import", action(self._import_pasted), primary=True)
         commands = tag("div.wb-row", start, self.controls.upload("Open a file", self._read))
         exports = tag("div.wb-exports", views.exports(self.board, text_action(copied)))
-        gallery = views.imported(
-            self._entries, self._first_entry, self._turn_page, self._open_entry
-        )
         both = tag("div.wb-files", tag("div.wb-form", box, commands), exports)
-        return both, gallery if self._entries[1:] else None
+        if len(self._entries) < 2:
+            return both
+        return both, views.imported(self._entries, self._on_page, self._turn_to, self._edit)
 
     def _levels(self) -> Content:
         tuning, source = self.tuning, self.tuning.source(self._set_id)
@@ -327,11 +325,7 @@ class Editor(PackTool):
         levels = pack.levels[page[0] - 1 : page[-1]]
         about = f"{counted(count, 'level')}, {rules_text(pack.rules)}"
         about += "; faded levels need another par" * bool(pack.variant)
-        pager = (
-            command("Previous", action(self._choose_slot, page[0] - PAGE), page[0] > 1),
-            command("Next", action(self._choose_slot, page[-1] + 1), page[-1] < count),
-        )
-        top = tag("div.wb-row", chooser, tag("small", about), pager if count > PAGE else None)
+        top = tag("div.wb-row", chooser, tag("small", about), pager(page, count, self._choose_slot))
         slots = views.slots(source, levels, self.board, self._slot, self._choose_slot)
         pinned, outcome = views.outcome(tuning, pack, self.board, self._slot)
         after = (pinned or pack).levels[page[0] - 1 : page[-1]]

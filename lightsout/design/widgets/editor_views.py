@@ -23,7 +23,7 @@ from lightsout.packs import Level, Pack
 from lightsout.play.sight import Weights
 from lightsout.scoring import Thresholds
 from lightsout.solver import Solution, Unsolvable, solve
-from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, join, tag
+from lightsout.ui.runtime.markup import Action, Content, Html, action, button, join, tag
 
 _ORDERS: dict[SortOrder, str] = {
     "closest": "Closest",
@@ -51,7 +51,7 @@ def verdict(
         proof = tag("h4", "The proof"), tag("p", f"{str(found).capitalize()}.")
         words = tag("div", proof, tag("p", "The numbers mark that pattern. ", repairs))
         title = tag("h3.wb-verdict.wb-no", "✕ Unsolvable")
-        return title, tag("div.wb-proof", picture(found.board, found.pattern), words)
+        return title, tag("div.wb-proof", picture(found.board, found.weights), words)
     if not found.clicks:
         ways = "Click the board to begin, start from a random one, or open one of the game's under "
         state = "At its goal" if found.board.rules.goal else "All dark"
@@ -108,12 +108,11 @@ def slots(
     """The levels whose place `board` could take. Those that need another par are faded."""
     par, cards = found.clicks if isinstance(found := answer(board), Solution) else 0, []
     for level in levels:
-        n, pinned = level.number, level.number in parts.held(source)
-        face = picture(level.board), tag("span", n, parts.PIN if pinned else None)
-        label = f"Level {n}, par {level.optimal}{', pinned' * pinned}"
-        card = button("", action(choose, n), face, aria_pressed=flag(n == chosen), aria_label=label)
+        n, is_pinned = level.number, level.number in parts.held(source)
+        shown = action(choose, n), n == chosen, ", pinned" * is_pinned
+        is_unfit = bool(par) and par not in source.allowed(n)
         cards.append(
-            tag("div.wb-card", card, data_unfit=bool(par) and par not in source.allowed(n))
+            parts.card(level, *shown, parts.PIN if is_pinned else None, data_unfit=is_unfit)
         )
     return tag("div.wb-cards.wb-slots", cards)
 
@@ -172,13 +171,14 @@ def _node_link(board: Board, graph: Graph) -> dict[str, object]:
 
 
 def imported(
-    entries: Sequence[Entry], start: int, turn: Callable[[int], None], take: Callable[[int], None]
+    entries: Sequence[Entry],
+    number: int,
+    turn: Callable[[int], None],
+    edit: Callable[[Board], None],
 ) -> Html:
-    """A page of a file's boards, from the index `start`."""
-    end = min(start + _PAGE, len(entries))
-    shown = enumerate(entries[start:end], start)
-    tiles = (_tile(action(take, n), e.board, e.name[:40] or e.place) for n, e in shown)
-    previous = button(".wb-link", action(turn, start - _PAGE), "Previous", enabled=start > 0)
-    following = button(".wb-link", action(turn, end), "Next", enabled=end < len(entries))
-    title = tag("h4", f"Boards {start + 1:,}–{end:,} of {len(entries):,}", previous, following)
+    """The page of a file's boards that has board `number`, from 1."""
+    page = parts.page_of(number, len(entries), _PAGE)
+    shown = entries[page[0] - 1 : page[-1]]
+    tiles = (_tile(action(edit, e.board), e.board, e.name[:40] or e.place) for e in shown)
+    title = tag("div.wb-row", tag("h4", "Boards"), parts.pager(page, len(entries), turn))
     return join(title, tag("div.wb-gallery", tiles))

@@ -11,8 +11,6 @@ from lightsout.design.widgets.tool import Tool, View
 from lightsout.design.words import counted
 from lightsout.errors import InputError
 
-PAGE = 30  # levels on show at a time
-
 
 class PackTool(Tool):
     """A subclass gives `desk`, which is on show while the form is not."""
@@ -55,11 +53,6 @@ class PackTool(Tool):
         except InputError as error:
             return str(error)
         return ""
-
-
-def page_of(number: int, count: int) -> range:
-    """The levels that are on show with level `number`, in a set of `count`."""
-    return range(1, count + 1)[(number - 1) // PAGE * PAGE :][:PAGE]
 
 
 def set_changes(changes: list[PackChange]) -> list[SetChange]:

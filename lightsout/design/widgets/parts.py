@@ -19,10 +19,12 @@ from lightsout.packs import Level
 from lightsout.play.sight import Weights
 from lightsout.scoring import Thresholds
 from lightsout.solver import Solution
-from lightsout.ui.runtime.markup import Action, Html, action, button, flag, join, tag
+from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, join, tag
 
 Tone: TypeAlias = Literal["plain", "good", "caution", "problem"]
 T = TypeVar("T")
+
+PAGE = 30  # levels on show at a time
 
 _PIN_OUTLINE = "M5 1.5h6V3l-1 .6v3.6l2.5 2.3V11H8.7v3L8 15.5 7.3 14v-3H3.5V9.5L6 7.2V3.6L5 3z"
 PIN = tag("svg.wb-icon", tag("path", d=_PIN_OUTLINE), viewBox="0 0 16 16", aria_hidden="true")
@@ -81,6 +83,32 @@ def choices(
     return tag(f"div.wb-{kind}", buttons, role="group", aria_label=label)
 
 
+def pager(page: range, count: int, turn_to: Callable[[int], object]) -> Html | None:
+    """`page` holds numbers from 1 to `count`. `turn_to` gets one that is on the wanted page."""
+    if len(page) == count:
+        return None
+    return join(
+        tag("small", f"{page[0]:,}–{page[-1]:,} of {count:,}"),
+        command("Previous", action(turn_to, page[0] - 1), page[0] > 1),
+        command("Next", action(turn_to, page[-1] + 1), page[-1] < count),
+    )
+
+
+def page_of(number: int, count: int, length: int = PAGE) -> range:
+    first = (number - 1) // length * length + 1
+    return range(first, min(first + length, count + 1))
+
+
+def card(
+    level: Level, choose: Action, is_chosen: bool, state: str, *more: Content, **marks: bool
+) -> Html:
+    """A level's thumbnail. `state` ends its name for a screen reader, and `marks` style it."""
+    label = f"Level {level.number}, par {level.optimal}{', breather' * level.breather}{state}"
+    face = picture(level.board), tag("span", level.number)
+    select = button("", choose, face, aria_pressed=flag(is_chosen), aria_label=label)
+    return tag("div.wb-card", select, more, data_breather=level.breather, **marks)
+
+
 def without_key(error: Exception) -> str:
     """On screen the controls show the place, so its key in curves.toml would only be noise."""
     return _SOURCE_KEY.sub("", str(error))
@@ -97,8 +125,8 @@ def heading(text: str, remark: str) -> Html:
     return tag("h4", text, tag("small", remark))
 
 
-def picture(board: Board, marks: Sequence[Sequence[object]] = ()) -> Html:
-    return Html(board.picture([mark for row in marks for mark in row]).svg())
+def picture(board: Board, marks: Sequence[object] = ()) -> Html:
+    return Html(board.picture(marks).svg())
 
 
 def solution_marks(solution: Solution) -> list[str]:

@@ -19,8 +19,8 @@ from lightsout.design.waiting import announce
 from lightsout.design.widgets import playtest_views as views
 from lightsout.design.widgets import review
 from lightsout.design.widgets.logs import LogChooser
-from lightsout.design.widgets.pack_tool import PackTool, page_of, set_changes
-from lightsout.design.widgets.parts import choices, command, figure_tiles, notice
+from lightsout.design.widgets.pack_tool import PackTool, set_changes
+from lightsout.design.widgets.parts import choices, command, figure_tiles, notice, page_of
 from lightsout.design.widgets.replay import Replay
 from lightsout.errors import InputError
 from lightsout.formats.files import write_atomically

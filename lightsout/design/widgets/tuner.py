@@ -14,15 +14,19 @@ from lightsout.design.style import ACCENT
 from lightsout.design.widgets import tuner_views as views
 from lightsout.design.widgets.chart import NOVICE, TAUGHT, Band, Marks, chart
 from lightsout.design.widgets.curve_form import curve_form, measure_titles, reach_of, settings_for
-from lightsout.design.widgets.pack_tool import PAGE, PackTool, page_of
+from lightsout.design.widgets.pack_tool import PackTool
 from lightsout.design.widgets.parts import (
+    PAGE,
     Tone,
+    card,
     chased,
     choices,
     command,
     heading,
     held,
     levels_text,
+    page_of,
+    pager,
     toggle,
     without_key,
 )
@@ -32,7 +36,7 @@ from lightsout.design.words import counted, rules_text
 from lightsout.errors import InputError
 from lightsout.packs import Level, Pack, Variant
 from lightsout.ui import Game
-from lightsout.ui.runtime.markup import Content, Html, action, tag
+from lightsout.ui.runtime.markup import Content, Html, action, join, tag
 
 if TYPE_CHECKING:
     from lightsout.design.widgets.playtest_tabs import LogTabs
@@ -214,15 +218,22 @@ class Tuner(PackTool):
         chooser = self.controls.select("Open", self._open, self._id, titles, hide_label=True)
         new_pack = command("New pack", action(self.form.start_pack))
         try:
+            return self._open_set()._replace(choices=chooser, commands=new_pack)
+        except InputError as error:  # it was never built, or aims at a measure that has gone
+            body = tag("div.wb-drawer.wb-row", self._set_commands(tuning.source(self._id)))
+            return View(body, ("problem", without_key(error)), chooser, new_pack, can_save=False)
+
+    def _open_set(self) -> View:
+        tuning = self.tuning
+        try:
             shown = self._built[self._id] = tuning.after(self._id)
             problem, is_stale = self.obstacle(), False
         except InputError as error:
             problem, is_stale = without_key(error), True
             try:
                 shown = self._built.setdefault(self._id, tuning.opened(self._id))
-            except InputError:  # it has never been built
-                body = tag("div.wb-drawer.wb-row", self._set_commands(tuning.source(self._id)))
-                return View(body, ("problem", problem), chooser, new_pack, can_save=False)
+            except InputError:
+                raise error from None
         source, count, changes = tuning.source(self._id), len(shown.levels), self._changes(shown)
         self._selected = min(self._selected, count)
         page = page_of(min(self._on_page, count), count)
@@ -240,9 +251,7 @@ class Tuner(PackTool):
             data_stale=is_stale,
         )
         advice = self._summary(shown, list(changes), page, steep)
-        return View(
-            body, ("problem", problem) if problem else advice, chooser, new_pack, not problem
-        )
+        return View(body, ("problem", problem) if problem else advice, can_save=not problem)
 
     def _summary(
         self, shown: Pack, changed: list[int], page: range, steep: Sequence[Cliff]
@@ -266,7 +275,8 @@ class Tuner(PackTool):
         if changed:
             state = f"{counted(len(changed), 'board')} changed: {levels_text(changed)}. {state}"
         elif self.tuning.is_saved:
-            state = "Click a level, pin a board or move a slider. Details and playtests are below"
+            hands = ", pin a board or move a slider" * bool(self.tuning.source(shown.id).stretches)
+            state = f"Click a level{hands}. Details and playtests are below"
         else:
             state = f"No board of this set has changed. {state}"
         return "caution" if cautions else "plain", ". ".join([*cautions, state])
@@ -314,11 +324,7 @@ class Tuner(PackTool):
             insert, level = action(self._insert, number + 1), shown.levels[number - 1]
             yield command("Insert after", insert, bool(source.stretches), once=True)
             yield command("Delete", action(self._delete, level.id), count > 1, once=True)
-        if count > PAGE:
-            yield tag("span.wb-gap")
-            yield tag("small", f"{page[0]:,}–{page[-1]:,} of {count:,}")
-            yield command("Previous", action(self._turn_to, page[0] - 1), page[0] > 1)
-            yield command("Next", action(self._turn_to, page[-1] + 1), page[-1] < count)
+        yield join(tag("span.wb-gap"), pager(page, count, self._turn_to))
 
     def _columns(
         self, source: PackSource, levels: list[Level], changes: Mapping[int, Change]
@@ -328,10 +334,11 @@ class Tuner(PackTool):
         def cards(numbers: Sequence[int]) -> Iterator[Html]:
             for level in (each for each in levels if each.number in numbers):
                 n = level.number
-                select = action(self._select, n)
-                pin = action(self._toggle_pin, n) if source.stretches else None
-                marks = n == self._selected, n in source.pins, n in changes
-                yield views.card(level, select, pin, *marks)
+                pin = views.pin_button(n, action(self._toggle_pin, n), n in source.pins)
+                shown = action(self._select, n), n == self._selected, ", changed" * (n in changes)
+                yield card(
+                    level, *shown, pin if source.stretches else None, data_changed=n in changes
+                )
 
         def sliders(stretch: Stretch) -> Content:
             retune = partial(self._retune, source.id, stretch.name)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from statistics import mean
-from typing import Any
 
 import numpy as np
 
@@ -42,23 +41,10 @@ def cliff_text(steep: Sequence[Cliff]) -> str:
     return f"A cliff at level {first.number}: {first}{also}"
 
 
-def card(
-    level: Level, select: Action, pin: Action | None, chosen: bool, pinned: bool, changed: bool
-) -> Html:
-    label = f"Level {level.number}, par {level.optimal}{', breather' * level.breather}"
-    label += ", changed" * changed
-    face = picture(level.board), tag("span", level.number)
-    about: dict[str, Any] = {
-        "aria_pressed": flag(pinned),
-        "aria_label": f"Pin level {level.number}",
-    }
-    about["title"] = "Unpin" if pinned else "Pin: keep this board"
-    return tag(
-        "div.wb-card",
-        button("", select, face, aria_pressed=flag(chosen), aria_label=label),
-        pin and button(".wb-pin", pin, parts.PIN, **about),
-        data_changed=changed,
-        data_breather=level.breather,
+def pin_button(number: int, does: Action, is_pinned: bool) -> Html:
+    name, tip = f"Pin level {number}", "Unpin" if is_pinned else "Pin: keep this board"
+    return button(
+        ".wb-pin", does, parts.PIN, aria_pressed=flag(is_pinned), aria_label=name, title=tip
     )
 
 
@@ -67,7 +53,7 @@ def level_panel(level_set: Pack, number: int, weights: Weights, commands: Conten
     runs = measured(level.board, weights)
     beside = board_features(level_set.levels[number - 2].board) if number > 1 else None
     solution = (
-        picture(level.board, [parts.solution_marks(solve(level.board))]),
+        picture(level.board, parts.solution_marks(solve(level.board))),
         tag("small", "A shortest solution"),
     )
     title = heading("Features", f"▲▼ against level {number - 1}" if beside else "")
