@@ -214,7 +214,7 @@ def test_a_designer_draws_a_graph_and_plays_it_lit_only(editor):
     for name in ("Move", "Light 6, state 0", "Spot 10 across, 3 down", "Press"):
         press(editor, name)
     editor.get_by_label("Lit only").check()
-    lights = editor.locator(".lo-wb-stage [data-cell]")
+    lights = editor.locator(".lo-wb-stage .lo-cell")
     for light, par in ((5, "1"), (2, "4")):  # two neighbours, which leave each other dark
         lights.nth(light).click()
         expect(editor.locator(".lo-wb-figures b").first).to_have_text(par)

@@ -255,6 +255,15 @@ def test_a_listed_level_keeps_its_lights_under_other_rules_and_cannot_be_unpinne
     assert "rules of its own: 4×4, 2 states, lit-only" in text(tuner)
 
 
+def test_a_level_s_par_is_bounded_by_its_own_rules_and_not_the_pack_s(folder):
+    new_pack("tiny", boards=[Board.parse("11/10")], folder=folder)
+    editor = Editor(Board.parse("/".join(["11111"] * 5)), folder)
+    click(editor, "Levels")
+    enter(editor, "Set", "tiny")
+    click(editor, "Pin as level 1")
+    assert editor.tuning.after("tiny").levels[0].optimal == 15
+
+
 def test_redrawing_a_graph_keeps_its_one_way_wires(folder):
     graph = Graph(((0, 0), (4, 0), (8, 0), (4, 4)), ((0, 1), (1, 2), (2, 3)))
     editor = Editor(Board.dark(Rules.on(graph, wiring=((0, 1), (1, 2), (2, 3), (3,)))), folder)

@@ -264,7 +264,8 @@ class PackSource:
     def allowed(self, number: int) -> range:
         """The pars that a level may have. In a tier, only a breather may lie below its range."""
         if not self.variant:
-            return range(1, self.rules.cell_count * self.rules.states)
+            rules = self.slot(number).rules or self.rules
+            return range(1, rules.cell_count * rules.states)
         span = self.stretch_of(slot := self.slot(number)).allowed(number)
         return range(1, span.stop) if slot.breather else span
 

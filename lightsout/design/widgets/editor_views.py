@@ -110,7 +110,7 @@ def slots(
     for level in levels:
         n, is_pinned = level.number, level.number in parts.held(source)
         shown = action(choose, n), n == chosen, ", pinned" * is_pinned
-        is_unfit = bool(par) and par not in source.allowed(n)
+        is_unfit = bool(par and source.variant) and par not in source.allowed(n)
         cards.append(
             parts.card(level, *shown, parts.PIN if is_pinned else None, data_unfit=is_unfit)
         )
