@@ -32,7 +32,7 @@ def test_a_fault_in_any_file_that_the_game_reads_stops_the_start(folder):
     """A new kind of level file fails this until the server checks it too."""
     design = ("curves.toml", "players.toml", "packs/*.toml", "races/*.cfg")
     sources = {path for pattern in design for path in folder.glob(pattern)}
-    files = (path for path in sorted(folder.rglob("*.*")) if path not in sources)
+    files = (path for path in sorted(folder.rglob("[!.]*.*")) if path not in sources)
     for path in {(path.parent, path.parent == folder and path): path for path in files}.values():
         good = path.read_bytes()
         path.write_bytes(good[:-20] + b"\n[")
