@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Without cached bytecode, every test worker and child process compiles its imports again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: play lab export setup test browsers lint levels bench notebooks locales lock lowest programs scripts
 

@@ -1,4 +1,5 @@
 import fcntl
+import gc
 import os
 from pathlib import Path
 
@@ -27,6 +28,10 @@ def pytest_collection_modifyitems(items):
         return int(item.path.name == "test_wheel.py")
 
     items.sort(key=weight, reverse=True)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the libraries are here to stay, and each full collection would search them
 
 
 @pytest.fixture(scope="session")
