@@ -10,6 +10,7 @@ from lightsout.board import Board
 from lightsout.design.building.measures import board_of, measure_named
 from lightsout.design.building.scrambles import candidates, typical_par
 from lightsout.design.players.weights_file import read_weights
+from lightsout.design.words import counted
 from lightsout.errors import InputError, check_whole
 from lightsout.play.sight import Weights
 from lightsout.rules import Rules
@@ -91,8 +92,8 @@ class Sieve:
             return f"the tight requirement is {tight}, which does not apply to these boards"
         nearest = min(figures, key=lambda figure: max(tight.low - figure, figure - tight.high))
         return (
-            f"the tight requirement is {tight}: {len(figures):,} boards meet all the others, "
-            f"and the nearest has {round(nearest, 2):g}"
+            f"the tight requirement is {tight}: {counted(len(figures), 'board')} met all the "
+            f"others, and the nearest has {round(nearest, 2):g}"
         )
 
 
@@ -123,7 +124,7 @@ def find_boards(
         return found
     if not tried:
         raise InputError(f"the tight requirement is {par or 'par'}: scrambling finds no such board")
-    raise InputError(f"none of {tried:,} boards will do; {sieve.tight_one()}")
+    raise InputError(f"nothing will do among {counted(tried, 'board')}; {sieve.tight_one()}")
 
 
 def _scrambled(rules: Rules, par: Requirement | None, seed: int) -> Iterator[Board]:
