@@ -15,8 +15,8 @@ from lightsout.design.building.scrambles import candidates
 from lightsout.design.building.source import (
     Curves,
     Kept,
+    PackSlot,
     PackSource,
-    Slot,
     Stretch,
     curve_mark,
     digest,
@@ -147,7 +147,7 @@ def _of_pack(built: Pack, source: PackSource, curves: Curves) -> Kept:
     return {(old.id, source.mark(slot)): str(old.board) for slot, old in pairs if is_current}
 
 
-def _has_pars(source: PackSource, curves: Curves, pairs: list[tuple[Slot, Level]]) -> bool:
+def _has_pars(source: PackSource, curves: Curves, pairs: list[tuple[PackSlot, Level]]) -> bool:
     if all(aims_of(slot, source.stretch_of(slot))[0] == old.optimal for slot, old in pairs):
         return True
     # Where boards are scarce, levels take other pars; a few depend on which boards were chosen.

@@ -24,8 +24,8 @@ from lightsout.design.building.source import (
     Curve,
     Curves,
     Kept,
+    PackSlot,
     PackSource,
-    Slot,
     Stretch,
     digest,
     span_text,
@@ -60,7 +60,7 @@ def build_pack(source: PackSource, curves: Curves, built: Kept | None = None) ->
     picks, taken = _pins(source), _Taken(set)
     no_shifts = any(stretch.curve.no_shifts for stretch in source.stretches)
 
-    def keyed(pick: Pick, slot: Slot) -> Pick:
+    def keyed(pick: Pick, slot: PackSlot) -> Pick:
         return pick.by_shape(slot.rules or source.rules) if no_shifts else pick
 
     for slot in source.slots:
@@ -111,7 +111,7 @@ def _pins(source: PackSource) -> _Picks:
     return pins
 
 
-def _kept(source: PackSource, slot: Slot, earlier: Kept, built: Kept) -> Pick | None:
+def _kept(source: PackSource, slot: PackSlot, earlier: Kept, built: Kept) -> Pick | None:
     asked = source.id_of(slot), source.mark(slot)
     if not (text := earlier.get(asked) or built.get(asked)):
         return None
@@ -236,7 +236,7 @@ def _fill(source: PackSource, curves: Curves, picks: _Picks, taken: _Taken) -> N
     # A breather in a tier first gets a board like any other level, and then an easier one.
     resting = [slot for slot in wanted if slot.breather and source.variant]
     for slot in wanted:
-        if slot.key in free and (slot == Slot(slot.key, slot.key) or slot in resting):
+        if slot.key in free and (slot == PackSlot(slot.key, slot.key) or slot in resting):
             _use(free[slot.key], slot.key, picks, taken[source.rules])
     supplies: dict[tuple[Rules, Stretch], _Supply] = {}
     for slot, stretch in wanted.items():
@@ -288,14 +288,14 @@ def _in_tier(key: int, stretch: Stretch, supply: _Supply, pars: range, *, has_sh
     raise supply.shortage(key, pars)
 
 
-def aims_of(slot: Slot, stretch: Stretch) -> tuple[int, Aim]:
+def aims_of(slot: PackSlot, stretch: Stretch) -> tuple[int, Aim]:
     """The par and the figure that an unpinned level asks for."""
     step = slot.step or 1
     par = stretch.pars[slot.key] if step == slot.key else stretch.par_at(step)
     return _eased(par, stretch.aim_at(step)) if slot.breather else (par, stretch.aim_at(step))
 
 
-def _off_curve(slot: Slot, stretch: Stretch, supply: _Supply, own: Pick | None) -> Pick:
+def _off_curve(slot: PackSlot, stretch: Stretch, supply: _Supply, own: Pick | None) -> Pick:
     """A board of any par up to the curve's highest. A breather's is never harder than its `own`."""
     pars = range(1, stretch.curve.clicks[1] + 1)
     symmetric = slot.breather or stretch.is_symmetric_at(slot.step or 1)

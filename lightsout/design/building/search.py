@@ -7,11 +7,12 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from lightsout.board import Board
-from lightsout.design.building.measures import board_of, measure_named
+from lightsout.design.building.measures import MEASURES, board_of, load_measures, measure_named
 from lightsout.design.building.scrambles import candidates, typical_par
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.words import counted
 from lightsout.errors import InputError, check_whole
+from lightsout.paths import levels_folder
 from lightsout.play.sight import Weights
 from lightsout.rules import Rules
 
@@ -21,7 +22,9 @@ _SIMULATED_TRIED = 300  # each takes as long as dozens of the others
 _MAX_BATCHES = 96
 
 
-class Requirement(NamedTuple):
+class Bounds(NamedTuple):
+    """What is required of one measure."""
+
     measure: str
     low: float
     high: float
@@ -37,7 +40,7 @@ class Requirement(NamedTuple):
         return f"{self.measure} of {self.low:g} to {self.high:g}"
 
 
-def requirements(given: Mapping[str, Any]) -> tuple[Requirement, ...]:
+def requirements(given: Mapping[str, Any]) -> tuple[Bounds, ...]:
     """From a number, or a (low, high) pair with None for an open end, for each measure."""
     found = []
     for name, wanted in sorted(given.items()):
@@ -48,18 +51,18 @@ def requirements(given: Mapping[str, Any]) -> tuple[Requirement, ...]:
                 ends = math.nan, math.nan
         if not ends[0] <= ends[1]:
             raise InputError(f"{name} must be a number or [low, high], not {str(wanted)[:40]}")
-        found.append(Requirement(name, *ends))
+        found.append(Bounds(name, *ends))
     return tuple(found)
 
 
 class Sieve:
     """Tests boards against requirements, and learns which of those is the tight one."""
 
-    def __init__(self, wanted: tuple[Requirement, ...], weights: Weights) -> None:
+    def __init__(self, wanted: tuple[Bounds, ...], weights: Weights) -> None:
         self._wanted = sorted(wanted, key=lambda each: measure_named(each.measure).is_simulated)
         self._weights = weights
-        self._failures: Counter[Requirement] = Counter()
-        self._near_misses: dict[Requirement, dict[Board, float]] = defaultdict(dict)
+        self._failures: Counter[Bounds] = Counter()
+        self._near_misses: dict[Bounds, dict[Board, float]] = defaultdict(dict)
         self.simulated = 0  # how many simulated figures it has needed
 
     @property
@@ -67,7 +70,7 @@ class Sieve:
         return bool(self._failures)
 
     def passes(self, board: Board) -> bool:
-        misses: dict[Requirement, float] = {}
+        misses: dict[Bounds, float] = {}
         for each in self._wanted:
             if len(misses) > 1:
                 break
@@ -111,6 +114,8 @@ def find_boards(
     [6, 6, 6]
     """
     check_whole(count, "count", 1, MAX_FOUND)
+    if wanted.keys() - MEASURES.keys():
+        load_measures(levels_folder())
     asked = requirements(wanted)
     par = next((each for each in asked if each.measure == "par"), None)
     sieve = Sieve(tuple(each for each in asked if each != par), weights or read_weights())
@@ -127,7 +132,7 @@ def find_boards(
     raise InputError(f"nothing will do among {counted(tried, 'board')}; {sieve.tight_one()}")
 
 
-def _scrambled(rules: Rules, par: Requirement | None, seed: int) -> Iterator[Board]:
+def _scrambled(rules: Rules, par: Bounds | None, seed: int) -> Iterator[Board]:
     """Boards of each par in turn, symmetric ones among them, until they run out."""
     pars = [
         each

@@ -17,7 +17,7 @@ from lightsout.design.building.measures import (
     Measure,
     measure_named,
 )
-from lightsout.design.building.search import Requirement, requirements
+from lightsout.design.building.search import Bounds, requirements
 from lightsout.design.random_streams import draws
 from lightsout.errors import InputError
 from lightsout.formats.schema import converted
@@ -70,7 +70,7 @@ class Curve:
     variation: float = 0.0
     symmetric: int = 0
     seed: int = 1
-    require: tuple[Requirement, ...] = ()
+    require: tuple[Bounds, ...] = ()
     no_shifts: bool = False  # no two levels have one shape of lights, in whatever place
 
     def check(self, limits: Limits) -> None:
@@ -195,7 +195,7 @@ class Stretch:
 
 
 @dataclass(frozen=True)
-class Slot:
+class PackSlot:
     """One level of a pack. Its `key` gives its id, and goes with it wherever it is moved."""
 
     key: int
@@ -212,7 +212,7 @@ class PackSource:
     id: str
     title: str
     rules: Rules
-    slots: tuple[Slot, ...] = ()
+    slots: tuple[PackSlot, ...] = ()
     stretches: tuple[Stretch, ...] = ()
     description: str = ""
     stars: Thresholds | None = None  # its own, in place of those of curves.toml
@@ -225,12 +225,12 @@ class PackSource:
     def with_curve(self, curve: Curve, length: int) -> Self:
         """With `length` levels, all from one curve."""
         check_length(length)
-        slots = tuple(Slot(key, key) for key in range(1, length + 1))
+        slots = tuple(PackSlot(key, key) for key in range(1, length + 1))
         return replace(self, slots=slots, stretches=(Stretch("curve", curve, 1, length),))
 
     def with_boards(self, boards: Iterable[Board]) -> Self:
         """As a list of these boards."""
-        slots = (self._holding(Slot(key), board) for key, board in enumerate(boards, 1))
+        slots = (self._holding(PackSlot(key), board) for key, board in enumerate(boards, 1))
         return replace(self, slots=tuple(slots), stretches=())
 
     @cached_property
@@ -246,14 +246,14 @@ class PackSource:
     def breathers(self) -> frozenset[int]:
         return frozenset(number for number, slot in enumerate(self.slots, 1) if slot.breather)
 
-    def slot(self, number: int) -> Slot:
+    def slot(self, number: int) -> PackSlot:
         _check_number(number, len(self.slots))
         return self.slots[number - 1]
 
-    def id_of(self, slot: Slot) -> str:
+    def id_of(self, slot: PackSlot) -> str:
         return level_id(self.id, slot.key)
 
-    def stretch_of(self, slot: Slot) -> Stretch:
+    def stretch_of(self, slot: PackSlot) -> Stretch:
         """The stretch that an unpinned level's board comes from."""
         return next(each for each in reversed(self.stretches) if each.first <= (slot.step or 1))
 
@@ -277,7 +277,7 @@ class PackSource:
             if slot.step and not slot.board and not slot.breather
         }
 
-    def mark(self, slot: Slot) -> str:
+    def mark(self, slot: PackSlot) -> str:
         """A digest of all that an unpinned level asks for. Its board stands while this does.
 
         Files hold these marks, so what is digested is a stored format.
@@ -328,7 +328,11 @@ class PackSource:
         check_length(len(self.slots) + 1)
         # Drawn at random, since another draft or another branch may be adding levels too.
         key = MAX_KEY - secrets.randbelow(MAX_KEY * 9 // 10)
-        slot = self._holding(Slot(key), board) if board else Slot(key, self._step_before(number))
+        slot = (
+            self._holding(PackSlot(key), board)
+            if board
+            else PackSlot(key, self._step_before(number))
+        )
         return replace(self, slots=(*self.slots[: number - 1], slot, *self.slots[number - 1 :]))
 
     def without(self, number: int) -> Self:
@@ -336,10 +340,10 @@ class PackSource:
         check_length(len(self.slots) - 1)
         return replace(self, slots=self.slots[: number - 1] + self.slots[number:])
 
-    def _with_slot(self, number: int, slot: Slot) -> Self:
+    def _with_slot(self, number: int, slot: PackSlot) -> Self:
         return replace(self, slots=(*self.slots[: number - 1], slot, *self.slots[number:]))
 
-    def _holding(self, slot: Slot, board: Board) -> Slot:
+    def _holding(self, slot: PackSlot, board: Board) -> PackSlot:
         own = board.rules
         if self.variant and own != self.rules:
             raise InputError(f"the board does not have the rules of the {self.id} set")
@@ -347,7 +351,7 @@ class PackSource:
         _check_goal(own)
         return replace(slot, board=board, rules=None if own == self.rules else own)
 
-    def _unpinned(self, number: int) -> Slot:
+    def _unpinned(self, number: int) -> PackSlot:
         slot = self.slot(number)
         return replace(slot, board=None, step=slot.step or self._step_before(number))
 
@@ -379,7 +383,7 @@ class Curves:
         """Such as `with_pack(curves.packs["torus"].retuned(clicks=(1, 9)))`."""
         return replace(self, packs={**self.packs, source.id: source})
 
-    def is_kept(self, source: PackSource, slot: Slot) -> bool:
+    def is_kept(self, source: PackSource, slot: PackSlot) -> bool:
         """Whether an earlier generator's board stands in this level."""
         return not slot.board and (source.id_of(slot), source.mark(slot)) in self.kept
 

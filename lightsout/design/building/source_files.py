@@ -25,8 +25,8 @@ from lightsout.design.building.source import (
     Curve,
     Curves,
     Kept,
+    PackSlot,
     PackSource,
-    Slot,
     Stretch,
 )
 from lightsout.design.players import weights_file
@@ -226,7 +226,7 @@ def _classic_set(value: object, variant: Variant, seed: int) -> PackSource:
     breathers = converted(table.get("breathers", []), frozenset[int], place)
     for rest in breathers:
         check_whole(rest, f"a level in {place}", 1, LEVELS_PER_SET)
-    slots = tuple(Slot(n, n, pins.get(n), breather=n in breathers) for n in numbers)
+    slots = tuple(PackSlot(n, n, pins.get(n), breather=n in breathers) for n in numbers)
     return PackSource(variant.name, variant.title, variant.rules, slots, tuple(tiers))
 
 
@@ -303,7 +303,7 @@ def _pack(top: Table, pack_id: str) -> PackSource:
     check_heading(pack_id, title, description, rules)
     stretches = _stretches(top)
     length = sum(stretch.length for stretch in stretches)
-    slots = {n: Slot(n, n) for n in range(1, length + 1)}
+    slots = {n: PackSlot(n, n) for n in range(1, length + 1)}
     stated, deleted = _stated(top), _deleted(top)
     for key, own in stated.items():
         # The empty lines of a curve that has been shortened stand for nothing.
@@ -351,7 +351,7 @@ def _deleted(top: Table) -> set[int]:
     }
 
 
-def _slot(key: int, own: Table, shared: Rules, shared_goal: str, length: int) -> Slot:
+def _slot(key: int, own: Table, shared: Rules, shared_goal: str, length: int) -> PackSlot:
     text = _text(own, "board")
     fields = {name: own[name] for name in _RULES_KEYS if name in own and name != "goal"}
     if text and _board_gives_layout(str(own.get("layout", shared.layout.kind))):
@@ -374,7 +374,7 @@ def _slot(key: int, own: Table, shared: Rules, shared_goal: str, length: int) ->
         raise InputError(f"step must be within the curve's length of {length}, not {step}")
     breather = converted(own.get("breather", False), bool, "breather")
     own_rules = None if board.rules == shared else board.rules
-    return Slot(key, step, board if text else None, own_rules, breather)
+    return PackSlot(key, step, board if text else None, own_rules, breather)
 
 
 def _board_gives_layout(kind: str) -> bool:
@@ -420,7 +420,7 @@ def pack_document(source: PackSource) -> Table:
     )
 
 
-def _entry(slot: Slot, shared: Rules, length: int) -> Table:
+def _entry(slot: PackSlot, shared: Rules, length: int) -> Table:
     own, board = slot.rules, slot.board
     # A board's own text can add holes, but cannot take the pack's away.
     inherited = shared.holes if own and own.layout == shared.layout else frozenset()

@@ -9,6 +9,7 @@ import pytest
 
 from lightsout import Board, InputError, Rules, Variant, solve
 from lightsout.design import Tuning, board_features, find_boards, measure, new_pack, read_packs
+from lightsout.design.building import search
 from lightsout.design.building.checks import check_levels
 from lightsout.design.building.measures import MEASURES, figures_of, load_measures
 from lightsout.design.building.saving import build_folder
@@ -54,6 +55,12 @@ def test_a_designers_measure_is_aimed_at_required_and_reviewed(folder):
     tuning.retune("p", lit=(8, 14), require={"top": (4, None), "one_chase": 0})
     tuning.save()
     assert min(tops(folder)) >= 4 and Tuning(folder).saved == tuning.saved
+
+
+def test_a_search_finds_the_workspaces_measures_by_itself(folder, monkeypatch):
+    monkeypatch.setattr(search, "levels_folder", lambda: folder)
+    load_measures(folder / "nowhere")
+    assert [board.rows[0] for board in find_boards(Rules(5, 5), 2, top=5)] == [(1,) * 5] * 2
 
 
 def test_checking_and_so_exporting_never_run_the_file(folder):
@@ -122,7 +129,7 @@ def test_a_search_finds_boards_by_idea():
     ("wanted", "message"),
     [
         ({"par": 5, "lit": (2, None), "one_chase": 0}, "tight requirement is one_chase = 0: "),
-        ({"par": 1, "lit": 6, "symmetry": (1, 8)}, "3 boards will do.* lit = 6: .*nearest has 5"),
+        ({"par": 1, "lit": 6, "symmetry": (1, 8)}, "among 3 boards.* lit = 6: .*nearest has 5"),
         ({"par": 8}, "tight requirement is par = 8"),
         ({"par": 2, "lit": 16, "decoys": 40}, "dropping one is not enough"),
         ({"decoy": 1}, "did you mean decoys"),
