@@ -346,14 +346,14 @@ def _section(values: Mapping[str, Any]) -> Any:
 
 def inline(value: Any) -> Any:
     """A tomlkit value on one line, spaced as people write it."""
-    return tomlkit.value(_inline_text(value))
+    return tomlkit.value(inline_text(value))
 
 
-def _inline_text(value: Any) -> str:
+def inline_text(value: Any) -> str:
     if isinstance(value, dict):
-        pairs = (f"{tomlkit.key(k).as_string()} = {_inline_text(v)}" for k, v in value.items())
+        pairs = (f"{tomlkit.key(k).as_string()} = {inline_text(v)}" for k, v in value.items())
         return f"{{ {', '.join(pairs)} }}" if value else "{}"
     if isinstance(value, list | tuple | frozenset):
         items = sorted(value) if isinstance(value, frozenset) else value
-        return f"[{', '.join(map(_inline_text, items))}]"
+        return f"[{', '.join(map(inline_text, items))}]"
     return str(tomlkit.item(value).as_string())

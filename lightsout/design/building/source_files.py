@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 import tomlkit
 
 from lightsout.board import Board
-from lightsout.design.building.draft import Kind, inline, patch, plain
+from lightsout.design.building.draft import Kind, inline, inline_text, patch, plain
 from lightsout.design.building.measures import CURVE_SETTINGS, MEASURES
 from lightsout.design.building.merging import arranged
 from lightsout.design.building.search import requirements
@@ -472,7 +472,10 @@ def _write_levels(file: Any, before: list[Table], document: Table) -> None:
     lines = {key: {"deleted": True} for key in sorted(retired) if key <= MAX_PACK_LEVELS} | new
     patch(file, top, top | {"format": PACK_FORMAT, "order": None, "deleted": None})
     if "levels" not in top:
-        file["levels"] = tomlkit.table()
+        # Parsed whole, since tomlkit looks through all of a table for each line that is added.
+        text = "".join(f"{key} = {inline_text(line)}\n" for key, line in lines.items())
+        file["levels"] = tomlkit.parse(f"[levels]\n{text}")["levels"]
+        lines = {}
     table = _child(file, "levels")
     spellings = {int(key): key for key in table}
     for key in stated.keys() - lines.keys():

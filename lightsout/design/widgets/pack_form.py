@@ -10,7 +10,7 @@ from typing import Any
 
 from lightsout.board import Board
 from lightsout.design.building.generator import DEFAULT_LENGTH
-from lightsout.design.building.source import Slot
+from lightsout.design.building.source import PackSlot
 from lightsout.design.building.tuning import Tuning
 from lightsout.design.widgets.controls import Controls, Upload
 from lightsout.design.widgets.drawing import GraphPad, painter, rule_controls
@@ -90,7 +90,7 @@ class PackForm:
 
     def change_rules(self, pack_id: str, number: int | None = None) -> None:
         source = self._tuning.source(pack_id)
-        slot = source.slot(number) if number else Slot(0)
+        slot = source.slot(number) if number else PackSlot(0)
         self._drop_file()
         self._put(slot.board or Board.dark(slot.rules or source.rules))
         self.is_open, self._id, self._number, self._refused = True, pack_id, number, None
