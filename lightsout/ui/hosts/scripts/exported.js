@@ -4,6 +4,7 @@ import { openCanvas } from "./canvas.js";
 import { openPage } from "./page.js";
 
 const DOWNLOAD_SHARE = 0.85; // of the progress bar; the rest is Python's start
+const STEPS = 25; // in which it grows, since each is a frame to draw
 
 const page = openPage({ pauseInPlay: 1000, install: installLanguage, giveUp });
 /**
@@ -42,7 +43,7 @@ async function download(worker, pack) {
   const counter = new TransformStream({
     transform(chunk, stream) {
       received += chunk.length;
-      page.advance((DOWNLOAD_SHARE * received) / total);
+      page.advance((DOWNLOAD_SHARE * Math.ceil((STEPS * received) / total)) / STEPS);
       stream.enqueue(chunk);
     },
   });
