@@ -44,7 +44,7 @@ UnlockType: TypeAlias = Literal[
     "coinPurchase",
 ]
 Difficulty: TypeAlias = Literal["easy", "medium", "hard", "expert"]
-Picture: TypeAlias = tuple[int | None, ...]  # a state for each cell; None where any will do
+Pattern: TypeAlias = tuple[int | None, ...]  # a state for each cell; None where any will do
 
 TINT_SYMBOLS = {"red": "▲", "green": "■", "blue": "◆"}
 DARKENING = ("clearAllBlocks", "useOnlyPieces", "clearWithMoves")  # won by the last wave going dark
@@ -56,7 +56,7 @@ class Objective:
 
     type: ObjectiveType
     target: int = 0
-    pattern: Picture = ()
+    pattern: Pattern = ()
     color: str = ""
     pieces: tuple[str, ...] = ()
 
@@ -148,12 +148,12 @@ class CampaignLevel:
         return self.target("surviveTime") or self.time_limit
 
     @cached_property
-    def picture(self) -> Picture | None:
+    def picture(self) -> Pattern | None:
         """What a createPattern level shows beside the board."""
         return found.pattern if (found := self.objective("createPattern")) else None
 
     @cached_property
-    def aim(self) -> Picture:
+    def aim(self) -> Pattern:
         """The board that progress is measured toward: the picture, one colour off, or darkness."""
         colour = self.objective("clearSpecificColor")
         needs_dark = any(o.type in (*DARKENING, "perfectClear") for o in self.objectives)

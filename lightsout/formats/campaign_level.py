@@ -13,7 +13,7 @@ from lightsout.campaign.level import (
     Difficulty,
     Objective,
     ObjectiveType,
-    Picture,
+    Pattern,
     Requirement,
     RequirementType,
     Sparks,
@@ -204,7 +204,7 @@ def _marks(rows: Sequence[str], rules: Rules, legal: str) -> str:
     return "".join(map(_tidy, rows))
 
 
-def _picture(rows: Sequence[str], rules: Rules, extra: str = "") -> Picture:
+def _picture(rows: Sequence[str], rules: Rules, extra: str = "") -> Pattern:
     states = {".": 0, "#": 1} | {str(state): state for state in range(rules.states)}
     return tuple(map(states.get, _marks(rows, rules, "".join(states) + extra)))
 
