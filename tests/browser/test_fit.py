@@ -79,7 +79,7 @@ def test_screens_grow_with_the_page(proofs):
         ("lo-racing", ".lo-round { min-width: 40px }", "small: Mute"),
         ("lo-racing", ".lo-toast { inset: auto 0 20px }", ".lo-toast covers lo-footer"),
         ("lo-offered", ".lo-lesson-offer { translate: 0 -20px }", ".lo-offered covers lo-round"),
-        ("lo-tray", ".lo-tools { height: 120px }", "small: the lights"),
+        ("lo-tray", ".lo-tools { height: 180px }", "small: the lights"),
         ("lo-tray", ".lo-tools { height: 400px }", "spills"),
     ],
 )

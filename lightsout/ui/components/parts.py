@@ -114,6 +114,16 @@ def back_button(does: Action) -> Html:
     return button(".quiet.back", does, icon("back"), _("Back"), aria_keyshortcuts="Escape")
 
 
+def back_arrow(does: Action) -> Html:
+    """For a header with no room for the word."""
+    return icon_button("back", _("Back"), does, aria_keyshortcuts="Escape")
+
+
+def close_cross(does: Action) -> Html:
+    """For the corner of a card."""
+    return icon_button("close", _("Close"), does, aria_keyshortcuts="Escape")
+
+
 def footer(label: str, back: Action, beside: Content) -> Html:
     """The bar under a board: the way back, and one more thing."""
     leave = button(".button", back, icon("back"), label, aria_keyshortcuts="Escape")

@@ -13,12 +13,12 @@ from lightsout.ui.components.chrome import link_button, sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.lesson import lesson, rule_news, rule_picture, rule_sentences
 from lightsout.ui.components.parts import (
+    close_cross,
     confetti,
     dialog,
     figures,
     footer,
     header,
-    icon_button,
     star_row,
 )
 from lightsout.ui.components.sharing import board_invitation, playable_code, result_button
@@ -210,7 +210,7 @@ class BoardScreen(TableScreen[T]):
             ),
             save_status(self.session),
             result_button(self.session, *self._result_lines(earned)),
-            icon_button("close", _("Close"), action(self.close), aria_keyshortcuts="Escape"),
+            close_cross(action(self.close)),
             behind=confetti() if earned == MAX_STARS else None,
         )
 

@@ -12,7 +12,7 @@ from lightsout.play.rating import History
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import dialog, icon_button, race_time, stars_text
+from lightsout.ui.components.parts import close_cross, dialog, icon_button, race_time, stars_text
 from lightsout.ui.components.status import save_status
 from lightsout.ui.modes.level import find_set, saved_level
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, foreseen, tag
@@ -210,5 +210,5 @@ def _language_card(session: Session, choose: Callable[[str], None], close: Actio
         ".languages",
         _("Language"),
         tag("div.language-choices", choices, data_columns=3),
-        icon_button("close", _("Close"), close, aria_keyshortcuts="Escape"),
+        close_cross(close),
     )

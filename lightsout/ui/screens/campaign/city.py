@@ -7,7 +7,7 @@ from lightsout.campaign import CampaignPack, Career
 from lightsout.i18n import _
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import confetti, header, icon_button
+from lightsout.ui.components.parts import back_arrow, confetti, header
 from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.parts import star_count
@@ -108,7 +108,7 @@ class EndingScreen(CampaignScreen):
         stars = star_count(career.total_stars, MAX_STARS * len(career.campaign.levels))
         return tag(
             "div.finale",
-            header(title, icon_button("back", _("Back"), leave, aria_keyshortcuts="Escape")),
+            header(title, back_arrow(leave)),
             button(".moon", action(self.switch), icon("power"), aria_label=title, data_focus=True),
             tag(
                 "div.farewell",

@@ -8,10 +8,10 @@ from lightsout.i18n import _, level_text, ngettext, number
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import back_button, header
-from lightsout.ui.runtime.markup import Html, action, button, flag, tag
+from lightsout.ui.runtime.markup import Html, action, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.parts import coins, star_count
-from lightsout.ui.screens.campaign.swatch import swatch
+from lightsout.ui.screens.campaign.swatch import locked_tile, owned_tile, swatch
 from lightsout.ui.screens.campaign.wording import look_name
 from lightsout.ui.screens.screen import Link
 
@@ -51,24 +51,10 @@ class CollectionScreen(CampaignScreen):
         )
 
     def _theme(self, item: Collectible) -> Html:
-        in_use = item.key == self.career.theme
-        state = _("In use") if in_use else _("Use this theme") if item.owned else item.how
-        # Translators: Spoken. {how} says how to earn a theme, such as "Win level 50".
-        spoken = state if item.owned else _("locked: {how}").format(how=item.how)
-        return button(
-            ".theme",
-            action(self.choose, item.key),
-            swatch(item.key, self.career.lights),
-            tag(
-                "strong",
-                icon("saved") if in_use else None if item.owned else icon("lock"),
-                item.name,
-            ),
-            tag("small", state),
-            enabled=item.owned,
-            aria_pressed=flag(in_use),
-            aria_label=f"{item.name}, {spoken}",
-        )
+        does, picture = action(self.choose, item.key), swatch(item.key, self.career.lights)
+        if item.owned:
+            return owned_tile(does, picture, item.name, in_use=item.key == self.career.theme)
+        return locked_tile(does, picture, item.name, item.how)
 
 
 def _profile(career: Career) -> Html:

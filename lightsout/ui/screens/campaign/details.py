@@ -9,7 +9,7 @@ from lightsout.i18n import _, level_text
 from lightsout.ui.components.board import miniature
 from lightsout.ui.components.chrome import link_button
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import header, icon_button, star_row, tier_name
+from lightsout.ui.components.parts import back_arrow, header, star_row, tier_name
 from lightsout.ui.modes.campaign import RunTable
 from lightsout.ui.runtime.markup import Content, Html, action, button, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
@@ -91,7 +91,7 @@ class DetailsScreen(CampaignScreen):
             "div.details",
             header(
                 title,
-                icon_button("back", _("Back"), action(self.back), aria_keyshortcuts="Escape"),
+                back_arrow(action(self.back)),
                 link_button(session, {"campaign": str(level.id)}),
             ),
             tag(

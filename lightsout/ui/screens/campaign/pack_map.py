@@ -7,7 +7,13 @@ from lightsout.i18n import _, level_text, percent
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import header, icon_button, star_row, stars_text, tier_name
+from lightsout.ui.components.parts import (
+    back_arrow,
+    header,
+    star_row,
+    stars_text,
+    tier_name,
+)
 from lightsout.ui.modes.campaign import level_under_way
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
@@ -59,9 +65,7 @@ class MapScreen(CampaignScreen):
 
     def render(self) -> Html:
         session, career, pack = self.session, self.career, self._pack
-        back = icon_button(
-            "back", _("Back"), action(session.go, "menu"), aria_keyshortcuts="Escape"
-        )
+        back = back_arrow(action(session.go, "menu"))
         tabs = (self._tab(other, other.number - pack.number) for other in career.campaign.packs)
         return tag(
             "div.map",

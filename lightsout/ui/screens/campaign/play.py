@@ -23,7 +23,7 @@ from lightsout.layout import Place
 from lightsout.play.attempt import Attempt
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import header, icon_button, lights_text, tool_button
+from lightsout.ui.components.parts import back_arrow, header, icon_button, lights_text, tool_button
 from lightsout.ui.modes.campaign import RunTable
 from lightsout.ui.runtime.markup import Action, Html, action, button, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
@@ -214,7 +214,7 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
             "div.run",
             header(
                 f"{self.number_of(self._level)}. {level_text(self._level.title)}",
-                icon_button("back", _("Back"), action(self.back), aria_keyshortcuts="Escape"),
+                back_arrow(action(self.back)),
                 (self._pause_button(), sound_button(self.session)),
             ),
             goal_panel(run),

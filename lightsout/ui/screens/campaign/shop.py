@@ -5,10 +5,10 @@ from lightsout.campaign.economy import LIGHTS, THEMES, WARES, Look, PowerUp, War
 from lightsout.i18n import _, number
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import back_button, header
-from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, tag
+from lightsout.ui.runtime.markup import Action, Content, Html, action, button, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.parts import coins, coins_text
-from lightsout.ui.screens.campaign.swatch import swatch
+from lightsout.ui.screens.campaign.swatch import locked_tile, owned_tile, swatch
 from lightsout.ui.screens.campaign.wording import (
     lesson_text,
     look_name,
@@ -65,32 +65,14 @@ class ShopScreen(CampaignScreen):
             return self._offer(kind, name, price, stock)
         level_id = career.unlocking_level(kind)
         how = _("Win level {n}").format(n=career.campaign.number_of[level_id]) if level_id else ""
-        return button(
-            ".theme",
-            action(self.open, kind),
-            self._picture(kind),
-            tag("strong", icon("lock"), name),
-            tag("small", how),
-            enabled=False,
-            aria_label=", ".join([name, _("locked: {how}").format(how=how)]),
-        )
+        return locked_tile(action(self.open, kind), self._picture(kind), name, how)
 
     def _look(self, look: Look) -> Html:
         career, name = self.career, look_name(look)
         if price := career.ware_price(look):
             return self._offer(look, name, price)
         in_use = look in (career.theme, career.lights)
-        # Translators: Under a look that the player owns. "Use" is a verb.
-        state = _("In use") if in_use else _("Use")
-        return button(
-            ".theme",
-            action(self.use, look),
-            self._picture(look),
-            tag("strong", icon("saved") if in_use else None, name),
-            tag("small", state),
-            aria_pressed=flag(in_use),
-            aria_label=f"{name}, {state}",
-        )
+        return owned_tile(action(self.use, look), self._picture(look), name, in_use=in_use)
 
     def _offer(self, ware: Ware, name: str, price: int, stock: str = "") -> Html:
         return button(

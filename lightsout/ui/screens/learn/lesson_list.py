@@ -6,7 +6,7 @@ from lightsout.packs import SIZES, VARIANTS, Variant
 from lightsout.ui.components.board import thumbnail
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import back_button, dialog, header, icon_button
+from lightsout.ui.components.parts import back_button, close_cross, dialog, header
 from lightsout.ui.runtime.markup import Html, action, button, flag, tag
 from lightsout.ui.screens.learn.lesson import step_pips
 from lightsout.ui.screens.learn.lessons import LESSONS, Lesson
@@ -76,7 +76,7 @@ class LessonListScreen(Screen):
                 tag("div.segments", counts, role="group", aria_label=_("Light states")),
             ),
             method_card(self._variant.rules),
-            icon_button("close", _("Close"), action(self.close), aria_keyshortcuts="Escape"),
+            close_cross(action(self.close)),
         )
 
     def _choice(self, variant: Variant, label: str) -> Html:
