@@ -71,7 +71,11 @@ _WALKS = (
     ("campaign=13", _MIDWAY, 40),
     ("campaign=25", _MIDWAY, 3),
     ("campaign=41", _VETERAN, 15),
-    *((f"pack={path.stem}", _VETERAN, 0) for path in sorted(_LEVELS.glob("packs/*.json"))),
+    *(
+        (link.format(path.stem), _VETERAN, 0)
+        for path in sorted(_LEVELS.glob("packs/*.json"))
+        for link in ("pack={}", "level={}_20", "level={}_20&dialog=rule")
+    ),
     *(
         (f"lesson={lesson.id}&tab={step + 1}", _NEWCOMER, 0)
         for lesson in LESSONS.values()
@@ -254,7 +258,7 @@ def _take_step(page, rng, tried):
 
 @dataclass
 class Stop:
-    """A screen on which the tour first met some text, some part, or some level of the campaign."""
+    """A screen on which the tour first met some text, some part, or some level or pack."""
 
     link: dict
     has_new_part: bool
@@ -276,7 +280,7 @@ def toured(languages=MEASURED):
         for page in _walk():
             screens.add(page.html)
             new_parts = _parts(page.html) - parts
-            level = page.link.get("campaign"), page.link.get("screen")
+            level = tuple(map(page.link.get, ("campaign", "screen", "level", "pack")))
             if new_parts or level not in levels or len(pseudo.asked) > known:
                 known, parts, levels = len(pseudo.asked), parts | new_parts, levels | {level}
                 markup = {code: _markup(page, code) for code in {"en", "ar", *languages}}

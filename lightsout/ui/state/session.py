@@ -234,6 +234,7 @@ class Session:
         self.notice = None
 
     def leave_screen(self) -> None:
+        self.toast_words = None
         if self.notice and not self.notice.lasts:
             self.dismiss()
 
