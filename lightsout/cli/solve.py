@@ -73,8 +73,11 @@ def solve(
         typer.echo("\n".join(json.dumps(_record(entry, answer)) for entry, answer in answers))
         return
     output = console()
-    for entry, answer in answers:
-        output.print(_report(entry, answer))
+    reports = (_report(entry, answer) for entry, answer in answers)
+    if output.is_terminal:
+        output.print(*reports, sep="\n")
+    else:  # rich would take longer than the solver, for no colour
+        sys.stdout.writelines(f"{report.plain}\n" for report in reports)
     if len(answers) > 1:
         unsolvable = sum(isinstance(answer, Unsolvable) for _, answer in answers)
         output.print(f"{len(answers):,} boards, {unsolvable:,} unsolvable")

@@ -14,6 +14,11 @@ from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.sent_packs import sent_packs
 
 
+def _mean_par(pack: Pack) -> float:
+    """The packs with the shortest solutions come first."""
+    return sum(level.optimal for level in pack.levels) / len(pack.levels)
+
+
 class PackListScreen(Screen):
     @property
     def link(self) -> Link:
@@ -21,7 +26,7 @@ class PackListScreen(Screen):
 
     def render(self) -> Html:
         session = self.session
-        packs = [*sent_packs(session), *session.packs.all()]
+        packs = [*sent_packs(session), *sorted(session.packs.all(), key=_mean_par)]
         locked = ngettext(
             "Complete {n} level in 4×4 to unlock every pack",
             "Complete {n} levels in 4×4 to unlock every pack",
