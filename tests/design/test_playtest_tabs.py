@@ -13,9 +13,11 @@ from lightsout import Board, InputError, Rules, Variant
 from lightsout.campaign import Run
 from lightsout.design import (
     Tuning,
+    Weights,
     forecast_quits,
     playtest_findings,
     proposal_html,
+    simulated_attempts,
     simulated_playtest,
     surprisal,
 )
@@ -23,6 +25,7 @@ from lightsout.design.plots import plot_forecast
 from lightsout.design.widgets import Tuner
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.playlog import PlayLog
+from lightsout.layout import Graph, sized_layout
 from lightsout.packs import Level, Pack
 from tests.design.sample_levels import sample_folder
 from tests.design.tool_driver import (
@@ -284,3 +287,34 @@ def test_the_tab_asks_whether_the_test_is_over_and_maps_first_mistakes(workspace
     click(tuner, "Mistakes")
     assert f"Level {WALL}. 8 of 8 players went wrong" in text(tuner)
     assert len(buttons(tuner, ".lo-wb-mistakes svg")) == 2
+
+
+@pytest.mark.parametrize(
+    ("rules", "name"),
+    [
+        (Rules.on(sized_layout("hex", 3, 3)), "row"),
+        (Rules.on(sized_layout("cube", 2, 2)), "row"),
+        (Rules.on(Graph([(n, n % 2) for n in range(7)], [(n, n + 1) for n in range(6)])), "light"),
+        (Rules(4, 4, lit_only=True), "row"),
+    ],
+    ids=["hex", "cube", "graph", "lit-only"],
+)
+def test_a_playtest_of_any_layout_is_mapped_and_replayed(tmp_path, rules, name):
+    tuning = Tuning(sample_folder(tmp_path))
+    levels = tuning.new_pack("other", rules, 3).levels
+    tuning.save()
+    chosen = simulated_playtest(levels, 4, walls={3: 0.9})
+    obeying = simulated_playtest(levels, 2, weights=Weights())
+    for each in (*chosen, *obeying, *simulated_attempts(levels, [0, 0, 0], 4)):
+        *_, (_, end) = each.steps()
+        assert end.is_won == (each.outcome == "won")
+    log = PlayLog(tmp_path / "logs")
+    for each in chosen:
+        log.append(each)
+    tuner = Tuner(4, 2, 1, tuning.folder, logs=log.path)
+    enter(tuner, "Open", "other")
+    click(tuner, "Playtests", "Charts", "Table", "Level 3", "Mistakes")
+    assert f"of them first at {name} " in text(tuner)
+    click(tuner, "Replay")
+    enter(tuner, "Step slider", 1)
+    assert f"the player pressed {name} " in text(tuner)

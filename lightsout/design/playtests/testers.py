@@ -93,7 +93,8 @@ def simulated_attempts(
     for level, rating in zip(levels, difficulties, strict=True):
         plan, words = solve(level.board).order, _words(level.board.rules.layout)
         right = [[words[cell]] for cell in plan]
-        slips = [[words[cell], _UNDO] for cell in level.board.rules.buttons if cell not in plan]
+        buttons = filter(level.board.can_press, level.board.rules.buttons)
+        slips = [[words[cell], _UNDO] for cell in buttons if cell not in plan]
         ends = level.board.after(*plan[:-1]), level.board.after(*plan)
         scripts[level.id] = rating, right, slips, ends
 
@@ -102,8 +103,9 @@ def simulated_attempts(
         rating, right, slips, ends = scripts[level.id]
         wins = rng.random() < 1 / (1 + exp(rating - skill - _PRACTICE * tries))
         wasted = round(len(right) * rng.expovariate(3 if wins else 1)) + (not wins)
-        steps = right[:-1] + (rng.choices(slips, k=wasted) if slips else [])
-        rng.shuffle(steps)
+        steps = (rng.choices(slips, k=wasted) if slips else []) + right[:-1]
+        if not level.board.rules.lit_only:  # where the order of presses matters
+            rng.shuffle(steps)
         return [word for step in steps + right[-1:] * wins for word in step], ends[wins]
 
     visits = (
@@ -249,7 +251,7 @@ class _Chooser:
         rng, board, last, moves = self.rng, level.board, NO_PRESS, list[str]()
         needed = Counter(solve(board).order)
         for clicks in count(1):
-            right = sorted(+needed)
+            right = sorted(filter(board.can_press, +needed)) or [solve(board).order[0]]
             sees = rng.random() < skill * _FADING ** (needed.total() - 1)
             last = rng.choice(right if sees else _tempting(board, habit, last) or right)
             moves.append(_words(board.rules.layout)[last])
@@ -267,7 +269,9 @@ def _tempting(board: Board, habit: str, last: int) -> list[int]:
     """The presses among which a habit chooses."""
     rules, wrong, places = board.rules, board.excess, board.rules.layout.places
     lit = [sum(wrong[cell] > 0 for cell in lights) for lights in rules.effects]
-    useful = [cell for cell in rules.buttons if lit[cell] and cell != last]
+    useful = [
+        cell for cell in rules.buttons if lit[cell] and cell != last and board.can_press(cell)
+    ]
     if habit == "greedy":
         return sorted(useful, key=lambda cell: len(rules.effects[cell]) - 2 * lit[cell])[:3]
     if habit == "reader":

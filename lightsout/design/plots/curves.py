@@ -23,6 +23,7 @@ def level_table(level_set: Pack, weights: Weights | None = None) -> pd.DataFrame
             "surprisal": figure_of(level.board, "surprisal", weights),
             "effort": measured(level.board, weights).effort,
             "won_by_sight": measured(level.board, weights).won_by_sight,
+            "method_moves": figure_of(level.board, "method_moves", weights),
             **asdict(board_features(level.board)),
         }
         for level in level_set.levels

@@ -11,8 +11,8 @@ from lightsout.design.widgets.tool import Tool
 from lightsout.design.words import counted
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record
+from lightsout.layout import Place
 from lightsout.packs import Pack
-from lightsout.rules import Cell
 from lightsout.solver import solve
 from lightsout.ui import BoardView
 from lightsout.ui.runtime.markup import Content, Html, action, tag
@@ -25,7 +25,7 @@ _LISTED = 500  # attempts in the list at a time
 
 class Moment(NamedTuple):
     board: Board
-    marks: Mapping[Cell, str]
+    marks: Mapping[Place, str]
     figures: Mapping[str, str | int]
     story: Content
 
@@ -152,23 +152,20 @@ def clock(seconds: float) -> str:
     return f"{round(seconds) // 60}:{round(seconds) % 60:02}"
 
 
-def _place(cell: Cell) -> str:
-    return f"row {cell[0] + 1}, column {cell[1] + 1}"
-
-
 def _board_moments(attempt: Record) -> Iterator[Moment]:
     def figures(clicks: int, time: int) -> dict[str, str | int]:
         to_go = "–" if needed is None else needed
         return {"Moves": clicks, "Time": clock(time / 1000), "Presses to go": to_go}
 
     needed, last = _needed(start := attempt.start()), 0
+    layout = start.rules.layout
     yield Moment(start, {}, figures(0, 0), tag("p", _START))
     for (move, after), time in zip(attempt.steps(), attempt.times, strict=False):
         was, needed = needed, _needed(after.board)
-        place = after.board.rules.layout.places[move.cell]
+        place, name = layout.places[move.cell], layout.name(move.cell)
         deed = {
-            "press": f"pressed {_place(place)}",
-            "hint": f"took a hint, at {_place(place)}",
+            "press": f"pressed {name}",
+            "hint": f"took a hint, at {name}",
             "undo": "undid a move",
             "redo": "redid a move",
         }[move.kind]
@@ -206,15 +203,16 @@ def _run_moments(attempt: Record) -> Iterator[Moment]:
 
 
 def _deed(move: Move, before: Run) -> str:
-    tray = before.position.tray
+    tray, layout = before.position.tray, before.level.rules.layout
+    where = layout.name(layout.places.index(move.cell)) if isinstance(move, Press | Bomb) else ""
     match move:
-        case Press(cell, slot, turns) if before.level.has_tray:
+        case Press(_, slot, turns) if before.level.has_tray:
             turned = ", turned," if turns else ""
-            return f"placed the {piece_name(tray[slot])} piece{turned} on {_place(cell)}"
-        case Press(cell):
-            return f"pressed {_place(cell)}"
-        case Bomb(cell):
-            return f"set off a bomb at {_place(cell)}"
+            return f"placed the {piece_name(tray[slot])} piece{turned} on {where}"
+        case Press():
+            return f"pressed {where}"
+        case Bomb():
+            return f"set off a bomb at {where}"
         case Hold(slot):
             return f"put the {piece_name(tray[slot])} piece on hold"
         case Undo():
@@ -224,8 +222,8 @@ def _deed(move: Move, before: Run) -> str:
 
 def _run_moment(run: Run, move: Move | None, time: int, said: str) -> Moment:
     level, at = run.level, run.position
-    tints = enumerate(level.tints)
-    marks = {divmod(n, level.rules.width): TINT_SYMBOLS[tint] for n, tint in tints if tint}
+    tints = zip(level.rules.layout.places, level.tints, strict=False)
+    marks = {place: TINT_SYMBOLS[tint] for place, tint in tints if tint}
     if isinstance(move, Press | Bomb):
         marks[move.cell] = str(at.moves_used)
     figures: dict[str, str | int] = {
