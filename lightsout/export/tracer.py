@@ -15,7 +15,7 @@ from pathlib import Path
 
 # Imported inside functions that only designers reach. No board that the game plays is so large
 # that it needs `batches`.
-FOR_DESIGNERS = {"chardet", "lightsout.batches", "psutil", "tempfile"}
+FOR_DESIGNERS = {"chardet", "lightsout.batches", "lightsout.ui.hosts", "psutil", "tempfile"}
 
 # Python imports these only when a text needs them, which importing the game does not bring about.
 _CODECS = ("ascii", "cp437", "utf_16", "utf_16_be", "utf_16_le", "utf_32", "utf_8_sig")
