@@ -116,6 +116,14 @@ class Player:
             event = {"type": kind, "touchPoints": [point], "timestamp": now + due}
             session.send("Input.dispatchTouchEvent", event)
 
+    def enter(self, *, at):
+        """The Enter key, which likewise carries the time at which it was due."""
+        session = self.page.context.new_cdp_session(self.page)
+        key = {"key": "Enter", "code": "Enter", "windowsVirtualKeyCode": 13, "timestamp": at}
+        time.sleep(max(0, at - time.time()))
+        session.send("Input.dispatchKeyEvent", {"type": "keyDown", "text": "\r", **key})
+        session.send("Input.dispatchKeyEvent", {"type": "keyUp", **key})
+
     def sign_in(self, name, *, waits=True):
         """At the local portal. It `waits` until the game shows that account."""
         self.page.get_by_label("Name").fill(name)

@@ -213,7 +213,9 @@ def test_after_a_campaign_card_the_focus_is_back_on_its_light(device, served):
 
 
 def test_a_held_or_repeated_enter_and_the_focus_in_dialogs(device, server_link):
-    player = Player(device(DESKTOP, real_clock=True), server_link.url)
+    context = device(DESKTOP, real_clock=True)
+    context.add_init_script(TIME_SCENES)
+    player = Player(context, server_link.url)
     keys = player.page.keyboard
     player.button("How to Play").focus()
     keys.press("Enter")
@@ -241,7 +243,7 @@ def test_a_held_or_repeated_enter_and_the_focus_in_dialogs(device, server_link):
     player.cell(*solve(ONE.board).cells[0]).focus()
     keys.press("Enter")
     player.sees("Level Complete!")
-    keys.press("Enter")
+    player.enter(at=player.page.evaluate("appeared") + 0.5)
     player.looks()
     player.sees("Level Complete!")
     keys.press("Enter")
