@@ -39,7 +39,7 @@ lint: programs
 	$(BIN)/python -m tests.scripts check
 
 levels: setup
-	$(BIN)/lightsout levels check
+	$(BIN)/lightsout levels check --afresh
 
 # The browser tests spend much of their time waiting, so it takes four workers to fill two cores.
 # Threads that spin while they wait would take the cores from the other workers.
