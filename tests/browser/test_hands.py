@@ -146,6 +146,8 @@ def test_a_run_of_quick_taps_or_keys_spends_once_and_answers_no_question(device,
     player.sees("Moves: 2")
 
     player.visit(f"{served.url}?campaign=21&screen=play")
+    player.click("Resume")
+    player.looks()
     for cell in ((0, 0), (0, 1)):
         player.cell(*cell).click()
     player.touch(player.spot("Undo"), again_after=150)
@@ -196,6 +198,8 @@ def test_the_card_that_ends_a_board_ignores_a_busy_hand_and_no_other(device, ser
 def test_after_a_campaign_card_the_focus_is_back_on_its_light(device, served):
     player = Player(device(DESKTOP, save=won_up_to(20)), f"{served.url}?campaign=21&screen=play")
     light, card = player.cell(1, 1), player.game.get_by_role("dialog")
+    player.click("Resume")
+    expect(card).to_have_count(0)
     light.focus()
     for key in ("Enter", "p"):
         player.type(key)
@@ -225,7 +229,7 @@ def test_a_held_or_repeated_enter_and_the_focus_in_dialogs(device, server_link):
         keys.press(key)
         expect(player.game.locator(".lo-dialog :focus")).to_have_count(1)
         stops.add(player.game.locator(":focus").get_attribute("class"))
-    assert len(stops) == 2
+    assert len(stops) == 3  # the board and two buttons
     keys.press("Escape")
     expect(player.button("How to Play")).to_be_focused()
 
