@@ -61,6 +61,7 @@ def test_costs_sharpen_a_small_test_and_harm_little_when_they_are_noise(link, er
     "text",
     [
         CLEAN,
+        CLEAN + "Total,38,3,30.5\n",
         CLEAN.replace(",9,", ",9.0,"),
         "\ufeffMy test\r\n\r\nPlayer;LEVEL;Won;Seconds\r\nann;9;TRUE;4,5\r\nann;10;no;NA\r\n"
         ";;;\r\nbob;9;yes;6\r\nbob;10;1;20\r\n",
@@ -106,6 +107,7 @@ def test_a_table_of_our_own_levels_puts_them_in_their_sets():
         ("bob,9,1", "bob,9,2", "line 4: won must be 1 or 0, true or false, or yes or no, not '2'"),
         ("bob,9", ",9", "line 4: player must be a name or a number, not ''"),
         ("4.5", '"1,234"', "line 2: seconds must be a number from 0 up, with no thousands mark"),
+        ("bob,9", "bob,#N/A", "line 4: level must be a name or a number, not '#N/A'"),
         ("4.5", "-1", "line 2: seconds must be a number from 0 up"),
         ("seconds", "time", "line 3: time must be a number of seconds, or a date such as"),
         ("player", "user", "no header row names a 'player' column; name yours with columns="),

@@ -27,6 +27,7 @@ _YES = ("1", "1.0", "1,0", "1.00", "1,00", "true", "t", "yes", "y", "won", "win"
 _NO = ("0", "0.0", "0,0", "0.00", "0,00", "false", "f", "no", "n", "lost", "loss")
 _ANSWERS = dict.fromkeys(_YES, 1.0) | dict.fromkeys(_NO, 0.0)
 _BLANKS = ("", "na", "n/a", "nan", "null", "none", "-")
+_NO_NAME = r"(?:|n/a|null|#n/a|#div/0!|#ref!|#value!|#name\?)"  # as exports and formulas leave it
 _EVENT = re.compile(
     r"(?:(?:level|stage|mission|progression)[ _:.-]?)?(?:(?P<start>start|started|begin)"
     r"|(?P<won>completed?|success|win|won|pass|passed|clear|cleared)"
@@ -61,6 +62,8 @@ def checked_table(
     Where dates can be read two ways, `other_time` holds the second.
     """
     given = _our_columns(frame, columns)
+    if len(given) and _plain(given.player.iloc[-1]) in ("total", "grand total"):
+        given = given[:-1]  # a spreadsheet's sums
     if "event" in given:
         given = _played_events(given, is_named="event" in columns)
     if "attempts" in given and "attempts" not in columns and _has_repeats(given):
@@ -222,7 +225,7 @@ def _names(values: pd.Series, is_one_case: Callable[[str], bool] = bool) -> pd.S
     text = _spelt_alike(values, is_one_case)
     if text.str.fullmatch(r"(0|[1-9][0-9]{0,17})([.,]0+)?").all():
         return text.str.replace(r"[.,]0+", "", regex=True).astype("int64")
-    return text.where(text != "")
+    return text.where(~text.str.fullmatch(_NO_NAME, case=False))
 
 
 def _players(values: pd.Series) -> pd.Series:
