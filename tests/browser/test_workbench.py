@@ -215,7 +215,7 @@ def test_a_designer_draws_a_graph_and_plays_it_lit_only(editor):
         press(editor, name)
     editor.get_by_label("Lit only").check()
     lights = editor.locator(".lo-wb-stage .lo-cell")
-    for light, par in ((5, "1"), (2, "4")):  # two neighbours, which leave each other dark
+    for light, par in ((3, "1"), (4, "4")):  # two neighbours, which leave each other dark
         lights.nth(light).click()
         expect(editor.locator(".lo-wb-figures b").first).to_have_text(par)
     editor.get_by_label("Lit only").uncheck()

@@ -35,11 +35,11 @@ from lightsout.design.widgets.tool import View
 from lightsout.design.words import counted, rules_text
 from lightsout.errors import InputError
 from lightsout.packs import Level, Pack, Variant
-from lightsout.ui import Game
 from lightsout.ui.runtime.markup import Content, Html, action, join, tag
 
 if TYPE_CHECKING:
     from lightsout.design.widgets.playtest_tabs import LogTabs
+    from lightsout.ui import Game
 
 Errand: TypeAlias = Literal["move", "swap"]
 
@@ -407,8 +407,10 @@ class Tuner(PackTool):
                 "small", "The classic sets share these, with every pack that has none of its own."
             )
 
-    def _loaded_game(self, shown: Pack) -> Game:
+    def _loaded_game(self, shown: Pack) -> "Game":
         """The real game on the draft. It restarts only when its set or level has changed."""
+        from lightsout.ui import Game  # only now, so that the tuner opens sooner
+
         level, drafted = shown.levels[self._selected - 1].id, self.tuning.draft.packs
         classic = {pack.id: pack for pack in self.tuning.before.values()}
         sets = classic | {name: pack for name, pack in self._built.items() if name in drafted}
