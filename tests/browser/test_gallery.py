@@ -9,22 +9,27 @@ from pathlib import Path
 
 from PIL import Image
 
-from tests.browser.player import LEVELS, PHONE, UNLOCKING, Player, save_with
+from tests.browser.player import PHONE, UNLOCKING, Player, save_with
 
 GAP = 12
 SAVE = save_with(
-    UNLOCKING | {f"4x4_2state_{n:02}": 3 for n in range(1, 7)} | {"hexagons_01": 3, "cube_01": 2},
-    campaign={"stars": {str(number): 3 - (number % 4 == 1) for number in range(1, 17)}},
+    UNLOCKING | {"hexagons_01": 3, "cube_01": 2},
+    campaign={"stars": {str(number): 3 - (number % 4 == 1) for number in range(1, 8)}},
 )
 # Each screen's query, and the words that show that it has arrived.
 SCREENS = {
     "": "Total score",
-    "level=5x5_3state_24": f"Best: {LEVELS['5x5_3state_24'].optimal} moves",
-    "campaign=map": "Next: level 17",
-    "campaign=16&screen=play": "moves left",
+    "campaign=map": "Next: level 8",
+    "campaign=8&screen=play": "moves left",
     "level=hexagons_12": "Level 12",
-    "level=cube_08&lang=ar": "8",
+    "level=cube_06": "Level 6",
+    "level=5x5_3state_24&lang=ar": "المستوى 24",
 }
+HAS_LIT_LAMP = """() => {
+    const canvas = document.querySelector(".lo-canvas canvas");
+    const pixels = canvas?.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data;
+    return pixels?.some((red, at) => at % 4 === 0 && red > pixels[at + 2] + 90);
+}"""
 
 
 def test_the_readmes_screens_open_from_their_links(device, served):
@@ -35,7 +40,7 @@ def test_the_readmes_screens_open_from_their_links(device, served):
             player.visit(f"{served.url}?{query}")
         player.sees(words)
         if player.page.locator(".lo-cell").count():
-            player.until(lambda: any(player.painted(states=2)))
+            player.until(lambda: player.page.evaluate(HAS_LIT_LAMP))
         shot = Image.open(io.BytesIO(player.page.screenshot()))
         picture.paste(shot, (place * (PHONE[0] + GAP), 0))
     assert player.errors == []

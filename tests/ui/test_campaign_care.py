@@ -315,7 +315,7 @@ def test_the_hinted_piece_is_in_hand_after_a_reload():
 def test_a_reward_that_must_wait_says_so():
     page = visit("map", won=20)
     page.click("Rewards")
-    assert "Undo ×10, Rotation ×10, Bomb ×10 (usable after level 40)" in page.text
+    assert "Undo ×10 Rotation ×10 Bomb ×10 (usable after level 40)" in page.text
     stars = {str(n): 3 for n in range(1, 20)} | {"1": 1, "21": 3}
     page = visit(
         1, storage={SAVE: json.dumps({"format": 1, "stars": {}, "campaign": {"stars": stars}})}
