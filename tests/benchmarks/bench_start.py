@@ -15,6 +15,7 @@ from lightsout.mesa.sdk import sdk_source
 from tests.benchmarks.timing import report
 from tests.browser.chromium import launch
 from tests.browser.player import DESKTOP, PHONE, Player, new_device, save_with
+from tests.browser.test_ahead import KEPT
 from tests.exported import FileHost, export, unpacked
 from tests.served import Served
 from tests.slow_link import SlowLink
@@ -93,14 +94,16 @@ def first_visit(browser, url):
 
 
 def later_visit(browser, url):
-    """Each visit leaves the first level half played, and lasts until Python has answered."""
-    times = []
+    """Each visit leaves the first level half played, and lasts until its screens are kept."""
+    times, kept = [], None
     with device(browser) as context:
         for _ in range(VISITS + 1):
             page, wait = hurry(context, url)
             page.wait_for_function("!document.querySelector('[data-starting]')", timeout=120_000)
             page.evaluate("document.querySelector('.lo-footer button').click()")
-            page.wait_for_timeout(800)
+            if page.locator("#lo-root").count():  # which the static page has not
+                renewed = page.wait_for_function(f"(old) => ({KEPT}) != old && ({KEPT})", arg=kept)
+                kept = renewed.json_value()
             page.close()
             times.append(wait)
     return np.median(times[1:])
