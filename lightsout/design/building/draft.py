@@ -11,7 +11,7 @@ import tomlkit
 from filelock import FileLock, Timeout
 
 from lightsout.design.building import merging
-from lightsout.design.building.merging import Conflict, Edit, Merge, Place, Side
+from lightsout.design.building.merging import Conflict, Edit, Merge, Merged, Place, Side
 from lightsout.errors import InputError, located
 from lightsout.formats.files import (
     check_writable,
@@ -48,7 +48,7 @@ class _State(NamedTuple):
     base: Documents
     documents: Documents
     conflicts: tuple[Conflict, ...] = ()
-    requests: frozenset[Any] = frozenset()  # what the next save is to do besides writing sources
+    requests: tuple[Any, ...] = ()  # what the next save is to do besides writing sources
 
 
 class Draft:
@@ -129,10 +129,13 @@ class Draft:
 
     def reload(self) -> bool:
         """Merge the files into the draft and into each step to undo; whether any had changed."""
-        if has_changed := self._read_files():
-            self._state = self._merged(self._state)
-            self._history = [self._merged(past) for past in self._history]
-        return has_changed
+        before = self.as_read
+        try:
+            return self._read_files()
+        finally:  # a draft that lagged behind a half-done reading would save over what it missed
+            if self.as_read != before:
+                self._state = self._merged(self._state)
+                self._history = [self._merged(past) for past in self._history]
 
     def save(self) -> list[Path]:
         """Merge the draft into the files, as they are at this moment; the files that changed."""
@@ -176,19 +179,26 @@ class Draft:
     def _note_saved(self, outputs: Mapping[str, str | None]) -> None:
         """Each earlier state becomes an edit of what was saved, so that undo can go back to it."""
         texts = {**self._texts, **{n: t for n, t in outputs.items() if self._is_source(n)}}
-        before = self.as_read
+        before, done, reversals = self.as_read, self._requests, self._note_outputs(outputs)
         self._take_texts({name: text for name, text in texts.items() if text is not None})
         self._state, self._last_gesture = _State(self.as_read, self.as_read), None
         for step, past in enumerate(self._history):
             base = Merge().of(before, past.base, self.as_read, ()).value
-            self._history[step] = self._merged(_State(base, past.documents))
+            requests = [back for asked, back in reversals.items() if asked not in past.requests]
+            requests += [asked for asked in past.requests if asked not in done]
+            self._history[step] = self._merged(_State(base, past.documents, (), tuple(requests)))
+
+    def _note_outputs(self, _outputs: Mapping[str, str | None]) -> Mapping[Any, Any]:
+        """Called after a save. For each request that it carried out, one that takes it back."""
+        return {}
 
     @property
-    def _requests(self) -> frozenset[Any]:
+    def _requests(self) -> tuple[Any, ...]:
         return self._state.requests
 
     def _request(self, requests: Iterable[Any]) -> None:
-        self._advance(self._state._replace(requests=self._requests.union(requests)))
+        distinct = dict.fromkeys([*self._requests, *requests])
+        self._advance(self._state._replace(requests=tuple(distinct)))
 
     def _advance(self, state: _State, gesture: object = None) -> None:
         if state != self._state:
@@ -202,17 +212,30 @@ class Draft:
         base, documents, conflicts = {}, {}, []
         for name in sorted({*state.documents, *self.as_read}):
             sides = state.base.get(name), state.documents.get(name), self.as_read.get(name)
-            merge = Merge(choices or {})
-            merged = merge.of(*sides, (name,))
-            if merged.value not in sides[1:] and not self._can_blend(name, sides, merged.value):
-                merge = Merge(choices or {})
-                merged = merge.clash(*sides, (name,))
-            documents[name], base[name] = merged
-            conflicts += merge.conflicts
+            (documents[name], base[name]), found = self._merged_file(name, sides, choices or {})
+            conflicts += found
         return _State(_present(base), _present(documents), tuple(conflicts), state.requests)
 
+    def _merged_file(
+        self, name: str, sides: tuple[Any, Any, Any], choices: Mapping[Place, Side]
+    ) -> tuple[Merged, list[Conflict]]:
+        """Edits of different things can be sound apart and faulty together.
+
+        The conflict is then the smallest part of the file in which either side could stand. At
+        worst that is the whole file, which is tried last.
+        """
+        (first := Merge(choices)).of(*sides, (name,))
+        for whole in (None, *first.met):
+            merged = (merge := Merge(choices, whole)).of(*sides, (name,))
+            given_up: dict[Place, Side] = {each.place: "theirs" for each in merge.conflicts}
+            blends = [merged]
+            if given_up:
+                blends.append(Merge({**choices, **given_up}).of(*sides, (name,)))
+            if all(v in sides[1:] or self._can_blend(name, sides, v) for v, _ in blends):
+                break
+        return merged, merge.conflicts
+
     def _can_blend(self, name: str, sides: Sequence[Any], blend: Any) -> bool:
-        """Edits of different things can be sound apart and faulty together."""
         return self._is_sound(name, blend) or not self._is_sound(name, sides[1])
 
     def _is_sound(self, name: str, document: Any) -> bool:
@@ -309,11 +332,13 @@ def patch(table: Any, before: Mapping[str, Any], after: Mapping[str, Any]) -> No
     spellings = {plain(key): key for key in table}
     for name in {**before, **after}:
         key, old, new = spellings.get(plain(name), name), before.get(name), after.get(name)
+        item = table.get(key)
+        inline_keys = {*item} if isinstance(item, tomlkit.items.InlineTable) else None
         if new is None:
             table.pop(key, None)
-        elif new != old and not _patched(table.get(key), old, new):
+        elif new != old and not _patched(item, old, new):
             table[key] = inline(new) if _holds_values(table, new) else _section(new)
-        elif isinstance(table.get(key), tomlkit.items.InlineTable) and {*new} != {*(old or ())}:
+        elif inline_keys is not None and inline_keys != {*item}:
             table[key] = inline(table[key].unwrap())  # tomlkit leaves gaps where keys come and go
 
 

@@ -51,6 +51,8 @@ class Merged(NamedTuple):
 class Merge:
     """One merge, which settles the conflicts that have `choices` and gathers the others.
 
+    What stands at the place `whole` counts as one thing, whatever its parts.
+
     >>> merge, base = Merge(), {"clicks": [1, 5], "seed": 1}
     >>> merge.of(base, {"clicks": [2, 5], "seed": 2}, {"clicks": [1, 9], "seed": 3}, ("f",)).value
     {'clicks': [2, 9], 'seed': 2}
@@ -59,13 +61,21 @@ class Merge:
     """
 
     choices: Mapping[Place, Side] = field(default_factory=dict)
+    whole: Place | None = None
     conflicts: list[Conflict] = field(default_factory=list)
+    met: list[Place] = field(default_factory=list)  # what both sides changed, parts before wholes
 
     def of(self, base: Any, mine: Any, theirs: Any, place: Place) -> Merged:
         if mine in (base, theirs):
             return Merged(theirs, theirs)
         if theirs == base:
             return Merged(mine, theirs)
+        is_one_thing = place == self.whole or place in self.choices
+        merged = (self._clash if is_one_thing else self._parts)(base, mine, theirs, place)
+        self.met.append(place)
+        return merged
+
+    def _parts(self, base: Any, mine: Any, theirs: Any, place: Place) -> Merged:
         sides = base, mine, theirs
         # Two new files or entries are rivals. Two new tables in a file only hold things.
         is_new_table = base is None and len(place) > 1 and "id" not in _table(mine)
@@ -83,9 +93,9 @@ class Merge:
         both = _by_position(*sides) if all(map(_is_range, sides)) else None
         if both and _direction(both) in (0, _direction(mine), _direction(theirs)):
             return Merged(both, theirs)
-        return self.clash(base, mine, theirs, place)
+        return self._clash(base, mine, theirs, place)
 
-    def clash(self, base: Any, mine: Any, theirs: Any, place: Place) -> Merged:
+    def _clash(self, base: Any, mine: Any, theirs: Any, place: Place) -> Merged:
         """Treat the values as one thing that both sides have changed."""
         if side := self.choices.get(place):
             return Merged(mine if side == "mine" else theirs, theirs)
@@ -111,7 +121,7 @@ class Merge:
         if both is not None and len(set(both)) == len(both):
             order = Merged(both, other)
         else:
-            order = self.clash(old, own, other, (*place, ORDER))
+            order = self._clash(old, own, other, (*place, ORDER))
         return Merged(
             arranged(entries.value, order.value, tables[2], tables[1]),
             arranged(entries.base, order.base, tables[2], tables[0]),

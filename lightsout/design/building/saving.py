@@ -53,6 +53,7 @@ class _Rebuild(NamedTuple):
     pack_id: str
     afresh: bool
     force: bool
+    swaps: tuple[tuple[tuple[str, str], str, str], ...] = ()  # a key of Kept, from and to a board
 
 
 class _Plan(NamedTuple):
@@ -126,7 +127,7 @@ class LevelsDraft(Draft):
         offers = (compared(self._build(each), self._build(each, afresh=True)) for each in sources)
         return [offer for offer in offers if offer.changes]
 
-    def rebuild(self, *names: SetName, afresh: bool = True, force: bool = True) -> None:
+    def rebuild(self, *names: SetName, afresh: bool = True, force: bool = False) -> None:
         """Ask the next save to build these packs, or all.
 
         `afresh` chooses every unpinned board anew. `force` overwrites what was changed by hand.
@@ -210,8 +211,11 @@ class LevelsDraft(Draft):
         self, source: PackSource, draft: Curves, *, afresh: bool = False
     ) -> tuple[Pack, dict[str, str]]:
         """A pack as a save would build it, and its marks."""
-        afresh |= any(asked.afresh for asked in self._requests if asked.pack_id == source.id)
+        requests = [asked for asked in self._requests if asked.pack_id == source.id]
+        afresh |= any(asked.afresh for asked in requests)
+        swaps = [swap for asked in requests for swap in asked.swaps]
         inputs = (
+            swaps,
             tuple(MEASURES.values()),
             source,
             draft.stars,
@@ -220,7 +224,11 @@ class LevelsDraft(Draft):
             self._built_texts.get(source.id),
         )
         if (key := (source.id, afresh)) not in self._cache or self._cache[key][0] != inputs:
-            pack = build_pack(source, draft, {} if afresh else self._standing(source.id))
+            standing = {} if afresh else dict(self._standing(source.id))
+            for level, board, earlier in swaps:
+                if standing.get(level) == board:  # or else someone has replaced it since
+                    standing[level] = earlier
+            pack = build_pack(source, draft, standing)
             self._cache[key] = inputs, pack, marks_of(pack, source, draft)
         return self._cache[key][1:]
 
@@ -258,7 +266,7 @@ class LevelsDraft(Draft):
             return False
         for name in [n for n in self._opened if texts.get(n) != self._built_texts.get(n)]:
             del self._opened[name]
-        self._built_texts, self._kept_text, self._earlier = texts, kept_text, {}
+        self._built_texts, self._earlier = texts, {}
         unmarked = {
             name: (built.pack, self._texts[source_name(name)])
             for name in texts
@@ -266,17 +274,23 @@ class LevelsDraft(Draft):
         }
         with located(path):
             self._earlier, self._new_kept_text = earlier_boards(kept_text, self.saved, unmarked)
+        self._kept_text = kept_text
         return True
 
-    def _note_saved(self, outputs: Mapping[str, str | None]) -> None:
+    def _note_outputs(self, outputs: Mapping[str, str | None]) -> dict[_Rebuild, _Rebuild]:
+        reversals = {}
         for name in {**self.saved.packs, **self.draft.packs}:
             if self._built_name(name) in outputs:
                 with suppress(InputError):
                     self.opened(name)
                 self._replaced = self._standing(name)
                 self._built_texts[name] = outputs[self._built_name(name)] or ""
+                now, was = self._built(name).kept, self._replaced
+                swaps = tuple((key, now[key], was[key]) for key in now.keys() & was.keys())
+                back = _Rebuild(name, afresh=False, force=False, swaps=swaps)
+                reversals |= {asked: back for asked in self._requests if asked.pack_id == name}
         self._kept_text, self._new_kept_text = self._new_kept_text or self._kept_text, ""
-        super()._note_saved(outputs)
+        return reversals
 
     def _can_blend(self, name: str, sides: Sequence[Any], blend: Any) -> bool:
         """A board that one side has drawn is another puzzle under the other side's new rules."""

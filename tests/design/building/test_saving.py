@@ -95,6 +95,10 @@ def test_calibrating_replaces_no_board_until_the_designer_asks(folder):
     tuning.save()
     assert listed(offer) == changed(before, folder) and len(listed(offer)) > 5
     assert not any(build_folder(folder).values())
+    tuning.undo()
+    assert listed(tuning.preview()) == listed(offer)
+    tuning.save()
+    assert not changed(before, folder) and not any(build_folder(folder).values())
 
 
 def test_a_kept_board_goes_with_its_line(folder):
@@ -117,6 +121,38 @@ def test_hand_edits_and_another_tools_pin_outlast_a_save(folder):
     source = Tuning(folder).source(FIVE)
     assert (source.breathers, source.pins) == ({14, 25}, {22: board})
     assert source.stretches[1].curve.clicks == (6, 9) and not check_levels(folder)
+
+
+@pytest.mark.parametrize("their_aim", [{"effort": (12, 30)}, {"surprisal": (2, 7)}])
+@pytest.mark.parametrize("side", ["mine", "theirs"])
+def test_two_aims_for_one_tier_conflict_in_that_tier_alone(folder, their_aim, side):
+    mine, theirs = Tuning(folder), Tuning(folder)
+    aims = {"mine": {"win_rate": (45, 15)}, "theirs": their_aim}
+    for tuning, aim, rest in zip((mine, theirs), aims.values(), (4, 25), strict=True):
+        tuning.retune(FIVE, "medium", **aim)
+        tuning.mark_breather(FIVE, rest)
+    theirs.save()
+    mine.reload()
+    (conflict,) = mine.conflicts
+    assert conflict.label == "curves.toml: 5x5-2.medium"
+    mine.choose(conflict, side)
+    mine.save()
+    source = Tuning(folder).source(FIVE)
+    curve = source.stretches[1].curve
+    assert ({curve.aim: curve.span}, source.breathers) == (aims[side], {4, 25})
+
+
+def test_a_reading_that_fails_half_way_loses_no_edit(folder):
+    tuning = Tuning(folder)
+    tuning.swap("shapes", 3, 4)
+    by_hand(folder / f"packs/{PACK}.toml", "Round the Edges", "Mine")
+    (folder / "kept.toml").write_text("a slip")
+    for _ in range(2):
+        with pytest.raises(InputError, match=r"kept\.toml"):
+            tuning.save()
+    (folder / "kept.toml").unlink()
+    tuning.save()
+    assert read_packs(folder)[PACK].title == "Mine"
 
 
 @pytest.mark.parametrize(
@@ -142,6 +178,7 @@ def test_a_built_file_that_was_changed_by_hand_is_overwritten_only_by_force(fold
     with pytest.warns(InputWarning, match=place):
         tuning.save()
     tuning.swap(PACK, 10, 11)
+    tuning.rebuild(PACK)
     with pytest.raises(InputError, match=place):
         tuning.save()
     assert path.read_text() == text
