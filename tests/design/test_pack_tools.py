@@ -53,10 +53,11 @@ def test_a_pack_is_made_from_a_painted_outline_and_goal(folder):
     assert (pack.title, len(pack.levels)) == ("Für <b>Ada</b>", 6)
     assert str(pack.levels[0].board.goal) == "00_00/00000/00_00/_000_/__1__"
     assert "6 levels, 5×5" in text(tuner)
-    assert [free_id(title, [pack.id]) for title in (pack.title, "♥", "5x5 2")] == [
+    assert [free_id(title, [pack.id]) for title in (pack.title, "♥", "5x5 2", "Campaign")] == [
         "fur-b-ada-b-no2",
         "pack",
         "5x5-2-no2",
+        "campaign-no2",
     ]
 
 

@@ -214,6 +214,16 @@ def test_two_edits_of_one_thing_wait_for_a_choice(tuner, folder, side, kept):
     assert curve(Tuning(folder), "hard").clicks == kept
 
 
+def test_a_conflict_over_a_whole_curve_shows_what_each_side_changed(tuner, folder):
+    tuner.tuning.retune(FIVE, "medium", win_rate=(45, 15))
+    (other := Tuning(folder)).retune(FIVE, "medium", surprisal=(2, 7))
+    other.save()
+    click(tuner, "Save")
+    mine, theirs = (each.text for each in buttons(tuner, ".lo-wb-conflict button"))
+    assert "win_rate: nothing → [45, 15]" in mine and "surprisal: nothing → [2, 7]" in theirs
+    assert "clicks" not in mine + theirs
+
+
 def test_a_save_writes_no_board_that_it_did_not_list(tuner, folder):
     before = read_classic(folder)
     click(tuner, "Shuffle", "Save")

@@ -26,6 +26,7 @@ from lightsout.scoring import DEFAULT_THRESHOLDS
 from lightsout.solver import Unsolvable
 
 DEFAULT_RULES = Rules(5, 5)
+RESERVED_ID = "campaign"
 
 
 def new_pack(
@@ -71,7 +72,7 @@ def new_pack(
 def check_free(folder: Path, pack_id: str) -> None:
     """Refuse an id that a new pack cannot have."""
     check_heading(pack_id, "title", "", DEFAULT_RULES)
-    if pack_id == "campaign":
+    if pack_id == RESERVED_ID:
         raise InputError("playtest logs give the id campaign to the campaign; choose another id")
     for path in (folder / source_name(pack_id), pack_path(folder, pack_id)):
         if path.exists():

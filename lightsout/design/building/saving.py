@@ -278,7 +278,7 @@ class LevelsDraft(Draft):
         return True
 
     def _note_outputs(self, outputs: Mapping[str, str | None]) -> dict[_Rebuild, _Rebuild]:
-        reversals = {}
+        reversals: dict[_Rebuild, _Rebuild] = {}
         for name in {**self.saved.packs, **self.draft.packs}:
             if self._built_name(name) in outputs:
                 with suppress(InputError):

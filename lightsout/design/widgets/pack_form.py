@@ -10,6 +10,7 @@ from typing import Any
 
 from lightsout.board import Board
 from lightsout.design.building.generator import DEFAULT_LENGTH
+from lightsout.design.building.new_packs import RESERVED_ID
 from lightsout.design.building.source import PackSlot
 from lightsout.design.building.tuning import Tuning
 from lightsout.design.widgets.controls import Controls, Upload
@@ -59,7 +60,7 @@ def free_id(title: str, taken: Collection[str]) -> str:
     plain = unicodedata.normalize("NFKD", title.casefold()).encode("ascii", "ignore").decode()
     stem = "-".join(re.findall("[a-z0-9]+", plain))[:_ID_LENGTH].rstrip("-") or "pack"
     names = (stem if n == 1 else f"{stem}-no{n}" for n in count(1))
-    return next(name for name in names if name not in taken and PACK_ID.fullmatch(name))
+    return next(n for n in names if n not in (*taken, RESERVED_ID) and PACK_ID.fullmatch(n))
 
 
 class PackForm:
@@ -162,8 +163,7 @@ class PackForm:
 
     def _apply(self, pack_id: str, *, unpin: bool) -> str:
         rules, source = self._board.rules, self._tuning.source(pack_id)
-        is_drawn = any(slot.board or slot.rules for slot in source.slots)
-        self._refused = rules if is_drawn and source.stretches else None
+        self._refused = rules if any(slot.board or slot.rules for slot in source.slots) else None
         self._tuning.set_rules(pack_id, rules, unpin=unpin)
         self.close()
         self._drafted(pack_id)

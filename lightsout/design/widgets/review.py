@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from lightsout.board import Board
-from lightsout.design.building.merging import Conflict, Edit, Side
+from lightsout.design.building.merging import Conflict, Edit, Side, edits
 from lightsout.design.widgets.parts import before_and_after, heading, picture
 from lightsout.design.words import counted
 from lightsout.errors import InputError
@@ -52,16 +52,20 @@ def _pair(change: BoardChange) -> Html:
     return tag("div.wb-pair", title, before_and_after(change.before, change.after))
 
 
-def changes_page(changes: Sequence[SetChange], edits: Sequence[Edit], *commands: Html) -> Html:
+def changes_page(changes: Sequence[SetChange], made: Sequence[Edit], *commands: Html) -> Html:
+    listing = heading("Your edits", counted(len(made), "value")), _listed(made)
+    title = f"Saving will change {summary(changes)}"
+    return _page(title, commands, changed_boards(changes), listing if made else None)
+
+
+def _listed(made: Sequence[Edit]) -> Html:
     lines = [
         tag("p", f"{edit.label}: {_brief(edit.before)} → ", tag("b", _brief(edit.after)))
-        for edit in edits[:_LISTED]
+        for edit in made[:_LISTED]
     ]
-    if more := len(edits[_LISTED:]):
+    if more := len(made[_LISTED:]):
         lines.append(tag("p", f"and {more:,} more"))
-    listing = heading("Your edits", counted(len(edits), "value")), tag("div.wb-edits", lines)
-    title = f"Saving will change {summary(changes)}"
-    return _page(title, commands, changed_boards(changes), listing if edits else None)
+    return tag("div.wb-edits", lines)
 
 
 def conflicts_page(
@@ -69,12 +73,16 @@ def conflicts_page(
 ) -> Html:
     def side(conflict: Conflict, whose: Side, title: str, value: object) -> Html:
         does, label = action(choose, conflict, whose), f"{title}, {conflict.label}"
-        return button("", does, tag("b", title), _shown(value), aria_label=label, data_once=True)
+        if isinstance(conflict.base, dict) and isinstance(value, dict):
+            shown = _listed(list(edits(conflict.base, value, ())))
+        else:
+            shown = _shown(value)
+        return button("", does, tag("b", title), shown, aria_label=label, data_once=True)
 
     rows = (
         tag(
             "div.wb-conflict",
-            heading(each.label, f"was {_brief(each.base)}"),
+            heading(each.label, "" if isinstance(each.base, dict) else f"was {_brief(each.base)}"),
             side(each, "mine", "Keep mine", each.mine),
             side(each, "theirs", "Keep the file's", each.theirs),
         )
@@ -100,7 +108,9 @@ def _brief(value: object) -> str:
 
 
 def _shown(value: object) -> Html:
-    """A board as a picture, and anything else as it is written."""
+    """A board as a picture, a campaign's grid row under row, and anything else as it is written."""
+    if isinstance(value, list) and value and all(isinstance(row, str) for row in value):
+        return tag("pre", "\n".join(value))
     if isinstance(value, str) and "/" in value:
         with suppress(InputError):
             return picture(

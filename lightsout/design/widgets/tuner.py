@@ -285,7 +285,8 @@ class Tuner(PackTool):
         yield tag("small", f"{counted(len(source.slots), 'level')}, {rules_text(source.rules)}")
         yield command("Rebuild", action(self._rebuild, source.id), once=True)
         if not source.variant:
-            yield command("Rules…", action(self.form.change_rules, source.id), once=True)
+            if source.stretches:  # with no curve, nothing could give boards under other rules
+                yield command("Rules…", action(self.form.change_rules, source.id), once=True)
             yield command("Delete pack", action(self._delete_pack, source.id), once=True)
 
     def _chart(self, source: PackSource, levels: list[Level], steep: list[Cliff]) -> Content:
