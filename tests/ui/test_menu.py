@@ -41,8 +41,9 @@ def test_how_to_play_leads_on_to_the_lessons():
     ("account", "is_offered"),
     [({"kind": "local"}, False), ({"kind": "guest", "alone": True}, False), ({}, True)],
 )
-def test_a_sign_in_is_offered_only_in_a_portal(account, is_offered, durable):
+def test_a_sign_in_and_the_leaderboard_are_offered_only_in_a_portal(account, is_offered, durable):
     page = FakePage(Game(), account=account, durable=durable)
+    assert bool(page.soup.select("button[aria-label=Leaderboard]")) == is_offered
     for link in ({"screen": "leaderboard"}, {"screen": "saves"}, {"race": "easy-2025-03-01"}):
         page.visit(link)
         assert ("sign in" in page.text.lower()) == is_offered

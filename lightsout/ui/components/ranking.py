@@ -24,7 +24,7 @@ class Ranking:
         """Read the table, and again whenever it takes a score of the player's, until `stop`."""
         session = self._session
         self._rows, self._failed = None, False
-        if session.account.has_portal and not session.sandbox:
+        if session.has_leaderboards:
             session.scores.watchers[self._board] = lambda: session.page.start(self._fetch())
             session.page.start(self._fetch())
         session.sync.refresh()
@@ -47,7 +47,7 @@ class Ranking:
             self._rows, self._failed = self._rows if rows is None else rows, rows is None
 
     def render(self) -> Html:
-        if self._session.sandbox or not self._session.account.has_portal:
+        if not self._session.has_leaderboards:
             return _empty("trophy", _("This copy of the game has no leaderboard."))
         is_guest = self._session.account.kind != "member"
         invitation = _("You are playing as a guest. Sign in on PlayMesa to join the leaderboard.")

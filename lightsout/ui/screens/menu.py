@@ -116,7 +116,9 @@ class MenuScreen(Screen):
             playtest_button(session) or export_button(session),
             tag("div.modes", self._modes(stars), data_columns=3),
             button(".button", foreseen(action(self.open, "help")), icon("help"), _("How to Play")),
-            icon_button("trophy", _("Leaderboard"), action(session.go, "leaderboard")),
+            icon_button("trophy", _("Leaderboard"), action(session.go, "leaderboard"))
+            if session.has_leaderboards
+            else None,
             None
             if session.sandbox
             else icon_button("device", _("Your Progress"), action(session.go, "saves")),

@@ -183,6 +183,10 @@ class Session:
         return self.is_connected and not self.sync.is_loading
 
     @property
+    def has_leaderboards(self) -> bool:
+        return self.is_connected and self.account.has_portal and not self.sandbox
+
+    @property
     def is_loading(self) -> bool:
         """Whether a first read is under way, of something that this browser has no copy of."""
         has_copy = self.sync.had_copy or self.account.kind != "member"
