@@ -13,7 +13,7 @@ from tests.served import wait_until
 # Python can take long to start on a slow link, or while other test workers have the cores.
 expect.set_options(timeout=60_000)
 
-PHONE, SIDEWAYS, DESKTOP = (360, 640), (640, 360), (1280, 800)
+PHONE, SIDEWAYS, DESKTOP, MONITOR = (360, 640), (640, 360), (1280, 800), (1920, 1080)
 LEVELS = {level.id: level for found in read_classic().values() for level in found.levels}
 HOLD_MS = 100  # the shortest press that a hand makes
 LOCAL_SAVE = "mesa_local_lightsout.progress"

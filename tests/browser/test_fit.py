@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.browser.player import DESKTOP, PHONE, SIDEWAYS
+from tests.browser.player import DESKTOP, MONITOR, PHONE, SIDEWAYS
 from tests.browser.proofs import Proofs
 from tests.ui.tour import MEASURED, toured
 
-SMALLEST, TABLET, MONITOR = (320, 548), (768, 1024), (1920, 1080)
+SMALLEST, TABLET = (320, 548), (768, 1024)
 SIZES = (
     *(SMALLEST, (375, 553), PHONE, (390, 720), (412, 732)),
     *((568, 320), SIDEWAYS, (844, 390)),

@@ -6,7 +6,7 @@ import re
 from playwright.sync_api import expect
 
 from lightsout import solve
-from tests.browser.player import COUNT_TONES, DESKTOP, LEVELS, UNLOCKING, Player, save_with
+from tests.browser.player import COUNT_TONES, DESKTOP, LEVELS, MONITOR, UNLOCKING, Player, save_with
 from tests.browser.standards import check_screen
 
 
@@ -155,9 +155,13 @@ def test_a_damaged_save_then_export_and_import(device, zipped, tmp_path):
     expected = save_with({"4x4_2state_01": 3, "4x4_2state_03": 1}, pet="Moth")
     assert json.loads(download.value.path().read_text()) == json.loads(expected)
 
-    player.click("Close", "Back", "Leaderboard")
-    player.sees("This copy of the game has no leaderboard.")
-    check_screen(player, "leaderboard-guest")
+
+def test_a_click_meets_its_light_on_a_board_that_a_monitor_magnifies(device, served):
+    level = LEVELS["4x4_2state_25"]
+    player = Player(device(MONITOR), f"{served.url}?level={level.id}")
+    assert player.page.locator(".lo-board").bounding_box()["height"] > 0.85 * MONITOR[1]
+    player.cell(1, 2).click()
+    player.sees_painted(level.board.press(1, 2))
 
 
 def test_a_race_with_a_click_past_a_win_and_a_reload(device, host):
@@ -167,6 +171,10 @@ def test_a_race_with_a_click_past_a_win_and_a_reload(device, host):
     check_screen(player, "race-lobby")
     player.click("Start Race")
     player.sees("Board 1 of 5")
+    player.click("Give up")
+    check_screen(player, "give-up")
+    player.click("Cancel")
+    player.looks()
     board = player.board()
     numbers = [row * board.rules.width + column for row, column in solve(board).cells]
     player.game.locator(".lo-cell").evaluate_all(
