@@ -21,6 +21,8 @@ class _Node(msgspec.Struct):
     id: Any
     state: int | bool | None
     pos: tuple[float, float] | None = None
+    locked: int | bool = False
+    goal: int | bool | None = 0
 
 
 class _Edge(msgspec.Struct):
@@ -32,7 +34,8 @@ def graph_board(graph: Any, states: int = 2, *, lit_only: bool = False) -> Board
     """Make a board of a networkx graph, or of its node-link data.
 
     A node has a `state`, which is None for a hole, and may have a `pos`, with y upward. Without
-    those, networkx lays the graph out. In a directed graph a press follows the arrows.
+    those, networkx lays the graph out. A node may also be `locked`, or have a `goal`. In a directed
+    graph a press follows the arrows.
 
     >>> import networkx
     >>> ring = networkx.cycle_graph(4)
@@ -55,15 +58,16 @@ def graph_board(graph: Any, states: int = 2, *, lit_only: bool = False) -> Board
         if strays := [end for end in (edge.source, edge.target) if repr(end) not in cells]:
             raise InputError(f"{keys[0]}[{number}]: no node has the id {strays[0]!r:.40}")
         arrows.add((cells[repr(edge.source)], cells[repr(edge.target)]))
-    edges = tuple(
-        sorted((a, b) for a, b in arrows if a != b)
-    )  # a press changes its own light anyway
+    # A press changes its own light anyway.
+    edges = tuple(sorted((a, b) for a, b in arrows if a != b))
     with located("pos"):
         layout = Graph(_whole_points(_positions(nodes, edges)), edges)
     wiring = None
     if data.get("directed"):
         wiring = tuple((n, *(b for a, b in edges if a == n)) for n in range(len(nodes)))
-    rules = Rules.on(layout, states, wiring=wiring, lit_only=lit_only)
+    locked = {place for place, node in zip(layout.places, nodes, strict=True) if node.locked}
+    goal = tuple(None if node.goal is None else int(node.goal) for node in nodes)
+    rules = Rules.on(layout, states, wiring=wiring, locked=locked, goal=goal, lit_only=lit_only)
     return Board.from_rows([[node.state for node in nodes]], rules=rules)
 
 

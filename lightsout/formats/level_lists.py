@@ -48,7 +48,8 @@ HEADINGS = {
     "wiring": ("wiring", "wires", "adjacency", "adjacencylist"),
     "locked": ("locked", "lockedcells"),
     "holes": ("holes",),
-    "layout": ("tiling",),  # and `layout` itself, where it holds a layout's name and not a board
+    # And `layout` itself, where it holds a layout's name and not a board.
+    "layout": ("tiling", "topology"),
     "lit_only": ("litonly", "onlylit"),
     "nodes": ("nodes",),
     "edges": ("edges", "links"),
@@ -181,7 +182,7 @@ def _records(
         if isinstance(item, list):
             yield from _records(item, shared, headings)
         elif isinstance(item, dict) and has_levels:
-            yield shared | headings.read(item)
+            yield shared | _level(item, headings)
         elif isinstance(item, dict):
             rules = _rules_above(item, headings)
             for key, value in item.items():
@@ -191,6 +192,18 @@ def _records(
                 elif isinstance(value, list) and plain(key) in _LISTS_OF_BOARDS:
                     inner = [v if isinstance(v, dict) else {"board": v} for v in value]
                 yield from _records(inner, shared | rules, headings)
+
+
+def _level(record: dict[str, object], headings: Headings) -> dict[str, object]:
+    """Its rules may stand in an object of their own, as a networkx graph's do under `graph`."""
+    inner: dict[str, object] = {}
+    outer: dict[str, object] = {}
+    for key, value in record.items():
+        if isinstance(value, dict) and plain(key) in (*_SETTINGS, "graph"):
+            inner |= value
+        else:
+            outer[key] = value
+    return headings.read(inner | outer)
 
 
 def _rules_above(group: dict[str, object], headings: Headings) -> dict[str, object]:

@@ -67,6 +67,15 @@ def test_rows_of_hexagons_on_lines_of_their_own():
     ("level", "rules"),
     [
         ({"board": "1/11", "layout": "hex"}, Rules.on(Hexagons((1, 2)))),
+        ({"board": "1/11", "rules": {"topology": "hex"}}, Rules.on(Hexagons((1, 2)))),
+        (
+            {"nodes": PAIR, "edges": [], "graph": {"states": 3}},
+            Rules.on(Graph(((0, 0), (0, 10)), ()), 3),
+        ),
+        (
+            {"nodes": [PAIR[0] | {"goal": 1}, PAIR[1] | {"locked": True}], "edges": []},
+            Rules.on(Graph(((0, 0), (0, 10)), ()), locked={(0, 1)}, goal=(1, 0)),
+        ),
         ({"layout": "10/11", "lit_only": True}, Rules(2, 2, lit_only=True)),
         ({"board": "10/", "wiring": [[0], [0, 1]]}, Rules(2, 1, wiring=((0,), (0, 1)))),
         ({"board": "10/", "locked": [[0, 1]]}, Rules(2, 1, locked={(0, 1)})),
