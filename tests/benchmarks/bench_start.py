@@ -1,4 +1,5 @@
-"""The wait for a board that takes presses, and for a change of screen, beside a static page.
+"""The wait for a board that takes presses, and for a change of screen, beside a static page;
+and for a lit-only hint.
 
 GAME_ZIP names an export to use, which saves making one.
 """
@@ -11,10 +12,11 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import sync_playwright
 
+from lightsout.formats.pack_file import read_packs
 from lightsout.mesa.sdk import sdk_source
 from tests.benchmarks.timing import report
 from tests.browser.chromium import launch
-from tests.browser.player import DESKTOP, PHONE, Player, new_device, save_with
+from tests.browser.player import DESKTOP, PHONE, UNLOCKING, Player, new_device, save_with
 from tests.browser.test_ahead import KEPT
 from tests.exported import FileHost, export, unpacked
 from tests.served import Served
@@ -67,6 +69,19 @@ CHANGE = f"""async (count) => {{ {TAP}
                 .observe(document, {{ childList: true, subtree: true }});
             button.click();
         }});
+        await painted();
+        waits.push(performance.now() - start);
+    }}
+    return waits;
+}}"""
+# From the click to the painted board, for each of a level's hints.
+HINTS = f"""async () => {{ {TAP}
+    const waits = [];
+    for (const used of [0, 1, 2]) {{
+        await new Promise((resolve) => setTimeout(resolve, 200));
+        const [start, hint] = [performance.now(), `[data-action="hint:${{used}}"]`];
+        document.querySelector(hint).click();
+        while (document.querySelector(hint)) await new Promise(requestAnimationFrame);
         await painted();
         waits.push(performance.now() - start);
     }}
@@ -154,6 +169,27 @@ def screens(browser, urls):
             )
 
 
+def hints(browser, url):
+    """On the levels with the longest solutions, each in a new Python, so first hints are cold."""
+    levels = [level for pack in read_packs().values() for level in pack.levels]
+    lit_only = [level for level in levels if level.board.rules.lit_only]
+    waits = []
+    for level in sorted(lit_only, key=lambda level: level.optimal)[-VISITS:]:
+        with device(browser, save=save_with(UNLOCKING)) as context:
+            player = Player(context, f"{url}?level={level.id}")
+            player.sees("Moves: 0")
+            player.looks()
+            waits.append(player.page.evaluate(HINTS))
+    slowest = np.max(waits)
+    report(
+        "Zip: slowest lit-only hint",
+        f"{slowest:.0f} ms",
+        baseline=f"first hints {np.max(waits, axis=0)[0]:.0f} ms, median {np.median(waits):.0f} ms",
+        target="≤ 200 ms",
+        met=bool(slowest <= 200),
+    )
+
+
 @contextmanager
 def hosts(browser):
     with tempfile.TemporaryDirectory() as folder:
@@ -171,3 +207,4 @@ if __name__ == "__main__":
     with sync_playwright() as playwright, hosts(chromium := launch(playwright)) as addresses:
         starts(chromium, addresses)
         screens(chromium, addresses)
+        hints(chromium, addresses["Zip"])
