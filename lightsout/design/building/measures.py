@@ -4,16 +4,17 @@ Any of them can be plotted, aimed at by a curve, or required. The simulated play
 import, so only a function that needs them does that. A build that chooses no board is then quick.
 """
 
+import inspect
 import math
 import re
 import runpy
 import traceback
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, SupportsFloat, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,7 @@ from lightsout.design.building.features import Features, board_features
 from lightsout.design.players.taught import taught_run
 from lightsout.errors import InputError
 from lightsout.packs import Level
+from lightsout.paths import levels_folder
 from lightsout.play.sight import SAMPLES, Weights
 from lightsout.rules import Rules
 from lightsout.solver import solve
@@ -60,6 +62,7 @@ class Measure:
     most: float | None = None
     estimate: _Estimate | None = None  # of a simulated measure: quicker, and with other luck
     is_own: bool = False
+    folder: Path | None = None  # whose `measures.py` defines it
 
     @property
     def is_simulated(self) -> bool:
@@ -167,12 +170,11 @@ _OURS = (
     *(_feature(field.name) for field in fields(Features) if field.name != "optimal"),
 )
 MEASURES = {each.name: each for each in _OURS}
-_from_file: dict[str, Measure] = {}  # what the `measures.py` that ran last has added
 
 
 def measure_named(name: str) -> Measure:
     if name not in MEASURES:
-        close = get_close_matches(name, [*MEASURES, *CURVE_SETTINGS], 1)
+        close = get_close_matches(name, {*MEASURES, *CURVE_SETTINGS} - {name}, 1)
         others = f"define it in levels/measures.py, or use one of {', '.join(MEASURES)}"
         advice = f"did you mean {close[0]}?" if close else others
         raise UnknownMeasure(f"there is no measure named {name[:40]}; {advice}")
@@ -223,6 +225,8 @@ def measure(
     """
     if function is None:
         return partial(measure, title=title, unit=unit, harder=harder, step=step)
+    if not callable(function):
+        raise InputError('write @measure, or name what you give it, as in @measure(title="…")')
     name = function.__name__
     if name in CURVE_SETTINGS or any(name == ours.name for ours in _OURS):
         raise InputError(f"{name} is a name of ours; give the measure another")
@@ -238,12 +242,14 @@ def measure(
 
 def _own_figure(function: Callable[[Board], Any], board: Board, _weights: Weights) -> float:
     try:
-        figure = function(board)
-        return math.nan if figure is None else float(figure + 0)
+        if (figure := function(board)) is None:
+            return math.nan
+        if isinstance(figure, SupportsFloat) and not math.isinf(figure):
+            return float(figure)
+        cause = f"it returned {repr(figure)[:40]}"
     except Exception as error:
-        cause = _described(error, function.__code__.co_filename)
-        problem = f"the measure {function.__name__} gave no number for {board}: {cause}"
-        raise InputError(problem) from None
+        cause = _described(error, inspect.getfile(inspect.unwrap(function)))
+    raise InputError(f"the measure {function.__name__} gave no number for {board}: {cause}")
 
 
 def _described(error: Exception, file: str) -> str:
@@ -254,13 +260,22 @@ def _described(error: Exception, file: str) -> str:
 
 def load_measures(folder: Path) -> None:
     """Run the folder's `measures.py`, if it has one. Only a designer's tools may call this."""
-    path = folder / "measures.py"
+    path = folder.absolute() / "measures.py"
     _load(str(path), path.read_bytes() if path.is_file() else None)
+
+
+def refresh_measures(names: Iterable[str]) -> None:
+    """Take in edits to the file that defines these, and look in the workspace for the unknown."""
+    for name in names:
+        if name not in MEASURES:
+            load_measures(levels_folder())
+        elif folder := MEASURES[name].folder:
+            load_measures(folder)
 
 
 @lru_cache(maxsize=1)  # a file that has not changed keeps its measures, and what they have measured
 def _load(file: str, content: bytes | None) -> None:
-    for name in [name for name, each in _from_file.items() if MEASURES.get(name) is each]:
+    for name in [name for name, each in MEASURES.items() if each.folder]:
         del MEASURES[name]
     before = dict(MEASURES)
     try:
@@ -270,5 +285,5 @@ def _load(file: str, content: bytes | None) -> None:
         _load.cache_clear()
         raise InputError(f"{file}: {_described(error, file)}") from None
     finally:
-        _from_file.clear()
-        _from_file.update({n: each for n, each in MEASURES.items() if before.get(n) is not each})
+        added = [each for name, each in MEASURES.items() if before.get(name) is not each]
+        MEASURES.update({each.name: replace(each, folder=Path(file).parent) for each in added})

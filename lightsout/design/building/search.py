@@ -4,15 +4,17 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import product
+from numbers import Real
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from lightsout.board import Board
-from lightsout.design.building.measures import MEASURES, board_of, load_measures, measure_named
+from lightsout.design.building.measures import board_of, measure_named, refresh_measures
 from lightsout.design.building.scrambles import candidates, typical_par
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.words import counted
 from lightsout.errors import InputError, check_whole
-from lightsout.paths import levels_folder
 from lightsout.play.sight import Weights
 from lightsout.rules import Rules
 
@@ -45,14 +47,19 @@ def requirements(given: Mapping[str, Any]) -> tuple[Bounds, ...]:
     found = []
     for name, wanted in sorted(given.items()):
         match wanted if isinstance(wanted, list | tuple) else (wanted, wanted):
-            case (int() | float() | None as low, int() | float() | None as high):
-                ends = -math.inf if low is None else low, math.inf if high is None else high
+            case (Real() | None as low, Real() | None as high):
+                ends = _end(low, -math.inf), _end(high, math.inf)
             case _:
                 ends = math.nan, math.nan
         if not ends[0] <= ends[1]:
             raise InputError(f"{name} must be a number or [low, high], not {str(wanted)[:40]}")
         found.append(Bounds(name, *ends))
     return tuple(found)
+
+
+def _end(given: Any, open_end: float) -> float:
+    """As a number of Python's own, though it may come from a table of numpy's."""
+    return open_end if given is None else np.asarray(given).item()
 
 
 class Sieve:
@@ -114,8 +121,9 @@ def find_boards(
     [6, 6, 6]
     """
     check_whole(count, "count", 1, MAX_FOUND)
-    if wanted.keys() - MEASURES.keys():
-        load_measures(levels_folder())
+    if not isinstance(rules, Rules):
+        raise InputError(f"give the rules to search under, such as Rules(5, 5), not {rules!r}")
+    refresh_measures(wanted)
     asked = requirements(wanted)
     par = next((each for each in asked if each.measure == "par"), None)
     sieve = Sieve(tuple(each for each in asked if each != par), weights or read_weights())

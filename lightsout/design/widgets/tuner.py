@@ -264,7 +264,7 @@ class Tuner(PackTool):
             numbers, way, cure = (harder, "easy", "lower") if harder else (easier, "hard", "raise")
             cautions.append(
                 f"No board {way} enough for the curve was found for {levels_text(numbers)}: "
-                f"{cure} the par there too"
+                f"{cure} the par there too, or Rebuild if the player model has changed"
             )
         hardest = [v for v in shown.levels[2 * len(shown.levels) // 3 :] if v.number in page]
         if fallen := chased(hardest, shown.thresholds):

@@ -9,7 +9,7 @@ import pytest
 
 from lightsout import Board, InputError, Rules, Variant, solve
 from lightsout.design import Tuning, board_features, find_boards, measure, new_pack, read_packs
-from lightsout.design.building import search
+from lightsout.design.building import measures
 from lightsout.design.building.checks import check_levels
 from lightsout.design.building.measures import MEASURES, figures_of, load_measures
 from lightsout.design.building.saving import build_folder
@@ -58,7 +58,7 @@ def test_a_designers_measure_is_aimed_at_required_and_reviewed(folder):
 
 
 def test_a_search_finds_the_workspaces_measures_by_itself(folder, monkeypatch):
-    monkeypatch.setattr(search, "levels_folder", lambda: folder)
+    monkeypatch.setattr(measures, "levels_folder", lambda: folder)
     load_measures(folder / "nowhere")
     assert [board.rows[0] for board in find_boards(Rules(5, 5), 2, top=5)] == [(1,) * 5] * 2
 
@@ -207,3 +207,22 @@ def test_a_new_pack_is_gentle_and_no_level_is_another_shifted(tmp_path, rules):
         shifts = product(turns, product(range(len(grid)), repeat=2))
         seen.add(min(np.roll(turn, by, (0, 1)).tobytes() for turn, by in shifts))
     assert len(seen) == 20
+
+
+def test_a_search_follows_an_edit_to_the_measures_file(folder):
+    load_measures(folder)
+    (folder / "measures.py").write_text(OWN.replace("return sum", "return 10 + sum"))
+    (board,) = find_boards(Rules(5, 5), 1, top=np.int64(12))
+    assert sum(board.rows[0]) == 2
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [("'3'", "returned '3'"), ("1e999", "returned inf"), ("1 / 0", "line 6: ZeroDivisionError")],
+)
+def test_a_measure_that_gives_no_number_is_named_with_the_cause(folder, body, cause):
+    head = "from functools import cache\nfrom lightsout.design import measure\n@measure\n@cache\n"
+    (folder / "measures.py").write_text(f"{head}def top(board):\n    return {body}\n")
+    load_measures(folder)
+    with pytest.raises(InputError, match=f"top gave no number .*{cause}"):
+        find_boards(Rules(5, 5), top=1)
