@@ -17,7 +17,9 @@ from lightsout.design import (
     playtest_findings,
     rate_levels,
     read_classic,
+    simulated_playtest,
 )
+from lightsout.design.playtests.mistakes import first_mistakes
 from lightsout.design.plots import comparison_table, plot_survival
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.playlog import PlayLog, Record
@@ -285,3 +287,42 @@ def test_logs_are_placed_in_the_campaign_of_their_own_workspace(tmp_path):
     PlayLog(tmp_path / "playtests").append(attempt)
     assert funnel(tmp_path / "playtests").number.tolist() == [len(pack["levels"])]
     assert funnel([attempt], {"mine": read_campaign(folder)}).number[0] == len(pack["levels"])
+
+
+def half_quit_at_the_third(levels):
+    rows = [(p, level, p < 2 or n < 2) for p in range(4) for n, level in enumerate(levels)]
+    log = pd.DataFrame(rows, columns=["player", "level", "won"])
+    return log[(log.player < 2) | (log.level != levels[3])]
+
+
+@pytest.mark.parametrize("levels", [["L8", "L9", "L10", "L11"], ["Yard", "Wood", "Cave", "Abyss"]])
+def test_rows_of_counts_need_not_be_in_the_order_of_play(levels):
+    table = funnel(half_quit_at_the_third(levels).assign(attempts=1)[::-1])
+    assert table.level[2:].tolist() == levels[2:]
+    assert table.stopped.tolist() == [0, 0, 2, 0]
+
+
+def test_gameanalytics_ids_are_read_with_the_newest_first_and_times_that_tie():
+    log = half_quit_at_the_third(levels := ["W:a", "W:b", "W:c", "W:d"])
+    events = [
+        (row.player, f"{status}:{row.level}", 1_780_000_000 + row.player)
+        for row in log.itertuples()
+        for status in ("Start", "Complete" if row.won else "Fail")
+    ]
+    log = pd.DataFrame(events[::-1], columns=["player", "id", "time"])
+    table = funnel(log, columns={"event": "id", "level": "id"}, over=True)
+    assert (table.level.tolist(), table.attempts.tolist()) == (levels, [4, 4, 4, 2])
+    assert table.stopped.tolist() == [0, 0, 2, 0]
+
+
+def test_a_stray_visitor_past_the_last_level_does_not_bring_survival_to_nothing():
+    stray = pd.DataFrame({"player": [9], "level": [40], "won": [False]})
+    table = funnel(pd.concat([half_quit_at_the_third([1, 2, 3, 4]), stray]))
+    assert table.survival.fillna(-1).tolist() == [1, 1, 0.5, 0.5, -1]
+
+
+def test_the_heat_map_counts_everyone_who_shared_a_browser():
+    apart = simulated_playtest(FIVE.levels[:6], testers=3)
+    shared = [replace(each, player="pc", started=n) for n, each in enumerate(apart)]
+    assert first_mistakes(shared, FIVE.levels[2]) == first_mistakes(apart, FIVE.levels[2])
+    assert first_mistakes(shared, FIVE.levels[2]).players == 3

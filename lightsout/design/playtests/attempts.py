@@ -1,6 +1,5 @@
 """One table of attempts, from our logs or any game's, with each level put in its place."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby, takewhile
 from operator import attrgetter
@@ -11,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from lightsout.campaign import Campaign
-from lightsout.design.playtests.foreign_logs import checked_table, read_table
-from lightsout.errors import InputError, warn
+from lightsout.design.playtests.foreign_logs import checked_table, natural, read_table
+from lightsout.errors import InputError, hearing_warnings, warn
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.pack_file import read_classic, read_packs
 from lightsout.formats.playlog import SUFFIX, Record, read_logs
@@ -212,6 +211,17 @@ def _apart(playtest: Playtest) -> Playtest:
     return playtest._replace(table=table.assign(player=names))
 
 
+def by_person(records: Iterable[Record]) -> list[tuple[str, Record]]:
+    """Each attempt in order, with a name that tells apart the people who shared a browser."""
+    if not (records := sorted(records, key=attrgetter("player", "started", "attempt"))):
+        return []
+    table = record_table(records)
+    table["set"] = table.level.str.rpartition("_")[0]
+    with hearing_warnings(lambda doubt: None):
+        people = _apart(Playtest(table, {}, {}, {})).table.player
+    return list(zip(people, records, strict=True))
+
+
 def _fresh_starts(rows: pd.DataFrame) -> Iterator[int]:
     """Where, among one browser's attempts, the levels already played are taken again in order.
 
@@ -254,8 +264,3 @@ def _placed_by_play(table: pd.DataFrame) -> Playtest:
     table["current"] = table.board == table.level.map(newest)
     places = {str(name): (OTHER_GAME, number) for name, number in numbers(order).items()}
     return Playtest(table, {}, {OTHER_GAME: (title, len(order))}, places)
-
-
-def natural(name: object) -> str:
-    """Sorts `level 9` before `level 10`."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(name))

@@ -32,8 +32,9 @@ _EVENT = re.compile(
     r"(?:(?:level|stage|mission|progression)[ _:.-]?)?(?:(?P<start>start|started|begin)"
     r"|(?P<won>completed?|success|win|won|pass|passed|clear|cleared)"
     r"|(?P<lost>fail|failed|failure|lose|lost|quit|abandon|abandoned)"
-    r"|(?P<end>end|ended|finish|finished))"
+    r"|(?P<end>end|ended|finish|finished))(?::.+)?"
 )
+_STATUS = r"^(?:Start|Complete|Fail):"  # GameAnalytics writes it before a level's name
 _SPREADSHEET_DAYS = 36_526, 73_051  # the years 2000 to 2100
 _LATEST_SECOND = 1e11  # since 1970, in the year 5138; as milliseconds, it was in 1973
 _DAY_AND_MONTH = r"^(\d\d?)([./-]) ?(\d\d?)[./-] ?(\d{4}|\d\d)\b\.?,?(.*)"
@@ -90,9 +91,11 @@ def checked_table(
         refuse(name, is_wrong, expected)
     if "time" in table:
         _check_clock(table, given.time)
+        if table.time.is_monotonic_decreasing and not table.time.is_monotonic_increasing:
+            table = table[::-1]  # the newest came first, also among rows with one time
     if "attempts" in table:
         refuse("won", table.won > table.attempts, "at most the number of attempts")
-        table = _one_by_one(table)
+        table = _one_by_one(table if "time" in table else _by_level(table))
     if "time" in table:
         table = table.sort_values("time", kind="stable")
     table["is_open"] = table.pop("event") == "start" if "event" in table else False
@@ -148,7 +151,25 @@ def _played_events(given: pd.DataFrame, is_named: bool) -> pd.DataFrame:
     told = kinds.map({"start": "no", "lost": "no", "won": "yes"}).astype(object)
     if "won" in given:  # some games send every ending as a completion, and say apart how it went
         told = told.where((kinds == "start") | _is_blank(given.won), given.won)
+    if given.level.equals(given.event):
+        given = given.assign(level=_text(given.level).str.replace(_STATUS, "", regex=True))
     return given.assign(event=kinds, won=told)[kinds.notna()]
+
+
+def _by_level(counts: pd.DataFrame) -> pd.DataFrame:
+    """Rows of counts come in no order of play. Numbered levels have one; else most played first."""
+    names, played = _each(_text, counts.level), counts.attempts > 0
+    if names.drop_duplicates().str.contains(r"\d").all():
+        keys = {"name": _each(lambda distinct: distinct.map(natural), names)}
+    else:
+        keys = {"played": played, "won": counts.won > 0}
+        keys = {key: -flags.groupby(names).transform("sum") for key, flags in keys.items()}
+    return counts.loc[pd.DataFrame(keys).sort_values(list(keys), kind="stable").index]
+
+
+def natural(name: object) -> str:
+    """Sorts `level 9` before `level 10`."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(name))
 
 
 def _one_by_one(counts: pd.DataFrame) -> pd.DataFrame:
@@ -174,7 +195,7 @@ def _check_clock(table: pd.DataFrame, given: pd.Series) -> None:
         orders = (times.groupby(owners).rank() for times in (table.time, other))
         if not next(orders).equals(next(orders)):
             raise InputError(TWO_WAYS.format("the order of play"))
-    elif table.time.max() < 1e9 and table.groupby("player").time.diff().abs().median() > 5000:
+    elif table.time.min() < 1e9 and table.groupby("player").time.diff().abs().median() > 5000:
         warn("time was read as seconds, which puts hours between attempts; if it counts "
              "milliseconds from a start of its own, divide it by 1000")  # fmt: skip
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from lightsout.board import Board
+from lightsout.design.playtests.attempts import by_person
 from lightsout.design.words import counted
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record
@@ -52,17 +53,16 @@ def first_mistakes(attempts: Iterable[Record], level: Level) -> Mistakes:
     par = cache(lambda board: solve(board).clicks)
     found: dict[str, int | None] = {}
     settled, played = set(), (level.id, str(level.board))
-    own = (each for each in attempts if (each.level, each.board) == played and each.moves)
-    for record in sorted(own, key=lambda each: each.started):
-        if record.player in settled:
+    for person, record in by_person(attempts):
+        if person in settled or (record.level, record.board) != played or not record.moves:
             continue
         with suppress(InputError, Unsolvable):  # a damaged line may not replay
             board = record.start()
             for move, attempt in record.steps():
                 is_wrong = move.kind == "press" and par(attempt.board) >= par(board)
-                found[record.player], board = move.cell if is_wrong else None, attempt.board
+                found[person], board = move.cell if is_wrong else None, attempt.board
                 if is_wrong or attempt.is_won:
-                    settled.add(record.player)
+                    settled.add(person)
                     break
     return Mistakes(level.board, Counter(n for n in found.values() if n is not None), len(found))
 

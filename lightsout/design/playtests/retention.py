@@ -275,7 +275,10 @@ def _kaplan_meier(ends: pd.DataFrame, has_quit: pd.Series) -> pd.DataFrame:
     low = np.where(share == 1, wilson(*[np.minimum.accumulate(present)] * 2)[0], low)
     before = np.concatenate([[1], share[:-1]]).clip(1e-9)
     high = np.where(share == 0, wilson(0, present / before)[1], high)
-    return pd.DataFrame(dict(zip(SURVIVAL, (share, low, high), strict=True)), index=numbers)
+    curve = pd.DataFrame(dict(zip(SURVIVAL, (share, low, high), strict=True)), index=numbers)
+    # Where all are newcomers, nothing is known of those who had lasted so far.
+    is_break = (present == come[numbers]) & (numbers > start) & (before > 1e-9)
+    return curve.drop(index=numbers[is_break.cumsum() > 0])
 
 
 def compare_versions(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lightsout.board import Board
 from lightsout.campaign import TINT_SYMBOLS, Bomb, Hold, Move, Press, Run, Tick, Undo
-from lightsout.design.playtests.attempts import natural
+from lightsout.design.playtests.foreign_logs import natural
 from lightsout.design.widgets.parts import command, figure_tiles, notice, picture
 from lightsout.design.widgets.tool import Tool
 from lightsout.design.words import counted
