@@ -59,7 +59,7 @@ def table_cells(text: str, column: str) -> Iterator[tuple[int, list[str]]]:
             if not names:
                 names = _column_names(row, line)
                 yield line, list(map(_heading, row))
-            elif row and not _is_filler(row, names):
+            elif row and not (may_fill(row[0], names) and is_filler(row, names)):
                 if len(row) > len(names) and any(map(unguarded, row[len(names) :])):
                     raise InputError(f"line {line}: {len(row)} cells under {len(names)} headings")
                 yield line, row
@@ -67,10 +67,13 @@ def table_cells(text: str, column: str) -> Iterator[tuple[int, list[str]]]:
         raise InputError(f"line {end + 1}: {error}; is a quotation mark left open?") from None
 
 
-def _is_filler(row: list[str], names: list[str]) -> bool:
+def may_fill(first_cell: str, names: list[str]) -> bool:
+    """A quick test that spares nearly every row of a log from `is_filler`."""
+    return not first_cell[:1].isalnum() or first_cell.rstrip().lower() == names[0]
+
+
+def is_filler(row: list[str], names: list[str]) -> bool:
     """Whether a row is blank, the header again, a comment, or the rule of a Markdown table."""
-    if row[0][:1].isalnum() and row[0].rstrip().lower() != names[0]:  # nearly every row of a log
-        return False
     cells = list(map(unguarded, row))
     return (
         list(map(_column_name, cells)) == names

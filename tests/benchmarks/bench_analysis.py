@@ -1,8 +1,9 @@
 """The waits of a designer who audits a pack or reads a large log, each as a whole command.
 
-Give another checkout's Python, such as an earlier release's, to time that in the same run.
+Give the path of a checkout of commit 1920353, with a `.venv`, to time that in the same run.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,7 @@ from lightsout.design import read_classic
 from tests.benchmarks.timing import report
 
 PLAYERS, LEVELS = 50_000, 40
+PYTHON = ".venv/bin/python"
 
 
 def call(name, source):
@@ -47,7 +49,10 @@ def write_inputs(folder):
 
 def cpu_seconds(python, arguments, folder):
     before = getrusage(RUSAGE_CHILDREN)
-    subprocess.run([python, *arguments], cwd=folder, check=True, capture_output=True)
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # idle threads would count as work
+    subprocess.run(
+        [python, *arguments], cwd=folder, env=environment, check=True, capture_output=True
+    )
     after = getrusage(RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
@@ -57,7 +62,7 @@ def main(other=None):
         write_inputs(Path(folder))
         for name, (arguments, share) in JOBS.items():
             now = cpu_seconds(sys.executable, arguments, folder)
-            then = cpu_seconds(other, arguments, folder) if other else None
+            then = other and cpu_seconds(Path(other, PYTHON).absolute(), arguments, folder)
             report(
                 name,
                 f"{now:.2f} s of CPU",

@@ -91,9 +91,8 @@ def stretches(table: pd.DataFrame) -> pd.DataFrame:
     A look at a far level is no part of it. `count` is how many levels it has, and `won` how many
     of the set's they won. `is_ordered` is whether the set's players take its levels in order.
     """
-    keys = ["player", "set"]
-    met = table.groupby([*keys, "number"], sort=False).won.any().reset_index()
-    met["run"] = met.groupby(keys, sort=False).ngroup()
+    run = table.groupby(["player", "set"], sort=False).ngroup().rename("run")
+    met = table.groupby([run, "number"], sort=False).won.any().reset_index()
     met = met.sort_values(["run", "number"])
     met["stretch"] = ((met.run.diff() != 0) | (met.number.diff() > _LONGEST_STEP)).cumsum()
     met = met.sort_index()  # as they were met
@@ -105,9 +104,8 @@ def stretches(table: pd.DataFrame) -> pd.DataFrame:
         count=("number", "size"),
         forward=("forward", "sum"),
     )
-    runs = met.groupby("run").agg(
-        player=("player", "first"), set=("set", "first"), tried=("won", "size"), won=("won", "sum")
-    )
+    runs = met.groupby("run").agg(tried=("won", "size"), won=("won", "sum"))
+    runs["set"] = table.set[~run.duplicated()].to_numpy()
     longest = parts.sort_values("count", ascending=False, kind="stable").drop_duplicates("run")
     runs = runs.join(longest.set_index("run"))
     in_order = (runs.forward >= _FORWARD * (runs["count"] - 1)) & (2 * runs["count"] > runs.tried)
@@ -122,17 +120,18 @@ def visits(table: pd.DataFrame) -> pd.DataFrame:
     the first attempt. `is_open` is whether their last attempt has no ending. `version` numbers
     the levels and boards from 0, in sorted order.
     """
-    keys = [*VERSION, "player"]
-    earlier_wins = table.groupby(keys).won.cumsum() - table.won
-    tries = table[earlier_wins == 0].groupby(keys)
-    spent = tries[["clicks", "seconds", "hints"]].sum(min_count=1)
+    version = table.groupby(VERSION).ngroup()
+    visit = table.groupby([version, "player"]).ngroup()  # numbers are far quicker to group by
+    is_early = table.won.groupby(visit).cumsum() == table.won
+    tries = table.assign(version=version)[is_early].groupby(visit[is_early])
+    spent = tries[[*VERSION, "player"]].first()
+    spent[["clicks", "seconds", "hints"]] = tries[["clicks", "seconds", "hints"]].sum(min_count=1)
     spent["par"], spent["won"] = tries.par.first(), tries.won.any()
     spent["unaided"] = spent.won & (spent.hints == 0)
     spent["at_once"] = spent.unaided & (tries.size() == 1)
     spent["is_open"] = tries.is_open.last()
     spent["hinted_at_once"] = tries.hints.first() > 0
-    spent = spent.reset_index()
-    return spent.assign(version=spent.groupby(VERSION).ngroup())
+    return spent.assign(version=tries.version.first()).reset_index(drop=True)
 
 
 def record_table(records: Iterable[Record]) -> pd.DataFrame:
@@ -244,23 +243,23 @@ def _fresh_starts(rows: pd.DataFrame) -> Iterator[int]:
 
 def _placed_by_play(table: pd.DataFrame) -> Playtest:
     """Number another game's levels by name or by when players meet them, whichever fits better."""
-    met = table[["player", "level"]].drop_duplicates()
-    by_name = sorted(met.level.unique(), key=natural)
-    when = met.groupby("player").cumcount().groupby(met.level).mean().to_dict()
+    codes, names = pd.factorize(table.level)
+    met = table[["player"]].assign(level=codes).drop_duplicates()
+    by_name = np.argsort([natural(name) for name in names], kind="stable")
+    when = met.groupby("player").cumcount().groupby(met.level).mean().to_numpy()
 
-    def numbers(order: list[Any]) -> dict[Any, int]:
-        return {name: number for number, name in enumerate(order, 1)}
+    def forward(order: np.ndarray) -> int:
+        return int((met.level.map(pd.Series(order.argsort())).groupby(met.player).diff() > 0).sum())
 
-    def forward(order: list[Any]) -> int:
-        return int((met.level.map(numbers(order)).groupby(met.player).diff() > 0).sum())
-
-    order = max(by_name, sorted(by_name, key=when.__getitem__), key=forward)
-    table = table.assign(set=OTHER_GAME, number=table.level.map(numbers(order)))
-    runs, title = stretches(table), "In the order of play"
-    if not runs.is_ordered.all():
+    order = max(by_name, by_name[when[by_name].argsort(kind="stable")], key=forward)
+    table, title = (
+        table.assign(set=OTHER_GAME, number=order.argsort()[codes] + 1),
+        "In the order of play",
+    )
+    if not stretches(table).is_ordered.all():
         order, title = by_name, "By name, as players took no one order"
-        table["number"] = table.level.map(numbers(order))
+        table["number"] = order.argsort()[codes] + 1
     newest = table.drop_duplicates(VERSION).groupby("level").board.last()
     table["current"] = table.board == table.level.map(newest)
-    places = {str(name): (OTHER_GAME, number) for name, number in numbers(order).items()}
+    places = {str(name): (OTHER_GAME, number) for number, name in enumerate(names[order], 1)}
     return Playtest(table, {}, {OTHER_GAME: (title, len(order))}, places)

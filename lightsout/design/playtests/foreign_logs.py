@@ -3,17 +3,20 @@
 A row is an attempt, an event such as a level's start or end, or one player's counts for a level.
 """
 
+import io
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lightsout.errors import InputError, located, warn
-from lightsout.formats.csv_table import find_header, table_cells, unguarded
+from lightsout.formats.csv_table import find_header, is_filler, may_fill, table_cells, unguarded
 from lightsout.formats.files import MIB, SAVE_AS_UTF8, read_text
 
 MAX_BYTES = 64 * MIB
@@ -23,6 +26,14 @@ TWO_WAYS = (
     "save them as 2025-03-31 14:05"
 )
 
+_AS_SAVED: dict[str, Any] = {
+    "header": None,
+    "dtype": object,
+    "na_filter": False,
+    "skip_blank_lines": False,
+    "skipinitialspace": True,
+    "low_memory": False,
+}
 _YES = ("1", "1.0", "1,0", "1.00", "1,00", "true", "t", "yes", "y", "won", "win")
 _NO = ("0", "0.0", "0,0", "0.00", "0,00", "false", "f", "no", "n", "lost", "loss")
 _ANSWERS = dict.fromkeys(_YES, 1.0) | dict.fromkeys(_NO, 0.0)
@@ -38,21 +49,39 @@ _STATUS = r"^(?:Start|Complete|Fail):"  # GameAnalytics writes it before a level
 _SPREADSHEET_DAYS = 36_526, 73_051  # the years 2000 to 2100
 _LATEST_SECOND = 1e11  # since 1970, in the year 5138; as milliseconds, it was in 1973
 _DAY_AND_MONTH = r"^(\d\d?)([./-]) ?(\d\d?)[./-] ?(\d{4}|\d\d)\b\.?,?(.*)"
+_EITHER_WAY = re.compile(r"[/-](?<!\d{4}-) ?\d\d?[./-]")  # in 3/4/2025, but not in 2025-04-03
 
 
 def read_table(path: Path, columns: Mapping[str, str]) -> pd.DataFrame:
     """Read a CSV file's attempts. `columns` gives the file's name for any of ours."""
     text = read_text(path, MAX_BYTES, advice=SAVE_AS_UTF8)
     with located(path):
-        if not find_header(text, player := _plain(columns.get("player", "player"))):
-            raise InputError(f"no header row names a {player!r} column; {_how_to_name('player')}")
-        # Tuples of strings, unlike lists, are soon left alone by the garbage collector.
-        rows = {line: tuple(cells) for line, cells in table_cells(text, player)}
-        names = rows.pop(next(iter(rows)))
-        cells = zip_longest(*rows.values(), fillvalue="")
-        frame = pd.DataFrame(dict(enumerate(cells)), pd.Index(np.fromiter(rows, int)), dtype=object)
-        frame = frame.reindex(columns=range(len(names))).set_axis(list(names), axis=1)
-        return checked_table(frame, columns, "line")
+        return checked_table(_cells(text, _plain(columns.get("player", "player"))), columns, "line")
+
+
+def _cells(text: str, player: str) -> pd.DataFrame:
+    """The data rows as text, by line number."""
+    if not (header := find_header(text, player)):
+        raise InputError(f"no header row names a {player!r} column; {_how_to_name('player')}")
+    rows = table_cells(text, player)
+    start, names = next(rows)
+    body = text.split("\n", start - 1)[-1].rstrip("\n")
+    lines, keys = body.count("\n") + 1, list(map(_plain, names))
+    # pandas is four times as quick, but it cannot say on which line a row or a fault is.
+    with suppress(pd.errors.ParserError):
+        if lines * len(names) <= len(body):  # or else padding the short rows could fill the memory
+            data = io.BytesIO(body.encode())
+            frame: pd.DataFrame = pd.read_csv(data, sep=header[1], **_AS_SAVED)
+            if frame.shape == (lines, len(names)):
+                frame = frame.set_axis(frame.index + start)[1:]
+                odd = frame[frame[0].isin([c for c in frame[0].unique() if may_fill(c, keys)])]
+                fillers = [line for line, *cells in odd.itertuples() if is_filler(cells, keys)]
+                return frame.drop(index=fillers).set_axis(names, axis=1)
+    # Tuples of strings, unlike lists, are soon left alone by the garbage collector.
+    found = {line: tuple(cells) for line, cells in rows}
+    cells = zip_longest(*found.values(), fillvalue="")
+    frame = pd.DataFrame(dict(enumerate(cells)), pd.Index(np.fromiter(found, int)), dtype=object)
+    return frame.reindex(columns=range(len(names))).set_axis(names, axis=1)
 
 
 def checked_table(
@@ -188,7 +217,9 @@ def _one_by_one(counts: pd.DataFrame) -> pd.DataFrame:
 
 def _check_clock(table: pd.DataFrame, given: pd.Series) -> None:
     """Add `other_time` where the day may come first or second. The order must not hang on it."""
-    other = _each(lambda values: _moments(values, day_first=False), given)
+    other = table.time
+    if given.dtype.kind == "O" and _EITHER_WAY.search(" ".join(map(str, given.tolist()))):
+        other = _each(lambda values: _moments(values, day_first=False), given)
     if not other.equals(table.time):
         table["other_time"] = other
         owners = table.level if "version" in table else table.player
@@ -266,10 +297,11 @@ def _answers(values: pd.Series) -> pd.Series:
 def _amounts(values: pd.Series) -> pd.Series:
     if pd.api.types.is_timedelta64_dtype(values):
         values = values.dt.total_seconds()
-    elif not pd.api.types.is_numeric_dtype(values) and _numbers(values).isna().any():
-        # A comma before exactly three digits may mark thousands, so it is left to be refused.
-        values = _text(values).str.replace(r",(?!\d{3}$)", ".", regex=True)
-    return _numbers(values)
+    numbers = _numbers(values)
+    if pd.api.types.is_numeric_dtype(values) or numbers.notna().all():
+        return numbers
+    # A comma before exactly three digits may mark thousands, so it is left to be refused.
+    return _numbers(_text(values).str.replace(r",(?!\d{3}$)", ".", regex=True))
 
 
 def _counts(values: pd.Series) -> pd.Series:

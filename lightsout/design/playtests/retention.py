@@ -128,7 +128,8 @@ def endings(playtest: Playtest, terms: Terms) -> pd.DataFrame:
     if OTHER_GAME in lengths and runs.is_ordered.all() and (runs["count"] > 1).any():
         lengths[OTHER_GAME] = runs["last"][runs["count"] > 1].max()  # a stray may be further on
     runs["length"] = runs.set.map(lengths)
-    own = runs.iloc[table.groupby(keys, sort=False).ngroup()].set_axis(table.index)
+    run = table.groupby(keys, sort=False).ngroup()
+    own = runs.iloc[run].set_axis(table.index)
     is_on_course = table.number.between(own["first"], own["last"]) | ~own.is_ordered
     if "finished" in table:
         completes = table.finished == 1
@@ -136,7 +137,7 @@ def endings(playtest: Playtest, terms: Terms) -> pd.DataFrame:
         wins_last = table.won & (table.number >= own.length) & is_on_course
         completes = wins_last.where(own.is_ordered, own.won == own.length)
     completes |= _reached(playtest, terms.last_level, own.is_ordered) & is_on_course
-    done = completes.groupby(table.groupby(keys, sort=False).ngroup()).transform("any")
+    done = completes.groupby(run).transform("any")
     table = table.assign(first=own["first"], is_ordered=own.is_ordered, done=done)
     ends = table[(table.number == own["last"]) | ~own.is_ordered].drop_duplicates(keys, keep="last")
     has_moved = ends.player.map(table.groupby("player").set.last()) != ends.set
