@@ -22,7 +22,7 @@ from tests.exported import FileHost, export, unpacked
 from tests.served import Served
 from tests.slow_link import SlowLink
 
-VISITS, CHANGES = 3, 40
+VISITS, CHANGES = 3, 30
 LINKS = {"100 ms, 20 Mbit/s": (0.1, 20), "150 ms, 5 Mbit/s": (0.15, 5)}
 FIRST = "4x4_2state_01"
 
@@ -62,7 +62,7 @@ HURRY = f"""{TAP}(async () => {{
 CHANGE = f"""async (count) => {{ {TAP}
     const [steps, waits] = [[".lo-level", ".lo-footer button"], []];
     for (let step = 0; step < count; step++) {{
-        await new Promise((resolve) => setTimeout(resolve, 250));
+        await new Promise((resolve) => setTimeout(resolve, 200));
         const [start, button] = [performance.now(), document.querySelector(steps[step % 2])];
         await new Promise((resolve) => {{
             new MutationObserver(() => button.isConnected || resolve())
@@ -112,16 +112,17 @@ def later_visit(browser, url):
     """Each visit leaves the first level half played, and lasts until its screens are kept."""
     times, kept = [], None
     with device(browser) as context:
-        for _ in range(VISITS + 1):
+        while True:
             page, wait = hurry(context, url)
+            times.append(wait)
+            if len(times) > VISITS:
+                return np.median(times[1:])
             page.wait_for_function("!document.querySelector('[data-starting]')", timeout=120_000)
             page.evaluate("document.querySelector('.lo-footer button').click()")
             if page.locator("#lo-root").count():  # which the static page has not
                 renewed = page.wait_for_function(f"(old) => ({KEPT}) != old && ({KEPT})", arg=kept)
                 kept = renewed.json_value()
             page.close()
-            times.append(wait)
-    return np.median(times[1:])
 
 
 def changes_of_screen(browser, url, size):
