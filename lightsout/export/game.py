@@ -61,7 +61,7 @@ def game_site(cache: Path, levels: dict[str, bytes], settings: Settings) -> Site
         for name in ("pyodide", "pyodide.asm")
     )
     config = {
-        "sdk": site.sdk,
+        "offline": _OFFLINE_TO_COME,
         "playtest": settings.playtest,
         "worker": site.add_versioned("python/worker.js", assets.script("worker")),
         "parts": {
@@ -74,7 +74,7 @@ def game_site(cache: Path, levels: dict[str, bytes], settings: Settings) -> Site
         **runtime.add_python(site, cache, levels),
     }
     top, words = page_top(TITLE, _app_links(site)), _add_words(site, settings)
-    page = top + first_screen("exported", words, settings, **config, offline=_OFFLINE_TO_COME)
+    page = top + first_screen("exported", words, settings, site.sdk, **config)
     common = {name for name in site if not name.startswith(_LANGUAGES)}
     files = json.dumps(sorted(common - {SDK_PATH} | {site.sdk}))
     # The page names the service worker, whose name must change with anything else in the page.

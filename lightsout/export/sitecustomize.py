@@ -3,10 +3,11 @@
 With all that they would import, they are half the weight of Python's library.
 """
 
+import marshal
 import sys
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
-from typing import NoReturn
+from typing import Any, NoReturn
 
 LEFT_OUT = (
     "_pyodide.docstring",
@@ -35,6 +36,24 @@ class _LeftOut(ModuleType):
             raise TypeError(f"{self.__name__}.{name} is left out by export/sitecustomize.py")
 
         return type(name, (), {"__new__": refuse})
+
+
+def reuse_dataclass_code(file: str | None = None) -> dict[str, bytes]:
+    """Spare `dataclasses` the compiling of the methods that it writes: a fifth of the game's start.
+
+    Gives their bytecode by source, as it grows. tracer.py keeps that in the `file` for a player.
+    """
+    import dataclasses
+
+    known: dict[str, bytes] = marshal.loads(Path(file).read_bytes()) if file else {}
+
+    def run(source: str, *scopes: dict[str, Any]) -> None:
+        if source not in known:
+            known[source] = marshal.dumps(compile(source, "<string>", "exec", optimize=2))
+        exec(marshal.loads(known[source]), *scopes)
+
+    vars(dataclasses).update(exec=run)
+    return known
 
 
 if sys.platform == "emscripten":

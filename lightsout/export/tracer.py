@@ -28,6 +28,7 @@ _late: list[ast.Import | ast.ImportFrom] = []
 def trace() -> None:
     write_part("stdlib", (f"encodings.{codec}" for codec in _CODECS))
     sys.path += ["/source", "/site"]
+    methods = import_module("sitecustomize").reuse_dataclass_code()
     write_part("game", ["lightsout.ui.hosts.worker"])
     # What two modes share goes with the smaller.
     modes = {path.parent.name: modules_in(path.parent) for path in _UI.glob("screens/*/*.py")}
@@ -37,6 +38,7 @@ def trace() -> None:
     for statement in _late:  # which grows meanwhile
         exec(ast.unparse(statement), {})
         write_part("other", [])
+    Path("/out/game/dataclasses.bin").write_bytes(marshal.dumps(methods))
 
 
 def modules_in(folder: Path) -> list[str]:

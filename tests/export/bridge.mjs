@@ -13,5 +13,5 @@ const real = await import(`${pyodide}/pyodide.mjs`);
 const loadPyodide = (options) => real.loadPyodide({ ...options, indexURL: pyodide, stdLibURL: "https://stdlib.invalid/" });
 const { startPython } = await import(starter);
 const modules = [{ loadPyodide }, await import(`${pyodide}/pyodide.asm.mjs`)];
-const { receive: answer } = await startPython(modules, config.parts, async (name) => pack(name), (file) => new Uint8Array(readFileSync(`${folder}/${file}`)).buffer);
+const { receive: answer } = await startPython(modules, config.parts, pack, (file) => new Uint8Array(readFileSync(`${folder}/${file}`)).buffer);
 for await (const line of createInterface({ input: process.stdin })) console.log(answer(line) ?? "null");

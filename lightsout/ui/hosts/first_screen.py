@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
-from html import unescape
+from html import escape, unescape
 from pathlib import Path
 from urllib.parse import quote
 from zlib import crc32
@@ -160,7 +160,7 @@ def words_swapper(files: Mapping[str, str], settings: Settings | None = None) ->
 
 
 def first_screen(
-    script: str, files: Mapping[str, str], settings: Settings, **config: object
+    script: str, files: Mapping[str, str], settings: Settings, sdk: str, **config: object
 ) -> str:
     """The real menu, with the script that takes its taps and starts the game behind it."""
     title, loading = _(TITLE), _(LOADING)
@@ -168,8 +168,10 @@ def first_screen(
     causes = (tag("p", _(text), data_cause=cause, hidden=True) for cause, text in CAUSES.items())
     retry = tag("button.button.primary", _(RETRY), type="button")
     menu = tag("div.stage", _first_menu())
-    config |= {"version": _version(settings), "saves": (PROGRESS_KEY, ORIGINAL_KEY)}
+    config |= {"sdk": sdk, "version": _version(settings), "saves": (PROGRESS_KEY, ORIGINAL_KEY)}
     parts = (
+        # No screen but the menu can show until the SDK has said who is playing.
+        Html(f'<link rel="preload" as="script" href="{escape(sdk)}">'),
         # The script shows it, so that no tap can come before there is something to hear it.
         tag("div.root", menu, id="lo-root", data_starting=True, hidden=True),
         tag("div.outside.start", progress, tag("p", loading), id="lo-start", role="status"),

@@ -3,16 +3,19 @@
 import json
 import sys
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from lightsout.errors import InputError
-from lightsout.formats.pack_file import read_classic
+from lightsout.formats.pack_file import pack_path, read_pack
 from lightsout.formats.settings import Settings
 from lightsout.i18n import _
+from lightsout.packs import VARIANTS, Pack, Variant
+from lightsout.paths import levels_folder
 from lightsout.ui.game import GameStage
 
 
@@ -39,12 +42,29 @@ def download_on_first_use(folder: str, download: Callable[[str], Any]) -> None:
     sys.addaudithook(hear)
 
 
+class _ClassicSets(Mapping[Variant, Pack]):
+    """Each is read as it is first needed, since the export has checked them all."""
+
+    def __init__(self, folder: Path) -> None:
+        self._paths = {variant: pack_path(folder, variant.name) for variant in VARIANTS}
+        self._read = cache(read_pack)
+
+    def __getitem__(self, variant: Variant) -> Pack:
+        return self._read(self._paths[variant])
+
+    def __iter__(self) -> Iterator[Variant]:
+        return iter(self._paths)
+
+    def __len__(self) -> int:
+        return len(self._paths)
+
+
 class WorkerHost:
     """Messages come and go as JSON. The page draws the board, from the lights that we list."""
 
     def __init__(self, settings: str) -> None:
         chosen = msgspec.json.decode(settings, type=Settings)
-        self.stage = GameStage(read_classic(Path(chosen.levels) if chosen.levels else None), chosen)
+        self.stage = GameStage(_ClassicSets(Path(chosen.levels or levels_folder())), chosen)
 
     def receive(self, message: str) -> str | None:
         if not (update := self.stage.receive(json.loads(message))):

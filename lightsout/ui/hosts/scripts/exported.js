@@ -35,22 +35,19 @@ function fail(cause) {
 
 /**
  * The packs are compressed already, so that it does not matter whether the host compresses.
+ * The worker inflates them, since that would hold up the player's first taps here.
  * @param {Worker} worker
  * @param {string} pack
  */
 async function download(worker, pack) {
   const { body } = await fetch(packs[pack].file);
-  const counter = new TransformStream({
-    transform(chunk, stream) {
-      received += chunk.length;
-      page.advance((DOWNLOAD_SHARE * Math.ceil((STEPS * received) / total)) / STEPS);
-      stream.enqueue(chunk);
-    },
-  });
-  // An error page, or a file that was cut short, fails the decompression.
-  const stream = body?.pipeThrough(counter).pipeThrough(new DecompressionStream("deflate"));
-  const bytes = await new Response(stream).arrayBuffer();
-  worker.postMessage({ pack, bytes }, [bytes]);
+  const reader = /** @type {ReadableStream<Uint8Array>} */ (body).getReader();
+  for (let { value } = await reader.read(); value; { value } = await reader.read()) {
+    received += value.length;
+    page.advance((DOWNLOAD_SHARE * Math.ceil((STEPS * received) / total)) / STEPS);
+    worker.postMessage({ pack, chunk: value });
+  }
+  worker.postMessage({ pack });
 }
 
 /** @param {string} language */

@@ -6,7 +6,7 @@
  * @property {string} glue The address of its Emscripten module.
  * @property {object} lock What Pyodide wants to know of its own build.
  * @property {string} settings The host's choices, as JSON.
- * @typedef {(name: "wasm" | "stdlib" | "game") => Promise<ArrayBuffer>} Packs
+ * @typedef {(name: "wasm" | "stdlib" | "game") => BodyInit} Packs
  */
 
 const NOWHERE = "https://pyodide.invalid/";
@@ -20,10 +20,13 @@ const CATALOGUES = "/game/lightsout/locale";
  */
 function unpack(files, folder, pack) {
   let at = pack.indexOf(10) + 1;
-  for (const [name, size] of JSON.parse(new TextDecoder().decode(pack.subarray(0, at)))) {
-    const path = `${folder}/${name}`;
-    files.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-    files.writeFile(path, pack.subarray(at, at + size), { canOwn: true });
+  /** @type {[string, number][]} */
+  const listing = JSON.parse(new TextDecoder().decode(pack.subarray(0, at)));
+  // Once each, since every folder that is there already costs an exception.
+  for (const inner of new Set(listing.map(([name]) => name.replace(/[^/]*$/, ""))))
+    files.mkdirTree(`${folder}/${inner}`);
+  for (const [name, size] of listing) {
+    files.writeFile(`${folder}/${name}`, pack.subarray(at, at + size), { canOwn: true });
     at += size;
   }
 }
@@ -35,9 +38,9 @@ function unpack(files, folder, pack) {
  * @param {(file: string) => ArrayBuffer} download Gives a mode while Python waits.
  */
 export async function startPython([loader, glue], { lock, settings }, packs, download) {
-  // Pyodide fetches its two big files by fixed names. It gets them from memory, and nothing else.
+  // Pyodide fetches its two big files by fixed names. It gets them from the packs, and nothing else.
   globalThis.fetch = async (address) =>
-    new Response(await packs(`${address}`.endsWith(".wasm") ? "wasm" : "stdlib"), {
+    new Response(packs(`${address}`.endsWith(".wasm") ? "wasm" : "stdlib"), {
       headers: { "Content-Type": "application/wasm" },
     });
   const pyodide = await loader.loadPyodide({
@@ -46,11 +49,12 @@ export async function startPython([loader, glue], { lock, settings }, packs, dow
     lockFileContents: { info: lock, packages: {} },
     env: { PYTHONOPTIMIZE: "2" },
   });
-  unpack(pyodide.FS, "/game", new Uint8Array(await packs("game")));
+  unpack(pyodide.FS, "/game", new Uint8Array(await new Response(packs("game")).arrayBuffer()));
   pyodide.pyimport("sys").path.append("/game");
   // Nothing that the imports make is garbage, so looking for some would only take time.
   const collector = pyodide.pyimport("gc");
   collector.disable();
+  pyodide.pyimport("sitecustomize").reuse_dataclass_code("/game/dataclasses.bin");
   const worker = pyodide.pyimport("lightsout.ui.hosts.worker");
   worker.download_on_first_use("/game", download);
   const host = worker.WorkerHost(settings);

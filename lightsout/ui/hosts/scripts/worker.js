@@ -1,5 +1,5 @@
 // The exported game's worker. Python runs here, so that nothing it does can freeze the page.
-// The page sends the parts' names, then each pack as it arrives, then messages for the stage,
+// The page sends the parts' names, then the packs chunk by chunk, then messages for the stage,
 // and at any time a language's catalogue or a mode.
 
 import { startPython } from "./python.js";
@@ -7,21 +7,26 @@ import { startPython } from "./python.js";
 const EMPTY_MODULE = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0]);
 const MODE_WAIT_MS = 20_000;
 
-/** @type {Record<string, (bytes: ArrayBuffer) => void>} */
-const deliver = {};
-/** @type {Record<string, Promise<ArrayBuffer>>} */
-const packs = {};
-for (const name of ["wasm", "stdlib", "game"]) {
-  packs[name] = new Promise((resolve) => {
-    deliver[name] = resolve;
-  });
-}
+const packs = { wasm: openPack(), stdlib: openPack(), game: openPack() };
 /** @type {Awaited<ReturnType<typeof startPython>>} */
 let python;
 /** @type {Map<string, ArrayBuffer>} Catalogues that Python has yet to be given. */
 const catalogues = new Map();
 /** @type {Map<string, ArrayBuffer>} Modes that the page has sent before they were needed. */
 const modes = new Map();
+
+/** Inflates a pack while it arrives, however long it is before anything reads it. */
+function openPack() {
+  const inflater = new DecompressionStream("deflate");
+  const { readable, writable } = new TransformStream({}, {}, { highWaterMark: Infinity });
+  // An error page, or a file that was cut short, fails here. Its reader is left waiting, so that
+  // no other cause is blamed.
+  blame("download", () => inflater.readable.pipeTo(writable, { preventAbort: true }));
+  return { readable, writer: inflater.writable.getWriter() };
+}
+
+/** @param {{pack: keyof typeof packs, chunk?: Uint8Array<ArrayBuffer>}} piece With no chunk, the pack's end. */
+const deliver = ({ pack, chunk }) => (chunk ? packs[pack].writer.write(chunk) : packs[pack].writer.close());
 
 /** Python cannot pause in the middle of an import, so this blocks. @param {string} file */
 function download(file) {
@@ -59,7 +64,7 @@ async function start(parts) {
   WebAssembly.instantiateStreaming = (...given) => blame("old", () => instantiateStreaming(...given));
   const modules = await blame("download", () => Promise.all([import(parts.loader), import(parts.glue)]));
   const mode = (/** @type {string} */ file) => modes.get(file) ?? download(file);
-  python = await blame("fault", () => startPython(modules, parts, (name) => packs[name], mode));
+  python = await blame("fault", () => startPython(modules, parts, (name) => packs[name].readable, mode));
   postMessage({ isReady: true });
 }
 
@@ -72,7 +77,7 @@ function answer(message) {
 
 addEventListener("message", ({ data }) => {
   if (data.parts) start(data.parts);
-  else if (data.pack) deliver[data.pack](data.bytes);
+  else if (data.pack) deliver(data);
   else if (data.language) catalogues.set(data.language, data.bytes);
   else if (data.mode) modes.set(data.mode, data.bytes);
   else blame("fault", () => postMessage({ frame: answer(data.message) }));

@@ -1,0 +1,21 @@
+import dataclasses
+import marshal
+
+from lightsout.export import sitecustomize
+
+
+def point_class():
+    return dataclasses.make_dataclass("Point", ["x", "y"], frozen=True)
+
+
+def test_a_dataclass_is_made_from_kept_bytecode_with_no_compiling(monkeypatch, tmp_path):
+    monkeypatch.setattr(dataclasses, "exec", exec, raising=False)  # so that it is undone
+    methods = sitecustomize.reuse_dataclass_code()
+    point_class()
+    assert methods
+    (kept := tmp_path / "kept").write_bytes(marshal.dumps(methods))
+    sitecustomize.reuse_dataclass_code(str(kept))
+    monkeypatch.setattr(sitecustomize, "compile", None, raising=False)
+    point = point_class()
+    assert repr(point(1, 2)) == "Point(x=1, y=2)"
+    assert point(1, 2) == point(1, 2) != point(2, 1)
