@@ -103,7 +103,8 @@ def test_random_clicks_on_every_screen_meet_no_fault(worker):
         page.fire_timers()
         soup = page.soup
         seen.update(screen["data-key"] for screen in soup.select("main"))
-        buttons = soup.select("button:not([aria-disabled], .lo-cell)") + soup.select(".lo-cell")[:4]
+        buttons = soup.select("button[data-action]:not([aria-disabled], .lo-cell)")
+        buttons += soup.select(".lo-cell")[:4]
         page.send(type="act", key=rng.choice(buttons)["data-action"])
         assert "went wrong" not in page.text
     assert len(seen) >= 10, seen
