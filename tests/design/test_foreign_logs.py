@@ -151,11 +151,19 @@ def dated(*times):
         ("3/13/2025 2:10 PM", "3/13/2025 2:20 PM", "3/14/2025 12:00 AM"),
         ("13/3/2025 14:10", "13/3/2025 14:20", "14/3/2025"),
         ("13 Mar 2025 14:10", "Mar 13, 2025 2:20 PM", "2025/03/14"),
+        ("13-Mar-25 14:10", "13-Mar-25 14:20", "14-Mar-25"),
+        ("20250313141000", "20250313142000", "20250314"),
+        (20250313141000, 20250313142000, 20250314000000),
         *([unit * (1_741_875_000 + n) for n in (0, 600, 35_400)] for unit in (1e3, 1e6, 10**9)),
     ],
 )
 def test_times_are_read_in_any_usual_form(times):
     assert (checked_table(dated(*times), {}).time.diff()[1:] == [600, 34_800]).all()
+
+
+def test_times_that_a_spreadsheet_has_rounded_are_refused():
+    with pytest.raises(InputError, match=r"1,74162E\+12, which a spreadsheet has rounded"):
+        funnel(dated("1,74162E+12", "1,74162E+12", "1,74163E+12"))
 
 
 def test_a_date_that_reads_two_ways_is_refused_only_if_that_matters():

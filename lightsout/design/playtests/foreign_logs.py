@@ -49,6 +49,9 @@ _STATUS = r"^(?:Start|Complete|Fail):"  # GameAnalytics writes it before a level
 _SPREADSHEET_DAYS = 36_526, 73_051  # the years 2000 to 2100
 _LATEST_SECOND = 1e11  # since 1970, in the year 5138; as milliseconds, it was in 1973
 _DAY_AND_MONTH = r"^(\d\d?)([./-]) ?(\d\d?)[./-] ?(\d{4}|\d\d)\b\.?,?(.*)"
+_BARE_DATE = r"20\d\d(0[1-9]|1[0-2])[0-3]\d(\d{6})?"  # 20250331, or 20250331140500
+_ROUNDED = r"\d([.,]\d{1,5})?E\+\d\d"  # as a spreadsheet saves a long number
+_NAMED_MONTH = r"(?=.*\b\d{4}\b).*[A-Za-z]{3}|^\d{4}\b|^\d\d?-[A-Za-z]{3}-\d\d\b"
 _EITHER_WAY = re.compile(r"[/-](?<!\d{4}-) ?\d\d?[./-]")  # in 3/4/2025, but not in 2025-04-03
 
 
@@ -319,9 +322,19 @@ def _wholes(values: pd.Series) -> pd.Series:
 def _moments(values: pd.Series, day_first: bool = True) -> pd.Series:
     """As seconds, from any origin."""
     if not pd.api.types.is_datetime64_any_dtype(values):
-        if _amounts(values[:100]).notna().mean() > 0.5:
+        sample = _text(values[:100])
+        if (is_rounded := sample.str.fullmatch(_ROUNDED)).any():
+            raise InputError(
+                f"time has {sample[is_rounded].iloc[0]}, which a spreadsheet has rounded; use the "
+                "original export, or format that column as a number before you save it"
+            )
+        if sample.str.fullmatch(_BARE_DATE).all():
+            stamps = _text(values).str.ljust(14, "0")
+            values = pd.to_datetime(stamps, format="%Y%m%d%H%M%S", errors="coerce")
+        elif _amounts(values[:100]).notna().mean() > 0.5:
             return _unix_seconds(_amounts(values))
-        values = _dates(_text(values), day_first)
+        else:
+            values = _dates(_text(values), day_first)
     moments = pd.to_datetime(values, utc=True)
     return (moments - pd.Timestamp(0, tz="UTC")).dt.total_seconds()
 
@@ -353,9 +366,7 @@ def _dates(text: pd.Series, day_first: bool) -> pd.Series:
     year = year.str.rjust(3, "0").str.rjust(4, "2")
     rewritten = year + "-" + month.str.zfill(2) + "-" + day.str.zfill(2) + rest
     # What names its month, as 10 Mar 2025 does, is clear as it stands.
-    named = text[text.str.contains(r"(?=.*\b\d{4}\b).*[A-Za-z]{3}|^\d{4}\b")].drop(
-        parts.index, errors="ignore"
-    )
+    named = text[text.str.contains(_NAMED_MONTH)].drop(parts.index, errors="ignore")
     clear = pd.concat([rewritten[month.astype(int) <= 12], named])
     return dates.dt.as_unit("us").fillna(
         pd.to_datetime(clear, format="mixed", utc=True, errors="coerce")
