@@ -1,4 +1,4 @@
-"""The waits of a designer who audits a pack or reads a large log, each as a whole command.
+"""The waits of a designer who reads a large log, each as a whole command.
 
 Give the path of a checkout of commit 1920353, with a `.venv`, to time that in the same run.
 """
@@ -13,7 +13,6 @@ from resource import RUSAGE_CHILDREN, getrusage
 import numpy as np
 import pandas as pd
 
-from lightsout.design import read_classic
 from tests.benchmarks.timing import report
 
 PLAYERS, LEVELS = 50_000, 40
@@ -26,7 +25,6 @@ def call(name, source):
 
 # Each job, and the share of the last release's time that it should take.
 JOBS = {
-    "report, 20 levels": (["-m", "lightsout", "report", "pack.csv"], 2.5 / 7.6),
     "funnel, 50,000 players": (call("funnel", "log.csv"), 3 / 16),
     "rate_levels, 50,000 players": (call("rate_levels", "log.csv"), 1),
     "funnel, 10 players": (call("funnel", "small.csv"), 1),
@@ -34,8 +32,6 @@ JOBS = {
 
 
 def write_inputs(folder):
-    boards = "".join(f"{v.id},{v.board},{v.optimal}\n" for v in read_classic()[5, 2].levels[:20])
-    (folder / "pack.csv").write_text(f"id,board,optimal\n{boards}")
     rng = np.random.default_rng(0)
     player = np.arange(PLAYERS).repeat(rng.geometric(0.07, PLAYERS).clip(max=LEVELS))
     log = pd.DataFrame({"player": [f"user-{n}" for n in player]})

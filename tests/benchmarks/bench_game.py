@@ -129,7 +129,7 @@ def measure(browser, url, process, open_board):
 
 
 def open_5x5(page):
-    page.get_by_role("button", name="Play", exact=True).click()
+    page.click(".lo-primary")  # Play
     page.get_by_role("tab", name="5×5").click()
     page.get_by_role("button", name="Level 20").click()
 

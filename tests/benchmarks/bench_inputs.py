@@ -66,7 +66,7 @@ CASES = {
     "stages.json": (read_boards, lambda n: json.dumps([{"id": 1, "cells": FLAT}] * 200 * n)),
     "flip-ids.txt": (read_boards, lambda n: f"{FLIP_ID}\n" * 200 * n),
     "flip.sav": (read_boards, lambda n: flip_save(1000 * n)),
-    "level.json": (pack_file.read_pack, padded("classic/6x6-3.json", " \n")),
+    "6x6-3.json": (pack_file.read_pack, padded("classic/6x6-3.json", " \n")),
     "curves.toml": (curves, padded("curves.toml", "# a note\n")),
     "economy.toml": (read_economy, padded("economy.toml", "# a note\n")),
     "pack-1.json": (lambda path: read_pack(path, 1), padded("campaign/pack-1.json", " \n")),

@@ -11,7 +11,7 @@ from lightsout.design.building.saving import build_folder
 from lightsout.paths import project_folder
 from tests.benchmarks.timing import best_seconds, report
 
-SHIPPED_PACKS = 6
+SHIPPED_PACKS = len([*project_folder("levels").glob("packs/*.toml")])
 
 
 def seconds(scratch, packs):
@@ -30,16 +30,16 @@ def seconds(scratch, packs):
 
 def main():
     with tempfile.TemporaryDirectory() as scratch:
-        (few, few_built), (many, many_built) = seconds(scratch, 7), seconds(scratch, 59)
+        (few, few_built), (many, many_built) = seconds(scratch, 12), seconds(scratch, 59)
     report(
         "Retune and save one of 59 packs",
         f"{many:.2f} s",
-        baseline=f"{few:.2f} s with 7 packs",
+        baseline=f"{few:.2f} s with 12 packs",
         target="at most twice",
         met=many <= 2 * few,
     )
     report(
-        "Build 59 packs, none changed", f"{many_built:.2f} s", baseline=f"{few_built:.2f} s with 7"
+        "Build 59 packs, none changed", f"{many_built:.2f} s", baseline=f"{few_built:.2f} s with 12"
     )
 
 
