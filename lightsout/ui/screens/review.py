@@ -269,7 +269,9 @@ def _verdict_name(verdict: Verdict) -> str:
 
 def _explanation(press: JudgedPress) -> str:
     if press.better is not None:
-        return _("The marked presses came no nearer to the goal. The dashed light was the way on.")
+        return _(
+            "The marked presses came no nearer to the goal. The dashed light was the way forward."
+        )
     if press.verdict == "cancelled":
         # Translators: {numbers} is a list, such as "3, 8".
         text = _("Moves {numbers} pressed the same light, and cancelled each other.")
