@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import date
 from functools import cache
 from html import unescape
 from unittest import mock
@@ -276,7 +277,10 @@ class Tour:
 def toured(languages=MEASURED):
     screens, stops, known, parts, levels = set(), [], 0, set(), set()
     campaign = mock.patch("lightsout.formats.campaign_file.read_campaign", return_value=shipped())
-    with pseudo_locale() as pseudo, campaign:
+    # Other practice boards or races would take the tour another way.
+    dice = mock.patch("lightsout.ui.modes.practice.Random", return_value=random.Random(1))
+    day = mock.patch("lightsout.ui.modes.race.today", return_value=date(2027, 1, 2))
+    with pseudo_locale() as pseudo, campaign, dice, day:
         for page in _walk():
             screens.add(page.html)
             new_parts = _parts(page.html) - parts
