@@ -125,11 +125,12 @@ def test_a_late_handshake_a_save_of_the_original_game_and_a_hidden_tab(device, z
     player = enter(context, zipped, user="Flo", level=ONE, handshake=3000)
     player.win(ONE)
     assert logged(player) == []
-    player.click("Back to Levels", "Back", "Leaderboard")
-    player.sees("This copy of the game has no leaderboard.")
-    player.click("Back")
+    player.click("Back to Levels", "Back")
+    player.sees("Total score 15")
+    expect(player.button("Leaderboard")).to_have_count(0)
     player.page.evaluate("shakeHands()")
     player.sees("Total score 36")
+    expect(player.button("Leaderboard")).to_be_visible()
     ends_with(player, zipped, "Flo", ONE, THREE)
     assert zipped.ask_portal("Flo", "data:get", key="lights_out_progress")["value"] == original
 

@@ -1,5 +1,6 @@
 """Who gets a seat at a server, and the notebook under a Voilà that is not ours."""
 
+import re
 import subprocess
 import sys
 import urllib.request
@@ -31,7 +32,8 @@ def test_a_slow_browser_keeps_its_seat_and_a_bare_request_does_not(device):
         # A claim that comes too late starts the visit again.
         context.route("**/api/kernels/*", lambda route: route.fulfill(status=404), times=1)
         late = Player(context, served.url, waits=False)
-        late.until(lambda: late.requests.count(served.url) == 2)
+        claim = re.compile(r"/api/kernels/[\w-]+$")
+        late.until(lambda: len(set(filter(claim.search, late.requests))) == 2)
         late.waits_for_python()
 
 

@@ -42,6 +42,7 @@ def test_full_storage_is_never_called_saved_and_takes_the_win_once_it_has_room(d
     player.win(ONE)
     player.sees("Not saved")
     player.click("Back to Levels", "Back")
+    player.sees("Total score 15")
     player.reload()
     player.sees("Total score 15")
     player.sees("Not saved")
