@@ -23,7 +23,8 @@ from lightsout import (
     quiet_patterns,
     solve,
 )
-from lightsout.formats.board_link import board_link, read_board_link
+from lightsout.board import symmetries
+from lightsout.formats.links import board_link, read_board_link
 from lightsout.formats.rules_schema import (
     StoredRules,
     read_rules,
@@ -35,7 +36,6 @@ from lightsout.formats.short_code import board_code, read_code
 from lightsout.layout import grid, sized_layout
 from lightsout.lit_only import shortest_sequence
 from lightsout.play.attempt import prospect
-from lightsout.symmetry import symmetries
 
 
 @pytest.mark.parametrize("size", [(1, 1), (4, 1), (3, 5)])

@@ -18,10 +18,10 @@ from lightsout import (
     solve,
 )
 from lightsout.batches import press_matrix, shortest_plans_of
+from lightsout.board import canonical, symmetries
 from lightsout.linear import row_reduce, system
 from lightsout.packs import VARIANTS
 from lightsout.solver import shortest_plans
-from lightsout.symmetry import canonical, symmetries
 from tests.reference import distances
 from tests.strategies import boards
 

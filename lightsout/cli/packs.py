@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from lightsout.cli import file_flags, rule_flags
+from lightsout.board import parse_rows
+from lightsout.cli import shared_flags
 from lightsout.cli.console import console, printable, refusing_bad_input
 from lightsout.cli.levels import Folder
 from lightsout.cli.workspace import levels_to_change
@@ -14,7 +15,6 @@ from lightsout.errors import located
 from lightsout.formats.boards import BoardOptions, read_boards
 from lightsout.formats.pack_file import pack_path
 from lightsout.formats.rules_schema import parse_size, read_rules
-from lightsout.notation import parse_rows
 
 app = typer.Typer(help="Make packs of levels under any rules.", no_args_is_help=True)
 
@@ -32,15 +32,15 @@ def new(
             help="Such as 7 or 7x5, up to 10; the default is 5, or for hex and the cube 3.",
         ),
     ] = "",
-    states: rule_flags.States = 2,
-    shape: rule_flags.Shape = "plus",
-    wrap: rule_flags.Wrap = False,
+    states: shared_flags.States = 2,
+    shape: shared_flags.ShapeName = "plus",
+    wrap: shared_flags.Wrap = False,
     outline: Annotated[
         str, typer.Option(metavar="BOARD", help="The cells, with _ for a hole: '_#_/###/_#_'.")
     ] = "",
-    goal: rule_flags.Goal = "",
-    layout: rule_flags.Layout = "square",
-    lit_only: rule_flags.LitOnly = False,
+    goal: shared_flags.GoalText = "",
+    layout: shared_flags.LayoutName = "square",
+    lit_only: shared_flags.LitOnly = False,
     levels: Annotated[
         int | None, typer.Option(help="How many levels. The default is 20, or all of --from.")
     ] = None,
@@ -48,8 +48,8 @@ def new(
         Path | None,
         typer.Option("--from", metavar="FILE", help="Take the boards of a CSV, text or JSON file."),
     ] = None,
-    encoding: file_flags.Encoding = None,
-    ignore_column: file_flags.IgnoreColumn = None,
+    encoding: shared_flags.Encoding = None,
+    ignore_column: shared_flags.IgnoreColumn = None,
     title: Annotated[str, typer.Option(help="The name that players see.")] = "",
     folder: Folder = None,
 ) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from lightsout.cli import file_flags
+from lightsout.cli import shared_flags
 from lightsout.cli.console import console, print_warning, printable, refusing_bad_input
 from lightsout.cli.workspace import levels_to_read
 from lightsout.errors import InputError
@@ -26,8 +26,8 @@ def report(
     ),
     states: Annotated[int, typer.Option(help="States of a light, unless the file says.")] = 2,
     jump: Annotated[int, typer.Option(min=1, help="Clicks that make a spike or a dip.")] = 3,
-    encoding: file_flags.Encoding = None,
-    ignore_column: file_flags.IgnoreColumn = None,
+    encoding: shared_flags.Encoding = None,
+    ignore_column: shared_flags.IgnoreColumn = None,
 ) -> None:
     """Audit a pack of levels, and write the findings to one self-contained HTML file."""
     from lightsout.design.analysis.report import audit_report

@@ -14,7 +14,7 @@ from rich.text import Text
 
 from lightsout import solver
 from lightsout.board import Board
-from lightsout.cli import file_flags, rule_flags
+from lightsout.cli import shared_flags
 from lightsout.cli.console import console, printable, refusing_bad_input
 from lightsout.errors import InputError, located
 from lightsout.formats.board_lists import LIST_START
@@ -43,22 +43,22 @@ def solve(
             "a file (text, CSV, JSON or Flip save), or - for standard input.",
         ),
     ],
-    states: rule_flags.States = 2,
+    states: shared_flags.States = 2,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON line a board.")] = False,
     *,
-    shape: rule_flags.Shape = "plus",
-    wrap: rule_flags.Wrap = False,
-    goal: rule_flags.Goal = "",
-    layout: rule_flags.Layout = "square",
-    lit_only: rule_flags.LitOnly = False,
+    shape: shared_flags.ShapeName = "plus",
+    wrap: shared_flags.Wrap = False,
+    goal: shared_flags.GoalText = "",
+    layout: shared_flags.LayoutName = "square",
+    lit_only: shared_flags.LitOnly = False,
     size: Annotated[
         str, typer.Option(metavar="WxH", help="Each board's width and height, such as 5x4.")
     ] = "",
     symbols: Annotated[
         str, typer.Option(metavar="TEXT", help="The characters for states 0, 1, ..., such as '#O'.")
     ] = "",
-    encoding: file_flags.Encoding = None,
-    ignore_column: file_flags.IgnoreColumn = None,
+    encoding: shared_flags.Encoding = None,
+    ignore_column: shared_flags.IgnoreColumn = None,
 ) -> None:
     """Find the fewest clicks that solve a board, or show why none can."""
     with refusing_bad_input():

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from lightsout.board import MAX_TEXT, split_rows
 from lightsout.errors import InputError, located
 from lightsout.formats import flip
 from lightsout.formats.board_lists import LIST_START, board_texts, list_end, parse_list
 from lightsout.formats.files import numbered_lines
+from lightsout.formats.symbols import DARK, LIT, unstyled
 from lightsout.layout import HOLE
-from lightsout.notation import DARK, LIT, MAX_TEXT, split_rows, unstyled
 
 _LETTER = r"[^\W\d_]"
 _CELL = rf"[\d.#_{LIT}{DARK}]"

@@ -4,9 +4,9 @@ import ast
 import re
 import warnings
 
+from lightsout.board import is_flat
 from lightsout.errors import InputError
 from lightsout.layout import HOLE, rows_text
-from lightsout.notation import is_flat
 
 MAX_LENGTH = 2**20  # characters in one list; Python's parser takes hundreds of bytes for each
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import chain, groupby
 from math import isqrt
 
+from lightsout.board import MAX_TEXT, Size, is_flat, split_rows
 from lightsout.errors import InputError, located
 from lightsout.formats import flip
 from lightsout.formats.board_lines import Line, check_is_not_edges, row_width, sorted_lines
-from lightsout.notation import MAX_TEXT, Size, is_flat, split_rows
 from lightsout.rules import MAX_SIDE
 
 _NUMBERS = re.compile(r"[1-9]\d{0,5}|[1-9]\d?\s+[1-9]\d?")  # a count, a size or a running number

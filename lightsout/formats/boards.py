@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 
-from lightsout.board import Board
+from lightsout.board import SPREADSHEET_ADVICE, Board, Size, StraySymbol, parse_rows
 from lightsout.errors import InputError, located, warn
 from lightsout.formats import flip
 from lightsout.formats.board_lists import LIST_START, board_texts, parse_list
@@ -26,15 +26,7 @@ from lightsout.formats.level_lists import (
 )
 from lightsout.formats.pack_file import parse_pack
 from lightsout.formats.rules_schema import parse_size, read_rules, written_rules
-from lightsout.notation import (
-    SPREADSHEET_ADVICE,
-    SYMBOLS_ADVICE,
-    Size,
-    StraySymbol,
-    checked_symbols,
-    parse_rows,
-    plain_cells,
-)
+from lightsout.formats.symbols import SYMBOLS_ADVICE, checked_symbols, plain_cells
 from lightsout.packs import Pack
 from lightsout.rules import Rules
 

@@ -12,8 +12,7 @@ from lightsout.campaign.level import CampaignPack, Unlock
 from lightsout.errors import InputError, located
 from lightsout.formats.campaign_level import Line, parse_level
 from lightsout.formats.economy_file import read_economy
-from lightsout.formats.files import KIB, decode_json, read_game_text
-from lightsout.formats.schema import Name, Strict
+from lightsout.formats.files import KIB, Name, Strict, decode_json, read_game_text
 from lightsout.paths import levels_folder
 
 FORMAT = 1

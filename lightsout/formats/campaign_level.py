@@ -24,7 +24,7 @@ from lightsout.campaign.pieces import PIECES
 from lightsout.campaign.sketch import read_sketch
 from lightsout.errors import InputError, located
 from lightsout.formats.economy_file import MAX_ID, StoredUnlock, Ways, unlocks
-from lightsout.formats.schema import Amount, Name, Strict, converted
+from lightsout.formats.files import Amount, Name, Strict, converted
 from lightsout.rules import Rules
 
 MAX_SIDE = 6

@@ -19,8 +19,16 @@ from lightsout.campaign.economy import (
 )
 from lightsout.campaign.level import Unlock, UnlockType
 from lightsout.errors import InputError, located
-from lightsout.formats.files import KIB, decode_toml, read_game_text
-from lightsout.formats.schema import Amount, Name, Strict, check_format, converted
+from lightsout.formats.files import (
+    KIB,
+    Amount,
+    Name,
+    Strict,
+    check_format,
+    converted,
+    decode_toml,
+    read_game_text,
+)
 
 FORMAT = 1
 MAX_BYTES = 64 * KIB

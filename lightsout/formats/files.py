@@ -1,4 +1,4 @@
-"""Bounded reads, decoding and atomic writes."""
+"""Bounded reads, decoding, checks against a schema, and atomic writes."""
 
 import json
 import os
@@ -11,12 +11,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeAlias, TypeVar
 
 import msgspec
 
 from lightsout.errors import InputError, located, warn
-from lightsout.formats.schema import check_format, reworded
 from lightsout.paths import is_installed
 
 KIB = 2**10
@@ -26,7 +25,18 @@ SAVE_AS_UTF8 = "save it as UTF-8"
 # The exported game has no chardet, and gets its files in UTF-8.
 GAME_ENCODING = "utf-8" if sys.platform == "emscripten" else None
 
+Amount: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=1_000_000)]
+Name: TypeAlias = Annotated[str, msgspec.Meta(min_length=1, max_length=40)]
 T = TypeVar("T")
+
+_PLAIN_TYPES = {
+    "int": "a whole number",
+    "float": "a decimal number",
+    "str": "text",
+    "bool": "true or false",
+    "array": "a list",
+    "object": "named fields",
+}
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le")
 # Those in which a spreadsheet saves CSV on Windows. GBK is a part of GB 18030.
@@ -145,6 +155,31 @@ def decode_toml(text: str) -> dict[str, Any]:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"this is not valid TOML: {error}") from None
+
+
+class Strict(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """A misspelt field is an error, never a silent default."""
+
+
+def converted(value: object, schema: type[T], place: str = "") -> T:
+    """`value` as a `schema`. An error begins with the field at fault, within `place`."""
+    try:
+        return msgspec.convert(value, schema, strict=False)
+    except msgspec.ValidationError as error:
+        raise reworded(error, place) from None
+
+
+def reworded(error: msgspec.ValidationError, place: str = "") -> InputError:
+    cause, _, field = str(error).partition(" - at `$")
+    cause = re.sub(r"`(\w+)(?: \| null)?`", lambda m: _PLAIN_TYPES.get(m[1], m[0]), cause)
+    place, cause = (place + field.rstrip("`")).lstrip("."), cause[0].lower() + cause[1:]
+    return InputError(f"{place}: {cause}" if place else cause)
+
+
+def check_format(stated: object, newest: int) -> None:
+    """Call this first: a later format may well have fields that this release does not know."""
+    if not 1 <= (version := converted(stated, int, "format")) <= newest:
+        raise InputError(f"this is format {version}, and this release reads up to {newest}")
 
 
 class _Versioned(msgspec.Struct):

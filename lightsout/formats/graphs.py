@@ -9,7 +9,7 @@ import msgspec
 
 from lightsout.board import Board
 from lightsout.errors import InputError, located
-from lightsout.formats.schema import converted
+from lightsout.formats.files import converted
 from lightsout.layout import MAX_CELLS, MAX_COORDINATE, Graph, Point
 from lightsout.rules import Rules
 

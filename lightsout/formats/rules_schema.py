@@ -23,10 +23,10 @@ from typing import Any
 
 import msgspec
 
-from lightsout.board import Board
+from lightsout.board import ANY_STATE, Board, Size, parse_rows, rows_on, split_rows
 from lightsout.errors import InputError, located
 from lightsout.formats.csv_table import switch, whole_number
-from lightsout.formats.schema import converted
+from lightsout.formats.files import converted
 from lightsout.layout import (
     HOLE,
     Graph,
@@ -38,7 +38,6 @@ from lightsout.layout import (
     rows_text,
     sized_layout,
 )
-from lightsout.notation import ANY_STATE, Size, parse_rows, rows_on, split_rows
 from lightsout.rules import Rules, Shape, Wiring
 
 # What a board's text does not show.

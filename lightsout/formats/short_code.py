@@ -19,12 +19,11 @@ from urllib.parse import parse_qsl
 
 import msgspec
 
-from lightsout.board import Board
-from lightsout.formats.board_link import Unshareable, board_link, read_board_link, shared_par
+from lightsout.board import ANY_STATE, Board
 from lightsout.formats.bundle_file import BUNDLE_TIERS, BundleTier
+from lightsout.formats.links import Unshareable, board_link, read_board_link, shared_par
 from lightsout.formats.rules_schema import StoredRules, layout_fields, rules_from, stored_rules
 from lightsout.layout import Graph, Layout, grid, layout_of
-from lightsout.notation import ANY_STATE
 
 T = TypeVar("T")
 

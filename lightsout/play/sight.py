@@ -18,12 +18,11 @@ from numbers import Real
 from random import Random
 from typing import NamedTuple, TypeAlias
 
-from lightsout.board import Board
+from lightsout.board import Board, symmetries
 from lightsout.errors import InputError
 from lightsout.lit_only import quiet_bits
 from lightsout.rules import Rules
 from lightsout.solver import shortest_plans, solve
-from lightsout.symmetry import symmetries
 
 NO_PRESS = -1  # the last press, before the first is made
 MAX_WEIGHT = 50

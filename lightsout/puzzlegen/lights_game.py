@@ -9,7 +9,7 @@ from typing import cast
 
 import numpy as np
 
-from lightsout.board import Board
+from lightsout.board import Board, canonical
 from lightsout.design.building.features import board_features
 from lightsout.design.building.measures import judged
 from lightsout.design.players.weights_file import read_weights
@@ -19,7 +19,6 @@ from lightsout.puzzlegen.config import Config
 from lightsout.puzzlegen.grading import Graded, Hunt, Metric, Puzzles, Scores, Scoring, Slot
 from lightsout.rules import Rules
 from lightsout.solver import solve
-from lightsout.symmetry import canonical
 
 _FULL_OVERLAP, _FULL_DARK_PRESSES, _FULL_FORCED_RISES = 24, 6, 3
 # The player model's score. Lost runs tell easy boards of any size apart, and surprisal hard ones.

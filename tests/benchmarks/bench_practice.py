@@ -8,7 +8,7 @@ import numpy as np
 
 from lightsout import Rules
 from lightsout.design.players.population import CHASER, Player
-from lightsout.formats.board_link import Unshareable, check_rules
+from lightsout.formats.links import Unshareable, check_rules
 from lightsout.play import practice
 from lightsout.ui.components.rule_form import SHAPES
 from tests.benchmarks.timing import report

@@ -3,13 +3,13 @@ import pytest
 from bs4 import BeautifulSoup
 
 from lightsout import Board, Rules, solve
+from lightsout.board import canonical
 from lightsout.design import Tuning, Weights, board_features, difficulty
 from lightsout.design.building.nearby import leading_neighbours, neighbours, ranked
 from lightsout.design.widgets import Editor
 from lightsout.design.widgets.editor_views import exports
 from lightsout.formats.boards import parse_boards
 from lightsout.formats.pack_file import read_classic, read_packs
-from lightsout.symmetry import canonical
 from lightsout.ui.runtime.markup import join, text_action
 from tests.design.sample_levels import sample_folder
 from tests.design.tool_driver import buttons, click, enter, save, text, upload, value

@@ -14,7 +14,7 @@ import pytest
 from lightsout import Board, Cube, Hexagons, Rules, Triangles
 from lightsout.export.downloads import download, find_node, pyodide_in
 from lightsout.export.tracer import late_imports
-from lightsout.formats.board_link import board_link
+from lightsout.formats.links import board_link
 from lightsout.ui import Game
 from tests.browser.player import LOCAL_SAVE, UNLOCKING, save_with
 from tests.test_layout import STAR

@@ -10,7 +10,7 @@ import pytest
 import tomlkit
 
 from lightsout import Board, Rules
-from lightsout.formats.board_link import (
+from lightsout.formats.links import (
     Unshareable,
     address_of,
     board_link,

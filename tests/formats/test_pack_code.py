@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from lightsout import Board, InputError, Rules, solve
-from lightsout.formats.pack_code import pack_code, read_pack_code
+from lightsout.formats.links import pack_code, read_pack_code
 from lightsout.formats.pack_file import read_packs
 from lightsout.packs import Level, Pack, level_id
 

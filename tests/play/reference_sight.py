@@ -4,7 +4,7 @@ from functools import cache
 from math import exp, log2
 
 from lightsout import Board, Rules, solve
-from lightsout.symmetry import symmetries
+from lightsout.board import symmetries
 
 RULES = [
     Rules(5, 5),

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from lightsout import Board, Rules, solve
-from lightsout.formats.board_link import board_link
+from lightsout.formats.links import board_link
 from lightsout.formats.pack_file import read_packs
 from lightsout.play.attempt import UNDO, Attempt, Move
 from lightsout.play.review import review

@@ -6,7 +6,7 @@ import pytest
 
 from lightsout import Board, Rules, Variant, solve
 from lightsout.export.game import level_files
-from lightsout.formats.pack_code import pack_code
+from lightsout.formats.links import pack_code
 from lightsout.formats.pack_file import pack_path, pack_text
 from lightsout.formats.save_file import read_save
 from lightsout.formats.settings import VARIABLE

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import pandas as pd
 
-from lightsout.board import Board
+from lightsout.board import Board, canonical
 from lightsout.design.players.taught import falls_to_one_chase, taught_run
 from lightsout.design.words import counted
 from lightsout.errors import InputError, located
@@ -23,7 +23,6 @@ from lightsout.packs import Pack
 from lightsout.rules import Rules
 from lightsout.scoring import DEFAULT_THRESHOLDS, MAX_STARS, Thresholds, score, stars
 from lightsout.solver import Unsolvable, solve
-from lightsout.symmetry import canonical
 
 _Key = TypeVar("_Key")
 

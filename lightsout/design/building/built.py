@@ -12,13 +12,12 @@ from itertools import pairwise
 
 import msgspec
 
-from lightsout.board import Board
+from lightsout.board import Board, canonical
 from lightsout.design.building.source import Curves, Kept, PackSource, digest
 from lightsout.errors import InputError
 from lightsout.fingerprints import board_form
 from lightsout.formats.pack_file import is_merged, parse_pack
 from lightsout.packs import Level, Pack
-from lightsout.symmetry import canonical
 
 
 class _Marked(msgspec.Struct):

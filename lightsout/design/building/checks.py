@@ -10,7 +10,7 @@ from itertools import zip_longest
 from operator import attrgetter
 from pathlib import Path
 
-from lightsout.board import Board
+from lightsout.board import Board, canonical
 from lightsout.design.building.measures import MEASURES, UnknownMeasure, load_measures
 from lightsout.design.building.saving import LevelsDraft
 from lightsout.design.building.source import MAX_FALL, PackSource, span_text
@@ -22,7 +22,6 @@ from lightsout.formats.playable import check_race_lengths
 from lightsout.packs import LEVELS_PER_SET, Pack
 from lightsout.play.sight import DEFAULT_WEIGHTS
 from lightsout.solver import Unsolvable, solve
-from lightsout.symmetry import canonical
 
 
 def check_levels(folder: Path, *, afresh: bool = False) -> list[str]:

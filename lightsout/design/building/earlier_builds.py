@@ -23,8 +23,7 @@ from lightsout.design.building.source import (
 )
 from lightsout.design.building.source_files import kept_of, kept_table, stated_format, top_table
 from lightsout.errors import InputError
-from lightsout.formats.files import MIB
-from lightsout.formats.schema import converted
+from lightsout.formats.files import MIB, converted
 from lightsout.packs import LEVELS_PER_SET, Level, Pack, Tier
 
 KEPT = "kept.toml"

@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.batches import matrix_of, press_matrix
-from lightsout.board import Board
+from lightsout.board import Board, canonical, symmetries
 from lightsout.rules import Rules
 from lightsout.solver import shortest_plans
-from lightsout.symmetry import canonical, symmetries
 
 _MAX_COMPARED = 16  # equally overlapping solutions among which the plainest is sought
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lightsout.board import Board
+from lightsout.board import Board, symmetries
 from lightsout.design.building.measures import Aim, Measure, board_of, judged, measure_named
 from lightsout.design.building.scrambles import candidates, class_keys
 from lightsout.design.building.search import Sieve
@@ -18,7 +18,6 @@ from lightsout.packs import Tier
 from lightsout.play.sight import Weights
 from lightsout.rules import Rules
 from lightsout.solver import solve
-from lightsout.symmetry import symmetries
 
 _SCREENING_RUNS = 6  # by each simulated player, of every candidate
 _FINAL_RUNS = 48  # of the finalists

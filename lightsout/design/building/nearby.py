@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.batches import matrix_of, optimal_clicks, press_matrix
-from lightsout.board import Board
+from lightsout.board import Board, canonical, symmetries
 from lightsout.design.players.population import PANEL
 from lightsout.design.players.runs import play
 from lightsout.design.players.weights_file import read_weights
@@ -18,7 +18,6 @@ from lightsout.design.words import counted
 from lightsout.errors import SearchTooLarge
 from lightsout.linear import system
 from lightsout.play.sight import Weights
-from lightsout.symmetry import canonical, symmetries
 
 SortOrder: TypeAlias = Literal["closest", "easiest", "hardest", "symmetric"]
 

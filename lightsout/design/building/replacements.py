@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-from lightsout.board import Board
+from lightsout.board import Board, canonical
 from lightsout.design.building.measures import board_of, figure_of, measured
 from lightsout.design.building.scrambles import candidates
 from lightsout.design.building.tuning import Tuning
 from lightsout.packs import Level, Pack
-from lightsout.symmetry import canonical
 
 OFFERED = 4
 _PAR_STEPS = 3  # the level's own par, and the two next to it

@@ -7,12 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.batches import modulo, optimal_clicks, press_matrix
-from lightsout.board import Board
+from lightsout.board import Board, symmetries
 from lightsout.design.random_streams import draws, mix
 from lightsout.linear import system
 from lightsout.packs import TIERS, Tier
 from lightsout.rules import Rules
-from lightsout.symmetry import symmetries
 
 MAX_CANDIDATES = 48  # of each kind, free and symmetric
 _BATCHES = (256, 1024, 8192)  # scrambles to try, while more candidates are wanted

@@ -20,7 +20,7 @@ from lightsout.design.building.measures import (
 from lightsout.design.building.search import Bounds, requirements
 from lightsout.design.random_streams import draws
 from lightsout.errors import InputError
-from lightsout.formats.schema import converted
+from lightsout.formats.files import converted
 from lightsout.packs import (
     LEVELS_PER_SET,
     LEVELS_PER_TIER,

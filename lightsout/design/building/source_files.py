@@ -31,7 +31,7 @@ from lightsout.design.building.source import (
 )
 from lightsout.design.players import weights_file
 from lightsout.errors import InputError, check_whole, located
-from lightsout.formats.files import KIB, MIB, decode_toml, read_toml_text
+from lightsout.formats.files import KIB, MIB, check_format, converted, decode_toml, read_toml_text
 from lightsout.formats.rules_schema import (
     RULE_NAMES,
     level_fields,
@@ -41,7 +41,6 @@ from lightsout.formats.rules_schema import (
     stored_rules,
     written_rules,
 )
-from lightsout.formats.schema import check_format, converted
 from lightsout.packs import (
     LEVELS_PER_SET,
     LEVELS_PER_TIER,

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from lightsout.board import Board
+from lightsout.board import Board, canonical
 from lightsout.design.building.built import Change, compared
 from lightsout.design.building.measures import figure_of, load_measures
 from lightsout.design.building.new_packs import check_free, first_source
@@ -18,7 +18,6 @@ from lightsout.packs import LEVELS_PER_SET, VARIANTS, Pack, Variant
 from lightsout.play.sight import Weights
 from lightsout.rules import Rules
 from lightsout.solver import Unsolvable, solve
-from lightsout.symmetry import canonical
 
 
 def classic_variant(board: Board) -> Variant:

@@ -19,7 +19,7 @@ from lightsout.errors import InputError, located
 from lightsout.formats import campaign_file, economy_file
 from lightsout.formats.campaign_file import FORMAT, MAX_LEVELS, assembled, pack_path, pack_text
 from lightsout.formats.campaign_level import Line, parse_level, respelt
-from lightsout.formats.schema import Name, converted
+from lightsout.formats.files import Name, converted
 from lightsout.paths import levels_folder
 
 T = TypeVar("T")

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lightsout.batches import matrix_of
+from lightsout.board import symmetries
 from lightsout.play.sight import (
     DEFAULT_WEIGHTS,
     FEATURES,
@@ -20,7 +21,6 @@ from lightsout.play.sight import (
     mask_of,
 )
 from lightsout.rules import Rules
-from lightsout.symmetry import symmetries
 
 _BATCH_ENTRIES = 2**20
 

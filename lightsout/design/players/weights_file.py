@@ -7,8 +7,14 @@ from typing import Any
 import tomlkit
 
 from lightsout.errors import InputError, located
-from lightsout.formats.files import KIB, decode_toml, read_toml_text, write_atomically
-from lightsout.formats.schema import check_format, converted
+from lightsout.formats.files import (
+    KIB,
+    check_format,
+    converted,
+    decode_toml,
+    read_toml_text,
+    write_atomically,
+)
 from lightsout.paths import levels_folder
 from lightsout.play.sight import DEFAULT_WEIGHTS, FEATURES, Weights
 

@@ -34,8 +34,8 @@ from lightsout.design.widgets.sharing import copied, copy_link_command
 from lightsout.design.widgets.tool import View
 from lightsout.design.words import counted, rules_text
 from lightsout.errors import InputError, located
-from lightsout.formats.board_link import read_board_link
 from lightsout.formats.boards import Entry, parse_boards
+from lightsout.formats.links import read_board_link
 from lightsout.formats.short_code import link_in
 from lightsout.layout import Graph, Place
 from lightsout.packs import Pack

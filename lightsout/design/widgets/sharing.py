@@ -14,9 +14,8 @@ from lightsout.design.waiting import announce
 from lightsout.design.widgets.parts import command, heading, notice
 from lightsout.design.widgets.tool import Tool
 from lightsout.errors import InputError
-from lightsout.formats.board_link import Unshareable, address_of, board_link, shared_par
 from lightsout.formats.files import MIB, read_bytes
-from lightsout.formats.pack_code import pack_code
+from lightsout.formats.links import Unshareable, address_of, board_link, pack_code, shared_par
 from lightsout.formats.settings import DEFAULT_PORT, Settings
 from lightsout.formats.short_code import board_code
 from lightsout.packs import Pack

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from lightsout.board import Board
-from lightsout.formats.board_link import MAX_SIDE, Fault, address_of, board_link, can_share
+from lightsout.formats.links import MAX_SIDE, Fault, address_of, board_link, can_share
 from lightsout.formats.short_code import board_code
 from lightsout.i18n import _
 from lightsout.ui.components.parts import icon_button

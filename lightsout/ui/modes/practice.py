@@ -9,8 +9,8 @@ import msgspec
 
 from lightsout.board import Board
 from lightsout.errors import InputError
-from lightsout.formats.board_link import check_rules, shared_par
 from lightsout.formats.bundle_file import BundleTier
+from lightsout.formats.links import check_rules, shared_par
 from lightsout.formats.short_code import board_code, read_code
 from lightsout.layout import sized_layout
 from lightsout.mesa.account_storage import Shelf

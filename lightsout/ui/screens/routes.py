@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from lightsout.errors import InputError
-from lightsout.formats.board_link import LINK_RULES
+from lightsout.formats.links import LINK_RULES
 from lightsout.ui.screens.classic.level import LevelScreen
 from lightsout.ui.screens.classic.level_select import LevelSelectScreen
 from lightsout.ui.screens.leaderboard import LeaderboardScreen

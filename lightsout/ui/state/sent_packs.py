@@ -6,7 +6,7 @@ from typing import Literal
 import msgspec
 
 from lightsout.errors import InputError
-from lightsout.formats.pack_code import read_pack_code
+from lightsout.formats.links import read_pack_code
 from lightsout.mesa.account_storage import Shelf
 from lightsout.packs import Pack
 from lightsout.ui.state.session import Session

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from scipy.stats import spearmanr
 
 from lightsout import Board, InputError, solve
+from lightsout.board import canonical
 from lightsout.design import Weights, difficulty, read_packs, simulate, surprisal
 from lightsout.design.building.checks import faults
 from lightsout.design.building.features import board_features
@@ -22,7 +23,6 @@ from lightsout.design.random_streams import STEP, mix
 from lightsout.formats.pack_file import read_classic
 from lightsout.packs import TIERS, VARIANTS, Variant
 from lightsout.paths import project_folder
-from lightsout.symmetry import canonical
 from tests.design.sample_levels import CURVES, STRANGER
 
 SHIPPED = project_folder("levels")

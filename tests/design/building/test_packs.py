@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lightsout import Board, InputError, Rules, solve
+from lightsout.board import canonical
 from lightsout.design import (
     audit,
     difficulty,
@@ -34,7 +35,6 @@ from lightsout.design.plots.playtests import plot_funnel, plot_ratings
 from lightsout.formats.boards import read_boards
 from lightsout.paths import project_folder
 from lightsout.play.sight import DEFAULT_WEIGHTS
-from lightsout.symmetry import canonical
 from tests.design.sample_levels import CURVES, STRANGER
 
 SHIPPED = project_folder("levels")

@@ -11,11 +11,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from lightsout.board import symmetries
 from lightsout.design.intervals import Floats
 from lightsout.design.players.features import known_of, overlaps
 from lightsout.play.sight import FEATURES, MAX_CELLS, Weights
 from lightsout.rules import Rules
-from lightsout.symmetry import symmetries
 
 Ints: TypeAlias = NDArray[np.int32]
 Shorts: TypeAlias = NDArray[np.uint16]

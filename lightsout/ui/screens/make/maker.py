@@ -4,7 +4,7 @@ from typing import Any
 
 from lightsout.board import Board
 from lightsout.errors import InputError
-from lightsout.formats.board_link import (
+from lightsout.formats.links import (
     MAX_SIDE,
     Fault,
     Unshareable,

@@ -5,7 +5,7 @@ from typing import Self
 from zlib import crc32
 
 from lightsout.board import Board
-from lightsout.formats.board_link import Unshareable, board_link, read_board_link, shared_par
+from lightsout.formats.links import Unshareable, board_link, read_board_link, shared_par
 from lightsout.formats.short_code import board_code
 from lightsout.i18n import _
 from lightsout.packs import Level

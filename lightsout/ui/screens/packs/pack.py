@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Self
 
 from lightsout.errors import InputError
-from lightsout.formats.pack_code import pack_code_in
+from lightsout.formats.links import pack_code_in
 from lightsout.i18n import _, level_text
 from lightsout.packs import Level
 from lightsout.scoring import MAX_STARS

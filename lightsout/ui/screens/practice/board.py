@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import count
 
-from lightsout.formats.board_link import Unshareable, board_link
+from lightsout.formats.links import Unshareable, board_link
 from lightsout.i18n import _, ngettext, number
 from lightsout.play.rating import GOOD_STARS, RatedOutcome
 from lightsout.scoring import MAX_STARS, stars

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from lightsout.formats.board_link import Unshareable, check_rules
 from lightsout.formats.bundle_file import BUNDLE_TIERS, BundleTier
+from lightsout.formats.links import Unshareable, check_rules
 from lightsout.i18n import _, number, percent, pgettext
 from lightsout.layout import side_of
 from lightsout.play.practice import SIZES, STATES
