@@ -54,8 +54,8 @@ def new(
     folder: Folder = None,
 ) -> None:
     """Write packs/ID.toml with a curve that suits the rules, and build packs/ID.json."""
-    from lightsout.design.building.new_packs import new_pack
     from lightsout.design.building.source_files import source_name
+    from lightsout.design.building.tuning import new_pack
     from lightsout.design.words import counted, rules_text
 
     folder, shape = folder or levels_to_change(), shape.strip().lower()

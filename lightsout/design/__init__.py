@@ -63,7 +63,7 @@ def __getattr__(name: str) -> Any:
         case "climb_check" | "curve_summary":
             from lightsout.design.analysis.climbs import climb_check, curve_summary
         case "board_features":
-            from lightsout.design.building.features import board_features
+            from lightsout.design.building.measures import board_features
         case "read_curves":
             from lightsout.design.building.source_files import read_curves
         case "measure":
@@ -73,7 +73,7 @@ def __getattr__(name: str) -> Any:
         case "neighbours":
             from lightsout.design.building.nearby import neighbours
         case "new_pack":
-            from lightsout.design.building.new_packs import new_pack
+            from lightsout.design.building.tuning import new_pack
         case "Tuning":
             from lightsout.design.building.tuning import Tuning
         case "census" | "estimate_census" | "sample_boards" | "scramble_yields":

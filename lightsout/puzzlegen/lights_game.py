@@ -10,8 +10,7 @@ from typing import cast
 import numpy as np
 
 from lightsout.board import Board, canonical
-from lightsout.design.building.features import board_features
-from lightsout.design.building.measures import judged
+from lightsout.design.building.measures import board_features, judged
 from lightsout.design.players.weights_file import read_weights
 from lightsout.formats.bundle_file import Bundle, BundlePuzzle, BundleTier, bundle_line, bundle_text
 from lightsout.play.sight import Weights

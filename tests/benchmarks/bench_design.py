@@ -10,8 +10,8 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from lightsout.board import Board
-from lightsout.design.building.features import board_features
-from lightsout.design.building.new_packs import new_pack
+from lightsout.design.building.measures import board_features
+from lightsout.design.building.tuning import new_pack
 from lightsout.design.players.outcomes import simulate
 from lightsout.design.players.population import PLAYERS
 from lightsout.design.widgets import Editor, Tuner

@@ -6,8 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from lightsout import Rules, Variant
-from lightsout.cli.levels import app
-from lightsout.cli.proofs import unless_proved
+from lightsout.cli.levels import app, unless_proved
 from lightsout.design import find_boards, new_pack, read_classic, write_weights
 from lightsout.paths import project_folder
 from tests.design.sample_levels import STRANGER, sample_folder

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lightsout import Board, Rules, Unsolvable
-from lightsout.design.building.features import board_features
+from lightsout.design.building.measures import board_features
 
 
 def cleared_by(rules, *cells):

@@ -3,7 +3,7 @@
 import pytest
 
 from lightsout import Board, Graph, Rules, solve
-from lightsout.design.building.new_packs import new_pack
+from lightsout.design.building.tuning import new_pack
 from lightsout.design.widgets import Editor, Tuner
 from lightsout.design.widgets.pack_form import free_id
 from lightsout.formats.pack_file import read_classic, read_packs

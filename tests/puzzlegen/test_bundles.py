@@ -5,7 +5,7 @@ import numba
 import pytest
 
 from lightsout import InputError, solve
-from lightsout.design.building.features import board_features
+from lightsout.design.building.measures import board_features
 from lightsout.gravity import GravityLevel, solver
 from lightsout.puzzlegen import Config, make_bundles, parse_config, sample_pool
 from lightsout.puzzlegen.gravity_game import GravityGame

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lightsout.board import Board
-from lightsout.design.building.climb import cliffs
+from lightsout.design.building.checks import cliffs
 from lightsout.design.building.measures import figures_of
 from lightsout.design.building.tuning import Tuning
 from lightsout.design.players.population import population

@@ -11,7 +11,7 @@ import tomlkit
 from filelock import FileLock, Timeout
 
 from lightsout.design.building import merging
-from lightsout.design.building.merging import Conflict, Edit, Merge, Merged, Place, Side
+from lightsout.design.building.merging import Address, Conflict, Edit, Merge, Merged, Side
 from lightsout.errors import InputError, located
 from lightsout.formats.files import (
     check_writable,
@@ -26,7 +26,7 @@ Documents: TypeAlias = Mapping[str, Any]  # by the file's name within the folder
 _LOCK_SECONDS = 300
 
 
-class Kind(NamedTuple):
+class FileKind(NamedTuple):
     """How one kind of file becomes a document, and a document a file."""
 
     limit: int  # in bytes
@@ -57,7 +57,7 @@ class Draft:
     A document is a file's content as plain data. It is never changed in place: `edit` takes copies.
     """
 
-    def __init__(self, folder: Path | str, kinds: Mapping[str, Kind]) -> None:
+    def __init__(self, folder: Path | str, kinds: Mapping[str, FileKind]) -> None:
         self.folder, self._kinds = Path(folder), kinds
         self._texts: dict[str, str] = {}
         self._last_texts: dict[str, str] = {}  # so that a deleted file comes back with its comments
@@ -207,7 +207,7 @@ class Draft:
                 self._history.append(self._state)
             self._state, self._last_gesture = state, gesture
 
-    def _merged(self, state: _State, choices: Mapping[Place, Side] | None = None) -> _State:
+    def _merged(self, state: _State, choices: Mapping[Address, Side] | None = None) -> _State:
         """`state`, brought up to the files as last read."""
         base, documents, conflicts = {}, {}, []
         for name in sorted({*state.documents, *self.as_read}):
@@ -217,7 +217,7 @@ class Draft:
         return _State(_present(base), _present(documents), tuple(conflicts), state.requests)
 
     def _merged_file(
-        self, name: str, sides: tuple[Any, Any, Any], choices: Mapping[Place, Side]
+        self, name: str, sides: tuple[Any, Any, Any], choices: Mapping[Address, Side]
     ) -> tuple[Merged, list[Conflict]]:
         """Edits of different things can be sound apart and faulty together.
 
@@ -227,7 +227,7 @@ class Draft:
         (first := Merge(choices)).of(*sides, (name,))
         for whole in (None, *first.met):
             merged = (merge := Merge(choices, whole)).of(*sides, (name,))
-            given_up: dict[Place, Side] = {each.place: "theirs" for each in merge.conflicts}
+            given_up: dict[Address, Side] = {each.place: "theirs" for each in merge.conflicts}
             blends = [merged]
             if given_up:
                 blends.append(Merge({**choices, **given_up}).of(*sides, (name,)))
@@ -271,7 +271,7 @@ class Draft:
     def _is_source(self, name: str) -> bool:
         return any(map(PurePosixPath(name).match, self._kinds))
 
-    def _kind(self, name: str) -> Kind:
+    def _kind(self, name: str) -> FileKind:
         return next(k for pattern, k in self._kinds.items() if PurePosixPath(name).match(pattern))
 
 
@@ -298,13 +298,13 @@ def locked(folder: Path) -> Iterator[None]:
         lock.release()
 
 
-def json_kind(limit: int, check: Callable[[str], object], dumps: Callable[[Any], str]) -> Kind:
+def json_kind(limit: int, check: Callable[[str], object], dumps: Callable[[Any], str]) -> FileKind:
     """JSON files, whose faults `check` raises as InputError."""
     read = partial(_checked, check, msgspec.json.decode)
-    return Kind(limit, read, lambda document, _text, _name: dumps(document))
+    return FileKind(limit, read, lambda document, _text, _name: dumps(document))
 
 
-def toml_kind(limit: int, check: Callable[[str], object]) -> Kind:
+def toml_kind(limit: int, check: Callable[[str], object]) -> FileKind:
     """TOML files, whose faults `check` raises as InputError. All but the edits stays as written."""
 
     def write(document: Any, text: str, _name: str) -> str:
@@ -312,7 +312,7 @@ def toml_kind(limit: int, check: Callable[[str], object]) -> Kind:
         patch(written, decode_toml(text), document)
         return tomlkit.dumps(written)
 
-    return Kind(limit, partial(_checked, check, decode_toml), write)
+    return FileKind(limit, partial(_checked, check, decode_toml), write)
 
 
 def _checked(

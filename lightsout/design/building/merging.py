@@ -9,14 +9,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-Place: TypeAlias = tuple[Any, ...]  # a file's name, and then keys and ids
+Address: TypeAlias = tuple[Any, ...]  # a file's name, and then keys and ids
 Side: TypeAlias = Literal["mine", "theirs"]
 
 ORDER = "order"  # the place, within a list, of the order of its entries
 
 
 class Edit(NamedTuple):
-    place: Place
+    place: Address
     before: Any
     after: Any
 
@@ -28,7 +28,7 @@ class Edit(NamedTuple):
 class Conflict(NamedTuple):
     """One thing that the designer and someone else have both changed, and not alike."""
 
-    place: Place
+    place: Address
     base: Any
     mine: Any
     theirs: Any
@@ -38,7 +38,7 @@ class Conflict(NamedTuple):
         return _label(self.place)
 
 
-def _label(place: Place) -> str:
+def _label(place: Address) -> str:
     return f"{place[0]}: {'.'.join(map(str, place[1:]))}".removesuffix(": ")
 
 
@@ -60,12 +60,12 @@ class Merge:
     [Conflict(place=('f', 'seed'), base=1, mine=2, theirs=3)]
     """
 
-    choices: Mapping[Place, Side] = field(default_factory=dict)
-    whole: Place | None = None
+    choices: Mapping[Address, Side] = field(default_factory=dict)
+    whole: Address | None = None
     conflicts: list[Conflict] = field(default_factory=list)
-    met: list[Place] = field(default_factory=list)  # what both sides changed, parts before wholes
+    met: list[Address] = field(default_factory=list)  # what both sides changed, parts before wholes
 
-    def of(self, base: Any, mine: Any, theirs: Any, place: Place) -> Merged:
+    def of(self, base: Any, mine: Any, theirs: Any, place: Address) -> Merged:
         if mine in (base, theirs):
             return Merged(theirs, theirs)
         if theirs == base:
@@ -75,7 +75,7 @@ class Merge:
         self.met.append(place)
         return merged
 
-    def _parts(self, base: Any, mine: Any, theirs: Any, place: Place) -> Merged:
+    def _parts(self, base: Any, mine: Any, theirs: Any, place: Address) -> Merged:
         sides = base, mine, theirs
         # Two new files or entries are rivals. Two new tables in a file only hold things.
         is_new_table = base is None and len(place) > 1 and "id" not in _table(mine)
@@ -95,14 +95,14 @@ class Merge:
             return Merged(both, theirs)
         return self._clash(base, mine, theirs, place)
 
-    def _clash(self, base: Any, mine: Any, theirs: Any, place: Place) -> Merged:
+    def _clash(self, base: Any, mine: Any, theirs: Any, place: Address) -> Merged:
         """Treat the values as one thing that both sides have changed."""
         if side := self.choices.get(place):
             return Merged(mine if side == "mine" else theirs, theirs)
         self.conflicts.append(Conflict(place, base, mine, theirs))
         return Merged(mine, base)
 
-    def _tables(self, base: Any, mine: Any, theirs: Any, place: Place) -> Merged:
+    def _tables(self, base: Any, mine: Any, theirs: Any, place: Address) -> Merged:
         merged = {
             key: self.of(base.get(key), mine.get(key), theirs.get(key), (*place, key))
             for key in theirs | mine
@@ -112,7 +112,7 @@ class Merge:
             {key: each.base for key, each in merged.items() if each.base is not None},
         )
 
-    def _lists(self, base: Any, mine: Any, theirs: Any, place: Place) -> Merged:
+    def _lists(self, base: Any, mine: Any, theirs: Any, place: Address) -> Merged:
         tables = [_by_id(side) for side in (base, mine, theirs)]
         entries = self._tables(tables[0], tables[1], tables[2], place)
         shared = tables[0].keys() & tables[1].keys() & tables[2].keys()
@@ -128,7 +128,7 @@ class Merge:
         )
 
 
-def edits(before: Any, after: Any, place: Place) -> Iterator[Edit]:
+def edits(before: Any, after: Any, place: Address) -> Iterator[Edit]:
     """Each thing in which two documents differ."""
     if before == after:
         return

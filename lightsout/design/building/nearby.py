@@ -4,19 +4,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations, islice, product
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.batches import matrix_of, optimal_clicks, press_matrix
 from lightsout.board import Board, canonical, symmetries
+from lightsout.design.building.measures import board_of, figure_of, measured
+from lightsout.design.building.search import candidates
+from lightsout.design.building.tuning import Tuning
 from lightsout.design.players.population import PANEL
 from lightsout.design.players.runs import play
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.words import counted
 from lightsout.errors import SearchTooLarge
 from lightsout.linear import system
+from lightsout.packs import Level, Pack
 from lightsout.play.sight import Weights
 
 SortOrder: TypeAlias = Literal["closest", "easiest", "hardest", "symmetric"]
@@ -129,3 +133,51 @@ def _edits(board: Board) -> Iterator[tuple[str, NDArray[np.int64]]]:
             checks = matrix_of(system(rules).checks, rules.cell_count)
             if not (checks @ images.T % rules.states).any(0).all():
                 return
+
+
+OFFERED = 4
+_PAR_STEPS = 3  # the level's own par, and the two next to it
+_OF_EACH_KIND = 10
+_LEAST_BITS = 0.1  # a smaller step would not even show in the figures
+_LUCK = 0.02  # in a win rate
+
+
+class Replacement(NamedTuple):
+    board: Board
+    par: int
+    bits: float  # of surprisal
+
+
+def replacements(tuning: Tuning, drafted: Pack, level: Level, *, easier: bool) -> list[Replacement]:
+    """Offer boards that `tuning.pin` accepts in `level`'s place, from a small step to a large one.
+
+    The steps are measured from `level.board`, which need not be the board that is drafted there.
+    """
+    rules, way, weights = level.board.rules, -1 if easier else 1, tuning.draft.weights
+    pars = [par for n in range(_PAR_STEPS) if (par := level.optimal + way * n) > 0]
+    allowed = tuning.source(drafted.id).allowed(level.number)
+    pars = sorted({min(max(par, allowed[0]), allowed[-1]) for par in pars})
+    others = (other.board for other in drafted.levels if other.number != level.number)
+    taken, found = {canonical(board) for board in (level.board, *others)}, []
+    for par in pars:
+        for symmetric in (True, False):
+            batch = candidates(rules, par, level.number, None, symmetric)
+            for cells in batch.cells[:_OF_EACH_KIND].tolist():
+                board = board_of(rules, cells)
+                if (key := canonical(board)) not in taken:
+                    taken.add(key)
+                    found.append(Replacement(board, par, figure_of(board, "surprisal", weights)))
+    own_bits = figure_of(level.board, "surprisal", weights)
+    own_wins = measured(level.board, weights).won_by_sight
+
+    def is_a_step(option: Replacement) -> bool:
+        """By surprisal; and the win rate, which can disagree with it, must not go the other way."""
+        return (
+            way * (option.bits - own_bits) >= _LEAST_BITS
+            and way * (measured(option.board, weights).won_by_sight - own_wins) <= _LUCK
+        )
+
+    options = sorted(filter(is_a_step, found), key=lambda option: way * option.bits)
+    steps = range(1, OFFERED + 1) if options else ()
+    places = (round(step * (len(options) - 1) / OFFERED) for step in steps)
+    return [options[place] for place in dict.fromkeys(places)]

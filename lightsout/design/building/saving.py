@@ -8,20 +8,20 @@ from typing import Any, NamedTuple, TypeAlias
 
 from lightsout.board import Board
 from lightsout.design.building.built import (
+    KEPT,
+    KEPT_LIMIT,
     Built,
     PackChange,
     boards_of,
     compared,
+    earlier_boards,
     has_same_levels,
     marks_of,
     parse_built,
 )
 from lightsout.design.building.draft import Documents, Draft
-from lightsout.design.building.earlier_builds import KEPT, KEPT_LIMIT, earlier_boards
-from lightsout.design.building.finder import pinned_pick
-from lightsout.design.building.generator import build_pack
+from lightsout.design.building.generator import build_pack, pinned_pick
 from lightsout.design.building.measures import MEASURES, load_measures
-from lightsout.design.building.new_packs import check_free
 from lightsout.design.building.source import Curves, Kept, PackSource
 from lightsout.design.building.source_files import (
     CURVES,
@@ -39,10 +39,13 @@ from lightsout.design.waiting import announced
 from lightsout.errors import InputError, located, warn
 from lightsout.formats.files import read_game_text, read_toml_text
 from lightsout.formats.pack_file import MAX_BYTES, pack_path, pack_text
-from lightsout.packs import LEVELS_PER_SET, VARIANTS, Pack, Variant
+from lightsout.packs import LEVELS_PER_SET, VARIANTS, Pack, Variant, check_heading
 from lightsout.paths import levels_folder
 from lightsout.play.sight import DEFAULT_WEIGHTS
+from lightsout.rules import Rules
 from lightsout.scoring import DEFAULT_THRESHOLDS
+
+RESERVED_ID = "campaign"
 
 SetName: TypeAlias = Variant | str  # a str is an id, such as "5x5-2" or "torus"
 
@@ -322,6 +325,18 @@ class LevelsDraft(Draft):
             known[:] = [each for each in known if each[0] is self.as_read.get(name)]
             known.append((document, found))
         return found
+
+
+def check_free(folder: Path, pack_id: str) -> None:
+    """Refuse an id that a new pack cannot have."""
+    check_heading(pack_id, "title", "", Rules(5, 5))
+    if pack_id == RESERVED_ID:
+        raise InputError("playtest logs give the id campaign to the campaign; choose another id")
+    for path in (folder / source_name(pack_id), pack_path(folder, pack_id)):
+        if path.exists():
+            raise InputError(
+                f"{path}: this pack exists already; choose another id, or delete its files"
+            )
 
 
 def _id_of(name: SetName) -> str:

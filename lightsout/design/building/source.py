@@ -17,7 +17,7 @@ from lightsout.design.building.measures import (
     Measure,
     measure_named,
 )
-from lightsout.design.building.search import Bounds, requirements
+from lightsout.design.building.search import Requirement, requirements
 from lightsout.design.random_streams import draws
 from lightsout.errors import InputError
 from lightsout.formats.files import converted
@@ -70,7 +70,7 @@ class Curve:
     variation: float = 0.0
     symmetric: int = 0
     seed: int = 1
-    require: tuple[Bounds, ...] = ()
+    require: tuple[Requirement, ...] = ()
     no_shifts: bool = False  # no two levels have one shape of lights, in whatever place
 
     def check(self, limits: Limits) -> None:
@@ -398,11 +398,6 @@ def curve_mark(curve: Curve, *others: float) -> str:
     numbers = [n + 0.0 for n in (*curve.clicks, *curve.span, *shape, *others)]
     required = [f"{name} {low + 0.0} {high + 0.0}" for name, low, high in curve.require]
     return digest(curve.aim, *numbers, *required, *["no shifts"] * curve.no_shifts)
-
-
-def fits(board: Board, rules: Rules) -> bool:
-    """Whether `board` could be a level of a pack with these rules, and bring none of its own."""
-    return plays_alike(board.rules, rules)
 
 
 def span_text(span: range) -> str:

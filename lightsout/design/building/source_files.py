@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 import tomlkit
 
 from lightsout.board import Board
-from lightsout.design.building.draft import Kind, inline, inline_text, patch, plain
+from lightsout.design.building.draft import FileKind, inline, inline_text, patch, plain
 from lightsout.design.building.measures import CURVE_SETTINGS, MEASURES
 from lightsout.design.building.merging import arranged
 from lightsout.design.building.search import requirements
@@ -57,7 +57,7 @@ from lightsout.paths import levels_folder
 from lightsout.rules import Rules
 from lightsout.scoring import Thresholds
 
-Table: TypeAlias = dict[str, Any]
+TomlTable: TypeAlias = dict[str, Any]
 
 CURVES, PLAYERS = "curves.toml", "players.toml"
 CURVES_FORMAT, PACK_FORMAT = 3, 3
@@ -89,7 +89,7 @@ def stated_format(text: str) -> int:
     return converted(_plain_table(decode_toml(text), "")["format"], int, "format")
 
 
-def _plain_table(value: object, place: str) -> Table:
+def _plain_table(value: object, place: str) -> TomlTable:
     table = {}
     for key, entry in converted(value, dict[str, Any], place).items():
         if (name := plain(key)) in table:
@@ -100,7 +100,7 @@ def _plain_table(value: object, place: str) -> Table:
 
 def _known_table(
     value: object, place: str, required: Collection[str], optional: Iterable[str], advice: str = ""
-) -> Table:
+) -> TomlTable:
     """The table at `place`, in which a misspelt key is an error, never a silent default."""
     known, table = [*required, *optional], _plain_table(value, place)
     for name in table:
@@ -113,7 +113,7 @@ def _known_table(
     return table
 
 
-def top_table(text: str, newest: int, required: list[str], optional: Iterable[str]) -> Table:
+def top_table(text: str, newest: int, required: list[str], optional: Iterable[str]) -> TomlTable:
     """The top of a file that must state its format."""
     table = _plain_table(decode_toml(text), "")
     check_format(table.get("format", newest), newest)
@@ -124,11 +124,11 @@ def _within(place: str, name: str) -> str:
     return f"{place}.{name[:40]}".lstrip(".")
 
 
-def _text(table: Table, key: str) -> str:
+def _text(table: TomlTable, key: str) -> str:
     return converted(table.get(key, ""), str, key).strip()
 
 
-def _given(table: Mapping[str, Any]) -> Table:
+def _given(table: Mapping[str, Any]) -> TomlTable:
     return {key: value for key, value in table.items() if value is not None}
 
 
@@ -149,7 +149,7 @@ def _curve(value: object, place: str, **defaults: object) -> Curve:
         return replace(curve, require=requirements(wanted))
 
 
-def _curve_table(curve: Curve) -> Table:
+def _curve_table(curve: Curve) -> TomlTable:
     def written(*ends: float) -> list[float]:
         return [int(end) if float(end).is_integer() else end for end in ends]
 
@@ -159,7 +159,7 @@ def _curve_table(curve: Curve) -> Table:
     return {"clicks": list(curve.clicks), curve.aim: written(*curve.span), **options, **rare}
 
 
-def _format_for(curve: Table) -> int:
+def _format_for(curve: TomlTable) -> int:
     """The first format of `curves.toml` that could hold this curve."""
     if curve.keys() & {"require", "no_shifts"}:
         return CURVES_FORMAT
@@ -187,7 +187,7 @@ def parse_curves(text: str) -> Curves:
     return curves_of(top, seed)
 
 
-def curves_of(top: Table, seed: int = 1) -> Curves:
+def curves_of(top: TomlTable, seed: int = 1) -> Curves:
     """From the document of `curves.toml`, or from the file's own table."""
     return Curves(
         {variant.name: _classic_set(top[variant.name], variant, seed) for variant in VARIANTS},
@@ -201,7 +201,7 @@ def kept_of(table: object) -> Kept:
     return {(name.strip().lower(), mark): board for name, (mark, board) in entries.items()}
 
 
-def kept_table(kept: Kept) -> Table:
+def kept_table(kept: Kept) -> TomlTable:
     return {level: [mark, board] for (level, mark), board in kept.items()}
 
 
@@ -229,7 +229,7 @@ def _classic_set(value: object, variant: Variant, seed: int) -> PackSource:
     return PackSource(variant.name, variant.title, variant.rules, slots, tuple(tiers))
 
 
-def curves_document(curves: Curves) -> Table:
+def curves_document(curves: Curves) -> TomlTable:
     sets = {
         source.id: {
             **{stretch.name: _curve_table(stretch.curve) for stretch in source.stretches},
@@ -242,7 +242,7 @@ def curves_document(curves: Curves) -> Table:
     return {"stars": asdict(curves.stars), **sets, "kept": kept_table(curves.kept)}
 
 
-def _write_curves(document: Table, text: str, _name: str) -> str:
+def _write_curves(document: TomlTable, text: str, _name: str) -> str:
     file, before = tomlkit.parse(text.rstrip("\n") + "\n"), curves_document(parse_curves(text))
     patch(file, before, document)
     for variant in VARIANTS:
@@ -288,13 +288,13 @@ def parse_pack_source(text: str, pack_id: str) -> PackSource:
     return _pack(top_table(text, PACK_FORMAT, ["title", "rules"], _TOP_KEYS), pack_id)
 
 
-def pack_of(document: Table, pack_id: str) -> PackSource:
+def pack_of(document: TomlTable, pack_id: str) -> PackSource:
     lines = {str(entry["id"]): _line(entry) for entry in document["levels"]}
     gone = [key for key in range(1, document.get("length", 0) + 1) if str(key) not in lines]
     return _pack({**document, "format": PACK_FORMAT, "levels": lines, "deleted": gone}, pack_id)
 
 
-def _pack(top: Table, pack_id: str) -> PackSource:
+def _pack(top: TomlTable, pack_id: str) -> PackSource:
     given = _known_table(top["rules"], "rules", [], _RULES_KEYS)
     with located("rules"):
         rules = read_rules(given)
@@ -315,7 +315,7 @@ def _pack(top: Table, pack_id: str) -> PackSource:
     return PackSource(pack_id, title, rules, tuple(played), stretches, description, stars)
 
 
-def _stretches(top: Table) -> tuple[Stretch, ...]:
+def _stretches(top: TomlTable) -> tuple[Stretch, ...]:
     if ("curve" in top) != ("length" in top):
         raise InputError("a curve and its length go together; a list of boards has neither")
     if "curve" not in top:
@@ -327,7 +327,7 @@ def _stretches(top: Table) -> tuple[Stretch, ...]:
         return (Stretch("curve", curve, 1, length),)
 
 
-def _stated(top: Table) -> dict[int, Table]:
+def _stated(top: TomlTable) -> dict[int, TomlTable]:
     """What each line under [levels] says, by key."""
     stated = {}
     for name, entry in _plain_table(top.get("levels", {}), "levels").items():
@@ -339,7 +339,7 @@ def _stated(top: Table) -> dict[int, Table]:
     return stated
 
 
-def _deleted(top: Table) -> set[int]:
+def _deleted(top: TomlTable) -> set[int]:
     deleted = converted(top.get("deleted", []), set[int], "deleted")
     for key in deleted:
         check_whole(key, "a key in deleted", 1, MAX_KEY)
@@ -350,7 +350,7 @@ def _deleted(top: Table) -> set[int]:
     }
 
 
-def _slot(key: int, own: Table, shared: Rules, shared_goal: str, length: int) -> PackSlot:
+def _slot(key: int, own: TomlTable, shared: Rules, shared_goal: str, length: int) -> PackSlot:
     text = _text(own, "board")
     fields = {name: own[name] for name in _RULES_KEYS if name in own and name != "goal"}
     if text and _board_gives_layout(str(own.get("layout", shared.layout.kind))):
@@ -385,7 +385,7 @@ def _own_step(key: int, length: int) -> int | None:
     return key if key <= length else None
 
 
-def _order(top: Table, keys: list[int], lines: list[int]) -> list[int]:
+def _order(top: TomlTable, keys: list[int], lines: list[int]) -> list[int]:
     """The order of play: `order`, or that of the lines, or before format 3 that of the keys."""
     played = set(keys)
     if "order" in top:
@@ -403,7 +403,7 @@ def _order(top: Table, keys: list[int], lines: list[int]) -> list[int]:
     return arranged({key: key for key in keys}, [key for key in lines if key in played], keys)
 
 
-def pack_document(source: PackSource) -> Table:
+def pack_document(source: PackSource) -> TomlTable:
     rules, stretch = source.rules, next(iter(source.stretches), None)
     length = stretch.length if stretch else 0
     return _given(
@@ -419,7 +419,7 @@ def pack_document(source: PackSource) -> Table:
     )
 
 
-def _entry(slot: PackSlot, shared: Rules, length: int) -> Table:
+def _entry(slot: PackSlot, shared: Rules, length: int) -> TomlTable:
     own, board = slot.rules, slot.board
     # A board's own text can add holes, but cannot take the pack's away.
     inherited = shared.holes if own and own.layout == shared.layout else frozenset()
@@ -441,7 +441,7 @@ def _entry(slot: PackSlot, shared: Rules, length: int) -> Table:
     )
 
 
-def _line(entry: Table) -> Table | str:
+def _line(entry: TomlTable) -> TomlTable | str:
     """What stands for a level under [levels]."""
     own = {name: value for name, value in entry.items() if name != "id"}
     return str(own["board"]) if own.keys() == {"board"} else own
@@ -451,7 +451,7 @@ def new_pack_text(source: PackSource) -> str:
     return _write_pack(pack_document(source), "", source_name(source.id))
 
 
-def _write_pack(document: Table, text: str, name: str) -> str:
+def _write_pack(document: TomlTable, text: str, name: str) -> str:
     before = _read_pack(text, name) if text else {}
     file = tomlkit.parse((text or _NEW_PACK).rstrip("\n") + "\n")
     patch(file, before | {"levels": True}, document | {"levels": True})
@@ -461,7 +461,7 @@ def _write_pack(document: Table, text: str, name: str) -> str:
     return tomlkit.dumps(file)
 
 
-def _write_levels(file: Any, before: list[Table], document: Table) -> None:
+def _write_levels(file: Any, before: list[TomlTable], document: TomlTable) -> None:
     """Give each level a line of its own, in the order of play, so that git can merge them."""
     top = _plain_table(file.unwrap(), "")
     old, new = ({e["id"]: _line(e) for e in entries} for entries in (before, document["levels"]))
@@ -499,17 +499,17 @@ def _rearrange(lines: list[Any], order: list[int], earlier: list[int]) -> None:
     lines[:] = [line for group in ordered for line in group] + comments
 
 
-def _read_pack(text: str, name: str) -> Table:
+def _read_pack(text: str, name: str) -> TomlTable:
     return pack_document(parse_pack_source(text, PurePath(name).stem))
 
 
-def _read_players(text: str, _name: str) -> Table:
+def _read_players(text: str, _name: str) -> TomlTable:
     """The weights are one thing, since half of one fit and half of another fit nothing."""
     weights = weights_file.parse_weights(text)
     return {"fit": (weights, str(_plain_table(decode_toml(text), "").get("note", "")))}
 
 
-def _write_players(document: Table, text: str, name: str) -> str:
+def _write_players(document: TomlTable, text: str, name: str) -> str:
     weights, note = document["fit"]
     if not text:
         return weights_file.weights_text(weights, note)
@@ -520,7 +520,7 @@ def _write_players(document: Table, text: str, name: str) -> str:
 
 
 KINDS = {
-    CURVES: Kind(256 * KIB, lambda text, _: curves_document(parse_curves(text)), _write_curves),
-    "packs/*.toml": Kind(MIB, _read_pack, _write_pack),
-    PLAYERS: Kind(weights_file.MAX_BYTES, _read_players, _write_players),
+    CURVES: FileKind(256 * KIB, lambda text, _: curves_document(parse_curves(text)), _write_curves),
+    "packs/*.toml": FileKind(MIB, _read_pack, _write_pack),
+    PLAYERS: FileKind(weights_file.MAX_BYTES, _read_players, _write_players),
 }

@@ -5,8 +5,7 @@ from dataclasses import asdict
 
 import pandas as pd
 
-from lightsout.design.building.features import board_features
-from lightsout.design.building.measures import figure_of, measured
+from lightsout.design.building.measures import board_features, figure_of, measured
 from lightsout.design.players.population import PLAYERS
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.plots.panels import Chart, Plot, figure, panels

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from math import ceil, floor, isfinite, log10
 from typing import NamedTuple, TypeAlias
 
-from lightsout.design.building.climb import Cliff
+from lightsout.design.building.checks import Cliff
 from lightsout.design.building.measures import Aim, Measure, figures_of, measure_named
 from lightsout.design.style import ACCENT
 from lightsout.packs import Level

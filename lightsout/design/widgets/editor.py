@@ -9,7 +9,7 @@ from typing import Any
 from lightsout.board import Board
 from lightsout.design.building.nearby import SortOrder
 from lightsout.design.building.search import find_boards
-from lightsout.design.building.source import PackSource, fits
+from lightsout.design.building.source import PackSource
 from lightsout.design.random_streams import draws
 from lightsout.design.waiting import announce
 from lightsout.design.widgets import editor_views as views
@@ -38,7 +38,7 @@ from lightsout.formats.boards import Entry, parse_boards
 from lightsout.formats.links import read_board_link
 from lightsout.formats.short_code import link_in
 from lightsout.layout import Graph, Place
-from lightsout.packs import Pack
+from lightsout.packs import Pack, plays_alike
 from lightsout.play import edits
 from lightsout.rules import Rules
 from lightsout.solver import Solution
@@ -371,7 +371,7 @@ def _kinship(board: Board, source: PackSource) -> tuple[bool, ...]:
     """How well the board suits a set. A pack's level may have rules of its own."""
     own, shared = board.rules, source.rules
     alike = own.lit_only == shared.lit_only, own.layout.kind == shared.layout.kind
-    return (True,) * 4 if fits(board, shared) else (False, not source.variant, *alike)
+    return (True,) * 4 if plays_alike(board.rules, shared) else (False, not source.variant, *alike)
 
 
 def scrambled(board: Board, seed: int) -> Board:

@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from urllib.parse import quote
 
 from lightsout.board import Board
-from lightsout.design.building.features import board_features
-from lightsout.design.building.measures import measured
+from lightsout.design.building.measures import board_features, measured
 from lightsout.design.building.nearby import SortOrder, leading_neighbours
-from lightsout.design.building.source import PackSource, fits
+from lightsout.design.building.source import PackSource
 from lightsout.design.building.tuning import Tuning
 from lightsout.design.widgets import parts
 from lightsout.design.widgets.parts import notice, picture
@@ -19,7 +18,7 @@ from lightsout.formats.boards import Entry
 from lightsout.formats.csv_table import table_text
 from lightsout.formats.rules_schema import rules_texts
 from lightsout.layout import Graph
-from lightsout.packs import Level, Pack
+from lightsout.packs import Level, Pack, plays_alike
 from lightsout.play.sight import Weights
 from lightsout.scoring import Thresholds
 from lightsout.solver import Solution, Unsolvable, solve
@@ -126,7 +125,7 @@ def outcome(tuning: Tuning, pack: Pack, board: Board, slot: int) -> tuple[Pack |
     pairs = zip(pack.levels, pinned.levels, strict=True)
     if moved := [new.number for old, new in pairs if old.board != new.board and new.number != slot]:
         return pinned, f"So that par does not fall, {parts.levels_text(moved)} will change too"
-    if not fits(board, pack.rules):
+    if not plays_alike(board.rules, pack.rules):
         return pinned, f"The level will have rules of its own: {rules_text(board.rules)}"
     return pinned, "No other level changes"
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from lightsout.board import Board
 from lightsout.design.building.generator import DEFAULT_LENGTH
-from lightsout.design.building.new_packs import RESERVED_ID
+from lightsout.design.building.saving import RESERVED_ID
 from lightsout.design.building.source import PackSlot
 from lightsout.design.building.tuning import Tuning
 from lightsout.design.widgets.controls import Controls, Upload

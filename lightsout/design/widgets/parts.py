@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.board import Board
-from lightsout.design.building.features import Features
-from lightsout.design.building.measures import MEASURES, Measure
+from lightsout.design.building.measures import MEASURES, Features, Measure
 from lightsout.design.building.source import PackSource
 from lightsout.design.intervals import wilson
 from lightsout.design.players.taught import falls_to_one_chase

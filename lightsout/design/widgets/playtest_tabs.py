@@ -8,7 +8,7 @@ from itertools import count
 
 from lightsout.board import Board
 from lightsout.design.building.built import PackChange
-from lightsout.design.building.replacements import replacements
+from lightsout.design.building.nearby import replacements
 from lightsout.design.playtests.calibration import Calibration, calibrate
 from lightsout.design.playtests.findings import Findings
 from lightsout.design.playtests.forecast import MAX_LEVELS, forecast_quits

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from lightsout.board import Board
 from lightsout.design.building.measures import figure_of, measured
-from lightsout.design.building.replacements import Replacement
+from lightsout.design.building.nearby import Replacement
 from lightsout.design.intervals import wilson
 from lightsout.design.playtests.calibration import Calibration
 from lightsout.design.playtests.costs import MIN_ATTEMPTS, MIN_LEVELS

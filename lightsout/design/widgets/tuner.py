@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from lightsout.design.building.built import Change
-from lightsout.design.building.climb import RECENT, Cliff, cliffs, strays
+from lightsout.design.building.checks import RECENT, Cliff, cliffs, strays
 from lightsout.design.building.measures import MEASURES
 from lightsout.design.building.source import PackSource, Stretch
 from lightsout.design.style import ACCENT

@@ -7,16 +7,15 @@ from statistics import mean
 import numpy as np
 
 from lightsout.design.building.built import Change
-from lightsout.design.building.climb import RECENT, Cliff
-from lightsout.design.building.features import board_features
-from lightsout.design.building.measures import measured
-from lightsout.design.building.source import Stretch, fits
+from lightsout.design.building.checks import RECENT, Cliff
+from lightsout.design.building.measures import board_features, measured
+from lightsout.design.building.source import Stretch
 from lightsout.design.style import ACCENT, TIER_LOOKS
 from lightsout.design.widgets import parts
 from lightsout.design.widgets.controls import Controls
 from lightsout.design.widgets.parts import heading, levels_text, picture
 from lightsout.design.words import rules_text
-from lightsout.packs import Level, Pack
+from lightsout.packs import Level, Pack, plays_alike
 from lightsout.play.sight import Weights
 from lightsout.scoring import Thresholds, stars
 from lightsout.solver import solve
@@ -74,7 +73,7 @@ def _story(level_set: Pack, level: Level, weights: Weights) -> Iterator[Content]
     runs = measured(level.board, weights)
     recent = level_set.levels[max(0, level.number - 1 - RECENT) : level.number - 1]
     yield tag("b", f"Level {level.number}.")
-    if not fits(level.board, level_set.rules):
+    if not plays_alike(level.board.rules, level_set.rules):
         yield f" It has rules of its own: {rules_text(level.board.rules)}."
     yield " Simulated players who go by sight win it "
     yield tag("b", f"{runs.won_by_sight:.0%}"), " of the time" if recent else " of the time."

@@ -15,9 +15,9 @@ from lightsout import Board, InputError, solve
 from lightsout.board import canonical
 from lightsout.design import Weights, difficulty, read_packs, simulate, surprisal
 from lightsout.design.building.checks import faults
-from lightsout.design.building.features import board_features
 from lightsout.design.building.generator import TooFewBoards, build_pack
-from lightsout.design.building.scrambles import candidates
+from lightsout.design.building.measures import board_features
+from lightsout.design.building.search import candidates
 from lightsout.design.players.taught import falls_to_one_chase, taught_run
 from lightsout.design.random_streams import STEP, mix
 from lightsout.formats.pack_file import read_classic

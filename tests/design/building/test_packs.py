@@ -21,9 +21,8 @@ from lightsout.design import (
     surprisal,
 )
 from lightsout.design.building import generator
-from lightsout.design.building.checks import check_levels
-from lightsout.design.building.climb import cliffs
-from lightsout.design.building.scrambles import class_keys
+from lightsout.design.building.checks import check_levels, cliffs
+from lightsout.design.building.search import class_keys
 from lightsout.design.building.source import Curve, PackSource
 from lightsout.design.building.source_files import (
     KINDS,

@@ -10,7 +10,8 @@ import pytest
 
 from lightsout import Board, InputError, Rules, Variant
 from lightsout.design import Tuning, new_pack, read_classic, read_packs, read_weights
-from lightsout.design.building import generator, new_packs
+from lightsout.design.building import generator
+from lightsout.design.building import tuning as new_packs
 from lightsout.design.building.checks import check_levels
 from lightsout.design.building.draft import Conflicted
 from lightsout.design.building.saving import build_folder
