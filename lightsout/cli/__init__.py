@@ -22,49 +22,38 @@ class _Commands(TyperGroup):
         if cmd_name not in self.commands:
             # A mistyped name needs them all, to be told which was meant.
             for name in [cmd_name] if cmd_name in _COMMANDS else _COMMANDS:
-                self.commands.update(typer.main.get_group(_holding(name)).commands)
+                self.commands.update(_loaded(name).commands)
         return self.commands.get(cmd_name)
 
 
-def _holding(name: str) -> typer.Typer:
-    holder = typer.Typer(add_completion=False)
+def _loaded(name: str) -> TyperGroup:
+    """A group that holds just this command."""
+    command: Any
     match name:
         case "play":
-            from lightsout.cli.play import play
-
-            holder.command()(play)
+            from lightsout.cli.play import play as command
         case "export":
-            from lightsout.cli.export import export
-
-            holder.command()(export)
+            from lightsout.cli.export import export as command
         case "lab":
-            from lightsout.cli.lab import lab
-
-            holder.command()(lab)
+            from lightsout.cli.lab import lab as command
         case "solve":
-            from lightsout.cli.solve import solve
-
-            holder.command()(solve)
+            from lightsout.cli.solve import solve as command
         case "report":
-            from lightsout.cli.report import report
-
-            holder.command()(report)
+            from lightsout.cli.report import report as command
         case "levels":
-            from lightsout.cli import levels
-
-            holder.add_typer(levels.app, name=name)
+            from lightsout.cli.levels import app as command
         case _:
-            from lightsout.cli import packs
-
-            holder.add_typer(packs.app, name=name)
-    return holder
+            from lightsout.cli.packs import app as command
+    holder = typer.Typer(add_completion=False)
+    if isinstance(command, typer.Typer):
+        holder.add_typer(command, name=name)
+    else:
+        holder.command()(command)
+    return typer.main.get_group(holder)
 
 
 app = Program(
-    cls=_Commands,
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
+    cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
 )
 
 

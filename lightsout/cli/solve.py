@@ -17,7 +17,6 @@ from lightsout.board import Board
 from lightsout.cli import shared_flags
 from lightsout.cli.console import console, printable, refusing_bad_input
 from lightsout.errors import InputError, located
-from lightsout.formats.board_lists import LIST_START
 from lightsout.formats.boards import (
     MAX_BYTES,
     BoardOptions,
@@ -27,6 +26,7 @@ from lightsout.formats.boards import (
     read_boards,
 )
 from lightsout.formats.files import decode
+from lightsout.formats.notation import LIST_START
 from lightsout.formats.rules_schema import parse_size, read_rules
 from lightsout.layout import HOLE, Layout
 from lightsout.solver import Solution, Unsolvable

@@ -1,15 +1,15 @@
 """Boards from whatever a person has: typed text, a text file, a CSV, JSON, Flip or a level file."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 
 from lightsout.board import SPREADSHEET_ADVICE, Board, Size, StraySymbol, parse_rows
-from lightsout.errors import InputError, located, warn
+from lightsout.errors import InputError, located
 from lightsout.formats import flip
-from lightsout.formats.board_lists import LIST_START, board_texts, parse_list
 from lightsout.formats.board_text import boards_between_gaps, typed_boards
 from lightsout.formats.csv_table import SWITCHES, switch, whole_number
 from lightsout.formats.files import MIB, read_text
@@ -17,16 +17,22 @@ from lightsout.formats.graphs import graph_board
 from lightsout.formats.level_lists import (
     JSON_START,
     MAY_BE_TOTALS,
-    Fields,
-    Headings,
+    LevelList,
+    ListedLevel,
     board_column,
-    csv_levels,
     json_documents,
-    json_levels,
+    way_around,
+)
+from lightsout.formats.notation import (
+    LIST_START,
+    SYMBOLS_ADVICE,
+    board_texts,
+    checked_symbols,
+    parse_list,
+    plain_cells,
 )
 from lightsout.formats.pack_file import parse_pack
 from lightsout.formats.rules_schema import parse_size, read_rules, written_rules
-from lightsout.formats.symbols import SYMBOLS_ADVICE, checked_symbols, plain_cells
 from lightsout.packs import Pack
 from lightsout.rules import Rules
 
@@ -35,7 +41,7 @@ MAX_BOARDS = 200_000
 
 _UNSOLVABLE = {"-1", "unsolvable", "not solvable", "impossible", "no solution"}
 _NO_PAR = {"", "-", "na", "n/a", "nan", "none", "null", *_UNSOLVABLE}
-_OWN_RULES = ("wiring", "locked", "holes")  # that no flag can give
+_RULES = ("shape", "wrap", "lit_only", "wiring", "locked", "holes")  # which hold on a graph too
 # A column of such a name may be about something else.
 _COMMON_WORDS = ("shape", "wrap", "goal", "locked", "holes", "edges")
 _SPREADSHEET_DIGITS = 15  # a number keeps this many; the rest become zeros
@@ -53,7 +59,6 @@ class BoardOptions:
     ignore_columns: tuple[str, ...] = ()  # headings, or keys of JSON
     layout: str = "square"
     lit_only: bool = False
-    own_rules: tuple[tuple[str, str], ...] = ()  # other fields of the schema, which a file gave
 
     def __post_init__(self) -> None:
         if self.symbols:
@@ -98,62 +103,7 @@ def parse_boards(text: str, states: int = 2, options: BoardOptions = NO_OPTIONS)
 
 def parse_board(text: str, states: int = 2, options: BoardOptions = NO_OPTIONS) -> Board:
     """One typed board, list or Flip game ID."""
-    text, symbols = text.strip(), options.symbols
-    if flip.is_game_id(text):
-        board = _flip_board(flip.parse_game_id(text), options)
-    else:
-        if listed := LIST_START.match(text):
-            text = "/".join(board_texts(parse_list(text[listed.end() :])))
-        try:
-            is_grid = options.layout == "square"
-            rows = parse_rows(
-                plain_cells(text, symbols), (is_grid and options.size) or None, even=is_grid
-            )
-        except StraySymbol as error:
-            raise InputError(f"{error}; for others, {SYMBOLS_ADVICE} '.X'") from None
-        states = max(states, len(symbols))
-        board = Board.from_rows(rows, rules=_rules(tuple(map(len, rows)), states, options))
-    return _with_goal(board, options)
-
-
-@lru_cache(maxsize=64)
-def _rules(lengths: tuple[int, ...], states: int, options: BoardOptions) -> Rules:
-    flags = {name: getattr(options, name) for name in ("shape", "wrap", "layout", "lit_only")}
-    return read_rules({"rows": lengths, "states": states, **flags, **dict(options.own_rules)})
-
-
-def _flip_board(board: Board, options: BoardOptions) -> Board:
-    """A game of Flip keeps its own presses, but may be played lit-only."""
-    if options.layout != "square":
-        raise InputError(f"a game of Flip is played on squares, not on the layout {options.layout}")
-    return Board(replace(board.rules, lit_only=True), board.cells) if options.lit_only else board
-
-
-def _graph(fields: Fields, states: int, options: BoardOptions) -> Board:
-    """A level that has nodes, or else a list of states beside its edges."""
-    data: dict[str, object]
-    data = {name: json_documents(fields[name])[0] for name in ("nodes", "edges") if name in fields}
-    if "nodes" not in data:
-        cells = chain(*parse_rows(plain_cells(fields["board"], options.symbols), even=False))
-        data["nodes"] = [{"id": cell, "state": state} for cell, state in enumerate(cells)]
-    if isinstance(edges := data.get("edges"), list):
-        ends = ("source", "target")
-        data["edges"] = [
-            dict(zip(ends, e, strict=False)) if isinstance(e, list) else e for e in edges
-        ]
-    data["directed"] = switch(fields.get("directed", "no"), "directed")
-    board = graph_board(data, states)
-    flags = {"shape": options.shape, "wrap": options.wrap, "lit_only": options.lit_only}
-    rules = read_rules({**written_rules(board.rules), **flags, **dict(options.own_rules)})
-    return _with_goal(Board(rules, board.cells), options)
-
-
-def _with_goal(board: Board, options: BoardOptions) -> Board:
-    goal = options.goal
-    if goal and goal.lower() not in ("on", "off"):
-        with located("the goal"):
-            goal = plain_cells(goal, options.symbols if set(goal) & set(options.symbols) else "")
-    return board.with_goal(goal) if goal else board
+    return _board({"board": text}, states, options)
 
 
 def own_level_set(text: str) -> Pack | None:
@@ -172,18 +122,17 @@ def set_entries(level_set: Pack) -> list[Entry]:
 
 
 def _entries(text: str, states: int, options: BoardOptions) -> Iterator[Entry]:
-    headings = Headings(options.ignore_columns)
     if flip.is_save(text):
-        board = _with_goal(_flip_board(flip.parse_save(text), options), options)
+        board = parse_board(flip.saved_game_id(text), states, options)
         yield Entry(board, "DESC", "start of the saved game")
     elif level_set := own_level_set(text):
         yield from set_entries(level_set)
     elif JSON_START.match(text):
-        for place, fields in _noted(json_levels(json_documents(text), headings), headings, "keys"):
-            yield _entry(place, fields, states, options)
+        for place, level in LevelList(options.ignore_columns).in_json(text):
+            yield _entry(place, level, states, options)
     else:
         if column := board_column(text):
-            levels = _noted(csv_levels(text, column, headings), headings, "columns")
+            levels = LevelList(options.ignore_columns).in_csv(text, column)
         else:
             lines = (
                 typed_boards(text, states, options.size, options.symbols)
@@ -192,102 +141,100 @@ def _entries(text: str, states: int, options: BoardOptions) -> Iterator[Entry]:
             )
             levels = ((f"line {b.number}", {"board": b.text, "name": b.name}) for b in lines)
         flat: list[str] = []
-        for place, fields in levels:
-            try:
-                yield _entry(place, fields, states, options)
-            except InputError:
-                if MAY_BE_TOTALS in fields:
-                    continue
-                raise
-            if fields["board"].isdigit():
-                flat.append(fields["board"])
+        for place, level in levels:
+            with suppress(InputError) if MAY_BE_TOTALS in level else nullcontext():
+                yield _entry(place, level, states, options)
+                flat += filter(str.isdigit, [level["board"]])
         if column or not LIST_START.search(text):
             _refuse_if_rounded(flat)
 
 
-def _noted(
-    levels: Iterator[tuple[str, Fields]], headings: Headings, noun: str
-) -> Iterator[tuple[str, Fields]]:
-    """The levels; and after the last, a warning of whatever the list said in vain."""
-    used: set[str] = set()
-    shapes: set[str] = set()
-    for place, fields in levels:
-        used.update(fields)
-        shapes.add(fields.get("shape", "").lower())
-        yield place, fields
-    if not {"width", "height"} <= used:
-        used -= {"width", "height"}  # one alone gives no size
-    if used and (unread := headings.unread(used)):
-        warn(f"these {noun} were ignored: {unread}")
-    if shapes - {""} == {"square"}:
-        warn(
-            "the shape 'square' was read as a press that changes 3×3 cells; if it describes the "
-            f"board, {_way_around(['shape'])}"
-        )
-
-
-def _entry(place: str, fields: Fields, states: int, options: BoardOptions) -> Entry:
+def _entry(place: str, level: ListedLevel, states: int, options: BoardOptions) -> Entry:
     with located(place):
-        stated = fields.get("par", "")
+        stated = level.get("par", "")
         par = None if stated.lower() in _NO_PAR else whole_number(stated, "optimal")
-        solvable = SWITCHES.get(fields.get("solvable", "").lower(), True)
-        if "states" in fields:
-            states = whole_number(fields["states"], "states")
+        solvable = SWITCHES.get(level.get("solvable", "").lower(), True)
+        states = whole_number(level["states"], "states") if "states" in level else states
         try:
-            board = _board(fields, states, options)
+            board = _board(level, states, options)
         except InputError as error:
-            if culprits := _culprits(fields, states, options):
-                raise InputError(
-                    f"{error}; if the file means something else by {' and '.join(culprits)}, "
-                    f"{_way_around(culprits)}"
-                ) from None
-            raise
+            if not (culprits := _culprits(level, states, options)):
+                raise
+            raise InputError(
+                f"{error}; if the file means something else by {' and '.join(culprits)}, "
+                f"{way_around(culprits)}"
+            ) from None
         said_unsolvable = stated.lower() in _UNSOLVABLE or not solvable
-        return Entry(board, place, fields.get("name", ""), par, said_unsolvable)
+        return Entry(board, place, level.get("name", ""), par, said_unsolvable)
 
 
-def _board(fields: Fields, states: int, options: BoardOptions) -> Board:
-    own = _own_options(fields, options)
-    if "nodes" in fields or "edges" in fields:
-        return _graph(fields, states, own)
-    return parse_board(fields["board"], states, own)
-
-
-def _culprits(fields: Fields, states: int, options: BoardOptions) -> list[str]:
+def _culprits(level: ListedLevel, states: int, options: BoardOptions) -> list[str]:
     """Those fields with a common word for a name that keep a sound board from being read."""
 
     def reads_with(*kept: str) -> bool:
-        own = {name: fields[name] for name in fields if name in kept or name not in _COMMON_WORDS}
-        try:
-            _board(own, states, options)
-        except InputError:
-            return False
-        return True
+        own = {name: level[name] for name in level if name in kept or name not in _COMMON_WORDS}
+        with suppress(InputError):
+            return bool(_board(own, states, options))
+        return False
 
-    suspects = [name for name in _COMMON_WORDS if name in fields]
+    suspects = [name for name in _COMMON_WORDS if name in level]
     return [name for name in suspects if not reads_with(name)] if suspects and reads_with() else []
 
 
-def _way_around(columns: list[str]) -> str:
-    flags = " ".join(f"--ignore-column {column}" for column in columns)
-    return f"rename the heading, or give {flags}"
+def _board(level: ListedLevel, states: int, options: BoardOptions) -> Board:
+    """What a level says of itself comes before the options."""
+    said, symbols = vars(options) | level, options.symbols
+    rules = {name: said[name] for name in _RULES if name in said}
+    rules["wrap"] = switch(str(said["wrap"]), "wrap")
+    rules["lit_only"] = switch(str(said["lit_only"]), "lit-only")
+    has_sides = "width" in level and "height" in level
+    own_size = f"{level['width']}x{level['height']}" if has_sides else level.get("size")
+    size, layout = parse_size(own_size) if own_size else options.size, said["layout"].lower()
+    if "nodes" in level or "edges" in level:
+        board = graph_board(_node_link(level, symbols), states)
+        board = Board(read_rules(written_rules(board.rules) | rules), board.cells)
+    elif flip.is_game_id(text := level["board"].strip()):
+        board = flip.parse_game_id(text)  # which keeps its own presses, but may be played lit-only
+        if layout != "square":
+            raise InputError(f"a game of Flip is played on squares, not on the layout {layout}")
+        if rules["lit_only"]:
+            board = Board(replace(board.rules, lit_only=True), board.cells)
+    else:
+        rows = _rows(text, symbols, size if layout == "square" else None, even=layout == "square")
+        rules |= {"rows": tuple(map(len, rows)), "states": max(states, len(symbols))}
+        board = Board.from_rows(rows, rules=_rules(layout=layout, **rules))
+    if (goal := said["goal"]).lower() not in ("", "on", "off"):
+        with located("the goal"):
+            goal = plain_cells(goal, symbols if set(goal) & set(symbols) else "")
+    return board.with_goal(goal) if goal else board
 
 
-def _own_options(fields: Fields, options: BoardOptions) -> BoardOptions:
-    """The options, with what a level says of itself in their place."""
-    size = fields.get("size")
-    if "width" in fields and "height" in fields:
-        size = f"{fields['width']}x{fields['height']}"
-    return replace(
-        options,
-        shape=fields.get("shape", options.shape).lower(),
-        wrap=switch(fields.get("wrap", str(options.wrap)), "wrap"),
-        goal=fields.get("goal", options.goal),
-        size=parse_size(size) if size else options.size,
-        layout=fields.get("layout", options.layout).lower(),
-        lit_only=switch(fields.get("lit_only", str(options.lit_only)), "lit-only"),
-        own_rules=tuple((name, fields[name]) for name in _OWN_RULES if name in fields),
-    )
+@lru_cache(maxsize=64)
+def _rules(**fields: object) -> Rules:
+    return read_rules(fields)
+
+
+def _rows(text: str, symbols: str, size: Size | None, *, even: bool) -> list[list[int | None]]:
+    if listed := LIST_START.match(text):
+        text = "/".join(board_texts(parse_list(text[listed.end() :])))
+    try:
+        return parse_rows(plain_cells(text, symbols), size, even=even)
+    except StraySymbol as error:
+        raise InputError(f"{error}; for others, {SYMBOLS_ADVICE} '.X'") from None
+
+
+def _node_link(level: ListedLevel, symbols: str) -> dict[str, object]:
+    """The graph of a level that has nodes, or else a list of states beside its edges."""
+    data = {name: json_documents(level[name])[0] for name in ("nodes", "edges") if name in level}
+    if "nodes" not in data:
+        cells = chain(*parse_rows(plain_cells(level["board"], symbols), even=False))
+        data["nodes"] = [{"id": cell, "state": state} for cell, state in enumerate(cells)]
+    if isinstance(edges := data.get("edges"), list):
+        ends = ("source", "target")
+        data["edges"] = [
+            dict(zip(ends, e, strict=False)) if isinstance(e, list) else e for e in edges
+        ]
+    return data | {"directed": switch(level.get("directed", "no"), "directed")}
 
 
 def _refuse_if_rounded(flat: list[str]) -> None:

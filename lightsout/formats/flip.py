@@ -62,8 +62,8 @@ def game_id(board: Board) -> str:
     return f"{rules.width}x{rules.height}:{_hex(matrix)},{_hex(''.join(map(str, board.excess)))}"
 
 
-def parse_save(text: str) -> Board:
-    """The board that a saved game started from."""
+def saved_game_id(text: str) -> str:
+    """The ID of the board that a saved game started from."""
     fields: dict[str, str] = {}
     for field in _SAVE_FIELD.finditer(text):
         if (name := field[1].upper()) == "DESC" and name in fields:
@@ -74,7 +74,8 @@ def parse_save(text: str) -> Board:
     size = fields.get("CPARAMS") or fields.get("PARAMS")
     if not size or "DESC" not in fields:
         raise InputError(f"the Flip save has no {'DESC' if size else 'PARAMS'} line")
-    return parse_game_id(f"{size}:{fields['DESC']}")
+    parse_game_id(found := f"{size}:{fields['DESC']}")  # a damaged one must not pass for a board
+    return found
 
 
 def _bits(digits: str, count: int, part: str) -> str:

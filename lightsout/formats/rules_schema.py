@@ -27,17 +27,7 @@ from lightsout.board import ANY_STATE, Board, Size, parse_rows, rows_on, split_r
 from lightsout.errors import InputError, located
 from lightsout.formats.csv_table import switch, whole_number
 from lightsout.formats.files import converted
-from lightsout.layout import (
-    HOLE,
-    Graph,
-    Grid,
-    Layout,
-    Place,
-    grid,
-    layout_of,
-    rows_text,
-    sized_layout,
-)
+from lightsout.layout import HOLE, Graph, Layout, Pairs, grid, layout_of, rows_text, sized_layout
 from lightsout.rules import Rules, Shape, Wiring
 
 # What a board's text does not show.
@@ -45,15 +35,6 @@ RULE_NAMES = (
     *("states", "shape", "wrap", "locked", "goal", "wiring"),
     *("layout", "points", "edges", "lit_only"),
 )
-
-_DEFAULTS = {
-    "states": 2,
-    "shape": "plus",
-    "wrap": False,
-    "locked": [],
-    "wiring": [],
-    "lit_only": False,
-}
 
 
 class StoredRules(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -64,14 +45,14 @@ class StoredRules(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknow
     states: int
     shape: str | Shape = "plus"
     wrap: bool = False
-    locked: tuple[Place, ...] = ()
+    locked: Pairs = ()
     wiring: Wiring | None = None
-    holes: tuple[Place, ...] = ()
+    holes: Pairs = ()
     goal: str = ""
     layout: str = "square"
     rows: tuple[int, ...] = ()  # their lengths in the text, for hexagons, triangles and the cube
-    points: tuple[tuple[int, int], ...] = ()
-    edges: tuple[tuple[int, int], ...] = ()
+    points: Pairs = ()
+    edges: Pairs = ()
     lit_only: bool = False
 
 
@@ -87,16 +68,14 @@ def stored_rules(rules: Rules) -> StoredRules:
         holes=tuple(sorted(rules.holes)),
         goal=rules.layout.text(goal) if goal else "",
         lit_only=bool(rules.lit_only),
-        **layout_fields(rules.layout),
+        **_layout_fields(rules.layout),
     )
 
 
-def layout_fields(layout: Layout) -> dict[str, Any]:
-    """The fields of `StoredRules` that give a layout."""
-    fields = {"width": max(layout.lengths), "height": len(layout.lengths), "layout": layout.kind}
-    if isinstance(layout, Graph):
-        return fields | {"points": layout.points, "edges": layout.edges}
-    return fields if isinstance(layout, Grid) else fields | {"rows": layout.lengths}
+def _layout_fields(layout: Layout) -> dict[str, Any]:
+    rows = () if layout.kind in ("square", "graph") else layout.lengths
+    size = {"width": max(layout.lengths), "height": len(layout.lengths), "rows": rows}
+    return size | {"layout": layout.kind, "points": layout.points, "edges": layout.lines}
 
 
 @lru_cache(maxsize=256)
@@ -127,7 +106,7 @@ def read_rules(given: Mapping[str, Any]) -> Rules:
     for name, value in fields.items():
         if isinstance(value, str):
             fields[name] = _from_text(name, value.strip().lower(), layout)
-    return rules_from(converted(fields | layout_fields(layout), StoredRules))
+    return rules_from(converted(fields | _layout_fields(layout), StoredRules))
 
 
 def _read_layout(fields: dict[str, Any]) -> Layout:
@@ -156,11 +135,11 @@ def _read_layout(fields: dict[str, Any]) -> Layout:
     return layout
 
 
-def _pairs(value: object, name: str) -> tuple[tuple[int, int], ...]:
+def _pairs(value: object, name: str) -> Pairs:
     if isinstance(value, str):
         is_list = value.lstrip().startswith("[")
         value = _list(value, name) if is_list else [re.split("[x-]", p) for p in value.split("/")]
-    return converted(value, tuple[tuple[int, int], ...], name)
+    return converted(value, Pairs, name)
 
 
 def _list(text: str, name: str) -> object:
@@ -192,7 +171,8 @@ def written_rules(rules: Rules) -> dict[str, Any]:
     """The fields as a design source has them, which `read_rules` reads back."""
     stored, layout = stored_rules(rules), rules.layout
     # Hexagons may lie in any rows, so their outline is their size.
-    size = f"{stored.width}x{stored.height}" if rules.is_grid else getattr(layout, "side", None)
+    side = None if layout.kind in ("hex", "graph") else layout.side
+    size = f"{stored.width}x{stored.height}" if rules.is_grid else side
     fields = {
         "layout": None if rules.is_grid else stored.layout,
         "size": size,
@@ -222,10 +202,12 @@ def level_fields(shared: Rules, own: Rules) -> dict[str, Any]:
         kind = {} if own.layout.kind == shared.layout.kind else {"layout": own.layout.kind}
         named = [name for name in written if name in ("size", "points", "edges")] or ["outline"]
         fields = kind | {name: written[name] for name in named}
-    inherited = _inherited(shared, fields)
-    for name, default in _DEFAULTS.items():
-        if written.get(name, default) != inherited.get(name, default):
-            fields[name] = written.get(name, default)
+    # `written_rules` leaves out those that are not in use, which a level must spell out to undo.
+    unused: dict[str, Any] = {"locked": [], "wiring": [], "lit_only": False}
+    inherited = {"shape": "plus", "wrap": False} | unused | _inherited(shared, fields)
+    for name in ("states", "shape", "wrap", *unused):
+        if (value := (unused | written)[name]) != inherited[name]:
+            fields[name] = value
     return fields
 
 
@@ -264,18 +246,18 @@ def rules_texts(rules: Rules) -> dict[str, str]:
 def parse_size(text: str) -> Size:
     """Read `5` or `5x4`, which is width by height."""
     sides = [whole_number(side.strip(), "size") for side in re.split("[xX×]", text, maxsplit=1)]
-    rules = rules_from(StoredRules(sides[0], sides[-1], 2))
-    return rules.width, rules.height
+    rules_from(StoredRules(sides[0], sides[-1], 2))  # which refuses a size that no grid has
+    return sides[0], sides[-1]
 
 
-def holes_in(drawing: str, layout: Layout) -> list[Place]:
+def holes_in(drawing: str, layout: Layout) -> Pairs:
     """Where a board or an outline has `_`."""
     return _places(layout, drawing, lambda value: value is None)
 
 
-def _places(layout: Layout, drawing: str, is_marked: Callable[[int | None], bool]) -> list[Place]:
+def _places(layout: Layout, drawing: str, is_marked: Callable[[int | None], bool]) -> Pairs:
     values = layout.values_in(rows_on(drawing, layout))
-    return list(compress(layout.places, map(is_marked, values)))
+    return tuple(compress(layout.places, map(is_marked, values)))
 
 
 def outline_text(rules: Rules) -> str:

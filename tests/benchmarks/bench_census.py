@@ -5,7 +5,7 @@ import numpy as np
 from lightsout import Rules
 from lightsout.batches import matrix_of, span
 from lightsout.design import census
-from lightsout.design.counting import distribution
+from lightsout.design.counting.exact import exact_count
 from lightsout.linear import system
 from lightsout.packs import VARIANTS
 from tests.benchmarks.timing import best_seconds, report
@@ -34,7 +34,7 @@ def two_halves(rules):
 
 
 def uncached(*variants):
-    distribution._exact.cache_clear()
+    exact_count.cache_clear()
     return [census(*variant).tolist() for variant in variants]
 
 

@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 from lightsout import Board, InputError, Rules, SearchTooLarge, optimal_clicks, solve
 from lightsout.design import census, estimate_census, sample_boards, scramble_yields
 from lightsout.design.counting import distribution
-from lightsout.design.counting.by_groups import GroupCount
-from lightsout.design.counting.by_table import TableCount
+from lightsout.design.counting.exact import GroupCount, TableCount
 from lightsout.design.intervals import wilson
 from lightsout.linear import system
 from lightsout.rules import SHAPES
@@ -113,7 +112,7 @@ def test_the_methods_agree_on_larger_rules(rules):
 @pytest.mark.parametrize("rules", [Rules(17, 17), Rules(9, 9, 3), Rules(32, 32, 7), Rules(8, 8)])
 def test_counts_past_64_bits_stay_exact(rules):
     counts = census(rules=rules)
-    assert counts.sum() == rules.states ** (rules.cell_count - system(rules).nullity)
+    assert counts.sum() == rules.states ** (rules.cell_count - len(system(rules).orders))
     assert counts[1] == rules.cell_count
 
 
@@ -245,7 +244,7 @@ def test_bad_requests_are_explained(call, message):
 
 def test_names_load_lazily_and_stay_functions():
     script = (
-        "import sys, lightsout.design.counting.plans\n"
+        "import sys, lightsout.design.counting.exact\n"
         "assert not {'pandas', 'matplotlib', 'numba'} & sys.modules.keys()\n"
         "import pkgutil, lightsout.design as design\n"
         "assert not set(design.__all__) & {m.name for m in pkgutil.iter_modules(design.__path__)}\n"

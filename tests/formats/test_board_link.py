@@ -98,6 +98,11 @@ def test_codes_that_people_have_kept_mean_the_same():
     assert race_code("hard", date(2027, 3, 1)) == "4V0T-WSC"
 
 
+def test_a_board_too_large_for_a_code_gets_none_of_another_board():
+    with pytest.raises(Unshareable, match="too large for a code"):
+        board_code(Board.dark(Rules(11, 11)))
+
+
 def test_a_code_forgives_case_spaces_dashes_and_lookalikes():
     board = Board.parse("11111/11111/11111/11111/11111")
     code = board_code(board)

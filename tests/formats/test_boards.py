@@ -84,6 +84,7 @@ def test_a_text_file(text, expected):
         ("board\n" + "1010101010101010\n" * 12, "spreadsheet has rounded"),
         (f"board\n1000000000000001\n11{'0' * 23}\n", "spreadsheet has rounded"),
         ("SAVEFILE:1:x\nDESC:1:a\n" * 2, "more than one saved game"),
+        ("SAVEFILE:1:x\nPARAMS:3:3xc\nDESC:3:a,b\n", "a Flip game ID looks like"),
         ("board,Board\n", "two columns"),
         ("01/11\n0x/11\n", "line 2: row 1, column 2"),
         ('[{"board": "01/11"}, {"bord": "01/11"}]', "level 2: none of its keys is board"),

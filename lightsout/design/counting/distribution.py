@@ -1,23 +1,16 @@
 """How many boards have each par: exactly where we can, by sampling where we cannot."""
 
-from functools import lru_cache
 from numbers import Integral
 from random import Random
 from typing import Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
-from lightsout.batches import modulo, optimal_clicks
+from lightsout.batches import Matrix, modulo, optimal_clicks, press_matrix
 from lightsout.board import Board
-from lightsout.design.counting.by_groups import GroupCount
-from lightsout.design.counting.by_table import LitOnlyCount, TableCount, table_fits
-from lightsout.design.counting.plans import (
-    boards_cleared_by,
-    draw_plan,
-    plan_counts,
-)
+from lightsout.design.counting.exact import draw_plan, exact_count, plan_counts
 from lightsout.design.intervals import wilson
 from lightsout.errors import InputError, SearchTooLarge, check_whole
 from lightsout.linear import system
@@ -31,7 +24,6 @@ _DEFAULT_SHARE = 32  # a default that is out of reach shrinks to one part in so 
 _SEARCH_WORK = 2**36  # the same, for a search that may well find nothing
 _SEARCH_TRIES = 2**19  # in a row that find nothing, before giving up
 _BATCH_CELLS = 2**20
-_FEW_QUIET_PLANS = 2**6  # up to here, groups of cells beat a table of boards
 
 
 class _UpTo(int):
@@ -52,7 +44,7 @@ def census(size: int | None = None, states: int = 2, *, rules: Rules | None = No
     """
     rules = _rules(size, states, rules)
     try:
-        counts = _exact(rules).counts
+        counts = exact_count(rules).counts
     except SearchTooLarge:
         _affordable(rules, _MAX_WORK)  # beyond the solver, the advice to sample would fail too
         raise
@@ -117,7 +109,7 @@ def scramble_yields(
     plans, shares = np.zeros((samples, rules.cell_count), np.uint8), []
     for clicked in clicks:
         plans[everyone, clicked] = modulo(plans[everyone, clicked] + step, p)
-        optima = optimal_clicks(boards_cleared_by(plans, rules), rules=rules)
+        optima = optimal_clicks(_cleared_by(plans, rules), rules=rules)
         shares.append(pd.Series(np.bincount(optima) / samples))
     table = pd.DataFrame(shares, pd.RangeIndex(1, up_to + 1, name="scramble clicks"))
     return table.fillna(0.0).rename_axis(columns="optimal")
@@ -142,13 +134,13 @@ def sample_boards(
     check_whole(optimal, "optimal", 0, len(rules.buttons) * (rules.states - 1 + rules.lit_only))
     check_whole(seed, "seed", 0, 2**63)
     try:
-        exact = _exact(rules)
+        exact = exact_count(rules)
     except SearchTooLarge:
         return _by_rejection(rules, int(optimal), count, int(seed))
     if optimal >= len(exact.counts):
         raise InputError(f"no board needs {optimal} clicks; the most is {len(exact.counts) - 1}")
     plans = exact.draw(int(optimal), count, Random(int(seed)))
-    return [Board(rules, lights) for lights in boards_cleared_by(plans, rules).tolist()]
+    return [Board(rules, lights) for lights in _cleared_by(plans, rules).tolist()]
 
 
 def _by_rejection(rules: Rules, optimal: int, count: int, seed: int) -> list[Board]:
@@ -174,7 +166,7 @@ def _by_rejection(rules: Rules, optimal: int, count: int, seed: int) -> list[Boa
         if by_plans:
             plan = np.zeros(rules.cell_count, np.uint8)
             plan[cells] = draw_plan(len(cells), p, optimal, lots)
-            board = Board(rules, boards_cleared_by([plan], rules)[0].tolist())
+            board = Board(rules, _cleared_by([plan], rules)[0].tolist())
             drawn, kept = 1, [board] * np.array_equal(solve(board).counts, plan)
         else:
             boards = _uniform_boards(rules, min(tries, 2**8), rng)
@@ -185,18 +177,16 @@ def _by_rejection(rules: Rules, optimal: int, count: int, seed: int) -> list[Boa
     return found[:count]
 
 
-@lru_cache(maxsize=8)
-def _exact(rules: Rules) -> GroupCount | TableCount | LitOnlyCount:
-    if rules.lit_only:
-        return LitOnlyCount(rules)
-    if system(rules).quiet_count > _FEW_QUIET_PLANS and table_fits(rules):
-        return TableCount(rules)
-    return GroupCount(rules)
+def _cleared_by(plans: ArrayLike, rules: Rules) -> Matrix:
+    """For plans in rows, the boards that they solve, in rows too."""
+    effects = (np.asarray(plans, np.float32) @ press_matrix(rules).T).astype(np.uint32)
+    goal = np.array(Board.dark(rules).goal.cells, np.uint8)
+    return modulo(effects * (rules.states - 1) + goal, rules.states)
 
 
-def _uniform_boards(rules: Rules, count: int, rng: np.random.Generator) -> NDArray[np.uint8]:
+def _uniform_boards(rules: Rules, count: int, rng: np.random.Generator) -> Matrix:
     """Every solvable board has equally many plans, so a uniform plan gives a uniform board."""
-    return boards_cleared_by(rng.integers(rules.states, size=(count, rules.cell_count)), rules)
+    return _cleared_by(rng.integers(rules.states, size=(count, rules.cell_count)), rules)
 
 
 def _allowed(samples: int, most: int) -> int:

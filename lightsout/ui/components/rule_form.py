@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from lightsout.i18n import _
-from lightsout.layout import side_of, sized_layout
+from lightsout.layout import sized_layout
 from lightsout.rules import Rules
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.lesson import rule_picture, rule_sentences
@@ -77,7 +77,7 @@ class RuleForm:
         return {"size": sides, "states": self.ranges["states"]} if sides else self.ranges
 
     def _value(self, name: str) -> int:
-        return side_of(self.rules.layout) if name == "size" else int(getattr(self.rules, name))
+        return self.rules.layout.side if name == "size" else int(getattr(self.rules, name))
 
     def _counter(self, name: str) -> Html:
         value, allowed = self._value(name), self._ranges[name]

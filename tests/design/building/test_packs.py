@@ -1,6 +1,6 @@
 import json
 from dataclasses import replace
-from itertools import pairwise, product
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -55,7 +55,7 @@ def first_source(rules, length=None):
 def fewest_moves(board):
     """By breadth-first search over presses, with no algebra."""
     rules = board.rules
-    cells = list(filter(rules.can_press, product(range(rules.height), range(rules.width))))
+    cells = [rules.layout.places[cell] for cell in rules.buttons]
     seen, edge, moves = {board}, {board}, 0
     while not any(found.is_solved for found in edge):
         edge = {found.press(*cell) for found in edge for cell in cells} - seen

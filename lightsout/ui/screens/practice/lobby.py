@@ -6,7 +6,6 @@ from typing import Any
 from lightsout.formats.bundle_file import BUNDLE_TIERS, BundleTier
 from lightsout.formats.links import Unshareable, check_rules
 from lightsout.i18n import _, number, percent, pgettext
-from lightsout.layout import side_of
 from lightsout.play.practice import SIZES, STATES
 from lightsout.play.progress import STARTER
 from lightsout.play.rating import RatedOutcome
@@ -71,7 +70,7 @@ class PracticeLobbyScreen(Screen):
 
     def change_rules(self, **changes: Any) -> None:
         if layout := changes.get("layout"):
-            changes |= {"layout": layout.kind, "size": side_of(layout)}
+            changes |= {"layout": layout.kind, "size": layout.side}
         practice.choose(self.session, **changes)
 
     def choose_tier(self, tier: BundleTier) -> None:

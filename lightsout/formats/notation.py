@@ -1,4 +1,4 @@
-"""Boards written as the lists of a programming language: Python, numpy, JSON, MATLAB or C."""
+"""Other ways to write one board: in symbols, or as a list of Python, numpy, JSON, MATLAB or C."""
 
 import ast
 import re
@@ -7,7 +7,13 @@ import warnings
 from lightsout.board import is_flat
 from lightsout.errors import InputError
 from lightsout.layout import HOLE, rows_text
+from lightsout.rules import STATE_COUNTS
 
+LIT = "*■█◼●💡⭐🟨🟡🟧🟠🟥🔴🟩🟢🟦🔵🟪🟣"
+DARK = "·□░◻○⬛⚫⬜⚪"
+_WHITE = "⬜⚪"  # off beside a colour, but beside black either may be the light
+_EMOJI_STYLE = dict.fromkeys((0xFE0E, 0xFE0F))  # invisible marks that follow some emoji
+SYMBOLS_ADVICE = "list the characters for off and on, as in --symbols"
 MAX_LENGTH = 2**20  # characters in one list; Python's parser takes hundreds of bytes for each
 
 _CELL = r"(?:\d\.?0*|[Tt]rue|[Ff]alse|None|null)"
@@ -23,6 +29,43 @@ _BRACKET = re.compile(r"[][(){}]")
 _MATLAB_ROWS = re.compile(r";|\d[ \t]*+(?:%.*)?\n\s*+\d")
 _NUMPY_GAP = re.compile(r"(?<=[\w.\]])\s++(?=[\w.\[])")
 _JSON_WORDS = {"true": "True", "false": "False", "null": "None"}
+
+
+def unstyled(text: str) -> str:
+    return text if text.isascii() else text.translate(_EMOJI_STYLE)
+
+
+def checked_symbols(symbols: str) -> str:
+    """`symbols` lists the characters for states 0, 1, and so on."""
+    symbols = unstyled(symbols)
+    is_distinct = len(set(symbols)) == len(symbols)
+    if not is_distinct or len(symbols) not in STATE_COUNTS or set(symbols) & set("/ \t\n"):
+        raise InputError(
+            "--symbols takes 2 to 9 different characters, off first, with no space or /, "
+            "such as '.X'"
+        )
+    return symbols
+
+
+def plain_cells(text: str, symbols: str = "") -> str:
+    """A board's text in digits. Without `symbols`, stars, squares and emoji are read if clear."""
+    text = unstyled(text)
+    used = [char for char in dict.fromkeys(text) if char != "/" and not char.isspace()]
+    if symbols:
+        if stray := next((char for char in used if char not in symbols + HOLE), None):
+            raise InputError(f"{stray!r} is not one of the symbols {symbols!r}")
+        return text.translate({ord(char): str(state) for state, char in enumerate(symbols)})
+    if not any(char in LIT + DARK for char in used):
+        return text
+    lit = [char for char in used if char in f"{LIT}#123456789"]
+    dark = [char for char in used if char in f"{DARK}.0"]
+    if len(lit) > 1 or len(dark) > 1 or (not lit and dark[0] in _WHITE):
+        seen = "".join(dark + lit)
+        example = seen if len(seen) > 1 else f"⬛{seen}"
+        raise InputError(
+            f"it is not clear what {' and '.join(seen)} stand for; {SYMBOLS_ADVICE} '{example}'"
+        )
+    return text.translate(dict.fromkeys(map(ord, lit), "1") | dict.fromkeys(map(ord, dark), "0"))
 
 
 def list_end(text: str, start: int) -> int:
@@ -55,40 +98,27 @@ def board_texts(value: object) -> list[str]:
     """Each board of a list, as text. A list of cells gives a flat board, with no slash."""
     if isinstance(value, str):
         return [value]
-    items = _items(value)
-    if all(map(_is_cell, items)):
-        return [_row(items)]
-    if all(isinstance(item, str) and not re.search(r"/|\S\S\s+\S", item) for item in items):
-        return _rows_or_boards([str(item).replace(" ", "") for item in items])
-    if all(isinstance(item, list | tuple) and all(map(_is_cell, item)) for item in items):
-        return _rows_or_boards([_row(_items(item)) for item in items])
-    return [text for item in items for text in board_texts(item)]
-
-
-def _rows_or_boards(rows: list[str]) -> list[str]:
-    """Lines that could each be a flat board are left for the caller to weigh, with no slash."""
-    return rows if all(is_flat(len(row), smallest=3) for row in rows) else [rows_text(rows)]
-
-
-def _items(value: object) -> list[object]:
     if not isinstance(value, list | tuple) or not value:
         raise InputError("a board must be a text, a list of rows or a list of cells")
-    return list(value)
+    if all(map(_is_cell, value)):
+        return ["".join(map(_cell, value))]
+    if all(isinstance(item, str) and not re.search(r"/|\S\S\s+\S", item) for item in value):
+        rows = [item.replace(" ", "") for item in value]
+    else:
+        rows = [text for item in value for text in board_texts(item)]
+        if not all(isinstance(item, list | tuple) and all(map(_is_cell, item)) for item in value):
+            return rows  # which are whole boards
+    # Lines that could each be a flat board are left for the caller to weigh, with no slash.
+    return rows if all(is_flat(len(row), smallest=3) for row in rows) else [rows_text(rows)]
 
 
 def _is_cell(value: object) -> bool:
     return len(value) == 1 if isinstance(value, str) else not isinstance(value, list | tuple)
 
 
-def _row(cells: list[object]) -> str:
-    return "".join(map(_cell, cells))
-
-
 def _cell(value: object) -> str:
-    if value is None:
-        return HOLE
-    if isinstance(value, str):
-        return value
+    if value is None or isinstance(value, str):
+        return value or HOLE
     if isinstance(value, int | float) and value in range(10):
         return str(int(value))
     shown = f", not {value}" if isinstance(value, int | float) and abs(value) < 10**9 else ""
