@@ -3,6 +3,7 @@
 import doctest
 import inspect
 import json
+import pkgutil
 import re
 from importlib import import_module
 from pathlib import Path
@@ -32,6 +33,12 @@ def test_the_page_lists_every_name_and_each_function_says_what_it_does(facade):
     assert FACADES[facade] == set(module.__all__)
     things = (getattr(module, name) for name in FACADES[facade])
     assert [f.__name__ for f in things if inspect.isfunction(f) and not f.__doc__] == []
+
+
+def test_no_module_hides_a_name_that_loads_on_first_use():
+    design = import_module("lightsout.design")
+    assert not set(design.__all__) & {m.name for m in pkgutil.iter_modules(design.__path__)}
+    assert all(callable(getattr(design, name)) for name in design.__all__)
 
 
 @pytest.mark.parametrize("module", WITH_EXAMPLES)

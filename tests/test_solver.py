@@ -1,6 +1,7 @@
 import itertools
 import pickle
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -22,7 +23,7 @@ from lightsout.board import canonical, symmetries
 from lightsout.linear import row_reduce, system
 from lightsout.packs import VARIANTS
 from lightsout.solver import shortest_plans
-from tests.reference import distances
+from tests.reference import distances, echelon
 from tests.strategies import boards
 
 
@@ -109,15 +110,11 @@ def test_every_small_board_matches_brute_force(options):
 
 
 @pytest.mark.parametrize("states", [2, 3, 7])
-def test_elimination_matches_galois(states):
-    import galois
-
-    field = galois.GF(states, compile="python-calculate")
+def test_elimination_matches_the_schoolbooks(states):
     noise = np.random.default_rng(1).integers(states, size=(9, 14)).astype(np.uint8)
     for matrix in (noise, press_matrix(Rules(5, 5)), press_matrix(Rules(4, 3, wrap=True))):
-        theirs = field(matrix).row_reduce()
         _, rows = row_reduce(list(map(bytes, matrix)), states)
-        assert list(map(list, rows)) == theirs.tolist()
+        assert [list(row) for row in rows if any(row)] == echelon(matrix.tolist(), states)
 
 
 def test_distinct_4x4_boards_up_to_symmetry():
@@ -162,7 +159,7 @@ def test_the_largest_grid_keeps_its_sums_exact():
     board = Board.dark(Rules(64, 64, 9, shape=[(0, 0), (0, -1), (1, 0)]))
     board = Board(board.rules, np.random.default_rng(1).integers(9, size=64 * 64))
     solution = solve(board)
-    assert not ((press_matrix(board.rules) @ np.ravel(solution.presses) + board.cells) % 9).any()
+    assert board.after(*solution.order).is_solved
     assert optimal_clicks([board.rows], rules=board.rules).tolist() == [solution.clicks]
     with pytest.raises(SearchTooLarge, match="more than 1,024 cells"):
         solve(Board.dark(Rules(33, 32, shape="lines")).press(0, 0))
@@ -239,22 +236,24 @@ def test_a_bad_batch_is_refused(cells, cause):
         optimal_clicks(cells)
 
 
+@cache
+def every_solvable_board(rules):
+    known = distances(rules.width, rules.height, rules.states, locked=rules.locked)
+    return np.array(list(known)), np.array(list(known.values()))
+
+
 @pytest.mark.parametrize("rules", [Rules(3, 3), Rules(3, 2, 3), Rules(4, 3, locked={(1, 1)})])
 @given(data=st.data())
 def test_a_goal_costs_as_much_as_the_nearest_board_that_meets_it(rules, data):
-    def cells(values):
-        return data.draw(st.lists(values, min_size=rules.cell_count, max_size=rules.cell_count))
-
-    p, states = rules.states, st.integers(0, rules.states - 1)
-    goal = cells(st.none() | states)
-    board = Board(replace(rules, goal=goal), cells(states))
+    p, count = rules.states, rules.cell_count
+    goal = data.draw(st.lists(st.sampled_from([None, *range(p)]), min_size=count, max_size=count))
+    lights = np.unravel_index(data.draw(st.integers(0, p**count - 1)), (p,) * count)
+    board = Board(replace(rules, goal=goal), lights)
     cared = [n for n, wanted in enumerate(goal) if wanted is not None]
     # Presses that would clear `rest` take `rest` away from any board.
-    costs = [
-        cost
-        for rest, cost in distances(rules.width, rules.height, p, locked=rules.locked).items()
-        if all((board.cells[n] - rest[n]) % p == goal[n] for n in cared)
-    ]
+    rests, clicks = every_solvable_board(rules)
+    meets = (board.cells - rests)[:, cared] % p == [goal[n] for n in cared]
+    costs = clicks[meets.all(axis=1)].tolist()
     if not costs:
         with pytest.raises(Unsolvable):
             solve(board)
@@ -277,10 +276,11 @@ def test_a_goal_with_too_many_plans_is_refused_unless_a_short_one_will_do():
 @pytest.mark.parametrize("rules", [Rules(4, 4), Rules(3, 3, wrap=True), Rules(2, 2, 3)])
 def test_shortest_plans_are_all_the_cheapest_of_every_plan(rules):
     p = rules.states
-    plans = np.array(list(itertools.product(range(p), repeat=rules.cell_count)))
+    plans = np.indices((p,) * rules.cell_count, np.int8).reshape(rules.cell_count, -1).T
     cleared = -plans @ press_matrix(rules).T % p
-    for cells in cleared[:: len(plans) // 20]:
-        fitting = plans[(cleared == cells).all(axis=1)]
+    numbers = cleared @ p ** np.arange(rules.cell_count)
+    for row in range(0, len(plans), len(plans) // 20):
+        cells, fitting = cleared[row], plans[numbers == numbers[row]]
         cheapest = fitting[fitting.sum(axis=1) == fitting.sum(axis=1).min()]
         assert sorted(map(list, shortest_plans(Board(rules, cells)))) == cheapest.tolist()
 

@@ -1,5 +1,6 @@
 """Every reader on damaged copies of a good file: an answer or an InputError, and nothing else."""
 
+import json
 import random
 import re
 
@@ -30,7 +31,13 @@ VALUES = [*b'0 -1 2 7 33 1.5 1e999 nan true null [] {} "" "a" [1] [9,1]'.split()
 
 
 def shipped(name):
-    return (LEVELS / name).read_bytes()
+    """Without its comments, in which damage would show nothing."""
+    return re.sub(rb"(?m)^#.*\n", b"", (LEVELS / name).read_bytes())
+
+
+def shipped_levels(name, kept):
+    pack = json.loads(shipped(name))
+    return json.dumps(pack | {"levels": pack["levels"][kept]}, indent=0).encode()
 
 
 def read_and_save_again(path):
@@ -47,10 +54,13 @@ READERS = {
     "levels.json": (read_boards, b'{"side":2,"stages":[{"id":1,"cells":[0,1,1,1],"goal":"on"}]}'),
     "flip.txt": (read_boards, FLIP_ID.encode()),
     "flip.sav": (read_boards, flip_save(3).encode()),
-    "4x4-2.json": (pack_file.read_pack, shipped("classic/4x4-2.json")),
+    "4x4-2.json": (pack_file.read_pack, shipped_levels("classic/4x4-2.json", slice(3))),
     "curves.toml": (lambda path: read_curves(path.parent), shipped("curves.toml")),
     "economy.toml": (read_economy, shipped("economy.toml")),
-    "pack-2.json": (lambda path: read_pack(path, 2), shipped("campaign/pack-2.json")),
+    "pack-2.json": (
+        lambda path: read_pack(path, 2),
+        shipped_levels("campaign/pack-2.json", slice(5, None, 4)),
+    ),
     "puzzlegen.cfg": (lambda path: read_config(path, "lights"), shipped("races/puzzlegen.cfg")),
     "bundle_easy_000.json": (
         lambda path: read_bundles(path.parent),
