@@ -4,55 +4,6 @@
 
 from typing import Any
 
-__all__ = [
-    "Player",
-    "Tuning",
-    "Weights",
-    "audit",
-    "board_code",
-    "board_features",
-    "calibrate",
-    "census",
-    "climb_check",
-    "compare_versions",
-    "curve_summary",
-    "difficulty",
-    "estimate_census",
-    "find_boards",
-    "forecast_quits",
-    "funnel",
-    "graph_board",
-    "levels_folder",
-    "measure",
-    "mending_table",
-    "neighbours",
-    "new_pack",
-    "parse_boards",
-    "planted_difficulties",
-    "playtest_findings",
-    "population",
-    "proposal_html",
-    "rate_levels",
-    "read_classic",
-    "read_code",
-    "read_curves",
-    "read_logs",
-    "read_packs",
-    "read_save",
-    "read_weights",
-    "recorded_or_simulated",
-    "sample_boards",
-    "save_text",
-    "scramble_yields",
-    "simulate",
-    "simulated_attempts",
-    "simulated_playtest",
-    "surprisal",
-    "sweep",
-    "verdict",
-    "write_weights",
-]
-
 
 def __getattr__(name: str) -> Any:
     match name:
@@ -76,13 +27,10 @@ def __getattr__(name: str) -> Any:
             from lightsout.design.building.tuning import new_pack
         case "Tuning":
             from lightsout.design.building.tuning import Tuning
-        case "census" | "estimate_census" | "sample_boards" | "scramble_yields":
-            from lightsout.design.counting.distribution import (
-                census,
-                estimate_census,
-                sample_boards,
-                scramble_yields,
-            )
+        case "census" | "estimate_census":
+            from lightsout.design.counting.distribution import census, estimate_census
+        case "sample_boards" | "scramble_yields":
+            from lightsout.design.counting.distribution import sample_boards, scramble_yields
         case "Player" | "population":
             from lightsout.design.players.population import Player, population
         case "difficulty" | "surprisal":
@@ -101,28 +49,18 @@ def __getattr__(name: str) -> Any:
             from lightsout.design.playtests.ratings import rate_levels
         case "compare_versions" | "funnel":
             from lightsout.design.playtests.retention import compare_versions, funnel
-        case (
-            "planted_difficulties"
-            | "recorded_or_simulated"
-            | "simulated_attempts"
-            | "simulated_playtest"
-        ):
-            from lightsout.design.playtests.testers import (
-                planted_difficulties,
-                recorded_or_simulated,
-                simulated_attempts,
-                simulated_playtest,
-            )
+        case "planted_difficulties" | "simulated_attempts":
+            from lightsout.design.playtests.testers import planted_difficulties, simulated_attempts
+        case "recorded_or_simulated" | "simulated_playtest":
+            from lightsout.design.playtests.testers import recorded_or_simulated, simulated_playtest
         case "proposal_html":
             from lightsout.design.plots.proposal import proposal_html
         case "graph_board":
             from lightsout.formats.graphs import graph_board
         case "parse_boards":
             from lightsout.formats.boards import parse_boards
-        case "read_classic":
-            from lightsout.formats.pack_file import read_classic
-        case "read_packs":
-            from lightsout.formats.pack_file import read_packs
+        case "read_classic" | "read_packs":
+            from lightsout.formats.pack_file import read_classic, read_packs
         case "read_logs":
             from lightsout.formats.playlog import read_logs
         case "read_save" | "save_text":
@@ -138,6 +76,9 @@ def __getattr__(name: str) -> Any:
         case _:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return locals()[name]
+
+
+__all__ = sorted(__getattr__.__code__.co_varnames[1:])  # the names that it imports
 
 
 def __dir__() -> list[str]:

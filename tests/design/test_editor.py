@@ -7,10 +7,10 @@ from lightsout.board import canonical
 from lightsout.design import Tuning, Weights, board_features, difficulty
 from lightsout.design.building.nearby import leading_neighbours, neighbours, ranked
 from lightsout.design.widgets import Editor
-from lightsout.design.widgets.editor_views import exports
+from lightsout.design.widgets.editor_tabs import exports
 from lightsout.formats.boards import parse_boards
 from lightsout.formats.pack_file import read_classic, read_packs
-from lightsout.ui.runtime.markup import join, text_action
+from lightsout.ui.runtime.markup import join
 from tests.design.sample_levels import sample_folder
 from tests.design.tool_driver import buttons, click, enter, save, text, upload, value
 
@@ -87,7 +87,7 @@ def test_every_export_imports_as_the_same_board(editor):
 @pytest.mark.parametrize("pack", ["wrap-around", "triangles", "cube", "constellations", "lit-only"])
 def test_an_exported_file_holds_a_board_s_rules_and_its_par(pack):
     for level in read_packs()[pack].levels:
-        exported = BeautifulSoup(join(*exports(level.board, text_action(str))).text, "html.parser")
+        exported = BeautifulSoup(join(*exports(level.board)).text, "html.parser")
         (entry,) = parse_boards(exported.select("pre")[1].text)
         assert (entry.par, solve(entry.board).clicks) == (level.optimal, level.optimal)
         assert entry.board.rules.effects == level.board.rules.effects

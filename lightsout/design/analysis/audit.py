@@ -3,10 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import pandas as pd
 
@@ -14,11 +14,10 @@ from lightsout.board import Board, canonical
 from lightsout.design.players.taught import falls_to_one_chase, taught_run
 from lightsout.design.words import counted
 from lightsout.errors import InputError, located
-from lightsout.formats import pack_file
 from lightsout.formats.boards import BoardOptions, Entry, own_level_set, parse_boards, set_entries
 from lightsout.formats.csv_table import find_header
 from lightsout.formats.files import MIB, read_text
-from lightsout.formats.pack_file import read_classic
+from lightsout.formats.pack_file import read_classic, read_packs
 from lightsout.packs import Pack
 from lightsout.rules import Rules
 from lightsout.scoring import DEFAULT_THRESHOLDS, MAX_STARS, Thresholds, score, stars
@@ -32,18 +31,15 @@ _BAD_ROWS_LISTED = 10
 _SHORTEST_SERIES = 5
 
 
-@dataclass(frozen=True)
-class _Pack:
+class _Pack(NamedTuple):
     """Levels that are played in order."""
 
     name: str
     entries: list[Entry]
-    thresholds: Thresholds = DEFAULT_THRESHOLDS
-    breathers: frozenset[int] = frozenset()  # level numbers
-    is_scored: bool = False  # only our classic levels earn points
+    own: Pack | None = None  # if they are ours, and so have stars, breathers and perhaps points
 
 
-def _read_packs(
+def _read(
     source: Path | None, states: int, options: BoardOptions, encoding: str | None
 ) -> list[_Pack]:
     """The packs of a file or a `packs` folder, or the six sets of a `levels` folder.
@@ -51,7 +47,7 @@ def _read_packs(
     None stands for the `levels` folder in use.
     """
     if source and source.is_dir() and source.resolve().name == "packs":
-        if packs := pack_file.read_packs(source.resolve().parent):
+        if packs := read_packs(source.resolve().parent):
             return [_pack_of(pack) for pack in packs.values()]
         raise InputError(f"{source}: the folder has no built pack; run lightsout levels build")
     if source is None or source.is_dir():
@@ -69,11 +65,8 @@ def _read_packs(
     return _split(entries)
 
 
-def _pack_of(level_set: Pack) -> _Pack:
-    entries = set_entries(level_set)
-    breathers = frozenset(level.number for level in level_set.levels if level.breather)
-    is_scored = level_set.variant is not None
-    return _Pack(level_set.id, entries, level_set.thresholds, breathers, is_scored)
+def _pack_of(own: Pack) -> _Pack:
+    return _Pack(own.id, set_entries(own), own)
 
 
 def _entries(text: str, states: int, options: BoardOptions) -> list[Entry]:
@@ -176,9 +169,7 @@ def audit(
         packs = [_pack_of(source)]
     else:
         options = BoardOptions(ignore_columns=tuple(ignore_columns))
-        packs = _read_packs(
-            Path(source).expanduser() if source else None, states, options, encoding
-        )
+        packs = _read(Path(source).expanduser() if source else None, states, options, encoding)
     first_seen: dict[Board, Entry] = {}
     with located(source if isinstance(source, str | Path) else "the levels"):
         rows = [row for pack in packs for row in _rows(pack, jump, first_seen)]
@@ -217,24 +208,24 @@ def verdict(levels: pd.DataFrame) -> str:
 
 def _rows(pack: _Pack, jump: int, first_seen: dict[Board, Entry]) -> Iterator[dict[str, object]]:
     optima = [_optimum(entry) for entry in pack.entries]
-    jumps = _jumps(optima)
+    jumps, own = _jumps(optima), pack.own
+    thresholds = own.thresholds if own else DEFAULT_THRESHOLDS
     for index, (entry, optimal) in enumerate(zip(pack.entries, optima, strict=True)):
         rules, gap = entry.board.rules, jumps.get(index, 0)
         original = first_seen.setdefault(canonical(entry.board), entry)
         twin = "" if original is entry else original.name or original.place
+        likeness = "the same as" if original.board == entry.board else "a turn or flip of"
+        is_rest = own and own.levels[index].breather
+        solved = "it is its own goal" if rules.goal else "no light is on"
         findings = {
             "unsolvable": optimal is None and "no clicks can clear it",
-            "already_solved": optimal == 0
-            and ("it is its own goal" if rules.goal else "no light is on"),
-            "wrong_par": _par_problem(entry, optimal),
-            "duplicate": twin
-            and f"{'the same as' if original.board == entry.board else 'a turn or flip of'} {twin}",
+            "already_solved": optimal == 0 and solved,
+            "wrong_par": optimal is not None and _par_problem(entry, optimal),
+            "duplicate": twin and f"{likeness} {twin}",
             "spike": gap >= jump and f"{gap:g} clicks above its neighbours",
-            "dip": -gap >= jump
-            and index + 1 not in pack.breathers
-            and f"{-gap:g} clicks below its neighbours",
+            "dip": -gap >= jump and not is_rest and f"{-gap:g} clicks below its neighbours",
         }
-        scored, taught = pack.is_scored and optimal, optimal and taught_run(entry.board)
+        scored, taught = own and own.variant and optimal, optimal and taught_run(entry.board)
         yield {
             "pack": pack.name,
             "number": index + 1,
@@ -244,19 +235,17 @@ def _rows(pack: _Pack, jump: int, first_seen: dict[Board, Entry]) -> Iterator[di
             "stated": entry.par,
             "optimal": optimal,
             "method_moves": taught.moves if taught else None,
-            "one_chase": bool(taught) and falls_to_one_chase(entry.board, pack.thresholds),
+            "one_chase": bool(taught) and falls_to_one_chase(entry.board, thresholds),
             **{fault: bool(words) for fault, words in findings.items()},
             "duplicate_of": twin,
             "points": score(index + 1, rules.width, rules.states, MAX_STARS) if scored else None,
-            "spare_three": _spare(optimal, 3, pack.thresholds) if optimal else None,
-            "spare_two": _spare(optimal, 2, pack.thresholds) if optimal else None,
+            "spare_three": _spare(optimal, 3, thresholds) if optimal else None,
+            "spare_two": _spare(optimal, 2, thresholds) if optimal else None,
             "finding": "; ".join(words for words in findings.values() if words),
         }
 
 
-def _par_problem(entry: Entry, optimal: int | None) -> str:
-    if optimal is None:
-        return ""
+def _par_problem(entry: Entry, optimal: int) -> str:
     if entry.said_unsolvable:
         return f"it is given as unsolvable, but the optimum is {optimal}"
     if entry.par not in (None, optimal):

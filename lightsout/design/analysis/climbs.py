@@ -82,8 +82,7 @@ def _sequences(folder: Path, races: int) -> Iterator[tuple[str, list[list[Board]
         yield f"{variant.name}, hard", [[v.board for v in level_set.levels if v.tier == "hard"]]
     for name, pack in read_packs(folder).items():
         yield f"pack {name}", [[level.board for level in pack.levels if not level.breather]]
-    for tier, bundles in (
-        read_bundles(folder / "races").items() if (folder / "races").is_dir() else ()
-    ):
+    tiers = read_bundles(folder / "races") if (folder / "races").is_dir() else {}
+    for tier, bundles in tiers.items():
         first = (bundles[index] for index in range(min(races, len(bundles))))
         yield f"races, {tier}", [[puzzle.board for puzzle in race.puzzles] for race in first]

@@ -8,7 +8,6 @@ import json
 from base64 import b64encode
 from collections.abc import Mapping
 from html import escape
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,32 +15,14 @@ from markdown_it import MarkdownIt
 
 from lightsout.design.analysis.audit import verdict
 from lightsout.design.display import Notice
+from lightsout.design.style import document
 from lightsout.errors import hearing_warnings
 from lightsout.paths import project_folder
+from lightsout.ui.runtime.markup import Html
 
 NOTEBOOK = "06-audit.ipynb"
 _ONLY_IN_NOTEBOOK = "workbench"  # the tag of cells that teach, and are about no particular pack
 _ONLY_IF_SCORED = "scored"  # the tag of cells about points, which only the classic levels earn
-
-_PAGE = """<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy"
- content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<link rel="icon" href="data:,">
-<title>Level audit: {subject}</title>
-<style>{style}</style>
-</head>
-<body>
-<header><p>Lights Out level audit</p><h1>{subject}</h1></header>
-<main>
-{body}
-</main>
-</body>
-</html>
-"""
 
 
 class Report(NamedTuple):
@@ -52,29 +33,23 @@ class Report(NamedTuple):
 
 def audit_report(source: Path | None, settings: Mapping[str, object]) -> Report:
     """`settings` are the notebook's other parameters."""
-    names, parts, doubts = dict[str, Any](), list[str](), list[str]()
+    names, parts, doubts = dict[str, Any](), list[Html](), list[str]()
     for cell in json.loads((project_folder("notebooks") / NOTEBOOK).read_bytes())["cells"]:
         text, tags = "".join(cell["source"]), cell["metadata"].get("tags", [])
-        if _ONLY_IN_NOTEBOOK in tags or (_ONLY_IF_SCORED in tags and not _is_scored(names)):
+        is_pointless = _ONLY_IF_SCORED in tags and names["levels"].points.isna().all()
+        if _ONLY_IN_NOTEBOOK in tags or is_pointless:
             continue
         if "parameters" in tags:
             names |= {"source": source, **settings}
         elif cell["cell_type"] == "markdown":
-            parts.append(MarkdownIt().render(text))
+            parts.append(Html(MarkdownIt().render(text)))
         else:
             with hearing_warnings(doubts.append):
                 parts.append(_output_html(cell_value(text, names)))
-    notes = [Notice(f"Note: {doubt}.", warning=True)._repr_html_() for doubt in doubts]
-    page = _PAGE.format(
-        subject=escape(source.absolute().name if source else "The classic levels"),
-        style=files(__package__).joinpath("report.css").read_text("utf-8"),
-        body="\n".join([*notes, *parts]),
-    )
+    notes = [Html(Notice(f"Note: {doubt}.", warning=True)._repr_html_()) for doubt in doubts]
+    subject = source.absolute().name if source else "The classic levels"
+    page = document(f"Level audit: {subject}", ("Lights Out level audit", subject), (notes, parts))
     return Report(page, verdict(names["levels"]), doubts)
-
-
-def _is_scored(names: Mapping[str, Any]) -> bool:
-    return bool(names["levels"].points.notna().any())
 
 
 def cell_value(code: str, names: dict[str, Any]) -> Any:
@@ -86,10 +61,10 @@ def cell_value(code: str, names: dict[str, Any]) -> Any:
     return eval(value, names)
 
 
-def _output_html(value: Any) -> str:
+def _output_html(value: Any) -> Html:
     if hasattr(value, "_repr_png_"):
         picture = b64encode(value._repr_png_()).decode()
         shown = f'<img alt="{escape(value.get_label())}" src="data:image/png;base64,{picture}">'
     else:
         shown = value._repr_html_()
-    return f'<div class="output" tabindex="0">{shown}</div>'
+    return Html(f'<div class="output" tabindex="0">{shown}</div>')

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lightsout.campaign import Campaign
-from lightsout.design.plots.boards import sheet
-from lightsout.design.plots.panels import Chart, Plot, figure, panels
+from lightsout.design.plots.panels import Chart, Plot, figure, panels, sheet
 from lightsout.design.style import FAINT, INK, MUTED, SERIES_LOOKS, WARNING
 from lightsout.picture import Picture
 

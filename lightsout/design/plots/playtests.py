@@ -6,11 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from matplotlib.ticker import (
-    LogLocator,
-    NullFormatter,
-    ScalarFormatter,
-)
+from matplotlib.ticker import LogLocator, NullFormatter, ScalarFormatter
 
 from lightsout.design.display import Table, shortened
 from lightsout.design.playtests.attempts import OTHER_GAME
@@ -18,14 +14,14 @@ from lightsout.design.playtests.calibration import DEFAULT, FITTED, PAR, Calibra
 from lightsout.design.playtests.costs import advised
 from lightsout.design.playtests.mistakes import first_mistakes
 from lightsout.design.playtests.retention import SURVIVAL
-from lightsout.design.plots.boards import sheet
-from lightsout.design.plots.panels import Chart, Plot, figure, panels
+from lightsout.design.plots.panels import Chart, Plot, figure, panels, sheet
 from lightsout.design.style import ACCENT, FAINT, INK, MUTED, TIER_LOOKS, WARNING
 from lightsout.design.words import counted
 from lightsout.formats.playlog import Record, read_logs
 from lightsout.packs import LEVELS_PER_SET, VARIANTS, Level, tier_of
 
 _CLASSIC = {variant.name: (variant.title, LEVELS_PER_SET) for variant in VARIANTS}
+_ADVICE: dict[str, Any] = {"color": WARNING, "size": 9, "weight": "bold", "ha": "center"}
 
 
 def plot_funnel(funnel: pd.DataFrame, title: str = "How far players get") -> Plot:
@@ -127,16 +123,14 @@ def plot_ratings(ratings: pd.DataFrame, title: str = "Ratings beside the predict
             _intervals(axes, before, -0.35, fmt="x", color=MUTED, alpha=0.7, label="former board")
         for row in now[now.advice != ""].to_dict("records"):
             end, side = (row["high"], 1) if row["advice"] == "soften" else (row["low"], -1)
+            text = f"{row['advice']} {row['number']}"
             axes.annotate(
-                f"{row['advice']} {row['number']}",
+                text,
                 (row["number"], end),
                 (0, 9 * side),
                 textcoords="offset points",
-                ha="center",
                 va="center",
-                color=WARNING,
-                size=9,
-                weight="bold",
+                **_ADVICE,
             )
         axes.set(ylabel="rating (higher is harder)", ymargin=0.12)
     return plot.with_key(below=True)

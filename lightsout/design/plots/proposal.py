@@ -1,6 +1,10 @@
-"""A draft as one page for whoever must approve it."""
+"""A draft as one page for whoever must approve it, with the charts that the tuner shows too."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any
+
+import pandas as pd
 
 from lightsout.design.building.measures import figures_of
 from lightsout.design.building.tuning import Tuning
@@ -8,9 +12,9 @@ from lightsout.design.differences import Difference, differences
 from lightsout.design.playtests.findings import Findings, playtest_findings
 from lightsout.design.playtests.forecast import MAX_LEVELS, TRIES, forecast_quits
 from lightsout.design.playtests.retention import Duration, LastLevel, level_names
-from lightsout.design.plots import retention, review
+from lightsout.design.plots import review
 from lightsout.design.plots.level_chart import Series, level_chart
-from lightsout.design.style import ACCENT, MUTED
+from lightsout.design.style import ACCENT, INK, MUTED
 from lightsout.design.waiting import announced
 from lightsout.design.words import counted
 from lightsout.errors import InputError
@@ -19,6 +23,8 @@ from lightsout.packs import VARIANTS, Pack
 from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
 from lightsout.ui.runtime.markup import Content, Html, tag
 
+OBSERVED = "Observed, within 95%"
+SIMULATED = "Simulated, by a model that has not been checked against people playing Lights Out."
 _FITTED = (
     "The simulated players follow this workspace's own weights, not the default ones. "
     "New weights change boards even in sets that nobody edited."
@@ -51,20 +57,16 @@ def proposal_html(
     True
     """
     attempts, weights, sections, titles = list(attempts), tuning.draft.weights, [], []
-    ends = set(level_names(last_level))
-    known = set[str]()
-    for shipped, draft in _touched(tuning):
+    ends, known = set(level_names(last_level)), set[str]()
+    find = partial(playtest_findings, attempts, over=over, session=session, weights=weights)
+    drafted, saved = tuning.draft.packs, tuning.saved.packs
+    edited_first = sorted(drafted, key=lambda name: drafted[name] == saved.get(name))
+    for name in announced("Writing the proposal", edited_first):
+        shipped, draft = tuning.opened(name), tuning.after(name)
         known |= (own := {level.id for level in shipped.levels})
         if changed_numbers(shipped, draft):
             titles.append(draft.title)
-            findings = playtest_findings(
-                attempts,
-                shipped,
-                over=over,
-                session=session,
-                last_level=ends & own or None,
-                weights=weights,
-            )
+            findings = find(shipped, last_level=ends & own or None)
             sections.append(tag("section", _section(shipped, draft, findings, weights)))
     if unknown := ends - known:
         raise InputError(f"last_level must be a level's id, not {min(unknown)[:60]!r}")
@@ -75,14 +77,6 @@ def proposal_html(
     subject = " and ".join(titles) if len(titles) < 3 else f"{titles[0]} and {len(titles) - 1} more"
     fitted = tag("section", tag("p", _FITTED)) if weights != DEFAULT_WEIGHTS else None
     return review.page("proposal", f"Retune {subject}", (fitted, sections, stars), _METHOD)
-
-
-def _touched(tuning: Tuning) -> Iterator[tuple[Pack, Pack]]:
-    """Each set as opened and as drafted, edited ones first."""
-    draft, saved = tuning.draft.packs, tuning.saved.packs
-    in_order = sorted(draft, key=lambda name: draft[name] == saved.get(name))
-    for name in announced("Writing the proposal", in_order):
-        yield tuning.opened(name), tuning.after(name)
 
 
 def changed_numbers(shipped: Pack, draft: Pack) -> list[int]:
@@ -112,18 +106,18 @@ def _section(
     cards = [_card(level, findings, weights) for level in differences(shipped, draft)]
     yield tag("h2", f"{draft.title}: {counted(len(cards), 'level')} changed")
     found = findings.summary if findings else ""
-    yield tag("p.lead", f"{found} {retention.forecast_verdict(forecast)}".lstrip())
-    yield _tiles(retention.forecast_figures(forecast))
-    yield tag("p.caution", tag("b", retention.SIMULATED), f" {forecast.attrs['basis']}")
+    yield tag("p.lead", f"{found} {forecast_verdict(forecast)}".lstrip())
+    yield _tiles(forecast_figures(forecast))
+    yield tag("p.caution", tag("b", SIMULATED), f" {forecast.attrs['basis']}")
     if max(len(shipped.levels), len(draft.levels)) > MAX_LEVELS:
         yield tag("p", f"The forecast and the charts cover the first {MAX_LEVELS} levels.")
     yield tag("h3", "The boards"), tag("div.cards", cards)
     if findings:
         played = range(1, min(MAX_LEVELS, len(shipped.levels)) + 1)
         yield tag("h3", f"What the playtest of {findings.who} found")
-        yield retention.cost_chart(findings, played), retention.survival_chart(findings, played)
+        yield cost_chart(findings, played), survival_chart(findings, played)
     yield tag("h3", "Before and after"), _climb(shipped, draft, changed, weights)
-    yield tag("h3", "The forecast"), retention.forecast_charts(forecast, changed)
+    yield tag("h3", "The forecast"), forecast_charts(forecast, changed)
 
 
 def _climb(shipped: Pack, draft: Pack, changed: list[int], weights: Weights) -> Html:
@@ -139,3 +133,73 @@ def _climb(shipped: Pack, draft: Pack, changed: list[int], weights: Weights) -> 
 def _card(level: Difference, findings: Findings | None, weights: Weights) -> Html:
     reason = findings.evidence(level.before.number) if findings and level.before else None
     return review.card(level, weights, (tag("b", "In the playtest: "), reason) if reason else None)
+
+
+def series(
+    label: str, look: Any, colour: str, table: pd.DataFrame, value: str, *interval: str
+) -> Series:
+    """A column of a table that is indexed by level, with the two columns of its interval."""
+    ends = zip(*(table[name] for name in interval), strict=True)
+    values = dict(zip(table.index, table[value], strict=True))
+    return Series(label, look, colour, values, dict(zip(table.index, ends, strict=False)))
+
+
+def cost_chart(findings: Findings, numbers: range, **marks: Any) -> Html:
+    """What each level cost, over its prediction: the figures behind the advice."""
+    now = findings.ratings[findings.ratings.current].set_index("number")
+    lines = [series("Predicted", "dashes", MUTED, now, "predicted_cost")]
+    lines *= bool(now.predicted_cost.notna().any())
+    lines.append(series(OBSERVED, "dots", ACCENT, now, "cost", "cost_low", "cost_high"))
+    advised = dict.fromkeys(findings.advice, "To change")
+    return level_chart("Cost in moves", numbers, lines, marked=advised, **marks)
+
+
+def survival_chart(findings: Findings, numbers: range, **marks: Any) -> Html:
+    curve = findings.funnel.drop_duplicates("number").set_index("number")
+    columns = "survival", "survival_low", "survival_high"
+    line = series(OBSERVED, "line", INK, curve, *columns)
+    quits = dict.fromkeys(findings.funnel.number[findings.funnel.stopped > 0], "Someone quit")
+    title = "Players who have not quit"
+    return level_chart(title, numbers, [line], ".0%", marked=quits, **marks)
+
+
+def forecast_charts(forecast: pd.DataFrame, changed: list[int], **marks: Any) -> list[Html]:
+    """Who remains after each level, and who quits at it. An unchanged draft is left out."""
+    numbers, marked = range(1, len(forecast) + 1), dict.fromkeys(changed, "Changed")
+    remain = [series("Shipped", "dashes", MUTED, forecast, "shipped")]
+    quits = [series("Shipped", "dashes", MUTED, 100 * forecast, "shipped_quits")]
+    if changed:
+        interval = "draft_low", "draft_high"
+        remain.append(series("Draft, within 95%", "line", ACCENT, forecast, "draft", *interval))
+        quits.append(series("Draft", "line", ACCENT, 100 * forecast, "draft_quits"))
+    titles = "Simulated players who have not quit", "Simulated quits at each level, of 100 starters"
+    return [
+        level_chart(titles[0], numbers, remain, ".0%", marked=marked, **marks),
+        level_chart(titles[1], numbers, quits, marked=marked, **marks),
+    ]
+
+
+def forecast_figures(forecast: pd.DataFrame) -> dict[str, str]:
+    end, before, after = forecast.iloc[-1], forecast.shipped_quits, forecast.draft_quits
+    number = int((after - before).abs().argmax()) + 1
+    return {
+        "Play to the end": f"{end.shipped:.0%} → {end.draft:.0%}",
+        "Levels before quitting": f"{forecast.shipped.sum():.1f} → {forecast.draft.sum():.1f}",
+        f"Quit at level {number}": f"{before[number]:.1%} → {after[number]:.1%}",
+    }
+
+
+def forecast_verdict(forecast: pd.DataFrame) -> str:
+    """The draft's effect in a sentence, at the level where it is largest."""
+    number = forecast.change.abs().idxmax()
+    columns = ["change", "change_low", "change_high"]
+    change, low, high = 100 * forecast[columns].to_numpy()[forecast.index == number][0]
+    if abs(change) < 0.05:
+        return "The draft makes no difference to where simulated players quit."
+    doubt = ", so it could go either way" if low < 0 < high else ""
+    interval = f"{low:+z.1f} to {high:+z.1f}".replace("-", "−")
+    return (
+        f"Of 100 simulated players who start, the draft keeps {abs(change):.1f} "
+        f"{'more' if change > 0 else 'fewer'} past level {number}, where it matters most. "
+        f"The 95% interval is {interval}{doubt}."
+    )

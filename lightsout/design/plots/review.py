@@ -1,20 +1,16 @@
-"""Changed levels, set out for a reviewer: as Markdown, or as a page with the boards.
-
-A page stands alone. It runs no script and makes no request.
-"""
+"""Changed levels, set out for a reviewer: as Markdown, or as a page with the boards."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
-from importlib.resources import files
 
 from lightsout.campaign import CampaignLevel
 from lightsout.design.differences import Difference, Placed, SetDifferences
+from lightsout.design.style import document
 from lightsout.design.words import counted
 from lightsout.play.sight import Weights
 from lightsout.ui.runtime.markup import Content, Html, tag
 
-_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 FIGURES = {
     "Par": "The fewest moves that solve a board. In the campaign, the moves of the stored run.",
     "Bits": "How unlikely a simulated player is to solve a board in par. Each bit more halves "
@@ -47,12 +43,14 @@ def _plain(text: str) -> str:
 def _row(level: Difference, weights: Weights) -> list[str]:
     sides = [side for side in (level.before, level.after) if side]
     figures = [str(side.par) for side in sides], [side.difficulty(weights) for side in sides]
-    named = f"{level.number}{_plain_title(sides[-1])}"
+    named = (
+        f"{level.number}. {_plain(title)}" if (title := _title(sides[-1])) else str(level.number)
+    )
     return [f"`{level.id}`", named, level.what, *(" → ".join(dict.fromkeys(f)) for f in figures)]
 
 
-def _plain_title(side: Placed) -> str:
-    return f". {_plain(side.level.title)}" if isinstance(side.level, CampaignLevel) else ""
+def _title(side: Placed) -> str:
+    return side.level.title if isinstance(side.level, CampaignLevel) else ""
 
 
 def _summary(sets: Sequence[SetDifferences]) -> str:
@@ -84,21 +82,10 @@ def diff_html(title: str, sets: Sequence[SetDifferences], weights: Weights) -> s
 
 def page(kind: str, title: str, sections: Content, terms: Mapping[str, str]) -> str:
     """A whole document, which ends by explaining `terms`."""
-    sheets = ("analysis/report.css", "plots/review.css")
-    styles = "".join(files("lightsout.design").joinpath(name).read_text("utf-8") for name in sheets)
-    head = (
-        tag("meta", charset="utf-8"),
-        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
-        tag("link", rel="icon", href="data:,"),
-        tag("title", f"{kind.capitalize()}: {title}"),
-        tag("style", Html(styles)),
-    )
-    banner = tag("header", tag("p", f"Lights Out {kind}, {date.today()}"), tag("h1", title))
+    banner = f"Lights Out {kind}, {date.today()}", title
     glossary = tag("dl", ((tag("dt", term), tag("dd", text)) for term, text in terms.items()))
-    main = tag("main", sections, tag("section", tag("h2", "How to read this"), glossary))
-    whole = tag("html", tag("head", head), tag("body", banner, main), lang="en")
-    return f"<!doctype html>\n{whole.text}\n"
+    main = sections, tag("section", tag("h2", "How to read this"), glossary)
+    return document(f"{kind.capitalize()}: {title}", banner, main, "plots/review.css")
 
 
 def card(level: Difference, weights: Weights, remark: Content = None) -> Html:
@@ -117,7 +104,6 @@ def card(level: Difference, weights: Weights, remark: Content = None) -> Html:
 
 
 def _figure(label: str, side: Placed, weights: Weights) -> Html:
-    title = side.level.title if isinstance(side.level, CampaignLevel) else None
-    lines = filter(None, (title, f"par {side.par}", side.difficulty(weights)))
+    lines = filter(None, (_title(side), f"par {side.par}", side.difficulty(weights)))
     caption = tag("figcaption", tag("b", label), (tag("div", line) for line in lines))
     return tag("figure", Html(side.board.picture().svg()), caption)

@@ -22,8 +22,7 @@ from lightsout.design.waiting import announce
 from lightsout.design.widgets.campaign_curve import pack_curve
 from lightsout.design.widgets.campaign_form import Form
 from lightsout.design.widgets.parts import Tone, choices, command, figure_tiles
-from lightsout.design.widgets.review import BoardChange, SetChange
-from lightsout.design.widgets.tool import Tool, View
+from lightsout.design.widgets.tool import BoardChange, SetChange, Tool, View
 from lightsout.design.words import counted
 from lightsout.errors import InputError
 from lightsout.formats.campaign_level import parse_level

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeAlias, TypedDict, TypeVar, Unpack
+from typing import Any, NamedTuple, TypeAlias, TypedDict, TypeVar, Unpack
 
 import msgspec
 
@@ -14,18 +14,18 @@ from lightsout.ui.runtime.markup import Action, Content, Html, flag, tag
 
 T = TypeVar("T")
 Does: TypeAlias = Callable[[Any], object]
-Bounds: TypeAlias = tuple[float, float]
+Read: TypeAlias = Callable[[str], object]
+Ends: TypeAlias = tuple[float, float]
 
 MAX_UPLOAD = 7 * MIB  # in base 64, this just fits one of Jupyter's messages
 
 _NUMBER = re.compile(r"[-+]?(\d{1,3}(,\d{3}){1,5}|\d{1,18}|(?=\.))(?P<fraction>\.\d+)?")
 
 
-class Look(TypedDict, total=False):
+class Extras(TypedDict, total=False):
     tip: str
     faulty: bool
     hide_label: bool
-    enabled: bool
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Upload:
             return decode(self.content, name=self.name, advice=SAVE_AS_UTF8)
 
 
-def read_number(text: str, within: Bounds | None = None, *, whole: bool = True) -> float:
+def read_number(text: str, within: Ends | None = None, *, whole: bool = True) -> float:
     """A number as people type it. One that is ambiguous or out of range is refused.
 
     >>> read_number("1,200"), read_number(" 1 200 "), read_number("−.5", whole=False)
@@ -79,95 +79,75 @@ class Controls:
         value: str,
         placeholder: str = "",
         lines: int = 1,
-        **look: Unpack[Look],
+        **extras: Unpack[Extras],
     ) -> Html:
-        box, why = self._box(label, does, str, value, look, lines, placeholder=placeholder)
-        return _field("text", label, look, box, why)
+        return _field("text", label, extras, self._box(label, does, str, value, placeholder, lines))
 
     def number(
         self,
         label: str,
         does: Does,
         value: float | None,
-        within: Bounds | None = None,
-        *,
-        optional: bool = False,
-        whole: bool = True,
+        read: Read = read_number,
         placeholder: str = "",
-        **look: Unpack[Look],
+        **extras: Unpack[Extras],
     ) -> Html:
-        """If it is `optional`, a blank gives None."""
-
-        def read(text: str) -> float | None:
-            return None if optional and not text.strip() else read_number(text, within, whole=whole)
-
         shown = "" if value is None else f"{value:,}".removesuffix(".0")
-        box, why = self._box(label, does, read, shown, look, placeholder=placeholder)
-        return _field("number", label, look, box, why)
+        return _field("number", label, extras, self._box(label, does, read, shown, placeholder))
 
     def slider(
         self,
         label: str,
         does: Does,
         value: float,
-        reach: Bounds,
+        reach: Ends,
         step: float = 1,
-        within: Bounds | None = None,
+        within: Ends | None = None,
         *,
         live: bool = True,
-        **look: Unpack[Look],
+        **extras: Unpack[Extras],
     ) -> Html:
         """A handle that moves over `reach`, beside a box that takes any number `within` bounds.
 
         With a whole `step`, the numbers are whole. Unless `live`, it tells only where it stops.
         """
         read = partial(read_number, within=within, whole=isinstance(step, int))
-        box, why = self._box(label, does, read, f"{value:,}", look)
-        reach = min(reach[0], value), max(reach[1], value)
-        handle = _handle(label, does, read, value, reach, step, look, live=live)
-        return _field("slider", label, look, _track(reach, (reach[0], value), handle), box, why)
+        track = _Track(does, min(reach[0], value), max(reach[1], value), step, live)
+        drawn = track.filled(track.least, value, track.handle(label, read, value))
+        return _field("slider", label, extras, drawn, self._box(label, does, read, f"{value:,}"))
 
     def span(
-        self,
-        label: str,
-        does: Does,
-        value: Bounds,
-        reach: Bounds,
-        step: float = 1,
-        within: Bounds | None = None,
-        **look: Unpack[Look],
+        self, label: str, does: Does, value: Ends, reach: Ends, step: float = 1, tip: str = ""
     ) -> Html:
         """A slider with two handles. Moving one never moves the other."""
-        (low, high), reach = value, (min(*reach, *value), max(*reach, *value))
-        read = partial(read_number, within=within, whole=isinstance(step, int))
-        start, end = f"{label} from", f"{label} to"
-        first, why = self._box(start, does, lambda text: (read(text), high), f"{low:,}", look)
-        last, why_too = self._box(end, does, lambda text: (low, read(text)), f"{high:,}", look)
-        handles = (
-            _handle(start, does, lambda t: (min(read(t), high), high), low, reach, step, look),
-            _handle(end, does, lambda t: (low, max(read(t), low)), high, reach, step, look),
-        )
-        track = _track(reach, value, handles)
-        return _field("slider", label, look, track, first, tag("i", "–"), last, why, why_too)
+        read = partial(read_number, whole=isinstance(step, int))
+        (low, high), start, end = value, f"{label} from", f"{label} to"
+        first, why = self._box(start, does, lambda text: (read(text), high), f"{low:,}")
+        last, why_too = self._box(end, does, lambda text: (low, read(text)), f"{high:,}")
+        track = _Track(does, min(*reach, *value), max(*reach, *value), step)
+        lower = track.handle(start, lambda text: (min(read(text), high), high), low)
+        upper = track.handle(end, lambda text: (low, max(read(text), low)), high)
+        parts = track.filled(low, high, lower, upper), first, tag("i", "–"), last, why, why_too
+        return _field("slider", label, {"tip": tip}, parts)
 
     def select(
-        self, label: str, does: Does, value: T, options: Mapping[T, str], **look: Unpack[Look]
+        self, label: str, does: Does, value: T, options: Mapping[T, str], **extras: Unpack[Extras]
     ) -> Html:
         by_name = {str(option): option for option in options}
-        listed = (
-            tag("option", options[option], value=name, selected=option == value)
-            for name, option in by_name.items()
-        )
 
         def choose(name: str) -> object:
             return does(by_name[name]) if name in by_name else None
 
-        return _field("select", label, look, _input("select", label, does, choose, look, listed))
+        listed = (
+            tag("option", options[o], value=n, selected=o == value) for n, o in by_name.items()
+        )
+        return _field("select", label, extras, _input("select", label, does, choose, listed))
 
-    def checkbox(self, label: str, does: Does, value: bool, **look: Unpack[Look]) -> Html:
-        kind: dict[str, Any] = {"type": "checkbox", "checked": value}
-        box = _input("input", label, does, lambda text: does(bool(text)), look, **kind)
-        return _field("checkbox", label, look, box)
+    def checkbox(self, label: str, does: Does, value: bool, **extras: Unpack[Extras]) -> Html:
+        box = _input(
+            "input", label, does, lambda on: does(bool(on)), type="checkbox", checked=value
+        )
+        return _field("checkbox", label, extras, box)
 
     def upload(self, label: str, does: Does, *, multiple: bool = False, accept: str = "") -> Html:
         """`does` gets a list of Uploads."""
@@ -179,19 +159,12 @@ class Controls:
                 raise InputError(f"{names}: an upload may be at most {MAX_UPLOAD // MIB} MiB")
             return does(msgspec.convert(files, list[Upload])) if files else None
 
-        kind: dict[str, Any] = {"type": "file", "multiple": multiple, "accept": accept or None}
-        chooser = _input("input", label, does, take, {}, data_limit=MAX_UPLOAD, **kind)
+        kind = {"type": "file", "multiple": multiple, "accept": accept or None}
+        chooser = _input("input", label, does, take, data_limit=MAX_UPLOAD, **kind)
         return tag("label.wb-button.wb-upload", label, chooser)
 
     def _box(
-        self,
-        label: str,
-        does: Does,
-        read: Callable[[str], object],
-        shown: str,
-        look: Look,
-        lines: int = 1,
-        placeholder: str = "",
+        self, label: str, does: Does, read: Read, shown: str, placeholder: str = "", lines: int = 1
     ) -> tuple[Html, Html | None]:
         """A box to type in, and the reason why its text was refused."""
         key = _key(label, does)
@@ -205,12 +178,33 @@ class Controls:
                 return None
 
         _, shown, why = self._refused.get(key, (label, shown, ""))
-        kind: dict[str, Any] = {"placeholder": placeholder or None, "aria_invalid": flag(bool(why))}
+        kind = {"placeholder": placeholder or None, "aria_invalid": flag(bool(why))}
         if lines > 1:
-            box = _input("textarea", label, does, enter, look, f"\n{shown}", rows=lines, **kind)
+            box = _input("textarea", label, does, enter, f"\n{shown}", rows=lines, **kind)
         else:
-            box = _input("input", label, does, enter, look, type="text", value=shown, **kind)
+            box = _input("input", label, does, enter, type="text", value=shown, **kind)
         return box, tag("small.wb-refusal", f"{why[0].upper()}{why[1:]}.") if why else None
+
+
+class _Track(NamedTuple):
+    does: Does
+    least: float
+    most: float
+    step: float
+    is_live: bool = True
+
+    def handle(self, label: str, read: Read, value: float) -> Html:
+        does, least, most, step, is_live = self
+        kind = {"type": "range", "min": least, "max": most, "step": step, "data_live": is_live}
+        return _input(
+            "input", f"{label} slider", does, lambda t: does(read(t)), value=value, **kind
+        )
+
+    def filled(self, low: float, high: float, *handles: Html) -> Html:
+        start, end = ((each - self.least) / (self.most - self.least or 1) for each in (low, high))
+        # Where two handles meet, the one that has more room to move lies on top.
+        style = f"--from:{start:.3f};--to:{end:.3f}"
+        return tag("div.wb-track", handles, style=style, data_high=start > 0.5)
 
 
 def _key(label: str, does: Does) -> str:
@@ -218,56 +212,24 @@ def _key(label: str, does: Does) -> str:
     return ":".join([function.__qualname__, *map(str, given), label])
 
 
-def _input(
-    element: str,
-    label: str,
-    does: Does,
-    take: Callable[[str], object],
-    look: Look,
-    *children: Content,
-    **attributes: object,
-) -> Html:
-    key, enabled = _key(label, does), look.get("enabled", True)
-    named = {"aria_label": label, "data_edit": key, "data_key": key, "disabled": not enabled}
-    markup = tag(element, *children, **named, **attributes)
-    return Html(markup.text, {key: Action(key, take, takes_text=True)} if enabled else {})
+def _input(name: str, label: str, does: Does, take: Read, *inside: Content, **more: object) -> Html:
+    key = _key(label, does)
+    markup = tag(name, inside, aria_label=label, data_edit=key, data_key=key, **more)
+    return Html(markup.text, {key: Action(key, take, takes_text=True)})
 
 
-def _handle(
-    label: str,
-    does: Does,
-    read: Callable[[str], object],
-    value: float,
-    reach: Bounds,
-    step: float,
-    look: Look,
-    *,
-    live: bool = True,
-) -> Html:
-    return _input(
-        "input",
-        f"{label} slider",
-        does,
-        lambda text: does(read(text)),
-        look,
-        type="range",
-        min=reach[0],
-        max=reach[1],
-        step=step,
-        value=value,
-        data_live=live,
-    )
-
-
-def _track(reach: Bounds, filled: Bounds, handles: Content) -> Html:
-    start, end = ((each - reach[0]) / (reach[1] - reach[0] or 1) for each in filled)
-    # Where two handles meet, the one that has more room to move lies on top.
-    style = f"--from:{start:.3f};--to:{end:.3f}"
-    return tag("div.wb-track", handles, style=style, data_high=start > 0.5)
-
-
-def _field(kind: str, label: str, look: Look, *parts: Content) -> Html:
-    name = None if look.get("hide_label") else tag("span", label)
+def _field(kind: str, label: str, extras: Extras, *parts: Content) -> Html:
+    name = None if extras.get("hide_label") else tag("span", label)
     element = "div" if kind == "slider" else "label"
-    marks = {"title": look.get("tip") or None, "data_faulty": look.get("faulty", False)}
+    marks = {"title": extras.get("tip") or None, "data_faulty": extras.get("faulty", False)}
     return tag(f"{element}.wb-field.wb-{kind}", name, *parts, **marks)
+
+
+def setter(owner: object, attribute: str) -> Callable[[object], None]:
+    """What a control does that only chooses something to look at, such as a tab."""
+
+    def choose(value: object) -> None:
+        setattr(owner, attribute, value)
+
+    choose.__qualname__ = f"{type(owner).__name__}.{attribute}"  # which makes its key unique
+    return choose

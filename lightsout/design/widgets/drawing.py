@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import product
+from itertools import product, starmap
 from math import dist
 from typing import Any
 
@@ -15,7 +15,7 @@ from lightsout.layout import Graph, Grid, Hexagons, Layout, Outline, Point, grid
 from lightsout.picture import INK_ON_DARK, PANEL, light_colour
 from lightsout.play import edits
 from lightsout.rules import LAYOUT_SHAPES, SHAPE_NAMES, STATE_COUNTS, Rules, Wiring
-from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
+from lightsout.ui.runtime.markup import Content, Html, action, button, flag, tag
 
 _HOUSE = Graph(
     ((5, 2), (3, 4), (7, 4), (3, 8), (7, 8)), ((0, 1), (0, 2), (1, 2), (1, 3), (2, 4), (3, 4))
@@ -53,9 +53,7 @@ def _kind_of(layout: Layout, widest: int) -> tuple[str, int | None]:
     """Its name in the list, and its side if it has just one."""
     if isinstance(layout, Grid | Graph):
         return "Squares" if isinstance(layout, Grid) else "Graph", None
-    found = (
-        (k, side) for k in _KINDS for side, each in _sizes(k, widest).items() if each == layout
-    )
+    found = ((k, n) for k in _KINDS for n, each in _sizes(k, widest).items() if each == layout)
     return next(found, (layout.title, None))
 
 
@@ -99,20 +97,12 @@ def rule_controls(
 def painter(board: Board, click: Callable[[int], None]) -> Html:
     """Unlike on the game's board, a hole takes clicks."""
     layout = board.rules.layout
-    lights = (
-        _light(board, cell, outline, layout.size, action(click, cell))
-        for cell, outline in enumerate(layout.outlines)
-    )
-    return _sheet(layout.size, layout.centres, layout.lines, lights)
+    places = (_placed(outline, layout.size) for outline in layout.outlines)
+    return _sheet(board, layout.size, layout.centres, _lights(board, places, click))
 
 
-def _sheet(
-    size: Point,
-    centres: Sequence[Point],
-    lines: Collection[tuple[int, int]],
-    buttons: Iterable[Html],
-) -> Html:
-    ends = ((*centres[a], *centres[b]) for a, b in lines)
+def _sheet(board: Board, size: Point, centres: Sequence[Point], *buttons: Content) -> Html:
+    ends = ((*centres[a], *centres[b]) for a, b in board.rules.layout.lines)
     path = tag("path", d="".join("M{:g} {:g}L{:g} {:g}".format(*each) for each in ends))
     wires = tag("svg", path, viewBox=f"0 0 {size[0]:g} {size[1]:g}", aria_hidden="true")
     style = f"--columns:{size[0]:g};--rows:{size[1]:g}"
@@ -132,22 +122,19 @@ def _placed(outline: Outline, size: Point) -> str:
     )
 
 
-def _light(
-    board: Board, cell: int, outline: Outline, size: Point, does: Action, **more: Any
-) -> Html:
-    rules, state = board.rules, board.cells[cell]
-    is_hole, ink = cell in rules.hole_cells, PANEL if state else INK_ON_DARK
-    name = "hole" if is_hole else f"state {state}"
-    colours = f"--light:{light_colour(state, rules.states)};--on-light:{ink}"
-    return button(
-        "",
-        does,
-        state if state and rules.states > 2 else None,
-        aria_label=f"{rules.layout.name(cell).capitalize()}, {name}",
-        data_hole=is_hole,
-        style=f"{_placed(outline, size)};{colours}",
-        **more,
-    )
+def _lights(
+    board: Board, places: Iterable[str], click: Callable[[int], None], held: Sequence[bool] = ()
+) -> Iterator[Html]:
+    rules = board.rules
+    for cell, (state, place) in enumerate(zip(board.cells, places, strict=True)):
+        hole, ink = cell in rules.hole_cells, PANEL if state else INK_ON_DARK
+        name = f"{rules.layout.name(cell).capitalize()}, {'hole' if hole else f'state {state}'}"
+        style = f"{place};--light:{light_colour(state, rules.states)};--on-light:{ink}"
+        does, face = action(click, cell), state if state and rules.states > 2 else None
+        down = flag(held[cell]) if held else None
+        yield button(
+            "", does, face, style=style, aria_label=name, aria_pressed=down, data_hole=hole
+        )
 
 
 class GraphPad:
@@ -180,31 +167,27 @@ class GraphPad:
                 self._change(_redrawn(board, points | {held: (x, y)}, edges))
 
         pitch = max(_SPOTS - 1, *map(max, graph.points)) / (_SPOTS - 1)
-        size = _SPOTS, _SPOTS
         centres = [(x / pitch + 0.5, y / pitch + 0.5) for x, y in graph.points]
         spots = (
             button(
                 ".wb-spot",
                 action(click_spot, round(x * pitch), round(y * pitch)),
                 aria_label=f"Spot {x + 1} across, {y + 1} down",
-                style=_placed(_square(x + 0.5, y + 0.5), size),
+                style=_square(x + 0.5, y + 0.5),
             )
             for y, x in product(range(_SPOTS), repeat=2)
             if all(dist((x + 0.5, y + 0.5), centre) > 0.9 for centre in centres)
         )
-        lights = (
-            _light(
-                board, n, _square(*at), size, action(click_light, n), aria_pressed=flag(n == held)
-            )
-            for n, at in enumerate(centres)
-        )
+        is_held = [cell == held for cell in points]
+        lights = _lights(board, starmap(_square, centres), click_light, is_held)
         yield choices("Pen", self._choose, {pen: pen for pen in _PENS}, self._pen)
-        yield _sheet(size, centres, graph.edges, (*spots, *lights))
+        yield _sheet(board, (_SPOTS, _SPOTS), centres, spots, lights)
         yield tag("small", _PENS[self._pen])
 
 
-def _square(x: float, y: float) -> Outline:
-    return (x - 0.5, y - 0.5), (x + 0.5, y - 0.5), (x + 0.5, y + 0.5), (x - 0.5, y + 0.5)
+def _square(x: float, y: float) -> str:
+    corners = (x - 0.5, y - 0.5), (x + 0.5, y - 0.5), (x + 0.5, y + 0.5), (x - 0.5, y + 0.5)
+    return _placed(corners, (_SPOTS, _SPOTS))
 
 
 def _redrawn(
@@ -215,7 +198,7 @@ def _redrawn(
         raise InputError("a board needs at least one light")
     old, numbers = board.rules, {cell: number for number, cell in enumerate(points)}
     kept = tuple((numbers[a], numbers[b]) for a, b in edges if a in numbers and b in numbers)
-    graph = Graph(tuple(points.values()), kept)
+    graph, lines = Graph(tuple(points.values()), kept), old.layout.lines
 
     def carried(values: Sequence[Any]) -> tuple[Any, ...]:
         return tuple(values[cell] if cell < len(values) else 0 for cell in points)
@@ -225,10 +208,7 @@ def _redrawn(
 
     def wires(cell: int, wiring: Wiring) -> tuple[int, ...]:
         """A line that is drawn or taken away counts both ways, and the others stay as they were."""
-        before, after = (
-            {a + b - cell for a, b in lines if cell in (a, b)}
-            for lines in (old.layout.lines, edges)
-        )
+        before, after = ({a + b - cell for a, b in s if cell in (a, b)} for s in (lines, edges))
         own = set(wiring[cell]) if cell < len(wiring) else {cell}
         return renumbered(own - (before - after) | (after - before))
 

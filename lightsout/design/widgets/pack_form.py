@@ -13,7 +13,7 @@ from lightsout.design.building.generator import DEFAULT_LENGTH
 from lightsout.design.building.saving import RESERVED_ID
 from lightsout.design.building.source import PackSlot
 from lightsout.design.building.tuning import Tuning
-from lightsout.design.widgets.controls import Controls, Upload
+from lightsout.design.widgets.controls import Controls, Upload, read_number, setter
 from lightsout.design.widgets.drawing import GraphPad, painter, rule_controls
 from lightsout.design.widgets.parts import choices, command, heading, picture
 from lightsout.design.widgets.tool import View
@@ -29,6 +29,7 @@ from lightsout.ui.runtime.markup import Content, Html, action, button, flag, tag
 _BRUSHES = {"Paint holes": edits.hole_toggled, "Paint the goal": edits.goal_painted}
 _ID_LENGTH = 24
 _SAMPLES = 9  # boards of a file that are shown
+_KEEPS_LIGHTS = "The level keeps these lights, so they must be solvable under the new rules"
 
 
 def _in_heart(x: float, y: float) -> bool:
@@ -47,12 +48,10 @@ _OUTLINES: dict[str, Callable[[float, float], bool]] = {
 }
 
 
-def _outside(outline: str, rules: Rules) -> frozenset[int]:
-    (width, height), is_inside = rules.layout.size, _OUTLINES[outline]
-    centres = enumerate(rules.layout.centres)
-    return frozenset(
-        n for n, (x, y) in centres if not is_inside(2 * x / width - 1, 2 * y / height - 1)
-    )
+def _outside(outline: str, layout: Layout) -> set[int]:
+    (width, height), is_inside = layout.size, _OUTLINES[outline]
+    centres = enumerate(layout.centres)
+    return {n for n, (x, y) in centres if not is_inside(2 * x / width - 1, 2 * y / height - 1)}
 
 
 def free_id(title: str, taken: Collection[str]) -> str:
@@ -75,7 +74,7 @@ class PackForm:
         self._number: int | None = None  # of its level, if only that one's are
         self._board, self._pad = Board.dark(Rules(7, 7)), GraphPad(self._put)
         self._outline, self._brush = "", next(iter(_BRUSHES))
-        self._typed: dict[str, Any] = {"title": "", "description": "", "length": DEFAULT_LENGTH}
+        self._title, self._description, self._length = "", "", DEFAULT_LENGTH
         self._file: Upload | None = None
         self._entries: list[Entry] = []
         self._refused: Rules | None = None  # rules that the pack's pins stand against
@@ -115,11 +114,8 @@ class PackForm:
             self._cut(self._outline)
 
     def _cut(self, outline: str) -> None:
-        self._board = edits.with_holes(self._board, _outside(outline, self._board.rules))
+        self._board = edits.with_holes(self._board, _outside(outline, self._board.rules.layout))
         self._outline = outline
-
-    def _choose_brush(self, name: str) -> None:
-        self._brush = name
 
     def _paint(self, cell: int) -> None:
         board = _BRUSHES[self._brush](self._board, cell)
@@ -130,32 +126,29 @@ class PackForm:
     def _set_goal(self, word: str) -> None:
         self._board = self._board.with_goal(word)
 
-    def _type(self, name: str, value: object) -> None:
-        self._typed[name] = value
-
     def _read(self, files: list[Upload]) -> str:
         self._entries, self._file = _entries(files[0], self._board.rules), files[0]
-        self._typed["length"] = min(len(self._entries), MAX_PACK_LEVELS)
+        self._length = min(len(self._entries), MAX_PACK_LEVELS)
         return f"Read {counted(len(self._entries), 'board')}. They become the levels, in order"
 
     def _drop_file(self) -> None:
-        self._entries, self._file, self._typed["length"] = [], None, DEFAULT_LENGTH
+        self._entries, self._file, self._length = [], None, DEFAULT_LENGTH
 
     def _create(self) -> str:
         if refusal := self._controls.refusal:
             raise InputError(refusal)
-        if not (title := self._typed["title"].strip()):
+        if not (title := self._title.strip()):
             raise InputError("give the pack a title")
         files = (path.stem for path in (self._tuning.folder / "packs").glob("*"))
         pack = self._tuning.new_pack(
             free_id(title, {*files, *self._tuning.draft.packs}),
             None if self._file else self._board.rules,
-            self._typed["length"],
+            self._length,
             boards=self._entries or None,
             title=title,
-            description=self._typed["description"],
+            description=self._description,
         )
-        self._typed |= {"title": "", "description": ""}
+        self._title = self._description = ""
         self._drop_file()
         self.close()
         self._drafted(pack.id)
@@ -172,12 +165,11 @@ class PackForm:
     def _apply_to_level(self, pack_id: str, number: int, *, own: bool) -> str:
         source = self._tuning.source(pack_id)
         rules, slots = self._board.rules if own else source.rules, list(source.slots)
+        is_shared = rules == source.rules
         if number in source.pins:
             self._tuning.pin(number, self._board, pack_id)
         else:
-            slots[number - 1] = replace(
-                slots[number - 1], rules=rules if rules != source.rules else None
-            )
+            slots[number - 1] = replace(slots[number - 1], rules=None if is_shared else rules)
             self._tuning.change(self._tuning.draft.with_pack(replace(source, slots=tuple(slots))))
         self.close()
         self._tuning.after(pack_id)  # which says so, if no board can be found under these rules
@@ -207,9 +199,7 @@ class PackForm:
             advice = "Other rules give other boards. The levels keep their ids and their order"
             if self._keeps_lights:
                 top = top, tag("div.wb-portrait", picture(self._board))
-                advice = (
-                    "The level keeps these lights, so they must be solvable under the new rules"
-                )
+                advice = _KEEPS_LIGHTS
         else:
             top, commands = self._naming(), self._creating_commands()
             advice = "Name the pack and shape its board. Its levels are made for you"
@@ -217,15 +207,14 @@ class PackForm:
         form = tag("div.wb-form", top, settings, outlines, tag("div.wb-row", commands))
         return View(tag("div.wb-new-pack", form, canvas), ("plain", advice), can_save=False)
 
-    def _naming(self) -> Iterator[Html]:
-        def text(name: str, hint: str) -> Html:
-            does = partial(self._type, name)
-            return self._controls.text(name.capitalize(), does, self._typed[name], hint)
-
-        does, bounds = partial(self._type, "length"), (1, MAX_PACK_LEVELS)
-        length = self._controls.number("Levels", does, self._typed["length"], bounds)
-        yield tag("div.wb-line", text("title", "what players will see"), length)
-        yield tag("div.wb-line", text("description", "optional"))
+    def _naming(self) -> Content:
+        text, read = self._controls.text, partial(read_number, within=(1, MAX_PACK_LEVELS))
+        title = text("Title", setter(self, "_title"), self._title, "what players will see")
+        length = self._controls.number("Levels", setter(self, "_length"), self._length, read)
+        description = text(
+            "Description", setter(self, "_description"), self._description, "optional"
+        )
+        return tag("div.wb-line", title, length), tag("div.wb-line", description)
 
     def _creating_commands(self) -> Iterator[Content]:
         yield self._controls.upload("Take boards from a file", self._read)
@@ -249,7 +238,7 @@ class PackForm:
     def _outline_tiles(self) -> Iterator[Html]:
         rules = self._board.rules
         for name in _OUTLINES:
-            cut = Rules.on(rules.layout).with_holes(_outside(name, rules))
+            cut = Rules.on(rules.layout).with_holes(_outside(name, rules.layout))
             face = picture(Board(cut, tuple(int(n in cut.lights) for n in range(cut.cell_count))))
             is_chosen = flag(name == self._outline or (name == "Full" and not rules.holes))
             does = action(self._cut, name)
@@ -258,7 +247,7 @@ class PackForm:
     def _drawing(self) -> Iterator[Content]:
         layout, brushes = self._board.rules.layout, {name: name for name in _BRUSHES}
         brushes |= {"Paint holes": "Draw the graph"} if isinstance(layout, Graph) else {}
-        yield choices("Brush", self._choose_brush, brushes, self._brush)
+        yield choices("Brush", setter(self, "_brush"), brushes, self._brush)
         if isinstance(layout, Graph) and self._brush == "Paint holes":
             yield self._pad.view(self._board, layout)
             return

@@ -1,18 +1,17 @@
 """The pieces of markup that the tools share."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Literal, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.board import Board
-from lightsout.design.building.measures import MEASURES, Features, Measure
+from lightsout.design.building.measures import MEASURES, Measure, board_features, measured
 from lightsout.design.building.source import PackSource
 from lightsout.design.intervals import wilson
 from lightsout.design.players.taught import falls_to_one_chase
-from lightsout.design.players.trials import Trial
 from lightsout.design.words import counted
 from lightsout.packs import Level
 from lightsout.play.sight import Weights
@@ -24,6 +23,7 @@ Tone: TypeAlias = Literal["plain", "good", "caution", "problem"]
 T = TypeVar("T")
 
 PAGE = 30  # levels on show at a time
+GALLERY = 16  # and boards to choose from
 
 _PIN_OUTLINE = "M5 1.5h6V3l-1 .6v3.6l2.5 2.3V11H8.7v3L8 15.5 7.3 14v-3H3.5V9.5L6 7.2V3.6L5 3z"
 PIN = tag("svg.wb-icon", tag("path", d=_PIN_OUTLINE), viewBox="0 0 16 16", aria_hidden="true")
@@ -39,6 +39,7 @@ FEATURE_NAMES = {
     "symmetry": ("Symmetry", "Turns and flips that leave the board as it is: 1 to 8"),
 }
 _CHIEF_MEASURES = ("par", "surprisal", "effort", "win_rate", "method_moves")
+_CHASED = "Falls to one chase: whoever took the lessons gets three stars"
 _ICONS: dict[Tone, str] = {"plain": "i", "good": "✓", "caution": "!", "problem": "!"}
 _SOURCE_KEY = re.compile(r"^\dx\d-\d\.[\w.]+: ")
 
@@ -82,6 +83,11 @@ def choices(
     return tag(f"div.wb-{kind}", buttons, role="group", aria_label=label)
 
 
+def tabs(choose: Callable[[T], object], texts: Mapping[T, str], chosen: T, page: Content) -> Html:
+    drawer = tag("div.wb-drawer", page, data_key=chosen)
+    return join(choices("Details", choose, texts, chosen, "tabs"), drawer)
+
+
 def pager(page: range, count: int, turn_to: Callable[[int], object]) -> Html | None:
     """`page` holds numbers from 1 to `count`. `turn_to` gets one that is on the wanted page."""
     if len(page) == count:
@@ -106,6 +112,12 @@ def card(
     face = picture(level.board), tag("span", level.number)
     select = button("", choose, face, aria_pressed=flag(is_chosen), aria_label=label)
     return tag("div.wb-card", select, more, data_breather=level.breather, **marks)
+
+
+def tile(take: Callable[[Board], object], board: Board, title: str, *lines: str) -> Html:
+    """One board of a gallery."""
+    face = picture(board), tag("b", title), (tag("small", line) for line in lines)
+    return button("", action(take, board), face)
 
 
 def without_key(error: Exception) -> str:
@@ -147,6 +159,10 @@ def figure_tiles(figures: Mapping[str, str | int]) -> Html:
     return tag("div.wb-figures", tiles)
 
 
+def fact_lines(facts: Mapping[str, str | int]) -> Iterator[Html]:
+    return (tag("p", tag("span", name), tag("b", value)) for name, value in facts.items())
+
+
 def shown_measures() -> list[Measure]:
     """Those that every board is shown with: the chief ones, and the designer's own."""
     return [each for name, each in MEASURES.items() if name in _CHIEF_MEASURES or each.is_own]
@@ -162,22 +178,16 @@ def figure_text(measure: Measure, board: Board, weights: Weights) -> str:
     return text.removesuffix(f" {measure.unit}")
 
 
-def chase_notice(board: Board, thresholds: Thresholds) -> Html | None:
-    if not falls_to_one_chase(board, thresholds):
-        return None
-    return notice("caution", "Falls to one chase: whoever took the lessons gets three stars")
-
-
 def chased(levels: Sequence[Level], thresholds: Thresholds) -> list[int]:
     return [level.number for level in levels if falls_to_one_chase(level.board, thresholds)]
 
 
-def feature_list(found: Features, beside: Features | None = None) -> Html:
-    """With `beside`, each figure shows how far it lies from that board's."""
-    rows = []
+def feature_list(board: Board, other: Board | None = None) -> Html:
+    """With an `other` board, each figure shows how far it lies from that one's."""
+    found, beside, rows = board_features(board), board_features(other or board), []
     for name, (title, meaning) in FEATURE_NAMES.items():
         value = getattr(found, name)
-        step = value - getattr(beside, name) if beside else 0
+        step = value - getattr(beside, name)
         change = tag("small", "▲" if step > 0 else "▼", abs(step)) if step else None
         rows.append(tag("div", tag("span", title), tag("b", change, value), title=meaning))
     return tag("div.wb-features", rows)
@@ -196,10 +206,10 @@ def star_legend() -> Html:
     return tag("p.wb-legend", keys)
 
 
-def player_table(runs: Trial, thresholds: Thresholds) -> Html:
+def player_table(board: Board, thresholds: Thresholds, weights: Weights) -> Html:
+    runs, rows = measured(board, weights), []
     intervals = zip(*wilson(runs.won.sum(axis=1), runs.won.shape[1]), strict=True)
     players = zip(runs.players, runs.stars(thresholds), runs.won, intervals, strict=True)
-    rows = []
     for name, earned, won, (low, high) in players:
         rate = tag("b", f"{won.mean():.0%}"), tag("small", f"{100 * low:.0f}–{100 * high:.0f}")
         rows.append(tag("div", tag("span", name.capitalize()), star_bar(earned), rate))
@@ -208,4 +218,5 @@ def player_table(runs: Trial, thresholds: Thresholds) -> Html:
         tag("div.wb-players", rows),
         star_legend(),
         tag("small", "Simulated players are a model, not yet checked against people."),
+        notice("caution", _CHASED) if falls_to_one_chase(board, thresholds) else None,
     )

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from lightsout.board import Board
 from lightsout.campaign import TINT_SYMBOLS, Bomb, Hold, Move, Press, Run, Tick, Undo
 from lightsout.design.playtests.foreign_logs import natural
-from lightsout.design.widgets.parts import command, figure_tiles, notice, picture
+from lightsout.design.widgets.controls import setter
+from lightsout.design.widgets.parts import command, fact_lines, figure_tiles, notice, picture
 from lightsout.design.widgets.tool import Tool
 from lightsout.design.words import counted
 from lightsout.errors import InputError
@@ -23,7 +24,7 @@ _START = "The board as the player found it."
 _LISTED = 500  # attempts in the list at a time
 
 
-class Moment(NamedTuple):
+class _Frame(NamedTuple):
     board: Board
     marks: Mapping[Place, str]
     figures: Mapping[str, str | int]
@@ -35,11 +36,11 @@ class Replay:
 
     def __init__(self, tool: Tool) -> None:
         self._tool = tool
-        self.canvas: BoardView | None = None
+        self._canvas: BoardView | None = None
         self._attempt: Record | None = None
-        self._moments: list[Moment] = []
+        self._frames: list[_Frame] = []
         self._problem, self._is_playing = "", False
-        self._index = self._step = 0  # of the attempt among its level's, and of the moment in it
+        self._index = self._step = 0  # of the attempt among its level's, and of the frame in it
         self._level = self._followed = ""  # ids: the level on show, and the tuner's
 
     def view(
@@ -61,62 +62,54 @@ class Replay:
             self._level, self._index = level_id, 0
             select(level_id)
 
-        first = self._index // _LISTED * _LISTED
+        first, choose = self._index // _LISTED * _LISTED, setter(self, "_index")
         players = {name: n for n, name in enumerate(dict.fromkeys(e.player for e in logged), 1)}
         board = next((str(v.board) for v in played.levels if v.id == self._level), None)
         options = {
             n: f"{n + 1}. Player {players[each.player]}: {_label(each, board)}"
             for n, each in enumerate(attempts[first : first + _LISTED], first)
         }
-        more = command(f"The next {_LISTED} attempts", action(self._choose, first + _LISTED))
+        more = command(f"The next {_LISTED} attempts", action(choose, first + _LISTED))
         side = (
             self._tool.controls.select("Level", choose_level, self._level, titles),
-            self._tool.controls.select("Attempt", self._choose, self._index, options),
+            self._tool.controls.select("Attempt", choose, self._index, options),
             more if len(attempts) > _LISTED else None,
-            self._stepping() if self._moments else None,
+            self._stepping() if self._frames else None,
             notice("caution", self._problem) if self._problem else None,
         )
-        return tag("div.wb-replay", tag("div", self._board()), tag("div.wb-form", side))
+        canvas = tag("div", self._board(self._frames[self._step]) if self._frames else None)
+        return tag("div.wb-replay", canvas, tag("div.wb-form", side))
 
-    def _choose(self, index: int) -> None:
-        self._index = index
+    def _board(self, frame: _Frame) -> Html:
+        self._canvas = self._canvas or BoardView(frame.board, lambda _: None)
+        self._canvas.show(frame.board, frame.marks)
+        return self._tool.embed(self._canvas)
 
     def _go_to(self, step: int, *, playing: bool = False) -> None:
-        self._step, self._is_playing = step, playing and step < len(self._moments) - 1
+        self._step, self._is_playing = step, playing and step < len(self._frames) - 1
 
     def _load(self, attempt: Record) -> None:
-        self._attempt, self._problem, self._moments = attempt, "", []
+        self._attempt, self._problem, self._frames = attempt, "", []
         self._go_to(0)
         try:
-            for moment in _moments_of(attempt):
-                self._moments.append(moment)
-        except InputError as error:
+            for frame in (_run_frames if attempt.mode == "campaign" else _board_frames)(attempt):
+                self._frames.append(frame)
+        except InputError as error:  # where the log goes wrong
             self._problem = f"The replay stops short: {error}"
         if not attempt.moves:
             self._problem = "This attempt was logged without its presses"
 
-    def _board(self) -> Html | None:
-        if not self._moments:
-            return None
-        moment = self._moments[self._step]
-        self.canvas = self.canvas or BoardView(moment.board, lambda _: None)
-        self.canvas.show(moment.board, moment.marks)
-        return self._tool.embed(self.canvas)
-
     def _stepping(self) -> Content:
-        step, last = self._step, len(self._moments) - 1
+        step, last = self._step, len(self._frames) - 1
         if self._is_playing:
-            play = command("Pause", action(self._pause))
+            play = command("Pause", action(setter(self, "_is_playing"), False))
         else:
             play = command("Watch", action(self._go_to, step * (step < last), playing=True))
         slider = self._tool.controls.slider("Step", self._go_to, step, (0, last), 1, (0, last))
         tick = self._tool.later(action(self._go_to, step + 1, playing=True))
-        moment = self._moments[step]
+        frame = self._frames[step]
         row = tag("div.wb-row", play, slider, tick if self._is_playing else None)
-        return row, figure_tiles(moment.figures), moment.story
-
-    def _pause(self) -> None:
-        self._is_playing = False
+        return row, figure_tiles(frame.figures), frame.story
 
 
 def _titles(by_level: Mapping[str, Sequence[Record]], played: Pack) -> dict[str, str]:
@@ -143,23 +136,20 @@ def _label(attempt: Record, board: str | None) -> str:
     return ", ".join(parts + ["former board"] * (board not in (None, attempt.board)))
 
 
-def _moments_of(attempt: Record) -> Iterator[Moment]:
-    """The start, and then a moment for each move. Raises InputError where the log goes wrong."""
-    return _run_moments(attempt) if attempt.mode == "campaign" else _board_moments(attempt)
-
-
 def clock(seconds: float) -> str:
     return f"{round(seconds) // 60}:{round(seconds) % 60:02}"
 
 
-def _board_moments(attempt: Record) -> Iterator[Moment]:
+def _board_frames(attempt: Record) -> Iterator[_Frame]:
+    """The start, and then a frame for each move."""
+
     def figures(clicks: int, time: int) -> dict[str, str | int]:
         to_go = "–" if needed is None else needed
         return {"Moves": clicks, "Time": clock(time / 1000), "Presses to go": to_go}
 
     needed, last = _needed(start := attempt.start()), 0
     layout = start.rules.layout
-    yield Moment(start, {}, figures(0, 0), tag("p", _START))
+    yield _Frame(start, {}, figures(0, 0), tag("p", _START))
     for (move, after), time in zip(attempt.steps(), attempt.times, strict=False):
         was, needed = needed, _needed(after.board)
         place, name = layout.places[move.cell], layout.name(move.cell)
@@ -175,7 +165,7 @@ def _board_moments(attempt: Record) -> Iterator[Moment]:
         said = f"After {(time - last) / 1000:.1f} s the player {deed}. "
         story = tag("p", said, tag("b", "Solved." if after.is_won else verdict))
         marks = {place: str(after.clicks)} if move.kind in ("press", "hint") else {}
-        yield Moment(after.board, marks, figures(after.clicks, time), story)
+        yield _Frame(after.board, marks, figures(after.clicks, time), story)
         last = time
 
 
@@ -186,19 +176,19 @@ def _needed(board: Board) -> int | None:
         return None
 
 
-def _run_moments(attempt: Record) -> Iterator[Moment]:
+def _run_frames(attempt: Record) -> Iterator[_Frame]:
     if not attempt.setup:  # the board at least can be shown
-        yield Moment(attempt.start(), {}, {}, tag("p", _START))
+        yield _Frame(attempt.start(), {}, {}, tag("p", _START))
     before, last = attempt.first_run(), 0
-    yield _run_moment(before, None, 0, _START)
+    yield _run_frame(before, None, 0, _START)
     for (move, run), time in zip(attempt.runs(), attempt.times, strict=False):
         if not isinstance(move, Tick):
             said = f"After {(time - last) / 1000:.1f} s the player {_deed(move, before)}."
-            yield _run_moment(run, move, time, said)
+            yield _run_frame(run, move, time, said)
             last = time
         elif run.is_over or run.board != before.board:
             lights = " More lights came on." * (run.board != before.board)
-            yield _run_moment(run, move, time, f"The player waited for {move.seconds} s.{lights}")
+            yield _run_frame(run, move, time, f"The player waited for {move.seconds} s.{lights}")
         before = run
 
 
@@ -220,28 +210,22 @@ def _deed(move: Move, before: Run) -> str:
     return "bought a hint"
 
 
-def _run_moment(run: Run, move: Move | None, time: int, said: str) -> Moment:
+def _run_frame(run: Run, move: Move | None, time: int, said: str) -> _Frame:
     level, at = run.level, run.position
     tints = zip(level.rules.layout.places, level.tints, strict=False)
     marks = {place: TINT_SYMBOLS[tint] for place, tint in tints if tint}
     if isinstance(move, Press | Bomb):
         marks[move.cell] = str(at.moves_used)
-    figures: dict[str, str | int] = {
-        "Moves": f"{at.moves_used} of {level.moves_allowed}"
-        if level.moves_allowed
-        else at.moves_used,
-        "Time": f"{clock(at.clock)} of {clock(level.seconds_allowed)}"
-        if level.seconds_allowed
-        else clock(time / 1000),
-        "Score": f"{at.score:,}",
-    }
+    moves = f"{at.moves_used} of {level.moves_allowed}" if level.moves_allowed else at.moves_used
+    limit = level.seconds_allowed
+    seconds = f"{clock(at.clock)} of {clock(limit)}" if limit else clock(time / 1000)
+    figures = {"Moves": str(moves), "Time": seconds, "Score": f"{at.score:,}"}
     ending = f"Won, with {'★' * run.stars}." if run.won else loss_text(run) if run.loss else ""
     facts = {line.text: line.status for line in objective_lines(run)}
     if level.has_tray:
         facts["In the tray"] = ", ".join(map(piece_name, at.tray))
     if at.held:
         facts["On hold"] = piece_name(at.held)
-    lines = (tag("p", tag("span", name), tag("b", value)) for name, value in facts.items())
     wanted = level.picture and picture(Board(level.rules, tuple(v or 0 for v in level.picture)))
-    aims = tag("div.wb-replay-aims", tag("div", lines), wanted or None)
-    return Moment(run.board, marks, figures, (tag("p", f"{said} ", tag("b", ending)), aims))
+    aims = tag("div.wb-replay-aims", tag("div", fact_lines(facts)), wanted or None)
+    return _Frame(run.board, marks, figures, (tag("p", f"{said} ", tag("b", ending)), aims))

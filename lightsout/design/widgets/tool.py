@@ -4,7 +4,9 @@ After each input the tool is drawn whole, from the draft. The browser holds no s
 reports only what a person does (see tool.js), so nothing else can edit.
 """
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 from typing import Any, NamedTuple
@@ -13,20 +15,23 @@ import anywidget
 import msgspec
 import traitlets
 
+from lightsout.board import Board
 from lightsout.design.building.draft import Draft
+from lightsout.design.building.merging import Conflict, Edit, Side, edits
 from lightsout.design.waiting import hearing_progress
-from lightsout.design.widgets import review
-from lightsout.design.widgets.controls import Controls
-from lightsout.design.widgets.parts import Tone, command, notice
-from lightsout.design.widgets.review import SetChange
+from lightsout.design.widgets.controls import Controls, setter
+from lightsout.design.widgets.parts import Tone, before_and_after, command, heading, notice, picture
 from lightsout.design.words import counted
 from lightsout.errors import InputError, hearing_warnings
 from lightsout.ui.hosts import assets
-from lightsout.ui.runtime.markup import Action, Content, Html, action, join, tag
+from lightsout.ui.runtime.markup import Action, Content, Html, action, button, join, tag
 
 _STYLES = sorted(Path(__file__).parent.glob("*.css"))
 _NAMED_FILES = 4
 _PATIENCE = 0.4  # seconds of work before each word on its progress
+_PICTURED = 400  # boards; the rest are named
+_LISTED = 40  # edits
+_SHORT = 60  # characters of a value in the list of edits
 
 
 class View(NamedTuple):
@@ -37,6 +42,19 @@ class View(NamedTuple):
     choices: Content = None  # beside the title
     commands: Content = None  # before Undo
     can_save: bool = True
+
+
+class BoardChange(NamedTuple):
+    name: str  # such as "Level 3"
+    before: Board | None
+    after: Board | None
+    remark: str = ""
+
+
+class SetChange(NamedTuple):
+    title: str
+    remark: str
+    boards: Sequence[BoardChange]
 
 
 class _Input(msgspec.Struct):
@@ -224,20 +242,96 @@ class Tool(Panel):
             return f"Saved {len(names):,} files in {self.draft.folder}"
         return f"Saved {', '.join(names)} in {self.draft.folder}" if names else "Nothing to save"
 
-    def _leave_review(self) -> None:
-        self._is_reviewing = False
-
     def _review(self) -> View:
-        back = command("Keep editing", action(self._leave_review))
+        """What a designer sees before a save: the conflicts, and then every board that changes."""
+        back = command("Keep editing", action(setter(self, "_is_reviewing"), False))
+
+        def page(title: str, commands: Content, *parts: Content) -> Html:
+            top = tag("div.wb-row", tag("h3", title), tag("span.wb-gap"), commands)
+            return tag("div.wb-review", top, parts)
+
         if conflicts := self.draft.conflicts:
             things = counted(len(conflicts), "thing")
             advice = f"{things} changed both here and in the files. Click the side to keep"
-            body = review.conflicts_page(conflicts, self.draft.choose, back)
+            body = page("Which should stand?", back, map(self._conflict, conflicts))
             return View(body, ("caution", advice), can_save=False)
         try:
-            self._reviewed = self.preview()
+            changes = self._reviewed = self.preview()
         except InputError as error:
             return View(tag("div.wb-drawer", back), ("problem", str(error)), can_save=False)
         confirm = command("Confirm and save", action(self._confirm), primary=True, once=True)
-        body = review.changes_page(self._reviewed, self.draft.edits, back, confirm)
+        title, made = f"Saving will change {summary(changes)}", self.draft.edits
+        listing = heading("Your edits", counted(len(made), "value")), _listed(made)
+        body = page(title, (back, confirm), changed_boards(changes), listing if made else None)
         return View(body, ("plain", "Nothing is written until you confirm"), can_save=False)
+
+    def _conflict(self, conflict: Conflict) -> Html:
+        base, label = conflict.base, conflict.label
+
+        def side(whose: Side, title: str, value: object) -> Html:
+            does, face = action(self.draft.choose, conflict, whose), _shown(value, base)
+            name = f"{title}, {label}"
+            return button("", does, tag("b", title), face, aria_label=name, data_once=True)
+
+        return tag(
+            "div.wb-conflict",
+            heading(label, "" if isinstance(base, dict) else f"was {_brief(base)}"),
+            side("mine", "Keep mine", conflict.mine),
+            side("theirs", "Keep the file's", conflict.theirs),
+        )
+
+
+def summary(changes: Sequence[SetChange]) -> str:
+    counts = [len(each.boards) for each in changes if each.boards]
+    if not counts:
+        return "no board"
+    return f"{counted(sum(counts), 'board')} in {counted(len(counts), 'set')}"
+
+
+def changed_boards(changes: Sequence[SetChange]) -> Iterator[Content]:
+    room = _PICTURED
+    for title, remark, boards in changes:
+        pictured, named = boards[:room], [each.name for each in boards[room:]]
+        room -= len(pictured)
+        yield heading(title, remark)
+        yield tag("div.wb-pairs", map(_pair, pictured))
+        yield tag("small", f"Not pictured: {', '.join(named)}.") if named else None
+
+
+def _pair(change: BoardChange) -> Html:
+    title = tag("p", tag("b", change.name), tag("small", change.remark))
+    return tag("div.wb-pair", title, before_and_after(change.before, change.after))
+
+
+def _listed(made: Sequence[Edit]) -> Html:
+    lines = [
+        tag("p", f"{edit.label}: {_brief(edit.before)} → ", tag("b", _brief(edit.after)))
+        for edit in made[:_LISTED]
+    ]
+    if more := len(made[_LISTED:]):
+        lines.append(tag("p", f"and {more:,} more"))
+    return tag("div.wb-edits", lines)
+
+
+def _text(value: object, indent: int | None = None) -> str:
+    if value is None:
+        return "nothing"
+    return json.dumps(value, ensure_ascii=False, indent=indent, default=str)
+
+
+def _brief(value: object) -> str:
+    text = _text(value)
+    return text if len(text) <= _SHORT else f"{text[:_SHORT]}…"
+
+
+def _shown(value: object, base: object) -> Html:
+    """A table by its edits, a board as a picture, and a campaign's grid row under row."""
+    if isinstance(base, dict) and isinstance(value, dict):
+        return _listed(list(edits(base, value, ())))
+    if isinstance(value, list) and value and all(isinstance(row, str) for row in value):
+        return tag("pre", "\n".join(value))
+    if isinstance(value, str) and "/" in value:
+        with suppress(InputError):
+            highest = max(map(int, filter(str.isdigit, f"1{value}")))
+            return picture(Board.parse(value, states=highest + 1))
+    return tag("pre", _text(value, 1 if isinstance(value, dict) else None))

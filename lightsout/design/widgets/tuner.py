@@ -4,50 +4,31 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from lightsout.design.building.built import Change
 from lightsout.design.building.checks import RECENT, Cliff, cliffs, strays
-from lightsout.design.building.measures import MEASURES
-from lightsout.design.building.source import PackSource, Stretch
+from lightsout.design.building.source import PackSource
 from lightsout.design.style import ACCENT
-from lightsout.design.widgets import tuner_views as views
-from lightsout.design.widgets.chart import NOVICE, TAUGHT, Band, Marks, chart
-from lightsout.design.widgets.curve_form import curve_form, measure_titles, reach_of, settings_for
-from lightsout.design.widgets.pack_tool import PackTool
-from lightsout.design.widgets.parts import (
-    PAGE,
-    Tone,
-    card,
-    chased,
-    choices,
-    command,
-    heading,
-    held,
-    levels_text,
-    page_of,
-    pager,
-    toggle,
-    without_key,
-)
-from lightsout.design.widgets.sharing import copy_link_command
+from lightsout.design.widgets import parts
+from lightsout.design.widgets import tuner_panels as panels
+from lightsout.design.widgets.chart import NOVICE, TAUGHT, SetChart, colour_of
+from lightsout.design.widgets.controls import setter
+from lightsout.design.widgets.pack_tool import PackTool, copy_link_command, measure_titles
+from lightsout.design.widgets.parts import PIN, chased, command, levels_text, toggle, without_key
 from lightsout.design.widgets.tool import View
 from lightsout.design.words import counted, rules_text
 from lightsout.errors import InputError
 from lightsout.packs import Level, Pack, Variant
-from lightsout.ui.runtime.markup import Content, Html, action, join, tag
+from lightsout.ui.runtime.markup import Content, Html, action, button, flag, tag
 
 if TYPE_CHECKING:
-    from lightsout.design.widgets.playtest_tabs import LogTabs
+    from lightsout.design.widgets.log_tabs import LogTabs
     from lightsout.ui import Game
 
 Errand: TypeAlias = Literal["move", "swap"]
 
-_LOG_TABS = {
-    "playtests": "Playtests",
-    "forecast": "Forecast and proposal",
-    "calibrate": "Calibrate",
-}
+_LOG_TABS = ("Playtests", "Forecast and proposal", "Calibrate")
 _PROMPTS: dict[Errand, str] = {
     "move": "Click the place that level {} should take",
     "swap": "Click the level to swap with level {}",
@@ -86,14 +67,14 @@ class Tuner(PackTool):
         self._game: Game | None = None
         self._playing: tuple[Pack, int] | None = None
         if logs:
-            self._log_tabs.logs.read(logs)
+            self._log_tabs.read(logs)
         self.form.is_open = new_pack
         self.redraw()
 
     @cached_property
     def _log_tabs(self) -> "LogTabs":
         """Imported here, since pandas and matplotlib would double the time that the tuner takes."""
-        from lightsout.design.widgets.playtest_tabs import LogTabs
+        from lightsout.design.widgets.log_tabs import LogTabs
 
         return LogTabs(self, self._select)
 
@@ -110,20 +91,8 @@ class Tuner(PackTool):
     def _open(self, set_id: str) -> None:
         self._id, self._errand, self._plotted = set_id, None, ""
 
-    def _plot(self, measure: str) -> None:
-        self._plotted = measure
-
-    def _plot_beside(self, measure: str) -> None:
-        self._beside = measure
-
-    def _open_tab(self, name: str) -> None:
-        self._tab = name
-
     def _go_to(self, number: int) -> None:
         self._selected = self._on_page = number
-
-    def _turn_to(self, number: int) -> None:
-        self._on_page = number
 
     def _select(self, number: int) -> str | None:
         self._tab = self._tab if self._tab in ("play", *_LOG_TABS) else "level"
@@ -168,35 +137,8 @@ class Tuner(PackTool):
         pinned = source.with_pin(number, None if number in source.pins else level.board)
         self.tuning.change(self.tuning.draft.with_pack(pinned))
 
-    def _keep_old(self, number: int) -> None:
-        old = self._changes(self._built[self._id])[number].before
-        if old:
-            self.tuning.pin(number, old.board, self._id)
-
-    def _retune(self, set_id: str, stretch_name: str, name: str, value: Any) -> None:
-        source, built = self.tuning.source(set_id), self._built[set_id]
-        stretch = next(each for each in source.stretches if each.name == stretch_name)
-        levels = [level for level in built.levels if level.number in source.numbers(stretch)]
-        settings = settings_for(name, value, levels, self.tuning.draft.weights)
-        # Unlike `retune`, this lets a slider pass through curves that cannot be built.
-        self.tuning.change(self.tuning.draft.with_pack(source.retuned(stretch_name, **settings)))
-        self._plotted = next((each for each in MEASURES if each in settings), self._plotted)
-
     def _set_text(self, set_id: str, name: str, text: str) -> None:
         self.tuning.set_text(set_id, **{name: text})
-
-    def _set_stars(self, pack_id: str | None, name: str, percent: int) -> None:
-        """One threshold pushes the other along, since two stars cannot be the harder to earn."""
-        old = (pack_id and self.tuning.source(pack_id).stars) or self.tuning.draft.stars
-        three = percent if name == "three" else max(old.three, percent)
-        two = percent if name == "two" else min(old.two, percent)
-        self.tuning.set_stars(pack=pack_id, three=three, two=two)
-
-    def _own_stars(self, pack_id: str, is_own: bool) -> None:
-        if is_own:
-            self.tuning.set_stars(pack=pack_id)
-        else:
-            self.tuning.share_stars(pack_id)
 
     def _rebuild(self, set_id: str) -> str:
         self.tuning.rebuild(set_id)
@@ -236,18 +178,22 @@ class Tuner(PackTool):
                 raise error from None
         source, count, changes = tuning.source(self._id), len(shown.levels), self._changes(shown)
         self._selected = min(self._selected, count)
-        page = page_of(min(self._on_page, count), count)
+        page = parts.page_of(min(self._on_page, count), count)
         # A cliff on the page's first level shows only against the levels before the page.
         leading_up = shown.levels[max(0, page[0] - 1 - RECENT) : page[-1]]
         marked = [replace(v, breather=v.number in source.breathers) for v in leading_up]
         steep = [each for each in cliffs(marked, tuning.draft.weights) if each.number in page]
         levels = marked[-len(page) :]
+        tabs = {"level": f"Level {self._selected}", "changes": f"Before and after ({len(changes)})"}
+        tabs |= {"stars": "Stars", "play": "Play"} | ({} if shown.variant else {"send": "Send"})
+        tabs |= {name: name for name in _LOG_TABS}
+        self._tab = self._tab if self._tab in tabs else "level"
         body = tag(
             "div.wb-tuner",
             self._chart(source, levels, steep),
             tag("div.wb-row.wb-sequencer", self._sequencing(source, shown, page)),
-            tag("div.wb-tiers", self._columns(source, levels, changes)),
-            self._details(shown, levels, changes),
+            tag("div.wb-tiers", self._columns(source, shown, levels, changes)),
+            parts.tabs(setter(self, "_tab"), tabs, self._tab, self._drawer(shown, levels, changes)),
             data_stale=is_stale,
         )
         advice = self._summary(shown, list(changes), page, steep)
@@ -255,22 +201,10 @@ class Tuner(PackTool):
 
     def _summary(
         self, shown: Pack, changed: list[int], page: range, steep: Sequence[Cliff]
-    ) -> tuple[Tone, str]:
+    ) -> tuple[parts.Tone, str]:
         if self._errand:
             return "caution", _PROMPTS[self._errand].format(self._selected)
-        cautions = [views.cliff_text(steep)] if steep else []
-        harder, easier = strays(self.tuning.draft, shown, page)
-        if harder or easier:
-            numbers, way, cure = (harder, "easy", "lower") if harder else (easier, "hard", "raise")
-            cautions.append(
-                f"No board {way} enough for the curve was found for {levels_text(numbers)}: "
-                f"{cure} the par there too, or Rebuild if the player model has changed"
-            )
-        hardest = [v for v in shown.levels[2 * len(shown.levels) // 3 :] if v.number in page]
-        if fallen := chased(hardest, shown.thresholds):
-            cautions.append(
-                f"Late in the set, one chase earns three stars on {levels_text(fallen)}"
-            )
+        cautions = list(self._cautions(shown, page, steep))
         state = "All is saved" if self.tuning.is_saved else "Not saved yet"
         if changed:
             state = f"{counted(len(changed), 'board')} changed: {levels_text(changed)}. {state}"
@@ -281,6 +215,22 @@ class Tuner(PackTool):
             state = f"No board of this set has changed. {state}"
         return "caution" if cautions else "plain", ". ".join([*cautions, state])
 
+    def _cautions(self, shown: Pack, page: range, steep: Sequence[Cliff]) -> Iterator[str]:
+        if steep:
+            first, *others = (cliff.number for cliff in steep)
+            also = f" (and at {levels_text(others)})" if others else ""
+            yield f"A cliff at level {first}: {steep[0]}{also}"
+        harder, easier = strays(self.tuning.draft, shown, page)
+        if harder or easier:
+            numbers, way, cure = (harder, "easy", "lower") if harder else (easier, "hard", "raise")
+            yield (
+                f"No board {way} enough for the curve was found for {levels_text(numbers)}: "
+                f"{cure} the par there too, or Rebuild if the player model has changed"
+            )
+        hardest = [v for v in shown.levels[2 * len(shown.levels) // 3 :] if v.number in page]
+        if fallen := chased(hardest, shown.thresholds):
+            yield f"Late in the set, one chase earns three stars on {levels_text(fallen)}"
+
     def _set_commands(self, source: PackSource) -> Iterator[Html]:
         yield tag("small", f"{counted(len(source.slots), 'level')}, {rules_text(source.rules)}")
         yield command("Rebuild", action(self._rebuild, source.id), once=True)
@@ -290,29 +240,23 @@ class Tuner(PackTool):
             yield command("Delete pack", action(self._delete_pack, source.id), once=True)
 
     def _chart(self, source: PackSource, levels: list[Level], steep: list[Cliff]) -> Content:
-        first, last, aims = levels[0].number, levels[-1].number, source.aims()
-        bands = [
-            Band(views.colour_of(stretch), {n: aims.get(n) for n in source.numbers(stretch)})
-            for stretch in source.stretches
-        ]
         aimed = (s.curve.aim for s in source.stretches if self._selected in source.numbers(s))
         titles = measure_titles()
         if self._plotted not in titles:
             self._plotted = next((name for name in aimed if name in titles), NOVICE)
         self._beside = self._beside if self._beside in titles else TAUGHT
         switch = (
-            self.controls.select("Plot", self._plot, self._plotted, titles),
-            self.controls.select("beside", self._plot_beside, self._beside, titles),
+            self.controls.select("Plot", setter(self, "_plotted"), self._plotted, titles),
+            self.controls.select("beside", setter(self, "_beside"), self._beside, titles),
         )
+        before = self.tuning.opened(source.id).levels[levels[0].number - 1 : levels[-1].number]
+        marks = self._selected, self._select, chased(levels, self._built[source.id].thresholds)
         weights = self.tuning.draft.weights
-        fallen = chased(levels, self._built[source.id].thresholds)
-        before = self.tuning.opened(source.id).levels[first - 1 : last]
-        marks = Marks(held(source), steep, self._selected, self._select, fallen)
-        drawn = chart(before, levels, bands, marks, self._plotted, weights, self._beside)
+        chart = SetChart(source, before, levels, weights, *marks, steep, source.stretches)
         top = tag("div.wb-row.wb-plotted", self._set_commands(source), tag("span.wb-gap"), switch)
-        return top, tag("div.wb-scroller", drawn)
+        return top, chart.view(self._plotted, self._beside)
 
-    def _sequencing(self, source: PackSource, shown: Pack, page: range) -> Iterator[Html]:
+    def _sequencing(self, source: PackSource, shown: Pack, page: range) -> Iterator[Content]:
         number, count = self._selected, len(shown.levels)
         is_breather = number in source.breathers
         yield tag("b", f"Level {number}")
@@ -325,50 +269,43 @@ class Tuner(PackTool):
             insert, level = action(self._insert, number + 1), shown.levels[number - 1]
             yield command("Insert after", insert, bool(source.stretches), once=True)
             yield command("Delete", action(self._delete, level.id), count > 1, once=True)
-        yield join(tag("span.wb-gap"), pager(page, count, self._turn_to))
+        yield tag("span.wb-gap"), parts.pager(page, count, setter(self, "_on_page"))
 
     def _columns(
-        self, source: PackSource, levels: list[Level], changes: Mapping[int, Change]
-    ) -> Iterator[Html]:
+        self, source: PackSource, shown: Pack, levels: list[Level], changes: Mapping[int, Change]
+    ) -> Content:
         """Each curve's boards over its sliders; or, if there is just one, beside them."""
 
-        def cards(numbers: Sequence[int]) -> Iterator[Html]:
-            for level in (each for each in levels if each.number in numbers):
-                n = level.number
-                pin = views.pin_button(n, action(self._toggle_pin, n), n in source.pins)
-                shown = action(self._select, n), n == self._selected, ", changed" * (n in changes)
-                yield card(
-                    level, *shown, pin if source.stretches else None, data_changed=n in changes
-                )
+        def card(level: Level) -> Html:
+            n, pinned = level.number, level.number in source.pins
+            tip = "Unpin" if pinned else "Pin: keep this board"
+            does, name = action(self._toggle_pin, n), f"Pin level {n}"
+            pin = button(
+                ".wb-pin", does, PIN, aria_pressed=flag(pinned), aria_label=name, title=tip
+            )
+            state = action(self._select, n), n == self._selected, ", changed" * (n in changes)
+            return parts.card(level, *state, pin if curves else None, data_changed=n in changes)
 
-        def sliders(stretch: Stretch) -> Content:
-            retune = partial(self._retune, source.id, stretch.name)
-            opened, aim = self.tuning.opened(source.id).levels[:PAGE], stretch.curve.aim
-            reach = reach_of(aim, opened, self.tuning.draft.weights)
-            return curve_form(self.controls, retune, stretch, source.rules, reach)
+        def column(title: str, numbers: range, colour: str, form: Content) -> Html:
+            top = tag("h3", f"{title} ", tag("small", levels_text(numbers)))
+            cards = tag("div.wb-cards", (card(each) for each in levels if each.number in numbers))
+            both, style = (tag("div.wb-preview", top, cards), tag("div", form)), f"--tier:{colour}"
+            return tag("div.wb-tier", both, style=style, role="group", aria_label=title)
 
-        if len(source.stretches) > 1:
-            for stretch in source.stretches:
-                numbers, colour = source.numbers(stretch), views.colour_of(stretch)
-                title = stretch.name.capitalize(), levels_text(numbers)
-                yield views.column(*title, colour, cards(numbers), sliders(stretch))
-            return
+        plot = setter(self, "_plotted")
+        curves = {each: panels.curve_form(self, shown, each, plot) for each in source.stretches}
+        if len(curves) > 1:
+            return [
+                column(each.name.capitalize(), source.numbers(each), colour_of(each), form)
+                for each, form in curves.items()
+            ]
         texts = (
             self.controls.text(name.capitalize(), partial(self._set_text, source.id, name), text)
             for name, text in (("title", source.title), ("description", source.description))
         )
-        no_curve = heading("No curve", "this pack is a list of boards")
-        form = tag("h3", "Settings"), texts, [sliders(s) for s in source.stretches] or no_curve
-        numbers = range(levels[0].number, levels[-1].number + 1)
-        yield views.column(source.title, levels_text(numbers), ACCENT, cards(numbers), form)
-
-    def _details(self, shown: Pack, levels: list[Level], changes: Mapping[int, Change]) -> Content:
-        tabs = {"level": f"Level {self._selected}", "changes": f"Before and after ({len(changes)})"}
-        tabs |= {"stars": "Stars", "play": "Play"} | ({} if shown.variant else {"send": "Send"})
-        tabs |= _LOG_TABS
-        self._tab = self._tab if self._tab in tabs else "level"
-        drawer = tag("div.wb-drawer", self._drawer(shown, levels, changes), data_key=self._tab)
-        return choices("Details", self._open_tab, tabs, self._tab, "tabs"), drawer
+        no_curve = parts.heading("No curve", "this pack is a list of boards")
+        form = tag("h3", "Settings"), texts, curves.values() or no_curve
+        return column(source.title, range(levels[0].number, levels[-1].number + 1), ACCENT, form)
 
     def _drawer(self, shown: Pack, levels: list[Level], changes: Mapping[int, Change]) -> Content:
         tuning, number, weights = self.tuning, self._selected, self.tuning.draft.weights
@@ -379,34 +316,21 @@ class Tuner(PackTool):
                 rules = action(self.form.change_rules, shown.id, number)
                 commands = (
                     pin if tuning.source(shown.id).stretches else None,
-                    command("Play it", action(self._open_tab, "play")),
+                    command("Play it", action(setter(self, "_tab"), "play")),
                     copy_link_command(shown.levels[number - 1].board),
                     None if shown.variant else command("Its rules…", rules, once=True),
                 )
-                return views.level_panel(shown, number, weights, commands)
+                return panels.level_panel(shown, number, weights, commands)
             case "changes":
                 on_page = [changes[level.number] for level in levels if level.number in changes]
-                return views.changes_panel(on_page, weights, self._keep_old)
+                return panels.changes_panel(self, shown.id, on_page)
             case "stars":
-                earned = views.stars_panel(levels, shown.thresholds, weights)
-                return self._star_controls(shown), earned
+                return panels.star_controls(self, shown), panels.stars_panel(levels, shown, weights)
             case "play":
                 return self.embed(self._loaded_game(shown))
             case "send":
                 return self.sender.view(shown)
-        return self._log_tabs.tabs[self._tab].view(shown, number)
-
-    def _star_controls(self, shown: Pack) -> Iterator[Html]:
-        own = self.tuning.source(shown.id).stars
-        if not shown.variant:
-            does = partial(self._own_stars, shown.id)
-            yield self.controls.checkbox("This pack has its own thresholds", does, bool(own))
-        change = partial(self._set_stars, shown.id if own else None)
-        yield views.star_sliders(self.controls, change, own or self.tuning.draft.stars)
-        if not own:
-            yield tag(
-                "small", "The classic sets share these, with every pack that has none of its own."
-            )
+        return self._log_tabs.view(self._tab, shown, number)
 
     def _loaded_game(self, shown: Pack) -> "Game":
         """The real game on the draft. It restarts only when its set or level has changed."""

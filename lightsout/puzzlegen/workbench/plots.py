@@ -9,7 +9,7 @@ import pandas as pd
 
 from lightsout.design.display import Table
 from lightsout.design.plots.panels import Plot, figure, panels
-from lightsout.design.style import ACCENT, FAINT, GRID, INK, TIER_LOOKS, WARNING, Look
+from lightsout.design.style import ACCENT, FAINT, GRID, INK, TIER_LOOKS, WARNING, Cues
 from lightsout.formats.bundle_file import BUNDLE_TIERS, PUZZLES_PER_BUNDLE
 from lightsout.gravity import Direction, GravityLevel, play
 from lightsout.gravity.picture import levels_svg
@@ -19,8 +19,8 @@ from lightsout.puzzlegen.grading import Graded, Scores, Slot
 
 Sample: TypeAlias = Sequence[Graded[Any]]
 
-_LOOKS: dict[str, Look] = dict(
-    zip(BUNDLE_TIERS, [*TIER_LOOKS.values(), Look("#7b4fa8", "D", "-.", "---")], strict=True)
+_LOOKS: dict[str, Cues] = dict(
+    zip(BUNDLE_TIERS, [*TIER_LOOKS.values(), Cues("#7b4fa8", "D", "-.", "---")], strict=True)
 )
 _BINS = np.linspace(0, 1, 41).round(3).tolist()
 
