@@ -25,7 +25,7 @@ from lightsout.design.words import counted
 from lightsout.errors import InputError, located, warn
 from lightsout.formats.bundle_file import BUNDLE_TIERS, PUZZLES_PER_BUNDLE
 from lightsout.formats.files import check_writable, remove_leftovers
-from lightsout.puzzlegen.bundles import ReportProgress, TierBundles, dropped_text, make_bundles
+from lightsout.puzzlegen.bundles import ReportProgress, TierBundles, make_bundles
 from lightsout.puzzlegen.config import DEFAULT_PATH, Config, read_config, with_flag
 from lightsout.puzzlegen.output import SEEDS, write_bundles
 
@@ -108,7 +108,7 @@ def _solve(path: Path, config: Config, as_json: bool, any_first_move: bool) -> N
         raise InputError("--solve reads Grav-85 levels; `lightsout solve` solves Lights Out boards")
     # These load numba, which is slow to import.
     from lightsout.gravity import Direction, Outcome, read_levels, solve_all
-    from lightsout.gravity.physics import moments
+    from lightsout.gravity.physics import instants
     from lightsout.puzzlegen.gravity_game import GravityGame
 
     levels, game, knobs = read_levels(path), GravityGame(config), config.gravity
@@ -127,7 +127,7 @@ def _solve(path: Path, config: Config, as_json: bool, any_first_move: bool) -> N
     for number, (level, answer) in enumerate(zip(levels, answers, strict=True), 1):
         moves = answer.solution
         score = None if moves is None else game.grade(level, moves).difficulty
-        if moves and next(moments(level, Direction.parse(moves[0]))).vanishing:
+        if moves and next(instants(level, Direction.parse(moves[0]))).vanishing:
             warn(
                 f"level {number}: the first move of {moves} matches gems though nothing "
                 "moves; Grav-85 matches only after something has moved, and may not win this way"
@@ -201,7 +201,7 @@ def _print_tier(made: TierBundles, verbose: bool) -> None:
     if not verbose:
         return
     for number, stock in enumerate(made.stocks, 1):
-        output.print(f"slot {number} dropped: {dropped_text(stock.dropped) or 'nothing'}")
+        output.print(f"slot {number} dropped: {stock.dropped_text or 'nothing'}")
     lines = (
         f"bundle {number:03} level_{place}: solvable, optimal_moves={puzzle.optimal} "
         f"difficulty={puzzle.difficulty:.4f} solution={puzzle.solution}\n"

@@ -36,7 +36,7 @@ def __getattr__(name: str) -> Any:
         case "difficulty" | "surprisal":
             from lightsout.design.players.trials import difficulty, surprisal
         case "simulate":
-            from lightsout.design.players.outcomes import simulate
+            from lightsout.design.players.trials import simulate
         case "read_weights" | "write_weights":
             from lightsout.design.players.weights_file import read_weights, write_weights
         case "calibrate":

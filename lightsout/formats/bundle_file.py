@@ -6,10 +6,9 @@ A folder holds them one a file, as `bundle_<tier>_<NNN>.json`, or one a line, in
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Literal, TypeAlias, overload
+from typing import Literal, Self, TypeAlias
 
 import msgspec
 
@@ -32,30 +31,25 @@ MAX_SIDE = 6
 MAX_STATES = 3
 
 
-@dataclass(frozen=True)
-class BundlePuzzle:
-    board: Board
+class BundlePuzzle(msgspec.Struct, frozen=True):
+    text: str = msgspec.field(name="board")
+    states: int
     optimal: int
     difficulty: float  # 0 to 1
 
+    @classmethod
+    def of(cls, board: Board, optimal: int, difficulty: float) -> Self:
+        return cls(str(board), board.rules.states, optimal, difficulty)
 
-@dataclass(frozen=True)
-class Bundle:
-    tier: BundleTier
-    puzzles: tuple[BundlePuzzle, ...]
-
-
-class _StoredPuzzle(msgspec.Struct):
-    board: str
-    states: int
-    optimal: int
-    difficulty: float
+    @property
+    def board(self) -> Board:
+        return Board.parse(self.text, self.states)
 
 
-class _StoredBundle(msgspec.Struct):
-    format: int
+class Bundle(msgspec.Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
     tier: str
-    puzzles: list[_StoredPuzzle]
+    puzzles: list[BundlePuzzle]
 
 
 def read_bundles(folder: Path) -> dict[BundleTier, Sequence[Bundle]]:
@@ -115,13 +109,7 @@ class _Lines(Sequence[Bundle]):
     def __len__(self) -> int:
         return len(self._lines)
 
-    @overload
-    def __getitem__(self, index: int) -> Bundle: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[Bundle]: ...
-    def __getitem__(self, index: int | slice) -> Bundle | Sequence[Bundle]:
-        if isinstance(index, slice):
-            return tuple(self[each] for each in range(len(self))[index])
+    def __getitem__(self, index: int) -> Bundle:  # type: ignore[override]
         number, line = self._lines[index]
         try:
             return parse_bundle(line, self._tier)
@@ -132,22 +120,21 @@ class _Lines(Sequence[Bundle]):
 
 def parse_bundle(text: str, tier: BundleTier) -> Bundle:
     """One bundle, which its file's name says is of `tier`. Every par is proved again."""
-    stored = decode_json(text, _StoredBundle, FORMAT)
-    if stored.tier.strip().lower() != tier:
-        raise InputError(f"its tier is {stored.tier[:40]}, but the file's name says {tier}")
-    if len(stored.puzzles) != PUZZLES_PER_BUNDLE:
-        raise InputError(f"a bundle holds {PUZZLES_PER_BUNDLE} puzzles, not {len(stored.puzzles)}")
-    puzzles = []
-    for number, entry in enumerate(stored.puzzles, 1):
+    bundle = decode_json(text, Bundle, FORMAT)
+    if bundle.tier.strip().lower() != tier:
+        raise InputError(f"its tier is {bundle.tier[:40]}, but the file's name says {tier}")
+    if len(bundle.puzzles) != PUZZLES_PER_BUNDLE:
+        raise InputError(f"a bundle holds {PUZZLES_PER_BUNDLE} puzzles, not {len(bundle.puzzles)}")
+    for number, puzzle in enumerate(bundle.puzzles, 1):
         with located(f"puzzle {number}"):
-            puzzles.append(_checked(entry))
-    return Bundle(tier, tuple(puzzles))
+            _check(puzzle)
+    return Bundle(tier=tier, puzzles=bundle.puzzles)
 
 
-def _checked(entry: _StoredPuzzle) -> BundlePuzzle:
-    if not 2 <= entry.states <= MAX_STATES:
-        raise InputError(f"a race has lights of 2 or {MAX_STATES} states, not {entry.states}")
-    board = Board.parse(entry.board, entry.states)
+def _check(puzzle: BundlePuzzle) -> None:
+    if not 2 <= puzzle.states <= MAX_STATES:
+        raise InputError(f"a race has lights of 2 or {MAX_STATES} states, not {puzzle.states}")
+    board = puzzle.board
     width, height = board.rules.width, board.rules.height
     if max(width, height) > MAX_SIDE:
         raise InputError(f"the board is {width}×{height}; a phone holds {MAX_SIDE}×{MAX_SIDE}")
@@ -155,29 +142,19 @@ def _checked(entry: _StoredPuzzle) -> BundlePuzzle:
         raise InputError("the board has no light on")
     with located("the board is unsolvable"):
         clicks = solve(board).clicks
-    if clicks != entry.optimal:
-        raise InputError(f"its optimal is given as {entry.optimal}, but is {clicks}")
-    if not 0 <= entry.difficulty <= 1:
-        raise InputError(f"its difficulty must be from 0 to 1, not {entry.difficulty}")
-    return BundlePuzzle(board, clicks, entry.difficulty)
+    if clicks != puzzle.optimal:
+        raise InputError(f"its optimal is given as {puzzle.optimal}, but is {clicks}")
+    if not 0 <= puzzle.difficulty <= 1:
+        raise InputError(f"its difficulty must be from 0 to 1, not {puzzle.difficulty}")
 
 
 def bundle_line(bundle: Bundle) -> str:
     """The bundle as a line of a `.jsonl` file."""
-    return msgspec.json.encode(_stored(bundle)).decode() + "\n"
+    return msgspec.json.encode(bundle).decode() + "\n"
 
 
 def bundle_text(bundle: Bundle) -> str:
     """The bundle as a file of its own, a puzzle a line."""
     head = json.dumps({"format": FORMAT, "tier": bundle.tier})[:-1]
-    entries = msgspec.to_builtins(_stored(bundle).puzzles)
-    lines = ",\n".join(f"  {json.dumps(entry)}" for entry in entries)
+    lines = ",\n".join(f"  {json.dumps(entry)}" for entry in msgspec.to_builtins(bundle.puzzles))
     return f'{head}, "puzzles": [\n{lines}\n]}}\n'
-
-
-def _stored(bundle: Bundle) -> _StoredBundle:
-    entries = [
-        _StoredPuzzle(str(p.board), p.board.rules.states, p.optimal, round(p.difficulty, 4))
-        for p in bundle.puzzles
-    ]
-    return _StoredBundle(FORMAT, bundle.tier, entries)

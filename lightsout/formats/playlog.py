@@ -33,7 +33,7 @@ _CLASSIC_ID = re.compile(r"\d+x\d+_(\d)state_\d+")
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
 Mode: TypeAlias = Literal["classic", "pack", "campaign", "race", "practice", "shared"]
-Outcome: TypeAlias = Literal["playing", "won", "lost", "reset", "left"]
+AttemptStatus: TypeAlias = Literal["playing", "won", "lost", "reset", "left"]
 Source: TypeAlias = str | Path | Iterable[str | Path]  # log files, or folders of them
 
 
@@ -51,7 +51,7 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     level: str
     board: str  # the level's start, which tells versions of a retuned level apart
     optimal: Count  # 0 in the campaign, whose levels have no par
-    outcome: Outcome
+    outcome: AttemptStatus
     clicks: Count
     hints: Count
     seconds: Count

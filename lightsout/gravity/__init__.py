@@ -1,7 +1,14 @@
 """Grav-85: turn gravity until gems of a colour meet and vanish. Its levels, rules and solver."""
 
-from lightsout.gravity.level import Colour, Direction, Gem, GravityLevel
-from lightsout.gravity.level_file import level_bytes, parse_level, read_levels
+from lightsout.gravity.level import (
+    Colour,
+    Direction,
+    Gem,
+    GravityLevel,
+    level_bytes,
+    parse_level,
+    read_levels,
+)
 from lightsout.gravity.physics import play
 from lightsout.gravity.solver import Answer, Outcome, solve, solve_all
 

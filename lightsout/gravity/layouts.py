@@ -8,39 +8,24 @@ which core ran it.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.compiling import compilable, compiled, int64
-from lightsout.gravity.bits import lane, no_bits
-from lightsout.gravity.level import CRATE, EMPTY, WALL, Direction, GravityLevel, from_interior
-from lightsout.gravity.physics import (
-    Maze,
-    State,
-    four_moves,
-    four_pulls,
-    four_states,
-    state_in,
-    unpack,
-)
-from lightsout.gravity.solver import (
-    ANY_FIRST_MOVE,
-    Outcome,
-    Workspace,
-    is_dead_end,
-    letters,
-    run_searches,
-    search,
-)
+from lightsout.compiling.wide import lane, no_bits
+from lightsout.gravity import physics, solver
+from lightsout.gravity.level import CRATE, EMPTY, WALL, Direction, GravityLevel
+from lightsout.gravity.physics import Cells, Maze, State, four_moves, four_pulls, state_in
+from lightsout.gravity.solver import ANY_FIRST_MOVE, Outcome, Workspace, is_dead_end, search
 
 Dice: TypeAlias = NDArray[np.uint64]  # one number: the state of a random generator
-Cells: TypeAlias = NDArray[np.uint8]  # an interior, row by row
 # A row a recipe: the interior's width and height, walls, gems, colours, then the fewest and the
 # most crates, and the fewest and the most moves.
 Recipes: TypeAlias = NDArray[np.int16]
+# A level, unless the attempts ran out; its solution; and the dropped layouts, by reason.
+Find: TypeAlias = tuple[GravityLevel | None, str, dict[str, int]]
 
 # Why a layout was dropped. The solver's outcomes come first; a solved one was too short.
 _REASONS = ("too easy", "unsolvable", "too deep", "gave up", "too crowded", "won blindly")
@@ -49,18 +34,11 @@ _PATIENCE = 100  # changes without a longer solution, before a fresh layout is d
 _BLIND_WIN_COST = 20  # of that patience
 _FIRST_CAP = 2_000  # positions in each of a hunt's first searches
 _EFFORT = 4_000_000  # positions, after which a hunt begins no further search
-_FAILED, _OUTGROWN = -1, -2
+_FAILED = -1
 _LAPS = 64
 _RANDOM_GAMES, _LUCKY_WINS = 32, 3
 _GAME_LENGTH = 8  # times par: the moves of a random game
 _ALL_LANES = 0b1111
-
-
-@dataclass(frozen=True)
-class Find:
-    level: GravityLevel | None
-    solution: str
-    dropped: dict[str, int]  # layouts, by reason
 
 
 def find_levels(
@@ -73,24 +51,24 @@ def find_levels(
     """
     area = int((recipes[:, 0] * recipes[:, 1]).max())
 
-    def work(seed: int, space: Workspace) -> Find | None:
+    def work(seed: int, space: Workspace) -> Find:
         dice, tally = np.array([seed], np.uint64), np.zeros(len(_REASONS), np.int64)
         cells = np.empty(area, np.uint8)
         row, moves, turn = _hunt(
             recipes, max_attempts, max_states, blind_proof, dice, cells, tally, space
         )
-        if row == _OUTGROWN:
-            return None
         dropped = dict(zip(_REASONS, tally.tolist(), strict=True))
         if row == _FAILED:
-            return Find(None, "", dropped)
+            return None, "", dropped
         width, height = recipes[row, :2].tolist()
         # The search allowed any first move; a start gravity other than that move bars nothing.
         gravity = Direction((int(space.path[0]) + turn) % len(Direction))
-        level = from_interior(width + 2, height + 2, gravity, cells[: width * height].tobytes())
-        return Find(level, letters(space, moves), dropped)
+        grid = np.full((height + 2, width + 2), WALL, np.uint8)
+        grid[1:-1, 1:-1] = cells[: width * height].reshape(height, width)
+        level = GravityLevel.from_cells(width + 2, height + 2, gravity, grid.tobytes())
+        return level, space.letters(moves), dropped
 
-    return run_searches(work, seeds, area, max_states)
+    return solver.run_searches(work, seeds, area, min(max_states, _EFFORT // 2))
 
 
 @compiled
@@ -123,11 +101,9 @@ def _hunt(
         outcome, moves, visited = search(
             cells, width, height, int64(ANY_FIRST_MOVE), most, cap, space
         )
-        if outcome == Outcome.GAVE_UP.value and visited < cap:
-            return _OUTGROWN, 0, 0
         effort += visited
         if moves >= recipes[row, 7]:
-            if not (blind_proof and falls_to_blind_play(cells, width, height, moves, dice, space)):
+            if not (blind_proof and _falls_to_blind_play(cells, width, height, moves, dice, space)):
                 return row, moves, 1 + roll(dice, int64(3))
             tally[_WON_BLINDLY] += 1
             # A few of its neighbours are worth a look, however long this layout took to find.
@@ -198,16 +174,16 @@ def _meets_its_colour(cells: Cells, cell: int, width: int, area: int) -> bool:
 
 
 @compilable
-def falls_to_blind_play(
-    cells: NDArray[np.uint8], width: int, height: int, par: int, dice: Dice, space: Workspace
+def _falls_to_blind_play(
+    cells: Cells, width: int, height: int, par: int, dice: Dice, space: Workspace
 ) -> bool:
     """Whether a circle wins, either way round from any side, or random keys win too often.
 
     Such a level is no puzzle, whatever its par. Four players who never look at the board play side
     by side, a lane each, and each turns gravity a quarter further than the one before.
     """
-    maze, level = unpack(cells, width, height, no_bits(space.words))
-    start = four_states(level)
+    maze, level = physics.unpack(cells, width, height, no_bits(space.words))
+    start = physics.four_states(level)
     if _a_circle_wins(start, maze, int64(1)) or _a_circle_wins(start, maze, int64(3)):
         return True
     wins = 0

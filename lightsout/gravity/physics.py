@@ -1,23 +1,21 @@
-"""The rules on bitboards. The solver compiles these functions, and `play` interprets them."""
+"""The rules on bitboards. The solver compiles these functions, and `play` interprets them.
+
+One text serves Python's own integers, a compiled word (interiors up to 8×8), three words (up to
+13×13), and four bitboards side by side, one for each direction. `compiling.wide` explains how.
+"""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.compiling import compilable
-from lightsout.gravity.bits import Bits, lane, side_by_side
-from lightsout.gravity.level import (
-    CRATE,
-    EMPTY,
-    WALL,
-    Direction,
-    GravityLevel,
-    Place,
-    interior_places,
-)
+from lightsout.compiling.wide import lane, side_by_side
+from lightsout.gravity.level import CRATE, EMPTY, WALL, Direction, GravityLevel, Spot
 
+Bits: TypeAlias = int  # bit n stands for cell n, such as 0b0110
+Cells: TypeAlias = NDArray[np.uint8]  # an interior, row by row
 # Every piece, then the low and the high bit of its code: 1 red, 2 green, 3 blue, 0 a crate.
 State: TypeAlias = tuple[Bits, Bits, Bits]
 # The cells that have no wall to their right, those that have none below, and the row length.
@@ -27,10 +25,8 @@ Pull: TypeAlias = tuple[Bits, int, int]
 
 
 @compilable
-def unpack(
-    cells: bytes | NDArray[np.uint8], width: int, height: int, none: Bits
-) -> tuple[Maze, State]:
-    """`cells` is an interior of `width` × `height`, and `none` is an empty bitboard."""
+def unpack(cells: bytes | Cells, width: int, height: int, none: Bits) -> tuple[Maze, State]:
+    """`cells` is a grid of `width` × `height`, and `none` is an empty bitboard."""
     free = not_last = pieces = low = high = none
     for row in range(height - 1, -1, -1):
         for column in range(width - 1, -1, -1):
@@ -88,9 +84,8 @@ def vanish(state: State, maze: Maze) -> tuple[State, Bits]:
 
 
 @compilable
-def _fourfold(bits: Bits) -> Bits:
-    lanes: Bits = side_by_side(bits, (bits, bits, bits, bits))
-    return lanes
+def _fourfold(bits: Bits) -> Any:
+    return side_by_side(bits, (bits, bits, bits, bits))
 
 
 @compilable
@@ -127,43 +122,40 @@ def four_moves(states: State, maze: Maze, pulls: Pull) -> State:
                 return states
 
 
-class Moment(NamedTuple):
-    """A moment within a move: the position, and which of its pieces step or vanish next."""
+class Instant(NamedTuple):
+    """An instant within a move: the position, and which of its pieces step or vanish next."""
 
     level: GravityLevel
-    falling: frozenset[Place] = frozenset()
-    vanishing: frozenset[Place] = frozenset()
+    falling: frozenset[Spot] = frozenset()
+    vanishing: frozenset[Spot] = frozenset()
 
 
 def play(level: GravityLevel, moves: Iterable[Direction | str]) -> GravityLevel:
     """Play `moves`, such as "RU", to a new position. As in the game, any may come first."""
     for move in moves:
-        *_, last = moments(level, Direction.parse(move) if isinstance(move, str) else move)
+        *_, last = instants(level, Direction.parse(move) if isinstance(move, str) else move)
         level = last.level
     return level
 
 
-def moments(level: GravityLevel, direction: Direction) -> Iterator[Moment]:
-    """One move with its chain reactions. At the last moment, all is at rest."""
-    places = interior_places(level.width, level.height)
-    maze, state = unpack(level.interior, level.width - 2, level.height - 2, 0)
-    pull = pull_of(maze, direction)
+def instants(level: GravityLevel, direction: Direction) -> Iterator[Instant]:
+    """One move with its chain reactions. At the last instant, all is at rest."""
+    width, places = level.width, range(len(level.cells))
+    maze, state = unpack(level.cells, width, level.height, 0)
+    pull, bare = pull_of(maze, direction), [WALL * (content == WALL) for content in level.cells]
 
-    def marked(bits: Bits) -> frozenset[Place]:
-        return frozenset(place for n, place in enumerate(places) if bits >> n & 1)
+    def marked(bits: Bits) -> frozenset[Spot]:
+        return frozenset((n % width, n // width) for n in places if bits >> n & 1)
 
-    def position(state: State) -> GravityLevel:
-        pieces, low, high = state
-        cells = dict.fromkeys(level.walls, WALL)
-        for n, place in enumerate(places):
-            if pieces >> n & 1:
-                cells[place] = (low >> n & 1) + 2 * (high >> n & 1) or CRATE
-        return GravityLevel.from_cells(level.width, level.height, direction, cells)
+    def position(pieces: Bits, low: Bits, high: Bits) -> GravityLevel:
+        codes = ((low >> n & 1) + 2 * (high >> n & 1) or CRATE for n in places)
+        cells = bytes(code if pieces >> n & 1 else bare[n] for n, code in enumerate(codes))
+        return GravityLevel.from_cells(width, level.height, direction, cells)
 
     while True:
         after, falling = fall(state, pull)
         after, gone = (after, 0) if falling else vanish(state, maze)
-        yield Moment(position(state), marked(falling), marked(gone))
+        yield Instant(position(*state), marked(falling), marked(gone))
         if after == state:
             return
         state = after

@@ -5,10 +5,9 @@ from html import escape
 from math import ceil
 from typing import NamedTuple, TypeAlias
 
-Outline: TypeAlias = Sequence[tuple[float, float]]  # the corners of a polygon
-Polygon: TypeAlias = tuple[str, Outline]  # a colour, and where it goes
-Tile: TypeAlias = tuple[str, float, float]  # a colour, and the top left corner of a square
-Places: TypeAlias = Container[tuple[int, int]]
+Corners: TypeAlias = Sequence[tuple[float, float]]  # the corners of a polygon
+Patch: TypeAlias = tuple[str, Corners]  # a colour, and where it goes
+Spots: TypeAlias = Container[tuple[int, int]]
 
 BACKGROUND = "#10142b"
 TILE = 0.94  # the side of a tile; the rest of its cell is grout
@@ -17,18 +16,18 @@ _COLUMNS = 5  # levels in a row
 _WALL, _FLOOR, _PULL = "#565f85", "#1b2040", "#ffd84d"
 
 
-class Drawing(NamedTuple):
+class Sketch(NamedTuple):
     """What there is to see of a level."""
 
     rows: Sequence[str]  # `#` wall, `.` empty, `c` crate, `r` `g` `b` gems
     gravity: tuple[int, int]  # a step to the right and down
 
 
-def _square(half: float) -> Outline:
+def _square(half: float) -> Corners:
     return ((-half, -half), (half, -half), (half, half), (-half, half))
 
 
-def _gem(body: str, facet: str, outline: Outline) -> Sequence[Polygon]:
+def _gem(body: str, facet: str, outline: Corners) -> Sequence[Patch]:
     return (body, outline), (facet, [(x * 0.5, y * 0.5 - 0.03) for x, y in outline])
 
 
@@ -46,22 +45,24 @@ _PIECES = {
 }
 
 
-def _symbols(drawing: Drawing) -> Iterator[tuple[tuple[int, int], str]]:
-    return (((x, y), symbol) for y, row in enumerate(drawing.rows) for x, symbol in enumerate(row))
+def _symbols(sketch: Sketch) -> Iterator[tuple[tuple[int, int], str]]:
+    return (((x, y), symbol) for y, row in enumerate(sketch.rows) for x, symbol in enumerate(row))
 
 
-def tiles(drawing: Drawing) -> Iterator[Tile]:
+def tiles(sketch: Sketch) -> dict[str, Corners]:
+    """By colour, the top left corners of the squares."""
     margin = (1 - TILE) / 2
-    for (x, y), symbol in _symbols(drawing):
-        yield _WALL if symbol == "#" else _FLOOR, x + margin, y + margin
+    corners = {(x + margin, y + margin): symbol for (x, y), symbol in _symbols(sketch)}
+    walls = [corner for corner, symbol in corners.items() if symbol == "#"]
+    return {_WALL: walls, _FLOOR: [corner for corner in corners if corners[corner] != "#"]}
 
 
 def shapes(
-    drawing: Drawing, falling: Places = (), vanishing: Places = (), progress: float = 0
-) -> Iterator[Polygon]:
+    sketch: Sketch, falling: Spots = (), vanishing: Spots = (), progress: float = 0
+) -> Iterator[Patch]:
     """The pieces, `progress` (0 to 1) of the way through a step, and an arrow for gravity."""
-    (right, down), width, height = drawing.gravity, len(drawing.rows[0]), len(drawing.rows)
-    for place, symbol in _symbols(drawing):
+    (right, down), width, height = sketch.gravity, len(sketch.rows[0]), len(sketch.rows)
+    for place, symbol in _symbols(sketch):
         fallen = progress * (place in falling)
         size = 1 + progress * (1.5 - 2.5 * progress) * (place in vanishing)  # swells, then goes
         x, y = place[0] + 0.5 + right * fallen, place[1] + 0.5 + down * fallen
@@ -72,7 +73,7 @@ def shapes(
     yield _PULL, [(x + on * right + off * down, y + on * down + off * right) for on, off in arrow]
 
 
-def levels_svg(levels: Sequence[Drawing], captions: Sequence[str] = ()) -> str:
+def levels_svg(levels: Sequence[Sketch], captions: Sequence[str] = ()) -> str:
     """Levels side by side, each under its caption."""
     pitch_x = max(len(level.rows[0]) for level in levels) + 0.8
     heading = pitch_x * 0.14 if captions else 0
@@ -96,11 +97,9 @@ def levels_svg(levels: Sequence[Drawing], captions: Sequence[str] = ()) -> str:
     return "".join(parts) + "</svg>"
 
 
-def _paths(level: Drawing) -> Iterator[str]:
-    squares = dict.fromkeys((_WALL, _FLOOR), "")
-    for colour, x, y in tiles(level):
-        squares[colour] += f"M{x:g} {y:g}h{TILE}v{TILE}h-{TILE}z"
-    for colour, path in squares.items():
+def _paths(level: Sketch) -> Iterator[str]:
+    for colour, squares in tiles(level).items():
+        path = "".join(f"M{x:g} {y:g}h{TILE}v{TILE}h-{TILE}z" for x, y in squares)
         yield f'<path fill="{colour}" d="{path}"/>'
     for colour, outline in shapes(level):
         corners = " ".join(f"{x:.2f} {y:.2f}" for x, y in outline)

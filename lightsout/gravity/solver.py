@@ -6,39 +6,33 @@ rest, so repeating the move changes nothing. Only the start, which may be neithe
 matched, differs, and so it stays out of the set.
 """
 
-import threading
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple, Self, TypeVar
+from functools import cache
+from threading import get_ident
+from typing import NamedTuple, TypeVar
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.compiling import compilable, compiled, int64
+from lightsout.compiling.wide import WORD_BITS, count_bits, load_like, no_bits, stirred, store
 from lightsout.errors import InputError
-from lightsout.gravity.bits import WORD_BITS, Bits, count_bits, load, mix, no_bits, store
-from lightsout.gravity.level import MAX_SIDE, Direction, GravityLevel
-from lightsout.gravity.physics import State, four_moves, four_pulls, four_states, state_in, unpack
+from lightsout.gravity import physics
+from lightsout.gravity.level import Direction, GravityLevel
+from lightsout.gravity.physics import Bits, Cells, State
 
-MAX_MOVES = 64
-MAX_STATES = 10_000_000
+T = TypeVar("T")
+R = TypeVar("R")
+
+DEFAULT_MOVES, MAX_MOVES = 15, 64
+DEFAULT_STATES, MAX_STATES = 2_000_000, 10_000_000
 ANY_FIRST_MOVE = -1
-
-_WIDE = -(-((MAX_SIDE - 2) ** 2) // WORD_BITS)
-_FIRST_TABLE_BITS = 10  # the table grows with the search, so that a small one stays in the cache
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
-
 MEMORY_BUDGET = 600 * 2**20  # for all workspaces together
-_QUICK_STATES = 100_000  # enough for nearly every search
-DEFAULT_MOVES = 15
-DEFAULT_STATES = 2_000_000
-
-_LETTERS = [direction.letter for direction in Direction]
+_FIRST_TABLE_BITS = 10  # the table grows with the search, so that a small one stays in the cache
 
 
 class Outcome(IntEnum):
@@ -60,25 +54,14 @@ class Workspace(NamedTuple):
     table: NDArray[np.int32]  # state numbers by hash; 0 is a free slot
     path: NDArray[np.uint8]  # the solution
 
-    @classmethod
-    def holding(cls, states: int, cells: int) -> Self:
-        """Room for `states` positions of an interior of up to `cells`."""
-        words = words_for(cells)
-        return cls(
-            (0,) * words,
-            np.empty(3 * words * states, np.uint64),
-            np.empty(states, np.int32),
-            np.empty(1 << max(_FIRST_TABLE_BITS, (2 * states).bit_length()), np.int32),
-            np.empty(MAX_MOVES, np.uint8),
-        )
-
-    @property
-    def nbytes(self) -> int:
-        return self.states.nbytes + self.links.nbytes + self.table.nbytes
+    def letters(self, moves: int) -> str:
+        """The solution that the last search left here."""
+        return "".join(Direction(move).letter for move in self.path[:moves].tolist())
 
 
-def words_for(cells: int) -> int:
-    return 1 if cells <= WORD_BITS else _WIDE
+def _words_for(area: int) -> tuple[int, ...]:
+    """Three hold the largest interior. Each other length would have to be compiled too."""
+    return (0,) if area <= WORD_BITS else (0, 0, 0)
 
 
 @compilable
@@ -91,15 +74,16 @@ def is_dead_end(state: State) -> bool:
 
 @compilable
 def _stored(states: NDArray[np.uint64], number: int, none: Bits) -> State:
-    at = 3 * number
-    return load(states, at, none), load(states, at + 1, none), load(states, at + 2, none)
+    pieces, low = load_like(states, 3 * number, none), load_like(states, 3 * number + 1, none)
+    return pieces, low, load_like(states, 3 * number + 2, none)
 
 
 @compilable
 def _slot(state: State, states: NDArray[np.uint64], table: NDArray[np.int32], bits: int) -> int:
     """Where `state` is in a table of 2 ** `bits` slots, or else the free slot where it belongs."""
     pieces, low, high = state
-    slot = int64(mix(mix(mix(0, pieces), low), high) >> np.uint64(WORD_BITS - bits))
+    digest = stirred(stirred(stirred(0, pieces), low), high)
+    slot = int64(digest >> np.uint64(WORD_BITS - bits))
     while table[slot]:
         other = _stored(states, int64(table[slot]), pieces)
         if not bool(pieces ^ other[0] | low ^ other[1] | high ^ other[2]):
@@ -110,7 +94,7 @@ def _slot(state: State, states: NDArray[np.uint64], table: NDArray[np.int32], bi
 
 @compiled
 def search(
-    cells: NDArray[np.uint8],
+    cells: Cells,
     width: int,
     height: int,
     barred: int,
@@ -124,13 +108,13 @@ def search(
     """
     words, states, links, table, path = space
     none = no_bits(words)
-    maze, start = unpack(cells, width, height, none)
+    maze, start = physics.unpack(cells, width, height, none)
     if not bool(start[1] | start[2]):
         return Outcome.SOLVED.value, 0, 1
     if is_dead_end(start):
         return Outcome.UNSOLVABLE.value, 0, 1
 
-    pulls, bits = four_pulls(maze, int64(0)), _FIRST_TABLE_BITS
+    pulls, bits = physics.four_pulls(maze, int64(0)), _FIRST_TABLE_BITS
     for slot in range(1 << bits):
         table[slot] = 0
     outcome = Outcome.UNSOLVABLE.value
@@ -140,11 +124,11 @@ def search(
             moves, layer_end = moves + 1, found
         before = _stored(states, parent, none) if parent else start
         skipped = links[parent] & 3 if parent else barred
-        after = four_moves(four_states(before), maze, pulls)
+        after = physics.four_moves(physics.four_states(before), maze, pulls)
         for direction in range(4):
             if direction == skipped:
                 continue
-            state = state_in(after, direction)
+            state = physics.state_in(after, direction)
             if not bool(state[1] | state[2]):
                 link = 4 * parent + direction
                 for step in range(moves - 1, -1, -1):
@@ -158,7 +142,7 @@ def search(
             if moves == max_moves:  # the last layer is the largest, and is never expanded
                 outcome = Outcome.TOO_DEEP.value
                 continue
-            if found == min(max_states, len(links)):
+            if found == max_states:
                 return Outcome.GAVE_UP.value, 0, found
             for plane in range(3):
                 store(states, 3 * found + plane, state[plane])
@@ -175,47 +159,21 @@ def search(
 
 
 def run_searches(
-    work: Callable[[Job, Workspace], Result | None],
-    jobs: Sequence[Job],
-    cells: int,
-    max_states: int,
-) -> list[Result]:
-    """The result of each job, on interiors of up to `cells`.
+    work: Callable[[T, Workspace], R], jobs: Sequence[T], area: int, max_states: int
+) -> list[R]:
+    """Each job's result, for interiors of up to `area`, on as many cores as memory allows."""
+    words, slots = _words_for(area), 1 << max(_FIRST_TABLE_BITS, (2 * max_states).bit_length())
 
-    Every job first gets a small workspace. `work` returns None if it outgrew one that holds fewer
-    than `max_states`, and then starts again in a full one, on as many cores as memory allows.
-    """
-    results: dict[int, Result] = {}
-    for states in (min(_QUICK_STATES, max_states), max_states):
-        if waiting := {n: job for n, job in enumerate(jobs) if n not in results}:
-            results |= _run_pass(work, waiting, cells, states)
-    return [results[number] for number in range(len(jobs))]
+    @cache
+    def space_of(thread: int) -> Workspace:
+        states = np.empty(3 * len(words) * max_states, np.uint64)
+        links, table = np.empty(max_states, np.int32), np.empty(slots, np.int32)
+        return Workspace(words, states, links, table, np.empty(MAX_MOVES, np.uint8))
 
-
-def _run_pass(
-    work: Callable[[Job, Workspace], Result | None], jobs: dict[int, Job], cells: int, states: int
-) -> dict[int, Result]:
-    results: dict[int, Result] = {}
-    queue, interrupted = iter(list(jobs.items())), threading.Event()
-
-    def drain(space: Workspace) -> None:
-        for number, job in queue:
-            if interrupted.is_set():
-                return
-            if (result := work(job, space)) is not None:
-                results[number] = result
-
-    own = Workspace.holding(states, cells)
-    others = min(numba.config.NUMBA_NUM_THREADS, len(jobs), MEMORY_BUDGET // own.nbytes) - 1
-    with ThreadPoolExecutor(max(others, 1)) as pool:
-        try:
-            running = [pool.submit(drain, Workspace.holding(states, cells)) for _ in range(others)]
-            drain(own)
-            for thread in running:
-                thread.result()
-        finally:
-            interrupted.set()
-    return results
+    size = sum(array.nbytes for array in space_of(get_ident())[1:])
+    threads = min(numba.config.NUMBA_NUM_THREADS, max(1, MEMORY_BUDGET // size))
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(lambda job: work(job, space_of(get_ident())), jobs))
 
 
 @dataclass(frozen=True)
@@ -243,10 +201,9 @@ def solve(
     >>> solve(GravityLevel.parse("#####/#r.r#/#####")).solution
     'R'
     """
-    (answer,) = solve_all(
+    return solve_all(
         [level], max_moves=max_moves, max_states=max_states, any_first_move=any_first_move
-    )
-    return answer
+    )[0]
 
 
 def solve_all(
@@ -262,32 +219,16 @@ def solve_all(
         if not 1 <= value <= most:
             raise InputError(f"{name} must be from 1 to {most:,}, not {value:,}")
 
-    def work(level: GravityLevel, space: Workspace) -> Answer | None:
+    def work(level: GravityLevel, space: Workspace) -> Answer:
         cells = np.frombuffer(bytearray(level.interior), np.uint8)
         barred = ANY_FIRST_MOVE if any_first_move else int(level.gravity)
+        space = space._replace(words=_words_for(len(cells)))
         outcome, moves, states = search(
             cells, level.width - 2, level.height - 2, barred, max_moves, max_states, space
         )
-        if outcome == Outcome.GAVE_UP and states < max_states:
-            return None
-        solution = letters(space, moves) if outcome == Outcome.SOLVED else None
+        solution = space.letters(moves) if outcome == Outcome.SOLVED else None
         return Answer(Outcome(outcome), solution, states)
 
-    by_width: dict[int, dict[int, GravityLevel]] = {}
-    for number, level in enumerate(levels):
-        by_width.setdefault(words_for(_area(level)), {})[number] = level
-    answers: dict[int, Answer] = {}
-    for group in by_width.values():
-        jobs = list(group.values())
-        found = run_searches(work, jobs, max(map(_area, jobs)), max_states)
-        answers.update(zip(group, found, strict=True))
-    return [answers[number] for number in range(len(answers))]
-
-
-def letters(space: Workspace, moves: int) -> str:
-    """The solution that the last search left in `space`."""
-    return "".join(_LETTERS[move] for move in space.path[:moves].tolist())
-
-
-def _area(level: GravityLevel) -> int:
-    return (level.width - 2) * (level.height - 2)
+    levels = list(levels)
+    area = max((len(level.interior) for level in levels), default=0)
+    return run_searches(work, levels, area, max_states)

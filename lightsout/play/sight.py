@@ -120,34 +120,37 @@ def _pressed(lights: Lights, cover: int, step: int = 1) -> Lights:
     return tuple([lights[v] & ~cover | lights[(v - step) % len(lights)] & cover for v in states])
 
 
-def appeals(rules: Rules, weights: Weights, lights: Lights, last: int) -> dict[int, float]:
-    """The logarithm of the odds of each press that is allowed, and changes anything."""
+def sightings(rules: Rules, lights: Lights, last: int) -> tuple[dict[int, int], dict[str, int]]:
+    """The gain of each press that changes anything, and the presses with each other feature."""
     known, right, ready = knowledge(rules), lights[0], lights[-1]
-    wrong, seen = known.counted & ~right, {}
-    waiting = [cell for cell in known.chasers if cell & wrong] if weights.chase else []
-    flags = [
-        (weights.lit, wrong),
-        (weights.opens, _openers(known, right, ready)),
-        (weights.chase, 1 << known.chasers[min(waiting)] if waiting else known.leaders),
-    ]
-    if last != NO_PRESS:
-        flags += [
-            (weights.near, known.near[last]),
-            (weights.undo, (rules.states == 2) << last),
-            (weights.mirror, _mirrors(rules, _pressed(lights, known.covers[last], -1), last)),
-        ]
+    wrong, gains, whole, finish = known.counted & ~right, {}, 0, 0
     for press in known.buttons:
         cover = known.covers[press]
         dark = (cover & right).bit_count()
-        seen[press] = weights.gain * (cover.bit_count() - rules.states * dark)
+        gains[press] = cover.bit_count() - rules.states * dark
         if cover and not dark:
-            seen[press] += weights.whole + weights.finish * (cover == wrong == ready)
-    for weight, presses in flags:
+            whole |= 1 << press
+            finish |= (cover == wrong == ready) << press
+    waiting = [cell for cell in known.chasers if cell & wrong]
+    flags = {"whole": whole, "finish": finish, "lit": wrong, "opens": _openers(known, right, ready)}
+    flags["chase"] = 1 << known.chasers[min(waiting)] if waiting else known.leaders
+    if last != NO_PRESS:
+        flags["near"], flags["undo"] = known.near[last], (rules.states == 2) << last
+        flags["mirror"] = _mirrors(rules, _pressed(lights, known.covers[last], -1), last)
+    return gains, flags
+
+
+def appeals(rules: Rules, weights: Weights, lights: Lights, last: int) -> dict[int, float]:
+    """The logarithm of the odds of each press that is allowed, and changes anything."""
+    gains, flags = sightings(rules, lights, last)
+    seen = {press: weights.gain * gain for press, gain in gains.items()}
+    for name, presses in flags.items():
+        weight = getattr(weights, name)
         while weight and presses:
             presses ^= 1 << (press := presses.bit_length() - 1)
             if press in seen:
                 seen[press] += weight
-    return {p: seen[p] for p in seen if wrong >> p & 1} if rules.lit_only else seen
+    return {p: seen[p] for p in seen if flags["lit"] >> p & 1} if rules.lit_only else seen
 
 
 def _openers(known: Knowledge, right: int, ready: int) -> int:

@@ -8,21 +8,19 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Any, TypeAlias
 
+from lightsout.design.intervals import Floats
 from lightsout.errors import InputError
 from lightsout.formats.bundle_file import PUZZLES_PER_BUNDLE
 from lightsout.puzzlegen.config import Config
-from lightsout.puzzlegen.grading import GameAdapter, Graded, Puzzles, Scores, Slot
+from lightsout.puzzlegen.grading import GameAdapter, Graded, Puzzles, Slot
 
 ReportProgress: TypeAlias = Callable[[str, int], None]  # a tier, and its puzzles so far
 
 _ROUND_STEPS = 20  # a span's ends are multiples of 0.05 where they can be
 _MAX_NARROWINGS = 2
-
 # A slot is given up after this many hunts in a row that ran out of attempts, or that found only
 # puzzles which the run has already.
-MAX_FAILURES = 10
-MAX_REPEATS = 200
-
+_MAX_FAILURES, _MAX_REPEATS = 10, 200
 _MAX_BATCH = 128
 
 
@@ -38,12 +36,17 @@ class Stock:
     repeats: int = 0
     problem: str = ""  # why the slot was given up
 
+    @property
+    def dropped_text(self) -> str:
+        """Such as `812 unsolvable, 40 too easy`."""
+        return ", ".join(f"{count:,} {reason}" for reason, count in (+self.dropped).most_common())
 
-class Pool:
-    def __init__(self, game: GameAdapter, seed: int, seen: set[Hashable]) -> None:
+
+class _Pool:
+    def __init__(self, config: Config, seen: set[Hashable]) -> None:
         """`seen` holds the identities of the run's puzzles, and grows."""
-        self._game, self._seed, self._seen = game, seed, seen
-        self.possible_scores = game.possible_scores()
+        self._game, self._seed, self._seen = adapter_for(config), config.seed, seen
+        self.possible_scores = self._game.possible_scores()
 
     def fill(self, stock: Stock, count: int, advance: Callable[[], None] = lambda: None) -> None:
         """Hunt until the stock has `count` puzzles, or a problem. `advance` hears of each batch."""
@@ -57,19 +60,28 @@ class Pool:
             # A batch grows with success, so that a hopeless slot wastes little, and with failure,
             # so that one stubborn puzzle has several cores.
             size = max(min(missing, 4 * len(stock.puzzles), _MAX_BATCH), 1)
-            size = max(size, min(stock.failures + 1, MAX_FAILURES - stock.failures))
+            size = max(size, min(stock.failures + 1, _MAX_FAILURES - stock.failures))
             seeds = [self._hunt_seed(stock.slot, stock.hunts + n) for n in range(size)]
             stock.hunts += size
             for puzzle, dropped in self._game.hunt(stock.slot, seeds):
                 stock.dropped.update(dropped)
                 if len(stock.puzzles) < count:
                     self._keep(stock, puzzle)
-            stock.problem = _problem(stock)
+            if stock.repeats >= _MAX_REPEATS:
+                stock.problem = (
+                    f"the last {stock.repeats} puzzles found were all in the run already, perhaps "
+                    "turned or mirrored; widen the config's ranges"
+                )
+            elif stock.failures >= _MAX_FAILURES:
+                stock.problem = (
+                    f"{stock.failures} puzzles in a row ran out of attempts (candidates: "
+                    f"{stock.dropped_text}); raise max_attempts, or change the config's ranges"
+                )
             advance()
 
-    def release(self, stock: Stock) -> None:
-        """Let other slots have the puzzles of a stock that is being thrown away."""
-        self._seen.difference_update(map(self._game.identity, stock.puzzles))
+    def release(self, stocks: list[Stock]) -> None:
+        """Let other slots have the puzzles of stocks that are being thrown away."""
+        self._seen -= {self._game.identity(puzzle) for stock in stocks for puzzle in stock.puzzles}
 
     def _keep(self, stock: Stock, puzzle: Graded[Any] | None) -> None:
         if puzzle is None:
@@ -86,25 +98,6 @@ class Pool:
     def _hunt_seed(self, slot: Slot, number: int) -> int:
         text = f"{self._seed} {slot.low} {slot.high} {number}"
         return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest())
-
-
-def dropped_text(dropped: Counter[str]) -> str:
-    """Such as `812 unsolvable, 40 too easy`."""
-    return ", ".join(f"{count:,} {reason}" for reason, count in (+dropped).most_common())
-
-
-def _problem(stock: Stock) -> str:
-    if stock.repeats >= MAX_REPEATS:
-        return (
-            f"the last {stock.repeats} puzzles found were all in the run already, perhaps turned "
-            "or mirrored; widen the config's ranges"
-        )
-    if stock.failures >= MAX_FAILURES:
-        return (
-            f"{stock.failures} puzzles in a row ran out of attempts (candidates: "
-            f"{dropped_text(stock.dropped)}); raise max_attempts, or change the config's ranges"
-        )
-    return ""
 
 
 @dataclass(frozen=True)
@@ -155,9 +148,8 @@ def make_bundles(config: Config, progress: ReportProgress = lambda *_: None) -> 
     seen: set[Hashable] = set()
 
     @cache
-    def pool(blind_proof: bool) -> Pool:
-        game = adapter_for(config if blind_proof else config.allowing_blind_play())
-        return Pool(game, config.seed, seen)
+    def pool(blind_proof: bool) -> _Pool:
+        return _Pool(config if blind_proof else config.allowing_blind_play(), seen)
 
     def bundles_of(tier: str) -> TierBundles:
         blind_proof, advance = config.is_blind_proof(tier), partial(progress, tier)
@@ -165,8 +157,7 @@ def make_bundles(config: Config, progress: ReportProgress = lambda *_: None) -> 
         if not (blind_proof and made.problems and config.gravity.blind_play == "avoid"):
             return made
         taken = seen.copy()
-        for stock in made.stocks:
-            pool(True).release(stock)
+        pool(True).release(made.stocks)
         lenient = _tier_bundles(pool(False), config, tier, advance)
         if len(lenient.bundles) > len(made.bundles):
             return replace(lenient, fell_back=True)
@@ -180,15 +171,14 @@ def make_bundles(config: Config, progress: ReportProgress = lambda *_: None) -> 
 def sample_pool(config: Config) -> list[Graded[Any]]:
     """Draw `config.num_puzzles` puzzles as they come, steered toward no tier."""
     stock = Stock(Slot(0, 1))
-    game = adapter_for(config.allowing_blind_play())
-    Pool(game, config.seeded().seed, set()).fill(stock, config.num_puzzles)
+    _Pool(config.allowing_blind_play().seeded(), set()).fill(stock, config.num_puzzles)
     if stock.problem:
         raise InputError(f"only {len(stock.puzzles):,} puzzles were found: {stock.problem}")
     return stock.puzzles
 
 
 def _tier_bundles(
-    pool: Pool, config: Config, tier: str, progress: Callable[[int], None]
+    pool: _Pool, config: Config, tier: str, progress: Callable[[int], None]
 ) -> TierBundles:
     progress(0)
     scores = Slot(*config.tier_scores(tier))
@@ -202,7 +192,7 @@ def _tier_bundles(
     return TierBundles(tier, scores, stocks)
 
 
-def _possible_span(tier: Slot, scores: Scores) -> Slot:
+def _possible_span(tier: Slot, scores: Floats) -> Slot:
     """The part of a tier that the config's ranges allow; all of it if they allow none."""
     if not tier.holds(scores).any():
         return tier
@@ -215,7 +205,7 @@ def _possible_span(tier: Slot, scores: Scores) -> Slot:
     return Slot(max(tier.low, ends[0]), min(tier.high, ends[1]))
 
 
-def _reachable_stocks(pool: Pool, span: Slot, narrowings: int = _MAX_NARROWINGS) -> list[Stock]:
+def _reachable_stocks(pool: _Pool, span: Slot, narrowings: int = _MAX_NARROWINGS) -> list[Stock]:
     """Five slots, each with a first puzzle. Outer slots that yield none are cut off the span."""
     stocks = [Stock(slot) for slot in span.split()]
     for stock in stocks:
@@ -223,7 +213,6 @@ def _reachable_stocks(pool: Pool, span: Slot, narrowings: int = _MAX_NARROWINGS)
     reached = [stock.slot for stock in stocks if stock.puzzles]
     if not reached or not narrowings or (stocks[0].puzzles and stocks[-1].puzzles):
         return stocks
-    for stock in stocks:
-        pool.release(stock)
+    pool.release(stocks)
     narrower = _reachable_stocks(pool, Slot(reached[0].low, reached[-1].high), narrowings - 1)
     return narrower if all(stock.puzzles for stock in narrower) else stocks

@@ -8,10 +8,11 @@ It has `key = value` lines, and then perhaps a `[lights]` section.
 import difflib
 import re
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import Field, dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 from lightsout.errors import InputError, located
 from lightsout.formats import bundle_file
@@ -23,6 +24,13 @@ ALL_TIERS = "all"
 TIER_PREFIX = "bundle_tier_"
 # A file has room for 32, but the game shifts a 32-bit mask by the count, and then starts with none.
 MOST_GEMS = 31
+DEFAULT_PATH = Path("puzzlegen.cfg")
+MAX_BYTES = 64 * KIB
+
+# A quotation counts only where a value starts, since an apostrophe may be part of a name.
+_QUOTED = r""""[^"]*"|'[^']*'|“[^“”]*”"""
+_COMMENT = re.compile(rf"(=\s*(?:{_QUOTED}))|#.*|(?<!\S)(?:;|//).*")
+_NUMBER = re.compile(r"\s*[+-]?[0-9]{1,30}\s*")
 
 
 class Range(NamedTuple):
@@ -39,7 +47,7 @@ class Range(NamedTuple):
 class _Clash(InputError):
     """Values that are each allowed, but not together."""
 
-    def __init__(self, message: str, keys: list[str]) -> None:
+    def __init__(self, message: str, *keys: str) -> None:
         super().__init__(message)
         self.keys = keys
 
@@ -56,7 +64,7 @@ def _choice_problem(name: str, choices: Sequence[str], value: str) -> str:
     return f"{name} must be {', '.join(choices[:-1])} or {choices[-1]}, not {value[:40]!r}"
 
 
-def tier_key(tier: str) -> Field[Any]:
+def _tier_key(tier: str) -> Field[Any]:
     """The key that defines a tier of the user's own, whose name goes into file names."""
     if tier == ALL_TIERS or not re.fullmatch(r"[a-z0-9_-]{1,40}", tier):
         raise InputError(
@@ -68,7 +76,7 @@ def tier_key(tier: str) -> Field[Any]:
     return key
 
 
-def check_value(key: Field[Any], value: Any) -> None:
+def _check_value(key: Field[Any], value: Any) -> None:
     if (choices := key.metadata.get("choices")) and value not in choices:
         raise InputError(_choice_problem(key.name, choices, value))
     if limits := key.metadata.get("limits"):
@@ -84,11 +92,11 @@ def check_value(key: Field[Any], value: Any) -> None:
 class _Checked:
     def __post_init__(self) -> None:
         for key in fields(self):
-            check_value(key, getattr(self, key.name))
+            _check_value(key, getattr(self, key.name))
         weights = {k.name: getattr(self, k.name) for k in fields(self) if "weight_" in k.name}
         if weights and (total := sum(weights.values())) != 100:
             listed = ", ".join(f"{name} = {weight}" for name, weight in weights.items())
-            raise _Clash(f"the weights sum to {total}, not 100 ({listed})", list(weights))
+            raise _Clash(f"the weights sum to {total}, not 100 ({listed})", *weights)
 
 
 @dataclass(frozen=True)
@@ -113,7 +121,8 @@ class GravityKnobs(_Checked):
             raise _Clash(
                 f"{self.num_colors.low} colours need {2 * self.num_colors.low} gems, since a lone "
                 f"gem never matches, but num_gems ends at {self.num_gems.high}",
-                ["num_gems", "num_colors"],
+                "num_gems",
+                "num_colors",
             )
 
 
@@ -153,17 +162,17 @@ class Config(_Checked):
     def __post_init__(self) -> None:
         super().__post_init__()
         for tier, scores in self.custom_tiers:
-            check_value(tier_key(tier), Range(*scores))
+            _check_value(_tier_key(tier), Range(*scores))
         for tier, (low, high) in self._tier_ranges.items():
             if low == high:
                 key = TIER_PREFIX + tier
-                raise _Clash(f"{key} must span some scores, to be cut into five slots", [key])
+                raise _Clash(f"{key} must span some scores, to be cut into five slots", key)
         if not self.tiers:
             choices = [*self._tier_ranges, ALL_TIERS]
             raise _Clash(
                 f"{_choice_problem('bundle_tier', choices, self.bundle_tier)}; a config defines "
                 f"another with a line such as {TIER_PREFIX}mine = [40, 70]",
-                ["bundle_tier"],
+                "bundle_tier",
             )
 
     @property
@@ -198,31 +207,9 @@ class Config(_Checked):
         return self if self.seed else replace(self, seed=1 + secrets.randbelow(2**31 - 1))
 
 
-T = TypeVar("T", Config, GravityKnobs, LightsKnobs)
-
-DEFAULT_PATH = Path("puzzlegen.cfg")
-MAX_BYTES = 64 * KIB
-
-_SHARED_KEYS = {
-    key.name: key for key in fields(Config) if key.name not in ("game", "custom_tiers", *GAMES)
-}
-_GAME_KEYS = {
-    "gravity": {key.name: key for key in fields(GravityKnobs)},
-    "lights": {key.name: key for key in fields(LightsKnobs)},
-}
-
-# A quotation counts only where a value starts, since an apostrophe may be part of a name.
-_QUOTED = r""""[^"]*"|'[^']*'|“[^“”]*”"""
-_COMMENT = re.compile(rf"(=\s*(?:{_QUOTED}))|#.*|(?<!\S)(?:;|//).*")
-_SECTION = re.compile(r"\[\s*(\w+)\s*\]")
-_NUMBER = re.compile(r"[+-]?[0-9]{1,30}")
-
-
-class _Setting(NamedTuple):
-    line: int
-    section: str  # empty before the first one
-    key: str
-    value: Any
+_KNOBS = {"gravity": GravityKnobs, "lights": LightsKnobs}
+_GAME_KEYS = {game: {key.name: key for key in fields(knobs)} for game, knobs in _KNOBS.items()}
+_SHARED_KEYS = {k.name: k for k in fields(Config) if k.name not in ("game", "custom_tiers", *GAMES)}
 
 
 def read_config(
@@ -242,27 +229,29 @@ def parse_config(
     text: str, game: str = "gravity", warn: Callable[[str], None] = lambda _: None
 ) -> Config:
     """Read the settings for `game` from a text. Keys that are left out keep their defaults."""
-    latest: dict[tuple[str, str], _Setting] = {}
-    for setting in _settings(text):
-        if earlier := latest.get((setting.section, setting.key)):
-            warn(f"line {setting.line} sets {setting.key} again, and overrides line {earlier.line}")
-        if doubt := _doubt(setting):
-            warn(f"line {setting.line}: {doubt}")
-        latest[setting.section, setting.key] = setting
+    Config(game)  # refuses an unknown game
+    # By section, and "" before the first: each key's line and value.
+    sections = defaultdict[str, dict[str, tuple[int, Any]]](dict)
+    for line, section, key, value in _settings(text):
+        if earlier := sections[section].get(key):
+            warn(f"line {line} sets {key} again, and overrides line {earlier[0]}")
+        if doubt := _doubt(key, value):
+            warn(f"line {line}: {doubt}")
+        sections[section][key] = line, value
 
-    def chosen(keys: Iterable[str], section: str) -> list[_Setting]:
-        return [
-            latest[at] for part in ("", section) for key in keys if (at := (part, key)) in latest
-        ]
+    def built(kind: Callable[..., Any], keys: Container[str], section: str, **others: Any) -> Any:
+        given = sections[""] | sections[section]
+        try:
+            return kind(**{key: given[key][1] for key in given if key in keys}, **others)
+        except _Clash as clash:
+            lines = sorted(given[key][0] for key in clash.keys if key in given)
+            raise InputError(f"{', '.join(f'line {n}' for n in lines)}: {clash}") from None
 
-    config = Config(
-        game=game,
-        gravity=_applied(GravityKnobs(), chosen(_GAME_KEYS["gravity"], "gravity")),
-        lights=_applied(LightsKnobs(), chosen(_GAME_KEYS["lights"], "lights")),
-    )
-    tiers = chosen([key for _, key in latest if _custom_tier(key)], game)
-    ranges = {_custom_tier(tier.key): tier.value for tier in tiers}
-    return _applied(config, chosen(_SHARED_KEYS, game) + tiers, custom_tiers=tuple(ranges.items()))
+    knobs = {name: built(_KNOBS[name], _GAME_KEYS[name], name) for name in GAMES}
+    given = sections[""] | sections[game]
+    tiers = tuple((tier, given[key][1]) for key in given if (tier := _custom_tier(key)))
+    config: Config = built(Config, _SHARED_KEYS, game, game=game, custom_tiers=tiers, **knobs)
+    return config
 
 
 def with_flag(config: Config, key: str, text: str) -> Config:
@@ -276,32 +265,24 @@ def _custom_tier(key: str) -> str:
     return key.removeprefix(TIER_PREFIX) if is_custom else ""
 
 
-def _doubt(setting: _Setting) -> str:
+def _doubt(key: str, value: Any) -> str:
     """Why an allowed setting may not do what was meant."""
-    if setting.key == "num_gems" and setting.value.high > MOST_GEMS:
+    if key == "num_gems" and value.high > MOST_GEMS:
         return f"Grav-85 starts a level of 32 gems with none, so levels get at most {MOST_GEMS}"
-    tier = _custom_tier(setting.key)
+    tier = _custom_tier(key)
     if (near := difflib.get_close_matches(tier, BUNDLE_TIERS, 1, 0.75)) and near[0] not in tier:
         return f"this defines a new tier, {tier}; did you mean {near[0]}?"
     return ""
 
 
-def _applied(defaults: T, settings: list[_Setting], **others: Any) -> T:
-    values = {setting.key: setting.value for setting in settings if not _custom_tier(setting.key)}
-    try:
-        return replace(defaults, **values, **others)
-    except _Clash as clash:
-        lines = sorted(setting.line for setting in settings if setting.key in clash.keys)
-        raise InputError(f"{', '.join(f'line {n}' for n in lines)}: {clash}") from None
-
-
-def _settings(text: str) -> Iterator[_Setting]:
+def _settings(text: str) -> Iterator[tuple[int, str, str, Any]]:
+    """Each setting's line, section, key and value."""
     section = ""
     for number, whole_line in enumerate(text.split("\n"), 1):
         if not (line := _COMMENT.sub(lambda match: match[1] or "", whole_line).strip()):
             continue
         with located(f"line {number}"):
-            if heading := _SECTION.fullmatch(line):
+            if heading := re.fullmatch(r"\[\s*(\w+)\s*\]", line):
                 if (section := heading[1].lower()) not in GAMES:
                     raise InputError(f"the sections are [gravity] and [lights], not {line[:40]}")
                 continue
@@ -312,7 +293,7 @@ def _settings(text: str) -> Iterator[_Setting]:
             unquoted = value[1:-1] if re.fullmatch(_QUOTED, value) else value
             if unquoted is value and value.startswith(('"', "'", "“")):
                 raise InputError(f"{key.name} must be one value in quotes, not {value[:40]}")
-            yield _Setting(number, section, key.name, _value(key, unquoted))
+            yield number, section, key.name, _value(key, unquoted)
 
 
 def _key(name: str, game: str) -> Field[Any]:
@@ -322,32 +303,28 @@ def _key(name: str, game: str) -> Field[Any]:
     if home := next((other for other in GAMES if name in _GAME_KEYS[other]), None):
         raise InputError(f"{name} is not a key of {game}; put it under a line [{home}]")
     if name.startswith(TIER_PREFIX):
-        return tier_key(name.removeprefix(TIER_PREFIX))
+        return _tier_key(name.removeprefix(TIER_PREFIX))
     near = difflib.get_close_matches(name[:40], keys, 1)
     raise InputError(f"unknown key {name[:40]!r}" + (f"; did you mean {near[0]}?" if near else ""))
 
 
 def _value(key: Field[Any], text: str) -> Any:
+    name, typed = key.name, repr(text[:40])
     if not text.strip():
-        raise InputError(f"{key.name} has no value")
+        raise InputError(f"{name} has no value")
     value: object
     if isinstance(key.default, Path):
         value = Path.home() / text[2:] if text.startswith("~/") else Path(text)
     elif isinstance(key.default, str):
         value = text.strip().lower()
     elif isinstance(key.default, Range):
-        value = _range(key.name, text)
-    elif _NUMBER.fullmatch(text.strip()):
+        ends = text[1:-1].split(",") if text.startswith("[") and text.endswith("]") else [text]
+        if len(ends) > 2 or not all(map(_NUMBER.fullmatch, ends)):
+            raise InputError(f"{name} must be two whole numbers, as in [4, 6], not {typed}")
+        value = Range(int(ends[0]), int(ends[-1]))  # one number is a range of one
+    elif _NUMBER.fullmatch(text):
         value = int(text)
     else:
-        raise InputError(f"{key.name} must be a whole number, not {text[:40]!r}")
-    check_value(key, value)
+        raise InputError(f"{name} must be a whole number, not {typed}")
+    _check_value(key, value)
     return value
-
-
-def _range(name: str, text: str) -> Range:
-    """`[6, 10]`, or one number for a range of one."""
-    ends = text[1:-1].split(",") if text.startswith("[") and text.endswith("]") else [text]
-    if len(ends) > 2 or not all(_NUMBER.fullmatch(end.strip()) for end in ends):
-        raise InputError(f"{name} must be two whole numbers, as in [4, 6], not {text[:40]!r}")
-    return Range(int(ends[0]), int(ends[-1]))

@@ -8,9 +8,8 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from lightsout.design.intervals import Floats
 from lightsout.formats.bundle_file import PUZZLES_PER_BUNDLE
-
-Scores: TypeAlias = NDArray[np.float64]
 
 DIGITS = 4  # as sidecars print it; a score is rounded before it is given a slot
 
@@ -22,12 +21,9 @@ class Metric(NamedTuple):
     high: float
     weight: float  # in hundredths of a score
 
-
-def _clamped(values: ArrayLike, low: float, high: float) -> Any:
-    """One number goes round numpy, which would take ten times as long."""
-    if isinstance(values, int | float):
-        return min(max(values, low), high)
-    return np.clip(values, low, high)
+    def part(self, measure: ArrayLike) -> Any:
+        clamped = np.minimum(np.maximum(measure, self.low), self.high)
+        return (clamped - self.low) / (self.high - self.low or 1) * (self.weight / 100)
 
 
 @dataclass(frozen=True)
@@ -35,14 +31,12 @@ class Scoring:
     metrics: Mapping[str, Metric]  # their weights sum to 100
     bonuses: Mapping[str, Metric] = field(default_factory=dict)
 
-    def parts(self, measures: Mapping[str, ArrayLike]) -> dict[str, Scores]:
+    def parts(self, measures: Mapping[str, ArrayLike]) -> dict[str, Floats]:
         """What each metric adds to the score, for one puzzle or for arrays of many."""
-        return {
-            name: (_clamped(measures[name], low, high) - low) / (high - low or 1) * (weight / 100)
-            for name, (low, high, weight) in {**self.metrics, **self.bonuses}.items()
-        }
+        metrics = {**self.metrics, **self.bonuses}
+        return {name: metric.part(measures[name]) for name, metric in metrics.items()}
 
-    def score(self, measures: Mapping[str, ArrayLike]) -> Scores:
+    def score(self, measures: Mapping[str, ArrayLike]) -> Floats:
         total = sum(self.parts(measures).values(), np.zeros(()))
         return np.asarray(np.minimum(total, 1).round(DIGITS))
 
@@ -65,16 +59,13 @@ class Slot:
     high: float
     last: bool = True
 
-    def holds(self, scores: Scores) -> NDArray[np.bool_]:
+    def holds(self, scores: Floats) -> NDArray[np.bool_]:
         return (scores >= self.low) & (scores <= self.high if self.last else scores < self.high)
 
     def split(self) -> list["Slot"]:
         """Five equal slots."""
         edges = np.linspace(self.low, self.high, PUZZLES_PER_BUNDLE + 1).round(2 * DIGITS).tolist()
-        return [
-            Slot(low, high, number == PUZZLES_PER_BUNDLE)
-            for number, (low, high) in enumerate(pairwise(edges), 1)
-        ]
+        return [Slot(a, b, n == PUZZLES_PER_BUNDLE) for n, (a, b) in enumerate(pairwise(edges), 1)]
 
     def __str__(self) -> str:
         return f"{self.low:.3f} to {self.high:.3f}"
@@ -95,20 +86,15 @@ class Graded(Generic[L]):
 
 
 Puzzles: TypeAlias = tuple[Graded[Any], ...]  # a bundle's five, in rising order
-
-
-class Hunt(NamedTuple):
-    """One try at a puzzle for a slot."""
-
-    puzzle: Graded[Any] | None  # None if the attempts ran out
-    dropped: Mapping[str, int]  # candidates, by reason
+# A try at a puzzle for a slot: None if the attempts ran out, and the dropped candidates by reason.
+Hunt: TypeAlias = tuple[Graded[Any] | None, Mapping[str, int]]
 
 
 class GameAdapter(Protocol):
     scoring: Scoring
     suffix: str  # of a numbered bundle file
 
-    def possible_scores(self) -> Scores:
+    def possible_scores(self) -> Floats:
         """Every score that the config's ranges allow, however rare; sorted."""
 
     def hunt(self, slot: Slot, seeds: Sequence[int]) -> list[Hunt]:

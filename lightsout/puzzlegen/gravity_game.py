@@ -2,18 +2,18 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lightsout.design.intervals import Floats
 from lightsout.errors import InputError
-from lightsout.gravity.layouts import Find, Recipes, find_levels
-from lightsout.gravity.level import WALL, Colour, GravityLevel, canonical
-from lightsout.gravity.level_file import level_bytes
+from lightsout.gravity.layouts import Recipes, find_levels
+from lightsout.gravity.level import WALL, Colour, GravityLevel, canonical, level_bytes
 from lightsout.puzzlegen.config import MOST_GEMS, Config
-from lightsout.puzzlegen.grading import Graded, Hunt, Metric, Puzzles, Scores, Scoring, Slot
+from lightsout.puzzlegen.grading import Graded, Hunt, Metric, Puzzles, Scoring, Slot
 
 _ODD_COLOUR_BONUS = 5  # hundredths; such a colour needs a match of three or more
 _SHORTEST_PUZZLE, _SHORTEST_OF_PAIRS = 3, 11  # moves
@@ -23,8 +23,8 @@ class GravityGame:
     suffix = ".bin"
 
     def __init__(self, config: Config) -> None:
-        self._config, self._knobs = config, config.gravity
-        knobs = config.gravity
+        self._max_attempts = config.max_attempts
+        self._knobs = knobs = config.gravity
         self.scoring = Scoring(
             {
                 "moves": Metric(1, knobs.max_solve_moves, knobs.weight_moves),
@@ -35,7 +35,7 @@ class GravityGame:
             {"odd colors": Metric(0, len(Colour), len(Colour) * _ODD_COLOUR_BONUS)},
         )
         self._blind_proof = knobs.blind_play != "allow"
-        self._steered: dict[Slot, Recipes] = {}
+        self._recipes = cache(self._recipes_for)
 
     def grade(self, level: GravityLevel, solution: str) -> Graded[GravityLevel]:
         """Score a level, given a shortest solution."""
@@ -49,24 +49,19 @@ class GravityGame:
         }
         return Graded(level, len(solution), solution, float(self.scoring.score(measures)), measures)
 
-    def possible_scores(self) -> Scores:
+    def possible_scores(self) -> Floats:
         return np.unique(self._scores[0])
 
     def hunt(self, slot: Slot, seeds: Sequence[int]) -> list[Hunt]:
-        if slot not in self._steered:
-            self._steered[slot] = self._recipes_for(slot)
-        limits = self._config.max_attempts, self._knobs.max_visited_states
-        finds = find_levels(self._steered[slot], seeds, *limits, self._blind_proof)
-        return [self._graded(find) for find in finds]
+        limits = self._max_attempts, self._knobs.max_visited_states
+        finds = find_levels(self._recipes(slot), seeds, *limits, self._blind_proof)
+        return [(self.grade(v, moves) if v else None, dropped) for v, moves, dropped in finds]
 
     def identity(self, puzzle: Graded[GravityLevel]) -> Hashable:
         return canonical(puzzle.level)
 
     def encode(self, tier: str, puzzles: Puzzles) -> bytes:
         return b"".join(level_bytes(puzzle.level) for puzzle in puzzles)
-
-    def _graded(self, find: Find) -> Hunt:
-        return Hunt(self.grade(find.level, find.solution) if find.level else None, find.dropped)
 
     def _recipes_for(self, slot: Slot) -> Recipes:
         """The make-ups that can score in the slot, each with the lengths of solution that do."""
@@ -75,10 +70,14 @@ class GravityGame:
         fewest = fits.argmax(axis=1) + 1
         moves = np.column_stack([fewest, fewest + fits.sum(axis=1) - 1]).astype(np.int16)
         rows = np.hstack([self._makeups, moves[kind]]).compress(fits.any(axis=1).take(kind), axis=0)
-        return _promising(rows) if self._blind_proof else rows
+        # Blind play nearly always wins the shortest, and short ones with two gems of each colour,
+        # where no match can hurt. Those are tried only if there are no others.
+        _, _, _, gems, colours, _, _, _, most_moves = rows.T
+        is_deep = most_moves >= np.where(gems == 2 * colours, _SHORTEST_OF_PAIRS, _SHORTEST_PUZZLE)
+        return rows.compress(is_deep, axis=0) if self._blind_proof and is_deep.any() else rows
 
     @cached_property
-    def _scores(self) -> tuple[Scores, NDArray[np.intp]]:
+    def _scores(self) -> tuple[Floats, NDArray[np.intp]]:
         """The score of each kind of make-up by length of solution, and each make-up's kind."""
         width, height, walls, gems, colours = self._makeups.T[:5].astype(np.int64)
         density = walls / (width * height)
@@ -111,12 +110,8 @@ class GravityGame:
             for gems, colours in product(range(fewest_gems, most_gems + 1), knobs.num_colors.values)
             if gems >= 2 * colours
         ]
-        rows = np.hstack(
-            [
-                np.repeat(np.array(grids, np.int16), len(sets), axis=0),
-                np.tile(np.array(sets, np.int16), (len(grids), 1)),
-            ]
-        )
+        left, right = np.array(grids, np.int16), np.array(sets, np.int16)
+        rows = np.hstack([left.repeat(len(sets), axis=0), np.tile(right, (len(grids), 1))])
         width, height, walls, gems, _, fewest_crates, most_crates = rows.T
         np.minimum(most_crates, width * height - walls - gems - 1, out=most_crates)
         if not (roomy := most_crates >= fewest_crates).any():
@@ -129,20 +124,6 @@ class GravityGame:
     def _walls(self, area: int, percent: int) -> int:
         """The nearest whole number of walls, kept within wall_density if any number is."""
         low, high = self._knobs.wall_density
-        fewest, most, nearest = (
-            -(-area * low // 100),
-            area * high // 100,
-            round(area * percent / 100),
-        )
+        fewest, most = -(-area * low // 100), area * high // 100
+        nearest = round(area * percent / 100)
         return min(max(nearest, fewest), most) if fewest <= most else nearest
-
-
-def _promising(recipes: Recipes) -> Recipes:
-    """Without the recipes that blind play nearly always wins, unless there are no others.
-
-    Those are the shortest, and short ones with two gems of each colour, where no match can hurt.
-    """
-    _, _, _, gems, colours, _, _, _, most_moves = recipes.T
-    needed = np.where(gems == 2 * colours, _SHORTEST_OF_PAIRS, _SHORTEST_PUZZLE)
-    kept = recipes.compress(most_moves >= needed, axis=0)
-    return kept if len(kept) else recipes

@@ -5,17 +5,17 @@ from collections.abc import Hashable, Sequence
 from functools import partial
 from itertools import product
 from random import Random
-from typing import cast
 
 import numpy as np
 
 from lightsout.board import Board, canonical
 from lightsout.design.building.measures import board_features, judged
+from lightsout.design.intervals import Floats
 from lightsout.design.players.weights_file import read_weights
-from lightsout.formats.bundle_file import Bundle, BundlePuzzle, BundleTier, bundle_line, bundle_text
+from lightsout.formats.bundle_file import Bundle, BundlePuzzle, bundle_line, bundle_text
 from lightsout.play.sight import Weights
 from lightsout.puzzlegen.config import Config
-from lightsout.puzzlegen.grading import Graded, Hunt, Metric, Puzzles, Scores, Scoring, Slot
+from lightsout.puzzlegen.grading import Graded, Hunt, Metric, Puzzles, Scoring, Slot
 from lightsout.rules import Rules
 from lightsout.solver import solve
 
@@ -54,7 +54,7 @@ class LightsGame:
             for par in knobs.par.values
         }
 
-    def possible_scores(self) -> Scores:
+    def possible_scores(self) -> Floats:
         return np.unique(np.concatenate(list(self._scores.values())))
 
     def hunt(self, slot: Slot, seeds: Sequence[int]) -> list[Hunt]:
@@ -62,20 +62,17 @@ class LightsGame:
         fitting = np.flatnonzero(slot.holds(np.array([p.difficulty for p in self._spares])))
         spares = [self._spares.pop(index) for index in fitting[: len(seeds)][::-1]]
         hunts = (self._hunt(slot, recipes, Random(seed)) for seed in seeds[len(spares) :])
-        return [*(Hunt(puzzle, Counter()) for puzzle in spares), *hunts]
+        return [*((puzzle, Counter[str]()) for puzzle in spares), *hunts]
 
     def identity(self, puzzle: Graded[Board]) -> Hashable:
         return canonical(puzzle.level)
 
     def encode(self, tier: str, puzzles: Puzzles) -> bytes:
-        name = cast(BundleTier, tier)  # a config's own tier is written alike, though never loaded
-        bundle = Bundle(
-            name, tuple(BundlePuzzle(p.level, p.optimal, p.difficulty) for p in puzzles)
-        )
+        stored = [BundlePuzzle.of(p.level, p.optimal, p.difficulty) for p in puzzles]
         write = bundle_line if self._config.lights.output_format == "jsonl" else bundle_text
-        return write(bundle).encode()
+        return write(Bundle(tier=tier, puzzles=stored)).encode()
 
-    def _scores_of(self, rules: Rules, par: int) -> Scores:
+    def _scores_of(self, rules: Rules, par: int) -> Floats:
         """Bounded by counting alone: each click after the first overlaps on five cells at most."""
         if self._weights:  # counting bounds nothing that the players do
             return np.arange(1001) / 1000
@@ -102,18 +99,17 @@ class LightsGame:
                 continue
             measures = _played(board, self._weights, slot) if self._weights else _measures(board)
             score = self.scoring.score(measures)
-            puzzle = Graded(
-                board, best.clicks, board.rules.layout.text(best.counts), float(score), measures
-            )
+            solution = rules.layout.text(best.counts)
+            puzzle = Graded(board, best.clicks, solution, float(score), measures)
             if slot.holds(score):
-                return Hunt(puzzle, dropped)
+                return puzzle, dropped
             # Only fresh draws are spared, since a moved click leaves much the same board.
             if self._weights and plan is kept and 0 < measures["lost runs"] < 100:
                 self._spares.append(puzzle)
             dropped["too easy" if score < slot.low else "too hard"] += 1
             if (distance := abs(float(score) - (slot.low + slot.high) / 2)) < nearest:
                 kept, nearest, stale = plan, distance, 0
-        return Hunt(None, dropped)
+        return None, dropped
 
 
 def _cleared_by(plan: list[int], rules: Rules) -> Board:
@@ -131,8 +127,7 @@ def _played(board: Board, weights: Weights, slot: Slot) -> dict[str, float]:
         return fewest
     if _BY_PLAYERS.score(most) < slot.low:
         return most
-    won = float(figure("win_rate")[0])
-    return {"surprisal": bits, "lost runs": 100 - won}
+    return {"surprisal": bits, "lost runs": 100 - float(figure("win_rate")[0])}
 
 
 def _measures(board: Board) -> dict[str, float]:

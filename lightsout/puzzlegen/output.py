@@ -84,8 +84,7 @@ def _check_room(made: TierBundles, count: int) -> None:
 
 
 def _sidecar(puzzles: Puzzles) -> str:
-    lines = (
+    return "# Bundle metadata\n" + "".join(
         f"level_{number}: difficulty={puzzle.difficulty:.4f} optimal_moves={puzzle.optimal}\n"
         for number, puzzle in enumerate(puzzles)
     )
-    return "# Bundle metadata\n" + "".join(lines)

@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 from lightsout.board import Board
 from lightsout.design.building.measures import board_features
 from lightsout.design.building.tuning import new_pack
-from lightsout.design.players.outcomes import simulate
 from lightsout.design.players.population import PLAYERS
+from lightsout.design.players.trials import simulate
 from lightsout.design.widgets import Editor, Tuner
 from lightsout.formats.pack_file import pack_ids, read_classic
 from lightsout.packs import TIERS, VARIANTS

@@ -16,7 +16,7 @@ from lightsout.formats.campaign_file import read_pack
 from lightsout.formats.economy_file import read_economy
 from lightsout.formats.playlog import read_logs
 from lightsout.formats.save_file import read_save
-from lightsout.gravity.level_file import read_levels
+from lightsout.gravity.level import read_levels
 from lightsout.paths import project_folder
 from lightsout.puzzlegen.config import read_config
 from tests.benchmarks.timing import report

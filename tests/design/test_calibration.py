@@ -14,10 +14,9 @@ from lightsout.design import (
     simulated_attempts,
     simulated_playtest,
 )
-from lightsout.design.players.features import press_chances
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.playtests.calibration import DEFAULT, FITTED, PAR
-from lightsout.design.playtests.presses import read_presses
+from lightsout.design.playtests.presses import read_choices
 from lightsout.design.playtests.testers import simulated_record
 from lightsout.design.plots import plot_calibration
 from lightsout.design.widgets import Tuner
@@ -26,6 +25,7 @@ from lightsout.paths import levels_folder
 from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
 from lightsout.solver import solve
 from tests.design.tool_driver import buttons, click, enter, save, text
+from tests.play import reference_sight
 from tests.released.test_stored_data import FIXTURES
 
 PLANTED = Weights(gain=0.4, whole=2.5, lit=1, near=1.1, undo=-1, mirror=1, opens=0.3, chase=1)
@@ -107,10 +107,10 @@ def test_presses_are_scored_as_the_model_gives_them():
     board = Board.parse("_10/121/010", 3)
     level, moves = Level(1, board, 1), ["p0.1", "p1.1", "u", "h2.2", "p1.0"]
     record = simulated_record("a", 0, level, moves, "left", 1, Random(0))
-    presses, faulty = read_presses([record], {"a": 0}, {(record.level, record.board): 0})
+    presses, faulty = read_choices([record], {"a": 0}, {(record.level, record.board): 0})
     first = board.press(0, 1)
     choices = [(board, -1, 1), (first, 1, 4), (first.press(2, 2), 8, 3)]
-    chances = [press_chances(b.rules, [b.excess], last, PLANTED)[0, n] for b, last, n in choices]
+    chances = [reference_sight.chances(b, last, PLANTED)[n] for b, last, n in choices]
     assert presses.bits(np.array(PLANTED.vector), np.ones(1)) == pytest.approx(-np.log2(chances))
     assert not faulty
 

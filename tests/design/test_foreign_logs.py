@@ -10,7 +10,7 @@ import pytest
 
 from lightsout import InputError, Variant
 from lightsout.design import funnel, rate_levels, read_classic, recorded_or_simulated
-from lightsout.design.playtests.foreign_logs import checked_table
+from lightsout.design.playtests.foreign_logs import read_table
 from lightsout.design.plots import plot_funnel, plot_ratings
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
@@ -158,7 +158,7 @@ def dated(*times):
     ],
 )
 def test_times_are_read_in_any_usual_form(times):
-    assert (checked_table(dated(*times), {}).time.diff()[1:] == [600, 34_800]).all()
+    assert (read_table(dated(*times), {}).time.diff()[1:] == [600, 34_800]).all()
 
 
 def test_times_that_a_spreadsheet_has_rounded_are_refused():

@@ -1,5 +1,6 @@
 from functools import cache, partial
-from threading import Barrier, get_ident
+from multiprocessing import get_context
+from threading import Barrier
 
 import numpy as np
 import pandas as pd
@@ -16,10 +17,9 @@ from lightsout.design import (
     write_weights,
 )
 from lightsout.design.building.generator import build_pack
-from lightsout.design.players.outcomes import simulate
 from lightsout.design.players.population import PLAYERS
-from lightsout.design.players.threads import shared_map
-from lightsout.design.players.trials import difficulty, trial
+from lightsout.design.players.runs import shared_map
+from lightsout.design.players.trials import difficulty, simulate, trial
 from lightsout.design.widgets.editor import scrambled
 from lightsout.packs import Variant
 from lightsout.scoring import Thresholds
@@ -207,13 +207,19 @@ def test_a_players_runs_do_not_depend_on_who_else_plays():
 
 
 def test_shared_work_raises_either_threads_error_and_can_be_shared_again():
-    both_at_work, caller = Barrier(2, timeout=60), get_ident()
+    both_at_work = Barrier(2, timeout=60)
 
-    def fail_in(is_caller, _item):
+    def fail_at(faulty, item):
         both_at_work.wait()
-        if (get_ident() == caller) == is_caller:
+        if item == faulty:
             raise InputError("planted")
 
-    for is_caller in (True, False, True):
+    for faulty in (1, 2, 1):
         with pytest.raises(InputError, match="planted"):
-            shared_map(partial(fail_in, is_caller), [1, 2])
+            shared_map(partial(fail_at, faulty), [1, 2])
+
+
+def test_work_can_be_shared_in_a_forked_process():
+    assert shared_map(abs, [-1, -2]) == [1, 2]
+    with get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(shared_map, (abs, [-1, -2])).get(60) == [1, 2]

@@ -7,7 +7,7 @@ import pytest
 
 from lightsout import Board, InputError
 from lightsout.design import funnel, rate_levels, simulated_playtest
-from lightsout.design.playtests.mistakes import first_mistakes
+from lightsout.design.playtests.findings import first_mistakes
 from lightsout.design.playtests.ratings import fit_wins
 from lightsout.design.playtests.testers import (
     planted_difficulties,

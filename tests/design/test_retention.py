@@ -19,7 +19,7 @@ from lightsout.design import (
     read_classic,
     simulated_playtest,
 )
-from lightsout.design.playtests.mistakes import first_mistakes
+from lightsout.design.playtests.findings import first_mistakes
 from lightsout.design.plots import comparison_table, plot_survival
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.playlog import PlayLog, Record

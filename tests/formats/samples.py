@@ -2,8 +2,7 @@
 
 import json
 
-from lightsout.gravity.level import Colour, Direction, Gem, GravityLevel
-from lightsout.gravity.level_file import level_bytes
+from lightsout.gravity.level import Colour, Direction, Gem, GravityLevel, level_bytes
 
 FLIP_ID = "3x3:d074191345d1644c17058,ff8"
 

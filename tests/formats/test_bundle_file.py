@@ -21,8 +21,8 @@ def pressed(size, states, presses):
 
 def sample(tier="easy", size=6):
     """6×6 has one solution a board, so the pars are known without a solver."""
-    puzzles = [BundlePuzzle(pressed(size, 2, n), n, n / 10) for n in range(1, 5)]
-    return Bundle(tier, (*puzzles, BundlePuzzle(pressed(size, 3, 3), 6, 0.5)))
+    puzzles = [BundlePuzzle(str(pressed(size, 2, n)), 2, n, n / 10) for n in range(1, 5)]
+    return Bundle(tier=tier, puzzles=[*puzzles, BundlePuzzle(str(pressed(size, 3, 3)), 3, 6, 0.5)])
 
 
 def test_files_come_back_by_tier_and_in_order_of_number(tmp_path):
@@ -47,7 +47,6 @@ def test_only_the_line_that_is_taken_is_parsed(tmp_path):
     bundles = read_bundles(tmp_path)["easy"]
     assert len(bundles) == 3
     assert bundles[0] == bundles[-1] == sample()
-    assert bundles[::2] == (sample(), sample())
     with pytest.raises(InputError, match=r"easy\.jsonl: line 3: JSON is malformed"):
         bundles[1]
 

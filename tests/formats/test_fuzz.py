@@ -16,7 +16,7 @@ from lightsout.formats.economy_file import read_economy
 from lightsout.formats.files import read_text
 from lightsout.formats.playlog import read_logs
 from lightsout.formats.save_file import MAX_LENGTH, read_save, save_text
-from lightsout.gravity.level_file import read_levels
+from lightsout.gravity.level import read_levels
 from lightsout.paths import project_folder
 from lightsout.puzzlegen.config import read_config
 from tests.formats.samples import FLIP_ID, GRAVITY_LEVEL, flip_save, log_line

@@ -1,12 +1,9 @@
 """These tests compile afresh, each in a process whose package cannot be written to."""
 
 import os
-import shutil
 import subprocess
 import sys
-from pathlib import Path
 
-import lightsout
 from lightsout.gravity import solve_all
 from tests.gravity.test_solver import family
 
@@ -19,6 +16,14 @@ def toy():
 print(toy(), "loaded" if toy.stats.cache_hits else "compiled")
 """
 CALLED = "from lightsout.compiling import compilable\n@compilable\ndef number(): return {}"
+WORST_CASE = """
+from numba.core.caching import CompileResultCacheImpl
+from lightsout.compiling import wide
+CompileResultCacheImpl._locator_classes = []
+wide._HASH_MULTIPLIER = 0
+from lightsout.gravity import GravityLevel, solve_all, solver
+assert solver.search.stats.cache_path is None
+"""
 
 
 def run(folder, *arguments):
@@ -39,18 +44,6 @@ def test_a_read_only_install_caches_at_home_until_a_called_file_changes(tmp_path
 
 
 def test_the_search_survives_the_worst_hash_and_having_nowhere_to_cache(tmp_path):
-    def caches(folder, names):
-        return ["__pycache__"] * folder.endswith("gravity")
-
-    package = shutil.copytree(
-        Path(lightsout.__file__).parent, tmp_path / "lightsout", ignore=caches
-    )
-    (package / "gravity/__pycache__").touch()
-    (tmp_path / "home").touch()
-    bits = package / "gravity/bits.py"
-    before, multiplier, after = bits.read_text().partition("0x9E3779B97F4A7C15")
-    assert multiplier
-    bits.write_text(f"{before}0{after}")  # now every position hashes to 0
     levels = family("default")[0]
-    script = f"from lightsout.gravity import *\nprint(solve_all({levels!r}, max_moves=7))"
+    script = f"{WORST_CASE}\nprint(solve_all({levels!r}, max_moves=7))"
     assert run(tmp_path, "-c", script) == str(solve_all(levels, max_moves=7))

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from lightsout import InputError
-from lightsout.gravity import GravityLevel, Outcome, play, solve, solve_all, solver
+from lightsout.gravity import GravityLevel, Outcome, play, solve, solve_all
 from tests.gravity import reference
 
 # Each: how many levels, the depth to compare to, and their make-up.
@@ -90,11 +90,9 @@ def test_the_four_outcomes_are_told_apart():
     assert solve(GravityLevel.parse("###/#c#/###")).optimal == 0
 
 
-def test_a_search_that_outgrows_its_first_workspace_gets_the_same_answer(monkeypatch):
+def test_levels_of_all_sizes_get_the_same_answers_together_as_alone():
     levels = family("default")[0] + family("several words")[0]
     expected = solve_all(levels, max_states=3000)
-    monkeypatch.setattr(solver, "_QUICK_STATES", 10)
-    assert solve_all(levels, max_states=3000) == expected
     assert expected == [solve(level, max_states=3000) for level in levels]
     assert {answer.outcome for answer in expected} == set(Outcome)
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lightsout import Board, InputError, Rules, Unsolvable
-from lightsout.design.players.features import features, press_chances
+from lightsout.design.players.features import features
 from lightsout.play import sight
 from lightsout.play.sight import FEATURES, Weights
 from tests.play import reference_sight as reference
@@ -23,19 +23,14 @@ def test_features_and_chances_match_their_description(rules):
     boards = [
         b if last < 0 else reference.pressed(b, last) for b, last in zip(boards, lasts, strict=True)
     ]
-    rows = [board.excess for board in boards]
-    table, chances = features(rules, rows, lasts), press_chances(rules, rows, lasts)
-    for row, (board, last) in enumerate(zip(boards, lasts, strict=True)):
-        for press in buttons:
-            assert dict(zip(FEATURES, table[row, press], strict=True)) == reference.seen(
-                board, press, last
-            )
-        expected = reference.chances(board, last, Weights())
-        assert chances[row] == pytest.approx([expected.get(p, 0) for p in range(rules.cell_count)])
-        weights = Weights(chase=0.7)
-        by_batch = table[row, buttons] @ weights.vector
-        alone = sight.appeals(rules, weights, sight.lights_of(board), last)
-        assert alone == pytest.approx(dict(zip(buttons, by_batch, strict=True)))
+    weights = Weights(chase=0.7)
+    for board, last in zip(boards, lasts, strict=True):
+        table = [dict(zip(FEATURES, row, strict=True)) for row in features(board, last)]
+        assert table == [reference.seen(board, press, last) for press in buttons]
+        appeals = sight.appeals(rules, weights, sight.lights_of(board), last)
+        total = np.exp(list(appeals.values())).sum()
+        chances = {press: np.exp(appeal) / total for press, appeal in appeals.items()}
+        assert chances == pytest.approx(reference.chances(board, last, weights))
 
 
 def test_surprisal_sums_over_every_shortest_plan_and_order():

@@ -1,7 +1,7 @@
 """The shipped races."""
 
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from lightsout.design import surprisal
 from lightsout.formats.bundle_file import BUNDLE_TIERS, read_bundles
@@ -35,12 +35,12 @@ def test_the_config_still_makes_these_races():
     (easy,) = make_bundles(replace(CONFIG, num_puzzles=5, bundle_tier="easy"))
     assert [[(p.level, p.difficulty) for p in bundle] for bundle in easy.bundles] == [
         [(p.board, p.difficulty) for p in bundle.puzzles]
-        for bundle in read_bundles(FOLDER)["easy"][:1]
+        for bundle in islice(read_bundles(FOLDER)["easy"], 1)
     ]
 
 
 def test_races_end_harder_than_they_start_for_a_player_who_chose_no_board():
-    races = [race for bundles in read_bundles(FOLDER).values() for race in bundles[:25]]
+    races = [race for bundles in read_bundles(FOLDER).values() for race in islice(bundles, 25)]
     first, fifth = (
         surprisal([race.puzzles[place].board for race in races], weights=STRANGER)
         for place in (0, 4)

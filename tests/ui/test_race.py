@@ -1,5 +1,6 @@
 import json
 from datetime import UTC, datetime
+from itertools import islice
 
 import pytest
 
@@ -113,7 +114,7 @@ def test_times_are_shown_with_the_languages_comma_and_submitted_with_a_point(clo
 
 
 def test_a_designers_bundles_need_no_unlocking_and_set_no_record(clock, tmp_path, monkeypatch):
-    own = read_bundles(project_folder("levels") / "races")["medium"][:2]
+    own = list(islice(read_bundles(project_folder("levels") / "races")["medium"], 2))
     for number, bundle in enumerate(own):
         (tmp_path / f"bundle_medium_{number:03}.json").write_text(bundle_text(bundle))
     monkeypatch.setenv(VARIABLE, json.dumps({"bundles": str(tmp_path)}))
@@ -189,7 +190,7 @@ def test_a_second_tab_neither_revives_a_race_nor_finishes_it_again(clock):
 
 
 def test_a_race_goes_on_over_the_boards_on_which_it_began(clock, tmp_path, monkeypatch):
-    old, new = read_bundles(project_folder("levels") / "races")["easy"][:2]
+    old, new = islice(read_bundles(project_folder("levels") / "races")["easy"], 2)
     page = None
     for name, bundle in (("old", old), ("new", new)):
         (tmp_path / name).mkdir()

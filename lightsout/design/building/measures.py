@@ -282,7 +282,7 @@ def figure_of(board: Board, name: str, weights: Weights) -> float:
 def figures_of(levels: Sequence[Level], name: str, weights: Weights) -> list[float]:
     if not measure_named(name).is_simulated:
         return [figure_of(level.board, name, weights) for level in levels]
-    from lightsout.design.players.threads import shared_map
+    from lightsout.design.players.runs import shared_map
 
     return shared_map(lambda level: figure_of(level.board, name, weights), levels)
 

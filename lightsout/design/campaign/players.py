@@ -14,6 +14,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
+from lightsout.board import Board
 from lightsout.campaign import Bomb, CampaignLevel, Move, Press, Run, Undo
 from lightsout.campaign.beam import Placement
 from lightsout.campaign.economy import PowerUp
@@ -22,9 +23,9 @@ from lightsout.campaign.plans import moves_for
 from lightsout.campaign.position import bomb_changes, distance, press_changes, within_reach
 from lightsout.design.campaign.finder import SECONDS_A_MOVE, after_thought
 from lightsout.design.players import population
-from lightsout.design.players.features import features, known_of
+from lightsout.design.players.features import features
 from lightsout.design.players.weights_file import read_weights
-from lightsout.play.sight import FEATURES, NO_PRESS, Weights
+from lightsout.play.sight import FEATURES, NO_PRESS, Weights, knowledge
 from lightsout.rules import Goal, Rules
 
 _RANDOM_MOVES = 60  # where a level sets no limit
@@ -93,16 +94,14 @@ class MoveChooser:
         if run.moves_left == 0 or not pieces or (level.sparks and not at.lit):
             return ()
         views = [_view(level.rules, level.aim, at.cells, p, self._last_of(p)) for p in pieces]
-        seen, buttons = (np.concatenate(parts) for parts in zip(*views, strict=True))
+        seen = np.concatenate([table for table, _ in views])
         # A survivor may wait, and does so for a good press when presses are rationed.
         least = _WORTH_A_RATIONED_PRESS if level.moves_allowed else 0
-        if level.sparks and seen[buttons, _GAIN].max() < least:
+        if level.sparks and seen[:, _GAIN].max() < least:
             return ()
-        appeals = np.where(buttons, seen @ self.weights, -np.inf)
+        appeals = seen @ self.weights
         odds = np.exp(appeals - appeals.max()).round(6)  # hides how a machine rounds `exp`
-        (choice,) = self.random.choices(range(len(odds)), odds.tolist())
-        piece, cell = divmod(choice, level.rules.cell_count)
-        self.last = pieces[piece], cell
+        (self.last,) = self.random.choices([p for _, own in views for p in own], odds.tolist())
         return moves_for(run, self.last)
 
     def _last_of(self, piece: str) -> int:
@@ -143,11 +142,10 @@ def _rules_of(rules: Rules, aim: Goal, piece: str) -> Rules:
 @lru_cache(maxsize=2**14)
 def _view(
     rules: Rules, aim: Goal, cells: tuple[int, ...], piece: str, last: int
-) -> tuple[NDArray[np.int16], NDArray[np.bool_]]:
-    """The features of a piece's presses, and which of those can be made."""
-    excess = [(light - (want or 0)) % rules.states for light, want in zip(cells, aim, strict=True)]
+) -> tuple[NDArray[np.int16], list[Placement]]:
+    """The features of the presses that a piece can make, and those presses."""
     own = _rules_of(rules, aim, piece)
-    return features(own, [excess], last)[0], known_of(own).buttons
+    return features(Board(own, cells), last), [(piece, cell) for cell in knowledge(own).buttons]
 
 
 def simulated_run(

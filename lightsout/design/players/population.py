@@ -1,13 +1,11 @@
 """Who plays: the model's weights, followed with more or less skill and patience."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from statistics import NormalDist
 
-from lightsout.design.players.features import known_of
 from lightsout.design.random_streams import draws
 from lightsout.errors import InputError, check_whole
-from lightsout.play.sight import FEATURES, MAX_WEIGHT, Weights
+from lightsout.play.sight import FEATURES, MAX_WEIGHT, Weights, knowledge
 from lightsout.rules import Rules
 
 MAX_SKILL = 10
@@ -39,22 +37,17 @@ class Player:
 
     def weights(self, shared: Weights) -> Weights:
         """This player's own version of the model's weights."""
-        return _own_weights(shared, self.skill, self.habits)
+        own = shared.scaled(self.skill)
+        sums = {name: getattr(own, name) + extra for name, extra in self.habits}
+        return replace(own, **{n: min(max(w, -MAX_WEIGHT), MAX_WEIGHT) for n, w in sums.items()})
 
     def move_limit(self, rules: Rules) -> int:
         """The moves after which this player gives up, whatever the board and its par.
 
         The usual limit is 20 more than the longest plan that the rules allow.
         """
-        longest = int(known_of(rules).buttons.sum()) * (rules.states - 1)
+        longest = len(knowledge(rules).buttons) * (rules.states - 1)
         return max(1, round(self.patience * (longest + _SPARE_MOVES)))
-
-
-@lru_cache(maxsize=1024)
-def _own_weights(shared: Weights, skill: float, habits: tuple[tuple[str, float], ...]) -> Weights:
-    own = shared.scaled(skill)
-    sums = {name: getattr(own, name) + extra for name, extra in habits}
-    return replace(own, **{n: min(max(w, -MAX_WEIGHT), MAX_WEIGHT) for n, w in sums.items()})
 
 
 BY_SIGHT = (

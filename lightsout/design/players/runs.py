@@ -1,24 +1,55 @@
-"""Many runs of the compiled model at a time. Every machine plays them alike."""
+"""Many runs of the compiled model at a time. Every machine plays them alike.
 
-from collections.abc import Sequence
+Adding, multiplying and dividing round alike everywhere, but a C library's `exp` and `log` do not.
+So those come from `decimal`, which rounds correctly. Every run has its own luck, so it does not
+matter which thread plays it.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from decimal import Context, Decimal
 from functools import lru_cache
-from threading import get_ident
+from threading import current_thread
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lightsout.board import symmetries
 from lightsout.design.intervals import Floats
-from lightsout.design.players.features import known_of
-from lightsout.design.players.kernel.lanes import Ends, Luck, Runs, lanes_for, play_runs, resample
-from lightsout.design.players.kernel.tables import MAX_PLAYERS, Ints, Odds, odds, wiring
+from lightsout.design.players import kernel
+from lightsout.design.players.kernel import FLAGS, Ends, Ints, Luck, Odds, RuleTables, Runs, Shorts
 from lightsout.design.players.population import Player
-from lightsout.design.players.threads import halves, shared_map
 from lightsout.design.random_streams import STEP, draws, mix
-from lightsout.play.sight import Weights
+from lightsout.play.sight import MAX_CELLS, MAX_FORESEEN, NO_PRESS, Weights, knowledge, shared_out
 from lightsout.rules import Rules
 
-_WORTH_SHARING = 2000  # moves, at most, in a call
+T = TypeVar("T")
+R = TypeVar("R")
+
+_MAX_PLAYERS = 2**16 // (MAX_CELLS + 1)  # whose odds a lane of 16 bits can index
+_WORTH_SHARING = 4000  # moves, at most, in a call
 _STAGE = 4  # moves
+_DECIMAL = Context(prec=20)
+_LN_2 = float(_DECIMAL.ln(2))
+_MOST_APPEAL = 150  # so that no product or ratio of odds leaves the range of a float
+
+
+@lru_cache
+def _threads(process: int) -> ThreadPoolExecutor:
+    """Kept, since a redraw makes dozens of short calls. They do not survive a fork."""
+    return ThreadPoolExecutor(2, __name__)
+
+
+def shared_map(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """`work` for each item, in two threads. Within work that is shared already, one does all.
+
+    >>> shared_map(lambda n: sum(shared_map(abs, range(n))), [3, 4, 5])
+    [3, 6, 10]
+    """
+    is_alone = len(items) < 2 or current_thread().name.startswith(__name__)
+    return list((map if is_alone else _threads(os.getpid()).map)(work, items))
 
 
 def play(
@@ -34,21 +65,13 @@ def play(
 
     A run's luck comes from the seed, its player's name and its own board, not from the batch.
     """
-    groups = (tuple(players[n : n + MAX_PLAYERS]) for n in range(0, len(players), MAX_PLAYERS))
-    moves, won = zip(*(_play(rules, boards, runs, seed, weights, g) for g in groups), strict=True)
-    return np.concatenate(moves, axis=1), np.concatenate(won, axis=1)
-
-
-def _play(
-    rules: Rules,
-    boards: NDArray[np.uint8],
-    runs: int,
-    seed: int,
-    weights: Weights,
-    players: tuple[Player, ...],
-) -> tuple[Ints, NDArray[np.bool_]]:
-    images, shape = wiring(rules).images, (len(boards), len(players), runs)
-    tables, limits, sides = _traits(rules, weights, players)
+    if len(players) > _MAX_PLAYERS:
+        groups = (players[n : n + _MAX_PLAYERS] for n in range(0, len(players), _MAX_PLAYERS))
+        parts = (play(rules, boards, runs, seed, weights=weights, players=g) for g in groups)
+        moves, won = (np.concatenate(arrays, axis=1) for arrays in zip(*parts, strict=True))
+        return moves, won
+    images, shape = _tables(rules).images, (len(boards), len(players), runs)
+    odds, limits, sides = _traits(rules, weights, tuple(players))
     turned = _counted(rules, boards[:, images].reshape(-1, rules.cell_count))
     starts = np.arange(len(boards))[:, None, None] * len(images) + np.arange(runs) % sides[:, None]
     luck = _luck(boards, seed)[:, None, None] ^ [_dice(runs, player.name) for player in players]
@@ -61,7 +84,7 @@ def _play(
         pending=np.full(luck.size, rules.cell_count, np.int32),
         plans=turned[:0],
     )
-    ends = _finish(rules, tables, batch)
+    ends = _finish(rules, odds, batch)
     return ends.moves.reshape(shape), ends.won.reshape(shape)
 
 
@@ -69,43 +92,50 @@ def _play(
 def _traits(rules: Rules, weights: Weights, players: tuple[Player, ...]) -> tuple[Odds, Ints, Ints]:
     """The players' odds, their move limits, and from how many sides each sees a board."""
     # A chaser starts from each side in turn, so that a turned board is as difficult.
-    sides = [len(wiring(rules).images) if "chase" in dict(p.habits) else 1 for p in players]
+    sides = [len(symmetries(rules)) if "chase" in dict(p.habits) else 1 for p in players]
     limits = [player.move_limit(rules) for player in players]
-    tables = odds(rules, tuple(player.weights(weights) for player in players))
-    return tables, np.array(limits, np.int32), np.array(sides, np.int32)
+    odds = _odds(rules, tuple(player.weights(weights) for player in players))
+    return odds, np.array(limits, np.int32), np.array(sides, np.int32)
 
 
-def plan_chances(
+def plan_bits(
     rules: Rules,
     boards: NDArray[np.uint8],
     plans: Sequence[NDArray[np.uint8]],
+    samples: int,
     seed: int,
     weights: Weights,
-) -> tuple[Floats, Ints]:
-    """For boards of one par, the mean chance that a player follows a row of the board's `plans`.
+) -> list[float]:
+    """For boards of one par, −log2 of the chance that a player follows one of the board's `plans`.
 
-    Each chance is a fraction and a power of two. A run is held to each row, and after every stage
-    the likelier runs take the places of the less likely, as in a particle filter. That leaves the
-    estimate unbiased, and far steadier than if a few lucky orders of a long plan decided it.
+    About `samples` runs are each held to a plan, and after every stage the likelier runs take the
+    places of the less likely, as in a particle filter. That leaves the estimate unbiased, and far
+    steadier than if a few lucky orders of a long plan decided it.
     """
-    counts = [len(rows) for rows in plans]
+    followed = [own[shared_out(len(own), samples)] for own in plans]
+    counts = [len(rows) for rows in followed]
     edges, owners = np.cumsum([0, *counts]), np.repeat(np.arange(len(boards)), counts)
     luck = _luck(boards, seed)[owners] ^ np.concatenate([_dice(n, "plans") for n in counts])
-    cells, left = _counted(rules, boards)[owners], np.concatenate(plans)
+    cells, left = _counted(rules, boards)[owners], np.concatenate(followed)
     rows, heirs = np.arange(len(left), dtype=np.int32), np.zeros(len(left), np.int32)
     one_player, limits = np.zeros_like(rows), np.array([_STAGE], np.int32)
-    tables, pending = odds(rules, (weights,)), np.full_like(rows, rules.cell_count)
+    odds, pending = _odds(rules, (weights,)), np.full_like(rows, rules.cell_count)
     fraction, power = np.ones(len(boards)), np.zeros(len(boards), np.int32)
     for _ in range(0, int(left[0].sum()), _STAGE):
-        ends = _finish(rules, tables, Runs(cells, rows, one_player, limits, luck, pending, left))
+        ends = _finish(rules, odds, Runs(cells, rows, one_player, limits, luck, pending, left))
         luck = mix(luck + STEP)
-        resample(ends, edges, luck, fraction, power, heirs)
+        kernel.resample(ends, edges, luck, fraction, power, heirs)
         cells, left, pending = cells.take(heirs, 0), left.take(heirs, 0), pending.take(heirs)
-    return fraction, power
+    shares = (float(_DECIMAL.ln(Decimal(share))) for share in fraction * list(map(len, plans)))
+    return [max(0.0, -int(n) - share / _LN_2) for n, share in zip(power, shares, strict=True)]
 
 
 def _counted(rules: Rules, boards: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    return np.ascontiguousarray(boards * known_of(rules).counted, np.uint8)
+    return np.ascontiguousarray(boards * _marked(knowledge(rules).counted, rules), np.uint8)
+
+
+def _marked(mask: int, rules: Rules) -> NDArray[np.bool_]:
+    return np.array([mask >> cell & 1 for cell in range(rules.cell_count)], bool)
 
 
 def _luck(boards: NDArray[np.uint8], seed: int) -> Luck:
@@ -117,16 +147,72 @@ def _dice(count: int, name: str) -> Luck:
     return draws(count, name)
 
 
-def _finish(rules: Rules, tables: Odds, runs: Runs) -> Ends:
+def _finish(rules: Rules, odds: Odds, runs: Runs) -> Ends:
     count = len(runs.starts)
     ends = Ends(
         np.zeros(count, np.int32), np.zeros(count, bool), np.ones(count), np.zeros(count, np.int32)
     )
 
-    def play_part(part: slice) -> None:
-        lanes = lanes_for(rules.cell_count, get_ident())
-        play_runs(wiring(rules), tables, runs, ends, lanes, part.start, part.stop)
+    def play_part(part: tuple[int, int]) -> None:
+        lanes = kernel.idle_lanes(rules.cell_count)
+        kernel.play_runs(_tables(rules), odds, runs, ends, lanes, *part)
 
     is_long = count * int(runs.limits[0]) >= _WORTH_SHARING
-    shared_map(play_part, halves(count) if is_long else [slice(0, count)])
+    shared_map(play_part, [(0, count // 2), (count // 2, count)] if is_long else [(0, count)])
     return ends
+
+
+@lru_cache(maxsize=64)
+def _tables(rules: Rules) -> RuleTables:
+    known = knowledge(rules)
+    cells, covers = range(rules.cell_count), known.covers
+
+    def filled_up(lists: list[list[int]]) -> Shorts:
+        width = max([2, *map(len, lists)])
+        rows = [own + [len(cells)] * (width - len(own)) for own in lists]
+        return np.array(rows, np.uint16).reshape(-1, width)
+
+    changes = [[cell for cell in lights if known.counted >> cell & 1] for lights in rules.effects]
+    foreseen = [shape for shape in cells if len(changes[shape]) <= MAX_FORESEEN]
+    pairs = [(p, s) for p in cells for s in foreseen if p != s and covers[p] & covers[s]]
+    return RuleTables(
+        states=rules.states,
+        sizes=np.array(list(map(len, changes)), np.int32),
+        changes=filled_up(changes),
+        changers=filled_up(list(known.changers.values())),
+        nears=filled_up([[last for last in cells if known.near[last] >> p & 1] for p in cells]),
+        pairs=np.searchsorted([p for p, _ in pairs], range(len(cells) + 1)).astype(np.int32),
+        shapes=np.array([s for _, s in pairs], np.uint16),
+        shared=filled_up([[c for c in changes[s] if covers[p] >> c & 1] for p, s in pairs]),
+        chasers=np.array([known.chasers.get(1 << cell, NO_PRESS) for cell in cells], np.int32),
+        leaders=_marked(known.leaders, rules),
+        images=np.array(symmetries(rules), np.uint16),
+    )
+
+
+@lru_cache(maxsize=256)
+def _odds(rules: Rules, players: tuple[Weights, ...]) -> Odds:
+    sizes = _tables(rules).sizes
+    gains = sizes[:, None] - rules.states * np.arange(sizes.max() + 1)
+    distinct, places = np.unique(gains, return_inverse=True)
+    by_gain = np.array([[_exp(own.gain * gain) for gain in distinct.tolist()] for own in players])
+    by_dark = by_gain[:, places.reshape(gains.shape)] * [[bool(e)] for e in rules.effects]
+    by_dark[:, sizes > 0, 0] *= [[_exp(own.whole)] for own in players]
+    by_flags = np.concatenate([_by_flags(own) for own in players])
+    if rules.lit_only:
+        by_flags *= np.arange(len(by_flags)) & FLAGS["lit"] > 0
+    side_by_side = np.ascontiguousarray(np.hstack(list(by_dark)))
+    return Odds(side_by_side, by_flags, gains.shape[1])
+
+
+@lru_cache(maxsize=1024)
+def _by_flags(weights: Weights) -> Floats:
+    by_flags = np.ones(1)
+    for name in FLAGS:
+        by_flags = np.concatenate([by_flags, by_flags * _exp(getattr(weights, name))])
+    return by_flags.clip(_exp(-_MOST_APPEAL), _exp(_MOST_APPEAL))
+
+
+@lru_cache(maxsize=2**14)
+def _exp(appeal: float) -> float:
+    return float(_DECIMAL.exp(Decimal(min(max(appeal, -_MOST_APPEAL), _MOST_APPEAL))))

@@ -1,30 +1,34 @@
 """How the simulated players fare on a board: effort, solve rates, stars and surprisal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.batches import matrix_of, shortest_plans_of
 from lightsout.board import Board
-from lightsout.design.players.kernel.tables import log2
+from lightsout.design.intervals import Z95, Floats, wilson
 from lightsout.design.players.population import CHASER, PANEL, PLAYERS, Player
-from lightsout.design.players.runs import plan_chances, play
-from lightsout.design.players.threads import halves, shared_map
+from lightsout.design.players.runs import plan_bits, play, shared_map
 from lightsout.design.players.weights_file import read_weights
-from lightsout.errors import InputError, check_whole
+from lightsout.errors import InputError, check_whole, located
 from lightsout.packs import Level
 from lightsout.play import sight
-from lightsout.play.sight import SAMPLES, Weights, shared_out
+from lightsout.play.sight import SAMPLES, Weights
 from lightsout.rules import Rules
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds, stars
 from lightsout.solver import Unsolvable, shortest_plans, solve
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 RUNS = 200
 MAX_RUNS = 100_000
 MAX_SAMPLES = 100_000
+_FIGURES = ("solve_rate", "clicks", "effort", "stars_1", "stars_2", "stars_3")
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,9 +81,63 @@ def trial(
     return Trial(optimal, clicks[0], won[0], names)
 
 
+def simulate(
+    levels: Iterable[Level | Board],
+    runs: int = RUNS,
+    seed: int = 0,
+    *,
+    thresholds: Thresholds = DEFAULT_THRESHOLDS,
+    progress: bool = False,
+    weights: Weights | None = None,
+    players: Sequence[Player] = PANEL,
+) -> "pd.DataFrame":
+    """Let the simulated players try each level: a row for each level (id or place) and player.
+
+    `solve_rate` is the share of runs won, `clicks` the mean of the wins, and `effort` the mean of
+    all runs. `stars_1` to `stars_3` are shares of all runs. Each of these has its 95% interval in
+    columns ending `_low` and `_high`. `weights` are the workspace's unless given.
+    """
+    import pandas as pd  # these are slow to import, and building levels needs none of them
+    from rich.console import Console
+    from rich.progress import track
+
+    check_whole(runs, "runs", 2, MAX_RUNS)
+    steps: Iterable[Level | Board] = list(levels)
+    if progress:
+        steps = track(steps, "Simulating players", console=Console(stderr=True), transient=True)
+    rows, names, weights = list[list[float]](), [], weights or read_weights()
+    for place, item in enumerate(steps):
+        name, board = (item.id, item.board) if isinstance(item, Level) else (place, item)
+        with located(f"level {name}"):
+            tried = trial(board, runs, seed, weights=weights, players=players)
+        rows.extend(_summaries(tried, thresholds))
+        names.append(name)
+    columns = ["optimal", *(f"{m}{end}" for m in _FIGURES for end in ("", "_low", "_high"))]
+    index = pd.MultiIndex.from_product(
+        [names, [player.name for player in players]], names=["level", "player"]
+    )
+    return pd.DataFrame(rows, index, columns, float).astype({"optimal": int})
+
+
+def _summaries(runs: Trial, thresholds: Thresholds) -> Iterator[list[float]]:
+    for clicks, won, earned in zip(runs.clicks, runs.won, runs.stars(thresholds), strict=True):
+        by_stars = [figure for count in (1, 2, 3) for figure in _share(earned == count)]
+        yield [runs.optimal, *_share(won), *_mean(clicks[won]), *_mean(clicks), *by_stars]
+
+
+def _share(hits: NDArray[np.bool_]) -> list[float]:
+    return [hits.mean(), *map(float, wilson(hits.sum(), len(hits)))]
+
+
+def _mean(values: NDArray[np.int32]) -> tuple[float, float, float]:
+    mean = float(values.mean()) if len(values) else np.nan
+    half = Z95 * float(values.std(ddof=1)) / len(values) ** 0.5 if len(values) > 1 else np.nan
+    return mean, mean - half, mean + half
+
+
 def difficulty(
     boards: Iterable[Board], runs: int = RUNS, seed: int = 0, *, weights: Weights | None = None
-) -> NDArray[np.float64]:
+) -> Floats:
     """Measure each board's effort: the mean moves of simulated players, winning or giving up.
 
     Boards may have any rules. An unsolvable one gets NaN. No board's figure depends on the others.
@@ -87,13 +145,8 @@ def difficulty(
     >>> difficulty([Board.parse("010/111/010")]).tolist()
     [1.0]
     """
-    efforts, weights = [], weights or read_weights()
-    for board in boards:
-        try:
-            efforts.append(trial(board, runs, seed, weights=weights).effort)
-        except Unsolvable:
-            efforts.append(np.nan)
-    return np.array(efforts, np.float64)
+    weights = weights or read_weights()
+    return _of_each(boards, lambda board: trial(board, runs, seed, weights=weights).effort)
 
 
 def surprisal(
@@ -103,7 +156,7 @@ def surprisal(
     *,
     weights: Weights | None = None,
     skill: float = 1.0,
-) -> NDArray[np.float64]:
+) -> Floats:
     """Measure each board in bits: −log2 of the chance that a player solves it in par.
 
     One bit more halves that chance. It needs no patience, so it still tells boards apart where
@@ -115,14 +168,18 @@ def surprisal(
     [0.0, 10.0]
     """
     check_whole(samples, "samples", 1, MAX_SAMPLES)
-    own, bits = Player("", skill).weights(weights or read_weights()), []
+    own = Player("", skill).weights(weights or read_weights())
+    return _of_each(boards, lambda board: board_bits(board, samples, seed, own))
+
+
+def _of_each(boards: Iterable[Board | Level], measure: Callable[[Board], float]) -> Floats:
+    figures = []
     for item in boards:
         try:
-            board = item.board if isinstance(item, Level) else item
-            bits.append(board_bits(board, samples, seed, own))
+            figures.append(measure(item.board if isinstance(item, Level) else item))
         except Unsolvable:
-            bits.append(np.nan)
-    return np.array(bits, np.float64)
+            figures.append(np.nan)
+    return np.array(figures, np.float64)
 
 
 def board_bits(board: Board, samples: int, seed: int, weights: Weights) -> float:
@@ -131,7 +188,7 @@ def board_bits(board: Board, samples: int, seed: int, weights: Weights) -> float
         return sight.surprisal(board, weights, samples)
     cells = np.array([board.excess], np.uint8)
     plans = matrix_of(shortest_plans(board), board.rules.cell_count)
-    return _bits(board.rules, cells, [plans], samples, seed, weights)[0]
+    return plan_bits(board.rules, cells, [plans], samples, seed, weights)[0]
 
 
 def bits_of(
@@ -141,21 +198,9 @@ def bits_of(
     if rules.lit_only:
         return [board_bits(Board(rules, row), samples, seed, weights) for row in cells.tolist()]
     plans = shortest_plans_of(rules, cells)
-
-    def of_part(part: slice) -> list[float]:
-        return _bits(rules, cells[part], plans[part], samples, seed, weights)
-
-    return [bits for part in shared_map(of_part, halves(len(cells))) for bits in part]
-
-
-def _bits(
-    rules: Rules,
-    cells: NDArray[np.uint8],
-    plans: list[NDArray[np.uint8]],
-    samples: int,
-    seed: int,
-    weights: Weights,
-) -> list[float]:
-    rows = [own[shared_out(len(own), samples)] for own in plans]
-    chances = zip(*plan_chances(rules, cells, rows, seed, weights), plans, strict=True)
-    return [max(0.0, -int(power) - log2(float(part) * len(own))) for part, power, own in chances]
+    halves = [slice(len(cells) // 2), slice(len(cells) // 2, None)]
+    found = shared_map(
+        lambda half: plan_bits(rules, cells[half], plans[half], samples, seed, weights),
+        [half for half in halves if plans[half]],
+    )
+    return [bits for half in found for bits in half]

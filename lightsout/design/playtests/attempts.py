@@ -10,20 +10,19 @@ import numpy as np
 import pandas as pd
 
 from lightsout.campaign import Campaign
-from lightsout.design.playtests.foreign_logs import checked_table, natural, read_table
-from lightsout.errors import InputError, hearing_warnings, warn
+from lightsout.design.playtests.foreign_logs import natural, read_table
+from lightsout.errors import InputError, warn
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.pack_file import read_classic, read_packs
 from lightsout.formats.playlog import SUFFIX, Record, read_logs
 from lightsout.packs import Level, Pack
 from lightsout.paths import levels_folder
 
-Attempts: TypeAlias = Iterable[Record] | pd.DataFrame | Path | str
+AnyLog: TypeAlias = Iterable[Record] | pd.DataFrame | Path | str
 Sets: TypeAlias = Mapping[Any, Pack | Campaign] | None
 Columns: TypeAlias = Mapping[str, str] | None
 
 VERSION = ["level", "board"]  # a retuned level is another puzzle
-PLACE = [*VERSION, "set", "number", "current"]
 OTHER_GAME = "the log"  # the set of another game's levels; no pack's id has a space
 NO_ATTEMPTS = "there are no attempts; `lightsout play --record DIR` logs them"
 _CAMPAIGN = "the campaign"
@@ -42,47 +41,47 @@ class Playtest(NamedTuple):
 
     def by_version(self, figures: pd.DataFrame) -> pd.DataFrame:
         """Put each level's place in front of `figures`, which are indexed by level and board."""
-        places = self.table[PLACE].drop_duplicates(VERSION)
+        places = self.table[[*VERSION, "set", "number", "current"]].drop_duplicates(VERSION)
         order = ["number", "current", "board"] if OTHER_GAME in self.sets else VERSION
         rows = places.join(figures, on=VERSION).sort_values(order, ignore_index=True)
         rows.attrs["sets"] = self.sets
         return rows
 
 
-def read_playtest(attempts: Attempts, sets: Sets = None, columns: Columns = None) -> Playtest:
+def read_playtest(attempts: AnyLog, sets: Sets = None, columns: Columns = None) -> Playtest:
     """Table the attempts. Levels are looked up in `sets`, or else in the logs' workspace."""
     path = Path(attempts).expanduser() if isinstance(attempts, str | Path) else None
-    if path:
-        is_ours = path.is_dir() or path.suffix.lower() == SUFFIX
-        attempts = read_logs(path).attempts if is_ours else read_table(path, columns or {})
-    elif isinstance(attempts, pd.DataFrame):
-        attempts = checked_table(attempts, columns or {})
-    assert not isinstance(attempts, str | Path)
-    is_table = isinstance(attempts, pd.DataFrame)
-    table = _completed(attempts) if isinstance(attempts, pd.DataFrame) else record_table(attempts)
-    if table.empty:
-        raise InputError(NO_ATTEMPTS)
-    played = table.level.drop_duplicates()
-    homes = list(sets.values() if sets else _workspace_sets(path, played))
-    if not is_table:
-        return _apart(_placed(table, homes))
+    if path and (path.is_dir() or path.suffix.lower() == SUFFIX):
+        attempts = read_logs(path).attempts
+    if not isinstance(attempts, pd.DataFrame | Path | str):
+        if (table := record_table(attempts)).empty:
+            raise InputError(NO_ATTEMPTS)
+        playtest = _placed(table, _homes(sets, path, table))
+        table["player"], browsers = people(table), table.player.nunique()
+        if more := table.player.nunique() - browsers:
+            warn(
+                f"{more:,} more players were found in shared browsers, where someone began a set "
+                "again from its first level"
+            )
+        return playtest
+    table = read_table(attempts, columns or {})
+    homes = _homes(sets, path, table)
     levels = {v.id: v for home in homes if isinstance(home, Pack) for v in home.levels}
     if table.level.isin(levels).mean() <= 0.5:
         return _placed_by_play(table)
-    ours = {name: levels[name] for name in played if name in levels}
-    boards = table.level.map({name: str(level.board) for name, level in ours.items()})
+    boards = table.level.map({name: str(level.board) for name, level in levels.items()})
     table["board"] = table.board.where(table.board != "", boards.fillna(""))
-    table["par"] = table.par.fillna(table.level.map({n: v.optimal for n, v in ours.items()}))
+    table["par"] = table.par.fillna(table.level.map({n: v.optimal for n, v in levels.items()}))
     return _placed(table, homes)
 
 
-def _workspace_sets(logs: Path | None, played: pd.Series) -> Iterator[Pack | Campaign]:
-    """Those of the workspace that holds the logs, or else of the one in use."""
-    if not pd.api.types.is_numeric_dtype(played):
-        folder = levels_folder(logs)
-        yield from (*read_classic(folder).values(), *read_packs(folder).values())
-        if played.str.startswith("campaign_").any():
-            yield read_campaign(folder)
+def _homes(sets: Sets, logs: Path | None, table: pd.DataFrame) -> list[Pack | Campaign]:
+    """The given sets, else those of the workspace that holds the logs, else of the one in use."""
+    if sets or pd.api.types.is_numeric_dtype(table.level):
+        return list((sets or {}).values())
+    folder, played = levels_folder(logs), table.level.drop_duplicates()
+    packs = *read_classic(folder).values(), *read_packs(folder).values()
+    return [*packs, read_campaign(folder)] if played.str.startswith("campaign_").any() else [*packs]
 
 
 def stretches(table: pd.DataFrame) -> pd.DataFrame:
@@ -149,76 +148,37 @@ def _board_name(board: str, fingerprint: str) -> str:
     return f"{board} {fingerprint}".rstrip()
 
 
-def _completed(given: pd.DataFrame) -> pd.DataFrame:
-    absent: dict[str, Any] = {
-        "clicks": np.nan,
-        "seconds": np.nan,
-        "par": np.nan,
-        "time": np.nan,
-        "hints": 0,
-        "version": "",
-    }
-    table = given.assign(**{name: value for name, value in absent.items() if name not in given})
-    table = table.assign(won=table.won.astype(bool), hints=table.hints.fillna(0))
-    table["player"] = pd.factorize(table.player)[0]  # numbers are far quicker to group by
-    return table.rename(columns={"version": "board"})
-
-
 def _placed(table: pd.DataFrame, homes: list[Pack | Campaign]) -> Playtest:
-    """Say where each level stands now in its set or pack. Any other level is in the set ""."""
-    played, sets, boards = set(table.level.unique()), {}, {}
-    places, ours = dict[str, tuple[str, int]](), dict[str, Level]()
+    """Note in the table where each level stands now. An unknown one is in the set ""."""
+    played, found, boards = set(table.level.unique()), Playtest(table, {}, {}, {}), {}
     for home in homes:
         if isinstance(home, Pack):
-            sets[home.id] = home.title, len(home.levels)
-            places |= {level.id: (home.id, level.number) for level in home.levels}
-            ours |= {level.id: level for level in home.levels if level.id in played}
+            found.sets[home.id] = home.title, len(home.levels)
+            found.places.update({level.id: (home.id, level.number) for level in home.levels})
+            found.levels.update({level.id: level for level in home.levels if level.id in played})
             continue
         course = [level for pack in home.packs for level in pack.levels]
-        sets[_CAMPAIGN] = "Campaign", len(course)
+        found.sets[_CAMPAIGN] = "Campaign", len(course)
         for number, level in enumerate(course, 1):
-            places[name := f"campaign_{level.id:02}"] = _CAMPAIGN, number
+            found.places[name := f"campaign_{level.id:02}"] = _CAMPAIGN, number
             boards[name] = _board_name(str(level.board), level.fingerprint)
-    boards |= {name: str(level.board) for name, level in ours.items()}
-    placed = table.assign(
-        set=table.level.map({name: places.get(name, ("", 0))[0] for name in played}),
-        number=table.level.map({name: places.get(name, ("", 0))[1] for name in played}),
-        current=table.board == table.level.map(boards),
-    )
-    return Playtest(placed, ours, sets, places)
+    boards |= {name: str(level.board) for name, level in found.levels.items()}
+    table["set"] = table.level.map({name: found.places.get(name, ("", 0))[0] for name in played})
+    table["number"] = table.level.map({name: found.places.get(name, ("", 0))[1] for name in played})
+    table["current"] = table.board == table.level.map(boards)
+    return found
 
 
-def _apart(playtest: Playtest) -> Playtest:
-    """Tell apart the people who took turns at one browser, and so have one name in our logs."""
-    table = playtest.table
+def people(table: pd.DataFrame) -> pd.Series:
+    """Names that tell apart those who took turns at one browser, and so have one in our logs."""
     openings = table.groupby(["player", "set"])["level"].transform("first")
-    is_back = (table.level == openings) & (
-        table.groupby(["player", *VERSION]).won.cumsum() > table.won
-    )
+    was_won = table.groupby(["player", *VERSION]).won.cumsum() > table.won
+    came_back = table.player.isin(table.player[(table.level == openings) & was_won])
     turns = pd.Series(0, table.index)
-    for _, rows in table[table.player.isin(table.player[is_back]) & (table.set != "")].groupby(
-        "player"
-    ):
+    for _, rows in table[came_back & (table.set != "")].groupby("player"):
         for start in _fresh_starts(rows):
             turns[rows.index[start:]] += 1
-    if turns.any():
-        warn(
-            f"{turns.groupby(table.player).max().sum():,} more players were found in shared "
-            "browsers, where someone began a set again from its first level"
-        )
-    names = table.player.where(turns == 0, table.player + " " + turns.astype(str))
-    return playtest._replace(table=table.assign(player=names))
-
-
-def by_person(records: Iterable[Record]) -> list[tuple[str, Record]]:
-    """Each attempt in order, with a name that tells apart the people who shared a browser."""
-    if not (records := sorted(records, key=attrgetter("player", "started", "attempt"))):
-        return []
-    table = record_table(records)
-    table["set"] = table.level.str.rpartition("_")[0]
-    with hearing_warnings(lambda doubt: None):
-        people = _apart(Playtest(table, {}, {}, {})).table.player
-    return list(zip(people, records, strict=True))
+    return table.player.where(turns == 0, table.player + " " + turns.astype(str))
 
 
 def _fresh_starts(rows: pd.DataFrame) -> Iterator[int]:
@@ -252,10 +212,8 @@ def _placed_by_play(table: pd.DataFrame) -> Playtest:
         return int((met.level.map(pd.Series(order.argsort())).groupby(met.player).diff() > 0).sum())
 
     order = max(by_name, by_name[when[by_name].argsort(kind="stable")], key=forward)
-    table, title = (
-        table.assign(set=OTHER_GAME, number=order.argsort()[codes] + 1),
-        "In the order of play",
-    )
+    table["set"], table["number"] = OTHER_GAME, order.argsort()[codes] + 1
+    title = "In the order of play"
     if not stretches(table).is_ordered.all():
         order, title = by_name, "By name, as players took no one order"
         table["number"] = order.argsort()[codes] + 1

@@ -11,15 +11,17 @@ import pandas as pd
 
 from lightsout.board import Board
 from lightsout.design.display import Notice, Table
-from lightsout.design.players.features import known_of
+from lightsout.design.intervals import Floats
+from lightsout.design.players.population import population
+from lightsout.design.players.runs import play
 from lightsout.design.players.weights_file import write_weights
 from lightsout.design.playtests.attempts import NO_ATTEMPTS, record_table, visits
-from lightsout.design.playtests.costs import MIN_TESTERS, fit_trend, level_costs, simulated_costs
-from lightsout.design.playtests.presses import Fit, Presses, fit_weights, read_presses
+from lightsout.design.playtests.presses import Choices, Fit, fit_weights, read_choices
+from lightsout.design.playtests.ratings import MIN_TESTERS, fit_trend, level_costs, log_cost
 from lightsout.design.words import counted, is_simulated
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record, read_logs
-from lightsout.play.sight import DEFAULT_WEIGHTS, FEATURES, Weights
+from lightsout.play.sight import DEFAULT_WEIGHTS, FEATURES, Weights, knowledge
 from lightsout.solver import Unsolvable, solve
 
 FitVerdict: TypeAlias = Literal["better", "no better", "too thin"]
@@ -30,6 +32,7 @@ MIN_LEVELS = 6  # each played by `MIN_TESTERS`
 MAX_LEVELS = 500  # the most played are judged
 MIN_GAIN = 0.02  # bits a press
 _FOLDS = 5
+_POPULATION, _RUNS = population(5), 32
 _SURE = 2.0  # standard errors, among levels
 
 
@@ -105,13 +108,12 @@ def calibrate(
     testers = {name: n for n, name in enumerate(sorted({each.player for each in usable}))}
     samples = {(each.level, each.board): each for each in usable}
     versions = {version: n for n, version in enumerate(sorted(samples))}
-    presses, faulty = read_presses(usable, testers, versions)
+    presses, faulty = read_choices(usable, testers, versions)
     if left_out := len(attempts) - len(usable):
         skipped.append(f"Left out: {counted(left_out, 'campaign run')}, as the aims differ there.")
     if faulty:
-        skipped.append(
-            f"Left out: the presses of {counted(faulty, 'attempt')} that failed to replay."
-        )
+        failed = counted(faulty, "attempt")
+        skipped.append(f"Left out: the presses of {failed} that failed to replay.")
     fit = fit_weights(presses, len(testers))
 
     seen = visits(record_table(usable))
@@ -120,7 +122,9 @@ def calibrate(
     boards = {n: board for n in costs.index if (board := _playable(records[n]))}
     costs = costs.loc[list(boards)]
     bits, guesses = _held_out(presses, fit, costs.cost, list(boards.values()), len(versions))
-    levels = _level_table([records[n] for n in boards], costs, guesses)
+    judged = [(records[n].level, records[n].board, records[n].optimal) for n in boards]
+    levels = pd.DataFrame(judged, costs.index, ["level", "board", "par"])
+    levels["testers"], levels["observed"] = costs.testers, np.exp(costs.cost)
     misses = guesses.rsub(costs.cost, axis=0).abs()
     scores = pd.DataFrame({"bits": bits.mean(), "miss": np.expm1(misses.mean())})
     verdict, summary = _judge(presses, bits, misses)
@@ -136,7 +140,7 @@ def calibrate(
             pd.Index(FEATURES, name="weight"),
         ),
         scores=scores.rename_axis("predictor"),
-        levels=levels,
+        levels=levels.join(guesses.apply(np.exp)).reset_index(drop=True),
         noise=float(np.expm1(costs.error.mean() * np.sqrt(2 / np.pi))),
         skipped=skipped,
     )
@@ -149,9 +153,8 @@ def _read(logs: str | Path | Iterable[str | Path | Record]) -> tuple[list[Record
     given = [logs] if isinstance(logs, str | Path) else list(logs)
     if not all(isinstance(each, str | Path | Record) for each in given):
         raise InputError("logs are files, folders, or the attempts that read_logs gives")
-    read, skipped = read_logs(
-        Path(each).expanduser() for each in given if isinstance(each, str | Path)
-    )
+    paths = (Path(each).expanduser() for each in given if isinstance(each, str | Path))
+    read, skipped = read_logs(paths)
     if not (attempts := [*read, *(each for each in given if isinstance(each, Record))]):
         raise InputError(next(iter(skipped), NO_ATTEMPTS))
     return attempts, skipped
@@ -161,13 +164,13 @@ def _playable(record: Record) -> Board | None:
     """The board, if the simulated players can try it."""
     with suppress(InputError, Unsolvable):
         board = record.start()
-        known_of(board.rules)
+        knowledge(board.rules)
         return board if solve(board).clicks else None
     return None
 
 
 def _held_out(
-    presses: Presses, fit: Fit, costs: pd.Series, boards: Sequence[Board], versions: int
+    presses: Choices, fit: Fit, costs: pd.Series, boards: Sequence[Board], versions: int
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """By each predictor, the bits of every press and the cost of every judged level."""
     # Neighbouring levels go to different folds, so that each fold spans the curve.
@@ -176,19 +179,18 @@ def _held_out(
     bits = pd.DataFrame(np.nan, range(len(presses)), PREDICTORS)
     guesses = pd.DataFrame(np.nan, costs.index, PREDICTORS)
     pars = [solve(board).clicks for board in boards]
-    by_default = simulated_costs(boards, pars, DEFAULT_WEIGHTS)
+    by_default = _simulated_costs(boards, pars, DEFAULT_WEIGHTS)
     for fold in np.unique(folds):
         is_held = folds[presses.levels] == fold
         trained = fit_weights(presses.where(~is_held), len(fit.skills), fit)
         if len(held := presses.where(is_held)):
             # Par says nothing of which press comes next, so by par alone all are as likely.
-            vectors = np.array(
-                [[0] * len(FEATURES), DEFAULT_WEIGHTS.vector, trained.weights.vector]
-            )
-            bits.loc[is_held] = np.column_stack([held.bits(v, trained.skills) for v in vectors])
+            vectors = np.zeros(len(FEATURES)), DEFAULT_WEIGHTS.vector, trained.weights.vector
+            surprises = [held.bits(np.array(vector), trained.skills) for vector in vectors]
+            bits.loc[is_held] = np.column_stack(surprises)
         if len(costs) >= MIN_LEVELS:
             known = folds[costs.index] != fold
-            by_fit = simulated_costs(boards, pars, trained.weights)
+            by_fit = _simulated_costs(boards, pars, trained.weights)
             for name, more in zip(PREDICTORS, ([], [by_default], [by_fit]), strict=True):
                 scales = np.column_stack([np.log(pars), *more])
                 trend = fit_trend(scales[known], costs.to_numpy()[known])
@@ -196,21 +198,18 @@ def _held_out(
     return bits, guesses
 
 
-def _level_table(
-    records: Sequence[Record], costs: pd.DataFrame, guesses: pd.DataFrame
-) -> pd.DataFrame:
-    columns = {
-        "level": [record.level for record in records],
-        "board": [record.board for record in records],
-        "par": [record.optimal for record in records],
-        "testers": costs.testers,
-        "observed": np.exp(costs.cost),
-        **{name: np.exp(guesses[name]) for name in PREDICTORS},
-    }
-    return pd.DataFrame(columns).reset_index(drop=True)
+def _simulated_costs(boards: Sequence[Board], pars: Sequence[int], weights: Weights) -> Floats:
+    """The logarithm of what each board costs simulated players of varied skill and patience."""
+    costs = np.zeros(len(boards))
+    for rules in {board.rules for board in boards}:
+        places = [n for n, board in enumerate(boards) if board.rules == rules]
+        cells = np.array([boards[n].excess for n in places], np.uint8)
+        moves, won = play(rules, cells, _RUNS, 0, weights=weights, players=_POPULATION)
+        costs[places] = log_cost(moves, np.take(pars, places)[:, None, None], won).mean((1, 2))
+    return costs
 
 
-def _judge(presses: Presses, bits: pd.DataFrame, misses: pd.DataFrame) -> tuple[FitVerdict, str]:
+def _judge(presses: Choices, bits: pd.DataFrame, misses: pd.DataFrame) -> tuple[FitVerdict, str]:
     if len(presses) < MIN_PRESSES or len(misses) < MIN_LEVELS:
         old = "" if len(presses) else " Logs of format 1 hold no presses."
         return "too thin", (
@@ -228,16 +227,10 @@ def _judge(presses: Presses, bits: pd.DataFrame, misses: pd.DataFrame) -> tuple[
             "but held-out levels worse."
         )
     rivals = {PAR: "par alone", DEFAULT: "the default weights"}
-    unbeaten = [
-        text
-        for name, text in rivals.items()
-        if not _is_surely_positive(misses[name] - misses[FITTED])
-    ]
-    on_levels = (
-        f"it is not surely better than {' or '.join(unbeaten)}"
-        if unbeaten
-        else "it beats both them and par alone"
-    )
+    unbeaten = [rivals[n] for n in rivals if not _is_surely_positive(misses[n] - misses[FITTED])]
+    on_levels = "it beats both them and par alone"
+    if unbeaten:
+        on_levels = f"it is not surely better than {' or '.join(unbeaten)}"
     return "better", (
         "The fit predicts held-out presses better than the default weights. "
         f"On held-out levels {on_levels}."

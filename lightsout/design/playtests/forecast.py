@@ -15,7 +15,7 @@ import pandas as pd
 from lightsout.board import Board
 from lightsout.design.intervals import Floats
 from lightsout.design.players.population import population
-from lightsout.design.players.threads import shared_map
+from lightsout.design.players.runs import shared_map
 from lightsout.design.players.trials import trial
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.playtests.findings import Findings
@@ -154,19 +154,16 @@ def _risk_scales(findings: Findings | None, chances: Chances) -> tuple[Scales, s
     if findings:
         belief = np.logaddexp(belief, np.log(_FAR_OUT))
         # Whoever fails the test's last level stops there for want of another, which tells nothing.
-        ended = findings.funnel.number[findings.funnel.finished > 0]
+        funnel = findings.funnel
+        ended = funnel.number[funnel.finished > 0]
         last = int(ended.min()) if len(ended) else len(findings.played.levels)
-        seen = findings.funnel[
-            findings.funnel.current & (findings.funnel.number < min(last, MAX_LEVELS + 1))
-        ]
+        seen = funnel[funnel.current & (funnel.number < min(last, MAX_LEVELS + 1))]
         present = np.full(len(_PLAYERS), 1 / len(_PLAYERS))
-        for number, tried, quits in zip(
-            seen.number, seen.tried - seen.unknown, seen.stopped, strict=True
-        ):
+        for number, tried, unknown, quits in seen[["number", "tried", "unknown", "stopped"]].values:
             board = findings.played.levels[number - 1].board
             staying = present * np.exp(-np.outer(_SCALES, _risk(chances(board)).mean(axis=0)))
             stays = staying.sum(axis=1).clip(1e-12, 1 - 1e-12)
-            fit = quits * np.log1p(-stays) + (tried - quits) * np.log(stays)
+            fit = quits * np.log1p(-stays) + (tried - unknown - quits) * np.log(stays)
             wall = -np.gradient(stays**3) * bool(quits)  # most walls stop well under half
             joint = (near + _WALLS * wall + 1e-300) * np.exp(fit - fit.max())
             belief += np.log(joint.sum(axis=1))

@@ -34,6 +34,8 @@ _AS_SAVED: dict[str, Any] = {
     "skipinitialspace": True,
     "low_memory": False,
 }
+_ABSENT: dict[str, Any] = dict.fromkeys(["clicks", "seconds", "par", "time", "hints"], np.nan)
+_ABSENT["version"] = ""
 _YES = ("1", "1.0", "1,0", "1.00", "1,00", "true", "t", "yes", "y", "won", "win")
 _NO = ("0", "0.0", "0,0", "0.00", "0,00", "false", "f", "no", "n", "lost", "loss")
 _ANSWERS = dict.fromkeys(_YES, 1.0) | dict.fromkeys(_NO, 0.0)
@@ -55,11 +57,16 @@ _NAMED_MONTH = r"(?=.*\b\d{4}\b).*[A-Za-z]{3}|^\d{4}\b|^\d\d?-[A-Za-z]{3}-\d\d\b
 _EITHER_WAY = re.compile(r"[/-](?<!\d{4}-) ?\d\d?[./-]")  # in 3/4/2025, but not in 2025-04-03
 
 
-def read_table(path: Path, columns: Mapping[str, str]) -> pd.DataFrame:
-    """Read a CSV file's attempts. `columns` gives the file's name for any of ours."""
-    text = read_text(path, MAX_BYTES, advice=SAVE_AS_UTF8)
+def read_table(source: pd.DataFrame | Path | str, columns: Mapping[str, str]) -> pd.DataFrame:
+    """A row for each attempt, under our names and in our types. `columns` gives the log's names.
+
+    Where dates can be read two ways, `other_time` holds the second.
+    """
+    if isinstance(source, pd.DataFrame):
+        return _attempts(source, columns, "row")
+    text = read_text(path := Path(source).expanduser(), MAX_BYTES, advice=SAVE_AS_UTF8)
     with located(path):
-        return checked_table(_cells(text, _plain(columns.get("player", "player"))), columns, "line")
+        return _attempts(_cells(text, _plain(columns.get("player", "player"))), columns, "line")
 
 
 def _cells(text: str, player: str) -> pd.DataFrame:
@@ -87,19 +94,15 @@ def _cells(text: str, player: str) -> pd.DataFrame:
     return frame.reindex(columns=range(len(names))).set_axis(names, axis=1)
 
 
-def checked_table(
-    frame: pd.DataFrame, columns: Mapping[str, str], place: str = "row"
-) -> pd.DataFrame:
-    """A row for each attempt, under our names and in our types. Errors cite the frame's index.
-
-    Where dates can be read two ways, `other_time` holds the second.
-    """
+def _attempts(frame: pd.DataFrame, columns: Mapping[str, str], place: str) -> pd.DataFrame:
+    """Errors cite the frame's index, as a `place`."""
     given = _our_columns(frame, columns)
     if len(given) and _plain(given.player.iloc[-1]) in ("total", "grand total"):
         given = given[:-1]  # a spreadsheet's sums
     if "event" in given:
         given = _played_events(given, is_named="event" in columns)
-    if "attempts" in given and "attempts" not in columns and _has_repeats(given):
+    may_count = "attempts" in given and "attempts" not in columns
+    if may_count and given.duplicated(["player", "level"]).any():
         warn("the column 'attempts' was ignored, as a player has several rows for one level; "
              f"if they are counts, {_how_to_name('attempts')}")  # fmt: skip
         given = given.drop(columns="attempts")
@@ -135,7 +138,10 @@ def checked_table(
     if table.is_open.any():
         following = table.groupby(["player", "level"]).is_open.shift(-1, fill_value=True)
         table = table[~table.is_open | following]
-    return table.reset_index(drop=True)
+    table = table.assign(**{name: value for name, value in _ABSENT.items() if name not in table})
+    table = table.assign(won=table.won.astype(bool), hints=table.hints.fillna(0))
+    table["player"] = pd.factorize(table.player)[0]  # numbers are far quicker to group by
+    return table.rename(columns={"version": "board"}).reset_index(drop=True)
 
 
 def _our_columns(frame: pd.DataFrame, columns: Mapping[str, str]) -> pd.DataFrame:
@@ -161,10 +167,6 @@ def _our_columns(frame: pd.DataFrame, columns: Mapping[str, str]) -> pd.DataFram
 
 def _how_to_name(ours: str) -> str:
     return f'name yours with columns={{"{ours}": "..."}}'
-
-
-def _has_repeats(given: pd.DataFrame) -> bool:
-    return bool(given.duplicated(["player", "level"]).any())
 
 
 def _played_events(given: pd.DataFrame, is_named: bool) -> pd.DataFrame:

@@ -5,26 +5,20 @@ follows the shared weights times a skill of their own. Without that, the weak te
 most presses, would speak for everyone.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.design.intervals import Floats
-from lightsout.design.players.features import features, known_of
+from lightsout.design.players.features import features
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record
-from lightsout.play.sight import DEFAULT_WEIGHTS, FEATURES, MAX_WEIGHT, NO_PRESS, Weights
-from lightsout.rules import Rules
-
-Indices: TypeAlias = NDArray[np.intp]
-Version: TypeAlias = tuple[str, str]  # a level's id and its board
+from lightsout.play.sight import DEFAULT_WEIGHTS, FEATURES, MAX_WEIGHT, NO_PRESS, Weights, knowledge
 
 MAX_PRESSES = 20_000  # a random sample of attempts stands for more, which would change little
 MAX_PER_ATTEMPT = 200  # so that one tester who drums on the board does not decide the fit
@@ -35,25 +29,25 @@ _SETTLED = 0.005
 
 
 @dataclass(frozen=True, eq=False)
-class Presses:
-    """Logged choices. `options` has a row of features for each button of each, end to end."""
+class Choices:
+    """Logged presses. `options` has a row of features for each button of each, end to end."""
 
     options: Floats
-    counts: Indices  # of each press's rows
-    chosen: Indices  # among those rows
-    testers: Indices
-    levels: Indices
+    counts: NDArray[np.intp]  # of each press's rows
+    chosen: NDArray[np.intp]  # among those rows
+    testers: NDArray[np.intp]
+    levels: NDArray[np.intp]
 
     def __len__(self) -> int:
         return len(self.counts)
 
     @cached_property
-    def starts(self) -> Indices:
+    def starts(self) -> NDArray[np.intp]:
         return np.cumsum(self.counts) - self.counts
 
-    def where(self, kept: NDArray[np.bool_]) -> "Presses":
+    def where(self, kept: NDArray[np.bool_]) -> "Choices":
         rest = (column[kept] for column in (self.counts, self.chosen, self.testers, self.levels))
-        return Presses(self.options[kept.repeat(self.counts)], *rest)
+        return Choices(self.options[kept.repeat(self.counts)], *rest)
 
     def log_chances(self, weights: Floats, skills: Floats) -> Floats:
         """The logarithm of each option's chance."""
@@ -69,51 +63,39 @@ class Presses:
         return bits
 
 
-def read_presses(
-    attempts: Sequence[Record], testers: Mapping[str, int], levels: Mapping[Version, int]
-) -> tuple[Presses, int]:
+def read_choices(
+    attempts: Sequence[Record], testers: Mapping[str, int], levels: Mapping[tuple[str, str], int]
+) -> tuple[Choices, int]:
     """The presses that testers chose, and how many attempts could not be replayed."""
-    found: dict[Rules, list[tuple[tuple[int, ...], int, int, int, int]]] = defaultdict(list)
-    total = faulty = 0
+    options, columns, faulty = [np.zeros((0, len(FEATURES)))], list[tuple[int, ...]](), 0
     for record in Random(0).sample(attempts, len(attempts)):
-        if total >= MAX_PRESSES:
+        if len(columns) >= MAX_PRESSES:
             break
-        if not record.moves:
-            continue
-        faulty += 1
-        with suppress(InputError):
-            choices, rules = list(_choices(record)), record.start().rules
-            labels = testers[record.player], levels[record.level, record.board]
-            buttons = known_of(rules).buttons
-            found[rules] += [(*choice, *labels) for choice in choices if buttons[choice[2]]]
-            total, faulty = total + len(choices), faulty - 1
-    options, columns = [np.zeros((0, len(FEATURES)))], [np.zeros((4, 0), np.intp)]
-    for rules, rows in found.items():
-        if rows:
-            boards, last, cells, *labelled = zip(*rows, strict=True)
-            buttons = known_of(rules).buttons
-            seen = features(rules, boards, last)[:, buttons].astype(float)
-            options.append(seen.reshape(-1, len(FEATURES)))
-            places = (buttons.cumsum() - 1)[list(cells)]
-            columns.append(np.array([np.full(len(rows), buttons.sum()), places, *labelled]))
-    return Presses(np.concatenate(options), *np.hstack(columns)), faulty
+        labels = testers[record.player], levels[record.level, record.board]
+        try:
+            for seen, chosen in list(_choices(record)) if record.moves else ():
+                options.append(seen.astype(float))
+                columns.append((len(seen), chosen, *labels))
+        except InputError:
+            faulty += 1
+    return Choices(np.concatenate(options), *np.array(columns, np.intp).reshape(-1, 4).T), faulty
 
 
-def _choices(record: Record) -> Iterator[tuple[tuple[int, ...], int, int]]:
-    """For each choice: the board, the press that led to it, and the press that was made.
+def _choices(record: Record) -> Iterator[tuple[NDArray[np.int16], int]]:
+    """For each choice: the features of the buttons, and which of them was pressed.
 
     A hint is no choice. With two states, to undo a press at once is to make it again.
     """
     board, last = record.start(), NO_PRESS
+    buttons = knowledge(board.rules).buttons
     for move, attempt in record.steps():
-        cell = move.cell
         if attempt.clicks > MAX_PER_ATTEMPT:
             return
-        if move.kind == "press":
-            yield board.excess, last, cell
-        elif move.kind == "undo" and board.rules.states == 2 and last != NO_PRESS:
-            yield board.excess, last, last
-        board, last = attempt.board, cell if move.kind in ("press", "hint") else NO_PRESS
+        is_again = move.kind == "undo" and board.rules.states == 2
+        cell = move.cell if move.kind == "press" else last if is_again else NO_PRESS
+        if cell in buttons:
+            yield features(board, last), buttons.index(cell)
+        board, last = attempt.board, move.cell if move.kind in ("press", "hint") else NO_PRESS
 
 
 class Fit(NamedTuple):
@@ -127,7 +109,7 @@ class Fit(NamedTuple):
         return Weights(*self.vector.clip(-MAX_WEIGHT, MAX_WEIGHT).round(2) + 0)
 
 
-def fit_weights(presses: Presses, testers: int, start: Fit | None = None) -> Fit:
+def fit_weights(presses: Choices, testers: int, start: Fit | None = None) -> Fit:
     """The most probable weights and skills. A weight that no press bears on keeps its default.
 
     Each round is a Newton step for the weights, then one for the skills. `start` only saves rounds.
@@ -147,7 +129,7 @@ def fit_weights(presses: Presses, testers: int, start: Fit | None = None) -> Fit
     return Fit(vector, errors, skills)
 
 
-def _better_weights(presses: Presses, vector: Floats, skills: Floats) -> tuple[Floats, Floats]:
+def _better_weights(presses: Choices, vector: Floats, skills: Floats) -> tuple[Floats, Floats]:
     def loss(weights: Floats) -> float:
         strayed = np.square((weights - DEFAULT_WEIGHTS.vector) / _WEIGHT_PRIOR).sum() / 2
         return float(np.log(2) * presses.bits(weights, skills).sum() + strayed)
@@ -165,7 +147,7 @@ def _better_weights(presses: Presses, vector: Floats, skills: Floats) -> tuple[F
     return vector + step, np.sqrt(covariance.diagonal())
 
 
-def _better_skills(presses: Presses, vector: Floats, skills: Floats) -> Floats:
+def _better_skills(presses: Choices, vector: Floats, skills: Floats) -> Floats:
     appeals = presses.options @ vector * skills[presses.testers].repeat(presses.counts)
     weighted = appeals * np.exp(presses.log_chances(vector, skills))
     expected = np.add.reduceat(weighted, presses.starts)

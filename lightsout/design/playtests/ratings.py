@@ -9,14 +9,20 @@ outvote a few players, and make them all look gifted.
 
 A few players nearly all win an early level and all fail a late one, so their wins say little, and
 their clicks and time much. Those costs then sharpen the rating.
+
+A *cost* is the moves spent on a board up to its first win. Whoever needed a hint or gave up had not
+finished paying, so theirs is twice the sum of their moves and the par. Costs are averaged as
+logarithms, so that twice as hard means the same on every level.
 """
 
+from contextlib import suppress
 from dataclasses import replace
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from lightsout.board import Board
 from lightsout.design.building.measures import measured
@@ -24,14 +30,13 @@ from lightsout.design.intervals import Z95, Floats
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.playtests.attempts import (
     VERSION,
-    Attempts,
+    AnyLog,
     Columns,
     Playtest,
     Sets,
     read_playtest,
     visits,
 )
-from lightsout.design.playtests.costs import advice_for, level_costs, scales_of, set_trend
 from lightsout.errors import InputError
 from lightsout.packs import Level
 from lightsout.play.sight import Weights
@@ -44,11 +49,22 @@ _SKILLS = np.linspace(-8, 8, 81)
 _DIFFICULTY_SPREAD = 3.0
 _IMAGINED_PLAYERS = 5  # of spread 1, which steady the fitted spread of a small test
 _MAX_STEPS = 100
-_ROUNDS = 60
+_SHARPENING_ROUNDS, _PACE_ROUNDS, _TREND_ROUNDS = 60, 30, 5
 # Points of rating for each factor of e in cost. The prior decides only where wins cannot.
 _SLOPE, _SLOPE_SPREAD, _LEAST_SLOPE = 2.0, 1.0, 1.0
 _LUCK_IN_COMMON = 0.7  # the correlation that is assumed between the two errors
 _LEAST_SCATTER = 0.5  # points by which a level's rating may differ from what its cost suggests
+MIN_TESTERS = 3  # of a level, before it has a cost
+_MAD_TO_DEVIATION = 1.4826
+_HUBER = 1.345  # deviations, past which a level pulls a trend no harder
+_RIDGE = 0.3  # which shares a slope between two scales that rise together
+MIN_ATTEMPTS = 5  # first attempts, before a level is judged
+MIN_LEVELS = 5  # judged levels of a set, before predictions are scaled to it
+MIN_RATIO = 1.3  # between cost and prediction, before a level is worth retuning
+_LEAST_ERRORS = 1.5
+# How many levels of a set may pass the bar by chance. A missed wall loses players, and a missed
+# walkover only a minute, so a wall is named on less evidence.
+_CHANCE_WALLS, _CHANCE_WALKOVERS = 1.0, 0.1
 
 
 class Ratings(NamedTuple):
@@ -96,6 +112,35 @@ def fit_wins(
     return Ratings(difficulty, np.sqrt(np.diag(np.linalg.inv(curvature))))
 
 
+def log_cost(moves: ArrayLike, par: ArrayLike, unaided: ArrayLike) -> Floats:
+    return np.log(np.maximum(1, np.where(unaided, moves, 2 * np.add(moves, par))), dtype=float)
+
+
+def level_costs(visits: pd.DataFrame, spent: pd.Series) -> pd.DataFrame:
+    """For each `version` that enough testers played: `testers`, `cost` as a logarithm, and `error`.
+
+    `spent` has the moves of each of the `visits`, or its seconds, and NaN where they are unknown.
+    Each tester's own pace is taken out, since only the keener ones reach the late levels.
+    """
+    table = visits.assign(spent=spent, par=visits.par.fillna(0)).dropna(subset="spent")
+    # A closed tab stays open in the log. Past par it is a struggle, and before that says nothing.
+    table = table[~table.is_open.astype(bool) | (table.clicks > table.par)]
+    table = table[table.groupby("version").player.transform("size") >= MIN_TESTERS]
+    if table.empty:
+        return pd.DataFrame({"testers": [], "cost": [], "error": []})
+    costs = log_cost(table.spent, table.par, table.unaided)
+    who, (where, numbers) = pd.factorize(table.player)[0], pd.factorize(table.version, sort=True)
+    testers, paces = np.bincount(where), np.zeros(who.max() + 1)
+    for _ in range(_PACE_ROUNDS):
+        means = np.bincount(where, costs - paces[who]) / testers
+        # Counting one more level, of usual pace, keeps a short visit from being explained away.
+        paces = np.bincount(who, costs - means[where]) / (np.bincount(who) + 1)
+    spare = max(1, len(costs) - len(means) - len(paces) + 1)
+    deviation = np.sqrt(np.square(costs - means[where] - paces[who]).sum() / spare)
+    columns = {"testers": testers, "cost": means, "error": deviation / np.sqrt(testers)}
+    return pd.DataFrame(columns, index=numbers)
+
+
 def _sharpened(wins: Ratings, costs: pd.DataFrame, players: int) -> Ratings:
     """Weigh each rating from wins against the one that the level's costs suggest.
 
@@ -108,7 +153,7 @@ def _sharpened(wins: Ratings, costs: pd.DataFrame, players: int) -> Ratings:
     cost, cost_error = costs[["cost", "error"]].to_numpy()[has_cost].T
     rating, variance = wins.difficulty[has_cost], wins.error[has_cost] ** 2
     slope, scatter = _SLOPE, _LEAST_SCATTER**2
-    for _ in range(_ROUNDS):
+    for _ in range(_SHARPENING_ROUNDS):
         doubt = variance + (slope * cost_error) ** 2
         weight = 1 / (doubt + scatter)
         x, centre = cost - np.average(cost, weights=weight), np.average(rating, weights=weight)
@@ -131,13 +176,13 @@ def _sharpened(wins: Ratings, costs: pd.DataFrame, players: int) -> Ratings:
 
 
 def rate_levels(
-    attempts: Attempts,
+    attempts: AnyLog,
     sets: Sets = None,
     *,
     columns: Columns = None,
     weights: Weights | None = None,
 ) -> pd.DataFrame:
-    """Ratings each level's `rating`, within `low` to `high` at 95%, beside the `predicted` one.
+    """Estimate each level's `rating`, within `low` to `high` at 95%, beside the `predicted` one.
 
     At rating 0 an average player wins half of first attempts unhinted; each point more divides the
     odds by e. `by_wins` is that rating from wins alone, before clicks and time have sharpened it.
@@ -178,26 +223,107 @@ def rated(playtest: Playtest, weights: Weights) -> pd.DataFrame:
     costs = level_costs(spent, moves).reindex(range(len(ratings))).set_axis(ratings.index)
     for name, z in {"cost": 0, "cost_low": -Z95, "cost_high": Z95}.items():
         ratings[name] = np.exp(costs.cost + z * costs.error)
-    ratings, ours = playtest.by_version(ratings), playtest.levels
-    played = zip(ratings.level, ratings.board, strict=True)
-    efforts = [
-        _effort(ours[name], text, weights) if name in ours else np.nan for name, text in played
-    ]
-    ratings["effort"] = np.array(efforts, float)
+    ratings = playtest.by_version(ratings)
+    played = zip(map(playtest.levels.get, ratings.level), ratings.board, strict=True)
+    ratings["effort"] = [_effort(level, board, weights) for level, board in played]
     ratings["predicted"], ratings["predicted_cost"], ratings["advice"] = np.nan, np.nan, ""
     for _, of_set in ratings.groupby("set"):
-        rows, scales = of_set.index, scales_of(of_set)
+        rows, scales = of_set.index, _scales(of_set)
         ratings.loc[rows, "predicted"] = set_trend(of_set, of_set.rating).at(scales)
         by_cost = set_trend(of_set, of_set.cost.map(np.log))
         ratings.loc[rows, "predicted_cost"] = np.exp(by_cost.at(scales))
-        ratings.loc[rows, "advice"] = advice_for(ratings.loc[rows])
+        ratings.loc[rows, "advice"] = _advice(ratings.loc[rows])
     return ratings
 
 
-def _effort(level: Level, board: str, weights: Weights) -> float:
-    """The simulated players' verdict, on a level's former boards too."""
-    try:
-        parsed = Board.parse(board, rules=replace(level.board.rules, holes=frozenset()))
-        return measured(parsed, weights).effort or np.nan
-    except (InputError, Unsolvable):
-        return np.nan
+def _effort(level: Level | None, board: str, weights: Weights) -> float:
+    """The simulated players' verdict on one of our levels, and on its former boards too."""
+    with suppress(InputError, Unsolvable):
+        if level:
+            parsed = Board.parse(board, rules=replace(level.board.rules, holes=frozenset()))
+            return measured(parsed, weights).effort or np.nan
+    return np.nan
+
+
+class Trend(NamedTuple):
+    """How a figure rises from level to level with a few scales, such as par and effort."""
+
+    height: float
+    slopes: Floats
+
+    def at(self, scales: ArrayLike) -> Floats:
+        return np.asarray(self.height + np.asarray(scales) @ self.slopes)
+
+
+def fit_trend(scales: Floats, values: Floats) -> Trend:
+    """Fit `values` to `scales`, which has a row for each level. No slope is negative.
+
+    The fit is Huber's, so the few levels that stand out cannot pull it toward themselves.
+    """
+    from scipy.optimize import nnls  # slow to import
+
+    spread = np.where(np.ptp(scales, axis=0) > 0, scales.std(axis=0), 1)
+    weights, ridge = np.ones(len(values)), np.diag(np.sqrt(_RIDGE) * spread)
+    for _ in range(_TREND_ROUNDS):
+        centre, mean = np.average(scales, 0, weights), np.average(values, weights=weights)
+        root = np.sqrt(weights)
+        across = np.vstack([root[:, None] * (scales - centre), ridge])
+        slopes = nnls(across, np.append(root * (values - mean), np.zeros(len(ridge))))[0]
+        trend = Trend(float(mean - centre @ slopes), slopes)
+        misses = np.abs(values - trend.at(scales))
+        limit = max(_HUBER * _usual_miss(misses), 1e-9)
+        weights = limit / np.maximum(misses, limit)
+    return trend
+
+
+def _usual_miss(misses: Floats) -> float:
+    """Their standard deviation, as the median miss gives it: a few large ones do not count."""
+    return _MAD_TO_DEVIATION * float(np.median(np.abs(misses)))
+
+
+def _scales(ratings: pd.DataFrame) -> Floats:
+    """What a prediction rests on: the logarithms of par and of simulated effort.
+
+    People plan, and the model's players do not, so people feel par more than they do. A prediction
+    without par would call every long level a wall.
+    """
+    return np.asarray(np.log(ratings[["par", "effort"]].to_numpy(float)))
+
+
+def set_trend(ratings: pd.DataFrame, values: pd.Series) -> Trend:
+    """How `values` rise through one set's `ratings`. It predicts NaN if too few played."""
+    judged = _is_judged(ratings) & values.notna()
+    if judged.sum() < MIN_LEVELS:
+        return Trend(np.nan, np.zeros(2))
+    return fit_trend(_scales(ratings[judged]), values[judged].to_numpy(float))
+
+
+def _is_judged(ratings: pd.DataFrame) -> pd.Series:
+    return ratings.effort.notna() & ratings.par.notna() & (ratings.attempts >= MIN_ATTEMPTS)
+
+
+def _advice(ratings: pd.DataFrame) -> pd.Series:
+    """For each level of one set, "soften", "harden" or "", by its `cost` and `predicted_cost`.
+
+    People do not obey the model, so every level misses its prediction somewhat. A level must stand
+    out from that usual miss as well as from its own sampling error.
+    """
+    judged = ratings[_is_judged(ratings)].dropna(subset=["cost", "predicted_cost"])
+    advice = pd.Series("", ratings.index)
+    if judged.empty:
+        return advice
+    misses = np.log(judged.cost / judged.predicted_cost)
+    errors = np.log(judged.cost_high / judged.cost) / Z95
+    misfit = max(0.0, _usual_miss(misses.to_numpy()) ** 2 - errors.median() ** 2)
+    for word, side, by_chance in (("soften", 1, _CHANCE_WALLS), ("harden", -1, _CHANCE_WALKOVERS)):
+        sure = max(_LEAST_ERRORS, NormalDist().inv_cdf(1 - by_chance / len(judged)))
+        bar = np.maximum(np.log(MIN_RATIO), sure * np.sqrt(misfit + errors**2))
+        advice[judged.index[(side * misses >= bar) & judged.current]] = word
+    return advice
+
+
+def advised(ratings: pd.DataFrame) -> pd.DataFrame:
+    """The levels that have advice, the furthest from its prediction first."""
+    named = ratings[ratings.advice != ""]
+    distance = (named.cost / named.predicted_cost).map(np.log).abs()
+    return named.loc[distance.sort_values(ascending=False).index]

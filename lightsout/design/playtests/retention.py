@@ -14,7 +14,7 @@ from lightsout.design.intervals import Z95, wilson
 from lightsout.design.playtests.attempts import (
     OTHER_GAME,
     VERSION,
-    Attempts,
+    AnyLog,
     Columns,
     Playtest,
     Sets,
@@ -40,6 +40,7 @@ _ANSWERS = {
     "session": 'session="30 min", or session="inf" for none',
     "last_level": "last_level with that level's id, or last_level=[] for none",
 }
+_CLOCKS = "time", "other_time"
 _SHORTEST_ABSENCE = 10 * 60  # seconds
 _SESSION_USED = 0.85  # menus and a late start take the rest
 _SHORTEST_SESSION = 5 * 60
@@ -58,7 +59,7 @@ class Terms(NamedTuple):
 
 
 def funnel(
-    attempts: Attempts,
+    attempts: AnyLog,
     sets: Sets = None,
     *,
     columns: Columns = None,
@@ -96,16 +97,15 @@ def funnel(
 
 def counted_funnel(playtest: Playtest, ends: pd.DataFrame) -> pd.DataFrame:
     spent = visits(playtest.table).groupby(VERSION)
+    counts = spent.agg(tried=("won", "size"), won=("won", "sum"))
 
     def ended(how: str) -> pd.Series:
         return ends[ends.ending == how].groupby(VERSION).size().reindex(counts.index, fill_value=0)
 
-    counts = spent.agg(tried=("won", "size"), won=("won", "sum"))
     counts["stopped"], counts["attempts"] = ended("stopped"), playtest.table.groupby(VERSION).size()
     counts["finished"], counts["playing"] = ended("finished"), ended("playing")
     counts[["clicks", "seconds"]] = spent[["clicks", "seconds"]].median()
-    counts["hints"] = spent.hints.sum().astype(int)
-    counts["unknown"] = ended("unknown")
+    counts["hints"], counts["unknown"] = spent.hints.sum().astype(int), ended("unknown")
     table = playtest.by_version(counts)
     table[SURVIVAL] = np.nan
     for name, of_set in ends.groupby("set"):
@@ -142,10 +142,8 @@ def endings(playtest: Playtest, terms: Terms) -> pd.DataFrame:
     ends = table[(table.number == own["last"]) | ~own.is_ordered].drop_duplicates(keys, keep="last")
     has_moved = ends.player.map(table.groupby("player").set.last()) != ends.set
     leavers = ends.player[~ends.done & ~has_moved]
-    states = _states(table, table.time, leavers, terms)
-    if "other_time" in table and not states.equals(
-        _states(table, table.other_time, leavers, terms)
-    ):
+    states, *others = (_states(table, table[c], leavers, terms) for c in _CLOCKS if c in table)
+    if not all(map(states.equals, others)):
         raise InputError(f"the log cannot be used as it is: {TWO_WAYS.format('who has quit')}")
     state = ends.player.map(states)
     if terms.last_level is None and terms.away is None:
@@ -227,10 +225,8 @@ def _states(table: pd.DataFrame, times: pd.Series, leavers: pd.Series, terms: Te
 def _apparent_session(played: pd.Series, leavers: pd.Series) -> float:
     """The time after which many left together and few played on, or else infinity."""
     times, everyone = np.sort(played.loc[leavers]), np.sort(played)
-    together = np.searchsorted(times, times, "right") - np.searchsorted(
-        times, _SESSION_USED * times
-    )
-    longer = len(everyone) - np.searchsorted(everyone, times, "right")
+    together = times.searchsorted(times, "right") - times.searchsorted(_SESSION_USED * times)
+    longer = len(everyone) - everyone.searchsorted(times, "right")
     is_likely = (together >= max(2, 0.4 * len(times))) & (4 * longer <= len(everyone))
     is_likely &= times >= _SHORTEST_SESSION
     return float(times[(together * is_likely).argmax()]) if is_likely.any() else np.inf
@@ -248,10 +244,8 @@ def _seconds(duration: timedelta | str | float, name: str) -> float:
 
 def _survival(ends: pd.DataFrame) -> pd.DataFrame:
     """The share who have not quit by the end of each level of one set, whoever the unknown are."""
-    best, worst = (
-        _kaplan_meier(ends, ends.ending.isin(quits))
-        for quits in (["stopped"], ["stopped", "unknown"])
-    )
+    best = _kaplan_meier(ends, ends.ending == "stopped")
+    worst = _kaplan_meier(ends, ends.ending.isin(["stopped", "unknown"]))
     is_known = best.survival - worst.survival <= _HARMLESS_DOUBT
     return best.assign(survival=best.survival.where(is_known), survival_low=worst.survival_low)
 
@@ -283,7 +277,7 @@ def _kaplan_meier(ends: pd.DataFrame, has_quit: pd.Series) -> pd.DataFrame:
 
 
 def compare_versions(
-    attempts: Attempts,
+    attempts: AnyLog,
     level: str | int,
     versions: tuple[str, str] | None = None,
     *,
@@ -324,21 +318,21 @@ def compared(
     pair = _pair(met, str(level), versions)
     ending = ends[ends.level.isin(met.level)].set_index("player").ending
     players = met[[*VERSION, "player"]].merge(visits(rows))
-    players["ending"] = players.player.map(ending)
-    groups = [players[players.board == version] for version in pair]
-    measures = {
-        "won at once": _shares(*(group.at_once for group in groups)),
-        "won in the end": _shares(*(group.won for group in groups)),
-        "quit here": _shares(
-            *(g.ending[~g.ending.isin(["playing", "unknown"])] == "stopped" for g in groups)
-        ),
-        "clicks": _means(*(group.clicks.dropna() for group in groups)),
-        "seconds": _means(*(group.seconds.dropna() for group in groups)),
-    }
-    table = pd.DataFrame(
-        [(name, *figures) for name, figures in measures.items() if figures],
-        columns=["measure", "before", "after", "change", "low", "high"],
-    )
+    ending = players.player.map(ending)
+    players["quit"] = (ending == "stopped").astype(float).mask(ending.isin(["playing", "unknown"]))
+    groups, figures = [players[players.board == version] for version in pair], []
+    for measure, column, reach in (
+        ("won at once", "at_once", _newcombe),
+        ("won in the end", "won", _newcombe),
+        ("quit here", "quit", _newcombe),
+        ("clicks", "clicks", _welch),
+        ("seconds", "seconds", _welch),
+    ):
+        before, after = (group[column].dropna().astype(float) for group in groups)
+        if len(before) and len(after):
+            old, new, (down, up) = before.mean(), after.mean(), reach(before, after)
+            figures.append((measure, old, new, new - old, new - old - down, new - old + up))
+    table = pd.DataFrame(figures, columns=["measure", "before", "after", "change", "low", "high"])
     table.attrs = {"versions": pair, "players": tuple(map(len, groups))}
     return table
 
@@ -355,26 +349,20 @@ def _pair(met: pd.DataFrame, level: str, wanted: tuple[str, str] | None) -> tupl
     return pair[0], pair[1]
 
 
-def _shares(before: pd.Series, after: pd.Series) -> tuple[float, ...]:
-    """With Newcombe's interval, which is made of the two Wilson intervals."""
-    if before.empty or after.empty:
-        return ()
-    old, new = float(before.mean()), float(after.mean())
+def _newcombe(before: pd.Series, after: pd.Series) -> tuple[float, float]:
+    """How far down and up the change in a share may lie, by the two Wilson intervals."""
+    old, new = before.mean(), after.mean()
     low, high = wilson([before.sum(), after.sum()], [len(before), len(after)])
-    down, up = np.hypot(new - low[1], high[0] - old), np.hypot(high[1] - new, old - low[0])
-    return old, new, new - old, new - old - down, new - old + up
+    return np.hypot(new - low[1], high[0] - old), np.hypot(high[1] - new, old - low[0])
 
 
-def _means(before: pd.Series, after: pd.Series) -> tuple[float, ...]:
-    """With Welch's interval, where each side has two players and they are not all alike."""
+def _welch(before: pd.Series, after: pd.Series) -> tuple[float, float]:
+    """The same for a mean, where each side has two players and they are not all alike."""
     from scipy.special import stdtrit  # slow to import
 
-    if before.empty or after.empty:
-        return ()
-    old, new = float(before.mean()), float(after.mean())
     sizes = np.array([len(before), len(after)])
-    variances, reach = np.array([before.var(), after.var()], float) / sizes, np.nan
-    if variances.sum() > 0:
-        freedom = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
-        reach = stdtrit(freedom, 0.975) * np.sqrt(variances.sum())
-    return old, new, new - old, new - old - reach, new - old + reach
+    variances = np.array([before.var(), after.var()], float) / sizes
+    if not variances.sum() > 0:
+        return np.nan, np.nan
+    freedom = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
+    return (stdtrit(freedom, 0.975) * np.sqrt(variances.sum()),) * 2

@@ -18,21 +18,20 @@ import pandas as pd
 
 from lightsout.board import Board
 from lightsout.design.display import Notice
-from lightsout.design.players.features import press_chances
 from lightsout.design.players.trials import difficulty
 from lightsout.design.words import counted
 from lightsout.errors import InputError, check_whole
-from lightsout.formats.playlog import Outcome, Record, read_logs
+from lightsout.formats.playlog import AttemptStatus, Record, read_logs
 from lightsout.formats.rules_schema import stored_rules
 from lightsout.layout import Layout
 from lightsout.packs import Level
 from lightsout.paths import levels_folder
 from lightsout.play.attempt import MAX_HINTS, Move
-from lightsout.play.sight import NO_PRESS, Weights
+from lightsout.play.sight import NO_PRESS, Weights, appeals, lights_of
 from lightsout.solver import solve
 
 # From a level and the number of earlier tries at it to the moves, as a log has them, and their end.
-Play: TypeAlias = Callable[[Level, int], tuple[list[str], Board]]
+_Try: TypeAlias = Callable[[Level, int], tuple[list[str], Board]]
 
 MAX_TESTERS, MAX_PLAYERS = 1_000, 20_000  # who choose each press, and who do not
 _HINTS = 0.3  # the chance of taking hints, when out of patience
@@ -124,12 +123,6 @@ def planted_difficulties(levels: Sequence[Level], surprises: Mapping[int, float]
     ]
 
 
-def _log_folder(logs: str | Path) -> Path:
-    """A notebook runs in `notebooks/`, but the game is started in the workbench's top folder."""
-    typed = Path(logs).expanduser()
-    return (typed if typed.exists() else levels_folder().parent / typed).resolve()
-
-
 def recorded_or_simulated(
     logs: str | Path | pd.DataFrame | None,
     levels: Sequence[Level],
@@ -143,31 +136,31 @@ def recorded_or_simulated(
     """
     if isinstance(logs, pd.DataFrame):
         return logs, "recorded", Notice(f"Recorded play: {counted(len(logs), 'attempt')}.")
-    folder = _log_folder(logs) if logs else None
-    if folder and folder.suffix.lower() in (".csv", ".tsv", ".txt"):
-        return folder, "recorded", Notice(f"Recorded play, from {folder.name}.")
-    attempts, skipped = read_logs(folder) if folder and folder.exists() else ([], [])
+    cause, attempts, skipped = "no logs were given", list[Record](), list[str]()
+    if logs:
+        # A notebook runs in `notebooks/`, but the game is started in the workbench's top folder.
+        typed = Path(logs).expanduser()
+        folder = (typed if typed.exists() else levels_folder().parent / typed).resolve()
+        if folder.suffix.lower() in (".csv", ".tsv", ".txt"):
+            return folder, "recorded", Notice(f"Recorded play, from {folder.name}.")
+        cause = f"{folder} does not exist"
+        if folder.exists():
+            cause, (attempts, skipped) = f"there are no logs in {folder}", read_logs(folder)
+    if more := len(skipped[_SKIPPED_LISTED:]):
+        skipped[_SKIPPED_LISTED:] = [f"And {more:,} more files with unreadable lines."]
     if attempts:
         people = counted(len({attempt.player for attempt in attempts}), "player")
-        lines = [f"Recorded play: {counted(len(attempts), 'attempt')} by {people}."]
-    else:
-        cause = f"there are no logs in {folder}" if folder else "no logs were given"
-        if folder and not folder.exists():
-            cause = f"{folder} does not exist"
-        lines = [
-            f"SIMULATED: {cause}, so "
-            f"everything below comes from {players:,} simulated players, and is not about people."
-        ]
-    lines += skipped[:_SKIPPED_LISTED]
-    if len(skipped) > _SKIPPED_LISTED:
-        lines.append(f"And {len(skipped) - _SKIPPED_LISTED:,} more files with unreadable lines.")
-    notice = Notice("\n".join(lines), warning=bool(skipped) or not attempts)
-    if attempts:
-        return attempts, "recorded", notice
+        text = f"Recorded play: {counted(len(attempts), 'attempt')} by {people}."
+        return attempts, "recorded", Notice("\n".join([text, *skipped]), warning=bool(skipped))
+    text = (
+        f"SIMULATED: {cause}, so everything below comes from {players:,} simulated players, and is "
+        "not about people."
+    )
+    notice = Notice("\n".join([text, *skipped]), warning=True)
     return simulated_attempts(levels, difficulties, players, seed), "simulated", notice
 
 
-def _visit(player: str, levels: Sequence[Level], play: Play, rng: Random) -> Iterator[Record]:
+def _visit(player: str, levels: Sequence[Level], play: _Try, rng: Random) -> Iterator[Record]:
     pace, started = rng.uniform(1.5, 4), count()
     for level in levels:
         for tries in count():
@@ -176,7 +169,7 @@ def _visit(player: str, levels: Sequence[Level], play: Play, rng: Random) -> Ite
                 if not board.is_solved:
                     board = board.after(cell := solve(board).order[0])
                     moves.append(_words(board.rules.layout, "hint")[cell])
-            outcome: Outcome = "won"
+            outcome: AttemptStatus = "won"
             if not board.is_solved:
                 outcome = "reset" if rng.random() < _RETRIES else "left"
             yield simulated_record(player, next(started), level, moves, outcome, pace, rng)
@@ -200,7 +193,7 @@ def simulated_record(
     started: int,
     level: Level,
     moves: Sequence[str],
-    outcome: Outcome,
+    outcome: AttemptStatus,
     pace: float,
     rng: Random,
 ) -> Record:
@@ -239,8 +232,9 @@ class _Chooser:
         own = weights.scaled(1.4**self.rank * (1 - self.walls.get(level.number, 0)))
         board, last, moves = level.board, NO_PRESS, list[str]()
         while not board.is_solved and len(moves) < self.patience:
-            chances = press_chances(board.rules, [board.excess], last, own)[0].tolist()
-            (last,) = self.rng.choices(range(len(chances)), chances)
+            seen = appeals(board.rules, own, lights_of(board), last)
+            top = max(seen.values())
+            (last,) = self.rng.choices(list(seen), [exp(appeal - top) for appeal in seen.values()])
             board = board.after(last)
             moves.append(_words(board.rules.layout)[last])
         return moves, board

@@ -11,8 +11,8 @@ from matplotlib.ticker import LogLocator, NullFormatter, ScalarFormatter
 from lightsout.design.display import Table, shortened
 from lightsout.design.playtests.attempts import OTHER_GAME
 from lightsout.design.playtests.calibration import DEFAULT, FITTED, PAR, Calibration
-from lightsout.design.playtests.costs import advised
-from lightsout.design.playtests.mistakes import first_mistakes
+from lightsout.design.playtests.findings import first_mistakes
+from lightsout.design.playtests.ratings import advised
 from lightsout.design.playtests.retention import SURVIVAL
 from lightsout.design.plots.panels import Chart, Plot, figure, panels, sheet
 from lightsout.design.style import ACCENT, FAINT, INK, MUTED, TIER_LOOKS, WARNING

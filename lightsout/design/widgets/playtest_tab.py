@@ -8,9 +8,8 @@ from lightsout.board import Board
 from lightsout.design.building.measures import figure_of, measured
 from lightsout.design.building.nearby import replacements
 from lightsout.design.intervals import wilson
-from lightsout.design.playtests.costs import MIN_ATTEMPTS, MIN_LEVELS
-from lightsout.design.playtests.findings import Findings
-from lightsout.design.playtests.mistakes import first_mistakes
+from lightsout.design.playtests.findings import Findings, first_mistakes
+from lightsout.design.playtests.ratings import MIN_ATTEMPTS, MIN_LEVELS
 from lightsout.design.plots.level_chart import Series, level_chart
 from lightsout.design.plots.playtests import comparison_table
 from lightsout.design.plots.proposal import OBSERVED, cost_chart, series, survival_chart

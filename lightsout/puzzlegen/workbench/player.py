@@ -13,8 +13,8 @@ from lightsout.design.widgets.tool import Panel, View
 from lightsout.design.words import counted
 from lightsout.errors import InputError, located
 from lightsout.gravity import Answer, Direction, GravityLevel, Outcome, play, read_levels, solve
-from lightsout.gravity.level_file import parse_levels
-from lightsout.gravity.physics import Moment, moments
+from lightsout.gravity.level import parse_levels
+from lightsout.gravity.physics import Instant, instants
 from lightsout.gravity.picture import BACKGROUND, TILE, shapes, tiles
 from lightsout.ui.runtime.markup import action, tag
 
@@ -33,38 +33,40 @@ class _Keys(anywidget.AnyWidget):
 class LevelCanvas:
     def __init__(self, level: GravityLevel, on_key: Callable[[str], None]) -> None:
         self._canvas, keys = Canvas(width=_PIXELS, height=_PIXELS), _Keys()
-        self._shown, self._ready = (Moment(level), 0.0), False
+        self._shown, self._ready = (Instant(level), 0.0), False
         self._canvas.on_client_ready(self._on_ready)
         keys.on_msg(lambda _, key, buffers: on_key(str(key)))
         self.widgets = self._canvas, keys
 
-    def show(self, moment: Moment, progress: float = 0) -> None:
-        self._shown = moment, progress
+    def show(self, instant: Instant, progress: float = 0) -> None:
+        self._shown = instant, progress
         if self._ready:  # under Voilà, drawing any sooner blanks a canvas for good
-            self._draw(moment, progress)
+            self._draw(instant, progress)
 
     async def animate(self, level: GravityLevel, direction: Direction) -> None:
-        for moment in moments(level, direction):
-            ticks = _VANISH_TICKS if moment.vanishing else _FALL_TICKS if moment.falling else 1
+        for instant in instants(level, direction):
+            ticks = _VANISH_TICKS if instant.vanishing else _FALL_TICKS if instant.falling else 1
             for tick in range(1, ticks + 1):
-                self.show(moment, tick / ticks)
+                self.show(instant, tick / ticks)
                 await asyncio.sleep(_TICK)
 
     def _on_ready(self) -> None:
         self._ready = True
         self.show(*self._shown)
 
-    def _draw(self, moment: Moment, progress: float) -> None:
-        canvas, level = self._canvas, moment.level
+    def _draw(self, instant: Instant, progress: float) -> None:
+        canvas, (level, falling, vanishing) = self._canvas, instant
         cell = _PIXELS / (max(level.width, level.height) + 0.5)
         left, top = ((_PIXELS - side * cell) / 2 for side in (level.width, level.height))
         # All is worked out first, because hold_canvas stays held after an exception.
-        squares: dict[str, list[tuple[int, int]]] = {}
-        for colour, x, y in tiles(level.drawing):
-            squares.setdefault(colour, []).append((round(left + x * cell), round(top + y * cell)))
+        squares = {
+            colour: [(round(left + x * cell), round(top + y * cell)) for x, y in corners]
+            for colour, corners in tiles(level.sketch).items()
+            if corners
+        }
         polygons = [
             (colour, [(left + x * cell, top + y * cell) for x, y in outline])
-            for colour, outline in shapes(level.drawing, moment.falling, moment.vanishing, progress)
+            for colour, outline in shapes(level.sketch, falling, vanishing, progress)
         ]
         with hold_canvas():
             canvas.fill_style = BACKGROUND
@@ -138,7 +140,7 @@ class GravityPlayer(Panel):
         if self._animation:
             self._animation.cancel()
         del self._positions[moves + 1 :]
-        self._canvas.show(Moment(self._positions[-1]))
+        self._canvas.show(Instant(self._positions[-1]))
 
     def _show_solution(self) -> None:
         self._go_back(0)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lightsout.design.display import Table
+from lightsout.design.intervals import Floats
 from lightsout.design.plots.panels import Plot, figure, panels
 from lightsout.design.style import ACCENT, FAINT, GRID, INK, TIER_LOOKS, WARNING, Cues
 from lightsout.formats.bundle_file import BUNDLE_TIERS, PUZZLES_PER_BUNDLE
@@ -15,7 +16,7 @@ from lightsout.gravity import Direction, GravityLevel, play
 from lightsout.gravity.picture import levels_svg
 from lightsout.puzzlegen.bundles import TierBundles, adapter_for
 from lightsout.puzzlegen.config import Config
-from lightsout.puzzlegen.grading import Graded, Scores, Slot
+from lightsout.puzzlegen.grading import Graded, Slot
 
 Sample: TypeAlias = Sequence[Graded[Any]]
 
@@ -23,18 +24,17 @@ _LOOKS: dict[str, Cues] = dict(
     zip(BUNDLE_TIERS, [*TIER_LOOKS.values(), Cues("#7b4fa8", "D", "-.", "---")], strict=True)
 )
 _BINS = np.linspace(0, 1, 41).round(3).tolist()
+_REWEIGHTINGS: dict[int, dict[str, Any]] = {
+    0: {"color": WARNING, "ls": "--", "label": "dropped"},
+    2: {"color": ACCENT, "ls": "-", "label": "doubled"},
+}
 
 
 def pool_plot(pool: Sample, config: Config) -> Plot:
     """Plot the pool's scores, above a bar for each tier with the share that it holds."""
     scores = np.array([puzzle.difficulty for puzzle in pool])
-    plot, (counts, bars) = figure(
-        f"Difficulty of {len(pool):,} unsteered puzzles",
-        2,
-        height=4.2,
-        sharex=True,
-        height_ratios=[5, 2],
-    )
+    title = f"Difficulty of {len(pool):,} unsteered puzzles"
+    plot, (counts, bars) = figure(title, 2, height=4.2, sharex=True, height_ratios=[5, 2])
     counts.hist(scores, _BINS, color=ACCENT, edgecolor="white", linewidth=0.6)
     counts.set_ylabel("puzzles")
     counts.count_along("y", 6)
@@ -54,22 +54,15 @@ def weights_plot(pool: Sample, config: Config) -> Plot:
     """Plot the same puzzles scored again, with each weight in turn dropped and doubled."""
     scoring, measures = adapter_for(config).scoring, _measures(pool)
     title = "What each weight does to the pool"
-    named = [
-        (f"{name}, weight {metric.weight:g}", name) for name, metric in scoring.metrics.items()
-    ]
+    named = [(f"{name}, weight {each.weight:g}", name) for name, each in scoring.metrics.items()]
     plot, metrics = panels(
         title, named, 2, row_height=2, x="difficulty", y="puzzles", sharex=True, sharey=True
     )
     for panel, name in metrics:
         panel.hist(scoring.score(measures), _BINS[::2], color=FAINT, label="as configured")
-        for factor, colour, line, label in (
-            (0, WARNING, "--", "dropped"),
-            (2, ACCENT, "-", "doubled"),
-        ):
+        for factor, style in _REWEIGHTINGS.items():
             scores = scoring.reweighted(name, factor * scoring.metrics[name].weight).score(measures)
-            panel.hist(
-                scores, _BINS[::2], histtype="step", color=colour, ls=line, lw=1.8, label=label
-            )
+            panel.hist(scores, _BINS[::2], histtype="step", lw=1.8, **style)
         panel.set_xlim(0, 1)
     return plot.with_key()
 
@@ -121,7 +114,7 @@ class Strip:
         return " | ".join(self.captions)
 
     def _repr_svg_(self) -> str:
-        return levels_svg([level.drawing for level in self.levels], self.captions)
+        return levels_svg([level.sketch for level in self.levels], self.captions)
 
 
 def bundle_strip(puzzles: Sequence[Graded[GravityLevel]]) -> Strip:
@@ -136,5 +129,5 @@ def solution_strip(level: GravityLevel, solution: str) -> Strip:
     return Strip([play(level, solution[:n]) for n in range(len(moves) + 1)], ["start", *moves])
 
 
-def _measures(pool: Sample) -> dict[str, Scores]:
+def _measures(pool: Sample) -> dict[str, Floats]:
     return {name: np.array([puzzle.measures[name] for puzzle in pool]) for name in pool[0].measures}

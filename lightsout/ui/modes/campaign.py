@@ -10,7 +10,7 @@ from lightsout.campaign import Advice, CampaignLevel, Career, Reward, Run
 from lightsout.campaign.moves import Bomb, HintBought, Move, Press, Tick
 from lightsout.errors import InputError
 from lightsout.formats.campaign_level import parse_level
-from lightsout.formats.playlog import Outcome
+from lightsout.formats.playlog import AttemptStatus
 from lightsout.mesa.account_storage import Shelf
 from lightsout.ui.modes.recorder import LogEntry
 from lightsout.ui.modes.table import Table
@@ -108,7 +108,7 @@ class RunTable(Table[Run, Move, _RunNote]):
         run, moves, level = self.play, self.play.moves, self.play.level
         if moves and isinstance(moves[-1], Tick) and not run.is_over:
             moves = moves[:-1]  # the last wait may yet grow, and what is logged must not change
-        outcome: Outcome = "won" if run.won else "lost" if run.loss else "playing"
+        outcome: AttemptStatus = "won" if run.won else "lost" if run.loss else "playing"
         return LogEntry(
             mode="campaign",
             level_id=f"campaign_{level.id:02}",

@@ -125,7 +125,8 @@ def find_bundle(session: Session, name: str) -> RaceBundle:
     if day and day > today():
         raise Declined(lambda: _("That race has not opened yet."))
     chosen = choices[index]
-    return RaceBundle(chosen.tier, day, index, tuple(puzzle.board for puzzle in chosen.puzzles))
+    assert tier  # or there would be no choices
+    return RaceBundle(tier, day, index, tuple(puzzle.board for puzzle in chosen.puzzles))
 
 
 class RaceTable(Table[Race, Move, _RaceNote]):

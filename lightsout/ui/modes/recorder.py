@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lightsout.board import Board
-from lightsout.formats.playlog import Mode, Outcome, PlayLog, Record
+from lightsout.formats.playlog import AttemptStatus, Mode, PlayLog, Record
 from lightsout.formats.rules_schema import stored_rules
 from lightsout.mesa.account_storage import Shelf
 from lightsout.play.attempt import Attempt
@@ -29,7 +29,7 @@ class LogEntry(NamedTuple):
     level_id: str
     start: Board
     moves: Sequence[str]
-    outcome: Outcome
+    outcome: AttemptStatus
     clicks: int
     hints: int
     version: str = ""
@@ -37,7 +37,7 @@ class LogEntry(NamedTuple):
 
     @classmethod
     def of(cls, attempt: Attempt, mode: Mode, level_id: str) -> "LogEntry":
-        outcome: Outcome = "won" if attempt.is_won else "playing"
+        outcome: AttemptStatus = "won" if attempt.is_won else "playing"
         counts = attempt.clicks, attempt.hints
         return cls(mode, level_id, attempt.start, attempt.words, outcome, *counts)
 
@@ -56,7 +56,7 @@ class Recorder:
         settings = self._session.settings
         return bool(settings.record or settings.playtest) and not self._session.sandbox
 
-    def note(self, entry: LogEntry, outcome: Outcome) -> None:
+    def note(self, entry: LogEntry, outcome: AttemptStatus) -> None:
         """Log how an attempt stands. One with no move is not yet an attempt."""
         storage, moves = self._session.storage, entry.moves
         under_way = Shelf(f"recorded-{entry.mode}", Record, lambda record: record.level)

@@ -6,9 +6,9 @@ import pytest
 from lightsout import Board
 from lightsout.campaign import Run
 from lightsout.design.campaign.players import PLAYERS, MoveChooser, simulated_run
-from lightsout.design.players.features import press_chances
 from lightsout.play.sight import Weights
 from tests.campaign.builders import shipped
+from tests.play.reference_sight import chances
 
 LONE_LIGHT = Board.parse("00000/00000/00100/00000/00000")
 
@@ -22,8 +22,8 @@ def test_a_plain_level_is_played_by_the_classic_model():
     run, random = Run.start(level_of(board)), Random(1)
     moves = [MoveChooser(PLAYERS[0], random, weights=weights).next_moves(run) for _ in range(2000)]
     shares = [sum(m[0].cell == divmod(n, 5) for m in moves) / 2000 for n in range(25)]
-    expected = press_chances(board.rules, [board.excess], weights=PLAYERS[0].weights(weights))
-    assert shares == pytest.approx(expected[0], abs=0.03)
+    expected = chances(board, -1, PLAYERS[0].weights(weights))
+    assert shares == pytest.approx(list(expected.values()), abs=0.03)
 
 
 def test_few_lights_hand_nobody_the_plan():

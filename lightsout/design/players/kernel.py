@@ -1,29 +1,55 @@
-"""Simulated runs, played side by side: each has a lane of the vectors until it ends."""
+"""The model of `play.sight`, compiled. Each run has a lane of the vectors until it ends."""
 
-from functools import lru_cache
-from math import frexp, ldexp, prod
+from math import frexp, ldexp
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.compiling import compiled
-from lightsout.compiling.wide import least
+from lightsout.compiling.wide import LANES, everywhere, least, load, store
 from lightsout.design.intervals import Floats
-from lightsout.design.players.kernel.tables import FLAGS, Ints, Odds, Shorts, Wiring
-from lightsout.design.players.kernel.vectors import LANES, everywhere, load, store
+from lightsout.play.sight import FEATURES
 
+Ints: TypeAlias = NDArray[np.int32]
+Shorts: TypeAlias = NDArray[np.uint16]
 Luck: TypeAlias = NDArray[np.uint64]
 
+FLAGS = {name: 1 << bit for bit, name in enumerate(FEATURES[2:])}  # the first two need no flag
+_FLAG_SETS = 2 ** len(FLAGS)
 _LIT, _NEAR, _UNDO, _MIRROR, _OPENS, _FINISH, _CHASE = (
     FLAGS[name] for name in ("lit", "near", "undo", "mirror", "opens", "finish", "chase")
 )
-_PLAYER, _LAST, _WRONG = range(3)  # the rows of `Lanes.counts`
-_TOTAL, _LOT = range(2)  # the rows of `Lanes.sums`
+_PLAYER, _LAST, _WRONG = range(3)  # the rows of `counts`
+_TOTAL, _LOT = range(2)  # the rows of `sums`
 _IDLE = -1
 _OUT_OF_REACH = 2**15
 _MULTIPLIER, _INCREMENT = np.uint64(6364136223846793005), np.uint64(1442695040888963407)
 _CACHE_LINE = 64  # bytes
+
+
+class RuleTables(NamedTuple):
+    """A rule set as arrays. Lists of cells are rows, filled up with a spare cell past the last."""
+
+    states: int
+    sizes: Ints  # how many lights each press changes
+    changes: Shorts  # those lights
+    changers: Shorts  # the presses that change each cell
+    nears: Shorts  # the last presses to which each press is near
+    pairs: Ints  # where each press's entries begin in the next two
+    shapes: Shorts  # another press, whose shape it reaches into
+    shared: Shorts  # the lights that the two share
+    chasers: Ints
+    leaders: NDArray[np.bool_]
+    images: Shorts
+
+
+class Odds(NamedTuple):
+    """A press's odds are the product of an entry of each table. The players' lie side by side."""
+
+    by_dark: Floats  # [press, lights under it that are right already]; 0 where there is no button
+    by_flags: Floats
+    dark_step: int  # from one player's entries to the next's
 
 
 class Runs(NamedTuple):
@@ -64,36 +90,31 @@ class Lanes(NamedTuple):
     counts: Shorts
     odds: Floats  # of each press, and then their running total
     sums: Floats
-    runs: Ints
+    runs: NDArray[np.int64]
     dice: Luck
 
 
-@lru_cache(maxsize=16)
-def lanes_for(cell_count: int, thread: int) -> Lanes:
-    """A thread's own lanes, which are all idle between calls."""
-
-    def aligned(*shape: int, kind: type) -> Any:
+def idle_lanes(cell_count: int) -> Lanes:
+    def aligned(rows: int, kind: type) -> Any:
         """A vector that straddles two cache lines takes twice as long to load."""
-        size = prod(shape) * LANES * np.dtype(kind).itemsize
+        size = rows * LANES * np.dtype(kind).itemsize
         room = np.zeros(size + _CACHE_LINE, np.uint8)
         start = -room.ctypes.data % _CACHE_LINE
-        return room[start : start + size].view(kind).reshape(*shape, LANES)
+        return room[start : start + size].view(kind).reshape(rows, LANES)
 
-    rows = max(cell_count, _WRONG) + 1
-    cells, pressed, darker, missing, dark, flags, left, counts = aligned(8, rows, kind=np.uint16)
-    odds, sums = aligned(cell_count, kind=np.float64), aligned(2, kind=np.float64)
-    runs, dice = np.full(LANES, _IDLE, np.int32), np.zeros(LANES, np.uint64)
-    return Lanes(cells, pressed, darker, missing, dark, flags, left, counts, odds, sums, runs, dice)
+    shorts = aligned(8 * (max(cell_count, _WRONG) + 1), np.uint16).reshape(8, -1, LANES)
+    floats = aligned(cell_count, np.float64), aligned(2, np.float64)
+    return Lanes._make([*shorts, *floats, np.full(LANES, _IDLE), np.zeros(LANES, np.uint64)])
 
 
 @compiled
 def play_runs(
-    rules: Wiring, tables: Odds, runs: Runs, ends: Ends, lanes: Lanes, first: int, stop: int
+    rules: RuleTables, tables: Odds, runs: Runs, ends: Ends, lanes: Lanes, first: int, stop: int
 ) -> None:
     """Play the runs from `first` to `stop`. A lane takes the next as soon as its own has ended."""
     # The steps are closures, which numba inlines: functions would each be compiled twice.
     states, sizes, changes, changers, nears, pairs, shapes, shared, chasers, leaders, images = rules
-    by_dark, by_flags, dark_step, flags_step = tables
+    by_dark, by_flags, dark_step = tables
     boards, starts, players, limits, luck, pending, plans = runs
     cells, pressed, darker, missing, dark, flags, left, counts, odds, sums, playing, dice = lanes
     moves, won, fraction, power = ends
@@ -116,7 +137,7 @@ def play_runs(
         """Note the last press, and its other images under the symmetries that the board has."""
         for p in range(count):
             store(pressed, p, load(counts, _LAST) == p)
-            store(flags, p, load(counts, _PLAYER) * flags_step)
+            store(flags, p, load(counts, _PLAYER) * _FLAG_SETS)
         for k in range(1, len(images)):
             symmetric = everywhere(1)
             for cell in range(count):

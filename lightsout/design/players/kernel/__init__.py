@@ -1,1 +1,0 @@
-"""The model of `play.sight`, compiled: the rules as tables, and the loops that play by them."""
