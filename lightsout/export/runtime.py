@@ -17,7 +17,7 @@ from lightsout.export.downloads import find_node, kept, pyodide_in, run
 FOLDER = "/game"  # where the worker unpacks the game's pack
 
 _HERE = Path(__file__).parent
-# The folder of ui/screens that each entry of `levels` travels with. The rest come with the game.
+# The mode in ui/screens that each entry of `levels` travels with. The rest come with the game.
 _MODES = {"campaign": "campaign", "economy.toml": "campaign", "packs": "packs", "races": "race"}
 
 

@@ -31,7 +31,7 @@ def trace() -> None:
     methods = import_module("sitecustomize").reuse_dataclass_code()
     write_part("game", ["lightsout.ui.hosts.worker"])
     # What two modes share goes with the smaller.
-    modes = {path.parent.name: modules_in(path.parent) for path in _UI.glob("screens/*/*.py")}
+    modes = {path.stem: modules_in(path) for path in _UI.glob("screens/[!_]*")}
     modes["campaign"].append("lightsout.formats.campaign_file")  # which Session imports late
     for mode in sorted(modes, key=lambda mode: (len(modes[mode]), mode)):
         write_part(mode, modes[mode])
@@ -41,8 +41,8 @@ def trace() -> None:
     Path("/out/game/dataclasses.bin").write_bytes(marshal.dumps(methods))
 
 
-def modules_in(folder: Path) -> list[str]:
-    paths = sorted(folder.rglob("[!_]*.py"))
+def modules_in(mode: Path) -> list[str]:
+    paths = sorted(mode.rglob("[!_]*.py")) if mode.is_dir() else [mode]
     return [".".join(path.with_suffix("").parts[2:]) for path in paths]
 
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable
 
-from lightsout.mesa.account_storage import AccountStorage
 from lightsout.mesa.page import sleep
 from lightsout.mesa.sdk import Mesa, MesaError, Score, back_off
+from lightsout.mesa.storage import AccountStorage
 from lightsout.play import race
 from lightsout.play.progress import Progress
 
@@ -28,7 +28,7 @@ def race_score(milliseconds: int) -> Score:
     return Score(race.rank_value(milliseconds), race.clock_text(milliseconds))
 
 
-class Scores:
+class ScoreSender:
     def __init__(self, mesa: Mesa, notes: AccountStorage) -> None:
         self._mesa, self._notes = mesa, notes
         self._taken = notes.get(_NOTE, dict[str, int]) or {}

@@ -10,9 +10,9 @@ from typing import Literal, TypeAlias
 
 from lightsout.fingerprints import checksum
 from lightsout.formats.save_file import FORMAT, Reading, read_save, save_text
-from lightsout.mesa.device import Device
 from lightsout.mesa.page import sleep
 from lightsout.mesa.sdk import Account, Mesa, MesaError, back_off
+from lightsout.mesa.storage import Device
 from lightsout.play.progress import Progress
 
 Status: TypeAlias = Literal["saved", "saving", "offline", "browser", "unsaved"]
@@ -124,6 +124,7 @@ class Sync:
     def refresh(self) -> None:
         """Bring the device and the portal up to date, and learn what they know."""
         self._start_keeping()
+        self._device.check_durable()
         if not self._sending and self._mesa.account.kind != "guest":
             self._mesa.page.start(self._send())
 

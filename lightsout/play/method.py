@@ -6,6 +6,8 @@ that can be left, and in echelon form each line belongs to one light, which no o
 
 A first chase therefore only finds the top row. Pressing that row first and chasing once wins with
 no wasted press, and every such win is a shortest one, unless quiet patterns give other top rows.
+
+A player who follows the method makes many moves, but is not stuck.
 """
 
 from dataclasses import dataclass
@@ -15,10 +17,14 @@ from typing import TypeAlias
 
 from lightsout.board import Board
 from lightsout.linear import combined, row_reduce, span, system
-from lightsout.play.attempt import Attempt
+from lightsout.play.attempt import Attempt, prospect
 from lightsout.rules import Rules
 
 TopRow: TypeAlias = tuple[int, ...]  # how often each cell of the top row is pressed
+
+_FEWEST_MOVES, _TIMES_PAR = 20, 3  # that a player has made before they can be stuck
+_NEARLY_WON = 2  # moves from the goal
+_PLAIN_TO_SEE = 4  # the highest par at which spotting the presses is quicker than the method
 
 
 @dataclass(frozen=True)
@@ -36,11 +42,9 @@ def has_method(rules: Rules) -> bool:
 
 def chase_presses(board: Board) -> list[int]:
     """The cells below the lights of the highest lit row; none if only the bottom row is left."""
-    for row, lights in enumerate(board.rows[:-1]):
+    for below, lights in enumerate(board.rows[:-1], 1):
         if any(lights):
-            return [
-                (row + 1) * len(lights) + column for column, light in enumerate(lights) if light
-            ]
+            return [below * len(lights) + column for column, light in enumerate(lights) if light]
     return []
 
 
@@ -57,13 +61,16 @@ def needs_mending(board: Board) -> bool:
     return not (board.is_solved or chase_presses(board))
 
 
-def is_chase(before: Board, after: Board) -> bool:
-    return any(before.after(cell) == after for cell in chase_presses(before))
+def _chases(attempt: Attempt) -> list[Board | None]:
+    """For each press that stands, the board that it left if it was a press of a chase."""
+    return [
+        after if after in map(before.after, chase_presses(before)) else None
+        for before, after in pairwise(attempt.trail[: attempt.cursor + 1])
+    ]
 
 
 def is_mostly_chased(attempt: Attempt) -> bool:
-    presses = list(pairwise(attempt.trail[: attempt.cursor + 1]))
-    return 2 * sum(is_chase(*press) for press in presses) > len(presses)
+    return 2 * sum(map(bool, _chases(attempt))) > attempt.cursor
 
 
 def being_mended(attempt: Attempt) -> Board | None:
@@ -132,3 +139,30 @@ def _quiet_tops(rules: Rules) -> list[bytes]:
     """The top rows of the quiet patterns. Chasing turns each into its whole pattern."""
     tops = [plan[: rules.width] for plan in system(rules).null_space]
     return list(span(tops, rules.states, rules.width))
+
+
+def is_stuck(attempt: Attempt, par: int, moves: int) -> bool:
+    """`moves` counts those of earlier attempts at this sitting too."""
+    if moves < max(_FEWEST_MOVES, _TIMES_PAR * par) or prospect(attempt.board).par <= _NEARLY_WON:
+        return False
+    if not has_method(attempt.start.rules):
+        return True
+    # The method has gone wrong only when a second chase leaves lights.
+    chases = _chases(attempt)
+    failed_chases = sum(map(needs_mending, filter(None, chases)))
+    return failed_chases >= 2 or not (any(chases[-1:]) or being_mended(attempt))
+
+
+def helpful_lessons(attempt: Attempt, par: int) -> list[str]:
+    """The lessons that bear on this attempt, the most fitting first."""
+    rules = attempt.start.rules
+    if not has_method(rules):
+        return ["twice"] if rules.states == 2 and not rules.lit_only else []
+    has_chased = any(map(needs_mending, attempt.trail[1:]))
+    lessons = (
+        (par <= _PLAIN_TO_SEE, "overlap" if rules.states == 2 else "three"),
+        (not has_chased, "chase"),
+        (bool(mending_table(rules)), "mend"),
+        (rules.states == 3, "three"),
+    )
+    return [lesson for helps, lesson in lessons if helps]

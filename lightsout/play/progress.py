@@ -34,10 +34,12 @@ class Progress:
     def without(self, name: str) -> "Progress":
         return Progress({key: value for key, value in self.document.items() if key != name})
 
-    def section(self, name: str) -> Document:
-        """A top-level object of the document; empty if there is none."""
+    def section(self, name: str, *inner: str) -> Document:
+        """An object of the document, or one within that; empty if there is none."""
         found = self.document.get(name)
-        return found if isinstance(found, dict) else {}
+        if not isinstance(found, dict):
+            return {}
+        return Progress(found).section(*inner) if inner else found
 
     def stars(self, level_id: str) -> int:
         return int(self.section("stars").get(level_id, 0))
@@ -58,7 +60,7 @@ class Progress:
     @property
     def wins(self) -> int:
         """How many levels have been won, in the classic sets, the packs and the campaign."""
-        return len(self.section("stars")) + len(Progress(self.section("campaign")).section("stars"))
+        return len(self.section("stars")) + len(self.section("campaign", "stars"))
 
     def completed(self, variant: Variant) -> int:
         return sum(map(bool, self.stars_in(variant)))
@@ -77,9 +79,6 @@ class Progress:
         """How many more 4×4 levels open the rest of the game; 0 once it is open."""
         done = sum(self.completed(variant) for variant in VARIANTS if variant.size == STARTER.size)
         return max(0, LEVELS_TO_UNLOCK - done)
-
-    def can_play(self, variant: Variant) -> bool:
-        return variant == STARTER or not self.levels_to_unlock
 
 
 @cache

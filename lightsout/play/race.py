@@ -55,34 +55,25 @@ class Race:
         return replace(self, attempts=self.attempts[: self.stage])
 
 
-def bundle_of_day(day: date, count: int) -> int:
-    return day.toordinal() % count
-
-
 def rank_value(milliseconds: int) -> int:
     """Larger for faster, which is how both leaderboards and progress choose the better."""
     return LONGEST - milliseconds
 
 
-def with_record(progress: Progress, tier: str, splits: Splits) -> Progress:
-    return progress.merge(Progress({"races": {tier: _run_text(splits)}}))
+def as_save(tier: str, day: date, boards: str, splits: Splits) -> Progress:
+    """A run on `day`'s race, whose fingerprint is `boards`. A merge keeps it if it is the fastest.
+
+    One text holds the whole run, so that a merge never mixes the splits of two runs. A save never
+    loses a key, so the days take turns in a fixed number of slots. There the text begins with the
+    day, which makes a merge prefer the later day, and then the faster run.
+    """
+    run = f"{rank_value(splits[-1]):09} {' '.join(map(str, splits))}"
+    return Progress({"races": {tier: run}, "days": {_slot(tier, day): f"{day} {run} {boards}"}})
 
 
 def record(progress: Progress, tier: str) -> Splits:
     """The player's fastest race of a tier, on any day; empty if there is none."""
     return _splits(str(progress.section("races").get(tier, "")).split()[1:])
-
-
-def with_day_best(
-    progress: Progress, tier: str, day: date, boards: str, splits: Splits
-) -> Progress:
-    """Keep a run on `day`'s race, whose fingerprint is `boards`, if it is the fastest.
-
-    A save never loses a key, so the days take turns in a fixed number of slots. The text begins
-    with the day, which makes a merge prefer the later day, and then the faster run.
-    """
-    text = f"{day} {_run_text(splits)} {boards}"
-    return progress.merge(Progress({"days": {_slot(tier, day): text}}))
 
 
 def day_best(progress: Progress, tier: str, day: date, boards: str) -> Splits | None:
@@ -104,11 +95,6 @@ def day_times(progress: Progress) -> list[tuple[str, str, int]]:
 
 def _slot(tier: str, day: date) -> str:
     return f"{tier}{day.toordinal() % DAYS_KEPT}"
-
-
-def _run_text(splits: Splits) -> str:
-    """One text holds the whole run, so that a merge never mixes the splits of two runs."""
-    return f"{rank_value(splits[-1]):09} {' '.join(map(str, splits))}"
 
 
 def _splits(words: list[str]) -> Splits:

@@ -41,7 +41,7 @@ class RatedOutcome(IntEnum):
     LOST = 4
 
 
-class Key(NamedTuple):
+class RatedTry(NamedTuple):
     """Names an attempt: when it began, in seconds, and the rating of its board."""
 
     time: int
@@ -108,14 +108,14 @@ class History:
 
     base: Rating = field(default_factory=Rating)
     folded: tuple[int, ...] = (0,) * LANES
-    results: Mapping[Key, RatedOutcome] = field(default_factory=dict)
+    results: Mapping[RatedTry, RatedOutcome] = field(default_factory=dict)
     revision: int = 0
 
     @classmethod
     def of(cls, progress: Progress) -> Self:
         texts = progress.section("practice")
         bases, revision = [(0, cls().folded, Rating().points, _FIRST_DOUBT)], 0
-        results: dict[Key, RatedOutcome] = {}
+        results: dict[RatedTry, RatedOutcome] = {}
         for name in map(str, range(LANES)):
             if not (lane := _LANE.fullmatch(str(texts.get(name)))):
                 continue
@@ -129,7 +129,7 @@ class History:
             bases.append((boards, folded, points, min(doubt, _FIRST_DOUBT)))
             revision = max(revision, written)
             for time, difficulty, outcome in _RESULT.findall(lane[0]):
-                key = Key(int(time), int(difficulty))
+                key = RatedTry(int(time), int(difficulty))
                 results[key] = max(RatedOutcome(int(outcome)), results.get(key, RatedOutcome.BEGUN))
         boards, folded, points, doubt = max(bases)
         later = {key: results[key] for key in sorted(results) if key.time > folded[key.author]}
@@ -139,7 +139,7 @@ class History:
     def ratings(self) -> list[Rating]:
         """The base, and then the rating after each result."""
 
-        def step(rating: Rating, key: Key) -> Rating:
+        def step(rating: Rating, key: RatedTry) -> Rating:
             return rating.after(key.difficulty, self.results[key])
 
         return list(accumulate(self.results, step, initial=self.base))
@@ -148,12 +148,12 @@ class History:
     def rating(self) -> Rating:
         return self.ratings[-1]
 
-    def new_key(self, now: int, difficulty: int, device: str) -> Key:
+    def new_key(self, now: int, difficulty: int, device: str) -> RatedTry:
         """It comes after all that are known, even on a device whose clock is behind."""
         time = max(now, 1 + max([*self.folded, *(key.time for key in self.results)]))
-        return Key(time + (_lanes(device)[0] - time) % LANES, difficulty)
+        return RatedTry(time + (_lanes(device)[0] - time) % LANES, difficulty)
 
-    def with_outcomes(self, outcomes: Mapping[Key, RatedOutcome]) -> Self:
+    def with_outcomes(self, outcomes: Mapping[RatedTry, RatedOutcome]) -> Self:
         results = dict(sorted({**self.results, **outcomes}.items()))
         return replace(self, results=results, revision=self.revision + 1)
 

@@ -97,14 +97,21 @@ def review(attempt: Attempt) -> Review:
     if detour and len(detour) == len(shortcut):
         detour, quiet = detour + quiet, []
 
-    groups: list[tuple[Verdict, list[int]]] = [("cancelled", group) for group in cancelled]
-    groups += [("needed", needed), ("quiet", quiet), ("detour", detour)]
-    for verdict, group in groups:
-        together = tuple(sorted(group))
-        for index in group:
-            presses[index] = replace(presses[index], verdict=verdict, group=together)
+    for group in cancelled:
+        _judge(presses, group, "cancelled")
+    _judge(presses, needed, "needed")
+    _judge(presses, quiet, "quiet")
+    _judge(presses, detour, "detour")
     solution = (*(presses[index].cell for index in needed), *shortcut)
     return Review(start, tuple(presses), solution, shortcut, slip)
+
+
+def _judge(
+    presses: list[JudgedPress], group: list[int], verdict: Verdict, better: int | None = None
+) -> None:
+    together = tuple(sorted(group))
+    for index in group:
+        presses[index] = replace(presses[index], verdict=verdict, group=together, better=better)
 
 
 def _in_order(
@@ -115,17 +122,13 @@ def _in_order(
         if presses[index].distance >= nearest:
             astray.append(index)
             continue
-        is_loop = not astray or presses[astray[-1]].board == board
-        better = None if is_loop else solve(board).order[0]
-        for stray in astray:
-            verdict: Verdict = "quiet" if is_loop else "detour"
-            presses[stray] = replace(
-                presses[stray], verdict=verdict, group=(*astray,), better=better
-            )
+        if not astray or presses[astray[-1]].board == board:
+            _judge(presses, astray, "quiet")
+        else:
+            _judge(presses, astray, "detour", better=solve(board).order[0])
         nearest, board, astray = presses[index].distance, presses[index].board, []
         needed.append(index)
-    for index in needed:
-        presses[index] = replace(presses[index], verdict="needed", group=tuple(needed))
+    _judge(presses, needed, "needed")
     sound = [press.cell for press in presses[:slip]]
     shortcut = tuple(solve(start.after(*sound)).order)
     return Review(start, tuple(presses), (*sound, *shortcut), shortcut, slip)

@@ -7,8 +7,7 @@ from lightsout.errors import SearchTooLarge
 from lightsout.i18n import _
 from lightsout.play.attempt import Attempt, Move
 from lightsout.solver import Unsolvable, solve
-from lightsout.ui.components.board import board_grid
-from lightsout.ui.components.board_controls import attempt_board, attempt_tools, impasse_text
+from lightsout.ui.components.board import attempt_board, attempt_tools, board_grid, impasse_text
 from lightsout.ui.runtime.markup import tag
 from lightsout.ui.runtime.stage import Frame, Stage
 

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 from lightsout.errors import InputError
 from lightsout.formats.settings import Settings
 from lightsout.i18n import _, speaking
-from lightsout.mesa.account_storage import AccountStorage
+from lightsout.mesa.storage import AccountStorage
 from lightsout.packs import Pack, Variant
 from lightsout.ui.ahead import Stop, link_ahead, packed, scene_ahead
 from lightsout.ui.components.chrome import messages
@@ -18,7 +18,8 @@ from lightsout.ui.modes.race import offer_times
 from lightsout.ui.runtime.markup import Html, tag
 from lightsout.ui.runtime.messages import Act, Hello, Hid, Idle, Message, Stored, Visit, Woke
 from lightsout.ui.runtime.stage import Frame, Stage
-from lightsout.ui.screens.routes import LINK_NAMES, open_link, open_screen
+from lightsout.ui.screens.menu import MenuScreen
+from lightsout.ui.screens.routes import LINK_NAMES, open_link
 from lightsout.ui.screens.screen import ENDING, Link, Screen
 from lightsout.ui.state.session import Session
 from lightsout.ui.state.themes import chosen_palette, chosen_theme, theme_attributes
@@ -56,8 +57,8 @@ class GameStage(Stage):
         self, sets: Mapping[Variant, Pack], settings: Settings, sandbox: bool = False
     ) -> None:
         super().__init__()
-        self.session = Session(self.page, self.go, sets, settings, sandbox)
-        self._screen: Screen = open_screen("menu", self.session)
+        self.session = Session(self.page, self._visit, self._enter, sets, settings, sandbox)
+        self._screen: Screen = MenuScreen(self.session)
         self._wish: _Wish | None = None
         self._arrival: _Arrival | None = None
         self._is_hidden = self._has_begun = False
@@ -71,12 +72,8 @@ class GameStage(Stage):
     def language(self) -> str:
         return self.session.language.spoken
 
-    def go(self, name: str, *arguments: object) -> None:
-        """Open a screen by its name in `routes`."""
-        try:
-            self._enter(open_screen(name, self.session, *arguments))
-        except InputError as fault:  # the campaign's files are not read until it is opened
-            self.session.notify(fault.__str__)
+    def _visit(self, link: Link) -> None:
+        self._enter(open_link(self.session, link))
 
     def follow(self, link: Link) -> None:
         """Go to `link`, as soon as the player's save allows."""
@@ -125,7 +122,7 @@ class GameStage(Stage):
         self._has_begun = True
         with suppress(Exception):  # the screen is at fault already
             self._screen.leave()
-        self._screen = open_screen("menu", self.session)
+        self._screen = MenuScreen(self.session)
         self.session.notify(
             lambda: _("Something went wrong on that screen. Your progress is safe.")
         )
@@ -217,7 +214,7 @@ class GameStage(Stage):
             if not wanted and hello.link.keys() & LINK_NAMES:
                 wanted = hello.link
         elif is_another and before.kind == "member":
-            self.go("menu")
+            self._visit({})
             wanted = None
         elif (is_another or hello.unanswered) and wanted is None:
             # The guest's screen must not write its board over the one that the account has.
@@ -258,10 +255,10 @@ class GameStage(Stage):
         if known == wish.settled_for:
             return
         try:
-            self._enter(open_link(session, wish.link))
+            self._visit(wish.link)
             wish.is_granted = True
         except InputError as refusal:
-            self.go("menu")
+            self._visit({})
             if not session.knows_progress:
                 return
             wish.is_granted = False

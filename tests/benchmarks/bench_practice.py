@@ -10,7 +10,7 @@ from lightsout import Rules
 from lightsout.design.players.population import CHASER, Player
 from lightsout.formats.links import Unshareable, check_rules
 from lightsout.play import practice
-from lightsout.ui.components.rule_form import SHAPES
+from lightsout.ui.components.rules import SHAPES
 from tests.benchmarks.timing import report
 from tests.play.simulated_practice import practise, practise_ideally
 

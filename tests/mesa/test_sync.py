@@ -3,9 +3,9 @@ import random
 
 import pytest
 
-from lightsout.mesa.account_storage import AccountStorage
-from lightsout.mesa.scores import Scores
+from lightsout.mesa.scores import ScoreSender
 from lightsout.mesa.sdk import Account, Score, fit_text
+from lightsout.mesa.storage import AccountStorage
 from lightsout.mesa.sync import PROGRESS_KEY, copy_key
 from tests.mesa.world import ADA, BEN, Tab, World
 
@@ -98,6 +98,18 @@ def test_a_guests_win_is_never_called_saved(durable, status):
     assert tab.sync.status == status
 
 
+@pytest.mark.parametrize("deed", [Tab.wake, lambda tab: tab.notes.put("set", "5x5-2")])
+def test_not_saved_goes_once_the_browser_takes_writes_again(deed):
+    tab = Tab(World(), {}, Account("guest"), durable=False)
+    tab.win(ONE, 3)
+    tab.durable = True
+    deed(tab)
+    tab.pump()
+    tab.world.run(10)
+    assert tab.sync.status == "browser"
+    assert tab.world.is_quiet
+
+
 @pytest.mark.parametrize("late_by", [20, 60, 170])
 @pytest.mark.parametrize("who_stays", [0, 1])
 def test_a_win_that_a_late_write_erases_is_put_back(late_by, who_stays):
@@ -173,7 +185,7 @@ def test_a_refused_score_is_tried_a_few_times_and_again_next_visit(code, lasts, 
         tab = Tab(world, storage)
         world.run(600)
         world.refusal, world.requests = refusal, 0
-        Scores(tab.mesa, tab.notes).offer({"default": Score(15, "15")})
+        ScoreSender(tab.mesa, tab.notes).offer({"default": Score(15, "15")})
         tab.pump()
         world.run(lasts)
         world.refusal = None
@@ -253,7 +265,7 @@ def test_a_score_is_retried_and_then_sent_only_when_it_rises():
     for total, fault_rate in ((15, 1), (15, 0), (15, 0), (33, 0)):
         world.fault_rate = fault_rate
         tab = Tab(world, storage, account)
-        Scores(tab.mesa, AccountStorage(tab.device, tab.mesa)).offer(
+        ScoreSender(tab.mesa, AccountStorage(tab.device, tab.mesa)).offer(
             {"default": Score(total, str(total))}
         )
         tab.pump()

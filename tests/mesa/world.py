@@ -6,10 +6,9 @@ import random
 from functools import partial
 from itertools import count
 
-from lightsout.mesa.account_storage import AccountStorage, hand_over_notes
-from lightsout.mesa.device import Device
 from lightsout.mesa.page import Page
 from lightsout.mesa.sdk import Account, Mesa
+from lightsout.mesa.storage import AccountStorage, Device, hand_over_notes
 from lightsout.mesa.sync import PROGRESS_KEY, Sync, hand_over_progress
 from lightsout.play.progress import Progress
 
@@ -100,7 +99,7 @@ class Tab:
     def __init__(self, world, storage, account=ADA, durable=True):
         self.world, self.storage, self.problems = world, storage, []
         self.page, self.sdk = Page(), OfficialSdk(world)
-        self.device = Device(self.page, {}, durable)
+        self.durable, self.device = durable, Device(self.page, {}, durable)
         self.sync = None
         self.sign_in(account)
 
@@ -108,7 +107,7 @@ class Tab:
         """The page says hello as another player."""
         self.page.cancel_all()
         self.sdk.user = account.id
-        self.device.reconnect(dict(self.storage), self.device.durable)
+        self.device.reconnect(dict(self.storage), self.durable)
         if self.sync:
             self.sync.stop()
         adopted = []
@@ -145,7 +144,7 @@ class Tab:
                 case "swap", (key, expected, text):
                     if self.storage.get(key) == expected:
                         self._store(key, text)
-                    reply([self.storage.get(key), self.device.durable])
+                    reply([self.storage.get(key), self.durable])
 
     def _answer(self, call_id, result=None):
         self.page.answer(call_id, result)

@@ -4,7 +4,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lightsout.formats.save_file import save_text
-from lightsout.packs import Variant
 from lightsout.play import race
 from lightsout.play.progress import Progress
 
@@ -32,15 +31,13 @@ def test_a_level_counts_once_at_its_best():
 
 def test_the_tenth_level_unlocks_the_rest():
     nine = Progress({"stars": {f"4x4_2state_{n:02}": 1 for n in range(1, 27, 3)}})
-    assert nine.can_play(Variant(4, 2))
-    assert not nine.can_play(Variant(4, 3))
-    assert not nine.can_play(Variant(5, 2))
-    assert nine.with_stars("4x4_2state_30", 1).can_play(Variant(6, 3))
+    assert nine.with_stars("5x5_2state_30", 1).levels_to_unlock == 1
+    assert nine.with_stars("4x4_2state_30", 1).levels_to_unlock == 0
 
 
 def test_the_faster_race_wins_a_merge_whole():
-    slow = race.with_record(Progress(), "easy", (1, 2, 3, 4, 100_000))
-    fast = race.with_record(Progress(), "easy", (50, 60, 70, 80, 99_999))
+    slow = race.as_save("easy", date(2027, 3, 1), "abc", (1, 2, 3, 4, 100_000))
+    fast = race.as_save("easy", date(2027, 3, 1), "abc", (50, 60, 70, 80, 99_999))
     assert race.record(slow.merge(fast), "easy") == (50, 60, 70, 80, 99_999)
     assert race.record(Progress({"races": {"easy": "1 x"}}), "easy") == ()
 
@@ -50,7 +47,7 @@ def test_a_save_keeps_the_best_of_the_last_days_and_does_not_grow():
     progress = Progress()
     for number, day in enumerate(days):
         for time in (5000, 4000 + number, 6000):
-            progress = race.with_day_best(progress, "easy", day, "abc", (1, time))
+            progress = progress.merge(race.as_save("easy", day, "abc", (1, time)))
     known = [race.day_best(progress, "easy", day, "abc") for day in days]
     assert known == [None] * 93 + [(1, 4000 + number) for number in range(93, 100)]
     assert len(progress.section("days")) == 7

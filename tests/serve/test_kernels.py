@@ -61,7 +61,7 @@ if kernels.CAN_FORK:
             "import os, sys; from lightsout.serve import warm_parent\n"
             "def fork(): raise OSError(12, 'No memory')\n"
             "os.fork = fork; warm_parent.main()\n"
-            "for late in 'practice.board', 'make.maker', 'learn.lesson', 'campaign.shop':\n"
+            "for late in 'practice', 'make', 'learn.study', 'campaign.shop':\n"
             "    assert f'lightsout.ui.screens.{late}' in sys.modules, late"
         )
         said = subprocess.check_output([sys.executable, "-c", code], input="{}\n{}\n", text=True)

@@ -105,7 +105,8 @@ class FakePage:
         usual = {"type": "hello", "account": account, "items": items, "durable": True}
         usual |= {"link": self.link, "address": ADDRESS, "unanswered": clicks, "heir": heir}
         self._keep_clicks(clicks)
-        self._post(usual | dict(changes))
+        self.durable = (hello := usual | dict(changes))["durable"]
+        self._post(hello)
 
     @property
     def _clicks_key(self):
@@ -204,7 +205,7 @@ class FakePage:
                     self._store(key, text)
                 else:
                     self._news.append((key, self.storage.get(key)))
-                return [self.storage.get(key), True]
+                return [self.storage.get(key), self.durable]
             case "mesa", ("member", user, "data.getItem", key):
                 return self.portal.get((user, key))
             case "mesa", ("member", user, "data.setItem", key, text):

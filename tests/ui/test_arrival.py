@@ -51,7 +51,7 @@ def test_a_guests_board_in_two_tabs_reaches_one_account():
 
 def test_an_early_tap_waits_for_the_save_on_a_new_device():
     page = FakePage(Game(), user="ada", portal={("ada", KEY): save_with(UNLOCKING)})
-    for key in ("GameStage.go:levels", "MenuScreen.open:more"):
+    for key in ("go:screen=levels", "MenuScreen.open:more"):
         page.send(type="act", key=key)
     assert page.html == ""  # the first screen stays, with its waiting button
     page.hear_portal()
@@ -74,7 +74,7 @@ def test_with_storage_blocked_unanswered_clicks_wait_for_the_portals_board(taps_
     hello = {"durable": False, "unanswered": [{"link": before.link, "act": act} for act in acts]}
     page = FakePage(Game(), link=before.link, user="ada", portal=before.portal, **hello)
     if taps_meanwhile:
-        page.send(type="act", key="GameStage.go:levels")
+        page.send(type="act", key="go:screen=levels")
     page.hear_portal()
     assert f"Moves {1 + len(cells)}" in page.text
     assert EASY.id in page.portal["ada", KEY]

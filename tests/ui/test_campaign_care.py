@@ -8,7 +8,7 @@ import pytest
 
 from lightsout.campaign import advise
 from lightsout.formats.settings import VARIABLE
-from lightsout.mesa.account_storage import SHELF_SIZE
+from lightsout.mesa.storage import SHELF_SIZE
 from lightsout.paths import project_folder
 from lightsout.ui import Game
 from lightsout.ui.screens.campaign.wording import gain_text

@@ -46,6 +46,11 @@ def test_all_180_levels_can_be_won_and_no_widget_is_added():
     assert len(ipywidgets.widgets.widget._instances) == widgets
 
 
+def test_a_newcomer_has_only_the_first_set():
+    session = FakePage(Game()).widget.stage.session
+    assert list(filter(session.can_play, SETS)) == [Variant(4, 2)]
+
+
 def test_the_tenth_win_unlocks_grids_states_and_their_lesson():
     page = FakePage(Game())
     page.click("How to Play")

@@ -8,12 +8,17 @@ import pytest
 from lightsout import Board, Rules, solve
 from lightsout.formats.pack_file import read_classic
 from lightsout.play.attempt import Attempt, Move
-from lightsout.play.method import chase, chase_presses
-from lightsout.play.stuck import helpful_lessons, is_stuck
-from lightsout.play.tasks import UNSOLVABLE, Decide, Method, Mistake, Swap, lit_among, pressed
+from lightsout.play.method import chase, chase_presses, helpful_lessons, is_stuck
 from lightsout.solver import Unsolvable
 from lightsout.ui import Game
-from lightsout.ui.screens.learn.exercise import ALL_DARK, REPLIES
+from lightsout.ui.screens.learn.exercise import (
+    ALL_DARK,
+    UNSOLVABLE,
+    Decide,
+    Method,
+    Mistake,
+    lit_among,
+)
 from lightsout.ui.screens.learn.lessons import LESSONS
 from tests.ui.fake_page import FakePage
 from tests.ui.test_method import UNLOCKED
@@ -52,15 +57,15 @@ def test_all_lessons_are_played_through_and_leave_the_score_alone():
 def test_what_the_steps_say_of_their_boards_is_true():
     for step in STEPS:
         task, presses = step.task, right_presses(step.task)
-        start, end = task.start, pressed(task.start, presses)
+        start, end = task.start, task.after(presses)
         assert presses
         assert end.is_solved or step.moral != ALL_DARK
-        assert pressed(start, step.pattern) == start
+        assert task.after(step.pattern) == start
         if step.moral.startswith(("Nothing has changed", "The board is as it was")):
             assert end == start
-        if isinstance(task, Swap):
-            assert pressed(start, task.solution).is_solved
-            assert len(presses) == solve(start).clicks < len(task.solution)
+        if getattr(task, "trap", None) == Mistake.SWAPPED_OUT:
+            assert task.after(task.numbers).is_solved
+            assert len(presses) == solve(start).clicks < len(task.numbers)
         if isinstance(task, Method) and step.shows_table and task.until != "chased":
             assert min(presses) < start.rules.width
         if isinstance(task, Decide) and presses == (UNSOLVABLE,):
@@ -75,9 +80,9 @@ def test_what_the_steps_say_of_their_boards_is_true():
     )
     assert (quiet[1], quiet[3:5], stars[1]) == (2, [6, 2], 2)
     three_states, trimmed = (step.task for step in LESSONS["quiet"].steps[5:])
-    assert pressed(trimmed.start, trimmed.solution).is_solved
-    own = Counter(trimmed.solution) - Counter(three_states.cells)
-    assert max(own.values()) == 2 and pressed(trimmed.start, tuple(own.elements())).is_solved
+    assert trimmed.after(Counter(trimmed.numbers).elements()).is_solved
+    own = Counter(trimmed.numbers) - Counter(three_states.cells)
+    assert max(own.values()) == 2 and trimmed.after(own.elements()).is_solved
 
 
 def test_every_kind_of_mistake_can_be_made_and_has_a_reply_of_its_own():
@@ -87,7 +92,7 @@ def test_every_kind_of_mistake_can_be_made_and_has_a_reply_of_its_own():
         cells = [*range(size), *[UNSOLVABLE] * isinstance(task, Decide)]
         made |= {task.mistake(presses[:n], cell) for n in range(len(presses))[:3] for cell in cells}
     assert made == {None, *Mistake}
-    assert len({REPLIES[mistake] for mistake in Mistake}) == len(Mistake)
+    assert len(Mistake) == len(Mistake.__members__)  # two with one reply would be one member
 
 
 @pytest.mark.parametrize(
@@ -126,7 +131,7 @@ def test_mending_takes_the_table_line_by_line_or_with_its_pairs_cancelled():
         for column in tops:
             assert task.mistake(presses, column) is None
             presses += (column,)
-        assert task.wanted(presses) == chase_presses(pressed(task.start, presses))
+        assert task.wanted(presses) == chase_presses(task.after(presses))
 
 
 def test_a_step_survives_a_reload_and_the_steps_done_reach_another_device():

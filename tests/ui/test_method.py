@@ -9,7 +9,6 @@ import pytest
 from lightsout import Board, Rules
 from lightsout.formats.pack_file import read_classic
 from lightsout.play.method import chase, chase_presses, mending_presses, mending_table
-from lightsout.play.tasks import pressed
 from lightsout.ui import Game
 from tests import reference
 from tests.ui.fake_page import FakePage
@@ -102,7 +101,7 @@ def test_other_grids_have_tables_that_clear_every_solvable_board(width, height, 
     for cells in reference.distances(width, height, states):
         board = chase(Board(Rules(width, height, states), cells))
         for column, count in enumerate(mending_presses(board)):
-            board = pressed(board, (column,) * count)
+            board = board.after(*[column] * count)
         assert chase(board).is_solved
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from lightsout.ui import Game
 from lightsout.ui.modes.table import Table
-from lightsout.ui.screens.classic.level import LevelScreen
+from lightsout.ui.screens.level import LevelScreen
 from tests.browser.player import LEVELS
 from tests.ui.fake_page import FakePage
 

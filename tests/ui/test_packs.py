@@ -14,7 +14,7 @@ from lightsout.packs import Level, Pack, level_id
 from lightsout.paths import levels_folder
 from lightsout.ui import Game
 from lightsout.ui.runtime.lamps import Palette, drawing
-from lightsout.ui.state import packs as library
+from lightsout.ui.state import session as library
 from tests.ui.fake_page import FakePage
 
 LONG_ID = "t" * 32

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from lightsout import Rules, solve
-from lightsout.mesa.account_storage import SHELF_SIZE
+from lightsout.mesa.storage import SHELF_SIZE
 from lightsout.play.rating import History
 from lightsout.ui import Game
 from tests.browser.player import LOCAL_SAVE, UNLOCKING, save_with

@@ -74,6 +74,10 @@ def test_everyone_gets_one_bundle_a_utc_day_and_a_link_keeps_it(clock):
     assert "leads to no race" in unlocked({"race": "silly-2027-03-01"}).text
 
 
+def test_a_link_to_somebody_elses_review_opens_the_lobby(clock):
+    assert unlocked({"race": "easy-2027-02-20", "tab": "review-0"}).button("Start Race")
+
+
 def test_a_reload_keeps_the_clock_and_the_board(clock):
     page = unlocked()
     page.click("Race", "Start Race")

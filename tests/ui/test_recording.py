@@ -16,7 +16,6 @@ from lightsout.formats.playlog import read_logs
 from lightsout.formats.settings import VARIABLE
 from lightsout.ui import Game
 from lightsout.ui.modes import recorder
-from lightsout.ui.state import browser_log
 from tests.ui.fake_page import FakePage
 
 
@@ -192,7 +191,7 @@ def test_each_account_and_each_next_tester_in_a_browser_has_a_name_of_their_own(
 
 
 def test_a_full_log_keeps_its_start_and_says_so(playtest_build, monkeypatch, tmp_path):
-    monkeypatch.setattr(browser_log, "LIMIT", 500)
+    monkeypatch.setattr(recorder, "LOG_LIMIT", 500)
     page = FakePage(Game())
     for number in (1, 2, 3, 4):
         page.visit({"level": f"4x4_2state_0{number}"})

@@ -72,8 +72,8 @@ class CampaignEditor(Tool):
 
     def _set_mode(self, name: str) -> None:
         if name == "play":
-            campaign = self.game.stage.session.campaign = self.draft.drafted()
-            self.game.stage.go("campaign-details", campaign.levels[self._id])
+            self.game.stage.session.campaign = self.draft.drafted()
+            self.game.stage.session.visit({"campaign": str(self._id), "screen": "details"})
             self.game.refresh()
             self._played = self.draft.documents
         self._mode = name

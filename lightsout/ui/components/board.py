@@ -1,17 +1,22 @@
-"""Boards on the page: the one that is played, and small ones to look at."""
+"""Boards on the page: the one that is played, with its tools, and small ones to look at."""
 
 from collections.abc import Callable, Mapping
-from functools import cache, partial
+from functools import cache, lru_cache, partial
+from math import hypot
+from random import Random
 
 from lightsout.board import Board
 from lightsout.i18n import _, ngettext
 from lightsout.layout import Layout
-from lightsout.picture import SVG_UNIT, Picture
+from lightsout.picture import SVG_UNIT, Picture, svg_tile
+from lightsout.play.attempt import REDO, UNDO, Attempt, Move
 from lightsout.rules import Rules
-from lightsout.ui.components.board_shapes import constellation, outline, place_on_face, solid, wires
 from lightsout.ui.components.icons import icon
+from lightsout.ui.components.parts import fault_text, lights_text, tool_button
 from lightsout.ui.runtime.lamps import Palette, drawing
-from lightsout.ui.runtime.markup import Action, Content, Html, reused, tag
+from lightsout.ui.runtime.markup import Action, Content, Html, action, join, reused, tag
+
+_DUST = 60  # specks in the sky behind a graph
 
 
 def state_name(value: int | None, states: int) -> str:
@@ -50,12 +55,12 @@ def _cell_label(rules: Rules, cell: int, value: int) -> str:
     return _("{cell}, locked").format(cell=name) if cell in rules.locked_cells else name
 
 
-def frame_style(layout: Layout) -> str:
+def _frame_style(layout: Layout) -> str:
     """For an element that holds a layout's cells: its size, in square cells."""
     return "--columns:{:.4g};--rows:{:.4g}".format(*layout.size)
 
 
-def cell_style(layout: Layout, cell: int) -> str:
+def _cell_style(layout: Layout, cell: int) -> str:
     """For a child of such an element: the top left of a square cell about its centre."""
     x, y = layout.centres[cell]
     return f"--x:{round(x - 0.5, 3):g};--y:{round(y - 0.5, 3):g}"
@@ -103,13 +108,13 @@ def board_grid(
         data_previews=forecast and bool(is_unusual or rules.shape != "plus"),
         data_lit_only=rules.lit_only and live and not press_locked,
     )
-    lines = constellation(board.picture()) if layout.lines else None
+    lines = _constellation(board.picture()) if layout.lines else None
     return tag(
         "div.board",
-        solid(layout, canvas, buttons) if layout.faces else (canvas, lines, buttons),
+        _solid(layout, canvas, buttons) if layout.faces else (canvas, lines, buttons),
         data_layout=None if rules.is_grid else layout.kind,
         data_wrap=bool(rules.wrap),
-        style=frame_style(layout),
+        style=_frame_style(layout),
     )
 
 
@@ -138,16 +143,16 @@ def _button(
         "data_light": light_name(value, rules.states),
         "data_reach": " ".join(map(str, rules.effects[cell])),
         "data_hole": cell in rules.hole_cells,
-        "style": cell_style(rules.layout, cell),
+        "style": _cell_style(rules.layout, cell),
     }
     shapes = []
     if rules.layout.faces:
-        attributes["data_face"], place = place_on_face(rules.layout, cell)
+        attributes["data_face"], place = _place_on_face(rules.layout, cell)
         attributes["style"] = place + f";--lamp:var(--lamp-{value})" * (cell in rules.lights)
     elif not rules.is_grid:
-        shapes.append(outline(rules.layout, cell))
+        shapes.append(_outline(rules.layout, cell))
     if rules.effects[cell] and (rules.wiring or rules.shape == "merlin"):
-        shapes.append(wires(rules, cell))
+        shapes.append(_wires(rules, cell))
     mark = icon("lock") if cell in rules.locked_cells else mark
     content = [*shapes, tag("span.mark", mark) if mark else None, overlay]
     if rules.goal and (wanted := rules.goal[cell]) != 0:
@@ -155,6 +160,133 @@ def _button(
         shown = "?" if wanted is None else wanted
         content.append(tag("span.goal-mark", None if is_plain else shown))
     return tag("button.cell", content, **{**attributes, **(extra or {})}).text
+
+
+def _outline(layout: Layout, cell: int) -> Html:
+    """For a button that is no square: the area that takes a finger, and the line that rings it."""
+    shape = layout.shapes[cell]
+    paths = (tag("path", d=f"M0 0{svg_tile(shape, *how)}") for how in ((0, 0), (0.04, 0.19)))
+    return tag("svg.outline", paths, viewBox="-10 -10 20 20", aria_hidden="true")
+
+
+def _wires(rules: Rules, cell: int) -> Html:
+    """A small map of what this cell's press changes, with the cell itself in the middle."""
+    centres, reach = rules.layout.centres, _longest_wire(rules) + 0.75
+    x, y = centres[cell]
+    dots = "".join(
+        f"M{centres[n][0] - x:.2f} {centres[n][1] - y:.2f}h0" for n in rules.effects[cell]
+    )
+    return tag(
+        "svg.wires",
+        tag("path", d=dots),
+        tag("circle", r=0.3),
+        viewBox="{0:.2f} {0:.2f} {1:.2f} {1:.2f}".format(-reach, 2 * reach),
+        data_aside=rules.states > 2,
+        aria_hidden="true",
+    )
+
+
+@lru_cache(maxsize=8)
+def _longest_wire(rules: Rules) -> float:
+    centres = rules.layout.centres
+    ends = ((centres[a], centres[b]) for a, changed in enumerate(rules.effects) for b in changed)
+    return max([1, *(abs(p - q) for start, end in ends for p, q in zip(start, end, strict=True))])
+
+
+def _constellation(picture: Picture) -> Html:
+    """A graph's lines, which shine between two lights that are on."""
+    lines = (tag("path", d=picture.svg_lines(lit), data_lit=lit) for lit in (False, True))
+    width, height = (side * SVG_UNIT for side in picture.layout.size)
+    box = f"0 0 {width:.1f} {height:.1f}"
+    return tag("svg.constellation", _dust(picture.layout), lines, viewBox=box, aria_hidden="true")
+
+
+@lru_cache(maxsize=8)
+def _dust(layout: Layout) -> Html:
+    dice, (width, height) = Random(layout.cell_count), layout.size
+    spots = [(dice.uniform(0, width), dice.uniform(0, height)) for _speck in range(_DUST)]
+    specks = [
+        f"M{x * SVG_UNIT:.0f} {y * SVG_UNIT:.0f}h0"
+        for x, y in spots
+        if all(hypot(x - across, y - down) > 0.7 for across, down in layout.centres)
+    ]
+    return join(tag("path.dust", d="".join(some)) for some in (specks[::4], specks))
+
+
+def _place_on_face(layout: Layout, cell: int) -> tuple[int, str]:
+    """The face of a solid that a cell is on, and a style for where it lies from its middle."""
+    face, cells = next(entry for entry in enumerate(layout.faces) if cell in entry[1])
+    (x, y), first, last = (layout.centres[n] for n in (cell, cells[0], cells[-1]))
+    return face, f"--x:{x - (first[0] + last[0]) / 2:g};--y:{y - (first[1] + last[1]) / 2:g}"
+
+
+def _solid(layout: Layout, canvas: Html, cells: Html) -> Html:
+    """The buttons fold into a cube, which `scripts/cube.js` turns. The canvas is its small net."""
+    faces = [tag("i.face", data_face=face) for face in range(len(layout.faces))]
+    name = dict.fromkeys(("aria_label", "title"), _("Turn the cube"))
+    turn = tag("button.turn", icon("cube"), type="button", aria_keyshortcuts="T", **name)
+    return join(tag("div.solid", cells, faces), tag("div.net", canvas, faces), turn)
+
+
+def attempt_board(
+    attempt: Attempt, play: Callable[[Move], object], guide: Mapping[int, int] | None = None
+) -> Html:
+    """`guide` rings some cells, and says how often each is to be pressed."""
+    board, layout = attempt.board, attempt.start.rules.layout
+    hinted = next((move.cell for move in attempt.moves[-1:] if move.kind == "hint"), None)
+    said = lights_text(board.lit)
+    if board.rules.goal:
+        wrong = sum(map(bool, board.excess))
+        said = ngettext(
+            "{count} light differs from the goal", "{count} lights differ from the goal", wrong
+        ).format(count=wrong)
+    if hinted is not None:
+        row, column = layout.places[hinted]
+        said = _("The hint pressed row {row}, column {column}. {lights}").format(
+            row=row + 1, column=column + 1, lights=said
+        )
+    ringed = guide or ([] if hinted is None else [hinted])
+    grid = board_grid(
+        board,
+        lambda cell: play(Move("press", cell)),
+        live=not attempt.is_won,
+        forecast=True,
+        marks=guide,
+        extras=(lambda cell: {"data_hinted": cell in ringed}) if ringed else None,
+    )
+    return tag("div.arena", grid, tag("p.spoken", said, role="status"))
+
+
+def impasse_text(attempt: Attempt) -> str:
+    """Why there is no hint, if there is none."""
+    if attempt.impasse == "dead end":
+        return _("Dead end: no order of presses wins from here. Undo, or reset.")
+    return fault_text("deep") if attempt.impasse else ""
+
+
+def attempt_tools(
+    attempt: Attempt,
+    play: Callable[[Move], object],
+    reset: Callable[[], object],
+    hint: Callable[[], object] | None = None,
+) -> Html:
+    def step(label: str, move: Move, key: str) -> Html:
+        does = action(play, move)
+        return tool_button(move.kind, label, does, enabled=attempt.allows(move), key=key)
+
+    hint_button = hint and tool_button(
+        "hint",
+        _("Hint"),
+        # With the count in its key, a click that is sent twice takes one hint.
+        Action(f"hint:{attempt.hints}", hint),
+        enabled=attempt.hints_left > 0 and not (attempt.is_won or attempt.impasse),
+        key="H",
+        badge=attempt.hints_left,
+        spends=True,
+    )
+    steps = step(_("Undo"), UNDO, "Z"), step(_("Redo"), REDO, "Y")
+    reset_button = tool_button("reset", _("Reset"), action(reset), key="R")
+    return tag("div.tools", steps, hint_button, reset_button)
 
 
 def thumbnail(picture: Picture, pressed: int | None = None) -> Html:
@@ -170,13 +302,9 @@ def thumbnail(picture: Picture, pressed: int | None = None) -> Html:
             shapes.append(tag("text", value or "?", x=x, y=y + 2.4, data_on=name))
     width, height = (side * SVG_UNIT for side in picture.layout.size)
     frame = {"x": -2, "y": -2, "width": width + 4, "height": height + 4}
-    return tag(
-        "svg.thumbnail",
-        tag("rect", rx=3, data_is="joined" if picture.is_joined else "panel", **frame),
-        shapes,
-        viewBox=f"-3 -3 {width + 6:g} {height + 6:g}",
-        aria_hidden="true",
-    )
+    panel = tag("rect", rx=3, data_is="joined" if picture.is_joined else "panel", **frame)
+    box = f"-3 -3 {width + 6:g} {height + 6:g}"
+    return tag("svg.thumbnail", panel, shapes, viewBox=box, aria_hidden="true")
 
 
 def miniature(picture: Picture, label: str) -> Html:
@@ -187,13 +315,13 @@ def miniature(picture: Picture, label: str) -> Html:
             "i",
             "?" if light.value is None else light.mark,
             data_lamp="any" if light.value is None else light_name(light.value, states),
-            style=cell_style(layout, light.cell),
+            style=_cell_style(layout, light.cell),
         )
         for light in picture.lights
     )
     rows = layout.rows(state_name(value, states) for value in picture.values)
     spoken = f"{label}: {'; '.join(map(' '.join, rows))}"
-    return tag("span.miniature", lamps, role="img", aria_label=spoken, style=frame_style(layout))
+    return tag("span.miniature", lamps, role="img", aria_label=spoken, style=_frame_style(layout))
 
 
 def lamp_paths(value: int, states: int, palette: Palette) -> list[Html]:

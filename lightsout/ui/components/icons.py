@@ -71,7 +71,5 @@ _TURNING = ("back", "next", "undo", "redo")  # these point the other way in Arab
 
 @cache
 def icon(name: str) -> Html:
-    path = tag("path", d=_PATHS[name])
-    return tag(
-        "svg.icon", path, viewBox="0 0 24 24", aria_hidden="true", data_turns=name in _TURNING
-    )
+    path, turns = tag("path", d=_PATHS[name]), name in _TURNING
+    return tag("svg.icon", path, viewBox="0 0 24 24", aria_hidden="true", data_turns=turns)

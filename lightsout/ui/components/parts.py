@@ -1,25 +1,17 @@
-"""Pieces of HTML that several screens share."""
+"""Pieces of HTML, and phrases, that several screens share."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
+from lightsout.formats.links import MAX_SIDE, Fault
 from lightsout.i18n import _, decimal, ngettext, number
 from lightsout.play.race import clock_text
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.icons import icon
-from lightsout.ui.runtime.markup import (
-    Action,
-    Content,
-    Html,
-    action,
-    button,
-    flag,
-    join,
-    reused,
-    tag,
-)
+from lightsout.ui.runtime import markup
+from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, reused, tag
 
-T = TypeVar("T", bound=str)
+T = TypeVar("T")
 
 
 @reused
@@ -62,10 +54,48 @@ def race_time(milliseconds: int) -> str:
     return decimal(clock_text(milliseconds))
 
 
-def icon_button(name: str, label: str, does: Action, **attributes: object) -> Html:
-    return button(
-        ".round", does, icon(name), enabled=True, aria_label=label, title=label, **attributes
-    )
+def moves_text(count: int) -> str:
+    return _("Moves: {count}").format(count=number(count))
+
+
+def par_text(par: int) -> str:
+    return ngettext("Best: {count} move", "Best: {count} moves", par).format(count=par)
+
+
+def tier_name(tier: str) -> str:
+    names = {"easy": _("Easy"), "medium": _("Medium"), "hard": _("Hard"), "expert": _("Expert")}
+    return names[tier]
+
+
+def fault_text(fault: Fault) -> str:
+    return {
+        "unreadable": _("That link leads to no board of this game."),
+        "mistyped": _("That code is not right. Check it for a typing mistake."),
+        "large": _("That board is too large. The limit is {n}×{n}.").format(n=MAX_SIDE),
+        "loose": _("These rules have too many solutions for the game. Try another size."),
+        "deep": _("That board is too hard for the game to solve."),
+        "unsolvable": _("That board cannot be solved."),
+        "solved": _("That board is already solved."),
+    }[fault]
+
+
+def icon_button(name: str, label: str, does: Action, **attributes: Any) -> Html:
+    return button(".round", does, icon(name), aria_label=label, title=label, **attributes)
+
+
+def onward_button(does: Action, label: str) -> Html:
+    """The main way on from something that is finished."""
+    return button(".button.primary", does, label, icon("next"), data_focus=True)
+
+
+def segment(does: Action, *face: Content, is_chosen: bool, **attributes: Any) -> Html:
+    """One of a row of choices."""
+    return button(".segment", does, face, aria_pressed=flag(is_chosen), **attributes)
+
+
+def segments(names: Mapping[T, str], chosen: T, choose: Callable[[T], object]) -> Html:
+    row = (segment(action(choose, key), names[key], is_chosen=key == chosen) for key in names)
+    return tag("div.segments", row)
 
 
 def tool_button(
@@ -73,8 +103,8 @@ def tool_button(
     label: str,
     does: Action,
     *,
-    enabled: bool,
     key: str,
+    enabled: bool = True,
     badge: Content = None,
     spoken: str = "",
     pressed: bool | None = None,
@@ -132,15 +162,9 @@ def footer(label: str, back: Action, beside: Content) -> Html:
 
 def dialog(classes: str, title: str, *children: Content, behind: Content = None) -> Html:
     """A modal card. `behind` is decoration, such as confetti, between the card and the screen."""
-    card = tag(
-        f"div.dialog{classes}",
-        tag("h2.dialog-title", title, tabindex=-1),
-        *children,
-        role="dialog",
-        aria_modal="true",
-        aria_label=title,
-    )
-    return join(behind, card)
+    roles = {"role": "dialog", "aria_modal": "true", "aria_label": title}
+    heading = tag("h2.dialog-title", title, tabindex=-1)
+    return markup.join(behind, tag(f"div.dialog{classes}", heading, children, **roles))
 
 
 def question(title: str, *body: Content, answer: Content, does: Action, cancel: Action) -> Html:
@@ -156,25 +180,13 @@ def confetti() -> Html:
     return tag("div.confetti", flakes, aria_hidden="true")
 
 
-def tier_name(tier: str) -> str:
-    return {"easy": _("Easy"), "medium": _("Medium"), "hard": _("Hard"), "expert": _("Expert")}[
-        tier
-    ]
-
-
-def tier_picker(tiers: Iterable[T], chosen: T, choose: Callable[[T], object]) -> Html:
-    segments = (
-        button(
-            ".segment",
-            action(choose, tier),
-            tag("i.tier-mark"),
-            tier_name(tier),
-            aria_pressed=flag(tier == chosen),
-            data_tier=tier,
-        )
-        for tier in tiers
+def tier_picker(tiers: Iterable[str], chosen: str, choose: Callable[[Any], object]) -> Html:
+    mark = tag("i.tier-mark")
+    row = (
+        segment(action(choose, t), mark, tier_name(t), is_chosen=t == chosen, data_tier=t)
+        for t in tiers
     )
-    return tag("div.segments.tiers", segments, role="group", aria_label=_("Difficulty"))
+    return tag("div.segments.tiers", row, role="group", aria_label=_("Difficulty"))
 
 
 def figures(values: Mapping[str, Content]) -> Html:

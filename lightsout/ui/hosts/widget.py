@@ -21,7 +21,7 @@ from lightsout.ui.hosts import assets
 from lightsout.ui.hosts.painter import Painter
 from lightsout.ui.runtime.stage import Stage, Update
 from lightsout.ui.screens.routes import LINK_NAMES
-from lightsout.ui.state.packs import PackLibrary
+from lightsout.ui.state.session import PackLibrary
 
 S = TypeVar("S", bound=Stage)
 

@@ -11,7 +11,7 @@ from lightsout.campaign.moves import Bomb, HintBought, Move, Press, Tick
 from lightsout.errors import InputError
 from lightsout.formats.campaign_level import parse_level
 from lightsout.formats.playlog import AttemptStatus
-from lightsout.mesa.account_storage import Shelf
+from lightsout.mesa.storage import Shelf
 from lightsout.ui.modes.recorder import LogEntry
 from lightsout.ui.modes.table import Table
 from lightsout.ui.state.session import Session

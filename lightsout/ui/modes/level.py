@@ -1,80 +1,216 @@
-"""The levels of the classic sets and the packs, and where the player was in them."""
+"""The plain mode, in which one board is played for stars, and where its levels come from."""
 
+import re
+import time
 from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from itertools import chain, count
+from typing import Annotated, Literal, Self
 
+import msgspec
+
+from lightsout.board import Board
 from lightsout.errors import InputError
-from lightsout.i18n import _
-from lightsout.packs import Level, Pack, Variant, split_level_id
-from lightsout.play.progress import STARTER, Progress
-from lightsout.ui.modes.board import ATTEMPTS, BoardTable
-from lightsout.ui.state.notices import Declined
-from lightsout.ui.state.sent_packs import find_pack, sent_code
+from lightsout.fingerprints import rules_fingerprint
+from lightsout.formats.links import read_pack_code
+from lightsout.formats.playlog import Mode
+from lightsout.formats.rules_schema import StoredRules, rules_from, stored_rules
+from lightsout.mesa.storage import Shelf
+from lightsout.packs import Level, Pack, split_level_id
+from lightsout.play.attempt import Attempt, Move
+from lightsout.play.progress import Progress
+from lightsout.scoring import DEFAULT_THRESHOLDS, MAX_STARS, stars
+from lightsout.solver import solve
+from lightsout.ui.modes.recorder import LogEntry
+from lightsout.ui.modes.table import Table
 from lightsout.ui.state.session import Session
 
-_LAST_SET = "set"
-_LAST_PACK = "pack"
+LAST_SET, LAST_PACK = "set", "pack"  # the notes that name what the player last played or chose
+
+_REVIEW_SECONDS = 600  # for which a review counts as a hint
+_REVIEW = re.compile(r"([0-9]{12}) (.+)")
 
 
-class LevelTable(BoardTable):
-    def __init__(self, session: Session, level: Level, *, ending: bool = False) -> None:
-        if not (pack := find_set(session, level.id)):
-            raise Declined(lambda: _("That link leads to no level of this game."))
-        self.pack, self.thresholds = pack, pack.thresholds
-        self.mode = "classic" if pack.variant else "pack"
-        super().__init__(session, level, ending=ending)
+class StoredBoard(msgspec.Struct, frozen=True):
+    lights: str
+    rules: StoredRules
 
-    def _award(self, earned: int) -> None:
-        self.session.sync.record(Progress().with_stars(self._level.id, earned))
+    @classmethod
+    def of(cls, board: Board) -> Self:
+        return cls(str(board), stored_rules(board.rules))
+
+    def read(self) -> Board:
+        return Board.parse(self.lights, rules=rules_from(self.rules))
 
 
-def find_set(session: Session, level_id: str) -> Pack | None:
-    """The set in which to look for a level. No pack is read but the one that its id names."""
-    for level_set in session.sets.values():
-        if any(level.id == level_id for level in level_set.levels):
-            return level_set
+class Standing(msgspec.Struct):
+    """What a victory card needs to know of the time before the win."""
+
+    stars: Annotated[int, msgspec.Meta(ge=0, le=MAX_STARS)]
+    was_locked: bool
+
+
+class AttemptNote(msgspec.Struct, omit_defaults=True):
+    format: Literal[1]
+    level: str
+    board: str  # the start's lights; in earlier releases, then a fingerprint of unusual rules
+    moves: str
+    rules: StoredRules | None = None  # earlier releases kept none
+    reviewed: bool = False
+    before: Standing | None = None  # once it is won
+
+    def start(self, level: Level) -> Board:
+        """The board on which it began, which need no longer be that of `level`."""
+        lights, _space, fingerprint = self.board.partition(" ")
+        if self.rules:
+            return StoredBoard(lights, self.rules).read()
+        if fingerprint not in ("", rules_fingerprint(level.board.rules)):
+            raise InputError("the rules of this attempt are no longer known")
+        return Board.parse(lights, rules=level.board.rules)
+
+
+class SentPack(msgspec.Struct):
+    """A pack that came as a code. The latest are kept, so that a later visit has them."""
+
+    format: Literal[1]
+    id: str
+    code: str
+
+
+def attempt_shelf(kind: str) -> Shelf[AttemptNote]:
+    return Shelf(kind, AttemptNote, lambda note: note.level)
+
+
+ATTEMPTS, WINS = attempt_shelf("attempt"), attempt_shelf("won")
+SENT_PACKS = Shelf("sent", SentPack, lambda note: note.id)
+
+
+class BoardTable(Table[Attempt, Move, AttemptNote]):
+    """Only the level of a `pack`, which may be a classic set, earns stars in the save."""
+
+    shelves: tuple[Shelf[AttemptNote], ...] = ATTEMPTS, WINS
+    mode: Mode = "shared"  # in playtest logs
+
+    def __init__(
+        self, session: Session, level: Level, pack: Pack | None = None, *, ending: bool = False
+    ) -> None:
+        self._level, self._pack = level, pack
+        if pack:
+            self.mode = "classic" if pack.variant else "pack"
+        super().__init__(session, level.id, ending=ending)
+
+    @property
+    def level(self) -> Level:
+        """As it was when the attempt began."""
+        return _with_board(self._level, self.play.start)
+
+    @property
+    def follows_review(self) -> bool:
+        """Once a move has been made straight after a review, it holds for the whole attempt."""
+        is_fresh = any(
+            level_id == self._level.id and abs(time.time() - second) < _REVIEW_SECONDS
+            for second, level_id in self._reviews().values()
+        )
+        return self.play.reviewed or (is_fresh and not self.play.is_won)
+
+    def note_review(self) -> None:
+        """A save never loses a key, so a review takes over the slot of one whose time is up.
+
+        Its text begins with the time, so that the later of two in one slot survives a merge.
+        """
+        now, reviews, own = int(time.time()), self._reviews(), self._level.id
+
+        def is_free(slot: str) -> bool:
+            second, level_id = reviews.get(slot, (0, ""))
+            return second <= (now if level_id == own else now - _REVIEW_SECONDS)
+
+        slot = next(filter(is_free, map(str, count())))
+        self.session.sync.record(Progress({"learn": {"reviews": {slot: f"{now:012} {own}"}}}))
+
+    def _reviews(self) -> dict[str, tuple[int, str]]:
+        """For each slot of the save, when a level was reviewed, and which."""
+        texts = self.session.progress.section("learn", "reviews").items()
+        matches = ((slot, _REVIEW.fullmatch(str(text))) for slot, text in texts)
+        return {slot: (int(found[1]), found[2]) for slot, found in matches if found}
+
+    @property
+    def stars(self) -> int:
+        """The stars still within reach; at the end, the stars earned."""
+        moves, hints = self.play.fewest_clicks(), self.play.hints + self.follows_review
+        thresholds = self._pack.thresholds if self._pack else DEFAULT_THRESHOLDS
+        return stars(moves, self.level.optimal, hints, thresholds=thresholds)
+
+    def _start(self) -> Attempt:
+        return Attempt.begin(self._level.board)
+
+    def _after(self, move: Move) -> Attempt:
+        return replace(self.play.push(move), reviewed=self.follows_review)
+
+    def _finish(self, play: Attempt) -> AttemptNote:
+        session, level_id = self.session, self._level.id
+        before = Standing(session.progress.stars(level_id), not session.is_unlocked)
+        if self._pack:
+            session.sync.record(Progress().with_stars(level_id, self.stars))
+        session.page.tell("sound", "win", self.stars)
+        return self._note(play, before)
+
+    def _write(self, play: Attempt) -> AttemptNote | None:
+        return self._note(play) if play.moves or play.reviewed else None
+
+    def _note(self, play: Attempt, before: Standing | None = None) -> AttemptNote:
+        start = StoredBoard.of(play.start)
+        return AttemptNote(
+            1, self._level.id, start.lights, play.log, start.rules, play.reviewed, before
+        )
+
+    def _read(self, note: AttemptNote) -> Attempt:
+        start = note.start(self._level)
+        if start != self._level.board and self.session.sandbox:
+            raise InputError("a designer who has retuned a level wants to see the new board")
+        attempt = replace(Attempt.replay(start, note.moves), reviewed=note.reviewed)
+        if attempt.is_won != bool(note.before) or not _with_board(self._level, start).optimal:
+            raise InputError("no game leaves this attempt")
+        return attempt
+
+    def _log_entry(self) -> LogEntry | None:
+        return None if self.play.reviewed else LogEntry.of(self.play, self.mode, self._level.id)
+
+
+@lru_cache(maxsize=8)
+def _with_board(level: Level, board: Board) -> Level:
+    """Raises Unsolvable."""
+    if board == level.board:
+        return level
+    return replace(level, board=board, optimal=solve(board).clicks, own_id=level.id)
+
+
+def sent_code(session: Session, pack_id: str) -> str:
+    """Empty for a pack that did not come as a code."""
+    return note.code if (note := SENT_PACKS.get(session.storage, pack_id)) else ""
+
+
+def find_pack(session: Session, pack_id: str) -> Pack | None:
+    """One that was sent, or else one of the game's own."""
+    with suppress(InputError):
+        if code := sent_code(session, pack_id):
+            return read_pack_code(code)
+    return session.packs.get(pack_id)
+
+
+def find_level(session: Session, level_id: str) -> tuple[Pack, Level] | None:
+    """A level and its set. No pack is read but the one that its id names."""
     parts = split_level_id(level_id)
-    return find_pack(session, parts[0]) if parts else None
+    named = (find_pack(session, pack_id) for pack_id in (parts or ())[:1])
+    packs = filter(None, chain(session.sets.values(), named))
+    return next(((p, level) for p in packs for level in p.levels if level.id == level_id), None)
 
 
-def find_level(session: Session, level_id: str) -> Level | None:
-    levels = found.levels if (found := find_set(session, level_id)) else ()
-    return next((level for level in levels if level.id == level_id), None)
-
-
-def can_play(session: Session, level: Level) -> bool:
-    """A pack's level opens for anyone who has its link."""
-    found = find_set(session, level.id)
-    return bool(found and (not found.variant or session.can_play(found.variant)))
-
-
-def saved_level(session: Session) -> Level | None:
+def saved_level(session: Session) -> tuple[Pack, Level] | None:
     """The level that was last left half played."""
     for note in ATTEMPTS.notes(session.storage):
         with suppress(InputError):
-            level = find_level(session, note.level)
-            if level and can_play(session, level) and note.start(level):
-                return level
+            found = find_level(session, note.level)
+            if found and session.can_play(found[0].variant) and note.start(found[1]):
+                return found
     return None
-
-
-def last_set(session: Session) -> Variant:
-    """The set that the player last played or chose."""
-    name = session.storage.get(_LAST_SET, str)
-    return next((v for v in session.sets if v.name == name and session.can_play(v)), STARTER)
-
-
-def can_open_pack(session: Session, pack_id: str) -> bool:
-    """Before the packs unlock, the list still leads back to those that came by link."""
-    is_last = session.storage.get(_LAST_PACK, str) == pack_id
-    is_known = session.progress.pack_stars({pack_id}) or sent_code(session, pack_id)
-    return session.is_unlocked or is_last or bool(is_known)
-
-
-def remember_pack(session: Session, pack_id: str) -> None:
-    if session.storage.get(_LAST_PACK, str) != pack_id:
-        session.storage.put(_LAST_PACK, pack_id)
-
-
-def remember_set(session: Session, variant: Variant) -> None:
-    if session.storage.get(_LAST_SET, str) != variant.name:
-        session.storage.put(_LAST_SET, variant.name)

@@ -13,17 +13,17 @@ from lightsout.formats.bundle_file import BundleTier
 from lightsout.formats.links import check_rules, shared_par
 from lightsout.formats.short_code import board_code, read_code
 from lightsout.layout import sized_layout
-from lightsout.mesa.account_storage import Shelf
+from lightsout.mesa.storage import Shelf
 from lightsout.packs import Level
 from lightsout.play import practice
 from lightsout.play.attempt import Attempt, Move
 from lightsout.play.progress import STARTER
-from lightsout.play.rating import GOOD_STARS, History, Key, RatedOutcome
+from lightsout.play.rating import GOOD_STARS, History, RatedOutcome, RatedTry
 from lightsout.rules import Rules
-from lightsout.ui.modes.board import ATTEMPTS, WINS, BoardTable, attempt_shelf
+from lightsout.ui.modes.level import ATTEMPTS, WINS, BoardTable, attempt_shelf
 from lightsout.ui.state.session import Session
 
-Kind: TypeAlias = Literal["rated", "custom"]
+DealKind: TypeAlias = Literal["rated", "custom"]
 
 _RECENT_BOARDS = 12  # that are not dealt again, where the rules have enough others
 
@@ -55,7 +55,7 @@ class Deal(msgspec.Struct):
     """A board that has been dealt. A rated one gets `began` with its first move."""
 
     format: Literal[1]
-    kind: Kind
+    kind: DealKind
     serial: int
     codes: Annotated[list[str], msgspec.Meta(min_length=1)]  # this board's, then earlier ones'
     difficulty: Annotated[int, msgspec.Meta(ge=0, le=9999)]
@@ -91,7 +91,7 @@ def choose(session: Session, **changes: object) -> None:
     _CHOICES.put(session.storage, msgspec.structs.replace(choice(session), **changes))
 
 
-def _deals(session: Session, kind: Kind) -> list[Deal]:
+def _deals(session: Session, kind: DealKind) -> list[Deal]:
     """Those that were begun first, and then the latest. Only a sign-in makes several."""
     deals = []
     for deal in _DEALS.notes(session.storage):
@@ -101,12 +101,12 @@ def _deals(session: Session, kind: Kind) -> list[Deal]:
     return sorted(deals, key=lambda deal: not deal.began)
 
 
-def latest_deal(session: Session, kind: Kind) -> Deal | None:
+def latest_deal(session: Session, kind: DealKind) -> Deal | None:
     return next(iter(_deals(session, kind)), None)
 
 
-def next_deal(session: Session, kind: Kind) -> Deal:
-    """A board on which the rating still hangs, or else a new one.
+def deal_next(session: Session, kind: DealKind) -> None:
+    """Make the latest deal a board on which the rating still hangs, or else a new one.
 
     Raises Unshareable if the chosen rules have too many solutions.
     """
@@ -119,16 +119,14 @@ def next_deal(session: Session, kind: Kind) -> Deal:
             PracticeTable(session, old).discard()
             if old.subject != deal.subject:
                 _DEALS.remove(session.storage, old.subject)
-    return deal
 
 
-def _new_deal(session: Session, kind: Kind, recent: list[str]) -> Deal:
+def _new_deal(session: Session, kind: DealKind, recent: list[str]) -> Deal:
     dice = Random()
     if kind == "rated":
         # A board that was begun on another device cannot be left hanging to spare the rating.
-        begun = [
-            k for k, outcome in history(session).results.items() if outcome == RatedOutcome.BEGUN
-        ]
+        results = history(session).results
+        begun = [key for key in results if results[key] == RatedOutcome.BEGUN]
         _record(session, dict.fromkeys(begun, RatedOutcome.ABANDONED))
         rating, share = history(session).rating.fitting, 1.0
         rules = practice.rules_for(rating, dice) if session.is_unlocked else STARTER.rules
@@ -154,10 +152,6 @@ class PracticeTable(BoardTable):
     def __init__(self, session: Session, deal: Deal, *, ending: bool = False) -> None:
         self.deal = deal
         super().__init__(session, deal.level, ending=ending)
-
-    @property
-    def is_half_played(self) -> bool:
-        return self.play.clicks > 0 and not self.play.is_won
 
     def move(self, move: Move) -> None:
         super().move(move)
@@ -189,7 +183,7 @@ class PracticeTable(BoardTable):
 
     def _report(self, outcome: RatedOutcome) -> None:
         session, deal, known = self.session, self.deal, history(self.session)
-        key = Key(deal.began, deal.difficulty)
+        key = RatedTry(deal.began, deal.difficulty)
         if not deal.began:
             key = known.new_key(int(time.time()), deal.difficulty, _author(session))
         _record(session, {key: outcome})
@@ -199,9 +193,8 @@ class PracticeTable(BoardTable):
 
 def outcome_of(session: Session, deal: Deal) -> RatedOutcome | None:
     """How the first attempt at a rated board stands; None before its first move."""
-    if not deal.began:
-        return None
-    return history(session).results.get(Key(deal.began, deal.difficulty), RatedOutcome.ABANDONED)
+    key = RatedTry(deal.began, deal.difficulty)
+    return history(session).results.get(key, RatedOutcome.ABANDONED) if deal.began else None
 
 
 def is_open(session: Session, deal: Deal) -> bool:
@@ -214,6 +207,6 @@ def _author(session: Session) -> str:
     return f"{session.device_token()} {session.account.owner}"
 
 
-def _record(session: Session, outcomes: dict[Key, RatedOutcome]) -> None:
+def _record(session: Session, outcomes: dict[RatedTry, RatedOutcome]) -> None:
     if outcomes:
         session.sync.record(history(session).with_outcomes(outcomes).written(_author(session)))

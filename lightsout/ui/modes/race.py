@@ -17,18 +17,16 @@ from lightsout.fingerprints import boards_fingerprint
 from lightsout.formats.bundle_file import BUNDLE_TIERS, Bundle, BundleTier, read_bundles
 from lightsout.formats.short_code import race_code
 from lightsout.i18n import _
-from lightsout.mesa.account_storage import Shelf
 from lightsout.mesa.scores import race_score
+from lightsout.mesa.storage import Shelf
 from lightsout.play import race
 from lightsout.play.attempt import Attempt, Move
-from lightsout.play.progress import Progress
 from lightsout.play.race import Race, Splits
 from lightsout.scoring import MAX_STARS
-from lightsout.ui.modes.board import StoredBoard
+from lightsout.ui.modes.level import StoredBoard
 from lightsout.ui.modes.recorder import LogEntry
 from lightsout.ui.modes.table import Table
-from lightsout.ui.state.notices import Declined
-from lightsout.ui.state.session import Session
+from lightsout.ui.state.session import Declined, Session
 
 _BESTS = "race-bests"
 _BESTS_KEPT = 16
@@ -91,6 +89,9 @@ class _Best(msgspec.Struct):
     leaderboard: str | None
     splits: Annotated[_Splits, msgspec.Meta(min_length=1)]
 
+    def is_on(self, boards: "RaceBundle | _Best") -> bool:
+        return (self.fingerprint, self.leaderboard) == (boards.fingerprint, boards.leaderboard)
+
 
 def _shelf(kind: str) -> Shelf[_RaceNote]:
     return Shelf(kind, _RaceNote, lambda note: note.bundle)
@@ -119,7 +120,7 @@ def find_bundle(session: Session, name: str) -> RaceBundle:
     try:
         choices = bundles(session)[tier] if tier else ()
         day = None if session.settings.bundles else date.fromisoformat(rest)
-        index = race.bundle_of_day(day, len(choices)) if day else range(len(choices))[int(rest)]
+        index = day.toordinal() % len(choices) if day else range(len(choices))[int(rest)]
     except (ArithmeticError, LookupError, ValueError):
         raise Declined(lambda: _("That link leads to no race of this game.")) from None
     if day and day > today():
@@ -169,19 +170,13 @@ class RaceTable(Table[Race, Move, _RaceNote]):
         session, bundle, splits = self.session, self.bundle, play.splits
         own_best, record = best_splits(session, bundle), race.record(session.progress, bundle.tier)
         # A time that beats the tier's record is the best on any of its boards.
-        knows_all = session.account.kind != "member" or (
-            session.sync.has_read_portal
-            and (
-                _best_in_save(session, bundle) is not None or not record or splits[-1] < record[-1]
-            )
-        )
+        is_record = not record or splits[-1] < record[-1]
+        is_sure = is_record or _best_in_save(session, bundle) is not None
+        knows_all = session.account.kind != "member" or (session.sync.has_read_portal and is_sure)
         is_best = knows_all and (not own_best or splits[-1] < own_best[-1])
         _keep_if_faster(session, _Best(bundle.fingerprint, bundle.leaderboard, splits))
         if bundle.day:
-            news = race.with_day_best(
-                Progress(), bundle.tier, bundle.day, bundle.fingerprint, splits
-            )
-            session.sync.record(race.with_record(news, bundle.tier, splits))
+            session.sync.record(race.as_save(bundle.tier, bundle.day, bundle.fingerprint, splits))
         offer_times(session)
         session.page.tell("sound", "win", MAX_STARS)
         comparison = Placing(own_best, own_best or record, is_best)
@@ -234,8 +229,7 @@ def _bests(session: Session) -> list[_Best]:
 
 def best_splits(session: Session, bundle: RaceBundle) -> Splits:
     """The player's best on this bundle, on any device; empty if none is known."""
-    key = (bundle.fingerprint, bundle.leaderboard)
-    known = [b.splits for b in _bests(session) if (b.fingerprint, b.leaderboard) == key]
+    known = [best.splits for best in _bests(session) if best.is_on(bundle)]
     if saved := _best_in_save(session, bundle):
         known.append(saved)
     return min(known, key=lambda splits: splits[-1], default=())
@@ -248,10 +242,9 @@ def _best_in_save(session: Session, bundle: RaceBundle) -> Splits | None:
 
 
 def _keep_if_faster(session: Session, run: _Best) -> None:
-    bests, key = _bests(session), (run.fingerprint, run.leaderboard)
-    before = next((b for b in bests if (b.fingerprint, b.leaderboard) == key), None)
-    if not before or run.splits[-1] < before.splits[-1]:
-        session.storage.put(_BESTS, [run, *(b for b in bests if b is not before)][:_BESTS_KEPT])
+    bests = _bests(session)
+    if all(run.splits[-1] < best.splits[-1] for best in bests if best.is_on(run)):
+        session.storage.put(_BESTS, [run, *(b for b in bests if not b.is_on(run))][:_BESTS_KEPT])
 
 
 def offer_times(session: Session) -> None:

@@ -7,14 +7,22 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
+
 from lightsout.board import Board
 from lightsout.formats.playlog import AttemptStatus, Mode, PlayLog, Record
 from lightsout.formats.rules_schema import stored_rules
-from lightsout.mesa.account_storage import Shelf
+from lightsout.i18n import N_, _
+from lightsout.mesa.storage import Shelf
 from lightsout.play.attempt import Attempt
 from lightsout.solver import solve
-from lightsout.ui.state.browser_log import BrowserLog
 from lightsout.ui.state.session import Session
+
+# A playtest build's log stays in the tester's browser until they save it. Each attempt is one line
+# under a key of its own, so two tabs never erase each other's.
+LOG_PREFIX = "lightsout.playtest."
+LOG_LIMIT = 1_000_000  # characters: a fifth of what browsers allow a site, so that saves have room
+LOG_IS_FULL = N_("The log is full. Save it and then delete it, to record more.")
 
 _COUNT_KEY = "lightsout.attempts"
 _TESTER = "tester"
@@ -41,6 +49,14 @@ class LogEntry(NamedTuple):
         counts = attempt.clicks, attempt.hints
         return cls(mode, level_id, attempt.start, attempt.words, outcome, *counts)
 
+    def continues(self, record: Record) -> bool:
+        is_same = (record.board, record.version) == (str(self.start), self.version)
+        return is_same and tuple(self.moves[: len(record.moves)]) == record.moves
+
+    @property
+    def par(self) -> int:
+        return 0 if self.mode == "campaign" else solve(self.start).clicks
+
 
 class Recorder:
     """Logs the attempts at one table, from the moment that it shows.
@@ -51,16 +67,13 @@ class Recorder:
     def __init__(self, session: Session) -> None:
         self._session, self._last_move = session, time.monotonic()
 
-    @property
-    def is_on(self) -> bool:
-        settings = self._session.settings
-        return bool(settings.record or settings.playtest) and not self._session.sandbox
-
     def note(self, entry: LogEntry, outcome: AttemptStatus) -> None:
         """Log how an attempt stands. One with no move is not yet an attempt."""
-        storage, moves = self._session.storage, entry.moves
+        session, storage, moves = self._session, self._session.storage, entry.moves
         under_way = Shelf(f"recorded-{entry.mode}", Record, lambda record: record.level)
-        before = _continued(under_way.get(storage, entry.level_id), entry)
+        before = under_way.get(storage, entry.level_id)
+        if before and not entry.continues(before):
+            before = None  # another tab's attempt has gone its own way
         if outcome == "playing" and len(moves) == len(before.moves if before else ()):
             return
         now = time.monotonic()
@@ -69,7 +82,7 @@ class Recorder:
             return
         known = before.times if before else ()
         played = (known[-1] if known else 0) + round(1000 * thought)
-        player = before.player if before else _tester(self._session)
+        player = before.player if before else storage.get(_TESTER, str) or next_tester(session)
         started = before.started if before else self._count_attempt()
         record = Record(
             player=player,
@@ -77,7 +90,7 @@ class Recorder:
             started=started,
             level=entry.level_id,
             board=str(entry.start),
-            optimal=before.optimal if before else _par(entry),
+            optimal=before.optimal if before else entry.par,
             outcome=outcome,
             clicks=entry.clicks,
             hints=entry.hints,
@@ -94,11 +107,19 @@ class Recorder:
             under_way.put(storage, record)
         else:
             under_way.remove(storage, entry.level_id)
-        if self._session.settings.playtest:
-            BrowserLog(self._session).keep(record)
-        if folder := self._session.settings.record:
+        if session.settings.playtest:
+            self._keep_in_browser(record)
+        if folder := session.settings.record:
             # Every line holding every move would make a log grow with the square of its length.
             _append(folder, record.since(len(known)) if outcome == "playing" else record)
+
+    def _keep_in_browser(self, record: Record) -> None:
+        """A full log takes no more: its start, where most players quit, is the part to keep."""
+        if log_share_used(self._session) < 1:
+            line = msgspec.json.encode(record).decode()
+            self._session.device.put(f"{LOG_PREFIX}{record.started:06}", line)
+        elif record.outcome == "won":  # between boards, and not over every move
+            self._session.notify(lambda: _(LOG_IS_FULL), lasting=True)
 
     def _count_attempt(self) -> int:
         count = self._session.device.items.get(_COUNT_KEY, "")
@@ -107,27 +128,14 @@ class Recorder:
         return started
 
 
-def _tester(session: Session) -> str:
-    """A random name for whoever plays. Each account in a browser has its own."""
-    return session.storage.get(_TESTER, str) or next_tester(session)
+def log_share_used(session: Session) -> float:
+    return min(1, sum(map(len, session.device.under(LOG_PREFIX).values())) / LOG_LIMIT)
 
 
 def next_tester(session: Session) -> str:
-    """Log what follows under a new name."""
+    """Log what follows under a new random name. Each account in a browser has its own."""
     session.storage.put(_TESTER, name := secrets.token_hex(6))
     return name
-
-
-def _continued(kept: Record | None, entry: LogEntry) -> Record | None:
-    """The attempt under way, if `entry` goes on from it. Another tab's may have gone its way."""
-    is_same = kept and (kept.board, kept.version) == (str(entry.start), entry.version)
-    return (
-        kept if kept and is_same and tuple(entry.moves[: len(kept.moves)]) == kept.moves else None
-    )
-
-
-def _par(entry: LogEntry) -> int:
-    return 0 if entry.mode == "campaign" else solve(entry.start).clicks
 
 
 def _append(folder: str, line: Record) -> None:

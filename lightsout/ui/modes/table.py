@@ -19,7 +19,7 @@ from lightsout.board import Board
 from lightsout.errors import InputError
 from lightsout.fingerprints import checksum
 from lightsout.formats.playlog import AttemptStatus
-from lightsout.mesa.account_storage import Shelf
+from lightsout.mesa.storage import Shelf
 from lightsout.ui.modes.recorder import LogEntry, Recorder
 from lightsout.ui.state.session import Session
 
@@ -133,7 +133,7 @@ class Table(ABC, Generic[P, M, N]):
                 shelf.remove(self.session.storage, self._subject)
 
     def _log(self, outcome: AttemptStatus | None = None) -> None:
-        if self._recorder.is_on and (entry := self._log_entry()):
+        if self.session.is_recorded and (entry := self._log_entry()):
             self._recorder.note(entry, outcome or entry.outcome)
 
 

@@ -1,175 +1,215 @@
-"""The main menu: what there is to play, and how far the player has come in each."""
-
-from collections.abc import Callable
+"""The main menu: what there is to play, how far the player has come in each, and How to Play."""
 
 from lightsout.board import Board
 from lightsout.formats.bundle_file import BUNDLE_TIERS
-from lightsout.i18n import LANGUAGES, _, level_text, ngettext, number, pgettext
+from lightsout.i18n import LANGUAGES, N_, _, level_text, number, pgettext
 from lightsout.packs import VARIANTS
 from lightsout.play import race
-from lightsout.play.progress import LEVELS_TO_UNLOCK
+from lightsout.play.progress import Progress
 from lightsout.play.rating import History
+from lightsout.rules import Rules
 from lightsout.scoring import MAX_STARS
-from lightsout.ui.components.chrome import sound_button
+from lightsout.ui.components import parts
+from lightsout.ui.components.chrome import save_status, sound_button, unlock_text
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import close_cross, dialog, icon_button, race_time, stars_text
-from lightsout.ui.components.status import save_status
-from lightsout.ui.modes.level import find_set, saved_level
-from lightsout.ui.runtime.markup import Action, Html, action, button, flag, foreseen, tag
+from lightsout.ui.modes.level import saved_level
+from lightsout.ui.runtime.markup import Action, Html, action, button, foreseen, tag
+from lightsout.ui.screens.learn.exercise import Exercise, FreePlay, LessonStep
 from lightsout.ui.screens.learn.lessons import LESSONS
-from lightsout.ui.screens.playtest import playtest_button
-from lightsout.ui.screens.saves import export_button
+from lightsout.ui.screens.saves import EXPORTED
 from lightsout.ui.screens.screen import Screen
-from lightsout.ui.screens.skyline import skyline
-from lightsout.ui.screens.tutorial import Tutorial
-from lightsout.ui.state.session import Session
+
+_MUCH_TO_LOSE = 20  # levels
+# The presses that light the board of How to Play, by its number of states.
+_SCRAMBLES = {2: (4, 8), 3: (4,)}
+
+_WIDTH, _HEIGHT, _PITCH = 360, 170, 11
+# For each tower: its left edge, windows across, and the height of its mast.
+_TOWERS = ((8, 5, 0), (74, 3, 12), (118, 6, 0), (195, 3, 24), (239, 5, 8), (305, 4, 0))
+# Roofs behind the towers, as (width, height); they repeat to either side on a wide screen.
+_DISTANCE = ((34, 58), (22, 96), (40, 72), (26, 118), (44, 50), (30, 88), (38, 108), (36, 64))
 
 
 class MenuScreen(Screen):
     """It is also the first screen, which is drawn before the player's save is known."""
 
     depth = 0
-    _tutorial: Tutorial | None = None
+    _exercise: Exercise | None = None  # while How to Play is open
 
     @property
     def board(self) -> Board | None:
-        return self._tutorial.board if self._tutorial else None
+        return self._exercise.board if self._exercise else None
 
-    def dialog(self) -> Html | None:
-        if self.opened == "language":
-            return _language_card(self.session, self.choose_language, action(self.close))
-        return self._tutorial.render() if self._tutorial else None
+    def open(self, name: str) -> None:
+        super().open(name)
+        self._exercise = None
+        if name == "help":
+            self.deal(2)
+
+    def resume(self) -> None:
+        self.session.sync.refresh()
+
+    def deal(self, states: int) -> None:
+        task = FreePlay(Board.dark(Rules(3, 3, states)).after(*_SCRAMBLES[states]))
+        prompt = N_("Try it: press the ringed light.")
+        self._exercise = Exercise(LessonStep(task, prompt, is_guided=True))
 
     def choose_language(self, code: str) -> None:
         self.session.language.choose(code)
         self.close()
 
-    def open(self, name: str) -> None:
-        super().open(name)
-        self._tutorial = Tutorial(self.session, self.close) if name == "help" else None
-
-    def resume(self) -> None:
-        self.session.sync.refresh()
-
-    def continue_level(self) -> None:
-        self.session.go("level", saved_level(self.session))
+    def open_races(self) -> None:
+        if self.session.can_race:
+            self.go(screen="races")
+        else:
+            self.session.toast(lambda: unlock_text("races"))
 
     def render(self) -> Html:
-        session = self.session
-        status = button(".quiet", action(session.go, "saves"), save_status(session))
-        languages = icon_button("globe", _("Language"), action(self.open, "language"))
+        session, stars = self.session, _stars_by_mode(self.session.progress)
+        status = button(".quiet", self.to(screen="saves"), save_status(session))
+        languages = parts.icon_button("globe", _("Language"), action(self.open, "language"))
         top = None if session.sandbox else status, languages, sound_button(session)
-        total = (
-            tag("strong", number(session.progress.total_score))
-            if session.knows_progress
-            else tag("strong.unknown", role="img", aria_label=_("Loading…"))
+        total = tag("strong.unknown", role="img", aria_label=_("Loading…"))
+        if session.knows_progress:
+            total = tag("strong", number(session.progress.total_score))
+        # The total score counts the classic levels alone, but stars come from all.
+        count = sum(stars.values())
+        shown = icon("star"), number(count)
+        all_stars = tag("strong.all-stars", shown, role="img", aria_label=parts.stars_text(count))
+        brand = (
+            tag("h1.title", _("Lights Out"), tabindex=-1),
+            tag("p.tagline", _("Put the city to sleep, one window at a time.")),
+            tag("p.total", tag("span", _("Total score")), " ", total, all_stars if count else None),
         )
         return tag(
             "div.menu",
             skyline(session.progress),
             tag("div.menu-top", top if session.is_connected else None),
-            tag(
-                "div.menu-brand",
-                tag("h1.title", _("Lights Out"), tabindex=-1),
-                tag("p.tagline", _("Put the city to sleep, one window at a time.")),
-                tag("p.total", tag("span", _("Total score")), " ", total, self._all_stars()),
-            ),
-            tag("nav.menu-buttons", self._buttons(), aria_label=_("Main menu")),
+            tag("div.menu-brand", brand),
+            tag("nav.menu-buttons", self._buttons(stars), aria_label=_("Main menu")),
         )
 
-    def _continue_button(self) -> Html | None:
-        level = saved_level(self.session)
-        if not level or not (found := find_set(self.session, level.id)):
-            return None
-        if not found.variant:
-            label = _("Continue level {n}, {pack}")
-            label = label.format(n=level.number, pack=level_text(found.title))
-        else:
-            label = _("Continue level {n}, {size}×{size} {states}-state")
-            label = label.format(n=level.number, **found.variant._asdict())
-        return button(".button.wide", foreseen(action(self.continue_level)), tag("span", label))
-
-    def _all_stars(self) -> Html | None:
-        """The total score counts the classic levels alone, but stars come from all."""
-        count = sum(_stars_by_mode(self.session).values())
-        if not count:
-            return None
-        shown = icon("star"), number(count)
-        return tag("strong.all-stars", shown, role="img", aria_label=stars_text(count))
-
-    def _buttons(self) -> list[Html | None]:
-        session = self.session
-        stars, play = _stars_by_mode(session), foreseen(action(session.go, "levels"))
+    def _buttons(self, stars: dict[str, int]) -> list[Html | None]:
         # Translators: A verb, on the main menu's big button.
         label = _("Play")
+        tally, spoken = _with_stars(label, stars["classic"])
+        play, face = foreseen(self.to(screen="levels")), (icon("play"), label, tally)
+        leaderboard = parts.icon_button("trophy", _("Leaderboard"), self.to(screen="leaderboard"))
+        saves = parts.icon_button("device", _("Your Progress"), self.to(screen="saves"))
         return [
-            button(
-                ".button.primary.wide",
-                play,
-                icon("play"),
-                label,
-                _star_tally(stars["classic"]),
-                aria_label=_with_stars(label, stars["classic"]),
-                data_focus=True,
-            ),
+            button(".button.primary.wide", play, face, aria_label=spoken, data_focus=True),
             self._continue_button(),
-            playtest_button(session) or export_button(session),
+            self._export_button(),
             tag("div.modes", self._modes(stars), data_columns=3),
             button(".button", foreseen(action(self.open, "help")), icon("help"), _("How to Play")),
-            icon_button("trophy", _("Leaderboard"), action(session.go, "leaderboard"))
-            if session.has_leaderboards
-            else None,
-            None
-            if session.sandbox
-            else icon_button("device", _("Your Progress"), action(session.go, "saves")),
+            leaderboard if self.session.has_leaderboards else None,
+            None if self.session.sandbox else saves,
         ]
+
+    def _continue_button(self) -> Html | None:
+        if not (found := saved_level(self.session)):
+            return None
+        pack, level = found
+        if pack.variant:
+            label = _("Continue level {n}, {size}×{size} {states}-state")
+            label = label.format(n=level.number, **pack.variant._asdict())
+        else:
+            label = _("Continue level {n}, {pack}")
+            label = label.format(n=level.number, pack=level_text(pack.title))
+        return button(".button.wide", foreseen(self.to(level=level.id)), tag("span", label))
+
+    def _export_button(self) -> Html | None:
+        """For a tester, or a guest with much to lose: a browser may delete their save in a week."""
+        session = self.session
+        if session.sandbox:
+            return None
+        if session.settings.playtest:
+            # Translators: A playtest is a trial of the game by testers. Its log records
+            # their moves.
+            return button(".button.wide", self.to(screen="playtest"), _("Playtest log"))
+        unexported = session.progress.wins - (session.storage.get(EXPORTED, int) or 0)
+        if session.account.kind == "member" or unexported < _MUCH_TO_LOSE:
+            return None
+        label = tag("span", _("Keep a copy of your progress"))
+        return button(".button.wide", self.to(screen="saves"), icon("device"), label)
 
     def _modes(self, stars: dict[str, int]) -> list[Html]:
         session = self.session
 
-        def tile(picture: str, name: str, screen: str, shown: Html | None, spoken: str) -> Html:
+        def tile(picture: str, name: str, does: Action, shown: Html | None, spoken: str) -> Html:
             face = icon(picture), tag("span.mode-name", name), shown
-            return button(".mode", action(self.open_mode, screen), face, aria_label=spoken)
+            return button(".mode", does, face, aria_label=spoken)
 
-        def with_stars(picture: str, name: str, screen: str) -> Html:
-            count = stars[screen]
-            return tile(picture, name, screen, _star_tally(count), _with_stars(name, count))
+        def with_stars(picture: str, name: str, does: Action, count: int) -> Html:
+            return tile(picture, name, does, *_with_stars(name, count))
 
-        def with_figure(picture: str, name: str, screen: str, figure: str) -> Html:
+        def with_figure(picture: str, name: str, does: Action, figure: str = "") -> Html:
             shown = tag("small.standing-in", figure, dir="ltr") if figure else None
-            return tile(picture, name, screen, shown, f"{name}, {figure}" if figure else name)
+            return tile(picture, name, does, shown, f"{name}, {figure}" if figure else name)
 
         rating = History.of(session.progress).rating
+        points = number(rating.points) if rating.boards else ""
         times = [splits[-1] for t in BUNDLE_TIERS if (splits := race.record(session.progress, t))]
-        learned = sum(lesson.is_finished(session) for lesson in LESSONS.values())
+        learned = sum(lesson.is_finished(session.progress) for lesson in LESSONS.values())
+        lessons = f"{learned}/{len(LESSONS)}" if learned else ""
         # Translators: A noun: the mode in which five boards are solved against the clock.
-        racing = _("Race")
+        racing, races = _("Race"), action(self.open_races)
         return [
-            with_stars("map", _("Campaign"), "campaign"),
-            with_stars("packs", _("Packs"), "packs"),
-            with_figure("book", _("Learn"), "learn", f"{learned}/{len(LESSONS)}" * bool(learned)),
-            with_figure(
-                "endless", _("Practice"), "practice", number(rating.points) * bool(rating.boards)
-            ),
-            with_figure("clock", racing, "races", race_time(min(times)) if times else "")
+            with_stars("map", _("Campaign"), self.to(campaign="map"), stars["campaign"]),
+            with_stars("packs", _("Packs"), self.to(screen="packs"), stars["packs"]),
+            with_figure("book", _("Learn"), self.to(screen="learn"), lessons),
+            with_figure("endless", _("Practice"), self.to(screen="practice"), points),
+            with_figure("clock", racing, races, parts.race_time(min(times)) if times else "")
             if session.can_race or not session.knows_progress
-            else tile("lock", racing, "races", None, _("{name} (locked)").format(name=racing)),
-            with_figure("pencil", _("Make a board"), "make", ""),
+            else tile("lock", racing, races, None, _("{name} (locked)").format(name=racing)),
+            with_figure("pencil", _("Make a board"), self.to(screen="make")),
         ]
 
-    def open_mode(self, screen: str) -> None:
-        if screen == "races" and not self.session.can_race:
-            self.session.toast(_how_to_unlock_races)
-        else:
-            self.session.go(screen)
+    def dialog(self) -> Html | None:
+        if self.opened == "language":
+            return self._language_card()
+        return self._how_to_play(self._exercise) if self._exercise else None
+
+    def _language_card(self) -> Html:
+        """Each language is under its own name, so that a lost player can find theirs."""
+
+        def choice(code: str, name: str) -> Html:
+            does, is_own = action(self.choose_language, code), code == self.session.language.chosen
+            face = tag("bdi", name, lang=code or None, translate="no" if code else None)
+            return parts.segment(does, face, is_chosen=is_own, data_focus=is_own)
+
+        # Translators: The game picks the language, from the player's PlayMesa profile or browser.
+        names = {"": pgettext("language", "Automatic"), **LANGUAGES}
+        choices = tag("div.language-choices", map(choice, names, names.values()), data_columns=3)
+        return parts.dialog(".languages", _("Language"), choices, self.close_cross())
+
+    def _how_to_play(self, exercise: Exercise) -> Html:
+        states = exercise.board.rules.states
+        again = button(".quiet", action(self.deal, states), _("Try again"))
+        coaching = (exercise.reply(), again) if exercise.is_done else _(exercise.step.prompt)
+        # Translators: the states that a light goes through. Point the arrows the way you read.
+        cycles = {2: _("2-state: off → on → off"), 3: _("3-state: off → dim → bright → off")}
+        words = (
+            tag("p", _("Click a light to toggle it and its neighbors.")),
+            tag("p", tag("strong", _("Goal: Turn all lights off."))),
+            parts.segments(cycles, states, self.deal)
+            if self.session.is_unlocked
+            else tag("p.muted", _("The fewer moves you make, the more stars you earn.")),
+        )
+        lessons = button(".button", self.to(screen="learn"), icon("book"), _("Learn"))
+        return parts.dialog(
+            ".tutorial",
+            _("How to Play"),
+            tag("div.practice", exercise.grid(), tag("p.coaching", coaching, role="status")),
+            tag("div.lesson", words),
+            tag("div.study-buttons", lessons, self.got_it_button(foreseen(action(self.close)))),
+        )
 
 
-def _stars_by_mode(session: Session) -> dict[str, int]:
+def _stars_by_mode(progress: Progress) -> dict[str, int]:
     """From the save alone, so that the menu reads no pack and no campaign."""
-    progress = session.progress
     classic = sum(sum(progress.stars_in(variant)) for variant in VARIANTS)
-    won = progress.section("campaign").get("stars")
-    campaign = (n for n in (won.values() if isinstance(won, dict) else ()) if isinstance(n, int))
+    campaign = (n for n in progress.section("campaign", "stars").values() if isinstance(n, int))
     return {
         "classic": classic,
         "packs": sum(progress.section("stars").values()) - classic,
@@ -177,40 +217,36 @@ def _stars_by_mode(session: Session) -> dict[str, int]:
     }
 
 
-def _star_tally(count: int) -> Html | None:
-    return tag("small.standing-in", icon("star"), number(count)) if count else None
+def _with_stars(name: str, count: int) -> tuple[Html | None, str]:
+    """What a button shows of a mode's stars, and its spoken name."""
+    if not count:
+        return None, name
+    tally = tag("small.standing-in", icon("star"), number(count))
+    return tally, f"{name}, {parts.stars_text(count)}"
 
 
-def _with_stars(name: str, count: int) -> str:
-    return f"{name}, {stars_text(count)}" if count else name
-
-
-def _how_to_unlock_races() -> str:
-    return ngettext(
-        "Complete {n} level in 4×4 to unlock races",
-        "Complete {n} levels in 4×4 to unlock races",
-        LEVELS_TO_UNLOCK,
-    ).format(n=LEVELS_TO_UNLOCK)
-
-
-def _language_card(session: Session, choose: Callable[[str], None], close: Action) -> Html:
-    """Each language is under its own name, so that a lost player can find theirs."""
-    chosen = session.language.chosen
-    # Translators: The game picks the language, from the player's PlayMesa profile or browser.
-    names = {"": pgettext("language", "Automatic"), **LANGUAGES}
-    choices = (
-        button(
-            ".segment",
-            action(choose, code),
-            tag("bdi", name, lang=code or None, translate="no" if code else None),
-            aria_pressed=flag(code == chosen),
-            data_focus=code == chosen,
-        )
-        for code, name in names.items()
-    )
-    return dialog(
-        ".languages",
-        _("Language"),
-        tag("div.language-choices", choices, data_columns=3),
-        close_cross(close),
+def skyline(progress: Progress) -> Html:
+    """The city: a tower for each set, and a window for each level, dark once it is won."""
+    walls: list[str] = []
+    lit: list[str] = []
+    dark: list[str] = []
+    for variant, (left, across, mast) in zip(VARIANTS, _TOWERS, strict=True):
+        stars = progress.stars_in(variant)
+        width, top = across * _PITCH + 6, _HEIGHT - 14 - -(-len(stars) // across) * (_PITCH + 1)
+        walls.append(f"M{left} {top}h{width}V{_HEIGHT}H{left}z")
+        walls.append(f"M{left + width // 2 - 1} {top}v-{mast}h2v{mast}z")
+        for index, won in enumerate(stars):
+            row, column = divmod(index, across)
+            x, y = left + 5.5 + column * _PITCH, top + 8 + row * (_PITCH + 1)
+            (dark if won else lit).append(f"M{x} {y}h6v7h-6z")
+    roofs = "".join(f"V{_HEIGHT - height}h{width}" for width, height in _DISTANCE * 9)
+    return tag(
+        "svg.skyline",
+        tag("path.distance", d=f"M-1030 {_HEIGHT}{roofs}V{_HEIGHT}z"),
+        tag("path.towers", d="".join(walls)),
+        tag("path.windows-dark", d="".join(dark)),
+        tag("path.windows-lit", d="".join(lit)),
+        viewBox=f"0 0 {_WIDTH} {_HEIGHT}",
+        preserveAspectRatio="xMidYMax meet",
+        aria_hidden="true",
     )

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from itertools import groupby
 from typing import Any
 
 from lightsout.board import Board
@@ -15,14 +14,11 @@ from lightsout.play.review import VERDICTS, JudgedPress, Review, Verdict, review
 from lightsout.ui.components.board import board_grid, cell_label
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import back_button, header
-from lightsout.ui.components.sharing import too_deep_text
+from lightsout.ui.components.parts import fault_text
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, tag
-from lightsout.ui.screens.board import BoardScreen
-from lightsout.ui.screens.screen import ENDING, Link, Phase, Screen
-from lightsout.ui.screens.table import TableScreen
-from lightsout.ui.state.notices import Declined
-from lightsout.ui.state.session import Session
+from lightsout.ui.screens.level import BoardScreen
+from lightsout.ui.screens.screen import ENDING, Phase, Screen, TableScreen
+from lightsout.ui.state.session import Declined
 
 # Then the moves shown, and in a race the board.
 REVIEW_TAB = re.compile(r"(review|solution)(?:-([0-9]{1,5}))?(?:-([0-9]{1,2}))?")
@@ -41,10 +37,10 @@ _ICONS = {
 class ReviewScreen(Screen):
     """It has the link of the screen that was `won`, and a tab of its own."""
 
-    def __init__(self, session: Session, won: TableScreen[Any]) -> None:
-        super().__init__(session)
+    def __init__(self, won: TableScreen[Any]) -> None:
+        super().__init__(won.session)
         self._won, self._attempts = won, won.won_attempts()
-        self.depth = won.depth + 1
+        self.link, self.depth = won.link, won.depth + 1
         self._playback: object = None  # tells the one that runs from any that were stopped
         self.turn_to(0)
 
@@ -55,7 +51,7 @@ class ReviewScreen(Screen):
             self._own = review(self._attempts[self._index])
             self._solution = review(Attempt.pressed(self._own.start, self._own.solution))
         except SearchTooLarge:
-            raise Declined(too_deep_text) from None
+            raise Declined(lambda: fault_text("deep")) from None
         self._shows_solution = False
         self.jump(0)
 
@@ -70,10 +66,6 @@ class ReviewScreen(Screen):
     @property
     def board(self) -> Board:
         return self._press.board if self._press else self._run.start
-
-    @property
-    def link(self) -> Link:
-        return self._won.link
 
     @property
     def tab(self) -> str:
@@ -95,21 +87,12 @@ class ReviewScreen(Screen):
         self.pause()
         self._won.notice_review()
 
-    def hide(self) -> None:
-        self.pause()
-
-    def leave(self) -> None:
-        self.pause()
-        self._won.notice_review()
-
-    def back(self) -> None:
-        self._won.open(ENDING)
-        self.session.go("again", self._won)
+    leave = resume
 
     def retry(self) -> None:
         assert isinstance(self._won, BoardScreen)
-        self._won.retry(self._own.before_slip())
-        self.session.go("again", self._won)
+        self._won.table.restart(self._own.before_slip())
+        self.go(**self.link)
 
     def jump(self, moves: int) -> None:
         self.pause()
@@ -127,6 +110,8 @@ class ReviewScreen(Screen):
 
     def pause(self) -> None:
         self._playback = None
+
+    hide = pause
 
     def play_or_pause(self) -> None:
         if self._playback:
@@ -151,7 +136,7 @@ class ReviewScreen(Screen):
             title = _("Board {n} of {count}").format(n=self._index + 1, count=len(self._attempts))
         return tag(
             "div.study.review",
-            header(title, back_button(action(self.back)), sound_button(self.session)),
+            self.header(title, sound_button(self.session), self.to(**self.link, dialog=ENDING)),
             self._graph(),
             tag("div.arena", self._grid()),
             tag("p.commentary", self._commentary(), role="status"),
@@ -161,9 +146,8 @@ class ReviewScreen(Screen):
 
     def _graph(self) -> Html:
         run = self._run
-        place = _("Move {number} of {total}").format(
-            number=number(self._shown), total=number(len(run.presses))
-        )
+        total = number(len(run.presses))
+        place = _("Move {number} of {total}").format(number=number(self._shown), total=total)
         is_lost = self._press and self._press.is_dead_end
         count = "∞" if is_lost else run.distances[self._shown]
         distance = _("Distance to goal: {count}").format(count=count)
@@ -174,13 +158,10 @@ class ReviewScreen(Screen):
     def _grid(self) -> Html:
         """At the start every press is marked; later, those that go with the one just made."""
         run, press, board = self._run, self._press, self.board
-        marked = _by_cell(run.presses)
-        if press:
-            marked = _by_cell(run.presses[index] for index in press.group)
-            if press.verdict == "needed":
-                marked = _by_cell(
-                    run.presses[index] for index in press.group if index < self._shown
-                )
+        marked: dict[int, Counter[Verdict]] = defaultdict(Counter)
+        for index in press.group if press else range(len(run.presses)):
+            if index < self._shown or not press or press.verdict != "needed":
+                marked[run.presses[index].cell][run.presses[index].verdict] += 1
         shortcut = run.shortcut if press and press.verdict == "detour" else ()
         if press and press.better is not None:
             shortcut = (press.better,)
@@ -213,35 +194,22 @@ class ReviewScreen(Screen):
         return _("The marks show what each press did. Step through your moves to see why.")
 
     def _transport(self) -> Html:
-        is_begun, is_over = self._shown > 0, self._shown == len(self._run.presses)
+        def control(picture: str, label: str, does: Action, key: str, enabled: bool = True) -> Html:
+            names = {"aria_label": label, "title": label, "aria_keyshortcuts": key}
+            face, is_main = icon(picture), picture == "next"
+            return button(".button", does, face, enabled=enabled, data_focus=is_main, **names)
+
+        end = len(self._run.presses)
+        is_begun, has_more = self._shown > 0, self._shown < end
         playing = ("pause", _("Pause")) if self._playback else ("play", pgettext("video", "Play"))
-        controls = (
-            ("first", _("Go to the start"), action(self.jump, 0), is_begun, "Home"),
-            ("back", _("Previous move"), action(self.step_by, -1), is_begun, "ArrowLeft"),
-            (*playing, action(self.play_or_pause), True, "P"),
-            ("next", _("Next move"), action(self.step_by, 1), not is_over, "ArrowRight"),
-            (
-                "last",
-                _("Go to the end"),
-                action(self.jump, len(self._run.presses)),
-                not is_over,
-                "End",
-            ),
+        return tag(
+            "div.transport",
+            control("first", _("Go to the start"), action(self.jump, 0), "Home", is_begun),
+            control("back", _("Previous move"), action(self.step_by, -1), "ArrowLeft", is_begun),
+            control(*playing, action(self.play_or_pause), "P"),
+            control("next", _("Next move"), action(self.step_by, 1), "ArrowRight", has_more),
+            control("last", _("Go to the end"), action(self.jump, end), "End", has_more),
         )
-        buttons = (
-            button(
-                ".button",
-                does,
-                icon(picture),
-                enabled=enabled,
-                aria_label=label,
-                title=label,
-                aria_keyshortcuts=key,
-                data_focus=picture == "next",
-            )
-            for picture, label, does, enabled, key in controls
-        )
-        return tag("div.transport", buttons)
 
     def _choices(self) -> list[Html]:
         other = _("Your moves") if self._shows_solution else _("Watch solution")
@@ -250,9 +218,8 @@ class ReviewScreen(Screen):
             does = action(self.turn_to, self._index + 1)
             choices.append(button(".button.primary", does, _("Next board"), icon("next")))
         elif isinstance(self._won, BoardScreen) and self._own.first_slip is not None:
-            choices.append(
-                button(".button.primary", action(self.retry), _("Retry from first slip"))
-            )
+            label = _("Retry from first slip")
+            choices.append(button(".button.primary", action(self.retry), label))
         return choices
 
 
@@ -286,16 +253,8 @@ def _explanation(press: JudgedPress) -> str:
 
 def _emblem(verdict: Verdict, count: int = 1) -> Html:
     """Each verdict has an emblem, so none depends on colour."""
-    return tag(
-        "span.emblem", icon(_ICONS[verdict]), count if count > 1 else None, data_verdict=verdict
-    )
-
-
-def _by_cell(presses: Iterable[JudgedPress]) -> dict[int, Counter[Verdict]]:
-    found: dict[int, Counter[Verdict]] = defaultdict(Counter)
-    for press in presses:
-        found[press.cell][press.verdict] += 1
-    return dict(found)
+    times = count if count > 1 else None
+    return tag("span.emblem", icon(_ICONS[verdict]), times, data_verdict=verdict)
 
 
 def _tally(presses: Iterable[JudgedPress]) -> Html:
@@ -326,20 +285,14 @@ def _distance_chart(run: Review, shown: int, jump: Callable[[int], Action]) -> H
         return tag(selector, style=f"--x:{x}%;--y:{y}%")
 
     points = ["{},{}".format(*place(0, distances[0]))]
-    stretches: list[tuple[Verdict, str]] = []
+    stretches: dict[str, str] = defaultdict(str)  # a path for each verdict
     for index, press in enumerate(run.presses):
-        ends: list[tuple[Verdict, tuple[float, float]]] = [
-            ("undone", place(index, press.distance_before)),
-            (press.verdict, place(index + 1, press.distance)),
-        ]
-        for verdict, end in ends:
-            if (point := "{},{}".format(*end)) != points[-1]:
-                stretches.append((verdict, f"M{points[-1]} {point}"))
+        ends = ("undone", index, press.distance_before), (press.verdict, index + 1, press.distance)
+        for verdict, move, distance in ends:
+            if (point := "{},{}".format(*place(move, distance))) != points[-1]:
+                stretches[verdict] += f"M{points[-1]} {point}"
                 points.append(point)
-    lines = (
-        tag("path", d="".join(path for _, path in own), data_verdict=verdict)
-        for verdict, own in groupby(sorted(stretches), key=lambda stretch: stretch[0])
-    )
+    lines = (tag("path", d=path, data_verdict=kind) for kind, path in sorted(stretches.items()))
     picture = tag(
         "svg",
         tag("polygon", points=" ".join(["0,100", *points])),

@@ -1,12 +1,22 @@
-"""What every screen is."""
+"""What every screen is, and what the screens of every mode share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import TypeAlias
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, Generic, TypeAlias, TypeVar
+from urllib.parse import urlencode
 
 from lightsout.board import Board
-from lightsout.ui.runtime.markup import Html
+from lightsout.errors import InputError
+from lightsout.i18n import _
+from lightsout.play.attempt import Attempt
+from lightsout.ui.components.icons import icon
+from lightsout.ui.components.parts import back_button, close_cross, header, question
+from lightsout.ui.modes.table import Table
+from lightsout.ui.runtime.markup import Action, Content, Html, action, button, tag
 from lightsout.ui.state.session import Session
+
+T = TypeVar("T", bound=Table[Any, Any, Any])
 
 Link: TypeAlias = Mapping[str, str]  # a page's query, such as {"level": "4x4_2state_07"}
 Phase: TypeAlias = tuple[int, ...]
@@ -14,19 +24,22 @@ Phase: TypeAlias = tuple[int, ...]
 # The dialog that ends a board. Nobody asked for it, so it waits a moment before it takes input,
 # and it has no entry of its own in the browser's history.
 ENDING = "end"
+WON = "won"  # the address's tab for a won board whose card is closed
 
 
 class Screen(ABC):
     """`link`, `tab` and `opened` make up a screen's address, from which `routes` builds it again.
 
-    A reload, Back and Forward all go that way, so whatever a player would miss after one of them
-    belongs in the address or in the session's storage.
+    Buttons, a reload, Back and Forward all go that way, so no screen imports the next, and whatever
+    a player would miss after a reload belongs in the address or in the session's storage.
     """
 
+    name = ""  # what `?screen=` calls it, where that is its whole link
     depth = 1  # steps below the menu; going deeper adds an entry to the browser's history
 
     def __init__(self, session: Session) -> None:
         self.session = session
+        self.link: Link = {"screen": self.name} if self.name else {}
         self.opened = ""  # the name of the dialog that is open
         self.handovers = 0  # how often another tab has replaced what it shows
 
@@ -48,11 +61,6 @@ class Screen(ABC):
     def board(self) -> Board | None:
         """What the canvas shows."""
         return None
-
-    @property
-    def link(self) -> Link:
-        """The part of the address that says which screen this is."""
-        return {}
 
     @property
     def tab(self) -> str:
@@ -88,3 +96,122 @@ class Screen(ABC):
 
     def leave(self) -> None:  # noqa: B027
         """The player is going to another screen."""
+
+    def go(self, /, **link: str) -> None:
+        """Open the screen that `link` names, or tell the player why not. No link is the menu's."""
+        try:
+            self.session.visit(link)
+        except InputError as refusal:
+            self.session.notify(refusal.__str__)
+
+    def to(self, /, **link: str) -> Action:
+        """The action of a button that leads to `link`."""
+        return Action(f"go:{urlencode(link)}", partial(self.go, **link))
+
+    def ask(self, name: str, deed: Callable[[], object]) -> None:
+        """Open the question `name` where that is apt, and else do the deed at once."""
+        self.open(name)
+        if not self.dialog():
+            deed()
+
+    def question(self, title: str, text: str, answer: str, deed: Callable[[], object]) -> Html:
+        does, cancel = action(deed), action(self.close)
+        return question(title, tag("p", text), answer=answer, does=does, cancel=cancel)
+
+    def header(self, title: Content, right: Content = None, back: Action | None = None) -> Html:
+        """With the way `back`, which as a rule leads to the menu."""
+        return header(title, back_button(back or self.to()), right)
+
+    def close_button(self) -> Html:
+        return button(".button", action(self.close), _("Close"), aria_keyshortcuts="Escape")
+
+    def close_cross(self) -> Html:
+        return close_cross(action(self.close))
+
+    def got_it_button(self, does: Action | None = None, **attributes: Any) -> Html:
+        """Closes a card that explains something."""
+        does, label = does or action(self.close), _("Got it")
+        return button(".button.primary", does, label, aria_keyshortcuts="Escape", **attributes)
+
+
+def shows_ending(link: Link) -> bool:
+    """Whether `link` was showing the end of a play. Only a stored ending bears that out."""
+    return link.get("dialog") == ENDING or link.get("tab") == WON
+
+
+class TableScreen(Screen, Generic[T]):
+    depth = 2
+    has_lasting_ending = True  # if not, its card can be closed, to look at the board
+
+    def __init__(self, table: T) -> None:
+        super().__init__(table.session)
+        self.table = table
+        self.close()
+
+    @abstractmethod
+    def _card(self) -> Html | None:
+        """The card that `opened` names, other than the ending, if it is apt."""
+
+    @abstractmethod
+    def _ending_card(self) -> Html:
+        """The card for a play that is over."""
+
+    @abstractmethod
+    def won_attempts(self) -> Sequence[Attempt]:
+        """What a review goes through. If there is nothing, none is offered."""
+
+    def notice_review(self) -> None:
+        """The player is looking at a solution, or just was."""
+
+    @property
+    def board(self) -> Board:
+        board: Board = self.table.play.board
+        return board
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.table.play.is_over)
+
+    @property
+    def in_play(self) -> bool:
+        return not self.is_over
+
+    @property
+    def stamp(self) -> str:
+        return self.table.stamp
+
+    def dialog(self) -> Html | None:
+        if self.opened == ENDING:
+            return self._ending_card() if self.is_over else None
+        return self._card()
+
+    def open(self, name: str) -> None:
+        """A name that is not apt gives way to the ending, or to the board."""
+        self.opened = name
+        if not (name and self.dialog()):
+            self.opened = ENDING if self.is_over and self.has_lasting_ending else ""
+
+    def play(self, move: object) -> None:
+        self.table.move(move)
+        if self.is_over:
+            self.open(ENDING)
+
+    def restart(self) -> None:
+        self.table.restart()
+        self.close()
+
+    def catch_up(self) -> None:
+        if self.table.catch_up():
+            self.handovers += 1
+            self._played_elsewhere()
+
+    def _played_elsewhere(self) -> None:
+        """Whatever was asked about the old play no longer holds."""
+        self.open(ENDING)
+
+    def leave(self) -> None:
+        self.table.leave()
+
+    def _review_button(self) -> Html | None:
+        does = self.to(**self.link, tab="review")
+        return button(".button", does, icon("chart"), _("Review")) if self.won_attempts() else None

@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 
 from lightsout.i18n import ENGLISH, LANGUAGES, best_language, is_installed
-from lightsout.mesa.device import Device
 from lightsout.mesa.page import Call
 from lightsout.mesa.sdk import Account
+from lightsout.mesa.storage import Device
 from lightsout.mesa.sync import Sync
 from lightsout.play.progress import Progress
 

@@ -1,30 +1,30 @@
 """One player's visit: their account, progress and storage, and what they are being told."""
 
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from lightsout.errors import InputError
+from lightsout.formats.pack_file import pack_ids, pack_path, read_pack
 from lightsout.formats.settings import Settings
 from lightsout.i18n import N_, _
-from lightsout.mesa.account_storage import AccountStorage, hand_over_notes
-from lightsout.mesa.device import Device
 from lightsout.mesa.page import Page, sleep
-from lightsout.mesa.scores import Scores, scores_in
+from lightsout.mesa.scores import ScoreSender, scores_in
 from lightsout.mesa.sdk import Account, Mesa
+from lightsout.mesa.storage import AccountStorage, Device, hand_over_notes
 from lightsout.mesa.sync import Problem, Sync, hand_over_progress
 from lightsout.packs import Pack, Variant
 from lightsout.paths import levels_folder
-from lightsout.play.progress import Progress
+from lightsout.play.progress import STARTER, Progress
 from lightsout.ui.runtime.messages import Hello
 from lightsout.ui.state.language import Language
-from lightsout.ui.state.notices import PlayerNotice, Wording
-from lightsout.ui.state.packs import PackLibrary
 
 if TYPE_CHECKING:
     from lightsout.campaign import Campaign, Career
+
+Wording: TypeAlias = Callable[[], str]  # such as `lambda: _("Copied.")`
 
 _MUTED_KEY = "lightsout.muted"
 _DEVICE_KEY = "lightsout.device"
@@ -50,19 +50,65 @@ _PROBLEMS: dict[Problem, str] = {
 }
 
 
+class PlayerNotice(NamedTuple):
+    """It is worded each time it is shown, so it follows the language."""
+
+    words: Wording
+    to_copy: str = ""  # an address, a code or a result, shown apart so that it can be selected
+    lasts: bool = False  # beyond the screen on which it was given
+
+
+class Declined(InputError):
+    """A screen cannot be opened, and `words` tell the player why."""
+
+    def __init__(self, words: Wording) -> None:
+        super().__init__()
+        self._words = words
+
+    def __str__(self) -> str:
+        return self._words()
+
+
+class PackLibrary:
+    """The packs of a `levels` folder, and a designer's `drafts`, which stand in for them."""
+
+    def __init__(self, folder: Path, drafts: Iterable[Pack] = ()) -> None:
+        self._folder = folder
+        self._read = {pack.id: pack for pack in drafts}
+        self.faults: dict[str, str] = {}  # by id, why a pack could not be read
+
+    def ids(self) -> list[str]:
+        return sorted({*self._read, *pack_ids(self._folder)})
+
+    def get(self, pack_id: str) -> Pack | None:
+        """None if there is no such pack, or its file is faulty."""
+        is_unread = pack_id not in self._read and pack_id not in self.faults
+        if is_unread and pack_id in self.ids():
+            try:
+                self._read[pack_id] = read_pack(pack_path(self._folder, pack_id))
+            except InputError as fault:
+                self.faults[pack_id] = str(fault).removeprefix(f"{self._folder}/")
+        return self._read.get(pack_id)
+
+    def all(self) -> list[Pack]:
+        self.faults.clear()  # a download that failed may work now
+        return [pack for pack_id in self.ids() if (pack := self.get(pack_id))]
+
+
 class Session:
-    """`go(name, *arguments)` opens a screen by its name, so no screen imports another."""
+    """`visit` opens a link, or raises InputError with a sentence. `show` enters a `Screen`."""
 
     def __init__(
         self,
         page: Page,
-        go: Callable[..., None],
+        visit: Callable[[Mapping[str, str]], None],
+        show: Callable[[Any], None],
         sets: Mapping[Variant, Pack],
         settings: Settings,
         sandbox: bool,
     ) -> None:
-        self.page, self.go, self.sets, self.settings = page, go, sets, settings
-        self.sandbox = sandbox
+        self.page, self.visit, self.show = page, visit, show
+        self.sets, self.settings, self.sandbox = sets, settings, sandbox
         self.levels_folder = Path(settings.levels) if settings.levels else levels_folder()
         self.packs = PackLibrary(self.levels_folder)
         self._told: set[Problem] = set()
@@ -109,7 +155,7 @@ class Session:
         """Take copies of what `player` has. Never connected, this session shows no total."""
         self.packs, self.campaign = player.packs, player.campaign
         self.sync.record(player.progress)
-        for name in player.storage.names():
+        for name in player.storage.texts():
             self.storage.put(name, player.storage.get(name, object))
         if player.muted:
             self.toggle_sound()
@@ -124,7 +170,7 @@ class Session:
     def _open(self, account: Account, adopted: list[str]) -> None:
         self.mesa = Mesa(self.page, account)
         self.storage = AccountStorage(self.device, self.mesa, adopted)
-        self.scores = Scores(self.mesa, self.storage)
+        self.scores = ScoreSender(self.mesa, self.storage)
         self._scored = None
 
     def _hand_over(self, heir: Account) -> list[str]:
@@ -136,9 +182,7 @@ class Session:
 
     def _tell_of_recording(self, *, is_at_menu: bool) -> None:
         """Before a player's first move, and again at the start of later visits."""
-        if self.sandbox or not (self.settings.playtest or self.settings.record):
-            return
-        if is_at_menu or not self.storage.get(_TOLD_NOTE, bool):
+        if self.is_recorded and (is_at_menu or not self.storage.get(_TOLD_NOTE, bool)):
             self.storage.put(_TOLD_NOTE, True)
             words = _RECORDED_BY_HOST if self.settings.record else _RECORDED_HERE
             self.notify(lambda: _(words), lasting=True)
@@ -193,21 +237,22 @@ class Session:
         return self.storage.is_loading or not (has_copy or self.knows_progress)
 
     @property
-    def has_locks(self) -> bool:
-        return not (self.sandbox or self.settings.unlocked)
+    def is_recorded(self) -> bool:
+        return bool(self.settings.record or self.settings.playtest) and not self.sandbox
 
     @property
     def is_unlocked(self) -> bool:
         """Whether the other grids and three states are open."""
-        return not (self.has_locks and self.progress.levels_to_unlock)
+        return self.sandbox or self.settings.unlocked or not self.progress.levels_to_unlock
 
     @property
     def can_race(self) -> bool:
         """A designer who brings their own bundles should not have to earn the right to try them."""
         return self.is_unlocked or bool(self.settings.bundles)
 
-    def can_play(self, variant: Variant) -> bool:
-        return not self.has_locks or self.progress.can_play(variant)
+    def can_play(self, variant: Variant | None) -> bool:
+        """A pack, which has no variant, opens for anyone who has its link."""
+        return variant in (None, STARTER) or self.is_unlocked
 
     def device_token(self) -> str:
         """A random name for this browser, made when first needed."""

@@ -1,4 +1,4 @@
-// The browser's storage, under the keys that Python knows (see mesa/device.py).
+// The browser's storage, under the keys that Python knows (see mesa/storage.py).
 
 import { openLocalStore } from "./local-store.js";
 

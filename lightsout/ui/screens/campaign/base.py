@@ -36,7 +36,7 @@ class CampaignScreen(Screen):
         return self.career.campaign.number_of[level.id]
 
     def open_level(self, level_id: int) -> None:
-        self.session.go("campaign-details", self.career.campaign.levels[level_id])
+        self.go(campaign=str(level_id), screen="details")
 
     def level_after(self, level: CampaignLevel) -> CampaignLevel | None:
         """The next in order if that is open, or else the first that is unfinished."""
@@ -140,7 +140,7 @@ class CampaignScreen(Screen):
 
     def map_button(self, level: CampaignLevel) -> Html:
         def open_map() -> None:
-            self.session.go("campaign", level)
+            self.go(campaign="map", tab=str(self.career.campaign.pack_of[level.id].number))
 
         # Translators: A button that leads to the campaign's overview of levels.
         label = _("Map")

@@ -11,10 +11,8 @@ from lightsout.ui.components.parts import back_arrow, confetti, header
 from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.parts import star_count
-from lightsout.ui.screens.screen import Link
-from lightsout.ui.screens.skyline import skyline
-from lightsout.ui.state.notices import Declined
-from lightsout.ui.state.session import Session
+from lightsout.ui.screens.menu import skyline
+from lightsout.ui.state.session import Declined, Session
 
 _CABINS = [50 + 44j + rect(35, tau * (n / 10 + 0.25)) for n in range(10)]
 _SPOKES = "".join(f"M50 44L{cabin.real:.0f} {cabin.imag:.0f}" for cabin in _CABINS)
@@ -80,14 +78,11 @@ class EndingScreen(CampaignScreen):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self.link = {"campaign": "ending"}
         if not has_ending(self.career):
             last = len(self.career.campaign.levels)
             raise Declined(lambda: _("Complete level {n}.").format(n=last))
         self._is_dark = False
-
-    @property
-    def link(self) -> Link:
-        return {"campaign": "ending"}
 
     @property
     def tab(self) -> str:
@@ -102,7 +97,7 @@ class EndingScreen(CampaignScreen):
 
     def render(self) -> Html:
         career, is_dark = self.career, self._is_dark
-        leave = action(self.session.go, "campaign")
+        leave = self.to(campaign="map")
         # Translators: The campaign's ending. The player turns off every light in the city.
         title = _("Good night, city!") if is_dark else _("One last switch…")
         stars = star_count(career.total_stars, MAX_STARS * len(career.campaign.levels))

@@ -13,7 +13,7 @@ from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.parts import coins, star_count
 from lightsout.ui.screens.campaign.swatch import locked_tile, owned_tile, swatch
 from lightsout.ui.screens.campaign.wording import look_name
-from lightsout.ui.screens.screen import Link
+from lightsout.ui.state.session import Session
 
 
 class Collectible(NamedTuple):
@@ -27,9 +27,9 @@ class Collectible(NamedTuple):
 class CollectionScreen(CampaignScreen):
     depth = 2
 
-    @property
-    def link(self) -> Link:
-        return {"campaign": "collection"}
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.link = {"campaign": "collection"}
 
     def choose(self, key: str) -> None:
         self.change(lambda career: career.choose_theme(THEMES[THEMES.index(key)]))
@@ -38,9 +38,7 @@ class CollectionScreen(CampaignScreen):
         session, items = self.session, collection(self.career)
         return tag(
             "div.collection",
-            header(
-                _("Collection"), back_button(action(session.go, "campaign")), sound_button(session)
-            ),
+            header(_("Collection"), back_button(self.to(campaign="map")), sound_button(session)),
             _profile(self.career),
             # Translators: Sets of colours for the game.
             tag("h2", _("Themes")),

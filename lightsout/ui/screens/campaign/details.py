@@ -23,8 +23,7 @@ from lightsout.ui.screens.campaign.parts import lock_terms
 from lightsout.ui.screens.campaign.play import RunScreen
 from lightsout.ui.screens.campaign.shop import ShopScreen
 from lightsout.ui.screens.screen import Link, Screen
-from lightsout.ui.state.notices import Declined
-from lightsout.ui.state.session import Session
+from lightsout.ui.state.session import Declined, Session
 
 _SIGNS = {">": "next", "<>": "swap"}
 _LAMPS = {"1": "dim", "?": "any", **dict.fromkeys("#@RX", "bright")}
@@ -66,17 +65,14 @@ class DetailsScreen(CampaignScreen):
 
     def __init__(self, session: Session, level: CampaignLevel) -> None:
         super().__init__(session)
+        self.link = {"campaign": str(level.id), "screen": "details"}
         self._level = level
 
-    @property
-    def link(self) -> Link:
-        return {"campaign": str(self._level.id), "screen": "details"}
-
     def back(self) -> None:
-        self.session.go("campaign", self._level)
+        self.go(campaign="map", tab=str(self.career.campaign.pack_of[self._level.id].number))
 
     def play(self) -> None:
-        self.session.go("campaign-play", self._level)
+        self.session.show(RunScreen.start(self.session, self._level))
 
     def render(self) -> Html:
         session, career, level = self.session, self.career, self._level

@@ -19,9 +19,9 @@ from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.city import has_ending, landmark
 from lightsout.ui.screens.campaign.parts import coins, lock_terms, note, prizes, star_count
+from lightsout.ui.screens.campaign.play import RunScreen
 from lightsout.ui.screens.campaign.wording import reward_lines, ways_in
-from lightsout.ui.screens.screen import Link
-from lightsout.ui.screens.skyline import skyline
+from lightsout.ui.screens.menu import skyline
 from lightsout.ui.state.session import Session
 
 _COLUMNS = 4
@@ -30,14 +30,11 @@ _COLUMNS = 4
 class MapScreen(CampaignScreen):
     """Opens at the pack of `level`, or else at that of the first unfinished level."""
 
-    def __init__(self, session: Session, level: CampaignLevel | None = None) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(session)
-        campaign = self.career.campaign  # a faulty file is refused here, not while drawing
-        self._chosen = campaign.pack_of[level.id].number if level else None
-
-    @property
-    def link(self) -> Link:
-        return {"campaign": "map"}
+        self.link = {"campaign": "map"}
+        _career = session.career  # a faulty file is refused here, not while drawing
+        self._chosen: int | None = None
 
     @property
     def tab(self) -> str:
@@ -58,14 +55,14 @@ class MapScreen(CampaignScreen):
         self._chosen = number
 
     def continue_run(self, level_id: int) -> None:
-        self.session.go("campaign-play", self.career.campaign.levels[level_id])
+        self.session.show(RunScreen.start(self.session, self.career.campaign.levels[level_id]))
 
     def dialog(self) -> Html | None:
         return self._pack_card() if self.opened == "pack" else self.buy_question(self._pack)
 
     def render(self) -> Html:
         session, career, pack = self.session, self.career, self._pack
-        back = back_arrow(action(session.go, "menu"))
+        back = back_arrow(self.to())
         tabs = (self._tab(other, other.number - pack.number) for other in career.campaign.packs)
         return tag(
             "div.map",
@@ -77,7 +74,7 @@ class MapScreen(CampaignScreen):
                 self._jump_button(),
                 button(
                     ".button",
-                    action(session.go, "campaign-collection"),
+                    self.to(campaign="collection"),
                     icon("medal"),
                     # Translators: The screen of the player's themes and badges.
                     _("Collection"),
@@ -91,7 +88,7 @@ class MapScreen(CampaignScreen):
         if not self.career.campaign.economy.shop:
             return None
         # Translators: A noun: the screen where coins are spent.
-        return button(".button", action(self.session.go, "campaign-shop"), icon("shop"), _("Shop"))
+        return button(".button", self.to(campaign="shop"), icon("shop"), _("Shop"))
 
     def _jump_button(self) -> Html | None:
         if level := level_under_way(self.session):
@@ -101,7 +98,7 @@ class MapScreen(CampaignScreen):
             text = _("Next: level {n}").format(n=self.number_of(level))
             does = action(self.open_level, level.id)
         elif has_ending(self.career):
-            text, does = _("One last switch…"), action(self.session.go, "campaign-ending")
+            text, does = _("One last switch…"), self.to(campaign="ending")
         else:
             return None
         return button(".button.primary", Action("jump", does.run), text, data_focus=True)

@@ -46,8 +46,7 @@ from lightsout.ui.screens.campaign.wording import (
     power_up_name,
     refusal_text,
 )
-from lightsout.ui.screens.screen import Link, Phase, Screen
-from lightsout.ui.screens.table import TableScreen
+from lightsout.ui.screens.screen import Phase, Screen, TableScreen
 from lightsout.ui.state.session import Session
 
 
@@ -60,6 +59,7 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
         self._advice: Advice | None = None
         self._clock: RunClock | None = None  # until the screen is entered
         super().__init__(table)
+        self.link = {"campaign": str(self._level.id), "screen": "play"}
 
     @classmethod
     def start(cls, session: Session, level: CampaignLevel) -> Screen:
@@ -82,10 +82,6 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
     @property
     def _current_level(self) -> CampaignLevel:
         return self.career.campaign.levels[self._level.id]
-
-    @property
-    def link(self) -> Link:
-        return {"campaign": str(self._level.id), "screen": "play"}
 
     @property
     def phase(self) -> Phase:
@@ -206,7 +202,7 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
         self.hint()
 
     def back(self) -> None:
-        self.session.go("campaign-details", self._current_level)
+        self.open_level(self._level.id)
 
     def render(self) -> Html:
         run, hand, hint = self._run, self._hand, self._advice
@@ -342,7 +338,7 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
 
     def _next_button(self) -> Html | None:
         if not self.career.campaign.following(self._current_level):
-            label, does = _("Continue"), action(self.session.go, "campaign-ending")
+            label, does = _("Continue"), self.to(campaign="ending")
         elif level := self.level_after(self._current_level):
             label, does = _("Next Level"), action(self.open_level, level.id)
         else:

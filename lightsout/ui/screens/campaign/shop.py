@@ -14,7 +14,6 @@ from lightsout.ui.screens.campaign.wording import (
     look_name,
     power_up_name,
 )
-from lightsout.ui.screens.screen import Link
 from lightsout.ui.state.session import Session
 
 
@@ -25,11 +24,8 @@ class ShopScreen(CampaignScreen):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self.link = {"campaign": "shop"}
         _career = session.career  # a faulty file is refused here, not while drawing
-
-    @property
-    def link(self) -> Link:
-        return {"campaign": "shop"}
 
     def use(self, look: Look) -> None:
         self.change(lambda career: career.choose_theme(look))
@@ -47,7 +43,7 @@ class ShopScreen(CampaignScreen):
             for looks in (LIGHTS, THEMES)
         )
         power_ups = [self._power_up(kind) for kind in POWER_UPS if kind in on_sale]
-        back = back_button(action(self.session.go, "campaign"))
+        back = back_button(self.to(campaign="map"))
         return tag(
             "div.collection.shop",
             header(_("Shop"), back, coins(career.coins)),

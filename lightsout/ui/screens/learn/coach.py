@@ -1,177 +1,287 @@
 """Help for the player of a board: the method's cards, and one offer of a lesson when stuck."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Iterable, Sequence
+from typing import Literal, TypeVar
 
-from msgspec.structs import replace
+import msgspec
 
 from lightsout.board import Board
-from lightsout.i18n import _
+from lightsout.i18n import _, listed, ngettext
+from lightsout.mesa.storage import Shelf
 from lightsout.packs import Level
+from lightsout.play import method
 from lightsout.play.attempt import Attempt
-from lightsout.play.method import (
-    TopRow,
-    being_mended,
-    has_method,
-    is_mostly_chased,
-    needs_mending,
-    one_pass,
-    top_rows,
-)
-from lightsout.play.stuck import helpful_lessons, is_stuck
+from lightsout.play.method import TopRow, has_method, mending_table
+from lightsout.play.progress import Document, Progress
+from lightsout.rules import Rules
 from lightsout.scoring import MAX_STARS
+from lightsout.ui.components.board import light_name
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import dialog, icon_button
-from lightsout.ui.modes.board import BoardTable
+from lightsout.ui.modes.level import BoardTable
 from lightsout.ui.runtime.markup import Html, action, button, tag
-from lightsout.ui.screens.learn.lessons import LESSONS
-from lightsout.ui.screens.learn.method_card import THREE_STARS, method_card, stars_card
-from lightsout.ui.screens.screen import Screen
-from lightsout.ui.state.learning import (
-    TOP_ROWS,
-    TopRows,
-    close_offer,
-    note_offer,
-    offers,
-    open_offer,
-)
+from lightsout.ui.screens.learn import lessons
+from lightsout.ui.screens.learn.lessons import LESSONS, THREE_STARS
+from lightsout.ui.screens.screen import ENDING, WON, Phase, TableScreen
+
+T = TypeVar("T", bound=BoardTable)
 
 _ROWS_SHOWN = 6  # one of the first six earns three stars on about 19 classic levels in 20
 
 
-class Coach:
+class TopRows(msgspec.Struct):
+    """That a chase has found the top rows of a board, and what has come of trying them."""
+
+    format: Literal[1]
+    level: str
+    board: str
+    tried: tuple[tuple[TopRow, int], ...] = ()  # each with the moves of its one pass
+    chosen: TopRow | None = None
+
+
+_TOP_ROWS = Shelf("top-rows", TopRows, lambda rows: rows.level)
+
+
+class CoachedScreen(TableScreen[T]):
     """No lesson is offered twice or once it is finished, and no level makes a second offer."""
 
-    def __init__(self, screen: Screen, table: BoardTable, reset: Callable[[], None]) -> None:
-        self._screen, self._session, self._table, self._reset = screen, screen.session, table, reset
-        self._earlier_moves, self._has_played = 0, False
+    has_lasting_ending = False
+    _earlier_moves, _has_played = 0, False  # at this sitting
 
     @property
     def _level(self) -> Level:
-        return self._table.level
+        return self.table.level
 
     @property
-    def is_offer_over(self) -> bool:
-        session, level_id = self._session, self._level.id
-        return level_id in offers(session).values() and not open_offer(session, level_id)
+    def attempt(self) -> Attempt:
+        return self.table.play
 
-    def notice_reset(self, attempt: Attempt) -> None:
-        self._earlier_moves = 0 if attempt.is_won else self._earlier_moves + attempt.clicks
+    @property
+    def tab(self) -> str:
+        return "" if self.in_play or self.opened == ENDING else WON
 
-    def notice_move(self, attempt: Attempt) -> None:
-        session, level, made = self._session, self._level, offers(self._session)
+    @property
+    def phase(self) -> Phase:
+        """A double tap that dismisses the offer of a lesson must not hit the button under it."""
+        return (self._level.id in self._offers.values() and not self._on_offer,)
+
+    def won_attempts(self) -> list[Attempt]:
+        return [self.attempt] if self.is_over else []
+
+    def notice_review(self) -> None:
+        self.table.note_review()
+
+    def ask_for_hint(self) -> None:
+        """Only where it costs something is there a question, and so it is with a reset."""
+        self.ask("hint", self.hint)
+
+    def ask_to_reset(self) -> None:
+        self.ask("reset", self.restart)
+
+    def hint(self) -> None:
+        self.play(self.attempt.hint())
+
+    def play(self, move: object) -> None:
+        super().play(move)
         self._has_played = True
-        if has_method(level.board.rules) and (attempt.is_won or needs_mending(attempt.board)):
-            self._remember_top_row(attempt)
-        if attempt.is_won:
+        if has_method(self.board.rules) and (self.is_over or method.needs_mending(self.board)):
+            self._remember_top_row()
+        if self.is_over:
             self.withdraw()
-        if level.id in made.values():
-            return
-        if is_stuck(attempt, level.optimal, self._earlier_moves + attempt.clicks):
-            helpful = helpful_lessons(attempt, level.optimal)
-            lesson = next((name for name in helpful if not LESSONS[name].is_finished(session)), "")
-            if lesson and lesson not in made:
-                note_offer(session, lesson, level.id)
+        if self._level.id not in self._offers.values():
+            self._offer_if_stuck()
+
+    def restart(self) -> None:
+        self._earlier_moves = 0 if self.is_over else self._earlier_moves + self.attempt.clicks
+        super().restart()
+
+    def leave(self) -> None:
+        """A screen is also left as the save arrives after a reload, which is no answer."""
+        super().leave()
+        if self._has_played:
+            self.withdraw()
+
+    @property
+    def _offers(self) -> Document:
+        """For each lesson that has been offered, the id of the level on which that was."""
+        return self.session.progress.section("learn", "offered")
+
+    @property
+    def _on_offer(self) -> str:
+        """The lesson on offer at this level, until the player takes it, declines it or leaves."""
+        here = (name for name, level_id in self._offers.items() if level_id == self._level.id)
+        closed = self.session.progress.section("learn", "closed")
+        return next((name for name in here if name not in closed), "")
+
+    def _offer_if_stuck(self) -> None:
+        attempt, level, progress = self.attempt, self._level, self.session.progress
+        if method.is_stuck(attempt, level.optimal, self._earlier_moves + attempt.clicks):
+            helpful = method.helpful_lessons(attempt, level.optimal)
+            lesson = next((name for name in helpful if not LESSONS[name].is_finished(progress)), "")
+            if lesson and lesson not in self._offers:
+                self.session.sync.record(Progress({"learn": {"offered": {lesson: level.id}}}))
+
+    def withdraw(self) -> None:
+        if lesson := self._on_offer:
+            self.session.sync.record(Progress({"learn": {"closed": {lesson: 1}}}))
+
+    def teach(self, lesson_id: str) -> None:
+        self.withdraw()
+        self.go(lesson=lesson_id, **self.link)
+
+    def _offer(self) -> Html:
+        """It lies over the figures, so nothing moves or appears under a finger on the board."""
+        if not (lesson := LESSONS.get(self._on_offer)):
+            return tag("div.lesson-offer", role="status")
+        # Translators: to a player who is making no progress. The lesson's title follows.
+        words = tag("span", _("Stuck? Try a short lesson.")), tag("strong", _(lesson.title))
+        take = button(".offered", action(self.teach, lesson.id), tag("span", words), icon("next"))
+        decline = icon_button("close", _("Dismiss"), action(self.withdraw))
+        return tag("div.lesson-offer", take, decline, role="status")
 
     def _found(self) -> TopRows | None:
         """It outlasts a Reset and a reload, but not a retuning."""
-        found = TOP_ROWS.get(self._session.storage, self._level.id)
+        found = _TOP_ROWS.get(self.session.storage, self._level.id)
         return found if found and found.board == str(self._level.board) else None
 
-    def _remember_top_row(self, attempt: Attempt) -> None:
-        start = attempt.start
+    def _remember_top_row(self) -> None:
+        attempt, start = self.attempt, self.attempt.start
         found = self._found() or TopRows(1, self._level.id, str(start))
-        tried, presses = dict(found.tried), sorted(move.cell for move in attempt.moves)
-        for row in top_rows(start)[:_ROWS_SHOWN] if attempt.is_won else ():
-            if presses == sorted(one_pass(start, row)):
-                tried[row] = attempt.clicks
-        chosen = None if attempt.is_won else found.chosen
-        TOP_ROWS.put(
-            self._session.storage, replace(found, tried=tuple(tried.items()), chosen=chosen)
-        )
+        if attempt.is_won:
+            tried, presses = dict(found.tried), sorted(move.cell for move in attempt.moves)
+            for row in method.top_rows(start)[:_ROWS_SHOWN]:
+                if presses == sorted(method.one_pass(start, row)):
+                    tried[row] = attempt.clicks
+            found.tried, found.chosen = tuple(tried.items()), None
+        _TOP_ROWS.put(self.session.storage, found)
 
     def choose_top_row(self, row: TopRow) -> None:
         if found := self._found():
-            TOP_ROWS.put(self._session.storage, replace(found, chosen=row))
-        self._reset()
+            found.chosen = row
+            _TOP_ROWS.put(self.session.storage, found)
+        self.ask_to_reset()
 
-    def top_presses(self) -> Counter[int]:
+    def _top_presses(self) -> Counter[int]:
         """What is left of the chosen top row, for as long as the player keeps to it."""
-        moves = self._table.play.moves
-        found = self._found() if len(moves) < self._level.board.rules.cell_count else None
+        moves = self.attempt.moves
+        found = self._found() if len(moves) < self.board.rules.cell_count else None
         wanted = Counter(dict(enumerate((found and found.chosen) or ())))
         made = Counter(move.cell if move.kind == "press" else -1 for move in moves)
         return wanted - made if made <= wanted else Counter()
 
-    def notice_leaving(self) -> None:
-        """A screen is also left as the save arrives after a reload, which is no answer."""
-        if self._has_played:
-            self.withdraw()
-
-    def withdraw(self) -> None:
-        if lesson := open_offer(self._session, self._level.id):
-            close_offer(self._session, lesson)
-
-    def teach(self, lesson_id: str) -> None:
-        self.withdraw()
-        self._session.go("lesson", lesson_id, self._screen.link)
-
-    def offer(self) -> Html:
-        """It lies over the figures, so nothing moves or appears under a finger on the board."""
-        lesson = LESSONS.get(open_offer(self._session, self._level.id) or "")
-        if not lesson:
-            return tag("div.lesson-offer", role="status")
-        # Translators: to a player who is making no progress. The lesson's title follows.
-        words = tag("span", _("Stuck? Try a short lesson.")), tag("strong", _(lesson.title))
-        return tag(
-            "div.lesson-offer",
-            button(".offered", action(self.teach, lesson.id), tag("span", words), icon("next")),
-            icon_button("close", _("Dismiss"), action(self.withdraw)),
-            role="status",
-        )
-
-    def method_button(self) -> Html | None:
-        if not has_method(self._level.board.rules):
+    def _method_button(self) -> Html | None:
+        if not has_method(self.board.rules):
             return None
-        is_after_reset = not self._table.play.moves and self._found()
-        does = action(self._screen.open, "stars" if is_after_reset else "method")
+        is_after_reset = not self.attempt.moves and self._found()
+        does = action(self.open, "stars" if is_after_reset else "method")
         return icon_button(
             "table", _("The method"), does, aria_haspopup="dialog", aria_keyshortcuts="T"
         )
 
-    def stars_button(self) -> Html | None:
+    def _stars_button(self) -> Html | None:
         """For the victory card of a win by the method that missed a star."""
-        attempt = self._table.play
-        is_apt = self._table.stars < MAX_STARS and not (attempt.hints or attempt.reviewed)
-        if not (is_apt and self._found() and is_mostly_chased(attempt)):
+        attempt, does = self.attempt, action(self.open, "stars")
+        is_apt = self.table.stars < MAX_STARS and not (attempt.hints or attempt.reviewed)
+        if not (is_apt and self._found() and method.is_mostly_chased(attempt)):
             return None
-        does = action(self._screen.open, "stars")
         return button(".button.star-tip", does, icon("star"), _(THREE_STARS), icon("next"))
 
-    def card(self, name: str) -> Html | None:
+    def _card(self) -> Html | None:
         """The method has two: "method" for how to win, and "stars" for how to win in few moves."""
-        screen, start = self._screen, self._level.board
-        if name not in ("method", "stars") or not has_method(start.rules):
+        if self.opened not in ("method", "stars") or not has_method(self.board.rules):
             return None
-        if name == "method":
+        if self.opened == "method":
             title, lesson = _("The method"), "chase"
-            body = method_card(start.rules, being_mended(self._table.play))
-            other = icon_button("star", _(THREE_STARS), action(screen.open, "stars"))
+            body = method_card(self.board.rules, method.being_mended(self.attempt))
+            other = icon_button("star", _(THREE_STARS), action(self.open, "stars"))
         else:
-            title, lesson, body = _(THREE_STARS), "stars", self._stars_card(start)
-            other = icon_button("table", _("The method"), action(screen.open, "method"))
-        close = action(screen.close)
-        buttons = (
-            button(".button", action(self.teach, lesson), _("Learn")),
-            other,
-            button(
-                ".button.primary", close, _("Got it"), aria_keyshortcuts="Escape", data_focus=True
-            ),
-        )
-        return dialog(".method-dialog", title, body, tag("div.study-buttons", buttons))
+            title, lesson, body = _(THREE_STARS), "stars", self._stars_card()
+            other = icon_button("table", _("The method"), action(self.open, "method"))
+        learn = button(".button", action(self.teach, lesson), _("Learn"))
+        buttons = tag("div.study-buttons", learn, other, self.got_it_button(data_focus=True))
+        return dialog(".method-dialog", title, body, buttons)
 
-    def _stars_card(self, start: Board) -> Html:
-        found = self._found()
-        tried = dict(found.tried) if found else {}
-        rows = {row: tried.get(row) for row in top_rows(start)[:_ROWS_SHOWN] if found}
-        return stars_card(start.rules, rows, lambda row: action(self.choose_top_row, row))
+    def _stars_card(self) -> Html:
+        """The top rows that win, with the moves that each took. A chase finds them."""
+        steps = (
+            ("reset", _("Reset")),
+            # Translators: the second of three short steps: reset, press the top row, chase once.
+            ("top-row", _("Press the top row")),
+            ("chase", _("Chase once")),
+        )
+        way = tag("ol.star-steps", (tag("li", icon(picture), words) for picture, words in steps))
+        if not (found := self._found()):
+            return tag("div.star-way", way, tag("p", _("First chase once, to find the top row.")))
+        rows, tried = method.top_rows(self._level.board)[:_ROWS_SHOWN], dict(found.tried)
+        fewest = min(filter(None, map(tried.get, rows)), default=None)
+
+        def choice(row: TopRow) -> Html:
+            moves, name = tried.get(row), _("Top lights: {columns}")
+            took = moves and ngettext("{count} move", "{count} moves", moves).format(count=moves)
+            return button(
+                ".top-row",
+                action(self.choose_top_row, row),
+                _top_strip(self.board.rules, row),
+                tag("small", took or _("Try it")),
+                aria_label=name.format(columns=_listed(row) or "–") + (f", {took}" if took else ""),
+                data_tried=bool(moves),
+                data_best=bool(moves) and moves == fewest,
+            )
+
+        said = _("All these top rows win. Which is quickest?") if rows[1:] else _("Your top row")
+        choices = tag("div.top-rows", map(choice, rows), style=f"--columns:{len(rows[0])}")
+        return tag("div.star-way", way, tag("p", said), choices)
+
+
+def method_card(rules: Rules, chased: Board | None = None) -> Html:
+    """With a board that has been `chased`, the table also adds up its lines for that board."""
+    lines = mending_table(rules)
+    steps = (lessons.CHASE, lessons.MEND, lessons.CHASE_AGAIN)[: None if lines else 1]
+    notes = (
+        # Translators: "it" is each of the steps above: chasing a light, or mending for one.
+        (rules.states == 3, _("Do it once for a bright light, and twice for a dim one.")),
+        (any(2 in line.presses for line in lines), _("A 2 in the table means two presses.")),
+        (not lines, _(lessons.CHASING_IS_ENOUGH)),
+    )
+    words = [tag("ol", (tag("li", _(step)) for step in steps))]
+    words += (tag("p", note) for applies, note in notes if applies)
+    table = table_picture(rules, chased, adds_up=True) if lines else None
+    return tag("div.method", tag("div.method-words", words), table)
+
+
+def table_picture(rules: Rules, chased: Board | None = None, *, adds_up: bool = False) -> Html:
+    """The lines that a `chased` board calls for stand out."""
+    lines = []
+    for line in mending_table(rules):
+        lights = [rules.states - 1 if n == line.column else 0 for n in range(rules.width)]
+        # Translators: spoken. {columns} is a list, such as "1, 2".
+        label = _("Bottom light {column}: press top lights {columns}")
+        label = label.format(column=line.column + 1, columns=_listed(line.presses))
+        is_due = bool(chased and chased.rows[-1][line.column])
+        lines.append(_line(rules, lights, line.presses, label, is_due))
+    if chased and adds_up:
+        presses = [count % rules.states for count in method.mending_presses(chased)]
+        label = _("Your board: press top lights {columns}").format(columns=_listed(presses))
+        lines.append(tag("p.mend-sum", _("Your board"), aria_hidden="true"))
+        lines.append(_line(rules, chased.rows[-1], presses, label, is_due=True))
+    heads = tag("span", _("Bottom row")), tag("span"), tag("span", _("Top row"))
+    heading = tag("div.mend-heads", heads, aria_hidden="true")
+    return tag("div.mending-table", heading, lines, style=f"--columns:{rules.width}")
+
+
+def _top_strip(rules: Rules, presses: Iterable[int]) -> Html:
+    top = (tag("i", n if n and rules.states > 2 else None, data_pressed=n > 0) for n in presses)
+    return tag("span.strip", top)
+
+
+def _listed(presses: Sequence[int]) -> str:
+    return listed(str(n) for n, count in enumerate(presses, 1) for _time in range(count))
+
+
+def _line(
+    rules: Rules, lights: Iterable[int], presses: Iterable[int], label: str, is_due: bool
+) -> Html:
+    bottom = (tag("i", data_is=light_name(light, rules.states)) for light in lights)
+    strips = tag("span.strip", bottom), icon("next"), _top_strip(rules, presses)
+    return tag("div.mend", strips, role="img", aria_label=label, data_due=is_due)

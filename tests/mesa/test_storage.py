@@ -1,8 +1,8 @@
 import msgspec
 import pytest
 
-from lightsout.mesa.account_storage import SHELF_SIZE, Shelf
 from lightsout.mesa.sdk import Account
+from lightsout.mesa.storage import SHELF_SIZE, Shelf
 from tests.mesa.world import ADA, BEN, Tab, World
 
 GUEST = Account()

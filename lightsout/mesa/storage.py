@@ -1,4 +1,4 @@
-"""Small things that change with every move, such as a half-played board."""
+"""The browser's own storage, and each account's notes in it, such as a half-played board."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -7,37 +7,111 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from lightsout.mesa.device import Device, parse_note
-from lightsout.mesa.page import sleep
+from lightsout.formats.files import is_too_deep
+from lightsout.mesa.page import Call, Page, sleep
 from lightsout.mesa.sdk import Account, Mesa, MesaError, back_off
 
 T = TypeVar("T")
 
 SHELF_SIZE = 20
 
+_CONFIRM_SECONDS = 2
+_PROBE_KEY = "lightsout.probe"  # under which nothing is ever stored
 _PORTAL_KEY = "lightsout.notes"
 _OWNER = "owner"  # among the notes at the portal, the stamp of the account that sent them
 # The first release kept one note of each of these kinds, under the kind's bare name.
 _SINGLE_NOTES = ("attempt", "race", "campaign")
 
 
+class Device:
+    """A mirror of our keys in localStorage. Unless `durable`, they last only as long as the tab."""
+
+    def __init__(self, page: Page, items: dict[str, str], durable: bool) -> None:
+        self.page, self.items, self.durable = page, items, durable
+        self._written: dict[str, str | None] = {}  # what the page may not have received
+        self._confirming = False
+
+    def reconnect(self, items: dict[str, str], durable: bool) -> None:
+        """Take what the page has now, and repeat the writes that a dropped connection lost."""
+        self.items, self.durable, self._confirming = items, durable, False
+        written, self._written = self._written, {}
+        for key, text in written.items():
+            self.put(key, text)
+
+    def put(self, key: str, text: str | None, *, yields: bool = False) -> None:
+        """A write that `yields` is dropped if another tab has written there, unknown to us yet."""
+        if (before := self.items.get(key)) != text:
+            self.observe(key, text)
+            self._written[key] = text
+            if yields:
+                self.page.tell("swap", key, before, text)
+            else:
+                self.page.tell("store", key, text)
+            if not self._confirming:
+                self.page.start(self._confirm())
+
+    async def _confirm(self) -> None:
+        """Forget the writes that arrived: repeated later, they would undo another tab's.
+
+        The page runs calls in order, so its answer to one vouches for all that came before.
+        """
+        self._confirming = True
+        while sent := dict(self._written):
+            await sleep(_CONFIRM_SECONDS)
+            self._written = dict(self._written.items() - sent.items())
+        self._confirming = False
+        self.check_durable()
+
+    def check_durable(self) -> None:
+        """A full storage may have been freed. Only the answer to a swap tells."""
+        if not self.durable:
+            self.page.start(self.swap(_PROBE_KEY, None, None))
+
+    async def swap(self, key: str, expected: str | None, text: str | None) -> None:
+        """Write unless another tab has since. Either way the mirror then shows what is stored."""
+        reply = await Call("swap", (key, expected, text))
+        try:
+            found, self.durable = msgspec.convert(reply, tuple[str | None, bool])
+        except msgspec.ValidationError:
+            found, self.durable = text, False
+        self.observe(key, found)
+
+    def observe(self, key: str, text: str | None) -> None:
+        self._written.pop(key, None)
+        if text is None:
+            self.items.pop(key, None)
+        else:
+            self.items[key] = text
+
+    def under(self, prefix: str) -> dict[str, str]:
+        """The texts whose keys begin with `prefix`, by the rest of the key."""
+        found = (key for key in self.items if key.startswith(prefix))
+        return {key.removeprefix(prefix): self.items[key] for key in found}
+
+
+def _parse(text: str | None, schema: type[T]) -> T | None:
+    """None if the note is missing or unreadable."""
+    if not text or is_too_deep(text):
+        return None
+    try:
+        return msgspec.json.decode(text, type=schema)
+    except (msgspec.DecodeError, RecursionError, UnicodeError):
+        return None
+
+
 def _prefix(account: Account) -> str:
     return f"lightsout.note.{account.owner}."
-
-
-def _names(device: Device, prefix: str) -> list[str]:
-    return [key.removeprefix(prefix) for key in device.items if key.startswith(prefix)]
 
 
 def hand_over_notes(device: Device, heir: Account) -> list[str]:
     """Move the guest's notes to `heir`, who keeps any of their own. Gives their new names."""
     guest, own, moved = _prefix(Account()), _prefix(heir), []
-    for name in _names(device, guest):
+    for name, text in device.under(guest).items():
         new_name = f"{name}.guest" if name in _SINGLE_NOTES else name
         if "." not in new_name and own + name in device.items:
             new_name = f"guest-{name}"  # for `take_from_guest`
         if own + new_name not in device.items:
-            device.put(own + new_name, device.items[guest + name], yields=True)
+            device.put(own + new_name, text, yields=True)
             moved.append(new_name)
         device.put(guest + name, None)
     return moved
@@ -58,15 +132,17 @@ class AccountStorage:
         if mesa.account.kind == "member" and not device.durable:
             mesa.page.start(self._fetch(adopted))
 
-    def names(self) -> list[str]:
-        return _names(self._device, self._prefix)
+    def texts(self) -> dict[str, str]:
+        return self._device.under(self._prefix)
 
     def get(self, name: str, schema: type[T]) -> T | None:
-        return parse_note(self._device.items.get(self._prefix + name), schema)
+        return _parse(self._device.items.get(self._prefix + name), schema)
 
     def put(self, name: str, value: object) -> None:
         """None removes the note."""
         text = None if value is None else msgspec.json.encode(value).decode()
+        if text == self._device.items.get(self._prefix + name):
+            return
         self._device.put(self._prefix + name, text, yields=True)
         self._changed.add(name)
         if self._portal_is_read:
@@ -82,14 +158,14 @@ class AccountStorage:
         self.is_loading, pauses = True, back_off()
         while True:
             try:
-                stored = parse_note(await self._mesa.get_item(_PORTAL_KEY), dict[str, str]) or {}
+                stored = _parse(await self._mesa.get_item(_PORTAL_KEY), dict[str, str]) or {}
                 break
             except MesaError:
                 self.is_loading = False
                 await sleep(next(pauses))
         stamp = self._mesa.account.stamp
         is_foreign = stored.pop(_OWNER, stamp) != stamp
-        missing = stored.keys() - (set(self.names()) - set(adopted)) - self._changed
+        missing = stored.keys() - (self.texts().keys() - adopted) - self._changed
         for name in () if is_foreign else missing:
             self._device.put(self._prefix + name, stored[name])
         self._portal_is_read, self.is_loading = True, False
@@ -97,8 +173,7 @@ class AccountStorage:
             await self._send()
 
     async def _send(self) -> None:
-        notes = {name: self._device.items[self._prefix + name] for name in self.names()}
-        notes[_OWNER] = self._mesa.account.stamp
+        notes = {**self.texts(), _OWNER: self._mesa.account.stamp}
         with suppress(MesaError):
             await self._mesa.set_item(_PORTAL_KEY, msgspec.json.encode(notes).decode())
 
@@ -145,11 +220,11 @@ class Shelf(Generic[T]):
     def _read(self, storage: AccountStorage) -> list[tuple[int, str, T]]:
         """When each note was used, its name in the storage, and the note; the latest first."""
         found = []
-        for name in storage.names():
+        for name in storage.texts():
             if name.partition(".")[0] != self._kind:
                 continue
             if entry := storage.get(name, _Entry):
-                used, note = entry.used, parse_note(bytes(entry.note).decode(), self._schema)
+                used, note = entry.used, _parse(bytes(entry.note).decode(), self._schema)
             else:
                 used, note = 0, storage.get(name, self._schema)  # one of `_SINGLE_NOTES`
             if note is not None:

@@ -1,1 +1,0 @@
-"""The classic levels: choosing one, and playing it."""

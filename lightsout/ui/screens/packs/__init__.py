@@ -1,1 +1,0 @@
-"""The packs: choosing one, and choosing a level in it. They play on the classic screen."""

@@ -1,1 +1,0 @@
-"""Practice: endless fresh boards, chosen by the player or by their rating."""

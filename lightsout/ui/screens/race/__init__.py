@@ -1,1 +1,0 @@
-"""Races: choosing one, and running it."""
