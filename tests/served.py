@@ -4,6 +4,7 @@ import json
 import os
 import re
 import resource
+import shutil
 import signal
 import socket
 import sqlite3
@@ -17,6 +18,8 @@ from pathlib import Path
 from random import SystemRandom
 
 import psutil
+
+from lightsout.paths import project_folder
 
 LIGHTSOUT = (sys.executable, "-m", "lightsout")
 
@@ -33,6 +36,12 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 def wait_until(condition, seconds=30, pause=time.sleep):
     """The first true value of `condition()`."""
     deadline = time.monotonic() + seconds
@@ -40,6 +49,14 @@ def wait_until(condition, seconds=30, pause=time.sleep):
         assert time.monotonic() < deadline, "waited in vain"
         pause(0.05)
     return value
+
+
+def small_levels(workspace):
+    """The shipped levels with three races a tier, which are quick to check."""
+    folder = shutil.copytree(project_folder("levels"), workspace / "levels")
+    for path in folder.glob("races/*.jsonl"):
+        path.write_text("".join(path.read_text().splitlines(keepends=True)[:3]))
+    return folder
 
 
 class Served:
@@ -97,13 +114,10 @@ class Served:
             return json.load(reply)
 
     def kernels(self):
-        """The processes that listen for a player; the server and the warm parent are not such."""
-        found = []
-        for child in psutil.Process(self.process.pid).children(recursive=True):
-            with suppress(psutil.NoSuchProcess):
-                if any(connection.laddr for connection in child.net_connections("all")):
-                    found.append(child)
-        return found
+        """The players' processes; the warm parent, which forks them on Linux, is not one."""
+        server = psutil.Process(self.process.pid)
+        parents = server.children() if sys.platform == "linux" else [server]
+        return [child for parent in parents for child in parent.children() if is_alive(child)]
 
     def ask_portal(self, user, kind, **fields):
         body = json.dumps({"type": f"mesa:{kind}", "user": f"user-{user.lower()}", **fields})

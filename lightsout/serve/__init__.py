@@ -1,1 +1,1 @@
-"""The Voilà launcher, and the local portal."""
+"""`lightsout play`: the game's server, the server of an exported zip, and the local portal."""

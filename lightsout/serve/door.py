@@ -9,35 +9,26 @@ from typing import Any
 from tornado.httpserver import HTTPServer
 from tornado.iostream import IOStream
 from tornado.netutil import add_accept_handler
+from tornado.web import Application
 
 from lightsout.errors import InputError
+from lightsout.formats.files import MIB
 
-# A seat holds five: the websocket, and two for each of two lines to its kernel. The others are for
-# the connections over which browsers fetch the page and its scripts.
+# A game holds up to five: its websockets, and the line to its kernel. The others are for the
+# connections over which browsers fetch the page and its scripts.
 FILES_A_SEAT = 8
 SPARE_FILES = 128  # for the server itself, the kernels that are starting, and those turned away
 
 _FILES_A_GAME, _FILES_OF_THE_SERVER = 5, 64  # of those two, what no such connection may take
 _AMPLE = 10_240  # the most that every macOS grants
+# A browser opens six connections for the scripts, and would keep each, a file of ours, for minutes.
+_KEEP_ALIVE_SECONDS = 10
 
 
 def make_room(seats: int) -> tuple[int, str]:
     """Raise the limit. Gives the seats that fit and, if they are fewer, a sentence that says so."""
-    if sys.platform == "win32":
-        return seats, ""
-    import resource
-
-    def limits() -> list[int]:
-        both = resource.getrlimit(resource.RLIMIT_NOFILE)
-        return [sys.maxsize if limit == resource.RLIM_INFINITY else limit for limit in both]
-
-    needed, hard = SPARE_FILES + FILES_A_SEAT * seats, resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    for wanted in (_AMPLE, 2 * needed):
-        now, most = limits()
-        with suppress(ValueError, OverflowError, OSError):  # macOS has a ceiling of its own
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, min(wanted, most)), hard))
-    limit = limits()[0]
-    if limit >= needed:
+    needed = SPARE_FILES + FILES_A_SEAT * seats
+    if (limit := _limit(_AMPLE, 2 * needed)) >= needed:
         return seats, ""
     advice = f"Raise the hard limit (ulimit -Hn, or systemd's LimitNOFILE) to {needed:,}."
     if (fitting := (limit - SPARE_FILES) // FILES_A_SEAT) < 1:
@@ -46,27 +37,37 @@ def make_room(seats: int) -> tuple[int, str]:
     return fitting, f"{shortage} {advice}"
 
 
-def room_for_connections(seats: int) -> int:
-    """How many connections, websockets aside, may be open while every seat is taken."""
+def _limit(*wishes: int) -> int:
+    """The limit on open files, once it has been raised as far toward each wish as it can be."""
     if sys.platform == "win32":
         return sys.maxsize
     import resource
 
-    if (limit := resource.getrlimit(resource.RLIMIT_NOFILE)[0]) == resource.RLIM_INFINITY:
-        return sys.maxsize
-    return limit - _FILES_OF_THE_SERVER - _FILES_A_GAME * seats
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    limit, most = (sys.maxsize if n == resource.RLIM_INFINITY else n for n in (soft, hard))
+    for wanted in (min(wish, most) for wish in wishes if wish > limit):
+        with suppress(ValueError, OverflowError, OSError):  # macOS has a ceiling of its own
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+            limit = wanted
+    return limit
 
 
 class Door(HTTPServer):
-    """Holds at most `room` connections, websockets aside; the rest wait in the system's queue.
+    """Holds only as many connections as leave files for `seats` games; the rest wait in a queue.
 
     Tornado's own server would take every file that the games need, and then log each failure to
     accept one more, thousands of times a second.
     """
 
-    def initialize(self, *arguments: Any, room: int, **options: Any) -> None:  # type: ignore[override]
-        super().initialize(*arguments, **options)
-        self._room = room
+    def initialize(self, application: Application, seats: int) -> None:  # type: ignore[override]
+        super().initialize(
+            application,
+            xheaders=True,
+            max_body_size=MIB,
+            idle_connection_timeout=_KEEP_ALIVE_SECONDS,
+            body_timeout=_KEEP_ALIVE_SECONDS,
+        )
+        self._room = _limit() - _FILES_OF_THE_SERVER - _FILES_A_GAME * seats
         self._listeners: list[socket.socket] = []
         self._stop_accepting: list[Callable[[], None]] = []
 
@@ -79,12 +80,6 @@ class Door(HTTPServer):
         self._shut()
         while self._listeners:
             self._listeners.pop().close()
-
-    def handle_stream(self, stream: IOStream, address: tuple[Any, ...]) -> None:
-        self._room -= 1
-        if self._room <= 0:
-            self._shut()
-        super().handle_stream(stream, address)
 
     def on_close(self, server_conn: object) -> None:
         """A connection has closed, or has become a websocket."""
@@ -101,4 +96,7 @@ class Door(HTTPServer):
             self._stop_accepting.pop()()
 
     def _accept(self, connection: socket.socket, address: tuple[Any, ...]) -> None:
+        self._room -= 1
+        if self._room <= 0:
+            self._shut()
         self.handle_stream(IOStream(connection), address)

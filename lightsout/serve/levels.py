@@ -42,20 +42,17 @@ class Edition:
 
 class ServedLevels:
     edition: Edition
+    _seen: tuple[_Stamps, _Stamps]  # of the host's files and of the copy, when last checked
 
     def __init__(self, settings: Settings, folder: Path) -> None:
+        """Makes the first copy, in `folder`. Raises InputError for a faulty file."""
         self.problem = ""  # why the host's files are not those served, without their folder
         self._settings, self._folder = settings, folder
         self._sources = {"levels": Path(settings.levels or levels_folder())}
         if settings.bundles:
             self._sources["bundles"] = Path(settings.bundles)
-        self._seen: _Stamps = {}
-        self._copied: _Stamps = {}
         self._refreshing: asyncio.Task[None] | None = None
-
-    async def open(self) -> None:
-        """Make the first copy. Raises InputError for a faulty file."""
-        await asyncio.to_thread(self._renew, self._look())
+        self._renew(self._look())
 
     async def refresh(self) -> None:
         """Serve the files as they are now, unless one is faulty. A crowd shares one look."""
@@ -66,7 +63,7 @@ class ServedLevels:
     def _refresh(self) -> None:
         found = self._look()
         # Systems clear old temporary files, so the copy is watched too.
-        if (found, _stamps(self.edition.folder)) == (self._seen, self._copied):
+        if (found, _stamps(self.edition.folder)) == self._seen:
             return
         try:
             self._renew(found)
@@ -82,7 +79,7 @@ class ServedLevels:
                 _log.error("Still serving the last good levels: %s", fault, exc_info=is_ours)
             self.problem = problem
             if not isinstance(fault, _NotCopied):
-                self._seen, self._copied = found, _stamps(self.edition.folder)
+                self._seen = found, _stamps(self.edition.folder)
 
     def _look(self) -> _Stamps:
         found = _stamps(self._sources["levels"], self._settings.record)
@@ -114,7 +111,7 @@ class ServedLevels:
             for name, source in self._sources.items():
                 cause = cause.replace(str(edition.folder / name), str(source))
             raise InputError(cause) from None
-        self.edition, self._seen, self._copied = edition, files, _stamps(edition.folder)
+        self.edition, self._seen = edition, (files, _stamps(edition.folder))
 
 
 def _stamps(folder: Path, logs: str | None = None, *, deep: bool = True) -> _Stamps:

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from lightsout.errors import InputError
@@ -20,8 +21,8 @@ class Options:
     max_players: int
     idle_seconds: float
     portal_port: int | None = None  # None for no portal
-    portal_database: str = ""
-    zip: str | None = None  # an export to serve in place of the game's server
+    portal_database: Path = Path()
+    zip: Path | None = None  # an export to serve in place of the game's server
     open_browser: bool = False
     settings: Settings = field(default_factory=Settings)
 

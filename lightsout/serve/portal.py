@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
-from tornado.web import Application, RequestHandler, StaticFileHandler
+from tornado.web import Application, RequestHandler
 
 from lightsout.errors import InputError
 from lightsout.mesa.sdk import TEXT_LIMIT
 from lightsout.paths import project_folder
-from lightsout.serve.handlers import media_type
+from lightsout.serve.web import FileHandler, application
 
 FORMAT = 1
 QUOTA = 2**20  # characters a user
@@ -91,8 +91,8 @@ class PortalStore:
         return next((n for n, row in enumerate(rows, 1) if row[0] == user), None), entries
 
 
-Key = Annotated[str, msgspec.Meta(min_length=1, max_length=200)]
-Label = Annotated[str, msgspec.Meta(min_length=1, max_length=TEXT_LIMIT)]
+_Identifier = Annotated[str, msgspec.Meta(min_length=1, max_length=200)]
+_Label = Annotated[str, msgspec.Meta(min_length=1, max_length=TEXT_LIMIT)]
 
 
 class Request(msgspec.Struct, rename="camel"):
@@ -105,12 +105,12 @@ class Request(msgspec.Struct, rename="camel"):
         "mesa:leaderboard:get",
         "mesa:leaderboard:getTop",
     ]
-    user: Key | None = None
-    key: Key = "default"
+    user: _Identifier | None = None
+    key: _Identifier = "default"
     value: str | None = None
     limit: int = 10
-    player_name: Label | None = None
-    display_value: Label | None = None
+    player_name: _Label | None = None
+    display_value: _Label | None = None
     sort_value: float | None = None
 
 
@@ -172,18 +172,8 @@ class _ApiHandler(RequestHandler):
             self.write(answer(self.settings["store"], request))
 
 
-class _FileHandler(StaticFileHandler):
-    def get_content_type(self) -> str:
-        return media_type(self.absolute_path or "")
-
-
-def portal_application(game_url: str, database: Path, sandbox: bool = False) -> Application:
+def portal_application(game_url: str, database: Path, sandbox: bool) -> Application:
     """With `sandbox`, the frame may only run scripts and keep its origin, as on a strict portal."""
-    files = {"path": str(project_folder("sdk") / "portal"), "default_filename": "index.html"}
-    return Application(
-        [("/api", _ApiHandler), ("/(.*)", _FileHandler, files)],
-        game_url=game_url,
-        sandbox=sandbox,
-        store=PortalStore(database),
-        log_function=lambda handler: None,
-    )
+    files = {path.name: path.read_bytes() for path in (project_folder("sdk") / "portal").iterdir()}
+    routes = [("/api", _ApiHandler), ("/(.*)", FileHandler, {"read": files.get})]
+    return application(routes, game_url=game_url, sandbox=sandbox, store=PortalStore(database))

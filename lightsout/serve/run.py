@@ -3,116 +3,123 @@
 import asyncio
 import errno
 import gc
-import logging
 import signal
 import socket
 import tempfile
 import webbrowser
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+from zlib import error as ZlibError  # noqa: N812
 
 from tornado.httpserver import HTTPServer
+from tornado.ioloop import PeriodicCallback
 from tornado.netutil import bind_sockets
+from tornado.web import Application
 
 from lightsout.errors import InputError
-from lightsout.serve.door import Door, make_room, room_for_connections
+from lightsout.formats.files import MIB
+from lightsout.serve.door import Door, make_room
+from lightsout.serve.kernels import new_launcher
+from lightsout.serve.levels import ServedLevels
 from lightsout.serve.options import Options
 from lightsout.serve.player_kernel import start_log
 from lightsout.serve.portal import portal_application
-from lightsout.serve.server import GameServer
-from lightsout.serve.zipped import zip_application
+from lightsout.serve.routes import game_application
+from lightsout.serve.seats import Seats
+from lightsout.serve.web import FileHandler, Redirect, application
+
+MAX_UNPACKED = 500 * MIB
 
 _LOOPBACK = "127.0.0.1"
-_SWEEP_SECONDS = 1
-_MAX_BODY = 2**20
+_CHORES_MS = 1000
 _BACKLOG = 1024
-# A browser opens six connections for the scripts, and would keep each, a file of ours, for minutes.
-_KEEP_ALIVE_SECONDS = 10
-
-_log = logging.getLogger(__name__)
 
 
 def serve(options: Options, announce: Callable[[str], None]) -> None:
     """Serve until interrupted."""
+
+    async def run() -> None:
+        async with AsyncExitStack() as stack:
+            url, lines = await _start(options, Path(folder), stack)
+            loop, stop = asyncio.get_running_loop(), asyncio.Event()
+            with suppress(NotImplementedError):  # Windows has only KeyboardInterrupt
+                loop.add_signal_handler(signal.SIGINT, stop.set)
+                loop.add_signal_handler(signal.SIGTERM, stop.set)
+                if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+                    loop.add_signal_handler(signal.SIGHUP, stop.set)
+            announce("\n".join([*filter(None, lines), "Press Ctrl-C to stop."]))
+            if options.open_browser:
+                loop.run_in_executor(None, webbrowser.open, url)
+            await stop.wait()
+
     start_log()
     with tempfile.TemporaryDirectory(prefix="lightsout-") as folder, suppress(KeyboardInterrupt):
-        asyncio.run(_serve(options, folder, announce))
+        asyncio.run(run())
 
 
-async def _serve(options: Options, folder: str, announce: Callable[[str], None]) -> None:
-    loop = asyncio.get_running_loop()
+async def _start(options: Options, folder: Path, stack: AsyncExitStack) -> tuple[str, list[str]]:
+    """Gives the address to open, and the lines to announce. Closing `stack` stops everything."""
     sockets = _bind(options.host, options.port, "--port")
     url = f"{_origin(options.host, sockets)}{options.base_url}"
-    lines, servers = [f"Lights Out is at {url}"], []
+    lines = [f"Lights Out is at {url}"]
+    servers: dict[HTTPServer, list[socket.socket]] = {}
 
     if options.portal_port is not None:
         # The stand-in has no passwords, so it listens only where the game itself does.
         portal_sockets = _bind(options.host, options.portal_port, "--portal-port")
         origin = _origin(options.host, portal_sockets)
-        portal = portal_application(url, Path(options.portal_database), bool(options.zip))
-        servers.append((HTTPServer(portal, max_body_size=_MAX_BODY), portal_sockets))
+        portal = portal_application(url, options.portal_database, bool(options.zip))
+        servers[HTTPServer(portal, max_body_size=MIB)] = portal_sockets
         aliases = (origin, origin.replace(_LOOPBACK, "localhost"))
         options = replace(options, frame_ancestors=tuple({*options.frame_ancestors, *aliases}))
         url = f"{origin}/"
         lines.append(f"The local portal is at {url} (a stand-in, without passwords)")
 
+    @stack.push_async_callback
+    async def hang_up() -> None:
+        await asyncio.gather(*(server.close_all_connections() for server in servers))
+
     if options.zip:
-        game, seats, application = None, 0, zip_application(Path(options.zip), options.base_url)
+        servers[Door(_zip_application(options.zip, options.base_url), seats=0)] = sockets
     else:
-        seats, shortage = make_room(options.max_players)
-        game = GameServer(replace(options, max_players=seats), folder)
-        application = game.application()
-        await game.games.open()
-        lines += [shortage] if shortage else []
+        limit, shortage = make_room(options.max_players)
+        lines.append(shortage)
+        launcher = new_launcher()  # which warms up while the levels are checked
+        stack.push_async_callback(launcher.close)
+        seats = Seats(launcher, ServedLevels(options.settings, folder), limit, options.idle_seconds)
+        stack.push_async_callback(seats.close)
+        servers[Door(game_application(options, seats), seats=limit)] = sockets
+        await launcher.get_ready()
+        for chore in (seats.sweep, seats.levels.refresh):
+            timer = PeriodicCallback(chore, _CHORES_MS)  # which logs an error, and goes on
+            timer.start()
+            stack.callback(timer.stop)
         gc.freeze()  # a full collection of all that is imported would stall every click
-    door = Door(
-        application,
-        room=room_for_connections(seats),
-        xheaders=True,
-        max_body_size=_MAX_BODY,
-        idle_connection_timeout=_KEEP_ALIVE_SECONDS,
-        body_timeout=_KEEP_ALIVE_SECONDS,
-    )
-    servers.append((door, sockets))
-    for server, its_sockets in servers:
+
+    for server, its_sockets in servers.items():
         server.add_sockets(its_sockets)
+        stack.callback(server.stop)
+    return url, lines
 
-    stop = asyncio.Event()
-    with suppress(NotImplementedError):  # Windows has only KeyboardInterrupt
-        loop.add_signal_handler(signal.SIGINT, stop.set)
-        loop.add_signal_handler(signal.SIGTERM, stop.set)
-        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
-            loop.add_signal_handler(signal.SIGHUP, stop.set)
-    announce("\n".join([*lines, "Press Ctrl-C to stop."]))
-    if options.open_browser:
-        loop.run_in_executor(None, webbrowser.open, url)
+
+def _zip_application(path: Path, base_url: str) -> Application:
+    """Serves an export as a plain file host would, so that it can be tried before it goes out."""
     try:
-        chores = (game.seats.sweep, game.levels.refresh) if game else ()
-        await asyncio.gather(stop.wait(), *(repeat_until(stop, chore) for chore in chores))
-    finally:
-        for server, _ in servers:
-            server.stop()
-        if game:
-            await game.games.close()
-        for server, _ in servers:
-            await server.close_all_connections()
-
-
-async def repeat_until(stop: asyncio.Event, chore: Callable[[], Awaitable[None]]) -> None:
-    """Do a chore each second. Its errors are logged, a run of the same one only once."""
-    last_error = ""
-    while not stop.is_set():
-        try:
-            await chore()
-            last_error = ""
-        except Exception as error:
-            if repr(error) != last_error:
-                _log.exception("A chore has failed, and will be tried again")
-            last_error = repr(error)
-        with suppress(TimeoutError):
-            await asyncio.wait_for(stop.wait(), _SWEEP_SECONDS)
+        with ZipFile(path) as archive:
+            if "index.html" not in archive.namelist():
+                raise InputError(f"{path}: there is no index.html at the top of the zip")
+            if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED:
+                raise InputError(f"{path}: it unpacks past the limit of {MAX_UNPACKED // MIB} MiB")
+            files = {name: archive.read(name) for name in archive.namelist()}
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    except (BadZipFile, RuntimeError, ZlibError) as error:
+        raise InputError(f"{path}: this is not a zip from `lightsout export`: {error}") from None
+    home = ("/", Redirect, {"url": base_url, "permanent": False})
+    return application([(f"{base_url}(.*)", FileHandler, {"read": files.get}), home])
 
 
 def _bind(host: str, port: int, flag: str) -> list[socket.socket]:

@@ -9,23 +9,17 @@ import pytest
 
 from lightsout.errors import InputError
 from lightsout.formats.settings import Settings
-from lightsout.paths import project_folder
 from lightsout.serve.levels import ServedLevels
+from tests.served import small_levels
 
 
 @pytest.fixture
 def folder(tmp_path):
-    """The shipped levels with three races a tier, which are quick to check."""
-    folder = shutil.copytree(project_folder("levels"), tmp_path / "levels")
-    for path in folder.glob("races/*.jsonl"):
-        path.write_text("".join(path.read_text().splitlines(keepends=True)[:3]))
-    return folder
+    return small_levels(tmp_path)
 
 
 def opened(folder):
-    levels = ServedLevels(Settings(levels=str(folder)), folder.with_name("served"))
-    asyncio.run(levels.open())
-    return levels
+    return ServedLevels(Settings(levels=str(folder)), folder.with_name("served"))
 
 
 def test_a_fault_in_any_file_that_the_game_reads_stops_the_start(folder):

@@ -29,7 +29,7 @@ from lightsout.mesa.sync import ORIGINAL_KEY, PROGRESS_KEY
 from lightsout.packs import Pack, Variant
 from lightsout.ui.game import GameStage
 from lightsout.ui.hosts import assets
-from lightsout.ui.runtime.markup import Content, Html, tag
+from lightsout.ui.runtime.markup import Content, Html, join, tag
 from lightsout.ui.screens.routes import LINK_NAMES
 
 # Translators: The game's name. Leave it as it is.
@@ -139,11 +139,13 @@ def page_top(title: str, *head: Content) -> str:
     )
 
 
+def json_script(data: object, kind: str = "application/json", **attributes: object) -> Html:
+    return tag("script", Html(json.dumps(data).replace("<", "\\u003c")), **attributes, type=kind)
+
+
 def inline_script(name: str, config: object, config_id: str = "lo-config") -> Html:
     """A bundle, after the data that it reads."""
-    data = Html(json.dumps(config).replace("<", "\\u003c"))
-    settings = tag("script", data, id=config_id, type="application/json")
-    return Html(settings.text + tag("script", Html(assets.script(name))).text)
+    return join(json_script(config, id=config_id), tag("script", Html(assets.script(name))))
 
 
 def splash(title: str, *content: Content, **attributes: object) -> Html:
@@ -180,4 +182,4 @@ def first_screen(
         words_swapper(files, settings),
         inline_script(script, {"linkNames": LINK_NAMES, **config}),
     )
-    return "".join(part.text for part in parts)
+    return join(parts).text

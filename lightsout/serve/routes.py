@@ -1,0 +1,222 @@
+"""The game's server: the page, its scripts, the websocket to a kernel, and little else."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from tornado.iostream import StreamBufferFullError, StreamClosedError
+from tornado.web import Application, HTTPError, RequestHandler
+from tornado.websocket import WebSocketHandler
+
+from lightsout.formats.settings import Settings
+from lightsout.i18n import LANGUAGES, _, best_language, speaking
+from lightsout.mesa.sdk import sdk_source
+from lightsout.serve.kernels import KernelEnded
+from lightsout.serve.options import Options
+from lightsout.serve.seats import Seat, Seats
+from lightsout.serve.voila_page import VoilaPage
+from lightsout.serve.web import FileHandler, Redirect, application
+from lightsout.ui.hosts import first_screen as pages
+from lightsout.ui.runtime.markup import Html, join, tag
+
+RETRY_SECONDS = 5
+MAX_UNREAD = 2**22  # bytes that may wait for a client before it is dropped
+
+_MAX_MESSAGE = 2**22
+_PING_SECONDS = 30  # keeps a quiet connection open through proxies, and finds a dead one
+_BINARY = "v1.kernel.websocket.jupyter.org"  # what browsers speak; without it, messages are JSON
+_INPUT = re.compile(rb'"(act|visit)"')
+# The hosted shell (see export/game.py) shows its frame only once it has heard this.
+_GREETING = tag("script", Html('parent === window || parent.postMessage("lights-out:here", "*")'))
+_RELOAD = tag("script", Html(f"setTimeout(() => location.reload(), {1000 * RETRY_SECONDS})"))
+_HIDE_FIRST_SCREEN = "<style>#lo-root, #lo-start { display: none }</style>"
+
+
+def game_application(options: Options, seats: Seats) -> Application:
+    """Raises InputError if a script that the page needs is faulty or missing."""
+    sdk_source()
+    voila, base = VoilaPage(options.base_url), options.base_url
+
+    def words(name: str) -> bytes:
+        return pages.words_script(name.removesuffix(".js"), seats.levels.edition.settings).encode()
+
+    routes = [
+        ("", _PageHandler),
+        ("full", _FullHandler),
+        ("health", _HealthHandler),
+        (rf"words/((?:{'|'.join(LANGUAGES)})\.js)", FileHandler, {"read": words}),
+        (r"(sdk\.js)", FileHandler, {"read": lambda _name: sdk_source().encode()}),
+        (r"api/kernels/([\w-]{36})", _KernelHandler),
+        (r"api/kernels/([\w-]{36})/channels", _Relay),
+        (r"voila/api/shutdown/([\w-]{36})", _LeaveHandler),
+        # Extensions put a hash in their file names; Voilà's own files change with its version.
+        (r"voila/(labextensions/.*\.js)", FileHandler, {"read": voila.script, "max_age": 31536000}),
+        (r"voila/(static/.*\.js)", FileHandler, {"read": voila.script, "max_age": 600}),
+    ]
+    return application(
+        [
+            *((f"{base}{path}", *handling) for path, *handling in routes),
+            (base.removesuffix("/"), Redirect, {"url": base}),
+        ],
+        options=options,
+        seats=seats,
+        voila=voila,
+        default_handler_class=_NotFoundHandler,
+        websocket_max_message_size=_MAX_MESSAGE,
+        websocket_ping_interval=_PING_SECONDS,
+    )
+
+
+def _words_files(base_url: str) -> dict[str, str]:
+    return {code: f"{base_url}words/{code}.js" for code in LANGUAGES}
+
+
+@lru_cache(maxsize=len(LANGUAGES))
+def _game_page_top(base_url: str, script_url: str, language: str, settings: Settings) -> str:
+    """All of the page that needs no kernel."""
+    preload = f'<link rel="preload" as="script" href="{script_url}">'
+    with speaking(language):
+        screen = pages.first_screen("voila", _words_files(base_url), settings, f"{base_url}sdk.js")
+        return pages.page_top(_(pages.TITLE), _GREETING) + screen + preload
+
+
+class _Handler(RequestHandler):
+    def initialize(self) -> None:
+        self.seats: Seats = self.settings["seats"]
+        self.base_url: str = self.settings["options"].base_url
+
+    def set_default_headers(self) -> None:
+        ancestors = " ".join(self.settings["options"].frame_ancestors) or "'none'"
+        self.set_header("Cache-Control", "no-store")
+        self.set_header("X-Content-Type-Options", "nosniff")
+        self.set_header("Content-Security-Policy", f"frame-ancestors {ancestors}")
+
+    @property
+    def language(self) -> str:
+        """A guess from the request, which the page corrects. Browsers list the favourite first."""
+        asked = self.request.query_arguments.get("lang", [b""])[0].decode(errors="replace")
+        accepted = self.request.headers.get("Accept-Language", "").split(",")
+        tags = [one.partition(";")[0] for one in accepted]
+        return best_language({"link": [asked], "browser": tags})
+
+    def seat(self, kernel_id: str) -> Seat:
+        """Knowing the kernel's random id is the proof of ownership."""
+        if seat := self.seats.find(kernel_id):
+            return seat
+        raise HTTPError(404)  # a proxy then tries its next replica
+
+    def notice(self, title: str, text: str, *more: Html) -> str:
+        """A message in place of the game. `title` and `text` come from `first_screen`."""
+        with speaking(self.language):
+            splash = pages.splash(_(title), tag("p", _(text)), role="main")
+            return join(splash, pages.words_swapper(_words_files(self.base_url)), more).text
+
+    def refuse(self, status: int, title: str, text: str, *more: Html) -> None:
+        self.set_status(status)
+        with speaking(self.language):
+            self.finish(pages.page_top(_(title)) + self.notice(title, text, *more))
+
+
+class _FullHandler(_Handler):
+    """The full page alone, for a proxy to show to those whom it turns away itself."""
+
+    def prepare(self) -> None:
+        self.set_header("Retry-After", RETRY_SECONDS)
+        self.set_header("Connection", "close")  # or a crowd that retries would fill the door
+        self.refuse(503, *pages.FULL, _GREETING, _RELOAD)
+
+
+class _PageHandler(_FullHandler):
+    """Each visit starts a kernel, if a seat is free."""
+
+    _has_left = False
+
+    def prepare(self) -> None:
+        if self.seats.taken >= self.seats.limit:
+            super().prepare()
+
+    def head(self) -> None:
+        self.flush()  # so that no length is claimed for the page
+
+    async def get(self) -> None:
+        voila, settings = self.settings["voila"], self.seats.levels.edition.settings
+        self.write(_game_page_top(self.base_url, voila.script_url, self.language, settings))
+        self.flush()
+        if seat := await self.seats.take(lambda: self._has_left):
+            self.write(voila.ending(seat.id, seat.output))
+        else:  # the first screen has gone out, so the full page can only take its place
+            self.write(_HIDE_FIRST_SCREEN + self.notice(*pages.FULL, _RELOAD))
+
+    def on_connection_close(self) -> None:
+        self._has_left = True
+
+
+class _NotFoundHandler(_Handler):
+    def prepare(self) -> None:
+        self.refuse(404, *pages.NOT_FOUND)
+
+
+class _HealthHandler(_Handler):
+    """For proxies and monitors. It starts no kernel."""
+
+    def get(self) -> None:
+        self.set_header("Access-Control-Allow-Origin", "*")  # the hosted shell asks too
+        health = {"status": "ok", "players": self.seats.taken, "max_players": self.seats.limit}
+        # The status code stays 200, since those who are here play on.
+        if problems := self.seats.problems:
+            health |= {"status": "degraded", "problems": problems}
+        self.write(health)
+
+    head = get
+
+
+class _KernelHandler(_Handler):
+    """Tells a page whether its kernel is still there. The first asking claims its seat."""
+
+    def get(self, kernel_id: str) -> None:
+        self.seat(kernel_id).claim()
+        self.write({"id": kernel_id, "name": "python3", "execution_state": "idle"})
+
+
+class _LeaveHandler(_Handler):
+    """Frees a kernel when its page closes.
+
+    Voilà's own asks for an XSRF cookie, which a page framed by another site cannot keep; each of
+    its reloads would leak a kernel.
+    """
+
+    def post(self, kernel_id: str) -> None:
+        self.seats.free(self.seat(kernel_id))
+        self.set_status(204)
+
+
+class _Relay(_Handler, WebSocketHandler):
+    """Jupyter's handler opens four lines to a kernel, and spends more on a click than the game."""
+
+    def prepare(self) -> None:
+        self._seat = self.seat(*self.path_args)
+
+    def select_subprotocol(self, subprotocols: list[str]) -> str | None:
+        return _BINARY if _BINARY in subprotocols else None
+
+    def open(self, *_path: Any, **_named: Any) -> None:
+        self.set_nodelay(True)  # Nagle's algorithm would hold each small reply back for 40 ms
+        assert self.ws_connection and self.ws_connection.stream
+        self._stream = self.ws_connection.stream
+        self._stream.max_write_buffer_size = MAX_UNREAD
+        self._seat.connect(self.close)
+
+    async def on_message(self, message: str | bytes) -> None:
+        """Tornado reads no further meanwhile, so a client cannot make requests pile up."""
+        request = message.encode() if isinstance(message, str) else message
+        # Only input counts: a page also talks by itself, as when it retries a failing portal.
+        if _INPUT.search(request):
+            self._seat.keep()
+        try:
+            frames = await self._seat.kernel.ask(request)
+            self._stream.write(frames)  # in one write, where `write_message` would make several
+        except (KernelEnded, StreamClosedError, StreamBufferFullError):
+            self._stream.close()
+
+    def on_close(self) -> None:
+        self._seat.disconnect(self.close)
