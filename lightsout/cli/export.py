@@ -117,7 +117,7 @@ def _export_shell(output: Path, url: str, settings: Settings) -> None:
 
 
 def _write(output: Path, files: dict[str, bytes]) -> None:
-    from lightsout.export.archive import zipped
+    from lightsout.export.game import zipped
     from lightsout.mesa.sdk import sdk_path
 
     write_atomically({output: (archive := zipped(files))})

@@ -21,7 +21,7 @@ CACHE_VARIABLE = "LIGHTSOUT_CACHE"
 OLDEST_NODE = 18
 
 _PINS = Path(__file__).with_name("pins")
-_MOST_KEPT = 64
+_MOST_KEPT = 128
 _NO_NODE = (
     f"exporting needs Node.js {OLDEST_NODE} or newer with npm, to fetch and run Pyodide. Get it "
     "from https://nodejs.org, or with: brew install node, winget install OpenJS.NodeJS.LTS, or "

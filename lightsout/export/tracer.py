@@ -1,14 +1,15 @@
-"""Runs inside Pyodide: imports the whole game, and writes the bytecode of all that it took.
+"""Runs inside Pyodide: imports the whole game, and keeps the bytecode of all that it took.
 
-Players download only those modules, and compile none of them. What Python needs to start goes to
-/out/stdlib, what the game needs to start to /out/game, and each mode to a folder of its own name.
-Whatever our code imports inside a function is shipped too, or else the export fails.
+Players download only those modules, and compile none of them. They come in parts: "stdlib" is what
+Python needs to start, "game" what the game needs, and each mode has one of its own name. Whatever
+our code imports inside a function is shipped too, or else the export fails.
 """
 
 import ast
+import codecs
 import marshal
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from importlib import import_module
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
@@ -19,73 +20,88 @@ FOR_DESIGNERS = {"chardet", "lightsout.batches", "lightsout.ui.hosts", "psutil",
 
 # Python imports these only when a text needs them, which importing the game does not bring about.
 _CODECS = ("ascii", "cp437", "utf_16", "utf_16_be", "utf_16_le", "utf_32", "utf_8_sig")
-_UI = Path("/source/lightsout/ui")
+_SCREENS = Path("/source/lightsout/ui/screens")
 _UNCHECKED_HEADER = MAGIC_NUMBER + bytes([1]) + bytes(11)
-_written: set[str] = set()
-_late: list[ast.Import | ast.ImportFrom] = []
+
+_parts: dict[str, dict[str, bytes]] = {}  # each with its files, by path
+_kept: set[str] = set()
+_late: list[ast.stmt] = []
 
 
 def trace() -> None:
-    write_part("stdlib", (f"encodings.{codec}" for codec in _CODECS))
+    for codec in _CODECS:
+        codecs.lookup(codec)
+    keep_as("stdlib")
     sys.path += ["/source", "/site"]
-    methods = import_module("sitecustomize").reuse_dataclass_code()
-    write_part("game", ["lightsout.ui.hosts.worker"])
-    # What two modes share goes with the smaller.
-    modes = {path.stem: modules_in(path) for path in _UI.glob("screens/[!_]*")}
+    methods = sys.modules["sitecustomize"].reuse_dataclass_code()
+    import msgspec
+
+    import lightsout.ui.hosts.worker  # noqa: F401
+
+    keep_as("game")
+    modes: dict[str, list[str]] = {}
+    for path in sorted(_SCREENS.rglob("[!_]*.py")):
+        names = path.relative_to(_SCREENS).with_suffix("").parts
+        modes.setdefault(names[0], []).append(".".join(["lightsout.ui.screens", *names]))
     modes["campaign"].append("lightsout.formats.campaign_file")  # which Session imports late
-    for mode in sorted(modes, key=lambda mode: (len(modes[mode]), mode)):
-        write_part(mode, modes[mode])
+    # What two modes share goes with the smaller.
+    for mode in sorted(modes, key=lambda mode: len(modes[mode])):
+        for name in modes[mode]:
+            import_module(name)
+        keep_as(mode)
     for statement in _late:  # which grows meanwhile
         exec(ast.unparse(statement), {})
-        write_part("other", [])
-    Path("/out/game/dataclasses.bin").write_bytes(marshal.dumps(methods))
+        keep_as("other")
+    _parts["game"]["dataclasses.bin"] = marshal.dumps(methods)
+    Path("/out/parts").write_bytes(msgspec.msgpack.encode(_parts))
 
 
-def modules_in(mode: Path) -> list[str]:
-    paths = sorted(mode.rglob("[!_]*.py")) if mode.is_dir() else [mode]
-    return [".".join(path.with_suffix("").parts[2:]) for path in paths]
+def keep_as(part: str) -> None:
+    """Keep each loaded module that is in no earlier part."""
+    for name in sorted(sys.modules.keys() - _kept):
+        _kept.add(name)
+        spec = getattr(sys.modules[name], "__spec__", None)
+        if not spec or not spec.has_location or spec.name != name:
+            continue
+        place = Path(*spec.parent.split("."), Path(spec.origin).name)
+        data = spec.loader.get_data(spec.origin)
+        if place.suffix == ".py":
+            tree = ast.parse(data)
+            _late.extend(late_imports(tree) if place.parts[0] == "lightsout" else ())
+            place, data = place.with_suffix(".pyc"), bytecode(tree, str(place))
+        # The rest of a package in the library's zip is looked for only there.
+        is_zipped = f"{place.parts[0]}/__init__.pyc" in _parts.get("stdlib", ())
+        _parts.setdefault("stdlib" if is_zipped else part, {})[str(place)] = data
 
 
-def late_imports(source: bytes) -> Iterator[ast.Import | ast.ImportFrom]:
+def statements(node: ast.AST) -> Iterator[ast.AST]:
+    """Those inside `node`, at any depth. `ast.walk` would visit ten times as many nodes."""
+    for field in ("body", "handlers", "cases", "orelse", "finalbody"):
+        for inner in getattr(node, field, ()):
+            yield inner
+            yield from statements(inner)
+
+
+def functions(tree: ast.Module) -> Iterator[ast.FunctionDef | ast.AsyncFunctionDef]:
+    return (s for s in statements(tree) if isinstance(s, ast.FunctionDef | ast.AsyncFunctionDef))
+
+
+def late_imports(tree: ast.Module) -> Iterator[ast.stmt]:
     """The imports inside functions, which importing the module does not carry out."""
-    functions = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef))
-    for node in (inner for function in functions for inner in ast.walk(function)):
+    for node in (inner for function in functions(tree) for inner in statements(function)):
         match node:
             case ast.ImportFrom(name) | ast.Import([ast.alias(name), *_]):
                 if name not in FOR_DESIGNERS:
                     yield node
 
 
-def write_part(part: str, names: Iterable[str]) -> None:
-    """Import `names`, and write each loaded module that is in no earlier part."""
-    for name in names:
-        import_module(name)
-    for name, module in sorted(sys.modules.items()):
-        spec = getattr(module, "__spec__", None)
-        if name in _written or not spec or not spec.has_location or spec.name != name:
-            continue
-        _written.add(name)
-        origin = Path(spec.origin)
-        place = Path(*spec.parent.split("."), origin.name)
-        data = spec.loader.get_data(spec.origin)
-        if place.parts[0] == "lightsout":
-            _late.extend(late_imports(data))
-        if place.suffix == ".py":
-            place, data = place.with_suffix(".pyc"), bytecode(data, str(place))
-        # The rest of a package in the library's zip is looked for only there.
-        is_zipped = Path("/out/stdlib", place.parts[0]).is_dir()
-        target = Path("/out", "stdlib" if is_zipped else part, place)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_bytes(data)
-
-
-def bytecode(source: bytes, name: str) -> bytes:
+def bytecode(tree: ast.Module, name: str) -> bytes:
     """Without docstrings, assertions or the annotations of functions, which play never reads."""
-    for node in ast.walk(tree := ast.parse(source)):
-        if isinstance(node, ast.arg):
-            node.annotation = None
-        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-            node.returns = None
+    for function in functions(tree):
+        function.returns = None
+        for argument in ast.iter_child_nodes(function.args):
+            if isinstance(argument, ast.arg):
+                argument.annotation = None
     code = compile(tree, name, "exec", dont_inherit=True, optimize=2)
     return _UNCHECKED_HEADER + marshal.dumps(code)
 

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from lightsout.export.archive import version_of
+from lightsout.export.game import version_of
 from tests.browser.player import LEVELS, Player, another_site, framed, save_with
 from tests.browser.standards import check_screen
 from tests.exported import FileHost, export, unpacked

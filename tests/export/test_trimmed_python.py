@@ -78,7 +78,7 @@ class Mode:
         import chardet
         import numpy as np
 """
-    found = set(map(ast.unparse, late_imports(source)))
+    found = set(map(ast.unparse, late_imports(ast.parse(source))))
     assert found == {"from lightsout.new import Thing", "import numpy as np"}
 
 

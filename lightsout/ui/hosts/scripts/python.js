@@ -1,4 +1,4 @@
-// Starts the exported game's Python from the packs that export/runtime.py makes.
+// Starts the exported game's Python from the packs that export/game.py makes.
 
 /**
  * @typedef {object} Parts
