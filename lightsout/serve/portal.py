@@ -2,7 +2,7 @@
 
 import sqlite3
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 from tornado.web import Application, RequestHandler
@@ -96,15 +96,7 @@ _Label = Annotated[str, msgspec.Meta(min_length=1, max_length=TEXT_LIMIT)]
 
 
 class Request(msgspec.Struct, rename="camel"):
-    type: Literal[
-        "mesa:data:get",
-        "mesa:data:set",
-        "mesa:data:remove",
-        "mesa:data:clear",
-        "mesa:leaderboard:submit",
-        "mesa:leaderboard:get",
-        "mesa:leaderboard:getTop",
-    ]
+    type: str
     user: _Identifier | None = None
     key: _Identifier = "default"
     value: str | None = None
@@ -143,14 +135,9 @@ def answer(store: PortalStore, request: Request) -> dict[str, object]:
             display_value=str(display),
             sort_value=float(score),
         ):
-            is_best = store.submit(key, user, name, display, score)
+            outcome = {"success": True, "isNewBest": store.submit(key, user, name, display, score)}
             rank = store.ranking(key, user)[0]
-            return {
-                "success": True,
-                "rank": rank,
-                "isNewBest": is_best,
-                "onLeaderboard": bool(rank),
-            }
+            return {**outcome, "rank": rank, "onLeaderboard": bool(rank)}
     return _error("invalid_input")
 
 

@@ -8,25 +8,15 @@ made, and refuse one that was made on a board which the player no longer has.
 import base64
 import json
 import zlib
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from urllib.parse import parse_qsl, urlencode
 
-from lightsout.ui.runtime.lamps import Lamps, lamps_of
+from lightsout.ui.runtime.lamps import Lamps
 from lightsout.ui.runtime.stage import Frame
 from lightsout.ui.screens.screen import Link
 
 _MARK = "ahead"  # where another scene names its player
-
-
-@dataclass(frozen=True)
-class Stop:
-    """A screen, and the address that each of its foreseen actions leads to, by key."""
-
-    link: Link
-    depth: int
-    frame: Frame
-    leads: dict[str, Link]
 
 
 def scene_ahead(link: Link, frame: Frame) -> str:
@@ -40,35 +30,31 @@ def link_ahead(scene: str | None) -> Link | None:
     return dict(parse_qsl(rest.partition(" ")[0])) if mark == _MARK else None
 
 
-def packed(visit: Callable[[Link], Stop]) -> str:
-    """The menu and all that it leads to, deflated: its boards differ in little."""
-    stops = list(_explore(visit))
-    places = {urlencode(stop.link): place for place, stop in enumerate(stops)}
+def packed(visit: Callable[[Link], tuple[Frame, int, dict[str, Link]]]) -> str:
+    """The menu and all that it leads to, deflated: its boards differ in little.
+
+    `visit` gives a screen's frame, its depth, and the link that each foreseen action leads to.
+    """
+    links: list[Link] = [{}]
     lamps: dict[Lamps | None, int] = {}
     screens = []
-    for stop in stops:
-        frame = replace(stop.frame, scene=scene_ahead(stop.link, stop.frame))
-        look = lamps_of(frame.board.picture(), frame.palette) if frame.board else None
+    for link in links:  # which grows meanwhile
+        frame, depth, leads = visit(link)
+        for lead in leads.values():
+            if lead not in links:
+                links.append(lead)
+        frame = replace(frame, scene=scene_ahead(link, frame))
         screens.append(
             {
-                "link": stop.link,
-                "depth": stop.depth,
+                "link": link,
+                "depth": depth,
                 "scene": frame.scene,
                 "html": frame.markup,
-                "leads": {key: places[urlencode(link)] for key, link in stop.leads.items()},
-                "lights": frame.board.cells if frame.board else None,
-                "lamps": lamps.setdefault(look, len(lamps)),
+                "leads": {key: links.index(lead) for key, lead in leads.items()},
+                "lights": frame.board and frame.board.cells,
+                "lamps": lamps.setdefault(frame.lamps, len(lamps)),
             }
         )
     drawings = [look and look.for_page() for look in lamps]
     text = json.dumps({"screens": screens, "lamps": drawings}, ensure_ascii=False)
     return base64.b64encode(zlib.compress(text.encode())).decode()
-
-
-def _explore(visit: Callable[[Link], Stop]) -> Iterator[Stop]:
-    links: list[Link] = [{}]
-    for link in links:  # which grows meanwhile
-        yield (stop := visit(link))
-        for lead in stop.leads.values():
-            if lead not in links:
-                links.append(lead)

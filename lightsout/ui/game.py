@@ -12,7 +12,7 @@ from lightsout.formats.settings import Settings
 from lightsout.i18n import _, speaking
 from lightsout.mesa.storage import AccountStorage
 from lightsout.packs import Pack, Variant
-from lightsout.ui.ahead import Stop, link_ahead, packed, scene_ahead
+from lightsout.ui.ahead import link_ahead, packed, scene_ahead
 from lightsout.ui.components.chrome import messages
 from lightsout.ui.modes.race import offer_times
 from lightsout.ui.runtime.markup import Html, tag
@@ -165,7 +165,7 @@ class GameStage(Stage):
         outlooks = ("likely",) if only_likely else ("likely", "possible")
         return packed(lambda link: double._stop(link, outlooks))
 
-    def _stop(self, link: Link, outlooks: tuple[str, ...]) -> Stop:
+    def _stop(self, link: Link, outlooks: tuple[str, ...]) -> tuple[Frame, int, dict[str, Link]]:
         self._enter(screen := open_link(self.session, link))
         frame, depth, opened, leads = self.frame(), self._depth(), screen.opened, {}
         for key, does in frame.html.actions.items():
@@ -174,7 +174,7 @@ class GameStage(Stage):
                 leads[key] = self._address()
                 self._screen = screen
                 screen.open(opened)
-        return Stop(link, depth, frame, leads)
+        return frame, depth, leads
 
     def _placed(self, act: Act) -> Act:
         """Go to where a click was made on a screen rendered ahead, and give it that true scene."""

@@ -14,11 +14,11 @@ from lightsout.campaign import Run, advise
 from lightsout.cli import app
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.play import attempt, method, practice, review
-from lightsout.ui.runtime.lamps import Palette, lamps_of
+from lightsout.ui.runtime.lamps import Lamps, Palette
 
 board = practice.deal(Rules(5, 5), 1200, random.Random(1)).board
 assert review.review(attempt.Attempt.pressed(board, solve(board).order)).first_slip is None
-assert method.mending_table(board.rules) and lamps_of(board.picture(), Palette()).for_page()
+assert method.mending_table(board.rules) and Lamps.of(board, Palette()).for_page()
 assert solve(Board.dark(Rules(7, 7, 3, "lines")).after(3, 3)).order == [3]
 assert advise(Run.start(read_campaign().levels[10]))
 app(["solve", "[0 1 0; 1 1 1; 0 1 0]"])

@@ -3,11 +3,15 @@
 No widget is made after start-up, however long someone plays.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import Any, Generic, TypeVar
 
 import anywidget
+import numpy as np
 import traitlets
+from ipycanvas import Canvas, hold_canvas
 
 from lightsout.board import Board
 from lightsout.formats.pack_file import read_classic
@@ -18,12 +22,14 @@ from lightsout.packs import Pack
 from lightsout.ui.boards import BoardStage, PlaygroundStage
 from lightsout.ui.game import GameStage
 from lightsout.ui.hosts import assets
-from lightsout.ui.hosts.painter import Painter
+from lightsout.ui.runtime.lamps import Lamps
 from lightsout.ui.runtime.stage import Stage, Update
 from lightsout.ui.screens.routes import LINK_NAMES
 from lightsout.ui.state.session import PackLibrary
 
 S = TypeVar("S", bound=Stage)
+
+SIDE = 960  # pixels: sharp on a phone, and a whole number to a cell at 4, 5 and 6 across
 
 
 class StageWidget(anywidget.AnyWidget, Generic[S]):
@@ -34,8 +40,9 @@ class StageWidget(anywidget.AnyWidget, Generic[S]):
     sdk_source = traitlets.Unicode().tag(sync=True)  # empty for a widget that saves nothing
 
     def __init__(self, stage: S, sdk_source: str = "") -> None:
-        self.stage, self._painter = stage, Painter()
-        super().__init__(canvas_id=self._painter.canvas.model_id, sdk_source=sdk_source)
+        self.stage, self._canvas = stage, Canvas(width=SIDE, height=SIDE)
+        self._painted: Sequence[int] = ()
+        super().__init__(canvas_id=self._canvas.model_id, sdk_source=sdk_source)
         self.on_msg(lambda _widget, content, _buffers: self._show(stage.receive(content)))
 
     def refresh(self) -> None:
@@ -44,17 +51,39 @@ class StageWidget(anywidget.AnyWidget, Generic[S]):
 
     def _show(self, update: Update | None) -> None:
         """No update comes before a page's hello, when drawing would break the canvas for good."""
-        if not update:
-            return
-        if update.is_first:
-            self._painter.forget()
-        if board := update.frame.board:
-            self._painter.paint(board.picture(), update.frame.palette)
-        self.send(update.message)
+        if update:
+            if self.stage.lamps and update["lights"]:
+                self._paint(self.stage.lamps, update["lights"], is_new=bool(update["lamps"]))
+            self.send(update)
+
+    def _paint(self, lamps: Lamps, lights: Sequence[int], *, is_new: bool) -> None:
+        """Repaint the cells that have changed, in one command.
+
+        That command carries its own colours. The canvas runs batches of commands interleaved when
+        they queue up, so a colour set by one batch could otherwise end up in the next.
+        """
+        changed = [
+            _placed(lamps, cell, value)
+            for cell, value in enumerate(lights)
+            if is_new or self._painted[cell] != value
+        ]
+        self._painted = lights
+        if is_new:
+            changed.insert(0, _wipe(lamps.palette.panel))
+            # A new page does not know which canvas the commands are meant for.
+            self._canvas._canvas_manager._current_canvas = None
+        if changed:
+            points, sizes, colours = map(b"".join, zip(*changed, strict=True))
+            with hold_canvas():
+                self._canvas.fill_styled_polygons(
+                    np.frombuffer(points, np.float32),
+                    np.frombuffer(colours, np.uint8),
+                    points_per_polygon=np.frombuffer(sizes, np.int32),
+                )
 
     def close(self) -> None:
         self.stage.page.cancel_all()
-        self._painter.canvas.close()
+        self._canvas.close()
         super().close()
 
     def __repr__(self) -> str:
@@ -134,3 +163,18 @@ class Playground(StageWidget[PlaygroundStage]):
         """Start again on another board."""
         self.stage.load(board)
         self.refresh()
+
+
+def _wipe(colour: str) -> tuple[bytes, bytes, bytes]:
+    """Covers the last board, whose cells may have lain elsewhere."""
+    corners = np.array([0, 1, 1 + 1j, 1j], np.complex64) * np.float32(SIDE)
+    return corners.tobytes(), np.int32(len(corners)).tobytes(), bytes.fromhex(colour[1:])
+
+
+@lru_cache(maxsize=256)
+def _placed(lamps: Lamps, cell: int, value: int) -> tuple[bytes, bytes, bytes]:
+    """A lamp's corners in pixels, their counts and its colours, as bytes, which join quickly."""
+    polygons, colours = zip(*lamps.layers(cell, value), strict=True)
+    points = (np.concatenate(polygons) + complex(*lamps.layout.centres[cell])) * SIDE / lamps.span
+    counts = np.array([len(polygon) for polygon in polygons], np.int32)
+    return points.astype(np.complex64).tobytes(), counts.tobytes(), bytes(chain(*colours))

@@ -15,7 +15,6 @@ from lightsout.formats.pack_file import pack_path, read_pack
 from lightsout.formats.settings import Settings
 from lightsout.i18n import _
 from lightsout.packs import VARIANTS, Pack, Variant
-from lightsout.paths import levels_folder
 from lightsout.ui.game import GameStage
 
 
@@ -59,15 +58,8 @@ class _ClassicSets(Mapping[Variant, Pack]):
         return len(self._paths)
 
 
-class WorkerHost:
-    """Messages come and go as JSON. The page draws the board, from the lights that we list."""
-
-    def __init__(self, settings: str) -> None:
-        chosen = msgspec.json.decode(settings, type=Settings)
-        self.stage = GameStage(_ClassicSets(Path(chosen.levels or levels_folder())), chosen)
-
-    def receive(self, message: str) -> str | None:
-        if not (update := self.stage.receive(json.loads(message))):
-            return None
-        board = update.frame.board
-        return json.dumps({**update.message, "lights": board and board.cells})
+def host(settings: str) -> Callable[[str], str]:
+    """Gives the function that answers the page. Settings, messages and answers are all JSON."""
+    chosen = msgspec.json.decode(settings, type=Settings)
+    stage = GameStage(_ClassicSets(Path(str(chosen.levels))), chosen)
+    return lambda message: json.dumps(stage.receive(json.loads(message)))

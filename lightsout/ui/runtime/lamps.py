@@ -1,17 +1,16 @@
 """What a light looks like on a canvas. Glow, hover and fades are CSS, on the buttons above it."""
 
 from cmath import rect
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from math import pi, sin
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
+from lightsout.board import Board
 from lightsout.layout import Layout, Outline, grid
-from lightsout.picture import BRIGHT, DIM, OFF, PANEL, Picture, Polygon, light_colour, room_in, tile
+from lightsout.picture import BRIGHT, DIM, OFF, PANEL, Polygon, light_colour, room_in, tile
 
 Layers: TypeAlias = list[tuple[Polygon, list[int]]]  # each with its red, green and blue
-Drawing: TypeAlias = list[tuple[str, str]]  # the same, each as an SVG path and a CSS colour
 
 _SQUARE = grid(1, 1).shapes[0]
 _RAISED = -0.02j  # where a lamp's face lies, from the centre of its cell
@@ -35,12 +34,16 @@ class Palette:
 
 
 class Lamps(NamedTuple):
-    """All that a canvas needs of a picture, but for the states of its lights."""
+    """All that a canvas needs of a board, but for the states of its lights."""
 
     layout: Layout
     holes: frozenset[int]
     states: int
     palette: Palette
+
+    @classmethod
+    def of(cls, board: Board, palette: Palette) -> Self:
+        return cls(board.rules.layout, board.rules.hole_cells, board.rules.states, palette)
 
     @property
     def span(self) -> float:
@@ -67,13 +70,11 @@ class Lamps(NamedTuple):
         return {"span": self.span, "states": self.states, "kinds": drawings, "cells": cells}
 
 
-def lamps_of(picture: Picture, palette: Palette) -> Lamps:
-    return Lamps(picture.layout, picture.holes, picture.states, palette)
-
-
 @lru_cache(maxsize=64)
-def drawing(value: int, states: int, palette: Palette, cell: Outline = _SQUARE) -> Drawing:
-    """A lamp as the page draws it."""
+def drawing(
+    value: int, states: int, palette: Palette, cell: Outline = _SQUARE
+) -> list[tuple[str, str]]:
+    """A lamp as the page draws it: each layer as an SVG path and a CSS colour."""
     return [
         ("M" + " ".join(f"{at.real:.4f},{at.imag:.4f}" for at in polygon), f"#{bytes(rgb).hex()}")
         for polygon, rgb in _layers(value, states, palette, cell)
@@ -84,16 +85,17 @@ def drawing(value: int, states: int, palette: Palette, cell: Outline = _SQUARE) 
 def _layers(value: int, states: int, palette: Palette, cell: Outline) -> Layers:
     """A lamp in a cell of this shape. Each state has an emblem, so that none depends on colour."""
     colour, room = palette.light(value, states), room_in(cell)
-    if shape := _SHAPES.get(palette.shape):
-        face = _moved(shape.outline(), 0, room)
+    outline, share = _SHAPES.get(palette.shape, (None, 1))
+    if outline:
+        face = _moved(outline, 0, room)
         side = _moved(face, 0.015j)
     else:
         side = tile(cell, 0.06, 0.17)
         face, side = [complex(at.real, 0.977 * at.imag) for at in side], _moved(side, 0.01j)
     raised = [(face, _mix(colour, colour, 0))]
-    if shape:
+    if outline:
         raised.append((_moved(face, 0, 0.76), _mix(colour, "#ffffff", 0.16 if value else 0.04)))
-    scale = room * (shape.room if shape else 1)
+    scale = room * share
     raised += [(_moved(polygon, 0, scale), rgb) for polygon, rgb in _emblem(value, states, palette)]
     return [
         ([complex(*corner) for corner in cell], _mix(palette.panel, "#000000", 0)),
@@ -137,31 +139,14 @@ def _disc(radius: float, share: float = 1) -> Polygon:
     return _arc(radius, -share / 2, share / 2, 24)
 
 
-def _flower() -> Polygon:
-    return _around([0.33 + 0.13 * abs(sin(pi * n / 12)) ** 0.7 for n in range(72)])
-
-
-def _heart() -> Polygon:
-    """Two discs, and the tangents from them to a point."""
-    lobe = _moved(_arc(0.25, -0.397, 0.125, 15), 0.2 - 0.15j)
-    return [*lobe, 0.44j, *(-corner.conjugate() for corner in reversed(lobe))]
-
-
-def _star() -> Polygon:
-    return _moved(_around([0.5, 0.29] * 5, -0.25), 0.03j)
-
-
-class _Shape(NamedTuple):
-    outline: Callable[[], Polygon]
-    room: float  # for the emblem, as a share of what a tile has
-
-
-_SHAPES = {
-    "pearls": _Shape(lambda: _around([0.44] * 40), 1),
-    "gems": _Shape(lambda: _around([0.47] * 6, 0.25), 0.95),
-    "flowers": _Shape(_flower, 0.85),
-    "hearts": _Shape(_heart, 0.78),
-    "stars": _Shape(_star, 0.75),
+_LOBE = _moved(_arc(0.25, -0.397, 0.125, 15), 0.2 - 0.15j)  # of a heart, up to its tangent
+# Each has an outline, and the room for its emblem, as a share of what a tile has.
+_SHAPES: dict[str, tuple[Polygon, float]] = {
+    "pearls": (_around([0.44] * 40), 1),
+    "gems": (_around([0.47] * 6, 0.25), 0.95),
+    "flowers": (_around([0.33 + 0.13 * abs(sin(pi * n / 12)) ** 0.7 for n in range(72)]), 0.85),
+    "hearts": ([*_LOBE, 0.44j, *(-corner.conjugate() for corner in reversed(_LOBE))], 0.78),
+    "stars": (_moved(_around([0.5, 0.29] * 5, -0.25), 0.03j), 0.75),
 }
 
 

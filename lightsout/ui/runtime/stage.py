@@ -8,15 +8,20 @@ import json
 import logging
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import msgspec
 
 from lightsout.board import Board
 from lightsout.i18n import ENGLISH, _, direction, language, speaking
 from lightsout.mesa.page import Page
-from lightsout.ui.runtime.lamps import Lamps, Palette, lamps_of
+from lightsout.ui.runtime.lamps import Lamps, Palette
 from lightsout.ui.runtime.markup import Html, reused, tag
 from lightsout.ui.runtime.messages import Act, Envelope, Hello, Message, Reply
+
+# For the page. Its `html` is None unless that has changed, and so are its `lamps`, which otherwise
+# mean that the whole board must be drawn anew.
+Update: TypeAlias = dict[str, Any]
 
 _MAX_CLIENTS = 16
 
@@ -39,6 +44,10 @@ class Frame:
             does.run(*([act.text] if does.takes_text else []))
 
     @property
+    def lamps(self) -> Lamps | None:
+        return Lamps.of(self.board, self.palette) if self.board else None
+
+    @property
     def markup(self) -> str:
         spoken = {"lang": language(), "dir": direction()}
         return tag("div.stage", self.html, _banner(), data_scene=self.scene, **spoken).text
@@ -56,20 +65,13 @@ def _banner() -> Html:
     )
 
 
-@dataclass(frozen=True)
-class Update:
-    frame: Frame
-    message: dict[str, object]  # for the page; `html` and `lamps` are None unless they changed
-    is_first: bool  # since a page said hello, so its canvas may be blank
-
-
 class Stage(ABC):
     def __init__(self) -> None:
         self.page = Page()
         self._received: dict[str, int] = {}
         self._handling = False
         self._shown, self._markup = Frame(Html()), ""
-        self._lamps: Lamps | None = None
+        self.lamps: Lamps | None = None  # those that the page was last sent
 
     @abstractmethod
     def frame(self) -> Frame:
@@ -98,20 +100,19 @@ class Stage(ABC):
         except (msgspec.DecodeError, RecursionError):
             return None
         # A repeat is dropped; so is a message after a gap, which the page will send again in order.
-        is_next = envelope.number == self._received.get(envelope.client, 0) + 1
-        self._handling = True
-        try:
-            if is_next:
-                self._received.pop(envelope.client, None)
-                self._received[envelope.client] = envelope.number
-                if len(self._received) > _MAX_CLIENTS:
-                    del self._received[next(iter(self._received))]
+        if envelope.number == self._received.get(envelope.client, 0) + 1:
+            self._received.pop(envelope.client, None)
+            self._received[envelope.client] = envelope.number
+            if len(self._received) > _MAX_CLIENTS:
+                del self._received[next(iter(self._received))]
+            self._handling = True
+            try:
                 with speaking(self.language):
                     self._dispatch(envelope.body)
-        except Exception:
-            self._fail()
-        finally:
-            self._handling = False
+            except Exception:
+                self._fail()
+            finally:
+                self._handling = False
         return self.update()
 
     def update(self) -> Update | None:
@@ -125,17 +126,16 @@ class Stage(ABC):
                 self._fail()
                 frame = self.frame()
             markup = frame.markup if frame.is_ready else self._markup
-        lamps, is_first = None, not self._markup
-        if frame.board and self._lamps != (look := lamps_of(frame.board.picture(), frame.palette)):
-            self._lamps, lamps = look, look.for_page()
-        message: dict[str, object] = {
+        lamps = frame.lamps or self.lamps
+        update = {
             "received": dict(self._received),
             "calls": self.page.take_calls(),
             "html": None if markup == self._markup else markup,
-            "lamps": lamps,
+            "lamps": lamps.for_page() if lamps and lamps != self.lamps else None,
+            "lights": frame.board and frame.board.cells,
         }
-        self._shown, self._markup = frame, markup
-        return Update(frame, message, is_first)
+        self._shown, self._markup, self.lamps = frame, markup, lamps
+        return update
 
     def _fail(self) -> None:
         logging.getLogger(__name__).exception("%s met a fault", type(self).__name__)
@@ -150,7 +150,7 @@ class Stage(ABC):
         match message:
             case Hello():
                 self.page.cancel_all()
-                self._markup, self._lamps = "", None
+                self._markup, self.lamps = "", None
             case Act():
                 self.act(message)
             case Reply(call_id, result):

@@ -5,8 +5,9 @@
 // Any other click waits until Python comes or the player does something else.
 
 import { openDevice } from "../../runtime/scripts/device.js";
+import { openCanvas } from "../../runtime/scripts/lamps.js";
+import { attempt } from "../../runtime/scripts/local-store.js";
 import { openUnanswered } from "../../runtime/scripts/unanswered.js";
-import { openCanvas } from "./canvas.js";
 
 /**
  * @typedef {import("../../runtime/scripts/address.js").Link} Link
@@ -37,8 +38,8 @@ function unpack(packed) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
-/** @param {Portal} portal */
-const ownerAt = (portal) => portal.account().id;
+/** @returns {{stamp?: string, packed?: string}} */
+const kept = () => attempt(() => JSON.parse(localStorage.getItem(KEPT_KEY) ?? "")) ?? {};
 
 /**
  * @param {object} page
@@ -58,7 +59,8 @@ export function openAhead({ config, words, address, show }) {
   /** @type {Act[]} */
   let made = [];
   let owner = "";
-  let asked = "";
+  /** The stamp of the screens that Python was last asked for, and what it is by now. */
+  let asked = { stamp: "", now: () => "" };
 
   const stored = () => Object.entries(device.snapshot().items).filter(([key]) => !IDLE_KEYS.test(key));
 
@@ -67,15 +69,6 @@ export function openAhead({ config, words, address, show }) {
     let sum = 0;
     for (const letter of JSON.stringify(stored().sort())) sum = (Math.imul(sum, 31) + letter.charCodeAt(0)) | 0;
     return JSON.stringify([config.version, player, language, sum]);
-  }
-
-  /** @returns {{stamp?: string, packed?: string}} */
-  function kept() {
-    try {
-      return JSON.parse(localStorage.getItem(KEPT_KEY) ?? "{}");
-    } catch {
-      return {};
-    }
   }
 
   /** A newcomer's screens, or else those that this very player left. @param {Portal} portal */
@@ -113,11 +106,11 @@ export function openAhead({ config, words, address, show }) {
     async prepare(portal) {
       [known, made] = [undefined, []];
       if (shown) open(undefined);
-      const player = ownerAt(portal);
+      const player = portal.account().id;
       const packed = await choose(portal);
       const screens = packed && (await unpack(packed));
       return () => {
-        if (!screens || player !== ownerAt(portal)) return;
+        if (!screens || player !== portal.account().id) return;
         const left = unanswered.waiting(player);
         // Clicks on a screen of Python's own, or a guest's for their heir, will change these screens.
         const isHeir = player && unanswered.waiting("").length;
@@ -143,18 +136,20 @@ export function openAhead({ config, words, address, show }) {
     },
 
     /**
-     * Unless the player's screens for next time are up to date, a function that keeps new ones.
-     * @param {Portal} portal
-     * @param {string} language
+     * Whether to ask Python for the player's screens for next time.
+     * @type {(portal: Portal, language: string) => boolean}
      */
-    keeper(portal, language) {
-      const wanted = stamp(ownerAt(portal), language);
-      if ([asked, kept().stamp].includes(wanted) || !stored().length) return undefined;
-      asked = wanted;
-      return (/** @type {string} */ packed) => {
-        const isCurrent = wanted === stamp(ownerAt(portal), language);
-        if (isCurrent) localStorage.setItem(KEPT_KEY, JSON.stringify({ stamp: wanted, packed }));
-      };
+    wantsNew(portal, language) {
+      const now = () => stamp(portal.account().id, language);
+      const wanted = now();
+      if ([asked.stamp, kept().stamp].includes(wanted) || !stored().length) return false;
+      asked = { stamp: wanted, now };
+      return true;
+    },
+
+    /** Python's answer to that. @param {string} packed */
+    keep(packed) {
+      if (asked.stamp === asked.now()) localStorage.setItem(KEPT_KEY, JSON.stringify({ stamp: asked.stamp, packed }));
     },
   };
 }

@@ -1,6 +1,6 @@
 // The exported game's page: it downloads Python for its worker, and then carries their messages.
 
-import { openCanvas } from "./canvas.js";
+import { openCanvas } from "../../runtime/scripts/lamps.js";
 import { openPage } from "./page.js";
 
 const DOWNLOAD_SHARE = 0.85; // of the progress bar; the rest is Python's start
@@ -102,8 +102,8 @@ function run(worker) {
   const canvas = openCanvas();
   worker.addEventListener("message", ({ data }) => {
     if (data.failure) fail(data.failure);
-    if (data.frame) {
-      const frame = JSON.parse(data.frame);
+    const frame = data.frame && JSON.parse(data.frame);
+    if (frame) {
       canvas.paint(frame);
       page.receive(frame);
     }

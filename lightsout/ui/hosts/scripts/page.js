@@ -40,15 +40,13 @@ export function openPage({ pauseInPlay, install = async () => {}, giveUp = async
   const client = openClient({
     saves: true,
     address,
-    ownServices: { speak, keepAhead: (packed) => keep?.(packed) },
+    ownServices: { speak, keepAhead: ahead.keep },
     standIn: { ...ahead, end: begin },
     signal,
   });
   const view = client.addView(root, signal);
   /** @type {HTMLElement | undefined} The host's, once Python is ready. */
   let canvas;
-  /** @type {((packed: string) => void) | undefined} */
-  let keep;
   let [patience, pause] = [0, 0];
 
   /** @type {Parameters<typeof openAhead>[0]["show"]} */
@@ -89,10 +87,8 @@ export function openPage({ pauseInPlay, install = async () => {}, giveUp = async
 
   async function renewAhead() {
     if (root.hasAttribute("data-starting")) return;
-    const keeper = ahead.keeper(await portal, root.firstElementChild?.getAttribute("lang") ?? "");
-    if (!keeper) return;
-    keep = keeper;
-    client.channel.send({ type: "idle" });
+    const language = root.firstElementChild?.getAttribute("lang") ?? "";
+    if (ahead.wantsNew(await portal, language)) client.channel.send({ type: "idle" });
   }
 
   /** The first real cause is the one that stays. @param {Cause} cause */
@@ -164,9 +160,9 @@ export function openPage({ pauseInPlay, install = async () => {}, giveUp = async
      * @param {(message: object) => void} transmit
      */
     async connect(hostsCanvas, transmit) {
-      const opened = await portal;
+      await portal;
       canvas = hostsCanvas;
-      client.connect(opened, transmit);
+      client.connect(transmit);
     },
 
     /** @param {import("../../runtime/scripts/client.js").Frame} frame */

@@ -57,13 +57,13 @@ export async function startPython([loader, glue], { lock, settings }, packs, dow
   pyodide.pyimport("sitecustomize").reuse_dataclass_code("/game/dataclasses.bin");
   const worker = pyodide.pyimport("lightsout.ui.hosts.worker");
   worker.download_on_first_use("/game", download);
-  const host = worker.WorkerHost(settings);
+  /** @type {(message: string) => string} Answers one of the page's messages. */
+  const receive = worker.host(settings);
   collector.freeze();
   collector.enable();
   pyodide.FS.mkdirTree(CATALOGUES);
   return {
-    /** @type {(message: string) => string | undefined} Answers one of the page's messages. */
-    receive: (message) => host.receive(message),
+    receive,
     /** @type {(language: string, bytes: ArrayBuffer) => void} */
     install: (language, bytes) => pyodide.FS.writeFile(`${CATALOGUES}/${language}.mo`, new Uint8Array(bytes)),
   };

@@ -1,32 +1,21 @@
-// The page that `lightsout play` serves. It takes the widget's model as soon as that exists, and
-// needs no view of it: Voilà stops looking for a model after 2 s, and then never renders one.
+// The page that `lightsout play` serves. Voilà's scripts load widget.js, which connects it to Python.
 
-import { watchConnection } from "./connection.js";
-import { canvasView } from "./model.js";
 import { openPage } from "./page.js";
 
 // Rendering ahead costs the server as much as a dozen presses, so a pause for thought must not.
 const page = openPage({ pauseInPlay: 20_000 });
 
-/** @param {import("./model.js").Model} model */
-async function attach(model) {
-  model.on("msg:custom", page.receive);
-  await page.connect((await canvasView(model)).el, (message) => model.send(message));
-  watchConnection(model.widget_manager.kernel, page.client);
-}
-
 /** @returns {{baseUrl?: string, kernelId?: string}} Empty until the rest of the page has come. */
 const seat = () => JSON.parse(document.getElementById("jupyter-config-data")?.textContent || "{}");
 
 Object.assign(window, {
-  /** Voilà's template calls this. The server soon frees a seat that no browser claims. */
+  /** The rest of the page calls this. The server soon frees a seat that no browser claims. */
   async lightsOutClaim() {
     const { baseUrl, kernelId } = seat();
     const reply = await fetch(`${baseUrl}api/kernels/${kernelId}`).catch(() => null);
     if (reply?.status === 404) location.reload();
   },
-  /** The widget's script calls this. @param {import("./model.js").Model} model */
-  lightsOutAttach: (model) => attach(model).catch(() => page.fail("fault")),
+  lightsOutPage: page,
   voila_heartbeat() {},
   voila_finish() {},
 });

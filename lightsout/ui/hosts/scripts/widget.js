@@ -1,18 +1,48 @@
 // The widget's entry point. In a notebook it shows the stage in each of its views. On the game's
-// own page, which shows the stage already, it only hands over the model. A page of stock Voilà's
+// own page, which shows the stage already, it only connects that to Python. A page of stock Voilà's
 // it can make its own.
 
 import { openAddress } from "../../runtime/scripts/address.js";
 import { openClient } from "../../runtime/scripts/client.js";
 import { openPortal } from "../../runtime/scripts/portal.js";
 import { watchConnection } from "./connection.js";
-import { canvasView } from "./model.js";
+
+/** @typedef {any} Model anywidget's model (see hosts/widget.py), whose types are not installed. */
+
+const TRIES = 30;
 
 /** @type {any} */
 const globals = window;
 
 /**
- * @param {import("./model.js").Model} model
+ * A new view of the widget's ipycanvas.
+ * @param {Model} model
+ * @returns {Promise<{el: HTMLElement, remove: () => void}>}
+ */
+async function canvasView(model) {
+  const manager = model.widget_manager;
+  for (let left = TRIES; ; left--) {
+    try {
+      return await manager.create_view(await manager.get_model(model.get("canvas_id")));
+    } catch (error) {
+      // The manager gives up on a model after 2 s, even if that has arrived in its last pause.
+      if (!left) throw error;
+    }
+  }
+}
+
+/**
+ * It needs no view of the model: Voilà stops looking for one after 2 s, and then never renders it.
+ * @type {(model: Model, page: ReturnType<typeof import("./page.js").openPage>) => Promise<void>}
+ */
+async function attach(model, page) {
+  model.on("msg:custom", page.receive);
+  await page.connect((await canvasView(model)).el, (message) => model.send(message));
+  watchConnection(model.widget_manager.kernel, page.client);
+}
+
+/**
+ * @param {Model} model
  * @param {AbortSignal} signal
  * @param {import("../../runtime/scripts/address.js").Address} [address]
  */
@@ -23,7 +53,8 @@ async function connect(model, signal, address) {
   }
   const client = openClient({ saves: Boolean(source), address, signal });
   model.on("msg:custom", client.receive);
-  client.connect(await openPortal(source ? globals.Mesa : undefined), (message) => model.send(message));
+  client.hear(await openPortal(source ? globals.Mesa : undefined));
+  client.connect((message) => model.send(message));
   if (address) watchConnection(model.widget_manager.kernel, client);
   return client;
 }
@@ -39,19 +70,19 @@ export default function () {
   const life = new AbortController();
   /** @type {ReturnType<typeof connect> | undefined} */
   let connection;
-  /** @type {import("./model.js").Model} Its listeners outlive any one view. */
+  /** @type {Model} Its listeners outlive any one view. */
   let owner;
   return {
-    /** @param {{model: import("./model.js").Model}} context */
+    /** @param {{model: Model}} context */
     initialize({ model }) {
       owner = model;
-      globals.lightsOutAttach?.(model);
+      if (globals.lightsOutPage) attach(model, globals.lightsOutPage).catch(() => globals.lightsOutPage.fail("fault"));
       return () => life.abort();
     },
 
     /** @param {{el: HTMLElement}} context */
     async render({ el }) {
-      if (globals.lightsOutAttach) return undefined;
+      if (globals.lightsOutPage) return undefined;
       const view = new AbortController();
       const linkNames = "voila" in document.body.dataset && owner.get("link_names");
       const root = linkNames?.length ? takeOverPage() : el;

@@ -3,6 +3,7 @@
 // See hosts/first_screen.py for the data. Once Python runs, it decides (state/language.py).
 
 import { askedLanguages } from "../../runtime/scripts/languages.js";
+import { attempt } from "../../runtime/scripts/local-store.js";
 
 const CHOICE_KEY = "lightsout.language";
 const PROFILE_KEY = "lightsout-profile-languages"; // as last seen, for pages that have no SDK
@@ -19,12 +20,8 @@ const waiting = [];
 
 /** @param {string} key @param {string} [text] To store first. */
 function stored(key, text) {
-  try {
-    if (text !== undefined) localStorage.setItem(key, text);
-    return localStorage.getItem(key) ?? "";
-  } catch {
-    return text ?? "";
-  }
+  if (text !== undefined) attempt(() => localStorage.setItem(key, text));
+  return text ?? attempt(() => localStorage.getItem(key)) ?? "";
 }
 
 /** @param {Words} words */

@@ -5,7 +5,7 @@
 // A portal's history is its own, so a frame adds no entry. It remembers its address instead,
 // because the portal's reload would open it at the start again.
 
-import { recall, retain } from "./tab-memory.js";
+import { attempt, recall, retain } from "./local-store.js";
 
 /**
  * @typedef {Record<string, string>} Link
@@ -51,17 +51,10 @@ export function openAddress(names) {
     return `${query}` && `?${query}`;
   }
 
-  /**
-   * @param {"pushState" | "replaceState"} method
-   * @param {string} search
-   * @param {object} [changes]
-   */
+  /** @type {(method: "pushState" | "replaceState", search: string, changes?: object) => void} */
   function write(method, search, changes) {
-    try {
-      history[method]({ ...history.state, ...changes }, "", location.pathname + search + location.hash);
-    } catch {
-      // Browsers limit how often a page may do this.
-    }
+    // Browsers limit how often a page may do this.
+    attempt(() => history[method]({ ...history.state, ...changes }, "", location.pathname + search + location.hash));
     if (isFramed) retain("address", { entry, search, owner });
   }
 

@@ -10,7 +10,7 @@ import { openUnanswered } from "./unanswered.js";
 import { openView } from "./view.js";
 
 /**
- * @typedef {{kind: string, id: string, name: string}} Account
+ * @typedef {{kind: string, id: string, name: string}} Account Only a member has an id.
  * @typedef {Awaited<ReturnType<typeof import("./portal.js").openPortal>>} Portal
  * @typedef {import("./unanswered.js").Act} Act
  * @typedef {{id?: number, name: string, arguments: unknown[]}} Call
@@ -26,9 +26,6 @@ import { openView } from "./view.js";
  */
 
 const ACCOUNT_POLL_MS = 250;
-
-/** @param {Account} account */
-const ownerOf = ({ kind, id }) => (kind === "member" ? id : "");
 
 /** @param {string | null} html */
 const stampIn = (html) => /data-stamp="(\w+)"/.exec(html ?? "")?.[1];
@@ -50,7 +47,7 @@ export function openClient({ saves, address, ownServices, standIn, signal }) {
   const views = new Map();
   /** @type {Picture} */
   const latest = { html: null, lamps: null };
-  /** @type {Portal | undefined} */
+  /** @type {Portal} From the time that `hear` is called. */
   let portal;
   /** @type {Account | undefined} */
   let account;
@@ -62,16 +59,14 @@ export function openClient({ saves, address, ownServices, standIn, signal }) {
   let lastVisit = 0;
   let lastSwitch = 0;
 
-  let isMuted = () => portal?.isMuted();
   const isAudible = () => [...views.keys()].some((root) => root.querySelector(".lo-game:not([data-muted])"));
-  const speaker = openSpeaker(() => isMuted() || !isAudible());
+  const speaker = openSpeaker(() => portal?.isMuted() || !isAudible());
 
   /** @param {string} [claimant] An account that has just signed in, in another tab. */
   function greet(claimant) {
-    if (!portal) return;
     const before = account;
     account = portal.account();
-    const owner = ownerOf(account);
+    const owner = account.id;
     const heir = claimant ?? device.read(HEIR_KEY) ?? "";
     const hasLeft = before?.kind === "member" && before.id !== owner;
     address?.claim(owner, hasLeft);
@@ -90,7 +85,7 @@ export function openClient({ saves, address, ownServices, standIn, signal }) {
     // The clicks that a guest left are played as theirs first, so that the heir gets the outcome.
     const guests = heir || owner ? unanswered.inherit("") : [];
     if (guests.length) hello({ kind: "guest", id: "", name: "" }, guests, "");
-    const number = hello(account, before && ownerOf(before) === owner ? [] : unanswered.inherit(owner), heir);
+    const number = hello(account, before?.id === owner ? [] : unanswered.inherit(owner), heir);
     if (hasLeft || guests.length) lastSwitch = number;
     coverOthersScreen();
   }
@@ -101,7 +96,7 @@ export function openClient({ saves, address, ownServices, standIn, signal }) {
   }
 
   function greetIfAnother() {
-    if (JSON.stringify(portal?.account()) !== JSON.stringify(account)) greet();
+    if (JSON.stringify(portal.account()) !== JSON.stringify(account)) greet();
   }
 
   /** @param {Record<string, string>} link */
@@ -122,13 +117,13 @@ export function openClient({ saves, address, ownServices, standIn, signal }) {
       early = standIn?.take(act, isWon) ? undefined : act;
       return;
     }
-    const owner = ownerOf(account);
+    const owner = account.id;
     greetIfAnother();
-    if (owner && owner !== ownerOf(account)) return; // it was meant for the member who has left
+    if (owner && owner !== account.id) return; // it was meant for the member who has left
     standIn?.made().push(act);
     const number = channel.send({ type: "act", ...act });
     const entry = { owner, link: address?.shown() ?? {}, act, stamp: stampIn(latest.html), number };
-    if (owner === ownerOf(account)) unanswered.add([entry]);
+    if (owner === account.id) unanswered.add([entry]);
   }
 
   /** @param {Call} call */
@@ -162,18 +157,13 @@ export function openClient({ saves, address, ownServices, standIn, signal }) {
     greet: () => greet(),
     /** The SDK is there, and can say whether sound is wanted. @param {Portal} opened */
     hear(opened) {
-      isMuted = opened.isMuted;
+      portal = opened;
     },
     /** Whether a reload now would cut a press or an errand short. */
     isBusy: () => [...views.values()].some((view) => view.isBusy()),
 
-    /**
-     * Python is there.
-     * @param {Portal} readyPortal
-     * @param {(message: object) => void} transmit
-     */
-    connect(readyPortal, transmit) {
-      portal = readyPortal;
+    /** Python is there too. @param {(message: object) => void} transmit */
+    connect(transmit) {
       /** @type {(link: Record<string, string | null>, depth: number) => void} */
       const setLink = (link, depth) =>
         address?.show(link, depth, channel.awaits(lastVisit) || channel.awaits(lastSwitch));

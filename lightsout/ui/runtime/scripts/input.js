@@ -6,12 +6,16 @@
 // over it, so it is seen nowhere until it has faded in and the hand has paused. Presses within one
 // scene never wait, but of a run of quick taps only the first can press a `data-spends` button.
 
-import { watchFingers } from "./fingers.js";
-
 /**
  * @typedef {{x: number, y: number}} Spot
  * @typedef {{spot?: Spot, key?: string}} Hand Where it last tapped, or else what it last typed.
  * @typedef {{scene?: string, began: number, isStray: boolean, isRepeat: boolean}} Press
+ * @typedef {object} Finger
+ * @property {Element} button
+ * @property {DOMRect} box Where the button was when the finger came down.
+ * @property {{clientX: number, clientY: number, screenX: number, screenY: number}} start
+ * @property {boolean} needsClick Whether the browser may make none.
+ * @property {Press | null} press
  */
 
 const DOUBLE_TAP_MS = 700;
@@ -19,6 +23,7 @@ const FADE_IN_MS = 450;
 const PAUSE_MS = 300;
 const LONGEST_FLURRY_MS = 1100;
 const FINGER_PX = 44;
+const STEADY_PX = 5;
 
 /**
  * A span on the guards' clock, which a test may speed up by setting `window.lightsOutGuardSpeed`.
@@ -50,12 +55,10 @@ export function watchInput(root, keyboard, signal) {
   /** @type {{from: number, hand: Hand | null, everywhereUntil: number}} */
   let unseen = { from: 0, hand: null, everywhereUntil: 0 };
   let timer = 0;
+  /** @type {Map<number, Finger>} Those that have not left their button. */
+  const fingers = new Map();
 
-  /**
-   * @param {EventTarget} target
-   * @param {string} type
-   * @param {(event: any) => void} listener
-   */
+  /** @type {(target: EventTarget, type: string, listener: (event: any) => void) => void} */
   const listen = (target, type, listener) => target.addEventListener(type, listener, { signal, capture: true });
 
   /**
@@ -114,13 +117,53 @@ export function watchInput(root, keyboard, signal) {
   listen(window, "popstate", () => {
     hand = null;
   });
-  watchFingers(root, signal, {
-    begin: () => press,
-    end(button, begun) {
-      press = begun;
-      button.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 1 }));
-    },
+
+  /**
+   * A browser makes no click of a tap that overlaps another finger's, or that slides a little. In
+   * quick play both are meant, so those clicks are made here. Touch events go on while the browser
+   * pans or zooms, where pointer events stop, so the board need not forbid either.
+   * @param {"touchstart" | "touchmove" | "touchend" | "touchcancel"} type
+   * @param {(touch: Touch, event: TouchEvent) => void} listener
+   */
+  function listenToFingers(type, listener) {
+    const each = (/** @type {TouchEvent} */ event) => {
+      for (const touch of event.changedTouches) listener(touch, event);
+    };
+    root.addEventListener(type, each, { signal, passive: type !== "touchend" });
+  }
+
+  /** Measured on the glass, since a page that scrolls keeps the button under the finger. @param {Touch} touch */
+  function follow({ identifier, screenX, screenY }) {
+    const finger = fingers.get(identifier);
+    if (!finger) return;
+    const { start, box, button } = finger;
+    const [across, down] = [screenX - start.screenX, screenY - start.screenY];
+    if (Math.hypot(across, down) < STEADY_PX) return;
+    const [x, y] = [start.clientX + across, start.clientY + down];
+    if (x < box.left || x > box.right || y < box.top || y > box.bottom) fingers.delete(identifier);
+    // On any other button a slide may be a swipe, or an attempt to scroll.
+    else if (button.matches(".lo-cell")) finger.needsClick = true;
+  }
+
+  listenToFingers("touchstart", ({ identifier, target, clientX, clientY, screenX, screenY }, { touches }) => {
+    const button = target instanceof Element && target.closest("[data-action]");
+    const start = { clientX, clientY, screenX, screenY };
+    fingers.delete(identifier);
+    if (button)
+      fingers.set(identifier, { button, box: button.getBoundingClientRect(), start, needsClick: false, press });
+    if (touches.length > 1) for (const finger of fingers.values()) finger.needsClick = true;
   });
+  listenToFingers("touchmove", follow);
+  listenToFingers("touchend", (touch, event) => {
+    follow(touch);
+    const finger = fingers.get(touch.identifier);
+    fingers.delete(touch.identifier);
+    if (!finger?.needsClick) return;
+    if (event.cancelable) event.preventDefault();
+    press = finger.press;
+    finger.button.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 1 }));
+  });
+  listenToFingers("touchcancel", ({ identifier }) => fingers.delete(identifier));
 
   return {
     isDown: () => isDown,

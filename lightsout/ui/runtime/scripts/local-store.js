@@ -1,31 +1,56 @@
-// localStorage that keeps what it is given. Where it is blocked or full, the tab's memory stands
-// in, which at least survives a reload. If another page on the origin empties it, we fill it again.
-
-import { recall, retain } from "./tab-memory.js";
+// The browser's storage, any of which may be blocked or full.
 
 const OUR_KEYS = /^(mesa_local_)?lights_?out/;
 const ORIGINAL = "mesa_local_lights_out_progress"; // the original game's, which we never write
 const MARK = "lightsout-mark"; // which we never remove, so that its absence shows another's hand
 const WIPE_MS = 200; // a page that removes every key, one by one, is done by then
 
-/** @returns {Record<string, string>} */
-function stored() {
+/**
+ * The outcome of `work`; undefined if the browser refuses it.
+ * @type {<T>(work: () => T) => T | undefined}
+ */
+export function attempt(work) {
   try {
-    return Object.fromEntries(Object.entries(localStorage).filter(([key]) => OUR_KEYS.test(key)));
+    return work();
   } catch {
-    return {};
+    return undefined;
   }
 }
+
+/** A portal may serve many games from one origin. @param {string} name */
+const tabKey = (name) => `lightsout.${name}.${location.pathname}`;
+
+/** What `retain` has kept. @param {string} name @returns {any} */
+export function recall(name) {
+  const kept = attempt(() => JSON.parse(sessionStorage.getItem(tabKey(name)) ?? "null"));
+  return kept === undefined ? history.state?.[name] : kept;
+}
+
+/**
+ * Keep a small value for as long as the tab, reloads included. Without sessionStorage the history
+ * entry stands in, though browsers limit how often a page may write that.
+ * @type {(name: string, value: unknown) => void}
+ */
+export function retain(name, value) {
+  try {
+    sessionStorage.setItem(tabKey(name), JSON.stringify(value));
+  } catch {
+    attempt(() => history.replaceState({ ...history.state, [name]: value }, ""));
+    dispatchEvent(new Event("lightsout:remembered"));
+  }
+}
+
+/** @returns {Record<string, string>} */
+const stored = () =>
+  Object.fromEntries((attempt(() => Object.entries(localStorage)) ?? []).filter(([key]) => OUR_KEYS.test(key)));
 
 /** @param {string} key */
-function isMissing(key) {
-  try {
-    return localStorage.getItem(key) === null;
-  } catch {
-    return true;
-  }
-}
+const isMissing = (key) => typeof attempt(() => localStorage.getItem(key)) !== "string";
 
+/**
+ * localStorage that keeps what it is given. Where it cannot, the tab's memory stands in, which at
+ * least survives a reload. If another page on the origin empties it, we fill it again.
+ */
 export function openLocalStore() {
   /** @type {Record<string, string | null>} The writes that localStorage has not taken. */
   const spare = { ...recall("spare") };
@@ -40,13 +65,11 @@ export function openLocalStore() {
       }
     }
     for (const [key, text] of Object.entries(spare)) {
-      try {
+      attempt(() => {
         if (text === null) localStorage.removeItem(key);
         else localStorage.setItem(key, text);
         delete spare[key];
-      } catch {
-        // It stays among the spares.
-      }
+      });
       if (text === null) delete known[key];
       else known[key] = text;
     }

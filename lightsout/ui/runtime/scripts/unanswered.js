@@ -4,6 +4,8 @@
 // Each page has a list of its own, and a new page takes over what its player left in the others.
 // Should one of those be open still, both make the same clicks on the same board, and agree.
 
+import { attempt } from "./local-store.js";
+
 /**
  * @typedef {{key: string, scene?: string, text?: string}} Act
  * @typedef {object} Entry
@@ -18,13 +20,8 @@ const MOST = 200;
 const LISTS = /^lightsout\.unanswered\./;
 
 /** @param {string} text @returns {Entry[]} */
-function parse(text) {
-  try {
-    return JSON.parse(text).filter((/** @type {Entry} */ { link, act }) => link && act.key);
-  } catch {
-    return [];
-  }
-}
+const parse = (text) =>
+  attempt(() => JSON.parse(text).filter((/** @type {Entry} */ { link, act }) => link && act.key)) ?? [];
 
 /** @param {ReturnType<typeof import("./device.js").openDevice>} device */
 export function openUnanswered(device) {
