@@ -73,8 +73,11 @@ class Served:
 
     @property
     def log(self):
-        """What the server has written to standard error since it was ready."""
+        """What the server has written to standard error since it was ready, or `clear_log`."""
         return self._log.read_text()[self._logged_at_start :]
+
+    def clear_log(self):
+        self._logged_at_start = len(self._log.read_text())
 
     def _limit(self):
         resource.setrlimit(resource.RLIMIT_NOFILE, self._open_files)
@@ -96,7 +99,8 @@ class Served:
             line = self.process.stdout.readline()
             assert line, f"the server did not start: {said}{self.log}"
             said += line
-        self.said, self._logged_at_start = said, len(self._log.read_text())
+        self.said = said
+        self.clear_log()
         self.url, *others = re.findall(r"http://\S+", said)
         self.portal_url = others[0] if others else None
         self.port = int(re.search(r":(\d+)/", self.url)[1])

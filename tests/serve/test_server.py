@@ -39,11 +39,17 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def served(folder):
+def server(folder):
     env = {"HOME": str(folder / "levels/curves.toml/none"), "TMPDIR": str(folder / "tmp")}
     machine = {"command": ("nohup", *LIGHTSOUT), "cwd": folder, "open_files": (64, 160), "env": env}
     with Served("--frame-ancestor", "HTTPS://Portal.example/", **machine) as server:
         yield server
+
+
+@pytest.fixture
+def served(server):
+    server.clear_log()
+    return server
 
 
 def request(served, path, method="GET"):
@@ -215,7 +221,7 @@ def test_a_kernel_that_fails_after_the_first_screen_gives_the_full_page(served, 
 
 
 def test_stopping_in_the_middle_of_a_burst_is_clean(served, folder):
-    before, visitors = served.log, []
+    visitors = []
     for _ in range(SEATS):
         visitors.append(socket.create_connection(("127.0.0.1", served.port)))
         visitors[-1].sendall(b"GET / HTTP/1.0\r\n\r\n")
@@ -224,7 +230,7 @@ def test_stopping_in_the_middle_of_a_burst_is_clean(served, folder):
     served.stop(signal.SIGTERM)
     for visitor in visitors:
         visitor.close()
-    assert (served.process.returncode, served.log) == (0, before)
+    assert (served.process.returncode, served.log) == (0, "")
     wait_until(lambda: not any(map(is_alive, children)))
     assert not any((folder / "tmp").iterdir())
 
