@@ -90,7 +90,7 @@ class ForkingLauncher(Launcher):
         with theirs:
             command, env = [*_PYTHON, "lightsout.serve.warm_parent"], os.environ | _ENV
             self._parent = subprocess.Popen(
-                command, stdin=theirs, stdout=subprocess.DEVNULL, env=env
+                command, stdin=theirs.fileno(), stdout=subprocess.DEVNULL, env=env
             )
         self._requests.setblocking(False)
         self._ready = asyncio.create_task(asyncio.get_running_loop().sock_recv(self._requests, 1))

@@ -118,7 +118,7 @@ def _answer(request: bytes) -> bytes:
     is_json = request.startswith(b"{")
     try:
         parts = _json_parts(request) if is_json else _binary_parts(request)
-        message = dict(zip(_PARTS, map(json.loads, parts[:4]), strict=True), buffers=parts[4:])
+        message = dict(zip(_PARTS, map(json.loads, parts[:4]), strict=True))
         kind = message["header"]["msg_type"]
     except (ValueError, LookupError, TypeError, RecursionError, struct.error):
         return b""
@@ -126,7 +126,7 @@ def _answer(request: bytes) -> bytes:
     comms: Any = comm.get_comm_manager()
     if kind in ("comm_open", "comm_msg", "comm_close"):
         with suppress(LookupError, TypeError):  # it names no comm
-            getattr(comms, kind)(None, None, message)
+            getattr(comms, kind)(None, None, message | {"buffers": parts[4:]})
     elif kind == "comm_info_request":
         known = {name: {"target_name": one.target_name} for name, one in comms.comms.items()}
         _say("comm_info_reply", {"status": "ok", "comms": known})

@@ -10,7 +10,13 @@ from lightsout.errors import InputError
 from lightsout.ui.hosts.first_screen import json_script
 from lightsout.ui.runtime.markup import Html, join, tag
 
-_EXTENSIONS = ("@voila-dashboards/widgets-manager8", "anywidget", "ipycanvas")
+# Voilà uses a manager of its own, but without JupyterLab's no widget works.
+_EXTENSIONS = (
+    "ipycanvas",
+    "anywidget",
+    "@jupyter-widgets/jupyterlab-manager",
+    "@voila-dashboards/widgets-manager8",
+)
 _UNUSED_EXTENSIONS = ("@jupyterlab/mathjax-extension", "@jupyterlab/mermaid-extension")
 
 
@@ -40,10 +46,11 @@ class VoilaPage:
             "federated_extensions": extensions,
             "disabledExtensions": _UNUSED_EXTENSIONS,
             "extensionConfig": {},
+            "fullMathjaxUrl": None,
+            "mathjaxConfig": None,
             "themesUrl": "/voila/api/themes",
             "jupyterLabTheme": "light",
             "progressiveRendering": False,
-            "terminalsAvailable": False,
         }
 
     def script(self, name: str) -> bytes | None:
