@@ -12,13 +12,13 @@ from numpy.typing import ArrayLike, NDArray
 from lightsout.board import Board
 from lightsout.errors import InputError, SearchTooLarge
 from lightsout.linear import Vector, system
-from lightsout.lit_only import bits_of, shortest_sequence
+from lightsout.lit_only import shortest_sequence
 from lightsout.quiet import check_searchable, parts
 from lightsout.rules import Rules
 
 Matrix: TypeAlias = NDArray[np.uint8]
 # Floats let BLAS do the sums; they stay far below 2^24, so they are exact.
-Floats: TypeAlias = NDArray[np.float32]
+_Sums: TypeAlias = NDArray[np.float32]
 
 MAX_TABLE_CELLS = 25
 _BOARDS_A_SEARCH = 2**14  # entries of the lit-only table that take as long as one search
@@ -63,10 +63,9 @@ class _Search:
         self.rules, self.system = rules, system(rules)
         largest_sum = rules.cell_count * (rules.states - 1) ** 2
         self.sum_type: type[np.integer] = np.uint16 if largest_sum < 2**16 else np.uint32
-        self.residues = (np.arange(3 * rules.states) % rules.states).astype(np.uint8)
 
     @cached_property
-    def transform(self) -> Floats:
+    def transform(self) -> _Sums:
         return matrix_of(self.system.transform, self.rules.cell_count).astype(np.float32)
 
     @cached_property
@@ -86,7 +85,7 @@ class _Search:
         return max(1, _BATCH_ENTRIES // (len(outer) * max(len(inner) // 4, self.rules.cell_count)))
 
     @cached_property
-    def prices(self) -> tuple[Floats, list[Floats]]:
+    def prices(self) -> tuple[_Sums, list[_Sums]]:
         """Each inner plan's own cost, and what a count of 1, 2, ... on a cell adds to it."""
         p, inner = self.rules.states, self.halves[0]
         base = inner.astype(np.float32)
@@ -100,20 +99,19 @@ class _Search:
             rest = np.array([-(wanted or 0) % states for wanted in goal], np.uint8)
             boards = modulo(boards.astype(np.uint8) + rest, states)
         sums = (self.transform @ boards.astype(np.float32).T).astype(self.sum_type)
-        plans, left = np.split(modulo(sums, states), [count])
-        if not divisors:
-            return plans, left
-        times = modulo(states - left[: len(divisors)], states) // np.array(divisors)[:, None]
-        plans = modulo(plans + matrix_of(self.system.divisor_plans, count).T @ times, states)
-        return plans, modulo(left * np.array(self.system.check_factors)[:, None], states)
+        plans, left, checks = np.split(modulo(sums, states), [count, count + len(divisors)])
+        if divisors:
+            times = modulo(states - left, states) // np.array(divisors)[:, None]
+            plans = modulo(plans + matrix_of(self.system.divisor_plans, count).T @ times, states)
+        return plans, checks
 
-    def costs(self, plans: Matrix) -> Floats:
+    def costs(self, plans: Matrix) -> _Sums:
         """The cost of plan + inner + outer, indexed [inner, outer, plan]."""
         (base, extras), outer = self.prices, self.halves[1]
         if len(outer) > 1:
             shifted = modulo(plans[:, None, :] + outer.T[:, :, None], self.rules.states)
             plans = shifted.reshape(len(plans), -1)
-        total: Floats = base + extras[0] @ (plans == 1).astype(np.float32)
+        total: _Sums = base + extras[0] @ (plans == 1).astype(np.float32)
         for presses, extra in enumerate(extras[1:], 2):
             total += extra @ (plans == presses).astype(np.float32)
         return total.reshape(len(base), len(outer), -1)
@@ -123,13 +121,13 @@ class _Search:
         inner, outer = self.halves
         cheapest = self.costs(plans).T.reshape(plans.shape[1], -1).argmin(axis=1)
         outers, inners = np.divmod(cheapest, len(inner))
-        return self.residues.take(plans + (inner[inners] + outer[outers]).T)
+        return modulo(plans + (inner[inners] + outer[outers]).T, self.rules.states)
 
     def as_short(self, plans: Matrix) -> list[Matrix]:
         """For each plan, given in a column, all of the same effect and cost, in rows."""
         inner, outer = self.halves
         owners, outers, inners = np.nonzero((self.costs(plans) == plans.sum(axis=0)).T)
-        found = self.residues.take(plans.T[owners] + inner[inners] + outer[outers])
+        found = modulo(plans.T[owners] + inner[inners] + outer[outers], self.rules.states)
         edges = np.searchsorted(owners, np.arange(plans.shape[1] + 1)).tolist()
         return [found[start:stop] for start, stop in pairwise(edges)]
 
@@ -172,14 +170,12 @@ def optimal_clicks(
         if batch.view(batch.dtype.str.replace("i", "u")).max() >= rules.states:
             index = start + int(((batch < 0) | (batch >= rules.states)).any(axis=1).argmax())
             raise InputError(f"board {index} has a cell outside 0 to {rules.states - 1}")
-        plans, remainders = search.reduce(batch)
         if rules.lit_only:
-            clicks[start : start + step] = _lit_only_pars(
-                rules, batch, plans, remainders, len(boards)
-            )
-            continue
-        fewest = search.costs(plans).min(axis=(0, 1))
-        clicks[start : start + step] = np.where(remainders.any(axis=0), -1, fewest)
+            pars = _lit_only_pars(rules, batch, len(boards))
+        else:
+            plans, remainders = search.reduce(batch)
+            pars = np.where(remainders.any(axis=0), -1, search.costs(plans).min(axis=(0, 1)))
+        clicks[start : start + step] = pars
     return clicks
 
 
@@ -202,16 +198,11 @@ def lit_only_table(rules: Rules) -> NDArray[np.int8]:
     return pars
 
 
-def _lit_only_pars(
-    rules: Rules, boards: NDArray[np.integer], plans: Matrix, remainders: Matrix, total: int
-) -> ArrayLike:
+def _lit_only_pars(rules: Rules, boards: NDArray[np.integer], total: int) -> ArrayLike:
     """From the table, if that is quicker than `total` searches."""
     if rules.cell_count <= MAX_TABLE_CELLS and 2**rules.cell_count <= total * _BOARDS_A_SEARCH:
         return lit_only_table(rules)[boards @ (1 << np.arange(rules.cell_count))]
-    found = (
-        None if any(left) else shortest_sequence(rules, bits_of(board), bits_of(plan))
-        for board, plan, left in zip(boards.tolist(), plans.T.tolist(), remainders.T, strict=True)
-    )
+    found = (shortest_sequence(rules, bytes(board)) for board in boards.tolist())
     return [-1 if sequence is None else len(sequence) for sequence in found]
 
 

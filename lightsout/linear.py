@@ -11,13 +11,13 @@ A vector is `bytes`. To add vectors, each is read as one Python integer with a b
 so that the loop over the entries runs in C, and a player's Python needs no numpy.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache
+from itertools import compress
 from math import gcd, prod
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from lightsout.errors import SearchTooLarge
 from lightsout.rules import SHAPES, Rules
@@ -27,7 +27,6 @@ Vector: TypeAlias = bytes
 # Presses that reach far fill the matrix in, and the work then grows as the cube of the cells.
 MAX_DENSE_CELLS = 2**10
 _SMALL_BOARD = 2**8  # cells up to which each light's share of the answer is worth keeping
-_NOT_ZERO = re.compile(rb"[^\0]")
 
 
 @cache
@@ -40,10 +39,13 @@ def packed(vector: Vector) -> int:
     return int.from_bytes(vector, "little")
 
 
+def _unpacked(number: int) -> Vector:
+    return number.to_bytes((number.bit_length() + 7) // 8, "little")
+
+
 def _reduced(number: int, n: int, factor: int = 1) -> int:
     """A packed vector times `factor`, with each entry brought below n."""
-    entries = number.to_bytes((number.bit_length() + 7) // 8, "little")
-    return int.from_bytes(entries.translate(mapping(n, factor)), "little")
+    return int.from_bytes(_unpacked(number).translate(mapping(n, factor)), "little")
 
 
 def _sum(numbers: list[int], n: int, factor: int = 1) -> int:
@@ -73,15 +75,8 @@ def transposed(rows: Sequence[Vector], width: int) -> list[Vector]:
     return [whole[column::width] for column in range(width)]
 
 
-class _Operation(NamedTuple):
-    """A row becomes a sum of multiples of rows, among them itself."""
-
-    row: int
-    sources: dict[int, list[int]]  # by factor
-
-
 class Elimination:
-    """The row operations that bring a matrix to reduced echelon form, to replay on any column.
+    """The row operations that bring packed rows to reduced echelon form, to replay on any others.
 
     A column with no invertible entry is passed over. Clearing below every pivot first, and above
     them afterwards from the last, keeps a press matrix banded, so each operation takes about one
@@ -89,29 +84,30 @@ class Elimination:
     """
 
     def __init__(self, rows: Sequence[int], n: int, columns: int) -> None:
-        """Each of `rows` is packed."""
         self.n, self.order = n, list(range(len(rows)))  # the pivots' rows come first
-        self.pivots: list[int] = []
-        self._added: list[list[tuple[int, int]]] = [[] for _ in rows]  # (factor, pivot's row)
-        self._inverses: list[int] = []
-        self._tails: list[Vector] = []  # of each pivot's row, from the pivot on
-        self._clear_below(rows, columns)
-        self.rank = len(self.pivots)
-        scales = [*self._inverses, *[1] * (len(rows) - self.rank)]
-        self.downward = [
-            _operation(row, [(1, row), *self._added[row]], n, scale)
-            for row, scale in zip(self.order, scales, strict=True)
-        ]
-        self.upward = [self._clear_beside(top) for top in reversed(range(self.rank))]
+        self.pivots: dict[int, int] = {}  # each one's row, by its column
+        # In each, a row becomes a sum of rows, among them itself, which are listed by their factor.
+        self._operations: list[tuple[int, dict[int, list[int]]]] = []
+        for column, tail in reversed(self._clear_below(rows, columns).items()):
+            beside = self.pivots.keys() & compress(range(column + 1, columns), tail[1:])
+            terms = [(-tail[other - column], self.pivots[other]) for other in beside]
+            self._record(self.pivots[column], terms)
 
-    def _clear_below(self, rows: Sequence[int], columns: int) -> None:
-        n, order, places = self.n, self.order, list(self.order)
-        inverse = [pow(v, -1, n) if gcd(v, n) == 1 else 0 for v in range(n)]
+    def _record(self, row: int, terms: list[tuple[int, int]], scale: int = 1) -> None:
+        sources = defaultdict(list, {scale: [row]})
+        for factor, source in terms:
+            sources[factor * scale % self.n].append(source)
+        self._operations.append((row, sources))
+
+    def _clear_below(self, rows: Sequence[int], columns: int) -> dict[int, Vector]:
+        """Gives each pivot's row from its column on."""
+        n, order, tails = self.n, self.order, dict[int, Vector]()
+        units = {entry for entry in range(n) if gcd(entry, n) == 1}
+        added: list[list[tuple[int, int]]] = [[] for _ in rows]  # (factor, pivot's row)
         starting: dict[int, dict[int, int]] = defaultdict(dict)
         for row, number in enumerate(rows):
-            if number:
-                first = ((number & -number).bit_length() - 1) // 8
-                starting[first][row] = number >> 8 * first
+            first = ((number & -number).bit_length() - 1) // 8  # −1 for a row of zeros
+            starting[first][row] = number and number >> 8 * first
         # Each row that has begun, from this column on. Entries are reduced only now and then.
         begun: dict[int, int] = {}
         for column in range(columns):
@@ -119,46 +115,30 @@ class Elimination:
             if not column % (255 // (n - 1) - 1):
                 begun = {row: rest for row in begun if (rest := _reduced(begun[row], n))}
             entries = {row: entry for row in begun if (entry := (begun[row] & 255) % n)}
-            if usable := [row for row in entries if inverse[entries[row]]]:
-                top, pivot = len(self.pivots), min(usable, key=places.__getitem__)
-                other = order[top]
-                order[places[pivot]], order[top] = other, pivot
-                places[other], places[pivot] = places[pivot], top
-                self._inverses.append(inverse[entries.pop(pivot)])
-                rest = _reduced(begun.pop(pivot), n, self._inverses[-1])
-                tail = rest.to_bytes((rest.bit_length() + 7) // 8, "little")
+            if not units.isdisjoint(entries.values()):
+                top = len(tails)
+                at = next(at for at in range(top, len(rows)) if entries.get(order[at]) in units)
+                order[top], order[at] = order[at], order[top]
+                self.pivots[column] = pivot = order[top]
+                self._record(pivot, added[pivot], inverse := pow(entries.pop(pivot), -1, n))
+                tails[column] = tail = _unpacked(begun.pop(pivot)).translate(mapping(n, inverse))
                 minus = {v: packed(tail.translate(mapping(n, -v))) for v in set(entries.values())}
                 for row, entry in entries.items():
                     begun[row] += minus[entry]
-                    self._added[row].append((n - entry, pivot))
-                self.pivots.append(column)
-                self._tails.append(tail)
+                    added[row].append((-entry, pivot))
             begun = {row: rest >> 8 for row, rest in begun.items()}
+        for row in order[len(tails) :]:
+            self._record(row, added[row])
+        return tails
 
-    @cached_property
-    def _row_of_pivot(self) -> dict[int, int]:
-        return dict(zip(self.pivots, self.order, strict=False))
-
-    def _clear_beside(self, top: int) -> _Operation:
-        first, rows = self.pivots[top], self._row_of_pivot
-        entries = ((at.start(), at[0][0]) for at in _NOT_ZERO.finditer(self._tails[top], 1))
-        terms = [(-entry, rows[first + at]) for at, entry in entries if first + at in rows]
-        return _operation(self.order[top], [(1, self.order[top]), *terms], self.n)
-
-    def replay(self, rows: Iterable[int], *, upward: bool = True) -> list[int]:
+    def replay(self, rows: Iterable[int], width: int, *, upward: bool = True) -> list[Vector]:
         """What the operations make of other packed rows, in `order`."""
         n, numbers = self.n, list(rows)
-        for row, sources in self.downward + self.upward * upward:
+        # The way down has one operation for each row, and finishes those that have no pivot.
+        for row, sources in self._operations if upward else self._operations[: len(numbers)]:
             parts = [_sum([numbers[r] for r in sources[f]], n, f) for f in sources]
             numbers[row] = _sum(parts, n) if len(parts) > 1 else parts[0]
-        return [numbers[row] for row in self.order]
-
-
-def _operation(row: int, terms: list[tuple[int, int]], n: int, scale: int = 1) -> _Operation:
-    sources = defaultdict(list)
-    for factor, source in terms:
-        sources[factor * scale % n].append(source)
-    return _Operation(row, sources)
+        return [numbers[row].to_bytes(width, "little") for row in self.order]
 
 
 def row_reduce(rows: Sequence[Vector], n: int) -> tuple[list[int], list[Vector]]:
@@ -170,7 +150,7 @@ def row_reduce(rows: Sequence[Vector], n: int) -> tuple[list[int], list[Vector]]
     """
     numbers, width = list(map(packed, rows)), len(rows[0])
     done = Elimination(numbers, n, width)
-    return done.pivots, [row.to_bytes(width, "little") for row in done.replay(numbers)]
+    return list(done.pivots), done.replay(numbers, width)
 
 
 class System:
@@ -184,26 +164,29 @@ class System:
         self.states = n = rules.states
         self.cell_count = count = rules.cell_count
         self._is_asked = [state is not None for state in rules.goal or (0,) * count]
-        self._elimination = done = Elimination(self._rows(rules.effects), n, count)
-        free = sorted(set(rules.buttons) - set(done.pivots))
-        rows = done.replay(self._rows([rules.effects[cell] for cell in free])) if free else []
-        reduced = [row.to_bytes(len(free), "little") for row in rows]
+        self._elimination = Elimination(self._rows(rules.effects), n, count)
+        self._mixing: list[Vector] = []  # makes the last rows of `transform` of those left over
+        self.divisors: list[int] = []
 
         # A press of each free cell, with the presses of pivots that cancel it in their equations.
-        plans = []
-        for cell, column in zip(free, transposed(reduced[: done.rank], len(free)), strict=True):
-            plan = bytearray(self._plan_of(column))
-            plan[cell] = 1
-            plans.append(bytes(plan))
-        self._mixing: list[Vector] = []  # how the equations that are left make diagonal ones
-        self.divisors: list[int] = []
-        if any(rows[done.rank :]):
-            self.divisors, self._mixing = _diagonalise(reduced[done.rank :], plans, n)
+        free = [cell for cell in rules.buttons if cell not in self._elimination.pivots]
+        presses = self._rows(rules.effects[cell] for cell in free)
+        rows = self._solved(presses, len(free)) if free else []
+        for column, cell in enumerate(free):
+            rows[cell] = (1 << 8 * column).to_bytes(len(free), "little")
+        plans = transposed(rows[:count], len(free))
+        if any(map(any, rows[count:])):
+            self.divisors, mixing = _diagonalise(rows[count:], plans, n)
+            pairs = zip(mixing, self.divisors, strict=False)
+            checks = [row.translate(mapping(n, n // divisor)) for row, divisor in pairs]
+            self._mixing = mixing[: len(checks)] + checks + mixing[len(checks) :]
         self.divisor_plans = plans[: len(self.divisors)]
         orders = [*self.divisors, *[n] * (len(free) - len(self.divisors))]
         quiet = [(plan, order) for plan, order in zip(plans, orders, strict=True) if order > 1]
         self.null_space = [plan.translate(mapping(n, n // order)) for plan, order in quiet]
         self.orders = tuple(order for _, order in quiet)
+        # How many plans change nothing, which is also how many clear each solvable board.
+        self.quiet_count = prod(self.orders)
 
     def _rows(self, presses: Iterable[Iterable[int]]) -> list[int]:
         """An equation for each light, packed, with 1 for each of `presses` that changes it."""
@@ -213,44 +196,27 @@ class System:
                 rows[cell] += self._is_asked[cell] << 8 * column
         return rows
 
-    def _plan_of(self, column: Vector) -> Vector:
-        """The presses of the pivots that cancel the top of a reduced column."""
-        plan = bytearray(self.cell_count)
-        for cell, entry in zip(self._elimination.pivots, column, strict=False):
-            plan[cell] = -entry % self.states
-        return bytes(plan)
-
-    @property
-    def nullity(self) -> int:
-        return len(self.null_space)
-
-    @cached_property
-    def quiet_count(self) -> int:
-        """How many plans change nothing, which is also how many clear each solvable board."""
-        return prod(self.orders)
-
-    def _reduced_rows(
-        self, rows: Iterable[int], width: int, *, upward: bool = True
-    ) -> list[Vector]:
-        """For boards in the columns of packed `rows`: a row for each cell of their plans, and then
-        one for each equation that has no pivot.
-        """
-        n, done = self.states, self._elimination
-        vectors = [row.to_bytes(width, "little") for row in done.replay(rows, upward=upward)]
-        plans, left = [bytes(width)] * self.cell_count, vectors[done.rank :]
-        for cell, vector in zip(done.pivots, vectors, strict=False):
+    def _solved(self, rows: Iterable[int], width: int, *, upward: bool = True) -> list[Vector]:
+        """What `transform` makes of the boards in the columns of packed `rows`."""
+        n, pivots = self.states, self._elimination.pivots
+        vectors = self._elimination.replay(rows, width, upward=upward)
+        plans, left = [bytes(width)] * self.cell_count, vectors[len(pivots) :]
+        for cell, vector in zip(pivots, vectors, strict=False):
             plans[cell] = vector.translate(mapping(n, -1))
         mixed = [combined(zip(shares, left, strict=True), n, width) for shares in self._mixing]
         return plans + (mixed or left)
 
-    @property
-    def _single_lights(self) -> list[int]:
-        return self._rows([cell] for cell in range(self.cell_count))
-
     @cached_property
     def transform(self) -> list[Vector]:
-        """The matrix that takes a board to a plan, followed by what is left of its equations."""
-        return self._reduced_rows(self._single_lights, self.cell_count)
+        """The matrix that takes a board to a plan, the b of each divisor d, and its checks."""
+        return self._solved(self._rows([cell] for cell in range(self.cell_count)), self.cell_count)
+
+    @cached_property
+    def checks(self) -> list[Vector]:
+        """A board can be solved exactly when its product with each of these is 0."""
+        count = self.cell_count
+        rows = self._solved(self._rows([cell] for cell in range(count)), count, upward=False)
+        return list(filter(any, rows[count + len(self.divisors) :]))
 
     @cached_property
     def _shares(self) -> list[list[int]]:
@@ -258,34 +224,19 @@ class System:
         n, columns = self.states, transposed(self.transform, self.cell_count)
         return [[packed(column.translate(mapping(n, v))) for v in range(n)] for column in columns]
 
-    @cached_property
-    def check_factors(self) -> list[int]:
-        """What is left of each equation must be 0, once it is multiplied by this."""
-        ones = self.cell_count - self._elimination.rank - len(self.divisors)
-        return [self.states // divisor for divisor in self.divisors] + [1] * ones
-
-    @cached_property
-    def checks(self) -> list[Vector]:
-        """A board can be solved exactly when its product with each of these is 0."""
-        count = self.cell_count
-        left = self._reduced_rows(self._single_lights, count, upward=False)[count:]
-        pairs = zip(left, self.check_factors, strict=True)
-        rows = (row.translate(mapping(self.states, factor)) for row, factor in pairs)
-        return [row for row in rows if any(row)]
-
     def plan(self, board: Sequence[int]) -> Vector | None:
         """One plan that turns a board dark, though not the shortest; None if there is none."""
         n, count = self.states, self.cell_count
         if count <= _SMALL_BOARD:
             total = _sum(list(map(list.__getitem__, self._shares, board)), n)
-            reduced = total.to_bytes(len(self.transform), "little")
+            solved = total.to_bytes(len(self.transform), "little")
         else:
-            reduced = b"".join(self._reduced_rows(board, 1))
-        plan, left = reduced[:count], reduced[count:]
-        if not self.divisors:
-            return None if any(left) else plan
-        if any(entry * factor % n for entry, factor in zip(left, self.check_factors, strict=True)):
+            solved = b"".join(self._solved(board, 1))
+        plan, left = solved[:count], solved[count:]
+        if any(left[len(self.divisors) :]):
             return None
+        if not self.divisors:
+            return plan
         times = (-entry % n // divisor for entry, divisor in zip(left, self.divisors, strict=False))
         return combined([(1, plan), *zip(times, self.divisor_plans, strict=True)], n, count)
 
@@ -295,11 +246,6 @@ def system(rules: Rules) -> System:
     goal = rules.goal or ()
     if any(goal):  # the elimination only depends on which cells the goal leaves open
         return system(replace(rules, goal=tuple(state and 0 for state in goal)))
-    _check_size(rules)
-    return System(rules)
-
-
-def _check_size(rules: Rules) -> None:
     offsets = SHAPES.get(rules.shape) if isinstance(rules.shape, str) else rules.shape
     is_near = offsets and not rules.wiring and all(abs(down) <= 2 for down, _ in offsets)
     if rules.cell_count > MAX_DENSE_CELLS and not is_near:
@@ -307,6 +253,7 @@ def _check_size(rules: Rules) -> None:
             f"a grid of more than {MAX_DENSE_CELLS:,} cells is solved only for a fixed shape "
             "that reaches two rows at most, so not for lines or a wiring"
         )
+    return System(rules)
 
 
 def _diagonalise(

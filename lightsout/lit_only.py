@@ -19,7 +19,7 @@ MAX_QUIET_PLANS = 2**12
 _PLANS_A_BOARD = 32  # quiet plans that take about as long as the rest of a step
 
 
-def bits_of(values: Iterable[int]) -> int:
+def _bits_of(values: Iterable[int]) -> int:
     return sum(bool(value) << cell for cell, value in enumerate(values))
 
 
@@ -37,14 +37,17 @@ def quiet_bits(rules: Rules) -> list[int]:
             f"lit-only play is searched where a board has up to {MAX_QUIET_PLANS:,} solutions"
         )
     plans = [0]
-    for basic in map(bits_of, system(rules).null_space):
+    for basic in map(_bits_of, system(rules).null_space):
         plans += [plan ^ basic for plan in plans]
     return plans
 
 
 @lru_cache(maxsize=1024)
-def shortest_sequence(rules: Rules, lights: int, plan: int) -> tuple[int, ...] | None:
-    """`plan` is any that clears `lights` when every press is allowed. None if no order will do."""
+def shortest_sequence(rules: Rules, cells: bytes) -> tuple[int, ...] | None:
+    """None if no order of presses clears these lights."""
+    if (counts := system(rules).plan(cells)) is None:
+        return None
+    lights, plan = _bits_of(cells), _bits_of(counts)
     quiet, buttons = quiet_bits(rules), sum(1 << cell for cell in rules.buttons)
     effects, least_length = _effects(rules), _lower_bound(rules)
     limit = MAX_BOARDS // (1 + len(quiet) // _PLANS_A_BOARD)
@@ -60,7 +63,11 @@ def shortest_sequence(rules: Rules, lights: int, plan: int) -> tuple[int, ...] |
             if reached[board] < made:
                 continue
             if not board:
-                return _retraced(last_press, effects)
+                presses: list[int] = []
+                while board != lights:
+                    presses.insert(0, last_press[board])
+                    board ^= effects[presses[0]]
+                return tuple(presses)
             if (looked := looked + 1) > limit:
                 raise SearchTooLarge(
                     f"no shortest lit-only sequence was found among {limit:,} boards, which is "
@@ -121,11 +128,3 @@ def _lower_bound(rules: Rules) -> Callable[[int], int]:
         return plan.bit_count() + 2 * (apart + (odd - apart) % 2)
 
     return least_length
-
-
-def _retraced(last_press: dict[int, int], effects: list[int]) -> tuple[int, ...]:
-    board, presses = 0, []
-    while (cell := last_press.get(board)) is not None:
-        presses.append(cell)
-        board ^= effects[cell]
-    return tuple(reversed(presses))

@@ -7,7 +7,7 @@ from lightsout.board import Board, Rows
 from lightsout.errors import InputError
 from lightsout.layout import Place
 from lightsout.linear import Vector, system
-from lightsout.lit_only import bits_of, shortest_sequence
+from lightsout.lit_only import shortest_sequence
 from lightsout.quiet import quiet_plans
 from lightsout.rules import Rules
 
@@ -104,7 +104,7 @@ def solve(board: Board, *, shortest: bool = True) -> Solution:
         simplest = max(failed, key=lambda check: check.count(0))
         raise Unsolvable(board, tuple(simplest), sum(map(mul, simplest, excess)) % rules.states)
     if rules.lit_only:
-        if not (sequence := shortest_sequence(rules, bits_of(excess), bits_of(plan))):
+        if not (sequence := shortest_sequence(rules, bytes(excess))):
             raise Unsolvable(board, (0,) * len(plan), 0)
         return Solution(board, tuple(map(sequence.count, range(len(plan)))), sequence)
     if not reduced.orders:

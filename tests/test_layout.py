@@ -111,14 +111,13 @@ def by_brute_force(rules):
     """Every board's par, from nothing but pressing."""
     options = [range(rules.states if n in rules.lights else 1) for n in range(rules.cell_count)]
     boards = [Board(rules, cells) for cells in product(*options)]
-    moves = {b: [b.after(n) for n in rules.lights if b.can_press(n)] for b in boards}
-    pars = {board: 0 for board in boards if board.is_solved}
-    for par in range(1, len(boards)):
-        found = [b for b in boards if b not in pars and any(after in pars for after in moves[b])]
-        if not found:
-            break
+    moves = {b.cells: {b.after(n).cells for n in rules.lights if b.can_press(n)} for b in boards}
+    pars, par = {}, 0
+    found = {board.cells for board in boards if board.is_solved}
+    while found:
         pars |= dict.fromkeys(found, par)
-    return {board: pars.get(board, -1) for board in boards}
+        found, par = {b for b in moves.keys() - pars if moves[b] & found}, par + 1
+    return {board: pars.get(board.cells, -1) for board in boards}
 
 
 @pytest.mark.parametrize("rules", SMALL, ids=range(len(SMALL)))

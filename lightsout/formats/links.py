@@ -65,13 +65,8 @@ class Unshareable(InputError):
 
 def address_of(page: str, link: Mapping[str, str]) -> str:
     """The address of the game at `page`, with `link` added to its query."""
-    return _address_of(page, *link.items())
-
-
-@lru_cache(maxsize=16)  # a board's screen asks after every press
-def _address_of(page: str, *link: tuple[str, str]) -> str:
     parts = urlsplit(page)
-    query = urlencode(dict([*parse_qsl(parts.query), *link]), safe="/")
+    query = urlencode({**dict(parse_qsl(parts.query)), **link}, safe="/")
     return parts._replace(query=query).geturl()
 
 

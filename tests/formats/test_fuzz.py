@@ -76,7 +76,6 @@ def damaged(data, chance):
     for _ in range(chance.choice([1, 1, 2, 4])):
         start = chance.randrange(len(data) + 1)
         end, piece = start + chance.choice([0, 1, 1, 8]), chance.choice(PIECES)
-        values = list(re.finditer(rb'\d+|"[^"\n]*"', data))
         match chance.randrange(6):
             case 0:
                 end, piece = chance.choice([end, len(data)]), b""
@@ -84,7 +83,7 @@ def damaged(data, chance):
                 piece = data[chance.randrange(start + 1) : start]
             case 2:
                 end, piece = start + 1, chance.randbytes(1)
-            case 3 | 4 if values:
+            case 3 | 4 if values := list(re.finditer(rb'\d+|"[^"\n]*"', data)):
                 (start, end), piece = chance.choice(values).span(), chance.choice(VALUES)
         data = data[:start] + piece + data[end:]
     return data
