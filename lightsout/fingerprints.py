@@ -40,11 +40,6 @@ def record_form(name: str, **fields: object) -> str:
     return f"{name}({', '.join(f'{key}={value}' for key, value in fields.items())})"
 
 
-def tuple_form(items: Iterable[str]) -> str:
-    texts = list(items)
-    return f"({', '.join(texts)}{',' * (len(texts) == 1)})"
-
-
 def _rules_form(rules: Rules, *, sort_locks: bool = False) -> str:
     in_use = {
         "states": rules.states != 2 and rules.states,

@@ -4,7 +4,7 @@ import pytest
 
 from lightsout import Board, Rules
 from lightsout.campaign import Run
-from lightsout.campaign.career import _position_keys
+from lightsout.campaign.career import position_keys
 from lightsout.fingerprints import boards_fingerprint, rules_fingerprint
 from lightsout.packs import Level
 from tests.campaign.builders import shipped
@@ -49,4 +49,4 @@ def test_the_campaign_and_its_paid_hints():
     levels = shipped().levels
     assert [level.fingerprint for level in levels.values()] == CAMPAIGN.split()
     assert levels[20].fingerprints[1] == "fbf42107"
-    assert _position_keys(Run.start(levels[30])) == ["11f5e", "48726"]
+    assert position_keys(Run.start(levels[30])) == ["11f5e", "48726"]

@@ -4,8 +4,17 @@ from lightsout.campaign.career import Career, Turn
 from lightsout.campaign.economy import POWER_UPS, Campaign, Reward
 from lightsout.campaign.hints import Advice, advise
 from lightsout.campaign.level import TINT_SYMBOLS, CampaignLevel, CampaignPack
-from lightsout.campaign.moves import Bomb, Hold, Move, Press, Tick, Undo, moves_text, parse_moves
-from lightsout.campaign.pieces import piece_shape
+from lightsout.campaign.moves import (
+    Bomb,
+    Hold,
+    Move,
+    Press,
+    Tick,
+    Undo,
+    moves_text,
+    parse_moves,
+    piece_shape,
+)
 from lightsout.campaign.run import Ghost, Refused, Run
 
 __all__ = [

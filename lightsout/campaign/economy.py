@@ -1,7 +1,6 @@
 """The prices and rewards of `levels/economy.toml`, and the campaign that they belong to."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import isqrt
 from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
@@ -15,18 +14,19 @@ PowerUp: TypeAlias = Literal["undo", "rotation", "bomb"]
 Theme: TypeAlias = Literal[
     "classic", "woodenClassic", "crystalIce", "levelMaster", "fireflies", "sunset", "neon"
 ]
-Lights: TypeAlias = Literal["tiles", "pearls", "gems", "flowers", "hearts", "stars"]  # their shape
-Look: TypeAlias = Theme | Lights
+LightShape: TypeAlias = Literal["tiles", "pearls", "gems", "flowers", "hearts", "stars"]
+Look: TypeAlias = Theme | LightShape
 Ware: TypeAlias = PowerUp | Look
 Goods: TypeAlias = Literal["coins"] | PowerUp
-Lesson: TypeAlias = Literal["hold", "undo", "rotation", "bomb"]
+Tip: TypeAlias = Literal["hold", "undo", "rotation", "bomb"]
 
 POWER_UPS: tuple[PowerUp, ...] = get_args(PowerUp)
 GOODS: tuple[Goods, ...] = ("coins", *POWER_UPS)
 # The first theme and the first lights are everyone's from the start.
 THEMES: tuple[Theme, ...] = get_args(Theme)
-LIGHTS: tuple[Lights, ...] = get_args(Lights)
+LIGHTS: tuple[LightShape, ...] = get_args(LightShape)
 WARES: tuple[Ware, ...] = (*POWER_UPS, *LIGHTS[1:], *THEMES[1:])
+SETS = ("unlocks", "themes", "badges", "titles", "borders", "lessons")  # of a reward
 
 # For an economy that names no shop.
 USUAL_SHOP: dict[Ware, int] = {
@@ -60,7 +60,7 @@ class Reward:
     badges: tuple[str, ...] = ()
     titles: tuple[str, ...] = ()
     borders: tuple[str, ...] = ()
-    lessons: tuple[Lesson, ...] = ()
+    lessons: tuple[Tip, ...] = ()
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
@@ -77,20 +77,6 @@ class Reward:
         }
         power_ups = {kind: n for kind, n in gains.items() if n}
         return Reward(self.xp - earlier.xp, self.coins - earlier.coins, power_ups, **sets)
-
-
-SETS = ("unlocks", "themes", "badges", "titles", "borders", "lessons")
-
-
-def total(rewards: Iterable[Reward]) -> Reward:
-    parts = list(rewards)
-    counts = {kind: sum(part.power_ups.get(kind, 0) for part in parts) for kind in POWER_UPS}
-    sets = {
-        name: tuple(dict.fromkeys(item for part in parts for item in getattr(part, name)))
-        for name in SETS
-    }
-    power_ups = {kind: n for kind, n in counts.items() if n}
-    return Reward(sum(p.xp for p in parts), sum(p.coins for p in parts), power_ups, **sets)
 
 
 @dataclass(frozen=True)
@@ -116,14 +102,15 @@ class Economy:
     milestones: dict[int, Reward]  # by total stars
     shop: dict[Ware, int] = field(default_factory=USUAL_SHOP.copy)  # what is on sale, at what price
 
-    def pay(self, pack: int, stars: int) -> Reward:
-        """All the XP and coins that a level has paid once its best is `stars`."""
+    def pay(self, pack: int, stars: int, level_id: int = 0) -> Reward:
+        """All that a level of a pack has paid once its best is `stars`, with its own reward."""
         if not stars:
             return Reward()
         terms = self.packs[pack]
         xp = terms.xp * (100 + self.star_xp_percent[stars - 1]) // 100 + self.first_win_xp
         coins = terms.coins + self.star_coins[stars - 1] + self.perfect_coins * (stars == 3)
-        return Reward(xp, coins)
+        own = self.level_rewards.get(level_id)
+        return replace(own, xp=own.xp + xp, coins=own.coins + coins) if own else Reward(xp, coins)
 
     def player_level(self, xp: int) -> int:
         return 1 + isqrt(xp // self.xp_curve)
@@ -150,10 +137,19 @@ class Campaign:
         return {level.id: pack for pack in self.packs for level in pack.levels}
 
     @cached_property
+    def level_ids(self) -> dict[int, list[int]]:
+        """By pack number."""
+        return {pack.number: [level.id for level in pack.levels] for pack in self.packs}
+
+    @cached_property
     def number_of(self) -> dict[int, int]:
         """By level id, the place from 1 that players see. Saves and links hold the id instead."""
         return {level_id: number for number, level_id in enumerate(self.levels, 1)}
 
     def following(self, level: CampaignLevel) -> CampaignLevel | None:
-        later = list(self.levels.values())[self.number_of[level.id] :]
-        return later[0] if later else None
+        return [*self.levels.values(), None][self.number_of[level.id]]
+
+    def unlocking_level(self, kind: PowerUp) -> int | None:
+        """The id of the earliest level whose first win makes a power-up usable."""
+        rewards = self.economy.level_rewards
+        return next((n for n in self.levels if n in rewards and kind in rewards[n].unlocks), None)

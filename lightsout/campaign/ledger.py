@@ -1,71 +1,168 @@
 """The "campaign" section of a save: tables of numbers that only grow.
 
-Spending must add up across devices, and a merge keeps only the larger of two numbers, so each
-device counts in a lane of its own. There is a fixed number of lanes, which bounds the save however
-many browsers a player wears out. Two devices that share a lane still count rightly, unless both
-spend between one sync and the next.
+Each source of income (a level, a complete pack, a milestone) has a receipt in the `paid` table: the
+most XP, coins and power-ups that it has ever been worth to this player. So has each theme and
+honour, and the player's level. Settling raises receipts to today's terms and never lowers one, so
+no rebalance takes anything back. A maximum is also what a merge keeps, so copies that were settled
+under different terms still agree.
 """
 
-import zlib
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from math import isnan
-from typing import Any
+from typing import Any, TypeAlias
 
+from lightsout.campaign.economy import GOODS, POWER_UPS, SETS, Campaign, Economy, PackTerms, Reward
 from lightsout.play.progress import Progress
+
+Entry: TypeAlias = tuple[object, ...]  # the keys that lead to a number, such as ("stars", 27)
+_LevelIds: TypeAlias = Mapping[int, Collection[int]]  # of each pack, by its number
 
 SECTION = "campaign"
 FORMAT = 1
-SPENDING_LANES = 64
-RETURN_LANES = 4
-FAILURE_LANES = 4
-MAX_HINTED = 220  # positions; all the coins of the shipped campaign buy 217 hints
+PAID = "paid"
 
 _LARGEST = 10**9
 # An object outranks every other value in a merge, so a number goes inside one to get past junk.
 _PAST_JUNK = "n"
+
+# The campaign as it was released. The first release wrote no receipts, and the second only those
+# for coins and power-ups, so this is what their wins paid.
+_RELEASED_PACKS = {number: range(10 * number - 9, 10 * number + 1) for number in range(1, 6)}
+_RELEASED = Economy(
+    hint_price=100,
+    skip_price=500,
+    failures_to_skip=3,
+    first_win_xp=100,
+    star_xp_percent=(0, 50, 100),
+    star_coins=(0, 50, 100),
+    perfect_coins=50,
+    xp_curve=5,
+    packs={
+        1: PackTerms(200, 50, (), Reward(coins=500, badges=("Tutorial Graduate",))),
+        2: PackTerms(400, 100, (), Reward(coins=750, themes=("woodenClassic",))),
+        3: PackTerms(600, 150, (), Reward(coins=1000, power_ups=dict.fromkeys(POWER_UPS, 10))),
+        4: PackTerms(800, 200, (), Reward(coins=1500, themes=("crystalIce",))),
+        5: PackTerms(1000, 250, (), Reward(coins=2000, titles=("Master",), borders=("Master",))),
+    },
+    level_rewards={
+        20: Reward(power_ups={"undo": 3}, unlocks=("undo",)),
+        25: Reward(power_ups={"undo": 3}),
+        30: Reward(power_ups={"rotation": 3}, unlocks=("rotation",)),
+        40: Reward(power_ups={"bomb": 3}, unlocks=("bomb",), themes=("crystalIce",)),
+        50: Reward(themes=("levelMaster",)),
+    },
+    milestones={
+        30: Reward(themes=("woodenClassic",)),
+        60: Reward(power_ups=dict.fromkeys(POWER_UPS, 5)),
+        90: Reward(themes=("crystalIce",)),
+        120: Reward(badges=("Level Master",)),
+        150: Reward(coins=1000, badges=("Perfectionist",)),
+    },
+)
 
 
 @dataclass(frozen=True)
 class Ledger:
     progress: Progress
 
-    def number(self, *path: object) -> int:
+    def number(self, *entry: object) -> int:
         """0 where there is nothing, or junk."""
-        return _number(self._at(path))
+        return _number(self._at(entry))
 
-    def keys(self, *path: object) -> list[str]:
-        """Of a table's entries, in order."""
-        table = self._at(path)
-        return sorted(table) if isinstance(table, dict) else []
+    def table(self, *entry: object) -> Mapping[str, Any]:
+        return found if isinstance(found := self._at(entry), dict) else {}
 
-    def sum(self, *path: object) -> int:
-        table = self._at(path)
-        return sum(map(_number, table.values())) if isinstance(table, dict) else 0
+    def sum(self, *entry: object) -> int:
+        return sum(map(_number, self.table(*entry).values()))
 
-    def raised(self, *path: object, to: int) -> "Ledger":
-        if to <= self.number(*path):
-            return self
-        keys, found = list(map(str, path)), self._at(path)
-        while found is not None and type(found) is not int:
-            keys.append(_PAST_JUNK)
-            found = found.get(_PAST_JUNK) if isinstance(found, dict) else None
-        entry: Any = to
-        for key in reversed(keys):
-            entry = {key: entry}
-        return Ledger(self.progress.merge(Progress({SECTION: {"format": FORMAT, **entry}})))
+    def stars(self, level_id: int) -> int:
+        return min(3, self.number("stars", level_id))
 
-    def added(self, *path: object, amount: int) -> "Ledger":
-        return self.raised(*path, to=self.number(*path) + amount)
-
-    def _at(self, path: tuple[object, ...]) -> Any:
+    def _at(self, entry: Entry) -> Any:
         found: Any = self.progress.section(SECTION)
-        for key in path:
+        for key in entry:
             found = found.get(str(key)) if isinstance(found, dict) else None
         return found
 
+    def raised(self, numbers: Mapping[Entry, int]) -> "Ledger":
+        """With at least these numbers. It is this very ledger if it has them all."""
+        tables: dict[str, Any] = {}
+        for entry, number in numbers.items():
+            if number and number > _number(found := self._at(entry)):
+                keys, table = list(map(str, entry)), tables
+                while found is not None and type(found) is not int:
+                    keys.append(_PAST_JUNK)
+                    found = found.get(_PAST_JUNK) if isinstance(found, dict) else None
+                for key in keys[:-1]:
+                    table = table.setdefault(key, {})
+                table[keys[-1]] = number
+        news = Progress({SECTION: {"format": FORMAT, **tables}})
+        return Ledger(self.progress.merge(news)) if tables else self
 
-def lane(device: str, lanes: int) -> int:
-    return zlib.crc32(device.encode(errors="replace")) % lanes
+    def earnings(self, campaign: Campaign) -> Reward:
+        """All that a settled ledger has won. Honours that are no longer given come first."""
+        today = self._due(campaign.economy, campaign.level_ids).values()
+        sets: dict[str, Any] = {}
+        for name in SETS:
+            given = dict.fromkeys(key for reward in today for key in getattr(reward, name))
+            sets[name] = (*sorted(self.table(PAID, name).keys() - given.keys()), *given)
+        counts = {kind: count for kind in POWER_UPS if (count := self.sum(PAID, kind))}
+        return Reward(self.sum(PAID, "xp"), self.sum(PAID, "coins"), counts, **sets)
+
+    def settled(self, campaign: Campaign) -> "Ledger":
+        """Give every win a receipt for at least what it pays today."""
+        economy, packs = campaign.economy, campaign.level_ids
+        ledger = self._with_released_receipts()._covering(packs, campaign.levels)
+        return ledger._with_receipts(economy, ledger._due(economy, packs))
+
+    def _covering(self, packs: _LevelIds, level_ids: Collection[int]) -> "Ledger":
+        """Note that these levels' stars are paid for, and which packs they complete."""
+        numbers: dict[Entry, int] = {(PAID, "stars", n): self.stars(n) for n in level_ids}
+        for number, ids in packs.items():
+            if set(ids).intersection(level_ids) and all(map(self.stars, ids)):
+                numbers[PAID, "packs", number] = 1
+        return self.raised(numbers)
+
+    def _due(self, economy: Economy, packs: _LevelIds) -> dict[str, Reward]:
+        """What each source pays that the player has reached."""
+        due, total_stars = {}, 0
+        for number, ids in packs.items():
+            for level_id in ids:
+                if stars := self.stars(level_id):
+                    total_stars += stars
+                    due[str(level_id)] = economy.pay(number, stars, level_id)
+            if self.number(PAID, "packs", number):
+                due[f"p{number}"] = economy.packs[number].reward
+        return due | {f"m{n}": prize for n, prize in economy.milestones.items() if n <= total_stars}
+
+    def _with_receipts(self, economy: Economy, due: Mapping[str, Reward]) -> "Ledger":
+        receipts: dict[Entry, int] = {}
+        for source, reward in due.items():
+            receipts[PAID, "xp", source] = reward.xp
+            receipts |= {(PAID, kind, source): reward.amount(kind) for kind in GOODS}
+            receipts |= {(PAID, name, key): 1 for name in SETS for key in getattr(reward, name)}
+        xp = (ledger := self.raised(receipts)).sum(PAID, "xp")
+        return ledger.raised({(PAID, "level"): xp and economy.player_level(xp)})
+
+    def _with_released_receipts(self) -> "Ledger":
+        """Write the receipts that an earlier release did not.
+
+        Stars that no receipt covers were won in the first. A save with no player level is from the
+        second, and was played under the released terms if its levels paid the released coins.
+        """
+        won = [n for ids in _RELEASED_PACKS.values() for n in ids if self.stars(n)]
+        unpaid = [n for n in won if self.stars(n) > self.number(PAID, "stars", n)]
+        if not unpaid and (not won or self.number(PAID, "level")):
+            return self
+        ledger = self._covering(_RELEASED_PACKS, unpaid)
+        due = ledger._due(_RELEASED, _RELEASED_PACKS)
+        repriced = {n for n in won if self.number(PAID, "coins", n) != due[str(n)].coins} - {
+            *unpaid
+        }
+        others = {f"p{n}" for n, ids in _RELEASED_PACKS.items() if repriced.issuperset(ids)}
+        due = {key: due[key] for key in due.keys() - others - set(map(str, repriced))}
+        return ledger._with_receipts(_RELEASED, due) if unpaid or not repriced else self
 
 
 def _number(value: Any) -> int:

@@ -1,15 +1,15 @@
 """A campaign level as data: its board, pieces, objectives, star requirements and lock."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from lightsout.board import Board
-from lightsout.campaign.moves import Move
-from lightsout.fingerprints import board_form, checksum, record_form, tuple_form
+from lightsout.campaign.moves import PLUS, Move
+from lightsout.fingerprints import board_form, checksum
 from lightsout.layout import Place
-from lightsout.rules import Rules
+from lightsout.rules import Goal, Rules
 
 ObjectiveType: TypeAlias = Literal[
     "reachScore",
@@ -44,7 +44,6 @@ UnlockType: TypeAlias = Literal[
     "coinPurchase",
 ]
 Difficulty: TypeAlias = Literal["easy", "medium", "hard", "expert"]
-Pattern: TypeAlias = tuple[int | None, ...]  # a state for each cell; None where any will do
 
 TINT_SYMBOLS = {"red": "▲", "green": "■", "blue": "◆"}
 DARKENING = ("clearAllBlocks", "useOnlyPieces", "clearWithMoves")  # won by the last wave going dark
@@ -56,7 +55,7 @@ class Objective:
 
     type: ObjectiveType
     target: int = 0
-    pattern: Pattern = ()
+    pattern: Goal = ()
     color: str = ""
     pieces: tuple[str, ...] = ()
 
@@ -134,6 +133,13 @@ class CampaignLevel:
         """0 if the level has no such objective."""
         return found.target if (found := self.objective(kind)) else 0
 
+    @cached_property
+    def counts_lines(self) -> bool:
+        return bool(self.target("clearLines") or self.target("reachScore"))
+
+    def queued(self, index: int) -> str:
+        return self.pieces[index % len(self.pieces)] if self.has_tray else PLUS
+
     def allows(self, piece: str) -> bool:
         only = self.objective("useOnlyPieces")
         return only is None or piece in only.pieces
@@ -148,12 +154,12 @@ class CampaignLevel:
         return self.target("surviveTime") or self.time_limit
 
     @cached_property
-    def picture(self) -> Pattern | None:
+    def picture(self) -> Goal | None:
         """What a createPattern level shows beside the board."""
         return found.pattern if (found := self.objective("createPattern")) else None
 
     @cached_property
-    def aim(self) -> Pattern:
+    def aim(self) -> Goal:
         """The board that progress is measured toward: the picture, one colour off, or darkness."""
         colour = self.objective("clearSpecificColor")
         needs_dark = any(o.type in (*DARKENING, "perfectClear") for o in self.objectives)
@@ -161,6 +167,15 @@ class CampaignLevel:
             return self.picture or (0,) * self.rules.cell_count
         rest = self.picture or (None,) * self.rules.cell_count
         return tuple(0 if t == colour.color else v for t, v in zip(self.tints, rest, strict=True))
+
+    @cached_property
+    def aimed_rules(self) -> Rules:
+        return replace(self.rules, goal=self.aim)
+
+    def distance(self, cells: Sequence[int]) -> int:
+        """How many single steps the lights are from the aim."""
+        states, pairs = self.rules.states, zip(self.aim, cells, strict=True)
+        return sum([(wanted - value) % states for wanted, value in pairs if wanted is not None])
 
     @cached_property
     def mechanics(self) -> set[str]:
@@ -185,6 +200,10 @@ class CampaignLevel:
         rows = self.rules.layout.rows(range(self.rules.cell_count))
         return tuple(map(mask_of, (*rows, *zip(*rows, strict=True))))
 
+    def lines_touching(self, cells: int) -> int:
+        """A bit for each line that meets a mask of cells."""
+        return sum([1 << index for index, line in enumerate(self.line_masks) if line & cells])
+
     @property
     def fingerprint(self) -> str:
         """Changes with anything that changes how the level plays, and is the same on any host."""
@@ -208,49 +227,31 @@ class CampaignPack:
 
 
 def _level_form(level: CampaignLevel, *, sort_locks: bool) -> str:
-    """The text behind a fingerprint. Saves hold its hash, so not a character of it may change."""
-    sparks = level.sparks and record_form(
-        "Sparks", every=level.sparks.every, lights=level.sparks.lights, max_lit=level.sparks.max_lit
-    )
-    return record_form(
-        "Level",
-        id=level.id,
-        title="''",
-        description="''",
-        board=board_form(level.board, sort_locks=sort_locks),
-        objectives=tuple_form(map(_objective_form, level.objectives)),
-        two_stars=tuple_form(map(_requirement_form, level.two_stars)),
-        three_stars=tuple_form(map(_requirement_form, level.three_stars)),
-        teach="''",
-        difficulty="'easy'",
-        waves=tuple_form(board_form(wave, sort_locks=sort_locks) for wave in level.waves),
-        tints=level.tints,
-        pieces=level.pieces,
-        tray=level.tray,
-        hold=level.hold,
-        sparks=sparks,
-        move_limit=level.move_limit,
-        time_limit=level.time_limit,
-        unlock=(),
-        run=(),
+    """The text behind a fingerprint. Saves hold its hash, so not a character of it may change.
+
+    That includes the names of the three small classes, and those of their fields.
+    """
+
+    def form(part: object) -> str:
+        match part:
+            case Board():
+                return board_form(part, sort_locks=sort_locks)
+            case Objective() | Requirement() | Sparks():
+                named = (f"{name}={form(value)}" for name, value in vars(part).items())
+                return f"{type(part).__name__}({', '.join(named)})"
+            case tuple():
+                return f"({', '.join(map(form, part))}{',' * (len(part) == 1)})"
+        return repr(part)
+
+    return (
+        f"Level(id={level.id}, title='', description='', board={form(level.board)}, "
+        f"objectives={form(level.objectives)}, two_stars={form(level.two_stars)}, "
+        f"three_stars={form(level.three_stars)}, teach='', difficulty='easy', "
+        f"waves={form(level.waves)}, tints={level.tints}, pieces={level.pieces}, "
+        f"tray={level.tray}, hold={level.hold}, sparks={form(level.sparks)}, "
+        f"move_limit={level.move_limit}, time_limit={level.time_limit}, unlock=(), run=())"
     )
 
 
-def _objective_form(objective: Objective) -> str:
-    return record_form(
-        "Objective",
-        type=f"'{objective.type}'",
-        target=objective.target,
-        pattern=objective.pattern,
-        color=f"'{objective.color}'",
-        pieces=objective.pieces,
-    )
-
-
-def _requirement_form(wanted: Requirement) -> str:
-    bonus = wanted.objective and _objective_form(wanted.objective)
-    return record_form("Requirement", type=f"'{wanted.type}'", value=wanted.value, objective=bonus)
-
-
-def mask_of(numbers: Iterable[int]) -> int:
-    return sum(1 << number for number in numbers)
+def mask_of(cells: Iterable[int]) -> int:
+    return sum([1 << cell for cell in cells])

@@ -1,17 +1,58 @@
-"""Moves are small values, and a run is a list of them, written like `+2 c3 h1 2:b4' *a1 u`."""
+"""Pieces, which are press shapes, and moves, which are written like `+2 c3 h1 2:b4' *a1 u`."""
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import TypeAlias
 
 from lightsout.errors import InputError
 from lightsout.layout import Place
+from lightsout.rules import SHAPES, Rules, Shape
 
+PLUS = "plus"
 MAX_TEXT = 20_000
 
 _COLUMNS = "abcdef"
 _CELL = "[a-f][1-6]"
+
+
+def _drawn(picture: str) -> Shape:
+    """The offsets of each # from the @, which lands on the pressed cell."""
+    rows = picture.split("/")
+    marks = {(r, c): mark for r, row in enumerate(rows) for c, mark in enumerate(row)}
+    top, left = next(cell for cell, mark in marks.items() if mark == "@")
+    return tuple((r - top, c - left) for (r, c), mark in marks.items() if mark != ".")
+
+
+PIECES: dict[str, Shape] = {
+    PLUS: SHAPES["plus"],
+    "single": _drawn("@"),
+    "line2": _drawn("@#"),
+    "line3": _drawn("#/@/#"),
+    "line4": _drawn("#@##"),
+    "line5": _drawn("#/#/@/#/#"),
+    "square2x2": _drawn("@#/##"),
+    "square3x3": SHAPES["square"],
+    "lShape": _drawn("#./#./@#"),
+    "reverseLShape": _drawn(".#/.#/#@"),
+    "tShape": _drawn("#@#/.#."),
+    "corner": _drawn("@#/#."),
+}
+
+
+def piece_shape(piece: str, turns: int = 0) -> Shape:
+    """The piece's offsets from the pressed cell, after quarter turns clockwise."""
+    shape = PIECES[piece]
+    for _turn in range(turns % 4):
+        shape = tuple((column, -row) for row, column in shape)
+    return tuple(sorted(shape))
+
+
+@lru_cache(maxsize=256)
+def piece_rules(rules: Rules, piece: str, turns: int = 0) -> Rules:
+    """The rules under which every press places this piece. It is clipped at the board's edges."""
+    return replace(rules, shape=piece_shape(piece, turns))
 
 
 @dataclass(frozen=True)

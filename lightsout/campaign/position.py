@@ -1,15 +1,15 @@
-"""What a move does to a position. Whether it is allowed, and who has won, is for `run`.
+"""What a move does to a position, and how far that has come. Whether it is allowed is for `run`.
 
 Nothing here can be pumped by toggling. Only what the level deals is ever paid for: a light once, a
 line once, a perfect clear once a deal. A combo grows only on a new record for nearness to the aim,
 and a deal has only so many of those.
 """
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
-from lightsout.campaign.level import CampaignLevel, mask_of
-from lightsout.campaign.pieces import PLUS, footprints
+from lightsout.board import Board
+from lightsout.campaign.level import CampaignLevel, Objective, Requirement, mask_of
+from lightsout.campaign.moves import Bomb, Press, piece_rules
 from lightsout.layout import Place
 
 LIGHT_POINTS = 20
@@ -19,16 +19,27 @@ MAX_COMBO_STEPS = 4  # or dawdling one light at a time would outscore everything
 CLEAR_POINTS = 300
 
 
+class Tally(NamedTuple):
+    have: int
+    need: int
+
+    @property
+    def met(self) -> bool:
+        return self.have >= self.need
+
+
 class Position(NamedTuple):
-    cells: tuple[int, ...]
+    level: CampaignLevel
     tray: tuple[str, ...]
+    dealt: int  # pieces taken from the queue
     held: str | None = None
-    dealt: int = 0  # pieces taken from the queue
+    cells: tuple[int, ...] = ()
     wave: int = 0  # waves that have followed the first board
     unpaid: int = 0  # a bit for each cell that still pays when put right
     open_lines: int = 0  # a bit for each line that still pays when it goes dark
     clear_pays: bool = False
-    record: int = 0  # the least distance to the aim in this wave
+    distance: int = 0  # to the level's aim
+    record: int = 0  # the least distance in this wave
     score: int = 0
     lines: int = 0
     combo: int = 0
@@ -38,145 +49,171 @@ class Position(NamedTuple):
     holds: int = 0
     clock: int = 0
     bombs: int = 0
+    undos: int = 0
+
+    @classmethod
+    def start(cls, level: CampaignLevel) -> "Position":
+        tray = tuple(map(level.queued, range(level.tray if level.has_tray else 1)))
+        return cls(level, tray, len(tray)).with_board(level.board)
 
     @property
     def lit(self) -> int:
         return len(self.cells) - self.cells.count(0)
 
+    @property
+    def next_piece(self) -> str:
+        """The piece that the tray takes in next."""
+        return self.level.queued(self.dealt)
 
-def start(level: CampaignLevel) -> Position:
-    tray = tuple(queued(level, n) for n in range(level.tray if level.has_tray else 1))
-    return with_board(level, Position((), tray, dealt=len(tray)), level.board.cells)
+    @property
+    def within_reach(self) -> tuple[str, ...]:
+        """The pieces that the next press could use: the tray, and what one hold would bring."""
+        return (*self.tray, self.held or self.next_piece) if self.level.has_hold else self.tray
+
+    @property
+    def is_flooded(self) -> bool:
+        return self.level.sparks is not None and self.lit > self.level.sparks.max_lit
+
+    @property
+    def is_won(self) -> bool:
+        return all(self.tally(goal).met for goal in self.level.objectives) and not self.is_flooded
+
+    def tally(self, goal: Objective | Requirement) -> Tally:
+        """How far the position has come toward an objective, or toward what a star asks."""
+        level, need = self.level, goal.target if isinstance(goal, Objective) else goal.value
+        match goal.type:
+            case "reachScore" | "score":
+                return Tally(self.score, need)
+            case "clearLines":
+                return Tally(self.lines, need)
+            case "achieveCombo" | "comboAchieved":
+                return Tally(self.best_combo, need)
+            case "perfectClear" | "perfectClears":
+                return Tally(self.clears, need)
+            case "surviveTime":
+                return Tally(self.clock, need)
+            case "movesRemaining":
+                return Tally((level.moves_allowed or 0) - self.moves_used, need)
+            case "timeRemaining":
+                return Tally((level.seconds_allowed or 0) - self.clock, need)
+            case "noHoldsUsed":
+                return Tally(not self.holds, 1)
+            case "noUndosUsed":
+                return Tally(not self.undos, 1)
+            case "noBombsUsed":
+                return Tally(not self.bombs, 1)
+            case "specificObjective":
+                return self.tally(goal.objective) if goal.objective else Tally(self.is_won, 1)
+            case "createPattern":
+                pairs = zip(goal.pattern, self.cells, strict=True)
+                right = [value == wanted for wanted, value in pairs if wanted is not None]
+                return Tally(sum(right), len(right))
+            case "clearSpecificColor":
+                tinted = zip(level.tints, self.cells, strict=True)
+                off = [not value for tint, value in tinted if tint == goal.color]
+                return Tally(sum(off), len(off))
+            case "clearAllBlocks" | "useOnlyPieces" | "clearWithMoves":
+                # Pieces and moves are limited as the run goes, so only darkness is left to ask.
+                return Tally(not self.lit and self.wave == len(level.waves), 1)
+        assert_never(goal)
+
+    def with_board(self, board: Board) -> "Position":
+        """Deal a whole board."""
+        level, cells = self.level, board.cells
+        return self._replace(
+            cells=cells,
+            unpaid=mask_of(n for n, value in enumerate(cells) if value != (level.aim[n] or 0)),
+            open_lines=level.lines_touching(_lit_mask(cells)),
+            clear_pays=any(cells),
+            distance=(distance := level.distance(cells)),
+            record=distance,
+        )
+
+    def after_hold(self, slot: int) -> "Position":
+        return self._refilled(slot, self.held)._replace(held=self.tray[slot], holds=self.holds + 1)
+
+    def _refilled(self, slot: int, piece: str | None = None) -> "Position":
+        """With this piece in the slot, or else with the next of the queue."""
+        tray = (*self.tray[:slot], piece or self.next_piece, *self.tray[slot + 1 :])
+        return self._replace(tray=tray, dealt=self.dealt + (piece is None))
+
+    def changes(self, move: Press | Bomb) -> dict[int, int]:
+        """The new state of each cell that a move covers."""
+        rules = self.level.rules
+        cell = rules.layout.places.index(move.cell)
+        if isinstance(move, Bomb):
+            return dict.fromkeys(sorted((cell, *rules.layout.surroundings[cell])), 0)
+        under = piece_rules(rules, self.tray[move.slot], move.turns % 4).effects[cell]
+        return {light: (self.cells[light] + 1) % rules.states for light in under}
+
+    def after(self, move: Press | Bomb) -> "Position":
+        changed = list(self.cells)
+        for cell, value in self.changes(move).items():
+            changed[cell] = value
+        at = self.with_cells(tuple(changed))
+        if isinstance(move, Bomb):
+            return at._replace(bombs=at.bombs + 1)
+        return at._refilled(move.slot) if self.level.has_tray else at
+
+    def with_cells(self, cells: tuple[int, ...]) -> "Position":
+        """Spend a move on bringing the board to `cells`, and pay for what that achieves."""
+        level = self.level
+        right = mask_of([n for n, value in enumerate(cells) if value == (level.aim[n] or 0)])
+        paid = self.unpaid & right
+        still_open = self.open_lines & level.lines_touching(_lit_mask(cells))
+        lines = (self.open_lines ^ still_open).bit_count()
+        distance = level.distance(cells)
+        combo = self.combo + 1 if distance < self.record else 0
+        cleared = self.clear_pays and not any(cells)
+        points = LIGHT_POINTS * paid.bit_count() + LINE_POINTS * lines + CLEAR_POINTS * cleared
+        at = self._replace(
+            cells=cells,
+            unpaid=self.unpaid ^ paid,
+            open_lines=still_open,
+            clear_pays=self.clear_pays and not cleared,
+            distance=distance,
+            record=min(distance, self.record),
+            score=self.score + points + COMBO_POINTS * min(max(0, combo - 1), MAX_COMBO_STEPS),
+            lines=self.lines + lines,
+            combo=combo,
+            best_combo=max(combo, self.best_combo),
+            clears=self.clears + cleared,
+            moves_used=self.moves_used + 1,
+        )
+        if cleared and at.wave < len(level.waves):
+            return at._replace(wave=at.wave + 1).with_board(level.waves[at.wave])
+        return at
+
+    @property
+    def next_spark(self) -> tuple[int, tuple[Place, ...]] | None:
+        """In how many seconds lights next come on, and which; None if the clock stops first."""
+        if not (sparks := self.level.sparks):
+            return None
+        done, since = divmod(self.clock, sparks.every)
+        in_time = (done + 1) * sparks.every < (self.level.seconds_allowed or 0)
+        return (sparks.every - since, sparks.lights[done % len(sparks.lights)]) if in_time else None
+
+    def at_second(self, second: int) -> "Position":
+        """Let time pass, until the clock stops or too many lights are on."""
+        at, end = self, min(second, self.level.seconds_allowed or 0)
+        while (spark := at.next_spark) and at.clock + spark[0] <= end and not at.is_flooded:
+            at = at._ignited(*spark)
+        return at if at.is_flooded else at._replace(clock=end)
+
+    def _ignited(self, seconds: int, group: tuple[Place, ...]) -> "Position":
+        level, rules = self.level, self.level.rules
+        fresh = {n for n in map(rules.layout.places.index, group) if not self.cells[n]}
+        cells = tuple(rules.states - 1 if n in fresh else v for n, v in enumerate(self.cells))
+        return self._replace(
+            clock=self.clock + seconds,
+            cells=cells,
+            unpaid=self.unpaid | mask_of(fresh),
+            open_lines=self.open_lines | level.lines_touching(mask_of(fresh)),
+            clear_pays=self.clear_pays or bool(fresh),
+            distance=(distance := level.distance(cells)),
+            record=self.record + distance - self.distance,
+        )
 
 
-def queued(level: CampaignLevel, index: int) -> str:
-    return level.pieces[index % len(level.pieces)] if level.has_tray else PLUS
-
-
-def within_reach(level: CampaignLevel, at: Position) -> tuple[str, ...]:
-    """The pieces that the next press could use: the tray, and what one hold would bring."""
-    return (*at.tray, at.held or queued(level, at.dealt)) if level.has_hold else at.tray
-
-
-def distance(level: CampaignLevel, cells: Sequence[int]) -> int:
-    """How many single steps the lights are from the level's aim."""
-    states = level.rules.states
-    pairs = zip(level.aim, cells, strict=True)
-    return sum([(wanted - value) % states for wanted, value in pairs if wanted is not None])
-
-
-def with_board(level: CampaignLevel, at: Position, cells: tuple[int, ...]) -> Position:
-    """Deal a whole board."""
-    return at._replace(
-        cells=cells,
-        unpaid=mask_of(n for n, value in enumerate(cells) if value != (level.aim[n] or 0)),
-        open_lines=_lines_touching(level, _lit_mask(cells)),
-        clear_pays=any(cells),
-        record=distance(level, cells),
-    )
-
-
-def hold(level: CampaignLevel, at: Position, slot: int) -> Position:
-    return at._replace(
-        tray=_with_piece(at.tray, slot, at.held or queued(level, at.dealt)),
-        held=at.tray[slot],
-        dealt=at.dealt + (at.held is None),
-        holds=at.holds + 1,
-    )
-
-
-def press_changes(
-    level: CampaignLevel, at: Position, cell: int, slot: int, turns: int
-) -> dict[int, int]:
-    """The new state of each cell number under the piece."""
-    rules = level.rules
-    under = footprints(rules, at.tray[slot], turns % 4)[cell]
-    return {number: (at.cells[number] + 1) % rules.states for number in under}
-
-
-def bomb_changes(level: CampaignLevel, cell: int) -> dict[int, int]:
-    places = level.rules.layout.places
-    row, column = places[cell]
-    return {n: 0 for n, (r, c) in enumerate(places) if max(abs(r - row), abs(c - column)) < 2}
-
-
-def refill(level: CampaignLevel, at: Position, slot: int) -> Position:
-    return at._replace(tray=_with_piece(at.tray, slot, queued(level, at.dealt)), dealt=at.dealt + 1)
-
-
-def change(level: CampaignLevel, at: Position, changes: dict[int, int]) -> Position:
-    """Spend a move on setting some cells, and pay for what that achieves."""
-    changed = list(at.cells)
-    for number, value in changes.items():
-        changed[number] = value
-    cells = tuple(changed)
-    paid = at.unpaid & mask_of(n for n, value in changes.items() if value == (level.aim[n] or 0))
-    still_open = at.open_lines & _lines_touching(level, _lit_mask(cells))
-    lines = (at.open_lines ^ still_open).bit_count()
-    left = distance(level, cells)
-    combo = at.combo + 1 if left < at.record else 0
-    cleared = at.clear_pays and not any(cells)
-    points = LIGHT_POINTS * paid.bit_count() + LINE_POINTS * lines + CLEAR_POINTS * cleared
-    at = at._replace(
-        cells=cells,
-        unpaid=at.unpaid ^ paid,
-        open_lines=still_open,
-        clear_pays=at.clear_pays and not cleared,
-        record=min(left, at.record),
-        score=at.score + points + COMBO_POINTS * min(max(0, combo - 1), MAX_COMBO_STEPS),
-        lines=at.lines + lines,
-        combo=combo,
-        best_combo=max(combo, at.best_combo),
-        clears=at.clears + cleared,
-        moves_used=at.moves_used + 1,
-    )
-    if cleared and at.wave < len(level.waves):
-        return with_board(level, at._replace(wave=at.wave + 1), level.waves[at.wave].cells)
-    return at
-
-
-def is_flooded(level: CampaignLevel, at: Position) -> bool:
-    return level.sparks is not None and at.lit > level.sparks.max_lit
-
-
-def next_spark(level: CampaignLevel, at: Position) -> tuple[int, tuple[Place, ...]] | None:
-    """The second at which lights next come on, and which; None if the clock stops first."""
-    if not (sparks := level.sparks):
-        return None
-    done = at.clock // sparks.every
-    due = (done + 1) * sparks.every
-    in_time = due < (level.seconds_allowed or 0)
-    return (due, sparks.lights[done % len(sparks.lights)]) if in_time else None
-
-
-def wait(level: CampaignLevel, at: Position, seconds: int) -> Position:
-    """Let time pass, until the clock stops or too many lights are on."""
-    end = min(at.clock + seconds, level.seconds_allowed or 0)
-    while (spark := next_spark(level, at)) and spark[0] <= end and not is_flooded(level, at):
-        at = _ignite(level, at._replace(clock=spark[0]), spark[1])
-    return at if is_flooded(level, at) else at._replace(clock=end)
-
-
-def _ignite(level: CampaignLevel, at: Position, group: Iterable[Place]) -> Position:
-    rules = level.rules
-    fresh = {n for n in map(rules.layout.places.index, group) if not at.cells[n]}
-    cells = tuple(rules.states - 1 if n in fresh else value for n, value in enumerate(at.cells))
-    return at._replace(
-        cells=cells,
-        unpaid=at.unpaid | mask_of(fresh),
-        open_lines=at.open_lines | _lines_touching(level, mask_of(fresh)),
-        clear_pays=at.clear_pays or bool(fresh),
-        record=at.record + distance(level, cells) - distance(level, at.cells),
-    )
-
-
-def _with_piece(tray: tuple[str, ...], slot: int, piece: str) -> tuple[str, ...]:
-    return (*tray[:slot], piece, *tray[slot + 1 :])
-
-
-def _lit_mask(cells: Sequence[int]) -> int:
-    return sum([1 << number for number, value in enumerate(cells) if value])
-
-
-def _lines_touching(level: CampaignLevel, mask: int) -> int:
-    return sum([1 << index for index, line in enumerate(level.line_masks) if line & mask])
+def _lit_mask(cells: tuple[int, ...]) -> int:
+    return sum([1 << cell for cell, value in enumerate(cells) if value])

@@ -1,13 +1,11 @@
 """One attempt at a level. A run plus a move gives a new run."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, reduce
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 from lightsout.board import Board
-from lightsout.campaign import position as rules
-from lightsout.campaign.goals import is_won, measure_requirement
 from lightsout.campaign.level import CampaignLevel, Requirement
 from lightsout.campaign.moves import (
     Bomb,
@@ -31,29 +29,24 @@ RefusalKind: TypeAlias = Literal[
     "too few coins", "no skip", "shut", "open already", "theme not earned",
     "not for sale", "played elsewhere",
 ]  # fmt: skip
-Urgency: TypeAlias = Literal["normal", "warning", "critical"]
 
 WARNING_MOVES = 5
 CRITICAL_MOVES = 3
 
 
-@dataclass(frozen=True)
-class Refusal:
+class Refusal(NamedTuple):
     """Why a move or a purchase is not allowed. `about` is the piece, sum or lock concerned."""
 
     kind: RefusalKind
     about: Any = None
 
-    def __str__(self) -> str:
-        return self.kind
-
 
 class Refused(InputError):
     """The rules forbid a move or a purchase. The game puts its `refusal` into words."""
 
-    def __init__(self, refusal: Refusal) -> None:
-        super().__init__(refusal)
-        self.refusal = refusal
+    def __init__(self, kind: RefusalKind, about: Any = None) -> None:
+        super().__init__(kind)
+        self.refusal = Refusal(kind, about)
 
 
 @dataclass(frozen=True)
@@ -72,16 +65,15 @@ class Ghost:
 class Run:
     """One try at a level: its moves so far, and the position that they have led to."""
 
-    level: CampaignLevel = field(repr=False)
     position: Position = field(repr=False)
     moves: tuple[Move, ...] = ()
-    undos: int = 0
+    # The presses and bombs that have not been taken back, each after the position before it.
+    standing: tuple[tuple[Position, Press | Bomb], ...] = field(default=(), repr=False, hash=False)
     hint_paid: bool = False
-    earlier: tuple[Position, ...] = field(default=(), repr=False)  # before each press and bomb
 
     @classmethod
     def start(cls, level: CampaignLevel) -> Self:
-        return cls(level, rules.start(level))
+        return cls(Position.start(level))
 
     @classmethod
     def resume(cls, level: CampaignLevel, saved: str) -> Self | None:
@@ -93,27 +85,22 @@ class Run:
     def play(self, move: Move) -> Self:
         """Raises Refused. Power-ups are free here: `Career.play` charges for them."""
         if reason := self.obstacle(move):
-            raise Refused(reason)
-        level, at, moves = self.level, self.position, (*self.moves, move)
+            raise Refused(*reason)
+        at, moves, standing = self.position, self.moves, self.standing
         match move:
             case Tick(seconds):
-                if self.moves and isinstance(last := self.moves[-1], Tick):
-                    moves = (*self.moves[:-1], Tick(last.seconds + seconds))
-                return replace(self, position=rules.wait(level, at, seconds), moves=moves)
+                at = at.at_second(at.clock + seconds)
+                if moves and isinstance(last := moves[-1], Tick):
+                    moves, move = moves[:-1], Tick(last.seconds + seconds)
             case Hold(slot):
-                return replace(self, position=rules.hold(level, at, slot), moves=moves)
-            case HintBought():
-                return replace(self, moves=moves, hint_paid=True)
+                at = at.after_hold(slot)
             case Undo():
-                back = self.earlier[-1]
-                back = rules.wait(level, back, at.clock - back.clock)
-                return type(self)(level, back, moves, self.undos + 1, False, self.earlier[:-1])
-        after = rules.change(level, at, self._changes(move))
-        if isinstance(move, Bomb):
-            after = after._replace(bombs=at.bombs + 1)
-        elif level.has_tray:
-            after = rules.refill(level, after, move.slot)
-        return type(self)(level, after, moves, self.undos, False, (*self.earlier, at))
+                back = standing[-1][0]._replace(undos=at.undos + 1)
+                at, standing = back.at_second(at.clock), standing[:-1]
+            case Press() | Bomb():
+                at, standing = at.after(move), (*standing, (at, move))
+        is_paid = isinstance(move, HintBought) or (self.hint_paid and isinstance(move, Tick | Hold))
+        return type(self)(at, (*moves, move), standing, is_paid)
 
     def play_all(self, moves: Iterable[Move]) -> Self:
         return reduce(type(self).play, moves, self)
@@ -136,7 +123,7 @@ class Run:
                 return Refusal("barred piece", at.tray[slot])
             case Hold() if not level.has_hold:
                 return Refusal("no hold")
-            case Undo() if not self.earlier:
+            case Undo() if not self.standing:
                 return Refusal("nothing to undo")
             case Tick(seconds) if seconds < 1 or not level.seconds_allowed:
                 return Refusal("no clock")
@@ -148,30 +135,24 @@ class Run:
             return None
         run, places = self.play(move), self.level.rules.layout.places
         at, then = self.position, run.position
-        cells = {places[number]: value for number, value in self._changes(move).items()}
+        cells = {places[cell]: value for cell, value in at.changes(move).items()}
         gains = then.score - at.score, then.lines - at.lines
         return Ghost(cells, *gains, then.combo, then.clears > at.clears, run.won)
 
-    def reach(self, move: Press | Bomb) -> tuple[int, ...]:
-        """The numbers of the cells that the move would cover."""
-        return tuple(self._changes(move))
-
-    def _changes(self, move: Press | Bomb) -> dict[int, int]:
-        cell = self.level.rules.layout.places.index(move.cell)
-        if isinstance(move, Bomb):
-            return rules.bomb_changes(self.level, cell)
-        return rules.press_changes(self.level, self.position, cell, move.slot, move.turns)
+    @property
+    def level(self) -> CampaignLevel:
+        return self.position.level
 
     @cached_property
     def won(self) -> bool:
-        return is_won(self.level, self.position)
+        return self.position.is_won
 
     @cached_property
     def loss(self) -> Loss | None:
         level, at = self.level, self.position
         if self.won:
             return None
-        if rules.is_flooded(level, at):
+        if at.is_flooded:
             return "flooded"
         if self.seconds_left == 0:
             return "time"
@@ -181,7 +162,7 @@ class Run:
             return "moves"
         if not (at.lit or level.picture):
             return "dark"
-        return None if any(map(level.allows, rules.within_reach(level, at))) else "jammed"
+        return None if any(map(level.allows, at.within_reach)) else "jammed"
 
     @property
     def is_over(self) -> bool:
@@ -195,19 +176,8 @@ class Run:
             for move in self.moves
         )
 
-    @property
-    def standing(self) -> list[Press | Bomb]:
-        """The presses and bombs that have not been taken back."""
-        standing: list[Press | Bomb] = []
-        for move in self.moves:
-            if isinstance(move, Press | Bomb):
-                standing.append(move)
-            elif isinstance(move, Undo):
-                standing.pop()
-        return standing
-
     def meets(self, requirement: Requirement) -> bool:
-        return measure_requirement(self.level, self.position, self.undos, requirement).met
+        return self.position.tally(requirement).met
 
     @property
     def stars(self) -> int:
@@ -223,17 +193,6 @@ class Run:
         return Board(self.level.rules, self.position.cells)
 
     @property
-    def next_piece(self) -> str:
-        """The piece that the tray takes in next."""
-        return rules.queued(self.level, self.position.dealt)
-
-    @property
-    def next_spark(self) -> tuple[int, tuple[Place, ...]] | None:
-        """In how many seconds lights next come on, and which."""
-        spark = rules.next_spark(self.level, self.position)
-        return (spark[0] - self.position.clock, spark[1]) if spark else None
-
-    @property
     def moves_left(self) -> int | None:
         allowed = self.level.moves_allowed
         return None if allowed is None else allowed - self.position.moves_used
@@ -244,7 +203,7 @@ class Run:
         return None if allowed is None else allowed - self.position.clock
 
     @property
-    def urgency(self) -> Urgency:
+    def urgency(self) -> Literal["normal", "warning", "critical"]:
         """The state of the move counter."""
         if self.moves_left is None or self.moves_left > WARNING_MOVES:
             return "normal"

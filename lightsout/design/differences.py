@@ -12,7 +12,7 @@ from babel.lists import format_list
 
 from lightsout.board import Board
 from lightsout.campaign import Campaign, CampaignLevel
-from lightsout.campaign.plans import stored_run
+from lightsout.campaign.hints import stored_run
 from lightsout.design.building.checks import RECENT, Cliff, cliffs, is_steep_fall
 from lightsout.design.building.measures import MEASURES, figure_of, load_measures
 from lightsout.design.campaign.players import PLAYERS, simulated_run

@@ -1,32 +1,79 @@
-"""`levels/campaign/pack-N.json`: the design source of a pack, and what the game loads."""
+"""The campaign's files: `levels/campaign/pack-N.json`, and `levels/economy.toml` for its prices."""
 
-import json
+import re
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeAlias
 
 import msgspec
 
-from lightsout.campaign.economy import Campaign, Economy
+from lightsout.campaign.economy import USUAL_SHOP, WARES, Campaign, Economy, PowerUp, Theme, Tip
 from lightsout.campaign.level import CampaignPack, Unlock
 from lightsout.errors import InputError, located
-from lightsout.formats.campaign_level import Line, parse_level
-from lightsout.formats.economy_file import read_economy
-from lightsout.formats.files import KIB, Name, Strict, decode_json, read_game_text
+from lightsout.formats.campaign_level import Sentence, Ways, parse_level
+from lightsout.formats.files import (
+    KIB,
+    Amount,
+    Name,
+    Strict,
+    check_format,
+    converted,
+    decode_json,
+    decode_toml,
+    read_game_text,
+)
 from lightsout.paths import levels_folder
 
 FORMAT = 1
-MAX_BYTES = 256 * KIB
+ECONOMY = "economy.toml"
+MAX_ECONOMY_BYTES = 64 * KIB
+MAX_PACK_BYTES = 256 * KIB
 MAX_LEVELS = 20  # in a pack
 
-_LINE_WIDTH = 100
+Positive: TypeAlias = Annotated[int, msgspec.Meta(ge=1, le=1_000_000)]
 
 
 class _Pack(Strict):
     format: int
     title: Name
-    description: Line
+    description: Sentence
     levels: Annotated[list[Any], msgspec.Meta(min_length=1, max_length=MAX_LEVELS)]
+
+
+class _Reward(Strict):
+    xp: Amount = 0
+    coins: Amount = 0
+    power_ups: dict[PowerUp, Positive] = msgspec.field(default_factory=dict)
+    unlocks: tuple[PowerUp, ...] = ()
+    themes: tuple[Theme, ...] = ()
+    badges: tuple[Name, ...] = ()
+    titles: tuple[Name, ...] = ()
+    borders: tuple[Name, ...] = ()
+    lessons: tuple[Tip, ...] = ()
+
+
+class _PackTerms(Strict):
+    xp: Amount
+    coins: Amount
+    unlock: Ways
+    reward: _Reward = msgspec.field(default_factory=_Reward)
+
+
+class _Economy(Strict):
+    format: int
+    hint_price: Positive
+    skip_price: Positive
+    failures_to_skip: Annotated[int, msgspec.Meta(ge=1, le=9)]
+    first_win_xp: Amount
+    star_xp_percent: tuple[Amount, Amount, Amount]
+    star_coins: tuple[Amount, Amount, Amount]
+    perfect_coins: Amount
+    xp_curve: Positive
+    packs: dict[str, Any]
+    level_rewards: dict[str, Any] = msgspec.field(default_factory=dict)
+    milestones: dict[str, Any] = msgspec.field(default_factory=dict)
+    shop: dict[Any, Any] = msgspec.field(default_factory=USUAL_SHOP.copy)
 
 
 def pack_path(folder: Path, number: int) -> Path:
@@ -45,7 +92,7 @@ def assembled(
     pack_at: Callable[[Path, int], CampaignPack],
 ) -> Campaign:
     """The campaign whose files these functions give, once all that they refer to is found."""
-    economy = economy_at(economy_path := folder / "economy.toml")
+    economy = economy_at(economy_path := folder / ECONOMY)
     numbers = range(1, len(economy.packs) + 1)
     if not numbers or sorted(economy.packs) != list(numbers):
         raise InputError(f"{economy_path}: packs: number them from 1, with no gap")
@@ -76,11 +123,12 @@ def _check_references(campaign: Campaign, unlocks: tuple[Unlock, ...]) -> None:
 
 
 def read_pack(path: Path, number: int) -> CampaignPack:
-    text = read_game_text(path, MAX_BYTES)
+    text = read_game_text(path, MAX_PACK_BYTES)
     with located(path):
         return parse_pack(text, number)
 
 
+@lru_cache(maxsize=32)  # the editor reads every pack after each edit
 def parse_pack(text: str, number: int) -> CampaignPack:
     stored, levels = decode_json(text, _Pack, FORMAT), []
     for place, fields in enumerate(stored.levels, 1):
@@ -90,20 +138,32 @@ def parse_pack(text: str, number: int) -> CampaignPack:
     return CampaignPack(number, stored.title, stored.description, tuple(levels))
 
 
-def pack_text(document: dict[str, Any]) -> str:
-    return _laid_out(document) + "\n"
+def read_economy(path: Path) -> Economy:
+    text = read_game_text(path, MAX_ECONOMY_BYTES)
+    with located(path):
+        return parse_economy(text)
 
 
-def _laid_out(value: Any, key: str = "", indent: str = "") -> str:
-    """JSON with a line for each row of a grid, and anything else on one line where it fits."""
-    flat, inner = json.dumps(value, ensure_ascii=False), indent + "  "
-    has_grid = key in ("board", "locked", "tints", "waves") or '"pattern": ' in flat
-    fits = len(f'{indent}"{key}": {flat},') <= _LINE_WIDTH and not has_grid and key != "pattern"
-    if fits or not value or not isinstance(value, dict | list | tuple):
-        return flat
-    if isinstance(value, dict):
-        lines = [f"{json.dumps(name)}: {_laid_out(v, name, inner)}" for name, v in value.items()]
-    else:
-        lines = [_laid_out(item, key, inner) for item in value]
-    opening, closing = "{}" if isinstance(value, dict) else "[]"
-    return f"{opening}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{closing}"
+def parse_economy(text: str) -> Economy:
+    return economy_from(decode_toml(text.replace("\N{NO-BREAK SPACE}", " ")))
+
+
+def economy_from(document: dict[str, Any]) -> Economy:
+    check_format(document.get("format", FORMAT), FORMAT)
+    stored = converted(document, _Economy)
+    for name in ("star_xp_percent", "star_coins"):
+        if list(steps := getattr(stored, name)) != sorted(steps):
+            raise InputError(f"{name}: more stars must never pay less")
+    if strange := [name for name in stored.shop if name not in WARES]:
+        raise InputError(f"shop.{strange[0]}: the shop can sell only {', '.join(WARES)}")
+    prices = {ware: stored.shop[ware] for ware in WARES if ware in stored.shop}
+    stored.shop = {ware: converted(n, Positive, f"shop.{ware}") for ware, n in prices.items()}
+    for name, schema in ("packs", _PackTerms), ("level_rewards", _Reward), ("milestones", _Reward):
+        entries = {}
+        for key, value in getattr(stored, name).items():
+            with located(f"{name}.{key}"):
+                if not re.fullmatch("[1-9][0-9]{0,7}", key):
+                    raise InputError("the key must be a whole number from 1")
+                entries[int(key)] = converted(value, schema)
+        setattr(stored, name, entries)
+    return msgspec.convert(stored, Economy, from_attributes=True)

@@ -1,5 +1,6 @@
 """One level of a campaign pack, from its JSON fields."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any, TypeAlias, get_args
 
@@ -13,24 +14,23 @@ from lightsout.campaign.level import (
     Difficulty,
     Objective,
     ObjectiveType,
-    Pattern,
     Requirement,
     RequirementType,
     Sparks,
+    Unlock,
     UnlockType,
 )
-from lightsout.campaign.moves import parse_cell, parse_moves
-from lightsout.campaign.pieces import PIECES
-from lightsout.campaign.sketch import read_sketch
+from lightsout.campaign.moves import PIECES, parse_cell, parse_moves
 from lightsout.errors import InputError, located
-from lightsout.formats.economy_file import MAX_ID, StoredUnlock, Ways, unlocks
 from lightsout.formats.files import Amount, Name, Strict, converted
-from lightsout.rules import Rules
+from lightsout.rules import Goal, Rules
 
+MAX_ID = 99_999_999
 MAX_SIDE = 6
+TINT_MARKS = {".": ""} | {colour[0]: colour for colour in TINT_SYMBOLS}
 
 TextRows: TypeAlias = Annotated[list[str], msgspec.Meta(min_length=1)]  # such as [".#.", "###"]
-Line: TypeAlias = Annotated[str, msgspec.Meta(max_length=200)]
+Sentence: TypeAlias = Annotated[str, msgspec.Meta(max_length=200)]
 Limit: TypeAlias = Annotated[int, msgspec.Meta(ge=1, le=600)]
 
 _OBJECTIVE_FIELD = {
@@ -39,10 +39,25 @@ _OBJECTIVE_FIELD = {
     "useOnlyPieces": "pieces",
     "clearAllBlocks": None,
 }
-_ALWAYS = (StoredUnlock("always"),)
 _KINDS = (ObjectiveType, RequirementType, UnlockType, Difficulty)
 _NAMES = (*PIECES, *TINT_SYMBOLS, *(name for kind in _KINDS for name in get_args(kind)))
 _SPELLINGS = {name.lower(): name for name in _NAMES}
+
+
+class _Unlock(Strict):
+    type: UnlockType
+    value: Annotated[int, msgspec.Meta(ge=0, le=MAX_ID)] = 0
+    levels: Amount = 0
+
+    def __post_init__(self) -> None:
+        if bool(self.value) == (self.type in ("always", "premium")):
+            raise InputError(f"{self.type} {'takes no' if self.value else 'needs a'} value")
+        if self.levels and self.type != "packCompleted":
+            raise InputError("only packCompleted takes levels")
+
+
+Ways: TypeAlias = Annotated[tuple[_Unlock, ...], msgspec.Meta(min_length=1)]  # any will do
+_ALWAYS = (_Unlock("always"),)
 
 
 class _Objective(Strict):
@@ -55,10 +70,8 @@ class _Objective(Strict):
     def __post_init__(self) -> None:
         needed = _OBJECTIVE_FIELD.get(self.type, "target")
         for name in ("target", "pattern", "color", "pieces"):
-            if bool(getattr(self, name)) != (name == needed):
-                raise InputError(
-                    f"{self.type} {'needs' if name == needed else 'takes no'} {name!r}"
-                )
+            if bool(given := getattr(self, name)) != (name == needed):
+                raise InputError(f"{self.type} {'takes no' if given else 'needs'} {name!r}")
         if self.type in ("surviveTime", "clearWithMoves"):
             converted(self.target, Limit, "target")
 
@@ -88,14 +101,14 @@ class _Sparks(Strict, rename="camel"):
 class _Level(Strict, rename="camel"):
     id: Annotated[int, msgspec.Meta(ge=1, le=MAX_ID)]
     title: Name
-    description: Line
+    description: Sentence
     board: TextRows
     objective: _Objective
     two_stars: Annotated[list[_Requirement], msgspec.Meta(min_length=1, max_length=4)]
     three_stars: Annotated[list[_Requirement], msgspec.Meta(min_length=1, max_length=4)]
     also: Annotated[tuple[_Objective, ...], msgspec.Meta(max_length=3)] = ()
-    teach: Line = ""
-    sketch: Line = ""
+    teach: Sentence = ""
+    sketch: Sentence = ""
     difficulty: Difficulty = "easy"
     states: Annotated[int, msgspec.Meta(ge=2, le=3)] = 2
     wrap: bool = False
@@ -111,18 +124,48 @@ class _Level(Strict, rename="camel"):
     unlock: Ways = _ALWAYS
     run: str = ""
 
+    def marks(self, rows: Sequence[str], legal: str) -> str:
+        """Those of a grid that lies over the board, row by row; none if it has no rows."""
+        width, height = len(tidy_row(self.board[0])), len(self.board)
+        if rows and len(rows) != height:
+            raise InputError(f"there are {len(rows)} rows, but the board has {height}")
+        for number, row in enumerate(map(tidy_row, rows), 1):
+            if len(row) != width:
+                raise InputError(f"row {number} has {len(row)} cells, not {width}")
+            if stray := next((mark for mark in row if mark not in legal), None):
+                place = f"row {number}, column {row.index(stray) + 1}"
+                raise InputError(f"{place} is {stray!r}; use one of {' '.join(legal)}")
+        return "".join(map(tidy_row, rows))
+
+    def picture(self, rows: Sequence[str], free: str = "") -> Goal:
+        states = {".": 0, "#": 1} | {str(state): state for state in range(self.states)}
+        return tuple(map(states.get, self.marks(rows, "".join(states) + free)))
+
+    def boards(self) -> list[Board]:
+        """The board, and then the waves."""
+        width, height = len(tidy_row(self.board[0])), len(self.board)
+        if not (2 <= width <= MAX_SIDE and 2 <= height <= MAX_SIDE):
+            raise InputError(
+                f"board: a board is 2 to {MAX_SIDE} cells a side, not {width}×{height}"
+            )
+        with located("locked"):
+            if set(marks := self.marks(self.locked, ".x")) == {"x"}:
+                raise InputError("leave at least one cell to press")
+        locked = [cell for cell, mark in enumerate(marks) if mark == "x"]
+        rules = Rules(width, height, self.states, wrap=self.wrap).with_locked(locked)
+        boards: list[Board] = []
+        for rows in (self.board, *self.waves):
+            with located("waves" if boards else "board"):
+                boards.append(Board(rules, tuple(state or 0 for state in self.picture(rows))))
+        return boards
+
 
 def parse_level(fields: object) -> CampaignLevel:
     """Make a level from its fields. Whether its run earns three stars is for `check_level`."""
     stored = converted(respelt(fields), _Level)
-    rules = _rules(stored)
-    with located("board"):
-        board = _board(stored.board, rules)
-    with located("waves"):
-        waves = tuple(_board(rows, rules) for rows in stored.waves)
+    board, *waves = stored.boards()
     with located("tints"):
-        legend = {".": ""} | {colour[0]: colour for colour in TINT_SYMBOLS}
-        tints = tuple(legend[mark] for mark in _marks(stored.tints, rules, "".join(legend)))
+        tints = tuple(TINT_MARKS[mark] for mark in stored.marks(stored.tints, "".join(TINT_MARKS)))
     with located("sketch"):
         read_sketch(stored.sketch)
     with located("run"):
@@ -132,7 +175,13 @@ def parse_level(fields: object) -> CampaignLevel:
 
     def objective(given: _Objective, place: str) -> Objective:
         with located(f"{place}: {_OBJECTIVE_FIELD.get(given.type)}"):
-            return _objective(given, rules, tints, stored.pieces)
+            if set(pattern := stored.picture(given.pattern, "?")) == {None}:
+                raise InputError("at least one cell must matter")
+            if given.color and given.color not in tints:
+                raise InputError(f"no cell in tints is {given.color[:20]!r}")
+            if missing := [piece for piece in given.pieces if piece not in stored.pieces]:
+                raise InputError(f"the level's pieces never deal {missing[0][:20]}")
+        return Objective(given.type, given.target, pattern, given.color, given.pieces)
 
     def requirements(given: list[_Requirement], place: str) -> tuple[Requirement, ...]:
         return tuple(
@@ -152,10 +201,10 @@ def parse_level(fields: object) -> CampaignLevel:
         objectives=(first, *(objective(each, "also") for each in others)),
         two_stars=requirements(stored.two_stars, "twoStars"),
         three_stars=requirements(stored.three_stars, "threeStars"),
-        waves=waves,
+        waves=tuple(waves),
         tints=tints,
         sparks=_sparks(stored.sparks, board) if stored.sparks else None,
-        unlock=unlocks(stored.unlock),
+        unlock=tuple(Unlock(way.type, way.value, way.levels) for way in stored.unlock),
         run=run,
         setup=msgspec.to_builtins(unplayed),
     )
@@ -175,55 +224,23 @@ def respelt(value: Any, key: object = "", depth: int = 6) -> Any:
     return value
 
 
-def _rules(stored: _Level) -> Rules:
-    height, width = len(stored.board), len(_tidy(stored.board[0]))
-    if not (2 <= width <= MAX_SIDE and 2 <= height <= MAX_SIDE):
-        raise InputError(f"board: a board is 2 to {MAX_SIDE} cells a side, not {width}×{height}")
-    with located("locked"):
-        marks = _marks(stored.locked, Rules(width, height), ".x")
-        if marks and "." not in marks:
-            raise InputError("leave at least one cell to press")
-    locked = [cell for cell, mark in enumerate(marks) if mark == "x"]
-    return Rules(width, height, stored.states, wrap=stored.wrap).with_locked(locked)
-
-
-def _tidy(row: str) -> str:
+def tidy_row(row: str) -> str:
     return "".join(row.lower().split())
 
 
-def _marks(rows: Sequence[str], rules: Rules, legal: str) -> str:
-    """The marks of a grid that lies over the board, row by row; none if it has no rows."""
-    if rows and len(rows) != rules.height:
-        raise InputError(f"there are {len(rows)} rows, but the board has {rules.height}")
-    for number, row in enumerate(map(_tidy, rows), 1):
-        if len(row) != rules.width:
-            raise InputError(f"row {number} has {len(row)} cells, not {rules.width}")
-        if stray := next((mark for mark in row if mark not in legal), None):
-            place = f"row {number}, column {row.index(stray) + 1}"
-            raise InputError(f"{place} is {stray!r}; use one of {' '.join(legal)}")
-    return "".join(map(_tidy, rows))
-
-
-def _picture(rows: Sequence[str], rules: Rules, extra: str = "") -> Pattern:
-    states = {".": 0, "#": 1} | {str(state): state for state in range(rules.states)}
-    return tuple(map(states.get, _marks(rows, rules, "".join(states) + extra)))
-
-
-def _board(rows: TextRows, rules: Rules) -> Board:
-    return Board(rules, tuple(value or 0 for value in _picture(rows, rules)))
-
-
-def _objective(
-    stored: _Objective, rules: Rules, tints: Sequence[str], queue: Sequence[str]
-) -> Objective:
-    pattern = _picture(stored.pattern, rules, "?")
-    if set(pattern) == {None}:
-        raise InputError("at least one cell must matter")
-    if stored.color and stored.color not in tints:
-        raise InputError(f"no cell in tints is {stored.color[:20]!r}")
-    if missing := [piece for piece in stored.pieces if piece not in queue]:
-        raise InputError(f"the level's pieces never deal {missing[0][:20]}")
-    return Objective(stored.type, stored.target, pattern, stored.color, stored.pieces)
+def read_sketch(text: str) -> list[list[str] | str]:
+    """Of a rule in pictures: the rows of each small board, and the pieces and signs between."""
+    parts: list[list[str] | str] = []
+    for word in text.split():
+        rows = word.split("/")
+        if all(re.fullmatch("[.1#?o@rRxX*]{1,6}", r) and len(r) == len(rows[0]) for r in rows):
+            parts.append(rows)
+        elif word in PIECES or re.fullmatch("<>|[>/=]|[+×:0-9]{1,5}", word):
+            parts.append(word)
+        else:
+            kinds = "a board such as .#./#@#, a piece, or a sign such as >"
+            raise InputError(f"{word[:20]!r} is not {kinds}")
+    return parts
 
 
 @located("sparks")

@@ -12,8 +12,7 @@ from lightsout.design.building.source_files import read_curves
 from lightsout.formats import pack_file
 from lightsout.formats.boards import read_boards
 from lightsout.formats.bundle_file import read_bundles
-from lightsout.formats.campaign_file import read_pack
-from lightsout.formats.economy_file import read_economy
+from lightsout.formats.campaign_file import read_economy, read_pack
 from lightsout.formats.playlog import read_logs
 from lightsout.formats.save_file import read_save
 from lightsout.gravity.level import read_levels

@@ -6,7 +6,8 @@ from functools import cache
 import pytest
 
 from lightsout.campaign import Career, Refused, Run, parse_moves
-from lightsout.formats.campaign_file import parse_level, read_campaign
+from lightsout.formats.campaign_file import read_campaign
+from lightsout.formats.campaign_level import parse_level
 from lightsout.paths import project_folder
 from lightsout.play.progress import Progress
 from lightsout.ui.screens.campaign.wording import refusal_text

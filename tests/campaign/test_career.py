@@ -17,8 +17,8 @@ from lightsout.campaign import (
     Run,
     Undo,
 )
+from lightsout.campaign.career import MAX_HINTED, SPENDING_LANES, lane
 from lightsout.campaign.economy import LIGHTS, THEMES
-from lightsout.campaign.ledger import MAX_HINTED, SPENDING_LANES, lane
 from lightsout.campaign.level import Unlock
 from lightsout.formats.bundle_file import BUNDLE_TIERS
 from lightsout.formats.save_file import save_text

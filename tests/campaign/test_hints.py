@@ -1,4 +1,3 @@
-from functools import partial
 from itertools import product
 
 import pytest
@@ -8,8 +7,8 @@ from hypothesis import strategies as st
 from lightsout import solve
 from lightsout.campaign import Press, Run, Tick, advise
 from lightsout.campaign.beam import beam_plans
-from lightsout.campaign.plans import algebraic_plan, follow
-from lightsout.design.campaign.search import Search
+from lightsout.campaign.hints import algebraic_plan, follow
+from lightsout.design.campaign.finder import Search
 from lightsout.ui.screens.campaign.wording import advice_text, gain_text
 from tests.campaign.builders import level, played, shipped
 
@@ -52,8 +51,8 @@ def test_a_plan_for_the_plus_is_as_short_as_the_solvers(cells, states):
 @pytest.mark.parametrize("number", [4, 5, 6, 10, 17, 25, 29, 41, 44, 46, 49])
 def test_the_search_agrees_with_the_rules_on_what_wins(number):
     run = Run.start(shipped().levels[number])
-    for search in (Search(run.level).plans, partial(beam_plans, run.level)):
-        found = list(search(run.position, run.moves_left, 60))
+    for search in (Search(run.level).plans(60), beam_plans(run.position, run.moves_left, 60)):
+        found = list(search)
         assert any(wins for _, wins in found)
         assert [follow(run, plan).won for plan, _ in found] == [wins for _, wins in found]
 

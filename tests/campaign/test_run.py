@@ -15,7 +15,7 @@ from lightsout.campaign import (
     parse_moves,
     piece_shape,
 )
-from lightsout.campaign.pieces import PIECES
+from lightsout.campaign.moves import PIECES
 from lightsout.campaign.run import Refusal, RefusalKind
 from lightsout.ui.screens.campaign.goals import objective_lines
 from lightsout.ui.screens.campaign.wording import loss_text, refusal_text
@@ -200,7 +200,7 @@ def test_a_star_can_ask_for_more_than_the_objective(requirement):
 
 def test_undo_refunds_the_move_and_its_points_but_not_the_time():
     run = played("+2 b2 +3 u", moveLimit=5, timeLimit=30, pieces=["plus", "single"])
-    assert run.position == Run.start(run.level).position._replace(clock=5)
+    assert run.position == Run.start(run.level).position._replace(clock=5, undos=1)
     assert played("+3 a1 +2 u", **SURVIVAL).board == Board.parse("110/100/000")
 
 
@@ -214,7 +214,7 @@ def test_it_does_not_matter_how_time_is_sliced(seconds):
 
 
 def test_the_next_spark_is_announced():
-    assert played("+4", **SURVIVAL).next_spark == (2, ((2, 2), (2, 1), (1, 2)))
+    assert played("+4", **SURVIVAL).position.next_spark == (2, ((2, 2), (2, 1), (1, 2)))
 
 
 def test_the_move_counter_warns_at_five_and_is_critical_at_three():

@@ -1,7 +1,7 @@
 import pytest
 
 from lightsout import InputError
-from lightsout.formats.economy_file import parse_economy, read_economy
+from lightsout.formats.campaign_file import parse_economy, read_economy
 from lightsout.paths import project_folder
 
 TEXT = (project_folder("levels") / "economy.toml").read_text(encoding="utf-8")

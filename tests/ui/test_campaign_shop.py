@@ -7,7 +7,7 @@ import pytest
 
 from lightsout import InputError
 from lightsout.campaign.economy import LIGHTS
-from lightsout.formats.economy_file import parse_economy
+from lightsout.formats.campaign_file import parse_economy
 from lightsout.paths import project_folder
 from lightsout.ui import Game
 from lightsout.ui.runtime.lamps import Palette, drawing

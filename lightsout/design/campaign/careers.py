@@ -6,15 +6,17 @@ accounts in plain numbers, and a test replays its careers through `Career` to ho
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from functools import cache
+from itertools import cycle, islice
 from random import Random
-from typing import NamedTuple, TypeAlias, assert_never
+from time import monotonic
+from typing import NamedTuple, TypeAlias
 
-from lightsout.campaign import Campaign, CampaignLevel, CampaignPack, Career, Refused, Reward, Run
-from lightsout.campaign.economy import PowerUp, Ware, is_power_up
+from lightsout.campaign import Campaign, CampaignLevel, CampaignPack, Career, Refused, Run
+from lightsout.campaign.career import Lock
+from lightsout.campaign.economy import Economy, PowerUp, Ware, is_power_up
 from lightsout.campaign.level import Unlock
-from lightsout.design.campaign.finder import after_thought
-from lightsout.design.campaign.players import MoveChooser, Player
+from lightsout.design.campaign.players import PLAYERS, MoveChooser, PacedPlayer, after_thought
 from lightsout.play.sight import Weights
 
 PATIENCE = 12  # failures at one level, after which a player will not try it again
@@ -45,63 +47,65 @@ class CareerStep(NamedTuple):
     bought: tuple[Ware, ...]  # power-ups before the attempt, and looks after it
 
 
-class Opening(NamedTuple):
-    """A level's start, played by hints alone."""
-
-    run: Run
-    paid: int  # hints that cost coins; one for a position that comes again is free
+Life: TypeAlias = list[CareerStep]  # one career
+Lives: TypeAlias = dict[str, tuple[list[Life], list[Life]]]  # by player: before, and after
+_Opening: TypeAlias = tuple[Run, int]  # a run by hints alone, and how many of them cost coins
 
 
-class Attempts:
+class AttemptBook:
     """A player's attempts, each played once and then remembered.
 
     How one goes depends on the economy only through the hints and power-ups that it begins with. So
     careers under any prices draw on the same attempts, and differ only where prices made them.
     """
 
-    def __init__(self, campaign: Campaign, player: Player, seed: int, weights: Weights) -> None:
+    def __init__(
+        self, campaign: Campaign, player: PacedPlayer, seed: int, weights: Weights
+    ) -> None:
         self.player, self._campaign, self._seed, self._weights = player, campaign, seed, weights
-        self._openings: dict[int, tuple[list[Opening], Iterator[Opening]]] = {}
-        self._outcomes: dict[tuple[int, int, int, int, PowerUps], tuple[int, PowerUps]] = {}
+        self._openings: dict[int, tuple[list[_Opening], Iterator[_Opening]]] = {}
+        self.outcome = cache(self._outcome)
 
-    def opening(self, level: CampaignLevel, hints: int) -> Opening | None:
-        """Where that many hints lead; None if the level ends, or runs out of hints, before."""
-        known, further = self._openings.setdefault(level.id, ([], self._follow_hints(level)))
-        known += islice(further, max(0, hints + 1 - len(known)))
-        return known[hints] if hints < len(known) else None
-
-    def outcome(
-        self, career: int, level: CampaignLevel, tries: int, hints: int, kit: PowerUps
+    def _outcome(
+        self, career: int, level_id: int, tries: int, hints: int, kit: PowerUps
     ) -> tuple[int, PowerUps]:
         """The stars of `run`, or 0 if it is lost, and the power-ups that it uses."""
-        if (key := (career, level.id, tries, hints, kit)) not in self._outcomes:
-            run, left = self.run(career, level, tries, hints, kit)
-            self._outcomes[key] = run.stars, tuple((Counter(kit) - left).elements())
-        return self._outcomes[key]
+        run, left = self.run(career, level_id, tries, hints, kit)
+        return run.stars, tuple((Counter(kit) - left).elements())
 
     def run(
-        self, career: int, level: CampaignLevel, tries: int, hints: int, kit: PowerUps
+        self, career: int, level_id: int, tries: int, hints: int, kit: PowerUps
     ) -> tuple[Run, Counter[PowerUp]]:
         """An attempt after so many others, with the hints first; and what is left of the kit."""
-        opening, player = self.opening(level, hints), self.player
-        assert opening
-        random = Random(f"{self._seed} {player.name} {career} {level.id} {tries}")
-        chooser = MoveChooser(player, random, tries, self._weights)
-        return chooser.play_out(opening.run, kit), chooser.kit
+        random = Random(f"{self._seed} {self.player.name} {career} {level_id} {tries}")
+        chooser = MoveChooser(self.player, random, self._weights, tries)
+        return chooser.play_out(self._opened(level_id, hints)[hints][0], kit), chooser.kit
 
-    def _follow_hints(self, level: CampaignLevel) -> Iterator[Opening]:
-        buyer, run, paid = Career(self._campaign, sandbox=True), Run.start(level), 0
-        yield Opening(run, paid)
+    def more_hints(self, level_id: int, followed: int, affordable: int) -> tuple[int, int]:
+        """How many hints the next attempt follows, and how many of those must be paid for now."""
+        paid = [paid for _run, paid in self._opened(level_id, followed + HINTS_AN_ATTEMPT)]
+        most = max(n for n in range(len(paid)) if paid[n] - paid[followed] <= affordable)
+        return most, paid[most] - paid[followed]
+
+    def _opened(self, level_id: int, hints: int) -> list[_Opening]:
+        """Where 0 to so many hints lead, unless the level ends or runs out of hints before."""
+        known, further = self._openings.setdefault(level_id, ([], self._follow_hints(level_id)))
+        known += islice(further, max(0, hints + 1 - len(known)))
+        return known[: hints + 1]
+
+    def _follow_hints(self, level_id: int) -> Iterator[_Opening]:
+        buyer, paid = Career(self._campaign, sandbox=True), 0
+        yield (run := Run.start(self._campaign.levels[level_id])), paid
         while not (run := after_thought(run, self.player.seconds)).is_over:
             is_free = buyer.has_paid_for_hint(run)
             try:
                 buyer, run, advice = buyer.buy_advice(run)
             except Refused:
-                if level.sparks:  # a survivor waits for the next lights
+                if run.level.sparks:  # a survivor waits for the next lights
                     continue
                 return
             run, paid = run.play_all(advice.moves), paid + (not is_free)
-            yield Opening(run, paid)
+            yield run, paid
 
 
 class _Standing:
@@ -109,28 +113,25 @@ class _Standing:
         self.campaign, self.economy = campaign, campaign.economy
         self.coins = self.xp = self.total_stars = 0
         self.stars: dict[int, int] = {}  # by the id of each level passed; 0 for one skipped
-        self.wins = {pack.number: 0 for pack in campaign.packs}
-        self.passes = dict(self.wins)
         self.open_packs: set[int] = set()
         self.stock = Counter[PowerUp]()
-        self.unlocked: set[PowerUp] = set()
-        self.looks: set[Ware] = set()
+        self.owned: set[Ware] = set()  # the looks, and the kinds of power-up that are unlocked
         self._open_packs()
 
     def pass_level(self, level: CampaignLevel, stars: int) -> None:
         """Win a level with more stars than before, or skip it with none."""
-        economy, pack = self.economy, self.campaign.pack_of[level.id]
-        self.passes[pack.number] += level.id not in self.stars
+        economy, pack = self.economy, self.campaign.pack_of[level.id].number
         before, self.stars[level.id] = self.stars.get(level.id, 0), stars
-        self._earn(economy.pay(pack.number, stars).without(economy.pay(pack.number, before)))
-        if stars and not before:
-            self.wins[pack.number] += 1
-            self._earn(economy.level_rewards.get(level.id))
-            if self.wins[pack.number] == len(pack.levels):
-                self._earn(economy.packs[pack.number].reward)
-        for _star in range(before, stars):
-            self.total_stars += 1
-            self._earn(economy.milestones.get(self.total_stars))
+        reached = range(self.total_stars + 1, self.total_stars + 1 + stars - before)
+        rewards = [economy.pay(pack, stars, level.id).without(economy.pay(pack, before, level.id))]
+        rewards += [economy.milestones[total] for total in reached if total in economy.milestones]
+        if not before and all(map(self.stars.get, self.campaign.level_ids[pack])):
+            rewards.append(economy.packs[pack].reward)
+        for reward in rewards:
+            self.coins, self.xp = self.coins + reward.coins, self.xp + reward.xp
+            self.stock.update(reward.power_ups)
+            self.owned.update(reward.unlocks, reward.themes)
+        self.total_stars += len(reached)
         self._open_packs()
 
     @property
@@ -141,7 +142,7 @@ class _Standing:
     def buy_power_ups(self, level: CampaignLevel) -> Iterator[Ware]:
         """One of each kind that has run out, and that the level has a use for."""
         for kind in KIT:
-            is_wanted = kind in self.unlocked and (kind != "rotation" or level.has_tray)
+            is_wanted = kind in self.owned and (kind != "rotation" or level.has_tray)
             price = self.economy.shop.get(kind)
             if is_wanted and not self.stock[kind] and price and price <= self.spare:
                 self.coins -= price
@@ -153,14 +154,14 @@ class _Standing:
         economy = self.economy
         kept = economy.skip_price + HINTS_AN_ATTEMPT * economy.hint_price
         for price, ware in sorted((price, ware) for ware, price in economy.shop.items()):
-            if not is_power_up(ware) and ware not in self.looks and price <= self.coins - kept:
+            if not is_power_up(ware) and ware not in self.owned and price <= self.coins - kept:
                 self.coins -= price
-                self.looks.add(ware)
+                self.owned.add(ware)
                 yield ware
 
     @property
     def kit(self) -> PowerUps:
-        usable = (kind for kind in KIT if kind in self.unlocked)
+        usable = (kind for kind in KIT if kind in self.owned)
         return tuple(kind for kind in usable for _ in range(min(KIT[kind], self.stock[kind])))
 
     def is_open(self, level: CampaignLevel) -> bool:
@@ -168,23 +169,15 @@ class _Standing:
         return in_open_pack and any(map(self._meets, level.unlock))
 
     def buy(self, pack: CampaignPack) -> bool:
-        ways = self.economy.packs[pack.number].unlock
-        price = min((way.value for way in ways if way.type == "coinPurchase"), default=None)
+        price = Lock(self.campaign, pack, self.economy.packs[pack.number].unlock).price
         if pack.number in self.open_packs or price is None or price > self.coins:
             return False
         self.coins -= price
         self.open_packs.add(pack.number)
         return True
 
-    def _earn(self, reward: Reward | None) -> None:
-        if reward is not None:
-            self.coins, self.xp = self.coins + reward.coins, self.xp + reward.xp
-            self.stock.update(reward.power_ups)
-            self.unlocked.update(reward.unlocks)
-            self.looks.update(reward.themes)
-
     def _open_packs(self) -> None:
-        for number in self.wins.keys() - self.open_packs:
+        for number in self.campaign.level_ids.keys() - self.open_packs:
             if any(map(self._meets, self.economy.packs[number].unlock)):
                 self.open_packs.add(number)
 
@@ -197,15 +190,13 @@ class _Standing:
             case "playerLevel":
                 return self.economy.player_level(self.xp) >= unlock.value
             case "packCompleted":
-                levels = self.campaign.packs[unlock.value - 1].levels
-                return self.passes[unlock.value] >= (unlock.levels or len(levels))
-            case "always" | "premium" | "coinPurchase":
-                return unlock.type == "always"
-        assert_never(unlock.type)
+                ids = self.campaign.level_ids[unlock.value]
+                return len(self.stars.keys() & ids) >= (unlock.levels or len(ids))
+        return unlock.type == "always"
 
 
 def career_steps(
-    campaign: Campaign, attempts: Attempts, career: int, buys_hints: bool = True
+    campaign: Campaign, attempts: AttemptBook, career: int, buys_hints: bool = True
 ) -> Iterator[CareerStep]:
     """Live the career with this number, as `simulation.careers` describes."""
     economy, standing = campaign.economy, _Standing(campaign)
@@ -228,13 +219,15 @@ def career_steps(
         if is_retry and buys_hints:
             gift = int(tries[level.id] >= economy.failures_to_skip)
             affordable = gift + standing.spare // economy.hint_price
-            followed[level.id], hints = _more_hints(attempts, level, followed[level.id], affordable)
+            followed[level.id], hints = attempts.more_hints(
+                level.id, followed[level.id], affordable
+            )
             hints = max(0, hints - gift)
             standing.coins -= hints * economy.hint_price
         if is_retry:
             bought += standing.buy_power_ups(level)
         kit = standing.kit if is_retry else ()
-        stars, used = attempts.outcome(career, level, tries[level.id], followed[level.id], kit)
+        stars, used = attempts.outcome(career, level.id, tries[level.id], followed[level.id], kit)
         standing.stock.subtract(used)
         tries[level.id] += 1
         replays[level.id] += best > 0
@@ -265,13 +258,55 @@ def career_steps(
         )
 
 
-def _more_hints(
-    attempts: Attempts, level: CampaignLevel, followed: int, affordable: int
-) -> tuple[int, int]:
-    """How many hints the next attempt follows, and how many of those must be paid for now."""
-    known = attempts.opening(level, followed)
-    for count in range(followed + HINTS_AN_ATTEMPT, followed, -1):
-        further = attempts.opening(level, count)
-        if known and further and further.paid - known.paid <= affordable:
-            return count, further.paid - known.paid
-    return followed, 0
+class _Side:
+    """The careers under one economy. Each `next(turns)` makes one more attempt."""
+
+    def __init__(self, campaign: Campaign, buys_hints: bool, books: list[AttemptBook]) -> None:
+        self.terms = campaign.economy, buys_hints
+        self.lives: list[Life] = []  # the players take turns at whole careers
+        self.turns = self._live(campaign, buys_hints, books)
+
+    def _live(self, campaign: Campaign, hints: bool, books: list[AttemptBook]) -> Iterator[None]:
+        for number, book in enumerate(cycle(books)):
+            life = []
+            for step in career_steps(campaign, book, number // len(books), hints):
+                life.append(step)
+                yield
+            self.lives.append(life)
+            yield
+
+
+class Comparison:
+    """`count` careers of each player under two economies. Career n has the same luck in both."""
+
+    def __init__(self, campaign: Campaign, weights: Weights, count: int) -> None:
+        self.count, self.packs, self.weights = count, campaign.packs, weights
+        self._books = [AttemptBook(campaign, player, 0, weights) for player in PLAYERS]
+        self._before = self._after = _Side(campaign, True, self._books)
+
+    def compare(self, before: Economy, after: Economy, buys_hints: bool = True) -> None:
+        """Start on two economies. Careers that are known already are kept."""
+        sides = [self._before, self._after]
+        for economy in (before, after):
+            fresh = _Side(Campaign(self.packs, economy), buys_hints, self._books)
+            sides.append(next((side for side in sides if side.terms == fresh.terms), fresh))
+        self._before, self._after = sides[2:]
+
+    @property
+    def done(self) -> int:
+        """How many careers each player has had under both economies."""
+        return min(len(self._before.lives), len(self._after.lives)) // len(PLAYERS)
+
+    def work(self, seconds: float) -> None:
+        """Go on for about so long, or until all the careers are done."""
+        until = monotonic() + seconds
+        while self.done < self.count and monotonic() < until:
+            next(min(self._before, self._after, key=lambda side: len(side.lives)).turns)
+
+    def lives(self) -> Lives:
+        """The careers that are done."""
+        players, end = len(PLAYERS), self.done * len(PLAYERS)
+        return {
+            player.name: (self._before.lives[n:end:players], self._after.lives[n:end:players])
+            for n, player in enumerate(PLAYERS)
+        }

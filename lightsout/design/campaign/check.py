@@ -1,22 +1,22 @@
 """What must be true of a campaign before it ships."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from random import Random
 from typing import get_args
 
 from lightsout.campaign import Campaign, CampaignLevel, Career, Hold, Press, Refused, Run, Tick
-from lightsout.campaign.ledger import Ledger
+from lightsout.campaign.hints import moves_for
 from lightsout.campaign.level import ObjectiveType
-from lightsout.design.campaign.finder import SECONDS_A_MOVE
-from lightsout.design.campaign.players import random_run
+from lightsout.design.campaign.players import SECONDS_A_MOVE, after_thought
 from lightsout.errors import InputError
 from lightsout.formats.campaign_file import pack_path, read_campaign
 
 RANDOM_RUNS = 200
 MAX_LUCK = 0.01
+_RANDOM_MOVES = 60  # where a level sets no limit
 
 
 def check_campaign(folder: Path) -> list[str]:
@@ -25,19 +25,15 @@ def check_campaign(folder: Path) -> list[str]:
         campaign = read_campaign(folder)
     except InputError as error:
         return [str(error)]
-    faults = [(v.id, fault) for v in campaign.levels.values() for fault in _own(campaign, v)]
     lines = [
         f"{pack_path(folder, campaign.pack_of[key].number)}: level {key}: {fault}"
-        for key, fault in faults + _clashes(campaign)
+        if key
+        else f"{folder / 'campaign'}: {fault}"
+        for key, fault in _faults(campaign, campaign.levels)
     ]
-    lines += [f"{folder / 'campaign'}: {fault}" for fault in _rare_objectives(campaign)]
-    return lines + _unread_packs(campaign, folder)
-
-
-def _unread_packs(campaign: Campaign, folder: Path) -> list[str]:
     known = {pack_path(folder, pack.number) for pack in campaign.packs}
     following = len(known) + 1
-    return [
+    return lines + [
         f"{path}: the game would not show this pack; the next pack is pack-{following}.json, "
         f"and needs [packs.{following}] in {folder / 'economy.toml'}"
         for path in sorted((folder / "campaign").glob("*.json"))
@@ -47,20 +43,47 @@ def _unread_packs(campaign: Campaign, folder: Path) -> list[str]:
 
 def brought_faults(before: Campaign, after: Campaign) -> list[str]:
     """The faults that `after` has and `before` has not. Levels are named by their places."""
-    known, faults = _clashes(before), []
-    for key, level in after.levels.items():
-        old = before.levels.get(key)
-        if level != old or before.pack_of[key].number != after.pack_of[key].number:
-            faults += [
-                (key, f) for f in _own(after, level) if not old or f not in _own(before, old)
-            ]
-    faults += [clash for clash in _clashes(after) if clash not in known]
-    rare = [fault for fault in _rare_objectives(after) if fault not in _rare_objectives(before)]
-    return [f"level {after.number_of[key]}: {fault}" for key, fault in faults] + rare
+    changed = [
+        key
+        for key, level in after.levels.items()
+        if level != before.levels.get(key)
+        or before.pack_of[key].number != after.pack_of[key].number
+    ]
+    faults = list(_faults(after, changed))
+    known = set(_faults(before, before.levels.keys() & changed) if faults else ())
+    brought = (found for found in faults if found not in known)
+    return [f"level {after.number_of[key]}: {fault}" if key else fault for key, fault in brought]
 
 
-def _own(campaign: Campaign, level: CampaignLevel) -> list[str]:
-    return check_level(level, allow_luck=campaign.pack_of[level.id].number == 1)
+def _faults(campaign: Campaign, level_ids: Iterable[int]) -> Iterator[tuple[int, str]]:
+    """Those of these levels, and those between all levels, each with a level's id or with 0."""
+    for key in level_ids:
+        is_tutorial = campaign.pack_of[key].number == 1
+        yield from ((key, f) for f in check_level(campaign.levels[key], allow_luck=is_tutorial))
+    levels, first = campaign.levels.values(), dict[object, CampaignLevel]()
+    for level in levels:
+        puzzle = level.board, level.objectives, level.pieces, level.sparks
+        for field, mark in (("title", level.title.casefold()), ("board", puzzle)):
+            if first.setdefault(mark, level) is not level:
+                yield level.id, f"{field}: it repeats “{first[mark].title}”"
+    taught: set[str] = set()
+    for level in levels:
+        if (new := level.mechanics - taught) and not level.teach:
+            yield level.id, f"teach: this is the first level with {', '.join(sorted(new))}"
+        taught |= new
+    if shut := _first_out_of_reach(campaign):
+        yield shut.id, "unlock: a player who wins one star a level and buys nothing never gets here"
+    uses = Counter(goal.type for level in levels for goal in level.objectives)
+    for kind in get_args(ObjectiveType):
+        if uses[kind] < 2:
+            yield 0, f"fewer than two levels use {kind}"
+
+
+def _first_out_of_reach(campaign: Campaign) -> CampaignLevel | None:
+    career = Career(campaign)
+    while level := career.next_level:
+        career = career.with_win(level, 1)
+    return next((level for level in campaign.levels.values() if not career.stars(level)), None)
 
 
 def check_level(level: CampaignLevel, *, allow_luck: bool = False) -> list[str]:
@@ -77,10 +100,24 @@ def check_level(level: CampaignLevel, *, allow_luck: bool = False) -> list[str]:
 
 
 @lru_cache(maxsize=256)  # the editor checks the same levels at every save
-def luck(level: CampaignLevel, runs: int = RANDOM_RUNS) -> float:
+def luck(level: CampaignLevel) -> float:
     """The share of runs in which random pressing earns three stars."""
     random = Random(level.id)
-    return sum(random_run(level, random).stars == 3 for _ in range(runs)) / runs
+    return sum(_random_run(level, random).stars == 3 for _ in range(RANDOM_RUNS)) / RANDOM_RUNS
+
+
+def _random_run(level: CampaignLevel, random: Random) -> Run:
+    """Presses at random, at a human pace, for as long as three stars are still possible."""
+    run = Run.start(level)
+    budgets = [r for r in (*level.two_stars, *level.three_stars) if r.type == "movesRemaining"]
+    while run.position.moves_used < _RANDOM_MOVES and all(map(run.meets, budgets)):
+        if (run := after_thought(run)).is_over:
+            break
+        pieces = list(filter(level.allows, run.position.within_reach))
+        if pieces and run.moves_left != 0:
+            placement = random.choice(pieces), random.choice(level.rules.buttons)
+            run = run.play_all(moves_for(run, placement))
+    return run
 
 
 def _run_fault(level: CampaignLevel) -> str | None:
@@ -97,40 +134,3 @@ def _run_fault(level: CampaignLevel) -> str | None:
         except Refused as refusal:
             return f"move {number} ({move}) is refused: {refusal}"
     return None if run.stars == 3 else f"it earns {run.stars} of 3 stars"
-
-
-def _clashes(campaign: Campaign) -> list[tuple[int, str]]:
-    """Faults that lie between levels, each with a level's id."""
-    return [*_repeats(campaign), *_untaught(campaign), *_unreachable(campaign)]
-
-
-def _rare_objectives(campaign: Campaign) -> list[str]:
-    uses = Counter(goal.type for level in campaign.levels.values() for goal in level.objectives)
-    return [
-        f"fewer than two levels use {kind}" for kind in get_args(ObjectiveType) if uses[kind] < 2
-    ]
-
-
-def _untaught(campaign: Campaign) -> Iterator[tuple[int, str]]:
-    known: set[str] = set()
-    for level in campaign.levels.values():
-        if (new := level.mechanics - known) and not level.teach:
-            yield level.id, f"teach: this is the first level with {', '.join(sorted(new))}"
-        known |= new
-
-
-def _repeats(campaign: Campaign) -> Iterator[tuple[int, str]]:
-    first: dict[object, CampaignLevel] = {}
-    for level in campaign.levels.values():
-        puzzle = level.board, level.objectives, level.pieces, level.sparks
-        for field, key in (("title", level.title.casefold()), ("board", puzzle)):
-            if first.setdefault(key, level) is not level:
-                yield level.id, f"{field}: it repeats “{first[key].title}”"
-
-
-def _unreachable(campaign: Campaign) -> Iterator[tuple[int, str]]:
-    career = Career(campaign)
-    while level := career.next_level:
-        career = Career(campaign, Ledger(career.progress).raised("stars", level.id, to=1).progress)
-    if shut := next((v for v in campaign.levels.values() if not career.stars(v)), None):
-        yield shut.id, "unlock: a player who wins one star a level and buys nothing never gets here"

@@ -1,60 +1,75 @@
-"""The player model at a campaign level. It has not been checked against people.
+"""The player model at a campaign level, and how hard a level is for it.
 
 A player weighs every press of every piece within reach, by `play.sight`, toward the level's aim.
+The model has not been checked against people.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
-from math import inf
+from math import inf, nan
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.board import Board
-from lightsout.campaign import Bomb, CampaignLevel, Move, Press, Run, Undo
+from lightsout.campaign import Bomb, CampaignLevel, Move, Press, Run, Tick, Undo
 from lightsout.campaign.beam import Placement
+from lightsout.campaign.career import power_up_for
 from lightsout.campaign.economy import PowerUp
-from lightsout.campaign.pieces import piece_shape
-from lightsout.campaign.plans import moves_for
-from lightsout.campaign.position import bomb_changes, distance, press_changes, within_reach
-from lightsout.design.campaign.finder import SECONDS_A_MOVE, after_thought
+from lightsout.campaign.hints import moves_for, stored_run
+from lightsout.campaign.level import DARKENING
+from lightsout.campaign.moves import piece_rules
+from lightsout.design.intervals import wilson
 from lightsout.design.players import population
 from lightsout.design.players.features import features
-from lightsout.design.players.weights_file import read_weights
+from lightsout.design.players.taught import chasers, taught_run
 from lightsout.play.sight import FEATURES, NO_PRESS, Weights, knowledge
-from lightsout.rules import Goal, Rules
+from lightsout.rules import Rules
+from lightsout.solver import Unsolvable
 
-_RANDOM_MOVES = 60  # where a level sets no limit
+SECONDS_A_MOVE = 2  # the fastest pace that a person can keep, for a press or a hold
+RUNS = 60  # by which a level is judged
+
 _PRACTICE = 0.1  # the share of extra skill that each earlier attempt at a level brings
 _WORTH_A_RATIONED_PRESS = 4  # lights
 _LARGEST_REACH = 9  # cells, of a bomb or a piece
 _GAIN = FEATURES.index("gain")
+_LEAST_WON = {"easy": 0.5, "medium": 0.1}  # by sight; a level that is surely under it is doubted
+_JUMP = 2  # moves
+_WHOLE_BOARD = {*DARKENING, "perfectClear", "createPattern"}
 
 
 @dataclass(frozen=True)
-class Player(population.Player):
+class PacedPlayer(population.Player):
     seconds: int = 3  # a move
 
 
 PLAYERS = (
-    Player("weak", skill=0.8, seconds=4),
-    Player("average", skill=1.2, seconds=3),
-    Player("strong", skill=2.0, patience=1.5, seconds=2),
+    PacedPlayer("weak", skill=0.8, seconds=4),
+    PacedPlayer("average", skill=1.2, seconds=3),
+    PacedPlayer("strong", skill=2.0, patience=1.5, seconds=2),
 )
 
 
+def after_thought(run: Run, seconds: int = SECONDS_A_MOVE) -> Run:
+    """Thinking takes time only on a level that has a clock."""
+    return run.play(Tick(seconds)) if run.level.seconds_allowed and not run.is_over else run
+
+
 class MoveChooser:
-    """Chooses one player's moves through one run. `weights` are the workspace's unless given."""
+    """Chooses one player's moves through one run, after so many attempts for `practice`."""
 
     def __init__(
-        self, player: Player, random: Random, practice: int = 0, weights: Weights | None = None
+        self, player: PacedPlayer, random: Random, weights: Weights, practice: int = 0
     ) -> None:
         self.player, self.random = player, random
-        self.weights = _practised(player, practice, weights or read_weights())
+        self.weights = np.array(player.weights(weights).scaled(1 + _PRACTICE * practice).vector)
         self.last: Placement | None = None
         self.kit = Counter[PowerUp]()  # what is left of the power-ups
 
@@ -75,25 +90,43 @@ class MoveChooser:
         return run
 
     def _helped(self, run: Run, after: Run) -> Run:
-        was, now = (distance(run.level, each.position.cells) for each in (run, after))
-        if not now or after.position.wave > run.position.wave:
+        was, now = run.position, after.position
+        if not now.distance or now.wave > was.wave:
             return after
-        for kind, move in _finishing_moves(run, +self.kit):
-            if not run.obstacle(move):
+        for move in self._finishing_moves(run):
+            if (kind := power_up_for(was, move)) and not run.obstacle(move):
                 self.kit[kind] -= 1
                 return run.play(move)
-        if now > was and self.kit["undo"] and not after.is_over:
+        if now.distance > was.distance and self.kit["undo"] and not after.is_over:
             self.kit["undo"] -= 1
             return after.play(Undo())
         return after
 
+    def _finishing_moves(self, run: Run) -> Iterator[Move]:
+        """The turned pieces and the bombs that would put every light right."""
+        at, aim, places = run.position, run.level.aim, run.level.rules.layout.places
+        wrong = {cell for cell, want in enumerate(aim) if want not in (None, at.cells[cell])}
+        if not 0 < len(wrong) <= _LARGEST_REACH:
+            return
+        moves: list[Press | Bomb] = []
+        if self.kit["rotation"]:
+            turned = product(range(len(at.tray)), (1, 2, 3), places)
+            moves += (Press(place, slot, turns) for slot, turns, place in turned)
+        moves += map(Bomb, places if self.kit["bomb"] else ())
+        for move in moves:
+            changes = at.changes(move)
+            if wrong <= changes.keys() and all(aim[n] in (None, changes[n]) for n in changes):
+                yield move
+
     def next_moves(self, run: Run) -> tuple[Move, ...]:
         """Nothing if the player would rather wait."""
         level, at = run.level, run.position
-        pieces = list(filter(level.allows, dict.fromkeys(within_reach(level, at))))
+        pieces = list(filter(level.allows, dict.fromkeys(at.within_reach)))
         if run.moves_left == 0 or not pieces or (level.sparks and not at.lit):
             return ()
-        views = [_view(level.rules, level.aim, at.cells, p, self._last_of(p)) for p in pieces]
+        # Another piece can neither undo nor mirror the last press.
+        last = dict.fromkeys(pieces, NO_PRESS) | dict([self.last] if self.last else [])
+        views = [_view(level.aimed_rules, at.cells, piece, last[piece]) for piece in pieces]
         seen = np.concatenate([table for table, _ in views])
         # A survivor may wait, and does so for a good press when presses are rationed.
         least = _WORTH_A_RATIONED_PRESS if level.moves_allowed else 0
@@ -104,66 +137,81 @@ class MoveChooser:
         (self.last,) = self.random.choices([p for _, own in views for p in own], odds.tolist())
         return moves_for(run, self.last)
 
-    def _last_of(self, piece: str) -> int:
-        """Another piece can neither undo nor mirror the last press."""
-        return self.last[1] if self.last and self.last[0] == piece else NO_PRESS
-
-
-def _finishing_moves(run: Run, kit: Counter[PowerUp]) -> Iterator[tuple[PowerUp, Move]]:
-    """The turned pieces and the bombs that would put every light right."""
-    level, at = run.level, run.position
-    wrong = {n for n, want in enumerate(level.aim) if want not in (None, at.cells[n])}
-
-    def finishes(changes: dict[int, int]) -> bool:
-        return wrong <= changes.keys() and all(level.aim[n] in (None, changes[n]) for n in changes)
-
-    if not 0 < len(wrong) <= _LARGEST_REACH:
-        return
-    cells = list(enumerate(level.rules.layout.places))
-    for (slot, piece), turns in product(enumerate(at.tray), (1, 2, 3)):
-        if "rotation" in kit and piece_shape(piece, turns) != piece_shape(piece):
-            for cell, place in cells:
-                if finishes(press_changes(level, at, cell, slot, turns)):
-                    yield "rotation", Press(place, slot, turns)
-    if "bomb" in kit:
-        yield from (("bomb", Bomb(place)) for n, place in cells if finishes(bomb_changes(level, n)))
-
-
-@lru_cache(maxsize=256)
-def _practised(player: Player, attempts: int, weights: Weights) -> NDArray[np.float64]:
-    return np.array(player.weights(weights).scaled(1 + _PRACTICE * attempts).vector)
-
-
-@lru_cache(maxsize=256)
-def _rules_of(rules: Rules, aim: Goal, piece: str) -> Rules:
-    return replace(rules, shape=piece_shape(piece), goal=aim)
-
 
 @lru_cache(maxsize=2**14)
 def _view(
-    rules: Rules, aim: Goal, cells: tuple[int, ...], piece: str, last: int
+    rules: Rules, cells: tuple[int, ...], piece: str, last: int
 ) -> tuple[NDArray[np.int16], list[Placement]]:
     """The features of the presses that a piece can make, and those presses."""
-    own = _rules_of(rules, aim, piece)
+    own = piece_rules(rules, piece)
     return features(Board(own, cells), last), [(piece, cell) for cell in knowledge(own).buttons]
 
 
 def simulated_run(
-    level: CampaignLevel, player: Player, random: Random, weights: Weights | None = None
+    level: CampaignLevel, player: PacedPlayer, random: Random, weights: Weights
 ) -> Run:
     """A first attempt, with no hint and no power-up."""
-    return MoveChooser(player, random, weights=weights).play_out(Run.start(level))
+    return MoveChooser(player, random, weights).play_out(Run.start(level))
 
 
-def random_run(level: CampaignLevel, random: Random) -> Run:
-    """Presses at random, at a human pace, for as long as three stars are still possible."""
-    run = Run.start(level)
-    budgets = [r for r in (*level.two_stars, *level.three_stars) if r.type == "movesRemaining"]
-    while run.position.moves_used < _RANDOM_MOVES and all(map(run.meets, budgets)):
-        if (run := after_thought(run, SECONDS_A_MOVE)).is_over:
-            break
-        pieces = list(filter(level.allows, within_reach(level, run.position)))
-        if pieces and run.moves_left != 0:
-            placement = random.choice(pieces), random.choice(level.rules.buttons)
-            run = run.play_all(moves_for(run, placement))
+class Hardness(NamedTuple):
+    """A figure is NaN where it does not apply."""
+
+    won_by_sight: float  # the share of first attempts, with no hint and no power-up
+    par: float  # the moves of the stored run, if it wins
+    method_moves: float
+    falls_to_one_chase: bool
+
+
+@lru_cache(maxsize=256)
+def hardness(level: CampaignLevel, weights: Weights) -> Hardness:
+    random, stored = Random(0), stored_run(level)
+    players = PLAYERS * (RUNS // len(PLAYERS))
+    wins = sum(simulated_run(level, player, random, weights).won for player in players)
+    par = stored.position.moves_used if stored.won else nan
+    return Hardness(wins / RUNS, par, _method_moves(level), _chased(level).stars == 3)
+
+
+def doubt(level: CampaignLevel, pack: Iterable[CampaignLevel], weights: Weights) -> str:
+    """Why the level seems harder than its label, or nothing."""
+    won, label = hardness(level, weights).won_by_sight, f"labelled {level.difficulty}"
+    if wilson(won * RUNS, RUNS)[1] < (least := _LEAST_WON.get(level.difficulty, 0)):
+        return f"{label}, but sight wins only {won:.0%} of first attempts, under {least:.0%}"
+    if level.difficulty == "easy":
+        peers = (other for other in pack if other.difficulty == "easy" and other.id != level.id)
+        most = max((moves for v in peers if (moves := _wave_par(v, weights)) > 0), default=nan)
+        if (own := _wave_par(level, weights)) >= most + _JUMP:
+            others = f"no other easy level of its pack takes more than {most:.0f}"
+            return f"{label}, but a board takes {own:.0f} moves, and {others}"
+    return ""
+
+
+def _wave_par(level: CampaignLevel, weights: Weights) -> float:
+    """A survivor's moves count time, and not the size of a puzzle."""
+    return nan if level.sparks else hardness(level, weights).par / (1 + len(level.waves))
+
+
+def _can_be_chased(level: CampaignLevel) -> bool:
+    return not (level.has_tray or level.sparks or None in level.aim)
+
+
+def _method_moves(level: CampaignLevel) -> float:
+    """Whatever the move limit is, so that the curve shows how far the method overruns it."""
+    if _can_be_chased(level) and any(goal.type in _WHOLE_BOARD for goal in level.objectives):
+        with suppress(Unsolvable):
+            waves = level.board, *level.waves
+            runs = [taught_run(Board(level.aimed_rules, wave.cells)) for wave in waves]
+            return sum(run.moves if run else nan for run in runs)
+    return nan
+
+
+def _chased(level: CampaignLevel) -> Run:
+    """One chase of each wave, under the level's own limits and scoring."""
+    run, places = Run.start(level), level.rules.layout.places
+    for wave in range(1 + len(level.waves) if _can_be_chased(level) else 0):
+        for light, button in chasers(level.rules).items():
+            while run.position.wave == wave and run.position.cells[light] != level.aim[light]:
+                if (run := after_thought(run)).is_over:
+                    return run
+                run = run.play(Press(places[button]))
     return run

@@ -6,16 +6,14 @@ from random import Random
 import pandas as pd
 
 from lightsout.campaign import POWER_UPS, Campaign
-from lightsout.design.campaign.careers import PATIENCE, Attempts, CareerStep, career_steps
-from lightsout.design.campaign.players import PLAYERS, Player, simulated_run
+from lightsout.design.campaign.careers import AttemptBook, CareerStep, career_steps
+from lightsout.design.campaign.players import PLAYERS, PacedPlayer, simulated_run
 from lightsout.design.players.weights_file import read_weights
 from lightsout.errors import check_whole
 
-__all__ = ["PATIENCE", "careers", "endings", "level_outcomes", "pack_openings"]
-
 
 def level_outcomes(
-    campaign: Campaign, runs: int = 20, seed: int = 0, players: Sequence[Player] = PLAYERS
+    campaign: Campaign, runs: int = 20, seed: int = 0, players: Sequence[PacedPlayer] = PLAYERS
 ) -> pd.DataFrame:
     """Simulate unaided first attempts: a row each, with player, level and stars (0 if lost)."""
     check_whole(runs, "the number of runs", 1, 10_000)
@@ -33,7 +31,7 @@ def careers(
     campaign: Campaign,
     count: int = 4,
     seed: int = 0,
-    players: Sequence[Player] = PLAYERS,
+    players: Sequence[PacedPlayer] = PLAYERS,
     *,
     buys_hints: bool = True,
 ) -> pd.DataFrame:
@@ -49,7 +47,7 @@ def careers(
     check_whole(count, "the number of careers", 1, 10_000)
     rows = []
     for player in players:
-        attempts = Attempts(campaign, player, seed, read_weights())
+        attempts = AttemptBook(campaign, player, seed, read_weights())
         for number in range(count):
             for attempt, step in enumerate(career_steps(campaign, attempts, number, buys_hints), 1):
                 rows.append((player.name, number, attempt, *step))

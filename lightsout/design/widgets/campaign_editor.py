@@ -1,36 +1,33 @@
 """The campaign editor: change a level, have its three-star run found, play it, and save it."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
-from itertools import product
 from pathlib import Path
 
 from lightsout.board import Board
-from lightsout.campaign import TINT_SYMBOLS, Campaign, CampaignLevel, moves_text
-from lightsout.campaign.moves import cell_name
-from lightsout.campaign.plans import stored_run
-from lightsout.design.campaign import fields as edits
-from lightsout.design.campaign.difficulty import doubt
-from lightsout.design.campaign.draft import CampaignDraft
-from lightsout.design.campaign.fields import OVERLAYS, STATES, Fields, layers, value_of, with_value
+from lightsout.campaign import Campaign, CampaignLevel, moves_text
+from lightsout.campaign.hints import stored_run
+from lightsout.design.campaign.draft import CampaignDraft, LevelFields, with_value
 from lightsout.design.campaign.finder import find_run
+from lightsout.design.campaign.players import RUNS, doubt, hardness
 from lightsout.design.differences import differences
+from lightsout.design.intervals import wilson
 from lightsout.design.players.weights_file import read_weights
+from lightsout.design.plots.level_chart import Series, level_chart
+from lightsout.design.style import ACCENT, INK, MUTED, TIER_LOOKS
 from lightsout.design.waiting import announce
-from lightsout.design.widgets.campaign_curve import pack_curve
 from lightsout.design.widgets.campaign_form import Form
-from lightsout.design.widgets.parts import Tone, choices, command, figure_tiles
+from lightsout.design.widgets.parts import Tone, choices, command, figure_tiles, heading
 from lightsout.design.widgets.tool import BoardChange, SetChange, Tool, View
 from lightsout.design.words import counted
 from lightsout.errors import InputError
 from lightsout.formats.campaign_level import parse_level
 from lightsout.ui import Game
-from lightsout.ui.runtime.markup import Html, action, button, tag
+from lightsout.ui.runtime.markup import Html, action, tag
 
 _MODES = {"paint": "Paint", "press": "Press", "play": "Play"}
-_TINTS = {colour[0]: colour for colour in TINT_SYMBOLS}
 
 
 class CampaignEditor(Tool):
@@ -41,7 +38,7 @@ class CampaignEditor(Tool):
 
     def __init__(self, level_id: int = 1, folder: Path | str | None = None) -> None:
         super().__init__(CampaignDraft(folder))
-        self._mode, self._layer = "paint", "board"
+        self._mode, self._form = "paint", Form(self.controls, self.draft)
         self._open(level_id)
         self.files_changed()
         self.redraw()
@@ -50,7 +47,7 @@ class CampaignEditor(Tool):
         self._weights = read_weights(self.draft.folder)
 
     @property
-    def fields(self) -> Fields:
+    def fields(self) -> LevelFields:
         """The open level, as `parse_level` and `save_level` take it."""
         return self.draft.fields(self._id)
 
@@ -77,25 +74,6 @@ class CampaignEditor(Tool):
             self.game.refresh()
             self._played = self.draft.documents
         self._mode = name
-
-    def _set_layer(self, name: str) -> None:
-        self._layer = name
-
-    def _click(self, cell: int) -> None:
-        self._edit_layer(partial(edits.clicked, cell=cell, press=self._mode == "press"))
-
-    def _edit_layer(self, change: Callable[[Fields, str], Fields]) -> None:
-        self.draft.set_level(change(self.fields, self._layer))
-
-    def _clear(self) -> None:
-        self._edit_layer(edits.cleared)
-
-    def _add_wave(self) -> None:
-        self.draft.set_level(edits.with_wave(self.fields))
-        self._layer = f"wave {len(self.fields['waves']) + 1}"
-
-    def _remove_wave(self) -> None:
-        self._edit_layer(edits.without_wave)
 
     def _find(self) -> str:
         announce("Searching for a three-star run")
@@ -138,8 +116,8 @@ class CampaignEditor(Tool):
             level = parse_level(self.fields)
         except InputError as error:
             fault = str(error)
-        form = Form(self.controls, self.draft, self._id, fault)
-        stage = tag("div.wb-drawing", form.shape(), self._drawing_board(level))
+        (form := self._form).take_up(self._id, fault)
+        stage = tag("div.wb-drawing", form.drawing(presses=self._mode == "press"), self._run(level))
         body = tag("div.wb-campaign", self._places(ids), stage, form.details(), self._curve())
         tone, advice = self._advice(level, fault)
         return View(body, (tone, advice), modes, can_save=tone != "problem")
@@ -160,14 +138,37 @@ class CampaignEditor(Tool):
         return "plain", "Paint changes one cell. Press adds a plus to the solution"
 
     def _curve(self) -> Html:
-        pack = self.draft.packs[self.draft.pack_of(self._id)]["levels"]
+        """How hard the open pack's levels are. One that is faulty for the moment is left out."""
+        pack, weights = self.draft.packs[self.draft.pack_of(self._id)]["levels"], self._weights
         first = list(self.draft.levels.values()).index(pack[0]) + 1
         levels, numbers = {}, range(first, first + len(pack))
         for number, fields in enumerate(pack, first):
             with suppress(InputError):
                 levels[number] = parse_level(fields)
-        saved = dict(enumerate(self.draft.saved().levels.values(), 1))
-        return pack_curve(numbers, levels, saved, self._weights, self._place + 1, self._open_number)
+        found = {number: hardness(level, weights) for number, level in levels.items()}
+        won = {number: each.won_by_sight for number, each in found.items()}
+        saved = enumerate(self.draft.saved().levels.values(), 1)
+        before = {n: hardness(level, weights).won_by_sight for n, level in saved if n in numbers}
+        lows, highs = wilson([share * RUNS for share in won.values()], RUNS)
+        bands = dict(zip(won, zip(lows.tolist(), highs.tolist(), strict=True), strict=True))
+        sight = [Series("Saved", "dashes", MUTED, before)] * (before != won)
+        sight += [Series("Won", "line", ACCENT, won, bands), Series("", "dots", ACCENT, won)]
+        method = {number: each.method_moves for number, each in found.items()}
+        moves = [
+            Series("Stored run", "line", INK, {number: each.par for number, each in found.items()}),
+            Series("By the method", "dots", TIER_LOOKS["medium"].colour, method),
+        ]
+        doubts = {n: doubt(level, levels.values(), weights) for n, level in levels.items()}
+        doubted = {number: "Harder than its label" for number, why in doubts.items() if why}
+        chased = {n: "Falls to one chase" for n, each in found.items() if each.falls_to_one_chase}
+        chart = partial(level_chart, chosen=self._place + 1, choose=self._open_number)
+        remark = "for simulated players, not yet checked against people. Click a level to open it"
+        return tag(
+            "div.wb-pack-curve",
+            heading("The pack's difficulty", remark),
+            chart("Won by sight", numbers, sight, ".0%", marked=doubted),
+            chart("Moves", numbers, moves, marked=chased),
+        )
 
     def _places(self, ids: Sequence[int]) -> Html:
         """Which level is open, where it stands, and the heading of its pack."""
@@ -186,7 +187,7 @@ class CampaignEditor(Tool):
         if self._id not in saved:  # nobody can have stars on it yet
             commands.append(command("Delete", action(draft.remove_level, self._id), once=True))
         number = draft.pack_of(self._id)
-        heading = (
+        headings = (
             self.controls.text(
                 f"Pack {name}", partial(draft.set_heading, number, name), draft.packs[number][name]
             )
@@ -196,20 +197,10 @@ class CampaignEditor(Tool):
         return tag(
             "div.wb-form.wb-places",
             tag("div.wb-line", chooser, tag("div.wb-row", commands)),
-            tag("div.wb-line.wb-pack-heading", heading),
+            tag("div.wb-line.wb-pack-heading", headings),
         )
 
-    def _drawing_board(self, level: CampaignLevel | None) -> Iterator[Html]:
-        names = {layer: layer.capitalize() for layer in layers(self.fields)}
-        self._layer = self._layer if self._layer in names else "board"
-        yield choices("Layer", self._set_layer, names, self._layer)
-        yield self._cells()
-        yield tag(
-            "div.wb-row",
-            command("Clear", action(self._clear)),
-            command("Add wave", action(self._add_wave), once=True),
-            command("Remove wave", action(self._remove_wave), "wave" in self._layer, once=True),
-        )
+    def _run(self, level: CampaignLevel | None) -> Iterator[Html]:
         find = command("Find 3-star run", action(self._find), bool(level), once=True)
         yield tag("div.wb-row", tag("b", "The stored run"), tag("span.wb-gap"), find)
         figures: Sequence[str | int] = ["–"] * 4
@@ -217,28 +208,6 @@ class CampaignEditor(Tool):
             at = (run := stored_run(level)).position
             figures = run.stars, at.moves_used, f"{at.score:,}", at.best_combo
         yield figure_tiles(dict(zip(("Stars", "Moves", "Score", "Combo"), figures, strict=True)))
-
-    def _cells(self) -> Html:
-        """The lights of the layer, with the locks and tints that lie over every layer."""
-        grids = layers(self.fields)
-        lights = grids["board" if self._layer in OVERLAYS else self._layer]
-        names = ("off", "dim" if value_of(self.fields, "states") == 3 else "on", "on")
-        cells, height, width = [], len(lights), len(lights[0])
-        for cell, (row, column) in enumerate(product(range(height), range(width))):
-            state, tint = (
-                STATES.get(lights[row][column]),
-                _TINTS.get(grids["tints"][row][column], ""),
-            )
-            name, light = cell_name((row, column)), "any" if state is None else names[state]
-            lock = "locked" * (grids["locked"][row][column] == "x")
-            marks = "?" * (state is None), "✕" * bool(lock)
-            face = tag("small", name), tag("b", TINT_SYMBOLS.get(tint)), marks
-            does, label = (
-                action(self._click, cell),
-                ", ".join(filter(None, (name, light, tint, lock))),
-            )
-            cells.append(button("", does, face, data_light=light, data_tint=tint, aria_label=label))
-        return tag("div.wb-cells", cells, style=f"--columns:{width};--side:{max(width, height)}")
 
 
 def _boards(level: object) -> dict[str, Board]:

@@ -1,8 +1,9 @@
 """The economy tuner: sliders over `economy.toml` in, simulated careers and a real save out."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial, reduce
+from itertools import product
 from math import inf
 from operator import getitem
 from pathlib import Path
@@ -10,15 +11,19 @@ from time import monotonic
 from typing import NamedTuple
 
 import msgspec
+import numpy as np
+from babel.lists import format_list
 
-from lightsout.campaign import Campaign
-from lightsout.campaign.economy import USUAL_SHOP, WARES, is_power_up
-from lightsout.design.campaign.comparison import Comparison
-from lightsout.design.campaign.draft import CampaignDraft, Key
+from lightsout.campaign import POWER_UPS, Campaign, Career
+from lightsout.campaign.economy import USUAL_SHOP, WARES, Ware, is_power_up
+from lightsout.design.campaign.careers import Comparison, Life, Lives
+from lightsout.design.campaign.draft import CampaignDraft, EconomyKey
+from lightsout.design.intervals import wilson
 from lightsout.design.players.weights_file import read_weights
-from lightsout.design.widgets import economy_views as views
+from lightsout.design.plots.level_chart import Series, level_chart
+from lightsout.design.style import SERIES_LOOKS
 from lightsout.design.widgets.controls import Upload
-from lightsout.design.widgets.parts import choices, command, heading
+from lightsout.design.widgets.parts import choices, command, heading, notice
 from lightsout.design.widgets.tool import Tool, View
 from lightsout.design.words import counted
 from lightsout.errors import InputError, check_whole
@@ -26,7 +31,7 @@ from lightsout.formats.files import read_text
 from lightsout.formats.save_file import MAX_LENGTH, read_save
 from lightsout.play.progress import Progress
 from lightsout.ui.runtime.markup import Content, Html, action, tag
-from lightsout.ui.screens.campaign.wording import look_name, power_up_name
+from lightsout.ui.screens.campaign.wording import ware_name
 
 # Each tab's groups of sliders, with a remark on each.
 _TABS = {
@@ -50,11 +55,25 @@ _LARGEST = 1_000_000  # of any number in the file
 # In seconds: work before an answer to a slider, between looks at the sliders, and between redraws.
 _FIRST_WORK, _WORK, _REDRAW = 0.3, 0.05, 1.0
 
+_MEASURES: dict[str, Callable[[Life], int]] = {
+    "Levels passed": lambda life: sum(s.skipped or (s.stars > 0 and not s.replay) for s in life),
+    "Stars": lambda life: life[-1].total_stars if life else 0,
+    "Attempts": len,
+    "Of those, replays": lambda life: sum(step.replay for step in life),
+    "Hints bought": lambda life: sum(step.hints for step in life),
+    "Skips": lambda life: sum(step.skipped for step in life),
+    "Power-ups used": lambda life: sum(len(step.used) for step in life),
+    "Looks bought": lambda life: sum(w not in POWER_UPS for step in life for w in step.bought),
+    "Player level": lambda life: life[-1].player_level if life else 1,
+    "Coins left": lambda life: life[-1].coins if life else 0,
+}
+_OWNED = ("Coins", *map(ware_name, POWER_UPS), "Player level", "Open levels")
+
 
 class Setting(NamedTuple):
     group: str
     label: str
-    key: Key
+    key: EconomyKey
     reach: int  # where its slider usually ends
     step: int = 1
     within: tuple[int, int] = (0, _LARGEST)  # what may be typed
@@ -73,7 +92,7 @@ def settings(campaign: Campaign) -> Iterator[Setting]:
     yield Setting("Bonus coins", "Perfect", ("perfect_coins",), 400, 5)
     yield Setting("XP", "Curve", ("xp_curve",), 20, within=positive)
     for total in map(str, campaign.economy.milestones):
-        key: Key = "milestones", total, "coins"
+        key: EconomyKey = "milestones", total, "coins"
         yield Setting("Coins for total stars", f"{total} stars", key, 4000, 50)
     for pack in campaign.packs:
         name, at = pack.title, ("packs", str(pack.number))
@@ -90,12 +109,11 @@ def settings(campaign: Campaign) -> Iterator[Setting]:
                 most = len(campaign.packs[way.value - 1].levels)
                 yield Setting("Opens after levels", name, key, most, 1, (1, most), absent=most)
     for ware in WARES:
-        label = power_up_name(ware) if is_power_up(ware) else look_name(ware)
         reach, step = (1000, 10) if USUAL_SHOP.get(ware, 1000) < 500 else (8000, 50)
-        yield Setting("Shop", label, ("shop", ware), reach, step)
+        yield Setting("Shop", ware_name(ware), ("shop", ware), reach, step)
 
 
-def numbers(campaign: Campaign) -> dict[Key, int]:
+def numbers(campaign: Campaign) -> dict[EconomyKey, int]:
     """The value of each setting."""
     economy = msgspec.to_builtins(campaign.economy, str_keys=True)
     economy["shop"] = dict.fromkeys(WARES, 0) | economy["shop"]
@@ -156,32 +174,25 @@ class EconomyTuner(Tool):
         before, values = numbers(saved), numbers(drafted)
         moved = {key for key, value in values.items() if value != before.get(key)}
         tabs = choices("Settings", self._open_tab, {t: t for t in _TABS}, self._tab, "tabs")
+        sliders: dict[str, list[Html]] = {group: [] for group in _TABS[self._tab]}
+        for group, label, key, reach, step, within, _absent in settings(drafted):
+            if group in sliders:
+                does, ends = partial(self.draft.set_number, key), (within[0] * step, reach)
+                one = self.controls.slider(label, does, values[key], ends, step, within, live=False)
+                sliders[group].append(tag("div.wb-setting", one, data_moved=key in moved))
         groups = (
-            tag("div", heading(group, remark), sliders, role="group", aria_label=group)
+            tag("div", heading(group, remark), sliders[group], role="group", aria_label=group)
             for group, remark in _TABS[self._tab].items()
-            if (
-                sliders := [
-                    self._slider(setting, values[setting.key], setting.key in moved)
-                    for setting in settings(drafted)
-                    if setting.group == group
-                ]
-            )
+            if sliders[group]
         )
         opener = self.controls.upload("Open a save", self._upload)
-        effect = views.save_effect(saved, drafted, self._players_save, opener)
+        effect = save_effect(saved, drafted, self._players_save, opener)
         results = tag("div.wb-economy-results", self._careers(saved, drafted), effect)
         body = tag("div.wb-economy", tag("div", tabs, tag("div.wb-economy-desk", groups)), results)
         if moved:
-            return View(
-                body, ("caution", f"{counted(len(moved), 'number')} changed, not saved yet")
-            )
+            advice = f"{counted(len(moved), 'number')} changed, not saved yet"
+            return View(body, ("caution", advice))
         return View(body, ("plain", "Move a slider to compare the economy with the saved one"))
-
-    def _slider(self, setting: Setting, value: int, is_moved: bool) -> Html:
-        _group, label, key, reach, step, within, _absent = setting
-        does, ends = partial(self.draft.set_number, key), (within[0] * step, reach)
-        slider = self.controls.slider(label, does, value, ends, step, within, live=False)
-        return tag("div.wb-setting", slider, data_moved=is_moved)
 
     def _careers(self, saved: Campaign, drafted: Campaign) -> Content:
         self.comparison.compare(saved.economy, drafted.economy, self._buys_hints)
@@ -195,7 +206,7 @@ class EconomyTuner(Tool):
         habits = choices("When stuck", self._choose_habit, _HABITS, self._buys_hints)
         return (
             tag("div.wb-row", tag("h4", "Simulated careers"), habits, tag("span.wb-gap"), progress),
-            views.careers(saved, drafted, self.comparison.lives(), self._tab == "Shop")
+            careers_view(saved, drafted, self.comparison.lives(), self._tab == "Shop")
             if done > 1
             else tag("p.wb-empty", "Playing the first careers…"),
         )
@@ -219,3 +230,133 @@ class EconomyTuner(Tool):
                 self.redraw()
                 drawn = monotonic()
             await asyncio.sleep(_WORK / 10)
+
+
+def careers_view(saved: Campaign, draft: Campaign, lives: Lives, by_ware: bool = False) -> Html:
+    """Coins along the way, and then a column for each player: how they end, or what they buy."""
+    differs = saved.economy != draft.economy
+    measures = dict(_shopping(saved.economy.shop | draft.economy.shop)) if by_ware else _MEASURES
+    rows = [tag("tr", tag("td"), (tag("th", name.capitalize(), scope="col") for name in lives))]
+    stranded = []
+    for title, measure in ({"Reach the end": _finishes} | measures).items():
+        cells = []
+        for name, (before, after) in lives.items():
+            old, new = list(map(measure, before)), list(map(measure, after))
+            _mean, low, high = estimate(np.subtract(new, old).tolist())
+            sign = "▲" if low > 0 else "▼" if high < 0 else ""
+            cells.append(_cell(old, new, sign, differs, is_share=measure is _finishes))
+            stranded += [name] * (measure is _finishes and sign == "▼")
+        rows.append(tag("tr", tag("th", title, scope="row"), cells))
+    note = "A band holds 8 in 10 of the careers that get so far. Means have 95% intervals. "
+    if differs:
+        note += "Dashes and grey are the saved economy. ▲ and ▼ mark a sure rise or fall. "
+    note += "The player model has not been checked against people."
+    warning = (
+        f"With this draft, fewer {format_list(stranded, locale='en_GB')} players reach the end"
+    )
+    return tag(
+        "div",
+        notice("caution", warning) if stranded else None,
+        _coin_chart(lives, len(saved.levels), differs),
+        tag("table.wb-careers", rows),
+        tag("small", note),
+    )
+
+
+def _finishes(life: Life) -> int:
+    return int(bool(life) and not life[-1].left)
+
+
+def _shopping(on_sale: Collection[Ware]) -> Iterator[tuple[str, Callable[[Life], int]]]:
+    def times(ware: Ware, deed: str, life: Life) -> int:
+        return sum(getattr(step, deed).count(ware) for step in life)
+
+    looks = [ware for ware in WARES if ware in on_sale and not is_power_up(ware)]
+    for ware, deed in (*product(POWER_UPS, ("used", "bought")), *product(looks, ("bought",))):
+        yield f"{ware_name(ware)}, {deed}", partial(times, ware, deed)
+
+
+def estimate(values: Sequence[float]) -> tuple[float, float, float]:
+    """The mean of two or more values, and the ends of its 95% interval, by Student."""
+    from scipy.special import stdtrit  # slow to import
+
+    sample = np.asarray(values, float)
+    reach = stdtrit(len(sample) - 1, 0.975) * sample.std(ddof=1) / np.sqrt(len(sample))
+    return sample.mean(), sample.mean() - reach, sample.mean() + reach
+
+
+def _cell(old: list[int], new: list[int], sign: str, differs: bool, *, is_share: bool) -> Html:
+    form = ".0%" if is_share else ",.0f" if max(*old, *new) >= 20 else ".1f"
+    was, now = (
+        (sum(side) / len(side), *map(float, wilson(sum(side), len(side))))
+        if is_share
+        else estimate(side)
+        for side in (old, new)
+    )
+
+    def figure(selector: str, mark: str, mean: float, *ends: float) -> Html:
+        low, high = (f"{max(end, 0):{form}}" for end in ends)
+        interval = tag("small", f"{low.removesuffix('%')}–{high}") if low != high else None
+        # In front of a figure, the mark would read as the size of the change.
+        return tag(selector, tag("b", f"{mean:{form}}", tag("i", mark)), " ", interval)
+
+    former = figure("span.wb-old", "", *was) if differs and was != now else None
+    return tag("td", former, " ", figure("span", sign, *now))
+
+
+def _coin_chart(lives: Lives, levels: int, differs: bool) -> Html:
+    lines = []
+    for (name, (old, new)), look in zip(lives.items(), SERIES_LOOKS, strict=False):
+        lines.append(Series(name.capitalize(), "line", look.colour, *_coin_spreads(new, levels)))
+        if differs:
+            lines.append(Series("", "dashes", look.colour, _coin_spreads(old, levels)[0]))
+    return level_chart("Coins in hand", range(1, levels + 1), lines, ",.0f")
+
+
+def _coin_spreads(
+    lives: Sequence[Life], levels: int
+) -> tuple[dict[int, float], dict[int, tuple[float, float]]]:
+    """After each number of levels passed, the median coins, and their 10th and 90th percentile."""
+    # Reversed, so that the step that passed the level is the one that stays.
+    arrivals = [{levels - step.left: step.coins for step in reversed(life)} for life in lives]
+    medians, bands = {}, {}
+    for passed in range(1, levels + 1):
+        if coins := [found[passed] for found in arrivals if passed in found]:
+            low, medians[passed], high = np.percentile(coins, (10, 50, 90))
+            bands[passed] = low, high
+    return medians, bands
+
+
+def save_effect(
+    saved: Campaign, draft: Campaign, save: tuple[str, Progress] | None, opener: Html
+) -> Content:
+    name, progress = save or ("", None)
+    top = tag("div.wb-row.wb-rule", heading("A player's save", name), tag("span.wb-gap"), opener)
+    if progress is None:
+        return top, tag("p", "Open a save from the game, to see what the draft does to it.")
+    career = Career(saved, progress).settle()  # as the game does when the campaign is opened
+    old, new = _holdings(career), _holdings(Career(draft, career.progress).settle())
+    figures = []
+    for title, value in new.items():
+        former = tag("s", f"{old[title]:,}") if old[title] != value else None
+        figures.append(tag("div", tag("span", title), former, " ", tag("b", f"{value:,}")))
+    if lost := [title.lower() for title in _OWNED if new[title] < old[title]]:
+        verdict = notice("caution", f"The draft lowers this player's {', '.join(lost)}")
+    else:
+        verdict = notice("good", "This player keeps all that they have")
+    return top, tag("div.wb-figures", figures), verdict
+
+
+def _holdings(career: Career) -> dict[str, int]:
+    levels = career.campaign.levels
+    stars = dict.fromkeys(map(str, levels), 3)
+    all_won = Progress({"campaign": {"stars": stars, "paid": {"stars": stars}}})
+    at_best = Career(career.campaign, career.progress.merge(all_won))
+    return {
+        "Coins": career.coins,
+        "Worth in hints": career.coins // career.campaign.economy.hint_price,
+        "Coins still to win": at_best.earned.coins - career.earned.coins,
+        **{ware_name(kind): career.power_ups(kind) for kind in POWER_UPS},
+        "Player level": career.player_level,
+        "Open levels": sum(map(career.is_open, levels.values())),
+    }

@@ -13,7 +13,7 @@ import pytest
 from lightsout import InputError
 from lightsout.design.building.draft import Conflicted, Draft, json_kind, toml_kind
 from lightsout.design.building.merging import Merge
-from lightsout.formats.economy_file import parse_economy
+from lightsout.formats.campaign_file import parse_economy
 from lightsout.paths import levels_folder
 
 ECONOMY, PACK = "economy.toml", "campaign/pack-1.json"

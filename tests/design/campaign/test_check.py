@@ -10,7 +10,7 @@ import pytest
 from lightsout import InputError
 from lightsout.campaign import Run
 from lightsout.campaign.level import RequirementType, UnlockType
-from lightsout.campaign.pieces import PIECES
+from lightsout.campaign.moves import PIECES
 from lightsout.design.campaign import check, check_campaign, check_level, find_run
 from lightsout.paths import project_folder
 from tests.campaign.builders import PLUS, level, shipped

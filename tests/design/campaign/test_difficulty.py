@@ -3,7 +3,7 @@ from math import isnan
 import pytest
 
 from lightsout.design.campaign import parse_level
-from lightsout.design.campaign.difficulty import doubt, figures
+from lightsout.design.campaign.players import doubt, hardness
 from lightsout.design.widgets import CampaignEditor
 from lightsout.play.sight import DEFAULT_WEIGHTS
 from tests.campaign.builders import fields, shipped
@@ -13,7 +13,7 @@ PLUS, TOP = [".#.", "###", ".#."], ["###", ".#.", "..."]  # the method takes 1 m
 
 
 def measured(**changes):
-    return figures(parse_level(fields(**changes)), DEFAULT_WEIGHTS)
+    return hardness(parse_level(fields(**changes)), DEFAULT_WEIGHTS)
 
 
 def test_the_method_is_counted_over_all_waves_and_only_where_the_plus_is_played():

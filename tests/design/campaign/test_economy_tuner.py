@@ -6,12 +6,16 @@ from html import unescape
 
 import pytest
 
-from lightsout.design.campaign.careers import Attempts, CareerStep
-from lightsout.design.campaign.comparison import estimate
+from lightsout.design.campaign.careers import AttemptBook, CareerStep
 from lightsout.design.campaign.draft import CampaignDraft
 from lightsout.design.widgets import EconomyTuner
-from lightsout.design.widgets.economy_tuner import numbers, settings
-from lightsout.design.widgets.economy_views import careers, save_effect
+from lightsout.design.widgets.economy_tuner import (
+    careers_view,
+    estimate,
+    numbers,
+    save_effect,
+    settings,
+)
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.save_file import save_text
 from lightsout.ui.runtime.markup import join
@@ -31,7 +35,7 @@ def short(levels):
 
 def test_a_change_is_worked_out_from_the_attempts_already_played(short, monkeypatch):
     tuner = EconomyTuner(short, careers=4)
-    monkeypatch.setattr(Attempts, "run", None)
+    monkeypatch.setattr(AttemptBook, "run", None)
     click(tuner, "Progress")
     enter(tuner, "First win slider", 1000)
     for before, after in tuner.comparison.lives().values():
@@ -62,7 +66,9 @@ def test_a_draft_that_strands_players_is_warned_of(short):
         for left in (0, 1)
     )
     worse, better = (finished, stranded), (stranded, finished)
-    page = careers(campaign, campaign, {"weak": worse, "average": worse, "strong": better}).text
+    page = careers_view(
+        campaign, campaign, {"weak": worse, "average": worse, "strong": better}
+    ).text
     assert "fewer weak and average players reach the end" in page
 
 

@@ -1,7 +1,6 @@
 import pytest
 
 from lightsout.design.campaign import check_level, level_fields, read_campaign, save_level
-from lightsout.design.campaign import fields as edits
 from lightsout.design.widgets import CampaignEditor
 from tests.campaign.builders import fields
 from tests.design.tool_driver import buttons, click, control, enter, is_enabled, save, text, value
@@ -129,12 +128,16 @@ def test_a_row_is_added_changed_and_removed(levels):
     assert (editor.fields["objective"]["type"], "also" in editor.fields) == ("clearLines", False)
 
 
-def test_resizing_and_restating_reach_every_grid():
-    start = fields(board=["#.", ".#"], waves=[["##", ".."]], tints=["r.", ".."])
-    changed = edits.with_states(edits.resized(start, 3, 2), 3)
+def test_resizing_and_restating_reach_every_grid(levels):
+    save_level(fields(id=2, board=["#.", ".#"], waves=[["##", ".."]], tints=["r.", ".."]), levels)
+    editor = CampaignEditor(2, levels)
+    enter(editor, "Width", 3)
+    enter(editor, "States", 3)
+    changed = editor.fields
     assert changed["board"] == ["2..", ".2."]
     assert (changed["waves"], changed["tints"]) == ([["22.", "..."]], ["r..", "..."])
-    assert edits.clicked(changed, "tints", 0, press=False)["tints"] == ["g..", "..."]
+    click(editor, "Tints", "a1")
+    assert editor.fields["tints"] == ["g..", "..."]
 
 
 def test_players_see_places_and_go_on_in_the_drafts_order(levels):

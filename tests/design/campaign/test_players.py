@@ -6,7 +6,7 @@ import pytest
 from lightsout import Board
 from lightsout.campaign import Run
 from lightsout.design.campaign.players import PLAYERS, MoveChooser, simulated_run
-from lightsout.play.sight import Weights
+from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
 from tests.campaign.builders import shipped
 from tests.play.reference_sight import chances
 
@@ -28,6 +28,8 @@ def test_a_plain_level_is_played_by_the_classic_model():
 
 def test_few_lights_hand_nobody_the_plan():
     random = Random(1)
-    runs = [simulated_run(level_of(LONE_LIGHT), PLAYERS[0], random) for _ in range(20)]
+    runs = [
+        simulated_run(level_of(LONE_LIGHT), PLAYERS[0], random, DEFAULT_WEIGHTS) for _ in range(20)
+    ]
     assert sum(run.won for run in runs) <= 3
     assert {run.position.moves_used for run in runs if not run.won} == {45}

@@ -12,14 +12,20 @@ from lightsout.campaign.economy import is_power_up
 from lightsout.campaign.level import Requirement
 from lightsout.campaign.moves import HintBought
 from lightsout.design.campaign import parse_level
-from lightsout.design.campaign.careers import FAILURES_BEFORE_SKIP, REPLAYS, Attempts, career_steps
+from lightsout.design.campaign.careers import (
+    FAILURES_BEFORE_SKIP,
+    PATIENCE,
+    REPLAYS,
+    AttemptBook,
+    career_steps,
+)
 from lightsout.design.campaign.players import PLAYERS, MoveChooser
-from lightsout.design.campaign.simulation import PATIENCE, careers, endings, level_outcomes
+from lightsout.design.campaign.simulation import careers, endings, level_outcomes
 from lightsout.play.sight import DEFAULT_WEIGHTS
 from tests.campaign.builders import fields, shipped
 from tests.notebook_runs import run_notebook
 
-ATTEMPTS = Attempts(shipped(), PLAYERS[0], 0, DEFAULT_WEIGHTS)
+ATTEMPTS = AttemptBook(shipped(), PLAYERS[0], 0, DEFAULT_WEIGHTS)
 
 
 def only(levels):
@@ -54,7 +60,7 @@ def test_a_career_keeps_the_accounts_that_the_game_would(hint_price, buys_hints)
             career = career.buy(campaign.pack_of[level.id])
         assert step.replay == bool(career.stars(level))
         career = reduce(Career.buy_ware, filter(is_power_up, step.bought), career)
-        played, _ = ATTEMPTS.run(0, level, tries[level.id], step.followed, step.kit)
+        played, _ = ATTEMPTS.run(0, level.id, tries[level.id], step.followed, step.kit)
         run, had = career.start(level), Counter({k: career.power_ups(k) for k in POWER_UPS})
         tries[level.id] += 1
         for move in played.moves:
@@ -82,7 +88,8 @@ def test_a_power_up_finishes_a_board_that_no_press_would(kind, move):
     board = ["#..", "#..", "..."]
     level = parse_level(fields(board=board, pieces=["line2"], tray=1, hold=False, moveLimit=1))
     runs = [
-        MoveChooser(PLAYERS[0], Random(0)).play_out(Run.start(level), kit) for kit in ([], [kind])
+        MoveChooser(PLAYERS[0], Random(0), DEFAULT_WEIGHTS).play_out(Run.start(level), kit)
+        for kit in ([], [kind])
     ]
     assert [run.won for run in runs] == [False, True]
     assert moves_text(runs[1].moves) == move

@@ -97,7 +97,7 @@ class CampaignScreen(Screen):
 
     def buy_button(self, wanted: CampaignLevel | CampaignPack) -> Html | None:
         """For the way toward `wanted` that is on sale: itself, or the pack that it is shut in."""
-        if not (lock := self.career.lock(wanted)) or not (price := self.career.price(lock.place)):
+        if not (lock := self.career.lock(wanted)) or not (price := lock.price):
             return None
         # Translators: Buttons: pay coins to unlock a level, or a pack of levels.
         label = _("Open now") if lock.place is wanted else _("Open pack")
@@ -105,7 +105,7 @@ class CampaignScreen(Screen):
 
     def buy_question(self, wanted: CampaignLevel | CampaignPack) -> Html | None:
         place = lock.place if (lock := self.career.lock(wanted)) else wanted
-        if self.opened != _purchase_name(place) or not (price := self.career.price(place)):
+        if self.opened != _purchase_name(place) or not (price := lock and lock.price):
             return None
 
         def buy() -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lightsout.campaign import CampaignLevel, Career, Run
-from lightsout.campaign.plans import stored_run
+from lightsout.campaign.hints import stored_run
 from lightsout.i18n import _, level_text, ngettext, number
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.icons import icon
@@ -96,7 +96,7 @@ def failure_card(run: Run, career: Career, buttons: Content) -> Html:
 def tries(career: Career, level: CampaignLevel) -> Html | None:
     """A cross for each failure, in a row that leads to the free hint."""
     count, most = career.failures(level), career.campaign.economy.failures_to_skip
-    if count == most or career.is_passed(level):
+    if count >= most or career.is_passed(level):
         return None
     marks = (tag("i", icon("close") if n < count else None) for n in range(most))
     # Translators: Spoken. After {most} failed attempts the player gets a free hint.

@@ -12,7 +12,7 @@ from lightsout.ui.runtime.markup import Html, action, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen
 from lightsout.ui.screens.campaign.parts import coins, star_count
 from lightsout.ui.screens.campaign.swatch import locked_tile, owned_tile, swatch
-from lightsout.ui.screens.campaign.wording import look_name
+from lightsout.ui.screens.campaign.wording import ware_name
 from lightsout.ui.state.session import Session
 
 
@@ -125,7 +125,7 @@ def collection(career: Career) -> list[Collectible]:
         return " · ".join(ways) or otherwise
 
     items = [
-        Collectible("theme", key, look_name(key), how("themes", key), key in career.themes)
+        Collectible("theme", key, ware_name(key), how("themes", key), key in career.themes)
         for key in THEMES
         if key in career.themes or any(key in prize.themes for _text, prize in sources)
     ]

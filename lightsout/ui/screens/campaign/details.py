@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from lightsout.campaign import TINT_SYMBOLS, CampaignLevel, Run
-from lightsout.campaign.pieces import PIECES
-from lightsout.campaign.sketch import read_sketch
+from lightsout.campaign.moves import PIECES
+from lightsout.formats.campaign_level import read_sketch
 from lightsout.i18n import _, level_text
 from lightsout.ui.components.board import miniature
 from lightsout.ui.components.chrome import link_button

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from lightsout.campaign import CampaignLevel, Run
-from lightsout.campaign.goals import Tally, measure_objective, measure_requirement
 from lightsout.campaign.level import DARKENING, Objective, Requirement
+from lightsout.campaign.position import Tally
 from lightsout.i18n import _, ngettext, number
 from lightsout.picture import Picture
 from lightsout.play.race import clock_text
@@ -13,7 +13,7 @@ from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import lights_text, star_row
 from lightsout.ui.runtime.markup import Action, Content, Html, button, tag
 from lightsout.ui.screens.campaign.hand import piece_picture
-from lightsout.ui.screens.campaign.wording import objective_text, requirement_text
+from lightsout.ui.screens.campaign.wording import goal_text
 
 _WARNING_SECONDS, _CRITICAL_SECONDS = 10, 5
 # What nothing else on the screen shows, and so has a count. A star's is shown in this order.
@@ -32,11 +32,11 @@ def objective_lines(run: Run) -> list[ObjectiveLine]:
 
 
 def _objective_line(run: Run, objective: Objective) -> ObjectiveLine:
-    at, tally = run.position, measure_objective(run.level, run.position, objective)
+    at, tally = run.position, run.position.tally(objective)
     if objective.type == "achieveCombo" and not tally.met:
         tally = Tally(at.combo, tally.need)
     status = lights_text(at.lit) if objective.type in DARKENING else _count(tally)
-    return ObjectiveLine(objective_text(objective), status, tally.met)
+    return ObjectiveLine(goal_text(objective), status, tally.met)
 
 
 def _count(tally: Tally) -> str:
@@ -57,7 +57,7 @@ def goal_list(run: Run, *, counts: bool = True) -> Html:
         if objective.pieces:
             shapes = map(piece_picture, objective.pieces)
             allowed = tag("span.allowed", shapes, role="img", aria_label=line.text)
-            text = objective_text(Objective("clearAllBlocks")), " ", allowed
+            text = goal_text(Objective("clearAllBlocks")), " ", allowed
         status = icon("saved") if line.met else count and tag("b", count)
         rows.append(tag("li", tag("span", text), status if counts else None, data_met=line.met))
     return tag("ul.aims", rows, aria_label=_("Objective"))
@@ -79,7 +79,7 @@ def _crowding(run: Run) -> Html | None:
     if not run.level.sparks:
         return None
     lit, most, lights = run.position.lit, run.level.sparks.max_lit, run.board.rows
-    coming = run.next_spark[1] if run.next_spark and not run.is_over else ()
+    coming = spark[1] if (spark := run.position.next_spark) and not run.is_over else ()
     at_risk = lit + sum(not lights[row][column] for row, column in coming) > most
     limit = ngettext("At most {n} light on", "At most {n} lights on", most).format(n=most)
     return tag(
@@ -111,7 +111,7 @@ def _moves(run: Run) -> Html | None:
 def score_line(run: Run, show_stars: Action) -> Html:
     """The score, and a button with the next thing to count for a star, if there is one."""
     at = run.position
-    gain = at.score - run.earlier[-1].score if run.earlier else 0
+    gain = at.score - run.standing[-1][0].score if run.standing else 0
     score = tag(
         "span.score",
         _("Score: {n}").format(n=number(at.score)),
@@ -151,11 +151,11 @@ def _tiers(run: Run) -> dict[int, tuple[Requirement, ...]]:
 
 
 def _term(run: Run, wanted: Requirement) -> Html:
-    tally = measure_requirement(run.level, run.position, run.undos, wanted)
+    tally = run.position.tally(wanted)
     status = tag("b", _count(tally)) if wanted.type in _COUNTED_STARS else None
     verdict = None
     if run.won:
         # Translators: Spoken after what a star asks for: whether the player achieved it.
         name, word = ("saved", _("met")) if tally.met else ("close", _("not met"))
         verdict = tag("span.met-mark", icon(name), role="img", aria_label=word, data_met=tally.met)
-    return tag("span.term", requirement_text(wanted), " ", status, verdict)
+    return tag("span.term", goal_text(wanted), " ", status, verdict)

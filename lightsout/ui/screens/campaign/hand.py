@@ -29,7 +29,7 @@ def risks_dark_loss(run: Run, hand: Hand) -> bool:
     """Whether some press with this hand would darken the board before the objective is met."""
     rules, lit = run.level.rules, run.position.lit
     moves = map(hand.move_at, rules.layout.places)
-    wide_enough = (m for m in moves if not run.obstacle(m) and len(run.reach(m)) >= lit)
+    wide_enough = (m for m in moves if not run.obstacle(m) and len(run.position.changes(m)) >= lit)
     return any(run.play(move).loss == "dark" for move in wide_enough)
 
 
@@ -45,7 +45,7 @@ def run_board(
     run: Run, hand: Hand, hint: Advice | None, on_press: Callable[[Place], object]
 ) -> Html:
     """Each cell carries its ghost, so the page shows it with no round trip."""
-    level, board, spark = run.level, run.board, run.next_spark
+    level, board, spark = run.level, run.board, run.position.next_spark
     states, places = level.rules.states, level.rules.layout.places
     marks: dict[int, list[Html]] = {}
     attributes: dict[int, dict[str, object]] = {}
@@ -70,7 +70,9 @@ def run_board(
         is_advised = bool(hint and not hint.hold and hand.move_at(cell) == hint.press)
         attributes[number] = {
             "aria_label": ", ".join(words),
-            "data_reach": " ".join(map(str, run.reach(hand.move_at(cell)))) if can_place else None,
+            "data_reach": " ".join(map(str, run.position.changes(hand.move_at(cell))))
+            if can_place
+            else None,
             # A finger hides the ghost of an unfamiliar shape, so its first tap only aims.
             "data_aims": (level.has_tray or hand.has_bomb) and not is_advised,
         }
@@ -116,11 +118,11 @@ def tray(
         )
     upcoming = tag(
         "span.slot.upcoming",
-        _piece(run, run.next_piece),
+        _piece(run, run.position.next_piece),
         # Translators: Under the piece that comes next. Keep it very short.
         tag("small", pgettext("piece", "Next")),
         role="img",
-        aria_label=_("Next piece: {piece}").format(piece=piece_name(run.next_piece)),
+        aria_label=_("Next piece: {piece}").format(piece=piece_name(run.position.next_piece)),
     )
     held = button(
         ".slot.held",

@@ -121,7 +121,7 @@ class MapScreen(CampaignScreen):
 
     def _district(self, pack: CampaignPack) -> Html:
         career, count, title = self.career, len(pack.levels), level_text(pack.title)
-        stars = star_count(career.pack_stars(pack), MAX_STARS * count)
+        stars = star_count(sum(map(career.stars, pack.levels)), MAX_STARS * count)
         standing = tag("p", stars, tag("span", percent(career.pack_wins(pack) / count)))
         if lock := career.lock(pack):
             standing = tag("div", tag("p", ways_in(lock)[0]), self.buy_button(pack))

@@ -43,8 +43,8 @@ from lightsout.ui.screens.campaign.wording import (
     advice_text,
     gain_text,
     lesson_text,
-    power_up_name,
     refusal_text,
+    ware_name,
 )
 from lightsout.ui.screens.screen import Phase, Screen, TableScreen
 from lightsout.ui.state.session import Session
@@ -248,9 +248,9 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
         uses = {
             # With the count in its key, a click that is sent twice spends one.
             "undo": (
-                Action(f"undo:{run.undos}", partial(self.play, Undo())),
+                Action(f"undo:{run.position.undos}", partial(self.play, Undo())),
                 "Z",
-                bool(run.earlier),
+                bool(run.standing),
             ),
             "rotation": (action(self.rotate), "T", True),
             "bomb": (action(self.toggle_bomb), "B", True),
@@ -261,7 +261,7 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
             (does, key, is_usable), count = uses[kind], career.power_ups(kind)
             yield tool_button(
                 kind,
-                power_up_name(kind),
+                ware_name(kind),
                 does if count else action(self.refuse, kind),
                 enabled=is_usable,
                 key=key,

@@ -11,8 +11,7 @@ from lightsout.ui.screens.campaign.parts import coins, coins_text
 from lightsout.ui.screens.campaign.swatch import locked_tile, owned_tile, swatch
 from lightsout.ui.screens.campaign.wording import (
     lesson_text,
-    look_name,
-    power_up_name,
+    ware_name,
 )
 from lightsout.ui.state.session import Session
 
@@ -54,17 +53,17 @@ class ShopScreen(CampaignScreen):
         )
 
     def _power_up(self, kind: PowerUp) -> Html:
-        career, name = self.career, power_up_name(kind)
+        career, name = self.career, ware_name(kind)
         if price := career.ware_price(kind):
             # Translators: How many of a power-up the player has.
             stock = _("You have: {n}").format(n=number(career.power_ups(kind)))
             return self._offer(kind, name, price, stock)
-        level_id = career.unlocking_level(kind)
+        level_id = career.campaign.unlocking_level(kind)
         how = _("Win level {n}").format(n=career.campaign.number_of[level_id]) if level_id else ""
         return locked_tile(action(self.open, kind), self._picture(kind), name, how)
 
     def _look(self, look: Look) -> Html:
-        career, name = self.career, look_name(look)
+        career, name = self.career, ware_name(look)
         if price := career.ware_price(look):
             return self._offer(look, name, price)
         in_use = look in (career.theme, career.lights)
@@ -94,9 +93,9 @@ class ShopScreen(CampaignScreen):
         if not ware or not (price := career.ware_price(ware)):
             return None
         if is_power_up(ware):
-            name, about, bought = power_up_name(ware), lesson_text(ware), career.bought(ware)
+            name, about, bought = ware_name(ware), lesson_text(ware), career.bought(ware)
         else:
-            name, about, bought = look_name(ware), _("Yours to keep, on every board."), 0
+            name, about, bought = ware_name(ware), _("Yours to keep, on every board."), 0
         shown = tag("div.showcase", self._picture(ware)), tag("p", about)
         # With the count in its key, a click that is sent again after a reload buys no second one.
         does = Action(f"buy:{ware}:{price}:{bought}", action(self.buy, ware).run)

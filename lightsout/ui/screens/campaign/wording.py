@@ -3,10 +3,10 @@
 from typing import assert_never
 
 from lightsout.campaign.career import Career, Lock
-from lightsout.campaign.economy import Campaign, Lesson, Look, PowerUp, Reward
+from lightsout.campaign.economy import Campaign, Reward, Tip, Ware
 from lightsout.campaign.hints import Advice
 from lightsout.campaign.level import TINT_SYMBOLS, CampaignPack, Objective, Requirement, Unlock
-from lightsout.campaign.pieces import PLUS
+from lightsout.campaign.moves import PLUS
 from lightsout.campaign.run import Ghost, Refusal, Run
 from lightsout.i18n import _, level_text, listed, ngettext, number, pgettext
 
@@ -43,18 +43,13 @@ def piece_name(piece: str) -> str:
     }[piece]
 
 
-def power_up_name(kind: PowerUp) -> str:
+def ware_name(ware: Ware) -> str:
     return {
         "undo": _("Undo"),
         # Translators: A power-up that turns a piece.
         "rotation": _("Rotation"),
         # Translators: A power-up that puts out nine lights.
         "bomb": _("Bomb"),
-    }[kind]
-
-
-def look_name(look: Look) -> str:
-    return {
         "classic": pgettext("theme", "Classic"),
         "woodenClassic": pgettext("theme", "Wooden Classic"),
         "crystalIce": pgettext("theme", "Crystal Ice"),
@@ -68,10 +63,10 @@ def look_name(look: Look) -> str:
         "flowers": pgettext("shape of lights", "Flowers"),
         "hearts": pgettext("shape of lights", "Hearts"),
         "stars": pgettext("shape of lights", "Stars"),
-    }[look]
+    }[ware]
 
 
-def lesson_text(lesson: Lesson) -> str:
+def lesson_text(lesson: Tip) -> str:
     return {
         "hold": _("Hold puts a piece aside for later. It never costs a move."),
         "undo": _("An Undo takes back your last move."),
@@ -80,10 +75,10 @@ def lesson_text(lesson: Lesson) -> str:
     }[lesson]
 
 
-def objective_text(objective: Objective) -> str:
-    n = objective.target
-    match objective.type:
-        case "reachScore":
+def goal_text(goal: Objective | Requirement) -> str:
+    n = goal.target if isinstance(goal, Objective) else goal.value
+    match goal.type:
+        case "reachScore" | "score":
             return ngettext("Score {n} point", "Score {n} points", n).format(n=number(n))
         case "clearLines":
             # Translators: To clear a line is to put out every light in a row or a column.
@@ -96,27 +91,17 @@ def objective_text(objective: Objective) -> str:
             return _("Put out every light")
         case "clearSpecificColor":
             # Translators: {colour} is a colour and its symbol, such as "red ▲".
-            return _("Put out the lights marked {colour}").format(
-                colour=colour_name(objective.color)
-            )
-        case "achieveCombo":
+            return _("Put out the lights marked {colour}").format(colour=colour_name(goal.color))
+        case "achieveCombo" | "comboAchieved":
             # Translators: A combo is a series of good moves, and {n} is its length.
             return _("Reach a ×{n} combo").format(n=n)
-        case "perfectClear":
+        case "perfectClear" | "perfectClears":
             # Translators: A perfect clear is putting out every light on the board.
             return ngettext("Make {n} perfect clear", "Make {n} perfect clears", n).format(n=n)
         case "useOnlyPieces":
-            pieces = listed(map(piece_name, objective.pieces))
+            pieces = listed(map(piece_name, goal.pieces))
             # Translators: {pieces} is a list of one or more names, such as "Dot, Domino".
             return _("Put out every light using only: {pieces}").format(pieces=pieces)
-    assert_never(objective.type)
-
-
-def requirement_text(requirement: Requirement) -> str:
-    n = requirement.value
-    match requirement.type:
-        case "score":
-            return objective_text(Objective("reachScore", n))
         case "movesRemaining":
             return ngettext("{n} move to spare", "{n} moves to spare", n).format(n=n)
         case "timeRemaining":
@@ -128,14 +113,9 @@ def requirement_text(requirement: Requirement) -> str:
             return _("Use no undo")
         case "noBombsUsed":
             return _("Use no bomb")
-        case "perfectClears":
-            return objective_text(Objective("perfectClear", n))
-        case "comboAchieved":
-            return objective_text(Objective("achieveCombo", n))
         case "specificObjective":
-            bonus = requirement.objective
-            return objective_text(bonus) if bonus else _("Win the level")
-    assert_never(requirement.type)
+            return goal_text(goal.objective) if goal.objective else _("Win the level")
+    assert_never(goal)
 
 
 def advice_text(run: Run, advice: Advice) -> str:
@@ -270,16 +250,20 @@ def reward_lines(reward: Reward, career: Career | None = None, after: int = 0) -
     if n := reward.coins:
         lines.append(ngettext("+{n} coin", "+{n} coins", n).format(n=number(n)))
     # Translators: {name} is a power-up: Undo, Rotation or Bomb.
-    lines += (_("{name} unlocked").format(name=power_up_name(kind)) for kind in reward.unlocks)
+    lines += (_("{name} unlocked").format(name=ware_name(kind)) for kind in reward.unlocks)
     for kind, count in reward.power_ups.items():
-        level = career.unlocking_level(kind) if career and not career.has_unlocked(kind) else None
+        level = (
+            career.campaign.unlocking_level(kind)
+            if career and not career.has_unlocked(kind)
+            else None
+        )
         waits = level not in (None, after)
         place = career.campaign.number_of[level] if career and level else None
         # Translators: {name} is a power-up, and {n} is how many are given.
         text = _("{name} ×{n} (usable after level {level})") if waits else _("{name} ×{n}")
-        lines.append(text.format(name=power_up_name(kind), n=count, level=place))
+        lines.append(text.format(name=ware_name(kind), n=count, level=place))
     # Translators: {name} is the name of a set of colours, such as Crystal Ice.
-    lines += (_("{name} theme").format(name=look_name(theme)) for theme in reward.themes)
+    lines += (_("{name} theme").format(name=ware_name(theme)) for theme in reward.themes)
     lines += (_("{name} badge").format(name=level_text(name)) for name in reward.badges)
     # Translators: A title of honour that the player earns, such as Master.
     lines += (_("{name} title").format(name=level_text(name)) for name in reward.titles)
