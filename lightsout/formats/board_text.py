@@ -73,7 +73,7 @@ class _Line(NamedTuple):
     kind: Literal["note", "heading", "row", "board"]
     text: str
     name: str = ""
-    width: int = 0  # of a row
+    width: int = 0  # which only a row has
 
     @property
     def has_cells(self) -> bool:
@@ -84,7 +84,7 @@ class _Line(NamedTuple):
 
 
 class _Block(NamedTuple):
-    """Rows with no gap between them, and the heading or note since the block before."""
+    """Rows with no gap between them, under the last heading or note; or one whole board."""
 
     rows: list[_Line]
     heading: _Line | None
@@ -112,8 +112,7 @@ def typed_boards(text: str, states: int, size: Size | None, symbols: str) -> Ite
 
 def boards_between_gaps(text: str, symbols: str) -> Iterator[_Line]:
     """For layouts whose rows differ in length, so that a short row is no number or stray."""
-    for part in _blocks(_sorted_lines(text, symbols)):
-        yield _joined(part.rows) if isinstance(part, _Block) else part
+    return (_joined(block.rows) for block in _blocks(_sorted_lines(text, symbols)))
 
 
 def row_width(line: str) -> int:
@@ -259,9 +258,9 @@ def _cut_to_size(lines: Iterable[_Line], size: Size) -> Iterator[_Line]:
 def _cut_at_gaps(lines: Iterable[_Line]) -> Iterator[_Line]:
     found, stray = 0, None
     # Rows of one width are weighed together, since a gap may lie inside a board.
-    for width, run in groupby(_blocks(lines), lambda b: isinstance(b, _Block) and b.rows[0].width):
-        for part in _rejoined((b for b in run if isinstance(b, _Block)), width) if width else run:
-            for board in _boards_of(part) if isinstance(part, _Block) else [part]:
+    for width, run in groupby(_blocks(lines), lambda block: block.rows[0].width):
+        for block in _rejoined(run, width) if width else run:
+            for board in _boards_of(block) if width else block.rows:
                 found += 1
                 if width and row_width(board.text) in _TINY and "/" not in board.text:
                     stray = stray or board
@@ -272,8 +271,7 @@ def _cut_at_gaps(lines: Iterable[_Line]) -> Iterator[_Line]:
                 yield board
 
 
-def _blocks(lines: Iterable[_Line]) -> Iterator[_Line | _Block]:
-    """Whole boards as they are, and rows gathered into blocks."""
+def _blocks(lines: Iterable[_Line]) -> Iterator[_Block]:
     block, heading, above = None, None, None
     for line in lines:
         if above and above.number + 1 == line.number and line.has_cells:
@@ -285,7 +283,7 @@ def _blocks(lines: Iterable[_Line]) -> Iterator[_Line | _Block]:
         if not line.has_cells:
             heading = line
         elif line.kind == "board":
-            yield line
+            yield _Block([line], None)
         elif not block:
             block, heading = _Block([line], heading), None
         elif len(block.rows) < MAX_SIDE or is_flat(block.rows[0].width):

@@ -5,7 +5,7 @@ A folder holds them one a file, as `bundle_<tier>_<NNN>.json`, or one a line, in
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Literal, Self, TypeAlias
@@ -69,6 +69,23 @@ def read_bundles(folder: Path) -> dict[BundleTier, Sequence[Bundle]]:
             "`puzzlegen --game lights` makes them"
         )
     return found
+
+
+def check_race_lengths(folder: Path, tiers: Mapping[BundleTier, Sequence[Bundle]]) -> None:
+    """Refuse a tier that has lost whole lines, which would change every day's race.
+
+    puzzlegen.cfg builds its tiers to one length. Races without one may have any lengths.
+    """
+    if not (folder / "puzzlegen.cfg").exists():
+        return
+    longest = max(map(len, tiers.values()))
+    for tier in BUNDLE_TIERS:
+        length = len(tiers.get(tier, ()))
+        if length < longest and (folder / f"{tier}.jsonl").exists():
+            raise InputError(
+                f"{folder / tier}.jsonl: it has {length:,} of the {longest:,} races that another "
+                "tier has, so it seems cut short; restore it or run: lightsout levels build --races"
+            )
 
 
 def numbered_files(paths: Sequence[Path], tier: str, suffix: str) -> list[Path]:

@@ -118,8 +118,6 @@ def _read_layout(fields: dict[str, Any]) -> Layout:
         if kind != "graph":
             raise InputError("points and edges belong to the layout graph")
         return Graph(*(_pairs(fields.pop(name, ()), name) for name in ("points", "edges")))
-    if "width" in fields and "height" in fields:
-        size = f"{fields.pop('width')}x{fields.pop('height')}"
     if "rows" in fields:
         layout = layout_of(kind, converted(fields.pop("rows"), tuple[int, ...], "rows"))
     elif "outline" in fields and (size is None or kind != "square"):

@@ -11,7 +11,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from lightsout.errors import InputError
-from lightsout.formats.playable import check_bundles, check_playable
+from lightsout.formats.bundle_file import check_race_lengths, read_bundles
+from lightsout.formats.campaign_file import read_campaign
+from lightsout.formats.pack_file import read_classic, read_packs
 from lightsout.formats.settings import Settings
 from lightsout.paths import levels_folder
 
@@ -38,6 +40,17 @@ class Edition:
             levels=str(self.folder / "levels"),
             bundles=settings.bundles and str(self.folder / "bundles"),
         )
+
+    def check(self) -> None:
+        """Read all that the game would, so that no player meets a fault. Pars are not proved."""
+        levels = self.folder / "levels"
+        read_classic(levels)
+        read_packs(levels)
+        read_campaign(levels)
+        races = self.folder / "bundles" if self.settings.bundles else levels / "races"
+        tiers = {tier: list(bundles) for tier, bundles in read_bundles(races).items()}
+        if not self.settings.bundles:
+            check_race_lengths(races, tiers)
 
 
 class ServedLevels:
@@ -103,9 +116,7 @@ class ServedLevels:
             cause = f"{file}: cannot be copied to the temporary folder: {error.strerror}"
             raise _NotCopied(cause) from None
         try:
-            if edition.settings.bundles:
-                check_bundles(edition.folder / "bundles")
-            check_playable(edition.folder / "levels", races=not edition.settings.bundles)
+            edition.check()
         except InputError as fault:
             cause = str(fault)
             for name, source in self._sources.items():

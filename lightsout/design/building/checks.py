@@ -23,9 +23,8 @@ from lightsout.design.building.saving import LevelsDraft
 from lightsout.design.building.source import MAX_FALL, Curves, PackSource, span_text
 from lightsout.design.building.source_files import source_name
 from lightsout.errors import InputError, located
-from lightsout.formats.bundle_file import read_bundles
+from lightsout.formats.bundle_file import check_race_lengths, read_bundles
 from lightsout.formats.pack_file import pack_path, read_classic, read_packs
-from lightsout.formats.playable import check_race_lengths
 from lightsout.packs import LEVELS_PER_SET, Level, Pack
 from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
 from lightsout.solver import Unsolvable, solve

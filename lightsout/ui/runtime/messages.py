@@ -6,15 +6,15 @@ import msgspec
 
 from lightsout.mesa.sdk import Account
 
-Name = Annotated[str, msgspec.Meta(max_length=500)]
+ShortText = Annotated[str, msgspec.Meta(max_length=500)]
 LinkValue = Annotated[str, msgspec.Meta(max_length=2000)]  # a pack's code is the longest
-Tags = Annotated[list[Name], msgspec.Meta(max_length=20)]  # of languages, the most wanted first
+Tags = Annotated[list[ShortText], msgspec.Meta(max_length=20)]  # languages, the most wanted first
 
 
 class Envelope(msgspec.Struct):
     """Each page numbers its messages and resends those not acknowledged."""
 
-    client: Name
+    client: ShortText
     number: int
     body: Any
 
@@ -22,7 +22,7 @@ class Envelope(msgspec.Struct):
 class Act(msgspec.Struct, tag="act"):
     """A click. `scene` is the one on which the press began; the first screen has none."""
 
-    key: Name
+    key: ShortText
     scene: str | None = None
     text: str = ""
 
@@ -30,9 +30,9 @@ class Act(msgspec.Struct, tag="act"):
 class Unanswered(msgspec.Struct):
     """A click that Python never answered before a reload or a closed tab, and where it was made."""
 
-    link: dict[Name, LinkValue]
+    link: dict[ShortText, LinkValue]
     act: Act
-    stamp: Name = ""  # see `Screen.stamp`
+    stamp: ShortText = ""  # see `Screen.stamp`
 
 
 class Hello(msgspec.Struct, tag="hello"):
@@ -41,9 +41,9 @@ class Hello(msgspec.Struct, tag="hello"):
     account: Account = Account()
     items: dict[str, str] = {}
     durable: bool = False
-    link: dict[Name, LinkValue] = {}
-    address: Name = ""  # of the page, if it is one that a friend could open
-    languages: dict[Name, Tags] = {}  # by decider: see `i18n.DECIDERS`
+    link: dict[ShortText, LinkValue] = {}
+    address: ShortText = ""  # of the page, if it is one that a friend could open
+    languages: dict[ShortText, Tags] = {}  # by decider: see `i18n.DECIDERS`
     unanswered: Annotated[list[Unanswered], msgspec.Meta(max_length=200)] = []  # this player's
     heir: str = ""  # the id of the first account to sign in since the guest last played
 
@@ -51,7 +51,7 @@ class Hello(msgspec.Struct, tag="hello"):
 class Visit(msgspec.Struct, tag="visit"):
     """The browser's Back or Forward button has led to this link."""
 
-    link: dict[Name, LinkValue]
+    link: dict[ShortText, LinkValue]
 
 
 class Reply(msgspec.Struct, tag="reply"):
@@ -62,7 +62,7 @@ class Reply(msgspec.Struct, tag="reply"):
 class Stored(msgspec.Struct, tag="stored"):
     """Another tab wrote to the browser's storage."""
 
-    key: Name
+    key: ShortText
     text: str | None
 
 
