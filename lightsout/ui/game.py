@@ -278,8 +278,7 @@ class GameStage(Stage):
 
     def _address(self) -> Link:
         screen = self._screen
-        dialog = screen.opened if screen.opened and screen.dialog() else ""
-        parts = {**screen.link, "tab": screen.tab, "dialog": dialog}
+        parts = {**screen.link, "tab": screen.tab, "dialog": screen.opened}
         return {name: value for name, value in parts.items() if value}
 
     def _tell_address(self) -> None:
@@ -291,7 +290,7 @@ class GameStage(Stage):
             self.page.tell("setLink", values, self._depth())
 
     def _depth(self) -> int:
-        return self._screen.depth + (self._address().get("dialog", ENDING) != ENDING)
+        return self._screen.depth + (self._screen.opened not in ("", ENDING))
 
 
 def _before_any_handover(act: Act) -> Act:

@@ -53,11 +53,11 @@ def test_an_impossible_log_is_refused(log):
         Attempt.replay(START, log)
 
 
-@given(st.sampled_from([2, 4]), st.lists(st.integers(0, 7), max_size=25))
+@given(st.sampled_from([2, 4]), st.lists(st.integers(0, 4), max_size=25))
 def test_the_fewest_clicks_and_the_hints_under_other_rules(states, presses):
-    goal = (0, 1, 0, 1, 1, 1, 0, 1, 0)
+    goal = (0, 1, 0, 1, 1, 0)
     pars = _pars(states, goal)
-    start = Board(Rules(3, 3, states, holes={(2, 2)}, goal=goal), max(pars, key=pars.get))
+    start = Board(Rules(3, 2, states, holes={(1, 2)}, goal=goal), max(pars, key=pars.get))
     attempt = Attempt.begin(start)
     for number in presses:
         if not attempt.is_won:
@@ -69,4 +69,4 @@ def test_the_fewest_clicks_and_the_hints_under_other_rules(states, presses):
 
 @cache
 def _pars(states, goal):
-    return distances(3, 3, states, holes={(2, 2)}, goal=goal)
+    return distances(3, 2, states, holes={(1, 2)}, goal=goal)

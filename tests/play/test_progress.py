@@ -1,27 +1,29 @@
 from datetime import date, timedelta
-
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from random import Random
 
 from lightsout.formats.save_file import save_text
 from lightsout.play import race
 from lightsout.play.progress import Progress
 
-keys = st.sampled_from(["a", "b", "stars"])
-leaves = st.sampled_from(
-    [None, True, False, 0, 1, 1.0, 2, -0.0, 10**30, "", "x", [1], [1.0], [2, 1]]
-)
-values = st.recursive(leaves, lambda inner: st.dictionaries(keys, inner), max_leaves=6)
-copies = st.builds(Progress, st.dictionaries(keys, values))
+LEAVES = [None, True, False, 0, 1, 1.0, 2, -0.0, 10**30, "", "x", [1], [1.0], [2, 1]]
 
 
-@settings(max_examples=300)
-@given(copies, copies, copies)
-def test_merging_is_commutative_associative_and_idempotent(a, b, c):
-    # Compared as text, because Python holds 1, 1.0 and True equal.
-    assert save_text(a.merge(b)) == save_text(b.merge(a))
-    assert save_text(a.merge(b).merge(c)) == save_text(a.merge(b.merge(c)))
-    assert save_text(a.merge(a)) == save_text(a)
+def document(dice, depth):
+    keys = dice.sample(["a", "b", "stars"], dice.randint(0, 3))
+    return {
+        key: document(dice, depth - 1) if depth and dice.random() < 0.4 else dice.choice(LEAVES)
+        for key in keys
+    }
+
+
+def test_merging_is_commutative_associative_and_idempotent():
+    dice = Random(1)
+    for _ in range(1000):
+        a, b, c = (Progress(document(dice, 3)) for _ in "abc")
+        # Compared as text, because Python holds 1, 1.0 and True equal.
+        assert save_text(a.merge(b)) == save_text(b.merge(a))
+        assert save_text(a.merge(b).merge(c)) == save_text(a.merge(b.merge(c)))
+        assert save_text(a.merge(a)) == save_text(a)
 
 
 def test_a_level_counts_once_at_its_best():

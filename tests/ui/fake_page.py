@@ -10,6 +10,7 @@ from itertools import count
 from bs4 import BeautifulSoup
 
 from lightsout import solve
+from lightsout.ui.runtime.messages import Act
 
 ADDRESS = "https://games.example/lights/"
 
@@ -18,14 +19,24 @@ HEIR_KEY = "lightsout.heir"
 _CLICKS = "lightsout.unanswered."
 _NOBODY_YET = object()
 _clients = count()
+# Parsing a whole screen takes longer than rendering it, so texts and buttons are found by pattern.
+_HIDDEN = re.compile(
+    r'<main[^>]* inert=.*</main>|<div class="lo-banner".*?</div>'
+    r'|<span class="lo-badge".*?</span>',
+    re.S,
+)
+_BUTTON = re.compile(r'<button(?:[^>]* aria-label="([^"]*)")?[^>]*>(.*?)</button>', re.S)
+_TAG = re.compile("<[^>]*>")
+
+
+def _visible(html):
+    """What is on screen, less anything behind a dialog."""
+    return _HIDDEN.sub("", html)
 
 
 @lru_cache(maxsize=8)
 def _parsed(html):
-    soup = BeautifulSoup(html, "html.parser")
-    for hidden in soup.find_all(inert=True) + soup.find_all(class_=["lo-banner", "lo-badge"]):
-        hidden.extract()
-    return soup
+    return BeautifulSoup(html, "html.parser")
 
 
 class FakePage:
@@ -241,8 +252,7 @@ class FakePage:
 
     @property
     def soup(self):
-        """What is on screen, less anything behind a dialog."""
-        return _parsed(self.html)
+        return _parsed(_visible(self.html))
 
     @property
     def scene(self):
@@ -250,28 +260,38 @@ class FakePage:
 
     @property
     def text(self):
-        return " ".join(self.soup.get_text(" ").split())
+        return " ".join(unescape(_TAG.sub(" ", _visible(self.html))).split())
 
     def button(self, name):
         """By its whole name, or by the part before a comma; None if there is none."""
-        for button in self.soup.find_all("button"):
-            label = button.get("aria-label") or button.get_text()
+        return (html := self._button_html(name)) and _parsed(html).button
+
+    def _button_html(self, name):
+        for button in _BUTTON.finditer(_visible(self.html)):
+            label = unescape(button[1] or _TAG.sub("", button[2]))
             if label == name or label.startswith(f"{name},"):
-                return button
+                return button[0]
         return None
 
     def click(self, *names, text=""):
         """`text` is what the page brings back from a button's errand."""
         for name in names:
-            button = self.button(name)
+            button = self._button_html(name)
             assert button, f"no button {name!r} among: {self.text}"
-            self.send(type="act", key=button["data-action"], scene=self.scene, text=text)
+            key = unescape(re.search(r'data-action="(.*?)"', button)[1])
+            self.send(type="act", key=key, scene=self.scene, text=text)
 
     def press(self, *cells):
         """Each is an index, or a row and a column."""
         for cell in cells:
             row, column = self.board.rules.layout.places[cell] if isinstance(cell, int) else cell
             self.send(type="act", key=f"cell:{row}:{column}", scene=self.scene)
+
+    def hurry(self, *cells):
+        """Press rows and columns of one board, with a frame only after the last."""
+        for row, column in cells[:-1]:
+            self.widget.stage.act(Act(f"cell:{row}:{column}", self.scene))
+        self.press(*cells[-1:])
 
     def clear(self, board):
         self.press(*solve(board).cells)

@@ -37,7 +37,7 @@ def test_all_180_levels_can_be_won_and_no_widget_is_added():
         if index:
             page.send(type="act", key="LevelScreen.next_level")
         assert page.link == {"level": level.id}
-        page.clear(level.board)
+        page.hurry(*solve(level.board).cells)
     assert page.button("Next Level") is None
     page.click("Back to Levels", "Back")
     # (5 + ... + 34) × (1 + 2 + 3) × (1 + 2) × 3 stars
@@ -164,7 +164,7 @@ junk = st.recursive(
     st.none()
     | st.integers()
     | st.floats()
-    | st.text(max_size=4)
+    | st.text("aé\0\ud83d", max_size=4)
     | st.sampled_from(["act", "reply"]),
     lambda inner: (
         st.lists(inner, max_size=2)

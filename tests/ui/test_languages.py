@@ -149,7 +149,7 @@ def test_the_styles_set_no_uneven_sides_that_would_stay_put_from_right_to_left()
 
 
 def test_the_pseudo_locale_finds_no_bare_english():
-    tour = toured()
+    tour = toured(())
     shown = {text for html in tour.screens for text in texts(html)}
     assert [text for text in shown if re.search("[A-Za-z]{2}", _NOT_WORDS.sub("", text))] == []
     known = [{entry.id} if isinstance(entry.id, str) else set(entry.id) for entry in template()]
@@ -159,7 +159,7 @@ def test_the_pseudo_locale_finds_no_bare_english():
 
 def test_nothing_that_a_screen_keeps_is_translated():
     """The tour played in the pseudo-locale, so a kept text would show its accents in English."""
-    for stop in toured().stops:
+    for stop in toured(()).stops:
         assert not re.search("[áéíóúšţ]", "".join(texts(stop.markup["en"]))), stop.link
         keys = {
             tuple(re.findall(r'data-(?:action|scene|key)="(.*?)"', stop.markup[code]))

@@ -2,7 +2,8 @@
 
 import json
 import re
-from itertools import product
+from itertools import groupby, product
+from operator import itemgetter
 
 import pytest
 
@@ -19,6 +20,25 @@ UNLOCKED = {
         {"format": 1, "stars": {f"4x4_2state_{n:02}": 1 for n in range(1, 11)}}
     )
 }
+
+
+class Hand:
+    """Plays a square board in the head."""
+
+    def __init__(self, rows, states):
+        self.rows, self.states, self.presses = [list(row) for row in rows], states, []
+
+    def press(self, row, column, times):
+        size = len(self.rows)
+        self.presses += [(row, column)] * times
+        for r, c in reference.reach(row, column, size, size, reference.PLUS, wrap=False):
+            if 0 <= r < size and 0 <= c < size:
+                self.rows[r][c] = (self.rows[r][c] + times) % self.states
+
+    def chase(self, times):
+        for row, column in product(range(len(self.rows) - 1), range(len(self.rows))):
+            if light := self.rows[row][column]:
+                self.press(row + 1, column, times[light])
 
 
 class Reader:
@@ -40,7 +60,7 @@ class Reader:
             ]
 
     def play(self, board):
-        self.rows, self.states = [list(row) for row in board.rows], board.rules.states
+        self.hand = Hand(board.rows, board.rules.states)
         for sentence in self.sentences:
             {
                 "Chase: from the top row down, press the light below each lit one.": self.chase,
@@ -48,24 +68,16 @@ class Reader:
                 "press the top lights shown beside it.": self.mend,
                 "Chase the lights down again.": self.chase,
             }[sentence]()
-        return self.rows
-
-    def press(self, row, column, times):
-        size = len(self.rows)
-        for r, c in reference.reach(row, column, size, size, reference.PLUS, wrap=False):
-            if 0 <= r < size and 0 <= c < size:
-                self.rows[r][c] = (self.rows[r][c] + times) % self.states
+        return self.hand.rows
 
     def chase(self):
-        for row, column in product(range(len(self.rows) - 1), range(len(self.rows))):
-            if light := self.rows[row][column]:
-                self.press(row + 1, column, self.times[light])
+        self.hand.chase(self.times)
 
     def mend(self):
         for column, presses in self.table.items():
-            if light := self.rows[-1][column]:
+            if light := self.hand.rows[-1][column]:
                 for top, count in enumerate(presses):
-                    self.press(0, top, count * self.times[light])
+                    self.hand.press(0, top, count * self.times[light])
 
 
 def test_the_method_as_worded_wins_all_180_levels():
@@ -134,21 +146,17 @@ def test_rules_that_the_method_does_not_fit_have_no_table():
     assert not page.button("The method")
 
 
-def chase_on_screen(page):
-    """Press below each lit light, going by the names of the board's buttons."""
-    times = {"off": 0, "on": 1, "bright": 1, "dim": 2}
-    for row in range(1, page.html.count(", column 1, ")):
-        lights = re.findall(rf'aria-label="Row {row}, column (\d), (\w+)', page.html)
-        page.press(*((row, int(n) - 1) for n, light in lights for _ in range(times[light])))
-
-
-def tap(page, key):
-    """Quicker than `click`, which parses the whole screen."""
-    page.send(type="act", key=key, scene=page.scene)
-
-
-def action_of(page, name):
-    return re.search(rf'data-action="([^"]*)"[^>]*aria-label="{name}', page.html)[1]
+def chase_on_screen(page, top=()):
+    """Press `top`, and below each lit light, going by the names of the board's buttons."""
+    names = re.findall(r'aria-label="Row (\d), column \d, (\w+)', page.html)
+    states = 3 if "3-State" in page.html else 2
+    values = {"off": 0, "on": 1, "dim": 1, "bright": 2}
+    rows = [[values[name] for _, name in row] for _, row in groupby(names, key=itemgetter(0))]
+    hand = Hand(rows, states)
+    for cell in top:
+        hand.press(*cell, 1)
+    hand.chase({light: states - light for light in range(1, states)})
+    page.hurry(*hand.presses)
 
 
 def ringed(page):
@@ -156,29 +164,32 @@ def ringed(page):
     return [(int(row), int(column)) for row, column, count in cells for _ in range(int(count))]
 
 
+def seek_three_stars(page, level):
+    """Chase once, and then try each top row that the card offers."""
+    page.visit({"level": level.id})
+    chase_on_screen(page)
+    for turn in range(7):
+        if re.search(r'lo-reveal"[^>]*"3 stars"', page.html):
+            return
+        page.click("Replay" if "Level Complete!" in page.html else "Reset", "The method")
+        assert re.search("Reset.*Press the top row.*Chase once", page.html)
+        rows = re.findall(r'lo-top-row"[^>]*data-action="([^"]*)"', page.html)
+        if turn == len(rows):
+            return
+        page.send(type="act", key=rows[turn], scene=page.scene)
+        chase_on_screen(page, ringed(page))
+        assert "Level Complete!" in page.html
+
+
 def test_a_player_who_reads_only_the_screens_earns_three_stars_on_150_levels():
-    page = FakePage(Game(), dict(UNLOCKED))
-    for level in (level for found in SETS.values() for level in found.levels):
-        page.visit({"level": level.id})
-        chase_on_screen(page)
-        for turn in range(7):
-            if "Level Complete!" in page.html:
-                if re.search(r'lo-reveal"[^>]*"3 stars"', page.html):
-                    break
-                page.visit({"level": level.id})
-            else:
-                tap(page, re.search(r'data-action="([^"]*)"[^>]*title="Reset', page.html)[1])
-            tap(page, action_of(page, "The method"))
-            assert re.search("Reset.*Press the top row.*Chase once", page.html)
-            rows = re.findall(r'lo-top-row"[^>]*data-action="([^"]*)"', page.html)
-            if turn == len(rows):
-                break
-            tap(page, rows[turn])
-            page.press(*ringed(page))
-            chase_on_screen(page)
-            assert "Level Complete!" in page.html
-    page.fire_timers()
-    assert list(page.saved["stars"].values()).count(3) >= 150
+    perfect = 0
+    levels = [level for found in SETS.values() for level in found.levels]
+    for some in (levels[start : start + 3] for start in range(0, 180, 3)):
+        page = FakePage(Game(), dict(UNLOCKED))  # a browser with few notes reads them faster
+        for level in some:
+            seek_three_stars(page, level)
+            perfect += page.saved["stars"][level.id] == 3
+    assert perfect >= 150
 
 
 def test_a_win_by_the_method_points_to_its_top_row_which_outlasts_a_reload():
