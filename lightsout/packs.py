@@ -153,13 +153,17 @@ class Pack:
         return variant_of(self.id)
 
 
-def check_heading(pack_id: str, title: str, description: str, rules: Rules) -> None:
-    """Refuse what a designer's own pack cannot be called, or be played on."""
+def check_id(pack_id: str) -> None:
     if not PACK_ID.fullmatch(pack_id):
         raise InputError(
             "a pack's id is 1 to 32 small letters, digits, - or _, such as my-pack, "
             f"and not that of a classic set; {pack_id[:40]!r} will not do"
         )
+
+
+def check_heading(pack_id: str, title: str, description: str, rules: Rules) -> None:
+    """Refuse what a designer's own pack cannot be called, or be played on."""
+    check_id(pack_id)
     if not title.strip() or len(title) > MAX_TITLE:
         raise InputError(f"a pack's title has 1 to {MAX_TITLE} characters")
     if len(description) > MAX_DESCRIPTION:
@@ -169,14 +173,10 @@ def check_heading(pack_id: str, title: str, description: str, rules: Rules) -> N
 
 def check_fits(rules: Rules) -> None:
     if rules.layout.across > MAX_PACK_SIDE:
-        raise InputError(
-            f"the game plays boards up to {MAX_PACK_SIDE}×{MAX_PACK_SIDE}, "
-            + (
-                f"not {rules.layout.title}"
-                if rules.is_grid
-                else "and these lights would be smaller"
-            )
+        cause = (
+            f"not {rules.layout.title}" if rules.is_grid else "and these lights would be smaller"
         )
+        raise InputError(f"the game plays boards up to {MAX_PACK_SIDE}×{MAX_PACK_SIDE}, {cause}")
 
 
 def check_length(length: int) -> None:

@@ -40,7 +40,7 @@ MAX_BYTES = 2 * MIB
 _LINE_START = re.compile(r'^ *\{("format"|"id": "[^"]*")(?=.*"mark")', re.MULTILINE)
 
 
-class _StoredLevel(msgspec.Struct, omit_defaults=True):
+class _StoredLevel(msgspec.Struct):
     id: str
     board: str
     optimal: int
@@ -58,13 +58,9 @@ class _StoredPack(msgspec.Struct):
     stars: Thresholds = DEFAULT_THRESHOLDS
 
 
-class _ClassicLevel(msgspec.Struct, omit_defaults=True):
-    id: str
+class _ClassicLevel(_StoredLevel, kw_only=True):
     number: int
     tier: str
-    board: str
-    optimal: int
-    breather: bool = False
 
 
 class _ClassicSet(msgspec.Struct):
@@ -100,9 +96,7 @@ def read_classic(folder: Path | None = None) -> dict[Variant, Pack]:
 def read_packs(folder: Path | None = None) -> dict[str, Pack]:
     """Read every other pack of a `levels` folder, by id. It need not have any."""
     folder = folder or levels_folder()
-    return {
-        pack_id: read_pack(folder / "packs" / f"{pack_id}.json") for pack_id in pack_ids(folder)
-    }
+    return {name: read_pack(folder / "packs" / f"{name}.json") for name in pack_ids(folder)}
 
 
 def read_pack(path: Path) -> Pack:
@@ -164,9 +158,7 @@ def _classic_set(text: str) -> Pack:
     return Pack.of_variant(variant, tuple(levels), stored.stars)
 
 
-def _level(
-    number: int, board: Board, entry: _StoredLevel | _ClassicLevel, own_id: str = ""
-) -> Level:
+def _level(number: int, board: Board, entry: _StoredLevel, own_id: str = "") -> Level:
     if entry.optimal < 1 or board.is_solved:
         raise InputError("a level needs an unsolved board, and an optimal of 1 or more")
     return Level(number, board, entry.optimal, own_id=own_id, breather=entry.breather)
@@ -178,22 +170,20 @@ def pack_text(pack: Pack, marks: Mapping[str, str] | None = None) -> str:
     `marks` are by level id, and "" for the head.
     """
 
-    def line(fields: object, name: str) -> str:
+    def line(fields: dict[str, Any], name: str) -> str:
         mark = {"mark": marks[name]} if marks else {}
-        return json.dumps(msgspec.to_builtins(fields) | mark, ensure_ascii=False)
+        return json.dumps(msgspec.to_builtins(fields | mark), ensure_ascii=False)
 
     about = {"id": pack.id, "title": pack.title, "description": pack.description}
     head = pack.variant._asdict() if pack.variant else about | {"rules": stored_rules(pack.rules)}
     lines, version = list[str](), 1
     for level in pack.levels:
-        board, par, entry = str(level.board), int(level.optimal), object()
-        if pack.variant:
-            entry = _ClassicLevel(level.id, level.number, level.tier, board, par, level.breather)
-        else:
-            own = stored_rules(level.board.rules)
-            entry = _StoredLevel(level.id, board, par, own.goal, level.breather)
-            if not plays_alike(level.board.rules, pack.rules):
-                entry.rules, version = msgspec.structs.replace(own, holes=(), goal=""), FORMAT
+        place: dict[str, Any] = {"number": level.number, "tier": level.tier} if pack.variant else {}
+        entry = {"id": level.id, **place, "board": str(level.board), "optimal": int(level.optimal)}
+        own = stored_rules(level.board.rules)
+        entry |= {k: v for k, v in (("goal", own.goal), ("breather", level.breather)) if v}
+        if not plays_alike(level.board.rules, pack.rules):
+            entry["rules"], version = msgspec.structs.replace(own, holes=(), goal=""), FORMAT
         # Git merges the changes of two tiers only if a line stands between them.
         starts_tier = pack.variant and level.number % LEVELS_PER_TIER == 1 and lines
         lines.append(("\n  " if starts_tier else "  ") + line(entry, level.id))

@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from functools import partial
 from itertools import product
 from random import Random
 
 import numpy as np
 
 from lightsout.board import Board, canonical
-from lightsout.design.building.measures import board_features, judged
+from lightsout.design.building.measures import MEASURES, board_features
 from lightsout.design.intervals import Floats
 from lightsout.design.players.weights_file import read_weights
 from lightsout.formats.bundle_file import Bundle, BundlePuzzle, bundle_line, bundle_text
@@ -119,15 +118,14 @@ def _cleared_by(plan: list[int], rules: Rules) -> Board:
 
 def _played(board: Board, weights: Weights, slot: Slot) -> dict[str, float]:
     """Runs cost most, so a board whose surprisal alone rules it out of `slot` gets none."""
-    cells = np.array([board.excess], np.uint8)
-    figure = partial(judged, board.rules, cells, solve(board).clicks, weights=weights, runs=_RUNS)
-    bits = float(figure("surprisal")[0])
+    (bits,) = MEASURES["surprisal"].judged([board], weights, _RUNS)
     fewest, most = ({"surprisal": bits, "lost runs": share} for share in (0.0, 100.0))
     if _BY_PLAYERS.score(fewest) > slot.high:
         return fewest
     if _BY_PLAYERS.score(most) < slot.low:
         return most
-    return {"surprisal": bits, "lost runs": 100 - float(figure("win_rate")[0])}
+    (won,) = MEASURES["win_rate"].judged([board], weights, _RUNS)
+    return {"surprisal": bits, "lost runs": 100 - won}
 
 
 def _measures(board: Board) -> dict[str, float]:

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from lightsout import Board, Cube, Graph, Hexagons, InputError, Rules, Triangles, solve
 from lightsout.cli import app
 from lightsout.design import new_pack, parse_boards
-from lightsout.design.building.source_files import new_pack_text, parse_pack_source
+from lightsout.design.building.source_files import pack_document, parse_pack_source, write_pack
 from lightsout.formats.boards import BoardOptions
 from lightsout.formats.pack_file import read_pack
 
@@ -145,4 +145,4 @@ def test_each_level_may_have_rules_of_its_own(tmp_path, first):
     assert [level.board for level in read_pack(tmp_path / "packs/mixed.json").levels] == boards
     source = parse_pack_source((tmp_path / "packs/mixed.toml").read_text(), "mixed")
     assert [slot.board for slot in source.slots] == boards
-    assert parse_pack_source(new_pack_text(source), "mixed") == source
+    assert parse_pack_source(write_pack(pack_document(source)), "mixed") == source

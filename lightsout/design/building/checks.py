@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lightsout.board import Board, canonical
+from lightsout.design.building.generator import MAX_FALL
 from lightsout.design.building.measures import (
     MEASURES,
     UnknownMeasure,
@@ -20,7 +21,7 @@ from lightsout.design.building.measures import (
     load_measures,
 )
 from lightsout.design.building.saving import LevelsDraft
-from lightsout.design.building.source import MAX_FALL, Curves, PackSource, span_text
+from lightsout.design.building.source import Curves, PackSource, span_text
 from lightsout.design.building.source_files import source_name
 from lightsout.errors import InputError, located
 from lightsout.formats.bundle_file import check_race_lengths, read_bundles

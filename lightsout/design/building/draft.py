@@ -1,17 +1,16 @@
 """The draft that every tool edits: design sources as they were read, and a designer's edits."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from functools import partial
-from pathlib import Path, PurePosixPath
+from contextlib import contextmanager, suppress
+from fnmatch import fnmatchcase
+from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 import msgspec
 import tomlkit
 from filelock import FileLock, Timeout
 
-from lightsout.design.building import merging
-from lightsout.design.building.merging import Address, Conflict, Edit, Merge, Merged, Side
+from lightsout.design.building.merging import Address, Conflict, Edit, Merge, Merged, Side, edits
 from lightsout.errors import InputError, located
 from lightsout.formats.files import (
     check_writable,
@@ -62,7 +61,7 @@ class Draft:
         self._texts: dict[str, str] = {}
         self._last_texts: dict[str, str] = {}  # so that a deleted file comes back with its comments
         self.as_read: Documents = {}
-        self._read_files()
+        self._take_texts(self._read_texts())
         self._state = _State(self.as_read, self.as_read)
         self._history: list[_State] = []
         self._last_gesture: object = None
@@ -80,7 +79,7 @@ class Draft:
     @property
     def edits(self) -> list[Edit]:
         """Each thing in which the draft differs from the files as last read."""
-        return list(merging.edits(self.as_read, self.documents, ()))
+        return list(edits(self.as_read, self.documents, ()))
 
     @property
     def is_saved(self) -> bool:
@@ -90,19 +89,10 @@ class Draft:
     def can_undo(self) -> bool:
         return bool(self._history)
 
-    def text(self, name: str) -> str:
-        """What a file will hold after a save."""
-        if self.documents[name] == self.as_read.get(name):
-            return self._texts[name]
-        return self._kind(name).write(self.documents[name], self._last_texts.get(name, ""), name)
-
-    def edit(self, documents: Documents, gesture: object = None) -> None:
-        """Replace these documents, where None deletes a file, as one step to undo.
-
-        Edits in a row by the same `gesture`, such as one slider's, are undone together.
-        """
-        edited = {n: d for n, d in {**self.documents, **documents}.items() if d is not None}
-        self._advance(self._merged(self._state._replace(documents=edited)), gesture)
+    def edit(self, documents: Documents) -> None:
+        """Replace these documents, where None deletes a file, as one step to undo."""
+        edited = present({**self.documents, **documents})
+        self._advance(self._merged(self._state._replace(documents=edited)))
 
     @contextmanager
     def gesture(self, key: object = None) -> Iterator[None]:
@@ -129,20 +119,26 @@ class Draft:
 
     def reload(self) -> bool:
         """Merge the files into the draft and into each step to undo; whether any had changed."""
-        before = self.as_read
+        before, texts = self.as_read, self._texts
         try:
-            return self._read_files()
+            self._take_texts(self._read_texts())
         finally:  # a draft that lagged behind a half-done reading would save over what it missed
             if self.as_read != before:
                 self._state = self._merged(self._state)
                 self._history = [self._merged(past) for past in self._history]
+        return self._texts != texts
 
     def save(self) -> list[Path]:
         """Merge the draft into the files, as they are at this moment; the files that changed."""
         with locked(self.folder):
             self.reload()
             while True:
-                self._refuse_conflicts()
+                if self.conflicts:
+                    places = "; ".join(conflict.label for conflict in self.conflicts)
+                    raise Conflicted(
+                        f"nothing was saved, since someone else has also changed {places}. "
+                        "Choose which version is to stand"
+                    )
                 outputs = self._outputs()
                 # A text editor takes no lock, and may have saved while those were being made.
                 if not self.reload():
@@ -161,26 +157,17 @@ class Draft:
         return outputs
 
     def _checked_text(self, name: str, document: Any) -> str:
-        kind = self._kind(name)
+        kind = next(self._kinds_of(name))
         text = kind.write(document, self._last_texts.get(name, ""), name)
         if len(text.encode()) > kind.limit:
             raise InputError(f"the file would be larger than its limit of {kind.limit:,} bytes")
         kind.read(text, name)
         return text
 
-    def _refuse_conflicts(self) -> None:
-        if self.conflicts:
-            places = "; ".join(conflict.label for conflict in self.conflicts)
-            raise Conflicted(
-                f"nothing was saved, since someone else has also changed {places}. "
-                "Choose which version is to stand"
-            )
-
     def _note_saved(self, outputs: Mapping[str, str | None]) -> None:
         """Each earlier state becomes an edit of what was saved, so that undo can go back to it."""
-        texts = {**self._texts, **{n: t for n, t in outputs.items() if self._is_source(n)}}
-        before, done, reversals = self.as_read, self._requests, self._note_outputs(outputs)
-        self._take_texts({name: text for name, text in texts.items() if text is not None})
+        before, done, reversals = self.as_read, self._state.requests, self._reversals(outputs)
+        self._take_texts(present({**self._texts, **outputs}))
         self._state, self._last_gesture = _State(self.as_read, self.as_read), None
         for step, past in enumerate(self._history):
             base = Merge().of(before, past.base, self.as_read, ()).value
@@ -188,24 +175,19 @@ class Draft:
             requests += [asked for asked in past.requests if asked not in done]
             self._history[step] = self._merged(_State(base, past.documents, (), tuple(requests)))
 
-    def _note_outputs(self, _outputs: Mapping[str, str | None]) -> Mapping[Any, Any]:
-        """Called after a save. For each request that it carried out, one that takes it back."""
+    def _reversals(self, _outputs: Mapping[str, str | None]) -> Mapping[Any, Any]:
+        """For each request that a save has just carried out, one that takes it back."""
         return {}
 
-    @property
-    def _requests(self) -> tuple[Any, ...]:
-        return self._state.requests
-
     def _request(self, requests: Iterable[Any]) -> None:
-        distinct = dict.fromkeys([*self._requests, *requests])
+        distinct = dict.fromkeys([*self._state.requests, *requests])
         self._advance(self._state._replace(requests=tuple(distinct)))
 
-    def _advance(self, state: _State, gesture: object = None) -> None:
+    def _advance(self, state: _State) -> None:
         if state != self._state:
-            gesture = self._open_gesture if gesture is None else gesture
-            if gesture is None or gesture != self._last_gesture:
+            if self._open_gesture is None or self._open_gesture != self._last_gesture:
                 self._history.append(self._state)
-            self._state, self._last_gesture = state, gesture
+            self._state, self._last_gesture = state, self._open_gesture
 
     def _merged(self, state: _State, choices: Mapping[Address, Side] | None = None) -> _State:
         """`state`, brought up to the files as last read."""
@@ -214,7 +196,7 @@ class Draft:
             sides = state.base.get(name), state.documents.get(name), self.as_read.get(name)
             (documents[name], base[name]), found = self._merged_file(name, sides, choices or {})
             conflicts += found
-        return _State(_present(base), _present(documents), tuple(conflicts), state.requests)
+        return _State(present(base), present(documents), tuple(conflicts), state.requests)
 
     def _merged_file(
         self, name: str, sides: tuple[Any, Any, Any], choices: Mapping[Address, Side]
@@ -239,44 +221,39 @@ class Draft:
         return self._is_sound(name, blend) or not self._is_sound(name, sides[1])
 
     def _is_sound(self, name: str, document: Any) -> bool:
-        try:
-            self._checked_text(name, document)
-        except InputError:
-            return False
-        return True
+        with suppress(InputError):
+            self._check(name, document)
+            return True
+        return False
 
-    def _read_files(self) -> bool:
-        """Whether any has changed since the last reading."""
-        texts = {
+    def _check(self, name: str, document: Any) -> None:
+        self._checked_text(name, document)
+
+    def _read_texts(self) -> dict[str, str]:
+        """A subclass may add files that a save depends on, and that are no documents."""
+        return {
             path.relative_to(self.folder).as_posix(): read_toml_text(path, kind.limit)
             for pattern, kind in self._kinds.items()
             for path in sorted(self.folder.glob(pattern))
             if not path.name.startswith(".")
         }
-        has_changed = texts != self._texts
-        self._take_texts(texts)
-        return has_changed
 
     def _take_texts(self, texts: dict[str, str]) -> None:
         documents = {}
         for name, text in texts.items():
-            if text == self._texts.get(name):
-                documents[name] = self.as_read[name]
-            else:
+            for kind in self._kinds_of(name):
                 with located(self.folder / name):
-                    documents[name] = self._kind(name).read(text, name)
+                    is_known = text == self._texts.get(name)
+                    documents[name] = self.as_read[name] if is_known else kind.read(text, name)
         self._texts, self.as_read = texts, documents
         self._last_texts |= texts
 
-    def _is_source(self, name: str) -> bool:
-        return any(map(PurePosixPath(name).match, self._kinds))
-
-    def _kind(self, name: str) -> FileKind:
-        return next(k for pattern, k in self._kinds.items() if PurePosixPath(name).match(pattern))
+    def _kinds_of(self, name: str) -> Iterator[FileKind]:
+        return (kind for pattern, kind in self._kinds.items() if fnmatchcase(name, pattern))
 
 
-def _present(documents: Documents) -> Documents:
-    return {name: document for name, document in documents.items() if document is not None}
+def present(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
 
 
 @contextmanager
@@ -285,41 +262,38 @@ def locked(folder: Path) -> Iterator[None]:
     check_writable(folder)
     lock = FileLock(folder.resolve() / ".lock", _LOCK_SECONDS, is_singleton=True)
     try:
-        lock.acquire()
+        held = lock.acquire()
     except Timeout:
         raise InputError(f"{folder}: another save is still at work; try again later") from None
     except OSError as error:
         raise InputError(f"{folder}: cannot be written: {error.strerror}") from None
-    try:
+    with held:
         for place in (folder, folder / "classic", folder / "packs", folder / "campaign"):
             remove_leftovers(place)
         yield
-    finally:
-        lock.release()
 
 
 def json_kind(limit: int, check: Callable[[str], object], dumps: Callable[[Any], str]) -> FileKind:
     """JSON files, whose faults `check` raises as InputError."""
-    read = partial(_checked, check, msgspec.json.decode)
+
+    def read(text: str, _name: str) -> Any:
+        check(text)
+        return msgspec.json.decode(text)
+
     return FileKind(limit, read, lambda document, _text, _name: dumps(document))
 
 
 def toml_kind(limit: int, check: Callable[[str], object]) -> FileKind:
     """TOML files, whose faults `check` raises as InputError. All but the edits stays as written."""
 
+    def read(text: str, _name: str) -> Any:
+        check(text)
+        return decode_toml(text)
+
     def write(document: Any, text: str, _name: str) -> str:
-        written = tomlkit.parse(text)
-        patch(written, decode_toml(text), document)
-        return tomlkit.dumps(written)
+        return tomlkit.dumps(patch(tomlkit.parse(text), decode_toml(text), document))
 
-    return FileKind(limit, partial(_checked, check, decode_toml), write)
-
-
-def _checked(
-    check: Callable[[str], object], decode: Callable[[str], Any], text: str, _name: str
-) -> Any:
-    check(text)
-    return decode(text)
+    return FileKind(limit, read, write)
 
 
 def plain(key: str) -> str:
@@ -327,8 +301,8 @@ def plain(key: str) -> str:
     return key.strip().lower().replace("×", "x").lstrip("0") or key
 
 
-def patch(table: Any, before: Mapping[str, Any], after: Mapping[str, Any]) -> None:
-    """Change a tomlkit table in the ways in which `after` differs from `before`."""
+def patch(table: Any, before: Mapping[str, Any], after: Mapping[str, Any]) -> Any:
+    """Change a tomlkit table in the ways in which `after` differs from `before`; that table."""
     spellings = {plain(key): key for key in table}
     for name in {**before, **after}:
         key, old, new = spellings.get(plain(name), name), before.get(name), after.get(name)
@@ -337,9 +311,11 @@ def patch(table: Any, before: Mapping[str, Any], after: Mapping[str, Any]) -> No
         if new is None:
             table.pop(key, None)
         elif new != old and not _patched(item, old, new):
-            table[key] = inline(new) if _holds_values(table, new) else _section(new)
+            has_heading = isinstance(new, dict) and _takes_headings(table)
+            table[key] = patch(tomlkit.table(), {}, new) if has_heading else inline(new)
         elif inline_keys is not None and inline_keys != {*item}:
             table[key] = inline(table[key].unwrap())  # tomlkit leaves gaps where keys come and go
+    return table
 
 
 def _patched(item: Any, old: Any, new: Any) -> bool:
@@ -355,18 +331,10 @@ def _patched(item: Any, old: Any, new: Any) -> bool:
     return False
 
 
-def _holds_values(table: Any, value: object) -> bool:
-    """Whether a new value goes on a line of this table, and not under a heading of its own."""
-    if not isinstance(value, dict):
-        return True
+def _takes_headings(table: Any) -> bool:
+    """Whether a new table within this one goes under a heading of its own, and not on a line."""
     has_headings = any(isinstance(each, tomlkit.items.Table) for each in table.values())
-    return not (has_headings or isinstance(table, tomlkit.TOMLDocument))
-
-
-def _section(values: Mapping[str, Any]) -> Any:
-    table = tomlkit.table()
-    table.update({key: inline(value) for key, value in values.items()})
-    return table
+    return has_headings or isinstance(table, tomlkit.TOMLDocument)
 
 
 def inline(value: Any) -> Any:

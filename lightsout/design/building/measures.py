@@ -14,10 +14,9 @@ from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, SupportsFloat, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, SupportsFloat, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lightsout.batches import matrix_of, press_matrix
 from lightsout.board import Board, canonical, symmetries
@@ -26,9 +25,20 @@ from lightsout.errors import InputError
 from lightsout.packs import Level
 from lightsout.paths import levels_folder
 from lightsout.play.sight import SAMPLES, Weights
-from lightsout.rules import Rules
 from lightsout.solver import shortest_plans, solve
 
+if TYPE_CHECKING:
+    from lightsout.design.players.trials import Trial
+
+T = TypeVar("T")
+
+MAX_BITS = 2000
+# What a curve's table holds besides the measure that it aims at.
+CURVE_SETTINGS = ("clicks", "bend", "variation", "symmetric", "seed", "require", "no_shifts")
+
+_SHOWN_RUNS = 100
+_JUDGING_SEED = -1  # no report uses this luck, so reports do not flatter the choice
+_FEWEST_SAMPLES, _MOST_SAMPLES = 3, 12  # in place of each run; a longer plan needs more
 _MAX_COMPARED = 16  # equally overlapping solutions among which the plainest is sought
 
 
@@ -57,55 +67,41 @@ def board_features(board: Board) -> Features:
     # Ties break in reading order, so a board must be read one way up, however it is turned.
     board = canonical(board)
     rules, plans = board.rules, matrix_of(shortest_plans(board), len(board.cells))
-    cells, matrix = np.array(board.cells), _matrix(rules)
+    matrix, is_right = press_matrix(rules).astype(np.int32), plans.max(axis=0) > 0
     overlaps = np.maximum((plans > 0) @ matrix.T - 1, 0).sum(axis=1)
     plainest = plans[overlaps == overlaps.min()][:_MAX_COMPARED].tolist()
-    dark, rises, clusters, doubles = min(_measures(board, plan) for plan in plainest)
+    dark, rises, clusters, doubles = min(_plan_features(board, plan) for plan in plainest)
+    # A lit cell comes one press nearer to dark, and a dark one goes all the way round.
+    cleared = np.where(np.array(board.cells) > 0, 1, 1 - rules.states) @ matrix
+    is_tempting = matrix.any(axis=0) & (cleared >= max(cleared[is_right], default=math.inf))
     return Features(
         optimal=int(plans[0].sum()),
         lit=board.lit,
         overlap=int(overlaps.min()),
         dark_presses=dark,
         forced_rises=rises,
-        decoys=_decoys(cells, rules, plans.max(axis=0) > 0),
+        decoys=int((is_tempting & ~is_right).sum()),
         clusters=clusters,
         double_presses=doubles,
         solutions=len(plans),
-        symmetry=int((cells[symmetries(rules)] == cells).all(axis=1).sum()),
+        symmetry=symmetry_of(board),
     )
 
 
-@lru_cache(maxsize=64)
-def _matrix(rules: Rules) -> NDArray[np.int32]:
-    return press_matrix(rules).astype(np.int32)
+def symmetry_of(board: Board) -> int:
+    images = (tuple(board.cells[cell] for cell in order) for order in symmetries(board.rules))
+    return sum(image == board.cells for image in images)
 
 
-def _decoys(cells: NDArray[np.int64], rules: Rules, right: NDArray[np.bool_]) -> int:
-    """A lit cell comes one press nearer to dark, and a dark one goes all the way round."""
-    if not right.any():
-        return 0
-    matrix = _matrix(rules)
-    cleared = np.where(cells > 0, 1, 1 - rules.states) @ matrix
-    return int(((cleared >= cleared[right].max()) & ~right & matrix.any(axis=0)).sum())
-
-
-def _measures(board: Board, plan: list[int]) -> tuple[int, int, int, int]:
-    pressed = [number for number, count in enumerate(plan) if count]
-    return (
-        sum(board.cells[number] == 0 for number in pressed),
-        _forced_rises(board, plan),
-        _clusters(board.rules, pressed),
-        sum(plan[number] > 1 for number in pressed),
-    )
-
-
-def _clusters(rules: Rules, pressed: list[int]) -> int:
-    groups: list[set[int]] = []
-    for number in pressed:
-        changed = set(rules.effects[number])
-        joined = changed.union(*(group for group in groups if group & changed))
-        groups = [*(group for group in groups if not group & changed), joined]
-    return len(groups)
+def _plan_features(board: Board, plan: list[int]) -> tuple[int, int, int, int]:
+    """Its dark presses, forced rises, clusters and double presses."""
+    pressed, clusters = [cell for cell, count in enumerate(plan) if count], list[set[int]]()
+    for cell in pressed:
+        changed = set(board.rules.effects[cell])
+        joined = changed.union(*(each for each in clusters if each & changed))
+        clusters = [*(each for each in clusters if not each & changed), joined]
+    dark = sum(board.cells[cell] == 0 for cell in pressed)
+    return dark, _forced_rises(board, plan), len(clusters), sum(count > 1 for count in plan)
 
 
 def _forced_rises(board: Board, plan: list[int]) -> int:
@@ -120,21 +116,6 @@ def _forced_rises(board: Board, plan: list[int]) -> int:
         for cell in rules.effects[number]:
             cells[cell] = (cells[cell] + 1) % rules.states
     return rises
-
-
-if TYPE_CHECKING:
-    from lightsout.design.players.trials import Trial
-
-MAX_BITS = 2000
-# What a curve's table holds besides the measure that it aims at.
-CURVE_SETTINGS = ("clicks", "bend", "variation", "symmetric", "seed", "require", "no_shifts")
-
-_SHOWN_RUNS = 100
-_JUDGING_SEED = -1  # no report uses this luck, so reports do not flatter the choice
-_FEWEST_SAMPLES, _MOST_SAMPLES = 3, 12  # in place of each run; a longer plan needs more
-
-# Figures for boards of one par, in rows of excess: from the rules, rows, par, weights and runs.
-_Estimate: TypeAlias = Callable[[Rules, NDArray[np.uint8], int, Weights, int], NDArray[np.float64]]
 
 
 class UnknownMeasure(InputError):
@@ -153,13 +134,28 @@ class Measure:
     step: float = 1  # a difference that is about the least to matter
     least: float | None = 0
     most: float | None = None
-    estimate: _Estimate | None = None  # of a simulated measure: quicker, and with other luck
+    # Of a simulated measure: quicker figures from so many runs, and with other luck.
+    estimate: Callable[[Sequence[Board], Weights, int], list[float]] | None = None
     is_own: bool = False
     folder: Path | None = None  # whose `measures.py` defines it
 
     @property
     def is_simulated(self) -> bool:
         return self.estimate is not None
+
+    def judged(self, boards: Sequence[Board], weights: Weights, runs: int) -> list[float]:
+        """The figures by which a generator chooses among boards of one par."""
+        if self.estimate and boards:
+            return self.estimate(boards, weights, runs)
+        return [self.figure(board, weights) for board in boards]
+
+    def mapped(self, work: Callable[[T], float], items: Sequence[T]) -> list[float]:
+        """`work` for each item, on two threads where that is a simulation."""
+        if not self.is_simulated:
+            return list(map(work, items))
+        from lightsout.design.players.runs import shared_map
+
+        return shared_map(work, items)
 
     def text(self, figure: float) -> str:
         if math.isnan(figure):
@@ -171,12 +167,6 @@ class Measure:
 class Aim(NamedTuple):
     measure: str
     value: float
-
-    def eased(self) -> "Aim":
-        """Half as hard: what a breather aims at."""
-        scale = measure_named(self.measure)
-        easiest = scale.least if scale.harder > 0 else scale.most
-        return Aim(self.measure, (self.value + (self.value if easiest is None else easiest)) / 2)
 
 
 @lru_cache(maxsize=4096)
@@ -194,27 +184,24 @@ def _bits(board: Board, weights: Weights) -> float:
     return board_bits(board, SAMPLES, 0, weights)
 
 
-def _estimated_bits(
-    rules: Rules, cells: NDArray[np.uint8], par: int, weights: Weights, runs: int
-) -> NDArray[np.float64]:
+def _estimated_bits(boards: Sequence[Board], weights: Weights, runs: int) -> list[float]:
     from lightsout.design.players.trials import bits_of
 
-    samples = runs * min(max(par // 2, _FEWEST_SAMPLES), _MOST_SAMPLES)
-    return np.array(bits_of(rules, cells, samples, _JUDGING_SEED, weights))
+    cells = np.array([board.excess for board in boards], np.uint8)
+    samples = runs * min(max(solve(boards[0]).clicks // 2, _FEWEST_SAMPLES), _MOST_SAMPLES)
+    return bits_of(boards[0].rules, cells, samples, _JUDGING_SEED, weights)
 
 
 def _estimated_play(
-    rules: Rules, cells: NDArray[np.uint8], _par: int, weights: Weights, runs: int, *, wins: bool
-) -> NDArray[np.float64]:
+    wins: bool, boards: Sequence[Board], weights: Weights, runs: int
+) -> list[float]:
     from lightsout.design.players.population import BY_SIGHT, PANEL
     from lightsout.design.players.runs import play
 
-    players = BY_SIGHT if wins else PANEL
-    moves, won = play(rules, cells, runs, _JUDGING_SEED, weights=weights, players=players)
+    cells, players = np.array([b.excess for b in boards], np.uint8), BY_SIGHT if wins else PANEL
+    moves, won = play(boards[0].rules, cells, runs, _JUDGING_SEED, weights=weights, players=players)
     # An exact sum and one division: no order of adding can change the last bit.
-    totals = (100 * won if wins else moves).sum(axis=(1, 2), dtype=np.int64)
-    means: NDArray[np.float64] = totals / (len(players) * runs)
-    return means
+    return [int(each.sum()) / (len(players) * runs) for each in (100 * won if wins else moves)]
 
 
 def _method_moves(board: Board, _weights: Weights) -> float:
@@ -231,8 +218,8 @@ _features = lru_cache(maxsize=4096)(board_features)
 
 
 def _feature(name: str) -> Measure:
-    title = name.replace("_", " ").capitalize()
     harder = -1 if name in ("clusters", "solutions", "symmetry") else 1
+    title = name.replace("_", " ").capitalize()
     return Measure(name, title, lambda board, _: getattr(_features(board), name), harder=harder)
 
 
@@ -246,7 +233,7 @@ _OURS = (
         harder=-1,
         step=3,
         most=100,
-        estimate=partial(_estimated_play, wins=True),
+        estimate=partial(_estimated_play, True),
     ),
     Measure(
         "effort",
@@ -255,7 +242,7 @@ _OURS = (
         "moves",
         step=1.25,
         least=1,
-        estimate=partial(_estimated_play, wins=False),
+        estimate=partial(_estimated_play, False),
     ),
     Measure("par", "Par", lambda board, _: solve(board).clicks, "moves"),
     Measure("method_moves", "By the method", _method_moves, "moves"),
@@ -280,27 +267,7 @@ def figure_of(board: Board, name: str, weights: Weights) -> float:
 
 
 def figures_of(levels: Sequence[Level], name: str, weights: Weights) -> list[float]:
-    if not measure_named(name).is_simulated:
-        return [figure_of(level.board, name, weights) for level in levels]
-    from lightsout.design.players.runs import shared_map
-
-    return shared_map(lambda level: figure_of(level.board, name, weights), levels)
-
-
-def judged(
-    rules: Rules, cells: NDArray[np.uint8], par: int, measure: str, weights: Weights, runs: int
-) -> NDArray[np.float64]:
-    """The figures by which the generator chooses among boards of one par, in rows of excess."""
-    scale = measure_named(measure)
-    if scale.estimate and len(cells):
-        return scale.estimate(rules, cells, par, weights, runs)
-    return np.array([scale.figure(board_of(rules, row), weights) for row in cells.tolist()], float)
-
-
-def board_of(rules: Rules, excess: Sequence[int]) -> Board:
-    """The board whose lights lie so far past the goal."""
-    pairs = zip(excess, rules.goal or (0,) * rules.cell_count, strict=True)
-    return Board(rules, tuple((light + (goal or 0)) % rules.states for light, goal in pairs))
+    return measure_named(name).mapped(lambda level: figure_of(level.board, name, weights), levels)
 
 
 def measure(

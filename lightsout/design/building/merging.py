@@ -5,7 +5,7 @@ position. Ranges merge end by end, and sets by member. Anything else is one thin
 side may change. None stands for what is not there.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -22,7 +22,7 @@ class Edit(NamedTuple):
 
     @property
     def label(self) -> str:
-        return _label(self.place)
+        return f"{self.place[0]}: {'.'.join(map(str, self.place[1:]))}".removesuffix(": ")
 
 
 class Conflict(NamedTuple):
@@ -35,11 +35,7 @@ class Conflict(NamedTuple):
 
     @property
     def label(self) -> str:
-        return _label(self.place)
-
-
-def _label(place: Address) -> str:
-    return f"{place[0]}: {'.'.join(map(str, place[1:]))}".removesuffix(": ")
+        return Edit(self.place, self.base, self.mine).label
 
 
 class Merged(NamedTuple):
@@ -71,29 +67,41 @@ class Merge:
         if theirs == base:
             return Merged(mine, theirs)
         is_one_thing = place == self.whole or place in self.choices
-        merged = (self._clash if is_one_thing else self._parts)(base, mine, theirs, place)
+        merged = (self._clash if is_one_thing else self._by_parts)(base, mine, theirs, place)
         self.met.append(place)
         return merged
 
-    def _parts(self, base: Any, mine: Any, theirs: Any, place: Address) -> Merged:
+    def _by_parts(self, base: Any, mine: Any, theirs: Any, place: Address) -> Merged:
         sides = base, mine, theirs
         # Two new files or entries are rivals. Two new tables in a file only hold things.
-        is_new_table = base is None and len(place) > 1 and "id" not in _table(mine)
-        if _are(dict, mine, theirs) and (is_new_table or isinstance(base, dict)):
-            return self._tables(base or {}, mine, theirs, place)
-        if all(map(_has_ids, sides)):
-            return self._lists(base, mine, theirs, place)
-        if _have_same_types(*sides):
-            value, rebased = self._tables(
-                _numbered(base), _numbered(mine), _numbered(theirs), place
+        is_new_table = base is None and len(place) > 1 and _entry(mine, "id") is None
+        if tables := _as_tables({} if is_new_table else base, mine, theirs):
+            old, own, other = tables
+            parts = {
+                key: self.of(old.get(key), own.get(key), other.get(key), (*place, key))
+                for key in other | own
+            }
+            value = {key: part.value for key, part in parts.items() if part.value is not None}
+            rebased = {key: part.base for key, part in parts.items() if part.base is not None}
+            if isinstance(mine, dict):
+                return Merged(value, rebased)
+            order = self._order(tables, (*place, ORDER))
+            return Merged(
+                arranged(value, order.value, other, own), arranged(rebased, order.base, other, old)
             )
-            return Merged(list(value.values()), list(rebased.values()))
-        if _are(frozenset, *sides):
+        if all(isinstance(side, frozenset) for side in sides):
             return Merged((mine & theirs) | ((mine | theirs) - base), theirs)
         both = _by_position(*sides) if all(map(_is_range, sides)) else None
         if both and _direction(both) in (0, _direction(mine), _direction(theirs)):
             return Merged(both, theirs)
         return self._clash(base, mine, theirs, place)
+
+    def _order(self, tables: list[dict[Any, Any]], place: Address) -> Merged:
+        base, mine, theirs = _shared_keys(tables)
+        both = _by_position(base, mine, theirs)
+        if both is None or len(set(both)) < len(both):
+            return self._clash(base, mine, theirs, place)
+        return Merged(both, theirs)
 
     def _clash(self, base: Any, mine: Any, theirs: Any, place: Address) -> Merged:
         """Treat the values as one thing that both sides have changed."""
@@ -102,77 +110,41 @@ class Merge:
         self.conflicts.append(Conflict(place, base, mine, theirs))
         return Merged(mine, base)
 
-    def _tables(self, base: Any, mine: Any, theirs: Any, place: Address) -> Merged:
-        merged = {
-            key: self.of(base.get(key), mine.get(key), theirs.get(key), (*place, key))
-            for key in theirs | mine
-        }
-        return Merged(
-            {key: each.value for key, each in merged.items() if each.value is not None},
-            {key: each.base for key, each in merged.items() if each.base is not None},
-        )
-
-    def _lists(self, base: Any, mine: Any, theirs: Any, place: Address) -> Merged:
-        tables = [_by_id(side) for side in (base, mine, theirs)]
-        entries = self._tables(tables[0], tables[1], tables[2], place)
-        shared = tables[0].keys() & tables[1].keys() & tables[2].keys()
-        old, own, other = ([key for key in table if key in shared] for table in tables)
-        both = _by_position(old, own, other)
-        if both is not None and len(set(both)) == len(both):
-            order = Merged(both, other)
-        else:
-            order = self._clash(old, own, other, (*place, ORDER))
-        return Merged(
-            arranged(entries.value, order.value, tables[2], tables[1]),
-            arranged(entries.base, order.base, tables[2], tables[0]),
-        )
-
 
 def edits(before: Any, after: Any, place: Address) -> Iterator[Edit]:
     """Each thing in which two documents differ."""
-    if before == after:
-        return
-    if _has_ids(before) and _has_ids(after):
-        before, after = _by_id(before), _by_id(after)
-        old, new = [k for k in before if k in after], [k for k in after if k in before]
-        if old != new:
-            yield Edit((*place, ORDER), old, new)
-    elif _have_same_types(before, after):
-        before, after = _numbered(before), _numbered(after)
-    if _are(dict, before, after):
-        for key in before | after:
-            yield from edits(before.get(key), after.get(key), (*place, key))
-    else:
+    if before != after and (tables := _as_tables(before, after)):
+        (old, new), (old_order, new_order) = tables, _shared_keys(tables)
+        if isinstance(before, list) and old_order != new_order:
+            yield Edit((*place, ORDER), old_order, new_order)
+        for key in old | new:
+            yield from edits(old.get(key), new.get(key), (*place, key))
+    elif before != after:
         yield Edit(place, before, after)
 
 
-def _are(kind: type, *values: object) -> bool:
-    return all(isinstance(value, kind) for value in values)
+def _as_tables(*values: Any) -> list[dict[Any, Any]] | None:
+    """Each value's parts, by key, by id or by number, if all the values have parts of one sort."""
+    if all(isinstance(value, dict) for value in values):
+        return list(values)
+    if not all(isinstance(value, list) for value in values):
+        return None
+    by_id = [{e["id"]: e for e in v if isinstance(_entry(e, "id"), int | str)} for v in values]
+    if list(map(len, by_id)) == list(map(len, values)):
+        return by_id
+    types = [[_entry(entry, "type") for entry in value] for value in values]
+    if all(each == types[0] and None not in each for each in types):
+        return [dict(enumerate(value, 1)) for value in values]
+    return None
 
 
-def _table(value: Any) -> dict[Any, Any]:
-    return value if isinstance(value, dict) else {}
+def _entry(value: Any, key: str) -> Any:
+    return value.get(key) if isinstance(value, dict) else None
 
 
-def _has_ids(value: Any) -> bool:
-    if not isinstance(value, list):
-        return False
-    ids = [_table(entry).get("id") for entry in value]
-    return all(isinstance(each, int | str) for each in ids) and len(set(ids)) == len(ids)
-
-
-def _by_id(entries: Sequence[Any]) -> dict[Any, Any]:
-    return {entry["id"]: entry for entry in entries}
-
-
-def _have_same_types(*values: Any) -> bool:
-    """Whether these are lists of tables that have the same `type` at each position."""
-    types = [[_table(e).get("type") for e in v] if isinstance(v, list) else [None] for v in values]
-    return all(each == types[0] and None not in each for each in types)
-
-
-def _numbered(entries: Sequence[Any]) -> dict[int, Any]:
-    return dict(enumerate(entries, 1))
+def _shared_keys(tables: list[dict[Any, Any]]) -> list[list[Any]]:
+    """The keys that all the tables have, in the order of each."""
+    return [[key for key in table if all(key in other for other in tables)] for table in tables]
 
 
 def _is_range(value: Any) -> bool:
@@ -185,12 +157,10 @@ def _direction(numbers: list[float]) -> int | None:
     return rises - falls if rises or falls else None
 
 
-def _by_position(base: list[Any], mine: list[Any], theirs: list[Any]) -> list[Any] | None:
-    """Both sides' changes, unless they meet at some position."""
-    if not len(base) == len(mine) == len(theirs):
-        return None
-    rows = list(zip(base, mine, theirs, strict=True))
-    if any(len(set(row)) == len(row) for row in rows):
+def _by_position(*sides: list[Any]) -> list[Any] | None:
+    """Both sides' changes to the first, unless they meet at some position."""
+    rows = list(zip(*sides, strict=False))
+    if len(set(map(len, sides))) > 1 or any(len(set(row)) == len(row) for row in rows):
         return None
     return [other if own == old else own for old, own, other in rows]
 

@@ -1,4 +1,4 @@
-"""Solvable boards that are one small edit away from a given board."""
+"""Boards near a given one: those one small edit away, and those a step easier or harder."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lightsout.batches import matrix_of, optimal_clicks, press_matrix
 from lightsout.board import Board, canonical, symmetries
-from lightsout.design.building.measures import board_of, figure_of, measured
+from lightsout.design.building.measures import figure_of, measured, symmetry_of
 from lightsout.design.building.search import candidates
 from lightsout.design.building.tuning import Tuning
 from lightsout.design.players.population import PANEL
@@ -29,6 +29,11 @@ MAX_VARIANTS = 64
 _MAX_SOLUTIONS = 2**12  # of one board; every variant has them all searched
 _RUNS = 40  # fewer than usual, to keep up with a designer's clicks
 _MAX_REPAINTS = 20_000
+_OFFERED = 4  # replacements
+_PAR_STEPS = 3  # the level's own par, and the two next to it
+_OF_EACH_KIND = 10
+_LEAST_BITS = 0.1  # a smaller step would not even show in the figures
+_LUCK = 0.02  # in a win rate
 
 
 @dataclass(frozen=True)
@@ -66,17 +71,14 @@ def _unplayed(board: Board) -> list[Neighbour]:
         raise SearchTooLarge(
             f"variants are offered where a board has up to {_MAX_SOLUTIONS:,} solutions"
         )
-    cells, found = np.array(board.cells), list[Neighbour]()
-    seen = {canonical(board), Board.dark(rules)}
+    found, seen = list[Neighbour](), {canonical(board), Board.dark(rules)}
     for edit, images in _edits(board):
         pars = optimal_clicks(images, rules=rules)
         for row in np.flatnonzero(pars > 0)[:MAX_VARIANTS]:
-            image, other = images[row], Board(rules, images[row].tolist())
-            if (key := canonical(other)) not in seen:
+            if (key := canonical(other := Board(rules, images[row].tolist()))) not in seen:
                 seen.add(key)
-                changed = int((image != cells).sum())
-                symmetry = int((image[symmetries(rules)] == image).all(axis=1).sum())
-                found.append(Neighbour(other, edit, changed, int(pars[row]), 0, symmetry))
+                changed = int((images[row] != board.cells).sum())
+                found.append(Neighbour(other, edit, changed, int(pars[row]), 0, symmetry_of(other)))
             if len(found) == MAX_VARIANTS:
                 return found
     return found
@@ -92,15 +94,13 @@ def _with_efforts(variants: list[Neighbour], weights: Weights) -> list[Neighbour
 
 
 def ranked(variants: list[Neighbour], ranking: SortOrder) -> list[Neighbour]:
-    def rank(variant: Neighbour) -> tuple[float, float]:
-        return {
-            "closest": (variant.changed, variant.effort),
-            "easiest": (variant.effort, variant.changed),
-            "hardest": (-variant.effort, variant.changed),
-            "symmetric": (-variant.symmetry, variant.changed),
-        }[ranking]
-
-    return sorted(variants, key=rank)
+    keys = {
+        "closest": lambda each: (each.changed, each.effort),
+        "easiest": lambda each: (each.effort, each.changed),
+        "hardest": lambda each: (-each.effort, each.changed),
+        "symmetric": lambda each: (-each.symmetry, each.changed),
+    }
+    return sorted(variants, key=keys[ranking])
 
 
 def _edits(board: Board) -> Iterator[tuple[str, NDArray[np.int64]]]:
@@ -135,13 +135,6 @@ def _edits(board: Board) -> Iterator[tuple[str, NDArray[np.int64]]]:
                 return
 
 
-OFFERED = 4
-_PAR_STEPS = 3  # the level's own par, and the two next to it
-_OF_EACH_KIND = 10
-_LEAST_BITS = 0.1  # a smaller step would not even show in the figures
-_LUCK = 0.02  # in a win rate
-
-
 class Replacement(NamedTuple):
     board: Board
     par: int
@@ -154,30 +147,23 @@ def replacements(tuning: Tuning, drafted: Pack, level: Level, *, easier: bool) -
     The steps are measured from `level.board`, which need not be the board that is drafted there.
     """
     rules, way, weights = level.board.rules, -1 if easier else 1, tuning.draft.weights
-    pars = [par for n in range(_PAR_STEPS) if (par := level.optimal + way * n) > 0]
     allowed = tuning.source(drafted.id).allowed(level.number)
-    pars = sorted({min(max(par, allowed[0]), allowed[-1]) for par in pars})
+    steps = (par for n in range(_PAR_STEPS) if (par := level.optimal + way * n) > 0)
+    pars = sorted({min(max(par, allowed[0]), allowed[-1]) for par in steps})
     others = (other.board for other in drafted.levels if other.number != level.number)
-    taken, found = {canonical(board) for board in (level.board, *others)}, []
-    for par in pars:
-        for symmetric in (True, False):
-            batch = candidates(rules, par, level.number, None, symmetric)
-            for cells in batch.cells[:_OF_EACH_KIND].tolist():
-                board = board_of(rules, cells)
-                if (key := canonical(board)) not in taken:
-                    taken.add(key)
-                    found.append(Replacement(board, par, figure_of(board, "surprisal", weights)))
+    taken, options = {canonical(board) for board in (level.board, *others)}, []
     own_bits = figure_of(level.board, "surprisal", weights)
     own_wins = measured(level.board, weights).won_by_sight
-
-    def is_a_step(option: Replacement) -> bool:
-        """By surprisal; and the win rate, which can disagree with it, must not go the other way."""
-        return (
-            way * (option.bits - own_bits) >= _LEAST_BITS
-            and way * (measured(option.board, weights).won_by_sight - own_wins) <= _LUCK
-        )
-
-    options = sorted(filter(is_a_step, found), key=lambda option: way * option.bits)
-    steps = range(1, OFFERED + 1) if options else ()
-    places = (round(step * (len(options) - 1) / OFFERED) for step in steps)
-    return [options[place] for place in dict.fromkeys(places)]
+    for par, symmetric in product(pars, (True, False)):
+        for board in candidates(rules, par, level.number, None, symmetric)[:_OF_EACH_KIND]:
+            if (key := canonical(board)) not in taken:
+                taken.add(key)
+                bits = figure_of(board, "surprisal", weights)
+                # The win rate can disagree with surprisal, and must not go the other way.
+                if way * (bits - own_bits) >= _LEAST_BITS and (
+                    way * (measured(board, weights).won_by_sight - own_wins) <= _LUCK
+                ):
+                    options.append(Replacement(board, par, bits))
+    options.sort(key=lambda option: way * option.bits)
+    places = {round(step * (len(options) - 1) / _OFFERED) for step in range(1, _OFFERED + 1)}
+    return [option for place, option in enumerate(options) if place in places]

@@ -1,84 +1,68 @@
 """The draft of a folder's packs, whose save also builds the levels that it has changed."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path, PurePath
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
-from lightsout.board import Board
+import tomlkit
+
+from lightsout.design.building import source_files as files
 from lightsout.design.building.built import (
-    KEPT,
-    KEPT_LIMIT,
     Built,
     PackChange,
-    boards_of,
     compared,
     earlier_boards,
-    has_same_levels,
     marks_of,
     parse_built,
 )
 from lightsout.design.building.draft import Documents, Draft
-from lightsout.design.building.generator import build_pack, pinned_pick
+from lightsout.design.building.generator import build_pack, par_of
 from lightsout.design.building.measures import MEASURES, load_measures
 from lightsout.design.building.source import Curves, Kept, PackSource
-from lightsout.design.building.source_files import (
-    CURVES,
-    KINDS,
-    PLAYERS,
-    curves_document,
-    curves_of,
-    holds_packs_alone,
-    pack_document,
-    pack_of,
-    read_curves,
-    source_name,
-)
+from lightsout.design.building.source_files import CURVES, PLAYERS, source_name
 from lightsout.design.waiting import announced
 from lightsout.errors import InputError, located, warn
-from lightsout.formats.files import read_game_text, read_toml_text
+from lightsout.formats.files import MIB, converted, read_game_text, read_toml_text
 from lightsout.formats.pack_file import MAX_BYTES, pack_path, pack_text
-from lightsout.packs import LEVELS_PER_SET, VARIANTS, Pack, Variant, check_heading
+from lightsout.packs import LEVELS_PER_SET, VARIANTS, Pack, Variant, check_id
 from lightsout.paths import levels_folder
 from lightsout.play.sight import DEFAULT_WEIGHTS
-from lightsout.rules import Rules
 from lightsout.scoring import DEFAULT_THRESHOLDS
 
-RESERVED_ID = "campaign"
-
+T = TypeVar("T")
 SetName: TypeAlias = Variant | str  # a str is an id, such as "5x5-2" or "torus"
+
+RESERVED_ID = "campaign"
+_KEPT, _KEPT_FORMAT, _KEPT_LIMIT = "kept.toml", 1, 16 * MIB
+_KEPT_HEADER = """\
+# Boards that an earlier release built. Each stays in its level until that level's curve changes.
+# `lightsout levels build` writes this file. To let a board go, delete its line.
+"""
 
 
 class _Rebuild(NamedTuple):
     """The designer's request to build a pack with the next save."""
 
     pack_id: str
-    afresh: bool
-    force: bool
+    afresh: bool = False
+    force: bool = False
     swaps: tuple[tuple[tuple[str, str], str, str], ...] = ()  # a key of Kept, from and to a board
-
-
-class _Plan(NamedTuple):
-    """What a save will do to one built file."""
-
-    change: PackChange
-    text: str | None
 
 
 class LevelsDraft(Draft):
     """The sources of a `levels` folder, and its built files as of the same moment."""
 
     def __init__(self, folder: Path | str | None = None) -> None:
-        self._built_texts: dict[str, str] = {}  # by id, as of the last reading
-        self._kept_text = self._new_kept_text = ""
-        self._earlier: Kept = {}
+        self._earlier: Kept = {}  # the boards of kept.toml
+        self._kept_output: dict[str, str] = {}  # that file, while it has more to record
         self._replaced: Kept = {}  # boards that saves took out, for undo to bring back
         self._opened: dict[str, Pack] = {}
-        self._parsed: dict[str, list[tuple[Any, Any]]] = {}
-        self._cache: dict[tuple[str, bool], tuple[object, Pack, dict[str, str]]] = {}
+        self._results: dict[object, tuple[object, Any]] = {}
         self._seen: Sequence[PackChange] | None = None
-        super().__init__(folder or levels_folder(), KINDS)
+        super().__init__(folder or levels_folder(), files.KINDS)
 
     @property
     def draft(self) -> Curves:
@@ -95,8 +79,7 @@ class LevelsDraft(Draft):
         return {v: self.opened(v) for v in VARIANTS if v.name in self.saved.packs}
 
     def source(self, name: SetName) -> PackSource:
-        wanted, packs = _id_of(name), self.draft.packs
-        if wanted not in packs:
+        if (wanted := _id_of(name)) not in (packs := self.draft.packs):
             raise InputError(f"{wanted[:40]!r} is not one of {', '.join(packs)}")
         return packs[wanted]
 
@@ -104,30 +87,29 @@ class LevelsDraft(Draft):
         """The pack as it was before this retuning. For a damaged file, what a build would give."""
         if (pack_id := _id_of(name)) not in self._opened:
             source = self.saved.packs.get(pack_id) or self.source(name)
-            found = self._built(pack_id).pack
-            self._opened[pack_id] = found if found and _is_playable(found) else self._build(source)
+            self._opened[pack_id] = _playable(self._built(pack_id).pack) or self._build(source)
         return self._opened[pack_id]
 
     def after(self, name: SetName) -> Pack:
         """The drafted pack. Raises InputError, saying why, where it cannot be built."""
         return self._build(self.source(name))
 
-    def change(self, draft: Curves, gesture: object = None) -> None:
+    def change(self, draft: Curves) -> None:
         """Take the packs and the stars of `draft`, which is a changed copy of `self.draft`."""
         now = self.draft
         changed = [each for each in draft.packs.values() if each != now.packs.get(each.id)]
-        documents = {source_name(s.id): pack_document(s) for s in changed if not s.variant}
+        documents = {source_name(s.id): files.pack_document(s) for s in changed if not s.variant}
         if draft.stars != now.stars or any(source.variant for source in changed):
             if CURVES not in self.documents:
                 raise InputError(f"{self.folder} has no {CURVES}, which holds the star thresholds")
-            whole = replace(self._parse(CURVES, self.documents[CURVES]), stars=draft.stars)
-            documents[CURVES] = curves_document(replace(whole, packs={**now.packs, **draft.packs}))
-        self.edit(documents, gesture)
+            own = self.documents[CURVES]
+            documents[CURVES] = own | files.curves_document(draft) | {"kept": own["kept"]}
+        self.edit(documents)
 
     def rebuild_offer(self, *names: SetName) -> list[PackChange]:
         """What choosing boards afresh, under the drafted weights, would change in these packs."""
         sources = announced("Choosing boards afresh", self._named(names))
-        offers = (compared(self._build(each), self._build(each, afresh=True)) for each in sources)
+        offers = (compared(s.id, self._build(s), self._build(s, afresh=True)) for s in sources)
         return [offer for offer in offers if offer.changes]
 
     def rebuild(self, *names: SetName, afresh: bool = True, force: bool = False) -> None:
@@ -140,9 +122,45 @@ class LevelsDraft(Draft):
     def _named(self, names: Iterable[SetName]) -> list[PackSource]:
         return list(map(self.source, names)) or list(self.draft.packs.values())
 
+    def _asked(self, pack_id: str) -> list[_Rebuild]:
+        return [request for request in self._state.requests if request.pack_id == pack_id]
+
     def preview(self) -> list[PackChange]:
         """Every pack whose built file a save will change, with every board that changes in it."""
-        return [plan.change for plan in self._plans([])]
+        return self._changes([])
+
+    def _changes(self, doubts: list[str]) -> list[PackChange]:
+        """A pack that the designer has not touched holds up no save: its fault is only a doubt."""
+        draft, saved, changes = self.draft, self.saved, []
+        # An unmarked file's boards can be recognised only under the weights that chose them.
+        is_affected = (draft.stars, draft.weights) != (saved.stars, saved.weights)
+        for name in {**draft.packs, **saved.packs}:
+            is_touched = self._asked(name) or draft.packs.get(name) != saved.packs.get(name)
+            try:
+                if is_touched or is_affected or not self._built(name).is_unmarked:
+                    changes.append(self._pending(name, draft, is_new=name not in saved.packs))
+            except InputError as fault:
+                if is_touched:
+                    raise
+                doubts.append(str(fault))
+        return [change for change in changes if change]
+
+    def _pending(self, pack_id: str, draft: Curves, *, is_new: bool) -> PackChange | None:
+        if not (source := draft.packs.get(pack_id)):
+            return compared(pack_id, self.opened(pack_id), None)
+        if is_new:
+            check_free(self.folder, pack_id)
+        built, is_forced = self._built(pack_id), any(each.force for each in self._asked(pack_id))
+        with located(self.folder / source_name(pack_id)):
+            pack, marks = self._marked(source, draft)
+            if (pack, marks) == (built.pack, built.marks):
+                return None
+            if not is_forced:
+                built.check_pins(source, pack)
+        if not is_forced:
+            with located(pack_path(self.folder, pack_id)):
+                built.check_replaceable(pack)
+        return compared(pack_id, built.pack, pack)
 
     def save(self, seen: Sequence[PackChange] | None = None) -> list[Path]:
         """Write the sources and the built levels; the files that changed.
@@ -153,59 +171,37 @@ class LevelsDraft(Draft):
         return super().save()
 
     def _outputs(self) -> dict[str, str | None]:
-        outputs, obstacles = super()._outputs(), list[str]()
-        plans = self._plans(obstacles)
-        if self._seen is not None and not _boards(p.change for p in plans) <= _boards(self._seen):
+        outputs, doubts, draft, saved = super()._outputs(), list[str](), self.draft, self.saved
+        changes = self._changes(doubts)
+        if self._seen is not None and not _boards(changes) <= _boards(self._seen):
             raise InputError(
                 "nothing was saved: the files have changed, and so has the list of boards that "
                 "this save replaces. Look at it again"
             )
-        for change, text in plans:
-            outputs[name := self._built_name(change.id)] = text
-            is_unknown = self._built(change.id).is_unmarked and self._adopted(change.id) is None
-            if text and is_unknown:
-                outputs[f"{name}.old"] = self._built_texts[change.id]
-                obstacles.append(
+        for pack_id, _, pack, _ in changes:
+            name, built = _built_name(pack_id), self._built(pack_id)
+            outputs[name] = pack_text(*self._marked(draft.packs[pack_id], draft)) if pack else None
+            if pack and built.is_unmarked and built.adopted(pack_id, saved) is None:
+                outputs[f"{name}.old"] = self._texts[name]
+                doubts.append(
                     f"{self.folder / name} is not what its source built, and is too old to show "
                     "whether that was changed by hand; a copy ends in .old"
                 )
-        for obstacle in obstacles:
-            warn(obstacle)
-        return outputs | ({KEPT: self._new_kept_text} if self._new_kept_text else {})
+        for doubt in doubts:
+            warn(doubt)
+        return outputs | self._kept_output
 
-    def _plans(self, obstacles: list[str]) -> list[_Plan]:
-        """A pack that the designer has not touched holds up no save: its fault is an obstacle."""
-        draft, saved, plans = self.draft, self.saved, []
-        asked = {request.pack_id for request in self._requests}
-        for name in {**draft.packs, **saved.packs}:
-            is_touched = name in asked or draft.packs.get(name) != saved.packs.get(name)
-            # An unmarked file's boards can be recognised only under the weights that chose them.
-            is_affected = (draft.stars, draft.weights) != (saved.stars, saved.weights)
-            if is_touched or is_affected or not self._built(name).is_unmarked:
-                try:
-                    plans.append(self._plan(name, draft))
-                except InputError as fault:
-                    if is_touched:
-                        raise
-                    obstacles.append(str(fault))
-        return [plan for plan in plans if plan]
-
-    def _plan(self, pack_id: str, draft: Curves) -> _Plan | None:
-        built, path = self._built(pack_id), pack_path(self.folder, pack_id)
-        if not (source := draft.packs.get(pack_id)):
-            return _Plan(compared(self.opened(pack_id), None), None)
-        if pack_id not in self.saved.packs:
-            check_free(self.folder, pack_id)
-        with located(self.folder / source_name(pack_id)):
-            pack, marks = self._marked(source, draft)
-        if (pack, marks) == (built.pack, built.marks):
-            return None
-        if not any(asked.force for asked in self._requests if asked.pack_id == pack_id):
-            with located(self.folder / source_name(pack_id)):
-                built.check_pins(source, pack)
-            with located(path):
-                built.check_replaceable(pack)
-        return _Plan(compared(built.pack, pack), pack_text(pack, marks))
+    def _reversals(self, outputs: Mapping[str, str | None]) -> dict[_Rebuild, _Rebuild]:
+        reversals: dict[_Rebuild, _Rebuild] = {}
+        for pack_id in {**self.saved.packs, **self.draft.packs}:
+            if (name := _built_name(pack_id)) in outputs:
+                with suppress(InputError):
+                    self.opened(pack_id)
+                was = self._replaced = self._standing(pack_id)
+                now = parse_built(outputs[name] or "", pack_id).kept
+                swaps = tuple((key, now[key], was[key]) for key in now.keys() & was.keys())
+                reversals |= dict.fromkeys(self._asked(pack_id), _Rebuild(pack_id, swaps=swaps))
+        return reversals
 
     def _build(self, source: PackSource, *, afresh: bool = False) -> Pack:
         return self._marked(source, self.draft, afresh=afresh)[0]
@@ -214,86 +210,67 @@ class LevelsDraft(Draft):
         self, source: PackSource, draft: Curves, *, afresh: bool = False
     ) -> tuple[Pack, dict[str, str]]:
         """A pack as a save would build it, and its marks."""
-        requests = [asked for asked in self._requests if asked.pack_id == source.id]
-        afresh |= any(asked.afresh for asked in requests)
-        swaps = [swap for asked in requests for swap in asked.swaps]
-        inputs = (
-            swaps,
-            tuple(MEASURES.values()),
-            source,
-            draft.stars,
-            draft.weights,
-            draft.kept,
-            self._built_texts.get(source.id),
-        )
-        if (key := (source.id, afresh)) not in self._cache or self._cache[key][0] != inputs:
-            standing = {} if afresh else dict(self._standing(source.id))
-            for level, board, earlier in swaps:
+        requests, text = self._asked(source.id), self._texts.get(_built_name(source.id))
+        afresh |= any(request.afresh for request in requests)
+
+        def build() -> tuple[Pack, dict[str, str]]:
+            standing = {} if afresh else self._standing(source.id)
+            for level, board, earlier in (swap for request in requests for swap in request.swaps):
                 if standing.get(level) == board:  # or else someone has replaced it since
                     standing[level] = earlier
-            pack = build_pack(source, draft, standing)
-            self._cache[key] = inputs, pack, marks_of(pack, source, draft)
-        return self._cache[key][1:]
+            return (pack := build_pack(source, draft, standing)), marks_of(pack, source, draft)
 
-    def _standing(self, pack_id: str) -> Kept:
+        inputs = source, replace(draft, packs={}), requests, text, [*MEASURES.values()]
+        return self._recent((source.id, afresh), inputs, build)
+
+    def _standing(self, pack_id: str) -> dict[tuple[str, str], str]:
         """The boards that stay while their levels ask for the same."""
-        return {**self._replaced, **self._built(pack_id).kept, **(self._adopted(pack_id) or {})}
-
-    def _adopted(self, pack_id: str) -> Kept | None:
-        """An unmarked file's boards, if its source builds them, or did before calibrating."""
-        built, saved = self._built(pack_id), self.saved
-        if built.pack and built.is_unmarked and (source := saved.packs.get(pack_id)):
-            for weights in dict.fromkeys((saved.weights, DEFAULT_WEIGHTS)):
-                with suppress(InputError):
-                    if has_same_levels(
-                        built.pack, build_pack(source, replace(saved, weights=weights))
-                    ):
-                        return boards_of(built.pack, source)
-        return None
+        built = self._built(pack_id)
+        return {**self._replaced, **built.kept, **(built.adopted(pack_id, self.saved) or {})}
 
     def _built(self, pack_id: str) -> Built:
-        return parse_built(self._built_texts.get(pack_id, ""), pack_id)
+        return parse_built(self._texts.get(_built_name(pack_id), ""), pack_id)
 
-    def _built_name(self, pack_id: str) -> str:
-        return pack_path(Path(), pack_id).as_posix()
-
-    def _read_files(self) -> bool:
+    def _read_texts(self) -> dict[str, str]:
         """The built files are read along with the sources, so that both are of one moment."""
-        if not (self.folder / CURVES).exists() and not holds_packs_alone(self.folder):
-            read_curves(self.folder)  # which says what is missing
-        has_changed = super()._read_files()
-        texts = {name: _built_text(pack_path(self.folder, name)) for name in self.saved.packs}
-        path = self.folder / KEPT
-        kept_text = read_toml_text(path, KEPT_LIMIT) if path.exists() else ""
-        if not has_changed and (texts, kept_text) == (self._built_texts, self._kept_text):
-            return False
-        for name in [n for n in self._opened if texts.get(n) != self._built_texts.get(n)]:
-            del self._opened[name]
-        self._built_texts, self._earlier = texts, {}
-        unmarked = {
-            name: (built.pack, self._texts[source_name(name)])
-            for name in texts
-            if (built := self._built(name)).pack and built.is_unmarked
-        }
-        with located(path):
-            self._earlier, self._new_kept_text = earlier_boards(kept_text, self.saved, unmarked)
-        self._kept_text = kept_text
-        return True
+        if not (self.folder / CURVES).exists() and not files.holds_packs_alone(self.folder):
+            files.read_curves(self.folder)  # which says what is missing
+        texts = super()._read_texts()
+        for path in [*self.folder.glob("classic/*.json"), *self.folder.glob("packs/*.json")]:
+            name = path.relative_to(self.folder).as_posix()
+            try:
+                texts[name] = read_game_text(path, MAX_BYTES)
+            except InputError as fault:  # it counts as damaged
+                texts[name] = str(fault)
+        if (self.folder / _KEPT).exists():
+            texts[_KEPT] = read_toml_text(self.folder / _KEPT, _KEPT_LIMIT)
+        for pack_id in list(self._opened):
+            if texts.get(name := _built_name(pack_id)) != self._texts.get(name):
+                del self._opened[pack_id]
+        return texts
 
-    def _note_outputs(self, outputs: Mapping[str, str | None]) -> dict[_Rebuild, _Rebuild]:
-        reversals: dict[_Rebuild, _Rebuild] = {}
-        for name in {**self.saved.packs, **self.draft.packs}:
-            if self._built_name(name) in outputs:
-                with suppress(InputError):
-                    self.opened(name)
-                self._replaced = self._standing(name)
-                self._built_texts[name] = outputs[self._built_name(name)] or ""
-                now, was = self._built(name).kept, self._replaced
-                swaps = tuple((key, now[key], was[key]) for key in now.keys() & was.keys())
-                back = _Rebuild(name, afresh=False, force=False, swaps=swaps)
-                reversals |= {asked: back for asked in self._requests if asked.pack_id == name}
-        self._kept_text, self._new_kept_text = self._new_kept_text or self._kept_text, ""
-        return reversals
+    def _take_texts(self, texts: dict[str, str]) -> None:
+        """Also find the boards of the first generator that `kept.toml` has yet to record."""
+        super()._take_texts(texts)
+        self._earlier, self._kept_output = {}, {}
+        with located(self.folder / _KEPT):
+            text = texts.get(_KEPT)
+            top = files.top_table(text, _KEPT_FORMAT, ["read"], ["kept"]) if text else {"read": []}
+            read, kept = converted(top["read"], set[str], "read"), dict(files.kept_of(top))
+        for name, source in (saved := self.saved).packs.items():
+            built = self._built(name)
+            is_unread = built.is_unmarked and name not in read
+            if built.pack and is_unread and files.stated_format(texts[source_name(name)]) == 1:
+                with suppress(InputError):  # a damaged file has nothing to keep
+                    kept |= earlier_boards(built.pack, source, saved)
+                read.add(name)
+                table = {
+                    "format": _KEPT_FORMAT,
+                    "read": sorted(read),
+                    "kept": files.kept_table(kept),
+                }
+                self._kept_output = {_KEPT: _KEPT_HEADER + tomlkit.dumps(table)}
+        self._earlier = kept
 
     def _can_blend(self, name: str, sides: Sequence[Any], blend: Any) -> bool:
         """A board that one side has drawn is another puzzle under the other side's new rules."""
@@ -303,33 +280,33 @@ class LevelsDraft(Draft):
                 return False
         return super()._can_blend(name, sides, blend)
 
-    def _sources(self, documents: Documents) -> Curves:
-        whole, packs = Curves({}, DEFAULT_THRESHOLDS), {}
-        for name, document in documents.items():
-            if name == CURVES:
-                whole = self._parse(name, document)
-            elif name != PLAYERS:
-                packs[PurePath(name).stem] = self._parse(name, document)
-        weights = documents[PLAYERS]["fit"][0] if PLAYERS in documents else DEFAULT_WEIGHTS
-        return Curves(
-            {**whole.packs, **packs}, whole.stars, weights, {**whole.kept, **self._earlier}
-        )
+    def _check(self, name: str, document: Any) -> None:
+        self._sources({name: document})  # far quicker than writing it, for each step to undo
 
-    def _parse(self, name: str, document: Any) -> Any:
-        """What a document holds. The one that was read and the one drafted are remembered."""
-        known = self._parsed.setdefault(name, [])
-        if not (found := next((value for each, value in known if each is document), None)):
-            found = (
-                curves_of(document) if name == CURVES else pack_of(document, PurePath(name).stem)
-            )
-            known[:] = [each for each in known if each[0] is self.as_read.get(name)]
-            known.append((document, found))
-        return found
+    def _sources(self, documents: Documents) -> Curves:
+        whole, packs, weights = Curves({}, DEFAULT_THRESHOLDS), {}, DEFAULT_WEIGHTS
+        for name, document in documents.items():
+            recent = partial(self._recent, (name, document is self.as_read.get(name)), [document])
+            if name == PLAYERS:
+                weights = document["fit"][0]
+            elif name == CURVES:
+                whole = recent(partial(files.curves_of, document))
+            else:
+                pack_id = PurePath(name).stem
+                packs[pack_id] = recent(partial(files.pack_of, document, pack_id))
+        kept = {**whole.kept, **self._earlier}
+        return Curves({**whole.packs, **packs}, whole.stars, weights, kept)
+
+    def _recent(self, key: object, inputs: object, work: Callable[[], T]) -> T:
+        """The result of `work`, which is not done again while its key has the same inputs."""
+        if key not in self._results or self._results[key][0] != inputs:
+            self._results[key] = inputs, work()
+        return cast(T, self._results[key][1])
 
 
 def check_free(folder: Path, pack_id: str) -> None:
     """Refuse an id that a new pack cannot have."""
-    check_heading(pack_id, "title", "", Rules(5, 5))
+    check_id(pack_id)
     if pack_id == RESERVED_ID:
         raise InputError("playtest logs give the id campaign to the campaign; choose another id")
     for path in (folder / source_name(pack_id), pack_path(folder, pack_id)):
@@ -343,27 +320,20 @@ def _id_of(name: SetName) -> str:
     return name if isinstance(name, str) else name.name
 
 
-def _built_text(path: Path) -> str:
-    """A file that cannot be read counts as damaged, and its text is then the reason."""
-    try:
-        return read_game_text(path, MAX_BYTES) if path.exists() else ""
-    except InputError as fault:
-        return str(fault)
+def _built_name(pack_id: str) -> str:
+    return pack_path(Path(), pack_id).as_posix()
 
 
-def _is_playable(pack: Pack) -> bool:
-    try:
-        for level in pack.levels:
-            pinned_pick(level.board)
-    except InputError:
-        return False
-    return not pack.variant or len(pack.levels) == LEVELS_PER_SET
+def _playable(pack: Pack | None) -> Pack | None:
+    with suppress(InputError):
+        if pack and all(par_of(level.board) for level in pack.levels):
+            return None if pack.variant and len(pack.levels) != LEVELS_PER_SET else pack
+    return None
 
 
-def _boards(packs: Iterable[PackChange]) -> set[tuple[str, Board | None]]:
-    changes = [change for pack in packs for change in pack.changes]
-    gone = {(change.before.id, None) for change in changes if change.before and not change.after}
-    return {(change.after.id, change.after.board) for change in changes if change.after} | gone
+def _boards(packs: Iterable[PackChange]) -> set[object]:
+    changes = (change for pack in packs for change in pack.changes)
+    return {(new.id, new.board) if new else old and old.id for old, new, _ in changes}
 
 
 def _pins(document: Any) -> set[tuple[int, str]]:

@@ -1,11 +1,11 @@
-"""Finding boards by idea, which is a range for each of some measures."""
+"""Finding boards: press a solved one at random, solve the result, and sieve it by its measures."""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
-from itertools import product
+from itertools import chain, product, zip_longest
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.batches import modulo, optimal_clicks, press_matrix
-from lightsout.board import Board, symmetries
-from lightsout.design.building.measures import board_of, measure_named, refresh_measures
+from lightsout.board import Board, canonical, symmetries
+from lightsout.design.building.measures import measure_named, refresh_measures
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.random_streams import draws, mix
 from lightsout.design.words import counted
@@ -32,14 +32,6 @@ _LONGEST_ORBIT = 6
 _EASY_ONLY = 2  # boards of so few clicks are too scarce to share out
 
 
-@dataclass(frozen=True, eq=False)
-class Candidates:
-    """Boards of one par, counted from the goal, a row each; no two are alike when turned."""
-
-    cells: NDArray[np.uint8]
-    keys: list[int]
-
-
 def class_keys(rules: Rules, cells: NDArray[np.uint8]) -> NDArray[np.uint64]:
     """A number for each board, which it shares with its rotations and reflections.
 
@@ -54,11 +46,11 @@ def class_keys(rules: Rules, cells: NDArray[np.uint8]) -> NDArray[np.uint64]:
     return keys
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def candidates(
-    rules: Rules, par: int, seed: int, share: Tier | None, symmetric: bool, *, page: int = 0
-) -> Candidates:
-    """Boards whose optimum is `par`, from one tier's share of all boards, or from any.
+    rules: Rules, par: int, seed: int, share: Tier | None, symmetric: bool, page: int = 0
+) -> tuple[Board, ...]:
+    """Boards of `par`, no two alike when turned, from one tier's share of all boards or from any.
 
     Every board belongs to one tier for good, by a hash of its class. Tiers that keep to their own
     shares cannot pick the same board, so none needs to know what the others picked.
@@ -66,32 +58,28 @@ def candidates(
     states, grid = rules.states, f"{rules.width}x{rules.height}-{rules.states}"
     effects = press_matrix(rules).T.astype(np.float32)
     goal = np.array(Board.dark(rules).goal.cells, np.uint8)
+    orbits = _orbits(rules) if symmetric else np.arange(rules.cell_count)[None]
     found: dict[int, NDArray[np.uint8]] = {}
     # Symmetric boards are a preference, and often scarce: they get no long search.
     for count in _BATCHES[:2] if symmetric else _BATCHES:
-        orbits = _orbits(rules) if symmetric else np.arange(rules.cell_count)[None]
-        name: tuple[int | str, ...]
         name = ("scrambles", seed, grid, par, str(share), int(symmetric), count)
-        name += (page,) if page else ()
-        presses = _scrambles(rules, orbits, par, count, name)
+        lots = draws(count * rules.cell_count * (states - 1), *name, *([page] if page else []))
+        presses = _scrambles(rules, orbits, par, lots.reshape(count, -1))
         if rules.lit_only and par > 2:  # where a board may need one light lit and pressed again
+            shorter = _scrambles(rules, orbits, par - 2, lots.reshape(count, -1))
             presses[::2] = 0
-            shorter = _scrambles(rules, orbits, par - 2, count, name)[: (len(presses) + 1) // 2]
-            presses[::2][: len(shorter)] = shorter
+            presses[::2][: len(shorter)] = shorter[: len(presses[::2])]
         presses = presses[: _affordable(rules)]
-        cells = modulo((presses.astype(np.float32) @ effects).astype(np.uint16), states)
-        boards = modulo(cells + goal, states)
-        cells = cells[optimal_clicks(boards, rules=rules) == par]
-        keys = class_keys(rules, cells)
+        excess = modulo((presses.astype(np.float32) @ effects).astype(np.uint16), states)
+        excess = excess[optimal_clicks(modulo(excess + goal, states), rules=rules) == par]
+        keys = class_keys(rules, excess)
         owners = mix(keys) % np.uint64(len(TIERS)) * (par > _EASY_ONLY)
-        kept = np.flatnonzero(owners == TIERS.index(share)) if share else np.arange(len(keys))
-        for index in kept[np.sort(np.unique(keys[kept], return_index=True)[1])]:
-            if len(found) < MAX_CANDIDATES:
-                found.setdefault(int(keys[index]), cells[index])
-        if len(found) == MAX_CANDIDATES or (found and len(presses) == _affordable(rules)):
+        for row in np.flatnonzero(owners == TIERS.index(share)) if share else range(len(keys)):
+            found.setdefault(int(keys[row]), excess[row])
+        if len(found) >= MAX_CANDIDATES or (found and len(presses) == _affordable(rules)):
             break
-    rows = np.array([*found.values()], np.uint8).reshape(-1, rules.cell_count)
-    return Candidates(rows, [*found])
+    rows = [*found.values()][:MAX_CANDIDATES]
+    return tuple(Board(rules, ((row + goal) % states).tolist()) for row in rows)
 
 
 def typical_par(rules: Rules) -> int:
@@ -124,16 +112,15 @@ def _orbits(rules: Rules) -> NDArray[np.int64]:
 
 
 def _scrambles(
-    rules: Rules, orbits: NDArray[np.int64], par: int, count: int, name: tuple[int | str, ...]
+    rules: Rules, orbits: NDArray[np.int64], par: int, lots: NDArray[np.uint64]
 ) -> NDArray[np.uint8]:
     """Plans that clear in `par` clicks, each pressing all cells of an orbit equally often."""
-    states, cell_count = rules.states, rules.cell_count
+    states, (count, slots), cell_count = rules.states, lots.shape, rules.cell_count
     buttons = np.tile([bool(changed) for changed in rules.effects], states - 1)
     if par > buttons.sum():
         return np.zeros((0, cell_count), np.uint8)
-    kinds, slots = np.tile(orbits[np.arange(count) % len(orbits)], states - 1), len(buttons)
+    kinds = np.tile(orbits[np.arange(count) % len(orbits)], states - 1)
     # Each cell offers states − 1 clicks. Those of an orbit draw one lot, and the lowest are made.
-    lots = draws(count * slots, *name).reshape(count, slots)
     lots = np.take_along_axis(lots, kinds + np.arange(slots) // cell_count * cell_count, axis=1)
     lots[:, ~buttons] = np.iinfo(np.uint64).max
     chosen = lots <= np.sort(lots, axis=1)[:, par - 1 : par]
@@ -170,11 +157,10 @@ def requirements(given: Mapping[str, Any]) -> tuple[Requirement, ...]:
     """From a number, or a (low, high) pair with None for an open end, for each measure."""
     found = []
     for name, wanted in sorted(given.items()):
+        ends = math.nan, math.nan
         match wanted if isinstance(wanted, list | tuple) else (wanted, wanted):
             case (Real() | None as low, Real() | None as high):
                 ends = _end(low, -math.inf), _end(high, math.inf)
-            case _:
-                ends = math.nan, math.nan
         if not ends[0] <= ends[1]:
             raise InputError(f"{name} must be a number or [low, high], not {str(wanted)[:40]}")
         found.append(Requirement(name, *ends))
@@ -192,13 +178,9 @@ class Sieve:
     def __init__(self, wanted: tuple[Requirement, ...], weights: Weights) -> None:
         self._wanted = sorted(wanted, key=lambda each: measure_named(each.measure).is_simulated)
         self._weights = weights
-        self._failures: Counter[Requirement] = Counter()
+        self.failures: Counter[Requirement] = Counter()
         self._near_misses: dict[Requirement, dict[Board, float]] = defaultdict(dict)
         self.simulated = 0  # how many simulated figures it has needed
-
-    @property
-    def has_refused(self) -> bool:
-        return bool(self._failures)
 
     def passes(self, board: Board) -> bool:
         misses: dict[Requirement, float] = {}
@@ -209,7 +191,7 @@ class Sieve:
             self.simulated += scale.is_simulated
             if not each.low <= (figure := scale.figure(board, self._weights)) <= each.high:
                 misses[each] = figure
-        self._failures.update(misses.keys())
+        self.failures.update(misses.keys())
         if len(misses) == 1:
             ((each, figure),) = misses.items()
             self._near_misses[each][board] = figure
@@ -218,7 +200,7 @@ class Sieve:
     def tight_one(self) -> str:
         """The requirement without which the most boards would have passed, in words."""
         if not self._near_misses:
-            first, second = (each for each, _ in self._failures.most_common(2))
+            first, second = (each for each, _ in self.failures.most_common(2))
             return f"the tightest requirements are {first} and {second}; dropping one is not enough"
         tight = max(self._near_misses, key=lambda each: len(self._near_misses[each]))
         figures = [figure for figure in self._near_misses[tight].values() if not math.isnan(figure)]
@@ -266,25 +248,20 @@ def find_boards(
 
 def _scrambled(rules: Rules, par: Requirement | None, seed: int) -> Iterator[Board]:
     """Boards of each par in turn, symmetric ones among them, until they run out."""
-    pars = [
-        each
-        for each in range(1, len(rules.buttons) * (rules.states - 1) + 1)
-        if not par or par.low <= each <= par.high
-    ]
+    possible = range(1, len(rules.buttons) * (rules.states - 1) + 1)
+    pars = [each for each in possible if not par or par.low <= each <= par.high]
     usual, most = 2 * typical_par(rules), _MAX_BATCHES  # scrambling seldom gets further
     if rules.lit_only:  # each board takes a search, and a long one takes a long search
         usual, most = usual // 2, most // 8
-    pars, seen = [each for each in pars if each <= usual] or pars[:1], set[int]()
+    pars, seen = [each for each in pars if each <= usual] or pars[:1], set[Board]()
     for page in range(max(1, most // (2 * len(pars) or 1))):
-        known = len(seen)
-        batches = [
-            candidates(rules, each, seed, None, symmetric, page=page)
-            for each, symmetric in product(pars, (True, False))
-        ]
-        for row in range(max((len(batch.keys) for batch in batches), default=0)):
-            for batch in batches:
-                if row < len(batch.keys) and batch.keys[row] not in seen:
-                    seen.add(batch.keys[row])
-                    yield board_of(rules, batch.cells[row].tolist())
+        known, kinds = len(seen), product(pars, (True, False))
+        batches = (
+            candidates(rules, each, seed, None, symmetric, page) for each, symmetric in kinds
+        )
+        for board in filter(None, chain(*zip_longest(*batches))):
+            if (key := canonical(board)) not in seen:
+                seen.add(key)
+                yield board
         if len(seen) == known:
             return

@@ -1,8 +1,7 @@
 """What a designer asks of a pack: its rules, its curves, and its levels in the order of play."""
 
 import math
-import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import blake2b
@@ -14,7 +13,6 @@ from lightsout.design.building.measures import (
     MAX_BITS,
     MEASURES,
     Aim,
-    Measure,
     measure_named,
 )
 from lightsout.design.building.search import Requirement, requirements
@@ -32,7 +30,6 @@ from lightsout.packs import (
     check_heading,
     check_length,
     level_id,
-    plays_alike,
     variant_of,
 )
 from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
@@ -42,7 +39,6 @@ from lightsout.scoring import Thresholds
 MAX_SEED = 2**31 - 1
 MAX_VARIATION = 3
 MAX_KEY = 99_999_999
-MAX_FALL = 1  # within a tier, an unpinned level's par never falls further below its highest so far
 
 # A board's text, by its level's id and the mark of what that level asked for when it was chosen.
 Kept: TypeAlias = Mapping[tuple[str, str], str]
@@ -54,9 +50,8 @@ class Limits(NamedTuple):
     symmetric: int
 
 
-_PACK_LIMITS = Limits(200, 500, MAX_PACK_LEVELS)
+PACK_LIMITS = Limits(200, 500, MAX_PACK_LEVELS)
 _TIER_LIMITS = Limits(72, 200, LEVELS_PER_TIER)  # 72 is every cell of the largest board, twice
-MAX_CLICKS = _PACK_LIMITS.clicks
 
 
 @dataclass(frozen=True)
@@ -73,27 +68,6 @@ class Curve:
     require: tuple[Requirement, ...] = ()
     no_shifts: bool = False  # no two levels have one shape of lights, in whatever place
 
-    def check(self, limits: Limits) -> None:
-        """A designer's own measure may not be loaded here, so any finite span will do for it."""
-        _check_span("clicks", self.clicks, 1, limits.clicks)
-        if (scale := MEASURES.get(self.aim)) and not scale.is_own:
-            most = limits.effort if self.aim == "effort" else scale.most or MAX_BITS
-            _check_span(self.aim, self.span, scale.least or 0, most, falls=scale.harder < 0)
-        elif not all(map(math.isfinite, self.span)):
-            raise InputError(f"{self.aim} must be [first, last], not {list(self.span)}")
-        for name, least, most in (
-            ("bend", -1, 1),
-            ("variation", 0, MAX_VARIATION),
-            ("symmetric", 0, limits.symmetric),
-            ("seed", 0, MAX_SEED),
-        ):
-            if not least <= getattr(self, name) <= most:
-                raise InputError(f"{name} must be {least} to {most}, not {getattr(self, name)}")
-
-    @property
-    def measures(self) -> tuple[Measure, ...]:
-        return tuple(map(measure_named, (self.aim, *(each.measure for each in self.require))))
-
     def retuned(self, **settings: Any) -> Self:
         """With other settings. A range for any measure makes the curve aim at that measure."""
         aimed = [measure_named(name).name for name in settings if name not in CURVE_SETTINGS]
@@ -101,13 +75,18 @@ class Curve:
             raise InputError(f"a curve aims at {aimed[0]} or at {aimed[1]}, not at both")
         for name in aimed:
             settings |= {"aim": name, "span": _pair(name, settings.pop(name))}
-        if "clicks" in settings:
-            settings["clicks"] = converted(
-                _pair("clicks", settings["clicks"]), tuple[int, int], "clicks"
-            )
+        clicks = _pair("clicks", settings.get("clicks", self.clicks))
+        settings["clicks"] = converted(clicks, tuple[int, int], "clicks")
         if "require" in settings:
             settings["require"] = requirements(settings["require"])
         return replace(self, **settings)
+
+    def mark(self, *others: float) -> str:
+        """`others` is what else decides a level's board, such as whether it is a breather."""
+        shape = self.bend, self.variation, self.symmetric, self.seed
+        numbers = [n + 0.0 for n in (*self.clicks, *self.span, *shape, *others)]
+        required = [f"{name} {low + 0.0} {high + 0.0}" for name, low, high in self.require]
+        return digest(self.aim, *numbers, *required, *["no shifts"] * self.no_shifts)
 
 
 def _pair(name: str, value: Any) -> tuple[float, float]:
@@ -118,35 +97,44 @@ def _pair(name: str, value: Any) -> tuple[float, float]:
     return first, last
 
 
-def _check_span(
-    name: str, span: tuple[float, float], least: float, most: float, *, falls: bool = False
-) -> None:
-    low, high = span[::-1] if falls else span
-    if not least <= low <= high <= most:
-        order = "[high, low]" if falls else "[low, high]"
-        raise InputError(
-            f"{name} must be {order} within {least} to {most}, not [{span[0]:g}, {span[1]:g}]"
-        )
-
-
 @dataclass(frozen=True)
 class Stretch:
-    """A curve, and the keys of the `length` levels that it makes, which begin at `first`.
+    """A curve, and the keys of the levels that it makes.
 
     A classic set has one for each tier, and any other pack has one at most.
 
-    >>> Stretch("curve", Curve(clicks=(1, 9), span=(1, 40)), 1, 5).pars
+    >>> Stretch("curve", Curve(clicks=(1, 9), span=(1, 40)), range(1, 6)).pars
     {1: 1, 2: 3, 3: 5, 4: 7, 5: 9}
     """
 
     name: str
     curve: Curve
-    first: int
-    length: int
-    variant: Variant | None = None  # of the classic set that it is a tier of
+    keys: range
+    set_id: str = ""  # of the classic set that it is a tier of
 
     def __post_init__(self) -> None:
-        self.curve.check(self.limits)
+        curve, limits = self.curve, self.limits
+        spans: list[Any] = [("clicks", curve.clicks, 1, limits.clicks, 1)]
+        if (scale := MEASURES.get(curve.aim)) and not scale.is_own:
+            most = limits.effort if curve.aim == "effort" else scale.most or MAX_BITS
+            spans.append((curve.aim, curve.span, scale.least or 0, most, scale.harder))
+        # A designer's own measure may not be loaded here, so any finite span will do for it.
+        elif not all(map(math.isfinite, curve.span)):
+            raise InputError(f"{curve.aim} must be [first, last], not {list(curve.span)}")
+        for name, (first, last), least, most, way in spans:
+            if not (least <= first <= most and least <= last <= most and way * first <= way * last):
+                order = "[low, high]" if way > 0 else "[high, low]"
+                raise InputError(
+                    f"{name} must be {order} within {least} to {most}, not [{first:g}, {last:g}]"
+                )
+        for name, least, most in (
+            ("bend", -1, 1),
+            ("variation", 0, MAX_VARIATION),
+            ("symmetric", 0, limits.symmetric),
+            ("seed", 0, MAX_SEED),
+        ):
+            if not least <= getattr(curve, name) <= most:
+                raise InputError(f"{name} must be {least} to {most}, not {getattr(curve, name)}")
 
     @property
     def tier(self) -> Tier | None:
@@ -154,32 +142,25 @@ class Stretch:
 
     @property
     def limits(self) -> Limits:
-        return _TIER_LIMITS if self.tier else _PACK_LIMITS
-
-    @property
-    def keys(self) -> range:
-        return range(self.first, self.first + self.length)
+        return _TIER_LIMITS if self.tier else PACK_LIMITS
 
     @cached_property
     def pars(self) -> dict[int, int]:
         """The par that each key aims at. The first and the last do not vary."""
-        curve, name = self.curve, (self.variant.name, self.name) if self.variant else ()
-        lots = draws(max(self.length - 2, 0), "variation", curve.seed, *name).tolist()
+        curve, name = self.curve, (self.set_id, self.name) if self.tier else ()
+        lots = draws(len(self.keys[1:-1]), "variation", curve.seed, *name).tolist()
         nudges = [0, *(curve.variation * (lot % 2001 - 1000) / 1000 for lot in lots), 0]
-        low, high = curve.clicks
-        return {
-            key: min(max(int(self._at(curve.clicks, key) + nudge + 0.5), low), high)
-            for key, nudge in zip(self.keys, nudges, strict=False)
-        }
+        return {key: self.par_at(key, by) for key, by in zip(self.keys, nudges, strict=False)}
 
-    def par_at(self, step: float) -> int:
-        return int(self._at(self.curve.clicks, step) + 0.5)
+    def par_at(self, step: float, nudge: float = 0) -> int:
+        low, high = self.curve.clicks
+        return min(max(int(self._at(self.curve.clicks, step) + nudge + 0.5), low), high)
 
     def aim_at(self, step: float) -> Aim:
         return Aim(self.curve.aim, self._at(self.curve.span, step))
 
     def is_symmetric_at(self, step: float) -> bool:
-        return step - self.first + 1 <= self.curve.symmetric
+        return step - self.keys.start + 1 <= self.curve.symmetric
 
     def allowed(self, key: int) -> range:
         """The pars that the curve may give. A classic set starts and ends at its very limits."""
@@ -190,7 +171,7 @@ class Stretch:
 
     def _at(self, span: tuple[float, float], step: float) -> float:
         # Adding, multiplying and dividing round alike on every machine; powers need not.
-        t = min(max((step - self.first) / max(self.length - 1, 1), 0), 1)
+        t = min(max((step - self.keys.start) / max(len(self.keys) - 1, 1), 0), 1)
         return span[0] + (span[1] - span[0]) * (t + self.curve.bend * t * (t - 1))
 
 
@@ -222,17 +203,6 @@ class PackSource:
             check_heading(self.id, self.title, self.description, self.rules)
         _check_goal(self.rules)
 
-    def with_curve(self, curve: Curve, length: int) -> Self:
-        """With `length` levels, all from one curve."""
-        check_length(length)
-        slots = tuple(PackSlot(key, key) for key in range(1, length + 1))
-        return replace(self, slots=slots, stretches=(Stretch("curve", curve, 1, length),))
-
-    def with_boards(self, boards: Iterable[Board]) -> Self:
-        """As a list of these boards."""
-        slots = (self._holding(PackSlot(key), board) for key, board in enumerate(boards, 1))
-        return replace(self, slots=tuple(slots), stretches=())
-
     @cached_property
     def variant(self) -> Variant | None:
         return variant_of(self.id)
@@ -255,7 +225,7 @@ class PackSource:
 
     def stretch_of(self, slot: PackSlot) -> Stretch:
         """The stretch that an unpinned level's board comes from."""
-        return next(each for each in reversed(self.stretches) if each.first <= (slot.step or 1))
+        return next(each for each in self.stretches if int(slot.step or 1) in each.keys)
 
     def numbers(self, stretch: Stretch) -> range:
         """The numbers of the levels along a stretch."""
@@ -263,10 +233,10 @@ class PackSource:
 
     def allowed(self, number: int) -> range:
         """The pars that a level may have. In a tier, only a breather may lie below its range."""
+        rules = (slot := self.slot(number)).rules or self.rules
         if not self.variant:
-            rules = self.slot(number).rules or self.rules
             return range(1, rules.cell_count * rules.states)
-        span = self.stretch_of(slot := self.slot(number)).allowed(number)
+        span = self.stretch_of(slot).allowed(number)
         return range(1, span.stop) if slot.breather else span
 
     def aims(self) -> dict[int, Aim]:
@@ -277,93 +247,66 @@ class PackSource:
             if slot.step and not slot.board and not slot.breather
         }
 
-    def mark(self, slot: PackSlot) -> str:
-        """A digest of all that an unpinned level asks for. Its board stands while this does.
+    def asked(self, slot: PackSlot) -> tuple[str, str]:
+        """An unpinned level's id, and a mark of all that it asks for, by which its board is kept.
 
         Files hold these marks, so what is digested is a stored format.
         """
         stretch, rules = self.stretch_of(slot), slot.rules or self.rules
         if stretch.tier:
-            return curve_mark(stretch.curve, slot.breather)
+            return self.id_of(slot), stretch.curve.mark(slot.breather)
         grid = rules.width, rules.states, rules.wrap, rules.effects, sorted(rules.holes), rules.goal
-        mark = curve_mark(stretch.curve, stretch.length, slot.step or 0, slot.breather)
-        return digest(mark, *grid, *["lit-only"] * rules.lit_only)
+        mark = stretch.curve.mark(len(stretch.keys), slot.step or 0, slot.breather)
+        return self.id_of(slot), digest(mark, *grid, *["lit-only"] * rules.lit_only)
+
+    def with_curve(self, curve: Curve, length: int) -> Self:
+        """With `length` levels, all from one curve."""
+        check_length(length)
+        stretch = Stretch("curve", curve, range(1, length + 1))
+        return replace(
+            self, slots=tuple(PackSlot(n, n) for n in stretch.keys), stretches=(stretch,)
+        )
 
     def retuned(self, stretch: str = "curve", **settings: Any) -> Self:
         """Such as `retuned(clicks=(1, 12), seed=2)`, or in a classic set `retuned("easy", …)`."""
-        if not self.stretches:
+        if not (named := {each.name: each for each in self.stretches}):
             raise InputError(f"{self.id} is a list of boards, so it has no curve to tune")
-        if stretch not in (names := [each.name for each in self.stretches]):
-            raise InputError(f"name one of the curves of {self.id}: {', '.join(names)}")
-        stretches = (
-            replace(each, curve=each.curve.retuned(**settings)) if each.name == stretch else each
-            for each in self.stretches
-        )
-        return replace(self, stretches=tuple(stretches))
+        if stretch not in named:
+            raise InputError(f"name one of the curves of {self.id}: {', '.join(named)}")
+        named[stretch] = replace(named[stretch], curve=named[stretch].curve.retuned(**settings))
+        return replace(self, stretches=tuple(named.values()))
 
-    def with_rules(self, rules: Rules) -> Self:
-        """Under other rules, with no pins. Levels keep their own rules, outlines and goals where
-        those still fit.
-        """
-        fits_still = (rules.layout, rules.states) == (self.rules.layout, self.rules.states)
-        slots = []
-        for number, slot in enumerate(self.slots, 1):
-            if (own := slot.rules) and plays_alike(own, self.rules):
-                own = replace(rules, holes=own.holes, goal=own.goal) if fits_still else None
-            slots.append(replace(self._unpinned(number), rules=own))
-        return replace(self, rules=rules, slots=tuple(slots))
+    def spliced(self, number: int, count: int, *slots: PackSlot) -> Self:
+        """With `slots` in the place of `count` levels, from level `number` on."""
+        _check_number(number, len(self.slots) + 1 - count)
+        slots = (*self.slots[: number - 1], *slots, *self.slots[number - 1 + count :])
+        check_length(len(slots))
+        return replace(self, slots=slots)
+
+    def with_breather(self, number: int, breather: bool = True) -> Self:
+        return self.spliced(number, 1, replace(self.slot(number), breather=breather))
 
     def with_pin(self, number: int, board: Board | None) -> Self:
         """Hold `board` in level `number`; None hands the level back to the curve."""
-        slot = self._holding(self.slot(number), board) if board else self._unpinned(number)
-        return self._with_slot(number, slot)
+        return self.spliced(number, 1, self.holding(self.slot(number), board, number))
 
-    def with_breather(self, number: int, breather: bool = True) -> Self:
-        """Mark a level as a rest. Unless it is pinned, it gets an easier board."""
-        return self._with_slot(number, replace(self.slot(number), breather=breather))
-
-    def with_inserted(self, number: int, board: Board | None = None) -> Self:
-        """A new level `number`: `board`, or else one from the curve, between its neighbours."""
-        _check_number(number, len(self.slots) + 1)
-        check_length(len(self.slots) + 1)
-        # Drawn at random, since another draft or another branch may be adding levels too.
-        key = MAX_KEY - secrets.randbelow(MAX_KEY * 9 // 10)
-        slot = (
-            self._holding(PackSlot(key), board)
-            if board
-            else PackSlot(key, self._step_before(number))
-        )
-        return replace(self, slots=(*self.slots[: number - 1], slot, *self.slots[number - 1 :]))
-
-    def without(self, number: int) -> Self:
-        _check_number(number, len(self.slots))
-        check_length(len(self.slots) - 1)
-        return replace(self, slots=self.slots[: number - 1] + self.slots[number:])
-
-    def _with_slot(self, number: int, slot: PackSlot) -> Self:
-        return replace(self, slots=(*self.slots[: number - 1], slot, *self.slots[number:]))
-
-    def _holding(self, slot: PackSlot, board: Board) -> PackSlot:
-        own = board.rules
-        if self.variant and own != self.rules:
-            raise InputError(f"the board does not have the rules of the {self.id} set")
-        check_fits(own)
-        _check_goal(own)
-        return replace(slot, board=board, rules=None if own == self.rules else own)
-
-    def _unpinned(self, number: int) -> PackSlot:
-        slot = self.slot(number)
-        return replace(slot, board=None, step=slot.step or self._step_before(number))
-
-    def _step_before(self, number: int) -> float:
-        """A step of the curve between those of level `number` and the level before."""
+    def holding(self, slot: PackSlot, board: Board | None, number: int) -> PackSlot:
+        """`slot` as level `number`: with `board`, or else on the curve, between its neighbours."""
+        if board:
+            if self.variant and board.rules != self.rules:
+                raise InputError(f"the board does not have the rules of the {self.id} set")
+            check_fits(board.rules)
+            _check_goal(board.rules)
+            own = None if board.rules == self.rules else board.rules
+            return replace(slot, board=board, rules=own)
         if not self.stretches:
             raise InputError(
                 f"{self.id} is a list of boards with no curve, so each level needs a board"
             )
-        earlier = [slot.step for slot in self.slots[: number - 1] if slot.step] or [1]
-        later = [slot.step for slot in self.slots[number - 1 :] if slot.step]
-        return round((earlier[-1] + (later[0] if later else self.stretches[0].length)) / 2, 2)
+        earlier = [each.step for each in self.slots[: number - 1] if each.step] or [1]
+        later = [each.step for each in self.slots[number - 1 :] if each.step]
+        between = (earlier[-1] + (later[0] if later else len(self.stretches[0].keys))) / 2
+        return replace(slot, board=None, step=slot.step or round(between, 2))
 
 
 @dataclass(frozen=True)
@@ -385,19 +328,11 @@ class Curves:
 
     def is_kept(self, source: PackSource, slot: PackSlot) -> bool:
         """Whether an earlier generator's board stands in this level."""
-        return not slot.board and (source.id_of(slot), source.mark(slot)) in self.kept
+        return not slot.board and source.asked(slot) in self.kept
 
 
 def digest(*parts: object) -> str:
     return blake2b("|".join(map(str, parts)).encode(), digest_size=4).hexdigest()
-
-
-def curve_mark(curve: Curve, *others: float) -> str:
-    """`others` is what else decides a level's board, such as whether it is a breather."""
-    shape = curve.bend, curve.variation, curve.symmetric, curve.seed
-    numbers = [n + 0.0 for n in (*curve.clicks, *curve.span, *shape, *others)]
-    required = [f"{name} {low + 0.0} {high + 0.0}" for name, low, high in curve.require]
-    return digest(curve.aim, *numbers, *required, *["no shifts"] * curve.no_shifts)
 
 
 def span_text(span: range) -> str:

@@ -1,5 +1,6 @@
-"""The edits that a designer makes to packs: curves, order, pins, rules and stars."""
+"""The edits that a designer makes to packs: curves, order, pins, rules and stars, and new packs."""
 
+import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -8,19 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from lightsout.board import Board, canonical
+from lightsout.design.building import source_files as files
 from lightsout.design.building.built import Change, compared, marks_of
 from lightsout.design.building.draft import locked
-from lightsout.design.building.generator import build_pack, pinned_pick, with_first_curve
+from lightsout.design.building.generator import build_pack, par_of, with_first_curve
 from lightsout.design.building.measures import figure_of, load_measures
 from lightsout.design.building.saving import LevelsDraft, SetName, check_free
-from lightsout.design.building.source import Curves, PackSource, span_text
-from lightsout.design.building.source_files import (
-    CURVES,
-    PLAYERS,
-    new_pack_text,
-    read_curves,
-    source_name,
-)
+from lightsout.design.building.source import MAX_KEY, Curves, PackSlot, PackSource, span_text
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.words import rules_text
 from lightsout.errors import InputError, located
@@ -32,7 +27,6 @@ from lightsout.packs import (
     MAX_PACK_LEVELS,
     VARIANTS,
     Pack,
-    Variant,
     check_fits,
     check_length,
     plays_alike,
@@ -44,22 +38,12 @@ from lightsout.scoring import DEFAULT_THRESHOLDS
 from lightsout.solver import Unsolvable, solve
 
 
-def classic_variant(board: Board) -> Variant:
-    variant = Variant(board.rules.width, board.rules.states)
-    if variant not in VARIANTS or board.rules != variant.rules:
-        raise InputError(
-            "the game's sets hold 4×4, 5×5 and 6×6 boards with 2 or 3 states, the plus shape, "
-            "no wrap-around and no locks; any other board can go into a pack"
-        )
-    return variant
-
-
 class Tuning(LevelsDraft):
     """Retunes and sequences the packs of a `levels` folder, the classic sets among them.
 
     The files change only on `save`. "Before" is how they were opened. A pack is named by its id or
     its `Variant`, and levels count from 1. An edit that cannot be built is refused with an
-    InputError, except in `change` and in a gesture, so that a slider may pass through such a draft.
+    InputError, except in `change`, so that a slider may pass through such a draft.
 
     >>> tuning = Tuning()
     >>> before = tuning.after("5x5-2").levels
@@ -71,63 +55,64 @@ class Tuning(LevelsDraft):
     [12, 17, 19]
     """
 
-    def _read_files(self) -> bool:
+    def _read_texts(self) -> dict[str, str]:
         load_measures(self.folder)
-        return super()._read_files()
+        return super()._read_texts()
 
     def changes(self, after: Pack) -> list[Change]:
         """The levels that have another board than before."""
-        changes = compared(self.opened(after.id), after).changes
+        changes = compared(after.id, self.opened(after.id), after).changes
         return [change for change in changes if change.before and change.after]
-
-    def breathers(self, name: SetName) -> frozenset[int]:
-        return self.source(name).breathers
 
     def pins(self, name: SetName) -> dict[int, Board]:
         return self.source(name).pins
 
-    def _take(self, source: PackSource, gesture: object = None) -> None:
-        if gesture is None:
-            self._build(source)
-        self.change(self.draft.with_pack(source), gesture)
+    def _take(self, source: PackSource) -> None:
+        self._build(source)
+        self.change(self.draft.with_pack(source))
 
-    def retune(
-        self, name: SetName, stretch: str = "curve", gesture: object = None, **settings: Any
-    ) -> None:
+    def retune(self, name: SetName, stretch: str = "curve", **settings: Any) -> None:
         """Change a curve: `retune("torus", clicks=(1, 9))` or `retune("5x5-2", "easy", …)`."""
-        self._take(self.source(name).retuned(stretch, **settings), gesture)
+        self._take(self.source(name).retuned(stretch, **settings))
 
-    def set_stars(
-        self, gesture: object = None, pack: SetName | None = None, **percents: int
-    ) -> None:
+    def set_stars(self, pack: SetName | None = None, **percents: int) -> None:
         """Such as `set_stars(three=95, two=75)`: for `pack` alone, or else the shared ones."""
-        draft = self.draft
         if pack is None:
-            return self.change(replace(draft, stars=replace(draft.stars, **percents)), gesture)
-        source = self._own_pack(pack)
-        stars = replace(source.stars or draft.stars, **percents)
-        return self.change(draft.with_pack(replace(source, stars=stars)), gesture)
+            return self.change(replace(self.draft, stars=replace(self.draft.stars, **percents)))
+        stars = self.source(pack).stars or self.draft.stars
+        return self._set(pack, stars=replace(stars, **percents))
 
     def share_stars(self, pack: SetName) -> None:
         """Hand a pack back to the star thresholds of the classic sets."""
-        self.change(self.draft.with_pack(replace(self._own_pack(pack), stars=None)))
+        self._set(pack, stars=None)
 
     def set_text(self, name: SetName, **texts: str) -> None:
         """Such as `set_text("hearts", title="Hearts", description="Every board is a heart.")`."""
-        stripped: dict[str, Any] = {key: text.strip() for key, text in texts.items()}
-        self.change(self.draft.with_pack(replace(self._own_pack(name), **stripped)))
+        self._set(name, **{key: text.strip() for key, text in texts.items()})
+
+    def _set(self, name: SetName, **fields: Any) -> None:
+        self.change(self.draft.with_pack(replace(self._own_pack(name), **fields)))
 
     def set_weights(self, weights: Weights, note: str = "") -> None:
         """Draft the simulated players' weights. No built board changes until `rebuild`."""
-        self.edit({PLAYERS: {"fit": (weights, note)}})
+        self.edit({files.PLAYERS: {"fit": (weights, note)}})
 
     def set_rules(self, name: SetName, rules: Rules, *, unpin: bool = False) -> None:
-        """Give a pack other rules. Boards drawn for the old ones go only if `unpin` allows it."""
-        if (source := self._own_pack(name)).rules == rules:
+        """Give a pack other rules. Boards drawn for the old ones go only if `unpin` allows it.
+
+        Levels keep their own rules, and their outlines and goals where those still fit.
+        """
+        if (shared := (source := self._own_pack(name)).rules) == rules:
             return
-        changed = source.with_rules(rules)
-        pairs = enumerate(zip(source.slots, changed.slots, strict=True), 1)
-        drawn = [str(n) for n, (old, new) in pairs if old.board or (old.rules and not new.rules)]
+        fits_still = (rules.layout, rules.states) == (shared.layout, shared.states)
+        slots, drawn = [], []
+        for number, slot in enumerate(source.slots, 1):
+            if (own := slot.rules) and plays_alike(own, shared):
+                own = replace(rules, holes=own.holes, goal=own.goal) if fits_still else None
+            slots.append(replace(source.holding(slot, None, number), rules=own))
+            if slot.board or (slot.rules and not own):
+                drawn.append(str(number))
+        changed = replace(source, rules=rules, slots=tuple(slots))
         if drawn and not unpin:
             raise InputError(
                 f"under these rules, what was drawn for level {', '.join(drawn)} would be "
@@ -144,12 +129,12 @@ class Tuning(LevelsDraft):
         if pack_id not in self.saved.packs:
             check_free(self.folder, pack_id)
             self._opened.pop(pack_id, None)
-        self._take(first_source(pack_id, rules, length, self.draft.weights, **others))
+        self._take(_first_source(pack_id, rules, length, self.draft.weights, **others))
         self.opened(pack_id)
         return self.after(pack_id)
 
     def delete_pack(self, name: SetName) -> None:
-        self.edit({source_name(self._own_pack(name).id): None})
+        self.edit({files.source_name(self._own_pack(name).id): None})
 
     def _own_pack(self, name: SetName) -> PackSource:
         if (source := self.source(name)).variant:
@@ -190,9 +175,11 @@ class Tuning(LevelsDraft):
 
     def insert(self, pack: SetName, number: int, board: Board | None = None) -> None:
         """Give a pack a new level `number`: `board`, or else one that suits its neighbours."""
-        source = self._own_pack(pack).with_inserted(number, board)
+        # Drawn at random, since another draft or another branch may be adding levels too.
+        slot = PackSlot(MAX_KEY - secrets.randbelow(MAX_KEY * 9 // 10))
+        source = self._own_pack(pack).spliced(number, 0, slot).with_pin(number, board)
         if board:
-            _par_of(board)
+            _solved_par(board)
             _check_new(board, self.after(pack))
         self._take(source)
 
@@ -202,7 +189,7 @@ class Tuning(LevelsDraft):
         ids = [source.id_of(slot) for slot in source.slots]
         if isinstance(level, str) and level not in ids:
             raise InputError(f"{source.id} has no level {level[:50]}; it may be deleted already")
-        self._take(source.without(ids.index(level) + 1 if isinstance(level, str) else level))
+        self._take(source.spliced(ids.index(level) + 1 if isinstance(level, str) else level, 1))
 
     def mark_breather(self, name: SetName, number: int, breather: bool = True) -> None:
         """Mark a level as a rest. Unless it is pinned, it gets an easier board."""
@@ -211,7 +198,7 @@ class Tuning(LevelsDraft):
     def best_slot(self, board: Board, name: SetName | None = None) -> int | None:
         """Among the levels of `board`'s par, the one nearest to it in surprisal."""
         with suppress(InputError):
-            par, levels = solve(board).clicks, self.after(name or classic_variant(board)).levels
+            par, levels = solve(board).clicks, self.after(name or _classic_set(board)).levels
             bits = partial(figure_of, name="surprisal", weights=self.draft.weights)
             gaps = {v.number: abs(bits(v.board) - bits(board)) for v in levels if v.optimal == par}
             return min(gaps, key=gaps.__getitem__, default=None)
@@ -219,31 +206,37 @@ class Tuning(LevelsDraft):
 
     def with_pinned(self, number: int, board: Board, name: SetName | None = None) -> Pack:
         """The pack as it would be with `board` pinned; InputError where that cannot be done."""
-        return self._build(self._pinning(name or classic_variant(board), number, board))
-
-    def pin(self, number: int, board: Board, name: SetName | None = None) -> None:
-        """Pin `board` into the pack `name`, or else its classic set, if it can be a level."""
-        self._take(self._pinning(name or classic_variant(board), number, board))
-
-    def unpin(self, name: SetName, number: int) -> None:
-        """Hand a level back to its curve."""
-        self._take(self.source(name).with_pin(number, None))
-
-    def _pinning(self, name: SetName, number: int, board: Board) -> PackSource:
-        source = self.source(name).with_pin(number, board)
-        par, drafted = _par_of(board), self.after(name)
+        source = self.source(name or _classic_set(board)).with_pin(number, board)
+        par, drafted = _solved_par(board), self.after(source.id)
         if par not in (span := source.allowed(number)):
             raise InputError(
                 f"this board has par {par}, and level {number} needs {span_text(span)}"
             )
         # A board that the draft has moved may always come home; its new level is then refilled.
-        level_id = drafted.levels[number - 1].id
-        if not any((old.id, old.board) == (level_id, board) for old in self.opened(name).levels):
+        homes = {old.id for old in self.opened(source.id).levels if old.board == board}
+        if drafted.levels[number - 1].id not in homes:
             _check_new(board, drafted, number)
-        return source
+        return self._build(source)
+
+    def pin(self, number: int, board: Board, name: SetName | None = None) -> None:
+        """Pin `board` into the pack `name`, or else its classic set, if it can be a level."""
+        self._take(self.source(self.with_pinned(number, board, name).id).with_pin(number, board))
+
+    def unpin(self, name: SetName, number: int) -> None:
+        """Hand a level back to its curve."""
+        self._take(self.source(name).with_pin(number, None))
 
 
-def _par_of(board: Board) -> int:
+def _classic_set(board: Board) -> str:
+    if names := [variant.name for variant in VARIANTS if variant.rules == board.rules]:
+        return names[0]
+    raise InputError(
+        "the game's sets hold 4×4, 5×5 and 6×6 boards with 2 or 3 states, the plus shape, "
+        "no wrap-around and no locks; any other board can go into a pack"
+    )
+
+
+def _solved_par(board: Board) -> int:
     try:
         return solve(board).clicks
     except Unsolvable:
@@ -255,9 +248,6 @@ def _check_new(board: Board, pack: Pack, replacing: int = 0) -> None:
     twins = [level.number for level in pack.levels if canonical(level.board) == key]
     if twins and replacing not in twins:
         raise InputError(f"this board is already level {twins[0]}, maybe turned")
-
-
-DEFAULT_RULES = Rules(5, 5)
 
 
 def new_pack(
@@ -284,14 +274,14 @@ def new_pack(
     >>> pack.title, pack.levels[0].id, pack.levels[0].optimal
     ('Hearts', 'hearts_01', 1)
     """
-    folder = Path(folder or levels_folder())
-    check_free(folder, pack_id)
-    stars = read_curves(folder).stars if (folder / CURVES).exists() else DEFAULT_THRESHOLDS
+    check_free(folder := Path(folder or levels_folder()), pack_id)
+    has_stars = (folder / files.CURVES).exists()
+    stars = files.read_curves(folder).stars if has_stars else DEFAULT_THRESHOLDS
     curves = Curves({}, stars, read_weights(folder))
-    source = first_source(pack_id, rules, length, curves.weights, **others)
+    source = _first_source(pack_id, rules, length, curves.weights, **others)
     pack = build_pack(source, curves)
     texts = {
-        folder / source_name(pack_id): new_pack_text(source),
+        folder / files.source_name(pack_id): files.write_pack(files.pack_document(source)),
         pack_path(folder, pack_id): pack_text(pack, marks_of(pack, source, curves)),
     }
     with locked(folder):
@@ -300,7 +290,7 @@ def new_pack(
     return pack
 
 
-def first_source(
+def _first_source(
     pack_id: str,
     rules: Rules | None,
     length: int | None,
@@ -314,70 +304,61 @@ def first_source(
 ) -> PackSource:
     """The source of a new pack, as `new_pack` describes it."""
     title = title.strip() or pack_id.replace("-", " ").replace("_", " ").title()
-    source = PackSource(pack_id, title, rules or DEFAULT_RULES, description=description.strip())
+    source = PackSource(pack_id, title, rules or Rules(5, 5), description=description.strip())
     if length is not None:
         check_length(length)
     if boards is None:
         return with_first_curve(source, length, weights)
     if not isinstance(boards, Path | str):
-        return _listing(source, [_placed(*each) for each in enumerate(boards, 1)], rules, length)
-    entries = _read(
-        Path(boards), rules, encoding, BoardOptions(ignore_columns=tuple(ignore_columns))
+        return _listing(source, list(boards), rules, length)
+    like = source.rules
+    options = BoardOptions(
+        shape=like.shape if isinstance(like.shape, str) else "plus",
+        wrap=like.wrap,
+        size=(like.width, like.height) if rules and rules.is_grid else None,
+        ignore_columns=tuple(ignore_columns),
+        layout=like.layout.kind,
+        lit_only=like.lit_only,
     )
+    entries = read_boards(Path(boards), like.states, options, encoding)
     with located(boards):
-        return _listing(source, [_placed(*each) for each in enumerate(entries, 1)], rules, length)
-
-
-def _placed(number: int, given: object) -> tuple[str, Board]:
-    """A board, and how a message names it."""
-    if isinstance(given, Entry):
-        return given.place or f"board {number}", given.board
-    if not isinstance(given, Board):
-        raise InputError(f"board {number} is not a Board; make one from its text with Board.parse")
-    return f"board {number}", given
-
-
-def _read(
-    path: Path, rules: Rules | None, encoding: str | None, options: BoardOptions
-) -> list[Entry]:
-    if rules is None:
-        return read_boards(path, options=options, encoding=encoding)
-    shape = rules.shape if isinstance(rules.shape, str) else "plus"
-    size, kind = (rules.width, rules.height) if rules.is_grid else None, rules.layout.kind
-    options = replace(options, shape=shape, wrap=rules.wrap, size=size)
-    options = replace(options, layout=kind, lit_only=rules.lit_only)
-    return read_boards(path, rules.states, options, encoding)
+        return _listing(source, entries, rules, length)
 
 
 def _listing(
-    pack: PackSource, entries: list[tuple[str, Board]], rules: Rules | None, length: int | None
+    pack: PackSource, given: Sequence[object], rules: Rules | None, length: int | None
 ) -> PackSource:
-    if length and length > len(entries):
-        raise InputError(f"{length:,} levels were asked for, and there are {len(entries):,} boards")
-    if len(entries := entries[:length]) > MAX_PACK_LEVELS:
+    """`pack` as a list of these boards. Unless it was given `rules`, it takes the first one's."""
+    if length and length > len(given):
+        raise InputError(f"{length:,} levels were asked for, and there are {len(given):,} boards")
+    if len(given := given[:length]) > MAX_PACK_LEVELS:
         raise InputError(
-            f"there are {len(entries):,} boards, and a pack holds {MAX_PACK_LEVELS:,} at most; "
+            f"there are {len(given):,} boards, and a pack holds {MAX_PACK_LEVELS:,} at most; "
             "give a number of levels to take the first ones"
         )
-    boards: list[Board] = []
-    for place, given in entries:
-        with located(place):
-            board, own = given, given.rules
-            if not boards and rules is None:
+    slots = []
+    for number, entry in enumerate(given, 1):
+        board, place = (entry.board, entry.place) if isinstance(entry, Entry) else (entry, "")
+        if not isinstance(board, Board):
+            raise InputError(
+                f"board {number} is not a Board; make one from its text with Board.parse"
+            )
+        with located(place or f"board {number}"):
+            own = board.rules
+            if number == 1 and rules is None:
                 pack = replace(pack, rules=replace(own, holes=frozenset(), goal=None))
             check_fits(own)
             if rules and not plays_alike(own, rules):
                 raise InputError(
-                    f"this board is {rules_text(own)}, and the pack is {rules_text(pack.rules)}; "
+                    f"this board is {rules_text(own)}, and the pack is {rules_text(rules)}; "
                     "give the pack no rules, and each board keeps its own"
                 )
             holes, goal = own.holes or pack.rules.holes, own.goal or pack.rules.goal
             if (holes, goal) != (own.holes, own.goal):
                 board = replace(board, rules=replace(own, holes=holes, goal=goal))
             try:
-                pinned_pick(board)
+                par_of(board)
             except Unsolvable:
                 raise InputError("the board cannot be solved, so it cannot be a level") from None
-        boards.append(board)
-    check_length(len(boards))
-    return pack.with_boards(boards)
+        slots.append(pack.holding(PackSlot(number), board, number))
+    return pack.spliced(1, 0, *slots)

@@ -76,7 +76,7 @@ def curve_form(
         (controls.span, aim.name, aim.title, span, reach, step),
         (controls.slider, "bend", "Bend", curve.bend, (-1, 1), 0.1),
         (controls.slider, "variation", "Variation", curve.variation, (0, MAX_VARIATION), 0.1),
-        (controls.slider, "symmetric", "Symmetric", curve.symmetric, (0, stretch.length)),
+        (controls.slider, "symmetric", "Symmetric", curve.symmetric, (0, len(stretch.keys))),
         (controls.checkbox, "no_shifts", "No shape twice", curve.no_shifts),
     ]
     ends = "the first and the last level" if aim.harder > 0 else "the last and the first level"

@@ -40,7 +40,7 @@ def in_files(folder):
 
 
 def in_draft(tuning):
-    source, rests = tuning.source("p"), tuning.breathers("4x4-2")
+    source, rests = tuning.source("p"), tuning.source("4x4-2").breathers
     return {
         "title": source.title,
         "seed": source.stretches[0].curve.seed,

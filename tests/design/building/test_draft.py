@@ -30,13 +30,13 @@ def folder(tmp_path):
     return tmp_path
 
 
-def put(draft, name, *keys, gesture=None):
+def put(draft, name, *keys):
     *tables, key, value = keys
     within = document = deepcopy(draft.documents[name])
     for table in tables:
         within = within[table]
     within[key] = value
-    draft.edit({name: document}, gesture)
+    draft.edit({name: document})
 
 
 def by_hand(path, old, new):
@@ -127,7 +127,8 @@ def test_a_gesture_is_one_step_and_an_edit_that_changes_nothing_is_none(folder):
     put(draft, ECONOMY, "hint_price", 100)
     assert not draft.can_undo
     for price in (110, 120):
-        put(draft, ECONOMY, "hint_price", price, gesture="slider")
+        with draft.gesture("slider"):
+            put(draft, ECONOMY, "hint_price", price)
     with draft.gesture():
         put(draft, ECONOMY, "skip_price", 1)
         put(draft, PACK, "title", "Other")

@@ -90,8 +90,8 @@ def test_a_shipped_set_climbs_for_the_taught_player_too(variant):
 
 
 def test_every_4x4_board_of_par_7_falls_to_one_chase():
-    classes = candidates(FOUR.rules, 7, 1, None, False).cells
-    boards = {Board.from_rows(turn) for row in classes for turn in turns(Board(FOUR.rules, row))}
+    classes = candidates(FOUR.rules, 7, 1, None, False)
+    boards = {Board.from_rows(turn) for board in classes for turn in turns(board)}
     assert len(boards) == 32 and {taught_run(board) for board in boards} == {(7, 1)}
 
 
@@ -114,10 +114,10 @@ def test_the_random_numbers_are_splitmix64():
 
 @pytest.mark.parametrize(("par", "count"), [(1, 3), (2, 21), (7, 6), (8, 0)])
 def test_scrambling_finds_every_scarce_board_and_shares_them_out(par, count):
-    everything = candidates(FOUR.rules, par, 1, None, False).keys
-    shares = [key for tier in TIERS for key in candidates(FOUR.rules, par, 1, tier, False).keys]
+    everything = [str(canonical(board)) for board in candidates(FOUR.rules, par, 1, None, False)]
+    shares = [board for tier in TIERS for board in candidates(FOUR.rules, par, 1, tier, False)]
     assert len(everything) == count
-    assert sorted(shares) == sorted(everything)
+    assert sorted(str(canonical(board)) for board in shares) == sorted(everything)
 
 
 @settings(max_examples=20)
@@ -188,11 +188,17 @@ def test_a_pin_outlasts_a_new_seed():
 def test_any_fitting_pin_changes_its_own_level_and_at_most_that_of_its_twin(number, step, index):
     tier = sample(FIVE).levels[number - 1].tier
     par = CURVES.packs[FIVE.name].stretches[TIERS.index(tier)].curve.clicks[0] + step
-    cells = candidates(FIVE.rules, par, 99, tier, False).cells
-    curves = pinned(CURVES, FIVE, number, Board(FIVE.rules, cells[index % len(cells)]))
+    boards = candidates(FIVE.rules, par, 99, tier, False)
+    curves = pinned(CURVES, FIVE, number, boards[index % len(boards)])
     twin = canonical(curves.packs[FIVE.name].pins[number])
     twins = {level.number for level in sample(FIVE).levels if canonical(level.board) == twin}
     assert moved(curves, FIVE) <= {number, *twins}
+
+
+def test_a_tier_without_shifts_does_not_hide_a_pin_from_the_other_tiers():
+    curves = CURVES.with_tier(FIVE, "hard", no_shifts=True)
+    changed = moved(pinned(curves, FIVE, 13, sample(FIVE).levels[9].board), FIVE)
+    assert changed - set(range(21, 31)) == {10, 13}
 
 
 def test_pinning_another_tiers_board_replaces_that_one_level():

@@ -23,12 +23,11 @@ from lightsout.design import (
 from lightsout.design.building import generator
 from lightsout.design.building.checks import check_levels, cliffs
 from lightsout.design.building.search import class_keys
-from lightsout.design.building.source import Curve, PackSource
+from lightsout.design.building.source import Curve, PackSlot, PackSource
 from lightsout.design.building.source_files import (
-    KINDS,
-    new_pack_text,
     pack_document,
     parse_pack_source,
+    write_pack,
 )
 from lightsout.design.plots.playtests import plot_funnel, plot_ratings
 from lightsout.formats.boards import read_boards
@@ -114,7 +113,7 @@ EDITS = st.tuples(
 @given(st.lists(EDITS, max_size=6))
 def test_an_edit_changes_no_other_level_and_survives_the_file(edits):
     source = PackSource("p", "P", HEART).with_curve(Curve((1, 7), (1, 25)), 8)
-    text = new_pack_text(source).replace("[curve]", "# mine\n[curve]")
+    text = write_pack(pack_document(source)).replace("[curve]", "# mine\n[curve]")
     own = Board.parse("_0000/00000/00100/01110/00100").press(0, 1)
     curve_boards = {level.id: level.board for level in build_pack(source).levels}
     used = set(curve_boards)
@@ -129,11 +128,11 @@ def test_an_edit_changes_no_other_level_and_survives_the_file(edits):
                 new = replace(source, slots=tuple(slots))
                 ids.insert(b - 1, ids.pop(a - 1))
             case "insert" | "place":
-                new = source.with_inserted(a, own if kind == "place" else None)
+                new = source.spliced(a, 0, PackSlot(10**7 + len(used)))
+                new = new.with_pin(a, own if kind == "place" else None)
                 ids.insert(a - 1, build_pack(new).levels[a - 1].id)
-                assert ids[a - 1] not in used
             case "delete":
-                new = source.without(a)
+                new = source.spliced(a, 1)
                 del ids[a - 1]
             case "breather":
                 new = source.with_breather(a)
@@ -142,9 +141,13 @@ def test_an_edit_changes_no_other_level_and_survives_the_file(edits):
         after = build_pack(new).levels
         assert [level.id for level in after] == ids
         assert all(curve_boards.get(v.id, v.board) == v.board for v in after if not v.breather)
-        text, source = KINDS["packs/*.toml"].write(pack_document(new), text, "p.toml"), new
+        text, source = write_pack(pack_document(new), text, "p.toml"), new
         used |= set(ids)
-        assert parse_pack_source(text, "p") == parse_pack_source(new_pack_text(new), "p") == new
+        assert (
+            parse_pack_source(text, "p")
+            == parse_pack_source(write_pack(pack_document(new)), "p")
+            == new
+        )
     assert "# mine" in text
 
 

@@ -247,6 +247,15 @@ def test_a_new_pack_is_refused_with_the_cause(tmp_path, pack_id, given, message)
         new_pack(pack_id, boards=given, folder=tmp_path)
 
 
+@pytest.mark.parametrize("pack_id", ["curves", "players", "kept"])
+def test_a_pack_may_have_the_name_of_another_source(tmp_path, pack_id):
+    new_pack(pack_id, boards=[PAR_3], folder=tmp_path)
+    tuning = Tuning(tmp_path)
+    tuning.set_text(pack_id, title="Mine")
+    tuning.save()
+    assert read_packs(tmp_path)[pack_id].title == "Mine"
+
+
 def pin(name, number):
     def edit(tuning):
         tuning.pin(number, tuning.after(name).levels[number - 1].board, name)

@@ -35,7 +35,7 @@ def test_a_classic_set_is_swapped_moved_and_rested_by_hand(tuning):
     saved = read_classic(tuning.folder)[FIVE]
     assert [n for n in range(1, 31) if boards(saved)[n - 1] != wanted[n - 1]] == [15]
     assert saved.levels[14].optimal < 5  # below its tier
-    assert Tuning(tuning.folder).breathers(FIVE) == {15} and not check_levels(tuning.folder)
+    assert Tuning(tuning.folder).source(FIVE).breathers == {15} and not check_levels(tuning.folder)
 
 
 @pytest.mark.parametrize(
