@@ -164,7 +164,7 @@ class Career:
         spent = sum(map(self._ledger.sum, tables)) - self._ledger.sum("returned", kind)
         return self._ledger.sum(PAID, kind) + self.bought(kind) - max(0, spent)
 
-    def bought(self, kind: Goods) -> int:
+    def bought(self, kind: Goods | Ware) -> int:
         """How many of a power-up have ever been bought."""
         return self._ledger.sum("bought", kind)
 

@@ -14,6 +14,7 @@ from lightsout.campaign import (
     Career,
     Press,
     Refused,
+    Reward,
     Run,
     Undo,
 )
@@ -25,7 +26,7 @@ from lightsout.formats.save_file import save_text
 from lightsout.packs import VARIANTS
 from lightsout.play import race
 from lightsout.play.progress import Progress
-from lightsout.ui.screens.campaign.collection import collection
+from lightsout.ui.screens.campaign.shop import collection
 from lightsout.ui.screens.campaign.wording import lock_text, reward_lines
 from tests.campaign.builders import career_with, play_out, refused, shipped, won_up_to
 
@@ -80,9 +81,11 @@ def test_the_whole_campaign_by_its_stored_runs():
     assert {"Tutorial Graduate badge", "Wooden Classic theme"} <= set(news[10])
     assert "Wooden Classic theme" not in news[20]
     assert {"Master title", "Master avatar border", "Level Master theme"} <= set(news[50])
-    assert len(collection(career)) == 9
-    assert all(item.owned for item in collection(career))
-    assert [item.name for item in collection(career_with()) if item.owned] == ["Classic"]
+    kinds = ("badges", "titles", "borders")
+    owned = {"themes": career.themes} | {kind: getattr(career.earned, kind) for kind in kinds}
+    assert sum(map(len, owned.values())) == 9
+    assert all(collection(career, kind).keys() <= set(owned[kind]) for kind in owned)
+    assert (career_with().themes, career_with().earned) == (("classic",), Reward())
 
 
 def test_each_way_to_open_a_pack():

@@ -12,7 +12,7 @@ from lightsout.campaign import POWER_UPS, Campaign, Career, Reward, Run
 from lightsout.campaign.level import Unlock
 from lightsout.formats.save_file import read_save
 from lightsout.play.progress import Progress
-from lightsout.ui.screens.campaign.collection import collection
+from lightsout.ui.screens.campaign.shop import collection
 from tests.campaign.builders import play_out, shipped, won_up_to
 
 LEVELS, PACKS = shipped().levels, shipped().packs
@@ -122,7 +122,7 @@ def test_no_rebalance_lowers_a_level_or_takes_back_a_prize_in_a_save_of_any_rele
         cut = replace(career, campaign=stingy())
         assert (cut.earned.xp, cut.player_level) == (14_000, 53)
         assert (cut.themes, cut.power_ups("undo")) == (("classic", "woodenClassic"), 8)
-        assert "Tutorial Graduate" in [item.name for item in collection(cut) if item.owned]
+        assert collection(cut, "badges", *cut.earned.badges) == {"Tutorial Graduate": "Won earlier"}
         assert play_out(cut, 21).career.player_level == 53
 
 

@@ -17,7 +17,7 @@ from lightsout.campaign import (
 )
 from lightsout.campaign.moves import PIECES
 from lightsout.campaign.run import Refusal, RefusalKind
-from lightsout.ui.screens.campaign.goals import objective_lines
+from lightsout.ui.screens.campaign.panels import goal_list
 from lightsout.ui.screens.campaign.wording import loss_text, refusal_text
 from tests.campaign.builders import PLUS, TWO_PLUSES, career_with, level, played, refused, shipped
 
@@ -134,8 +134,8 @@ def test_each_objective_is_won_on_the_last_move_and_not_before(objective, extra,
     changes = extra | {"objective": objective}
     before, after = played(moves.rpartition(" ")[0], **changes), played(moves, **changes)
     assert (before.is_over, before.stars, after.won) == (False, 0, True)
-    assert not all(line.met for line in objective_lines(before))
-    assert all(line.met for line in objective_lines(after))
+    ticks = [goal_list(run).text.count("data-met") for run in (before, after)]
+    assert ticks[0] < ticks[1] == len(after.level.objectives)
 
 
 @pytest.mark.parametrize(

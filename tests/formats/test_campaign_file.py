@@ -10,7 +10,7 @@ from lightsout.campaign import Run, advise
 from lightsout.design.campaign import level_fields, parse_level, save_level
 from lightsout.formats.campaign_file import pack_path, read_campaign, read_pack
 from lightsout.paths import project_folder
-from lightsout.ui.screens.campaign.goals import objective_lines
+from lightsout.ui.screens.campaign.panels import goal_list
 from tests.campaign.builders import fields, shipped
 
 SPARKS = {"every": 3, "lights": ["a1"], "maxLit": 12}
@@ -112,7 +112,7 @@ def test_a_level_with_another_levels_field_is_refused_or_plays(entry, donor, dat
         run = Run.start(level := parse_level(entry | {name: donor[name]}))
     except InputError:
         return
-    assert len(objective_lines(run)) == len(level.objectives)
+    assert goal_list(run).text.count("<li") == len(level.objectives)
     if hint := advise(run):
         assert run.play_all(hint.moves).position.moves_used == 1
 

@@ -17,8 +17,8 @@ from lightsout.packs import Pack
 from lightsout.solver import solve
 from lightsout.ui import BoardView
 from lightsout.ui.runtime.markup import Content, Html, action, tag
-from lightsout.ui.screens.campaign.goals import objective_lines
-from lightsout.ui.screens.campaign.wording import loss_text, piece_name
+from lightsout.ui.screens.campaign.panels import objective_status
+from lightsout.ui.screens.campaign.wording import goal_text, loss_text, piece_name
 
 _START = "The board as the player found it."
 _LISTED = 500  # attempts in the list at a time
@@ -221,7 +221,7 @@ def _run_frame(run: Run, move: Move | None, time: int, said: str) -> _Frame:
     seconds = f"{clock(at.clock)} of {clock(limit)}" if limit else clock(time / 1000)
     figures = {"Moves": str(moves), "Time": seconds, "Score": f"{at.score:,}"}
     ending = f"Won, with {'★' * run.stars}." if run.won else loss_text(run) if run.loss else ""
-    facts = {line.text: line.status for line in objective_lines(run)}
+    facts = {goal_text(goal): objective_status(run, goal) for goal in level.objectives}
     if level.has_tray:
         facts["In the tray"] = ", ".join(map(piece_name, at.tray))
     if at.held:

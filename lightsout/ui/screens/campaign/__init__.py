@@ -1,1 +1,1 @@
-"""The campaign's screens. Only routes.py and themes.py import them, and only when needed."""
+"""The campaign's screens, which are imported only when one of them is opened."""

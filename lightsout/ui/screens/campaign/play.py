@@ -4,50 +4,39 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from lightsout.campaign import (
-    POWER_UPS,
-    Advice,
-    CampaignLevel,
-    Hold,
-    Refused,
-    Run,
-    Tick,
-    Undo,
-    advise,
-)
-from lightsout.campaign.economy import PowerUp
-from lightsout.campaign.hints import as_attempt
+from lightsout.campaign import Advice, CampaignLevel, Hold, Refused, Run, Tick, Undo, advise
+from lightsout.campaign.economy import POWER_UPS, PowerUp
+from lightsout.campaign.hints import as_attempt, stored_run
 from lightsout.campaign.run import Refusal
 from lightsout.i18n import _, level_text, ngettext, number
 from lightsout.layout import Place
 from lightsout.play.attempt import Attempt
+from lightsout.scoring import MAX_STARS
+from lightsout.ui.components import parts
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import back_arrow, header, icon_button, lights_text, tool_button
-from lightsout.ui.modes.campaign import RunTable
+from lightsout.ui.modes.campaign import RunClock, RunTable
 from lightsout.ui.runtime.markup import Action, Html, action, button, tag
-from lightsout.ui.screens.campaign.base import CampaignScreen
-from lightsout.ui.screens.campaign.cards import (
-    about_card,
-    failure_card,
-    pause_card,
-    restart_question,
-    tries,
-    victory_card,
-)
-from lightsout.ui.screens.campaign.clock import RunClock
-from lightsout.ui.screens.campaign.goals import goal_panel, score_line
-from lightsout.ui.screens.campaign.hand import Hand, risks_dark_loss, run_board, tray
-from lightsout.ui.screens.campaign.parts import coins_text, priced_button
-from lightsout.ui.screens.campaign.wording import (
-    advice_text,
-    gain_text,
-    lesson_text,
-    refusal_text,
-    ware_name,
-)
-from lightsout.ui.screens.screen import Phase, Screen, TableScreen
+from lightsout.ui.screens.campaign import panels, wording
+from lightsout.ui.screens.campaign.base import CampaignScreen, prizes
+from lightsout.ui.screens.campaign.panels import Hand
+from lightsout.ui.screens.screen import Phase, TableScreen
 from lightsout.ui.state.session import Session
+
+_PARTICLES = 10  # in the burst of a star
+
+
+def start_run(session: Session, level: CampaignLevel) -> Action:
+    """Goes on with the level's run, or else begins one, which puts away the last one's ending."""
+
+    def start() -> None:
+        session.career.start(level)  # refuses a locked level
+        table = RunTable(session, level)
+        if not table.note:
+            table.restart()
+        session.show(RunScreen(table))
+
+    return action(start)
 
 
 class RunScreen(TableScreen[RunTable], CampaignScreen):
@@ -57,31 +46,15 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
         self._hand = Hand()
         self._refusal: Refusal | None = None
         self._advice: Advice | None = None
-        self._clock: RunClock | None = None  # until the screen is entered
+        self._clock = RunClock(table.session.page, self._tick)
+        self._is_entered = False  # until then, the clock may not run
         super().__init__(table)
+        self._level = self.campaign.levels[self._run.level.id]  # the run may be of it as it was
         self.link = {"campaign": str(self._level.id), "screen": "play"}
-
-    @classmethod
-    def start(cls, session: Session, level: CampaignLevel) -> Screen:
-        """Go on with the level's run, or else begin one, which puts away the last one's ending."""
-        session.career.start(level)  # refuses a locked level
-        table = RunTable(session, level)
-        if not table.note:
-            table.restart()
-        return cls(table)
 
     @property
     def _run(self) -> Run:
         return self.table.play
-
-    @property
-    def _level(self) -> CampaignLevel:
-        """As it was when the run began."""
-        return self._run.level
-
-    @property
-    def _current_level(self) -> CampaignLevel:
-        return self.career.campaign.levels[self._level.id]
 
     @property
     def phase(self) -> Phase:
@@ -92,36 +65,36 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
         return not self.is_over and not self._is_paused
 
     @property
+    def _is_timed(self) -> bool:
+        return bool(self._run.level.seconds_allowed) and not self.is_over
+
+    @property
     def _is_paused(self) -> bool:
         """Any card stops the clock, and hides the board meanwhile."""
-        return bool(self._level.seconds_allowed and self.opened) and not self.is_over
+        return self._is_timed and bool(self.opened)
 
     def won_attempts(self) -> list[Attempt]:
         return [attempt] if (attempt := as_attempt(self._run)) else []
 
     def open(self, name: str) -> None:
         super().open(name)
-        if self._clock and self._level.seconds_allowed and self.in_play:
+        self._clock.stop()
+        if self._is_entered and self._is_timed and not self.opened:
             self._clock.start()
-        elif self._clock:
-            self._clock.stop()
 
     def resume(self) -> None:
         super().resume()
-        self._advice = advise(self._run) if self._run.hint_paid else None
-        if self._advice:
-            self.choose(self._advice.press.slot)
-        self._clock = self._clock or RunClock(self.session.page, self._tick)
+        self._is_entered = True
+        self._show(advise(self._run) if self._run.hint_paid else None)
         self.open(self.opened)
 
     def hide(self) -> None:
-        if self._level.seconds_allowed and self.in_play:
+        if self._is_timed and not self.opened:
             self.open("pause")
 
     def leave(self) -> None:
         super().leave()
-        if self._clock:
-            self._clock.stop()
+        self._clock.stop()
 
     def _played_elsewhere(self) -> None:
         """A timed run waits here, so that two tabs do not both count its seconds."""
@@ -142,27 +115,32 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
             return
         advice = self._advice
         self._advice = replace(advice, hold=None) if advice and advice.hold == move else None
-        self.choose(self._hand.slot)
+        self._take(Hand(self._hand.slot))
 
     def press(self, cell: Place) -> None:
         self.play(self._hand.move_at(cell))
 
-    def choose(self, slot: int) -> None:
-        self._hand, self._refusal = Hand(slot), None
+    def _take(self, hand: Hand) -> None:
+        self._hand, self._refusal = hand, None
+
+    def _show(self, advice: Advice | None) -> None:
+        self._advice = advice
+        if advice:
+            self._take(Hand(advice.press.slot))
 
     def pick_up(self, slot: int) -> None:
         """Taking up the piece that is in hand already keeps its turns."""
         if self._hand.has_bomb or slot != self._hand.slot:
-            self.choose(slot)
+            self._take(Hand(slot))
 
     def hold(self) -> None:
         self.play(Hold(self._hand.slot))
 
     def rotate(self) -> None:
-        self._hand, self._refusal = Hand(self._hand.slot, (self._hand.turns + 1) % 4), None
+        self._take(Hand(self._hand.slot, (self._hand.turns + 1) % 4))
 
     def toggle_bomb(self) -> None:
-        self._hand, self._refusal = Hand(self._hand.slot, has_bomb=not self._hand.has_bomb), None
+        self._take(Hand(self._hand.slot, has_bomb=not self._hand.has_bomb))
 
     def ask_for_hint(self) -> None:
         """No question is asked about a hint that costs nothing, or that cannot be had."""
@@ -172,13 +150,14 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
             self.hint()
 
     def hint(self) -> None:
+        """After a loss, it is the first of a new run."""
+        if self.is_over:
+            self.restart()
         self.close()
         try:
-            self._advice = self.table.buy_advice()
+            self._show(self.table.buy_advice())
         except Refused as refused:
             self._refusal = refused.refusal
-        else:
-            self.choose(self._advice.press.slot)
 
     def refuse(self, kind: PowerUp) -> None:
         self._refusal = Refusal("no power-up", kind)
@@ -190,80 +169,63 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
             self.restart()
 
     def restart(self) -> None:
-        self._advice = None
-        self.choose(0)
-        if self._clock:
-            self._clock.stop()
+        self._advice, self._hand, self._refusal = None, Hand(), None
+        self._clock.stop()
         self._clock = RunClock(self.session.page, self._tick)
         super().restart()
 
-    def restart_with_hint(self) -> None:
-        self.restart()
-        self.hint()
-
-    def back(self) -> None:
-        self.open_level(self._level.id)
-
     def render(self) -> Html:
-        run, hand, hint = self._run, self._hand, self._advice
+        run, hand, hint, level = self._run, self._hand, self._advice, self._run.level
+        title = f"{self.number_of(level)}. {level_text(level.title)}"
+        does = action(self.open, "pause")
+        pause = parts.icon_button("pause", _("Pause"), does, aria_keyshortcuts="P")
+        corner = pause if level.seconds_allowed else None, sound_button(self.session)
         return tag(
             "div.run",
-            header(
-                f"{self.number_of(self._level)}. {level_text(self._level.title)}",
-                back_arrow(action(self.back)),
-                (self._pause_button(), sound_button(self.session)),
-            ),
-            goal_panel(run),
-            run_board(run, hand, hint, self.press),
+            parts.header(title, parts.back_arrow(self.to_level(level)), corner),
+            panels.goal_panel(run),
+            panels.run_board(run, hand, hint, self.press),
             self._coach(),
-            tray(run, hand, hint, self.pick_up, action(self.hold)),
+            panels.tray(run, hand, hint, self.pick_up, action(self.hold)) if level.pieces else None,
             tag("div.tools", self._tools()),
-            tag("p.spoken", lights_text(run.position.lit), role="status"),
-            data_key=self._level.id,
+            tag("p.spoken", parts.lights_text(run.position.lit), role="status"),
+            data_key=level.id,
             data_paused=self._is_paused,
         )
-
-    def _pause_button(self) -> Html | None:
-        if not self._level.seconds_allowed:
-            return None
-        return icon_button("pause", _("Pause"), action(self.open, "pause"), aria_keyshortcuts="P")
 
     def _coach(self) -> Html:
         """The score and the stars, which give way when there is something to say."""
         run, hint, said = self._run, self._advice, None
         if self._refusal:
-            said = tag("p.refusal", refusal_text(self._refusal))
+            said = tag("p.refusal", wording.refusal_text(self._refusal))
         elif hint:
-            said = tag("p.advised", tag("b", advice_text(run, hint)), " ", gain_text(hint.ghost))
-        elif risks_dark_loss(run, self._hand):
+            move = tag("b", wording.advice_text(run, hint))
+            said = tag("p.advised", move, " ", wording.gain_text(hint.ghost))
+        elif panels.risks_dark_loss(run, self._hand):
             said = tag("p.refusal", _("Careful: a dark board now would lose the level."))
         elif self._hand.has_bomb or self._hand.turns:
-            said = tag("p", lesson_text("bomb" if self._hand.has_bomb else "rotation"))
+            said = tag("p", wording.lesson_text("bomb" if self._hand.has_bomb else "rotation"))
         tip = tag("p.aim-tip", _("Tap again to place it."))
-        standing = None if said else score_line(run, action(self.open, "about"))
+        standing = None if said else panels.score_line(run, action(self.open, "about"))
         return tag("div.coach", standing, tag("div", said, role="status"), tip)
 
     def _tools(self) -> Iterator[Html]:
         career, run, hand = self.career, self._run, self._hand
         uses = {
             # With the count in its key, a click that is sent twice spends one.
-            "undo": (
-                Action(f"undo:{run.position.undos}", partial(self.play, Undo())),
-                "Z",
-                bool(run.standing),
-            ),
-            "rotation": (action(self.rotate), "T", True),
-            "bomb": (action(self.toggle_bomb), "B", True),
+            "undo": (Action(f"undo:{run.position.undos}", partial(self.play, Undo())), "Z"),
+            "rotation": (action(self.rotate), "T"),
+            "bomb": (action(self.toggle_bomb), "B"),
         }
         for kind in filter(career.has_unlocked, POWER_UPS):
-            if kind == "rotation" and not self._level.has_tray:
+            if kind == "rotation" and not run.level.has_tray:
                 continue
-            (does, key, is_usable), count = uses[kind], career.power_ups(kind)
-            yield tool_button(
+            (does, key), count = uses[kind], career.power_ups(kind)
+            yield parts.tool_button(
                 kind,
-                ware_name(kind),
+                wording.ware_name(kind),
                 does if count else action(self.refuse, kind),
-                enabled=is_usable,
+                enabled=kind != "undo" or bool(run.standing),
                 key=key,
                 badge=count,
                 # Translators: Spoken after a power-up's name: how many remain.
@@ -272,75 +234,125 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
                 spends=kind == "undo",
             )
         price = self._hint_price()
-        yield tool_button(
+        yield parts.tool_button(
             "hint",
             _("Hint") if price or self._advice else _("Free hint"),
             action(self.ask_for_hint),
-            enabled=True,
             key="H",
             badge=(icon("coin"), number(price)) if price else None,
-            spoken=coins_text(price) if price else "",
+            spoken=wording.coins_text(price) if price else "",
         )
-        yield tool_button("reset", _("Restart"), action(self.ask_to_restart), enabled=True, key="R")
+        yield parts.tool_button("reset", _("Restart"), action(self.ask_to_restart), key="R")
 
     def _card(self) -> Html | None:
-        run, close = self._run, action(self.close)
+        run, level = self._run, self._level
         match self.opened:
             case "pause" if self._is_paused:
-                return pause_card(close, self.map_button(self._level))
+                go_on = _main_button(action(self.close), "play", _("Resume"), "P")
+                return parts.dialog(".question", _("Paused"), self._ways_out(go_on))
             case "restart" if not run.is_over:
-                return restart_question(action(self.restart), close)
+                said = _("Coins and power-ups that you spent do not come back.")
+                return self.question(_("Restart this level?"), said, _("Restart"), self.restart)
             case "skip" if run.loss:
-                return self.skip_question(self._current_level)
+                return self.skip_question(level)
             case "about" if not run.is_over:
-                return about_card(run, self.career, self._current_level, close)
-            case "hint" if not run.won:
-                return self._hint_question()
+                about = panels.about_level(run, self.career, level)
+                return self.note(level_text(level.title), about)
+            case "hint" if not run.won and (price := self._hint_price()):
+                title = _("Retry with a hint?") if run.loss else _("Buy a hint?")
+                answer = _("Pay and retry") if run.loss else _("Buy")
+                return self.price_question(title, self._tries(), answer, price, action(self.hint))
         return None
 
+    def _ways_out(self, *buttons: Html | None) -> Html:
+        # Translators: A button that leads to the campaign's overview of levels.
+        face = icon("map"), _("Map")
+        leave = button(".button", self.to_map(self._level), face, aria_keyshortcuts="Escape")
+        return tag("div.dialog-buttons", buttons, leave)
+
     def _ending_card(self) -> Html:
-        run, career, level = self._run, self.career, self._current_level
-        if run.won:
-            # Translators: A button: play this level again.
-            replay = button(".button", action(self.restart), icon("reset"), _("Replay"))
-            buttons = self._next_button(), self._review_button(), replay, self.map_button(level)
-            return victory_card(run, self.table.news, career, buttons)
-        retry = button(
-            ".button.primary",
-            action(self.restart),
-            icon("reset"),
-            _("Retry"),
-            data_focus=True,
-            aria_keyshortcuts="R",
+        if self._run.won:
+            return self._victory_card()
+        retry = _main_button(action(self.restart), "reset", _("Retry"), "R")
+        return parts.dialog(
+            ".failure",
+            _("Level Failed"),
+            tag("p", tag("strong", wording.loss_text(self._run)), " ", _("Try again?")),
+            panels.goal_list(self._run),
+            self._tries(),
+            self._ways_out(retry, self._hint_button(), self.skip_button(self._level)),
         )
-        others = self._hint_button(), self.skip_button(level), self.map_button(level)
-        return failure_card(run, career, (retry, others))
+
+    def _tries(self) -> Html | None:
+        """A cross for each failure, in a row that leads to the free hint."""
+        count, most = self.career.failures(self._level), self.campaign.economy.failures_to_skip
+        if count >= most or self.career.is_passed(self._level):
+            return None
+        marks = (tag("i", icon("close") if n < count else None) for n in range(most))
+        # Translators: Spoken. After {most} failed attempts the player gets a free hint.
+        spoken = _("Failed attempts: {count} of {most}.").format(count=count, most=most)
+        row = tag("span", marks, role="img", aria_label=spoken)
+        return tag("p.tries", row, icon("next"), icon("hint"), _("Free hint"))
 
     def _hint_price(self) -> int:
-        """Of the next hint, which after a loss is the first of a new run."""
-        return self.career.hint_price(Run.start(self._current_level) if self.is_over else self._run)
+        return self.career.hint_price(Run.start(self._level) if self.is_over else self._run)
 
     def _hint_button(self) -> Html | None:
-        if not advise(Run.start(self._current_level)):
+        if not advise(Run.start(self._level)):
             return None
         if price := self._hint_price():
-            return priced_button(_("Hint"), price, action(self.open, "hint"))
-        return button(".button.gift", action(self.restart_with_hint), icon("hint"), _("Free hint"))
+            return self.priced_button(_("Hint"), price, "hint")
+        return button(".button.gift", action(self.hint), icon("hint"), _("Free hint"))
 
-    def _hint_question(self) -> Html | None:
-        if not (price := self._hint_price()):
-            return None
-        title, answer, does = _("Buy a hint?"), _("Buy"), action(self.hint)
-        if self.is_over:
-            title, answer = _("Retry with a hint?"), _("Pay and retry")
-            does = action(self.restart_with_hint)
-        return self.price_question(title, tries(self.career, self._level), answer, price, does)
+    def _victory_card(self) -> Html:
+        run, at, is_perfect = self._run, self._run.position, self._run.stars == MAX_STARS
+        result = {_("Score"): number(at.score)}
+        if at.score < (par := stored_run(run.level).position.score):
+            # Translators: The score of a three-star solution.
+            result[_("Score to match")] = number(par)
+        result[_("Moves Used")] = str(at.moves_used)
+        particles = (tag("i", style=f"--turn:{n / _PARTICLES}turn") for n in range(_PARTICLES))
+        bursts = tag("span.bursts", [tag("span.burst", particles)] * run.stars)
+        top = (
+            tag("div.podium", parts.star_row(run.stars, ".reveal"), bursts),
+            tag("p.perfect", _("Perfect!")) if is_perfect else None,
+            parts.figures(result),
+            None if is_perfect else panels.star_terms(run, only=run.stars + 1),
+        )
+        # Translators: A button: play this level again.
+        replay = button(".button", action(self.restart), icon("reset"), _("Replay"))
+        return parts.dialog(
+            ".victory.ending",
+            _("Level Complete!"),
+            tag("div.ending-top", top),
+            tag("div.ending-news", self._news()),
+            self._ways_out(self._next_button(), self._review_button(), replay),
+            behind=parts.confetti() if is_perfect else None,
+        )
+
+    def _news(self) -> Iterator[Html]:
+        news = self.table.news
+        won = wording.reward_lines(news.earned, self.career)
+        won += [_("Player level {n}").format(n=news.player_level)] * bool(news.player_level)
+        # Translators: {pack} is the name of a pack of levels, such as Pattern.
+        won += (_("{pack} pack opened").format(pack=level_text(title)) for title in news.packs)
+        if won:
+            yield prizes(won)
+        elif self.career.stars(self._level) == MAX_STARS:
+            yield tag("p.remark", _("You have won all that this level pays."))
+        else:
+            yield tag("p.remark", _("Beat your best stars to earn more."))
+        for tip in news.earned.lessons:
+            picture = icon("swap" if tip == "hold" else tip)
+            yield tag("p.level-tip", picture, wording.lesson_text(tip))
 
     def _next_button(self) -> Html | None:
-        if not self.career.campaign.following(self._current_level):
-            label, does = _("Continue"), self.to(campaign="ending")
-        elif level := self.level_after(self._current_level):
-            label, does = _("Next Level"), action(self.open_level, level.id)
-        else:
-            return None
-        return button(".button.primary", does, label, icon("next"), data_focus=True)
+        if not self.campaign.following(self._level):
+            return parts.onward_button(self.to(campaign="ending"), _("Continue"))
+        level = self.level_after(self._level)
+        return parts.onward_button(self.to_level(level), _("Next Level")) if level else None
+
+
+def _main_button(does: Action, picture: str, label: str, key: str) -> Html:
+    face = icon(picture), label
+    return button(".button.primary", does, face, data_focus=True, aria_keyshortcuts=key)

@@ -11,6 +11,10 @@ from lightsout.campaign.run import Ghost, Refusal, Run
 from lightsout.i18n import _, level_text, listed, ngettext, number, pgettext
 
 
+def coins_text(count: int) -> str:
+    return ngettext("{n} coin", "{n} coins", count).format(n=number(count))
+
+
 def colour_name(colour: str) -> str:
     # Translators: The colour of a mark on a light. Its symbol follows it, as in "red ▲".
     name = {"red": _("red"), "green": _("green"), "blue": _("blue")}[colour]
@@ -204,21 +208,17 @@ def refusal_text(refusal: Refusal) -> str:
 
 
 def lock_text(lock: Lock) -> str:
-    return " ".join([lock_heading(lock), *ways_in(lock)])
+    return " ".join(lock_lines(lock))
 
 
-def lock_heading(lock: Lock) -> str:
-    """What stands above `ways_in`."""
-    is_one = len(ways_in(lock)) == 1
-    if isinstance(lock.place, CampaignPack):
-        return _("To open this pack:") if is_one else _("To open this pack, do one of these:")
-    return _("To open this level:") if is_one else _("To open this level, do one of these:")
-
-
-def ways_in(lock: Lock) -> list[str]:
-    """A sentence for each. Only a host grants premium, so it is named only as the last way."""
+def lock_lines(lock: Lock) -> list[str]:
+    """A heading, and each way in. Only a host grants premium, so that is named only if alone."""
     ways = [way for way in lock.ways if way.type != "premium"] or lock.ways
-    return [_unlock_text(lock.campaign, way) for way in ways]
+    if isinstance(lock.place, CampaignPack):
+        one, several = _("To open this pack:"), _("To open this pack, do one of these:")
+    else:
+        one, several = _("To open this level:"), _("To open this level, do one of these:")
+    return [one if len(ways) == 1 else several, *(_unlock_text(lock.campaign, way) for way in ways)]
 
 
 def _unlock_text(campaign: Campaign, unlock: Unlock) -> str:
@@ -240,10 +240,10 @@ def _unlock_text(campaign: Campaign, unlock: Unlock) -> str:
     }[unlock.type].format(n=number(n))
 
 
-def reward_lines(reward: Reward, career: Career | None = None, after: int = 0) -> list[str]:
+def reward_lines(reward: Reward, career: Career, after: int = 0) -> list[str]:
     """A line for each thing in a reward but its lessons, for which there is `lesson_text`.
 
-    With a `career`, a power-up says so if it must wait for a level other than `after`.
+    A power-up says so if it must wait for a level other than `after`.
     """
     # Translators: XP is experience points.
     lines = [_("+{n} XP").format(n=number(reward.xp))] if reward.xp else []
@@ -252,13 +252,9 @@ def reward_lines(reward: Reward, career: Career | None = None, after: int = 0) -
     # Translators: {name} is a power-up: Undo, Rotation or Bomb.
     lines += (_("{name} unlocked").format(name=ware_name(kind)) for kind in reward.unlocks)
     for kind, count in reward.power_ups.items():
-        level = (
-            career.campaign.unlocking_level(kind)
-            if career and not career.has_unlocked(kind)
-            else None
-        )
-        waits = level not in (None, after)
-        place = career.campaign.number_of[level] if career and level else None
+        level = career.campaign.unlocking_level(kind)
+        waits = level not in (None, after) and not career.has_unlocked(kind)
+        place = career.campaign.number_of.get(level or 0)
         # Translators: {name} is a power-up, and {n} is how many are given.
         text = _("{name} ×{n} (usable after level {level})") if waits else _("{name} ×{n}")
         lines.append(text.format(name=ware_name(kind), n=count, level=place))
