@@ -60,7 +60,7 @@ def test_a_save_without_a_campaign_opens_and_keeps_the_rest():
 def test_a_level_pays_once_and_a_better_run_pays_the_difference():
     start = won_up_to(1)
     one = play_out(start, 2, "c3 c3 c3 c3 a1 e1 a5 e5")
-    assert (one.run.stars, reward_lines(one.earned)) == (1, ["+300 XP", "+50 coins"])
+    assert (one.run.stars, reward_lines(one.earned, start)) == (1, ["+300 XP", "+50 coins"])
     three = play_out(reloaded(one.career), 2)
     assert (three.earned.xp, three.earned.coins) == (200, 150)
     assert three.earned == one.career.on_offer(LEVELS[2])
@@ -73,7 +73,7 @@ def test_the_whole_campaign_by_its_stored_runs():
     career, news = Career(shipped()), {}
     while level := career.next_level:
         career, _, earned = play_out(career, level.id)
-        news[level.id] = reward_lines(earned)
+        news[level.id] = reward_lines(earned, career)
     assert career.total_stars == 150
     assert career.earned.xp == 10 * 2 * (200 + 400 + 600 + 800 + 1000) + 50 * 100
     assert career.coins == 10 * 750 + 50 * 150 + (500 + 750 + 1000 + 1500 + 2000) + 1000
