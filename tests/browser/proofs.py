@@ -1,5 +1,7 @@
 """Lays a screen's HTML out in Chromium, and finds whatever does not fit."""
 
+import json
+from contextlib import contextmanager
 from pathlib import Path
 
 from lightsout.ui.hosts import assets
@@ -9,7 +11,7 @@ _FIT = Path(assets.__file__).parents[1] / "runtime/scripts/fit.js"
 
 _HELPERS = """
 const root = document.getElementById("root");
-const boxes = new WeakMap(), styles = new WeakMap();
+const boxes = new Map(), styles = new Map();
 const kept = (map, read) => (element) =>
     map.get(element) ?? map.set(element, read(element)).get(element);
 const box = kept(boxes, (element) => element.getBoundingClientRect().toJSON());
@@ -32,7 +34,7 @@ function textFaults() {
     const faults = [], lines = [];
     const isRead = (element) =>
         element.checkVisibility({ visibilityProperty: true, opacityProperty: true }) &&
-        !element.closest("[inert], svg, textarea, .lo-spoken, .lo-banner");
+        !element.closest("[inert], svg, textarea, .lo-spoken, .lo-banner, #sample");
     const layer = (element) => element.closest(".lo-messages, .lo-overlay, .lo-lesson-offer");
 
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
@@ -107,21 +109,34 @@ function roomFaults() {
 }
 """
 
-# Each screen is measured as it is, and with a toast and the banner of a lost connection.
-_MEASURE = """(screens) => screens.map((html) => {
-    root.innerHTML = html;
-    // What lies under a card is measured where it has none.
-    root.querySelector("[inert]")?.replaceChildren();
-    fitLabels(root);
-    const faults = textFaults();
+# Most of a screen's elements are drawings inside a box of a fixed size, with no bearing on what
+# fits, so they are left out. Each screen gets a toast, and the banner of a lost connection.
+_LOAD = """(htmls) => {
+    const drawings = "svg > *, .lo-confetti > *, .lo-miniature > *, .lo-arena .lo-cell + .lo-cell";
+    const toast = `<p id="sample" class="lo-toast">${"A few words. ".repeat(4)}</p>`;
+    window.screens = JSON.parse(htmls).map((html) => {
+        const screen = document.createRange().createContextualFragment(html).firstChild;
+        // What lies under a card is measured where it has none.
+        screen.querySelector("[inert]")?.replaceChildren();
+        for (const part of screen.querySelectorAll(drawings))
+            if (part.ownerSVGElement || !part.textContent) part.remove();
+        screen.querySelector(".lo-messages")?.insertAdjacentHTML("beforeend", toast);
+        return screen;
+    });
+}"""
+_MEASURE = """(numbers) => {
     root.dataset.connection = "lost";
-    const toast = `<p class="lo-toast">${"A few words. ".repeat(4)}</p>`;
-    root.querySelector(".lo-messages")?.insertAdjacentHTML("beforeend", toast);
-    faults.push(...roomFaults());
-    root.querySelector(".lo-toast:last-child")?.remove();
+    const found = numbers.map((number) => {
+        root.replaceChildren(screens[number]);
+        boxes.clear();
+        styles.clear();
+        fitLabels(root);
+        return [...new Set([...textFaults(), ...roomFaults()])];
+    });
     delete root.dataset.connection;
-    return [...new Set(faults)];
-})"""
+    root.replaceChildren();
+    return JSON.stringify(found);
+}"""
 
 
 class Proofs:
@@ -133,7 +148,27 @@ class Proofs:
         self.page.add_script_tag(content=_FIT.read_text("utf-8").replace("export ", ""))
         self.page.add_script_tag(content=_HELPERS + _TEXT_FAULTS + _ROOM_FAULTS)
 
-    def faults(self, size, *screens):
-        """A list for each screen. They go in one call, so that the browser paints only the last."""
+    def load(self, screens):
+        """Parses the screens once for all sizes. As JSON they travel faster than as a list."""
+        self.page.evaluate(_LOAD, json.dumps(screens))
+
+    def faults(self, size, numbers):
+        """A list for each of those screens. They go in one call, so the browser paints none."""
+        self._resize(size)
+        return json.loads(self.page.evaluate(_MEASURE, numbers))
+
+    def show(self, size, html):
+        """One screen, whole."""
+        self._resize(size)
+        self.page.evaluate("(html) => { root.innerHTML = html; fitLabels(root); }", html)
+
+    @contextmanager
+    def styled(self, css):
+        sheet = self.page.add_style_tag(content=css)
+        try:
+            yield
+        finally:
+            sheet.evaluate("(sheet) => sheet.remove()")
+
+    def _resize(self, size):
         self.page.set_viewport_size({"width": size[0], "height": size[1]})
-        return self.page.evaluate(_MEASURE, screens)

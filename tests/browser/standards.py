@@ -22,7 +22,14 @@ _MEASURE = """() => {
         wide: panes.filter((pane) => shown(pane) && pane.scrollWidth > pane.clientWidth).map(name),
     };
 }"""
-_AXE = "axe.run({ resultTypes: ['violations'] }).then((results) => results.violations)"
+# Only axe's serious and critical rules count, so the others are not run.
+_AXE = """async () => {
+    const minor = axe._audit.rules.filter(({ impact }) => ["minor", "moderate"].includes(impact));
+    const rules = Object.fromEntries(minor.map(({ id }) => [id, { enabled: false }]));
+    const options = { rules, resultTypes: ["violations"], reporter: "no-passes", selectors: false };
+    const { violations } = await axe.run(options);
+    return violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)]);
+}"""
 
 _checked = set()
 
@@ -44,7 +51,5 @@ def check_screen(player, name, may_scroll=False):
         assert not any(faults.values()), f"{name} at {width}×{height}: {faults}"
     if not page.evaluate("'axe' in window"):
         page.evaluate(Axe().axe_script)
-    violations = page.evaluate(_AXE)
-    serious = [v for v in violations if v["impact"] in ("serious", "critical")]
-    assert not [(v["id"], [node["html"] for node in v["nodes"]]) for v in serious], name
+    assert page.evaluate(_AXE) == [], name
     _checked.add(name)

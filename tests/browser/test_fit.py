@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.browser.player import DESKTOP, MONITOR, PHONE, SIDEWAYS
+from tests.browser.player import DESKTOP, MONITOR, PHONE, SIDEWAYS, new_device
 from tests.browser.proofs import Proofs
 from tests.ui.tour import MEASURED, toured
 
@@ -18,41 +18,43 @@ SIZES = (
 SWEPT = "en", "de", "ar"
 
 
-@pytest.fixture
-def proofs(device):
-    return Proofs(device())
+@pytest.fixture(scope="module")
+def proofs(browser):
+    with new_device(browser) as context:
+        yield Proofs(context)
 
 
-def faults(proofs, stops, code, *sizes):
-    """Where each was first seen. Set SCREENSHOTS to a folder to keep a picture of every screen."""
-    screens, found = [stop.markup[code] for stop in stops], {}
-    for width, height in sizes:
-        for number, its_faults in enumerate(proofs.faults((width, height), *screens)):
+def faults(proofs, code, tightest, others=()):
+    """Every text and level is tried at the tightest sizes, and every layout at the others.
+
+    Gives where each fault was first seen. Set SCREENSHOTS to a folder to keep every picture.
+    """
+    stops, found = toured().stops, {}
+    proofs.load([stop.markup[code] for stop in stops])
+    for size in (*tightest, *others):
+        numbers = [n for n, stop in enumerate(stops) if size in tightest or stop.has_new_part]
+        at = "{}x{}".format(*size)
+        for number, its_faults in zip(numbers, proofs.faults(size, numbers), strict=True):
             for fault in its_faults:
-                found.setdefault(fault, (f"{width}×{height}", stops[number].link))
+                found.setdefault(fault, (at, stops[number].link))
             if folder := os.environ.get("SCREENSHOTS"):
-                proofs.faults((width, height), screens[number])
-                name = f"{code}-{width}x{height}-{number:03}.png"
-                proofs.page.screenshot(path=Path(folder) / name)
+                proofs.show(size, stops[number].markup[code])
+                proofs.page.screenshot(path=Path(folder) / f"{code}-{at}-{number:03}.png")
     return found
 
 
 @pytest.mark.parametrize("code", MEASURED)
 def test_every_screen_fits(proofs, code):
-    """Every text and level is tried at the tightest sizes, and every layout at the others."""
-    stops = toured().stops
     if code not in SWEPT:
-        assert faults(proofs, stops, code, PHONE) == {}
+        assert faults(proofs, code, [PHONE]) == {}
         return
-    layouts = [stop for stop in stops if stop.has_new_part]
     tightest = (SMALLEST, SIDEWAYS) if code == "de" else (SMALLEST,)  # German is the longest
-    others = (size for size in SIZES if size not in tightest)
-    assert faults(proofs, stops, code, *tightest) | faults(proofs, layouts, code, *others) == {}
+    assert faults(proofs, code, tightest, [size for size in SIZES if size not in tightest]) == {}
 
 
 def test_every_screen_fits_in_a_larger_font(proofs):
-    proofs.page.add_style_tag(content=".lo-stage { font-family: Noto Sans !important }")
-    assert faults(proofs, toured().stops, "en", (375, 553)) == {}
+    with proofs.styled(".lo-stage { font-family: Noto Sans !important }"):
+        assert faults(proofs, "en", [(375, 553)]) == {}
 
 
 def showing(part):
@@ -62,11 +64,11 @@ def showing(part):
 
 def test_screens_grow_with_the_page(proofs):
     for width, height in (TABLET, DESKTOP, MONITOR):
-        proofs.faults((width, height), showing("lo-lobby"))
+        proofs.show((width, height), showing("lo-lobby"))
         card = proofs.page.locator(".lo-lobby > .lo-card").bounding_box()
         assert card["y"] < height / 2 < card["y"] + card["height"], width
         assert proofs.page.locator(".lo-primary").bounding_box()["height"] >= height / 16, width
-    proofs.faults(MONITOR, showing("lo-racing"))
+    proofs.show(MONITOR, showing("lo-racing"))
     assert proofs.page.locator(".lo-board").bounding_box()["height"] > 0.85 * MONITOR[1]
 
 
@@ -84,6 +86,7 @@ def test_screens_grow_with_the_page(proofs):
     ],
 )
 def test_the_measure_finds_each_kind_of_fault(proofs, part, style, fault):
-    proofs.page.add_style_tag(content=f"#root {style}")
-    [found] = proofs.faults(SMALLEST, showing(part))
+    proofs.load([showing(part)])
+    with proofs.styled(f"#root {style}"):
+        [found] = proofs.faults(SMALLEST, [0])
     assert any(text.startswith(fault) for text in found), found

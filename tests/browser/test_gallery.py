@@ -30,19 +30,27 @@ HAS_LIT_LAMP = """() => {
     const pixels = canvas?.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data;
     return pixels?.some((red, at) => at % 4 === 0 && red > pixels[at + 2] + 90);
 }"""
+# As Back and Forward do. Only a change of language needs a new page.
+GO = """(query) => {
+    history.pushState(history.state, "", `?${query}`);
+    dispatchEvent(new PopStateEvent("popstate"));
+}"""
 
 
 def test_the_readmes_screens_open_from_their_links(device, served):
-    player = Player(device(save=SAVE), served.url)
+    player, folder = Player(device(save=SAVE), served.url), os.environ.get("SCREENSHOTS")
     picture = Image.new("RGB", (len(SCREENS) * (PHONE[0] + GAP) - GAP, PHONE[1]), "white")
     for place, (query, words) in enumerate(SCREENS.items()):
-        if query:
+        if "lang=" in query:
             player.visit(f"{served.url}?{query}")
+        elif query:
+            player.page.evaluate(GO, query)
         player.sees(words)
         if player.page.locator(".lo-cell").count():
             player.until(lambda: player.page.evaluate(HAS_LIT_LAMP))
-        shot = Image.open(io.BytesIO(player.page.screenshot()))
-        picture.paste(shot, (place * (PHONE[0] + GAP), 0))
+        if folder:
+            shot = Image.open(io.BytesIO(player.page.screenshot()))
+            picture.paste(shot, (place * (PHONE[0] + GAP), 0))
     assert player.errors == []
-    if folder := os.environ.get("SCREENSHOTS"):
+    if folder:
         picture.save(Path(folder) / "screens.png", optimize=True)

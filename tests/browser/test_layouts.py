@@ -59,31 +59,38 @@ def win_by_keys(player, board):
     player.sees("Perfect")
 
 
-def test_a_level_of_each_pack_is_won_by_touch_and_the_next_by_keyboard(host, device):
-    player = Player(device(has_touch=True, save=save_with(UNLOCKING)), f"{host.url}?screen=packs")
+def each_pack(player, number):
+    """Opens that level of each pack in turn, and yields its board."""
     for name in ("hexagons", "triangles", "cube", "constellations", "lit-only"):
-        first, second = (level.board for level in PACKS[name].levels[3:5])
-        player.click(PACKS[name].title, "Level 4")
-        player.sees("Moves: 0")
-        if name == "cube":
-            swipe(player, 30, 0)
-            expect(player.game.locator(".lo-net [data-side=front]")).to_have_attribute(
-                "data-face", "1"
-            )
-            player.type("t")
-            expect(player.game.locator(".lo-net [data-side=front]")).to_have_attribute(
-                "data-face", "4"
-            )
-        win_by_touch(player, first)
-        player.click("Next Level")
+        player.click(PACKS[name].title, f"Level {number}")
         player.sees("Moves: 0")
         if player.button("Got it").count():  # the card of a new rule
             player.type("Escape")
         player.looks()
-        player.game.locator("[data-roving=stop]").focus()
-        win_by_keys(player, second)
+        yield PACKS[name].levels[number - 1].board
         player.click("Back to Levels", "Back")
     assert not player.errors
+
+
+# Fingers and keys go through the same scripts under both hosts, so each host takes one of the two.
+def test_a_level_of_each_pack_is_won_by_touch(zipped, device):
+    context = device(has_touch=True, save=save_with(UNLOCKING))
+    player = Player(context, f"{zipped.url}?screen=packs")
+    for board in each_pack(player, 4):
+        if board.rules.layout.faces:
+            front = player.game.locator(".lo-net [data-side=front]")
+            swipe(player, 30, 0)
+            expect(front).to_have_attribute("data-face", "1")
+            player.type("t")
+            expect(front).to_have_attribute("data-face", "4")
+        win_by_touch(player, board)
+
+
+def test_a_level_of_each_pack_is_won_by_keyboard(served, device):
+    player = Player(device(save=save_with(UNLOCKING)), f"{served.url}?screen=packs")
+    for board in each_pack(player, 5):
+        player.game.locator("[data-roving=stop]").focus()
+        win_by_keys(player, board)
 
 
 def test_the_forecast_presses_only_what_is_lit_by_then(served, device):
