@@ -30,6 +30,7 @@ from lightsout.puzzlegen.config import DEFAULT_PATH, Config, read_config, with_f
 from lightsout.puzzlegen.output import SEEDS, write_bundles
 
 NOTHING_WRITTEN = 1
+_TIERS = "easy, medium, hard, expert, one that the config defines, or all."
 
 app = Program(add_completion=False, pretty_exceptions_enable=False)
 
@@ -44,15 +45,7 @@ def puzzlegen(
         str | None,
         Option("-n", "--count", metavar="N", help="Puzzles of each tier; five make a bundle."),
     ] = None,
-    tier: Annotated[
-        str | None,
-        Option(
-            "-t",
-            "--tier",
-            metavar="TIER",
-            help="easy, medium, hard, expert, one that the config defines, or all.",
-        ),
-    ] = None,
+    tier: Annotated[str | None, Option("-t", "--tier", metavar="TIER", help=_TIERS)] = None,
     seed: Annotated[
         str | None, Option("-s", "--seed", metavar="N", help="Seed; 0 picks one at random.")
     ] = None,
@@ -87,10 +80,8 @@ def puzzlegen(
     }
     with refusing_bad_input():
         config = Config(game=game.lower())
-        if path or DEFAULT_PATH.exists():
-            config = read_config(
-                path or DEFAULT_PATH, config.game, print_warning, encoding=encoding
-            )
+        if path := path or (DEFAULT_PATH if DEFAULT_PATH.exists() else None):
+            config = read_config(path, config.game, print_warning, encoding=encoding)
         for (flag, key), text in flags.items():
             if text is not None:
                 with located(flag):

@@ -28,15 +28,12 @@ def find_header(text: str, column: str) -> tuple[int, str] | None:
     return None
 
 
-def table_rows(
-    text: str, column: str, *, keep_case: bool = False
-) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each data row's line number, and its cells by column name: lower-case, unless `keep_case`."""
+def table_rows(text: str, column: str) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each data row's line number, and its cells by heading."""
     rows = table_cells(text, column)
     _, headings = next(rows)
-    keys = [name if keep_case else name.lower() for name in headings]
     for line, cells in rows:
-        yield line, dict(zip(keys, map(unguarded, cells), strict=False))
+        yield line, dict(zip(headings, map(unguarded, cells), strict=False))
 
 
 def table_cells(text: str, column: str) -> Iterator[tuple[int, list[str]]]:
@@ -57,7 +54,9 @@ def table_cells(text: str, column: str) -> Iterator[tuple[int, list[str]]]:
             if row and row[-1].endswith(_END):
                 raise InputError(f'line {line}: a quotation mark (") is never closed')
             if not names:
-                names = _column_names(row, line)
+                names = list(map(_column_name, row))
+                if twice := [name for name, n in Counter(names).items() if name and n > 1]:
+                    raise InputError(f"line {line}: two columns are named {twice[0][:40]!r}")
                 yield line, list(map(_heading, row))
             elif row and not (may_fill(row[0], names) and is_filler(row, names)):
                 if len(row) > len(names) and any(map(unguarded, row[len(names) :])):
@@ -80,13 +79,6 @@ def is_filler(row: list[str], names: list[str]) -> bool:
         or all(re.fullmatch(r"(:?-{3,}:?)?", cell) for cell in cells)
         or bool(re.match(r"# *[^\W\d]", cells[0]) and not any(cells[1:]))
     )
-
-
-def _column_names(row: list[str], line: int) -> list[str]:
-    names = [_column_name(name) for name in row]
-    if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
-        raise InputError(f"line {line}: two columns are named {repeated[0][:40]!r}")
-    return names
 
 
 def whole_number(text: str, column: str) -> int:

@@ -82,7 +82,7 @@ class LevelList:
 
     def in_csv(self, text: str, column: str) -> Iterator[tuple[str, ListedLevel]]:
         """Each level's place in the file, and its fields."""
-        for line, row in table_rows(text, column, keep_case=True):
+        for line, row in table_rows(text, column):
             board = next((cell for heading, cell in row.items() if heading.lower() == column), "")
             level = {field: str(value) for field, value in self._read(row).items()}
             if next(iter(row.values())).lower() in ("total", "totals") and "/" not in board:

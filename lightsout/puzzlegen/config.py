@@ -229,7 +229,6 @@ def parse_config(
     text: str, game: str = "gravity", warn: Callable[[str], None] = lambda _: None
 ) -> Config:
     """Read the settings for `game` from a text. Keys that are left out keep their defaults."""
-    Config(game)  # refuses an unknown game
     # By section, and "" before the first: each key's line and value.
     sections = defaultdict[str, dict[str, tuple[int, Any]]](dict)
     for line, section, key, value in _settings(text):

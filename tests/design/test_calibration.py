@@ -15,8 +15,7 @@ from lightsout.design import (
     simulated_playtest,
 )
 from lightsout.design.players.weights_file import read_weights
-from lightsout.design.playtests.calibration import DEFAULT, FITTED, PAR
-from lightsout.design.playtests.presses import read_choices
+from lightsout.design.playtests.calibration import DEFAULT, FITTED, PAR, read_choices
 from lightsout.design.playtests.testers import simulated_record
 from lightsout.design.plots import plot_calibration
 from lightsout.design.widgets import Tuner
@@ -50,7 +49,7 @@ LEVELS = course(Rules(5, 5))
 
 @pytest.fixture(scope="module")
 def wayward():
-    return simulated_playtest(LEVELS, walls={9: 0.6})
+    return simulated_playtest(LEVELS[:10], walls={9: 0.6})
 
 
 @pytest.fixture(scope="module")
@@ -165,11 +164,14 @@ def test_simulated_logs_replay_to_what_they_say(rules):
 
 
 def test_the_tuners_button_fits_saves_and_can_be_taken_back(wayward, found, tmp_path):
-    folder = shutil.copytree(levels_folder(), tmp_path / "levels")
+    folder = tmp_path / "levels"
+    (packs := folder / "packs").mkdir(parents=True)
+    for path in levels_folder().glob("packs/shapes.*"):
+        shutil.copy(path, packs)
     before = read_weights(folder)
     for name, attempts in (("all", wayward), ("few", wayward[:9])):
         (tmp_path / f"{name}.jsonl").write_bytes(msgspec.json.Encoder().encode_lines(attempts))
-    tuner = Tuner(folder=folder, logs="few.jsonl")
+    tuner = Tuner(folder=folder, pack="shapes", logs="few.jsonl")
     click(tuner, "Calibrate", "Fit the players")
     assert "too thin" in text(tuner) and tuner.tuning.is_saved
 

@@ -1,12 +1,14 @@
 """Any game's log, as a DataFrame or a CSV file; and ratings that use clicks and time."""
 
 import json
+from functools import cache
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from pandas.testing import assert_frame_equal
 
 from lightsout import InputError, Variant
 from lightsout.design import funnel, rate_levels, read_classic, recorded_or_simulated
@@ -126,18 +128,23 @@ def test_a_bad_file_is_refused_with_its_place_and_cause(tmp_path, old, new, mess
 LOGS = Path(__file__).with_name("logs")  # invented ones
 
 
+@cache
+def plain_funnel(name, away):
+    return funnel(LOGS / name, away=away)
+
+
 @pytest.mark.parametrize("case", json.loads((LOGS / "answers.json").read_text()), ids=str)
 def test_an_analytics_export_gives_the_funnel_of_the_plain_log(case):
-    away = 0 if "attempts" in case["columns"] else "30 min"  # counts have no clock
-    for source in (LOGS / case["file"], pd.read_csv(LOGS / case["file"])):
-        found = funnel(source, columns=case["columns"], away=away)
-        pd.testing.assert_frame_equal(found, funnel(LOGS / "plain.csv", away=away))
+    path, columns = LOGS / case["file"], case["columns"]
+    away = 0 if "attempts" in columns else "30 min"  # counts have no clock
+    assert_frame_equal(funnel(path, columns=columns, away=away), plain_funnel("plain.csv", away))
+    assert_frame_equal(read_table(pd.read_csv(path), columns), read_table(path, columns))
 
 
 @pytest.mark.parametrize("name", ["dotted-dates", "us-dates", "level-case", "level-accent"])
 def test_a_typed_log_gives_the_funnel_of_the_plain_one(name):
-    found, plain = (funnel(LOGS / f"typed/{n}.csv", away="30 min") for n in (name, "plain"))
-    pd.testing.assert_frame_equal(found.replace({"Gegadié": "Intro"}), plain)
+    found = funnel(LOGS / f"typed/{name}.csv", away="30 min").replace({"Gegadié": "Intro"})
+    assert_frame_equal(found, plain_funnel("typed/plain.csv", "30 min"))
 
 
 def dated(*times):

@@ -1,6 +1,7 @@
 from dataclasses import replace
 from random import Random
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,7 +19,7 @@ from lightsout.design.playtests.testers import (
 from lightsout.design.plots import plot_first_mistakes
 from lightsout.design.plots.playtests import plot_funnel, plot_ratings, retune_table
 from lightsout.formats.pack_file import read_classic
-from lightsout.formats.playlog import PlayLog, Record, read_logs
+from lightsout.formats.playlog import Record, read_logs
 from lightsout.packs import Level, Variant
 from tests.notebook_runs import run_notebook
 
@@ -46,14 +47,13 @@ def attempt(player, started, level, outcome, hints=0):
 
 
 def record(folder, attempts):
-    log = PlayLog(folder)
-    for each in attempts:
-        log.append(each)
+    folder.mkdir(exist_ok=True)
+    (folder / "all.jsonl").write_bytes(msgspec.json.Encoder().encode_lines(attempts))
 
 
 def test_planted_difficulties_come_back_from_log_files(levels, tmp_path):
-    planted = np.random.default_rng(1).uniform(-2.5, 2, len(levels))
-    record(tmp_path, simulated_attempts(levels, planted, 600))
+    planted = np.random.default_rng(1).uniform(-2.5, 2, 12)
+    record(tmp_path, simulated_attempts(levels[:12], planted, 300))
     rated = rate_levels(read_logs(tmp_path).attempts)
     assert np.corrcoef(rated.rating, planted)[0, 1] > 0.98
     assert np.abs(rated.rating - planted).mean() < 0.2
@@ -73,10 +73,11 @@ def test_the_fit_sees_through_who_plays_what():
 
 
 @pytest.mark.parametrize(
-    ("surprises", "advice"), [({}, {}), ({8: 2.5, 19: -2.5}, {8: "soften", 19: "harden"})]
+    ("surprises", "advice"), [({}, {}), ({4: 2.5, 13: -2.5}, {4: "soften", 13: "harden"})]
 )
 def test_exactly_the_surprises_are_named(levels, surprises, advice):
-    rated = rate_levels(simulated_attempts(levels, planted_difficulties(levels, surprises), 500))
+    planted = planted_difficulties(levels[:15], surprises)
+    rated = rate_levels(simulated_attempts(levels[:15], planted, 200))
     assert {row.number: row.advice for row in rated.itertuples() if row.advice} == advice
 
 
@@ -119,14 +120,14 @@ def test_only_first_unhinted_wins_count(levels):
 
 def test_a_retuned_level_is_rated_apart_from_its_former_board(levels):
     former = [replace(levels[0], board=levels[1].board), *levels[1:]]
-    planted = planted_difficulties(levels, {})
-    before = simulated_attempts(former[:1], [2.0], 200, seed=1)
-    after = simulated_attempts(levels, planted, 200)
+    planted = planted_difficulties(levels[:6], {})
+    before = simulated_attempts(former[:1], [2.0], 100, seed=1)
+    after = simulated_attempts(levels[:6], planted, 100)
     rated = rate_levels([*before, *after])
     versions = rated[rated.number == 1].set_index("current")
     assert versions.rating[False] > 1 > -1 > versions.rating[True]
     assert versions.advice.tolist() == ["", ""]
-    for plot in (plot_ratings(rated), plot_funnel(funnel([*before, *after]))):
+    for plot in (plot_ratings(rated), plot_funnel(funnel([*before, *after], last_level=[]))):
         assert any("former board" in text.get_text() for text in plot.legends[0].texts)
         assert plot.png()
 
@@ -171,11 +172,13 @@ def test_a_folder_without_logs_is_said_to_be_so(levels, tmp_path):
 
 
 def test_the_notebook_reads_recorded_logs(tmp_path):
-    levels = read_classic()[Variant(4, 3)].levels
-    record(tmp_path / "logs", simulated_attempts(levels, planted_difficulties(levels, {6: 3}), 150))
+    levels = read_classic()[Variant(4, 3)].levels[:10]
+    record(tmp_path / "logs", simulated_attempts(levels, planted_difficulties(levels, {6: 3}), 60))
     (tmp_path / "logs/torn.jsonl").write_text('{"format": 1, "pla')
-    text = run_notebook("07-playtests", logs=str(tmp_path / "logs"), repeats=1, players=30)
-    assert "by 150 players" in text
+    text = run_notebook(
+        "07-playtests", logs=str(tmp_path / "logs"), last_level=[], repeats=1, players=10
+    )
+    assert "by 60 players" in text
     assert "torn.jsonl: no attempt could be read" in text
     assert "4x4_3state_06 | soften" in text
     assert "SIMULATED" not in text

@@ -277,7 +277,8 @@ def test_a_stray_level_in_a_table_changes_nobody_elses_ending():
 
 
 def test_logs_are_placed_in_the_campaign_of_their_own_workspace(tmp_path):
-    folder = shutil.copytree(levels_folder(), tmp_path / "levels")
+    unused = shutil.ignore_patterns("packs", "races")
+    folder = shutil.copytree(levels_folder(), tmp_path / "levels", ignore=unused)
     pack = json.loads((path := folder / "campaign/pack-1.json").read_text("utf-8"))
     pack["levels"].reverse()
     path.write_text(json.dumps(pack))

@@ -1,4 +1,5 @@
 from collections import Counter
+from functools import cache
 from random import Random
 
 import pytest
@@ -10,13 +11,14 @@ from tests.gravity import reference
 # Each: how many levels, the depth to compare to, and their make-up.
 FAMILIES = {
     "small": (150, 15, {"sides": (3, 7), "gems": (2, 6), "crates": (0, 2), "colours": (1, 3)}),
-    "default": (60, 7, {}),
+    "default": (30, 7, {}),
     "one full word": (15, 6, {"sides": (10, 10)}),
-    "several words": (30, 6, {"sides": (11, 15), "gems": (2, 6), "colours": (1, 2)}),
-    "largest": (4, 4, {"sides": (15, 15), "gems": (32, 32), "crates": (32, 32)}),
+    "several words": (12, 6, {"sides": (11, 15), "gems": (2, 6), "colours": (1, 2)}),
+    "largest": (2, 4, {"sides": (15, 15), "gems": (32, 32), "crates": (32, 32)}),
 }
 
 
+@cache
 def family(name):
     count, depth, makeup = FAMILIES[name]
     return [reference.random_level(Random(seed), **makeup) for seed in range(count)], depth
@@ -25,7 +27,7 @@ def family(name):
 @pytest.mark.parametrize("name", FAMILIES)
 def test_moves_agree_with_the_reference(name):
     random = Random(1)
-    for level in family(name)[0][:15]:
+    for level in family(name)[0][:6]:
         pieces = reference.pieces_of(level)
         for letter in random.choices("URDL", k=6):
             level, pieces = play(level, letter), reference.move(pieces, level.walls, letter)

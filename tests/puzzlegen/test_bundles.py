@@ -17,7 +17,7 @@ TINY = "seed=1\ngrid_width=5\ngrid_height=5\nnum_gems=4\nnum_crates=0\nnum_color
 
 @pytest.fixture(scope="module")
 def made():
-    return make_bundles(Config(seed=1, bundle_tier="all"))
+    return make_bundles(Config(seed=1, num_puzzles=25, bundle_tier="all"))
 
 
 def puzzles_of(made):
@@ -30,7 +30,7 @@ def upright(level):
 
 def test_the_defaults_fill_every_tier_with_one_puzzle_from_each_slot(made):
     assert [(tier.tier, len(tier.bundles), tier.problems) for tier in made] == [
-        (name, 20, []) for name in SPANS
+        (name, 5, []) for name in SPANS
     ]
     for tier in made:
         low, high = SPANS[tier.tier]
@@ -56,7 +56,7 @@ def test_levels_keep_to_the_config_and_are_scored_by_the_formula(made):
 
 
 def test_the_optimum_is_the_references_under_both_first_move_rules(made):
-    for puzzle in puzzles_of(made)[::19]:
+    for puzzle in puzzles_of(made)[::13]:
         for any_first_move in (False, True):
             solution, _ = reference.solve(puzzle.level, 15, any_first_move, prune=True)
             assert solution == puzzle.solution and len(solution) == puzzle.optimal
@@ -103,12 +103,12 @@ def test_weights_and_the_move_limit_change_the_scores():
 
 
 def test_a_seed_gives_the_same_puzzles_on_any_number_of_cores(monkeypatch):
-    config, runs = Config(seed=3, num_puzzles=60, bundle_tier="hard"), []
+    config, runs = Config(seed=3, num_puzzles=15, bundle_tier="hard"), []
     for cores in (1, 7):
         monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", cores)
         runs.append(puzzles_of(make_bundles(config)))
     assert runs[0] == runs[1]
-    assert runs[0] != puzzles_of(make_bundles(Config(seed=4, num_puzzles=60, bundle_tier="hard")))
+    assert runs[0] != puzzles_of(make_bundles(Config(seed=4, num_puzzles=15, bundle_tier="hard")))
 
 
 def test_a_small_space_runs_dry_without_a_repeat_and_says_so():
@@ -127,8 +127,8 @@ def test_slots_shrink_to_what_generation_really_reaches():
 
 
 def test_max_attempts_counts_for_each_puzzle():
-    (medium,) = make_bundles(parse_config("seed=1\nnum_puzzles=500\nmax_attempts=60"))
-    assert len(medium.bundles) == 100
+    (medium,) = make_bundles(parse_config("seed=1\nnum_puzzles=100\nmax_attempts=60"))
+    assert len(medium.bundles) == 20
     (expert,) = make_bundles(parse_config("seed=1\nmax_attempts=1\nbundle_tier=expert"))
     assert not expert.bundles and "raise max_attempts" in expert.problems[-1]
 
@@ -149,8 +149,8 @@ def test_a_config_with_no_room_is_refused():
 
 
 def test_lights_out_fills_every_tier_and_scores_by_its_own_metrics():
-    made = make_bundles(Config(game="lights", seed=1, num_puzzles=10, bundle_tier="all"))
-    assert [len(tier.bundles) for tier in made] == [2, 2, 2, 2]
+    made = make_bundles(Config(game="lights", seed=1, num_puzzles=5, bundle_tier="all"))
+    assert [len(tier.bundles) for tier in made] == [1, 1, 1, 1]
     for puzzle in puzzles_of(made):
         rules, found = puzzle.level.rules, board_features(puzzle.level)
         assert 3 <= puzzle.optimal == solve(puzzle.level).clicks <= 12

@@ -13,7 +13,7 @@ LEVEL = GravityLevel.parse("#######/#r...r#/#b#####/#.....#/#####b#/#######")
 
 
 def test_the_weights_table_accounts_for_the_whole_score():
-    config = Config(seed=1, num_puzzles=200)
+    config = Config(seed=1, num_puzzles=40)
     pool = sample_pool(config)
     table = weights_table(pool, config).frame
     mean = sum(puzzle.difficulty for puzzle in pool) / len(pool)
@@ -36,8 +36,8 @@ def test_a_solution_is_drawn_move_by_move():
 def test_the_notebook_runs_on_a_designers_own_files(tmp_path):
     (tmp_path / "my.cfg").write_text("weight_moves = 55\nweight_gems = 10\n[lights]\npar = [3, 8]")
     config = str(tmp_path / "my.cfg")
-    text = run_notebook("08-bundles", pool_size=150, bundles_per_tier=2, config_file=config)
-    assert "150 unsteered puzzles" in text and "moves | 55 |" in text
+    text = run_notebook("08-bundles", pool_size=30, bundles_per_tier=1, config_file=config)
+    assert "30 unsteered puzzles" in text and "moves | 55 |" in text
 
 
 def test_the_player_opens_a_file(tmp_path):

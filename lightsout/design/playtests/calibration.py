@@ -1,27 +1,35 @@
-"""Calibration: fits the player model to logs, and tests the fit on what it has not seen."""
+"""Calibration: fits the player model to logs, and tests the fit on what it has not seen.
 
-from collections.abc import Iterable, Sequence
+The fit is a conditional logit: each press is one choice among all of the board's buttons. A tester
+follows the shared weights times a skill of their own. Without that, the weak testers, who make the
+most presses, would speak for everyone.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Literal, TypeAlias
+from random import Random
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from lightsout.board import Board
 from lightsout.design.display import Notice, Table
 from lightsout.design.intervals import Floats
+from lightsout.design.players.features import features
 from lightsout.design.players.population import population
 from lightsout.design.players.runs import play
 from lightsout.design.players.weights_file import write_weights
 from lightsout.design.playtests.attempts import NO_ATTEMPTS, record_table, visits
-from lightsout.design.playtests.presses import Choices, Fit, fit_weights, read_choices
 from lightsout.design.playtests.ratings import MIN_TESTERS, fit_trend, level_costs, log_cost
 from lightsout.design.words import counted, is_simulated
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record, read_logs
-from lightsout.play.sight import DEFAULT_WEIGHTS, FEATURES, Weights, knowledge
+from lightsout.play.sight import DEFAULT_WEIGHTS, FEATURES, MAX_WEIGHT, NO_PRESS, Weights, knowledge
 from lightsout.solver import Unsolvable, solve
 
 FitVerdict: TypeAlias = Literal["better", "no better", "too thin"]
@@ -31,9 +39,148 @@ MIN_PRESSES = 500
 MIN_LEVELS = 6  # each played by `MIN_TESTERS`
 MAX_LEVELS = 500  # the most played are judged
 MIN_GAIN = 0.02  # bits a press
+MAX_PRESSES = 20_000  # a random sample of attempts stands for more, which would change little
+MAX_PER_ATTEMPT = 200  # so that one tester who drums on the board does not decide the fit
+_WEIGHT_PRIOR = 3.0  # the standard deviation of a weight around its default, before any data
+_SKILL_PRIOR = 0.5  # that of the logarithm of a tester's skill
+_MAX_STEPS = 40
+_SETTLED = 0.005
 _FOLDS = 5
 _POPULATION, _RUNS = population(5), 32
 _SURE = 2.0  # standard errors, among levels
+
+
+@dataclass(frozen=True, eq=False)
+class Choices:
+    """Logged presses. `options` has a row of features for each button of each, end to end."""
+
+    options: Floats
+    counts: NDArray[np.intp]  # of each press's rows
+    chosen: NDArray[np.intp]  # among those rows
+    testers: NDArray[np.intp]
+    levels: NDArray[np.intp]
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    @cached_property
+    def starts(self) -> NDArray[np.intp]:
+        return np.cumsum(self.counts) - self.counts
+
+    def where(self, kept: NDArray[np.bool_]) -> "Choices":
+        rest = (column[kept] for column in (self.counts, self.chosen, self.testers, self.levels))
+        return Choices(self.options[kept.repeat(self.counts)], *rest)
+
+    def log_chances(self, weights: Floats, skills: Floats) -> Floats:
+        """The logarithm of each option's chance."""
+        appeals = self.options @ weights * skills[self.testers].repeat(self.counts)
+        appeals -= np.maximum.reduceat(appeals, self.starts).repeat(self.counts)
+        totals = np.add.reduceat(np.exp(appeals), self.starts)
+        logs: Floats = appeals - np.log(totals).repeat(self.counts)
+        return logs
+
+    def bits(self, weights: Floats, skills: Floats) -> Floats:
+        """How surprising each press was."""
+        bits: Floats = -self.log_chances(weights, skills)[self.starts + self.chosen] / np.log(2)
+        return bits
+
+
+def read_choices(
+    attempts: Sequence[Record], testers: Mapping[str, int], levels: Mapping[tuple[str, str], int]
+) -> tuple[Choices, int]:
+    """The presses that testers chose, and how many attempts could not be replayed."""
+    options, columns, faulty = [np.zeros((0, len(FEATURES)))], list[tuple[int, ...]](), 0
+    for record in Random(0).sample(attempts, len(attempts)):
+        if len(columns) >= MAX_PRESSES:
+            break
+        labels = testers[record.player], levels[record.level, record.board]
+        try:
+            for seen, chosen in list(_choices(record)) if record.moves else ():
+                options.append(seen.astype(float))
+                columns.append((len(seen), chosen, *labels))
+        except InputError:
+            faulty += 1
+    return Choices(np.concatenate(options), *np.array(columns, np.intp).reshape(-1, 4).T), faulty
+
+
+def _choices(record: Record) -> Iterator[tuple[NDArray[np.int16], int]]:
+    """For each choice: the features of the buttons, and which of them was pressed.
+
+    A hint is no choice. With two states, to undo a press at once is to make it again.
+    """
+    board, last = record.start(), NO_PRESS
+    buttons = knowledge(board.rules).buttons
+    for move, attempt in record.steps():
+        if attempt.clicks > MAX_PER_ATTEMPT:
+            return
+        is_again = move.kind == "undo" and board.rules.states == 2
+        cell = move.cell if move.kind == "press" else last if is_again else NO_PRESS
+        if cell in buttons:
+            yield features(board, last), buttons.index(cell)
+        board, last = attempt.board, move.cell if move.kind in ("press", "hint") else NO_PRESS
+
+
+class Fit(NamedTuple):
+    vector: Floats
+    errors: Floats  # standard errors, as if presses were independent
+    skills: Floats  # each tester's; their geometric mean is 1
+
+    @property
+    def weights(self) -> Weights:
+        """Rounded, so that what is judged is what a file will hold."""
+        return Weights(*self.vector.clip(-MAX_WEIGHT, MAX_WEIGHT).round(2) + 0)
+
+
+def _fit_weights(presses: Choices, testers: int, start: Fit | None = None) -> Fit:
+    """The most probable weights and skills. A weight that no press bears on keeps its default.
+
+    Each round is a Newton step for the weights, then one for the skills. `start` only saves rounds.
+    """
+    vector, errors = np.array(DEFAULT_WEIGHTS.vector), np.full(len(FEATURES), _WEIGHT_PRIOR)
+    skills = np.ones(testers)
+    if not len(presses):
+        return Fit(vector, errors, skills)
+    if start:
+        vector, skills = start.vector, start.skills
+    for _ in range(_MAX_STEPS):
+        before = np.concatenate([vector, skills])
+        vector, errors = _better_weights(presses, vector, skills)
+        skills = _better_skills(presses, vector, skills)
+        if np.abs(np.concatenate([vector, skills]) - before).max() < _SETTLED:
+            break
+    return Fit(vector, errors, skills)
+
+
+def _better_weights(presses: Choices, vector: Floats, skills: Floats) -> tuple[Floats, Floats]:
+    def loss(weights: Floats) -> float:
+        strayed = np.square((weights - DEFAULT_WEIGHTS.vector) / _WEIGHT_PRIOR).sum() / 2
+        return float(np.log(2) * presses.bits(weights, skills).sum() + strayed)
+
+    seen = presses.options * skills[presses.testers].repeat(presses.counts)[:, None]
+    weighted = seen * np.exp(presses.log_chances(vector, skills))[:, None]
+    expected = np.add.reduceat(weighted, presses.starts)
+    slope = (seen[presses.starts + presses.chosen] - expected).sum(axis=0)
+    slope -= (vector - DEFAULT_WEIGHTS.vector) / _WEIGHT_PRIOR**2
+    curvature = weighted.T @ seen - expected.T @ expected + np.eye(len(vector)) / _WEIGHT_PRIOR**2
+    covariance = np.linalg.inv(curvature)
+    step, now = covariance @ slope, loss(vector)
+    while np.abs(step).max() > _SETTLED and loss(vector + step) > now:
+        step /= 2
+    return vector + step, np.sqrt(covariance.diagonal())
+
+
+def _better_skills(presses: Choices, vector: Floats, skills: Floats) -> Floats:
+    appeals = presses.options @ vector * skills[presses.testers].repeat(presses.counts)
+    weighted = appeals * np.exp(presses.log_chances(vector, skills))
+    expected = np.add.reduceat(weighted, presses.starts)
+    variance = np.add.reduceat(weighted * appeals, presses.starts) - expected**2
+    surplus = appeals[presses.starts + presses.chosen] - expected
+    logs = np.log(skills)
+    slope = np.bincount(presses.testers, surplus, len(skills)) - logs / _SKILL_PRIOR**2
+    curvature = np.bincount(presses.testers, variance, len(skills)) + 1 / _SKILL_PRIOR**2
+    logs += (slope / curvature).clip(-_SKILL_PRIOR, _SKILL_PRIOR)
+    better: Floats = np.exp(logs - logs.mean())
+    return better
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -114,7 +261,7 @@ def calibrate(
     if faulty:
         failed = counted(faulty, "attempt")
         skipped.append(f"Left out: the presses of {failed} that failed to replay.")
-    fit = fit_weights(presses, len(testers))
+    fit = _fit_weights(presses, len(testers))
 
     seen = visits(record_table(usable))
     costs = level_costs(seen, seen.clicks).nlargest(MAX_LEVELS, "testers").sort_index()
@@ -182,7 +329,7 @@ def _held_out(
     by_default = _simulated_costs(boards, pars, DEFAULT_WEIGHTS)
     for fold in np.unique(folds):
         is_held = folds[presses.levels] == fold
-        trained = fit_weights(presses.where(~is_held), len(fit.skills), fit)
+        trained = _fit_weights(presses.where(~is_held), len(fit.skills), fit)
         if len(held := presses.where(is_held)):
             # Par says nothing of which press comes next, so by par alone all are as likely.
             vectors = np.zeros(len(FEATURES)), DEFAULT_WEIGHTS.vector, trained.weights.vector

@@ -16,6 +16,7 @@ from lightsout.gravity import Answer, Direction, GravityLevel, Outcome, play, re
 from lightsout.gravity.level import parse_levels
 from lightsout.gravity.physics import Instant, instants
 from lightsout.gravity.picture import BACKGROUND, TILE, shapes, tiles
+from lightsout.gravity.solver import DEFAULT_STATES, MAX_MOVES
 from lightsout.ui.runtime.markup import action, tag
 
 _PIXELS = 880  # twice the size on the page, to stay sharp on dense screens
@@ -83,8 +84,6 @@ _ARROWS = "↑→↓←"
 _KEYS = {f"arrow{direction.name.lower()}": direction for direction in Direction}
 _HELP = "The arrow keys turn gravity, Z undoes, and R restarts"
 _PAUSE = 0.45  # seconds before each move of a solution
-# Deep enough for any level that puzzlegen can make, and soon over where it is hopeless.
-_MAX_MOVES, _MAX_STATES = 64, 2_000_000
 _GLANCE_STATES = 50_000  # after each move, when an answer must not be waited for
 
 
@@ -117,7 +116,7 @@ class GravityPlayer(Panel):
 
     def _begin(self, number: int) -> None:
         self._number, self._positions = number, [self._levels[number]]
-        self._best = _solved(self._positions[0], _MAX_STATES)
+        self._best = _solved(self._positions[0])
         self._go_back(0)
 
     def _on_key(self, key: str) -> None:
@@ -194,5 +193,6 @@ class GravityPlayer(Panel):
         return View(body, self._verdict(), None, commands)
 
 
-def _solved(level: GravityLevel, max_states: int) -> Answer:
-    return solve(level, max_moves=_MAX_MOVES, max_states=max_states, any_first_move=True)
+def _solved(level: GravityLevel, max_states: int = DEFAULT_STATES) -> Answer:
+    """Deep enough for any level that puzzlegen can make."""
+    return solve(level, max_moves=MAX_MOVES, max_states=max_states, any_first_move=True)
