@@ -17,11 +17,10 @@ from lightsout.errors import InputError, located
 from lightsout.formats.files import MIB, decode_json, decode_json_bytes, numbered_lines, read_bytes
 from lightsout.formats.rules_schema import StoredRules, rules_from
 from lightsout.packs import split_level_id
-from lightsout.play.attempt import Attempt, Move, read_moves
+from lightsout.play.attempt import Attempt, BoardMove, read_moves
 
 if TYPE_CHECKING:  # the game imports this module at its start, and the campaign only when opened
-    from lightsout.campaign import Move as RunMove
-    from lightsout.campaign import Run
+    from lightsout.campaign import Move, Run
 
 FORMAT = 2
 SUFFIX = ".jsonl"
@@ -76,7 +75,7 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
             return Board.parse(self.board, int(classic[1]))
         raise InputError(f"the log does not give the rules of {self.level[:60]}")
 
-    def steps(self) -> Iterator[tuple[Move, Attempt]]:
+    def steps(self) -> Iterator[tuple[BoardMove, Attempt]]:
         """Replay the attempt: each move, and the attempt after it. The campaign has `runs`."""
         if self.mode == "campaign":
             raise InputError("a campaign attempt is replayed by runs(), not by steps()")
@@ -94,7 +93,7 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
         with located("setup"):
             return Run.start(parse_level(self.setup))
 
-    def runs(self) -> Iterator[tuple["RunMove", "Run"]]:
+    def runs(self) -> Iterator[tuple["Move", "Run"]]:
         """Replay a campaign attempt: each move, and the run after it."""
         from lightsout.campaign import parse_moves
 

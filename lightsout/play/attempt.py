@@ -20,7 +20,7 @@ Impasse: TypeAlias = Literal["dead end", "too deep"]
 _MOVE = re.compile(r"([ph])(\d{1,2})\.(\d{1,2})|([ur])")
 
 
-class Move(NamedTuple):
+class BoardMove(NamedTuple):
     kind: Literal["press", "hint", "undo", "redo"]
     cell: int = 0
 
@@ -31,10 +31,10 @@ class Move(NamedTuple):
         return "{}{}.{}".format(self.kind[0], *layout.places[self.cell])
 
 
-UNDO, REDO = Move("undo"), Move("redo")
+UNDO, REDO = BoardMove("undo"), BoardMove("redo")
 
 
-def read_moves(log: str, layout: Layout) -> list[Move]:
+def read_moves(log: str, layout: Layout) -> list[BoardMove]:
     """The moves in an attempt's `log`, such as `p2.3uh0.1`."""
     if _MOVE.sub("", log):
         raise InputError("this is not a list of moves")
@@ -45,7 +45,7 @@ def read_moves(log: str, layout: Layout) -> list[Move]:
         elif (cell := layout.cell_at(int(row), int(column))) is None:
             raise InputError(f"the move {kind}{row}.{column} cannot be made here")
         else:
-            moves.append(Move("hint" if kind == "h" else "press", cell))
+            moves.append(BoardMove("hint" if kind == "h" else "press", cell))
     return moves
 
 
@@ -58,7 +58,7 @@ class Attempt:
     cursor: int = 0
     clicks: int = 0
     hints: int = 0
-    moves: tuple[Move, ...] = ()
+    moves: tuple[BoardMove, ...] = ()
     reviewed: bool = False  # played straight after a review, which showed a solution
 
     @classmethod
@@ -67,7 +67,7 @@ class Attempt:
 
     @classmethod
     def pressed(cls, board: Board, cells: Iterable[int]) -> Self:
-        return reduce(cls.push, (Move("press", cell) for cell in cells), cls.begin(board))
+        return reduce(cls.push, (BoardMove("press", cell) for cell in cells), cls.begin(board))
 
     @classmethod
     def replay(cls, board: Board, log: str) -> Self:
@@ -100,7 +100,7 @@ class Attempt:
     def hints_left(self) -> int:
         return MAX_HINTS - self.hints
 
-    def allows(self, move: Move) -> bool:
+    def allows(self, move: BoardMove) -> bool:
         if self.is_won:
             return False
         if move.kind == "undo":
@@ -109,7 +109,7 @@ class Attempt:
             return self.cursor < len(self.trail) - 1
         return self.board.can_press(move.cell) and (move.kind != "hint" or self.hints_left > 0)
 
-    def push(self, move: Move) -> Self:
+    def push(self, move: BoardMove) -> Self:
         if not self.allows(move):
             raise InputError(f"the move {move.text(self.start.rules.layout)} cannot be made here")
         moves = (*self.moves, move)
@@ -121,9 +121,9 @@ class Attempt:
             self, trail=trail, cursor=len(trail) - 1, clicks=clicks, hints=hints, moves=moves
         )
 
-    def hint(self) -> Move:
+    def hint(self) -> BoardMove:
         """A press from a shortest plan for the present position."""
-        return Move("hint", solve(self.board).order[0])
+        return BoardMove("hint", solve(self.board).order[0])
 
     @property
     def impasse(self) -> Impasse | None:

@@ -10,6 +10,7 @@ import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import chain
 from typing import Any, TypeAlias
 
 from lightsout.packs import LEVELS_PER_SET, VARIANTS, Variant, split_level_id
@@ -62,9 +63,6 @@ class Progress:
         """How many levels have been won, in the classic sets, the packs and the campaign."""
         return len(self.section("stars")) + len(self.section("campaign", "stars"))
 
-    def completed(self, variant: Variant) -> int:
-        return sum(map(bool, self.stars_in(variant)))
-
     @cached_property
     def total_score(self) -> int:
         return sum(
@@ -77,8 +75,8 @@ class Progress:
     @cached_property
     def levels_to_unlock(self) -> int:
         """How many more 4×4 levels open the rest of the game; 0 once it is open."""
-        done = sum(self.completed(variant) for variant in VARIANTS if variant.size == STARTER.size)
-        return max(0, LEVELS_TO_UNLOCK - done)
+        small = (self.stars_in(variant) for variant in VARIANTS if variant.size == STARTER.size)
+        return max(0, LEVELS_TO_UNLOCK - sum(map(bool, chain(*small))))
 
 
 @cache

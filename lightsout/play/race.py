@@ -6,7 +6,7 @@ from datetime import date
 from typing import Self, TypeAlias
 
 from lightsout.board import Board
-from lightsout.play.attempt import Attempt, Move
+from lightsout.play.attempt import Attempt, BoardMove
 from lightsout.play.progress import Progress
 
 Splits: TypeAlias = tuple[int, ...]  # the clock at the end of each board, such as (8200, 21900)
@@ -46,7 +46,7 @@ class Race:
         latest = self.splits[-1] if self.splits else 0
         return latest if self.is_over else min(max(now - self.started, latest), LONGEST)
 
-    def push(self, move: Move, now: int) -> Self:
+    def push(self, move: BoardMove, now: int) -> Self:
         attempt = self.attempt.push(move)
         splits = (*self.splits, self.clock(now)) if attempt.is_won else self.splits
         return replace(self, splits=splits, attempts=(*self.attempts[: self.stage], attempt))

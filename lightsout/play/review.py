@@ -31,7 +31,6 @@ from lightsout.quiet import quiet_plans
 from lightsout.solver import Solution, Unsolvable, shortest_plans, solve
 
 Verdict: TypeAlias = Literal["needed", "cancelled", "quiet", "detour", "undone"]
-VERDICTS: tuple[Verdict, ...] = ("needed", "cancelled", "quiet", "detour", "undone")
 
 
 @dataclass(frozen=True)

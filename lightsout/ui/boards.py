@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from lightsout.board import Board
 from lightsout.errors import SearchTooLarge
 from lightsout.i18n import _
-from lightsout.play.attempt import Attempt, Move
+from lightsout.play.attempt import Attempt, BoardMove
 from lightsout.solver import Unsolvable, solve
 from lightsout.ui.components.board import attempt_board, attempt_tools, board_grid, impasse_text
 from lightsout.ui.runtime.markup import tag
@@ -37,7 +37,7 @@ class PlaygroundStage(Stage):
         except SearchTooLarge:
             self._par, self._hints = _("Best: unknown"), False
 
-    def play(self, move: Move) -> None:
+    def play(self, move: BoardMove) -> None:
         self._attempt = self._attempt.push(move)
 
     def hint(self) -> None:

@@ -61,8 +61,7 @@ class GameStage(Stage):
         self._screen: Screen = MenuScreen(self.session)
         self._wish: _Wish | None = None
         self._arrival: _Arrival | None = None
-        self._is_hidden = self._has_begun = False
-        self._in_play = False
+        self._is_hidden = self._has_begun = self._in_play = False
         self._told_address: Link | None = None
         self._timed: AccountStorage | None = None
         self._true_scenes: dict[str, str] = {}  # by the scene of a screen that was rendered ahead

@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lightsout import Board, InputError, Rules, solve
-from lightsout.play.attempt import REDO, UNDO, Attempt, Move
+from lightsout.play.attempt import REDO, UNDO, Attempt, BoardMove
 from tests.reference import distances
 
 START = Board.dark(Rules(5, 5, 3)).press(0, 0).press(2, 2).press(4, 1)  # six clicks clear it
-WRONG = Move("press", 4)
+WRONG = BoardMove("press", 4)
 
 
 def test_undo_and_redo_restore_the_board_and_keep_the_count():
@@ -18,7 +18,7 @@ def test_undo_and_redo_restore_the_board_and_keep_the_count():
     assert (undone.board, undone.clicks) == (START, 1)
     assert (undone.push(REDO).board, undone.push(REDO).clicks) == (pressed.board, 1)
     assert not undone.allows(UNDO)
-    assert not undone.push(Move("press", 6)).allows(REDO)
+    assert not undone.push(BoardMove("press", 6)).allows(REDO)
 
 
 def test_the_best_ending_counts_on_a_free_undo():
@@ -36,7 +36,9 @@ def test_three_hints_each_bring_the_end_one_click_nearer():
 
 
 cells = st.integers(0, 24)
-moves = st.builds(Move, st.sampled_from(["press", "hint"]), cells) | st.sampled_from([UNDO, REDO])
+moves = st.builds(BoardMove, st.sampled_from(["press", "hint"]), cells) | st.sampled_from(
+    [UNDO, REDO]
+)
 
 
 @given(st.lists(moves, max_size=30))
@@ -61,7 +63,7 @@ def test_the_fewest_clicks_and_the_hints_under_other_rules(states, presses):
     attempt = Attempt.begin(start)
     for number in presses:
         if not attempt.is_won:
-            attempt = attempt.push(Move("press", number))
+            attempt = attempt.push(BoardMove("press", number))
     assert attempt.fewest_clicks() == attempt.clicks + min(pars[b.cells] for b in attempt.trail)
     if not attempt.is_won:
         assert pars[attempt.push(attempt.hint()).board.cells] == pars[attempt.board.cells] - 1

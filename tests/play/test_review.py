@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from itertools import pairwise, product
+from typing import get_args
 
 import pytest
 
@@ -10,7 +11,7 @@ from lightsout import Board, Rules, quiet_patterns, solve
 from lightsout.errors import InputError
 from lightsout.formats.pack_file import read_classic
 from lightsout.play import review as reviewing
-from lightsout.play.attempt import REDO, UNDO, Attempt, Move
+from lightsout.play.attempt import REDO, UNDO, Attempt, BoardMove
 from lightsout.play.method import chase_presses, mending_presses
 from lightsout.play.review import review
 from lightsout.quiet import QuietPlans
@@ -41,10 +42,10 @@ def pressed(board, cells):
 def wander(start, rng):
     """A win by way of random presses, undos and redos, with the board before and after each."""
     attempt, boards = Attempt.begin(start), []
-    moves = [Move("press", cell) for cell in start.rules.buttons] + [UNDO, UNDO, REDO]
+    moves = [BoardMove("press", cell) for cell in start.rules.buttons] + [UNDO, UNDO, REDO]
     plan = rng.choices(moves, k=rng.randrange(14))
     while not attempt.is_won:
-        move = plan.pop() if plan else Move("press", rng.choice(solve(attempt.board).order))
+        move = plan.pop() if plan else BoardMove("press", rng.choice(solve(attempt.board).order))
         if attempt.allows(move):
             before, attempt = attempt.board, attempt.push(move)
             boards += [(before, attempt.board)] * (move.kind == "press")
@@ -60,7 +61,7 @@ def subsets(cells):
 def cells_by_verdict(run):
     return (
         [press.cell for press in run.presses if press.verdict == verdict]
-        for verdict in reviewing.VERDICTS
+        for verdict in get_args(reviewing.Verdict)
     )
 
 
@@ -118,7 +119,7 @@ def test_every_classic_level_has_one_story_when_it_is_won_by_chasing_or_by_wande
             below = chase_presses(chased.board)[:1]
             top = enumerate([] if below else mending_presses(chased.board))
             for cell in below or [cell for cell, count in top for _ in range(count)]:
-                chased = chased if chased.is_won else chased.push(Move("press", cell))
+                chased = chased if chased.is_won else chased.push(BoardMove("press", cell))
         run = review(chased)
         check_story(run)
         falls = [after < before for before, after in pairwise(run.distances)]

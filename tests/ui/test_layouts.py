@@ -7,7 +7,7 @@ import pytest
 from lightsout import Board, Rules, solve
 from lightsout.formats.links import board_link
 from lightsout.formats.pack_file import read_packs
-from lightsout.play.attempt import UNDO, Attempt, Move
+from lightsout.play.attempt import UNDO, Attempt, BoardMove
 from lightsout.play.review import review
 from lightsout.ui import Game
 from tests.browser.player import LOCAL_SAVE, UNLOCKING, save_with
@@ -101,7 +101,7 @@ def test_a_lit_only_review_adds_up(seed):
     start = Board(Rules(3, 3, lit_only=True), [1, 1, 1, *dice.choices((0, 1), k=6)])
     attempt = Attempt.begin(start)
     while not attempt.is_won:
-        moves = [Move("press", cell) for cell in range(9)] + [UNDO]
+        moves = [BoardMove("press", cell) for cell in range(9)] + [UNDO]
         strays = attempt.clicks < 8 and dice.random() < 0.5
         move = dice.choice([*filter(attempt.allows, moves)]) if strays else attempt.hint()
         attempt = attempt.push(move._replace(kind="press") if move.kind == "hint" else move)

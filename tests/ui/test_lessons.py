@@ -7,7 +7,7 @@ import pytest
 
 from lightsout import Board, Rules, solve
 from lightsout.formats.pack_file import read_classic
-from lightsout.play.attempt import Attempt, Move
+from lightsout.play.attempt import Attempt, BoardMove
 from lightsout.play.method import chase, chase_presses, helpful_lessons, is_stuck
 from lightsout.solver import Unsolvable
 from lightsout.ui import Game
@@ -216,14 +216,14 @@ def test_the_method_is_not_taken_for_being_stuck_but_guessing_at_the_top_row_is(
     start = Board.dark(Rules(6, 6, 3)).press(0, 0).press(0, 3).press(2, 2)
     attempt = Attempt.begin(start)
     for cell in right_presses(Method(start)):
-        attempt = attempt.push(Move("press", cell))
+        attempt = attempt.push(BoardMove("press", cell))
         assert not is_stuck(attempt, 6, attempt.clicks)
     assert attempt.clicks > 40
 
     attempt = Attempt.begin(start)
     for _guess in range(2):
-        attempt = attempt.push(Move("press", 5))
+        attempt = attempt.push(BoardMove("press", 5))
         while cells := chase_presses(attempt.board):
-            attempt = attempt.push(Move("press", cells[0]))
+            attempt = attempt.push(BoardMove("press", cells[0]))
     assert is_stuck(attempt, 6, attempt.clicks)
     assert helpful_lessons(attempt, 6) == ["mend", "three"]

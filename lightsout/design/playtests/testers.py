@@ -26,7 +26,7 @@ from lightsout.formats.rules_schema import stored_rules
 from lightsout.layout import Layout
 from lightsout.packs import Level
 from lightsout.paths import levels_folder
-from lightsout.play.attempt import MAX_HINTS, Move
+from lightsout.play.attempt import MAX_HINTS, BoardMove
 from lightsout.play.sight import NO_PRESS, Weights, appeals, lights_of
 from lightsout.solver import solve
 
@@ -185,7 +185,7 @@ _text, _stored = lru_cache(maxsize=4096)(str), lru_cache(maxsize=64)(stored_rule
 
 @lru_cache(maxsize=64)
 def _words(layout: Layout, kind: Literal["press", "hint"] = "press") -> list[str]:
-    return [Move(kind, cell).text(layout) for cell in range(layout.cell_count)]
+    return [BoardMove(kind, cell).text(layout) for cell in range(layout.cell_count)]
 
 
 def simulated_record(

@@ -9,7 +9,7 @@ from lightsout.board import Board
 from lightsout.i18n import _, ngettext
 from lightsout.layout import Layout
 from lightsout.picture import SVG_UNIT, Picture, svg_tile
-from lightsout.play.attempt import REDO, UNDO, Attempt, Move
+from lightsout.play.attempt import REDO, UNDO, Attempt, BoardMove
 from lightsout.rules import Rules
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import fault_text, lights_text, tool_button
@@ -229,7 +229,7 @@ def _solid(layout: Layout, canvas: Html, cells: Html) -> Html:
 
 
 def attempt_board(
-    attempt: Attempt, play: Callable[[Move], object], guide: Mapping[int, int] | None = None
+    attempt: Attempt, play: Callable[[BoardMove], object], guide: Mapping[int, int] | None = None
 ) -> Html:
     """`guide` rings some cells, and says how often each is to be pressed."""
     board, layout = attempt.board, attempt.start.rules.layout
@@ -248,7 +248,7 @@ def attempt_board(
     ringed = guide or ([] if hinted is None else [hinted])
     grid = board_grid(
         board,
-        lambda cell: play(Move("press", cell)),
+        lambda cell: play(BoardMove("press", cell)),
         live=not attempt.is_won,
         forecast=True,
         marks=guide,
@@ -266,11 +266,11 @@ def impasse_text(attempt: Attempt) -> str:
 
 def attempt_tools(
     attempt: Attempt,
-    play: Callable[[Move], object],
+    play: Callable[[BoardMove], object],
     reset: Callable[[], object],
     hint: Callable[[], object] | None = None,
 ) -> Html:
-    def step(label: str, move: Move, key: str) -> Html:
+    def step(label: str, move: BoardMove, key: str) -> Html:
         does = action(play, move)
         return tool_button(move.kind, label, does, enabled=attempt.allows(move), key=key)
 

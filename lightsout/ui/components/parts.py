@@ -139,19 +139,9 @@ def header(title: Content, left: Content = None, right: Content = None) -> Html:
     )
 
 
-def back_button(does: Action) -> Html:
-    # Translators: Goes to the screen before.
-    return button(".quiet.back", does, icon("back"), _("Back"), aria_keyshortcuts="Escape")
-
-
 def back_arrow(does: Action) -> Html:
     """For a header with no room for the word."""
     return icon_button("back", _("Back"), does, aria_keyshortcuts="Escape")
-
-
-def close_cross(does: Action) -> Html:
-    """For the corner of a card."""
-    return icon_button("close", _("Close"), does, aria_keyshortcuts="Escape")
 
 
 def footer(label: str, back: Action, beside: Content) -> Html:

@@ -18,7 +18,7 @@ from lightsout.formats.playlog import Mode
 from lightsout.formats.rules_schema import StoredRules, rules_from, stored_rules
 from lightsout.mesa.storage import Shelf
 from lightsout.packs import Level, Pack, split_level_id
-from lightsout.play.attempt import Attempt, Move
+from lightsout.play.attempt import Attempt, BoardMove
 from lightsout.play.progress import Progress
 from lightsout.scoring import DEFAULT_THRESHOLDS, MAX_STARS, stars
 from lightsout.solver import solve
@@ -86,7 +86,7 @@ ATTEMPTS, WINS = attempt_shelf("attempt"), attempt_shelf("won")
 SENT_PACKS = Shelf("sent", SentPack, lambda note: note.id)
 
 
-class BoardTable(Table[Attempt, Move, AttemptNote]):
+class BoardTable(Table[Attempt, BoardMove, AttemptNote]):
     """Only the level of a `pack`, which may be a classic set, earns stars in the save."""
 
     shelves: tuple[Shelf[AttemptNote], ...] = ATTEMPTS, WINS
@@ -144,7 +144,7 @@ class BoardTable(Table[Attempt, Move, AttemptNote]):
     def _start(self) -> Attempt:
         return Attempt.begin(self._level.board)
 
-    def _after(self, move: Move) -> Attempt:
+    def _after(self, move: BoardMove) -> Attempt:
         return replace(self.play.push(move), reviewed=self.follows_review)
 
     def _finish(self, play: Attempt) -> AttemptNote:

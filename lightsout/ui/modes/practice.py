@@ -16,7 +16,7 @@ from lightsout.layout import sized_layout
 from lightsout.mesa.storage import Shelf
 from lightsout.packs import Level
 from lightsout.play import practice
-from lightsout.play.attempt import Attempt, Move
+from lightsout.play.attempt import Attempt, BoardMove
 from lightsout.play.progress import STARTER
 from lightsout.play.rating import GOOD_STARS, History, RatedOutcome, RatedTry
 from lightsout.rules import Rules
@@ -153,7 +153,7 @@ class PracticeTable(BoardTable):
         self.deal = deal
         super().__init__(session, deal.level, ending=ending)
 
-    def move(self, move: Move) -> None:
+    def move(self, move: BoardMove) -> None:
         super().move(move)
         if is_open(self.session, self.deal):
             known = outcome_of(self.session, self.deal)

@@ -20,7 +20,7 @@ from lightsout.i18n import _
 from lightsout.mesa.scores import race_score
 from lightsout.mesa.storage import Shelf
 from lightsout.play import race
-from lightsout.play.attempt import Attempt, Move
+from lightsout.play.attempt import Attempt, BoardMove
 from lightsout.play.race import Race, Splits
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.modes.level import StoredBoard
@@ -93,10 +93,6 @@ class _Best(msgspec.Struct):
         return (self.fingerprint, self.leaderboard) == (boards.fingerprint, boards.leaderboard)
 
 
-def _shelf(kind: str) -> Shelf[_RaceNote]:
-    return Shelf(kind, _RaceNote, lambda note: note.bundle)
-
-
 def now() -> int:
     return round(time.time() * 1000)
 
@@ -130,10 +126,13 @@ def find_bundle(session: Session, name: str) -> RaceBundle:
     return RaceBundle(tier, day, index, tuple(puzzle.board for puzzle in chosen.puzzles))
 
 
-class RaceTable(Table[Race, Move, _RaceNote]):
+class RaceTable(Table[Race, BoardMove, _RaceNote]):
     """The clock starts with `restart`."""
 
-    shelves = _shelf("race"), _shelf("race-ending")
+    shelves = (
+        Shelf("race", _RaceNote, lambda note: note.bundle),
+        Shelf("race-ending", _RaceNote, lambda note: note.bundle),
+    )
 
     def __init__(self, session: Session, bundle: RaceBundle, *, ending: bool = False) -> None:
         self._bundle = bundle
@@ -146,21 +145,17 @@ class RaceTable(Table[Race, Move, _RaceNote]):
         return bundle if boards == bundle.boards else replace(bundle, boards=boards)
 
     @property
-    def comparison(self) -> Placing | None:
-        return self.note.comparison if self.note else None
-
-    @property
     def rival(self) -> Splits:
         """The times to beat: the player's best on these boards, or else their record."""
-        if self.comparison:
-            return self.comparison.rival
+        if self.note and self.note.comparison:
+            return self.note.comparison.rival
         session, bundle = self.session, self.bundle
         return best_splits(session, bundle) or race.record(session.progress, bundle.tier)
 
     def _start(self) -> Race:
         return Race(self._bundle.boards, now())
 
-    def _after(self, move: Move) -> Race:
+    def _after(self, move: BoardMove) -> Race:
         after = self.play.push(move, now())
         if after.stage > self.play.stage:
             self.session.page.tell("sound", "split")

@@ -140,8 +140,10 @@ class BoardScreen(CoachedScreen[T]):
         )
 
     def _figures(self) -> dict[str, Content]:
+        level = self._level
+        points = {_("Points"): level.points(self.table.stars)} if level.is_classic else {}
         # Translators: they head two numbers: the moves made, and the fewest possible.
-        return {_("Moves"): number(self.attempt.clicks), _("Optimal"): self._level.optimal}
+        return {_("Moves"): number(self.attempt.clicks), _("Optimal"): level.optimal, **points}
 
     def _remark(self) -> str:
         if self.attempt.reviewed:
@@ -218,20 +220,17 @@ class LevelScreen(BoardScreen[BoardTable]):
 
     _title_for_friends = _title
 
-    def _figures(self) -> dict[str, Content]:
-        points = {_("Points"): self._level.points(self.table.stars)}
-        return super()._figures() | (points if self._level.is_classic else {})
-
     def _remark(self) -> str:
         before = self.table.note and self.table.note.before
         if before and before.was_locked and self.session.is_unlocked:
             return _("You unlocked 5×5, 6×6, 3-state lights, packs and races!")
         if not before or before.stars <= self.table.stars:
             return super()._remark()
-        best, points = before.stars, self._level.points(before.stars)
+        best = before.stars
         if not self._level.is_classic:
             said = ngettext("Your best of {n} star stands.", "Your best of {n} stars stands.", best)
             return said.format(n=best)
+        points = self._level.points(best)
         return ngettext(
             "Your best of {points} point stands.", "Your best of {points} points stands.", points
         ).format(points=points)

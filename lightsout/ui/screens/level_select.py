@@ -77,8 +77,8 @@ class LevelSelectScreen(Screen):
         if not self.session.is_unlocked:
             done = LEVELS_TO_UNLOCK - progress.levels_to_unlock
             return standing(unlock_text("grids"), done, LEVELS_TO_UNLOCK)
-        tally = tally_text(sum(progress.stars_in(self._variant)), MAX_STARS * count)
-        return standing(tally, progress.completed(self._variant), count)
+        stars = progress.stars_in(self._variant)
+        return standing(tally_text(sum(stars), MAX_STARS * count), sum(map(bool, stars)), count)
 
     def _level_button(self, level: Level, is_upcoming: bool) -> Html:
         stars, most = self.session.progress.stars(level.id), level.points(MAX_STARS)

@@ -134,35 +134,30 @@ class MenuScreen(Screen):
         return button(".button.wide", self.to(screen="saves"), icon("device"), label)
 
     def _modes(self, stars: dict[str, int]) -> list[Html]:
-        session = self.session
-
-        def tile(picture: str, name: str, does: Action, shown: Html | None, spoken: str) -> Html:
+        def tile(picture: str, name: str, does: Action, figure: str = "", stars: int = 0) -> Html:
+            shown, spoken = _with_stars(name, stars)
+            if figure:
+                shown, spoken = tag("small.standing-in", figure, dir="ltr"), f"{name}, {figure}"
+            elif picture == "lock":
+                spoken = _("{name} (locked)").format(name=name)
             face = icon(picture), tag("span.mode-name", name), shown
             return button(".mode", does, face, aria_label=spoken)
 
-        def with_stars(picture: str, name: str, does: Action, count: int) -> Html:
-            return tile(picture, name, does, *_with_stars(name, count))
-
-        def with_figure(picture: str, name: str, does: Action, figure: str = "") -> Html:
-            shown = tag("small.standing-in", figure, dir="ltr") if figure else None
-            return tile(picture, name, does, shown, f"{name}, {figure}" if figure else name)
-
-        rating = History.of(session.progress).rating
+        session, rating = self.session, History.of(self.session.progress).rating
         points = number(rating.points) if rating.boards else ""
         times = [splits[-1] for t in BUNDLE_TIERS if (splits := race.record(session.progress, t))]
         learned = sum(lesson.is_finished(session.progress) for lesson in LESSONS.values())
         lessons = f"{learned}/{len(LESSONS)}" if learned else ""
-        # Translators: A noun: the mode in which five boards are solved against the clock.
-        racing, races = _("Race"), action(self.open_races)
+        is_locked = session.knows_progress and not session.can_race
+        record = parts.race_time(min(times)) if times and not is_locked else ""
         return [
-            with_stars("map", _("Campaign"), self.to(campaign="map"), stars["campaign"]),
-            with_stars("packs", _("Packs"), self.to(screen="packs"), stars["packs"]),
-            with_figure("book", _("Learn"), self.to(screen="learn"), lessons),
-            with_figure("endless", _("Practice"), self.to(screen="practice"), points),
-            with_figure("clock", racing, races, parts.race_time(min(times)) if times else "")
-            if session.can_race or not session.knows_progress
-            else tile("lock", racing, races, None, _("{name} (locked)").format(name=racing)),
-            with_figure("pencil", _("Make a board"), self.to(screen="make")),
+            tile("map", _("Campaign"), self.to(campaign="map"), stars=stars["campaign"]),
+            tile("packs", _("Packs"), self.to(screen="packs"), stars=stars["packs"]),
+            tile("book", _("Learn"), self.to(screen="learn"), lessons),
+            tile("endless", _("Practice"), self.to(screen="practice"), points),
+            # Translators: A noun: the mode in which five boards are solved against the clock.
+            tile("lock" if is_locked else "clock", _("Race"), action(self.open_races), record),
+            tile("pencil", _("Make a board"), self.to(screen="make")),
         ]
 
     def dialog(self) -> Html | None:

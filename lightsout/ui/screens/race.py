@@ -209,7 +209,7 @@ class RaceScreen(TableScreen[RaceTable]):
         return self.question(_("Give up this race?"), text, _("Give up"), self.give_up)
 
     def _ending_card(self) -> Html:
-        total, compared = self.table.play.splits[-1], self.table.comparison
+        total, compared = self.table.play.splits[-1], self.table.note and self.table.note.comparison
         before, is_best = (compared.own_best, compared.is_best) if compared else ((), False)
         if is_best:
             remark = _("Your best on these boards!")

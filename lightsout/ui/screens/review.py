@@ -10,7 +10,7 @@ from lightsout.errors import SearchTooLarge
 from lightsout.i18n import _, listed, number, pgettext
 from lightsout.mesa.page import sleep
 from lightsout.play.attempt import Attempt
-from lightsout.play.review import VERDICTS, JudgedPress, Review, Verdict, review
+from lightsout.play.review import JudgedPress, Review, Verdict, review
 from lightsout.ui.components.board import board_grid, cell_label
 from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
@@ -151,13 +151,13 @@ class ReviewScreen(Screen):
         is_lost = self._press and self._press.is_dead_end
         count = "∞" if is_lost else run.distances[self._shown]
         distance = _("Distance to goal: {count}").format(count=count)
-        chart = _distance_chart(run, self._shown, lambda moves: action(self.jump, moves))
+        chart = _distance_chart(run, self._shown, self.jump)
         readings = tag("p.readings", tag("span", place), tag("strong", distance), role="status")
         return tag("div.study-brief", readings, chart, _tally(run.presses))
 
     def _grid(self) -> Html:
         """At the start every press is marked; later, those that go with the one just made."""
-        run, press, board = self._run, self._press, self.board
+        run, press, board, verdicts = self._run, self._press, self.board, _verdict_names()
         marked: dict[int, Counter[Verdict]] = defaultdict(Counter)
         for index in press.group if press else range(len(run.presses)):
             if index < self._shown or not press or press.verdict != "needed":
@@ -167,7 +167,7 @@ class ReviewScreen(Screen):
             shortcut = (press.better,)
 
         def extras(cell: int) -> dict[str, object]:
-            names = [cell_label(board, cell), *map(_verdict_name, marked.get(cell, ()))]
+            names = [cell_label(board, cell), *(verdicts[each] for each in marked.get(cell, ()))]
             if cell in shortcut:
                 names.append(_("Shortest solution"))
             return {
@@ -223,7 +223,7 @@ class ReviewScreen(Screen):
         return choices
 
 
-def _verdict_name(verdict: Verdict) -> str:
+def _verdict_names() -> dict[Verdict, str]:
     return {
         "needed": pgettext("kind of press", "Needed"),
         "cancelled": pgettext("kind of press", "Cancelled"),
@@ -231,7 +231,7 @@ def _verdict_name(verdict: Verdict) -> str:
         "quiet": _("Quiet pattern"),
         "detour": pgettext("kind of press", "Detour"),
         "undone": pgettext("kind of press", "Undone"),
-    }[verdict]
+    }
 
 
 def _explanation(press: JudgedPress) -> str:
@@ -261,14 +261,14 @@ def _tally(presses: Iterable[JudgedPress]) -> Html:
     """How many presses earned each verdict. It is also the key to the emblems."""
     counts = Counter(press.verdict for press in presses)
     entries = (
-        tag("li", _emblem(verdict), _verdict_name(verdict), tag("strong", counts[verdict]))
-        for verdict in VERDICTS
+        tag("li", _emblem(verdict), name, tag("strong", counts[verdict]))
+        for verdict, name in _verdict_names().items()
         if counts[verdict]
     )
     return tag("ul.verdicts", entries)
 
 
-def _distance_chart(run: Review, shown: int, jump: Callable[[int], Action]) -> Html:
+def _distance_chart(run: Review, shown: int, jump: Callable[[int], object]) -> Html:
     """The distance to the goal after each move, as a line that a finger can jump along.
 
     Each move's stretch has its verdict's colour, an undo is upright, and the dashed line is a run
@@ -302,7 +302,7 @@ def _distance_chart(run: Review, shown: int, jump: Callable[[int], Action]) -> H
         preserveAspectRatio="none",
     )
     gaps = min(moves, _MOST_STOPS)
-    jumps = [jump(round(stop * moves / gaps)) for stop in range(gaps + 1)]
+    jumps = [action(jump, round(stop * moves / gaps)) for stop in range(gaps + 1)]
     stops = tag("div.stops", (tag("span", data_action=does.key) for does in jumps))
     return tag(
         "div.distance-chart",

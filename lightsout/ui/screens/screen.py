@@ -11,7 +11,7 @@ from lightsout.errors import InputError
 from lightsout.i18n import _
 from lightsout.play.attempt import Attempt
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import back_button, close_cross, header, question
+from lightsout.ui.components.parts import header, icon_button, question
 from lightsout.ui.modes.table import Table
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, tag
 from lightsout.ui.state.session import Session
@@ -120,13 +120,17 @@ class Screen(ABC):
 
     def header(self, title: Content, right: Content = None, back: Action | None = None) -> Html:
         """With the way `back`, which as a rule leads to the menu."""
-        return header(title, back_button(back or self.to()), right)
+        # Translators: Goes to the screen before.
+        face = icon("back"), _("Back")
+        left = button(".quiet.back", back or self.to(), face, aria_keyshortcuts="Escape")
+        return header(title, left, right)
 
     def close_button(self) -> Html:
         return button(".button", action(self.close), _("Close"), aria_keyshortcuts="Escape")
 
     def close_cross(self) -> Html:
-        return close_cross(action(self.close))
+        """For the corner of a card."""
+        return icon_button("close", _("Close"), action(self.close), aria_keyshortcuts="Escape")
 
     def got_it_button(self, does: Action | None = None, **attributes: Any) -> Html:
         """Closes a card that explains something."""

@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 
-from lightsout.i18n import ENGLISH, LANGUAGES, best_language, is_installed
+from lightsout.i18n import ENGLISH, LANGUAGES, N_, _, best_language, is_installed
 from lightsout.mesa.page import Call
 from lightsout.mesa.sdk import Account
 from lightsout.mesa.storage import Device
@@ -13,6 +13,7 @@ from lightsout.play.progress import Progress
 
 _KEY = "lightsout.language"  # hosts/scripts/words.js reads it too
 _CHOOSER_KEY = "lightsout.language.chooser"  # the member whose choice that is; none for a guest's
+_NOT_DOWNLOADED = N_("A part of the game could not be downloaded. Check your connection.")
 _SAVED = re.compile(r"([0-9]{12}) ([a-z]{2}|)")  # the time is first, so the later wins a merge
 
 
@@ -24,8 +25,8 @@ class Language:
     The exported game has no catalogue until the page has fetched it, so `spoken` can lag behind.
     """
 
-    def __init__(self, device: Device, on_failure: Callable[[], None]) -> None:
-        self._device, self._on_failure = device, on_failure
+    def __init__(self, device: Device, notify: Callable[[Callable[[], str]], None]) -> None:
+        self._device, self._notify = device, notify
         self._tags: Mapping[str, Sequence[str]] = {}
         self._member = ""
         self._sync: Sync | None = None  # of a member
@@ -92,5 +93,5 @@ class Language:
         if not is_installed(code):
             await Call("speak", (code,))
         if not is_installed(code):
-            self._on_failure()
+            self._notify(lambda: _(_NOT_DOWNLOADED))
         return is_installed(code)

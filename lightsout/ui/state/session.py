@@ -115,7 +115,7 @@ class Session:
         self.notice: PlayerNotice | None = None
         self.toast_words: Wording | None = None
         self.device = Device(page, {}, durable=False)
-        self.language = Language(self.device, self._lacks_language)
+        self.language = Language(self.device, self.notify)
         self.share_address = ""
         self.is_connected = False
         self.campaign: Campaign | None = None
@@ -291,9 +291,6 @@ class Session:
         await sleep(_TOAST_SECONDS)
         if self.toast_words is words:
             self.toast_words = None
-
-    def _lacks_language(self) -> None:
-        self.notify(lambda: _("A part of the game could not be downloaded. Check your connection."))
 
     def _explain(self, problem: Problem) -> None:
         if problem not in self._told:

@@ -1,5 +1,6 @@
 """The campaign's looks: the canvas's colours here, and the rest in styles/themes.css."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import Literal
@@ -27,28 +28,17 @@ def chosen_theme(session: Session) -> str:
 
 def chosen_palette(session: Session) -> Palette:
     """The colours of the chosen theme, with the chosen shape of lights."""
-    return _palette(chosen_theme(session), _chosen(session, "lights", Palette.shape))
-
-
-@cache
-def _palette(theme: str, shape: str) -> Palette:
-    return replace(PALETTES[theme], shape=shape)
+    return replace(PALETTES[chosen_theme(session)], shape=_chosen(session, "lights", Palette.shape))
 
 
 def _chosen(session: Session, table: Literal["theme", "lights"], default: str) -> str:
     """The campaign is loaded only when the save names another look, to see that it is owned."""
-    choices = session.progress.section("campaign").get(table)
-    if not isinstance(choices, dict) or not choices:
-        return default
-    orders = choices.values()
-    if all(type(order) is int for order in orders) and max(orders) == choices.get(default):
-        return default
-
-    try:
-        career = session.career
-    except InputError:
-        return default
-    return career.theme if table == "theme" else career.lights
+    choices = session.progress.section("campaign", table)
+    is_sound = all(type(order) is int for order in choices.values())
+    if not (is_sound and max(choices.values(), default=None) == choices.get(default)):
+        with suppress(InputError):
+            return session.career.theme if table == "theme" else session.career.lights
+    return default
 
 
 @cache

@@ -101,7 +101,7 @@ class Follow(Task):
 
 
 @dataclass(frozen=True)
-class Spot(Task):
+class InPar(Task):
     """Clear the board in par."""
 
     def wanted(self, presses: PressList) -> list[int]:
@@ -118,7 +118,7 @@ class Spot(Task):
 
 
 @dataclass(frozen=True)
-class Decide(Spot):
+class Decide(InPar):
     """Answer `UNSOLVABLE` if an odd number of a quiet `pattern` is lit, or else clear the board."""
 
     pattern: PressList

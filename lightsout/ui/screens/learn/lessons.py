@@ -11,7 +11,7 @@ from lightsout.play.method import chase, chase_presses
 from lightsout.play.progress import Progress
 from lightsout.rules import Rules
 from lightsout.ui.screens.learn import exercise
-from lightsout.ui.screens.learn.exercise import Decide, Follow, LessonStep, Method, OnePass, Spot
+from lightsout.ui.screens.learn.exercise import Decide, Follow, InPar, LessonStep, Method, OnePass
 
 # Translators: to "chase" is to clear the rows one by one, which drives the lights downward.
 CHASE = N_("Chase: from the top row down, press the light below each lit one.")
@@ -95,7 +95,7 @@ def _order() -> Iterator[LessonStep]:
         N_("All dark again. The order of your presses never matters."),
     )
     yield LessonStep(
-        Spot(_solved_by("00001/01000/00000/00000/00010")),
+        InPar(_solved_by("00001/01000/00000/00000/00010")),
         N_("Each press lights a + shape, which an edge can cut. Press the middle of each."),
     )
 
@@ -122,15 +122,15 @@ def _overlap() -> Iterator[LessonStep]:
         is_guided=True,
     )
     yield LessonStep(
-        Spot(_solved_by("00000/01000/00100/00000/00000")),
+        InPar(_solved_by("00000/01000/00100/00000/00000")),
         N_("Two presses overlap here. Find them both."),
     )
     yield LessonStep(
-        Spot(_solved_by("00000/00000/00010/00010/00000")),
+        InPar(_solved_by("00000/00000/00010/00010/00000")),
         N_("Presses side by side hide each other: both of their lights are dark. Find them."),
     )
     yield LessonStep(
-        Spot(_solved_by("00000/01100/00000/00100/00000")), N_("Now find three presses.")
+        InPar(_solved_by("00000/01100/00000/00100/00000")), N_("Now find three presses.")
     )
 
 
@@ -263,7 +263,7 @@ def _three() -> Iterator[LessonStep]:
         is_guided=True,
     )
     yield LessonStep(
-        Spot(_solved_by("0000/0100/0000/0002", 3)),
+        InPar(_solved_by("0000/0100/0000/0002", 3)),
         N_("A bright light needs one press, and a dim light needs two. Clear the board."),
     )
     yield LessonStep(
