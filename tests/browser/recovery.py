@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from lightsout import solve
 from tests.browser.player import LEVELS, Player
 
 FIRST, LEVEL = "4x4_2state_01", LEVELS["4x4_2state_25"]
@@ -25,6 +26,13 @@ def goes_idle(player):
     player.sees("Paused")
 
 
+def presses_at_once(player, board, *cells):
+    """From a script, so that no answer can come between them."""
+    numbers = [board.rules.layout.places.index(cell) for cell in cells]
+    press = "(cells, numbers) => numbers.forEach((number) => cells[number].click())"
+    player.game.locator(".lo-cell").evaluate_all(press, numbers)
+
+
 def mid_level(context, url):
     player = Player(context, f"{url}?level={FIRST}")
     player.win(FIRST)
@@ -42,6 +50,6 @@ def goes_on(player, *presses):
     player.sees(f"Moves: {1 + len(presses)}")
     expect(player.game.get_by_text("Connection lost")).to_be_hidden()
     player.sees_painted(board)
-    player.clear(board)
+    presses_at_once(player, board, *solve(board).cells)
     player.until(lambda: LEVEL.id in player.stored().get("stars", ()))
     assert player.stored()["stars"][FIRST] == 3

@@ -1,5 +1,6 @@
 """A playtest build differs from the ordinary zip in one setting, so that zip is reused."""
 
+import json
 import re
 
 from playwright.sync_api import expect
@@ -10,6 +11,10 @@ from tests.browser.standards import check_screen
 from tests.exported import FileHost, unpacked
 
 LEVEL = next(level for level in LEVELS.values() if level.optimal == 2)
+OLD_ATTEMPT = (
+    '{"format":1,"player":"a","attempt":"a-0","started":0,"level":"4x4_2state_01","optimal":1,'
+    '"board":"0000/0010/0111/0010","outcome":"won","clicks":1,"hints":0,"seconds":0}'
+)
 
 
 def with_playtest_build(game_zip):
@@ -20,24 +25,20 @@ def with_playtest_build(game_zip):
     return FileHost(files)
 
 
-def test_a_playtest_build_keeps_what_an_earlier_one_stored(device, game_zip):
-    context = device(save=save_with({LEVEL.id: 3}), service_workers="block")
-    context.add_init_script("localStorage.seeded ??= localStorage['lightsout.playtest.000000'] = 1")
-    with with_playtest_build(game_zip) as host:
-        player = Player(context, f"{host.url}test.html")
-        player.sees(f"Total score {3 * (LEVEL.number + 4)}")
-        player.click("Dismiss", "Playtest log")
-        expect(player.game.locator(".lo-card")).to_contain_text("Attempts1")
-
-
-def test_a_tester_saves_a_log_that_replays_and_the_release_sees_none_of_it(
+def test_a_tester_keeps_what_an_earlier_build_stored_and_saves_a_log_that_the_release_never_sees(
     device, game_zip, tmp_path
 ):
+    context = device(save=save_with({"4x4_2state_01": 3}), service_workers="block")
+    old_log = "localStorage['lightsout.playtest.000000']"
+    context.add_init_script(f"localStorage.seeded ??= {old_log} = {json.dumps(OLD_ATTEMPT)}")
     with with_playtest_build(game_zip) as host:
-        player = Player(device(service_workers="block"), f"{host.url}test.html?level={LEVEL.id}")
+        player = Player(context, f"{host.url}test.html")
+        player.sees("Total score 15")
         player.sees("Your moves are recorded in this browser")
         check_screen(player, "playtest-welcome")
-        player.click("Dismiss", "Row 2, column 3", "Undo")
+        player.click("Dismiss", "Playtest log")
+        expect(player.game.locator(".lo-card")).to_contain_text("Attempts1")
+        player.click("Back", "Play", f"Level {LEVEL.number}", "Row 2, column 3", "Undo")
         player.sees("Moves: 1")
         player.win(LEVEL.id)
         player.click("Back to Levels", "Back")
@@ -52,8 +53,10 @@ def test_a_tester_saves_a_log_that_replays_and_the_release_sees_none_of_it(
         player.sees("If no file was saved")
         check_screen(player, "playtest-saved")
         player.visit(host.url)
-        player.sees("Total score 0")
-    (attempt,), skipped = read_logs(tmp_path)
+        player.sees("Total score 15")
+    attempts, skipped = read_logs(tmp_path)
+    old, attempt = sorted(attempts, key=lambda attempt: attempt.level)
+    assert old.level == "4x4_2state_01"
     assert (attempt.level, attempt.moves[:2], skipped) == (LEVEL.id, ("p1.2", "u"), [])
     assert [*attempt.steps()][-1][1].is_won
     assert attempt.times[-1] > attempt.times[1] > attempt.times[0] > 0

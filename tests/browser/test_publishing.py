@@ -6,11 +6,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from lightsout.export.game import version_of
+from lightsout.export.game import shell_site, version_of
 from tests.browser.player import LEVELS, Player, another_site, framed, save_with
 from tests.browser.standards import check_screen
-from tests.exported import FileHost, export, unpacked
-from tests.served import Served, free_port
+from tests.browser.test_start import held_back
+from tests.exported import FileHost, unpacked
+from tests.served import Served, free_port, small_levels, wait_until
 
 ONE, TWO, HARD = (f"4x4_2state_{n:02}" for n in (1, 2, 25))
 IS_KEPT = "navigator.serviceWorker.controller?.scriptURL.endsWith"
@@ -64,7 +65,7 @@ def test_a_mode_is_downloaded_when_it_is_opened_and_a_failure_can_be_retried(dev
         player = Player(device(service_workers="block"), f"{host.url}?level={ONE}")
         player.win(ONE)
         assert modes() == []
-        player.visit(host.url)
+        player.click("Back to Levels", "Back")
         host.files = {}
         player.click("Campaign")
         player.sees("could not be downloaded")
@@ -72,16 +73,6 @@ def test_a_mode_is_downloaded_when_it_is_opened_and_a_failure_can_be_retried(dev
         player.click("Campaign")
         player.until(lambda: "campaign" in player.page.url)
         assert modes() == ["campaign", "campaign"]
-
-
-def test_a_frame_copies_the_publishers_address(device):
-    with Served("--portal", "--share-url", "https://portal.example/play?game=7#top") as served:
-        context = device(permissions=["clipboard-read", "clipboard-write"])
-        player = Player(context, f"{served.portal_url}?level={TWO}", framed=True)
-        player.click("Copy link")
-        player.sees("Link copied")
-        copied = player.page.evaluate("navigator.clipboard.readText()")
-    assert copied == f"https://portal.example/play?game=7&level={TWO}#top"
 
 
 def next_version(files):
@@ -109,7 +100,7 @@ def test_it_installs_plays_offline_and_takes_a_new_version_with_the_board_kept(d
         assert {obstacle["errorId"] for obstacle in obstacles} <= {"in-incognito"}
 
         def goes_on_after_a_reload(moves):
-            player.reload()
+            player.visit(f"{host.url}?level={HARD}")
             player.cell(0, moves - 1).click()
             player.sees(f"Moves: {moves}")
 
@@ -118,11 +109,11 @@ def test_it_installs_plays_offline_and_takes_a_new_version_with_the_board_kept(d
             browser.send("Network.clearBrowserCache")
             page.context.set_offline(True)
 
+        player.cell(0, 0).click()
+        player.sees("Moves: 1")
         offline()
         player.visit(f"{host.url}?pack=diagonals")  # a mode that was never opened
         player.sees("Criss-Cross")
-        player.visit(f"{host.url}?level={HARD}")
-        goes_on_after_a_reload(1)
         page.context.set_offline(False)
         # The new page arrives, but not its game.
         host.files = {name: data for name, data in later.items() if "game-" not in name}
@@ -141,26 +132,34 @@ def test_it_installs_plays_offline_and_takes_a_new_version_with_the_board_kept(d
 
 
 def test_the_shell_relays_the_sdk_and_says_why_there_is_no_game(device, served, tmp_path):
-    port = free_port()
-    export(shell := tmp_path / "shell.zip", "--hosted", f"http://localhost:{port}/lo")
-    with FileHost(unpacked(shell)) as host:
-        context = device()
+    port, context = free_port(), device(permissions=["clipboard-read", "clipboard-write"])
+    with FileHost(shell_site(served.url)) as host:
         player = framed(context, served, host.url, f"user=Cy&level={ONE}", waits=False)
-        player.sees("server is not answering")
-        with Served("--base-url", "lo", port=port):
-            player.sees("does not allow this page")
-            flags = player.game.locator("code").inner_text().split()
+        player.sees("does not allow this page")
+        flags = player.game.locator("code").inner_text().split()
         assert set(flags) == {"--frame-ancestor", host.origin, another_site(served).rstrip("/")}
-
-        shell_page, player.game = player.game, player.game.frame_locator("iframe")
+        portal_url = player.page.url
         player.page.goto("about:blank")
-        with Served("--base-url", "lo", "--max-players", 1, *flags, port=port) as server:
-            seated = Player(device(), server.url)
-            player.page.go_back()
+
+        host.files, seated_context = shell_site(f"http://localhost:{port}/lo/"), device()
+        held_back(seated_context)
+        seated = Player(seated_context, host.url, waits=False)
+        seated.sees("server is not answering")
+        check_screen(seated, "shell-down")
+        flags += ["--base-url", "lo", "--max-players", 1]
+        flags += ["--share-url", "https://portal.example/play?game=7#top"]
+        with Served(*flags, port=port, cwd=small_levels(tmp_path).parent) as server:
+            seated.until(lambda: any("/api/kernels/" in url for url in seated.requests))
+            shell_page, player.game = player.game, player.game.frame_locator("iframe")
+            player.page.goto(portal_url)
             player.sees("Every seat is taken")
             expect(shell_page.locator("#lo-notice")).to_be_hidden()
             seated.leave()
             player.waits_for_python()
+            player.click("Copy link")
+            player.sees("Link copied")
+            copied = player.page.evaluate("navigator.clipboard.readText()")
+            assert copied == f"https://portal.example/play?game=7&level={ONE}#top"
             player.win(ONE)
             player.until(lambda: served.stars_of("Cy") == {ONE: 3})
 
@@ -181,7 +180,7 @@ def test_the_shell_relays_the_sdk_and_says_why_there_is_no_game(device, served, 
             player.click("Next Level")
             player.win(TWO)
             player.until(lambda: served.stars_of("Cy") == {ONE: 3, TWO: 3})
-
-        alone = Player(context, host.url, waits=False)
-        alone.sees("server is not answering")
-        check_screen(alone, "shell-down")
+            player.leave()
+            wait_until(
+                lambda: server.health()["players"] == 0, seconds=10
+            )  # a dropped line gets 15

@@ -4,19 +4,25 @@ import asyncio
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import pytest
 
 from lightsout.paths import project_folder
 from tests.browser.recovery import goes_on, mid_level
 from tests.programs import find_nginx
-from tests.served import Served, free_port, is_listening, wait_until
+from tests.served import Served, free_port, is_alive, is_listening, small_levels, wait_until
 from tests.wire import WirePlayer
 
 
 @pytest.fixture(scope="module")
-def replicas():
-    with Served("--max-players", 2) as small, Served("--max-players", 4) as large:
+def replicas(tmp_path_factory):
+    serve = partial(
+        Served, "--max-players", cwd=small_levels(tmp_path_factory.mktemp("host")).parent
+    )
+    with serve(2) as small, serve(4) as large:
         yield small, large
 
 
@@ -68,11 +74,17 @@ def test_a_player_outlives_their_replica_and_a_crowd_is_asked_to_wait(device, re
     player.cell(2, 2).click()
     goes_on(player, (2, 2))
     assert spare.health()["players"] == 1
-    wait_until(lambda: not kernel.is_running() or kernel.status() == "zombie")
+    wait_until(lambda: not is_alive(kernel))
 
-    request = player.page.request
-    wait_until(lambda: request.head(url).status == 429, pause=lambda _: None)  # HEAD takes no seat
-    assert request.get(f"{url}health").ok
-    refusal = wait_until(lambda: not (reply := request.get(url)).ok and reply, pause=lambda _: None)
-    assert (refusal.status, refusal.headers["retry-after"]) == (429, "5")
-    assert "<h1>Every seat is taken" in refusal.text()
+    def ask(method, path="/"):
+        connection = HTTPConnection(urlsplit(url).netloc, timeout=30)
+        connection.request(method, path)
+        return connection.getresponse()
+
+    wait_until(lambda: ask("HEAD").status == 429, pause=lambda _: None)  # HEAD takes no seat
+    assert ask("GET", "/health").status == 200
+    refusal = wait_until(
+        lambda: (reply := ask("GET")).status != 200 and reply, pause=lambda _: None
+    )
+    assert (refusal.status, refusal.headers["Retry-After"]) == (429, "5")
+    assert b"<h1>Every seat is taken" in refusal.read()
