@@ -15,7 +15,6 @@ dependencies:
   - ipykernel>=6.29,<7
   - ipywidgets>=8.1
   - jupyter_client>=8.6
-  - jupyter_core>=5.7
   - jupyter_server>=2.14,<2.22
   - jupyterlab>=4.4
   - llvmlite>=0.44
@@ -32,6 +31,7 @@ dependencies:
   - pip>=23
   - platformdirs>=4
   - psutil>=6.0
+  - pyzmq>=26
   - rich>=13.9
   - scipy>=1.13
   - tomlkit>=0.13

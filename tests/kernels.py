@@ -10,12 +10,13 @@ from unittest.mock import patch
 
 from jupyter_client import KernelManager
 
+from lightsout.serve.kernels import socket_options
+
 
 class SocketKernels(KernelManager):
     def __init__(self, **options):
         self._folder = tempfile.TemporaryDirectory()
-        stem = f"{self._folder.name}/kernel"
-        super().__init__(**options, transport="ipc", ip=stem, connection_file=f"{stem}.json")
+        super().__init__(**options, **socket_options(Path(self._folder.name), "kernel"))
 
 
 _FORKS = multiprocessing.get_context("forkserver")

@@ -1,129 +1,160 @@
-"""The server's end of a player's kernel, which is forked where the system can, else run afresh."""
+"""The kernel that a player gets: forked from a warm parent where the system can, else afresh."""
 
 import asyncio
+import json
+import logging
 import os
-import signal
-import socket
-import subprocess
 import sys
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
-from lightsout.serve.player_kernel import SIZE, parcel
+import psutil
+from jupyter_client.asynchronous.client import AsyncKernelClient
+from jupyter_client.connect import KernelConnectionInfo
+from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from jupyter_client.provisioning.local_provisioner import LocalProvisioner
 
-_PYTHON = [sys.executable, "-P", "-m"]
+from lightsout.serve.player_kernel import is_alive
+
+# macOS has fork, but its system libraries are not safe to use after one.
+CAN_FORK = sys.platform == "linux"
+
+_LAUNCHER = [sys.executable, "-P", "-m", "lightsout.serve.player_kernel"]
 # The matrices are tiny, so a pool of threads would only cost memory, and would not survive a fork.
 _ENV = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
 _FORK_SECONDS = 10
+_LONGEST_FOLDER = 85  # bytes; macOS allows a Unix socket's whole path 103
 
 
-class KernelEnded(Exception):
-    """Its line has closed."""
+class PlayerKernels(KernelSpecManager):
+    """Always this interpreter, whatever other kernels the machine has registered."""
 
+    def find_kernel_specs(self) -> dict[str, str]:
+        return {"python3": ""}
 
-@dataclass
-class Kernel:
-    """See player_kernel.py for the other end of the line."""
-
-    reader: asyncio.StreamReader
-    writer: asyncio.StreamWriter
-    kill: Callable[[], None] = lambda: None
-    _turn: asyncio.Lock = field(default_factory=asyncio.Lock)
-
-    @property
-    def has_ended(self) -> bool:
-        return self.reader.at_eof() or self.writer.is_closing()
-
-    async def ask(self, request: bytes | None) -> bytes:
-        """Send a parcel, if there is one, and give the next that comes."""
-        async with self._turn:
-            if request is not None and not self.has_ended:
-                self.writer.write(parcel(request))
-            try:
-                size = await self.reader.readexactly(SIZE.size)
-                return await self.reader.readexactly(*SIZE.unpack(size))
-            except (asyncio.IncompleteReadError, ConnectionError):
-                raise KernelEnded from None
-
-    def stop(self) -> None:
-        if not self.has_ended:  # or its process id may be another's by now
-            with suppress(ProcessLookupError):
-                self.kill()
-        self.writer.close()
-
-
-class Launcher:
-    """Runs each kernel in a new interpreter."""
-
-    def __init__(self) -> None:
-        self._running: list[asyncio.subprocess.Process] = []
-
-    async def get_ready(self) -> None:
-        """Wait until a launch would be as quick as it can be."""
-
-    async def launch(self) -> Kernel:
-        process = await asyncio.create_subprocess_exec(
-            *_PYTHON,
-            "lightsout.serve.player_kernel",
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | _ENV,
+    def get_kernel_spec(self, kernel_name: str, *_: Any) -> KernelSpec:
+        provisioner = "lightsout-fork" if CAN_FORK else "local-provisioner"
+        return KernelSpec(
+            display_name="Lights Out",
+            language="python",
+            argv=[*_LAUNCHER, "{connection_file}", str(os.getpid())],
+            env=_ENV,
+            metadata={"kernel_provisioner": {"provisioner_name": provisioner}},
         )
-        self._running = [process, *(one for one in self._running if one.returncode is None)]
-        assert process.stdout and process.stdin
-        return Kernel(process.stdout, process.stdin, process.kill)
-
-    async def close(self) -> None:
-        """Once every kernel has been stopped."""
-        await asyncio.gather(*(process.wait() for process in self._running))
 
 
-class ForkingLauncher(Launcher):
-    """Our end of warm_parent.py, which is started again if it has ended."""
+class PlayerClient(AsyncKernelClient):
+    """What Voilà runs the notebook with. See player_kernel.py for the other end."""
+
+    def __init__(self, **options: Any) -> None:
+        """A context of its own would cost two threads."""
+        super().__init__(context=options["parent"].context, **options)
+
+    def start_channels(self, *_wanted: bool, **_named: bool) -> None:
+        super().start_channels(stdin=False, hb=False, control=False)
+
+    def stop_channels(self) -> None:
+        """Jupyter's would first open the other three."""
+        self.shell_channel.stop()
+        self.iopub_channel.stop()
+
+    async def wait_for_ready(self, timeout: float | None = None) -> None:
+        """The kernel waits for us instead, which saves a third of a second."""
+
+
+class WarmParent:
+    """Our end of warm_parent.py."""
 
     def __init__(self) -> None:
-        self._start()
+        self._process: asyncio.subprocess.Process | None = None
+        self._turn = asyncio.Lock()
 
-    def _start(self) -> None:
-        self._requests, theirs = socket.socketpair()
-        with theirs:
-            command, env = [*_PYTHON, "lightsout.serve.warm_parent"], os.environ | _ENV
-            self._parent = subprocess.Popen(
-                command, stdin=theirs.fileno(), stdout=subprocess.DEVNULL, env=env
+    async def start(self) -> asyncio.subprocess.Process:
+        """Start it, unless it is running, and wait until it has imported the game."""
+        if self._process is None or self._process.returncode is not None:
+            self._process = await asyncio.create_subprocess_exec(
+                *(sys.executable, "-P", "-m", "lightsout.serve.warm_parent"),
+                stdin=asyncio.subprocess.PIPE,
+                stdout=asyncio.subprocess.PIPE,
+                env=os.environ | _ENV,
             )
-        self._requests.setblocking(False)
-        self._ready = asyncio.create_task(asyncio.get_running_loop().sock_recv(self._requests, 1))
+            assert self._process.stdout
+            await self._process.stdout.readline()
+        return self._process
 
-    async def get_ready(self) -> None:
-        if self._parent.poll() is not None:
-            self._start()
-        await self._ready
-
-    async def launch(self) -> Kernel:
-        await self.get_ready()
-        ours, theirs = socket.socketpair()
-        with theirs:
-            socket.send_fds(self._requests, [b"?"], [theirs.fileno()])
-        kernel = Kernel(*await asyncio.open_connection(sock=ours))
-        try:
-            answer = (await asyncio.wait_for(kernel.ask(None), _FORK_SECONDS)).decode()
-        except (TimeoutError, KernelEnded):
-            self._parent.kill()  # the next visitor gets a new one
-            answer = "the warm parent did not answer"
+    async def fork(self, arguments: list[str], env: dict[str, str]) -> int:
+        async with self._turn:
+            process = await self.start()
+            assert process.stdin and process.stdout
+            process.stdin.write(json.dumps({"arguments": arguments, "env": env}).encode() + b"\n")
+            try:
+                async with asyncio.timeout(_FORK_SECONDS):
+                    answer = (await process.stdout.readline()).decode().strip()
+            except TimeoutError:
+                await self.stop()  # the next visitor gets a new one
+                answer = "the warm parent did not answer"
         if not answer.isdigit():
-            kernel.stop()
-            raise OSError(f"no kernel could be started: {answer}")
-        kernel.kill = lambda: os.kill(int(answer), signal.SIGKILL)
-        return kernel
+            raise OSError(f"no kernel could be started: {answer or 'the warm parent has ended'}")
+        return int(answer)
 
-    async def close(self) -> None:
-        self._parent.kill()
-        self._parent.wait()
-        await self._ready
-        self._requests.close()
+    async def stop(self) -> None:
+        if self._process and self._process.returncode is None:
+            self._process.kill()
+            await self._process.wait()
 
 
-def new_launcher() -> Launcher:
-    """macOS has fork, but its system libraries are not safe to use after one."""
-    return ForkingLauncher() if sys.platform == "linux" else Launcher()
+WARM_PARENT = WarmParent()
+
+
+class ForkProvisioner(LocalProvisioner):
+    """Registered as `lightsout-fork` in pyproject.toml."""
+
+    async def launch_kernel(self, cmd: list[str], **kwargs: Any) -> KernelConnectionInfo:
+        self.pid = self.pgid = await WARM_PARENT.fork(cmd[len(_LAUNCHER) :], kwargs["env"])
+        self.process = _Grandchild(self.pid)  # type: ignore[assignment]
+        return self.connection_info
+
+
+class _Grandchild(psutil.Process):
+    """The part of Popen that LocalProvisioner uses, for a process that is not our own child."""
+
+    stdin = stdout = stderr = None
+
+    def poll(self) -> int | None:
+        return None if is_alive(self) else 0
+
+    def wait(self, timeout: float | None = None) -> int:
+        """Called once `poll` has seen the end. Reaping is for the process's own parent."""
+        return 0
+
+    def send_signal(self, sig: int) -> None:
+        with suppress(psutil.NoSuchProcess):
+            super().send_signal(sig)
+
+    def kill(self) -> None:
+        with suppress(psutil.NoSuchProcess):
+            super().kill()
+
+
+async def stop_kernel(kernel: AsyncKernelManager) -> None:
+    try:
+        if kernel.has_kernel:
+            await kernel.shutdown_kernel(now=True)
+        else:
+            await kernel.cleanup_resources()
+    except Exception:
+        logging.getLogger(__name__).exception("A kernel could not be stopped cleanly")
+
+
+def socket_options(folder: Path, name: str) -> dict[str, str]:
+    """Options for a kernel manager, which put its sockets in `folder` where the system can.
+
+    Jupyter picks a kernel's TCP ports some time before the kernel binds them. If another program
+    takes one meanwhile, the kernel dies or never answers.
+    """
+    stem = folder / name
+    has_ipc = os.name == "posix" and len(bytes(folder)) <= _LONGEST_FOLDER
+    sockets = {"transport": "ipc", "ip": str(stem)} if has_ipc else {}
+    return {"connection_file": f"{stem}.json", **sockets}

@@ -71,7 +71,7 @@ class ServedLevels:
         """Serve the files as they are now, unless one is faulty. A crowd shares one look."""
         if not self._refreshing or self._refreshing.done():
             self._refreshing = asyncio.create_task(asyncio.to_thread(self._refresh))
-        await self._refreshing
+        await asyncio.shield(self._refreshing)
 
     def _refresh(self) -> None:
         found = self._look()

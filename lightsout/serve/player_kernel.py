@@ -3,98 +3,51 @@
 ipykernel spends several times the game's own work on each click, and starts IPython and a dozen
 threads. The game needs none of that, because it only ever speaks when its page has spoken.
 
-The kernel has one line, to the server, and answers each parcel on it with one. The first names the
-notebook to run, and is answered with its output. Each of the rest is a browser's message, which can
-run no code, and is answered with websocket frames that the server passes on as they are.
+Voilà runs the notebook here as it would in any kernel. A browser's messages come through relay.py
+in one frame, after the connection's key. They can run no code, and their whole answer is one frame.
 """
 
 import ast
+import hmac
 import json
 import logging
-import os
 import signal
-import struct
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
-from itertools import accumulate, count, pairwise
+from itertools import count
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import comm
+import msgspec
+import psutil
+import zmq
 from comm.base_comm import BaseComm
-from msgspec.json import encode
+from jupyter_client.jsonutil import json_default
+from jupyter_client.session import Session
 
-SIZE = struct.Struct("!I")  # of a parcel, which follows it
+from lightsout.serve import start_log
 
 _PROTOCOL = "5.3"
+_CHECK_SERVER_MS = 3000
+_MOST_RECORDS = 20  # so that no visitor can fill the log
 _INFO = {
     "status": "ok",
     "protocol_version": _PROTOCOL,
     "implementation": "lightsout",
     "language_info": {"name": "python"},
 }
-_PARTS = ("header", "parent_header", "metadata", "content")  # of a message, before its buffers
-_MAX_PARTS = 64
-_TEXT_FRAME, _BINARY_FRAME = 0x81, 0x82
-_MOST_RECORDS = 20  # so that no visitor can fill the log
 
+_log = logging.getLogger(__name__)
+_pack = msgspec.json.Encoder(enc_hook=json_default).encode
 _message_ids = count()
 _said: list[tuple[str, list[bytes]]] = []  # each message's type, and its parts from the metadata on
 
 
-def parcel(content: bytes) -> bytes:
-    return SIZE.pack(len(content)) + content
-
-
-def start_log() -> logging.Handler:
-    """The server and its kernels share one log: standard error."""
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    # Tornado warns of every malformed request, which is no fault of the host's.
-    logging.getLogger("tornado.general").setLevel(logging.ERROR)
-    return logging.root.handlers[0]
-
-
-def prepare() -> None:
-    """Give widgets our comms. This must come before ipycanvas is imported, which makes a widget."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops us
-    records = count()
-    start_log().addFilter(lambda _record: next(records) < _MOST_RECORDS)
-    comm.create_comm = _Comm
-    # IPython, which ipywidgets imports, does without these when they are missing.
-    sys.modules.update(dict.fromkeys(("debugpy", "jedi")))  # type: ignore[arg-type]
-
-    import ipywidgets
-
-    ipywidgets.register_comm_target()
-
-
-def run(incoming: IO[bytes], outgoing: IO[bytes]) -> None:
-    """Serve one player, until the server closes the line or is gone itself."""
-    respond = _run_notebook
-    try:
-        while size := incoming.read(SIZE.size):
-            outgoing.write(parcel(respond(incoming.read(*SIZE.unpack(size)))))
-            outgoing.flush()
-            respond = _answer
-    except ConnectionError:
-        pass
-    except Exception:
-        logging.getLogger(__name__).exception("A player's kernel has failed")
-
-
-def _run_notebook(request: bytes) -> bytes:
-    """Gives the MIME bundle of the notebook's last line, which must be a widget."""
-    path, environment = json.loads(request)
-    os.environ.update(environment)
-    cells = json.loads(Path(path).read_bytes())["cells"]
-    code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
-    *statements, last = ast.parse(code).body
-    names = {"__name__": "__main__"}
-    exec(compile(ast.Module(statements, []), path, "exec"), names)
-    bundle = eval(ast.unparse(last), names)._repr_mimebundle_()
-    return encode(bundle[0] if isinstance(bundle, tuple) else bundle)
+def _say(kind: str, content: object, metadata: object = None, buffers: Any = None) -> None:
+    _said.append((kind, [_pack(metadata or {}), _pack(content), *map(bytes, buffers or ())]))
 
 
 class _Comm(BaseComm):
@@ -109,24 +62,68 @@ class _Comm(BaseComm):
         _say(msg_type, {"data": data or {}, "comm_id": self.comm_id, **keys}, metadata, buffers)
 
 
-def _say(kind: str, content: object, metadata: object = None, buffers: Any = None) -> None:
-    _said.append((kind, [encode(metadata or {}), encode(content), *map(bytes, buffers or ())]))
+class _Kernel:
+    def __init__(self, connection: dict[str, Any], server: psutil.Process) -> None:
+        self._server, self._names = server, {"__name__": "__main__"}
+        self._session = Session(key=connection["key"].encode())
+        context = zmq.Context()
+        context.setsockopt(zmq.RCVTIMEO, _CHECK_SERVER_MS)
+
+        def listen(kind: int, channel: str) -> zmq.Socket[bytes]:
+            socket: zmq.Socket[bytes] = context.socket(kind)
+            socket.bind(address(connection, channel))
+            return socket
+
+        self._shell, self._iopub = listen(zmq.ROUTER, "shell"), listen(zmq.XPUB, "iopub")
+        # The server never uses this one, but would knock at it for ever if it were not there.
+        self._control = listen(zmq.ROUTER, "control")
+
+    def serve(self) -> None:
+        self._receive(self._iopub)  # Voilà's subscription, before which output would be lost
+        key = self._session.key
+        while True:
+            sender, *parts = self._receive(self._shell)
+            if len(parts) > 1:
+                self._execute(sender, parts)
+            elif hmac.compare_digest(parts[0][: len(key)], key):
+                messages = _answer(msgspec.msgpack.decode(parts[0][len(key) :]))
+                self._shell.send(sender, zmq.SNDMORE)
+                self._shell.send(msgspec.msgpack.encode(messages))
+
+    def _receive(self, socket: zmq.Socket[bytes]) -> list[bytes]:
+        """The next message. A kernel whose server has gone ends here."""
+        while True:
+            with suppress(zmq.Again):
+                return socket.recv_multipart()
+            if not is_alive(self._server):
+                sys.exit()
+
+    def _execute(self, sender: bytes, parts: list[bytes]) -> None:
+        request = self._session.deserialize(self._session.feed_identities(parts)[1])
+
+        def publish(kind: str, **content: object) -> None:
+            self._session.send(self._iopub, kind, content, request)
+
+        if (shown := _run_cell(request["content"]["code"], self._names)) is not None:
+            publish("execute_result", data=_mime_bundle(shown), metadata={}, execution_count=1)
+        publish("status", execution_state="idle")
+        reply = {"status": "ok", "execution_count": 1}
+        self._session.send(self._shell, "execute_reply", reply, request, sender)
 
 
-def _answer(request: bytes) -> bytes:
-    """A browser speaks Jupyter's binary protocol, or else JSON. Junk gets an empty answer."""
-    is_json = request.startswith(b"{")
+def _answer(parts: list[bytes]) -> list[tuple[str, list[bytes]]]:
+    """The messages that answer one of a browser's, each as its channel and its parts."""
     try:
-        parts = _json_parts(request) if is_json else _binary_parts(request)
-        message = dict(zip(_PARTS, map(json.loads, parts[:4]), strict=True))
-        kind = message["header"]["msg_type"]
-    except (ValueError, LookupError, TypeError, RecursionError, struct.error):
-        return b""
+        header, _parent, metadata, content = (json.loads(part) for part in parts[:4])
+        kind = header["msg_type"]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return []
     _said.clear()  # of what widgets said before there was a page, which asks for every state
     comms: Any = comm.get_comm_manager()
+    message = {"header": header, "metadata": metadata, "content": content, "buffers": parts[4:]}
     if kind in ("comm_open", "comm_msg", "comm_close"):
         with suppress(LookupError, TypeError):  # it names no comm
-            getattr(comms, kind)(None, None, message | {"buffers": parts[4:]})
+            getattr(comms, kind)(None, None, message)
     elif kind == "comm_info_request":
         known = {name: {"target_name": one.target_name} for name, one in comms.comms.items()}
         _say("comm_info_reply", {"status": "ok", "comms": known})
@@ -134,56 +131,66 @@ def _answer(request: bytes) -> bytes:
         _say("kernel_info_reply", _INFO)
     _say("status", {"execution_state": "idle"})  # the page then forgets its request
 
-    frame, frames = _json_frame if is_json else _binary_frame, []
     common = {"session": "kernel", "username": "", "version": _PROTOCOL, "date": datetime.now(UTC)}
+    answer = []
     for kind, rest in _said:
-        header = encode(common | {"msg_id": str(next(_message_ids)), "msg_type": kind})
-        channel = "shell" if kind.endswith("_reply") else "iopub"
-        frames.append(frame(channel, header, parts[0], *rest))
-    return b"".join(frames)
+        header = _pack(common | {"msg_id": str(next(_message_ids)), "msg_type": kind})
+        answer.append(("shell" if kind.endswith("_reply") else "iopub", [header, parts[0], *rest]))
+    return answer
 
 
-def _binary_parts(message: bytes) -> list[bytes]:
-    """It holds a count, as many offsets, and between those a channel and the parts."""
-    (number,) = struct.unpack_from("<Q", message)
-    offsets = struct.unpack_from(f"<{number}Q", message, 8) if number <= _MAX_PARTS else ()
-    return [message[start:end] for start, end in pairwise(offsets[1:])]
+def _run_cell(code: str, names: dict[str, Any]) -> object:
+    """Run a cell, and give the value of its last line if that is an expression."""
+    cell = ast.parse(code)
+    last = cell.body[-1]
+    if not isinstance(last, ast.Expr):
+        exec(compile(cell, "<cell>", "exec"), names)
+        return None
+    exec(compile(ast.Module(cell.body[:-1], []), "<cell>", "exec"), names)
+    return eval(compile(ast.Expression(last.value), "<cell>", "eval"), names)
 
 
-def _json_parts(message: bytes) -> list[bytes]:
-    fields = json.loads(message)
-    return [json.dumps(fields[name]).encode() for name in _PARTS]
+def _mime_bundle(shown: object) -> object:
+    if not hasattr(shown, "_repr_mimebundle_"):
+        return {"text/plain": repr(shown)}
+    bundle = shown._repr_mimebundle_()
+    return bundle[0] if isinstance(bundle, tuple) else bundle
 
 
-def _binary_frame(channel: str, *parts: bytes) -> bytes:
-    pieces = [channel.encode(), *parts]
-    offsets = [*accumulate(map(len, pieces), initial=8 * (len(pieces) + 2))]
-    table = struct.pack(f"<{len(offsets) + 1}Q", len(offsets), *offsets)
-    return _framed(_BINARY_FRAME, [table, *pieces])
+def address(connection: Mapping[str, Any], channel: str) -> str:
+    """Where a channel of a Jupyter connection file listens."""
+    transport, host, port = (connection[key] for key in ("transport", "ip", f"{channel}_port"))
+    return f"{transport}://{host}{':' if transport == 'tcp' else '-'}{port}"
 
 
-def _json_frame(channel: str, *parts: bytes) -> bytes:
-    """With buffers, it holds a count, and the offsets of the text and of each buffer."""
-    message = dict(zip(_PARTS, map(json.loads, parts), strict=False), channel=channel)
-    pieces = [json.dumps(message).encode(), *parts[4:]]
-    if len(pieces) == 1:
-        return _framed(_TEXT_FRAME, pieces)
-    offsets = accumulate(map(len, pieces[:-1]), initial=4 * (len(pieces) + 1))
-    table = struct.pack(f"!{len(pieces) + 1}I", len(pieces), *offsets)
-    return _framed(_BINARY_FRAME, [table, *pieces])
+def is_alive(process: psutil.Process) -> bool:
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
-def _framed(kind: int, pieces: Sequence[bytes]) -> bytes:
-    """A whole message as a server sends it (RFC 6455, 5.2)."""
-    data = b"".join(pieces)
-    if len(data) < 126:
-        return struct.pack("!BB", kind, len(data)) + data
-    if len(data) < 2**16:
-        return struct.pack("!BBH", kind, 126, len(data)) + data
-    return struct.pack("!BBQ", kind, 127, len(data)) + data
+def prepare() -> None:
+    """Give widgets our comms. This must come before ipycanvas is imported, which makes a widget."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops us
+    records = count()
+    start_log().addFilter(lambda _record: next(records) < _MOST_RECORDS)
+    comm.create_comm = _Comm
+
+    import ipywidgets
+
+    ipywidgets.register_comm_target()
+
+
+def run(connection_file: str, server_pid: str) -> None:
+    """Serve one player, until the server ends this process or is gone itself."""
+    try:
+        connection = json.loads(Path(connection_file).read_bytes())
+        _Kernel(connection, psutil.Process(int(server_pid))).serve()
+    except Exception:
+        _log.exception("A player's kernel has failed")
 
 
 if __name__ == "__main__":
-    line, sys.stdout = sys.stdout.buffer, sys.stderr
     prepare()
-    run(sys.stdin.buffer, line)
+    run(*sys.argv[1:])

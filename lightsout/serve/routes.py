@@ -1,41 +1,39 @@
-"""The game's server: the page, its scripts, the websocket to a kernel, and little else."""
+"""The game's server: the page, its scripts, and little else. relay.py has the websocket."""
 
-import re
-from functools import lru_cache
-from typing import Any
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache, partial
+from pathlib import Path
 
-from tornado.iostream import StreamBufferFullError, StreamClosedError
 from tornado.web import Application, HTTPError, RequestHandler
-from tornado.websocket import WebSocketHandler
 
 from lightsout.formats.settings import Settings
 from lightsout.i18n import LANGUAGES, _, best_language, speaking
 from lightsout.mesa.sdk import sdk_source
-from lightsout.serve.kernels import KernelEnded
 from lightsout.serve.options import Options
+from lightsout.serve.relay import SocketHandler
 from lightsout.serve.seats import Seat, Seats
-from lightsout.serve.voila_page import VoilaPage
+from lightsout.serve.server import GameServer
 from lightsout.serve.web import FileHandler, Redirect, application
 from lightsout.ui.hosts import first_screen as pages
 from lightsout.ui.runtime.markup import Html, join, tag
 
 RETRY_SECONDS = 5
-MAX_UNREAD = 2**22  # bytes that may wait for a client before it is dropped
 
 _MAX_MESSAGE = 2**22
 _PING_SECONDS = 30  # keeps a quiet connection open through proxies, and finds a dead one
-_BINARY = "v1.kernel.websocket.jupyter.org"  # what browsers speak; without it, messages are JSON
-_INPUT = re.compile(rb'"(act|visit)"')
 # The hosted shell (see export/game.py) shows its frame only once it has heard this.
 _GREETING = tag("script", Html('parent === window || parent.postMessage("lights-out:here", "*")'))
 _RELOAD = tag("script", Html(f"setTimeout(() => location.reload(), {1000 * RETRY_SECONDS})"))
 _HIDE_FIRST_SCREEN = "<style>#lo-root, #lo-start { display: none }</style>"
 
 
-def game_application(options: Options, seats: Seats) -> Application:
-    """Raises InputError if a script that the page needs is faulty or missing."""
-    sdk_source()
-    voila, base = VoilaPage(options.base_url), options.base_url
+def game_application(options: Options, seats: Seats, voila: GameServer) -> Application:
+    """In place of Voilà's own routes, which also serve the files beside the notebook."""
+    base = options.base_url
+    # Extensions put a hash in their file names; Voilà's own files change with its version.
+    extensions = {"read": partial(_script, voila.labextensions_path), "max_age": 31536000}
+    static = {"read": partial(_script, voila.static_paths), "max_age": 600}
 
     def words(name: str) -> bytes:
         return pages.words_script(name.removesuffix(".js"), seats.levels.edition.settings).encode()
@@ -47,11 +45,10 @@ def game_application(options: Options, seats: Seats) -> Application:
         (rf"words/((?:{'|'.join(LANGUAGES)})\.js)", FileHandler, {"read": words}),
         (r"(sdk\.js)", FileHandler, {"read": lambda _name: sdk_source().encode()}),
         (r"api/kernels/([\w-]{36})", _KernelHandler),
-        (r"api/kernels/([\w-]{36})/channels", _Relay),
+        (r"api/kernels/([\w-]{36})/channels", SocketHandler),
         (r"voila/api/shutdown/([\w-]{36})", _LeaveHandler),
-        # Extensions put a hash in their file names; Voilà's own files change with its version.
-        (r"voila/(labextensions/.*\.js)", FileHandler, {"read": voila.script, "max_age": 31536000}),
-        (r"voila/(static/.*\.js)", FileHandler, {"read": voila.script, "max_age": 600}),
+        (r"voila/labextensions/(.*\.js)", FileHandler, extensions),
+        (r"voila/static/(.*\.js)", FileHandler, static),
     ]
     return application(
         [
@@ -60,11 +57,21 @@ def game_application(options: Options, seats: Seats) -> Application:
         ],
         options=options,
         seats=seats,
-        voila=voila,
         default_handler_class=_NotFoundHandler,
         websocket_max_message_size=_MAX_MESSAGE,
         websocket_ping_interval=_PING_SECONDS,
     )
+
+
+_read = lru_cache(maxsize=512)(Path.read_bytes)
+
+
+def _script(roots: Sequence[str], name: str) -> bytes | None:
+    if not (".." in name or "\\" in name or name.startswith("/")):
+        for root in roots:
+            with suppress(OSError, ValueError):
+                return _read(Path(root, name))
+    return None
 
 
 def _words_files(base_url: str) -> dict[str, str]:
@@ -72,9 +79,9 @@ def _words_files(base_url: str) -> dict[str, str]:
 
 
 @lru_cache(maxsize=len(LANGUAGES))
-def _game_page_top(base_url: str, script_url: str, language: str, settings: Settings) -> str:
-    """All of the page that needs no kernel."""
-    preload = f'<link rel="preload" as="script" href="{script_url}">'
+def _game_page_top(base_url: str, language: str, settings: Settings) -> str:
+    """All of the page that needs no kernel. Voilà's template has the rest."""
+    preload = f'<link rel="preload" as="script" href="{base_url}voila/static/voila.js">'
     with speaking(language):
         screen = pages.first_screen("voila", _words_files(base_url), settings, f"{base_url}sdk.js")
         return pages.page_top(_(pages.TITLE), _GREETING) + screen + preload
@@ -101,7 +108,7 @@ class _Handler(RequestHandler):
 
     def seat(self, kernel_id: str) -> Seat:
         """Knowing the kernel's random id is the proof of ownership."""
-        if seat := self.seats.find(kernel_id):
+        if seat := self.seats.occupied.get(kernel_id):
             return seat
         raise HTTPError(404)  # a proxy then tries its next replica
 
@@ -139,13 +146,11 @@ class _PageHandler(_FullHandler):
         self.flush()  # so that no length is claimed for the page
 
     async def get(self) -> None:
-        voila, settings = self.settings["voila"], self.seats.levels.edition.settings
-        self.write(_game_page_top(self.base_url, voila.script_url, self.language, settings))
+        self.write(_game_page_top(self.base_url, self.language, self.seats.levels.edition.settings))
         self.flush()
-        if seat := await self.seats.take(lambda: self._has_left):
-            self.write(voila.ending(seat.id, seat.output))
-        else:  # the first screen has gone out, so the full page can only take its place
-            self.write(_HIDE_FIRST_SCREEN + self.notice(*pages.FULL, _RELOAD))
+        rest = await self.seats.take(lambda: self._has_left)
+        # The first screen has gone out, so the full page can only take its place.
+        self.write(rest or _HIDE_FIRST_SCREEN + self.notice(*pages.FULL, _RELOAD))
 
     def on_connection_close(self) -> None:
         self._has_left = True
@@ -173,7 +178,8 @@ class _HealthHandler(_Handler):
 class _KernelHandler(_Handler):
     """Tells a page whether its kernel is still there. The first asking claims its seat."""
 
-    def get(self, kernel_id: str) -> None:
+    async def get(self, kernel_id: str) -> None:
+        await self.seats.check(kernel_id)
         self.seat(kernel_id).claim()
         self.write({"id": kernel_id, "name": "python3", "execution_state": "idle"})
 
@@ -188,35 +194,3 @@ class _LeaveHandler(_Handler):
     def post(self, kernel_id: str) -> None:
         self.seats.free(self.seat(kernel_id))
         self.set_status(204)
-
-
-class _Relay(_Handler, WebSocketHandler):
-    """Jupyter's handler opens four lines to a kernel, and spends more on a click than the game."""
-
-    def prepare(self) -> None:
-        self._seat = self.seat(*self.path_args)
-
-    def select_subprotocol(self, subprotocols: list[str]) -> str | None:
-        return _BINARY if _BINARY in subprotocols else None
-
-    def open(self, *_path: Any, **_named: Any) -> None:
-        self.set_nodelay(True)  # Nagle's algorithm would hold each small reply back for 40 ms
-        assert self.ws_connection and self.ws_connection.stream
-        self._stream = self.ws_connection.stream
-        self._stream.max_write_buffer_size = MAX_UNREAD
-        self._seat.connect(self.close)
-
-    async def on_message(self, message: str | bytes) -> None:
-        """Tornado reads no further meanwhile, so a client cannot make requests pile up."""
-        request = message.encode() if isinstance(message, str) else message
-        # Only input counts: a page also talks by itself, as when it retries a failing portal.
-        if _INPUT.search(request):
-            self._seat.keep()
-        try:
-            frames = await self._seat.kernel.ask(request)
-            self._stream.write(frames)  # in one write, where `write_message` would make several
-        except (KernelEnded, StreamClosedError, StreamBufferFullError):
-            self._stream.close()
-
-    def on_close(self) -> None:
-        self._seat.disconnect(self.close)

@@ -3,11 +3,12 @@
 import asyncio
 import errno
 import gc
+import logging
 import signal
 import socket
 import tempfile
 import webbrowser
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -15,26 +16,23 @@ from zipfile import BadZipFile, ZipFile
 from zlib import error as ZlibError  # noqa: N812
 
 from tornado.httpserver import HTTPServer
-from tornado.ioloop import PeriodicCallback
 from tornado.netutil import bind_sockets
 from tornado.web import Application
 
 from lightsout.errors import InputError
 from lightsout.formats.files import MIB
+from lightsout.mesa.sdk import sdk_source
+from lightsout.serve import start_log
 from lightsout.serve.door import Door, make_room
-from lightsout.serve.kernels import new_launcher
 from lightsout.serve.levels import ServedLevels
 from lightsout.serve.options import Options
-from lightsout.serve.player_kernel import start_log
 from lightsout.serve.portal import portal_application
-from lightsout.serve.routes import game_application
-from lightsout.serve.seats import Seats
 from lightsout.serve.web import FileHandler, Redirect, application
 
 MAX_UNPACKED = 500 * MIB
 
 _LOOPBACK = "127.0.0.1"
-_CHORES_MS = 1000
+_CHORE_SECONDS = 1
 _BACKLOG = 1024
 
 
@@ -87,22 +85,55 @@ async def _start(options: Options, folder: Path, stack: AsyncExitStack) -> tuple
     else:
         limit, shortage = make_room(options.max_players)
         lines.append(shortage)
-        launcher = new_launcher()  # which warms up while the levels are checked
-        stack.push_async_callback(launcher.close)
-        seats = Seats(launcher, ServedLevels(options.settings, folder), limit, options.idle_seconds)
-        stack.push_async_callback(seats.close)
-        servers[Door(game_application(options, seats), seats=limit)] = sockets
-        await launcher.get_ready()
-        for chore in (seats.sweep, seats.levels.refresh):
-            timer = PeriodicCallback(chore, _CHORES_MS)  # which logs an error, and goes on
-            timer.start()
-            stack.callback(timer.stop)
-        gc.freeze()  # a full collection of all that is imported would stall every click
+        game = await _open_game(replace(options, max_players=limit), folder, stack)
+        servers[Door(game, seats=limit)] = sockets
 
     for server, its_sockets in servers.items():
         server.add_sockets(its_sockets)
         stack.callback(server.stop)
     return url, lines
+
+
+async def _open_game(options: Options, folder: Path, stack: AsyncExitStack) -> Application:
+    """Get ready for the first visitor. Raises InputError if a file of the game is faulty."""
+    # A zip does without Jupyter, whose import is most of a start.
+    from lightsout.serve.kernels import CAN_FORK, WARM_PARENT
+    from lightsout.serve.routes import game_application
+    from lightsout.serve.seats import Seats
+    from lightsout.serve.server import GameServer
+
+    sdk_source()
+    voila = GameServer(options.base_url, folder)
+    warming = asyncio.create_task(WARM_PARENT.start() if CAN_FORK else asyncio.sleep(0))
+    stack.push_async_callback(WARM_PARENT.stop)
+    try:
+        levels = await asyncio.to_thread(ServedLevels, options.settings, folder)
+        await voila.renderer.initialize()
+    except Exception:
+        warming.cancel()
+        await asyncio.wait([warming])
+        raise
+    await warming
+    seats = Seats(voila.start_game, levels, options.max_players, options.idle_seconds)
+    stack.push_async_callback(seats.close)
+    for chore in (seats.sweep, levels.refresh):
+        stack.callback(asyncio.create_task(repeat(chore)).cancel)
+    gc.freeze()  # a full collection of all that is imported would stall every click
+    return game_application(options, seats, voila)
+
+
+async def repeat(chore: Callable[[], Awaitable[None]]) -> None:
+    """Do a chore each second. Its errors are logged, a run of the same one only once."""
+    last_error = ""
+    while True:
+        try:
+            await chore()
+            last_error = ""
+        except Exception as error:
+            if repr(error) != last_error:
+                logging.getLogger(__name__).exception("A chore has failed, and will be tried again")
+            last_error = repr(error)
+        await asyncio.sleep(_CHORE_SECONDS)
 
 
 def _zip_application(path: Path, base_url: str) -> Application:

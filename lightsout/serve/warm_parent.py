@@ -1,15 +1,15 @@
 """A process that imports the game once, and forks a kernel from itself for each player.
 
-The kernels then start without importing anything, and share the memory that imports fill. Standard
-input is a socket, which gets a byte when we are ready. The server then passes a kernel's line over
-it, and the first parcel on that line is the kernel's process id, or why there is none.
+The kernels then start without importing anything, and share the memory that imports fill. It prints
+an empty line when it is ready. Each line on standard input then asks for a kernel; the answer is
+its process id, or why there is none. When the server goes, that input ends, and so does this.
 """
 
 import gc
+import json
 import os
 import resource
 import signal
-import socket
 import sys
 from contextlib import suppress
 from importlib import import_module
@@ -26,12 +26,15 @@ from lightsout.ui import screens
 from lightsout.ui.game import GameStage
 from lightsout.ui.screens.learn.lessons import LESSONS
 
+# IPython, which ipywidgets imports, does without these when they are missing.
+_UNWANTED = ("debugpy", "jedi")
 # Far more than play needs. A visitor who floods their kernel ends it, and nobody else's.
 _ROOM_TO_GROW = 256 * 2**20
 
 
 def main() -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # ended kernels leave no zombies
+    sys.modules.update(dict.fromkeys(_UNWANTED))  # type: ignore[arg-type]
     player_kernel.prepare()
     import lightsout.ui.hosts.widget  # noqa: F401
 
@@ -43,12 +46,18 @@ def main() -> None:
     # A collection writes to every object that it visits, which would unshare their pages.
     gc.collect()
     gc.freeze()
-    server = socket.socket(fileno=0)
-    with suppress(ConnectionError):
-        server.send(b"!")
-        while passed := socket.recv_fds(server, 1, 1)[1]:  # until the server has gone
-            with socket.socket(fileno=passed[0]) as line:
-                line.sendall(player_kernel.parcel(_fork(line).encode()))
+    print(flush=True)
+    for line in sys.stdin:
+        try:
+            pid = os.fork()
+        except OSError as error:  # memory or processes may be short only for now
+            print(error.strerror, flush=True)
+            continue
+        if pid:
+            print(pid, flush=True)
+        else:
+            request = json.loads(line)
+            _become_kernel(request["arguments"], request["env"])
 
 
 def _rehearse() -> None:
@@ -66,21 +75,18 @@ def _rehearse() -> None:
             stage.receive({"client": "", "number": number, "body": body})
 
 
-def _fork(line: socket.socket) -> str:
-    try:
-        if pid := os.fork():
-            return str(pid)
-    except OSError as error:  # memory or processes may be short only for now
-        return str(error.strerror)
+def _become_kernel(arguments: list[str], env: dict[str, str]) -> None:
     try:
         os.setsid()
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # the parent's socket
+        for parents_pipe in (0, 1):
+            os.dup2(os.open(os.devnull, os.O_RDWR), parents_pipe)
+        os.environ.update(env)
         # `random` reseeds itself after a fork; numpy's generator does not.
         if numpy_random := sys.modules.get("numpy.random"):
             numpy_random.seed()
         limit = psutil.Process().memory_info().data + _ROOM_TO_GROW
         resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
-        player_kernel.run(line.makefile("rb"), line.makefile("wb"))
+        player_kernel.run(*arguments)
     except Exception:
         sys.excepthook(*sys.exc_info())
     finally:

@@ -29,7 +29,7 @@ def test_a_tester_keeps_what_an_earlier_build_stored_and_saves_a_log_that_the_re
     device, game_zip, tmp_path
 ):
     context = device(save=save_with({"4x4_2state_01": 3}), service_workers="block")
-    old_log = "localStorage['lightsout.playtest.000000']"
+    old_log = "localStorage['lightsout.playtest.000009']"
     context.add_init_script(f"localStorage.seeded ??= {old_log} = {json.dumps(OLD_ATTEMPT)}")
     with with_playtest_build(game_zip) as host:
         player = Player(context, f"{host.url}test.html")

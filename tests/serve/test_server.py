@@ -21,6 +21,7 @@ from typer.testing import CliRunner
 from websockets import ConnectionClosed
 
 from lightsout.cli import app
+from lightsout.serve import run
 from lightsout.serve.door import make_room
 from lightsout.serve.portal import portal_application
 from tests.served import LIGHTSOUT, Served, is_alive, small_levels, wait_until
@@ -72,7 +73,7 @@ async def play(served, **link):
         "/voila/files/game.ipynb",
         "/voila/files/nginx.conf",
         "/voila/render/game.ipynb",
-        "/voila/templates/base/static/voila.js",
+        "/voila/templates/lightsout/index.html.j2",
         "/voila/static/../../../../../../../sdk/mesa-client.js",
         "/voila/static/%2e%2e/%2e%2e/lab/static/x.js",
         "/voila/static//etc/x.js",
@@ -128,14 +129,14 @@ def test_the_seats_that_fit_the_open_files_are_all_played_and_leave_nothing(serv
         assert all("Moves: 0" in player.html for player in players)
         assert len(served.kernels()) == SEATS
         listening = (c for kernel in served.kernels() for c in kernel.net_connections("tcp"))
-        assert not any(listening)
+        assert not any(listening)  # so no two kernels can want one port
         await asyncio.gather(*(player.leave() for player in players))
 
     server = psutil.Process(served.process.pid)
     before = server.num_fds(), set((folder / "tmp").rglob("*"))
     asyncio.run(crowd())
-    wait_until(lambda: server.num_fds() <= before[0])
-    assert set((folder / "tmp").rglob("*")) == before[1]
+    wait_until(lambda: server.num_fds() <= before[0] + 8)  # the first socket starts two threads
+    wait_until(lambda: set((folder / "tmp").rglob("*")) <= before[1])
     assert served.log == ""
 
 
@@ -253,6 +254,18 @@ def test_only_clicks_keep_a_seat_and_ctrl_c_leaves_no_kernel(folder):
         served.stop(signal.SIGINT)
         assert (served.process.returncode, served.log) == (0, "")
         wait_until(lambda: not is_alive(kernel))
+
+
+def test_no_error_in_a_chore_ends_the_server_and_a_repeat_is_logged_once(monkeypatch, caplog):
+    monkeypatch.setattr(run, "_CHORE_SECONDS", 0)
+    errors = [asyncio.CancelledError(), KeyError(), *[OSError(24, "Too many open files")] * 3]
+
+    async def chore():
+        raise errors.pop()
+
+    with pytest.raises(asyncio.CancelledError):
+        asyncio.run(run.repeat(chore))
+    assert [record.exc_info[0] for record in caplog.records] == [OSError, KeyError]
 
 
 @pytest.mark.parametrize(

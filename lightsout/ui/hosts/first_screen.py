@@ -139,13 +139,11 @@ def page_top(title: str, *head: Content) -> str:
     )
 
 
-def json_script(data: object, kind: str = "application/json", **attributes: object) -> Html:
-    return tag("script", Html(json.dumps(data).replace("<", "\\u003c")), **attributes, type=kind)
-
-
 def inline_script(name: str, config: object, config_id: str = "lo-config") -> Html:
     """A bundle, after the data that it reads."""
-    return join(json_script(config, id=config_id), tag("script", Html(assets.script(name))))
+    data = Html(json.dumps(config).replace("<", "\\u003c"))
+    settings = tag("script", data, id=config_id, type="application/json")
+    return join(settings, tag("script", Html(assets.script(name))))
 
 
 def splash(title: str, *content: Content, **attributes: object) -> Html:

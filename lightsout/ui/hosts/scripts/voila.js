@@ -9,7 +9,7 @@ const page = openPage({ pauseInPlay: 20_000 });
 const seat = () => JSON.parse(document.getElementById("jupyter-config-data")?.textContent || "{}");
 
 Object.assign(window, {
-  /** The rest of the page calls this. The server soon frees a seat that no browser claims. */
+  /** Voilà's template calls this. The server soon frees a seat that no browser claims. */
   async lightsOutClaim() {
     const { baseUrl, kernelId } = seat();
     const reply = await fetch(`${baseUrl}api/kernels/${kernelId}`).catch(() => null);
