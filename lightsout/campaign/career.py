@@ -9,11 +9,12 @@ out. Two devices that share a lane still count rightly, unless both spend betwee
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple, Self, assert_never
+from typing import NamedTuple, Self
 
 from lightsout.campaign.economy import (
     GOODS,
     LIGHTS,
+    POWER_UPS,
     THEMES,
     Campaign,
     Goods,
@@ -23,7 +24,6 @@ from lightsout.campaign.economy import (
     Reward,
     Theme,
     Ware,
-    is_power_up,
 )
 from lightsout.campaign.hints import Advice, advise
 from lightsout.campaign.ledger import PAID, Entry, Ledger
@@ -116,12 +116,17 @@ class Career:
     def best_score(self, level: CampaignLevel) -> int:
         return self._ledger.number("best", level.id)
 
-    def is_skipped(self, level: CampaignLevel) -> bool:
-        return not self.stars(level) and self._ledger.number("skips", level.id) > 0
+    @cached_property
+    def _passed(self) -> set[int]:
+        ledger = self._ledger
+        return {n for n in self.campaign.levels if ledger.stars(n) or ledger.number("skips", n)}
 
     def is_passed(self, level: CampaignLevel) -> bool:
         """Won or skipped: either opens the way on."""
-        return bool(self.stars(level)) or self.is_skipped(level)
+        return level.id in self._passed
+
+    def is_skipped(self, level: CampaignLevel) -> bool:
+        return self.is_passed(level) and not self.stars(level)
 
     def pack_wins(self, pack: CampaignPack) -> int:
         return sum(bool(self.stars(level)) for level in pack.levels)
@@ -218,14 +223,14 @@ class Career:
 
     def ware_price(self, ware: Ware) -> int | None:
         """What the shop asks; None for a look that is owned, or a power-up that is not unlocked."""
-        is_wanted = self.has_unlocked(ware) if is_power_up(ware) else not self.owns(ware)
+        is_wanted = self.has_unlocked(ware) if ware in POWER_UPS else not self.owns(ware)
         return self.campaign.economy.shop.get(ware) if is_wanted else None
 
     def buy_ware(self, ware: Ware) -> Self:
         """Buy one power-up, or buy a look and use it."""
         if (price := self.ware_price(ware)) is None:
             raise Refused("not for sale")
-        if is_power_up(ware):
+        if ware in POWER_UPS:
             return self._pay(price)._counted("bought", ware, amount=1)
         return self._raised({("looks", ware): self._afford(price)}).choose_theme(ware)
 
@@ -250,24 +255,12 @@ class Career:
         return None if is_met else Lock(campaign, place, terms.unlock)
 
     def _meets(self, way: Unlock, place: CampaignLevel | CampaignPack) -> bool:
-        match way.type:
-            case "always":
-                return True
-            case "levelCompleted":
-                return self.is_passed(self.campaign.levels[way.value])
-            case "starsEarned":
-                return self.total_stars >= way.value
-            case "playerLevel":
-                return self.player_level >= way.value
-            case "packCompleted":
-                pack = self.campaign.packs[way.value - 1]
-                passed = sum(map(self.is_passed, pack.levels))
-                return self.has_completed(pack) or passed >= (way.levels or len(pack.levels))
-            case "premium":
-                return self.premium
-            case "coinPurchase":
-                return self._ledger.number(*_receipt(place)) > 0
-        assert_never(way.type)
+        if way.type == "coinPurchase":
+            return self._ledger.number(*_receipt(place)) > 0
+        if way.type == "packCompleted" and self.has_completed(self.campaign.packs[way.value - 1]):
+            return True
+        is_earned = self.campaign.is_earned(way, self._passed, self.total_stars, self.player_level)
+        return self.premium if way.type == "premium" else is_earned
 
     def buy(self, place: CampaignLevel | CampaignPack) -> Self:
         if not (lock := self.lock(place)):

@@ -1,14 +1,12 @@
 """The prices and rewards of `levels/economy.toml`, and the campaign that they belong to."""
 
+from collections.abc import Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import isqrt
-from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
+from typing import Final, Literal, TypeAlias, get_args
 
 from lightsout.campaign.level import CampaignLevel, CampaignPack, Unlock
-
-if TYPE_CHECKING:
-    from typing_extensions import TypeIs
 
 PowerUp: TypeAlias = Literal["undo", "rotation", "bomb"]
 Theme: TypeAlias = Literal[
@@ -20,7 +18,7 @@ Ware: TypeAlias = PowerUp | Look
 Goods: TypeAlias = Literal["coins"] | PowerUp
 Tip: TypeAlias = Literal["hold", "undo", "rotation", "bomb"]
 
-POWER_UPS: tuple[PowerUp, ...] = get_args(PowerUp)
+POWER_UPS: Final = ("undo", "rotation", "bomb")
 GOODS: tuple[Goods, ...] = ("coins", *POWER_UPS)
 # The first theme and the first lights are everyone's from the start.
 THEMES: tuple[Theme, ...] = get_args(Theme)
@@ -42,10 +40,6 @@ USUAL_SHOP: dict[Ware, int] = {
     "sunset": 2500,
     "neon": 3500,
 }
-
-
-def is_power_up(ware: Ware) -> "TypeIs[PowerUp]":
-    return ware in POWER_UPS
 
 
 @dataclass(frozen=True)
@@ -145,6 +139,20 @@ class Campaign:
     def number_of(self) -> dict[int, int]:
         """By level id, the place from 1 that players see. Saves and links hold the id instead."""
         return {level_id: number for number, level_id in enumerate(self.levels, 1)}
+
+    def is_earned(self, way: Unlock, passed: Set[int], stars: int, player_level: int) -> bool:
+        """Whether play alone has opened a way in, for a player who has passed these levels."""
+        match way.type:
+            case "levelCompleted":
+                return way.value in passed
+            case "starsEarned":
+                return stars >= way.value
+            case "playerLevel":
+                return player_level >= way.value
+            case "packCompleted":
+                ids = self.level_ids[way.value]
+                return len(passed & set(ids)) >= (way.levels or len(ids))
+        return way.type == "always"
 
     def following(self, level: CampaignLevel) -> CampaignLevel | None:
         return [*self.levels.values(), None][self.number_of[level.id]]

@@ -289,9 +289,8 @@ def test_a_full_save_stays_under_18_kb_on_any_number_of_devices():
     stars = {variant.level_id(n): 3 for variant in VARIANTS for n in range(1, 31)}
     full = Progress({"campaign": worst, "stars": stars})
     for tier in BUNDLE_TIERS:
-        full = race.with_record(full, tier, (race.LONGEST,) * 5)
         for day in range(1, 29):
-            full = race.with_day_best(full, tier, date(2027, 2, day), "f" * 8, (race.LONGEST,) * 5)
+            full = full.merge(race.as_save(tier, date(2027, 2, day), "f" * 8, (race.LONGEST,) * 5))
     assert len(save_text(full)) < 18_000
     six_packs = {f"{pack * 32}_{n:08}": 3 for pack in "abcdef" for n in range(20)}  # longest ids
     assert len(save_text(full.merge(Progress({"stars": six_packs})))) < 26_000

@@ -51,7 +51,10 @@ def test_a_plan_for_the_plus_is_as_short_as_the_solvers(cells, states):
 @pytest.mark.parametrize("number", [4, 5, 6, 10, 17, 25, 29, 41, 44, 46, 49])
 def test_the_search_agrees_with_the_rules_on_what_wins(number):
     run = Run.start(shipped().levels[number])
-    for search in (Search(run.level).plans(60), beam_plans(run.position, run.moves_left, 60)):
+    for search in (
+        Search(run.level, 0, set(), True).plans(60),
+        beam_plans(run.position, run.moves_left, 60),
+    ):
         found = list(search)
         assert any(wins for _, wins in found)
         assert [follow(run, plan).won for plan, _ in found] == [wins for _, wins in found]

@@ -19,7 +19,7 @@ def test_clearing_the_combo_lesson_after_a_slip_wins_with_fewer_stars():
 
 def test_no_loss_outscores_the_perfect_run_of_the_colour_lesson():
     run = Run.start(LEVELS[7])
-    greedy = Search(run.level, flair=100).plans(2000)
+    greedy = Search(run.level, flair=100, only=set(), holds=True).plans(2000)
     scores = [follow(run, plan).position.score for plan, wins in greedy if not wins]
     assert 1000 < max(scores) < stored_run(run.level).position.score
 

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 
 from lightsout.campaign import Campaign, CampaignLevel, CampaignPack, Career, Refused, Run
 from lightsout.campaign.career import Lock
-from lightsout.campaign.economy import Economy, PowerUp, Ware, is_power_up
+from lightsout.campaign.economy import POWER_UPS, Economy, PowerUp, Ware
 from lightsout.campaign.level import Unlock
 from lightsout.design.campaign.players import PLAYERS, MoveChooser, PacedPlayer, after_thought
 from lightsout.play.sight import Weights
@@ -154,7 +154,7 @@ class _Standing:
         economy = self.economy
         kept = economy.skip_price + HINTS_AN_ATTEMPT * economy.hint_price
         for price, ware in sorted((price, ware) for ware, price in economy.shop.items()):
-            if not is_power_up(ware) and ware not in self.owned and price <= self.coins - kept:
+            if ware not in POWER_UPS and ware not in self.owned and price <= self.coins - kept:
                 self.coins -= price
                 self.owned.add(ware)
                 yield ware
@@ -182,17 +182,8 @@ class _Standing:
                 self.open_packs.add(number)
 
     def _meets(self, unlock: Unlock) -> bool:
-        match unlock.type:
-            case "levelCompleted":
-                return unlock.value in self.stars
-            case "starsEarned":
-                return self.total_stars >= unlock.value
-            case "playerLevel":
-                return self.economy.player_level(self.xp) >= unlock.value
-            case "packCompleted":
-                ids = self.campaign.level_ids[unlock.value]
-                return len(self.stars.keys() & ids) >= (unlock.levels or len(ids))
-        return unlock.type == "always"
+        rank = self.economy.player_level(self.xp)
+        return self.campaign.is_earned(unlock, self.stars.keys(), self.total_stars, rank)
 
 
 def career_steps(
@@ -214,37 +205,35 @@ def career_steps(
             level = next((campaign.levels[n] for n in short if replays[n] < REPLAYS), level)
         if not level:
             return
-        best, hints, bought = standing.stars.get(level.id, 0), 0, list[Ware]()
-        is_retry = tries[level.id] > 0 and not best
+        key, best = level.id, standing.stars.get(level.id, 0)
+        hints, bought, is_retry = 0, list[Ware](), tries[key] > 0 and not best
         if is_retry and buys_hints:
-            gift = int(tries[level.id] >= economy.failures_to_skip)
+            gift = int(tries[key] >= economy.failures_to_skip)
             affordable = gift + standing.spare // economy.hint_price
-            followed[level.id], hints = attempts.more_hints(
-                level.id, followed[level.id], affordable
-            )
+            followed[key], hints = attempts.more_hints(key, followed[key], affordable)
             hints = max(0, hints - gift)
             standing.coins -= hints * economy.hint_price
         if is_retry:
             bought += standing.buy_power_ups(level)
         kit = standing.kit if is_retry else ()
-        stars, used = attempts.outcome(career, level.id, tries[level.id], followed[level.id], kit)
+        stars, used = attempts.outcome(career, key, tries[key], followed[key], kit)
         standing.stock.subtract(used)
-        tries[level.id] += 1
-        replays[level.id] += best > 0
-        wants_skip = not (stars or best) and tries[level.id] >= before_skip
+        tries[key] += 1
+        replays[key] += best > 0
+        wants_skip = not (stars or best) and tries[key] >= before_skip
         if skips := wants_skip and standing.coins >= economy.skip_price:
             standing.coins -= economy.skip_price
         if stars > best or skips:
             standing.pass_level(level, stars)
             bought += standing.buy_looks()
-        if stars or skips or tries[level.id] >= PATIENCE:
+        if stars or skips or tries[key] >= PATIENCE:
             waiting = [other for other in waiting if other is not level]
         again = level if not best and 0 < stars < 3 else None
         yield CareerStep(
-            level.id,
+            key,
             stars,
             hints,
-            followed[level.id],
+            followed[key],
             skips,
             standing.coins,
             standing.total_stars,

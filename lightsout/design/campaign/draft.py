@@ -4,6 +4,7 @@ import json
 import secrets
 from collections.abc import Callable, Mapping
 from copy import deepcopy
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -15,7 +16,7 @@ from lightsout.design.building.draft import Documents, Draft, json_kind, toml_ki
 from lightsout.design.campaign.check import brought_faults
 from lightsout.errors import InputError, located
 from lightsout.formats import campaign_file
-from lightsout.formats.campaign_file import ECONOMY, FORMAT, MAX_LEVELS, pack_path, parse_pack
+from lightsout.formats.campaign_file import ECONOMY, FORMAT, MAX_LEVELS, parse_pack
 from lightsout.formats.campaign_level import MAX_ID, Sentence, parse_level, respelt
 from lightsout.formats.files import Name, converted
 from lightsout.paths import levels_folder
@@ -27,6 +28,12 @@ EconomyKey: TypeAlias = tuple[str | int, ...]  # the way to a number in economy.
 _LINE_WIDTH = 100
 _DEFAULTS = {"states": 2, "wrap": False, "tray": 3, "hold": True, "difficulty": "easy"}
 _ALWAYS_WRITTEN = ("title", "description", "difficulty", "twoStars", "threeStars")
+_KINDS = {
+    ECONOMY: toml_kind(campaign_file.MAX_ECONOMY_BYTES, campaign_file.parse_economy),
+    "campaign/pack-*[0-9].json": json_kind(
+        campaign_file.MAX_PACK_BYTES, partial(parse_pack, number=0), lambda d: _laid_out(d) + "\n"
+    ),
+}
 _NEW_LEVEL = {
     "title": "New level",
     "description": "Turn every light off.",
@@ -46,12 +53,7 @@ class CampaignDraft(Draft):
     """
 
     def __init__(self, folder: Path | str | None = None, *, is_checked: bool = True) -> None:
-        economy = toml_kind(campaign_file.MAX_ECONOMY_BYTES, campaign_file.parse_economy)
-        packs = json_kind(
-            campaign_file.MAX_PACK_BYTES, lambda text: parse_pack(text, 0), _pack_text
-        )
-        kinds = {ECONOMY: economy, "campaign/pack-*[0-9].json": packs}
-        super().__init__(folder or levels_folder(), kinds)
+        super().__init__(folder or levels_folder(), _KINDS)
         self._is_checked = is_checked
         self.saved()  # a folder that the game cannot load is refused at once
 
@@ -82,7 +84,7 @@ class CampaignDraft(Draft):
     def fields(self, level_id: int) -> LevelFields:
         """A copy of a level, with its names spelt the usual way."""
         self.pack_of(level_id)
-        return dict(respelt(deepcopy(self.levels[level_id])))
+        return dict(respelt(self.levels[level_id]))
 
     def set_level(self, fields: LevelFields) -> None:
         self.pack_of(level_id := _whole(fields["id"]))
@@ -107,7 +109,7 @@ class CampaignDraft(Draft):
         """Start a pack that pays as the last one does and opens after it; its one level's id."""
         last, economy = len(self.packs), deepcopy(self.documents[ECONOMY])
         if _name(last + 1) in self.documents:
-            path = pack_path(self.folder, last + 1)
+            path = self.folder / _name(last + 1)
             raise InputError(f"{path} is in the way: give it [packs.{last + 1}] in {ECONOMY}")
         pay = {name: economy["packs"][str(last)][name] for name in ("xp", "coins")}
         unlock, level = [{"type": "packCompleted", "value": last}], self._new_level()
@@ -224,10 +226,6 @@ def with_value(fields: LevelFields, name: str, value: Any) -> LevelFields:
     return fields | {name: value}
 
 
-def _pack_text(document: dict[str, Any]) -> str:
-    return _laid_out(document) + "\n"
-
-
 def _laid_out(value: Any, key: str = "", indent: str = "") -> str:
     """JSON with a line for each row of a grid, and anything else on one line where it fits."""
     flat, inner = json.dumps(value, ensure_ascii=False), indent + "  "
@@ -244,12 +242,12 @@ def _laid_out(value: Any, key: str = "", indent: str = "") -> str:
 
 
 def _name(number: int) -> str:
-    return pack_path(Path(), number).as_posix()
+    return f"campaign/pack-{number}.json"
 
 
 def _whole(value: object) -> int:
     """A file may have "3" for 3."""
-    return msgspec.convert(value, int, strict=False)
+    return value if type(value) is int else msgspec.convert(value, int, strict=False)
 
 
 def _awaited(way: LevelFields) -> int:

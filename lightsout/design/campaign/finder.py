@@ -5,7 +5,7 @@ That mirrors the scoring of `position`, but ignores the clock. So its plans are 
 which are then played through a real `Run`.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import product
 from typing import Any, NamedTuple, TypeAlias
@@ -58,7 +58,7 @@ def _finishes(level: CampaignLevel) -> Iterator[Run]:
         choices.insert(0, {number for _, number in plan})
     holding = (False, True) if level.has_hold else (False,)
     for width, only, flair, holds in product(_WIDTHS, choices, _FLAIRS, holding):
-        found = Search(level, flair, only, holds=holds).plans(width)
+        found = Search(level, flair, only, holds).plans(width)
         yield from (follow(start, plan) for plan, wins in found if wins)
 
 
@@ -118,16 +118,9 @@ def _count(masks: Array) -> Array:
 
 
 class Search:
-    """`flair` is how many lights 100 points are worth; `only` limits the cells that are pressed."""
+    """`flair` is how many lights 100 points are worth. `only` may limit the cells to press."""
 
-    def __init__(
-        self,
-        level: CampaignLevel,
-        flair: float = 0,
-        only: Collection[int] = (),
-        *,
-        holds: bool = True,
-    ) -> None:
+    def __init__(self, level: CampaignLevel, flair: float, only: set[int], holds: bool) -> None:
         self.level, self.flair, self.start = level, flair or flair_of(level), Position.start(level)
         self.hand = self.start.within_reach if holds else self.start.tray
         self.masks = np.zeros((len(_NAMES), level.rules.cell_count), np.int64)

@@ -5,16 +5,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, get_args
 
-from lightsout.campaign.level import (
-    TINT_SYMBOLS,
-    Difficulty,
-    ObjectiveType,
-    RequirementType,
-    UnlockType,
-)
+from lightsout.campaign import TINT_SYMBOLS
+from lightsout.campaign.level import Difficulty, ObjectiveType, RequirementType, UnlockType
 from lightsout.campaign.moves import PIECES, cell_name
 from lightsout.design.campaign.draft import CampaignDraft, LevelFields, value_of, with_value
-from lightsout.design.widgets.controls import Controls, read_number
+from lightsout.design.widgets.controls import Controls, read_number, setter
 from lightsout.design.widgets.parts import choices, command
 from lightsout.formats.campaign_level import MAX_SIDE, TINT_MARKS, respelt, tidy_row
 from lightsout.rules import Rules
@@ -95,10 +90,8 @@ class Form:
         )
         return (
             self._line("width", "height", "states", "wrap"),
-            choices("Layer", self._choose_layer, names, self.layer),
-            tag(
-                "div.wb-cells", self._cells(presses and self.layer not in _OVERLAYS), style=columns
-            ),
+            choices("Layer", setter(self, "layer"), names, self.layer),
+            tag("div.wb-cells", self._cells(presses), style=columns),
             tag("div.wb-row", commands),
         )
 
@@ -117,16 +110,12 @@ class Form:
             does = action(self._click, cell, presses)
             yield button("", does, face, data_light=light, data_tint=tint, aria_label=label)
 
-    def _choose_layer(self, name: str) -> None:
-        self.layer = name
-
     def _click(self, cell: int, presses: bool) -> None:
         lights = ".12" if value_of(self._fields, "states") == 3 else ".#"
-        rules = Rules(
-            self._size["width"], self._size["height"], wrap=value_of(self._fields, "wrap")
-        )
+        width, height = self._size.values()
+        rules = Rules(width, height, wrap=value_of(self._fields, "wrap"))
         marks, is_picture = list("".join(self._layers[self.layer])), self.layer == "picture"
-        if presses:  # a picture is pressed toward, and a board away from
+        if presses and self.layer not in _OVERLAYS:  # toward a picture, and away from a board
             for n in (n for n in rules.effects[cell] if marks[n] in _STATES):
                 marks[n] = lights[(_STATES[marks[n]] + (1 if is_picture else -1)) % len(lights)]
         else:

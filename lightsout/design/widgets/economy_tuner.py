@@ -8,21 +8,21 @@ from math import inf
 from operator import getitem
 from pathlib import Path
 from time import monotonic
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import msgspec
 import numpy as np
 from babel.lists import format_list
 
 from lightsout.campaign import POWER_UPS, Campaign, Career
-from lightsout.campaign.economy import USUAL_SHOP, WARES, Ware, is_power_up
+from lightsout.campaign.economy import USUAL_SHOP, WARES, Ware
 from lightsout.design.campaign.careers import Comparison, Life, Lives
 from lightsout.design.campaign.draft import CampaignDraft, EconomyKey
 from lightsout.design.intervals import wilson
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.plots.level_chart import Series, level_chart
 from lightsout.design.style import SERIES_LOOKS
-from lightsout.design.widgets.controls import Upload
+from lightsout.design.widgets.controls import Upload, setter
 from lightsout.design.widgets.parts import choices, command, heading, notice
 from lightsout.design.widgets.tool import Tool, View
 from lightsout.design.words import counted
@@ -55,7 +55,9 @@ _LARGEST = 1_000_000  # of any number in the file
 # In seconds: work before an answer to a slider, between looks at the sliders, and between redraws.
 _FIRST_WORK, _WORK, _REDRAW = 0.3, 0.05, 1.0
 
-_MEASURES: dict[str, Callable[[Life], int]] = {
+_Measures: TypeAlias = dict[str, Callable[[Life], int]]
+_SHARES: _Measures = {"Reach the end": lambda life: int(bool(life) and not life[-1].left)}
+_MEASURES: _Measures = {
     "Levels passed": lambda life: sum(s.skipped or (s.stars > 0 and not s.replay) for s in life),
     "Stars": lambda life: life[-1].total_stars if life else 0,
     "Attempts": len,
@@ -148,12 +150,6 @@ class EconomyTuner(Tool):
         if (saved.packs, weights) != (self.comparison.packs, self.comparison.weights):
             self.comparison = Comparison(saved, weights, self.comparison.count)
 
-    def _open_tab(self, name: str) -> None:
-        self._tab = name
-
-    def _choose_habit(self, buys_hints: bool) -> None:
-        self._buys_hints = buys_hints
-
     def _play_more(self) -> None:
         self.comparison.count *= 2
 
@@ -173,7 +169,7 @@ class EconomyTuner(Tool):
         saved, drafted = self.draft.saved(), self.draft.drafted()
         before, values = numbers(saved), numbers(drafted)
         moved = {key for key, value in values.items() if value != before.get(key)}
-        tabs = choices("Settings", self._open_tab, {t: t for t in _TABS}, self._tab, "tabs")
+        tabs = choices("Settings", setter(self, "_tab"), {t: t for t in _TABS}, self._tab, "tabs")
         sliders: dict[str, list[Html]] = {group: [] for group in _TABS[self._tab]}
         for group, label, key, reach, step, within, _absent in settings(drafted):
             if group in sliders:
@@ -203,7 +199,7 @@ class EconomyTuner(Tool):
             if done < count
             else (f"{count} careers each", command("Play more", action(self._play_more), once=True))
         )
-        habits = choices("When stuck", self._choose_habit, _HABITS, self._buys_hints)
+        habits = choices("When stuck", setter(self, "_buys_hints"), _HABITS, self._buys_hints)
         return (
             tag("div.wb-row", tag("h4", "Simulated careers"), habits, tag("span.wb-gap"), progress),
             careers_view(saved, drafted, self.comparison.lives(), self._tab == "Shop")
@@ -238,40 +234,34 @@ def careers_view(saved: Campaign, draft: Campaign, lives: Lives, by_ware: bool =
     measures = dict(_shopping(saved.economy.shop | draft.economy.shop)) if by_ware else _MEASURES
     rows = [tag("tr", tag("td"), (tag("th", name.capitalize(), scope="col") for name in lives))]
     stranded = []
-    for title, measure in ({"Reach the end": _finishes} | measures).items():
+    for title, measure in (_SHARES | measures).items():
         cells = []
         for name, (before, after) in lives.items():
             old, new = list(map(measure, before)), list(map(measure, after))
             _mean, low, high = estimate(np.subtract(new, old).tolist())
             sign = "▲" if low > 0 else "▼" if high < 0 else ""
-            cells.append(_cell(old, new, sign, differs, is_share=measure is _finishes))
-            stranded += [name] * (measure is _finishes and sign == "▼")
+            cells.append(_cell(old, new, sign, differs, is_share=title in _SHARES))
+            stranded += [name] * (title in _SHARES and sign == "▼")
         rows.append(tag("tr", tag("th", title, scope="row"), cells))
     note = "A band holds 8 in 10 of the careers that get so far. Means have 95% intervals. "
     if differs:
         note += "Dashes and grey are the saved economy. ▲ and ▼ mark a sure rise or fall. "
     note += "The player model has not been checked against people."
-    warning = (
-        f"With this draft, fewer {format_list(stranded, locale='en_GB')} players reach the end"
-    )
+    who = format_list(stranded, locale="en_GB")
     return tag(
         "div",
-        notice("caution", warning) if stranded else None,
+        notice("caution", f"With this draft, fewer {who} players reach the end") if who else None,
         _coin_chart(lives, len(saved.levels), differs),
         tag("table.wb-careers", rows),
         tag("small", note),
     )
 
 
-def _finishes(life: Life) -> int:
-    return int(bool(life) and not life[-1].left)
-
-
 def _shopping(on_sale: Collection[Ware]) -> Iterator[tuple[str, Callable[[Life], int]]]:
     def times(ware: Ware, deed: str, life: Life) -> int:
         return sum(getattr(step, deed).count(ware) for step in life)
 
-    looks = [ware for ware in WARES if ware in on_sale and not is_power_up(ware)]
+    looks = [ware for ware in WARES if ware in on_sale and ware not in POWER_UPS]
     for ware, deed in (*product(POWER_UPS, ("used", "bought")), *product(looks, ("bought",))):
         yield f"{ware_name(ware)}, {deed}", partial(times, ware, deed)
 
@@ -285,14 +275,14 @@ def estimate(values: Sequence[float]) -> tuple[float, float, float]:
     return sample.mean(), sample.mean() - reach, sample.mean() + reach
 
 
+def _share(hits: Sequence[float]) -> tuple[float, float, float]:
+    low, high = wilson(sum(hits), len(hits))
+    return sum(hits) / len(hits), float(low), float(high)
+
+
 def _cell(old: list[int], new: list[int], sign: str, differs: bool, *, is_share: bool) -> Html:
     form = ".0%" if is_share else ",.0f" if max(*old, *new) >= 20 else ".1f"
-    was, now = (
-        (sum(side) / len(side), *map(float, wilson(sum(side), len(side))))
-        if is_share
-        else estimate(side)
-        for side in (old, new)
-    )
+    was, now = map(_share if is_share else estimate, (old, new))
 
     def figure(selector: str, mark: str, mean: float, *ends: float) -> Html:
         low, high = (f"{max(end, 0):{form}}" for end in ends)
@@ -348,15 +338,13 @@ def save_effect(
 
 
 def _holdings(career: Career) -> dict[str, int]:
-    levels = career.campaign.levels
-    stars = dict.fromkeys(map(str, levels), 3)
-    all_won = Progress({"campaign": {"stars": stars, "paid": {"stars": stars}}})
-    at_best = Career(career.campaign, career.progress.merge(all_won))
+    levels = career.campaign.levels.values()
+    at_best = reduce(partial(Career.with_win, stars=3), levels, career)
     return {
         "Coins": career.coins,
         "Worth in hints": career.coins // career.campaign.economy.hint_price,
         "Coins still to win": at_best.earned.coins - career.earned.coins,
         **{ware_name(kind): career.power_ups(kind) for kind in POWER_UPS},
         "Player level": career.player_level,
-        "Open levels": sum(map(career.is_open, levels.values())),
+        "Open levels": sum(map(career.is_open, levels)),
     }

@@ -163,10 +163,7 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
         self._refusal = Refusal("no power-up", kind)
 
     def ask_to_restart(self) -> None:
-        if self._run.has_cost:
-            self.open("restart")
-        else:
-            self.restart()
+        self.ask("restart", self.restart)
 
     def restart(self) -> None:
         self._advice, self._hand, self._refusal = None, Hand(), None
@@ -250,7 +247,7 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
             case "pause" if self._is_paused:
                 go_on = _main_button(action(self.close), "play", _("Resume"), "P")
                 return parts.dialog(".question", _("Paused"), self._ways_out(go_on))
-            case "restart" if not run.is_over:
+            case "restart" if run.has_cost and not run.is_over:
                 said = _("Coins and power-ups that you spent do not come back.")
                 return self.question(_("Restart this level?"), said, _("Restart"), self.restart)
             case "skip" if run.loss:
