@@ -14,7 +14,6 @@ from typing import NamedTuple, Self
 from lightsout.campaign.economy import (
     GOODS,
     LIGHTS,
-    POWER_UPS,
     THEMES,
     Campaign,
     Goods,
@@ -24,6 +23,7 @@ from lightsout.campaign.economy import (
     Reward,
     Theme,
     Ware,
+    is_power_up,
 )
 from lightsout.campaign.hints import Advice, advise
 from lightsout.campaign.ledger import PAID, Entry, Ledger
@@ -223,14 +223,14 @@ class Career:
 
     def ware_price(self, ware: Ware) -> int | None:
         """What the shop asks; None for a look that is owned, or a power-up that is not unlocked."""
-        is_wanted = self.has_unlocked(ware) if ware in POWER_UPS else not self.owns(ware)
+        is_wanted = self.has_unlocked(ware) if is_power_up(ware) else not self.owns(ware)
         return self.campaign.economy.shop.get(ware) if is_wanted else None
 
     def buy_ware(self, ware: Ware) -> Self:
         """Buy one power-up, or buy a look and use it."""
         if (price := self.ware_price(ware)) is None:
             raise Refused("not for sale")
-        if ware in POWER_UPS:
+        if is_power_up(ware):
             return self._pay(price)._counted("bought", ware, amount=1)
         return self._raised({("looks", ware): self._afford(price)}).choose_theme(ware)
 

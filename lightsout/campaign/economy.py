@@ -4,9 +4,12 @@ from collections.abc import Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import isqrt
-from typing import Final, Literal, TypeAlias, get_args
+from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 
 from lightsout.campaign.level import CampaignLevel, CampaignPack, Unlock
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
 
 PowerUp: TypeAlias = Literal["undo", "rotation", "bomb"]
 Theme: TypeAlias = Literal[
@@ -18,7 +21,7 @@ Ware: TypeAlias = PowerUp | Look
 Goods: TypeAlias = Literal["coins"] | PowerUp
 Tip: TypeAlias = Literal["hold", "undo", "rotation", "bomb"]
 
-POWER_UPS: Final = ("undo", "rotation", "bomb")
+POWER_UPS: tuple[PowerUp, ...] = get_args(PowerUp)
 GOODS: tuple[Goods, ...] = ("coins", *POWER_UPS)
 # The first theme and the first lights are everyone's from the start.
 THEMES: tuple[Theme, ...] = get_args(Theme)
@@ -40,6 +43,10 @@ USUAL_SHOP: dict[Ware, int] = {
     "sunset": 2500,
     "neon": 3500,
 }
+
+
+def is_power_up(ware: Ware) -> "TypeIs[PowerUp]":
+    return ware in POWER_UPS
 
 
 @dataclass(frozen=True)

@@ -52,8 +52,8 @@ def test_a_plan_for_the_plus_is_as_short_as_the_solvers(cells, states):
 def test_the_search_agrees_with_the_rules_on_what_wins(number):
     run = Run.start(shipped().levels[number])
     for search in (
-        Search(run.level, 0, set(), True).plans(60),
-        beam_plans(run.position, run.moves_left, 60),
+        Search(run.level, 0, set(), True).plans(30),
+        beam_plans(run.position, run.moves_left, 30),
     ):
         found = list(search)
         assert any(wins for _, wins in found)

@@ -45,9 +45,12 @@ def wait(page, seconds):
 def play_stored_run(page, level):
     for move in level.run:
         if isinstance(move, Tick):
-            wait(page, move.seconds)
+            for left in range(move.seconds, 0, -3):  # the clock takes up to three seconds at once
+                page.now += 1000 * min(left, 3)
+                page.fire_timers()
             continue
-        page.send(type="act", key=f"RunScreen.pick_up:{move.slot}")
+        if level.has_tray:
+            page.send(type="act", key=f"RunScreen.pick_up:{move.slot}")
         if isinstance(move, Hold):
             page.send(type="act", key="RunScreen.hold")
         else:
@@ -56,6 +59,25 @@ def play_stored_run(page, level):
 
 def coins(page):
     return page.widget.stage.session.career.coins
+
+
+def balance(page):
+    return coins(visit("map", storage=dict(page.storage)))
+
+
+def lose(page, times=1):
+    for attempt in range(times):
+        if attempt:
+            page.click("Retry")
+        while "Level Failed" not in page.text:
+            page.press((0, 0))
+
+
+def comes_back(page):
+    """The same page after a reload, which must look as it did."""
+    again = reload(page)
+    assert (again.text, again.link, again.scene) == (page.text, page.link, page.scene)
+    return again
 
 
 def test_all_fifty_stored_runs_earn_everything_with_no_new_widget():

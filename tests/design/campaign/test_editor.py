@@ -1,10 +1,17 @@
 import pytest
 
-from lightsout.design.campaign import check_level, level_fields, read_campaign, save_level
-from lightsout.design.widgets import CampaignEditor
+from lightsout.design.campaign import check_level, level_fields, players, read_campaign, save_level
+from lightsout.design.widgets import CampaignEditor, campaign_editor
 from tests.campaign.builders import fields
 from tests.design.tool_driver import buttons, click, control, enter, is_enabled, save, text, value
 from tests.ui.fake_page import FakePage
+
+
+@pytest.fixture(autouse=True)
+def no_simulations(monkeypatch):
+    """They take most of the editor's time, and test_difficulty.py covers what it makes of them."""
+    for module in (players, campaign_editor):
+        monkeypatch.setattr(module, "hardness", lambda *_: players.Hardness(1, 1, 1, False))
 
 
 def test_a_designer_draws_finds_a_run_plays_it_and_saves(levels):

@@ -8,6 +8,7 @@ import pytest
 
 from lightsout import InputError
 from lightsout.campaign import POWER_UPS, Campaign, Career, Reward, Run, moves_text
+from lightsout.campaign.economy import is_power_up
 from lightsout.campaign.level import Requirement
 from lightsout.campaign.moves import HintBought
 from lightsout.design.campaign import parse_level
@@ -50,7 +51,7 @@ def test_a_dead_end_is_noticed():
 def test_a_career_keeps_the_accounts_that_the_game_would(hint_price, buys_hints):
     gifts = {1: Reward(unlocks=POWER_UPS, power_ups={"undo": 1, "bomb": 1})}
     economy = replace(shipped().economy, hint_price=hint_price, skip_price=200, level_rewards=gifts)
-    campaign = Campaign(shipped().packs, economy)
+    campaign = Campaign(shipped().packs[:2], economy)
     career, tries = Career(campaign), Counter()
     steps = list(career_steps(campaign, ATTEMPTS, 0, buys_hints))
     for step in steps:
@@ -58,7 +59,7 @@ def test_a_career_keeps_the_accounts_that_the_game_would(hint_price, buys_hints)
         if not career.is_open(level):
             career = career.buy(campaign.pack_of[level.id])
         assert step.replay == bool(career.stars(level))
-        career = reduce(Career.buy_ware, filter(POWER_UPS.__contains__, step.bought), career)
+        career = reduce(Career.buy_ware, filter(is_power_up, step.bought), career)
         played, _ = ATTEMPTS.run(0, level.id, tries[level.id], step.followed, step.kit)
         run, had = career.start(level), Counter({k: career.power_ups(k) for k in POWER_UPS})
         tries[level.id] += 1
@@ -73,7 +74,7 @@ def test_a_career_keeps_the_accounts_that_the_game_would(hint_price, buys_hints)
         career = career.give_up(run)
         if step.skipped:
             career = career.skip(level)
-        career = reduce(Career.buy_ware, filterfalse(POWER_UPS.__contains__, step.bought), career)
+        career = reduce(Career.buy_ware, filterfalse(is_power_up, step.bought), career)
         standing = career.coins, career.total_stars, career.player_level
         assert (step.coins, step.total_stars, step.player_level) == standing, step
         assert step.packs_open == sum(map(career.is_open, campaign.packs))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from lightsout.campaign import POWER_UPS, Career, Reward
-from lightsout.campaign.economy import LIGHTS, THEMES, WARES, Look, Ware
+from lightsout.campaign.economy import LIGHTS, THEMES, WARES, Look, Ware, is_power_up
 from lightsout.i18n import _, level_text, ngettext, number
 from lightsout.ui.components.board import lamp_paths
 from lightsout.ui.components.chrome import sound_button
@@ -24,7 +24,7 @@ class _Showroom(CampaignScreen):
 
     def _picture(self, ware: Ware) -> Html:
         """A look is shown as it would be with the player's other choice."""
-        if ware in POWER_UPS:
+        if is_power_up(ware):
             return tag("span.swatch.power-up", icon(ware))
         career = self.career
         return _swatch(ware, career.lights) if ware in THEMES else _swatch(career.theme, ware)
@@ -71,11 +71,11 @@ class ShopScreen(_Showroom):
     def _tile(self, ware: Ware) -> Html:
         career, name, stock = self.career, ware_name(ware), ""
         if not (price := career.ware_price(ware)):
-            if ware not in POWER_UPS:
+            if not is_power_up(ware):
                 return self._owned_tile(ware)
             level_id = self.campaign.unlocking_level(ware)
             return self._locked_tile(ware, _win_text(career, level_id) if level_id else "")
-        if ware in POWER_UPS:
+        if is_power_up(ware):
             # Translators: How many of a power-up the player has.
             stock = _("You have: {n}").format(n=number(career.power_ups(ware)))
         return button(
@@ -92,7 +92,7 @@ class ShopScreen(_Showroom):
         ware = next((ware for ware in WARES if ware == self.opened), None)
         if not ware or not (price := self.career.ware_price(ware)):
             return None
-        about = lesson_text(ware) if ware in POWER_UPS else _("Yours to keep, on every board.")
+        about = lesson_text(ware) if is_power_up(ware) else _("Yours to keep, on every board.")
         shown = tag("div.showcase", self._picture(ware)), tag("p", about)
         buy = partial(self.purchase, lambda career: career.buy_ware(ware))
         # With the count in its key, a click that is sent again after a reload buys no second one.
