@@ -1,18 +1,32 @@
-"""Reads and works a tool as its script in the browser would, without one."""
+"""Reads and works a tool as its script in the browser would, without one.
+
+Parsing a whole page takes longer than the tool takes to draw it, so most of it is only searched.
+"""
 
 import json
+import re
 from base64 import b64encode
-from html import unescape
+from functools import lru_cache
+from html import escape, unescape
 from itertools import count
 
 from bs4 import BeautifulSoup
 from ipywidgets import Widget, widget_serialization
 
 _ids = map(str, count())
+_BOARD = re.compile(r"(<svg xmlns[^>]*>).*?</svg>")
+_BUTTON = re.compile(r"<button .*?</button>", re.S)
+_CONTROL = re.compile(r"<input [^>]*>|<select .*?</select>|<textarea .*?</textarea>", re.S)
 
 
-def page(tool):
-    return BeautifulSoup(tool.html, "html.parser")
+@lru_cache(maxsize=4)
+def _parsed(markup):
+    """Boards are left empty, since their lights make up most of a page."""
+    return BeautifulSoup(_BOARD.sub(r"\1</svg>", markup), "html.parser")
+
+
+def _words(markup, gap):
+    return unescape(re.sub("<[^>]*>", gap, markup))
 
 
 def html(tool):
@@ -20,17 +34,17 @@ def html(tool):
 
 
 def text(tool):
-    return " ".join(page(tool).get_text(" ").split())
+    return " ".join(_words(tool.html, " ").split())
 
 
 def buttons(tool, selector):
-    return page(tool).select(selector)
+    return _parsed(tool.html).select(selector)
 
 
 def embedded(tool) -> Widget:
     """The game or the board that is set into the tool."""
-    (slot,) = buttons(tool, "[data-widget]")
-    return widget_serialization["from_json"](f"IPY_MODEL_{slot['data-widget']}", None)
+    (model,) = re.findall('data-widget="([^"]*)"', tool.html)
+    return widget_serialization["from_json"](f"IPY_MODEL_{model}", None)
 
 
 def send(tool, key, text="", gesture=""):
@@ -39,14 +53,16 @@ def send(tool, key, text="", gesture=""):
 
 def find_button(tool, name, group=None):
     """The button of this name, or else the first whose name begins with these words."""
-    found = _within(tool, group).select("button")
-    labels = [each.get("aria-label") or (each.b or each).get_text() for each in found]
-    if name in labels:
-        return found[labels.index(name)]
-    for button, label in zip(found, labels, strict=True):
-        if label.startswith((f"{name} ", f"{name},")):
-            return button
-    raise AssertionError(f"no button {name!r} among: {text(tool)}")
+    labelled = [(_label(each), each) for each in _BUTTON.findall(_within(tool, group))]
+    found = [each for label, each in labelled if label == name]
+    found += [each for label, each in labelled if label.startswith((f"{name} ", f"{name},"))]
+    assert found, f"no button {name!r} among: {text(tool)}"
+    return _parsed(found[0]).button
+
+
+def _label(button):
+    named = re.match('<[^>]* aria-label="([^"]+)"', button) or re.search("<b>(.*?)</b>", button)
+    return _words(named[1] if named else button, "")
 
 
 def is_enabled(tool, name):
@@ -68,13 +84,22 @@ def save(tool):
 
 
 def _within(tool, group):
-    return page(tool).find(role="group", attrs={"aria-label": group}) if group else page(tool)
+    if not group:
+        return tool.html
+    _, rest = tool.html.split(f'role="group" aria-label="{escape(group)}"', 1)
+    depth = 1
+    for div in re.finditer("<(/?)div", rest):
+        depth += -1 if div[1] else 1
+        if not depth:
+            return rest[: div.start()]
+    raise AssertionError(f"the group {group!r} is no div")
 
 
 def control(tool, label, group=None):
-    found = _within(tool, group).find(attrs={"aria-label": label, "data-edit": True})
+    named = f' aria-label="{escape(label)}"'
+    found = [each for each in _CONTROL.findall(_within(tool, group)) if named in each]
     assert found, f"no control {label!r} among: {text(tool)}"
-    return found
+    return _parsed(found[0]).find()
 
 
 def value(tool, label, group=None):
