@@ -16,6 +16,8 @@ from tests.kernels import jupyter_environment
 from tests.served import free_port, is_listening, wait_until
 
 _TOKEN = "workbench-test"
+# With no graphics card, each frame of a hover's fading or of a progress bar is costly.
+_STILL = "* { transition: none !important } progress { appearance: none }"
 
 
 @contextmanager
@@ -47,11 +49,16 @@ def end_kernels(page, url):
         assert page.request.delete(f"{sessions}/{session['id']}", params=token).ok
 
 
-def open_tool(page, name):
+def in_front(page, notebook):
+    page.locator(".lm-DockPanel-tabBar [role=tab]", has_text=notebook).click()
+
+
+def open_tool(page, name, title=None):
     """Follow the start notebook's link and run the cells, as a designer does; the tool."""
     notebook = f"tool-{name.replace(' ', '-')}"
-    page.get_by_role("tab", name="00-start").click()
-    page.get_by_role("link", name=f"the {name}").click()
+    in_front(page, "00-start")
+    page.add_style_tag(content=_STILL)
+    page.locator(f".jp-Notebook a[href*='{notebook}']", has_text=f"the {name}").first.click()
     status = page.locator("#jp-main-statusbar")
     status.get_by_text(notebook).wait_for()
     status.get_by_text("| Idle").wait_for()
@@ -60,14 +67,16 @@ def open_tool(page, name):
     for count in (1, 2):
         status.get_by_text(f"Cell {count}/").wait_for()
         page.keyboard.press("Shift+Enter")
-    tool = panel.locator(".lo-wb")
-    tool.locator("h2").wait_for()
+    # Not within the panel, since each later step would look through all of Lab for its role.
+    tool = page.locator(".lo-wb", has=page.locator(".lo-wb-header h2", has_text=title or name))
+    tool.wait_for()
     expect(page.locator(".Toastify__toast")).to_have_count(0)  # JupyterLab's offer of news
     return tool
 
 
 def answered(tool):
-    expect(tool).not_to_have_attribute("data-awaiting", "", timeout=90_000)
+    is_idle = "() => !document.querySelector('.lo-wb[data-awaiting]')"
+    tool.page.wait_for_function(is_idle, polling=25)
 
 
 def press(tool, name, *, again_after=None):

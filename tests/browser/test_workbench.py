@@ -1,14 +1,20 @@
-"""The tuner, the level editor and the pack maker, in real JupyterLab, on a copy of the levels."""
+"""The designers' tools in real JupyterLab, on a copy of the levels. All share one page of it."""
+
+import subprocess
 
 import pytest
 from playwright.sync_api import expect
 
 from lightsout import Board, solve
 from lightsout.design import Tuning
+from lightsout.design.campaign import level_fields, read_campaign, save_level
+from lightsout.design.campaign.draft import CampaignDraft
 from lightsout.formats.pack_file import read_classic, read_packs
 from lightsout.packs import Variant
-from tests.browser.lab import answered, fill, keep_picture, open_tool, press
+from tests.browser.lab import answered, fill, in_front, keep_picture, open_tool, press
 from tests.browser.player import Player
+from tests.cli.test_diff import git
+from tests.design.sample_levels import by_hand
 from tests.served import Served
 
 FIVE = Variant(5, 2)
@@ -45,8 +51,8 @@ def save(tool):
     expect(status(tool)).to_contain_text("Saved")
 
 
-def in_front(tool, name):
-    tool.page.get_by_role("tab", name=name).click()
+def shown(tool, notebook):
+    in_front(tool.page, notebook)
     return tool
 
 
@@ -65,7 +71,7 @@ def editor(lab):
 
 
 def test_opening_every_set_leaves_the_draft_clean(tuner):
-    chooser = in_front(tuner, "tool-curve-tuner").get_by_label("Open", exact=True)
+    chooser = shown(tuner, "tool-curve-tuner").get_by_label("Open", exact=True)
     names = chooser.locator("option").evaluate_all("all => all.map(each => each.value)")
     assert len(names) > 6
     for name in (*names, FIVE.name):
@@ -79,7 +85,7 @@ def test_opening_every_set_leaves_the_draft_clean(tuner):
 def test_a_designer_softens_the_wall_keeps_favourites_and_plays_the_result(lab, tuner):
     page, folder = lab
     before, source = read_classic(folder), (folder / "curves.toml").read_text()
-    press(in_front(tuner, "tool-curve-tuner"), "Reload")
+    press(shown(tuner, "tool-curve-tuner"), "Reload")
     for number in (11, 12, 13):
         press(tuner, f"Pin level {number}")
     expect(tuner.locator(".lo-wb-pin[aria-pressed=true]")).to_have_count(3)
@@ -137,7 +143,7 @@ def test_a_designer_softens_the_wall_keeps_favourites_and_plays_the_result(lab, 
 
 def test_a_designer_draws_repairs_plays_pins_and_exports_a_board(lab, editor, tmp_path):
     page, folder = lab
-    in_front(editor, "tool-level-editor")
+    shown(editor, "tool-level-editor")
     verdict, par = editor.locator(".lo-wb-verdict"), editor.locator(".lo-wb-figures b").first
     press(editor, "Clear")
     expect(verdict).to_have_text("All dark")
@@ -208,7 +214,7 @@ def test_a_designer_draws_repairs_plays_pins_and_exports_a_board(lab, editor, tm
 
 
 def test_a_designer_draws_a_graph_and_plays_it_lit_only(editor):
-    in_front(editor, "tool-level-editor").get_by_label("Layout").select_option("Graph")
+    shown(editor, "tool-level-editor").get_by_label("Layout").select_option("Graph")
     for name in ("Graph", "Spot 10 across, 7 down", "Join", "Light 6, state 0", "Light 3, state 0"):
         press(editor, name)
     for name in ("Move", "Light 6, state 0", "Spot 10 across, 3 down", "Press"):
@@ -226,12 +232,12 @@ def test_a_designer_draws_a_graph_and_plays_it_lit_only(editor):
 def test_two_open_tools_lose_none_of_each_others_edits(lab, tuner, editor):
     folder = lab[1]
     old = read_classic(folder)[FIVE].levels
-    in_front(tuner, "tool-curve-tuner")
+    shown(tuner, "tool-curve-tuner")
     for name in ("Pin level 22", "Pin level 23"):
         press(tuner, name)
     expect(status(tuner)).to_contain_text("Not saved yet")
 
-    press(in_front(editor, "tool-level-editor"), "Levels")
+    press(shown(editor, "tool-level-editor"), "Levels")
     editor.get_by_label("Set", exact=True).select_option(FIVE.name)
     theirs = {}
     for number in (23, 24):
@@ -244,7 +250,7 @@ def test_two_open_tools_lose_none_of_each_others_edits(lab, tuner, editor):
         press(editor, f"Pin as level {number}")
     save(editor)
 
-    press(in_front(tuner, "tool-curve-tuner"), "Save", again_after=400)
+    press(shown(tuner, "tool-curve-tuner"), "Save", again_after=400)
     expect(tuner.locator(".lo-wb-conflict svg")).to_have_count(2)
     keep_picture(tuner, "conflict")
     tuner.get_by_role("button", name="Keep the file's").click()
@@ -254,9 +260,9 @@ def test_two_open_tools_lose_none_of_each_others_edits(lab, tuner, editor):
     assert {n: pins[n] for n in (22, 23, 24)} == {22: old[21].board} | theirs
 
 
-def test_a_heart_shaped_pack_goes_from_the_workbench_to_a_friend(lab, device, tmp_path):
+def test_a_heart_shaped_pack_goes_from_the_workbench_to_a_friend(lab, tuner, device, tmp_path):
     page, folder = lab
-    tuner = open_tool(page, "pack maker")
+    press(shown(tuner, "tool-curve-tuner"), "New pack")
     fill(tuner, "Title", "Hearts")
     press(tuner, "Heart")
     expect(tuner.locator(".lo-wb-painter [data-hole]")).to_have_count(15)
@@ -303,3 +309,96 @@ def test_a_heart_shaped_pack_goes_from_the_workbench_to_a_friend(lab, device, tm
             friend.clear(levels[1].board)
             friend.sees("Level Complete!")
             friend.leave()
+
+
+def test_the_campaign_editor_loses_no_edit_to_a_double_click_or_another_writer(lab):
+    page, folder = lab
+    path = folder / "campaign/pack-1.json"
+    editor = open_tool(page, "campaign editor")
+    news, title = editor.locator(".lo-wb-status"), editor.get_by_label("Title", exact=True)
+    shipped = path.read_bytes()
+
+    press(editor, "New level", again_after=200)
+    fill(editor, "Title", "Staircase")
+    press(editor, "Press")
+    press(editor, "e1, off")
+    expect(news).to_contain_text("does not earn three stars")
+    press(editor, "Find 3-star run")
+    expect(news).to_contain_text("Found a three-star run")
+    press(editor, "Move earlier", again_after=150)
+    keep_picture(editor, "campaign-editor")
+    press(editor, "New level")
+    press(editor, "Delete", again_after=400)
+    expect(editor.get_by_label("Level", exact=True).locator("option")).to_have_count(51)
+    assert path.read_bytes() == shipped
+
+    other = CampaignDraft(folder)
+    theirs = other.add_level(1)
+    other.save()
+    by_hand(path, '"Tutorial"', '"By hand"')
+    editor.get_by_label("Level", exact=True).select_option("2")
+    answered(editor)
+    fill(editor, "Title", "x" * 41)
+    press(editor, "Reload")
+    press(editor, "Reload")
+    press(editor, "Paint")
+    expect(news).to_contain_text("title: expected text of length <= 40")
+    expect(title).to_have_value("x" * 41)
+    press(editor, "Undo")
+    fill(editor, "Title", "Mine")
+    save_level(level_fields(2, folder) | {"title": "Theirs"}, folder)
+    written = path.read_bytes()
+    press(editor, "Save", again_after=250)
+    expect(news).to_contain_text("changed both here and in the files")
+    keep_picture(editor, "campaign-conflict")
+    editor.get_by_role("button", name="Keep mine").click()
+    expect(editor.locator(".lo-wb-pair")).to_have_count(1)
+    keep_picture(editor, "campaign-save")
+    assert path.read_bytes() == written
+    page.wait_for_timeout(900)
+    press(editor, "Confirm and save")
+    expect(news).to_contain_text("Saved pack-1.json")
+
+    pack = read_campaign(folder).packs[0]
+    titles = [level.title for level in pack.levels]
+    assert (pack.title, titles[1], titles[9], len(titles)) == ("By hand", "Mine", "Staircase", 12)
+    assert pack.levels[-1].id == theirs
+
+    press(editor, "Play")
+    expect(editor.locator(".lo-wb-sandbox")).to_contain_text("Mine")
+    keep_picture(editor, "campaign-play")
+
+
+def test_the_economy_tuner_saves_what_was_typed_and_its_notebook_leaves_git_clean(lab):
+    page, folder = lab
+    notebooks = folder.parent / "notebooks"
+    for command in (["init"], ["add", "."], ["commit", "-m", "Ship"]):
+        git(notebooks, *command)
+    tuner = open_tool(page, "economy tuner")
+    news, master = tuner.locator(".lo-wb-status"), tuner.get_by_label("Master", exact=True)
+
+    expect(master).to_have_value("1,000")
+    master.select_text()
+    master.press_sequentially("1,200", delay=300)  # slowly, while careers redraw the tool
+    master.press("Enter")
+    fill(tuner, "Failures to skip", "12")
+    press(tuner, "Only skips")
+    expect(news).to_contain_text("from 1 to 9")
+    expect(tuner.get_by_label("Failures to skip", exact=True)).to_have_value("12")
+    expect(tuner.get_by_role("button", name="Save", exact=True)).to_be_disabled()
+    keep_picture(tuner, "economy-refused")
+    press(tuner, "Undo")
+
+    with page.expect_response(lambda r: r.request.method == "PUT" and ".ipynb" in r.url):
+        page.get_by_role("tabpanel", name="tool-economy").get_by_title("Save and create").click()
+    status = subprocess.run(["git", "status", "-s"], cwd=notebooks, capture_output=True, check=True)
+    assert status.stdout == b""
+    page.reload()  # the tool comes back, with its draft
+    expect(master).to_have_value("1,200", timeout=90_000)
+
+    by_hand(folder / "economy.toml", "value = 80 ", "value = 81 ")
+    press(tuner, "Save")
+    expect(news).to_contain_text("Saved economy.toml")
+    economy = read_campaign(folder).economy
+    assert [way.value for way in economy.packs[5].unlock[1:3]] == [81, 1200]
+    assert economy.failures_to_skip == 3

@@ -37,6 +37,7 @@ from tests.design.tool_driver import (
     send,
     text,
     upload,
+    value,
 )
 
 WALL = 7
@@ -61,7 +62,9 @@ def workspace(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def shared_tuner(workspace):
-    return Tuner(4, 2, 1, workspace[0])
+    tuner = Tuner(4, 2, 1, workspace[0], logs="logs")
+    click(tuner, "Playtests")
+    return tuner
 
 
 @pytest.fixture
@@ -70,7 +73,8 @@ def tuner(shared_tuner):
         click(shared_tuner, "Undo")
     enter(shared_tuner, "Open", "4x4-2")
     click(shared_tuner, "Playtests")
-    enter(shared_tuner, "Logs", "logs")
+    if value(shared_tuner, "Logs") != "logs":  # reading them again would drop what they showed
+        enter(shared_tuner, "Logs", "logs")
     return shared_tuner
 
 
@@ -80,6 +84,7 @@ def go_to_the_end(tuner):
 
 def test_logs_are_typed_or_uploaded_and_a_mistake_loses_nothing(tuner, workspace):
     _, path, attempts = workspace
+    enter(tuner, "Logs", "logs")
     enter(tuner, "Logs", "nowhere")
     assert "nowhere: cannot be read" in text(tuner)
     assert f"{len(attempts)} attempts by 10 simulated players, from logs" in text(tuner)

@@ -202,7 +202,7 @@ class Editor(PackTool):
             proof = tag("h4", "The proof"), tag("p", f"{str(found).capitalize()}.")
             words = tag("div", proof, tag("p", "The numbers mark that pattern. ", repairs))
             title = tag("h3.wb-verdict.wb-no", "✕ Unsolvable")
-            return title, tag("div.wb-proof", parts.picture(board, found.weights), words)
+            return title, tag("div.wb-proof", parts.picture(board, tuple(found.weights)), words)
         if board.is_solved:
             state = "At its goal" if board.rules.goal else "All dark"
             return tag("h3.wb-verdict", state), tag("p", _WAYS_IN, tag("b", "Levels"), ".")

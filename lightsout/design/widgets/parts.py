@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Literal, TypeAlias, TypeVar
 
 import numpy as np
@@ -136,17 +137,18 @@ def heading(text: str, remark: str) -> Html:
     return tag("h4", text, tag("small", remark))
 
 
-def picture(board: Board, marks: Sequence[object] = ()) -> Html:
+@lru_cache(maxsize=512)  # nearly all of a redraw's boards are those of the one before
+def picture(board: Board, marks: tuple[object, ...] = ()) -> Html:
     return Html(board.picture(marks).svg())
 
 
-def solution_marks(solution: Solution) -> list[str]:
+def solution_marks(solution: Solution) -> tuple[str, ...]:
     """For each cell, how often it is pressed; or where the order matters, at which turns."""
     if not solution.board.rules.lit_only:
-        return [str(count or "") for count in solution.counts]
+        return tuple(str(count or "") for count in solution.counts)
     turns = list(enumerate(solution.order, 1))
     cells = range(len(solution.counts))
-    return [",".join(str(turn) for turn, pressed in turns if pressed == cell) for cell in cells]
+    return tuple(",".join(str(turn) for turn, at in turns if at == cell) for cell in cells)
 
 
 def before_and_after(before: Board | None, after: Board | None) -> Html:
