@@ -102,12 +102,13 @@ def test_lab(installed, tmp_path, monkeypatch):
 
 
 def test_report(installed, tmp_path):
-    run(installed / "lightsout", "report")
+    Path("boards.txt").write_text("010\n111\n010\n")
+    run(installed / "lightsout", "report", "boards.txt")
     page = (tmp_path / "audit.html").read_text("utf-8")
-    assert "The classic levels" in page
+    assert "Level audit: boards.txt" in page
     assert "data:image/png" in page
 
 
 def test_puzzlegen(installed, tmp_path):
-    run(installed / "puzzlegen", "-n", 5, "-t", "easy", "-s", 1, "-o", "out")
-    assert (tmp_path / "out/bundle_easy_000.bin").stat().st_size == 5 * 108
+    run(installed / "puzzlegen", "--game", "lights", "-n", 5, "-t", "easy", "-s", 1, "-o", "out")
+    assert len(json.loads((tmp_path / "out/bundle_easy_000.json").read_bytes())["puzzles"]) == 5

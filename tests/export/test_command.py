@@ -13,8 +13,8 @@ from typer.testing import CliRunner
 
 from lightsout.cli import app
 from lightsout.export import downloads
-from lightsout.paths import project_folder
 from tests.exported import unpacked
+from tests.served import small_levels
 
 
 @pytest.fixture(autouse=True)
@@ -90,7 +90,7 @@ def test_an_output_that_is_not_a_zip():
     ],
 )
 def test_the_workspaces_levels_are_checked_first(file, old, new, said):
-    path = shutil.copytree(project_folder("levels"), Path("levels")) / file
+    path = small_levels(Path()) / file
     shutil.rmtree("levels/packs")  # the check would build them all
     path.write_text(path.read_text("utf-8").replace(old, new, 1), "utf-8")
     assert said in refusal("export")
@@ -103,6 +103,16 @@ def test_a_missing_node_is_explained(monkeypatch, tmp_path):
 
 
 def test_a_download_that_does_not_match_its_hash_leaves_no_cache(monkeypatch, tmp_path):
+    cached, run = downloads.download(), downloads.run
+
+    def without_npm(failure, *command, **options):
+        if "ci" in command:
+            return (options["cwd"] / "node_modules").symlink_to(cached / "node_modules")
+        return run(failure, *command, **options)
+
+    monkeypatch.setattr(downloads, "run", without_npm)
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", (cached / "wheels").as_uri())
     pins = shutil.copytree(downloads._PINS, tmp_path / "pins")
     wheels = pins / "wheels.txt"
     wheels.write_text(re.sub(r"sha256:\w{4}", "sha256:0000", wheels.read_text(), count=1))

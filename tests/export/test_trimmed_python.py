@@ -4,8 +4,10 @@ import ast
 import base64
 import json
 import random
+import re
 import shutil
 import subprocess
+from html import unescape
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -18,7 +20,7 @@ from lightsout.formats.links import board_link
 from lightsout.ui import Game
 from tests.browser.player import LOCAL_SAVE, UNLOCKING, save_with
 from tests.test_layout import STAR
-from tests.ui.fake_page import FakePage
+from tests.ui.fake_page import FakePage, _visible
 
 HERE = Path(__file__).parent
 LAYOUTS = Hexagons((3, 4, 5, 4, 3)), Triangles(3), Cube(1), STAR
@@ -101,11 +103,11 @@ def test_random_clicks_on_every_screen_meet_no_fault(worker):
         if step % 150 == 0:
             page.greet(rng.choice(["ada", "ben"]))
         page.fire_timers()
-        soup = page.soup
-        seen.update(screen["data-key"] for screen in soup.select("main"))
-        buttons = soup.select("button[data-action]:not([aria-disabled], .lo-cell)")
-        buttons += soup.select(".lo-cell")[:4]
-        page.send(type="act", key=rng.choice(buttons)["data-action"])
+        seen.update(re.findall(r'<main [^>]*data-key="(\w+)"', html := _visible(page.html)))
+        buttons = re.findall(r'<button ([^>]*data-action="(.*?)"[^>]*)>', html)
+        keys = [key for tag, key in buttons if not re.search("lo-cell|aria-disabled", tag)]
+        keys += [key for tag, key in buttons if "lo-cell" in tag][:4]
+        page.send(type="act", key=unescape(rng.choice(keys)))
         assert "went wrong" not in page.text
     assert len(seen) >= 10, seen
 
