@@ -1,6 +1,7 @@
 """The designers' tools in real JupyterLab, on a copy of the levels. All share one page of it."""
 
 import subprocess
+from itertools import count
 
 import pytest
 from playwright.sync_api import expect
@@ -10,9 +11,11 @@ from lightsout.design import Tuning
 from lightsout.design.campaign import level_fields, read_campaign, save_level
 from lightsout.design.campaign.draft import CampaignDraft
 from lightsout.formats.pack_file import read_classic, read_packs
+from lightsout.gravity import GravityLevel, level_bytes
 from lightsout.packs import Variant
 from tests.browser.lab import answered, fill, in_front, keep_picture, open_tool, press
 from tests.browser.player import Player
+from tests.browser.test_gravity_canvas import LEVEL, wait_for_gems
 from tests.cli.test_diff import git
 from tests.design.sample_levels import by_hand
 from tests.served import Served
@@ -367,6 +370,78 @@ def test_the_campaign_editor_loses_no_edit_to_a_double_click_or_another_writer(l
     press(editor, "Play")
     expect(editor.locator(".lo-wb-sandbox")).to_contain_text("Mine")
     keep_picture(editor, "campaign-play")
+
+
+@pytest.fixture(scope="module")
+def gravity_player(lab):
+    """The player, and counts of levels by which a test knows that its own file has arrived."""
+    return open_tool(lab[0], "gravity player", "Grav-85"), count(6)
+
+
+@pytest.fixture
+def gravity(gravity_player):
+    """The player at the start of LEVEL, holding the keys for which JupyterLab competes."""
+    player, counts = gravity_player
+    open_bin(player, "start.bin", level_bytes(LEVEL) * (copies := next(counts)))
+    expect(player.locator("option")).to_have_count(copies)
+    expect(player).to_contain_text("Moves0Par2Gems left4 of 4")
+    player.get_by_role("application").click()
+    return player
+
+
+def open_bin(player, name, data):
+    with player.page.expect_file_chooser() as chooser:
+        player.get_by_text("Open .bin").click()
+    chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": data})
+
+
+def test_arrow_keys_clear_a_gravity_level_on_the_canvas(gravity):
+    page = gravity.page
+    wait_for_gems(page, "red", "x !== null")
+    page.keyboard.press("ArrowLeft")
+    expect(gravity).to_contain_text("Gems left2 of 4")
+    expect(gravity).to_contain_text("Solvable in 2 more")
+    wait_for_gems(page, "red", "x === null")
+    wait_for_gems(page, "blue", "Math.abs(x - 0.5) < 0.02")
+    for key in ("ArrowLeft", "ArrowDown", "ArrowRight"):  # a repeat is no move
+        page.keyboard.press(key)
+    expect(gravity).to_contain_text("Moves3Par2Gems left0 of 4← ↓ →")
+    expect(gravity).to_contain_text("Solved.")
+    wait_for_gems(page, "blue", "x === null")
+
+
+def test_undo_and_restart_leave_the_keys_with_the_gravity_level(gravity):
+    page = gravity.page
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("ArrowUp")
+    expect(gravity).to_contain_text("← ↑")
+    gravity.get_by_role("button", name="Undo").click()
+    expect(gravity).to_contain_text("Moves1")
+    page.keyboard.press("r")
+    expect(gravity).to_contain_text("Moves0")
+    wait_for_gems(page, "red", "x !== null")
+    expect(page.locator(".jp-RawCell")).to_have_count(0)  # as JupyterLab's own R would make it
+    page.keyboard.press("Tab")
+    expect(gravity.locator("select")).to_be_focused()
+
+
+def test_watching_solves_the_gravity_level(gravity):
+    page = gravity.page
+    gravity.get_by_role("button", name="Watch it solved").click()
+    expect(gravity).to_contain_text("Solved in the fewest moves")
+    wait_for_gems(page, "blue", "x === null")
+
+
+def test_a_bad_bin_file_is_refused_and_a_good_one_offers_its_levels(gravity):
+    page = gravity.page
+    walled_off = level_bytes(GravityLevel.parse("#####/#g#g#/#####"))
+    open_bin(gravity, "<b>cut.bin", walled_off[:50])
+    expect(gravity).to_contain_text("<b>cut.bin: level 1: it is truncated")
+    open_bin(gravity, "two.bin", level_bytes(LEVEL) + walled_off)
+    gravity.locator("select").select_option(label="Level 2 of 2: 5×3")
+    expect(gravity).to_contain_text("proven unsolvable")
+    expect(gravity.get_by_role("button", name="Watch it solved")).to_be_disabled()
+    wait_for_gems(page, "green", "x !== null")
 
 
 def test_the_economy_tuner_saves_what_was_typed_and_its_notebook_leaves_git_clean(lab):
