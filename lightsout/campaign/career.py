@@ -26,7 +26,7 @@ from lightsout.campaign.economy import (
     is_power_up,
 )
 from lightsout.campaign.hints import Advice, advise
-from lightsout.campaign.ledger import PAID, Entry, Ledger
+from lightsout.campaign.ledger import PAID, Ledger, LedgerPath
 from lightsout.campaign.level import CampaignLevel, CampaignPack, Unlock
 from lightsout.campaign.moves import Bomb, HintBought, Move, Press, Undo, piece_shape
 from lightsout.campaign.position import Position
@@ -78,7 +78,7 @@ class Career:
     def _ledger(self) -> Ledger:
         return Ledger(self.progress).settled(self.campaign)
 
-    def _raised(self, numbers: Mapping[Entry, int]) -> Self:
+    def _raised(self, numbers: Mapping[LedgerPath, int]) -> Self:
         ledger = self._ledger.raised(numbers)
         return self if ledger is self._ledger else replace(self, progress=ledger.progress)
 
@@ -150,7 +150,7 @@ class Career:
 
     def with_win(self, level: CampaignLevel, stars: int, score: int = 0) -> Self:
         """Stars that have a receipt, in a save with a player level, are paid by today's terms."""
-        won: dict[Entry, int] = {("stars", level.id): stars, ("best", level.id): score}
+        won: dict[LedgerPath, int] = {("stars", level.id): stars, ("best", level.id): score}
         return self._raised(won | {(PAID, "stars", level.id): stars, (PAID, "level"): 1}).settle()
 
     def on_offer(self, level: CampaignLevel) -> Reward:
@@ -366,7 +366,7 @@ def lane(device: str, lanes: int) -> int:
     return int(checksum(device), 16) % lanes
 
 
-def _receipt(place: CampaignLevel | CampaignPack) -> Entry:
+def _receipt(place: CampaignLevel | CampaignPack) -> LedgerPath:
     return ("packs", place.number) if isinstance(place, CampaignPack) else ("levels", place.id)
 
 

@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 from lightsout.campaign.economy import GOODS, POWER_UPS, SETS, Campaign, Economy, PackTerms, Reward
 from lightsout.play.progress import Progress
 
-Entry: TypeAlias = tuple[object, ...]  # the keys that lead to a number, such as ("stars", 27)
+LedgerPath: TypeAlias = tuple[object, ...]  # the keys that lead to a number, such as ("stars", 27)
 _LevelIds: TypeAlias = Mapping[int, Collection[int]]  # of each pack, by its number
 
 SECTION = "campaign"
@@ -79,13 +79,13 @@ class Ledger:
     def stars(self, level_id: int) -> int:
         return min(3, self.number("stars", level_id))
 
-    def _at(self, entry: Entry) -> Any:
+    def _at(self, entry: LedgerPath) -> Any:
         found: Any = self.progress.section(SECTION)
         for key in entry:
             found = found.get(str(key)) if isinstance(found, dict) else None
         return found
 
-    def raised(self, numbers: Mapping[Entry, int]) -> "Ledger":
+    def raised(self, numbers: Mapping[LedgerPath, int]) -> "Ledger":
         """With at least these numbers. It is this very ledger if it has them all."""
         tables: dict[str, Any] = {}
         for entry, number in numbers.items():
@@ -118,7 +118,7 @@ class Ledger:
 
     def _covering(self, packs: _LevelIds, level_ids: Collection[int]) -> "Ledger":
         """Note that these levels' stars are paid for, and which packs they complete."""
-        numbers: dict[Entry, int] = {(PAID, "stars", n): self.stars(n) for n in level_ids}
+        numbers: dict[LedgerPath, int] = {(PAID, "stars", n): self.stars(n) for n in level_ids}
         for number, ids in packs.items():
             if set(ids).intersection(level_ids) and all(map(self.stars, ids)):
                 numbers[PAID, "packs", number] = 1
@@ -137,7 +137,7 @@ class Ledger:
         return due | {f"m{n}": prize for n, prize in economy.milestones.items() if n <= total_stars}
 
     def _with_receipts(self, economy: Economy, due: Mapping[str, Reward]) -> "Ledger":
-        receipts: dict[Entry, int] = {}
+        receipts: dict[LedgerPath, int] = {}
         for source, reward in due.items():
             receipts[PAID, "xp", source] = reward.xp
             receipts |= {(PAID, kind, source): reward.amount(kind) for kind in GOODS}

@@ -30,9 +30,6 @@ RefusalKind: TypeAlias = Literal[
     "not for sale", "played elsewhere",
 ]  # fmt: skip
 
-WARNING_MOVES = 5
-CRITICAL_MOVES = 3
-
 
 class Refusal(NamedTuple):
     """Why a move or a purchase is not allowed. `about` is the piece, sum or lock concerned."""
@@ -201,13 +198,6 @@ class Run:
     def seconds_left(self) -> int | None:
         allowed = self.level.seconds_allowed
         return None if allowed is None else allowed - self.position.clock
-
-    @property
-    def urgency(self) -> Literal["normal", "warning", "critical"]:
-        """The state of the move counter."""
-        if self.moves_left is None or self.moves_left > WARNING_MOVES:
-            return "normal"
-        return "warning" if self.moves_left > CRITICAL_MOVES else "critical"
 
     @property
     def saved(self) -> str:

@@ -1,3 +1,4 @@
+import re
 from typing import get_args
 
 import pytest
@@ -17,7 +18,7 @@ from lightsout.campaign import (
 )
 from lightsout.campaign.moves import PIECES
 from lightsout.campaign.run import Refusal, RefusalKind
-from lightsout.ui.screens.campaign.panels import goal_list
+from lightsout.ui.screens.campaign.panels import goal_list, goal_panel
 from lightsout.ui.screens.campaign.wording import loss_text, refusal_text
 from tests.campaign.builders import PLUS, TWO_PLUSES, career_with, level, played, refused, shipped
 
@@ -218,7 +219,8 @@ def test_the_next_spark_is_announced():
 
 
 def test_the_move_counter_warns_at_five_and_is_critical_at_three():
-    states = [played("a1 " * used, moveLimit=6).urgency for used in range(5)]
+    panels = (goal_panel(played("a1 " * used, moveLimit=6)).text for used in range(5))
+    states = [re.search(r'data-urgency="(\w+)"', panel)[1] for panel in panels]
     assert states == ["normal", "warning", "warning", "critical", "critical"]
 
 

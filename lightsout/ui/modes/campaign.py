@@ -18,6 +18,8 @@ from lightsout.ui.modes.recorder import LogEntry
 from lightsout.ui.modes.table import Table
 from lightsout.ui.state.session import Session
 
+CRITICAL_MOVES = 3  # left, from which each one sounds a warning
+
 _SECOND = 1000
 _MOST_AT_ONCE = 3  # seconds; in a longer silence the player could not have played either
 
@@ -85,7 +87,8 @@ class RunTable(Table[Run, Move, _RunNote]):
         self._career_before = self.session.career
         career, run, _earned = self._career_before.play(self.play, move)
         self.session.sync.record(career.progress)
-        if not run.is_over and run.urgency == "critical" and run.moves_left != self.play.moves_left:
+        is_critical = run.moves_left in range(CRITICAL_MOVES + 1)
+        if not run.is_over and is_critical and run.moves_left != self.play.moves_left:
             self.session.page.tell("sound", "warn")
         return run
 

@@ -98,3 +98,14 @@ def test_a_pack_that_the_economy_does_not_name_is_a_fault(levels, monkeypatch):
     shutil.copy(levels / "campaign/pack-1.json", levels / "campaign/pack-6.json")
     (fault,) = check_campaign(levels)
     assert "pack-6.json: the game would not show this pack" in fault
+
+
+def test_a_pack_is_out_of_reach_if_todays_xp_never_opens_it(levels, monkeypatch):
+    monkeypatch.setattr(check, "luck", lambda _level: 0)
+    path = levels / "economy.toml"
+    by_rank = path.read_text("utf-8").replace(
+        '{ type = "packCompleted", value = 1, levels = 7 },', ""
+    )
+    path.write_text(by_rank.replace("xp_curve = 5 ", "xp_curve = 6 "), "utf-8")
+    (fault,) = check_campaign(levels)
+    assert "level 11: unlock: a player who wins one star a level" in fault

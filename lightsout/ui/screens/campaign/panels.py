@@ -1,6 +1,6 @@
 """The parts of a run's screen: its goals and limits, its score and stars, its board and tray."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import starmap
 from typing import NamedTuple
@@ -15,11 +15,12 @@ from lightsout.play.race import clock_text
 from lightsout.ui.components.board import board_grid, cell_label, light_name, miniature, state_name
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import lights_text, star_row
+from lightsout.ui.modes.campaign import CRITICAL_MOVES
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, tag
 from lightsout.ui.screens.campaign.base import prizes
 from lightsout.ui.screens.campaign.wording import colour_name, goal_text, piece_name, reward_lines
 
-_WARNING_SECONDS, _CRITICAL_SECONDS = 10, 5
+_WARNING_MOVES, _WARNING_SECONDS, _CRITICAL_SECONDS = 5, 10, 5
 # What nothing else on the screen shows, and so has a count. A star's is shown in this order.
 _COUNTED_GOALS = ("reachScore", "clearLines", "achieveCombo", "perfectClear")
 _COUNTED_STARS = ("perfectClears", "comboAchieved")
@@ -65,7 +66,7 @@ def goal_picture(level: CampaignLevel) -> Html | None:
 def goal_panel(run: Run, *, in_play: bool = True) -> Html:
     picture = goal_picture(run.level) if in_play else None
     aims = tag("div", goal_list(run, counts=in_play), _crowding(run))
-    return tag("div.goals", picture, aims, tag("div.limits", _clock(run), _moves(run)))
+    return tag("div.goals", picture, aims, tag("div.limits", _limits(run)))
 
 
 def _crowding(run: Run) -> Html | None:
@@ -83,22 +84,19 @@ def _crowding(run: Run) -> Html | None:
     )
 
 
-def _clock(run: Run) -> Html | None:
-    if (left := run.seconds_left) is None:
-        return None
-    urgency = "warning" if left > _CRITICAL_SECONDS else "critical"
-    if run.level.sparks or left > _WARNING_SECONDS:  # a survivor is glad to see it run out
-        urgency = "normal"
-    face = tag("b", clock_text(1000 * left, tenths=False)), icon("clock")
-    return tag("p.limit", face, role="timer", data_urgency=urgency)
+def _limits(run: Run) -> Iterator[Html]:
+    def urgency(left: int, warning: int, critical: int) -> str:
+        return "normal" if left > warning else "warning" if left > critical else "critical"
 
-
-def _moves(run: Run) -> Html | None:
-    if (left := run.moves_left) is None:
-        return None
-    # Translators: Under a large number: how many moves remain. Keep it very short.
-    words = ngettext("move left", "moves left", left)
-    return tag("p.limit", tag("b", left), " ", words, data_urgency=run.urgency)
+    if (left := run.seconds_left) is not None:
+        face = tag("b", clock_text(1000 * left, tenths=False)), icon("clock")
+        # A survivor is glad to see the time run out.
+        state = "normal" if run.level.sparks else urgency(left, _WARNING_SECONDS, _CRITICAL_SECONDS)
+        yield tag("p.limit", face, role="timer", data_urgency=state)
+    if (left := run.moves_left) is not None:
+        # Translators: Under a large number: how many moves remain. Keep it very short.
+        count = tag("b", left), " ", ngettext("move left", "moves left", left)
+        yield tag("p.limit", count, data_urgency=urgency(left, _WARNING_MOVES, CRITICAL_MOVES))
 
 
 def score_line(run: Run, show_stars: Action) -> Html:
