@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup
 from typer.testing import CliRunner
 
 from lightsout.cli import app
+from lightsout.formats.pack_file import pack_ids
 from lightsout.paths import project_folder
 
 
@@ -17,13 +18,19 @@ def git(folder, *arguments):
     subprocess.run(["git", *author, *arguments], cwd=folder, check=True, capture_output=True)
 
 
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    top, others = tmp_path_factory.mktemp("repository"), set(pack_ids()) - {"shapes"}
+    unused = shutil.ignore_patterns("races", "?x?-3.json", "6x6*", *(f"{name}.*" for name in others))
+    shutil.copytree(project_folder("levels"), top / "game/levels", ignore=unused)
+    for command in (["init", "--template="], ["add", "."], ["commit", "-m", "Ship"]):
+        git(top, *command)
+    return top
+
+
 @pytest.fixture
-def folder(tmp_path):
-    unused = shutil.ignore_patterns("races")
-    folder = shutil.copytree(project_folder("levels"), tmp_path / "game/levels", ignore=unused)
-    for command in (["init"], ["add", "."], ["commit", "-m", "Ship"]):
-        git(tmp_path, *command)
-    return folder
+def folder(repository, tmp_path):
+    return shutil.copytree(repository, tmp_path, dirs_exist_ok=True) / "game/levels"
 
 
 def diff(folder, *arguments):

@@ -6,6 +6,7 @@ The reference knows nothing of documents or merging: it keeps a value for each t
 import random
 import re
 import tomllib
+from functools import cache
 
 import pytest
 
@@ -24,10 +25,11 @@ VALUES = {
     "breather": [False, True],
 }
 EDITS = [(thing, value) for thing, values in VALUES.items() for value in values]
+parsed = cache(tomllib.loads)
 
 
 def in_files(folder):
-    pack, curves = (tomllib.loads((folder / name).read_text()) for name in (PACK, CURVES))
+    pack, curves = (parsed((folder / name).read_text()) for name in (PACK, CURVES))
     rests = curves["4x4-2"].get("breathers", [])
     return {
         "title": pack["title"],

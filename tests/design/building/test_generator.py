@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.stats import spearmanr
 
 from lightsout import Board, InputError, solve
 from lightsout.board import canonical
@@ -85,7 +85,8 @@ def test_a_shipped_set_has_the_ranges_of_the_game_and_climbs(variant):
 @pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: variant.name)
 def test_a_shipped_set_climbs_for_the_taught_player_too(variant):
     boards = [level.board for level in read_classic(SHIPPED)[variant].levels]
-    assert spearmanr([taught_run(board).moves for board in boards[10:]], range(20))[0] > 0.89
+    moves = pd.Series([taught_run(board).moves for board in boards[10:]])
+    assert np.corrcoef(moves.rank(), range(20))[0, 1] > 0.89
     assert not any(map(falls_to_one_chase, boards[20:]))
 
 

@@ -16,6 +16,7 @@ from lightsout.design.building.checks import check_levels
 from lightsout.design.building.draft import Conflicted
 from lightsout.design.building.saving import build_folder
 from lightsout.errors import InputWarning
+from lightsout.formats.pack_file import pack_ids
 from lightsout.paths import project_folder
 from tests.design.sample_levels import STRANGER, by_hand
 
@@ -23,10 +24,15 @@ FIVE, PACK = Variant(5, 2), "wrap-around"
 PAR_3 = Board.parse("000/000/000").after(0, 4, 5)
 
 
+def shipped(parent, *unwanted):
+    ignore = shutil.ignore_patterns("races", "campaign", ".lock", *unwanted)
+    return shutil.copytree(project_folder("levels"), parent / "levels", ignore=ignore)
+
+
 @pytest.fixture
 def folder(tmp_path):
-    unwanted = shutil.ignore_patterns("races", "campaign", ".lock")
-    return shutil.copytree(project_folder("levels"), tmp_path / "levels", ignore=unwanted)
+    """The shipped classic sets, and two of the packs."""
+    return shipped(tmp_path, *(f"{name}.*" for name in pack_ids() if name not in (PACK, "shapes")))
 
 
 def boards(folder):
@@ -43,7 +49,8 @@ def listed(packs):
     return {(change.after or change.before).id for pack in packs for change in pack.changes}
 
 
-def test_the_shipped_levels_are_built_and_a_save_chooses_no_board_for_them(folder, monkeypatch):
+def test_the_shipped_levels_are_built_and_a_save_chooses_no_board_for_them(tmp_path, monkeypatch):
+    folder = shipped(tmp_path)
     monkeypatch.delattr(generator, "_fill")
     assert not any(build_folder(folder).values())
     tuning = Tuning(folder)
@@ -169,7 +176,7 @@ def test_a_reading_that_fails_half_way_loses_no_edit(folder):
 )
 def test_a_built_file_that_was_changed_by_hand_is_overwritten_only_by_force(folder, change, place):
     path = folder / f"packs/{PACK}.json"
-    shipped, stored = read_packs(folder)[PACK], json.loads(path.read_text())
+    intact, stored = read_packs(folder)[PACK], json.loads(path.read_text())
     change(stored)
     path.write_text(text := json.dumps(stored, indent=1))
     with pytest.raises(InputError, match=f"{PACK}.json: .*{place}.*--force"):
@@ -184,7 +191,7 @@ def test_a_built_file_that_was_changed_by_hand_is_overwritten_only_by_force(fold
         tuning.save()
     assert path.read_text() == text
     build_folder(folder, force=True)
-    assert read_packs(folder)[PACK] == shipped
+    assert read_packs(folder)[PACK] == intact
 
 
 def test_a_change_by_hand_stands_once_the_source_has_it_too(folder):
