@@ -173,9 +173,8 @@ def check_heading(pack_id: str, title: str, description: str, rules: Rules) -> N
 
 def check_fits(rules: Rules) -> None:
     if rules.layout.across > MAX_PACK_SIDE:
-        cause = (
-            f"not {rules.layout.title}" if rules.is_grid else "and these lights would be smaller"
-        )
+        title = rules.layout.title
+        cause = f"not {title}" if rules.is_grid else "and these lights would be smaller"
         raise InputError(f"the game plays boards up to {MAX_PACK_SIDE}×{MAX_PACK_SIDE}, {cause}")
 
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from hashlib import blake2b
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from platformdirs import user_cache_path
@@ -22,9 +22,6 @@ from lightsout.errors import InputError, warn
 from lightsout.formats.files import check_writable, write_atomically
 from lightsout.formats.pack_file import pack_ids
 from lightsout.packs import LEVELS_PER_SET, VARIANTS
-
-if TYPE_CHECKING:
-    from lightsout.puzzlegen.config import Config
 
 FAULTY = 1
 
@@ -106,7 +103,11 @@ def build(
 
     folder, output = folder or levels_to_change(), console()
     with refusing_bad_input():
-        config = _race_config(folder) if races else None
+        if races:
+            from lightsout.cli.puzzlegen import generate
+            from lightsout.puzzlegen.config import DEFAULT_PATH, read_config
+
+            config = read_config(folder / "races" / DEFAULT_PATH, "lights", print_warning)
         with console(stderr=True).status("Building the levels"):
             files = build_folder(folder, afresh=afresh, force=force)
     for path, is_written in files.items():
@@ -115,20 +116,12 @@ def build(
     built = [f"{sets * LEVELS_PER_SET} levels"] * bool(sets)
     built += [counted(len(files) - sets, "pack")] * (len(files) > sets or not sets)
     output.print(f"Built {' and '.join(built)}.", style="green")
-    if config:
-        from lightsout.cli.puzzlegen import generate
-
+    if races:
         with refusing_bad_input():
+            config = replace(config, output_dir=folder / "races")
             generate(config.seeded(), verbose=False, replace=True)
     elif (folder / "races").is_dir():
         output.print("The races are as they were. To build them too, add --races.")
-
-
-def _race_config(folder: Path) -> "Config":
-    from lightsout.puzzlegen.config import DEFAULT_PATH, read_config
-
-    config = read_config(folder / "races" / DEFAULT_PATH, "lights", print_warning)
-    return replace(config, output_dir=folder / "races")
 
 
 @app.command()

@@ -60,6 +60,7 @@ def new(
 
     folder, shape = folder or levels_to_change(), shape.strip().lower()
     layout = layout.strip().lower()
+    drawn = outline or ("" if goal.strip().lower() in ("on", "off") else goal)
     with refusing_bad_input(), console(stderr=True).status("Building the pack"):
         flags = {
             "states": states,
@@ -72,12 +73,13 @@ def new(
         sides, rules = parse_size(size) if size else None, None
         if outline or not source:
             # A drawn goal gives the size as an outline does.
-            drawn = outline or ("" if size or goal.strip().lower() in ("on", "off") else goal)
+            shown = outline or ("" if size else drawn)
             usual = 3 if shape == "merlin" or layout in ("hex", "cube") else 5
-            fields = {"size": size or (None if drawn else usual), "outline": drawn, "goal": goal}
+            fields = {"size": size or (None if shown else usual), "outline": shown, "goal": goal}
             rules = read_rules(flags | fields)
-        if not sides and layout == "square":
-            sides = _drawn_size(outline, goal)
+        if drawn and not sides and layout == "square":
+            with located("the outline" if outline else "the goal"):
+                sides = len((rows := parse_rows(drawn, None))[0]), len(rows)
         own_goal, ignored = "" if rules else goal, tuple(ignore_column or ())
         options = BoardOptions(shape, wrap, own_goal, sides, "", ignored, layout, lit_only)
         entries = read_boards(source, states, options, encoding) if source else []
@@ -92,13 +94,3 @@ def new(
             f"To try it, run lightsout play and open Packs, or add ?pack={pack_id} to its address."
         )
     )
-
-
-def _drawn_size(outline: str, goal: str) -> tuple[int, int] | None:
-    """The size of the outline or else of the goal, where one is drawn."""
-    drawing = outline or ("" if goal.strip().lower() in ("on", "off") else goal)
-    if not drawing:
-        return None
-    with located("the outline" if outline else "the goal"):
-        rows = parse_rows(drawing, None)
-    return len(rows[0]), len(rows)

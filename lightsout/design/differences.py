@@ -1,25 +1,27 @@
 """How one version of the levels differs from another. Levels are followed by id."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
 from difflib import SequenceMatcher
 from functools import lru_cache
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from babel.lists import format_list
 
 from lightsout.board import Board
 from lightsout.campaign import Campaign, CampaignLevel
 from lightsout.campaign.hints import stored_run
-from lightsout.design.building.checks import RECENT, Cliff, cliffs, is_steep_fall
+from lightsout.design.building.checks import RECENT, Cliff, cliff_at
 from lightsout.design.building.measures import MEASURES, figure_of, load_measures
 from lightsout.design.campaign.players import PLAYERS, simulated_run
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.pack_file import read_pack
 from lightsout.packs import Level, Pack
 from lightsout.play.sight import Weights
+
+_Levels: TypeAlias = Pack | Campaign | None
 
 _CAMPAIGN_RUNS = 20  # of each simulated player
 
@@ -41,15 +43,18 @@ class Placed(NamedTuple):
         level = self.level
         return level.optimal if isinstance(level, Level) else stored_run(level).position.moves_used
 
-    def difficulty(self, weights: Weights) -> str:
+    def win_rate(self, weights: Weights) -> float:
         if isinstance(self.level, CampaignLevel):
-            return f"{self.level.difficulty}, {_win_rate(self.level, weights):.0f}% won"
-        bits, won = (figure_of(self.board, each, weights) for each in ("surprisal", "win_rate"))
-        own = (each for each in MEASURES.values() if each.is_own)
-        figures = (
-            f"{each.title.lower()} {each.text(each.figure(self.board, weights))}" for each in own
-        )
-        return ", ".join([f"{bits:.1f} bits", f"{won:.0f}% won", *figures])
+            return _campaign_win_rate(self.level, weights)
+        return figure_of(self.board, "win_rate", weights)
+
+    def difficulty(self, weights: Weights) -> str:
+        board, won = self.board, f"{self.win_rate(weights):.0f}% won"
+        if isinstance(self.level, CampaignLevel):
+            return f"{self.level.difficulty}, {won}"
+        own = [each for each in MEASURES.values() if each.is_own]
+        figures = (f"{each.title.lower()} {each.text(each.figure(board, weights))}" for each in own)
+        return ", ".join([f"{figure_of(board, 'surprisal', weights):.1f} bits", won, *figures])
 
 
 class Difference(NamedTuple):
@@ -70,7 +75,7 @@ class SetDifferences(NamedTuple):
     new_cliffs: dict[str, Cliff]  # by level id
 
 
-def placed_levels(source: Pack | Campaign | None) -> dict[str, Placed]:
+def _placed(source: _Levels) -> dict[str, Placed]:
     if isinstance(source, Campaign):
         return {
             str(key): Placed(level, source.number_of[key], source.pack_of[key].number)
@@ -79,11 +84,9 @@ def placed_levels(source: Pack | Campaign | None) -> dict[str, Placed]:
     return {level.id: Placed(level, level.number) for level in source.levels} if source else {}
 
 
-def differences(
-    earlier: Pack | Campaign | None, later: Pack | Campaign | None
-) -> Iterator[Difference]:
+def differences(earlier: _Levels, later: _Levels) -> Iterator[Difference]:
     """The levels that differ. One that only makes way for another has not moved."""
-    before, after = placed_levels(earlier), placed_levels(later)
+    before, after = _placed(earlier), _placed(later)
     order = list(after)
     runs = SequenceMatcher(None, list(before), order, autojunk=False).get_matching_blocks()
     unmoved = {key for run in runs for key in order[run.b : run.b + run.size]}
@@ -158,45 +161,37 @@ def _remarks(old: object, new: object, names: Sequence[str]) -> list[str]:
 
 
 def _compared(
-    title: str,
-    remarks: list[str],
-    earlier: Pack | Campaign | None,
-    later: Pack | Campaign | None,
-    weights: Weights,
+    title: str, remarks: list[str], earlier: _Levels, later: _Levels, weights: Weights
 ) -> SetDifferences:
     """Only a level that is new, or that has a new approach, is measured for a cliff."""
     levels, new_cliffs = list(differences(earlier, later)), {}
     known, changed = _approaches(earlier), {each.id for each in levels}
     for key, approach in _approaches(later).items():
         is_same = list(approach) == list(known.get(key, ())) and changed.isdisjoint(approach)
-        cliff = None if is_same else _cliff(list(approach.values()), weights)
-        if cliff and not (key in known and _cliff(list(known[key].values()), weights)):
+        cliff = None if is_same else _cliff(approach, weights)
+        if cliff and not (key in known and _cliff(known[key], weights)):
             new_cliffs[key] = cliff
     return SetDifferences(title, remarks, levels, new_cliffs)
 
 
-def _approaches(source: Pack | Campaign | None) -> dict[str, dict[str, Placed]]:
+def _approaches(source: _Levels) -> dict[str, dict[str, Placed]]:
     """Each level but the breathers, after the few such levels that lead up to it."""
     climbing = [
         (key, placed)
-        for key, placed in placed_levels(source).items()
+        for key, placed in _placed(source).items()
         if not (isinstance(placed.level, Level) and placed.level.breather)
     ]
     return {key: dict(climbing[max(0, n - RECENT) : n + 1]) for n, (key, _) in enumerate(climbing)}
 
 
-def _cliff(approach: Sequence[Placed], weights: Weights) -> Cliff | None:
-    number = approach[-1].number
-    if levels := [each.level for each in approach if isinstance(each.level, Level)]:
-        return next((cliff for cliff in cliffs(levels, weights) if cliff.number == number), None)
-    played = (each.level for each in approach if isinstance(each.level, CampaignLevel))
-    *recent, rate = (_win_rate(level, weights) for level in played)
-    is_cliff = recent and is_steep_fall(min(recent), rate)
-    return Cliff(number, "win_rate", min(recent), rate) if is_cliff else None
+def _cliff(approach: Mapping[str, Placed], weights: Weights) -> Cliff | None:
+    levels = list(approach.values())
+    bits = [figure_of(v.board, "surprisal", weights) for v in levels if isinstance(v.level, Level)]
+    return cliff_at(levels[-1].number, [each.win_rate(weights) for each in levels], bits)
 
 
 @lru_cache(maxsize=256)
-def _win_rate(level: CampaignLevel, weights: Weights) -> float:
+def _campaign_win_rate(level: CampaignLevel, weights: Weights) -> float:
     """The percentage of simulated first attempts at a campaign level that are won."""
     random, players = Random(0), PLAYERS * _CAMPAIGN_RUNS
     wins = sum(simulated_run(level, player, random, weights).won for player in players)

@@ -122,6 +122,7 @@ def is_merged(text: str) -> bool:
     return len(set(starts)) < len(starts) or "<<<<<<<" in text
 
 
+@lru_cache(maxsize=32)  # a kernel finds here what its warm parent has parsed
 def parse_pack(text: str) -> Pack:
     """Checks the file's form. Whether its pars are right is for `lightsout levels check`."""
     if decode_json(text, _Head, FORMAT) == _Head():
@@ -139,7 +140,6 @@ def parse_pack(text: str) -> Pack:
     return Pack(pack_id, title, rules, tuple(levels), description, stored.stars)
 
 
-@lru_cache(maxsize=len(VARIANTS))  # a kernel finds here what its warm parent has parsed
 def _classic_set(text: str) -> Pack:
     stored = decode_json(text, _ClassicSet, FORMAT)
     variant = Variant(stored.size, stored.states)

@@ -21,7 +21,9 @@ def git(folder, *arguments):
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
     top, others = tmp_path_factory.mktemp("repository"), set(pack_ids()) - {"shapes"}
-    unused = shutil.ignore_patterns("races", "?x?-3.json", "6x6*", *(f"{name}.*" for name in others))
+    unused = shutil.ignore_patterns(
+        "races", "?x?-3.json", "6x6*", *(f"{name}.*" for name in others)
+    )
     shutil.copytree(project_folder("levels"), top / "game/levels", ignore=unused)
     for command in (["init", "--template="], ["add", "."], ["commit", "-m", "Ship"]):
         git(top, *command)

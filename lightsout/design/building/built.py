@@ -9,12 +9,12 @@ The players who chose those of format 1 are gone, so these boards are read from 
 instead, once, and `kept.toml` then records them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import msgspec
 
@@ -27,6 +27,8 @@ from lightsout.fingerprints import board_form
 from lightsout.formats.pack_file import is_merged, parse_pack
 from lightsout.packs import LEVELS_PER_SET, Level, Pack
 from lightsout.play.sight import DEFAULT_WEIGHTS
+
+_Pairs: TypeAlias = list[tuple[PackSlot, Level]]  # what a source asks, and what was built
 
 _SPOT_CHECKS = 10  # a curve's first levels, which come from the first batches of candidates
 # The tiers and packs that earlier releases shipped: a digest of the boards, and their curve's mark.
@@ -161,65 +163,68 @@ def _seals(pack: Pack) -> dict[str, str]:
 
 def marks_of(pack: Pack, source: PackSource, curves: Curves) -> dict[str, str]:
     """The marks for a built file. A board that stands in the source has only a seal."""
-    seals, asked = _seals(pack), (source.asked(slot) for slot in source.slots if not slot.board)
-    return seals | {key[0]: f"{key[1]}-{seals[key[0]]}" for key in asked if key not in curves.kept}
+    marks = _seals(pack)
+    for name, mark in (source.asked(slot) for slot in source.slots if not slot.board):
+        if (name, mark) not in curves.kept:
+            marks[name] = f"{mark}-{marks[name]}"
+    return marks
 
 
 def earlier_boards(built: Pack, source: PackSource, curves: Curves) -> Kept:
     """The boards that the first generator chose, for each curve that has not changed since."""
-    stored, kept = {level.id: level for level in built.levels}, dict[tuple[str, str], str]()
-    if source.variant and len(stored) != LEVELS_PER_SET:
-        return {}
-    for stretch in source.stretches:
-        tier, curve = stretch.tier, stretch.curve
-        levels = [built.levels[key - 1] for key in stretch.keys] if tier else built.levels
-        pairs = [
-            (slot, old)
-            for slot in map(source.slot, source.numbers(stretch))
-            if not slot.board and (old := stored.get(source.id_of(slot)))
-            if tier
-            or (old.breather, old.board.rules) == (slot.breather, slot.rules or source.rules)
-        ]
-        if shipped := _SHIPPED_MARKS.get(digest(*(level.board for level in levels))):
-            is_current = shipped == (curve.mark() if tier else curve.mark(len(stretch.keys)))
-            if tier:  # a pin or a breather may have come since, and may go again
-                pairs = [(PackSlot(old.number, old.number), old) for old in levels]
-        else:
-            drawn = [pair for pair in pairs[:_SPOT_CHECKS] if _is_candidate(pair[1], stretch)]
-            is_current = curve.aim == "effort" and 2 * len(drawn) >= len(pairs[:_SPOT_CHECKS])
-            if tier:
-                pairs = [
-                    (s, v) for s, v in drawn if not s.breather or v.optimal < stretch.pars[s.key]
-                ]
-            is_current = is_current and _has_pars(source, curves, stretch, pairs)
-        kept |= {source.asked(slot): str(old.board) for slot, old in pairs if is_current}
-    return kept
+    of_stretch = _of_tier if source.variant else _of_curve
+    found = (of_stretch(built.levels, source, curves, each) for each in source.stretches)
+    return {source.asked(slot): str(old.board) for pairs in found for slot, old in pairs}
 
 
-def _is_candidate(level: Level, stretch: Stretch) -> bool:
-    """Whether scrambling from the curve's seed offers the level's board. That has never changed."""
-    board, seed = level.board, stretch.curve.seed
-    return any(
-        forms_of(board) in map(forms_of, candidates(board.rules, par_of(board), seed, *kind))
-        for kind in product((stretch.tier, None), (False, True))
-    )
+def _of_tier(levels: Sequence[Level], source: PackSource, curves: Curves, tier: Stretch) -> _Pairs:
+    levels = [levels[key - 1] for key in tier.keys if len(levels) == LEVELS_PER_SET]
+    if shipped := _SHIPPED_MARKS.get(digest(*(old.board for old in levels))):
+        return [(PackSlot(v.number, v.number), v) for v in levels if shipped == tier.curve.mark()]
+    pairs = [(slot, old) for old in levels if not (slot := source.slot(old.number)).board]
+    drawn = _drawn(pairs, tier)
+    rising = [(slot, old) for slot, old in drawn if not slot.breather]
+    if any(old.optimal not in tier.allowed(slot.key) for slot, old in rising):
+        return []
+    # A pin could once pull its neighbours' pars toward its own.
+    if len(pairs) == len(levels) and _wrong_pars(rising, source, curves):
+        return []
+    return [(slot, v) for slot, v in drawn if not slot.breather or v.optimal < tier.pars[slot.key]]
 
 
-def _has_pars(
-    source: PackSource, curves: Curves, stretch: Stretch, pairs: list[tuple[PackSlot, Level]]
-) -> bool:
-    if stretch.tier:
-        pairs = [(slot, old) for slot, old in pairs if not slot.breather]
-        is_in_range = all(old.optimal in stretch.allowed(slot.key) for slot, old in pairs)
-        # A pin could once pull its neighbours' pars toward its own.
-        if not is_in_range or not source.pins.keys().isdisjoint(stretch.keys):
-            return is_in_range
-    if all(aims_of(slot, stretch)[0] == old.optimal for slot, old in pairs):
-        return True
-    # Where boards are scarce, levels take other pars. In a pack, a few depend on the boards chosen.
+def _of_curve(levels: Sequence[Level], source: PackSource, curves: Curves, only: Stretch) -> _Pairs:
+    stored = {level.id: level for level in levels}
+    pairs = [
+        (slot, old)
+        for slot in source.slots
+        if not slot.board and (old := stored.get(source.id_of(slot)))
+        if (old.breather, old.board.rules) == (slot.breather, slot.rules or source.rules)
+    ]
+    if shipped := _SHIPPED_MARKS.get(digest(*(old.board for old in levels))):
+        return pairs if shipped == only.curve.mark(len(only.keys)) else []
+    is_drawn = _drawn(pairs[:_SPOT_CHECKS], only)
+    # A few pars depend on which boards were chosen.
+    return pairs if is_drawn and 10 * _wrong_pars(pairs, source, curves) <= len(pairs) else []
+
+
+def _drawn(pairs: _Pairs, stretch: Stretch) -> _Pairs:
+    """Those whose boards scrambling offers from the curve's seed, unless they are under half."""
+
+    def is_offered(board: Board) -> bool:
+        kinds, par = product((stretch.tier, None), (False, True)), par_of(board)
+        batches = (candidates(board.rules, par, stretch.curve.seed, *kind) for kind in kinds)
+        return any(forms_of(board) in map(forms_of, batch) for batch in batches)
+
+    drawn = [pair for pair in pairs if stretch.curve.aim == "effort" and is_offered(pair[1].board)]
+    return drawn if 2 * len(drawn) >= len(pairs) else []
+
+
+def _wrong_pars(pairs: _Pairs, source: PackSource, curves: Curves) -> int:
+    if all(aims_of(slot, source.stretch_of(slot))[0] == old.optimal for slot, old in pairs):
+        return 0
+    # Where boards are scarce, levels take other pars than they ask for.
     fresh = {level.id: level.optimal for level in build_pack(source, curves).levels}
-    strays = sum(old.optimal != fresh[old.id] for _, old in pairs)
-    return strays <= (0 if stretch.tier else len(pairs) // 10)
+    return sum(old.optimal != fresh[old.id] for _, old in pairs)
 
 
 class Change(NamedTuple):

@@ -1,4 +1,4 @@
-"""What `lightsout levels check` finds in a `levels` folder: a line for each fault.
+"""What is wrong with packs: the faults that `lightsout levels check` finds, strays and cliffs.
 
 Pars, a curve's requirements and the rules of a classic set are checked with no help from the
 generator. Each pack is then built again and compared. As in any build, a board stays if its mark
@@ -6,20 +6,15 @@ shows that the generator chose it for just what its level now asks, and it is un
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from itertools import zip_longest
-from operator import attrgetter
+from operator import attrgetter, getitem
 from pathlib import Path
 from typing import NamedTuple
 
 from lightsout.board import Board, canonical
 from lightsout.design.building.generator import MAX_FALL
-from lightsout.design.building.measures import (
-    MEASURES,
-    UnknownMeasure,
-    figure_of,
-    figures_of,
-    load_measures,
-)
+from lightsout.design.building.measures import MEASURES, UnknownMeasure, figures_of, load_measures
 from lightsout.design.building.saving import LevelsDraft
 from lightsout.design.building.source import Curves, PackSource, span_text
 from lightsout.design.building.source_files import source_name
@@ -30,16 +25,21 @@ from lightsout.packs import LEVELS_PER_SET, Level, Pack
 from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
 from lightsout.solver import Unsolvable, solve
 
+RECENT = 3  # levels that a player is used to
+_STRAY_STEPS = 5  # of its measure's least step, by which a level may miss its curve unremarked
+_STRAY_SHARE = 0.15  # or this share of the bits that it aims at, if that is more
+_CLIFF_POINTS, _CLIFF_FACTOR = 12, 3  # a win rate falls by so much, and to less than a third
+_CLIFF_BITS, _CLIFF_SHARE = 4, 0.3  # or surprisal rises by both of these
+
 
 def check_levels(folder: Path, *, afresh: bool = False) -> list[str]:
     """A built pack with no source, such as one that a friend sent, is only solved.
 
     `afresh` trusts no mark, and chooses every board again under today's weights and measures.
     """
-    if afresh:
-        load_measures(folder)
     draft = LevelsDraft(folder)
     if afresh:
+        load_measures(folder)
         draft.rebuild()
     sources = draft.saved.packs
     classic = read_classic(folder).values() if any(s.variant for s in sources.values()) else ()
@@ -121,26 +121,15 @@ def _differences(stored: Pack, fresh: Pack) -> list[str]:
 
 
 def check_races(folder: Path) -> list[str]:
-    problems = []
-    tiers = read_bundles(folder / "races")
-    try:
-        check_race_lengths(folder / "races", tiers)
-    except InputError as fault:
-        problems.append(str(fault))
-    for bundles in tiers.values():
-        for index in range(len(bundles)):
-            try:
-                bundles[index]  # taking a line proves its pars
-            except InputError as fault:
-                problems.append(str(fault))
+    tiers, problems = read_bundles(folder / "races"), []
+    # Taking a line proves its pars.
+    lines = (partial(getitem, tier, index) for tier in tiers.values() for index in range(len(tier)))
+    for proof in (partial(check_race_lengths, folder / "races", tiers), *lines):
+        try:
+            proof()
+        except InputError as fault:
+            problems.append(str(fault))
     return problems
-
-
-_STRAY_STEPS = 5  # of its measure's least step, by which a level may miss its curve unremarked
-_STRAY_SHARE = 0.15  # or this share of the bits that it aims at, if that is more
-RECENT = 3  # levels that a player is used to
-_CLIFF_POINTS, _CLIFF_FACTOR = 12, 3  # a win rate falls by so much, and to less than a third
-_CLIFF_BITS, _CLIFF_SHARE = 4, 0.3  # or surprisal rises by both of these
 
 
 def strays(curves: Curves, pack: Pack, numbers: Collection[int]) -> tuple[list[int], list[int]]:
@@ -151,7 +140,7 @@ def strays(curves: Curves, pack: Pack, numbers: Collection[int]) -> tuple[list[i
         scale = MEASURES.get(measure)
         if scale and number in numbers and not curves.is_kept(source, source.slot(number)):
             board = pack.levels[number - 1].board
-            miss = scale.harder * (figure_of(board, measure, curves.weights) - wanted)
+            miss = scale.harder * (scale.figure(board, curves.weights) - wanted)
             share = _STRAY_SHARE * wanted * (measure == "surprisal")
             if abs(miss) > max(_STRAY_STEPS * scale.step, share):
                 (harder if miss > 0 else easier).append(number)
@@ -160,31 +149,29 @@ def strays(curves: Curves, pack: Pack, numbers: Collection[int]) -> tuple[list[i
 
 class Cliff(NamedTuple):
     number: int
-    measure: str
-    before: float  # the hardest of the levels just before
-    figure: float
+    text: str
 
     def __str__(self) -> str:
-        if self.measure == "win_rate":
-            return f"won by sight falls from {self.before:.0f}% to {self.figure:.0f}%"
-        return f"surprisal jumps from {self.before:.1f} to {self.figure:.1f} bits"
+        return self.text
 
 
-def is_steep_fall(before: float, rate: float) -> bool:
-    """Whether a win rate, in percent, lies a cliff below the one before."""
-    return rate < min(before - _CLIFF_POINTS, before / _CLIFF_FACTOR)
+def cliff_at(number: int, rates: Sequence[float], bits: Sequence[float]) -> Cliff | None:
+    """The cliff at a level, from the figures of those that lead up to it and then its own."""
+    if len(rates) > 1:
+        lowest, rate = min(rates[:-1]), rates[-1]
+        if rate < min(lowest - _CLIFF_POINTS, lowest / _CLIFF_FACTOR):
+            return Cliff(number, f"won by sight falls from {lowest:.0f}% to {rate:.0f}%")
+    if len(bits) > 1:
+        highest, own = max(bits[:-1]), bits[-1]
+        if own > highest + max(_CLIFF_BITS, _CLIFF_SHARE * highest):
+            return Cliff(number, f"surprisal jumps from {highest:.1f} to {own:.1f} bits")
+    return None
 
 
 def cliffs(levels: Sequence[Level], weights: Weights) -> list[Cliff]:
     """Find the levels that are far harder than all of the three before, breathers aside."""
-    climbing, found = [level for level in levels if not level.breather], []
-    rates = figures_of(climbing, "win_rate", weights)
-    bits = figures_of(climbing, "surprisal", weights)
-    for index, level in list(enumerate(climbing))[1:]:
-        recent = slice(max(0, index - RECENT), index)
-        lowest, highest = min(rates[recent]), max(bits[recent])
-        if is_steep_fall(lowest, rates[index]):
-            found.append(Cliff(level.number, "win_rate", lowest, rates[index]))
-        elif bits[index] > highest + max(_CLIFF_BITS, _CLIFF_SHARE * highest):
-            found.append(Cliff(level.number, "surprisal", highest, bits[index]))
-    return found
+    climbing = [level for level in levels if not level.breather]
+    rates, bits = (figures_of(climbing, name, weights) for name in ("win_rate", "surprisal"))
+    approaches = {v.number: slice(max(0, n - RECENT), n + 1) for n, v in enumerate(climbing)}
+    found = (cliff_at(number, rates[way], bits[way]) for number, way in approaches.items())
+    return [cliff for cliff in found if cliff]

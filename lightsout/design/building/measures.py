@@ -192,9 +192,7 @@ def _estimated_bits(boards: Sequence[Board], weights: Weights, runs: int) -> lis
     return bits_of(boards[0].rules, cells, samples, _JUDGING_SEED, weights)
 
 
-def _estimated_play(
-    wins: bool, boards: Sequence[Board], weights: Weights, runs: int
-) -> list[float]:
+def _played(wins: bool, boards: Sequence[Board], weights: Weights, runs: int) -> list[float]:
     from lightsout.design.players.population import BY_SIGHT, PANEL
     from lightsout.design.players.runs import play
 
@@ -233,7 +231,7 @@ _OURS = (
         harder=-1,
         step=3,
         most=100,
-        estimate=partial(_estimated_play, True),
+        estimate=partial(_played, True),
     ),
     Measure(
         "effort",
@@ -242,7 +240,7 @@ _OURS = (
         "moves",
         step=1.25,
         least=1,
-        estimate=partial(_estimated_play, False),
+        estimate=partial(_played, False),
     ),
     Measure("par", "Par", lambda board, _: solve(board).clicks, "moves"),
     Measure("method_moves", "By the method", _method_moves, "moves"),

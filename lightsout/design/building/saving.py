@@ -57,7 +57,7 @@ class LevelsDraft(Draft):
 
     def __init__(self, folder: Path | str | None = None) -> None:
         self._earlier: Kept = {}  # the boards of kept.toml
-        self._kept_output: dict[str, str] = {}  # that file, while it has more to record
+        self._unrecorded: dict[str, Any] = {}  # what that file is to hold, if it lacks some
         self._replaced: Kept = {}  # boards that saves took out, for undo to bring back
         self._opened: dict[str, Pack] = {}
         self._results: dict[object, tuple[object, Any]] = {}
@@ -150,14 +150,14 @@ class LevelsDraft(Draft):
             return compared(pack_id, self.opened(pack_id), None)
         if is_new:
             check_free(self.folder, pack_id)
-        built, is_forced = self._built(pack_id), any(each.force for each in self._asked(pack_id))
-        with located(self.folder / source_name(pack_id)):
+        built, path = self._built(pack_id), self.folder / source_name(pack_id)
+        with located(path):
             pack, marks = self._marked(source, draft)
-            if (pack, marks) == (built.pack, built.marks):
-                return None
-            if not is_forced:
+        if (pack, marks) == (built.pack, built.marks):
+            return None
+        if not any(request.force for request in self._asked(pack_id)):
+            with located(path):
                 built.check_pins(source, pack)
-        if not is_forced:
             with located(pack_path(self.folder, pack_id)):
                 built.check_replaceable(pack)
         return compared(pack_id, built.pack, pack)
@@ -189,7 +189,9 @@ class LevelsDraft(Draft):
                 )
         for doubt in doubts:
             warn(doubt)
-        return outputs | self._kept_output
+        if self._unrecorded:
+            outputs[_KEPT] = _KEPT_HEADER + tomlkit.dumps(self._unrecorded)
+        return outputs
 
     def _reversals(self, outputs: Mapping[str, str | None]) -> dict[_Rebuild, _Rebuild]:
         reversals: dict[_Rebuild, _Rebuild] = {}
@@ -250,27 +252,24 @@ class LevelsDraft(Draft):
         return texts
 
     def _take_texts(self, texts: dict[str, str]) -> None:
-        """Also find the boards of the first generator that `kept.toml` has yet to record."""
         super()._take_texts(texts)
-        self._earlier, self._kept_output = {}, {}
+        self._earlier, self._unrecorded = self._recent(_KEPT, texts, self._find_earlier)
+
+    def _find_earlier(self) -> tuple[Kept, dict[str, Any]]:
+        self._earlier, text = {}, self._texts.get(_KEPT)
         with located(self.folder / _KEPT):
-            text = texts.get(_KEPT)
             top = files.top_table(text, _KEPT_FORMAT, ["read"], ["kept"]) if text else {"read": []}
             read, kept = converted(top["read"], set[str], "read"), dict(files.kept_of(top))
-        for name, source in (saved := self.saved).packs.items():
-            built = self._built(name)
+        saved, new = self.saved, []
+        for name, source in saved.packs.items():
+            built, written = self._built(name), self._texts[source_name(name)]
             is_unread = built.is_unmarked and name not in read
-            if built.pack and is_unread and files.stated_format(texts[source_name(name)]) == 1:
+            if built.pack and is_unread and files.stated_format(written) == 1:
+                new.append(name)
                 with suppress(InputError):  # a damaged file has nothing to keep
                     kept |= earlier_boards(built.pack, source, saved)
-                read.add(name)
-                table = {
-                    "format": _KEPT_FORMAT,
-                    "read": sorted(read),
-                    "kept": files.kept_table(kept),
-                }
-                self._kept_output = {_KEPT: _KEPT_HEADER + tomlkit.dumps(table)}
-        self._earlier = kept
+        table = {"format": _KEPT_FORMAT, "read": sorted([*read, *new])}
+        return kept, table | {"kept": files.kept_table(kept)} if new else {}
 
     def _can_blend(self, name: str, sides: Sequence[Any], blend: Any) -> bool:
         """A board that one side has drawn is another puzzle under the other side's new rules."""
