@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
 from difflib import SequenceMatcher
-from functools import lru_cache
 from pathlib import Path
-from random import Random
 from typing import NamedTuple, TypeAlias
 
 from babel.lists import format_list
@@ -15,15 +13,13 @@ from lightsout.campaign import Campaign, CampaignLevel
 from lightsout.campaign.hints import stored_run
 from lightsout.design.building.checks import RECENT, Cliff, cliff_at
 from lightsout.design.building.measures import MEASURES, figure_of, load_measures
-from lightsout.design.campaign.players import PLAYERS, simulated_run
+from lightsout.design.campaign.players import hardness
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.pack_file import read_pack
 from lightsout.packs import Level, Pack
 from lightsout.play.sight import Weights
 
 _Levels: TypeAlias = Pack | Campaign | None
-
-_CAMPAIGN_RUNS = 20  # of each simulated player
 
 
 class Placed(NamedTuple):
@@ -45,7 +41,7 @@ class Placed(NamedTuple):
 
     def win_rate(self, weights: Weights) -> float:
         if isinstance(self.level, CampaignLevel):
-            return _campaign_win_rate(self.level, weights)
+            return 100 * hardness(self.level, weights).won_by_sight
         return figure_of(self.board, "win_rate", weights)
 
     def difficulty(self, weights: Weights) -> str:
@@ -188,11 +184,3 @@ def _cliff(approach: Mapping[str, Placed], weights: Weights) -> Cliff | None:
     levels = list(approach.values())
     bits = [figure_of(v.board, "surprisal", weights) for v in levels if isinstance(v.level, Level)]
     return cliff_at(levels[-1].number, [each.win_rate(weights) for each in levels], bits)
-
-
-@lru_cache(maxsize=256)
-def _campaign_win_rate(level: CampaignLevel, weights: Weights) -> float:
-    """The percentage of simulated first attempts at a campaign level that are won."""
-    random, players = Random(0), PLAYERS * _CAMPAIGN_RUNS
-    wins = sum(simulated_run(level, player, random, weights).won for player in players)
-    return 100 * wins / len(players)

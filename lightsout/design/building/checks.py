@@ -6,9 +6,8 @@ shows that the generator chose it for just what its level now asks, and it is un
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import partial
 from itertools import zip_longest
-from operator import attrgetter, getitem
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -122,13 +121,16 @@ def _differences(stored: Pack, fresh: Pack) -> list[str]:
 
 def check_races(folder: Path) -> list[str]:
     tiers, problems = read_bundles(folder / "races"), []
-    # Taking a line proves its pars.
-    lines = (partial(getitem, tier, index) for tier in tiers.values() for index in range(len(tier)))
-    for proof in (partial(check_race_lengths, folder / "races", tiers), *lines):
-        try:
-            proof()
-        except InputError as fault:
-            problems.append(str(fault))
+    try:
+        check_race_lengths(folder / "races", tiers)
+    except InputError as fault:
+        problems.append(str(fault))
+    for bundles in tiers.values():
+        for index in range(len(bundles)):
+            try:
+                bundles[index]  # taking a line proves its pars
+            except InputError as fault:
+                problems.append(str(fault))
     return problems
 
 

@@ -135,7 +135,7 @@ _SIMULATED_TRIED = 300  # each takes as long as dozens of the others
 _MAX_BATCHES = 96
 
 
-class Requirement(NamedTuple):
+class MeasureRange(NamedTuple):
     """What is required of one measure."""
 
     measure: str
@@ -153,7 +153,7 @@ class Requirement(NamedTuple):
         return f"{self.measure} of {self.low:g} to {self.high:g}"
 
 
-def requirements(given: Mapping[str, Any]) -> tuple[Requirement, ...]:
+def requirements(given: Mapping[str, Any]) -> tuple[MeasureRange, ...]:
     """From a number, or a (low, high) pair with None for an open end, for each measure."""
     found = []
     for name, wanted in sorted(given.items()):
@@ -163,7 +163,7 @@ def requirements(given: Mapping[str, Any]) -> tuple[Requirement, ...]:
                 ends = _end(low, -math.inf), _end(high, math.inf)
         if not ends[0] <= ends[1]:
             raise InputError(f"{name} must be a number or [low, high], not {str(wanted)[:40]}")
-        found.append(Requirement(name, *ends))
+        found.append(MeasureRange(name, *ends))
     return tuple(found)
 
 
@@ -175,15 +175,15 @@ def _end(given: Any, open_end: float) -> float:
 class Sieve:
     """Tests boards against requirements, and learns which of those is the tight one."""
 
-    def __init__(self, wanted: tuple[Requirement, ...], weights: Weights) -> None:
+    def __init__(self, wanted: tuple[MeasureRange, ...], weights: Weights) -> None:
         self._wanted = sorted(wanted, key=lambda each: measure_named(each.measure).is_simulated)
         self._weights = weights
-        self.failures: Counter[Requirement] = Counter()
-        self._near_misses: dict[Requirement, dict[Board, float]] = defaultdict(dict)
+        self.failures: Counter[MeasureRange] = Counter()
+        self._near_misses: dict[MeasureRange, dict[Board, float]] = defaultdict(dict)
         self.simulated = 0  # how many simulated figures it has needed
 
     def passes(self, board: Board) -> bool:
-        misses: dict[Requirement, float] = {}
+        misses: dict[MeasureRange, float] = {}
         for each in self._wanted:
             if len(misses) > 1:
                 break
@@ -246,7 +246,7 @@ def find_boards(
     raise InputError(f"nothing will do among {counted(tried, 'board')}; {sieve.tight_one()}")
 
 
-def _scrambled(rules: Rules, par: Requirement | None, seed: int) -> Iterator[Board]:
+def _scrambled(rules: Rules, par: MeasureRange | None, seed: int) -> Iterator[Board]:
     """Boards of each par in turn, symmetric ones among them, until they run out."""
     possible = range(1, len(rules.buttons) * (rules.states - 1) + 1)
     pars = [each for each in possible if not par or par.low <= each <= par.high]

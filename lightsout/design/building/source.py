@@ -15,7 +15,7 @@ from lightsout.design.building.measures import (
     Aim,
     measure_named,
 )
-from lightsout.design.building.search import Requirement, requirements
+from lightsout.design.building.search import MeasureRange, requirements
 from lightsout.design.random_streams import draws
 from lightsout.errors import InputError
 from lightsout.formats.files import converted
@@ -65,7 +65,7 @@ class Curve:
     variation: float = 0.0
     symmetric: int = 0
     seed: int = 1
-    require: tuple[Requirement, ...] = ()
+    require: tuple[MeasureRange, ...] = ()
     no_shifts: bool = False  # no two levels have one shape of lights, in whatever place
 
     def retuned(self, **settings: Any) -> Self:
