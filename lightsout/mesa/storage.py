@@ -16,7 +16,6 @@ T = TypeVar("T")
 SHELF_SIZE = 20
 
 _CONFIRM_SECONDS = 2
-_PROBE_KEY = "lightsout.probe"  # under which nothing is ever stored
 _PORTAL_KEY = "lightsout.notes"
 _OWNER = "owner"  # among the notes at the portal, the stamp of the account that sent them
 # The first release kept one note of each of these kinds, under the kind's bare name.
@@ -60,12 +59,6 @@ class Device:
             await sleep(_CONFIRM_SECONDS)
             self._written = dict(self._written.items() - sent.items())
         self._confirming = False
-        self.check_durable()
-
-    def check_durable(self) -> None:
-        """A full storage may have been freed. Only the answer to a swap tells."""
-        if not self.durable:
-            self.page.start(self.swap(_PROBE_KEY, None, None))
 
     async def swap(self, key: str, expected: str | None, text: str | None) -> None:
         """Write unless another tab has since. Either way the mirror then shows what is stored."""

@@ -124,7 +124,6 @@ class Sync:
     def refresh(self) -> None:
         """Bring the device and the portal up to date, and learn what they know."""
         self._start_keeping()
-        self._device.check_durable()
         if not self._sending and self._mesa.account.kind != "guest":
             self._mesa.page.start(self._send())
 

@@ -16,7 +16,7 @@ from lightsout.ui.ahead import link_ahead, packed, scene_ahead
 from lightsout.ui.components.chrome import messages
 from lightsout.ui.modes.race import offer_times
 from lightsout.ui.runtime.markup import Html, tag
-from lightsout.ui.runtime.messages import Act, Hello, Hid, Idle, Message, Stored, Visit, Woke
+from lightsout.ui.runtime.messages import Act, Freed, Hello, Hid, Idle, Message, Stored, Visit, Woke
 from lightsout.ui.runtime.stage import Frame, Stage
 from lightsout.ui.screens.menu import MenuScreen
 from lightsout.ui.screens.routes import LINK_NAMES, open_link
@@ -99,6 +99,8 @@ class GameStage(Stage):
             case Stored(key, text):
                 session.device.observe(key, text)
                 session.sync.notice_other_tab(key)
+            case Freed():
+                session.device.durable = True
             case Woke():
                 self._is_hidden = False
                 session.sync.refresh()

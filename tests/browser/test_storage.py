@@ -48,6 +48,7 @@ def test_full_storage_is_never_called_saved_and_takes_the_win_once_it_has_room(d
     player.sees("Not saved")
     other.evaluate("delete localStorage.f0")
     player.until(lambda: player.stored(COPY).get("stars") == {ONE: 3})
+    player.sees("Saved in this browser")
 
 
 def test_the_originals_stars_and_ours_outlast_another_pages_wipe(device, zipped):

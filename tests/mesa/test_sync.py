@@ -98,18 +98,6 @@ def test_a_guests_win_is_never_called_saved(durable, status):
     assert tab.sync.status == status
 
 
-@pytest.mark.parametrize("deed", [Tab.wake, lambda tab: tab.notes.put("set", "5x5-2")])
-def test_not_saved_goes_once_the_browser_takes_writes_again(deed):
-    tab = Tab(World(), {}, Account("guest"), durable=False)
-    tab.win(ONE, 3)
-    tab.durable = True
-    deed(tab)
-    tab.pump()
-    tab.world.run(10)
-    assert tab.sync.status == "browser"
-    assert tab.world.is_quiet
-
-
 @pytest.mark.parametrize("late_by", [20, 60, 170])
 @pytest.mark.parametrize("who_stays", [0, 1])
 def test_a_win_that_a_late_write_erases_is_put_back(late_by, who_stays):

@@ -99,7 +99,7 @@ class Tab:
     def __init__(self, world, storage, account=ADA, durable=True):
         self.world, self.storage, self.problems = world, storage, []
         self.page, self.sdk = Page(), OfficialSdk(world)
-        self.durable, self.device = durable, Device(self.page, {}, durable)
+        self.device = Device(self.page, {}, durable)
         self.sync = None
         self.sign_in(account)
 
@@ -107,7 +107,7 @@ class Tab:
         """The page says hello as another player."""
         self.page.cancel_all()
         self.sdk.user = account.id
-        self.device.reconnect(dict(self.storage), self.durable)
+        self.device.reconnect(dict(self.storage), self.device.durable)
         if self.sync:
             self.sync.stop()
         adopted = []
@@ -144,7 +144,7 @@ class Tab:
                 case "swap", (key, expected, text):
                     if self.storage.get(key) == expected:
                         self._store(key, text)
-                    reply([self.storage.get(key), self.durable])
+                    reply([self.storage.get(key), self.device.durable])
 
     def _answer(self, call_id, result=None):
         self.page.answer(call_id, result)

@@ -66,6 +66,10 @@ class Stored(msgspec.Struct, tag="stored"):
     text: str | None
 
 
+class Freed(msgspec.Struct, tag="freed"):
+    """The browser's storage was full, and now has all that we wrote."""
+
+
 class Woke(msgspec.Struct, tag="woke"):
     """The tab is in front again, or back on line."""
 
@@ -78,4 +82,4 @@ class Idle(msgspec.Struct, tag="idle"):
     """The player has paused, and the screens that the page keeps for their next visit are stale."""
 
 
-Message: TypeAlias = Hello | Act | Visit | Reply | Stored | Woke | Hid | Idle
+Message: TypeAlias = Hello | Act | Visit | Reply | Stored | Freed | Woke | Hid | Idle

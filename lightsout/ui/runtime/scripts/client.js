@@ -138,7 +138,10 @@ export function openClient({ saves, address, ownServices, standIn, signal }) {
   }
 
   function watchSurroundings() {
-    const timer = setInterval(greetIfAnother, ACCOUNT_POLL_MS);
+    const timer = setInterval(() => {
+      greetIfAnother();
+      if (device.isFreed()) channel.send({ type: "freed" });
+    }, ACCOUNT_POLL_MS);
     signal.addEventListener("abort", () => clearInterval(timer));
     addEventListener("message", greetIfAnother, { signal });
     addEventListener("online", () => document.hidden || channel.send({ type: "woke" }), { signal });

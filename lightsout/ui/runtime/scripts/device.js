@@ -32,10 +32,16 @@ export function openDevice(isSandbox) {
   const store = isSandbox ? openSandbox() : (shared ??= openLocalStore());
   if (playtest) takeOverOldPlaytest(store);
   let persistence;
+  let wasFull = false; // as Python was told
 
   const isOwn = (key) => key === ownKey(plainKey(key));
   const read = (key) => store.items()[ownKey(key)] ?? null;
   const write = (key, text) => void store.write(ownKey(key), text);
+
+  function isDurable() {
+    wasFull ||= !store.isDurable();
+    return store.isDurable();
+  }
 
   function find(pattern) {
     const entries = Object.entries(store.items()).filter(([key, text]) => text !== null && isOwn(key));
@@ -46,14 +52,20 @@ export function openDevice(isSandbox) {
     read,
     write,
     find,
-    snapshot: () => ({ items: Object.fromEntries(find(OUR_KEYS)), durable: store.isDurable() }),
+    snapshot: () => ({ items: Object.fromEntries(find(OUR_KEYS)), durable: isDurable() }),
+    /** True once, when a storage that was full has taken all that waited. */
+    isFreed() {
+      const isNews = wasFull && store.isDurable();
+      if (isNews) wasFull = false;
+      return isNews;
+    },
     swap(key, expected, text) {
       // Python sees half of a character as "?".
       if ((read(key)?.replace(/\p{Surrogate}/gu, "?") ?? null) === expected) write(key, text);
       else for (const listener of store.listeners) listener(ownKey(key), read(key));
       // Once there is progress, the browser should not evict it.
       if (!isSandbox && key.startsWith("lightsout.copy.")) persistence ??= navigator.storage?.persist?.().catch(() => {});
-      return [read(key), store.isDurable()];
+      return [read(key), isDurable()];
     },
     onChange(listener, signal) {
       const relay = (key, text) => isOwn(key) && OUR_KEYS.test(plainKey(key)) && listener(plainKey(key), text);
