@@ -11,6 +11,8 @@ from lightsout.cli.workspace import levels_to_read
 from lightsout.errors import InputError
 from lightsout.formats.files import check_writable, write_atomically
 
+_PAGE = Path("audit.html")
+
 
 def report(
     source: Annotated[
@@ -21,9 +23,7 @@ def report(
             show_default=False,
         ),
     ] = None,
-    output: Annotated[Path, typer.Option("--output", "-o", help="The HTML file to write.")] = Path(
-        "audit.html"
-    ),
+    output: Annotated[Path, typer.Option("--output", "-o", help="The HTML file to write.")] = _PAGE,
     states: Annotated[int, typer.Option(help="States of a light, unless the file says.")] = 2,
     jump: Annotated[int, typer.Option(min=1, help="Clicks that make a spike or a dip.")] = 3,
     encoding: shared_flags.Encoding = None,

@@ -166,11 +166,12 @@ def test_the_limit_on_levels(saved, monkeypatch):
         "board\n1000/0000/0000/0000\n",
         "board\n010/111/010\n",
         "id,board\n" + "".join(f"$\\x{{$ {n},11/10\nb{n},11/10\n" for n in range(5)),
-        "board\n" + "".join(f"{'1' * width}/\n" for width in range(1, 15)),
+        "board\n" + "".join(f"{'1' * width}/\n" for width in range(1, 4)),
     ],
     ids=["faulty", "unplayable", "unscored", "dollars", "many packs"],
 )
-def test_any_pack_can_be_shown(saved, text):
+def test_any_pack_can_be_shown(saved, text, monkeypatch):
+    monkeypatch.setattr("lightsout.design.plots.audit.MAX_PANELS", 2)
     levels = audit(saved(text))
     for plot in (plot_pars, plot_economy, plot_spare_clicks):
         assert plot(levels).png().startswith(b"\x89PNG")

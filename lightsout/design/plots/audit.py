@@ -54,10 +54,8 @@ def plot_pars(levels: pd.DataFrame) -> Plot:
         axes.plot(playable.number, playable.optimal, marker=dots, ms=2.5, lw=1.2, color=ACCENT)
         for fault, (colour, marker) in _MARKS.items():
             if len(found := pack[pack[fault]]):
-                at = found.number, found.optimal.fillna(0)
-                axes.plot(
-                    *at, marker, color=colour, mfc="none", ms=7, clip_on=False, label=FAULTS[fault]
-                )
+                at, label = (found.number, found.optimal.fillna(0)), FAULTS[fault]
+                axes.plot(*at, marker, color=colour, mfc="none", ms=7, clip_on=False, label=label)
         axes.set_ylim(0, 1.1 * max(1, pack.optimal.fillna(0).max()) + 0.5)
     return plot.with_key()
 

@@ -51,9 +51,29 @@ def level_chart(
     ticks = _round_ticks(*span)
     scale = _Scale(numbers, ticks[0], ticks[-1])
     step = 1 if len(numbers) <= 12 else 5 * ceil(len(numbers) / 50)
+
+    def column(number: int) -> Html:
+        is_marked, is_chosen = bool(marked.get(number)), number == chosen
+        exact = ".1f" if form == "g" else form
+        named = (s for s in series if s.label and number in s.values)
+        told = [f"{s.label}: {s.values[number]:{exact}}" for s in named]
+        width, does = 100 / len(numbers), action(choose, number) if choose else None
+        area = tag(
+            "rect",
+            tag("title", "\n".join([f"Level {number}", *told])),
+            x=f"{scale.x(number) - width / 2:.2f}%",
+            width=f"{width:.2f}%",
+            height=_HEIGHT,
+            fill=f"{WARNING}22" if is_marked else "#dcedf8" if is_chosen else "transparent",
+            stroke=INK if is_chosen and is_marked else None,
+            cursor=does and "pointer",
+            data_action=does and does.key,
+        )
+        return Html(area.text, {does.key: does} if does else {})
+
     drawing = tag(
         "svg",
-        (_column(scale, n, series, form, marked.get(n), n == chosen, choose) for n in numbers),
+        map(column, numbers),
         tag(
             "g",
             (_gridline(scale.y(tick), format(tick + 0, form)) for tick in ticks),
@@ -73,8 +93,9 @@ def level_chart(
         aria_label=title,
         style=f"width:calc(100% - {_MARGIN}px);margin:14px 0 0 {_MARGIN}px;overflow:visible",
     )
-    keys = [_key(each) for each in series if each.label]
-    keys += [_swatch(word) for word in dict.fromkeys(marked[n] for n in numbers if n in marked)]
+    swatch = tag("rect", x=10, width=12, height=10, fill=f"{WARNING}33")
+    keys = [_legend(_sign(each), each.label) for each in series if each.label]
+    keys += [_legend(swatch, w) for w in dict.fromkeys(marked[n] for n in numbers if n in marked)]
     row = "display:flex;flex-wrap:wrap;align-items:baseline;gap:2px 16px"
     caption = tag("figcaption", tag("b", title, style="flex:auto"), keys, style=row)
     return tag("figure", caption, drawing, style="margin:14px 0 4px")
@@ -95,33 +116,6 @@ def _within(series: Series, numbers: range) -> Series:
     values = {n: v for n, v in sorted(series.values.items()) if n in numbers and isfinite(v)}
     intervals = {n: series.intervals[n] for n in values if n in series.intervals}
     return series._replace(values=values, intervals=intervals)
-
-
-def _column(
-    scale: _Scale,
-    number: int,
-    series: Sequence[Series],
-    form: str,
-    mark: str | None,
-    is_chosen: bool,
-    choose: Callable[[int], object] | None,
-) -> Html:
-    exact = ".1f" if form == "g" else form
-    named = (s for s in series if s.label and number in s.values)
-    told = [f"{s.label}: {s.values[number]:{exact}}" for s in named]
-    width, does = 100 / len(scale.numbers), action(choose, number) if choose else None
-    column = tag(
-        "rect",
-        tag("title", "\n".join([f"Level {number}", *told])),
-        x=f"{scale.x(number) - width / 2:.2f}%",
-        width=f"{width:.2f}%",
-        height=_HEIGHT,
-        fill=f"{WARNING}22" if mark else "#dcedf8" if is_chosen else "transparent",
-        stroke=INK if is_chosen and mark else None,
-        cursor=does and "pointer",
-        data_action=does and does.key,
-    )
-    return Html(column.text, {does.key: does} if does else {})
 
 
 def _gridline(y: float, label: str) -> Iterator[Html]:
@@ -162,14 +156,9 @@ def _dots(scale: _Scale, series: Series) -> Iterator[Html]:
         yield tag("circle", cx=x, cy=scale.y(value), r=3.5, fill=series.colour)
 
 
-def _key(series: Series) -> Html:
-    if series.look == "dots":
-        return _legend(tag("circle", cx=14, cy=5, r=3.5, fill=series.colour), series.label)
-    return _legend(tag("path", d="M0 5h22", **_stroke(series)), series.label)
-
-
-def _swatch(word: str) -> Html:
-    return _legend(tag("rect", x=10, width=12, height=10, fill=f"{WARNING}33"), word)
+def _sign(series: Series) -> Html:
+    dot = tag("circle", cx=14, cy=5, r=3.5, fill=series.colour)
+    return dot if series.look == "dots" else tag("path", d="M0 5h22", **_stroke(series))
 
 
 def _legend(sign: Html, label: str) -> Html:

@@ -25,7 +25,7 @@ T = TypeVar("T")
 WIDTH = 9.0  # inches; at DPI this fills a notebook's column
 DPI = 96
 
-_ROUND_STEPS = [1, 2, 5, 10]
+_STEPS = [1, 2, 5, 10]  # between round ticks
 # A title may hold a user's text, in which dollar signs are not mathematics.
 _HEADING: dict[str, Any] = {"color": INK, "weight": "bold", "parse_math": False}
 _KEY: dict[str, Any] = {"fontsize": 9, "frameon": False, "labelcolor": INK}
@@ -57,14 +57,12 @@ class Chart(Axes):
     def count_along(self, axes: Literal["x", "y", "xy"], ticks: int = 9) -> None:
         """Mark whole numbers only, in round steps."""
         for axis in (self.xaxis if name == "x" else self.yaxis for name in axes):
-            axis.set_major_locator(
-                MaxNLocator(ticks, integer=True, steps=_ROUND_STEPS, min_n_ticks=1)
-            )
+            axis.set_major_locator(MaxNLocator(ticks, integer=True, steps=_STEPS, min_n_ticks=1))
             axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
 
     def show_percent(self, ticks: int = 6) -> None:
         """Mark the heights, which are shares of 1, as percentages."""
-        self.yaxis.set_major_locator(MaxNLocator(ticks, steps=_ROUND_STEPS))
+        self.yaxis.set_major_locator(MaxNLocator(ticks, steps=_STEPS))
         self.yaxis.set_major_formatter(lambda share, _: f"{100 * share:z.3g}%".replace("-", "−"))
 
     def band(self, low: Any, high: Any, colour: str, **look: Any) -> None:
@@ -144,9 +142,8 @@ def panels(
     subjects = list(subjects)
     columns = max(1, min(columns or len(subjects), len(subjects)))
     rows = max(1, ceil(len(subjects) / columns))
-    plot, grid = figure(
-        title, rows, columns, height=1 + rows * row_height, squeeze=False, **options
-    )
+    height = 1 + rows * row_height
+    plot, grid = figure(title, rows, columns, height=height, squeeze=False, **options)
     for spare in grid.flat[len(subjects) :]:
         spare.set_axis_off()
     for panel, (heading, _) in zip(grid.flat, subjects, strict=False):

@@ -35,10 +35,8 @@ def plot_funnel(funnel: pd.DataFrame, title: str = "How far players get") -> Plo
         axes.bar(numbers, now.won, color=ACCENT, label="won")
         axes.bar(numbers, now.tried - now.won, bottom=now.won, color=FAINT, label="tried in vain")
         if not funnel.current[funnel.set != ""].all():
-            former: dict[str, Any] = {"fc": "white", "ec": MUTED, "lw": 0.6, "hatch": "///"}
-            axes.bar(
-                numbers, before.tried, bottom=now.tried, label="tried a former board", **former
-            )
+            look: dict[str, Any] = {"fc": "white", "ec": MUTED, "lw": 0.6, "hatch": "///"}
+            axes.bar(numbers, before.tried, bottom=now.tried, label="tried a former board", **look)
         stopped = now.stopped + before.stopped
         stopped = stopped[stopped > 0]
         axes.plot(stopped, "o", color=INK, mfc="white", ms=4.5, clip_on=False, label="quit here")
@@ -86,9 +84,8 @@ def plot_forecast(forecast: pd.DataFrame, title: str = "Where simulated players 
 
 def plot_first_mistakes(attempts: Iterable[Record] | Path | str, level: Level) -> Plot:
     """Plot a heat map of where each player first went wrong on a level, from our own logs."""
-    found = first_mistakes(
-        read_logs(attempts).attempts if isinstance(attempts, Path | str) else attempts, level
-    )
+    logged = read_logs(attempts).attempts if isinstance(attempts, Path | str) else attempts
+    found = first_mistakes(logged, level)
     return sheet(f"Level {level.number}: {found.summary}", [found.pictures], 3)
 
 
@@ -198,11 +195,10 @@ def plot_calibration(found: Calibration, title: str = "The fit, and its tests") 
 
 def _weights(axes: Chart, found: Calibration) -> None:
     table = found.estimates
+    fitted, doubt = table.fitted, 2 * table.error
     axes.axvline(0, color=FAINT, lw=1)
     axes.plot(table.default, table.index, "o", color=MUTED, mfc="white", ms=7, label="default")
-    axes.errorbar(
-        table.fitted, table.index, xerr=2 * table.error, fmt="o", color=ACCENT, ms=4, label="fitted"
-    )
+    axes.errorbar(fitted, table.index, xerr=doubt, fmt="o", color=ACCENT, ms=4, label="fitted")
     axes.invert_yaxis()
     axes.set(title="Weights", xlabel="log odds, ± 2 standard errors")
     axes.legend(loc="upper right", handletextpad=0.2, frameon=True, framealpha=1)

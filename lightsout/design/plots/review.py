@@ -43,9 +43,7 @@ def _plain(text: str) -> str:
 def _row(level: Difference, weights: Weights) -> list[str]:
     sides = [side for side in (level.before, level.after) if side]
     figures = [str(side.par) for side in sides], [side.difficulty(weights) for side in sides]
-    named = (
-        f"{level.number}. {_plain(title)}" if (title := _title(sides[-1])) else str(level.number)
-    )
+    named = ". ".join(filter(None, (str(level.number), _plain(_title(sides[-1])))))
     return [f"`{level.id}`", named, level.what, *(" → ".join(dict.fromkeys(f)) for f in figures)]
 
 

@@ -102,9 +102,8 @@ class SetChart:
     def _colour(self, number: int) -> str:
         if self.after[number - self.after[0].number].breather:
             return _BREATHER_COLOUR
-        return next(
-            (colour_of(s) for s in self.stretches if number in self.source.numbers(s)), ACCENT
-        )
+        own = (each for each in self.stretches if number in self.source.numbers(each))
+        return next(map(colour_of, own), ACCENT)
 
     def _aims(self, measure: Measure) -> _ByLevel:
         """What the curves ask of the levels that follow them."""

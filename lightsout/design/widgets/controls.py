@@ -15,7 +15,7 @@ from lightsout.ui.runtime.markup import Action, Content, Html, flag, tag
 T = TypeVar("T")
 Does: TypeAlias = Callable[[Any], object]
 Read: TypeAlias = Callable[[str], object]
-Ends: TypeAlias = tuple[float, float]
+Reach: TypeAlias = tuple[float, float]
 
 MAX_UPLOAD = 7 * MIB  # in base 64, this just fits one of Jupyter's messages
 
@@ -38,7 +38,7 @@ class Upload:
             return decode(self.content, name=self.name, advice=SAVE_AS_UTF8)
 
 
-def read_number(text: str, within: Ends | None = None, *, whole: bool = True) -> float:
+def read_number(text: str, within: Reach | None = None, *, whole: bool = True) -> float:
     """A number as people type it. One that is ambiguous or out of range is refused.
 
     >>> read_number("1,200"), read_number(" 1 200 "), read_number("−.5", whole=False)
@@ -100,9 +100,9 @@ class Controls:
         label: str,
         does: Does,
         value: float,
-        reach: Ends,
+        reach: Reach,
         step: float = 1,
-        within: Ends | None = None,
+        within: Reach | None = None,
         *,
         live: bool = True,
         **extras: Unpack[Extras],
@@ -117,7 +117,7 @@ class Controls:
         return _field("slider", label, extras, drawn, self._box(label, does, read, f"{value:,}"))
 
     def span(
-        self, label: str, does: Does, value: Ends, reach: Ends, step: float = 1, tip: str = ""
+        self, label: str, does: Does, value: Reach, reach: Reach, step: float = 1, tip: str = ""
     ) -> Html:
         """A slider with two handles. Moving one never moves the other."""
         read = partial(read_number, whole=isinstance(step, int))
@@ -138,15 +138,11 @@ class Controls:
         def choose(name: str) -> object:
             return does(by_name[name]) if name in by_name else None
 
-        listed = (
-            tag("option", options[o], value=n, selected=o == value) for n, o in by_name.items()
-        )
+        listed = (tag("option", options[o], value=str(o), selected=o == value) for o in options)
         return _field("select", label, extras, _input("select", label, does, choose, listed))
 
     def checkbox(self, label: str, does: Does, value: bool, **extras: Unpack[Extras]) -> Html:
-        box = _input(
-            "input", label, does, lambda on: does(bool(on)), type="checkbox", checked=value
-        )
+        box = _input("input", label, does, lambda t: does(bool(t)), type="checkbox", checked=value)
         return _field("checkbox", label, extras, box)
 
     def upload(self, label: str, does: Does, *, multiple: bool = False, accept: str = "") -> Html:
@@ -193,12 +189,10 @@ class _Track(NamedTuple):
     step: float
     is_live: bool = True
 
-    def handle(self, label: str, read: Read, value: float) -> Html:
+    def handle(self, label: str, read: Read, at: float) -> Html:
         does, least, most, step, is_live = self
         kind = {"type": "range", "min": least, "max": most, "step": step, "data_live": is_live}
-        return _input(
-            "input", f"{label} slider", does, lambda t: does(read(t)), value=value, **kind
-        )
+        return _input("input", f"{label} slider", does, lambda t: does(read(t)), value=at, **kind)
 
     def filled(self, low: float, high: float, *handles: Html) -> Html:
         start, end = ((each - self.least) / (self.most - self.least or 1) for each in (low, high))

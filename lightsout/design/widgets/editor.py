@@ -174,9 +174,7 @@ class Editor(PackTool):
             yield painter(board.goal if self._brush == "goal" else board, self._use_brush)
         else:
             marks = parts.solution_marks(solve(board)) if is_shown and par_of(board) else ()
-            self._canvas.show(
-                board, {layout.places[n]: mark for n, mark in enumerate(marks) if mark}
-            )
+            self._canvas.show(board, {layout.places[n]: m for n, m in enumerate(marks) if m})
             yield self.embed(self._canvas)
         back = command("Step back", action(self._step_by, -1), self._step > 0)
         forward = command(
@@ -237,10 +235,8 @@ class Editor(PackTool):
 
     def _search(self) -> Content:
         def found(board: Board) -> Html:
-            runs = measured(board, self.tuning.draft.weights)
-            return tile(
-                self._edit, board, f"Par {runs.optimal}", f"{runs.won_by_sight:.0%} by sight"
-            )
+            won = measured(board, self.tuning.draft.weights).won_by_sight
+            return tile(self._edit, board, f"Par {par_of(board)}", f"{won:.0%} by sight")
 
         ranges = range_controls(self.controls, partial(self._set_idea), self._idea)
         text = "Find others" if self._found else "Find boards"

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from functools import partial
 from urllib.parse import quote
 
 from lightsout.board import Board
@@ -51,10 +52,8 @@ class LevelsTab:
         self.chosen_set, self.slot = "", 1  # until a set is chosen, the first that the board fits
 
     def _source(self, board: Board) -> PackSource:
-        sources = self._tuning.draft.packs
-        return sources.get(self.chosen_set) or max(
-            sources.values(), key=lambda s: _kinship(board, s)
-        )
+        packs = self._tuning.draft.packs
+        return packs.get(self.chosen_set) or max(packs.values(), key=partial(_kinship, board))
 
     def suggest_slot(self, board: Board) -> None:
         self.slot = self._tuning.best_slot(board, self._source(board).id) or self.slot
@@ -122,20 +121,18 @@ class LevelsTab:
             self.slot = number
             return f"Inserted as level {number}. Not saved yet"
 
-        number, level = self.slot, pack.levels[self.slot - 1]
-        inserting = command("Insert after", action(insert, pack.id, number + 1), ok, once=True)
-        unpinning = command("Unpin", action(unpin, pack.id, number), once=True)
+        n, level = self.slot, pack.levels[self.slot - 1]
+        inserting = command("Insert after", action(insert, pack.id, n + 1), ok, once=True)
+        unpinning = command("Unpin", action(unpin, pack.id, n), once=True)
         commands = (
-            command(
-                f"Pin as level {number}", action(pin, pack.id, number), ok, primary=True, once=True
-            ),
+            command(f"Pin as level {n}", action(pin, pack.id, n), ok, primary=True, once=True),
             None if pack.variant else inserting,
             command("Edit this level", action(self._edit, level.board)),
-            unpinning if number in held(self._tuning.source(pack.id)) else None,
+            unpinning if n in held(self._tuning.source(pack.id)) else None,
         )
         return tag(
             "div.wb-offer",
-            tag("h4", f"Level {number}"),
+            tag("h4", f"Level {n}"),
             parts.before_and_after(level.board, board),
             notice("plain" if ok else "caution", outcome),
             tag("div.wb-row", commands),
@@ -166,9 +163,8 @@ class FilesTab:
                 return self._import(text, board)
 
         hint = "010/111/010, CSV, node-link JSON, a board's link, or a Flip game ID"
-        box = self._controls.text(
-            "Boards to import", setter(self, "_pasted"), self._pasted, hint, 5
-        )
+        paste = setter(self, "_pasted")
+        box = self._controls.text("Boards to import", paste, self._pasted, hint, lines=5)
         start = command("Import", action(import_pasted), primary=True)
         commands = tag("div.wb-row", start, self._controls.upload("Open a file", read))
         halves = tag("div.wb-form", box, commands), tag("div.wb-exports", exports(board))

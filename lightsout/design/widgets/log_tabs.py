@@ -30,6 +30,10 @@ from lightsout.ui.runtime.markup import Action, Content, Html, action, tag
 
 _SKIPPED_LISTED = 3
 _STATES = {None: "(not said)", True: "over", False: "still running"}
+_SCORES = {
+    "Bits a press": " is how surprised a predictor is by the presses.",
+    "Miss on a level": " is how far it is from the moves that one cost.",
+}
 _SESSIONS = {None: "(not said)", inf: "as long as they liked"} | {
     60 * minutes: f"{minutes} minutes" for minutes in (10, 15, 20, 30, 45, 60, 90)
 }
@@ -179,9 +183,8 @@ class LogTabs:
             "This fits the simulated players to these logs, and tests the fit on levels that "
             "it has not seen. The draft takes the weights only if they beat the defaults."
         )
-        start = command(
-            "Fit the players", action(self._calibrate), bool(self._logs.attempts), primary=True
-        )
+        has_logs = bool(self._logs.attempts)
+        start = command("Fit the players", action(self._calibrate), has_logs, primary=True)
         fitted = tag("div.wb-calibration", self._fitted(*self._fit)) if self._fit else None
         return lead(about, start), fitted, self._rebuilding()
 
@@ -204,14 +207,9 @@ class LogTabs:
         use = command("Use them anyway", Action("use-weights", partial(self._use, found)))
         is_left = found.presses and found.weights != self._tuning.draft.weights
         yield tag("div.wb-row", verdict, use if is_left else None), plot
-        reading = (
-            heading("How to read them", ""),
-            tag("p", tag("b", "Bits a press"), " is how surprised a predictor is by the presses."),
-            tag(
-                "p", tag("b", "Miss on a level"), " is how far it is from the moves that one cost."
-            ),
-            tag("p", "For the levels to change, see Advice in the Playtests tab."),
-        )
+        terms = (tag("p", tag("b", term), meaning) for term, meaning in _SCORES.items())
+        more = tag("p", "For the levels to change, see Advice in the Playtests tab.")
+        reading = heading("How to read them", ""), terms, more
         yield tag("div.wb-calibration-columns", tag("div", _scores(found)), tag("div", reading))
         yield tag("small", " ".join([found.note, *found.skipped]))
 
@@ -226,9 +224,8 @@ class LogTabs:
     def _rebuilding(self) -> Html:
         if not self._offered or self._offered[0] != self._tuning.draft:
             text = "Boards stay as they are until you ask to choose them afresh by these weights."
-            return lead(
-                text, command("See what a rebuild would change", action(self._list), once=True)
-            )
+            offer = command("See what a rebuild would change", action(self._list), once=True)
+            return lead(text, offer)
         changes, ids = set_changes(self._offered[1]), [each.id for each in self._offered[1]]
         accept = command("Rebuild them", action(self._rebuild, *ids), bool(changes), once=True)
         top = lead(f"A rebuild would change {summary(changes)}.", accept)
@@ -240,7 +237,7 @@ def _scores(found: Calibration) -> Iterator[Html]:
         figures = "–" if isnan(bits) else f"{bits:.2f}", "–" if isnan(miss) else f"{miss:.0%}"
         return tag("tr", tag("th", name.capitalize()), (tag("td", text) for text in figures))
 
-    head = tag("tr", (tag("th", title) for title in ("", "Bits a press", "Miss on a level")))
+    head = tag("tr", (tag("th", title) for title in ("", *_SCORES)))
     yield heading("Held-out scores", "lower is better")
     yield tag("table", head, (row(*each) for each in found.scores.itertuples()))
     if found.scores.miss.notna().all():

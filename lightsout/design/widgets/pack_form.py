@@ -211,10 +211,8 @@ class PackForm:
         text, read = self._controls.text, partial(read_number, within=(1, MAX_PACK_LEVELS))
         title = text("Title", setter(self, "_title"), self._title, "what players will see")
         length = self._controls.number("Levels", setter(self, "_length"), self._length, read)
-        description = text(
-            "Description", setter(self, "_description"), self._description, "optional"
-        )
-        return tag("div.wb-line", title, length), tag("div.wb-line", description)
+        about = text("Description", setter(self, "_description"), self._description, "optional")
+        return tag("div.wb-line", title, length), tag("div.wb-line", about)
 
     def _creating_commands(self) -> Iterator[Content]:
         yield self._controls.upload("Take boards from a file", self._read)

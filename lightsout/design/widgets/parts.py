@@ -29,15 +29,15 @@ GALLERY = 16  # and boards to choose from
 _PIN_OUTLINE = "M5 1.5h6V3l-1 .6v3.6l2.5 2.3V11H8.7v3L8 15.5 7.3 14v-3H3.5V9.5L6 7.2V3.6L5 3z"
 PIN = tag("svg.wb-icon", tag("path", d=_PIN_OUTLINE), viewBox="0 0 16 16", aria_hidden="true")
 
-FEATURE_NAMES = {
-    "decoys": ("Decoys", "Wrong presses that look as good as the best right one"),
-    "overlap": ("Overlap", "Times that a press changes a cell that another press changes too"),
-    "dark_presses": ("Dark presses", "Pressed cells that are off at the start"),
-    "forced_rises": ("Forced rises", "Moments when every right press lights more than it clears"),
-    "double_presses": ("Double presses", "Cells that must be pressed more than once"),
-    "clusters": ("Clusters", "Groups of presses that change no cell in common"),
-    "solutions": ("Solutions", "Different ways to reach par"),
-    "symmetry": ("Symmetry", "Turns and flips that leave the board as it is: 1 to 8"),
+_FEATURES = {
+    "decoys": "Wrong presses that look as good as the best right one",
+    "overlap": "Times that a press changes a cell that another press changes too",
+    "dark_presses": "Pressed cells that are off at the start",
+    "forced_rises": "Moments when every right press lights more than it clears",
+    "double_presses": "Cells that must be pressed more than once",
+    "clusters": "Groups of presses that change no cell in common",
+    "solutions": "Different ways to reach par",
+    "symmetry": "Turns and flips that leave the board as it is: 1 to 8",
 }
 _CHIEF_MEASURES = ("par", "surprisal", "effort", "win_rate", "method_moves")
 _CHASED = "Falls to one chase: whoever took the lessons gets three stars"
@@ -187,8 +187,8 @@ def chased(levels: Sequence[Level], thresholds: Thresholds) -> list[int]:
 def feature_list(board: Board, other: Board | None = None) -> Html:
     """With an `other` board, each figure shows how far it lies from that one's."""
     found, beside, rows = board_features(board), board_features(other or board), []
-    for name, (title, meaning) in FEATURE_NAMES.items():
-        value = getattr(found, name)
+    for name, meaning in _FEATURES.items():
+        title, value = MEASURES[name].title, getattr(found, name)
         step = value - getattr(beside, name)
         change = tag("small", "▲" if step > 0 else "▼", abs(step)) if step else None
         rows.append(tag("div", tag("span", title), tag("b", change, value), title=meaning))

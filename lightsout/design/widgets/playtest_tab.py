@@ -79,9 +79,8 @@ class PlaytestTab:
             if found and found.advice and chosen not in found.advice:
                 choose(next(iter(found.advice)))
 
-        bar = tag(
-            "div.wb-row.wb-playtest-bar", choices("Playtest views", open_view, _VIEWS, self._view)
-        )
+        switch = choices("Playtest views", open_view, _VIEWS, self._view)
+        bar = tag("div.wb-row.wb-playtest-bar", switch)
         if self._view == "Replay":
             return bar, self._replay.view(attempts, played, drafted.id, select)
         try:
@@ -127,9 +126,8 @@ class PlaytestTab:
             does = action(self._use, shown.id, number, board)
             use = command(f"{verb} as level {number}", does, once=True)
             state = tag("b.wb-in-draft", "In the draft") if board == drafted.board else use
-            return tag(
-                "div.wb-change", tag("h4", title), picture(board), parts.fact_lines(figures), state
-            )
+            facts = parts.fact_lines(figures)
+            return tag("div.wb-change", tag("h4", title), picture(board), facts, state)
 
         advice = findings.advice.get(played.number)
         # Under advice about other levels, boards for this one could be taken for theirs.

@@ -279,10 +279,8 @@ class Tuner(PackTool):
         def card(level: Level) -> Html:
             n, pinned = level.number, level.number in source.pins
             tip = "Unpin" if pinned else "Pin: keep this board"
-            does, name = action(self._toggle_pin, n), f"Pin level {n}"
-            pin = button(
-                ".wb-pin", does, PIN, aria_pressed=flag(pinned), aria_label=name, title=tip
-            )
+            does, name, down = action(self._toggle_pin, n), f"Pin level {n}", flag(pinned)
+            pin = button(".wb-pin", does, PIN, aria_pressed=down, aria_label=name, title=tip)
             state = action(self._select, n), n == self._selected, ", changed" * (n in changes)
             return parts.card(level, *state, pin if curves else None, data_changed=n in changes)
 

@@ -50,9 +50,7 @@ def curve_form(
     source, curve, aim = tuning.source(shown.id), stretch.curve, measure_named(stretch.curve.aim)
 
     def change(set_id: str, stretch_name: str, name: str, value: Any) -> None:
-        if (
-            name == "aim"
-        ):  # a curve that takes up another measure starts from where its levels stand
+        if name == "aim":  # a curve takes up another measure from where its levels stand
             levels = [level for level in shown.levels if level.number in source.numbers(stretch)]
             figures, digits = _figures(levels, value, weights), _decimals(value)
             name, value = value, sorted(round(end, digits) for end in (figures[0], figures[-1]))
@@ -142,7 +140,7 @@ def _story(pack: Pack, level: Level, weights: Weights) -> Iterator[Content]:
     own, others = board_features(level.board), [board_features(other.board) for other in recent]
     if own.symmetry == 1 < min(other.symmetry for other in others):
         yield " Unlike those, it has no symmetry to lean on."
-    names = {"optimal": "par"} | {n: parts.FEATURE_NAMES[n][0].lower() for n in _OBSTACLES}
+    names = {"optimal": "par"} | {n: n.replace("_", " ") for n in _OBSTACLES}
     steeper = [
         f"{title} ({getattr(own, name)}, from {typical:.1f})"
         for name, title in names.items()
@@ -170,7 +168,7 @@ def changes_panel(tool: PackTool, set_id: str, changes: Sequence[Change]) -> Htm
     return tag("div.wb-changes", cards) if cards else tag("p.wb-empty", empty)
 
 
-def star_controls(tool: PackTool, shown: Pack) -> Iterator[Html]:
+def star_controls(tool: PackTool, shown: Pack) -> Iterator[Content]:
     tuning, own = tool.tuning, tool.tuning.source(shown.id).stars
     old = own or tuning.draft.stars
 
@@ -183,21 +181,17 @@ def star_controls(tool: PackTool, shown: Pack) -> Iterator[Html]:
         two = percent if name == "two" else min(old.two, percent)
         tuning.set_stars(pack=pack_id, three=three, two=two)
 
-    def slider(name: str, sign: str, value: int) -> Html:
+    def slider(name: str, sign: str) -> Html:
         does, ends = partial(change, shown.id if own else None, name), (0, 99)
-        tip = "Par divided by the moves made"
+        value, tip = getattr(old, name), "Par divided by the moves made"
         return tool.controls.slider(f"{sign} above, %", does, value, ends, within=ends, tip=tip)
 
     if not shown.variant:
         label = "This pack has its own thresholds"
         yield tool.controls.checkbox(label, partial(take_own, shown.id), bool(own))
-    yield tag(
-        "div.wb-star-controls", slider("three", "★★★", old.three), slider("two", "★★", old.two)
-    )
-    if not own:
-        yield tag(
-            "small", "The classic sets share these, with every pack that has none of its own."
-        )
+    yield tag("div.wb-star-controls", slider("three", "★★★"), slider("two", "★★"))
+    shared = "The classic sets share these, with every pack that has none of its own."
+    yield None if own else tag("small", shared)
 
 
 def stars_panel(levels: Sequence[Level], shown: Pack, weights: Weights) -> Content:
