@@ -10,20 +10,15 @@ from msgspec.structs import replace
 
 from lightsout.cli import levels as levels_command
 from lightsout.cli.console import console, refusing_bad_input
+from lightsout.cli.play import ShareUrl
 from lightsout.cli.workspace import levels_to_read
 from lightsout.errors import InputError
+from lightsout.export import downloads
+from lightsout.export.game import game_site, level_files, shell_site, zipped
 from lightsout.formats.files import write_atomically
 from lightsout.formats.settings import Settings
+from lightsout.mesa.sdk import sdk_path
 from lightsout.serve.options import parse_address
-
-ShareUrl = Annotated[
-    str | None,
-    typer.Option(
-        metavar="URL",
-        help="The address in the links that players copy. Without it, a frame offers no link.",
-        rich_help_panel="PlayMesa",
-    ),
-]
 
 
 def export(
@@ -75,9 +70,6 @@ def export(
 
 
 def _export_game(output: Path, settings: Settings, *, check: bool) -> None:
-    from lightsout.export import downloads
-    from lightsout.export.game import game_site, level_files
-
     downloads.find_node()
     folder = levels_to_read()
     levels = level_files(folder)
@@ -94,8 +86,6 @@ def _export_game(output: Path, settings: Settings, *, check: bool) -> None:
 
 
 def _export_shell(output: Path, url: str, settings: Settings) -> None:
-    from lightsout.export.game import shell_site
-
     parts = urlsplit(url)
     # The shell finds /health beside the game, so the path must read as a folder.
     _write(output, shell_site(parts._replace(path=f"{parts.path.rstrip('/')}/").geturl()))
@@ -117,9 +107,6 @@ def _export_shell(output: Path, url: str, settings: Settings) -> None:
 
 
 def _write(output: Path, files: dict[str, bytes]) -> None:
-    from lightsout.export.game import zipped
-    from lightsout.mesa.sdk import sdk_path
-
     write_atomically({output: (archive := zipped(files))})
     size = f"{len(archive) / 1e6:.2f} MB"
     console().print(f"Wrote {output}: {len(files)} files, {size}, with the SDK {sdk_path()}")

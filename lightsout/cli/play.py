@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from lightsout.cli.console import refusing_bad_input
-from lightsout.cli.export import ShareUrl
 from lightsout.cli.workspace import levels_to_read
 from lightsout.errors import InputError
 from lightsout.formats.settings import DEFAULT_PORT, Settings
@@ -16,6 +15,9 @@ from lightsout.serve.options import Options, parse_address, parse_base_url, pars
 _hosting = partial(typer.Option, rich_help_panel="Hosting")
 _portal = partial(typer.Option, rich_help_panel="PlayMesa")
 _design = partial(typer.Option, rich_help_panel="For designers")
+
+_SHARE_HELP = "The address in the links that players copy. Without it, a frame offers no link."
+ShareUrl = Annotated[str | None, _portal(metavar="URL", help=_SHARE_HELP)]
 
 
 def play(

@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import os
+import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -30,9 +31,6 @@ _LONGEST_FOLDER = 85  # bytes; macOS allows a Unix socket's whole path 103
 
 class PlayerKernels(KernelSpecManager):
     """Always this interpreter, whatever other kernels the machine has registered."""
-
-    def find_kernel_specs(self) -> dict[str, str]:
-        return {"python3": ""}
 
     def get_kernel_spec(self, kernel_name: str, *_: Any) -> KernelSpec:
         provisioner = "lightsout-fork" if CAN_FORK else "local-provisioner"
@@ -88,7 +86,7 @@ class WarmParent:
         async with self._turn:
             process = await self.start()
             assert process.stdin and process.stdout
-            process.stdin.write(json.dumps({"arguments": arguments, "env": env}).encode() + b"\n")
+            process.stdin.write(json.dumps([arguments, env]).encode() + b"\n")
             try:
                 async with asyncio.timeout(_FORK_SECONDS):
                     answer = (await process.stdout.readline()).decode().strip()
@@ -134,8 +132,7 @@ class _Grandchild(psutil.Process):
             super().send_signal(sig)
 
     def kill(self) -> None:
-        with suppress(psutil.NoSuchProcess):
-            super().kill()
+        self.send_signal(signal.SIGKILL)
 
 
 async def stop_kernel(kernel: AsyncKernelManager) -> None:

@@ -6,6 +6,7 @@ import os
 import shutil
 import tempfile
 import weakref
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -95,9 +96,9 @@ class ServedLevels:
                 self._seen = found, _stamps(self.edition.folder)
 
     def _look(self) -> _Stamps:
-        found = _stamps(self._sources["levels"], self._settings.record)
-        if "bundles" in self._sources:
-            found |= _stamps(self._sources["bundles"], self._settings.record, deep=False)
+        found: _Stamps = {}
+        for name, source in self._sources.items():
+            found |= _stamps(source, self._settings.record, deep=name == "levels")
         return found
 
     def _renew(self, files: _Stamps) -> None:
@@ -133,9 +134,7 @@ def _stamps(folder: Path, logs: str | None = None, *, deep: bool = True) -> _Sta
         folders[:] = [name for name in inner if f"{parent}{os.sep}{name}" != logs]
         for name in names:
             if name.lower().endswith(_SUFFIXES) and not name.startswith("."):
-                try:
+                with suppress(OSError):
                     facts = os.stat(path := f"{parent}{os.sep}{name}")  # noqa: PTH116
-                except OSError:
-                    continue
-                found[path] = (facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns)
+                    found[path] = (facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns)
     return found

@@ -68,15 +68,12 @@ class _Kernel:
         self._session = Session(key=connection["key"].encode())
         context = zmq.Context()
         context.setsockopt(zmq.RCVTIMEO, _CHECK_SERVER_MS)
-
-        def listen(kind: int, channel: str) -> zmq.Socket[bytes]:
-            socket: zmq.Socket[bytes] = context.socket(kind)
-            socket.bind(address(connection, channel))
-            return socket
-
-        self._shell, self._iopub = listen(zmq.ROUTER, "shell"), listen(zmq.XPUB, "iopub")
+        self._shell, self._iopub = context.socket(zmq.ROUTER), context.socket(zmq.XPUB)
+        self._shell.bind(address(connection, "shell"))
+        self._iopub.bind(address(connection, "iopub"))
         # The server never uses this one, but would knock at it for ever if it were not there.
-        self._control = listen(zmq.ROUTER, "control")
+        self._control = context.socket(zmq.ROUTER)
+        self._control.bind(address(connection, "control"))
 
     def serve(self) -> None:
         self._receive(self._iopub)  # Voilà's subscription, before which output would be lost
@@ -142,12 +139,9 @@ def _answer(parts: list[bytes]) -> list[tuple[str, list[bytes]]]:
 def _run_cell(code: str, names: dict[str, Any]) -> object:
     """Run a cell, and give the value of its last line if that is an expression."""
     cell = ast.parse(code)
-    last = cell.body[-1]
-    if not isinstance(last, ast.Expr):
-        exec(compile(cell, "<cell>", "exec"), names)
-        return None
-    exec(compile(ast.Module(cell.body[:-1], []), "<cell>", "exec"), names)
-    return eval(compile(ast.Expression(last.value), "<cell>", "eval"), names)
+    last = ast.unparse(cell.body.pop()) if isinstance(cell.body[-1], ast.Expr) else "None"
+    exec(compile(cell, "<cell>", "exec"), names)
+    return eval(last, names)
 
 
 def _mime_bundle(shown: object) -> object:
@@ -176,6 +170,8 @@ def prepare() -> None:
     records = count()
     start_log().addFilter(lambda _record: next(records) < _MOST_RECORDS)
     comm.create_comm = _Comm
+    # IPython, which ipywidgets imports, does without these when they are missing.
+    sys.modules.update(dict.fromkeys(("debugpy", "jedi")))  # type: ignore[arg-type]
 
     import ipywidgets
 

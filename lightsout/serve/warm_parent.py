@@ -26,15 +26,12 @@ from lightsout.ui import screens
 from lightsout.ui.game import GameStage
 from lightsout.ui.screens.learn.lessons import LESSONS
 
-# IPython, which ipywidgets imports, does without these when they are missing.
-_UNWANTED = ("debugpy", "jedi")
 # Far more than play needs. A visitor who floods their kernel ends it, and nobody else's.
 _ROOM_TO_GROW = 256 * 2**20
 
 
 def main() -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # ended kernels leave no zombies
-    sys.modules.update(dict.fromkeys(_UNWANTED))  # type: ignore[arg-type]
     player_kernel.prepare()
     import lightsout.ui.hosts.widget  # noqa: F401
 
@@ -56,8 +53,7 @@ def main() -> None:
         if pid:
             print(pid, flush=True)
         else:
-            request = json.loads(line)
-            _become_kernel(request["arguments"], request["env"])
+            _become_kernel(*json.loads(line))
 
 
 def _rehearse() -> None:

@@ -2,7 +2,14 @@
 // On a cell with `data-aims`, a first tap only aims and a second presses.
 // On a grid with `data-previews`, a tap presses, and the ghost shows while the finger is down.
 
-import { previewReach } from "./lights.js";
+/** Outline the lights that pressing `cell` would change. */
+function previewReach(root, cell) {
+  for (const marked of root.querySelectorAll("[data-preview]")) delete marked.dataset.preview;
+  if (!cell?.dataset.reach || cell.hasAttribute("aria-disabled")) return;
+  for (const number of cell.dataset.reach.split(" ")) {
+    cell.parentElement.children[number].dataset.preview = "";
+  }
+}
 
 export function watchAim(root, listen) {
   let target = null;

@@ -1,7 +1,6 @@
 // One on-screen copy of the widget: shows frames, and turns clicks into actions.
 
 import { watchAim } from "./aim.js";
-import { tickClocks } from "./clock.js";
 import { watchCube } from "./cube.js";
 import { ownsPage } from "./address.js";
 import { watchDialogs } from "./dialogs.js";
@@ -10,11 +9,35 @@ import { fitLabels } from "./fit.js";
 import { openForecast } from "./forecast.js";
 import { watchInput } from "./input.js";
 import { handleKey, restoreFocus, rove } from "./keyboard.js";
-import { flashPress } from "./lights.js";
 import { patchChildren } from "./patch.js";
 import { watchSwipes } from "./swipe.js";
 
 const SLOW_ANSWER_MS = 400;
+
+const readings = new WeakMap();
+const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/** One ring serves every press. It lies outside the patched HTML, and moves without a repaint. */
+function flashPress(cell, ring) {
+  if (calm()) return;
+  const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = cell;
+  ring.style.cssText = `left:${offsetLeft}px;top:${offsetTop}px;width:${offsetWidth}px;height:${offsetHeight}px`;
+  const frames = { opacity: [1, 0], scale: [0.7, 1.15] };
+  ring.animate(frames, { duration: 280, easing: "ease-out" });
+}
+
+// Keeps clocks running between frames. `data-clock` is the time that Python last gave, in ms.
+function tickClocks(root) {
+  for (const clock of root.querySelectorAll("[data-clock]")) {
+    if (readings.get(clock)?.given !== clock.dataset.clock) {
+      readings.set(clock, { given: clock.dataset.clock, at: Date.now() });
+    }
+    const { given, at } = readings.get(clock);
+    const seconds = Math.floor((Number(given) + Date.now() - at) / 1000);
+    const text = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+    if (clock.textContent !== text) clock.textContent = text;
+  }
+}
 
 export function openView(root, { channel, pendingActs, send, speaker }, signal) {
   const listen = (target, type, listener) => target.addEventListener(type, listener, { signal });
