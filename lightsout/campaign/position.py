@@ -51,6 +51,10 @@ class Position(NamedTuple):
     bombs: int = 0
     undos: int = 0
 
+    def __repr__(self) -> str:
+        shown = (f"{name}={getattr(self, name)!r}" for name in self._fields if name != "level")
+        return f"Position({', '.join(shown)})"
+
     @classmethod
     def start(cls, level: CampaignLevel) -> "Position":
         tray = tuple(map(level.queued, range(level.tray if level.has_tray else 1)))
