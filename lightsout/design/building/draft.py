@@ -11,6 +11,7 @@ import tomlkit
 from filelock import FileLock, Timeout
 
 from lightsout.design.building.merging import Address, Conflict, Edit, Merge, Merged, Side, edits
+from lightsout.design.building.toml_tables import patch
 from lightsout.errors import InputError, located
 from lightsout.formats.files import (
     check_writable,
@@ -294,59 +295,3 @@ def toml_kind(limit: int, check: Callable[[str], object]) -> FileKind:
         return tomlkit.dumps(patch(tomlkit.parse(text), decode_toml(text), document))
 
     return FileKind(limit, read, write)
-
-
-def plain(key: str) -> str:
-    """A key as it is compared: people write `Easy`, `5×5-2`, and a level's number as `04`."""
-    return key.strip().lower().replace("×", "x").lstrip("0") or key
-
-
-def patch(table: Any, before: Mapping[str, Any], after: Mapping[str, Any]) -> Any:
-    """Change a tomlkit table in the ways in which `after` differs from `before`; that table."""
-    spellings = {plain(key): key for key in table}
-    for name in {**before, **after}:
-        key, old, new = spellings.get(plain(name), name), before.get(name), after.get(name)
-        item = table.get(key)
-        inline_keys = {*item} if isinstance(item, tomlkit.items.InlineTable) else None
-        if new is None:
-            table.pop(key, None)
-        elif new != old and not _patched(item, old, new):
-            has_heading = isinstance(new, dict) and _takes_headings(table)
-            table[key] = patch(tomlkit.table(), {}, new) if has_heading else inline(new)
-        elif inline_keys is not None and inline_keys != {*item}:
-            table[key] = inline(table[key].unwrap())  # tomlkit leaves gaps where keys come and go
-    return table
-
-
-def _patched(item: Any, old: Any, new: Any) -> bool:
-    """Change a table, or a list that keeps its length, where it stands; whether it is either."""
-    if isinstance(new, dict) and isinstance(item, dict):
-        patch(item, old or {}, new)
-        return True
-    if all(isinstance(each, list) for each in (item, old, new)) and len(item) == len(new):
-        for index, (was, now) in enumerate(zip(old, new, strict=True)):
-            if was != now and not _patched(item[index], was, now):
-                item[index] = inline(now)
-        return True
-    return False
-
-
-def _takes_headings(table: Any) -> bool:
-    """Whether a new table within this one goes under a heading of its own, and not on a line."""
-    has_headings = any(isinstance(each, tomlkit.items.Table) for each in table.values())
-    return has_headings or isinstance(table, tomlkit.TOMLDocument)
-
-
-def inline(value: Any) -> Any:
-    """A tomlkit value on one line, spaced as people write it."""
-    return tomlkit.value(inline_text(value))
-
-
-def inline_text(value: Any) -> str:
-    if isinstance(value, dict):
-        pairs = (f"{tomlkit.key(k).as_string()} = {inline_text(v)}" for k, v in value.items())
-        return f"{{ {', '.join(pairs)} }}" if value else "{}"
-    if isinstance(value, list | tuple | frozenset):
-        items = sorted(value) if isinstance(value, frozenset) else value
-        return f"[{', '.join(map(inline_text, items))}]"
-    return str(tomlkit.item(value).as_string())

@@ -109,12 +109,12 @@ class _Supply:
         self._counts: Counter[int] = Counter()  # of the boards in use, by par
         self._used_up: set[int] = set()
 
-    def forms(self, board: Board) -> frozenset[Hashable]:
-        return forms_of(board, self._stretch.curve.no_shifts)
+    def is_free(self, board: Board) -> bool:
+        return self._taken.isdisjoint(forms_of(board, self._stretch.curve.no_shifts))
 
     def note(self, board: Board) -> Board:
         self._counts[par_of(board)] += 1
-        self._taken |= self.forms(board)
+        self._taken |= forms_of(board, self._stretch.curve.no_shifts)
         return board
 
     def take(
@@ -157,9 +157,7 @@ class _Supply:
 
         @cache
         def is_usable(row: int) -> bool:
-            return self._taken.isdisjoint(self.forms(boards[row])) and self._sieve.passes(
-                boards[row]
-            )
+            return self.is_free(boards[row]) and self._sieve.passes(boards[row])
 
         def judge(row: int) -> float:
             return _judged(scale, (boards[row],), weights, _FINAL_RUNS)[0]
@@ -209,7 +207,7 @@ def build_pack(source: PackSource, curves: Curves, built: Kept | None = None) ->
                 boards[slot.key] = board
                 taken |= forms_of(board, no_shifts)
     if len(boards) < len(source.slots):
-        _fill(source, curves, boards, taken)
+        (_fill_tiers if source.variant else _fill_curve)(source, curves, boards, taken)
     levels = []
     for number, slot in enumerate(source.slots, 1):
         board, own_id = boards[slot.key], "" if source.variant else source.id_of(slot)
@@ -239,13 +237,18 @@ def _kept(source: PackSource, slot: PackSlot, earlier: Kept, built: Kept) -> Boa
     if not (text := earlier.get(asked := source.asked(slot)) or built.get(asked)):
         return None
     with located(f"kept.{asked[0]}"):
-        par_of(board := Board.parse(text, rules=slot.rules or source.rules))
+        return _level_board(text, slot.rules or source.rules)
+
+
+@lru_cache(maxsize=8192)
+def _level_board(text: str, rules: Rules) -> Board:
+    par_of(board := Board.parse(text, rules=rules))
     return board
 
 
-def _turn(stretch: Stretch, key: int) -> int:
-    """When a level chooses. A classic set's last has no choice of par, so it goes first."""
-    return 0 if stretch.tier and key == LEVELS_PER_SET else key
+def _turn(key: int) -> int:
+    """When a level of a tier chooses. A set's last has no choice of par, so it goes first."""
+    return key % LEVELS_PER_SET
 
 
 def _window(stretch: Stretch, key: int, peers: _Boards) -> range:
@@ -264,7 +267,7 @@ def _usual(rules: Rules, stretch: Stretch, weights: Weights, *_: Measure) -> Map
     supply, boards = _Supply(rules, stretch, weights, set()), _Boards()
     if not tier and not candidates(rules, high, curve.seed, None, False, 0):
         raise TooFewBoards(f"scrambling finds no board of par {high}; lower the range")
-    for key in sorted(stretch.keys, key=partial(_turn, stretch)):
+    for key in sorted(stretch.keys, key=_turn if tier else None):
         pars, aims = _window(stretch, key, boards), (stretch.pars[key], stretch.aim_at(key))
         if board := supply.take(pars, *aims, stretch.is_symmetric_at(key), tier):
             boards[key] = board
@@ -278,53 +281,66 @@ def _usual(rules: Rules, stretch: Stretch, weights: Weights, *_: Measure) -> Map
     return dict(zip(stretch.keys, sorted(boards.values(), key=par_of), strict=True))
 
 
-def _fill(source: PackSource, curves: Curves, boards: _Boards, taken: set[Hashable]) -> None:
-    """Give a board to each level that `boards` lacks."""
-    wanted = {slot: source.stretch_of(slot) for slot in source.slots if slot.key not in boards}
-    apart = source.pins.keys() | {n for n in source.breathers if n in boards}  # from a tier's climb
-    usual, free, weights = _Boards(), _Boards(), curves.weights
-    # Where an earlier generator filled a tier, a gap is filled around its boards.
-    earlier = [each for each in source.stretches if each.tier and _is_earlier(source, each, curves)]
-    for stretch in dict.fromkeys(each for slot, each in wanted.items() if not slot.rules):
-        with located(f"{source.id}.{stretch.name}" if stretch.tier else "curve.clicks"):
-            if stretch not in earlier:
-                usual |= _usual(source.rules, stretch, weights, *MEASURES.values())
+def _fill_curve(source: PackSource, curves: Curves, boards: _Boards, taken: set[Hashable]) -> None:
+    """Give a board to each level of a pack that `boards` lacks."""
+    (stretch,), wanted = source.stretches, [slot for slot in source.slots if slot.key not in boards]
 
     @cache
-    def supply_for(rules: Rules, stretch: Stretch) -> _Supply:
+    def supply_for(rules: Rules) -> _Supply:
         # Levels that differ only in their goals would else be offered the very same presses.
         salt = int(digest(rules.goal), 16) if rules.goal != source.rules.goal else 0
-        return _Supply(rules, stretch, weights, taken, salt)
+        return _Supply(rules, stretch, curves.weights, taken, salt)
 
-    for slot, stretch in wanted.items():
-        board, supply = usual.get(slot.key), supply_for(slot.rules or source.rules, stretch)
-        if board and not slot.rules and taken.isdisjoint(supply.forms(board)):
-            free[slot.key] = board
-            # A breather in a tier first gets a board like any other level, and then an easier one.
-            if stretch.tier or slot == PackSlot(slot.key, slot.key):
-                boards[slot.key] = board
-                taken |= supply.forms(board)
-    for board in () if source.variant else usual.values():
-        supply_for(source.rules, source.stretches[0]).note(board)
-    rest = [slot for slot in wanted if slot.key not in boards]
-    for slot in sorted(rest, key=lambda slot: _turn(wanted[slot], slot.key)):
-        stretch, key = wanted[slot], slot.key
-        supply = supply_for(slot.rules or source.rules, stretch)
-        if stretch.tier:
-            pars = _window(stretch, key, {n: each for n, each in boards.items() if n not in apart})
-            with located(f"{source.id}.{stretch.name}.clicks"):
-                boards[key] = _in_tier(
-                    key, stretch, supply, pars, key in usual or stretch in earlier
-                )
-        else:
-            with located(f"level {source.slots.index(slot) + 1}"):
-                boards[key] = _off_curve(slot, stretch, supply, free.get(key))
-    for slot, stretch in wanted.items():
-        if slot.breather and stretch.tier:
-            par, supply = par_of(own := boards[slot.key]), supply_for(source.rules, stretch)
-            if easier := supply.take(range(1, par), *_eased(par, stretch.aim_at(slot.key)), True):
-                boards[slot.key] = easier
-                taken -= supply.forms(own)
+    free = _Boards()
+    if not all(slot.rules for slot in wanted):
+        with located("curve.clicks"):
+            usual = _usual(source.rules, stretch, curves.weights, *MEASURES.values())
+        free = {key: each for key, each in usual.items() if supply_for(source.rules).is_free(each)}
+        for each in usual.values():
+            supply_for(source.rules).note(each)
+    pars = range(1, stretch.curve.clicks[1] + 1)
+    for slot in sorted(wanted, key=lambda slot: slot.key):
+        own, supply = free.get(slot.key), supply_for(slot.rules or source.rules)
+        if own and slot == PackSlot(slot.key, slot.key):
+            boards[slot.key] = own
+            continue
+        symmetric = slot.breather or stretch.is_symmetric_at(slot.step or 1)
+        with located(f"level {source.slots.index(slot) + 1}"):
+            if not (board := supply.take(pars, *aims_of(slot, stretch), symmetric)):
+                raise supply.shortage(slot.key, pars)
+        is_rest = slot.breather and not slot.rules  # it is then never harder than the level was
+        boards[slot.key] = min(board, own, key=par_of) if is_rest and own else board
+
+
+def _fill_tiers(source: PackSource, curves: Curves, boards: _Boards, taken: set[Hashable]) -> None:
+    """Give a board to each level of a classic set that `boards` lacks."""
+    wanted = {slot.key: source.stretch_of(slot) for slot in source.slots if slot.key not in boards}
+    off_curve = source.pins.keys() | (source.breathers - wanted.keys())
+    supplies, shares = {}, {}
+    for tier in dict.fromkeys(wanted.values()):
+        # Where an earlier generator filled a tier, a gap is filled around its boards.
+        is_earlier, measures = _is_earlier(source, tier, curves), MEASURES.values()
+        with located(f"{source.id}.{tier.name}"):
+            usual = {} if is_earlier else _usual(source.rules, tier, curves.weights, *measures)
+        supply = supplies[tier] = _Supply(source.rules, tier, curves.weights, taken)
+        boards |= {n: supply.note(b) for n, b in usual.items() if n in wanted and supply.is_free(b)}
+        # Only a tier that has run out reaches into the others' shares, and takes what they left.
+        shares[tier] = [tier.tier, None] if usual or is_earlier else [None]
+    for key in sorted(wanted.keys() - boards.keys(), key=_turn):
+        tier = wanted[key]
+        pars = _window(tier, key, {n: each for n, each in boards.items() if n not in off_curve})
+        aims = tier.pars[key], tier.aim_at(key), tier.is_symmetric_at(key)
+        offers = (supplies[tier].take(pars, *aims, share) for share in shares[tier])
+        with located(f"{source.id}.{tier.name}.clicks"):
+            if not (board := next(filter(None, offers), None)):
+                raise supplies[tier].shortage(key, pars)
+        boards[key] = board
+    # A breather has now got a board like any other level, and exchanges it for an easier one.
+    for key in sorted(source.breathers & wanted.keys()):
+        tier, par = wanted[key], par_of(own := boards[key])
+        if easier := supplies[tier].take(range(1, par), *_eased(par, tier.aim_at(key)), True):
+            boards[key] = easier
+            taken -= forms_of(own, tier.curve.no_shifts)
 
 
 def _is_earlier(source: PackSource, tier: Stretch, curves: Curves) -> bool:
@@ -341,29 +357,11 @@ def _eased(par: int, aim: Aim) -> tuple[int, Aim]:
     return max(1, 3 * par // 5), Aim(aim.measure, value)
 
 
-def _in_tier(key: int, stretch: Stretch, supply: _Supply, pars: range, has_share: bool) -> Board:
-    """Only a tier that has run out reaches into the others' shares, and takes what they left."""
-    aims = stretch.pars[key], stretch.aim_at(key), stretch.is_symmetric_at(key)
-    for share in (stretch.tier, None) if has_share else (None,):
-        if board := supply.take(pars, *aims, share):
-            return board
-    raise supply.shortage(key, pars)
-
-
 def aims_of(slot: PackSlot, stretch: Stretch) -> tuple[int, Aim]:
     """The par and the figure that an unpinned level asks for."""
     step = slot.step or 1
     par = stretch.pars[slot.key] if step == slot.key else stretch.par_at(step)
     return _eased(par, stretch.aim_at(step)) if slot.breather else (par, stretch.aim_at(step))
-
-
-def _off_curve(slot: PackSlot, stretch: Stretch, supply: _Supply, own: Board | None) -> Board:
-    """A board of any par up to the curve's highest. A breather's is never harder than its `own`."""
-    pars = range(1, stretch.curve.clicks[1] + 1)
-    symmetric = slot.breather or stretch.is_symmetric_at(slot.step or 1)
-    if not (board := supply.take(pars, *aims_of(slot, stretch), symmetric)):
-        raise supply.shortage(slot.key, pars)
-    return own if slot.breather and own and par_of(own) < par_of(board) else board
 
 
 def with_first_curve(

@@ -23,6 +23,7 @@ from lightsout.design.building.generator import build_pack, par_of
 from lightsout.design.building.measures import MEASURES, load_measures
 from lightsout.design.building.source import Curves, Kept, PackSource
 from lightsout.design.building.source_files import CURVES, PLAYERS, source_name
+from lightsout.design.building.toml_tables import top_table
 from lightsout.design.waiting import announced
 from lightsout.errors import InputError, located, warn
 from lightsout.formats.files import MIB, converted, read_game_text, read_toml_text
@@ -258,7 +259,7 @@ class LevelsDraft(Draft):
     def _find_earlier(self) -> tuple[Kept, dict[str, Any]]:
         self._earlier, text = {}, self._texts.get(_KEPT)
         with located(self.folder / _KEPT):
-            top = files.top_table(text, _KEPT_FORMAT, ["read"], ["kept"]) if text else {"read": []}
+            top = top_table(text, _KEPT_FORMAT, ["read"], ["kept"]) if text else {"read": []}
             read, kept = converted(top["read"], set[str], "read"), dict(files.kept_of(top))
         saved, new = self.saved, []
         for name, source in saved.packs.items():

@@ -6,17 +6,17 @@ mean the same have one document. Writing changes a file only where its document 
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import asdict, replace
-from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path, PurePath
-from typing import Any, TypeAlias
+from typing import Any
 
 import tomlkit
 
 from lightsout.board import Board
-from lightsout.design.building.draft import FileKind, inline, inline_text, patch, plain, present
+from lightsout.design.building import toml_tables as toml
+from lightsout.design.building.draft import FileKind, present
 from lightsout.design.building.measures import CURVE_SETTINGS, MEASURES
 from lightsout.design.building.merging import arranged
 from lightsout.design.building.search import requirements
@@ -30,10 +30,11 @@ from lightsout.design.building.source import (
     PackSource,
     Stretch,
 )
+from lightsout.design.building.toml_tables import TomlTable, known_table, patch, plain_table
 from lightsout.design.players import weights_file
 from lightsout.errors import InputError, check_whole, located
 from lightsout.formats import rules_schema
-from lightsout.formats.files import KIB, MIB, check_format, converted, decode_toml, read_toml_text
+from lightsout.formats.files import KIB, MIB, converted, decode_toml, read_toml_text
 from lightsout.packs import (
     LEVELS_PER_SET,
     LEVELS_PER_TIER,
@@ -48,8 +49,6 @@ from lightsout.packs import (
 from lightsout.paths import levels_folder
 from lightsout.rules import Rules
 from lightsout.scoring import Thresholds
-
-TomlTable: TypeAlias = dict[str, Any]
 
 CURVES, PLAYERS = "curves.toml", "players.toml"
 FORMAT = 3  # of curves.toml, and of a pack's source
@@ -83,43 +82,7 @@ def holds_packs_alone(folder: Path) -> bool:
 
 def stated_format(text: str) -> int:
     """The format of a source that has been read without fault."""
-    return converted(_table(decode_toml(text))["format"], int)
-
-
-def _table(value: object, place: str = "") -> TomlTable:
-    """The table at `place`, with its keys in their plain spelling."""
-    table = {}
-    for key, entry in converted(value, dict[str, Any], place).items():
-        if (name := plain(key)) in table:
-            raise InputError(f"{_within(place, name)} is given twice")
-        table[name] = entry
-    return table
-
-
-def _known_table(
-    value: object, place: str, required: Collection[str], optional: Iterable[str], advice: str = ""
-) -> TomlTable:
-    """The table at `place`, in which a misspelt key is an error, never a silent default."""
-    known, table = [*required, *optional], _table(value, place)
-    for name in table:
-        if name not in known:
-            close = get_close_matches(name, known, 1)
-            guess = f"did you mean {close[0]}?" if close else f"use one of {', '.join(known)}"
-            raise InputError(f"{_within(place, name)} is not a known key; {advice or guess}")
-    if missing := [name for name in required if name not in table]:
-        raise InputError(f"{_within(place, missing[0])} is missing")
-    return table
-
-
-def top_table(text: str, newest: int, required: list[str], optional: Iterable[str]) -> TomlTable:
-    """The top of a file that must state its format."""
-    table = _table(decode_toml(text))
-    check_format(table.get("format", newest), newest)
-    return _known_table(table, "", ["format", *required], optional)
-
-
-def _within(place: str, name: str) -> str:
-    return f"{place}.{name[:40]}".lstrip(".")
+    return converted(plain_table(decode_toml(text))["format"], int)
 
 
 def _text(table: TomlTable, key: str) -> str:
@@ -127,21 +90,21 @@ def _text(table: TomlTable, key: str) -> str:
 
 
 def _stars(table: object) -> Thresholds:
-    return converted(_known_table(table, "stars", [], ["three", "two"]), Thresholds, "stars")
+    return converted(known_table(table, "stars", [], ["three", "two"]), Thresholds, "stars")
 
 
 def _curve(value: object, place: str, **defaults: object) -> Curve:
     """Any other key with a list is the measure aimed at, which may be a designer's own."""
-    table = _table(value, place)
+    table = plain_table(value, place)
     own = [k for k, v in table.items() if k not in CURVE_SETTINGS and isinstance(v, list)]
     known = [*CURVE_SETTINGS[1:], *MEASURES, *(own if "clicks" in table else ())]
-    given = _known_table(value, place, ["clicks"], known)
+    given = known_table(value, place, ["clicks"], known)
     if not (aimed := [name for name in given if name not in CURVE_SETTINGS]):
         raise InputError(f"{place}.effort is missing; give that, surprisal or another measure")
     if len(aimed) > 1:
         raise InputError(f"{place}: a curve aims at {aimed[0]} or at {aimed[1]}; delete one")
     span = converted(given.pop(aimed[0]), tuple[float, float], f"{place}.{aimed[0]}")
-    wanted = _table(given.pop("require", {}), f"{place}.require")
+    wanted = plain_table(given.pop("require", {}), f"{place}.require")
     curve = converted(defaults | given | {"aim": aimed[0], "span": span}, Curve, place)
     with located(f"{place}.require"):
         return replace(curve, require=requirements(wanted))
@@ -167,7 +130,7 @@ def read_curves(folder: Path | None = None) -> Curves:
 
 def parse_curves(text: str) -> Curves:
     return curves_of(
-        top_table(text, FORMAT, ["seed", *(v.name for v in VARIANTS)], ["stars", "kept"])
+        toml.top_table(text, FORMAT, ["seed", *(v.name for v in VARIANTS)], ["stars", "kept"])
     )
 
 
@@ -189,7 +152,7 @@ def kept_table(kept: Kept) -> TomlTable:
 
 def _classic_set(value: object, variant: Variant, seed: int) -> PackSource:
     name, keys, tiers, pins = variant.name, range(1, LEVELS_PER_SET + 1), [], {}
-    table = _known_table(value, name, TIERS, ["pins", "breathers"])
+    table = known_table(value, name, TIERS, ["pins", "breathers"])
     for index, tier in enumerate(TIERS):
         curve = _curve(table[tier], f"{name}.{tier}", seed=seed)
         with located(f"{name}.{tier}"):
@@ -197,7 +160,7 @@ def _classic_set(value: object, variant: Variant, seed: int) -> PackSource:
                 Stretch(tier, curve, keys[index * LEVELS_PER_TIER :][:LEVELS_PER_TIER], name)
             )
     advice = f"levels are numbered 1 to {LEVELS_PER_SET}"
-    stated = _known_table(table.get("pins", {}), f"{name}.pins", [], map(str, keys), advice)
+    stated = known_table(table.get("pins", {}), f"{name}.pins", [], map(str, keys), advice)
     for key, typed in stated.items():
         with located(f"{name}.pins.{key}"):
             pins[int(key)] = Board.parse(converted(typed, str), rules=variant.rules)
@@ -232,27 +195,16 @@ def _write_curves(document: TomlTable, text: str, name: str) -> str:
     needed = max(before["format"], *(_SINCE.get(key, FORMAT) for key in used))
     file = patch(tomlkit.parse(text.rstrip("\n") + "\n"), before, document | {"format": needed})
     for variant in VARIANTS:
-        old, new, table = before[variant.name], document[variant.name], _child(file, variant.name)
+        old, new, table = (
+            before[variant.name],
+            document[variant.name],
+            toml.child(file, variant.name),
+        )
         if old["breathers"] and not new["breathers"]:
             patch(table, {"breathers": True}, {})
         for key in new["pins"].keys() - old["pins"].keys():
-            _place_pin(_lines(_child(table, "pins")), key)
+            _place_pin(toml.plain_lines(toml.child(table, "pins")), key)
     return tomlkit.dumps(file)
-
-
-def _child(table: Any, name: str) -> Any:
-    return next(table[key] for key in table if plain(key) == name)
-
-
-def _lines(table: Any) -> list[Any]:
-    """The (key, item) pairs of a table that has a heading and only plain lines; else none.
-
-    Blank lines and comments have None for a key. Rearranging the list rearranges the text.
-    """
-    if not isinstance(table, tomlkit.items.Table) or table.is_super_table():
-        return []
-    body = table.value.body
-    return [] if any(isinstance(item, tomlkit.items.Table) for _, item in body) else body
 
 
 def _place_pin(lines: list[Any], key: str) -> None:
@@ -269,7 +221,7 @@ def _place_pin(lines: list[Any], key: str) -> None:
 
 
 def parse_pack_source(text: str, pack_id: str) -> PackSource:
-    return _pack(top_table(text, FORMAT, ["title", "rules"], _TOP_KEYS), pack_id)
+    return _pack(toml.top_table(text, FORMAT, ["title", "rules"], _TOP_KEYS), pack_id)
 
 
 def pack_of(document: TomlTable, pack_id: str) -> PackSource:
@@ -278,7 +230,7 @@ def pack_of(document: TomlTable, pack_id: str) -> PackSource:
 
 
 def _pack(top: TomlTable, pack_id: str) -> PackSource:
-    given = _known_table(top["rules"], "rules", [], _RULES_KEYS)
+    given = known_table(top["rules"], "rules", [], _RULES_KEYS)
     with located("rules"):
         rules = rules_schema.read_rules(given)
     source = PackSource(pack_id, _text(top, "title"), rules, description=_text(top, "description"))
@@ -308,12 +260,12 @@ def _stated(top: TomlTable) -> tuple[dict[int, TomlTable], set[int]]:
     stated, deleted = {}, converted(top.get("deleted", []), set[int], "deleted")
     for key in deleted:
         check_whole(key, "a key in deleted", 1, MAX_KEY)
-    for name, entry in _table(top.get("levels", {}), "levels").items():
+    for name, entry in plain_table(top.get("levels", {}), "levels").items():
         place, is_short = f"levels.{name[:40]}", len(name) <= len(str(MAX_KEY))
         if not (name.isascii() and name.isdigit() and is_short and int(name)):
             raise InputError(f"{place}: a level's key is a whole number from 1 to {MAX_KEY:,}")
         written = entry if isinstance(entry, dict) else {"board": entry}
-        own = stated[int(name)] = _known_table(written, place, [], _LEVEL_KEYS)
+        own = stated[int(name)] = known_table(written, place, [], _LEVEL_KEYS)
         if converted(own.get("deleted", False), bool, f"{place}.deleted"):
             deleted.add(int(name))
     return stated, deleted
@@ -425,22 +377,22 @@ def write_pack(document: TomlTable, text: str = "", name: str = "") -> str:
 
 def _write_levels(file: Any, before: TomlTable, document: TomlTable) -> None:
     """Give each level a line of its own, in the order of play, so that git can merge them."""
-    top, old = _table(file.unwrap()), _level_lines(before | {"length": 0})
+    top, old = plain_table(file.unwrap()), _level_lines(before | {"length": 0})
     (stated, deleted), order = _stated(top), [entry["id"] for entry in document["levels"]]
     lines = _level_lines(document, [*old, *deleted])
     patch(file, top, top | {"format": FORMAT, "order": None, "deleted": None})
     if "levels" not in top:
         # Parsed whole, since tomlkit looks through all of a table for each line that is added.
-        text = "".join(f"{key} = {inline_text(line)}\n" for key, line in lines.items())
+        text = "".join(f"{key} = {toml.inline_text(line)}\n" for key, line in lines.items())
         file["levels"], lines = tomlkit.parse(f"[levels]\n{text}")["levels"], {}
-    table = _child(file, "levels")
+    table = toml.child(file, "levels")
     spellings = {int(key): key for key in table}
     for key in stated.keys() - lines.keys():
         del table[spellings[key]]
     for key, line in lines.items():
         if key not in stated or line != old.get(key, stated[key]):
-            table[spellings.get(key, str(key))] = inline(line)
-    if body := _lines(table):
+            table[spellings.get(key, str(key))] = toml.inline(line)
+    if body := toml.plain_lines(table):
         _rearrange(body, order, list(stated))
     else:
         file["order"] = order
@@ -459,9 +411,8 @@ def _rearrange(lines: list[Any], order: list[int], earlier: list[int]) -> None:
 
 def _read_players(text: str, _name: str) -> TomlTable:
     """The weights are one thing, since half of one fit and half of another fit nothing."""
-    return {
-        "fit": (weights_file.parse_weights(text), str(_table(decode_toml(text)).get("note", "")))
-    }
+    weights = weights_file.parse_weights(text)
+    return {"fit": (weights, str(plain_table(decode_toml(text)).get("note", "")))}
 
 
 def _write_players(document: TomlTable, text: str, name: str) -> str:

@@ -51,7 +51,7 @@ def listed(packs):
 
 def test_the_shipped_levels_are_built_and_a_save_chooses_no_board_for_them(tmp_path, monkeypatch):
     folder = shipped(tmp_path)
-    monkeypatch.delattr(generator, "_fill")
+    monkeypatch.delattr(generator, "_Supply")
     assert not any(build_folder(folder).values())
     tuning = Tuning(folder)
     tuning.swap(PACK, 5, 6)
