@@ -1,7 +1,11 @@
+from contextlib import ExitStack
+from functools import partial
+
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser.chromium import launch
+from tests.browser.devices import Devices
 from tests.browser.lab import end_kernels, running_lab
 from tests.browser.player import DESKTOP, new_device
 from tests.served import Served
@@ -13,6 +17,7 @@ _SHORT_VISITS = (
     "--single-threaded-gc",
     "--min-semi-space-size=32",
     "--initial-old-space-size=256",
+    "--no-script-streaming",  # which would compile again what the process has compiled before
 )
 
 
@@ -25,9 +30,8 @@ def playwright():
 
 @pytest.fixture(scope="package")
 def browser(playwright):
-    browser = launch(
-        playwright, f"--js-flags={' '.join(_SHORT_VISITS)}", "--audio-buffer-size=8192"
-    )
+    flags = ("--process-per-site", "--audio-buffer-size=8192")
+    browser = launch(playwright, f"--js-flags={' '.join(_SHORT_VISITS)}", *flags)
     yield browser
     browser.close()
 
@@ -64,18 +68,16 @@ def host(request):
     return request.getfixturevalue(request.param)
 
 
+@pytest.fixture(scope="package")
+def devices(browser):
+    return Devices(browser)
+
+
 @pytest.fixture
-def device(browser):
-    """Makes browser profiles (see `new_device`), and closes them after the test."""
-    contexts = []
-
-    def make(*arguments, **options):
-        contexts.append(new_device(browser, *arguments, **options))
-        return contexts[-1]
-
-    yield make
-    for context in contexts:
-        context.close()
+def device(devices):
+    """Gives browser profiles (see `new_device`) with nothing stored, for the length of the test."""
+    with ExitStack() as returning:
+        yield partial(devices.lend, returning)
 
 
 @pytest.fixture(scope="package")

@@ -43,14 +43,23 @@ def new_device(browser, size=PHONE, save=None, real_clock=False, **options):
     """A browser profile of its own. To save waiting, motion is off unless asked for, and the
     guards against stray taps lapse at once. A test of double taps needs the `real_clock`.
     """
+    context = new_context(browser, size, **options)
+    prepare(context, save, real_clock)
+    return context
+
+
+def new_context(browser, size, **options):
     options = {"reduced_motion": "reduce", **options}
     context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
     context.set_default_timeout(30_000)
+    return context
+
+
+def prepare(context, save, real_clock):
     if not real_clock:
         context.add_init_script("window.lightsOutGuardSpeed = Infinity")
     if save:
         context.add_init_script(f"localStorage[{json.dumps(LOCAL_SAVE)}] ??= {json.dumps(save)}")
-    return context
 
 
 class Player:
@@ -176,8 +185,9 @@ class Player:
         self.until(lambda: self.painted(board.rules.states) == board.cells)
 
     def clear(self, board):
-        for cell in solve(board).cells:
-            self.cell(*cell).click(delay=HOLD_MS)
+        """Once the first light has taken its click, the board is known to be ready and still."""
+        for number, cell in enumerate(solve(board).cells):
+            self.cell(*cell).click(delay=HOLD_MS, force=number > 0)
 
     def win(self, level_id):
         """From the start of that level, which must be on screen."""
