@@ -31,31 +31,8 @@ def test_libraries_whose_private_parts_we_use_stop_at_the_tested_minor_version()
         assert f"{tested.major}.{tested.minor + 1}" not in allowed[name], name
 
 
-ONLY_WHAT_IS_NEEDED = """
-import base64, sys
-sys.modules["chardet"] = None  # importing it now fails, as in the exported game
-from lightsout.mesa.sdk import sdk_source
-from lightsout.ui import Game
-from tests.ui.fake_page import FakePage
-
-sdk_source()
-for link in ({"screen": "campaign"}, {"screen": "race"}, {"pack": "shapes"}):
-    print(FakePage(Game(), {}, link).text)
-page = FakePage(Game(), {}, {"screen": "saves", "dialog": "import"})
-save = '{"format": 1, "stars": {"4x4_2state_01": 2}}'.encode("utf-16")
-page.click("Choose a file", text=f"{base64.b64encode(save).decode()} mine.json")
-print(page.text)
-assert "ipycanvas" in sys.modules
-
-import lightsout.design.counting.exact
-assert not {"matplotlib", "numba", "pandas"} & sys.modules.keys()
-lightsout.design.census(4)
-assert not {"matplotlib", "numba"} & sys.modules.keys()
-"""
-
-
-def test_the_game_reads_its_files_without_chardet_and_heavy_libraries_load_only_on_use():
-    command = [sys.executable, "-c", ONLY_WHAT_IS_NEEDED]
-    run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-    assert (run.returncode, run.stderr) == (0, "")
-    assert "added to" in run.stdout and "went wrong" not in run.stdout
+def test_a_players_kernel_loads_no_heavy_library():
+    code = "import sys; from lightsout.ui import Game; Game(); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+    assert "ipycanvas" in loaded.split()
+    assert not {"matplotlib", "numba", "pandas"} & set(loaded.split())

@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 import shutil
+import sys
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -21,6 +22,8 @@ KIB = 2**10
 MIB = 2**20
 MAX_DEPTH = 32
 SAVE_AS_UTF8 = "save it as UTF-8"
+# The exported game has no chardet, and gets its files in UTF-8.
+GAME_ENCODING = "utf-8" if sys.platform == "emscripten" else None
 
 Amount: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=1_000_000)]
 Name: TypeAlias = Annotated[str, msgspec.Meta(min_length=1, max_length=40)]
@@ -72,13 +75,14 @@ def read_text(path: Path, limit: int, encoding: str | None = None, advice: str =
 
 
 def read_toml_text(path: Path, limit: int) -> str:
+    text = read_text(path, limit, advice=SAVE_AS_UTF8)
     # Text pasted from a web page brings no-break spaces, which TOML forbids.
-    return read_game_text(path, limit).replace("\N{NO-BREAK SPACE}", " ")
+    return text.replace("\N{NO-BREAK SPACE}", " ")
 
 
 def read_game_text(path: Path, limit: int) -> str:
-    """Read a file that the game itself loads, for which no flag can name an encoding."""
-    return read_text(path, limit, advice=SAVE_AS_UTF8)
+    """Read a file that the game itself loads."""
+    return read_text(path, limit, GAME_ENCODING, SAVE_AS_UTF8)
 
 
 def decode(
@@ -87,9 +91,7 @@ def decode(
     """A user's text, from `encoding` or the one detected. It warns if that is not UTF-8."""
     if encoding:
         return _text(data, encoding, "strict", advice="")
-    with suppress(InputError):
-        return _text(data, "utf-8", "strict", advice)
-    import chardet  # which is slow to load; the exported game lacks it, and gets its files in UTF-8
+    import chardet  # here, since the exported game imports this module
 
     # chardet names none for what looks binary.
     found = chardet.detect(

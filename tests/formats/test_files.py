@@ -1,6 +1,8 @@
 import json
 import re
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -100,3 +102,26 @@ def test_a_file_of_the_game_in_windows_1252_is_read_and_exported_as_utf8(tmp_pat
     )
     assert read_campaign(folder).levels[1].title == "Été"
     assert "Été".encode() in level_files(folder)["levels/campaign/pack-1.json"]
+
+
+def test_told_its_encoding_the_game_reads_all_its_files_and_a_save_without_chardet():
+    script = """
+import base64, sys
+sys.modules["chardet"] = None  # importing it now fails
+from lightsout.formats import files
+files.GAME_ENCODING = "utf-8"
+from lightsout.mesa.sdk import sdk_source
+from lightsout.ui import Game
+from tests.ui.fake_page import FakePage
+sdk_source()
+for link in ({"screen": "campaign"}, {"screen": "race"}, {"pack": "shapes"}):
+    print(FakePage(Game(), {}, link).text)
+page = FakePage(Game(), {}, {"screen": "saves", "dialog": "import"})
+save = '{"format": 1, "stars": {"4x4_2state_01": 2}}'.encode("utf-16")
+page.click("Choose a file", text=f"{base64.b64encode(save).decode()} mine.json")
+print(page.text)
+"""
+    root = project_folder("levels").parent
+    run = subprocess.run([sys.executable, "-c", script], cwd=root, capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (0, "")
+    assert "added to" in run.stdout and "went wrong" not in run.stdout
