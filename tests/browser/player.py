@@ -25,6 +25,9 @@ COUNT_TONES = """
 """
 
 _VALUES = {"off": 0, "on": 1, "dim": 1, "bright": 2}
+_CLICK_ALL = """(cells, names) => {
+    for (const name of names) cells.find((cell) => cell.ariaLabel.startsWith(name)).click();
+}"""
 _READ_PIXELS = """(cells, layer) => cells.map((cell) => {
     const canvas = cell.closest(".lo-board").querySelector(layer);
     const [area, box] = [canvas, cell].map((element) => element.getBoundingClientRect());
@@ -184,16 +187,26 @@ class Player:
     def sees_painted(self, board):
         self.until(lambda: self.painted(board.rules.states) == board.cells)
 
-    def clear(self, board):
-        """Once the first light has taken its click, the board is known to be ready and still."""
-        for number, cell in enumerate(solve(board).cells):
-            self.cell(*cell).click(delay=HOLD_MS, force=number > 0)
+    def clicks_at_once(self, cells):
+        """In one tick, before any answer can have come back."""
+        names = [f"Row {row + 1}, column {column + 1}," for row, column in cells]
+        self.game.locator(".lo-cell").evaluate_all(_CLICK_ALL, names)
 
-    def win(self, level_id):
+    def clear(self, board, *, by_hand=True):
+        """The first and the last press are always a hand's, held as long as a hand holds."""
+        first, *rest = solve(board).cells
+        self.cell(*first).click(delay=HOLD_MS)
+        if not by_hand:
+            self.clicks_at_once(rest[:-1])
+        # The first click has waited until the board was ready and still.
+        for cell in rest if by_hand else rest[-1:]:
+            self.cell(*cell).click(delay=HOLD_MS, force=True)
+
+    def win(self, level_id, *, by_hand=True):
         """From the start of that level, which must be on screen."""
         level = LEVELS[level_id]
         self.sees(re.compile(rf"- Level {level.number}$"))
-        self.clear(level.board)
+        self.clear(level.board, by_hand=by_hand)
         self.sees("Level Complete!")
 
     def stored(self, key=LOCAL_SAVE):

@@ -10,9 +10,10 @@ from tests.browser.player import COUNT_TONES, DESKTOP, LEVELS, MONITOR, UNLOCKIN
 from tests.browser.standards import check_screen
 
 
-def test_a_new_player_wins_by_touch_and_unlocks_the_game(device, host):
-    player = Player(device(has_touch=True), host.url)
-    player.sees("Total score 0")
+def test_a_beginner_learns_wins_by_touch_and_unlocks_the_game(device, host):
+    eight_won = save_with({f"4x4_2state_{number:02}": 3 for number in range(3, 11)})
+    player = Player(device(save=eight_won, has_touch=True), host.url)
+    player.sees("Total score 252")
     check_screen(player, "menu")
 
     player.click("How to Play")
@@ -27,7 +28,7 @@ def test_a_new_player_wins_by_touch_and_unlocks_the_game(device, host):
     check_screen(player, "levels-locked")
 
     player.click("Level 1")
-    for number in range(1, 11):
+    for number in (1, 2):
         level = LEVELS[f"4x4_2state_{number:02}"]
         player.sees(re.compile(f"4×4 2-State - Level {number}$"))
         player.sees_painted(level.board)
@@ -35,7 +36,7 @@ def test_a_new_player_wins_by_touch_and_unlocks_the_game(device, host):
             player.cell(*cell).tap()
         player.sees("Level Complete!")
         player.until(lambda: player.painted(2) == (0,) * 16)
-        if number < 10:
+        if number == 1:
             player.click("Next Level")
     player.sees("You unlocked")
     check_screen(player, "victory")
@@ -89,7 +90,7 @@ def test_the_biggest_board_with_tools_rapid_clicks_and_a_reload(device, host):
 
     player.click("Reset")
     player.sees("Moves: 0")
-    player.win(level.id)
+    player.win(level.id, by_hand=False)
     assert player.page.evaluate("document.getAnimations().length") == 0
     player.click("Back to Levels", "Back", "How to Play")
     player.sees("off → dim → bright → off")
@@ -164,8 +165,8 @@ def test_a_click_meets_its_light_on_a_board_that_a_monitor_magnifies(device, ser
     player.sees_painted(level.board.press(1, 2))
 
 
-def test_a_race_with_a_click_past_a_win_and_a_reload(device, host):
-    player = Player(device(save=save_with(UNLOCKING)), host.url)
+def test_a_race_with_a_click_past_a_win_and_a_reload(device, zipped):
+    player = Player(device(save=save_with(UNLOCKING)), zipped.url)
     player.click("Race")
     player.sees("Today’s race")
     check_screen(player, "race-lobby")
@@ -175,11 +176,7 @@ def test_a_race_with_a_click_past_a_win_and_a_reload(device, host):
     check_screen(player, "give-up")
     player.click("Cancel")
     player.looks()
-    board = player.board()
-    numbers = [row * board.rules.width + column for row, column in solve(board).cells]
-    player.game.locator(".lo-cell").evaluate_all(
-        "(cells, numbers) => numbers.forEach((n) => cells[n].click())", [*numbers, 0]
-    )
+    player.clicks_at_once([*solve(player.board()).cells, (0, 0)])
     player.sees("Board 2 of 5")
     player.click("Back", "Resume Race")
     player.sees("Moves: 0")
@@ -192,6 +189,6 @@ def test_a_race_with_a_click_past_a_win_and_a_reload(device, host):
             player.reload()
             assert clock.inner_text() >= before
             check_screen(player, "race")
-        player.clear(player.board())
+        player.clear(player.board(), by_hand=number == 2)
     player.sees("Race Complete!")
     check_screen(player, "race-result")

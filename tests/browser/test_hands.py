@@ -32,13 +32,7 @@ TIME_SCENES_EARLY = """
 
 
 @pytest.fixture
-def link(host):
-    with SlowLink(host.url, round_trip=0.2) as slow:
-        yield slow
-
-
-@pytest.fixture
-def server_link(served):
+def link(served):
     """For what the page's script does alike under both hosts, and a round trip makes harder."""
     with SlowLink(served.url, round_trip=0.2) as slow:
         yield slow
@@ -224,10 +218,10 @@ def test_after_a_campaign_card_the_focus_is_back_on_its_light(device, served):
     expect(light).to_be_focused()
 
 
-def test_a_held_or_repeated_enter_and_the_focus_in_dialogs(device, server_link):
+def test_a_held_or_repeated_enter_and_the_focus_in_dialogs(device, link):
     context = device(DESKTOP, real_clock=True)
     context.add_init_script(TIME_SCENES_EARLY)
-    player = Player(context, server_link.url)
+    player = Player(context, link.url)
     keys = player.page.keyboard
     player.button("How to Play").focus()
     keys.press("Enter")

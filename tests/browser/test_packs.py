@@ -12,9 +12,9 @@ FORESEE = """(cells, numbers) => {
 }"""
 
 
-def test_a_new_player_follows_a_link_and_plays_packs_by_touch(host, device):
+def test_a_new_player_follows_a_link_and_plays_packs_by_touch(zipped, device):
     packs = read_packs()
-    player = Player(device(has_touch=True), f"{host.url}?pack=wrap-around")
+    player = Player(device(has_touch=True), f"{zipped.url}?pack=wrap-around")
     player.sees("The edges are joined")
     check_screen(player, "pack")
     player.click("Level 1")
@@ -39,7 +39,7 @@ def test_a_new_player_follows_a_link_and_plays_packs_by_touch(host, device):
 
     # The forecast goes on from a dark board, and stops at the picture.
     level = packs["pictures"].levels[0]
-    player.visit(f"{host.url}?level={level.id}")
+    player.visit(f"{zipped.url}?level={level.id}")
     player.sees("Make the picture")
     player.looks()
     ((row, column),) = solve(level.board).cells

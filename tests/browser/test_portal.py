@@ -49,7 +49,7 @@ def test_a_reload_mid_level_and_a_tab_closed_just_after_a_win(device, host):
     player.sees("Moves: 1")
     player.sees_painted(LEVELS[HARD].board.press(0, 0))
     player.click("Reset")
-    player.win(HARD)
+    player.win(HARD, by_hand=False)
     player.page.wait_for_timeout(100)
     player.page.close()
     ends_with(enter(context, host, user="Ada"), host, "Ada", HARD)
@@ -198,7 +198,7 @@ def test_leaderboards(device, served):
     player.click("Start Race")
     for number in range(1, 6):
         player.sees(f"Board {number} of 5")
-        player.clear(player.board())
+        player.clear(player.board(), by_hand=False)
     player.click("Back to Races")
     expect(mine.get_by_role("cell").first).to_have_text("1")
     player.sees("59:00.0")

@@ -6,9 +6,9 @@ from tests.browser.player import UNLOCKING, Player, save_with
 from tests.browser.standards import check_screen
 
 
-def test_a_board_is_made_by_touch_and_opened_by_link_and_by_keyboard(host, device):
+def test_a_board_is_made_by_touch_and_opened_by_link_and_by_keyboard(served, device):
     context = device(has_touch=True, permissions=["clipboard-read", "clipboard-write"])
-    player = Player(context, f"{host.url}?screen=make")
+    player = Player(context, f"{served.url}?screen=make")
     player.click("Rules", "Joined edges")
     check_screen(player, "make-rules")
     player.click("Close")
