@@ -123,9 +123,14 @@ class GravityLevel:
     @cached_property
     def cells(self) -> bytes:
         """What each cell holds, row by row."""
-        held = dict.fromkeys(self.walls, WALL) | dict.fromkeys(self.crates, CRATE)
-        held |= {place: colour + 1 for place, colour in self.gems}
-        return bytes(held.get((x, y), EMPTY) for y in range(self.height) for x in range(self.width))
+        cells = bytearray(self.width * self.height)
+        for x, y in self.walls:
+            cells[y * self.width + x] = WALL
+        for x, y in self.crates:
+            cells[y * self.width + x] = CRATE
+        for (x, y), colour in self.gems:
+            cells[y * self.width + x] = colour + 1
+        return bytes(cells)
 
     @property
     def interior(self) -> bytes:

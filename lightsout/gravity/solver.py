@@ -7,7 +7,6 @@ matched, differs, and so it stays out of the set.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
@@ -18,11 +17,11 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from lightsout.compiling import compilable, compiled, int64
+from lightsout.compiling import compilable, compiled, int64, shared_map
 from lightsout.compiling.wide import WORD_BITS, count_bits, load_like, no_bits, stirred, store
 from lightsout.errors import InputError
 from lightsout.gravity import physics
-from lightsout.gravity.level import Direction, GravityLevel
+from lightsout.gravity.level import GravityLevel
 from lightsout.gravity.physics import Bits, Cells, State
 
 T = TypeVar("T")
@@ -56,7 +55,7 @@ class Workspace(NamedTuple):
 
     def letters(self, moves: int) -> str:
         """The solution that the last search left here."""
-        return "".join(Direction(move).letter for move in self.path[:moves].tolist())
+        return "".join("URDL"[move] for move in self.path[:moves].tolist())
 
 
 def _words_for(area: int) -> tuple[int, ...]:
@@ -172,8 +171,7 @@ def run_searches(
 
     size = sum(array.nbytes for array in space_of(get_ident())[1:])
     threads = min(numba.config.NUMBA_NUM_THREADS, max(1, MEMORY_BUDGET // size))
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(lambda job: work(job, space_of(get_ident())), jobs))
+    return shared_map(lambda job: work(job, space_of(get_ident())), jobs, threads)
 
 
 @dataclass(frozen=True)

@@ -21,9 +21,11 @@ class Metric(NamedTuple):
     high: float
     weight: float  # in hundredths of a score
 
-    def part(self, measure: ArrayLike) -> Any:
-        clamped = np.minimum(np.maximum(measure, self.low), self.high)
-        return (clamped - self.low) / (self.high - self.low or 1) * (self.weight / 100)
+    def part(self, measure: Any) -> Any:
+        # One number goes round numpy, which would take ten times as long.
+        low, high, is_one = self.low, self.high, isinstance(measure, int | float)
+        clamped = min(max(measure, low), high) if is_one else np.clip(measure, low, high)
+        return (clamped - low) / (high - low or 1) * (self.weight / 100)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 from functools import cache, partial
 from multiprocessing import get_context
-from threading import Barrier
+from threading import Barrier, get_ident
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from lightsout import Board, InputError, Rules
+from lightsout.compiling import shared_map
 from lightsout.design import (
     Player,
     Weights,
@@ -18,7 +19,6 @@ from lightsout.design import (
 )
 from lightsout.design.building.generator import build_pack
 from lightsout.design.players.population import PLAYERS
-from lightsout.design.players.runs import shared_map
 from lightsout.design.players.trials import difficulty, simulate, trial
 from lightsout.design.widgets.editor import scrambled
 from lightsout.packs import Variant
@@ -207,16 +207,16 @@ def test_a_players_runs_do_not_depend_on_who_else_plays():
 
 
 def test_shared_work_raises_either_threads_error_and_can_be_shared_again():
-    both_at_work = Barrier(2, timeout=60)
+    both_at_work, caller = Barrier(2, timeout=60), get_ident()
 
-    def fail_at(faulty, item):
+    def fail_in(is_caller, _item):
         both_at_work.wait()
-        if item == faulty:
+        if (get_ident() == caller) == is_caller:
             raise InputError("planted")
 
-    for faulty in (1, 2, 1):
+    for is_caller in (True, False, True):
         with pytest.raises(InputError, match="planted"):
-            shared_map(partial(fail_at, faulty), [1, 2])
+            shared_map(partial(fail_in, is_caller), [1, 2])
 
 
 def test_work_can_be_shared_in_a_forked_process():

@@ -153,7 +153,7 @@ class Measure:
         """`work` for each item, on two threads where that is a simulation."""
         if not self.is_simulated:
             return list(map(work, items))
-        from lightsout.design.players.runs import shared_map
+        from lightsout.compiling import shared_map
 
         return shared_map(work, items)
 

@@ -1,5 +1,6 @@
 """The model of `play.sight`, compiled. Each run has a lane of the vectors until it ends."""
 
+from functools import lru_cache
 from math import frexp, ldexp
 from typing import Any, NamedTuple, TypeAlias
 
@@ -94,7 +95,10 @@ class Lanes(NamedTuple):
     dice: Luck
 
 
-def idle_lanes(cell_count: int) -> Lanes:
+@lru_cache(maxsize=16)
+def lanes_for(cell_count: int, thread: int) -> Lanes:
+    """A thread's own lanes, which are all idle between calls."""
+
     def aligned(rows: int, kind: type) -> Any:
         """A vector that straddles two cache lines takes twice as long to load."""
         size = rows * LANES * np.dtype(kind).itemsize

@@ -5,18 +5,16 @@ So those come from `decimal`, which rounds correctly. Every run has its own luck
 matter which thread plays it.
 """
 
-import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from decimal import Context, Decimal
 from functools import lru_cache
-from threading import current_thread
-from typing import TypeVar
+from threading import get_ident
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.board import symmetries
+from lightsout.compiling import halves, shared_map
 from lightsout.design.intervals import Floats
 from lightsout.design.players import kernel
 from lightsout.design.players.kernel import FLAGS, Ends, Ints, Luck, Odds, RuleTables, Runs, Shorts
@@ -25,31 +23,12 @@ from lightsout.design.random_streams import STEP, draws, mix
 from lightsout.play.sight import MAX_CELLS, MAX_FORESEEN, NO_PRESS, Weights, knowledge, shared_out
 from lightsout.rules import Rules
 
-T = TypeVar("T")
-R = TypeVar("R")
-
 _MAX_PLAYERS = 2**16 // (MAX_CELLS + 1)  # whose odds a lane of 16 bits can index
-_WORTH_SHARING = 4000  # moves, at most, in a call
+_WORTH_SHARING = 2000  # moves, at most, in a call
 _STAGE = 4  # moves
 _DECIMAL = Context(prec=20)
 _LN_2 = float(_DECIMAL.ln(2))
 _MOST_APPEAL = 150  # so that no product or ratio of odds leaves the range of a float
-
-
-@lru_cache
-def _threads(process: int) -> ThreadPoolExecutor:
-    """Kept, since a redraw makes dozens of short calls. They do not survive a fork."""
-    return ThreadPoolExecutor(2, __name__)
-
-
-def shared_map(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    """`work` for each item, in two threads. Within work that is shared already, one does all.
-
-    >>> shared_map(lambda n: sum(shared_map(abs, range(n))), [3, 4, 5])
-    [3, 6, 10]
-    """
-    is_alone = len(items) < 2 or current_thread().name.startswith(__name__)
-    return list((map if is_alone else _threads(os.getpid()).map)(work, items))
 
 
 def play(
@@ -134,6 +113,7 @@ def _counted(rules: Rules, boards: NDArray[np.uint8]) -> NDArray[np.uint8]:
     return np.ascontiguousarray(boards * _marked(knowledge(rules).counted, rules), np.uint8)
 
 
+@lru_cache(maxsize=64)
 def _marked(mask: int, rules: Rules) -> NDArray[np.bool_]:
     return np.array([mask >> cell & 1 for cell in range(rules.cell_count)], bool)
 
@@ -153,12 +133,12 @@ def _finish(rules: Rules, odds: Odds, runs: Runs) -> Ends:
         np.zeros(count, np.int32), np.zeros(count, bool), np.ones(count), np.zeros(count, np.int32)
     )
 
-    def play_part(part: tuple[int, int]) -> None:
-        lanes = kernel.idle_lanes(rules.cell_count)
-        kernel.play_runs(_tables(rules), odds, runs, ends, lanes, *part)
+    def play_part(part: slice) -> None:
+        lanes = kernel.lanes_for(rules.cell_count, get_ident())
+        kernel.play_runs(_tables(rules), odds, runs, ends, lanes, part.start, part.stop)
 
     is_long = count * int(runs.limits[0]) >= _WORTH_SHARING
-    shared_map(play_part, [(0, count // 2), (count // 2, count)] if is_long else [(0, count)])
+    shared_map(play_part, halves(count) if is_long else [slice(0, count)])
     return ends
 
 

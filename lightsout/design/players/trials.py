@@ -1,6 +1,6 @@
 """How the simulated players fare on a board: effort, solve rates, stars and surprisal."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from lightsout.batches import matrix_of, shortest_plans_of
 from lightsout.board import Board
+from lightsout.compiling import halves, shared_map
 from lightsout.design.intervals import Z95, Floats, wilson
 from lightsout.design.players.population import CHASER, PANEL, PLAYERS, Player
-from lightsout.design.players.runs import plan_bits, play, shared_map
+from lightsout.design.players.runs import plan_bits, play
 from lightsout.design.players.weights_file import read_weights
 from lightsout.errors import InputError, check_whole, located
 from lightsout.packs import Level
@@ -110,7 +111,7 @@ def simulate(
         name, board = (item.id, item.board) if isinstance(item, Level) else (place, item)
         with located(f"level {name}"):
             tried = trial(board, runs, seed, weights=weights, players=players)
-        rows.extend(_summaries(tried, thresholds))
+        rows.extend(_summary(tried, thresholds).tolist())
         names.append(name)
     columns = ["optimal", *(f"{m}{end}" for m in _FIGURES for end in ("", "_low", "_high"))]
     index = pd.MultiIndex.from_product(
@@ -119,14 +120,15 @@ def simulate(
     return pd.DataFrame(rows, index, columns, float).astype({"optimal": int})
 
 
-def _summaries(runs: Trial, thresholds: Thresholds) -> Iterator[list[float]]:
-    for clicks, won, earned in zip(runs.clicks, runs.won, runs.stars(thresholds), strict=True):
-        by_stars = [figure for count in (1, 2, 3) for figure in _share(earned == count)]
-        yield [runs.optimal, *_share(won), *_mean(clicks[won]), *_mean(clicks), *by_stars]
+def _summary(runs: Trial, thresholds: Thresholds) -> Floats:
+    earned, pars = runs.stars(thresholds), np.full(len(runs.players), runs.optimal)
+    of_wins = [_mean(clicks[won]) for clicks, won in zip(runs.clicks, runs.won, strict=True)]
+    of_all, by_stars = list(map(_mean, runs.clicks)), (_share(earned == n) for n in (1, 2, 3))
+    return np.column_stack([pars, _share(runs.won), of_wins, of_all, *by_stars])
 
 
-def _share(hits: NDArray[np.bool_]) -> list[float]:
-    return [hits.mean(), *map(float, wilson(hits.sum(), len(hits)))]
+def _share(hits: NDArray[np.bool_]) -> Floats:
+    return np.column_stack([hits.mean(axis=1), *wilson(hits.sum(axis=1), hits.shape[1])])
 
 
 def _mean(values: NDArray[np.int32]) -> tuple[float, float, float]:
@@ -198,9 +200,8 @@ def bits_of(
     if rules.lit_only:
         return [board_bits(Board(rules, row), samples, seed, weights) for row in cells.tolist()]
     plans = shortest_plans_of(rules, cells)
-    halves = [slice(len(cells) // 2), slice(len(cells) // 2, None)]
-    found = shared_map(
-        lambda half: plan_bits(rules, cells[half], plans[half], samples, seed, weights),
-        [half for half in halves if plans[half]],
-    )
-    return [bits for half in found for bits in half]
+
+    def of_half(half: slice) -> list[float]:
+        return plan_bits(rules, cells[half], plans[half], samples, seed, weights)
+
+    return [bits for half in shared_map(of_half, halves(len(cells))) for bits in half]

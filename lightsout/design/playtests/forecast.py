@@ -13,9 +13,9 @@ import numpy as np
 import pandas as pd
 
 from lightsout.board import Board
+from lightsout.compiling import shared_map
 from lightsout.design.intervals import Floats
 from lightsout.design.players.population import population
-from lightsout.design.players.runs import shared_map
 from lightsout.design.players.trials import trial
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.playtests.findings import Findings
