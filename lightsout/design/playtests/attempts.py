@@ -57,7 +57,8 @@ def read_playtest(attempts: AnyLog, sets: Sets = None, columns: Columns = None) 
         if (table := record_table(attempts)).empty:
             raise InputError(NO_ATTEMPTS)
         playtest = _placed(table, _homes(sets, path, table))
-        table["player"], browsers = people(table), table.player.nunique()
+        browsers = table.player.nunique()
+        table["player"] = people(table)
         if more := table.player.nunique() - browsers:
             warn(
                 f"{more:,} more players were found in shared browsers, where someone began a set "

@@ -8,7 +8,7 @@ most presses, would speak for everyone.
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from random import Random
 from typing import Literal, NamedTuple, TypeAlias
@@ -47,6 +47,7 @@ _MAX_STEPS = 40
 _SETTLED = 0.005
 _FOLDS = 5
 _POPULATION, _RUNS = population(5), 32
+_features = lru_cache(maxsize=4096)(features)  # testers pass through the same positions
 _SURE = 2.0  # standard errors, among levels
 
 
@@ -116,7 +117,7 @@ def _choices(record: Record) -> Iterator[tuple[NDArray[np.int16], int]]:
         is_again = move.kind == "undo" and board.rules.states == 2
         cell = move.cell if move.kind == "press" else last if is_again else NO_PRESS
         if cell in buttons:
-            yield features(board, last), buttons.index(cell)
+            yield _features(board, last), buttons.index(cell)
         board, last = attempt.board, move.cell if move.kind in ("press", "hint") else NO_PRESS
 
 
