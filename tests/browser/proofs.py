@@ -11,6 +11,8 @@ _FIT = Path(assets.__file__).parents[1] / "runtime/scripts/fit.js"
 
 _HELPERS = """
 const root = document.getElementById("root");
+// There is only one, since the browser updates every range at each change to the page.
+const range = document.createRange();
 const boxes = new Map(), styles = new Map();
 const kept = (map, read) => (element) =>
     map.get(element) ?? map.set(element, read(element)).get(element);
@@ -43,7 +45,6 @@ function textFaults() {
         if (!text || !isRead(holder)) continue;
         if (parseFloat(getComputedStyle(holder).fontSize) < 11) faults.push(`tiny: ${text}`);
         if (holder.closest(".lo-cell, .lo-badge")) continue;
-        const range = document.createRange();
         range.selectNode(node);
         for (const { left, right, top, bottom, height } of range.getClientRects()) {
             // A font's box is taller than its letters.
@@ -115,7 +116,8 @@ _LOAD = """(htmls) => {
     const drawings = "svg > *, .lo-confetti > *, .lo-miniature > *, .lo-arena .lo-cell + .lo-cell";
     const toast = `<p id="sample" class="lo-toast">${"A few words. ".repeat(4)}</p>`;
     window.screens = JSON.parse(htmls).map((html) => {
-        const screen = document.createRange().createContextualFragment(html).firstChild;
+        const holder = Object.assign(document.createElement("div"), { innerHTML: html });
+        const screen = holder.firstChild;
         // What lies under a card is measured where it has none.
         screen.querySelector("[inert]")?.replaceChildren();
         for (const part of screen.querySelectorAll(drawings))
