@@ -47,7 +47,7 @@ def test_the_first_screen_a_choice_and_a_right_to_left_board(device, host):
     check_screen(player, "level-ar")
     # The key in the place of Z, on an Arabic keyboard, undoes.
     key = {"key": "ئ", "code": "KeyZ"}
-    keyboard = context.new_cdp_session(page)
+    keyboard = page.context.new_cdp_session(page)
     for kind in ("keyDown", "keyUp"):
         keyboard.send("Input.dispatchKeyEvent", {"type": kind, **key})
     player.sees_painted(HARD.board)
