@@ -64,7 +64,7 @@ class Picture:
 
     @classmethod
     def of(cls, rules: Rules, values: Sequence[int | None], marks: Sequence[object] = ()) -> Self:
-        features = rules.hole_cells, rules.locked_cells, rules.goal, bool(rules.wrap)
+        features = rules.hole_cells, rules.locked_cells, rules.goal, rules.wrap
         return cls(rules.layout, rules.states, values, marks, *features)
 
     @property

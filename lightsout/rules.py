@@ -66,6 +66,7 @@ class Rules:
         # Any collection is welcome; equal rules must hash alike, because they key the caches.
         settle, layout = vars(self).update, self._checked_layout()
         settle(layout=layout, width=max(layout.lengths), height=len(layout.lengths))
+        settle(wrap=bool(self.wrap), lit_only=bool(self.lit_only))
         settle(holes=frozenset(_pairs(self.holes, "holes")))
         settle(locked=frozenset(_pairs(self.locked, "locked")) - self.holes)
         if not isinstance(self.shape, str):

@@ -61,13 +61,14 @@ def stored_rules(rules: Rules) -> StoredRules:
     goal = [ANY_STATE if state is None else state for state in rules.goal or ()]
     return StoredRules(
         states=rules.states,
-        shape=rules.shape,
-        wrap=bool(rules.wrap),
+        # msgspec leaves out a default only if it is the same object, and a parsed text is not.
+        shape="plus" if rules.shape == "plus" else rules.shape,
+        wrap=rules.wrap,
         locked=tuple(sorted(rules.locked)),
         wiring=rules.wiring,
         holes=tuple(sorted(rules.holes)),
         goal=rules.layout.text(goal) if goal else "",
-        lit_only=bool(rules.lit_only),
+        lit_only=rules.lit_only,
         **_layout_fields(rules.layout),
     )
 

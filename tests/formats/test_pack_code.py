@@ -6,6 +6,7 @@ import pytest
 from lightsout import Board, InputError, Rules, solve
 from lightsout.formats.links import pack_code, read_pack_code
 from lightsout.formats.pack_file import read_packs
+from lightsout.formats.rules_schema import stored_rules
 from lightsout.packs import Level, Pack, level_id
 
 PACKS = read_packs()
@@ -13,6 +14,10 @@ PACKS = read_packs()
 KEPT = (
     "PACK1PDNJXOWC5XYJ4IQFY6KMIBMTULOCMNRPFXHUYKOJMBPJNEM2TGPFDQV4VS4CJMJEW"
     "WMGTUTEQYRYZOYOAFESNRX7Q4AHWJAXFA"
+)
+SPELT_OUT = (
+    "PACK1PDNACMQAZX7ZLIKBUCJFURURQSSXO2LEORUAHJTIMVUWO2DUAOTHG5DBORSXGAVFO"
+    "NUGC4DFURYGY5LTSGJQBRABXLBDEEAWBA"
 )
 
 
@@ -46,6 +51,19 @@ def test_the_id_follows_the_boards_and_not_the_title():
     pack = read_pack_code(KEPT)
     assert read_pack_code(pack_code(replace(pack, title="Other"))).id == pack.id
     assert read_pack_code(pack_code(replace(pack, levels=pack.levels[:1]))).id != pack.id
+
+
+def test_equal_packs_have_one_code_however_their_rules_were_made():
+    def code(**rules):
+        pack_code.cache_clear()
+        stored_rules.cache_clear()
+        return pack_code(pack_of([Board.dark(Rules(3, 3, **rules)).after(4)]))
+
+    assert code(shape="PLUS".lower(), wrap=0) == code()
+
+
+def test_a_code_that_spells_out_the_plus_keeps_its_id():
+    assert read_pack_code(SPELT_OUT).id == "sent-89e81630"
 
 
 def test_a_slip_never_gives_another_pack():
