@@ -11,11 +11,11 @@ A vector is `bytes`. To add vectors, each is read as one Python integer with a b
 so that the loop over the entries runs in C, and a player's Python needs no numpy.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache
-from itertools import compress
 from math import gcd, prod
 from typing import TypeAlias
 
@@ -27,6 +27,7 @@ Vector: TypeAlias = bytes
 # Presses that reach far fill the matrix in, and the work then grows as the cube of the cells.
 MAX_DENSE_CELLS = 2**10
 _SMALL_BOARD = 2**8  # cells up to which each light's share of the answer is worth keeping
+_NOT_ZERO = re.compile(rb"[^\0]")  # passes over the long gaps of a wrapped board's rows in C
 
 
 @cache
@@ -39,13 +40,10 @@ def packed(vector: Vector) -> int:
     return int.from_bytes(vector, "little")
 
 
-def _unpacked(number: int) -> Vector:
-    return number.to_bytes((number.bit_length() + 7) // 8, "little")
-
-
 def _reduced(number: int, n: int, factor: int = 1) -> int:
     """A packed vector times `factor`, with each entry brought below n."""
-    return int.from_bytes(_unpacked(number).translate(mapping(n, factor)), "little")
+    entries = number.to_bytes((number.bit_length() + 7) // 8, "little")
+    return int.from_bytes(entries.translate(mapping(n, factor)), "little")
 
 
 def _sum(numbers: list[int], n: int, factor: int = 1) -> int:
@@ -88,22 +86,24 @@ class Elimination:
         self.pivots: dict[int, int] = {}  # each one's row, by its column
         # In each, a row becomes a sum of rows, among them itself, which are listed by their factor.
         self._operations: list[tuple[int, dict[int, list[int]]]] = []
-        for column, tail in reversed(self._clear_below(rows, columns).items()):
-            beside = self.pivots.keys() & compress(range(column + 1, columns), tail[1:])
-            terms = [(-tail[other - column], self.pivots[other]) for other in beside]
-            self._record(self.pivots[column], terms)
+        tails, pivots = self._clear_below(rows, columns), self.pivots
+        for column, tail in reversed(tails.items()):
+            beside = [column + found.start() for found in _NOT_ZERO.finditer(tail, 1)]
+            terms = [(n - tail[at - column], pivots[at]) for at in beside if at in pivots]
+            self._record(pivots[column], terms)
 
     def _record(self, row: int, terms: list[tuple[int, int]], scale: int = 1) -> None:
-        sources = defaultdict(list, {scale: [row]})
+        n, sources = self.n, defaultdict(list, {scale: [row]})
         for factor, source in terms:
-            sources[factor * scale % self.n].append(source)
+            sources[factor * scale % n].append(source)
         self._operations.append((row, sources))
 
     def _clear_below(self, rows: Sequence[int], columns: int) -> dict[int, Vector]:
         """Gives each pivot's row from its column on."""
         n, order, tails = self.n, self.order, dict[int, Vector]()
         units = {entry for entry in range(n) if gcd(entry, n) == 1}
-        added: list[list[tuple[int, int]]] = [[] for _ in rows]  # (factor, pivot's row)
+        places = list(order)  # of each row in `order`, which would be slow to search
+        added: dict[int, list[tuple[int, int]]] = defaultdict(list)  # (factor, pivot's row)
         starting: dict[int, dict[int, int]] = defaultdict(dict)
         for row, number in enumerate(rows):
             first = ((number & -number).bit_length() - 1) // 8  # −1 for a row of zeros
@@ -115,17 +115,18 @@ class Elimination:
             if not column % (255 // (n - 1) - 1):
                 begun = {row: rest for row in begun if (rest := _reduced(begun[row], n))}
             entries = {row: entry for row in begun if (entry := (begun[row] & 255) % n)}
-            if not units.isdisjoint(entries.values()):
-                top = len(tails)
-                at = next(at for at in range(top, len(rows)) if entries.get(order[at]) in units)
+            if usable := [row for row in entries if entries[row] in units]:
+                top, at = len(tails), min(map(places.__getitem__, usable))
                 order[top], order[at] = order[at], order[top]
+                places[order[at]] = at
                 self.pivots[column] = pivot = order[top]
-                self._record(pivot, added[pivot], inverse := pow(entries.pop(pivot), -1, n))
-                tails[column] = tail = _unpacked(begun.pop(pivot)).translate(mapping(n, inverse))
+                self._record(pivot, added.pop(pivot, []), inverse := pow(entries.pop(pivot), -1, n))
+                rest = _reduced(begun.pop(pivot), n, inverse)
+                tails[column] = tail = rest.to_bytes((rest.bit_length() + 7) // 8, "little")
                 minus = {v: packed(tail.translate(mapping(n, -v))) for v in set(entries.values())}
                 for row, entry in entries.items():
                     begun[row] += minus[entry]
-                    added[row].append((-entry, pivot))
+                    added[row].append((n - entry, pivot))
             begun = {row: rest >> 8 for row, rest in begun.items()}
         for row in order[len(tails) :]:
             self._record(row, added[row])

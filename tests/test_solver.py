@@ -155,6 +155,16 @@ def test_a_large_grid_searches_a_million_solutions():
     assert solve(played(Board.dark(rules), scramble)).cells == scramble
 
 
+@pytest.mark.parametrize(("states", "wrap"), [(2, True), (9, False), (9, True)])
+def test_elimination_keeps_to_a_band_of_a_few_grid_rows(states, wrap):
+    rules = Rules(24, 24, states, wrap=wrap)
+    operations = system(rules)._elimination._operations
+    terms = sum(len(rows) for _, sources in operations for rows in sources.values())
+    assert terms < 5 * rules.width * rules.cell_count
+    board = Board.dark(rules).after(*range(0, rules.cell_count, 7))
+    assert board.after(*solve(board, shortest=False).order).is_solved
+
+
 def test_the_largest_grid_keeps_its_sums_exact():
     board = Board.dark(Rules(64, 64, 9, shape=[(0, 0), (0, -1), (1, 0)]))
     board = Board(board.rules, np.random.default_rng(1).integers(9, size=64 * 64))
