@@ -54,18 +54,10 @@ def _sum(numbers: list[int], n: int, factor: int = 1) -> int:
     return _reduced(sum(numbers), n, factor)
 
 
-def combined(terms: Iterable[tuple[int, Vector]], n: int, length: int) -> Vector:
+def _combined(terms: Iterable[tuple[int, Vector]], n: int, length: int) -> Vector:
     """The sum of each factor times its vector."""
     multiples = [packed(vector.translate(mapping(n, factor))) for factor, vector in terms if factor]
     return _sum(multiples, n).to_bytes(length, "little")
-
-
-def span(basis: Sequence[Vector], n: int, length: int) -> list[Vector]:
-    """Every sum of multiples of the vectors, for a prime n. Zero is first."""
-    sums = [bytes(length)]
-    for vector in basis:
-        sums = [combined([(1, s), (k, vector)], n, length) for k in range(n) for s in sums]
-    return sums
 
 
 def transposed(rows: Sequence[Vector], width: int) -> list[Vector]:
@@ -204,7 +196,7 @@ class System:
         plans, left = [bytes(width)] * self.cell_count, vectors[len(pivots) :]
         for cell, vector in zip(pivots, vectors, strict=False):
             plans[cell] = vector.translate(mapping(n, -1))
-        mixed = [combined(zip(shares, left, strict=True), n, width) for shares in self._mixing]
+        mixed = [_combined(zip(shares, left, strict=True), n, width) for shares in self._mixing]
         return plans + (mixed or left)
 
     @cached_property
@@ -239,7 +231,7 @@ class System:
         if not self.divisors:
             return plan
         times = (-entry % n // divisor for entry, divisor in zip(left, self.divisors, strict=False))
-        return combined([(1, plan), *zip(times, self.divisor_plans, strict=True)], n, count)
+        return _combined([(1, plan), *zip(times, self.divisor_plans, strict=True)], n, count)
 
 
 @lru_cache(maxsize=64)
@@ -291,4 +283,4 @@ def _cancel(rows: list[Vector], others: list[Vector], top: int, column: int, n: 
     for row in range(top + 1, len(rows)):
         if times := rows[row][column] // rows[top][column]:
             for side in (rows, others):
-                side[row] = combined([(1, side[row]), (-times, side[top])], n, len(side[row]))
+                side[row] = _combined([(1, side[row]), (-times, side[top])], n, len(side[row]))

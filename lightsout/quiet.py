@@ -7,7 +7,7 @@ one integer, with two bytes for each, and adding a board's worth of those prices
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
-from itertools import count, pairwise
+from itertools import count, islice, pairwise
 from math import prod
 from struct import Struct
 
@@ -104,13 +104,17 @@ class QuietPlans:
         self._parts = [_Span(system, rows) for rows in parts(system, _AT_ONCE)]
         self._inner = self._parts[0]
 
+    def every(self, plan: Vector, first_row: int = 0) -> Iterator[Vector]:
+        """The plan plus each sum of the null space's rows, and the plan itself first."""
+        span = _Span(self._system, slice(first_row, None))
+        return (span.added(plan, number) for number in range(span.count))
+
     def _starts(self, plan: Vector) -> Iterator[Vector]:
         """The plan plus each sum of the rows that the inner span leaves out."""
         yield plan
         if len(self._parts) > 1:
             check_searchable(self._system)
-            outer = _Span(self._system, slice(len(self._inner.basis), None))
-            yield from (outer.added(plan, number) for number in range(1, outer.count))
+            yield from islice(self.every(plan, first_row=len(self._inner.basis)), 1, None)
 
     def shortest(self, plan: Vector) -> Vector:
         priced = ((self._inner.costs(start), start) for start in self._starts(plan))

@@ -6,7 +6,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from lightsout.cli.console import Program
+from lightsout.cli.console import Program, refusing_bad_input
 
 # jsonschema does without this optional checker, whose import would be half of Jupyter's start.
 sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
@@ -15,6 +15,10 @@ _COMMANDS = ("play", "export", "lab", "solve", "report", "levels", "packs")
 
 
 class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        with refusing_bad_input():
+            return super().invoke(ctx)
+
     def list_commands(self, ctx: Any) -> list[str]:
         return list(_COMMANDS)
 

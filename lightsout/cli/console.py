@@ -67,12 +67,16 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() or char == "\n" else " " for char in text)
 
 
+def say(text: str, style: str | None = None, *, stderr: bool = False) -> None:
+    console(stderr=stderr).print(printable(text), style=style)
+
+
 def print_warning(message: str) -> None:
-    console(stderr=True).print(f"Warning: {printable(message)}", style="yellow")
+    say(f"Warning: {message}", "yellow", stderr=True)
 
 
 def print_error(message: str) -> None:
-    console(stderr=True).print(f"Error: {printable(message)}", style="red")
+    say(f"Error: {message}", "red", stderr=True)
 
 
 @contextmanager

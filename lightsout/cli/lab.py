@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from lightsout.cli.console import console, printable
+from lightsout.cli.console import say
 from lightsout.cli.workspace import fill_workspace
 from lightsout.paths import DEFAULT_WORKSPACE, find_workspace, in_checkout, project_folder
 
@@ -27,7 +27,7 @@ def lab(
     root = (folder or default).resolve()
     fill_workspace(root)
     elsewhere = "" if root in (find_workspace(), shipped) else "; run other commands in that folder"
-    console().print(printable(f"Your notebooks and levels are in {root}{elsewhere}"))
+    say(f"Your notebooks and levels are in {root}{elsewhere}")
 
     from jupyterlab.labapp import LabApp
 

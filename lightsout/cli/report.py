@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from lightsout.cli import shared_flags
-from lightsout.cli.console import console, print_warning, printable, refusing_bad_input
+from lightsout.cli.console import console, print_warning, say
 from lightsout.cli.workspace import levels_to_read
 from lightsout.errors import InputError
 from lightsout.formats.files import check_writable, write_atomically
@@ -34,17 +34,14 @@ def report(
 
     if source is None:
         levels_to_read()
-    with refusing_bad_input():
-        if source and output.resolve() == source.resolve():
-            raise InputError(
-                f"{output}: the report would replace its source; give another --output"
-            )
-        ignored = ignore_column or []
-        settings = {"states": states, "jump": jump, "encoding": encoding, "ignore_columns": ignored}
-        with console(stderr=True).status("Running the audit notebook"):
-            made = audit_report(source, settings)
-        for doubt in made.doubts:
-            print_warning(doubt)
-        check_writable(output.parent)
-        write_atomically({output: made.page})
-    console().print(f"{made.verdict}\nThe report is in {printable(str(output))}")
+    if source and output.resolve() == source.resolve():
+        raise InputError(f"{output}: the report would replace its source; give another --output")
+    ignored = ignore_column or []
+    settings = {"states": states, "jump": jump, "encoding": encoding, "ignore_columns": ignored}
+    with console(stderr=True).status("Running the audit notebook"):
+        made = audit_report(source, settings)
+    for doubt in made.doubts:
+        print_warning(doubt)
+    check_writable(output.parent)
+    write_atomically({output: made.page})
+    say(f"{made.verdict}\nThe report is in {output}")

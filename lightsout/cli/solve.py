@@ -15,7 +15,7 @@ from rich.text import Text
 from lightsout import solver
 from lightsout.board import Board
 from lightsout.cli import shared_flags
-from lightsout.cli.console import console, printable, refusing_bad_input
+from lightsout.cli.console import console, printable
 from lightsout.errors import InputError, located
 from lightsout.formats.boards import (
     MAX_BYTES,
@@ -27,7 +27,7 @@ from lightsout.formats.boards import (
 )
 from lightsout.formats.files import decode
 from lightsout.formats.notation import LIST_START
-from lightsout.formats.rules_schema import parse_size, read_rules
+from lightsout.formats.rules_schema import parse_size
 from lightsout.layout import HOLE, Layout
 from lightsout.solver import Solution, Unsolvable
 
@@ -61,14 +61,12 @@ def solve(
     ignore_column: shared_flags.IgnoreColumn = None,
 ) -> None:
     """Find the fewest clicks that solve a board, or show why none can."""
-    with refusing_bad_input():
-        shape, layout = shape.lower(), layout.lower()
-        flags = {"states": states, "shape": shape, "layout": layout, "lit_only": lit_only}
-        read_rules({"size": 3, "wrap": wrap, **flags})  # a bad flag is no fault of the first board
-        sides, ignored = parse_size(size) if size else None, tuple(ignore_column or ())
-        options = BoardOptions(shape, wrap, goal, sides, symbols, ignored, layout, lit_only)
-        entries = _entries(source, states, options, encoding)
-        answers = [(entry, _answer(entry, source)) for entry in entries]
+    shape, layout = shape.lower(), layout.lower()
+    shared_flags.rule_fields(states, shape, wrap, layout, lit_only)
+    sides, ignored = parse_size(size) if size else None, tuple(ignore_column or ())
+    options = BoardOptions(shape, wrap, goal, sides, symbols, ignored, layout, lit_only)
+    entries = _entries(source, states, options, encoding)
+    answers = [(entry, _answer(entry, source)) for entry in entries]
     if as_json:
         typer.echo("\n".join(json.dumps(_record(entry, answer)) for entry, answer in answers))
         return
@@ -108,19 +106,15 @@ def _answer(entry: Entry, source: str) -> Solution | Unsolvable:
 
 
 def _record(entry: Entry, answer: Solution | Unsolvable) -> dict[str, object]:
-    record: dict[str, object] = (
-        {"optimal": answer.clicks, "presses": answer.presses}
-        if isinstance(answer, Solution)
-        else {
-            "optimal": None,
-            "presses": None,
-            "quiet_pattern": entry.board.rules.layout.text(answer.weights),
-        }
-    )
-    if isinstance(answer, Solution) and entry.board.rules.lit_only:
-        record["sequence"] = answer.cells
-    record |= {"board": str(entry.board), "states": entry.board.rules.states}
-    return record | _other_rules(entry.board) | ({"id": entry.name} if entry.name else {})
+    board, rules = entry.board, entry.board.rules
+    record: dict[str, object] = {"optimal": None, "presses": None}
+    if isinstance(answer, Unsolvable):
+        record["quiet_pattern"] = rules.layout.text(answer.weights)
+    else:
+        record |= {"optimal": answer.clicks, "presses": answer.presses}
+        record |= {"sequence": answer.cells} if rules.lit_only else {}
+    record |= {"board": str(board), "states": rules.states, **_other_rules(board)}
+    return record | ({"id": entry.name} if entry.name else {})
 
 
 def _other_rules(board: Board) -> dict[str, object]:

@@ -35,6 +35,10 @@ RULE_NAMES = (
     *("states", "shape", "wrap", "locked", "goal", "wiring"),
     *("layout", "points", "edges", "lit_only"),
 )
+_SOURCE_ORDER = (
+    *("layout", "size", "points", "edges", "states", "shape", "wrap"),
+    *("outline", "goal", "locked", "wiring", "lit_only"),
+)
 
 
 class StoredRules(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -172,21 +176,13 @@ def written_rules(rules: Rules) -> dict[str, Any]:
     # Hexagons may lie in any rows, so their outline is their size.
     side = None if layout.kind in ("hex", "graph") else layout.side
     size = f"{stored.width}x{stored.height}" if rules.is_grid else side
-    fields = {
-        "layout": None if rules.is_grid else stored.layout,
+    fields = msgspec.structs.asdict(stored) | {
+        "layout": not rules.is_grid and stored.layout,
         "size": size,
-        "points": stored.points or None,
-        "edges": stored.edges or None,
-        "states": stored.states,
-        "shape": stored.shape,
-        "wrap": stored.wrap,
-        "outline": outline_text(rules) if stored.holes or not (size or stored.points) else None,
-        "goal": stored.goal or None,
-        "locked": list(stored.locked) or None,
-        "wiring": stored.wiring,
-        "lit_only": stored.lit_only or None,
+        "outline": (stored.holes or not (size or stored.points)) and outline_text(rules),
+        "locked": list(stored.locked),
     }
-    return {name: value for name, value in fields.items() if value is not None}
+    return {name: fields[name] for name in _SOURCE_ORDER if fields[name] or name == "wrap"}
 
 
 def level_rules(shared: Rules, own: Mapping[str, Any]) -> Rules:

@@ -16,8 +16,9 @@ from itertools import pairwise, takewhile
 from typing import TypeAlias
 
 from lightsout.board import Board
-from lightsout.linear import combined, row_reduce, span, system
+from lightsout.linear import row_reduce, system
 from lightsout.play.attempt import Attempt, prospect
+from lightsout.quiet import quiet_plans
 from lightsout.rules import Rules
 
 TopRow: TypeAlias = tuple[int, ...]  # how often each cell of the top row is pressed
@@ -95,9 +96,7 @@ def mending_table(rules: Rules) -> tuple[Mend, ...]:
         # Negated, so that the line's own light is one press from off.
         plan = solver.plan([0] * (rules.cell_count - width) + [-v % states for v in bottom])
         assert plan, "chasing left this row, so it can be cleared"
-        tops = (
-            combined([(1, plan[:width]), (1, top)], states, width) for top in _quiet_tops(rules)
-        )
+        tops = (other[:width] for other in quiet_plans(solver).every(plan))
         table.append(Mend(column, tuple(min(tops, key=sum))))
     return tuple(table)
 
@@ -137,8 +136,8 @@ def one_pass(board: Board, top: TopRow) -> list[int]:
 
 def _quiet_tops(rules: Rules) -> list[bytes]:
     """The top rows of the quiet patterns. Chasing turns each into its whole pattern."""
-    tops = [plan[: rules.width] for plan in system(rules).null_space]
-    return list(span(tops, rules.states, rules.width))
+    plans = quiet_plans(system(rules)).every(bytes(rules.cell_count))
+    return [plan[: rules.width] for plan in plans]
 
 
 def is_stuck(attempt: Attempt, par: int, moves: int) -> bool:

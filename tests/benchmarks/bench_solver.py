@@ -5,9 +5,10 @@ from random import Random
 import galois
 import numpy as np
 
-from lightsout import Board, optimal_clicks, solve
+from lightsout import Board, Rules, optimal_clicks, solve
 from lightsout.batches import press_matrix
 from lightsout.formats.pack_file import read_packs
+from lightsout.linear import System
 from lightsout.lit_only import shortest_sequence
 from lightsout.packs import VARIANTS
 from lightsout.play.attempt import Attempt, prospect
@@ -38,6 +39,13 @@ def measure(variant):
         )
 
 
+def measure_largest_elimination():
+    rules = Rules(64, 64, 9, wrap=True)
+    seconds = best_seconds(lambda: System(rules))
+    name = "the elimination at 64×64, 9 states, wrap-around"
+    report(name, f"{seconds:.2f} s", target="≤ 1.1 s", met=seconds <= 1.1)
+
+
 def measure_lit_only_hints():
     """From every board of random walks on the shipped levels, with nothing remembered."""
     dice, slowest = Random(1), 0.0
@@ -61,4 +69,5 @@ def measure_lit_only_hints():
 if __name__ == "__main__":
     for variant in VARIANTS:
         measure(variant)
+    measure_largest_elimination()
     measure_lit_only_hints()
