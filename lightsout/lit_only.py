@@ -19,8 +19,13 @@ MAX_QUIET_PLANS = 2**12
 _PLANS_A_BOARD = 32  # quiet plans that take about as long as the rest of a step
 
 
-def _bits_of(values: Iterable[int]) -> int:
-    return sum(bool(value) << cell for cell, value in enumerate(values))
+def mask_of(cells: Iterable[int]) -> int:
+    return sum([1 << cell for cell in cells])
+
+
+def bits_of(values: Iterable[int]) -> int:
+    """The cells that are lit, or pressed."""
+    return sum([1 << cell for cell, value in enumerate(values) if value])
 
 
 def cells_of(bits: int) -> Iterator[int]:
@@ -37,7 +42,7 @@ def quiet_bits(rules: Rules) -> list[int]:
             f"lit-only play is searched where a board has up to {MAX_QUIET_PLANS:,} solutions"
         )
     plans = [0]
-    for basic in map(_bits_of, system(rules).null_space):
+    for basic in map(bits_of, system(rules).null_space):
         plans += [plan ^ basic for plan in plans]
     return plans
 
@@ -47,8 +52,8 @@ def shortest_sequence(rules: Rules, cells: bytes) -> tuple[int, ...] | None:
     """None if no order of presses clears these lights."""
     if (counts := system(rules).plan(cells)) is None:
         return None
-    lights, plan = _bits_of(cells), _bits_of(counts)
-    quiet, buttons = quiet_bits(rules), sum(1 << cell for cell in rules.buttons)
+    lights, plan = bits_of(cells), bits_of(counts)
+    quiet, buttons = quiet_bits(rules), mask_of(rules.buttons)
     effects, least_length = _effects(rules), _lower_bound(rules)
     limit = MAX_BOARDS // (1 + len(quiet) // _PLANS_A_BOARD)
     last_press: dict[int, int] = {}
@@ -94,7 +99,7 @@ def shortest_sequence(rules: Rules, cells: bytes) -> tuple[int, ...] | None:
 
 @lru_cache(maxsize=16)
 def _effects(rules: Rules) -> list[int]:
-    return [sum(1 << cell for cell in changed) for changed in rules.effects]
+    return list(map(mask_of, rules.effects))
 
 
 @lru_cache(maxsize=4)

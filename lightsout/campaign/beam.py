@@ -8,9 +8,10 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
-from lightsout.campaign.level import CampaignLevel, mask_of
+from lightsout.campaign.level import CampaignLevel
 from lightsout.campaign.moves import piece_rules
 from lightsout.campaign.position import Position
+from lightsout.lit_only import bits_of, mask_of
 from lightsout.rules import Rules
 
 Placement: TypeAlias = tuple[str, int]  # a piece and the cell pressed, such as ("plus", 7)
@@ -84,7 +85,7 @@ def _promises(branch: _Branch) -> Iterator[tuple[str, int, float]]:
     pairs = list(enumerate(zip(at.cells, level.aim, strict=True)))
     right = mask_of(n for n, (value, wanted) in pairs if value == wanted)
     wrong = mask_of(n for n, (value, wanted) in pairs if wanted not in (None, value))
-    lit = mask_of(n for n, (value, _) in pairs if value)
+    lit = bits_of(at.cells)
     unready = mask_of(n for n, (value, _) in pairs if 0 < value < states - 1)
     lines = [
         (line, line & lit)

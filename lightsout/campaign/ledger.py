@@ -157,9 +157,8 @@ class Ledger:
             return self
         ledger = self._covering(_RELEASED_PACKS, unpaid)
         due = ledger._due(_RELEASED, _RELEASED_PACKS)
-        repriced = {n for n in won if self.number(PAID, "coins", n) != due[str(n)].coins} - {
-            *unpaid
-        }
+        paid = set(won) - set(unpaid)
+        repriced = {n for n in paid if self.number(PAID, "coins", n) != due[str(n)].coins}
         others = {f"p{n}" for n, ids in _RELEASED_PACKS.items() if repriced.issuperset(ids)}
         due = {key: due[key] for key in due.keys() - others - set(map(str, repriced))}
         return ledger._with_receipts(_RELEASED, due) if unpaid or not repriced else self

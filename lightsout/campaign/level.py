@@ -1,6 +1,6 @@
 """A campaign level as data: its board, pieces, objectives, star requirements and lock."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
@@ -9,6 +9,7 @@ from lightsout.board import Board
 from lightsout.campaign.moves import PLUS, Move
 from lightsout.fingerprints import board_form, checksum
 from lightsout.layout import Place
+from lightsout.lit_only import mask_of
 from lightsout.rules import Goal, Rules
 
 ObjectiveType: TypeAlias = Literal[
@@ -251,7 +252,3 @@ def _level_form(level: CampaignLevel, *, sort_locks: bool) -> str:
         f"tray={level.tray}, hold={level.hold}, sparks={form(level.sparks)}, "
         f"move_limit={level.move_limit}, time_limit={level.time_limit}, unlock=(), run=())"
     )
-
-
-def mask_of(cells: Iterable[int]) -> int:
-    return sum([1 << cell for cell in cells])

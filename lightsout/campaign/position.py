@@ -8,9 +8,10 @@ and a deal has only so many of those.
 from typing import NamedTuple, assert_never
 
 from lightsout.board import Board
-from lightsout.campaign.level import CampaignLevel, Objective, Requirement, mask_of
+from lightsout.campaign.level import CampaignLevel, Objective, Requirement
 from lightsout.campaign.moves import Bomb, Press, piece_rules
 from lightsout.layout import Place
+from lightsout.lit_only import bits_of, mask_of
 
 LIGHT_POINTS = 20
 LINE_POINTS = 100
@@ -127,7 +128,7 @@ class Position(NamedTuple):
         return self._replace(
             cells=cells,
             unpaid=mask_of(n for n, value in enumerate(cells) if value != (level.aim[n] or 0)),
-            open_lines=level.lines_touching(_lit_mask(cells)),
+            open_lines=level.lines_touching(bits_of(cells)),
             clear_pays=any(cells),
             distance=(distance := level.distance(cells)),
             record=distance,
@@ -164,7 +165,7 @@ class Position(NamedTuple):
         level = self.level
         right = mask_of([n for n, value in enumerate(cells) if value == (level.aim[n] or 0)])
         paid = self.unpaid & right
-        still_open = self.open_lines & level.lines_touching(_lit_mask(cells))
+        still_open = self.open_lines & level.lines_touching(bits_of(cells))
         lines = (self.open_lines ^ still_open).bit_count()
         distance = level.distance(cells)
         combo = self.combo + 1 if distance < self.record else 0
@@ -217,7 +218,3 @@ class Position(NamedTuple):
             distance=(distance := level.distance(cells)),
             record=self.record + distance - self.distance,
         )
-
-
-def _lit_mask(cells: tuple[int, ...]) -> int:
-    return sum([1 << cell for cell, value in enumerate(cells) if value])

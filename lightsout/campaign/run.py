@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
-from typing import Any, Literal, NamedTuple, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 from lightsout.board import Board
 from lightsout.campaign.level import CampaignLevel, Requirement
@@ -31,19 +31,12 @@ RefusalKind: TypeAlias = Literal[
 ]  # fmt: skip
 
 
-class Refusal(NamedTuple):
-    """Why a move or a purchase is not allowed. `about` is the piece, sum or lock concerned."""
-
-    kind: RefusalKind
-    about: Any = None
-
-
 class Refused(InputError):
-    """The rules forbid a move or a purchase. The game puts its `refusal` into words."""
+    """The rules forbid a move or a purchase. `about` is the piece, sum or lock concerned."""
 
     def __init__(self, kind: RefusalKind, about: Any = None) -> None:
         super().__init__(kind)
-        self.refusal = Refusal(kind, about)
+        self.kind, self.about = kind, about
 
 
 @dataclass(frozen=True)
@@ -81,8 +74,8 @@ class Run:
 
     def play(self, move: Move) -> Self:
         """Raises Refused. Power-ups are free here: `Career.play` charges for them."""
-        if reason := self.obstacle(move):
-            raise Refused(*reason)
+        if refusal := self.obstacle(move):
+            raise refusal
         at, moves, standing = self.position, self.moves, self.standing
         match move:
             case Tick(seconds):
@@ -102,28 +95,28 @@ class Run:
     def play_all(self, moves: Iterable[Move]) -> Self:
         return reduce(type(self).play, moves, self)
 
-    def obstacle(self, move: Move) -> Refusal | None:
+    def obstacle(self, move: Move) -> Refused | None:
         """Why the move cannot be made, or None if it can."""
         level, at = self.level, self.position
         if self.is_over:
-            return Refusal("over")
+            return Refused("over")
         if isinstance(move, Press | Hold) and not 0 <= move.slot < len(at.tray):
-            return Refusal("no piece")
+            return Refused("no piece")
         if isinstance(move, Press | Bomb) and level.rules.layout.cell_at(*move.cell) is None:
-            return Refusal("off the board")
+            return Refused("off the board")
         if isinstance(move, Press | Bomb) and self.moves_left == 0:
-            return Refusal("no moves")
+            return Refused("no moves")
         match move:
             case Press(cell) if cell in level.rules.locked:
-                return Refusal("locked cell")
+                return Refused("locked cell")
             case Press(slot=slot) if not level.allows(at.tray[slot]):
-                return Refusal("barred piece", at.tray[slot])
+                return Refused("barred piece", at.tray[slot])
             case Hold() if not level.has_hold:
-                return Refusal("no hold")
+                return Refused("no hold")
             case Undo() if not self.standing:
-                return Refusal("nothing to undo")
+                return Refused("nothing to undo")
             case Tick(seconds) if seconds < 1 or not level.seconds_allowed:
-                return Refusal("no clock")
+                return Refused("no clock")
         return None
 
     def ghost(self, move: Press | Bomb) -> Ghost | None:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
 import msgspec
 
@@ -169,6 +169,12 @@ class AccountStorage:
         notes = {**self.texts(), _OWNER: self._mesa.account.stamp}
         with suppress(MesaError):
             await self._mesa.set_item(_PORTAL_KEY, msgspec.json.encode(notes).decode())
+
+
+class Note(msgspec.Struct):
+    """What a shelf holds. One in the format of a later release is not read."""
+
+    format: Literal[1]
 
 
 class _Entry(msgspec.Struct):

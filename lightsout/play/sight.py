@@ -8,7 +8,7 @@ A set of cells is an integer here, with a bit for each.
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cache, lru_cache, partial
 from heapq import nlargest
@@ -20,7 +20,7 @@ from typing import NamedTuple, TypeAlias
 
 from lightsout.board import Board, symmetries
 from lightsout.errors import InputError
-from lightsout.lit_only import quiet_bits
+from lightsout.lit_only import mask_of, quiet_bits
 from lightsout.rules import Rules
 from lightsout.solver import shortest_plans, solve
 
@@ -87,10 +87,6 @@ class Knowledge(NamedTuple):
     near: list[int]  # for each last press, the presses that are near it
     chasers: dict[int, int]  # for a cell's bit, a press that changes it and none before it
     leaders: int  # the presses that chasing never makes: the classic top row
-
-
-def mask_of(cells: Iterable[int]) -> int:
-    return sum(1 << cell for cell in cells)
 
 
 @lru_cache(maxsize=64)

@@ -8,7 +8,7 @@ from lightsout.i18n import _
 from lightsout.play.attempt import Attempt, BoardMove
 from lightsout.solver import Unsolvable, solve
 from lightsout.ui.components.board import attempt_board, attempt_tools, board_grid, impasse_text
-from lightsout.ui.runtime.markup import tag
+from lightsout.ui.runtime.markup import action, tag
 from lightsout.ui.runtime.stage import Frame, Stage
 
 
@@ -54,6 +54,7 @@ class PlaygroundStage(Stage):
             tag("strong.stat.good", _("Solved!")) if attempt.is_won else None,
             tag("span.stat", (self._hints and impasse_text(attempt)) or self._par),
         )
-        tools = attempt_tools(attempt, self.play, self.reset, self.hint if self._hints else None)
+        hint = self.hint if self._hints else None
+        tools = attempt_tools(attempt, self.play, action(self.reset), hint)
         arena = attempt_board(attempt, self.play)
         return Frame(tag("div.playground", status, arena, tools), attempt.board)

@@ -1,6 +1,7 @@
 """The whole game as a stage: which screen is showing, to whom, and at what address."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -13,19 +14,20 @@ from lightsout.i18n import _, speaking
 from lightsout.mesa.storage import AccountStorage
 from lightsout.packs import Pack, Variant
 from lightsout.ui.ahead import link_ahead, packed, scene_ahead
-from lightsout.ui.components.chrome import messages
+from lightsout.ui.components.icons import icon
 from lightsout.ui.modes.race import offer_times
-from lightsout.ui.runtime.markup import Html, tag
+from lightsout.ui.runtime.lamps import theme_attributes
+from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.runtime.messages import Act, Freed, Hello, Hid, Idle, Message, Stored, Visit, Woke
 from lightsout.ui.runtime.stage import Frame, Stage
 from lightsout.ui.screens.menu import MenuScreen
 from lightsout.ui.screens.routes import LINK_NAMES, open_link
 from lightsout.ui.screens.screen import ENDING, Link, Screen
 from lightsout.ui.state.session import Session
-from lightsout.ui.state.themes import chosen_palette, chosen_theme, theme_attributes
 
 _MAX_HELD = 200
 _HANDOVER = " handover "
+_CLASS_NAME = re.compile(r"\b_?[A-Z]\w*(\.|(?=\())")  # in the key of an action
 
 
 @dataclass
@@ -130,7 +132,7 @@ class GameStage(Stage):
 
     def frame(self) -> Frame:
         screen, session = self._screen, self.session
-        dialog, content = screen.dialog(), screen.render()
+        dialog, content, palette = screen.dialog(), screen.render(), session.palette
         body = tag(
             "main.screen",
             Html(content.text) if dialog else content,
@@ -139,15 +141,14 @@ class GameStage(Stage):
             aria_hidden="true" if dialog else None,
         )
         overlay = dialog and tag("div.overlay", dialog, data_key=screen.opened)
-        theme, palette = chosen_theme(session), chosen_palette(session)
         game = tag(
             "div.game",
-            (body, messages(session), overlay),
+            (body, _messages(session), overlay),
             data_stamp=screen.stamp or None,
             data_muted=session.muted,
             data_ending=bool(dialog) and screen.opened == ENDING,
             data_lights=palette.shape,
-            **theme_attributes(theme),
+            **theme_attributes(session.theme),
         )
         # Made of what a reload keeps, so that a click can outlive the Python that it was sent to.
         scene = f"{session.account.owner} {urlencode(screen.link)} {screen.phase}"
@@ -235,7 +236,7 @@ class GameStage(Stage):
             self.follow(link)
             if stamp in ("", self._screen.stamp):
                 self._screen.open(link.get("dialog", ""))  # a timed level comes back paused
-                self._perform([_before_any_handover(click.act) for click in clicks])
+                self._perform(self._inherited(click.act) for click in clicks)
                 self._screen.hide()
         if hello.unanswered and hello.link != hello.unanswered[-1].link:
             self.follow(wish.link if wish else {})  # the player has gone elsewhere since
@@ -243,7 +244,17 @@ class GameStage(Stage):
         is_unchanged = self._screen.board == board
         self._perform([a for a in arrival.held if is_unchanged or link_ahead(a.scene) is not None])
 
-    def _perform(self, acts: list[Act]) -> None:
+    def _inherited(self, act: Act) -> Act:
+        """A click of an earlier page, whose version may have had other names for its classes.
+
+        Were an undo lost to that, the presses after it would land on the wrong board. A screen that
+        has been built again also counts its handovers afresh.
+        """
+        keys = {_CLASS_NAME.sub("", key): key for key in self.frame().html.actions}
+        key = act.key if act.key in keys.values() else keys.get(_CLASS_NAME.sub("", act.key))
+        return Act(key or act.key, act.scene and act.scene.partition(_HANDOVER)[0], act.text)
+
+    def _perform(self, acts: Iterable[Act]) -> None:
         for act in map(self._placed, acts):
             self._wish = None
             self.frame().perform(act)
@@ -294,6 +305,10 @@ class GameStage(Stage):
         return self._screen.depth + (self._screen.opened not in ("", ENDING))
 
 
-def _before_any_handover(act: Act) -> Act:
-    """A screen that has been built again starts that count afresh."""
-    return Act(act.key, act.scene and act.scene.partition(_HANDOVER)[0], act.text)
+def _messages(session: Session) -> Html:
+    toast, said = session.toast_words and tag("p.toast", session.toast_words()), None
+    if notice := session.notice:
+        to_copy = tag("bdi.to-copy", notice.to_copy, translate="no") if notice.to_copy else None
+        close = button(".round", action(session.dismiss), icon("close"), aria_label=_("Dismiss"))
+        said = tag("div.notice", tag("p", notice.words(), to_copy), close)
+    return tag("div.messages", said, toast, role="status")

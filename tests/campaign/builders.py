@@ -64,4 +64,4 @@ def refused(saying):
     """Expects a refusal whose words for the player include these."""
     with pytest.raises(Refused) as caught:
         yield
-    assert saying in refusal_text(caught.value.refusal)
+    assert saying in refusal_text(caught.value)

@@ -17,7 +17,7 @@ from lightsout.campaign import (
     piece_shape,
 )
 from lightsout.campaign.moves import PIECES
-from lightsout.campaign.run import Refusal, RefusalKind
+from lightsout.campaign.run import RefusalKind, Refused
 from lightsout.ui.screens.campaign.panels import goal_list, goal_panel
 from lightsout.ui.screens.campaign.wording import loss_text, refusal_text
 from tests.campaign.builders import PLUS, TWO_PLUSES, career_with, level, played, refused, shipped
@@ -254,10 +254,10 @@ def test_a_saved_run_resumes_only_on_an_unchanged_level():
 
 def test_every_refusal_is_data_and_has_a_sentence_of_its_own():
     run = played("")
-    assert run.obstacle(Undo()) == Refusal("nothing to undo")
+    assert run.obstacle(Undo()).kind == "nothing to undo"
     assert run.obstacle(Press((0, 0))) is None
     lock = career_with().lock(shipped().levels[2])
     about = {"barred piece": "plus", "no power-up": "bomb", "too few coins": 3, "shut": lock}
-    said = {refusal_text(Refusal(kind, about.get(kind))) for kind in get_args(RefusalKind)}
+    said = {refusal_text(Refused(kind, about.get(kind))) for kind in get_args(RefusalKind)}
     assert len(said) == len(get_args(RefusalKind))
     assert all(sentence.endswith(".") for sentence in said)

@@ -13,8 +13,7 @@ from lightsout.campaign.economy import THEMES
 from lightsout.formats.settings import VARIABLE, Settings
 from lightsout.paths import project_folder
 from lightsout.ui import Game
-from lightsout.ui.runtime.lamps import Palette
-from lightsout.ui.state.themes import PALETTES
+from lightsout.ui.runtime.lamps import PALETTES, Palette
 from tests.campaign.builders import shipped
 from tests.ui.fake_page import FakePage
 

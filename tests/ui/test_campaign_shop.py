@@ -10,8 +10,7 @@ from lightsout.campaign.economy import LIGHTS
 from lightsout.formats.campaign_file import parse_economy
 from lightsout.paths import project_folder
 from lightsout.ui import Game
-from lightsout.ui.runtime.lamps import Palette, drawing
-from lightsout.ui.state.themes import PALETTES
+from lightsout.ui.runtime.lamps import PALETTES, Palette, drawing
 from tests.campaign.builders import refused, shipped, won_up_to
 from tests.ui.fake_page import FakePage
 from tests.ui.test_campaign import coins, reload, visit

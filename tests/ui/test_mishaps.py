@@ -26,6 +26,21 @@ def test_unanswered_clicks_wait_for_their_players_board():
     assert "Moves: 2" in page.text
 
 
+@pytest.mark.parametrize(
+    ("undo", "moves"),
+    [("TableScreen.play:Move(kind='undo', cell=0)", 1), ("BoardScreen.ask_to_reset", 0)],
+)
+def test_a_win_that_another_version_left_unanswered_counts(undo, moves):
+    page = FakePage(Game(), link={"level": FIRST.id})
+    page.press((0, 0))
+    page.pause()
+    page.send(type="act", key=undo, scene=page.scene)
+    page.clear(FIRST.board)
+    page.reload()
+    assert FIRST.id in page.saved["stars"]
+    assert f"Moves {FIRST.optimal + moves} " in page.text
+
+
 @pytest.mark.parametrize("hears_of_it", [True, False])
 def test_a_guests_second_tab_gives_nothing_to_a_second_account(hears_of_it):
     first = FakePage(Game(), link={"level": FIRST.id})

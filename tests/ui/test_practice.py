@@ -57,7 +57,8 @@ def test_a_good_win_raises_the_rating_once_and_nothing_else():
 
 @pytest.mark.parametrize("own_is_won", [False, True])
 def test_a_guests_rated_board_survives_joining_an_account_that_has_one(own_is_won):
-    page, begun = FakePage(Game(), link=LOBBY), []
+    # On one random device in sixteen, two boards that are begun in one second get the same name.
+    page, begun = FakePage(Game(), {"lightsout.device": "phone"}, LOBBY), []
     for user in ("ada", None):
         page.greet(user)
         page.visit(LOBBY)

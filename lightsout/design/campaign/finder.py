@@ -16,11 +16,12 @@ from numpy.typing import NDArray
 from lightsout.campaign import Move, Press, Refused, Run, position
 from lightsout.campaign.beam import COMBO_WORTH, LINE_WORTH, WAVE_WORTH, Plan, flair_of, piece_masks
 from lightsout.campaign.hints import MAX_DEPTH, algebraic_plan, best_finish, follow
-from lightsout.campaign.level import DARKENING, CampaignLevel, mask_of
+from lightsout.campaign.level import DARKENING, CampaignLevel
 from lightsout.campaign.moves import PIECES
 from lightsout.campaign.position import Position
 from lightsout.design.campaign.players import after_thought
 from lightsout.errors import InputError
+from lightsout.lit_only import mask_of
 
 Array: TypeAlias = NDArray[Any]
 

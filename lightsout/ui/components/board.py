@@ -267,7 +267,7 @@ def impasse_text(attempt: Attempt) -> str:
 def attempt_tools(
     attempt: Attempt,
     play: Callable[[BoardMove], object],
-    reset: Callable[[], object],
+    reset: Action,
     hint: Callable[[], object] | None = None,
 ) -> Html:
     def step(label: str, move: BoardMove, key: str) -> Html:
@@ -285,7 +285,7 @@ def attempt_tools(
         spends=True,
     )
     steps = step(_("Undo"), UNDO, "Z"), step(_("Redo"), REDO, "Y")
-    reset_button = tool_button("reset", _("Reset"), action(reset), key="R")
+    reset_button = tool_button("reset", _("Reset"), reset, key="R")
     return tag("div.tools", steps, hint_button, reset_button)
 
 

@@ -1,10 +1,12 @@
 """Pieces of HTML, and phrases, that several screens share."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from lightsout.formats.links import MAX_SIDE, Fault
 from lightsout.i18n import _, decimal, ngettext, number
+from lightsout.mesa.sync import Status
+from lightsout.play.progress import LEVELS_TO_UNLOCK
 from lightsout.play.race import clock_text
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.icons import icon
@@ -79,6 +81,51 @@ def fault_text(fault: Fault) -> str:
     }[fault]
 
 
+def unlock_text(locked: Literal["level link", "grids", "packs", "races", "races link"]) -> str:
+    """How to open what is locked."""
+    return {
+        "level link": ngettext(
+            "That level is locked. Complete {n} level in 4×4 to open it.",
+            "That level is locked. Complete {n} levels in 4×4 to open it.",
+            LEVELS_TO_UNLOCK,
+        ),
+        "grids": ngettext(
+            "Complete {n} level in 4×4 to unlock other grids",
+            "Complete {n} levels in 4×4 to unlock other grids",
+            LEVELS_TO_UNLOCK,
+        ),
+        "packs": ngettext(
+            "Complete {n} level in 4×4 to unlock every pack",
+            "Complete {n} levels in 4×4 to unlock every pack",
+            LEVELS_TO_UNLOCK,
+        ),
+        "races": ngettext(
+            "Complete {n} level in 4×4 to unlock races",
+            "Complete {n} levels in 4×4 to unlock races",
+            LEVELS_TO_UNLOCK,
+        ),
+        "races link": ngettext(
+            "Races are locked. Complete {n} level in 4×4 to open them.",
+            "Races are locked. Complete {n} levels in 4×4 to open them.",
+            LEVELS_TO_UNLOCK,
+        ),
+    }[locked].format(n=LEVELS_TO_UNLOCK)
+
+
+@reused
+def save_indicator(status: Status) -> Html:
+    picture, text = {
+        "saved": ("saved", _("Saved")),
+        "saving": ("saving", _("Saving…")),
+        "offline": ("offline", _("Offline")),
+        "browser": ("device", _("Saved in this browser")),
+        "unsaved": ("alert", _("Not saved")),
+    }[status]
+    face = icon(picture), tag("span", text)
+    # Only the page knows that a click has not reached us, and then shows `data-waiting` instead.
+    return tag("span.status", face, data_status=status, data_waiting=_("Saving…"))
+
+
 def icon_button(name: str, label: str, does: Action, **attributes: Any) -> Html:
     return button(".round", does, icon(name), aria_label=label, title=label, **attributes)
 
@@ -139,11 +186,6 @@ def header(title: Content, left: Content = None, right: Content = None) -> Html:
     )
 
 
-def back_arrow(does: Action) -> Html:
-    """For a header with no room for the word."""
-    return icon_button("back", _("Back"), does, aria_keyshortcuts="Escape")
-
-
 def footer(label: str, back: Action, beside: Content) -> Html:
     """The bar under a board: the way back, and one more thing."""
     leave = button(".button", back, icon("back"), label, aria_keyshortcuts="Escape")
@@ -155,13 +197,6 @@ def dialog(classes: str, title: str, *children: Content, behind: Content = None)
     roles = {"role": "dialog", "aria_modal": "true", "aria_label": title}
     heading = tag("h2.dialog-title", title, tabindex=-1)
     return markup.join(behind, tag(f"div.dialog{classes}", heading, children, **roles))
-
-
-def question(title: str, *body: Content, answer: Content, does: Action, cancel: Action) -> Html:
-    """Ask before something is spent or thrown away. The focus starts on the safe answer."""
-    no = button(".button", cancel, _("Cancel"), data_focus=True, aria_keyshortcuts="Escape")
-    yes = button(".button.primary", does, answer, data_spends=True)
-    return dialog(".question", title, *body, tag("div.dialog-buttons", yes, no))
 
 
 def confetti() -> Html:

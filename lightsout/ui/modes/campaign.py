@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 
@@ -13,7 +13,7 @@ from lightsout.errors import InputError
 from lightsout.formats.campaign_level import parse_level
 from lightsout.formats.playlog import AttemptStatus
 from lightsout.mesa.page import Page, clock
-from lightsout.mesa.storage import Shelf
+from lightsout.mesa.storage import Note, Shelf
 from lightsout.ui.modes.recorder import LogEntry
 from lightsout.ui.modes.table import Table
 from lightsout.ui.state.session import Session
@@ -41,8 +41,7 @@ class News(msgspec.Struct, frozen=True):
         )
 
 
-class _RunNote(msgspec.Struct):
-    format: Literal[1]
+class _RunNote(Note):
     run: str  # the level's id and fingerprint, and the moves, with slashes between
     news: News | None = None
     setup: dict[str, Any] | None = None  # the level as it was; earlier releases kept none

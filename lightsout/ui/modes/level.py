@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, count
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 import msgspec
 
@@ -16,7 +16,7 @@ from lightsout.fingerprints import rules_fingerprint
 from lightsout.formats.links import read_pack_code
 from lightsout.formats.playlog import Mode
 from lightsout.formats.rules_schema import StoredRules, rules_from, stored_rules
-from lightsout.mesa.storage import Shelf
+from lightsout.mesa.storage import Note, Shelf
 from lightsout.packs import Level, Pack, split_level_id
 from lightsout.play.attempt import Attempt, BoardMove
 from lightsout.play.progress import Progress
@@ -51,8 +51,7 @@ class Standing(msgspec.Struct):
     was_locked: bool
 
 
-class AttemptNote(msgspec.Struct, omit_defaults=True):
-    format: Literal[1]
+class AttemptNote(Note, omit_defaults=True):
     level: str
     board: str  # the start's lights; in earlier releases, then a fingerprint of unusual rules
     moves: str
@@ -70,10 +69,9 @@ class AttemptNote(msgspec.Struct, omit_defaults=True):
         return Board.parse(lights, rules=level.board.rules)
 
 
-class SentPack(msgspec.Struct):
+class SentPack(Note):
     """A pack that came as a code. The latest are kept, so that a later visit has them."""
 
-    format: Literal[1]
     id: str
     code: str
 

@@ -13,7 +13,7 @@ from lightsout.formats.bundle_file import BundleTier
 from lightsout.formats.links import check_rules, shared_par
 from lightsout.formats.short_code import board_code, read_code
 from lightsout.layout import sized_layout
-from lightsout.mesa.storage import Shelf
+from lightsout.mesa.storage import Note, Shelf
 from lightsout.packs import Level
 from lightsout.play import practice
 from lightsout.play.attempt import Attempt, BoardMove
@@ -51,10 +51,9 @@ class Choice(msgspec.Struct, frozen=True):
         )
 
 
-class Deal(msgspec.Struct):
+class Deal(Note):
     """A board that has been dealt. A rated one gets `began` with its first move."""
 
-    format: Literal[1]
     kind: DealKind
     serial: int
     codes: Annotated[list[str], msgspec.Meta(min_length=1)]  # this board's, then earlier ones'

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 
@@ -18,7 +18,7 @@ from lightsout.formats.bundle_file import BUNDLE_TIERS, Bundle, BundleTier, read
 from lightsout.formats.short_code import race_code
 from lightsout.i18n import _
 from lightsout.mesa.scores import race_score
-from lightsout.mesa.storage import Shelf
+from lightsout.mesa.storage import Note, Shelf
 from lightsout.play import race
 from lightsout.play.attempt import Attempt, BoardMove
 from lightsout.play.race import Race, Splits
@@ -70,10 +70,9 @@ class Placing(msgspec.Struct):
     is_best: bool  # false also when another device may have been faster
 
 
-class _RaceNote(msgspec.Struct, kw_only=True):
+class _RaceNote(Note, kw_only=True):
     """Earlier releases kept neither `boards` nor `cleared`."""
 
-    format: Literal[1]
     bundle: str = msgspec.field(name="course")
     fingerprint: str
     boards: tuple[StoredBoard, ...] = ()

@@ -2,7 +2,7 @@
 
 from cmath import rect
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import pi, sin
 from typing import NamedTuple, Self, TypeAlias
 
@@ -31,6 +31,26 @@ class Palette:
         if 0 < value < states - 1:
             return self.dim if states == 3 else light_colour(value, states)
         return self.bright if value else self.off
+
+
+# The campaign's themes. The rest of each is in styles/themes.css.
+PALETTES = {
+    "classic": Palette(),
+    "woodenClassic": Palette(panel="#24150b", off="#4a2e1a", dim="#b08d68", bright="#ffc96b"),
+    "crystalIce": Palette(panel="#07202f", off="#143c52", dim="#8b9ba6", bright="#f4fbff"),
+    "levelMaster": Palette(panel="#170a1f", off="#3a1c47", dim="#b57fc9", bright="#ffdf8a"),
+    "fireflies": Palette(panel="#071a12", off="#173a2a", dim="#8ba36a", bright="#f3ff9c"),
+    "sunset": Palette(panel="#23101f", off="#4a2238", dim="#c4877f", bright="#ffdcae"),
+    "neon": Palette(panel="#0a0618", off="#241a4d", dim="#9a86d8", bright="#ffd9fa"),
+}
+
+
+@cache
+def theme_attributes(theme: str) -> dict[str, str]:
+    """What an element needs to show a theme."""
+    roles = ("panel", "off", "dim", "bright")
+    style = ";".join(f"--{role}:{getattr(PALETTES[theme], role)}" for role in roles)
+    return {"data_theme": theme, "style": style}
 
 
 class Lamps(NamedTuple):

@@ -9,7 +9,7 @@ from lightsout.i18n import N_, _, level_text, ngettext, number, pgettext
 from lightsout.packs import VARIANTS, Level, Pack
 from lightsout.rules import Rules
 from lightsout.scoring import MAX_STARS
-from lightsout.ui.components import chrome, parts
+from lightsout.ui.components import parts
 from lightsout.ui.components.board import attempt_board, attempt_tools, impasse_text
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.rules import rule_lesson, rule_news, rule_picture, rule_sentences
@@ -18,7 +18,6 @@ from lightsout.ui.runtime.markup import Content, Html, action, button, foreseen,
 from lightsout.ui.screens.learn.coach import CoachedScreen
 from lightsout.ui.screens.screen import Link, shows_ending
 from lightsout.ui.state.session import Declined, Session
-from lightsout.ui.state.themes import chosen_palette
 
 T = TypeVar("T", bound=BoardTable)
 
@@ -31,10 +30,12 @@ class BoardScreen(CoachedScreen[T]):
     """A subclass says what the board is called. `back` leads to where it was chosen."""
 
     back_label, won_title = N_("Back"), N_("Solved!")
+    _rules_before: Rules | None = None  # of the level before this one
 
     def __init__(self, table: T, link: Link, back: Link) -> None:
         super().__init__(table)
         self.link, self._back = link, self.to(**back)
+        self._shows_rule = not table.level.is_classic
 
     @abstractmethod
     def _title(self) -> str:
@@ -57,14 +58,7 @@ class BoardScreen(CoachedScreen[T]):
         return board_code(self._level.board) if can_share(self._level.board) else ""
 
     def _link_button(self) -> Html | None:
-        return chrome.link_button(self.session, self._link_to_share(), self._code())
-
-    def _shows_rule(self) -> bool:
-        return not self._level.is_classic
-
-    def _rules_before(self) -> Rules:
-        """Of the level before this one, or else its own."""
-        return self._level.board.rules
+        return self.link_button(self._link_to_share(), self._code())
 
     def _note(self) -> str:
         return _(_AFTER_REVIEW) if self.in_play and self.table.follows_review else ""
@@ -79,8 +73,8 @@ class BoardScreen(CoachedScreen[T]):
             tag("span.stat", stars, title=_("Stars still within reach")),
             tag("span.stat", parts.par_text(self._level.optimal)),
         )
-        if self._shows_rule():
-            news, does = rule_news(rules, self._rules_before()), action(self.open, "rule")
+        if self._shows_rule:
+            news, does = rule_news(rules, self._rules_before or rules), action(self.open, "rule")
             rule = rule_picture(rules), tag("span", news or rule_sentences(rules)[0]), icon("help")
             opener = button(".rule", does, rule, aria_haspopup="dialog", data_changed=bool(news))
         text = impasse_text(self.attempt) or self._note()
@@ -88,15 +82,17 @@ class BoardScreen(CoachedScreen[T]):
         return tag("div.level-brief", tag("div.stats", stats), opener, note)
 
     def render(self) -> Html:
-        corner = self._method_button(), chrome.sound_button(self.session)
-        beside = self._beside_back() or chrome.save_status(self.session)
+        corner = self._method_button(), self.sound_button()
+        beside = self._beside_back() or self.save_status()
+        # Only where a reset or a hint costs something is there a question.
+        reset, hint = self.asking("reset", self.restart), self.asking("hint", self.hint)
         return tag(
             "div.play",
             parts.header(tag("bdi", self._title()), self._link_button(), corner),
             self._offer(),
             self._briefing(),
             attempt_board(self.attempt, self.play, self._top_presses()),
-            attempt_tools(self.attempt, self.play, self.ask_to_reset, self.ask_for_hint),
+            attempt_tools(self.attempt, self.play, reset, hint.run),
             parts.footer(_(self.back_label), foreseen(self._back), beside),
             data_key=self._level.id,
         )
@@ -104,7 +100,7 @@ class BoardScreen(CoachedScreen[T]):
     def _card(self) -> Html | None:
         if self.opened != "rule":
             return super()._card()
-        taught = rule_lesson(self._level.board, chosen_palette(self.session))
+        taught = rule_lesson(self._level.board, self.session.palette)
         done = tag("div.dialog-buttons", self.got_it_button())
         return parts.dialog(".question", _("How to Play"), taught, done)
 
@@ -121,7 +117,7 @@ class BoardScreen(CoachedScreen[T]):
             parts.figures(self._figures()),
             None if tip and remark == _(_SHORTER_WAY) else tag("p.remark", remark),
             tag("div.dialog-buttons", ways_on, replay, back),
-            chrome.save_status(self.session),
+            self.save_status(),
             self._result_button(),
             self.close_cross(),
             behind=parts.confetti() if earned == MAX_STARS else None,
@@ -131,12 +127,11 @@ class BoardScreen(CoachedScreen[T]):
         """It links to the board itself if it can, as a friend may not have unlocked its level."""
         level, earned, code = self._level, self.table.stars, self._code()
         link = board_link(level.board) if code else self._link_to_share()
-        return chrome.result_button(
-            self.session,
+        return self.result_button(
             f"{_('Lights Out')} · {self._title_for_friends()}",
             " ".join(["★" * earned + "☆" * (MAX_STARS - earned), *"💡" * self.attempt.hints]),
             f"{parts.moves_text(self.attempt.clicks)} · {parts.par_text(level.optimal)}",
-            chrome.invitation(self.session, link, code),
+            self.invitation(link, code),
         )
 
     def _figures(self) -> dict[str, Content]:
@@ -166,6 +161,7 @@ class LevelScreen(BoardScreen[BoardTable]):
             back = {"screen": "levels", "tab": pack.id}
         super().__init__(table, {"level": table.level.id}, back)
         self._set, self.depth = pack, 2 if pack.variant else 3
+        self._rules_before = pack.levels[max(table.level.number - 2, 0)].board.rules
 
     @classmethod
     def from_link(cls, session: Session, link: Link) -> Self:
@@ -173,7 +169,7 @@ class LevelScreen(BoardScreen[BoardTable]):
             raise Declined(lambda: _("That link leads to no level of this game."))
         pack, level = found
         if not session.can_play(pack.variant):
-            raise Declined(lambda: chrome.unlock_text("level link"))
+            raise Declined(lambda: parts.unlock_text("level link"))
         return cls(BoardTable(session, level, pack, ending=shows_ending(link)), pack)
 
     def _link_to_share(self) -> Link:
@@ -183,9 +179,6 @@ class LevelScreen(BoardScreen[BoardTable]):
 
     def resume(self) -> None:
         self.session.storage.put(LAST_SET if self._set.variant else LAST_PACK, self._set.id)
-
-    def _rules_before(self) -> Rules:
-        return self._set.levels[max(self._level.number - 2, 0)].board.rules
 
     def _later_levels(self) -> list[Level]:
         """After a classic set's last level come those of the next sets that are open."""

@@ -4,9 +4,15 @@ from lightsout.i18n import _, ngettext
 from lightsout.packs import SIZES, TIERS, VARIANTS, Level, Variant
 from lightsout.play.progress import LEVELS_TO_UNLOCK, STARTER
 from lightsout.scoring import MAX_STARS
-from lightsout.ui.components.chrome import sound_button, unlock_text
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import level_tile, standing, stars_text, tally_text, tier_name
+from lightsout.ui.components.parts import (
+    level_tile,
+    standing,
+    stars_text,
+    tally_text,
+    tier_name,
+    unlock_text,
+)
 from lightsout.ui.modes.level import LAST_SET
 from lightsout.ui.runtime.markup import Action, Html, button, flag, foreseen, tag
 from lightsout.ui.screens.screen import Screen
@@ -46,7 +52,7 @@ class LevelSelectScreen(Screen):
         legend = (tag("li", tag("i.tier-mark"), tier_name(tier), data_tier=tier) for tier in TIERS)
         return tag(
             "div.select",
-            self.header(_("Select Level"), sound_button(session), foreseen(self.to())),
+            self.header(_("Select Level"), self.sound_button(), foreseen(self.to())),
             tag(
                 "div.select-controls",
                 tag("div.segments", sizes, role="tablist", aria_label=_("Grid size")),

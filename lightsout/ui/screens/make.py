@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 from functools import partial
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
-import msgspec
+from msgspec import field
 
 from lightsout.board import Board
 from lightsout.errors import InputError
@@ -13,19 +13,18 @@ from lightsout.formats import links
 from lightsout.formats.links import Fault, Unshareable, board_link, shared_par
 from lightsout.formats.short_code import MAX_CODE, board_code, link_in, read_code
 from lightsout.i18n import _, pgettext
-from lightsout.mesa.storage import Shelf
+from lightsout.mesa.storage import Note, Shelf
 from lightsout.packs import Level
 from lightsout.play import edits
 from lightsout.rules import STATE_COUNTS, Rules
 from lightsout.ui.components import parts
 from lightsout.ui.components.board import board_grid
-from lightsout.ui.components.chrome import CODE_ADVICE, copy_action
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.rules import RuleForm
 from lightsout.ui.modes.level import BoardTable
 from lightsout.ui.runtime.markup import Content, Html, action, button, tag, text_action
 from lightsout.ui.screens.level import BoardScreen
-from lightsout.ui.screens.screen import Link, Screen, shows_ending
+from lightsout.ui.screens.screen import CODE_ADVICE, Link, Screen, shows_ending
 from lightsout.ui.state.session import Declined, Session
 
 _BRUSHES = {"press": edits.pressed, "paint": edits.painted, "gap": edits.hole_toggled}
@@ -37,12 +36,12 @@ _BLANK = Board.dark(Rules(5, 5))
 _Unseen: TypeAlias = dict[str, int | None]  # by place, a light's state, or None for a gap
 
 
-class _Sketch(msgspec.Struct):
+class _Sketch(Note):
     """The board that a player is making, with the steps that led to it."""
 
-    format: Literal[1]
     codes: list[str]  # the present board last
-    unseen: _Unseen = {}  # the board as it was before changes of its rules
+    # The board as it was before changes of its rules.
+    unseen: _Unseen = field(default_factory=dict)
 
     @property
     def board(self) -> Board:
@@ -86,8 +85,7 @@ class SharedBoardScreen(BoardScreen[BoardTable]):
 
 
 class MakeScreen(Screen):
-    name = "make"
-    _brush = "press"
+    name, tabs = "make", ("paint", "gap")
     _refusal: Fault | None = None
 
     @property
@@ -95,11 +93,8 @@ class MakeScreen(Screen):
         return _sketch(self.session).board
 
     @property
-    def tab(self) -> str:
-        return "" if self._brush == "press" else self._brush
-
-    def show_tab(self, name: str) -> None:
-        self._brush = name if name in _BRUSHES else "press"
+    def _brush(self) -> str:
+        return self.tab or "press"
 
     def open(self, name: str) -> None:
         super().open(name)
@@ -234,7 +229,7 @@ class MakeScreen(Screen):
         return self._code_card() if self.opened == "code" else None
 
     def _code_card(self) -> Html:
-        field = tag(
+        entry = tag(
             "textarea.field.code-field",
             rows=1,
             dir="ltr",
@@ -248,18 +243,13 @@ class MakeScreen(Screen):
         )
         does = text_action(self.enter)
         go = button(".button.primary", does, _("Play"), data_read_field=2 * MAX_CODE)
-        return parts.dialog(
-            ".transfer",
-            _("Enter code"),
-            tag("p", _("Type a friend’s code, or paste their link.")),
-            field,
-            tag("p.remark", self._refusal and parts.fault_text(self._refusal), role="status"),
-            tag("div.dialog-buttons", go, self.close_button()),
-        )
+        advice = _("Type a friend’s code, or paste their link.")
+        said = self._refusal and parts.fault_text(self._refusal)
+        return self.text_card(_("Enter code"), advice, entry, said, go)
 
     def _share_card(self) -> Html:
         def copy(name: str, label: str, text: str, *, is_main: bool) -> Html:
-            classes, does = ".button" + ".primary" * is_main, copy_action(self.session, text, name)
+            classes, does = ".button" + ".primary" * is_main, self.copy_action(text, name)
             return button(classes, does, label, data_copy=text, data_focus=is_main)
 
         page, code = self.session.share_address, board_code(self.board)

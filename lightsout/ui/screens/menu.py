@@ -10,8 +10,8 @@ from lightsout.play.rating import History
 from lightsout.rules import Rules
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components import parts
-from lightsout.ui.components.chrome import save_status, sound_button, unlock_text
 from lightsout.ui.components.icons import icon
+from lightsout.ui.components.parts import unlock_text
 from lightsout.ui.modes.level import saved_level
 from lightsout.ui.runtime.markup import Action, Html, action, button, foreseen, tag
 from lightsout.ui.screens.learn.exercise import Exercise, FreePlay, LessonStep
@@ -66,9 +66,9 @@ class MenuScreen(Screen):
 
     def render(self) -> Html:
         session, stars = self.session, _stars_by_mode(self.session.progress)
-        status = button(".quiet", self.to(screen="saves"), save_status(session))
+        status = button(".quiet", self.to(screen="saves"), self.save_status())
         languages = parts.icon_button("globe", _("Language"), action(self.open, "language"))
-        top = None if session.sandbox else status, languages, sound_button(session)
+        top = None if session.sandbox else status, languages, self.sound_button()
         total = tag("strong.unknown", role="img", aria_label=_("Loading…"))
         if session.knows_progress:
             total = tag("strong", number(session.progress.total_score))

@@ -7,15 +7,20 @@ from lightsout.formats.links import pack_code_in, read_pack_code
 from lightsout.i18n import _, level_text, ngettext
 from lightsout.packs import Level, Pack
 from lightsout.scoring import MAX_STARS
-from lightsout.ui.components.chrome import link_button, sound_button, unlock_text
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import dialog, level_tile, standing, stars_text, tally_text
+from lightsout.ui.components.parts import (
+    dialog,
+    level_tile,
+    standing,
+    stars_text,
+    tally_text,
+    unlock_text,
+)
 from lightsout.ui.components.rules import rule_lesson, rule_picture, rule_sentences
 from lightsout.ui.modes.level import LAST_PACK, SENT_PACKS, SentPack, find_pack, sent_code
 from lightsout.ui.runtime.markup import Html, action, button, tag
 from lightsout.ui.screens.screen import Link, Screen
 from lightsout.ui.state.session import Declined, Session
-from lightsout.ui.state.themes import chosen_palette
 
 _PAGE_SIZE = 20
 _COLUMNS = 5
@@ -52,7 +57,7 @@ class PackListScreen(Screen):
         is_locked = packs and session.knows_progress and not session.is_unlocked
         return tag(
             "div.sheet.pack-list",
-            self.header(_("Packs"), sound_button(session)),
+            self.header(_("Packs"), self.sound_button()),
             tag("p.lead", unlock_text("packs")) if is_locked else None,
             (tag("p.remark", fault) for fault in session.packs.faults.values()),
             tag("div.pack-cards", map(self._card, packs))
@@ -138,8 +143,8 @@ class PackScreen(Screen):
         session, pack, upcoming = self.session, self._pack, self._upcoming
         stars = [session.progress.stars(level.id) for level in pack.levels]
         tally = tally_text(sum(stars), MAX_STARS * len(stars))
-        share = link_button(session, self.link, sent_code(session, pack.id))
-        lesson = rule_lesson(pack.levels[0].board, chosen_palette(session))
+        share = self.link_button(self.link, sent_code(session, pack.id))
+        lesson = rule_lesson(pack.levels[0].board, session.palette)
         tiles = (self._level_button(level, level is upcoming) for level in self._page)
         return tag(
             "div.pack-screen",

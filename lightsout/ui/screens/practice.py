@@ -12,9 +12,15 @@ from lightsout.play.practice import SIZES, STATES
 from lightsout.play.progress import STARTER
 from lightsout.play.rating import GOOD_STARS, RatedOutcome
 from lightsout.scoring import MAX_STARS, stars
-from lightsout.ui.components.chrome import sound_button, unlock_text
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import fault_text, figures, onward_button, segments, tier_picker
+from lightsout.ui.components.parts import (
+    fault_text,
+    figures,
+    onward_button,
+    segments,
+    tier_picker,
+    unlock_text,
+)
 from lightsout.ui.components.rules import RuleForm
 from lightsout.ui.modes import practice
 from lightsout.ui.modes.practice import DealKind, PracticeTable
@@ -47,9 +53,6 @@ class _DealingScreen(Screen):
             return False
         return PracticeTable(self.session, deal).play.clicks > 0
 
-    def ask_for_next_board(self) -> None:
-        self.ask("next", self.next_board)
-
     def next_board(self) -> None:
         try:
             practice.deal_next(self.session, self.kind)
@@ -66,14 +69,11 @@ class _DealingScreen(Screen):
 
 
 class PracticeLobbyScreen(_DealingScreen):
-    name = "practice"
-
-    @property
-    def tab(self) -> str:
-        return "custom" if self.kind == "custom" else ""
+    name, tabs = "practice", ("custom",)
 
     def show_tab(self, name: str) -> None:
-        self.kind = "custom" if name == "custom" else "rated"
+        super().show_tab(name)
+        self.kind = "custom" if self.tab else "rated"
 
     def resume(self) -> None:
         self.session.sync.refresh()
@@ -99,7 +99,7 @@ class PracticeLobbyScreen(_DealingScreen):
         return tag(
             "div.sheet.practice-lobby",
             # Translators: a noun, the name of a mode with endless boards.
-            self.header(_("Practice"), sound_button(session)),
+            self.header(_("Practice"), self.sound_button()),
             segments(kinds, self.kind, self.show_tab),
             tag("div.card", self._rated() if self.kind == "rated" else self._custom()),
             tag("p.remark", unlock_text("grids") if is_locked else None),
@@ -141,7 +141,7 @@ class PracticeLobbyScreen(_DealingScreen):
         return form, tag("div.practice-side", tiers, start)
 
     def _start_buttons(self, label: str) -> Html:
-        does = action(self.ask_for_next_board)
+        does = self.asking("next", self.next_board)
         start = button(".button.primary", does, icon("play"), label, data_focus=True)
         go_on = button(".button", self.to(practice=self.kind), _("Continue"))
         return tag("div.dialog-buttons", go_on if self._would_discard else None, start)
@@ -153,6 +153,7 @@ class PracticeScreen(BoardScreen[PracticeTable], _DealingScreen):
     def __init__(self, table: PracticeTable) -> None:
         self.kind, self._is_rated = table.deal.kind, table.deal.kind == "rated"
         super().__init__(table, {"practice": self.kind}, {"screen": "practice", "tab": self.kind})
+        self._shows_rule = self.board.rules.states > 2 or not self._is_rated
 
     @property
     def phase(self) -> Phase:
@@ -196,9 +197,6 @@ class PracticeScreen(BoardScreen[PracticeTable], _DealingScreen):
         change = self.table.deal.change
         return f"({change:+})".replace("-", "−") if change else ""
 
-    def _shows_rule(self) -> bool:
-        return self._level.board.rules.states > 2 or not self._is_rated
-
     def _note(self) -> str:
         if not self._is_rated:
             return super()._note()
@@ -225,7 +223,8 @@ class PracticeScreen(BoardScreen[PracticeTable], _DealingScreen):
             return button(".quiet", action(self.open, "give-up"), _("Give up"))
         if self.attempt.is_won:
             return self._next_button()
-        return button(".button", action(self.ask_for_next_board), _("Next board"), icon("next"))
+        does = self.asking("next", self.next_board)
+        return button(".button", does, _("Next board"), icon("next"))
 
     def _next_button(self) -> Html:
         return onward_button(action(self.next_board), _("Next board"))

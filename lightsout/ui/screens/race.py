@@ -6,7 +6,7 @@ from lightsout.formats.bundle_file import BundleTier
 from lightsout.i18n import _, day, decimal
 from lightsout.play.attempt import Attempt
 from lightsout.play.race import Splits, clock_text, gap, record
-from lightsout.ui.components import chrome, parts
+from lightsout.ui.components import parts
 from lightsout.ui.components.board import attempt_board, attempt_tools
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import race_time
@@ -25,7 +25,7 @@ def from_link(session: Session, link: Link) -> Screen:
     """
     if (name := link.get("race", link.get("tab"))) is None:
         if not session.can_race:
-            raise Declined(lambda: chrome.unlock_text("races link"))
+            raise Declined(lambda: parts.unlock_text("races link"))
         easiest = next(iter(races.bundles(session)))
         running = next(iter(races.running_bundles(session)), None)
         return RaceLobbyScreen(session, running or races.default_bundle(session, easiest))
@@ -81,9 +81,6 @@ class RaceLobbyScreen(RankedScreen):
         index = (self._bundle.index + by) % len(races.bundles(self.session)[tier])
         self._bundle = races.find_bundle(self.session, f"{tier}-{index}")
 
-    def ask_to_start(self) -> None:
-        self.ask("start", self.start)
-
     def start(self) -> None:
         """Start the race on show, or go on with it."""
         if other := self._in_the_way():
@@ -114,9 +111,9 @@ class RaceLobbyScreen(RankedScreen):
         }
         bests = parts.figures({name: race_time(s[-1]) if s else "–" for name, s in times.items()})
         label = _("Resume Race") if RaceTable(session, bundle).note else _("Start Race")
-        does = action(self.ask_to_start)
+        does = self.asking("start", self.start)
         start = button(".button.primary", does, icon("clock"), label, data_focus=True)
-        share = chrome.link_button(session, {"race": bundle.name}, bundle.code)
+        share = self.link_button({"race": bundle.name}, bundle.code)
         tiers = parts.tier_picker(races.bundles(session), bundle.tier, self.choose)
         return tag(
             "div.sheet.lobby",
@@ -174,7 +171,7 @@ class RaceScreen(TableScreen[RaceTable]):
         self.table.restart(self.table.play.with_board_reset())
 
     def render(self) -> Html:
-        session, running, bundle = self.session, self.table.play, self.table.bundle
+        running, bundle = self.table.play, self.table.bundle
         stage = _("Board {n} of {count}").format(n=running.stage + 1, count=len(running.boards))
         # A board with three states and no dim light looks like one with two.
         states = tag("small.race-states", _("{n}-state").format(n=self.board.rules.states))
@@ -185,14 +182,14 @@ class RaceScreen(TableScreen[RaceTable]):
             tag("span.clock", shown, role="timer", data_clock=runs_from),
             tag("span.stat", parts.moves_text(running.attempt.clicks) if self.in_play else None),
         )
-        share = chrome.link_button(session, self.link, bundle.code)
+        share = self.link_button(self.link, bundle.code)
         give_up = button(".quiet", action(self.open, "give-up"), _("Give up"))
         return tag(
             "div.play.racing",
-            parts.header(_race_title(bundle.tier), share, chrome.sound_button(session)),
+            parts.header(_race_title(bundle.tier), share, self.sound_button()),
             tag("div.race-bar", tag("div.stats", stats), self._splits()),
             attempt_board(running.attempt, self.play),
-            attempt_tools(running.attempt, self.play, self.reset_board),
+            attempt_tools(running.attempt, self.play, action(self.reset_board)),
             parts.footer(_("Back"), action(self.back), give_up),
         )
 
@@ -209,7 +206,8 @@ class RaceScreen(TableScreen[RaceTable]):
         return self.question(_("Give up this race?"), text, _("Give up"), self.give_up)
 
     def _ending_card(self) -> Html:
-        total, compared = self.table.play.splits[-1], self.table.note and self.table.note.comparison
+        total, bundle = self.table.play.splits[-1], self.table.bundle
+        compared = self.table.note and self.table.note.comparison
         before, is_best = (compared.own_best, compared.is_best) if compared else ((), False)
         if is_best:
             remark = _("Your best on these boards!")
@@ -220,6 +218,12 @@ class RaceScreen(TableScreen[RaceTable]):
         does, label = action(self.back), _("Back to Races") if self.session.can_race else _("Back")
         back = button(".button.primary", does, label, data_focus=True, aria_keyshortcuts="Escape")
         again = button(".button", action(self.restart), _("Race Again"))
+        result = (
+            f"{_('Lights Out')} · {_race_title(bundle.tier)}",
+            day(bundle.day) if bundle.day else "",
+            f"⏱ {race_time(total)}",
+            self.invitation(self.link, bundle.code),
+        )
         return parts.dialog(
             ".victory",
             _("Race Complete!"),
@@ -227,18 +231,8 @@ class RaceScreen(TableScreen[RaceTable]):
             self._splits(),
             tag("p.remark", remark),
             tag("div.dialog-buttons", back, again, self._review_button()),
-            self._result_button(),
+            self.result_button(*result),
             behind=parts.confetti() if is_best else None,
-        )
-
-    def _result_button(self) -> Html | None:
-        bundle = self.table.bundle
-        return chrome.result_button(
-            self.session,
-            f"{_('Lights Out')} · {_race_title(bundle.tier)}",
-            day(bundle.day) if bundle.day else "",
-            f"⏱ {race_time(self.table.play.splits[-1])}",
-            chrome.invitation(self.session, self.link, bundle.code),
         )
 
 

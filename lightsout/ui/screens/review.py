@@ -12,7 +12,6 @@ from lightsout.mesa.page import sleep
 from lightsout.play.attempt import Attempt
 from lightsout.play.review import JudgedPress, Review, Verdict, review
 from lightsout.ui.components.board import board_grid, cell_label
-from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import fault_text
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, tag
@@ -136,7 +135,7 @@ class ReviewScreen(Screen):
             title = _("Board {n} of {count}").format(n=self._index + 1, count=len(self._attempts))
         return tag(
             "div.study.review",
-            self.header(title, sound_button(self.session), self.to(**self.link, dialog=ENDING)),
+            self.header(title, self.sound_button(), self.to(**self.link, dialog=ENDING)),
             self._graph(),
             tag("div.arena", self._grid()),
             tag("p.commentary", self._commentary(), role="status"),

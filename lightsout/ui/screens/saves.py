@@ -11,11 +11,10 @@ from lightsout.formats.playlog import SUFFIX
 from lightsout.formats.save_file import MAX_AFTER_IMPORT, MAX_LENGTH, read_save, save_text
 from lightsout.i18n import N_, _, number, percent
 from lightsout.packs import VARIANTS
-from lightsout.ui.components.chrome import COPYING_ADVICE, save_status
-from lightsout.ui.components.parts import dialog, figures
+from lightsout.ui.components.parts import figures
 from lightsout.ui.modes.recorder import LOG_IS_FULL, LOG_PREFIX, log_share_used, next_tester
 from lightsout.ui.runtime.markup import Content, Html, action, button, tag, text_action
-from lightsout.ui.screens.screen import Screen
+from lightsout.ui.screens.screen import COPYING_ADVICE, Screen
 from lightsout.ui.state.session import Declined, Session
 
 EXPORTED = "exported"  # the note of how many levels had been won by the last export
@@ -45,12 +44,7 @@ class ExportingScreen(Screen):
     def _export_card(self, title: str, advice: str, label: str, text: str) -> Html:
         field = tag("textarea.field", text, readonly=True, aria_label=label, dir="ltr")
         copy = button(".button.primary", text_action(self.copied), _("Copy"), data_copy=text)
-        return self._text_card(title, advice, field, copy)
-
-    def _text_card(self, title: str, advice: str, field: Html, *buttons: Html) -> Html:
-        outcome = tag("p.remark", self._remark(), role="status")
-        buttons_row = tag("div.dialog-buttons", buttons, self.close_button())
-        return dialog(".transfer", title, tag("p", advice), field, outcome, buttons_row)
+        return self.text_card(title, advice, field, self._remark(), copy)
 
     def _remark(self) -> Content:
         outcome = _(self._outcome).format(n=_LIMITS.get(self._outcome))
@@ -115,7 +109,7 @@ class SavesScreen(ExportingScreen):
         # Translators: A verb: add progress from a file.
         add = button(".button", action(self.open, "import"), _("Import"))
         keeping = (
-            save_status(self.session),
+            self.save_status(),
             tag("p", self._whereabouts()),
             tag("p", _("Keep a copy as a file, or add one. Importing never takes stars away.")),
             tag("div.dialog-buttons", export, add),
@@ -148,13 +142,13 @@ class SavesScreen(ExportingScreen):
             return None
         choose, add = text_action(self.import_file), text_action(self.import_text)
         names = {"placeholder": _("Paste here"), "aria_label": _("Text to import")}
-        return self._text_card(
-            _("Import"),
-            _("Choose a file that you exported, or paste its text here."),
-            tag("textarea.field", spellcheck="false", **names),
+        field = tag("textarea.field", spellcheck="false", **names)
+        ways = (
             button(".button.primary", add, _("Add this text"), data_read_field=MAX_LENGTH + 1),
             button(".button", choose, _("Choose a file"), data_choose_file=MAX_LENGTH + 1),
         )
+        advice = _("Choose a file that you exported, or paste its text here.")
+        return self.text_card(_("Import"), advice, field, self._remark(), ways)
 
     def _whereabouts(self) -> Content:
         session, is_durable = self.session, self.session.device.durable

@@ -8,12 +8,13 @@ from urllib.parse import urlencode
 
 from lightsout.board import Board
 from lightsout.errors import InputError
-from lightsout.i18n import _
+from lightsout.formats.links import address_of
+from lightsout.i18n import N_, _
 from lightsout.play.attempt import Attempt
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import header, icon_button, question
+from lightsout.ui.components.parts import dialog, header, icon_button, save_indicator
 from lightsout.ui.modes.table import Table
-from lightsout.ui.runtime.markup import Action, Content, Html, action, button, tag
+from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, tag
 from lightsout.ui.state.session import Session
 
 T = TypeVar("T", bound=Table[Any, Any, Any])
@@ -26,6 +27,10 @@ Phase: TypeAlias = tuple[int, ...]
 ENDING = "end"
 WON = "won"  # the address's tab for a won board whose card is closed
 
+# Translators: "Make a board" is the name of a screen.
+CODE_ADVICE = N_("Friends can enter this code in “Make a board”.")
+COPYING_ADVICE = N_("Select the text, and copy it yourself.")
+
 
 class Screen(ABC):
     """`link`, `tab` and `opened` make up a screen's address, from which `routes` builds it again.
@@ -36,6 +41,8 @@ class Screen(ABC):
 
     name = ""  # what `?screen=` calls it, where that is its whole link
     depth = 1  # steps below the menu; going deeper adds an entry to the browser's history
+    tabs: tuple[str, ...] = ()  # that an address can name, besides the first, which needs no name
+    _chosen_tab = ""
 
     def __init__(self, session: Session) -> None:
         self.session = session
@@ -65,10 +72,11 @@ class Screen(ABC):
     @property
     def tab(self) -> str:
         """What is chosen within the screen."""
-        return ""
+        return self._chosen_tab if self._chosen_tab in self.tabs else ""
 
-    def show_tab(self, name: str) -> None:  # noqa: B027
+    def show_tab(self, name: str) -> None:
         """Choose the tab that an address names. Raises InputError if the player may not see it."""
+        self._chosen_tab = name
 
     @property
     def phase(self) -> Phase:
@@ -108,15 +116,31 @@ class Screen(ABC):
         """The action of a button that leads to `link`."""
         return Action(f"go:{urlencode(link)}", partial(self.go, **link))
 
-    def ask(self, name: str, deed: Callable[[], object]) -> None:
-        """Open the question `name` where that is apt, and else do the deed at once."""
-        self.open(name)
-        if not self.dialog():
-            deed()
+    def asking(self, name: str, deed: Callable[[], object]) -> Action:
+        """Opens the question `name` where that is apt, and else does the deed at once."""
 
-    def question(self, title: str, text: str, answer: str, deed: Callable[[], object]) -> Html:
-        does, cancel = action(deed), action(self.close)
-        return question(title, tag("p", text), answer=answer, does=does, cancel=cancel)
+        def ask() -> None:
+            self.open(name)
+            if not self.dialog():
+                deed()
+
+        return Action(f"ask_to_{name}", ask)
+
+    def question(
+        self, title: str, said: Content, answer: str, deed: Action | Callable[[], object]
+    ) -> Html:
+        """Ask before something is spent or thrown away. The focus starts on the safe answer."""
+        does = deed if isinstance(deed, Action) else action(deed)
+        yes = button(".button.primary", does, answer, data_spends=True)
+        no = self.close_button(_("Cancel"), data_focus=True)
+        body = tag("p", said) if isinstance(said, str) else said
+        return dialog(".question", title, body, tag("div.dialog-buttons", yes, no))
+
+    def text_card(self, title: str, advice: str, field: Html, said: Content, go: Content) -> Html:
+        """For a text that comes in or goes out by the buttons `go`, and what is `said` of that."""
+        outcome = tag("p.remark", said, role="status")
+        buttons = tag("div.dialog-buttons", go, self.close_button())
+        return dialog(".transfer", title, tag("p", advice), field, outcome, buttons)
 
     def header(self, title: Content, right: Content = None, back: Action | None = None) -> Html:
         """With the way `back`, which as a rule leads to the menu."""
@@ -125,8 +149,14 @@ class Screen(ABC):
         left = button(".quiet.back", back or self.to(), face, aria_keyshortcuts="Escape")
         return header(title, left, right)
 
-    def close_button(self) -> Html:
-        return button(".button", action(self.close), _("Close"), aria_keyshortcuts="Escape")
+    def narrow_header(self, title: Content, back: Action, right: Content = None) -> Html:
+        """With an arrow, as there is no room for the word."""
+        arrow = icon_button("back", _("Back"), back, aria_keyshortcuts="Escape")
+        return header(title, arrow, right)
+
+    def close_button(self, label: str = "", **attributes: Any) -> Html:
+        does, label = action(self.close), label or _("Close")
+        return button(".button", does, label, aria_keyshortcuts="Escape", **attributes)
 
     def close_cross(self) -> Html:
         """For the corner of a card."""
@@ -136,6 +166,49 @@ class Screen(ABC):
         """Closes a card that explains something."""
         does, label = does or action(self.close), _("Got it")
         return button(".button.primary", does, label, aria_keyshortcuts="Escape", **attributes)
+
+    def sound_button(self) -> Html:
+        muted, does = self.session.muted, action(self.session.toggle_sound)
+        name = "muted" if muted else "sound"
+        return icon_button(name, _("Mute"), does, aria_pressed=flag(muted), aria_keyshortcuts="M")
+
+    def save_status(self) -> Html:
+        """The small indicator that says whether progress is safe."""
+        return Html() if self.session.sandbox else save_indicator(self.session.sync.status)
+
+    def invitation(self, link: Link, code: str) -> str:
+        """What a friend needs: an address, or the code where no address would work for them."""
+        return address_of(page, link) if (page := self.session.share_address) else code
+
+    def link_button(self, link: Link, code: str = "") -> Html | None:
+        """Copies the `invitation`."""
+        if self.session.sandbox or not (text := self.invitation(link, code)):
+            return None
+
+        def copied(outcome: str) -> None:
+            self._copied(text, N_("Copied.") if text == code else N_("Link copied"), outcome)
+            if text == code:  # it stays on show, so that it can be read out
+                self.session.notify(lambda: _(CODE_ADVICE), code)
+
+        label = _("Copy code") if text == code else _("Copy link")
+        return icon_button("link", label, Action("invite", copied, takes_text=True), data_copy=text)
+
+    def result_button(self, *lines: str) -> Html | None:
+        """Copies a win as text. The lines must not tell where to press."""
+        does = self.copy_action(text := "\n".join(filter(None, lines)))
+        copy = icon_button("share", _("Copy result"), does, data_copy=text, data_corner=True)
+        return None if self.session.sandbox else copy
+
+    def copy_action(self, text: str, name: str = "copy") -> Action:
+        """For a button with `data_copy`."""
+        return Action(name, partial(self._copied, text, N_("Copied.")), takes_text=True)
+
+    def _copied(self, text: str, said: str, outcome: str) -> None:
+        """Where the browser has refused, the player is shown the text."""
+        if outcome:
+            self.session.toast(lambda: _(said))
+        else:
+            self.session.notify(lambda: _(COPYING_ADVICE), text)
 
 
 def shows_ending(link: Link) -> bool:

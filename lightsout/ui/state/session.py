@@ -3,8 +3,9 @@
 import secrets
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from lightsout.errors import InputError
 from lightsout.formats.pack_file import pack_ids, pack_path, read_pack
@@ -18,6 +19,7 @@ from lightsout.mesa.sync import Problem, Sync, hand_over_progress
 from lightsout.packs import Pack, Variant
 from lightsout.paths import levels_folder
 from lightsout.play.progress import STARTER, Progress
+from lightsout.ui.runtime.lamps import PALETTES, Palette
 from lightsout.ui.runtime.messages import Hello
 from lightsout.ui.state.language import Language
 
@@ -212,6 +214,24 @@ class Session:
         if self._career is None or career != self._career:  # it caches what it derives
             self._career = career
         return self._career
+
+    @property
+    def theme(self) -> str:
+        return self._look("theme", "classic")
+
+    @property
+    def palette(self) -> Palette:
+        """The colours of the chosen theme, with the chosen shape of lights."""
+        return replace(PALETTES[self.theme], shape=self._look("lights", Palette.shape))
+
+    def _look(self, table: Literal["theme", "lights"], default: str) -> str:
+        """The campaign is loaded only when the save names another look, to see that it is owned."""
+        choices = self.progress.section("campaign", table)
+        is_sound = all(type(order) is int for order in choices.values())
+        if not (is_sound and max(choices.values(), default=None) == choices.get(default)):
+            with suppress(InputError):
+                return self.career.theme if table == "theme" else self.career.lights
+        return default
 
     @property
     def account(self) -> Account:

@@ -5,11 +5,10 @@ from functools import partial
 
 from lightsout.campaign import Campaign, CampaignLevel, CampaignPack, Career, Refused
 from lightsout.campaign.career import Lock
-from lightsout.campaign.run import Refusal
 from lightsout.i18n import _, level_text, listed, number
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import dialog, figures, question, tally_text
+from lightsout.ui.components.parts import dialog, figures, tally_text
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, tag
 from lightsout.ui.screens.campaign.wording import coins_text, lock_lines, lock_text, refusal_text
 from lightsout.ui.screens.screen import Screen
@@ -37,7 +36,7 @@ class CampaignScreen(Screen):
         try:
             self.session.sync.record(deed(self.career).progress)
         except Refused as refused:
-            self.session.toast(partial(refusal_text, refused.refusal))
+            self.session.toast(partial(refusal_text, refused))
             return False
         return True
 
@@ -68,8 +67,7 @@ class CampaignScreen(Screen):
 
     def note(self, title: str, *body: Content) -> Html:
         """A card that only tells."""
-        does = action(self.close)
-        leave = button(".button", does, _("Close"), data_focus=True, aria_keyshortcuts="Escape")
+        leave = self.close_button(data_focus=True)
         return dialog(".question", title, body, tag("div.dialog-buttons", leave))
 
     def price_question(
@@ -80,11 +78,11 @@ class CampaignScreen(Screen):
         # Translators: Three headings over sums of coins. "Left after" is what would remain.
         sums, left = {_("Price"): coins(price), _("You have"): coins(have)}, _("Left after")
         if not self.career.can_afford(price):
-            missing = tag("strong", refusal_text(Refusal("too few coins", price - have)))
+            missing = tag("strong", refusal_text(Refused("too few coins", price - have)))
             return self.note(title, buys, figures(sums), tag("p", missing))
         shown = figures(sums | {left: coins(max(0, have - price))})
         does = Action(f"{does.key}:{price}", does.run)  # no answer counts for another price
-        return question(title, buys, shown, answer=answer, does=does, cancel=action(self.close))
+        return self.question(title, (buys, shown), answer, does)
 
     def skip_button(self, level: CampaignLevel) -> Html | None:
         # Translators: A button: pay to pass a level without winning it.

@@ -7,16 +7,8 @@ from math import tau
 from lightsout.campaign import CampaignLevel, CampaignPack, Career
 from lightsout.i18n import _, level_text, percent
 from lightsout.scoring import MAX_STARS
-from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import (
-    back_arrow,
-    confetti,
-    header,
-    star_row,
-    stars_text,
-    tier_name,
-)
+from lightsout.ui.components.parts import confetti, star_row, stars_text, tier_name
 from lightsout.ui.modes.campaign import level_under_way
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen, coins, lock_terms, prizes
@@ -87,19 +79,16 @@ class MapScreen(CampaignScreen):
     """Shows the pack that was chosen, or else that of the first unfinished level."""
 
     name, depth = "map", 1
-    _chosen: CampaignPack | None = None
 
     @property
     def tab(self) -> str:
         return str(self._pack.number)
 
-    def show_tab(self, name: str) -> None:
-        self._chosen = next((p for p in self.campaign.packs if str(p.number) == name), None)
-
     @property
     def _pack(self) -> CampaignPack:
-        campaign, upcoming = self.campaign, self.career.next_level
-        return self._chosen or (campaign.pack_of[upcoming.id] if upcoming else campaign.packs[-1])
+        packs, upcoming = self.campaign.packs, self.career.next_level
+        usual = self.campaign.pack_of[upcoming.id] if upcoming else packs[-1]
+        return next((pack for pack in packs if str(pack.number) == self._chosen_tab), usual)
 
     def dialog(self) -> Html | None:
         return self._pack_card() if self.opened == "pack" else self.buy_question(self._pack)
@@ -114,7 +103,7 @@ class MapScreen(CampaignScreen):
         ways = self._jump_button(), honours, shop if self.campaign.economy.shop else None
         return tag(
             "div.map",
-            header(_("Campaign"), back_arrow(self.to()), (wealth, sound_button(self.session))),
+            self.narrow_header(_("Campaign"), self.to(), (wealth, self.sound_button())),
             tag("div.pack-tabs", tabs, role="tablist", aria_label=_("Packs")),
             self._district(pack),
             tag("div.map-buttons", ways),
@@ -242,34 +231,26 @@ class MapScreen(CampaignScreen):
 class EndingScreen(CampaignScreen):
     """The whole city, lit, and the switch that puts it to sleep."""
 
-    name = "ending"
-    _is_dark = False
+    name, tabs = "ending", ("dark",)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         if not has_ending(self.career):
             raise Declined(lambda: _("Complete level {n}.").format(n=len(self.campaign.levels)))
 
-    @property
-    def tab(self) -> str:
-        return "dark" if self._is_dark else ""
-
-    def show_tab(self, name: str) -> None:
-        self._is_dark = name == "dark"
-
     def switch(self) -> None:
-        self._is_dark = not self._is_dark
-        self.session.page.tell("sound", *(("win", MAX_STARS) if self._is_dark else ("split",)))
+        self.show_tab("" if self.tab else "dark")
+        self.session.page.tell("sound", *(("win", MAX_STARS) if self.tab else ("split",)))
 
     def render(self) -> Html:
-        is_dark, leave = self._is_dark, self.to(campaign="map")
+        is_dark, leave = bool(self.tab), self.to(campaign="map")
         # Translators: The campaign's ending. The player turns off every light in the city.
         title = _("Good night, city!") if is_dark else _("One last switch…")
         stars = self.star_count(self.campaign.levels.values())
         farewell = stars, button(".button", leave, icon("map"), _("Map"))
         return tag(
             "div.finale",
-            header(title, back_arrow(leave)),
+            self.narrow_header(title, leave),
             button(".moon", action(self.switch), icon("power"), aria_label=title, data_focus=True),
             tag("div.farewell", farewell if is_dark else None),
             tag("div.city", skyline(self.session.progress), map(landmark, self.campaign.packs)),

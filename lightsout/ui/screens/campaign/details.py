@@ -5,9 +5,8 @@ from lightsout.campaign.moves import PIECES
 from lightsout.formats.campaign_level import read_sketch
 from lightsout.i18n import _, level_text
 from lightsout.ui.components.board import miniature
-from lightsout.ui.components.chrome import link_button
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import back_arrow, header, star_row, tier_name
+from lightsout.ui.components.parts import star_row, tier_name
 from lightsout.ui.modes.campaign import RunTable
 from lightsout.ui.runtime.markup import Content, Html, action, button, tag
 from lightsout.ui.screens.campaign import panels
@@ -55,7 +54,7 @@ class DetailsScreen(CampaignScreen):
         mark = tag("i.tier-mark"), " ", tier_name(level.difficulty)
         tier = tag("span", mark, data_tier=level.difficulty)
         more = star_row(career.stars(level)), tier, tag("span", _("More"), icon("next"))
-        share = link_button(self.session, {"campaign": str(level.id)})
+        share = self.link_button({"campaign": str(level.id)})
         briefing = tag(
             "div.briefing",
             tag("h2", level_text(level.title)),
@@ -63,7 +62,7 @@ class DetailsScreen(CampaignScreen):
             panels.goal_panel(Run.start(level), in_play=False),
             button(".quiet", action(self.open, "about"), more, aria_label=_("More")),
         )
-        top = header(title, back_arrow(self.to_map(level)), share)
+        top = self.narrow_header(title, self.to_map(level), share)
         buttons = tag("div.details-buttons", self._buttons())
         return tag("div.details", top, briefing, buttons, data_key=level.id)
 

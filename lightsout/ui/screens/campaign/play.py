@@ -7,13 +7,11 @@ from functools import partial
 from lightsout.campaign import Advice, CampaignLevel, Hold, Refused, Run, Tick, Undo, advise
 from lightsout.campaign.economy import POWER_UPS, PowerUp
 from lightsout.campaign.hints import as_attempt, stored_run
-from lightsout.campaign.run import Refusal
 from lightsout.i18n import _, level_text, ngettext, number
 from lightsout.layout import Place
 from lightsout.play.attempt import Attempt
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components import parts
-from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.modes.campaign import RunClock, RunTable
 from lightsout.ui.runtime.markup import Action, Html, action, button, tag
@@ -44,7 +42,7 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
 
     def __init__(self, table: RunTable) -> None:
         self._hand = Hand()
-        self._refusal: Refusal | None = None
+        self._refusal: Refused | None = None
         self._advice: Advice | None = None
         self._clock = RunClock(table.session.page, self._tick)
         self._is_entered = False  # until then, the clock may not run
@@ -98,7 +96,7 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
 
     def _played_elsewhere(self) -> None:
         """A timed run waits here, so that two tabs do not both count its seconds."""
-        self._advice, self._hand, self._refusal = None, Hand(), Refusal("played elsewhere")
+        self._advice, self._hand, self._refusal = None, Hand(), Refused("played elsewhere")
         self.open("pause")
 
     def _tick(self, seconds: int) -> None:
@@ -111,7 +109,7 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
         try:
             super().play(move)
         except Refused as refused:
-            self._refusal = refused.refusal
+            self._refusal = refused
             return
         advice = self._advice
         self._advice = replace(advice, hold=None) if advice and advice.hold == move else None
@@ -157,13 +155,10 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
         try:
             self._show(self.table.buy_advice())
         except Refused as refused:
-            self._refusal = refused.refusal
+            self._refusal = refused
 
     def refuse(self, kind: PowerUp) -> None:
-        self._refusal = Refusal("no power-up", kind)
-
-    def ask_to_restart(self) -> None:
-        self.ask("restart", self.restart)
+        self._refusal = Refused("no power-up", kind)
 
     def restart(self) -> None:
         self._advice, self._hand, self._refusal = None, Hand(), None
@@ -176,10 +171,10 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
         title = f"{self.number_of(level)}. {level_text(level.title)}"
         does = action(self.open, "pause")
         pause = parts.icon_button("pause", _("Pause"), does, aria_keyshortcuts="P")
-        corner = pause if level.seconds_allowed else None, sound_button(self.session)
+        corner = pause if level.seconds_allowed else None, self.sound_button()
         return tag(
             "div.run",
-            parts.header(title, parts.back_arrow(self.to_level(level)), corner),
+            self.narrow_header(title, self.to_level(level), corner),
             panels.goal_panel(run),
             panels.run_board(run, hand, hint, self.press),
             self._coach(),
@@ -239,7 +234,8 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
             badge=(icon("coin"), number(price)) if price else None,
             spoken=wording.coins_text(price) if price else "",
         )
-        yield parts.tool_button("reset", _("Restart"), action(self.ask_to_restart), key="R")
+        does = self.asking("restart", self.restart)
+        yield parts.tool_button("reset", _("Restart"), does, key="R")
 
     def _card(self) -> Html | None:
         run, level = self._run, self._level

@@ -8,12 +8,11 @@ from lightsout.campaign import POWER_UPS, Career, Reward
 from lightsout.campaign.economy import LIGHTS, THEMES, WARES, Look, Ware, is_power_up
 from lightsout.i18n import _, level_text, ngettext, number
 from lightsout.ui.components.board import lamp_paths
-from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
+from lightsout.ui.runtime.lamps import PALETTES, theme_attributes
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen, coins
 from lightsout.ui.screens.campaign.wording import coins_text, lesson_text, ware_name
-from lightsout.ui.state.themes import PALETTES, theme_attributes
 
 _SAMPLE = (2, 0), (1, 2)
 
@@ -114,7 +113,7 @@ class CollectionScreen(_Showroom):
         )
         return tag(
             "div.collection",
-            self.header(_("Collection"), sound_button(self.session), self.to(campaign="map")),
+            self.header(_("Collection"), self.sound_button(), self.to(campaign="map")),
             self._profile(),
             # Translators: Sets of colours for the game.
             tag("h2", _("Themes")),

@@ -7,7 +7,7 @@ from lightsout.campaign.economy import Campaign, Reward, Tip, Ware
 from lightsout.campaign.hints import Advice
 from lightsout.campaign.level import TINT_SYMBOLS, CampaignPack, Objective, Requirement, Unlock
 from lightsout.campaign.moves import PLUS
-from lightsout.campaign.run import Ghost, Refusal, Run
+from lightsout.campaign.run import Ghost, Refused, Run
 from lightsout.i18n import _, level_text, listed, ngettext, number, pgettext
 
 
@@ -167,7 +167,7 @@ def loss_text(run: Run) -> str:
     }[run.loss]
 
 
-def refusal_text(refusal: Refusal) -> str:
+def refusal_text(refusal: Refused) -> str:
     about = refusal.about
     match refusal.kind:
         case "barred piece":

@@ -2,13 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Literal, TypeVar
-
-import msgspec
+from typing import TypeVar
 
 from lightsout.board import Board
 from lightsout.i18n import _, listed, ngettext
-from lightsout.mesa.storage import Shelf
+from lightsout.mesa.storage import Note, Shelf
 from lightsout.packs import Level
 from lightsout.play import method
 from lightsout.play.attempt import Attempt
@@ -30,10 +28,9 @@ T = TypeVar("T", bound=BoardTable)
 _ROWS_SHOWN = 6  # one of the first six earns three stars on about 19 classic levels in 20
 
 
-class TopRows(msgspec.Struct):
+class TopRows(Note):
     """That a chase has found the top rows of a board, and what has come of trying them."""
 
-    format: Literal[1]
     level: str
     board: str
     tried: tuple[tuple[TopRow, int], ...] = ()  # each with the moves of its one pass
@@ -71,13 +68,6 @@ class CoachedScreen(TableScreen[T]):
 
     def notice_review(self) -> None:
         self.table.note_review()
-
-    def ask_for_hint(self) -> None:
-        """Only where it costs something is there a question, and so it is with a reset."""
-        self.ask("hint", self.hint)
-
-    def ask_to_reset(self) -> None:
-        self.ask("reset", self.restart)
 
     def hint(self) -> None:
         self.play(self.attempt.hint())
@@ -160,7 +150,7 @@ class CoachedScreen(TableScreen[T]):
         if found := self._found():
             found.chosen = row
             _TOP_ROWS.put(self.session.storage, found)
-        self.ask_to_reset()
+        self.asking("reset", self.restart).run()
 
     def _top_presses(self) -> Counter[int]:
         """What is left of the chosen top row, for as long as the player keeps to it."""

@@ -1,21 +1,17 @@
 """The list of lessons with the method's tables, and playing a lesson step by step."""
 
 from itertools import pairwise, takewhile
-from typing import Literal
-
-import msgspec
 
 from lightsout.board import Board
 from lightsout.errors import InputError
 from lightsout.i18n import _
 from lightsout.layout import Place
-from lightsout.mesa.storage import Shelf
+from lightsout.mesa.storage import Note, Shelf
 from lightsout.packs import SIZES, VARIANTS, Variant
 from lightsout.play.method import mending_table
 from lightsout.play.progress import Progress
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.board import thumbnail
-from lightsout.ui.components.chrome import sound_button
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import dialog, onward_button, segment
 from lightsout.ui.runtime.markup import Html, action, button, tag
@@ -28,10 +24,9 @@ from lightsout.ui.state.session import Declined, Session
 _BELOW_ANY_BOARD = 5  # a depth from which the browser's Back leads to the board that was left
 
 
-class Bookmark(msgspec.Struct):
+class Bookmark(Note):
     """How far a step of a lesson has been played. Like a half-played board, it stays here."""
 
-    format: Literal[1]
     lesson: str
     step: int
     presses: tuple[Place, ...]
@@ -66,7 +61,7 @@ class LessonListScreen(Screen):
         cards = (self._card(n, lesson, lesson is upcoming) for n, lesson in enumerate(lessons, 1))
         tables = action(self.open, "method")
         method = button(".button", tables, icon("table"), _("The method"), aria_haspopup="dialog")
-        top = self.header(_("Learn"), sound_button(self.session))
+        top = self.header(_("Learn"), self.sound_button())
         return tag("div.lesson-list", top, tag("div.lesson-cards", cards, method, data_columns=2))
 
     def _card(self, number: int, lesson: Lesson, is_upcoming: bool) -> Html:
@@ -184,7 +179,7 @@ class LessonScreen(Screen):
             aside = tag("p.pattern-count", count, role="status")
         return tag(
             "div.study.lesson-step",
-            self.header(_(self._lesson.title), sound_button(self.session), action(self.back)),
+            self.header(_(self._lesson.title), self.sound_button(), action(self.back)),
             tag("div.study-brief", pips, tag("p.prompt", _(step.prompt), aria_live="polite")),
             # With new keys the focus goes to the next button, and from there to the next board.
             tag("div.arena", exercise.grid(), data_key=f"board {self.phase}"),
