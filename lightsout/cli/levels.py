@@ -64,9 +64,8 @@ def diff(
         commit = _check_out(folder, revision, Path(earlier))
         _warn_of_unbuilt(folder, commit)
 
-        from lightsout.design.differences import folder_differences
+        from lightsout.design.differences import diff_html, diff_markdown, folder_differences
         from lightsout.design.players.weights_file import read_weights
-        from lightsout.design.plots.review import diff_html, diff_markdown
 
         weights = read_weights(folder)
         try:

@@ -13,30 +13,24 @@ def __getattr__(name: str) -> Any:
             from lightsout.design.analysis.sweep import sweep
         case "climb_check" | "curve_summary":
             from lightsout.design.analysis.climbs import climb_check, curve_summary
-        case "board_features":
-            from lightsout.design.building.measures import board_features
+        case "board_features" | "measure":
+            from lightsout.design.building.measures import board_features, measure
         case "read_curves":
             from lightsout.design.building.source_files import read_curves
-        case "measure":
-            from lightsout.design.building.measures import measure
         case "find_boards":
             from lightsout.design.building.search import find_boards
         case "neighbours":
             from lightsout.design.building.nearby import neighbours
-        case "new_pack":
-            from lightsout.design.building.tuning import new_pack
-        case "Tuning":
-            from lightsout.design.building.tuning import Tuning
+        case "Tuning" | "new_pack":
+            from lightsout.design.building.tuning import Tuning, new_pack
         case "census" | "estimate_census":
             from lightsout.design.counting.distribution import census, estimate_census
         case "sample_boards" | "scramble_yields":
             from lightsout.design.counting.distribution import sample_boards, scramble_yields
         case "Player" | "population":
             from lightsout.design.players.population import Player, population
-        case "difficulty" | "surprisal":
-            from lightsout.design.players.trials import difficulty, surprisal
-        case "simulate":
-            from lightsout.design.players.trials import simulate
+        case "difficulty" | "simulate" | "surprisal":
+            from lightsout.design.players.trials import difficulty, simulate, surprisal
         case "read_weights" | "write_weights":
             from lightsout.design.players.weights_file import read_weights, write_weights
         case "calibrate":

@@ -1,7 +1,12 @@
-"""How one version of the levels differs from another. Levels are followed by id."""
+"""How two versions of the levels differ, set out for a reviewer as Markdown or as a page.
 
+Levels are followed by id.
+"""
+
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
+from datetime import date
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -11,15 +16,25 @@ from babel.lists import format_list
 from lightsout.board import Board
 from lightsout.campaign import Campaign, CampaignLevel
 from lightsout.campaign.hints import stored_run
-from lightsout.design.building.checks import RECENT, Cliff, cliff_at
+from lightsout.design.building.checks import RECENT, cliff_text
 from lightsout.design.building.measures import MEASURES, figure_of, load_measures
 from lightsout.design.campaign.players import hardness
+from lightsout.design.style import document
+from lightsout.design.words import counted
 from lightsout.formats.campaign_file import read_campaign
 from lightsout.formats.pack_file import read_pack
 from lightsout.packs import Level, Pack
 from lightsout.play.sight import Weights
+from lightsout.ui.runtime.markup import Content, Html, tag
 
 _Levels: TypeAlias = Pack | Campaign | None
+
+FIGURES = {
+    "Par": "The fewest moves that solve a board. In the campaign, the moves of the stored run.",
+    "Bits": "How unlikely a simulated player is to solve a board in par. Each bit more halves "
+    "that chance.",
+    "Won": "The share of simulated runs that are won by sight, with no learnt method.",
+}
 
 
 class Placed(NamedTuple):
@@ -32,6 +47,10 @@ class Placed(NamedTuple):
     @property
     def board(self) -> Board:
         return self.level.board
+
+    @property
+    def title(self) -> str:
+        return self.level.title if isinstance(self.level, CampaignLevel) else ""
 
     @property
     def par(self) -> int:
@@ -68,7 +87,7 @@ class SetDifferences(NamedTuple):
     title: str
     remarks: list[str]  # on the set as a whole
     levels: list[Difference]
-    new_cliffs: dict[str, Cliff]  # by level id
+    new_cliffs: list[tuple[int, str, str]]  # each level's number and id, and how it is one
 
 
 def _placed(source: _Levels) -> dict[str, Placed]:
@@ -160,13 +179,13 @@ def _compared(
     title: str, remarks: list[str], earlier: _Levels, later: _Levels, weights: Weights
 ) -> SetDifferences:
     """Only a level that is new, or that has a new approach, is measured for a cliff."""
-    levels, new_cliffs = list(differences(earlier, later)), {}
+    levels, new_cliffs = list(differences(earlier, later)), []
     known, changed = _approaches(earlier), {each.id for each in levels}
     for key, approach in _approaches(later).items():
         is_same = list(approach) == list(known.get(key, ())) and changed.isdisjoint(approach)
-        cliff = None if is_same else _cliff(approach, weights)
+        cliff = "" if is_same else _cliff(approach, weights)
         if cliff and not (key in known and _cliff(known[key], weights)):
-            new_cliffs[key] = cliff
+            new_cliffs.append((approach[key].number, key, cliff))
     return SetDifferences(title, remarks, levels, new_cliffs)
 
 
@@ -180,7 +199,91 @@ def _approaches(source: _Levels) -> dict[str, dict[str, Placed]]:
     return {key: dict(climbing[max(0, n - RECENT) : n + 1]) for n, (key, _) in enumerate(climbing)}
 
 
-def _cliff(approach: Mapping[str, Placed], weights: Weights) -> Cliff | None:
+def _cliff(approach: Mapping[str, Placed], weights: Weights) -> str:
     levels = list(approach.values())
     bits = [figure_of(v.board, "surprisal", weights) for v in levels if isinstance(v.level, Level)]
-    return cliff_at(levels[-1].number, [each.win_rate(weights) for each in levels], bits)
+    return cliff_text([each.win_rate(weights) for each in levels], bits)
+
+
+def diff_markdown(title: str, sets: Sequence[SetDifferences], weights: Weights) -> str:
+    lines = [f"# {_plain(title)}", "", _summary(sets)]
+    for each in sets:
+        lines += ["", f"## {_plain(each.title)}"]
+        if each.remarks:
+            lines += ["", _plain(" ".join(each.remarks))]
+        if each.levels:
+            lines += ["", "| Id | Level | Change | Par | Difficulty |", "|---|---|---|---|---|"]
+            lines += [f"| {' | '.join(_row(level, weights))} |" for level in each.levels]
+        if each.new_cliffs:
+            lines += ["", *(f"- **New cliff** {text}" for text in _cliff_texts(each, "`"))]
+    if any(each.levels for each in sets):
+        lines += ["", " ".join(f"*{term}:* {text}" for term, text in FIGURES.items())]
+    return "\n".join(lines)
+
+
+def _plain(text: str) -> str:
+    """A designer's text, with nothing in it that Markdown would act on."""
+    return re.sub(r"[][\\`*_<>|~&$#]", r"\\\g<0>", " ".join(text.split()))
+
+
+def _row(level: Difference, weights: Weights) -> list[str]:
+    sides = [side for side in (level.before, level.after) if side]
+    figures = [str(side.par) for side in sides], [side.difficulty(weights) for side in sides]
+    named = ". ".join(filter(None, (str(level.number), _plain(sides[-1].title))))
+    return [f"`{level.id}`", named, level.what, *(" → ".join(dict.fromkeys(f)) for f in figures)]
+
+
+def _summary(sets: Sequence[SetDifferences]) -> str:
+    if not sets:
+        return "No level differs."
+    levels, cliffs = sum(len(s.levels) for s in sets), sum(len(s.new_cliffs) for s in sets)
+    steep = counted(cliffs, "new cliff") if cliffs else "no new cliff"
+    return f"{counted(levels, 'level')} changed in {counted(len(sets), 'set')}, with {steep}."
+
+
+def _cliff_texts(found: SetDifferences, quote: str = "") -> Iterator[str]:
+    for number, key, cliff in found.new_cliffs:
+        yield f"at level {number} ({quote}{key}{quote}): {cliff}."
+
+
+def diff_html(title: str, sets: Sequence[SetDifferences], weights: Weights) -> str:
+    sections = (
+        tag(
+            "section",
+            tag("h2", each.title),
+            tag("p", " ".join(each.remarks)) if each.remarks else None,
+            (tag("p.caution", tag("b", "New cliff "), text) for text in _cliff_texts(each)),
+            tag("div.cards", (card(level, weights) for level in each.levels)),
+        )
+        for each in sets
+    )
+    return page("review", title, (tag("p.lead.summary", _summary(sets)), sections), FIGURES)
+
+
+def page(kind: str, title: str, sections: Content, terms: Mapping[str, str]) -> str:
+    """A whole document, which ends by explaining `terms`."""
+    banner = f"Lights Out {kind}, {date.today()}", title
+    glossary = tag("dl", ((tag("dt", term), tag("dd", text)) for term, text in terms.items()))
+    main = sections, tag("section", tag("h2", "How to read this"), glossary)
+    return document(f"{kind.capitalize()}: {title}", banner, main, "review.css")
+
+
+def card(level: Difference, weights: Weights, remark: Content = None) -> Html:
+    """A level's board before and after, each with its figures."""
+    sides = {"Before": level.before, "After": level.after}
+    if level.before and level.after and level.before.board == level.after.board:
+        is_alike = len({(s.par, s.difficulty(weights)) for s in (level.before, level.after)}) == 1
+        sides = {"The same board": level.after} if is_alike else sides
+    return tag(
+        "article",
+        tag("h4", f"Level {level.number} ", tag("small", level.what)),
+        tag("div", (_figure(label, side, weights) for label, side in sides.items() if side)),
+        tag("p", remark) if remark else None,
+        tag("code", level.id),
+    )
+
+
+def _figure(label: str, side: Placed, weights: Weights) -> Html:
+    lines = filter(None, (side.title, f"par {side.par}", side.difficulty(weights)))
+    caption = tag("figcaption", tag("b", label), (tag("div", line) for line in lines))
+    return tag("figure", Html(side.board.picture().svg()), caption)

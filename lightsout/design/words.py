@@ -10,6 +10,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def span_text(span: range) -> str:
+    return str(span[0]) if len(span) == 1 else f"{span[0]}–{span[-1]}"
+
+
 def is_simulated(attempts: Sequence[Record]) -> bool:
     return any(each.player.startswith("simulated") for each in attempts)
 

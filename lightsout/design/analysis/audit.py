@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
@@ -134,14 +135,8 @@ def _rules_name(rules: Rules) -> str:
 
 
 # The audit's true-or-false columns, gravest first, and what a reader is told.
-FAULTS = {
-    "unsolvable": "unsolvable",
-    "already_solved": "already solved",
-    "wrong_par": "wrong par",
-    "duplicate": "duplicate",
-    "spike": "spike",
-    "dip": "dip",
-}
+_COLUMNS = "unsolvable", "already_solved", "wrong_par", "duplicate", "spike", "dip"
+FAULTS = {column: column.replace("_", " ") for column in _COLUMNS}
 _NEIGHBOURS = 3  # on each side, to judge a spike or a dip by
 _MAY_BE_MISSING = ("stated", "optimal", "method_moves", "points", "spare_three", "spare_two")
 
@@ -254,11 +249,9 @@ def _par_problem(entry: Entry, optimal: int) -> str:
 
 
 def _optimum(entry: Entry) -> int | None:
-    with located(entry.place):
-        try:
-            return solve(entry.board).clicks
-        except Unsolvable:
-            return None
+    with located(entry.place), suppress(Unsolvable):
+        return solve(entry.board).clicks
+    return None
 
 
 def _jumps(optima: list[int | None]) -> dict[int, float]:

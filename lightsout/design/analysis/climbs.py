@@ -73,7 +73,7 @@ def curve_summary(tuning: Tuning, pack: str, stretch: str = "curve") -> dict[str
         "novice's rise": round(float(rises.surprisal), 2),
         "taught player's rise": round(float(rises.method_moves), 2),
         "fall to one chase": sum(falls_to_one_chase(v.board, drafted.thresholds) for v in levels),
-        "cliffs": sum(cliff.number in numbers for cliff in cliffs(drafted.levels, weights)),
+        "cliffs": sum(number in numbers for number in cliffs(drafted.levels, weights)),
     }
 
 

@@ -1,4 +1,4 @@
-"""Built files as a save finds them, and how a pack differs from the one that was built before.
+"""Built files as a save finds them, and which of their boards may stay.
 
 Each level of a built file has a mark in two parts. The first says what the level asked for, so its
 board can stay until the source asks for something else. The second is a seal over the level and its
@@ -14,11 +14,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import product
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import msgspec
 
-from lightsout.board import Board, canonical
+from lightsout.board import Board
 from lightsout.design.building.generator import aims_of, build_pack, forms_of, par_of
 from lightsout.design.building.search import candidates
 from lightsout.design.building.source import Curves, Kept, PackSlot, PackSource, Stretch, digest
@@ -225,28 +225,3 @@ def _wrong_pars(pairs: _Pairs, source: PackSource, curves: Curves) -> int:
     # Where boards are scarce, levels take other pars than they ask for.
     fresh = {level.id: level.optimal for level in build_pack(source, curves).levels}
     return sum(old.optimal != fresh[old.id] for _, old in pairs)
-
-
-class Change(NamedTuple):
-    """A level that has another board, is new, or is gone."""
-
-    before: Level | None
-    after: Level | None
-    moved_from: int | None = None  # the level that the new board was before, if any
-
-
-class PackChange(NamedTuple):
-    id: str
-    before: Pack | None
-    after: Pack | None
-    changes: list[Change]
-
-
-def compared(pack_id: str, before: Pack | None, after: Pack | None) -> PackChange:
-    """How the boards of one pack differ. Levels are followed by id when they move."""
-    old, new = ({v.id: v for v in pack.levels} if pack else {} for pack in (before, after))
-    changed = [v for name, v in new.items() if name not in old or old[name].board != v.board]
-    places = {canonical(level.board): level.number for level in old.values()} if changed else {}
-    changes = [Change(old.get(v.id), v, places.get(canonical(v.board))) for v in changed]
-    gone = [Change(level, None) for name, level in old.items() if name not in new]
-    return PackChange(pack_id, before, after, changes + gone)

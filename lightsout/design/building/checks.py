@@ -9,14 +9,14 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import zip_longest
 from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
 
 from lightsout.board import Board, canonical
 from lightsout.design.building.generator import MAX_FALL
 from lightsout.design.building.measures import MEASURES, UnknownMeasure, figures_of, load_measures
 from lightsout.design.building.saving import LevelsDraft
-from lightsout.design.building.source import Curves, PackSource, span_text
+from lightsout.design.building.source import Curves, PackSource
 from lightsout.design.building.source_files import source_name
+from lightsout.design.words import span_text
 from lightsout.errors import InputError, located
 from lightsout.formats.bundle_file import check_race_lengths, read_bundles
 from lightsout.formats.pack_file import pack_path, read_classic, read_packs
@@ -43,9 +43,8 @@ def check_levels(folder: Path, *, afresh: bool = False) -> list[str]:
     sources = draft.saved.packs
     classic = read_classic(folder).values() if any(s.variant for s in sources.values()) else ()
     packs = {pack.id: pack for pack in classic} | read_packs(folder)
-    problems = [
-        f"{folder / source_name(n)}: it has not been built" for n in sources if n not in packs
-    ]
+    unbuilt = (folder / source_name(name) for name in sources if name not in packs)
+    problems = [f"{path}: it has not been built" for path in unbuilt]
     for name, pack in packs.items():
         with located(pack_path(folder, name)):
             found = list(faults(pack, sources.get(name)))
@@ -149,31 +148,22 @@ def strays(curves: Curves, pack: Pack, numbers: Collection[int]) -> tuple[list[i
     return harder, easier
 
 
-class Cliff(NamedTuple):
-    number: int
-    text: str
-
-    def __str__(self) -> str:
-        return self.text
-
-
-def cliff_at(number: int, rates: Sequence[float], bits: Sequence[float]) -> Cliff | None:
-    """The cliff at a level, from the figures of those that lead up to it and then its own."""
+def cliff_text(rates: Sequence[float], bits: Sequence[float]) -> str:
+    """How a level is a cliff, if it is, from the figures of those before it and then its own."""
     if len(rates) > 1:
         lowest, rate = min(rates[:-1]), rates[-1]
         if rate < min(lowest - _CLIFF_POINTS, lowest / _CLIFF_FACTOR):
-            return Cliff(number, f"won by sight falls from {lowest:.0f}% to {rate:.0f}%")
+            return f"won by sight falls from {lowest:.0f}% to {rate:.0f}%"
     if len(bits) > 1:
         highest, own = max(bits[:-1]), bits[-1]
         if own > highest + max(_CLIFF_BITS, _CLIFF_SHARE * highest):
-            return Cliff(number, f"surprisal jumps from {highest:.1f} to {own:.1f} bits")
-    return None
+            return f"surprisal jumps from {highest:.1f} to {own:.1f} bits"
+    return ""
 
 
-def cliffs(levels: Sequence[Level], weights: Weights) -> list[Cliff]:
-    """Find the levels that are far harder than all of the three before, breathers aside."""
+def cliffs(levels: Sequence[Level], weights: Weights) -> dict[int, str]:
+    """By number, the levels that are far harder than all of the three before, breathers aside."""
     climbing = [level for level in levels if not level.breather]
     rates, bits = (figures_of(climbing, name, weights) for name in ("win_rate", "surprisal"))
     approaches = {v.number: slice(max(0, n - RECENT), n + 1) for n, v in enumerate(climbing)}
-    found = (cliff_at(number, rates[way], bits[way]) for number, way in approaches.items())
-    return [cliff for cliff in found if cliff]
+    return {n: text for n, way in approaches.items() if (text := cliff_text(rates[way], bits[way]))}

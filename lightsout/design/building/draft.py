@@ -13,13 +13,7 @@ from filelock import FileLock, Timeout
 from lightsout.design.building.merging import Address, Conflict, Edit, Merge, Merged, Side, edits
 from lightsout.design.building.toml_tables import patch
 from lightsout.errors import InputError, located
-from lightsout.formats.files import (
-    check_writable,
-    decode_toml,
-    read_toml_text,
-    remove_leftovers,
-    write_atomically,
-)
+from lightsout.formats import files
 
 Documents: TypeAlias = Mapping[str, Any]  # by the file's name within the folder
 
@@ -144,7 +138,7 @@ class Draft:
                 # A text editor takes no lock, and may have saved while those were being made.
                 if not self.reload():
                     break
-            write_atomically({self.folder / name: text for name, text in outputs.items()})
+            files.write_atomically({self.folder / name: text for name, text in outputs.items()})
             self._note_saved(outputs)
         return [self.folder / name for name in outputs]
 
@@ -233,7 +227,7 @@ class Draft:
     def _read_texts(self) -> dict[str, str]:
         """A subclass may add files that a save depends on, and that are no documents."""
         return {
-            path.relative_to(self.folder).as_posix(): read_toml_text(path, kind.limit)
+            path.relative_to(self.folder).as_posix(): files.read_toml_text(path, kind.limit)
             for pattern, kind in self._kinds.items()
             for path in sorted(self.folder.glob(pattern))
             if not path.name.startswith(".")
@@ -260,7 +254,7 @@ def present(values: Mapping[str, Any]) -> dict[str, Any]:
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Be the only one who saves in `folder`. The lock ends with the process that holds it."""
-    check_writable(folder)
+    files.check_writable(folder)
     lock = FileLock(folder.resolve() / ".lock", _LOCK_SECONDS, is_singleton=True)
     try:
         held = lock.acquire()
@@ -270,7 +264,7 @@ def locked(folder: Path) -> Iterator[None]:
         raise InputError(f"{folder}: cannot be written: {error.strerror}") from None
     with held:
         for place in (folder, folder / "classic", folder / "packs", folder / "campaign"):
-            remove_leftovers(place)
+            files.remove_leftovers(place)
         yield
 
 
@@ -289,9 +283,9 @@ def toml_kind(limit: int, check: Callable[[str], object]) -> FileKind:
 
     def read(text: str, _name: str) -> Any:
         check(text)
-        return decode_toml(text)
+        return files.decode_toml(text)
 
     def write(document: Any, text: str, _name: str) -> str:
-        return tomlkit.dumps(patch(tomlkit.parse(text), decode_toml(text), document))
+        return tomlkit.dumps(patch(tomlkit.parse(text), files.decode_toml(text), document))
 
     return FileKind(limit, read, write)

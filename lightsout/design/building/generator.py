@@ -17,19 +17,11 @@ from typing import TypeAlias
 import numpy as np
 
 from lightsout.board import Board, canonical, symmetries
-from lightsout.design.building.measures import MAX_BITS, MEASURES, Aim, Measure, measure_named
+from lightsout.design.building import source as sources
+from lightsout.design.building.measures import MAX_BITS, MEASURES, Measure, measure_named
 from lightsout.design.building.search import MAX_CANDIDATES, Sieve, candidates, typical_par
-from lightsout.design.building.source import (
-    PACK_LIMITS,
-    Curve,
-    Curves,
-    Kept,
-    PackSlot,
-    PackSource,
-    Stretch,
-    digest,
-    span_text,
-)
+from lightsout.design.building.source import Aim, Curve, Curves, Kept, PackSlot, PackSource, Stretch
+from lightsout.design.words import span_text
 from lightsout.errors import InputError, located
 from lightsout.packs import LEVELS_PER_SET, Level, Pack, Tier
 from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
@@ -143,13 +135,9 @@ class _Supply:
         self, boards: tuple[Board, ...], aim: Aim, symmetric: bool
     ) -> list[tuple[float, Board]]:
         """The nearest boards, each with how many steps of the measure it is off."""
-        scale, weights, mirror = (
-            measure_named(aim.measure),
-            self._weights,
-            self._rules.layout.mirror,
-        )
+        scale, weights = measure_named(aim.measure), self._weights
         rough = _judged(scale, boards, weights, _SCREENING_RUNS)
-        lights = [board.excess for board in boards]
+        lights, mirror = [board.excess for board in boards], self._rules.layout.mirror
         is_askew = [symmetric and each != tuple(each[cell] for cell in mirror) for each in lights]
 
         def miss(row: int, figure: float) -> float:
@@ -288,7 +276,7 @@ def _fill_curve(source: PackSource, curves: Curves, boards: _Boards, taken: set[
     @cache
     def supply_for(rules: Rules) -> _Supply:
         # Levels that differ only in their goals would else be offered the very same presses.
-        salt = int(digest(rules.goal), 16) if rules.goal != source.rules.goal else 0
+        salt = int(sources.digest(rules.goal), 16) if rules.goal != source.rules.goal else 0
         return _Supply(rules, stretch, curves.weights, taken, salt)
 
     free = _Boards()
@@ -375,7 +363,7 @@ def with_first_curve(
     rules, wanted, usual_par = source.rules, length or DEFAULT_LENGTH, typical_par(source.rules)
 
     def up_to(top: int) -> PackSource:
-        for par in range(min(top, PACK_LIMITS.clicks), 0, -1):
+        for par in range(min(top, sources.PACK_LIMITS.clicks), 0, -1):
             if (bits := _typical(rules, par, 1, "surprisal", weights)) is not None:
                 break
         else:

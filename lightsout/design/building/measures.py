@@ -14,7 +14,7 @@ from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, SupportsFloat, TypeVar
+from typing import TYPE_CHECKING, Any, SupportsFloat, TypeVar
 
 import numpy as np
 
@@ -130,12 +130,12 @@ class Measure:
     title: str
     figure: Callable[[Board, Weights], float]
     unit: str = ""
+    # Of a simulated measure: quicker figures from so many runs, and with other luck.
+    estimate: Callable[[Sequence[Board], Weights, int], list[float]] | None = None
     harder: int = 1  # 1 where a higher figure is harder, else -1
     step: float = 1  # a difference that is about the least to matter
     least: float | None = 0
     most: float | None = None
-    # Of a simulated measure: quicker figures from so many runs, and with other luck.
-    estimate: Callable[[Sequence[Board], Weights, int], list[float]] | None = None
     is_own: bool = False
     folder: Path | None = None  # whose `measures.py` defines it
 
@@ -157,16 +157,15 @@ class Measure:
 
         return shared_map(work, items)
 
+    @property
+    def decimals(self) -> int:
+        return max(0, -math.floor(math.log10(self.step)))
+
     def text(self, figure: float) -> str:
         if math.isnan(figure):
             return "–"
-        number = f"{figure:.{max(0, -math.floor(math.log10(self.step)))}f}"
+        number = f"{figure:.{self.decimals}f}"
         return f"{number}%" if self.unit == "%" else f"{number} {self.unit}".rstrip()
-
-
-class Aim(NamedTuple):
-    measure: str
-    value: float
 
 
 @lru_cache(maxsize=4096)
@@ -212,6 +211,7 @@ def _one_chase(board: Board, _weights: Weights) -> float:
     return 100 * solve(board).clicks / run.moves if run and run.chases == 1 and run.moves else 0
 
 
+_wins, _moves = partial(_played, True), partial(_played, False)
 _features = lru_cache(maxsize=4096)(board_features)
 
 
@@ -221,27 +221,18 @@ def _feature(name: str) -> Measure:
     return Measure(name, title, lambda board, _: getattr(_features(board), name), harder=harder)
 
 
+def _win_rate(board: Board, weights: Weights) -> float:
+    return 100 * measured(board, weights).won_by_sight
+
+
+def _effort(board: Board, weights: Weights) -> float:
+    return measured(board, weights).effort
+
+
 _OURS = (
-    Measure("surprisal", "Surprisal", _bits, "bits", 1, 0.4, 0, MAX_BITS, _estimated_bits),
-    Measure(
-        "win_rate",
-        "Won by sight",
-        lambda board, weights: 100 * measured(board, weights).won_by_sight,
-        "%",
-        harder=-1,
-        step=3,
-        most=100,
-        estimate=partial(_played, True),
-    ),
-    Measure(
-        "effort",
-        "Effort",
-        lambda board, weights: measured(board, weights).effort,
-        "moves",
-        step=1.25,
-        least=1,
-        estimate=partial(_played, False),
-    ),
+    Measure("surprisal", "Surprisal", _bits, "bits", _estimated_bits, step=0.4, most=MAX_BITS),
+    Measure("win_rate", "Won by sight", _win_rate, "%", _wins, harder=-1, step=3, most=100),
+    Measure("effort", "Effort", _effort, "moves", _moves, step=1.25, least=1),
     Measure("par", "Par", lambda board, _: solve(board).clicks, "moves"),
     Measure("method_moves", "By the method", _method_moves, "moves"),
     Measure("one_chase", "One chase", _one_chase, "%", harder=-1, step=5, most=100),
@@ -294,7 +285,7 @@ def measure(
         raise InputError(f"{name}: harder must be 1 or -1, and step more than 0")
     figure = lru_cache(maxsize=8192)(partial(_own_figure, function))
     title = title or name.replace("_", " ").capitalize()
-    MEASURES[name] = Measure(name, title, figure, unit, harder, step, least=None, is_own=True)
+    MEASURES[name] = Measure(name, title, figure, unit, None, harder, step, least=None, is_own=True)
     return function
 
 

@@ -85,10 +85,9 @@ class Merge:
             rebased = {key: part.base for key, part in parts.items() if part.base is not None}
             if isinstance(mine, dict):
                 return Merged(value, rebased)
-            order = self._order(tables, (*place, ORDER))
-            return Merged(
-                arranged(value, order.value, other, own), arranged(rebased, order.base, other, old)
-            )
+            order, base_order = self._order(tables, (*place, ORDER))
+            entries = arranged(value, order, other, own)
+            return Merged(entries, arranged(rebased, base_order, other, old))
         if all(isinstance(side, frozenset) for side in sides):
             return Merged((mine & theirs) | ((mine | theirs) - base), theirs)
         both = _by_position(*sides) if all(map(_is_range, sides)) else None

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations, islice, product
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.batches import matrix_of, optimal_clicks, press_matrix
 from lightsout.board import Board, canonical, symmetries
+from lightsout.design.building.generator import par_of
 from lightsout.design.building.measures import figure_of, measured, symmetry_of
 from lightsout.design.building.search import candidates
 from lightsout.design.building.tuning import Tuning
@@ -20,7 +21,7 @@ from lightsout.design.players.weights_file import read_weights
 from lightsout.design.words import counted
 from lightsout.errors import SearchTooLarge
 from lightsout.linear import system
-from lightsout.packs import Level, Pack
+from lightsout.packs import Pack
 from lightsout.play.sight import Weights
 
 SortOrder: TypeAlias = Literal["closest", "easiest", "hardest", "symmetric"]
@@ -119,11 +120,8 @@ def _edits(board: Board) -> Iterator[tuple[str, NDArray[np.int64]]]:
     # A press that takes lights away is the likelier to be wanted, when not all can be offered.
     yield "1 press", edited[np.argsort((edited > 0).sum(axis=1), kind="stable")]
     for count in (1, 2, 3):
-        choices = (
-            (chosen, added)
-            for chosen in combinations(places, count)
-            for added in product(steps, repeat=count)
-        )
+        paints = list(product(steps, repeat=count))
+        choices = ((chosen, paint) for chosen in combinations(places, count) for paint in paints)
         if repaints := list(islice(choices, _MAX_REPAINTS)):
             where, added = np.array(repaints).transpose(1, 0, 2)
             images = np.tile(cells, (len(where), 1))
@@ -135,35 +133,29 @@ def _edits(board: Board) -> Iterator[tuple[str, NDArray[np.int64]]]:
                 return
 
 
-class Replacement(NamedTuple):
-    board: Board
-    par: int
-    bits: float  # of surprisal
+def replacements(
+    tuning: Tuning, drafted: Pack, number: int, start: Board, *, easier: bool
+) -> list[Board]:
+    """Offer boards that `tuning.pin` accepts as level `number`, from a small step to a large one.
 
-
-def replacements(tuning: Tuning, drafted: Pack, level: Level, *, easier: bool) -> list[Replacement]:
-    """Offer boards that `tuning.pin` accepts in `level`'s place, from a small step to a large one.
-
-    The steps are measured from `level.board`, which need not be the board that is drafted there.
+    The steps are measured from `start`, which need not be the board that is drafted there.
     """
-    rules, way, weights = level.board.rules, -1 if easier else 1, tuning.draft.weights
-    allowed = tuning.source(drafted.id).allowed(level.number)
-    steps = (par for n in range(_PAR_STEPS) if (par := level.optimal + way * n) > 0)
+    way, weights = -1 if easier else 1, tuning.draft.weights
+    allowed = tuning.source(drafted.id).allowed(number)
+    steps = (par for n in range(_PAR_STEPS) if (par := par_of(start) + way * n) > 0)
     pars = sorted({min(max(par, allowed[0]), allowed[-1]) for par in steps})
-    others = (other.board for other in drafted.levels if other.number != level.number)
-    taken, options = {canonical(board) for board in (level.board, *others)}, []
-    own_bits = figure_of(level.board, "surprisal", weights)
-    own_wins = measured(level.board, weights).won_by_sight
+    others = (other.board for other in drafted.levels if other.number != number)
+    taken, options = set(map(canonical, (start, *others))), dict[Board, float]()
+    own_bits, own = figure_of(start, "surprisal", weights), measured(start, weights)
     for par, symmetric in product(pars, (True, False)):
-        for board in candidates(rules, par, level.number, None, symmetric)[:_OF_EACH_KIND]:
+        for board in candidates(start.rules, par, number, None, symmetric)[:_OF_EACH_KIND]:
             if (key := canonical(board)) not in taken:
                 taken.add(key)
-                bits = figure_of(board, "surprisal", weights)
+                step = way * (figure_of(board, "surprisal", weights) - own_bits)
                 # The win rate can disagree with surprisal, and must not go the other way.
-                if way * (bits - own_bits) >= _LEAST_BITS and (
-                    way * (measured(board, weights).won_by_sight - own_wins) <= _LUCK
+                if step >= _LEAST_BITS and (
+                    way * (measured(board, weights).won_by_sight - own.won_by_sight) <= _LUCK
                 ):
-                    options.append(Replacement(board, par, bits))
-    options.sort(key=lambda option: way * option.bits)
-    places = {round(step * (len(options) - 1) / _OFFERED) for step in range(1, _OFFERED + 1)}
-    return [option for place, option in enumerate(options) if place in places]
+                    options[board] = step
+    places = {round(n * (len(options) - 1) / _OFFERED) for n in range(1, _OFFERED + 1)}
+    return [v for n, v in enumerate(sorted(options, key=options.__getitem__)) if n in places]

@@ -9,15 +9,9 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 import tomlkit
 
+from lightsout.board import canonical
 from lightsout.design.building import source_files as files
-from lightsout.design.building.built import (
-    Built,
-    PackChange,
-    compared,
-    earlier_boards,
-    marks_of,
-    parse_built,
-)
+from lightsout.design.building.built import Built, earlier_boards, marks_of, parse_built
 from lightsout.design.building.draft import Documents, Draft
 from lightsout.design.building.generator import build_pack, par_of
 from lightsout.design.building.measures import MEASURES, load_measures
@@ -28,7 +22,7 @@ from lightsout.design.waiting import announced
 from lightsout.errors import InputError, located, warn
 from lightsout.formats.files import MIB, converted, read_game_text, read_toml_text
 from lightsout.formats.pack_file import MAX_BYTES, pack_path, pack_text
-from lightsout.packs import LEVELS_PER_SET, VARIANTS, Pack, Variant, check_id
+from lightsout.packs import LEVELS_PER_SET, VARIANTS, Level, Pack, Variant, check_id
 from lightsout.paths import levels_folder
 from lightsout.play.sight import DEFAULT_WEIGHTS
 from lightsout.scoring import DEFAULT_THRESHOLDS
@@ -42,6 +36,31 @@ _KEPT_HEADER = """\
 # Boards that an earlier release built. Each stays in its level until that level's curve changes.
 # `lightsout levels build` writes this file. To let a board go, delete its line.
 """
+
+
+class Change(NamedTuple):
+    """A level that has another board, is new, or is gone."""
+
+    before: Level | None
+    after: Level | None
+    moved_from: int | None = None  # the level that the new board was before, if any
+
+
+class PackChange(NamedTuple):
+    id: str
+    before: Pack | None
+    after: Pack | None
+    changes: list[Change]
+
+
+def compared(pack_id: str, before: Pack | None, after: Pack | None) -> PackChange:
+    """How the boards of one pack differ. Levels are followed by id when they move."""
+    old, new = ({v.id: v for v in pack.levels} if pack else {} for pack in (before, after))
+    changed = [v for name, v in new.items() if name not in old or old[name].board != v.board]
+    places = {canonical(level.board): level.number for level in old.values()} if changed else {}
+    changes = [Change(old.get(v.id), v, places.get(canonical(v.board))) for v in changed]
+    gone = [Change(level, None) for name, level in old.items() if name not in new]
+    return PackChange(pack_id, before, after, changes + gone)
 
 
 class _Rebuild(NamedTuple):

@@ -155,21 +155,18 @@ class MeasureRange(NamedTuple):
 
 def requirements(given: Mapping[str, Any]) -> tuple[MeasureRange, ...]:
     """From a number, or a (low, high) pair with None for an open end, for each measure."""
-    found = []
-    for name, wanted in sorted(given.items()):
-        ends = math.nan, math.nan
-        match wanted if isinstance(wanted, list | tuple) else (wanted, wanted):
-            case (Real() | None as low, Real() | None as high):
-                ends = _end(low, -math.inf), _end(high, math.inf)
-        if not ends[0] <= ends[1]:
-            raise InputError(f"{name} must be a number or [low, high], not {str(wanted)[:40]}")
-        found.append(MeasureRange(name, *ends))
-    return tuple(found)
+    return tuple(_required(name, given[name]) for name in sorted(given))
 
 
-def _end(given: Any, open_end: float) -> float:
-    """As a number of Python's own, though it may come from a table of numpy's."""
-    return open_end if given is None else np.asarray(given).item()
+def _required(name: str, wanted: object) -> MeasureRange:
+    match wanted if isinstance(wanted, list | tuple) else (wanted, wanted):
+        case (Real() | None as low, Real() | None as high):
+            ends = -math.inf if low is None else low, math.inf if high is None else high
+            # As numbers of Python's own, though they may come from a table of numpy's.
+            found = MeasureRange(name, *(np.asarray(end).item() for end in ends))
+            if found.low <= found.high:
+                return found
+    raise InputError(f"{name} must be a number or [low, high], not {str(wanted)[:40]}")
 
 
 class Sieve:
@@ -256,9 +253,7 @@ def _scrambled(rules: Rules, par: MeasureRange | None, seed: int) -> Iterator[Bo
     pars, seen = [each for each in pars if each <= usual] or pars[:1], set[Board]()
     for page in range(max(1, most // (2 * len(pars) or 1))):
         known, kinds = len(seen), product(pars, (True, False))
-        batches = (
-            candidates(rules, each, seed, None, symmetric, page) for each, symmetric in kinds
-        )
+        batches = (candidates(rules, n, seed, None, symmetric, page) for n, symmetric in kinds)
         for board in filter(None, chain(*zip_longest(*batches))):
             if (key := canonical(board)) not in seen:
                 seen.add(key)

@@ -7,31 +7,14 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import Any, NamedTuple, Self, TypeAlias
 
+from lightsout import packs
 from lightsout.board import Board
-from lightsout.design.building.measures import (
-    CURVE_SETTINGS,
-    MAX_BITS,
-    MEASURES,
-    Aim,
-    measure_named,
-)
+from lightsout.design.building.measures import CURVE_SETTINGS, MAX_BITS, MEASURES, measure_named
 from lightsout.design.building.search import MeasureRange, requirements
 from lightsout.design.random_streams import draws
 from lightsout.errors import InputError
 from lightsout.formats.files import converted
-from lightsout.packs import (
-    LEVELS_PER_SET,
-    LEVELS_PER_TIER,
-    MAX_PACK_LEVELS,
-    TIERS,
-    Tier,
-    Variant,
-    check_fits,
-    check_heading,
-    check_length,
-    level_id,
-    variant_of,
-)
+from lightsout.packs import LEVELS_PER_SET, LEVELS_PER_TIER, MAX_PACK_LEVELS, TIERS, Tier, Variant
 from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
 from lightsout.rules import Rules
 from lightsout.scoring import Thresholds
@@ -42,6 +25,11 @@ MAX_KEY = 99_999_999
 
 # A board's text, by its level's id and the mark of what that level asked for when it was chosen.
 Kept: TypeAlias = Mapping[tuple[str, str], str]
+
+
+class Aim(NamedTuple):
+    measure: str
+    value: float
 
 
 class Limits(NamedTuple):
@@ -200,12 +188,12 @@ class PackSource:
 
     def __post_init__(self) -> None:
         if not self.variant:
-            check_heading(self.id, self.title, self.description, self.rules)
+            packs.check_heading(self.id, self.title, self.description, self.rules)
         _check_goal(self.rules)
 
     @cached_property
     def variant(self) -> Variant | None:
-        return variant_of(self.id)
+        return packs.variant_of(self.id)
 
     @property
     def pins(self) -> dict[int, Board]:
@@ -221,7 +209,7 @@ class PackSource:
         return self.slots[number - 1]
 
     def id_of(self, slot: PackSlot) -> str:
-        return level_id(self.id, slot.key)
+        return packs.level_id(self.id, slot.key)
 
     def stretch_of(self, slot: PackSlot) -> Stretch:
         """The stretch that an unpinned level's board comes from."""
@@ -261,11 +249,10 @@ class PackSource:
 
     def with_curve(self, curve: Curve, length: int) -> Self:
         """With `length` levels, all from one curve."""
-        check_length(length)
+        packs.check_length(length)
         stretch = Stretch("curve", curve, range(1, length + 1))
-        return replace(
-            self, slots=tuple(PackSlot(n, n) for n in stretch.keys), stretches=(stretch,)
-        )
+        slots = tuple(PackSlot(n, n) for n in stretch.keys)
+        return replace(self, slots=slots, stretches=(stretch,))
 
     def retuned(self, stretch: str = "curve", **settings: Any) -> Self:
         """Such as `retuned(clicks=(1, 12), seed=2)`, or in a classic set `retuned("easy", …)`."""
@@ -280,11 +267,11 @@ class PackSource:
         """With `slots` in the place of `count` levels, from level `number` on."""
         _check_number(number, len(self.slots) + 1 - count)
         slots = (*self.slots[: number - 1], *slots, *self.slots[number - 1 + count :])
-        check_length(len(slots))
+        packs.check_length(len(slots))
         return replace(self, slots=slots)
 
-    def with_breather(self, number: int, breather: bool = True) -> Self:
-        return self.spliced(number, 1, replace(self.slot(number), breather=breather))
+    def with_slot(self, number: int, **fields: Any) -> Self:
+        return self.spliced(number, 1, replace(self.slot(number), **fields))
 
     def with_pin(self, number: int, board: Board | None) -> Self:
         """Hold `board` in level `number`; None hands the level back to the curve."""
@@ -295,7 +282,7 @@ class PackSource:
         if board:
             if self.variant and board.rules != self.rules:
                 raise InputError(f"the board does not have the rules of the {self.id} set")
-            check_fits(board.rules)
+            packs.check_fits(board.rules)
             _check_goal(board.rules)
             own = None if board.rules == self.rules else board.rules
             return replace(slot, board=board, rules=own)
@@ -333,10 +320,6 @@ class Curves:
 
 def digest(*parts: object) -> str:
     return blake2b("|".join(map(str, parts)).encode(), digest_size=4).hexdigest()
-
-
-def span_text(span: range) -> str:
-    return str(span[0]) if len(span) == 1 else f"{span[0]}–{span[-1]}"
 
 
 def _check_number(number: int, count: int) -> None:

@@ -14,38 +14,21 @@ from typing import Any
 
 import tomlkit
 
+from lightsout import packs
 from lightsout.board import Board
+from lightsout.design.building import source as sources
 from lightsout.design.building import toml_tables as toml
 from lightsout.design.building.draft import FileKind, present
 from lightsout.design.building.measures import CURVE_SETTINGS, MEASURES
 from lightsout.design.building.merging import arranged
 from lightsout.design.building.search import requirements
-from lightsout.design.building.source import (
-    MAX_KEY,
-    MAX_SEED,
-    Curve,
-    Curves,
-    Kept,
-    PackSlot,
-    PackSource,
-    Stretch,
-)
+from lightsout.design.building.source import MAX_KEY, Curve, Curves, PackSlot, PackSource, Stretch
 from lightsout.design.building.toml_tables import TomlTable, known_table, patch, plain_table
 from lightsout.design.players import weights_file
 from lightsout.errors import InputError, check_whole, located
 from lightsout.formats import rules_schema
 from lightsout.formats.files import KIB, MIB, converted, decode_toml, read_toml_text
-from lightsout.packs import (
-    LEVELS_PER_SET,
-    LEVELS_PER_TIER,
-    MAX_PACK_LEVELS,
-    TIERS,
-    VARIANTS,
-    Variant,
-    check_fits,
-    check_length,
-    variant_of,
-)
+from lightsout.packs import LEVELS_PER_SET, MAX_PACK_LEVELS, TIERS, VARIANTS, Variant
 from lightsout.paths import levels_folder
 from lightsout.rules import Rules
 from lightsout.scoring import Thresholds
@@ -71,7 +54,7 @@ format = {FORMAT}
 
 def source_name(pack_id: str) -> str:
     """The file that holds a pack's source, within its `levels` folder."""
-    return CURVES if variant_of(pack_id) else f"packs/{pack_id}.toml"
+    return CURVES if packs.variant_of(pack_id) else f"packs/{pack_id}.toml"
 
 
 def holds_packs_alone(folder: Path) -> bool:
@@ -129,36 +112,33 @@ def read_curves(folder: Path | None = None) -> Curves:
 
 
 def parse_curves(text: str) -> Curves:
-    return curves_of(
-        toml.top_table(text, FORMAT, ["seed", *(v.name for v in VARIANTS)], ["stars", "kept"])
-    )
+    required = ["seed", *(variant.name for variant in VARIANTS)]
+    return curves_of(toml.top_table(text, FORMAT, required, ["stars", "kept"]))
 
 
 def curves_of(top: TomlTable) -> Curves:
     """From the document of `curves.toml`, or from the file's own table."""
-    check_whole(seed := converted(top.get("seed", 1), int, "seed"), "seed", 0, MAX_SEED)
+    check_whole(seed := converted(top.get("seed", 1), int, "seed"), "seed", 0, sources.MAX_SEED)
     sets = {variant.name: _classic_set(top[variant.name], variant, seed) for variant in VARIANTS}
     return Curves(sets, _stars(top.get("stars", {})), kept=kept_of(top))
 
 
-def kept_of(top: TomlTable) -> Kept:
+def kept_of(top: TomlTable) -> sources.Kept:
     entries = converted(top.get("kept", {}), dict[str, tuple[str, str]], "kept")
     return {(name.strip().lower(), mark): board for name, (mark, board) in entries.items()}
 
 
-def kept_table(kept: Kept) -> TomlTable:
+def kept_table(kept: sources.Kept) -> TomlTable:
     return {level: [mark, board] for (level, mark), board in kept.items()}
 
 
 def _classic_set(value: object, variant: Variant, seed: int) -> PackSource:
     name, keys, tiers, pins = variant.name, range(1, LEVELS_PER_SET + 1), [], {}
     table = known_table(value, name, TIERS, ["pins", "breathers"])
-    for index, tier in enumerate(TIERS):
+    for tier, first in zip(TIERS, keys[:: packs.LEVELS_PER_TIER], strict=True):
         curve = _curve(table[tier], f"{name}.{tier}", seed=seed)
         with located(f"{name}.{tier}"):
-            tiers.append(
-                Stretch(tier, curve, keys[index * LEVELS_PER_TIER :][:LEVELS_PER_TIER], name)
-            )
+            tiers.append(Stretch(tier, curve, range(first, first + packs.LEVELS_PER_TIER), name))
     advice = f"levels are numbered 1 to {LEVELS_PER_SET}"
     stated = known_table(table.get("pins", {}), f"{name}.pins", [], map(str, keys), advice)
     for key, typed in stated.items():
@@ -194,12 +174,8 @@ def _write_curves(document: TomlTable, text: str, name: str) -> str:
     used = (key for variant in VARIANTS for tier in TIERS for key in document[variant.name][tier])
     needed = max(before["format"], *(_SINCE.get(key, FORMAT) for key in used))
     file = patch(tomlkit.parse(text.rstrip("\n") + "\n"), before, document | {"format": needed})
-    for variant in VARIANTS:
-        old, new, table = (
-            before[variant.name],
-            document[variant.name],
-            toml.child(file, variant.name),
-        )
+    for set_id in (variant.name for variant in VARIANTS):
+        old, new, table = before[set_id], document[set_id], toml.child(file, set_id)
         if old["breathers"] and not new["breathers"]:
             patch(table, {"breathers": True}, {})
         for key in new["pins"].keys() - old["pins"].keys():
@@ -240,7 +216,7 @@ def _pack(top: TomlTable, pack_id: str) -> PackSource:
     if "curve" in top:
         curve = _curve(top["curve"], "curve")
         with located("length"):
-            check_length(length)
+            packs.check_length(length)
         with located("curve"):
             source = source.with_curve(curve, length)
     slots, (stated, deleted) = {slot.key: slot for slot in source.slots}, _stated(top)
@@ -250,7 +226,7 @@ def _pack(top: TomlTable, pack_id: str) -> PackSource:
             with located(f"levels.{key}"):
                 slots[key] = _slot(key, own, rules, _text(given, "goal"), length)
     order = _order(top, slots.keys() - deleted, list(stated))
-    check_length(len(order))
+    packs.check_length(len(order))
     stars = _stars(top["stars"]) if "stars" in top else None
     return replace(source, slots=tuple(slots[key] for key in order), stars=stars)
 
@@ -277,7 +253,7 @@ def _slot(key: int, own: TomlTable, shared: Rules, shared_goal: str, length: int
     if text and str(own.get("layout", shared.layout.kind)).strip().lower() in _SIZED_BY_BOARD:
         fields.setdefault("outline", text)
     rules = rules_schema.level_rules(shared, fields) if fields else shared
-    check_fits(rules)
+    packs.check_fits(rules)
     board = Board.parse(text, rules=rules) if text else Board.dark(rules)
     if "goal" in own or fields or board.rules != shared:
         goal_fits = rules.layout == shared.layout or shared_goal.lower() == "on"

@@ -8,29 +8,22 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from lightsout import packs
 from lightsout.board import Board, canonical
 from lightsout.design.building import source_files as files
-from lightsout.design.building.built import Change, compared, marks_of
+from lightsout.design.building.built import marks_of
 from lightsout.design.building.draft import locked
 from lightsout.design.building.generator import build_pack, par_of, with_first_curve
 from lightsout.design.building.measures import figure_of, load_measures
-from lightsout.design.building.saving import LevelsDraft, SetName, check_free
-from lightsout.design.building.source import MAX_KEY, Curves, PackSlot, PackSource, span_text
+from lightsout.design.building.saving import Change, LevelsDraft, SetName, check_free, compared
+from lightsout.design.building.source import MAX_KEY, Curves, PackSlot, PackSource
 from lightsout.design.players.weights_file import read_weights
-from lightsout.design.words import rules_text
+from lightsout.design.words import rules_text, span_text
 from lightsout.errors import InputError, located
 from lightsout.formats.boards import BoardOptions, Entry, read_boards
 from lightsout.formats.files import write_atomically
 from lightsout.formats.pack_file import pack_path, pack_text
-from lightsout.packs import (
-    LEVELS_PER_SET,
-    MAX_PACK_LEVELS,
-    VARIANTS,
-    Pack,
-    check_fits,
-    check_length,
-    plays_alike,
-)
+from lightsout.packs import LEVELS_PER_SET, MAX_PACK_LEVELS, VARIANTS, Pack, plays_alike
 from lightsout.paths import levels_folder
 from lightsout.play.sight import Weights
 from lightsout.rules import Rules
@@ -43,7 +36,7 @@ class Tuning(LevelsDraft):
 
     The files change only on `save`. "Before" is how they were opened. A pack is named by its id or
     its `Variant`, and levels count from 1. An edit that cannot be built is refused with an
-    InputError, except in `change`, so that a slider may pass through such a draft.
+    InputError, except in `change` and `put`, so that a slider may pass through such a draft.
 
     >>> tuning = Tuning()
     >>> before = tuning.after("5x5-2").levels
@@ -67,9 +60,13 @@ class Tuning(LevelsDraft):
     def pins(self, name: SetName) -> dict[int, Board]:
         return self.source(name).pins
 
+    def put(self, source: PackSource) -> None:
+        """Draft this source, even if it cannot be built."""
+        self.change(self.draft.with_pack(source))
+
     def _take(self, source: PackSource) -> None:
         self._build(source)
-        self.change(self.draft.with_pack(source))
+        self.put(source)
 
     def retune(self, name: SetName, stretch: str = "curve", **settings: Any) -> None:
         """Change a curve: `retune("torus", clicks=(1, 9))` or `retune("5x5-2", "easy", …)`."""
@@ -80,18 +77,16 @@ class Tuning(LevelsDraft):
         if pack is None:
             return self.change(replace(self.draft, stars=replace(self.draft.stars, **percents)))
         stars = self.source(pack).stars or self.draft.stars
-        return self._set(pack, stars=replace(stars, **percents))
+        return self.put(replace(self._own_pack(pack), stars=replace(stars, **percents)))
 
     def share_stars(self, pack: SetName) -> None:
         """Hand a pack back to the star thresholds of the classic sets."""
-        self._set(pack, stars=None)
+        self.put(replace(self._own_pack(pack), stars=None))
 
     def set_text(self, name: SetName, **texts: str) -> None:
         """Such as `set_text("hearts", title="Hearts", description="Every board is a heart.")`."""
-        self._set(name, **{key: text.strip() for key, text in texts.items()})
-
-    def _set(self, name: SetName, **fields: Any) -> None:
-        self.change(self.draft.with_pack(replace(self._own_pack(name), **fields)))
+        fields: dict[str, Any] = {key: text.strip() for key, text in texts.items()}
+        self.put(replace(self._own_pack(name), **fields))
 
     def set_weights(self, weights: Weights, note: str = "") -> None:
         """Draft the simulated players' weights. No built board changes until `rebuild`."""
@@ -165,7 +160,7 @@ class Tuning(LevelsDraft):
         levels = self._build(source).levels
         for number, slot in moved.items():
             level = levels[slot.key - 1]
-            source = source.with_breather(number, slot.breather).with_pin(number, level.board)
+            source = source.with_slot(number, breather=slot.breather).with_pin(number, level.board)
             if level.optimal not in (allowed := source.allowed(number)):
                 raise InputError(
                     f"level {level.number} has par {level.optimal}, and level {number} needs "
@@ -193,7 +188,7 @@ class Tuning(LevelsDraft):
 
     def mark_breather(self, name: SetName, number: int, breather: bool = True) -> None:
         """Mark a level as a rest. Unless it is pinned, it gets an easier board."""
-        self._take(self.source(name).with_breather(number, breather))
+        self._take(self.source(name).with_slot(number, breather=breather))
 
     def best_slot(self, board: Board, name: SetName | None = None) -> int | None:
         """Among the levels of `board`'s par, the one nearest to it in surprisal."""
@@ -306,7 +301,7 @@ def _first_source(
     title = title.strip() or pack_id.replace("-", " ").replace("_", " ").title()
     source = PackSource(pack_id, title, rules or Rules(5, 5), description=description.strip())
     if length is not None:
-        check_length(length)
+        packs.check_length(length)
     if boards is None:
         return with_first_curve(source, length, weights)
     if not isinstance(boards, Path | str):
@@ -347,7 +342,7 @@ def _listing(
             own = board.rules
             if number == 1 and rules is None:
                 pack = replace(pack, rules=replace(own, holes=frozenset(), goal=None))
-            check_fits(own)
+            packs.check_fits(own)
             if rules and not plays_alike(own, rules):
                 raise InputError(
                     f"this board is {rules_text(own)}, and the pack is {rules_text(rules)}; "

@@ -112,6 +112,7 @@ class _Standing:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign, self.economy = campaign, campaign.economy
         self.coins = self.xp = self.total_stars = 0
+        self.rank = self.economy.player_level(0)
         self.stars: dict[int, int] = {}  # by the id of each level passed; 0 for one skipped
         self.open_packs: set[int] = set()
         self.stock = Counter[PowerUp]()
@@ -132,6 +133,7 @@ class _Standing:
             self.stock.update(reward.power_ups)
             self.owned.update(reward.unlocks, reward.themes)
         self.total_stars += len(reached)
+        self.rank = economy.player_level(self.xp)
         self._open_packs()
 
     @property
@@ -164,6 +166,12 @@ class _Standing:
         usable = (kind for kind in KIT if kind in self.owned)
         return tuple(kind for kind in usable for _ in range(min(KIT[kind], self.stock[kind])))
 
+    @property
+    def figures(self) -> tuple[int, int, int, int, int]:
+        """From `coins` to `left`, as a CareerStep has them."""
+        left = len(self.campaign.levels) - len(self.stars)
+        return self.coins, self.total_stars, self.rank, len(self.open_packs), left
+
     def is_open(self, level: CampaignLevel) -> bool:
         in_open_pack = self.campaign.pack_of[level.id].number in self.open_packs
         return in_open_pack and any(map(self._meets, level.unlock))
@@ -182,8 +190,7 @@ class _Standing:
                 self.open_packs.add(number)
 
     def _meets(self, unlock: Unlock) -> bool:
-        rank = self.economy.player_level(self.xp)
-        return self.campaign.is_earned(unlock, self.stars.keys(), self.total_stars, rank)
+        return self.campaign.is_earned(unlock, self.stars.keys(), self.total_stars, self.rank)
 
 
 def career_steps(
@@ -229,22 +236,8 @@ def career_steps(
         if stars or skips or tries[key] >= PATIENCE:
             waiting = [other for other in waiting if other is not level]
         again = level if not best and 0 < stars < 3 else None
-        yield CareerStep(
-            key,
-            stars,
-            hints,
-            followed[key],
-            skips,
-            standing.coins,
-            standing.total_stars,
-            economy.player_level(standing.xp),
-            len(standing.open_packs),
-            len(campaign.levels) - len(standing.stars),
-            best > 0,
-            kit,
-            used,
-            tuple(bought),
-        )
+        attempt = key, stars, hints, followed[key], skips
+        yield CareerStep(*attempt, *standing.figures, best > 0, kit, used, tuple(bought))
 
 
 class _Side:

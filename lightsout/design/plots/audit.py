@@ -11,7 +11,7 @@ from lightsout.design.analysis.audit import FAULTS, economy
 from lightsout.design.building.measures import figure_of
 from lightsout.design.display import Table, shortened
 from lightsout.design.players.weights_file import read_weights
-from lightsout.design.plots.panels import Chart, Plot, panels
+from lightsout.design.plots.panels import Panels, Plot, panels
 from lightsout.design.style import ACCENT, FAINT, INK, MUTED, SERIES_LOOKS, WARNING
 from lightsout.errors import SearchTooLarge
 from lightsout.play.sight import Weights
@@ -116,9 +116,7 @@ def plot_spare_clicks(levels: pd.DataFrame) -> Plot:
     return plot.with_key()
 
 
-def _each_pack(
-    title: str, levels: pd.DataFrame, **options: Any
-) -> tuple[Plot, list[tuple[Chart, pd.DataFrame]]]:
+def _each_pack(title: str, levels: pd.DataFrame, **options: Any) -> Panels[pd.DataFrame]:
     named = [(shortened(str(name), 24), pack) for name, pack in levels.groupby("pack", sort=False)]
     title, columns = title + _left_out(levels), 2 if len(named) == 4 else 3
     plot, packs = panels(title, named[:MAX_PANELS], columns, row_height=1.9, x="level", **options)

@@ -5,7 +5,7 @@ from textwrap import fill
 import numpy as np
 import pandas as pd
 
-from lightsout.campaign import Campaign
+from lightsout.campaign import Campaign, CampaignLevel
 from lightsout.design.plots.panels import Chart, Plot, figure, panels, sheet
 from lightsout.design.style import FAINT, INK, MUTED, SERIES_LOOKS, WARNING
 from lightsout.picture import Picture
@@ -15,16 +15,12 @@ _STAR_COLOURS = {3: "#08457e", 2: "#3f8fc9", 1: "#a9d3ee"}
 
 def plot_boards(campaign: Campaign) -> Plot:
     """Draw each campaign level's start board, or else its picture, in a row for each pack."""
-    rows = [
-        [
-            (
-                Picture.of(level.rules, level.picture or level.board.cells),
-                fill(f"{campaign.number_of[level.id]} {level.title}", 13),
-            )
-            for level in pack.levels
-        ]
-        for pack in campaign.packs
-    ]
+
+    def tile(level: CampaignLevel) -> tuple[Picture, str]:
+        caption = fill(f"{campaign.number_of[level.id]} {level.title}", 13)
+        return Picture.of(level.rules, level.picture or level.board.cells), caption
+
+    rows = [list(map(tile, pack.levels)) for pack in campaign.packs]
     return sheet("The boards", rows, max(map(len, rows)), font_size=7.5)
 
 
@@ -62,9 +58,8 @@ def _mark_packs(axes: Chart, outcomes: pd.DataFrame) -> None:
 def plot_coins(history: pd.DataFrame) -> Plot:
     """Plot the coins of each of `careers`. The first has a numbered dot where a pack opens."""
     title = "Coins in hand, and when each pack opens, simulated"
-    plot, players = panels(
-        title, _by_player(history), x="Attempts", y="Coins", sharex=True, sharey=True
-    )
+    named = _by_player(history)
+    plot, players = panels(title, named, x="Attempts", y="Coins", sharex=True, sharey=True)
     for (axes, rows), look in zip(players, SERIES_LOOKS, strict=False):
         for number, career in rows.groupby("career"):
             colour, layer = (FAINT, 1) if number else (look.colour, 2)

@@ -15,7 +15,7 @@ from lightsout.design.counting.distribution import census
 from lightsout.design.display import Table
 from lightsout.design.players.population import PLAYERS
 from lightsout.design.players.weights_file import read_weights
-from lightsout.design.plots.panels import Chart, Plot, figure, panels
+from lightsout.design.plots.panels import Chart, Panels, Plot, figure, panels
 from lightsout.design.style import ACCENT, FAINT, INK, SERIES_LOOKS, TIER_LOOKS, WARNING
 from lightsout.packs import SIZES, TIERS, VARIANTS, Pack, Variant
 from lightsout.play.sight import Weights
@@ -63,9 +63,7 @@ def plot_solve_rates(results: pd.DataFrame, sets: Mapping[Variant, Pack]) -> Plo
     return plot.with_key()
 
 
-def _each_set(
-    title: str, unit: str, sets: Mapping[Variant, Pack]
-) -> tuple[Plot, list[tuple[Chart, Pack]]]:
+def _each_set(title: str, unit: str, sets: Mapping[Variant, Pack]) -> Panels[Pack]:
     named = [(level_set.title, level_set) for level_set in sets.values()]
     plot, drawn = panels(title, named, 3, row_height=2, x="level", y=unit, sharex=True)
     plot.axes[0].set_xticks([1, 10, 20, 30])
@@ -108,14 +106,9 @@ def plot_census(sets: Mapping[Variant, Pack], curves: Curves, *, log: bool = Fal
     """Plot each variant's census, over a strip with each tier's range and its levels."""
     rows = ceil(len(sets) / len(SIZES))
     title = "Solvable boards by par" + (", on a log scale" if log else "")
-    plot, grid = figure(
-        title,
-        2 * rows,
-        len(SIZES),
-        height=0.6 + 2.7 * rows,
-        height_ratios=[2.4, 1] * rows,
-        x="par (bands: tier ranges; a larger mark: more levels)",
-    )
+    label, height = "par (bands: tier ranges; a larger mark: more levels)", 0.6 + 2.7 * rows
+    ratios = [2.4, 1] * rows  # of a census and its strip
+    plot, grid = figure(title, 2 * rows, len(SIZES), height=height, height_ratios=ratios, x=label)
     for axes, strip, variant in zip(grid[::2].flat, grid[1::2].flat, sets, strict=False):
         counts = census(*variant)
         heights = counts if log else counts / counts.sum()

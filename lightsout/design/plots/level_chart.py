@@ -3,7 +3,7 @@
 It is laid out in percentages, so it fills any width while its text keeps its size.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from math import ceil, floor, isfinite, log10
 from typing import Literal, NamedTuple
 
@@ -18,7 +18,8 @@ class Series(NamedTuple):
     look: Literal["line", "dashes", "dots"]
     colour: str
     values: Mapping[int, float]  # by level number
-    intervals: Mapping[int, tuple[float, float]] = {}  # a band, or for dots a whisker each
+    lows: Mapping[int, float] = {}  # with `highs`: a band, or for dots a whisker each
+    highs: Mapping[int, float] = {}
 
 
 class _Scale(NamedTuple):
@@ -45,12 +46,10 @@ def level_chart(
 ) -> Html:
     """`form` is the figures' format. `marked` levels are shaded, each with a word that says why."""
     series = [_within(each, numbers) for each in series]
-    figures = [value for each in series for value in each.values.values()]
-    figures += [end for each in series for ends in each.intervals.values() for end in ends]
+    figures = [v for s in series for line in (s.values, s.lows, s.highs) for v in line.values()]
     span = (0, 1) if form.endswith("%") else (min([0, *figures]), max([1, *figures]))
     ticks = _round_ticks(*span)
     scale = _Scale(numbers, ticks[0], ticks[-1])
-    step = 1 if len(numbers) <= 12 else 5 * ceil(len(numbers) / 50)
 
     def column(number: int) -> Html:
         is_marked, is_chosen = bool(marked.get(number)), number == chosen
@@ -71,21 +70,12 @@ def level_chart(
         )
         return Html(area.text, {does.key: does} if does else {})
 
+    grid = (_gridline(scale.y(tick), format(tick + 0, form)) for tick in ticks)
+    lines = (_dots(scale, each) if each.look == "dots" else _line(scale, each) for each in series)
     drawing = tag(
         "svg",
         map(column, numbers),
-        tag(
-            "g",
-            (_gridline(scale.y(tick), format(tick + 0, form)) for tick in ticks),
-            (
-                tag("text", n, x=f"{scale.x(n)}%", y=_HEIGHT + 16, text_anchor="middle")
-                for n in numbers
-                if n % step == 0 or n == numbers[0]
-            ),
-            tag("text", "Level", x="50%", y=_HEIGHT + 31, text_anchor="middle"),
-            (_dots(scale, each) if each.look == "dots" else _line(scale, each) for each in series),
-            pointer_events="none",
-        ),
+        tag("g", grid, _level_axis(scale), lines, pointer_events="none"),
         height=_HEIGHT + 34,
         fill=MUTED,
         font_size=11,
@@ -114,13 +104,20 @@ def _round_ticks(low: float, high: float) -> list[float]:
 
 def _within(series: Series, numbers: range) -> Series:
     values = {n: v for n, v in sorted(series.values.items()) if n in numbers and isfinite(v)}
-    intervals = {n: series.intervals[n] for n in values if n in series.intervals}
-    return series._replace(values=values, intervals=intervals)
+    lows, highs = ({n: end[n] for n in values if n in end} for end in (series.lows, series.highs))
+    return series._replace(values=values, lows=lows, highs=highs)
 
 
 def _gridline(y: float, label: str) -> Iterator[Html]:
     yield tag("line", x2="100%", y1=y, y2=y, stroke=GRID)
     yield tag("text", label.replace("-", "−"), x=-6, y=y + 4, text_anchor="end")
+
+
+def _level_axis(scale: _Scale) -> Iterator[Html]:
+    step = 1 if len(scale.numbers) <= 12 else 5 * ceil(len(scale.numbers) / 50)
+    for n in (n for n in scale.numbers if n % step == 0 or n == scale.numbers[0]):
+        yield tag("text", n, x=f"{scale.x(n)}%", y=_HEIGHT + 16, text_anchor="middle")
+    yield tag("text", "Level", x="50%", y=_HEIGHT + 31, text_anchor="middle")
 
 
 def _stroke(series: Series) -> dict[str, object]:
@@ -129,16 +126,14 @@ def _stroke(series: Series) -> dict[str, object]:
 
 
 def _line(scale: _Scale, series: Series) -> Html:
-    def points(values: Mapping[int, float]) -> str:
-        return " ".join(f"{scale.x(n)},{scale.y(value)}" for n, value in values.items())
+    def points(figures: Iterable[tuple[int, float]]) -> str:
+        return " ".join(f"{scale.x(n)},{scale.y(value)}" for n, value in figures)
 
-    lows = {n: low for n, (low, _) in series.intervals.items()}
-    highs = {n: high for n, (_, high) in reversed(list(series.intervals.items()))}
-    band = tag("polygon", points=f"{points(lows)} {points(highs)}", fill=f"{series.colour}22")
-    outline = points(series.values)
+    around = points([*series.lows.items(), *sorted(series.highs.items(), reverse=True)])
+    outline = points(series.values.items())
     return tag(
         "svg",
-        band if lows else None,
+        tag("polygon", points=around, fill=f"{series.colour}22") if around else None,
         tag("polyline", points=outline, vector_effect="non-scaling-stroke", **_stroke(series)),
         height=_HEIGHT,
         viewBox=f"0 0 100 {_HEIGHT}",
@@ -150,8 +145,8 @@ def _line(scale: _Scale, series: Series) -> Html:
 def _dots(scale: _Scale, series: Series) -> Iterator[Html]:
     for number, value in series.values.items():
         x = f"{scale.x(number)}%"
-        if number in series.intervals:
-            low, high = map(scale.y, series.intervals[number])
+        if number in series.lows:
+            low, high = scale.y(series.lows[number]), scale.y(series.highs[number])
             yield tag("line", x1=x, x2=x, y1=low, y2=high, stroke=series.colour, opacity=0.5)
         yield tag("circle", cx=x, cy=scale.y(value), r=3.5, fill=series.colour)
 

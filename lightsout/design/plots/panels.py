@@ -7,7 +7,7 @@ import io
 from collections.abc import Iterable, Sequence
 from itertools import chain, repeat
 from math import ceil
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Literal, Self, TypeAlias, TypeVar
 
 from cycler import cycler
 from matplotlib.axes import Axes
@@ -102,6 +102,9 @@ class Plot(Figure):
         return f"<Plot: {self.get_label()}>"
 
 
+Panels: TypeAlias = tuple[Plot, list[tuple[Chart, T]]]  # each panel comes with its subject
+
+
 def figure(
     title: str,
     rows: int = 1,
@@ -137,7 +140,7 @@ def panels(
     *,
     row_height: float = 2.6,
     **options: Any,
-) -> tuple[Plot, list[tuple[Chart, T]]]:
+) -> Panels[T]:
     """Start a `figure` with a panel for each heading and subject, in one row or in `columns`."""
     subjects = list(subjects)
     columns = max(1, min(columns or len(subjects), len(subjects)))

@@ -14,14 +14,14 @@ from lightsout.design.playtests.calibration import DEFAULT, FITTED, PAR, Calibra
 from lightsout.design.playtests.findings import first_mistakes
 from lightsout.design.playtests.ratings import advised
 from lightsout.design.playtests.retention import SURVIVAL
-from lightsout.design.plots.panels import Chart, Plot, figure, panels, sheet
+from lightsout.design.plots.panels import Chart, Panels, Plot, figure, panels, sheet
 from lightsout.design.style import ACCENT, FAINT, INK, MUTED, TIER_LOOKS, WARNING
 from lightsout.design.words import counted
 from lightsout.formats.playlog import Record, read_logs
 from lightsout.packs import LEVELS_PER_SET, VARIANTS, Level, tier_of
 
 _CLASSIC = {variant.name: (variant.title, LEVELS_PER_SET) for variant in VARIANTS}
-_ADVICE: dict[str, Any] = {"color": WARNING, "size": 9, "weight": "bold", "ha": "center"}
+_ADVICE: dict[str, Any] = {"size": 9, "weight": "bold", "ha": "center", "va": "center"}
 
 
 def plot_funnel(funnel: pd.DataFrame, title: str = "How far players get") -> Plot:
@@ -120,15 +120,8 @@ def plot_ratings(ratings: pd.DataFrame, title: str = "Ratings beside the predict
             _intervals(axes, before, -0.35, fmt="x", color=MUTED, alpha=0.7, label="former board")
         for row in now[now.advice != ""].to_dict("records"):
             end, side = (row["high"], 1) if row["advice"] == "soften" else (row["low"], -1)
-            text = f"{row['advice']} {row['number']}"
-            axes.annotate(
-                text,
-                (row["number"], end),
-                (0, 9 * side),
-                textcoords="offset points",
-                va="center",
-                **_ADVICE,
-            )
+            text, at = f"{row['advice']} {row['number']}", (row["number"], end)
+            axes.annotate(text, at, (0, 9 * side), textcoords="offset points", c=WARNING, **_ADVICE)
         axes.set(ylabel="rating (higher is harder)", ymargin=0.12)
     return plot.with_key(below=True)
 
@@ -137,14 +130,11 @@ def retune_table(ratings: pd.DataFrame) -> Table:
     """List the levels to retune, the furthest from its prediction first."""
     columns = ["level", "advice", "attempts", "wins", "hinted", "cost", "predicted_cost"]
     columns += ["rating", "low", "high", "predicted"]
-    judged = ratings.predicted_cost.notna() & ratings.current
-    return Table(
-        advised(ratings)[columns],
-        dict.fromkeys(columns[5:7], ".1f") | dict.fromkeys(columns[7:], "+.1f"),
-        empty="No level is surely far from its prediction."
-        if judged.any()
-        else "There are too few attempts at the present levels to name any.",
-    )
+    formats = dict.fromkeys(columns[5:7], ".1f") | dict.fromkeys(columns[7:], "+.1f")
+    empty = "There are too few attempts at the present levels to name any."
+    if (ratings.predicted_cost.notna() & ratings.current).any():
+        empty = "No level is surely far from its prediction."
+    return Table(advised(ratings)[columns], formats, empty)
 
 
 def _intervals(axes: Chart, rows: pd.DataFrame, shift: float, **look: Any) -> None:
@@ -152,9 +142,7 @@ def _intervals(axes: Chart, rows: pd.DataFrame, shift: float, **look: Any) -> No
     axes.errorbar(rows.number + shift, rows.rating.to_numpy(), reach, lw=1.3, **look)
 
 
-def _each_set(
-    title: str, table: pd.DataFrame
-) -> tuple[Plot, list[tuple[Chart, tuple[pd.DataFrame, range]]]]:
+def _each_set(title: str, table: pd.DataFrame) -> Panels[tuple[pd.DataFrame, range]]:
     """For each set that was played: its panel, its rows of the table, and its levels' numbers."""
     sets = table.attrs.get("sets", _CLASSIC)
     named = [

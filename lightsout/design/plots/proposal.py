@@ -8,11 +8,10 @@ import pandas as pd
 
 from lightsout.design.building.measures import figures_of
 from lightsout.design.building.tuning import Tuning
-from lightsout.design.differences import Difference, differences
+from lightsout.design.differences import FIGURES, Difference, card, differences, page
 from lightsout.design.playtests.findings import Findings, playtest_findings
 from lightsout.design.playtests.forecast import MAX_LEVELS, TRIES, forecast_quits
-from lightsout.design.playtests.retention import Duration, LastLevel, level_names
-from lightsout.design.plots import review
+from lightsout.design.playtests.retention import SURVIVAL, Duration, LastLevel, level_names
 from lightsout.design.plots.level_chart import Series, level_chart
 from lightsout.design.style import ACCENT, INK, MUTED
 from lightsout.design.waiting import announced
@@ -29,7 +28,7 @@ _FITTED = (
     "The simulated players follow this workspace's own weights, not the default ones. "
     "New weights change boards even in sets that nobody edited."
 )
-_METHOD = review.FIGURES | {
+_METHOD = FIGURES | {
     "Cost": "The moves that testers spent up to their first win. A hint or giving up about doubles "
     "it. The prediction comes from par and the simulated players.",
     "Forecast": f"Simulated players of varied skill and patience try each level up to {TRIES} "
@@ -76,7 +75,7 @@ def proposal_html(
     titles += ["the stars"] * bool(stars)
     subject = " and ".join(titles) if len(titles) < 3 else f"{titles[0]} and {len(titles) - 1} more"
     fitted = tag("section", tag("p", _FITTED)) if weights != DEFAULT_WEIGHTS else None
-    return review.page("proposal", f"Retune {subject}", (fitted, sections, stars), _METHOD)
+    return page("proposal", f"Retune {subject}", (fitted, sections, stars), _METHOD)
 
 
 def changed_numbers(shipped: Pack, draft: Pack) -> list[int]:
@@ -132,51 +131,44 @@ def _climb(shipped: Pack, draft: Pack, changed: list[int], weights: Weights) -> 
 
 def _card(level: Difference, findings: Findings | None, weights: Weights) -> Html:
     reason = findings.evidence(level.before.number) if findings and level.before else None
-    return review.card(level, weights, (tag("b", "In the playtest: "), reason) if reason else None)
+    return card(level, weights, (tag("b", "In the playtest: "), reason) if reason else None)
 
 
-def series(
-    label: str, look: Any, colour: str, table: pd.DataFrame, value: str, *interval: str
-) -> Series:
-    """A column of a table that is indexed by level, with the two columns of its interval."""
-    ends = zip(*(table[name] for name in interval), strict=True)
-    values = dict(zip(table.index, table[value], strict=True))
-    return Series(label, look, colour, values, dict(zip(table.index, ends, strict=False)))
+def by_level(table: pd.DataFrame) -> dict[Any, dict[Any, float]]:
+    """Each column's figures by their level's number, as a `Series` takes them."""
+    return table.drop_duplicates("number").set_index("number").to_dict()
 
 
 def cost_chart(findings: Findings, numbers: range, **marks: Any) -> Html:
     """What each level cost, over its prediction: the figures behind the advice."""
-    now = findings.ratings[findings.ratings.current].set_index("number")
-    lines = [series("Predicted", "dashes", MUTED, now, "predicted_cost")]
+    seen = by_level(now := findings.ratings[findings.ratings.current])
+    lines = [Series("Predicted", "dashes", MUTED, seen["predicted_cost"])]
     lines *= bool(now.predicted_cost.notna().any())
-    lines.append(series(OBSERVED, "dots", ACCENT, now, "cost", "cost_low", "cost_high"))
+    lines += [Series(OBSERVED, "dots", ACCENT, seen["cost"], seen["cost_low"], seen["cost_high"])]
     advised = dict.fromkeys(findings.advice, "To change")
     return level_chart("Cost in moves", numbers, lines, marked=advised, **marks)
 
 
 def survival_chart(findings: Findings, numbers: range, **marks: Any) -> Html:
-    curve = findings.funnel.drop_duplicates("number").set_index("number")
-    columns = "survival", "survival_low", "survival_high"
-    line = series(OBSERVED, "line", INK, curve, *columns)
+    seen, title = by_level(findings.funnel), "Players who have not quit"
+    line = Series(OBSERVED, "line", INK, *(seen[column] for column in SURVIVAL))
     quits = dict.fromkeys(findings.funnel.number[findings.funnel.stopped > 0], "Someone quit")
-    title = "Players who have not quit"
     return level_chart(title, numbers, [line], ".0%", marked=quits, **marks)
 
 
-def forecast_charts(forecast: pd.DataFrame, changed: list[int], **marks: Any) -> list[Html]:
+def forecast_charts(forecast: pd.DataFrame, changed: list[int], **marks: Any) -> Iterator[Html]:
     """Who remains after each level, and who quits at it. An unchanged draft is left out."""
     numbers, marked = range(1, len(forecast) + 1), dict.fromkeys(changed, "Changed")
-    remain = [series("Shipped", "dashes", MUTED, forecast, "shipped")]
-    quits = [series("Shipped", "dashes", MUTED, 100 * forecast, "shipped_quits")]
+    shares, counts = (by_level((forecast * scale).assign(number=numbers)) for scale in (1, 100))
+    remain = [Series("Shipped", "dashes", MUTED, shares["shipped"])]
+    quits = [Series("Shipped", "dashes", MUTED, counts["shipped_quits"])]
     if changed:
-        interval = "draft_low", "draft_high"
-        remain.append(series("Draft, within 95%", "line", ACCENT, forecast, "draft", *interval))
-        quits.append(series("Draft", "line", ACCENT, 100 * forecast, "draft_quits"))
+        interval = shares["draft_low"], shares["draft_high"]
+        remain.append(Series("Draft, within 95%", "line", ACCENT, shares["draft"], *interval))
+        quits.append(Series("Draft", "line", ACCENT, counts["draft_quits"]))
     titles = "Simulated players who have not quit", "Simulated quits at each level, of 100 starters"
-    return [
-        level_chart(titles[0], numbers, remain, ".0%", marked=marked, **marks),
-        level_chart(titles[1], numbers, quits, marked=marked, **marks),
-    ]
+    yield level_chart(titles[0], numbers, remain, ".0%", marked=marked, **marks)
+    yield level_chart(titles[1], numbers, quits, marked=marked, **marks)
 
 
 def forecast_figures(forecast: pd.DataFrame) -> dict[str, str]:

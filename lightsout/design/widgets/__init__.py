@@ -1,32 +1,23 @@
 """The tuners and the editors, for JupyterLab. Each is imported only when it is asked for."""
 
-from typing import TYPE_CHECKING
+# ruff: noqa: F401  (each import is handed on by its name)
 
-if TYPE_CHECKING:
-    from lightsout.design.widgets.campaign_editor import CampaignEditor
-    from lightsout.design.widgets.economy_tuner import EconomyTuner
-    from lightsout.design.widgets.editor import Editor
-    from lightsout.design.widgets.tuner import Tuner
-
-__all__ = ["CampaignEditor", "EconomyTuner", "Editor", "Tuner"]
+from typing import Any
 
 
-def __getattr__(name: str) -> object:
+def __getattr__(name: str) -> Any:
     match name:
         case "CampaignEditor":
             from lightsout.design.widgets.campaign_editor import CampaignEditor
-
-            return CampaignEditor
         case "EconomyTuner":
             from lightsout.design.widgets.economy_tuner import EconomyTuner
-
-            return EconomyTuner
         case "Editor":
             from lightsout.design.widgets.editor import Editor
-
-            return Editor
         case "Tuner":
             from lightsout.design.widgets.tuner import Tuner
+        case _:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return locals()[name]
 
-            return Tuner
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+__all__ = sorted(__getattr__.__code__.co_varnames[1:])  # the names that it imports

@@ -19,7 +19,8 @@ from lightsout.design.plots.level_chart import Series, level_chart
 from lightsout.design.style import ACCENT, INK, MUTED, TIER_LOOKS
 from lightsout.design.waiting import announce
 from lightsout.design.widgets.campaign_form import Form
-from lightsout.design.widgets.parts import Tone, choices, command, figure_tiles, heading
+from lightsout.design.widgets.controls import Field
+from lightsout.design.widgets.parts import GAP, Tone, choices, command, embed, figure_tiles, heading
 from lightsout.design.widgets.tool import BoardChange, SetChange, Tool, View
 from lightsout.design.words import counted
 from lightsout.errors import InputError
@@ -27,6 +28,7 @@ from lightsout.formats.campaign_level import parse_level
 from lightsout.ui import Game
 from lightsout.ui.runtime.markup import Html, action, tag
 
+_HEADINGS = "title", "description"
 _MODES = {"paint": "Paint", "press": "Press", "play": "Play"}
 
 
@@ -38,7 +40,7 @@ class CampaignEditor(Tool):
 
     def __init__(self, level_id: int = 1, folder: Path | str | None = None) -> None:
         super().__init__(CampaignDraft(folder))
-        self._mode, self._form = "paint", Form(self.controls, self.draft)
+        self._mode, self._form = "paint", Form(self.draft)
         self._open(level_id)
         self.files_changed()
         self.redraw()
@@ -110,7 +112,7 @@ class CampaignEditor(Tool):
         modes = choices("Mode", self._set_mode, _MODES, self._mode)
         if self._mode == "play":
             about = "The real game, with endless coins and power-ups. Nothing is kept"
-            return View(tag("div.wb-sandbox", self.embed(self.game)), ("plain", about), modes)
+            return View(tag("div.wb-sandbox", embed(self.game)), ("plain", about), modes)
         level, fault = None, ""
         try:
             level = parse_level(self.fields)
@@ -149,10 +151,10 @@ class CampaignEditor(Tool):
         won = {number: each.won_by_sight for number, each in found.items()}
         saved = enumerate(self.draft.saved().levels.values(), 1)
         before = {n: hardness(level, weights).won_by_sight for n, level in saved if n in numbers}
-        lows, highs = wilson([share * RUNS for share in won.values()], RUNS)
-        bands = dict(zip(won, zip(lows.tolist(), highs.tolist(), strict=True), strict=True))
+        ends = wilson([share * RUNS for share in won.values()], RUNS)
+        lows, highs = (dict(zip(won, end.tolist(), strict=True)) for end in ends)
         sight = [Series("Saved", "dashes", MUTED, before)] * (before != won)
-        sight += [Series("Won", "line", ACCENT, won, bands), Series("", "dots", ACCENT, won)]
+        sight += [Series("Won", "line", ACCENT, won, lows, highs), Series("", "dots", ACCENT, won)]
         method = {number: each.method_moves for number, each in found.items()}
         moves = [
             Series("Stored run", "line", INK, {number: each.par for number, each in found.items()}),
@@ -187,22 +189,18 @@ class CampaignEditor(Tool):
         if self._id not in saved:  # nobody can have stars on it yet
             commands.append(command("Delete", action(draft.remove_level, self._id), once=True))
         number = draft.pack_of(self._id)
-        headings = (
-            self.controls.text(
-                f"Pack {name}", partial(draft.set_heading, number, name), draft.packs[number][name]
-            )
-            for name in ("title", "description")
-        )
-        chooser = self.controls.select("Level", self._open, self._id, names)
+        pack, rename = draft.packs[number], partial(draft.set_heading, number)
+        texts = (Field(f"Pack {n}", partial(rename, n)).text(pack[n]) for n in _HEADINGS)
+        chooser = Field("Level", self._open).select(self._id, names)
         return tag(
             "div.wb-form.wb-places",
             tag("div.wb-line", chooser, tag("div.wb-row", commands)),
-            tag("div.wb-line.wb-pack-heading", headings),
+            tag("div.wb-line.wb-pack-heading", texts),
         )
 
     def _run(self, level: CampaignLevel | None) -> Iterator[Html]:
         find = command("Find 3-star run", action(self._find), bool(level), once=True)
-        yield tag("div.wb-row", tag("b", "The stored run"), tag("span.wb-gap"), find)
+        yield tag("div.wb-row", tag("b", "The stored run"), GAP, find)
         figures: Sequence[str | int] = ["–"] * 4
         if level:
             at = (run := stored_run(level)).position

@@ -9,7 +9,7 @@ from lightsout.campaign import TINT_SYMBOLS
 from lightsout.campaign.level import Difficulty, ObjectiveType, RequirementType, UnlockType
 from lightsout.campaign.moves import PIECES, cell_name
 from lightsout.design.campaign.draft import CampaignDraft, LevelFields, value_of, with_value
-from lightsout.design.widgets.controls import Controls, read_number, setter
+from lightsout.design.widgets.controls import Field, read_optional, setter
 from lightsout.design.widgets.parts import choices, command
 from lightsout.formats.campaign_level import MAX_SIDE, TINT_MARKS, respelt, tidy_row
 from lightsout.rules import Rules
@@ -36,10 +36,6 @@ _HINTS = dict.fromkeys((*_BARE, "noHoldsUsed", "noUndosUsed", "noBombsUsed"), ""
 }
 
 
-def _number(text: str) -> float | None:
-    return read_number(text) if text.strip() else None
-
-
 def _words(text: str) -> list[str]:
     return text.replace(",", " ").split()
 
@@ -54,12 +50,12 @@ _TYPED: dict[str, tuple[str, str, Callable[[str], object]]] = {
     "description": ("Description", "", str.strip),
     "teach": ("Teaching line", "only for a new mechanic", str.strip),
     "sketch": ("Its picture", ".#./#@#/.#. > .../.../...", str.strip),
-    "moveLimit": ("Move limit", "none", _number),
-    "timeLimit": ("Time limit", "none", _number),
+    "moveLimit": ("Move limit", "none", read_optional),
+    "timeLimit": ("Time limit", "none", read_optional),
     "pieces": ("Piece queue", "only the plus, and no tray", _words),
     "sparks.lights": ("Sparks", "groups of cells: a1 b1, c3", _groups),
-    "sparks.every": ("Every (s)", "", _number),
-    "sparks.maxLit": ("Most lit", "", _number),
+    "sparks.every": ("Every (s)", "", read_optional),
+    "sparks.maxLit": ("Most lit", "", read_optional),
     "run": ("Three-star run", "found for you, or typed: c2 2:b4 h1 +2", str.strip),
 }
 _CHOSEN = {"difficulty": get_args(Difficulty), "states": (2, 3), "tray": (1, 2, 3)}
@@ -69,8 +65,8 @@ _SIDES = range(2, MAX_SIDE + 1)
 class Form:
     """The controls of the level that it last took up. `layer` is the grid that a click changes."""
 
-    def __init__(self, controls: Controls, draft: CampaignDraft) -> None:
-        self._controls, self._draft, self.layer = controls, draft, "board"
+    def __init__(self, draft: CampaignDraft) -> None:
+        self._draft, self.layer = draft, "board"
 
     def take_up(self, level_id: int, fault: str) -> None:
         """The control of the field that `fault` begins with is marked."""
@@ -173,16 +169,16 @@ class Form:
         does = partial(self._set, self._id, name)
         value = self._size.get(name) or value_of(self._fields, name)
         if isinstance(value, bool):
-            return self._controls.checkbox(name.capitalize(), does, value)
+            return Field(name.capitalize(), does).checkbox(value)
         if name not in _TYPED:
             options = {option: str(option) for option in _CHOSEN.get(name, _SIDES)}
-            return self._controls.select(name.capitalize(), does, value, options)
+            return Field(name.capitalize(), does).select(value, options)
         if isinstance(value, list):
             value = (", " if name == "sparks.lights" else " ").join(value)
         (label, hint, _read), text = _TYPED[name], "" if value is None else str(value)
         is_faulty = self._fault.startswith((name, f"{name.partition('.')[0]}:"))
         tip = ", ".join(PIECES) * (name == "pieces")
-        return self._controls.text(label, does, text, hint, faulty=is_faulty, tip=tip)
+        return Field(label, does, faulty=is_faulty, tip=tip).text(text, hint)
 
     def _set(self, _level_id: int, name: str, value: Any) -> None:
         """The level's id tells the control from another level's, which may hold a refused text."""
@@ -208,15 +204,15 @@ class Form:
             kind, label, place = entry["type"], f"{title} {index + 1}", (self._id, name, index)
             options = {"": "Remove" if kind else "Add…"} | words
             choose, type_in = partial(self._set_kind, *place), partial(self._set_row, *place, kind)
-            row = [self._controls.select(label, choose, kind, options, hide_label=True)]
+            row = [Field(label, choose, hide_label=True).select(kind, options)]
             text, label = _argument(entry), f"{label}, value"
             if kind == "levelCompleted":
                 places = enumerate(self._draft.levels.items(), 1)
                 levels = {str(key): f"{n}. {level['title']}" for n, (key, level) in places}
                 levels = levels if text in levels else {text: text or "Choose…"} | levels
-                row.append(self._controls.select(label, type_in, text, levels, hide_label=True))
+                row.append(Field(label, type_in, hide_label=True).select(text, levels))
             elif hint := _HINTS.get(kind, "a number"):
-                row.append(self._controls.text(label, type_in, text, hint, hide_label=True))
+                row.append(Field(label, type_in, hide_label=True).text(text, hint))
             yield tag("div.wb-line", row)
 
     def _set_kind(self, level_id: int, name: str, index: int, kind: str) -> None:
@@ -244,9 +240,9 @@ class Form:
             case "specificObjective":
                 return with_value(entry, "objective", first and self._entry(first, rest))
             case "packCompleted" if rest:
-                return entry | {"value": _number(first), "levels": _number(rest)}
+                return entry | {"value": read_optional(first), "levels": read_optional(rest)}
         name = "target" if entry["type"] in get_args(ObjectiveType) else "value"
-        return with_value(entry, name, _number(argument))
+        return with_value(entry, name, read_optional(argument))
 
 
 def _argument(entry: LevelFields) -> str:

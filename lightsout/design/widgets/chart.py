@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from math import ceil, floor, isfinite, log10
 from typing import NamedTuple, TypeAlias
 
-from lightsout.design.building.checks import Cliff
 from lightsout.design.building.measures import Measure, figures_of, measure_named
 from lightsout.design.building.source import PackSource, Stretch
 from lightsout.design.style import ACCENT, TIER_LOOKS
@@ -61,7 +60,7 @@ class SetChart:
     chosen: int
     choose: Callable[[int], object]
     chased: Collection[int]  # the levels that fall to one chase
-    cliffs: Sequence[Cliff] = ()
+    cliffs: Collection[int] = ()
     stretches: Sequence[Stretch] = ()  # whose curves are drawn, and colour their levels
 
     def view(self, measure: str = NOVICE, beside: str = TAUGHT) -> Html:
@@ -72,7 +71,7 @@ class SetChart:
         drawing = tag(
             "svg.wb-chart.wb-preview",
             (self._column(level.number, drawn) for level in self.after),
-            (_cliff(self._x(each.number) - self._pitch / 2) for each in self.cliffs),
+            (_cliff(self._x(number) - self._pitch / 2) for number in self.cliffs),
             self._second_line(second.new),
             self._first_line(first),
             (_flag(self._x(number), _LINE_BASE - 6) for number in self.chased),

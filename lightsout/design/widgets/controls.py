@@ -1,10 +1,12 @@
 """Fields, sliders and lists. Each shows a value, and calls `does` only when a person changes it."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias, TypedDict, TypeVar, Unpack
+from math import inf
+from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 
@@ -19,13 +21,8 @@ Reach: TypeAlias = tuple[float, float]
 
 MAX_UPLOAD = 7 * MIB  # in base 64, this just fits one of Jupyter's messages
 
+_ANY = -inf, inf
 _NUMBER = re.compile(r"[-+]?(\d{1,3}(,\d{3}){1,5}|\d{1,18}|(?=\.))(?P<fraction>\.\d+)?")
-
-
-class Extras(TypedDict, total=False):
-    tip: str
-    faulty: bool
-    hide_label: bool
 
 
 @dataclass(frozen=True)
@@ -38,7 +35,7 @@ class Upload:
             return decode(self.content, name=self.name, advice=SAVE_AS_UTF8)
 
 
-def read_number(text: str, within: Reach | None = None, *, whole: bool = True) -> float:
+def read_number(text: str, within: Reach = _ANY, *, whole: bool = True) -> float:
     """A number as people type it. One that is ambiguous or out of range is refused.
 
     >>> read_number("1,200"), read_number(" 1 200 "), read_number("−.5", whole=False)
@@ -49,103 +46,89 @@ def read_number(text: str, within: Reach | None = None, *, whole: bool = True) -
         kind = "a whole number, such as 1,200" if whole else "a number, such as 1.5"
         raise InputError(f"type {kind}")
     number = (int if whole else float)(found[0].replace(",", "")) + 0  # -0.0 becomes 0.0
-    if within and not within[0] <= number <= within[1]:
+    if not within[0] <= number <= within[1]:
         raise InputError(f"type a number from {within[0]:,} to {within[1]:,}")
     return number
 
 
-class Controls:
-    """Makes a tool's controls, and keeps what was typed into them and refused.
+def read_optional(text: str, *, whole: bool = True) -> float | None:
+    return read_number(text, whole=whole) if text.strip() else None
 
-    `does` may be a `partial`, whose arguments tell the control from others of the same label.
-    """
 
-    def __init__(self) -> None:
-        self._refused: dict[str, tuple[str, str, str]] = {}  # by key: the label, the text, and why
+class Refusals(dict[str, tuple[str, str, str]]):
+    """What was typed into a tool's boxes and refused. By key: the label, the text, and why."""
 
     @property
-    def refusal(self) -> str:
-        """What is wrong with the first field that holds a refused text, if any does."""
-        return next((f"{label}: {why}" for label, _, why in self._refused.values()), "")
+    def first(self) -> str:
+        return next((f"{label}: {why}" for label, _, why in self.values()), "")
 
-    def keep_only(self, keys: Collection[str]) -> None:
-        """The other fields show the draft again."""
-        self._refused = {key: kept for key, kept in self._refused.items() if key in keys}
+    def check(self) -> None:
+        """Hold up a command that would act on what a box held before."""
+        if self:
+            raise InputError(self.first)
 
-    def text(
-        self,
-        label: str,
-        does: Does,
-        value: str,
-        placeholder: str = "",
-        lines: int = 1,
-        **extras: Unpack[Extras],
-    ) -> Html:
-        return _field("text", label, extras, self._box(label, does, str, value, placeholder, lines))
 
-    def number(
-        self,
-        label: str,
-        does: Does,
-        value: float | None,
-        read: Read = read_number,
-        placeholder: str = "",
-        **extras: Unpack[Extras],
-    ) -> Html:
+REFUSALS = ContextVar[Refusals]("refusals")  # of the tool that is being drawn
+
+
+@dataclass(frozen=True)
+class Field:
+    """A label, and what is done with a new value. Each method draws it as one kind of control.
+
+    `does` may be a `partial`, whose arguments tell the field from others of the same label.
+    """
+
+    label: str
+    does: Does
+    tip: str = ""
+    faulty: bool = False
+    hide_label: bool = False
+
+    def text(self, value: str, placeholder: str = "", lines: int = 1) -> Html:
+        return self._framed("text", self._box(str, value, placeholder, lines))
+
+    def number(self, value: float | None, read: Read = read_number, placeholder: str = "") -> Html:
         shown = "" if value is None else f"{value:,}".removesuffix(".0")
-        return _field("number", label, extras, self._box(label, does, read, shown, placeholder))
+        return self._framed("number", self._box(read, shown, placeholder))
 
     def slider(
-        self,
-        label: str,
-        does: Does,
-        value: float,
-        reach: Reach,
-        step: float = 1,
-        within: Reach | None = None,
-        *,
-        live: bool = True,
-        **extras: Unpack[Extras],
+        self, at: float, reach: Reach, step: float = 1, within: Reach = _ANY, live: bool = True
     ) -> Html:
         """A handle that moves over `reach`, beside a box that takes any number `within` bounds.
 
         With a whole `step`, the numbers are whole. Unless `live`, it tells only where it stops.
         """
         read = partial(read_number, within=within, whole=isinstance(step, int))
-        track = _Track(does, min(reach[0], value), max(reach[1], value), step, live)
-        drawn = track.filled(track.least, value, track.handle(label, read, value))
-        return _field("slider", label, extras, drawn, self._box(label, does, read, f"{value:,}"))
+        reach = min(*reach, at), max(*reach, at)
+        track = _track(reach, reach[0], at, self._handle(read, at, reach, step, live))
+        return self._framed("slider", track, self._box(read, f"{at:,}"))
 
-    def span(
-        self, label: str, does: Does, value: Reach, reach: Reach, step: float = 1, tip: str = ""
-    ) -> Html:
+    def span(self, value: Reach, reach: Reach, step: float = 1) -> Html:
         """A slider with two handles. Moving one never moves the other."""
         read = partial(read_number, whole=isinstance(step, int))
-        (low, high), start, end = value, f"{label} from", f"{label} to"
-        first, why = self._box(start, does, lambda text: (read(text), high), f"{low:,}")
-        last, why_too = self._box(end, does, lambda text: (low, read(text)), f"{high:,}")
-        track = _Track(does, min(*reach, *value), max(*reach, *value), step)
-        lower = track.handle(start, lambda text: (min(read(text), high), high), low)
-        upper = track.handle(end, lambda text: (low, max(read(text), low)), high)
-        parts = track.filled(low, high, lower, upper), first, tag("i", "–"), last, why, why_too
-        return _field("slider", label, {"tip": tip}, parts)
+        (low, high), reach = value, (min(*reach, *value), max(*reach, *value))
+        start, end = (Field(f"{self.label} {word}", self.does) for word in ("from", "to"))
+        first, why = start._box(lambda text: (read(text), high), f"{low:,}")
+        last, why_too = end._box(lambda text: (low, read(text)), f"{high:,}")
+        lower = start._handle(lambda text: (min(read(text), high), high), low, reach, step)
+        upper = end._handle(lambda text: (low, max(read(text), low)), high, reach, step)
+        track = _track(reach, low, high, lower, upper)
+        return self._framed("slider", track, first, tag("i", "–"), last, why, why_too)
 
-    def select(
-        self, label: str, does: Does, value: T, options: Mapping[T, str], **extras: Unpack[Extras]
-    ) -> Html:
+    def select(self, value: T, options: Mapping[T, str]) -> Html:
         by_name = {str(option): option for option in options}
 
         def choose(name: str) -> object:
-            return does(by_name[name]) if name in by_name else None
+            return self.does(by_name[name]) if name in by_name else None
 
         listed = (tag("option", options[o], value=str(o), selected=o == value) for o in options)
-        return _field("select", label, extras, _input("select", label, does, choose, listed))
+        return self._framed("select", self._input("select", choose, listed))
 
-    def checkbox(self, label: str, does: Does, value: bool, **extras: Unpack[Extras]) -> Html:
-        box = _input("input", label, does, lambda t: does(bool(t)), type="checkbox", checked=value)
-        return _field("checkbox", label, extras, box)
+    def checkbox(self, value: bool) -> Html:
+        box = self._input("input", lambda on: self.does(bool(on)), type="checkbox", checked=value)
+        return self._framed("checkbox", box)
 
-    def upload(self, label: str, does: Does, *, multiple: bool = False, accept: str = "") -> Html:
+    def upload(self, *, multiple: bool = False, accept: str | None = None) -> Html:
         """`does` gets a list of Uploads."""
 
         def take(text: str) -> object:
@@ -153,70 +136,59 @@ class Controls:
             if any(file["content"] is None for file in files):
                 names = ", ".join(file["name"] for file in files[:3])
                 raise InputError(f"{names}: an upload may be at most {MAX_UPLOAD // MIB} MiB")
-            return does(msgspec.convert(files, list[Upload])) if files else None
+            return self.does(msgspec.convert(files, list[Upload])) if files else None
 
-        kind = {"type": "file", "multiple": multiple, "accept": accept or None}
-        chooser = _input("input", label, does, take, data_limit=MAX_UPLOAD, **kind)
-        return tag("label.wb-button.wb-upload", label, chooser)
+        kind = {"type": "file", "multiple": multiple, "accept": accept, "data_limit": MAX_UPLOAD}
+        return tag("label.wb-button.wb-upload", self.label, self._input("input", take, **kind))
 
-    def _box(
-        self, label: str, does: Does, read: Read, shown: str, placeholder: str = "", lines: int = 1
-    ) -> tuple[Html, Html | None]:
+    def _box(self, read: Read, shown: str, hint: str = "", lines: int = 1) -> tuple[Html, Content]:
         """A box to type in, and the reason why its text was refused."""
-        key = _key(label, does)
+        refusals = REFUSALS.get()
 
         def enter(text: str) -> object:
-            self._refused.pop(key, None)
+            refusals.pop(self._key, None)
             try:
-                return does(read(text))
+                return self.does(read(text))
             except InputError as error:
-                self._refused[key] = label, text, str(error)
+                refusals[self._key] = self.label, text, str(error)
                 return None
 
-        _, shown, why = self._refused.get(key, (label, shown, ""))
-        kind = {"placeholder": placeholder or None, "aria_invalid": flag(bool(why))}
+        _, shown, why = refusals.get(self._key, ("", shown, ""))
+        kind = {"placeholder": hint or None, "aria_invalid": flag(bool(why))}
         if lines > 1:
-            box = _input("textarea", label, does, enter, f"\n{shown}", rows=lines, **kind)
+            box = self._input("textarea", enter, f"\n{shown}", rows=lines, **kind)
         else:
-            box = _input("input", label, does, enter, type="text", value=shown, **kind)
+            box = self._input("input", enter, type="text", value=shown, **kind)
         return box, tag("small.wb-refusal", f"{why[0].upper()}{why[1:]}.") if why else None
 
+    def _handle(self, read: Read, at: float, reach: Reach, step: float, live: bool = True) -> Html:
+        own = Field(f"{self.label} slider", self.does)
+        kind = {"type": "range", "min": reach[0], "max": reach[1], "step": step, "data_live": live}
+        return own._input("input", lambda text: self.does(read(text)), value=at, **kind)
 
-class _Track(NamedTuple):
-    does: Does
-    least: float
-    most: float
-    step: float
-    is_live: bool = True
+    @property
+    def _key(self) -> str:
+        does = self.does
+        function, given = (does.func, does.args) if isinstance(does, partial) else (does, ())
+        return ":".join([function.__qualname__, *map(str, given), self.label])
 
-    def handle(self, label: str, read: Read, at: float) -> Html:
-        does, least, most, step, is_live = self
-        kind = {"type": "range", "min": least, "max": most, "step": step, "data_live": is_live}
-        return _input("input", f"{label} slider", does, lambda t: does(read(t)), value=at, **kind)
+    def _input(self, name: str, take: Read, *inside: Content, **more: object) -> Html:
+        key = self._key
+        markup = tag(name, inside, aria_label=self.label, data_edit=key, data_key=key, **more)
+        return Html(markup.text, {key: Action(key, take, takes_text=True)})
 
-    def filled(self, low: float, high: float, *handles: Html) -> Html:
-        start, end = ((each - self.least) / (self.most - self.least or 1) for each in (low, high))
-        # Where two handles meet, the one that has more room to move lies on top.
-        style = f"--from:{start:.3f};--to:{end:.3f}"
-        return tag("div.wb-track", handles, style=style, data_high=start > 0.5)
-
-
-def _key(label: str, does: Does) -> str:
-    function, given = (does.func, does.args) if isinstance(does, partial) else (does, ())
-    return ":".join([function.__qualname__, *map(str, given), label])
+    def _framed(self, kind: str, *parts: Content) -> Html:
+        name = None if self.hide_label else tag("span", self.label)
+        selector = f"{'div' if kind == 'slider' else 'label'}.wb-field.wb-{kind}"
+        return tag(selector, name, parts, title=self.tip or None, data_faulty=self.faulty)
 
 
-def _input(name: str, label: str, does: Does, take: Read, *inside: Content, **more: object) -> Html:
-    key = _key(label, does)
-    markup = tag(name, inside, aria_label=label, data_edit=key, data_key=key, **more)
-    return Html(markup.text, {key: Action(key, take, takes_text=True)})
-
-
-def _field(kind: str, label: str, extras: Extras, *parts: Content) -> Html:
-    name = None if extras.get("hide_label") else tag("span", label)
-    element = "div" if kind == "slider" else "label"
-    marks = {"title": extras.get("tip") or None, "data_faulty": extras.get("faulty", False)}
-    return tag(f"{element}.wb-field.wb-{kind}", name, *parts, **marks)
+def _track(reach: Reach, low: float, high: float, *handles: Html) -> Html:
+    """It is filled from `low` to `high`."""
+    start, end = ((each - reach[0]) / (reach[1] - reach[0] or 1) for each in (low, high))
+    # Where two handles meet, the one that has more room to move lies on top.
+    style = f"--from:{start:.3f};--to:{end:.3f}"
+    return tag("div.wb-track", handles, style=style, data_high=start > 0.5)
 
 
 def setter(owner: object, attribute: str) -> Callable[[object], None]:

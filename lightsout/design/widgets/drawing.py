@@ -8,7 +8,7 @@ from math import dist
 from typing import Any
 
 from lightsout.board import Board
-from lightsout.design.widgets.controls import Controls
+from lightsout.design.widgets.controls import Field
 from lightsout.design.widgets.parts import choices
 from lightsout.errors import InputError
 from lightsout.layout import Graph, Grid, Hexagons, Layout, Outline, Point, grid, sized_layout
@@ -58,7 +58,7 @@ def _kind_of(layout: Layout, widest: int) -> tuple[str, int | None]:
 
 
 def rule_controls(
-    controls: Controls, change: Callable[[dict[str, Any]], object], rules: Rules, sides: range
+    change: Callable[[dict[str, Any]], object], rules: Rules, sides: range
 ) -> Iterator[Html]:
     """A control for each rule that is not painted. `change` gets settings for `with_rules`."""
     kind, side = _kind_of(rules.layout, sides[-1])
@@ -77,7 +77,7 @@ def rule_controls(
 
     def select(label: str, name: str, value: object, options: Iterable[object]) -> Html:
         texts = {option: str(option) for option in (*options, value)}
-        return controls.select(label, partial(set_rule, name), value, texts)
+        return Field(label, partial(set_rule, name)).select(value, texts)
 
     yield select("Layout", "layout", kind, _KINDS)
     if rules.is_grid:
@@ -89,9 +89,9 @@ def rule_controls(
     shape = rules.shape if rules.shape in SHAPE_NAMES and not rules.wiring else "custom"
     yield select("Press shape", "shape", shape, SHAPE_NAMES if rules.is_grid else LAYOUT_SHAPES)
     if rules.is_grid:
-        yield controls.checkbox("Wrap around", partial(set_rule, "wrap"), rules.wrap)
+        yield Field("Wrap around", partial(set_rule, "wrap")).checkbox(rules.wrap)
     tip = "Only a light that is on can be pressed"
-    yield controls.checkbox("Lit only", partial(set_rule, "lit_only"), rules.lit_only, tip=tip)
+    yield Field("Lit only", partial(set_rule, "lit_only"), tip=tip).checkbox(rules.lit_only)
 
 
 def painter(board: Board, click: Callable[[int], None]) -> Html:

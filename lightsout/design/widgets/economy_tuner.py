@@ -22,8 +22,8 @@ from lightsout.design.intervals import wilson
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.plots.level_chart import Series, level_chart
 from lightsout.design.style import SERIES_LOOKS
-from lightsout.design.widgets.controls import Upload, setter
-from lightsout.design.widgets.parts import choices, command, heading, notice
+from lightsout.design.widgets.controls import Field, Upload, setter
+from lightsout.design.widgets.parts import GAP, choices, command, heading, notice
 from lightsout.design.widgets.tool import Tool, View
 from lightsout.design.words import counted
 from lightsout.errors import InputError, check_whole
@@ -174,14 +174,14 @@ class EconomyTuner(Tool):
         for group, label, key, reach, step, within, _absent in settings(drafted):
             if group in sliders:
                 does, ends = partial(self.draft.set_number, key), (within[0] * step, reach)
-                one = self.controls.slider(label, does, values[key], ends, step, within, live=False)
+                one = Field(label, does).slider(values[key], ends, step, within, live=False)
                 sliders[group].append(tag("div.wb-setting", one, data_moved=key in moved))
         groups = (
             tag("div", heading(group, remark), sliders[group], role="group", aria_label=group)
             for group, remark in _TABS[self._tab].items()
             if sliders[group]
         )
-        opener = self.controls.upload("Open a save", self._upload)
+        opener = Field("Open a save", self._upload).upload()
         effect = save_effect(saved, drafted, self._players_save, opener)
         results = tag("div.wb-economy-results", self._careers(saved, drafted), effect)
         body = tag("div.wb-economy", tag("div", tabs, tag("div.wb-economy-desk", groups)), results)
@@ -201,7 +201,7 @@ class EconomyTuner(Tool):
         )
         habits = choices("When stuck", setter(self, "_buys_hints"), _HABITS, self._buys_hints)
         return (
-            tag("div.wb-row", tag("h4", "Simulated careers"), habits, tag("span.wb-gap"), progress),
+            tag("div.wb-row", tag("h4", "Simulated careers"), habits, GAP, progress),
             careers_view(saved, drafted, self.comparison.lives(), self._tab == "Shop")
             if done > 1
             else tag("p.wb-empty", "Playing the first careers…"),
@@ -303,25 +303,20 @@ def _coin_chart(lives: Lives, levels: int, differs: bool) -> Html:
     return level_chart("Coins in hand", range(1, levels + 1), lines, ",.0f")
 
 
-def _coin_spreads(
-    lives: Sequence[Life], levels: int
-) -> tuple[dict[int, float], dict[int, tuple[float, float]]]:
+def _coin_spreads(lives: Sequence[Life], levels: int) -> list[dict[int, float]]:
     """After each number of levels passed, the median coins, and their 10th and 90th percentile."""
     # Reversed, so that the step that passed the level is the one that stays.
     arrivals = [{levels - step.left: step.coins for step in reversed(life)} for life in lives]
-    medians, bands = {}, {}
-    for passed in range(1, levels + 1):
-        if coins := [found[passed] for found in arrivals if passed in found]:
-            low, medians[passed], high = np.percentile(coins, (10, 50, 90))
-            bands[passed] = low, high
-    return medians, bands
+    coins = {n: [each[n] for each in arrivals if n in each] for n in set[int]().union(*arrivals)}
+    spreads = {passed: np.percentile(held, (50, 10, 90)) for passed, held in coins.items()}
+    return [{passed: spread[n] for passed, spread in spreads.items()} for n in range(3)]
 
 
 def save_effect(
     saved: Campaign, draft: Campaign, save: tuple[str, Progress] | None, opener: Html
 ) -> Content:
     name, progress = save or ("", None)
-    top = tag("div.wb-row.wb-rule", heading("A player's save", name), tag("span.wb-gap"), opener)
+    top = tag("div.wb-row.wb-rule", heading("A player's save", name), GAP, opener)
     if progress is None:
         return top, tag("p", "Open a save from the game, to see what the draft does to it.")
     career = Career(saved, progress).settle()  # as the game does when the campaign is opened

@@ -15,9 +15,9 @@ from lightsout.design.waiting import announce
 from lightsout.design.widgets import parts
 from lightsout.design.widgets.controls import setter
 from lightsout.design.widgets.drawing import GraphPad, painter, rule_controls
-from lightsout.design.widgets.editor_tabs import MAX_SIDE, FilesTab, LevelsTab, editable, par_of
+from lightsout.design.widgets.editor_tabs import MAX_SIDE, FilesTab, LevelsTab, editable
 from lightsout.design.widgets.pack_tool import PackTool, Ranges, copy_link_command, range_controls
-from lightsout.design.widgets.parts import GALLERY, choices, command, notice, tile
+from lightsout.design.widgets.parts import choices, command, embed, known_par, notice, tile
 from lightsout.design.widgets.tool import View
 from lightsout.design.words import counted
 from lightsout.errors import InputError, SearchTooLarge
@@ -62,14 +62,12 @@ class Editor(PackTool):
 
     def __init__(self, board: Board | None = None, folder: Path | str | None = None) -> None:
         super().__init__(folder)
-        self._boards, self._step = (
-            [editable(board or Board.dark(Rules(5, 5)))],
-            0,
-        )  # as drawn so far
+        self._boards = [editable(board or Board.dark(Rules(5, 5)))]  # as drawn so far
+        self._step = 0
         self._brush, self._show_solution, self._tab = "press", True, "Variants"
         self._order: SortOrder = "closest"
         self._set_idea({"par": (None, None)})
-        self._levels, self._files = LevelsTab(self, self._edit), FilesTab(self.controls, self._edit)
+        self._levels, self._files = LevelsTab(self, self._edit), FilesTab(self._edit)
         self._canvas, self._pad = BoardView(self.board, self.click), GraphPad(self._edit)
         self._playground: Playground | None = None
         self.redraw()
@@ -121,7 +119,7 @@ class Editor(PackTool):
 
     def _choose_brush(self, name: str) -> None:
         if name == "play":
-            if not par_of(self.board):
+            if not known_par(self.board):
                 raise InputError("only a solvable board that is not yet solved can be played")
             self._playground = self._playground or Playground(self.board)
             self._playground.load(self.board)
@@ -137,17 +135,15 @@ class Editor(PackTool):
         self._searches = 0  # for this idea; each takes another seed
 
     def _find(self) -> str:
-        if refusal := self.controls.refusal:
-            raise InputError(refusal)
+        self.refusals.check()
         announce("Searching for boards")
         self._found, self._searches = [], self._searches + 1
         rules, weights = self.board.rules, self.tuning.draft.weights
         self._found = find_boards(rules, _FOUND, seed=self._searches, weights=weights, **self._idea)
         return f"Found {counted(len(self._found), 'board')}. Click one to take it"
 
-    def desk(self) -> View:
-        sides = range(1, MAX_SIDE + 1)
-        rules = rule_controls(self.controls, self._set_rules, self.board.rules, sides)
+    def view(self) -> View:
+        rules = rule_controls(self._set_rules, self.board.rules, range(1, MAX_SIDE + 1))
         halves = tag("div.wb-stage", self._stage()), tag("div.wb-analysis", self._verdict())
         try:
             details = self._details()
@@ -166,21 +162,19 @@ class Editor(PackTool):
         board, layout, is_shown = self.board, self.board.rules.layout, self._show_solution
         yield choices("Brush", self._choose_brush, self._brushes(), self._brush)
         if self._brush == "play":
-            yield self.embed(self._playground)
+            yield embed(self._playground)
             return
         if self._brush == "graph" and isinstance(layout, Graph):
             yield from self._pad.view(board, layout)
         elif self._brush in ("hole", "goal"):
             yield painter(board.goal if self._brush == "goal" else board, self._use_brush)
         else:
-            marks = parts.solution_marks(solve(board)) if is_shown and par_of(board) else ()
+            marks = parts.solution_marks(solve(board)) if is_shown and known_par(board) else ()
             self._canvas.show(board, {layout.places[n]: m for n, m in enumerate(marks) if m})
-            yield self.embed(self._canvas)
+            yield embed(self._canvas)
         back = command("Step back", action(self._step_by, -1), self._step > 0)
-        forward = command(
-            "Step forward", action(self._step_by, 1), self._step < len(self._boards) - 1
-        )
-        yield tag("div.wb-row", back, forward)
+        has_later = self._step < len(self._boards) - 1
+        yield tag("div.wb-row", back, command("Step forward", action(self._step_by, 1), has_later))
         toggle = action(setter(self, "_show_solution"), not is_shown)
         yield tag(
             "div.wb-row",
@@ -218,16 +212,10 @@ class Editor(PackTool):
 
     def _variants(self) -> Content:
         weights = self.tuning.draft.weights
-        variants, total = leading_neighbours(self.board, weights, self._order, GALLERY)
+        variants, total = leading_neighbours(self.board, weights, self._order, parts.GALLERY)
         tiles = (
-            tile(
-                self._edit,
-                each.board,
-                f"Par {each.optimal}",
-                f"effort ≈{each.effort:.0f}",
-                each.edit,
-            )
-            for each in variants
+            tile(self._edit, v.board, f"Par {v.optimal}", f"effort ≈{v.effort:.0f}", v.edit)
+            for v in variants
         )
         remark = f"{counted(total, 'solvable board')} one small edit away. Click one to take it."
         ranking = choices("Ranking", setter(self, "_order"), _ORDERS, self._order)
@@ -236,9 +224,9 @@ class Editor(PackTool):
     def _search(self) -> Content:
         def found(board: Board) -> Html:
             won = measured(board, self.tuning.draft.weights).won_by_sight
-            return tile(self._edit, board, f"Par {par_of(board)}", f"{won:.0%} by sight")
+            return tile(self._edit, board, f"Par {known_par(board)}", f"{won:.0%} by sight")
 
-        ranges = range_controls(self.controls, partial(self._set_idea), self._idea)
+        ranges = range_controls(partial(self._set_idea), self._idea)
         text = "Find others" if self._found else "Find boards"
         find = command(text, action(self._find), primary=True, once=True)
         about = (

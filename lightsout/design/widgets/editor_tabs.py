@@ -9,12 +9,12 @@ from lightsout.board import Board
 from lightsout.design.building.source import PackSource
 from lightsout.design.widgets import parts
 from lightsout.design.widgets.chart import SetChart
-from lightsout.design.widgets.controls import Controls, Upload, setter
+from lightsout.design.widgets.controls import Field, Upload, setter
 from lightsout.design.widgets.pack_form import reading_options
 from lightsout.design.widgets.pack_tool import PackTool, copier
 from lightsout.design.widgets.parts import command, held, notice, page_of, pager
 from lightsout.design.words import counted, rules_text
-from lightsout.errors import InputError, SearchTooLarge, located
+from lightsout.errors import InputError, located
 from lightsout.formats import flip
 from lightsout.formats.boards import Entry, parse_boards
 from lightsout.formats.csv_table import table_text
@@ -23,7 +23,6 @@ from lightsout.formats.rules_schema import rules_texts
 from lightsout.formats.short_code import link_in
 from lightsout.layout import Graph
 from lightsout.packs import Level, Pack, plays_alike
-from lightsout.solver import Unsolvable, solve
 from lightsout.ui.runtime.markup import Content, Html, action, tag
 
 MAX_SIDE = 12  # beyond this, simulated players cannot keep up with a designer's clicks
@@ -35,13 +34,6 @@ def editable(board: Board) -> Board:
         size = board.rules.layout.title
         raise InputError(f"the editor takes boards up to {MAX_SIDE}×{MAX_SIDE}, not {size}")
     return board
-
-
-def par_of(board: Board) -> int | None:
-    try:
-        return solve(board).clicks
-    except (Unsolvable, SearchTooLarge):
-        return None
 
 
 class LevelsTab:
@@ -59,7 +51,7 @@ class LevelsTab:
         self.slot = self._tuning.best_slot(board, self._source(board).id) or self.slot
 
     def view(self, board: Board) -> Content:
-        source, par, choose = self._source(board), par_of(board), setter(self, "slot")
+        source, par, choose = self._source(board), parts.known_par(board), setter(self, "slot")
 
         def choose_set(set_id: str) -> None:
             self.chosen_set, self.slot = set_id, self._tuning.best_slot(board, set_id) or 1
@@ -70,7 +62,7 @@ class LevelsTab:
             is_unfit = bool(par and source.variant) and par not in source.allowed(n)
             return parts.card(level, *state, parts.PIN if is_pinned else None, data_unfit=is_unfit)
 
-        chooser = self._tool.controls.select("Set", choose_set, source.id, self._tool.titles())
+        chooser = Field("Set", choose_set).select(source.id, self._tool.titles())
         try:
             pack = self._tuning.after(source.id)
         except InputError as error:
@@ -149,8 +141,8 @@ def _kinship(board: Board, source: PackSource) -> tuple[bool, ...]:
 class FilesTab:
     """Imports boards, of which `edit` gets the first, and exports the one on the canvas."""
 
-    def __init__(self, controls: Controls, edit: Callable[[Board], None]) -> None:
-        self._controls, self._edit = controls, edit
+    def __init__(self, edit: Callable[[Board], None]) -> None:
+        self._edit = edit
         self._pasted, self._entries, self._on_page = "", list[Entry](), 1
 
     def view(self, board: Board) -> Content:
@@ -163,10 +155,9 @@ class FilesTab:
                 return self._import(text, board)
 
         hint = "010/111/010, CSV, node-link JSON, a board's link, or a Flip game ID"
-        paste = setter(self, "_pasted")
-        box = self._controls.text("Boards to import", paste, self._pasted, hint, lines=5)
+        box = Field("Boards to import", setter(self, "_pasted")).text(self._pasted, hint, lines=5)
         start = command("Import", action(import_pasted), primary=True)
-        commands = tag("div.wb-row", start, self._controls.upload("Open a file", read))
+        commands = tag("div.wb-row", start, Field("Open a file", read).upload())
         halves = tag("div.wb-form", box, commands), tag("div.wb-exports", exports(board))
         return tag("div.wb-files", halves), self._gallery() if self._entries[1:] else None
 
@@ -199,7 +190,7 @@ def exports(board: Board) -> Iterator[Content]:
         link = tag("a.wb-link", "Download", download=name, href=href, aria_label=label)
         return tag("h4", title, copier("Copy", text), link), tag("pre", text.strip(), tabindex="0")
 
-    rules, par = board.rules, par_of(board)
+    rules, par = board.rules, parts.known_par(board)
     size = {"size": f"{rules.width}x{rules.height}"} if rules.is_grid else {}
     row = {"board": str(board), **size, "states": rules.states, **rules_texts(rules)}
     row["optimal"] = "" if par is None else par

@@ -8,15 +8,16 @@ from functools import cache, partial
 from itertools import count
 from math import inf, isnan
 from pathlib import Path
+from typing import Any
 
-from lightsout.design.building.built import PackChange
+from lightsout.design.building.saving import PackChange
 from lightsout.design.playtests.calibration import Calibration, calibrate
 from lightsout.design.playtests.findings import Findings, playtest_findings
 from lightsout.design.playtests.forecast import MAX_LEVELS, forecast_quits
 from lightsout.design.plots import proposal
 from lightsout.design.plots.playtests import plot_calibration
 from lightsout.design.waiting import announce
-from lightsout.design.widgets.controls import Upload, setter
+from lightsout.design.widgets.controls import Field, Upload
 from lightsout.design.widgets.pack_tool import PackTool, set_changes
 from lightsout.design.widgets.parts import command, figure_tiles, heading, notice
 from lightsout.design.widgets.playtest_tab import PlaytestTab, lead, questions
@@ -47,11 +48,11 @@ class LogTabs:
 
     def __init__(self, tool: PackTool, select: Callable[[int], object]) -> None:
         self._tool, self._tuning, self._select = tool, tool.tuning, select
-        self._playtests = PlaytestTab(tool, select, self._findings)
+        self._playtests = PlaytestTab(tool.tuning, select, self._findings)
         self._logs, self._uploads = Logs([], []), list[Upload]()
         self._typed = self._source = ""
-        self._over: bool | None = None  # None, here and below, until the designer has said
-        self._session: float | None = None  # the seconds that each tester had
+        # Whether the test is over, and the seconds that each tester had; None until that is said.
+        self._said: dict[str, Any] = {"over": None, "session": None}
         self._ends: dict[str, str] = {}  # by set, the id of the level at which its test ended
         self._found = cache(partial(playtest_findings, []))
         self._fit: tuple[Calibration, Html] | None = None  # to these logs, and its plot
@@ -72,7 +73,7 @@ class LogTabs:
         if not self._typed:
             raise InputError("type the folder that holds the logs, or upload them")
         self.read(self._typed)
-        self._tool.controls.keep_only(())
+        self._tool.refusals.clear()
 
     def _add_uploads(self, files: list[Upload]) -> None:
         """Testers send their files one by one, so uploads add up."""
@@ -85,7 +86,7 @@ class LogTabs:
         named = [text.lstrip("0123456789")[1:] for text in skipped]
         self._take(Logs(attempts, named), counted(len(uploads), "uploaded file"))
         self._typed, self._uploads = "", uploads
-        self._tool.controls.keep_only(())
+        self._tool.refusals.clear()
 
     def _take(self, logs: Logs, source: str) -> None:
         if not logs.attempts:
@@ -96,12 +97,10 @@ class LogTabs:
     def _findings(self, played: Pack) -> Findings | None:
         last, weights = self._ends.get(played.id) or None, self._tuning.draft.weights
         with hearing_warnings(lambda doubt: None):  # `who` counts those who shared a browser
-            return self._found(
-                played, over=self._over, session=self._session, last_level=last, weights=weights
-            )
+            return self._found(played, last_level=last, weights=weights, **self._said)
 
     def view(self, tab: str, shown: Pack, selected: int) -> Content:
-        played, controls = self._tuning.opened(shown.id), self._tool.controls  # as testers had it
+        played = self._tuning.opened(shown.id)  # as testers had it
         if self._ends.get(played.id) not in {level.id for level in played.levels}:
             self._ends[played.id] = ""  # a level that has been deleted since ends no test
         try:
@@ -115,9 +114,9 @@ class LogTabs:
             content = notice("problem", str(error))
         hint = "the folder given to lightsout play --record"
         source = (
-            controls.text("Logs", self._read_typed, self._typed, hint),
+            Field("Logs", self._read_typed).text(self._typed, hint),
             command("Read", action(self._read_again)),
-            controls.upload("Upload logs", self._add_uploads, multiple=True, accept=SUFFIX),
+            Field("Upload logs", self._add_uploads).upload(multiple=True, accept=SUFFIX),
         )
         has_terms = self._logs.attempts and tab != "Calibrate"
         terms = tag("div.wb-row", self._terms(played)) if has_terms else None
@@ -134,13 +133,14 @@ class LogTabs:
             yield notice("caution", f"And {counted(more, 'more file')} with bad lines")
 
     def _terms(self, played: Pack) -> Iterator[Html]:
-        select, tip = self._tool.controls.select, "Whoever ran out of time did not quit"
-        yield select("The test is", setter(self, "_over"), self._over, _STATES)
-        yield select("Testers had", setter(self, "_session"), self._session, _SESSIONS, tip=tip)
+        said, say = self._said, self._said.__setitem__
+        yield Field("The test is", partial(say, "over")).select(said["over"], _STATES)
+        tip = "Whoever ran out of time did not quit"
+        yield Field("Testers had", partial(say, "session"), tip).select(said["session"], _SESSIONS)
         ends = {"": "(not said)", played.levels[-1].id: "at the end of the set"}
         ends |= {level.id: f"after level {level.number}" for level in played.levels[:-1]}
         does, tip = partial(self._ends.__setitem__, played.id), "Whoever got that far did not quit"
-        yield select("and were to stop", does, self._ends[played.id], ends, tip=tip)
+        yield Field("and were to stop", does, tip).select(self._ends[played.id], ends)
 
     def _forecast(self, played: Pack, shown: Pack, selected: int) -> Content:
         """Where players would quit the draft, and its write-up as a proposal."""
@@ -164,9 +164,7 @@ class LogTabs:
 
     def _propose(self) -> str:
         attempts, ends = self._logs.attempts, list(filter(None, self._ends.values()))
-        page = proposal.proposal_html(
-            self._tuning, attempts, over=self._over, session=self._session, last_level=ends
-        )
+        page = proposal.proposal_html(self._tuning, attempts, last_level=ends, **self._said)
         # An earlier proposal may have been sent out, so none is overwritten.
         folder = self._tool.workspace / "proposals"
         paths = (folder / f"proposal-{date.today()}-{n}.html" for n in count(1))

@@ -13,9 +13,9 @@ from lightsout.design.building.generator import DEFAULT_LENGTH
 from lightsout.design.building.saving import RESERVED_ID
 from lightsout.design.building.source import PackSlot
 from lightsout.design.building.tuning import Tuning
-from lightsout.design.widgets.controls import Controls, Upload, read_number, setter
+from lightsout.design.widgets.controls import Field, Refusals, Upload, read_number, setter
 from lightsout.design.widgets.drawing import GraphPad, painter, rule_controls
-from lightsout.design.widgets.parts import choices, command, heading, picture
+from lightsout.design.widgets.parts import GAP, choices, command, heading, picture
 from lightsout.design.widgets.tool import View
 from lightsout.design.words import counted, rules_text
 from lightsout.errors import InputError, located
@@ -65,16 +65,14 @@ def free_id(title: str, taken: Collection[str]) -> str:
 class PackForm:
     """`drafted` is given the pack's id, once the draft has it."""
 
-    def __init__(
-        self, tuning: Tuning, controls: Controls, drafted: Callable[[str], object]
-    ) -> None:
-        self._tuning, self._controls, self._drafted = tuning, controls, drafted
+    def __init__(self, tuning: Tuning, refusals: Refusals, drafted: Callable[[str], None]) -> None:
+        self._tuning, self._refusals, self._drafted = tuning, refusals, drafted
         self.is_open = False
         self._id: str | None = None  # of the pack whose rules are being changed
         self._number: int | None = None  # of its level, if only that one's are
         self._board, self._pad = Board.dark(Rules(7, 7)), GraphPad(self._put)
         self._outline, self._brush = "", next(iter(_BRUSHES))
-        self._title, self._description, self._length = "", "", DEFAULT_LENGTH
+        self._title, self._about, self._length = "", "", DEFAULT_LENGTH
         self._file: Upload | None = None
         self._entries: list[Entry] = []
         self._refused: Rules | None = None  # rules that the pack's pins stand against
@@ -135,8 +133,7 @@ class PackForm:
         self._entries, self._file, self._length = [], None, DEFAULT_LENGTH
 
     def _create(self) -> str:
-        if refusal := self._controls.refusal:
-            raise InputError(refusal)
+        self._refusals.check()
         if not (title := self._title.strip()):
             raise InputError("give the pack a title")
         files = (path.stem for path in (self._tuning.folder / "packs").glob("*"))
@@ -146,9 +143,9 @@ class PackForm:
             self._length,
             boards=self._entries or None,
             title=title,
-            description=self._description,
+            description=self._about,
         )
-        self._title = self._description = ""
+        self._title = self._about = ""
         self._drop_file()
         self.close()
         self._drafted(pack.id)
@@ -164,13 +161,12 @@ class PackForm:
 
     def _apply_to_level(self, pack_id: str, number: int, *, own: bool) -> str:
         source = self._tuning.source(pack_id)
-        rules, slots = self._board.rules if own else source.rules, list(source.slots)
-        is_shared = rules == source.rules
+        rules = self._board.rules if own else source.rules
         if number in source.pins:
             self._tuning.pin(number, self._board, pack_id)
         else:
-            slots[number - 1] = replace(slots[number - 1], rules=None if is_shared else rules)
-            self._tuning.change(self._tuning.draft.with_pack(replace(source, slots=tuple(slots))))
+            differing = None if rules == source.rules else rules
+            self._tuning.put(source.with_slot(number, rules=differing))
         self.close()
         self._tuning.after(pack_id)  # which says so, if no board can be found under these rules
         return f"Level {number} is now {rules_text(rules)}. Not saved yet"
@@ -180,8 +176,7 @@ class PackForm:
         return bool(self._id and self._number in self._tuning.source(self._id).pins)
 
     def view(self) -> View:
-        controls, rules = self._controls, self._board.rules
-        sides = range(2, MAX_PACK_SIDE + 1)
+        rules, sides = self._board.rules, range(2, MAX_PACK_SIDE + 1)
         if self._file:
             outlines: Content = tag("p", "The boards bring their own size, holes and goals.")
             samples = (picture(entry.board) for entry in self._entries[:_SAMPLES])
@@ -203,21 +198,21 @@ class PackForm:
         else:
             top, commands = self._naming(), self._creating_commands()
             advice = "Name the pack and shape its board. Its levels are made for you"
-        settings = tag("div.wb-line", rule_controls(controls, self._set_rules, rules, sides))
+        settings = tag("div.wb-line", rule_controls(self._set_rules, rules, sides))
         form = tag("div.wb-form", top, settings, outlines, tag("div.wb-row", commands))
         return View(tag("div.wb-new-pack", form, canvas), ("plain", advice), can_save=False)
 
     def _naming(self) -> Content:
-        text, read = self._controls.text, partial(read_number, within=(1, MAX_PACK_LEVELS))
-        title = text("Title", setter(self, "_title"), self._title, "what players will see")
-        length = self._controls.number("Levels", setter(self, "_length"), self._length, read)
-        about = text("Description", setter(self, "_description"), self._description, "optional")
+        read = partial(read_number, within=(1, MAX_PACK_LEVELS))
+        title = Field("Title", setter(self, "_title")).text(self._title, "what players will see")
+        length = Field("Levels", setter(self, "_length")).number(self._length, read)
+        about = Field("Description", setter(self, "_about")).text(self._about, "optional")
         return tag("div.wb-line", title, length), tag("div.wb-line", about)
 
     def _creating_commands(self) -> Iterator[Content]:
-        yield self._controls.upload("Take boards from a file", self._read)
+        yield Field("Take boards from a file", self._read).upload()
         yield command("Drop the file", action(self._drop_file)) if self._file else None
-        yield tag("span.wb-gap"), command("Cancel", action(self.close))
+        yield GAP, command("Cancel", action(self.close))
         yield command("Create pack", action(self._create), primary=True, once=True)
 
     def _changing_commands(self, pack_id: str) -> Iterator[Content]:
@@ -230,7 +225,7 @@ class PackForm:
                 unpin = action(self._apply, pack_id, unpin=True)
                 yield command("Unpin them and change", unpin, once=True)
             does = action(self._apply, pack_id, unpin=False)
-        yield tag("span.wb-gap"), command("Cancel", action(self.close))
+        yield GAP, command("Cancel", action(self.close))
         yield command("Change the rules", does, primary=True, once=True)
 
     def _outline_tiles(self) -> Iterator[Html]:
@@ -252,7 +247,7 @@ class PackForm:
         yield painter(self._board.goal, self._paint)
         goals = (command(f"All {word}", action(self._set_goal, word)) for word in ("off", "on"))
         remark = tag("small", "This is the board that wins.")
-        yield tag("div.wb-row", remark, tag("span.wb-gap"), goals)
+        yield tag("div.wb-row", remark, GAP, goals)
 
 
 def _has_outlines(layout: Layout) -> bool:

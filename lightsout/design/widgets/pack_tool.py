@@ -13,12 +13,12 @@ from subprocess import PIPE, STDOUT, Popen
 from typing import TypeAlias
 
 from lightsout.board import Board
-from lightsout.design.building.built import Change, PackChange
 from lightsout.design.building.measures import MEASURES
+from lightsout.design.building.saving import Change, PackChange
 from lightsout.design.building.source_files import CURVES
 from lightsout.design.building.tuning import Tuning
 from lightsout.design.waiting import announce
-from lightsout.design.widgets.controls import Controls, read_number
+from lightsout.design.widgets.controls import Field, read_optional
 from lightsout.design.widgets.pack_form import PackForm
 from lightsout.design.widgets.parts import command, heading, notice
 from lightsout.design.widgets.tool import BoardChange, SetChange, Tool, View
@@ -40,24 +40,22 @@ _LAST_LINES = 6  # of a failed export, which give the cause
 
 
 class PackTool(Tool):
-    """A subclass gives `desk`, which is on show while the form is not."""
+    """While its form is open, that is on show in the place of the tool's own view."""
 
     def __init__(self, folder: Path | str | None) -> None:
         self.tuning = Tuning(folder)
         super().__init__(self.tuning)
         self.workspace = self.tuning.folder.resolve().parent
-        self.form = PackForm(self.tuning, self.controls, self.open_drafted)
+        self.form = PackForm(self.tuning, self.refusals, self.open_drafted)
         self.sender = Sender(self)
         self._previewed: list[PackChange] = []
-
-    def desk(self) -> View:
-        raise NotImplementedError
 
     def open_drafted(self, pack_id: str) -> None:
         """Called when the form has made a pack, or changed its rules."""
 
-    def view(self) -> View:
-        return self.form.view() if self.form.is_open else self.desk()
+    def _on_show(self) -> View:
+        is_on_show = self.form.is_open and not self._is_reviewing
+        return self.form.view() if is_on_show else super()._on_show()
 
     def preview(self) -> list[SetChange]:
         self._previewed = self.tuning.preview()
@@ -83,15 +81,14 @@ class PackTool(Tool):
         return ""
 
 
-def set_changes(changes: list[PackChange]) -> list[SetChange]:
-    return [_set_change(each) for each in changes if each.changes]
-
-
-def _set_change(change: PackChange) -> SetChange:
-    pack, count = change.after or change.before, counted(len(change.changes), "board")
-    remark = count if change.before and change.after else "new" if change.after else "deleted"
-    boards = [_board_change(each) for each in change.changes]
-    return SetChange(pack.title if pack else change.id, remark, boards)
+def set_changes(packs: list[PackChange]) -> list[SetChange]:
+    found = []
+    for pack_id, before, after, changes in (each for each in packs if each.changes):
+        pack, count = after or before, counted(len(changes), "board")
+        remark = count if before and after else "new" if after else "deleted"
+        boards = list(map(_board_change, changes))
+        found.append(SetChange(pack.title if pack else pack_id, remark, boards))
+    return found
 
 
 def _board_change(change: Change) -> BoardChange:
@@ -108,9 +105,9 @@ def measure_titles() -> dict[str, str]:
     return {name: measure.title for name, measure in MEASURES.items()}
 
 
-def range_controls(controls: Controls, change: partial[None], ranges: Ranges) -> Html:
+def range_controls(change: partial[None], ranges: Ranges) -> Html:
     """A row for each required measure, and a list that adds one. `change` gets all of them."""
-    titles = measure_titles()
+    titles, read = measure_titles(), partial(read_optional, whole=False)
 
     def set_end(_owner: object, name: str, end: int, value: float | None) -> None:
         low, high = ranges[name]
@@ -121,7 +118,7 @@ def range_controls(controls: Controls, change: partial[None], ranges: Ranges) ->
 
     def box(name: str, end: int, label: str) -> Html:
         does = partial(set_end, change.args, name, end)
-        return controls.number(label, does, ranges[name][end], _read_end, "any", hide_label=True)
+        return Field(label, does, hide_label=True).number(ranges[name][end], read, "any")
 
     def row(name: str) -> Html:
         title, others = titles.get(name, name), {n: ranges[n] for n in ranges if n != name}
@@ -131,12 +128,8 @@ def range_controls(controls: Controls, change: partial[None], ranges: Ranges) ->
         return tag("div.wb-range", tag("span", title), low, "–", high, cross)
 
     unused = {"": "a range of…"} | {n: title for n, title in titles.items() if n not in ranges}
-    adder = controls.select("Require", partial(add, change.args), "", unused)
+    adder = Field("Require", partial(add, change.args)).select("", unused)
     return tag("div.wb-ranges", map(row, ranges), adder)
-
-
-def _read_end(text: str) -> float | None:
-    return read_number(text, whole=False) if text.strip() else None
 
 
 def _game_address() -> str:
@@ -196,7 +189,7 @@ class Sender:
         except InputError as error:
             yield notice("caution", f"{error}. Send the game instead")
             return
-        yield self._tool.controls.text("The game's address", self._set_game, self._game)
+        yield Field("The game's address", self._set_game).text(self._game)
         yield _snippet("the link", address_of(self._game, {"pack": code}))
         copy = copier("Copy the code", code)
         yield tag("small", "On a portal, a friend pastes it under Make a board, Enter code. ", copy)

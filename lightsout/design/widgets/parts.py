@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Literal, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +13,12 @@ from lightsout.design.building.measures import MEASURES, Measure, board_features
 from lightsout.design.building.source import PackSource
 from lightsout.design.intervals import wilson
 from lightsout.design.players.taught import falls_to_one_chase
-from lightsout.design.words import counted
+from lightsout.design.words import counted, span_text
+from lightsout.errors import InputError
 from lightsout.packs import Level
 from lightsout.play.sight import Weights
 from lightsout.scoring import Thresholds
-from lightsout.solver import Solution
+from lightsout.solver import Solution, solve
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, join, tag
 
 Tone: TypeAlias = Literal["plain", "good", "caution", "problem"]
@@ -28,6 +29,9 @@ GALLERY = 16  # and boards to choose from
 
 _PIN_OUTLINE = "M5 1.5h6V3l-1 .6v3.6l2.5 2.3V11H8.7v3L8 15.5 7.3 14v-3H3.5V9.5L6 7.2V3.6L5 3z"
 PIN = tag("svg.wb-icon", tag("path", d=_PIN_OUTLINE), viewBox="0 0 16 16", aria_hidden="true")
+_STAR_KEYS = [tag("span", tag(f"i.wb-stars-{n}"), "★" * n or "gave up") for n in (3, 2, 1, 0)]
+STAR_LEGEND = tag("p.wb-legend", _STAR_KEYS)
+GAP = tag("span.wb-gap")  # in a row, it pushes what follows to the far end
 
 _FEATURES = {
     "decoys": "Wrong presses that look as good as the best right one",
@@ -49,8 +53,15 @@ def levels_text(numbers: Sequence[int]) -> str:
     """Such as `levels 3, 11–14`."""
     starts = [n for n in numbers if n - 1 not in numbers]
     ends = [n for n in numbers if n + 1 not in numbers]
-    spans = (str(a) if a == b else f"{a}–{b}" for a, b in zip(starts, ends, strict=True))
+    spans = (span_text(range(a, b + 1)) for a, b in zip(starts, ends, strict=True))
     return f"level{'s' * (len(numbers) > 1)} {', '.join(spans)}"
+
+
+def known_par(board: Board) -> int | None:
+    try:
+        return solve(board).clicks
+    except InputError:  # it has no solution, or too many to search
+        return None
 
 
 def held(source: PackSource) -> Collection[int]:
@@ -69,19 +80,21 @@ def toggle(text: str, does: Action, is_down: bool) -> Html:
     return button(".wb-button", does, text, aria_pressed=flag(is_down))
 
 
+def embed(widget: Any) -> Html:
+    """A place in the markup for another widget, such as the game."""
+    name = widget.model_id
+    return tag("div.wb-embedded", data_widget=name, data_key=name, data_canvas=True)
+
+
 def choices(
-    label: str,
-    choose: Callable[[T], object],
-    texts: Mapping[T, str],
-    chosen: T,
-    kind: str = "choices",
+    label: str, choose: Callable[[T], object], texts: Mapping[T, str], chosen: T, kind: str = ""
 ) -> Html:
     """A row of buttons, one for each option in `texts`, of which `chosen` is down."""
     buttons = (
         button("", action(choose, option), text, aria_pressed=flag(option == chosen))
         for option, text in texts.items()
     )
-    return tag(f"div.wb-{kind}", buttons, role="group", aria_label=label)
+    return tag(f"div.wb-{kind or 'choices'}", buttons, role="group", aria_label=label)
 
 
 def tabs(choose: Callable[[T], object], texts: Mapping[T, str], chosen: T, page: Content) -> Html:
@@ -176,8 +189,7 @@ def headline(board: Board, weights: Weights) -> Html:
 
 
 def figure_text(measure: Measure, board: Board, weights: Weights) -> str:
-    text = measure.text(measure.figure(board, weights))
-    return text.removesuffix(f" {measure.unit}")
+    return measure.text(measure.figure(board, weights)).removesuffix(f" {measure.unit}")
 
 
 def chased(levels: Sequence[Level], thresholds: Thresholds) -> list[int]:
@@ -203,11 +215,6 @@ def star_bar(earned: NDArray[np.int64]) -> Html:
     return tag("span.wb-bar", parts, role="img", title=label)
 
 
-def star_legend() -> Html:
-    keys = (tag("span", tag(f"i.wb-stars-{n}"), "★" * n or "gave up") for n in (3, 2, 1, 0))
-    return tag("p.wb-legend", keys)
-
-
 def player_table(board: Board, thresholds: Thresholds, weights: Weights) -> Html:
     runs, rows = measured(board, weights), []
     intervals = zip(*wilson(runs.won.sum(axis=1), runs.won.shape[1]), strict=True)
@@ -218,7 +225,7 @@ def player_table(board: Board, thresholds: Thresholds, weights: Weights) -> Html
     return join(
         heading("Simulated players", "runs won, with 95% interval"),
         tag("div.wb-players", rows),
-        star_legend(),
+        STAR_LEGEND,
         tag("small", "Simulated players are a model, not yet checked against people."),
         notice("caution", _CHASED) if falls_to_one_chase(board, thresholds) else None,
     )

@@ -5,17 +5,19 @@ from math import isnan
 from typing import Any, TypeAlias
 
 from lightsout.board import Board
+from lightsout.design.building.generator import par_of
 from lightsout.design.building.measures import figure_of, measured
 from lightsout.design.building.nearby import replacements
+from lightsout.design.building.tuning import Tuning
 from lightsout.design.intervals import wilson
 from lightsout.design.playtests.findings import Findings, first_mistakes
 from lightsout.design.playtests.ratings import MIN_ATTEMPTS, MIN_LEVELS
 from lightsout.design.plots.level_chart import Series, level_chart
 from lightsout.design.plots.playtests import comparison_table
-from lightsout.design.plots.proposal import OBSERVED, cost_chart, series, survival_chart
+from lightsout.design.plots.proposal import OBSERVED, by_level, cost_chart, survival_chart
 from lightsout.design.style import ACCENT, MUTED
 from lightsout.design.widgets import parts
-from lightsout.design.widgets.pack_tool import PackTool
+from lightsout.design.widgets.controls import Does
 from lightsout.design.widgets.parts import choices, command, heading, notice, picture, toggle
 from lightsout.design.widgets.replay import Replay, clock
 from lightsout.design.words import counted
@@ -25,6 +27,7 @@ from lightsout.packs import Level, Pack
 from lightsout.ui.runtime.markup import Content, Html, action, button, join, tag
 
 Choose: TypeAlias = Callable[[int], None]  # selects a level, by its number as it was played
+_Finder: TypeAlias = Callable[[Pack], Findings | None]
 
 _VIEWS = {name: name for name in ("Table", "Charts", "Mistakes", "Replay", "Advice")}
 _COUNTS = ("Par", "Players", "Won", "Moves", "Time", "Hints", "Quits", "Finished", "Cut short")
@@ -44,14 +47,9 @@ _NOBODY = (
 class PlaytestTab:
     """`select` takes a level's number in the draft, and `findings` the set as it was played."""
 
-    def __init__(
-        self,
-        tool: PackTool,
-        select: Callable[[int], object],
-        findings: Callable[[Pack], Findings | None],
-    ) -> None:
-        self._tuning, self._select, self._findings = tool.tuning, select, findings
-        self._replay, self._view = Replay(tool), "Table"
+    def __init__(self, tuning: Tuning, select: Does, findings: _Finder) -> None:
+        self._tuning, self._select, self._findings = tuning, select, findings
+        self._replay, self._view = Replay(), "Table"
         self._ways: dict[str, bool] = {}  # by level id, where the designer chose: whether easier
 
     def view(self, attempts: Sequence[Record], played: Pack, shown: Pack, selected: int) -> Content:
@@ -59,10 +57,8 @@ class PlaytestTab:
         if not attempts:
             how = "Record a playtest with lightsout play --record playtests, then read that folder."
             return tag("p.wb-empty", how)
-        places, drafted = (
-            {each.id: each.number for each in shown.levels},
-            shown.levels[selected - 1],
-        )
+        places = {each.id: each.number for each in shown.levels}
+        drafted = shown.levels[selected - 1]
         level = next((each for each in played.levels if each.id == drafted.id), None)
         chosen = level.number if level else 0
 
@@ -94,11 +90,8 @@ class PlaytestTab:
         if self._view == "Table":
             others = len(attempts) - len(findings.attempts)
             more = f" Replay also has the {counted(others, 'attempt')} at levels outside this set."
-            return (
-                bar,
-                _table(findings, page, chosen, choose),
-                tag("small", more) if others else None,
-            )
+            note = tag("small", more) if others else None
+            return bar, _table(findings, page, chosen, choose), note
         if self._view == "Charts":
             return bar, _charts(findings, page, chosen=chosen, choose=choose)
         if self._view == "Mistakes":
@@ -117,9 +110,9 @@ class PlaytestTab:
         def aim(easier: bool) -> None:
             self._ways[drafted.id] = easier
 
-        def card(title: str, board: Board, par: int, verb: str) -> Html:
+        def card(title: str, board: Board, verb: str) -> Html:
             figures = {
-                "Par": str(par),
+                "Par": str(par_of(board)),
                 "Surprisal": f"{figure_of(board, 'surprisal', weights):.1f} bits",
                 "Won by sight": f"{measured(board, weights).won_by_sight:.0%}",
             }
@@ -135,10 +128,9 @@ class PlaytestTab:
             anyway = command(f"Replace level {number} anyway", action(aim, True))
             return tag("div.wb-empty", tag("p", f"There is no advice on level {number}."), anyway)
         easier = self._ways.get(drafted.id, advice != "harden")
-        level = Level(number, played.board, played.optimal)
-        options = replacements(self._tuning, shown, level, easier=easier)
-        cards = [card("As played", played.board, played.optimal, "Keep")]
-        cards += [card(f"Option {n}", o.board, o.par, "Use") for n, o in enumerate(options, 1)]
+        options = replacements(self._tuning, shown, number, played.board, easier=easier)
+        cards = [card("As played", played.board, "Keep")]
+        cards += [card(f"Option {n}", board, "Use") for n, board in enumerate(options, 1)]
         story = tag("b", f"{_named(played.number, number)}. "), findings.evidence(played.number)
         return (
             lead(story, choices("Replacements", aim, {True: "Easier", False: "Harder"}, easier)),
@@ -192,15 +184,15 @@ def _table(findings: Findings, numbers: range, chosen: int, choose: Choose) -> C
 def _charts(findings: Findings, numbers: range, **marks: Any) -> Content:
     """Beside what was observed runs its prediction, which goes on where nobody played."""
     levels = findings.played.levels[numbers[0] - 1 : numbers[-1]]
-    now = findings.ratings[findings.ratings.current].set_index("number")
+    now = findings.ratings[findings.ratings.current]
     least, most = wilson(now.wins, now.attempts)
-    now = now.assign(share=now.wins / now.attempts, least=least, most=most)
+    seen = by_level(now.assign(share=now.wins / now.attempts, least=least, most=most))
     by_sight = {v.number: measured(v.board, findings.weights).won_by_sight for v in levels}
     wins = [Series("Simulated, by sight", "dashes", MUTED, by_sight)]
-    wins.append(series(OBSERVED, "dots", ACCENT, now, "share", "least", "most"))
+    wins.append(Series(OBSERVED, "dots", ACCENT, seen["share"], seen["least"], seen["most"]))
     curve = {level.number: findings.predicted(level.board) for level in levels}
     ratings = [Series("Predicted", "dashes", MUTED, curve)] * bool(now.predicted.notna().any())
-    ratings.append(series(OBSERVED, "dots", ACCENT, now, "rating", "low", "high"))
+    ratings.append(Series(OBSERVED, "dots", ACCENT, seen["rating"], seen["low"], seen["high"]))
     charts = (
         cost_chart(findings, numbers, **marks),
         survival_chart(findings, numbers, **marks),

@@ -6,15 +6,14 @@ from typing import NamedTuple
 from lightsout.board import Board
 from lightsout.campaign import TINT_SYMBOLS, Bomb, Hold, Move, Press, Run, Tick, Undo
 from lightsout.design.playtests.foreign_logs import natural
-from lightsout.design.widgets.controls import setter
-from lightsout.design.widgets.parts import command, fact_lines, figure_tiles, notice, picture
-from lightsout.design.widgets.tool import Tool
+from lightsout.design.widgets import parts
+from lightsout.design.widgets.controls import Field, setter
+from lightsout.design.widgets.parts import command, known_par, notice, picture
 from lightsout.design.words import counted
 from lightsout.errors import InputError
 from lightsout.formats.playlog import Record
 from lightsout.layout import Place
 from lightsout.packs import Pack
-from lightsout.solver import solve
 from lightsout.ui import BoardView
 from lightsout.ui.runtime.markup import Content, Html, action, tag
 from lightsout.ui.screens.campaign.panels import objective_status
@@ -34,8 +33,7 @@ class _Frame(NamedTuple):
 class Replay:
     """Lists every level in the logs. One of the set on show is also the tuner's selected level."""
 
-    def __init__(self, tool: Tool) -> None:
-        self._tool = tool
+    def __init__(self) -> None:
         self._canvas: BoardView | None = None
         self._attempt: Record | None = None
         self._frames: list[_Frame] = []
@@ -71,8 +69,8 @@ class Replay:
         }
         more = command(f"The next {_LISTED} attempts", action(choose, first + _LISTED))
         side = (
-            self._tool.controls.select("Level", choose_level, self._level, titles),
-            self._tool.controls.select("Attempt", choose, self._index, options),
+            Field("Level", choose_level).select(self._level, titles),
+            Field("Attempt", choose).select(self._index, options),
             more if len(attempts) > _LISTED else None,
             self._stepping() if self._frames else None,
             notice("caution", self._problem) if self._problem else None,
@@ -83,7 +81,7 @@ class Replay:
     def _board(self, frame: _Frame) -> Html:
         self._canvas = self._canvas or BoardView(frame.board, lambda _: None)
         self._canvas.show(frame.board, frame.marks)
-        return self._tool.embed(self._canvas)
+        return parts.embed(self._canvas)
 
     def _go_to(self, step: int, *, playing: bool = False) -> None:
         self._step, self._is_playing = step, playing and step < len(self._frames) - 1
@@ -105,11 +103,12 @@ class Replay:
             play = command("Pause", action(setter(self, "_is_playing"), False))
         else:
             play = command("Watch", action(self._go_to, step * (step < last), playing=True))
-        slider = self._tool.controls.slider("Step", self._go_to, step, (0, last), 1, (0, last))
-        tick = self._tool.later(action(self._go_to, step + 1, playing=True))
+        slider = Field("Step", self._go_to).slider(step, (0, last), 1, (0, last))
+        onward = action(self._go_to, step + 1, playing=True)  # the browser asks, after a pause
+        tick = Html(tag("i", data_tick=onward.key, hidden=True).text, {onward.key: onward})
         frame = self._frames[step]
         row = tag("div.wb-row", play, slider, tick if self._is_playing else None)
-        return row, figure_tiles(frame.figures), frame.story
+        return row, parts.figure_tiles(frame.figures), frame.story
 
 
 def _titles(by_level: Mapping[str, Sequence[Record]], played: Pack) -> dict[str, str]:
@@ -131,9 +130,9 @@ def _title(attempt: Record) -> str:
 
 def _label(attempt: Record, board: str | None) -> str:
     outcome = attempt.outcome.replace("playing", "open")
-    parts = [outcome, counted(attempt.clicks, "move"), clock(attempt.seconds)]
-    parts += [counted(attempt.hints, "hint")] * (attempt.hints > 0)
-    return ", ".join(parts + ["former board"] * (board not in (None, attempt.board)))
+    words = [outcome, counted(attempt.clicks, "move"), clock(attempt.seconds)]
+    words += [counted(attempt.hints, "hint")] * (attempt.hints > 0)
+    return ", ".join(words + ["former board"] * (board not in (None, attempt.board)))
 
 
 def clock(seconds: float) -> str:
@@ -147,11 +146,11 @@ def _board_frames(attempt: Record) -> Iterator[_Frame]:
         to_go = "–" if needed is None else needed
         return {"Moves": clicks, "Time": clock(time / 1000), "Presses to go": to_go}
 
-    needed, last = _needed(start := attempt.start()), 0
+    needed, last = known_par(start := attempt.start()), 0
     layout = start.rules.layout
     yield _Frame(start, {}, figures(0, 0), tag("p", _START))
     for (move, after), time in zip(attempt.steps(), attempt.times, strict=False):
-        was, needed = needed, _needed(after.board)
+        was, needed = needed, known_par(after.board)
         place, name = layout.places[move.cell], layout.name(move.cell)
         deed = {
             "press": f"pressed {name}",
@@ -167,13 +166,6 @@ def _board_frames(attempt: Record) -> Iterator[_Frame]:
         marks = {place: str(after.clicks)} if move.kind in ("press", "hint") else {}
         yield _Frame(after.board, marks, figures(after.clicks, time), story)
         last = time
-
-
-def _needed(board: Board) -> int | None:
-    try:
-        return solve(board).clicks
-    except InputError:
-        return None
 
 
 def _run_frames(attempt: Record) -> Iterator[_Frame]:
@@ -227,5 +219,5 @@ def _run_frame(run: Run, move: Move | None, time: int, said: str) -> _Frame:
     if at.held:
         facts["On hold"] = piece_name(at.held)
     wanted = level.picture and picture(Board(level.rules, tuple(v or 0 for v in level.picture)))
-    aims = tag("div.wb-replay-aims", tag("div", fact_lines(facts)), wanted or None)
+    aims = tag("div.wb-replay-aims", tag("div", parts.fact_lines(facts)), wanted or None)
     return _Frame(run.board, marks, figures, (tag("p", f"{said} ", tag("b", ending)), aims))

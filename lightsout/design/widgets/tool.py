@@ -7,9 +7,10 @@ reports only what a person does (see tool.js), so nothing else can edit.
 import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import starmap
 from pathlib import Path
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import anywidget
 import msgspec
@@ -19,8 +20,9 @@ from lightsout.board import Board
 from lightsout.design.building.draft import Draft
 from lightsout.design.building.merging import Conflict, Edit, Side, edits
 from lightsout.design.waiting import hearing_progress
-from lightsout.design.widgets.controls import Controls, setter
-from lightsout.design.widgets.parts import Tone, before_and_after, command, heading, notice, picture
+from lightsout.design.widgets import parts
+from lightsout.design.widgets.controls import REFUSALS, Refusals, setter
+from lightsout.design.widgets.parts import GAP, Tone, command, heading, notice
 from lightsout.design.words import counted
 from lightsout.errors import InputError, hearing_warnings
 from lightsout.ui.hosts import assets
@@ -79,7 +81,7 @@ class Panel(anywidget.AnyWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.controls = Controls()
+        self.refusals = Refusals()
         self._news: tuple[Tone, str] | None = None
         self._top = self._body = Html()
         self._last_word, self._answering = 0.0, ""
@@ -88,17 +90,8 @@ class Panel(anywidget.AnyWidget):
     def view(self) -> View:
         raise NotImplementedError
 
-    def embed(self, widget: Any) -> Html:
-        """A place in the markup for another widget, such as the game."""
-        name = widget.model_id
-        return tag("div.wb-embedded", data_widget=name, data_key=name, data_canvas=True)
-
     def download(self, name: str, content: bytes) -> None:
         self.send({"download": name, "to": self._answering}, [content])
-
-    def later(self, does: Action) -> Html:
-        """While this is in the markup, the browser asks for `does` after a pause."""
-        return Html(tag("i", data_tick=does.key, hidden=True).text, {does.key: does})
 
     def receive(self, content: object) -> None:
         """Act on a person's input, if the control that took it is still on show."""
@@ -131,16 +124,17 @@ class Panel(anywidget.AnyWidget):
                 self.redraw()
 
     def redraw(self) -> None:
+        REFUSALS.set(self.refusals)
         try:
             view = self._on_show()
         except InputError as error:  # Undo and Reload must stay within reach
             view = View(None, ("problem", str(error)), can_save=False)
         self._body = join(view.body)
-        self.controls.keep_only(self._body.actions)
-        refusal, commands = self.controls.refusal, self._commands(view)
-        title = tag("h2", self.title)
-        header = tag("div.wb-header", title, view.choices, tag("div.wb-row", commands))
-        status = self._news or (("problem", refusal) if refusal else view.advice)
+        for key in self.refusals.keys() - self._body.actions.keys():  # its box is no longer on show
+            del self.refusals[key]
+        commands = tag("div.wb-row", self._commands(view))
+        header = tag("div.wb-header", tag("h2", self.title), view.choices, commands)
+        status = self._news or (("problem", self.refusals.first) if self.refusals else view.advice)
         self._top = join(header, tag("div.wb-status", notice(*status)))
         self._show()
 
@@ -188,11 +182,10 @@ class Tool(Panel):
         return self._review() if self._is_reviewing else self.view()
 
     def _commands(self, view: View) -> Content:
-        draft, refusal = self.draft, self.controls.refusal
-        can_save = view.can_save and not refusal
+        draft, can_save = self.draft, view.can_save and not self.refusals
         return (
             view.commands,
-            command("Undo", action(self._undo), draft.can_undo or bool(refusal)),
+            command("Undo", action(self._undo), draft.can_undo or bool(self.refusals)),
             command("Discard", action(self._discard), not draft.is_saved, once=True),
             command("Reload", action(self._reload)),
             command("Save", action(self._save), can_save, primary=not draft.is_saved, once=True),
@@ -200,13 +193,13 @@ class Tool(Panel):
 
     def _undo(self) -> None:
         """What was typed and refused is the last thing done, so it goes first."""
-        if self.controls.refusal:
-            self.controls.keep_only(())
+        if self.refusals:
+            self.refusals.clear()
         else:
             self.draft.undo()
 
     def _discard(self) -> str:
-        self.controls.keep_only(())
+        self.refusals.clear()
         self.draft.discard()
         self._is_reviewing = False
         return "Dropped what was not saved. Undo brings it back"
@@ -246,9 +239,9 @@ class Tool(Panel):
         """What a designer sees before a save: the conflicts, and then every board that changes."""
         back = command("Keep editing", action(setter(self, "_is_reviewing"), False))
 
-        def page(title: str, commands: Content, *parts: Content) -> Html:
-            top = tag("div.wb-row", tag("h3", title), tag("span.wb-gap"), commands)
-            return tag("div.wb-review", top, parts)
+        def page(title: str, commands: Content, *content: Content) -> Html:
+            top = tag("div.wb-row", tag("h3", title), GAP, commands)
+            return tag("div.wb-review", top, content)
 
         if conflicts := self.draft.conflicts:
             things = counted(len(conflicts), "thing")
@@ -289,28 +282,25 @@ def summary(changes: Sequence[SetChange]) -> str:
 
 
 def changed_boards(changes: Sequence[SetChange]) -> Iterator[Content]:
+    def pair(name: str, before: Board | None, after: Board | None, remark: str) -> Html:
+        caption = tag("p", tag("b", name), tag("small", remark))
+        return tag("div.wb-pair", caption, parts.before_and_after(before, after))
+
     room = _PICTURED
     for title, remark, boards in changes:
         pictured, named = boards[:room], [each.name for each in boards[room:]]
         room -= len(pictured)
-        yield heading(title, remark)
-        yield tag("div.wb-pairs", map(_pair, pictured))
+        yield heading(title, remark), tag("div.wb-pairs", starmap(pair, pictured))
         yield tag("small", f"Not pictured: {', '.join(named)}.") if named else None
 
 
-def _pair(change: BoardChange) -> Html:
-    title = tag("p", tag("b", change.name), tag("small", change.remark))
-    return tag("div.wb-pair", title, before_and_after(change.before, change.after))
-
-
 def _listed(made: Sequence[Edit]) -> Html:
-    lines = [
+    lines = (
         tag("p", f"{edit.label}: {_brief(edit.before)} → ", tag("b", _brief(edit.after)))
         for edit in made[:_LISTED]
-    ]
-    if more := len(made[_LISTED:]):
-        lines.append(tag("p", f"and {more:,} more"))
-    return tag("div.wb-edits", lines)
+    )
+    more = len(made[_LISTED:])
+    return tag("div.wb-edits", lines, tag("p", f"and {more:,} more") if more else None)
 
 
 def _text(value: object, indent: int | None = None) -> str:
@@ -325,7 +315,7 @@ def _brief(value: object) -> str:
 
 
 def _shown(value: object, base: object) -> Html:
-    """A table by its edits, a board as a picture, and a campaign's grid row under row."""
+    """A table by its edits, a board as a parts.picture, and a campaign's grid row under row."""
     if isinstance(base, dict) and isinstance(value, dict):
         return _listed(list(edits(base, value, ())))
     if isinstance(value, list) and value and all(isinstance(row, str) for row in value):
@@ -333,5 +323,5 @@ def _shown(value: object, base: object) -> Html:
     if isinstance(value, str) and "/" in value:
         with suppress(InputError):
             highest = max(map(int, filter(str.isdigit, f"1{value}")))
-            return picture(Board.parse(value, states=highest + 1))
+            return parts.picture(Board.parse(value, states=highest + 1))
     return tag("pre", _text(value, 1 if isinstance(value, dict) else None))

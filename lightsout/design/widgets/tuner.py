@@ -1,21 +1,21 @@
 """The curve tuner: sliders and a hand's ordering in, a chart and boards out."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from lightsout.design.building.built import Change
-from lightsout.design.building.checks import RECENT, Cliff, cliffs, strays
+from lightsout.design.building.checks import RECENT, cliffs, strays
+from lightsout.design.building.saving import Change
 from lightsout.design.building.source import PackSource
 from lightsout.design.style import ACCENT
 from lightsout.design.widgets import parts
 from lightsout.design.widgets import tuner_panels as panels
 from lightsout.design.widgets.chart import NOVICE, TAUGHT, SetChart, colour_of
-from lightsout.design.widgets.controls import setter
+from lightsout.design.widgets.controls import Field, setter
 from lightsout.design.widgets.pack_tool import PackTool, copy_link_command, measure_titles
-from lightsout.design.widgets.parts import PIN, chased, command, levels_text, toggle, without_key
+from lightsout.design.widgets.parts import GAP, chased, command, levels_text, toggle, without_key
 from lightsout.design.widgets.tool import View
 from lightsout.design.words import counted, rules_text
 from lightsout.errors import InputError
@@ -134,15 +134,14 @@ class Tuner(PackTool):
     def _toggle_pin(self, number: int) -> None:
         """This works while the set cannot be built too, since a pin may be the cause."""
         source, level = self.tuning.source(self._id), self._built[self._id].levels[number - 1]
-        pinned = source.with_pin(number, None if number in source.pins else level.board)
-        self.tuning.change(self.tuning.draft.with_pack(pinned))
+        self.tuning.put(source.with_pin(number, None if number in source.pins else level.board))
 
     def _set_text(self, set_id: str, name: str, text: str) -> None:
         self.tuning.set_text(set_id, **{name: text})
 
     def _rebuild(self, set_id: str) -> str:
         self.tuning.rebuild(set_id)
-        count = len(self._changes(self.tuning.after(set_id)))
+        count = len(self.tuning.changes(self.tuning.after(set_id)))
         return f"Chose the boards afresh from the source: {count} changed. Not saved yet"
 
     def _delete_pack(self, set_id: str) -> str:
@@ -150,14 +149,11 @@ class Tuner(PackTool):
         self.tuning.delete_pack(set_id)
         return f"Deleted the pack {title}. Its files go when you save, and Undo brings it back"
 
-    def _changes(self, shown: Pack) -> dict[int, Change]:
-        return {each.after.number: each for each in self.tuning.changes(shown) if each.after}
-
-    def desk(self) -> View:
+    def view(self) -> View:
         tuning, titles = self.tuning, self.titles()
         if self._id not in titles:  # it was deleted, or its making was undone
             self.open_drafted(next(iter(titles)))
-        chooser = self.controls.select("Open", self._open, self._id, titles, hide_label=True)
+        chooser = Field("Open", self._open, hide_label=True).select(self._id, titles)
         new_pack = command("New pack", action(self.form.start_pack))
         try:
             return self._open_set()._replace(choices=chooser, commands=new_pack)
@@ -176,13 +172,14 @@ class Tuner(PackTool):
                 shown = self._built.setdefault(self._id, tuning.opened(self._id))
             except InputError:
                 raise error from None
-        source, count, changes = tuning.source(self._id), len(shown.levels), self._changes(shown)
+        source, count = tuning.source(self._id), len(shown.levels)
+        changes = {each.after.number: each for each in tuning.changes(shown) if each.after}
         self._selected = min(self._selected, count)
         page = parts.page_of(min(self._on_page, count), count)
         # A cliff on the page's first level shows only against the levels before the page.
         leading_up = shown.levels[max(0, page[0] - 1 - RECENT) : page[-1]]
         marked = [replace(v, breather=v.number in source.breathers) for v in leading_up]
-        steep = [each for each in cliffs(marked, tuning.draft.weights) if each.number in page]
+        steep = {n: why for n, why in cliffs(marked, tuning.draft.weights).items() if n in page}
         levels = marked[-len(page) :]
         tabs = {"level": f"Level {self._selected}", "changes": f"Before and after ({len(changes)})"}
         tabs |= {"stars": "Stars", "play": "Play"} | ({} if shown.variant else {"send": "Send"})
@@ -200,7 +197,7 @@ class Tuner(PackTool):
         return View(body, ("problem", problem) if problem else advice, can_save=not problem)
 
     def _summary(
-        self, shown: Pack, changed: list[int], page: range, steep: Sequence[Cliff]
+        self, shown: Pack, changed: list[int], page: range, steep: dict[int, str]
     ) -> tuple[parts.Tone, str]:
         if self._errand:
             return "caution", _PROMPTS[self._errand].format(self._selected)
@@ -215,11 +212,11 @@ class Tuner(PackTool):
             state = f"No board of this set has changed. {state}"
         return "caution" if cautions else "plain", ". ".join([*cautions, state])
 
-    def _cautions(self, shown: Pack, page: range, steep: Sequence[Cliff]) -> Iterator[str]:
+    def _cautions(self, shown: Pack, page: range, steep: dict[int, str]) -> Iterator[str]:
         if steep:
-            first, *others = (cliff.number for cliff in steep)
+            first, *others = steep
             also = f" (and at {levels_text(others)})" if others else ""
-            yield f"A cliff at level {first}: {steep[0]}{also}"
+            yield f"A cliff at level {first}: {steep[first]}{also}"
         harder, easier = strays(self.tuning.draft, shown, page)
         if harder or easier:
             numbers, way, cure = (harder, "easy", "lower") if harder else (easier, "hard", "raise")
@@ -239,21 +236,19 @@ class Tuner(PackTool):
                 yield command("Rules…", action(self.form.change_rules, source.id), once=True)
             yield command("Delete pack", action(self._delete_pack, source.id), once=True)
 
-    def _chart(self, source: PackSource, levels: list[Level], steep: list[Cliff]) -> Content:
+    def _chart(self, source: PackSource, levels: list[Level], steep: dict[int, str]) -> Content:
         aimed = (s.curve.aim for s in source.stretches if self._selected in source.numbers(s))
         titles = measure_titles()
         if self._plotted not in titles:
             self._plotted = next((name for name in aimed if name in titles), NOVICE)
         self._beside = self._beside if self._beside in titles else TAUGHT
-        switch = (
-            self.controls.select("Plot", setter(self, "_plotted"), self._plotted, titles),
-            self.controls.select("beside", setter(self, "_beside"), self._beside, titles),
-        )
+        first = Field("Plot", setter(self, "_plotted")).select(self._plotted, titles)
+        second = Field("beside", setter(self, "_beside")).select(self._beside, titles)
         before = self.tuning.opened(source.id).levels[levels[0].number - 1 : levels[-1].number]
         marks = self._selected, self._select, chased(levels, self._built[source.id].thresholds)
         weights = self.tuning.draft.weights
         chart = SetChart(source, before, levels, weights, *marks, steep, source.stretches)
-        top = tag("div.wb-row.wb-plotted", self._set_commands(source), tag("span.wb-gap"), switch)
+        top = tag("div.wb-row.wb-plotted", self._set_commands(source), GAP, first, second)
         return top, chart.view(self._plotted, self._beside)
 
     def _sequencing(self, source: PackSource, shown: Pack, page: range) -> Iterator[Content]:
@@ -269,7 +264,7 @@ class Tuner(PackTool):
             insert, level = action(self._insert, number + 1), shown.levels[number - 1]
             yield command("Insert after", insert, bool(source.stretches), once=True)
             yield command("Delete", action(self._delete, level.id), count > 1, once=True)
-        yield tag("span.wb-gap"), parts.pager(page, count, setter(self, "_on_page"))
+        yield GAP, parts.pager(page, count, setter(self, "_on_page"))
 
     def _columns(
         self, source: PackSource, shown: Pack, levels: list[Level], changes: Mapping[int, Change]
@@ -280,7 +275,7 @@ class Tuner(PackTool):
             n, pinned = level.number, level.number in source.pins
             tip = "Unpin" if pinned else "Pin: keep this board"
             does, name, down = action(self._toggle_pin, n), f"Pin level {n}", flag(pinned)
-            pin = button(".wb-pin", does, PIN, aria_pressed=down, aria_label=name, title=tip)
+            pin = button(".wb-pin", does, parts.PIN, aria_pressed=down, aria_label=name, title=tip)
             state = action(self._select, n), n == self._selected, ", changed" * (n in changes)
             return parts.card(level, *state, pin if curves else None, data_changed=n in changes)
 
@@ -291,14 +286,16 @@ class Tuner(PackTool):
             return tag("div.wb-tier", both, style=style, role="group", aria_label=title)
 
         plot = setter(self, "_plotted")
-        curves = {each: panels.curve_form(self, shown, each, plot) for each in source.stretches}
+        curves = {
+            each: panels.curve_form(self.tuning, shown, each, plot) for each in source.stretches
+        }
         if len(curves) > 1:
             return [
                 column(each.name.capitalize(), source.numbers(each), colour_of(each), form)
                 for each, form in curves.items()
             ]
         texts = (
-            self.controls.text(name.capitalize(), partial(self._set_text, source.id, name), text)
+            Field(name.capitalize(), partial(self._set_text, source.id, name)).text(text)
             for name, text in (("title", source.title), ("description", source.description))
         )
         no_curve = parts.heading("No curve", "this pack is a list of boards")
@@ -321,11 +318,12 @@ class Tuner(PackTool):
                 return panels.level_panel(shown, number, weights, commands)
             case "changes":
                 on_page = [changes[level.number] for level in levels if level.number in changes]
-                return panels.changes_panel(self, shown.id, on_page)
+                return panels.changes_panel(tuning, shown.id, on_page)
             case "stars":
-                return panels.star_controls(self, shown), panels.stars_panel(levels, shown, weights)
+                sliders = panels.star_controls(tuning, shown)
+                return sliders, panels.stars_panel(levels, shown, weights)
             case "play":
-                return self.embed(self._loaded_game(shown))
+                return parts.embed(self._loaded_game(shown))
             case "send":
                 return self.sender.view(shown)
         return self._log_tabs.view(self._tab, shown, number)

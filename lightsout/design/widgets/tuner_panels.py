@@ -2,22 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from math import ceil, floor, isfinite, log10
+from math import ceil, floor, isfinite
 from statistics import mean
 from typing import Any
 
-from lightsout.design.building.built import Change
+from lightsout.design.building import measures
 from lightsout.design.building.checks import RECENT
-from lightsout.design.building.measures import (
-    MEASURES,
-    board_features,
-    figures_of,
-    measure_named,
-    measured,
-)
+from lightsout.design.building.measures import Measure, board_features, measure_named, measured
+from lightsout.design.building.saving import Change
 from lightsout.design.building.source import MAX_SEED, MAX_VARIATION, Stretch
+from lightsout.design.building.tuning import Tuning
 from lightsout.design.widgets import parts
-from lightsout.design.widgets.pack_tool import PackTool, measure_titles, range_controls
+from lightsout.design.widgets.controls import Field
+from lightsout.design.widgets.pack_tool import measure_titles, range_controls
 from lightsout.design.widgets.parts import command, heading, levels_text, picture
 from lightsout.design.words import rules_text
 from lightsout.packs import Level, Pack, plays_alike
@@ -27,82 +24,78 @@ from lightsout.solver import solve
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, tag
 
 _HEADROOM = 2  # a slider reaches to so many times the set's highest figure
-_TIPS = {
-    "clicks": "Fewest moves, for the first and the last level",
-    "aim": "The measure by which boards of the right par are chosen",
-    "bend": "The curve's shape: below 0 it climbs early, above 0 late",
-    "variation": "How many moves par may stray from the curve",
-    "symmetric": "How many of the first levels prefer a symmetric board",
-    "seed": "Another seed, other boards",
-    "no_shifts": "No two levels have one shape of lights, in whatever place",
+_SETTINGS = {  # each with its label and its tip
+    "clicks": ("Par", "Fewest moves, for the first and the last level"),
+    "aim": ("Aim at", "The measure by which boards of the right par are chosen"),
+    "bend": ("Bend", "The curve's shape: below 0 it climbs early, above 0 late"),
+    "variation": ("Variation", "How many moves par may stray from the curve"),
+    "symmetric": ("Symmetric", "How many of the first levels prefer a symmetric board"),
+    "seed": ("Seed", "Another seed, other boards"),
+    "no_shifts": ("No shape twice", "No two levels have one shape of lights, in whatever place"),
 }
 _OBSTACLES = ("decoys", "overlap", "dark_presses", "forced_rises", "double_presses")
 
 
 def curve_form(
-    tool: PackTool, shown: Pack, stretch: Stretch, plot: Callable[[str], object]
+    tuning: Tuning, shown: Pack, stretch: Stretch, plot: Callable[[str], object]
 ) -> Iterator[Html]:
     """The sliders end a little past what scrambling finds. A number that is typed may go further.
 
     `plot` is given the measure that the curve aims at, whenever that aim is changed.
     """
-    tuning, controls, weights = tool.tuning, tool.controls, tool.tuning.draft.weights
+    weights = tuning.draft.weights
     source, curve, aim = tuning.source(shown.id), stretch.curve, measure_named(stretch.curve.aim)
 
     def change(set_id: str, stretch_name: str, name: str, value: Any) -> None:
         if name == "aim":  # a curve takes up another measure from where its levels stand
             levels = [level for level in shown.levels if level.number in source.numbers(stretch)]
-            figures, digits = _figures(levels, value, weights), _decimals(value)
-            name, value = value, sorted(round(end, digits) for end in (figures[0], figures[-1]))
-        if name in MEASURES and MEASURES[name].harder < 0:  # it falls, whichever end is typed first
+            figures = _figures(levels, new := measure_named(value), weights)
+            name, value = value, sorted(round(figures[end], new.decimals) for end in (0, -1))
+        is_aim = name not in (*_SETTINGS, "require")
+        if is_aim and measure_named(name).harder < 0:  # it falls, whichever end is typed first
             value = sorted(value, reverse=True)
         # Unlike `tuning.retune`, this lets a slider pass through curves that cannot be built.
-        retuned = tuning.source(set_id).retuned(stretch_name, **{name: value})
-        tuning.change(tuning.draft.with_pack(retuned))
-        if name in MEASURES:
+        tuning.put(tuning.source(set_id).retuned(stretch_name, **{name: value}))
+        if is_aim:
             plot(name)
 
     retune = partial(change, shown.id, stretch.name)
-    most = min(2 * len(source.rules.lights) * (source.rules.states - 1) // 3, stretch.limits.clicks)
-    reach = _reach(aim.name, tuning.opened(shown.id).levels[: parts.PAGE], weights)
-    aims = {name: title for name, title in measure_titles().items() if name != "par"}
-    step = 10 ** -_decimals(aim.name)
-    span = tuple(int(end) if step >= 1 and end % 1 == 0 else end for end in sorted(curve.span))
-    rows: list[tuple[Any, ...]] = [
-        (controls.span, "clicks", "Par", curve.clicks, (1, most)),
-        (controls.select, "aim", "Aim at", aim.name, aims | {aim.name: aim.title}),
-        (controls.span, aim.name, aim.title, span, reach, step),
-        (controls.slider, "bend", "Bend", curve.bend, (-1, 1), 0.1),
-        (controls.slider, "variation", "Variation", curve.variation, (0, MAX_VARIATION), 0.1),
-        (controls.slider, "symmetric", "Symmetric", curve.symmetric, (0, len(stretch.keys))),
-        (controls.checkbox, "no_shifts", "No shape twice", curve.no_shifts),
-    ]
     ends = "the first and the last level" if aim.harder > 0 else "the last and the first level"
     about = f"{aim.title}{f', in {aim.unit},' * bool(aim.unit)} for {ends}"
-    for control, name, label, *given in rows:
-        yield control(label, partial(retune, name), *given, tip=_TIPS.get(name, about))
-    seed = controls.number("Seed", partial(retune, "seed"), curve.seed, tip=_TIPS["seed"])
+
+    def field(name: str) -> Field:
+        label, tip = _SETTINGS.get(name, (aim.title, about))
+        return Field(label, partial(retune, name), tip)
+
+    most = min(2 * len(source.rules.lights) * (source.rules.states - 1) // 3, stretch.limits.clicks)
+    reach = _reach(aim, tuning.opened(shown.id).levels[: parts.PAGE], weights)
+    aims = {name: title for name, title in measure_titles().items() if name != "par"}
+    step = 10**-aim.decimals
+    low, high = (int(end) if step >= 1 and end % 1 == 0 else end for end in sorted(curve.span))
+    yield field("clicks").span(curve.clicks, (1, most))
+    yield field("aim").select(aim.name, aims | {aim.name: aim.title})
+    yield field(aim.name).span((low, high), reach, step)
+    yield field("bend").slider(curve.bend, (-1, 1), 0.1)
+    yield field("variation").slider(curve.variation, (0, MAX_VARIATION), 0.1)
+    yield field("symmetric").slider(curve.symmetric, (0, len(stretch.keys)))
+    yield field("no_shifts").checkbox(curve.no_shifts)
     shuffle = Action(f"shuffle:{retune.args}", partial(retune, "seed", curve.seed % MAX_SEED + 1))
-    yield tag("div.wb-row", seed, command("Shuffle", shuffle))
+    yield tag("div.wb-row", field("seed").number(curve.seed), command("Shuffle", shuffle))
     required = {n: (_closed(low), _closed(high)) for n, low, high in curve.require}
-    yield range_controls(controls, partial(retune, "require"), required)
+    yield range_controls(partial(retune, "require"), required)
 
 
 def _closed(end: float) -> float | None:
     return end if isfinite(end) else None
 
 
-def _decimals(measure: str) -> int:
-    return max(0, -floor(log10(measure_named(measure).step)))
+def _figures(levels: Sequence[Level], measure: Measure, weights: Weights) -> list[float]:
+    return list(filter(isfinite, measures.figures_of(levels, measure.name, weights))) or [1]
 
 
-def _figures(levels: Sequence[Level], name: str, weights: Weights) -> list[float]:
-    return [figure for figure in figures_of(levels, name, weights) if isfinite(figure)] or [1]
-
-
-def _reach(name: str, levels: Sequence[Level], weights: Weights) -> tuple[float, float]:
+def _reach(measure: Measure, levels: Sequence[Level], weights: Weights) -> tuple[float, float]:
     """How far a measure's slider goes, in a set with these levels."""
-    measure, figures = measure_named(name), _figures(levels, name, weights)
+    figures = _figures(levels, measure, weights)
     least, most = floor(_HEADROOM * min(0, *figures)), ceil(_HEADROOM * max(1, *figures))
     if measure.unit == "%":
         most = 100
@@ -150,14 +143,14 @@ def _story(pack: Pack, level: Level, weights: Weights) -> Iterator[Content]:
         yield f" Higher here: {', '.join(steeper)}."
 
 
-def changes_panel(tool: PackTool, set_id: str, changes: Sequence[Change]) -> Html:
+def changes_panel(tuning: Tuning, set_id: str, changes: Sequence[Change]) -> Html:
     def card(before: Level, after: Level, origin: int | None) -> Html:
-        boards, n, weights = (before.board, after.board), after.number, tool.tuning.draft.weights
+        boards, n, weights = (before.board, after.board), after.number, tuning.draft.weights
         facts = [("Board", "", f"was level {origin}" if origin else "new")]
         for measure in parts.shown_measures():
             old, new = (parts.figure_text(measure, board, weights) for board in boards)
             facts.append((measure.title, f"{old} → ", new))
-        keep = action(tool.tuning.pin, n, before.board, set_id)
+        keep = action(tuning.pin, n, before.board, set_id)
         link = button(".wb-link", keep, "Keep old", aria_label=f"Keep old level {n}")
         lines = (tag("p", tag("span", name), was, tag("b", now)) for name, was, now in facts)
         title = tag("h4", f"Level {n}", link)
@@ -168,8 +161,8 @@ def changes_panel(tool: PackTool, set_id: str, changes: Sequence[Change]) -> Htm
     return tag("div.wb-changes", cards) if cards else tag("p.wb-empty", empty)
 
 
-def star_controls(tool: PackTool, shown: Pack) -> Iterator[Content]:
-    tuning, own = tool.tuning, tool.tuning.source(shown.id).stars
+def star_controls(tuning: Tuning, shown: Pack) -> Iterator[Content]:
+    own = tuning.source(shown.id).stars
     old = own or tuning.draft.stars
 
     def take_own(pack_id: str, is_own: bool) -> None:
@@ -184,11 +177,11 @@ def star_controls(tool: PackTool, shown: Pack) -> Iterator[Content]:
     def slider(name: str, sign: str) -> Html:
         does, ends = partial(change, shown.id if own else None, name), (0, 99)
         value, tip = getattr(old, name), "Par divided by the moves made"
-        return tool.controls.slider(f"{sign} above, %", does, value, ends, within=ends, tip=tip)
+        return Field(f"{sign} above, %", does, tip=tip).slider(value, ends, within=ends)
 
     if not shown.variant:
         label = "This pack has its own thresholds"
-        yield tool.controls.checkbox(label, partial(take_own, shown.id), bool(own))
+        yield Field(label, partial(take_own, shown.id)).checkbox(bool(own))
     yield tag("div.wb-star-controls", slider("three", "★★★"), slider("two", "★★"))
     shared = "The classic sets share these, with every pack that has none of its own."
     yield None if own else tag("small", shared)
@@ -197,10 +190,8 @@ def star_controls(tool: PackTool, shown: Pack) -> Iterator[Content]:
 def stars_panel(levels: Sequence[Level], shown: Pack, weights: Weights) -> Content:
     columns = [tag("div", tag("span"), tag("b", "Level"), tag("span", "★★★"), tag("span", "★★"))]
     for level in levels:
-        par, bar = (
-            level.optimal,
-            parts.star_bar(measured(level.board, weights).stars(shown.thresholds)),
-        )
+        par, runs = level.optimal, measured(level.board, weights)
+        bar = parts.star_bar(runs.stars(shown.thresholds))
         earned = [stars(par + over, par, thresholds=shown.thresholds) for over in range(1, 100)]
         spare = (sum(each >= wanted for each in earned) for wanted in (3, 2))
         figures = (tag("span", "99+" if moves == 99 else moves) for moves in spare)
@@ -208,4 +199,4 @@ def stars_panel(levels: Sequence[Level], shown: Pack, weights: Weights) -> Conte
     remark = "and the moves over par that each level forgives"
     title = heading("Stars that simulated players earn", remark)
     mix = tag("div.wb-star-mix", columns, style=f"--levels:{len(levels)}")
-    return title, tag("div.wb-scroller", mix), parts.star_legend()
+    return title, tag("div.wb-scroller", mix), parts.STAR_LEGEND

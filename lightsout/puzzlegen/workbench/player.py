@@ -7,8 +7,8 @@ from pathlib import Path
 import anywidget
 from ipycanvas import Canvas, hold_canvas
 
-from lightsout.design.widgets.controls import Upload
-from lightsout.design.widgets.parts import Tone, command, figure_tiles
+from lightsout.design.widgets.controls import Field, Upload
+from lightsout.design.widgets.parts import Tone, command, embed, figure_tiles
 from lightsout.design.widgets.tool import Panel, View
 from lightsout.design.words import counted
 from lightsout.errors import InputError, located
@@ -185,10 +185,10 @@ class GravityPlayer(Panel):
             n: f"Level {n + 1} of {len(self._levels)}: {level.width}×{level.height}"
             for n, level in enumerate(self._levels)
         }
-        chooser = self.controls.select("Level", self._begin, self._number, titles, hide_label=True)
-        upload = self.controls.upload("Open .bin", self._read, accept=".bin")
+        chooser = Field("Level", self._begin, hide_label=True).select(self._number, titles)
+        upload = Field("Open .bin", self._read).upload(accept=".bin")
         side = tag("div.wb-side", tag("div.wb-row", chooser, upload), figures, trail)
-        stage = tag("div.wb-gravity-stage", map(self.embed, self._canvas.widgets))
+        stage = tag("div.wb-gravity-stage", map(embed, self._canvas.widgets))
         body = tag("div.wb-gravity", stage, side)
         return View(body, self._verdict(), None, commands)
 

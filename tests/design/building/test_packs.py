@@ -135,7 +135,7 @@ def test_an_edit_changes_no_other_level_and_survives_the_file(edits):
                 new = source.spliced(a, 1)
                 del ids[a - 1]
             case "breather":
-                new = source.with_breather(a)
+                new = source.with_slot(a, breather=True)
             case "pin":
                 new = source.with_pin(a, before[a - 1].board)
         after = build_pack(new).levels
