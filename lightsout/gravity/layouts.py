@@ -34,7 +34,7 @@ _PATIENCE = 100  # changes without a longer solution, before a fresh layout is d
 _BLIND_WIN_COST = 20  # of that patience
 _FIRST_CAP = 2_000  # positions in each of a hunt's first searches
 _EFFORT = 4_000_000  # positions, after which a hunt begins no further search
-_FAILED = -1
+_FAILED, _OUTGROWN = -1, -2
 _LAPS = 64
 _RANDOM_GAMES, _LUCKY_WINS = 32, 3
 _GAME_LENGTH = 8  # times par: the moves of a random game
@@ -51,12 +51,14 @@ def find_levels(
     """
     area = int((recipes[:, 0] * recipes[:, 1]).max())
 
-    def work(seed: int, space: Workspace) -> Find:
+    def work(seed: int, space: Workspace) -> Find | None:
         dice, tally = np.array([seed], np.uint64), np.zeros(len(_REASONS), np.int64)
         cells = np.empty(area, np.uint8)
         row, moves, turn = _hunt(
             recipes, max_attempts, max_states, blind_proof, dice, cells, tally, space
         )
+        if row == _OUTGROWN:
+            return None
         dropped = dict(zip(_REASONS, tally.tolist(), strict=True))
         if row == _FAILED:
             return None, "", dropped
@@ -101,6 +103,8 @@ def _hunt(
         outcome, moves, visited = search(
             cells, width, height, int64(ANY_FIRST_MOVE), most, cap, space
         )
+        if outcome == Outcome.GAVE_UP.value and visited < cap:
+            return _OUTGROWN, 0, 0
         effort += visited
         if moves >= recipes[row, 7]:
             if not (blind_proof and _falls_to_blind_play(cells, width, height, moves, dice, space)):

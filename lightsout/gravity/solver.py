@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
 from threading import get_ident
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 import numba
 import numpy as np
@@ -31,6 +31,7 @@ DEFAULT_MOVES, MAX_MOVES = 15, 64
 DEFAULT_STATES, MAX_STATES = 2_000_000, 10_000_000
 ANY_FIRST_MOVE = -1
 MEMORY_BUDGET = 600 * 2**20  # for all workspaces together
+_QUICK_STATES = 100_000  # enough for nearly every search
 _FIRST_TABLE_BITS = 10  # the table grows with the search, so that a small one stays in the cache
 
 
@@ -141,7 +142,7 @@ def search(
             if moves == max_moves:  # the last layer is the largest, and is never expanded
                 outcome = Outcome.TOO_DEEP.value
                 continue
-            if found == max_states:
+            if found == min(max_states, len(links)):
                 return Outcome.GAVE_UP.value, 0, found
             for plane in range(3):
                 store(states, 3 * found + plane, state[plane])
@@ -158,9 +159,23 @@ def search(
 
 
 def run_searches(
+    work: Callable[[T, Workspace], R | None], jobs: Sequence[T], area: int, max_states: int
+) -> list[R]:
+    """Each job's result, for interiors of up to `area`.
+
+    Every job first gets a small workspace, so that memory allows every core one. `work` returns
+    None if it outgrew that, and then starts again in a full one.
+    """
+    quick = _run_pass(work, jobs, area, min(_QUICK_STATES, max_states))
+    outgrown = [job for job, result in zip(jobs, quick, strict=True) if result is None]
+    again = iter(_run_pass(work, outgrown, area, max_states) if outgrown else [])
+    return cast(list[R], [next(again) if result is None else result for result in quick])
+
+
+def _run_pass(
     work: Callable[[T, Workspace], R], jobs: Sequence[T], area: int, max_states: int
 ) -> list[R]:
-    """Each job's result, for interiors of up to `area`, on as many cores as memory allows."""
+    """On as many cores as memory allows."""
     words, slots = _words_for(area), 1 << max(_FIRST_TABLE_BITS, (2 * max_states).bit_length())
 
     @cache
@@ -217,13 +232,15 @@ def solve_all(
         if not 1 <= value <= most:
             raise InputError(f"{name} must be from 1 to {most:,}, not {value:,}")
 
-    def work(level: GravityLevel, space: Workspace) -> Answer:
+    def work(level: GravityLevel, space: Workspace) -> Answer | None:
         cells = np.frombuffer(bytearray(level.interior), np.uint8)
         barred = ANY_FIRST_MOVE if any_first_move else int(level.gravity)
         space = space._replace(words=_words_for(len(cells)))
         outcome, moves, states = search(
             cells, level.width - 2, level.height - 2, barred, max_moves, max_states, space
         )
+        if outcome == Outcome.GAVE_UP and states < max_states:
+            return None
         solution = space.letters(moves) if outcome == Outcome.SOLVED else None
         return Answer(Outcome(outcome), solution, states)
 

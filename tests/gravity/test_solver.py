@@ -2,10 +2,11 @@ from collections import Counter
 from functools import cache
 from random import Random
 
+import numba
 import pytest
 
 from lightsout import InputError
-from lightsout.gravity import GravityLevel, Outcome, play, solve, solve_all
+from lightsout.gravity import GravityLevel, Outcome, play, solve, solve_all, solver
 from tests.gravity import reference
 
 # Each: how many levels, the depth to compare to, and their make-up.
@@ -97,6 +98,23 @@ def test_levels_of_all_sizes_get_the_same_answers_together_as_alone():
     expected = solve_all(levels, max_states=3000)
     assert expected == [solve(level, max_states=3000) for level in levels]
     assert {answer.outcome for answer in expected} == set(Outcome)
+
+
+def test_a_search_that_outgrows_its_first_workspace_gets_the_same_answer(monkeypatch):
+    levels = family("default")[0] + family("several words")[0]
+    expected = solve_all(levels, max_states=3000)
+    monkeypatch.setattr(solver, "_QUICK_STATES", 10)
+    assert solve_all(levels, max_states=3000) == expected
+
+
+def test_easy_levels_get_every_core_however_high_the_limit(monkeypatch):
+    asked = []
+    monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", 32)
+    monkeypatch.setattr(
+        solver, "shared_map", lambda work, jobs, cores: asked.append(cores) or [*map(work, jobs)]
+    )
+    solve_all(family("small")[0], max_states=solver.MAX_STATES)
+    assert asked == [32]
 
 
 @pytest.mark.parametrize("limit", [{"max_moves": 65}, {"max_moves": 0}, {"max_states": 10**9}])

@@ -6,7 +6,7 @@ import pytest
 
 from lightsout import InputError, solve
 from lightsout.design.building.measures import board_features
-from lightsout.gravity import GravityLevel
+from lightsout.gravity import GravityLevel, solver
 from lightsout.puzzlegen import Config, make_bundles, parse_config, sample_pool
 from lightsout.puzzlegen.gravity_game import GravityGame
 from tests.gravity import reference
@@ -104,10 +104,11 @@ def test_weights_and_the_move_limit_change_the_scores():
 
 def test_a_seed_gives_the_same_puzzles_on_any_number_of_cores(monkeypatch):
     config, runs = Config(seed=3, num_puzzles=15, bundle_tier="hard"), []
-    for cores in (1, 7):
+    for cores, first_workspace in ((1, 100_000), (7, 100_000), (3, 300)):
         monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", cores)
+        monkeypatch.setattr(solver, "_QUICK_STATES", first_workspace)
         runs.append(puzzles_of(make_bundles(config)))
-    assert runs[0] == runs[1]
+    assert runs[0] == runs[1] == runs[2]
     assert runs[0] != puzzles_of(make_bundles(Config(seed=4, num_puzzles=15, bundle_tier="hard")))
 
 
