@@ -22,10 +22,11 @@ class Metric(NamedTuple):
     weight: float  # in hundredths of a score
 
     def part(self, measure: Any) -> Any:
+        low, high, weight = self
         # One number goes round numpy, which would take ten times as long.
-        low, high, is_one = self.low, self.high, isinstance(measure, int | float)
+        is_one = isinstance(measure, int | float)
         clamped = min(max(measure, low), high) if is_one else np.clip(measure, low, high)
-        return (clamped - low) / (high - low or 1) * (self.weight / 100)
+        return (clamped - low) / (high - low or 1) * (weight / 100)
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from lightsout.design.plots import plot_calibration
 from lightsout.design.widgets import Tuner
 from lightsout.packs import Level
 from lightsout.paths import levels_folder
-from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
+from lightsout.play.sight import DEFAULT_WEIGHTS, FEATURES, Weights
 from lightsout.solver import solve
 from tests.design.tool_driver import buttons, click, enter, save, text
 from tests.play import reference_sight
@@ -74,6 +74,14 @@ def test_a_fit_to_testers_who_follow_the_defaults_is_no_better_and_is_not_saved(
         found.save(tmp_path)
     assert not list(tmp_path.iterdir())
     assert found.save(tmp_path, force=True).exists()
+
+
+def test_in_lit_only_play_a_dark_cell_is_no_option():
+    board = Board.parse("0100/1110/0100/0011", rules=Rules(4, 4, lit_only=True))
+    record = simulated_record("a", 0, Level(1, board, 1), ["p1.1", "u"], "left", 1, Random(0))
+    presses, _ = read_choices([record], {"a": 0}, {(record.level, record.board): 0})
+    assert (presses.counts.tolist(), presses.chosen.tolist()) == ([7], [2])
+    assert presses.options[:, FEATURES.index("lit")].all()
 
 
 def test_a_level_has_no_say_in_its_own_prediction(wayward, found):

@@ -40,6 +40,7 @@ _SHOWN_RUNS = 100
 _JUDGING_SEED = -1  # no report uses this luck, so reports do not flatter the choice
 _FEWEST_SAMPLES, _MOST_SAMPLES = 3, 12  # in place of each run; a longer plan needs more
 _MAX_COMPARED = 16  # equally overlapping solutions among which the plainest is sought
+_matrix = lru_cache(maxsize=64)(lambda rules: press_matrix(rules).astype(np.int32))
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def board_features(board: Board) -> Features:
     # Ties break in reading order, so a board must be read one way up, however it is turned.
     board = canonical(board)
     rules, plans = board.rules, matrix_of(shortest_plans(board), len(board.cells))
-    matrix, is_right = press_matrix(rules).astype(np.int32), plans.max(axis=0) > 0
+    matrix, is_right = _matrix(rules), plans.max(axis=0) > 0
     overlaps = np.maximum((plans > 0) @ matrix.T - 1, 0).sum(axis=1)
     plainest = plans[overlaps == overlaps.min()][:_MAX_COMPARED].tolist()
     dark, rises, clusters, doubles = min(_plan_features(board, plan) for plan in plainest)
@@ -178,25 +179,24 @@ def measured(board: Board, weights: Weights) -> "Trial":
 
 @lru_cache(maxsize=4096)
 def _bits(board: Board, weights: Weights) -> float:
-    from lightsout.design.players.trials import board_bits
+    from lightsout.design.players.runs import bits_of
 
-    return board_bits(board, SAMPLES, 0, weights)
+    return bits_of([board], SAMPLES, 0, weights)[0]
 
 
 def _estimated_bits(boards: Sequence[Board], weights: Weights, runs: int) -> list[float]:
-    from lightsout.design.players.trials import bits_of
+    from lightsout.design.players.runs import bits_of
 
-    cells = np.array([board.excess for board in boards], np.uint8)
     samples = runs * min(max(solve(boards[0]).clicks // 2, _FEWEST_SAMPLES), _MOST_SAMPLES)
-    return bits_of(boards[0].rules, cells, samples, _JUDGING_SEED, weights)
+    return bits_of(boards, samples, _JUDGING_SEED, weights)
 
 
 def _played(wins: bool, boards: Sequence[Board], weights: Weights, runs: int) -> list[float]:
     from lightsout.design.players.population import BY_SIGHT, PANEL
     from lightsout.design.players.runs import play
 
-    cells, players = np.array([b.excess for b in boards], np.uint8), BY_SIGHT if wins else PANEL
-    moves, won = play(boards[0].rules, cells, runs, _JUDGING_SEED, weights=weights, players=players)
+    players = BY_SIGHT if wins else PANEL
+    moves, won = play(boards, runs, _JUDGING_SEED, weights, players)
     # An exact sum and one division: no order of adding can change the last bit.
     return [int(each.sum()) / (len(players) * runs) for each in (100 * won if wins else moves)]
 

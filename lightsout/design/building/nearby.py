@@ -88,8 +88,7 @@ def _unplayed(board: Board) -> list[Neighbour]:
 def _with_efforts(variants: list[Neighbour], weights: Weights) -> list[Neighbour]:
     if not variants:
         return []
-    cells = np.array([variant.board.excess for variant in variants], np.uint8)
-    moves, _ = play(variants[0].board.rules, cells, _RUNS, 0, weights=weights, players=PANEL)
+    moves, _ = play([variant.board for variant in variants], _RUNS, 0, weights, PANEL)
     efforts = moves.mean(axis=(1, 2)).tolist()
     return [replace(v, effort=effort) for v, effort in zip(variants, efforts, strict=True)]
 

@@ -13,15 +13,18 @@ from threading import get_ident
 import numpy as np
 from numpy.typing import NDArray
 
-from lightsout.board import symmetries
+from lightsout.batches import shortest_plans_of
+from lightsout.board import Board, symmetries
 from lightsout.compiling import halves, shared_map
 from lightsout.design.intervals import Floats
 from lightsout.design.players import kernel
 from lightsout.design.players.kernel import FLAGS, Ends, Ints, Luck, Odds, RuleTables, Runs, Shorts
 from lightsout.design.players.population import Player
 from lightsout.design.random_streams import STEP, draws, mix
+from lightsout.play import sight
 from lightsout.play.sight import MAX_CELLS, MAX_FORESEEN, NO_PRESS, Weights, knowledge, shared_out
 from lightsout.rules import Rules
+from lightsout.solver import solve
 
 _MAX_PLAYERS = 2**16 // (MAX_CELLS + 1)  # whose odds a lane of 16 bits can index
 _WORTH_SHARING = 2000  # moves, at most, in a call
@@ -32,28 +35,23 @@ _MOST_APPEAL = 150  # so that no product or ratio of odds leaves the range of a 
 
 
 def play(
-    rules: Rules,
-    boards: NDArray[np.uint8],
-    runs: int,
-    seed: int,
-    *,
-    weights: Weights,
-    players: Sequence[Player],
+    boards: Sequence[Board], runs: int, seed: int, weights: Weights, players: Sequence[Player]
 ) -> tuple[Ints, NDArray[np.bool_]]:
-    """The moves made, and whether they won, indexed [board, player, run].
+    """On boards of one set of rules: the moves made, and the wins, indexed [board, player, run].
 
     A run's luck comes from the seed, its player's name and its own board, not from the batch.
     """
     if len(players) > _MAX_PLAYERS:
         groups = (players[n : n + _MAX_PLAYERS] for n in range(0, len(players), _MAX_PLAYERS))
-        parts = (play(rules, boards, runs, seed, weights=weights, players=g) for g in groups)
+        parts = (play(boards, runs, seed, weights, group) for group in groups)
         moves, won = (np.concatenate(arrays, axis=1) for arrays in zip(*parts, strict=True))
         return moves, won
+    rules, cells = boards[0].rules, _excess(boards)
     images, shape = _tables(rules).images, (len(boards), len(players), runs)
     odds, limits, sides = _traits(rules, weights, tuple(players))
-    turned = _counted(rules, boards[:, images].reshape(-1, rules.cell_count))
+    turned = _counted(rules, cells[:, images].reshape(-1, rules.cell_count))
     starts = np.arange(len(boards))[:, None, None] * len(images) + np.arange(runs) % sides[:, None]
-    luck = _luck(boards, seed)[:, None, None] ^ [_dice(runs, player.name) for player in players]
+    luck = _luck(cells, seed)[:, None, None] ^ [_dice(runs, player.name) for player in players]
     batch = Runs(
         turned,
         starts.astype(np.int32).ravel(),
@@ -77,36 +75,44 @@ def _traits(rules: Rules, weights: Weights, players: tuple[Player, ...]) -> tupl
     return odds, np.array(limits, np.int32), np.array(sides, np.int32)
 
 
-def plan_bits(
-    rules: Rules,
-    boards: NDArray[np.uint8],
-    plans: Sequence[NDArray[np.uint8]],
-    samples: int,
-    seed: int,
-    weights: Weights,
-) -> list[float]:
-    """For boards of one par, −log2 of the chance that a player follows one of the board's `plans`.
+def bits_of(boards: Sequence[Board], samples: int, seed: int, weights: Weights) -> list[float]:
+    """`sight.surprisal`, alike on every machine, for boards of one par. Raises Unsolvable."""
+    if boards[0].rules.lit_only:
+        return [sight.surprisal(board, weights, samples) for board in boards]
+    batches = [boards[half] for half in halves(len(boards))]
+    found = shared_map(lambda batch: _plan_bits(batch, samples, seed, weights), batches)
+    return [bits for batch in found for bits in batch]
+
+
+def _plan_bits(boards: Sequence[Board], samples: int, seed: int, weights: Weights) -> list[float]:
+    """For each board, −log2 of the chance that a player follows one of its shortest plans.
 
     About `samples` runs are each held to a plan, and after every stage the likelier runs take the
     places of the less likely, as in a particle filter. That leaves the estimate unbiased, and far
     steadier than if a few lucky orders of a long plan decided it.
     """
+    rules, par, excess = boards[0].rules, solve(boards[0]).clicks, _excess(boards)
+    plans = shortest_plans_of(rules, excess)
     followed = [own[shared_out(len(own), samples)] for own in plans]
     counts = [len(rows) for rows in followed]
     edges, owners = np.cumsum([0, *counts]), np.repeat(np.arange(len(boards)), counts)
-    luck = _luck(boards, seed)[owners] ^ np.concatenate([_dice(n, "plans") for n in counts])
-    cells, left = _counted(rules, boards)[owners], np.concatenate(followed)
+    luck = _luck(excess, seed)[owners] ^ np.concatenate([_dice(n, "plans") for n in counts])
+    cells, left = _counted(rules, excess)[owners], np.concatenate(followed)
     rows, heirs = np.arange(len(left), dtype=np.int32), np.zeros(len(left), np.int32)
     one_player, limits = np.zeros_like(rows), np.array([_STAGE], np.int32)
     odds, pending = _odds(rules, (weights,)), np.full_like(rows, rules.cell_count)
     fraction, power = np.ones(len(boards)), np.zeros(len(boards), np.int32)
-    for _ in range(0, int(left[0].sum()), _STAGE):
+    for _ in range(0, par, _STAGE):
         ends = _finish(rules, odds, Runs(cells, rows, one_player, limits, luck, pending, left))
         luck = mix(luck + STEP)
         kernel.resample(ends, edges, luck, fraction, power, heirs)
         cells, left, pending = cells.take(heirs, 0), left.take(heirs, 0), pending.take(heirs)
     shares = (float(_DECIMAL.ln(Decimal(share))) for share in fraction * list(map(len, plans)))
     return [max(0.0, -int(n) - share / _LN_2) for n, share in zip(power, shares, strict=True)]
+
+
+def _excess(boards: Sequence[Board]) -> NDArray[np.uint8]:
+    return np.array([board.excess for board in boards], np.uint8)
 
 
 def _counted(rules: Rules, boards: NDArray[np.uint8]) -> NDArray[np.uint8]:

@@ -8,20 +8,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from lightsout.batches import matrix_of, shortest_plans_of
 from lightsout.board import Board
-from lightsout.compiling import halves, shared_map
 from lightsout.design.intervals import Z95, Floats, wilson
 from lightsout.design.players.population import CHASER, PANEL, PLAYERS, Player
-from lightsout.design.players.runs import plan_bits, play
+from lightsout.design.players.runs import bits_of, play
 from lightsout.design.players.weights_file import read_weights
 from lightsout.errors import InputError, check_whole, located
 from lightsout.packs import Level
-from lightsout.play import sight
 from lightsout.play.sight import SAMPLES, Weights
-from lightsout.rules import Rules
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds, stars
-from lightsout.solver import Unsolvable, shortest_plans, solve
+from lightsout.solver import Unsolvable, solve
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -76,9 +72,8 @@ def trial(
     names = tuple(player.name for player in players)
     if not names or len(set(names)) < len(names):
         raise InputError("there must be at least one player, and no two of the same name")
-    optimal, cells = solve(board).clicks, np.array([board.excess], np.uint8)
-    weights = weights or read_weights()
-    clicks, won = play(board.rules, cells, runs, seed, weights=weights, players=players)
+    optimal = solve(board).clicks
+    clicks, won = play([board], runs, seed, weights or read_weights(), players)
     return Trial(optimal, clicks[0], won[0], names)
 
 
@@ -171,7 +166,7 @@ def surprisal(
     """
     check_whole(samples, "samples", 1, MAX_SAMPLES)
     own = Player("", skill).weights(weights or read_weights())
-    return _of_each(boards, lambda board: board_bits(board, samples, seed, own))
+    return _of_each(boards, lambda board: bits_of([board], samples, seed, own)[0])
 
 
 def _of_each(boards: Iterable[Board | Level], measure: Callable[[Board], float]) -> Floats:
@@ -182,26 +177,3 @@ def _of_each(boards: Iterable[Board | Level], measure: Callable[[Board], float])
         except Unsolvable:
             figures.append(np.nan)
     return np.array(figures, np.float64)
-
-
-def board_bits(board: Board, samples: int, seed: int, weights: Weights) -> float:
-    """`sight.surprisal`, alike on every machine. Raises Unsolvable."""
-    if board.rules.lit_only:
-        return sight.surprisal(board, weights, samples)
-    cells = np.array([board.excess], np.uint8)
-    plans = matrix_of(shortest_plans(board), board.rules.cell_count)
-    return plan_bits(board.rules, cells, [plans], samples, seed, weights)[0]
-
-
-def bits_of(
-    rules: Rules, cells: NDArray[np.uint8], samples: int, seed: int, weights: Weights
-) -> list[float]:
-    """The same for solvable boards of one par, in rows of `Board.excess`."""
-    if rules.lit_only:
-        return [board_bits(Board(rules, row), samples, seed, weights) for row in cells.tolist()]
-    plans = shortest_plans_of(rules, cells)
-
-    def of_half(half: slice) -> list[float]:
-        return plan_bits(rules, cells[half], plans[half], samples, seed, weights)
-
-    return [bits for half in shared_map(of_half, halves(len(cells))) for bits in half]

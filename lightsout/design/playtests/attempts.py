@@ -151,7 +151,8 @@ def _board_name(board: str, fingerprint: str) -> str:
 
 def _placed(table: pd.DataFrame, homes: list[Pack | Campaign]) -> Playtest:
     """Note in the table where each level stands now. An unknown one is in the set ""."""
-    played, found, boards = set(table.level.unique()), Playtest(table, {}, {}, {}), {}
+    found = Playtest(table, levels={}, sets={}, places={})
+    played, boards = set(table.level.unique()), {}
     for home in homes:
         if isinstance(home, Pack):
             found.sets[home.id] = home.title, len(home.levels)

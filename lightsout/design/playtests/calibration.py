@@ -1,6 +1,6 @@
 """Calibration: fits the player model to logs, and tests the fit on what it has not seen.
 
-The fit is a conditional logit: each press is one choice among all of the board's buttons. A tester
+The fit is a conditional logit: each press is one choice among all that the rules allow. A tester
 follows the shared weights times a skill of their own. Without that, the weak testers, who make the
 most presses, would speak for everyone.
 """
@@ -47,7 +47,6 @@ _MAX_STEPS = 40
 _SETTLED = 0.005
 _FOLDS = 5
 _POPULATION, _RUNS = population(5), 32
-_features = lru_cache(maxsize=4096)(features)  # testers pass through the same positions
 _SURE = 2.0  # standard errors, among levels
 
 
@@ -105,20 +104,29 @@ def read_choices(
 
 
 def _choices(record: Record) -> Iterator[tuple[NDArray[np.int16], int]]:
-    """For each choice: the features of the buttons, and which of them was pressed.
+    """For each choice: the features of the allowed presses, and which of them was made.
 
     A hint is no choice. With two states, to undo a press at once is to make it again.
     """
     board, last = record.start(), NO_PRESS
-    buttons = knowledge(board.rules).buttons
     for move, attempt in record.steps():
         if attempt.clicks > MAX_PER_ATTEMPT:
             return
         is_again = move.kind == "undo" and board.rules.states == 2
         cell = move.cell if move.kind == "press" else last if is_again else NO_PRESS
-        if cell in buttons:
-            yield _features(board, last), buttons.index(cell)
+        if cell != NO_PRESS:
+            allowed, seen = _options(board, last)
+            if cell in allowed:
+                yield seen, allowed.index(cell)
         board, last = attempt.board, move.cell if move.kind in ("press", "hint") else NO_PRESS
+
+
+@lru_cache(maxsize=4096)  # testers pass through the same positions
+def _options(board: Board, last: int) -> tuple[list[int], NDArray[np.int16]]:
+    buttons, seen = knowledge(board.rules).buttons, features(board, last)
+    if not board.rules.lit_only:
+        return buttons, seen
+    return list(filter(board.can_press, buttons)), seen[seen[:, FEATURES.index("lit")] > 0]
 
 
 class Fit(NamedTuple):
@@ -270,9 +278,12 @@ def calibrate(
     boards = {n: board for n in costs.index if (board := _playable(records[n]))}
     costs = costs.loc[list(boards)]
     bits, guesses = _held_out(presses, fit, costs.cost, list(boards.values()), len(versions))
-    judged = [(records[n].level, records[n].board, records[n].optimal) for n in boards]
-    levels = pd.DataFrame(judged, costs.index, ["level", "board", "par"])
-    levels["testers"], levels["observed"] = costs.testers, np.exp(costs.cost)
+    judged = {
+        "level": [records[n].level for n in boards],
+        "board": [records[n].board for n in boards],
+        "par": [records[n].optimal for n in boards],
+    }
+    levels = pd.DataFrame({**judged, "testers": costs.testers, "observed": np.exp(costs.cost)})
     misses = guesses.rsub(costs.cost, axis=0).abs()
     scores = pd.DataFrame({"bits": bits.mean(), "miss": np.expm1(misses.mean())})
     verdict, summary = _judge(presses, bits, misses)
@@ -351,8 +362,7 @@ def _simulated_costs(boards: Sequence[Board], pars: Sequence[int], weights: Weig
     costs = np.zeros(len(boards))
     for rules in {board.rules for board in boards}:
         places = [n for n, board in enumerate(boards) if board.rules == rules]
-        cells = np.array([boards[n].excess for n in places], np.uint8)
-        moves, won = play(rules, cells, _RUNS, 0, weights=weights, players=_POPULATION)
+        moves, won = play([boards[n] for n in places], _RUNS, 0, weights, _POPULATION)
         costs[places] = log_cost(moves, np.take(pars, places)[:, None, None], won).mean((1, 2))
     return costs
 

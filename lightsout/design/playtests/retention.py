@@ -365,4 +365,5 @@ def _welch(before: pd.Series, after: pd.Series) -> tuple[float, float]:
     if not variances.sum() > 0:
         return np.nan, np.nan
     freedom = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
-    return (stdtrit(freedom, 0.975) * np.sqrt(variances.sum()),) * 2
+    reach = stdtrit(freedom, 0.975) * np.sqrt(variances.sum())
+    return reach, reach

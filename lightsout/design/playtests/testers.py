@@ -145,7 +145,8 @@ def recorded_or_simulated(
             return folder, "recorded", Notice(f"Recorded play, from {folder.name}.")
         cause = f"{folder} does not exist"
         if folder.exists():
-            cause, (attempts, skipped) = f"there are no logs in {folder}", read_logs(folder)
+            cause = f"there are no logs in {folder}"
+            attempts, skipped = read_logs(folder)
     if more := len(skipped[_SKIPPED_LISTED:]):
         skipped[_SKIPPED_LISTED:] = [f"And {more:,} more files with unreadable lines."]
     if attempts:
