@@ -10,7 +10,6 @@ import codecs
 import marshal
 import sys
 from collections.abc import Iterator
-from importlib import import_module
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 
@@ -20,7 +19,6 @@ FOR_DESIGNERS = {"chardet", "lightsout.batches", "lightsout.ui.hosts", "psutil",
 
 # Python imports these only when a text needs them, which importing the game does not bring about.
 _CODECS = ("ascii", "cp437", "utf_16", "utf_16_be", "utf_16_le", "utf_32", "utf_8_sig")
-_SCREENS = Path("/source/lightsout/ui/screens")
 _UNCHECKED_HEADER = MAGIC_NUMBER + bytes([1]) + bytes(11)
 
 _parts: dict[str, dict[str, bytes]] = {}  # each with its files, by path
@@ -34,26 +32,40 @@ def trace() -> None:
     keep_as("stdlib")
     sys.path += ["/source", "/site"]
     methods = sys.modules["sitecustomize"].reuse_dataclass_code()
-    import msgspec
-
-    import lightsout.ui.hosts.worker  # noqa: F401
-
-    keep_as("game")
-    modes: dict[str, list[str]] = {}
-    for path in sorted(_SCREENS.rglob("[!_]*.py")):
-        names = path.relative_to(_SCREENS).with_suffix("").parts
-        modes.setdefault(names[0], []).append(".".join(["lightsout.ui.screens", *names]))
-    modes["campaign"].append("lightsout.formats.campaign_file")  # which Session imports late
-    # What two modes share goes with the smaller.
-    for mode in sorted(modes, key=lambda mode: len(modes[mode])):
-        for name in modes[mode]:
-            import_module(name)
-        keep_as(mode)
+    keep_the_game()
     for statement in _late:  # which grows meanwhile
         exec(ast.unparse(statement), {})
         keep_as("other")
     _parts["game"]["dataclasses.bin"] = marshal.dumps(methods)
-    Path("/out/parts").write_bytes(msgspec.msgpack.encode(_parts))
+    from msgspec import msgpack
+
+    Path("/out/parts").write_bytes(msgpack.encode(_parts))
+
+
+def keep_the_game() -> None:
+    """What two modes share goes with the smaller, so that one is first."""
+    import lightsout.ui.hosts.worker
+
+    keep_as("game")
+    import lightsout.ui.screens.make
+
+    keep_as("make")
+    import lightsout.ui.screens.packs
+
+    keep_as("packs")
+    import lightsout.ui.screens.practice
+
+    keep_as("practice")
+    import lightsout.ui.screens.race
+
+    keep_as("race")
+    import lightsout.ui.screens.learn.study
+
+    keep_as("learn")
+    import lightsout.formats.campaign_file
+    import lightsout.ui.screens.campaign.details  # noqa: F401
+
+    keep_as("campaign")
 
 
 def keep_as(part: str) -> None:

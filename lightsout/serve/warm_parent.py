@@ -12,8 +12,6 @@ import resource
 import signal
 import sys
 from contextlib import suppress
-from importlib import import_module
-from pkgutil import walk_packages
 
 import psutil
 
@@ -22,7 +20,6 @@ from lightsout.formats.pack_file import read_classic
 from lightsout.formats.settings import Settings
 from lightsout.play.method import mending_table
 from lightsout.serve import player_kernel
-from lightsout.ui import screens
 from lightsout.ui.game import GameStage
 from lightsout.ui.screens.learn.lessons import LESSONS
 
@@ -33,11 +30,12 @@ _ROOM_TO_GROW = 256 * 2**20
 def main() -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # ended kernels leave no zombies
     player_kernel.prepare()
-    import lightsout.ui.hosts.widget  # noqa: F401
+    # The game imports its modes on first use, which every kernel would do for itself.
+    from lightsout.ui.hosts import widget  # noqa: F401
+    from lightsout.ui.screens import make, packs, practice, race  # noqa: F401
+    from lightsout.ui.screens.campaign import details  # noqa: F401
+    from lightsout.ui.screens.learn import study  # noqa: F401
 
-    # The game imports some screens on first use, which every kernel would do for itself.
-    for screen in walk_packages(screens.__path__, f"{screens.__name__}."):
-        import_module(screen.name)
     with suppress(InputError):  # the server tells of a faulty file
         _rehearse()
     # A collection writes to every object that it visits, which would unshare their pages.
