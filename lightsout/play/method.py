@@ -10,6 +10,7 @@ no wasted press, and every such win is a shortest one, unless quiet patterns giv
 A player who follows the method makes many moves, but is not stuck.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise, takewhile
@@ -96,8 +97,7 @@ def mending_table(rules: Rules) -> tuple[Mend, ...]:
         # Negated, so that the line's own light is one press from off.
         plan = solver.plan([0] * (rules.cell_count - width) + [-v % states for v in bottom])
         assert plan, "chasing left this row, so it can be cleared"
-        tops = (other[:width] for other in quiet_plans(solver).every(plan))
-        table.append(Mend(column, tuple(min(tops, key=sum))))
+        table.append(Mend(column, min(_equivalents(rules, plan[:width]), key=sum)))
     return tuple(table)
 
 
@@ -115,13 +115,8 @@ def top_rows(board: Board) -> list[TopRow]:
     >>> top_rows(Board.parse("11000/10000/00000/00000/00000"))
     [(0, 1, 0, 1, 1), (1, 0, 0, 0, 0), (0, 0, 1, 0, 1), (1, 1, 1, 1, 0)]
     """
-    states = board.rules.states
-    found = tuple(count % states for count in mending_presses(chase(board)))
-    rows = (
-        tuple((own + more) % states for own, more in zip(found, quiet, strict=True))
-        for quiet in _quiet_tops(board.rules)
-    )
-    return sorted(rows, key=lambda row: (row != found, sum(row), row))
+    found = tuple(count % board.rules.states for count in mending_presses(chase(board)))
+    return sorted(_equivalents(board.rules, found), key=lambda row: (row != found, sum(row), row))
 
 
 def one_pass(board: Board, top: TopRow) -> list[int]:
@@ -134,10 +129,10 @@ def one_pass(board: Board, top: TopRow) -> list[int]:
     return presses
 
 
-def _quiet_tops(rules: Rules) -> list[bytes]:
-    """The top rows of the quiet patterns. Chasing turns each into its whole pattern."""
-    plans = quiet_plans(system(rules)).every(bytes(rules.cell_count))
-    return [plan[: rules.width] for plan in plans]
+def _equivalents(rules: Rules, top: Sequence[int]) -> list[TopRow]:
+    """`top` plus the top row of each quiet pattern, which chasing turns into the whole pattern."""
+    plan = bytes(top).ljust(rules.cell_count, b"\0")
+    return [tuple(other[: rules.width]) for other in quiet_plans(system(rules)).every(plan)]
 
 
 def is_stuck(attempt: Attempt, par: int, moves: int) -> bool:

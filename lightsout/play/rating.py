@@ -7,7 +7,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from itertools import accumulate
 from math import exp, log, pi, sqrt
 from typing import NamedTuple, Self
 from zlib import crc32
@@ -138,11 +137,10 @@ class History:
     @property
     def ratings(self) -> list[Rating]:
         """The base, and then the rating after each result."""
-
-        def step(rating: Rating, key: RatedTry) -> Rating:
-            return rating.after(key.difficulty, self.results[key])
-
-        return list(accumulate(self.results, step, initial=self.base))
+        ratings = [self.base]
+        for key, outcome in self.results.items():
+            ratings.append(ratings[-1].after(key.difficulty, outcome))
+        return ratings
 
     @property
     def rating(self) -> Rating:

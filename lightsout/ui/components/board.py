@@ -11,7 +11,7 @@ from lightsout.layout import Layout
 from lightsout.picture import SVG_UNIT, Picture, svg_tile
 from lightsout.play.attempt import REDO, UNDO, Attempt, BoardMove
 from lightsout.rules import Rules
-from lightsout.ui.components.icons import icon
+from lightsout.ui.components.icons import icon, svg
 from lightsout.ui.components.parts import fault_text, lights_text, tool_button
 from lightsout.ui.runtime.lamps import Palette, drawing
 from lightsout.ui.runtime.markup import Action, Content, Html, action, join, reused, tag
@@ -38,8 +38,12 @@ def light_name(value: int, states: int) -> str:
     return "bright" if value == states - 1 else "dim" if value else "off"
 
 
-def cell_label(board: Board, cell: int) -> str:
-    return _cell_label(board.rules, cell, board.cells[cell])
+def described(
+    board: Board, cell: int, *notes: str, is_ringed: bool = False, is_dashed: bool = False
+) -> dict[str, object]:
+    """A cell's `extras` for `board_grid`. Any `notes` are spoken after its name."""
+    words = _cell_label(board.rules, cell, board.cells[cell]), *filter(None, notes)
+    return {"aria_label": ", ".join(words), "data_hinted": is_ringed, "data_dashed": is_dashed}
 
 
 def _cell_label(rules: Rules, cell: int, value: int) -> str:
@@ -166,7 +170,7 @@ def _outline(layout: Layout, cell: int) -> Html:
     """For a button that is no square: the area that takes a finger, and the line that rings it."""
     shape = layout.shapes[cell]
     paths = (tag("path", d=f"M0 0{svg_tile(shape, *how)}") for how in ((0, 0), (0.04, 0.19)))
-    return tag("svg.outline", paths, viewBox="-10 -10 20 20", aria_hidden="true")
+    return svg(".outline", "-10 -10 20 20", paths)
 
 
 def _wires(rules: Rules, cell: int) -> Html:
@@ -176,14 +180,9 @@ def _wires(rules: Rules, cell: int) -> Html:
     dots = "".join(
         f"M{centres[n][0] - x:.2f} {centres[n][1] - y:.2f}h0" for n in rules.effects[cell]
     )
-    return tag(
-        "svg.wires",
-        tag("path", d=dots),
-        tag("circle", r=0.3),
-        viewBox="{0:.2f} {0:.2f} {1:.2f} {1:.2f}".format(-reach, 2 * reach),
-        data_aside=rules.states > 2,
-        aria_hidden="true",
-    )
+    box = "{0:.2f} {0:.2f} {1:.2f} {1:.2f}".format(-reach, 2 * reach)
+    shapes = tag("path", d=dots), tag("circle", r=0.3)
+    return svg(".wires", box, shapes, data_aside=rules.states > 2)
 
 
 @lru_cache(maxsize=8)
@@ -197,8 +196,7 @@ def _constellation(picture: Picture) -> Html:
     """A graph's lines, which shine between two lights that are on."""
     lines = (tag("path", d=picture.svg_lines(lit), data_lit=lit) for lit in (False, True))
     width, height = (side * SVG_UNIT for side in picture.layout.size)
-    box = f"0 0 {width:.1f} {height:.1f}"
-    return tag("svg.constellation", _dust(picture.layout), lines, viewBox=box, aria_hidden="true")
+    return svg(".constellation", f"0 0 {width:.1f} {height:.1f}", _dust(picture.layout), lines)
 
 
 @lru_cache(maxsize=8)
@@ -303,8 +301,7 @@ def thumbnail(picture: Picture, pressed: int | None = None) -> Html:
     width, height = (side * SVG_UNIT for side in picture.layout.size)
     frame = {"x": -2, "y": -2, "width": width + 4, "height": height + 4}
     panel = tag("rect", rx=3, data_is="joined" if picture.is_joined else "panel", **frame)
-    box = f"-3 -3 {width + 6:g} {height + 6:g}"
-    return tag("svg.thumbnail", panel, shapes, viewBox=box, aria_hidden="true")
+    return svg(".thumbnail", f"-3 -3 {width + 6:g} {height + 6:g}", panel, shapes)
 
 
 def miniature(picture: Picture, label: str) -> Html:

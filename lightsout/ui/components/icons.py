@@ -1,8 +1,8 @@
-"""Line icons on a 24-unit grid, drawn in the colour of the text around them."""
+"""Decorations, and line icons on a 24-unit grid in the colour of the text around them."""
 
 from functools import cache
 
-from lightsout.ui.runtime.markup import Html, tag
+from lightsout.ui.runtime.markup import Content, Html, tag
 
 _SPEAKER = "M4 9.5v5h3.5l4.5 4v-13l-4.5 4z"
 _RING = "M12 21a9 9 0 1 0 0-18 9 9 0 0 0 0 18z"
@@ -69,7 +69,12 @@ _PATHS = {
 _TURNING = ("back", "next", "undo", "redo")  # these point the other way in Arabic and Persian
 
 
+def svg(classes: str, box: str, *shapes: Content, fit: str | None = None, **more: object) -> Html:
+    """A drawing that screen readers pass over. `fit` is how its view `box` fills its room."""
+    more |= {"viewBox": box, "preserveAspectRatio": fit, "aria_hidden": "true"}
+    return tag(f"svg{classes}", shapes, **more)
+
+
 @cache
 def icon(name: str) -> Html:
-    path, turns = tag("path", d=_PATHS[name]), name in _TURNING
-    return tag("svg.icon", path, viewBox="0 0 24 24", aria_hidden="true", data_turns=turns)
+    return svg(".icon", "0 0 24 24", tag("path", d=_PATHS[name]), data_turns=name in _TURNING)

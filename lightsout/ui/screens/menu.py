@@ -10,7 +10,7 @@ from lightsout.play.rating import History
 from lightsout.rules import Rules
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components import parts
-from lightsout.ui.components.icons import icon
+from lightsout.ui.components.icons import icon, svg
 from lightsout.ui.components.parts import unlock_text
 from lightsout.ui.modes.level import saved_level
 from lightsout.ui.runtime.markup import Action, Html, action, button, foreseen, tag
@@ -33,7 +33,7 @@ _DISTANCE = ((34, 58), (22, 96), (40, 72), (26, 118), (44, 50), (30, 88), (38, 1
 class MenuScreen(Screen):
     """It is also the first screen, which is drawn before the player's save is known."""
 
-    depth = 0
+    depth, shows_totals = 0, True
     _exercise: Exercise | None = None  # while How to Play is open
 
     @property
@@ -45,9 +45,6 @@ class MenuScreen(Screen):
         self._exercise = None
         if name == "help":
             self.deal(2)
-
-    def resume(self) -> None:
-        self.session.sync.refresh()
 
     def deal(self, states: int) -> None:
         task = FreePlay(Board.dark(Rules(3, 3, states)).after(*_SCRAMBLES[states]))
@@ -235,13 +232,10 @@ def skyline(progress: Progress) -> Html:
             x, y = left + 5.5 + column * _PITCH, top + 8 + row * (_PITCH + 1)
             (dark if won else lit).append(f"M{x} {y}h6v7h-6z")
     roofs = "".join(f"V{_HEIGHT - height}h{width}" for width, height in _DISTANCE * 9)
-    return tag(
-        "svg.skyline",
+    paths = (
         tag("path.distance", d=f"M-1030 {_HEIGHT}{roofs}V{_HEIGHT}z"),
         tag("path.towers", d="".join(walls)),
         tag("path.windows-dark", d="".join(dark)),
         tag("path.windows-lit", d="".join(lit)),
-        viewBox=f"0 0 {_WIDTH} {_HEIGHT}",
-        preserveAspectRatio="xMidYMax meet",
-        aria_hidden="true",
     )
+    return svg(".skyline", f"0 0 {_WIDTH} {_HEIGHT}", paths, fit="xMidYMax meet")

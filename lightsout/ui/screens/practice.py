@@ -12,7 +12,7 @@ from lightsout.play.practice import SIZES, STATES
 from lightsout.play.progress import STARTER
 from lightsout.play.rating import GOOD_STARS, RatedOutcome
 from lightsout.scoring import MAX_STARS, stars
-from lightsout.ui.components.icons import icon
+from lightsout.ui.components.icons import icon, svg
 from lightsout.ui.components.parts import (
     fault_text,
     figures,
@@ -70,13 +70,11 @@ class _DealingScreen(Screen):
 
 class PracticeLobbyScreen(_DealingScreen):
     name, tabs = "practice", ("custom",)
+    shows_totals = True
 
     def show_tab(self, name: str) -> None:
         super().show_tab(name)
         self.kind = "custom" if self.tab else "rated"
-
-    def resume(self) -> None:
-        self.session.sync.refresh()
 
     def dialog(self) -> Html | None:
         return self._next_board_question()
@@ -265,11 +263,9 @@ def _chart(points: Sequence[int]) -> Html:
     ]
     line, (x, y) = " ".join(f"{x:.1f},{y:.1f}" for x, y in places), places[-1]
     floor = _CHART_HEIGHT + 8
-    return tag(
-        "svg.rating-chart",
+    shapes = (
         tag("polygon", points=f"0,{floor} {line} {_CHART_WIDTH},{floor}"),
         tag("polyline", points=line),
         tag("circle", cx=f"{x:.1f}", cy=f"{y:.1f}", r=4.5),
-        viewBox=f"-6 -6 {_CHART_WIDTH + 12} {floor + 6}",
-        aria_hidden="true",
     )
+    return svg(".rating-chart", f"-6 -6 {_CHART_WIDTH + 12} {floor + 6}", shapes)

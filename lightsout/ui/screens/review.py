@@ -11,7 +11,7 @@ from lightsout.i18n import _, listed, number, pgettext
 from lightsout.mesa.page import sleep
 from lightsout.play.attempt import Attempt
 from lightsout.play.review import JudgedPress, Review, Verdict, review
-from lightsout.ui.components.board import board_grid, cell_label
+from lightsout.ui.components.board import board_grid, described
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import fault_text
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, tag
@@ -166,14 +166,10 @@ class ReviewScreen(Screen):
             shortcut = (press.better,)
 
         def extras(cell: int) -> dict[str, object]:
-            names = [cell_label(board, cell), *(verdicts[each] for each in marked.get(cell, ()))]
-            if cell in shortcut:
-                names.append(_("Shortest solution"))
-            return {
-                "aria_label": ", ".join(names),
-                "data_hinted": bool(press and press.cell == cell),
-                "data_dashed": cell in shortcut,
-            }
+            notes = [verdicts[each] for each in marked.get(cell, ())]
+            is_last, is_short = bool(press and press.cell == cell), cell in shortcut
+            notes.append(_("Shortest solution") if is_short else "")
+            return described(board, cell, *notes, is_ringed=is_last, is_dashed=is_short)
 
         overlays = {
             cell: tag("span.emblems", (_emblem(*entry) for entry in counts.items()))

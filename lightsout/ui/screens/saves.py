@@ -52,10 +52,7 @@ class ExportingScreen(Screen):
 
 
 class SavesScreen(ExportingScreen):
-    name = "saves"
-
-    def resume(self) -> None:
-        self.session.sync.refresh()
+    name, shows_totals = "saves", True
 
     def export_file(self) -> None:
         self.session.storage.put(EXPORTED, self.session.progress.wins)

@@ -42,6 +42,7 @@ class Screen(ABC):
     name = ""  # what `?screen=` calls it, where that is its whole link
     depth = 1  # steps below the menu; going deeper adds an entry to the browser's history
     tabs: tuple[str, ...] = ()  # that an address can name, besides the first, which needs no name
+    shows_totals = False  # which another device may have raised
     _chosen_tab = ""
 
     def __init__(self, session: Session) -> None:
@@ -93,8 +94,10 @@ class Screen(ABC):
         """Whether the portal should hear that gameplay is under way."""
         return False
 
-    def resume(self) -> None:  # noqa: B027
+    def resume(self) -> None:
         """Start the screen's calls to the page: on entering, and again after a reconnection."""
+        if self.shows_totals:
+            self.session.sync.refresh()
 
     def catch_up(self) -> None:  # noqa: B027
         """The storage may have changed, in another tab. This runs before the next click does."""

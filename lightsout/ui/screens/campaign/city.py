@@ -7,7 +7,7 @@ from math import tau
 from lightsout.campaign import CampaignLevel, CampaignPack, Career
 from lightsout.i18n import _, level_text, percent
 from lightsout.scoring import MAX_STARS
-from lightsout.ui.components.icons import icon
+from lightsout.ui.components.icons import icon, svg
 from lightsout.ui.components.parts import confetti, star_row, stars_text, tier_name
 from lightsout.ui.modes.campaign import level_under_way
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
@@ -57,18 +57,14 @@ def landmark(pack: CampaignPack, career: Career | None = None) -> Html:
     walls, lines, windows = _LANDMARKS[(pack.number - 1) % len(_LANDMARKS)]
     dark = len(windows) * career.pack_wins(pack) // len(pack.levels) if career else 0
     panes = [f"M{at.real - 3.5:.1f} {at.imag - 4.5:.1f}h7v9h-7z" for at in windows]
-    return tag(
-        "svg.landmark",
+    paths = (
         tag("path.walls", d=walls),
         tag("path", d=lines),
         tag("path.panes", d="".join(panes[:dark])),
         tag("path.panes.lit", d="".join(panes[dark:])),
-        viewBox="0 0 100 100",
-        preserveAspectRatio="xMidYMax meet",
-        aria_hidden="true",
-        data_pack=pack.number,
-        style=f"--order:{pack.number}",
     )
+    own = {"data_pack": pack.number, "style": f"--order:{pack.number}"}
+    return svg(".landmark", "0 0 100 100", paths, fit="xMidYMax meet", **own)
 
 
 def has_ending(career: Career) -> bool:
@@ -167,13 +163,8 @@ class MapScreen(CampaignScreen):
             legs.append(f"{bend}{column + 0.5} {rows - row - 0.5}")
         passed = len(list(takewhile(career.is_passed, pack.levels)))
         walked = tag("path.walked", d="".join(legs[: passed + 2])) if career.is_open(pack) else None
-        road = tag(
-            "svg.road",
-            (tag("path", d="".join(legs)), walked),
-            viewBox=f"0 0 {_COLUMNS} {rows}",
-            preserveAspectRatio="none",
-            aria_hidden="true",
-        )
+        whole = tag("path", d="".join(legs))
+        road = svg(".road", f"0 0 {_COLUMNS} {rows}", whole, walked, fit="none")
         prize = button(
             ".stop",
             action(self.open, "pack"),

@@ -12,8 +12,8 @@ from lightsout.i18n import _, level_text, ngettext, number, pgettext
 from lightsout.layout import Place
 from lightsout.picture import Picture
 from lightsout.play.race import clock_text
-from lightsout.ui.components.board import board_grid, cell_label, light_name, miniature, state_name
-from lightsout.ui.components.icons import icon
+from lightsout.ui.components.board import board_grid, described, light_name, miniature, state_name
+from lightsout.ui.components.icons import icon, svg
 from lightsout.ui.components.parts import lights_text, star_row
 from lightsout.ui.modes.campaign import CRITICAL_MOVES
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, tag
@@ -189,7 +189,7 @@ def run_board(
     wants_dark = level.target("perfectClear") or "perfectClears" in stars
     picture = None if wants_dark and at.clear_pays else level.picture
     for cell, (place, value) in enumerate(zip(places, at.cells, strict=True)):
-        words, drawn = [cell_label(board, cell)], marks.setdefault(cell, [])
+        words, drawn = [], marks.setdefault(cell, [])
         if tint := level.tints and level.tints[cell]:
             words.append(colour_name(tint))
             drawn.append(tag("span.tint", tag("b", TINT_SYMBOLS[tint]), data_tint=tint))
@@ -205,8 +205,7 @@ def run_board(
             drawn.append(tag("span.advice", data_centre=place == hint.press.cell))
         move = hand.move_at(place)
         is_advised = bool(hint and hint.moves == (move,))
-        attributes[cell] = {
-            "aria_label": ", ".join(words),
+        attributes[cell] = described(board, cell, *words) | {
             "data_reach": " ".join(map(str, at.changes(move))) if can_place else None,
             # A finger hides the ghost of an unfamiliar shape, so its first tap only aims.
             "data_aims": (level.has_tray or hand.has_bomb) and not is_advised,
@@ -279,4 +278,4 @@ def piece_picture(piece: str, turns: int = 0) -> Html:
     left, top = ((min(axis) + max(axis) - side) / 2 for axis in (columns, rows))
     squares = "".join(f"M{column - 0.36:g} {row - 0.36:g}h.72v.72h-.72z" for row, column in offsets)
     shapes = tag("path", d=squares), tag("circle", r=0.2)
-    return tag("svg.shape", shapes, viewBox=f"{left:g} {top:g} {side} {side}", aria_hidden="true")
+    return svg(".shape", f"{left:g} {top:g} {side} {side}", shapes)

@@ -8,7 +8,7 @@ from lightsout.campaign import POWER_UPS, Career, Reward
 from lightsout.campaign.economy import LIGHTS, THEMES, WARES, Look, Ware, is_power_up
 from lightsout.i18n import _, level_text, ngettext, number
 from lightsout.ui.components.board import lamp_paths
-from lightsout.ui.components.icons import icon
+from lightsout.ui.components.icons import icon, svg
 from lightsout.ui.runtime.lamps import PALETTES, theme_attributes
 from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
 from lightsout.ui.screens.campaign.base import CampaignScreen, coins
@@ -195,5 +195,4 @@ def _swatch(theme: str, lights: str) -> Html:
         for row, values in enumerate(_SAMPLE)
         for column, value in enumerate(values)
     )
-    picture = tag("svg", lamps, viewBox="-0.58 -0.58 2.16 2.16", aria_hidden="true")
-    return tag("span.swatch", picture, **theme_attributes(theme))
+    return tag("span.swatch", svg("", "-0.58 -0.58 2.16 2.16", lamps), **theme_attributes(theme))

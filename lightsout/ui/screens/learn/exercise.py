@@ -12,7 +12,7 @@ from lightsout.board import Board
 from lightsout.i18n import N_, _
 from lightsout.play.method import chase_presses, mending_presses
 from lightsout.solver import shortest_plans
-from lightsout.ui.components.board import board_grid, cell_label
+from lightsout.ui.components.board import board_grid, described
 from lightsout.ui.components.icons import icon
 from lightsout.ui.runtime.markup import Html, tag
 
@@ -280,19 +280,15 @@ class Exercise:
         numbers = task.numbers
 
         def extras(cell: int) -> dict[str, object]:
+            is_ringed, is_dashed = cell in ringed, cell in pattern
             notes = (
-                (True, cell_label(board, cell)),
                 # Translators: spoken, of a light with a number written on it.
-                (cell in numbers, _("number {number}").format(number=numbers.get(cell))),
+                _("number {number}").format(number=numbers[cell]) if cell in numbers else "",
                 # Translators: spoken, of a light that has a ring around it.
-                (cell in ringed, _("ringed")),
-                (cell in pattern, _("in the pattern")),
+                _("ringed") if is_ringed else "",
+                _("in the pattern") if is_dashed else "",
             )
-            return {
-                "aria_label": ", ".join(note for applies, note in notes if applies),
-                "data_hinted": cell in ringed,
-                "data_dashed": cell in pattern,
-            }
+            return described(board, cell, *notes, is_ringed=is_ringed, is_dashed=is_dashed)
 
         ticked = self.presses if isinstance(task, Follow) and task.trap else ()
         overlays = dict.fromkeys(ticked, tag("span.stamp", icon("saved")))
