@@ -1,5 +1,6 @@
 """The tests' kernels, which start together and so must not race for TCP ports."""
 
+import gc
 import json
 import multiprocessing
 import os
@@ -20,9 +21,9 @@ class SocketKernels(KernelManager):
 
 
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(
-    ["ipykernel.kernelapp", "ipywidgets", "matplotlib.figure", "numba", "pandas", "tests.kernels"]
-)
+_KERNEL = "ipykernel.kernelapp", "ipykernel.debugger", "anywidget", "tests.kernels"
+_LIBRARIES = "matplotlib.figure", "numba", "pandas", "scipy.special"
+_FORKS.set_forkserver_preload([*_KERNEL, *_LIBRARIES])
 
 
 class WarmKernels(SocketKernels):
@@ -61,6 +62,7 @@ def _kernel(arguments, folder, environment):
     import pandas as pd
     from ipykernel.kernelapp import IPKernelApp
 
+    gc.freeze()  # or each full collection would search the libraries, and copy their pages
     pd.set_option("display.max_columns", 20)  # as pandas chooses when it is imported in a kernel
     os.chdir(folder)
     os.environ.update(environment)

@@ -73,6 +73,42 @@ def editor(lab):
     return open_tool(lab[0], "level editor")
 
 
+def test_the_economy_tuner_saves_what_was_typed_and_its_notebook_leaves_git_clean(lab):
+    """It comes first: a reload that restores many tools at once can outlast ipywidgets' wait."""
+    page, folder = lab
+    notebooks = folder.parent / "notebooks"
+    for command in (["init"], ["add", "."], ["commit", "-m", "Ship"]):
+        git(notebooks, *command)
+    tuner = open_tool(page, "economy tuner")
+    news, master = tuner.locator(".lo-wb-status"), tuner.get_by_label("Master", exact=True)
+
+    expect(master).to_have_value("1,000")
+    master.select_text()
+    master.press_sequentially("1,200", delay=300)  # slowly, while careers redraw the tool
+    master.press("Enter")
+    fill(tuner, "Failures to skip", "12")
+    press(tuner, "Only skips")
+    expect(news).to_contain_text("from 1 to 9")
+    expect(tuner.get_by_label("Failures to skip", exact=True)).to_have_value("12")
+    expect(tuner.get_by_role("button", name="Save", exact=True)).to_be_disabled()
+    keep_picture(tuner, "economy-refused")
+    press(tuner, "Undo")
+
+    with page.expect_response(lambda r: r.request.method == "PUT" and ".ipynb" in r.url):
+        page.get_by_role("tabpanel", name="tool-economy").get_by_title("Save and create").click()
+    status = subprocess.run(["git", "status", "-s"], cwd=notebooks, capture_output=True, check=True)
+    assert status.stdout == b""
+    page.reload()  # the tool comes back, with its draft
+    expect(master).to_have_value("1,200", timeout=90_000)
+
+    by_hand(folder / "economy.toml", "value = 80 ", "value = 81 ")
+    press(tuner, "Save")
+    expect(news).to_contain_text("Saved economy.toml")
+    economy = read_campaign(folder).economy
+    assert [way.value for way in economy.packs[5].unlock[1:3]] == [81, 1200]
+    assert economy.failures_to_skip == 3
+
+
 def test_opening_every_set_leaves_the_draft_clean(tuner):
     chooser = shown(tuner, "tool-curve-tuner").get_by_label("Open", exact=True)
     names = chooser.locator("option").evaluate_all("all => all.map(each => each.value)")
@@ -442,38 +478,3 @@ def test_a_bad_bin_file_is_refused_and_a_good_one_offers_its_levels(gravity):
     expect(gravity).to_contain_text("proven unsolvable")
     expect(gravity.get_by_role("button", name="Watch it solved")).to_be_disabled()
     wait_for_gems(page, "green", "x !== null")
-
-
-def test_the_economy_tuner_saves_what_was_typed_and_its_notebook_leaves_git_clean(lab):
-    page, folder = lab
-    notebooks = folder.parent / "notebooks"
-    for command in (["init"], ["add", "."], ["commit", "-m", "Ship"]):
-        git(notebooks, *command)
-    tuner = open_tool(page, "economy tuner")
-    news, master = tuner.locator(".lo-wb-status"), tuner.get_by_label("Master", exact=True)
-
-    expect(master).to_have_value("1,000")
-    master.select_text()
-    master.press_sequentially("1,200", delay=300)  # slowly, while careers redraw the tool
-    master.press("Enter")
-    fill(tuner, "Failures to skip", "12")
-    press(tuner, "Only skips")
-    expect(news).to_contain_text("from 1 to 9")
-    expect(tuner.get_by_label("Failures to skip", exact=True)).to_have_value("12")
-    expect(tuner.get_by_role("button", name="Save", exact=True)).to_be_disabled()
-    keep_picture(tuner, "economy-refused")
-    press(tuner, "Undo")
-
-    with page.expect_response(lambda r: r.request.method == "PUT" and ".ipynb" in r.url):
-        page.get_by_role("tabpanel", name="tool-economy").get_by_title("Save and create").click()
-    status = subprocess.run(["git", "status", "-s"], cwd=notebooks, capture_output=True, check=True)
-    assert status.stdout == b""
-    page.reload()  # the tool comes back, with its draft
-    expect(master).to_have_value("1,200", timeout=90_000)
-
-    by_hand(folder / "economy.toml", "value = 80 ", "value = 81 ")
-    press(tuner, "Save")
-    expect(news).to_contain_text("Saved economy.toml")
-    economy = read_campaign(folder).economy
-    assert [way.value for way in economy.packs[5].unlock[1:3]] == [81, 1200]
-    assert economy.failures_to_skip == 3
