@@ -9,7 +9,7 @@ import typer
 from msgspec.structs import replace
 
 from lightsout.cli import levels as levels_command
-from lightsout.cli.console import console, refusing_bad_input
+from lightsout.cli.console import console
 from lightsout.cli.play import ShareUrl
 from lightsout.cli.workspace import levels_to_read
 from lightsout.errors import InputError
@@ -47,26 +47,25 @@ def export(
 ) -> None:
     """Write the game as a zip of static files, for a portal or any file host."""
     output = output or Path("game.zip" if hosted is None else "shell.zip")
-    with refusing_bad_input():
-        if output.suffix.lower() != ".zip":
-            raise InputError(f"{output}: the name after --output must end in .zip")
-        if playtest and hosted is not None:
-            raise InputError(
-                "--playtest does not go with --hosted; "
-                "a hosted game is logged by its server, with lightsout play --record DIR"
-            )
-        if unlocked and not playtest:
-            raise InputError("--unlocked is for testers, so it needs --playtest")
-        settings = Settings(
-            share_url=parse_address(share_url, "--share-url"),
-            premium=premium,
-            playtest=playtest,
-            unlocked=unlocked,
+    if output.suffix.lower() != ".zip":
+        raise InputError(f"{output}: the name after --output must end in .zip")
+    if playtest and hosted is not None:
+        raise InputError(
+            "--playtest does not go with --hosted; "
+            "a hosted game is logged by its server, with lightsout play --record DIR"
         )
-        if url := parse_address(hosted, "--hosted"):
-            _export_shell(output, url, settings)
-        else:
-            _export_game(output, settings, check=check)
+    if unlocked and not playtest:
+        raise InputError("--unlocked is for testers, so it needs --playtest")
+    settings = Settings(
+        share_url=parse_address(share_url, "--share-url"),
+        premium=premium,
+        playtest=playtest,
+        unlocked=unlocked,
+    )
+    if url := parse_address(hosted, "--hosted"):
+        _export_shell(output, url, settings)
+    else:
+        _export_game(output, settings, check=check)
 
 
 def _export_game(output: Path, settings: Settings, *, check: bool) -> None:

@@ -16,7 +16,7 @@ import typer
 from platformdirs import user_cache_path
 
 import lightsout
-from lightsout.cli.console import console, print_warning, printable, refusing_bad_input
+from lightsout.cli.console import console, print_warning, say
 from lightsout.cli.workspace import levels_to_change, levels_to_read
 from lightsout.errors import InputError, warn
 from lightsout.formats.files import check_writable, write_atomically
@@ -56,7 +56,7 @@ def diff(
 ) -> None:
     """Print Markdown for a reviewer: each level that differs from a commit, and any new cliff."""
     folder = folder or levels_to_read()
-    with refusing_bad_input(), TemporaryDirectory() as earlier:
+    with TemporaryDirectory() as earlier:
         if output and output.suffix.lower() not in (".html", ".htm"):
             raise InputError(f"{output}: the page's name must end in .html")
         if output:
@@ -76,9 +76,9 @@ def diff(
         title = f"Levels since {short if commit.startswith(revision) else f'{revision} ({short})'}"
         if output:
             write_atomically({output: diff_html(title, sets, weights)})
-        console().print(printable(diff_markdown(title, sets, weights)))
+        say(diff_markdown(title, sets, weights))
     if output:
-        console(stderr=True).print(printable(f"The page with the boards is in {output}"))
+        say(f"The page with the boards is in {output}", stderr=True)
 
 
 @app.command()
@@ -100,27 +100,24 @@ def build(
     from lightsout.design.building.saving import build_folder
     from lightsout.design.words import counted
 
-    folder, output = folder or levels_to_change(), console()
-    with refusing_bad_input():
-        if races:
-            from lightsout.cli.puzzlegen import generate
-            from lightsout.puzzlegen.config import DEFAULT_PATH, read_config
+    folder = folder or levels_to_change()
+    if races:
+        from lightsout.cli.puzzlegen import generate
+        from lightsout.puzzlegen.config import DEFAULT_PATH, read_config
 
-            config = read_config(folder / "races" / DEFAULT_PATH, "lights", print_warning)
-        with console(stderr=True).status("Building the levels"):
-            files = build_folder(folder, afresh=afresh, force=force)
+        config = read_config(folder / "races" / DEFAULT_PATH, "lights", print_warning)
+    with console(stderr=True).status("Building the levels"):
+        files = build_folder(folder, afresh=afresh, force=force)
     for path, is_written in files.items():
-        output.print(printable(f"{path}: {'written' if is_written else 'unchanged'}"))
+        say(f"{path}: {'written' if is_written else 'unchanged'}")
     sets = sum(path.parent.name == "classic" for path in files)
     built = [f"{sets * LEVELS_PER_SET} levels"] * bool(sets)
     built += [counted(len(files) - sets, "pack")] * (len(files) > sets or not sets)
-    output.print(f"Built {' and '.join(built)}.", style="green")
+    say(f"Built {' and '.join(built)}.", "green")
     if races:
-        with refusing_bad_input():
-            config = replace(config, output_dir=folder / "races")
-            generate(config.seeded(), verbose=False, replace=True)
+        generate(replace(config, output_dir=folder / "races").seeded(), verbose=False, replace=True)
     elif (folder / "races").is_dir():
-        output.print("The races are as they were. To build them too, add --races.")
+        say("The races are as they were. To build them too, add --races.")
 
 
 @app.command()
@@ -136,26 +133,25 @@ def check(
     from lightsout.design.building.source_files import holds_packs_alone
     from lightsout.design.words import counted
 
-    folder, output, problems, sound = folder or levels_to_read(), console(), [], []
-    mend = "lightsout levels build" + " --afresh" * afresh
-    with refusing_bad_input():
-        problems += check_levels(folder, afresh=afresh)
-        if not holds_packs_alone(folder):
-            sound.append(f"All {len(VARIANTS) * LEVELS_PER_SET} levels are sound.")
-        if (folder / "packs").is_dir():
-            sound.append(f"Every level of {counted(len(pack_ids(folder)), 'pack')} is sound.")
-        if problems:
-            problems.append(f"To bring these levels up to date, run: {mend}")
-        if (folder / "races").is_dir():
-            problems += unless_proved(check_races, folder, "races/*")
-            sound.append("Every race has five boards with the right pars.")
-        if (folder / "campaign").is_dir():
-            problems += unless_proved(_check_campaign, folder, "campaign/*", "economy.toml")
-            sound.append("Every campaign level's stored run earns 3 stars.")
+    folder, sound = folder or levels_to_read(), []
+    problems = check_levels(folder, afresh=afresh)
+    if not holds_packs_alone(folder):
+        sound.append(f"All {len(VARIANTS) * LEVELS_PER_SET} levels are sound.")
+    if (folder / "packs").is_dir():
+        sound.append(f"Every level of {counted(len(pack_ids(folder)), 'pack')} is sound.")
     if problems:
-        output.print(printable("\n".join(problems)))
+        mend = "lightsout levels build" + " --afresh" * afresh
+        problems.append(f"To bring these levels up to date, run: {mend}")
+    if (folder / "races").is_dir():
+        problems += unless_proved(check_races, folder, "races/*")
+        sound.append("Every race has five boards with the right pars.")
+    if (folder / "campaign").is_dir():
+        problems += unless_proved(_check_campaign, folder, "campaign/*", "economy.toml")
+        sound.append("Every campaign level's stored run earns 3 stars.")
+    if problems:
+        say("\n".join(problems))
         raise typer.Exit(FAULTY)
-    output.print("\n".join(sound), style="green")
+    say("\n".join(sound), "green")
 
 
 def _check_campaign(folder: Path) -> list[str]:

@@ -8,7 +8,7 @@ import typer
 
 from lightsout.board import parse_rows
 from lightsout.cli import shared_flags
-from lightsout.cli.console import console, printable, refusing_bad_input
+from lightsout.cli.console import console, say
 from lightsout.cli.levels import Folder
 from lightsout.cli.workspace import levels_to_change
 from lightsout.errors import located
@@ -61,15 +61,8 @@ def new(
     folder, shape = folder or levels_to_change(), shape.strip().lower()
     layout = layout.strip().lower()
     drawn = outline or ("" if goal.strip().lower() in ("on", "off") else goal)
-    with refusing_bad_input(), console(stderr=True).status("Building the pack"):
-        flags = {
-            "states": states,
-            "shape": shape,
-            "wrap": wrap,
-            "layout": layout,
-            "lit_only": lit_only,
-        }
-        read_rules({"size": 3, **flags})  # a bad flag is no fault of the file's first board
+    with console(stderr=True).status("Building the pack"):
+        flags = shared_flags.rule_fields(states, shape, wrap, layout, lit_only)
         sides, rules = parse_size(size) if size else None, None
         if outline or not source:
             # A drawn goal gives the size as an outline does.
@@ -86,11 +79,9 @@ def new(
         boards = [replace(entry, place=f"{source}: {entry.place}") for entry in entries] or None
         pack = new_pack(pack_id, rules, levels, boards=boards, title=title, folder=folder)
     pars = [level.optimal for level in pack.levels]
-    console().print(
-        printable(
-            f"{pack.title}: {counted(len(pars), 'level')} of par {min(pars)} to {max(pars)}; "
-            f"{rules_text(pack.rules)}\n"
-            f"{folder / source_name(pack_id)}: written\n{pack_path(folder, pack_id)}: written\n"
-            f"To try it, run lightsout play and open Packs, or add ?pack={pack_id} to its address."
-        )
+    say(
+        f"{pack.title}: {counted(len(pars), 'level')} of par {min(pars)} to {max(pars)}; "
+        f"{rules_text(pack.rules)}\n"
+        f"{folder / source_name(pack_id)}: written\n{pack_path(folder, pack_id)}: written\n"
+        f"To try it, run lightsout play and open Packs, or add ?pack={pack_id} to its address."
     )

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from lightsout.cli.console import refusing_bad_input
 from lightsout.cli.workspace import levels_to_read
 from lightsout.errors import InputError
 from lightsout.formats.settings import DEFAULT_PORT, Settings
@@ -61,32 +60,31 @@ def play(
 
     if portal and portal_port is None:
         portal_port = port and (port + 1) % 65536
-    with refusing_bad_input():
-        if exported and any((record, bundles, premium, unlocked, share_url, frame_ancestor)):
-            raise InputError("--zip serves the zip as it was exported; leave out the game's flags")
-        settings = Settings(
-            levels=None if exported else str(levels_to_read()),
-            bundles=str(bundles.resolve()) if bundles else None,
-            record=_log_folder(record) if record else None,
-            premium=premium,
-            unlocked=unlocked,
-            share_url=parse_address(share_url, "--share-url"),
-        )
-        options = Options(
-            host=host,
-            port=port,
-            # A zip's service worker must not take over the address of the game's own server.
-            base_url=parse_base_url("/zip/" if exported and base_url == "/" else base_url),
-            frame_ancestors=tuple(map(parse_origin, frame_ancestor or ())),
-            max_players=max_players,
-            idle_seconds=60 * idle_minutes,
-            portal_port=portal_port,
-            portal_database=portal_database,
-            open_browser=browser,
-            zip=exported,
-            settings=settings,
-        )
-        serve(options, typer.echo)
+    if exported and any((record, bundles, premium, unlocked, share_url, frame_ancestor)):
+        raise InputError("--zip serves the zip as it was exported; leave out the game's flags")
+    settings = Settings(
+        levels=None if exported else str(levels_to_read()),
+        bundles=str(bundles.resolve()) if bundles else None,
+        record=_log_folder(record) if record else None,
+        premium=premium,
+        unlocked=unlocked,
+        share_url=parse_address(share_url, "--share-url"),
+    )
+    options = Options(
+        host=host,
+        port=port,
+        # A zip's service worker must not take over the address of the game's own server.
+        base_url=parse_base_url("/zip/" if exported and base_url == "/" else base_url),
+        frame_ancestors=tuple(map(parse_origin, frame_ancestor or ())),
+        max_players=max_players,
+        idle_seconds=60 * idle_minutes,
+        portal_port=portal_port,
+        portal_database=portal_database,
+        open_browser=browser,
+        zip=exported,
+        settings=settings,
+    )
+    serve(options, typer.echo)
 
 
 def _log_folder(record: Path) -> str:

@@ -18,8 +18,8 @@ from lightsout.cli.console import (
     console,
     print_error,
     print_warning,
-    printable,
     refusing_bad_input,
+    say,
 )
 from lightsout.design.words import counted
 from lightsout.errors import InputError, located, warn
@@ -158,7 +158,7 @@ def generate(config: Config, *, verbose: bool, replace: bool) -> None:
         f"in {time.perf_counter() - start:.1f} s, with seed {config.seed}."
     )
     saved = f"The new ones are in {folder}, and its {SEEDS} keeps their seed: {', '.join(places)}."
-    console().print(printable(saved if places else f"{folder} has them all already."))
+    say(saved if places else f"{folder} has them all already.")
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lightsout.cli.console import console, printable, refusing_bad_input
+from lightsout.cli.console import say
 from lightsout.errors import InputError
 from lightsout.formats.files import write_atomically
 from lightsout.paths import DEFAULT_WORKSPACE, is_installed, levels_folder, project_folder
@@ -10,7 +10,7 @@ from lightsout.paths import DEFAULT_WORKSPACE, is_installed, levels_folder, proj
 
 def levels_to_read() -> Path:
     folder = levels_folder()
-    _say(f"Using the {'installed ' if is_installed(folder) else ''}levels in {folder}")
+    say(f"Using the {'installed ' if is_installed(folder) else ''}levels in {folder}", stderr=True)
     return folder
 
 
@@ -18,22 +18,17 @@ def levels_to_change() -> Path:
     """Where only the installed levels are at hand, a new workspace gets a copy of them."""
     if is_installed(levels_folder()):
         fill_workspace(DEFAULT_WORKSPACE)
-        _say(f"Made the workspace {DEFAULT_WORKSPACE.resolve()}")
+        say(f"Made the workspace {DEFAULT_WORKSPACE.resolve()}", stderr=True)
     return levels_to_read()
 
 
 def fill_workspace(root: Path) -> None:
     """Copy in the notebooks and levels that are missing; never replace a designer's work."""
-    with refusing_bad_input():
-        try:
-            for source in (project_folder("notebooks"), project_folder("levels")):
-                for file in source.rglob("*"):
-                    copy = root / source.name / file.relative_to(source)
-                    if file.is_file() and not copy.exists():
-                        write_atomically({copy: file.read_bytes()})
-        except OSError as error:
-            raise InputError(f"{root}: cannot be filled: {error.strerror}") from None
-
-
-def _say(text: str) -> None:
-    console(stderr=True).print(printable(text))
+    try:
+        for source in (project_folder("notebooks"), project_folder("levels")):
+            for file in source.rglob("*"):
+                copy = root / source.name / file.relative_to(source)
+                if file.is_file() and not copy.exists():
+                    write_atomically({copy: file.read_bytes()})
+    except OSError as error:
+        raise InputError(f"{root}: cannot be filled: {error.strerror}") from None

@@ -28,14 +28,6 @@ def find_header(text: str, column: str) -> tuple[int, str] | None:
     return None
 
 
-def table_rows(text: str, column: str) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each data row's line number, and its cells by heading."""
-    rows = table_cells(text, column)
-    _, headings = next(rows)
-    for line, cells in rows:
-        yield line, dict(zip(headings, map(unguarded, cells), strict=False))
-
-
 def table_cells(text: str, column: str) -> Iterator[tuple[int, list[str]]]:
     """The line number and cells of the header, and then of each data row, as they were saved."""
     if not (header := find_header(text, column)):

@@ -10,7 +10,7 @@ import msgspec
 
 from lightsout.errors import InputError, located, warn
 from lightsout.formats.board_text import holds_cells, row_width
-from lightsout.formats.csv_table import SWITCHES, find_header, table_rows
+from lightsout.formats.csv_table import SWITCHES, find_header, table_cells, unguarded
 from lightsout.formats.files import MAX_DEPTH, is_too_deep, numbered_lines, syntax_problem
 from lightsout.formats.notation import board_texts
 from lightsout.layout import LAYOUT_NAMES
@@ -82,7 +82,10 @@ class LevelList:
 
     def in_csv(self, text: str, column: str) -> Iterator[tuple[str, ListedLevel]]:
         """Each level's place in the file, and its fields."""
-        for line, row in table_rows(text, column):
+        rows = table_cells(text, column)
+        _, headings = next(rows)
+        for line, cells in rows:
+            row = dict(zip(headings, map(unguarded, cells), strict=False))
             board = next((cell for heading, cell in row.items() if heading.lower() == column), "")
             level = {field: str(value) for field, value in self._read(row).items()}
             if next(iter(row.values())).lower() in ("total", "totals") and "/" not in board:

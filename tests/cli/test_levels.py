@@ -6,7 +6,8 @@ import pytest
 from typer.testing import CliRunner
 
 from lightsout import Rules, Variant
-from lightsout.cli.levels import app, unless_proved
+from lightsout.cli import app
+from lightsout.cli.levels import unless_proved
 from lightsout.design import find_boards, new_pack, read_classic, write_weights
 from lightsout.paths import project_folder
 from tests.design.sample_levels import STRANGER, sample_folder
@@ -18,7 +19,7 @@ def folder(tmp_path):
 
 
 def run(command, folder, *flags):
-    return CliRunner().invoke(app, [command, "--folder", str(folder), *flags])
+    return CliRunner().invoke(app, ["levels", command, "--folder", str(folder), *flags])
 
 
 def contents(folder):
