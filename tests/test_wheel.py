@@ -14,11 +14,22 @@ from pathlib import Path
 import pytest
 from uv import find_uv_bin
 
+from lightsout.gravity import solve_all
 from tests.exported import export, unpacked
+from tests.gravity.test_solver import family
 from tests.served import Served, free_port, is_listening, wait_until
 from tests.wire import WirePlayer
 
 ROOT = Path(__file__).parent.parent
+WORST_CASE = """
+from numba.core.caching import CompileResultCacheImpl
+from lightsout.compiling import wide
+assert wide._HASH_MULTIPLIER
+CompileResultCacheImpl._locator_classes = []
+wide._HASH_MULTIPLIER = 0  # now every position hashes to 0
+from lightsout.gravity import GravityLevel, solve_all, solver
+assert solver.search.stats.cache_path is None
+"""
 
 
 def run(*command):
@@ -112,3 +123,10 @@ def test_report(installed, tmp_path):
 def test_puzzlegen(installed, tmp_path):
     run(installed / "puzzlegen", "--game", "lights", "-n", 5, "-t", "easy", "-s", 1, "-o", "out")
     assert len(json.loads((tmp_path / "out/bundle_easy_000.json").read_bytes())["puzzles"]) == 5
+
+
+def test_gravity_compiles_even_with_the_worst_hash_and_nowhere_to_cache(installed, monkeypatch):
+    monkeypatch.setenv("NUMBA_OPT", "0")  # compiles sooner
+    levels = family("default")[0]
+    code = f"{WORST_CASE}\nprint(solve_all({levels!r}, max_moves=7))"
+    assert run(installed / "python", "-c", code).strip() == str(solve_all(levels, max_moves=7))

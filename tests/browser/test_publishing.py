@@ -181,6 +181,5 @@ def test_the_shell_relays_the_sdk_and_says_why_there_is_no_game(device, served, 
             player.win(TWO)
             player.until(lambda: served.stars_of("Cy") == {ONE: 3, TWO: 3})
             player.leave()
-            wait_until(
-                lambda: server.health()["players"] == 0, seconds=10
-            )  # a dropped line gets 15
+            # A line that was only dropped would keep its seat for 15 s.
+            wait_until(lambda: server.health()["players"] == 0, seconds=10)

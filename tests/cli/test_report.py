@@ -59,6 +59,15 @@ def test_the_page_stands_alone_and_names_stay_text(made):
     assert [request for request in requests if not request.startswith("data:")] == [url]
 
 
+def test_without_a_source_the_classic_levels_and_their_scores_are_audited(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    # Drawing would take most of the time.
+    monkeypatch.setattr("lightsout.design.analysis.report._output_html", lambda _value: None)
+    assert "180 levels" in CliRunner().invoke(app, ["report"]).stdout
+    page = (tmp_path / "audit.html").read_text("utf-8")
+    assert "The classic levels" in page and "score economy" in page
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

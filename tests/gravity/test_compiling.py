@@ -1,15 +1,11 @@
-"""These tests compile afresh."""
+"""Where compiled code is cached. test_wheel.py compiles the search with nowhere to cache it."""
 
-import os
-import subprocess
 import sys
 from importlib import import_module
 
 import numba
 
 from lightsout import compiling
-from lightsout.gravity import solve_all
-from tests.gravity.test_solver import family
 
 TOY = """
 from lightsout.compiling import compiled
@@ -20,14 +16,6 @@ def toy():
 result = toy(), "loaded" if toy.stats.cache_hits else "compiled"
 """
 CALLED = "from lightsout.compiling import compilable\n@compilable\ndef number(): return {}"
-WORST_CASE = """
-from numba.core.caching import CompileResultCacheImpl
-from lightsout.compiling import wide
-CompileResultCacheImpl._locator_classes = []
-wide._HASH_MULTIPLIER = 0
-from lightsout.gravity import GravityLevel, solve_all, solver
-assert solver.search.stats.cache_path is None
-"""
 
 
 def test_a_read_only_install_caches_at_home_until_a_called_file_changes(tmp_path, monkeypatch):
@@ -49,10 +37,3 @@ def test_a_read_only_install_caches_at_home_until_a_called_file_changes(tmp_path
     assert list((tmp_path / "home").rglob("toy.*.nbc"))
     (tmp_path / "called.py").write_text(CALLED.format(2))
     assert start_afresh() == (2, "compiled")
-
-
-def test_the_search_survives_the_worst_hash_and_having_nowhere_to_cache():
-    levels = family("default")[0]
-    command = [sys.executable, "-c", f"{WORST_CASE}\nprint(solve_all({levels!r}, max_moves=7))"]
-    printed = subprocess.check_output(command, env=os.environ | {"NUMBA_OPT": "0"}, text=True)
-    assert printed.strip() == str(solve_all(levels, max_moves=7))

@@ -26,6 +26,14 @@ def test_the_two_counts_of_moves_say_which_they_are():
     assert "500 of 605 XP" in page.text
 
 
+def test_a_newcomers_honours_are_all_locked():
+    page = visit("map")
+    page.click("Collection")
+    assert [item.has_attr("data-owned") for item in page.soup.select(".lo-honours li")] == [
+        False
+    ] * 5
+
+
 def test_a_reward_that_must_wait_says_so():
     page = visit("map", won=20)
     page.click("Rewards")

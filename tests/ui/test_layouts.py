@@ -13,6 +13,7 @@ from lightsout.ui import Game
 from tests.browser.player import LOCAL_SAVE, UNLOCKING, save_with
 from tests.ui.fake_page import FakePage
 
+PACKS = ["hexagons", "triangles", "cube", "constellations", "lit-only"]
 HEXAGONS = "A press changes a hexagon and those that touch it"
 
 
@@ -20,7 +21,16 @@ def unlocked(**link):
     return FakePage(Game(), {LOCAL_SAVE: save_with(UNLOCKING)}, link)
 
 
-@pytest.mark.parametrize("pack", ["hexagons", "triangles", "cube", "constellations", "lit-only"])
+@pytest.mark.parametrize("pack", PACKS)
+def test_next_level_leads_on_in_each_pack(pack):
+    first, second = read_packs()[pack].levels[3:5]
+    page = unlocked(level=first.id)
+    page.clear(first.board)
+    page.click("Next Level")
+    assert (page.link["level"], page.board) == (second.id, second.board)
+
+
+@pytest.mark.parametrize("pack", PACKS)
 def test_a_level_is_resumed_won_by_hints_and_reviewed(pack):
     level = next(level for level in read_packs()[pack].levels if level.optimal == 3)
     page = unlocked(level=level.id)

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from lightsout import Board, InputError, solve
 from lightsout.board import canonical
 from lightsout.design import Weights, difficulty, read_packs, simulate, surprisal
-from lightsout.design.building.checks import faults
+from lightsout.design.building.checks import check_levels, faults
 from lightsout.design.building.generator import TooFewBoards, build_pack
 from lightsout.design.building.measures import board_features
 from lightsout.design.building.search import candidates
@@ -23,7 +23,7 @@ from lightsout.design.random_streams import STEP, mix
 from lightsout.formats.pack_file import read_classic
 from lightsout.packs import TIERS, VARIANTS, Variant
 from lightsout.paths import project_folder
-from tests.design.sample_levels import CURVES, STRANGER
+from tests.design.sample_levels import CURVES, STRANGER, sample_folder
 
 SHIPPED = project_folder("levels")
 FOUR, FIVE = Variant(4, 2), Variant(5, 2)
@@ -88,6 +88,11 @@ def test_a_shipped_set_climbs_for_the_taught_player_too(variant):
     moves = pd.Series([taught_run(board).moves for board in boards[10:]])
     assert np.corrcoef(moves.rank(), range(20))[0, 1] > 0.89
     assert not any(map(falls_to_one_chase, boards[20:]))
+
+
+def test_the_sample_levels_are_what_their_curves_build_today(tmp_path):
+    """If not, run `lightsout levels build --afresh` on tests/design/sample_folder."""
+    assert check_levels(sample_folder(tmp_path), afresh=True) == []
 
 
 def test_every_4x4_board_of_par_7_falls_to_one_chase():

@@ -143,11 +143,8 @@ def test_an_edit_changes_no_other_level_and_survives_the_file(edits):
         assert all(curve_boards.get(v.id, v.board) == v.board for v in after if not v.breather)
         text, source = write_pack(pack_document(new), text, "p.toml"), new
         used |= set(ids)
-        assert (
-            parse_pack_source(text, "p")
-            == parse_pack_source(write_pack(pack_document(new)), "p")
-            == new
-        )
+        for written in (text, write_pack(pack_document(new))):
+            assert parse_pack_source(written, "p") == new
     assert "# mine" in text
 
 
