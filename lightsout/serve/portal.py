@@ -91,12 +91,13 @@ class PortalStore:
         return next((n for n, row in enumerate(rows, 1) if row[0] == user), None), entries
 
 
+_TYPES = "^mesa:(data:(get|set|remove|clear)|leaderboard:(submit|get|getTop))$"
 _Identifier = Annotated[str, msgspec.Meta(min_length=1, max_length=200)]
 _Label = Annotated[str, msgspec.Meta(min_length=1, max_length=TEXT_LIMIT)]
 
 
 class Request(msgspec.Struct, rename="camel"):
-    type: str
+    type: Annotated[str, msgspec.Meta(pattern=_TYPES)]
     user: _Identifier | None = None
     key: _Identifier = "default"
     value: str | None = None

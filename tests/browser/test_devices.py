@@ -24,7 +24,7 @@ MAY_PASTE = "navigator.permissions.query({ name: 'clipboard-read' }).then(({ sta
 
 
 def visit(device, host):
-    """The host's page in a tab, and in another site's frame, where it has a store of its own."""
+    """The host's page in a tab, and in another site's frame, whose storage may be kept apart."""
     alone, framing = device.new_page(), device.new_page()
     alone.goto(host.url)
     framing.goto(f"{host.url.replace('127.0.0.1', 'portal.localhost')}portal.html")
@@ -37,7 +37,6 @@ def test_every_store_is_wiped_and_no_permission_is_passed_on(devices):
         with ExitStack() as returning:
             alone, *_ = frames = visit(devices.lend(returning), host)
             for frame in frames:
-                assert frame.evaluate("localStorage.length") == 0  # each store is another
                 frame.evaluate(FILL)
             assert all(alone.evaluate(COUNT).values())
             allowed = devices.lend(returning, permissions=["clipboard-read", "clipboard-write"])

@@ -1,13 +1,16 @@
 """Packs in the tuner and the level editor, without a browser."""
 
+import nbformat
 import pytest
 
 from lightsout import Board, Graph, Rules, solve
+from lightsout.design.analysis.report import cell_value
 from lightsout.design.building.tuning import new_pack
 from lightsout.design.widgets import Editor, Tuner
 from lightsout.design.widgets.pack_form import free_id
 from lightsout.formats.pack_file import read_classic, read_packs
 from lightsout.packs import Variant
+from lightsout.paths import project_folder
 from tests.design.sample_levels import sample_folder
 from tests.design.tool_driver import (
     buttons,
@@ -303,3 +306,11 @@ def test_the_editor_adds_moves_and_joins_the_lights_of_a_graph_for_a_pack(folder
     save(editor)
     level = read_packs(folder)["small"].levels[0]
     assert (level.board, level.optimal) == (editor.board, 1)
+
+
+def test_the_start_notebook_leads_to_a_pack_maker_that_opens_on_its_form(folder, monkeypatch):
+    notebooks, name = project_folder("notebooks"), "tool-pack-maker.ipynb"
+    assert f"[the pack maker]({name})" in (notebooks / "00-start.ipynb").read_text("utf-8")
+    _advice, cell = nbformat.read(notebooks / name, 4).cells  # so Shift+Enter twice will do
+    monkeypatch.chdir(folder.parent)
+    assert find_button(cell_value(cell.source, {}), "Create pack")

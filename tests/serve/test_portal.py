@@ -1,5 +1,6 @@
 import sqlite3
 
+import msgspec
 import pytest
 
 from lightsout import InputError
@@ -12,7 +13,8 @@ def ask(tmp_path):
     """Each request opens the database anew, so every answer has come from the file."""
 
     def ask(user, kind, **fields):
-        return answer(PortalStore(tmp_path / "db"), Request(f"mesa:{kind}", user, **fields))
+        request = msgspec.convert({"type": f"mesa:{kind}", "user": user}, Request)
+        return answer(PortalStore(tmp_path / "db"), msgspec.structs.replace(request, **fields))
 
     return ask
 
@@ -33,6 +35,11 @@ def test_data_belongs_to_its_user(ask):
     assert ask(None, "data:get")["error"]["code"] == "not_logged_in"
     assert ask("ada", "data:set", value="x" * 2**20)["error"]["code"] == "quota_exceeded"
     assert ask("ada", "data:set")["error"]["code"] == "invalid_input"
+
+
+def test_an_unknown_request_is_invalid_even_from_a_guest(ask):
+    with pytest.raises(msgspec.ValidationError):
+        ask(None, "data:getAll")
 
 
 def test_a_leaderboard_keeps_each_users_best(ask, monkeypatch):
