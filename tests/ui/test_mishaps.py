@@ -3,7 +3,7 @@
 import pytest
 
 from lightsout.ui import Game
-from lightsout.ui.modes.table import Table
+from lightsout.ui.modes.table import GameTable
 from lightsout.ui.screens.level import LevelScreen
 from tests.browser.player import LEVELS
 from tests.ui.fake_page import FakePage
@@ -72,7 +72,7 @@ def test_half_a_character_in_a_name():
     assert "1 Bo? 15" in page.text
 
 
-@pytest.mark.parametrize("broken", [(LevelScreen, "render"), (Table, "move")])
+@pytest.mark.parametrize("broken", [(LevelScreen, "render"), (GameTable, "move")])
 def test_a_fault_leads_to_the_menu_and_play_goes_on(monkeypatch, broken):
     page = FakePage(Game(), link={"level": FIRST.id})
     with monkeypatch.context() as patch:

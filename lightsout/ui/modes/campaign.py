@@ -15,7 +15,7 @@ from lightsout.formats.playlog import AttemptStatus
 from lightsout.mesa.page import Page, clock
 from lightsout.mesa.storage import Note, Shelf
 from lightsout.ui.modes.recorder import LogEntry
-from lightsout.ui.modes.table import Table
+from lightsout.ui.modes.table import GameTable
 from lightsout.ui.state.session import Session
 
 CRITICAL_MOVES = 3  # left, from which each one sounds a warning
@@ -55,7 +55,7 @@ def _shelf(kind: str) -> Shelf[_RunNote]:
     return Shelf(kind, _RunNote, lambda note: note.level_id)
 
 
-class RunTable(Table[Run, Move, _RunNote]):
+class RunTable(GameTable[Run, Move, _RunNote]):
     """The clock's seconds are moves too, so a reload gives no time back."""
 
     shelves = _shelf("campaign"), _shelf("campaign-ending")

@@ -23,7 +23,7 @@ from lightsout.play.progress import Progress
 from lightsout.scoring import DEFAULT_THRESHOLDS, MAX_STARS, stars
 from lightsout.solver import solve
 from lightsout.ui.modes.recorder import LogEntry
-from lightsout.ui.modes.table import Table
+from lightsout.ui.modes.table import GameTable
 from lightsout.ui.state.session import Session
 
 LAST_SET, LAST_PACK = "set", "pack"  # the notes that name what the player last played or chose
@@ -84,7 +84,7 @@ ATTEMPTS, WINS = attempt_shelf("attempt"), attempt_shelf("won")
 SENT_PACKS = Shelf("sent", SentPack, lambda note: note.id)
 
 
-class BoardTable(Table[Attempt, BoardMove, AttemptNote]):
+class BoardTable(GameTable[Attempt, BoardMove, AttemptNote]):
     """Only the level of a `pack`, which may be a classic set, earns stars in the save."""
 
     shelves: tuple[Shelf[AttemptNote], ...] = ATTEMPTS, WINS

@@ -25,7 +25,7 @@ from lightsout.play.race import Race, Splits
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.modes.level import StoredBoard
 from lightsout.ui.modes.recorder import LogEntry
-from lightsout.ui.modes.table import Table
+from lightsout.ui.modes.table import GameTable
 from lightsout.ui.state.session import Declined, Session
 
 _BESTS = "race-bests"
@@ -125,7 +125,7 @@ def find_bundle(session: Session, name: str) -> RaceBundle:
     return RaceBundle(tier, day, index, tuple(puzzle.board for puzzle in chosen.puzzles))
 
 
-class RaceTable(Table[Race, BoardMove, _RaceNote]):
+class RaceTable(GameTable[Race, BoardMove, _RaceNote]):
     """The clock starts with `restart`."""
 
     shelves = (

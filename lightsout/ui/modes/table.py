@@ -39,7 +39,7 @@ M = TypeVar("M")  # a move
 N = TypeVar("N")  # a note: a play as it is stored
 
 
-class Table(ABC, Generic[P, M, N]):
+class GameTable(ABC, Generic[P, M, N]):
     """One player's play of one `subject`, such as a level. Making a table changes nothing."""
 
     # Plays under way go on the first, and endings on the last, so that no win pushes out a play.

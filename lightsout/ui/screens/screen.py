@@ -13,11 +13,11 @@ from lightsout.i18n import N_, _
 from lightsout.play.attempt import Attempt
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import dialog, header, icon_button, save_indicator
-from lightsout.ui.modes.table import Table
+from lightsout.ui.modes.table import GameTable
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, tag
 from lightsout.ui.state.session import Session
 
-T = TypeVar("T", bound=Table[Any, Any, Any])
+T = TypeVar("T", bound=GameTable[Any, Any, Any])
 
 Link: TypeAlias = Mapping[str, str]  # a page's query, such as {"level": "4x4_2state_07"}
 Phase: TypeAlias = tuple[int, ...]
