@@ -82,8 +82,8 @@ def test_back_forward_and_reloads_keep_the_screen_tab_and_dialog(device, link):
     assert player.page.evaluate("navigation.currentEntry.index") == 0
 
 
-def test_a_portals_reload_returns_to_the_screen_of_the_same_player_only(device, host):
-    player = Player(device(), f"{host.portal_url}?user=Pia", framed=True)
+def test_a_portals_reload_returns_to_the_screen_of_the_same_player_only(device, served):
+    player = Player(device(), f"{served.portal_url}?user=Pia", framed=True)
     entries = player.page.evaluate("history.length")
     player.click("Play", "Level 25")
     player.cell(0, 0).click()
@@ -91,7 +91,7 @@ def test_a_portals_reload_returns_to_the_screen_of_the_same_player_only(device, 
     player.reload()
     player.sees("Moves: 1")
     assert player.page.evaluate("history.length") == entries
-    player.visit(f"{host.portal_url}?user=Quin")
+    player.visit(f"{served.portal_url}?user=Quin")
     player.sees("Total score 0")
 
 

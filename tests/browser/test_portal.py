@@ -146,10 +146,10 @@ def test_a_late_handshake_a_save_of_the_original_game_and_a_hidden_tab(device, z
         player.until(lambda: events() == heard)
 
 
-def test_a_guest_signs_in_and_a_second_account_stays_apart(device, host):
+def test_a_guest_signs_in_and_a_second_account_stays_apart(device, zipped):
     context = device()
     context.add_init_script(COUNT_TONES)
-    player = enter(context, host, level=ONE, mute=1)
+    player = enter(context, zipped, level=ONE, mute=1)
     player.win(ONE)
     player.until(
         lambda: (
@@ -158,7 +158,7 @@ def test_a_guest_signs_in_and_a_second_account_stays_apart(device, host):
     )
     assert player.game.locator("body").evaluate("() => tones") == 0
     player.sign_in("Gus")
-    player.until(lambda: host.stars_of("Gus") == {ONE: 3})
+    player.until(lambda: zipped.stars_of("Gus") == {ONE: 3})
 
     player.sign_out()
     player.sees("Total score 0")
@@ -166,8 +166,8 @@ def test_a_guest_signs_in_and_a_second_account_stays_apart(device, host):
     player.click("Play", "Level 2")
     player.win(TWO)
     player.click("Back to Levels", "Back")
-    ends_with(player, host, "Hal", TWO)
-    assert host.stars_of("Gus") == {ONE: 3}
+    ends_with(player, zipped, "Hal", TWO)
+    assert zipped.stars_of("Gus") == {ONE: 3}
 
 
 def test_leaderboards(device, served):

@@ -92,11 +92,14 @@ def test_no_total_shows_until_the_portal_has_been_read(device, host):
 def test_a_link_hides_the_menus_buttons_while_it_waits(device, served):
     context = device()
     release = held_back(context)
-    player = Player(context, f"{served.url}?level=4x4_2state_07", waits=False)
+    # A level's screen is rendered ahead, so only a mode's link is sure to wait.
+    player = Player(context, f"{served.url}?screen=make", waits=False)
     player.sees("Switching on the lights")
     expect(player.button("Play")).to_be_hidden()
+    player.page.wait_for_timeout(500)
+    expect(player.game.locator("#lo-root[data-starting]")).to_be_attached()
     release()
-    player.sees("- Level 7")
+    player.sees("Make a board")
 
 
 def test_leaving_the_first_screen_frees_the_seat(device):

@@ -25,7 +25,7 @@ PAINTED = """
 """
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def firefox():
     options = webdriver.FirefoxOptions()
     options.binary_location = find_firefox()
@@ -34,7 +34,7 @@ def firefox():
         yield driver
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def webkit():
     driver_path, browser, xvfb = find_webkit()
     options = webdriver.WebKitGTKOptions()
@@ -52,10 +52,17 @@ def webkit():
             screen.terminate()
 
 
-@pytest.mark.parametrize("host", ["voila", "zip"])
+@pytest.fixture(scope="module", params=["voila", "zip"])
+def host(request):
+    """Its name and address. Each has a port of its own, and so its own storage in a browser."""
+    flags = ("--zip", request.getfixturevalue("game_zip")) if request.param == "zip" else ()
+    with Served(*flags) as served:
+        yield request.param, served.url
+
+
 @pytest.mark.parametrize("browser", ["firefox", "webkit"])
 def test_a_level_is_won_and_kept(request, browser, host):
-    flags = ("--zip", request.getfixturevalue("game_zip")) if host == "zip" else ()
+    name, url = host
     driver = request.getfixturevalue(browser)
     until = WebDriverWait(driver, 300, poll_frequency=0.25).until
 
@@ -68,20 +75,20 @@ def test_a_level_is_won_and_kept(request, browser, host):
         hand = ActionChains(driver, duration=0).click_and_hold(button)
         hand.pause(HOLD_MS / 1000).release().perform()
 
-    with Served(*flags) as served:
-        driver.get(served.url)
-        press(".lo-menu .lo-primary")
-        press(f"[aria-label^='Level {LEVEL.number},']")
-        until(lambda _: driver.execute_script(PAINTED) == list(LEVEL.board.cells))
-        if folder := os.environ.get("SCREENSHOTS"):
-            driver.save_screenshot(Path(folder) / f"{browser}-{host}.png")
-        for row, column in solve(LEVEL.board).cells:
-            press(f"[data-action='cell:{row}:{column}']")
-        sees("Level Complete!")
-        driver.refresh()
-        sees("Level Complete!")
-        driver.back()
-        sees("Select Level")
-        driver.back()
-        total = "return document.querySelector('.lo-total strong')?.textContent"
-        until(lambda _: driver.execute_script(total) == str(LEVEL.points(3)))
+    driver.get(url)
+    press(".lo-menu .lo-primary")
+    press(f"[aria-label^='Level {LEVEL.number},']")
+    until(lambda _: driver.execute_script(PAINTED) == list(LEVEL.board.cells))
+    if folder := os.environ.get("SCREENSHOTS"):
+        driver.save_screenshot(Path(folder) / f"{browser}-{name}.png")
+    for row, column in solve(LEVEL.board).cells:
+        press(f"[data-action='cell:{row}:{column}']")
+    sees("Level Complete!")
+    driver.refresh()
+    sees("Level Complete!")
+    driver.back()
+    sees("Select Level")
+    driver.back()
+    total = "return document.querySelector('.lo-total strong')?.textContent"
+    until(lambda _: driver.execute_script(total) == str(LEVEL.points(3)))
+    driver.get("about:blank")  # or the page would keep busy beside the next test
