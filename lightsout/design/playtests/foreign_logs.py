@@ -40,6 +40,7 @@ _YES = ("1", "1.0", "1,0", "1.00", "1,00", "true", "t", "yes", "y", "won", "win"
 _NO = ("0", "0.0", "0,0", "0.00", "0,00", "false", "f", "no", "n", "lost", "loss")
 _ANSWERS = dict.fromkeys(_YES, 1.0) | dict.fromkeys(_NO, 0.0)
 _BLANKS = ("", "na", "n/a", "nan", "null", "none", "-")
+_WIDE_DIGITS = {ord("\N{FULLWIDTH DIGIT ZERO}") + digit: str(digit) for digit in range(10)}
 _NO_NAME = r"(?:|n/a|null|#n/a|#div/0!|#ref!|#value!|#name\?)"  # as exports and formulas leave it
 _EVENT = re.compile(
     r"(?:(?:level|stage|mission|progression)[ _:.-]?)?(?:(?P<start>start|started|begin)"
@@ -261,8 +262,9 @@ def _numbers(values: pd.Series) -> pd.Series:
 
 
 def _spelt_alike(values: pd.Series, is_one_case: Callable[[str], bool]) -> pd.Series:
-    """Names that differ only in spacing, in how an accent is stored or in case become one."""
-    names = [" ".join(unicodedata.normalize("NFC", name).split()) for name in _text(values)]
+    """Names that differ only in spacing, case, or how an accent or a digit is stored become one."""
+    texts = _text(values).str.translate(_WIDE_DIGITS)
+    names = [" ".join(unicodedata.normalize("NFC", name).split()) for name in texts]
     keys = [name.casefold() if is_one_case(name) else name for name in names]
     chosen: dict[str, str] = {}
     # Of `INTRO`, `intro` and `Intro`, the last was typed with most care.
