@@ -150,7 +150,7 @@ def test_a_typed_log_gives_the_funnel_of_the_plain_one(name):
 def test_a_level_typed_with_a_full_width_digit_is_the_same_level():
     levels = ["\N{FULLWIDTH DIGIT ONE}", "2", "1"]
     log = pd.DataFrame({"player": [*"aab"], "level": levels, "won": [1, 0, 0]})
-    assert read_table(log)["level"].tolist() == [1, 2, 1]
+    assert read_table(log, {})["level"].tolist() == [1, 2, 1]
 
 
 def dated(*times):
