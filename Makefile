@@ -41,9 +41,9 @@ lint: programs
 levels: setup
 	$(BIN)/lightsout levels check --afresh
 
-# The browser tests spend much of their time waiting, so it takes four workers to fill two cores.
+# The browser tests spend much of their time waiting, so it takes five workers to fill two cores.
 # Threads that spin while they wait would take the cores from the other workers.
-PYTEST := OPENBLAS_NUM_THREADS=1 OMP_WAIT_POLICY=passive $(BIN)/pytest -q -n 4 --dist loadfile \
+PYTEST := OPENBLAS_NUM_THREADS=1 OMP_WAIT_POLICY=passive $(BIN)/pytest -q -n 5 --dist loadfile \
 	--no-loadscope-reorder --ignore=tests/other_browsers
 test: setup
 	$(MAKE) -j3 lint levels $(ALSO)
