@@ -8,6 +8,7 @@ import os
 from pathlib import Path
 
 from PIL import Image
+from playwright.sync_api import expect
 
 from tests.browser.player import PHONE, UNLOCKING, Player, save_with
 
@@ -49,6 +50,7 @@ def test_the_readmes_screens_open_from_their_links(device, served):
         if player.page.locator(".lo-cell").count():
             player.until(lambda: player.page.evaluate(HAS_LIT_LAMP))
         if folder:
+            expect(player.game.get_by_text("Saving…")).to_have_count(0)
             shot = Image.open(io.BytesIO(player.page.screenshot()))
             picture.paste(shot, (place * (PHONE[0] + GAP), 0))
     assert player.errors == []
