@@ -47,7 +47,7 @@ class _Lent:
 
     def __init__(self, context, returning):
         self._context, self._returning = context, returning
-        self.new_page, self.cookies = context.new_page, context.cookies
+        self.new_page = context.new_page
         self.route, self.unroute_all = context.route, context.unroute_all
 
     def add_init_script(self, script):

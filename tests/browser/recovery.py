@@ -26,13 +26,6 @@ def goes_idle(player):
     player.sees("Paused")
 
 
-def presses_at_once(player, board, *cells):
-    """From a script, so that no answer can come between them."""
-    numbers = [board.rules.layout.places.index(cell) for cell in cells]
-    press = "(cells, numbers) => numbers.forEach((number) => cells[number].click())"
-    player.game.locator(".lo-cell").evaluate_all(press, numbers)
-
-
 def mid_level(context, url):
     player = Player(context, f"{url}?level={FIRST}")
     player.win(FIRST)
@@ -50,6 +43,6 @@ def goes_on(player, *presses):
     player.sees(f"Moves: {1 + len(presses)}")
     expect(player.game.get_by_text("Connection lost")).to_be_hidden()
     player.sees_painted(board)
-    presses_at_once(player, board, *solve(board).cells)
+    player.clicks_at_once(solve(board).cells)
     player.until(lambda: LEVEL.id in player.stored().get("stars", ()))
     assert player.stored()["stars"][FIRST] == 3

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from lightsout import solve
 from tests.browser.player import LEVELS, UNLOCKING, Player, save_with
-from tests.browser.recovery import CAN_IDLE, goes_idle, goes_on, mid_level, presses_at_once
+from tests.browser.recovery import CAN_IDLE, goes_idle, goes_on, mid_level
 from tests.served import Served, small_levels
 
 KEEP_SOCKETS = """
@@ -40,7 +40,7 @@ def test_presses_show_at_once_and_outlast_a_websocket_that_closes_or_falls_silen
 
     page.evaluate(WATCH_BANNER)
     page.evaluate("WebSocket.prototype.isBlackHole = sockets.at(-1).isBlackHole = true")
-    presses_at_once(player, board, (0, 0), (0, 1), (0, 1))
+    player.clicks_at_once([(0, 0), (0, 1), (0, 1)])
     board, changed = board.press(0, 0).press(0, 1).press(0, 1), {0, 1, 2, 5, 6}
     expected = tuple(value if n in changed else None for n, value in enumerate(board.cells))
     assert player.painted(3, ".lo-forecast") == expected
@@ -59,7 +59,7 @@ def test_presses_show_at_once_and_outlast_a_websocket_that_closes_or_falls_silen
     board = board.press(1, 1).press(2, 2)
     recovers(5)
 
-    presses_at_once(player, board, *solve(board).cells)
+    player.clicks_at_once(solve(board).cells)
     player.until(lambda: player.stored()["stars"].keys() == {level.id, *UNLOCKING})
 
 
