@@ -1,7 +1,9 @@
 """The tests' browser profiles. A cold one doubles the cost of a visit, so each is used again."""
 
 from collections import defaultdict
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+
+from playwright.sync_api import Error
 
 from tests.browser.player import PHONE, new_context, prepare
 
@@ -34,12 +36,21 @@ class Devices:
 def _wipe(context):
     keeper, *tabs = context.pages
     for tab in tabs:
+        for frame in tab.main_frame.child_frames:
+            _unload(frame)
         tab.close()
     context.unroute_all(behavior="ignoreErrors")
     context.set_offline(False)
     session = context.new_cdp_session(keeper)
     session.send("Storage.clearDataForOrigin", {"origin": "*", "storageTypes": "all"})
     session.detach()
+
+
+def _unload(frame):
+    """Closing a tab does not wait for another site's frame, which could write after the wipe."""
+    leaving = frame.expect_navigation(url="about:blank", wait_until="commit", timeout=10_000)
+    with suppress(Error), leaving:  # the frame may be reloading by itself
+        frame.evaluate("() => { setTimeout(() => location.replace('about:blank')); }")
 
 
 class _Lent:

@@ -6,7 +6,10 @@ from tests.exported import FileHost
 
 FILL = """async () => {
     localStorage.early = sessionStorage.early = document.cookie = "a=1";
-    addEventListener("pagehide", () => { localStorage.late = 1; });
+    addEventListener("pagehide", () => {
+        for (const due = Date.now() + 100; Date.now() < due; ); // as on a busy machine
+        localStorage.late = 1;
+    });
     await new Promise((resolve) => { indexedDB.open("base").onsuccess = resolve; });
     await caches.open("files");
     await navigator.serviceWorker.register("worker.js");
