@@ -11,15 +11,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
-from lightsout.board import Board
+from lightsout import Board, InputError, Unsolvable, solve
 from lightsout.campaign.beam import Placement, Plan, beam_plans
 from lightsout.campaign.level import CampaignLevel
 from lightsout.campaign.moves import PLUS, Hold, Move, Press
 from lightsout.campaign.run import Ghost, Refused, Run
-from lightsout.errors import InputError
 from lightsout.linear import system
 from lightsout.play.attempt import Attempt
-from lightsout.solver import Unsolvable, solve
 
 MAX_DEPTH = 24
 

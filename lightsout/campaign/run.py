@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from typing import Any, Literal, Self, TypeAlias
 
-from lightsout.board import Board
+from lightsout import Board, InputError
 from lightsout.campaign.level import CampaignLevel, Requirement
 from lightsout.campaign.moves import (
     Bomb,
@@ -19,7 +19,6 @@ from lightsout.campaign.moves import (
     parse_moves,
 )
 from lightsout.campaign.position import Position
-from lightsout.errors import InputError
 from lightsout.layout import Place
 
 Loss: TypeAlias = Literal["moves", "time", "flooded", "dark", "jammed"]

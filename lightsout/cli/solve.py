@@ -12,8 +12,7 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from lightsout import solver
-from lightsout.board import Board
+from lightsout import Board, Solution, Unsolvable, solver
 from lightsout.cli import shared_flags
 from lightsout.cli.console import console, printable
 from lightsout.errors import InputError, located
@@ -29,7 +28,6 @@ from lightsout.formats.files import decode
 from lightsout.formats.notation import LIST_START
 from lightsout.formats.rules_schema import parse_size
 from lightsout.layout import HOLE, Layout
-from lightsout.solver import Solution, Unsolvable
 
 _FILE_NAME = re.compile(r".*\.[a-zA-Z]{2,5}|(?=.*[^xXoO\d.#/\s])[^:]*[a-zA-Z]{3}[^:]*")
 

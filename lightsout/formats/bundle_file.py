@@ -12,10 +12,9 @@ from typing import Literal, Self, TypeAlias
 
 import msgspec
 
-from lightsout.board import Board
+from lightsout import Board, solve
 from lightsout.errors import InputError, located
 from lightsout.formats.files import KIB, MIB, decode_json, numbered_lines, read_game_text
-from lightsout.solver import solve
 
 BundleTier: TypeAlias = Literal["easy", "medium", "hard", "expert"]
 

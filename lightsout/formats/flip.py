@@ -4,8 +4,7 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
-from lightsout.board import Board
-from lightsout.errors import InputError
+from lightsout import Board, InputError
 from lightsout.rules import SHAPES, Rules
 
 _LINK = r"(?:https?://[^\s#]*+#)?"  # the web version puts the ID at the end of its address

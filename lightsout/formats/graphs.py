@@ -7,11 +7,10 @@ from typing import Any
 
 import msgspec
 
-from lightsout.board import Board
+from lightsout import Board, Rules
 from lightsout.errors import InputError, located
 from lightsout.formats.files import converted
 from lightsout.layout import MAX_CELLS, MAX_COORDINATE, Graph, Point
-from lightsout.rules import Rules
 
 _STEPS_APART = 10  # of the whole numbers that points are rounded to, between the two nearest
 _MOST_TO_ARRANGE = 200  # nodes that networkx lays out in about a second; more go on a spiral

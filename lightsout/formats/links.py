@@ -18,6 +18,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import msgspec
 
+from lightsout import Rules, Unsolvable, solve
 from lightsout.board import ANY_STATE, Board, parse_rows
 from lightsout.errors import InputError, SearchTooLarge, located
 from lightsout.formats.rules_schema import (
@@ -32,9 +33,7 @@ from lightsout.formats.rules_schema import (
 from lightsout.linear import system
 from lightsout.lit_only import MAX_QUIET_PLANS
 from lightsout.packs import MAX_PACK_SIDE, Level, Pack, level_id
-from lightsout.rules import Rules
 from lightsout.scoring import Thresholds
-from lightsout.solver import Unsolvable, solve
 
 Fault: TypeAlias = Literal[
     "unreadable", "mistyped", "large", "loose", "deep", "unsolvable", "solved"

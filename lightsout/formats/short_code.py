@@ -19,11 +19,10 @@ from typing import Any, TypeVar
 from unicodedata import normalize
 from urllib.parse import parse_qsl
 
-from lightsout.board import Board
+from lightsout import Board, Rules
 from lightsout.formats.bundle_file import BUNDLE_TIERS, BundleTier
 from lightsout.formats.links import Unshareable, board_link, read_board_link, shared_par
 from lightsout.layout import Graph, Layout, grid, layout_of
-from lightsout.rules import Rules
 
 T = TypeVar("T")
 

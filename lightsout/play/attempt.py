@@ -6,10 +6,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 from typing import Literal, NamedTuple, Self, TypeAlias
 
-from lightsout.board import Board
-from lightsout.errors import InputError, SearchTooLarge
+from lightsout import Board, InputError, SearchTooLarge, Unsolvable, solve
 from lightsout.layout import Layout
-from lightsout.solver import Unsolvable, solve
 
 MAX_HINTS = 3
 MAX_UNDO = 500

@@ -5,8 +5,7 @@ from dataclasses import replace
 from operator import mul
 from typing import Any
 
-from lightsout.board import Board
-from lightsout.errors import InputError
+from lightsout import Board, InputError
 from lightsout.layout import Grid
 from lightsout.linear import system
 

@@ -16,11 +16,10 @@ from functools import lru_cache
 from itertools import pairwise, takewhile
 from typing import TypeAlias
 
-from lightsout.board import Board
+from lightsout import Board, Rules
 from lightsout.linear import row_reduce, system
 from lightsout.play.attempt import Attempt, prospect
 from lightsout.quiet import quiet_plans
-from lightsout.rules import Rules
 
 TopRow: TypeAlias = tuple[int, ...]  # how often each cell of the top row is pressed
 

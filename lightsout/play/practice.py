@@ -5,12 +5,9 @@ from math import log10, sqrt
 from random import Random
 from typing import NamedTuple
 
-from lightsout.board import Board
-from lightsout.errors import SearchTooLarge
+from lightsout import Board, Rules, SearchTooLarge, solve
 from lightsout.play.edits import pressed
 from lightsout.play.sight import surprisal
-from lightsout.rules import Rules
-from lightsout.solver import solve
 
 SIZES, STATES = range(3, 8), range(2, 5)  # that a player may choose
 

@@ -23,8 +23,7 @@ from dataclasses import dataclass, replace
 from operator import sub
 from typing import Literal, TypeAlias
 
-from lightsout.board import Board
-from lightsout.errors import InputError
+from lightsout import Board, InputError
 from lightsout.linear import system
 from lightsout.play.attempt import REDO, UNDO, Attempt
 from lightsout.quiet import quiet_plans

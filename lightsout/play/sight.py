@@ -18,10 +18,9 @@ from numbers import Real
 from random import Random
 from typing import NamedTuple, TypeAlias
 
+from lightsout import InputError, Rules
 from lightsout.board import Board, symmetries
-from lightsout.errors import InputError
 from lightsout.lit_only import mask_of, quiet_bits
-from lightsout.rules import Rules
 from lightsout.solver import shortest_plans, solve
 
 NO_PRESS = -1  # the last press, before the first is made

@@ -7,6 +7,7 @@ from random import Random
 
 import numpy as np
 
+from lightsout import Rules, solve
 from lightsout.board import Board, canonical
 from lightsout.design.building.measures import MEASURES, board_features
 from lightsout.design.intervals import Floats
@@ -15,8 +16,6 @@ from lightsout.formats.bundle_file import Bundle, BundlePuzzle, bundle_line, bun
 from lightsout.play.sight import Weights
 from lightsout.puzzlegen.config import Config
 from lightsout.puzzlegen.grading import Graded, Hunt, Metric, Puzzles, Scoring, Slot
-from lightsout.rules import Rules
-from lightsout.solver import solve
 
 _FULL_OVERLAP, _FULL_DARK_PRESSES, _FULL_FORCED_RISES = 24, 6, 3
 # The player model's score. Lost runs tell easy boards of any size apart, and surprisal hard ones.

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
-from lightsout.board import Board
-from lightsout.errors import SearchTooLarge
+from lightsout import Board, SearchTooLarge, Unsolvable, solve
 from lightsout.i18n import _
 from lightsout.play.attempt import Attempt, BoardMove
-from lightsout.solver import Unsolvable, solve
 from lightsout.ui.components.board import attempt_board, attempt_tools, board_grid, impasse_text
 from lightsout.ui.runtime.markup import action, tag
 from lightsout.ui.runtime.stage import Frame, Stage

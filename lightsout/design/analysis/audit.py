@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 
 import pandas as pd
 
+from lightsout import Rules, Unsolvable, solve
 from lightsout.board import Board, canonical
 from lightsout.design.players.taught import falls_to_one_chase, taught_run
 from lightsout.design.words import counted
@@ -20,9 +21,7 @@ from lightsout.formats.csv_table import find_header
 from lightsout.formats.files import MIB, read_text
 from lightsout.formats.pack_file import read_classic, read_packs
 from lightsout.packs import Pack
-from lightsout.rules import Rules
 from lightsout.scoring import DEFAULT_THRESHOLDS, MAX_STARS, Thresholds, score, stars
-from lightsout.solver import Unsolvable, solve
 
 _Key = TypeVar("_Key")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from lightsout.board import Board
+from lightsout import Board, solve
 from lightsout.design.building.checks import cliffs
 from lightsout.design.building.measures import figures_of
 from lightsout.design.building.tuning import Tuning
@@ -18,7 +18,6 @@ from lightsout.formats.bundle_file import read_bundles
 from lightsout.formats.pack_file import read_classic, read_packs
 from lightsout.paths import levels_folder
 from lightsout.play.sight import Weights
-from lightsout.solver import solve
 
 _CROWD = 8
 _FEWEST_WINS = 0.03  # as a share of all runs; fewer are ranked mostly by luck

@@ -18,11 +18,10 @@ from typing import TypeAlias
 
 import msgspec
 
-from lightsout.board import Board
+from lightsout import Board, InputError
 from lightsout.design.building.generator import aims_of, build_pack, forms_of, par_of
 from lightsout.design.building.search import candidates
 from lightsout.design.building.source import Curves, Kept, PackSlot, PackSource, Stretch, digest
-from lightsout.errors import InputError
 from lightsout.fingerprints import board_form
 from lightsout.formats.pack_file import is_merged, parse_pack
 from lightsout.packs import LEVELS_PER_SET, Level, Pack

@@ -16,6 +16,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from lightsout import Rules, Unsolvable, solve
 from lightsout.board import Board, canonical, symmetries
 from lightsout.design.building import source as sources
 from lightsout.design.building.measures import MAX_BITS, MEASURES, Measure, measure_named
@@ -25,8 +26,6 @@ from lightsout.design.words import span_text
 from lightsout.errors import InputError, located
 from lightsout.packs import LEVELS_PER_SET, Level, Pack, Tier
 from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
-from lightsout.rules import Rules
-from lightsout.solver import Unsolvable, solve
 
 DEFAULT_LENGTH = 20
 MAX_FALL = 1  # within a tier, an unpinned level's par never falls further below its highest so far

@@ -7,16 +7,13 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import Any, NamedTuple, Self, TypeAlias
 
-from lightsout import packs
-from lightsout.board import Board
+from lightsout import Board, InputError, Rules, packs
 from lightsout.design.building.measures import CURVE_SETTINGS, MAX_BITS, MEASURES, measure_named
 from lightsout.design.building.search import MeasureRange, requirements
 from lightsout.design.random_streams import draws
-from lightsout.errors import InputError
 from lightsout.formats.files import converted
 from lightsout.packs import LEVELS_PER_SET, LEVELS_PER_TIER, MAX_PACK_LEVELS, TIERS, Tier, Variant
 from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
-from lightsout.rules import Rules
 from lightsout.scoring import Thresholds
 
 MAX_SEED = 2**31 - 1

@@ -14,8 +14,7 @@ from typing import Any
 
 import tomlkit
 
-from lightsout import packs
-from lightsout.board import Board
+from lightsout import Board, Rules, packs
 from lightsout.design.building import source as sources
 from lightsout.design.building import toml_tables as toml
 from lightsout.design.building.draft import FileKind, present
@@ -30,7 +29,6 @@ from lightsout.formats import rules_schema
 from lightsout.formats.files import KIB, MIB, converted, decode_toml, read_toml_text
 from lightsout.packs import LEVELS_PER_SET, MAX_PACK_LEVELS, TIERS, VARIANTS, Variant
 from lightsout.paths import levels_folder
-from lightsout.rules import Rules
 from lightsout.scoring import Thresholds
 
 CURVES, PLAYERS = "curves.toml", "players.toml"

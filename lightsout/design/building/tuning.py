@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lightsout import packs
+from lightsout import Rules, Unsolvable, packs, solve
 from lightsout.board import Board, canonical
 from lightsout.design.building import source_files as files
 from lightsout.design.building.built import marks_of
@@ -26,9 +26,7 @@ from lightsout.formats.pack_file import pack_path, pack_text
 from lightsout.packs import LEVELS_PER_SET, MAX_PACK_LEVELS, VARIANTS, Pack, plays_alike
 from lightsout.paths import levels_folder
 from lightsout.play.sight import Weights
-from lightsout.rules import Rules
 from lightsout.scoring import DEFAULT_THRESHOLDS
-from lightsout.solver import Unsolvable, solve
 
 
 class Tuning(LevelsDraft):

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lightsout.board import Board
+from lightsout import Board, Rules, Unsolvable
 from lightsout.campaign import Bomb, CampaignLevel, Move, Press, Run, Tick, Undo
 from lightsout.campaign.beam import Placement
 from lightsout.campaign.career import power_up_for
@@ -30,8 +30,6 @@ from lightsout.design.players import population
 from lightsout.design.players.features import features
 from lightsout.design.players.taught import chasers, taught_run
 from lightsout.play.sight import FEATURES, NO_PRESS, Weights, knowledge
-from lightsout.rules import Rules
-from lightsout.solver import Unsolvable
 
 SECONDS_A_MOVE = 2  # the fastest pace that a person can keep, for a press or a hold
 RUNS = 60  # by which a level is judged

@@ -8,14 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from lightsout import Board, Rules, solve
 from lightsout.batches import Matrix, modulo, optimal_clicks, press_matrix
-from lightsout.board import Board
 from lightsout.design.counting.exact import draw_plan, exact_count, plan_counts
 from lightsout.design.intervals import wilson
 from lightsout.errors import InputError, SearchTooLarge, check_whole
 from lightsout.linear import system
-from lightsout.rules import Rules
-from lightsout.solver import solve
 
 MAX_SAMPLES = 10**7
 MAX_DRAWN = 10**5

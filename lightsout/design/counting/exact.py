@@ -13,10 +13,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from lightsout import Rules, SearchTooLarge
 from lightsout.batches import Matrix, lit_only_table, matrix_of, press_matrix, span
-from lightsout.errors import SearchTooLarge
 from lightsout.linear import row_reduce, system
-from lightsout.rules import Rules
 
 Profile: TypeAlias = tuple[int, ...]  # a group's cost when moved by 0, 1, ..., such as (1, 3, 2)
 

@@ -13,6 +13,7 @@ from threading import get_ident
 import numpy as np
 from numpy.typing import NDArray
 
+from lightsout import Rules, solve
 from lightsout.batches import shortest_plans_of
 from lightsout.board import Board, symmetries
 from lightsout.compiling import halves, shared_map
@@ -23,8 +24,6 @@ from lightsout.design.players.population import Player
 from lightsout.design.random_streams import STEP, draws, mix
 from lightsout.play import sight
 from lightsout.play.sight import MAX_CELLS, MAX_FORESEEN, NO_PRESS, Weights, knowledge, shared_out
-from lightsout.rules import Rules
-from lightsout.solver import solve
 
 _MAX_PLAYERS = 2**16 // (MAX_CELLS + 1)  # whose odds a lane of 16 bits can index
 _WORTH_SHARING = 2000  # moves, at most, in a call

@@ -9,11 +9,9 @@ forced, so pressing them as any solution does is a mend.
 from functools import lru_cache
 from typing import NamedTuple
 
-from lightsout.board import Board
+from lightsout import Board, Rules, solve
 from lightsout.play import method
-from lightsout.rules import Rules
 from lightsout.scoring import DEFAULT_THRESHOLDS, MAX_STARS, Thresholds, stars
-from lightsout.solver import solve
 
 
 class TaughtRun(NamedTuple):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from lightsout.board import Board
+from lightsout import Board, Unsolvable, solve
 from lightsout.design.intervals import Z95, Floats, wilson
 from lightsout.design.players.population import CHASER, PANEL, PLAYERS, Player
 from lightsout.design.players.runs import bits_of, play
@@ -17,7 +17,6 @@ from lightsout.errors import InputError, check_whole, located
 from lightsout.packs import Level
 from lightsout.play.sight import SAMPLES, Weights
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds, stars
-from lightsout.solver import Unsolvable, solve
 
 if TYPE_CHECKING:
     import pandas as pd

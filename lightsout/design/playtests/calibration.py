@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from lightsout.board import Board
+from lightsout import Board, InputError, Unsolvable, solve
 from lightsout.design.display import Notice, Table
 from lightsout.design.intervals import Floats
 from lightsout.design.players.features import features
@@ -27,10 +27,8 @@ from lightsout.design.players.weights_file import write_weights
 from lightsout.design.playtests.attempts import NO_ATTEMPTS, record_table, visits
 from lightsout.design.playtests.ratings import MIN_TESTERS, fit_trend, level_costs, log_cost
 from lightsout.design.words import counted, is_simulated
-from lightsout.errors import InputError
 from lightsout.formats.playlog import Record, read_logs
 from lightsout.play.sight import DEFAULT_WEIGHTS, FEATURES, MAX_WEIGHT, NO_PRESS, Weights, knowledge
-from lightsout.solver import Unsolvable, solve
 
 FitVerdict: TypeAlias = Literal["better", "no better", "too thin"]
 

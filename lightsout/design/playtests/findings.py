@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from babel.lists import format_list
 
-from lightsout.board import Board
+from lightsout import Board, InputError, Unsolvable, solve
 from lightsout.design.building.measures import measured
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.playtests import retention
@@ -19,12 +19,10 @@ from lightsout.design.playtests.attempts import people, read_playtest, record_ta
 from lightsout.design.playtests.ratings import Trend, advised, rated, set_trend
 from lightsout.design.playtests.retention import Duration, LastLevel, Terms
 from lightsout.design.words import counted, players_text
-from lightsout.errors import InputError
 from lightsout.formats.playlog import Record
 from lightsout.packs import Level, Pack
 from lightsout.picture import Picture, light_colour
 from lightsout.play.sight import Weights
-from lightsout.solver import Unsolvable, solve
 
 _COOLEST, _HOTTEST = (255, 224, 200), (255, 84, 48)
 

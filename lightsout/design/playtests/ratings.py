@@ -24,7 +24,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from lightsout.board import Board
+from lightsout import Board, InputError, Unsolvable
 from lightsout.design.building.measures import measured
 from lightsout.design.intervals import Z95, Floats
 from lightsout.design.players.weights_file import read_weights
@@ -37,10 +37,8 @@ from lightsout.design.playtests.attempts import (
     read_playtest,
     visits,
 )
-from lightsout.errors import InputError
 from lightsout.packs import Level
 from lightsout.play.sight import Weights
-from lightsout.solver import Unsolvable
 
 MAX_PLAYERS = 50_000
 MAX_LEVELS = 1000

@@ -16,7 +16,7 @@ from typing import Literal, TypeAlias
 
 import pandas as pd
 
-from lightsout.board import Board
+from lightsout import Board, solve
 from lightsout.design.display import Notice
 from lightsout.design.players.trials import difficulty
 from lightsout.design.words import counted
@@ -28,7 +28,6 @@ from lightsout.packs import Level
 from lightsout.paths import levels_folder
 from lightsout.play.attempt import MAX_HINTS, BoardMove
 from lightsout.play.sight import NO_PRESS, Weights, appeals, lights_of
-from lightsout.solver import solve
 
 # From a level and the number of earlier tries at it to the moves, as a log has them, and their end.
 _Try: TypeAlias = Callable[[Level, int], tuple[list[str], Board]]

@@ -6,14 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from lightsout.board import Board
+from lightsout import Board, SearchTooLarge
 from lightsout.design.analysis.audit import FAULTS, economy
 from lightsout.design.building.measures import figure_of
 from lightsout.design.display import Table, shortened
 from lightsout.design.players.weights_file import read_weights
 from lightsout.design.plots.panels import Panels, Plot, panels
 from lightsout.design.style import ACCENT, FAINT, INK, MUTED, SERIES_LOOKS, WARNING
-from lightsout.errors import SearchTooLarge
 from lightsout.play.sight import Weights
 
 MAX_PANELS = 12

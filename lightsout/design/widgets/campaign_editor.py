@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 
-from lightsout.board import Board
+from lightsout import Board, InputError
 from lightsout.campaign import Campaign, CampaignLevel, moves_text
 from lightsout.campaign.hints import stored_run
 from lightsout.design.campaign.draft import CampaignDraft, LevelFields, with_value
@@ -23,7 +23,6 @@ from lightsout.design.widgets.controls import Field
 from lightsout.design.widgets.parts import GAP, Tone, choices, command, embed, figure_tiles, heading
 from lightsout.design.widgets.tool import BoardChange, SetChange, Tool, View
 from lightsout.design.words import counted
-from lightsout.errors import InputError
 from lightsout.formats.campaign_level import parse_level
 from lightsout.ui import Game
 from lightsout.ui.runtime.markup import Html, action, tag

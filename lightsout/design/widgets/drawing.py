@@ -7,10 +7,9 @@ from itertools import product, starmap
 from math import dist
 from typing import Any
 
-from lightsout.board import Board
+from lightsout import Board, InputError
 from lightsout.design.widgets.controls import Field
 from lightsout.design.widgets.parts import choices
-from lightsout.errors import InputError
 from lightsout.layout import Graph, Grid, Hexagons, Layout, Outline, Point, grid, sized_layout
 from lightsout.picture import INK_ON_DARK, PANEL, light_colour
 from lightsout.play import edits

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lightsout.board import Board
+from lightsout import Board, InputError, Rules, SearchTooLarge, Unsolvable, solve
 from lightsout.design.building.measures import measured
 from lightsout.design.building.nearby import SortOrder, leading_neighbours
 from lightsout.design.building.search import find_boards
@@ -20,11 +20,8 @@ from lightsout.design.widgets.pack_tool import PackTool, Ranges, copy_link_comma
 from lightsout.design.widgets.parts import choices, command, embed, known_par, notice, tile
 from lightsout.design.widgets.tool import View
 from lightsout.design.words import counted
-from lightsout.errors import InputError, SearchTooLarge
 from lightsout.layout import Graph, Place
 from lightsout.play import edits
-from lightsout.rules import Rules
-from lightsout.solver import Unsolvable, solve
 from lightsout.ui import BoardView, Playground
 from lightsout.ui.runtime.markup import Content, Html, action, tag
 

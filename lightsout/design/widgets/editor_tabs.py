@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from urllib.parse import quote
 
-from lightsout.board import Board
+from lightsout import Board, Graph
 from lightsout.design.building.source import PackSource
 from lightsout.design.widgets import parts
 from lightsout.design.widgets.chart import SetChart
@@ -21,7 +21,6 @@ from lightsout.formats.csv_table import table_text
 from lightsout.formats.links import read_board_link
 from lightsout.formats.rules_schema import rules_texts
 from lightsout.formats.short_code import link_in
-from lightsout.layout import Graph
 from lightsout.packs import Level, Pack, plays_alike
 from lightsout.ui.runtime.markup import Content, Html, action, tag
 

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import count
 from typing import Any
 
-from lightsout.board import Board
+from lightsout import Board, Rules
 from lightsout.design.building.generator import DEFAULT_LENGTH
 from lightsout.design.building.saving import RESERVED_ID
 from lightsout.design.building.source import PackSlot
@@ -23,7 +23,6 @@ from lightsout.formats.boards import BoardOptions, Entry, parse_boards
 from lightsout.layout import Graph, Layout
 from lightsout.packs import MAX_PACK_LEVELS, MAX_PACK_SIDE, PACK_ID
 from lightsout.play import edits
-from lightsout.rules import Rules
 from lightsout.ui.runtime.markup import Content, Html, action, button, flag, tag
 
 _BRUSHES = {"Paint holes": edits.hole_toggled, "Paint the goal": edits.goal_painted}

@@ -12,7 +12,7 @@ from pathlib import Path
 from subprocess import PIPE, STDOUT, Popen
 from typing import TypeAlias
 
-from lightsout.board import Board
+from lightsout import Board, InputError
 from lightsout.design.building.measures import MEASURES
 from lightsout.design.building.saving import Change, PackChange
 from lightsout.design.building.source_files import CURVES
@@ -23,7 +23,6 @@ from lightsout.design.widgets.pack_form import PackForm
 from lightsout.design.widgets.parts import command, heading, notice
 from lightsout.design.widgets.tool import BoardChange, SetChange, Tool, View
 from lightsout.design.words import counted
-from lightsout.errors import InputError
 from lightsout.formats.files import MIB, read_bytes
 from lightsout.formats.links import Unshareable, address_of, board_link, pack_code, shared_par
 from lightsout.formats.settings import DEFAULT_PORT, Settings

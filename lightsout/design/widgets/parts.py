@@ -8,17 +8,15 @@ from typing import Any, Literal, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from lightsout.board import Board
+from lightsout import Board, InputError, Solution, solve
 from lightsout.design.building.measures import MEASURES, Measure, board_features, measured
 from lightsout.design.building.source import PackSource
 from lightsout.design.intervals import wilson
 from lightsout.design.players.taught import falls_to_one_chase
 from lightsout.design.words import counted, span_text
-from lightsout.errors import InputError
 from lightsout.packs import Level
 from lightsout.play.sight import Weights
 from lightsout.scoring import Thresholds
-from lightsout.solver import Solution, solve
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, join, tag
 
 Tone: TypeAlias = Literal["plain", "good", "caution", "problem"]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from math import isnan
 from typing import Any, TypeAlias
 
-from lightsout.board import Board
+from lightsout import Board, InputError
 from lightsout.design.building.generator import par_of
 from lightsout.design.building.measures import figure_of, measured
 from lightsout.design.building.nearby import replacements
@@ -21,7 +21,6 @@ from lightsout.design.widgets.controls import Does
 from lightsout.design.widgets.parts import choices, command, heading, notice, picture, toggle
 from lightsout.design.widgets.replay import Replay, clock
 from lightsout.design.words import counted
-from lightsout.errors import InputError
 from lightsout.formats.playlog import Record
 from lightsout.packs import Level, Pack
 from lightsout.ui.runtime.markup import Content, Html, action, button, join, tag

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from lightsout.board import Board
+from lightsout import Board, InputError
 from lightsout.campaign import TINT_SYMBOLS, Bomb, Hold, Move, Press, Run, Tick, Undo
 from lightsout.design.playtests.foreign_logs import natural
 from lightsout.design.widgets import parts
 from lightsout.design.widgets.controls import Field, setter
 from lightsout.design.widgets.parts import command, known_par, notice, picture
 from lightsout.design.words import counted
-from lightsout.errors import InputError
 from lightsout.formats.playlog import Record
 from lightsout.layout import Place
 from lightsout.packs import Pack

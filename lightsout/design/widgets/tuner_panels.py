@@ -6,6 +6,7 @@ from math import ceil, floor, isfinite
 from statistics import mean
 from typing import Any
 
+from lightsout import solve, stars
 from lightsout.design.building import measures
 from lightsout.design.building.checks import RECENT
 from lightsout.design.building.measures import Measure, board_features, measure_named, measured
@@ -19,8 +20,6 @@ from lightsout.design.widgets.parts import command, heading, levels_text, pictur
 from lightsout.design.words import rules_text
 from lightsout.packs import Level, Pack, plays_alike
 from lightsout.play.sight import Weights
-from lightsout.scoring import stars
-from lightsout.solver import solve
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, tag
 
 _HEADROOM = 2  # a slider reaches to so many times the set's highest figure

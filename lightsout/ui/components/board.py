@@ -5,12 +5,11 @@ from functools import cache, lru_cache, partial
 from math import hypot
 from random import Random
 
-from lightsout.board import Board
+from lightsout import Board, Rules
 from lightsout.i18n import _, ngettext
 from lightsout.layout import Layout
 from lightsout.picture import SVG_UNIT, Picture, svg_tile
 from lightsout.play.attempt import REDO, UNDO, Attempt, BoardMove
-from lightsout.rules import Rules
 from lightsout.ui.components.icons import icon, svg
 from lightsout.ui.components.parts import fault_text, lights_text, tool_button
 from lightsout.ui.runtime.lamps import Palette, drawing

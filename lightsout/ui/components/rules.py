@@ -4,11 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
-from lightsout.board import Board
+from lightsout import Board, Rules
 from lightsout.i18n import _, ngettext
 from lightsout.layout import sized_layout
 from lightsout.picture import Picture
-from lightsout.rules import Rules
 from lightsout.ui.components.board import lamp_paths, thumbnail
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import segment

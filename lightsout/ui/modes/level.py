@@ -10,8 +10,7 @@ from typing import Annotated, Self
 
 import msgspec
 
-from lightsout.board import Board
-from lightsout.errors import InputError
+from lightsout import Board, InputError, solve
 from lightsout.fingerprints import rules_fingerprint
 from lightsout.formats.links import read_pack_code
 from lightsout.formats.playlog import Mode
@@ -21,7 +20,6 @@ from lightsout.packs import Level, Pack, split_level_id
 from lightsout.play.attempt import Attempt, BoardMove
 from lightsout.play.progress import Progress
 from lightsout.scoring import DEFAULT_THRESHOLDS, MAX_STARS, stars
-from lightsout.solver import solve
 from lightsout.ui.modes.recorder import LogEntry
 from lightsout.ui.modes.table import GameTable
 from lightsout.ui.state.session import Session

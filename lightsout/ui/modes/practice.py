@@ -7,8 +7,7 @@ from typing import Annotated, Literal, TypeAlias
 
 import msgspec
 
-from lightsout.board import Board
-from lightsout.errors import InputError
+from lightsout import Board, InputError, Rules
 from lightsout.formats.bundle_file import BundleTier
 from lightsout.formats.links import check_rules, shared_par
 from lightsout.formats.short_code import board_code, read_code
@@ -19,7 +18,6 @@ from lightsout.play import practice
 from lightsout.play.attempt import Attempt, BoardMove
 from lightsout.play.progress import STARTER
 from lightsout.play.rating import GOOD_STARS, History, RatedOutcome, RatedTry
-from lightsout.rules import Rules
 from lightsout.ui.modes.level import ATTEMPTS, WINS, BoardTable, attempt_shelf
 from lightsout.ui.state.session import Session
 

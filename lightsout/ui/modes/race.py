@@ -11,8 +11,7 @@ from typing import Annotated
 
 import msgspec
 
-from lightsout.board import Board
-from lightsout.errors import InputError
+from lightsout import Board, InputError
 from lightsout.fingerprints import boards_fingerprint
 from lightsout.formats.bundle_file import BUNDLE_TIERS, Bundle, BundleTier, read_bundles
 from lightsout.formats.short_code import race_code

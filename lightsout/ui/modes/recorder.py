@@ -9,13 +9,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from lightsout.board import Board
+from lightsout import Board, solve
 from lightsout.formats.playlog import AttemptStatus, Mode, PlayLog, Record
 from lightsout.formats.rules_schema import stored_rules
 from lightsout.i18n import N_, _
 from lightsout.mesa.storage import Shelf
 from lightsout.play.attempt import Attempt
-from lightsout.solver import solve
 from lightsout.ui.state.session import Session
 
 # A playtest build's log stays in the tester's browser until they save it. Each attempt is one line

@@ -15,8 +15,7 @@ from typing import Generic, Protocol, TypeVar
 
 import msgspec
 
-from lightsout.board import Board
-from lightsout.errors import InputError
+from lightsout import Board, InputError
 from lightsout.fingerprints import checksum
 from lightsout.formats.playlog import AttemptStatus
 from lightsout.mesa.storage import Shelf

@@ -6,8 +6,7 @@ from typing import Any, TypeAlias
 
 from msgspec import field
 
-from lightsout.board import Board
-from lightsout.errors import InputError
+from lightsout import Board, InputError
 from lightsout.fingerprints import checksum
 from lightsout.formats import links
 from lightsout.formats.links import Fault, Unshareable, board_link, shared_par

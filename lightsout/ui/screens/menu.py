@@ -1,13 +1,11 @@
 """The main menu: what there is to play, how far the player has come in each, and How to Play."""
 
-from lightsout.board import Board
+from lightsout import VARIANTS, Board, Rules
 from lightsout.formats.bundle_file import BUNDLE_TIERS
 from lightsout.i18n import LANGUAGES, N_, _, level_text, number, pgettext
-from lightsout.packs import VARIANTS
 from lightsout.play import race
 from lightsout.play.progress import Progress
 from lightsout.play.rating import History
-from lightsout.rules import Rules
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components import parts
 from lightsout.ui.components.icons import icon, svg

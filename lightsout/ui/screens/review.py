@@ -5,8 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from lightsout.board import Board
-from lightsout.errors import SearchTooLarge
+from lightsout import Board, SearchTooLarge
 from lightsout.i18n import _, listed, number, pgettext
 from lightsout.mesa.page import sleep
 from lightsout.play.attempt import Attempt

@@ -4,13 +4,12 @@ from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import suppress
 
-from lightsout.errors import InputError
+from lightsout import VARIANTS, InputError
 from lightsout.formats import save_file
 from lightsout.formats.files import KIB, decode_json_bytes
 from lightsout.formats.playlog import SUFFIX
 from lightsout.formats.save_file import MAX_AFTER_IMPORT, MAX_LENGTH, read_save, save_text
 from lightsout.i18n import N_, _, number, percent
-from lightsout.packs import VARIANTS
 from lightsout.ui.components.parts import figures
 from lightsout.ui.modes.recorder import LOG_IS_FULL, LOG_PREFIX, log_share_used, next_tester
 from lightsout.ui.runtime.markup import Content, Html, action, button, tag, text_action

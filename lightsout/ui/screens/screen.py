@@ -6,8 +6,7 @@ from functools import partial
 from typing import Any, Generic, TypeAlias, TypeVar
 from urllib.parse import urlencode
 
-from lightsout.board import Board
-from lightsout.errors import InputError
+from lightsout import Board, InputError
 from lightsout.formats.links import address_of
 from lightsout.i18n import N_, _
 from lightsout.play.attempt import Attempt

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from lightsout.board import Board
+from lightsout import Board, Rules
 from lightsout.i18n import _, listed, ngettext
 from lightsout.mesa.storage import Note, Shelf
 from lightsout.packs import Level
@@ -12,7 +12,6 @@ from lightsout.play import method
 from lightsout.play.attempt import Attempt
 from lightsout.play.method import TopRow, has_method, mending_table
 from lightsout.play.progress import Document, Progress
-from lightsout.rules import Rules
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.board import light_name
 from lightsout.ui.components.icons import icon

@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from lightsout.board import Board
+from lightsout import Board, Rules
 from lightsout.i18n import N_
 from lightsout.play.method import chase, chase_presses
 from lightsout.play.progress import Progress
-from lightsout.rules import Rules
 from lightsout.ui.screens.learn import exercise
 from lightsout.ui.screens.learn.exercise import Decide, Follow, InPar, LessonStep, Method, OnePass
 

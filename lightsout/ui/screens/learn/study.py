@@ -2,8 +2,7 @@
 
 from itertools import pairwise, takewhile
 
-from lightsout.board import Board
-from lightsout.errors import InputError
+from lightsout import Board, InputError
 from lightsout.i18n import _
 from lightsout.layout import Place
 from lightsout.mesa.storage import Note, Shelf
