@@ -1,11 +1,9 @@
 """A player's progress as text, and what can be rescued from a damaged copy."""
 
 import json
-import math
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
@@ -25,8 +23,7 @@ MAX_AFTER_IMPORT = 32 * KIB
 _STAR_ENTRY = re.compile(r'"([a-z0-9_-]{1,32}_[a-z0-9]{1,8})"\s*:\s*([1-3])(?!\d)')
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     """`progress` is all that could be read, whatever the save's condition.
 
     `owner` is the stamp of the account that wrote it. Only a save at the portal has one.
@@ -102,17 +99,10 @@ def _parse(text: str) -> dict[str, Any] | None:
     if len(text) > MAX_LENGTH or is_too_deep(text):
         return None
     try:
-        document = msgspec.json.decode(text.lstrip("\ufeff"), type=dict[str, Any])
+        # Unlike `json`, it refuses infinities and NaN, which would not merge.
+        return msgspec.json.decode(text.lstrip("\ufeff"), type=dict[str, Any])
     except (msgspec.DecodeError, RecursionError, UnicodeError):
         return None
-    return document if _is_mergeable(document) else None
-
-
-def _is_mergeable(value: Any) -> bool:
-    if isinstance(value, dict | list):
-        children = value.values() if isinstance(value, dict) else value
-        return all(map(_is_mergeable, children))
-    return not isinstance(value, float) or math.isfinite(value)
 
 
 def _parse_truncated(text: str) -> dict[str, Any]:

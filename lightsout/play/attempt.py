@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import Literal, NamedTuple, Self, TypeAlias
 
 from lightsout import Board, InputError, SearchTooLarge, Unsolvable, solve
@@ -128,6 +128,7 @@ class Attempt:
         """Why there can be no hint here. Only where the order matters can a press bring it on."""
         return prospect(self.board).impasse if self.start.rules.lit_only else None
 
+    @cached_property
     def fewest_clicks(self) -> int:
         """The lowest count at which this attempt can still end, undoing first if that helps."""
         fewest, index = prospect(self.trail[0]).par, 1

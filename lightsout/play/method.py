@@ -11,10 +11,9 @@ A player who follows the method makes many moves, but is not stuck.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise, takewhile
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from lightsout import Board, Rules
 from lightsout.linear import row_reduce, system
@@ -28,8 +27,7 @@ _NEARLY_WON = 2  # moves from the goal
 _PLAIN_TO_SEE = 4  # the highest par at which spotting the presses is quicker than the method
 
 
-@dataclass(frozen=True)
-class Mend:
+class Mend(NamedTuple):
     """A line of the table. Each time that it is used takes the bottom light one state on."""
 
     column: int  # of the bottom light

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from lightsout import Board, SearchTooLarge, Unsolvable, solve
 from lightsout.i18n import _
 from lightsout.play.attempt import Attempt, BoardMove
-from lightsout.ui.components.board import attempt_board, attempt_tools, board_grid, impasse_text
+from lightsout.ui.components.board import Trim, attempt_board, attempt_tools, board_grid
+from lightsout.ui.components.parts import impasse_text, moves_text
 from lightsout.ui.runtime.markup import action, tag
 from lightsout.ui.runtime.stage import Frame, Stage
 
@@ -16,8 +17,11 @@ class BoardStage(Stage):
         self.board, self._on_press = board, on_press
         self.marks: Mapping[int, str] = {}
 
+    def _trim(self, cell: int) -> Trim:
+        return Trim(mark=self.marks.get(cell))
+
     def frame(self) -> Frame:
-        grid = board_grid(self.board, self._on_press, marks=self.marks, press_locked=True)
+        grid = board_grid(self.board, self._on_press, self._trim, press_locked=True)
         return Frame(tag("div.bare", grid), self.board)
 
 
@@ -48,9 +52,9 @@ class PlaygroundStage(Stage):
         attempt = self._attempt
         status = tag(
             "div.stats",
-            tag("span.stat", _("Moves: {count}").format(count=attempt.clicks)),
+            tag("span.stat", moves_text(attempt.clicks)),
             tag("strong.stat.good", _("Solved!")) if attempt.is_won else None,
-            tag("span.stat", (self._hints and impasse_text(attempt)) or self._par),
+            tag("span.stat", (self._hints and impasse_text(attempt.impasse)) or self._par),
         )
         hint = self.hint if self._hints else None
         tools = attempt_tools(attempt, self.play, action(self.reset), hint)

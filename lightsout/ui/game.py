@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
 from urllib.parse import urlencode
@@ -42,18 +42,6 @@ class _Wish:
     is_granted: bool = False
 
 
-@dataclass
-class _Arrival:
-    """A player whose save is still being read, and their clicks meanwhile."""
-
-    hello: Hello
-    held: list[Act] = field(default_factory=list)
-
-    def hold(self, act: Act) -> None:
-        # On the first screen, which has no scene, the player may change their mind.
-        self.held = [*(held for held in self.held[:_MAX_HELD] if held.scene), act]
-
-
 class GameStage(Stage):
     def __init__(
         self, sets: Mapping[Variant, Pack], settings: Settings, sandbox: bool = False
@@ -62,7 +50,8 @@ class GameStage(Stage):
         self.session = Session(self.page, self._visit, self._enter, sets, settings, sandbox)
         self._screen: Screen = MenuScreen(self.session)
         self._wish: _Wish | None = None
-        self._arrival: _Arrival | None = None
+        self._arrival: Hello | None = None  # of a player whose save is still being read
+        self._held: list[Act] = []  # their clicks meanwhile
         self._is_hidden = self._has_begun = self._in_play = False
         self._told_address: Link | None = None
         self._timed: AccountStorage | None = None
@@ -83,7 +72,8 @@ class GameStage(Stage):
 
     def act(self, act: Act) -> None:
         if self._arrival:
-            self._arrival.hold(act)
+            # On the first screen, which has no scene, the player may change their mind.
+            self._held = [*(held for held in self._held[:_MAX_HELD] if held.scene), act]
         else:
             self._wish = None
             if link_ahead(act.scene) is None:
@@ -203,7 +193,7 @@ class GameStage(Stage):
         """Follow the storage. A question that has lapsed is closed, so it never returns unasked."""
         if not isinstance(message, Act):
             self._screen.catch_up()
-        if self._screen.opened and not self._screen.dialog():
+        if self._screen.opened and not self._screen.has_dialog:
             self._screen.close()
 
     def _greet(self, hello: Hello) -> None:
@@ -222,42 +212,32 @@ class GameStage(Stage):
             # The guest's screen must not write its board over the one that the account has.
             wanted = self._address()
         if is_first or is_another or hello.unanswered:
-            self._arrival = _Arrival(hello)
+            self._arrival, self._held = hello, []
             self._wish = None if wanted is None else _Wish(wanted)
         session.connect(hello)
         self._told_address = None
         self._screen.resume()
 
-    def _begin(self, arrival: _Arrival) -> None:
+    def _begin(self, hello: Hello) -> None:
         """The player's save is here. Only now can a click not replace a board that they had."""
-        board, hello, wish = self._screen.board, arrival.hello, self._wish
+        board, wish = self._screen.board, self._wish
         self._arrival, self._has_begun = None, True
         for (link, stamp), clicks in groupby(hello.unanswered, attrgetter("link", "stamp")):
             self.follow(link)
             if stamp in ("", self._screen.stamp):
                 self._screen.open(link.get("dialog", ""))  # a timed level comes back paused
-                self._perform(self._inherited(click.act) for click in clicks)
+                self._perform(_without_handovers(click.act) for click in clicks)
                 self._screen.hide()
         if hello.unanswered and hello.link != hello.unanswered[-1].link:
             self.follow(wish.link if wish else {})  # the player has gone elsewhere since
         self._follow_link()
         is_unchanged = self._screen.board == board
-        self._perform([a for a in arrival.held if is_unchanged or link_ahead(a.scene) is not None])
-
-    def _inherited(self, act: Act) -> Act:
-        """A click of an earlier page, whose version may have had other names for its classes.
-
-        Were an undo lost to that, the presses after it would land on the wrong board. A screen that
-        has been built again also counts its handovers afresh.
-        """
-        keys = {_CLASS_NAME.sub("", key): key for key in self.frame().html.actions}
-        key = act.key if act.key in keys.values() else keys.get(_CLASS_NAME.sub("", act.key))
-        return Act(key or act.key, act.scene and act.scene.partition(_HANDOVER)[0], act.text)
+        self._perform([a for a in self._held if is_unchanged or link_ahead(a.scene) is not None])
 
     def _perform(self, acts: Iterable[Act]) -> None:
         for act in map(self._placed, acts):
             self._wish = None
-            self.frame().perform(act)
+            _perform_by_method(self.frame(), act)
 
     def _follow_link(self) -> None:
         session, wish = self.session, self._wish
@@ -303,6 +283,21 @@ class GameStage(Stage):
 
     def _depth(self) -> int:
         return self._screen.depth + (self._screen.opened not in ("", ENDING))
+
+
+def _without_handovers(act: Act) -> Act:
+    """A screen that has been built again counts them afresh."""
+    return Act(act.key, act.scene and act.scene.partition(_HANDOVER)[0], act.text)
+
+
+def _perform_by_method(frame: Frame, act: Act) -> None:
+    """The click may be an earlier page's, whose version had other names for its classes.
+
+    Were an undo lost to that, the presses after it would land on the wrong board.
+    """
+    keys = {_CLASS_NAME.sub("", key): key for key in frame.html.actions}
+    key = act.key if act.key in frame.html.actions else keys.get(_CLASS_NAME.sub("", act.key), "")
+    frame.perform(Act(key, act.scene, act.text))
 
 
 def _messages(session: Session) -> Html:

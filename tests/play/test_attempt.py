@@ -24,7 +24,7 @@ def test_undo_and_redo_restore_the_board_and_keep_the_count():
 def test_the_best_ending_counts_on_a_free_undo():
     attempt = Attempt.begin(START).push(WRONG)
     assert solve(attempt.board).clicks == 8
-    assert attempt.fewest_clicks() == 1 + 6
+    assert attempt.fewest_clicks == 1 + 6
 
 
 def test_three_hints_each_bring_the_end_one_click_nearer():
@@ -64,7 +64,7 @@ def test_the_fewest_clicks_and_the_hints_under_other_rules(states, presses):
     for number in presses:
         if not attempt.is_won:
             attempt = attempt.push(BoardMove("press", number))
-    assert attempt.fewest_clicks() == attempt.clicks + min(pars[b.cells] for b in attempt.trail)
+    assert attempt.fewest_clicks == attempt.clicks + min(pars[b.cells] for b in attempt.trail)
     if not attempt.is_won:
         assert pars[attempt.push(attempt.hint()).board.cells] == pars[attempt.board.cells] - 1
 

@@ -120,4 +120,4 @@ def test_a_lit_only_review_adds_up(seed):
     needed = [press.distance for press in run.presses if press.verdict == "needed"]
     assert needed == list(reversed(range(par)))
     assert (run.first_slip is None) == (attempt.clicks == par)
-    assert run.before_slip().fewest_clicks() == par
+    assert run.before_slip().fewest_clicks == par

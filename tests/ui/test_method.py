@@ -9,8 +9,17 @@ import pytest
 
 from lightsout import Board, Rules
 from lightsout.formats.pack_file import read_classic
-from lightsout.play.method import chase, chase_presses, mending_presses, mending_table
+from lightsout.play.method import (
+    chase,
+    chase_presses,
+    mending_presses,
+    mending_table,
+    one_pass,
+    top_rows,
+)
+from lightsout.scoring import stars
 from lightsout.ui import Game
+from lightsout.ui.screens.learn.coach import ROWS_SHOWN
 from tests import reference
 from tests.ui.fake_page import FakePage
 
@@ -164,32 +173,33 @@ def ringed(page):
     return [(int(row), int(column)) for row, column, count in cells for _ in range(int(count))]
 
 
-def seek_three_stars(page, level):
-    """Chase once, and then try each top row that the card offers."""
-    page.visit({"level": level.id})
+def rows_to_try(level):
+    """For each top row that the card offers, the stars that its one pass earns."""
+    passes = (one_pass(level.board, row) for row in top_rows(level.board)[:ROWS_SHOWN])
+    return [stars(len(presses), level.optimal) for presses in passes]
+
+
+def test_one_of_the_top_rows_on_offer_earns_three_stars_on_150_levels():
+    levels = [level for found in SETS.values() for level in found.levels]
+    assert sum(3 in rows_to_try(level) for level in levels) >= 150
+
+
+@pytest.mark.parametrize("variant", SETS, ids=lambda variant: variant.name)
+def test_a_player_who_reads_only_the_screens_finds_those_rows_and_earns_those_stars(variant):
+    """They chase once, and then try each top row that the card offers."""
+    level = SETS[variant].levels[-1]
+    page = FakePage(Game(SETS), dict(UNLOCKED), {"level": level.id})
     chase_on_screen(page)
-    for turn in range(7):
-        if re.search(r'lo-reveal"[^>]*"3 stars"', page.html):
-            return
+    wanted = rows_to_try(level)
+    for turn, earned in enumerate(wanted):
         page.click("Replay" if "Level Complete!" in page.html else "Reset", "The method")
         assert re.search("Reset.*Press the top row.*Chase once", page.html)
         rows = re.findall(r'lo-top-row"[^>]*data-action="([^"]*)"', page.html)
-        if turn == len(rows):
-            return
+        assert len(rows) == len(wanted)
         page.send(type="act", key=rows[turn], scene=page.scene)
         chase_on_screen(page, ringed(page))
-        assert "Level Complete!" in page.html
-
-
-def test_a_player_who_reads_only_the_screens_earns_three_stars_on_150_levels():
-    perfect = 0
-    levels = [level for found in SETS.values() for level in found.levels]
-    for some in (levels[start : start + 3] for start in range(0, 180, 3)):
-        page = FakePage(Game(), dict(UNLOCKED))  # a browser with few notes reads them faster
-        for level in some:
-            seek_three_stars(page, level)
-            perfect += page.saved["stars"][level.id] == 3
-    assert perfect >= 150
+        assert re.search(f'Level Complete!.*lo-reveal"[^>]*"{earned} star', page.html)
+    assert page.saved["stars"][level.id] >= max(wanted)
 
 
 def test_a_win_by_the_method_points_to_its_top_row_which_outlasts_a_reload():

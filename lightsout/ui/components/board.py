@@ -1,9 +1,10 @@
 """Boards on the page: the one that is played, with its tools, and small ones to look at."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from math import hypot
 from random import Random
+from typing import NamedTuple
 
 from lightsout import Board, Rules
 from lightsout.i18n import _, ngettext
@@ -11,11 +12,25 @@ from lightsout.layout import Layout
 from lightsout.picture import SVG_UNIT, Picture, svg_tile
 from lightsout.play.attempt import REDO, UNDO, Attempt, BoardMove
 from lightsout.ui.components.icons import icon, svg
-from lightsout.ui.components.parts import fault_text, lights_text, tool_button
+from lightsout.ui.components.parts import lights_text, tool_button
 from lightsout.ui.runtime.lamps import Palette, drawing
 from lightsout.ui.runtime.markup import Action, Content, Html, action, join, reused, tag
 
 _DUST = 60  # specks in the sky behind a graph
+
+
+class Trim(NamedTuple):
+    """What a screen adds to a cell's button."""
+
+    notes: Sequence[str] = ()  # spoken after its name
+    mark: Content = None  # written on it
+    overlay: Content = None  # drawn in it
+    is_ringed: bool = False
+    is_dashed: bool = False
+    attributes: Mapping[str, object] = {}  # besides its own, or in their place
+
+
+_PLAIN = Trim()
 
 
 def state_name(value: int | None, states: int) -> str:
@@ -35,14 +50,6 @@ def state_name(value: int | None, states: int) -> str:
 def light_name(value: int, states: int) -> str:
     """A state as the style sheets know it."""
     return "bright" if value == states - 1 else "dim" if value else "off"
-
-
-def described(
-    board: Board, cell: int, *notes: str, is_ringed: bool = False, is_dashed: bool = False
-) -> dict[str, object]:
-    """A cell's `extras` for `board_grid`. Any `notes` are spoken after its name."""
-    words = _cell_label(board.rules, cell, board.cells[cell]), *filter(None, notes)
-    return {"aria_label": ", ".join(words), "data_hinted": is_ringed, "data_dashed": is_dashed}
 
 
 def _cell_label(rules: Rules, cell: int, value: int) -> str:
@@ -72,17 +79,14 @@ def _cell_style(layout: Layout, cell: int) -> str:
 def board_grid(
     board: Board,
     on_press: Callable[[int], object],
+    trim_of: Callable[[int], Trim] = lambda _cell: _PLAIN,
     *,
-    marks: Mapping[int, Content] | None = None,
     live: bool = True,
     press_locked: bool = False,
     forecast: bool = False,
-    extras: Callable[[int], Mapping[str, object]] | None = None,
-    overlays: Mapping[int, Content] | None = None,
 ) -> Html:
     """The canvas under a real button for each light, which gives touch, keys and names for free.
 
-    `extras` adds attributes to a cell's button, or replaces them; `overlays` are drawn in it.
     With `forecast`, a click is an ordinary press, which the page may show before Python answers.
     """
     rules, layout, cells, actions = board.rules, board.rules.layout, [], {}
@@ -92,13 +96,8 @@ def board_grid(
     for cell, (key, value) in enumerate(zip(keys, board.cells, strict=True)):
         if enabled := live and (press_locked or board.can_press(cell)):
             actions[key] = Action(key, partial(on_press, cell))
-        mark = marks.get(cell) if marks else None
-        overlay = overlays.get(cell) if overlays else None
-        extra = extras(cell) if extras else None
-        if mark or extra or overlay is not None:
-            cells.append(_button(rules, cell, key, value, enabled, mark, overlay, extra))
-        else:
-            cells.append(plain_button(cell, key, value, enabled))
+        facts, trim = (cell, key, value, enabled), trim_of(cell)
+        cells.append(_button(rules, *facts, trim) if any(trim) else plain_button(*facts))
     canvas = tag("div.canvas", data_canvas=True, aria_hidden="true")
     buttons = tag(
         "div.cells",
@@ -125,28 +124,21 @@ def board_grid(
 def _buttons(rules: Rules) -> tuple[list[str], Callable[..., str]]:
     """The key of each cell's action, and a `_button` that remembers."""
     keys = [f"cell:{row}:{column}" for row, column in rules.layout.places]
-    return keys, cache(partial(_button, rules))
+    return keys, cache(partial(_button, rules, trim=_PLAIN))
 
 
-def _button(
-    rules: Rules,
-    cell: int,
-    key: str,
-    value: int,
-    enabled: bool,
-    mark: Content = None,
-    overlay: Content = None,
-    extra: Mapping[str, object] | None = None,
-) -> str:
+def _button(rules: Rules, cell: int, key: str, value: int, enabled: bool, trim: Trim) -> str:
     attributes: dict[str, object] = {
         "type": "button",
         "data_action": key,
         "aria_disabled": None if enabled else "true",
-        "aria_label": _cell_label(rules, cell, value),
+        "aria_label": ", ".join([_cell_label(rules, cell, value), *filter(None, trim.notes)]),
         "data_light": light_name(value, rules.states),
         "data_reach": " ".join(map(str, rules.effects[cell])),
         "data_hole": cell in rules.hole_cells,
         "style": _cell_style(rules.layout, cell),
+        "data_hinted": trim.is_ringed,
+        "data_dashed": trim.is_dashed,
     }
     shapes = []
     if rules.layout.faces:
@@ -156,13 +148,13 @@ def _button(
         shapes.append(_outline(rules.layout, cell))
     if rules.effects[cell] and (rules.wiring or rules.shape == "merlin"):
         shapes.append(_wires(rules, cell))
-    mark = icon("lock") if cell in rules.locked_cells else mark
-    content = [*shapes, tag("span.mark", mark) if mark else None, overlay]
+    mark = icon("lock") if cell in rules.locked_cells else trim.mark
+    content = [*shapes, tag("span.mark", mark) if mark else None, trim.overlay]
     if rules.goal and (wanted := rules.goal[cell]) != 0:
         is_plain = rules.states == 2 and wanted == 1
         shown = "?" if wanted is None else wanted
         content.append(tag("span.goal-mark", None if is_plain else shown))
-    return tag("button.cell", content, **{**attributes, **(extra or {})}).text
+    return tag("button.cell", content, **{**attributes, **trim.attributes}).text
 
 
 def _outline(layout: Layout, cell: int) -> Html:
@@ -242,23 +234,15 @@ def attempt_board(
         said = _("The hint pressed row {row}, column {column}. {lights}").format(
             row=row + 1, column=column + 1, lights=said
         )
-    ringed = guide or ([] if hinted is None else [hinted])
+    counts = guide or ({} if hinted is None else {hinted: 0})
     grid = board_grid(
         board,
         lambda cell: play(BoardMove("press", cell)),
+        lambda cell: Trim(mark=counts[cell], is_ringed=True) if cell in counts else _PLAIN,
         live=not attempt.is_won,
         forecast=True,
-        marks=guide,
-        extras=(lambda cell: {"data_hinted": cell in ringed}) if ringed else None,
     )
     return tag("div.arena", grid, tag("p.spoken", said, role="status"))
-
-
-def impasse_text(attempt: Attempt) -> str:
-    """Why there is no hint, if there is none."""
-    if attempt.impasse == "dead end":
-        return _("Dead end: no order of presses wins from here. Undo, or reset.")
-    return fault_text("deep") if attempt.impasse else ""
 
 
 def attempt_tools(

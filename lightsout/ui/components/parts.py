@@ -1,17 +1,28 @@
 """Pieces of HTML, and phrases, that several screens share."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import Any, Literal, TypeVar
 
 from lightsout.formats.links import MAX_SIDE, Fault
 from lightsout.i18n import _, decimal, ngettext, number
 from lightsout.mesa.sync import Status
+from lightsout.play.attempt import Impasse
 from lightsout.play.progress import LEVELS_TO_UNLOCK
 from lightsout.play.race import clock_text
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.icons import icon
-from lightsout.ui.runtime import markup
-from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, reused, tag
+from lightsout.ui.runtime.markup import (
+    Action,
+    Content,
+    Html,
+    action,
+    button,
+    flag,
+    join,
+    reused,
+    tag,
+)
 
 T = TypeVar("T")
 
@@ -79,6 +90,13 @@ def fault_text(fault: Fault) -> str:
         "unsolvable": _("That board cannot be solved."),
         "solved": _("That board is already solved."),
     }[fault]
+
+
+def impasse_text(impasse: Impasse | None) -> str:
+    """Why there is no hint, if there is none."""
+    if impasse == "dead end":
+        return _("Dead end: no order of presses wins from here. Undo, or reset.")
+    return fault_text("deep") if impasse else ""
 
 
 def unlock_text(locked: Literal["level link", "grids", "packs", "races", "races link"]) -> str:
@@ -196,9 +214,10 @@ def dialog(classes: str, title: str, *children: Content, behind: Content = None)
     """A modal card. `behind` is decoration, such as confetti, between the card and the screen."""
     roles = {"role": "dialog", "aria_modal": "true", "aria_label": title}
     heading = tag("h2.dialog-title", title, tabindex=-1)
-    return markup.join(behind, tag(f"div.dialog{classes}", heading, children, **roles))
+    return join(behind, tag(f"div.dialog{classes}", heading, children, **roles))
 
 
+@cache
 def confetti() -> Html:
     # Steps of an irrational size scatter evenly, and the same way in every frame.
     flakes = (tag("i", style=f"--x:{n * 0.618 % 1:.2f};--y:{n * 0.414 % 1:.2f}") for n in range(24))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from lightsout import Board, Rules
 from lightsout.i18n import _, ngettext
@@ -12,12 +12,13 @@ from lightsout.ui.components.board import lamp_paths, thumbnail
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import segment
 from lightsout.ui.runtime.lamps import Palette
-from lightsout.ui.runtime.markup import Action, Html, action, button, flag, tag
+from lightsout.ui.runtime.markup import Action, Html, action, button, flag, reused, tag
 
 SHAPES = ("plus", "diagonal", "square", "neighbours", "knight", "lines")
 SIDES = {"hex": range(2, 5), "triangles": range(3, 7), "cube": range(2, 4)}  # that suit a phone
 
 
+@reused
 def rule_sentences(rules: Rules) -> list[str]:
     """What a player of the classic game has to be told, the most surprising first."""
     presses = {
@@ -83,6 +84,7 @@ def rule_lesson(board: Board, palette: Palette) -> Html:
     return tag("div.rule-lesson", tag("div.rule-pictures", start, rule_picture(rules)), words)
 
 
+@lru_cache(maxsize=64)
 def rule_picture(rules: Rules) -> Html:
     """The goal if there is one, or else one telling press on a dark board."""
     if rules.goal:

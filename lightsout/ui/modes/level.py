@@ -4,7 +4,6 @@ import re
 import time
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 from itertools import chain, count
 from typing import Annotated, Self
 
@@ -17,7 +16,7 @@ from lightsout.formats.playlog import Mode
 from lightsout.formats.rules_schema import StoredRules, rules_from, stored_rules
 from lightsout.mesa.storage import Note, Shelf
 from lightsout.packs import Level, Pack, split_level_id
-from lightsout.play.attempt import Attempt, BoardMove
+from lightsout.play.attempt import Attempt, BoardMove, prospect
 from lightsout.play.progress import Progress
 from lightsout.scoring import DEFAULT_THRESHOLDS, MAX_STARS, stars
 from lightsout.ui.modes.recorder import LogEntry
@@ -91,21 +90,22 @@ class BoardTable(GameTable[Attempt, BoardMove, AttemptNote]):
     def __init__(
         self, session: Session, level: Level, pack: Pack | None = None, *, ending: bool = False
     ) -> None:
-        self._level, self._pack = level, pack
+        self.level, self._pack = level, pack
         if pack:
             self.mode = "classic" if pack.variant else "pack"
         super().__init__(session, level.id, ending=ending)
 
     @property
-    def level(self) -> Level:
-        """As it was when the attempt began."""
-        return _with_board(self._level, self.play.start)
+    def par(self) -> int:
+        """Of the board on which the attempt began, though its level may have been retuned since."""
+        start = self.play.start
+        return self.level.optimal if start == self.level.board else prospect(start).par
 
     @property
     def follows_review(self) -> bool:
         """Once a move has been made straight after a review, it holds for the whole attempt."""
         is_fresh = any(
-            level_id == self._level.id and abs(time.time() - second) < _REVIEW_SECONDS
+            level_id == self.level.id and abs(time.time() - second) < _REVIEW_SECONDS
             for second, level_id in self._reviews().values()
         )
         return self.play.reviewed or (is_fresh and not self.play.is_won)
@@ -115,7 +115,7 @@ class BoardTable(GameTable[Attempt, BoardMove, AttemptNote]):
 
         Its text begins with the time, so that the later of two in one slot survives a merge.
         """
-        now, reviews, own = int(time.time()), self._reviews(), self._level.id
+        now, reviews, own = int(time.time()), self._reviews(), self.level.id
 
         def is_free(slot: str) -> bool:
             second, level_id = reviews.get(slot, (0, ""))
@@ -133,18 +133,18 @@ class BoardTable(GameTable[Attempt, BoardMove, AttemptNote]):
     @property
     def stars(self) -> int:
         """The stars still within reach; at the end, the stars earned."""
-        moves, hints = self.play.fewest_clicks(), self.play.hints + self.follows_review
+        moves, hints = self.play.fewest_clicks, self.play.hints + self.follows_review
         thresholds = self._pack.thresholds if self._pack else DEFAULT_THRESHOLDS
-        return stars(moves, self.level.optimal, hints, thresholds=thresholds)
+        return stars(moves, self.par, hints, thresholds=thresholds)
 
     def _start(self) -> Attempt:
-        return Attempt.begin(self._level.board)
+        return Attempt.begin(self.level.board)
 
     def _after(self, move: BoardMove) -> Attempt:
         return replace(self.play.push(move), reviewed=self.follows_review)
 
     def _finish(self, play: Attempt) -> AttemptNote:
-        session, level_id = self.session, self._level.id
+        session, level_id = self.session, self.level.id
         before = Standing(session.progress.stars(level_id), not session.is_unlocked)
         if self._pack:
             session.sync.record(Progress().with_stars(level_id, self.stars))
@@ -157,28 +157,21 @@ class BoardTable(GameTable[Attempt, BoardMove, AttemptNote]):
     def _note(self, play: Attempt, before: Standing | None = None) -> AttemptNote:
         start = StoredBoard.of(play.start)
         return AttemptNote(
-            1, self._level.id, start.lights, play.log, start.rules, play.reviewed, before
+            1, self.level.id, start.lights, play.log, start.rules, play.reviewed, before
         )
 
     def _read(self, note: AttemptNote) -> Attempt:
-        start = note.start(self._level)
-        if start != self._level.board and self.session.sandbox:
+        start = note.start(self.level)
+        is_retuned = start != self.level.board
+        if is_retuned and self.session.sandbox:
             raise InputError("a designer who has retuned a level wants to see the new board")
         attempt = replace(Attempt.replay(start, note.moves), reviewed=note.reviewed)
-        if attempt.is_won != bool(note.before) or not _with_board(self._level, start).optimal:
+        if attempt.is_won != bool(note.before) or (is_retuned and not solve(start).clicks):
             raise InputError("no game leaves this attempt")
         return attempt
 
     def _log_entry(self) -> LogEntry | None:
-        return None if self.play.reviewed else LogEntry.of(self.play, self.mode, self._level.id)
-
-
-@lru_cache(maxsize=8)
-def _with_board(level: Level, board: Board) -> Level:
-    """Raises Unsolvable."""
-    if board == level.board:
-        return level
-    return replace(level, board=board, optimal=solve(board).clicks, own_id=level.id)
+        return None if self.play.reviewed else LogEntry.of(self.play, self.mode, self.level.id)
 
 
 def sent_code(session: Session, pack_id: str) -> str:

@@ -1,8 +1,10 @@
 """Playing one board for stars, and its victory card, wherever the board comes from."""
 
 from abc import abstractmethod
+from functools import lru_cache
 from typing import Self, TypeVar
 
+from lightsout import Board
 from lightsout.formats.links import board_link, can_share
 from lightsout.formats.short_code import board_code
 from lightsout.i18n import N_, _, level_text, ngettext, number, pgettext
@@ -10,7 +12,7 @@ from lightsout.packs import VARIANTS, Level, Pack
 from lightsout.rules import Rules
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components import parts
-from lightsout.ui.components.board import attempt_board, attempt_tools, impasse_text
+from lightsout.ui.components.board import attempt_board, attempt_tools
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.rules import rule_lesson, rule_news, rule_picture, rule_sentences
 from lightsout.ui.modes.level import LAST_PACK, LAST_SET, BoardTable, find_level, sent_code
@@ -24,6 +26,12 @@ T = TypeVar("T", bound=BoardTable)
 _AFTER_REVIEW = N_("For ten minutes after a review, a replay earns at most two stars.")
 _SHORTER_WAY = N_("There is a shorter way. Can you find it?")
 _LONGEST_TITLE = 30  # characters of a pack's, which leaves a phone room for the level's number
+
+
+@lru_cache(maxsize=8)
+def _code_of(board: Board) -> str:
+    """Empty where the game would refuse the board's code."""
+    return board_code(board) if can_share(board) else ""
 
 
 class BoardScreen(CoachedScreen[T]):
@@ -42,7 +50,7 @@ class BoardScreen(CoachedScreen[T]):
         """The heading over the board."""
 
     def _title_for_friends(self) -> str:
-        return self._level.board.rules.layout.title
+        return self.attempt.start.rules.layout.title
 
     def _next_button(self) -> Html | None:
         return None
@@ -51,33 +59,29 @@ class BoardScreen(CoachedScreen[T]):
         return self._next_button() if self.is_over else None
 
     def _link_to_share(self) -> Link:
-        return board_link(self._level.board)
-
-    def _code(self) -> str:
-        """Empty where the game would refuse the board's code."""
-        return board_code(self._level.board) if can_share(self._level.board) else ""
+        return board_link(self.attempt.start)
 
     def _link_button(self) -> Html | None:
-        return self.link_button(self._link_to_share(), self._code())
+        return self.link_button(self._link_to_share(), _code_of(self.attempt.start))
 
     def _note(self) -> str:
         return _(_AFTER_REVIEW) if self.in_play and self.table.follows_review else ""
 
     def _briefing(self) -> Html:
         """The figures, and under them the rule, unless the level is a classic one."""
-        rules, opener = self._level.board.rules, None
+        rules, opener = self.attempt.start.rules, None
         reach = pgettext("stars", "earned") if self.is_over else pgettext("stars", "within reach")
         stars = parts.star_row(self.table.stars), tag("span.spoken", reach)
         stats = (
             tag("span.stat", parts.moves_text(self.attempt.clicks)),
             tag("span.stat", stars, title=_("Stars still within reach")),
-            tag("span.stat", parts.par_text(self._level.optimal)),
+            tag("span.stat", parts.par_text(self.table.par)),
         )
         if self._shows_rule:
             news, does = rule_news(rules, self._rules_before or rules), action(self.open, "rule")
             rule = rule_picture(rules), tag("span", news or rule_sentences(rules)[0]), icon("help")
             opener = button(".rule", does, rule, aria_haspopup="dialog", data_changed=bool(news))
-        text = impasse_text(self.attempt) or self._note()
+        text = parts.impasse_text(self.attempt.impasse) or self._note()
         note = tag("p.level-note", text, role="status") if text else None
         return tag("div.level-brief", tag("div.stats", stats), opener, note)
 
@@ -100,7 +104,7 @@ class BoardScreen(CoachedScreen[T]):
     def _card(self) -> Html | None:
         if self.opened != "rule":
             return super()._card()
-        taught = rule_lesson(self._level.board, self.session.palette)
+        taught = rule_lesson(self.attempt.start, self.session.palette)
         done = tag("div.dialog-buttons", self.got_it_button())
         return parts.dialog(".question", _("How to Play"), taught, done)
 
@@ -125,12 +129,12 @@ class BoardScreen(CoachedScreen[T]):
 
     def _result_button(self) -> Html | None:
         """It links to the board itself if it can, as a friend may not have unlocked its level."""
-        level, earned, code = self._level, self.table.stars, self._code()
-        link = board_link(level.board) if code else self._link_to_share()
+        earned, code = self.table.stars, _code_of(self.attempt.start)
+        link = board_link(self.attempt.start) if code else self._link_to_share()
         return self.result_button(
             f"{_('Lights Out')} · {self._title_for_friends()}",
             " ".join(["★" * earned + "☆" * (MAX_STARS - earned), *"💡" * self.attempt.hints]),
-            f"{parts.moves_text(self.attempt.clicks)} · {parts.par_text(level.optimal)}",
+            f"{parts.moves_text(self.attempt.clicks)} · {parts.par_text(self.table.par)}",
             self.invitation(link, code),
         )
 
@@ -138,14 +142,14 @@ class BoardScreen(CoachedScreen[T]):
         level = self._level
         points = {_("Points"): level.points(self.table.stars)} if level.is_classic else {}
         # Translators: they head two numbers: the moves made, and the fewest possible.
-        return {_("Moves"): number(self.attempt.clicks), _("Optimal"): level.optimal, **points}
+        return {_("Moves"): number(self.attempt.clicks), _("Optimal"): self.table.par, **points}
 
     def _remark(self) -> str:
         if self.attempt.reviewed:
             return _(_AFTER_REVIEW)
         if self.attempt.hints:
             return _("Solve it without hints for three stars.")
-        if self.attempt.clicks == self._level.optimal:
+        if self.attempt.clicks == self.table.par:
             return _("Perfect: it cannot be done in fewer moves.")
         return _(_SHORTER_WAY)
 

@@ -4,15 +4,8 @@ from lightsout.i18n import _, ngettext
 from lightsout.packs import SIZES, TIERS, VARIANTS, Level, Variant
 from lightsout.play.progress import LEVELS_TO_UNLOCK, STARTER
 from lightsout.scoring import MAX_STARS
+from lightsout.ui.components import parts
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import (
-    level_tile,
-    standing,
-    stars_text,
-    tally_text,
-    tier_name,
-    unlock_text,
-)
 from lightsout.ui.modes.level import LAST_SET
 from lightsout.ui.runtime.markup import Action, Html, button, flag, foreseen, tag
 from lightsout.ui.screens.screen import Screen
@@ -37,7 +30,7 @@ class LevelSelectScreen(Screen):
     def show_tab(self, name: str) -> None:
         if variant := next((v for v in (*VARIANTS, *self.session.sets) if v.name == name), None):
             if not self.session.can_play(variant):
-                raise Declined(lambda: unlock_text("grids"))
+                raise Declined(lambda: parts.unlock_text("grids"))
             self._chosen = variant
             self.session.storage.put(LAST_SET, name)
 
@@ -49,7 +42,7 @@ class LevelSelectScreen(Screen):
         # Translators: how many states each light has, 2 or 3.
         counts = (self._choice(Variant(size, n), _("{n}-state").format(n=n), None) for n in (2, 3))
         tiles = (self._level_button(level, level.number == upcoming) for level in levels)
-        legend = (tag("li", tag("i.tier-mark"), tier_name(tier), data_tier=tier) for tier in TIERS)
+        legend = (tag("li", tag("i.tier-mark"), parts.tier_name(t), data_tier=t) for t in TIERS)
         return tag(
             "div.select",
             self.header(_("Select Level"), self.sound_button(), foreseen(self.to())),
@@ -82,9 +75,10 @@ class LevelSelectScreen(Screen):
         progress = self.session.progress
         if not self.session.is_unlocked:
             done = LEVELS_TO_UNLOCK - progress.levels_to_unlock
-            return standing(unlock_text("grids"), done, LEVELS_TO_UNLOCK)
+            return parts.standing(parts.unlock_text("grids"), done, LEVELS_TO_UNLOCK)
         stars = progress.stars_in(self._variant)
-        return standing(tally_text(sum(stars), MAX_STARS * count), sum(map(bool, stars)), count)
+        tally = parts.tally_text(sum(stars), MAX_STARS * count)
+        return parts.standing(tally, sum(map(bool, stars)), count)
 
     def _level_button(self, level: Level, is_upcoming: bool) -> Html:
         stars, most = self.session.progress.stars(level.id), level.points(MAX_STARS)
@@ -98,11 +92,11 @@ class LevelSelectScreen(Screen):
             "Level {number}, {tier}, not completed, up to {most} points",
             most,
         )
-        tier, points = tier_name(level.tier), level.points(stars)
+        tier, points = parts.tier_name(level.tier), level.points(stars)
         name = (won if stars else waiting).format(
-            number=level.number, tier=tier, stars=stars_text(stars), points=points, most=most
+            number=level.number, tier=tier, stars=parts.stars_text(stars), points=points, most=most
         )
-        return level_tile(
+        return parts.level_tile(
             level.number,
             stars,
             foreseen(self.to(level=level.id), is_likely=is_upcoming),

@@ -17,7 +17,7 @@ from lightsout.packs import Level
 from lightsout.play import edits
 from lightsout.rules import STATE_COUNTS, Rules
 from lightsout.ui.components import parts
-from lightsout.ui.components.board import board_grid
+from lightsout.ui.components.board import Trim, board_grid
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.rules import RuleForm
 from lightsout.ui.modes.level import BoardTable
@@ -185,17 +185,17 @@ class MakeScreen(Screen):
     def _grid(self, board: Board, mends: list[int]) -> Html:
         rules, is_pressing = board.rules, self._brush == "press"
 
-        def extras(cell: int) -> dict[str, object]:
-            alone = {"data_reach": str(cell)}
-            return {"data_hinted": cell in mends, **({} if is_pressing else alone)}
+        def trim(cell: int) -> Trim:
+            alone = {} if is_pressing else {"data_reach": cell}
+            return Trim(is_ringed=cell in mends, attributes=alone)
 
         return board_grid(
             board,
             self.draw,
+            trim,
             press_locked=self._brush == "gap" or rules.lit_only,
             # The page can foresee only a step forward, and a press here is played backwards.
             forecast=self._brush == "paint" or (is_pressing and rules.states == 2),
-            extras=extras,
         )
 
     def _brushes(self) -> Html:

@@ -7,15 +7,8 @@ from lightsout.formats.links import pack_code_in, read_pack_code
 from lightsout.i18n import _, level_text, ngettext
 from lightsout.packs import Level, Pack
 from lightsout.scoring import MAX_STARS
+from lightsout.ui.components import parts
 from lightsout.ui.components.icons import icon
-from lightsout.ui.components.parts import (
-    dialog,
-    level_tile,
-    standing,
-    stars_text,
-    tally_text,
-    unlock_text,
-)
 from lightsout.ui.components.rules import rule_lesson, rule_picture, rule_sentences
 from lightsout.ui.modes.level import LAST_PACK, SENT_PACKS, SentPack, find_pack, sent_code
 from lightsout.ui.runtime.markup import Html, action, button, tag
@@ -58,7 +51,7 @@ class PackListScreen(Screen):
         return tag(
             "div.sheet.pack-list",
             self.header(_("Packs"), self.sound_button()),
-            tag("p.lead", unlock_text("packs")) if is_locked else None,
+            tag("p.lead", parts.unlock_text("packs")) if is_locked else None,
             (tag("p.remark", fault) for fault in session.packs.faults.values()),
             tag("div.pack-cards", map(self._card, packs))
             if packs
@@ -83,7 +76,7 @@ class PackListScreen(Screen):
             "{title}, {done} of {count} level completed, {stars}",
             "{title}, {done} of {count} levels completed, {stars}",
             count,
-        ).format(title=title, done=done, count=count, stars=tally_text(sum(stars), most))
+        ).format(title=title, done=done, count=count, stars=parts.tally_text(sum(stars), most))
         tally = tag("span.star", icon("star"), data_earned=True), f"{sum(stars)}/{most}"
         about = level_text(pack.description) or rule_sentences(rules)[0]
         return button(
@@ -142,14 +135,14 @@ class PackScreen(Screen):
     def render(self) -> Html:
         session, pack, upcoming = self.session, self._pack, self._upcoming
         stars = [session.progress.stars(level.id) for level in pack.levels]
-        tally = tally_text(sum(stars), MAX_STARS * len(stars))
+        tally = parts.tally_text(sum(stars), MAX_STARS * len(stars))
         share = self.link_button(self.link, sent_code(session, pack.id))
         lesson = rule_lesson(pack.levels[0].board, session.palette)
         tiles = (self._level_button(level, level is upcoming) for level in self._page)
         return tag(
             "div.pack-screen",
             self.header(tag("bdi", level_text(pack.title)), share, self.to(screen="packs")),
-            tag("div.pack-brief", lesson, standing(tally, sum(map(bool, stars)), len(stars))),
+            tag("div.pack-brief", lesson, parts.standing(tally, sum(map(bool, stars)), len(stars))),
             tag("div.levels", tiles, data_columns=_COLUMNS),
             self._pager() if len(self._pages) > 1 else None,
         )
@@ -158,9 +151,9 @@ class PackScreen(Screen):
         stars = self.session.progress.stars(level.id)
         name = (
             _("Level {number}, completed, {stars}") if stars else _("Level {number}, not completed")
-        ).format(number=level.number, stars=stars_text(stars))
+        ).format(number=level.number, stars=parts.stars_text(stars))
         does = self.to(level=level.id)
-        return level_tile(level.number, stars, does, aria_label=name, data_focus=is_upcoming)
+        return parts.level_tile(level.number, stars, does, aria_label=name, data_focus=is_upcoming)
 
     def _pager(self) -> Html:
         first, last, count = self._page[0].number, self._page[-1].number, len(self._pack.levels)
@@ -191,4 +184,4 @@ class PackScreen(Screen):
             for page in self._pages
         )
         grid = tag("div.page-choices", choices, data_columns=3)
-        return dialog(".pages", _("Go to levels"), grid, self.close_button())
+        return parts.dialog(".pages", _("Go to levels"), grid, self.close_button())

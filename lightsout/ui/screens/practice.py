@@ -12,15 +12,8 @@ from lightsout.play.practice import SIZES, STATES
 from lightsout.play.progress import STARTER
 from lightsout.play.rating import GOOD_STARS, RatedOutcome
 from lightsout.scoring import MAX_STARS, stars
+from lightsout.ui.components import parts
 from lightsout.ui.components.icons import icon, svg
-from lightsout.ui.components.parts import (
-    fault_text,
-    figures,
-    onward_button,
-    segments,
-    tier_picker,
-    unlock_text,
-)
 from lightsout.ui.components.rules import RuleForm
 from lightsout.ui.modes import practice
 from lightsout.ui.modes.practice import DealKind, PracticeTable
@@ -57,7 +50,7 @@ class _DealingScreen(Screen):
         try:
             practice.deal_next(self.session, self.kind)
         except Unshareable as refusal:
-            self.session.notify(partial(fault_text, refusal.fault))
+            self.session.notify(partial(parts.fault_text, refusal.fault))
         else:
             self.go(practice=self.kind)
 
@@ -98,9 +91,9 @@ class PracticeLobbyScreen(_DealingScreen):
             "div.sheet.practice-lobby",
             # Translators: a noun, the name of a mode with endless boards.
             self.header(_("Practice"), self.sound_button()),
-            segments(kinds, self.kind, self.show_tab),
+            parts.segments(kinds, self.kind, self.show_tab),
             tag("div.card", self._rated() if self.kind == "rated" else self._custom()),
-            tag("p.remark", unlock_text("grids") if is_locked else None),
+            tag("p.remark", parts.unlock_text("grids") if is_locked else None),
         )
 
     def _rated(self) -> Content:
@@ -122,7 +115,7 @@ class PracticeLobbyScreen(_DealingScreen):
             tag("p.final-time", number(rating.points) if session.knows_progress else "–"),
             _chart(points) if points[1:] else None,
         )
-        side = figures(totals), tag("p.remark", about), self._start_buttons(label)
+        side = parts.figures(totals), tag("p.remark", about), self._start_buttons(label)
         return tag("div.rating", standing), tag("div.practice-side", side)
 
     def _custom(self) -> Content:
@@ -133,9 +126,9 @@ class PracticeLobbyScreen(_DealingScreen):
             check_rules(chosen.rules)
             start = self._start_buttons(_("Play"))
         except Unshareable as refusal:
-            start = tag("p.remark.bad", fault_text(refusal.fault), role="status")
+            start = tag("p.remark.bad", parts.fault_text(refusal.fault), role="status")
         form = RuleForm(chosen.rules, ranges, self.change_rules).render()
-        tiers = tier_picker(BUNDLE_TIERS, chosen.tier, self.choose_tier)
+        tiers = parts.tier_picker(BUNDLE_TIERS, chosen.tier, self.choose_tier)
         return form, tag("div.practice-side", tiers, start)
 
     def _start_buttons(self, label: str) -> Html:
@@ -200,7 +193,7 @@ class PracticeScreen(BoardScreen[PracticeTable], _DealingScreen):
             return super()._note()
         if not self._is_open:
             return super()._note() or self._verdict()
-        par = self._level.optimal
+        par = self.table.par
         most = next(moves for moves in count(par) if stars(moves + 1, par) < GOOD_STARS)
         return ngettext(
             "To raise your rating, win in {count} move.",
@@ -225,7 +218,7 @@ class PracticeScreen(BoardScreen[PracticeTable], _DealingScreen):
         return button(".button", does, _("Next board"), icon("next"))
 
     def _next_button(self) -> Html:
-        return onward_button(action(self.next_board), _("Next board"))
+        return parts.onward_button(action(self.next_board), _("Next board"))
 
     def _card(self) -> Html | None:
         match self.opened if self._is_open else "":

@@ -10,7 +10,7 @@ from lightsout.i18n import _, listed, number, pgettext
 from lightsout.mesa.page import sleep
 from lightsout.play.attempt import Attempt
 from lightsout.play.review import JudgedPress, Review, Verdict, review
-from lightsout.ui.components.board import board_grid, described
+from lightsout.ui.components.board import Trim, board_grid
 from lightsout.ui.components.icons import icon
 from lightsout.ui.components.parts import fault_text
 from lightsout.ui.runtime.markup import Action, Content, Html, action, button, tag
@@ -155,7 +155,7 @@ class ReviewScreen(Screen):
 
     def _grid(self) -> Html:
         """At the start every press is marked; later, those that go with the one just made."""
-        run, press, board, verdicts = self._run, self._press, self.board, _verdict_names()
+        run, press, verdicts = self._run, self._press, _verdict_names()
         marked: dict[int, Counter[Verdict]] = defaultdict(Counter)
         for index in press.group if press else range(len(run.presses)):
             if index < self._shown or not press or press.verdict != "needed":
@@ -164,17 +164,14 @@ class ReviewScreen(Screen):
         if press and press.better is not None:
             shortcut = (press.better,)
 
-        def extras(cell: int) -> dict[str, object]:
-            notes = [verdicts[each] for each in marked.get(cell, ())]
-            is_last, is_short = bool(press and press.cell == cell), cell in shortcut
-            notes.append(_("Shortest solution") if is_short else "")
-            return described(board, cell, *notes, is_ringed=is_last, is_dashed=is_short)
+        def trim(cell: int) -> Trim:
+            counts, is_short = marked[cell], cell in shortcut
+            notes = [*map(verdicts.__getitem__, counts), _("Shortest solution") if is_short else ""]
+            emblems = tag("span.emblems", map(_emblem, counts, counts.values())) if counts else None
+            is_last = bool(press and press.cell == cell)
+            return Trim(notes, overlay=emblems, is_ringed=is_last, is_dashed=is_short)
 
-        overlays = {
-            cell: tag("span.emblems", (_emblem(*entry) for entry in counts.items()))
-            for cell, counts in marked.items()
-        }
-        return board_grid(board, lambda _cell: None, live=False, extras=extras, overlays=overlays)
+        return board_grid(self.board, lambda _cell: None, trim, live=False)
 
     def _commentary(self) -> Content:
         press, slip = self._press, self._run.first_slip

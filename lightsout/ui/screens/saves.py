@@ -13,7 +13,7 @@ from lightsout.i18n import N_, _, number, percent
 from lightsout.ui.components.parts import figures
 from lightsout.ui.modes.recorder import LOG_IS_FULL, LOG_PREFIX, log_share_used, next_tester
 from lightsout.ui.runtime.markup import Content, Html, action, button, tag, text_action
-from lightsout.ui.screens.screen import COPYING_ADVICE, Screen
+from lightsout.ui.screens.screen import COPIED, COPYING_ADVICE, Screen
 from lightsout.ui.state.session import Declined, Session
 
 EXPORTED = "exported"  # the note of how many levels had been won by the last export
@@ -38,7 +38,7 @@ class ExportingScreen(Screen):
         self.open("export")
 
     def copied(self, text: str) -> None:
-        self._outcome = N_("Copied.") if text else COPYING_ADVICE
+        self._outcome = COPIED if text else COPYING_ADVICE
 
     def _export_card(self, title: str, advice: str, label: str, text: str) -> Html:
         field = tag("textarea.field", text, readonly=True, aria_label=label, dir="ltr")

@@ -28,6 +28,7 @@ WON = "won"  # the address's tab for a won board whose card is closed
 
 # Translators: "Make a board" is the name of a screen.
 CODE_ADVICE = N_("Friends can enter this code in “Make a board”.")
+COPIED = N_("Copied.")
 COPYING_ADVICE = N_("Select the text, and copy it yourself.")
 
 
@@ -57,6 +58,10 @@ class Screen(ABC):
     def dialog(self) -> Html | None:
         """The modal card that `opened` names. An address can name any, so None if it is not apt."""
         return None
+
+    @property
+    def has_dialog(self) -> bool:
+        return bool(self.opened and self.dialog())
 
     def open(self, name: str) -> None:
         self.opened = name
@@ -123,7 +128,7 @@ class Screen(ABC):
 
         def ask() -> None:
             self.open(name)
-            if not self.dialog():
+            if not self.has_dialog:
                 deed()
 
         return Action(f"ask_to_{name}", ask)
@@ -186,31 +191,28 @@ class Screen(ABC):
         """Copies the `invitation`."""
         if self.session.sandbox or not (text := self.invitation(link, code)):
             return None
-
-        def copied(outcome: str) -> None:
-            self._copied(text, N_("Copied.") if text == code else N_("Link copied"), outcome)
-            if text == code:  # it stays on show, so that it can be read out
-                self.session.notify(lambda: _(CODE_ADVICE), code)
-
-        label = _("Copy code") if text == code else _("Copy link")
-        return icon_button("link", label, Action("invite", copied, takes_text=True), data_copy=text)
+        if text == code:
+            label, does = _("Copy code"), self.copy_action(code, "invite", advice=CODE_ADVICE)
+        else:
+            label, does = _("Copy link"), self.copy_action(text, "invite", N_("Link copied"))
+        return icon_button("link", label, does, data_copy=text)
 
     def result_button(self, *lines: str) -> Html | None:
         """Copies a win as text. The lines must not tell where to press."""
-        does = self.copy_action(text := "\n".join(filter(None, lines)))
+        does = self.copy_action(text := "\n".join(filter(None, lines)), "copy")
         copy = icon_button("share", _("Copy result"), does, data_copy=text, data_corner=True)
         return None if self.session.sandbox else copy
 
-    def copy_action(self, text: str, name: str = "copy") -> Action:
-        """For a button with `data_copy`."""
-        return Action(name, partial(self._copied, text, N_("Copied.")), takes_text=True)
+    def copy_action(self, text: str, name: str, said: str = COPIED, advice: str = "") -> Action:
+        """For a button with `data_copy`. With `advice`, the text stays on show to be read out."""
 
-    def _copied(self, text: str, said: str, outcome: str) -> None:
-        """Where the browser has refused, the player is shown the text."""
-        if outcome:
-            self.session.toast(lambda: _(said))
-        else:
-            self.session.notify(lambda: _(COPYING_ADVICE), text)
+        def copied(has_worked: str) -> None:
+            if has_worked:
+                self.session.toast(lambda: _(said))
+            if advice or not has_worked:
+                self.session.notify(lambda: _(advice or COPYING_ADVICE), text)
+
+        return Action(name, copied, takes_text=True)
 
 
 def shows_ending(link: Link) -> bool:
@@ -264,10 +266,15 @@ class TableScreen(Screen, Generic[T]):
             return self._ending_card() if self.is_over else None
         return self._card()
 
+    @property
+    def has_dialog(self) -> bool:
+        """It is asked after every message, and the ending's card is slow to make."""
+        return self.is_over if self.opened == ENDING else super().has_dialog
+
     def open(self, name: str) -> None:
         """A name that is not apt gives way to the ending, or to the board."""
         self.opened = name
-        if not (name and self.dialog()):
+        if not self.has_dialog:
             self.opened = ENDING if self.is_over and self.has_lasting_ending else ""
 
     def play(self, move: object) -> None:

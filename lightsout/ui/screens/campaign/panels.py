@@ -12,7 +12,7 @@ from lightsout.i18n import _, level_text, ngettext, number, pgettext
 from lightsout.layout import Place
 from lightsout.picture import Picture
 from lightsout.play.race import clock_text
-from lightsout.ui.components.board import board_grid, described, light_name, miniature, state_name
+from lightsout.ui.components.board import Trim, board_grid, light_name, miniature, state_name
 from lightsout.ui.components.icons import icon, svg
 from lightsout.ui.components.parts import lights_text, star_row
 from lightsout.ui.modes.campaign import CRITICAL_MOVES
@@ -181,15 +181,14 @@ def run_board(
     """Each cell carries its ghost, so the page shows it with no round trip."""
     level, at, board, spark = run.level, run.position, run.board, run.position.next_spark
     states, places = level.rules.states, level.rules.layout.places
-    marks: dict[int, list[Html]] = {}
-    attributes: dict[int, dict[str, object]] = {}
+    trims = []
     can_place = hand.has_bomb or level.allows(at.tray[hand.slot])
     # While the win or a star waits for a dark board, dots toward the picture would mislead.
     stars = {star.type for star in (*level.two_stars, *level.three_stars)}
     wants_dark = level.target("perfectClear") or "perfectClears" in stars
     picture = None if wants_dark and at.clear_pays else level.picture
     for cell, (place, value) in enumerate(zip(places, at.cells, strict=True)):
-        words, drawn = [], marks.setdefault(cell, [])
+        words, drawn = [], []
         if tint := level.tints and level.tints[cell]:
             words.append(colour_name(tint))
             drawn.append(tag("span.tint", tag("b", TINT_SYMBOLS[tint]), data_tint=tint))
@@ -205,20 +204,20 @@ def run_board(
             drawn.append(tag("span.advice", data_centre=place == hint.press.cell))
         move = hand.move_at(place)
         is_advised = bool(hint and hint.moves == (move,))
-        attributes[cell] = described(board, cell, *words) | {
+        attributes = {
             "data_reach": " ".join(map(str, at.changes(move))) if can_place else None,
             # A finger hides the ghost of an unfamiliar shape, so its first tap only aims.
             "data_aims": (level.has_tray or hand.has_bomb) and not is_advised,
         }
+        trims.append(Trim(words, overlay=drawn, attributes=attributes))
     grid = board_grid(
         board,
         lambda cell: on_press(places[cell]),
+        trims.__getitem__,
         live=not run.is_over,
         press_locked=hand.has_bomb,
         # With a tray, only Python knows which piece the click after this one will place.
         forecast=not (level.has_tray or hand.has_bomb or run.is_over),
-        extras=attributes.__getitem__,
-        overlays=marks,
     )
     return tag("div.arena", grid, data_bomb=hand.has_bomb)
 

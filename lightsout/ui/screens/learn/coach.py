@@ -24,7 +24,7 @@ from lightsout.ui.screens.screen import ENDING, WON, Phase, TableScreen
 
 T = TypeVar("T", bound=BoardTable)
 
-_ROWS_SHOWN = 6  # one of the first six earns three stars on about 19 classic levels in 20
+ROWS_SHOWN = 6  # one of the first six earns three stars on about 19 classic levels in 20
 
 
 class TopRows(Note):
@@ -104,12 +104,12 @@ class CoachedScreen(TableScreen[T]):
         return next((name for name in here if name not in closed), "")
 
     def _offer_if_stuck(self) -> None:
-        attempt, level, progress = self.attempt, self._level, self.session.progress
-        if method.is_stuck(attempt, level.optimal, self._earlier_moves + attempt.clicks):
-            helpful = method.helpful_lessons(attempt, level.optimal)
+        attempt, par, progress = self.attempt, self.table.par, self.session.progress
+        if method.is_stuck(attempt, par, self._earlier_moves + attempt.clicks):
+            helpful = method.helpful_lessons(attempt, par)
             lesson = next((name for name in helpful if not LESSONS[name].is_finished(progress)), "")
             if lesson and lesson not in self._offers:
-                self.session.sync.record(Progress({"learn": {"offered": {lesson: level.id}}}))
+                self.session.sync.record(Progress({"learn": {"offered": {lesson: self._level.id}}}))
 
     def withdraw(self) -> None:
         if lesson := self._on_offer:
@@ -132,14 +132,14 @@ class CoachedScreen(TableScreen[T]):
     def _found(self) -> TopRows | None:
         """It outlasts a Reset and a reload, but not a retuning."""
         found = _TOP_ROWS.get(self.session.storage, self._level.id)
-        return found if found and found.board == str(self._level.board) else None
+        return found if found and found.board == str(self.attempt.start) else None
 
     def _remember_top_row(self) -> None:
         attempt, start = self.attempt, self.attempt.start
         found = self._found() or TopRows(1, self._level.id, str(start))
         if attempt.is_won:
             tried, presses = dict(found.tried), sorted(move.cell for move in attempt.moves)
-            for row in method.top_rows(start)[:_ROWS_SHOWN]:
+            for row in method.top_rows(start)[:ROWS_SHOWN]:
                 if presses == sorted(method.one_pass(start, row)):
                     tried[row] = attempt.clicks
             found.tried, found.chosen = tuple(tried.items()), None
@@ -202,7 +202,7 @@ class CoachedScreen(TableScreen[T]):
         way = tag("ol.star-steps", (tag("li", icon(picture), words) for picture, words in steps))
         if not (found := self._found()):
             return tag("div.star-way", way, tag("p", _("First chase once, to find the top row.")))
-        rows, tried = method.top_rows(self._level.board)[:_ROWS_SHOWN], dict(found.tried)
+        rows, tried = method.top_rows(self.attempt.start)[:ROWS_SHOWN], dict(found.tried)
         fewest = min(filter(None, map(tried.get, rows)), default=None)
 
         def choice(row: TopRow) -> Html:

@@ -12,7 +12,7 @@ from lightsout.board import Board
 from lightsout.i18n import N_, _
 from lightsout.play.method import chase_presses, mending_presses
 from lightsout.solver import shortest_plans
-from lightsout.ui.components.board import board_grid, described
+from lightsout.ui.components.board import Trim, board_grid
 from lightsout.ui.components.icons import icon
 from lightsout.ui.runtime.markup import Html, tag
 
@@ -276,11 +276,13 @@ class Exercise:
         return None
 
     def grid(self) -> Html:
-        task, board, ringed, pattern = self.step.task, self.board, self.ringed, self.step.pattern
-        numbers = task.numbers
+        task, ringed, numbers = self.step.task, self.ringed, self.step.task.numbers
+        ticked = self.presses if isinstance(task, Follow) and task.trap else ()
+        stamps = dict.fromkeys(ticked, tag("span.stamp", icon("saved")))
+        stamps |= dict.fromkeys(self._refused[-1:], tag("span.stamp.refused", icon("close")))
 
-        def extras(cell: int) -> dict[str, object]:
-            is_ringed, is_dashed = cell in ringed, cell in pattern
+        def trim(cell: int) -> Trim:
+            is_ringed, is_dashed = cell in ringed, cell in self.step.pattern
             notes = (
                 # Translators: spoken, of a light with a number written on it.
                 _("number {number}").format(number=numbers[cell]) if cell in numbers else "",
@@ -288,17 +290,7 @@ class Exercise:
                 _("ringed") if is_ringed else "",
                 _("in the pattern") if is_dashed else "",
             )
-            return described(board, cell, *notes, is_ringed=is_ringed, is_dashed=is_dashed)
+            return Trim(notes, numbers.get(cell), stamps.get(cell), is_ringed, is_dashed)
 
-        ticked = self.presses if isinstance(task, Follow) and task.trap else ()
-        overlays = dict.fromkeys(ticked, tag("span.stamp", icon("saved")))
-        overlays |= dict.fromkeys(self._refused[-1:], tag("span.stamp.refused", icon("close")))
-        return board_grid(
-            board,
-            self.press,
-            marks=numbers,
-            live=not self.is_done,
-            forecast=isinstance(task, FreePlay),  # any other task may refuse the press
-            extras=extras,
-            overlays=overlays,
-        )
+        is_free = isinstance(task, FreePlay)  # any other task may refuse the press
+        return board_grid(self.board, self.press, trim, live=not self.is_done, forecast=is_free)
