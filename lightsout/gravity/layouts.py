@@ -188,8 +188,9 @@ def _falls_to_blind_play(
     """
     maze, level = physics.unpack(cells, width, height, no_bits(space.words))
     start = physics.four_states(level)
-    if _a_circle_wins(start, maze, int64(1)) or _a_circle_wins(start, maze, int64(3)):
-        return True
+    for turn in range(1, 4, 2):
+        if _a_circle_wins(start, maze, turn):
+            return True
     wins = 0
     for games in range(4, _RANDOM_GAMES + 1, 4):
         wins += _random_wins(start, maze, par, dice)
@@ -202,9 +203,11 @@ def _falls_to_blind_play(
 def _a_circle_wins(states: State, maze: Maze, turn: int) -> bool:
     """A lap that ends where an earlier one did will only repeat, so that player is done."""
     earlier, done = states, 0
-    for lap in range(1, _LAPS + 1):
-        for quarter in range(4):
-            states = four_moves(states, maze, four_pulls(maze, quarter * turn))
+    for move in range(4 * _LAPS):
+        states = four_moves(states, maze, four_pulls(maze, move * turn))
+        lap, quarter = divmod(move + 1, 4)
+        if quarter:
+            continue
         changes = states[0] ^ earlier[0] | states[1] ^ earlier[1] | states[2] ^ earlier[2]
         for player in range(4):
             state = state_in(states, player)
