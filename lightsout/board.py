@@ -184,8 +184,7 @@ class Board:
         return Picture.of(self.rules, self.cells, marks)
 
     def __str__(self) -> str:
-        holes = self.rules.hole_cells
-        return self.rules.layout.text(HOLE if n in holes else v for n, v in enumerate(self.cells))
+        return self.rules.text(self.cells)
 
     def __repr__(self) -> str:
         rules = self.rules

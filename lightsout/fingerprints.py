@@ -36,12 +36,10 @@ def board_form(board: Board, *, sort_locks: bool = False) -> str:
     return f"Board.parse('{board}', rules={_rules_form(rules, sort_locks=sort_locks)})"
 
 
-def record_form(name: str, **fields: object) -> str:
-    return f"{name}({', '.join(f'{key}={value}' for key, value in fields.items())})"
-
-
 def _rules_form(rules: Rules, *, sort_locks: bool = False) -> str:
-    in_use = {
+    fields = {
+        "width": rules.width,
+        "height": rules.height,
         "states": rules.states != 2 and rules.states,
         "shape": rules.shape != "plus" and repr(rules.shape),
         "wrap": rules.wrap,
@@ -54,5 +52,4 @@ def _rules_form(rules: Rules, *, sort_locks: bool = False) -> str:
         "edges": rules.layout.lines,
         "lit_only": rules.lit_only,
     }
-    given = {name: value for name, value in in_use.items() if value}
-    return record_form("Rules", width=rules.width, height=rules.height, **given)
+    return f"Rules({', '.join(f'{name}={value}' for name, value in fields.items() if value)})"

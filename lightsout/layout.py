@@ -79,6 +79,9 @@ class Layout:
         """None where the board's text has no such place."""
         return self._cells.get((row, column))
 
+    def cells_at(self, places: Iterable[Place]) -> frozenset[int]:
+        return frozenset(self._cells[place] for place in places if place in self._cells)
+
     @cached_property
     def _cells(self) -> dict[Place, int]:
         return {place: cell for cell, place in enumerate(self.places)}
@@ -208,6 +211,17 @@ class Grid(Layout):
     def __init__(self, width: int, height: int) -> None:
         super().__init__(f"{width}×{height}", [width] * height, width=width, height=height)
         self.width, self.height = width, height
+
+    def around(self, cell: int, offsets: Iterable[Place], *, wrap: bool) -> frozenset[int]:
+        """The cells at these (down, right) from `cell`. With `wrap`, opposite edges join."""
+        (row, column), width, height = self.places[cell], self.width, self.height
+        near = [(row + down, column + right) for down, right in offsets]
+        return self.cells_at([(r % height, c % width) for r, c in near] if wrap else near)
+
+    def in_line_with(self, cell: int) -> frozenset[int]:
+        """Its whole row and column."""
+        row, column = self.places[cell]
+        return frozenset(n for n, (r, c) in enumerate(self.places) if r == row or c == column)
 
     @cached_property
     def symmetries(self) -> tuple[Order, ...]:

@@ -20,7 +20,7 @@ from math import gcd, prod
 from typing import TypeAlias
 
 from lightsout.errors import SearchTooLarge
-from lightsout.rules import SHAPES, Rules
+from lightsout.rules import Rules
 
 Vector: TypeAlias = bytes
 
@@ -239,8 +239,7 @@ def system(rules: Rules) -> System:
     goal = rules.goal or ()
     if any(goal):  # the elimination only depends on which cells the goal leaves open
         return system(replace(rules, goal=tuple(state and 0 for state in goal)))
-    offsets = SHAPES.get(rules.shape) if isinstance(rules.shape, str) else rules.shape
-    is_near = offsets and not rules.wiring and all(abs(down) <= 2 for down, _ in offsets)
+    is_near = rules.offsets and not rules.wiring and all(abs(y) <= 2 for y, _ in rules.offsets)
     if rules.cell_count > MAX_DENSE_CELLS and not is_near:
         raise SearchTooLarge(
             f"a grid of more than {MAX_DENSE_CELLS:,} cells is solved only for a fixed shape "

@@ -1,14 +1,14 @@
 """What a press does and what wins, as data."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import chain
 from numbers import Integral
 from typing import Any, Self, TypeAlias
 
 from lightsout.errors import InputError
-from lightsout.layout import Grid, Layout, Place, grid
+from lightsout.layout import HOLE, Grid, Layout, Place, grid
 
 Shape: TypeAlias = tuple[Place, ...]  # offsets from the pressed cell, such as ((0, 0), (0, 1))
 Wiring: TypeAlias = tuple[tuple[int, ...], ...]  # for each cell number, the numbers it changes
@@ -59,7 +59,7 @@ class Rules:
     wiring: Wiring | None = None
     holes: frozenset[Place] = frozenset()
     goal: Goal | None = None
-    layout: Layout = _BY_SIZE
+    layout: Layout = field(default=_BY_SIZE, hash=False)  # the size nearly always tells, and sooner
     lit_only: bool = False
 
     def __post_init__(self) -> None:
@@ -152,14 +152,11 @@ class Rules:
 
     @cached_property
     def hole_cells(self) -> frozenset[int]:
-        return self._cells_at(self.holes)
+        return self.layout.cells_at(self.holes)
 
     @cached_property
     def locked_cells(self) -> frozenset[int]:
-        return self._cells_at(self.locked)
-
-    def _cells_at(self, places: Iterable[Place]) -> frozenset[int]:
-        return frozenset(cell for at in places if (cell := self.layout.cell_at(*at)) is not None)
+        return self.layout.cells_at(self.locked)
 
     @cached_property
     def lights(self) -> tuple[int, ...]:
@@ -197,15 +194,20 @@ class Rules:
             return frozenset()
         if self.wiring or self.shape == "merlin":
             return frozenset(map(int, (self.wiring or _MERLIN)[cell]))
-        if not self.is_grid:
+        if not isinstance(self.layout, Grid):
             return frozenset(self.layout.neighbours[cell] + (cell,) * (self.shape == "plus"))
-        (row, column), width, height = self.layout.places[cell], self.width, self.height
         if self.shape == "lines":
-            across = [(row, n) for n in range(width)]
-            return self._cells_at(across + [(n, column) for n in range(height)])
-        offsets = SHAPES[self.shape] if isinstance(self.shape, str) else self.shape
-        near = [(row + down, column + right) for down, right in offsets]
-        return self._cells_at([(r % height, c % width) for r, c in near] if self.wrap else near)
+            return self.layout.in_line_with(cell)
+        return self.layout.around(cell, self.offsets, wrap=self.wrap)
+
+    @property
+    def offsets(self) -> Shape:
+        """Of the shape; none where they depend on the place of the press."""
+        return SHAPES.get(self.shape, ()) if isinstance(self.shape, str) else self.shape
+
+    def text(self, symbols: Iterable[object]) -> str:
+        """A character for each cell, on one line, with `_` in the holes."""
+        return self.layout.text(HOLE if n in self.hole_cells else s for n, s in enumerate(symbols))
 
     @property
     def is_classic(self) -> bool:

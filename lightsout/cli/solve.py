@@ -12,7 +12,8 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from lightsout import Board, Solution, Unsolvable, solver
+from lightsout import Rules, Solution, Unsolvable, solver
+from lightsout.board import ANY_STATE, Board
 from lightsout.cli import shared_flags
 from lightsout.cli.console import console, printable
 from lightsout.errors import InputError, located
@@ -111,17 +112,17 @@ def _record(entry: Entry, answer: Solution | Unsolvable) -> dict[str, object]:
     else:
         record |= {"optimal": answer.clicks, "presses": answer.presses}
         record |= {"sequence": answer.cells} if rules.lit_only else {}
-    record |= {"board": str(board), "states": rules.states, **_other_rules(board)}
+    record |= {"board": str(board), "states": rules.states, **_other_rules(rules)}
     return record | ({"id": entry.name} if entry.name else {})
 
 
-def _other_rules(board: Board) -> dict[str, object]:
+def _other_rules(rules: Rules) -> dict[str, object]:
     """What the board's text and states do not tell, where it is not as in the classic game."""
-    rules = board.rules
+    goal = [ANY_STATE if state is None else state for state in rules.goal or ()]
     given = {
         "shape": rules.shape != "plus" and rules.shape,
         "wrap": rules.wrap,
-        "goal": rules.goal and str(board.goal),
+        "goal": goal and rules.text(goal),
         "layout": not rules.is_grid and rules.layout.kind,
         "lit_only": rules.lit_only,
     }
@@ -132,7 +133,7 @@ def _report(entry: Entry, answer: Solution | Unsolvable) -> Text:
     rules = entry.board.rules
     label = printable(entry.name) or entry.place
     title = f"{label + ': ' if label else ''}{rules.layout.title}, {rules.states} states"
-    for name, value in _other_rules(entry.board).items():
+    for name, value in _other_rules(rules).items():
         title += f", {name.replace('_', '-')}" if value is True else f", {name} {value}"
     if isinstance(answer, Solution):
         verdict = f"optimal {answer.clicks} click{'' if answer.clicks == 1 else 's'}"

@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Literal, Self, TypeAlias
+from typing import Literal, TypeAlias
 
 import msgspec
 
@@ -35,10 +35,6 @@ class BundlePuzzle(msgspec.Struct, frozen=True):
     states: int
     optimal: int
     difficulty: float  # 0 to 1
-
-    @classmethod
-    def of(cls, board: Board, optimal: int, difficulty: float) -> Self:
-        return cls(str(board), board.rules.states, optimal, difficulty)
 
     @property
     def board(self) -> Board:
@@ -151,9 +147,8 @@ def _check(puzzle: BundlePuzzle) -> None:
     if not 2 <= puzzle.states <= MAX_STATES:
         raise InputError(f"a race has lights of 2 or {MAX_STATES} states, not {puzzle.states}")
     board = puzzle.board
-    width, height = board.rules.width, board.rules.height
-    if max(width, height) > MAX_SIDE:
-        raise InputError(f"the board is {width}×{height}; a phone holds {MAX_SIDE}×{MAX_SIDE}")
+    if (layout := board.rules.layout).across > MAX_SIDE:
+        raise InputError(f"the board is {layout.title}; a phone holds {MAX_SIDE}×{MAX_SIDE}")
     if board.is_solved:
         raise InputError("the board has no light on")
     with located("the board is unsolvable"):

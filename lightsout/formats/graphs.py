@@ -64,9 +64,9 @@ def graph_board(graph: Any, states: int = 2, *, lit_only: bool = False) -> Board
     wiring = None
     if data.get("directed"):
         wiring = tuple((n, *(b for a, b in edges if a == n)) for n in range(len(nodes)))
-    locked = {place for place, node in zip(layout.places, nodes, strict=True) if node.locked}
     goal = tuple(None if node.goal is None else int(node.goal) for node in nodes)
-    rules = Rules.on(layout, states, wiring=wiring, locked=locked, goal=goal, lit_only=lit_only)
+    rules = Rules.on(layout, states, wiring=wiring, goal=goal, lit_only=lit_only)
+    rules = rules.with_locked(cell for cell, node in enumerate(nodes) if node.locked)
     return Board.from_rows([[node.state for node in nodes]], rules=rules)
 
 

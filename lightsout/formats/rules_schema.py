@@ -27,7 +27,7 @@ from lightsout.board import ANY_STATE, Board, Size, parse_rows, rows_on, split_r
 from lightsout.errors import InputError, located
 from lightsout.formats.csv_table import switch, whole_number
 from lightsout.formats.files import converted
-from lightsout.layout import HOLE, Graph, Layout, Pairs, grid, layout_of, rows_text, sized_layout
+from lightsout.layout import Graph, Layout, Pairs, grid, layout_of, rows_text, sized_layout
 from lightsout.rules import Rules, Shape, Wiring
 
 # What a board's text does not show.
@@ -241,7 +241,7 @@ def rules_texts(rules: Rules) -> dict[str, str]:
 def parse_size(text: str) -> Size:
     """Read `5` or `5x4`, which is width by height."""
     sides = [whole_number(side.strip(), "size") for side in re.split("[xX×]", text, maxsplit=1)]
-    rules_from(StoredRules(sides[0], sides[-1], 2))  # which refuses a size that no grid has
+    Rules(sides[0], sides[-1])  # which refuses a size that no grid has
     return sides[0], sides[-1]
 
 
@@ -256,8 +256,7 @@ def _places(layout: Layout, drawing: str, is_marked: Callable[[int | None], bool
 
 
 def outline_text(rules: Rules) -> str:
-    cells = range(rules.cell_count)
-    return rules.layout.text(HOLE if cell in rules.hole_cells else "#" for cell in cells)
+    return rules.text("#" * rules.cell_count)
 
 
 def reach(shape: Shape) -> int:

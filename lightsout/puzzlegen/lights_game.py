@@ -66,7 +66,10 @@ class LightsGame:
         return canonical(puzzle.level)
 
     def encode(self, tier: str, puzzles: Puzzles) -> bytes:
-        stored = [BundlePuzzle.of(p.level, p.optimal, p.difficulty) for p in puzzles]
+        stored = [
+            BundlePuzzle(str(p.level), p.level.rules.states, p.optimal, p.difficulty)
+            for p in puzzles
+        ]
         write = bundle_line if self._config.lights.output_format == "jsonl" else bundle_text
         return write(Bundle(tier=tier, puzzles=stored)).encode()
 
@@ -76,7 +79,7 @@ class LightsGame:
             return np.arange(1001) / 1000
         overlap, dark, rises = np.ogrid[: min(5 * (par - 1), _FULL_OVERLAP) + 1, : par + 1, :par]
         tangles = {"overlap": overlap, "dark presses": dark, "forced rises": rises}
-        plain = {"par": par, "size": rules.width, "states": rules.states}
+        plain = {"par": par, "size": rules.layout.side, "states": rules.states}
         return np.unique(self.scoring.score({**plain, **tangles}))
 
     def _hunt(self, slot: Slot, recipes: list[tuple[Rules, int]], dice: Random) -> Hunt:
@@ -91,7 +94,8 @@ class LightsGame:
             else:
                 plan = [*dice.sample(kept, par - 1), dice.randrange(rules.cell_count)]
             stale += 1
-            best = solve(board := _cleared_by(plan, rules))
+            # The rest of a full round of each press leads from the dark board to the plan's own.
+            best = solve(board := Board.dark(rules).after(*plan * (rules.states - 1)))
             if best.clicks < self._config.lights.par.low:
                 dropped["under par"] += 1
                 continue
@@ -110,11 +114,6 @@ class LightsGame:
         return None, dropped
 
 
-def _cleared_by(plan: list[int], rules: Rules) -> Board:
-    changes = Counter(cell for click in plan for cell in rules.effects[click])
-    return Board(rules, tuple(-changes[cell] % rules.states for cell in range(rules.cell_count)))
-
-
 def _played(board: Board, weights: Weights, slot: Slot) -> dict[str, float]:
     """Runs cost most, so a board whose surprisal alone rules it out of `slot` gets none."""
     (bits,) = MEASURES["surprisal"].judged([board], weights, _RUNS)
@@ -131,7 +130,7 @@ def _measures(board: Board) -> dict[str, float]:
     found = board_features(board)
     return {
         "par": found.optimal,
-        "size": board.rules.width,
+        "size": board.rules.layout.side,
         "states": board.rules.states,
         "overlap": found.overlap,
         "dark presses": found.dark_presses,

@@ -24,13 +24,6 @@ _SEARCH_TRIES = 2**19  # in a row that find nothing, before giving up
 _BATCH_CELLS = 2**20
 
 
-class _UpTo(int):
-    """A default number of samples, which shrinks to the limit where a caller's own is refused."""
-
-
-_USUAL_SAMPLES, _USUAL_SCRAMBLES = _UpTo(100_000), _UpTo(2000)
-
-
 def census(size: int | None = None, states: int = 2, *, rules: Rules | None = None) -> pd.Series:
     """Count the solvable boards of each par, exactly.
 
@@ -55,15 +48,15 @@ def estimate_census(
     states: int = 2,
     *,
     rules: Rules | None = None,
-    samples: int = _USUAL_SAMPLES,
+    samples: int | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
     """Estimate each par's `share` of the solvable boards, within `low` to `high` at 95%.
 
-    Where boards are slow to solve, the default number of `samples` shrinks to some seconds' work.
+    It takes 100,000 `samples` by default, or some seconds' worth where boards are slow to solve.
     """
     rules = _rules(size, states, rules)
-    samples = _allowed(samples, min(MAX_SAMPLES, _affordable(rules, _MAX_WORK)))
+    samples = _allowed(samples, 100_000, min(MAX_SAMPLES, _affordable(rules, _MAX_WORK)))
     rng, step = _generator(seed), max(1, _BATCH_CELLS // rules.cell_count)
     optima = [
         optimal_clicks(_uniform_boards(rules, min(step, samples - done), rng), rules=rules)
@@ -82,13 +75,14 @@ def scramble_yields(
     rules: Rules | None = None,
     up_to: int = 20,
     method: Literal["random", "planned"] = "random",
-    samples: int = _USUAL_SCRAMBLES,
+    samples: int | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
     """Tabulate the share of scrambles of 1 to `up_to` presses (rows) that have each par.
 
     A "random" scramble presses anywhere on a dark board, repeats included. A "planned" one, which
-    the level generator uses, undoes a random plan in which no presses cancel.
+    the level generator uses, undoes a random plan in which no presses cancel. Each row has 2,000
+    `samples` by default, or fewer where boards are slow to solve.
     """
     rules = _rules(size, states, rules)
     p, cells = rules.states, np.array(rules.buttons, np.intp)
@@ -98,7 +92,7 @@ def scramble_yields(
         raise InputError("no cell can be pressed, so no board can be scrambled")
     check_whole(up_to, "up_to", 1, len(cells) * (p - 1) if method == "planned" else 10_000)
     most = min(_affordable(rules, _MAX_WORK) // up_to, 2**25 // (rules.cell_count * p))
-    samples = _allowed(samples, min(most, MAX_SAMPLES // up_to))
+    samples = _allowed(samples, 2000, min(most, MAX_SAMPLES // up_to))
     rng, everyone = _generator(seed), np.arange(samples)
     if method == "planned":
         clicks, step = rng.permuted(np.tile(cells, (samples, p - 1)), axis=1).T[:up_to], 1
@@ -187,10 +181,10 @@ def _uniform_boards(rules: Rules, count: int, rng: np.random.Generator) -> Matri
     return _cleared_by(rng.integers(rules.states, size=(count, rules.cell_count)), rules)
 
 
-def _allowed(samples: int, most: int) -> int:
+def _allowed(samples: int | None, usual: int, most: int) -> int:
     most = max(most, 1)
-    if isinstance(samples, _UpTo):
-        return int(samples) if samples <= most else max(1, most // _DEFAULT_SHARE)
+    if samples is None:
+        return usual if usual <= most else max(1, most // _DEFAULT_SHARE)
     check_whole(samples, "samples", 1, most)
     return samples
 
