@@ -81,7 +81,7 @@ def test_in_lit_only_play_a_dark_cell_is_no_option():
     record = simulated_record("a", 0, Level(1, board, 1), ["p1.1", "u"], "left", 1, Random(0))
     presses, _ = read_choices([record], {"a": 0}, {(record.level, record.board): 0})
     assert (presses.counts.tolist(), presses.chosen.tolist()) == ([7], [2])
-    assert presses.options[:, FEATURES.index("lit")].all()
+    assert presses.options[FEATURES.index("lit")].all()
 
 
 def test_a_level_has_no_say_in_its_own_prediction(wayward, found):
@@ -118,7 +118,8 @@ def test_presses_are_scored_as_the_model_gives_them():
     first = board.press(0, 1)
     choices = [(board, -1, 1), (first, 1, 4), (first.press(2, 2), 8, 3)]
     chances = [reference_sight.chances(b, last, PLANTED)[n] for b, last, n in choices]
-    assert presses.bits(np.array(PLANTED.vector), np.ones(1)) == pytest.approx(-np.log2(chances))
+    _, bits = presses.chances(np.array(PLANTED.vector), np.ones(1))
+    assert bits == pytest.approx(-np.log2(chances))
     assert not faulty
 
 

@@ -110,6 +110,8 @@ def test_a_table_of_our_own_levels_puts_them_in_their_sets():
         ("bob,9", ",9", "line 4: player must be a name or a number, not ''"),
         ("4.5", '"1,234"', "line 2: seconds must be a number from 0 up, with no thousands mark"),
         ("bob,9", "bob,#N/A", "line 4: level must be a name or a number, not '#N/A'"),
+        ("bob,9", "bob,NaN", "line 4: level must be a name or a number, not 'NaN'"),
+        ("bob,9", "1.23457E+11,9", "a name is 1.23457E+11, which a spreadsheet has rounded"),
         ("4.5", "-1", "line 2: seconds must be a number from 0 up"),
         ("seconds", "time", "line 3: time must be a number of seconds, or a date such as"),
         ("player", "user", "no header row names a 'player' column; name yours with columns="),
@@ -147,10 +149,22 @@ def test_a_typed_log_gives_the_funnel_of_the_plain_one(name):
     assert_frame_equal(found, plain_funnel("typed/plain.csv", "30 min"))
 
 
-def test_a_level_typed_with_a_full_width_digit_is_the_same_level():
-    levels = ["\N{FULLWIDTH DIGIT ONE}", "2", "1"]
-    log = pd.DataFrame({"player": [*"aab"], "level": levels, "won": [1, 0, 0]})
-    assert read_table(log, {})["level"].tolist() == [1, 2, 1]
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        (["\N{FULLWIDTH DIGIT ONE}", "2", "1"], [1, 2, 1]),
+        (["1E+00", "1,2E+01", "1.0"], [1, 12, 1]),
+        ([1.0, 2.0, 1.0], [1, 2, 1]),
+        (["1.0", "boss", "1.00E+00"], ["1", "boss", "1"]),
+        (["1.0", "1.1", "1.10"], ["1.0", "1.1", "1.10"]),
+        (["1", "1,000", "Nan"], ["1", "1,000", "Nan"]),
+    ],
+)
+def test_a_number_names_one_level_or_version_however_it_is_saved(typed, read):
+    log = pd.DataFrame({"player": [*"aab"], "level": typed, "version": typed, "won": [1, 0, 0]})
+    table = read_table(log, {})
+    assert list(map(repr, table.level)) == list(map(repr, read))
+    assert table.board.nunique() == len(set(read))
 
 
 def dated(*times):

@@ -50,11 +50,11 @@ _SURE = 2.0  # standard errors, among levels
 
 @dataclass(frozen=True, eq=False)
 class Choices:
-    """Logged presses. `options` has a row of features for each button of each, end to end."""
+    """Logged presses. `options` has a column of features for each button of each, end to end."""
 
     options: Floats
-    counts: NDArray[np.intp]  # of each press's rows
-    chosen: NDArray[np.intp]  # among those rows
+    counts: NDArray[np.intp]  # of each press's columns
+    chosen: NDArray[np.intp]  # among those columns
     testers: NDArray[np.intp]
     levels: NDArray[np.intp]
 
@@ -67,38 +67,35 @@ class Choices:
 
     def where(self, kept: NDArray[np.bool_]) -> "Choices":
         rest = (column[kept] for column in (self.counts, self.chosen, self.testers, self.levels))
-        return Choices(self.options[kept.repeat(self.counts)], *rest)
+        return Choices(self.options.compress(kept.repeat(self.counts), axis=1), *rest)
 
-    def log_chances(self, weights: Floats, skills: Floats) -> Floats:
-        """The logarithm of each option's chance."""
-        appeals = self.options @ weights * skills[self.testers].repeat(self.counts)
+    def chances(self, weights: Floats, skills: Floats) -> tuple[Floats, Floats]:
+        """The chance of each option, and how surprising each press was, in bits."""
+        appeals = weights @ self.options * skills[self.testers].repeat(self.counts)
         appeals -= np.maximum.reduceat(appeals, self.starts).repeat(self.counts)
-        totals = np.add.reduceat(np.exp(appeals), self.starts)
-        logs: Floats = appeals - np.log(totals).repeat(self.counts)
-        return logs
-
-    def bits(self, weights: Floats, skills: Floats) -> Floats:
-        """How surprising each press was."""
-        bits: Floats = -self.log_chances(weights, skills)[self.starts + self.chosen] / np.log(2)
-        return bits
+        odds = np.exp(appeals)
+        totals = np.add.reduceat(odds, self.starts)
+        surprises = np.log(totals) - appeals[self.starts + self.chosen]
+        return odds / totals.repeat(self.counts), surprises / np.log(2)
 
 
 def read_choices(
     attempts: Sequence[Record], testers: Mapping[str, int], levels: Mapping[tuple[str, str], int]
 ) -> tuple[Choices, int]:
     """The presses that testers chose, and how many attempts could not be replayed."""
-    options, columns, faulty = [np.zeros((0, len(FEATURES)))], list[tuple[int, ...]](), 0
+    options, columns, faulty = [np.zeros((0, len(FEATURES)), np.int16)], list[tuple[int, ...]](), 0
     for record in Random(0).sample(attempts, len(attempts)):
         if len(columns) >= MAX_PRESSES:
             break
         labels = testers[record.player], levels[record.level, record.board]
         try:
             for seen, chosen in list(_choices(record)) if record.moves else ():
-                options.append(seen.astype(float))
+                options.append(seen)
                 columns.append((len(seen), chosen, *labels))
         except InputError:
             faulty += 1
-    return Choices(np.concatenate(options), *np.array(columns, np.intp).reshape(-1, 4).T), faulty
+    table = np.ascontiguousarray(np.concatenate(options).T, float)
+    return Choices(table, *np.array(columns, np.intp).reshape(-1, 4).T), faulty
 
 
 def _choices(record: Record) -> Iterator[tuple[NDArray[np.int16], int]]:
@@ -144,50 +141,53 @@ def _fit_weights(presses: Choices, testers: int, start: Fit | None = None) -> Fi
     Each round is a Newton step for the weights, then one for the skills. `start` only saves rounds.
     """
     vector, errors = np.array(DEFAULT_WEIGHTS.vector), np.full(len(FEATURES), _WEIGHT_PRIOR)
-    skills = np.ones(testers)
     if not len(presses):
-        return Fit(vector, errors, skills)
-    if start:
-        vector, skills = start.vector, start.skills
+        return Fit(vector, errors, np.ones(testers))
+    vector, errors, skills = start or (vector, errors, np.ones(testers))
     for _ in range(_MAX_STEPS):
         before = np.concatenate([vector, skills])
-        vector, errors = _better_weights(presses, vector, skills)
-        skills = _better_skills(presses, vector, skills)
+        vector, errors, chances = _better_weights(presses, vector, skills)
+        skills = _better_skills(presses, vector, skills, chances)
         if np.abs(np.concatenate([vector, skills]) - before).max() < _SETTLED:
             break
     return Fit(vector, errors, skills)
 
 
-def _better_weights(presses: Choices, vector: Floats, skills: Floats) -> tuple[Floats, Floats]:
-    def loss(weights: Floats) -> float:
+def _better_weights(presses: Choices, vector: Floats, skills: Floats) -> tuple[Floats, ...]:
+    """The new weights, their standard errors, and the options' chances under them."""
+
+    def judged(weights: Floats) -> tuple[Floats, float]:
+        chances, bits = presses.chances(weights, skills)
         strayed = np.square((weights - DEFAULT_WEIGHTS.vector) / _WEIGHT_PRIOR).sum() / 2
-        return float(np.log(2) * presses.bits(weights, skills).sum() + strayed)
+        return chances, np.log(2) * bits.sum() + strayed
 
-    seen = presses.options * skills[presses.testers].repeat(presses.counts)[:, None]
-    weighted = seen * np.exp(presses.log_chances(vector, skills))[:, None]
-    expected = np.add.reduceat(weighted, presses.starts)
-    slope = (seen[presses.starts + presses.chosen] - expected).sum(axis=0)
+    chances, loss = judged(vector)
+    own = skills[presses.testers]
+    weighted = presses.options * (chances * np.square(own).repeat(presses.counts))
+    expected = np.add.reduceat(weighted, presses.starts, axis=1) / own
+    slope = presses.options[:, presses.starts + presses.chosen] @ own - expected.sum(axis=1)
     slope -= (vector - DEFAULT_WEIGHTS.vector) / _WEIGHT_PRIOR**2
-    curvature = weighted.T @ seen - expected.T @ expected + np.eye(len(vector)) / _WEIGHT_PRIOR**2
+    curvature = weighted @ presses.options.T - expected @ expected.T
+    curvature += np.eye(len(vector)) / _WEIGHT_PRIOR**2
     covariance = np.linalg.inv(curvature)
-    step, now = covariance @ slope, loss(vector)
-    while np.abs(step).max() > _SETTLED and loss(vector + step) > now:
+    step = covariance @ slope
+    while True:
+        chances, new_loss = judged(vector + step)
+        if new_loss <= loss or not np.abs(step).max() > _SETTLED:
+            return vector + step, np.sqrt(covariance.diagonal()), chances
         step /= 2
-    return vector + step, np.sqrt(covariance.diagonal())
 
 
-def _better_skills(presses: Choices, vector: Floats, skills: Floats) -> Floats:
-    appeals = presses.options @ vector * skills[presses.testers].repeat(presses.counts)
-    weighted = appeals * np.exp(presses.log_chances(vector, skills))
-    expected = np.add.reduceat(weighted, presses.starts)
-    variance = np.add.reduceat(weighted * appeals, presses.starts) - expected**2
+def _better_skills(presses: Choices, vector: Floats, skills: Floats, chances: Floats) -> Floats:
+    appeals = vector @ presses.options * skills[presses.testers].repeat(presses.counts)
+    expected = np.add.reduceat(chances * appeals, presses.starts)
+    variance = np.add.reduceat(chances * appeals**2, presses.starts) - expected**2
     surplus = appeals[presses.starts + presses.chosen] - expected
     logs = np.log(skills)
     slope = np.bincount(presses.testers, surplus, len(skills)) - logs / _SKILL_PRIOR**2
     curvature = np.bincount(presses.testers, variance, len(skills)) + 1 / _SKILL_PRIOR**2
     logs += (slope / curvature).clip(-_SKILL_PRIOR, _SKILL_PRIOR)
-    better: Floats = np.exp(logs - logs.mean())
-    return better
+    return np.asarray(np.exp(logs - logs.mean()))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -343,7 +343,7 @@ def _held_out(
         if len(held := presses.where(is_held)):
             # Par says nothing of which press comes next, so by par alone all are as likely.
             vectors = np.zeros(len(FEATURES)), DEFAULT_WEIGHTS.vector, trained.weights.vector
-            surprises = [held.bits(np.array(vector), trained.skills) for vector in vectors]
+            surprises = [held.chances(np.array(vector), trained.skills)[1] for vector in vectors]
             bits.loc[is_held] = np.column_stack(surprises)
         if len(costs) >= MIN_LEVELS:
             known = folds[costs.index] != fold

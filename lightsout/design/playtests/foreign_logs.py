@@ -41,7 +41,10 @@ _NO = ("0", "0.0", "0,0", "0.00", "0,00", "false", "f", "no", "n", "lost", "loss
 _ANSWERS = dict.fromkeys(_YES, 1.0) | dict.fromkeys(_NO, 0.0)
 _BLANKS = ("", "na", "n/a", "nan", "null", "none", "-")
 _WIDE_DIGITS = {ord("\N{FULLWIDTH DIGIT ZERO}") + digit: str(digit) for digit in range(10)}
-_NO_NAME = r"(?:|n/a|null|#n/a|#div/0!|#ref!|#value!|#name\?)"  # as exports and formulas leave it
+# As exports and formulas leave it. Nan may be a person.
+_NO_NAME = r"(?:|n/a|null|(?-i:NaN|nan)|#n/a|#div/0!|#ref!|#value!|#name\?)"
+_SCIENTIFIC = re.compile(r"\d([.,]\d+)?[Ee]\+0[0-3]")  # small enough not to have been rounded
+_POINT_ZERO = re.compile(r"^(\d+)[.,](?!000$)0+$")  # but 1,000 may be a thousand
 _EVENT = re.compile(
     r"(?:(?:level|stage|mission|progression)[ _:.-]?)?(?:(?P<start>start|started|begin)"
     r"|(?P<won>completed?|success|win|won|pass|passed|clear|cleared)"
@@ -261,11 +264,10 @@ def _numbers(values: pd.Series) -> pd.Series:
     return numbers.where(np.isfinite(numbers) & (numbers >= 0))
 
 
-def _spelt_alike(values: pd.Series, is_one_case: Callable[[str], bool]) -> pd.Series:
-    """Names that differ only in spacing, case, or how an accent or a digit is stored become one."""
-    texts = _text(values).str.translate(_WIDE_DIGITS)
-    names = [" ".join(unicodedata.normalize("NFC", name).split()) for name in texts]
-    keys = [name.casefold() if is_one_case(name) else name for name in names]
+def _spelt_alike(values: pd.Series, is_one_case: Callable[[str], bool] = bool) -> pd.Series:
+    """Names are one if they differ only in spacing, case, or how an accent or number is saved."""
+    names = list(map(_tidied, _text(values).str.translate(_WIDE_DIGITS)))
+    keys = [_POINT_ZERO.sub(r"\1", n.casefold() if is_one_case(n) else n) for n in names]
     chosen: dict[str, str] = {}
     # Of `INTRO`, `intro` and `Intro`, the last was typed with most care.
     for key, name in sorted(zip(keys, names, strict=True), key=lambda pair: _carelessness(pair[1])):
@@ -273,18 +275,33 @@ def _spelt_alike(values: pd.Series, is_one_case: Callable[[str], bool]) -> pd.Se
     return pd.Series([chosen[key] for key in keys], dtype="str")
 
 
-def _carelessness(name: str) -> int:
-    return 2 * name.isupper() + name.islower()
+def _tidied(name: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", name).split())
+    return f"{float(name.replace(',', '.')):g}" if _SCIENTIFIC.fullmatch(name) else name
+
+
+def _carelessness(name: str) -> tuple[bool, bool, int]:
+    return name.isupper(), name.islower(), len(name)
 
 
 def _names(values: pd.Series, is_one_case: Callable[[str], bool] = bool) -> pd.Series:
     """Whole numbers stay numbers, so that they sort and match as their owner expects."""
-    if pd.api.types.is_numeric_dtype(values):
+    if values.dtype.kind in "iu":
         return values
     text = _spelt_alike(values, is_one_case)
-    if text.str.fullmatch(r"(0|[1-9][0-9]{0,17})([.,]0+)?").all():
-        return text.str.replace(r"[.,]0+", "", regex=True).astype("int64")
+    _refuse_rounded(text, "a name is")
+    digits = text.str.replace(_POINT_ZERO, r"\1", regex=True)
+    if digits.str.fullmatch("0|[1-9][0-9]{0,17}").all():
+        return digits.astype("int64")
     return text.where(~text.str.fullmatch(_NO_NAME, case=False))
+
+
+def _refuse_rounded(texts: pd.Series, subject: str) -> None:
+    if len(rounded := texts[texts.str.fullmatch(_ROUNDED)]):
+        raise InputError(
+            f"{subject} {rounded.iloc[0]}, which a spreadsheet has rounded; use the "
+            "original export, or format that column as a number before you save it"
+        )
 
 
 def _players(values: pd.Series) -> pd.Series:
@@ -326,12 +343,7 @@ def _wholes(values: pd.Series) -> pd.Series:
 def _moments(values: pd.Series, day_first: bool = True) -> pd.Series:
     """As seconds, from any origin."""
     if not pd.api.types.is_datetime64_any_dtype(values):
-        sample = _text(values[:100])
-        if (is_rounded := sample.str.fullmatch(_ROUNDED)).any():
-            raise InputError(
-                f"time has {sample[is_rounded].iloc[0]}, which a spreadsheet has rounded; use the "
-                "original export, or format that column as a number before you save it"
-            )
+        _refuse_rounded(sample := _text(values[:100]), "time has")
         if sample.str.fullmatch(_BARE_DATE).all():
             stamps = _text(values).str.ljust(14, "0")
             values = pd.to_datetime(stamps, format="%Y%m%d%H%M%S", errors="coerce")
@@ -390,7 +402,7 @@ _READERS: dict[str, tuple[Callable[[pd.Series], pd.Series], str]] = {
     "seconds": (_amounts, _AMOUNT),
     "hints": (_counts, _AMOUNT),
     "par": (_counts, _AMOUNT),
-    "version": (lambda values: _spelt_alike(values, bool), _NAME),
+    "version": (_spelt_alike, _NAME),
     "time": (_moments, "a number of seconds, or a date such as 2025-03-31 14:05"),
     "finished": _ANSWER,
 }
