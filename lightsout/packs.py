@@ -3,7 +3,7 @@
 import re
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
-from typing import Literal, NamedTuple, Self, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from lightsout.board import Board
 from lightsout.errors import InputError, located
@@ -140,12 +140,6 @@ class Pack:
         if not self.variant:
             check_heading(self.id, self.title, self.description, self.rules)
             _check_levels(self)
-
-    @classmethod
-    def of_variant(
-        cls, variant: Variant, levels: tuple[Level, ...], stars: Thresholds = DEFAULT_THRESHOLDS
-    ) -> Self:
-        return cls(variant.name, variant.title, variant.rules, levels, thresholds=stars)
 
     @property
     def variant(self) -> Variant | None:

@@ -14,23 +14,13 @@ from typing import Any
 
 import msgspec
 
+from lightsout import packs
 from lightsout.board import Board
 from lightsout.errors import InputError, located
 from lightsout.formats.files import MIB, decode_json, read_game_text
 from lightsout.formats.rules_schema import StoredRules, holes_in, rules_from, stored_rules
 from lightsout.layout import HOLE
-from lightsout.packs import (
-    LEVELS_PER_SET,
-    LEVELS_PER_TIER,
-    VARIANTS,
-    Level,
-    Pack,
-    Variant,
-    check_heading,
-    check_length,
-    plays_alike,
-    variant_of,
-)
+from lightsout.packs import LEVELS_PER_SET, LEVELS_PER_TIER, VARIANTS, Level, Pack, Variant
 from lightsout.paths import levels_folder
 from lightsout.scoring import DEFAULT_THRESHOLDS, Thresholds
 
@@ -47,39 +37,24 @@ class _StoredLevel(msgspec.Struct):
     goal: str = ""
     breather: bool = False
     rules: StoredRules | None = None
+    number: int = 0  # only a classic level states its place
+    tier: str = ""
 
 
 class _StoredPack(msgspec.Struct):
-    id: str
-    title: str
-    rules: StoredRules
     levels: list[_StoredLevel]
+    id: str = ""
+    title: str = ""
     description: str = ""
+    rules: StoredRules | None = None
     stars: Thresholds = DEFAULT_THRESHOLDS
-
-
-class _ClassicLevel(_StoredLevel, kw_only=True):
-    number: int
-    tier: str
-
-
-class _ClassicSet(msgspec.Struct):
-    size: int
-    states: int
-    levels: list[_ClassicLevel]
-    stars: Thresholds = DEFAULT_THRESHOLDS
-
-
-class _Head(msgspec.Struct):
-    """Only a classic set has no id and no rules."""
-
-    id: Any = None
-    rules: Any = None
+    size: int = 0  # a classic set has these two, and no id, title or rules
+    states: int = 0
 
 
 def pack_path(folder: Path, pack_id: str) -> Path:
     """Where a pack lives under a `levels` folder."""
-    return folder / ("classic" if variant_of(pack_id) else "packs") / f"{pack_id}.json"
+    return folder / ("classic" if packs.variant_of(pack_id) else "packs") / f"{pack_id}.json"
 
 
 def pack_ids(folder: Path | None = None) -> list[str]:
@@ -125,43 +100,48 @@ def is_merged(text: str) -> bool:
 @lru_cache(maxsize=32)  # a kernel finds here what its warm parent has parsed
 def parse_pack(text: str) -> Pack:
     """Checks the file's form. Whether its pars are right is for `lightsout levels check`."""
-    if decode_json(text, _Head, FORMAT) == _Head():
-        return _classic_set(text)
     stored = decode_json(text, _StoredPack, FORMAT)
-    with located("rules"):
-        rules = rules_from(stored.rules)
-    pack_id, title, description = map(str.strip, (stored.id, stored.title, stored.description))
-    check_heading(pack_id, title, description, rules)
-    check_length(len(stored.levels))
+    pack_id, title, shared = _heading(stored)
     levels = []
     for number, entry in enumerate(stored.levels, 1):
         with located(f"level {number}"):
-            levels.append(_level(number, _board(entry, stored.rules), entry, entry.id.strip()))
-    return Pack(pack_id, title, rules, tuple(levels), description, stored.stars)
+            levels.append(_level(number, entry, shared, is_classic=not stored.rules))
+    description = stored.description.strip()
+    return Pack(pack_id, title, rules_from(shared), tuple(levels), description, stored.stars)
 
 
-def _classic_set(text: str) -> Pack:
-    stored = decode_json(text, _ClassicSet, FORMAT)
-    variant = Variant(stored.size, stored.states)
-    if variant not in VARIANTS:
+def _heading(stored: _StoredPack) -> tuple[str, str, StoredRules]:
+    """The pack's id, title and rules."""
+    if stored.rules:
+        with located("rules"):
+            rules = rules_from(stored.rules)
+        pack_id, title, description = map(str.strip, (stored.id, stored.title, stored.description))
+        packs.check_heading(pack_id, title, description, rules)
+        packs.check_length(len(stored.levels))
+        return pack_id, title, stored.rules
+    if not (stored.size and stored.states):
+        raise InputError("a pack must state its rules, and a classic set its size and states")
+    if (variant := Variant(stored.size, stored.states)) not in VARIANTS:
         raise InputError(f"{variant.name} is not one of the six classic variants")
     if not 1 <= len(stored.levels) <= LEVELS_PER_SET:
         raise InputError(f"a set holds 1 to {LEVELS_PER_SET} levels, not {len(stored.levels)}")
-    rules, levels = variant.rules, []
-    for number, entry in enumerate(stored.levels, 1):
-        with located(f"level {number}"):
-            levels.append(level := _level(number, Board.parse(entry.board, rules=rules), entry))
-            for field in ("number", "id", "tier"):
-                found, wanted = str(getattr(entry, field)), str(getattr(level, field))
-                if found.strip().lower() != wanted:
-                    raise InputError(f"its {field} must be {wanted}, not {found[:40]}")
-    return Pack.of_variant(variant, tuple(levels), stored.stars)
+    return variant.name, variant.title, stored_rules(variant.rules)
 
 
-def _level(number: int, board: Board, entry: _StoredLevel, own_id: str = "") -> Level:
+def _level(number: int, entry: _StoredLevel, shared: StoredRules, *, is_classic: bool) -> Level:
+    rules = entry.rules or shared
+    holes = holes_in(entry.board, rules_from(rules).layout) if HOLE in entry.board else ()
+    own = msgspec.structs.replace(rules, holes=tuple(holes), goal=entry.goal)
+    board = Board.parse(entry.board, rules=rules_from(own))
     if entry.optimal < 1 or board.is_solved:
         raise InputError("a level needs an unsolved board, and an optimal of 1 or more")
-    return Level(number, board, entry.optimal, own_id=own_id, breather=entry.breather)
+    own_id = "" if is_classic else entry.id.strip()
+    level = Level(number, board, entry.optimal, own_id=own_id, breather=entry.breather)
+    for field in ("number", "id", "tier") if is_classic else ():
+        found, wanted = str(getattr(entry, field)), str(getattr(level, field))
+        if found.strip().lower() != wanted:
+            raise InputError(f"its {field} must be {wanted}, not {found[:40]}")
+    return level
 
 
 def pack_text(pack: Pack, marks: Mapping[str, str] | None = None) -> str:
@@ -182,17 +162,10 @@ def pack_text(pack: Pack, marks: Mapping[str, str] | None = None) -> str:
         entry = {"id": level.id, **place, "board": str(level.board), "optimal": int(level.optimal)}
         own = stored_rules(level.board.rules)
         entry |= {k: v for k, v in (("goal", own.goal), ("breather", level.breather)) if v}
-        if not plays_alike(level.board.rules, pack.rules):
+        if not packs.plays_alike(level.board.rules, pack.rules):
             entry["rules"], version = msgspec.structs.replace(own, holes=(), goal=""), FORMAT
         # Git merges the changes of two tiers only if a line stands between them.
         starts_tier = pack.variant and level.number % LEVELS_PER_TIER == 1 and lines
         lines.append(("\n  " if starts_tier else "  ") + line(entry, level.id))
     top = line({"format": version, **head, "stars": pack.thresholds}, "").removesuffix("}")
     return top + ', "levels": [\n' + ",\n".join(lines) + "\n]}\n"
-
-
-def _board(entry: _StoredLevel, shared: StoredRules) -> Board:
-    rules = entry.rules or shared
-    holes = holes_in(entry.board, rules_from(rules).layout) if HOLE in entry.board else ()
-    own = msgspec.structs.replace(rules, holes=tuple(holes), goal=entry.goal)
-    return Board.parse(entry.board, rules=rules_from(own))

@@ -185,11 +185,12 @@ def test_weights_are_the_defaults_until_a_file_holds_others(tmp_path):
     ("text", "message"),
     [
         ("format = 2", "this is format 2"),
-        ("[weights]\ngian = 1", "gian is not a known key"),
-        ("[weights]\ngain = nan", "weights: gain must be -50 to 50"),
-        ("[weights]\ngain = 'high'", "weights.gain: expected a decimal number"),
+        ("format = 1\nweights.gian = 1", "weights.gian is not a known key; did you mean gain"),
+        ("format = 1\nweights.gain = nan", "weights: gain must be -50 to 50"),
+        ("format = 1\nweights.gain = 'high'", "weights.gain: expected a decimal number"),
         ("", "format is missing"),
-        ("weights = 1", "weights: expected named fields"),
+        ("format = 1\nFORMAT = 1", "format is given twice"),
+        ("format = 1\nweights = 1", "weights: expected named fields"),
     ],
 )
 def test_a_bad_weights_file_is_named(tmp_path, text, message):

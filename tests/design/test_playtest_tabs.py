@@ -226,7 +226,8 @@ def test_a_proposal_needs_a_change_and_outlives_a_save(tmp_path):
 
 
 def course(*boards):
-    return Pack.of_variant(Variant(5, 2), tuple(Level(n, b, 1) for n, b in enumerate(boards, 1)))
+    five, levels = Variant(5, 2), tuple(Level(n, b, 1) for n, b in enumerate(boards, 1))
+    return Pack(five.name, five.title, five.rules, levels)
 
 
 def test_a_hard_board_costs_players_wherever_it_stands():

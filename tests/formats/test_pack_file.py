@@ -47,6 +47,7 @@ def test_a_pack_reads_back_with_each_levels_id_holes_and_goal(tmp_path):
     [
         ('"format": 1', '"format": 3', "this is format 3"),
         ('"width": 4', '"width": 11', "up to 10×10, not 11×3"),
+        ('"rules"', '"rule"', "a pack must state its rules, and a classic set its size"),
         ('"wrap"', '"warp"', "warp"),
         ('"my_pack"', '"4x4_2state"', "not that of a classic set"),
         ("my_pack_08", "my_pack_09", "level 2: its id my_pack_09 is also that of level 1"),
@@ -58,6 +59,21 @@ def test_a_pack_reads_back_with_each_levels_id_holes_and_goal(tmp_path):
 def test_a_faulty_pack_is_refused_with_its_place(old, new, message):
     with pytest.raises(InputError, match=message):
         parse_pack(pack_text(sample()).replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"size": 5', '"size": 7', "7x7-2 is not one of the six classic variants"),
+        ('"levels": [', '"levels": [], "rest": [', "a set holds 1 to 30 levels, not 0"),
+        ('"number": 2,', '"number": 3,', "level 2: its number must be 2, not 3"),
+        ("state_02", "state_03", "level 2: its id must be 5x5_2state_02, not 5x5_2state_03"),
+        ('"medium"', '"hard"', "level 11: its tier must be medium, not hard"),
+    ],
+)
+def test_a_classic_set_must_have_each_level_in_its_place(old, new, message):
+    with pytest.raises(InputError, match=message):
+        parse_pack(pack_text(read_classic()[Variant(5, 2)]).replace(old, new))
 
 
 def test_only_a_classic_board_takes_a_classic_id_and_scores():

@@ -164,7 +164,8 @@ def test_a_faulty_or_unknown_pack_is_explained_and_the_others_play(settings, fol
 def test_a_notebook_plays_a_draft_to_its_end(rules):
     boards = [scrambled(rules, (1, 1)), scrambled(rules, (2, 2))]
     variant = Variant(rules.width, rules.states)
-    plain = Pack.of_variant(variant, tuple(Level(n, board, 1) for n, board in enumerate(boards, 1)))
+    levels = tuple(Level(n, board, 1) for n, board in enumerate(boards, 1))
+    plain = Pack(variant.name, variant.title, variant.rules, levels)
     game = Game({variant: plain}, level=plain.levels[0].id, sandbox=True)
     page = FakePage(game)
     for draft in (plain, pack_of("draft", "Draft", boards)):

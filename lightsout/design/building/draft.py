@@ -11,9 +11,9 @@ import tomlkit
 from filelock import FileLock, Timeout
 
 from lightsout.design.building.merging import Address, Conflict, Edit, Merge, Merged, Side, edits
-from lightsout.design.building.toml_tables import patch
 from lightsout.errors import InputError, located
 from lightsout.formats import files
+from lightsout.formats.toml_tables import patch
 
 Documents: TypeAlias = Mapping[str, Any]  # by the file's name within the folder
 

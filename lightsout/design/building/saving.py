@@ -16,12 +16,13 @@ from lightsout.design.building.draft import Documents, Draft
 from lightsout.design.building.generator import build_pack, par_of
 from lightsout.design.building.measures import MEASURES, load_measures
 from lightsout.design.building.source import Curves, Kept, PackSource
-from lightsout.design.building.source_files import CURVES, PLAYERS, source_name
-from lightsout.design.building.toml_tables import top_table
+from lightsout.design.building.source_files import CURVES, source_name
+from lightsout.design.players.weights_file import WEIGHTS_FILE
 from lightsout.design.waiting import announced
 from lightsout.errors import InputError, located, warn
 from lightsout.formats.files import MIB, converted, read_game_text, read_toml_text
 from lightsout.formats.pack_file import MAX_BYTES, pack_path, pack_text
+from lightsout.formats.toml_tables import top_table
 from lightsout.packs import LEVELS_PER_SET, VARIANTS, Level, Pack, Variant, check_id
 from lightsout.paths import levels_folder
 from lightsout.play.sight import DEFAULT_WEIGHTS
@@ -306,7 +307,7 @@ class LevelsDraft(Draft):
         whole, packs, weights = Curves({}, DEFAULT_THRESHOLDS), {}, DEFAULT_WEIGHTS
         for name, document in documents.items():
             recent = partial(self._recent, (name, document is self.as_read.get(name)), [document])
-            if name == PLAYERS:
+            if name == WEIGHTS_FILE:
                 weights = document["fit"][0]
             elif name == CURVES:
                 whole = recent(partial(files.curves_of, document))

@@ -16,22 +16,22 @@ import tomlkit
 
 from lightsout import Board, Rules, packs
 from lightsout.design.building import source as sources
-from lightsout.design.building import toml_tables as toml
 from lightsout.design.building.draft import FileKind, present
 from lightsout.design.building.measures import CURVE_SETTINGS, MEASURES
 from lightsout.design.building.merging import arranged
 from lightsout.design.building.search import requirements
 from lightsout.design.building.source import MAX_KEY, Curve, Curves, PackSlot, PackSource, Stretch
-from lightsout.design.building.toml_tables import TomlTable, known_table, patch, plain_table
 from lightsout.design.players import weights_file
 from lightsout.errors import InputError, check_whole, located
 from lightsout.formats import rules_schema
+from lightsout.formats import toml_tables as toml
 from lightsout.formats.files import KIB, MIB, converted, decode_toml, read_toml_text
+from lightsout.formats.toml_tables import TomlTable, known_table, patch, plain_table
 from lightsout.packs import LEVELS_PER_SET, MAX_PACK_LEVELS, TIERS, VARIANTS, Variant
 from lightsout.paths import levels_folder
 from lightsout.scoring import Thresholds
 
-CURVES, PLAYERS = "curves.toml", "players.toml"
+CURVES = "curves.toml"
 FORMAT = 3  # of curves.toml, and of a pack's source
 
 _CURVE_OPTIONS = ("bend", "variation", "symmetric", "seed")
@@ -383,22 +383,13 @@ def _rearrange(lines: list[Any], order: list[int], earlier: list[int]) -> None:
     lines[:] = [line for group in ordered for line in group] + comments
 
 
-def _read_players(text: str, _name: str) -> TomlTable:
-    """The weights are one thing, since half of one fit and half of another fit nothing."""
-    weights = weights_file.parse_weights(text)
-    return {"fit": (weights, str(plain_table(decode_toml(text)).get("note", "")))}
-
-
-def _write_players(document: TomlTable, text: str, name: str) -> str:
-    if not text:
-        return weights_file.weights_text(*document["fit"])
-    fits = _read_players(text, name)["fit"], document["fit"]
-    before, after = ({"note": note or None, "weights": asdict(weights)} for weights, note in fits)
-    return tomlkit.dumps(patch(tomlkit.parse(text), before, after))
-
-
 KINDS = {
     CURVES: FileKind(256 * KIB, _read_curves, _write_curves),
     "packs/*.toml": FileKind(MIB, _read_pack, write_pack),
-    PLAYERS: FileKind(weights_file.MAX_BYTES, _read_players, _write_players),
+    # The weights are one thing, since half of one fit and half of another fit nothing.
+    weights_file.WEIGHTS_FILE: FileKind(
+        weights_file.MAX_BYTES,
+        lambda text, _name: {"fit": weights_file.parse_weights(text)},
+        lambda document, text, _name: weights_file.weights_text(text, *document["fit"]),
+    ),
 }

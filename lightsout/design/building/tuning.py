@@ -17,7 +17,7 @@ from lightsout.design.building.generator import build_pack, par_of, with_first_c
 from lightsout.design.building.measures import figure_of, load_measures
 from lightsout.design.building.saving import Change, LevelsDraft, SetName, check_free, compared
 from lightsout.design.building.source import MAX_KEY, Curves, PackSlot, PackSource
-from lightsout.design.players.weights_file import read_weights
+from lightsout.design.players.weights_file import WEIGHTS_FILE, read_weights
 from lightsout.design.words import rules_text, span_text
 from lightsout.errors import InputError, located
 from lightsout.formats.boards import BoardOptions, Entry, read_boards
@@ -88,7 +88,7 @@ class Tuning(LevelsDraft):
 
     def set_weights(self, weights: Weights, note: str = "") -> None:
         """Draft the simulated players' weights. No built board changes until `rebuild`."""
-        self.edit({files.PLAYERS: {"fit": (weights, note)}})
+        self.edit({WEIGHTS_FILE: {"fit": (weights, note)}})
 
     def set_rules(self, name: SetName, rules: Rules, *, unpin: bool = False) -> None:
         """Give a pack other rules. Boards drawn for the old ones go only if `unpin` allows it.
