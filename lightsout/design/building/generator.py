@@ -211,11 +211,7 @@ def _check_pins(source: PackSource) -> None:
                 par = par_of(board)
             except Unsolvable as proof:
                 raise InputError(f"the board cannot be solved: {proof}") from None
-            if par not in (allowed := source.allowed(number)):
-                raise InputError(
-                    f"this board has par {par}, and level {number} needs {span_text(allowed)}; "
-                    "change that tier's range, or unpin the level"
-                )
+            source.check_par(number, par, "change that tier's range, or unpin the level")
             if source.variant and (twin := first_seen.setdefault(forms_of(board), number)) < number:
                 raise InputError(f"this board is also pinned at level {twin}, maybe turned")
 

@@ -11,6 +11,7 @@ from lightsout import Board, InputError, Rules, packs
 from lightsout.design.building.measures import CURVE_SETTINGS, MAX_BITS, MEASURES, measure_named
 from lightsout.design.building.search import MeasureRange, requirements
 from lightsout.design.random_streams import draws
+from lightsout.design.words import span_text
 from lightsout.formats.files import converted
 from lightsout.packs import LEVELS_PER_SET, LEVELS_PER_TIER, MAX_PACK_LEVELS, TIERS, Tier, Variant
 from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
@@ -223,6 +224,11 @@ class PackSource:
             return range(1, rules.cell_count * rules.states)
         span = self.stretch_of(slot).allowed(number)
         return range(1, span.stop) if slot.breather else span
+
+    def check_par(self, number: int, par: int, advice: str = "", whose: str = "this board") -> None:
+        if par not in (allowed := self.allowed(number)):
+            problem = f"{whose} has par {par}, and level {number} needs {span_text(allowed)}"
+            raise InputError(f"{problem}; {advice}" if advice else problem)
 
     def aims(self) -> dict[int, Aim]:
         """What the curves ask of each level, by number, but for pins and breathers."""

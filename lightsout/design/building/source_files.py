@@ -176,7 +176,7 @@ def _write_curves(document: TomlTable, text: str, name: str) -> str:
         old, new, table = before[set_id], document[set_id], toml.child(file, set_id)
         if old["breathers"] and not new["breathers"]:
             patch(table, {"breathers": True}, {})
-        for key in new["pins"].keys() - old["pins"].keys():
+        for key in sorted(new["pins"].keys() - old["pins"].keys(), key=int):
             _place_pin(toml.plain_lines(toml.child(table, "pins")), key)
     return tomlkit.dumps(file)
 

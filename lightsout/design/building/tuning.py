@@ -18,7 +18,7 @@ from lightsout.design.building.measures import figure_of, load_measures
 from lightsout.design.building.saving import Change, LevelsDraft, SetName, check_free, compared
 from lightsout.design.building.source import MAX_KEY, Curves, PackSlot, PackSource
 from lightsout.design.players.weights_file import WEIGHTS_FILE, read_weights
-from lightsout.design.words import rules_text, span_text
+from lightsout.design.words import rules_text
 from lightsout.errors import InputError, located
 from lightsout.formats.boards import BoardOptions, Entry, read_boards
 from lightsout.formats.files import write_atomically
@@ -159,11 +159,8 @@ class Tuning(LevelsDraft):
         for number, slot in moved.items():
             level = levels[slot.key - 1]
             source = source.with_slot(number, breather=slot.breather).with_pin(number, level.board)
-            if level.optimal not in (allowed := source.allowed(number)):
-                raise InputError(
-                    f"level {level.number} has par {level.optimal}, and level {number} needs "
-                    f"{span_text(allowed)}; widen that tier's range first"
-                )
+            advice = "widen that tier's range first"
+            source.check_par(number, level.optimal, advice, f"level {level.number}")
         return self._take(source)
 
     def insert(self, pack: SetName, number: int, board: Board | None = None) -> None:
@@ -201,10 +198,7 @@ class Tuning(LevelsDraft):
         """The pack as it would be with `board` pinned; InputError where that cannot be done."""
         source = self.source(name or _classic_set(board)).with_pin(number, board)
         par, drafted = _solved_par(board), self.after(source.id)
-        if par not in (span := source.allowed(number)):
-            raise InputError(
-                f"this board has par {par}, and level {number} needs {span_text(span)}"
-            )
+        source.check_par(number, par)
         # A board that the draft has moved may always come home; its new level is then refilled.
         homes = {old.id for old in self.opened(source.id).levels if old.board == board}
         if drafted.levels[number - 1].id not in homes:

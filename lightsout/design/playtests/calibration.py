@@ -276,12 +276,8 @@ def calibrate(
     boards = {n: board for n in costs.index if (board := _playable(records[n]))}
     costs = costs.loc[list(boards)]
     bits, guesses = _held_out(presses, fit, costs.cost, list(boards.values()), len(versions))
-    judged = {
-        "level": [records[n].level for n in boards],
-        "board": [records[n].board for n in boards],
-        "par": [records[n].optimal for n in boards],
-    }
-    levels = pd.DataFrame({**judged, "testers": costs.testers, "observed": np.exp(costs.cost)})
+    levels = seen.groupby("version")[["level", "board", "par"]].last().loc[costs.index]
+    levels = levels.assign(testers=costs.testers, observed=np.exp(costs.cost))
     misses = guesses.rsub(costs.cost, axis=0).abs()
     scores = pd.DataFrame({"bits": bits.mean(), "miss": np.expm1(misses.mean())})
     verdict, summary = _judge(presses, bits, misses)

@@ -67,6 +67,15 @@ def test_an_edit_touches_only_its_own_lines():
     assert edited_text(edited, CURVES) == text
 
 
+def test_several_new_pins_each_go_under_their_signpost():
+    text = TEXT.replace("\n[5x5-2.pins]\n", "\n[5x5-2.pins]\n# 1 to 10\n# 11 to 20\n# 21 to 30\n")
+    new = CURVES
+    for number in range(2, 30, 3):
+        new = pinned(new, number, BOARD)
+    lines = edited_text(text, new).partition("# 1 to 10\n")[2].splitlines()[:12]
+    assert " ".join(line.split()[0] for line in lines) == "2 5 8 # 11 14 17 20 # 23 26 29"
+
+
 @pytest.mark.parametrize(
     "text",
     [
