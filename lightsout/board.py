@@ -20,6 +20,7 @@ MAX_TEXT = 8 * MAX_SIDE**2
 ANY_STATE = "?"  # in a goal, a light that may end as it likes
 
 _VALUES = {".": 0, "#": 1} | {str(digit): digit for digit in range(10)}
+_STRAY = re.compile(rf"[^0-9.#{HOLE}]")
 _FORMATTED_NUMBER = re.compile(
     r"\d+([.,]\d+)?e[+-]?\d+"  # 1.01011E+24
     r"|[1-9]\d{0,2}(,\d{3}){4,}(\.0+)?"  # 1,010,110,101,000,...
@@ -28,6 +29,9 @@ _FORMATTED_NUMBER = re.compile(
     re.IGNORECASE,
 )
 SPREADSHEET_ADVICE = "Keep the column as text, or put / between the rows"
+
+# Thousands of boards then share one value, and all that it has worked out.
+_plain_rules = lru_cache(maxsize=64, typed=True)(Rules.on)
 
 
 class StraySymbol(InputError):
@@ -74,7 +78,7 @@ class Board:
         _0_/101/_1_
         """
         rows = rows_on(text, rules.layout) if rules else parse_rows(text, even=layout == "square")
-        rules = rules or Rules.on(layout_of(layout, tuple(map(len, rows))), states)
+        rules = rules or _plain_rules(layout_of(layout, tuple(map(len, rows))), states)
         return cls.from_rows(rows, states, rules=rules)
 
     @classmethod
@@ -226,7 +230,7 @@ def split_rows(text: str) -> list[str]:
     rows: list[str] = []
     for line in re.split(r"[/\r\n]", text):
         words = line.split()
-        rows += ["".join(words)] if words and all(len(word) == 1 for word in words) else words
+        rows += ["".join(words)] if max(map(len, words), default=0) == 1 else words
     return rows
 
 
@@ -247,9 +251,9 @@ def parse_rows(text: str, size: Size | None = None, *, even: bool = True) -> lis
     if not rows:
         raise InputError("the board is empty; type its rows like 010/111/010")
     for number, row in enumerate(rows, 1):
-        if stray := next((char for char in row if char not in _VALUES and char != HOLE), None):
+        if stray := _STRAY.search(row):
             raise StraySymbol(
-                f"row {number}, column {row.index(stray) + 1} is {stray!r}; "
+                f"row {number}, column {stray.end()} is {stray[0]!r}; "
                 "a cell is a digit, or . for off, # for on and _ for a hole"
             )
         if even and len(row) != len(rows[0]):
@@ -260,7 +264,7 @@ def parse_rows(text: str, size: Size | None = None, *, even: bool = True) -> lis
         raise InputError(
             f"the board is {len(rows[0])}×{len(rows)}, but its size says {size[0]}×{size[1]}"
         )
-    return [[_VALUES.get(char) for char in row] for row in rows]
+    return [list(map(_VALUES.get, row)) for row in rows]
 
 
 def rows_on(text: str, layout: Layout) -> list[list[int | None]]:
