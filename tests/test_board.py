@@ -100,6 +100,8 @@ def test_a_locked_cell_changes_but_cannot_be_pressed():
         {"shape": []},
         {"locked": [(3, 0)]},
         {"holes": [(0, 3)]},
+        {"holes": [4]},
+        {"wiring": [(0, 9)] * 9},
         {"goal": (1,) * 8},
         {"goal": (2,) * 9},
         {"goal": "on"},

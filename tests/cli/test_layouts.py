@@ -14,6 +14,7 @@ from lightsout.formats.pack_file import read_pack
 
 PAIR = [{"id": "a", "state": 1, "pos": [0, 1]}, {"id": "b", "state": 0, "pos": [0, 0]}]
 
+GRID = "13,024,15,046,1357,248,37,468,57"  # the neighbours of each cell of 3×3
 
 # A house, with no positions: a square of 0 to 3, under the roof 4.
 WALLS = (0, 1), (1, 2), (2, 3), (3, 0), (0, 4), (1, 4)
@@ -45,8 +46,10 @@ def fewest(lights, changes, lit_only):
         ("1/00/101", "--layout hex", "100101", "12,0234,0145,14,1235,24"),
         ("1/010/10001", "--layout triangles", "101010001", "2,25,013,27,5,146,57,368,7"),
         ("_1__/0000/_1__", "--layout cube", "100001", "1234,0245,0135,0245,0135,1234"),
-        ("100/000/000", "--lit-only", "100000000", "13,024,15,046,1357,248,37,468,57"),
+        ("100/000/000", "--lit-only", "100000000", GRID),
         (json.dumps(HOUSE), "", "11000", "134,024,13,02,01"),
+        ('{"board": "110", "edges": [[0, 1], [1, 2]]}', "", "110", "1,02,1"),
+        ("3x3:d074191345d1644c17058,800", "--lit-only", "100000000", GRID),
         ('{"board": "10/00", "wiring": [[0, 1], [1, 3], [2], [2, 3]]}', "", "1000", "1,3,,2"),
     ],
 )
@@ -102,6 +105,9 @@ def test_no_key_that_changes_the_rules_is_ignored(level, rules, recwarn):
         ('{"nodes": [{"id": 1}], "edges": []}', "state"),
         (json.dumps({"nodes": PAIR, "edges": [["a", "c"]]}), "no node has the id 'c'"),
         (json.dumps({"nodes": PAIR * 2, "edges": []}), "two nodes have the id"),
+        (json.dumps({"nodes": [], "edges": []}), "1 to 1,024 nodes"),
+        (json.dumps({"nodes": [PAIR[0], {"id": 1, "state": 0}], "edges": []}), "every node a pos"),
+        (json.dumps({"nodes": [PAIR[0], PAIR[0] | {"id": 1}], "edges": []}), "the same position"),
     ],
 )
 def test_edges_are_never_a_grid_and_a_faulty_graph_is_named(text, cause):

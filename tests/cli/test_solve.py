@@ -58,6 +58,7 @@ def test_names_stay_text(tmp_path):
         (["010/111", "--size", "99"], "1 to 64"),
         (["010/111", "--symbols", "00"], "different characters"),
         (["xox/oxo"], "--symbols"),
+        (["2x1:b,c", "--layout", "hex"], "Flip is played on squares"),
     ],
 )
 def test_bad_input_exits_2(arguments, cause):
@@ -86,6 +87,16 @@ def test_boards_as_people_bring_them(case):
 )
 def test_a_typed_board_in_other_forms(arguments):
     assert json.loads(run(*arguments, "--json").stdout)["board"] == "010/111"
+
+
+def test_a_goal_keeps_the_cells_that_may_end_in_any_state():
+    printed = run("_11/111/111", "--goal", "_1?/???/??0", "--json").stdout
+    assert json.loads(printed)["goal"] == "_1?/???/??0"
+    assert run("-", "--json", input=printed).stdout == printed
+
+
+def test_lit_only_play_gives_the_order_of_its_presses():
+    assert "In this order: row 2, column 2." in run("010/111/010", "--lit-only").stdout
 
 
 def test_the_answer_shows_the_rules_and_reads_back():

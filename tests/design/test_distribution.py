@@ -1,6 +1,6 @@
 from collections import Counter
 from functools import cache
-from itertools import groupby
+from itertools import groupby, product
 from math import comb
 from operator import itemgetter
 
@@ -107,6 +107,14 @@ def test_counts_past_64_bits_stay_exact(rules):
     counts = census(rules=rules)
     assert counts.sum() == rules.states ** (rules.cell_count - len(system(rules).orders))
     assert counts[1] == rules.cell_count
+
+
+def test_lit_only_play_is_counted_and_drawn_as_the_solver_has_it():
+    rules = Rules(3, 3, lit_only=True)
+    pars = [solve(Board(rules, cells)).clicks for cells in product((0, 1), repeat=9)]
+    assert census(rules=rules).tolist() == np.bincount(pars).tolist()
+    hardest = sample_boards(rules=rules, optimal=max(pars), count=3)
+    assert [solve(board).clicks for board in hardest] == [max(pars)] * 3
 
 
 def test_a_callers_change_does_not_reach_the_next_caller():

@@ -134,6 +134,13 @@ def test_max_attempts_counts_for_each_puzzle():
     assert not expert.bundles and "raise max_attempts" in expert.problems[-1]
 
 
+def test_a_pool_that_cannot_be_filled_is_refused():
+    with pytest.raises(InputError, match=r"only \d+ puzzles were found: .*in the run already"):
+        sample_pool(
+            parse_config("num_puzzles=9\n[lights]\ngrid_size=3\npar=1\nnum_states=2", "lights")
+        )
+
+
 def test_the_largest_levels_can_be_generated():
     text = "seed=1\nnum_puzzles=2\ngrid_width=15\ngrid_height=15\nnum_gems=32\nnum_crates=32"
     for puzzle in sample_pool(parse_config(text + "\nmax_solve_moves=9\nnum_colors=[1,3]")):
