@@ -3,46 +3,25 @@
 Each name loads on first use, so the tools' SVG charts do not wait for matplotlib.
 """
 
-# ruff: noqa: F401  (each import is handed on by its name)
+# ruff: noqa: F401, I001  (each import is handed on by its name)
 
-from typing import Any
+from typing import TYPE_CHECKING
 
+from lightsout.design.lazy import lazy_names
 
-def __getattr__(name: str) -> Any:
-    match name:
-        case "Notice" | "Table":
-            from lightsout.design.display import Notice, Table
-        case "figure" | "gallery":
-            from lightsout.design.plots.panels import figure, gallery
-        case "economy_table" | "plot_economy" | "plot_spare_clicks":
-            from lightsout.design.plots.audit import economy_table, plot_economy, plot_spare_clicks
-        case "findings_table" | "plot_pars" | "plot_two_players":
-            from lightsout.design.plots.audit import findings_table, plot_pars, plot_two_players
-        case "plot_boards" | "plot_outcomes":
-            from lightsout.design.plots.campaign import plot_boards, plot_outcomes
-        case "plot_coins" | "plot_sticking_points":
-            from lightsout.design.plots.campaign import plot_coins, plot_sticking_points
-        case "level_table" | "plot_before_after" | "plot_climb":
-            from lightsout.design.plots.curves import level_table, plot_before_after, plot_climb
-        case "plot_effort_by" | "plot_solve_rates":
-            from lightsout.design.plots.curves import plot_effort_by, plot_solve_rates
-        case "plot_census" | "plot_yields" | "tier_table":
-            from lightsout.design.plots.curves import plot_census, plot_yields, tier_table
-        case "plot_forecast" | "plot_funnel" | "plot_survival":
-            from lightsout.design.plots.playtests import plot_forecast, plot_funnel, plot_survival
-        case "plot_ratings" | "retune_table":
-            from lightsout.design.plots.playtests import plot_ratings, retune_table
-        case "comparison_table":
-            from lightsout.design.plots.playtests import comparison_table
-        case "plot_calibration" | "plot_first_mistakes":
-            from lightsout.design.plots.playtests import plot_calibration, plot_first_mistakes
-        case _:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return locals()[name]
+if TYPE_CHECKING:
+    from lightsout.design.display import Notice, Table
+    from lightsout.design.plots.audit import economy_table, plot_economy, plot_spare_clicks
+    from lightsout.design.plots.audit import findings_table, plot_pars, plot_two_players
+    from lightsout.design.plots.campaign import plot_boards, plot_outcomes
+    from lightsout.design.plots.campaign import plot_coins, plot_sticking_points
+    from lightsout.design.plots.curves import level_table, plot_before_after, plot_climb
+    from lightsout.design.plots.curves import plot_census, plot_yields, tier_table
+    from lightsout.design.plots.curves import plot_effort_by, plot_solve_rates
+    from lightsout.design.plots.panels import figure, gallery
+    from lightsout.design.plots.playtests import comparison_table
+    from lightsout.design.plots.playtests import plot_calibration, plot_first_mistakes
+    from lightsout.design.plots.playtests import plot_forecast, plot_funnel, plot_survival
+    from lightsout.design.plots.playtests import plot_ratings, retune_table
 
-
-__all__ = sorted(__getattr__.__code__.co_varnames[1:])  # the names that it imports
-
-
-def __dir__() -> list[str]:
-    return __all__
+__all__, __getattr__, __dir__ = lazy_names(__name__)
