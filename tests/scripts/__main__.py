@@ -23,7 +23,7 @@ HOMES = {"tool": "design/widgets"}
 # These are older than the checks, which leave them alone.
 UNCHECKED = {
     *(f"{name}.js" for name in ("aim", "channel", "connection", "device", "forecast")),
-    *(f"{name}.js" for name in ("keyboard", "keys", "patch", "portal", "services")),
+    *(f"{name}.js" for name in ("keyboard", "patch", "portal", "services")),
     *(f"{name}.js" for name in ("mesa-client", "mesa-sdk", "speaker", "swipe", "view")),
 }
 

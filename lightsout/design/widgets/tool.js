@@ -1,7 +1,7 @@
 // The browser's side of a tool (see tool.py). It shows the markup that Python sends, and reports what
 // a person does. Showing a value fires no event, so nothing that the browser does by itself can edit.
 
-import { runErrand } from "../../ui/runtime/scripts/errands.js";
+import { base64Of, runErrand } from "../../ui/runtime/scripts/errands.js";
 import { patchChildren } from "../../ui/runtime/scripts/patch.js";
 
 /** @typedef {any} Model anywidget's model, whose types are not installed. */
@@ -27,12 +27,7 @@ function showValue(control) {
 async function filesText(chooser) {
   const files = [...(chooser.files ?? [])];
   const fits = files.reduce((sum, file) => sum + file.size, 0) <= Number(chooser.dataset.limit);
-  /** @param {File} file */
-  const encoded = async (file) => {
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  };
-  const read = files.map(async (file) => ({ name: file.name, content: fits ? await encoded(file) : null }));
+  const read = files.map(async (file) => ({ name: file.name, content: fits ? await base64Of(file) : null }));
   const text = JSON.stringify(await Promise.all(read));
   chooser.value = ""; // so that the same file can be chosen again
   return text;
@@ -118,6 +113,9 @@ function render({ model, el: root }) {
     if (isRepeat(event, key)) return event.preventDefault();
     guarded.isLatest = false;
     if (!button) return;
+    // After a click on a command, the keys must still reach the element that plays with them.
+    const player = /** @type {HTMLElement | null} */ (root.querySelector("[data-keys]"));
+    if (event.detail > 0 && button.closest(".lo-wb-header")) player?.focus();
     if (button.hasAttribute("data-once")) {
       const { timeStamp, clientX: x, clientY: y } = event;
       guarded = { key, until: timeStamp + DOUBLE_CLICK_MS, x, y, isAnswered: false, isLatest: true };
@@ -133,6 +131,13 @@ function render({ model, el: root }) {
   listen("keydown", (event) => {
     if (event.key === "Enter" && !event.isComposing && event.target.matches("[type=text]")) enterTyped();
     if (event.repeat && event.key !== "Tab" && event.target.matches("[data-once]")) event.preventDefault();
+  });
+  listen("keydown", (event) => {
+    const key = JSON.parse(event.target.dataset.keys ?? "{}")[event.key.toLowerCase()];
+    if (!key || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    send({ key });
   });
   listen("input", ({ target }) => {
     if (target.matches("[type=text], textarea")) typing = target;

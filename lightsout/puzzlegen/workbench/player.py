@@ -1,10 +1,10 @@
 """Play any gravity level on an ipycanvas with the arrow keys, or watch it being solved."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Iterable
+import json
+from collections.abc import Coroutine, Iterable
 from pathlib import Path
 
-import anywidget
 from ipycanvas import Canvas, hold_canvas
 
 from lightsout.design.widgets.controls import Field, Upload
@@ -17,27 +17,23 @@ from lightsout.gravity.level import parse_levels
 from lightsout.gravity.physics import Instant, instants
 from lightsout.gravity.picture import BACKGROUND, TILE, shapes, tiles
 from lightsout.gravity.solver import DEFAULT_STATES, MAX_MOVES
-from lightsout.ui.runtime.markup import action, tag
+from lightsout.ui.runtime.markup import Action, Html, action, tag
 
 _PIXELS = 880  # twice the size on the page, to stay sharp on dense screens
 _TICK = 1 / 50  # seconds
 _FALL_TICKS, _VANISH_TICKS = 2, 10
-
-
-class _Keys(anywidget.AnyWidget):
-    """Lies over the canvas, which on its own would swallow every key, Tab included."""
-
-    _esm = Path(__file__).with_name("keys.js")
-    _css = Path(__file__).with_name("player.css")
+_PAUSE = 0.45  # seconds before each move of a solution
+_GLANCE_STATES = 50_000  # after each move, when an answer must not be waited for
+_ARROWS = "↑→↓←"
+_HELP = "The arrow keys turn gravity, Z undoes, and R restarts"
+_LABEL = "Grav-85 level. Arrow keys turn gravity, Z undoes, R restarts."
 
 
 class LevelCanvas:
-    def __init__(self, level: GravityLevel, on_key: Callable[[str], None]) -> None:
-        self._canvas, keys = Canvas(width=_PIXELS, height=_PIXELS), _Keys()
+    def __init__(self, level: GravityLevel) -> None:
+        self.widget = Canvas(width=_PIXELS, height=_PIXELS)
         self._shown, self._ready = (Instant(level), 0.0), False
-        self._canvas.on_client_ready(self._on_ready)
-        keys.on_msg(lambda _, key, buffers: on_key(str(key)))
-        self.widgets = self._canvas, keys
+        self.widget.on_client_ready(self._on_ready)
 
     def show(self, instant: Instant, progress: float = 0) -> None:
         self._shown = instant, progress
@@ -56,7 +52,7 @@ class LevelCanvas:
         self.show(*self._shown)
 
     def _draw(self, instant: Instant, progress: float) -> None:
-        canvas, (level, falling, vanishing) = self._canvas, instant
+        canvas, (level, falling, vanishing) = self.widget, instant
         cell = _PIXELS / (max(level.width, level.height) + 0.5)
         left, top = ((_PIXELS - side * cell) / 2 for side in (level.width, level.height))
         # All is worked out first, because hold_canvas stays held after an exception.
@@ -80,13 +76,6 @@ class LevelCanvas:
                 canvas.fill_polygon(points)
 
 
-_ARROWS = "↑→↓←"
-_KEYS = {f"arrow{direction.name.lower()}": direction for direction in Direction}
-_HELP = "The arrow keys turn gravity, Z undoes, and R restarts"
-_PAUSE = 0.45  # seconds before each move of a solution
-_GLANCE_STATES = 50_000  # after each move, when an answer must not be waited for
-
-
 class GravityPlayer(Panel):
     """Plays a level, several, or a `.bin` file. As in the game, any first move is allowed."""
 
@@ -100,7 +89,7 @@ class GravityPlayer(Panel):
         if not levels:
             raise InputError("there is no level to play")
         self._animation: asyncio.Task[None] | None = None
-        self._canvas = LevelCanvas(levels[0], lambda key: self.attempt(self._on_key, key))
+        self._canvas = LevelCanvas(levels[0])
         self._levels = levels
         self._begin(0)
         self.redraw()
@@ -109,22 +98,21 @@ class GravityPlayer(Panel):
         return f"<GravityPlayer: {counted(len(self._levels), 'level')}>"
 
     def _read(self, files: list[Upload]) -> None:
-        for file in files:
-            with located(file.name):
-                self._levels = parse_levels(file.content)
-            self._begin(0)
+        with located(files[0].name):
+            self._levels = parse_levels(files[0].content)
+        self._begin(0)
 
     def _begin(self, number: int) -> None:
         self._number, self._positions = number, [self._levels[number]]
         self._best = _solved(self._positions[0])
         self._go_back(0)
 
-    def _on_key(self, key: str) -> None:
-        before = self._positions[-1]
-        if key in _KEYS and self._move(_KEYS[key]):
-            self._run(self._canvas.animate(before, _KEYS[key]))
-        elif key in ("z", "r"):
-            self._go_back(max(len(self._positions) - 2, 0) if key == "z" else 0)
+    def _turn(self, direction: Direction) -> None:
+        if self._move(direction):
+            self._run(self._canvas.animate(self._positions[-2], direction))
+
+    def _undo(self) -> None:
+        self._go_back(max(len(self._positions) - 2, 0))
 
     def _move(self, direction: Direction) -> bool:
         """False where the move would change nothing, and so is not counted."""
@@ -172,9 +160,11 @@ class GravityPlayer(Panel):
 
     def view(self) -> View:
         start, *after = self._positions
+        keys = {"z": action(self._undo), "r": action(self._go_back, 0)}
+        keys |= {f"arrow{way.name.lower()}": action(self._turn, way) for way in Direction}
         commands = (
-            command("Undo", action(self._on_key, "z"), bool(after)),
-            command("Restart", action(self._on_key, "r"), bool(after)),
+            command("Undo", keys["z"], bool(after)),
+            command("Restart", keys["r"], bool(after)),
             command("Watch it solved", action(self._show_solution), bool(self._best.solution)),
         )
         par = "–" if self._best.optimal is None else self._best.optimal
@@ -188,9 +178,15 @@ class GravityPlayer(Panel):
         chooser = Field("Level", self._begin, hide_label=True).select(self._number, titles)
         upload = Field("Open .bin", self._read).upload(accept=".bin")
         side = tag("div.wb-side", tag("div.wb-row", chooser, upload), figures, trail)
-        stage = tag("div.wb-gravity-stage", map(embed, self._canvas.widgets))
-        body = tag("div.wb-gravity", stage, side)
-        return View(body, self._verdict(), None, commands)
+        stage = tag("div.wb-gravity-stage", embed(self._canvas.widget), _keyboard(keys))
+        return View(tag("div.wb-gravity", stage, side), self._verdict(), None, commands)
+
+
+def _keyboard(keys: dict[str, Action]) -> Html:
+    """Lies over the canvas, which on its own would swallow every key, Tab included."""
+    names = json.dumps({name: does.key for name, does in keys.items()})
+    cover = tag("div.wb-keys", data_keys=names, tabindex=0, role="application", aria_label=_LABEL)
+    return Html(cover.text, {does.key: does for does in keys.values()})
 
 
 def _solved(level: GravityLevel, max_states: int = DEFAULT_STATES) -> Answer:

@@ -48,8 +48,11 @@ async function readChosenFile(byteLimit) {
   });
   const file = input.files?.[0];
   if (!file) return null;
-  // A file that cannot be read goes as an empty one, which Python refuses by name.
-  const part = file.slice(0, byteLimit);
-  const bytes = new Uint8Array(await part.arrayBuffer().catch(() => new ArrayBuffer(0)));
-  return `${btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""))} ${file.name}`;
+  return `${await base64Of(file.slice(0, byteLimit))} ${file.name}`;
+}
+
+/** @param {Blob} file One that cannot be read goes as an empty one, which Python refuses by name. */
+export async function base64Of(file) {
+  const bytes = new Uint8Array(await file.arrayBuffer().catch(() => new ArrayBuffer(0)));
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
