@@ -22,13 +22,15 @@ def test_a_sweep_has_a_row_for_each_trial_and_changes_nothing(
     (kernel / "kernel.json").write_text(json.dumps(spec))
     monkeypatch.setenv("JUPYTER_PATH", str(kept))
     files = {path: path.read_bytes() for path in folder.glob("packs/*")}
-    built, refused = sweep("small", folder=folder, keep=kept, clicks=[(2, 6), (2, 9)]).iloc
+    refused, built = sweep("small", folder=folder, keep=kept, clicks=[(2, 9), (2, 6)]).iloc
     tuning = Tuning(folder)
     tuning.retune("small", clicks=(2, 6))
     summary = curve_summary(tuning, "small")
     assert built[list(summary)].to_dict() == summary and summary["boards changed"]
     assert "no board of par 9" in refused.problem
-    assert [path.name for path in kept.glob("*.ipynb")] == ["trial-1.ipynb"]
+    assert [path.name for path in kept.glob("*.ipynb")] == ["trial-2.ipynb"]
+    cells = json.loads((kept / "trial-2.ipynb").read_bytes())["cells"]
+    assert cells[-1]["outputs"][0]["execution_count"] == 4  # as if the kernel had run no other
     assert {path: path.read_bytes() for path in files} == files
 
 

@@ -1,16 +1,18 @@
 """A sweep over a curve's settings: papermill runs one notebook for each, and one table sums up."""
 
-import tempfile
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack, closing
 from itertools import product
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import nbformat
 import pandas as pd
 import papermill
+from jupyter_client.asynchronous.client import AsyncKernelClient
 from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
+from jupyter_client.manager import KernelManager
 
 from lightsout.design.building.measures import CURVE_SETTINGS, measure_named
 from lightsout.design.building.tuning import Tuning
@@ -52,39 +54,40 @@ def sweep(
     def row(number: int, trial: Mapping[str, Any]) -> dict[str, Any]:
         listed = {name: list(v) if isinstance(v, tuple) else v for name, v in trial.items()}
         given = {"folder": str(folder), "pack": pack, "stretch": stretch, "settings": listed}
+        source = nbformat.read(path, as_version=4)
+        options = {"km": kernel, "kernel_name": NATIVE_KERNEL_NAME, "progress_bar": False}
         try:
-            notebook = _executed(nbformat.read(path, as_version=4), given)
-        except InputError as problem:
-            return {**trial, "problem": str(problem)}
+            notebook = papermill.execute_notebook(source, None, given, cwd=empty, **options)
+        except papermill.PapermillExecutionError as error:
+            return {**trial, "problem": error.evalue}
         if keep:
             write_atomically({Path(keep, f"trial-{number}.ipynb"): nbformat.writes(notebook)})
         outputs = (output for cell in notebook.cells for output in cell.get("outputs", ()))
         shown = (output.get("data", {}).get("application/json", {}) for output in outputs)
         return {**trial, **{name: figure for figures in shown for name, figure in figures.items()}}
 
-    return pd.DataFrame(row(number, trial) for number, trial in enumerate(trials, 1))
+    # In an empty folder, the kernel cannot import a user's stray random.py.
+    with TemporaryDirectory() as empty, closing(_Kernel()) as kernel:
+        return pd.DataFrame(row(number, trial) for number, trial in enumerate(trials, 1))
 
 
-class _ThisInterpreter(AsyncKernelManager):
-    """With no folders to search, no other environment's `python3` kernel can be picked."""
+class _Kernel(KernelManager):
+    """One runs every trial of a sweep, since its start takes longer than a trial does."""
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    def __init__(self) -> None:
+        # With no folders to search, no other environment's `python3` kernel can be picked.
+        specs = KernelSpecManager(kernel_dirs=[])
+        super().__init__(kernel_spec_manager=specs, client_factory=AsyncKernelClient)
+        self._channels = ExitStack()
 
+    def client(self, **options: Any) -> Any:
+        """papermill takes one for each trial, which is to find nothing of the trial before."""
+        self._channels.close()
+        client = super().client(**options)
+        self._channels.callback(client.stop_channels)
+        client.execute("get_ipython().reset()", silent=True)
+        return client
 
-def _executed(notebook: nbformat.NotebookNode, parameters: Mapping[str, object]) -> Any:
-    """The notebook as papermill has run it. A cell's error becomes an InputError."""
-    # In a folder of its own, the kernel cannot import a user's stray random.py.
-    with tempfile.TemporaryDirectory() as folder:
-        try:
-            return papermill.execute_notebook(
-                notebook,
-                None,
-                dict(parameters),
-                kernel_name=NATIVE_KERNEL_NAME,
-                kernel_manager_class=_ThisInterpreter,
-                cwd=folder,
-                progress_bar=False,
-            )
-        except papermill.PapermillExecutionError as error:
-            raise InputError(error.evalue) from None
+    def close(self) -> None:
+        self._channels.close()
+        self.shutdown_kernel(now=True)
