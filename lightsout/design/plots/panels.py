@@ -11,6 +11,7 @@ from typing import Any, Literal, Self, TypeAlias, TypeVar
 
 from cycler import cycler
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
@@ -92,7 +93,8 @@ class Plot(Figure):
 
     def png(self) -> bytes:
         picture = io.BytesIO()
-        self.savefig(picture, format="png", dpi=DPI, metadata={"Software": None})
+        # `savefig` would draw it all twice.
+        FigureCanvasAgg(self).print_png(picture, metadata={"Software": None})
         return picture.getvalue()
 
     def _repr_png_(self) -> bytes:
