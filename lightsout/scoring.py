@@ -1,6 +1,6 @@
 """Stars for a run, and points for a level."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from lightsout.errors import InputError
 
@@ -20,6 +20,10 @@ class Thresholds:
                 "star thresholds must satisfy 0 ≤ two ≤ three < 100, "
                 f"not two = {self.two} and three = {self.three}"
             )
+
+    def spare(self, par: int) -> list[int | None]:
+        """The most moves over par that still earn three stars, and two; None for no limit."""
+        return [(100 * par - 1) // least - par if least else None for least in astuple(self)]
 
 
 DEFAULT_THRESHOLDS = Thresholds()

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from lightsout.cli import shared_flags
-from lightsout.cli.console import console, print_warning, say
+from lightsout.cli.console import console, say
 from lightsout.cli.workspace import levels_to_read
 from lightsout.errors import InputError
 from lightsout.formats.files import check_writable, write_atomically
@@ -39,9 +39,7 @@ def report(
     ignored = ignore_column or []
     settings = {"states": states, "jump": jump, "encoding": encoding, "ignore_columns": ignored}
     with console(stderr=True).status("Running the audit notebook"):
-        made = audit_report(source, settings)
-    for doubt in made.doubts:
-        print_warning(doubt)
+        page, verdict = audit_report(source, settings)
     check_writable(output.parent)
-    write_atomically({output: made.page})
-    say(f"{made.verdict}\nThe report is in {output}")
+    write_atomically({output: page})
+    say(f"{verdict}\nThe report is in {output}")

@@ -13,7 +13,6 @@ from typing import NamedTuple, TypeAlias
 
 from babel.lists import format_list
 
-from lightsout.board import Board
 from lightsout.campaign import Campaign, CampaignLevel
 from lightsout.campaign.hints import stored_run
 from lightsout.design.building.checks import RECENT, cliff_text
@@ -38,19 +37,12 @@ FIGURES = {
 
 
 class Placed(NamedTuple):
-    """A level of any kind, where it stands. `home` is the number of its pack in the campaign."""
+    """A level of any kind, where it stands. Only the campaign's have a `home` pack and a title."""
 
     level: Level | CampaignLevel
     number: int
     home: int = 0
-
-    @property
-    def board(self) -> Board:
-        return self.level.board
-
-    @property
-    def title(self) -> str:
-        return self.level.title if isinstance(self.level, CampaignLevel) else ""
+    title: str = ""
 
     @property
     def par(self) -> int:
@@ -61,10 +53,10 @@ class Placed(NamedTuple):
     def win_rate(self, weights: Weights) -> float:
         if isinstance(self.level, CampaignLevel):
             return 100 * hardness(self.level, weights).won_by_sight
-        return figure_of(self.board, "win_rate", weights)
+        return figure_of(self.level.board, "win_rate", weights)
 
     def difficulty(self, weights: Weights) -> str:
-        board, won = self.board, f"{self.win_rate(weights):.0f}% won"
+        board, won = self.level.board, f"{self.win_rate(weights):.0f}% won"
         if isinstance(self.level, CampaignLevel):
             return f"{self.level.difficulty}, {won}"
         own = [each for each in MEASURES.values() if each.is_own]
@@ -93,7 +85,7 @@ class SetDifferences(NamedTuple):
 def _placed(source: _Levels) -> dict[str, Placed]:
     if isinstance(source, Campaign):
         return {
-            str(key): Placed(level, source.number_of[key], source.pack_of[key].number)
+            str(key): Placed(level, source.number_of[key], source.pack_of[key].number, level.title)
             for key, level in source.levels.items()
         }
     return {level.id: Placed(level, level.number) for level in source.levels} if source else {}
@@ -105,7 +97,7 @@ def differences(earlier: _Levels, later: _Levels) -> Iterator[Difference]:
     order = list(after)
     runs = SequenceMatcher(None, list(before), order, autojunk=False).get_matching_blocks()
     unmoved = {key for run in runs for key in order[run.b : run.b + run.size]}
-    origins = {old.board: old.number for old in before.values() if isinstance(old.level, Level)}
+    origins = {v.board: v.number for v in earlier.levels} if isinstance(earlier, Pack) else {}
     for key in after | before:
         old, new = before.get(key), after.get(key)
         if not (old and new):
@@ -116,8 +108,8 @@ def differences(earlier: _Levels, later: _Levels) -> Iterator[Difference]:
             deeds.append(f"moved from pack {old.home} to pack {new.home}")
         elif key not in unmoved:
             deeds.append(f"moved from {old.number}")
-        if old.board != new.board and new.board in origins:
-            deeds.append(f"was level {origins[new.board]}")
+        if old.level.board != new.level.board and new.level.board in origins:
+            deeds.append(f"was level {origins[new.level.board]}")
         elif changed := _changed_fields(old.level, new.level):
             deeds.append(f"new {format_list(changed, locale='en_GB')}")
         if deeds:
@@ -201,7 +193,8 @@ def _approaches(source: _Levels) -> dict[str, dict[str, Placed]]:
 
 def _cliff(approach: Mapping[str, Placed], weights: Weights) -> str:
     levels = list(approach.values())
-    bits = [figure_of(v.board, "surprisal", weights) for v in levels if isinstance(v.level, Level)]
+    boards = (each.level.board for each in levels if isinstance(each.level, Level))
+    bits = [figure_of(board, "surprisal", weights) for board in boards]
     return cliff_text([each.win_rate(weights) for each in levels], bits)
 
 
@@ -270,10 +263,10 @@ def page(kind: str, title: str, sections: Content, terms: Mapping[str, str]) -> 
 
 def card(level: Difference, weights: Weights, remark: Content = None) -> Html:
     """A level's board before and after, each with its figures."""
-    sides = {"Before": level.before, "After": level.after}
-    if level.before and level.after and level.before.board == level.after.board:
-        is_alike = len({(s.par, s.difficulty(weights)) for s in (level.before, level.after)}) == 1
-        sides = {"The same board": level.after} if is_alike else sides
+    old, new = level.before, level.after
+    sides = {"Before": old, "After": new}
+    if old and new and len({(s.level.board, s.par, s.difficulty(weights)) for s in (old, new)}) < 2:
+        sides = {"The same board": new}
     return tag(
         "article",
         tag("h4", f"Level {level.number} ", tag("small", level.what)),
@@ -286,4 +279,4 @@ def card(level: Difference, weights: Weights, remark: Content = None) -> Html:
 def _figure(label: str, side: Placed, weights: Weights) -> Html:
     lines = filter(None, (side.title, f"par {side.par}", side.difficulty(weights)))
     caption = tag("figcaption", tag("b", label), (tag("div", line) for line in lines))
-    return tag("figure", Html(side.board.picture().svg()), caption)
+    return tag("figure", Html(side.level.board.picture().svg()), caption)

@@ -1,1 +1,1 @@
-"""Judging levels: their features, audits of packs, and playtests."""
+"""Judging levels: audits and their report, checks that levels climb, and sweeps of a curve."""

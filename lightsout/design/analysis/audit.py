@@ -2,16 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import pandas as pd
 
-from lightsout import Rules, Unsolvable, solve
+from lightsout import Rules, Unsolvable, score, solve
 from lightsout.board import Board, canonical
 from lightsout.design.players.taught import falls_to_one_chase, taught_run
 from lightsout.design.words import counted
@@ -21,9 +21,7 @@ from lightsout.formats.csv_table import find_header
 from lightsout.formats.files import MIB, read_text
 from lightsout.formats.pack_file import read_classic, read_packs
 from lightsout.packs import Pack
-from lightsout.scoring import DEFAULT_THRESHOLDS, MAX_STARS, Thresholds, score, stars
-
-_Key = TypeVar("_Key")
+from lightsout.scoring import DEFAULT_THRESHOLDS, MAX_STARS
 
 MAX_BYTES = 2 * MIB
 MAX_LEVELS = 20_000
@@ -72,23 +70,22 @@ def _pack_of(own: Pack) -> _Pack:
 def _entries(text: str, states: int, options: BoardOptions) -> list[Entry]:
     """The boards, or an error that lists a CSV's bad rows, so that one visit can mend them all."""
     header, lines = find_header(text, "board"), text.split("\n")
-    problems: list[str] = []
+    first_row, problems = header[0] + 1 if header else len(lines), list[str]()
     while True:
         try:
             entries = parse_boards("\n".join(lines), states, options)
         except InputError as error:
-            row = re.match(r"line (\d+): ", str(error))
-            if not (header and row and int(row[1]) > header[0] + 1 and lines[int(row[1]) - 1]):
+            number = int(row[1]) if (row := re.match(r"line (\d+): ", str(error))) else 0
+            if number <= first_row or not lines[number - 1]:
                 problems = problems or [str(error)]
             elif len(problems) == _BAD_ROWS_LISTED:
                 problems.append("and more rows below")
-            elif lines[int(row[1]) - 1].count('"') % 2:  # the row goes on, inside a quoted cell
-                problems.append(str(error))
             else:
                 problems.append(str(error))
-                # Blank lines keep the numbering, and the next pass reads only what is below.
-                lines[header[0] + 1 : int(row[1])] = [""] * (int(row[1]) - header[0] - 1)
-                continue
+                if lines[number - 1].count('"') % 2 == 0:  # else it goes on, inside a quoted cell
+                    # Blank lines keep the numbering, and the next pass reads only what is below.
+                    lines[first_row:number] = [""] * (number - first_row)
+                    continue
         if problems:
             lead = "some rows cannot be read:\n  " if len(problems) > 1 else ""
             raise InputError(lead + "\n  ".join(problems))
@@ -98,12 +95,14 @@ def _entries(text: str, states: int, options: BoardOptions) -> list[Entry]:
 def _split(entries: list[Entry]) -> list[_Pack]:
     """A pack for each rule set and, where all names run like easy-1, easy-2, for each series."""
     stems = [re.sub(r"(?<!\d)\d+$", "", entry.name).rstrip(" _-#.:/") for entry in entries]
-    by_stem = _grouped(zip(stems, entries, strict=True))
-    if len(by_stem) == 1 or min(map(len, by_stem.values())) < _SHORTEST_SERIES:
-        by_stem = {"": entries}
+    lengths = Counter(stems).values()
+    if len(lengths) == 1 or min(lengths) < _SHORTEST_SERIES:
+        stems = [""] * len(entries)
+    series: dict[str, dict[Rules, list[Entry]]] = defaultdict(lambda: defaultdict(list))
+    for stem, entry in zip(stems, entries, strict=True):
+        series[stem][_shared(entry.board.rules)].append(entry)
     packs = []
-    for stem, series in by_stem.items():
-        by_rules = _grouped((_shared(entry.board.rules), entry) for entry in series)
+    for stem, by_rules in series.items():
         namesakes: Counter[str] = Counter()
         for rules, members in by_rules.items():
             name = stem if stem and len(by_rules) == 1 else f"{stem} {_rules_name(rules)}".strip()
@@ -111,13 +110,6 @@ def _split(entries: list[Entry]) -> list[_Pack]:
             count = namesakes[name]
             packs.append(_Pack(f"{name} ({count})" if count > 1 else name, members))
     return packs
-
-
-def _grouped(pairs: Iterable[tuple[_Key, Entry]]) -> dict[_Key, list[Entry]]:
-    groups = defaultdict(list)
-    for key, entry in pairs:
-        groups[key].append(entry)
-    return groups
 
 
 def _shared(rules: Rules) -> Rules:
@@ -203,7 +195,7 @@ def verdict(levels: pd.DataFrame) -> str:
 def _rows(pack: _Pack, jump: int, first_seen: dict[Board, Entry]) -> Iterator[dict[str, object]]:
     optima = [_optimum(entry) for entry in pack.entries]
     jumps, own = _jumps(optima), pack.own
-    thresholds = own.thresholds if own else DEFAULT_THRESHOLDS
+    thresholds, variant = (own.thresholds, own.variant) if own else (DEFAULT_THRESHOLDS, None)
     for index, (entry, optimal) in enumerate(zip(pack.entries, optima, strict=True)):
         rules, gap = entry.board.rules, jumps.get(index, 0)
         original = first_seen.setdefault(canonical(entry.board), entry)
@@ -219,7 +211,8 @@ def _rows(pack: _Pack, jump: int, first_seen: dict[Board, Entry]) -> Iterator[di
             "spike": gap >= jump and f"{gap:g} clicks above its neighbours",
             "dip": -gap >= jump and not is_rest and f"{-gap:g} clicks below its neighbours",
         }
-        scored, taught = own and own.variant and optimal, optimal and taught_run(entry.board)
+        taught = optimal and taught_run(entry.board)
+        spare = thresholds.spare(optimal) if optimal else [None, None]
         yield {
             "pack": pack.name,
             "number": index + 1,
@@ -232,9 +225,9 @@ def _rows(pack: _Pack, jump: int, first_seen: dict[Board, Entry]) -> Iterator[di
             "one_chase": bool(taught) and falls_to_one_chase(entry.board, thresholds),
             **{fault: bool(words) for fault, words in findings.items()},
             "duplicate_of": twin,
-            "points": score(index + 1, rules.width, rules.states, MAX_STARS) if scored else None,
-            "spare_three": _spare(optimal, 3, thresholds) if optimal else None,
-            "spare_two": _spare(optimal, 2, thresholds) if optimal else None,
+            "points": score(index + 1, *variant, MAX_STARS) if variant and optimal else None,
+            "spare_three": spare[0],
+            "spare_two": spare[1],
             "finding": "; ".join(words for words in findings.values() if words),
         }
 
@@ -268,12 +261,3 @@ def _jumps(optima: list[int | None]) -> dict[int, float]:
         below = max(0, min(sides) - par) if before else 0
         jumps[index] = above - below
     return jumps
-
-
-def _spare(optimal: int, wanted: int, thresholds: Thresholds) -> int | None:
-    """The most clicks over the optimum that still earn `wanted` stars; None for no limit."""
-    percent = thresholds.three if wanted == MAX_STARS else thresholds.two
-    if not percent:
-        return None
-    moves = 100 * optimal // percent
-    return moves - optimal - (stars(moves, optimal, thresholds=thresholds) < wanted)

@@ -9,14 +9,14 @@ from base64 import b64encode
 from collections.abc import Mapping
 from html import escape
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from markdown_it import MarkdownIt
 
 from lightsout.design.analysis.audit import verdict
 from lightsout.design.display import Notice
 from lightsout.design.style import document
-from lightsout.errors import hearing_warnings
+from lightsout.errors import hearing_warnings, warn
 from lightsout.paths import project_folder
 from lightsout.ui.runtime.markup import Html
 
@@ -25,14 +25,8 @@ _ONLY_IN_NOTEBOOK = "workbench"  # the tag of cells that teach, and are about no
 _ONLY_IF_SCORED = "scored"  # the tag of cells about points, which only the classic levels earn
 
 
-class Report(NamedTuple):
-    page: str
-    verdict: str
-    doubts: list[str]  # the warnings about the source, which also head the page
-
-
-def audit_report(source: Path | None, settings: Mapping[str, object]) -> Report:
-    """`settings` are the notebook's other parameters."""
+def audit_report(source: Path | None, settings: Mapping[str, object]) -> tuple[str, str]:
+    """The page, and the verdict. `settings` are the notebook's other parameters."""
     names, parts, doubts = dict[str, Any](), list[Html](), list[str]()
     for cell in json.loads((project_folder("notebooks") / NOTEBOOK).read_bytes())["cells"]:
         text, tags = "".join(cell["source"]), cell["metadata"].get("tags", [])
@@ -46,10 +40,12 @@ def audit_report(source: Path | None, settings: Mapping[str, object]) -> Report:
         else:
             with hearing_warnings(doubts.append):
                 parts.append(_output_html(cell_value(text, names)))
+    for doubt in doubts:  # they go to the caller, and also head the page
+        warn(doubt)
     notes = [Html(Notice(f"Note: {doubt}.", warning=True)._repr_html_()) for doubt in doubts]
     subject = source.absolute().name if source else "The classic levels"
     page = document(f"Level audit: {subject}", ("Lights Out level audit", subject), (notes, parts))
-    return Report(page, verdict(names["levels"]), doubts)
+    return page, verdict(names["levels"])
 
 
 def cell_value(code: str, names: dict[str, Any]) -> Any:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from lightsout.design.building.measures import figures_of
 from lightsout.design.building.tuning import Tuning
-from lightsout.design.differences import FIGURES, Difference, card, differences, page
+from lightsout.design.differences import FIGURES, card, differences, page
 from lightsout.design.playtests.findings import Findings, playtest_findings
 from lightsout.design.playtests.forecast import MAX_LEVELS, TRIES, forecast_quits
 from lightsout.design.playtests.retention import SURVIVAL, Duration, LastLevel, level_names
@@ -102,7 +102,10 @@ def _section(
 ) -> Iterator[Content]:
     changed = changed_numbers(shipped, draft)
     forecast = forecast_quits(shipped, draft, findings, weights=weights)
-    cards = [_card(level, findings, weights) for level in differences(shipped, draft)]
+    cards = []
+    for level in differences(shipped, draft):
+        reason = findings.evidence(level.before.number) if findings and level.before else None
+        cards.append(card(level, weights, reason and (tag("b", "In the playtest: "), reason)))
     yield tag("h2", f"{draft.title}: {counted(len(cards), 'level')} changed")
     found = findings.summary if findings else ""
     yield tag("p.lead", f"{found} {forecast_verdict(forecast)}".lstrip())
@@ -127,11 +130,6 @@ def _climb(shipped: Pack, draft: Pack, changed: list[int], weights: Weights) -> 
     lines = [Series("Shipped", "dashes", MUTED, before), Series("Draft", "line", ACCENT, after)]
     numbers, marked = range(1, max(before | after) + 1), dict.fromkeys(changed, "Changed")
     return level_chart("Simulated difficulty, in bits", numbers, lines, marked=marked)
-
-
-def _card(level: Difference, findings: Findings | None, weights: Weights) -> Html:
-    reason = findings.evidence(level.before.number) if findings and level.before else None
-    return card(level, weights, (tag("b", "In the playtest: "), reason) if reason else None)
 
 
 def by_level(table: pd.DataFrame) -> dict[Any, dict[Any, float]]:

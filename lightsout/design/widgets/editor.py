@@ -141,7 +141,7 @@ class Editor(PackTool):
 
     def view(self) -> View:
         rules = rule_controls(self._set_rules, self.board.rules, range(1, MAX_SIDE + 1))
-        halves = tag("div.wb-stage", self._stage()), tag("div.wb-analysis", self._verdict())
+        halves = tag("div.wb-form.wb-stage", self._stage()), tag("div.wb-analysis", self._verdict())
         try:
             details = self._details()
         except InputError as error:

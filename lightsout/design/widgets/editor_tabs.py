@@ -122,7 +122,7 @@ class LevelsTab:
             unpinning if n in held(self._tuning.source(pack.id)) else None,
         )
         return tag(
-            "div.wb-offer",
+            "div.wb-form.wb-offer",
             tag("h4", f"Level {n}"),
             parts.before_and_after(level.board, board),
             notice("plain" if ok else "caution", outcome),

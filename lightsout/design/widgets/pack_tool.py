@@ -47,7 +47,6 @@ class PackTool(Tool):
         self.workspace = self.tuning.folder.resolve().parent
         self.form = PackForm(self.tuning, self.refusals, self.open_drafted)
         self.sender = Sender(self)
-        self._previewed: list[PackChange] = []
 
     def open_drafted(self, pack_id: str) -> None:
         """Called when the form has made a pack, or changed its rules."""
@@ -57,11 +56,10 @@ class PackTool(Tool):
         return self.form.view() if is_on_show else super()._on_show()
 
     def preview(self) -> list[SetChange]:
-        self._previewed = self.tuning.preview()
-        return set_changes(self._previewed)
+        return set_changes(self.tuning.preview())
 
     def write(self) -> list[Path]:
-        return self.tuning.save(self._previewed)
+        return self.tuning.save(self.tuning.preview())
 
     def titles(self) -> dict[str, str]:
         """Each set's title in a list, by id."""

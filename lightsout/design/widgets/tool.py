@@ -315,7 +315,7 @@ def _brief(value: object) -> str:
 
 
 def _shown(value: object, base: object) -> Html:
-    """A table by its edits, a board as a parts.picture, and a campaign's grid row under row."""
+    """A table by its edits, a board as a picture, and a campaign's grid row under row."""
     if isinstance(base, dict) and isinstance(value, dict):
         return _listed(list(edits(base, value, ())))
     if isinstance(value, list) and value and all(isinstance(row, str) for row in value):

@@ -83,9 +83,9 @@ class Tuner(PackTool):
         self._go_to(1)
 
     def write(self) -> list[Path]:
+        new = [each.id for each in self.tuning.preview() if each.after and not each.before]
         written = super().write()
-        if any(each.id == self._id and each.after and not each.before for each in self._previewed):
-            self._tab = "send"
+        self._tab = "send" if self._id in new else self._tab
         return written
 
     def _open(self, set_id: str) -> None:
@@ -320,8 +320,7 @@ class Tuner(PackTool):
                 on_page = [changes[level.number] for level in levels if level.number in changes]
                 return panels.changes_panel(tuning, shown.id, on_page)
             case "stars":
-                sliders = panels.star_controls(tuning, shown)
-                return sliders, panels.stars_panel(levels, shown, weights)
+                return panels.stars_panel(tuning, shown, levels)
             case "play":
                 return parts.embed(self._loaded_game(shown))
             case "send":

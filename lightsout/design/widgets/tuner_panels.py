@@ -6,10 +6,9 @@ from math import ceil, floor, isfinite
 from statistics import mean
 from typing import Any
 
-from lightsout import solve, stars
-from lightsout.design.building import measures
+from lightsout import solve
 from lightsout.design.building.checks import RECENT
-from lightsout.design.building.measures import Measure, board_features, measure_named, measured
+from lightsout.design.building.measures import board_features, figures_of, measure_named, measured
 from lightsout.design.building.saving import Change
 from lightsout.design.building.source import MAX_SEED, MAX_VARIATION, Stretch
 from lightsout.design.building.tuning import Tuning
@@ -48,8 +47,8 @@ def curve_form(
     def change(set_id: str, stretch_name: str, name: str, value: Any) -> None:
         if name == "aim":  # a curve takes up another measure from where its levels stand
             levels = [level for level in shown.levels if level.number in source.numbers(stretch)]
-            figures = _figures(levels, new := measure_named(value), weights)
-            name, value = value, sorted(round(figures[end], new.decimals) for end in (0, -1))
+            figures, decimals = _figures(levels, value, weights), measure_named(value).decimals
+            name, value = value, sorted(round(figures[end], decimals) for end in (0, -1))
         is_aim = name not in (*_SETTINGS, "require")
         if is_aim and measure_named(name).harder < 0:  # it falls, whichever end is typed first
             value = sorted(value, reverse=True)
@@ -67,7 +66,7 @@ def curve_form(
         return Field(label, partial(retune, name), tip)
 
     most = min(2 * len(source.rules.lights) * (source.rules.states - 1) // 3, stretch.limits.clicks)
-    reach = _reach(aim, tuning.opened(shown.id).levels[: parts.PAGE], weights)
+    reach = _reach(aim.name, tuning.opened(shown.id).levels[: parts.PAGE], weights)
     aims = {name: title for name, title in measure_titles().items() if name != "par"}
     step = 10**-aim.decimals
     low, high = (int(end) if step >= 1 and end % 1 == 0 else end for end in sorted(curve.span))
@@ -88,13 +87,13 @@ def _closed(end: float) -> float | None:
     return end if isfinite(end) else None
 
 
-def _figures(levels: Sequence[Level], measure: Measure, weights: Weights) -> list[float]:
-    return list(filter(isfinite, measures.figures_of(levels, measure.name, weights))) or [1]
+def _figures(levels: Sequence[Level], name: str, weights: Weights) -> list[float]:
+    return list(filter(isfinite, figures_of(levels, name, weights))) or [1]
 
 
-def _reach(measure: Measure, levels: Sequence[Level], weights: Weights) -> tuple[float, float]:
+def _reach(name: str, levels: Sequence[Level], weights: Weights) -> tuple[float, float]:
     """How far a measure's slider goes, in a set with these levels."""
-    figures = _figures(levels, measure, weights)
+    measure, figures = measure_named(name), _figures(levels, name, weights)
     least, most = floor(_HEADROOM * min(0, *figures)), ceil(_HEADROOM * max(1, *figures))
     if measure.unit == "%":
         most = 100
@@ -160,8 +159,8 @@ def changes_panel(tuning: Tuning, set_id: str, changes: Sequence[Change]) -> Htm
     return tag("div.wb-changes", cards) if cards else tag("p.wb-empty", empty)
 
 
-def star_controls(tuning: Tuning, shown: Pack) -> Iterator[Content]:
-    own = tuning.source(shown.id).stars
+def stars_panel(tuning: Tuning, shown: Pack, levels: Sequence[Level]) -> Iterator[Content]:
+    own, weights = tuning.source(shown.id).stars, tuning.draft.weights
     old = own or tuning.draft.stars
 
     def take_own(pack_id: str, is_own: bool) -> None:
@@ -185,17 +184,13 @@ def star_controls(tuning: Tuning, shown: Pack) -> Iterator[Content]:
     shared = "The classic sets share these, with every pack that has none of its own."
     yield None if own else tag("small", shared)
 
-
-def stars_panel(levels: Sequence[Level], shown: Pack, weights: Weights) -> Content:
     columns = [tag("div", tag("span"), tag("b", "Level"), tag("span", "★★★"), tag("span", "★★"))]
     for level in levels:
-        par, runs = level.optimal, measured(level.board, weights)
-        bar = parts.star_bar(runs.stars(shown.thresholds))
-        earned = [stars(par + over, par, thresholds=shown.thresholds) for over in range(1, 100)]
-        spare = (sum(each >= wanted for each in earned) for wanted in (3, 2))
-        figures = (tag("span", "99+" if moves == 99 else moves) for moves in spare)
+        bar = parts.star_bar(measured(level.board, weights).stars(shown.thresholds))
+        spare = shown.thresholds.spare(level.optimal)
+        figures = (tag("span", "99+" if n is None or n >= 99 else n) for n in spare)
         columns.append(tag("div", bar, tag("b", level.number), figures))
     remark = "and the moves over par that each level forgives"
-    title = heading("Stars that simulated players earn", remark)
-    mix = tag("div.wb-star-mix", columns, style=f"--levels:{len(levels)}")
-    return title, tag("div.wb-scroller", mix), parts.STAR_LEGEND
+    yield heading("Stars that simulated players earn", remark)
+    yield tag("div.wb-scroller", tag("div.wb-star-mix", columns, style=f"--levels:{len(levels)}"))
+    yield parts.STAR_LEGEND
