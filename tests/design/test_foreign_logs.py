@@ -64,7 +64,8 @@ def test_costs_sharpen_a_small_test_and_harm_little_when_they_are_noise(link, er
     [
         CLEAN,
         CLEAN + "Total,38,3,30.5\n",
-        CLEAN.replace(",9,", ",9.0,"),
+        CLEAN.replace(",9,1,", ",9.0,1.00E+00,"),
+        CLEAN.replace("0,\n", "0\n").replace("ann", '"ann\nlee"'),
         "\ufeffMy test\r\n\r\nPlayer;LEVEL;Won;Seconds\r\nann;9;TRUE;4,5\r\nann;10;no;NA\r\n"
         ";;;\r\nbob;9;yes;6\r\nbob;10;1;20\r\n",
         "player,level,won,seconds,time\nbob,10,1,20,2025-01-01 10:01\nann,10,0,,2024-01-01T10:01Z\n"
@@ -112,6 +113,7 @@ def test_a_table_of_our_own_levels_puts_them_in_their_sets():
         ("bob,9", "bob,#N/A", "line 4: level must be a name or a number, not '#N/A'"),
         ("bob,9", "bob,NaN", "line 4: level must be a name or a number, not 'NaN'"),
         ("bob,9", "1.23457E+11,9", "a name is 1.23457E+11, which a spreadsheet has rounded"),
+        ("bob,9,1,6\nbob,10", '"b\nb",9,1\nbob,', "line 6: level must be a name or a number"),
         ("4.5", "-1", "line 2: seconds must be a number from 0 up"),
         ("seconds", "time", "line 3: time must be a number of seconds, or a date such as"),
         ("player", "user", "no header row names a 'player' column; name yours with columns="),
@@ -229,3 +231,31 @@ def test_counts_keep_their_totals_and_must_be_possible():
 def test_a_name_in_capitals_is_one_player_but_ids_that_differ_in_case_are_two():
     log = pd.DataFrame({"player": ["Anna", "ANNA ", "xK3f", "Xk3F"], "level": 1, "won": False})
     assert funnel(log).tried[0] == 3
+
+
+@pytest.mark.parametrize(
+    ("more", "columns", "message"),
+    [
+        ({}, {"user": "player"}, "'user' is not one of player, level"),
+        ({"WON": 1}, {}, "two columns are named 'won'"),
+        (
+            {"kind": "login"},
+            {"event": "kind"},
+            "a start, end, win or failure: 'login'",
+        ),
+        ({"attempts": 0}, {}, "there are no attempts"),
+    ],
+)
+def test_a_bad_table_is_refused_with_the_cause(more, columns, message):
+    with pytest.raises(InputError, match=message):
+        read_table(pd.DataFrame({"player": [1], "level": 1, "won": 0} | more), columns)
+
+
+def test_durations_are_seconds_and_an_event_column_of_other_things_is_passed_over():
+    log = pd.DataFrame({"player": [1], "level": 1, "won": 0, "event": "spring fair"})
+    assert read_table(log.assign(seconds=pd.Timedelta("2 min")), {}).seconds.tolist() == [120]
+
+
+def test_times_that_may_be_milliseconds_from_a_start_of_their_own_are_doubted():
+    with pytest.warns(UserWarning, match="time was read as seconds"):
+        read_table(dated(0, 60_000, 0), {})

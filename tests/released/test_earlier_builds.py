@@ -2,6 +2,7 @@
 
 import shutil
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ from lightsout.design import Tuning, Weights, read_classic, read_packs, write_we
 from lightsout.design.building.checks import check_levels
 from lightsout.design.building.saving import build_folder
 from lightsout.errors import InputWarning
-from lightsout.formats.pack_file import parse_pack
+from lightsout.formats.pack_file import pack_text, parse_pack
 from lightsout.packs import Variant
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -105,6 +106,14 @@ def test_a_pack_keeps_its_boards_through_an_edit_of_one_level(levels):
     assert not check_levels(levels)
     tuning.retune("four-states", seed=2)
     assert len(tuning.changes(tuning.after("four-states"))) > 12
+
+
+def test_a_pack_that_we_never_shipped_keeps_the_boards_that_its_seed_offers(levels):
+    shutil.copytree(Path(__file__).with_name("earlier_pack"), levels / "packs")
+    pack = read_packs(levels)["four-states"]
+    shorter = replace(pack, levels=pack.levels[:-1])
+    (levels / "packs/four-states.json").write_text(pack_text(shorter))
+    assert Tuning(levels).after("four-states").levels[:-1] == shorter.levels
 
 
 @pytest.fixture

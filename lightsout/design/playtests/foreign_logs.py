@@ -36,9 +36,8 @@ _AS_SAVED: dict[str, Any] = {
 }
 _ABSENT: dict[str, Any] = dict.fromkeys(["clicks", "seconds", "par", "time", "hints"], np.nan)
 _ABSENT["version"] = ""
-_YES = ("1", "1.0", "1,0", "1.00", "1,00", "true", "t", "yes", "y", "won", "win")
-_NO = ("0", "0.0", "0,0", "0.00", "0,00", "false", "f", "no", "n", "lost", "loss")
-_ANSWERS = dict.fromkeys(_YES, 1.0) | dict.fromkeys(_NO, 0.0)
+_ANSWERS = dict.fromkeys(("true", "t", "yes", "y", "won", "win"), 1.0)
+_ANSWERS |= dict.fromkeys(("false", "f", "no", "n", "lost", "loss"), 0.0)
 _BLANKS = ("", "na", "n/a", "nan", "null", "none", "-")
 _WIDE_DIGITS = {ord("\N{FULLWIDTH DIGIT ZERO}") + digit: str(digit) for digit in range(10)}
 # As exports and formulas leave it. Nan may be a person.
@@ -315,7 +314,7 @@ def _events(values: pd.Series) -> pd.Series:
 
 
 def _answers(values: pd.Series) -> pd.Series:
-    return _text(values).str.lower().map(_ANSWERS).astype(float)
+    return _wholes(values).where(lambda numbers: numbers <= 1)
 
 
 def _amounts(values: pd.Series) -> pd.Series:
@@ -336,7 +335,7 @@ def _counts(values: pd.Series) -> pd.Series:
 
 
 def _wholes(values: pd.Series) -> pd.Series:
-    counts = _counts(values).fillna(_answers(values))
+    counts = _counts(values).fillna(_text(values).str.lower().map(_ANSWERS).astype(float))
     return counts.where(counts % 1 == 0)
 
 

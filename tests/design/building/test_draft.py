@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 
 import pytest
+from filelock import FileLock
 
 from lightsout import InputError
 from lightsout.design.building.draft import Conflicted, Draft, json_kind, toml_kind
@@ -147,6 +148,16 @@ def test_a_faulty_document_is_refused_and_stays_in_the_draft(folder):
     with pytest.raises(InputError, match=r"economy\.toml: hint_price: expected a whole number"):
         draft.save()
     assert economy(folder)["hint_price"] == 100 and not draft.is_saved
+
+
+def test_a_save_that_would_outgrow_the_limit_or_wait_too_long_is_refused(folder, monkeypatch):
+    draft = Draft(folder, KINDS)
+    put(draft, PACK, "title", "x" * 10**5)
+    with pytest.raises(InputError, match="larger than its limit of 100,000 bytes"):
+        draft.save()
+    monkeypatch.setattr("lightsout.design.building.draft._LOCK_SECONDS", 0)
+    with FileLock(folder / ".lock"), pytest.raises(InputError, match="another save is still at"):
+        draft.save()
 
 
 def test_saves_at_once_and_an_edit_during_a_save_all_stand(folder):

@@ -82,6 +82,10 @@ def test_checking_and_so_exporting_never_run_the_file(folder):
         ("measures.py", "return ", "return 'x' or ", "the measure top gave no number"),
         ("measures.py", "return ", "return None and ", "top, which does not apply"),
         ("measures.py", "def top", "def par", "par is a name of ours"),
+        ("measures.py", "def top", "def Top", "a measure's name has small letters"),
+        ("measures.py", 'title="Top row", unit=', "", "write @measure, or name what you give it"),
+        ("measures.py", 'unit="lights"', "step=0", "top: harder must be 1 or -1, and step more"),
+        ("packs/p.toml", "top = [0,", "top = [nan,", r"top must be \[first, last\]"),
         ("packs/p.toml", "top =", "tops =", "no measure named tops; did you mean top"),
         ("packs/p.toml", "seed = 1", "require.top = 'a'", "curve.require: top must be a number"),
         ("packs/p.toml", "seed = 1", "require = { top = 9, lit = [1, 25] }", "tight .* top = 9"),
@@ -132,6 +136,7 @@ def test_a_search_finds_boards_by_idea():
         ({"par": 1, "lit": 6, "symmetry": (1, 8)}, "among 3 boards.* lit = 6: .*nearest has 5"),
         ({"par": 8}, "tight requirement is par = 8"),
         ({"par": 2, "lit": 16, "decoys": 40}, "dropping one is not enough"),
+        ({"par": 1, "lit": (None, 2)}, "tight requirement is lit of 2 or less"),
         ({"decoy": 1}, "did you mean decoys"),
     ],
 )

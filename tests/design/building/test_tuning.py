@@ -1,7 +1,9 @@
+import shutil
+
 import pytest
 
-from lightsout import InputError, Rules
-from lightsout.design import Tuning, read_classic, read_packs
+from lightsout import Board, InputError, Rules
+from lightsout.design import Tuning, new_pack, read_classic, read_packs
 from lightsout.design.building.checks import check_levels
 from lightsout.design.building.saving import build_folder
 from lightsout.packs import Variant
@@ -10,12 +12,17 @@ from tests.design.sample_levels import by_hand, sample_folder
 FIVE = Variant(5, 2)
 
 
-@pytest.fixture
-def tuning(tmp_path):
-    tuning = Tuning(sample_folder(tmp_path))
+@pytest.fixture(scope="module")
+def with_torus(tmp_path_factory):
+    tuning = Tuning(sample_folder(tmp_path_factory.mktemp("torus")))
     tuning.new_pack("torus", Rules(5, 4, wrap=True), 8)
     tuning.save()
-    return Tuning(tuning.folder)
+    return tuning.folder
+
+
+@pytest.fixture
+def tuning(with_torus, tmp_path):
+    return Tuning(shutil.copytree(with_torus, tmp_path / "levels"))
 
 
 def boards(level_set):
@@ -47,6 +54,13 @@ def test_a_classic_set_is_swapped_moved_and_rested_by_hand(tuning):
         (lambda t: t.retune("torus", clicks=(1, 21)), "no board of par 21"),
         (lambda t: t.insert("torus", 1, t.after("torus").levels[4].board), "already level 5"),
         (lambda t: t.pin(1, t.after("torus").levels[0].board, FIVE), "not have the rules"),
+        (lambda t: t.retune("torus", clicks=3), "clicks must be a pair of numbers, not 3"),
+        (lambda t: t.retune("torus", lit=(1, 4), par=(1, 4)), "at lit or at par, not at both"),
+        (lambda t: t.retune(FIVE, seed=2), "name one of the curves of 5x5-2: easy, medium"),
+        (lambda t: t.new_pack("torus"), "the pack torus exists already"),
+        (lambda t: t.pin(1, Board.parse("1" + "0" * 24)), "an unsolvable board cannot be"),
+        (lambda t: t.pin(1, Board.parse("010/111/010")), "any other board can go into a pack"),
+        (lambda t: t.new_pack("p", Rules(2, 1, goal=(1, None))), "give every cell a state"),
         (lambda t: t.after("doughnut"), "is not one of .* torus"),
     ],
 )
@@ -99,3 +113,19 @@ def test_a_breather_is_never_harder_than_the_level_was(tuning):
 def test_a_pack_cannot_borrow_the_start_of_a_classic_id(tuning):
     with pytest.raises(InputError, match="classic"):
         tuning.new_pack("5x5_3state_hard", Rules(5, 5), 2)
+
+
+def test_a_list_of_boards_has_no_curve_and_packs_alone_have_no_shared_stars(tmp_path):
+    board = Board.parse("010/111/010")
+    with pytest.raises(InputError, match="2 levels were asked for, and there are 1 boards"):
+        new_pack("p", length=2, boards=[board], folder=tmp_path)
+    with pytest.raises(InputError, match="2,001 boards, and a pack holds 2,000 at most"):
+        new_pack("p", boards=[board] * 2001, folder=tmp_path)
+    new_pack("p", boards=[board], folder=tmp_path)
+    tuning = Tuning(tmp_path)
+    with pytest.raises(InputError, match="so it has no curve to tune"):
+        tuning.retune("p", seed=2)
+    with pytest.raises(InputError, match="so each level needs a board"):
+        tuning.unpin("p", 1)
+    with pytest.raises(InputError, match=r"has no curves\.toml, which holds the star thresholds"):
+        tuning.set_stars(three=95)
