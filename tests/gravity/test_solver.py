@@ -11,7 +11,7 @@ from tests.gravity import reference
 
 # Each: how many levels, the depth to compare to, and their make-up.
 FAMILIES = {
-    "small": (115, 15, {"sides": (3, 7), "gems": (2, 6), "crates": (0, 2), "colours": (1, 3)}),
+    "small": (150, 15, {"sides": (3, 7), "gems": (2, 6), "crates": (0, 2), "colours": (1, 3)}),
     "default": (30, 7, {}),
     "one full word": (15, 6, {"sides": (10, 10)}),
     "several words": (12, 6, {"sides": (11, 15), "gems": (2, 6), "colours": (1, 2)}),
