@@ -1,5 +1,6 @@
 """The game's server: the page, its scripts, and little else. relay.py has the websocket."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
@@ -34,6 +35,7 @@ def game_application(options: Options, seats: Seats, voila: GameServer) -> Appli
     # Extensions put a hash in their file names; Voilà's own files change with its version.
     extensions = {"read": partial(_script, voila.labextensions_path), "max_age": 31536000}
     static = {"read": partial(_script, voila.static_paths), "max_age": 600}
+    entry = _entry_with_chunks(voila.static_paths)
 
     def words(name: str) -> bytes:
         return pages.words_script(name.removesuffix(".js"), seats.levels.edition.settings).encode()
@@ -48,6 +50,7 @@ def game_application(options: Options, seats: Seats, voila: GameServer) -> Appli
         (r"api/kernels/([\w-]{36})/channels", SocketHandler),
         (r"voila/api/shutdown/([\w-]{36})", _LeaveHandler),
         (r"voila/labextensions/(.*\.js)", FileHandler, extensions),
+        (r"voila/static/(voila\.js)", FileHandler, static | {"read": lambda _name: entry}),
         (r"voila/static/(.*\.js)", FileHandler, static),
     ]
     return application(
@@ -72,6 +75,18 @@ def _script(roots: Sequence[str], name: str) -> bytes | None:
             with suppress(OSError, ValueError):
                 return _read(Path(root, name))
     return None
+
+
+def _entry_with_chunks(roots: Sequence[str]) -> bytes:
+    """Voilà's script, after the fifty chunks that it would ask for one by one, as it always does.
+
+    Webpack takes a chunk that has run before it as loaded, and fetches any that is missed here.
+    """
+    entry = _script(roots, "voila.js") or b""
+    numbers = sorted(set(re.findall(r"\.e\((\d+)\)", entry.decode())))
+    chunks = filter(None, (_script(roots, f"{number}.voila.js") for number in numbers))
+    # In a function of its own, each keeps its "use strict".
+    return b"".join(b"(function(){%s\n})();" % chunk for chunk in chunks) + entry
 
 
 def _words_files(base_url: str) -> dict[str, str]:

@@ -30,7 +30,8 @@ _EXTENSIONS = [
     "anywidget",
     "ipycanvas",
 ]
-_UNUSED_EXTENSIONS = ["@jupyterlab/mathjax-extension", "@jupyterlab/mermaid-extension"]
+# Voilà starts MathJax on every page, which is a megabyte of scripts, unless that has no address.
+_NO_MATHJAX = {"fullMathjaxUrl": ""}
 _CONFIG = Config(
     VoilaConfiguration={
         "template": "lightsout",
@@ -61,7 +62,7 @@ class GameServer(Voila):  # type: ignore[misc]
             template_paths=self.template_paths,
             contents_manager=self.contents_manager,
             base_url=base_url,
-            page_config=page | {"disabledExtensions": _UNUSED_EXTENSIONS},
+            page_config=page | _NO_MATHJAX,
         )
         self._context = zmq.asyncio.Context()
         self._context.set(zmq.MAX_SOCKETS, self._context.get(zmq.SOCKET_LIMIT))

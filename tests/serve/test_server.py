@@ -171,6 +171,15 @@ def test_head_answers_as_get_would_and_takes_no_seat(served):
     assert served.health()["players"] == 0
 
 
+def test_voilas_script_brings_every_chunk_that_it_names(served):
+    chunks, entry = request(served, "/voila/static/voila.js").read().rsplit(b"\n})();", 1)
+    named = set(re.findall(rb"\.e\((\d+)\)", entry))
+    paths = (f"/voila/static/{int(number)}.voila.js" for number in named)
+    files = [reply.read() for path in paths if (reply := request(served, path)).status == 200]
+    assert len(files) > 20
+    assert all(file[:500] in chunks for file in files)
+
+
 def test_junk_and_a_client_that_stops_reading_leave_the_log_empty(served):
     async def scenario():
         player = await WirePlayer.join(served.url)
