@@ -14,8 +14,8 @@ from tornado.web import Application
 from lightsout.errors import InputError
 from lightsout.formats.files import MIB
 
-# A seat holds five: the websocket, and two for each of two lines to its kernel. The others are for
-# the connections over which browsers fetch the page and its scripts.
+# A game holds up to five: its websocket, and two for each line to its kernel, of which a start has
+# two. The others are for the connections over which browsers fetch the page and its scripts.
 FILES_A_SEAT = 8
 SPARE_FILES = 128  # for the server itself, the kernels that are starting, and those turned away
 

@@ -2,20 +2,15 @@
 
 import asyncio
 import json
-import logging
 import os
-import signal
+import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Self
 
 import psutil
 from jupyter_client.asynchronous.client import AsyncKernelClient
-from jupyter_client.connect import KernelConnectionInfo
-from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
-from jupyter_client.provisioning.local_provisioner import LocalProvisioner
 
 from lightsout.serve.player_kernel import is_alive
 
@@ -27,39 +22,6 @@ _LAUNCHER = [sys.executable, "-P", "-m", "lightsout.serve.player_kernel"]
 _ENV = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
 _FORK_SECONDS = 10
 _LONGEST_FOLDER = 85  # bytes; macOS allows a Unix socket's whole path 103
-
-
-class PlayerKernels(KernelSpecManager):
-    """Always this interpreter, whatever other kernels the machine has registered."""
-
-    def get_kernel_spec(self, kernel_name: str, *_: Any) -> KernelSpec:
-        provisioner = "lightsout-fork" if CAN_FORK else "local-provisioner"
-        return KernelSpec(
-            display_name="Lights Out",
-            language="python",
-            argv=[*_LAUNCHER, "{connection_file}", str(os.getpid())],
-            env=_ENV,
-            metadata={"kernel_provisioner": {"provisioner_name": provisioner}},
-        )
-
-
-class PlayerClient(AsyncKernelClient):
-    """What Voilà runs the notebook with. See player_kernel.py for the other end."""
-
-    def __init__(self, **options: Any) -> None:
-        """A context of its own would cost two threads."""
-        super().__init__(context=options["parent"].context, **options)
-
-    def start_channels(self, *_wanted: bool, **_named: bool) -> None:
-        super().start_channels(stdin=False, hb=False, control=False)
-
-    def stop_channels(self) -> None:
-        """Jupyter's would first open the other three."""
-        self.shell_channel.stop()
-        self.iopub_channel.stop()
-
-    async def wait_for_ready(self, timeout: float | None = None) -> None:
-        """The kernel waits for us instead, which saves a third of a second."""
 
 
 class WarmParent:
@@ -106,47 +68,55 @@ class WarmParent:
 WARM_PARENT = WarmParent()
 
 
-class ForkProvisioner(LocalProvisioner):
-    """Registered as `lightsout-fork` in pyproject.toml."""
+class Kernel(AsyncKernelClient):
+    """A process of player_kernel.py, and the client with which Voilà runs the notebook in it."""
 
-    async def launch_kernel(self, cmd: list[str], **kwargs: Any) -> KernelConnectionInfo:
-        self.pid = self.pgid = await WARM_PARENT.fork(cmd[len(_LAUNCHER) :], kwargs["env"])
-        self.process = _Grandchild(self.pid)  # type: ignore[assignment]
-        return self.connection_info
+    _process: psutil.Process | None = None
 
-
-class _Grandchild(psutil.Process):
-    """The part of Popen that LocalProvisioner uses, for a process that is not our own child."""
-
-    stdin = stdout = stderr = None
-
-    def poll(self) -> int | None:
-        return None if is_alive(self) else 0
-
-    def wait(self, timeout: float | None = None) -> int:
-        """Called once `poll` has seen the end. Reaping is for the process's own parent."""
-        return 0
-
-    def send_signal(self, sig: int) -> None:
-        with suppress(psutil.NoSuchProcess):
-            super().send_signal(sig)
-
-    def kill(self) -> None:
-        self.send_signal(signal.SIGKILL)
-
-
-async def stop_kernel(kernel: AsyncKernelManager) -> None:
-    try:
-        if kernel.has_kernel:
-            await kernel.shutdown_kernel(now=True)
+    async def start(self, env: dict[str, str]) -> None:
+        """`env` adds to the server's own environment."""
+        self.write_connection_file()
+        arguments = [self.connection_file, str(os.getpid())]
+        if CAN_FORK:
+            self._process = psutil.Process(await WARM_PARENT.fork(arguments, env))
         else:
-            await kernel.cleanup_resources()
-    except Exception:
-        logging.getLogger(__name__).exception("A kernel could not be stopped cleanly")
+            self._process = psutil.Popen(
+                [*_LAUNCHER, *arguments],
+                env=os.environ | _ENV | env,
+                stdin=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+
+    def stop(self) -> None:
+        if self._process:
+            with suppress(psutil.NoSuchProcess):
+                self._process.kill()
+            if not CAN_FORK:  # or else the warm parent reaps it
+                self._process.wait()
+        self.cleanup_connection_file()
+        self.cleanup_ipc_files()
+
+    async def is_alive(self) -> bool:
+        return self._process is not None and is_alive(self._process)
+
+    def client(self) -> Self:
+        """Voilà takes this for a kernel manager, and asks it for nothing else."""
+        return self
+
+    def start_channels(self, *_wanted: bool, **_named: bool) -> None:
+        super().start_channels(stdin=False, hb=False, control=False)
+
+    def stop_channels(self) -> None:
+        """Jupyter's would first open the other three."""
+        self.shell_channel.stop()
+        self.iopub_channel.stop()
+
+    async def wait_for_ready(self, timeout: float | None = None) -> None:
+        """The kernel waits for us instead, which saves a third of a second."""
 
 
 def socket_options(folder: Path, name: str) -> dict[str, str]:
-    """Options for a kernel manager, which put its sockets in `folder` where the system can.
+    """Options for a `Kernel`, which put its sockets in `folder` where the system can.
 
     Jupyter picks a kernel's TCP ports some time before the kernel binds them. If another program
     takes one meanwhile, the kernel dies or never answers.

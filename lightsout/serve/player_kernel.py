@@ -71,9 +71,6 @@ class _Kernel:
         self._shell, self._iopub = context.socket(zmq.ROUTER), context.socket(zmq.XPUB)
         self._shell.bind(address(connection, "shell"))
         self._iopub.bind(address(connection, "iopub"))
-        # The server never uses this one, but would knock at it for ever if it were not there.
-        self._control = context.socket(zmq.ROUTER)
-        self._control.bind(address(connection, "control"))
 
     def serve(self) -> None:
         self._receive(self._iopub)  # Voilà's subscription, before which output would be lost

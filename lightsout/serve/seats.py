@@ -7,10 +7,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from time import monotonic
 
-from jupyter_client.manager import AsyncKernelManager
-
 from lightsout.formats.settings import Settings
-from lightsout.serve.kernels import stop_kernel
+from lightsout.serve.kernels import Kernel
 from lightsout.serve.levels import Edition, ServedLevels
 
 QUEUE_SECONDS = 15  # with a start's own limit, under the 30 s after which the page says it is slow
@@ -27,7 +25,7 @@ _log = logging.getLogger(__name__)
 @dataclass
 class Seat:
     id: str  # its kernel's
-    kernel: AsyncKernelManager
+    kernel: Kernel
     levels: Edition  # held, so that its files stay for as long as the kernel may read them
     deadline: float
     idle_seconds: float
@@ -56,7 +54,7 @@ class Seat:
 class Seats:
     def __init__(
         self,
-        start_game: Callable[[str, Settings], Awaitable[tuple[AsyncKernelManager, str]]],
+        start_game: Callable[[str, Settings], Awaitable[tuple[Kernel, str]]],
         levels: ServedLevels,
         limit: int,
         idle_seconds: float,
@@ -66,7 +64,6 @@ class Seats:
         self.occupied: dict[str, Seat] = {}
         self._arriving = 0  # who count too, so that a crowd cannot all take the last seat
         self._unchecked: list[str] = []
-        self._stopping: set[asyncio.Task[None]] = set()
         self._turns = asyncio.Semaphore(_STARTS_AT_ONCE)
         self._is_closed = self._start_failed = False
 
@@ -110,8 +107,7 @@ class Seats:
 
     def free(self, seat: Seat) -> None:
         if self.occupied.pop(seat.id, None):
-            self._stopping.add(stopping := asyncio.create_task(stop_kernel(seat.kernel)))
-            stopping.add_done_callback(self._stopping.discard)
+            seat.kernel.stop()
             for hang_up in list(seat.hang_ups):
                 hang_up()
 
@@ -137,4 +133,3 @@ class Seats:
             await asyncio.sleep(0.01)
         for seat in list(self.occupied.values()):
             self.free(seat)
-        await asyncio.gather(*self._stopping)

@@ -10,7 +10,6 @@ from typing import Any
 
 import zmq
 import zmq.asyncio
-from jupyter_client.manager import AsyncKernelManager
 from traitlets.config import Config
 from voila.app import Voila
 from voila.notebook_renderer import NotebookRenderer
@@ -18,7 +17,7 @@ from voila.utils import get_page_config
 
 from lightsout.formats.settings import Settings
 from lightsout.paths import project_folder
-from lightsout.serve.kernels import PlayerKernels, socket_options, stop_kernel
+from lightsout.serve.kernels import Kernel, socket_options
 
 START_SECONDS = 10
 
@@ -52,7 +51,7 @@ class GameServer(Voila):  # type: ignore[misc]
         paths = [str(home), *filter(None, [os.environ.get("JUPYTER_PATH")])]
         os.environ["JUPYTER_PATH"] = os.pathsep.join(paths)
         super().__init__(config=_CONFIG.copy(), log_level=logging.ERROR, base_url=base_url)
-        self.connection_dir, self._numbers = str(folder), count()
+        self._folder, self._numbers = folder, count()
         self.initialize([str(home / "game.ipynb")])
         page = get_page_config(base_url, self.init_settings(), self.log, self.voila_configuration)
         self.renderer = NotebookRenderer(
@@ -72,34 +71,27 @@ class GameServer(Voila):  # type: ignore[misc]
     def load_config_file(self, *_arguments: Any, **_keywords: Any) -> None:
         """A voila.json meant for someone's notebooks must not loosen a public server."""
 
-    async def start_game(self, name: str, settings: Settings) -> tuple[AsyncKernelManager, str]:
-        """A kernel with this id, and the rest of its player's page. A failure leaves no kernel."""
-        kernel = AsyncKernelManager(
-            kernel_spec_manager=PlayerKernels(),
-            client_class="lightsout.serve.kernels.PlayerClient",
-            context=self._context,
-            **socket_options(Path(self.connection_dir), str(next(self._numbers))),
-        )
+    async def start_game(self, kernel_id: str, settings: Settings) -> tuple[Kernel, str]:
+        """A kernel, and the rest of its player's page. A failure leaves no kernel."""
+        sockets = socket_options(self._folder, str(next(self._numbers)))
+        kernel = Kernel(context=self._context, **sockets)
         try:
-            await kernel.start_kernel(kernel_id=name, env=os.environ | settings.to_environment())
-            return kernel, await self._render(name, kernel)
+            await kernel.start(settings.to_environment())
+            return kernel, await self._render(kernel_id, kernel)
         except Exception:
-            await stop_kernel(kernel)
+            kernel.stop()
             raise
 
-    async def _render(self, kernel_id: str, kernel: AsyncKernelManager) -> str:
+    async def _render(self, kernel_id: str, kernel: Kernel) -> str:
         renderer = copy(self.renderer)  # which keeps the notebook read, and the template compiled
         rendering = asyncio.create_task(renderer.generate_content_str(kernel_id, kernel))
+        rendering.add_done_callback(lambda _: kernel.stop_channels())
         _, late = await asyncio.wait([rendering], timeout=START_SECONDS)
-        try:
-            if late:
-                await stop_kernel(kernel)  # Voilà notices, and gives up
-            page: str = await rendering
-        finally:
-            if client := getattr(getattr(renderer, "executor", None), "kc", None):
-                client.stop_channels()
         if late:
+            kernel.stop()  # Voilà notices, and gives up
+            await rendering
             raise TimeoutError(f"its kernel did not answer in {START_SECONDS} s")
+        page: str = rendering.result()
         if _WIDGET not in page:
             raise RuntimeError("its kernel ended before the game was shown")
         return page

@@ -68,7 +68,7 @@ def test_a_visitor_who_has_queued_too_long_gets_no_game(start, monkeypatch, capl
 
 def test_seats_are_freed_when_dropped_never_taken_up_or_idle(monkeypatch):
     async def start_game(_kernel_id, _settings):
-        return mock.AsyncMock(), "page"
+        return mock.Mock(is_alive=mock.AsyncMock()), "page"
 
     async def scenario():
         async def left_at(second):

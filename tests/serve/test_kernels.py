@@ -1,10 +1,8 @@
 import asyncio
-import os
 import subprocess
 import sys
 
 import pytest
-from jupyter_client import AsyncKernelManager
 
 from lightsout.serve import kernels
 
@@ -31,13 +29,12 @@ async def run_in_turn(*cells):
 
     try:
         for cell in cells:
-            manager = AsyncKernelManager(kernel_spec_manager=kernels.PlayerKernels())
-            await manager.start_kernel(env=dict(os.environ))
-            client = manager.client()
-            client.start_channels(hb=False)
-            await client.execute_interactive(cell, output_hook=keep, timeout=60)
-            client.stop_channels()
-            await manager.shutdown_kernel(now=True)
+            kernel = kernels.Kernel()
+            await kernel.start({})
+            kernel.start_channels()
+            await kernel.execute_interactive(cell, output_hook=keep, timeout=60)
+            kernel.stop_channels()
+            kernel.stop()
     finally:
         await kernels.WARM_PARENT.stop()
     return values
