@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import marshal
 import tempfile
 import zlib
 from collections import defaultdict
@@ -12,7 +13,6 @@ from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 import msgspec
-from msgspec import msgpack
 
 from lightsout.export.downloads import build_facts, find_node, kept, pyodide_in, run
 from lightsout.formats import pack_file
@@ -125,17 +125,16 @@ def _add_packs(site: Site, cache: Path, levels: Mapping[str, bytes]) -> dict[str
     def add(name: str, pack: bytes) -> str:
         return site.add_versioned(f"{name}.bin", kept(cache, pack, partial(zlib.compress, pack, 9)))
 
-    sources = sorted([*_HERE.parent.rglob("*.py"), _HERE / "compile.mjs"])
-    source = msgpack.encode([(str(path), path.read_bytes()) for path in sources])
-    parts = defaultdict(dict, msgpack.decode(kept(cache, source, partial(_traced, cache))))
+    sources = [*_HERE.parent.rglob("*.py"), _HERE / "compile.mjs"]
+    source = _joined({str(path): path.read_bytes() for path in sources})
+    parts = defaultdict(dict, marshal.loads(kept(cache, source, partial(_traced, cache))))
     for name, content in levels.items():
         parts[_MODES.get(name.split("/")[1], "game")][name] = content
     stdlib, game = parts.pop("stdlib"), parts.pop("game")
     # A mode's files are empty until one is opened: see ui/hosts/worker.py.
     late: dict[str, str] = {}
     for mode, files in parts.items():
-        pack = msgpack.encode(files, order="sorted")
-        late |= dict.fromkeys(files, add(f"python/mode-{mode}", pack))
+        late |= dict.fromkeys(files, add(f"python/mode-{mode}", _joined(files)))
     game |= dict.fromkeys(late, b"") | {"late.json": json.dumps(late, sort_keys=True).encode()}
     packs = {
         "wasm": add("python/wasm", (pyodide_in(cache) / "pyodide.asm.wasm").read_bytes()),
@@ -160,10 +159,8 @@ def _traced(cache: Path) -> bytes:
 
 
 def _joined(files: Mapping[str, bytes]) -> bytes:
-    """The form that `unpack` reads, in ui/hosts/scripts/python.js."""
-    names = sorted(files)
-    listing = json.dumps([(name, len(files[name])) for name in names]).encode()
-    return b"\n".join([listing, b"".join(files[name] for name in names)])
+    """In the version of marshal that every Python writes alike, and reads with no import."""
+    return marshal.dumps(dict(sorted(files.items())), 2)
 
 
 def _licences(cache: Path) -> dict[str, bytes]:

@@ -3,8 +3,10 @@
 With all that they would import, they are half the weight of Python's library.
 """
 
+import gc
 import marshal
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any, NoReturn
@@ -38,14 +40,12 @@ class _LeftOut(ModuleType):
         return type(name, (), {"__new__": refuse})
 
 
-def reuse_dataclass_code(file: str | None = None) -> dict[str, bytes]:
+def reuse_dataclass_code(known: dict[str, bytes]) -> None:
     """Spare `dataclasses` the compiling of the methods that it writes: a fifth of the game's start.
 
-    Gives their bytecode by source, as it grows. tracer.py keeps that in the `file` for a player.
+    `known` has their bytecode by source, and grows. tracer.py fills it for the players.
     """
     import dataclasses
-
-    known: dict[str, bytes] = marshal.loads(Path(file).read_bytes()) if file else {}
 
     def run(source: str, *scopes: dict[str, Any]) -> None:
         if source not in known:
@@ -53,7 +53,25 @@ def reuse_dataclass_code(file: str | None = None) -> dict[str, bytes]:
         exec(marshal.loads(known[source]), *scopes)
 
     vars(dataclasses).update(exec=run)
-    return known
+
+
+def start_game(pack: Any, settings: str, download: Callable[[str], Any]) -> Callable[[str], str]:
+    """What ui/hosts/scripts/python.js calls, with the game's files in a JavaScript buffer."""
+    gc.disable()  # nothing that the imports make is garbage, so looking would only take time
+    files = marshal.loads(pack.to_bytes())
+    reuse_dataclass_code(marshal.loads(files.pop("dataclasses.bin")))
+    for folder in {name.rpartition("/")[0] for name in files}:
+        Path("/game", folder).mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        Path("/game", name).write_bytes(content)
+    sys.path.append("/game")
+    from lightsout.ui.hosts import worker
+
+    worker.download_on_first_use("/game", download)
+    receive = worker.host(settings)
+    gc.freeze()
+    gc.enable()
+    return receive
 
 
 if sys.platform == "emscripten":

@@ -31,15 +31,14 @@ def trace() -> None:
         codecs.lookup(codec)
     keep_as("stdlib")
     sys.path += ["/source", "/site"]
-    methods = sys.modules["sitecustomize"].reuse_dataclass_code()
+    methods: dict[str, bytes] = {}
+    sys.modules["sitecustomize"].reuse_dataclass_code(methods)
     keep_the_game()
     for statement in _late:  # which grows meanwhile
         exec(ast.unparse(statement), {})
         keep_as("other")
     _parts["game"]["dataclasses.bin"] = marshal.dumps(methods)
-    from msgspec import msgpack
-
-    Path("/out/parts").write_bytes(msgpack.encode(_parts))
+    Path("/out/parts").write_bytes(marshal.dumps(_parts, 2))
 
 
 def keep_the_game() -> None:

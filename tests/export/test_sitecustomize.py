@@ -1,5 +1,4 @@
 import dataclasses
-import marshal
 
 from lightsout.export import sitecustomize
 
@@ -8,13 +7,12 @@ def point_class():
     return dataclasses.make_dataclass("Point", ["x", "y"], frozen=True)
 
 
-def test_a_dataclass_is_made_from_kept_bytecode_with_no_compiling(monkeypatch, tmp_path):
+def test_a_dataclass_is_made_from_kept_bytecode_with_no_compiling(monkeypatch):
     monkeypatch.setattr(dataclasses, "exec", exec, raising=False)  # so that it is undone
-    methods = sitecustomize.reuse_dataclass_code()
+    sitecustomize.reuse_dataclass_code(methods := {})
     point_class()
     assert methods
-    (kept := tmp_path / "kept").write_bytes(marshal.dumps(methods))
-    sitecustomize.reuse_dataclass_code(str(kept))
+    sitecustomize.reuse_dataclass_code(dict(methods))
     monkeypatch.setattr(sitecustomize, "compile", None, raising=False)
     point = point_class()
     assert repr(point(1, 2)) == "Point(x=1, y=2)"

@@ -1,6 +1,7 @@
 """Hosts the game in a worker of the player's own browser, under Pyodide: see scripts/worker.js."""
 
 import json
+import marshal
 import sys
 import zlib
 from collections.abc import Callable, Iterator, Mapping
@@ -30,7 +31,7 @@ def download_on_first_use(folder: str, download: Callable[[str], Any]) -> None:
         if event != "open" or not (file := late.get(str(details[0]))):
             return
         try:
-            mode = msgspec.msgpack.decode(zlib.decompress(download(file).to_bytes()))
+            mode = marshal.loads(zlib.decompress(download(file).to_bytes()))
         except zlib.error:
             failure = _("A part of the game could not be downloaded. Check your connection.")
             raise InputError(failure) from None

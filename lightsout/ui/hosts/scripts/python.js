@@ -13,25 +13,6 @@ const NOWHERE = "https://pyodide.invalid/";
 const CATALOGUES = "/game/lightsout/locale";
 
 /**
- * A pack is a line of JSON that lists each file's path and size, and then the files.
- * @param {any} files Emscripten's file system.
- * @param {string} folder
- * @param {Uint8Array} pack
- */
-function unpack(files, folder, pack) {
-  let at = pack.indexOf(10) + 1;
-  /** @type {[string, number][]} */
-  const listing = JSON.parse(new TextDecoder().decode(pack.subarray(0, at)));
-  // Once each, since every folder that is there already costs an exception.
-  for (const inner of new Set(listing.map(([name]) => name.replace(/[^/]*$/, ""))))
-    files.mkdirTree(`${folder}/${inner}`);
-  for (const [name, size] of listing) {
-    files.writeFile(`${folder}/${name}`, pack.subarray(at, at + size), { canOwn: true });
-    at += size;
-  }
-}
-
-/**
  * @param {any[]} modules Pyodide's loader and its Emscripten module.
  * @param {Parts} parts
  * @param {Packs} packs
@@ -49,18 +30,9 @@ export async function startPython([loader, glue], { lock, settings }, packs, dow
     lockFileContents: { info: lock, packages: {} },
     env: { PYTHONOPTIMIZE: "2" },
   });
-  unpack(pyodide.FS, "/game", new Uint8Array(await new Response(packs("game")).arrayBuffer()));
-  pyodide.pyimport("sys").path.append("/game");
-  // Nothing that the imports make is garbage, so looking for some would only take time.
-  const collector = pyodide.pyimport("gc");
-  collector.disable();
-  pyodide.pyimport("sitecustomize").reuse_dataclass_code("/game/dataclasses.bin");
-  const worker = pyodide.pyimport("lightsout.ui.hosts.worker");
-  worker.download_on_first_use("/game", download);
+  const game = await new Response(packs("game")).arrayBuffer();
   /** @type {(message: string) => string} Answers one of the page's messages. */
-  const receive = worker.host(settings);
-  collector.freeze();
-  collector.enable();
+  const receive = pyodide.pyimport("sitecustomize").start_game(game, settings, download);
   pyodide.FS.mkdirTree(CATALOGUES);
   return {
     receive,

@@ -8,10 +8,8 @@ const EMPTY_MODULE = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0]);
 const MODE_WAIT_MS = 20_000;
 
 const packs = { wasm: openPack(), stdlib: openPack(), game: openPack() };
-/** @type {Awaited<ReturnType<typeof startPython>>} */
+/** @type {ReturnType<typeof start>} */
 let python;
-/** @type {Map<string, ArrayBuffer>} Catalogues that Python has yet to be given. */
-const catalogues = new Map();
 /** @type {Map<string, ArrayBuffer>} Modes that the page has sent before they were needed. */
 const modes = new Map();
 
@@ -64,21 +62,15 @@ async function start(parts) {
   WebAssembly.instantiateStreaming = (...given) => blame("old", () => instantiateStreaming(...given));
   const modules = await blame("download", () => Promise.all([import(parts.loader), import(parts.glue)]));
   const mode = (/** @type {string} */ file) => modes.get(file) ?? download(file);
-  python = await blame("fault", () => startPython(modules, parts, (name) => packs[name].readable, mode));
+  const started = await blame("fault", () => startPython(modules, parts, (name) => packs[name].readable, mode));
   postMessage({ isReady: true });
-}
-
-/** @param {string} message */
-function answer(message) {
-  for (const [language, bytes] of catalogues) python.install(language, bytes);
-  catalogues.clear();
-  return python.receive(message);
+  return started;
 }
 
 addEventListener("message", ({ data }) => {
-  if (data.parts) start(data.parts);
+  if (data.parts) python = start(data.parts);
   else if (data.pack) deliver(data);
-  else if (data.language) catalogues.set(data.language, data.bytes);
+  else if (data.language) python.then(({ install }) => install(data.language, data.bytes));
   else if (data.mode) modes.set(data.mode, data.bytes);
-  else blame("fault", () => postMessage({ frame: answer(data.message) }));
+  else python.then(({ receive }) => blame("fault", () => postMessage({ frame: receive(data.message) })));
 });
