@@ -44,7 +44,8 @@ def worker(game_zip, tmp_path_factory):
     with ZipFile(game_zip) as archive:
         archive.extractall(folder)
     starter = HERE.parent.parent / "lightsout/ui/hosts/scripts/python.js"
-    command = [find_node()[0], HERE / "bridge.mjs", folder, pyodide_in(download())]
+    node = find_node()[0], "--wasm-tiering-budget=30000000"  # optimise only the hottest code
+    command = [*node, HERE / "bridge.mjs", folder, pyodide_in(download())]
     command.append(shutil.copy(starter, folder / "python.mjs"))
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, encoding="utf-8") as process:
