@@ -99,10 +99,16 @@ def _parse(text: str) -> dict[str, Any] | None:
     if len(text) > MAX_LENGTH or is_too_deep(text):
         return None
     try:
-        # Unlike `json`, it refuses infinities and NaN, which would not merge.
-        return msgspec.json.decode(text.lstrip("\ufeff"), type=dict[str, Any])
+        decoder = msgspec.json.Decoder(dict[str, Any], float_hook=_number)
+        return decoder.decode(text.lstrip("\ufeff"))
     except (msgspec.DecodeError, RecursionError, UnicodeError):
         return None
+
+
+def _number(text: str) -> float:
+    """Some tools write 3 as 3.0, which would replace it in a merge, and then count for nothing."""
+    value = msgspec.json.decode(text, type=float)  # refuses one that is out of range
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
 
 
 def _parse_truncated(text: str) -> dict[str, Any]:

@@ -260,7 +260,12 @@ class GameStage(Stage):
     def _report(self) -> None:
         """Tell the address bar and the portal what has changed."""
         session, screen = self.session, self._screen
-        self._tell_address()
+        # A link that may yet open stays in the address bar.
+        is_waiting = self._arrival or (self._wish and not self._wish.is_granted)
+        if not is_waiting and (address := self._address()) != self._told_address:
+            self._told_address = address
+            values = {name: address.get(name) for name in LINK_NAMES}
+            self.page.tell("setLink", values, self._depth())
         if screen.in_play != self._in_play:
             self._in_play = screen.in_play
             session.mesa.report("gameplayStart" if screen.in_play else "gameplayStop")
@@ -272,14 +277,6 @@ class GameStage(Stage):
         screen = self._screen
         parts = {**screen.link, "tab": screen.tab, "dialog": screen.opened}
         return {name: value for name, value in parts.items() if value}
-
-    def _tell_address(self) -> None:
-        if self._arrival or (self._wish and not self._wish.is_granted):
-            return  # the link may yet open, so it stays in the address bar
-        if (address := self._address()) != self._told_address:
-            self._told_address = address
-            values = {name: address.get(name) for name in LINK_NAMES}
-            self.page.tell("setLink", values, self._depth())
 
     def _depth(self) -> int:
         return self._screen.depth + (self._screen.opened not in ("", ENDING))

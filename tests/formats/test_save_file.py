@@ -65,6 +65,12 @@ def test_the_original_games_save_gives_its_stars_alone(save, condition, stars):
     assert reading.progress.document.keys() <= {"stars"}
 
 
+def test_whole_numbers_with_a_point_are_read_as_whole_numbers():
+    text = '{"format":1.0,"learn":{"steps":{"order":3.0}},"share":0.5,"stars":{"a_01":2.0}}'
+    reading = read_save(text)
+    assert (reading.condition, save_text(reading.progress)) == ("sound", text.replace(".0", ""))
+
+
 def test_a_truncated_save_keeps_its_other_sections():
     assert read_save(SAVE[:-8]).progress.section("pet")["name"] == "Moth"
 

@@ -9,7 +9,6 @@ from lightsout.play.rating import History
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components import parts
 from lightsout.ui.components.icons import icon, svg
-from lightsout.ui.components.parts import unlock_text
 from lightsout.ui.modes.level import saved_level
 from lightsout.ui.runtime.markup import Action, Html, action, button, foreseen, tag
 from lightsout.ui.screens.learn.exercise import Exercise, FreePlay, LessonStep
@@ -57,7 +56,7 @@ class MenuScreen(Screen):
         if self.session.can_race:
             self.go(screen="races")
         else:
-            self.session.toast(lambda: unlock_text("races"))
+            self.session.toast(lambda: parts.unlock_text("races"))
 
     def render(self) -> Html:
         session, stars = self.session, _stars_by_mode(self.session.progress)
