@@ -263,6 +263,10 @@ def test_a_sandbox_is_unlocked_and_takes_other_levels():
 def test_the_playground_and_the_bare_board_take_any_rules():
     board = Board.dark(Rules(5, 2, 5, wrap=True, locked={(0, 0)})).press(1, 1)
     page = FakePage(Playground(board))
+    page.click("Hint")
+    assert "Moves: 1" in page.text
+    page.click("Reset")
+    assert page.board == board
     page.clear(board)
     assert "Solved!" in page.text
     page.widget.load(Board.parse("1000/0000/0000/0000"))
@@ -271,3 +275,32 @@ def test_the_playground_and_the_bare_board_take_any_rules():
     pressed = []
     FakePage(BoardView(board, pressed.append)).press((0, 0), (1, 4), (2, 0))
     assert pressed == [(0, 0), (1, 4)]
+
+
+@pytest.mark.parametrize("lights", ["0000/0000/0000/0000", "1000/0000/0000/0000"])
+def test_an_attempt_that_began_on_a_won_or_hopeless_board_is_dropped(lights):
+    page = opened()
+    page.press((0, 0))
+    storage = {key: text.replace(str(LEVEL.board), lights) for key, text in page.storage.items()}
+    assert storage != page.storage
+    assert opened(storage).board == LEVEL.board
+
+
+def test_a_link_to_a_locked_grid_says_how_to_open_it():
+    page = FakePage(Game(), link={"screen": "levels", "tab": "5x5-2"})
+    assert "to unlock other grids" in page.soup.select_one(".lo-notice").get_text()
+
+
+@pytest.mark.parametrize("address", ["", "https://games.example/"])
+def test_a_copied_code_stays_on_show_and_a_copied_link_does_not(address):
+    page = FakePage(Game(), link={"level": LEVEL.id}, address=address)
+    page.click("Copy link" if address else "Copy code", text="done")
+    assert ("Link copied" if address else "Copied.") in page.text
+    assert ("Friends can enter this code" in page.text) == (not address)
+
+
+def test_importing_the_same_save_twice_says_so():
+    page = FakePage(Game(), link={"screen": "saves"})
+    for said in ("was added to your progress", "You already have all"):
+        page.click("Import", "Add this text", text='{"format":1,"stars":{"4x4_2state_01":2}}')
+        assert said in page.text

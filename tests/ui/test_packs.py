@@ -195,3 +195,17 @@ def test_a_link_carries_a_pack_that_the_game_lacks_and_it_stays():
     later = FakePage(Game(), page.storage, {"screen": "packs"})
     assert later.button("Art (locked)").has_attr("aria-disabled")
     assert later.button("For <b>Ada</b>, 1 of 3 levels completed, 3 of 9 stars")
+
+
+def test_a_long_title_is_cut_short_and_a_worse_win_names_the_stars_that_stand():
+    page = FakePage(Game({"art": replace(ART, title="Art " * 15)}), link={"level": "art_01"})
+    assert "Art " * 7 + "Ar… - Level 1" in page.text
+    page.clear(page.board)
+    page.click("Replay", "Hint", "Hint")
+    assert "Your best of 3 stars stands." in page.text
+
+
+def test_a_player_who_is_stuck_where_the_method_fails_is_offered_pressing_twice():
+    page = FakePage(Game(), link={"board": str(scrambled(Rules(2, 2), (0, 0), (0, 1), (1, 0)))})
+    page.press(*[(1, 1)] * 20)
+    assert "Stuck? Try a short lesson. Pressing twice" in page.text

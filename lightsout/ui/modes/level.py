@@ -191,7 +191,7 @@ def find_level(session: Session, level_id: str) -> tuple[Pack, Level] | None:
     """A level and its set. No pack is read but the one that its id names."""
     parts = split_level_id(level_id)
     named = (find_pack(session, pack_id) for pack_id in (parts or ())[:1])
-    packs = filter(None, chain(session.sets.values(), named))
+    packs = filter(None, chain(named, session.sets.values()))
     return next(((p, level) for p in packs for level in p.levels if level.id == level_id), None)
 
 
