@@ -43,7 +43,7 @@ def test_each_screen_comes_back(name):
 def test_a_rated_board_and_a_race_can_be_finished():
     page = opened("rated")
     page.clear(page.board)
-    assert page.soup.select_one(".lo-rating-change[data-gain]")
+    assert page.soup.select_one(".lo-rating-change.lo-good")
     page = opened("race")
     for _ in range(3):
         page.clear(page.board)

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from lightsout import Board, solve
+from lightsout import Board
 from lightsout.formats.playlog import AttemptStatus, Mode, PlayLog, Record
 from lightsout.formats.rules_schema import stored_rules
 from lightsout.i18n import N_, _
 from lightsout.mesa.storage import Shelf
-from lightsout.play.attempt import Attempt
+from lightsout.play.attempt import Attempt, prospect
 from lightsout.ui.state.session import Session
 
 # A playtest build's log stays in the tester's browser until they save it. Each attempt is one line
@@ -39,22 +39,19 @@ class LogEntry(NamedTuple):
     outcome: AttemptStatus
     clicks: int
     hints: int
+    par: int = 0  # the campaign's levels have none
     version: str = ""
     setup: dict[str, Any] | None = None  # what a replay needs, beyond the board and its rules
 
     @classmethod
     def of(cls, attempt: Attempt, mode: Mode, level_id: str) -> "LogEntry":
         outcome: AttemptStatus = "won" if attempt.is_won else "playing"
-        counts = attempt.clicks, attempt.hints
+        counts = attempt.clicks, attempt.hints, prospect(attempt.start).par
         return cls(mode, level_id, attempt.start, attempt.words, outcome, *counts)
 
     def continues(self, record: Record) -> bool:
         is_same = (record.board, record.version) == (str(self.start), self.version)
         return is_same and tuple(self.moves[: len(record.moves)]) == record.moves
-
-    @property
-    def par(self) -> int:
-        return 0 if self.mode == "campaign" else solve(self.start).clicks
 
 
 class Recorder:
@@ -89,7 +86,7 @@ class Recorder:
             started=started,
             level=entry.level_id,
             board=str(entry.start),
-            optimal=before.optimal if before else entry.par,
+            optimal=entry.par,
             outcome=outcome,
             clicks=entry.clicks,
             hints=entry.hints,

@@ -236,8 +236,8 @@ class PracticeScreen(BoardScreen[PracticeTable], _DealingScreen):
     def _figures(self) -> dict[str, Content]:
         if not self._is_rated:
             return super()._figures()
-        signed, is_gain = self._change().strip("()"), self.table.deal.change > 0
-        change = tag("small.rating-change", signed, data_gain=is_gain, dir="ltr")
+        news = "good" if self.table.deal.change > 0 else "bad"
+        change = tag(f"small.rating-change.{news}", self._change().strip("()"), dir="ltr")
         return super()._figures() | {_("Rating"): (self._points(), change)}
 
     def _remark(self) -> str:

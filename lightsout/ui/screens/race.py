@@ -119,7 +119,7 @@ class RaceLobbyScreen(RankedScreen):
             "div.sheet.lobby",
             self.header(_("Race") if session.can_race else _race_title(bundle.tier), share),
             tiers if session.can_race else None,
-            tag("div.card", self._title(), bests, start),
+            tag("div.card", self._title(), bests, tag("div.dialog-buttons", start)),
             self._ranking(_("Time")) if self._leaderboard else None,
         )
 
@@ -245,5 +245,6 @@ def _split(index: int, splits: Splits, rival: Splits) -> Html:
     change = None
     if has_rival:
         seconds = gap(splits[index], rival[index])
-        change = tag("small", decimal(f"{seconds:+.1f}").replace("-", "−"), data_ahead=seconds < 0)
+        signed = decimal(f"{seconds:+.1f}").replace("-", "−")
+        change = tag("small.good" if seconds < 0 else "small.bad", signed)
     return tag("li", tag("strong", race_time(splits[index])), change, data_done=True)
