@@ -220,8 +220,8 @@ class Grid(Layout):
 
     def in_line_with(self, cell: int) -> frozenset[int]:
         """Its whole row and column."""
-        row, column = self.places[cell]
-        return frozenset(n for n, (r, c) in enumerate(self.places) if r == row or c == column)
+        cells, (row, column) = range(self.cell_count), self.places[cell]
+        return frozenset(chain(cells[self._row_slices[row]], cells[column :: self.width]))
 
     @cached_property
     def symmetries(self) -> tuple[Order, ...]:

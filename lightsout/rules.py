@@ -59,7 +59,7 @@ class Rules:
     wiring: Wiring | None = None
     holes: frozenset[Place] = frozenset()
     goal: Goal | None = None
-    layout: Layout = field(default=_BY_SIZE, hash=False)  # the size nearly always tells, and sooner
+    layout: Layout = field(default=_BY_SIZE, hash=False)  # slow to hash, and the size is in already
     lit_only: bool = False
 
     def __post_init__(self) -> None:
@@ -174,6 +174,11 @@ class Rules:
     def with_locked(self, cells: Iterable[int]) -> Self:
         return replace(self, locked=frozenset(self.layout.places[cell] for cell in cells))
 
+    @property
+    def offsets(self) -> Shape:
+        """Of the shape; none where they depend on the place of the press."""
+        return SHAPES.get(self.shape, ()) if isinstance(self.shape, str) else self.shape
+
     @cached_property
     def effects(self) -> Wiring:
         """For each cell number, the cells that pressing it changes: none if it has no button."""
@@ -199,11 +204,6 @@ class Rules:
         if self.shape == "lines":
             return self.layout.in_line_with(cell)
         return self.layout.around(cell, self.offsets, wrap=self.wrap)
-
-    @property
-    def offsets(self) -> Shape:
-        """Of the shape; none where they depend on the place of the press."""
-        return SHAPES.get(self.shape, ()) if isinstance(self.shape, str) else self.shape
 
     def text(self, symbols: Iterable[object]) -> str:
         """A character for each cell, on one line, with `_` in the holes."""

@@ -188,7 +188,7 @@ def _falls_to_blind_play(
     """
     maze, level = physics.unpack(cells, width, height, no_bits(space.words))
     start = physics.four_states(level)
-    for turn in range(1, 4, 2):
+    for turn in range(1, 4, 2):  # clockwise, and the other way
         if _a_circle_wins(start, maze, turn):
             return True
     wins = 0
@@ -203,7 +203,7 @@ def _falls_to_blind_play(
 def _a_circle_wins(states: State, maze: Maze, turn: int) -> bool:
     """A lap that ends where an earlier one did will only repeat, so that player is done."""
     earlier, done = states, 0
-    for move in range(4 * _LAPS):
+    for move in range(4 * _LAPS):  # a loop for each lap would be unrolled, and slow to compile
         states = four_moves(states, maze, four_pulls(maze, move * turn))
         lap, quarter = divmod(move + 1, 4)
         if quarter:
