@@ -9,7 +9,6 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lightsout.board import Board
 from lightsout.errors import InputError, SearchTooLarge
 from lightsout.linear import Vector, system
 from lightsout.lit_only import shortest_sequence
@@ -92,13 +91,10 @@ class _Search:
         extras = [modulo(inner + presses, p) - base for presses in range(1, p)]
         return base.sum(axis=1, keepdims=True), extras
 
-    def reduce(self, boards: NDArray[np.integer]) -> tuple[Matrix, Matrix]:
-        """For boards in rows: a plan for each, and its checks' remainders, both in columns."""
+    def reduce(self, excess: NDArray[np.integer]) -> tuple[Matrix, Matrix]:
+        """For rows of `Board.excess`: each one's plan and its checks' remainders, in columns."""
         states, count, divisors = self.rules.states, self.rules.cell_count, self.system.divisors
-        if goal := self.rules.goal:
-            rest = np.array([-(wanted or 0) % states for wanted in goal], np.uint8)
-            boards = modulo(boards.astype(np.uint8) + rest, states)
-        sums = (self.transform @ boards.astype(np.float32).T).astype(self.sum_type)
+        sums = (self.transform @ excess.astype(np.float32).T).astype(self.sum_type)
         plans, left, checks = np.split(modulo(sums, states), [count, count + len(divisors)])
         if divisors:
             times = modulo(states - left, states) // np.array(divisors)[:, None]
@@ -143,9 +139,8 @@ def shortest(rules: Rules, plan: Vector) -> Vector:
 def shortest_plans_of(rules: Rules, excess: NDArray[np.uint8]) -> list[Matrix]:
     """`shortest_plans` for many solvable boards, in rows of `Board.excess`."""
     search, found = _search(rules), []
-    boards = modulo(excess + np.array(Board.dark(rules).goal.cells, np.uint8), rules.states)
-    for start in range(0, len(boards), search.batch_size):
-        plans = search.reduce(boards[start : start + search.batch_size])[0]
+    for start in range(0, len(excess), search.batch_size):
+        plans = search.reduce(excess[start : start + search.batch_size])[0]
         found += search.as_short(search.shortest(plans))
     return found
 
@@ -170,6 +165,9 @@ def optimal_clicks(
         if batch.view(batch.dtype.str.replace("i", "u")).max() >= rules.states:
             index = start + int(((batch < 0) | (batch >= rules.states)).any(axis=1).argmax())
             raise InputError(f"board {index} has a cell outside 0 to {rules.states - 1}")
+        if rules.goal:
+            rest = np.array([-(wanted or 0) % rules.states for wanted in rules.goal], np.uint8)
+            batch = modulo(batch.astype(np.uint8) + rest, rules.states)
         if rules.lit_only:
             pars = _lit_only_pars(rules, batch, len(boards))
         else:

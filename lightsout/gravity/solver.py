@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from lightsout.compiling import compilable, compiled, int64, shared_map
 from lightsout.compiling.wide import WORD_BITS, count_bits, load_like, no_bits, stirred, store
-from lightsout.errors import InputError
+from lightsout.errors import check_whole
 from lightsout.gravity import physics
 from lightsout.gravity.level import GravityLevel
 from lightsout.gravity.physics import Bits, Cells, State
@@ -227,10 +227,8 @@ def solve_all(
     any_first_move: bool = False,
 ) -> list[Answer]:
     """Solve each level as `solve` does, on all cores."""
-    limits = (("max_moves", max_moves, MAX_MOVES), ("max_states", max_states, MAX_STATES))
-    for name, value, most in limits:
-        if not 1 <= value <= most:
-            raise InputError(f"{name} must be from 1 to {most:,}, not {value:,}")
+    check_whole(max_moves, "max_moves", 1, MAX_MOVES)
+    check_whole(max_states, "max_states", 1, MAX_STATES)
 
     def work(level: GravityLevel, space: Workspace) -> Answer | None:
         cells = np.frombuffer(bytearray(level.interior), np.uint8)

@@ -117,7 +117,9 @@ def test_easy_levels_get_every_core_however_high_the_limit(monkeypatch):
     assert asked == [32]
 
 
-@pytest.mark.parametrize("limit", [{"max_moves": 65}, {"max_moves": 0}, {"max_states": 10**9}])
+@pytest.mark.parametrize(
+    "limit", [{"max_moves": 65}, {"max_moves": 0}, {"max_states": 10**9}, {"max_moves": 2.5}]
+)
 def test_limits_are_checked(limit):
-    with pytest.raises(InputError, match="must be from 1 to"):
+    with pytest.raises(InputError, match="must be a whole number from 1 to"):
         solve(GravityLevel.parse("####/#rr#/####"), **limit)
