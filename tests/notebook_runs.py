@@ -14,11 +14,11 @@ from lightsout.design.analysis.report import cell_value
 from lightsout.paths import project_folder
 
 
-def run_notebook(name, **parameters):
+def run_notebook(name, workspace=None, **parameters):
     """The text of every output of notebooks/<name>.ipynb, run with `parameters`."""
     folder, printed, names = project_folder("notebooks"), io.StringIO(), {}
     notebook = parameterize_notebook(load_notebook_node(str(folder / f"{name}.ipynb")), parameters)
-    with contextlib.chdir(folder), contextlib.redirect_stdout(printed):
+    with contextlib.chdir(workspace or folder), contextlib.redirect_stdout(printed):
         for cell in notebook.cells:
             if cell.cell_type == "code":
                 _show(cell_value(cell.source, names))
@@ -28,6 +28,8 @@ def run_notebook(name, **parameters):
 
 
 def _show(value):
+    if hasattr(value, "set_layout_engine"):  # fitting a plot's margins is most of its drawing
+        value.set_layout_engine("none")
     for picture in ("_repr_png_", "_repr_svg_", "_repr_html_"):
         getattr(value, picture, lambda: None)()
     if value is not None:

@@ -39,6 +39,7 @@ def test_no_module_hides_a_name_that_loads_on_first_use():
     design = import_module("lightsout.design")
     assert not set(design.__all__) & {m.name for m in pkgutil.iter_modules(design.__path__)}
     assert all(callable(getattr(design, name)) for name in design.__all__)
+    assert dir(design) == design.__all__ and not hasattr(design, "nonesuch")
 
 
 @pytest.mark.parametrize("module", WITH_EXAMPLES)

@@ -12,7 +12,7 @@ from lightsout.formats.boards import parse_boards
 from lightsout.formats.pack_file import read_classic, read_packs
 from lightsout.ui.runtime.markup import join
 from tests.design.sample_levels import sample_folder
-from tests.design.tool_driver import buttons, click, enter, save, text, upload, value
+from tests.design.tool_driver import buttons, click, embedded, enter, save, text, upload, value
 
 BOARD = Board.parse("01010/11011/00000/11011/01010")
 
@@ -206,3 +206,22 @@ def test_the_editor_flags_a_board_that_falls_to_one_chase(folder):
     assert "Falls to one chase" in text(editor) and "By the method 3" in text(editor)
     editor.click((0, 0))  # a chase never presses in the top row
     assert "Falls to one chase" not in text(editor)
+
+
+def test_play_takes_only_a_board_that_can_be_won_and_follows_its_rules(folder):
+    editor = Editor(folder=folder)
+    click(editor, "Play")
+    assert "Only a solvable board that is not yet solved" in text(editor)
+    editor.click((0, 0))
+    click(editor, "Play")
+    assert type(embedded(editor)).__name__ == "Playground"
+    enter(editor, "Width", 4)
+    assert embedded(editor).stage.frame().board == editor.board
+    click(editor, "Paint")
+    assert embedded(editor).board == editor.board
+
+
+def test_an_upload_that_is_too_large_to_send_is_refused_by_name(editor):
+    click(editor, "Import and export")
+    enter(editor, "Open a file", '[{"name": "huge.csv", "content": null}]')
+    assert "huge.csv: an upload may be at most 7 MiB" in text(editor)

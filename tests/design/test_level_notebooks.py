@@ -2,8 +2,18 @@ import re
 
 import pytest
 
-from lightsout.paths import project_folder
+from tests.design.sample_levels import sample_folder
 from tests.notebook_runs import run_notebook
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    """No notebook may write to its levels."""
+    folder = sample_folder(tmp_path)
+    files = [folder / "curves.toml", *folder.glob("classic/*")]
+    written = [file.stat().st_mtime_ns for file in files]
+    yield tmp_path
+    assert [file.stat().st_mtime_ns for file in files] == written
 
 
 @pytest.mark.parametrize(
@@ -17,16 +27,11 @@ from tests.notebook_runs import run_notebook
         ("05-small-edits", {"start": "020/222/020", "states": 3}, "variants of 020/222/020"),
     ],
 )
-def test_a_notebook_runs_with_other_parameters_and_writes_no_level(name, parameters, expected):
-    files = [project_folder("levels") / "curves.toml", *project_folder("levels").glob("classic/*")]
-    written = [file.stat().st_mtime_ns for file in files]
-    assert expected in run_notebook(name, **parameters)
-    assert [file.stat().st_mtime_ns for file in files] == written
+def test_a_notebook_runs_with_other_parameters(workspace, name, parameters, expected):
+    assert expected in run_notebook(name, workspace, **parameters)
 
 
-def test_softening_an_easy_tier_makes_it_easier_and_writes_no_level():
-    before = (source := project_folder("levels") / "curves.toml").read_bytes()
-    text = run_notebook("03-difficulty-curves", size=6, level=8)
+def test_softening_an_easy_tier_makes_it_easier(workspace):
+    text = run_notebook("03-difficulty-curves", workspace, size=6, level=8)
     was, now = map(int, re.search(r"by sight from (\d+)% to \*\*(\d+)%", text).groups())
     assert now > was
-    assert source.read_bytes() == before

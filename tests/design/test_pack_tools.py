@@ -314,3 +314,17 @@ def test_the_start_notebook_leads_to_a_pack_maker_that_opens_on_its_form(folder,
     _advice, cell = nbformat.read(notebooks / name, 4).cells  # so Shift+Enter twice will do
     monkeypatch.chdir(folder.parent)
     assert find_button(cell_value(cell.source, {}), "Create pack")
+
+
+def test_a_pack_s_link_takes_only_a_whole_address(folder):
+    new_pack("small", Rules(4, 5), 4, folder=folder)
+    tuner = Tuner(folder=folder, pack="small")
+    click(tuner, "Send")
+    enter(tuner, "The game's address", "example.org")
+    assert "whole address, which begins with https://" in text(tuner)
+    enter(tuner, "The game's address", "https://example.org/game/")
+    assert "https://example.org/game/?pack=PACK1" in text(tuner)
+    key = find_button(tuner, "Copy the link")["data-action"]
+    for outcome, news in (("copied", "Copied."), ("", "The browser would not copy")):
+        send(tuner, key, outcome)
+        assert news in text(tuner)

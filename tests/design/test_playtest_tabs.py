@@ -94,6 +94,8 @@ def test_logs_are_typed_or_uploaded_and_a_mistake_loses_nothing(tuner, workspace
     upload(tuner, "Upload logs", "notes.jsonl", b"it was fun")
     assert "5 attempts by 1 simulated player, from 3 uploaded files" in text(tuner)
     assert "notes.jsonl: no attempt could be read" in text(tuner)
+    click(tuner, "Read")
+    assert "Type the folder that holds the logs" in text(tuner)
     for view in ("Charts", "Advice"):
         click(tuner, view)
     assert "Too few played to name any level" in text(tuner)
@@ -222,7 +224,9 @@ def test_a_proposal_needs_a_change_and_outlives_a_save(tmp_path):
         proposal_html(tuning)
     tuning.swap("4x4-2", 12, 17)
     tuning.save()
-    assert "was level 17" in proposal_html(tuning)
+    tuning.set_stars(three=95)
+    page = proposal_html(tuning)
+    assert "was level 17" in page and "90% → 95%" in page
 
 
 def course(*boards):

@@ -182,6 +182,10 @@ def test_star_thresholds_push_each_other_and_reach_every_set(tuner, folder):
     click(tuner, "Stars")
     enter(tuner, "★★★ above, % slider", 60)
     assert value(tuner, "★★ above, %") == "60"
+    par = tuner.tuning.after(FIVE).levels[-1].optimal
+    spare = max(n for n in range(99) if par / (par + n) > 0.6)
+    shown = buttons(tuner, ".lo-wb-star-mix :last-child > b ~ *")
+    assert [each.text for each in shown] == [str(spare)] * 2
     save(tuner)
     assert {found.thresholds for found in read_classic(folder).values()} == {Thresholds(60, 60)}
 

@@ -1,3 +1,5 @@
+import asyncio
+import json
 from xml.etree import ElementTree
 
 import pytest
@@ -5,7 +7,7 @@ import pytest
 from lightsout.gravity import GravityLevel, level_bytes
 from lightsout.puzzlegen import Config, sample_pool
 from lightsout.puzzlegen.bundles import adapter_for
-from lightsout.puzzlegen.workbench import GravityPlayer, solution_strip, weights_table
+from lightsout.puzzlegen.workbench import GravityPlayer, solution_strip, weights_plot, weights_table
 from tests.design import tool_driver
 from tests.notebook_runs import run_notebook
 
@@ -19,6 +21,8 @@ def test_the_weights_table_accounts_for_the_whole_score():
     mean = sum(puzzle.difficulty for puzzle in pool) / len(pool)
     assert table["adds on average"].sum() == pytest.approx(mean, abs=0.0001)
     assert table["share of variance"].sum() == pytest.approx(1)
+    titles = [axes.get_title("left") for axes in weights_plot(pool, config).axes]
+    assert [title.partition(",")[0] for title in titles] == list(table.metric[:4])
 
 
 def test_a_changed_weight_leaves_the_others_in_proportion():
@@ -45,3 +49,17 @@ def test_the_player_opens_a_file(tmp_path):
     player = GravityPlayer(tmp_path / "my.bin")
     assert repr(player) == "<GravityPlayer: 2 levels>"
     assert "Moves 0 Par 2 Gems left 4 of 4" in tool_driver.text(player)
+
+
+def test_the_keys_turn_gravity_undo_and_restart():
+    player = GravityPlayer(LEVEL)
+    keys = json.loads(tool_driver.buttons(player, "[data-keys]")[0]["data-keys"])
+
+    async def press(*names):  # as in a kernel, where a loop runs the animations
+        for name in names:
+            tool_driver.send(player, keys[name])
+        return tool_driver.text(player)
+
+    assert "Moves 1 Par 2 Gems left 2 of 4" in asyncio.run(press("z", "arrowleft", "arrowleft"))
+    assert "Solvable in 2 more" in asyncio.run(press("arrowdown", "z"))
+    assert "Solved in the fewest moves" in asyncio.run(press("r", "arrowup", "arrowleft"))
