@@ -17,6 +17,8 @@ from pathlib import Path
 # that it needs `batches`.
 FOR_DESIGNERS = {"chardet", "lightsout.batches", "lightsout.ui.hosts", "psutil", "tempfile"}
 
+# Of ui/screens. What two modes share goes with the smaller, so that one is first.
+_MODES = ("make", "packs", "practice", "race", "learn", "campaign")
 # Python imports these only when a text needs them, which importing the game does not bring about.
 _CODECS = ("ascii", "cp437", "utf_16", "utf_16_be", "utf_16_le", "utf_32", "utf_8_sig")
 _UNCHECKED_HEADER = MAGIC_NUMBER + bytes([1]) + bytes(11)
@@ -33,38 +35,22 @@ def trace() -> None:
     sys.path += ["/source", "/site"]
     methods: dict[str, bytes] = {}
     sys.modules["sitecustomize"].reuse_dataclass_code(methods)
-    keep_the_game()
-    for statement in _late:  # which grows meanwhile
-        exec(ast.unparse(statement), {})
-        keep_as("other")
+    import lightsout.ui.hosts.worker  # noqa: F401
+
+    keep_as("game")
+    for mode in _MODES:
+        import_late(mode, naming=mode)
+    import_late("other")
     _parts["game"]["dataclasses.bin"] = marshal.dumps(methods)
     Path("/out/parts").write_bytes(marshal.dumps(_parts, 2))
 
 
-def keep_the_game() -> None:
-    """What two modes share goes with the smaller, so that one is first."""
-    import lightsout.ui.hosts.worker
-
-    keep_as("game")
-    import lightsout.ui.screens.make
-
-    keep_as("make")
-    import lightsout.ui.screens.packs
-
-    keep_as("packs")
-    import lightsout.ui.screens.practice
-
-    keep_as("practice")
-    import lightsout.ui.screens.race
-
-    keep_as("race")
-    import lightsout.ui.screens.learn.study
-
-    keep_as("learn")
-    import lightsout.formats.campaign_file
-    import lightsout.ui.screens.campaign.details  # noqa: F401
-
-    keep_as("campaign")
+def import_late(part: str, naming: str = "") -> None:
+    """Carry out the imports inside functions that have this name in them, and keep the result."""
+    for statement in _late:  # which grows meanwhile
+        if naming in ast.dump(statement):
+            exec(compile(ast.Module([statement], []), "<late>", "exec"), {})
+            keep_as(part)
 
 
 def keep_as(part: str) -> None:

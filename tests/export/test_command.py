@@ -89,7 +89,9 @@ def test_an_output_that_is_not_a_zip():
         ("campaign/pack-2.json", '"title"', '"titel"', "pack-2.json"),
     ],
 )
-def test_the_workspaces_levels_are_checked_first(file, old, new, said):
+def test_the_workspaces_levels_are_checked_first(monkeypatch, file, old, new, said):
+    # It would play thousands of runs, and the campaign's fault here is met in reading.
+    monkeypatch.setattr("lightsout.design.campaign.check_campaign", lambda _folder: [])
     path = small_levels(Path()) / file
     shutil.rmtree("levels/packs")  # the check would build them all
     path.write_text(path.read_text("utf-8").replace(old, new, 1), "utf-8")
