@@ -148,14 +148,14 @@ class AccountStorage:
         return note
 
     async def _fetch(self, adopted: Sequence[str]) -> None:
-        self.is_loading, pauses = True, back_off()
-        while True:
+        self.is_loading = True
+        for pause in back_off():
             try:
                 stored = _parse(await self._mesa.get_item(_PORTAL_KEY), dict[str, str]) or {}
                 break
             except MesaError:
                 self.is_loading = False
-                await sleep(next(pauses))
+                await sleep(pause)
         stamp = self._mesa.account.stamp
         is_foreign = stored.pop(_OWNER, stamp) != stamp
         missing = stored.keys() - (self.texts().keys() - adopted) - self._changed

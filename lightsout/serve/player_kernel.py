@@ -172,7 +172,10 @@ def prepare() -> None:
 
     import ipywidgets
 
+    from lightsout.ui.hosts.widget import StageWidget
+
     ipywidgets.register_comm_target()
+    StageWidget._css = ""  # the page has the styles already: see routes.py
 
 
 def run(connection_file: str, server_pid: str) -> None:

@@ -31,7 +31,6 @@ def main() -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # ended kernels leave no zombies
     player_kernel.prepare()
     # The game imports its modes on first use, which every kernel would do for itself.
-    from lightsout.ui.hosts import widget  # noqa: F401
     from lightsout.ui.screens import make, packs, practice, race  # noqa: F401
     from lightsout.ui.screens.campaign import details  # noqa: F401
     from lightsout.ui.screens.learn import study  # noqa: F401
@@ -75,9 +74,6 @@ def _become_kernel(arguments: list[str], env: dict[str, str]) -> None:
         for parents_pipe in (0, 1):
             os.dup2(os.open(os.devnull, os.O_RDWR), parents_pipe)
         os.environ.update(env)
-        # `random` reseeds itself after a fork; numpy's generator does not.
-        if numpy_random := sys.modules.get("numpy.random"):
-            numpy_random.seed()
         limit = psutil.Process().memory_info().data + _ROOM_TO_GROW
         resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
         player_kernel.run(*arguments)

@@ -8,7 +8,7 @@ from lightsout.serve import kernels
 
 PROBE = """
 import os, random, secrets, sys, numpy, lightsout
-found = hasattr(lightsout, "left_behind"), "lightsout.ui" in sys.modules
+found = hasattr(lightsout, "left_behind"), "lightsout.ui.screens.make" in sys.modules
 lightsout.left_behind = True
 (*found, random.random(), numpy.random.random(), secrets.token_hex(8), os.getpid())
 """

@@ -190,7 +190,7 @@ def test_junk_and_a_client_that_stops_reading_leave_the_log_empty(served):
         control = {"comm_id": "control", "target_name": "jupyter.widget.control", "data": {}}
         await player.send("comm_open", control, metadata={"version": "1.0.0"})
         with pytest.raises(ConnectionClosed):
-            for _ in range(3000):  # each answer holds every style sheet
+            for _ in range(3000):  # each answer holds the widget's whole script
                 data = {"method": "request_states"}
                 await player.send("comm_msg", {"comm_id": "control", "data": data})
                 await asyncio.sleep(0.002)

@@ -16,8 +16,6 @@ Object.assign(window, {
     if (reply?.status === 404) location.reload();
   },
   lightsOutPage: page,
-  voila_heartbeat() {},
-  voila_finish() {},
 });
 // Voilà frees the kernel on leaving only once its scripts have run, and the menu shows long before.
 addEventListener("pagehide", () => {
