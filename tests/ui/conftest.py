@@ -1,6 +1,7 @@
 from functools import cache
 
 import pytest
+from ipywidgets.widgets import widget
 
 from lightsout.formats import campaign_file, pack_file
 from lightsout.paths import project_folder
@@ -25,3 +26,12 @@ _READERS = {
 def shared_levels(monkeypatch):
     for name, reader in _READERS.items():
         monkeypatch.setattr(name, reader)
+
+
+@pytest.fixture(autouse=True)
+def closed_widgets():
+    """ipywidgets keeps every open widget, and so its whole game, which slows each collection."""
+    known = set(widget._instances)
+    yield
+    for made in [each for name, each in widget._instances.items() if name not in known]:
+        made.close()

@@ -15,9 +15,8 @@ from unittest import mock
 from urllib.parse import parse_qsl
 
 from lightsout import Unsolvable, i18n, solve
-from lightsout.formats.pack_file import read_classic
+from lightsout.formats.pack_file import pack_ids, read_classic
 from lightsout.formats.settings import Settings
-from lightsout.paths import project_folder
 from lightsout.ui import Game
 from lightsout.ui.screens.learn.lessons import LESSONS
 from tests.campaign.builders import shipped
@@ -31,7 +30,6 @@ _ACCENTED = str.maketrans(
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ",
     "áƀçďéƒğĥíĵķłɱñóþʠřšţúṽŵẋýžÁƁÇĎÉƑĞĤÍĴĶŁṀÑÓÞǪŘŠŢÚṼŴẊÝŽ",
 )
-_LEVELS = project_folder("levels")
 _classic = cache(read_classic)
 _VETERAN = {
     "format": 1,
@@ -72,16 +70,6 @@ _WALKS = (
     ("campaign=13", _MIDWAY, 40),
     ("campaign=25", _MIDWAY, 3),
     ("campaign=41", _VETERAN, 15),
-    *(
-        (link.format(path.stem), _VETERAN, 0)
-        for path in sorted(_LEVELS.glob("packs/*.json"))
-        for link in ("pack={}", "level={}_20", "level={}_20&dialog=rule")
-    ),
-    *(
-        (f"lesson={lesson.id}&tab={step + 1}", _NEWCOMER, 0)
-        for lesson in LESSONS.values()
-        for step in range(len(lesson.steps))
-    ),
 )
 _ROWS = [
     {"rank": rank, "playerName": "Åñ", "displayValue": "12,345", "isCurrentUser": rank == 2}
@@ -132,13 +120,31 @@ def _walk():
         for _step in range(steps):
             _take_step(page, rng, tried)
             yield page
-        if start.startswith("lesson"):
-            for cell in ((0, 0), (2, 1), *_solution(page.board)):
-                page.press(cell)
-                yield page
+    yield from _packs()
+    yield from _lessons()
     yield from _race()
     yield from _setbacks()
     yield from _campaign()
+
+
+def _packs():
+    page = _arrive("", _VETERAN)
+    for name in pack_ids():
+        level = {"level": f"{name}_20"}
+        for link in ({"pack": name}, level, {**level, "dialog": "rule"}):
+            page.visit(link)
+            yield page
+
+
+def _lessons():
+    page = _arrive("", _NEWCOMER)
+    for lesson in LESSONS.values():
+        for step in range(len(lesson.steps)):
+            page.visit({"lesson": lesson.id, "tab": str(step + 1)})
+            yield page
+            for cell in ((0, 0), (2, 1), *_solution(page.board)):
+                page.press(cell)
+                yield page
 
 
 def _race():

@@ -12,17 +12,8 @@ from lightsout.play.progress import LEVELS_TO_UNLOCK
 from lightsout.play.race import clock_text
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components.icons import icon
-from lightsout.ui.runtime.markup import (
-    Action,
-    Content,
-    Html,
-    action,
-    button,
-    flag,
-    join,
-    reused,
-    tag,
-)
+from lightsout.ui.runtime import markup
+from lightsout.ui.runtime.markup import Action, Content, Html, action, button, flag, reused, tag
 
 T = TypeVar("T")
 
@@ -214,7 +205,7 @@ def dialog(classes: str, title: str, *children: Content, behind: Content = None)
     """A modal card. `behind` is decoration, such as confetti, between the card and the screen."""
     roles = {"role": "dialog", "aria_modal": "true", "aria_label": title}
     heading = tag("h2.dialog-title", title, tabindex=-1)
-    return join(behind, tag(f"div.dialog{classes}", heading, children, **roles))
+    return markup.join(behind, tag(f"div.dialog{classes}", heading, children, **roles))
 
 
 @cache

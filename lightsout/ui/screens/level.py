@@ -4,12 +4,11 @@ from abc import abstractmethod
 from functools import lru_cache
 from typing import Self, TypeVar
 
-from lightsout import Board
+from lightsout import Board, Rules
 from lightsout.formats.links import board_link, can_share
 from lightsout.formats.short_code import board_code
 from lightsout.i18n import N_, _, level_text, ngettext, number, pgettext
 from lightsout.packs import VARIANTS, Level, Pack
-from lightsout.rules import Rules
 from lightsout.scoring import MAX_STARS
 from lightsout.ui.components import parts
 from lightsout.ui.components.board import attempt_board, attempt_tools

@@ -204,7 +204,7 @@ class Screen(ABC):
         return None if self.session.sandbox else copy
 
     def copy_action(self, text: str, name: str, said: str = COPIED, advice: str = "") -> Action:
-        """For a button with `data_copy`. With `advice`, the text stays on show to be read out."""
+        """For a button with `data_copy`. With `advice`, or if that fails, the text is shown."""
 
         def copied(has_worked: str) -> None:
             if has_worked:
