@@ -1,6 +1,6 @@
 """Finds a run that earns three stars with no power-up, at a pace that a person can keep.
 
-Its beam search is far wider than a hint's, since it plays many positions at once, as 64-bit masks.
+Its beam search is far wider than a hint's, since it plays many positions at once, as arrays.
 That mirrors the scoring of `position`, but ignores the clock. So its plans are only proposals,
 which are then played through a real `Run`.
 """
@@ -14,18 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lightsout.campaign import Move, Press, Refused, Run, position
-from lightsout.campaign.beam import COMBO_WORTH, LINE_WORTH, WAVE_WORTH, Plan, flair_of, piece_masks
+from lightsout.campaign.beam import COMBO_WORTH, LINE_WORTH, WAVE_WORTH, Plan, flair_of
 from lightsout.campaign.hints import MAX_DEPTH, algebraic_plan, best_finish, follow
 from lightsout.campaign.level import DARKENING, CampaignLevel
-from lightsout.campaign.moves import PIECES
+from lightsout.campaign.moves import PLUS, piece_rules
 from lightsout.campaign.position import Position
 from lightsout.design.campaign.players import after_thought
 from lightsout.errors import InputError
-from lightsout.lit_only import mask_of
 
 Array: TypeAlias = NDArray[Any]
 
-_NAMES = tuple(PIECES)
 _WIDTHS = (200, 3000)
 _FLAIRS = (0, 1.5, 5)
 _WINS_A_DEPTH = 8
@@ -85,13 +83,13 @@ def _survivals(level: CampaignLevel) -> Iterator[Run]:
 
 
 class _Beam(NamedTuple):
-    """An entry for each position. `ones` and `twos` mark the cells in state 1 and in state 2."""
+    """Some fields of `Position`, with an entry for each position. The first six are the board's."""
 
-    ones: Array
-    twos: Array
+    cells: Array
     unpaid: Array
     open_lines: Array
     clear_pays: Array
+    distance: Array
     record: Array
     wave: Array
     score: Array
@@ -102,20 +100,15 @@ class _Beam(NamedTuple):
 
     @classmethod
     def of(cls, positions: Sequence[Position]) -> "_Beam":
-        planes = ([_plane(at.cells, state) for at in positions] for state in (1, 2))
-        rest = ([getattr(at, name) for at in positions] for name in cls._fields[2:])
-        return cls(*(np.array(column, np.int64) for column in (*planes, *rest)))
+        cells, *rest = ([getattr(at, name) for at in positions] for name in cls._fields)
+        return cls(np.array(cells, np.int8), *map(np.array, rest))
 
     def take(self, rows: Array) -> "_Beam":
         return _Beam(*[column[rows] for column in self])
 
 
-def _plane(cells: Sequence[int | None], state: int) -> int:
-    return mask_of(number for number, value in enumerate(cells) if value == state)
-
-
 def _count(masks: Array) -> Array:
-    return np.bitwise_count(masks.view(np.uint64)).astype(np.int64)
+    return np.bitwise_count(masks).astype(int)
 
 
 class Search:
@@ -124,97 +117,105 @@ class Search:
     def __init__(self, level: CampaignLevel, flair: float, only: set[int], holds: bool) -> None:
         self.level, self.flair, self.start = level, flair or flair_of(level), Position.start(level)
         self.hand = self.start.within_reach if holds else self.start.tray
-        self.masks = np.zeros((len(_NAMES), level.rules.cell_count), np.int64)
-        for piece in filter(level.allows, set(level.pieces or _NAMES[:1])):
-            self.masks[_NAMES.index(piece)] = piece_masks(level.rules, piece)
-        self.masks[:, [n for n in range(level.rules.cell_count) if only and n not in only]] = 0
-        self.aim = [_plane(level.aim, state) for state in range(3)]
-        self.lines = np.array(level.line_masks, np.int64)
-        self.line_bits = 1 << np.arange(len(self.lines))
+        self.pieces, count = list(dict.fromkeys(level.pieces or [PLUS])), level.rules.cell_count
+        self.covers = np.zeros((len(self.pieces), count, count), bool)  # by piece, press and light
+        for (number, piece), cell in product(enumerate(self.pieces), only or range(count)):
+            lights = list(piece_rules(level.rules, piece).effects[cell])
+            self.covers[number, cell, lights] = level.allows(piece)
+        self.aim = np.array([wanted or 0 for wanted in level.aim], np.int8)
+        self.matters = np.array([wanted is not None for wanted in level.aim])
+        self.lines, self.bits = np.array(level.line_masks), 1 << np.arange(count)
         self.waves = _Beam.of([self.start.with_board(wave) for wave in level.waves])
 
     def plans(self, width: int) -> Iterator[tuple[Plan, bool]]:
         """At each length: some plans that win, then the best that does not."""
         level, beam = self.level, _Beam.of([self.start])
-        # In a browser numpy's own integers have 32 bits, too few for the keys.
-        hands = np.array([[_NAMES.index(piece) for piece in self.hand]], np.int64)
+        hands = np.array([[self.pieces.index(piece) for piece in self.hand]])
         steps = np.zeros((1, 0, 2), np.int8)  # for each position, its pieces and cells so far
         for length in range(min(level.moves_allowed or MAX_DEPTH, MAX_DEPTH)):
-            parents, slots, cells, beam = self._expand(beam, hands, 3 * width)
+            parents, slots, cells = self._best_presses(beam, hands, 3 * width)
             hands, rows = hands[parents], np.arange(len(parents))
+            beam = self._after(beam.take(parents), self.covers[hands[rows, slots], cells])
             last = np.stack([hands[rows, slots], cells], 1, dtype=np.int8)
             steps = np.hstack([steps[parents], last[:, None]])
-            hands[rows, slots] = _NAMES.index(level.queued(len(self.hand) + length))
-            left = self._distance(beam.ones, beam.twos)
-            order = np.argsort(-self._worth(beam, left), kind="stable")
-            won = self._won(beam, left)
-            alive = ~won & ((beam.ones | beam.twos != 0) | bool(level.picture))
+            hands[rows, slots] = self.pieces.index(level.queued(len(self.hand) + length))
+            order, won = (
+                np.argsort(-self._worth(beam, beam.distance), kind="stable"),
+                self._won(beam),
+            )
+            alive = ~won & (beam.cells.any(axis=1) | bool(level.picture))
             wins, order = order[won[order]], order[alive[order]]
             for row in (*wins[:_WINS_A_DEPTH], *order[:1]):
-                yield tuple((_NAMES[piece], cell) for piece, cell in steps[row].tolist()), won[row]
+                yield tuple((self.pieces[n], cell) for n, cell in steps[row].tolist()), won[row]
             if not len(order):
                 return
             # Presses commute, so most positions arrive many times over. Keep the best of each.
-            firsts = np.unique(_keys(beam, hands)[order], return_index=True)[1]
+            facts = np.column_stack([beam.cells, np.sort(hands), beam.combo]).astype(np.int8)
+            firsts = np.unique(facts[order].view(f"V{facts.shape[1]}"), return_index=True)[1]
             keep = order[np.sort(firsts)[:width]]
             beam, hands, steps = beam.take(keep), hands[keep], steps[keep]
 
-    def _expand(self, beam: _Beam, hands: Array, limit: int) -> tuple[Array, Array, Array, _Beam]:
-        """Try every press, and score in full the `limit` that look best."""
-        masks = self.masks[hands].reshape(len(hands), -1)
-        ones, twos = self._pressed(beam.ones[:, None], beam.twos[:, None], masks)
-        left = self._distance(ones, twos)
-        promise = self._worth(beam, np.zeros(1, np.int64))[:, None] - left
+    def _best_presses(self, beam: _Beam, hands: Array, limit: int) -> tuple[Array, ...]:
+        """Size up every press. For the `limit` that look best: the position, slot and cell."""
+        stepped = self._wrapped(beam.cells + 1)
+
+        def sums(now: Array, then: Array) -> Array:
+            """For each press: the sum of `then` over the lights under it, and `now` elsewhere."""
+            changes = np.tensordot(then - now, self.covers.astype(np.float32), (1, 2))
+            changes += now.sum(axis=1)[:, None, None]
+            return changes[np.arange(len(hands))[:, None], hands]
+
+        left = sums(self._steps(beam.cells), self._steps(stepped))
+        promise = self._worth(beam, np.zeros(1))[:, None, None] - left
         if self.level.target("achieveCombo") or self.flair >= 1:
-            promise += (left < beam.record[:, None]) * (2 + 3 * beam.combo[:, None])
-        if self.level.counts_lines:
-            lit = ones | twos
-            for index, line in enumerate(self.lines):
-                pays = (beam.open_lines[:, None] >> index & 1).astype(bool)
-                promise += ((lit & line == 0) & pays) * float(LINE_WORTH)
-        chosen = np.flatnonzero(masks)
+            promise += (left < beam.record[:, None, None]) * (2 + 3 * beam.combo[:, None, None])
+        for index, line in enumerate(self.lines if self.level.counts_lines else ()):
+            on_line, pays = self.bits & line != 0, beam.open_lines >> index & 1 == 1
+            goes_dark = sums(beam.cells * on_line, stepped * on_line) == 0
+            promise[goes_dark & pays[:, None, None]] += LINE_WORTH
+        chosen = np.flatnonzero(self.covers.any(axis=2)[hands])
         if len(chosen) > limit:
             # A stable sort, because a partition breaks ties differently on different processors.
             ranks = np.clip((promise.max() - promise.ravel()[chosen]) * 8, 0, 30_000)
             chosen = chosen[np.argsort(ranks.astype(np.int16), kind="stable")[:limit]]
-        parents, presses = np.divmod(chosen, masks.shape[1])
-        slots, cells = np.divmod(presses, self.masks.shape[1])
-        picked = (array.ravel()[chosen] for array in (ones, twos, left))
-        return parents, slots, cells, self._scored(beam.take(parents), *picked)
+        return np.unravel_index(chosen, promise.shape)
 
-    def _pressed(self, ones: Array, twos: Array, masks: Array) -> tuple[Array, Array]:
-        if self.level.rules.states == 2:
-            return ones ^ masks, np.zeros_like(masks)
-        return ones & ~masks | masks & ~(ones | twos), twos & ~masks | ones & masks
+    def _wrapped(self, cells: Array) -> Array:
+        """Modulo the number of states. numpy divides many times faster than it finds a rest."""
+        return cells - cells // self.level.rules.states * self.level.rules.states
 
-    def _distance(self, ones: Array, twos: Array) -> Array:
-        to_0, to_1, to_2 = self.aim
-        if self.level.rules.states == 2:
-            return _count((ones ^ to_1) & (to_0 | to_1))
-        off = ~(ones | twos)
-        near, far = off & to_1 | ones & to_2 | twos & to_0, off & to_2 | ones & to_0 | twos & to_1
-        steps: Array = _count(near) + 2 * _count(far)
-        return steps
+    def _steps(self, cells: Array) -> Array:
+        """How far each light is from the aim."""
+        return self._wrapped(self.aim - cells) * self.matters
 
-    def _scored(self, was: _Beam, ones: Array, twos: Array, left: Array) -> _Beam:
-        lit = ones | twos
-        unpaid = was.unpaid & ((ones ^ self.aim[1]) | (twos ^ self.aim[2]))
-        open_lines = was.open_lines & ((lit[:, None] & self.lines != 0) @ self.line_bits)
+    def _after(self, was: _Beam, covered: Array) -> _Beam:
+        cells = self._wrapped(was.cells + covered)
+        lit, left = (cells != 0) @ self.bits, self._steps(cells).sum(axis=1)
+        unpaid = was.unpaid & (cells != self.aim) @ self.bits
+        open_lines = (
+            was.open_lines & (lit[:, None] & self.lines != 0) @ self.bits[: len(self.lines)]
+        )
         lines = _count(was.open_lines ^ open_lines)
         combo = (was.combo + 1) * (left < was.record)
-        cleared = was.clear_pays * (lit == 0)
+        cleared = was.clear_pays & (lit == 0)
         points = (
             position.LIGHT_POINTS * _count(was.unpaid ^ unpaid)
             + position.LINE_POINTS * lines
-            + position.COMBO_POINTS * np.minimum(np.maximum(combo - 1, 0), position.MAX_COMBO_STEPS)
+            + position.COMBO_POINTS * np.clip(combo - 1, 0, position.MAX_COMBO_STEPS)
             + position.CLEAR_POINTS * cleared
         )
         # These columns belong to the board, so the next wave replaces them; the tally carries on.
-        record = np.minimum(left, was.record)
-        deal = ones, twos, unpaid, open_lines, was.clear_pays - cleared, record
+        deal = (
+            cells,
+            unpaid,
+            open_lines,
+            was.clear_pays ^ cleared,
+            left,
+            np.minimum(left, was.record),
+        )
         tally = was.score + points, was.lines + lines, combo, np.maximum(combo, was.best_combo)
         beam = _Beam(*deal, was.wave, *tally, was.clears + cleared)
-        if len(rows := np.flatnonzero(cleared * (beam.wave < len(self.level.waves)))):
+        if len(rows := np.flatnonzero(cleared & (beam.wave < len(self.level.waves)))):
             for column, fresh in zip(deal, self.waves, strict=False):
                 column[rows] = fresh[beam.wave[rows]]
             beam.wave[rows] += 1
@@ -229,22 +230,10 @@ class Search:
             worth += COMBO_WORTH * np.where(beam.best_combo >= combo, combo, beam.combo)
         return worth
 
-    def _won(self, beam: _Beam, left: Array) -> Array:
+    def _won(self, beam: _Beam) -> Array:
         target = self.level.target
         won: Array = (beam.score >= target("reachScore")) & (beam.lines >= target("clearLines"))
         won &= (beam.best_combo >= target("achieveCombo")) & (beam.clears >= target("perfectClear"))
         aiming = (*DARKENING, "createPattern", "clearSpecificColor")
-        return won & (left == 0) if any(o.type in aiming for o in self.level.objectives) else won
-
-
-def _keys(beam: _Beam, hands: Array) -> Array:
-    """A number for each position, the same for those with one board, hand and combo.
-
-    The lights in state 1 fill bits 0 to 35, the hand starts at bit 38, and the combo at bit 56.
-    Those in state 2 have no bits left, so a large odd factor scatters them over the rest. A hand
-    is a sum, as its order does not matter; fifth powers keep different hands apart. Should two
-    positions share a number, the search loses a candidate, and proposes nothing wrong.
-    """
-    hand = ((hands + 1) ** 5).sum(axis=1)
-    keys: Array = beam.ones + beam.twos * 0x9E3779B1 + (hand << 38) + (beam.combo << 56)
-    return keys
+        must_arrive = any(goal.type in aiming for goal in self.level.objectives)
+        return won & (beam.distance == 0) if must_arrive else won
