@@ -34,7 +34,7 @@ def flair_of(level: CampaignLevel) -> float:
 
 
 @lru_cache(maxsize=64)
-def piece_masks(rules: Rules, piece: str) -> tuple[int, ...]:
+def _piece_masks(rules: Rules, piece: str) -> tuple[int, ...]:
     return tuple(map(mask_of, piece_rules(rules, piece).effects))
 
 
@@ -96,7 +96,7 @@ def _promises(branch: _Branch) -> Iterator[tuple[str, int, float]]:
     has_combos = level.target("achieveCombo") or flair_of(level) >= 1
     combo = 2 + 3 * at.combo if has_combos else 0
     for piece in filter(level.allows, dict.fromkeys(branch.hand)):
-        masks = piece_masks(level.rules, piece)
+        masks = _piece_masks(level.rules, piece)
         gains = [(m & wrong).bit_count() - (states - 1) * (m & right).bit_count() for m in masks]
         worths = [branch.worth + gain + combo * (gain > to_record) for gain in gains]
         for line, lights in lines:

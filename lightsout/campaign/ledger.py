@@ -9,6 +9,7 @@ under different terms still agree.
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from math import isnan
 from typing import Any, TypeAlias
 
@@ -77,7 +78,11 @@ class Ledger:
         return sum(map(_number, self.table(*entry).values()))
 
     def stars(self, level_id: int) -> int:
-        return min(3, self.number("stars", level_id))
+        return self._stars.get(str(level_id), 0)
+
+    @cached_property
+    def _stars(self) -> dict[str, int]:
+        return {key: min(3, _number(value)) for key, value in self.table("stars").items()}
 
     def _at(self, entry: LedgerPath) -> Any:
         found: Any = self.progress.section(SECTION)

@@ -178,6 +178,10 @@ class CampaignLevel:
         states, pairs = self.rules.states, zip(self.aim, cells, strict=True)
         return sum([(wanted - value) % states for wanted, value in pairs if wanted is not None])
 
+    def astray(self, cells: Sequence[int]) -> int:
+        """A bit for each light that is not as the aim has it. One that is free is to be off."""
+        return sum([1 << n for n, value in enumerate(cells) if value != (self.aim[n] or 0)])
+
     @cached_property
     def mechanics(self) -> set[str]:
         """What a player must have been told about."""

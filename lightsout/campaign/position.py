@@ -10,7 +10,6 @@ from typing import NamedTuple, assert_never
 from lightsout.board import Board
 from lightsout.campaign.level import CampaignLevel, Objective, Requirement
 from lightsout.campaign.moves import Bomb, Press, piece_rules
-from lightsout.layout import Place
 from lightsout.lit_only import bits_of, mask_of
 
 LIGHT_POINTS = 20
@@ -127,7 +126,7 @@ class Position(NamedTuple):
         level, cells = self.level, board.cells
         return self._replace(
             cells=cells,
-            unpaid=mask_of(n for n, value in enumerate(cells) if value != (level.aim[n] or 0)),
+            unpaid=level.astray(cells),
             open_lines=level.lines_touching(bits_of(cells)),
             clear_pays=any(cells),
             distance=(distance := level.distance(cells)),
@@ -163,8 +162,7 @@ class Position(NamedTuple):
     def with_cells(self, cells: tuple[int, ...]) -> "Position":
         """Spend a move on bringing the board to `cells`, and pay for what that achieves."""
         level = self.level
-        right = mask_of([n for n, value in enumerate(cells) if value == (level.aim[n] or 0)])
-        paid = self.unpaid & right
+        paid = self.unpaid & ~level.astray(cells)
         still_open = self.open_lines & level.lines_touching(bits_of(cells))
         lines = (self.open_lines ^ still_open).bit_count()
         distance = level.distance(cells)
@@ -190,13 +188,14 @@ class Position(NamedTuple):
         return at
 
     @property
-    def next_spark(self) -> tuple[int, tuple[Place, ...]] | None:
+    def next_spark(self) -> tuple[int, list[int]] | None:
         """In how many seconds lights next come on, and which; None if the clock stops first."""
         if not (sparks := self.level.sparks):
             return None
         done, since = divmod(self.clock, sparks.every)
         in_time = (done + 1) * sparks.every < (self.level.seconds_allowed or 0)
-        return (sparks.every - since, sparks.lights[done % len(sparks.lights)]) if in_time else None
+        cells = map(self.level.rules.layout.places.index, sparks.lights[done % len(sparks.lights)])
+        return (sparks.every - since, list(cells)) if in_time else None
 
     def at_second(self, second: int) -> "Position":
         """Let time pass, until the clock stops or too many lights are on."""
@@ -205,9 +204,9 @@ class Position(NamedTuple):
             at = at._ignited(*spark)
         return at if at.is_flooded else at._replace(clock=end)
 
-    def _ignited(self, seconds: int, group: tuple[Place, ...]) -> "Position":
+    def _ignited(self, seconds: int, group: list[int]) -> "Position":
         level, rules = self.level, self.level.rules
-        fresh = {n for n in map(rules.layout.places.index, group) if not self.cells[n]}
+        fresh = {n for n in group if not self.cells[n]}
         cells = tuple(rules.states - 1 if n in fresh else v for n, v in enumerate(self.cells))
         return self._replace(
             clock=self.clock + seconds,

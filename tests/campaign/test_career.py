@@ -107,6 +107,8 @@ def test_each_way_to_open_a_pack():
         bought.buy(second)
     with refused("50 more coins"):
         won_up_to(5).buy(second)
+    with refused("To open this pack"):
+        won_up_to(6).buy(LEVELS[11])
 
 
 def test_levels_open_by_the_one_before_by_stars_or_by_purchase():

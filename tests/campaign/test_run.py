@@ -215,7 +215,7 @@ def test_it_does_not_matter_how_time_is_sliced(seconds):
 
 
 def test_the_next_spark_is_announced():
-    assert played("+4", **SURVIVAL).position.next_spark == (2, ((2, 2), (2, 1), (1, 2)))
+    assert played("+4", **SURVIVAL).position.next_spark == (2, [8, 7, 5])
 
 
 def test_the_move_counter_warns_at_five_and_is_critical_at_three():
@@ -255,6 +255,7 @@ def test_a_saved_run_resumes_only_on_an_unchanged_level():
 def test_every_refusal_is_data_and_has_a_sentence_of_its_own():
     run = played("")
     assert run.obstacle(Undo()).kind == "nothing to undo"
+    assert [run.obstacle(move).kind for move in parse_moves("h1 +1")] == ["no hold", "no clock"]
     assert run.obstacle(Press((0, 0))) is None
     lock = career_with().lock(shipped().levels[2])
     about = {"barred piece": "plus", "no power-up": "bomb", "too few coins": 3, "shut": lock}

@@ -48,6 +48,20 @@ def folder(tmp_path):
         ({"waves": [["....."] * 5]}, "waves: every wave needs a light"),
         ({"twoStars": [{"type": "movesRemaining", "value": 1}]}, "twoStars: movesRemaining needs"),
         ({"unlock": [{"type": "starsEarned"}]}, "unlock[0]: starsEarned needs a value"),
+        ({"unlock": [{"type": "always", "levels": 2}]}, "only packCompleted takes levels"),
+        ({"unlock": [{"type": "packCompleted", "value": 6}]}, "unlock: there is no pack 6"),
+        ({"unlock": [{"type": "packCompleted", "value": 2, "levels": 11}]}, "fewer than 11 levels"),
+        ({"twoStars": [{"type": "score"}]}, "twoStars[0]: score needs a value"),
+        ({"twoStars": [{"type": "noHoldsUsed", "objective": SURVIVE}]}, "takes no objective"),
+        ({"twoStars": [{"type": "specificObjective", "objective": SURVIVE}]}, "cannot be a bonus"),
+        ({"twoStars": [{"type": "timeRemaining", "value": 1}]}, "timeRemaining needs a timeLimit"),
+        (
+            {"objective": {"type": "createPattern", "pattern": ["?????"] * 5}},
+            "one cell must matter",
+        ),
+        ({"objective": SURVIVE, "sparks": SPARKS | {"maxLit": 9}}, "starts with 10 lights on"),
+        ({"objective": SURVIVE, "sparks": SPARKS | {"lights": ["z1"]}}, "'z1' is not a cell"),
+        ({"objective": SURVIVE, "sparks": SPARKS, "timeLimit": 5}, "has no timeLimit"),
         ({"run": "b2 then d4"}, "run: 'then' is not a move"),
         ({"id": 7}, "id: a level of pack 1 has this id too"),
         ({"unlock": [{"type": "levelCompleted", "value": 99}]}, "unlock: there is no level 99"),
@@ -72,6 +86,20 @@ def test_a_bad_level_is_refused_with_its_file_level_and_field(folder, changes, m
 def test_a_bad_file_is_refused(folder, text, message):
     pack_path(folder, 3).write_text(text)
     with pytest.raises(InputError, match=f"pack-3.json: .*{message}"):
+        read_campaign(folder)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("[packs.5]", "[packs.6]", "with no gap"),
+        ("\n25 = ", "\n99 = ", "99: there is no such level"),
+    ],
+)
+def test_an_economy_that_does_not_fit_the_packs_is_refused(folder, old, new, message):
+    path = folder / "economy.toml"
+    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+    with pytest.raises(InputError, match=f"economy.toml: .*{message}"):
         read_campaign(folder)
 
 

@@ -106,7 +106,10 @@ def test_a_click_on_undo_that_is_sent_twice_spends_one():
 
 def test_pieces_are_labelled_with_the_names_that_hints_use():
     page = start(8)
-    labels = [small.get_text() for small in page.soup.select("[data-piece] small")]
+    labels = []
+    for slot in (1, 2, 3):
+        page.click(f"Piece {slot}")
+        labels += [small.get_text() for small in page.soup.select("[data-piece] small")]
     page.click("Hint", "Buy")
     assert labels[1:] == ["Beam", "Post"]
     assert any(f"Place the {label} on" in page.text for label in labels)

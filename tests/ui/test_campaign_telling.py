@@ -106,3 +106,10 @@ def test_a_theme_that_is_owned_is_not_promised_again(stars, is_promised):
     assert ("Wooden Classic" in page.text) == is_promised
     page.click("Close", "Level 20", "More")
     assert ("Wooden Classic" in page.text) == is_promised
+
+
+def test_a_victory_short_of_three_stars_says_what_the_next_star_asks():
+    page = start(4)
+    page.press((0, 2), (2, 0), (1, 1), (1, 1), (2, 4), (4, 2))
+    assert "Reach a ×4 combo" in page.text
+    assert page.soup.select_one(".lo-terms .lo-met-mark")["aria-label"] == "not met"

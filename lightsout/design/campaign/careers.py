@@ -1,6 +1,6 @@
 """A simulated career: which level a player tries next, and what they spend on it.
 
-`Career` keeps a save that merges, which makes it too slow for a slider. `_Standing` keeps the same
+`Career` keeps a save that merges, which makes it too slow for a slider. `Standing` keeps the same
 accounts in plain numbers, and a test replays its careers through `Career` to hold the two together.
 """
 
@@ -108,7 +108,7 @@ class AttemptBook:
             yield run, paid
 
 
-class _Standing:
+class Standing:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign, self.economy = campaign, campaign.economy
         self.coins = self.xp = self.total_stars = 0
@@ -197,7 +197,7 @@ def career_steps(
     campaign: Campaign, attempts: AttemptBook, career: int, buys_hints: bool = True
 ) -> Iterator[CareerStep]:
     """Live the career with this number, as `simulation.careers` describes."""
-    economy, standing = campaign.economy, _Standing(campaign)
+    economy, standing = campaign.economy, Standing(campaign)
     waiting = list(campaign.levels.values())
     tries, replays, followed = Counter[int](), Counter[int](), Counter[int]()
     before_skip = max(FAILURES_BEFORE_SKIP, economy.failures_to_skip)

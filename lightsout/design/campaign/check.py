@@ -7,9 +7,10 @@ from pathlib import Path
 from random import Random
 from typing import get_args
 
-from lightsout.campaign import Campaign, CampaignLevel, Career, Hold, Press, Refused, Run, Tick
+from lightsout.campaign import Campaign, CampaignLevel, Hold, Press, Refused, Run, Tick
 from lightsout.campaign.hints import moves_for
 from lightsout.campaign.level import ObjectiveType
+from lightsout.design.campaign.careers import Standing
 from lightsout.design.campaign.players import SECONDS_A_MOVE, after_thought
 from lightsout.errors import InputError
 from lightsout.formats.campaign_file import pack_path, read_campaign
@@ -80,10 +81,10 @@ def _faults(campaign: Campaign, level_ids: Iterable[int]) -> Iterator[tuple[int,
 
 
 def _first_out_of_reach(campaign: Campaign) -> CampaignLevel | None:
-    career = Career(campaign)
-    while level := career.next_level:
-        career = career.with_win(level, 1)
-    return next((level for level in campaign.levels.values() if not career.stars(level)), None)
+    standing, waiting = Standing(campaign), dict(campaign.levels)
+    while level := next(filter(standing.is_open, waiting.values()), None):
+        standing.pass_level(waiting.pop(level.id), 1)
+    return next(iter(waiting.values()), None)
 
 
 def check_level(level: CampaignLevel, *, allow_luck: bool = False) -> list[str]:

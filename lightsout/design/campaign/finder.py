@@ -83,7 +83,7 @@ def _survivals(level: CampaignLevel) -> Iterator[Run]:
 
 
 class _Beam(NamedTuple):
-    """Some fields of `Position`, with an entry for each position. The first six are the board's."""
+    """Some fields of `Position`, with an entry for each position."""
 
     cells: Array
     unpaid: Array
@@ -124,7 +124,7 @@ class Search:
             self.covers[number, cell, lights] = level.allows(piece)
         self.aim = np.array([wanted or 0 for wanted in level.aim], np.int8)
         self.matters = np.array([wanted is not None for wanted in level.aim])
-        self.lines, self.bits = np.array(level.line_masks), 1 << np.arange(count)
+        self.lines, self.bits = np.array(level.line_masks), 1 << np.arange(count, dtype=np.int64)
         self.waves = _Beam.of([self.start.with_board(wave) for wave in level.waves])
 
     def plans(self, width: int) -> Iterator[tuple[Plan, bool]]:
@@ -139,10 +139,8 @@ class Search:
             last = np.stack([hands[rows, slots], cells], 1, dtype=np.int8)
             steps = np.hstack([steps[parents], last[:, None]])
             hands[rows, slots] = self.pieces.index(level.queued(len(self.hand) + length))
-            order, won = (
-                np.argsort(-self._worth(beam, beam.distance), kind="stable"),
-                self._won(beam),
-            )
+            order = np.argsort(-self._worth(beam, beam.distance), kind="stable")
+            won = self._won(beam)
             alive = ~won & (beam.cells.any(axis=1) | bool(level.picture))
             wins, order = order[won[order]], order[alive[order]]
             for row in (*wins[:_WINS_A_DEPTH], *order[:1]):
@@ -170,9 +168,9 @@ class Search:
         if self.level.target("achieveCombo") or self.flair >= 1:
             promise += (left < beam.record[:, None, None]) * (2 + 3 * beam.combo[:, None, None])
         for index, line in enumerate(self.lines if self.level.counts_lines else ()):
-            on_line, pays = self.bits & line != 0, beam.open_lines >> index & 1 == 1
+            on_line = self.bits & line != 0
             goes_dark = sums(beam.cells * on_line, stepped * on_line) == 0
-            promise[goes_dark & pays[:, None, None]] += LINE_WORTH
+            promise[goes_dark & (beam.open_lines[:, None, None] >> index & 1 == 1)] += LINE_WORTH
         chosen = np.flatnonzero(self.covers.any(axis=2)[hands])
         if len(chosen) > limit:
             # A stable sort, because a partition breaks ties differently on different processors.
@@ -180,21 +178,20 @@ class Search:
             chosen = chosen[np.argsort(ranks.astype(np.int16), kind="stable")[:limit]]
         return np.unravel_index(chosen, promise.shape)
 
-    def _wrapped(self, cells: Array) -> Array:
-        """Modulo the number of states. numpy divides many times faster than it finds a rest."""
+    def _wrapped(self, cells: Array) -> Any:
+        """Modulo the number of states. numpy's own % is many times slower."""
         return cells - cells // self.level.rules.states * self.level.rules.states
 
-    def _steps(self, cells: Array) -> Array:
+    def _steps(self, cells: Array) -> Any:
         """How far each light is from the aim."""
         return self._wrapped(self.aim - cells) * self.matters
 
     def _after(self, was: _Beam, covered: Array) -> _Beam:
         cells = self._wrapped(was.cells + covered)
         lit, left = (cells != 0) @ self.bits, self._steps(cells).sum(axis=1)
-        unpaid = was.unpaid & (cells != self.aim) @ self.bits
-        open_lines = (
-            was.open_lines & (lit[:, None] & self.lines != 0) @ self.bits[: len(self.lines)]
-        )
+        unpaid = was.unpaid & ((cells != self.aim) @ self.bits)
+        lit_lines = (lit[:, None] & self.lines != 0) @ self.bits[: len(self.lines)]
+        open_lines = was.open_lines & lit_lines
         lines = _count(was.open_lines ^ open_lines)
         combo = (was.combo + 1) * (left < was.record)
         cleared = was.clear_pays & (lit == 0)
@@ -205,14 +202,8 @@ class Search:
             + position.CLEAR_POINTS * cleared
         )
         # These columns belong to the board, so the next wave replaces them; the tally carries on.
-        deal = (
-            cells,
-            unpaid,
-            open_lines,
-            was.clear_pays ^ cleared,
-            left,
-            np.minimum(left, was.record),
-        )
+        record = np.minimum(left, was.record)
+        deal = cells, unpaid, open_lines, was.clear_pays ^ cleared, left, record
         tally = was.score + points, was.lines + lines, combo, np.maximum(combo, was.best_combo)
         beam = _Beam(*deal, was.wave, *tally, was.clears + cleared)
         if len(rows := np.flatnonzero(cleared & (beam.wave < len(self.level.waves)))):

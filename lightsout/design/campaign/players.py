@@ -15,21 +15,19 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lightsout import Board, Rules, Unsolvable
+from lightsout import Board, Unsolvable
 from lightsout.campaign import Bomb, CampaignLevel, Move, Press, Run, Tick, Undo
 from lightsout.campaign.beam import Placement
 from lightsout.campaign.career import power_up_for
 from lightsout.campaign.economy import PowerUp
 from lightsout.campaign.hints import moves_for, stored_run
 from lightsout.campaign.level import DARKENING
-from lightsout.campaign.moves import piece_rules
+from lightsout.campaign.moves import PIECES, piece_rules
 from lightsout.design.intervals import wilson
 from lightsout.design.players import population
-from lightsout.design.players.features import features
 from lightsout.design.players.taught import chasers, taught_run
-from lightsout.play.sight import FEATURES, NO_PRESS, Weights, knowledge
+from lightsout.play.sight import NO_PRESS, Weights, appeals, lights_of, sightings
 
 SECONDS_A_MOVE = 2  # the fastest pace that a person can keep, for a press or a hold
 RUNS = 60  # by which a level is judged
@@ -37,7 +35,6 @@ RUNS = 60  # by which a level is judged
 _PRACTICE = 0.1  # the share of extra skill that each earlier attempt at a level brings
 _WORTH_A_RATIONED_PRESS = 4  # lights
 _LARGEST_REACH = 9  # cells, of a bomb or a piece
-_GAIN = FEATURES.index("gain")
 _LEAST_WON = {"easy": 0.5, "medium": 0.1}  # by sight; a level that is surely under it is doubted
 _JUMP = 2  # moves
 _WHOLE_BOARD = {*DARKENING, "perfectClear", "createPattern"}
@@ -67,7 +64,7 @@ class MoveChooser:
         self, player: PacedPlayer, random: Random, weights: Weights, practice: int = 0
     ) -> None:
         self.player, self.random = player, random
-        self.weights = np.array(player.weights(weights).scaled(1 + _PRACTICE * practice).vector)
+        self.weights = player.weights(weights).scaled(1 + _PRACTICE * practice)
         self.last: Placement | None = None
         self.kit = Counter[PowerUp]()  # what is left of the power-ups
 
@@ -108,7 +105,8 @@ class MoveChooser:
             return
         moves: list[Press | Bomb] = []
         if self.kit["rotation"]:
-            turned = product(range(len(at.tray)), (1, 2, 3), places)
+            slots = (n for n, piece in enumerate(at.tray) if len(PIECES[piece]) >= len(wrong))
+            turned = product(slots, (1, 2, 3), places)
             moves += (Press(place, slot, turns) for slot, turns, place in turned)
         moves += map(Bomb, places if self.kit["bomb"] else ())
         for move in moves:
@@ -119,37 +117,25 @@ class MoveChooser:
     def next_moves(self, run: Run) -> tuple[Move, ...]:
         """Nothing if the player would rather wait."""
         level, at = run.level, run.position
-        pieces = list(filter(level.allows, dict.fromkeys(at.within_reach)))
-        if run.moves_left == 0 or not pieces or (level.sparks and not at.lit):
+        pieces = filter(level.allows, at.within_reach)
+        rules = {piece: piece_rules(level.aimed_rules, piece) for piece in pieces}
+        if run.moves_left == 0 or not rules or (level.sparks and not at.lit):
             return ()
-        # Another piece can neither undo nor mirror the last press.
-        last = dict.fromkeys(pieces, NO_PRESS) | dict([self.last] if self.last else [])
-        views = [_view(level.aimed_rules, at.cells, piece, last[piece]) for piece in pieces]
-        seen = np.concatenate([table for table, _ in views])
+        lights = lights_of(Board(level.aimed_rules, at.cells))
         # A survivor may wait, and does so for a good press when presses are rationed.
         least = _WORTH_A_RATIONED_PRESS if level.moves_allowed else 0
-        if level.sparks and seen[:, _GAIN].max() < least:
+        best_gains = (max(sightings(own, lights, NO_PRESS)[0].values()) for own in rules.values())
+        if level.sparks and all(gain < least for gain in best_gains):
             return ()
-        appeals = seen @ self.weights
-        odds = np.exp(appeals - appeals.max()).round(6)  # hides how a machine rounds `exp`
-        (self.last,) = self.random.choices([p for _, own in views for p in own], odds.tolist())
+        seen: dict[Placement, float] = {}
+        for piece, own in rules.items():
+            # Another piece can neither undo nor mirror the last press.
+            last = self.last[1] if self.last and self.last[0] == piece else NO_PRESS
+            seen |= {(piece, n): v for n, v in appeals(own, self.weights, lights, last).items()}
+        logs = np.array(list(seen.values()))
+        odds = np.exp(logs - logs.max()).round(6)  # hides how a machine rounds `exp`
+        (self.last,) = self.random.choices(list(seen), odds.tolist())
         return moves_for(run, self.last)
-
-
-@lru_cache(maxsize=2**14)
-def _view(
-    rules: Rules, cells: tuple[int, ...], piece: str, last: int
-) -> tuple[NDArray[np.int16], list[Placement]]:
-    """The features of the presses that a piece can make, and those presses."""
-    own = piece_rules(rules, piece)
-    return features(Board(own, cells), last), [(piece, cell) for cell in knowledge(own).buttons]
-
-
-def simulated_run(
-    level: CampaignLevel, player: PacedPlayer, random: Random, weights: Weights
-) -> Run:
-    """A first attempt, with no hint and no power-up."""
-    return MoveChooser(player, random, weights).play_out(Run.start(level))
 
 
 class Hardness(NamedTuple):
@@ -164,8 +150,8 @@ class Hardness(NamedTuple):
 @lru_cache(maxsize=256)
 def hardness(level: CampaignLevel, weights: Weights) -> Hardness:
     random, stored = Random(0), stored_run(level)
-    players = PLAYERS * (RUNS // len(PLAYERS))
-    wins = sum(simulated_run(level, player, random, weights).won for player in players)
+    players, start = PLAYERS * (RUNS // len(PLAYERS)), Run.start(level)
+    wins = sum(MoveChooser(player, random, weights).play_out(start).won for player in players)
     par = stored.position.moves_used if stored.won else nan
     return Hardness(wins / RUNS, par, _method_moves(level), _chased(level).stars == 3)
 

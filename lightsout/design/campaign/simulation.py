@@ -5,9 +5,9 @@ from random import Random
 
 import pandas as pd
 
-from lightsout.campaign import POWER_UPS, Campaign
+from lightsout.campaign import POWER_UPS, Campaign, Run
 from lightsout.design.campaign.careers import AttemptBook, CareerStep, career_steps
-from lightsout.design.campaign.players import PLAYERS, PacedPlayer, simulated_run
+from lightsout.design.campaign.players import PLAYERS, MoveChooser, PacedPlayer
 from lightsout.design.players.weights_file import read_weights
 from lightsout.errors import check_whole
 
@@ -15,16 +15,21 @@ from lightsout.errors import check_whole
 def level_outcomes(
     campaign: Campaign, runs: int = 20, seed: int = 0, players: Sequence[PacedPlayer] = PLAYERS
 ) -> pd.DataFrame:
-    """Simulate unaided first attempts: a row each, with player, level and stars (0 if lost)."""
+    """Simulate unaided first attempts: a row each, with player, level and stars (0 if lost).
+
+    Here and in `careers`, `level` is a level's id, and `number` its place in the campaign.
+    """
     check_whole(runs, "the number of runs", 1, 10_000)
     rows, weights = [], read_weights()
     for level in campaign.levels.values():
         about = campaign.pack_of[level.id].title, level.id, level.title
         for player in players:
             random = Random(f"{seed} {player.name} {level.id}")
-            stars = (simulated_run(level, player, random, weights).stars for _ in range(runs))
-            rows += [(player.name, *about, earned) for earned in stars]
-    return pd.DataFrame(rows, columns=["player", "pack", "level", "title", "stars"])
+            for _ in range(runs):
+                run = MoveChooser(player, random, weights).play_out(Run.start(level))
+                rows.append((player.name, *about, run.stars))
+    outcomes = pd.DataFrame(rows, columns=["player", "pack", "level", "title", "stars"])
+    return outcomes.assign(number=outcomes["level"].map(campaign.number_of))
 
 
 def careers(
@@ -51,7 +56,8 @@ def careers(
         for number in range(count):
             for attempt, step in enumerate(career_steps(campaign, attempts, number, buys_hints), 1):
                 rows.append((player.name, number, attempt, *step))
-    return pd.DataFrame(rows, columns=["player", "career", "attempt", *CareerStep._fields])
+    history = pd.DataFrame(rows, columns=["player", "career", "attempt", *CareerStep._fields])
+    return history.assign(number=history["level"].map(campaign.number_of))
 
 
 def endings(history: pd.DataFrame) -> pd.DataFrame:

@@ -29,7 +29,7 @@ def plot_outcomes(outcomes: pd.DataFrame) -> Plot:
     title = "Pass rate and star mix of a first attempt, simulated"
     plot, players = panels(title, _by_player(outcomes), 1, row_height=1.7, sharex=True)
     for axes, runs in players:
-        shares = pd.crosstab(runs["level"], runs["stars"], normalize="index") * 100
+        shares = pd.crosstab(runs["number"], runs["stars"], normalize="index") * 100
         shares = shares.reindex(columns=list(_STAR_COLOURS), fill_value=0)
         top = np.zeros(len(shares))
         for stars, colour in _STAR_COLOURS.items():
@@ -45,7 +45,7 @@ def _by_player(table: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
 
 
 def _mark_packs(axes: Chart, outcomes: pd.DataFrame) -> None:
-    spans = outcomes.groupby("pack", sort=False)["level"].agg(["min", "max"])
+    spans = outcomes.groupby("pack", sort=False)["number"].agg(["min", "max"])
     for last in spans["max"].iloc[:-1]:
         axes.axvline(last + 0.5, color=MUTED, linewidth=0.8, linestyle="-")
     axes.set_xticks(spans.mean(axis=1), [f"\n{name}" for name in spans.index])
@@ -75,13 +75,13 @@ def plot_coins(history: pd.DataFrame) -> Plot:
 def plot_sticking_points(history: pd.DataFrame) -> Plot:
     """Plot the attempts that each level takes in `careers`, and where anyone skips."""
     plot, axes = figure("Attempts that each level takes, with hints and practice, simulated")
-    tries = history[~history.replay].groupby(["player", "level", "career"], sort=False).size()
-    means = tries.groupby(["player", "level"], sort=False).mean()
+    tries = history[~history.replay].groupby(["player", "number", "career"], sort=False).size()
+    means = tries.groupby(["player", "number"], sort=False).mean()
     for name, look in zip(history["player"].unique(), SERIES_LOOKS, strict=False):
         line = means[name].sort_index()
         style = {"marker": look.marker, "linestyle": look.line, "linewidth": 1.1, "markersize": 4}
         axes.plot(line.index, line, color=look.colour, label=name, **style)
-    skipped = history.loc[history["skipped"], "level"].unique()
+    skipped = history.loc[history["skipped"], "number"].unique()
     height = [means.max() + 0.5] * len(skipped)
     axes.plot(skipped, height, "x", color=WARNING, markersize=7, label="someone skips")
     axes.set(xlabel="Level", ylabel="Mean attempts", ylim=(0, None))

@@ -75,6 +75,21 @@ def test_a_new_pack_gets_its_file_and_its_terms(levels):
         CampaignDraft(levels).add_pack()
 
 
+def test_a_pack_is_never_overfilled_emptied_or_missing(levels):
+    draft = CampaignDraft(levels)
+    with pytest.raises(InputError, match="holds up to 20 levels"):
+        for _ in range(11):
+            draft.add_level(1)
+    only, _last = draft.add_pack(), draft.add_pack()
+    with pytest.raises(InputError, match="a pack needs a level"):
+        draft.remove_level(only)
+    with pytest.raises(InputError, match="has no level 51"):
+        draft.fields(51)
+    (levels / "campaign/pack-2.json").unlink()
+    with pytest.raises(InputError, match=r"pack-2\.json: there is no such file"):
+        CampaignDraft(levels)
+
+
 def test_two_drafts_and_a_hand_edit_of_one_pack_all_stand(levels):
     mine, theirs, path = (
         CampaignDraft(levels),

@@ -6,6 +6,7 @@ from html import unescape
 
 import pytest
 
+from lightsout.design.campaign import level_fields, save_level
 from lightsout.design.campaign.careers import AttemptBook, CareerStep
 from lightsout.design.campaign.draft import CampaignDraft
 from lightsout.design.widgets import EconomyTuner
@@ -103,6 +104,18 @@ def test_a_save_shows_what_it_keeps_and_loses(short):
     upload(tuner, "Open a save", "notes.txt", b"milk, eggs")
     assert "notes.txt: this is not a save" in text(tuner)
     assert "ann.json" in text(tuner)
+
+
+def test_the_tuner_opens_with_a_save_plays_more_and_follows_the_levels(short):
+    (path := short / "ann.json").write_text(save_text(won_up_to(2, 3).progress))
+    tuner = EconomyTuner(short, careers=2, save=path)
+    click(tuner, "Play more")
+    assert "4 careers each" in text(tuner) and "Coins 400" in text(tuner)
+    upload(tuner, "Open a save", "next.json", b'{"format": 99}')
+    assert "next.json: this save is from a newer version" in text(tuner)
+    save_level(level_fields(1, short) | {"title": "Retitled"}, short)
+    click(tuner, "Reload")
+    assert tuner.comparison.packs[0].levels[0].title == "Retitled"
 
 
 def test_a_draft_that_shuts_a_players_pack_is_warned_of(levels):

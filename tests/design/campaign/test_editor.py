@@ -135,6 +135,15 @@ def test_a_row_is_added_changed_and_removed(levels):
     assert (editor.fields["objective"]["type"], "also" in editor.fields) == ("clearLines", False)
 
 
+def test_a_row_takes_pieces_or_a_pack_with_its_levels(levels):
+    editor = CampaignEditor(10, levels)
+    enter(editor, "Objectives 1, value", "plus, LSHAPE")
+    enter(editor, "Opens with any of 1", "packCompleted")
+    enter(editor, "Opens with any of 1, value", "2 7")
+    assert editor.fields["objective"]["pieces"] == ["plus", "lShape"]
+    assert editor.fields["unlock"][0] == {"type": "packCompleted", "value": 2, "levels": 7}
+
+
 def test_resizing_and_restating_reach_every_grid(levels):
     save_level(fields(id=2, board=["#.", ".#"], waves=[["##", ".."]], tints=["r.", ".."]), levels)
     editor = CampaignEditor(2, levels)

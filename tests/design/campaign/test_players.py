@@ -5,7 +5,7 @@ import pytest
 
 from lightsout import Board
 from lightsout.campaign import Run
-from lightsout.design.campaign.players import PLAYERS, MoveChooser, simulated_run
+from lightsout.design.campaign.players import PLAYERS, MoveChooser
 from lightsout.play.sight import DEFAULT_WEIGHTS, Weights
 from tests.campaign.builders import shipped
 from tests.play.reference_sight import chances
@@ -27,9 +27,7 @@ def test_a_plain_level_is_played_by_the_classic_model():
 
 
 def test_few_lights_hand_nobody_the_plan():
-    random = Random(1)
-    runs = [
-        simulated_run(level_of(LONE_LIGHT), PLAYERS[0], random, DEFAULT_WEIGHTS) for _ in range(20)
-    ]
+    random, start = Random(1), Run.start(level_of(LONE_LIGHT))
+    runs = [MoveChooser(PLAYERS[0], random, DEFAULT_WEIGHTS).play_out(start) for _ in range(20)]
     assert sum(run.won for run in runs) <= 3
     assert {run.position.moves_used for run in runs if not run.won} == {45}

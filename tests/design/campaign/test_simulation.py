@@ -9,7 +9,7 @@ import pytest
 from lightsout import InputError
 from lightsout.campaign import POWER_UPS, Campaign, Career, Reward, Run, moves_text
 from lightsout.campaign.economy import is_power_up
-from lightsout.campaign.level import Requirement
+from lightsout.campaign.level import Requirement, Unlock
 from lightsout.campaign.moves import HintBought
 from lightsout.design.campaign import parse_level
 from lightsout.design.campaign.careers import (
@@ -21,6 +21,7 @@ from lightsout.design.campaign.careers import (
 )
 from lightsout.design.campaign.players import PLAYERS, MoveChooser
 from lightsout.design.campaign.simulation import careers, endings, level_outcomes
+from lightsout.design.plots import plot_outcomes, plot_sticking_points
 from lightsout.play.sight import DEFAULT_WEIGHTS
 from tests.campaign.builders import fields, shipped
 from tests.notebook_runs import run_notebook
@@ -103,6 +104,23 @@ def test_a_player_who_cannot_pay_for_a_skip_goes_back_for_stars():
     history = careers(campaign, 1, players=PLAYERS[2:])
     since = history[history.level.eq(wall.id).cumsum() == FAILURES_BEFORE_SKIP]
     assert since.replay.sum() == len(first) * (REPLAYS - 1)
+
+
+def test_a_player_with_no_open_level_buys_a_pack():
+    first, second = (replace(pack, levels=pack.levels[:1]) for pack in shipped().packs[:2])
+    terms = shipped().economy.packs
+    for_sale = replace(terms[2], unlock=(Unlock("coinPurchase", 40),))
+    campaign = Campaign((first, second), replace(shipped().economy, packs=terms | {2: for_sale}))
+    assert list(career_steps(campaign, ATTEMPTS, 0))[-1].left == 0
+
+
+def test_levels_are_plotted_at_their_places_whatever_their_ids():
+    first = shipped().levels[1]
+    campaign = only((replace(first, id=500), first))
+    outcomes, history = level_outcomes(campaign, 1), careers(campaign, 1)
+    assert dict(zip(outcomes.level, outcomes.number, strict=True)) == {500: 1, 1: 2}
+    for plot in (plot_outcomes(outcomes), plot_sticking_points(history)):
+        assert plot.axes[0].get_xlim()[1] < 3
 
 
 def test_no_runs_is_refused():

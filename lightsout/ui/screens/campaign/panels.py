@@ -72,9 +72,9 @@ def goal_panel(run: Run, *, in_play: bool = True) -> Html:
 def _crowding(run: Run) -> Html | None:
     if not run.level.sparks:
         return None
-    lit, most, lights = run.position.lit, run.level.sparks.max_lit, run.board.rows
+    lit, most = run.position.lit, run.level.sparks.max_lit
     coming = spark[1] if (spark := run.position.next_spark) and not run.is_over else ()
-    at_risk = lit + sum(not lights[row][column] for row, column in coming) > most
+    at_risk = lit + sum(not run.position.cells[cell] for cell in coming) > most
     limit = ngettext("At most {n} light on", "At most {n} lights on", most).format(n=most)
     return tag(
         "p.crowding",
@@ -122,7 +122,7 @@ def score_line(run: Run, show_stars: Action) -> Html:
 def star_terms(run: Run, only: int | None = None) -> Html:
     """What each star asks for."""
     rows = (
-        tag("li", star_row(stars), tag("div", (_term(run, wanted) for wanted in tier)))
+        tag("li", star_row(stars), tag("div", (tag("div", _term(run, each)) for each in tier)))
         for stars, tier in _tiers(run).items()
         if only in (None, stars)
     )
@@ -196,7 +196,7 @@ def run_board(
             # Translators: Spoken after a light's name. {state} is on, off, dim or bright.
             words.append(_("should be {state}").format(state=state_name(wanted, states)))
             drawn.append(tag("i.wanted", data_lamp=light_name(wanted, states)))
-        if spark and place in spark[1] and not run.is_over:
+        if spark and cell in spark[1] and not run.is_over:
             # Translators: Spoken after a light's name.
             words.append(_("about to come on"))
             drawn.append(tag("span.spark", tag("b", spark[0])))
@@ -239,7 +239,7 @@ def tray(
             ".slot",
             action(on_choose, slot),
             face(piece, hand.turns if is_chosen else 0),
-            tag("small", piece_name(piece)),
+            tag("small", piece_name(piece)) if is_chosen else None,
             aria_label=name if level.allows(piece) else _("{name}, not allowed").format(name=name),
             aria_pressed=flag(is_chosen),
             aria_keyshortcuts=slot + 1,

@@ -304,10 +304,10 @@ class RunScreen(TableScreen[RunTable], CampaignScreen):
             # Translators: The score of a three-star solution.
             result[_("Score to match")] = number(par)
         result[_("Moves Used")] = str(at.moves_used)
-        particles = (tag("i", style=f"--turn:{n / _PARTICLES}turn") for n in range(_PARTICLES))
-        bursts = tag("span.bursts", [tag("span.burst", particles)] * run.stars)
+        particles = [tag("i", style=f"--turn:{n / _PARTICLES}turn") for n in range(_PARTICLES)]
+        bursts = (tag("span.burst", particles, style=f"--order:{n}") for n in range(run.stars))
         top = (
-            tag("div.podium", parts.star_row(run.stars, ".reveal"), bursts),
+            tag("div.podium", parts.star_row(run.stars, ".reveal"), tag("span.bursts", bursts)),
             tag("p.perfect", _("Perfect!")) if is_perfect else None,
             parts.figures(result),
             None if is_perfect else panels.star_terms(run, only=run.stars + 1),

@@ -92,7 +92,7 @@ class ShopScreen(_Showroom):
         if not ware or not (price := self.career.ware_price(ware)):
             return None
         about = lesson_text(ware) if is_power_up(ware) else _("Yours to keep, on every board.")
-        shown = tag("div.showcase", self._picture(ware)), tag("p", about)
+        shown = self._picture(ware), tag("p", about)
         buy = partial(self.purchase, lambda career: career.buy_ware(ware))
         # With the count in its key, a click that is sent again after a reload buys no second one.
         does = Action(f"buy:{ware}:{self.career.bought(ware)}", buy)
