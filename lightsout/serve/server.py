@@ -29,8 +29,9 @@ _EXTENSIONS = [
     "anywidget",
     "ipycanvas",
 ]
-# Voilà starts MathJax on every page, which is a megabyte of scripts, unless that has no address.
-_NO_MATHJAX = {"fullMathjaxUrl": ""}
+# Voilà loads a megabyte of MathJax on every page, unless it is given the address of another copy.
+# That one it fetches only for a formula, and the game has none.
+_NO_MATHJAX = {"fullMathjaxUrl": "data:,"}
 _CONFIG = Config(
     VoilaConfiguration={
         "template": "lightsout",

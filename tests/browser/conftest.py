@@ -95,4 +95,4 @@ def lab(lab_server, browser):
         page = context.new_page()
         page.goto(url)
         yield page, folder
-        end_kernels(page, url)
+        end_kernels(page)

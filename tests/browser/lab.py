@@ -42,11 +42,12 @@ def running_lab(root, home):
             server.wait(30)
 
 
-def end_kernels(page, url):
-    """So that no tool goes on working beside the next tests."""
-    sessions, token = urljoin(url, "/api/sessions"), {"token": _TOKEN}
+def end_kernels(page, notebook=""):
+    """That notebook's or else all, so that no tool goes on working beside the next tests."""
+    sessions, token = urljoin(page.url, "/api/sessions"), {"token": _TOKEN}
     for session in page.request.get(sessions, params=token).json():
-        assert page.request.delete(f"{sessions}/{session['id']}", params=token).ok
+        if notebook in session["path"]:
+            assert page.request.delete(f"{sessions}/{session['id']}", params=token).ok
 
 
 def in_front(page, notebook):

@@ -13,7 +13,7 @@ from lightsout.design.campaign.draft import CampaignDraft
 from lightsout.formats.pack_file import read_classic, read_packs
 from lightsout.gravity import GravityLevel, level_bytes
 from lightsout.packs import Variant
-from tests.browser.lab import answered, fill, in_front, keep_picture, open_tool, press
+from tests.browser.lab import answered, end_kernels, fill, in_front, keep_picture, open_tool, press
 from tests.browser.player import Player
 from tests.browser.test_gravity_canvas import LEVEL, wait_for_gems
 from tests.cli.test_diff import git
@@ -107,6 +107,7 @@ def test_the_economy_tuner_saves_what_was_typed_and_its_notebook_leaves_git_clea
     economy = read_campaign(folder).economy
     assert [way.value for way in economy.packs[5].unlock[1:3]] == [81, 1200]
     assert economy.failures_to_skip == 3
+    end_kernels(page, "tool-economy-tuner")
 
 
 def test_opening_every_set_leaves_the_draft_clean(tuner):
