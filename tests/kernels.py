@@ -23,7 +23,8 @@ class SocketKernels(KernelManager):
 _FORKS = multiprocessing.get_context("forkserver")
 _KERNEL = "ipykernel.kernelapp", "ipykernel.debugger", "anywidget", "tests.kernels"
 _LIBRARIES = "matplotlib.figure", "numba", "pandas", "scipy.special"
-_FORKS.set_forkserver_preload([*_KERNEL, *_LIBRARIES])
+# The command comes first, for the reason that pyproject.toml gives beside pytest's options.
+_FORKS.set_forkserver_preload(["lightsout.cli", *_KERNEL, *_LIBRARIES])
 
 
 class WarmKernels(SocketKernels):

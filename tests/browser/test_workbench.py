@@ -13,9 +13,9 @@ from lightsout.design.campaign.draft import CampaignDraft
 from lightsout.formats.pack_file import read_classic, read_packs
 from lightsout.gravity import GravityLevel, level_bytes
 from lightsout.packs import Variant
+from tests.browser.gems import LEVEL, wait_for_gems
 from tests.browser.lab import answered, end_kernels, fill, in_front, keep_picture, open_tool, press
 from tests.browser.player import Player
-from tests.browser.test_gravity_canvas import LEVEL, wait_for_gems
 from tests.cli.test_diff import git
 from tests.design.sample_levels import by_hand
 from tests.served import Served
