@@ -265,7 +265,8 @@ def card(level: Difference, weights: Weights, remark: Content = None) -> Html:
     """A level's board before and after, each with its figures."""
     old, new = level.before, level.after
     sides = {"Before": old, "After": new}
-    if old and new and len({(s.level.board, s.par, s.difficulty(weights)) for s in (old, new)}) < 2:
+    looks = [(side.level.board, side.par, side.difficulty(weights)) for side in (old, new) if side]
+    if old and new and looks[0] == looks[1]:
         sides = {"The same board": new}
     return tag(
         "article",

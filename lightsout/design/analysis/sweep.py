@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, closing
+from functools import partial
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -51,13 +52,12 @@ def sweep(
     places = folder.parent / "notebooks", project_folder("notebooks")
     path = next(place / NOTEBOOK for place in places if (place / NOTEBOOK).exists())
 
-    def row(number: int, trial: Mapping[str, Any]) -> dict[str, Any]:
+    def row(number: int, trial: Mapping[str, Any], **options: object) -> dict[str, Any]:
         listed = {name: list(v) if isinstance(v, tuple) else v for name, v in trial.items()}
         given = {"folder": str(folder), "pack": pack, "stretch": stretch, "settings": listed}
         source = nbformat.read(path, as_version=4)
-        options = {"km": kernel, "kernel_name": NATIVE_KERNEL_NAME, "progress_bar": False}
         try:
-            notebook = papermill.execute_notebook(source, None, given, cwd=empty, **options)
+            notebook = papermill.execute_notebook(source, None, given, **options)
         except papermill.PapermillExecutionError as error:
             return {**trial, "problem": error.evalue}
         if keep:
@@ -68,7 +68,8 @@ def sweep(
 
     # In an empty folder, the kernel cannot import a user's stray random.py.
     with TemporaryDirectory() as empty, closing(_Kernel()) as kernel:
-        return pd.DataFrame(row(number, trial) for number, trial in enumerate(trials, 1))
+        run = partial(row, km=kernel, kernel_name=NATIVE_KERNEL_NAME, cwd=empty, progress_bar=False)
+        return pd.DataFrame(run(number, trial) for number, trial in enumerate(trials, 1))
 
 
 class _Kernel(KernelManager):
