@@ -234,25 +234,14 @@ class CampaignPack:
 def _level_form(level: CampaignLevel, *, sort_locks: bool) -> str:
     """The text behind a fingerprint. Saves hold its hash, so not a character of it may change.
 
-    That includes the names of the three small classes, and those of their fields.
+    That includes the repr of an Objective, a Requirement and Sparks, and so their fields' names.
     """
-
-    def form(part: object) -> str:
-        match part:
-            case Board():
-                return board_form(part, sort_locks=sort_locks)
-            case Objective() | Requirement() | Sparks():
-                named = (f"{name}={form(value)}" for name, value in vars(part).items())
-                return f"{type(part).__name__}({', '.join(named)})"
-            case tuple():
-                return f"({', '.join(map(form, part))}{',' * (len(part) == 1)})"
-        return repr(part)
-
+    board, *waves = (board_form(b, sort_locks=sort_locks) for b in (level.board, *level.waves))
     return (
-        f"Level(id={level.id}, title='', description='', board={form(level.board)}, "
-        f"objectives={form(level.objectives)}, two_stars={form(level.two_stars)}, "
-        f"three_stars={form(level.three_stars)}, teach='', difficulty='easy', "
-        f"waves={form(level.waves)}, tints={level.tints}, pieces={level.pieces}, "
-        f"tray={level.tray}, hold={level.hold}, sparks={form(level.sparks)}, "
+        f"Level(id={level.id}, title='', description='', board={board}, "
+        f"objectives={level.objectives}, two_stars={level.two_stars}, "
+        f"three_stars={level.three_stars}, teach='', difficulty='easy', "
+        f"waves=({', '.join(waves)}{',' * (len(waves) == 1)}), tints={level.tints}, "
+        f"pieces={level.pieces}, tray={level.tray}, hold={level.hold}, sparks={level.sparks}, "
         f"move_limit={level.move_limit}, time_limit={level.time_limit}, unlock=(), run=())"
     )

@@ -171,7 +171,7 @@ class Search:
             on_line = self.bits & line != 0
             goes_dark = sums(beam.cells * on_line, stepped * on_line) == 0
             promise[goes_dark & (beam.open_lines[:, None, None] >> index & 1 == 1)] += LINE_WORTH
-        chosen = np.flatnonzero(self.covers.any(axis=2)[hands])
+        chosen = np.flatnonzero(self.covers.sum(axis=2)[hands])
         if len(chosen) > limit:
             # A stable sort, because a partition breaks ties differently on different processors.
             ranks = np.clip((promise.max() - promise.ravel()[chosen]) * 8, 0, 30_000)

@@ -23,7 +23,7 @@ from lightsout.campaign.career import power_up_for
 from lightsout.campaign.economy import PowerUp
 from lightsout.campaign.hints import moves_for, stored_run
 from lightsout.campaign.level import DARKENING
-from lightsout.campaign.moves import PIECES, piece_rules
+from lightsout.campaign.moves import piece_rules
 from lightsout.design.intervals import wilson
 from lightsout.design.players import population
 from lightsout.design.players.taught import chasers, taught_run
@@ -99,19 +99,19 @@ class MoveChooser:
 
     def _finishing_moves(self, run: Run) -> Iterator[Move]:
         """The turned pieces and the bombs that would put every light right."""
-        at, aim, places = run.position, run.level.aim, run.level.rules.layout.places
+        at, aim, rules = run.position, run.level.aim, run.level.rules
         wrong = {cell for cell, want in enumerate(aim) if want not in (None, at.cells[cell])}
         if not 0 < len(wrong) <= _LARGEST_REACH:
             return
-        moves: list[Press | Bomb] = []
-        if self.kit["rotation"]:
-            slots = (n for n, piece in enumerate(at.tray) if len(PIECES[piece]) >= len(wrong))
-            turned = product(slots, (1, 2, 3), places)
-            moves += (Press(place, slot, turns) for slot, turns, place in turned)
-        moves += map(Bomb, places if self.kit["bomb"] else ())
+        places, moves = rules.layout.places, list[Press | Bomb]()  # those that cover every one
+        for slot, turns in product(range(len(at.tray)), (1, 2, 3)) if self.kit["rotation"] else ():
+            reaches = enumerate(piece_rules(rules, at.tray[slot], turns).effects)
+            moves += (Press(places[n], slot, turns) for n, under in reaches if wrong <= {*under})
+        if self.kit["bomb"]:
+            reaches = enumerate(rules.layout.surroundings)
+            moves += (Bomb(places[n]) for n, near in reaches if wrong <= {n, *near})
         for move in moves:
-            changes = at.changes(move)
-            if wrong <= changes.keys() and all(aim[n] in (None, changes[n]) for n in changes):
+            if all(aim[cell] in (None, state) for cell, state in at.changes(move).items()):
                 yield move
 
     def next_moves(self, run: Run) -> tuple[Move, ...]:
