@@ -29,9 +29,9 @@ _EXTENSIONS = [
     "anywidget",
     "ipycanvas",
 ]
-# Voilà loads a megabyte of MathJax on every page, unless it is given the address of another copy.
-# That one it fetches only for a formula, and the game has none.
-_NO_MATHJAX = {"fullMathjaxUrl": "data:,"}
+# Voilà loads a megabyte of MathJax on every page, whatever is disabled. With no address for it, it
+# only says in the browser's console that the plugin is not active.
+_NO_MATHJAX = {"fullMathjaxUrl": ""}
 _CONFIG = Config(
     VoilaConfiguration={
         "template": "lightsout",

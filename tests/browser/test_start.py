@@ -124,13 +124,13 @@ def test_voila_starts_although_it_has_stopped_looking_for_the_model(device, serv
 
 
 def test_a_visit_under_voila_takes_few_requests_no_mathjax_and_the_styles_once(device, served):
-    context, complaints = device(), []
-    context.on("console", lambda said: said.type == "error" and complaints.append(said.text))
-    player = Player(context, served.url)
+    player = Player(device(), served.url)
+    player.click("Play", "Level 1")
+    player.sees_painted(LEVELS["4x4_2state_01"].board)
     assert len(player.requests) < 40
     assert not player.page.evaluate("'MathJax' in window")
     assert sum(".lo-menu" in text for text in player.page.locator("style").all_text_contents()) == 1
-    assert complaints == []
+    assert player.errors == []
 
 
 def test_voilas_script_fails_to_download_and_the_player_tries_again(device, served):
