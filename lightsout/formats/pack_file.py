@@ -14,8 +14,7 @@ from typing import Any
 
 import msgspec
 
-from lightsout import packs
-from lightsout.board import Board
+from lightsout import Board, Rules, packs
 from lightsout.errors import InputError, located
 from lightsout.formats.files import MIB, decode_json, read_game_text
 from lightsout.formats.rules_schema import StoredRules, holes_in, rules_from, stored_rules
@@ -101,44 +100,52 @@ def is_merged(text: str) -> bool:
 def parse_pack(text: str) -> Pack:
     """Checks the file's form. Whether its pars are right is for `lightsout levels check`."""
     stored = decode_json(text, _StoredPack, FORMAT)
-    pack_id, title, shared = _heading(stored)
+    pack_id, title, description, rules = _heading(stored)
     levels = []
     for number, entry in enumerate(stored.levels, 1):
         with located(f"level {number}"):
-            levels.append(_level(number, entry, shared, is_classic=not stored.rules))
-    description = stored.description.strip()
-    return Pack(pack_id, title, rules_from(shared), tuple(levels), description, stored.stars)
+            if stored.rules:
+                levels.append(_level(number, _board(entry, stored.rules), entry, entry.id.strip()))
+            else:
+                levels.append(_classic_level(number, entry, rules))
+    return Pack(pack_id, title, rules, tuple(levels), description, stored.stars)
 
 
-def _heading(stored: _StoredPack) -> tuple[str, str, StoredRules]:
-    """The pack's id, title and rules."""
+def _heading(stored: _StoredPack) -> tuple[str, str, str, Rules]:
+    """The pack's id, title, description and rules."""
     if stored.rules:
         with located("rules"):
             rules = rules_from(stored.rules)
         pack_id, title, description = map(str.strip, (stored.id, stored.title, stored.description))
         packs.check_heading(pack_id, title, description, rules)
         packs.check_length(len(stored.levels))
-        return pack_id, title, stored.rules
+        return pack_id, title, description, rules
     if not (stored.size and stored.states):
         raise InputError("a pack must state its rules, and a classic set its size and states")
     if (variant := Variant(stored.size, stored.states)) not in VARIANTS:
         raise InputError(f"{variant.name} is not one of the six classic variants")
     if not 1 <= len(stored.levels) <= LEVELS_PER_SET:
         raise InputError(f"a set holds 1 to {LEVELS_PER_SET} levels, not {len(stored.levels)}")
-    return variant.name, variant.title, stored_rules(variant.rules)
+    return variant.name, variant.title, "", variant.rules
 
 
-def _level(number: int, entry: _StoredLevel, shared: StoredRules, *, is_classic: bool) -> Level:
+def _board(entry: _StoredLevel, shared: StoredRules) -> Board:
     rules = entry.rules or shared
     holes = holes_in(entry.board, rules_from(rules).layout) if HOLE in entry.board else ()
     own = msgspec.structs.replace(rules, holes=tuple(holes), goal=entry.goal)
-    board = Board.parse(entry.board, rules=rules_from(own))
+    return Board.parse(entry.board, rules=rules_from(own))
+
+
+def _level(number: int, board: Board, entry: _StoredLevel, own_id: str = "") -> Level:
     if entry.optimal < 1 or board.is_solved:
         raise InputError("a level needs an unsolved board, and an optimal of 1 or more")
-    own_id = "" if is_classic else entry.id.strip()
-    level = Level(number, board, entry.optimal, own_id=own_id, breather=entry.breather)
-    for field in ("number", "id", "tier") if is_classic else ():
-        found, wanted = str(getattr(entry, field)), str(getattr(level, field))
+    return Level(number, board, entry.optimal, own_id=own_id, breather=entry.breather)
+
+
+def _classic_level(number: int, entry: _StoredLevel, rules: Rules) -> Level:
+    level = _level(number, Board.parse(entry.board, rules=rules), entry)
+    for field in ("number", "id", "tier"):
+        found, wanted = str(getattr(entry, field) or "missing"), str(getattr(level, field))
         if found.strip().lower() != wanted:
             raise InputError(f"its {field} must be {wanted}, not {found[:40]}")
     return level

@@ -69,11 +69,19 @@ def test_a_faulty_pack_is_refused_with_its_place(old, new, message):
         ('"number": 2,', '"number": 3,', "level 2: its number must be 2, not 3"),
         ("state_02", "state_03", "level 2: its id must be 5x5_2state_02, not 5x5_2state_03"),
         ('"medium"', '"hard"', "level 11: its tier must be medium, not hard"),
+        ('"tier": "easy", ', "", "level 1: its tier must be easy, not missing"),
     ],
 )
 def test_a_classic_set_must_have_each_level_in_its_place(old, new, message):
     with pytest.raises(InputError, match=message):
         parse_pack(pack_text(read_classic()[Variant(5, 2)]).replace(old, new))
+
+
+def test_a_classic_set_takes_no_description_goal_or_rules_from_its_file():
+    classic = read_classic()[Variant(5, 2)]
+    own_rules = '"rules": {"width": 5, "height": 5, "states": 2, "wrap": true}'
+    text = pack_text(classic).replace('"size"', '"description": "Mine", "size"')
+    assert parse_pack(text.replace('"tier"', f'"goal": "on", {own_rules}, "tier"')) == classic
 
 
 def test_only_a_classic_board_takes_a_classic_id_and_scores():
