@@ -21,6 +21,11 @@ from lightsout.gravity import GravityLevel
 from lightsout.puzzlegen.workbench import GravityPlayer
 GravityPlayer({LEVEL!r})
 """
+# The hint to click hangs 8 px below the level. Where it is cut off, something else is on top.
+HINT_IS_WHOLE = """(level) => {
+  const { x, width, bottom } = level.getBoundingClientRect();
+  return document.elementFromPoint(x + width / 2, bottom + 6) === level;
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -50,11 +55,13 @@ def test_the_game_fills_the_page_and_follows_links(device, rendered):
     player.until(lambda: "screen=levels" in player.page.url)
 
 
-def test_the_gravity_canvas_draws_and_takes_keys(device, rendered):
+def test_the_gravity_canvas_draws_shows_its_whole_hint_and_takes_keys(device, rendered):
     page = device(DESKTOP).new_page()
     page.route(lambda url: not url.startswith("http://127.0.0.1"), lambda route: route.abort())
     page.goto(f"{rendered}/gravity.ipynb")
-    page.get_by_role("application").click(timeout=60_000)
+    level = page.get_by_role("application")
+    assert level.evaluate(HINT_IS_WHOLE, timeout=60_000)
+    level.click()
     wait_for_gems(page, "red", "x !== null")
     page.keyboard.press("ArrowRight")
     wait_for_gems(page, "red", "x === null")

@@ -42,6 +42,12 @@ def test_names_are_versioned_licences_are_there_and_nothing_is_faked(game_zip):
         assert f"licences/{mentioned}" in files
 
 
+def test_each_mode_is_a_download_of_its_own_and_nothing_else_is(game_zip):
+    found = (re.match(r"python/mode-(\w+)-", name) for name in unpacked(game_zip))
+    modes = {match[1] for match in found if match}
+    assert modes == {"campaign", "learn", "make", "packs", "practice", "race"}
+
+
 def test_the_worker_imports_no_widget_library():
     code = "import sys, lightsout.ui.hosts.worker; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

@@ -7,6 +7,7 @@ import sys
 from types import SimpleNamespace
 from unittest import mock
 
+import psutil
 import pytest
 
 from lightsout.formats.settings import Settings
@@ -31,8 +32,10 @@ def start(tmp_path, monkeypatch):
         voila = server.GameServer("/", tmp_path)
         await voila.renderer.initialize()
         table = Seats(voila.start_game, Levels(), limit=1, idle_seconds=60)
+        others = set(psutil.Process().children())
         page = await table.take(lambda: False)
         await table.close()
+        assert set(psutil.Process().children()) <= others  # not even a zombie
         assert not any(tmp_path.iterdir())  # no socket or connection file
         return page
 
