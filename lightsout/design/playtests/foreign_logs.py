@@ -285,7 +285,7 @@ def _carelessness(name: str) -> tuple[bool, bool, int]:
 
 def _names(values: pd.Series, is_one_case: Callable[[str], bool] = bool) -> pd.Series:
     """Whole numbers stay numbers, so that they sort and match as their owner expects."""
-    if values.dtype.kind in "iu":
+    if pd.api.types.is_numeric_dtype(values):
         return values
     text = _spelt_alike(values, is_one_case)
     _refuse_rounded(text, "a name is")
