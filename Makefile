@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Without cached bytecode, every test worker and child process compiles its imports again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: play lab export setup test browsers lint levels bench notebooks locales lock lowest programs scripts
+.PHONY: play lab export setup test test-in-chromium test-in-python browsers lint levels bench notebooks locales lock lowest programs scripts
 
 play: setup
 	$(BIN)/lightsout play $(ARGS)
@@ -41,13 +41,23 @@ lint: programs
 levels: setup
 	$(BIN)/lightsout levels check --afresh
 
-# The browser tests spend much of their time waiting, so it takes five workers to fill two cores.
-# Threads that spin while they wait would take the cores from the other workers.
-PYTEST := OPENBLAS_NUM_THREADS=1 OMP_WAIT_POLICY=passive $(BIN)/pytest -q -n 5 --dist loadfile \
-	--no-loadscope-reorder --ignore=tests/other_browsers
+# Exporting is slow, so every run of pytest tests the same zip.
 test: setup
-	$(MAKE) -j3 lint levels $(ALSO)
-	$(PYTEST) --nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg \
+	export GAME_ZIP=$$(mktemp -d)/game.zip && \
+		$(MAKE) -j3 lint levels $(ALSO) && \
+		$(MAKE) -j2 test-in-chromium test-in-python
+
+# Threads that spin while they wait would take the cores from the other workers.
+PYTEST := OPENBLAS_NUM_THREADS=1 OMP_WAIT_POLICY=passive $(BIN)/pytest -q --dist loadfile \
+	--no-loadscope-reorder
+
+# These spend much of their time waiting, so they get more workers, and the others fill the gaps.
+test-in-chromium: programs
+	$(PYTEST) -n 4 tests/browser
+
+test-in-python: programs
+	$(PYTEST) -n 2 --ignore=tests/browser --ignore=tests/other_browsers \
+		--nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg \
 		notebooks tests README.md docs
 
 browsers: programs
