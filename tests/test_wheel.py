@@ -22,6 +22,8 @@ from tests.wire import WirePlayer
 
 ROOT = Path(__file__).parent.parent
 WORST_CASE = """
+import os
+os.environ["NUMBA_OPT"] = "0"  # compiles sooner; in the tests' own process it would be cached
 from numba.core.caching import CompileResultCacheImpl
 from lightsout.compiling import wide
 assert wide._HASH_MULTIPLIER
@@ -125,8 +127,7 @@ def test_puzzlegen(installed, tmp_path):
     assert len(json.loads((tmp_path / "out/bundle_easy_000.json").read_bytes())["puzzles"]) == 5
 
 
-def test_gravity_compiles_even_with_the_worst_hash_and_nowhere_to_cache(installed, monkeypatch):
-    monkeypatch.setenv("NUMBA_OPT", "0")  # compiles sooner
+def test_gravity_compiles_even_with_the_worst_hash_and_nowhere_to_cache(installed):
     levels = family("default")[0]
     code = f"{WORST_CASE}\nprint(solve_all({levels!r}, max_moves=7))"
     assert run(installed / "python", "-c", code).strip() == str(solve_all(levels, max_moves=7))
