@@ -184,13 +184,13 @@ class Workshop:
             assert designer.tuning.can_undo == (len(designer.steps) > 1)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(3))
 def test_no_edit_is_lost(tmp_path, seed):
     new_pack("p", Rules(4, 4), 5, folder=(folder := sample_folder(tmp_path)))
     shop = Workshop(folder, chance := random.Random(seed))
     weights = {shop.edit: 9, shop.edit_by_hand: 4, shop.save: 3, shop.undo: 2, shop.reload: 2}
     weights |= {shop.choose: 2, shop.insert: 1, shop.delete_an_inserted_level: 1}
-    for act in chance.choices(list(weights), list(weights.values()), k=150):
+    for act in chance.choices(list(weights), list(weights.values()), k=200):
         act(chance.choice(shop.designers))
         shop.check()
     assert shop.refusals
