@@ -13,7 +13,7 @@ import sys
 import tempfile
 import time
 import urllib.request
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from random import SystemRandom
 
@@ -49,6 +49,18 @@ def wait_until(condition, seconds=30, pause=time.sleep):
         assert time.monotonic() < deadline, "waited in vain"
         pause(0.05)
     return value
+
+
+@contextmanager
+def listening(command, port, seconds=30, **options):
+    """A server's process, from when it listens on `port`. `options` are Popen's."""
+    with subprocess.Popen(command, **options) as process:
+        try:
+            wait_until(lambda: process.poll() is not None or is_listening(port), seconds)
+            assert process.poll() is None, "the server stopped"
+            yield process
+        finally:
+            process.terminate()
 
 
 def small_levels(workspace):

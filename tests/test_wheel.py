@@ -17,7 +17,7 @@ from uv import find_uv_bin
 from lightsout.gravity import solve_all
 from tests.exported import export, unpacked
 from tests.gravity.test_solver import family
-from tests.served import Served, free_port, is_listening, wait_until
+from tests.served import Served, free_port, listening
 from tests.wire import WirePlayer
 
 ROOT = Path(__file__).parent.parent
@@ -103,14 +103,10 @@ def test_lab(installed, tmp_path, monkeypatch):
         with urllib.request.urlopen(address, timeout=60) as reply:
             return reply.read().decode()
 
-    with subprocess.Popen(command, env=os.environ | settings) as lab:
-        try:
-            wait_until(lambda: lab.poll() is not None or is_listening(port), 120)
-            listed = {item["name"] for item in json.loads(get("api/contents/notebooks"))["content"]}
-            assert listed >= {notebook.name for notebook in ROOT.glob("notebooks/*.ipynb")}
-            assert "ipycanvas" in get("lab")
-        finally:
-            lab.terminate()
+    with listening(command, port, 120, env=os.environ | settings):
+        listed = {item["name"] for item in json.loads(get("api/contents/notebooks"))["content"]}
+        assert listed >= {notebook.name for notebook in ROOT.glob("notebooks/*.ipynb")}
+        assert "ipycanvas" in get("lab")
     assert (tmp_path / "lightsout-workbench/levels/curves.toml").is_file()
 
 

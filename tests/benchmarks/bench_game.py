@@ -19,7 +19,7 @@ from lightsout.ui import Game
 from tests.benchmarks.timing import report
 from tests.browser.chromium import launch
 from tests.browser.player import DESKTOP, LEVELS, UNLOCKING, new_device, save_with
-from tests.served import Served, free_port, is_listening, wait_until
+from tests.served import Served, free_port, listening
 from tests.ui.fake_page import FakePage
 
 VISITS, CLICKS = 3, 40
@@ -82,13 +82,8 @@ def stock_voila():
         nbformat.write(notebook, Path(folder) / "bare.ipynb")
         port = free_port()
         command = [sys.executable, "-m", "voila", "bare.ipynb", "--no-browser", f"--port={port}"]
-        process = subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL)
-        wait_until(lambda: is_listening(port))
-        try:
+        with listening(command, port, cwd=folder, stderr=subprocess.DEVNULL) as process:
             yield process, f"http://localhost:{port}/?bare"
-        finally:
-            process.terminate()
-            process.wait()
 
 
 def visit(browser, url):

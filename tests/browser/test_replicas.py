@@ -2,7 +2,6 @@
 
 import asyncio
 import signal
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http.client import HTTPConnection
@@ -13,7 +12,7 @@ import pytest
 from lightsout.paths import project_folder
 from tests.browser.recovery import goes_on, mid_level
 from tests.programs import find_nginx
-from tests.served import Served, free_port, is_alive, is_listening, small_levels, wait_until
+from tests.served import Served, free_port, is_alive, listening, small_levels, wait_until
 from tests.wire import WirePlayer
 
 
@@ -39,12 +38,8 @@ def url(replicas, tmp_path_factory):
         f"daemon off; master_process off; pid {folder}/pid; error_log stderr crit; events {{}}\n"
         f"http {{ access_log off; {scratch}\n{shipped}}}"
     )
-    with subprocess.Popen([find_nginx(), "-e", "stderr", "-c", folder / "nginx.conf"]) as nginx:
-        try:
-            wait_until(lambda: is_listening(port))
-            yield f"http://127.0.0.1:{port}/"
-        finally:
-            nginx.terminate()
+    with listening([find_nginx(), "-e", "stderr", "-c", folder / "nginx.conf"], port):
+        yield f"http://127.0.0.1:{port}/"
 
 
 def test_a_classroom_behind_one_address_gets_the_seats_of_every_replica(replicas, url):

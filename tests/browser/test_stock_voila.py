@@ -1,7 +1,6 @@
 """The game and the Grav-85 player under a Voilà that is not ours."""
 
 import shutil
-import subprocess
 import sys
 
 import nbformat
@@ -12,7 +11,7 @@ from tests.browser.gems import LEVEL, wait_for_gems
 from tests.browser.player import DESKTOP, LEVELS, Player
 from tests.browser.standards import check_screen
 from tests.kernels import jupyter_environment
-from tests.served import free_port, is_listening, wait_until
+from tests.served import free_port, listening
 
 # As `python -m voila`, less an optional checker whose import would be half of its start.
 VOILA = "import sys; sys.modules['rfc3987_syntax'] = None; import voila.app; voila.app.main()"
@@ -37,12 +36,8 @@ def rendered(tmp_path_factory):
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     nbformat.write(notebook, folder / "gravity.ipynb")
     command = [sys.executable, "-c", VOILA, "--no-browser", f"--port={port}"]
-    with jupyter_environment() as env, subprocess.Popen(command, cwd=folder, env=env) as voila:
-        try:
-            wait_until(lambda: is_listening(port))
-            yield f"http://127.0.0.1:{port}/voila/render"
-        finally:
-            voila.terminate()
+    with jupyter_environment() as env, listening(command, port, cwd=folder, env=env):
+        yield f"http://127.0.0.1:{port}/voila/render"
 
 
 def test_the_game_fills_the_page_and_follows_links(device, rendered):
